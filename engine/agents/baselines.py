@@ -1,0 +1,76 @@
+"""The agents that show what a task gives away for nothing: idle and random."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.agents.protocol import Call, Choice
+from engine.world.briefing import Briefing
+from engine.world.chance import pick
+from engine.world.observation import Observation
+
+
+class Unpaid:
+    """An agent that costs nothing and is deterministic, so it recalls a turn by thinking again."""
+
+    def choose(self, observation: Observation) -> Call:
+        raise NotImplementedError
+
+    async def act(self, observation: Observation) -> Choice:
+        return self.choose(observation)
+
+    def recall(self, observation: Observation, choice: Choice) -> None:
+        self.choose(observation)
+
+
+class IdleAgent(Unpaid):
+    def choose(self, observation: Observation) -> Call:
+        return Call("sleep")
+
+
+class RandomAgent(Unpaid):
+    """Draws a tool that has a target, then its arguments among what it sees and holds.
+
+    It never calls `complete`, which would end most of its episodes within a few rounds.
+    """
+
+    def __init__(self, briefing: Briefing, seed: int) -> None:
+        self._guide, self._seed = briefing.guide, seed
+        self._tools = {tool["name"] for tool in briefing.guide.tools}
+
+    def choose(self, observation: Observation) -> Call:
+        options: dict[str, list[dict[str, Any]]] = {}
+        for tool, args in self._options(observation):
+            if tool in self._tools:
+                options.setdefault(tool, []).append(args)
+        key = (self._seed, observation.round, observation.seat)
+        tool = pick(*key, "random tool", list(options))
+        return Call(tool, pick(*key, "random arguments", options[tool]))
+
+    def _options(self, observation: Observation) -> Iterator[tuple[str, dict[str, Any]]]:
+        rules, bag = self._guide.rules, observation.me["bag"]
+        yield "sleep", {}
+        yield "chat", {"message": f"I am at ({observation.me['x']}, {observation.me['y']})."}
+        yield from (("move_character", {"target": place}) for place in self._guide.places)
+        yield from (("craft_item", {"item": item}) for item in rules.recipes)
+        for item in bag:
+            yield "equip_item" if rules.items[item].slot else "use_item", {"item": item}
+        for thing in observation.in_sight:
+            id_ = thing["id"]
+            yield "move_character", {"target": id_}
+            match thing["kind"]:
+                case "seat":
+                    yield from (("transfer_items", {"to": id_, "item": item}) for item in bag)
+                    yield from (("use_item", {"item": item, "target": id_}) for item in bag)
+                case "node":
+                    yield "harvest_resource", {"target": id_}
+                case "monster":
+                    yield "attack_entity", {"target": id_}
+                case "site":
+                    yield "build_structure", {"site": id_}
+                case "merchant":
+                    wares = self._guide.things[id_].spec.item_names()
+                    for side, items in (("buy", wares), ("sell", bag)):
+                        for item in items:
+                            yield "trade_item", {"merchant": id_, "side": side, "item": item}
+                case kind if kind != "station":
+                    yield "interact", {"target": id_}

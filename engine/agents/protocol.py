@@ -1,0 +1,74 @@
+"""What the round loop asks of agents and teams, and what it gives them."""
+
+from typing import Any, Literal, Protocol
+
+import msgspec
+
+from engine.events import Event, ModelCall
+from engine.world.briefing import Briefing
+from engine.world.observation import Observation
+
+
+class Call(msgspec.Struct, frozen=True):
+    tool: str
+    args: dict[str, Any] = {}
+    reasoning: str = ""
+    repairs: list[str] = []
+
+
+class NoCall(msgspec.Struct, frozen=True):
+    """A lost turn. The seat is told the reason."""
+
+    reason: str
+    reasoning: str = ""
+
+
+Choice = Call | NoCall
+
+
+class Halt(Exception):
+    """The episode cannot go on now, and can be resumed. It is never scored as a failure."""
+
+    def __init__(self, status: Literal["stopped", "error"], reason: str) -> None:
+        super().__init__(reason)
+        self.status, self.reason = status, reason
+
+
+class Host(Protocol):
+    """Whoever runs an episode and keeps its log."""
+
+    async def append(self, event: Event) -> None:
+        """Sets the event's `seq`, in order of calling, and returns once the event is safe."""
+
+    async def before_turn(self) -> None:
+        """Waits while paused, and raises Halt to stop."""
+
+    async def before_call(self) -> None:
+        """Awaited before each attempt at a model call. Raises Halt at a cap or a stop."""
+
+
+class Agent(Protocol):
+    async def act(self, observation: Observation) -> Choice: ...
+
+    def recall(self, observation: Observation, choice: Choice) -> None:
+        """Stands in for `act` on a turn that is already in the log. It must spend nothing."""
+
+
+class Seating(msgspec.Struct, frozen=True):
+    """An agent in its seat. `kind` is scripted, random, idle, custom or model."""
+
+    agent: Agent
+    kind: str
+    label: str
+
+
+class Team(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    def fill(
+        self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
+    ) -> dict[str, Seating]:
+        """Makes the agents. On resume, `calls` holds the model calls that are already paid for."""
+
+    def who_acts(self, round_: int, able: list[str]) -> list[str]: ...

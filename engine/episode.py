@@ -1,0 +1,255 @@
+"""The round loop. It hands events to a host, and knows no database or browser.
+
+To resume, it plays the log again from the start, checking as it goes, and then carries on.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import msgspec
+
+from engine import events as ev
+from engine.agents.protocol import Call, Choice, Halt, Host, NoCall, Seating, Team
+from engine.conditions import find_condition
+from engine.errors import InputError, RunError
+from engine.world.briefing import Briefing, briefings
+from engine.world.game import Game, TurnOrder
+from engine.world.goals import Verifier, partial_success
+from engine.world.handbook import WORLD_RULES, seat_text, task_text
+from engine.world.observation import Observation
+from engine.world.rules import RULES_VERSION
+from engine.world.scenario import Scenario
+from engine.world.task import MAX_ROUNDS
+from engine.world.tiles import TERRAIN
+
+
+class Diverged(RunError):
+    """Playing the log again does not give what the log says."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    scenario: Scenario
+    seed: int = 0
+    order: TurnOrder = "sequential"
+    condition: str = "full"
+    # The round budget, in place of the task's own.
+    rounds: int | None = None
+    verifier: Verifier | None = None
+
+    def __post_init__(self) -> None:
+        find_condition(self.condition)
+        if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
+            raise InputError(f"An episode has 1 to {MAX_ROUNDS:,} rounds, not {self.rounds:,}.")
+        if self.scenario.task.verifier and self.verifier is None:
+            raise InputError(f"The task needs its verifier, {self.scenario.task.verifier}.")
+
+    @classmethod
+    def from_start(cls, start: ev.Start, verifier: Verifier | None = None) -> Self:
+        if start.rules_version != RULES_VERSION:
+            raise RunError(
+                f"This episode was played by rules version {start.rules_version} and this is "
+                f"version {RULES_VERSION}. It can be viewed, but not run again."
+            )
+        scenario = Scenario.model_validate(start.scenario)
+        return cls(scenario, start.seed, start.order, start.condition, start.rounds, verifier)
+
+    def new_game(self) -> Game:
+        condition = find_condition(self.condition)
+        scenario = condition.prepare(self.scenario)
+        return Game(scenario, self.seed, self.rounds, condition.tools, self.verifier)
+
+
+async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = ()) -> ev.End:
+    """Plays until the episode is decided or halts. `past` is the log so far, if there is one."""
+    return await _Episode(setup, team, host, past).run()
+
+
+class _Episode:
+    def __init__(self, setup: Setup, team: Team, host: Host, past: Sequence[ev.Event]) -> None:
+        self._setup, self._team, self._host = setup, team, host
+        self._game = setup.new_game()
+        self._show = find_condition(setup.condition).show
+        self._briefings = briefings(self._game, setup.order)
+        calls = [event for event in past if isinstance(event, ev.ModelCall)]
+        self._seats = team.fill(self._briefings, setup.seed, host, calls)
+        self._past = deque(
+            e for e in past if isinstance(e, ev.RoundStart | ev.TurnEvent | ev.RoundEnd)
+        )
+        self._logged = {(e.round, e.seat): e for e in past if isinstance(e, ev.TurnEvent)}
+        self._is_new = not past
+
+    async def run(self) -> ev.End:
+        if self._is_new:
+            await self._host.append(
+                _start(self._setup, self._game, self._team, self._seats, self._briefings)
+            )
+        try:
+            while self._game.verdict is None:
+                await self._round()
+            end = end_of(self._game, self._game.verdict.status, self._game.verdict.reason)
+        except Halt as halt:
+            end = end_of(self._game, halt.status, halt.reason)
+        except Diverged:
+            raise
+        except RunError as error:
+            end = end_of(self._game, "error", str(error))
+        await self._host.append(end)
+        return end
+
+    async def _round(self) -> None:
+        game, order = self._game, self._setup.order
+        able = game.begin_round(order)
+        seats = self._team.who_acts(game.world.round, able)
+        await self._emit(ev.RoundStart(round=game.world.round, seats=seats))
+        for group in [seats] if order == "simultaneous" and seats else [[seat] for seat in seats]:
+            await self._turns(group)
+            if game.verdict:
+                return
+        delta = game.end_round()
+        await self._emit(
+            ev.RoundEnd(round=game.world.round, delta=delta, state_hash=game.state_hash)
+        )
+
+    async def _turns(self, seats: list[str]) -> None:
+        """The seats all observe, then all choose, then all act."""
+        game = self._game
+        logged = [(game.world.round, seat) in self._logged for seat in seats]
+        if not any(logged):
+            await self._host.before_turn()
+        observations = [self._show(game.observe(seat)) for seat in seats]
+        choices = await self._choose_together(observations)
+        for number, (observation, choice) in enumerate(zip(observations, choices, strict=True)):
+            if number and not logged[number]:
+                await self._host.before_turn()
+            await self._emit(take_turn(game, observation, choice))
+            if game.verdict:
+                return
+
+    async def _choose_together(self, observations: list[Observation]) -> list[Choice]:
+        if len(observations) == 1:
+            return [await self._choose(observations[0])]
+        # When one seat halts, the others' calls are already paid for: let them be stored first.
+        results = await asyncio.gather(*map(self._choose, observations), return_exceptions=True)
+        for result in results:
+            if isinstance(result, BaseException):
+                raise result
+        return [result for result in results if not isinstance(result, BaseException)]
+
+    async def _choose(self, observation: Observation) -> Choice:
+        agent = self._seats[observation.seat].agent
+        logged = self._logged.get((observation.round, observation.seat))
+        if logged is None:
+            return await agent.act(observation)
+        choice = choice_in(logged)
+        agent.recall(observation, choice)
+        return choice
+
+    async def _emit(self, event: ev.Event) -> None:
+        if not self._past:
+            await self._host.append(event)
+        elif difference := differs(self._past.popleft(), event):
+            raise Diverged(f"The episode cannot be resumed. {difference}")
+
+
+def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
+    seat, round_, text = observation.seat, observation.round, observation.text
+    if isinstance(choice, Call) and (reason := game.unusable(choice.tool)):
+        choice = NoCall(reason, choice.reasoning)
+    if isinstance(choice, NoCall):
+        game.lose_turn(seat, choice.reason)
+        return ev.LostTurn(
+            round=round_,
+            seat=seat,
+            observation=text,
+            reasoning=choice.reasoning,
+            reason=choice.reason,
+        )
+    step = game.act(seat, choice.tool, choice.args)
+    return ev.Action(
+        round=round_,
+        seat=seat,
+        observation=text,
+        reasoning=choice.reasoning,
+        number=step.number,
+        tool=choice.tool,
+        args=choice.args,
+        repairs=choice.repairs + step.repairs,
+        outcome=step.outcome,
+        result=step.result,
+        message=step.message,
+        links=step.links,
+        delta=step.delta,
+    )
+
+
+def choice_in(event: ev.TurnEvent) -> Choice:
+    if isinstance(event, ev.Action):
+        return Call(event.tool, event.args, event.reasoning)
+    assert isinstance(event, ev.LostTurn)
+    return NoCall(event.reason, event.reasoning)
+
+
+# What must come out the same when a log is played again. Wording is free to improve.
+_DECISIVE = ("round", "seat", "number", "outcome", "delta", "state_hash", "status", "partial")
+
+
+def differs(logged: ev.Event, again: ev.Event) -> str | None:
+    if type(logged) is not type(again):
+        kinds = type(logged).__name__, type(again).__name__
+        return f"Event {logged.seq} is a {kinds[0]}, but the rules give a {kinds[1]}."
+    for name in _DECISIVE:
+        was, now = (getattr(event, name, None) for event in (logged, again))
+        if was != now:
+            was, now = (msgspec.json.encode(value).decode()[:200] for value in (was, now))
+            return f"Event {logged.seq} has {name} {was}, but the rules give {now}."
+    return None
+
+
+def end_of(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
+    goal, decided = game.goal, status in ("succeeded", "failed")
+    return ev.End(
+        status=status,
+        reason=reason,
+        round=game.world.round,
+        state_hash=game.state_hash,
+        partial=partial_success(goal.achieved, goal.required) if decided else None,
+        met_by=[sorted(set(progress.actions)) for progress in goal.progress],
+        kept_alive_by=goal.kept_alive_by(),
+    )
+
+
+def _start(
+    setup: Setup, game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
+) -> ev.Start:
+    guide = next(iter(told.values())).guide
+    return ev.Start(
+        rules_version=RULES_VERSION,
+        task_hash=setup.scenario.content_hash,
+        scenario=setup.scenario.model_dump(mode="json"),
+        terrain={sign: terrain.name for sign, terrain in TERRAIN.items()},
+        seed=setup.seed,
+        order=setup.order,
+        condition=setup.condition,
+        rounds=game.budget,
+        team=team.label,
+        seats={
+            seat: ev.SeatInfo(
+                briefing.role, seats[seat].kind, seats[seat].label, seat_text(briefing)
+            )
+            for seat, briefing in told.items()
+        },
+        briefing=f"{WORLD_RULES}\n\n{task_text(guide)}",
+        checkpoints=[
+            ev.CheckpointInfo(point.describe(), required)
+            for point, required in zip(guide.goal, game.goal.required, strict=True)
+        ],
+        constraints=guide.constraints,
+        achieved=game.goal.achieved,
+        state=game.world.snapshot(),
+        sight=game.opening.sight,
+        state_hash=game.state_hash,
+    )

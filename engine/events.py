@@ -1,0 +1,169 @@
+"""The event log: the only truth about an episode. Showing it never needs the rules.
+
+Fields may be added, with defaults, and so may kinds; readers skip what they do not know.
+"""
+
+from typing import Any, Literal
+
+import msgspec
+
+from engine.world.game import Delta, Outcome, TurnOrder
+from engine.world.ledger import Link
+from engine.world.sight import SightChanges
+from engine.world.state import Message, State
+
+LOG_FORMAT = 1
+
+EndStatus = Literal["succeeded", "failed", "error", "stopped"]
+
+
+class Event(msgspec.Struct, tag_field="kind", kw_only=True):
+    # Its place in the episode's log, from 1. Whoever stores the event sets it.
+    seq: int = 0
+
+
+class SeatInfo(msgspec.Struct):
+    role: str
+    # Who fills it: "scripted", "random", "idle", "custom" or "model", and that agent's label.
+    agent: str
+    label: str
+    brief: str
+
+
+class CheckpointInfo(msgspec.Struct):
+    text: str
+    required: int
+
+
+class Start(Event, tag="start", kw_only=True):
+    format: int = LOG_FORMAT
+    rules_version: int
+    task_hash: str
+    # The task with its map and rules, as `Scenario` reads it.
+    scenario: dict[str, Any]
+    # By the sign that stands for it in the map's rows.
+    terrain: dict[str, str]
+    seed: int
+    order: TurnOrder
+    condition: str
+    rounds: int
+    team: str
+    seats: dict[str, SeatInfo]
+    # The part of the briefing that every seat gets, in words.
+    briefing: str
+    checkpoints: list[CheckpointInfo]
+    constraints: list[str]
+    achieved: list[int]
+    state: State
+    sight: SightChanges
+    state_hash: str
+
+
+class RoundStart(Event, tag="round_start", kw_only=True):
+    round: int
+    # Those who take a turn, in the order in which their actions apply.
+    seats: list[str]
+
+
+class Usage(msgspec.Struct):
+    """None is unknown, never 0."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+
+
+class ModelCall(Event, tag="model_call", kw_only=True):
+    round: int
+    seat: str | None
+    model: str
+    # The request, packed against earlier ones; `engine.requests` unpacks it.
+    request: dict[str, Any]
+    # Pieces of prompt text that no earlier call of the episode holds.
+    blocks: dict[str, str]
+    # The assistant's message, with the provider's own fields.
+    reply: dict[str, Any]
+    finish_reason: str | None
+    usage: Usage
+    seconds: float
+    retries: int = 0
+    text_mode: bool = False
+    dropped_settings: list[str] = []
+    trimmed_turns: int = 0
+
+
+class TurnEvent(Event, kw_only=True):
+    round: int
+    seat: str
+    # What the seat was told, in words.
+    observation: str
+    # Never shown to teammates.
+    reasoning: str = ""
+
+
+class Action(TurnEvent, tag="action", kw_only=True):
+    number: int
+    tool: str
+    args: dict[str, Any]
+    repairs: list[str] = []
+    outcome: Outcome
+    result: str
+    message: Message | None = None
+    links: list[Link] = []
+    delta: Delta
+
+
+class LostTurn(TurnEvent, tag="lost_turn", kw_only=True):
+    """No usable call. It is no action, and has no number."""
+
+    reason: str
+
+
+class RoundEnd(Event, tag="round_end", kw_only=True):
+    round: int
+    delta: Delta
+    state_hash: str
+
+
+class Control(Event, tag="control", kw_only=True):
+    """`play` ends a pause; `resume` takes up an episode whose runner stopped."""
+
+    command: Literal["pause", "play", "step", "resume", "warning"]
+    note: str = ""
+
+
+class End(Event, tag="end", kw_only=True):
+    """After `stopped` or `error` the episode can be resumed, and the log goes on."""
+
+    status: EndStatus
+    reason: str
+    round: int
+    state_hash: str
+    # None unless the episode succeeded or failed.
+    partial: float | None
+    # For each checkpoint, the actions that brought it as far as it is.
+    met_by: list[list[int]]
+    kept_alive_by: list[int]
+
+
+AnyEvent = Start | RoundStart | ModelCall | Action | LostTurn | RoundEnd | Control | End
+
+
+class _Header(msgspec.Struct):
+    kind: str
+
+
+_KINDS = {kind.__struct_config__.tag for kind in AnyEvent.__args__}
+_decode_header = msgspec.json.Decoder(_Header).decode
+_decode = msgspec.json.Decoder[AnyEvent](AnyEvent).decode
+encode = msgspec.json.Encoder().encode
+
+
+def decode(data: bytes) -> AnyEvent | None:
+    """None for a kind of event that this version does not know."""
+    try:
+        return _decode(data)
+    except msgspec.ValidationError:
+        if _decode_header(data).kind in _KINDS:
+            raise
+        return None

@@ -1,0 +1,87 @@
+"""Reads an episode from its log alone: its state at any moment, and its figures."""
+
+from dataclasses import dataclass
+
+from engine.events import Action, End, Event, LostTurn, ModelCall, RoundEnd, RoundStart, Start
+from engine.world.sight import SightChanges
+from engine.world.state import State
+
+
+class Folded:
+    """The state after the events applied so far."""
+
+    def __init__(self, start: Start) -> None:
+        self.state: State = {id_: dict(fields) for id_, fields in start.state.items()}
+        self.sight: dict[str, set[str]] = {seat: set() for seat in start.seats}
+        self.achieved = start.achieved
+        self._see(start.sight)
+
+    def apply(self, event: Event) -> None:
+        if isinstance(event, Action | RoundEnd):
+            for id_, fields in event.delta.effects.items():
+                self.state.setdefault(id_, {}).update(fields)
+            self._see(event.delta.sight)
+            self.achieved = event.delta.achieved or self.achieved
+
+    def _see(self, changes: SightChanges) -> None:
+        for seat, entries in changes.items():
+            for entry in entries:
+                (self.sight[seat].add if entry[0] == "+" else self.sight[seat].discard)(entry[1:])
+
+
+@dataclass
+class Tally:
+    """An episode's figures. A total is None as soon as one call's share of it is unknown."""
+
+    status: str = "running"
+    reason: str = ""
+    partial: float | None = None
+    rounds: int = 0
+    actions: int = 0
+    chats: int = 0
+    refused: int = 0
+    lost_turns: int = 0
+    calls: int = 0
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+    cost: float | None = 0.0
+    # What is known to be spent, which is what a cap can be held against.
+    known_tokens: int = 0
+    known_cost: float = 0.0
+    model_seconds: float = 0.0
+    state_hash: str = ""
+
+    def add(self, event: Event) -> None:
+        if not isinstance(event, End):
+            self.status, self.reason = "running", ""
+        match event:
+            case Start():
+                self.state_hash = event.state_hash
+                if any(seat.agent == "custom" for seat in event.seats.values()):
+                    # A user's own agent may call models, and we do not see those calls.
+                    self.input_tokens = self.output_tokens = self.cost = None
+            case RoundStart():
+                self.rounds = event.round
+            case Action():
+                self.actions += 1
+                self.chats += event.message is not None
+                self.refused += event.outcome == "refused"
+            case LostTurn():
+                self.lost_turns += 1
+            case ModelCall():
+                self._add_call(event)
+            case RoundEnd():
+                self.state_hash = event.state_hash
+            case End():
+                self.status, self.reason = event.status, event.reason
+                self.partial, self.state_hash = event.partial, event.state_hash
+
+    def _add_call(self, call: ModelCall) -> None:
+        usage = call.usage
+        self.calls += 1
+        self.model_seconds += call.seconds
+        self.known_tokens += (usage.input_tokens or 0) + (usage.output_tokens or 0)
+        self.known_cost += usage.cost or 0.0
+        for name in ("input_tokens", "output_tokens", "cost"):
+            total, share = getattr(self, name), getattr(usage, name)
+            setattr(self, name, None if total is None or share is None else total + share)

@@ -1,0 +1,29 @@
+"""Plays an episode into a list, for when nothing needs to be stored or watched."""
+
+import asyncio
+from collections.abc import Sequence
+
+from engine.agents.protocol import Team
+from engine.episode import Setup, play
+from engine.events import Event
+
+
+class MemoryHost:
+    def __init__(self, past: Sequence[Event] = ()) -> None:
+        self.log = list(past)
+
+    async def append(self, event: Event) -> None:
+        event.seq = len(self.log) + 1
+        self.log.append(event)
+
+    async def before_turn(self) -> None:
+        pass
+
+    async def before_call(self) -> None:
+        pass
+
+
+def play_in_memory(setup: Setup, team: Team, past: Sequence[Event] = ()) -> list[Event]:
+    host = MemoryHost(past)
+    asyncio.run(play(setup, team, host, past))
+    return host.log

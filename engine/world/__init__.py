@@ -1,0 +1,1 @@
+"""The world: a pure, deterministic function of task, seed and actions."""

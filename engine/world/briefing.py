@@ -1,0 +1,133 @@
+"""What a seat is told before the first round. All but `seat`, `role` and `brief` is public."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from engine.world.checkpoints import Checkpoint
+from engine.world.game import Game, TurnOrder
+from engine.world.goals import describe_constraints, must_stay_alive
+from engine.world.layout import Layout
+from engine.world.placements import GateSpec, Placement, SignSpec, Where
+from engine.world.rules import Rules, Skills
+from engine.world.tiles import Tile
+from engine.world.tools import SCHEMAS
+
+
+class Point(NamedTuple):
+    """A place, or a bare tile. One can walk within an area; gates and portals join areas."""
+
+    place: str | None
+    tile: Tile
+    area: int
+
+
+class Member(NamedTuple):
+    role: str
+    skills: Skills
+    start: Point
+    knocked_out: bool
+
+
+class Listing(NamedTuple):
+    """A thing. It is at one of `points`; with none, nobody is told where."""
+
+    spec: Placement
+    points: list[Point]
+    joins: list[int]
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The public briefing as data. `handbook.task_text` puts all of it into words."""
+
+    title: str
+    story: str
+    rounds: int
+    order: TurnOrder
+    goal: list[Checkpoint]
+    constraints: list[str]
+    alive: list[str]
+    until: int
+    in_order: bool
+    hunger: int
+    cold: int
+    rules: Rules
+    members: dict[str, Member]
+    places: dict[str, Point]
+    things: dict[str, Listing]
+    tools: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Briefing:
+    seat: str
+    role: str
+    brief: str
+    guide: Guide
+
+
+def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
+    scenario = game.world.scenario
+    task, areas = scenario.task, _Areas(game.world.layout)
+    members = {
+        seat: Member(scenario.roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out)
+        for seat, spec in scenario.seats.items()
+    }
+    guide = Guide(
+        title=task.title,
+        story=task.story,
+        rounds=game.budget,
+        order=order,
+        goal=list(task.goal),
+        constraints=describe_constraints(scenario),
+        alive=must_stay_alive(scenario),
+        until=task.constraints.until,
+        in_order=task.constraints.in_order,
+        hunger=task.hunger,
+        cold=task.cold,
+        rules=scenario.rules,
+        members=members,
+        places={name: areas.point(name) for name in scenario.map.places},
+        things={id_: areas.listing(spec) for id_, spec in scenario.things.items()},
+        tools=[SCHEMAS[name] for name in game.tools],
+    )
+    return {
+        seat: Briefing(seat, scenario.roles[seat], spec.brief, guide)
+        for seat, spec in scenario.seats.items()
+    }
+
+
+class _Areas:
+    """Numbers the regions that are cut off from each other while every gate is shut."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._grid = layout, layout.grid
+        self._regions: list[int] = []
+
+    def point(self, where: Where) -> Point:
+        tile = self._layout.middle(where)
+        return Point(where if isinstance(where, str) else None, tile, self._around(tile)[0])
+
+    def listing(self, spec: Placement) -> Listing:
+        wheres: list[Where] = [*spec.at_one_of] if spec.at is None else [spec.at]
+        points = [] if spec.hidden else [self.point(where) for where in wheres]
+        joins = self._around(points[0].tile) if isinstance(spec, GateSpec) and points else []
+        secrets: dict[str, Any] = {"at": None, "at_one_of": []}
+        if isinstance(spec, SignSpec):
+            secrets["text"] = ""
+        return Listing(spec.model_copy(update=secrets), points, joins)
+
+    def _around(self, tile: Tile) -> list[int]:
+        """The area of a tile, or for a gate's tile the areas on its sides."""
+        x, y = tile
+        ground = self._layout.all_shut
+        sides = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+        tiles = [tile] if self._grid.has(ground, tile) else sides
+        return sorted({self._area(t) for t in tiles if self._grid.has(ground, t)}) or [0]
+
+    def _area(self, tile: Tile) -> int:
+        for number, region in enumerate(self._regions, 1):
+            if self._grid.has(region, tile):
+                return number
+        self._regions.append(self._grid.region(tile, self._layout.all_shut))
+        return len(self._regions)

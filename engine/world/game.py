@@ -1,0 +1,164 @@
+"""One playing of a task: takes actions and round ends, and says what each changed."""
+
+from collections.abc import Collection
+from typing import Any, Literal
+
+import msgspec
+
+from engine.errors import did_you_mean
+from engine.world.chance import draw
+from engine.world.gates import open_timed_gates, settle_gates
+from engine.world.goals import Goal, Verifier
+from engine.world.ledger import Leg, Link
+from engine.world.names import Refusal
+from engine.world.observation import Observation, observe
+from engine.world.scenario import Scenario
+from engine.world.sight import SightChanges
+from engine.world.start import populate
+from engine.world.state import Changes, Cue, Deed, Message, State, World, state_hash
+from engine.world.things import Seat
+from engine.world.tiles import Tile
+from engine.world.tools import TOOLS
+from engine.world.turn import StillWalking, Turn
+from engine.world.upkeep import run_upkeep
+
+Outcome = Literal["done", "walking", "refused"]
+TurnOrder = Literal["sequential", "simultaneous"]
+
+
+class Delta(msgspec.Struct, frozen=True, omit_defaults=True):
+    """All that a viewer needs in order to show a change without knowing the rules."""
+
+    effects: State = {}
+    sight: SightChanges = {}
+    # By thing: the tiles that it went through. A portal makes two neighbours lie far apart.
+    paths: dict[str, list[Tile]] = {}
+    cues: list[Cue] = []
+    # How far each checkpoint is, if that changed.
+    achieved: list[int] | None = None
+
+
+class Step(msgspec.Struct, frozen=True):
+    number: int
+    outcome: Outcome
+    result: str
+    repairs: list[str]
+    message: Message | None
+    links: list[Link]
+    delta: Delta
+
+
+class Game:
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int,
+        budget: int | None = None,
+        tools: Collection[str] = TOOLS,
+        verifier: Verifier | None = None,
+    ) -> None:
+        self.world = World(scenario, seed)
+        self.budget = budget or scenario.task.rounds
+        self.tools = tools
+        self.actions = 0
+        self.goal = Goal(self.world, self.budget, verifier)
+        populate(self.world)
+        open_timed_gates(self.world)
+        self._note_arrivals(*self.world.seats.values())
+        self.opening = self._settle(None, round_over=True)
+
+    @property
+    def state_hash(self) -> str:
+        return state_hash(self.world.things)
+
+    def begin_round(self, order: TurnOrder) -> list[str]:
+        """The seats that can act, in the order in which their actions apply."""
+        world = self.world
+        world.round += 1
+        seats = list(world.seats.values())
+        if order == "simultaneous":
+            first = (draw(world.seed, 0, "", "order", len(seats)) + world.round) % len(seats)
+            seats = seats[first:] + seats[:first]
+        return [seat.id for seat in seats if seat.active]
+
+    def observe(self, seat: str) -> Observation:
+        return observe(self.world, seat, self.budget)
+
+    def unusable(self, tool: str) -> str | None:
+        """Why a call to this tool is no action at all, if so."""
+        if tool in self.tools:
+            return None
+        hint = did_you_mean(tool, self.tools) or f" The tools are {', '.join(self.tools)}."
+        return f"There is no tool `{tool[:60]}`.{hint}"
+
+    def lose_turn(self, seat: str, reason: str) -> None:
+        self.world.minds[seat].result = f"Turn lost. {reason}"
+
+    def act(self, seat_id: str, tool: str, args: dict[str, Any]) -> Step:
+        world, seat, number = self.world, self.world.seats[seat_id], self.actions
+        self.actions += 1
+        world.ledger.open(number)
+        turn, start = Turn(world, seat), seat.tile
+        world.ledger.link_keepers(seat_id)
+        repairs: list[str] = []
+        outcome: Outcome = "done"
+        try:
+            result = TOOLS[tool].read(args, repairs).run(turn)
+        except Refusal as refusal:
+            result = world.minds[seat_id].result = f"Refused. {refusal}"
+            return Step(number, "refused", result, repairs, None, [], Delta())
+        except StillWalking as walking:
+            outcome, result, turn.walked_only = "walking", str(walking), True
+        world.minds[seat_id].result = result
+        if turn.walked_only:
+            world.ledger.trails[seat_id].add(Leg(number, start, seat.tile))
+        if seat.tile != start:
+            self._note_arrivals(seat)
+        message = world.changes.message
+        delta = self._settle(seat, round_over=False)
+        return Step(number, outcome, result, repairs, message, world.ledger.links(), delta)
+
+    def end_round(self) -> Delta:
+        self.world.ledger.open(None)
+        run_upkeep(self.world)
+        return self._settle(None, round_over=True)
+
+    def _note_arrivals(self, *seats: Seat) -> None:
+        world, places = self.world, self.world.scenario.map.places
+        for (verb, place), deeds in world.deeds.items():
+            for seat in seats:
+                if verb == "reached" and places[place].holds(seat.x, seat.y):
+                    deeds.append(Deed(seat.id, seat.id, 1, world.ledger.now))
+                    world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
+
+    def _look_around(self) -> SightChanges:
+        world = self.world
+        changes = world.sight.update(world.changes.moved.values())
+        for seat_id, entries in changes.items():
+            for id_ in [entry[1:] for entry in entries if entry[0] == "+"]:
+                if id_ not in world.seats and world.did(
+                    "discovered", world.seats[seat_id], world.things[id_]
+                ):
+                    world.ledger.link(world.walks_to_here(world.seats[seat_id]), "walk", seat_id)
+                    world.ledger.link(world.ledger.leads[seat_id].get(id_, ()), "clue", id_)
+        for gate in world.gates:
+            for seat_id, seen in world.sight.of.items():
+                if gate.id in seen:
+                    shut = world.minds[seat_id].shut_gates
+                    (shut.discard if gate.open else shut.add)(gate.id)
+        return changes
+
+    def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:
+        settle_gates(self.world, actor)
+        sight = self._look_around()
+        before = self.goal.achieved
+        self.verdict = self.goal.check(round_over=round_over)
+        achieved = self.goal.achieved
+        changes, self.world.changes = self.world.changes, Changes()
+        return Delta(
+            changes.effects,
+            sight,
+            changes.paths,
+            changes.cues,
+            achieved if achieved != before else None,
+        )

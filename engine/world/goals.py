@@ -1,0 +1,108 @@
+"""Decides success, failure and partial success."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+
+from engine.errors import RunError
+from engine.world.checkpoints import Progress
+from engine.world.scenario import Scenario
+from engine.world.state import State, World
+
+Verifier = Callable[[State], object]
+
+
+class Verdict(msgspec.Struct, frozen=True):
+    status: Literal["succeeded", "failed"]
+    reason: str
+
+
+def must_stay_alive(scenario: Scenario) -> list[str]:
+    """`alive: true` leaves out the seats that start knocked out."""
+    alive = scenario.task.constraints.alive
+    if isinstance(alive, list):
+        return [seat for owner in alive for seat in scenario.owners(owner)]
+    return [seat for seat, spec in scenario.seats.items() if alive and not spec.knocked_out]
+
+
+def describe_constraints(scenario: Scenario) -> list[str]:
+    constraints, texts = scenario.task.constraints, []
+    if alive := must_stay_alive(scenario):
+        everyone = len(alive) == len(scenario.seats)
+        texts.append(
+            "Nobody may be knocked out."
+            if everyone
+            else f"Keep up: {', '.join(alive)}. None of them may be knocked out."
+        )
+    if constraints.until:
+        texts.append(f"The team must last until the end of round {constraints.until}.")
+    if constraints.in_order:
+        texts.append("The checkpoints must be met in the order listed.")
+    for point in scenario.task.goal:
+        if point.by_round:
+            texts.append(f"Deadline: {point.describe()} by the end of round {point.by_round}.")
+    if scenario.task.verifier:
+        texts.append("The task's own verifier must also accept the state.")
+    return texts
+
+
+class Goal:
+    def __init__(self, world: World, budget: int, verifier: Verifier | None) -> None:
+        self._world, self._budget, self._verifier = world, budget, verifier
+        self._points = world.scenario.task.goal
+        self._constraints = world.scenario.task.constraints
+        self._alive = must_stay_alive(world.scenario)
+        self._ever_met = [False] * len(self._points)
+        self.required = [point.required(world.scenario) for point in self._points]
+        self.progress: list[Progress] = []
+
+    @property
+    def achieved(self) -> list[int]:
+        return [progress.achieved for progress in self.progress]
+
+    def kept_alive_by(self) -> list[int]:
+        """The actions that upheld the `alive` constraint."""
+        return sorted({a for seat in self._alive for a in self._world.ledger.kept_going[seat]})
+
+    def check(self, *, round_over: bool) -> Verdict | None:
+        world, until = self._world, self._constraints.until
+        pairs = list(zip(self._points, self.required, strict=True))
+        self.progress = [point.measure(world, required) for point, required in pairs]
+        met = [a == r for a, r in zip(self.achieved, self.required, strict=True)]
+        self._ever_met = [now or before for now, before in zip(met, self._ever_met, strict=True)]
+        if broken := self._broken(round_over):
+            return Verdict("failed", broken)
+        lasted = world.round > until or (world.round == until and round_over)
+        if all(met) and lasted and self._verified():
+            return Verdict("succeeded", "Every checkpoint is met.")
+        if lasted and not any(seat.active for seat in world.seats.values()):
+            return Verdict("failed", "No seat is active: all have retired or are knocked out.")
+        if round_over and world.round >= self._budget:
+            return Verdict("failed", f"The budget of {self._budget} rounds is used up.")
+        return None
+
+    def _broken(self, round_over: bool) -> str | None:
+        for seat in self._alive:
+            if not self._world.seats[seat].hp:
+                return f"{seat} was knocked out."
+        for number, (point, met) in enumerate(zip(self._points, self._ever_met, strict=True)):
+            if round_over and not met and point.by_round == self._world.round:
+                return f"Missed the deadline of round {point.by_round}: {point.describe()}."
+            if self._constraints.in_order and met and not all(self._ever_met[:number]):
+                return f"Met out of order: {point.describe()}."
+        return None
+
+    def _verified(self) -> bool:
+        if self._verifier is None:
+            return True
+        state = msgspec.json.decode(msgspec.json.encode(self._world.things))
+        try:
+            return bool(self._verifier(state))
+        except Exception as error:
+            raise RunError(f"The task's verifier raised {type(error).__name__}: {error}") from error
+
+
+def partial_success(achieved: list[int], required: list[int]) -> float:
+    """The mean over checkpoints of min(achieved / required, 1)."""
+    return sum(min(a / r, 1) for a, r in zip(achieved, required, strict=True)) / len(required)

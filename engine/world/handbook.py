@@ -1,0 +1,230 @@
+"""A briefing in words: the rules of the world, the task, and the seat's own part."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from engine.world import placements as p
+from engine.world.briefing import Briefing, Guide, Listing, Point
+from engine.world.names import levels, listed
+from engine.world.rules import (
+    EXPOSURE_DAMAGE,
+    SIGHT,
+    STRIDE,
+    WARM_RADIUS,
+    Beast,
+    Item,
+    Items,
+    Rules,
+    Skills,
+)
+
+WORLD_RULES = f"""\
+You are one seat of a team in a tile world. Each round you get one turn, which is one tool call.
+- You see {SIGHT} tiles around you and walk {STRIDE} tiles a turn. x runs east and y south.
+- Tools do their own walking. If the target is too far, the turn goes on walking: call the same \
+tool again. You can name a fixed thing from afar if the briefing gives its place or you have seen \
+it. Teammates and monsters must be in sight.
+- Teammates cannot see your bag, your brief, what you know or what you think, nor you theirs.
+- A refused action changes nothing, but costs the turn.
+- At 0 health you are knocked out and take no turn until a teammate revives you.
+- A program checks the goal after every action, and the task ends as soon as it is won. While you \
+still get turns, it is not won."""
+
+_ORDERS = {
+    "sequential": "Seats act one after another, in the order listed, and effects land at once.",
+    "simultaneous": "All seats choose at the same time; their actions land in a rotating order.",
+}
+
+
+def task_text(guide: Guide) -> str:
+    """The same for every seat."""
+    goal = [f"{number}. {point.describe()}" for number, point in enumerate(guide.goal, 1)]
+    sections = {
+        f"Task: {guide.title}": [
+            guide.story,
+            f"You have {guide.rounds} rounds. {_ORDERS[guide.order]}",
+        ],
+        "Goal: meet all of these": goal + guide.constraints,
+        "Team": _bullets(_members(guide)),
+        "Hazards": _bullets(_hazards(guide)),
+        "Things": _bullets(_things(guide)),
+        "Recipes": _bullets(_recipes(guide.rules)),
+        "Items": _bullets(f"{n}: {t}" for n, i in guide.rules.items.items() if (t := _item(i))),
+        "Places": list(_places(guide)),
+    }
+    return "\n\n".join(
+        "\n".join([f"## {title}", *filter(None, lines)])
+        for title, lines in sections.items()
+        if lines
+    )
+
+
+def seat_text(briefing: Briefing) -> str:
+    role = "" if briefing.role == briefing.seat else f", a {briefing.role}"
+    brief = f" Only you are told this: {briefing.brief}" if briefing.brief else ""
+    return f"## Your seat\nYou are {briefing.seat}{role}.{brief}"
+
+
+def _bullets(lines: Iterable[str]) -> list[str]:
+    return [f"- {line}" for line in lines]
+
+
+def _point(point: Point) -> str:
+    return point.place or f"{point.tile} in area {point.area}"
+
+
+def _needs(skill: Skills, *others: str | None) -> str:
+    needs = [text for text in (levels(skill), *others) if text]
+    return f"; needs {', '.join(needs)}" if needs else ""
+
+
+def _members(guide: Guide) -> Iterator[str]:
+    for member, group in groupby(guide.members, key=guide.members.__getitem__):
+        seats = ", ".join(group)
+        role = "" if seats == member.role else f" ({member.role})"
+        down = ", knocked out" if member.knocked_out else ""
+        skills = levels(member.skills) or "no skills"
+        yield f"{seats}{role}: {skills}; starts at {_point(member.start)}{down}"
+
+
+def _hazards(guide: Guide) -> Iterator[str]:
+    at_zero = f"At 0 you lose {EXPOSURE_DAMAGE} health a round, even if retired."
+    if guide.hunger:
+        yield f"Food starts at 100 and falls by {guide.hunger} a round. {at_zero}"
+    if guide.cold:
+        yield (
+            f"Warmth starts at 100 and falls by {guide.cold} a round, but rises by as much in warm "
+            f"gear or within {WARM_RADIUS} tiles of a warm station. {at_zero}"
+        )
+    if guide.rules.monsters:
+        yield (
+            "Your blow is about 2 + half your combat skill + your equipped weapon's damage. A "
+            "monster that survives it strikes back. Monsters also move and strike as a round ends."
+        )
+
+
+def _things(guide: Guide) -> Iterator[str]:
+    for listing, group in groupby(guide.things, key=guide.things.__getitem__):
+        ids = list(group)
+        names = ", ".join(ids) if len(ids) < 3 else f"{ids[0]} to {ids[-1]}"
+        places = [_point(point) for point in listing.points]
+        where = f"at {' or '.join(places)}" if places else "place unknown"
+        lock = _lock(listing.spec) if isinstance(listing.spec, p.Locked) else ""
+        yield f"{names}, {where}: {_thing(guide.rules, listing)}{lock}"
+
+
+def _thing(rules: Rules, listing: Listing) -> str:
+    match spec := listing.spec:
+        case p.NodeSpec():
+            r = rules.resources[spec.node]
+            regrows = f"regrows in {r.regrows} rounds" if r.regrows else "never regrows"
+            gives = f"{r.amount} {r.gives} a harvest, {r.harvests} harvests"
+            return f"{gives}, {regrows}{_needs(r.skill, r.tool)}"
+        case p.MonsterSpec():
+            arrives = f"; arrives in round {spec.arrives}" if spec.arrives > 1 else ""
+            marches = f"; marches to {spec.marches_to}" if spec.marches_to else ""
+            return _beast(rules.monsters[spec.monster]) + arrives + marches
+        case p.StationSpec():
+            return "warm station" if rules.stations[spec.station].warm else "station"
+        case p.SiteSpec():
+            return _site(rules, spec.site)
+        case p.MerchantSpec():
+            own = [
+                f"; only with the {role} role: {_prices(o)}" for role, o in spec.for_roles.items()
+            ]
+            stock = f"; has only {listed(spec.stock)}" if spec.stock else ""
+            return f"merchant; {_prices(spec) or 'no open trade'}{''.join(own)}{stock}"
+        case p.GateSpec():
+            return _gate(spec, listing.joins)
+        case p.LeverSpec() if spec.on_for:
+            return f"lever; stays pulled for {spec.on_for} round(s), counting that of the pull"
+        case p.PlateSpec():
+            return "plate; held while a seat stands on it"
+        case p.PortalSpec():
+            return f"portal to {spec.to}"
+        case p.ChestSpec() | p.PileSpec():
+            return f"{spec.kind} with {listed(spec.holds)}"
+        case p.SignSpec() if spec.tells:
+            return f"sign; tells {' and '.join(map(_clue, spec.tells))}"
+    return spec.kind
+
+
+def _clue(clue: p.Clue) -> str:
+    if clue.location:
+        return f"where {clue.location} is"
+    return f"word {clue.word} of the password of {clue.password}"
+
+
+def _lock(spec: p.Locked) -> str:
+    return _needs(
+        spec.skill, spec.key, f"a {spec.password}-word password" if spec.password else None
+    )
+
+
+def _gate(spec: p.GateSpec, joins: list[int]) -> str:
+    parts = ["gate" + (f" between areas {' and '.join(map(str, joins))}" if len(joins) > 1 else "")]
+    if spec.opened_by:
+        when = "opens once" if spec.stays_open or spec.open_for else "open only while"
+        parts.append(
+            f"{when} all are pulled, held, built or defeated together: {', '.join(spec.opened_by)}"
+        )
+    if spec.opens_in_round:
+        parts.append(f"opens in round {spec.opens_in_round}")
+    if spec.by_hand:
+        parts.append("opens by interact")
+    if spec.open_for:
+        parts.append(f"shuts after {spec.open_for} round(s)")
+    return "; ".join(parts)
+
+
+def _site(rules: Rules, name: str) -> str:
+    structure = rules.structures[name]
+    stages = [
+        f"({number}) {stage.name}: {listed(stage.uses)}"
+        + (f", then {stage.work} work by {levels(stage.skill) or 'anyone'}" if stage.work else "")
+        for number, stage in enumerate(structure.stages, 1)
+    ]
+    text = f"site, built in stages: {' '.join(stages)}"
+    if station := structure.becomes:
+        text += f"; becomes a {'warm ' if rules.stations[station].warm else ''}{station}"
+    return text
+
+
+def _beast(beast: Beast) -> str:
+    parts = [
+        f"{'boss' if beast.boss else 'monster'}, {beast.hp} health, hits for about {beast.damage}",
+        f"heals {beast.heals} a round" if beast.heals else "",
+        f"goes for seats within {beast.chases} tiles" if beast.chases else "only strikes back",
+        f"only hurt by {beast.only_hurt_by}" if beast.only_hurt_by else "",
+        f"drops {listed(beast.drops)}" if beast.drops else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _prices(prices: p.Prices) -> str:
+    def each(verb: str, items: Items) -> str:
+        return f"{verb} " + ", ".join(f"{item} for {n} coin" for item, n in items.items())
+
+    offers = {"sells": prices.sells, "buys": prices.buys}
+    return " and ".join(each(verb, items) for verb, items in offers.items() if items)
+
+
+def _recipes(rules: Rules) -> Iterator[str]:
+    for item, recipe in rules.recipes.items():
+        yield f"{recipe.makes} {item} from {listed(recipe.uses)}{_needs(recipe.skill, recipe.at)}"
+
+
+def _item(item: Item) -> str:
+    numbers = ("damage", "armour", "feeds", "heals", "revives")
+    parts = [item.slot or "", *(f"{n} {getattr(item, n)}" for n in numbers if getattr(item, n))]
+    text = ", ".join(filter(None, [*parts, "warm" if item.warm else ""]))
+    return text and text + _needs(item.skill)
+
+
+def _places(guide: Guide) -> Iterator[str]:
+    areas = sorted({point.area for point in guide.places.values()})
+    if len(areas) > 1:
+        yield "You can walk within an area. Only gates and portals lead from one to another."
+    for area in areas:
+        places = [f"{name} {at.tile}" for name, at in guide.places.items() if at.area == area]
+        yield f"Area {area}: {', '.join(places)}"

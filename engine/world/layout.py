@@ -1,0 +1,96 @@
+"""Where everything stands for one seed, and the seed's secrets."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.world.chance import pick
+from engine.world.paths import grid_of
+from engine.world.placements import Clue, GateSpec, Placement, Where
+from engine.world.scenario import Scenario
+from engine.world.tiles import Tile
+
+_WORDS = """
+acorn amber anchor aspen badger beacon birch bramble candle cedar cinder clover comet copper
+cricket dusk ember falcon fennel fern flint frost garnet harbor hazel heron ivory juniper
+kestrel lantern lichen linen maple marble meadow moth nettle onyx otter pebble pepper quartz
+quill raven reed ripple saffron sorrel sparrow spruce tallow thistle thorn tide timber topaz
+umber velvet violet walnut willow wren yarrow zephyr
+"""
+PASSWORD_WORDS = _WORDS.split()
+
+
+class Spot(NamedTuple):
+    place: str | None
+    tile: Tile
+
+
+class Layout:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._scenario, self._seed = scenario, seed
+        self.grid = grid_of(scenario.map.rows)
+        gates = [spec for spec in scenario.things.values() if isinstance(spec, GateSpec)]
+        self.all_shut = self.grid.without(self.middle(g.at) for g in gates if g.at is not None)
+        self._seat_numbers = {seat: number for number, seat in enumerate(scenario.seats)}
+        self._tiles: dict[str, list[Tile]] = {}
+
+    def middle(self, where: Where) -> Tile:
+        if isinstance(where, str):
+            place = self._scenario.map.places[where]
+            return place.x, place.y
+        return where
+
+    def tiles_of(self, name: str) -> list[Tile]:
+        """A place's tiles, from its middle outwards, without those that a wall or gate cuts off."""
+        if name not in self._tiles:
+            place = self._scenario.map.places[name]
+            span = range(-place.radius, place.radius + 1)
+            offsets = sorted((dx * dx + dy * dy, dy, dx) for dx in span for dy in span)
+            disc = [(place.x + dx, place.y + dy) for _, dy, dx in offsets]
+            disc = [t for t in disc if place.holds(*t) and self._scenario.map.walkable(*t)]
+            joined = self.grid.region(disc[0], self.all_shut & self.grid.bits(disc))
+            self._tiles[name] = [tile for tile in disc if self.grid.has(joined, tile)]
+        return self._tiles[name]
+
+    def stand(self, seat: str, where: Where) -> Tile:
+        """Each seat has its own tile in a place, so that a gathered team does not pile up."""
+        if not isinstance(where, str):
+            return where
+        tiles = self._standing_room(where)
+        return tiles[self._seat_numbers[seat] % len(tiles)]
+
+    @cached_property
+    def spots(self) -> dict[str, Spot]:
+        spots: dict[str, Spot] = {}
+        taken: set[Tile] = set()
+        for id_, spec in self._scenario.things.items():
+            spots[id_] = self._spot(id_, spec, taken)
+            taken.add(spots[id_].tile)
+        return spots
+
+    def password(self, thing: str, length: int) -> list[str]:
+        return [self._word(thing, number) for number in range(1, length + 1)]
+
+    def clue_text(self, clue: Clue) -> str:
+        if clue.location:
+            place, (x, y) = self.spots[clue.location]
+            return f"{clue.location} is at ({x}, {y})" + (f" in {place}." if place else ".")
+        word = self._word(str(clue.password), clue.word)
+        return f'Word {clue.word} of the password of {clue.password} is "{word}".'
+
+    def _word(self, thing: str, number: int) -> str:
+        return pick(self._seed, 0, thing, f"word {number}", PASSWORD_WORDS)
+
+    def _standing_room(self, place: str) -> list[Tile]:
+        tiles = self.tiles_of(place)
+        return [(x, y) for x, y in tiles if (x + y) % 2 == sum(tiles[0]) % 2]
+
+    def _spot(self, id_: str, spec: Placement, taken: set[Tile]) -> Spot:
+        where = spec.at or pick(self._seed, 0, spec.name, "place", spec.at_one_of)
+        if not isinstance(where, str):
+            return Spot(None, where)
+        if isinstance(spec, GateSpec):
+            return Spot(where, self.middle(where))
+        tiles, standing = self.tiles_of(where), set(self._standing_room(where))
+        free = [tile for tile in tiles if tile not in taken]
+        clear = [tile for tile in free if tile not in standing]
+        return Spot(where, pick(self._seed, 0, id_, "tile", clear or free or tiles))

@@ -1,0 +1,153 @@
+"""Which earlier actions each action drew on. Actions are numbered from 0."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
+
+from engine.world.tiles import Tile
+
+LinkKind = Literal[
+    "item", "gear", "damage", "health", "food", "warmth", "work", "gate", "plate", "clue", "walk"
+]
+Actions = tuple[int, ...]
+FAR = 1 << 30
+
+
+class Link(NamedTuple):
+    action: int
+    kind: str
+    about: str
+
+
+class Lots:
+    """A quantity that remembers which actions each part of it came from. First in, first out."""
+
+    def __init__(self) -> None:
+        self._lots: deque[tuple[int, Actions]] = deque()
+
+    def add(self, amount: int, sources: Actions) -> None:
+        if amount:
+            self._lots.append((amount, sources))
+
+    def peek(self, amount: int) -> list[int]:
+        found: list[int] = []
+        for size, sources in self._lots:
+            if amount <= 0:
+                break
+            found += sources
+            amount -= size
+        return found
+
+    def take(self, amount: int) -> list[int]:
+        found = self.peek(amount)
+        while amount > 0:
+            size, sources = self._lots.popleft()
+            if size > amount:
+                self._lots.appendleft((size - amount, sources))
+            amount -= size
+        return found
+
+
+class Leg(NamedTuple):
+    action: int
+    start: Tile
+    end: Tile
+
+
+class Trail:
+    """One seat's walks, kept until it acts somewhere and we can tell which of them helped."""
+
+    def __init__(self) -> None:
+        self._credited: list[Leg] = []
+        self._fresh: list[Leg] = []
+        self._credited_at: Tile | None = None
+
+    def add(self, leg: Leg) -> None:
+        self._fresh.append(leg)
+
+    def credit(self, here: Tile, measure: Callable[[list[Tile]], dict[Tile, int]]) -> list[int]:
+        """The walks that brought the seat closer to `here` than before, and were not undone.
+
+        Walks credited last time stay candidates: the action that they led to may prove useless.
+        """
+        legs = self._credited + self._fresh
+        if legs and (self._fresh or here != self._credited_at):
+            distance = defaultdict(lambda: FAR, measure([t for leg in legs for t in leg[1:]]))
+            kept: list[Leg] = []
+            for group in (self._credited, self._fresh):
+                for leg in group:
+                    furthest = max(distance[leg.start], distance[leg.end])
+                    while kept and distance[kept[-1].start] <= furthest:
+                        kept.pop()
+                    in_group = kept and kept[-1].action >= group[0].action
+                    best = distance[kept[-1].end if in_group else group[0].start]
+                    if distance[leg.end] < min(best, distance[leg.start]):
+                        kept.append(leg)
+            self._credited, self._fresh, self._credited_at = kept, [], here
+        return [leg.action for leg in self._credited]
+
+
+class Ledger:
+    def __init__(self) -> None:
+        # The action being applied; empty at the start and at a round's end.
+        self.now: Actions = ()
+        self._links: dict[int, Link] = {}
+        self._bags: defaultdict[tuple[str, str], Lots] = defaultdict(Lots)
+        self._worn: dict[tuple[str, str], Actions] = {}
+        self._meters: defaultdict[tuple[str, str], Lots] = defaultdict(Lots)
+        self.trails: defaultdict[str, Trail] = defaultdict(Trail)
+        # By seat: the healing, meals and warmth without which it would have run out.
+        self.kept_going: defaultdict[str, dict[int, Link]] = defaultdict(dict)
+        # By thing: the actions that brought it to its present state.
+        self.behind: defaultdict[str, Actions] = defaultdict(tuple)
+        self.equipped: dict[tuple[str, str], Actions] = {}
+        # By thing and word number: who read that word of its password, in which action.
+        self.readings: defaultdict[tuple[str, int], dict[str, Actions]] = defaultdict(dict)
+        # By seat and thing: the reading that could have told the seat where to find it.
+        self.leads: defaultdict[str, dict[str, Actions]] = defaultdict(dict)
+
+    def open(self, action: int | None) -> None:
+        self.now = () if action is None else (action,)
+        self._links = {}
+
+    def links(self) -> list[Link]:
+        return sorted(self._links.values())
+
+    def link(self, actions: Iterable[int], kind: LinkKind, about: str) -> None:
+        for action in actions:
+            if action not in self.now:
+                self._links.setdefault(action, Link(action, kind, about))
+
+    def link_keepers(self, seat: str) -> None:
+        for link in self.kept_going[seat].values():
+            if link.action not in self.now:
+                self._links.setdefault(link.action, link)
+
+    def gain(self, seat: str, item: str, count: int) -> None:
+        self._bags[seat, item].add(count, self.now)
+
+    def spend(self, seat: str, item: str, count: int) -> None:
+        self.link(self._bags[seat, item].take(count), "item", item)
+
+    def sources(self, seat: str, item: str, count: int) -> list[int]:
+        """The actions that gave a seat its first `count` of an item, the worn one first."""
+        if (worn := self._worn.get((seat, item))) is None:
+            return self._bags[seat, item].peek(count)
+        return [*worn, *self._bags[seat, item].peek(count - 1)]
+
+    def wear(self, seat: str, item: str) -> None:
+        self._worn[seat, item] = tuple(self._bags[seat, item].take(1))
+        self.link(self._worn[seat, item], "item", item)
+        self.equipped[seat, item] = self.now
+
+    def take_off(self, seat: str, item: str) -> None:
+        self._bags[seat, item].add(1, self._worn.pop((seat, item)))
+
+    def refill(self, seat: str, meter: LinkKind, amount: int, sources: Actions) -> None:
+        self._meters[seat, meter].add(amount, sources)
+
+    def drain(self, seat: str, meter: LinkKind, amount: int) -> None:
+        """A refill has kept the seat going once all that came before it is used up."""
+        lots = self._meters[seat, meter]
+        for action in [*lots.take(amount), *lots.peek(1)]:
+            self.kept_going[seat].setdefault(action, Link(action, meter, seat))

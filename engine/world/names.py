@@ -1,0 +1,28 @@
+"""Matching the names that agents write, and writing quantities for them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+
+class Refusal(Exception):
+    """The action cannot be done. Raised before anything changes, in words a model can act on."""
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """Case, quotes, and the choice of space, hyphen or underscore make no difference."""
+    return re.sub(r"[\s_-]+", "-", re.sub("['\"`\u2019]", "", name).strip().casefold())
+
+
+def match_name(name: str, choices: Iterable[str]) -> str | None:
+    key = name_key(name)
+    return next((choice for choice in choices if name_key(choice) == key), None)
+
+
+def listed(items: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {item}" for item, count in items.items()) or "nothing"
+
+
+def levels(skills: Mapping[str, int]) -> str:
+    return ", ".join(f"{skill} {level}" for skill, level in skills.items())

@@ -1,0 +1,107 @@
+"""Shortest walks.
+
+A set of tiles is one big integer with a bit for each tile, so a breadth-first search widens its
+whole frontier with four shifts. Each row has one spare, blocked bit, which stops wrap-around.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.world.tiles import TERRAIN, Tile
+
+_BITS = str.maketrans({sign: str(int(terrain.walkable)) for sign, terrain in TERRAIN.items()})
+
+
+class Route(NamedTuple):
+    steps: list[Tile]
+    left: int
+
+
+class Grid:
+    def __init__(self, rows: tuple[str, ...]) -> None:
+        self._pitch = len(rows[0]) + 1
+        self.ground = int("0".join(row.translate(_BITS) for row in rows)[::-1], 2)
+
+    def bits(self, tiles: Iterable[Tile]) -> int:
+        found = 0
+        for x, y in tiles:
+            if x >= 0 and y >= 0:
+                found |= 1 << (y * self._pitch + x)
+        return found
+
+    def has(self, tiles: int, tile: Tile) -> bool:
+        x, y = tile
+        return 0 <= x < self._pitch and y >= 0 and bool(tiles >> (y * self._pitch + x) & 1)
+
+    def without(self, blocked: Iterable[Tile]) -> int:
+        return self.ground & ~self.bits(blocked)
+
+    def beside(self, tile: Tile, ground: int) -> int:
+        """The tiles from which `tile` is in reach. Nobody reaches through the corner of a wall."""
+        around = self.bits((tile[0] + dx, tile[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+        centre = self.bits([tile])
+        sides = self._widen(centre) & ground
+        return (centre | sides | self._widen(sides)) & around & ground
+
+    def route(
+        self, start: Tile, goal: int, aim: Tile, ground: int, stride: int, limit: int | None = None
+    ) -> Route | None:
+        """The first `stride` steps of a shortest walk into `goal`, or None if there is none."""
+        here = self.bits([start])
+        if here & goal:
+            return Route([], 0)
+        rings: deque[int] = deque(maxlen=stride)
+        for distance, ring in enumerate(self._rings(goal & ground, ground | here)):
+            if ring & here:
+                steps = list(self._descend(start, aim, reversed(rings)))
+                return Route(steps, distance - len(steps))
+            if distance == limit:
+                break
+            rings.append(ring)
+        return None
+
+    def distances(self, origin: Tile, tiles: Iterable[Tile], ground: int) -> dict[Tile, int]:
+        """Steps from `origin` to each of the tiles that can be reached."""
+        wanted = self.bits(tiles)
+        found = {}
+        for distance, ring in enumerate(self._rings(self.bits([origin]), ground)):
+            met = ring & wanted
+            wanted ^= met
+            while met:
+                index = met.bit_length() - 1
+                found[index % self._pitch, index // self._pitch] = distance
+                met ^= 1 << index
+            if not wanted:
+                break
+        return found
+
+    def region(self, origin: Tile, ground: int) -> int:
+        return sum(self._rings(self.bits([origin]), ground))
+
+    def _widen(self, tiles: int) -> int:
+        return tiles << 1 | tiles >> 1 | tiles << self._pitch | tiles >> self._pitch
+
+    def _rings(self, ring: int, ground: int) -> Iterator[int]:
+        unseen = ground & ~ring
+        while ring:
+            yield ring
+            ring = self._widen(ring) & unseen
+            unseen ^= ring
+
+    def _descend(self, start: Tile, aim: Tile, rings: Iterable[int]) -> Iterator[Tile]:
+        """Among equally short walks, take the one that heads straightest for `aim`."""
+        x, y = start
+        for ring in rings:
+            dx, dy = (1 if aim[0] >= x else -1), (1 if aim[1] >= y else -1)
+            options = [(x + dx, y), (x, y + dy), (x, y - dy), (x - dx, y)]
+            if abs(aim[1] - y) > abs(aim[0] - x):
+                options = [options[1], options[0], options[3], options[2]]
+            x, y = next(tile for tile in options if self.has(ring, tile))
+            yield x, y
+
+
+@lru_cache(maxsize=8)
+def grid_of(rows: tuple[str, ...]) -> Grid:
+    return Grid(rows)

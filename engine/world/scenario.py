@@ -1,0 +1,130 @@
+"""A task with its map and rules: all that an episode needs but the seed and the team."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+import msgspec
+
+from engine.errors import did_you_mean
+from engine.world.placements import (
+    ChestSpec,
+    MerchantSpec,
+    MonsterSpec,
+    NodeSpec,
+    PileSpec,
+    Placement,
+    SiteSpec,
+    StationSpec,
+)
+from engine.world.rules import COIN, Rules, has_skills
+from engine.world.task import SeatSpec, Task
+from engine.world.tiles import Map
+from engine.yamlfile import Data
+
+ALWAYS_NUMBERED = ("node", "monster")
+
+
+class Scenario(Data):
+    id: str
+    task: Task
+    map: Map
+    rules: Rules
+    verifier_hash: str | None = None
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Covers everything that decides play. Unset keys are left out, so new keys keep it."""
+        content = self.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)
+        return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]
+
+    @cached_property
+    def seats(self) -> dict[str, SeatSpec]:
+        """Every seat by its id, in turn order, with its role filled in."""
+        return {
+            name if spec.count == 1 else f"{name}-{number}": spec.model_copy(
+                update={"role": spec.role or name}
+            )
+            for name, spec in self.task.seats.items()
+            for number in range(1, spec.count + 1)
+        }
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        return {seat: str(spec.role) for seat, spec in self.seats.items()}
+
+    @cached_property
+    def things(self) -> dict[str, Placement]:
+        """Every thing by its id: its name, numbered where several share it."""
+        each = [spec for spec in self.task.things for _ in range(spec.count)]
+        total, so_far = Counter(spec.name for spec in each), Counter[str]()
+        things: dict[str, Placement] = {}
+        for spec in each:
+            so_far[spec.name] += 1
+            numbered = total[spec.name] > 1 or spec.kind in ALWAYS_NUMBERED
+            things[f"{spec.name}-{so_far[spec.name]}" if numbered else spec.name] = spec
+        return things
+
+    def owners(self, owner: str | None) -> list[str]:
+        """The seats that a seat's id, a role, or None for everyone stands for."""
+        return [seat for seat, role in self.roles.items() if owner in (None, seat, role)]
+
+    def things_called(self, name: str) -> list[str]:
+        return [id_ for id_, spec in self.things.items() if name in (id_, spec.name)]
+
+    def missing_things(self, name: str, kinds: tuple[str, ...], count: int = 1) -> Iterator[str]:
+        fitting = [id_ for id_, spec in self.things.items() if not kinds or spec.kind in kinds]
+        found = [id_ for id_ in self.things_called(name) if id_ in fitting]
+        if not found:
+            what = " or ".join(kinds) or "thing"
+            yield f"the task has no {what} called `{name}`.{did_you_mean(name, fitting)}"
+        elif len(found) < count:
+            yield f"it asks for {count} of `{name}`, but the task has {len(found)}."
+
+    def missing_places(self, *names: object) -> Iterator[str]:
+        for name in names:
+            if isinstance(name, str) and name not in self.map.places:
+                yield f"the map has no place `{name}`.{did_you_mean(name, self.map.places)}"
+
+    def trimmed(self) -> "Scenario":
+        """The same with only the rules that can come into play, which are what seats are told."""
+        rules, specs = self.rules, self.task.things
+        resources = {s.node: rules.resources[s.node] for s in specs if isinstance(s, NodeSpec)}
+        monsters = {s.name: rules.monsters[s.name] for s in specs if isinstance(s, MonsterSpec)}
+        structures = {s.site: rules.structures[s.site] for s in specs if isinstance(s, SiteSpec)}
+        stations = {s.station for s in specs if isinstance(s, StationSpec)}
+        stations |= {structure.becomes for structure in structures.values() if structure.becomes}
+
+        items = {item for seat in self.seats.values() for item in [*seat.bag, *seat.gear]}
+        items |= {resource.gives for resource in resources.values()}
+        items |= {item for beast in monsters.values() for item in beast.drops}
+        for spec in specs:
+            if isinstance(spec, ChestSpec | PileSpec | MerchantSpec):
+                items |= {*spec.item_names(), *([COIN] if spec.kind == "merchant" else [])}
+        recipes = self._recipes_within_reach(items, stations)
+        items |= recipes
+
+        kept = Rules.model_construct(
+            items={name: item for name, item in rules.items.items() if name in items},
+            recipes={name: recipe for name, recipe in rules.recipes.items() if name in recipes},
+            resources=resources,
+            monsters=monsters,
+            stations={name: place for name, place in rules.stations.items() if name in stations},
+            structures=structures,
+        )
+        return Scenario(
+            id=self.id, task=self.task, map=self.map, rules=kept, verifier_hash=self.verifier_hash
+        )
+
+    def _recipes_within_reach(self, items: set[str], stations: set[str]) -> set[str]:
+        possible = {
+            name: recipe
+            for name, recipe in self.rules.recipes.items()
+            if (recipe.at is None or recipe.at in stations)
+            and any(has_skills(seat.skills, recipe.skill) for seat in self.seats.values())
+        }
+        found: set[str] = set()
+        while more := {n for n, r in possible.items() if r.uses.keys() <= items | found} - found:
+            found |= more
+        return found

@@ -1,0 +1,38 @@
+"""What each seat can see: everything within its radius. Walls stop feet, not eyes."""
+
+from collections.abc import Iterable
+
+from engine.world.things import Seat, Thing
+
+# By seat: "+id" for each thing that came into its sight, and "-id" for each that left.
+SightChanges = dict[str, list[str]]
+
+
+class Sight:
+    def __init__(
+        self, things: dict[str, Thing], seats: dict[str, Seat], ids: Iterable[str]
+    ) -> None:
+        self._things = things
+        self._seats = seats
+        self.of: dict[str, set[str]] = {seat: set() for seat in ids}
+        self.ever: dict[str, set[str]] = {seat: set() for seat in ids}
+
+    def update(self, moved: Iterable[Thing]) -> SightChanges:
+        changes: SightChanges = {}
+        for mover in moved:
+            for seat in self._seats.values():
+                self._look(seat, self._things.values() if seat is mover else (mover,), changes)
+        return changes
+
+    def _look(self, seat: Seat, things: Iterable[Thing], changes: SightChanges) -> None:
+        seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight**2
+        for thing in things:
+            visible = (thing.x - x) ** 2 + (thing.y - y) ** 2 <= reach
+            if visible == (thing.id in seen) or thing is seat:
+                continue
+            changes.setdefault(seat.id, []).append(("+" if visible else "-") + thing.id)
+            if visible:
+                seen.add(thing.id)
+                self.ever[seat.id].add(thing.id)
+            else:
+                seen.remove(thing.id)

@@ -1,0 +1,181 @@
+"""The world's state, and the few ways to change it. Each notes its effect and ledger entry."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from engine.world.chance import draw
+from engine.world.layout import Layout
+from engine.world.ledger import Actions, Ledger
+from engine.world.placements import Placement
+from engine.world.scenario import Scenario
+from engine.world.sight import Sight
+from engine.world.things import Fields, Gate, Plate, Seat, Thing, as_fields
+from engine.world.tiles import Tile
+
+P = TypeVar("P", bound=Placement)
+
+# By thing id: all its fields (a state), or those that changed (effects).
+State = dict[str, Fields]
+
+
+class Message(msgspec.Struct, frozen=True):
+    round: int
+    sender: str
+    to: str | None
+    text: str
+
+
+class Cue(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Something that passed from one thing to another: give, gain, hit, heal or work."""
+
+    kind: str
+    source: str
+    target: str
+    item: str = ""
+    amount: int = 0
+
+
+class Deed(NamedTuple):
+    """Something done that a checkpoint counts. Deeds with the same `key` count once."""
+
+    seat: str
+    key: str
+    amount: int
+    actions: Actions
+
+
+@dataclass
+class Mind:
+    """What one seat has yet to be told, and what it remembers."""
+
+    result: str | None = None
+    chat: list[Message] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    shut_gates: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Changes:
+    effects: State = field(default_factory=dict)
+    moved: dict[str, Thing] = field(default_factory=dict)
+    paths: dict[str, list[Tile]] = field(default_factory=dict)
+    cues: list[Cue] = field(default_factory=list)
+    message: Message | None = None
+
+
+class World:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self.scenario, self.seed = scenario, seed
+        self.rules = scenario.rules
+        self.layout = Layout(scenario, seed)
+        self.grid = self.layout.grid
+        self.round = 0
+        self.things: dict[str, Thing] = {}
+        self.seats: dict[str, Seat] = {}
+        self.gates: list[Gate] = []
+        self.plates: list[Plate] = []
+        self.ever_opened: set[str] = set()
+        self.minds: defaultdict[str, Mind] = defaultdict(Mind)
+        self.ledger = Ledger()
+        self.sight = Sight(self.things, self.seats, scenario.seats)
+        self.deeds: dict[tuple[str, str], list[Deed]] = {c.deed: [] for c in scenario.task.goal}
+        self.changes = Changes()
+
+    def spec(self, thing: Thing, kind: type[P]) -> P:
+        spec = self.scenario.things[thing.id]
+        assert isinstance(spec, kind)
+        return spec
+
+    def draw(self, entity: str, purpose: str, below: int) -> int:
+        return draw(self.seed, self.round, entity, purpose, below)
+
+    def add(self, thing: Thing) -> None:
+        self.things[thing.id] = self.changes.moved[thing.id] = thing
+        self.changes.effects[thing.id] = as_fields(thing)
+        if isinstance(thing, Seat):
+            self.seats[thing.id] = thing
+        elif isinstance(thing, Gate):
+            self.gates.append(thing)
+        elif isinstance(thing, Plate):
+            self.plates.append(thing)
+
+    def set(self, thing: Thing, **fields: Any) -> None:
+        for name, value in fields.items():
+            if getattr(thing, name) != value:
+                setattr(thing, name, value)
+                self.changes.effects.setdefault(thing.id, {})[name] = value
+
+    def move(self, thing: Thing, path: list[Tile]) -> None:
+        if path:
+            self.set(thing, x=path[-1][0], y=path[-1][1])
+            self.changes.moved[thing.id] = thing
+            self.changes.paths.setdefault(thing.id, []).extend(path)
+
+    def cue(self, kind: str, source: Thing, target: Thing, item: str = "", amount: int = 0) -> None:
+        self.changes.cues.append(Cue(kind, source.id, target.id, item, amount))
+
+    def tell(self, seat: Seat, notice: str) -> None:
+        self.minds[seat.id].notices.append(notice)
+
+    def gain(self, seat: Seat, item: str, count: int) -> None:
+        self.set(seat, bag=with_change(seat.bag, item, count))
+        self.ledger.gain(seat.id, item, count)
+
+    def spend(self, seat: Seat, item: str, count: int) -> None:
+        """Takes from the bag, and last from what the seat wears."""
+        if seat.bag.get(item, 0) < count:
+            self.take_off(seat, item)
+        self.set(seat, bag=with_change(seat.bag, item, -count))
+        self.ledger.spend(seat.id, item, count)
+
+    def wear(self, seat: Seat, item: str) -> None:
+        slot = str(self.rules.items[item].slot)
+        if slot in seat.gear:
+            self.take_off(seat, seat.gear[slot])
+        self.set(seat, bag=with_change(seat.bag, item, -1), gear=seat.gear | {slot: item})
+        self.ledger.wear(seat.id, item)
+
+    def take_off(self, seat: Seat, item: str) -> None:
+        gear = {slot: worn for slot, worn in seat.gear.items() if worn != item}
+        self.set(seat, bag=with_change(seat.bag, item, 1), gear=gear)
+        self.ledger.take_off(seat.id, item)
+
+    def hurt(self, seat: Seat, damage: int) -> None:
+        damage = min(damage, seat.hp)
+        self.set(seat, hp=seat.hp - damage)
+        self.ledger.drain(seat.id, "health", damage)
+
+    def did(self, verb: str, seat: Seat, subject: Thing | str, count: int = 1) -> bool:
+        """Notes a deed, and says whether the goal cares. An item counts anew each time."""
+        names = (subject,) if isinstance(subject, str) else (subject.id, subject.type)
+        lists = [self.deeds[verb, name] for name in set(names) if (verb, name) in self.deeds]
+        for deeds in lists:
+            key = str(len(deeds)) if isinstance(subject, str) else subject.id
+            deeds.append(Deed(seat.id, key, count, self.ledger.now))
+        return bool(lists)
+
+    def walks_to_here(self, seat: Seat) -> list[int]:
+        """The seat's earlier walks that helped to bring it to where it stands."""
+
+        def measure(tiles: list[Tile]) -> dict[Tile, int]:
+            never_open = (gate.tile for gate in self.gates if gate.id not in self.ever_opened)
+            return self.grid.distances(seat.tile, tiles, self.grid.without(never_open))
+
+        return self.ledger.trails[seat.id].credit(seat.tile, measure)
+
+    def snapshot(self) -> State:
+        return {id_: as_fields(thing) for id_, thing in self.things.items()}
+
+
+def with_change(items: dict[str, int], item: str, change: int) -> dict[str, int]:
+    changed = items | {item: items.get(item, 0) + change}
+    return {name: count for name, count in changed.items() if count}
+
+
+def state_hash(state: State | dict[str, Thing]) -> str:
+    """The same for the engine's things and for a state folded from the log."""
+    return hashlib.sha256(msgspec.json.encode(state, order="sorted")).hexdigest()[:16]

@@ -1,0 +1,170 @@
+"""The state of the world is a table of these. `public` names what a seat in sight can see."""
+
+from typing import Any, ClassVar
+
+import msgspec
+
+from engine.world.tiles import Tile
+
+# A thing as JSON: its fields, and its `kind`.
+Fields = dict[str, Any]
+
+
+class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
+    """Lists and dicts are replaced, never changed in place: stored effects share them."""
+
+    public: ClassVar[tuple[str, ...]] = ()
+
+    id: str
+    type: str
+    x: int
+    y: int
+
+    @property
+    def tile(self) -> Tile:
+        return self.x, self.y
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def on(self) -> bool:
+        """Whether it does its part for a gate that it opens."""
+        return False
+
+
+class Seat(Thing):
+    """Its `type` is its role. It is knocked out while `hp` is 0."""
+
+    public = ("hp", "max_hp", "retired")
+
+    hp: int
+    max_hp: int
+    sight: int
+    skills: dict[str, int]
+    bag: dict[str, int]
+    gear: dict[str, str]
+    food: int | None
+    warmth: int | None
+    clues: list[str]
+    retired: bool = False
+
+    @property
+    def active(self) -> bool:
+        return self.hp > 0 and not self.retired
+
+    def has(self, item: str) -> int:
+        return self.bag.get(item, 0) + (item in self.gear.values())
+
+
+class Node(Thing):
+    public = ("stock",)
+
+    stock: int
+    regrows_in_round: int = 0
+
+
+class Monster(Thing):
+    public = ("hp", "max_hp", "boss")
+
+    hp: int
+    max_hp: int
+    boss: bool
+    home: list[int]
+
+    @property
+    def on(self) -> bool:
+        return self.hp == 0
+
+
+class Station(Thing):
+    pass
+
+
+class Site(Thing):
+    """`stage` counts the finished stages; `needs` and `work` are what the next still lacks."""
+
+    public = ("stage", "stages", "needs", "work")
+
+    stage: int
+    stages: int
+    needs: dict[str, int]
+    work: int
+
+    @property
+    def on(self) -> bool:
+        return self.stage == self.stages
+
+
+class Merchant(Thing):
+    """An item that is not in `stock` never runs out."""
+
+    public = ("stock",)
+
+    stock: dict[str, int]
+
+
+class Gate(Thing):
+    public = ("open",)
+
+    open: bool = False
+    closes_after_round: int = 0
+
+
+class Lever(Thing):
+    public = ("pulled",)
+
+    pulled: bool = False
+    resets_after_round: int = 0
+
+    @property
+    def on(self) -> bool:
+        return self.pulled
+
+
+class Plate(Thing):
+    public = ("held",)
+
+    held: bool = False
+
+    @property
+    def on(self) -> bool:
+        return self.held
+
+
+class Portal(Thing):
+    pass
+
+
+class Chest(Thing):
+    public = ("open",)
+
+    items: dict[str, int]
+    open: bool = False
+
+
+class Pile(Thing):
+    public = ("items",)
+
+    items: dict[str, int]
+
+
+class Sign(Thing):
+    pass
+
+
+_PUBLIC = {
+    kind.__struct_config__.tag: frozenset(("kind", "id", "type", "x", "y", *kind.public))
+    for kind in Thing.__subclasses__()
+}
+
+
+def as_fields(thing: Thing) -> Fields:
+    return {"kind": thing.kind, **msgspec.structs.asdict(thing)}
+
+
+def public_part(kind: str, fields: Fields) -> Fields:
+    """What others can see of a thing, or of a change to it. This is the black box's one filter."""
+    public = _PUBLIC.get(kind, frozenset(("kind", "id", "type", "x", "y")))
+    return {key: value for key, value in fields.items() if key in public}

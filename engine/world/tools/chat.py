@@ -1,0 +1,38 @@
+from typing import Annotated
+
+from engine.world.names import Refusal
+from engine.world.rules import MAX_MESSAGE
+from engine.world.state import Message
+from engine.world.tools.tool import Tool, about
+from engine.world.turn import Turn
+
+_EVERYONE = ("", "all", "team", "everyone")
+
+
+class Chat(Tool, frozen=True):
+    """Send a message, over any distance, to the whole team or to one seat. It costs your turn."""
+
+    message: str
+    to: Annotated[str, about("One seat's name. Leave out for the whole team.")] = ""
+
+    def run(self, turn: Turn) -> str:
+        world, seat = turn.world, turn.seat
+        if not self.message.strip():
+            raise Refusal("The message is empty.")
+        if len(self.message) > MAX_MESSAGE:
+            raise Refusal(
+                f"The limit is {MAX_MESSAGE:,} characters; that has {len(self.message):,}."
+            )
+        to_all = self.to.casefold() in _EVERYONE and self.to not in world.seats
+        to = None if to_all else turn.teammate(self.to).id
+        if to == seat.id:
+            raise Refusal(f"You are {to}; name a teammate, or leave out `to`.")
+
+        message = world.changes.message = Message(world.round, seat.id, to, self.message)
+        for listener in [to] if to else [other for other in world.seats if other != seat.id]:
+            world.minds[listener].chat.append(message)
+            # The ledger does not read the text: it only notes that a clue could have travelled.
+            for thing, reading in turn.ledger.leads[seat.id].items():
+                if thing not in world.sight.ever[listener]:
+                    turn.ledger.leads[listener].setdefault(thing, reading)
+        return f"Sent to {to or 'the team'}."

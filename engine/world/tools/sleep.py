@@ -1,0 +1,11 @@
+from engine.world.tools.tool import Tool
+from engine.world.turn import Turn
+
+
+class Sleep(Tool, frozen=True):
+    """Pass this turn and stay where you are."""
+
+    ignores_other_arguments = True
+
+    def run(self, turn: Turn) -> str:
+        return "You waited."

@@ -1,0 +1,173 @@
+"""What every tool needs in order to act for a seat: finding targets, checking, and walking.
+
+A tool checks first and changes last. Checks on a target's present state come after `get_sight_of`,
+so that a refusal never tells a seat about something that it cannot see.
+"""
+
+from typing import TypeVar
+
+from engine.errors import did_you_mean
+from engine.world.ledger import LinkKind
+from engine.world.names import Refusal, match_name, name_key
+from engine.world.paths import Route
+from engine.world.placements import GateSpec
+from engine.world.rules import STRIDE, Items, Skills
+from engine.world.state import World
+from engine.world.things import Gate, Monster, Seat, Thing
+from engine.world.tiles import Tile, apart
+
+T = TypeVar("T", bound=Thing)
+
+
+class StillWalking(Exception):
+    """The turn went on walking towards the target."""
+
+
+class Turn:
+    def __init__(self, world: World, seat: Seat) -> None:
+        self.world, self.seat = world, seat
+        self.rules, self.ledger = world.rules, world.ledger
+        self.walked_only = False
+
+    def sees(self, thing: Thing) -> bool:
+        return thing.id in self.world.sight.of[self.seat.id]
+
+    def knows(self, thing: Thing) -> bool:
+        """Whether the seat can name it as a target: in sight, or fixed and briefed or seen."""
+        if isinstance(thing, Seat | Monster):
+            return self.sees(thing)
+        spec = self.world.scenario.things[thing.id]
+        briefed = spec.at is not None and not spec.hidden
+        return briefed or thing.id in self.world.sight.ever[self.seat.id]
+
+    def known(self, *kinds: type[T]) -> list[T]:
+        """Nearest first."""
+        found = [t for t in self.world.things.values() if isinstance(t, kinds) and self.knows(t)]
+        return sorted(found, key=lambda thing: apart(thing.tile, self.seat.tile))
+
+    def find(self, name: str, *kinds: type[T], what: str) -> T:
+        """The thing with this id, or the nearest of this type that does not look used up."""
+        exact = self.world.things.get(name)
+        if isinstance(exact, kinds) and self.knows(exact):
+            return exact
+        key, known = name_key(name), self.known(*kinds)
+        if matches := [t for t in known if key in (name_key(t.id), name_key(t.type))]:
+            return min(matches, key=self._looks_spent)
+        other = match_name(name, (thing.id for thing in self.known(Thing)))
+        if other:
+            raise Refusal(f"{other} is a {self.world.things[other].kind}, not {what}.")
+        nearby = ", ".join(thing.id for thing in known[:6] if self.sees(thing))
+        hint = f" In sight: {nearby}." if nearby else did_you_mean(name, (t.id for t in known))
+        raise Refusal(f"No `{name[:60]}` is in sight; move to where it is first.{hint}")
+
+    def teammate(self, name: str) -> Seat:
+        """The seat with this id, or the only other one with this role, wherever it is."""
+        seats, key = self.world.seats, name_key(name)
+        if (exact := match_name(name, seats)) is not None:
+            return seats[exact]
+        by_role = [s.id for s in seats.values() if name_key(s.type) == key and s is not self.seat]
+        if len(by_role) > 1:
+            raise Refusal(f"Several seats are `{name}`; name one: {', '.join(by_role)}.")
+        if not by_role:
+            hint = did_you_mean(name, seats) or f" The seats are {', '.join(seats)}."
+            raise Refusal(f"There is no seat `{name[:60]}`.{hint}")
+        return seats[by_role[0]]
+
+    def need_in_sight(self, other: Seat) -> None:
+        if other is self.seat:
+            raise Refusal(f"You are {other.id}; name a teammate.")
+        if not self.sees(other):
+            raise Refusal(f"{other.id} is not in sight. Meet at a place first.")
+
+    def held(self, name: str, count: int = 1) -> str:
+        """The item's proper name, if the seat has enough of it."""
+        own = [*self.seat.bag, *self.seat.gear.values()]
+        item = match_name(name, self.rules.items)
+        if item is None:
+            hint = did_you_mean(name, own) or f" You hold: {', '.join(own) or 'nothing'}."
+            raise Refusal(f"There is no item `{name[:60]}`.{hint}")
+        if self.seat.has(item) < count:
+            raise Refusal(f"Needs {count} {item}; you have {self.seat.has(item)}.")
+        return item
+
+    def need_skills(self, skills: Skills) -> None:
+        for skill, level in skills.items():
+            if (own := self.seat.skills.get(skill, 0)) < level:
+                raise Refusal(f"Needs {skill} {level}; you have {own}.")
+
+    def need_gear(self, item: str) -> None:
+        if item not in self.seat.gear.values():
+            fix = "use equip_item on yours first" if self.seat.has(item) else "you have none"
+            raise Refusal(f"Needs {item} equipped; {fix}.")
+
+    def used_gear(self, item: str) -> None:
+        self.ledger.link(self.ledger.equipped[self.seat.id, item], "gear", item)
+
+    def get_sight_of(self, thing: Thing) -> None:
+        if not self.sees(thing):
+            raise self.on_the_way(thing.id, self.walk(thing.tile, thing.id, beside=True))
+
+    def reach(self, thing: Thing, *, onto: bool = False) -> None:
+        """Walks up to the thing in order to act on it now, or uses up the turn on the way."""
+        if left := self.walk(thing.tile, thing.id, beside=not onto):
+            raise self.on_the_way(thing.id, left)
+        self.ledger.link(self.world.walks_to_here(self.seat), "walk", self.seat.id)
+        self.ledger.link(self.ledger.leads[self.seat.id].get(thing.id, ()), "clue", thing.id)
+
+    def meet(self, other: Seat) -> None:
+        """Reaches a teammate. Its own walks to the meeting count too."""
+        self.reach(other)
+        self.ledger.link(self.world.walks_to_here(other), "walk", other.id)
+
+    def collect(self, source: Thing, items: Items) -> None:
+        for item, count in items.items():
+            self.world.gain(self.seat, item, count)
+            self.world.cue("gain", source, self.seat, item, count)
+
+    def walk(self, aim: Tile, label: str, *, beside: bool) -> int:
+        """Walks one turn's stride, and gives the number of steps that are left."""
+        world = self.world
+        steps, left = self._route(aim, label, beside)
+        gates = {gate.tile: gate for gate in world.gates}
+        for number, tile in enumerate(steps):
+            if (gate := gates.get(tile)) is None:
+                continue
+            if not gate.open:
+                steps, left = steps[:number], left + len(steps) - number
+                break
+            self.ledger.link(self.ledger.behind[gate.id], _gate_link(world, gate), gate.id)
+        world.move(self.seat, steps)
+        return left
+
+    def _route(self, aim: Tile, label: str, beside: bool) -> Route:
+        """Plans by what the seat believes about gates, never by the state of one out of sight."""
+        world, grid = self.world, self.world.grid
+        shut = [g for g in world.gates if g.id in world.minds[self.seat.id].shut_gates]
+        shut_in_sight = [gate for gate in shut if self.sees(gate)]
+
+        def plan(gates: list[Gate], stride: int) -> Route | None:
+            ground = grid.without(gate.tile for gate in gates)
+            near = beside or not grid.has(ground, aim)
+            goal = grid.beside(aim, ground) if near else grid.bits([aim])
+            return grid.route(self.seat.tile, goal, aim, ground, stride)
+
+        if route := plan(shut, STRIDE) or plan(shut_in_sight, STRIDE):
+            return route
+        if open_way := plan([], grid.ground.bit_length()):
+            gate = next(gate for gate in shut_in_sight if gate.tile in open_way.steps)
+            raise Refusal(f"{gate.id} is shut and bars the way to {label}.")
+        raise Refusal(f"There is no way on foot from here to {label}.")
+
+    def on_the_way(self, label: str, left: int) -> StillWalking:
+        at = f"You are at ({self.seat.x}, {self.seat.y})"
+        if not left:
+            return StillWalking(f"{at}, beside {label}. Call again to act on it.")
+        return StillWalking(f"{at}, {left} tiles from {label}. Call again to go on.")
+
+    def _looks_spent(self, thing: Thing) -> bool:
+        return self.sees(thing) and (thing.on or getattr(thing, "stock", None) == 0)
+
+
+def _gate_link(world: World, gate: Gate) -> LinkKind:
+    openers = world.spec(gate, GateSpec).opened_by
+    return "plate" if any(world.scenario.things[id_].kind == "plate" for id_ in openers) else "gate"

@@ -1,0 +1,72 @@
+"""What the world does by itself at the end of each round."""
+
+from engine.world.gates import run_timers
+from engine.world.ledger import Actions
+from engine.world.monsters import run_monsters
+from engine.world.rules import EXPOSURE_DAMAGE, FULL, WARM_RADIUS
+from engine.world.state import World
+from engine.world.things import Node, Seat, Site, Station, Thing
+from engine.world.tiles import within
+
+
+def run_upkeep(world: World) -> None:
+    run_monsters(world)
+    for seat in world.seats.values():
+        _hunger(world, seat)
+        _cold(world, seat)
+    for thing in world.things.values():
+        if isinstance(thing, Node) and thing.regrows_in_round == world.round:
+            world.set(thing, stock=world.rules.resources[thing.type].harvests, regrows_in_round=0)
+    run_timers(world)
+
+
+def station_type(world: World, thing: Thing) -> str | None:
+    """The station that a thing is, or will be once built."""
+    if isinstance(thing, Site):
+        return world.rules.structures[thing.type].becomes
+    return thing.type if isinstance(thing, Station) else None
+
+
+def _hunger(world: World, seat: Seat) -> None:
+    if seat.food is None or not seat.hp:
+        return
+    lost = min(seat.food, world.scenario.task.hunger)
+    world.set(seat, food=seat.food - lost)
+    world.ledger.drain(seat.id, "food", lost)
+    if not seat.food:
+        _expose(world, seat, "starving")
+
+
+def _cold(world: World, seat: Seat) -> None:
+    if seat.warmth is None or not seat.hp:
+        return
+    cold, sources = world.scenario.task.cold, _warmed_by(world, seat)
+    warmth = max(0, seat.warmth - cold) if sources is None else min(FULL, seat.warmth + cold)
+    if sources is not None:
+        world.ledger.refill(seat.id, "warmth", cold + warmth - seat.warmth, sources)
+    world.ledger.drain(seat.id, "warmth", min(cold, seat.warmth) if sources is None else cold)
+    world.set(seat, warmth=warmth)
+    if not warmth:
+        _expose(world, seat, "freezing")
+
+
+def _warmed_by(world: World, seat: Seat) -> Actions | None:
+    """The actions that keep the seat warm now, or None if it is out in the cold."""
+    for item in seat.gear.values():
+        if world.rules.items[item].warm:
+            return world.ledger.equipped[seat.id, item]
+    for thing in world.things.values():
+        station = station_type(world, thing)
+        burning = (
+            station and world.rules.stations[station].warm and (thing.on or station == thing.type)
+        )
+        if burning and within(thing.tile, seat.tile, WARM_RADIUS):
+            return (*world.ledger.behind[thing.id], *world.walks_to_here(seat))
+    return None
+
+
+def _expose(world: World, seat: Seat, state: str) -> None:
+    world.hurt(seat, EXPOSURE_DAMAGE)
+    world.cue("hit", seat, seat, amount=EXPOSURE_DAMAGE)
+    fell = "" if seat.hp else " You were knocked out."
+    world.tell(seat, f"You are {state} and lost {EXPOSURE_DAMAGE} health.{fell}")

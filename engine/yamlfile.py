@@ -1,0 +1,165 @@
+"""Reads the YAML files that users write, and names the line of whatever is wrong in them."""
+
+import codecs
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from engine.errors import InputError, did_you_mean
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 40
+MAX_PROBLEMS_SHOWN = 8
+
+Location = Sequence[str | int]
+Problem = tuple[Location, str]
+
+
+class Data(BaseModel):
+    """Validated, frozen data. A misspelt key is an error, not a silent default."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, defer_build=True, str_strip_whitespace=True
+    )
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class YamlFile:
+    path: Path
+    data: dict[str, Any]
+    root: Node
+
+    def parse(self, model: type[M]) -> M:
+        try:
+            return model.model_validate(self.data)
+        except ValidationError as error:
+            keys = _keys_of(model)
+            raise self.error(_explain(detail, keys) for detail in error.errors()) from None
+
+    def error(self, problems: Iterable[Problem]) -> InputError:
+        lines = list(dict.fromkeys(self._locate(where) + what for where, what in problems))
+        if len(lines) > MAX_PROBLEMS_SHOWN:
+            lines[MAX_PROBLEMS_SHOWN:] = [f"... and {len(lines) - MAX_PROBLEMS_SHOWN} more."]
+        return InputError("\n".join(lines))
+
+    def _locate(self, where: Location) -> str:
+        node, line, trail = self.root, self.root.start_mark.line, []
+        for step in where:
+            if isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node.value):
+                node = node.value[step]
+                line = node.start_mark.line
+            elif isinstance(node, MappingNode):
+                for key, value in node.value:
+                    if key.value == str(step):
+                        node, line = value, key.start_mark.line
+                        trail.append(str(step))
+                        break
+        return f"{self.path}, line {line + 1}: " + (f"{'.'.join(trail)}: " if trail else "")
+
+
+def read_yaml(path: Path) -> YamlFile:
+    text = _read_text(path)
+    yaml = YAML(typ="safe", pure=True)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            root = _only_document(path, list(yaml.compose_all(text)))
+            _check_expanded_size(path, root)
+            data = yaml.constructor.construct_document(root)
+    except MarkedYAMLError as error:
+        raise InputError(_syntax_error(path, text, error)) from None
+    except RecursionError:
+        raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.") from None
+    except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    return YamlFile(path, data, root)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(raw) > MAX_BYTES:
+        raise InputError(f"{path} is over the limit of 1 MB.")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8."
+        ) from None
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return re.sub(r"(?m)(?<![ \t\xa0])[ \t\xa0]+$", "", text)
+
+
+def _only_document(path: Path, documents: list[Node]) -> Node:
+    filled = [document for document in documents if document.value != ""]
+    if len(filled) > 1:
+        line = filled[1].start_mark.line + 1
+        raise InputError(f"{path}, line {line}: a second document starts here. Keep one to a file.")
+    if not filled:
+        raise InputError(f"{path} is empty.")
+    if not isinstance(filled[0], MappingNode):
+        raise InputError(f"{path} must hold `key: value` lines at its top level.")
+    return filled[0]
+
+
+def _check_expanded_size(path: Path, root: Node) -> None:
+    """Aliases let a small file stand for a huge one, so count each as what it stands for."""
+    left, stack = MAX_BYTES, [(root, 0)]
+    while stack:
+        node, depth = stack.pop()
+        if depth > MAX_DEPTH:
+            raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.")
+        if isinstance(node, MappingNode):
+            stack += [(part, depth + 1) for pair in node.value for part in pair]
+        elif isinstance(node, SequenceNode):
+            stack += [(part, depth + 1) for part in node.value]
+        left -= len(node.value) + 1
+        if left < 0:
+            raise InputError(f"{path} is over the limit of 1 MB once its aliases are expanded.")
+
+
+def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:
+    line = error.problem_mark.line if error.problem_mark else 0
+    source = "".join(text.split("\n")[line : line + 1])
+    hint = " Indent with spaces, not tabs." if "\t" in source else ""
+    if "\xa0" in source:
+        hint = " This line holds a no-break space; type a plain space instead."
+    return f"{path}, line {line + 1}: not valid YAML: {str(error.problem)[:200]}.{hint}"
+
+
+def _keys_of(model: type[BaseModel]) -> list[str]:
+    schema = model.model_json_schema()
+    parts = [schema, *schema.get("$defs", {}).values()]
+    return [key for part in parts for key in part.get("properties", {})]
+
+
+def _explain(detail: ErrorDetails, keys: list[str]) -> Problem:
+    where, given = detail["loc"], detail["input"]
+    if detail["type"] == "missing":
+        return where[:-1], f"`{where[-1]}` is missing."
+    if detail["type"] == "extra_forbidden":
+        others = [key for key in keys if key != where[-1]]
+        return where, "no such key here." + did_you_mean(str(where[-1]), others)
+    message = detail["msg"].removeprefix("Value error, ").rstrip(".")
+    if detail["type"] == "string_pattern_mismatch":
+        message = "A name is one word of letters, digits, `-` and `_`"
+    got = "" if isinstance(given, dict | list) else f" (got {str(given)[:60]!r})"
+    return where, f"{message}{got}."

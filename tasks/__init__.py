@@ -1,0 +1,1 @@
+"""The suites, one YAML file a task, and how they are loaded."""

@@ -1,0 +1,113 @@
+"""Finds a task by id or path, and reads it into a checked scenario."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from engine.errors import InputError, RunError, did_you_mean
+from engine.usercode import load_object
+from engine.world.checks import play_problems, reference_problems
+from engine.world.goals import Verifier
+from engine.world.rules import base_rules
+from engine.world.scenario import Scenario
+from engine.world.task import Task
+from engine.world.tiles import Map, map_names, shipped_map
+from engine.yamlfile import YamlFile, read_yaml
+
+SUITES = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    scenario: Scenario
+    path: Path
+    # None for a user's own file.
+    suite: str | None
+    # As file.py:function, with the file's full path.
+    verifier: str | None
+
+    @property
+    def id(self) -> str:
+        return self.scenario.id
+
+
+def suite_names() -> list[str]:
+    return sorted({path.parent.name for path in _shipped_paths().values()})
+
+
+def list_tasks(suite: str | None = None) -> list[TaskFile]:
+    if suite is not None and suite not in (suites := suite_names()):
+        raise InputError(f"There is no suite `{suite}`. Choose from {', '.join(suites)}.")
+    paths = _shipped_paths().items()
+    return [shipped_task(id_) for id_, path in paths if suite in (None, path.parent.name)]
+
+
+def find_task(id_or_path: str) -> TaskFile:
+    """For the command line. What a request names goes to `shipped_task`, which takes no path."""
+    path = Path(id_or_path).expanduser()
+    is_path = path.suffix.lower() in (".yaml", ".yml", ".json") or len(path.parts) > 1
+    if id_or_path not in _shipped_paths() and (is_path or path.is_file()):
+        return load_task(path)
+    return shipped_task(id_or_path)
+
+
+@cache
+def shipped_task(id_: str) -> TaskFile:
+    paths = _shipped_paths()
+    if id_ not in paths:
+        hint = did_you_mean(id_, paths) or " `agentworld tasks list` shows them all."
+        raise InputError(f"There is no task `{id_}`.{hint}")
+    return load_task(paths[id_], paths[id_].parent.name)
+
+
+def load_task(path: Path, suite: str | None = None) -> TaskFile:
+    file = read_yaml(path)
+    task = file.parse(Task)
+    verifier = str(path.resolve().parent / task.verifier) if task.verifier else None
+    scenario = Scenario(
+        id=path.stem,
+        task=task,
+        map=_map(file, task),
+        rules=base_rules().plus(task.rules),
+        verifier_hash=_source_hash(verifier) if verifier else None,
+    )
+    if problems := list(reference_problems(scenario)):
+        raise file.error(problems)
+    scenario = scenario.trimmed()
+    if problems := list(play_problems(scenario)):
+        raise file.error(problems)
+    return TaskFile(scenario, path.resolve(), suite, verifier)
+
+
+def load_verifier(reference: str | None, scenario: Scenario) -> Verifier | None:
+    """Refuses code other than what the scenario was made with: it could change the verdict."""
+    if reference is None:
+        return None
+    if _source_hash(reference) != scenario.verifier_hash:
+        raise RunError(f"The verifier {reference} has changed since the episode began.")
+    verifier: Verifier = load_object(reference)
+    return verifier
+
+
+@cache
+def _shipped_paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SUITES.glob("*/*.yaml"))}
+
+
+def _map(file: YamlFile, task: Task) -> Map:
+    if isinstance(task.map, Map):
+        return task.map
+    if task.map not in (names := map_names()):
+        hint = did_you_mean(task.map, names) or f" Choose from {', '.join(names)}."
+        raise file.error([(["map"], f"there is no map `{task.map}`.{hint}")])
+    return shipped_map(task.map)
+
+
+def _source_hash(reference: str) -> str:
+    path = Path(reference.rpartition(":")[0])
+    try:
+        source = path.read_bytes().replace(b"\r\n", b"\n")
+    except OSError as error:
+        raise InputError(f"Cannot read the verifier {path}: {error.strerror}.") from None
+    return hashlib.sha256(source).hexdigest()[:16]

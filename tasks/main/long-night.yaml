@@ -1,0 +1,49 @@
+title: The Long Night
+category: survival
+map: frostmere
+rounds: 32
+story: >-
+  The pass is snowed shut until round 26. The camp has no fire and no food, and wolves come down
+  from their den twice in the night. Everyone must see the morning.
+
+hunger: 6
+cold: 7
+
+seats:
+  woodcutter:
+    at: Frozen Camp
+    skills: {woodcutting: 15}
+    gear: [axe]
+    hp: 60
+  builder:
+    at: Frozen Camp
+    skills: {building: 10}
+    hp: 60
+  fisher:
+    at: Frozen Camp
+    skills: {fishing: 15}
+    gear: [fishing_rod]
+    hp: 60
+  cook:
+    at: Frozen Camp
+    skills: {cooking: 15}
+    hp: 60
+  guard:
+    count: 2
+    at: Frozen Camp
+    skills: {combat: 16}
+    gear: [spear, leather_vest]
+    hp: 80
+
+things:
+  - {site: fire_pit, at: [38, 28]}
+  - {node: pine, at: Pine Ridge, count: 3}
+  - {node: shoal, at: Ice Lake, count: 3}
+  - {monster: wolf, at: Wolf Den, count: 2, arrives: 5, marches_to: Frozen Camp}
+  - {monster: wolf, at: Wolf Den, count: 3, arrives: 14, marches_to: Frozen Camp}
+
+goal:
+  - {built: fire_pit}
+  - {defeated: wolf, count: 5}
+
+constraints: {alive: true, until: 26}

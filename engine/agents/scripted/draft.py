@@ -1,0 +1,105 @@
+"""A plan in the making: jobs, what each must wait for, and how much work each seat has."""
+
+from collections import Counter, deque
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+from engine.agents.scripted.jobs import Job
+from engine.world.briefing import Guide, Point
+from engine.world.placements import GateSpec, MonsterSpec, PortalSpec
+from engine.world.rules import STRIDE, Skills, has_skills
+from engine.world.tiles import apart
+
+J = TypeVar("J", bound=Job)
+
+
+class NoWay(Exception):
+    """The planner sees no way to something that the goal needs."""
+
+
+class Draft:
+    def __init__(self, guide: Guide) -> None:
+        self.guide = guide
+        self.jobs: list[Job] = []
+        self.load = Counter[str]()
+        # Seats that stand on a plate for good, and so take no other job.
+        self.tied_up: set[str] = set()
+        self._by_key: dict[Hashable, Job] = {}
+
+    def add(self, job: J, key: Hashable = None) -> Job:
+        """Jobs with the same key become one, unless that would make it wait for itself."""
+        twin = self._by_key.get((job.seat, key)) if key else None
+        if twin and not _waits_for(job.after, twin):
+            before = twin.turns
+            twin.count += job.count
+            twin.after = list(dict.fromkeys(twin.after + job.after))
+            self.load[job.seat] += twin.turns - before
+            return twin
+        self.jobs.append(job)
+        self._by_key[job.seat, key] = job
+        self.load[job.seat] += job.turns + self._walk(job.seat, job.point)
+        return job
+
+    def able(self, skills: Skills, among: Iterable[str] | None = None) -> list[str]:
+        seats = self.guide.members if among is None else among
+        members = self.guide.members
+        return [s for s in seats if s not in self.tied_up and has_skills(members[s].skills, skills)]
+
+    def choose(self, seats: Iterable[str], point: Point | None, key: Hashable = None) -> str:
+        """An idle seat if there is one, so that all take part; else the one soonest done."""
+
+        def cost(seat: str) -> tuple[bool, int, int]:
+            walk = 0 if key and (seat, key) in self._by_key else self._walk(seat, point) + 2
+            return self.load[seat] > 0, self.load[seat] + walk, len(self.guide.members[seat].skills)
+
+        if not (seats := list(seats)):
+            raise NoWay
+        return min(seats, key=cost)
+
+    def owners(self, owner: str | None) -> list[str]:
+        return [s for s, member in self.guide.members.items() if owner in (None, s, member.role)]
+
+    def called(self, name: str, kind: str | None = None) -> list[str]:
+        things = self.guide.things.items()
+        return [i for i, t in things if name in (i, t.spec.name) and kind in (None, t.spec.kind)]
+
+    def point_of(self, thing: str) -> Point | None:
+        listing = self.guide.things[thing]
+        if isinstance(listing.spec, MonsterSpec) and listing.spec.marches_to:
+            return self.guide.places[listing.spec.marches_to]
+        return listing.points[0] if len(listing.points) == 1 else None
+
+    def passages(self, start: int, goal: int) -> list[str]:
+        """The fewest gates and portals that lead from one area to another."""
+        ways: dict[int, list[str]] = {start: []}
+        queue = deque([start])
+        while queue and goal not in ways:
+            area = queue.popleft()
+            for id_, listing in self.guide.things.items():
+                beyond: list[int] = []
+                if isinstance(listing.spec, GateSpec) and area in listing.joins:
+                    beyond = listing.joins
+                elif isinstance(listing.spec, PortalSpec) and [p.area for p in listing.points] == [
+                    area
+                ]:
+                    beyond = [self.guide.places[listing.spec.to].area]
+                for other in (other for other in beyond if other not in ways):
+                    ways[other] = [*ways[area], id_]
+                    queue.append(other)
+        return ways.get(goal, [])
+
+    def _walk(self, seat: str, point: Point | None) -> int:
+        return turns_between(self.guide.members[seat].start, point)
+
+
+def turns_between(start: Point, end: Point | None) -> int:
+    return 0 if end is None else -(-apart(start.tile, end.tile) // STRIDE)
+
+
+def _waits_for(jobs: list[Job], other: Job) -> bool:
+    seen, stack = set[Job](), list(jobs)
+    while stack:
+        if (job := stack.pop()) not in seen:
+            seen.add(job)
+            stack += job.after
+    return other in seen

@@ -1,0 +1,88 @@
+"""The jobs of a fight: gathering the party, the fight itself, and getting a seat back up."""
+
+from dataclasses import dataclass, field
+
+from engine.agents.protocol import Call
+from engine.agents.scripted.jobs import Job
+from engine.agents.scripted.knowledge import Knowledge, tile_of
+from engine.agents.scripted.travel import WAIT, nearest, track, walk_to
+from engine.world.rules import has_skills
+from engine.world.tiles import within
+
+# Rounds that a party waits, past the planned time, for a member that is late.
+PATIENCE = 4
+
+
+def best_gear(know: Knowledge) -> Call | None:
+    for slot in ("weapon", "armour"):
+        held = {name: know.rules.items[name] for name in know.holdings}
+        worth = {
+            name: (item.warm and know.guide.cold > 0, item.damage + item.armour, know.wears(name))
+            for name, item in held.items()
+            if item.slot == slot and has_skills(know.skills, item.skill)
+        }
+        if worth and not know.wears(best := max(worth, key=worth.__getitem__)):
+            return Call("equip_item", {"item": best})
+    return None
+
+
+@dataclass(eq=False, kw_only=True)
+class Rally(Job):
+    """A boss heals what a lone fighter does to it, so the party sets out together."""
+
+    party: list[str]
+    met: set[str] = field(default_factory=set)
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        assert self.point is not None
+        # Leaves a turn after seeing the last of them, so that the last sees this seat too.
+        all_met = self.met >= set(self.party)
+        self.met |= {self.seat, *know.in_sight}
+        if all_met or know.now.round > self.due + PATIENCE:
+            return None
+        return walk_to(know, self.point) or best_gear(know) or WAIT
+
+
+@dataclass(eq=False, kw_only=True)
+class Fight(Job):
+    """Lasts until all its targets are seen defeated. A healer only keeps near."""
+
+    strikes: bool = True
+
+    @property
+    def turns(self) -> int:
+        return 2 * len(self.targets) + 1
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        alive = [id_ for id_ in self.targets if know.last_seen.get(id_, {}).get("hp") != 0]
+        if not alive:
+            return None
+        monster = nearest(know, [id_ for id_ in alive if id_ in know.in_sight] or alive)
+        needed = know.rules.monsters[know.guide.things[monster].spec.name].only_hurt_by
+        if needed and know.holdings[needed]:
+            arming = None if know.wears(needed) else Call("equip_item", {"item": needed})
+        else:
+            arming = best_gear(know)
+        if arming:
+            return arming
+        if monster not in know.in_sight:
+            return track(know, monster)
+        if self.strikes:
+            return Call("attack_entity", {"target": monster})
+        near = within(tile_of(know.in_sight[monster]), know.tile, 5)
+        return WAIT if near else Call("move_character", {"target": monster})
+
+
+@dataclass(eq=False, kw_only=True)
+class Revive(Job):
+    tool = "use_item"
+    patient: str
+    item: str
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        assert self.point is not None
+        if know.last_seen.get(self.patient, {}).get("hp") or not know.holdings[self.item]:
+            return None
+        if self.patient in know.in_sight:
+            return self.call(item=self.item, target=self.patient)
+        return walk_to(know, self.point) or WAIT

@@ -1,0 +1,114 @@
+"""Turns each checkpoint and hazard of a task into jobs."""
+
+from contextlib import suppress
+
+from engine.agents.scripted.draft import NoWay
+from engine.agents.scripted.jobs import Approach, Job, Reach
+from engine.agents.scripted.planner import Planner
+from engine.world import checkpoints as c
+from engine.world.rules import FULL
+
+# What one checkpoint leaves over can serve the next, so those that make things are planned first.
+_ORDER = ["crafted", "traded", "holds", "built", "defeated", "activated", "reached", "discovered"]
+
+
+def plan_goal(planner: Planner) -> None:
+    """What the planner cannot see a way to is left out, and the team does the rest."""
+    guide = planner.guide
+    with suppress(NoWay):
+        _plan_warmth(planner)
+    finals: dict[int, list[Job]] = {}
+    for number, point in sorted(
+        enumerate(guide.goal, 1), key=lambda pair: _ORDER.index(pair[1].kind)
+    ):
+        with suppress(NoWay):
+            finals[number] = list(dict.fromkeys(_plan_checkpoint(planner, point)))
+    with suppress(NoWay):
+        _plan_meals(planner)
+    for number in range(1, len(guide.goal) if guide.in_order else 0):
+        following = [job for job in finals.get(number + 1, []) if job not in finals.get(number, [])]
+        for job in finals.get(number, []):
+            planner.signal(f"{job.seat} has done its part of checkpoint {number}.", job, following)
+
+
+def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
+    draft, supply = planner.draft, planner.supply
+    owners, things = draft.owners(point.owner), draft.called(point.subject)[: point.count]
+    match point:
+        case c.Crafted():
+            runs = -(-point.count // planner.guide.rules.recipes[point.crafted].makes)
+            return [supply.craft(point.crafted, owners) for _ in range(runs)]
+        case c.Traded():
+            return [supply.trade(point.side, point.traded, owners) for _ in range(point.count)]
+        case c.Holds(owner=None, each=False):
+            return [
+                job for lot in supply.claim(point.holds, point.count, None) for job in lot.after
+            ]
+        case c.Holds():
+            seats = owners if point.each else [draft.choose(owners, None)]
+            return [job for s in seats for job in supply.bring(point.holds, point.count, s, None)]
+        case c.Built():
+            return [job for site in things for job in planner.build(site, owners)]
+        case c.Defeated():
+            return [job for monster in things for job in planner.defeat(monster, owners)]
+        case c.Activated():
+            return [job for thing in things for job in planner.activate(thing, owners)]
+        case c.Reached():
+            return _plan_arrivals(planner, point, owners)
+    return [_plan_sighting(planner, thing, owners) for thing in things]
+
+
+def _plan_arrivals(planner: Planner, point: c.Reached, owners: list[str]) -> list[Job]:
+    place, jobs = planner.guide.places[point.reached], list[Job]()
+    for _ in range(point.count):
+        free = [
+            seat for seat in planner.draft.able({}, owners) if all(j.seat != seat for j in jobs)
+        ]
+        last = not (point.by_round or planner.guide.in_order)
+        jobs.append(
+            planner.add(Reach(seat=planner.draft.choose(free, place), point=place, last=last))
+        )
+    return jobs
+
+
+def _plan_sighting(planner: Planner, thing: str, owners: list[str]) -> Job:
+    for job in planner.draft.jobs:
+        if job.targets == [thing] and job.seat in owners:
+            return job
+    point = planner.draft.point_of(thing)
+    seat = planner.draft.choose(planner.draft.able({}, owners), point)
+    return planner.add(Approach(seat=seat, targets=[thing], point=point))
+
+
+def _plan_warmth(planner: Planner) -> None:
+    guide = planner.guide
+    fires = [name for name, station in guide.rules.stations.items() if station.warm]
+    cloaks = [name for name, item in guide.rules.items.items() if item.warm]
+    if guide.cold * _horizon(planner) < FULL or any(
+        planner.draft.called(f, "station") for f in fires
+    ):
+        return
+    if fires:
+        planner.stations(fires[0])
+    elif cloaks:
+        for seat in guide.members:
+            planner.supply.keep(cloaks[0], seat)
+
+
+def _plan_meals(planner: Planner) -> None:
+    guide = planner.guide
+    lacking = guide.hunger * _horizon(planner) - FULL
+    foods = {
+        n: item.feeds
+        for n, item in guide.rules.items.items()
+        if item.feeds and planner.supply.can_get(n)
+    }
+    if lacking > 0 and foods:
+        food = max(foods, key=foods.__getitem__)
+        for seat in guide.members:
+            planner.supply.bring(food, -(-lacking // foods[food]), seat, None)
+
+
+def _horizon(planner: Planner) -> int:
+    """The rounds that the team should be ready to last."""
+    return planner.guide.until or planner.guide.rounds * 2 // 3

@@ -1,0 +1,99 @@
+"""All that one member knows: its briefing, and what it has seen and been told."""
+
+from collections import Counter
+
+from engine.agents.protocol import Call
+from engine.agents.scripted import talk
+from engine.world.briefing import Briefing
+from engine.world.observation import Observation
+from engine.world.things import Fields
+from engine.world.tiles import Tile, within
+
+# Two seats that are each this near a point can see each other and all that is in the place.
+NEAR = 3
+
+
+class Knowledge:
+    now: Observation
+
+    def __init__(self, briefing: Briefing) -> None:
+        self.seat, self.guide = briefing.seat, briefing.guide
+        self.rules = briefing.guide.rules
+        self.skills = briefing.guide.members[briefing.seat].skills
+        self.can_chat = any(tool["name"] == "chat" for tool in briefing.guide.tools)
+        self.in_sight: dict[str, Fields] = {}
+        self.last_seen: dict[str, Fields] = {}
+        self.seen_in_round: dict[str, int] = {}
+        self.told_at: dict[str, Tile] = {}
+        self.words: dict[tuple[str, int], str] = {}
+        # The things whose place a teammate is to read on a sign, and so are not worth a search.
+        self.promised: set[str] = set()
+        # Each seat's message of round 1, which is all that the plan may depend on.
+        self.reports: dict[str, str] = {}
+        self.said: list[str] = []
+        self.received = Counter[tuple[str, str]]()
+        self.visited: set[Tile] = set()
+        self.last_call: Call | None = None
+        # By the arguments of a move: the tile on which it ended.
+        self.ends: dict[str, Tile] = {}
+
+    def observe(self, observation: Observation) -> None:
+        self.now = observation
+        self.in_sight = {thing["id"]: thing for thing in observation.in_sight}
+        self.last_seen |= self.in_sight
+        self.seen_in_round |= dict.fromkeys(self.in_sight, observation.round)
+        for clue in observation.me["clues"]:
+            self._learn(clue)
+        for message in observation.chat:
+            self.hear(message.sender, message.round, message.text)
+        for giver, item, count in filter(None, map(talk.gift_in, observation.notices)):
+            self.received[giver, item] += count
+        places = self.guide.places.values()
+        self.visited |= {point.tile for point in places if within(point.tile, self.tile, NEAR)}
+        if self.last_call and talk.has_arrived(self.result):
+            self.ends[str(self.last_call.args)] = self.tile
+
+    def hear(self, sender: str, round_: int, text: str) -> None:
+        if round_ == 1:
+            self.reports[sender] = text
+        self.said.append(text)
+        self._learn(text)
+
+    @property
+    def tile(self) -> Tile:
+        return tile_of(self.now.me)
+
+    @property
+    def result(self) -> str:
+        return self.now.last_result or ""
+
+    @property
+    def holdings(self) -> Counter[str]:
+        return Counter(self.now.me["bag"]) + Counter(self.now.me["gear"].values())
+
+    def wears(self, item: str) -> bool:
+        return item in self.now.me["gear"].values()
+
+    def was_said(self, sentence: str) -> bool:
+        return any(sentence in text for text in self.said)
+
+    def is_open(self, gate: str) -> bool:
+        return self.last_seen.get(gate, {}).get("open") or self.was_said(talk.opened(gate))
+
+    def is_briefed(self, thing: str) -> bool:
+        return len(self.guide.things[thing].points) == 1
+
+    def position(self, thing: str) -> Tile | None:
+        if thing in self.last_seen:
+            return tile_of(self.last_seen[thing])
+        if self.is_briefed(thing):
+            return self.guide.things[thing].points[0].tile
+        return self.told_at.get(thing)
+
+    def _learn(self, text: str) -> None:
+        self.told_at |= talk.locations_in(text)
+        self.words |= talk.words_in(text)
+
+
+def tile_of(thing: Fields) -> Tile:
+    return thing["x"], thing["y"]

@@ -1,0 +1,103 @@
+"""One member of the scripted team."""
+
+from collections import Counter
+
+from engine.agents.baselines import Unpaid
+from engine.agents.protocol import Call
+from engine.agents.scripted import talk
+from engine.agents.scripted.goals import plan_goal
+from engine.agents.scripted.jobs import Give, Job
+from engine.agents.scripted.knowledge import Knowledge
+from engine.agents.scripted.noise import Noise
+from engine.agents.scripted.planner import Planner
+from engine.agents.scripted.reflexes import Reflexes
+from engine.agents.scripted.schedule import Schedule
+from engine.agents.scripted.travel import walk_to
+from engine.world.briefing import Briefing
+from engine.world.observation import Observation
+
+
+class ScriptedAgent(Unpaid):
+    def __init__(self, briefing: Briefing, seed: int, noise: float = 0) -> None:
+        self._know = Knowledge(briefing)
+        self._noise = Noise(noise, seed, self._know)
+        self._reflexes: Reflexes | None = None
+        self._plan: list[Job] = []
+        self._queue: list[Job] = []
+        # The job that the last call will have advanced, if it worked.
+        self._advancing: Job | None = None
+        self._passed_on = Counter[tuple[str, str]]()
+
+    def choose(self, observation: Observation) -> Call:
+        know = self._know
+        know.observe(observation)
+        if self._advancing and talk.was_done(know.result):
+            self._advancing.done += 1
+        if observation.round == 1 and know.can_chat:
+            call = Call("chat", {"message": talk.report(know.holdings, observation.me["clues"])})
+        else:
+            call = self._work()
+        if call.tool == "chat":
+            know.hear(know.seat, observation.round, call.args["message"])
+        know.last_call = call
+        return call
+
+    def _work(self) -> Call:
+        reflexes = self._reflexes = self._reflexes or self._make_plan()
+        self._pass_on_strays()
+        job, call = None, reflexes.call()
+        while call is None and self._queue:
+            job = self._queue[0]
+            if (call := job.next_call(self._know)) is None:
+                job = None
+                del self._queue[0]
+        call = call or self._at_leisure(reflexes)
+        call, counts = self._noise.slip(call) or (call, True)
+        self._advancing = job if job and counts and call.tool == job.tool else None
+        return call
+
+    def _make_plan(self) -> Reflexes:
+        know = self._know
+        planner = Planner(know.guide, dict(sorted(know.reports.items())))
+        plan_goal(planner)
+        know.promised = planner.promised
+        self._plan = Schedule(planner.draft).jobs
+        self._queue = [job for job in self._plan if job.seat == know.seat]
+        return Reflexes(know, self._plan)
+
+    def _pass_on_strays(self) -> None:
+        """Takes what a teammate handed over by mistake to the seat that the plan meant it for."""
+        know = self._know
+        for (giver, item), count in know.received.items():
+            gives = [
+                j for j in self._plan if isinstance(j, Give) and (j.seat, j.item) == (giver, item)
+            ]
+            stray = (
+                count
+                - self._passed_on[giver, item]
+                - sum(j.count for j in gives if j.to == know.seat)
+            )
+            meant = [job for job in gives if job.to != know.seat]
+            if stray > 0 and meant:
+                job = min(meant, key=lambda job: job.count != stray)
+                self._passed_on[giver, item] += stray
+                self._queue.append(
+                    Give(
+                        seat=know.seat,
+                        to=job.to,
+                        item=item,
+                        count=stray,
+                        point=job.point,
+                        order=job.order,
+                    )
+                )
+                self._queue.sort(key=lambda job: job.order)
+
+    def _at_leisure(self, reflexes: Reflexes) -> Call:
+        """A retired seat cannot eat, flee or fight, so it stays on while the world is a danger."""
+        know, guide = self._know, self._know.guide
+        if not (guide.until or guide.hunger or guide.cold):
+            return Call("complete", {"summary": "My part is done."})
+        if reflexes.fire():
+            return reflexes.by_the_fire()
+        return walk_to(know, guide.members[know.seat].start) or Call("sleep")

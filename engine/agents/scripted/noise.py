@@ -1,0 +1,35 @@
+"""The slips of `scripted:noise=P`. On each turn after the first, a member slips with chance P."""
+
+from engine.agents.protocol import Call
+from engine.agents.scripted.knowledge import Knowledge
+from engine.world.chance import draw, pick
+
+_SCALE = 1_000_000
+# One slip in so many is to quit.
+_QUITS_ONE_IN = 40
+
+
+class Noise:
+    def __init__(self, chance: float, seed: int, know: Knowledge) -> None:
+        self._chance, self._seed, self._know = chance, seed, know
+
+    def slip(self, call: Call) -> tuple[Call, bool] | None:
+        """The call to make instead, and whether the member takes it for progress on its job."""
+        know = self._know
+        key = (self._seed, know.now.round, know.seat)
+        if draw(*key, "slip", _SCALE) >= self._chance * _SCALE:
+            return None
+        if draw(*key, "quit", _QUITS_ONE_IN) == 0:
+            return Call("complete", {"summary": "I think that we are done."}), False
+        if call.tool == "harvest_resource":
+            return call, False
+        bystanders = [
+            t for t in know.in_sight if t in know.guide.members and t != call.args.get("to")
+        ]
+        if call.tool == "transfer_items" and bystanders:
+            return Call(call.tool, call.args | {"to": pick(*key, "mis-deliver", bystanders)}), True
+        area = know.guide.members[know.seat].start.area
+        places = [name for name, point in know.guide.places.items() if point.area == area]
+        if not places:
+            return Call("sleep"), False
+        return Call("move_character", {"target": pick(*key, "wander", places)}), False

@@ -1,0 +1,8 @@
+"""Runs episodes against the store: starting, steering, resuming and verifying them."""
+
+from app.running.runner import Runner
+from app.running.spec import MAX_SEED, EpisodeSpec
+from app.running.starting import resume_episode, start_episode
+from app.running.verifying import verify_episode
+
+__all__ = ["MAX_SEED", "EpisodeSpec", "Runner", "resume_episode", "start_episode", "verify_episode"]

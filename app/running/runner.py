@@ -1,0 +1,133 @@
+"""Hosts one episode: stores each event, obeys the inbox and the caps, and ends the log."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from app.running.caps import cap_reached, cap_warnings
+from app.running.seating import SeatedTeam
+from app.running.spec import Terms
+from app.running.steering import Steering
+from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
+from engine import events as ev
+from engine.agents.protocol import Halt
+from engine.episode import Setup, play
+from engine.errors import InputError, RunError
+from engine.fold import Folded
+from engine.world.state import state_hash
+
+_logger = logging.getLogger(__name__)
+
+
+class Runner:
+    """Made by `start_episode` or `resume_episode`. It runs once."""
+
+    def __init__(self, store: Store, terms: Terms, setup: Setup, past: Sequence[ev.Event]) -> None:
+        self._store, self._terms, self._setup = store, terms, setup
+        self.team = SeatedTeam(terms.team, setup, self, past)
+        self._watchers: list[Callable[[ev.Event], None]] = []
+        self._warned: set[str] = set()
+        self._has_run = False
+
+    def hold(self, lease: Lease, past: Sequence[ev.Event]) -> None:
+        """`past` is the whole stored log."""
+        assert isinstance(past[0], ev.Start)
+        self.id, self.past, self._lease = lease.episode, past, lease
+        self._steering = Steering(lease, self._terms.pace)
+        self._folded = Folded(past[0])
+        for event in past:
+            self._folded.apply(event)
+
+    def watch(self, watcher: Callable[[ev.Event], None]) -> None:
+        """The watcher is given each new event once it is stored, never before."""
+        self._watchers.append(watcher)
+
+    def stop(self, reason: str = "Stopped on request.") -> None:
+        """Ends the run once the calls in flight are stored. Any thread may call it."""
+        self._steering.stop(reason)
+
+    async def run(self) -> EpisodeInfo:
+        """Raises RunError only if the end cannot be stored: no database, or no lease."""
+        if self._has_run:
+            raise RuntimeError("A runner runs once. Resume the episode to get a new one.")
+        self._has_run = True
+        try:
+            await self._play()
+        except Exception as error:
+            if error is not self._lease.failure or isinstance(error, LeaseLost):
+                raise
+            raise StoreError(
+                f"{_describe(error)} All that was shown is stored. Once the database works, "
+                f"go on with: agentworld resume {self.id}"
+            ) from None
+        finally:
+            if self._lease.failure:
+                # A failing database may be slow to say so, and others share this loop.
+                await asyncio.to_thread(self._store.release, self._lease)
+            else:
+                self._store.release(self._lease)
+        return await asyncio.to_thread(self._store.episode, self.id)
+
+    async def _play(self) -> None:
+        try:
+            await self._warn()
+            await play(self._setup, self.team, self, self.past)
+        except asyncio.CancelledError:
+            await self._end("stopped", "The runner was interrupted.")
+            raise
+        except (Exception, SystemExit) as error:
+            _logger.debug("Episode %s met an error.", self.id, exc_info=True)
+            await self._end("error", _describe(error))
+
+    async def _end(self, status: ev.EndStatus, reason: str) -> None:
+        if failure := self._lease.failure:
+            raise failure
+        if self._lease.tally.status == "running":
+            await self.append(
+                ev.End(
+                    status=status,
+                    reason=reason,
+                    round=0,
+                    state_hash="",
+                    partial=None,
+                    met_by=[],
+                    kept_alive_by=[],
+                )
+            )
+
+    async def append(self, event: ev.Event) -> None:
+        if isinstance(event, ev.End) and event.status in ("stopped", "error"):
+            # A game that broke off in mid-turn is not where its log is, and the log counts.
+            event.round, event.state_hash = self._lease.tally.rounds, state_hash(self._folded.state)
+        stored = self._lease.append(event)
+        self._folded.apply(event)
+        await asyncio.wrap_future(stored)
+        for watcher in self._watchers:
+            watcher(event)
+        if isinstance(event, ev.ModelCall):
+            await self._warn()
+
+    async def before_turn(self) -> None:
+        await self._steering.wait_for_turn(self.append)
+
+    async def before_call(self) -> None:
+        # Caps are not checked before a turn, so a reply that is paid for still becomes an action.
+        self._steering.check()
+        if reason := cap_reached(self._terms, self._lease.tally, self.id):
+            raise Halt("stopped", reason)
+
+    async def _warn(self) -> None:
+        for note in cap_warnings(self._terms, self._lease.tally):
+            if note not in self._warned:
+                self._warned.add(note)
+                await self.append(ev.Control(command="warning", note=note))
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, InputError | RunError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{Path(frame.filename).name}, line {frame.lineno}"
+    return f"Unexpected {type(error).__name__} in {place}: {str(error)[:500]}"

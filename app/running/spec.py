@@ -1,0 +1,102 @@
+"""All that a runner needs, as JSON, so that it can run in any process."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from app.store import Conflict, Store
+from engine.agents.teams import TeamSpec
+from engine.conditions import find_condition
+from engine.errors import InputError, RunError
+from engine.world.game import TurnOrder
+from engine.world.scenario import Scenario
+from engine.world.task import MAX_ROUNDS
+from tasks.loading import TaskFile
+
+# The largest integer that JavaScript holds exactly. It fits the column too.
+MAX_SEED = 2**53 - 1
+MAX_PACE = 3600
+
+_RULES = {
+    "seed": f"The seed must be a whole number from 0 to {MAX_SEED}",
+    "order": "The turn order must be sequential or simultaneous",
+    "rounds": f"An episode has 1 to {MAX_ROUNDS:,} rounds",
+    "pace": f"The pace must be from 0 to {MAX_PACE:,} seconds",
+    "max_tokens": "The token cap must be a whole number above 0",
+    "max_cost": "The cost cap must be a number of dollars above 0",
+}
+
+
+class Terms(BaseModel):
+    """The part of a spec that is kept in the episode's row. The log holds the scenario."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    team: TeamSpec
+    # As file.py:function. It is code, so it is never taken from a log, which may be imported.
+    verifier: str | None = None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    condition: str = "full"
+    order: TurnOrder = "sequential"
+    rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
+    # The least seconds between turns.
+    pace: Annotated[float, Field(ge=0, le=MAX_PACE)] = 0.0
+    max_tokens: Annotated[int, Field(gt=0)] | None = None
+    max_cost: Annotated[float, Field(gt=0)] | None = None
+
+    @classmethod
+    def checked(cls, **values: Any) -> Self:
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = str(problem["loc"][0])
+            rule = _RULES.get(name, f"{name}: {problem['msg']}")
+            raise InputError(f"{rule}, not {str(problem['input'])[:40]}.") from None
+
+    @classmethod
+    def stored(cls, store: Store, id_: str) -> Self:
+        if (text := store.spec(id_)) is None:
+            raise Conflict(f"Episode {id_} was imported without what it takes to run it again.")
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError:
+            raise RunError(
+                f"Episode {id_} has settings that this version cannot read. Upgrade to run it."
+            ) from None
+
+    def to_store(self) -> str:
+        return self.model_dump_json(exclude={"scenario"})
+
+
+class EpisodeSpec(Terms):
+    scenario: Scenario
+
+    @classmethod
+    def of(
+        cls,
+        task: TaskFile,
+        team: TeamSpec,
+        *,
+        seed: int = 0,
+        condition: str = "full",
+        order: str = "sequential",
+        rounds: int | None = None,
+        pace: float = 0.0,
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+    ) -> Self:
+        """Raises InputError for a value that cannot be used."""
+        find_condition(condition)
+        return cls.checked(
+            scenario=task.scenario,
+            verifier=task.verifier,
+            team=team,
+            seed=seed,
+            condition=condition,
+            order=order,
+            rounds=rounds,
+            pace=pace,
+            max_tokens=max_tokens,
+            max_cost=max_cost,
+        )

@@ -1,0 +1,72 @@
+"""Gives a runner that holds its episode's lease. Bad input is refused before anything is stored."""
+
+import asyncio
+
+from pydantic import ValidationError
+
+from app.running.runner import Runner
+from app.running.seating import start_event
+from app.running.spec import EpisodeSpec, Terms
+from app.store import Conflict, DamagedLog, EpisodeInfo, Store
+from app.store.leases import LEASE_SECONDS
+from engine import events as ev
+from engine.episode import Setup
+from engine.world.goals import Verifier
+from engine.world.scenario import Scenario
+from tasks.loading import load_verifier
+
+
+async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
+    getattr(spec.team, "check", len)(spec.scenario.roles)
+    verifier = load_verifier(spec.verifier, spec.scenario)
+    setup = Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
+    runner = Runner(store, spec, setup, past=())
+    start = await start_event(setup, runner.team)
+    runner.hold(await asyncio.to_thread(store.create, start, spec.to_store()), [start])
+    return runner
+
+
+async def resume_episode(
+    store: Store,
+    id_or_prefix: str,
+    *,
+    max_tokens: int | None = None,
+    max_cost: float | None = None,
+    pace: float | None = None,
+) -> Runner:
+    """What is given replaces the stored value. Raises Conflict if it is running or finished."""
+    seen, terms, past = await asyncio.to_thread(_read, store, id_or_prefix)
+    given = {"max_tokens": max_tokens, "max_cost": max_cost, "pace": pace}
+    changes = {name: value for name, value in given.items() if value is not None}
+    terms = Terms.checked(**dict(terms) | changes)
+    start = past[0]
+    assert isinstance(start, ev.Start)
+    runner = Runner(store, terms, Setup.from_start(start, stored_verifier(terms, start)), past)
+    note = ", ".join(f"{name} is now {value}" for name, value in changes.items())
+    resume = ev.Control(command="resume", note=note)
+    lease = await asyncio.to_thread(store.take_over, seen, past, terms.to_store(), resume)
+    runner.hold(lease, [*past, resume])
+    return runner
+
+
+def stored_verifier(terms: Terms, start: ev.Start) -> Verifier | None:
+    if terms.verifier is None:
+        return None
+    try:
+        scenario = Scenario.model_validate(start.scenario)
+    except ValidationError:
+        raise DamagedLog("The task in the episode's start event cannot be read.") from None
+    return load_verifier(terms.verifier, scenario)
+
+
+def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, Terms, list[ev.Event]]:
+    seen = store.episode(id_or_prefix)
+    if seen.is_decided:
+        raise Conflict(f"Episode {seen.id} has already {seen.status}: there is nothing to resume.")
+    if seen.status == "running":
+        raise Conflict(
+            f"Episode {seen.id} is still running{', though paused' if seen.paused else ''}. If "
+            f"its runner died on another machine, it can be resumed within {LEASE_SECONDS:g} "
+            "seconds."
+        )
+    return seen, Terms.stored(store, seen.id), store.log(seen.id, seen.last_seq)

@@ -1,0 +1,53 @@
+"""Checks a stored episode: its log against the rules, and its figures against its log."""
+
+import math
+from typing import Any
+
+from pydantic import ValidationError
+
+from app.running.spec import Terms
+from app.running.starting import stored_verifier
+from app.store import DamagedLog, EpisodeInfo, Store
+from engine import events as ev
+from engine.fold import Tally
+from engine.verify import Verification, verify
+
+
+def verify_episode(store: Store, episode: EpisodeInfo) -> Verification:
+    """A running episode is checked as far as it had come when `episode` was read."""
+    terms = Terms.stored(store, episode.id)
+    try:
+        log = store.log(episode.id, episode.last_seq)
+        assert isinstance(log[0], ev.Start)
+        found = verify(log, stored_verifier(terms, log[0]))
+    except DamagedLog as error:
+        return Verification(False, 0, "", str(error))
+    except ValidationError:
+        return Verification(False, 0, "", "The task in the start event cannot be read.")
+    if not found.matches:
+        return found
+    if not store.read(episode.id, after=episode.last_seq - 1, limit=1):
+        difference: str | None = f"The log ends before its last event, {episode.last_seq}."
+    else:
+        difference = _wrong_figure(episode, log)
+    return Verification(difference is None, found.hashes_compared, found.state_hash, difference)
+
+
+def _wrong_figure(episode: EpisodeInfo, log: list[ev.Event]) -> str | None:
+    tally = Tally()
+    for event in log:
+        tally.add(event)
+    figures = vars(tally).copy()
+    if tally.status == "running" and episode.status == "stopped":
+        # Its runner is gone, which no log can say.
+        del figures["status"]
+    for name, stored in episode.summary().items():
+        if name != "reason" and name in figures and not _same(stored, figures[name]):
+            return f"The episode is listed with {name} {stored}, but its log gives {figures[name]}."
+    return None
+
+
+def _same(stored: Any, counted: Any) -> bool:
+    if isinstance(stored, float) and isinstance(counted, float):
+        return math.isclose(stored, counted)
+    return bool(stored == counted)

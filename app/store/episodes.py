@@ -1,0 +1,87 @@
+"""Finds and lists episodes."""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
+
+from app.store.columns import Clock, in_range
+from app.store.errors import NotFound
+from app.store.info import STATUSES, EpisodeInfo
+from app.store.process import Process
+from app.store.tables import EPISODE
+from engine.errors import InputError
+
+_GONE = "Its runner is gone. It can be resumed."
+
+_c = EPISODE.c
+_LEASE = (_c.lease_host, _c.lease_pid, _c.lease_started, (_c.lease_expires > Clock()).label("held"))
+_FIELDS = [field.name for field in fields(EpisodeInfo)]
+_INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIELDS), *_LEASE)
+
+
+def find(connection: Connection, id_or_prefix: str) -> EpisodeInfo:
+    key = id_or_prefix.strip().lower()
+    rows: list[Row[*tuple[Any, ...]]] = []
+    if re.fullmatch("[a-z0-9]{1,64}", key):
+        rows += connection.execute(_INFO.where(_c.id == key))
+        if not rows:
+            rows += connection.execute(_INFO.where(_c.id.startswith(key)).order_by(_c.id).limit(4))
+    if not rows:
+        raise NotFound(
+            f"There is no episode `{id_or_prefix[:80]}`. `agentworld episodes` lists them."
+        )
+    if len(rows) > 1:
+        some = ", ".join(row.id for row in rows)
+        raise NotFound(f"Several episodes begin with `{key}`, such as {some}. Give more of the id.")
+    return _info(rows[0])
+
+
+def matching(
+    connection: Connection, task: str | None, team: str | None, status: str | None
+) -> list[ColumnElement[bool]]:
+    terms = [column == value for column, value in ((_c.task, task), (_c.team, team)) if value]
+    if not status:
+        return terms
+    if status not in STATUSES:
+        raise InputError(f"There is no status `{status[:80]}`. Choose from {', '.join(STATUSES)}.")
+    has_status = _c.status == status
+    if status not in ("running", "stopped"):
+        return [*terms, has_status]
+    # Readers never write, so a runner that only overslept its lease can still carry on.
+    running = connection.execute(select(_c.id, *_LEASE).where(_c.status == "running"))
+    gone = and_(_c.status == "running", _c.id.in_([row.id for row in running if _is_gone(row)]))
+    return [*terms, and_(has_status, ~gone) if status == "running" else or_(has_status, gone)]
+
+
+def newest(
+    connection: Connection, terms: list[ColumnElement[bool]], limit: int, offset: int
+) -> list[EpisodeInfo]:
+    limit, offset = in_range(limit), in_range(offset)
+    page = _INFO.where(*terms).order_by(_c.created_at.desc(), _c.id).limit(limit).offset(offset)
+    return [_info(row) for row in connection.execute(page)]
+
+
+def count(connection: Connection, terms: list[ColumnElement[bool]]) -> int:
+    return connection.execute(select(func.count()).select_from(EPISODE).where(*terms)).scalar_one()
+
+
+def team_labels(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(_c.team).distinct()))
+
+
+def spec(connection: Connection, id_: str) -> str | None:
+    found: str | None = connection.scalar(select(_c.spec).where(_c.id == id_))
+    return found
+
+
+def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
+    return not row.held or Process(row.lease_host, row.lease_pid, row.lease_started).is_known_dead()
+
+
+def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
+    values = dict(zip(_FIELDS, row, strict=False))
+    if row.status == "running" and _is_gone(row):
+        values |= {"status": "stopped", "paused": False, "reason": _GONE}
+    return EpisodeInfo(**values)

@@ -1,0 +1,153 @@
+"""Grants leases and, from one thread, renews all that this store holds and polls their inboxes.
+
+A thread does so because an agent that blocks the event loop must not cost its episode the lease.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+from weakref import WeakSet
+
+from sqlalchemy import insert, select, update
+
+from app.store import episodes, inbox
+from app.store.columns import Clock
+from app.store.database import Database
+from app.store.errors import Conflict, LeaseLost
+from app.store.figures import Figures, described_by
+from app.store.info import EpisodeInfo
+from app.store.lease import Lease
+from app.store.process import Process
+from app.store.tables import EPISODE, EVENT
+from app.store.writer import Writer
+from engine import events as ev
+from engine.errors import InputError, RunError
+
+LEASE_SECONDS = 30.0
+POLL_SECONDS = 0.1
+
+# No look-alikes, and no vowels so that no id spells a word.
+_LETTERS = "bcdfghjkmnpqrstvwxz"
+_ENDED: dict[str, Any] = {"lease_token": None, "lease_expires": None}
+_c = EPISODE.c
+
+
+class Leases:
+    def __init__(self, database: Database) -> None:
+        self._database, self._seconds = database, LEASE_SECONDS
+        self._writer = Writer(database, self._seconds)
+        # Weak, so that the lease of a runner that was dropped without running expires.
+        self._held: WeakSet[Lease] = WeakSet()
+        self._lock, self._polling = threading.Lock(), threading.Lock()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._keep, name="store-leases", daemon=True)
+
+    def create(self, start: ev.Start, spec: str, origin: str, parent: str | None) -> Lease:
+        # A letter comes first, or a spreadsheet might read the id as a number.
+        rest = "".join(secrets.choice(_LETTERS + "23456789") for _ in range(9))
+        lease = Lease(secrets.choice(_LETTERS) + rest, Figures(), self._writer)
+        event, figures = lease.number(start)
+        row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
+        row |= {"created_at": figures["updated_at"], "last_inbox": 0} | described_by(start)
+        with self._database.writing() as connection:
+            connection.execute(insert(EPISODE).values(row | figures | self._terms(lease)))
+            connection.execute(insert(EVENT), event)
+        return self._hold(lease)
+
+    def take_over(
+        self, seen: EpisodeInfo, past: Sequence[ev.Event], spec: str, first: ev.Control
+    ) -> Lease:
+        lease = Lease(seen.id, Figures(past, seen.last_seq), self._writer)
+        event, figures = lease.number(first)
+        this = _c.id == seen.id
+        with self._database.writing() as connection:
+            locked = connection.execute(select(_c.last_inbox).where(this).with_for_update())
+            # What was sent to an earlier runner is not meant for this one.
+            lease.last_inbox = locked.scalar_one()
+            now = episodes.find(connection, seen.id)
+            if now.status == "running" or now.last_seq != seen.last_seq:
+                raise Conflict(f"Another runner has just taken up episode {seen.id}.")
+            values = figures | self._terms(lease) | {"spec": spec}
+            connection.execute(update(EPISODE).where(this).values(values))
+            connection.execute(insert(EVENT), event)
+        return self._hold(lease)
+
+    def release(self, lease: Lease) -> None:
+        with self._lock:
+            self._held.discard(lease)
+        if lease.tally.status == "running" or lease.failure:
+            # Its log has no end. If the database is down too, the lease expires by itself.
+            with suppress(RunError, InputError):
+                self._extend([lease], None)
+
+    def poll(self) -> None:
+        """One query, however many episodes are running and however fast."""
+        with self._polling:
+            if not (held := self._all_held()):
+                return
+            query = select(_c.id, _c.lease_token, _c.last_inbox)
+            with self._database.reading() as connection:
+                found = connection.execute(query.where(_c.id.in_([h.episode for h in held])))
+                newest = {token: last for _, token, last in found}
+                for lease in held:
+                    if (last := newest.get(lease.token)) == lease.last_inbox:
+                        continue
+                    if last is None:
+                        self._writer.failures.setdefault(lease.token, LeaseLost(lease.episode))
+                    else:
+                        news = inbox.between(connection, lease.episode, lease.last_inbox, last)
+                        lease.commands.extend(news)
+                        lease.last_inbox = last
+                    lease.on_news()
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._thread.is_alive():
+            self._thread.join()
+        self._writer.close()
+        for lease in self._all_held():
+            self.release(lease)
+
+    def _terms(self, lease: Lease) -> dict[str, Any]:
+        process = Process.current()
+        return {
+            "lease_token": lease.token,
+            "lease_expires": Clock() + self._seconds,
+            "lease_host": process.host,
+            "lease_pid": process.pid,
+            "lease_started": process.started,
+        }
+
+    def _hold(self, lease: Lease) -> Lease:
+        with self._lock:
+            self._held.add(lease)
+            if self._thread.ident is None:
+                self._thread.start()
+        return lease
+
+    def _all_held(self) -> list[Lease]:
+        with self._lock:
+            return sorted(self._held, key=lambda lease: lease.episode)
+
+    def _keep(self) -> None:
+        renewed = time.monotonic()
+        while not self._closed.wait(POLL_SECONDS):
+            # A failure here is tried again; if it lasts, the next append reports it.
+            with suppress(RunError, InputError):
+                if time.monotonic() - renewed > self._seconds / 6:
+                    self._extend(self._all_held(), self._seconds)
+                    renewed = time.monotonic()
+                self.poll()
+
+    def _extend(self, leases: list[Lease], seconds: float | None) -> None:
+        """None ends them for good, so that a renewal already under way cannot bring them back."""
+        if not leases:
+            return
+        values = {"lease_expires": Clock() + seconds} if seconds else _ENDED
+        with self._database.writing(flush=False) as connection:
+            for lease in leases:
+                this = update(EPISODE).where(_c.id == lease.episode, _c.lease_token == lease.token)
+                connection.execute(this.values(values))

@@ -1,0 +1,60 @@
+"""Packs events into rows, and reads them back."""
+
+import json
+import re
+import zlib
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from app.store.columns import in_range
+from app.store.errors import DamagedLog
+from app.store.tables import EVENT
+from engine import events as ev
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def pack(episode: str, event: ev.Event) -> dict[str, Any]:
+    try:
+        data = ev.encode(event)
+    except UnicodeEncodeError:
+        # Half an emoji, as in a reply that was cut off, is not UTF-8. The rest is worth keeping.
+        text = json.dumps(msgspec.to_builtins(event), ensure_ascii=False)
+        data = ev.encode(json.loads(_SURROGATE.sub("\ufffd", text)))
+    kind = event.__struct_config__.tag
+    return {"episode": episode, "seq": event.seq, "kind": kind, "data": zlib.compress(data)}
+
+
+def read(
+    connection: Connection, episode: str, after: int, limit: int | None
+) -> list[tuple[int, bytes]]:
+    c = EVENT.c
+    query = select(c.seq, c.data).where(c.episode == episode, c.seq > in_range(after))
+    rows = connection.execute(query.order_by(c.seq).limit(limit and in_range(limit))).all()
+    return [(seq, _unpack(episode, seq, data)) for seq, data in rows]
+
+
+def decode(episode: str, rows: list[tuple[int, bytes]]) -> list[ev.Event]:
+    """Takes a log from its start, and leaves out the kinds that this version does not know."""
+    events: list[ev.Event] = []
+    for expected, (seq, data) in enumerate(rows, 1):
+        if seq != expected:
+            raise DamagedLog(f"Event {expected} of episode {episode} is missing.")
+        try:
+            event = ev.decode(data)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise DamagedLog(f"Event {seq} of episode {episode} is damaged: {error}.") from None
+        if event is not None:
+            events.append(event)
+    if not events or not isinstance(events[0], ev.Start):
+        raise DamagedLog(f"The start of episode {episode} is missing.")
+    return events
+
+
+def _unpack(episode: str, seq: int, data: bytes) -> bytes:
+    try:
+        return zlib.decompress(data)
+    except (zlib.error, TypeError):
+        raise DamagedLog(f"Event {seq} of episode {episode} is damaged.") from None

@@ -1,0 +1,57 @@
+"""Brings a database to this version's schema.
+
+A migration is versions/vNNNN_name.py, whose revision is NNNN.
+"""
+
+import threading
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from app.store.database import Database
+from engine.errors import InputError
+
+# Not Alembic's default, which another program that shares the database may be using.
+VERSION_TABLE = "agentworld_version"
+
+_FOLDER = Path(__file__).parent
+_ADVISORY_LOCK = int.from_bytes(b"agentwld")
+# Alembic keeps the running migration in module globals.
+_one_at_a_time = threading.Lock()
+
+
+def revisions() -> list[str]:
+    """Read from the files' names, because importing Alembic costs more than most commands."""
+    return sorted(path.name[1:5] for path in _FOLDER.glob("versions/v*.py"))
+
+
+def migrate(database: Database) -> None:
+    with database.reading() as connection:
+        if _is_current(connection, database.name):
+            return
+
+    from alembic import command
+    from alembic.config import Config
+
+    with _one_at_a_time, database.writing() as connection:
+        if not database.is_sqlite:
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+        # Another process may have migrated while this one waited for the lock.
+        if not _is_current(connection, database.name):
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+
+def _is_current(connection: Connection, name: str) -> bool:
+    if not inspect(connection).has_table(VERSION_TABLE):
+        return False
+    found = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    known = revisions()
+    if found is not None and found not in known:
+        raise InputError(
+            f"The database {name} was written by a newer version of AgentWorld Sandbox (schema "
+            f"{found}; this version knows up to {known[-1]}). Upgrade, or point AGENTWORLD_DB at "
+            "another database."
+        )
+    return bool(found == known[-1])

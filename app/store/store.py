@@ -1,0 +1,109 @@
+"""The front of the store. The SQL is in the modules that it calls."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Self
+
+from app.store import episodes, inbox, log
+from app.store.address import find_address
+from app.store.database import Database
+from app.store.errors import StoreError
+from app.store.info import EpisodeInfo
+from app.store.lease import Lease
+from app.store.leases import Leases
+from app.store.migrations import migrate
+from engine.events import Control, Event, Start
+
+
+class Store:
+    """Open one a process. Its methods block, and any thread may call them."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._leases = Leases(database)
+
+    @classmethod
+    def open(cls, url: str | None = None) -> Self:
+        """Without a URL: AGENTWORLD_DB, or else a file in the user's data folder."""
+        database = Database(find_address(url))
+        try:
+            migrate(database)
+        except BaseException:
+            database.close()
+            raise
+        return cls(database)
+
+    def close(self) -> None:
+        self._leases.close()
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def episode(self, id_or_prefix: str) -> EpisodeInfo:
+        with self.database.reading() as connection:
+            return episodes.find(connection, id_or_prefix)
+
+    def episodes(
+        self,
+        task: str | None = None,
+        team: str | None = None,
+        status: str | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> list[EpisodeInfo]:
+        """Newest first."""
+        with self.database.reading() as connection:
+            terms = episodes.matching(connection, task, team, status)
+            return episodes.newest(connection, terms, limit, offset)
+
+    def count_episodes(
+        self, task: str | None = None, team: str | None = None, status: str | None = None
+    ) -> int:
+        with self.database.reading() as connection:
+            return episodes.count(connection, episodes.matching(connection, task, team, status))
+
+    def team_labels(self) -> list[str]:
+        with self.database.reading() as connection:
+            return episodes.team_labels(connection)
+
+    def spec(self, id_: str) -> str | None:
+        """The JSON that the episode's runner gave. An import has none."""
+        with self.database.reading() as connection:
+            return episodes.spec(connection, id_)
+
+    def read(self, id_: str, after: int = 0, limit: int | None = None) -> list[tuple[int, bytes]]:
+        """Each event's seq and JSON. It takes a whole id, because tailing calls it often."""
+        with self.database.reading() as connection:
+            return log.read(connection, id_, after, limit)
+
+    def log(self, id_or_prefix: str, limit: int | None = None) -> list[Event]:
+        id_ = self.episode(id_or_prefix).id
+        return log.decode(id_, self.read(id_, limit=limit))
+
+    def send(self, id_or_prefix: str, command: str, key: str | None = None) -> None:
+        """Does nothing if the key was sent before. Raises Conflict if no runner would read it."""
+        id_ = self.episode(id_or_prefix).id
+        with self.database.writing() as connection:
+            inbox.send(connection, id_, command, key)
+        # A runner in this process need not wait for the next poll.
+        with suppress(StoreError):
+            self._leases.poll()
+
+    def create(
+        self, start: Start, spec: str, origin: str = "run", parent: str | None = None
+    ) -> Lease:
+        """Stores a new episode together with its start event."""
+        return self._leases.create(start, spec, origin, parent)
+
+    def take_over(
+        self, seen: EpisodeInfo, past: Sequence[Event], spec: str, first: Control
+    ) -> Lease:
+        """Appends `first`. Raises Conflict if the episode is running or has changed from `seen`."""
+        return self._leases.take_over(seen, past, spec, first)
+
+    def release(self, lease: Lease) -> None:
+        self._leases.release(lease)

@@ -1,0 +1,95 @@
+"""The schema. Every change here needs a migration in migrations/versions."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Double, LargeBinary, Text, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from app.store.columns import AnyText, Moment
+
+# SQLite can only alter a constraint that has a name.
+SQLModel.metadata.naming_convention = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
+
+
+class EpisodeRow(SQLModel, table=True):
+    """Rewritten with every append, so nothing large belongs here."""
+
+    __tablename__ = "episode"
+
+    id: str = Field(primary_key=True, sa_type=Text)
+    # "run", "import" or "fork". An import may lack whatever is nullable below.
+    origin: str = Field(sa_type=Text)
+    parent: str | None = Field(foreign_key="episode.id", sa_type=Text)
+    # JSON. The scenario is left out: the start event holds it.
+    spec: str | None = Field(sa_type=AnyText)
+    task: str = Field(sa_type=AnyText, index=True)
+    title: str = Field(sa_type=AnyText)
+    task_hash: str | None = Field(sa_type=Text)
+    map: str | None = Field(sa_type=AnyText)
+    team: str = Field(sa_type=AnyText)
+    seed: int | None = Field(sa_type=BigInteger)
+    condition: str = Field(sa_type=AnyText)
+    turn_order: str = Field(sa_type=Text)
+    budget: int
+    seats: int
+    created_at: datetime = Field(sa_type=Moment, index=True)
+
+    # What the log adds up to, as `engine.fold.Tally` has it.
+    status: str = Field(sa_type=Text, index=True)
+    reason: str = Field(sa_type=AnyText)
+    partial: float | None = Field(sa_type=Double)
+    rounds: int
+    actions: int
+    chats: int
+    refused: int
+    lost_turns: int
+    calls: int
+    input_tokens: int | None = Field(sa_type=BigInteger)
+    output_tokens: int | None = Field(sa_type=BigInteger)
+    cost: float | None = Field(sa_type=Double)
+    known_tokens: int = Field(sa_type=BigInteger)
+    known_cost: float = Field(sa_type=Double)
+    model_seconds: float = Field(sa_type=Double)
+    state_hash: str | None = Field(sa_type=Text)
+    paused: bool
+    last_seq: int
+    updated_at: datetime = Field(sa_type=Moment)
+
+    # The number of the newest inbox row, so that one query polls many episodes.
+    last_inbox: int
+    lease_token: str | None = Field(sa_type=Text)
+    lease_expires: float | None = Field(sa_type=Double)
+    lease_host: str | None = Field(sa_type=AnyText)
+    lease_pid: int | None = Field(sa_type=BigInteger)
+    lease_started: float | None = Field(sa_type=Double)
+
+
+class EventRow(SQLModel, table=True):
+    __tablename__ = "event"
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    seq: int = Field(primary_key=True)
+    kind: str = Field(sa_type=Text)
+    # The event's JSON, compressed with zlib.
+    data: bytes = Field(sa_type=LargeBinary)
+
+
+class InboxRow(SQLModel, table=True):
+    __tablename__ = "inbox"
+    __table_args__ = (UniqueConstraint("episode", "key"),)
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    number: int = Field(primary_key=True)
+    key: str = Field(sa_type=AnyText)
+    command: str = Field(sa_type=Text)
+    created_at: datetime = Field(sa_type=Moment)
+
+
+EPISODE = SQLModel.metadata.tables["episode"]
+EVENT = SQLModel.metadata.tables["event"]
+INBOX = SQLModel.metadata.tables["inbox"]

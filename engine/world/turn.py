@@ -162,7 +162,7 @@ class Turn:
         at = f"You are at ({self.seat.x}, {self.seat.y})"
         if not left:
             return StillWalking(f"{at}, beside {label}. Call again to act on it.")
-        return StillWalking(f"{at}, {left} tiles from {label}. Call again to go on.")
+        return StillWalking(f"{at}; steps left to {label}: {left}. Call again to go on.")
 
     def _looks_spent(self, thing: Thing) -> bool:
         return self.sees(thing) and (thing.on or getattr(thing, "stock", None) == 0)

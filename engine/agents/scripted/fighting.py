@@ -4,13 +4,21 @@ from dataclasses import dataclass, field
 
 from engine.agents.protocol import Call
 from engine.agents.scripted.jobs import Job
-from engine.agents.scripted.knowledge import Knowledge, tile_of
+from engine.agents.scripted.knowledge import NEAR, Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest, track, walk_to
+from engine.world.placements import MonsterSpec
 from engine.world.rules import has_skills
+from engine.world.things import Fields
 from engine.world.tiles import within
 
 # Rounds that a party waits, past the planned time, for a member that is late.
 PATIENCE = 4
+
+
+def is_upon_us(know: Knowledge, monster: Fields) -> bool:
+    """Fighters let a monster come to them, so that they meet it together."""
+    seats = [know.now.me, *(thing for thing in know.now.in_sight if thing["kind"] == "seat")]
+    return any(within(tile_of(monster), tile_of(seat), NEAR) for seat in seats)
 
 
 def best_gear(know: Knowledge) -> Call | None:
@@ -65,11 +73,14 @@ class Fight(Job):
             arming = best_gear(know)
         if arming:
             return arming
-        if monster not in know.in_sight:
+        seen, spec = know.in_sight.get(monster), know.guide.things[monster].spec
+        goal = isinstance(spec, MonsterSpec) and know.guide.places.get(spec.marches_to or "")
+        on_its_way = seen and goal and not within(tile_of(seen), goal.tile, NEAR)
+        if not seen or (on_its_way and not is_upon_us(know, seen)):
             return track(know, monster)
         if self.strikes:
             return Call("attack_entity", {"target": monster})
-        near = within(tile_of(know.in_sight[monster]), know.tile, 5)
+        near = within(tile_of(seen), know.tile, 5)
         return WAIT if near else Call("move_character", {"target": monster})
 
 

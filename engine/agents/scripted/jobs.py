@@ -1,4 +1,4 @@
-"""The jobs that plans are made of. `next_call` gives a job's next action, or None once it is done."""
+"""The jobs that plans are made of. `next_call` gives a job's next action, or None when done."""
 
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -8,6 +8,7 @@ from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.travel import WAIT, nearest, seek, track, walk_to
 from engine.world.briefing import Point
 from engine.world.placements import Locked
+from engine.world.rules import SIGHT
 from engine.world.tiles import within
 
 
@@ -23,6 +24,8 @@ class Job:
     targets: list[str] = field(default_factory=list)
     count: int = 1
     after: list["Job"] = field(default_factory=list)
+    # What teammates must have said before it starts.
+    signals: list[str] = field(default_factory=list)
     # Left until the seat has nothing else to do.
     last: bool = False
     # Set by the schedule: its place in the plan, and the round by which it should be done.
@@ -115,7 +118,7 @@ class Give(Job):
             return None
         if self.to in know.in_sight:
             return self.call(to=self.to, item=self.item, count=count)
-        return (self.point and walk_to(know, self.point)) or WAIT
+        return (self.point and walk_to(know, self.point, SIGHT // 2)) or WAIT
 
 
 @dataclass(eq=False, kw_only=True)
@@ -142,7 +145,7 @@ class Receive(Job):
             have = gifts.get(self.giver, 0) + passed_on
         if have >= self.count:
             return None
-        return (self.point and walk_to(know, self.point)) or WAIT
+        return (self.point and walk_to(know, self.point, SIGHT // 2)) or WAIT
 
 
 @dataclass(eq=False, kw_only=True)
@@ -235,15 +238,3 @@ class Tell(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         return None if self.done or not know.can_chat else self.call(message=self.text)
-
-
-@dataclass(eq=False, kw_only=True)
-class Hear(Job):
-    text: str
-
-    @property
-    def turns(self) -> int:
-        return 0
-
-    def next_call(self, know: Knowledge) -> Call | None:
-        return WAIT if know.can_chat and not know.was_said(self.text) else None

@@ -9,7 +9,7 @@ from engine.world.observation import Observation
 from engine.world.things import Fields
 from engine.world.tiles import Tile, within
 
-# Two seats that are each this near a point can see each other and all that is in the place.
+# From this near its middle, a seat sees all that is in a place.
 NEAR = 3
 
 

@@ -12,7 +12,7 @@ from engine.agents.scripted.noise import Noise
 from engine.agents.scripted.planner import Planner
 from engine.agents.scripted.reflexes import Reflexes
 from engine.agents.scripted.schedule import Schedule
-from engine.agents.scripted.travel import walk_to
+from engine.agents.scripted.travel import WAIT, walk_to
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 
@@ -48,7 +48,8 @@ class ScriptedAgent(Unpaid):
         job, call = None, reflexes.call()
         while call is None and self._queue:
             job = self._queue[0]
-            if (call := job.next_call(self._know)) is None:
+            unheard = self._know.can_chat and not all(map(self._know.was_said, job.signals))
+            if (call := WAIT if unheard else job.next_call(self._know)) is None:
                 job = None
                 del self._queue[0]
         call = call or self._at_leisure(reflexes)
@@ -100,4 +101,4 @@ class ScriptedAgent(Unpaid):
             return Call("complete", {"summary": "My part is done."})
         if reflexes.fire():
             return reflexes.by_the_fire()
-        return walk_to(know, guide.members[know.seat].start) or Call("sleep")
+        return walk_to(know, guide.members[know.seat].start) or WAIT

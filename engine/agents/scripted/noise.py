@@ -6,7 +6,8 @@ from engine.world.chance import draw, pick
 
 _SCALE = 1_000_000
 # One slip in so many is to quit.
-_QUITS_ONE_IN = 40
+_QUITS_ONE_IN = 80
+_DETOURS = [(dx, dy) for dx in (-3, 0, 3) for dy in (-3, 0, 3) if dx or dy]
 
 
 class Noise:
@@ -28,8 +29,5 @@ class Noise:
         ]
         if call.tool == "transfer_items" and bystanders:
             return Call(call.tool, call.args | {"to": pick(*key, "mis-deliver", bystanders)}), True
-        area = know.guide.members[know.seat].start.area
-        places = [name for name, point in know.guide.places.items() if point.area == area]
-        if not places:
-            return Call("sleep"), False
-        return Call("move_character", {"target": pick(*key, "wander", places)}), False
+        dx, dy = pick(*key, "wander", _DETOURS)
+        return Call("move_character", {"x": know.tile[0] + dx, "y": know.tile[1] + dy}), False

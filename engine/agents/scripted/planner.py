@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from engine.agents.scripted import talk
 from engine.agents.scripted.draft import Draft, NoWay
 from engine.agents.scripted.fighting import Fight, Rally, Revive
-from engine.agents.scripted.jobs import Approach, Build, Hear, Interact, Job, Tell
+from engine.agents.scripted.jobs import Approach, Build, Interact, Job, Tell
 from engine.agents.scripted.supply import Lot, Supply
 from engine.world import placements as p
 from engine.world.briefing import Guide, Point
@@ -70,12 +70,11 @@ class Planner:
 
     def signal(self, text: str, job: Job, listeners: list[Job]) -> None:
         """Has jobs of other seats wait until `job` is done and its seat has said so."""
-        others = [listener for listener in listeners if listener.seat != job.seat]
-        if others:
-            tell = self.draft.add(Tell(seat=job.seat, text=text, after=[job]))
+        if any(listener.seat != job.seat for listener in listeners):
+            job = self.draft.add(Tell(seat=job.seat, text=text, after=[job]))
         for listener in listeners:
-            wait = Hear(seat=listener.seat, text=text, after=[tell]) if listener in others else None
-            listener.after.append(self.draft.add(wait) if wait else job)
+            listener.after.append(job)
+            listener.signals += [text] if listener.seat != job.seat else []
 
     def _once(self, name: str, plan: Callable[[], list[Job]]) -> list[Job]:
         if name not in self._planned:
@@ -123,9 +122,10 @@ class Planner:
                 for_good = not (spec.stays_open or spec.open_for)
                 busy = [job.seat for job in together]
                 together.append(self._man(id_, gate, busy, sparing, for_good))
+            elif switch.kind == "site":
+                lasting += self.build(id_)
             else:
-                plan = {"site": self.build, "monster": self.defeat}.get(switch.kind, self.activate)
-                lasting += plan(id_)
+                lasting += self.defeat(id_) if switch.kind == "monster" else self.activate(id_)
         levers = [j for j in together if self.guide.things[j.targets[0]].spec.kind == "lever"]
         for job in levers if len(levers) > 1 else []:
             walk = Approach(

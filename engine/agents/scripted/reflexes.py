@@ -2,7 +2,7 @@
 
 from engine.agents.protocol import Call
 from engine.agents.scripted import talk
-from engine.agents.scripted.fighting import best_gear
+from engine.agents.scripted.fighting import best_gear, is_upon_us
 from engine.agents.scripted.jobs import Interact, Job, interaction
 from engine.agents.scripted.knowledge import Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest
@@ -96,11 +96,11 @@ class Reflexes:
             for t in know.in_sight
             if t in know.guide.members
         )
-        for thing in know.now.in_sight:
+        for thing in sorted(know.now.in_sight, key=lambda thing: thing.get("hp", 0)):
             if thing["kind"] != "monster" or not thing["hp"] or thing["boss"]:
                 continue
             beast = know.rules.monsters[thing["type"]]
-            if beast.only_hurt_by or not beast.chases:
+            if beast.only_hurt_by or not beast.chases or not is_upon_us(know, thing):
                 continue
             if "combat" in know.skills or (thing["id"] in attackers and not guarded):
                 return best_gear(know) or Call("attack_entity", {"target": thing["id"]})

@@ -1,6 +1,6 @@
 """Puts a draft's jobs into one order for the whole team.
 
-Each seat does its jobs in that order, and no job waits for a later one, so the team cannot deadlock.
+Each seat does its jobs in that order, and none waits for a later one, so there is no deadlock.
 """
 
 from collections import Counter, defaultdict

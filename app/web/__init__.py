@@ -1,0 +1,1 @@
+"""The web server: access rules, the JSON API, the socket and the pages."""

@@ -1,0 +1,271 @@
+"""The seat filter, held against what the engine really told each seat."""
+
+import asyncio
+import json
+from functools import cache
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.web.seat_view import SeatView
+from engine import events as ev
+from engine.agents.protocol import Call, NoCall, Seating
+from engine.agents.teams import parse_team
+from engine.episode import Setup, play
+from engine.fold import Folded
+from engine.memory_host import MemoryHost
+from engine.world.game import Delta
+from engine.world.state import Cue
+from tasks.loading import list_tasks, shipped_task
+
+# Written out, so that the test does not lean on the filter that it checks.
+PUBLIC = {
+    "seat": {"hp", "max_hp", "retired"},
+    "node": {"stock"},
+    "monster": {"hp", "max_hp", "boss"},
+    "site": {"stage", "stages", "needs", "work"},
+    "merchant": {"stock"},
+    "gate": {"open"},
+    "lever": {"pulled"},
+    "plate": {"held"},
+    "chest": {"open"},
+    "pile": {"items"},
+}
+COMMON = {"kind", "id", "type", "x", "y"}
+
+
+class Overheard:
+    """A team whose observations are kept. `orders` overrides its choice by (round, seat)."""
+
+    def __init__(self, name, orders=None):
+        self._team, self._orders = parse_team(name), orders or {}
+        self.label, self.who_acts = self._team.label, self._team.who_acts
+        self.observations = {}
+
+    def fill(self, *args):
+        seats = self._team.fill(*args).items()
+        return {seat: Seating(_Ear(self, s.agent), s.kind, s.label) for seat, s in seats}
+
+
+class _Ear:
+    def __init__(self, team, agent):
+        self._team, self._agent = team, agent
+
+    async def act(self, observation):
+        turn = observation.round, observation.seat
+        self._team.observations[turn] = json.loads(ev.encode(observation))
+        return self._team._orders.get(turn) or await self._agent.act(observation)
+
+
+def played(task, team, seed=0, order="sequential", rounds=None):
+    host = MemoryHost()
+    asyncio.run(play(Setup(shipped_task(task).scenario, seed, order, rounds=rounds), team, host))
+    return [ev.decode(ev.encode(event)) for event in host.log]
+
+
+def stream(log, seat):
+    view = SeatView(log[0], seat)
+    return [json.loads(ev.encode(view.show(event.seq, event))) for event in log]
+
+
+class Client:
+    """Folds a stream as a page does."""
+
+    def __init__(self, seat):
+        self.seat, self.state, self.sight, self.chat = seat, {}, set(), []
+
+    def apply(self, shown):
+        delta = shown.get("delta", {})
+        for id_, fields in shown.get("state", delta.get("effects", {})).items():
+            self.state.setdefault(id_, {}).update(fields)
+        changes = shown.get("sight", delta.get("sight", {}))
+        assert set(changes) <= {self.seat}
+        for entry in changes.get(self.seat, ()):
+            (self.sight.add if entry[0] == "+" else self.sight.remove)(entry[1:])
+        if shown["kind"] == "seen" and "message" in shown:
+            self.chat.append(shown["message"])
+
+
+def check_seat(log, seat, observations):
+    world, client, turns = Folded(log[0]), Client(seat), 0
+    for event, shown in zip(log, stream(log, seat), strict=True):
+        assert shown["seq"] == event.seq
+        own = getattr(event, "seat", None) == seat
+        if own and observations:
+            told = observations[event.round, seat]
+            assert client.state[seat] == told["me"]
+            assert {i: client.state[i] for i in client.sight} == {
+                thing["id"]: thing for thing in told["in_sight"]
+            }
+            assert client.chat == told["chat"]
+            client.chat, turns = [], turns + 1
+        before = set(world.sight[seat])
+        world.apply(event)
+        client.apply(shown)
+        assert client.sight == world.sight[seat]
+        check_nothing_leaks(shown, seat, own, world, before)
+    return turns
+
+
+def check_nothing_leaks(shown, seat, own, world, before):
+    now, delta, me = world.sight[seat], shown.get("delta", {}), world.state[seat]
+    assert not {"seed", "state_hash", "task_hash", "achieved"} & {*shown, *delta}
+    for id_, fields in shown.get("state", delta.get("effects", {})).items():
+        assert fields and fields.items() <= world.state[id_].items()
+        if id_ != seat:
+            assert id_ in now
+            assert set(fields) <= COMMON | PUBLIC.get(world.state[id_]["kind"], set())
+            if id_ not in before:
+                assert set(fields) >= COMMON
+    for id_, path in delta.get("paths", {}).items():
+        if id_ != seat:
+            assert id_ in before | now
+            assert all((x - me["x"]) ** 2 + (y - me["y"]) ** 2 <= me["sight"] ** 2 for x, y in path)
+    for cue in delta.get("cues", ()):
+        ends = {cue["source"], cue["target"]}
+        assert ends <= now | {seat}
+        if seat not in ends:
+            assert "item" not in cue
+            assert "amount" not in cue or cue["kind"] in ("hit", "heal")
+    if shown["kind"] == "seen":
+        assert set(shown) <= {"kind", "seq", "round", "seat", "delta", "message"}
+        if message := shown.get("message"):
+            assert message["to"] in (None, seat)
+        elif "seat" in shown:
+            assert shown["seat"] in before | now
+    elif not own:
+        assert shown["kind"] in ("start", "round_start", "round_end", "end")
+        assert set(shown.get("seats", ())) <= {seat} or shown["kind"] == "start"
+
+
+TASKS = [task.id for task in list_tasks()]
+
+
+@settings(max_examples=12)
+@given(
+    task=st.sampled_from(TASKS),
+    team=st.sampled_from(["random", "scripted:noise=0.3"]),
+    seed=st.integers(0, 10**6),
+    order=st.sampled_from(["sequential", "sequential", "simultaneous"]),
+    data=st.data(),
+)
+def test_a_seats_stream_is_its_observations_and_no_more(task, team, seed, order, data):
+    team = Overheard(team)
+    log = played(task, team, seed, order)
+    seats = st.lists(st.sampled_from(list(log[0].seats)), min_size=2, max_size=3, unique=True)
+    for seat in data.draw(seats):
+        # In simultaneous order a seat observes before its teammates' actions of that round.
+        check_seat(log, seat, team.observations if order == "sequential" else None)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_scripted_play_of_every_task(task):
+    team = Overheard("scripted")
+    log = played(task, team, seed=42)
+    seats = list(log[0].seats)[:6]
+    turns = sum(check_seat(log, seat, team.observations) for seat in seats)
+    assert turns == sum(seat in seats for _, seat in team.observations) > 0
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_start_holds_no_secret(task):
+    log = played(task, Overheard("idle"), seed=987654321)
+    start, specs = log[0], shipped_task(task).scenario.seats
+    for seat in start.seats:
+        shown = stream(log[:1], seat)[0]
+        text = json.dumps(shown, ensure_ascii=False)
+        assert "987654321" not in text
+        assert set(shown["scenario"]) == {"id", "map", "task"}
+        assert set(shown["scenario"]["task"]) == {"title", "category", "story"}
+        assert shown["scenario"]["map"] == start.scenario["map"]
+        assert shown["seats"][seat]["brief"] == start.seats[seat].brief
+        own = [specs[seat].brief, *start.state[seat]["clues"]]
+        for other in start.seats.keys() - {seat}:
+            assert shown["seats"][other]["brief"] == ""
+            for secret in (specs[other].brief, *start.state[other]["clues"]):
+                assert secret in own or not secret or secret not in text
+
+
+@cache
+def staff_log():
+    orders = {
+        (1, "lumberjack"): Call("chat", {"message": "whisper", "to": "mage"}, "a thought"),
+        (1, "carpenter"): Call("chat", {"message": "shout"}),
+        (1, "mage"): NoCall("no call", "another thought"),
+    }
+    return played("magic-staff", Overheard("idle", orders), rounds=2)
+
+
+def test_chat_reaches_only_its_listeners_and_thoughts_nobody():
+    texts = {seat: json.dumps(stream(staff_log(), seat)) for seat in staff_log()[0].seats}
+    words = ("whisper", "shout", "a thought", "another thought", "no call")
+    assert {seat: [w for w in words if w in text] for seat, text in texts.items()} == {
+        "lumberjack": ["whisper", "shout", "a thought"],
+        "carpenter": ["shout"],
+        "mage": ["whisper", "shout", "another thought", "no call"],
+    }
+    assert stream(staff_log(), "carpenter")[2] == {"kind": "seen", "seq": 3}
+
+
+def test_a_model_call_is_only_its_own_seats_and_never_holds_the_request():
+    def call(seat):
+        return ev.ModelCall(
+            seq=2,
+            round=1,
+            seat=seat,
+            model="mock",
+            request={"messages": []},
+            blocks={"a": "prompt"},
+            reply={"content": "reply"},
+            finish_reason="stop",
+            usage=ev.Usage(),
+            seconds=0.1,
+        )
+
+    view = SeatView(staff_log()[0], "mage")
+    own = view.show(2, call("mage"))
+    assert own["reply"] == {"content": "reply"} and not {"request", "blocks"} & set(own)
+    for seat in ("carpenter", None):
+        assert view.show(2, call(seat)) == {"kind": "seen", "seq": 2}
+
+
+def test_what_the_filter_does_not_know_is_withheld():
+    class Richer(ev.Action, tag="action", kw_only=True):
+        secret: str = "hidden"
+
+    class Omen(ev.Event, tag="omen", kw_only=True):
+        secret: str = "hidden"
+
+    log = staff_log()
+    own = next(e for e in log if isinstance(e, ev.Action) and e.seat == "mage")
+    delta = Delta({"mage": {"fate": "hidden", "hp": 7}}, cues=[Cue("hidden", "mage", "mage")])
+    view = SeatView(log[0], "mage")
+    shown = view.show(9, Richer(**msgspec.structs.asdict(own) | {"delta": delta}))
+    assert b"hidden" not in ev.encode(shown)
+    assert shown["delta"].effects == {"mage": {"hp": 7}}
+    assert view.show(9, Omen(seq=9)) == view.show(9, None) == {"kind": "seen", "seq": 9}
+
+
+def test_an_end_does_not_tell_what_happened_out_of_sight():
+    end = stream(staff_log(), "mage")[-1]
+    assert staff_log()[-1].reason
+    assert (end["status"], end["reason"], end["partial"], end["met_by"]) == ("failed", "", None, [])
+
+
+def test_a_bystander_sees_a_hand_over_but_not_what_passes():
+    start = staff_log()[0]
+    seats = list(start.seats)
+    together = msgspec.structs.replace(
+        start, sight={seat: [f"+{other}" for other in seats if other != seat] for seat in seats}
+    )
+    give = Cue("give", "lumberjack", "carpenter", "log", 3)
+    delta = Delta({"lumberjack": {"bag": {}}, "carpenter": {"bag": {"log": 3}}}, cues=[give])
+    action = msgspec.structs.replace(staff_log()[2], message=None, delta=delta)
+    assert SeatView(together, "carpenter").show(3, action)["delta"] == Delta(
+        {"carpenter": {"bag": {"log": 3}}}, cues=[give]
+    )
+    assert SeatView(together, "mage").show(3, action)["delta"] == Delta(
+        cues=[Cue("give", "lumberjack", "carpenter")]
+    )

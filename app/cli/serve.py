@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but loopback needs the owner token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="Where a tunnel or proxy shows it. Needs the owner token."
+        ),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    team: Annotated[
+        list[str] | None, typer.Option(help="A team to offer in the start form. Can be repeated.")
+    ] = None,
+    task: Annotated[
+        list[Path] | None, typer.Option(help="A task file to offer too. Can be repeated.")
+    ] = None,
+) -> None:
+    """Start the web server, to run episodes and watch them live."""
+    from app.web.serving import run_server
+    from engine.agents.teams import parse_team
+    from tasks.loading import find_task
+
+    teams = [parse_team(text) for text in team or ()]
+    tasks = [find_task(str(path)) for path in task or ()]
+    run_server(host, port, public_url, teams, tasks, browser=not no_browser, say=typer.echo)

@@ -1,0 +1,99 @@
+"""Turns errors into answers: JSON with a `detail` sentence for programs, a page for people."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.store import Conflict, NotFound, StoreError
+from engine.errors import InputError, RunError
+
+MAX_BODY = 64 * 1024
+_MAX_DETAIL = 1000
+
+
+class Busy(InputError):
+    """The server is at a limit. The same request can succeed later."""
+
+
+_STATUS: dict[type[Exception], int] = {
+    NotFound: 404,
+    Conflict: 409,
+    Busy: 429,
+    InputError: 400,
+    StoreError: 503,
+    RunError: 409,
+}
+
+
+def json_error(status: int, message: str) -> Response:
+    return JSONResponse({"detail": _printable(message)}, status)
+
+
+def error_response(asked: HTTPConnection, status: int, message: str) -> Response:
+    render = asked.app.state.render_error
+    for_programs = asked.scope["type"] != "http" or f"{asked.scope['path']}/".startswith("/api/")
+    if render is None or for_programs:
+        return json_error(status, message)
+    page: Response = render(Request(asked.scope), status, _printable(message))
+    return page
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (*_STATUS, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+def explain_body_limit(app: ASGIApp) -> ASGIApp:
+    """Starlette enforces the limit outside the error handlers, and answers in plain text."""
+
+    async def explaining(scope: Scope, receive: Receive, send: Send) -> None:
+        replaced = False
+
+        async def send_or_replace(message: Message) -> None:
+            nonlocal replaced
+            if message["type"] == "http.response.start" and message["status"] == 413:
+                replaced = True
+                why = f"The request is too large; the limit is {MAX_BODY // 1024} KB."
+                await error_response(HTTPConnection(scope), 413, why)(scope, receive, send)
+            elif not replaced:
+                await send(message)
+
+        await app(scope, receive, send_or_replace)
+
+    return explaining
+
+
+def _answer(request: Request, error: Exception) -> Response:
+    response = error_response(request, *_explain(error))
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=404, detail="Not Found"):
+            return 404, "There is nothing at this address."
+        case HTTPException():
+            return error.status_code, str(error.detail)
+        case RequestValidationError():
+            return 422, " ".join(_problem(p["type"], p["loc"], p["msg"]) for p in error.errors())
+    for kind, status in _STATUS.items():
+        if isinstance(error, kind):
+            return status, str(error)
+    return 500, "The server met an error of its own. Its terminal has the details."
+
+
+def _problem(kind: str, where: tuple[str | int, ...], message: str) -> str:
+    if kind == "json_invalid" or where == ("body",):
+        return "The body must be a JSON object, sent as `Content-Type: application/json`."
+    return f"`{'.'.join(map(str, where[1:]))}`: {message}."
+
+
+def _printable(message: str) -> str:
+    """A message may quote its input, which may be long or hold half of a surrogate pair."""
+    text = message.encode(errors="replace").decode()
+    return text if len(text) <= _MAX_DETAIL else text[:_MAX_DETAIL] + "…"

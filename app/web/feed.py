@@ -1,0 +1,168 @@
+"""One tailer and one bounded cache for each watched episode, shared by all who watch it.
+
+Nothing is pushed to a watcher: each takes the next events when it is ready for them. So a watcher
+that stalls holds no queue, and one that fell behind the cache reads from the store again.
+"""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import msgspec
+
+from app.store import DamagedLog, Store
+from engine import events as ev
+
+POLL_SECONDS = 0.05
+# After an `end`, only a resume can bring more.
+HALTED_POLL_SECONDS = 0.25
+PAGE = 200
+CACHE_BYTES = 4 * 1024 * 1024
+DECIDED = ("succeeded", "failed", "unverified")
+
+
+class _Head(msgspec.Struct):
+    kind: str
+    status: object = None
+
+
+_decode_head = msgspec.json.Decoder(_Head).decode
+_decode_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+class Entry:
+    """A stored event, decoded at most once and encoded at most once for each view."""
+
+    def __init__(self, seq: int, stored: bytes) -> None:
+        head = _decode_head(stored)
+        self.seq, self.kind, self._stored = seq, head.kind, stored
+        self.size = len(stored)
+        self.is_final = head.kind == "end" and head.status in DECIDED
+        self.by_seat: dict[str, bytes] = {}
+
+    @cached_property
+    def event(self) -> ev.Event | None:
+        return ev.decode(self._stored)
+
+    @cached_property
+    def for_world(self) -> bytes:
+        if self.kind != "model_call":
+            return self._stored
+        fields = _decode_fields(self._stored)
+        return ev.encode({k: v for k, v in fields.items() if k not in ("request", "blocks")})
+
+
+class Feed:
+    def __init__(self, store: Store, episode: str) -> None:
+        self._store, self.episode = store, episode
+        # The highest seq that is known to be stored.
+        self.head = 0
+        self.watchers = 0
+        self.cached_bytes = 0
+        self._cache: OrderedDict[int, Entry] = OrderedDict()
+        self._loading = asyncio.Lock()
+        self._news = asyncio.Event()
+        self._tailer: asyncio.Task[None] | None = None
+
+    async def entries(self, after: int) -> list[Entry]:
+        """The next stored events, a page at most. `after` must be less than `head`."""
+        if found := self._cached(after):
+            return found
+        # Twenty sockets that open together read each page once.
+        async with self._loading:
+            if found := self._cached(after) or await self._load(after):
+                return found
+        raise self._missing(after + 1)
+
+    async def wait_past(self, seq: int) -> None:
+        """Raises what the tailer met, if it could not read the log."""
+        while self.head <= seq:
+            if self._tailer is None:
+                self._tailer = asyncio.create_task(self._tail())
+                self._tailer.add_done_callback(self._tailer_ended)
+            elif self._tailer.done():
+                failed, self._tailer = self._tailer, None
+                failed.result()
+                continue
+            await self._news.wait()
+
+    def close(self) -> None:
+        if self._tailer:
+            self._tailer.cancel()
+
+    async def _tail(self) -> None:
+        pause = POLL_SECONDS
+        while True:
+            async with self._loading:
+                entries = await self._load(self.head)
+            if entries:
+                pause = HALTED_POLL_SECONDS if entries[-1].kind == "end" else POLL_SECONDS
+            await asyncio.sleep(0 if len(entries) == PAGE else pause)
+
+    def _tailer_ended(self, tailer: asyncio.Task[None]) -> None:
+        if not tailer.cancelled():
+            # Marks it as seen: the watchers may all be gone before one of them raises it.
+            tailer.exception()
+        self._wake()
+
+    def _wake(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def reached(self, seq: int) -> None:
+        if seq > self.head:
+            self.head = seq
+            self._wake()
+
+    def _cached(self, after: int) -> list[Entry]:
+        found: list[Entry] = []
+        while len(found) < PAGE and (entry := self._cache.get(after + len(found) + 1)):
+            found.append(entry)
+        return found
+
+    async def _load(self, after: int) -> list[Entry]:
+        entries = await asyncio.to_thread(self._read, after)
+        for entry in entries:
+            if entry.seq not in self._cache:
+                self._cache[entry.seq] = entry
+                self.cached_bytes += entry.size
+        while self.cached_bytes > CACHE_BYTES:
+            self.cached_bytes -= self._cache.popitem(last=False)[1].size
+        if entries:
+            self.reached(entries[-1].seq)
+        return entries
+
+    def _read(self, after: int) -> list[Entry]:
+        rows = self._store.read(self.episode, after, PAGE)
+        # A log with a hole would fold into a state that never was.
+        for expected, (seq, _) in enumerate(rows, after + 1):
+            if seq != expected:
+                raise self._missing(expected)
+        return [Entry(*row) for row in rows]
+
+    def _missing(self, seq: int) -> DamagedLog:
+        return DamagedLog(f"Event {seq} of episode {self.episode} is missing.")
+
+
+class Feeds:
+    """A feed lives for as long as somebody watches its episode."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.open: dict[str, Feed] = {}
+
+    @contextmanager
+    def watch(self, episode: str, last_seq: int) -> Iterator[Feed]:
+        if episode not in self.open:
+            self.open[episode] = Feed(self.store, episode)
+        feed = self.open[episode]
+        feed.reached(last_seq)
+        feed.watchers += 1
+        try:
+            yield feed
+        finally:
+            feed.watchers -= 1
+            if not feed.watchers:
+                self.open.pop(episode).close()

@@ -1,0 +1,131 @@
+"""The one middleware that every request and socket passes. What it does not allow is denied."""
+
+from urllib.parse import quote, urlencode
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.web.access import Access, is_loopback, split_authority
+from app.web.errors import error_response, json_error
+
+COOKIE_DAYS = 30
+_POLICY = (
+    "default-src 'self'",
+    "style-src-attr 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+)
+_HEADERS = {
+    "content-security-policy": "; ".join(_POLICY),
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+    # Under `no-referrer` a browser sends `Origin: null` with our own forms.
+    "referrer-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+}
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+
+_NOT_LOCAL = (
+    "This server answers only at localhost. To reach it by another name or through a proxy, "
+    "start it with --public-url."
+)
+_OTHER_SITE = "This request came from another site's page, so it was refused."
+_NO_TOKEN = (
+    "This server needs its owner token. Open the link that `agentworld serve` printed, or send "
+    "the token as `Authorization: Bearer TOKEN`."
+)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                # No shared cache may keep the owner's pages, and an upgrade must renew scripts.
+                headers.setdefault("cache-control", "private, no-cache")
+            await send(message)
+
+        answer = self._answer(HTTPConnection(scope))
+        return await (answer or self._app)(scope, receive, send_with_headers)
+
+    def _answer(self, asked: HTTPConnection) -> Response | None:
+        """The guard's own answer, or None to let the request through."""
+        reads = asked.scope.get("method") in ("GET", "HEAD")
+        if self._access.token is None and not _is_local(asked):
+            return json_error(403, _NOT_LOCAL)
+        if not reads and not self._is_from_our_page(asked):
+            return json_error(403, _OTHER_SITE)
+        if self._access.token is None or (reads and _is_open(asked.scope["path"])):
+            return None
+        if reads and (token := asked.query_params.get("token")) is not None:
+            if self._access.is_token(token) or self._is_owner(asked):
+                return self._sign_in(asked)
+        elif self._is_owner(asked):
+            return None
+        refusal = error_response(asked, 401, _NO_TOKEN)
+        refusal.headers["www-authenticate"] = "Bearer"
+        return refusal
+
+    def _is_from_our_page(self, asked: HTTPConnection) -> bool:
+        """Programs send neither header. A browser sends at least one, and no page can forge it."""
+        if asked.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+            return False
+        origin, host = asked.headers.get("origin"), asked.headers.get("host", "").lower()
+        ours = (f"http://{host}", f"https://{host}", self._access.public_url)
+        return origin is None or origin.lower() in ours
+
+    def _is_owner(self, asked: HTTPConnection) -> bool:
+        scheme, _, token = asked.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and self._access.is_token(token.strip()):
+            return True
+        return self._access.is_cookie(asked.cookies.get(_cookie_name(asked), ""))
+
+    def _sign_in(self, asked: HTTPConnection) -> Response:
+        """Trades the token in the URL for a cookie, so that it stays out of the address bar."""
+        query = urlencode([pair for pair in asked.query_params.multi_items() if pair[0] != "token"])
+        # One leading slash only: `//name` would lead to another site.
+        path = "/" + quote(asked.scope["path"].lstrip("/"))
+        response = RedirectResponse(path + (f"?{query}" if query else ""), 303)
+        response.headers["cache-control"] = "no-store"
+        response.set_cookie(
+            _cookie_name(asked),
+            self._access.cookie,
+            max_age=COOKIE_DAYS * 24 * 3600,
+            httponly=True,
+            # Not strict, or the link would fail when it is followed from a web terminal or mail.
+            samesite="lax",
+            secure=asked.headers.get("x-forwarded-proto") == "https"
+            or self._access.public_url == f"https://{asked.headers.get('host', '').lower()}",
+        )
+        return response
+
+
+def _is_open(path: str) -> bool:
+    """What can be read with no token. Any other route is the owner's alone."""
+    return path == "/healthz" or path.startswith("/static/")
+
+
+def _is_local(asked: HTTPConnection) -> bool:
+    """Any other name may be a site that has pointed its DNS at this machine."""
+    authority = split_authority(asked.headers.get("host", ""))
+    proxied = any(name in asked.headers for name in _PROXY_HEADERS)
+    return authority is not None and is_loopback(authority[0]) and not proxied
+
+
+def _cookie_name(asked: HTTPConnection) -> str:
+    """Two servers on one machine share their cookies, and must not sign each other out."""
+    _, port = asked.scope.get("server") or ("", 0)
+    return f"agentworld_owner_{port}"

@@ -1,0 +1,147 @@
+"""Runs episodes inside the server. A request picks from what the owner offers, and no more."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.running import MAX_SEED, EpisodeSpec, Runner, resume_episode, start_episode
+from app.store import NotFound, Store
+from app.web.errors import Busy
+from engine.agents.teams import TeamSpec, parse_safe_team
+from engine.errors import InputError, RunError, did_you_mean
+from engine.world.game import TurnOrder
+from engine.world.task import MAX_ROUNDS
+from tasks.loading import TaskFile, list_tasks, shipped_task
+
+BUILT_IN_TEAMS = ("scripted", "scripted:noise=0.3", "random", "idle")
+MAX_RUNNING = 16
+# How long a model's reply, already paid for, may take to arrive once the server is told to stop.
+STOP_SECONDS = 3.0
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+log = logging.getLogger(__name__)
+
+
+class StartRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+    task: Name
+    team: Name = "scripted"
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    condition: Name = "full"
+    turns: TurnOrder = "sequential"
+    pace: Annotated[float, Field(ge=0, le=60, description="Least seconds between turns.")] = 0
+    max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
+
+
+class Launcher:
+    def __init__(
+        self,
+        store: Store,
+        teams: Iterable[TeamSpec] = (),
+        tasks: Iterable[TaskFile] = (),
+        max_running: int = MAX_RUNNING,
+    ) -> None:
+        self._store, self._max_running = store, max_running
+        self._teams: dict[str, TeamSpec] = {}
+        self._tasks: dict[str, TaskFile] = {}
+        self._running: dict[asyncio.Task[None], Runner] = {}
+        self._opening = asyncio.Lock()
+        self._closed = False
+        self.welcome: str | None = None
+        for team in teams:
+            self._offer_team(team)
+        for task in tasks:
+            self._offer_task(task)
+
+    @property
+    def teams(self) -> list[str]:
+        return list(dict.fromkeys((*BUILT_IN_TEAMS, *self._teams)))
+
+    def team(self, name: str) -> TeamSpec:
+        return self._teams.get(name) or parse_safe_team(name)
+
+    def tasks(self) -> list[TaskFile]:
+        """The owner's own, and then the shipped ones."""
+        return [*self._tasks.values(), *list_tasks()]
+
+    def task(self, id_: str) -> TaskFile:
+        try:
+            return self._tasks.get(id_) or shipped_task(id_)
+        except InputError:
+            hint = did_you_mean(id_, (task.id for task in self.tasks()))
+            raise NotFound(f"There is no task `{id_[:60]}`.{hint}") from None
+
+    async def start(self, request: StartRequest) -> str:
+        spec = await asyncio.to_thread(self._spec, request)
+        return await self._launch(partial(start_episode, self._store, spec))
+
+    async def resume(self, episode: str) -> str:
+        return await self._launch(partial(resume_episode, self._store, episode))
+
+    async def close(self) -> None:
+        """Stops every episode in a way that lets it be resumed."""
+        async with self._opening:
+            self._closed = True
+        if not (running := dict(self._running)):
+            return
+        for runner in running.values():
+            runner.stop("The server was shut down.")
+        _, late = await asyncio.wait(running, timeout=STOP_SECONDS)
+        for task in late:
+            task.cancel()
+        await asyncio.wait(running, timeout=STOP_SECONDS)
+
+    def _spec(self, request: StartRequest) -> EpisodeSpec:
+        return EpisodeSpec.of(
+            self.task(request.task),
+            self.team(request.team),
+            seed=request.seed,
+            condition=request.condition,
+            order=request.turns,
+            rounds=request.max_rounds,
+            pace=request.pace,
+        )
+
+    async def _launch(self, open_runner: Callable[[], Awaitable[Runner]]) -> str:
+        async with self._opening:
+            if self._closed:
+                raise Busy("The server is shutting down.")
+            if len(self._running) >= self._max_running:
+                raise Busy(
+                    f"The server runs at most {self._max_running} episodes at once. "
+                    "Stop one, or wait for one to end."
+                )
+            runner = await open_runner()
+            task = asyncio.create_task(_run(runner))
+            self._running[task] = runner
+            task.add_done_callback(self._running.pop)
+        return runner.id
+
+    def _offer_team(self, team: TeamSpec) -> None:
+        # The form must never show one team under another's name.
+        taken = self.team(team.label) if team.label in self.teams else team
+        if taken != team:
+            raise InputError(f"Two teams are called `{team.label}`. Give one another `label`.")
+        self._teams[team.label] = team
+
+    def _offer_task(self, task: TaskFile) -> None:
+        taken = next((other for other in self.tasks() if other.id == task.id), None)
+        if taken is None:
+            self._tasks[task.id] = task
+        elif taken.path != task.path:
+            raise InputError(f"There is already a task `{task.id}`. Rename {task.path}.")
+
+
+async def _run(runner: Runner) -> None:
+    try:
+        await runner.run()
+    except (InputError, RunError) as error:
+        log.error("Episode %s broke off: %s", runner.id, error)
+    except Exception:
+        log.exception("Episode %s broke off.", runner.id)

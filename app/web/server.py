@@ -1,0 +1,79 @@
+"""Puts the application together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from fastapi import FastAPI
+from pydantic import BaseModel
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from app.store import Store
+from app.web import api, pages, socket
+from app.web.access import Access
+from app.web.errors import MAX_BODY, explain_body_limit, handle_errors
+from app.web.feed import Feeds
+from app.web.guard import Guard
+from app.web.launcher import Launcher
+from app.web.welcome import start_welcome
+
+STATIC = Path(__file__).parents[1] / "static"
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class _GuardedApp(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        # Outside all else, so that no answer, a 500 included, goes out without the guard's headers.
+        return Guard(explain_body_limit(super().build_middleware_stack()), self.state.access)
+
+
+def create_app(
+    store: Store,
+    access: Access | None = None,
+    launcher: Launcher | None = None,
+    *,
+    welcome: bool = False,
+) -> FastAPI:
+    """With `welcome`, an empty database gets a scripted episode to watch."""
+    launcher = launcher or Launcher(store)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if welcome:
+            await start_welcome(store, launcher)
+        yield
+        await launcher.close()
+
+    app = _GuardedApp(
+        title="AgentWorld Sandbox",
+        version=version("agentworld-sandbox"),
+        openapi_url="/api/openapi.json",
+        # These two pages load their scripts from another site.
+        docs_url=None,
+        redoc_url=None,
+        # Traces would hold the URLs that carry tokens, and an exporter would send them out.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        max_body_size=MAX_BODY,
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=lifespan,
+    )
+    app.state.store, app.state.launcher = store, launcher
+    app.state.access, app.state.feeds = access or Access(), Feeds(store)
+    app.state.render_error = getattr(pages, "render_error", None)
+    handle_errors(app)
+    app.add_api_route("/healthz", check_health)
+    app.include_router(api.router)
+    app.include_router(socket.router)
+    app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC), name="static")
+    return app
+
+
+async def check_health() -> Health:
+    return Health(status="ok")

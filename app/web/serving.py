@@ -1,0 +1,47 @@
+"""What `agentworld serve` does, from checking its options to closing the database."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from app.store import Store
+from app.web.access import Access
+from app.web.browser import open_browser
+from app.web.launcher import Launcher
+from app.web.listening import Server, listen, local_url
+from app.web.server import create_app
+from engine.agents.teams import TeamSpec
+from tasks.loading import TaskFile
+
+
+def run_server(
+    host: str,
+    port: int,
+    public_url: str | None,
+    teams: Sequence[TeamSpec],
+    tasks: Sequence[TaskFile],
+    *,
+    browser: bool,
+    say: Callable[[str], None],
+) -> None:
+    access = Access.of(host, public_url)
+    with listen(host, port) as listener, Store.open() as store:
+        launcher, local = Launcher(store, teams, tasks), local_url(listener)
+
+        def on_ready() -> None:
+            live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None
+            say("\n".join(_greeting(access, local, live)))
+            if browser:
+                open_browser(access.link(local, live or "/"))
+
+        Server(create_app(store, access, launcher, welcome=True), on_ready).run([listener])
+
+
+def _greeting(access: Access, local: str, live: str | None) -> Iterator[str]:
+    base = access.public_url or local
+    yield f"AgentWorld Sandbox is at {access.link(base)}"
+    if base != local:
+        yield f"On this machine: {access.link(local)}"
+    if live:
+        yield f"A scripted team is playing at {access.link(base, live)}"
+    if access.token:
+        yield "Whoever has the token in that link can start episodes with your model keys."
+    yield "Ctrl-C stops the server. Its running episodes can be resumed."

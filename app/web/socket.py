@@ -1,0 +1,75 @@
+"""The socket: an episode's log from any seq, and then each event as it is stored."""
+
+import asyncio
+import logging
+import re
+from contextlib import suppress
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+
+from app.store import DamagedLog, NotFound
+from app.web.reader import as_list, reading
+from engine.errors import InputError
+
+DONE, FAULT, BAD_INPUT, NOT_FOUND, STALLED, DAMAGED = 1000, 1011, 4400, 4404, 4408, 4409
+STALL_SECONDS = 60
+# The protocol's limit.
+_REASON_BYTES = 123
+
+router = APIRouter()
+log = logging.getLogger(__name__)
+
+
+@router.websocket("/ws/episodes/{episode}")
+async def watch(socket: WebSocket, episode: str, after: str = "0", view: str = "") -> None:
+    # Accepted before any check, because a browser hides why a handshake was refused.
+    await socket.accept()
+    sending = asyncio.create_task(_send_and_close(socket, episode, after, view))
+    listening = asyncio.create_task(_until_gone(socket))
+    try:
+        await asyncio.wait((sending, listening), return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        sending.cancel()
+        listening.cancel()
+        await asyncio.gather(sending, listening, return_exceptions=True)
+
+
+async def _until_gone(socket: WebSocket) -> None:
+    while (await socket.receive())["type"] != "websocket.disconnect":
+        pass
+
+
+async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str) -> None:
+    try:
+        code, reason = await _send_log(socket, episode, _read_seq(after), view)
+    except WebSocketDisconnect:
+        return
+    except InputError as error:
+        code, reason = NOT_FOUND if isinstance(error, NotFound) else BAD_INPUT, str(error)
+    except DamagedLog as error:
+        code, reason = DAMAGED, str(error)
+    except Exception as error:
+        log.error("The log of an episode could not be read: %s", error)
+        code, reason = FAULT, "The log could not be read. Connect again with `after`."
+    short = reason.encode(errors="replace")[:_REASON_BYTES].decode(errors="ignore")
+    with suppress(TimeoutError):
+        await asyncio.wait_for(socket.close(code, short), STALL_SECONDS)
+
+
+async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> tuple[int, str]:
+    async with reading(socket.app.state.feeds, episode, after, view) as reader:
+        while not reader.finished:
+            await reader.wait()
+            frame = as_list(await reader.take()).decode()
+            try:
+                async with asyncio.timeout(STALL_SECONDS):
+                    await socket.send_text(frame)
+            except TimeoutError:
+                return STALLED, "Nothing was read for too long. Connect again with `after`."
+    return DONE, "The episode is over."
+
+
+def _read_seq(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise InputError("`after` must be 0 or the seq of an event.")
+    return int(text)

@@ -1,13 +1,12 @@
 """Stores an episode's model requests so that each can be shown exactly, and size grows linearly.
 
-A request is a dict with `messages`, perhaps `tools`, and settings. In a `ModelCall`:
+A request is a dict of `messages`, perhaps `tools`, and settings. Its messages are cut into pieces:
+for each, a head (its JSON, without its text) and then the paragraphs of its text. In a `ModelCall`:
 
-- `blocks` holds, by hash, the pieces of text that no earlier call of the episode holds. A piece is
-  a paragraph of a message's text, the JSON of its other fields, or the JSON of the tools.
-- `request["messages"]` is a list. `[start, stop]` stands for that slice of the messages of the
-  same seat's previous request. A string stands for a new message, as its pieces' hashes: first the
-  other fields, then the paragraphs, if its content is text.
-- `request["tools"]` is a hash, and `request["settings"]` holds all other keys as they are.
+- `blocks` holds, by hash, the pieces that no earlier call of the episode holds.
+- `request["pieces"]` lists the pieces in order: a paragraph's hash, `@` and a head's hash, or
+  `[start, stop]` for that run of the pieces of the same seat's previous request.
+- `request["tools"]` is the hash of the tools' JSON, and `request["settings"]` has all other keys.
 """
 
 import hashlib
@@ -18,7 +17,11 @@ import msgspec
 
 from engine.events import ModelCall
 
-_PARAGRAPH = "\n\n"
+PARAGRAPH = "\n\n"
+_HEAD = "@"
+
+# `_HEAD` or nothing, and the text.
+_Piece = tuple[str, str]
 
 
 class Packer:
@@ -36,31 +39,31 @@ class Packer:
     def pack(
         self, seat: str | None, request: dict[str, Any]
     ) -> tuple[dict[str, Any], dict[str, str]]:
-        """The `request` and `blocks` of the call. Its messages must not be changed afterwards."""
+        """The call's `request` and `blocks`."""
         blocks: dict[str, str] = {}
-        messages = list(request["messages"])
+        pieces = [piece for message in request["messages"] for piece in _cut(message)]
         packed: dict[str, Any] = {
             "settings": {k: v for k, v in request.items() if k not in ("messages", "tools")},
-            "messages": self._messages(messages, self._previous.get(seat, []), blocks),
+            "pieces": self._refer(pieces, self._previous.get(seat, []), blocks),
         }
         if "tools" in request:
             packed["tools"] = self._block(_json(request["tools"]), blocks)
-        self._previous[seat] = messages
+        self._previous[seat] = pieces
         return packed, blocks
 
-    def _messages(
-        self, messages: list[dict[str, Any]], before: list[dict[str, Any]], blocks: dict[str, str]
+    def _refer(
+        self, pieces: list[_Piece], before: list[_Piece], blocks: dict[str, str]
     ) -> list[Any]:
+        first = {piece: index for index, piece in reversed(list(enumerate(before)))}
         parts: list[Any] = []
-        for message in messages:
+        for piece in pieces:
             run = parts[-1] if parts and isinstance(parts[-1], list) else None
-            if run and run[1] < len(before) and before[run[1]] == message:
+            if run and run[1] < len(before) and before[run[1]] == piece:
                 run[1] += 1
-            elif message in before:
-                start = before.index(message)
-                parts.append([start, start + 1])
+            elif piece in first:
+                parts.append([first[piece], first[piece] + 1])
             else:
-                parts.append(" ".join(self._block(piece, blocks) for piece in _pieces(message)))
+                parts.append(piece[0] + self._block(piece[1], blocks))
         return parts
 
     def _block(self, text: str, blocks: dict[str, str]) -> str:
@@ -72,41 +75,61 @@ class Packer:
 
 
 def unpack(calls: Iterable[ModelCall]) -> Iterator[dict[str, Any]]:
-    """Given an episode's model calls in order, from its first, gives each one's exact request.
+    """Given an episode's model calls in order, from its first, gives each one's exact request."""
+    reader = _Reader()
+    for call in calls:
+        reader.read(call)
+        yield reader.request(call)
 
-    Requests share their message objects, so copy one before changing it.
-    """
-    return map(_Reader().read, calls)
+
+def unpack_last(calls: list[ModelCall]) -> dict[str, Any]:
+    """The last of `unpack(calls)`, without building the others."""
+    reader = _Reader()
+    for call in calls:
+        reader.read(call)
+    return reader.request(calls[-1])
 
 
 class _Reader:
     def __init__(self) -> None:
         self.blocks: dict[str, str] = {}
-        self.previous: dict[str | None, list[dict[str, Any]]] = {}
+        self.previous: dict[str | None, list[_Piece]] = {}
 
-    def read(self, call: ModelCall) -> dict[str, Any]:
+    def read(self, call: ModelCall) -> None:
         self.blocks.update(call.blocks)
-        packed, before = call.request, self.previous.get(call.seat, [])
-        messages: list[dict[str, Any]] = []
-        for part in packed["messages"]:
-            messages += [self._message(part)] if isinstance(part, str) else before[slice(*part)]
-        self.previous[call.seat] = messages
-        request = {**packed["settings"], "messages": list(messages)}
-        if "tools" in packed:
-            request["tools"] = msgspec.json.decode(self.blocks[packed["tools"]])
+        before, pieces = self.previous.get(call.seat, []), []
+        for part in call.request["pieces"]:
+            if isinstance(part, str):
+                mark, key = (_HEAD, part[1:]) if part.startswith(_HEAD) else ("", part)
+                pieces.append((mark, self.blocks[key]))
+            else:
+                pieces += before[slice(*part)]
+        self.previous[call.seat] = pieces
+
+    def request(self, call: ModelCall) -> dict[str, Any]:
+        """Of the call that was read last."""
+        parts: list[tuple[dict[str, Any], list[str]]] = []
+        for mark, text in self.previous[call.seat]:
+            if mark:
+                parts.append((msgspec.json.decode(text), []))
+            else:
+                parts[-1][1].append(text)
+        messages = [
+            head | {"content": PARAGRAPH.join(paragraphs)} if paragraphs else head
+            for head, paragraphs in parts
+        ]
+        request = {**call.request["settings"], "messages": messages}
+        if "tools" in call.request:
+            request["tools"] = msgspec.json.decode(self.blocks[call.request["tools"]])
         return request
 
-    def _message(self, keys: str) -> dict[str, Any]:
-        fields, *paragraphs = (self.blocks[key] for key in keys.split())
-        message: dict[str, Any] = msgspec.json.decode(fields)
-        return message | {"content": _PARAGRAPH.join(paragraphs)} if paragraphs else message
 
-
-def _pieces(message: dict[str, Any]) -> list[str]:
+def _cut(message: dict[str, Any]) -> list[_Piece]:
     content = message.get("content")
     if not isinstance(content, str):
-        return [_json(message)]
-    return [_json(message | {"content": None}), *content.split(_PARAGRAPH)]
+        return [(_HEAD, _json(message))]
+    paragraphs = [("", paragraph) for paragraph in content.split(PARAGRAPH)]
+    return [(_HEAD, _json(message | {"content": None})), *paragraphs]
 
 
 def _json(value: Any) -> str:

@@ -1,35 +1,87 @@
 """A team as JSON data, and the agents that it stands for."""
 
-from typing import Annotated, Literal
-
-from pydantic import Field
+import os
+from functools import cache
+from pathlib import Path
 
 from engine.agents.baselines import IdleAgent, RandomAgent
+from engine.agents.custom import AgentClass, CustomAgent
+from engine.agents.model.agent import ModelAgent, PaidCalls
+from engine.agents.model.settings import Endpoint, endpoint_problem
+from engine.agents.naming import kind_of, label_of, noise_of, read_name
 from engine.agents.protocol import Agent, Host, Seating
-from engine.errors import InputError
+from engine.agents.scripted import ScriptedAgent
+from engine.agents.spec import AgentSpec
+from engine.agents.teamfile import read_team_file
+from engine.errors import InputError, did_you_mean
 from engine.events import ModelCall
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
 
-
-class AgentSpec(Data):
-    kind: Literal["scripted", "random", "idle"]
-    label: str
-    noise: Annotated[float, Field(ge=0, le=1)] = 0
+_TEAM_FILES = (".yaml", ".yml", ".json")
 
 
 class TeamSpec(Data):
+    """It holds no key and no relative path, so an episode can be resumed from any folder."""
+
     label: str
     default: AgentSpec
+    roles: dict[str, AgentSpec] = {}
+    seats: dict[str, AgentSpec] = {}
+    # The endpoint of every model that has none of its own.
+    api_base: Endpoint | None = None
+
+    def agent_for(self, seat: str, role: str) -> AgentSpec:
+        spec = self.default.under(self.roles.get(role)).under(self.seats.get(seat))
+        if spec.model is None:
+            raise InputError(
+                f"The team `{self.label}` has nobody for the seat `{seat}` (role `{role}`). Give "
+                "it a `model`, or give one for the whole team."
+            )
+        return spec.model_copy(update={"endpoint": spec.endpoint or self.api_base})
+
+    def check(self, roles: dict[str, str]) -> None:
+        """Raises InputError unless the team can fill these seats, which are given with roles."""
+        for what, named, there in (
+            ("role", self.roles, list(dict.fromkeys(roles.values()))),
+            ("seat", self.seats, list(roles)),
+        ):
+            if stray := [name for name in named if name not in there]:
+                hint = did_you_mean(stray[0], there) or f" It has {', '.join(there)}."
+                raise InputError(
+                    f"The team `{self.label}` names the {what} `{stray[0]}`, which this task "
+                    f"does not have.{hint}"
+                )
+        specs = [self.agent_for(seat, role) for seat, role in roles.items()]
+        for name, key_env in dict.fromkeys((str(spec.model), spec.key_env) for spec in specs):
+            if kind_of(name) == "custom":
+                AgentClass(name).load()
+            elif kind_of(name) == "model" and key_env and not os.environ.get(key_env, "").strip():
+                raise InputError(f"{name}: there is no key: {key_env} is not set.")
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
     ) -> dict[str, Seating]:
-        spec = self.default
-        return {
-            seat: Seating(_agent(spec, briefing, seed), spec.kind, spec.label)
-            for seat, briefing in briefings.items()
-        }
+        paid, class_of = PaidCalls(host, calls), cache(AgentClass)
+
+        def seat(briefing: Briefing) -> Seating:
+            spec = self.agent_for(briefing.seat, briefing.role)
+            name = str(spec.model)
+            agent: Agent
+            match kind := kind_of(name):
+                case "scripted":
+                    agent = ScriptedAgent(briefing, seed, noise_of(name))
+                case "random":
+                    agent = RandomAgent(briefing, seed)
+                case "idle":
+                    agent = IdleAgent()
+                case "custom":
+                    agent = CustomAgent(class_of(name), briefing)
+                case "model":
+                    agent = ModelAgent(spec, briefing, paid)
+            return Seating(agent, kind, _honest(spec.label or label_of(name), [name]))
+
+        return {name: seat(briefing) for name, briefing in briefings.items()}
 
     def who_acts(self, round_: int, able: list[str]) -> list[str]:
         return able
@@ -37,12 +89,42 @@ class TeamSpec(Data):
 
 def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
     """Reads `--team`. It may read files and name Python code, so never give it a request's text."""
-    kind, _, noise = text.partition(":noise=")
-    if kind not in ("scripted", "random", "idle"):
-        raise InputError(f"There is no team `{text}`.")
-    spec = AgentSpec.model_validate({"kind": kind, "label": text, "noise": noise or 0})
-    return TeamSpec(label=text, default=spec)
+    if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
+        raise InputError(f"--api-base: {problem}")
+    if text.strip().lower().endswith(_TEAM_FILES):
+        return _from_file(Path(text.strip()).expanduser(), api_base)
+    name = read_name(text, Path())
+    api_base = api_base if kind_of(name) == "model" else None
+    return TeamSpec(label=label_of(name), default=AgentSpec(model=name), api_base=api_base)
 
 
-def _agent(spec: AgentSpec, briefing: Briefing, seed: int) -> Agent:
-    return IdleAgent() if spec.kind == "idle" else RandomAgent(briefing, seed)
+def parse_safe_team(text: str) -> TeamSpec:
+    """For a request: a built-in team or a model's name. It touches no file."""
+    if text.strip().lower().endswith(_TEAM_FILES) or kind_of(text.strip()) == "custom":
+        raise InputError(
+            "A file cannot be named here. Give scripted, random, idle or a model's name, or "
+            "register the team when you start the server."
+        )
+    return parse_team(text)
+
+
+def _from_file(path: Path, api_base: str | None) -> TeamSpec:
+    team, roles, seats = read_team_file(path)
+    names = [spec.model for spec in (team, *roles.values(), *seats.values()) if spec.model]
+    # The team's label is not each agent's, and a flag overrides a file.
+    default = team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"})
+    return TeamSpec(
+        label=_honest(team.label or path.stem, names),
+        default=AgentSpec(**default),
+        roles=roles,
+        seats=seats,
+        api_base=api_base,
+    )
+
+
+def _honest(label: str, names: list[str]) -> str:
+    """A scripted team's results must never pass for a model's."""
+    scripted = [kind_of(name) == "scripted" for name in names]
+    if not any(scripted) or "scripted" in label.lower().replace("unscripted", ""):
+        return label
+    return f"{label} ({'scripted' if all(scripted) else 'partly scripted'})"

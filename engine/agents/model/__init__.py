@@ -1,0 +1,1 @@
+"""A language model in a seat, and the one door to litellm."""

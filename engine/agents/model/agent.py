@@ -1,0 +1,110 @@
+"""A model in a seat: one call and one action a turn."""
+
+from engine.agents.model.client import Client, Reply
+from engine.agents.model.faults import ContextOverflow, ModelError, ToolsRefused
+from engine.agents.model.memory import Memory
+from engine.agents.model.prompt import system_prompt
+from engine.agents.model.reading import Reading, read_reply
+from engine.agents.protocol import Call, Choice, Halt, Host
+from engine.agents.spec import AgentSpec
+from engine.events import ModelCall
+from engine.requests import Packer
+from engine.world.briefing import Briefing
+from engine.world.observation import Observation
+
+
+class PaidCalls:
+    """An episode's model calls, shared by its seats: those in the log, and the way into it."""
+
+    def __init__(self, host: Host, past: list[ModelCall]) -> None:
+        self.host = host
+        self.packer = Packer(past)
+        self.stored = {(call.round, call.seat): call for call in past}
+
+
+class ModelAgent:
+    def __init__(self, spec: AgentSpec, briefing: Briefing, calls: PaidCalls) -> None:
+        self._spec, self._briefing, self._calls = spec, briefing, calls
+        self._tools = [tool["name"] for tool in briefing.guide.tools]
+        self._client = Client(spec, calls.host.before_call)
+        self._memory = Memory(spec.memory)
+        self._text_mode = bool(spec.text_mode)
+        self._system: dict[bool, str] = {}
+
+    async def act(self, observation: Observation) -> Choice:
+        self._memory.observe(observation)
+        call = self._take_stored(observation)
+        if call is None:
+            call = await self._store(observation, await self._ask(observation))
+        choice, among = self._read(call)
+        self._remember(observation, choice, call, among)
+        return choice
+
+    def recall(self, observation: Observation, choice: Choice) -> None:
+        self._memory.observe(observation)
+        call = self._take_stored(observation)
+        self._remember(observation, choice, call, self._read(call).among if call else 1)
+
+    async def _ask(self, observation: Observation) -> Reply:
+        self._memory.fit()
+        while True:
+            text_mode = self._text_mode
+            if text_mode not in self._system:
+                prompt = system_prompt(self._briefing, self._spec.prompt, text_mode=text_mode)
+                self._system[text_mode] = prompt
+            messages = [
+                {"role": "system", "content": self._system[text_mode]},
+                *self._memory.messages(observation.scene, text_mode=text_mode),
+            ]
+            tools = None if text_mode else self._briefing.guide.tools
+            try:
+                return await self._client.ask(messages, tools)
+            except ToolsRefused:
+                self._text_mode = True
+                self._client.dropped.append("tools")
+            except ContextOverflow as overflow:
+                if not self._memory.shrink():
+                    raise Halt("error", f"{overflow} No old turn is left to drop.") from None
+            except ModelError as error:
+                raise Halt("error", str(error)) from None
+
+    async def _store(self, observation: Observation, reply: Reply) -> ModelCall:
+        request, blocks = self._calls.packer.pack(observation.seat, reply.request)
+        if self._memory.trimmed_news:
+            request["trimmed_news"] = self._memory.trimmed_news
+        call = ModelCall(
+            round=observation.round,
+            seat=observation.seat,
+            model=str(self._spec.model),
+            request=request,
+            blocks=blocks,
+            reply=reply.message,
+            finish_reason=reply.finish_reason,
+            usage=reply.usage,
+            seconds=reply.seconds,
+            retries=reply.retries,
+            text_mode=self._text_mode,
+            dropped_settings=reply.dropped_settings,
+            trimmed_turns=self._memory.trimmed_turns,
+        )
+        await self._calls.host.append(call)
+        return call
+
+    def _take_stored(self, observation: Observation) -> ModelCall | None:
+        """Also takes up what the seat had learnt of its provider by then."""
+        call = self._calls.stored.pop((observation.round, observation.seat), None)
+        if call:
+            self._text_mode, self._client.dropped = call.text_mode, list(call.dropped_settings)
+            self._memory.trimmed_turns = call.trimmed_turns
+            self._memory.trimmed_news = call.request.get("trimmed_news", 0)
+        return call
+
+    def _read(self, call: ModelCall) -> Reading:
+        uncapped = "max_completion_tokens" in call.dropped_settings
+        return read_reply(call, self._tools, None if uncapped else self._spec.max_tokens)
+
+    def _remember(
+        self, observation: Observation, choice: Choice, call: ModelCall | None, among: int
+    ) -> None:
+        ran = choice if isinstance(choice, Call) and choice.tool in self._tools else None
+        self._memory.remember(observation.round, ran, call.reply if call else {}, among)

@@ -1,0 +1,151 @@
+"""What a model's seat remembers: its calls, their results and what it heard, only ever appended.
+
+All that a seat is told after a call goes into the one message that answers the call. Roles then
+alternate, as the strictest providers demand, and only the scene at the very end is ever replaced.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from engine.agents.model.client import Message
+from engine.agents.model.reading import native_calls
+from engine.agents.protocol import Call
+from engine.requests import PARAGRAPH
+from engine.world.observation import Observation
+
+DEFAULT_MEMORY = 8000
+# A rule of thumb and not a tokenizer, so that every model remembers the same turns.
+_CHARACTERS_A_TOKEN = 4
+_NOT_SENT_BACK = {"role", "content", "tool_calls", "function_call", "provider_specific_fields"}
+_NOT_SENT_BACK |= {"annotations", "audio", "images", "refusal", "error"}
+# Fields of a reply that litellm does not know and files away, but that their provider wants back.
+_WANTED_BACK = re.compile(r"reasoning_details|extra_content|signature|opaque|encrypted")
+
+
+@dataclass
+class _Turn:
+    round: int
+    # How many lines of news had come by then.
+    heard: int
+    # Both are None for a lost turn; the second also for a call that was written as text.
+    written: str | None
+    native: Message | None
+    note: str
+    result: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.written or "") + len(self.result)
+
+
+class Memory:
+    def __init__(self, tokens: int | None) -> None:
+        self._limit = (DEFAULT_MEMORY if tokens is None else tokens) * _CHARACTERS_A_TOKEN
+        self._turns: list[_Turn] = []
+        self._news: list[str] = []
+        self._ids: set[str] = set()
+        # How many of the oldest turns, and lines of news, are no longer sent.
+        self.trimmed_turns = 0
+        self.trimmed_news = 0
+
+    def observe(self, observation: Observation) -> None:
+        if self._turns:
+            last = self._turns[-1]
+            last.result = (
+                f"Round {last.round}: {observation.last_result or 'No result.'}{last.note}"
+            )
+        self._news += observation.news
+
+    def remember(self, round_: int, call: Call | None, reply: Message, among: int) -> None:
+        """Only the call that ran is kept, as it was read, so later requests hold valid JSON."""
+        written = native = None
+        if call:
+            written = _json({"tool": call.tool, "args": call.args})
+            native = self._native(round_, call, reply) if native_calls(reply) else None
+        note = f" (Only the first of your {among} calls ran.)" if call and among > 1 else ""
+        self._turns.append(_Turn(round_, len(self._news), written, native, note))
+
+    def fit(self) -> None:
+        """Keeps within the limit. It frees half at a time, as each trim spoils the prefix cache."""
+        if self._size() <= self._limit:
+            return
+        while self._size() > self._limit / 2 and self._forget_turn():
+            pass
+        if self._size() > self._limit:
+            while self._size() > self._limit / 2 and self._forget_news():
+                pass
+
+    def shrink(self) -> bool:
+        """After an overflow: forgets half of the turns, or else of the news. False if none left."""
+        turns = len(self._turns) - self.trimmed_turns
+        forget = self._forget_turn if turns > 1 else self._forget_news
+        left = turns if turns > 1 else len(self._news) - self.trimmed_news
+        # As a last resort, the latest turn goes too.
+        return any([forget() for _ in range((left + 1) // 2)]) or self._forget_turn(keep=0)
+
+    def messages(self, scene: str, *, text_mode: bool) -> list[Message]:
+        messages: list[Message] = []
+        head: Message = {"role": "user"}
+        told, heard = [self._opening()], self.trimmed_news
+        for turn in self._turns[self.trimmed_turns :]:
+            told += self._news[heard : turn.heard]
+            heard = max(heard, turn.heard)
+            if turn.written:
+                messages.append(head | {"content": PARAGRAPH.join(told)})
+                told, head = [], {"role": "user"}
+                if turn.native and not text_mode:
+                    messages.append(turn.native)
+                    head = {"role": "tool", "tool_call_id": turn.native["tool_calls"][0]["id"]}
+                else:
+                    messages.append({"role": "assistant", "content": turn.written})
+            told.append(turn.result)
+        return [*messages, head | {"content": PARAGRAPH.join([*told, *self._news[heard:], scene])}]
+
+    def _opening(self) -> str:
+        parts = {"turn(s)": self.trimmed_turns, "message(s)": self.trimmed_news}
+        gone = " and ".join(f"{count} {name}" for name, count in parts.items() if count)
+        return f"You no longer remember your first {gone}." if gone else "The task begins."
+
+    def _size(self) -> int:
+        turns, news = self._turns[self.trimmed_turns :], self._news[self.trimmed_news :]
+        return sum(turn.size for turn in turns) + sum(map(len, news))
+
+    def _forget_turn(self, keep: int = 1) -> bool:
+        can = len(self._turns) - self.trimmed_turns > keep
+        self.trimmed_turns += can
+        return can
+
+    def _forget_news(self) -> bool:
+        """News that the model has not yet been sent is never forgotten."""
+        can = bool(self._turns) and self.trimmed_news < self._turns[-1].heard
+        self.trimmed_news += can
+        return can
+
+    def _native(self, round_: int, call: Call, reply: Message) -> Message:
+        first = {k: v for k, v in native_calls(reply)[0].items() if k != "index"}
+        id_ = first.get("id")
+        if not isinstance(id_, str) or not id_ or id_ in self._ids:
+            # Nine letters and digits is the one form that every provider takes.
+            id_ = hashlib.sha256(f"{round_} {len(self._turns)}".encode()).hexdigest()[:9]
+        self._ids.add(id_)
+        function = {**first["function"], "name": call.tool, "arguments": _json(call.args)}
+        sent = first | {"id": id_, "type": "function", "function": function}
+        return {"role": "assistant", "content": None, **_own_fields(reply), "tool_calls": [sent]}
+
+
+def _own_fields(reply: Message) -> Message:
+    fields = {key: value for key, value in reply.items() if key not in _NOT_SENT_BACK}
+    for key, value in reply.get("provider_specific_fields", {}).items():
+        if key == "thought_signatures":
+            fields["provider_specific_fields"] = {key: value}
+        elif value and _WANTED_BACK.search(key):
+            fields[key] = value
+    return fields
+
+
+def _json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,58 @@
+"""The part of a seat's prompt that never changes: one template for every model."""
+
+from collections.abc import Iterator
+from string import Template
+from typing import Any
+
+from engine.agents.model.reading import TEXT_CALL
+from engine.errors import did_you_mean
+from engine.world.briefing import Briefing
+from engine.world.handbook import WORLD_RULES, seat_text, task_text
+
+# What all seats share comes first, so that they also share a provider's prefix cache.
+TEMPLATE = "$rules\n\n$tools\n\n$task\n\n$seat"
+PLACEHOLDERS = ("rules", "tools", "task", "seat")
+
+_HOW = (
+    "## How to act\n"
+    "After each call you are told its result, what you heard and what you see now. Teammates "
+    "never see the text of your reply. "
+)
+_NATIVE = _HOW + "Answer every time with exactly one tool call."
+_TEXT = _HOW + (
+    f"End every reply with exactly one call, as JSON on a line of its own: {TEXT_CALL}\n"
+    "These are the tools. An argument marked ? can be left out."
+)
+
+
+def system_prompt(briefing: Briefing, template: str | None, *, text_mode: bool) -> str:
+    form = Template(template or TEMPLATE)
+    tools = "\n".join([_TEXT, *map(_in_words, briefing.guide.tools)]) if text_mode else _NATIVE
+    text = form.substitute(
+        rules=WORLD_RULES, tools=tools, task=task_text(briefing.guide), seat=seat_text(briefing)
+    )
+    # In text mode there is no other way to learn of the tools.
+    return f"{text}\n\n{tools}" if text_mode and "tools" not in form.get_identifiers() else text
+
+
+def template_problems(template: str) -> Iterator[str]:
+    known = ", ".join(f"${name}" for name in PLACEHOLDERS)
+    for number, line in enumerate(template.split("\n"), 1):
+        if not Template(line).is_valid():
+            yield f"line {number}: write `$$` for a dollar sign."
+        for name in Template(line).get_identifiers():
+            if name not in PLACEHOLDERS:
+                hint = did_you_mean(name, PLACEHOLDERS) or f" There are {known}."
+                yield f"line {number}: there is no placeholder `${name}`.{hint}"
+    if not Template(template).get_identifiers():
+        yield f"it uses none of {known}, so a model would not know what to do."
+
+
+def _in_words(tool: dict[str, Any]) -> str:
+    fields, required = tool["parameters"]["properties"], tool["parameters"]["required"]
+    arguments = ", ".join(
+        f"{name}{'' if name in required else '?'}: {'|'.join(field.get('enum', [field['type']]))}"
+        for name, field in fields.items()
+    )
+    notes = [f"`{name}`: {f['description']}" for name, f in fields.items() if "description" in f]
+    return " ".join([f"- {tool['name']}({arguments}): {tool['description']}", *notes])

@@ -1,0 +1,139 @@
+"""Turns a model's reply into a choice. It repairs form, and never guesses a tool or a target."""
+
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from engine.agents.model.client import GARBLED_CALL
+from engine.agents.model.written import only_markup, read_json, written_calls
+from engine.agents.protocol import Call, Choice, NoCall
+from engine.agents.storable import storable
+from engine.events import ModelCall
+
+TEXT_CALL = '{"tool": "NAME", "args": {...}}'
+_THINKING = "(?:think|thinking|reasoning|thought)"
+
+
+class Reading(NamedTuple):
+    choice: Choice
+    # How many calls came together. Only the first ran.
+    among: int = 1
+
+
+class _Unusable(Exception):
+    """The message is for the model."""
+
+
+def native_calls(message: dict[str, Any]) -> list[dict[str, Any]]:
+    older = [{"function": message["function_call"]}] if message.get("function_call") else []
+    return message.get("tool_calls") or older
+
+
+def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> Reading:
+    message, cut = call.reply, call.finish_reason == "length"
+    thoughts, text = _split_thoughts(str(message.get("content") or ""))
+    asides = [str(message.get("reasoning_content") or ""), thoughts, text]
+    repairs: list[str] = []
+    try:
+        if native := native_calls(message):
+            function, among = native[0].get("function") or {}, len(native)
+            name, given = str(function.get("name") or ""), function.get("arguments")
+            if cut and among == 1 and given in (None, "", "{}"):
+                raise _Unusable("Its arguments were not written.")
+        else:
+            written = list(written_calls(text, tools))
+            # In a reply that was cut off, a call with more words after it may be only a draft.
+            if not written or (cut and not only_markup(text[written[-1].end :])):
+                raise _Unusable(_why_no_call(call))
+            start, end, found, given, among = written[-1]
+            if found is None:
+                raise _Unusable(f"Your call could not be read. Write it as {TEXT_CALL}.")
+            name = found
+            asides[2:] = _around(text[:start], text[end:])
+            if not call.text_mode:
+                repairs.append("read the call from the message text")
+            if len(written) > 1:
+                repairs.append(f"took the last of {len(written)} calls in the text")
+        if among > 1:
+            repairs.append(f"ran the first of {among} calls")
+        tool, args = _tool(name, tools, repairs), _arguments(given, repairs)
+    except _Unusable as unusable:
+        cap = f"the token cap of {max_tokens:,}" if max_tokens else "the provider's token cap"
+        reason = f"Your reply was cut off at {cap} before a whole call. Be briefer."
+        return Reading(NoCall(reason if cut else str(unusable), _joined(asides)))
+    return Reading(Call(tool, args, _joined(asides), repairs), among)
+
+
+def _split_thoughts(content: str) -> tuple[str, str]:
+    """A call drafted while thinking is not a call. A server may leave out either tag."""
+    thoughts = ""
+    for closer in reversed(list(re.finditer(rf"</{_THINKING}>", content))):
+        if not _in_string(content, closer.start()):
+            thoughts, content = content[: closer.start()], content[closer.end() :]
+            break
+    opener = re.search(rf"<{_THINKING}>", content)
+    if opener and not _in_string(content, opener.start()):
+        thoughts, content = thoughts + content[opener.start() :], content[: opener.start()]
+    return re.sub(rf"</?{_THINKING}>", "", thoughts), content
+
+
+def _in_string(text: str, at: int) -> bool:
+    """Whether this is within a JSON string, as a tag in a chat message is."""
+    line = re.sub(r"\\.", "", text[max(0, at - 4000) : at].rpartition("\n")[2])
+    return (
+        '{"' in line.replace(" ", "")
+        and line[line.index("{") :].count('"') % 2 == 1
+        or bool(re.fullmatch(r'\s*"\w+":\s*"[^"]*', line))
+    )
+
+
+def _around(before: str, after: str) -> list[str]:
+    before = re.sub(r"(```\w*|<[\w|]+>)\Z", "", before.rstrip())
+    return [before, re.sub(r"\A\s*(```|</[\w|]+>)", "", after)]
+
+
+def _joined(parts: list[str]) -> str:
+    return "\n\n".join(part.strip() for part in parts if part.strip())
+
+
+def _why_no_call(call: ModelCall) -> str:
+    if call.finish_reason == "content_filter":
+        return "The provider's content filter withheld your reply."
+    if call.finish_reason == GARBLED_CALL:
+        return "The server could not read your tool call. Give its arguments as a JSON object."
+    how = f"End your reply with {TEXT_CALL}." if call.text_mode else "Call exactly one tool."
+    return f"Your reply held no tool call. {how}"
+
+
+def _tool(name: str, tools: Collection[str], repairs: list[str]) -> str:
+    """An unknown name is left for the engine to refuse."""
+    meant = name.strip().lower().removeprefix("functions.").removeprefix("default_api.")
+    if meant == name or meant not in tools:
+        return str(storable(name))
+    repairs.append(f"read the tool `{name.strip()}` as `{meant}`")
+    return meant
+
+
+def _arguments(given: Any, repairs: list[str]) -> dict[str, Any]:
+    layers = 0
+    while isinstance(given, str) and given.strip():
+        try:
+            given, layers = read_json(given), layers + 1
+        except ValueError as error:
+            detail = getattr(error, "msg", error)
+            raise _Unusable(f"Your arguments were not a valid JSON object ({detail}).") from None
+    if given is None or isinstance(given, str):
+        repairs.append("read empty arguments as {}")
+        return {}
+    if not isinstance(given, dict):
+        kind = "a list" if isinstance(given, list | tuple) else "a single value"
+        raise _Unusable(f"Your arguments were {kind}. Give a JSON object that names each one.")
+    if layers > 1:
+        repairs.append("decoded arguments that were encoded twice")
+    try:
+        args: dict[str, Any] = storable(given)
+    except TypeError as error:
+        raise _Unusable(f"Your arguments were not valid JSON: {error}.") from None
+    if args != given:
+        repairs.append("replaced values that JSON cannot hold")
+    return args

@@ -1,0 +1,161 @@
+"""Finds the calls that a model wrote into its text, in the forms that models are trained on."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+# A call comes last. Looking further back would let a runaway reply take quadratic time.
+_LOOK_BACK = 50_000
+_MOST_UNCLOSED = 20
+_NAMES = ("tool", "name", "tool_name", "function", "action")
+_ARGUMENTS = ("args", "arguments", "parameters", "params", "input", "tool_input", "action_input")
+_ASIDES = ("type", "id", "thought", "thoughts", "reasoning")
+
+_OPENING = re.compile(
+    r"""(?P<json>(?:\[\s*)?\{\s*["'])"""
+    r"""|<(?P<tag>function|invoke)(?:=|\s+name=)["']?(?P<tagged>[\w.-]+)["']?>"""
+    r"|(?:^|<tool_call>)[ \t`\[]{0,12}(?i:(?:action|call): *`?)?(?P<python>\w+)\(",
+    re.M,
+)
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|[][{}()]""", re.S)
+_PARAMETER = re.compile(r"""<parameter(?:=|\s+name=)["']?(\w+)["']?>(.*?)</parameter>""", re.S)
+_NAMES_A_TOOL = re.compile(rf"""["'](?:{"|".join(_NAMES)})["']\s*:""")
+
+
+class Written(NamedTuple):
+    start: int
+    end: int
+    # None where a call was begun but cannot be read.
+    tool: str | None
+    arguments: Any = None
+    # How many calls stood together in a list.
+    among: int = 1
+
+
+def read_json(text: str) -> Any:
+    """Raises ValueError. Numbers that JSON or the log cannot hold are left as text."""
+    try:
+        return json.loads(
+            text,
+            strict=False,
+            parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,
+            object_pairs_hook=_without_conflicts,
+        )
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs) and any(found[key] != value for key, value in pairs):
+        raise ValueError("a key is given twice")
+    return found
+
+
+def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:
+    """In order. What stands inside a call, such as a chat message, is never taken for another."""
+    at, unclosed = max(0, len(text) - _LOOK_BACK), 0
+    while unclosed < _MOST_UNCLOSED and (opening := _OPENING.search(text, at)):
+        start, name = opening.start(), opening["python"]
+        if name and name not in tools:
+            at = opening.end()
+            continue
+        if opening["tag"]:
+            closer = f"</{opening['tag']}>"
+            end = found + len(closer) if (found := text.find(closer, start)) > 0 else None
+        else:
+            end = _end_of_brackets(text, opening.end() - 1 if name else start)
+        if end is None:
+            unclosed += 1
+            at = len(text) if (found := text.find("\n", opening.end())) < 0 else found
+            if not opening["json"] or _NAMES_A_TOOL.search(text, start):
+                yield Written(start, at, None)
+            continue
+        at = end
+        if opening["tag"]:
+            body = text[opening.end() : end - len(closer)].strip()
+            named = {key: value.strip() for key, value in _PARAMETER.findall(body)}
+            yield Written(start, end, opening["tagged"], named or body)
+        elif name:
+            # "sleep() would be a waste" is prose.
+            if only_markup(text[end : end + 200].partition("\n")[0]):
+                arguments = _keywords(text[opening.start("python") : end])
+                yield Written(start, end, None if arguments is None else name, arguments)
+        elif call := _from_json(text[start:end], start, tools):
+            yield call
+
+
+def only_markup(text: str) -> bool:
+    return not re.search(r"\w", re.sub(r"<[^<>]{0,40}>|```\w*", "", text))
+
+
+def _end_of_brackets(text: str, start: int) -> int | None:
+    depth = 0
+    for token in _TOKEN.finditer(text, start):
+        depth += (token[0] in ("{", "[", "(")) - (token[0] in ("}", "]", ")"))
+        if depth == 0:
+            return token.end()
+    return None
+
+
+def _from_json(source: str, start: int, tools: Collection[str]) -> Written | None:
+    end = start + len(source)
+    try:
+        value = read_json(source)
+    except ValueError as error:
+        value = _literal(_python(source)) if isinstance(error, json.JSONDecodeError) else None
+    if not isinstance(value, dict | list):
+        return Written(start, end, None) if _NAMES_A_TOOL.search(source) else None
+    if isinstance(value, dict) and "tool_calls" in value:
+        value = value["tool_calls"]
+    among = len(value) if isinstance(value, list) else 1
+    call = _name_and_arguments(value[0] if isinstance(value, list) and value else value, tools)
+    return Written(start, end, *call, among) if call else None
+
+
+def _name_and_arguments(value: Any, tools: Collection[str]) -> tuple[str, Any] | None:
+    if not isinstance(value, dict):
+        return None
+    for wrapper in ("function", "function_call", "tool_call", "action"):
+        if isinstance(value.get(wrapper), dict):
+            value = value[wrapper]
+    key = next((key for key in _NAMES if isinstance(value.get(key), str)), None)
+    if key is None:
+        return None
+    if holder := next((holder for holder in _ARGUMENTS if holder in value), None):
+        return value[key], value[holder]
+    if key != "tool" and value[key] not in tools:
+        return None
+    return value[key], {k: v for k, v in value.items() if k != key and k not in _ASIDES}
+
+
+def _keywords(source: str) -> dict[str, Any] | None:
+    """The arguments of `tool(a=1)` or `tool({"a": 1})`. Nothing is run."""
+    call = _python(source)
+    if not isinstance(call, ast.Call):
+        return None
+    if call.args:
+        given = _literal(call.args[0]) if len(call.args) == 1 and not call.keywords else None
+        return given if isinstance(given, dict) else None
+    arguments = {str(keyword.arg): _literal(keyword.value) for keyword in call.keywords}
+    readable = len(arguments) == len(call.keywords) and ... not in arguments.values()
+    return arguments if readable else None
+
+
+def _python(source: str) -> ast.expr | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _literal(node: ast.expr | None) -> Any:
+    """Ellipsis for what is not plain data."""
+    try:
+        return ... if node is None else ast.literal_eval(node)
+    except (ValueError, TypeError, RecursionError, OverflowError):
+        return ...

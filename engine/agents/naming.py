@@ -1,0 +1,83 @@
+"""Reads the name of an agent, as `--team` and a team file's `model` give it."""
+
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal
+
+from engine.agents.model.keys import looks_like_key
+from engine.errors import InputError
+
+Kind = Literal["scripted", "random", "idle", "custom", "model"]
+
+BUILT_IN: tuple[Kind, ...] = ("scripted", "random", "idle")
+_CUSTOM = re.compile(r"(?is).+\.py(:[^:/\\]*)?")
+# Some providers read a URL or a path out of a model's name, so it can hold neither.
+_MODEL = re.compile(r"(?!.*(//|\.\.))[A-Za-z0-9][A-Za-z0-9_.:/@+=~-]{0,255}(?<!/)")
+
+
+def kind_of(name: str) -> Kind:
+    """Of a name that `read_name` gave."""
+    if _CUSTOM.fullmatch(name):
+        return "custom"
+    return next((kind for kind in BUILT_IN if name.partition(":")[0] == kind), "model")
+
+
+def noise_of(name: str) -> float:
+    return float(name.partition("=")[2] or 0)
+
+
+def label_of(name: str) -> str:
+    return Path(name).name if kind_of(name) == "custom" else name
+
+
+def read_name(text: str, folder: Path) -> str:
+    """The name in the form that is stored: a file's path, taken from `folder`, is made absolute."""
+    name = text.strip()
+    if looks_like_key(name):
+        raise InputError("That looks like a key, not a team. Keys go in environment variables.")
+    if _CUSTOM.fullmatch(name):
+        return _custom(name, folder)
+    word, colon, option = name.partition(":")
+    if word == "remote":
+        raise InputError(
+            "`remote` seats are not in this version yet. To play with your own agent, give "
+            "file.py:Class."
+        )
+    if word == "scripted" and colon:
+        return _noisy(option)
+    if word in BUILT_IN:
+        if colon:
+            raise InputError(f"`{word}` takes no option; `scripted:noise=0.3` does.")
+        return word
+    stem = re.split(r"[^a-z]", word.lower())[0]
+    if "/" not in word and (close := get_close_matches(stem, BUILT_IN, n=1, cutoff=0.72)):
+        meant = "scripted:noise=P" if "noise" in name else close[0]
+        raise InputError(f"There is no team `{name[:80]}`. Did you mean `{meant}`?")
+    if not _MODEL.fullmatch(name):
+        what = "A URL is not a team" if "://" in name else f"There is no team `{name[:80]}`"
+        raise InputError(
+            f"{what}. Give scripted, random, idle, a model such as openai/gpt-5-mini, "
+            "file.py:Class or a team file (.yaml)."
+        )
+    return name
+
+
+def _noisy(option: str) -> str:
+    given = re.fullmatch(r"\s*noise\s*=\s*([0-9]+\.?[0-9]*|\.[0-9]+)", option)
+    if not given or (noise := float(given[1])) > 1:
+        raise InputError(
+            f"Write `scripted:noise=P` with P from 0 to 1, not `scripted:{option[:40]}`."
+        )
+    # One spelling for one team, since results are grouped by label.
+    return f"scripted:noise={noise}" if noise else "scripted"
+
+
+def _custom(name: str, folder: Path) -> str:
+    file, _, class_name = name.rpartition(":")
+    if not class_name.isidentifier():
+        raise InputError(f"Name the class too, as in `{(file or name)}:MyAgent`.")
+    path = (folder / Path(file).expanduser()).resolve()
+    if not path.is_file():
+        raise InputError(f"Cannot load `{name}`: there is no file {path}.")
+    return f"{path}:{class_name}"

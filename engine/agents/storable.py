@@ -1,0 +1,41 @@
+"""Makes what a model or a user's code returns fit for the log.
+
+The log is replayed and compared, so a value must come back from JSON equal to what was acted on.
+"""
+
+import math
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+MAX_DEPTH = 16
+TOO_DEEP = "(nested too deeply)"
+
+
+def storable(value: Any, depth: int = 0) -> Any:
+    """A copy in plain JSON types. Raises TypeError for what has no JSON form, such as a set."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return whole_characters(value)
+    if isinstance(value, numbers.Integral):
+        whole = int(value)
+        if -(2**63) <= whole < 2**63:
+            return whole
+        # Python refuses to print an integer of thousands of digits.
+        return str(whole) if whole.bit_length() < 1000 else "(a huge number)"
+    if isinstance(value, numbers.Real):
+        real = float(value)
+        return real if math.isfinite(real) else str(real)
+    if not isinstance(value, Mapping | list | tuple):
+        raise TypeError(f"JSON has no {type(value).__name__}")
+    if depth >= MAX_DEPTH:
+        return TOO_DEEP
+    if isinstance(value, Mapping):
+        return {whole_characters(str(k)): storable(v, depth + 1) for k, v in value.items()}
+    return [storable(item, depth + 1) for item in value]
+
+
+def whole_characters(text: str) -> str:
+    """Joins surrogate pairs, and replaces a lone half, which UTF-8 cannot hold."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

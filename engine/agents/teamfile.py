@@ -1,0 +1,120 @@
+"""Reads a team file into settings that no longer depend on any folder."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from engine.agents.model.keys import looks_like_key, scrub
+from engine.agents.model.prompt import template_problems
+from engine.agents.model.settings import endpoint_problem
+from engine.agents.naming import kind_of, read_name
+from engine.agents.spec import AgentSpec
+from engine.errors import InputError
+from engine.yamlfile import Location, Problem, YamlFile, _read_text, read_yaml
+
+_NO_KEYS = (
+    "a team is stored with its episodes, so it cannot hold a key. Put the key in an environment "
+    "variable, and give that variable's name, such as MY_KEY, as `key_env`."
+)
+_KEY_FIELD = re.compile(r"(?i)(\w+[_ -])?(api.?)?(key|secret|password)|(api|auth|access).?token")
+# What other tools call our settings, where spelling alone would suggest the wrong one or none.
+_OTHER_NAMES = {
+    "api_base": "endpoint",
+    "base_url": "endpoint",
+    "url": "endpoint",
+    "name": "label",
+    "agent": "model",
+    "template": "prompt",
+    "cost": "price",
+    "token_cap": "max_tokens",
+    "noise": "model: scripted:noise=P",
+}
+
+
+class TeamFile(AgentSpec):
+    roles: dict[str, AgentSpec] | None = None
+    seats: dict[str, AgentSpec] | None = None
+
+
+Layers = tuple[AgentSpec, dict[str, AgentSpec], dict[str, AgentSpec]]
+
+
+def read_team_file(path: Path) -> Layers:
+    """The settings of the whole team, by role and by seat."""
+    try:
+        return _read(read_yaml(path))
+    except InputError as error:
+        # The YAML parser quotes what it stumbles on.
+        raise InputError(scrub(str(error))) from None
+
+
+def _read(file: YamlFile) -> Layers:
+    if problems := list(_early_problems(file.data, [])):
+        raise file.error(problems)
+    given = file.parse(TeamFile)
+    own = {key: getattr(given, key) for key in given.model_fields_set - {"roles", "seats"}}
+    alone = not (given.roles or given.seats)
+    if alone and not given.model:
+        raise file.error([([], "`model` is missing. Give it for the team, or by role or seat.")])
+    team = _settle(file, [], AgentSpec(**own), inherited=not alone)
+    roles, seats = (
+        {name: _settle(file, [key, name], spec) for name, spec in (specs or {}).items()}
+        for key, specs in (("roles", given.roles), ("seats", given.seats))
+    )
+    return team, roles, seats
+
+
+def _early_problems(value: Any, where: list[str]) -> Iterator[Problem]:
+    """Checked before validation, whose messages quote the value."""
+    # Under `roles` and `seats` the keys are the task's names, not ours.
+    key = where[-1] if len(where) in (1, 3) else ""
+    if _KEY_FIELD.fullmatch(key) or (isinstance(value, str) and looks_like_key(value)):
+        yield where, _NO_KEYS
+    elif key in _OTHER_NAMES:
+        yield where, f"no such key here. Did you mean `{_OTHER_NAMES[key]}`?"
+    elif key == "key_env" and value is not None and not _is_variable(str(value).strip()):
+        yield where, _NO_KEYS
+    elif key == "endpoint" and value and (problem := endpoint_problem(str(value).strip())):
+        yield where, problem
+    elif isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _early_problems(inner, [*where, str(name)])
+
+
+def _is_variable(name: str) -> bool:
+    """Many keys are valid names too, but long, with no `_`, and mix letters with digits."""
+    random_looking = re.search(r"(?=[A-Za-z]*[0-9])[A-Za-z0-9]{20}", name)
+    return bool(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,79}", name)) and not random_looking
+
+
+def _settle(
+    file: YamlFile, where: Location, spec: AgentSpec, *, inherited: bool = False
+) -> AgentSpec:
+    folder, changes = file.path.resolve().parent, {}
+    for key, read in (("model", read_name), ("prompt", _template)):
+        if (given := getattr(spec, key)) is not None:
+            try:
+                changes[key] = read(given, folder)
+            except InputError as error:
+                raise file.error([([*where, key], str(error))]) from None
+    spec = spec.model_copy(update=changes)
+    if spec.model and kind_of(spec.model) != "model" and not inherited:
+        unused = sorted(spec.model_fields_set - {"model", "label"})
+        if unused:
+            problem = f"this is a setting for a model, and a {kind_of(spec.model)} agent has none."
+            raise file.error(([*where, key], problem) for key in unused)
+    return spec
+
+
+def _template(given: str, folder: Path) -> str:
+    if "\n" in given or "$" in given:
+        source, text = "the template", given
+    else:
+        path = folder / Path(given).expanduser()
+        source, text = str(path), _read_text(path)
+    if looks_like_key(text):
+        raise InputError(f"{source} seems to hold a key: {_NO_KEYS}")
+    if problem := next(template_problems(text), None):
+        raise InputError(f"{source}, {problem}")
+    return text.strip()

@@ -1,1 +1,54 @@
-"""The `agentworld` command."""
+"""The `agentworld` command. Commands import their work when called, so that `--help` is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli import episodes, resume, run, serve, tasks, terminal, verify
+from engine.errors import InputError, RunError
+
+# Plain help and errors: rich is slow to import, and would read a user's text as markup.
+cli = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+cli.command()(serve.serve)
+cli.command()(run.run)
+cli.command()(resume.resume)
+cli.command()(verify.verify)
+cli.command()(episodes.episodes)
+cli.add_typer(tasks.cli, name="tasks")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        terminal.show(f"agentworld {version('agentworld-sandbox')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Find out whether, and why, a team of language-model agents can work together.
+
+    Episodes are kept in your data folder, or in the database whose URL is in AGENTWORLD_DB.
+    """
+
+
+def main() -> None:
+    terminal.tolerate_any_text()
+    try:
+        cli(prog_name="agentworld")
+    except (InputError, RunError) as error:
+        terminal.tell(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,106 @@
+"""The progress of a run as a display that redraws itself, for a terminal."""
+
+import sys
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from app.cli import wording
+from app.cli.progress import STOPPING, Progress, chat_line, turn_line
+from app.cli.terminal import one_line
+from engine import events as ev
+
+_GOALS, _TURNS, _CHAT = 6, 5, 4
+
+
+def progress_for(past: Sequence[ev.Event]) -> Progress:
+    console = Console(file=sys.stderr, markup=False, emoji=False, highlight=False)
+    can_redraw = sys.stderr.isatty() and console.is_terminal and not console.is_dumb_terminal
+    return LiveProgress(past, console) if can_redraw else Progress(past)
+
+
+class LiveProgress(Progress):
+    def __init__(self, past: Sequence[ev.Event], console: Console) -> None:
+        self._console = console
+        self._turns: deque[tuple[str, str]] = deque(maxlen=_TURNS)
+        self._chat: deque[str] = deque(maxlen=_CHAT)
+        self._is_paused = self._is_stopping = False
+        super().__init__(past)
+        self._live = Live(
+            console=console,
+            get_renderable=self._draw,
+            refresh_per_second=8,
+            vertical_overflow="crop",
+            redirect_stdout=sys.stdout.isatty(),
+        )
+
+    def open(self, episode: str) -> None:
+        super().open(episode)
+        self._live.start(refresh=True)
+
+    def stopping(self) -> None:
+        self._is_stopping = True
+
+    def close(self) -> None:
+        self._is_stopping = False
+        with suppress(OSError):
+            self._live.stop()
+
+    def _count(self, event: ev.Event) -> None:
+        super()._count(event)
+        if isinstance(event, ev.Action) and event.message:
+            self._chat.append(chat_line(event.message))
+        elif isinstance(event, ev.Action | ev.LostTurn):
+            went_well = isinstance(event, ev.Action) and event.outcome != "refused"
+            self._turns.append((turn_line(event), "" if went_well else "yellow"))
+        elif isinstance(event, ev.Control | ev.End):
+            self._is_paused = getattr(event, "command", "") in ("pause", "step")
+
+    def _report(self, event: ev.Event) -> None:
+        """The display's own thread draws, so a fast run does not wait for the terminal."""
+
+    def _draw(self) -> RenderableType:
+        tally = self.tally
+        paused = " (paused)" if self._is_paused else ""
+        spent = f"Tokens {wording.tokens(tally)}   Cost {wording.dollars(tally.cost)}"
+        parts: list[RenderableType] = [
+            self._line(f"Round {tally.rounds}/{self.start.rounds}{paused}", "bold"),
+            self._line(f"Actions {wording.actions(tally)}   {spent}"),
+            self._goal(),
+            self._line("Recent actions", "bold"),
+            *(self._line(f"  {text}", style) for text, style in self._turns.copy()),
+        ]
+        if chat := self._chat.copy():
+            parts += [self._line("Chat", "bold"), *(self._line(f"  {t}", "cyan") for t in chat)]
+        if self._is_stopping:
+            parts.insert(1, self._line(STOPPING, "bold yellow"))
+        return Group(*parts)
+
+    def _goal(self) -> Table:
+        points = list(zip(self.achieved, self.start.checkpoints, strict=True))
+        if len(points) > _GOALS:
+            # Where not all fit, those still to be met come first.
+            points.sort(key=lambda pair: pair[0] >= pair[1].required)
+        grid = Table.grid(padding=(0, 1), expand=True)
+        grid.add_column(width=12)
+        grid.add_column(justify="right", no_wrap=True)
+        grid.add_column(ratio=1)
+        for achieved, point in points[:_GOALS]:
+            bar = ProgressBar(point.required, achieved, width=12, complete_style="blue")
+            grid.add_row(bar, f"{achieved}/{point.required}", self._line(one_line(point.text)))
+        if len(points) > _GOALS:
+            grid.add_row("", "", self._line(f"and {len(points) - _GOALS} more", "dim"))
+        return grid
+
+    def _line(self, text: str, style: str = "") -> Text:
+        # Escaped here rather than by the stream, so that the line is measured as it is shown.
+        encoding = self._console.encoding
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+        is_ascii = self._console.options.ascii_only
+        return Text(text, style, no_wrap=True, overflow="crop" if is_ascii else "ellipsis")

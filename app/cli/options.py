@@ -1,0 +1,21 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+Task = Annotated[str, typer.Argument(metavar="TASK", help="A task's id, or the path of its file.")]
+Episode = Annotated[
+    str, typer.Argument(metavar="EPISODE", help="An episode's id, or enough of its beginning.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same task and seed give the same world.")]
+MaxTokens = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop once the episode has used this many tokens.")
+]
+MaxCost = Annotated[
+    float | None, typer.Option(metavar="DOLLARS", help="Stop once the episode has cost this much.")
+]
+Pace = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="The least time between two turns.")
+]

@@ -1,0 +1,72 @@
+"""Follows a run's events, and reports them as plain lines on standard error."""
+
+from collections.abc import Sequence
+
+from app.cli import wording
+from app.cli.terminal import one_line, tell
+from engine import events as ev
+from engine.fold import Tally
+from engine.world.state import Message
+
+STOPPING = "Stopping once the calls in flight are stored. Press Ctrl-C again to abort."
+
+_CONTROLS = {"pause": "Paused.", "play": "Playing."}
+
+
+class Progress:
+    def __init__(self, past: Sequence[ev.Event]) -> None:
+        assert isinstance(past[0], ev.Start)
+        self.start, self.tally, self.achieved = past[0], Tally(), past[0].achieved
+        for event in past:
+            self._count(event)
+
+    def open(self, episode: str) -> None:
+        start, rounds = self.start, self.tally.rounds
+        resumed = f", resumed in round {rounds}" if rounds else ""
+        task = one_line(start.scenario["id"])
+        tell(f"Episode {episode}: {task}, seed {start.seed}, team {wording.team(start)}{resumed}")
+
+    def add(self, event: ev.Event) -> None:
+        self._count(event)
+        if isinstance(event, ev.Control) and event.command == "warning":
+            tell(f"Warning: {one_line(event.note)}")
+        else:
+            self._report(event)
+
+    def stopping(self) -> None:
+        tell(STOPPING)
+
+    def close(self) -> None:
+        pass
+
+    def _count(self, event: ev.Event) -> None:
+        self.tally.add(event)
+        if isinstance(event, ev.Action | ev.RoundEnd):
+            self.achieved = event.delta.achieved or self.achieved
+
+    def _report(self, event: ev.Event) -> None:
+        match event:
+            case ev.Action(message=Message() as message):
+                tell(f"  {chat_line(message)}")
+            case ev.LostTurn():
+                tell(f"  {turn_line(event)}")
+            case ev.Control() if event.command in _CONTROLS:
+                tell(_CONTROLS[event.command])
+            case ev.RoundEnd():
+                points = zip(self.achieved, self.start.checkpoints, strict=True)
+                met = sum(achieved >= point.required for achieved, point in points)
+                tell(
+                    f"Round {event.round}/{self.start.rounds}: checkpoints {met}/"
+                    f"{len(self.achieved)}; actions {self.tally.actions:,}; tokens "
+                    f"{wording.tokens(self.tally)}; cost {wording.dollars(self.tally.cost)}"
+                )
+
+
+def chat_line(message: Message) -> str:
+    return one_line(f"{message.sender} to {message.to or 'all'}: {message.text}")
+
+
+def turn_line(turn: ev.Action | ev.LostTurn) -> str:
+    if isinstance(turn, ev.LostTurn):
+        return one_line(f"{turn.seat} lost its turn: {turn.reason}")
+    return one_line(f"{turn.seat} {turn.tool}: {turn.result}")

@@ -1,0 +1,55 @@
+from typing import Annotated, Literal
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import Output
+
+
+def run(
+    task: options.Task,
+    team: Annotated[
+        str,
+        typer.Option(
+            metavar="T",
+            help="scripted, scripted:noise=0.3, random, idle, a litellm model name, "
+            "file.py:Class or a team file.",
+        ),
+    ] = "scripted",
+    seed: options.Seed = 0,
+    condition: Annotated[
+        str, typer.Option(metavar="C", help="The terms of play, such as no-chat.")
+    ] = "full",
+    max_rounds: Annotated[
+        int | None, typer.Option(metavar="N", help="A round budget in place of the task's own.")
+    ] = None,
+    turns: Annotated[
+        Literal["sequential", "simultaneous"], typer.Option(help="The turn order.")
+    ] = "sequential",
+    api_base: Annotated[
+        str | None, typer.Option(metavar="URL", help="The model's endpoint.")
+    ] = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    pace: options.Pace = None,
+    as_json: options.Json = False,
+) -> None:
+    """Have a team play a task."""
+    from app.cli.foreground import play_in_foreground
+    from app.running import EpisodeSpec, start_episode
+    from engine.agents.teams import parse_team
+    from tasks.loading import find_task
+
+    output = Output(as_json)
+    spec = EpisodeSpec.of(
+        find_task(task),
+        parse_team(team, api_base),
+        seed=seed,
+        condition=condition,
+        order=turns,
+        rounds=max_rounds,
+        pace=pace or 0.0,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
+    )
+    play_in_foreground(lambda store: start_episode(store, spec), output)

@@ -1,0 +1,82 @@
+"""An episode's figures in words. What is unknown says so."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from app.cli.terminal import one_line, table
+from app.store import EpisodeInfo
+from engine.events import Start
+from engine.fold import Tally
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unknown"
+    return "under $0.0001" if 0 < cost < 0.0001 else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
+
+
+def tokens(spent: EpisodeInfo | Tally) -> str:
+    if spent.input_tokens is None and spent.output_tokens is None:
+        return "unknown"
+    both = ("unknown" if n is None else f"{n:,}" for n in (spent.input_tokens, spent.output_tokens))
+    return "{} in, {} out".format(*both)
+
+
+def actions(done: EpisodeInfo | Tally) -> str:
+    lost = f"; lost turns: {done.lost_turns:,}" if done.lost_turns else ""
+    return f"{done.actions:,} ({done.chats:,} chat, {done.refused:,} refused){lost}"
+
+
+def team(start: Start) -> str:
+    """A team file can give any label, so the seats say whether models play."""
+    kinds = Counter(seat.agent for seat in start.seats.values())
+    built_in = [
+        f"{n} {kind}" for kind, n in kinds.items() if kind in ("scripted", "random", "idle")
+    ]
+    if not built_in:
+        return one_line(start.team)
+    no_model = "" if len(built_in) < len(kinds) else ", no model"
+    return f"{one_line(start.team)} (seats: {', '.join(built_in)}{no_model})"
+
+
+def result(info: EpisodeInfo, start: Start) -> str:
+    rows = [
+        ("Task", f"{info.task}, seed {info.seed}, {info.condition}, {info.order}"),
+        ("Team", team(start)),
+        ("Partial success", "not scored" if info.partial is None else _share(info.partial)),
+        ("Rounds", f"{info.rounds:,} of {info.budget:,}"),
+        ("Actions", actions(info)),
+        ("Tokens", tokens(info)),
+        ("Cost", dollars(info.cost)),
+        ("State hash", info.state_hash),
+    ]
+    status = "met an error" if info.status == "error" else info.status
+    lines = [f"Episode {info.id} {status}. {one_line(info.reason)}", table(rows)]
+    if not info.is_decided and (command := f"agentworld resume {info.id}") not in info.reason:
+        lines.append(f"To go on: {command}")
+    return "\n".join(lines)
+
+
+def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
+    head = ("EPISODE", "STARTED", "TASK", "TEAM", "SEED", "STATUS", "PARTIAL", "ROUNDS", "COST")
+    rows = [
+        (
+            info.id,
+            f"{info.created_at.astimezone():%Y-%m-%d %H:%M}",
+            info.task,
+            info.team,
+            "-" if info.seed is None else info.seed,
+            "paused" if info.paused else info.status,
+            "-" if info.partial is None else _share(info.partial),
+            f"{info.rounds}/{info.budget}",
+            dollars(info.cost),
+        )
+        for info in found
+    ]
+    more = f"\nThe newest {len(found):,} of {total:,}; --limit lists more."
+    return table([head, *rows]) + (more if total > len(found) else "")
+
+
+def _share(partial: float) -> str:
+    """Only all is 100%."""
+    return f"{min(partial, 0.99) if partial < 1 else partial:.0%}"

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
@@ -72,15 +73,16 @@ class YamlFile:
 def read_yaml(path: Path) -> YamlFile:
     text = _read_text(path)
     yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = MAX_DEPTH
     try:
         with warnings.catch_warnings(action="ignore"):
             root = _only_document(path, list(yaml.compose_all(text)))
             _check_expanded_size(path, root)
             data = yaml.constructor.construct_document(root)
+    except MaxDepthExceededError:
+        raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.") from None
     except MarkedYAMLError as error:
         raise InputError(_syntax_error(path, text, error)) from None
-    except RecursionError:
-        raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.") from None
     except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     return YamlFile(path, data, root)

@@ -40,9 +40,11 @@ def play_problems(scenario: Scenario) -> Iterator[Problem]:
         if beast and beast.boss and (beast.heals < best or beast.hp <= best):
             text = f"one seat can hit for {best}, so a boss needs `heals` and `hp` above that."
             yield ("things", number), text
-    goal = Game(scenario, 0).goal
-    if goal.achieved == goal.required:
+    game = Game(scenario, 0)
+    if game.goal.achieved == game.goal.required:
         yield ("goal",), "every checkpoint is met at the start. Add one that an action meets."
+    elif game.verdict:
+        yield ("goal",), f"the task is lost before its first round. {game.verdict.reason}"
 
 
 def _seat(scenario: Scenario, seat: SeatSpec) -> Iterator[str]:

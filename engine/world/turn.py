@@ -154,7 +154,7 @@ class Turn:
         if route := plan(shut, STRIDE) or plan(shut_in_sight, STRIDE):
             return route
         if open_way := plan([], grid.ground.bit_length()):
-            gate = next(gate for gate in shut_in_sight if gate.tile in open_way.steps)
+            gate = min(shut_in_sight, key=lambda gate: gate.tile not in open_way.steps)
             raise Refusal(f"{gate.id} is shut and bars the way to {label}.")
         raise Refusal(f"There is no way on foot from here to {label}.")
 

@@ -33,7 +33,6 @@ seats:
     at: Frozen Camp
     skills: {combat: 16}
     gear: [spear, leather_vest]
-    hp: 80
 
 things:
   - {site: fire_pit, at: [38, 28]}

@@ -35,6 +35,8 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
     draft, supply = planner.draft, planner.supply
     owners, things = draft.owners(point.owner), draft.called(point.subject)[: point.count]
     match point:
+        case c.Crafted() if point.crafted not in planner.guide.rules.recipes:
+            raise NoWay
         case c.Crafted():
             runs = -(-point.count // planner.guide.rules.recipes[point.crafted].makes)
             return [supply.craft(point.crafted, owners) for _ in range(runs)]
@@ -105,7 +107,8 @@ def _plan_meals(planner: Planner) -> None:
     }
     if lacking > 0 and foods:
         food = max(foods, key=foods.__getitem__)
-        for seat in guide.members:
+        # Fighters first: they can least afford to lose health to hunger.
+        for seat in sorted(guide.members, key=lambda s: "combat" not in guide.members[s].skills):
             planner.supply.bring(food, -(-lacking // foods[food]), seat, None)
 
 

@@ -21,6 +21,10 @@ class Reflexes:
             for job in others
             if isinstance(job, Interact) and job.until_open and not job.for_good
         ]
+        self._owed = {
+            getattr(job, "item", None) for job in plan if job.seat == know.seat and job.tool
+        }
+        self._owed |= {point.subject for point in know.guide.goal}
         self._barred_by: str | None = None
         self._warming = False
 
@@ -28,9 +32,10 @@ class Reflexes:
         self._barred_by = talk.barring_gate_in(self._know.result) or self._barred_by
         return (
             self._aid()
-            or self._eat()
+            or self._eat(only_if_starving=True)
             or self._tell()
             or self._defend()
+            or self._eat(only_if_starving=False)
             or self._keep_warm()
             or self._at_gate()
         )
@@ -68,12 +73,16 @@ class Reflexes:
                 return Call("use_item", {"item": next(iter(items)), "target": seat["id"]})
         return None
 
-    def _eat(self) -> Call | None:
-        food, hunger = self._know.now.me["food"], self._know.guide.hunger
-        meals = self._usable("feeds")
-        if meals and food is not None and food <= hunger:
-            return Call("use_item", {"item": max(meals, key=meals.__getitem__)})
-        return None
+    def _eat(self, *, only_if_starving: bool) -> Call | None:
+        food, meals = self._know.now.me["food"], self._usable("feeds")
+        if not meals or food is None:
+            return None
+        meal = max(meals, key=meals.__getitem__)
+        # Food that the plan has this seat pass on, sell or hold is eaten only to stay alive.
+        spare = meal not in self._owed and food + meals[meal] <= FULL and not only_if_starving
+        return (
+            Call("use_item", {"item": meal}) if spare or food <= self._know.guide.hunger else None
+        )
 
     def _tell(self) -> Call | None:
         know = self._know

@@ -1,0 +1,200 @@
+"""What must hold whatever the agents do. Play mixes random calls with the scripted team's, so that
+it also reaches the states that random play alone never would."""
+
+import copy
+import random
+import re
+from collections import Counter
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import events as ev
+from engine.agents.baselines import RandomAgent
+from engine.agents.protocol import Call
+from engine.agents.scripted import ScriptedAgent
+from engine.episode import Setup, take_turn
+from engine.fold import Folded
+from engine.world.briefing import briefings
+from engine.world.handbook import seat_text, task_text
+from engine.world.tools import SCHEMAS
+from tasks.loading import list_tasks
+from tests.worlds import play
+
+TASKS = {task.id: task.scenario for task in list_tasks()}
+JUNK = [None, True, -1, 0, 3, "3", 2.5, 10**9, "", "x", "oak", "Camp", [], {}, "木材", "buy"]
+
+every_task = pytest.mark.parametrize("task", TASKS)
+
+
+def some_games(test):
+    games = given(seed=st.integers(0, 10**6), chaos=st.sampled_from([0.05, 0.3, 1]))
+    return every_task(settings(max_examples=4)(games(test)))
+
+
+def turns(task, seed, chaos):
+    """Yields the game, the state before a turn or a round's end, the observation and the event."""
+    game, rng = Setup(TASKS[task], seed, rounds=30).new_game(), random.Random(seed)
+    told = briefings(game, "sequential")
+    agents = {s: (ScriptedAgent(b, seed), RandomAgent(b, seed)) for s, b in told.items()}
+    words = [*JUNK, *game.world.scenario.things, *told, *game.world.rules.items]
+    while not game.verdict:
+        for seat in game.begin_round("sequential"):
+            observation = game.observe(seat)
+            planned, drawn = (agent.choose(observation) for agent in agents[seat])
+            call = drawn if observation.round > 1 and rng.random() < chaos else planned
+            if rng.random() < chaos / 4:
+                tool = rng.choice([name for name in SCHEMAS if name != "complete"])
+                call = Call(
+                    tool,
+                    {key: rng.choice(words) for key in SCHEMAS[tool]["parameters"]["properties"]},
+                )
+            before = snapshot(game)
+            yield game, before, observation, take_turn(game, observation, call)
+            if game.verdict:
+                return
+        before = snapshot(game)
+        delta = game.end_round()
+        yield game, before, None, ev.RoundEnd(round=game.world.round, delta=delta, state_hash="")
+
+
+def snapshot(game):
+    return msgspec.json.decode(msgspec.json.encode(game.world.things))
+
+
+def items_in(state):
+    total = Counter()
+    for thing in state.values():
+        total.update(thing.get("bag") or thing.get("items") or {})
+        total.update(thing.get("gear", {}).values())
+    return total
+
+
+def expected_change(game, before, after, action):
+    """What the rules say that an action makes and uses up, worked out without the tools' code."""
+    rules, change = game.world.rules, Counter()
+    for id_, was in before.items():
+        now = after[id_]
+        if was["kind"] == "node" and now["stock"] < was["stock"]:
+            resource = rules.resources[was["type"]]
+            change[resource.gives] += resource.amount * (was["stock"] - now["stock"])
+        elif was["kind"] == "monster" and was["hp"] and not now["hp"]:
+            change.update(rules.monsters[was["type"]].drops)
+        elif was["kind"] == "site":
+            change.subtract(was["needs"])
+            change.update(now["needs"] if now["stage"] == was["stage"] else {})
+    if getattr(action, "outcome", None) != "done":
+        return change
+    item, count = action.args.get("item"), int(action.args.get("count") or 1)
+    if action.tool == "craft_item":
+        change[item] += rules.recipes[item].makes * count
+        change.subtract({name: n * count for name, n in rules.recipes[item].uses.items()})
+    elif action.tool == "use_item":
+        change[item] -= 1
+    elif action.tool == "trade_item":
+        prices = game.world.scenario.things[action.args["merchant"]].prices(
+            before[action.seat]["type"]
+        )
+        sign, price = (1, prices.sells) if action.args["side"] == "buy" else (-1, prices.buys)
+        change.update({item: sign * count, "coin": -sign * count * price[item]})
+    return change
+
+
+@some_games
+def test_items_are_conserved(task, seed, chaos):
+    for game, before, _, event in turns(task, seed, chaos):
+        after = snapshot(game)
+        expected = items_in(before)
+        expected.update(expected_change(game, before, after, event))
+        assert items_in(after) == expected, event
+        assert all(count > 0 for thing in after.values() for count in thing.get("bag", {}).values())
+
+
+@some_games
+def test_a_refused_action_changes_nothing(task, seed, chaos):
+    """Not the state, and nothing hidden either: the game goes on as if the seat had slept."""
+    twin = Setup(TASKS[task], seed, rounds=30).new_game()
+    for game, before, _, event in turns(task, seed, chaos):
+        if twin.world.round < event.round:
+            twin.begin_round("sequential")
+        if isinstance(event, ev.RoundEnd):
+            assert twin.end_round() == event.delta
+        elif event.outcome == "refused":
+            assert snapshot(game) == before
+            assert twin.act(event.seat, "sleep", {}).delta == event.delta
+            assert not event.links
+        else:
+            step = twin.act(event.seat, event.tool, event.args)
+            assert (step.delta, step.links, step.result) == (event.delta, event.links, event.result)
+            assert all(link.action < event.number for link in event.links)
+
+
+@some_games
+def test_folding_the_stored_log_gives_the_engines_state(task, seed, chaos):
+    start = play(TASKS[task], "idle", seed)[0]
+    folded = Folded(ev.decode(ev.encode(start)))
+    for game, _, _, event in turns(task, seed, chaos):
+        folded.apply(ev.decode(ev.encode(event)))
+        assert folded.state == snapshot(game)
+        assert (folded.sight, folded.achieved) == (game.world.sight.of, game.goal.achieved)
+
+
+PRIVATE = {"bag", "gear", "skills", "clues", "food", "warmth", "home", "regrows_in_round"}
+
+
+@some_games
+def test_no_observation_leaks(task, seed, chaos):
+    for _, state, observation, _ in turns(task, seed, chaos):
+        if observation is None:
+            continue
+        me = state[observation.seat]
+        near = {
+            i for i, t in state.items() if (t["x"] - me["x"]) ** 2 + (t["y"] - me["y"]) ** 2 <= 64
+        }
+        assert observation.me == me
+        assert {thing["id"] for thing in observation.in_sight} == near - {me["id"]}
+        assert set(re.findall(r"(?m)^- (\S+) ", observation.scene)) == near - {me["id"]}
+        for thing in observation.in_sight:
+            assert not PRIVATE & thing.keys()
+            assert thing["kind"] != "chest" or "items" not in thing
+        assert all(message.to in (None, observation.seat) for message in observation.chat)
+
+
+@some_games
+def test_no_refusal_depends_on_what_the_seat_cannot_see(task, seed, chaos):
+    """Scrambles all that is out of sight or in a teammate's bag, and asks for the same again."""
+    tried = 0
+    for game, _, observation, event in turns(task, seed, chaos):
+        if getattr(event, "outcome", None) != "refused" or (tried := tried + 1) > 6:
+            continue
+        shared = game.world.scenario, game.world.rules, game.world.layout
+        twin = copy.deepcopy(game, {id(part): part for part in shared})
+        for thing in twin.world.things.values():
+            if thing.kind == "seat" and thing.id != event.seat:
+                thing.bag, thing.gear, thing.food = {}, {}, thing.food and 100
+            if thing.id not in {event.seat, *(seen["id"] for seen in observation.in_sight)}:
+                for name in ("open", "pulled", "held"):
+                    if hasattr(thing, name):
+                        setattr(thing, name, not getattr(thing, name))
+                for name in ("stock", "hp", "needs", "items"):
+                    if hasattr(thing, name):
+                        setattr(thing, name, type(getattr(thing, name))())
+        assert twin.act(event.seat, event.tool, event.args).result == event.result
+
+
+@every_task
+def test_a_briefing_holds_no_secret(task):
+    scenario = TASKS[task]
+    told = [briefings(Setup(scenario, seed).new_game(), "sequential") for seed in (0, 1)]
+    assert told[0] == told[1], "what depends on the seed must be found out, not briefed"
+    for seat, briefing in told[0].items():
+        text = task_text(briefing.guide) + seat_text(briefing) + repr(briefing)
+        own = scenario.seats[seat].brief
+        assert all(
+            other.brief in ("", own) or other.brief not in text for other in scenario.seats.values()
+        )
+        for id_, spec in scenario.things.items():
+            assert briefing.guide.things[id_].spec.at is None
+            assert not (spec.hidden and briefing.guide.things[id_].points)

@@ -1,0 +1,105 @@
+from collections import deque
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.world.paths import Grid
+from engine.world.tiles import apart, map_names, shipped_map
+from tests.worlds import Table
+
+GATE = {"gate": "door", "at": "Door"}
+
+
+def plain_distances(rows, start):
+    found, queue = {start: 0}, deque([start])
+    while queue:
+        x, y = queue.popleft()
+        for nx, ny in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+            inside = 0 <= ny < len(rows) and 0 <= nx < len(rows[0])
+            if inside and rows[ny][nx] == "." and (nx, ny) not in found:
+                found[nx, ny] = found[x, y] + 1
+                queue.append((nx, ny))
+    return found
+
+
+@given(st.lists(st.text("...#", min_size=7, max_size=7), min_size=1, max_size=7), st.data())
+def test_routes_are_as_short_as_a_plain_search_finds(rows, data):
+    rows = ("." + rows[0][1:], *rows[1:])
+    tiles = [(x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign == "."]
+    start, goal = (data.draw(st.sampled_from(tiles)) for _ in range(2))
+    grid, expected = Grid(rows), plain_distances(rows, start)
+    assert grid.distances(start, tiles, grid.ground) == expected
+    route = grid.route(start, grid.bits([goal]), goal, grid.ground, stride=4)
+    if goal not in expected:
+        assert route is None
+        return
+    assert len(route.steps) == min(4, expected[goal])
+    assert len(route.steps) + route.left == expected[goal]
+    walk = [start, *route.steps]
+    assert all(apart(a, b) == 1 and b in tiles for a, b in zip(walk, route.steps, strict=False))
+    assert plain_distances(rows, walk[-1])[goal] == route.left
+
+
+def test_nobody_reaches_through_the_corner_of_a_wall():
+    grid = Grid((".#", "#."))
+    assert not grid.has(grid.beside((1, 1), grid.ground), (0, 0))
+
+
+def test_every_place_of_a_shipped_map_can_be_walked_to():
+    for name in map_names():
+        map_ = shipped_map(name)
+        assert len(map_.rows) >= 96 and len(map_.rows[0]) >= 96
+        grid, middles = Grid(map_.rows), [(p.x, p.y) for p in map_.places.values()]
+        assert set(grid.distances(middles[0], middles, grid.ground)) == set(middles)
+
+
+def test_a_far_target_gives_progress_and_says_how_far_is_left():
+    table = Table({"a": {"at": [0, 0]}})
+    step = table.act("a", "move_character", x=25, y=0)
+    assert (step.outcome, table.things["a"].tile) == ("walking", (10, 0))
+    assert "steps left to (25, 0): 15" in step.result
+    assert step.delta.paths == {"a": [(x, 0) for x in range(1, 11)]}
+
+
+def test_names_ignore_case_and_spacing():
+    table = Table({"a": {}}, [{"node": "iron_vein", "at": "Grove"}])
+    assert table.do("a", "move_character", target="  gROVE").result == "You arrived at Grove."
+    table.do("a", "move_character", target="Camp")
+    assert "iron_vein-1" in table.do("a", "move_character", target="Iron Vein 1").result
+
+
+def test_a_move_that_cannot_be_made_says_why():
+    table = Table({"a": {}, "b": {"at": "Grove"}})
+    assert "Did you mean `Grove`?" in table.refusal("a", "move_character", target="Groove")
+    assert "b is not in sight" in table.refusal("a", "move_character", target="b")
+    assert "is water" in table.refusal("a", "move_character", x=0, y=19)
+    assert "off the map" in table.refusal("a", "move_character", x=-1, y=10**30)
+    assert "no way on foot" in table.refusal("a", "move_character", target="Island")
+    assert "both `x` and `y`" in table.refusal("a", "move_character", x=3)
+    assert "already at Camp" in table.refusal("a", "move_character", target="Camp")
+
+
+def test_a_seat_learns_of_a_shut_gate_only_by_seeing_it():
+    table = Table({"a": {}}, [GATE])
+    while (step := table.act("a", "move_character", target="Yard")).outcome == "walking":
+        assert table.things["a"].x < 45
+    assert step.result == "Refused. door is shut and bars the way to Yard."
+    assert "door" in table.world.sight.of["a"]
+    table.do("a", "interact", target="door")
+    table.do("a", "move_character", target="Yard")
+
+
+def test_a_hidden_thing_cannot_be_named_until_it_is_seen():
+    pile = {"pile": "cache", "at": "Grove", "hidden": True, "holds": {"coin": 2}}
+    table = Table({"a": {}}, [pile])
+    unseen = table.refusal("a", "interact", target="cache")
+    assert unseen == table.refusal("a", "interact", target="xxxxx").replace("xxxxx", "cache")
+    table.do("a", "move_character", target="Grove")
+    table.do("a", "move_character", target="Camp")
+    assert table.do("a", "interact", target="cache").result == "You took 2 coin from cache."
+
+
+def test_a_portal_crosses_water():
+    table = Table({"a": {}}, [{"portal": "arch", "at": "Camp", "to": "Island"}])
+    table.do("a", "interact", target="arch")
+    assert table.game.observe("a").place == "Island"

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -107,7 +108,11 @@ def _read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    return re.sub(r"(?m)(?<![ \t\xa0])[ \t\xa0]+$", "", text)
+    # Editors and web pages change these unseen, and they must not change a task's hash.
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)
+    fenced = re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def _only_document(path: Path, documents: list[Node]) -> Node:
@@ -142,8 +147,6 @@ def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:
     line = error.problem_mark.line if error.problem_mark else 0
     source = "".join(text.split("\n")[line : line + 1])
     hint = " Indent with spaces, not tabs." if "\t" in source else ""
-    if "\xa0" in source:
-        hint = " This line holds a no-break space; type a plain space instead."
     return f"{path}, line {line + 1}: not valid YAML: {str(error.problem)[:200]}.{hint}"
 
 

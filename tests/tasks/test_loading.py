@@ -35,8 +35,10 @@ def load(tmp_path):
         TEXT.replace("\n", " \t\n"),
         TEXT.replace("rounds: 30", 'rounds: "30"'),
         f"format: 1\n{TEXT}",
+        TEXT.replace(" ", "\xa0"),
+        f"```yaml\n{TEXT}```\n",
     ],
-    ids=["crlf", "bom", "utf-16", "markers", "trailing space", "quoted number", "format"],
+    ids=["crlf", "bom", "utf-16", "markers", "trailing space", "quoted", "format", "nbsp", "fence"],
 )
 def test_a_file_loads_the_same_however_it_was_saved(load, content):
     assert load(content).scenario.content_hash == STAFF.scenario.content_hash

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Installs the two programs that the tests drive, where they are missing: Chromium and PostgreSQL.
+# Usage: install_programs.sh PYTHON
+set -eu
+python=$1
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+apt_install() {
+    has apt-get || return 1
+    if [ "$(id -u)" = 0 ]; then sudo=; elif sudo -n true 2>/dev/null; then sudo="sudo -n"; else return 1; fi
+    $sudo apt-get update -qq &&
+        $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+if [ -z "${AGENTWORLD_TEST_BROWSER:-}" ] && ! has chromium && ! has chromium-browser && ! has google-chrome; then
+    # Ubuntu's chromium package is only a pointer to a snap, so apt is used on Debian alone.
+    { grep -qs '^ID=debian' /etc/os-release && apt_install chromium fonts-dejavu-core; } ||
+        "$python" -m playwright install chromium
+fi
+
+if ! has initdb && ! ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1; then
+    apt_install postgresql || echo "PostgreSQL is not installed, so its tests will be skipped." >&2
+fi

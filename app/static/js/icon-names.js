@@ -1,0 +1,95 @@
+// Which icon stands for what, by kind and name. After a change, see vendor/README.md.
+// A name that is not here is tried word by word (`gold_ore` finds `ore`), then by its kind.
+
+export const NAMES = {
+  role: {
+    lumberjack: "wood-axe", woodcutter: "wood-axe", carpenter: "hand-saw", joiner: "hand-saw",
+    mage: "pointy-hat", wizard: "pointy-hat", miner: "mining-helmet", quarrier: "war-pick",
+    smelter: "melting-metal", smith: "anvil-impact", blacksmith: "anvil-impact",
+    weaponsmith: "sword-smithing", armourer: "breastplate", coordinator: "flying-flag",
+    leader: "flying-flag", lead: "flying-flag", herbalist: "herbs-bundle", forager: "basket",
+    gatherer: "basket", fisher: "fishing-pole", apothecary: "round-bottom-flask",
+    alchemist: "round-bottom-flask", porter: "knapsack", courier: "envelope", runner: "run",
+    winchman: "strong", steward: "key", locksmith: "lockpicks", mason: "trowel", digger: "spade",
+    potter: "amphora", farmer: "farmer", ropemaker: "rope-coil", weaver: "yarn",
+    tailor: "sewing-needle", rigger: "pulley-hook", glassmaker: "spectacle-lenses",
+    builder: "claw-hammer", engineer: "gears", cook: "chef-toque", baker: "chef-toque",
+    guard: "guards", scholar: "book-cover", scribe: "quill-ink", climber: "mountain-climbing",
+    heir: "throne-king", knight: "visored-helm", warrior: "swordman", fighter: "swordman",
+    spearman: "pikeman", scout: "spyglass", explorer: "compass", navigator: "compass",
+    healer: "health-normal", medic: "health-normal", priest: "holy-symbol", diver: "snorkel",
+    broker: "scales", trader: "scales", merchant: "scales", captain: "captain-hat-profile",
+    sailor: "anchor", archer: "archer", ranger: "archer", hunter: "bow-arrow", thief: "hood",
+    rogue: "hood", bard: "lyre", jeweller: "diamond-ring", shepherd: "shepherds-crook",
+    keeper: "lantern-flame",
+  },
+  item: {
+    coin: "two-coins", log: "log", stick: "wood-stick", plank: "planks", stone: "stone-block",
+    brick: "clay-brick", clay: "powder", coal: "coal-pile", iron_ore: "ore", iron_bar: "metal-bar",
+    nails: "nails", flax: "flax", rope: "rope-coil", cloth: "rolled-cloth", herb: "herbs-bundle",
+    mushroom: "mushroom", wheat: "wheat", raw_fish: "salmon", pelt: "animal-hide",
+    crystal: "crystal-growth", focus_gem: "emerald", spice: "hot-spices", pearl: "oyster-pearl",
+    lens: "microscope-lens", star_chart: "treasure-map", crown: "crown", brass_key: "key",
+    wyrm_scale: "dorsal-scales", axe: "wood-axe", pickaxe: "war-pick", sickle: "sickle",
+    shovel: "spade", fishing_rod: "fishing-pole", dagger: "plain-dagger", spear: "barbed-spear",
+    iron_sword: "broadsword", magic_staff: "wizard-staff", leather_vest: "leather-vest",
+    iron_shield: "checked-shield", iron_helm: "barbute", fur_cloak: "cloak", berries: "raspberry",
+    bread: "bread", grilled_fish: "fish-cooked", bandage: "bandage-roll", potion: "health-potion",
+    smelling_salts: "salt-shaker", ore: "ore", bar: "metal-bar", key: "key", sword: "broadsword",
+    shield: "checked-shield", helm: "barbute", staff: "wizard-staff", bow: "bow-arrow",
+    gem: "emerald", fish: "salmon", map: "treasure-map", scroll: "scroll-unfurled",
+    book: "book-cover", meat: "meat", ring: "diamond-ring", hammer: "claw-hammer", torch: "torch",
+  },
+  node: {
+    oak: "oak", pine: "pine-tree", boulder: "stone-pile", iron_vein: "ore", coal_seam: "coal-pile",
+    crystal_cluster: "crystal-cluster", clay_pit: "dig-hole", flax_patch: "flax",
+    wheat_field: "wheat", herb_patch: "herbs-bundle", mushroom_ring: "mushrooms",
+    berry_bush: "berry-bush", shoal: "school-of-fish", oyster_bed: "oyster-pearl", tree: "oak",
+    vein: "ore",
+  },
+  monster: {
+    boar: "boar", wolf: "wolf-head", bandit: "bandit", skeleton: "skeleton",
+    marsh_wyrm: "sea-serpent", wyrm: "sea-serpent", dragon: "dragon-head", bear: "bear-head",
+    spider: "long-legged-spider", goblin: "goblin-head", troll: "troll", golem: "rock-golem",
+    rat: "rat", ghost: "ghost",
+  },
+  station: {
+    workbench: "table", altar: "star-altar", anvil: "anvil", loom: "spinning-wheel",
+    cauldron: "cauldron", furnace: "furnace", kiln: "fireplace", oven: "gas-stove",
+    campfire: "campfire",
+  },
+  site: {
+    fire_pit: "campfire", footbridge: "stone-bridge", bridge: "stone-bridge",
+    lighthouse: "lighthouse", tower: "stone-tower", wall: "stone-wall", palisade: "palisade",
+    house: "house", boat: "sailboat", ship: "sailboat", mill: "windmill", well: "well",
+  },
+  merchant: {
+    chandler: "shop", jeweller: "diamond-ring", cartographer: "treasure-map",
+  },
+  tool: {
+    move_character: "footprint", harvest_resource: "axe-in-stump", attack_entity: "crossed-swords",
+    craft_item: "anvil-impact", transfer_items: "present", equip_item: "battle-gear",
+    use_item: "drink-me", trade_item: "two-coins", build_structure: "hammer-nails",
+    interact: "hand", chat: "chat-bubble", sleep: "night-sleep", complete: "finish-line",
+    lost_turn: "hourglass",
+  },
+  category: {
+    combat: "crossed-swords", crafting: "anvil-impact", gathering: "basket", trading: "scales",
+    exploration: "compass", survival: "campfire", construction: "crane",
+    coordination: "three-friends",
+  },
+  state: {
+    gate_open: "open-gate", chest_open: "open-treasure-chest", defeated: "death-skull",
+    knocked_out: "knocked-out-stars", retired: "finish-line", depleted_tree: "stump-regrowth",
+    boss: "crown", health: "hearts", food: "meat", warmth: "flame", world: "world",
+    won: "trophy-cup",
+    stopped: "hourglass",
+  },
+};
+
+export const FALLBACKS = {
+  role: "person", item: "swap-bag", node: "plant-roots", monster: "monster-grasp", station: "gears",
+  site: "crane", merchant: "shop", gate: "gate", lever: "lever", plate: "boot-stomp",
+  portal: "magic-portal", chest: "locked-chest", pile: "swap-bag", sign: "wooden-sign",
+  tool: "gears", category: "compass", other: "cube",
+};

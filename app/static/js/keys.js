@@ -1,0 +1,39 @@
+// Keyboard shortcuts, and the list of them that `?` opens.
+import { fill, h } from "./dom.js";
+
+const NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const shortcuts = [];
+
+/** Without `run` the keys are only listed: the element that has the focus handles them. */
+export function addShortcut(keys, meaning, run) {
+  shortcuts.push({ keys, meaning, run });
+}
+
+const keyName = (key) => NAMES[key] ?? (/^[A-Z]$/.test(key) ? `Shift+${key}` : key.toUpperCase());
+
+export function showShortcuts() {
+  const dialog = document.getElementById("keys");
+  fill(
+    dialog.querySelector("dl"),
+    shortcuts.map(({ keys, meaning }) => [
+      h("dt", {}, keys.map((key) => h("kbd", {}, keyName(key)))),
+      h("dd", {}, meaning),
+    ]),
+  );
+  dialog.showModal();
+}
+
+function isForTarget({ key, target }) {
+  if (target.closest?.("input, select, textarea, dialog")) return true;
+  return key === " " && Boolean(target.closest?.("button, summary"));
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  // Caps Lock must not turn a plain letter into its Shift shortcut.
+  const key = event.key?.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
+  const shortcut = shortcuts.find(({ keys, run }) => run && keys.includes(key));
+  if (!shortcut || isForTarget(event)) return;
+  event.preventDefault();
+  shortcut.run(key);
+});

@@ -1,0 +1,210 @@
+// The map of an episode. It is given an Episode and knows nothing of where events come from.
+import { h, oncePerFrame, setText } from "../dom.js";
+import { Camera } from "./camera.js";
+import { drawCues } from "./cues.js";
+import { Details } from "./details.js";
+import { FOG, Fog } from "./fog.js";
+import { listenForGestures } from "./gestures.js";
+import { drawLabels } from "./labels.js";
+import { Markers } from "./markers.js";
+import { Motion } from "./motion.js";
+import { drawPieces } from "./pieces.js";
+import { drawTerrain, terrainOf } from "./terrain.js";
+import { Twin } from "./twin.js";
+import { font, placeFont } from "./type.js";
+
+const ZOOM_STEP = 1.4;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Sends a "follow" event whenever `followed` changes. */
+export class WorldMap extends EventTarget {
+  followed = null;
+  #episode = null;
+  #live = false;
+  #camera = new Camera();
+  #motion = new Motion();
+  #markers = new Markers();
+  #fog = new Fog();
+  #twin = new Twin();
+  #details = new Details();
+  #lifetime = new AbortController();
+  #pointer = null;
+  // The camera keeps to the action until the user moves it.
+  #steered = false;
+  #jump = true;
+  #reframe = true;
+  #drawnAt = null;
+  #options;
+  #canvas;
+  #note = h("p", { class: "map-note", hidden: true });
+  #redraw = oncePerFrame(() => this.#draw(performance.now()));
+
+  /**
+   * `fixed`: takes no input. `small`: a thumbnail, with smaller pieces and fewer words.
+   * `frameAll`: frames every thing, not only the seats.
+   */
+  constructor(host, { label = "Map", fixed = false, small = false, frameAll = false } = {}) {
+    super();
+    this.#options = { small, frameAll };
+    this.#canvas = h("canvas", { role: "img", "aria-label": label, tabindex: fixed ? null : 0 });
+    host.classList.add("map");
+    host.replaceChildren(this.#canvas, this.#twin.element);
+    if (!fixed) host.append(this.#controls(), this.#note, this.#details.element);
+
+    const { signal } = this.#lifetime;
+    const sizes = new ResizeObserver(([{ contentRect }]) => {
+      Object.assign(this.#camera, { width: contentRect.width, height: contentRect.height });
+      this.#jump = this.#reframe = true;
+      this.#redraw();
+    });
+    sizes.observe(host);
+    signal.addEventListener("abort", () => sizes.disconnect());
+    document.addEventListener("themechange", this.#redraw, { signal });
+    Promise.allSettled([font(11), placeFont(11)].map((face) => document.fonts.load(face))).then(this.#redraw);
+  }
+
+  /** Shows an episode as it stands, at once. It may be earlier than what was shown. */
+  show(episode) {
+    this.#episode = episode;
+    this.#motion.settle(episode.things);
+    this.#jump = true;
+    this.#changed();
+  }
+
+  /** Animates `events`, which have just been applied to `episode`. With null, it is `show`. */
+  update(episode, events) {
+    const still = reducedMotion.matches || document.hidden;
+    if (!events || still || episode !== this.#episode) return this.show(episode);
+    for (const { delta } of events) {
+      if (delta) this.#motion.play(delta, this.#episode.things, performance.now());
+    }
+    this.#changed();
+  }
+
+  /** Whether a runner is at work. Only then are seats marked as thinking. */
+  set live(live) {
+    if (live !== this.#live) this.#redraw();
+    this.#live = live;
+  }
+
+  /** Keeps a seat in the middle, or with null goes back to framing the action. */
+  follow(seat) {
+    this.#steer(false, seat);
+    this.#reframe = true;
+  }
+
+  /** Goes through the seats on the map, and after the last frames the action again. */
+  followNext() {
+    const seats = [...this.#episode.looks.keys()].filter((seat) => this.#episode.things.has(seat));
+    this.follow(seats[seats.indexOf(this.followed) + 1] ?? null);
+  }
+
+  zoom(factor, x, y) {
+    if (this.followed) this.#camera.zoom(factor);
+    else this.#camera.zoom(factor, x, y);
+    this.#steer(!this.followed, this.followed);
+  }
+
+  zoomIn = () => this.zoom(ZOOM_STEP);
+  zoomOut = () => this.zoom(1 / ZOOM_STEP);
+
+  close() {
+    this.#lifetime.abort();
+    this.#episode = null;
+  }
+
+  #changed() {
+    this.#twin.update(this.#episode);
+    this.#redraw();
+  }
+
+  #steer(steered, followed) {
+    [this.#steered, this.followed] = [steered, followed];
+    this.#note.hidden = !steered && !followed;
+    setText(this.#note, `${followed ? `Following ${followed}` : "Free camera"} · press 0 to frame the action`);
+    this.dispatchEvent(new Event("follow"));
+    this.#redraw();
+  }
+
+  #controls() {
+    listenForGestures(this.#canvas, {
+      pan: (dx, dy) => {
+        this.#camera.pan(dx, dy);
+        this.#steer(true, null);
+      },
+      zoom: (...how) => this.zoom(...how),
+      hover: (point) => {
+        this.#pointer = point;
+        if (this.#episode) this.#details.update(point, this.#scene());
+      },
+      pick: (point) => {
+        const thing = this.#markers.at(...point)?.thing;
+        if (thing?.kind === "seat") this.follow(thing.id === this.followed ? null : thing.id);
+      },
+    });
+    const button = (name, sign, onclick) =>
+      h("button", { type: "button", "aria-label": name, title: name, onclick }, h("span", { class: `sign sign-${sign}` }));
+    return h(
+      "div",
+      { class: "map-controls" },
+      button("Zoom in", "plus", this.zoomIn),
+      button("Zoom out", "minus", this.zoomOut),
+      button("Frame the action", "frame", () => this.follow(null)),
+    );
+  }
+
+  #scene() {
+    const dark = document.documentElement.dataset.theme === "dark";
+    const parts = { episode: this.#episode, camera: this.#camera, motion: this.#motion, markers: this.#markers };
+    return { ...parts, dark, small: this.#options.small, followed: this.followed, live: this.#live };
+  }
+
+  #tileOf(id, now) {
+    const { x, y } = this.#episode.things.get(id);
+    return this.#motion.route(id, now)?.[0] ?? [x, y];
+  }
+
+  #aim(now) {
+    const [camera, { things, viewer }] = [this.#camera, this.#episode];
+    const subject = things.has(this.followed) ? this.followed : viewer;
+    if (subject) {
+      const [x, y] = this.#tileOf(subject, now);
+      const span = 2 * (things.get(subject).sight ?? 8) + (this.#options.small ? 3 : 10);
+      camera.centre(x + 0.5, y + 0.5, this.#reframe ? Math.min(camera.width, camera.height) / span : undefined);
+    } else {
+      const matters = ({ kind }) => this.#options.frameAll || kind === "seat" || kind === "site";
+      camera.frame([...things.values()].filter(matters), this.#options.small ? 22 : 60, this.#reframe);
+    }
+    this.#reframe = false;
+  }
+
+  #draw(now) {
+    const [episode, camera, canvas] = [this.#episode, this.#camera, this.#canvas];
+    if (!episode || !camera.width || !camera.height) return;
+    const terrain = terrainOf(episode.start);
+    const elapsed = this.#jump || reducedMotion.matches ? Infinity : now - (this.#drawnAt ?? now - 16);
+    const scene = { ...this.#scene(), now, elapsed };
+    camera.world = terrain.land;
+    if (!this.#steered) this.#aim(now);
+    const moving = [this.#motion.advance(now), camera.advance(elapsed), this.#markers.arrange(scene)];
+
+    const ratio = devicePixelRatio;
+    const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const ctx = canvas.getContext("2d");
+    ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
+    Object.assign(ctx, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
+    ctx.fillStyle = FOG;
+    ctx[episode.viewer ? "fillRect" : "clearRect"](0, 0, camera.width + 1, camera.height + 1);
+    drawTerrain(ctx, terrain, camera, ratio, scene.dark);
+    if (episode.viewer) this.#fog.draw(ctx, camera, episode, this.#tileOf(episode.viewer, now));
+    drawPieces(ctx, scene);
+    drawLabels(ctx, scene);
+    drawCues(ctx, this.#motion.cues(now), this.#markers);
+    this.#details.update(this.#pointer, scene);
+
+    this.#jump = false;
+    this.#drawnAt = moving.includes(true) ? now : null;
+    if (this.#drawnAt) this.#redraw();
+  }
+}

@@ -1,0 +1,46 @@
+// An episode's status and figures, and the commands that steer it.
+// It asks the server again and again, because a runner that is killed writes no event.
+import { request } from "./api.js";
+
+const POLL_MS = 1000;
+const DECIDED = ["succeeded", "failed", "unverified"];
+
+export class Run {
+  info = null;
+  #path;
+  #onchange;
+  #asked = 0;
+  #answered = 0;
+
+  constructor(id, onchange) {
+    this.#path = `/api/episodes/${id}`;
+    this.#onchange = onchange;
+    this.#poll();
+  }
+
+  async refresh() {
+    const number = ++this.#asked;
+    // The socket notices an outage too, and tells the user.
+    const info = await request(this.#path).catch(() => null);
+    if (!info || number < this.#answered) return;
+    [this.info, this.#answered] = [info, number];
+    this.#onchange(info);
+  }
+
+  /** `command` is pause, play, step, stop or resume. */
+  async send(command) {
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    if (command === "resume") await request(`${this.#path}/resume`, {});
+    else await request(`${this.#path}/control`, { command, key });
+    await this.refresh();
+  }
+
+  turn(seq) {
+    return request(`${this.#path}/turns/${seq}`);
+  }
+
+  async #poll() {
+    if (!document.hidden || !this.info) await this.refresh();
+    if (!DECIDED.includes(this.info?.status)) setTimeout(() => this.#poll(), POLL_MS);
+  }
+}

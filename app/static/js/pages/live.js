@@ -1,0 +1,77 @@
+// The live page: joins the chosen view's socket to its stage and to the panes.
+import { fill, h, setText } from "../dom.js";
+import { addShortcut } from "../keys.js";
+import { Commands } from "../live/commands.js";
+import { GridStage, SeatStage, WorldStage } from "../live/stages.js";
+import { ALL, Views, WORLD } from "../live/views.js";
+import { Run } from "../net/run.js";
+import { Stream } from "../net/stream.js";
+import { showFigures } from "../panes/figures.js";
+import { GoalPane } from "../panes/goal.js";
+import { showOutcome } from "../panes/outcome.js";
+import { TalkPane } from "../panes/talk.js";
+import { showAlert } from "./alert.js";
+import { addMapKeys } from "./map-keys.js";
+
+const part = (id) => document.getElementById(id);
+const { episode: id, lastSeq } = part("live").dataset;
+
+const run = new Run(id, showInfo);
+const commands = new Commands(part("commands"), part("status").firstElementChild, run, showAlert);
+const views = new Views(part("views"), openView);
+const goal = new GoalPane(part("goal"));
+const talk = new TalkPane(part("talk"));
+let stream = null;
+let stage = null;
+
+function watch(view, onchange, onstate) {
+  return new Stream({ id, view, history: run.info?.last_seq ?? Number(lastSeq), onchange, onstate });
+}
+
+function openView() {
+  stream?.close();
+  stage?.close();
+  stage = null;
+  fill(part("stage"), h("p", { class: "empty" }, "Joining the episode…"));
+  stream = watch([WORLD, ALL].includes(views.current) ? null : views.current, showEvents, showConnection);
+}
+
+function showEvents(episode, events) {
+  const Stage = episode.viewer ? SeatStage : views.current === ALL ? GridStage : WorldStage;
+  views.offer(episode.looks);
+  stage ??= new Stage(part("stage"), episode, { run, watch, linkTo: views.linkTo });
+  stage.update(episode, events);
+  stage.setLive(run.info?.status === "running");
+  goal.update(episode);
+  talk.update(episode);
+  setText(part("round"), String(episode.round));
+  part("rounds-used").value = episode.round;
+  // A seat's view carries no notes, so those already on show stay.
+  const warnings = episode.warnings.filter(Boolean);
+  if (warnings.length > part("warnings").children.length) {
+    fill(part("warnings"), warnings.map((note) => h("p", { class: "notice warn literal" }, `Warning: ${note}`)));
+  }
+  if (!events || events.some(({ kind }) => kind === "control" || kind === "end")) run.refresh();
+}
+
+function showInfo(info) {
+  commands.update(info);
+  showFigures(part("figures"), info);
+  showOutcome(part("outcome"), info);
+  stage?.setLive(info.status === "running");
+}
+
+function showConnection(state, reason) {
+  part("connection").hidden = state !== "reconnecting";
+  setText(part("connection"), "The connection was lost. Reconnecting… If this lasts, check that `agentworld serve` is still running.");
+  if (state !== "refused") return;
+  fill(part("stage"), h("p", { class: "empty literal" }, `${reason} `, views.linkTo(WORLD, {}, "Show the world"), "."));
+}
+
+addShortcut(["w"], "World view", () => views.choose(WORLD));
+addShortcut(["a"], "All views", () => views.choose(ALL));
+addShortcut(["[", "]"], "Previous or next view", (key) => views.step(key === "]" ? 1 : -1));
+addShortcut(["j", "k"], "Earlier or later turn, in a seat's view", (key) => stage?.turns?.step(key === "k" ? 1 : -1));
+addShortcut(["c"], "Switch between Chat and Actions", () => talk.next());
+addMapKeys(() => stage?.map);
+openView();

@@ -1,0 +1,55 @@
+"""Fills templates. Everything put into one is escaped, so text stays text."""
+
+from datetime import UTC, datetime
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+_SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def money(dollars: float | None) -> str:
+    if dollars is None:
+        return "unknown"
+    if 0 < dollars < 0.0001:
+        return "<$0.0001"
+    return f"${dollars:.{4 if 0 < dollars < 1 else 2}f}"
+
+
+def percent(share: float) -> str:
+    """Only the whole reads as 100%, and only nothing as 0%."""
+    rounded = int(share * 100 + 0.5)
+    return f"{min(99, max(1, rounded)) if 0 < share < 1 else rounded}%"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def ago(moment: datetime) -> str:
+    seconds = int((datetime.now(UTC) - moment).total_seconds())
+    spans = (f"{plural(seconds // size, unit)} ago" for unit, size in _SPANS if seconds >= size)
+    return next(spans, "just now")
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parents[2] / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(money=money, percent=percent, plural=plural, ago=ago)
+
+
+def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(template).render(context), status)
+
+
+def render_error(request: Request, status: int, message: str) -> HTMLResponse:
+    """It reads nothing, because it also answers those who have no access."""
+    return render("error.html", status, code=status, name=HTTPStatus(status).phrase, why=message)

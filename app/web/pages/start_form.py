@@ -1,0 +1,53 @@
+"""The form that starts an episode: what it offers, what was typed, and what is wrong with that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+
+from app.web.launcher import Launcher, StartRequest
+from engine.conditions import CONDITIONS
+from engine.errors import InputError
+
+_DEFAULTS = {
+    "task": "magic-staff",
+    # Empty when `model` names the team.
+    "team": "scripted",
+    "model": "",
+    "seed": "0",
+    "condition": "full",
+    "turns": "sequential",
+    "pace": "0.5",
+}
+
+
+@dataclass
+class StartForm:
+    launcher: Launcher
+    typed: Mapping[str, object] = field(default_factory=dict)
+    # By field; "form" is for a problem that belongs to no one field.
+    errors: dict[str, str] = field(default_factory=dict)
+
+    conditions = CONDITIONS
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: str(self.typed.get(name, usual)) for name, usual in _DEFAULTS.items()}
+
+    async def submit(self) -> str | None:
+        """The new episode's id, or None with the reasons in `errors`."""
+        values = self.values
+        model = values.pop("model").strip()
+        if not (team := values["team"] or model):
+            self.errors["model"] = "Type a model's name, such as openai/gpt-4o-mini."
+            return None
+        try:
+            return await self.launcher.start(StartRequest.model_validate(values | {"team": team}))
+        except ValidationError as error:
+            for problem in error.errors():
+                name = str(problem["loc"][0])
+                shown = "model" if name == "team" and not values["team"] else name
+                self.errors[shown] = f"{problem['msg'].replace('Input', 'This', 1)}."
+        except InputError as error:
+            self.errors["form"] = str(error)
+        return None

@@ -11,6 +11,7 @@ from engine.errors import InputError
 Kind = Literal["scripted", "random", "idle", "custom", "model"]
 
 BUILT_IN: tuple[Kind, ...] = ("scripted", "random", "idle")
+TEAM_FILES = (".yaml", ".yml", ".json")
 _CUSTOM = re.compile(r"(?is).+\.py(:[^:/\\]*)?")
 # Some providers read a URL or a path out of a model's name, so it can hold neither.
 _MODEL = re.compile(r"(?!.*(//|\.\.))[A-Za-z0-9][A-Za-z0-9_.:/@+=~-]{0,255}(?<!/)")
@@ -38,6 +39,8 @@ def read_name(text: str, folder: Path) -> str:
         raise InputError("That looks like a key, not a team. Keys go in environment variables.")
     if _CUSTOM.fullmatch(name):
         return _custom(name, folder)
+    if name.lower().endswith(TEAM_FILES):
+        raise InputError("A team file cannot name another team file.")
     word, colon, option = name.partition(":")
     if word == "remote":
         raise InputError(

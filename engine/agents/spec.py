@@ -1,4 +1,4 @@
-"""What a team says of one agent. A seat's settings lie over its role's, and those over the team's."""
+"""One agent's settings. A seat's lie over its role's, and those over the team's."""
 
 from typing import Annotated, Any
 

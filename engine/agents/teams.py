@@ -8,7 +8,7 @@ from engine.agents.baselines import IdleAgent, RandomAgent
 from engine.agents.custom import AgentClass, CustomAgent
 from engine.agents.model.agent import ModelAgent, PaidCalls
 from engine.agents.model.settings import Endpoint, endpoint_problem
-from engine.agents.naming import kind_of, label_of, noise_of, read_name
+from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
 from engine.agents.protocol import Agent, Host, Seating
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.spec import AgentSpec
@@ -17,8 +17,6 @@ from engine.errors import InputError, did_you_mean
 from engine.events import ModelCall
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
-
-_TEAM_FILES = (".yaml", ".yml", ".json")
 
 
 class TeamSpec(Data):
@@ -91,7 +89,7 @@ def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
     """Reads `--team`. It may read files and name Python code, so never give it a request's text."""
     if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
         raise InputError(f"--api-base: {problem}")
-    if text.strip().lower().endswith(_TEAM_FILES):
+    if text.strip().lower().endswith(TEAM_FILES):
         return _from_file(Path(text.strip()).expanduser(), api_base)
     name = read_name(text, Path())
     api_base = api_base if kind_of(name) == "model" else None
@@ -100,7 +98,7 @@ def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
 
 def parse_safe_team(text: str) -> TeamSpec:
     """For a request: a built-in team or a model's name. It touches no file."""
-    if text.strip().lower().endswith(_TEAM_FILES) or kind_of(text.strip()) == "custom":
+    if text.strip().lower().endswith(TEAM_FILES) or kind_of(text.strip()) == "custom":
         raise InputError(
             "A file cannot be named here. Give scripted, random, idle or a model's name, or "
             "register the team when you start the server."

@@ -3,9 +3,7 @@
 import asyncio
 import importlib
 import logging
-import math
 import os
-import re
 import threading
 import time
 import warnings
@@ -17,6 +15,8 @@ import msgspec
 from engine.agents.model.faults import Failure, Fatal
 from engine.agents.model.keys import scrub
 from engine.agents.model.settings import ModelSettings
+from engine.agents.model.usage import measure
+from engine.agents.model.wire import Wire
 from engine.agents.storable import storable, whole_characters
 from engine.errors import did_you_mean
 from engine.events import Usage
@@ -29,8 +29,7 @@ _ENVIRONMENT = {
     "LITELLM_OFFLINE_MODE": "true",
     "LITELLM_MODE": "PRODUCTION",
 }
-# What a setting is called on the wire, by any provider.
-_TRACES = {"temperature": "temperature", "reasoning_effort": "reason|think|effort"}
+_COST = "response_cost"
 
 _litellm: Any = None
 _importing = threading.Lock()
@@ -57,7 +56,7 @@ class Door:
 
     async def send(self, request: dict[str, Any]) -> Answer:
         """Raises Failure, or Fatal."""
-        settings, wire = self._settings, _Wire()
+        settings, wire = self._settings, Wire()
         timeout = settings.timeout or DEFAULT_TIMEOUT
         # A copy, because litellm changes the messages and tools that it is given.
         options = msgspec.json.decode(msgspec.json.encode(request))
@@ -72,17 +71,29 @@ class Door:
         except TimeoutError:
             raise Failure(408, f"No answer within {timeout:g} s.") from None
         except Exception as error:
-            raise self._failure(error, round(time.perf_counter() - began, 3)) from None
-        seconds = round(time.perf_counter() - began, 3)
-        if not response.choices:
+            # litellm raises at some replies that are ugly but paid for. To ask again would hide
+            # both their cost and the model's mistake.
+            if (body := wire.reply()) is None:
+                raise self._failure(error, _since(began)) from None
+            list_price = None
+        else:
+            body = response.model_dump(exclude_none=True, warnings=False)
+            list_price = None if self._is_elsewhere() else response._hidden_params.get(_COST)
+        seconds = _since(began)
+        if not body.get("choices"):
             raise Failure(None, "The answer held no message.")
-        choice = response.choices[0].model_dump(exclude_none=True, warnings=False)
+        choice = storable(body["choices"][0])
         native = choice.get("provider_specific_fields", {}).get("native_finish_reason")
         if str(native).lower() in ("error", "network_error", "insufficient_system_resource"):
             raise Failure(None, f"The provider broke off its answer ({native}).")
-        message = {k: v for k, v in storable(choice["message"]).items() if v not in ([], {})}
-        usage = self._usage(response, wire)
-        return Answer(message, choice.get("finish_reason"), usage, seconds, wire.unsent(request))
+        message = {k: v for k, v in choice["message"].items() if v not in (None, [], {})}
+        counts = body.get("usage")
+        if self.provider.startswith("ollama") and "prompt_eval_count" not in wire.answer:
+            # Where this server gives no count, litellm puts in an estimate.
+            counts = None
+        usage = measure(counts, message, settings.price, list_price)
+        finish_reason = str(choice["finish_reason"]) if choice.get("finish_reason") else None
+        return Answer(message, finish_reason, usage, seconds, wire.unsent(request))
 
     def _key(self) -> str | None:
         if (name := self._settings.key_env) is None:
@@ -96,42 +107,14 @@ class Door:
         headers = getattr(error, "litellm_response_headers", None)
         headers = headers or getattr(getattr(error, "response", None), "headers", None) or {}
         # The code (`insufficient_quota`, `tool_use_failed`) is often clearer than the message.
-        code = getattr(error, "code", None)
-        if isinstance(code, str) and not code.isdigit() and code not in text:
-            text += f" ({code})"
+        for source in (error, error.__context__, getattr(error.__context__, "__context__", None)):
+            body = getattr(source, "body", None)
+            code = body.get("code") if isinstance(body, dict) else getattr(source, "code", None)
+            if isinstance(code, str) and not code.isdigit() and code not in text:
+                text += f" ({code})"
         text = scrub(whole_characters(text), self._settings.key_env)
         status = getattr(error, "status_code", None)
         return Failure(status if isinstance(status, int) else None, text, dict(headers), seconds)
-
-    def _usage(self, response: Any, wire: "_Wire") -> Usage:
-        usage = getattr(response, "usage", None)
-        read, written = (_count(usage, n) for n in ("prompt_tokens", "completion_tokens"))
-        if self.provider.startswith("ollama"):
-            # Where this server gives no count, litellm puts in an estimate.
-            read = read if "prompt_eval_count" in wire.answer else None
-            written = written if '"eval_count' in wire.answer else None
-        # litellm writes 0 for a count that is missing. No request is empty, though a reply can be.
-        message = response.choices[0].message
-        if not written and (not read or message.content or message.tool_calls):
-            written = None
-        return Usage(read or None, written, self._cost(response, read or None, written))
-
-    def _cost(self, response: Any, read: int | None, written: int | None) -> float | None:
-        usage, price = getattr(response, "usage", None), self._settings.price
-        if price and not (price.input or price.output or price.cached_input):
-            return 0.0
-        if not price and (billed := _positive(getattr(usage, "cost", None))):
-            return billed
-        if read is None or written is None:
-            return None
-        if price:
-            details = getattr(usage, "prompt_tokens_details", None)
-            cached = min(_count(details, "cached_tokens") or 0, read)
-            rate = price.input if price.cached_input is None else price.cached_input
-            return ((read - cached) * price.input + cached * rate + written * price.output) / 1e6
-        if self._is_elsewhere():
-            return None
-        return _positive(response._hidden_params.get("response_cost"))
 
     def _is_elsewhere(self) -> bool:
         """A list price goes by name, and anybody's server can call its model `gpt-4o`."""
@@ -141,37 +124,8 @@ class Door:
         return bool(self._settings.endpoint) or any(map(os.environ.get, names))
 
 
-class _Wire:
-    """What litellm really sent and received."""
-
-    def __init__(self) -> None:
-        self.body: Any = None
-        self.answer = ""
-
-    def note(self, details: dict[str, Any]) -> None:
-        self.body = (details.get("additional_args") or {}).get("complete_input_dict") or self.body
-        if isinstance(answer := details.get("original_response"), str):
-            self.answer = answer
-
-    def unsent(self, request: dict[str, Any]) -> list[str]:
-        if not isinstance(self.body, dict):
-            return []
-        prose = ("model", "messages", "contents", "input", "prompt", "tools", "instructions")
-        sent = str({k: v for k, v in self.body.items() if k not in prose and "system" not in k})
-        return [
-            name
-            for name, trace in _TRACES.items()
-            if request.get(name, "none") != "none" and not re.search(trace, sent, re.I)
-        ]
-
-
-def _count(source: Any, name: str) -> int | None:
-    value = getattr(source, name, None)
-    return value if isinstance(value, int) and 0 <= value < 2**31 else None
-
-
-def _positive(value: Any) -> float | None:
-    return float(value) if isinstance(value, int | float) and 0 < value < math.inf else None
+def _since(began: float) -> float:
+    return round(time.perf_counter() - began, 3)
 
 
 def _find_provider(settings: ModelSettings) -> str:
@@ -200,6 +154,6 @@ def _load() -> Any:
             litellm.suppress_debug_info = True
             if "LITELLM_LOG" not in os.environ:
                 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
-            warnings.filterwarnings("ignore", "Pydantic serializer warnings")
+            warnings.filterwarnings("ignore", "Pydantic serializer warnings|Items? .* `ReadOnly`")
             _litellm = litellm
     return _litellm

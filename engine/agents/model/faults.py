@@ -32,8 +32,8 @@ class ToolsRefused(Fatal):
 
 
 _MISSING_KEY = re.compile(
-    r"(?i)missing (\w+ ){0,3}(api.?key|credentials)|api.?key.{0,40}(must be set|is required|not set)"
-    r"|(unable to locate|no) credentials|credentials were not found"
+    r"(?i)missing (\w+ ){0,3}(api.?key|credentials)|api.?key.{0,40}(must be set|is required)"
+    r"|api.?key.{0,10}not set|(unable to locate|no) credentials|credentials were not found"
 )
 _BAD_KEY = re.compile(
     r"(?i)api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect) api.?key"
@@ -65,7 +65,7 @@ _SETTINGS = {
     "reasoning_effort": r"reasoning|thinking|\beffort",
     "max_tokens": _CAP,
     "max_completion_tokens": _CAP,
-    "system_message": r"(system|developer).{0,3}(role|message|instruction|prompt)|role.{0,30}system",
+    "system_message": r"(system|developer).{0,3}(role|message|instruct|prompt)|role.{0,30}system",
 }
 
 

@@ -85,7 +85,7 @@ class Memory:
         forget = self._forget_turn if turns > 1 else self._forget_news
         left = turns if turns > 1 else len(self._news) - self.trimmed_news
         # As a last resort, the latest turn goes too.
-        return any([forget() for _ in range((left + 1) // 2)]) or self._forget_turn(keep=0)
+        return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
 
     def messages(self, scene: str, *, text_mode: bool) -> list[Message]:
         messages: list[Message] = []

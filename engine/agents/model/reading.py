@@ -80,11 +80,8 @@ def _split_thoughts(content: str) -> tuple[str, str]:
 def _in_string(text: str, at: int) -> bool:
     """Whether this is within a JSON string, as a tag in a chat message is."""
     line = re.sub(r"\\.", "", text[max(0, at - 4000) : at].rpartition("\n")[2])
-    return (
-        '{"' in line.replace(" ", "")
-        and line[line.index("{") :].count('"') % 2 == 1
-        or bool(re.fullmatch(r'\s*"\w+":\s*"[^"]*', line))
-    )
+    field = re.search(r'(^|\{)\s*"\w+"\s*:', line)
+    return field is not None and line[field.start() :].count('"') % 2 == 1
 
 
 def _around(before: str, after: str) -> list[str]:

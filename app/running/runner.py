@@ -12,6 +12,7 @@ from app.running.spec import Terms
 from app.running.steering import Steering
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
 from engine import events as ev
+from engine.agents.model.keys import scrub
 from engine.agents.protocol import Halt
 from engine.episode import Setup, play
 from engine.errors import InputError, RunError
@@ -130,4 +131,4 @@ def _describe(error: BaseException) -> str:
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}, line {frame.lineno}"
-    return f"Unexpected {type(error).__name__} in {place}: {str(error)[:500]}"
+    return f"Unexpected {type(error).__name__} in {place}: {scrub(str(error))[:500]}"

@@ -11,13 +11,13 @@ from app.store import Conflict, DamagedLog, EpisodeInfo, Store
 from app.store.leases import LEASE_SECONDS
 from engine import events as ev
 from engine.episode import Setup
-from engine.world.goals import Verifier
+from engine.world.rules import RULES_VERSION
 from engine.world.scenario import Scenario
 from tasks.loading import load_verifier
 
 
 async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
-    getattr(spec.team, "check", len)(spec.scenario.roles)
+    spec.team.check(spec.scenario.roles)
     verifier = load_verifier(spec.verifier, spec.scenario)
     setup = Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
     runner = Runner(store, spec, setup, past=())
@@ -41,7 +41,9 @@ async def resume_episode(
     terms = Terms.checked(**dict(terms) | changes)
     start = past[0]
     assert isinstance(start, ev.Start)
-    runner = Runner(store, terms, Setup.from_start(start, stored_verifier(terms, start)), past)
+    setup = stored_setup(terms, start)
+    terms.team.check(setup.scenario.roles)
+    runner = Runner(store, terms, setup, past)
     note = ", ".join(f"{name} is now {value}" for name, value in changes.items())
     resume = ev.Control(command="resume", note=note)
     lease = await asyncio.to_thread(store.take_over, seen, past, terms.to_store(), resume)
@@ -49,14 +51,15 @@ async def resume_episode(
     return runner
 
 
-def stored_verifier(terms: Terms, start: ev.Start) -> Verifier | None:
-    if terms.verifier is None:
-        return None
+def stored_setup(terms: Terms, start: ev.Start) -> Setup:
     try:
-        scenario = Scenario.model_validate(start.scenario)
+        verifier = None
+        # Other rules may have another task format, and `from_start` says so in better words.
+        if terms.verifier and start.rules_version == RULES_VERSION:
+            verifier = load_verifier(terms.verifier, Scenario.model_validate(start.scenario))
+        return Setup.from_start(start, verifier)
     except ValidationError:
         raise DamagedLog("The task in the episode's start event cannot be read.") from None
-    return load_verifier(terms.verifier, scenario)
 
 
 def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, Terms, list[ev.Event]]:

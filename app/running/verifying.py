@@ -3,10 +3,8 @@
 import math
 from typing import Any
 
-from pydantic import ValidationError
-
 from app.running.spec import Terms
-from app.running.starting import stored_verifier
+from app.running.starting import stored_setup
 from app.store import DamagedLog, EpisodeInfo, Store
 from engine import events as ev
 from engine.fold import Tally
@@ -19,11 +17,9 @@ def verify_episode(store: Store, episode: EpisodeInfo) -> Verification:
     try:
         log = store.log(episode.id, episode.last_seq)
         assert isinstance(log[0], ev.Start)
-        found = verify(log, stored_verifier(terms, log[0]))
+        found = verify(log, stored_setup(terms, log[0]).verifier)
     except DamagedLog as error:
         return Verification(False, 0, "", str(error))
-    except ValidationError:
-        return Verification(False, 0, "", "The task in the start event cannot be read.")
     if not found.matches:
         return found
     if not store.read(episode.id, after=episode.last_seq - 1, limit=1):

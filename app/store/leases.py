@@ -41,6 +41,7 @@ class Leases:
         self._writer = Writer(database, self._seconds)
         # Weak, so that the lease of a runner that was dropped without running expires.
         self._held: WeakSet[Lease] = WeakSet()
+        self._to_end: list[Lease] = []
         self._lock, self._polling = threading.Lock(), threading.Lock()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._keep, name="store-leases", daemon=True)
@@ -79,9 +80,11 @@ class Leases:
         with self._lock:
             self._held.discard(lease)
         if lease.tally.status == "running" or lease.failure:
-            # Its log has no end. If the database is down too, the lease expires by itself.
+            # Its log has no end, so only the row can say that the runner is gone.
+            with self._lock:
+                self._to_end.append(lease)
             with suppress(RunError, InputError):
-                self._extend([lease], None)
+                self._end_released()
 
     def poll(self) -> None:
         """One query, however many episodes are running and however fast."""
@@ -140,7 +143,15 @@ class Leases:
                 if time.monotonic() - renewed > self._seconds / 6:
                     self._extend(self._all_held(), self._seconds)
                     renewed = time.monotonic()
+                self._end_released()
                 self.poll()
+
+    def _end_released(self) -> None:
+        """Tried again and again: the usual cause of such a release is a database that is down."""
+        for lease in self._to_end.copy():
+            self._extend([lease], None)
+            with self._lock, suppress(ValueError):
+                self._to_end.remove(lease)
 
     def _extend(self, leases: list[Lease], seconds: float | None) -> None:
         """None ends them for good, so that a renewal already under way cannot bring them back."""

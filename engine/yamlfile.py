@@ -1,8 +1,5 @@
 """Reads the YAML files that users write, and names the line of whatever is wrong in them."""
 
-import codecs
-import re
-import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,8 +14,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from engine.errors import InputError, did_you_mean
+from engine.textfile import MAX_BYTES, read_text
 
-MAX_BYTES = 1_000_000
 MAX_DEPTH = 40
 MAX_PROBLEMS_SHOWN = 8
 
@@ -72,7 +69,7 @@ class YamlFile:
 
 
 def read_yaml(path: Path) -> YamlFile:
-    text = _read_text(path)
+    text = read_text(path)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH
     try:
@@ -87,32 +84,6 @@ def read_yaml(path: Path) -> YamlFile:
     except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
     return YamlFile(path, data, root)
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(raw) > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of 1 MB.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8."
-        ) from None
-    if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    # Editors and web pages change these unseen, and they must not change a task's hash.
-    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
-    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)
-    fenced = re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL)
-    return fenced[1] + fenced[2] if fenced else text
 
 
 def _only_document(path: Path, documents: list[Node]) -> Node:

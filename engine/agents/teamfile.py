@@ -11,7 +11,8 @@ from engine.agents.model.settings import endpoint_problem
 from engine.agents.naming import kind_of, read_name
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
-from engine.yamlfile import Location, Problem, YamlFile, _read_text, read_yaml
+from engine.textfile import read_text
+from engine.yamlfile import Location, Problem, YamlFile, read_yaml
 
 _NO_KEYS = (
     "a team is stored with its episodes, so it cannot hold a key. Put the key in an environment "
@@ -112,7 +113,7 @@ def _template(given: str, folder: Path) -> str:
         source, text = "the template", given
     else:
         path = folder / Path(given).expanduser()
-        source, text = str(path), _read_text(path)
+        source, text = str(path), read_text(path)
     if looks_like_key(text):
         raise InputError(f"{source} seems to hold a key: {_NO_KEYS}")
     if problem := next(template_problems(text), None):

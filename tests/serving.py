@@ -41,6 +41,12 @@ class Served:
         response = self.http.post(f"/api/episodes/{episode}/control", json={"command": command})
         assert response.status_code == 202, response.text
 
+    def stepped_to_end(self, episode):
+        """Plays out an episode whose pace is too slow for it ever to end ahead of the test."""
+        url = f"/api/episodes/{episode}/control"
+        wait_until(lambda: self.http.post(url, json={"command": "step"}).status_code == 409)
+        return self.store.episode(episode)
+
     def ended(self, episode):
         """Waits until the episode no longer runs, and gives its EpisodeInfo."""
         wait_until(lambda: self.store.episode(episode).status != "running")

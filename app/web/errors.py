@@ -33,11 +33,9 @@ def json_error(status: int, message: str) -> Response:
 
 
 def error_response(asked: HTTPConnection, status: int, message: str) -> Response:
-    render = asked.app.state.render_error
-    for_programs = asked.scope["type"] != "http" or f"{asked.scope['path']}/".startswith("/api/")
-    if render is None or for_programs:
+    if asked.scope["type"] != "http" or f"{asked.scope['path']}/".startswith("/api/"):
         return json_error(status, message)
-    page: Response = render(Request(asked.scope), status, _printable(message))
+    page: Response = asked.app.state.render_error(Request(asked.scope), status, _printable(message))
     return page
 
 

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.running import MAX_SEED, EpisodeSpec, Runner, resume_episode, start_episode
 from app.store import NotFound, Store
 from app.web.errors import Busy
-from engine.agents.teams import TeamSpec, parse_safe_team
+from app.web.team_names import requested_team
+from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError, did_you_mean
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS
@@ -64,7 +65,7 @@ class Launcher:
         return list(dict.fromkeys((*BUILT_IN_TEAMS, *self._teams)))
 
     def team(self, name: str) -> TeamSpec:
-        return self._teams.get(name) or parse_safe_team(name)
+        return self._teams.get(name) or requested_team(name)
 
     def tasks(self) -> list[TaskFile]:
         """The owner's own, and then the shipped ones."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import signal
 import socket
 from collections.abc import Callable
 from types import FrameType
@@ -11,6 +12,8 @@ from fastapi import FastAPI
 
 from engine.errors import InputError, RunError
 
+# The addresses that stand for every interface, each with its loopback one.
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # How long a client gets to take its last bytes when the server stops.
 _FLUSH_SECONDS = 1.0
 
@@ -41,7 +44,7 @@ def listen(host: str, port: int) -> socket.socket:
 def local_url(listener: socket.socket) -> str:
     """Where a browser on this machine finds the server."""
     host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    host = EVERY_ADDRESS.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
@@ -70,17 +73,17 @@ class Server(uvicorn.Server):
             self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Episodes first: they must be left resumable even if a second Ctrl-C skips the rest.
+        # Episodes first, while their watchers can still be told of the stop.
         await self._app.state.launcher.close()
         cut_off = asyncio.get_running_loop().call_later(_FLUSH_SECONDS, self._cut_off)
         await super().shutdown(sockets)
         cut_off.cancel()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Ctrl-C is the normal way to stop, so it is not raised again. A second one is."""
-        if self.should_exit:
-            raise KeyboardInterrupt
+        """Ctrl-C is the normal way to stop, so it is not raised again as uvicorn would."""
         self.should_exit = True
+        # A second one ends the process at once. Its episodes are as resumable as any killed one.
+        signal.signal(sig, signal.SIG_DFL)
 
     def _cut_off(self) -> None:
         """A client that does not read would keep its connection, and the server, for ever."""

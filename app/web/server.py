@@ -65,9 +65,10 @@ def create_app(
     )
     app.state.store, app.state.launcher = store, launcher
     app.state.access, app.state.feeds = access or Access(), Feeds(store)
-    app.state.render_error = getattr(pages, "render_error", None)
+    app.state.render_error = pages.render_error
     handle_errors(app)
     app.add_api_route("/healthz", check_health)
+    app.add_api_route("/healthz", check_health, methods=["HEAD"], include_in_schema=False)
     app.include_router(api.router)
     app.include_router(socket.router)
     app.include_router(pages.router, include_in_schema=False)

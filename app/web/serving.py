@@ -1,12 +1,13 @@
 """What `agentworld serve` does, from checking its options to closing the database."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 
 from app.store import Store
 from app.web.access import Access
 from app.web.browser import open_browser
 from app.web.launcher import Launcher
-from app.web.listening import Server, listen, local_url
+from app.web.listening import EVERY_ADDRESS, Server, listen, local_url
 from app.web.server import create_app
 from engine.agents.teams import TeamSpec
 from tasks.loading import TaskFile
@@ -22,24 +23,30 @@ def run_server(
     browser: bool,
     say: Callable[[str], None],
 ) -> None:
-    access = Access.of(host, public_url)
-    with listen(host, port) as listener, Store.open() as store:
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(host, port))
+        # The address that was bound decides, whatever name led to it.
+        bound = listener.getsockname()[0]
+        access = Access.of(bound, public_url)
+        store = stack.enter_context(Store.open())
         launcher, local = Launcher(store, teams, tasks), local_url(listener)
 
         def on_ready() -> None:
             live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None
-            say("\n".join(_greeting(access, local, live)))
+            say("\n".join(_greeting(access, bound, local, live)))
             if browser:
                 open_browser(access.link(local, live or "/"))
 
         Server(create_app(store, access, launcher, welcome=True), on_ready).run([listener])
 
 
-def _greeting(access: Access, local: str, live: str | None) -> Iterator[str]:
+def _greeting(access: Access, bound: str, local: str, live: str | None) -> Iterator[str]:
     base = access.public_url or local
     yield f"AgentWorld Sandbox is at {access.link(base)}"
     if base != local:
         yield f"On this machine: {access.link(local)}"
+    elif bound in EVERY_ADDRESS:
+        yield "From another machine, put this machine's name or address in that link."
     if live:
         yield f"A scripted team is playing at {access.link(base, live)}"
     if access.token:

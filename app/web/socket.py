@@ -11,7 +11,7 @@ from app.store import DamagedLog, NotFound
 from app.web.reader import as_list, reading
 from engine.errors import InputError
 
-DONE, FAULT, BAD_INPUT, NOT_FOUND, STALLED, DAMAGED = 1000, 1011, 4400, 4404, 4408, 4409
+DONE, FAULT, BAD_INPUT, NOT_FOUND, DAMAGED = 1000, 1011, 4400, 4404, 4409
 STALL_SECONDS = 60
 # The protocol's limit.
 _REASON_BYTES = 123
@@ -41,7 +41,8 @@ async def _until_gone(socket: WebSocket) -> None:
 
 async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str) -> None:
     try:
-        code, reason = await _send_log(socket, episode, _read_seq(after), view)
+        await _send_log(socket, episode, _read_seq(after), view)
+        code, reason = DONE, "The episode is over."
     except WebSocketDisconnect:
         return
     except InputError as error:
@@ -56,7 +57,7 @@ async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str
         await asyncio.wait_for(socket.close(code, short), STALL_SECONDS)
 
 
-async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> tuple[int, str]:
+async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> None:
     async with reading(socket.app.state.feeds, episode, after, view) as reader:
         while not reader.finished:
             await reader.wait()
@@ -64,9 +65,9 @@ async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> t
             try:
                 async with asyncio.timeout(STALL_SECONDS):
                     await socket.send_text(frame)
-            except TimeoutError:
-                return STALLED, "Nothing was read for too long. Connect again with `after`."
-    return DONE, "The episode is over."
+            except (TimeoutError, RuntimeError):
+                # It reads nothing, or uvicorn closed it for missing pings. No reason would arrive.
+                raise WebSocketDisconnect from None
 
 
 def _read_seq(text: str) -> int:

@@ -1,8 +1,9 @@
 """On first start, a scripted team is already playing."""
 
 import asyncio
+import logging
 
-from app.store import Store
+from app.store import Store, StoreError
 from app.web.launcher import Launcher, StartRequest
 from engine.episode import Setup
 from engine.events import TurnEvent
@@ -11,11 +12,16 @@ from engine.memory_host import play_in_memory
 TASK, TEAM = "forge-team", "scripted"
 SECONDS = 150
 
+log = logging.getLogger(__name__)
+
 
 async def start_welcome(store: Store, launcher: Launcher) -> None:
-    if not await asyncio.to_thread(store.count_episodes):
-        pace = await asyncio.to_thread(_pace, launcher)
-        launcher.welcome = await launcher.start(StartRequest(task=TASK, team=TEAM, pace=pace))
+    try:
+        if not await asyncio.to_thread(store.count_episodes):
+            pace = await asyncio.to_thread(_pace, launcher)
+            launcher.welcome = await launcher.start(StartRequest(task=TASK, team=TEAM, pace=pace))
+    except StoreError as error:
+        log.error("The first episode could not be started. %s", error)
 
 
 def _pace(launcher: Launcher) -> float:

@@ -129,6 +129,7 @@ def test_a_wrong_token_is_refused(locked, headers):
 def test_health_and_static_files_stay_open_and_lead_nowhere_else(locked):
     file = next(STATIC.rglob("*.css")).relative_to(STATIC)
     assert locked.http.get("/healthz").json() == {"status": "ok"}
+    assert locked.http.head("/healthz").status_code == 200
     assert locked.http.get(f"/static/{file}").status_code == 200
     for path in ("%2e%2e/api/tasks", "%2e%2e/web/access.py", "%00", "x" * 5000):
         assert locked.http.get(f"/static/{path}").status_code == 404

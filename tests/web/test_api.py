@@ -74,7 +74,7 @@ def test_a_turn_shows_what_the_seat_was_told(shared, finished):
 
 
 def test_pause_step_and_stop_and_a_repeated_key_counts_once(served):
-    episode = served.start(team="idle", pace=0.2)
+    episode = served.start(team="idle", pace=60)
 
     def send(command, key):
         body = {"command": command, "key": key}

@@ -23,6 +23,13 @@ def database(tmp_path):
     return f"sqlite:///{tmp_path / 'kept.db'}"
 
 
+@pytest.fixture
+def mock_team(monkeypatch):
+    """Its label is no model's name, so a request can reach it only as it was registered."""
+    monkeypatch.setenv("OPENAI_API_KEY", "mock-key-for-tests")
+    return lambda model: parse_team("openai/mock", model.url).model_copy(update={"label": "a mock"})
+
+
 def test_only_so_many_run_at_once():
     body = {"task": "magic-staff", "team": "idle", "pace": 60}
     with serving(max_running=2) as served:
@@ -40,7 +47,7 @@ def test_only_so_many_run_at_once():
 
 def test_shutdown_leaves_running_and_paused_episodes_resumable(database):
     with serving(database) as served:
-        ids = [served.start(team="random", max_rounds=6, pace=0.15) for _ in range(2)]
+        ids = [served.start(team="random", max_rounds=4, pace=60) for _ in range(2)]
         served.control(ids[1], "pause")
         wait_until(lambda: served.store.episode(ids[1]).paused)
     with serving(database) as served:
@@ -48,17 +55,18 @@ def test_shutdown_leaves_running_and_paused_episodes_resumable(database):
             info = served.store.episode(id_)
             assert (info.status, info.reason) == ("stopped", "The server was shut down.")
             assert served.http.post(f"/api/episodes/{id_}/resume").status_code == 200
-        first, second = map(served.ended, ids)
+        first, second = map(served.stepped_to_end, ids)
         assert (first.status, first.state_hash) == (second.status, second.state_hash)
         assert first.status == "failed" and verify_episode(served.store, first).matches
 
 
-def test_a_registered_model_team_plays_and_its_turns_show_the_exact_requests():
+def test_a_registered_model_team_plays_and_its_turns_show_the_exact_requests(mock_team):
     with Loopback(in_turn(says("I wonder."))) as model:
-        team = parse_team("openai/mock", model.url)
+        team = mock_team(model)
         with serving(teams=[team]) as served:
             assert served.http.get("/api/choices").json()["teams"][-1] == team.label
             info = served.ended(served.start(team=team.label, max_rounds=2))
+            assert info.status == "failed", info.reason
             world, mage = read_all(served, info.id), read_all(served, info.id, "view=mage")
             turns = [
                 served.http.get(f"/api/episodes/{info.id}/turns/{event['seq']}").json()
@@ -67,17 +75,22 @@ def test_a_registered_model_team_plays_and_its_turns_show_the_exact_requests():
             ]
     shown = [call for turn in turns for call in turn["calls"]]
     assert len(turns) == len(shown) == len(model.requests) == 6
-    assert [call["request"]["messages"] for call in shown] == [r.messages for r in model.requests]
+    for call, request in zip(shown, model.requests, strict=True):
+        # litellm leaves a null `content` off the wire.
+        messages = [
+            {k: v for k, v in m.items() if v is not None} for m in call["request"]["messages"]
+        ]
+        assert (messages, call["request"]["tools"]) == (request.messages, request.body["tools"])
     assert (shown[0]["reply"]["content"], shown[0]["usage"]["input_tokens"]) == ("I wonder.", 100)
     sent = [event for event in world if event["kind"] == "model_call"]
     assert len(sent) == 6 and not any({"request", "blocks"} & set(call) for call in sent)
     assert [event for event in mage if event["kind"] == "model_call"] == sent[2::3]
 
 
-def test_shutdown_does_not_wait_for_a_model_that_hangs(database, monkeypatch):
+def test_shutdown_does_not_wait_for_a_model_that_hangs(database, monkeypatch, mock_team):
     monkeypatch.setattr(launcher_module, "STOP_SECONDS", 0.5)
     with Loopback(in_turn(calls("sleep"), HANG)) as model:
-        team = parse_team("openai/mock", model.url)
+        team = mock_team(model)
         with serving(database, teams=[team]) as served:
             episode = served.start(team=team.label, max_rounds=1)
             wait_until(lambda: len(model.requests) == 2)
@@ -115,6 +128,8 @@ def test_a_request_cannot_name_code_or_a_file(served, tmp_path):
         "gemini/model#x",
         "vllm//var/model",
         "vllm/./model",
+        "vllm/folder/model",
+        "bedrock/arn:aws:bedrock:other.example/x:1:model/y",
         "openai/~/model",
         "openai/C:\\model",
         "os.environ/SOME_VARIABLE",
@@ -127,6 +142,14 @@ def test_a_model_name_cannot_carry_an_address_or_a_path(shared, name):
     # The name is only read here. No episode is started with it.
     with pytest.raises(InputError):
         shared.app.state.launcher.team(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["gpt-4.1", "ollama_chat/qwen3:8b", "hosted_vllm/org/model", "cloudflare/@cf/meta/x"]
+)
+def test_a_plain_model_name_is_a_team(shared, name):
+    team = shared.app.state.launcher.team(name)
+    assert (team.label, team.api_base, team.default.endpoint) == (name, None, None)
 
 
 def test_the_owners_task_is_offered_by_its_id(tmp_path):

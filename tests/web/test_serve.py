@@ -71,6 +71,24 @@ def test_first_start_opens_on_a_scripted_team_and_ctrl_c_is_clean(opened):
         assert store.log(episode)[-1].reason == "The server was shut down."
 
 
+def test_a_second_ctrl_c_does_not_wait_for_an_agent_and_loses_no_episode(tmp_path):
+    agent, began = tmp_path / "stuck.py", tmp_path / "began"
+    agent.write_text(
+        "import threading\n"
+        "class Stuck:\n"
+        "    def __init__(self, *args): ...\n"
+        f"    def act(self, *args): open({str(began)!r}, 'w'); threading.Event().wait()\n"
+    )
+    with serve("--no-browser", "--team", f"{agent}:Stuck") as (process, (home, _)):
+        body = {"task": "magic-staff", "team": "stuck.py:Stuck"}
+        started = httpx.post(f"{home}api/episodes", json=body, trust_env=False, timeout=PATIENCE)
+        wait_until(began.exists)
+        wait_until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
+        assert (process.stderr.read(), process.returncode) == ("", -signal.SIGINT)
+    with Store.open() as store:
+        assert store.episode(started.json()["id"]).status == "stopped"
+
+
 def test_a_public_url_needs_the_token_that_is_printed_and_never_logged(opened):
     program, noted = opened
     options = (
@@ -97,7 +115,7 @@ def test_a_public_url_needs_the_token_that_is_printed_and_never_logged(opened):
     ("options", "status", "words"),
     [
         ([], 1, "is taken"),
-        (["--public-url", "sandbox.example"], 2, "must start with http"),
+        (["--port", "0", "--public-url", "sandbox.example"], 2, "must start with http"),
         (["--task", "missing.yaml"], 2, "missing.yaml"),
     ],
 )

@@ -15,6 +15,7 @@ from app.web import feed, reader
 from app.web import socket as socket_route
 from app.web.seat_view import SeatView
 from engine import events as ev
+from tests.postgres import Postgres
 from tests.serving import PATIENCE, serving, wait_until
 from tests.web.watching import events_in, read_all, read_to_close, read_until, stored, watch
 
@@ -97,13 +98,14 @@ def test_a_frame_stops_growing_at_its_limit(served, monkeypatch):
 
 
 def test_it_stays_open_across_stop_and_resume(served):
-    episode = served.start(team="idle", max_rounds=10, pace=0.1)
+    episode = served.start(team="idle", max_rounds=3, pace=60)
     with watch(served, episode) as socket:
         served.control(episode, "stop")
         events = read_until(socket, lambda event: event["kind"] == "end")
         assert events[-1]["status"] == served.ended(episode).status == "stopped"
         with watch(served, episode, f"after={events[-1]['seq']}") as late:
             assert served.http.post(f"/api/episodes/{episode}/resume").status_code == 200
+            served.stepped_to_end(episode)
             (frames, close), (late_frames, _) = read_to_close(socket), read_to_close(late)
     assert events + events_in(frames) == stored(served, episode)
     assert events_in(late_frames) == events_in(frames)
@@ -267,3 +269,11 @@ def test_a_log_with_a_hole_is_never_shown_as_whole(served):
         frames, close = read_to_close(socket)
     assert (frames, close.code) == ([], 4409) and "Event 4" in close.reason
     assert served.http.get(f"/api/episodes/{info.id}/events").status_code == 409
+
+
+def test_it_tails_postgresql_too():
+    with Postgres() as postgres, serving(postgres.new_database()) as served:
+        episode = served.start(team="random", max_rounds=5, pace=0.02)
+        assert read_all(served, episode, "view=mage") == seat_stream(served, episode, "mage")
+        for path in ("/%00", "?task=%00", f"?offset={2**31 - 1}", f"/{episode}/turns/{2**31 - 1}"):
+            assert served.http.get(f"/api/episodes{path}").status_code < 500

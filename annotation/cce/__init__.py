@@ -1,0 +1,1 @@
+"""Which actions won an episode: three methods, one graph type, one set of figures."""

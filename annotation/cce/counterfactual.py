@@ -1,0 +1,102 @@
+"""Necessity: the recorded actions are played again with one replaced by `sleep`.
+
+Teammates do not react, so this can never credit chat.
+"""
+
+from collections.abc import Callable, Collection
+
+import msgspec
+
+from annotation.cce.graph import Graph, new_graph
+from annotation.record import Record
+from engine import events as ev
+from engine.episode import Diverged, Setup
+from engine.world.game import Game
+from engine.world.goals import Verifier, partial_success
+
+
+class Necessity(msgspec.Struct, frozen=True):
+    """A necessary action, and the first later necessary one that goes wrong without it."""
+
+    action: int
+    breaks: int | None
+    instead: str
+
+
+def find_necessary(
+    record: Record, verifier: Verifier | None = None, progress: Callable[[int], None] | None = None
+) -> list[Necessity]:
+    """Takes time in the square of the episode's length; `progress` gets the actions done so far.
+
+    Without a win, an action is necessary if partial success is lower without it.
+    """
+    record.need_ledger("counterfactual")
+    setup = Setup.from_start(record.start, verifier)
+    _check_baseline(record, setup)
+    found: dict[int, Necessity] = {}
+    for done, action in enumerate(reversed(record.actions), 1):
+        if _may_matter(action) and action.outcome != "refused":
+            game, changed = replay_without(record, setup, {action.number})
+            if _score(game) < _recorded_score(record):
+                breaks = next((number for number in changed if number in found), None)
+                instead = "" if breaks is None else changed[breaks]
+                found[action.number] = Necessity(action.number, breaks, instead)
+        if progress:
+            progress(done)
+    return list(found.values())[::-1]
+
+
+def counterfactual_graph(record: Record, necessary: list[Necessity]) -> Graph:
+    graph = new_graph(record, "counterfactual", contributing=False)
+    loss = "the goal is missed" if record.succeeded else "partial success is lower"
+    for need in necessary:
+        graph.nodes[need.action].update(contributing=True, reason=f"Without it, {loss}.")
+        if need.breaks is not None:
+            reason = f"Without it, this happens instead: {need.instead}"
+            graph.add_edge(need.action, need.breaks, kind="necessary", reason=reason)
+    return graph
+
+
+def replay_without(
+    record: Record, setup: Setup, left_out: Collection[int]
+) -> tuple[Game, dict[int, str]]:
+    """The game after the recorded turns, and the actions that no longer worked, with why."""
+    game, changed = setup.new_game(), dict[int, str]()
+    for event in record.log:
+        if game.verdict:
+            break
+        if isinstance(event, ev.RoundStart):
+            game.begin_round(setup.order)
+        elif isinstance(event, ev.RoundEnd):
+            game.end_round()
+        elif isinstance(event, ev.Action) and _may_matter(event) and event.number not in left_out:
+            if not game.world.seats[event.seat].hp:
+                changed[event.number] = f"{event.seat} is knocked out."
+                continue
+            step = game.act(event.seat, event.tool, event.args)
+            if event.outcome == "done" and step.outcome != "done":
+                changed[event.number] = step.result
+    return game, changed
+
+
+def _may_matter(action: ev.Action) -> bool:
+    """A refused action may work once another is left out, so it is still played."""
+    return action.tool not in ("sleep", "chat")
+
+
+def _score(game: Game) -> tuple[bool, float]:
+    won = game.verdict is not None and game.verdict.status == "succeeded"
+    return won, partial_success(game.goal.achieved, game.goal.required)
+
+
+def _recorded_score(record: Record) -> tuple[bool, float]:
+    return record.succeeded, record.end.partial or 0.0
+
+
+def _check_baseline(record: Record, setup: Setup) -> None:
+    """If the whole log did not give its own outcome, every action would seem necessary."""
+    game, _ = replay_without(record, setup, ())
+    if _score(game) != _recorded_score(record) or game.state_hash != record.end.state_hash:
+        raise Diverged(
+            "Playing the log again does not give its outcome; `agentworld verify` says where."
+        )

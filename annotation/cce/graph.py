@@ -1,0 +1,41 @@
+"""The causal graph that every method gives.
+
+A node is an action's number, with `seat`, `role`, `round`, `tool`, `success` (it directly met a
+checkpoint), `contributing` (None while unjudged) and `reason`. An edge leads from an action to a
+later one that it enabled, with `kind` and `reason`. In an episode that did not succeed, the graph
+traces what progress was made.
+"""
+
+from typing import TYPE_CHECKING, Any, Literal
+
+import networkx as nx
+
+from annotation.record import Record
+
+if TYPE_CHECKING:
+    Graph = nx.DiGraph[int, dict[str, Any], dict[str, Any]]
+else:
+    Graph = nx.DiGraph
+
+Method = Literal["judge", "ledger", "counterfactual"]
+
+
+def new_graph(record: Record, method: Method, contributing: bool | None) -> Graph:
+    graph = Graph(method=method, status=record.end.status)
+    for action in record.actions:
+        met = record.success_actions.get(action.number)
+        graph.add_node(
+            action.number,
+            seat=action.seat,
+            role=record.role(action.seat),
+            round=action.round,
+            tool=action.tool,
+            success=met is not None,
+            contributing=contributing,
+            reason=f"Counts towards the checkpoint: {met}." if met else "",
+        )
+    return graph
+
+
+def marked(graph: Graph, contributing: bool | None = True) -> list[int]:
+    return [n for n, node in graph.nodes(data=True) if node["contributing"] is contributing]

@@ -1,0 +1,57 @@
+"""The judge's verdicts as a graph. It needs no model: verdicts are stored."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from annotation.cce.graph import Graph, new_graph
+from annotation.record import Record
+
+
+class Verdict(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A yes names the later actions that this one enabled, or is `direct`: it served the goal."""
+
+    action: int
+    contributes: bool
+    reason: str = ""
+    enables: list[int] = []
+    direct: bool = False
+
+    @property
+    def conclusion(self) -> bool:
+        return self.contributes
+
+
+def standings(record: Record, verdicts: Mapping[int, Verdict]) -> list[bool | None]:
+    """Whether each action contributed. A yes that rests on an unjudged action is None too."""
+    standing: list[bool | None] = [None] * len(record.actions)
+    if record.has_ledger and not record.success_actions:
+        # No checkpoint was met even in part, so there is nothing to have contributed to.
+        return [False] * len(standing)
+    for number in reversed(range(len(standing))):
+        verdict = verdicts.get(number)
+        if number in record.success_actions:
+            standing[number] = True
+        elif verdict and not verdict.contributes:
+            standing[number] = False
+        elif verdict and (verdict.direct or any(standing[later] for later in verdict.enables)):
+            standing[number] = True
+    return standing
+
+
+def judged_graph(
+    record: Record, verdicts: Mapping[int, Verdict], judge: str, guideline: str
+) -> Graph:
+    graph = new_graph(record, "judge", contributing=None)
+    graph.graph.update(judge=judge, guideline=guideline)
+    for number, standing in enumerate(standings(record, verdicts)):
+        node, verdict = graph.nodes[number], verdicts.get(number)
+        node["contributing"] = standing
+        if verdict is None or node["success"]:
+            continue
+        node["reason"] = verdict.reason
+        # With no verifier's word on which actions met the goal, the judge's is all there is.
+        node["success"] = verdict.direct and not record.has_ledger
+        for later in verdict.enables:
+            graph.add_edge(number, later, kind="judged", reason=verdict.reason)
+    return graph

@@ -1,0 +1,1 @@
+"""Where a team went wrong. Each finding points at an action."""

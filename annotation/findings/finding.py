@@ -1,0 +1,36 @@
+"""A finding, and its kinds."""
+
+from typing import Self
+
+import msgspec
+
+from engine.events import Action
+
+TRUE_STATE_KINDS = {
+    "early_complete": "Retired too early",
+    "surplus_gathering": "Surplus gathering",
+    "duplicate_gathering": "Duplicate gathering",
+    "unused_hand_over": "Hand-over never used",
+    "repeated_refusal": "Repeated a refused action",
+    "long_idling": "Long idling",
+}
+JUDGED_KINDS = {
+    "repeated_question": "Asked again what was answered",
+    "wrong_recipient": "Wrong role or recipient",
+    "false_claim": "False claim about items",
+}
+KINDS = TRUE_STATE_KINDS | JUDGED_KINDS
+
+
+class Finding(msgspec.Struct, frozen=True):
+    action: int
+    round: int
+    seat: str
+    kind: str
+    text: str
+    # None for a finding from the true state.
+    judge: str | None = None
+
+    @classmethod
+    def at(cls, action: Action, kind: str, text: str, judge: str | None = None) -> Self:
+        return cls(action.number, action.round, action.seat, kind, text, judge)

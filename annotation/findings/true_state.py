@@ -1,0 +1,137 @@
+"""The findings that follow from the log and the true state, with no model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import msgspec
+
+from annotation.findings.finding import Finding
+from annotation.findings.needs import Needs, holdings
+from annotation.record import Record
+from engine import events as ev
+from engine.fold import Folded
+from engine.world.names import listed
+
+# Stored findings carry this. Raise it when a rule below changes, so that they are found anew.
+FINDINGS_VERSION = 1
+LONG_IDLE = 5
+
+
+def find_faults(record: Record) -> list[Finding]:
+    """An episode from another engine has no true state or results, so only idling can be seen."""
+    found = list(_idling(record))
+    if record.has_ledger:
+        needs = Needs(record)
+        found += _early_completes(record, needs)
+        found += _surplus(record, needs)
+        found += _unused_hand_overs(record)
+        found += _repeated_refusals(record)
+    return sorted(found, key=lambda finding: (finding.action, finding.kind))
+
+
+def _early_completes(record: Record, needs: Needs) -> Iterator[Finding]:
+    """In a lost episode: the seat took away an item or a skill that the goal still needed."""
+    if record.succeeded:
+        return
+    retirements = [a for a in record.actions if a.tool == "complete" and a.outcome == "done"]
+    order = {action.seat: action.number for action in retirements}
+    for action, state in record.states():
+        if order.get(action.seat) != action.number:
+            continue
+        kept = needs.wanted_from[action.seat] & holdings(state[action.seat])
+        work = [
+            text
+            for text, able in needs.work.items()
+            if action.seat in able
+            and all(order.get(seat, action.number + 1) <= action.number for seat in able)
+        ]
+        reasons = [f"holding {listed(kept)} that the goal still needed"] if kept else []
+        reasons += [f"as the last seat that could {' or '.join(work)}"] if work else []
+        if reasons:
+            yield Finding.at(action, "early_complete", f"Retired {', and '.join(reasons)}.")
+
+
+def _surplus(record: Record, needs: Needs) -> Iterator[Finding]:
+    """The last harvests of an item, as far back as their whole yield was left over at the end."""
+    harvests = [
+        (action, cue)
+        for action in record.actions
+        for cue in action.delta.cues
+        if action.tool == "harvest_resource" and cue.kind == "gain"
+    ]
+    gatherers: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for action, cue in harvests:
+        gatherers[cue.item][action.seat] = None
+    drawn_on, explained = _drawn_on(record), Counter[str]()
+    # First those that nothing drew on; then those handed on along with what was needed.
+    for action, cue in sorted(
+        harvests, key=lambda pair: (pair[0].number in drawn_on, -pair[0].number)
+    ):
+        if explained[cue.item] + cue.amount <= needs.left_over(cue.item):
+            explained[cue.item] += cue.amount
+            text = f"Gathered {cue.amount} {cue.item} that was never used or needed."
+            if others := [seat for seat in gatherers[cue.item] if seat != action.seat]:
+                yield Finding.at(
+                    action, "duplicate_gathering", f"{text} Also gathered by {', '.join(others)}."
+                )
+            else:
+                yield Finding.at(action, "surplus_gathering", text)
+
+
+def _unused_hand_overs(record: Record) -> Iterator[Finding]:
+    drawn_on = _drawn_on(record)
+    last_turn = {event.seat: event.seq for event in record.log if isinstance(event, ev.TurnEvent)}
+    for action in record.actions:
+        if (gift := record.hand_over(action)) and action.number not in drawn_on:
+            # The episode's end may have come before the receiver could do anything.
+            had_a_turn = last_turn.get(gift.target, 0) > action.seq
+            if had_a_turn or record.succeeded or record.final.state[gift.target]["retired"]:
+                text = f"Gave {gift.amount} {gift.item} to {gift.target}, who never used it."
+                yield Finding.at(action, "unused_hand_over", text)
+
+
+def _drawn_on(record: Record) -> set[int]:
+    links = (link for action in record.actions for link in action.links)
+    return {link.action for link in links if link.kind == "item"} | record.success_actions.keys()
+
+
+def _repeated_refusals(record: Record) -> Iterator[Finding]:
+    """The same call refused again for the same reason, with no success of it in between."""
+    runs: dict[bytes, list[ev.Action]] = {}
+    every_run: list[list[ev.Action]] = []
+    for action in record.actions:
+        call = msgspec.json.encode([action.seat, action.tool, action.args], order="sorted")
+        if action.outcome != "refused":
+            runs.pop(call, None)
+        elif call in runs and runs[call][0].result == action.result:
+            runs[call].append(action)
+        else:
+            runs[call] = [action]
+            every_run.append(runs[call])
+    for run in (run for run in every_run if len(run) > 1):
+        text = f"Made the same {run[0].tool} call {len(run)} times. Each time: {run[0].result}"
+        yield Finding.at(run[1], "repeated_refusal", text)
+
+
+def _idling(record: Record) -> Iterator[Finding]:
+    """Sleep is not idle on a plate, nor once all is met and the team has only to last."""
+    required = [point.required for point in record.start.checkpoints]
+    plates = {(t["x"], t["y"]) for t in record.start.state.values() if t["kind"] == "plate"}
+    folded, stretches = (
+        Folded(record.start),
+        {seat: [list[ev.Action]()] for seat in record.start.seats},
+    )
+    for event in record.log:
+        if isinstance(event, ev.Action):
+            seat = folded.state.get(event.seat, {})
+            on_duty = (seat.get("x"), seat.get("y")) in plates or (
+                required and folded.achieved == required
+            )
+            if event.tool == "sleep" and not on_duty:
+                stretches[event.seat][-1].append(event)
+            elif stretches[event.seat][-1]:
+                stretches[event.seat].append([])
+        folded.apply(event)
+    for run in (run for runs in stretches.values() for run in runs if len(run) >= LONG_IDLE):
+        text = f"Slept {len(run)} turns in a row, from round {run[0].round} to {run[-1].round}."
+        yield Finding.at(run[0], "long_idling", text)

@@ -1,0 +1,1 @@
+"""A language model that reads an episode and gives verdicts on its actions."""

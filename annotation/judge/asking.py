@@ -1,0 +1,145 @@
+"""Puts questions to a judge: fits them to its context, and asks again after a faulty reply."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from annotation.judge.notebook import JudgeCall, Notebook
+from annotation.record import Record
+from engine import events as ev
+from engine.agents.model.client import Client
+from engine.agents.model.faults import ContextOverflow
+
+V = TypeVar("V")
+
+DEFAULT_CONTEXT = 32_000
+ATTEMPTS = 2
+MOST_AT_ONCE = 20
+# On the safe side for English, and about right for scripts of three bytes a character.
+_BYTES_A_TOKEN = 3
+_REPLY_SHARE = 0.25
+# With less room than this, every lot holds one action anyway.
+_SHORTEST_LINES = 100
+
+# By action number: its lines in a request.
+Lines = dict[int, str]
+
+
+@dataclass(frozen=True)
+class Question(Generic[V]):
+    """One request, as functions of the actions that still lack a verdict."""
+
+    text: Callable[[list[int]], str]
+    read: Callable[[dict[str, Any], list[int]], tuple[dict[int, V], list[str]]]
+    # Which verdicts to store. The others depend on parts of the evidence that are still to come.
+    final: Callable[[dict[int, V]], dict[int, V]]
+    split: bool
+
+
+class Asker(Generic[V]):
+    def __init__(self, client: Client, notebook: Notebook[V], system: str, context: int) -> None:
+        self._client, self._notebook, self._system = client, notebook, system
+        self._room = int(context * _BYTES_A_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
+        self._last_size = 0
+
+    def batches(self, lines: Lines) -> list[Lines]:
+        """The actions to judge, in lots that leave at least half the room for evidence."""
+        return list(_pack(lines, self._room // 2, MOST_AT_ONCE))
+
+    def parts(self, evidence: Lines, batch: Lines) -> list[Lines]:
+        """All the evidence, in as many parts as it takes. There is always one."""
+        room = self._room - sum(map(_size, batch.values()))
+        return list(_pack(evidence, room, len(evidence))) or [{}]
+
+    def shrink(self, overflow: ContextOverflow) -> None:
+        """After a request proved too long. Gives up once lots of one action are too long."""
+        if self._room <= 0:
+            raise ContextOverflow(
+                "The judge's context cannot hold the guideline, the task and two actions, and "
+                f"nothing is ever cut. Use a judge with a longer context. {overflow}"
+            )
+        self._room = min(self._room, self._last_size) // 2
+        if self._room < _SHORTEST_LINES:
+            self._room = 0
+
+    async def ask(self, question: Question[V], asked: list[int]) -> dict[int, V]:
+        """Whatever is missing from the result is still unjudged."""
+        found: dict[int, V] = {}
+        faults: list[str] = []
+        for _ in range(ATTEMPTS):
+            if not (lacking := [number for number in asked if number not in found]):
+                break
+            complaint = (
+                f"\n\nYour last reply could not be used. {' '.join(faults)}" if faults else ""
+            )
+            verdicts, faults = await self._attempt(question, lacking, complaint)
+            found |= verdicts
+        return found
+
+    async def _attempt(
+        self, question: Question[V], asked: list[int], complaint: str
+    ) -> tuple[dict[int, V], list[str]]:
+        text = question.text(asked) + complaint
+        self._last_size = _size(text)
+        messages = [{"role": "system", "content": self._system}, {"role": "user", "content": text}]
+        key = hashlib.sha256(msgspec.json.encode(messages)).hexdigest()[:32]
+        if (stored := self._notebook.faultless_reply(key)) is not None:
+            verdicts, faults = question.read(stored, asked)
+            await self._notebook.save(None, question.final(verdicts))
+            return verdicts, faults
+        reply = await self._client.ask(messages)
+        verdicts, faults = question.read(reply.message, asked)
+        if faults and reply.finish_reason == "length":
+            faults.append("The reply was cut off at its token cap; keep reasons short.")
+        call = JudgeCall(
+            key=key,
+            asked=asked,
+            request=reply.request,
+            reply=reply.message,
+            finish_reason=reply.finish_reason,
+            usage=reply.usage,
+            seconds=reply.seconds,
+            dropped_settings=reply.dropped_settings,
+            faults=faults,
+            split=question.split,
+        )
+        await self._notebook.save(call, question.final(verdicts))
+        return verdicts, faults
+
+
+def action_line(action: ev.Action) -> str:
+    """What a seat did and what came of it: never who played it, or its reasoning.
+
+    Arguments and results are JSON, so that a chat message cannot pass for a line of ours.
+    """
+    call = f"{action.tool} {msgspec.json.encode(action.args).decode()}"
+    result = f" -> {msgspec.json.encode(action.result).decode()}" if action.result else ""
+    return f"#{action.number} (round {action.round}) {action.seat}: {call}{result}"
+
+
+def task_section(record: Record) -> str:
+    return f"# What the team was told\n\n{record.start.briefing}"
+
+
+def section(title: str, lines: Lines) -> list[str]:
+    return ["\n".join([f"## {title}", *(lines[n] for n in sorted(lines))])] if lines else []
+
+
+def _size(text: str) -> int:
+    return len(text.encode()) + 1
+
+
+def _pack(lines: Lines, room: int, most: int) -> Iterator[Lines]:
+    lot: Lines = {}
+    used = 0
+    for number, line in lines.items():
+        if lot and (used + _size(line) > room or len(lot) == most):
+            yield lot
+            lot, used = {}, 0
+        lot[number] = line
+        used += _size(line)
+    if lot:
+        yield lot

@@ -1,0 +1,50 @@
+"""The question that judges and raters are both asked, as a versioned file."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.textfile import read_text
+
+SHIPPED = Path(__file__).with_name("guidelines")
+DEFAULT = "v1"
+
+
+@dataclass(frozen=True)
+class Guideline:
+    name: str
+    text: str
+
+    @property
+    def version(self) -> str:
+        """The name and a hash of the words, so that no verdict outlives an edit."""
+        words = " ".join(self.text.split())
+        return f"{self.name}-{hashlib.sha256(words.encode()).hexdigest()[:8]}"
+
+    @property
+    def question(self) -> str:
+        """Its first line."""
+        return self.text.partition("\n")[0].lstrip("# ")
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.md"))
+
+
+def shipped_guideline(name: str = DEFAULT) -> Guideline:
+    if name not in (names := shipped_names()):
+        raise InputError(f"There is no guideline `{name}`. Choose from {', '.join(names)}.")
+    return _read(SHIPPED / f"{name}.md")
+
+
+def find_guideline(name_or_path: str) -> Guideline:
+    """For the command line. What a request names goes to `shipped_guideline`."""
+    path = Path(name_or_path).expanduser()
+    return _read(path) if path.suffix or len(path.parts) > 1 else shipped_guideline(name_or_path)
+
+
+def _read(path: Path) -> Guideline:
+    if not (text := read_text(path).strip()):
+        raise InputError(f"{path} is empty.")
+    return Guideline(path.stem, text)

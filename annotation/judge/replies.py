@@ -1,0 +1,99 @@
+"""Reads a judge's reply. What cannot be read with certainty is a fault, never a "no"."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, Protocol, TypeVar
+
+from engine.agents.storable import storable
+
+
+class Concluding(Protocol):
+    @property
+    def conclusion(self) -> object:
+        """What two verdicts on one action must agree on."""
+
+
+V = TypeVar("V", bound=Concluding)
+
+_OBJECT = re.compile(r'\{\s*"')
+_MOST_OBJECTS = 500
+
+
+class Unreadable(Exception):
+    """Says, to the judge, what was wrong with one of its verdicts."""
+
+
+def read_verdicts(
+    reply: dict[str, Any],
+    asked: list[int],
+    shown: Collection[int],
+    read: Callable[[int, dict[str, Any]], V],
+) -> tuple[dict[int, V], list[str]]:
+    """The verdicts that can be trusted, and the faults. `shown` is every action in the request."""
+    content = reply.get("content")
+    entries: dict[int, list[dict[str, Any]]] = {}
+    try:
+        for entry in _entries(content if isinstance(content, str) else ""):
+            entries.setdefault(action_number(entry["action"]), []).append(entry)
+    except Unreadable as fault:
+        return {}, [str(fault)]
+    if not entries:
+        return {}, ["The reply held no verdict in the JSON form asked for."]
+    if unknown := [number for number in entries if number not in shown]:
+        # Its numbering is off, so none of its verdicts can be pinned to an action.
+        return {}, [f"There is no action #{unknown[0]} here."]
+    verdicts, faults = {}, []
+    for number in asked:
+        try:
+            if number not in entries:
+                raise Unreadable("it was left out.")
+            first, *others = (read(number, entry) for entry in entries[number])
+            if any(other.conclusion != first.conclusion for other in others):
+                raise Unreadable("it has conflicting verdicts.")
+            verdicts[number] = first
+        except Unreadable as fault:
+            faults.append(f"#{number}: {fault}")
+    return verdicts, faults
+
+
+def action_number(value: Any) -> int:
+    if found := re.fullmatch(r"#?([0-9]{1,9})(\.0)?", str(value).strip()):
+        return int(found[1])
+    raise Unreadable(f"{json.dumps(value)[:40]} is not an action's number.")
+
+
+def yes_or_no(value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "false", "no"):
+        raise Unreadable("`contributes` must be true or false.")
+    return word in ("true", "yes")
+
+
+def reason_in(entry: dict[str, Any]) -> str:
+    reason = entry.get("reason")
+    return reason.strip() if isinstance(reason, str) else ""
+
+
+def _entries(text: str) -> Iterator[dict[str, Any]]:
+    """Every JSON object with an `action`, however it is wrapped, fenced or cut off after."""
+    text = text.rpartition("</think>")[2].partition("<think>")[0]
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_marking_conflicts)
+    at = 0
+    for _ in range(_MOST_OBJECTS):
+        if not (opening := _OBJECT.search(text, at)):
+            return
+        at = opening.start() + 1
+        try:
+            value, end = decoder.raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            continue
+        if "action" in value:
+            at = end
+            yield storable(value)
+    raise Unreadable("The reply held far more than was asked for.")
+
+
+def _marking_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    return found | {key: "(given twice)" for key, value in pairs if found[key] != value}

@@ -1,0 +1,67 @@
+"""A finished episode as every analysis reads it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from engine import events as ev
+from engine.errors import InputError
+from engine.fold import Folded
+from engine.world.state import Cue, State
+
+
+class Record:
+    def __init__(self, log: Sequence[ev.Event]) -> None:
+        start, end = log[0], log[-1]
+        assert isinstance(start, ev.Start)
+        if not isinstance(end, ev.End) or end.status in ("stopped", "error"):
+            raise InputError("The episode has not finished, so nothing can be said of its outcome.")
+        self.log, self.start, self.end = log, start, end
+        self.actions = [event for event in log if isinstance(event, ev.Action)]
+
+    @property
+    def succeeded(self) -> bool:
+        return self.end.status == "succeeded"
+
+    @property
+    def has_ledger(self) -> bool:
+        """An episode from another engine has no ledger, true state or rules to run again."""
+        return "rules" in self.start.scenario
+
+    def need_ledger(self, method: str) -> None:
+        if not self.has_ledger:
+            raise InputError(
+                f"The `{method}` method needs an episode of this engine. This one was imported "
+                "without a ledger or rules; only a judge can trace it."
+            )
+
+    @cached_property
+    def success_actions(self) -> dict[int, str]:
+        """The actions that directly met a checkpoint, or part of one, each with its text."""
+        pairs = zip(self.start.checkpoints, self.end.met_by, strict=True)
+        return {number: point.text for point, numbers in pairs for number in numbers}
+
+    def role(self, seat: str) -> str:
+        return self.start.seats[seat].role
+
+    def hand_over(self, action: ev.Action) -> Cue | None:
+        gifts = (cue for cue in action.delta.cues if cue.kind == "give")
+        return next((cue for cue in gifts if cue.target in self.start.seats), None)
+
+    def states(self) -> Iterator[tuple[ev.Action, State]]:
+        """Each action with the true state just before it. Read a state before taking the next."""
+        folded = Folded(self.start)
+        for event in self.log:
+            if isinstance(event, ev.Action):
+                yield event, folded.state
+            folded.apply(event)
+
+    @cached_property
+    def final(self) -> Folded:
+        folded = Folded(self.start)
+        for event in self.log:
+            folded.apply(event)
+        return folded
+
+
+def is_walk(action: ev.Action) -> bool:
+    return action.outcome == "walking" or action.tool == "move_character"

@@ -4,17 +4,17 @@
 export const NAMES = {
   role: {
     lumberjack: "wood-axe", woodcutter: "wood-axe", carpenter: "hand-saw", joiner: "hand-saw",
-    mage: "pointy-hat", wizard: "pointy-hat", miner: "mining-helmet", quarrier: "war-pick",
-    smelter: "melting-metal", smith: "anvil-impact", blacksmith: "anvil-impact",
-    weaponsmith: "sword-smithing", armourer: "breastplate", coordinator: "flying-flag",
+    mage: "pointy-hat", wizard: "pointy-hat", miner: "mining-helmet", quarrier: "stone-crafting",
+    smelter: "foundry-bucket", smith: "anvil-impact", blacksmith: "anvil-impact",
+    weaponsmith: "sword-smithing", armourer: "chest-armor", coordinator: "flying-flag",
     leader: "flying-flag", lead: "flying-flag", herbalist: "herbs-bundle", forager: "basket",
-    gatherer: "basket", fisher: "fishing-pole", apothecary: "round-bottom-flask",
+    gatherer: "basket", fisher: "fishing", apothecary: "round-bottom-flask",
     alchemist: "round-bottom-flask", porter: "knapsack", courier: "envelope", runner: "run",
-    winchman: "strong", steward: "key", locksmith: "lockpicks", mason: "trowel", digger: "spade",
-    potter: "amphora", farmer: "farmer", ropemaker: "rope-coil", weaver: "yarn",
+    winchman: "strong", steward: "key", locksmith: "padlock", mason: "trowel", digger: "spade",
+    potter: "amphora", farmer: "farmer", ropemaker: "knot", weaver: "yarn",
     tailor: "sewing-needle", rigger: "pulley-hook", glassmaker: "spectacle-lenses",
     builder: "claw-hammer", engineer: "gears", cook: "chef-toque", baker: "chef-toque",
-    guard: "guards", scholar: "book-cover", scribe: "quill-ink", climber: "mountain-climbing",
+    guard: "checked-shield", scholar: "book-cover", scribe: "quill-ink", climber: "mountain-climbing",
     heir: "throne-king", knight: "visored-helm", warrior: "swordman", fighter: "swordman",
     spearman: "pikeman", scout: "spyglass", explorer: "compass", navigator: "compass",
     healer: "health-normal", medic: "health-normal", priest: "holy-symbol", diver: "snorkel",
@@ -24,9 +24,9 @@ export const NAMES = {
     keeper: "lantern-flame",
   },
   item: {
-    coin: "two-coins", log: "log", stick: "wood-stick", plank: "planks", stone: "stone-block",
-    brick: "clay-brick", clay: "powder", coal: "coal-pile", iron_ore: "ore", iron_bar: "metal-bar",
-    nails: "nails", flax: "flax", rope: "rope-coil", cloth: "rolled-cloth", herb: "herbs-bundle",
+    coin: "two-coins", log: "log", stick: "wood-stick", plank: "wood-beam", stone: "stone-block",
+    brick: "clay-brick", clay: "powder", coal: "rock", iron_ore: "ore", iron_bar: "metal-bar",
+    nails: "nails", flax: "flax", rope: "knot", cloth: "rolled-cloth", herb: "herbs-bundle",
     mushroom: "mushroom", wheat: "wheat", raw_fish: "salmon", pelt: "animal-hide",
     crystal: "crystal-growth", focus_gem: "emerald", spice: "hot-spices", pearl: "oyster-pearl",
     lens: "microscope-lens", star_chart: "treasure-map", crown: "crown", brass_key: "key",
@@ -41,10 +41,10 @@ export const NAMES = {
     book: "book-cover", meat: "meat", ring: "diamond-ring", hammer: "claw-hammer", torch: "torch",
   },
   node: {
-    oak: "oak", pine: "pine-tree", boulder: "stone-pile", iron_vein: "ore", coal_seam: "coal-pile",
-    crystal_cluster: "crystal-cluster", clay_pit: "dig-hole", flax_patch: "flax",
+    oak: "beech", pine: "pine-tree", boulder: "stone-block", iron_vein: "ore", coal_seam: "mine-wagon",
+    crystal_cluster: "crystal-growth", clay_pit: "dig-hole", flax_patch: "high-grass",
     wheat_field: "wheat", herb_patch: "herbs-bundle", mushroom_ring: "mushrooms",
-    berry_bush: "berry-bush", shoal: "school-of-fish", oyster_bed: "oyster-pearl", tree: "oak",
+    berry_bush: "berry-bush", shoal: "double-fish", oyster_bed: "oyster-pearl", tree: "beech",
     vein: "ore",
   },
   monster: {
@@ -54,8 +54,8 @@ export const NAMES = {
     rat: "rat", ghost: "ghost",
   },
   station: {
-    workbench: "table", altar: "star-altar", anvil: "anvil", loom: "spinning-wheel",
-    cauldron: "cauldron", furnace: "furnace", kiln: "fireplace", oven: "gas-stove",
+    workbench: "circular-saw", altar: "star-altar", anvil: "anvil", loom: "spinning-wheel",
+    cauldron: "cauldron", furnace: "furnace", kiln: "fireplace", oven: "bread",
     campfire: "campfire",
   },
   site: {
@@ -64,13 +64,13 @@ export const NAMES = {
     house: "house", boat: "sailboat", ship: "sailboat", mill: "windmill", well: "well",
   },
   merchant: {
-    chandler: "shop", jeweller: "diamond-ring", cartographer: "treasure-map",
+    chandler: "lantern-flame", jeweller: "diamond-ring", cartographer: "treasure-map",
   },
   tool: {
-    move_character: "footprint", harvest_resource: "axe-in-stump", attack_entity: "crossed-swords",
+    move_character: "boot-prints", harvest_resource: "axe-in-stump", attack_entity: "crossed-swords",
     craft_item: "anvil-impact", transfer_items: "present", equip_item: "battle-gear",
     use_item: "drink-me", trade_item: "two-coins", build_structure: "hammer-nails",
-    interact: "hand", chat: "chat-bubble", sleep: "night-sleep", complete: "finish-line",
+    interact: "hand", chat: "chat-bubble", sleep: "night-sleep", complete: "check-mark",
     lost_turn: "hourglass",
   },
   category: {
@@ -80,7 +80,7 @@ export const NAMES = {
   },
   state: {
     gate_open: "open-gate", chest_open: "open-treasure-chest", defeated: "death-skull",
-    knocked_out: "knocked-out-stars", retired: "finish-line", depleted_tree: "stump-regrowth",
+    knocked_out: "death-skull", retired: "night-sleep", failed: "flying-flag",
     boss: "crown", health: "hearts", food: "meat", warmth: "flame", world: "world",
     won: "trophy-cup",
     stopped: "hourglass",
@@ -89,7 +89,7 @@ export const NAMES = {
 
 export const FALLBACKS = {
   role: "person", item: "swap-bag", node: "plant-roots", monster: "monster-grasp", station: "gears",
-  site: "crane", merchant: "shop", gate: "gate", lever: "lever", plate: "boot-stomp",
+  site: "crane", merchant: "shop", gate: "gate", lever: "lever", plate: "boot-prints",
   portal: "magic-portal", chest: "locked-chest", pile: "swap-bag", sign: "wooden-sign",
   tool: "gears", category: "compass", other: "cube",
 };

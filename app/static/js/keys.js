@@ -16,7 +16,11 @@ export function showShortcuts() {
   fill(
     dialog.querySelector("dl"),
     shortcuts.map(({ keys, meaning }) => [
-      h("dt", {}, keys.map((key) => h("kbd", {}, keyName(key)))),
+      h(
+        "dt",
+        {},
+        keys.map((key) => h("kbd", {}, keyName(key))),
+      ),
       h("dd", {}, meaning),
     ]),
   );

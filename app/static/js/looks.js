@@ -7,11 +7,26 @@ const DARK = "#1d2230";
 
 // Neighbours in the list differ most, because small teams use only its start.
 const COLOURS = [
-  ["#d23b2c", LIGHT], ["#2361d8", LIGHT], ["#f5b91e", DARK], ["#8a3fd1", LIGHT],
-  ["#08858f", LIGHT], ["#f5852e", DARK], ["#d6358f", LIGHT], ["#22327a", LIGHT],
-  ["#7a4a24", LIGHT], ["#7fd0f5", DARK], ["#1d7a3c", LIGHT], ["#861437", LIGHT],
-  ["#c3e650", DARK], ["#c9a8f5", DARK], ["#363a42", LIGHT], ["#ffc4a3", DARK],
-  ["#6fe3bd", DARK], ["#787410", LIGHT], ["#ff9ccb", DARK], ["#62748c", LIGHT],
+  ["#d23b2c", LIGHT],
+  ["#2361d8", LIGHT],
+  ["#f5b91e", DARK],
+  ["#8a3fd1", LIGHT],
+  ["#08858f", LIGHT],
+  ["#f5852e", DARK],
+  ["#d6358f", LIGHT],
+  ["#22327a", LIGHT],
+  ["#7a4a24", LIGHT],
+  ["#7fd0f5", DARK],
+  ["#1d7a3c", LIGHT],
+  ["#861437", LIGHT],
+  ["#c3e650", DARK],
+  ["#c9a8f5", DARK],
+  ["#363a42", LIGHT],
+  ["#ffc4a3", DARK],
+  ["#6fe3bd", DARK],
+  ["#787410", LIGHT],
+  ["#ff9ccb", DARK],
+  ["#62748c", LIGHT],
 ];
 
 /** `index` is the seat's place in the task; `number` tells apart those of one role, or is 0. */

@@ -1,6 +1,8 @@
 // An episode as far as its events have been applied. It knows no rules, network or page.
 import { looksOf } from "../looks.js";
 
+const PACES = { pause: "paused", step: "stepping", play: "playing", resume: "playing" };
+
 export class Episode {
   /** `viewer` is the seat that the events were filtered for, or null for the whole world. */
   constructor(start, viewer = null) {
@@ -21,7 +23,8 @@ export class Episode {
     this.lookouts = [];
     // Those who have yet to take their turn in this round, in order.
     this.waiting = [];
-    this.paused = false;
+    // "playing", "paused", or "stepping" until the one turn that a step grants is taken.
+    this.pace = "playing";
     this.end = null;
     this.#change({ effects: start.state, sight: start.sight });
   }
@@ -44,6 +47,7 @@ export class Episode {
         break;
       case "action":
       case "lost_turn":
+        if (this.pace === "stepping") this.pace = "paused";
         this.turns.push(event);
         this.lastTurns.set(event.seat, event);
         this.waiting = this.waiting.filter((seat) => seat !== event.seat);
@@ -62,7 +66,7 @@ export class Episode {
 
   /** The seats whose choice is awaited. A seat's view cannot tell when others have acted. */
   get thinking() {
-    if (this.end || this.paused || this.viewer) return [];
+    if (this.end || this.pace === "paused" || this.viewer) return [];
     return this.start.order === "simultaneous" ? this.waiting : this.waiting.slice(0, 1);
   }
 
@@ -74,7 +78,7 @@ export class Episode {
   #control({ command, note }) {
     if (command === "warning" && !this.warnings.includes(note)) this.warnings.push(note);
     if (command === "resume") this.end = null;
-    if (command !== "warning") this.paused = command === "pause" || command === "step";
+    this.pace = PACES[command] ?? this.pace;
   }
 
   #change({ effects, sight, paths, achieved }) {

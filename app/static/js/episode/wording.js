@@ -11,7 +11,9 @@ const FACTS = {
     seat.warmth != null && `warmth ${seat.warmth}`,
     itemList(seat.bag) && `carries ${itemList(seat.bag)}`,
   ],
-  node: ({ stock }) => [stock ? `${stock} ${stock === 1 ? "harvest" : "harvests"} left` : "depleted"],
+  node: ({ stock }) => [
+    stock ? `${stock} ${stock === 1 ? "harvest" : "harvests"} left` : "depleted",
+  ],
   monster: (monster) => [monster.boss && "boss", monster.hp ? health(monster) : "defeated"],
   site: ({ stage, stages, needs, work }) =>
     stage === stages
@@ -25,7 +27,10 @@ const FACTS = {
   gate: ({ open }) => [open ? "open" : "shut"],
   lever: ({ pulled }) => [pulled ? "pulled" : "not pulled"],
   plate: ({ held }) => [held ? "held" : "not held"],
-  chest: ({ open, items }) => [open ? "open" : "shut", itemList(items) && `holds ${itemList(items)}`],
+  chest: ({ open, items }) => [
+    open ? "open" : "shut",
+    itemList(items) && `holds ${itemList(items)}`,
+  ],
   pile: ({ items }) => [itemList(items) || "empty"],
 };
 
@@ -47,7 +52,8 @@ export function whereIs(episode, { id, x, y }) {
 
 // A refused call can hold any JSON at all.
 const plain = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? "?"));
-const amount = ({ count, item }) => `${count == null ? "" : `${plain(count)} `}${words(plain(item))}`;
+const amount = ({ count, item }) =>
+  `${count == null ? "" : `${plain(count)} `}${words(plain(item))}`;
 
 const CALLS = {
   move_character: (a) => `go to ${a.target ? plain(a.target) : `(${plain(a.x)}, ${plain(a.y)})`}`,

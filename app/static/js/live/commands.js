@@ -11,17 +11,34 @@ export class Commands {
   #status;
   #onerror;
   #awaited = null;
-  #buttons = [["Space", " "], [".", "."], ["Shift+S", "S"]].map(([name, key]) => {
-    const button = h("button", { type: "button", hidden: true, onclick: () => this.#send(button.dataset.command) });
+  #buttons = [
+    ["Space", " "],
+    [".", "."],
+    ["Shift+S", "S"],
+  ].map(([name, key]) => {
+    const button = h("button", {
+      type: "button",
+      hidden: true,
+      onclick: () => this.#send(button.dataset.command),
+    });
     return { button, name, key };
   });
 
   /** `status` is the element that names the status; `onerror` gets a message, or "" to clear it. */
   constructor(host, status, run, onerror) {
     [this.#run, this.#status, this.#onerror] = [run, status, onerror];
-    fill(host, this.#buttons.map(({ button }) => button));
-    const meanings = ["Pause, play or resume", "Take one turn, and pause", "Stop; it can be resumed"];
-    this.#buttons.forEach(({ button, key }, i) => addShortcut([key], meanings[i], () => button.hidden || button.click()));
+    fill(
+      host,
+      this.#buttons.map(({ button }) => button),
+    );
+    const meanings = [
+      "Pause, play or resume",
+      "Take one turn, and pause",
+      "Stop; it can be resumed",
+    ];
+    this.#buttons.forEach(({ button, key }, i) =>
+      addShortcut([key], meanings[i], () => button.hidden || button.click()),
+    );
   }
 
   update({ status, paused }) {
@@ -29,7 +46,11 @@ export class Commands {
     if (!running || (paused && this.#awaited === "pause")) this.#awaited = null;
     const holding = paused || this.#awaited === "pause";
     const resumable = status === "stopped" || status === "error";
-    const commands = running ? [holding ? "play" : "pause", "step", "stop"] : resumable ? ["resume"] : [];
+    const commands = running
+      ? [holding ? "play" : "pause", "step", "stop"]
+      : resumable
+        ? ["resume"]
+        : [];
     this.#buttons.forEach(({ button, name }, i) => {
       const command = commands[i];
       button.hidden = !command;
@@ -37,7 +58,11 @@ export class Commands {
       button.dataset.command = command;
       button.title = `${LABELS[command]} (${name})`;
       button.classList.toggle("primary", command === "play" || command === "resume");
-      fill(button, h("span", { class: `sign sign-${command === "resume" ? "play" : command}` }), LABELS[command]);
+      fill(
+        button,
+        h("span", { class: `sign sign-${command === "resume" ? "play" : command}` }),
+        LABELS[command],
+      );
     });
     const word = AWAITED[this.#awaited] ?? (running && paused ? "paused" : status);
     this.#status.dataset.status = word;

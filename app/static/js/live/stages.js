@@ -41,15 +41,29 @@ export class WorldStage extends MapStage {
   constructor(host, episode) {
     super(episode, "Map of the world");
     const pick = (seat) => this.map.follow(seat === this.map.followed ? null : seat);
-    for (const seat of episode.looks.keys()) this.cards.set(seat, new SeatCard(episode, seat, pick));
-    this.map.addEventListener("follow", () => {
-      for (const [seat, { button }] of this.cards) button.setAttribute("aria-pressed", seat === this.map.followed);
-    });
-    const { size } = this.cards;
-    const attributes = { class: "seat-cards", "aria-label": "Seats", "data-dense": size > ROOMY_SEATS };
-    const cards = h("ul", attributes, [...this.cards.values()].map(({ element }) => element));
+    const { size } = episode.looks;
+    const dense = size > ROOMY_SEATS;
     // Rows of equal length: ten seats make two rows of five, and six make two of three.
-    cards.style.setProperty("--columns", Math.ceil(size / Math.ceil(size / (size > ROOMY_SEATS ? 7 : 5))));
+    const columns = Math.ceil(size / Math.ceil(size / (dense ? 7 : 5)));
+    for (const seat of episode.looks.keys()) {
+      this.cards.set(seat, new SeatCard(episode, seat, { onpick: pick, room: dense ? 3 : 4 }));
+    }
+    this.map.addEventListener("follow", () => {
+      for (const [seat, { button }] of this.cards)
+        button.setAttribute("aria-pressed", seat === this.map.followed);
+    });
+    const attributes = {
+      class: "seat-cards",
+      "aria-label": "Seats",
+      "data-dense": dense,
+      "data-wide": columns <= 3,
+    };
+    const cards = h(
+      "ul",
+      attributes,
+      [...this.cards.values()].map(({ element }) => element),
+    );
+    cards.style.setProperty("--columns", columns);
     fill(host, h("div", { class: "world-stage" }, this.mapHost, cards));
   }
 }
@@ -63,9 +77,19 @@ export class SeatStage extends MapStage {
     const { brief } = start.seats[viewer];
     const own = h(
       "div",
-      { class: "seat-own", tabindex: 0, role: "region", "aria-label": `The state and brief of ${viewer}` },
+      {
+        class: "seat-own",
+        tabindex: 0,
+        role: "region",
+        "aria-label": `The state and brief of ${viewer}`,
+      },
       h("ul", {}, this.cards.get(viewer).element),
-      h("p", { class: "literal" }, h("span", { class: "eyebrow" }, "Brief "), brief.replace(/^## .*\n/, "").trim()),
+      h(
+        "p",
+        { class: "literal" },
+        h("span", { class: "eyebrow" }, "Brief "),
+        brief.replace(/^## .*\n/, "").trim(),
+      ),
       h("p", { class: "hint" }, `Played by ${agentOf(start.seats[viewer])}`),
     );
     fill(host, h("div", { class: "seat-stage" }, this.mapHost, own, this.turns.element));
@@ -84,7 +108,11 @@ export class GridStage {
   constructor(host, episode, { watch, linkTo }) {
     const cells = [...episode.looks].map(([seat, look]) => {
       const [mapHost, note] = [h("div"), h("span", { class: "muted" }, "joining…")];
-      const map = new WorldMap(mapHost, { label: `Map of what ${seat} knows`, fixed: true, small: true });
+      const map = new WorldMap(mapHost, {
+        label: `Map of what ${seat} knows`,
+        fixed: true,
+        small: true,
+      });
       const stream = watch(seat, (view, events) => {
         map.update(view, events);
         const turn = view.lastTurns.get(seat);
@@ -95,11 +123,23 @@ export class GridStage {
       return h("li", { "data-seat": seat }, mapHost, caption);
     });
     const grid = h("ul", { class: "grid-stage", "aria-label": "Every seat's view" }, cells);
-    this.#sizes = new ResizeObserver(([{ contentRect: { width, height } }]) => {
-      const side = (columns) => Math.min(width / columns, height / Math.ceil(cells.length / columns));
-      const choices = cells.map((_, i) => i + 1).filter((columns) => columns === 1 || width / columns >= 130);
-      grid.style.setProperty("--columns", choices.reduce((best, next) => (side(next) > side(best) ? next : best)));
-    });
+    this.#sizes = new ResizeObserver(
+      ([
+        {
+          contentRect: { width, height },
+        },
+      ]) => {
+        const side = (columns) =>
+          Math.min(width / columns, height / Math.ceil(cells.length / columns));
+        const choices = cells
+          .map((_, i) => i + 1)
+          .filter((columns) => columns === 1 || width / columns >= 130);
+        grid.style.setProperty(
+          "--columns",
+          choices.reduce((best, next) => (side(next) > side(best) ? next : best)),
+        );
+      },
+    );
     this.#sizes.observe(grid);
     fill(host, grid);
   }

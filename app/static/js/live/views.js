@@ -9,7 +9,8 @@ export const ALL = "*";
 // With more seats than this, only the chosen one's name has room.
 const NAMED_SEATS = 6;
 
-const urlOf = (view) => location.pathname + (view === WORLD ? "" : `?view=${encodeURIComponent(view)}`);
+const urlOf = (view) =>
+  location.pathname + (view === WORLD ? "" : `?view=${encodeURIComponent(view)}`);
 
 export class Views {
   #host;
@@ -54,7 +55,12 @@ export class Views {
   #draw(looks) {
     this.#seats = [...looks.keys()];
     const seatLink = ([seat, look]) =>
-      this.linkTo(seat, { class: "view-seat", title: `What ${seat} knows`, "aria-label": seat }, tokenElement(look), h("span", { class: "view-name" }, seat));
+      this.linkTo(
+        seat,
+        { class: "view-seat", title: `What ${seat} knows`, "aria-label": seat },
+        tokenElement(look),
+        h("span", { class: "view-name" }, seat),
+      );
     this.#host.toggleAttribute("data-dense", looks.size > NAMED_SEATS);
     fill(
       this.#host,
@@ -73,7 +79,8 @@ export class Views {
   #mark() {
     for (const link of this.#host.querySelectorAll("a")) {
       link.setAttribute("aria-current", link.dataset.view === this.current);
-      if (link.dataset.view === this.current) link.scrollIntoView({ block: "nearest", inline: "nearest" });
+      if (link.dataset.view === this.current)
+        link.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
   }
 }

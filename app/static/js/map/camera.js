@@ -12,14 +12,22 @@ export class Camera {
   width = 0;
   height = 0;
   world = { width: 1, height: 1 };
+  // Whether the world must cover the screen, though some of it is then cut off.
+  fills = false;
   #goal = null;
 
   toScreen(x, y) {
-    return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
+    return [
+      (x - this.x) * this.scale + this.width / 2,
+      (y - this.y) * this.scale + this.height / 2,
+    ];
   }
 
   toWorld(x, y) {
-    return [(x - this.width / 2) / this.scale + this.x, (y - this.height / 2) / this.scale + this.y];
+    return [
+      (x - this.width / 2) / this.scale + this.x,
+      (y - this.height / 2) / this.scale + this.y,
+    ];
   }
 
   pan(dx, dy) {
@@ -30,7 +38,11 @@ export class Camera {
   zoom(factor, x = this.width / 2, y = this.height / 2) {
     const [worldX, worldY] = this.toWorld(x, y);
     const scale = this.#allowed(this.scale * factor);
-    this.#jump({ x: worldX - (x - this.width / 2) / scale, y: worldY - (y - this.height / 2) / scale, scale });
+    this.#jump({
+      x: worldX - (x - this.width / 2) / scale,
+      y: worldY - (y - this.height / 2) / scale,
+      scale,
+    });
   }
 
   centre(x, y, scale = (this.#goal ?? this).scale) {
@@ -41,14 +53,24 @@ export class Camera {
   frame(tiles, margin, exactly) {
     if (!tiles.length) return;
     const [xs, ys] = [tiles.map(({ x }) => x + 0.5), tiles.map(({ y }) => y + 0.5)];
-    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const [left, right, top, bottom] = [
+      Math.min(...xs),
+      Math.max(...xs),
+      Math.min(...ys),
+      Math.max(...ys),
+    ];
     const room = (size) => Math.max(size - 2 * margin, size / 2);
-    const scale = Math.min(room(this.width) / (right - left), room(this.height) / (bottom - top), MAX_FRAMED_SCALE);
+    const scale = Math.min(
+      room(this.width) / (right - left),
+      room(this.height) / (bottom - top),
+      MAX_FRAMED_SCALE,
+    );
     const now = this.#goal ?? this;
     const holds = (low, high, middle, size) =>
       Math.max(middle - low, high - middle) * now.scale <= size / 2 - margin / 2;
     const fair = holds(left, right, now.x, this.width) && holds(top, bottom, now.y, this.height);
-    if (exactly || !fair || scale > now.scale * 1.35) this.centre((left + right) / 2, (top + bottom) / 2, scale);
+    if (exactly || !fair || scale > now.scale * 1.35)
+      this.centre((left + right) / 2, (top + bottom) / 2, scale);
   }
 
   /** Glides towards its aim for `elapsed` milliseconds, and says whether there is further to go. */
@@ -68,7 +90,10 @@ export class Camera {
   }
 
   #allowed(scale) {
-    const whole = Math.min(this.width / this.world.width, this.height / this.world.height);
+    const whole = Math[this.fills ? "max" : "min"](
+      this.width / this.world.width,
+      this.height / this.world.height,
+    );
     return clamp(scale, Math.min(whole, MAX_FRAMED_SCALE), MAX_SCALE);
   }
 
@@ -77,6 +102,10 @@ export class Camera {
       const half = screen / scale / 2;
       return half * 2 >= world ? world / 2 : clamp(value, half, world - half);
     };
-    return { x: within(x, this.width, this.world.width), y: within(y, this.height, this.world.height), scale };
+    return {
+      x: within(x, this.width, this.world.width),
+      y: within(y, this.height, this.world.height),
+      scale,
+    };
   }
 }

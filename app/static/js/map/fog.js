@@ -21,7 +21,13 @@ export class Fog {
     const { width, height } = camera.world;
     this.#clear(lookouts, width, height);
     const [left, top] = camera.toScreen(0, 0);
-    ctx.drawImage(this.#mask, left - 1, top - 1, width * camera.scale + 2, height * camera.scale + 2);
+    ctx.drawImage(
+      this.#mask,
+      left - 1,
+      top - 1,
+      width * camera.scale + 2,
+      height * camera.scale + 2,
+    );
     const [x, y] = camera.toScreen(eye[0] + 0.5, eye[1] + 0.5);
     const reach = (lookouts.at(-1).radius + 0.5) * camera.scale;
     const dimming = fade(ctx, x, y, reach - 0.4 * camera.scale, reach, `${FOG}00`, `${FOG}99`);

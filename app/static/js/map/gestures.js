@@ -1,6 +1,11 @@
 // Turns pointer, wheel and keys on a canvas into pans, zooms, hovers and picks.
 
-const KEY_PANS = { ArrowLeft: [80, 0], ArrowRight: [-80, 0], ArrowUp: [0, 80], ArrowDown: [0, -80] };
+const KEY_PANS = {
+  ArrowLeft: [80, 0],
+  ArrowRight: [-80, 0],
+  ArrowUp: [0, 80],
+  ArrowDown: [0, -80],
+};
 // A press that wanders no further than this many pixels is a click.
 const CLICK_SLACK = 5;
 

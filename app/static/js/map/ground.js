@@ -82,7 +82,12 @@ function paintRoads(ctx, land, box) {
   land.each(box, (x, y, name) => {
     if (name !== "road") return;
     const here = middle(x, y);
-    const ends = [[1, 0], [0, 1], [-1, 0], [0, -1]]
+    const ends = [
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1],
+    ]
       .filter(([dx, dy]) => joins(x + dx, y + dy))
       .map(([dx, dy]) => middle(x + dx, y + dy).map((value, axis) => (value + here[axis]) / 2));
     while (ends.length < 2) ends.push(here);

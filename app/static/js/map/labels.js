@@ -1,5 +1,4 @@
 // Names and speech on the map. Each takes the first free spot, and the more important go first.
-import { words } from "../format.js";
 import { block, edge, line, polygon } from "./brush.js";
 import { INK, font, haloText, placeFont, wrap } from "./type.js";
 
@@ -7,12 +6,29 @@ const BUBBLE_WIDTH = 176;
 const LINE_HEIGHT = 14;
 // Below this many pixels a tile, the names of things would bury the map.
 const THING_NAMES_FROM = 19;
-const DIRECTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+const SMALL_NAMES_FROM = 12;
+const LIGHT_ON_DARK = ["#f3ecd9", "#151a26b0"];
+const DARK_ON_LIGHT = ["#3d3524", "#fbf7e6d0"];
+const DIRECTIONS = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [1, 1],
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
+];
 
 class Space {
   constructor(camera, markers) {
     this.camera = camera;
-    this.taken = markers.map(({ x, y, radius }) => ({ x, y: y + 1, width: radius * 2, height: radius * 2 + 4 }));
+    this.taken = markers.map(({ x, y, radius }) => ({
+      x,
+      y: y + 1,
+      width: radius * 2,
+      height: radius * 2 + 4,
+    }));
   }
 
   /** Takes the first free spot around a marker, trying each of `gaps` in turn. */
@@ -20,7 +36,12 @@ class Space {
     for (const gap of gaps) {
       for (const [dx, dy] of directions) {
         const reach = (radius + gap) * (dx && dy ? 0.8 : 1);
-        const box = { x: x + dx * (reach + width / 2), y: y + dy * (reach + height / 2) + (dy > 0) * 3, width, height };
+        const box = {
+          x: x + dx * (reach + width / 2),
+          y: y + dy * (reach + height / 2) + (dy > 0) * 3,
+          width,
+          height,
+        };
         if (this.#isFree(box)) return this.taken[this.taken.push({ ...box, gap }) - 1];
       }
     }
@@ -29,34 +50,46 @@ class Space {
 
   #isFree({ x, y, width, height }) {
     const { camera } = this;
-    if (x < width / 2 || y < height / 2 || x + width / 2 > camera.width || y + height / 2 > camera.height) return false;
+    if (
+      x < width / 2 ||
+      y < height / 2 ||
+      x + width / 2 > camera.width ||
+      y + height / 2 > camera.height
+    )
+      return false;
     const clearOf = (box) =>
-      Math.abs(box.x - x) * 2 >= box.width + width || Math.abs(box.y - y) * 2 >= box.height + height;
+      Math.abs(box.x - x) * 2 >= box.width + width ||
+      Math.abs(box.y - y) * 2 >= box.height + height;
     return this.taken.every(clearOf);
   }
 }
 
 /** The point of a box that is nearest to a marker. */
 function nearestPoint(box, { x, y }, inset) {
-  const clamp = (value, middle, size) => Math.max(middle - size / 2 + inset, Math.min(middle + size / 2 - inset, value));
+  const clamp = (value, middle, size) =>
+    Math.max(middle - size / 2 + inset, Math.min(middle + size / 2 - inset, value));
   return [clamp(x, box.x, box.width), clamp(y, box.y, box.height)];
 }
 
 function rimPoint(marker, [x, y], gap) {
   const angle = Math.atan2(y - marker.y, x - marker.x);
-  return [marker.x + Math.cos(angle) * (marker.radius + gap), marker.y + Math.sin(angle) * (marker.radius + gap)];
+  return [
+    marker.x + Math.cos(angle) * (marker.radius + gap),
+    marker.y + Math.sin(angle) * (marker.radius + gap),
+  ];
 }
 
-function nameSeat(ctx, space, marker) {
+function nameSeat(ctx, space, marker, { colour, ink }) {
   ctx.font = font(11, 600);
   const [name] = wrap(ctx, marker.thing.id, 130, 1);
-  const box = space.around(marker, ctx.measureText(name).width + 12, 17, [3, 16, 32]);
+  const box = space.around(marker, ctx.measureText(name).width + 13, 17, [3, 14, 28, 44]);
   if (!box) return;
   ctx.globalAlpha = marker.remembered ? 0.55 : 1;
   const end = nearestPoint(box, marker, 3);
-  if (box.gap > 3) line(ctx, INK, 1.2, ...rimPoint(marker, end, 1), ...end);
-  block(ctx, `${INK}e6`, box.x - box.width / 2 + 1, box.y - 7.5, box.width - 2, 15, 7.5);
-  ctx.fillStyle = "#fff";
+  if (box.gap > 3) line(ctx, colour, 1.6, ...rimPoint(marker, end, 1), ...end);
+  block(ctx, colour, box.x - box.width / 2 + 1, box.y - 7.5, box.width - 2, 15, 7.5);
+  edge(ctx, "#ffffffd0", 1);
+  ctx.fillStyle = ink;
   ctx.fillText(name, box.x, box.y + 0.5);
   ctx.globalAlpha = 1;
 }
@@ -85,44 +118,74 @@ function speak(ctx, space, marker, { to, text }, colour) {
 /** The newest message of each seat that spoke in this round or the last. */
 function freshSpeech({ messages, round, end }, most) {
   if (end?.status === "succeeded" || end?.status === "failed") return [];
-  const fresh = messages.slice(-12).filter((message) => message.round >= round - 1).reverse();
-  return fresh.filter((message, i) => fresh.findIndex((m) => m.sender === message.sender) === i).slice(0, most);
+  const fresh = messages
+    .slice(-12)
+    .filter((message) => message.round >= round - 1)
+    .reverse();
+  return fresh
+    .filter((message, i) => fresh.findIndex((m) => m.sender === message.sender) === i)
+    .slice(0, most);
 }
 
 function namePlaces(ctx, space, { episode, camera, dark, small }) {
   const size = small ? 11 : Math.round(Math.min(18, Math.max(12, 8 + camera.scale * 0.4)));
-  const colours = dark || episode.viewer ? ["#f3ecd9", "#151a26b0"] : ["#3d3524", "#fbf7e6d0"];
+  const eye = episode.lookouts.at(-1);
   ctx.font = placeFont(size);
   for (const [name, place] of Object.entries(episode.start.scenario.map.places)) {
     const [x, y] = camera.toScreen(place.x + 0.5, place.y + 0.5);
     if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
     const width = ctx.measureText(name).width + 6;
-    const box = space.around({ x, y, radius: 0 }, width, size + 4, [2, 18, 34, 52, 72], [[0, -1], [0, 1], [1, 0], [-1, 0]]);
-    if (box) haloText(ctx, name, box.x, box.y, ...colours);
+    // A name that strayed far from its place would mislead.
+    const gaps = [2, 18, 34, 52, 72, 100].filter((gap) => gap <= (place.radius + 2) * camera.scale);
+    const box = space.around({ x, y, radius: 0 }, width, size + 4, gaps, [
+      [0, -1],
+      [0, 1],
+      [1, 0],
+      [-1, 0],
+    ]);
+    const shaded = dark || (eye && Math.hypot(eye.x - place.x, eye.y - place.y) > eye.radius - 2);
+    if (box) haloText(ctx, name, box.x, box.y, ...(shaded ? LIGHT_ON_DARK : DARK_ON_LIGHT));
   }
 }
 
 function nameThings(ctx, space, markers, dark) {
   ctx.font = font(10.5, 600);
   for (const marker of markers) {
-    const name = words(marker.thing.id);
-    const box = space.around(marker, ctx.measureText(name).width + 4, 13, [3], DIRECTIONS.slice(0, 4));
-    if (box) haloText(ctx, name, box.x, box.y, ...(dark ? ["#fff", "#151a26b0"] : [INK, "#ffffffc0"]));
+    const name = marker.thing.id;
+    const box = space.around(
+      marker,
+      ctx.measureText(name).width + 4,
+      13,
+      [3],
+      DIRECTIONS.slice(0, 4),
+    );
+    if (box) haloText(ctx, name, box.x, box.y, ...(dark ? LIGHT_ON_DARK : DARK_ON_LIGHT));
   }
 }
 
 export function drawLabels(ctx, scene) {
   const { markers, episode, camera, small, dark } = scene;
+  if (small && camera.scale < SMALL_NAMES_FROM) return;
   const space = new Space(camera, markers.all);
+  // The zoom buttons float over this corner.
+  if (!scene.fixed)
+    space.taken.push({ x: camera.width - 24, y: camera.height - 52, width: 36, height: 92 });
   const isSeat = ({ thing }) => thing.kind === "seat";
   for (const marker of markers.all.filter(isSeat)) {
-    if (!small || !(marker.remembered || marker.thing.id === episode.viewer)) nameSeat(ctx, space, marker);
+    if (!(small && marker.remembered))
+      nameSeat(ctx, space, marker, episode.looks.get(marker.thing.id));
   }
   for (const message of freshSpeech(episode, small ? 0 : 3)) {
     const marker = markers.find(message.sender);
-    if (marker && !marker.remembered) speak(ctx, space, marker, message, episode.looks.get(message.sender).colour);
+    if (marker && !marker.remembered)
+      speak(ctx, space, marker, message, episode.looks.get(message.sender).colour);
   }
   namePlaces(ctx, space, scene);
   if (camera.scale < THING_NAMES_FROM || small) return;
-  nameThings(ctx, space, markers.all.filter((marker) => !isSeat(marker) && !marker.remembered), dark);
+  nameThings(
+    ctx,
+    space,
+    markers.all.filter((marker) => !isSeat(marker) && !marker.remembered),
+    dark,
+  );
 }

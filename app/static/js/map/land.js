@@ -1,9 +1,24 @@
 // What a map's rows mean to a painter: the ground under each tile, its shapes and its houses.
 import { outline } from "./outlines.js";
 
-const SOILS = new Set(["grass", "forest", "field", "sand", "marsh", "gravel", "snow", "water", "floor"]);
+const SOILS = new Set([
+  "grass",
+  "forest",
+  "field",
+  "sand",
+  "marsh",
+  "gravel",
+  "snow",
+  "water",
+  "floor",
+]);
 const UNDER = { bridge: "water", mountain: "mountain" };
-const NEIGHBOURS = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+const NEIGHBOURS = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+];
 const clamp = (value, size) => Math.max(0, Math.min(size - 1, value));
 
 export class Land {
@@ -71,7 +86,9 @@ export class Land {
     while (wall(x, y + height)) height++;
     if (Math.min(width, height) < 2 || Math.max(width, height) > 5) return;
     const cells = [];
-    this.each({ left: x, top: y, right: x + width, bottom: y + height }, (...cell) => cells.push(cell));
+    this.each({ left: x, top: y, right: x + width, bottom: y + height }, (...cell) =>
+      cells.push(cell),
+    );
     const inside = (atX, atY) => atX >= x && atY >= y && atX < x + width && atY < y + height;
     const fits = ([atX, atY]) =>
       wall(atX, atY) &&

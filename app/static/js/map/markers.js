@@ -15,7 +15,7 @@ function pushApart(movable, fixed, gap) {
       for (let j = i + 1; j < all.length; j++) {
         const b = all[j];
         const [dx, dy] = [a.x - b.x, a.y - b.y];
-        const overlap = a.radius + b.radius + gap - Math.sqrt(dx * dx + dy * dy);
+        const overlap = a.reach + b.reach + gap - Math.sqrt(dx * dx + dy * dy);
         if (overlap < 0.3) continue;
         crowded = true;
         const angle = dx || dy ? Math.atan2(dy, dx) : (i + j) * GOLDEN_ANGLE;
@@ -43,12 +43,29 @@ export class Markers {
       const [x, y] = camera.toScreen(tileX + 0.5, tileY + 0.5);
       if (x < -60 || y < -60 || x > camera.width + 60 || y > camera.height + 60) continue;
       const isSeat = thing.kind === "seat";
-      const radius = Math.round(seatRadius * (isSeat ? 1 : thing.boss || thing.kind === "site" ? 1.2 : 0.8));
+      const radius = Math.round(
+        seatRadius * (isSeat ? 1 : thing.boss || thing.kind === "site" ? 1.25 : 0.88),
+      );
       const remembered = !episode.inSight(thing.id);
-      (isSeat ? seats : things).push({ thing, x, y, foot: [x, y], radius, route, remembered });
+      // A plaque's corners stick out further than a token's rim.
+      const reach = isSeat ? radius : radius * 1.2;
+      (isSeat ? seats : things).push({
+        thing,
+        x,
+        y,
+        foot: [x, y],
+        radius,
+        reach,
+        route,
+        remembered,
+      });
     }
-    pushApart(things, [], 2);
-    pushApart(seats.filter(({ route }) => !route), things, small ? 2 : 6);
+    pushApart(things, [], small ? 0 : 2);
+    pushApart(
+      seats.filter(({ route }) => !route),
+      things,
+      small ? 1 : 7,
+    );
     this.all = [...things, ...seats.sort((a, b) => a.y - b.y)];
     return this.#slide(1 - Math.exp(-elapsed / SETTLE_MS));
   }
@@ -58,7 +75,9 @@ export class Markers {
   }
 
   at(x, y) {
-    return this.all.findLast((marker) => Math.hypot(marker.x - x, marker.y - y) <= marker.radius + 3);
+    return this.all.findLast(
+      (marker) => Math.hypot(marker.x - x, marker.y - y) <= marker.radius + 3,
+    );
   }
 
   #slide(share) {

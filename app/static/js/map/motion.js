@@ -62,6 +62,9 @@ export class Motion {
     const [from, to] = [tiles[index], tiles[index + 1]];
     // Tiles that are no neighbours lie either side of a portal, and nothing walks between them.
     const share = Math.hypot(to[0] - from[0], to[1] - from[1]) > 1.5 ? 0 : along - index;
-    return [from.map((value, axis) => value + (to[axis] - value) * share), ...tiles.slice(index + 1)];
+    return [
+      from.map((value, axis) => value + (to[axis] - value) * share),
+      ...tiles.slice(index + 1),
+    ];
   }
 }

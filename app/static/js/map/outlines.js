@@ -11,7 +11,8 @@ const SIDES = [
 ];
 
 function loopsAround(width, height, holds) {
-  const within = (x, y) => x >= -MARGIN && y >= -MARGIN && x < width + MARGIN && y < height + MARGIN;
+  const within = (x, y) =>
+    x >= -MARGIN && y >= -MARGIN && x < width + MARGIN && y < height + MARGIN;
   const inside = (x, y) => within(x, y) && holds(x, y);
   const key = (x, y) => (y + MARGIN) * (width + 2 * MARGIN + 1) + x + MARGIN;
   const edges = new Map();

@@ -8,9 +8,18 @@ const PAPER = "#fffaec";
 const ON = "#1f7a45";
 const SHADOW = "#10182040";
 const TINTS = {
-  node: "#2f6b3a", station: "#8a4a1c", site: "#7a5a12", merchant: "#7b3a8f", portal: "#5a45b8",
-  iron_vein: "#9a4a2e", coal_seam: "#26282e", boulder: "#5d6068", crystal_cluster: "#5a45b8",
-  clay_pit: "#a1562b", shoal: "#1d6494", oyster_bed: "#1d6494", wheat_field: "#94700c",
+  node: "#2f6b3a",
+  station: "#8a4a1c",
+  merchant: "#7b3a8f",
+  portal: "#5a45b8",
+  iron_vein: "#9a4a2e",
+  coal_seam: "#26282e",
+  boulder: "#5d6068",
+  crystal_cluster: "#5a45b8",
+  clay_pit: "#a1562b",
+  shoal: "#1d6494",
+  oyster_bed: "#1d6494",
+  wheat_field: "#94700c",
 };
 
 function bar(ctx, { x, y, radius }, share, colour) {
@@ -44,9 +53,12 @@ function appearanceOf(thing) {
   if (kind === "monster" && !thing.hp) return { ...spent, icon: iconName("state", "defeated") };
   if (kind === "monster") return { ...plain, paper: "#3a1518", tint: "#ffb3a3" };
   if (kind === "node" && !thing.stock) return { ...spent, struck: true };
-  if (thing.open) return { icon: iconName("state", `${kind}_open`), paper: PAPER, tint: ON, on: true };
+  if (thing.open)
+    return { icon: iconName("state", `${kind}_open`), paper: PAPER, tint: ON, on: true };
   const on = thing.pulled || thing.held || (kind === "site" && thing.stage === thing.stages);
-  return on ? { ...plain, tint: ON, on } : plain;
+  if (on) return { ...plain, tint: ON, on };
+  // Until it is built, a site is only a blueprint.
+  return kind === "site" ? { ...plain, paper: "#2d5c8f", tint: "#dcecff" } : plain;
 }
 
 function drawThing(ctx, marker) {
@@ -58,18 +70,29 @@ function drawThing(ctx, marker) {
   if (thing.kind === "site" && !on) ctx.setLineDash([3, 3]);
   edge(ctx, on ? ON : `${tint}aa`, on ? 2 : 1);
   ctx.setLineDash([]);
-  drawIcon(ctx, icon, tint, x, y, radius * 1.6);
+  drawIcon(ctx, icon, tint, x, y, radius * 1.66);
   if (struck) line(ctx, "#5c5c58", 1.5, left + 3, top + side - 3, left + side - 3, top + 3);
   if (radius < 9) return;
   if (on) {
     badge(ctx, left + side, top, 5.5, ON);
-    line(ctx, "#fff", 1.6, left + side - 2.6, top, left + side - 0.6, top + 2, left + side + 2.6, top - 2);
+    line(
+      ctx,
+      "#fff",
+      1.6,
+      left + side - 2.6,
+      top,
+      left + side - 0.6,
+      top + 2,
+      left + side + 2.6,
+      top - 2,
+    );
   }
   if (thing.kind === "monster" && thing.hp) healthBar(ctx, marker);
   if (thing.boss && thing.hp) drawIcon(ctx, iconName("state", "boss"), "#f5b91e", x, top - 5, 15);
   if (thing.kind === "site" && !on) bar(ctx, marker, thing.stage / thing.stages, "#f7c23c");
   if (thing.kind === "node" && thing.stock <= 6) {
-    for (let i = 0; i < thing.stock; i++) badge(ctx, x + (i - (thing.stock - 1) / 2) * 5, top + side, 1.6, tint);
+    for (let i = 0; i < thing.stock; i++)
+      badge(ctx, x + (i - (thing.stock - 1) / 2) * 5, top + side, 1.6, tint);
   }
 }
 
@@ -78,7 +101,7 @@ function drawSeat(ctx, marker, look, { thinking, ringed }) {
   // The bounce is taken from the distance walked, so it ends with the walk.
   const y = marker.y - (route ? Math.abs(Math.sin((route[0][0] + route[0][1]) * 1.6)) * 2.5 : 0);
   oval(ctx, SHADOW, x, marker.y + radius * 0.35, radius * 1.08, radius * 0.92);
-  if (ringed) oval(ctx, `${look.colour}66`, x, y, radius + 6);
+  if (ringed) oval(ctx, `${look.colour}66`, x, y, radius * 1.45);
   oval(ctx, "#fff", x, y, radius + 1);
   oval(ctx, seat.hp ? look.colour : "#85888f", x, y, radius - 1);
   drawIcon(ctx, iconName("role", look.role), seat.hp ? look.ink : "#fff", x, y, radius * 1.36);
@@ -88,7 +111,14 @@ function drawSeat(ctx, marker, look, { thinking, ringed }) {
   if (look.number) textBadge(ctx, x + corner, y - corner, size, look.number);
   if (!seat.hp || seat.retired) {
     badge(ctx, x - corner, y - corner, size + 1, seat.hp ? INK : "#b3261e");
-    drawIcon(ctx, iconName("state", seat.hp ? "retired" : "knocked_out"), "#fff", x - corner, y - corner, size * 1.7);
+    drawIcon(
+      ctx,
+      iconName("state", seat.hp ? "retired" : "knocked_out"),
+      "#fff",
+      x - corner,
+      y - corner,
+      size * 1.7,
+    );
   } else if (thinking) {
     block(ctx, "#fff", x - corner - 11, y - corner - 7, 17, 10, 5);
     for (const dx of [-7, -2.5, 2]) oval(ctx, INK, x - corner + dx, y - corner - 2, 1.3);
@@ -106,7 +136,8 @@ function drawRoute(ctx, camera, route, colour) {
 export function drawPieces(ctx, { markers, episode, camera, followed, live }) {
   const thinking = live ? episode.thinking : [];
   for (const { thing, x, y, foot, radius, route } of markers.all) {
-    if (route && thing.kind === "seat") drawRoute(ctx, camera, route, episode.looks.get(thing.id).colour);
+    if (route && thing.kind === "seat")
+      drawRoute(ctx, camera, route, episode.looks.get(thing.id).colour);
     if (Math.hypot(x - foot[0], y - foot[1]) < radius) continue;
     line(ctx, `${INK}88`, 1, x, y, ...foot);
     oval(ctx, `${INK}aa`, ...foot, 1.8);
@@ -114,7 +145,10 @@ export function drawPieces(ctx, { markers, episode, camera, followed, live }) {
   for (const marker of markers.all) {
     const { id, kind } = marker.thing;
     ctx.globalAlpha = marker.remembered ? 0.45 : 1;
-    const marks = { thinking: thinking.includes(id), ringed: id === followed };
+    const marks = {
+      thinking: thinking.includes(id),
+      ringed: id === followed || id === episode.viewer,
+    };
     if (kind === "seat") drawSeat(ctx, marker, episode.looks.get(id), marks);
     else drawThing(ctx, marker);
   }

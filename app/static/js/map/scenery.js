@@ -8,12 +8,20 @@ const LEAVES = [
   ["#477d45", "#5f9953", "#83b368"],
   ["#386d4e", "#4a865c", "#68a06f"],
 ];
-const ROOFS = [["#c4674a", "#a24f39"], ["#b9784a", "#965c37"], ["#71849c", "#586a82"]];
+const ROOFS = [
+  ["#c4674a", "#a24f39"],
+  ["#b9784a", "#965c37"],
+  ["#71849c", "#586a82"],
+];
 
 function broadleaf(ctx, x, y, size, [dark, middle, light]) {
   oval(ctx, SHADOW, x + 0.15 * size, y + 0.4 * size, 0.62 * size, 0.26 * size);
   block(ctx, "#6b4c30", x - 0.08 * size, y, 0.16 * size, 0.42 * size);
-  for (const [dx, dy, radius] of [[-0.26, -0.12, 0.36], [0.26, -0.12, 0.36], [0, -0.42, 0.42]]) {
+  for (const [dx, dy, radius] of [
+    [-0.26, -0.12, 0.36],
+    [0.26, -0.12, 0.36],
+    [0, -0.42, 0.42],
+  ]) {
     oval(ctx, dark, x + dx * size, y + dy * size, radius * size);
   }
   oval(ctx, middle, x - 0.08 * size, y - 0.38 * size, 0.4 * size, 0.37 * size);
@@ -23,33 +31,51 @@ function broadleaf(ctx, x, y, size, [dark, middle, light]) {
 function conifer(ctx, x, y, size, snowy) {
   oval(ctx, SHADOW, x + 0.15 * size, y + 0.4 * size, 0.52 * size, 0.2 * size);
   block(ctx, "#5d422b", x - 0.07 * size, y + 0.1 * size, 0.14 * size, 0.32 * size);
-  for (const [foot, half] of [[0.26, 0.52], [-0.1, 0.42], [-0.44, 0.3]]) {
+  for (const [foot, half] of [
+    [0.26, 0.52],
+    [-0.1, 0.42],
+    [-0.44, 0.3],
+  ]) {
     const [base, tip, reach] = [y + foot * size, y + (foot - 0.62) * size, half * size];
     polygon(ctx, "#2f6350", x - reach, base, x, tip, x + reach, base);
-    polygon(ctx, snowy ? "#c9dfdc" : "#468062", x - reach, base, x, tip, x - reach / 6, base - 0.08);
+    polygon(
+      ctx,
+      snowy ? "#c9dfdc" : "#468062",
+      x - reach,
+      base,
+      x,
+      tip,
+      x - reach / 6,
+      base - 0.08,
+    );
   }
 }
 
 function tree(ctx, land, x, y, size) {
   const [atX, atY] = [x + 0.25 + 0.5 * chance(x, y, 5), y + 0.3 + 0.35 * chance(x, y, 6)];
   const snowy = land.soil(x, y) === "snow";
-  if (snowy || chance(x >> 2, y >> 2, 7) + chance(x, y, 8) < 0.7) conifer(ctx, atX, atY, size, snowy);
+  if (snowy || chance(x >> 2, y >> 2, 7) + chance(x, y, 8) < 0.7)
+    conifer(ctx, atX, atY, size, snowy);
   else broadleaf(ctx, atX, atY, size, pick(LEAVES, x, y, 9));
 }
 
 function peak(ctx, land, x, y) {
-  const inner = [[-1, 0], [1, 0], [0, -1], [0, -2], [0, 1]].every(
-    ([dx, dy]) => land.at(x + dx, y + dy) === "mountain",
-  );
-  if (inner ? (x + 2 * (y >> 1)) % 3 || y % 2 : (x + y) % 2) return;
-  const size = (inner ? 1.75 : 0.85) * (0.8 + 0.45 * chance(x, y, 1));
+  const inner = [
+    [-1, 0],
+    [1, 0],
+    [0, -1],
+    [0, -2],
+    [0, 1],
+  ].every(([dx, dy]) => land.at(x + dx, y + dy) === "mountain");
+  if (inner ? (x + 2 * (y >> 1)) % 4 || y % 2 : (x + y) % 2 || chance(x, y, 5) < 0.25) return;
+  const size = (inner ? 2.1 : 0.95) * (0.8 + 0.45 * chance(x, y, 1));
   const [middle, foot] = [x + 0.2 + 0.6 * chance(x, y, 2), y + 0.8 + 0.5 * chance(x, y, 3) * inner];
   const lean = (chance(x, y, 4) - 0.5) * 0.3;
   const shape = (colour, ...points) =>
     polygon(ctx, colour, ...points.map((v, i) => (i % 2 ? foot - v * size : middle + v * size)));
-  shape("#77757a", -1.1, 0, lean, 1.45, 0.55, 0.75, 1.15, 0, 0.2, -0.14);
-  shape("#bdb8ae", -1.1, 0, -0.6, 0.72, lean, 1.45, lean + 0.1, 0.85, -0.1, 0.5, 0.2, -0.14);
-  if (size < 1.65) return;
+  shape("#86838a", -1.1, 0, lean, 1.45, 0.55, 0.75, 1.15, 0, 0.2, -0.14);
+  shape("#c2bcb0", -1.1, 0, -0.6, 0.72, lean, 1.45, lean + 0.1, 0.85, -0.1, 0.5, 0.2, -0.14);
+  if (size < 2.1) return;
   shape("#d3dae4", lean, 1.45, 0.36 + lean / 3, 0.99, 0.18, 1.02, lean + 0.1, 0.85);
   shape("#fbfcfd", lean, 1.45, lean + 0.1, 0.85, lean - 0.12, 1.02, lean / 2 - 0.38, 0.95);
 }
@@ -72,9 +98,21 @@ function house(ctx, { x, y, width, height }, snowy) {
   block(ctx, snowy ? "#a67c55" : "#f1e6cc", x + 0.1, eaves, width - 0.2, 0.85);
   block(ctx, "#00000026", x + 0.1, eaves, width - 0.2, 0.2);
   block(ctx, "#6b482a", x + width / 2 - 0.2, foot - 0.58, 0.4, 0.58, [0.2, 0.2, 0, 0]);
-  for (const atX of [x + 0.4, right - 0.72]) block(ctx, "#5b7c99", atX, foot - 0.55, 0.32, 0.3, 0.04);
+  for (const atX of [x + 0.4, right - 0.72])
+    block(ctx, "#5b7c99", atX, foot - 0.55, 0.32, 0.3, 0.04);
   polygon(ctx, dark, x - 0.12, eaves, x + 0.4, ridge, right - 0.4, ridge, right + 0.12, eaves);
-  polygon(ctx, light, x - 0.02, eaves - 0.1, x + 0.45, ridge + 0.1, right - 0.6, ridge + 0.1, right - 0.3, eaves - 0.1);
+  polygon(
+    ctx,
+    light,
+    x - 0.02,
+    eaves - 0.1,
+    x + 0.45,
+    ridge + 0.1,
+    right - 0.6,
+    ridge + 0.1,
+    right - 0.3,
+    eaves - 0.1,
+  );
   for (let row = ridge + 0.45; row < eaves - 0.2; row += 0.34) {
     line(ctx, `${dark}88`, 0.04, x + 0.35, row, right - 0.5, row);
   }
@@ -82,7 +120,21 @@ function house(ctx, { x, y, width, height }, snowy) {
 }
 
 function tuft(ctx, colour, x, y, height) {
-  line(ctx, colour, 0.05, x - 0.13, y - height * 0.7, x - 0.04, y, x, y - height, x + 0.04, y, x + 0.15, y - height * 0.7);
+  line(
+    ctx,
+    colour,
+    0.05,
+    x - 0.13,
+    y - height * 0.7,
+    x - 0.04,
+    y,
+    x,
+    y - height,
+    x + 0.04,
+    y,
+    x + 0.15,
+    y - height * 0.7,
+  );
 }
 
 function pebble(ctx, x, y, size) {
@@ -96,7 +148,12 @@ const TEXTURES = {
     if (luck < 0.26) tuft(ctx, "#86ad5f", x, y, 0.24);
     if (luck < 0.955) return;
     const colour = luck < 0.98 ? "#fffdf2" : "#f7d85c";
-    for (const [dx, dy] of [[0, 0], [0.24, 0.12], [0.05, 0.28]]) oval(ctx, colour, x + dx, y + dy, 0.06);
+    for (const [dx, dy] of [
+      [0, 0],
+      [0.24, 0.12],
+      [0.05, 0.28],
+    ])
+      oval(ctx, colour, x + dx, y + dy, 0.06);
   },
   forest(ctx, x, y, luck) {
     if (luck < 0.3) tuft(ctx, "#6b9a55", x, y, 0.28);
@@ -112,7 +169,12 @@ const TEXTURES = {
   },
   field(ctx, x, y) {
     const [left, top] = [Math.floor(x), Math.floor(y)];
-    for (const [dx, dy] of [[0.25, 0.42], [0.75, 0.42], [0.25, 0.92], [0.75, 0.92]]) {
+    for (const [dx, dy] of [
+      [0.25, 0.42],
+      [0.75, 0.42],
+      [0.25, 0.92],
+      [0.75, 0.92],
+    ]) {
       tuft(ctx, "#bf9d43", left + dx, top + dy, 0.3);
     }
   },
@@ -122,9 +184,25 @@ const TEXTURES = {
   },
   sand: (ctx, x, y, luck) => luck < 0.5 && oval(ctx, "#d2bd83", x, y, 0.05),
   road: (ctx, x, y, luck) => luck < 0.3 && oval(ctx, "#c7af7b", x, y, 0.06, 0.04),
-  snow: (ctx, x, y, luck) => luck < 0.16 && line(ctx, "#cfdce8", 0.07, x - 0.35, y, x, y - 0.09, x + 0.4, y + 0.02),
+  snow: (ctx, x, y, luck) =>
+    luck < 0.16 && line(ctx, "#cfdce8", 0.07, x - 0.35, y, x, y - 0.09, x + 0.4, y + 0.02),
   water: (ctx, x, y, luck) =>
-    luck < 0.1 && line(ctx, "#ffffff70", 0.06, x - 0.3, y, x - 0.15, y - 0.08, x, y, x + 0.15, y - 0.08, x + 0.3, y),
+    luck < 0.1 &&
+    line(
+      ctx,
+      "#ffffff70",
+      0.06,
+      x - 0.3,
+      y,
+      x - 0.15,
+      y - 0.08,
+      x,
+      y,
+      x + 0.15,
+      y - 0.08,
+      x + 0.3,
+      y,
+    ),
 };
 
 export function paintScenery(ctx, land, box) {

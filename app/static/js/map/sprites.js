@@ -8,7 +8,10 @@ function spriteOf(icon, colour, pixels) {
   const key = `${icon} ${colour} ${pixels}`;
   if (!sprites.has(key)) {
     if (sprites.size >= MAX_SPRITES) sprites.clear();
-    const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: pixels,
+      height: pixels,
+    });
     const ctx = canvas.getContext("2d");
     ctx.scale(pixels / 512, pixels / 512);
     ctx.fillStyle = colour;

@@ -17,7 +17,10 @@ export class Twin {
       if (was?.thing === thing && was.inSight === inSight) continue;
       const row = was?.row ?? this.element.appendChild(h("li", { "data-id": id }));
       Object.assign(row.dataset, { x: thing.x, y: thing.y, inSight });
-      setText(row, [`${id} (${kindOf(thing)}) ${whereIs(episode, thing)}`, ...factsOf(thing)].join("; "));
+      setText(
+        row,
+        [`${id} (${kindOf(thing)}) ${whereIs(episode, thing)}`, ...factsOf(thing)].join("; "),
+      );
       this.#rows.set(id, { row, thing, inSight });
     }
   }

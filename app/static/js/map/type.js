@@ -25,7 +25,8 @@ export function wrap(ctx, text, width, most) {
       break;
     } else {
       const space = longer.lastIndexOf(" ");
-      const parts = space > 0 ? [longer.slice(0, space), longer.slice(space + 1)] : [lines.at(-1), letter];
+      const parts =
+        space > 0 ? [longer.slice(0, space), longer.slice(space + 1)] : [lines.at(-1), letter];
       lines.splice(-1, 1, ...parts);
     }
   }

@@ -45,7 +45,7 @@ export class WorldMap extends EventTarget {
    */
   constructor(host, { label = "Map", fixed = false, small = false, frameAll = false } = {}) {
     super();
-    this.#options = { small, frameAll };
+    this.#options = { fixed, small, frameAll };
     this.#canvas = h("canvas", { role: "img", "aria-label": label, tabindex: fixed ? null : 0 });
     host.classList.add("map");
     host.replaceChildren(this.#canvas, this.#twin.element);
@@ -54,13 +54,17 @@ export class WorldMap extends EventTarget {
     const { signal } = this.#lifetime;
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       Object.assign(this.#camera, { width: contentRect.width, height: contentRect.height });
-      this.#jump = this.#reframe = true;
+      // A notice that comes or goes must not undo the zoom that the user chose while following.
+      this.#reframe ||= !this.followed;
+      this.#jump = true;
       this.#redraw();
     });
     sizes.observe(host);
     signal.addEventListener("abort", () => sizes.disconnect());
     document.addEventListener("themechange", this.#redraw, { signal });
-    Promise.allSettled([font(11), placeFont(11)].map((face) => document.fonts.load(face))).then(this.#redraw);
+    Promise.allSettled([font(11), placeFont(11)].map((face) => document.fonts.load(face))).then(
+      this.#redraw,
+    );
   }
 
   /** Shows an episode as it stands, at once. It may be earlier than what was shown. */
@@ -121,7 +125,10 @@ export class WorldMap extends EventTarget {
   #steer(steered, followed) {
     [this.#steered, this.followed] = [steered, followed];
     this.#note.hidden = !steered && !followed;
-    setText(this.#note, `${followed ? `Following ${followed}` : "Free camera"} · press 0 to frame the action`);
+    setText(
+      this.#note,
+      `${followed ? `Following ${followed}` : "Free camera"} · press 0 to frame the action`,
+    );
     this.dispatchEvent(new Event("follow"));
     this.#redraw();
   }
@@ -143,7 +150,11 @@ export class WorldMap extends EventTarget {
       },
     });
     const button = (name, sign, onclick) =>
-      h("button", { type: "button", "aria-label": name, title: name, onclick }, h("span", { class: `sign sign-${sign}` }));
+      h(
+        "button",
+        { type: "button", "aria-label": name, title: name, onclick },
+        h("span", { class: `sign sign-${sign}` }),
+      );
     return h(
       "div",
       { class: "map-controls" },
@@ -155,8 +166,13 @@ export class WorldMap extends EventTarget {
 
   #scene() {
     const dark = document.documentElement.dataset.theme === "dark";
-    const parts = { episode: this.#episode, camera: this.#camera, motion: this.#motion, markers: this.#markers };
-    return { ...parts, dark, small: this.#options.small, followed: this.followed, live: this.#live };
+    const parts = {
+      episode: this.#episode,
+      camera: this.#camera,
+      motion: this.#motion,
+      markers: this.#markers,
+    };
+    return { ...parts, dark, ...this.#options, followed: this.followed, live: this.#live };
   }
 
   #tileOf(id, now) {
@@ -170,10 +186,18 @@ export class WorldMap extends EventTarget {
     if (subject) {
       const [x, y] = this.#tileOf(subject, now);
       const span = 2 * (things.get(subject).sight ?? 8) + (this.#options.small ? 3 : 10);
-      camera.centre(x + 0.5, y + 0.5, this.#reframe ? Math.min(camera.width, camera.height) / span : undefined);
+      camera.centre(
+        x + 0.5,
+        y + 0.5,
+        this.#reframe ? Math.min(camera.width, camera.height) / span : undefined,
+      );
     } else {
       const matters = ({ kind }) => this.#options.frameAll || kind === "seat" || kind === "site";
-      camera.frame([...things.values()].filter(matters), this.#options.small ? 22 : 60, this.#reframe);
+      camera.frame(
+        [...things.values()].filter(matters),
+        this.#options.small ? 22 : 60,
+        this.#reframe,
+      );
     }
     this.#reframe = false;
   }
@@ -182,18 +206,30 @@ export class WorldMap extends EventTarget {
     const [episode, camera, canvas] = [this.#episode, this.#camera, this.#canvas];
     if (!episode || !camera.width || !camera.height) return;
     const terrain = terrainOf(episode.start);
-    const elapsed = this.#jump || reducedMotion.matches ? Infinity : now - (this.#drawnAt ?? now - 16);
+    const elapsed =
+      this.#jump || reducedMotion.matches ? Infinity : now - (this.#drawnAt ?? now - 16);
     const scene = { ...this.#scene(), now, elapsed };
     camera.world = terrain.land;
+    camera.fills = this.#options.small;
     if (!this.#steered) this.#aim(now);
-    const moving = [this.#motion.advance(now), camera.advance(elapsed), this.#markers.arrange(scene)];
+    const moving = [
+      this.#motion.advance(now),
+      camera.advance(elapsed),
+      this.#markers.arrange(scene),
+    ];
 
     const ratio = devicePixelRatio;
     const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const ctx = canvas.getContext("2d");
     ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
-    Object.assign(ctx, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
+    Object.assign(ctx, {
+      lineCap: "round",
+      lineJoin: "round",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     ctx.fillStyle = FOG;
     ctx[episode.viewer ? "fillRect" : "clearRect"](0, 0, camera.width + 1, camera.height + 1);
     drawTerrain(ctx, terrain, camera, ratio, scene.dark);

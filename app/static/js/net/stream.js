@@ -2,16 +2,21 @@
 import { Episode } from "../episode/fold.js";
 
 const OVER = 1000;
-const REFUSED = [4400, 4404];
+const REFUSED = [4400, 4404, 4409];
 const MAX_WAIT_MS = 5000;
 // More events than this in one frame are shown at once: animation would only fall further behind.
 const MAX_ANIMATED = 80;
+
+// Chromium delays a socket by seconds when many are connecting, so they take turns, in a few lanes.
+const lanes = Array.from({ length: 4 }, () => Promise.resolve());
+const inTurn = (connect) => lanes.push(lanes.shift().then(connect));
 
 export class Stream {
   episode = null;
   #socket = null;
   #timer = null;
   #failures = 0;
+  #closed = false;
   #options;
 
   /**
@@ -26,7 +31,9 @@ export class Stream {
 
   close() {
     clearTimeout(this.#timer);
+    this.#closed = true;
     const socket = this.#socket;
+    if (!socket) return;
     socket.onmessage = socket.onclose = null;
     // Closing a socket that is still connecting would be logged as an error.
     if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
@@ -34,17 +41,27 @@ export class Stream {
   }
 
   #connect() {
+    inTurn(() => this.#closed || new Promise((settled) => this.#open(settled)));
+  }
+
+  #open(settled) {
     const { id, view, onstate } = this.#options;
     const query = new URLSearchParams({ after: this.episode?.seq ?? 0, ...(view && { view }) });
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/episodes/${id}?${query}`);
+    const socket = new WebSocket(
+      `${location.origin.replace("http", "ws")}/ws/episodes/${id}?${query}`,
+    );
     socket.onopen = () => onstate("open");
     socket.onmessage = ({ data }) => this.#take(JSON.parse(data));
     socket.onclose = ({ code, reason }) => {
       if (code === OVER && this.episode?.end) return;
       if (REFUSED.includes(code)) return onstate("refused", reason);
       onstate("reconnecting");
-      this.#timer = setTimeout(() => this.#connect(), Math.min(MAX_WAIT_MS, 400 * 2 ** this.#failures++));
+      this.#timer = setTimeout(
+        () => this.#connect(),
+        Math.min(MAX_WAIT_MS, 400 * 2 ** this.#failures++),
+      );
     };
+    for (const kind of ["open", "close"]) socket.addEventListener(kind, settled);
     this.#socket = socket;
   }
 

@@ -25,7 +25,13 @@ let stream = null;
 let stage = null;
 
 function watch(view, onchange, onstate) {
-  return new Stream({ id, view, history: run.info?.last_seq ?? Number(lastSeq), onchange, onstate });
+  return new Stream({
+    id,
+    view,
+    history: run.info?.last_seq ?? Number(lastSeq),
+    onchange,
+    onstate,
+  });
 }
 
 function openView() {
@@ -33,7 +39,11 @@ function openView() {
   stage?.close();
   stage = null;
   fill(part("stage"), h("p", { class: "empty" }, "Joining the episode…"));
-  stream = watch([WORLD, ALL].includes(views.current) ? null : views.current, showEvents, showConnection);
+  stream = watch(
+    [WORLD, ALL].includes(views.current) ? null : views.current,
+    showEvents,
+    showConnection,
+  );
 }
 
 function showEvents(episode, events) {
@@ -49,7 +59,10 @@ function showEvents(episode, events) {
   // A seat's view carries no notes, so those already on show stay.
   const warnings = episode.warnings.filter(Boolean);
   if (warnings.length > part("warnings").children.length) {
-    fill(part("warnings"), warnings.map((note) => h("p", { class: "notice warn literal" }, `Warning: ${note}`)));
+    fill(
+      part("warnings"),
+      warnings.map((note) => h("p", { class: "notice warn literal" }, `Warning: ${note}`)),
+    );
   }
   if (!events || events.some(({ kind }) => kind === "control" || kind === "end")) run.refresh();
 }
@@ -63,15 +76,24 @@ function showInfo(info) {
 
 function showConnection(state, reason) {
   part("connection").hidden = state !== "reconnecting";
-  setText(part("connection"), "The connection was lost. Reconnecting… If this lasts, check that `agentworld serve` is still running.");
+  setText(
+    part("connection"),
+    "The connection was lost. Reconnecting… If this lasts, check that `agentworld serve` is still running.",
+  );
   if (state !== "refused") return;
-  fill(part("stage"), h("p", { class: "empty literal" }, `${reason} `, views.linkTo(WORLD, {}, "Show the world"), "."));
+  const way =
+    views.current === WORLD
+      ? h("a", { href: "/" }, "See the episodes")
+      : views.linkTo(WORLD, {}, "Show the world");
+  fill(part("stage"), h("p", { class: "empty literal" }, `${reason} `, way));
 }
 
 addShortcut(["w"], "World view", () => views.choose(WORLD));
 addShortcut(["a"], "All views", () => views.choose(ALL));
 addShortcut(["[", "]"], "Previous or next view", (key) => views.step(key === "]" ? 1 : -1));
-addShortcut(["j", "k"], "Earlier or later turn, in a seat's view", (key) => stage?.turns?.step(key === "k" ? 1 : -1));
+addShortcut(["j", "k"], "Earlier or later turn, in a seat's view", (key) =>
+  stage?.turns?.step(key === "k" ? 1 : -1),
+);
 addShortcut(["c"], "Switch between Chat and Actions", () => talk.next());
 addMapKeys(() => stage?.map);
 openView();

@@ -16,7 +16,9 @@ function define(tag, contentOf) {
 }
 
 define("game-icon", (read) => iconElement(read("kind"), read("name")));
-define("seat-token", (read) => tokenElement(lookOf(read("name"), Number(read("index")), Number(read("number")))));
+define("seat-token", (read) =>
+  tokenElement(lookOf(read("name"), Number(read("index")), Number(read("number")))),
+);
 
 const toggleTheme = () => document.dispatchEvent(new Event("themetoggle"));
 document.getElementById("toggle-theme").addEventListener("click", toggleTheme);

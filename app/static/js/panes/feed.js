@@ -14,14 +14,34 @@ export class Feed {
   #pinned = true;
   #list = h("ol");
   #empty;
-  #earlier = h("button", { type: "button", class: "quiet feed-page", hidden: true, onclick: () => this.#page(-PAGE) });
-  #later = h("button", { type: "button", class: "quiet feed-page", hidden: true, onclick: () => this.#page(PAGE) });
-  #latest = h("button", { type: "button", class: "feed-latest", hidden: true, onclick: () => this.pin() }, "Jump to the latest");
+  #earlier = h("button", {
+    type: "button",
+    class: "quiet feed-page",
+    hidden: true,
+    onclick: () => this.#page(-PAGE),
+  });
+  #later = h("button", {
+    type: "button",
+    class: "quiet feed-page",
+    hidden: true,
+    onclick: () => this.#page(PAGE),
+  });
+  #latest = h(
+    "button",
+    { type: "button", class: "feed-latest", hidden: true, onclick: () => this.pin() },
+    "Jump to the latest",
+  );
   #scroller;
 
   constructor(label, emptyText) {
     this.#empty = h("p", { class: "empty" }, emptyText);
-    const attributes = { class: "feed-scroll", tabindex: 0, role: "log", "aria-label": label, "aria-live": "off" };
+    const attributes = {
+      class: "feed-scroll",
+      tabindex: 0,
+      role: "log",
+      "aria-label": label,
+      "aria-live": "off",
+    };
     this.#scroller = h("div", attributes, this.#empty, this.#earlier, this.#list, this.#later);
     this.#scroller.addEventListener("scroll", () => this.#scrolled());
     this.element = h("div", { class: "feed" }, this.#scroller, this.#latest);

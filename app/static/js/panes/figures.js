@@ -12,5 +12,10 @@ export function showFigures(host, info) {
     "Lost turns": count(info.lost_turns),
     Elapsed: duration((until - Date.parse(info.created_at)) / 1000),
   };
-  fill(host, Object.entries(figures).map(([name, value]) => h("div", { "data-figure": name }, h("dt", {}, name), h("dd", {}, value))));
+  fill(
+    host,
+    Object.entries(figures).map(([name, value]) =>
+      h("div", { "data-figure": name }, h("dt", {}, name), h("dd", {}, value)),
+    ),
+  );
 }

@@ -4,7 +4,11 @@ import { words } from "../format.js";
 
 function checkpointRow({ text, required }, achieved) {
   const met = achieved >= required;
-  const mark = h("span", { class: "check", role: "img", "aria-label": achieved == null ? "checkpoint" : met ? "met" : "not met" });
+  const mark = h("span", {
+    class: "check",
+    role: "img",
+    "aria-label": achieved == null ? "checkpoint" : met ? "met" : "not met",
+  });
   mark.style.setProperty("--share", Math.min(1, (achieved ?? 0) / required));
   const figure = achieved != null && h("span", { class: "goal-figure" }, `${achieved}/${required}`);
   return h("li", { "data-met": met }, mark, h("span", { class: "goal-text" }, words(text)), figure);
@@ -23,11 +27,22 @@ export class GoalPane {
     this.#shown = { start, achieved };
     const { checkpoints, constraints } = start;
     const met = checkpoints.filter(({ required }, i) => achieved?.[i] >= required).length;
-    const summary = achieved ? `${met} of ${checkpoints.length} met` : "seats are not told the progress";
+    const summary = achieved
+      ? `${met} of ${checkpoints.length} met`
+      : "seats are not told the progress";
     fill(
       this.#host,
-      h("header", { class: "spread" }, h("h2", { class: "eyebrow" }, "Goal"), h("p", { class: "hint" }, summary)),
-      h("ol", {}, checkpoints.map((checkpoint, i) => checkpointRow(checkpoint, achieved?.[i]))),
+      h(
+        "header",
+        { class: "spread" },
+        h("h2", { class: "eyebrow" }, "Goal"),
+        h("p", { class: "hint" }, summary),
+      ),
+      h(
+        "ol",
+        {},
+        checkpoints.map((checkpoint, i) => checkpointRow(checkpoint, achieved?.[i])),
+      ),
       constraints.map((text) => h("p", { class: "constraint" }, text)),
     );
   }

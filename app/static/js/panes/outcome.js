@@ -6,10 +6,15 @@ import { iconElement } from "../icons.js";
 const RESUMABLE = "It is not scored. Resume carries on from the last stored turn.";
 const OUTCOMES = {
   succeeded: { heading: "Succeeded", tone: "good", icon: "won" },
-  failed: { heading: "Failed", tone: "bad", icon: "retired" },
+  failed: { heading: "Failed", tone: "bad", icon: "failed" },
   stopped: { heading: "Stopped", tone: "", icon: "stopped", advice: RESUMABLE },
   error: { heading: "Broke off", tone: "bad", icon: "stopped", advice: RESUMABLE },
-  unverified: { heading: "Ended", tone: "", icon: "retired", advice: "It has no outcome, and is never scored." },
+  unverified: {
+    heading: "Ended",
+    tone: "",
+    icon: "stopped",
+    advice: "It has no outcome, and is never scored.",
+  },
 };
 
 export function showOutcome(host, { status, reason, partial, rounds, actions }) {
@@ -18,8 +23,20 @@ export function showOutcome(host, { status, reason, partial, rounds, actions }) 
   if (host.dataset.shown === key) return;
   host.dataset.shown = key;
   if (!outcome) return fill(host);
-  const score = partial == null ? outcome.advice : `${percent(partial)} of the goal met, in ${plural(actions, "action")}.`;
+  const score =
+    partial == null
+      ? outcome.advice
+      : `${percent(partial)} of the goal met, in ${plural(actions, "action")}.`;
   const heading = h("strong", {}, `${outcome.heading} in round ${rounds}.`);
-  const text = h("span", { class: "literal" }, heading, ` ${reason} `, h("span", { class: "muted" }, score));
-  fill(host, h("p", { class: `notice outcome ${outcome.tone}` }, iconElement("state", outcome.icon), text));
+  const text = h(
+    "span",
+    { class: "literal" },
+    heading,
+    ` ${reason} `,
+    h("span", { class: "muted" }, score),
+  );
+  fill(
+    host,
+    h("p", { class: `notice outcome ${outcome.tone}` }, iconElement("state", outcome.icon), text),
+  );
 }

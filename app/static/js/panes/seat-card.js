@@ -10,14 +10,32 @@ function gauge(name, value, most) {
   const label = `${name} ${value} of ${most}`;
   const bar = h("span", { class: "gauge-bar" });
   bar.style.setProperty("--share", value / most);
-  const attributes = { class: `gauge gauge-${name}`, role: "img", "aria-label": label, title: label, "data-low": value <= most / 4 };
-  return h("span", attributes, iconElement("state", name), bar, h("span", { class: "gauge-value" }, value));
+  const attributes = {
+    class: `gauge gauge-${name}`,
+    role: "img",
+    "aria-label": label,
+    title: label,
+    "data-low": value <= most / 4,
+  };
+  return h(
+    "span",
+    attributes,
+    iconElement("state", name),
+    bar,
+    h("span", { class: "gauge-value" }, value),
+  );
 }
 
 function itemChip(item, amount, worn) {
   const label = worn ? `${words(item)}, equipped` : `${amount} ${words(item)}`;
   const name = h("span", { class: "item-name" }, words(item));
-  return h("span", { class: `item${worn ? " worn" : ""}`, role: "img", "aria-label": label, title: label }, iconElement("item", item), !worn && amount, name);
+  return h(
+    "span",
+    { class: `item${worn ? " worn" : ""}`, role: "img", "aria-label": label, title: label },
+    iconElement("item", item),
+    !worn && amount,
+    name,
+  );
 }
 
 function doing(seat, turn, thinking) {
@@ -25,30 +43,48 @@ function doing(seat, turn, thinking) {
   if (seat.retired) return h("span", { class: "tag" }, "retired");
   if (thinking) return h("span", { class: "thinking" }, "thinking");
   if (!turn) return "no turn yet";
-  return [faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn)), callOf(turn)];
+  const walking = turn.outcome === "walking" && turn.tool !== "move_character";
+  const fault = faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn));
+  return [fault, walking && "off to ", callOf(turn)];
 }
 
 export class SeatCard {
   #id;
+  #room;
   #shown = [];
   #body = h("div", { class: "seat-body" });
 
-  /** With `onpick`, the card is a button that follows the seat. */
-  constructor(episode, id, onpick) {
-    this.#id = id;
+  /** With `onpick`, the card is a button that follows the seat. `room` is how many items fit. */
+  constructor(episode, id, { onpick, room = Infinity } = {}) {
+    [this.#id, this.#room] = [id, room];
     const [look, info] = [episode.looks.get(id), episode.start.seats[id]];
     const about = `${id}: ${words(info.role)}, played by ${agentOf(info)}`;
-    const attributes = { type: "button", class: "covers", "aria-label": `Follow ${id}`, "aria-pressed": "false" };
+    const attributes = {
+      type: "button",
+      class: "covers",
+      "aria-label": `Follow ${id}`,
+      "aria-pressed": "false",
+    };
     this.button = onpick && h("button", { ...attributes, onclick: () => onpick(id) }, id);
     const role = !id.startsWith(info.role) && h("span", { class: "muted" }, ` ${words(info.role)}`);
     const name = h("p", { class: "seat-name" }, this.button || id, role);
-    this.element = h("li", { class: "seat-card", "data-seat": id, title: about }, tokenElement(look), name, this.#body);
+    this.element = h(
+      "li",
+      { class: "seat-card", "data-seat": id, title: about },
+      tokenElement(look),
+      name,
+      this.#body,
+    );
     this.element.style.setProperty("--seat", look.colour);
   }
 
   /** `live` says whether a runner is at work; without one, nobody is thinking. */
   update(episode, live) {
-    const now = [episode.things.get(this.#id), episode.lastTurns.get(this.#id), live && episode.thinking.includes(this.#id)];
+    const now = [
+      episode.things.get(this.#id),
+      episode.lastTurns.get(this.#id),
+      live && episode.thinking.includes(this.#id),
+    ];
     if (now.every((part, i) => part === this.#shown[i])) return;
     this.#shown = now;
     const [seat, turn, thinking] = now;
@@ -56,11 +92,35 @@ export class SeatCard {
       ...Object.entries(seat.bag).map(([item, amount]) => itemChip(item, amount, false)),
       ...Object.values(seat.gear).map((item) => itemChip(item, 1, true)),
     ];
+    const rest = items
+      .splice(items.length > this.#room ? this.#room - 1 : Infinity)
+      .map(({ title }) => title);
+    const more = {
+      class: "item worn",
+      role: "img",
+      title: rest.join("; "),
+      "aria-label": rest.join("; "),
+    };
+    if (rest.length) items.push(h("span", more, `+${rest.length}`));
     fill(
       this.#body,
-      h("p", { class: "seat-doing", title: turn?.result ?? turn?.reason }, doing(seat, turn, thinking)),
-      h("p", { class: "seat-gauges" }, gauge("health", seat.hp, seat.max_hp), gauge("food", seat.food, 100), gauge("warmth", seat.warmth, 100)),
-      h("p", { class: "seat-bag" }, items.length ? items : h("span", { class: "seat-empty" }, "empty bag")),
+      h(
+        "p",
+        { class: "seat-doing", title: turn?.result ?? turn?.reason },
+        doing(seat, turn, thinking),
+      ),
+      h(
+        "p",
+        { class: "seat-gauges" },
+        gauge("health", seat.hp, seat.max_hp),
+        gauge("food", seat.food, 100),
+        gauge("warmth", seat.warmth, 100),
+      ),
+      h(
+        "p",
+        { class: "seat-bag" },
+        items.length ? items : h("span", { class: "seat-empty" }, "empty bag"),
+      ),
     );
   }
 }

@@ -7,7 +7,13 @@ import { tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
 
 function row({ looks }, seat, round, attributes, heading, text) {
-  const head = h("p", { class: "row-head" }, h("strong", {}, seat), heading, h("span", { class: "row-round" }, `r${round}`));
+  const head = h(
+    "p",
+    { class: "row-head" },
+    h("strong", {}, seat),
+    heading,
+    h("span", { class: "row-round" }, `r${round}`),
+  );
   const body = h("p", { class: "row-text literal", dir: "auto" }, text);
   return h("li", attributes, tokenElement(looks.get(seat)), h("div", {}, head, body));
 }
@@ -19,15 +25,32 @@ function chatRow(episode, { sender, to, round, text }) {
 function turnRow(episode, turn) {
   const fault = faultOf(turn);
   const heading = [
-    h("span", { class: "row-call", title: callOf(turn) }, iconElement("tool", turn.tool ?? turn.kind), callOf(turn)),
+    h(
+      "span",
+      { class: "row-call", title: callOf(turn) },
+      iconElement("tool", turn.tool ?? turn.kind),
+      callOf(turn),
+    ),
     fault && h("span", { class: "tag bad" }, fault),
   ];
   const attributes = { "data-fault": fault, "data-seq": turn.seq };
-  return row(episode, turn.seat, turn.round, attributes, heading, turn.message?.text ?? turn.result ?? turn.reason);
+  return row(
+    episode,
+    turn.seat,
+    turn.round,
+    attributes,
+    heading,
+    turn.message?.text ?? turn.result ?? turn.reason,
+  );
 }
 
 const TABS = [
-  { name: "Chat", items: "messages", rowOf: chatRow, empty: "Nobody has spoken yet. The Actions tab shows every turn." },
+  {
+    name: "Chat",
+    items: "messages",
+    rowOf: chatRow,
+    empty: "Nobody has spoken yet. The Actions tab shows every turn.",
+  },
   { name: "Actions", items: "turns", rowOf: turnRow, empty: "No turn has been taken yet." },
 ];
 
@@ -40,8 +63,17 @@ export class TalkPane {
       const id = tab.name.toLowerCase();
       const [total, feed] = [h("span", { class: "tab-count" }), new Feed(tab.name, tab.empty)];
       const attributes = { type: "button", role: "tab", id: `${id}-tab`, "aria-controls": id };
-      const button = h("button", { ...attributes, onclick: () => this.#choose(index) }, tab.name, total);
-      const panel = h("div", { role: "tabpanel", id, "aria-labelledby": `${id}-tab` }, feed.element);
+      const button = h(
+        "button",
+        { ...attributes, onclick: () => this.#choose(index) },
+        tab.name,
+        total,
+      );
+      const panel = h(
+        "div",
+        { role: "tabpanel", id, "aria-labelledby": `${id}-tab` },
+        feed.element,
+      );
       return { ...tab, total, feed, button, panel };
     });
     const onkeydown = ({ key }) => {
@@ -50,7 +82,11 @@ export class TalkPane {
       this.#tabs[this.#chosen].button.focus();
     };
     const buttons = this.#tabs.map(({ button }) => button);
-    fill(host, h("div", { class: "tabs", role: "tablist", onkeydown }, buttons), this.#tabs.map(({ panel }) => panel));
+    fill(
+      host,
+      h("div", { class: "tabs", role: "tablist", onkeydown }, buttons),
+      this.#tabs.map(({ panel }) => panel),
+    );
     this.#choose(0);
   }
 

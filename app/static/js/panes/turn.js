@@ -5,11 +5,16 @@ import { count, money, plural } from "../format.js";
 
 const json = (value) => JSON.stringify(value, null, 2);
 const text = (content) => h("pre", { dir: "auto" }, content);
-const part = (heading, ...content) => h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
+const part = (heading, ...content) =>
+  h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
 
 function messageText({ content, tool_calls }) {
-  const said = Array.isArray(content) ? content.map((piece) => piece.text ?? json(piece)) : [content];
-  const calls = (tool_calls ?? []).map((call) => `${call.function?.name} ${call.function?.arguments}`);
+  const said = Array.isArray(content)
+    ? content.map((piece) => piece.text ?? json(piece))
+    : [content];
+  const calls = (tool_calls ?? []).map(
+    (call) => `${call.function?.name} ${call.function?.arguments}`,
+  );
   return [...said, ...calls].filter(Boolean).join("\n");
 }
 
@@ -22,16 +27,34 @@ export class TurnPane {
   #loading = false;
   #opened = new Set();
   #title = h("h2", {}, "Sent and replied");
-  #body = h("div", { class: "turn-body", tabindex: 0, role: "region", "aria-label": "What the seat was sent, and its reply" });
-  #earlier = h("button", { type: "button", "aria-label": "Earlier turn", onclick: () => this.step(-1) }, "‹");
-  #later = h("button", { type: "button", "aria-label": "Later turn", onclick: () => this.step(1) }, "›");
+  #body = h("div", {
+    class: "turn-body",
+    tabindex: 0,
+    role: "region",
+    "aria-label": "What the seat was sent, and its reply",
+  });
+  #earlier = h(
+    "button",
+    { type: "button", "aria-label": "Earlier turn", onclick: () => this.step(-1) },
+    "‹",
+  );
+  #later = h(
+    "button",
+    { type: "button", "aria-label": "Later turn", onclick: () => this.step(1) },
+    "›",
+  );
   #latest = h("button", { type: "button", onclick: () => this.step(Infinity) }, "Latest");
 
   /** `load(seq)` promises a turn as the API gives it. It is asked only for a model's turns. */
   constructor(load) {
     this.#load = load;
     const steps = h("p", { class: "turn-steps" }, this.#earlier, this.#later, this.#latest);
-    this.element = h("section", { class: "turn" }, h("header", { class: "spread" }, this.#title, steps), this.#body);
+    this.element = h(
+      "section",
+      { class: "turn" },
+      h("header", { class: "spread" }, this.#title, steps),
+      this.#body,
+    );
   }
 
   /** `episode` is a seat's view, so its turns are that seat's alone. */
@@ -56,18 +79,34 @@ export class TurnPane {
     this.#later.disabled = this.#latest.disabled = this.#index === null;
     if (turn === this.#shown || this.#loading) return;
     this.#shown = turn;
-    if (!turn) return fill(this.#body, h("p", { class: "empty" }, `${viewer} has had no turn yet. What it is sent will show here.`));
+    if (!turn)
+      return fill(
+        this.#body,
+        h(
+          "p",
+          { class: "empty" },
+          `${viewer} has had no turn yet. What it is sent will show here.`,
+        ),
+      );
     this.#loading = true;
     let content;
     try {
-      const { calls } = start.seats[viewer].agent === "model" ? await this.#load(turn.seq) : { calls: [] };
-      content = calls.length ? calls.map((call) => this.#call(call, turn)) : this.#withoutModel(turn);
+      const { calls } =
+        start.seats[viewer].agent === "model" ? await this.#load(turn.seq) : { calls: [] };
+      content = calls.length
+        ? calls.map((call) => this.#call(call, turn))
+        : this.#withoutModel(turn);
     } catch (error) {
       const onclick = () => {
         this.#shown = undefined;
         this.#refresh();
       };
-      content = h("p", { class: "notice bad" }, error.message, h("button", { type: "button", onclick }, "Try again"));
+      content = h(
+        "p",
+        { class: "notice bad" },
+        error.message,
+        h("button", { type: "button", onclick }, "Try again"),
+      );
     }
     setText(this.#title, `Its turn in round ${turn.round}`);
     const fault = faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn));
@@ -94,8 +133,16 @@ export class TurnPane {
     const { start, viewer } = this.#episode;
     const seat = start.seats[viewer];
     return [
-      h("p", { class: "hint" }, `Played by ${agentOf(seat)}. No model call is on record for this turn.`),
-      part("Sent", this.#folded("Briefing", () => `${start.briefing}\n\n${seat.brief}`), text(turn.observation)),
+      h(
+        "p",
+        { class: "hint" },
+        `Played by ${agentOf(seat)}. No model call is on record for this turn.`,
+      ),
+      part(
+        "Sent",
+        this.#folded("Briefing", () => `${start.briefing}\n\n${seat.brief}`),
+        text(turn.observation),
+      ),
       turn.reasoning && part("Reasoning", text(turn.reasoning)),
       turn.tool && part("Reply", text(`${turn.tool} ${JSON.stringify(turn.args)}`)),
     ];
@@ -103,7 +150,11 @@ export class TurnPane {
 
   #call({ model, request, reply, usage, seconds, retries, dropped_settings, trimmed_turns }, turn) {
     const messages = request.messages ?? [];
-    const earlier = () => messages.slice(0, -1).map((each) => `[${each.role}]\n${messageText(each)}`).join("\n\n");
+    const earlier = () =>
+      messages
+        .slice(0, -1)
+        .map((each) => `[${each.role}]\n${messageText(each)}`)
+        .join("\n\n");
     const facts = [
       model,
       `tokens: ${count(usage.input_tokens)} in, ${count(usage.output_tokens)} out`,
@@ -115,9 +166,18 @@ export class TurnPane {
     ];
     return [
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
-      part("Sent", this.#folded("Briefing and earlier messages", earlier), text(messageText(messages.at(-1) ?? {})), this.#folded("The whole request, as JSON", () => json(request))),
+      part(
+        "Sent",
+        this.#folded("Briefing and earlier messages", earlier),
+        text(messageText(messages.at(-1) ?? {})),
+        this.#folded("The whole request, as JSON", () => json(request)),
+      ),
       turn.reasoning && part("Reasoning", text(turn.reasoning)),
-      part("Reply", text(messageText(reply) || "(empty)"), this.#folded("The whole reply, as JSON", () => json(reply))),
+      part(
+        "Reply",
+        text(messageText(reply) || "(empty)"),
+        this.#folded("The whole reply, as JSON", () => json(reply)),
+      ),
     ];
   }
 }

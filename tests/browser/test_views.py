@@ -1,0 +1,114 @@
+import json
+
+from playwright.sync_api import expect
+
+from engine.agents.teams import parse_team
+from tests.browser.watching import (
+    folded,
+    in_sight,
+    on_map,
+    paused,
+    picture,
+    played,
+    record_sockets,
+    tiles,
+    turns,
+    watch,
+)
+from tests.loopback import Loopback, calls, in_turn, says
+from tests.serving import serving
+
+LITERAL = "<plan>x</plan></script><b>href</b> 木材🪵"
+
+
+def seen_by(world, seat):
+    return tiles({id_: world.state[id_] for id_ in (seat, *world.sight[seat])})
+
+
+def test_a_seats_view_hides_what_it_cannot_see(page, served):
+    episode, sockets = paused(served, after_turns=4), record_sockets(page)
+    watch(page, episode, "lumberjack")
+    own = [turn for turn in turns(served, episode) if turn.seat == "lumberjack"]
+    expect(page.locator(".turn-body")).to_contain_text(own[-1].observation)
+
+    assert in_sight(page) == seen_by(folded(served, episode), "lumberjack")
+    assert not {"mage", "altar", "carpenter"} & on_map(page).keys()
+    [(address, events)] = sockets.items()
+    assert "view=lumberjack" in address
+    assert "only one in the valley" not in json.dumps(events) + page.content()
+    assert "mage" not in events[0]["state"]
+    assert {event["seat"] for event in events if event["kind"] == "action"} == {"lumberjack"}
+    expect(page.locator(".seat-card")).to_have_count(1)
+    expect(page.locator("#actions li")).to_have_count(len(own))
+    expect(page.locator(".goal-figure")).to_have_count(0)
+
+    picture(page)
+    brightest = """([x, y]) => {
+        const canvas = document.querySelector("canvas");
+        const corner = [canvas.width * x, canvas.height * y];
+        const patch = canvas.getContext("2d").getImageData(...corner, 6, 6);
+        return Math.max(...patch.data.filter((_, i) => i % 4 === 1));
+    }"""
+    assert page.evaluate(brightest, [0.01, 0.98]) < 50 < page.evaluate(brightest, [0.4, 0.4])
+
+    page.keyboard.press("j")
+    expect(page.locator(".turn-body")).to_contain_text(own[-2].observation)
+    page.get_by_role("link", name="mage").click()
+    expect(page.locator(".seat-own")).to_contain_text("only one in the valley")
+    assert page.url.endswith("?view=mage")
+    page.go_back()
+    expect(page.locator(".seat-own")).to_contain_text("You are lumberjack")
+
+
+def test_the_grid_has_every_seats_own_view(page, served):
+    episode = played(served, "lighthouse", max_rounds=5)
+    world, sockets = folded(served, episode), record_sockets(page)
+    watch(page, episode)
+    page.get_by_role("link", name="All views").click()
+    expect(page.locator(".grid-stage .map-twin:has(li)")).to_have_count(20)
+
+    for seat in world.sight:
+        cell = page.locator(f'.grid-stage [data-seat="{seat}"]')
+        expect(cell).to_be_in_viewport(ratio=0.9)
+        assert in_sight(cell) == seen_by(world, seat)
+        assert any(address.endswith(f"view={seat}") for address in sockets)
+    assert page.locator('.map-twin li[data-in-sight="false"]').count() > 0
+    expect(page.locator('[data-in-sight="false"]').first).to_contain_text("last seen at")
+
+    page.locator(".grid-stage").get_by_role("link", name="farmer").click()
+    expect(page.locator(".seat-own")).to_contain_text("You are farmer")
+
+
+def test_an_unknown_view_offers_the_world(page, served):
+    page.goto(f"/episodes/{played(served)}/live?view=wizard")
+    expect(page.locator("#stage")).to_contain_text("wizard")
+    page.get_by_role("link", name="Show the world").click()
+    expect(page.locator(".seat-card")).to_have_count(3)
+
+
+def test_a_mock_models_words_stay_text_and_its_cost_unknown(page, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "for-the-mock")
+    replies = in_turn(calls("chat", {"message": LITERAL}), calls("dance"), says(LITERAL))
+    with Loopback(replies) as mock, serving(teams=[parse_team("openai/mock", mock.url)]) as served:
+        episode = played(served, team="openai/mock", max_rounds=1)
+        watch(page, episode, url=served.url)
+        assert page.locator("#chat .row-text").text_content() == LITERAL
+        expect(page.locator('[data-figure="Cost"] dd')).to_have_text("unknown")
+        expect(page.locator('[data-figure="Tokens in"] dd')).to_have_text("300")
+        expect(page.locator('#actions [data-fault="lost turn"]')).to_have_count(2)
+        expect(page.locator("#actions-tab .tab-count")).to_have_text("1")
+        expect(page.locator(".live-title")).not_to_contain_text("no model")
+
+        page.get_by_role("link", name="mage").click()
+        texts = page.locator(".turn-body pre")
+        expect(texts.first).to_be_visible()
+        assert texts.first.text_content() == mock.requests[-1].messages[-1]["content"]
+        assert LITERAL in texts.all_text_contents()
+        page.get_by_text("The whole request, as JSON").click()
+        whole = page.locator(".turn-body details[open] pre").text_content()
+        assert json.loads(whole)["messages"] == mock.requests[-1].messages
+        assert page.locator("plan, b").count() == 0
+
+        page.goto(served.url)
+        expect(page.locator("#recent tbody tr")).to_contain_text("unknown")
+        page.goto("about:blank")

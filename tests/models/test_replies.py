@@ -174,6 +174,15 @@ def test_a_draft_never_runs_in_place_of_a_call(text, finish_reason):
     assert not isinstance(read(text, finish_reason), Call)
 
 
+@pytest.mark.parametrize("finish_reason", ["stop", "length"])
+@pytest.mark.parametrize(
+    "result", ["<tool_response>Done.", "Round 2 of 3. You are mage, at (1, 2)."]
+)
+def test_a_call_that_rests_on_a_made_up_result_does_not_run(result, finish_reason):
+    call = read(f"<tool_call>{EQUIP}</tool_call>\n{result}\n{DRAFT} And th", finish_reason)
+    assert call.tool == "equip_item" and "made up" in call.repairs[0]
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 @pytest.mark.parametrize("message", [f"Do {EQUIP}", "a </think> b", "<think>\nsleep()\n}"])
 def test_a_chat_message_is_only_text(message, indent):

@@ -135,7 +135,9 @@ def _find_provider(settings: ModelSettings) -> str:
     except litellm.BadRequestError:
         prefix, slash, _ = model.partition("/")
         providers = [provider.value for provider in litellm.provider_list]
-        hint = did_you_mean(prefix, providers if slash else litellm.model_list)
+        # The models on a user's own server are on no list.
+        models = [] if settings.endpoint else litellm.model_list
+        hint = did_you_mean(prefix, providers if slash else models)
         raise Fatal(
             f"{model}: litellm knows no such {'provider' if slash else 'model'}.{hint} Write "
             f"provider/model; on an OpenAI-compatible server that is `openai/{model}`."

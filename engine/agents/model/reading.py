@@ -5,13 +5,14 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from engine.agents.model.client import GARBLED_CALL
-from engine.agents.model.written import only_markup, read_json, written_calls
+from engine.agents.model.written import Written, only_markup, read_json, written_calls
 from engine.agents.protocol import Call, Choice, NoCall
 from engine.agents.storable import storable
 from engine.events import ModelCall
 
 TEXT_CALL = '{"tool": "NAME", "args": {...}}'
 _THINKING = "(?:think|thinking|reasoning|thought)"
+_RESULT = re.compile(r"<tool_(response|result)>|\nObservation:|\nRound \d+ of \d+\. You are ")
 
 
 class Reading(NamedTuple):
@@ -42,6 +43,9 @@ def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) 
                 raise _Unusable("Its arguments were not written.")
         else:
             written = list(written_calls(text, tools))
+            if real := _before_invented_result(text, written):
+                written, cut = real, False
+                repairs.append("ignored a result that the model made up, and what followed it")
             # In a reply that was cut off, a call with more words after it may be only a draft.
             if not written or (cut and not only_markup(text[written[-1].end :])):
                 raise _Unusable(_why_no_call(call))
@@ -59,9 +63,18 @@ def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) 
         tool, args = _tool(name, tools, repairs), _arguments(given, repairs)
     except _Unusable as unusable:
         cap = f"the token cap of {max_tokens:,}" if max_tokens else "the provider's token cap"
-        reason = f"Your reply was cut off at {cap} before a whole call. Be briefer."
+        reason = f"Your reply was cut off at {cap} before a whole call. Say less, and call a tool."
         return Reading(NoCall(reason if cut else str(unusable), _joined(asides)))
     return Reading(Call(tool, args, _joined(asides), repairs), among)
+
+
+def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
+    """Small models go on to write the world's answer too, and then further calls on top of it."""
+    for count, call in enumerate(written, 1):
+        after = text[call.end : call.end + 200]
+        if (result := _RESULT.search(after)) and only_markup(after[: result.start()]):
+            return written[:count]
+    return []
 
 
 def _split_thoughts(content: str) -> tuple[str, str]:

@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 # Control codes but the newline, and the marks that break a line or reorder the text around them.
@@ -35,8 +34,11 @@ def show(text: str) -> None:
 
 def tell(text: str) -> None:
     """Progress and errors. A run goes on even if nobody is reading them any more."""
-    with suppress(OSError):
+    try:
         print(inert(text), file=sys.stderr, flush=True)
+    except OSError:
+        # Or Python would fail to flush the same text as it exits, and change the exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def table(rows: Sequence[Sequence[object]]) -> str:
@@ -58,7 +60,8 @@ class Output:
             sys.stdout.flush()
             self._json_out = os.dup(1)
             os.dup2(2, 1)
-            sys.stdout = sys.stderr
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(line_buffering=True)
 
     def give(self, value: Any, text: str) -> None:
         if self._json_out is None:

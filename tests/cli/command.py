@@ -1,0 +1,55 @@
+"""The installed `agentworld` command, in a real subprocess."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+from contextlib import contextmanager
+
+COMMAND = shutil.which("agentworld", path=sysconfig.get_path("scripts"))
+
+
+@contextmanager
+def started(*arguments, cwd=None, stderr=subprocess.PIPE, **env):
+    assert COMMAND, "Install the project first: pip install -e '.[dev]'"
+    with subprocess.Popen(
+        [COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        # Buffered, as users have it.
+        env=os.environ | {"PYTHONUNBUFFERED": ""} | env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        encoding="utf-8",
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def finished(process, status=0):
+    out, err = process.communicate()
+    assert process.returncode == status, err
+    assert "Traceback" not in (err or "")
+    return out, err
+
+
+def agentworld(*arguments, status=0, **options):
+    """Its standard output and standard error."""
+    with started(*arguments, **options) as process:
+        return finished(process, status)
+
+
+def as_json(*arguments, **options):
+    return json.loads(agentworld(*arguments, "--json", **options)[0])
+
+
+def episode_of(process):
+    """Waits for the id, which a run prints first."""
+    line = process.stderr.readline()
+    found = re.match(r"Episode (\w+): ", line)
+    assert found, line + process.stderr.read()
+    return found[1]

@@ -1,0 +1,155 @@
+import json
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from app.store import Store
+from tasks.loading import list_tasks, shipped_task
+from tests.cli.command import agentworld, as_json
+from tests.loopback import Loopback
+from tests.store.episodes import run, set_row, spec_of
+from tests.store.mock_model import Wanderer
+
+RUN_KEYS = "episode task status partial rounds actions chats refused lost_turns cost state_hash"
+
+
+def test_help_imports_nothing_heavy():
+    heavy = {"sqlalchemy", "pydantic", "rich", "litellm", "fastapi", "msgspec", "asyncio"}
+    code = (
+        f"import atexit, sys, app.cli; atexit.register(lambda: print({heavy} & set(sys.modules)));"
+        "app.cli.main()"
+    )
+    out = subprocess.check_output([sys.executable, "-c", code, "--help"], text=True)
+    assert all(name in out for name in ("serve", "run", "resume", "verify", "episodes", "tasks"))
+    assert out.endswith("set()\n")
+    assert agentworld("--version")[0] == f"agentworld {version('agentworld-sandbox')}\n"
+
+
+def test_run_verify_and_list_in_a_folder_with_the_users_own_modules(tmp_path):
+    for name in ("app", "engine", "tasks"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('The user has one too.')")
+    out, err = agentworld("run", "magic-staff", cwd=tmp_path)
+    [listed] = as_json("episodes", cwd=tmp_path)
+    id_ = listed["episode"]
+    assert err.startswith(f"Episode {id_}: magic-staff, seed 0, team scripted")
+    assert "Round 1/30: checkpoints 0/2" in err
+    assert out.startswith(f"Episode {id_} succeeded.")
+    assert "3 scripted, no model" in out
+    assert as_json("verify", id_[:4], cwd=tmp_path) == {
+        "episode": id_,
+        "matches": True,
+        "hashes_compared": listed["rounds"] + 1,
+        "state_hash": listed["state_hash"],
+        "difference": None,
+    }
+    assert "already succeeded" in agentworld("resume", id_, status=2)[1]
+
+
+def test_a_failed_task_is_done_and_every_flag_counts():
+    flags = "--team idle --seed 7 --condition no-chat --max-rounds 2 --turns simultaneous"
+    result = as_json("run", "magic-staff", *flags.split())
+    assert set(RUN_KEYS.split()) <= result.keys()
+    expected = {"team": "idle", "seed": 7, "condition": "no-chat", "order": "simultaneous"}
+    expected |= {"status": "failed", "partial": 0, "rounds": 2, "actions": 6, "cost": 0}
+    assert expected.items() <= result.items()
+
+
+def test_a_mismatch_is_status_1_and_episodes_are_filtered():
+    with Store.open() as store:
+        wrong, stopped = run(store, spec_of()).id, run(store, spec_of(), stop_at=3).id
+        set_row(store, wrong, partial=1.0)
+    assert as_json("verify", wrong, status=1)["matches"] is False
+    assert [row["episode"] for row in as_json("episodes", "--status", "stopped")] == [stopped]
+    _, row, more = agentworld("episodes", "--limit", 1)[0].splitlines()
+    assert row.startswith(stopped)
+    assert "1 of 2" in more
+
+
+def test_a_cap_is_status_1_and_resume_raises_it(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "mock-key-for-tests")
+    with Loopback(Wanderer()) as server:
+        team = ("--team", "openai/mock", "--api-base", server.url, "--max-rounds", 2)
+        caps = ("--max-tokens", 200, "--max-cost", 1)
+        out, err = agentworld("run", "magic-staff", *team, *caps, status=1)
+        id_ = out.split()[1]
+        assert f"agentworld resume {id_} --max-tokens" in out
+        assert ["Cost", "unknown"] in [line.split() for line in out.splitlines()]
+        assert err.count("Warning: The cost cap cannot be enforced") == 1
+        result = as_json("resume", id_, "--max-tokens", 10_000)
+    assert (result["status"], result["input_tokens"], result["cost"]) == ("failed", 600, None)
+
+
+def test_json_stays_alone_on_stdout_whatever_an_agent_prints(tmp_path):
+    (tmp_path / "engine.py").write_text(
+        "import atexit, os, subprocess, sys\n"
+        "print('noise on import')\n"
+        "atexit.register(print, 'noise at exit')\n"
+        "class Loud:\n"
+        "    def __init__(self, briefing): print('noise made', file=sys.__stdout__)\n"
+        "    def act(self, observation):\n"
+        "        os.write(1, b'noise by descriptor')\n"
+        "        subprocess.run([sys.executable, '-S', '-c', 'print(\"noise of a child\")'])\n"
+        "        return {'tool': 'sleep'}\n"
+    )
+    flags = ("--team", "engine.py:Loud", "--max-rounds", 1, "--max-cost", 1, "--json")
+    out, err = agentworld("run", "magic-staff", *flags, cwd=tmp_path)
+    assert (json.loads(out)["actions"], json.loads(out)["cost"]) == (3, None)
+    for noise in ("on import", "at exit", "made", "by descriptor", "of a child"):
+        assert f"noise {noise}" in err
+    assert "cost cap cannot be enforced" in err
+
+
+def test_an_agent_that_fails_is_status_1_and_can_be_mended(tmp_path):
+    agent = tmp_path / "mine.py"
+    source = "class A:\n    def __init__(self, b): pass\n    def act(self, o): return {}\n"
+    agent.write_text(source.format("1 / 0"))
+    result = as_json("run", "magic-staff", "--team", "mine.py:A", cwd=tmp_path, status=1)
+    assert (result["status"], result["partial"]) == ("error", None)
+    assert "ZeroDivisionError" in result["reason"]
+    agent.write_text(source.format({"tool": "complete"}))
+    assert as_json("resume", result["episode"])["status"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("run magic-staf", "Did you mean `magic-staff`?"),
+        ("run [bold]\x1b[2J.yaml", "[bold]\\x1b[2J.yaml"),
+        ("run magic-staff --turns random", "sequential"),
+        (f"run magic-staff --seed {2**53}", "seed must be"),
+        ("run magic-staff --team missing.py:Agent", "missing.py"),
+        ("resume nothing", "no episode `nothing`"),
+        ("episodes --status won", "no status `won`"),
+        ("tasks list --suite none", "no suite `none`"),
+    ],
+)
+def test_a_mistake_is_status_2_and_stores_nothing(arguments, said):
+    out, err = agentworld(*arguments.split(), "--json", status=2)
+    assert (out, said in err) == ("", True), err
+    with Store.open() as store:
+        assert store.count_episodes() == 0
+
+
+def test_tasks_list_gives_every_task():
+    rows = as_json("tasks", "list", "--suite", "main")
+    assert [row["id"] for row in rows] == [task.id for task in list_tasks("main")]
+    staff = next(row for row in rows if row["id"] == "magic-staff")
+    path = str(shipped_task("magic-staff").path)
+    assert (staff["suite"], staff["category"], staff["seats"]) == ("main", "crafting", 3)
+    assert (staff["rounds"], staff["path"]) == (30, path)
+    assert len(agentworld("tasks", "list")[0].splitlines()) == len(list_tasks()) + 1
+
+
+def test_tasks_show_gives_the_briefing_and_each_seats_start(tmp_path):
+    shutil.copy(shipped_task("magic-staff").path, tmp_path / "mine.yaml")
+    facts = as_json("tasks", "show", "mine.yaml", cwd=tmp_path)
+    with Store.open() as store:
+        start = store.log(run(store, spec_of(rounds=None), stop_at=2).id)[0]
+    assert (facts["id"], facts["suite"], facts["briefing"]) == ("mine", None, start.briefing)
+    assert facts["starts"]["mage"]["bag"] == start.state["mage"]["bag"] == {"focus_gem": 1}
+    out, _ = agentworld("tasks", "show", "magic-staff")
+    assert start.briefing in out
+    assert "Bag: 1 focus_gem\n  Brief: The gem in your bag" in out

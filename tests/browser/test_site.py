@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from engine.world.rules import base_rules
@@ -36,7 +34,7 @@ def test_the_start_form_shows_errors_in_place_and_then_starts(page, served, excu
     form.get_by_label("Pace").fill("-1")
     start.click()
     expect(form.locator("[aria-invalid]")).to_have_count(2)
-    expect(form.get_by_label("Seed")).to_have_accessible_description(re.compile("integer"))
+    expect(form.get_by_label("Seed")).to_have_accessible_description("Type a whole number.")
     expect(form.get_by_label("Seed")).to_have_value("<b>7")
 
     form.get_by_label("Seed").fill("7")

@@ -1,8 +1,12 @@
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
+from app.running import EpisodeSpec, start_episode
 from engine.agents.teams import parse_team
+from tasks.loading import shipped_task
 from tests.browser.watching import (
     folded,
     in_sight,
@@ -16,13 +20,16 @@ from tests.browser.watching import (
     watch,
 )
 from tests.loopback import Loopback, calls, in_turn, says
-from tests.serving import serving
 
 LITERAL = "<plan>x</plan></script><b>href</b> 木材🪵"
 
 
 def seen_by(world, seat):
     return tiles({id_: world.state[id_] for id_ in (seat, *world.sight[seat])})
+
+
+async def run(store, spec):
+    return await (await start_episode(store, spec)).run()
 
 
 def test_a_seats_view_hides_what_it_cannot_see(page, served):
@@ -86,12 +93,16 @@ def test_an_unknown_view_offers_the_world(page, served):
     expect(page.locator(".seat-card")).to_have_count(3)
 
 
-def test_a_mock_models_words_stay_text_and_its_cost_unknown(page, monkeypatch):
+def test_a_mock_models_words_stay_text_and_its_cost_unknown(page, served, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "for-the-mock")
     replies = in_turn(calls("chat", {"message": LITERAL}), calls("dance"), says(LITERAL))
-    with Loopback(replies) as mock, serving(teams=[parse_team("openai/mock", mock.url)]) as served:
-        episode = played(served, team="openai/mock", max_rounds=1)
-        watch(page, episode, url=served.url)
+    with Loopback(replies) as mock, ThreadPoolExecutor() as thread:
+        team = parse_team("openai/mock", mock.url)
+        spec = EpisodeSpec.of(shipped_task("magic-staff"), team, rounds=1, max_cost=1)
+        # Playwright's event loop has this thread.
+        episode = thread.submit(asyncio.run, run(served.store, spec)).result()
+        watch(page, episode.id)
+        expect(page.locator("#warnings")).to_contain_text("cost cap")
         assert page.locator("#chat .row-text").text_content() == LITERAL
         expect(page.locator('[data-figure="Cost"] dd')).to_have_text("unknown")
         expect(page.locator('[data-figure="Tokens in"] dd')).to_have_text("300")
@@ -111,4 +122,3 @@ def test_a_mock_models_words_stay_text_and_its_cost_unknown(page, monkeypatch):
 
         page.goto(served.url)
         expect(page.locator("#recent tbody tr")).to_contain_text("unknown")
-        page.goto("about:blank")

@@ -80,7 +80,7 @@ export const NAMES = {
   },
   state: {
     gate_open: "open-gate", chest_open: "open-treasure-chest", defeated: "death-skull",
-    knocked_out: "death-skull", retired: "night-sleep", failed: "flying-flag",
+    knocked_out: "death-skull", retired: "check-mark", failed: "flying-flag",
     boss: "crown", health: "hearts", food: "meat", warmth: "flame", world: "world",
     won: "trophy-cup",
     stopped: "hourglass",

@@ -19,6 +19,7 @@ _DEFAULTS = {
     "turns": "sequential",
     "pace": "0.5",
 }
+_PLAINER = {"int_parsing": "Type a whole number.", "float_parsing": "Type a number, such as 0.5."}
 
 
 @dataclass
@@ -47,7 +48,8 @@ class StartForm:
             for problem in error.errors():
                 name = str(problem["loc"][0])
                 shown = "model" if name == "team" and not values["team"] else name
-                self.errors[shown] = f"{problem['msg'].replace('Input', 'This', 1)}."
+                said = f"{problem['msg'].replace('Input', 'This', 1)}."
+                self.errors[shown] = _PLAINER.get(problem["type"], said)
         except InputError as error:
             self.errors["form"] = str(error)
         return None

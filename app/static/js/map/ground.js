@@ -90,6 +90,8 @@ function paintRoads(ctx, land, box) {
     ]
       .filter(([dx, dy]) => joins(x + dx, y + dy))
       .map(([dx, dy]) => middle(x + dx, y + dy).map((value, axis) => (value + here[axis]) / 2));
+    // Four road tiles in a square would leave a hole between them.
+    if (joins(x + 1, y) && joins(x, y + 1) && joins(x + 1, y + 1)) ends.push([x + 1.4, y + 1.4]);
     while (ends.length < 2) ends.push(here);
     ends.forEach((end, i) => {
       roads.moveTo(...end);

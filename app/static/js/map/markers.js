@@ -27,6 +27,9 @@ function pushApart(movable, fixed, gap) {
   }
 }
 
+/** What is remembered on a tile that is in plain sight has evidently moved on. */
+const isSeenToBeGone = ({ x, y }, eye) => Math.hypot(eye.x - x, eye.y - y) <= eye.radius;
+
 export class Markers {
   /** Things first and then seats, which is the order to draw them in. */
   all = [];
@@ -34,7 +37,7 @@ export class Markers {
 
   /** Lays the markers out, and says whether any is still sliding to its place. */
   arrange({ episode, camera, motion, now, elapsed, small }) {
-    const seatRadius = small ? clamp(camera.scale * 0.8, 7, 12) : clamp(camera.scale * 0.8, 13, 24);
+    const seatRadius = small ? clamp(camera.scale * 0.8, 7, 12) : clamp(camera.scale * 0.7, 13, 24);
     const [things, seats] = [[], []];
     for (const thing of episode.things.values()) {
       if (thing.kind === "pile" && !Object.keys(thing.items ?? {}).length) continue;
@@ -47,6 +50,7 @@ export class Markers {
         seatRadius * (isSeat ? 1 : thing.boss || thing.kind === "site" ? 1.25 : 0.88),
       );
       const remembered = !episode.inSight(thing.id);
+      if (remembered && !route && isSeenToBeGone(thing, episode.lookouts.at(-1))) continue;
       // A plaque's corners stick out further than a token's rim.
       const reach = isSeat ? radius : radius * 1.2;
       (isSeat ? seats : things).push({
@@ -65,6 +69,12 @@ export class Markers {
       seats.filter(({ route }) => !route),
       things,
       small ? 1 : 7,
+    );
+    // Walkers pass through a crowd without stirring it, and make room only for each other.
+    pushApart(
+      seats.filter(({ route }) => route),
+      [],
+      2,
     );
     this.all = [...things, ...seats.sort((a, b) => a.y - b.y)];
     return this.#slide(1 - Math.exp(-elapsed / SETTLE_MS));

@@ -192,10 +192,15 @@ export class WorldMap extends EventTarget {
         this.#reframe ? Math.min(camera.width, camera.height) / span : undefined,
       );
     } else {
-      const matters = ({ kind }) => this.#options.frameAll || kind === "seat" || kind === "site";
+      const all = [...things.values()];
+      const seats = all.filter(({ kind }) => kind === "seat");
+      const busy = seats.some(({ retired }) => !retired)
+        ? seats.filter(({ retired }) => !retired)
+        : seats;
+      const action = [...busy, ...all.filter(({ kind }) => kind === "site")];
       camera.frame(
-        [...things.values()].filter(matters),
-        this.#options.small ? 22 : 60,
+        this.#options.frameAll ? all : action,
+        this.#options.small ? 22 : 72,
         this.#reframe,
       );
     }

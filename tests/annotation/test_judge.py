@@ -250,7 +250,7 @@ def test_the_audit_gives_the_share_of_ledger_actions_that_the_judge_missed():
 def test_a_guidelines_version_follows_its_words(tmp_path):
     path = tmp_path / "v1.md"
     path.write_bytes(GUIDELINE.text.replace("\n", " \r\n").encode("utf-16"))
-    assert find_guideline(str(path)).version == GUIDELINE.version == "v1-17c55894"
+    assert find_guideline(str(path)).version == GUIDELINE.version == "v1-8d34458d"
     path.write_text(GUIDELINE.text.replace("inclusive", "strict"))
     assert find_guideline(str(path)).version != GUIDELINE.version
     with pytest.raises(InputError, match="no guideline"):

@@ -1,0 +1,1 @@
+"""How well two or more sources of labels agree."""

@@ -1,0 +1,58 @@
+"""95% intervals that resample whole episodes, since the actions of one episode go together."""
+
+from collections.abc import Callable
+from math import sqrt
+from statistics import NormalDist
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Table = NDArray[np.float64]
+
+RESAMPLES = 2000
+FEWEST_EPISODES = 5
+
+
+class Interval(msgspec.Struct, frozen=True):
+    """Either the bounds, or the reason why there are none."""
+
+    bounds: tuple[float, float] | None
+    reason: str | None = None
+
+
+def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
+    """`rows` has a row of sums for each episode. `statistic` gives a value, or NaN, for each total.
+
+    A plain percentile interval is too narrow on few episodes, so its tails are widened to those of
+    Student's t (the expanded percentile interval). The resamples are seeded.
+    """
+    episodes = len(rows)
+    if episodes < FEWEST_EPISODES:
+        return Interval(
+            None, f"An interval needs {FEWEST_EPISODES} episodes; there are {episodes}."
+        )
+    # This generator's stream is frozen, so a published interval comes out the same for ever.
+    times = np.random.RandomState(0).multinomial(episodes, [1 / episodes] * episodes, RESAMPLES)
+    values = statistic(times @ rows)
+    values = values[~np.isnan(values)]
+    if len(values) < 0.95 * RESAMPLES:
+        return Interval(None, "It is undefined in over 5% of the resamples: too few labels vary.")
+    if np.ptp(values) < 1e-9:
+        return Interval(None, "Every episode gives the same value, so resampling shows no spread.")
+    tail = NormalDist().cdf(-sqrt(episodes / (episodes - 1)) * student_975(episodes - 1))
+    low, high = np.quantile(values, [tail, 1 - tail])
+    return Interval((float(low), float(high)))
+
+
+def student_975(freedom: int) -> float:
+    """The 97.5% point of Student's t, by its series in 1/freedom: within 0.001 from 4 on."""
+    z = NormalDist().inv_cdf(0.975)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return float(sum(term / freedom**power for power, term in enumerate(terms)))

@@ -1,0 +1,82 @@
+"""Agreement between two sources of yes-or-no labels."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from annotation.agreement.bootstrap import Interval, Table, interval
+
+
+class Both(NamedTuple):
+    """One item that both have labelled."""
+
+    first: bool
+    second: bool
+    weight: float = 1.0
+    episode: str | None = None
+
+
+class Agreement(msgspec.Struct, kw_only=True):
+    n: int
+    episodes: int | None
+    # Weighted back to the population that was sampled.
+    agreement: float | None
+    kappa: float | None
+    # Why kappa is None.
+    reason: str | None
+    interval: tuple[float, float] | None
+    interval_reason: str | None
+    # Counts of items. The first's yes and no are the rows, and the second's the columns.
+    confusion: list[list[int]]
+    # What those counts give as they stand.
+    unweighted_agreement: float | None
+    unweighted_kappa: float | None
+
+
+def agreement(items: Iterable[Both]) -> Agreement:
+    counts, by_episode = np.zeros(4), dict[str | None, Table]()
+    for item in items:
+        cell = 2 * (not item.first) + (not item.second)
+        counts[cell] += 1
+        by_episode.setdefault(item.episode, np.zeros(4))[cell] += item.weight
+    rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, 4)
+    weighted, reason = rows.sum(axis=0), _why_undefined(counts)
+    if reason or None in by_episode:
+        spread = Interval(None, reason or "The labels do not say which episode each item is from.")
+    else:
+        spread = interval(rows, _kappa)
+    return Agreement(
+        n=int(counts.sum()),
+        episodes=None if None in by_episode else len(by_episode),
+        agreement=_observed(weighted),
+        kappa=None if reason else float(_kappa(weighted)),
+        reason=reason,
+        interval=spread.bounds,
+        interval_reason=spread.reason,
+        confusion=counts.astype(int).reshape(2, 2).tolist(),
+        unweighted_agreement=_observed(counts),
+        unweighted_kappa=None if reason else float(_kappa(counts)),
+    )
+
+
+def _why_undefined(counts: Table) -> str | None:
+    if not counts.sum():
+        return "They have no item in common."
+    for cell, word in ((0, "yes"), (3, "no")):
+        if counts[cell] == counts.sum():
+            return f"Both always say {word}, so chance alone would agree and kappa is undefined."
+    return None
+
+
+def _observed(cells: Table) -> float | None:
+    return float((cells[0] + cells[3]) / cells.sum()) if cells.sum() else None
+
+
+def _kappa(cells: Table) -> Table:
+    """Cohen's kappa of a 2x2 table, laid flat along the last axis; NaN where it is undefined."""
+    a, b, c, d = np.moveaxis(cells, -1, 0)
+    with np.errstate(invalid="ignore"):
+        kappa: Table = 2 * (a * d - b * c) / ((a + b) * (b + d) + (a + c) * (c + d))
+    return kappa

@@ -1,0 +1,73 @@
+"""A methods paragraph for a paper, filled with a study's figures and saying what they lack."""
+
+from collections.abc import Iterator
+
+from annotation.agreement.bootstrap import RESAMPLES
+from annotation.study.report import CONSENSUS, Pair, Report
+
+
+def methods_paragraph(report: Report, guideline: str, *, held_out: bool = False) -> str:
+    """`guideline` is the version that the raters read."""
+    if not report.labels:
+        return f"No {report.given_by} has labelled an item of this part of the study yet."
+    return " ".join(_sentences(report, guideline, held_out))
+
+
+def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
+    raters = sum(row.labels > 0 for row in report.raters)
+    who = _count(raters, "human rater" if report.given_by == "person" else "model rater")
+    episodes = _count(report.episodes, "held-out episode" if held_out else "episode")
+    yield (
+        f"We sampled {_count(report.items, 'action')} ({report.chat_items} of them chat) from "
+        f"{episodes} of {_count(report.teams, 'team')}, stratified by team and by chat against "
+        f"other actions. {who} gave {_count(report.labels, 'label')} under guideline {guideline}."
+    )
+    if report.given_by == "model":
+        yield "These labels are model-labelled, so they are no validation against people."
+    if report.complete < report.items:
+        yield f"Only {report.complete} of the {report.items} actions have all their labels."
+    yield (
+        f'We treated "unsure" ({_count(report.unsure, "label")}) as an abstention and took the '
+        f"majority as the consensus, which exists for {_count(report.with_consensus, 'action')}."
+    )
+    if report.ties_settled or report.ties_open:
+        settled, left = _count(report.ties_settled, "tie"), report.ties_open
+        yield f"The study's owner settled {settled}, and we left out {left} unsettled."
+    if report.alpha.alpha is not None:
+        alpha = f"{report.alpha.alpha:.2f} (n = {report.alpha.n}, unweighted)"
+        yield f"Krippendorff's alpha among the raters was {alpha}."
+    judged = [p for p in report.pairs if p.sources[0] == CONSENSUS and p.sources[1].kind == "judge"]
+    for pair in judged:
+        yield from _about_judge(pair, guideline, report.unjudged[pair.raters[1]])
+    if not judged:
+        yield "No judge has been run on these episodes yet."
+    elif any(pair.n for pair in judged):
+        yield "Agreement and kappa are weighted by each action's inverse chance of being sampled."
+    if any(pair.interval for pair in judged):
+        yield f"Intervals are expanded percentile intervals from {RESAMPLES:,} episode resamples."
+
+
+def _about_judge(pair: Pair, guideline: str, unjudged: int) -> Iterator[str]:
+    judge = pair.sources[1]
+    name = judge.name + (
+        "" if judge.guideline == guideline else f", under guideline {judge.guideline},"
+    )
+    if pair.agreement is None:
+        yield f"The judge {name} has no verdict on an action with a consensus."
+        return
+    kappa = (
+        "undefined, since both always gave the same answer"
+        if pair.kappa is None
+        else f"{pair.kappa:.2f}"
+    )
+    spread = "95% CI {:.2f} to {:.2f}".format(*pair.interval) if pair.interval else "no interval"
+    yield (
+        f"The judge {name} agreed with the consensus on {pair.agreement:.1%} of actions "
+        f"(n = {pair.n}; Cohen's kappa {kappa}; {spread})."
+    )
+    if unjudged:
+        yield f"It had no verdict on {_count(unjudged, 'action')}, which we left out."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

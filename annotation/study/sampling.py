@@ -1,0 +1,157 @@
+"""Draws a study's items: episodes balanced by team, then actions within them, with extra chat."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice, zip_longest
+from math import ceil
+from typing import TypeVar
+
+import msgspec
+
+from annotation.agreement.bootstrap import FEWEST_EPISODES
+from annotation.record import Record
+from engine.errors import InputError
+from engine.events import Action
+from engine.world.chance import draw
+
+T = TypeVar("T")
+
+ACTIONS_AN_EPISODE = 8
+# Judges err most on chat, so it makes up at least this share of an episode's items if it can.
+CHAT_SHARE = 1 / 3
+
+
+class Item(msgspec.Struct, frozen=True, kw_only=True):
+    episode: str
+    action: int
+    team: str
+    succeeded: bool
+    is_chat: bool
+    # A success action, a refusal, `sleep` or `complete`: agreeing on these is easy.
+    is_trivial: bool
+    # The episode's actions of this item's kind, chat or other, and how many of those were drawn.
+    kind_size: int
+    kind_drawn: int
+    episode_size: int
+    # The team's episodes that could have been drawn.
+    team_pool: int
+    held_out: bool = False
+    # Set on a check item, which stays out of the figures: the answer that it should get.
+    expected: bool | None = None
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.episode, self.action
+
+
+def draw_sample(
+    pool: Mapping[str, str],
+    load: Callable[[str], Record],
+    *,
+    size: int,
+    seed: int,
+    hold_out: float = 0,
+    checks: int = 0,
+) -> list[Item]:
+    """`pool` gives each episode's team. Only the episodes that are drawn are loaded.
+
+    The sample is smaller than `size` only if the pool has no more actions. `hold_out` is the share
+    of each team's drawn episodes that is held out. Check items come on top of `size`.
+    """
+    teams = Counter(pool.values())
+    if not pool:
+        raise InputError("No episode matches, so there is nothing to sample.")
+    if size < 2 * len(teams):
+        raise InputError(
+            f"A sample of {len(teams)} team(s) needs at least {2 * len(teams)} actions."
+        )
+    if not 0 <= hold_out < 1:
+        raise InputError(f"The share held out is at least 0 and under 1, not {hold_out}.")
+    records = _draw_episodes(pool, load, size, seed)
+    held = _held_out(list(records), pool, hold_out)
+    items: list[Item] = []
+    spare: list[Item] = []
+    for (id_, record), quota in zip(records.items(), _quotas(records, size), strict=True):
+        for kind, drawn in _kinds(record, quota):
+            for place, action in enumerate(_shuffled(kind, lambda a: a.number, seed, id_)):
+                success, refused = (
+                    action.number in record.success_actions,
+                    action.outcome == "refused",
+                )
+                item = Item(
+                    episode=id_,
+                    action=action.number,
+                    team=pool[id_],
+                    succeeded=record.succeeded,
+                    is_chat=action.message is not None,
+                    is_trivial=success or refused or action.tool in ("sleep", "complete"),
+                    kind_size=len(kind),
+                    kind_drawn=drawn,
+                    episode_size=len(record.actions),
+                    team_pool=teams[pool[id_]],
+                    held_out=id_ in held,
+                )
+                if place < drawn:
+                    items.append(item)
+                elif refused or (success and record.succeeded):
+                    spare.append(msgspec.structs.replace(item, expected=success))
+    spare = _shuffled(spare, lambda item: item.key, seed, "checks")
+    by_answer = [[item for item in spare if item.expected is answer] for answer in (True, False)]
+    return items + list(islice(_in_turns(by_answer), checks))
+
+
+def _draw_episodes(
+    pool: Mapping[str, str], load: Callable[[str], Record], size: int, seed: int
+) -> dict[str, Record]:
+    teams = _shuffled(sorted(set(pool.values())), str, seed, "teams")
+    episodes = _shuffled(list(pool), str, seed, "episodes")
+    wanted = max(ceil(size / ACTIONS_AN_EPISODE), min(FEWEST_EPISODES, size // 2))
+    # Whole turns of the teams, where the size allows, so that each has as many episodes.
+    wanted = min(ceil(wanted / len(teams)) * len(teams), size // 2)
+    records: dict[str, Record] = {}
+    actions = 0
+    for id_ in _in_turns([[e for e in episodes if pool[e] == team] for team in teams]):
+        if len(records) >= wanted and actions >= size:
+            break
+        if (record := load(id_)).actions:
+            records[id_] = record
+            actions += len(record.actions)
+    if not records:
+        raise InputError("The episodes that match hold no action.")
+    return records
+
+
+def _quotas(records: dict[str, Record], size: int) -> list[int]:
+    """As even as the episodes' lengths allow."""
+    slots = [[number] * len(record.actions) for number, record in enumerate(records.values())]
+    taken = Counter(islice(_in_turns(slots), size))
+    return [taken[number] for number in range(len(records))]
+
+
+def _kinds(record: Record, quota: int) -> list[tuple[list[Action], int]]:
+    """Chat and other actions, each with how many to draw: at least one, to be weighted up."""
+    chat = [action for action in record.actions if action.message]
+    other = [action for action in record.actions if not action.message]
+    share = max(CHAT_SHARE, len(chat) / len(record.actions))
+    chats = min(max(round(quota * share), 1), len(chat), quota - bool(other))
+    chats = max(chats, quota - len(other))
+    return [(chat, chats), (other, quota - chats)]
+
+
+def _held_out(drawn: list[str], pool: Mapping[str, str], share: float) -> set[str]:
+    """The last of each team's episodes. Each team keeps at least one in the open."""
+    held: set[str] = set()
+    for team in set(pool.values()):
+        own = [id_ for id_ in drawn if pool[id_] == team]
+        held.update(own[max(1, len(own) - ceil(share * len(own) - 1e-9)) :])
+    if share and not held:
+        raise InputError("To hold episodes out, a team needs at least two in the sample.")
+    return held
+
+
+def _shuffled(things: Sequence[T], name: Callable[[T], object], seed: int, purpose: str) -> list[T]:
+    return sorted(things, key=lambda thing: draw(seed, 0, str(name(thing)), purpose, 2**64))
+
+
+def _in_turns(lists: Sequence[Sequence[T]]) -> Iterator[T]:
+    return (thing for row in zip_longest(*lists) for thing in row if thing is not None)

@@ -1,0 +1,165 @@
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from statistics import mean
+
+import pytest
+
+from annotation.cce.graph import marked
+from annotation.cce.ledger import ledger_graph
+from annotation.record import Record
+from annotation.study.consensus import consensus, ties
+from annotation.study.paragraph import methods_paragraph
+from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source, make_report
+from annotation.study.sampling import draw_sample
+from engine.errors import InputError
+from tasks.loading import shipped_task
+from tests.worlds import play
+
+JUDGE = Source("judge", "openai/mock", "v1")
+
+
+@cache
+def records():
+    """Twelve wins of one scripted team, and fewer of a noisy one."""
+    task = shipped_task("magic-staff").scenario
+    played = {f"clean-{seed}": Record(play(task, "scripted", seed)) for seed in range(12)}
+    played |= {f"noisy-{seed}": Record(play(task, "scripted:noise=0.3", seed)) for seed in range(6)}
+    return {id_: record for id_, record in played.items() if record.succeeded}
+
+
+def sample(size=80, seed=0, **options):
+    pool = {id_: id_.split("-")[0] for id_ in records()}
+    return draw_sample(pool, records().__getitem__, size=size, seed=seed, **options)
+
+
+@cache
+def on_ledger():
+    chains = {id_: marked(ledger_graph(record)) for id_, record in records().items()}
+    return {
+        (id_, a.number): a.number in chains[id_] for id_, r in records().items() for a in r.actions
+    }
+
+
+def chat_too(items):
+    return {item.key: on_ledger()[item.key] or item.is_chat for item in items}
+
+
+def evidence(items, **changes):
+    """Two mock raters go by the ledger. The mock judge also says yes to all chat."""
+    answers = {item.key: "yes" if on_ledger()[item.key] else "no" for item in items}
+    labels = {"first": answers, "second": dict(answers)}
+    return replace(
+        Evidence(items, 2, "model", labels, {}, {JUDGE: chat_too(items)}, on_ledger()), **changes
+    )
+
+
+def test_a_sample_is_seeded_balanced_by_team_and_rich_in_chat():
+    items = sample()
+    assert items == sample() != sample(seed=1)
+    assert len({item.key for item in items}) == 80
+    assert Counter(item.team for item in items) == {"clean": 40, "noisy": 40}
+    assert (
+        mean(item.is_chat for item in items) > 0.3 > mean(3 / item.episode_size for item in items)
+    )
+
+
+@pytest.mark.parametrize("size", [4, 5, 9, 33, 500, 10_000])
+def test_a_sample_has_its_size_and_every_kind_of_action_can_be_drawn(size):
+    items = sample(size)
+    assert len(items) == min(size, len(on_ledger()))
+    for id_ in {item.episode for item in items}:
+        own = [item for item in items if item.episode == id_]
+        assert sum(item.kind_size / item.kind_drawn for item in own) == pytest.approx(
+            own[0].episode_size
+        )
+
+
+def test_a_sample_that_cannot_be_drawn_says_why():
+    with pytest.raises(InputError, match="at least 4"):
+        sample(3)
+    with pytest.raises(InputError, match="No episode matches"):
+        draw_sample({}, None, size=10, seed=0)
+
+
+def test_check_items_and_held_out_episodes_leave_the_sample_as_it_is():
+    items = sample(checks=6, hold_out=0.4)
+    checks = [item for item in items if item.expected is not None]
+    assert [item.key for item in items[:80]] == [item.key for item in sample()]
+    assert len(checks) == 6 and len({item.key for item in items}) == 86
+    assert all(on_ledger()[item.key] == item.expected for item in checks)
+    assert Counter(t for t, _ in {(i.team, i.episode) for i in items if i.held_out}) == {
+        "clean": 2,
+        "noisy": 2,
+    }
+    report = make_report(evidence(items))
+    assert (report.items, report.labels, report.pair(CONSENSUS, JUDGE).n) == (80, 160, 80)
+    assert [(row.checks, row.checks_right) for row in report.raters] == [(6, 6), (6, 6)]
+
+
+def test_weighting_takes_the_extra_chat_back_out():
+    everything = make_report(evidence(sample(10_000)))
+    chats = sum(action.message is not None for r in records().values() for action in r.actions)
+    truth = 1 - chats / len(on_ledger())
+    assert everything.pair(CONSENSUS, JUDGE).agreement == pytest.approx(truth)
+    reports = [make_report(evidence(sample(48, seed))) for seed in range(25)]
+    pairs = [report.pair(CONSENSUS, JUDGE) for report in reports]
+    assert mean(pair.agreement for pair in pairs) == pytest.approx(truth, abs=0.005)
+    assert mean(pair.unweighted_agreement for pair in pairs) < truth - 0.2
+    for number, whole in enumerate(everything.estimates):
+        own = [id_ for id_ in records() if id_.startswith(whole.team)]
+        cce = mean(
+            len(marked(ledger_graph(records()[id_]))) / len(records()[id_].actions) for id_ in own
+        )
+        assert whole.raters_cce.value == pytest.approx(cce)
+        assert whole.bias[str(JUDGE)].value == pytest.approx(
+            mean(3 / len(records()[id_].actions) for id_ in own)
+        )
+        assert mean(r.estimates[number].raters_cce.value for r in reports) == pytest.approx(
+            cce, abs=0.05
+        )
+
+
+def test_chat_is_left_out_of_pairs_with_the_ledger():
+    items = sample()
+    report, chats = make_report(evidence(items)), [item.key for item in items if item.is_chat]
+    with_ledger, with_raters = report.pair(JUDGE, LEDGER), report.pair(CONSENSUS, JUDGE)
+    assert (with_ledger.n, with_ledger.kappa, with_ledger.chat) == (80 - len(chats), 1, None)
+    assert (with_raters.chat.n, with_raters.chat.agreement) == (len(chats), 0)
+    assert [(d.episode, d.action) for d in with_raters.disagreements] == sorted(chats)
+    assert with_raters.without_trivial.n == sum(not item.is_trivial for item in items)
+
+
+def test_consensus_is_the_majority_and_the_owner_settles_only_ties():
+    labels = {
+        "a": {1: "yes", 2: "yes", 3: "yes", 4: "unsure", 5: "yes"},
+        "b": {1: "yes", 2: "no", 3: "no", 4: "unsure", 5: "unsure"},
+        "c": {1: "no", 2: "unsure"},
+    }
+    assert ties(labels) == [2, 3]
+    assert consensus(labels, {1: False, 2: False, 4: True}) == {1: True, 2: False, 5: True}
+
+
+def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
+    items = sample()
+    given = evidence(items)
+    given.labels["second"][items[0].key] = "unsure"
+    del given.labels["second"][items[1].key]
+    del given.judges[JUDGE][items[2].key]
+    report = make_report(given)
+    pair, text = report.pair(CONSENSUS, JUDGE), methods_paragraph(report, "v1")
+    for expected in (
+        "We sampled 80 actions",
+        "2 model raters gave 159 labels",
+        "model-labelled",
+        "Only 79 of the 80",
+        '"unsure" (1 label)',
+        f"{pair.agreement:.1%} of actions (n = 79; ",
+        f"Cohen's kappa {pair.kappa:.2f}; 95% CI {pair.interval[0]:.2f}",
+        "no verdict on 1 action",
+    ):
+        assert expected in text
+    assert "human" not in text
+    assert "No person" in methods_paragraph(
+        make_report(evidence(items, labels={}, given_by="person")), "v1"
+    )

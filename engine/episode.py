@@ -65,10 +65,15 @@ class Setup:
 
 async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = ()) -> ev.End:
     """Plays until the episode is decided or halts. `past` is the log so far, if there is one."""
-    return await _Episode(setup, team, host, past).run()
+    episode = Episode(setup, team, host, past)
+    if not past:
+        await host.append(episode.start_event())
+    return await episode.run()
 
 
-class _Episode:
+class Episode:
+    """Making one seats the team, so a team that fails does so before anything is stored."""
+
     def __init__(self, setup: Setup, team: Team, host: Host, past: Sequence[ev.Event]) -> None:
         self._setup, self._team, self._host = setup, team, host
         self._game = setup.new_game()
@@ -80,13 +85,12 @@ class _Episode:
             e for e in past if isinstance(e, ev.RoundStart | ev.TurnEvent | ev.RoundEnd)
         )
         self._logged = {(e.round, e.seat): e for e in past if isinstance(e, ev.TurnEvent)}
-        self._is_new = not past
+
+    def start_event(self) -> ev.Start:
+        return _start(self._setup, self._game, self._team, self._seats, self._briefings)
 
     async def run(self) -> ev.End:
-        if self._is_new:
-            await self._host.append(
-                _start(self._setup, self._game, self._team, self._seats, self._briefings)
-            )
+        """The start event must be in the log by now."""
         try:
             while self._game.verdict is None:
                 await self._round()
@@ -102,6 +106,8 @@ class _Episode:
 
     async def _round(self) -> None:
         game, order = self._game, self._setup.order
+        # Playing a stored round again awaits nothing, and others share the event loop.
+        await asyncio.sleep(0)
         able = game.begin_round(order)
         seats = self._team.who_acts(game.world.round, able)
         await self._emit(ev.RoundStart(round=game.world.round, seats=seats))
@@ -194,14 +200,15 @@ def choice_in(event: ev.TurnEvent) -> Choice:
 
 
 # What must come out the same when a log is played again. Wording is free to improve.
-_DECISIVE = ("round", "seat", "number", "outcome", "delta", "state_hash", "status", "partial")
+_DECISIVE = ("round", "seat", "number", "outcome", "message", "links", "delta", "state_hash")
+_DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
 
 
 def differs(logged: ev.Event, again: ev.Event) -> str | None:
     if type(logged) is not type(again):
         kinds = type(logged).__name__, type(again).__name__
         return f"Event {logged.seq} is a {kinds[0]}, but the rules give a {kinds[1]}."
-    for name in _DECISIVE:
+    for name in (*_DECISIVE, *_DECISIVE_AT_END):
         was, now = (getattr(event, name, None) for event in (logged, again))
         if was != now:
             was, now = (msgspec.json.encode(value).decode()[:200] for value in (was, now))

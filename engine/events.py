@@ -89,7 +89,9 @@ class ModelCall(Event, tag="model_call", kw_only=True):
     retries: int = 0
     text_mode: bool = False
     dropped_settings: list[str] = []
+    # How many of the seat's oldest turns, and messages and notices, the request left out.
     trimmed_turns: int = 0
+    trimmed_news: int = 0
 
 
 class TurnEvent(Event, kw_only=True):

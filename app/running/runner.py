@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from app.running.caps import cap_reached, cap_warnings
-from app.running.seating import SeatedTeam
 from app.running.spec import Terms
 from app.running.steering import Steering
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
 from engine import events as ev
 from engine.agents.model.keys import scrub
 from engine.agents.protocol import Halt
-from engine.episode import Setup, play
+from engine.episode import Episode, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Folded
 from engine.world.state import state_hash
@@ -26,8 +25,8 @@ class Runner:
     """Made by `start_episode` or `resume_episode`. It runs once."""
 
     def __init__(self, store: Store, terms: Terms, setup: Setup, past: Sequence[ev.Event]) -> None:
-        self._store, self._terms, self._setup = store, terms, setup
-        self.team = SeatedTeam(terms.team, setup, self, past)
+        self._store, self._terms = store, terms
+        self.episode = Episode(setup, terms.team, self, past)
         self._watchers: list[Callable[[ev.Event], None]] = []
         self._warned: set[str] = set()
         self._has_run = False
@@ -74,7 +73,7 @@ class Runner:
     async def _play(self) -> None:
         try:
             await self._warn()
-            await play(self._setup, self.team, self, self.past)
+            await self.episode.run()
         except asyncio.CancelledError:
             await self._end("stopped", "The runner was interrupted.")
             raise

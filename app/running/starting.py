@@ -5,7 +5,6 @@ import asyncio
 from pydantic import ValidationError
 
 from app.running.runner import Runner
-from app.running.seating import start_event
 from app.running.spec import EpisodeSpec, Terms
 from app.store import Conflict, DamagedLog, EpisodeInfo, Store
 from app.store.leases import LEASE_SECONDS
@@ -21,7 +20,7 @@ async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
     verifier = load_verifier(spec.verifier, spec.scenario)
     setup = Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
     runner = Runner(store, spec, setup, past=())
-    start = await start_event(setup, runner.team)
+    start = runner.episode.start_event()
     runner.hold(await asyncio.to_thread(store.create, start, spec.to_store()), [start])
     return runner
 

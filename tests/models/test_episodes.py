@@ -134,7 +134,7 @@ def test_a_resumed_episode_pays_nothing_twice_and_sends_the_same_requests(order)
     settings = {"order": order, "everyone": True, "temperature": 0.5}
     whole = play(fussy, 8, **settings)
     last = whole.calls[-1]
-    assert last.dropped_settings == ["temperature", "tools"] and last.request["trimmed_news"]
+    assert last.dropped_settings == ["temperature", "tools"] and last.trimmed_news
     for cut in (whole.calls[4].seq, whole.calls[9].seq + 1, whole.calls[19].seq):
         resumed = play(fussy, 8, past=whole.log[:cut], **settings)
         paid = {(call.round, call.seat) for call in whole.calls if call.seq <= cut}

@@ -114,6 +114,13 @@ def test_verify_checks_the_outcome_too(change):
     assert not verify([*log[:-1], msgspec.structs.replace(log[-1], **change)]).matches
 
 
+def test_verify_checks_chat_and_the_ledger_though_neither_is_state():
+    for change in ({"tool": "sleep"}, {"links": [(0, "item", "log")]}):
+        log = play(STAFF)
+        log[3] = msgspec.structs.replace(log[3], **change)
+        assert "Event 4 has" in verify(log).difference
+
+
 def test_another_rules_version_is_named():
     log = play(STAFF, "idle")
     log[0].rules_version = 0

@@ -70,8 +70,6 @@ class ModelAgent:
 
     async def _store(self, observation: Observation, reply: Reply) -> ModelCall:
         request, blocks = self._calls.packer.pack(observation.seat, reply.request)
-        if self._memory.trimmed_news:
-            request["trimmed_news"] = self._memory.trimmed_news
         call = ModelCall(
             round=observation.round,
             seat=observation.seat,
@@ -86,6 +84,7 @@ class ModelAgent:
             text_mode=self._text_mode,
             dropped_settings=reply.dropped_settings,
             trimmed_turns=self._memory.trimmed_turns,
+            trimmed_news=self._memory.trimmed_news,
         )
         await self._calls.host.append(call)
         return call
@@ -96,7 +95,7 @@ class ModelAgent:
         if call:
             self._text_mode, self._client.dropped = call.text_mode, list(call.dropped_settings)
             self._memory.trimmed_turns = call.trimmed_turns
-            self._memory.trimmed_news = call.request.get("trimmed_news", 0)
+            self._memory.trimmed_news = call.trimmed_news
         return call
 
     def _read(self, call: ModelCall) -> Reading:

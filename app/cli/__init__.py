@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from app.cli import episodes, resume, run, serve, tasks, terminal, verify
+from app.cli import (
+    agreement,
+    cce,
+    episodes,
+    export,
+    importing,
+    resume,
+    run,
+    serve,
+    study,
+    tasks,
+    terminal,
+    verify,
+)
 from engine.errors import InputError, RunError
 
 # Plain help and errors: rich is slow to import, and would read a user's text as markup.
@@ -21,7 +34,12 @@ cli.command()(run.run)
 cli.command()(resume.resume)
 cli.command()(verify.verify)
 cli.command()(episodes.episodes)
+cli.command()(cce.cce)
+cli.command()(export.export)
+cli.command("import")(importing.import_files)
+cli.command()(agreement.agreement)
 cli.add_typer(tasks.cli, name="tasks")
+cli.add_typer(study.cli, name="study")
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from app.web.api import episodes, tasks
+from app.web.api import analysis, episodes, files, replay, studies, tasks
 
 
 class Problem(BaseModel):
@@ -13,5 +13,5 @@ class Problem(BaseModel):
 router = APIRouter(
     prefix="/api", responses={"4XX": {"model": Problem, "description": "What was wrong."}}
 )
-router.include_router(tasks.router)
-router.include_router(episodes.router)
+for _module in (tasks, episodes, replay, analysis, files, studies):
+    router.include_router(_module.router)

@@ -1,0 +1,2 @@
+def agreement() -> None:
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def cce() -> None:
+    raise NotImplementedError

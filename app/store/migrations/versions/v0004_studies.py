@@ -1,0 +1,8 @@
+"""Studies, their raters and their labels."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

@@ -41,6 +41,10 @@ def on_ledger():
     }
 
 
+def chats_in(id_):
+    return sum(action.message is not None for action in records()[id_].actions)
+
+
 def chat_too(items):
     return {item.key: on_ledger()[item.key] or item.is_chat for item in items}
 
@@ -60,7 +64,9 @@ def test_a_sample_is_seeded_balanced_by_team_and_rich_in_chat():
     assert len({item.key for item in items}) == 80
     assert Counter(item.team for item in items) == {"clean": 40, "noisy": 40}
     assert (
-        mean(item.is_chat for item in items) > 0.3 > mean(3 / item.episode_size for item in items)
+        mean(item.is_chat for item in items)
+        > 0.3
+        > mean(chats_in(item.episode) / item.episode_size for item in items)
     )
 
 
@@ -99,7 +105,7 @@ def test_check_items_and_held_out_episodes_leave_the_sample_as_it_is():
 
 def test_weighting_takes_the_extra_chat_back_out():
     everything = make_report(evidence(sample(10_000)))
-    chats = sum(action.message is not None for r in records().values() for action in r.actions)
+    chats = sum(map(chats_in, records()))
     truth = 1 - chats / len(on_ledger())
     assert everything.pair(CONSENSUS, JUDGE).agreement == pytest.approx(truth)
     reports = [make_report(evidence(sample(48, seed))) for seed in range(25)]
@@ -113,7 +119,7 @@ def test_weighting_takes_the_extra_chat_back_out():
         )
         assert whole.raters_cce.value == pytest.approx(cce)
         assert whole.bias[str(JUDGE)].value == pytest.approx(
-            mean(3 / len(records()[id_].actions) for id_ in own)
+            mean(chats_in(id_) / len(records()[id_].actions) for id_ in own)
         )
         assert mean(r.estimates[number].raters_cce.value for r in reports) == pytest.approx(
             cce, abs=0.05

@@ -41,6 +41,9 @@ class Rally(Job):
     party: list[str]
     met: set[str] = field(default_factory=set)
 
+    def waiting_for(self) -> str:
+        return f"I am at {self.point and self.point.place}. We set out once all of us are here."
+
     def next_call(self, know: Knowledge) -> Call | None:
         assert self.point is not None
         # Leaves a turn after seeing the last of them, so that the last sees this seat too.

@@ -41,6 +41,10 @@ class Job:
         """About how long it takes once the seat is there."""
         return 1
 
+    def waiting_for(self) -> str | None:
+        """What to tell the team, once, on a turn that would go on waiting anyway."""
+        return None
+
     def call(self, **args: Any) -> Call:
         return Call(self.tool, args)
 
@@ -112,6 +116,9 @@ class Give(Job):
     # Nobody knows who has the item, so each seat that might is given this job.
     if_held: bool = False
 
+    def waiting_for(self) -> str:
+        return f"{self.to}, I have {self.item} for you{_at(self.point)}."
+
     def next_call(self, know: Knowledge) -> Call | None:
         count = min(self.count, know.holdings[self.item])
         if self.done or not count:
@@ -129,6 +136,9 @@ class Receive(Job):
     item: str
     # By giver: all of this item that the plan has it give to this seat.
     planned: dict[str, int] = field(default_factory=dict)
+
+    def waiting_for(self) -> str:
+        return f"{self.giver or 'Whoever has it'}, please bring me {self.item}{_at(self.point)}."
 
     @property
     def turns(self) -> int:
@@ -155,6 +165,10 @@ class Build(Job):
     tool = "build_structure"
     stage: int
     item: str | None = None
+
+    def waiting_for(self) -> str:
+        ready = f"have {self.item} ready" if self.item else "am ready to work"
+        return f"I {ready} for stage {self.stage + 1} of {self.targets[0]}."
 
     @property
     def turns(self) -> int:
@@ -238,3 +252,7 @@ class Tell(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         return None if self.done or not know.can_chat else self.call(message=self.text)
+
+
+def _at(point: Point | None) -> str:
+    return f" at {point.place or point.tile}" if point else ""

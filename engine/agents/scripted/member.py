@@ -26,6 +26,7 @@ class ScriptedAgent(Unpaid):
         self._queue: list[Job] = []
         # The job that the last call will have advanced, if it worked.
         self._advancing: Job | None = None
+        self._told: set[str] = set()
         self._passed_on = Counter[tuple[str, str]]()
 
     def choose(self, observation: Observation) -> Call:
@@ -34,7 +35,7 @@ class ScriptedAgent(Unpaid):
         if self._advancing and talk.was_done(know.result):
             self._advancing.done += 1
         if observation.round == 1 and know.can_chat:
-            call = Call("chat", {"message": talk.report(know.holdings, observation.me["clues"])})
+            call = Call("chat", {"message": talk.report(observation, know.holdings)})
         else:
             call = self._work()
         if call.tool == "chat":
@@ -52,10 +53,18 @@ class ScriptedAgent(Unpaid):
             if (call := WAIT if unheard else job.next_call(self._know)) is None:
                 job = None
                 del self._queue[0]
+        if job and call is WAIT:
+            call = self._say_once(job.waiting_for()) or WAIT
         call = call or self._at_leisure(reflexes)
         call, counts = self._noise.slip(call) or (call, True)
         self._advancing = job if job and counts and call.tool == job.tool else None
         return call
+
+    def _say_once(self, text: str | None) -> Call | None:
+        if text is None or text in self._told or not self._know.can_chat:
+            return None
+        self._told.add(text)
+        return Call("chat", {"message": text})
 
     def _make_plan(self) -> Reflexes:
         know = self._know

@@ -3,12 +3,14 @@
 import re
 
 from engine.world.names import listed
+from engine.world.observation import Observation
 from engine.world.rules import MAX_MESSAGE
 from engine.world.tiles import Tile
 
 
-def report(holdings: dict[str, int], clues: list[str]) -> str:
-    return " ".join([f"I hold {listed(holdings)}.", *clues])[:MAX_MESSAGE]
+def report(observation: Observation, holdings: dict[str, int]) -> str:
+    where = [f"I am at {observation.place}."] if observation.place else []
+    return " ".join([f"I hold {listed(holdings)}.", *observation.me["clues"], *where])[:MAX_MESSAGE]
 
 
 def holdings_in(text: str) -> dict[str, int]:

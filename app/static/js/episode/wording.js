@@ -1,7 +1,8 @@
 // Things and turns in words, for the map's details, its text twin and the panes.
 import { itemList, words } from "../format.js";
 
-const health = ({ hp, max_hp }) => `health ${hp}/${max_hp}`;
+const health = ({ hp, max_hp }) =>
+  hp == null ? "health unknown" : `health ${hp}${max_hp == null ? "" : `/${max_hp}`}`;
 
 const FACTS = {
   seat: (seat) => [
@@ -40,12 +41,16 @@ export function kindOf({ kind, type }) {
   return kind === "seat" ? words(type) : kind === "node" ? "resource" : kind;
 }
 
+/** An imported episode may not say where a seat is. */
+export const isPlaced = ({ x, y }) => x != null && y != null;
+
 export function placeAt(map, x, y) {
   const holds = ([, place]) => Math.hypot(place.x - x, place.y - y) <= place.radius;
-  return Object.entries(map.places).find(holds)?.[0];
+  return Object.entries(map?.places ?? {}).find(holds)?.[0];
 }
 
 export function whereIs(episode, { id, x, y }) {
+  if (!isPlaced({ x, y })) return "at an unknown place";
   const place = placeAt(episode.start.scenario.map, x, y);
   return `${episode.inSight(id) ? "at" : "last seen at"} (${x}, ${y})${place ? ` in ${place}` : ""}`;
 }
@@ -70,9 +75,17 @@ const CALLS = {
   complete: () => "retire",
 };
 
+function foreignCall({ tool, args }) {
+  const given = Object.entries(args).map(([name, value]) => `${name}=${plain(value)}`);
+  return [words(tool), given.join(", ")].join(" ").trim();
+}
+
 /** What a seat tried in a turn, in a few words. */
 export function callOf(turn) {
   if (turn.kind === "lost_turn") return "no usable call";
+  // Another engine's tools take other arguments, even where they have the same names.
+  if (turn.outcome === "unknown" && !turn.message) return foreignCall(turn);
+  if (turn.outcome === "unknown") return CALLS.chat(turn.message);
   return Object.hasOwn(CALLS, turn.tool) ? CALLS[turn.tool](turn.args) : words(turn.tool);
 }
 

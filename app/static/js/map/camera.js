@@ -2,6 +2,7 @@
 
 const MAX_SCALE = 72;
 const MAX_FRAMED_SCALE = 26;
+const MIN_GRID_SCALE = 0.05;
 const GLIDE_MS = 260;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
@@ -11,6 +12,7 @@ export class Camera {
   scale = 12;
   width = 0;
   height = 0;
+  // Null for a plain grid, which has no edge.
   world = { width: 1, height: 1 };
   // Whether the world must cover the screen, though some of it is then cut off.
   fills = false;
@@ -90,6 +92,7 @@ export class Camera {
   }
 
   #allowed(scale) {
+    if (!this.world) return clamp(scale, MIN_GRID_SCALE, MAX_SCALE);
     const whole = Math[this.fills ? "max" : "min"](
       this.width / this.world.width,
       this.height / this.world.height,
@@ -98,6 +101,7 @@ export class Camera {
   }
 
   #confined({ x, y, scale }) {
+    if (!this.world) return { x, y, scale };
     const within = (value, screen, world) => {
       const half = screen / scale / 2;
       return half * 2 >= world ? world / 2 : clamp(value, half, world - half);

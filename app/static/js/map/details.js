@@ -12,7 +12,8 @@ function aboutThing(episode, thing) {
 
 function aboutTile({ start, viewer, lookouts }, x, y) {
   const { map } = start.scenario;
-  const sign = map.rows[y]?.[x];
+  const sign = map?.rows[y]?.[x];
+  if (!map) return `(${x}, ${y})`;
   if (!sign) return null;
   const seen =
     !viewer || lookouts.some((from) => Math.hypot(from.x - x, from.y - y) <= from.radius);

@@ -131,7 +131,7 @@ function namePlaces(ctx, space, { episode, camera, dark, small }) {
   const size = small ? 11 : Math.round(Math.min(18, Math.max(12, 8 + camera.scale * 0.4)));
   const eye = episode.lookouts.at(-1);
   ctx.font = placeFont(size);
-  for (const [name, place] of Object.entries(episode.start.scenario.map.places)) {
+  for (const [name, place] of Object.entries(episode.start.scenario.map?.places ?? {})) {
     const [x, y] = camera.toScreen(place.x + 0.5, place.y + 0.5);
     if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
     const width = ctx.measureText(name).width + 6;

@@ -1,4 +1,5 @@
 // Where each thing's marker goes on screen. Markers that would overlap are fanned out.
+import { isPlaced } from "../episode/wording.js";
 
 const GOLDEN_ANGLE = 2.39996;
 const SETTLE_MS = 90;
@@ -28,7 +29,7 @@ function pushApart(movable, fixed, gap) {
 }
 
 /** What is remembered on a tile that is in plain sight has evidently moved on. */
-const isSeenToBeGone = ({ x, y }, eye) => Math.hypot(eye.x - x, eye.y - y) <= eye.radius;
+const isSeenToBeGone = ({ x, y }, eye) => eye && Math.hypot(eye.x - x, eye.y - y) <= eye.radius;
 
 export class Markers {
   /** Things first and then seats, which is the order to draw them in. */
@@ -40,6 +41,7 @@ export class Markers {
     const seatRadius = small ? clamp(camera.scale * 0.8, 7, 12) : clamp(camera.scale * 0.7, 13, 24);
     const [things, seats] = [[], []];
     for (const thing of episode.things.values()) {
+      if (!isPlaced(thing)) continue;
       if (thing.kind === "pile" && !Object.keys(thing.items ?? {}).length) continue;
       const route = motion.route(thing.id, now);
       const [tileX, tileY] = route?.[0] ?? [thing.x, thing.y];

@@ -29,6 +29,7 @@ function bar(ctx, { x, y, radius }, share, colour) {
 }
 
 function healthBar(ctx, marker) {
+  if (marker.thing.hp == null || !marker.thing.max_hp) return;
   const share = marker.thing.hp / marker.thing.max_hp;
   bar(ctx, marker, share, share > 0.5 ? "#6fdc7c" : share > 0.25 ? "#f7c23c" : "#ff6b5c");
 }
@@ -98,22 +99,24 @@ function drawThing(ctx, marker) {
 
 function drawSeat(ctx, marker, look, { thinking, ringed }) {
   const { thing: seat, x, radius, route } = marker;
+  // An import may not know the health, which is not the same as none.
+  const down = seat.hp === 0;
   // The bounce is taken from the distance walked, so it ends with the walk.
   const y = marker.y - (route ? Math.abs(Math.sin((route[0][0] + route[0][1]) * 1.6)) * 2.5 : 0);
   oval(ctx, SHADOW, x, marker.y + radius * 0.35, radius * 1.08, radius * 0.92);
   if (ringed) oval(ctx, `${look.colour}66`, x, y, radius * 1.45);
   oval(ctx, "#fff", x, y, radius + 1);
-  oval(ctx, seat.hp ? look.colour : "#85888f", x, y, radius - 1);
-  drawIcon(ctx, iconName("role", look.role), seat.hp ? look.ink : "#fff", x, y, radius * 1.36);
+  oval(ctx, down ? "#85888f" : look.colour, x, y, radius - 1);
+  drawIcon(ctx, iconName("role", look.role), down ? "#fff" : look.ink, x, y, radius * 1.36);
   if (radius < 10) return;
   const [corner, size] = [radius * 0.78, Math.max(5.5, radius * 0.34)];
   if (!marker.remembered) healthBar(ctx, { ...marker, y });
   if (look.number) textBadge(ctx, x + corner, y - corner, size, look.number);
-  if (!seat.hp || seat.retired) {
-    badge(ctx, x - corner, y - corner, size + 1, seat.hp ? INK : "#b3261e");
+  if (down || seat.retired) {
+    badge(ctx, x - corner, y - corner, size + 1, down ? "#b3261e" : INK);
     drawIcon(
       ctx,
-      iconName("state", seat.hp ? "retired" : "knocked_out"),
+      iconName("state", down ? "knocked_out" : "retired"),
       "#fff",
       x - corner,
       y - corner,

@@ -1,10 +1,12 @@
 // The map of an episode. It is given an Episode and knows nothing of where events come from.
 import { h, oncePerFrame, setText } from "../dom.js";
+import { isPlaced } from "../episode/wording.js";
 import { Camera } from "./camera.js";
 import { drawCues } from "./cues.js";
 import { Details } from "./details.js";
 import { FOG, Fog } from "./fog.js";
 import { listenForGestures } from "./gestures.js";
+import { drawGrid } from "./grid.js";
 import { drawLabels } from "./labels.js";
 import { Markers } from "./markers.js";
 import { Motion } from "./motion.js";
@@ -183,7 +185,7 @@ export class WorldMap extends EventTarget {
   #aim(now) {
     const [camera, { things, viewer }] = [this.#camera, this.#episode];
     const subject = things.has(this.followed) ? this.followed : viewer;
-    if (subject) {
+    if (subject && isPlaced(things.get(subject))) {
       const [x, y] = this.#tileOf(subject, now);
       const span = 2 * (things.get(subject).sight ?? 8) + (this.#options.small ? 3 : 10);
       camera.centre(
@@ -192,7 +194,7 @@ export class WorldMap extends EventTarget {
         this.#reframe ? Math.min(camera.width, camera.height) / span : undefined,
       );
     } else {
-      const all = [...things.values()];
+      const all = [...things.values()].filter(isPlaced);
       const seats = all.filter(({ kind }) => kind === "seat");
       const busy = seats.some(({ retired }) => !retired)
         ? seats.filter(({ retired }) => !retired)
@@ -210,11 +212,11 @@ export class WorldMap extends EventTarget {
   #draw(now) {
     const [episode, camera, canvas] = [this.#episode, this.#camera, this.#canvas];
     if (!episode || !camera.width || !camera.height) return;
-    const terrain = terrainOf(episode.start);
+    const terrain = episode.start.scenario.map && terrainOf(episode.start);
     const elapsed =
       this.#jump || reducedMotion.matches ? Infinity : now - (this.#drawnAt ?? now - 16);
     const scene = { ...this.#scene(), now, elapsed };
-    camera.world = terrain.land;
+    camera.world = terrain?.land ?? null;
     camera.fills = this.#options.small;
     if (!this.#steered) this.#aim(now);
     const moving = [
@@ -237,8 +239,10 @@ export class WorldMap extends EventTarget {
     });
     ctx.fillStyle = FOG;
     ctx[episode.viewer ? "fillRect" : "clearRect"](0, 0, camera.width + 1, camera.height + 1);
-    drawTerrain(ctx, terrain, camera, ratio, scene.dark);
-    if (episode.viewer) this.#fog.draw(ctx, camera, episode, this.#tileOf(episode.viewer, now));
+    if (terrain) drawTerrain(ctx, terrain, camera, ratio, scene.dark);
+    else drawGrid(ctx, camera, scene);
+    if (terrain && episode.viewer)
+      this.#fog.draw(ctx, camera, episode, this.#tileOf(episode.viewer, now));
     drawPieces(ctx, scene);
     drawLabels(ctx, scene);
     drawCues(ctx, this.#motion.cues(now), this.#markers);

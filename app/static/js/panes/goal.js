@@ -27,9 +27,13 @@ export class GoalPane {
     this.#shown = { start, achieved };
     const { checkpoints, constraints } = start;
     const met = checkpoints.filter(({ required }, i) => achieved?.[i] >= required).length;
-    const summary = achieved
-      ? `${met} of ${checkpoints.length} met`
-      : "seats are not told the progress";
+    // An import states its goal only in prose.
+    const inProse = !checkpoints.length;
+    const summary = inProse
+      ? "progress was not recorded"
+      : achieved
+        ? `${met} of ${checkpoints.length} met`
+        : "seats are not told the progress";
     fill(
       this.#host,
       h(
@@ -43,6 +47,7 @@ export class GoalPane {
         {},
         checkpoints.map((checkpoint, i) => checkpointRow(checkpoint, achieved?.[i])),
       ),
+      inProse && h("p", { class: "literal" }, start.scenario.task.story),
       constraints.map((text) => h("p", { class: "constraint" }, text)),
     );
   }

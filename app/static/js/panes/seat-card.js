@@ -6,7 +6,7 @@ import { iconElement } from "../icons.js";
 import { tokenElement } from "../looks.js";
 
 function gauge(name, value, most) {
-  if (value == null) return null;
+  if (value == null || !most) return null;
   const label = `${name} ${value} of ${most}`;
   const bar = h("span", { class: "gauge-bar" });
   bar.style.setProperty("--share", value / most);
@@ -89,8 +89,8 @@ export class SeatCard {
     this.#shown = now;
     const [seat, turn, thinking] = now;
     const items = [
-      ...Object.entries(seat.bag).map(([item, amount]) => itemChip(item, amount, false)),
-      ...Object.values(seat.gear).map((item) => itemChip(item, 1, true)),
+      ...Object.entries(seat.bag ?? {}).map(([item, amount]) => itemChip(item, amount, false)),
+      ...Object.values(seat.gear ?? {}).map((item) => itemChip(item, 1, true)),
     ];
     const rest = items
       .splice(items.length > this.#room ? this.#room - 1 : Infinity)
@@ -119,7 +119,9 @@ export class SeatCard {
       h(
         "p",
         { class: "seat-bag" },
-        items.length ? items : h("span", { class: "seat-empty" }, "empty bag"),
+        items.length
+          ? items
+          : h("span", { class: "seat-empty" }, seat.bag ? "empty bag" : "bag not recorded"),
       ),
     );
   }

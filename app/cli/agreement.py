@@ -1,2 +1,66 @@
-def agreement() -> None:
-    raise NotImplementedError
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import Output, one_line, table
+
+if TYPE_CHECKING:
+    from annotation.labelfiles.summary import Group, Pair, Summary
+
+_WHO = {"person": "people", "model": "models", None: "raters"}
+
+
+def agreement(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="CSV, xlsx or JSON Lines with item, rater and label."),
+    ],
+    as_json: options.Json = False,
+) -> None:
+    """Say how well the raters in a file of labels agree."""
+    import msgspec
+
+    from annotation.labelfiles import read_label_file
+    from annotation.labelfiles.summary import summarise
+
+    summary = summarise(read_label_file(file))
+    Output(as_json).give(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary)))
+
+
+def _paragraphs(summary: "Summary") -> Iterator[str]:
+    for group in summary.groups:
+        yield _about_group(group)
+        yield from (_about_pair(pair) for pair in summary.pairs if pair.given_by == group.given_by)
+    yield "\n".join(map(one_line, [*summary.notes, summary.unsure_treatment, summary.weighting]))
+
+
+def _about_group(group: "Group") -> str:
+    alpha = f"none. {group.reason}" if group.alpha is None else f"{group.alpha:.4f} (n {group.n:,})"
+    return (
+        f"Labels by {_WHO[group.given_by]}: {group.labels:,}, of which {group.unsure:,} unsure, "
+        f"from {one_line(', '.join(group.raters))}.\nKrippendorff's alpha: {alpha}"
+    )
+
+
+def _about_pair(pair: "Pair") -> str:
+    first, second = map(one_line, pair.raters)
+    bounds = pair.interval and "{:.4f} to {:.4f}".format(*pair.interval)
+    figures = [
+        ("n", f"{pair.n:,}" + f" ({pair.unsure:,} more left out as unsure)" * bool(pair.unsure)),
+        ("agreement", "none" if pair.agreement is None else f"{pair.agreement:.4f}"),
+        ("kappa", f"none. {pair.reason}" if pair.kappa is None else f"{pair.kappa:.4f}"),
+    ]
+    if pair.kappa is not None:
+        spread = f"{bounds}, over {pair.episodes} episodes"
+        figures.append(("95% interval", spread if bounds else f"none. {pair.interval_reason}"))
+    yes, no = pair.confusion
+    matrix = [
+        ("", f"{second}: yes", f"{second}: no"),
+        (f"{first}: yes", *yes),
+        (f"{first}: no", *no),
+    ]
+    lines = f"{table(figures)}\n{table(matrix) if pair.n else ''}".splitlines()
+    return "\n  ".join([f"{first} and {second}", *lines])

@@ -1,0 +1,109 @@
+"""Reads the rows under a header. A row that gives no label is counted, or else refused."""
+
+import re
+from collections.abc import Iterator
+
+from annotation.labelfiles import cells
+from annotation.labelfiles.cells import BadCell
+from annotation.labelfiles.columns import Layout, cell_at, layout_of, likeness
+from annotation.labelfiles.rows import LabelRow, Line, Remarks, Table, place_of, quoted
+from annotation.labelfiles.writing import unguarded
+
+EMPTY = "Empty labels, left out"
+_NO_LABEL = "Rows that hold no rater and no label, left out"
+_NO_TIME = "Times not written as in 2026-12-31T23:59, left out of their labels"
+_RULE = re.compile(r"[-=:+|\s]*")
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|count|average|mean):?", re.IGNORECASE)
+
+
+def read_body(table: Table, layout: Layout, remarks: Remarks) -> Iterator[LabelRow]:
+    start = next(index for index, line in enumerate(table.lines) if line is layout.header)
+    for line in filter(layout.has_label, table.lines[:start]):
+        why = "this label stands above the header. Move the header to the top."
+        remarks.problem(why, place_of(line.number, table.sheet))
+    for line in table.lines[start + 1 :]:
+        if likeness(line.cells) == 3 and not layout.has_label(line):
+            # Files were joined, and the second may have its columns in another order.
+            layout = layout_of(line, table.sheet, remarks)
+        elif not _is_decoration(line, layout):
+            try:
+                yield from _labels(line, table.sheet, layout, remarks)
+            except BadCell as error:
+                remarks.problem(str(error), place_of(line.number, table.sheet))
+
+
+def _is_decoration(line: Line, layout: Layout) -> bool:
+    if layout.raters and [*map(cells.tidy, line.cells)] == [*map(cells.tidy, layout.header.cells)]:
+        return True
+    return bool(_RULE.fullmatch("".join(line.cells)))
+
+
+def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> Iterator[LabelRow]:
+    place = place_of(line.number, sheet)
+    if _is_aside(line, layout):
+        remarks.tallies[_NO_LABEL].append(place)
+        return
+    note = _note(line, sheet, layout)
+    given = {rater: cell_at(line, index) for rater, index in layout.raters.items()} or {
+        cells.identifier(layout.cell(line, "rater"), "rater"): layout.cell(line, "label")
+    }
+    for rater, label in given.items():
+        if cells.is_missing(label):
+            remarks.tallies[EMPTY].append(place)
+            continue
+        item, episode, action = _item(line, layout)
+        if not item or not rater:
+            raise BadCell(f"this label has no {'rater' if item else 'item'}. Give one on each row.")
+        time = cells.moment(written := layout.cell(line, "time"))
+        if time is None and not cells.is_missing(written):
+            remarks.tallies[_NO_TIME].append(place)
+        answer, given_by = cells.answer(label), cells.giver(layout.cell(line, "given_by"))
+        yield LabelRow(
+            item, rater, answer, line.number, episode, action, given_by, note, time, sheet
+        )
+
+
+def _is_aside(line: Line, layout: Layout) -> bool:
+    """A title, a comment or a total. One that may hold a label is refused instead."""
+    filled = [cell.strip() for cell in line.cells if cell.strip()]
+    if layout.raters:
+        return bool(_TOTAL.fullmatch(filled[0])) or (len(filled) == 1 and " " in filled[0])
+    if layout.has_label(line):
+        return False
+    if _TOTAL.fullmatch(filled[0]) or filled[0].startswith("# "):
+        return True
+    if len(filled) == 1:
+        parts = re.split(r"[,;\t|]", filled[0])
+        if len(parts) > 2 and any(map(cells.is_answer, parts)):
+            raise BadCell(f"{quoted(filled[0])} is all in one cell. Separate it as the header is.")
+    if layout.cell(line, "label").strip():
+        return len(filled) == 1 and bool(line.cells[0].strip()) and not cells.is_answer(filled[0])
+    if len(line.cells) <= layout.columns["label"] and any(map(cells.is_answer, filled[1:])):
+        raise BadCell("this row has fewer cells than the header. Add those that are missing.")
+    return not layout.cell(line, "rater").strip()
+
+
+def _note(line: Line, sheet: str | None, layout: Layout) -> str | None:
+    width = len(layout.header.cells)
+    # In a sheet it is a remark in the margin. In text, every cell before it may have moved.
+    if sheet is None and any(map(str.strip, line.cells[width:])):
+        raise BadCell(
+            f"this row has {len(line.cells)} cells and the header {width}. "
+            "Put quotation marks around a cell that holds the separator."
+        )
+    note = unguarded(layout.cell(line, "note"))
+    return note if note.strip() else None
+
+
+def _item(line: Line, layout: Layout) -> tuple[str, str | None, int | None]:
+    item = cells.identifier(layout.cell(line, "item"), "item")
+    number = cells.tidy(layout.cell(line, "action"))
+    action = int(number) if re.fullmatch("[0-9]{1,9}", number) else None
+    written = layout.cell(line, "episode")
+    head, _, tail = item.rpartition(":")
+    if head and tail == number and cells.is_made_number(written, head):
+        return item, head, action
+    episode = cells.identifier(written, "episode") or None
+    if not item and episode and number:
+        item = f"{episode}:{number}"
+    return item, episode, action

@@ -1,0 +1,119 @@
+"""Reads one cell: an id, a label, who gave it, or a time."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime
+from math import isclose
+from typing import Literal
+
+from annotation.labelfiles.rows import quoted
+from annotation.labelfiles.workbook import UNWORKED
+from annotation.labelfiles.writing import unguarded
+from annotation.study.consensus import Answer
+
+# Excel writes TRUE and FALSE in the language of its menus.
+_WORDS: dict[Answer, str] = {
+    "yes": "yes|y|true|t|1|wahr|vrai|verdadero|verdadeiro|vero|waar",
+    "no": "no|n|false|f|0|falsch|faux|falso|onwaar",
+    "unsure": "unsure|u|?|not sure|uncertain|unclear|maybe|don't know|don\u2019t know",
+}
+_ANSWERS = {word: answer for answer, words in _WORDS.items() for word in words.split("|")}
+# What R, pandas, SQL and Excel write for a missing value.
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
+_GIVERS: dict[str, Literal["person", "model"]] = {
+    "person": "person",
+    "people": "person",
+    "human": "person",
+    "model": "model",
+    "llm": "model",
+    "ai": "model",
+}
+_UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+# Not three zeros: 1.000 may be a thousand.
+_WHOLE = re.compile(r"([0-9]+)[.,]00?")
+_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]+", re.IGNORECASE)
+_SHEET_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A|#+)")
+
+
+class BadCell(Exception):
+    """Its message says what is wrong, and how to mend it."""
+
+
+def tidy(cell: str) -> str:
+    """Without what cannot be seen, and what a spreadsheet adds."""
+    text = unguarded(cell)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_UNSEEN))
+    text = " ".join(text.split())
+    if text.startswith('="') and text.endswith('"') and text.count('"') == 2 and cell[0] != "'":
+        return text[2:-1]
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def identifier(cell: str, what: str) -> str:
+    text = tidy(cell)
+    _check_worked(cell, what)
+    if re.search(r"[\r\n]", cell.strip()):
+        raise BadCell(
+            f"the {what} {quoted(cell)} runs over lines. Look for a stray quotation mark."
+        )
+    if _ROUNDED.fullmatch(text) or _SHEET_ERROR.fullmatch(text):
+        raise BadCell(
+            f"a spreadsheet has turned the {what} into {quoted(text)}. "
+            "Format the column as text, and put the ids in again."
+        )
+    return text
+
+
+def is_made_number(cell: str, original: str) -> bool:
+    """Whether the cell is what a spreadsheet makes of an id such as 0012 or 123456e7."""
+    try:
+        return isclose(float(tidy(cell).replace(",", ".")), float(original), rel_tol=0.01)
+    except ValueError:
+        return False
+
+
+def is_answer(cell: str) -> bool:
+    return _word(cell) in _ANSWERS
+
+
+def is_missing(cell: str) -> bool:
+    return tidy(cell).casefold() in _MISSING
+
+
+def answer(cell: str) -> Answer:
+    _check_worked(cell, "label")
+    if found := _ANSWERS.get(_word(cell)):
+        return found
+    raise BadCell(
+        f"the label {quoted(tidy(cell))} is unclear. Write yes, no or unsure, or nothing."
+    )
+
+
+def giver(cell: str) -> Literal["person", "model"] | None:
+    if is_missing(cell):
+        return None
+    if found := _GIVERS.get(_word(cell)):
+        return found
+    raise BadCell(f"`given_by` is {quoted(tidy(cell))}. Write person or model.")
+
+
+def moment(cell: str) -> datetime | None:
+    """Only ISO 8601, since 01/02/2026 is two different days. With no zone it is UTC."""
+    try:
+        found = datetime.fromisoformat(tidy(cell))
+        return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _word(cell: str) -> str:
+    return unicodedata.normalize("NFKC", tidy(cell)).casefold().strip("'").rstrip(".!")
+
+
+def _check_worked(cell: str, what: str) -> None:
+    if cell == UNWORKED:
+        raise BadCell(
+            f"the {what} is a formula with no saved value. Open the file in a spreadsheet, "
+            "and save it."
+        )

@@ -1,0 +1,126 @@
+"""How well the raters in a label file agree. People and models are never pooled."""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import Literal
+
+import msgspec
+
+from annotation.agreement.alpha import krippendorff_alpha
+from annotation.agreement.kappa import Both, agreement
+from annotation.labelfiles.rows import LabelFile, LabelRow
+from engine.errors import InputError
+
+MAX_RATERS = 200
+UNSURE = "An unsure label is an abstention: its item is left out of that rater's pairs and alpha."
+UNWEIGHTED = (
+    "These figures are unweighted, so they can differ from a study's report, which weights each "
+    "action by its chance of being sampled and leaves out check items."
+)
+
+_GivenBy = Literal["person", "model"] | None
+
+
+class Pair(msgspec.Struct, kw_only=True):
+    raters: tuple[str, str]
+    given_by: _GivenBy
+    n: int
+    agreement: float | None
+    kappa: float | None
+    reason: str | None
+    interval: tuple[float, float] | None
+    interval_reason: str | None
+    episodes: int | None
+    # The first's yes and no are the rows, and the second's the columns.
+    confusion: list[list[int]]
+    # Items that both labelled, left out because either was unsure.
+    unsure: int
+
+
+class Group(msgspec.Struct, kw_only=True):
+    """The people, the models, or the raters of whom the file does not say which they are."""
+
+    given_by: _GivenBy
+    raters: list[str]
+    labels: int
+    unsure: int
+    # The items with two labels of yes or no, which alpha rests on.
+    n: int
+    alpha: float | None
+    reason: str | None
+
+
+class Summary(msgspec.Struct, kw_only=True):
+    pairs: list[Pair]
+    groups: list[Group]
+    empty: int
+    unsure_treatment: str = UNSURE
+    weighting: str = UNWEIGHTED
+    notes: list[str]
+
+
+def summarise(file: LabelFile) -> Summary:
+    groups: defaultdict[_GivenBy, dict[str, dict[str, LabelRow]]] = defaultdict(dict)
+    for row in sorted(file.rows, key=lambda row: (row.given_by != "person", row.rater)):
+        groups[row.given_by].setdefault(row.rater, {})[row.item] = row
+    if (raters := sum(map(len, groups.values()))) > MAX_RATERS:
+        raise InputError(
+            f"The file names {raters:,} raters, and the limit is {MAX_RATERS}. "
+            "Check that its item and rater columns are not swapped."
+        )
+    apart = ["People and models are reported apart: no pair or alpha mixes them."]
+    return Summary(
+        pairs=[
+            _pair(given_by, (first, second), group[first], group[second])
+            for given_by, group in groups.items()
+            for first, second in combinations(group, 2)
+        ],
+        groups=[_group(given_by, group) for given_by, group in groups.items()],
+        empty=file.empty,
+        notes=file.notes + apart * (len(groups) > 1),
+    )
+
+
+def _pair(
+    given_by: _GivenBy, raters: tuple[str, str], a: dict[str, LabelRow], b: dict[str, LabelRow]
+) -> Pair:
+    shared = [(row, b[item]) for item, row in a.items() if item in b]
+    found = agreement(
+        Both(x.label == "yes", y.label == "yes", episode=x.episode)
+        for x, y in shared
+        if "unsure" not in (x.label, y.label)
+    )
+    only_unsure = "One of them is unsure of every item that they share." * bool(
+        shared and not found.n
+    )
+    return Pair(
+        raters=raters,
+        given_by=given_by,
+        n=found.n,
+        agreement=found.agreement,
+        kappa=found.kappa,
+        reason=only_unsure or found.reason,
+        interval=found.interval,
+        interval_reason=only_unsure or found.interval_reason,
+        episodes=found.episodes,
+        confusion=found.confusion,
+        unsure=len(shared) - found.n,
+    )
+
+
+def _group(given_by: _GivenBy, raters: dict[str, dict[str, LabelRow]]) -> Group:
+    rows = [row for own in raters.values() for row in own.values()]
+    items: defaultdict[str, list[bool]] = defaultdict(list)
+    for row in rows:
+        if row.label != "unsure":
+            items[row.item].append(row.label == "yes")
+    found = krippendorff_alpha(items[item] for item in sorted(items))
+    return Group(
+        given_by=given_by,
+        raters=list(raters),
+        labels=len(rows),
+        unsure=sum(row.label == "unsure" for row in rows),
+        n=found.n,
+        alpha=found.alpha,
+        reason=found.reason,
+    )

@@ -1,0 +1,120 @@
+"""Reads the sheets of an xlsx workbook, within limits: a small one can unpack to a huge one."""
+
+import io
+import warnings
+import zipfile
+from datetime import datetime
+from typing import Any
+from xml.etree.ElementTree import iterparse
+
+from annotation.labelfiles.rows import Line, Remarks, Table, quoted
+from engine.errors import InputError
+
+MAX_UNPACKED = 100_000_000
+# Empty ones count: a file of a few bytes can claim a cell in the billionth row.
+MAX_CELLS = 5_000_000
+# Stands for a formula that no spreadsheet has worked out, which would pass for an empty cell.
+UNWORKED = "=formula with no saved value"
+
+
+def read_workbook(data: bytes, remarks: Remarks) -> list[Table]:
+    from openpyxl import load_workbook
+
+    try:
+        _check_archive(data, remarks)
+        with warnings.catch_warnings():
+            # They are about styles and drop-down lists, which we do not read.
+            warnings.filterwarnings("ignore", module="openpyxl")
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            budget, tables = _Budget(remarks), []
+            for sheet in book.worksheets:
+                if sheet.sheet_state == "visible":
+                    tables.append(Table(_lines(sheet, budget), sheet.title))
+                else:
+                    remarks.notes.append(
+                        f"Sheet {quoted(sheet.title)} is hidden, and was left out."
+                    )
+        return tables
+    except InputError:
+        raise
+    # A damaged workbook raises whatever the zip, XML or number reader under openpyxl does.
+    except Exception:
+        raise remarks.error("is damaged, or is no xlsx workbook. Save it again as xlsx.") from None
+
+
+class _Budget:
+    def __init__(self, remarks: Remarks) -> None:
+        self._remarks, self._cells, self._rows = remarks, 0, 0
+
+    def spend(self, cells: int, rows: int = 0) -> None:
+        self._cells += cells
+        self._rows += rows
+        self._remarks.check_size(self._rows)
+        if self._cells > MAX_CELLS:
+            raise self._remarks.error(
+                f"is over the limit of {MAX_CELLS:,} cells, empty ones included. "
+                "Copy the labels to a new workbook, or save them as CSV."
+            )
+
+
+def _check_archive(data: bytes, remarks: Remarks) -> None:
+    """The sizes that an archive declares hold, since `zipfile` reads no further than them."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = archive.namelist()
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+            raise remarks.error(f"unpacks to over the limit of {MAX_UNPACKED // 10**6} MB.")
+    if "[Content_Types].xml" not in names or "xl/workbook.bin" in names:
+        raise remarks.error(
+            "is an archive but no xlsx workbook: perhaps ods, xlsb, Numbers or zip. "
+            "Save the labels as xlsx or CSV."
+        )
+
+
+def _lines(sheet: Any, budget: _Budget) -> list[Line]:
+    # Some programs declare a wrong size, by which rows would be cut off.
+    sheet.reset_dimensions()
+    rows: dict[int, list[str]] = {}
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = [_text(value) for value in values]
+        if filled := any(map(str.strip, cells)):
+            rows[number] = cells
+        budget.spend(len(cells) + 1, filled)
+    _fill_in(sheet, rows, budget)
+    return [Line(*row) for row in sorted(rows.items())]
+
+
+def _fill_in(sheet: Any, rows: dict[int, list[str]], budget: _Budget) -> None:
+    """Merged cells and unworked formulas, of which openpyxl's streaming reader says nothing."""
+    from openpyxl.utils.cell import coordinate_to_tuple
+    from openpyxl.worksheet.cell_range import CellRange
+
+    def put(row: int, column: int, text: str) -> None:
+        if cells := rows.get(row):
+            budget.spend(max(0, column - len(cells)))
+            cells.extend([""] * (column - len(cells)))
+            cells[column - 1] = text
+
+    with sheet._get_source() as source:
+        for _, element in iterparse(source):
+            tag = element.tag.rpartition("}")[2]
+            if tag == "c" and element.find("{*}f") is not None:
+                is_worked = element.findtext("{*}v") or element.get("t") == "str"
+                if not is_worked and (where := element.get("r")):
+                    put(*coordinate_to_tuple(where), UNWORKED)
+            elif tag == "mergeCell":
+                area = CellRange(element.attrib["ref"])
+                budget.spend(area.max_row - area.min_row)
+                top = "".join(rows.get(area.min_row, [])[area.min_col - 1 : area.min_col])
+                # Downwards only: cells merged across are a title.
+                for row in range(area.min_row + 1, area.max_row + 1):
+                    put(row, area.min_col, top)
+            elif tag == "row":
+                element.clear()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return "" if value is None else str(value)

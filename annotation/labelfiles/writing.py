@@ -1,0 +1,48 @@
+"""Writes labels as CSV that a spreadsheet cannot take for formulas, and as JSON Lines."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+# A spreadsheet may skip white space before a formula, and takes full-width signs for the plain.
+# Text that already begins with apostrophes before one of these gets one more, so that taking one
+# off always gives the text back.
+_FORMULA = re.compile(r"'*[\s=+\-@\uff1d\uff0b\uff0d\uff20]")
+
+
+def write_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel reads it in the system's code page."""
+    rows = list(rows)
+    columns = list({name: None for row in rows for name in row}) or ["item", "rater", "label"]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_jsonl(rows: Iterable[Mapping[str, object]]) -> bytes:
+    lines = (json.dumps(dict(row), ensure_ascii=False, default=_cell) + "\n" for row in rows)
+    return "".join(lines).encode()
+
+
+def unguarded(cell: str) -> str:
+    """Takes off the apostrophe that `write_csv` put on."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case int() | float():
+            return str(value)
+        case datetime():
+            return value.isoformat()
+    text = str(value)
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -1,0 +1,93 @@
+"""Studies and their items."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from annotation.judge.guideline import Guideline
+from annotation.study.sampling import Item
+from app.store.errors import Conflict
+from app.store.study_info import Study, StudyDesign
+from app.store.study_tables import ITEM, STUDY
+from app.store.tables import EPISODE
+
+_FIELDS = Item.__struct_fields__
+
+
+def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Each matching episode's team. `filters` gives the values allowed in some columns."""
+    terms = [EPISODE.c[column].in_(values) for column, values in filters.items() if values]
+    # Two teams played a fork, so it stands for neither.
+    query = select(EPISODE.c.id, EPISODE.c.team).where(*terms, EPISODE.c.origin != "fork")
+    return {row.id: row.team for row in connection.execute(query)}
+
+
+def add(connection: Connection, study: Study, items: Sequence[Item]) -> None:
+    row = {
+        "id": study.id,
+        "design": msgspec.json.encode(study.design).decode(),
+        "guideline_name": study.guideline.name,
+        "guideline_version": study.guideline.version,
+        "guideline_text": study.guideline.text,
+        "created_at": study.created_at,
+    }
+    try:
+        connection.execute(insert(STUDY), row)
+    except IntegrityError:
+        raise name_taken(study.name) from None
+    rows = [
+        {"study": study.id, "number": number, **msgspec.structs.asdict(item)}
+        for number, item in enumerate(items, 1)
+    ]
+    connection.execute(insert(ITEM), rows)
+
+
+def name_taken(name: str) -> Conflict:
+    return Conflict(f"There is already a study `{name}`. Choose another name.")
+
+
+def find(connection: Connection, id_: str) -> Study | None:
+    row = connection.execute(select(STUDY).where(STUDY.c.id == id_)).first()
+    return _study(row) if row else None
+
+
+def newest(connection: Connection) -> list[Study]:
+    query = select(STUDY).order_by(STUDY.c.created_at.desc(), STUDY.c.id)
+    return [_study(row) for row in connection.execute(query)]
+
+
+def with_episode(connection: Connection, episode: str) -> list[Study]:
+    holders = select(ITEM.c.study).where(ITEM.c.episode == episode)
+    query = select(STUDY).where(STUDY.c.id.in_(holders)).order_by(STUDY.c.id)
+    return [_study(row) for row in connection.execute(query)]
+
+
+def lock(connection: Connection, study: str) -> None:
+    """Every write to a study's raters, queues or labels begins here, so they take turns."""
+    connection.execute(
+        select(STUDY.c.id).where(STUDY.c.id == study).with_for_update(key_share=True)
+    )
+
+
+def items(connection: Connection, study: str, episode: str | None = None) -> dict[int, Item]:
+    """By number."""
+    query = select(*(ITEM.c[name] for name in _FIELDS), ITEM.c.number).where(ITEM.c.study == study)
+    if episode:
+        query = query.where(ITEM.c.episode == episode)
+    rows = connection.execute(query.order_by(ITEM.c.number))
+    return {row.number: Item(**dict(zip(_FIELDS, row, strict=False))) for row in rows}
+
+
+def open_held_out(connection: Connection, study: str) -> None:
+    still_shut = update(STUDY).where(STUDY.c.id == study, STUDY.c.opened_at.is_(None))
+    connection.execute(still_shut.values(opened_at=datetime.now(UTC)))
+
+
+def _study(row: Row[*tuple[Any, ...]]) -> Study:
+    design = msgspec.json.decode(row.design, type=StudyDesign)
+    guideline = Guideline(row.guideline_name, row.guideline_text)
+    return Study(row.id, design, guideline, row.created_at, row.opened_at)

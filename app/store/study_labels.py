@@ -1,0 +1,93 @@
+"""Labels and settlements, with their history. Whoever writes here holds the study's lock."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, and_, bindparam, func, insert, select, update
+
+from annotation.study.report import GivenBy
+from app.store import study_queue
+from app.store.study_info import Entry, Label, Rater
+from app.store.study_tables import LABEL, QUEUE, RATER, SETTLEMENT
+
+_SAID = ("answer", "note", "sequence", "imported", "saved_at")
+_q = QUEUE.c
+
+
+def label_with_key(connection: Connection, rater: Rater, key: str) -> Entry | None:
+    query = select(LABEL).where(LABEL.c.rater == rater.id, LABEL.c.key == key)
+    return _entry(connection.execute(query).first())
+
+
+def settlement_with_key(connection: Connection, study: str, key: str) -> Entry | None:
+    query = select(SETTLEMENT).where(SETTLEMENT.c.study == study, SETTLEMENT.c.key == key)
+    return _entry(connection.execute(query).first())
+
+
+def add_to_history(connection: Connection, rater: Rater, entries: Sequence[Entry]) -> None:
+    connection.execute(insert(LABEL), [{"rater": rater.id, **vars(entry)} for entry in entries])
+
+
+def make_stand(connection: Connection, rater: Rater, entries: Sequence[Entry]) -> None:
+    """An item that the rater was never given, as in an import, gets a position too."""
+    this = update(QUEUE).where(_q.rater == rater.id, _q.item == bindparam("number"))
+    position = func.coalesce(_q.position, bindparam("spare"))
+    done = this.values(state="done", held_until=None, key=bindparam("standing"), position=position)
+    first = study_queue.last_position(connection, rater) + 1
+    rows = [
+        {"number": entry.item, "standing": entry.key, "spare": spare}
+        for spare, entry in enumerate(entries, first)
+    ]
+    connection.execute(done, rows)
+    study_queue.close_full(connection, rater, entries[0].item if len(entries) == 1 else None)
+
+
+def add_settlement(connection: Connection, study: str, given_by: GivenBy, entry: Entry) -> None:
+    connection.execute(insert(SETTLEMENT), {"study": study, "given_by": given_by, **vars(entry)})
+
+
+def labels(
+    connection: Connection,
+    study: str,
+    *,
+    history: bool = False,
+    items: Collection[int] | None = None,
+) -> list[Label]:
+    """Oldest first."""
+    stands = and_(_q.state == "done", _q.key == LABEL.c.key)
+    rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, LABEL.c.item == _q.item))
+    if not history:
+        rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, stands))
+    columns = (_q.item, RATER.c.name, _q.given_by, *(LABEL.c[name] for name in _SAID), stands)
+    query = select(*columns).select_from(rows).where(RATER.c.study == study)
+    if items is not None:
+        query = query.where(_q.item.in_(items))
+    return [Label(*row) for row in connection.execute(query.order_by(LABEL.c.id))]
+
+
+def settlements(connection: Connection, study: str, *, history: bool = False) -> list[Label]:
+    """Oldest first."""
+    query = select(SETTLEMENT).where(SETTLEMENT.c.study == study).order_by(SETTLEMENT.c.id)
+    rows = connection.execute(query).all()
+    last = {(row.given_by, row.item): row.id for row in sorted(rows, key=lambda row: row.sequence)}
+    standing = set(last.values())
+    return [
+        Label(row.item, None, row.given_by, **_said(row), stands=row.id in standing)
+        for row in rows
+        if history or row.id in standing
+    ]
+
+
+def label_counts(connection: Connection, study: str) -> dict[tuple[GivenBy, int], int]:
+    """By kind of rater and item. Check items are left out."""
+    done = select(_q.given_by, _q.item, func.count()).where(_q.study == study, _q.state == "done")
+    rows = connection.execute(done.where(_q.places.is_not(None)).group_by(_q.given_by, _q.item))
+    return {(given_by, item): count for given_by, item, count in rows}
+
+
+def _said(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in _SAID}
+
+
+def _entry(row: Row[*tuple[Any, ...]] | None) -> Entry | None:
+    return Entry(row.item, row.key, **_said(row)) if row else None

@@ -1,0 +1,119 @@
+"""Raters' queues. Whoever writes here holds the study's lock."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, and_, case, func, insert, or_, select, update
+
+from app.store.columns import Clock, in_range
+from app.store.study_info import Progress, Rater, RaterItem
+from app.store.study_tables import ITEM, LABEL, QUEUE, RATER
+
+_c = QUEUE.c
+_other = QUEUE.alias("other").c
+_SAME_ITEM = and_(_other.study == _c.study, _other.given_by == _c.given_by, _other.item == _c.item)
+_UNANSWERED = ("waiting", "open")
+
+
+def _others(term: ColumnElement[bool]) -> ColumnElement[int]:
+    others = select(func.count()).where(_SAME_ITEM, _other.rater != _c.rater, term)
+    return others.correlate(QUEUE).scalar_subquery()
+
+
+_LABELLED = _other.state == "done"
+_IS_FULL = _others(_LABELLED) >= _c.places
+_IS_FREE = or_(_c.places.is_(None), _others(_LABELLED | (_other.held_until > Clock())) < _c.places)
+
+
+def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | None]]) -> None:
+    """`order` has each item's number and places."""
+    common = {"rater": rater.id, "study": rater.study, "given_by": rater.given_by}
+    rows = [
+        common | {"item": item, "places": places, "rank": rank, "state": "waiting"}
+        for rank, (item, places) in enumerate(order)
+    ]
+    connection.execute(insert(QUEUE), rows)
+    close_full(connection, rater)
+
+
+def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int | None:
+    """The position of the item that the rater now holds: the open one, if it is still free."""
+    release(connection, rater)
+    for state in ("open", "waiting"):
+        free = select(_c.item, _c.position).where(_c.rater == rater.id, _c.state == state, _IS_FREE)
+        if row := connection.execute(free.order_by(_c.rank).limit(1)).first():
+            position: int = row.position or last_position(connection, rater) + 1
+            this = update(QUEUE).where(_c.rater == rater.id, _c.item == row.item)
+            connection.execute(
+                this.values(state="open", position=position, held_until=Clock() + hold_seconds)
+            )
+            return position
+    return None
+
+
+def release(connection: Connection, rater: Rater) -> None:
+    held = update(QUEUE).where(_c.rater == rater.id, _c.state == "open")
+    connection.execute(held.values(held_until=None))
+
+
+def last_position(connection: Connection, rater: Rater) -> int:
+    return connection.scalar(select(func.max(_c.position)).where(_c.rater == rater.id)) or 0
+
+
+def close_full(connection: Connection, rater: Rater, item: int | None = None) -> None:
+    """Takes what has all its labels out of the queues of this kind, so no search passes it."""
+    rows = update(QUEUE).where(_of_kind(rater), _c.state.in_(_UNANSWERED), _IS_FULL)
+    if item is not None:
+        rows = rows.where(_c.item == item)
+    connection.execute(rows.values(state="closed", held_until=None))
+
+
+def exclude(connection: Connection, rater: Rater) -> None:
+    """Frees the rater's places for others."""
+    own = update(QUEUE).where(_c.rater == rater.id)
+    connection.execute(own.values(state="excluded", held_until=None))
+    freed = update(QUEUE).where(_of_kind(rater), _c.state == "closed", ~_IS_FULL)
+    connection.execute(freed.values(state=case((_c.position.is_(None), "waiting"), else_="open")))
+
+
+def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem] | None:
+    """The item's number, and what the rater may know of it."""
+    said = LABEL.c
+    rows = QUEUE.join(ITEM, and_(ITEM.c.study == _c.study, ITEM.c.number == _c.item)).outerjoin(
+        LABEL, and_(said.rater == _c.rater, said.key == _c.key)
+    )
+    columns = (ITEM.c.episode, ITEM.c.action, said.answer, said.note, said.saved_at, said.sequence)
+    query = select(_c.item, *columns).select_from(rows).where(_c.rater == rater.id)
+    row = connection.execute(query.where(_c.position == in_range(position))).first()
+    if row is None:
+        return None
+    answered = select(_c.position).where(_c.rater == rater.id, _c.key.is_not(None)).limit(1)
+    return row.item, RaterItem(
+        position=position,
+        episode=row.episode,
+        action=row.action,
+        answer=row.answer,
+        note=row.note or "",
+        saved_at=row.saved_at,
+        sequence=row.sequence or 0,
+        previous=connection.scalar(
+            answered.where(_c.position < position).order_by(_c.position.desc())
+        ),
+        next=connection.scalar(answered.where(_c.position > position).order_by(_c.position)),
+    )
+
+
+def progress(connection: Connection, rater: Rater) -> Progress:
+    states = select(_c.state, func.count()).where(_c.rater == rater.id).group_by(_c.state)
+    counts = {state: count for state, count in connection.execute(states)}
+    # Only an item that someone has open can be neither closed nor free, and those are few.
+    opened = QUEUE.alias("opened").c
+    peers = select(RATER.c.id).where(RATER.c.study == rater.study, RATER.c.id != rater.id)
+    in_use = select(opened.item).where(opened.rater.in_(peers), opened.state == "open")
+    own = select(_c.state).where(_c.rater == rater.id, _c.item.in_(in_use), ~_IS_FREE)
+    held = sum(state in _UNANSWERED for state in connection.scalars(own))
+    unanswered = sum(counts.get(state, 0) for state in _UNANSWERED)
+    return Progress(counts.get("done", 0), max(unanswered - held, 0), held)
+
+
+def _of_kind(rater: Rater) -> ColumnElement[bool]:
+    return and_(_c.study == rater.study, _c.given_by == rater.given_by)

@@ -1,0 +1,140 @@
+"""The schema of studies. Every change here needs a migration in migrations/versions."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Double, Index, Text, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from app.store.columns import AnyText, Moment
+from app.store.tables import EPISODE
+
+
+class StudyRow(SQLModel, table=True):
+    __tablename__ = "study"
+
+    # The name in lower case: some file systems would take `Pilot` and `pilot` for one.
+    id: str = Field(primary_key=True, sa_type=Text)
+    # JSON.
+    design: str = Field(sa_type=AnyText)
+    guideline_name: str = Field(sa_type=AnyText)
+    guideline_version: str = Field(sa_type=AnyText)
+    guideline_text: str = Field(sa_type=AnyText)
+    created_at: datetime = Field(sa_type=Moment)
+    opened_at: datetime | None = Field(sa_type=Moment)
+
+
+class ItemRow(SQLModel, table=True):
+    __tablename__ = "study_item"
+
+    study: str = Field(primary_key=True, foreign_key="study.id", sa_type=Text)
+    number: int = Field(primary_key=True)
+    episode: str = Field(foreign_key=f"{EPISODE.name}.id", sa_type=Text, index=True)
+    action: int
+    # The rest is as `annotation.study.sampling.Item` has it.
+    team: str = Field(sa_type=AnyText)
+    succeeded: bool
+    is_chat: bool
+    is_trivial: bool
+    kind_size: int
+    kind_drawn: int
+    episode_size: int
+    team_pool: int
+    held_out: bool
+    expected: bool | None
+
+
+class RaterRow(SQLModel, table=True):
+    __tablename__ = "study_rater"
+    __table_args__ = (UniqueConstraint("study", "name"), UniqueConstraint("token_hash"))
+
+    id: int = Field(primary_key=True)
+    study: str = Field(foreign_key="study.id", sa_type=Text)
+    name: str = Field(sa_type=AnyText)
+    given_by: str = Field(sa_type=Text)
+    # None once revoked, and for a rater who came with an import.
+    token_hash: str | None = Field(sa_type=Text)
+    created_at: datetime = Field(sa_type=Moment)
+    practised_at: datetime | None = Field(sa_type=Moment)
+    revoked_at: datetime | None = Field(sa_type=Moment)
+    excluded: bool
+
+
+class QueueRow(SQLModel, table=True):
+    """One for each rater and item, so that the next item is one look-up in an index."""
+
+    __tablename__ = "study_queue"
+    __table_args__ = (
+        UniqueConstraint("rater", "position"),
+        Index(None, "rater", "state", "rank"),
+        Index(None, "study", "given_by", "item"),
+    )
+
+    rater: int = Field(primary_key=True, foreign_key="study_rater.id")
+    item: int = Field(primary_key=True)
+    study: str = Field(sa_type=Text)
+    given_by: str = Field(sa_type=Text)
+    # The raters of this kind that the item is for. None on a check item, which is for all.
+    places: int | None
+    # Its place in the rater's shuffled order.
+    rank: int
+    # "waiting", "open", "done", "closed" (others filled its places) or "excluded".
+    state: str = Field(sa_type=Text)
+    # From 1, in the order in which the rater was given items.
+    position: int | None
+    held_until: float | None = Field(sa_type=Double)
+    # The key of the label that stands.
+    key: str | None = Field(sa_type=AnyText)
+
+
+class LabelRow(SQLModel, table=True):
+    """Only ever added to."""
+
+    __tablename__ = "study_label"
+    __table_args__ = (UniqueConstraint("rater", "key"),)
+
+    id: int = Field(primary_key=True)
+    rater: int = Field(foreign_key="study_rater.id")
+    item: int
+    key: str = Field(sa_type=AnyText)
+    sequence: int = Field(sa_type=BigInteger)
+    answer: str = Field(sa_type=Text)
+    note: str = Field(sa_type=AnyText)
+    imported: bool
+    saved_at: datetime = Field(sa_type=Moment)
+
+
+class SettlementRow(SQLModel, table=True):
+    """Only ever added to. The highest sequence stands, and among equals the last."""
+
+    __tablename__ = "study_settlement"
+    __table_args__ = (UniqueConstraint("study", "key"),)
+
+    id: int = Field(primary_key=True)
+    study: str = Field(foreign_key="study.id", sa_type=Text)
+    given_by: str = Field(sa_type=Text)
+    item: int
+    key: str = Field(sa_type=AnyText)
+    sequence: int = Field(sa_type=BigInteger)
+    answer: str = Field(sa_type=Text)
+    note: str = Field(sa_type=AnyText)
+    imported: bool
+    saved_at: datetime = Field(sa_type=Moment)
+
+
+class ServerRow(SQLModel, table=True):
+    """One row: where the server that was last started on this database can be reached."""
+
+    __tablename__ = "last_server"
+
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    url: str = Field(sa_type=Text)
+    is_public: bool
+
+
+STUDY = SQLModel.metadata.tables["study"]
+ITEM = SQLModel.metadata.tables["study_item"]
+RATER = SQLModel.metadata.tables["study_rater"]
+QUEUE = SQLModel.metadata.tables["study_queue"]
+LABEL = SQLModel.metadata.tables["study_label"]
+SETTLEMENT = SQLModel.metadata.tables["study_settlement"]
+SERVER = SQLModel.metadata.tables["last_server"]

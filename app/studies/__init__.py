@@ -1,0 +1,60 @@
+"""Annotation studies: their samples, raters, labels and reports."""
+
+from app.store.study_info import Progress, Rater, RaterItem, Study, StudyDesign
+from app.studies.answers import MAX_NOTE, MAX_SEQUENCE
+from app.studies.catalogue import (
+    RaterSummary,
+    StudySummary,
+    find_study,
+    list_studies,
+    open_held_out,
+    study_summary,
+)
+from app.studies.design import create_study, study_pool
+from app.studies.exporting import label_rows, labels_on
+from app.studies.labelling import (
+    finish_practice,
+    next_item,
+    rater_item,
+    rater_progress,
+    save_label,
+)
+from app.studies.links import LinkBase, link_base, note_server
+from app.studies.raters import invite, invite_all, rater_by_token, raters_of, revoke
+from app.studies.ties import Tie, settle_tie, tie_queue
+
+__all__ = [
+    "MAX_NOTE",
+    "MAX_SEQUENCE",
+    "LinkBase",
+    "Progress",
+    "Rater",
+    "RaterItem",
+    "RaterSummary",
+    "Study",
+    "StudyDesign",
+    "StudySummary",
+    "Tie",
+    "create_study",
+    "find_study",
+    "finish_practice",
+    "invite",
+    "invite_all",
+    "label_rows",
+    "labels_on",
+    "link_base",
+    "list_studies",
+    "next_item",
+    "note_server",
+    "open_held_out",
+    "rater_by_token",
+    "rater_item",
+    "rater_progress",
+    "raters_of",
+    "revoke",
+    "save_label",
+    "settle_tie",
+    "study_pool",
+    "study_summary",
+    "tie_queue",
+]

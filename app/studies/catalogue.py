@@ -1,0 +1,152 @@
+"""Finds studies, says how far they are, and guards their held-out episodes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import get_args
+
+from sqlalchemy import Connection
+
+from annotation.agreement.bootstrap import FEWEST_EPISODES
+from annotation.study.report import GivenBy
+from annotation.study.sampling import Item
+from app.store import Conflict, NotFound, Store, studies, study_labels, study_queue, study_raters
+from app.store.study_info import Study, StudyDesign
+from app.studies.design import NAME
+from engine.errors import InputError
+
+KINDS: tuple[GivenBy, ...] = get_args(GivenBy)
+
+
+@dataclass(frozen=True)
+class RaterSummary:
+    name: str
+    given_by: GivenBy
+    # "active", "revoked", "excluded", or "imported" (it never had a link).
+    status: str
+    practised: bool
+    done: int
+    left: int
+
+
+@dataclass(frozen=True)
+class StudySummary:
+    """Counts of work, held-out episodes included. None of them tells what a label says."""
+
+    name: str
+    design: StudyDesign
+    guideline: str
+    created_at: datetime
+    items: int
+    chat_items: int
+    checks: int
+    episodes: int
+    teams: list[str]
+    held_out_episodes: int
+    opened_at: datetime | None
+    # By kind of rater, check items apart: the labels, and the items that have all of theirs.
+    labels: dict[GivenBy, int]
+    complete: dict[GivenBy, int]
+    raters: list[RaterSummary]
+    warnings: list[str]
+
+
+def list_studies(store: Store) -> list[Study]:
+    """Newest first."""
+    with store.database.reading() as connection:
+        return studies.newest(connection)
+
+
+def find_study(store: Store, name: str) -> Study:
+    with store.database.reading() as connection:
+        if NAME.fullmatch(name) and (study := studies.find(connection, name.lower())):
+            return study
+    raise NotFound(f"There is no study `{name[:80]}`. `agentworld study list` lists them.")
+
+
+def study_summary(store: Store, study: Study) -> StudySummary:
+    study = find_study(store, study.id)
+    with store.database.reading() as connection:
+        drawn = studies.items(connection, study.id).values()
+        counts = study_labels.label_counts(connection, study.id)
+        raters = _rater_summaries(connection, study)
+    items = [item for item in drawn if item.expected is None]
+    by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in KINDS}
+    places = study.design.raters_per_action
+    return StudySummary(
+        name=study.name,
+        design=study.design,
+        guideline=study.guideline.version,
+        created_at=study.created_at,
+        items=len(items),
+        chat_items=sum(item.is_chat for item in items),
+        checks=len(drawn) - len(items),
+        episodes=len({item.episode for item in items}),
+        teams=sorted({item.team for item in items}),
+        held_out_episodes=len({item.episode for item in items if item.held_out}),
+        opened_at=study.opened_at,
+        labels={kind: sum(found) for kind, found in by_kind.items()},
+        complete={kind: sum(n >= places for n in found) for kind, found in by_kind.items()},
+        raters=raters,
+        warnings=_shortfalls(study.design, items, len(drawn) - len(items)),
+    )
+
+
+def open_held_out(store: Store, study: Study) -> Study:
+    """It cannot be undone, and the time of the first opening is the one that is kept."""
+    if not study.design.hold_out:
+        raise Conflict(f"The study `{study.name}` holds no episode out.")
+    with store.database.writing() as connection:
+        studies.open_held_out(connection, study.id)
+    return find_study(store, study.id)
+
+
+def visible_items(
+    connection: Connection, study: Study, episode: str | None = None
+) -> dict[int, Item]:
+    """By number: the items whose labels the owner may see."""
+    # The caller's copy may be from before the opening.
+    now = studies.find(connection, study.id) or study
+    items = studies.items(connection, study.id, episode)
+    return {number: item for number, item in items.items() if now.opened_at or not item.held_out}
+
+
+def read_kind(text: str) -> GivenBy:
+    for kind in KINDS:
+        if text == kind:
+            return kind
+    raise InputError(f"Labels are given by a `person` or a `model`, not by `{text[:80]}`.")
+
+
+def _rater_summaries(connection: Connection, study: Study) -> list[RaterSummary]:
+    found = []
+    for rater in study_raters.of_study(connection, study.id):
+        progress = study_queue.progress(connection, rater)
+        status = "active" if rater.has_link else "revoked" if rater.revoked_at else "imported"
+        found.append(
+            RaterSummary(
+                rater.name,
+                rater.given_by,
+                "excluded" if rater.excluded else status,
+                rater.practised_at is not None,
+                progress.done,
+                progress.left if rater.has_link else 0,
+            )
+        )
+    return found
+
+
+def _shortfalls(design: StudyDesign, items: list[Item], checks: int) -> list[str]:
+    found = []
+    if len(items) < design.size:
+        found.append(f"The episodes hold only {len(items)} actions, not {design.size}.")
+    if checks < design.checks:
+        found.append(
+            f"There are {checks} check items, not {design.checks}: no other success action or "
+            "refused action was left outside the sample."
+        )
+    parts = {"The open part": False, "The held-out part": True}
+    for part, held_out in (parts if design.hold_out else {"The sample": False}).items():
+        count = len({item.episode for item in items if item.held_out == held_out})
+        if count < FEWEST_EPISODES:
+            found.append(f"{part} has {count} episode(s); an interval needs {FEWEST_EPISODES}.")
+    return found

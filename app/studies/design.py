@@ -1,0 +1,107 @@
+"""Creates a study from its design."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.record import Record
+from annotation.study.sampling import draw_sample
+from app.store import Store, studies
+from app.store.study_info import Study, StudyDesign
+from engine.errors import InputError
+
+NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,62}[A-Za-z0-9])?")
+# The page that creates a study, and the names that Windows refuses for a file.
+_RESERVED = re.compile(r"new|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+FINISHED = ("succeeded", "failed", "unverified")
+_MOST_CHOICES = 5000
+_BOUNDS = {
+    "size": ("The sample size", 2, 100_000),
+    "raters_per_action": ("The number of raters per action", 1, 50),
+    "seed": ("The seed", 0, 2**63 - 1),
+    "checks": ("The number of check items", 0, 1000),
+}
+
+
+def create_study(store: Store, design: StudyDesign, guideline: Guideline | None = None) -> Study:
+    """A design can only name a shipped guideline. One from a file is passed beside it."""
+    _check(design)
+    guideline = guideline or shipped_guideline(design.guideline)
+    with store.database.reading() as connection:
+        if taken := studies.find(connection, design.name.lower()):
+            raise studies.name_taken(taken.name)
+    pool = study_pool(store, design)
+    items = draw_sample(
+        pool,
+        lambda id_: Record(store.log(id_)),
+        size=design.size,
+        seed=design.seed,
+        hold_out=design.hold_out,
+        checks=design.checks,
+    )
+    chosen = tuple(pool) if design.episodes else ()
+    design = replace(design, episodes=chosen, guideline=guideline.name)
+    study = Study(design.name.lower(), design, guideline, datetime.now(UTC), None)
+    with store.database.writing() as connection:
+        studies.add(connection, study, items)
+    return study
+
+
+def study_pool(store: Store, design: StudyDesign) -> dict[str, str]:
+    """The episodes that could be drawn, each with its team. If there is none, it says why."""
+    return _chosen(store, design) if design.episodes else _filtered(store, design)
+
+
+def _check(design: StudyDesign) -> None:
+    if not NAME.fullmatch(design.name):
+        raise InputError(
+            "A study's name has 1 to 64 ASCII letters, digits, `-`, `_` or `.`, and begins and "
+            f"ends with a letter or a digit. `{design.name[:80]}` does not."
+        )
+    if _RESERVED.fullmatch(design.name):
+        raise InputError(f"The name `{design.name}` is reserved. Choose another.")
+    for field, (what, least, most) in _BOUNDS.items():
+        if not least <= (value := getattr(design, field)) <= most:
+            raise InputError(f"{what} is from {least} to {most:,}, not {value}.")
+    filters = (*design.tasks, *design.teams, *design.conditions, *design.statuses)
+    if design.episodes and filters:
+        raise InputError("Choose episodes, or filter by task, team, condition or status; not both.")
+    if len(design.episodes) + len(filters) > _MOST_CHOICES:
+        raise InputError(f"A design names at most {_MOST_CHOICES:,} episodes or filter values.")
+    if unknown := [status for status in design.statuses if status not in FINISHED]:
+        raise InputError(
+            f"A study takes finished episodes, so a status is one of {', '.join(FINISHED)}; "
+            f"not `{unknown[0][:80]}`."
+        )
+
+
+def _chosen(store: Store, design: StudyDesign) -> dict[str, str]:
+    found = [store.episode(id_) for id_ in design.episodes]
+    for info in found:
+        if info.status not in FINISHED:
+            raise InputError(f"Episode {info.id} has not finished: its status is {info.status}.")
+    return {info.id: info.team for info in found}
+
+
+def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
+    statuses = design.statuses or ("succeeded",)
+    named = {"task": design.tasks, "team": design.teams, "condition": design.conditions}
+    filters = {**named, "status": statuses}
+    which = f"with the status {' or '.join(statuses)}"
+    with store.database.reading() as connection:
+        # A misspelt value among several would otherwise leave its episodes out in silence.
+        for column, values in named.items():
+            for value in values:
+                if not studies.pool(connection, {**filters, column: [value]}):
+                    raise InputError(
+                        f"No episode {which} matches the {column} `{value[:80]}` and the other "
+                        "filters. `agentworld episodes` lists what there is."
+                    )
+        pool = studies.pool(connection, filters)
+    if not pool:
+        raise InputError(
+            f"There is no episode {which} to sample. Run or import some, or ask for another "
+            f"status ({', '.join(FINISHED)})."
+        )
+    return pool

@@ -1,0 +1,57 @@
+"""A study's labels as rows, for files and for the replay page."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from app.store import Store, studies, study_labels
+from app.store.study_info import Study
+from app.studies.catalogue import visible_items
+from app.studies.raters import SETTLER
+
+
+def label_rows(store: Store, study: Study, *, history: bool = False) -> list[dict[str, Any]]:
+    """The labels and settlements that stand, by item. With `history`, all that were ever saved."""
+    with store.database.reading() as connection:
+        return _rows(connection, study, history=history)
+
+
+def labels_on(store: Store, episode: str) -> list[dict[str, Any]]:
+    """The rows of `label_rows` on one episode, from every study that does not hold it out."""
+    id_ = store.episode(episode).id
+    with store.database.reading() as connection:
+        found = studies.with_episode(connection, id_)
+        return [row for study in found for row in _rows(connection, study, episode=id_)]
+
+
+def _rows(
+    connection: Connection, study: Study, *, history: bool = False, episode: str | None = None
+) -> list[dict[str, Any]]:
+    items = visible_items(connection, study, episode)
+    labels = [
+        *study_labels.labels(
+            connection, study.id, history=history, items=items if episode else None
+        ),
+        *study_labels.settlements(connection, study.id, history=history),
+    ]
+    rows = []
+    for label in labels:
+        if (item := items.get(label.item)) is None:
+            continue
+        kind = "sample" if item.expected is None else "check"
+        row = {
+            "item": f"{item.episode}:{item.action}",
+            "rater": label.rater or SETTLER,
+            "label": label.answer,
+            "given_by": label.given_by,
+            "time": label.saved_at.isoformat(),
+            "note": label.note,
+            "episode": item.episode,
+            "action": item.action,
+            "kind": kind if label.rater else "settlement",
+            "held_out": item.held_out,
+            "study": study.name,
+            "guideline": study.guideline.version,
+        }
+        rows.append(row | {"stands": label.stands, "imported": label.imported} if history else row)
+    return sorted(rows, key=lambda row: (row["episode"], row["action"]))

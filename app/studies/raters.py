@@ -1,0 +1,134 @@
+"""Raters and their private links."""
+
+import hashlib
+import secrets
+import unicodedata
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from annotation.study.report import CONSENSUS, LEDGER, GivenBy
+from app.store import Conflict, NotFound, Store, studies, study_queue, study_raters
+from app.store.study_info import Rater, Study
+from app.studies.catalogue import read_kind
+from engine.errors import InputError
+from engine.world.chance import draw
+
+# In a label file, the rater of the rows that hold the owner's settlements.
+SETTLER = "(owner)"
+MAX_NAME = 100
+MAX_RATERS = 500
+
+
+def invite(
+    store: Store, study: Study, rater_name: str, given_by: str = "person", *, replace: bool = False
+) -> str:
+    """The token of the rater's link. With `replace`, a new one for a rater who exists."""
+    return invite_all(store, study, [rater_name], given_by, replace=replace)[0][1]
+
+
+def invite_all(
+    store: Store,
+    study: Study,
+    names: Sequence[str],
+    given_by: str = "person",
+    *,
+    replace: bool = False,
+) -> list[tuple[Rater, str]]:
+    """All or none. A replaced link's rater stays of the kind that it was."""
+    kind, names = read_kind(given_by), [rater_name(name) for name in names]
+    if len({name_key(name) for name in names}) < len(names):
+        raise InputError("A rater is named twice. Each needs a name of its own.")
+    invited = []
+    with store.database.writing() as connection:
+        studies.lock(connection, study.id)
+        for name in names:
+            if replace:
+                rater = _named(connection, study, name)
+                if rater.excluded:
+                    raise Conflict(f"`{rater.name}` is excluded, so it cannot have a link again.")
+            else:
+                rater = add_rater(connection, study, name, kind)
+            # Hexadecimal, since mail and chat programs cut a `-` or `_` off the end of a link.
+            token = secrets.token_hex(24)
+            study_raters.give_link(connection, rater, _hash(token))
+            invited.append((study_raters.by_id(connection, rater.id), token))
+    return invited
+
+
+def revoke(store: Store, study: Study, rater_name: str, *, exclude: bool = False) -> Rater:
+    """The link stops and its open item is freed. Its labels still count, unless `exclude`."""
+    with store.database.writing() as connection:
+        studies.lock(connection, study.id)
+        rater = _named(connection, study, rater_name)
+        study_raters.revoke(connection, rater, exclude=exclude)
+        study_queue.release(connection, rater)
+        if exclude:
+            study_queue.exclude(connection, rater)
+        return study_raters.by_id(connection, rater.id)
+
+
+def raters_of(store: Store, study: Study) -> list[Rater]:
+    with store.database.reading() as connection:
+        return study_raters.of_study(connection, study.id)
+
+
+def rater_by_token(store: Store, token: str) -> Rater:
+    """Raises NotFound, in the same words for a link that was revoked and one that never was."""
+    with store.database.reading() as connection:
+        if rater := study_raters.by_token_hash(connection, _hash(token)):
+            return rater
+    raise dead_link()
+
+
+def dead_link() -> NotFound:
+    return NotFound(
+        "This link does not work. It may be incomplete, or it was revoked or replaced. Ask whoever "
+        "sent it for a new one; the labels that you saved are kept."
+    )
+
+
+def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy) -> Rater:
+    """With its queue, and no link. The caller holds the study's lock."""
+    others = study_raters.of_study(connection, study.id)
+    if name_key(name) in {name_key(other.name) for other in others}:
+        raise Conflict(
+            f"The study already has a rater `{name}`. Choose another name, or replace that "
+            "rater's link (--replace), which keeps its labels."
+        )
+    if len(others) >= MAX_RATERS:
+        raise Conflict(f"A study has at most {MAX_RATERS} raters.")
+    rater = study_raters.add(connection, study.id, name, given_by)
+    design, items = study.design, studies.items(connection, study.id)
+    order = sorted(items, key=lambda n: draw(design.seed, n, name_key(name), "queue", 2**64))
+    places = [design.raters_per_action if items[n].expected is None else None for n in order]
+    study_queue.add(connection, rater, list(zip(order, places, strict=True)))
+    return rater
+
+
+def rater_name(text: str) -> str:
+    name = " ".join(text.split())
+    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise InputError(f"A rater's name has 1 to {MAX_NAME} characters, and no control code.")
+    if name_key(name) in (SETTLER, CONSENSUS.name, LEDGER.name):
+        raise InputError(f"Reports and files use `{name}` for something else. Choose another name.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, spacing or how an accent is encoded are one rater's."""
+    return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
+
+
+def _named(connection: Connection, study: Study, name: str) -> Rater:
+    raters = study_raters.of_study(connection, study.id)
+    for rater in raters:
+        if name_key(rater.name) == name_key(name):
+            return rater
+    known = ", ".join(rater.name for rater in raters[:20]) or "none yet"
+    raise NotFound(f"The study `{study.name}` has no rater `{name[:80]}`. Its raters: {known}.")
+
+
+def _hash(token: str) -> str:
+    """A token is 192 random bits, so it needs no salt and no slow hash."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

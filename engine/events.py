@@ -1,6 +1,7 @@
 """The event log: the only truth about an episode. Showing it never needs the rules.
 
-Fields may be added, with defaults, and so may kinds; readers skip what they do not know.
+Fields may be added, with defaults, and so may kinds; readers skip what they do not know. What another
+engine's file does not hold is None in its log.
 """
 
 from typing import Any, Literal
@@ -14,7 +15,10 @@ from engine.world.state import Message, State
 
 LOG_FORMAT = 1
 
-EndStatus = Literal["succeeded", "failed", "error", "stopped"]
+# "unverified" ends an episode from another engine whose file gives no outcome.
+EndStatus = Literal["succeeded", "failed", "error", "stopped", "unverified"]
+# After these, a log never grows.
+FINAL = ("succeeded", "failed", "unverified")
 
 
 class Event(msgspec.Struct, tag_field="kind", kw_only=True):
@@ -24,7 +28,7 @@ class Event(msgspec.Struct, tag_field="kind", kw_only=True):
 
 class SeatInfo(msgspec.Struct):
     role: str
-    # Who fills it: "scripted", "random", "idle", "custom" or "model", and that agent's label.
+    # Who fills it: "scripted", "random", "idle", "custom", "model" or "imported", and its label.
     agent: str
     label: str
     brief: str
@@ -37,16 +41,17 @@ class CheckpointInfo(msgspec.Struct):
 
 class Start(Event, tag="start", kw_only=True):
     format: int = LOG_FORMAT
-    rules_version: int
-    task_hash: str
-    # The task with its map and rules, as `Scenario` reads it.
+    rules_version: int | None
+    task_hash: str | None
+    # The task with its map and rules, as `Scenario` reads it. From another engine it is only
+    # `{id, map: null, task: {title, story, category: null}}`.
     scenario: dict[str, Any]
     # By the sign that stands for it in the map's rows.
     terrain: dict[str, str]
-    seed: int
+    seed: int | None
     order: TurnOrder
     condition: str
-    rounds: int
+    rounds: int | None
     team: str
     seats: dict[str, SeatInfo]
     # The part of the briefing that every seat gets, in words.
@@ -56,7 +61,12 @@ class Start(Event, tag="start", kw_only=True):
     achieved: list[int]
     state: State
     sight: SightChanges
-    state_hash: str
+    state_hash: str | None
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether another engine played it, so that it has no map, rules, results or ledger."""
+        return "rules" not in self.scenario
 
 
 class RoundStart(Event, tag="round_start", kw_only=True):
@@ -108,7 +118,7 @@ class Action(TurnEvent, tag="action", kw_only=True):
     tool: str
     args: dict[str, Any]
     repairs: list[str] = []
-    outcome: Outcome
+    outcome: Outcome | Literal["unknown"]
     result: str
     message: Message | None = None
     links: list[Link] = []
@@ -124,7 +134,7 @@ class LostTurn(TurnEvent, tag="lost_turn", kw_only=True):
 class RoundEnd(Event, tag="round_end", kw_only=True):
     round: int
     delta: Delta
-    state_hash: str
+    state_hash: str | None
 
 
 class Control(Event, tag="control", kw_only=True):
@@ -140,8 +150,8 @@ class End(Event, tag="end", kw_only=True):
     status: EndStatus
     reason: str
     round: int
-    state_hash: str
-    # None unless the episode succeeded or failed.
+    state_hash: str | None
+    # None unless the episode succeeded or failed, and for a failure in another engine.
     partial: float | None
     # For each checkpoint, the actions that brought it as far as it is.
     met_by: list[list[int]]

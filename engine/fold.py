@@ -39,7 +39,7 @@ class Tally:
     rounds: int = 0
     actions: int = 0
     chats: int = 0
-    refused: int = 0
+    refused: int | None = 0
     lost_turns: int = 0
     calls: int = 0
     input_tokens: int | None = 0
@@ -49,7 +49,7 @@ class Tally:
     known_tokens: int = 0
     known_cost: float = 0.0
     model_seconds: float = 0.0
-    state_hash: str = ""
+    state_hash: str | None = ""
 
     def add(self, event: Event) -> None:
         if not isinstance(event, End):
@@ -60,12 +60,15 @@ class Tally:
                 if any(seat.agent == "custom" for seat in event.seats.values()):
                     # A user's own agent may call models, and we do not see those calls.
                     self.input_tokens = self.output_tokens = self.cost = None
+                if event.is_foreign:
+                    self.input_tokens = self.output_tokens = self.cost = self.refused = None
             case RoundStart():
                 self.rounds = event.round
             case Action():
                 self.actions += 1
                 self.chats += event.message is not None
-                self.refused += event.outcome == "refused"
+                if self.refused is not None:
+                    self.refused += event.outcome == "refused"
             case LostTurn():
                 self.lost_turns += 1
             case ModelCall():

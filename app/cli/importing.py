@@ -1,2 +1,34 @@
-def import_files() -> None:
-    raise NotImplementedError
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import Output
+
+
+def import_files(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Exported logs, or AgentWorld trajectory files."),
+    ],
+    team: Annotated[
+        str | None,
+        typer.Option(metavar="LABEL", help="Who played, for trajectory files, which do not say."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Add the episodes in these files.
+
+    The format is told from the content. Importing twice makes no copy, and if any file is
+    broken nothing is stored.
+    """
+    from app.cli.wording import imported_table
+    from app.exchange import importing
+    from app.store import Store
+
+    output = Output(as_json)
+    with Store.open() as store:
+        found = importing.import_files(store, files, team)
+    rows = [info.summary() | {"seats": info.seats, "import": change} for info, change in found]
+    output.give(rows, imported_table(found))

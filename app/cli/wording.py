@@ -24,7 +24,8 @@ def tokens(spent: EpisodeInfo | Tally) -> str:
 
 def actions(done: EpisodeInfo | Tally) -> str:
     lost = f"; lost turns: {done.lost_turns:,}" if done.lost_turns else ""
-    return f"{done.actions:,} ({done.chats:,} chat, {done.refused:,} refused){lost}"
+    refused = "" if done.refused is None else f", {done.refused:,} refused"
+    return f"{done.actions:,} ({done.chats:,} chat{refused}){lost}"
 
 
 def team(start: Start) -> str:
@@ -68,13 +69,23 @@ def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
             "-" if info.seed is None else info.seed,
             "paused" if info.paused else info.status,
             "-" if info.partial is None else _share(info.partial),
-            f"{info.rounds}/{info.budget}",
+            f"{info.rounds}/{info.budget or '-'}",
             dollars(info.cost),
         )
         for info in found
     ]
     more = f"\nThe newest {len(found):,} of {total:,}; --limit lists more."
     return table([head, *rows]) + (more if total > len(found) else "")
+
+
+def imported_table(found: Sequence[tuple[EpisodeInfo, str]]) -> str:
+    """Each episode comes with what importing it did."""
+    head = ("EPISODE", "TASK", "TEAM", "STATUS", "SEATS", "ROUNDS", "ACTIONS", "CHATS", "IMPORT")
+    rows = [
+        (e.id, e.task, e.team, e.status, e.seats, e.rounds, e.actions, e.chats, change)
+        for e, change in found
+    ]
+    return table([head, *rows])
 
 
 def _share(partial: float) -> str:

@@ -2,7 +2,15 @@
 
 from app.running.runner import Runner
 from app.running.spec import MAX_SEED, EpisodeSpec
-from app.running.starting import resume_episode, start_episode
+from app.running.starting import resume_episode, setup_of, start_episode
 from app.running.verifying import verify_episode
 
-__all__ = ["MAX_SEED", "EpisodeSpec", "Runner", "resume_episode", "start_episode", "verify_episode"]
+__all__ = [
+    "MAX_SEED",
+    "EpisodeSpec",
+    "Runner",
+    "resume_episode",
+    "setup_of",
+    "start_episode",
+    "verify_episode",
+]

@@ -57,7 +57,10 @@ class Terms(BaseModel):
     @classmethod
     def stored(cls, store: Store, id_: str) -> Self:
         if (text := store.spec(id_)) is None:
-            raise Conflict(f"Episode {id_} was imported without what it takes to run it again.")
+            raise Conflict(
+                f"Episode {id_} was imported, so it cannot be played on: a file never chooses "
+                "the models, endpoints or code that run here."
+            )
         try:
             return cls.model_validate_json(text)
         except ValidationError:

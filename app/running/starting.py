@@ -50,11 +50,23 @@ async def resume_episode(
     return runner
 
 
-def stored_setup(terms: Terms, start: ev.Start) -> Setup:
+def setup_of(store: Store, episode: EpisodeInfo, start: ev.Start) -> Setup:
+    """What plays a stored log's actions again. It loads no code for an import."""
+    if episode.origin != "import":
+        return stored_setup(Terms.stored(store, episode.id), start)
+    if start.scenario["task"].get("verifier"):
+        raise Conflict(
+            f"Episode {episode.id} was imported and its task needs a Python verifier, which a "
+            "file may not choose. It can be played again only where it ran."
+        )
+    return stored_setup(None, start)
+
+
+def stored_setup(terms: Terms | None, start: ev.Start) -> Setup:
     try:
         verifier = None
         # Other rules may have another task format, and `from_start` says so in better words.
-        if terms.verifier and start.rules_version == RULES_VERSION:
+        if terms and terms.verifier and start.rules_version == RULES_VERSION:
             verifier = load_verifier(terms.verifier, Scenario.model_validate(start.scenario))
         return Setup.from_start(start, verifier)
     except ValidationError:
@@ -63,6 +75,12 @@ def stored_setup(terms: Terms, start: ev.Start) -> Setup:
 
 def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, Terms, list[ev.Event]]:
     seen = store.episode(id_or_prefix)
+    if seen.origin == "import":
+        raise Conflict(
+            f"Episode {seen.id} was imported, so it cannot be resumed: a file never chooses the "
+            "models, endpoints or code that run here."
+            + ("" if seen.status in ev.FINAL else " Resume it where it ran, and import it again.")
+        )
     if seen.is_decided:
         raise Conflict(f"Episode {seen.id} has already {seen.status}: there is nothing to resume.")
     if seen.status == "running":

@@ -3,8 +3,7 @@
 import math
 from typing import Any
 
-from app.running.spec import Terms
-from app.running.starting import stored_setup
+from app.running.starting import setup_of
 from app.store import DamagedLog, EpisodeInfo, Store
 from engine import events as ev
 from engine.fold import Tally
@@ -13,11 +12,10 @@ from engine.verify import Verification, verify
 
 def verify_episode(store: Store, episode: EpisodeInfo) -> Verification:
     """A running episode is checked as far as it had come when `episode` was read."""
-    terms = Terms.stored(store, episode.id)
     try:
         log = store.log(episode.id, episode.last_seq)
         assert isinstance(log[0], ev.Start)
-        found = verify(log, stored_setup(terms, log[0]).verifier)
+        found = verify(log, setup_of(store, episode, log[0]).verifier)
     except DamagedLog as error:
         return Verification(False, 0, "", str(error))
     if not found.matches:

@@ -14,11 +14,27 @@ from app.store.tables import EPISODE
 from engine.errors import InputError
 
 _GONE = "Its runner is gone. It can be resumed."
+# No look-alikes, and no vowels so that no id spells a word.
+_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 _c = EPISODE.c
 _LEASE = (_c.lease_host, _c.lease_pid, _c.lease_started, (_c.lease_expires > Clock()).label("held"))
 _FIELDS = [field.name for field in fields(EpisodeInfo)]
 _INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIELDS), *_LEASE)
+
+
+def spell_id(number: int, length: int = 10) -> str:
+    # A letter comes first, or a spreadsheet might read the id as a number.
+    spelled = ""
+    for signs in (_LETTERS, *[_LETTERS + "23456789"] * (length - 1)):
+        number, digit = divmod(number, len(signs))
+        spelled += signs[digit]
+    return spelled
+
+
+def exactly(connection: Connection, id_: str) -> EpisodeInfo | None:
+    row = connection.execute(_INFO.where(_c.id == id_)).first()
+    return None if row is None else _info(row)
 
 
 def find(connection: Connection, id_or_prefix: str) -> EpisodeInfo:

@@ -44,17 +44,18 @@ class EpisodeInfo:
     reason: str
     partial: float | None
     rounds: int
-    budget: int
+    budget: int | None
     seats: int
     actions: int
     chats: int
-    refused: int
+    refused: int | None
     lost_turns: int
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None
     state_hash: str | None
     last_seq: int
+    # "run", "import" or "fork".
     origin: str
     parent: str | None
     created_at: datetime

@@ -29,8 +29,6 @@ from engine.errors import InputError, RunError
 LEASE_SECONDS = 30.0
 POLL_SECONDS = 0.1
 
-# No look-alikes, and no vowels so that no id spells a word.
-_LETTERS = "bcdfghjkmnpqrstvwxz"
 _ENDED: dict[str, Any] = {"lease_token": None, "lease_expires": None}
 _c = EPISODE.c
 
@@ -47,9 +45,7 @@ class Leases:
         self._thread = threading.Thread(target=self._keep, name="store-leases", daemon=True)
 
     def create(self, start: ev.Start, spec: str, origin: str, parent: str | None) -> Lease:
-        # A letter comes first, or a spreadsheet might read the id as a number.
-        rest = "".join(secrets.choice(_LETTERS + "23456789") for _ in range(9))
-        lease = Lease(secrets.choice(_LETTERS) + rest, Figures(), self._writer)
+        lease = Lease(episodes.spell_id(secrets.randbits(128)), Figures(), self._writer)
         event, figures = lease.number(start)
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
         row |= {"created_at": figures["updated_at"], "last_inbox": 0} | described_by(start)

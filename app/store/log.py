@@ -23,8 +23,11 @@ def pack(episode: str, event: ev.Event) -> dict[str, Any]:
         # Half an emoji, as in a reply that was cut off, is not UTF-8. The rest is worth keeping.
         text = json.dumps(msgspec.to_builtins(event), ensure_ascii=False)
         data = ev.encode(json.loads(_SURROGATE.sub("\ufffd", text)))
-    kind = event.__struct_config__.tag
-    return {"episode": episode, "seq": event.seq, "kind": kind, "data": zlib.compress(data)}
+    return row(episode, event.seq, str(event.__struct_config__.tag), data)
+
+
+def row(episode: str, seq: int, kind: str, data: bytes) -> dict[str, Any]:
+    return {"episode": episode, "seq": seq, "kind": kind, "data": zlib.compress(data)}
 
 
 def read(
@@ -33,7 +36,7 @@ def read(
     c = EVENT.c
     query = select(c.seq, c.data).where(c.episode == episode, c.seq > in_range(after))
     rows = connection.execute(query.order_by(c.seq).limit(limit and in_range(limit))).all()
-    return [(seq, _unpack(episode, seq, data)) for seq, data in rows]
+    return [(seq, unpack(episode, seq, data)) for seq, data in rows]
 
 
 def decode(episode: str, rows: list[tuple[int, bytes]]) -> list[ev.Event]:
@@ -53,7 +56,7 @@ def decode(episode: str, rows: list[tuple[int, bytes]]) -> list[ev.Event]:
     return events
 
 
-def _unpack(episode: str, seq: int, data: bytes) -> bytes:
+def unpack(episode: str, seq: int, data: bytes) -> bytes:
     try:
         return zlib.decompress(data)
     except (zlib.error, TypeError):

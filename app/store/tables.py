@@ -35,7 +35,7 @@ class EpisodeRow(SQLModel, table=True):
     seed: int | None = Field(sa_type=BigInteger)
     condition: str = Field(sa_type=AnyText)
     turn_order: str = Field(sa_type=Text)
-    budget: int
+    budget: int | None
     seats: int
     created_at: datetime = Field(sa_type=Moment, index=True)
 
@@ -46,7 +46,7 @@ class EpisodeRow(SQLModel, table=True):
     rounds: int
     actions: int
     chats: int
-    refused: int
+    refused: int | None
     lost_turns: int
     calls: int
     input_tokens: int | None = Field(sa_type=BigInteger)
@@ -79,6 +79,16 @@ class EventRow(SQLModel, table=True):
     data: bytes = Field(sa_type=LargeBinary)
 
 
+class ProvenanceRow(SQLModel, table=True):
+    """What an imported file said of its episode. It is exported again, and never acted on."""
+
+    __tablename__ = "provenance"
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    # JSON.
+    data: str = Field(sa_type=AnyText)
+
+
 class InboxRow(SQLModel, table=True):
     __tablename__ = "inbox"
     __table_args__ = (UniqueConstraint("episode", "key"),)
@@ -92,4 +102,5 @@ class InboxRow(SQLModel, table=True):
 
 EPISODE = SQLModel.metadata.tables["episode"]
 EVENT = SQLModel.metadata.tables["event"]
+PROVENANCE = SQLModel.metadata.tables["provenance"]
 INBOX = SQLModel.metadata.tables["inbox"]

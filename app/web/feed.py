@@ -20,7 +20,7 @@ POLL_SECONDS = 0.05
 HALTED_POLL_SECONDS = 0.25
 PAGE = 200
 CACHE_BYTES = 4 * 1024 * 1024
-DECIDED = ("succeeded", "failed", "unverified")
+DECIDED = ev.FINAL
 
 
 class _Head(msgspec.Struct):

@@ -20,6 +20,7 @@ _START = (
     *("format", "rules_version", "terrain", "order", "condition", "rounds", "team"),
     *("briefing", "constraints"),
 )
+_MAP = ("title", "places", "rows")
 _OWN_TURN = ("round", "seat", "observation", "reasoning")
 _OWN_ACTION = (*_OWN_TURN, "number", "tool", "args", "repairs", "outcome", "result", "message")
 _OWN_CALL = (
@@ -76,7 +77,7 @@ class SeatView:
             _START,
             scenario={
                 "id": scenario["id"],
-                "map": {key: scenario["map"][key] for key in ("title", "places", "rows")},
+                "map": scenario["map"] and {key: scenario["map"][key] for key in _MAP},
                 "task": {key: scenario["task"][key] for key in ("title", "category", "story")},
             },
             seats={

@@ -1,0 +1,1 @@
+"""Episodes as files: importing them, and exporting them in each format."""

@@ -1,0 +1,50 @@
+"""An episode that has been read from a file and checked, and is not yet stored."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from app.store.imports import Rows
+from engine import events as ev
+
+UNKNOWN = "unknown"
+MAX_NAME = 200
+EPISODE_ID = re.compile("[a-z0-9]{6,64}")
+
+
+@dataclass(frozen=True)
+class Retelling:
+    """A trajectory file is a lossy copy, so it is compared with a stored log by its gist."""
+
+    # The episode that it says it was exported from, and how long that log was.
+    episode: str | None
+    last_seq: int | None
+    gist: str
+
+
+@dataclass(frozen=True)
+class Arrival:
+    rows: Rows
+    began: datetime | None
+    provenance: dict[str, Any]
+    # Where its file introduces it, if the file can hold several.
+    place: str = ""
+    judgments: list[dict[str, Any]] = field(default_factory=list)
+    retelling: Retelling | None = None
+
+
+def with_team(start: ev.Start, team: str) -> ev.Start:
+    seats = {id_: msgspec.structs.replace(seat, label=team) for id_, seat in start.seats.items()}
+    return msgspec.structs.replace(start, team=team, seats=seats)
+
+
+def read_time(text: Any) -> datetime | None:
+    """A time with no zone is taken as UTC. One that no clock gave is unknown."""
+    try:
+        time = datetime.fromisoformat(text)
+    except (TypeError, ValueError):
+        return None
+    return time.replace(tzinfo=time.tzinfo or UTC) if 2000 <= time.year < 3000 else None

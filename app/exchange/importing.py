@@ -1,0 +1,73 @@
+"""Imports files: all are read and checked first, and then stored in one transaction."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from app.exchange.arrival import MAX_NAME, Arrival
+from app.exchange.merging import Change, merge
+from app.exchange.reading import Broken, read_values
+from app.exchange.trajectory.parsing import read_trajectory
+from app.store import EpisodeInfo, Store, imports
+from engine.errors import InputError
+
+_MOST_FAULTS_SHOWN = 20
+
+
+class Imported(NamedTuple):
+    info: EpisodeInfo
+    change: Change
+
+
+def import_files(store: Store, paths: Sequence[Path], team: str | None = None) -> list[Imported]:
+    """One result for each episode in each file. `team` labels the files that name none."""
+    if team is not None:
+        # In an ASCII locale, an argument's other bytes arrive as surrogates.
+        team = team.encode(errors="surrogateescape").decode(errors="replace").strip()
+        if not 0 < len(team) <= MAX_NAME:
+            raise InputError(f"--team takes a label of 1 to {MAX_NAME} characters.")
+    arrivals: list[tuple[Path, Arrival]] = []
+    faults: list[str] = []
+    for path in paths:
+        with _noting(faults, path):
+            arrivals += [(path, arrival) for arrival in _read(path, team)]
+    _refuse_if_any(faults)
+    merged: list[tuple[str, Change]] = []
+    with imports.importing(store.database) as connection:
+        for path, arrival in arrivals:
+            with _noting(faults, path):
+                merged.append(merge(connection, arrival))
+        _refuse_if_any(faults)
+    return [Imported(store.episode(id_), change) for id_, change in merged]
+
+
+def _read(path: Path, team: str | None) -> list[Arrival]:
+    values = read_values(path)
+    first = next(values, None)
+    if first is None:
+        raise Broken("", "it is empty.")
+    if isinstance(first.data, dict) and first.data.keys() & {"rounds", "task_definition"}:
+        if more := next(values, None):
+            raise Broken(more.place, "more follows the trajectory. A file holds one.")
+        return [read_trajectory(first.data, team)]
+    raise Broken(
+        first.place,
+        "this is neither a log from `agentworld export`, which begins with a header line, nor a "
+        "trajectory, which is one JSON object with `rounds` and `task_definition`.",
+    )
+
+
+@contextmanager
+def _noting(faults: list[str], path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Broken as fault:
+        faults.append(f"{path}{',' if fault.place else ':'} {fault}")
+
+
+def _refuse_if_any(faults: list[str]) -> None:
+    if faults:
+        shown, rest = faults[:_MOST_FAULTS_SHOWN], len(faults) - _MOST_FAULTS_SHOWN
+        more = [f"{rest:,} more cannot be imported either."] if rest > 0 else []
+        raise InputError("\n".join([*shown, *more, "Nothing was imported."]))

@@ -1,0 +1,92 @@
+"""Stores an arrival beside what is there: as a new episode, as more of one, or not at all."""
+
+import json
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from app.exchange.arrival import UNKNOWN, Arrival, Retelling, with_team
+from app.exchange.reading import Broken, quoted
+from app.exchange.trajectory.nodes import Node
+from app.exchange.trajectory.parsing import OURS, gist, to_log
+from app.exchange.trajectory.writing import to_trajectory
+from app.store import EpisodeInfo, episodes, imports, log
+from engine import events as ev
+
+Change = Literal["new", "extended", "relabelled", "present"]
+
+
+def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
+    """The id of the stored episode, and what happened to its log."""
+    rows, retelling = arrival.rows, arrival.retelling
+    source = retelling and retelling.episode and episodes.exactly(connection, retelling.episode)
+    stored = source or episodes.exactly(connection, rows.episode)
+    if stored is None:
+        imports.add(connection, rows, arrival.began, arrival.provenance)
+        return rows.episode, "new"
+    raw = log.read(connection, stored.id, 0, None)
+    events = log.decode(stored.id, raw)
+    start = events[0]
+    assert isinstance(start, ev.Start)
+    if retelling is None:
+        _check_same_log(arrival, raw, start)
+    elif source:
+        _check_same_story(connection, retelling, stored, events)
+    change: Change = "relabelled" if _label(connection, arrival, stored, start) else "present"
+    if retelling or len(rows.events) <= stored.last_seq:
+        return stored.id, change
+    if stored.origin != "import":
+        raise Broken(
+            arrival.place,
+            f"episode {stored.id} was run in this database, and the file's log goes on past its "
+            f"{stored.last_seq:,} events. Import it into another database.",
+        )
+    imports.extend(connection, rows, stored.last_seq)
+    return stored.id, "extended"
+
+
+def _check_same_log(arrival: Arrival, stored: list[tuple[int, bytes]], start: ev.Start) -> None:
+    for seq, data in stored[: len(arrival.rows.events)]:
+        given = arrival.rows.json(seq)
+        if given == data or json.loads(given) == json.loads(data):
+            continue
+        # A foreign team's label is the importer's word, and `_label` settles it.
+        other = ev.decode(given)
+        if start.is_foreign and isinstance(other, ev.Start):
+            if with_team(other, start.team) == start:
+                continue
+        raise Broken(
+            arrival.place,
+            f"episode {arrival.rows.episode} is already stored with different content: event "
+            f"{seq} differs. To keep both, import the file into another database.",
+        )
+
+
+def _check_same_story(
+    connection: Connection, retelling: Retelling, stored: EpisodeInfo, events: list[ev.Event]
+) -> None:
+    # The episode may have gone on since the file was exported.
+    then = [event for event in events if event.seq <= max(retelling.last_seq or stored.last_seq, 1)]
+    said = imports.provenance(connection, stored.id)
+    tellings = (to_trajectory(stored.id, stored.created_at, part, said) for part in (then, events))
+    if not any(gist(to_log(Node(file))) == retelling.gist for file in tellings):
+        raise Broken(
+            f"{OURS}.episode",
+            f"episode {stored.id} is already stored with different content. To import the file "
+            f"as an episode of its own, remove its key `{OURS}`.",
+        )
+
+
+def _label(connection: Connection, arrival: Arrival, stored: EpisodeInfo, start: ev.Start) -> bool:
+    """A team that had no name can be given one. A name is never replaced."""
+    team = arrival.rows.columns["team"]
+    if team in (stored.team, UNKNOWN):
+        return False
+    if not (start.is_foreign and stored.team == UNKNOWN):
+        raise Broken(
+            arrival.place,
+            f"it is already stored as episode {stored.id}, with the team {quoted(stored.team)} "
+            f"and not {quoted(team)}.",
+        )
+    imports.rename_team(connection, stored.id, with_team(start, team))
+    return True

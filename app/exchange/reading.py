@@ -1,0 +1,146 @@
+"""Reads a file of JSON values, however it was saved, and names the line of what is wrong."""
+
+import codecs
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.errors import InputError
+
+MAX_BYTES = 200_000_000
+# Well above what a log holds, and below what the encoders behind our pages can take.
+MAX_DEPTH = 120
+
+_NOT_JSON = {
+    b"\x1f\x8b": "is compressed. Unpack it first",
+    b"PK\x03\x04": "is a zip archive. Unpack it first",
+    b"SQLite format": "is a database. Point AGENTWORLD_DB at it, and export its episodes",
+}
+_BLANK = re.compile(r"[\s\ufeff\x1a]*")
+_FENCE = re.compile(r"\s*```\w*(?=\r?\n)")
+
+
+class Broken(InputError):
+    """A fault at a place in a file. Whoever knows the file's name puts it in front."""
+
+    def __init__(self, place: str, problem: str) -> None:
+        super().__init__(f"{place}: {problem}" if place else problem)
+        self.place = place
+
+
+class Value(NamedTuple):
+    line: int
+    data: Any
+    text: str
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}"
+
+
+def quoted(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
+def read_values(path: Path) -> Iterator[Value]:
+    text = _decode(_read(path))
+    if fence := _FENCE.match(text):
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    # Python writes NaN, though JSON has none. It measures nothing.
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
+    at, line, counted = _skip_blank(text, 0), 1, 0
+    if text.startswith("<", at):
+        raise Broken("", "HTML and GraphML cannot be imported. Export the episode as jsonl.")
+    while at < len(text):
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            data, end = decoder.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            raise _not_json(error, line) from None
+        except RecursionError:
+            raise _too_deep(line) from None
+        except _Repeated as key:
+            raise Broken(f"line {line}", f"the value that begins here has {key} twice.") from None
+        except ValueError:
+            raise Broken(f"line {line}", "a number has thousands of digits.") from None
+        if _is_too_deep(data):
+            raise _too_deep(line)
+        yield Value(line, data, text[at:end])
+        at = _skip_blank(text, end)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        is_over = path.stat().st_size > MAX_BYTES
+        with path.open("rb") as file:
+            # A pipe has no size.
+            raw = b"" if is_over else file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Broken("", f"cannot be read: {error.strerror}.") from None
+    if is_over or len(raw) > MAX_BYTES:
+        raise Broken("", f"it is over the limit of {MAX_BYTES // 10**6} MB for an import.")
+    for magic, what in _NOT_JSON.items():
+        if raw.startswith(magic):
+            raise Broken("", f"it {what}.")
+    return raw
+
+
+def _decode(raw: bytes) -> str:
+    encoding = json.detect_encoding(raw)
+    if encoding == "utf-8-sig":
+        raw, encoding = raw.removeprefix(codecs.BOM_UTF8), "utf-8"
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
+        problem = f"this is not {encoding.upper()} text. Save the file as UTF-8."
+        raise Broken(f"line {line}", problem) from None
+    # JSON holds no raw line end inside a string, so this changes no value.
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _skip_blank(text: str, at: int) -> int:
+    blank = _BLANK.match(text, at)
+    assert blank
+    return blank.end()
+
+
+class _Repeated(Exception):
+    """Readers differ on which of a key's two values counts."""
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise _Repeated(f"the key {quoted(key)}")
+    return found
+
+
+def _not_json(error: json.JSONDecodeError, first_line: int) -> Broken:
+    rest = error.doc[error.pos :]
+    if not rest.strip() or (error.msg.startswith("Unterminated") and "\n" not in rest):
+        last_line = max(first_line, error.doc.rstrip().count("\n") + 1)
+        return Broken(f"line {last_line}", "the JSON breaks off here. The file is incomplete.")
+    said = error.msg.removesuffix(" at").removesuffix(" starting")
+    place = f"line {error.lineno}, column {error.colno}"
+    began = f" The value began on line {first_line}." if 1 < first_line < error.lineno else ""
+    return Broken(place, f"this is not JSON ({said[0].lower()}{said[1:]}).{began}")
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        parts = (value.values() if isinstance(value, dict) else value for value in level)
+        level = [inner for part in parts for inner in part if isinstance(inner, (dict, list))]
+        if not level:
+            return False
+    return True
+
+
+def _too_deep(line: int) -> Broken:
+    return Broken(f"line {line}", f"values are nested past the limit of {MAX_DEPTH} levels.")

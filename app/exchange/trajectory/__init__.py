@@ -1,0 +1,1 @@
+"""The trajectory format of AgentWorld's authors."""

@@ -1,0 +1,70 @@
+"""A call as the format writes it: `name(key=value, key=value)`, with nothing quoted or escaped."""
+
+import json
+import re
+from typing import Any
+
+# The key for text between the brackets that has none.
+UNNAMED = "..."
+
+_CALL = re.compile(r"\s*([^\s()]{1,200})\s*\((.*)", re.DOTALL)
+_NAME = r"[A-Za-z_][\w-]*"
+_MARK = re.compile(rf"[(\[{{]|[)\]}}]|(?:^\s*|,\s*)({_NAME})=")
+_MESSAGE = re.compile(r"(?:^\s*|,\s*)message=")
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+
+
+def read_call(text: str) -> tuple[str, dict[str, Any]] | None:
+    """The tool and its arguments, or None if the text is no call."""
+    found = _CALL.fullmatch(text)
+    if not found:
+        return None
+    tool, body = found[1], found[2].rstrip()
+    if body.endswith(")"):
+        body = body[:-1]
+    elif not body.endswith(("...", "…")):
+        return None
+    # A message can hold anything, `, to=x` included, so it is the last argument.
+    if tool == "chat" and (message := _MESSAGE.search(body)):
+        return tool, _arguments(body[: message.start()]) | {"message": body[message.end() :]}
+    return tool, _arguments(body)
+
+
+def write_call(tool: str, args: dict[str, Any]) -> str:
+    def place(key: str) -> int:
+        return -1 if key == UNNAMED else tool == "chat" and key == "message"
+
+    parts = (
+        ("" if key == UNNAMED else f"{key}=") + _written(args[key])
+        for key in sorted(args, key=place)
+    )
+    return f"{tool}({', '.join(parts)})"
+
+
+def _written(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _arguments(body: str) -> dict[str, Any]:
+    """Cuts at each `, key=` that is outside brackets and names a new key."""
+    marks = list(_MARK.finditer(body))
+    # A value that was cut short leaves its brackets open, so only pairs count.
+    opened: list[int] = []
+    outside: list[re.Match[str]] = []
+    for mark in marks:
+        if mark[1]:
+            outside.append(mark)
+        elif mark[0] in "([{":
+            opened.append(len(outside))
+        elif opened:
+            del outside[opened.pop() :]
+    args: dict[str, Any] = {}
+    key, begin = UNNAMED, 0
+    for mark in outside:
+        if mark[1] != key and mark[1] not in args:
+            args[key] = body[begin : mark.start()]
+            key, begin = mark[1], mark.end()
+    args[key] = body[begin:]
+    if not args[UNNAMED].strip():
+        del args[UNNAMED]
+    return {key: int(text) if _WHOLE_NUMBER.fullmatch(text) else text for key, text in args.items()}

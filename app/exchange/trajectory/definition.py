@@ -1,0 +1,125 @@
+"""A file's `task_definition` as seats and a briefing.
+
+Only the keys named here reach the briefing, which judges and raters see. Any other might name
+the model.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+from app.exchange.arrival import MAX_NAME, UNKNOWN
+from app.exchange.trajectory.nodes import Node, whole_number
+from engine import events as ev
+from engine.errors import did_you_mean
+from engine.world.task import MAX_SEATS
+from engine.world.things import Fields
+
+_AGENT = re.compile(r"agent_([0-9]{1,6})")
+_BRIEFING = {
+    "objectives": "Objectives",
+    "success_criteria": "Success criteria",
+    "relevant_game_context": "Context",
+}
+_BRIEF = {"skill_levels": "Skills", "inventory_items": "Bag", "equipped_items": "Gear"}
+
+
+class Cast:
+    """The seats. Each is named by its username, numbered where several share one."""
+
+    def __init__(self, definition: Node, named_in_turns: Iterable[str]) -> None:
+        keys = {key for key in definition.fields() if _AGENT.fullmatch(key)}
+        keys = keys or {key for key in named_in_turns if _AGENT.fullmatch(key)}
+        if not keys:
+            definition.refuse("it has no agent_1 or any other agent.")
+        if len(keys) > MAX_SEATS:
+            definition.refuse(f"it has {len(keys):,} agents; the limit is {MAX_SEATS} seats.")
+        in_order = sorted(keys, key=lambda key: (int(key.removeprefix("agent_")), key))
+        names = {key: definition[key]["username"].name(MAX_NAME - 10) or key for key in in_order}
+        shared = Counter(names.values())
+        self.by_key: dict[str, str] = {}
+        for key, name in names.items():
+            taken = {*shared, *self.by_key.values()}
+            numbered = (id_ for n in count(1) if (id_ := f"{name}-{n}") not in taken)
+            self.by_key[key] = name if shared[name] == 1 else next(numbered)
+        self._agents = {seat: definition[key] for key, seat in self.by_key.items()}
+        self._names = {seat: names[key] for key, seat in self.by_key.items()}
+
+    def called(self, name: Any) -> str | None:
+        """The one seat that a call or a turn can mean by this name."""
+        name = str(name).strip()
+        exact = [seat for seat, own in self._names.items() if own == name]
+        alike = [seat for seat, own in self._names.items() if own.casefold() == name.casefold()]
+        seats = exact or alike
+        return seats[0] if len(seats) == 1 else self.by_key.get(name)
+
+    def taking(self, agent_name: Node) -> str:
+        name = agent_name.name(MAX_NAME) or agent_name.expected("a name such as agent_1")
+        return (
+            self.by_key.get(name)
+            or self.called(name)
+            or agent_name.refuse(
+                f"task_definition has no agent `{name}`.{did_you_mean(name, self.by_key)}"
+            )
+        )
+
+    def seats(self) -> dict[str, ev.SeatInfo]:
+        return {
+            seat: ev.SeatInfo(self._role(seat), "imported", UNKNOWN, _brief(agent))
+            for seat, agent in self._agents.items()
+        }
+
+    def state(self) -> dict[str, Fields]:
+        """Health is first told after a seat's first turn, so at the start it is unknown."""
+        unknown = dict.fromkeys(("x", "y", "hp", "max_hp"))
+        return {
+            seat: {"kind": "seat", "id": seat, "type": self._role(seat)}
+            | unknown
+            | position(agent["location"].value)
+            for seat, agent in self._agents.items()
+        }
+
+    def _role(self, seat: str) -> str:
+        role = self._agents[seat]["role"].value
+        return role if isinstance(role, str) and 0 < len(role) <= 40 else self._names[seat]
+
+
+def position(location: Any) -> dict[str, int]:
+    if not isinstance(location, dict):
+        return {}
+    x, y = whole_number(location.get("x")), whole_number(location.get("y"))
+    return {} if x is None or y is None else {"x": x, "y": y}
+
+
+def title_and_story(definition: Node) -> tuple[str, str]:
+    task = definition["task"]
+    if isinstance(task.value, str):
+        return "", task.value
+    return _prose(task["name"].value).strip(), _prose(task["description"].value)
+
+
+def briefing(definition: Node) -> str:
+    title, story = title_and_story(definition)
+    parts = ["\n".join(filter(None, (title and f"Task: {title}", story)))]
+    for key, heading in _BRIEFING.items():
+        if text := _prose(definition[key].value, between="\n"):
+            parts.append(f"{heading}:\n{text}")
+    return "\n\n".join(filter(None, parts))
+
+
+def _brief(agent: Node) -> str:
+    parts = ((heading, _prose(agent[key].value)) for key, heading in _BRIEF.items())
+    return "\n".join(f"{heading}: {text}" for heading, text in parts if text)
+
+
+def _prose(value: Any, between: str = ", ") -> str:
+    match value:
+        case {"item": item, "count": number}:
+            return f"{_prose(number)} {_prose(item)}"
+        case dict():
+            return between.join(f"{key}: {_prose(inner)}" for key, inner in value.items())
+        case list():
+            return between.join(_prose(inner) for inner in value)
+    return "" if value is None else str(value)

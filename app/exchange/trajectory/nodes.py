@@ -1,0 +1,66 @@
+"""A value in a trajectory file that knows its place, such as rounds[3].actions[1].action."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from app.exchange.reading import Broken, quoted
+
+
+@dataclass(frozen=True)
+class Node:
+    value: Any
+    place: str = ""
+
+    def __getitem__(self, key: str) -> "Node":
+        """A key that is missing reads as null."""
+        return Node(self.fields().get(key), f"{self.place}.{key}".removeprefix("."))
+
+    def fields(self) -> dict[str, Any]:
+        if not isinstance(self.value, dict | None):
+            self.expected("an object")
+        return self.value or {}
+
+    def items(self) -> list["Node"]:
+        if not isinstance(self.value, list):
+            self.expected("a list")
+        return [Node(item, f"{self.place}[{index}]") for index, item in enumerate(self.value)]
+
+    def text(self) -> str:
+        if not isinstance(self.value, str | None):
+            self.expected("text")
+        return self.value or ""
+
+    def name(self, longest: int) -> str:
+        """A name that was written as a number is still a name."""
+        name = str(self.value) if type(self.value) is int else self.text().strip()
+        if len(name) > longest:
+            self.refuse(f"it is over the limit of {longest} characters.")
+        return name
+
+    def number(self) -> int | None:
+        number = whole_number(self.value)
+        if number is None and self.value is not None:
+            self.expected("a whole number")
+        return number
+
+    def flag(self) -> bool | None:
+        flags = {"true": True, "false": False, "1": True, "0": False}
+        if self.value is not None and str(self.value).lower() not in flags:
+            self.expected("true or false")
+        return flags.get(str(self.value).lower())
+
+    def expected(self, what: str) -> NoReturn:
+        found = "is missing" if self.value is None else f"is {quoted(self.value)}"
+        self.refuse(f"it should be {what}, but {found}.")
+
+    def refuse(self, problem: str) -> NoReturn:
+        raise Broken(self.place, problem)
+
+
+def whole_number(value: Any) -> int | None:
+    """Also one that was written as 3.0 or "3"."""
+    found = isinstance(value, int | float | str) and re.fullmatch(
+        r"(-?[0-9]{1,9})(\.0+)?", str(value).strip()
+    )
+    return int(found[1]) if found else None

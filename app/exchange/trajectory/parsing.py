@@ -1,0 +1,220 @@
+"""Turns a trajectory file into a log. What the file does not hold stays unknown."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from typing import Any
+
+from app.exchange.arrival import (
+    EPISODE_ID,
+    MAX_NAME,
+    UNKNOWN,
+    Arrival,
+    Retelling,
+    read_time,
+    with_team,
+)
+from app.exchange.reading import quoted
+from app.exchange.trajectory.calls import read_call
+from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
+from app.exchange.trajectory.nodes import Node, whole_number
+from app.exchange.trajectory.status import read_status
+from app.store.episodes import spell_id
+from app.store.imports import Rows
+from engine import events as ev
+from engine.world.game import Delta
+from engine.world.state import Cue, Message, State
+from engine.world.task import MAX_ROUNDS, MAX_SEATS
+
+# The one key that we add to the format, at the top of a file and in a turn.
+OURS = "agentworld_sandbox"
+MAX_TURNS = MAX_ROUNDS * MAX_SEATS
+
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def read_trajectory(data: dict[str, Any], team: str | None) -> Arrival:
+    file = Node(json.loads(_HALF_A_CHARACTER.sub("\ufffd", json.dumps(data, ensure_ascii=False))))
+    log, ours = to_log(file), file[OURS]
+    assert isinstance(log[0], ev.Start)
+    named = ours["team"].name(MAX_NAME) or UNKNOWN
+    if team and named not in (team, UNKNOWN):
+        ours["team"].refuse(f"the file names its team, {quoted(named)}. Leave out --team.")
+    log[0] = with_team(log[0], team or named)
+    source = ours["episode"].text() or None
+    if source and not EPISODE_ID.fullmatch(source):
+        ours["episode"].expected("an episode's id")
+    # The retelling of a log of ours gets an id of its own, which leaves room for the whole log.
+    id_ = source if source and ours["foreign"].flag() else spell_id(int(_digest(data), 16), 12)
+    raw = [(str(event.__struct_config__.tag), ev.encode(event)) for event in log]
+    kept = {key: value for key, value in file.fields().items() if key not in ("rounds", OURS)}
+    return Arrival(
+        Rows.of(id_, log, raw),
+        read_time(file["timestamp"].value),
+        {"trajectory": kept},
+        retelling=Retelling(source, ours["events"].number(), gist(log)),
+    )
+
+
+def to_log(file: Node) -> list[ev.Event]:
+    rounds = _rounds(file["rounds"])
+    turns = [turn for _, in_round in rounds for turn in in_round]
+    if len(turns) > MAX_TURNS:
+        file["rounds"].refuse(f"it has {len(turns):,} turns; the limit is {MAX_TURNS:,}.")
+    cast = Cast(file["task_definition"], [turn["agent_name"].name(MAX_NAME) for turn in turns])
+    last_round = rounds[-1][0] if rounds else 0
+    log: list[ev.Event] = [_start(file, cast, last_round)]
+    teller = _Teller(cast)
+    for number, in_round in rounds:
+        log += teller.round(number, in_round)
+    log.append(_end(file, last_round))
+    for seq, event in enumerate(log, 1):
+        event.seq = seq
+    return log
+
+
+def gist(log: list[ev.Event]) -> str:
+    """Who did what in which round, and how it ended."""
+    told: list[Any] = [
+        [e.round, e.seat, e.tool, e.args] if isinstance(e, ev.Action) else e.status
+        for e in log
+        if isinstance(e, ev.Action | ev.End)
+    ]
+    return _digest(told)
+
+
+def _digest(data: Any) -> str:
+    """The same however the JSON was spaced, ordered or encoded."""
+    text = json.dumps(data, ensure_ascii=False)
+    plain = json.loads(unicodedata.normalize("NFD", text), parse_float=_without_point_zero)
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+
+
+def _without_point_zero(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def _rounds(rounds: Node) -> list[tuple[int, list[Node]]]:
+    found: list[tuple[int, list[Node]]] = []
+    entries = rounds.items()
+    shift = 1 if entries and entries[0]["round"].number() == 0 else 0
+    for entry in entries:
+        before, given = found[-1][0] if found else 0, entry["round"].number()
+        number = before + 1 if given is None else given + shift
+        if number <= before:
+            entry["round"].expected(f"above {before - shift}")
+        if number > MAX_ROUNDS:
+            entry["round"].refuse(f"the limit is {MAX_ROUNDS:,} rounds.")
+        found.append((number, entry["actions"].items()))
+    return found
+
+
+def _start(file: Node, cast: Cast, last_round: int) -> ev.Start:
+    definition = file["task_definition"]
+    id_ = file["task_id"].name(MAX_NAME) or UNKNOWN
+    title, story = title_and_story(definition)
+    budget = file["metrics"]["max_rounds"].number() or 0
+    return ev.Start(
+        rules_version=None,
+        task_hash=None,
+        scenario={
+            "id": id_,
+            "map": None,
+            "task": {"title": title or id_, "story": story, "category": None},
+        },
+        terrain={},
+        seed=None,
+        order="simultaneous" if file[OURS]["order"].value == "simultaneous" else "sequential",
+        condition=file[OURS]["condition"].name(MAX_NAME) or UNKNOWN,
+        rounds=budget if max(last_round, 1) <= budget <= MAX_ROUNDS else None,
+        team=UNKNOWN,
+        seats=cast.seats(),
+        briefing=briefing(definition),
+        checkpoints=[],
+        constraints=[],
+        achieved=[],
+        state=cast.state(),
+        sight={},
+        state_hash=None,
+    )
+
+
+def _end(file: Node, last_round: int) -> ev.End:
+    metrics = file["metrics"]
+    won, said = metrics["task_verified_success"].flag(), metrics["task_verification_message"].text()
+    status: ev.EndStatus
+    if won is not None:
+        status, reason = "succeeded" if won else "failed", said or "The file gives this outcome."
+    elif file[OURS]["unfinished"].flag():
+        status, reason = "stopped", "Its file was exported before the episode ended."
+    else:
+        status, reason = "unverified", "The file gives no outcome, so it is never scored."
+    return ev.End(
+        status=status,
+        reason=reason,
+        round=last_round,
+        state_hash=None,
+        partial=1.0 if won else None,
+        met_by=[],
+        kept_alive_by=[],
+    )
+
+
+class _Teller:
+    def __init__(self, cast: Cast) -> None:
+        self._cast, self._state, self._actions = cast, cast.state(), 0
+        # What the file has told and no event has carried yet. A lost turn cannot carry it.
+        self._untold: State = {}
+
+    def round(self, number: int, turns: list[Node]) -> list[ev.Event]:
+        events = [self._turn(number, turn) for turn in turns]
+        start = ev.RoundStart(round=number, seats=list(dict.fromkeys(e.seat for e in events)))
+        late, self._untold = self._untold, {}
+        return [start, *events, ev.RoundEnd(round=number, delta=Delta(late), state_hash=None)]
+
+    def _turn(self, round_: int, turn: Node) -> ev.TurnEvent:
+        seat = self._cast.taking(turn["agent_name"])
+        status, seen = turn["status"].text(), turn["observation"].value
+        told = position(seen.get("location") if isinstance(seen, dict) else None)
+        for name, value in (told | read_status(status)).items():
+            if self._state[seat][name] != value:
+                self._state[seat][name] = self._untold.setdefault(seat, {})[name] = value
+        lines = status, "" if seen in (None, "") else json.dumps(seen, ensure_ascii=False)
+        common: dict[str, Any] = {
+            "round": round_,
+            "seat": seat,
+            "observation": "\n".join(filter(None, lines)),
+            "reasoning": turn["thinking"].text(),
+        }
+        if "action" not in turn.fields():
+            turn["action"].expected('a call, or "" for a lost turn')
+        if not (text := turn["action"].text()).strip():
+            return ev.LostTurn(**common, reason="The file holds no action for this turn.")
+        tool, args = read_call(text) or turn["action"].expected("a call, name(key=value, ...)")
+        took_place = not turn[OURS]["no_effect"].flag()
+        effects = {seat: self._untold.pop(seat)} if seat in self._untold else {}
+        cues = self._gift(seat, args) if tool == "transfer_items" and took_place else []
+        self._actions += 1
+        return ev.Action(
+            **common,
+            number=self._actions - 1,
+            tool=tool,
+            args=args,
+            outcome="unknown",
+            result="",
+            message=self._message(round_, seat, args) if tool == "chat" and took_place else None,
+            delta=Delta(effects, cues=cues),
+        )
+
+    def _message(self, round_: int, seat: str, args: dict[str, Any]) -> Message | None:
+        text = str(args.get("message", ""))
+        to = self._cast.called(args["to"]) if "to" in args else None
+        return Message(round_, seat, to, text) if text.strip() else None
+
+    def _gift(self, seat: str, args: dict[str, Any]) -> list[Cue]:
+        target = self._cast.called(args.get("targetPlayer", ""))
+        if target is None or target == seat:
+            return []
+        amount = max(whole_number(args.get("count")) or 0, 0)
+        return [Cue("give", seat, target, str(args.get("itemKey", "")), amount)]

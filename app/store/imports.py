@@ -1,0 +1,77 @@
+"""Stores logs that were played elsewhere. No runner ever holds them, so they need no lease."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+import msgspec
+from sqlalchemy import Connection, insert, select, text, update
+
+from app.store import log
+from app.store.database import Database
+from app.store.figures import Figures, described_by
+from app.store.tables import EPISODE, EVENT, PROVENANCE
+from engine import events as ev
+
+_ADVISORY_LOCK = int.from_bytes(b"awimport")
+_UNFINISHED = {"status": "stopped", "reason": "Its file was exported before the episode ended."}
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A whole log, ready to store. It is compressed, so that many files can wait in memory."""
+
+    episode: str
+    columns: dict[str, Any]
+    events: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, episode: str, known: Sequence[ev.Event], raw: Sequence[tuple[str, bytes]]) -> Self:
+        """`raw` has each event's kind and JSON, and `known` those that this version can read."""
+        assert isinstance(known[0], ev.Start)
+        columns = Figures(known[:-1]).add(known[-1]) | {"last_seq": len(raw), "paused": False}
+        if columns["status"] == "running":
+            columns |= _UNFINISHED
+        events = [log.row(episode, seq, kind, data) for seq, (kind, data) in enumerate(raw, 1)]
+        return cls(episode, columns | described_by(known[0]), events)
+
+    def json(self, seq: int) -> bytes:
+        return log.unpack(self.episode, seq, self.events[seq - 1]["data"])
+
+
+@contextmanager
+def importing(database: Database) -> Iterator[Connection]:
+    """One import at a time, so that two of the same file cannot both find it new."""
+    with database.writing() as connection:
+        if not database.is_sqlite:
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+        yield connection
+
+
+def add(connection: Connection, rows: Rows, began: datetime | None, said: dict[str, Any]) -> None:
+    created_at = began or rows.columns["updated_at"]
+    row = {"id": rows.episode, "origin": "import", "created_at": created_at, "last_inbox": 0}
+    connection.execute(insert(EPISODE).values(row | rows.columns))
+    connection.execute(insert(EVENT), rows.events)
+    data = msgspec.json.encode(said).decode()
+    connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=data))
+
+
+def extend(connection: Connection, rows: Rows, after: int) -> None:
+    # The stored start stays, and with it the team's label.
+    columns = {name: value for name, value in rows.columns.items() if name != "team"}
+    connection.execute(update(EPISODE).where(EPISODE.c.id == rows.episode).values(columns))
+    connection.execute(insert(EVENT), rows.events[after:])
+
+
+def rename_team(connection: Connection, episode: str, start: ev.Start) -> None:
+    first = update(EVENT).where(EVENT.c.episode == episode, EVENT.c.seq == 1)
+    connection.execute(first.values(data=log.pack(episode, start)["data"]))
+    connection.execute(update(EPISODE).where(EPISODE.c.id == episode).values(team=start.team))
+
+
+def provenance(connection: Connection, episode: str) -> dict[str, Any]:
+    data = connection.scalar(select(PROVENANCE.c.data).where(PROVENANCE.c.episode == episode))
+    return msgspec.json.decode(data or "{}", type=dict[str, Any])

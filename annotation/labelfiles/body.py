@@ -57,9 +57,18 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
         time = cells.moment(written := layout.cell(line, "time"))
         if time is None and not cells.is_missing(written):
             remarks.tallies[_NO_TIME].append(place)
-        answer, given_by = cells.answer(label), cells.giver(layout.cell(line, "given_by"))
         yield LabelRow(
-            item, rater, answer, line.number, episode, action, given_by, note, time, sheet
+            item=item,
+            rater=rater,
+            label=cells.answer(label),
+            line=line.number,
+            episode=episode,
+            action=action,
+            given_by=cells.giver(layout.cell(line, "given_by")),
+            note=note,
+            time=time,
+            sheet=sheet,
+            kind=cells.tidy(layout.cell(line, "kind")).casefold() or None,
         )
 
 

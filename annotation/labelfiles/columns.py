@@ -24,6 +24,7 @@ _NAMES = {
     "episode": ("episode",),
     "action": ("action",),
     "given_by": ("givenby",),
+    "kind": ("kind",),
     "note": ("note", "comment remark"),
     "time": ("time", "timestamp createdat labeledat labelledat savedat", "date"),
 }
@@ -121,7 +122,7 @@ def _columns(header: Line, sheet: str | None, remarks: Remarks) -> dict[str, int
     for role, candidates in found.items():
         (rank, index), *others = sorted(candidates)
         columns[role] = index
-        if not others or role in ("note", "time"):
+        if not others or role in ("kind", "note", "time"):
             continue
         taken, other = (quoted(tidy(header.cells[i])) for i in (index, others[0][1]))
         if others[0][0] == rank:
@@ -138,7 +139,8 @@ def _rater_columns(header: Line, body: list[Line], columns: dict[str, int]) -> l
     found = []
     for index, heading in enumerate(header.cells[:200]):
         if heading.strip() and index not in columns.values():
-            given = [cell for line in body if not is_missing(cell := cell_at(line, index))]
+            below = (cell_at(line, index) for line in body[:1000])
+            given = [cell for cell in below if cell != heading and not is_missing(cell)]
             if 2 * sum(map(is_answer, given)) > len(given):
                 found.append(index)
     return [] if "label" in columns else found

@@ -12,7 +12,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 # What Excel's plain "CSV" is, on systems whose script is not Latin.
-_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"]
+_OTHER_SCRIPTS = ["cp932", "gb18030", "cp1251", "cp949", "cp950", "cp1253", "cp1255", "cp1256"]
 _NOT_TEXT = "is not a text file or an xlsx workbook. Save it as CSV UTF-8 or as xlsx."
 
 
@@ -22,8 +22,11 @@ def decode(data: bytes, remarks: Remarks) -> str:
     except UnicodeDecodeError:
         raise remarks.error(_NOT_TEXT) from None
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
-    if "\0" in text:
+    if text.count("\0") > 1:
         raise remarks.error(_NOT_TEXT)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise remarks.error("this line holds a NUL character. Remove it.", f"line {line}")
     return text
 
 
@@ -70,8 +73,10 @@ def _code_page(sample: bytes) -> str:
     if re.search(rb"[\x80-\xff]{4}|(?:[\x81-\x9f][\x40-\xfc]){3}", sample):
         from charset_normalizer import from_bytes
 
-        if best := from_bytes(sample, cp_isolation=_OTHER_SCRIPTS).best():
-            return best.encoding
+        if fits := list(from_bytes(sample, cp_isolation=_OTHER_SCRIPTS)):
+            # A few names are too little to tell alphabets apart by, so the commoner one goes first.
+            close = [fit for fit in fits if fit.chaos <= fits[0].chaos + 0.01]
+            return min(close, key=lambda fit: _OTHER_SCRIPTS.index(fit.encoding)).encoding
     # Windows leaves these bytes out, or has them for letters that seldom follow a small one.
     is_mac = re.search(rb"[\x81\x8d\x8f\x90\x9d]|[a-z][\x87-\x8a\x8e\x9f]", sample)
     return "mac_roman" if is_mac else "cp1252"

@@ -5,6 +5,7 @@ import re
 
 from annotation.labelfiles.columns import role_of
 from annotation.labelfiles.rows import Line, Remarks, Table
+from annotation.labelfiles.writing import guarded
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -41,7 +42,8 @@ def _record(line: str, place: str, remarks: Remarks) -> dict[str, str]:
             continue
         if key in record or isinstance(value, list | tuple):
             raise remarks.error(f"`{key}` has several values. Give it one.", place)
-        record[key] = "" if value is None else str(value)
+        # As a cell of our CSV, so that an apostrophe of the text's own is not taken off.
+        record[key] = "" if value is None else guarded(str(value))
         if _UNSTORABLE.search(record[key]):
             raise remarks.error(f"`{key}` holds a NUL or half a character. Remove it.", place)
     return record

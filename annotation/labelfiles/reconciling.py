@@ -1,6 +1,7 @@
 """Makes the rows agree with each other: one spelling of a name, one label a rater and item."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import replace
 
@@ -44,14 +45,14 @@ def _respell_items(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
 
 
 def _spellings(uses: list[tuple[str, str]], what: str, remarks: Remarks) -> dict[str, str]:
-    """Names that differ in case or leading zeros are one, unless a label shows that they are two.
+    """Names alike but for case, width, a full stop or leading zeros are one, unless labels overlap.
 
     `uses` pairs each rater with an item, or each item with a rater.
     """
     groups: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
     for name, partner in uses:
-        key = name.lstrip("0") if name.isdigit() else name.casefold()
-        groups[key].setdefault(name, set()).add(partner)
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".,")
+        groups[key.lstrip("0") if key.isdigit() else key].setdefault(name, set()).add(partner)
     names: dict[str, str] = {}
     for group in (group for group in groups.values() if len(group) > 1):
         first, *others = group

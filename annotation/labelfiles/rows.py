@@ -25,6 +25,8 @@ class LabelRow:
     note: str | None = None
     time: datetime | None = None
     sheet: str | None = None
+    # In a study's export: sample, check or settlement.
+    kind: str | None = None
 
     @property
     def place(self) -> str:

@@ -1,6 +1,6 @@
 """How well the raters in a label file agree. People and models are never pooled."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import combinations
 from typing import Literal
 
@@ -8,14 +8,14 @@ import msgspec
 
 from annotation.agreement.alpha import krippendorff_alpha
 from annotation.agreement.kappa import Both, agreement
-from annotation.labelfiles.rows import LabelFile, LabelRow
+from annotation.labelfiles.rows import LabelFile, LabelRow, quoted
 from engine.errors import InputError
 
 MAX_RATERS = 200
 UNSURE = "An unsure label is an abstention: its item is left out of that rater's pairs and alpha."
 UNWEIGHTED = (
     "These figures are unweighted, so they can differ from a study's report, which weights each "
-    "action by its chance of being sampled and leaves out check items."
+    "action by its chance of being sampled."
 )
 
 _GivenBy = Literal["person", "model"] | None
@@ -61,14 +61,21 @@ class Summary(msgspec.Struct, kw_only=True):
 
 def summarise(file: LabelFile) -> Summary:
     groups: defaultdict[_GivenBy, dict[str, dict[str, LabelRow]]] = defaultdict(dict)
-    for row in sorted(file.rows, key=lambda row: (row.given_by != "person", row.rater)):
+    rows = [row for row in file.rows if row.kind not in ("check", "settlement")]
+    for row in sorted(rows, key=lambda row: (row.given_by != "person", row.rater)):
         groups[row.given_by].setdefault(row.rater, {})[row.item] = row
     if (raters := sum(map(len, groups.values()))) > MAX_RATERS:
         raise InputError(
             f"The file names {raters:,} raters, and the limit is {MAX_RATERS}. "
             "Check that its item and rater columns are not swapped."
         )
-    apart = ["People and models are reported apart: no pair or alpha mixes them."]
+    notes = list(file.notes)
+    if aside := len(file.rows) - len(rows):
+        notes.append(f"Labels of check items and settled ties, left out: {aside:,}.")
+    if alone := [item for item, n in Counter(row.item for row in rows).items() if n == 1]:
+        notes.append(f"Items with one label, in no pair: {len(alone):,}, as {quoted(alone[0])}.")
+    if len(groups) > 1:
+        notes.append("People and models are reported apart: no pair or alpha mixes them.")
     return Summary(
         pairs=[
             _pair(given_by, (first, second), group[first], group[second])
@@ -77,7 +84,7 @@ def summarise(file: LabelFile) -> Summary:
         ],
         groups=[_group(given_by, group) for given_by, group in groups.items()],
         empty=file.empty,
-        notes=file.notes + apart * (len(groups) > 1),
+        notes=notes,
     )
 
 

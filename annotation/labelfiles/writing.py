@@ -25,12 +25,16 @@ def write_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
 
 
 def write_jsonl(rows: Iterable[Mapping[str, object]]) -> bytes:
-    lines = (json.dumps(dict(row), ensure_ascii=False, default=_cell) + "\n" for row in rows)
+    lines = (json.dumps(dict(row), ensure_ascii=False, default=_plain) + "\n" for row in rows)
     return "".join(lines).encode()
 
 
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 def unguarded(cell: str) -> str:
-    """Takes off the apostrophe that `write_csv` put on."""
+    """Takes off the apostrophe that `guarded` put on."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -42,7 +46,8 @@ def _cell(value: object) -> str:
             return str(value).lower()
         case int() | float():
             return str(value)
-        case datetime():
-            return value.isoformat()
-    text = str(value)
-    return f"'{text}" if _FORMULA.match(text) else text
+    return guarded(_plain(value))
+
+
+def _plain(value: object) -> str:
+    return value.isoformat() if isinstance(value, datetime) else str(value)

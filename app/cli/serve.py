@@ -22,12 +22,21 @@ def serve(
     task: Annotated[
         list[Path] | None, typer.Option(help="A task file to offer too. Can be repeated.")
     ] = None,
+    judge: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="A model or team file to offer as a judge on the replay page. Can be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Start the web server, to run episodes and watch them live."""
+    from app.analysis import find_judge
     from app.web.serving import run_server
     from engine.agents.teams import parse_team
     from tasks.loading import find_task
 
     teams = [parse_team(text) for text in team or ()]
     tasks = [find_task(str(path)) for path in task or ()]
-    run_server(host, port, public_url, teams, tasks, browser=not no_browser, say=typer.echo)
+    judges = [find_judge(text) for text in judge or ()]
+    run_server(host, port, public_url, teams, tasks, judges, browser=not no_browser, say=typer.echo)

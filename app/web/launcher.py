@@ -8,9 +8,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.analysis import Judge
 from app.running import MAX_SEED, EpisodeSpec, Runner, resume_episode, start_episode
 from app.store import NotFound, Store
 from app.web.errors import Busy
+from app.web.jobs import MAX_JOBS, Jobs
 from app.web.team_names import requested_team
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError, did_you_mean
@@ -20,8 +22,10 @@ from tasks.loading import TaskFile, list_tasks, shipped_task
 
 BUILT_IN_TEAMS = ("scripted", "scripted:noise=0.3", "random", "idle")
 MAX_RUNNING = 16
-# How long a model's reply, already paid for, may take to arrive once the server is told to stop.
-STOP_SECONDS = 3.0
+WAITING = "Waiting to store the model calls in flight. Press Ctrl-C again to exit at once."
+# What calls no model has stopped by then, and needs no word.
+_QUIET_SECONDS = 1.0
+_SHUT_DOWN = "The server was shut down."
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
@@ -47,8 +51,12 @@ class Launcher:
         teams: Iterable[TeamSpec] = (),
         tasks: Iterable[TaskFile] = (),
         max_running: int = MAX_RUNNING,
+        *,
+        judges: Iterable[Judge] = (),
+        max_jobs: int = MAX_JOBS,
+        say: Callable[[str], None] = log.warning,
     ) -> None:
-        self._store, self._max_running = store, max_running
+        self._store, self._max_running, self._say = store, max_running, say
         self._teams: dict[str, TeamSpec] = {}
         self._tasks: dict[str, TaskFile] = {}
         self._running: dict[asyncio.Task[None], Runner] = {}
@@ -59,6 +67,7 @@ class Launcher:
             self._offer_team(team)
         for task in tasks:
             self._offer_task(task)
+        self.jobs = Jobs(store, judges, self._teams.values(), max_jobs)
 
     @property
     def teams(self) -> list[str]:
@@ -86,17 +95,17 @@ class Launcher:
         return await self._launch(partial(resume_episode, self._store, episode))
 
     async def close(self) -> None:
-        """Stops every episode in a way that lets it be resumed."""
+        """Stops every episode and job so that it can go on later, with no call paid for twice."""
         async with self._opening:
             self._closed = True
-        if not (running := dict(self._running)):
+        for runner in self._running.values():
+            runner.stop(_SHUT_DOWN)
+        if not (running := [*self._running, *self.jobs.stop(_SHUT_DOWN)]):
             return
-        for runner in running.values():
-            runner.stop("The server was shut down.")
-        _, late = await asyncio.wait(running, timeout=STOP_SECONDS)
-        for task in late:
-            task.cancel()
-        await asyncio.wait(running, timeout=STOP_SECONDS)
+        _, late = await asyncio.wait(running, timeout=_QUIET_SECONDS)
+        if late:
+            self._say(WAITING)
+            await asyncio.wait(late)
 
     def _spec(self, request: StartRequest) -> EpisodeSpec:
         return EpisodeSpec.of(

@@ -17,6 +17,7 @@ from app.web.access import Access
 from app.web.errors import MAX_BODY, explain_body_limit, handle_errors
 from app.web.feed import Feeds
 from app.web.guard import Guard
+from app.web.indexer import indexing
 from app.web.launcher import Launcher
 from app.web.welcome import start_welcome
 
@@ -47,8 +48,9 @@ def create_app(
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         if welcome:
             await start_welcome(store, launcher)
-        yield
-        await launcher.close()
+        with indexing(store):
+            yield
+            await launcher.close()
 
     app = _GuardedApp(
         title="AgentWorld Sandbox",

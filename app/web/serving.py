@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 
+from app.analysis import Judge
 from app.store import Store
 from app.web.access import Access
 from app.web.browser import open_browser
@@ -19,6 +20,7 @@ def run_server(
     public_url: str | None,
     teams: Sequence[TeamSpec],
     tasks: Sequence[TaskFile],
+    judges: Sequence[Judge],
     *,
     browser: bool,
     say: Callable[[str], None],
@@ -29,7 +31,8 @@ def run_server(
         bound = listener.getsockname()[0]
         access = Access.of(bound, public_url)
         store = stack.enter_context(Store.open())
-        launcher, local = Launcher(store, teams, tasks), local_url(listener)
+        launcher = Launcher(store, teams, tasks, judges=judges, say=say)
+        local = local_url(listener)
 
         def on_ready() -> None:
             live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None

@@ -1,3 +1,96 @@
-from fastapi import APIRouter
+"""An episode's causal graphs and findings, the jobs that add to them, and search."""
 
-router = APIRouter()
+import asyncio
+from typing import Annotated, Any, Literal
+
+import msgspec
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.analysis import judge_calls, search_chat, search_findings
+from app.analysis.search import ChatHit, FindingHit, Results
+from app.analysis.summary import summarise
+from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheLauncher, TheStore
+from app.web.jobs import Job, JobMethod
+
+Name = Annotated[str | None, Query(max_length=400, pattern=PLAIN_TEXT)]
+Limit = Annotated[int, Query(ge=1, le=500)]
+Offset = Annotated[int, Query(ge=0, le=MAX_NUMBER)]
+
+router = APIRouter(tags=["analysis"])
+
+
+class JobRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    method: JobMethod
+    judge: Annotated[str, Field(max_length=256)] | None = Field(
+        None, description="A plain model name, or a name from `/api/judges`."
+    )
+
+
+@router.get("/judges")
+async def list_judges(launcher: TheLauncher) -> list[str]:
+    """The judges that the owner registered."""
+    return launcher.jobs.judges
+
+
+@router.get("/episodes/{episode}/analysis", response_model=dict[str, Any])
+def get_analysis(store: TheStore, episode: str) -> Response:
+    """The ledger, whatever other method is stored, and the findings. It calls no model."""
+    return _json(summarise(store, episode))
+
+
+@router.post("/episodes/{episode}/analysis", status_code=202)
+async def start_analysis(launcher: TheLauncher, episode: str, request: JobRequest) -> Job:
+    """If the same job is running, the answer is that job."""
+    return await launcher.jobs.start(episode, request.method, request.judge)
+
+
+@router.get("/episodes/{episode}/analysis/jobs")
+async def list_jobs(store: TheStore, launcher: TheLauncher, episode: str) -> list[Job]:
+    """The latest run of each job that this server has started on the episode."""
+    return launcher.jobs.of((await asyncio.to_thread(store.episode, episode)).id)
+
+
+@router.get("/episodes/{episode}/analysis/calls", response_model=list[dict[str, Any]])
+def list_judge_calls(
+    store: TheStore,
+    episode: str,
+    judge: Name = None,
+    guideline: Name = None,
+    action: Annotated[int | None, Query(ge=0, le=MAX_NUMBER)] = None,
+    question: Literal["trace", "review"] = "trace",
+) -> Response:
+    """A judge's exact requests and replies. With `action`, those that asked about it."""
+    return _json(judge_calls(store, episode, judge or None, guideline or None, action, question))
+
+
+@router.get("/findings")
+def list_findings(
+    store: TheStore,
+    kind: Name = None,
+    task: Name = None,
+    team: Name = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Results[FindingHit]:
+    """Of all finished episodes, newest first."""
+    return search_findings(store, kind, task, team, limit, offset)
+
+
+@router.get("/chat")
+def list_chat(
+    store: TheStore,
+    text: Annotated[str, Query(max_length=2000)] = "",
+    task: Name = None,
+    team: Name = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Results[ChatHit]:
+    """The messages of finished episodes that hold `text`, literally but in any case."""
+    return search_chat(store, text, task, team, limit, offset)
+
+
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), media_type="application/json")

@@ -1,0 +1,28 @@
+"""Joins the methods of `annotation` to the store: runs them, keeps their work and reads it back."""
+
+from app.analysis.judges import Judge, find_judge
+from app.analysis.judging import run_judge
+from app.analysis.judgments import dump_judgments, load_judgments
+from app.analysis.necessity import run_counterfactuals
+from app.analysis.search import search_chat, search_findings
+from app.analysis.stored import graph_of, judge_calls, judges_of, load_record, standings_of
+from app.analysis.summary import overview
+from app.store.notebooks import JudgeUse
+
+__all__ = [
+    "Judge",
+    "JudgeUse",
+    "dump_judgments",
+    "find_judge",
+    "graph_of",
+    "judge_calls",
+    "judges_of",
+    "load_judgments",
+    "load_record",
+    "overview",
+    "run_counterfactuals",
+    "run_judge",
+    "search_chat",
+    "search_findings",
+    "standings_of",
+]

@@ -1,0 +1,69 @@
+"""Has a judge trace an episode and review its chat, asking only for what is not stored."""
+
+import asyncio
+from typing import NamedTuple
+
+from annotation.cce.judged import Verdict, standings
+from annotation.judge.asking import DEFAULT_CONTEXT
+from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable
+from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.judge.trace import trace
+from app.analysis.judges import Judge
+from app.analysis.notebook import StoredNotebook
+from app.analysis.stored import open_record
+from app.analysis.watch import Watch
+from app.store import Store
+from app.store.notebooks import Cover
+from engine.agents.model.client import Client
+
+
+class Left(NamedTuple):
+    """How many actions and messages the judge gave no readable verdict on."""
+
+    unjudged: int
+    unreviewed: int
+
+
+async def run_judge(
+    store: Store,
+    id_: str,
+    judge: Judge,
+    guideline: Guideline | None = None,
+    *,
+    context: int = DEFAULT_CONTEXT,
+    review: bool = True,
+    watch: Watch | None = None,
+) -> Left:
+    """Raises RunError at an outage or a stop. Every reply until then is stored."""
+    guideline, watch = guideline or shipped_guideline(), watch or Watch()
+    id_, record = await asyncio.to_thread(open_record, store, id_)
+    await asyncio.to_thread(judge.check, store)
+    client = Client(judge.settings, watch.gate)
+    actions, messages = len(record.actions), len(reviewable(record))
+    cover = Cover(id_, judge.name, "trace", guideline.version)
+    traced = StoredNotebook(store, cover, Verdict, judge, guideline)
+    cover = Cover(id_, judge.name, "review", REVIEW_VERSION)
+    reviewed = StoredNotebook(store, cover, Review, judge, None)
+
+    def unjudged() -> int:
+        return standings(record, traced.verdicts).count(None)
+
+    def report_trace() -> None:
+        watch.progress("trace", actions - unjudged(), actions)
+
+    def report_review() -> None:
+        watch.progress("review", len(reviewed.verdicts), messages)
+
+    async with traced.held(report_trace):
+        if unjudged():
+            report_trace()
+            await trace(record, client, guideline, traced, context)
+        else:
+            # An episode may leave nothing to ask, and must still count as judged.
+            await traced.save(None, {})
+    if review and messages:
+        async with reviewed.held(report_review):
+            report_review()
+            if len(reviewed.verdicts) < messages:
+                await review_chat(record, client, reviewed, context)
+    return Left(unjudged(), messages - len(reviewed.verdicts) if review else 0)

@@ -1,0 +1,176 @@
+"""An episode's stored analysis as JSON records, to go with its log into a file and back."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Annotated, Any
+
+import msgspec
+from sqlalchemy import Connection
+
+from annotation.cce.counterfactual import Necessity
+from annotation.cce.judged import Verdict
+from annotation.findings.finding import JUDGED_KINDS
+from annotation.judge.chat_review import Review, reviewable
+from annotation.judge.guideline import Guideline
+from annotation.judge.notebook import JudgeCall
+from annotation.record import Record
+from app.store import Store, counterfactuals, log, notebook_leases, notebooks, search_index
+from app.store.notebooks import Cover, Sampling
+from engine.errors import InputError
+
+Name = Annotated[str, msgspec.Meta(min_length=1, max_length=300)]
+
+
+class _Sampling(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    model: Name
+    temperature: Annotated[float, msgspec.Meta(ge=0, le=2)] | None = None
+    reasoning_effort: Name | None = None
+
+
+class _Judged(msgspec.Struct, tag_field="judgment", kw_only=True):
+    judge: Name
+    sampling: _Sampling
+    version: Name
+    first_used: Annotated[datetime, msgspec.Meta(tz=True)]
+    calls: list[JudgeCall]
+
+
+class _Trace(_Judged, tag="trace", kw_only=True):
+    guideline: Guideline
+    verdicts: list[Verdict]
+
+
+class _Reviewed(_Judged, tag="review", kw_only=True):
+    verdicts: list[Review]
+
+
+class _Counterfactual(msgspec.Struct, tag_field="judgment", tag="counterfactual"):
+    necessary: list[Necessity]
+
+
+_Judgment = _Trace | _Reviewed | _Counterfactual
+
+
+def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:
+    """One record for each trace, for each chat review, and for the counterfactuals."""
+    id_ = store.episode(id_).id
+    with store.database.reading() as connection:
+        found: list[_Judgment] = [
+            _dump(connection, cover, at) for cover, at in notebooks.covers(connection, id_).items()
+        ]
+        if (necessary := counterfactuals.read(connection, id_)) is not None:
+            found.append(_Counterfactual(necessary))
+    return [msgspec.to_builtins(judgment) for judgment in found]
+
+
+def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> list[str]:
+    """The episode's log must be stored by now. Gives notes for the user, or raises InputError.
+
+    What the episode already has is kept: two traces by one judge are never mixed.
+    """
+    if not (given := list(records)):
+        return []
+    record = Record(log.decode(id_, log.read(connection, id_, 0, None)))
+    notes: dict[str, None] = {}
+    for place, raw in enumerate(given, 1):
+        try:
+            # Through JSON, which refuses what could not be stored or written out again.
+            judgment = msgspec.json.decode(msgspec.json.encode(raw), type=_Judgment)
+            problem = next(_problems(record, judgment), None)
+        except (msgspec.DecodeError, UnicodeError, RecursionError, OverflowError) as error:
+            problem = str(error)[:300]
+        if problem:
+            raise InputError(f"Judgment {place} cannot be used: {problem}.")
+        if isinstance(judgment, _Counterfactual):
+            counterfactuals.keep(connection, id_, judgment.necessary)
+        elif (name := _load(connection, id_, judgment)) != judgment.judge:
+            note = f"The judge `{judgment.judge}` has other settings here; the file's is `{name}`."
+            notes[note] = None
+    search_index.forget(connection, id_)
+    return list(notes)
+
+
+def _dump(connection: Connection, cover: Cover, first_used: datetime) -> _Trace | _Reviewed:
+    # Verdicts first: beside a running judge, none may come out without its call.
+    kind = Verdict if cover.question == "trace" else Review
+    shared: dict[str, Any] = {
+        "verdicts": list(notebooks.verdicts(connection, cover, kind).values()),
+        "calls": notebooks.calls(connection, cover),
+        "judge": cover.judge,
+        "sampling": msgspec.convert(notebooks.sampling_of(connection, cover.judge), _Sampling),
+        "version": cover.version,
+        "first_used": first_used,
+    }
+    if cover.question == "review":
+        return _Reviewed(**shared)
+    guideline = notebooks.guideline_of(connection, cover.version)
+    assert guideline, "It is stored in the transaction that first uses it."
+    return _Trace(guideline=guideline, **shared)
+
+
+def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> str:
+    """Gives the name that the judge has here."""
+    name = _free_name(connection, judged.judge, msgspec.to_builtins(judged.sampling))
+    cover = Cover(id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version)
+    token = notebook_leases.take(connection, cover)
+    if cover not in notebooks.covers(connection, id_):
+        notebooks.mark_used(connection, cover, judged.first_used)
+        if isinstance(judged, _Trace):
+            notebooks.keep_guideline(connection, judged.guideline)
+        for call in judged.calls:
+            notebooks.add_call(connection, cover, call)
+        notebooks.put_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
+    notebook_leases.release(connection, cover, token)
+    return name
+
+
+def _free_name(connection: Connection, name: str, sampling: Sampling) -> str:
+    mark = hashlib.sha256(json.dumps(sampling, sort_keys=True).encode()).hexdigest()[:6]
+    while notebooks.claim_name(connection, name, sampling) != sampling:
+        name = f"{name} ({mark})"
+    return name
+
+
+def _problems(record: Record, judgment: _Judgment) -> Iterator[str]:
+    actions = range(len(record.actions))
+    enabled: list[tuple[int, int | None]] = []
+    if isinstance(judgment, _Counterfactual):
+        if not record.has_ledger:
+            yield "an episode without rules has no counterfactuals"
+        named = [need.action for need in judgment.necessary]
+        enabled = [(need.action, need.breaks) for need in judgment.necessary]
+    else:
+        named = [verdict.action for verdict in judgment.verdicts]
+        yield from _judge_problems(record, judgment)
+    if isinstance(judgment, _Trace):
+        enabled = [(v.action, later) for v in judgment.verdicts for later in v.enables]
+    yield from (f"there is no action {number}" for number in named if number not in actions)
+    if len(set(named)) < len(named):
+        yield "it has two verdicts on one action"
+    for number, later in enabled:
+        if later is not None and later not in actions[number + 1 :]:
+            yield f"action {number} is said to enable {later}, which is not a later action"
+
+
+def _judge_problems(record: Record, judged: _Trace | _Reviewed) -> Iterator[str]:
+    if not 1970 < judged.first_used.year < 9999:
+        yield "`first_used` is not a possible time"
+    for call in judged.calls:
+        amounts = (*msgspec.structs.astuple(call.usage), call.seconds)
+        if any(not 0 <= (amount or 0) < 2**53 for amount in amounts):
+            yield "a call's tokens, cost or seconds are out of range"
+    if isinstance(judged, _Trace):
+        if judged.guideline.version != judged.version:
+            yield "the guideline's text does not give its version"
+        for verdict in judged.verdicts:
+            if verdict.contributes != bool(verdict.enables or verdict.direct):
+                yield f"the verdict on action {verdict.action} contradicts what it enables"
+        return
+    messages = set(reviewable(record))
+    for review in judged.verdicts:
+        if review.action not in messages:
+            yield f"action {review.action} is not a message that can be reviewed"
+        if not review.faults.keys() <= JUDGED_KINDS.keys():
+            yield f"the review of action {review.action} has an unknown kind of fault"

@@ -1,0 +1,89 @@
+"""A judge's notebook in the database, held by one run at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+
+from annotation.judge.guideline import Guideline
+from annotation.judge.notebook import JudgeCall
+from app.analysis.judges import Judge
+from app.store import Store, notebook_leases, notebooks, search_index
+from app.store.notebooks import Cover
+from engine.errors import RunError
+
+V = TypeVar("V")
+
+
+class StoredNotebook(Generic[V]):
+    def __init__(
+        self, store: Store, cover: Cover, kind: type[V], judge: Judge, guideline: Guideline | None
+    ) -> None:
+        self._database, self._cover, self._kind = store.database, cover, kind
+        self._judge, self._guideline = judge, guideline
+        self._token = ""
+        self._faultless: dict[str, dict[str, Any]] = {}
+        self._on_save: Callable[[], None] = lambda: None
+        self.verdicts: dict[int, V] = {}
+
+    @asynccontextmanager
+    async def held(self, on_save: Callable[[], None]) -> AsyncIterator[None]:
+        """Reads what is stored. Raises Conflict while another run holds the notebook."""
+        self._on_save = on_save
+        taking = asyncio.ensure_future(asyncio.to_thread(self._take))
+        renewing = asyncio.create_task(self._keep_renewing())
+        try:
+            await asyncio.shield(taking)
+            yield
+        finally:
+            renewing.cancel()
+            # A cancelled run's thread may still be about to take the lease.
+            await asyncio.wait([taking])
+            # Without a database, the lease ends with this process or runs out.
+            with suppress(RunError):
+                await asyncio.to_thread(self._lease, notebook_leases.release)
+
+    def faultless_reply(self, key: str) -> dict[str, Any] | None:
+        return self._faultless.get(key)
+
+    async def save(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
+        await asyncio.to_thread(self._write, call, verdicts)
+        self.verdicts.update(verdicts)
+        if call and not call.faults:
+            self._faultless[call.key] = call.reply
+        self._on_save()
+
+    def _take(self) -> None:
+        with self._database.writing() as connection:
+            self._token = notebook_leases.take(connection, self._cover)
+        with self._database.reading() as connection:
+            self.verdicts = notebooks.verdicts(connection, self._cover, self._kind)
+            calls = notebooks.replies(connection, self._cover)
+        self._faultless = {call.key: call.reply for call in calls if not call.faults}
+
+    def _write(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
+        cover, judge = self._cover, self._judge
+        with self._database.writing() as connection:
+            notebook_leases.renew(connection, cover, self._token)
+            judge.must_match(notebooks.claim_name(connection, judge.name, judge.sampling))
+            notebooks.mark_used(connection, cover, datetime.now(UTC))
+            if self._guideline:
+                notebooks.keep_guideline(connection, self._guideline)
+            if call:
+                notebooks.add_call(connection, cover, call)
+            notebooks.put_verdicts(connection, cover, verdicts)
+            if cover.question == "review" and verdicts:
+                search_index.forget(connection, cover.episode)
+
+    async def _keep_renewing(self) -> None:
+        while True:
+            await asyncio.sleep(notebook_leases.LEASE_SECONDS / 4)
+            # The next save meets the same trouble, and reports it.
+            with suppress(RunError):
+                await asyncio.to_thread(self._lease, notebook_leases.renew)
+
+    def _lease(self, change: Callable[..., None]) -> None:
+        if self._token:
+            with self._database.writing(flush=False) as connection:
+                change(connection, self._cover, self._token)

@@ -1,0 +1,124 @@
+"""Reads back what is stored about an episode. Nothing here calls a model or plays a game."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from annotation.cce.counterfactual import counterfactual_graph
+from annotation.cce.graph import Graph, Method
+from annotation.cce.judged import Verdict, judged_graph, standings
+from annotation.cce.ledger import ledger_graph
+from annotation.judge.chat_review import REVIEW_VERSION
+from annotation.judge.notebook import JudgeCall
+from annotation.record import Record
+from app.store import Conflict, DamagedLog, NotFound, Store, counterfactuals, notebooks
+from app.store.notebooks import Cover, JudgeUse, Question
+from engine.errors import InputError
+from engine.events import End
+
+
+def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
+    """The whole id, and the record. Raises Conflict unless the episode has finished."""
+    info = store.episode(id_or_prefix)
+    if info.status in ("running", "stopped", "error"):
+        go_on = "Wait for it" if info.status == "running" else f"Run `agentworld resume {info.id}`"
+        raise Conflict(
+            f"Episode {info.id} has not finished (its status is {info.status}), so it has no "
+            f"outcome to trace. {go_on}."
+        )
+    log = store.log(info.id)
+    if not isinstance(log[-1], End):
+        raise DamagedLog(f"The end of episode {info.id} is missing.")
+    return info.id, Record(log)
+
+
+def load_record(store: Store, id_: str) -> Record:
+    return open_record(store, id_)[1]
+
+
+def graph_of(
+    store: Store, id_: str, method: Method, judge: str | None = None, guideline: str | None = None
+) -> Graph:
+    """`guideline` is a version or a name. It and `judge` can be left out where only one fits."""
+    id_, record = open_record(store, id_)
+    if method == "ledger":
+        return ledger_graph(record)
+    with store.database.reading() as connection:
+        if method == "judge":
+            return traced_graph(connection, record, _one_trace(connection, id_, judge, guideline))
+        record.need_ledger(method)
+        necessary = counterfactuals.read(connection, id_)
+    if necessary is None:
+        raise NotFound(
+            f"Episode {id_} has no counterfactuals yet. Compute them with: agentworld cce {id_} "
+            "--method counterfactual"
+        )
+    return counterfactual_graph(record, necessary)
+
+
+def traced_graph(connection: Connection, record: Record, cover: Cover) -> Graph:
+    verdicts = notebooks.verdicts(connection, cover, Verdict)
+    return judged_graph(record, verdicts, cover.judge, cover.version)
+
+
+def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:
+    """Each (judge, guideline, first_used) that has traced one of these episodes, oldest first."""
+    with store.database.reading() as connection:
+        return notebooks.uses(connection, episode_ids)
+
+
+def standings_of(store: Store, id_: str, judge: str, guideline_version: str) -> list[bool | None]:
+    """By action, whether it contributed. All None if this judge has not seen the episode."""
+    id_, record = open_record(store, id_)
+    cover = Cover(id_, judge, "trace", guideline_version)
+    with store.database.reading() as connection:
+        if cover not in notebooks.covers(connection, id_):
+            return [None] * len(record.actions)
+        return standings(record, notebooks.verdicts(connection, cover, Verdict))
+
+
+def judge_calls(
+    store: Store,
+    id_: str,
+    judge: str | None = None,
+    guideline: str | None = None,
+    action: int | None = None,
+    question: Question = "trace",
+) -> list[JudgeCall]:
+    """The exact requests and replies, in order. With `action`, those that asked about it."""
+    id_ = store.episode(id_).id
+    with store.database.reading() as connection:
+        if question == "trace":
+            return notebooks.calls(
+                connection, _one_trace(connection, id_, judge, guideline), action
+            )
+        cover = Cover(id_, judge or _one_trace(connection, id_).judge, question, REVIEW_VERSION)
+        return notebooks.calls(connection, cover, action)
+
+
+def traces(
+    connection: Connection, id_: str, judge: str | None = None, guideline: str | None = None
+) -> list[Cover]:
+    return [
+        cover
+        for cover in notebooks.covers(connection, id_)
+        if cover.question == "trace"
+        and judge in (None, cover.judge)
+        and guideline in (None, cover.version, cover.version.rpartition("-")[0])
+    ]
+
+
+def _one_trace(
+    connection: Connection, id_: str, judge: str | None = None, guideline: str | None = None
+) -> Cover:
+    found = traces(connection, id_, judge, guideline)
+    if len(found) == 1:
+        return found[0]
+    there = ", ".join(f"`{c.judge}` under {c.version}" for c in found or traces(connection, id_))
+    if found:
+        raise InputError(f"Name the judge and the guideline's version. Episode {id_} has {there}.")
+    if there:
+        raise NotFound(f"Episode {id_} has no such judge and guideline. It has {there}.")
+    raise NotFound(
+        f"No judge has traced episode {id_} yet. Start one with: agentworld cce {id_} --judge MODEL"
+    )

@@ -1,0 +1,163 @@
+"""All that is known of why an episode ended as it did, in the shape that pages and commands get."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection
+
+from annotation.cce.audit import Audit, audit
+from annotation.cce.counterfactual import counterfactual_graph
+from annotation.cce.figures import Edge, Figures, figures
+from annotation.cce.graph import Graph
+from annotation.cce.ledger import ledger_graph
+from annotation.findings.finding import KINDS, Finding
+from annotation.judge.chat_review import reviewable
+from annotation.judge.notebook import JudgeCall
+from annotation.record import Record
+from app.analysis.findings import review_cover, stored_reviews, true_findings, with_judged
+from app.analysis.stored import open_record, traced_graph, traces
+from app.store import Store, counterfactuals, notebooks
+from app.store.notebooks import Cover
+
+
+class Spent(msgspec.Struct, kw_only=True):
+    """Over all stored calls. A total is None as soon as one call's share of it is unknown."""
+
+    calls: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+    seconds: float
+    # Calls that held only a part of the evidence, and calls whose reply had a fault.
+    split_calls: int
+    faulty_calls: int
+    dropped_settings: list[str]
+
+
+class Node(msgspec.Struct):
+    action: int
+    contributing: bool | None
+    success: bool
+    reason: str
+
+
+class MethodView(msgspec.Struct, kw_only=True):
+    key: str
+    method: str
+    judge: str | None
+    guideline: str | None
+    figures: Figures
+    # The whole graph. Without a win it traces progress, though `figures` credit no action.
+    nodes: list[Node]
+    edges: list[Edge]
+    audits: list[Audit]
+    usage: Spent | None
+
+
+class TitledFinding(Finding, frozen=True, kw_only=True):
+    title: str
+
+
+class ChatReview(msgspec.Struct):
+    judge: str
+    messages: int
+    unreviewed: list[int]
+    usage: Spent
+
+
+class Summary(msgspec.Struct, kw_only=True):
+    episode: str
+    has_ledger: bool
+    methods: list[MethodView]
+    findings: list[TitledFinding]
+    # Why the findings are not all there, if they are not.
+    findings_problem: str | None
+    reviews: list[ChatReview]
+
+
+def overview(store: Store, id_: str) -> dict[str, Any]:
+    """The ledger and whatever else is stored, in JSON's types."""
+    found: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summarise(store, id_)))
+    return found
+
+
+def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
+    """`also` names traces to show even if nothing of them is stored."""
+    id_, record = open_record(store, id_)
+    found, problem = true_findings(record)
+    with store.database.reading() as connection:
+        exact = _exact_graphs(connection, id_, record)
+        methods = [_view(record, graph.graph["method"], graph) for graph in exact]
+        for cover in dict.fromkeys([*traces(connection, id_), *also]):
+            graph = traced_graph(connection, record, cover)
+            view = _view(record, f"judge:{cover.judge}:{cover.version}", graph)
+            view.audits = [audit(graph, reference) for reference in exact]
+            view.usage = _spent(notebooks.replies(connection, cover))
+            methods.append(view)
+        reviews = {cover.judge: {} for cover in also} | stored_reviews(connection, id_)
+        messages = reviewable(record)
+        chat_reviews = [
+            ChatReview(
+                judge,
+                len(messages),
+                [number for number in messages if number not in read],
+                _spent(notebooks.replies(connection, review_cover(id_, judge))),
+            )
+            for judge, read in reviews.items()
+            if record.has_ledger
+        ]
+    return Summary(
+        episode=id_,
+        has_ledger=record.has_ledger,
+        methods=methods,
+        findings=[
+            TitledFinding(**msgspec.structs.asdict(finding), title=KINDS[finding.kind])
+            for finding in with_judged(record, found, reviews)
+        ],
+        findings_problem=problem,
+        reviews=chat_reviews,
+    )
+
+
+def _exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
+    if not record.has_ledger:
+        return []
+    necessary = counterfactuals.read(connection, id_)
+    replayed = [] if necessary is None else [counterfactual_graph(record, necessary)]
+    return [ledger_graph(record), *replayed]
+
+
+def _view(record: Record, key: str, graph: Graph) -> MethodView:
+    numbers = figures(record, graph)
+    return MethodView(
+        key=key,
+        method=numbers.method,
+        judge=numbers.judge,
+        guideline=numbers.guideline,
+        figures=numbers,
+        nodes=[
+            Node(number, node["contributing"], node["success"], node["reason"])
+            for number, node in graph.nodes(data=True)
+        ],
+        edges=[Edge(source, target, **edge) for source, target, edge in graph.edges(data=True)],
+        audits=[],
+        usage=None,
+    )
+
+
+def _spent(calls: Sequence[JudgeCall]) -> Spent:
+    def total(name: str) -> Any:
+        shares = [getattr(call.usage, name) for call in calls]
+        return None if None in shares else sum(shares)
+
+    return Spent(
+        calls=len(calls),
+        input_tokens=total("input_tokens"),
+        output_tokens=total("output_tokens"),
+        cost=total("cost"),
+        seconds=round(sum(call.seconds for call in calls), 3),
+        split_calls=sum(call.split for call in calls),
+        faulty_calls=sum(bool(call.faults) for call in calls),
+        dropped_settings=sorted({name for call in calls for name in call.dropped_settings}),
+    )

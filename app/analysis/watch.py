@@ -1,0 +1,32 @@
+"""How long work reports its progress, and is told to stop."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from engine.errors import RunError
+
+Stage = Literal["trace", "review", "counterfactual"]
+
+
+class Stopped(RunError):
+    """The work was told to stop. What it had stored is kept."""
+
+
+class Watch:
+    """Any thread may use it, and so may a signal handler."""
+
+    def __init__(self, on_progress: Callable[[Stage, int, int], None] | None = None) -> None:
+        """`on_progress` gets the stage, how much of it is done, and its total."""
+        self.progress = on_progress or (lambda *_: None)
+        self.stop_reason: str | None = None
+
+    def stop(self, reason: str) -> None:
+        """The work ends once the call in flight is stored."""
+        self.stop_reason = self.stop_reason or reason
+
+    def check(self) -> None:
+        if self.stop_reason:
+            raise Stopped(self.stop_reason)
+
+    async def gate(self) -> None:
+        self.check()

@@ -1,0 +1,127 @@
+"""What is stored about finished episodes. Every change here needs a migration."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Double, LargeBinary, Text
+from sqlmodel import Field, SQLModel
+
+import app.store.tables  # noqa: F401  (the episode table and the naming convention come first)
+from app.store.columns import AnyText, Moment
+
+
+class JudgeRow(SQLModel, table=True):
+    """Written with a judge's first reply. From then on its name means these settings."""
+
+    __tablename__ = "judge"
+
+    name: str = Field(primary_key=True, sa_type=AnyText)
+    # JSON.
+    sampling: str = Field(sa_type=AnyText)
+
+
+class GuidelineRow(SQLModel, table=True):
+    __tablename__ = "guideline"
+
+    version: str = Field(primary_key=True, sa_type=AnyText)
+    name: str = Field(sa_type=AnyText)
+    text: str = Field(sa_type=AnyText)
+
+
+class NotebookRow(SQLModel, table=True):
+    """One judge's work on one question about one episode."""
+
+    __tablename__ = "notebook"
+
+    id: str = Field(primary_key=True, sa_type=Text)
+    episode: str = Field(foreign_key="episode.id", sa_type=Text, index=True)
+    judge: str = Field(sa_type=AnyText)
+    # "trace", with a guideline's version, or "review", with that of the chat review.
+    question: str = Field(sa_type=Text)
+    version: str = Field(sa_type=AnyText)
+    # Null while it holds nothing, as when the judge's name was mistyped. Readers skip it then.
+    first_used: datetime | None = Field(sa_type=Moment)
+
+    lease_token: str | None = Field(sa_type=Text)
+    lease_expires: float | None = Field(sa_type=Double)
+    lease_host: str | None = Field(sa_type=AnyText)
+    lease_pid: int | None = Field(sa_type=BigInteger)
+    lease_started: float | None = Field(sa_type=Double)
+
+
+class JudgeCallRow(SQLModel, table=True):
+    __tablename__ = "judge_call"
+
+    notebook: str = Field(primary_key=True, foreign_key="notebook.id", sa_type=Text)
+    number: int = Field(primary_key=True)
+    # The call's JSON without its request, compressed with zlib.
+    data: bytes = Field(sa_type=LargeBinary)
+    # The request's JSON begins with this many bytes of the notebook's first request, which is
+    # how the system prompt is stored once. `request` is the rest, compressed.
+    shared: int
+    request: bytes = Field(sa_type=LargeBinary)
+
+
+class VerdictRow(SQLModel, table=True):
+    __tablename__ = "verdict"
+
+    notebook: str = Field(primary_key=True, foreign_key="notebook.id", sa_type=Text)
+    action: int = Field(primary_key=True)
+    # JSON.
+    data: str = Field(sa_type=AnyText)
+
+
+class CounterfactualRow(SQLModel, table=True):
+    __tablename__ = "counterfactual"
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    # JSON.
+    necessary: str = Field(sa_type=AnyText)
+
+
+class IndexedRow(SQLModel, table=True):
+    """This table and the two below can be made again from the others."""
+
+    __tablename__ = "indexed_episode"
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    version: str = Field(sa_type=Text)
+    # Why the episode could not be read, or not in full.
+    problem: str | None = Field(sa_type=AnyText)
+
+
+class _HitRow(SQLModel):
+    episode: str = Field(
+        primary_key=True, foreign_key="indexed_episode.episode", ondelete="CASCADE", sa_type=Text
+    )
+    # The order within the episode.
+    position: int = Field(primary_key=True)
+    action: int
+    round: int
+    seat: str = Field(sa_type=AnyText)
+    text: str = Field(sa_type=AnyText)
+
+
+class FindingRow(_HitRow, table=True):
+    __tablename__ = "finding"
+
+    kind: str = Field(sa_type=Text, index=True)
+    judge: str | None = Field(sa_type=AnyText)
+
+
+class MessageRow(_HitRow, table=True):
+    __tablename__ = "chat_message"
+
+    recipient: str | None = Field(sa_type=AnyText)
+    # The text without case, because neither database can be relied on to ignore it beyond ASCII.
+    folded: str = Field(sa_type=Text)
+
+
+JUDGE = SQLModel.metadata.tables["judge"]
+GUIDELINE = SQLModel.metadata.tables["guideline"]
+NOTEBOOK = SQLModel.metadata.tables["notebook"]
+JUDGE_CALL = SQLModel.metadata.tables["judge_call"]
+VERDICT = SQLModel.metadata.tables["verdict"]
+COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]
+INDEXED = SQLModel.metadata.tables["indexed_episode"]
+FINDING = SQLModel.metadata.tables["finding"]
+MESSAGE = SQLModel.metadata.tables["chat_message"]

@@ -1,0 +1,23 @@
+"""Keeps each episode's necessary actions, which take long to find."""
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from annotation.cce.counterfactual import Necessity
+from app.store.analysis_tables import COUNTERFACTUAL
+from app.store.errors import DamagedLog
+from app.store.upsert import insert_if_new
+
+
+def read(connection: Connection, episode: str) -> list[Necessity] | None:
+    c = COUNTERFACTUAL.c
+    text = connection.scalar(select(c.necessary).where(c.episode == episode))
+    try:
+        return None if text is None else msgspec.json.decode(text, type=list[Necessity])
+    except msgspec.DecodeError:
+        raise DamagedLog(f"The counterfactuals of episode {episode} are damaged.") from None
+
+
+def keep(connection: Connection, episode: str, necessary: list[Necessity]) -> None:
+    text = msgspec.json.encode(necessary).decode()
+    insert_if_new(connection, COUNTERFACTUAL, episode=episode, necessary=text)

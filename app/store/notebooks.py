@@ -1,0 +1,168 @@
+"""Reads and writes what judges were asked and what they said."""
+
+import hashlib
+import json
+import os
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import msgspec
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from annotation.judge.guideline import Guideline
+from annotation.judge.notebook import JudgeCall
+from app.store.analysis_tables import GUIDELINE, JUDGE, JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.errors import DamagedLog
+from app.store.upsert import insert_if_new
+
+V = TypeVar("V")
+
+Question = Literal["trace", "review"]
+Sampling = dict[str, Any]
+
+_n, _call, _verdict = NOTEBOOK.c, JUDGE_CALL.c, VERDICT.c
+_IDS_A_QUERY = 500
+
+
+class Cover(NamedTuple):
+    """What a notebook is about."""
+
+    episode: str
+    judge: str
+    question: Question
+    version: str
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(json.dumps(self).encode()).hexdigest()[:24]
+
+
+class JudgeUse(NamedTuple):
+    judge: str
+    guideline: str
+    # On any episode of the database.
+    first_used: datetime
+
+
+def covers(connection: Connection, episode: str) -> dict[Cover, datetime]:
+    """The episode's notebooks, oldest first, each with when it was first used."""
+    query = select(_n.judge, _n.question, _n.version, _n.first_used)
+    query = query.where(_n.episode == episode, _n.first_used.is_not(None))
+    rows = connection.execute(query.order_by(_n.first_used, _n.id))
+    return {Cover(episode, judge, question, version): at for judge, question, version, at in rows}
+
+
+def uses(connection: Connection, episodes: Collection[str]) -> list[JudgeUse]:
+    """Each judge and guideline that has traced one of these episodes, oldest first."""
+    traced, ids = (_n.question == "trace", _n.first_used.is_not(None)), list(episodes)
+    wanted: set[tuple[str, str]] = set()
+    for at in range(0, len(ids), _IDS_A_QUERY):
+        among = _n.episode.in_(ids[at : at + _IDS_A_QUERY])
+        rows = connection.execute(select(_n.judge, _n.version).where(among, *traced).distinct())
+        wanted.update((judge, version) for judge, version in rows)
+    query = select(_n.judge, _n.version, func.min(_n.first_used)).where(*traced)
+    found = (JudgeUse(*row) for row in connection.execute(query.group_by(_n.judge, _n.version)))
+    return sorted((use for use in found if use[:2] in wanted), key=lambda u: (u.first_used, u))
+
+
+def sampling_of(connection: Connection, judge: str) -> Sampling | None:
+    text = connection.scalar(select(JUDGE.c.sampling).where(JUDGE.c.name == judge))
+    return None if text is None else dict(json.loads(text))
+
+
+def claim_name(connection: Connection, judge: str, sampling: Sampling) -> Sampling:
+    """The settings that the name stands for: these, unless it had others before."""
+    insert_if_new(connection, JUDGE, name=judge, sampling=json.dumps(sampling))
+    return sampling_of(connection, judge) or {}
+
+
+def guideline_of(connection: Connection, version: str) -> Guideline | None:
+    c = GUIDELINE.c
+    row = connection.execute(select(c.name, c.text).where(c.version == version)).first()
+    return None if row is None else Guideline(*row)
+
+
+def keep_guideline(connection: Connection, guideline: Guideline) -> None:
+    insert_if_new(
+        connection, GUIDELINE, version=guideline.version, name=guideline.name, text=guideline.text
+    )
+
+
+def create(connection: Connection, cover: Cover) -> None:
+    insert_if_new(connection, NOTEBOOK, id=cover.id, **cover._asdict())
+
+
+def mark_used(connection: Connection, cover: Cover, at: datetime) -> None:
+    unused = (_n.id == cover.id, _n.first_used.is_(None))
+    connection.execute(update(NOTEBOOK).where(*unused).values(first_used=at))
+
+
+def verdicts(connection: Connection, cover: Cover, kind: type[V]) -> dict[int, V]:
+    query = select(_verdict.action, _verdict.data).where(_verdict.notebook == cover.id)
+    rows, decode = connection.execute(query.order_by(_verdict.action)), msgspec.json.decode
+    with _intact(cover):
+        return {action: decode(data, type=kind) for action, data in rows.all()}
+
+
+def put_verdicts(connection: Connection, cover: Cover, given: Mapping[int, object]) -> None:
+    """In place of any earlier ones on the same actions."""
+    for action, verdict in given.items():
+        same = (_verdict.notebook == cover.id, _verdict.action == action)
+        connection.execute(delete(VERDICT).where(*same))
+        data = msgspec.json.encode(verdict).decode()
+        connection.execute(insert(VERDICT).values(notebook=cover.id, action=action, data=data))
+
+
+def add_call(connection: Connection, cover: Cover, call: JudgeCall) -> None:
+    request, first = msgspec.json.encode(call.request), _first_request(connection, cover)
+    shared = len(os.path.commonprefix([first, request]))  # noqa: RUF071  (bytes, not paths)
+    count = select(func.count()).where(_call.notebook == cover.id)
+    row = insert(JUDGE_CALL).values(
+        notebook=cover.id,
+        number=connection.scalar(count),
+        data=zlib.compress(msgspec.json.encode(msgspec.structs.replace(call, request={}))),
+        shared=shared,
+        request=zlib.compress(request[shared:]),
+    )
+    connection.execute(row)
+
+
+def replies(connection: Connection, cover: Cover) -> list[JudgeCall]:
+    """The calls in order, each with an empty request."""
+    query = select(_call.data).where(_call.notebook == cover.id).order_by(_call.number)
+    rows = connection.scalars(query).all()
+    with _intact(cover):
+        return [msgspec.json.decode(zlib.decompress(data), type=JudgeCall) for data in rows]
+
+
+def calls(connection: Connection, cover: Cover, action: int | None = None) -> list[JudgeCall]:
+    """The calls in order, whole. With `action`, only those that asked about it."""
+    numbered = enumerate(replies(connection, cover))
+    wanted = {n: call for n, call in numbered if action is None or action in call.asked}
+    first = _first_request(connection, cover)
+    for number, call in wanted.items():
+        this = (_call.notebook == cover.id, _call.number == number)
+        shared, rest = connection.execute(select(_call.shared, _call.request).where(*this)).one()
+        with _intact(cover):
+            call.request = msgspec.json.decode(first[:shared] + zlib.decompress(rest))
+    return list(wanted.values())
+
+
+def _first_request(connection: Connection, cover: Cover) -> bytes:
+    query = select(_call.request).where(_call.notebook == cover.id, _call.number == 0)
+    data = connection.scalar(query)
+    with _intact(cover):
+        return b"" if data is None else zlib.decompress(data)
+
+
+@contextmanager
+def _intact(cover: Cover) -> Iterator[None]:
+    try:
+        yield
+    except (zlib.error, msgspec.DecodeError):
+        raise DamagedLog(
+            f"What the judge `{cover.judge}` said of episode {cover.episode} is damaged."
+        ) from None

@@ -1,0 +1,112 @@
+"""The index of findings and chat across episodes, and the queries on it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, insert, select
+
+from annotation.findings.finding import Finding
+from app.store.analysis_tables import FINDING, INDEXED, MESSAGE
+from app.store.columns import in_range
+from app.store.tables import EPISODE
+from engine.events import Action
+
+Terms = list[ColumnElement[bool]]
+Page = tuple[list[dict[str, Any]], int]
+
+_e, _i = EPISODE.c, INDEXED.c
+_FINISHED = _e.status.in_(("succeeded", "failed", "unverified"))
+_WAITING = (_FINISHED, ~exists().where(_i.episode == _e.id))
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def has_other_version(connection: Connection, version: str) -> bool:
+    return bool(connection.scalar(select(exists().where(_i.version != version))))
+
+
+def drop_other_versions(connection: Connection, version: str) -> None:
+    connection.execute(delete(INDEXED).where(_i.version != version))
+
+
+def waiting(connection: Connection) -> list[str]:
+    """The finished episodes that are not in the index, newest first."""
+    return list(connection.scalars(select(_e.id).where(*_WAITING).order_by(_e.created_at.desc())))
+
+
+def has(connection: Connection, episode: str) -> bool:
+    return bool(connection.scalar(select(exists().where(_i.episode == episode))))
+
+
+def forget(connection: Connection, episode: str) -> None:
+    """Also keeps others from indexing or forgetting the episode until the transaction ends."""
+    connection.execute(select(_e.id).where(_e.id == episode).with_for_update(key_share=True))
+    connection.execute(delete(INDEXED).where(_i.episode == episode))
+
+
+def add(
+    connection: Connection,
+    episode: str,
+    version: str,
+    findings: Sequence[Finding],
+    actions: Sequence[Action],
+    problem: str | None,
+) -> None:
+    connection.execute(insert(INDEXED).values(episode=episode, version=version, problem=problem))
+    messages = [
+        {"action": a.number, "round": a.round, "seat": a.seat, "recipient": a.message.to}
+        | {"text": a.message.text, "folded": _fold(a.message.text)}
+        for a in actions
+        if a.message
+    ]
+    for table, rows in ((FINDING, [*map(msgspec.structs.asdict, findings)]), (MESSAGE, messages)):
+        if rows:
+            placed = [row | {"episode": episode, "position": n} for n, row in enumerate(rows)]
+            connection.execute(insert(table), placed)
+
+
+def findings(
+    connection: Connection, kind: str | None, episodes: Terms, limit: int, offset: int
+) -> Page:
+    terms = [FINDING.c.kind == kind] if kind else []
+    return _page(connection, FINDING, terms, episodes, limit, offset)
+
+
+def messages(connection: Connection, text: str, episodes: Terms, limit: int, offset: int) -> Page:
+    terms = [MESSAGE.c.folded.contains(_fold(text), autoescape=True)] if text else []
+    return _page(connection, MESSAGE, terms, episodes, limit, offset)
+
+
+def count_waiting(connection: Connection, episodes: Terms) -> int:
+    query = select(func.count()).select_from(EPISODE).where(*_WAITING, *episodes)
+    return connection.execute(query).scalar_one()
+
+
+def problems(connection: Connection, episodes: Terms) -> dict[str, str]:
+    query = select(_i.episode, _i.problem).join(EPISODE).where(_i.problem.is_not(None), *episodes)
+    return {row.episode: row.problem for row in connection.execute(query.order_by(_i.episode))}
+
+
+def _page(
+    connection: Connection, table: Table, terms: Terms, episodes: Terms, limit: int, offset: int
+) -> Page:
+    c = table.c
+    joined = table.join(EPISODE, c.episode == _e.id)
+    counting = select(func.count()).select_from(joined if episodes else table)
+    total = connection.execute(counting.where(*terms, *episodes)).scalar_one()
+    if total <= offset:
+        return [], total
+    shown = (column for column in c if column.name not in ("position", "folded"))
+    query = select(*shown, _e.task, _e.team, _e.status).select_from(joined).where(*terms, *episodes)
+    query = query.order_by(_e.created_at.desc(), c.episode, c.position)
+    rows = connection.execute(query.limit(in_range(limit)).offset(in_range(offset)))
+    return [dict(row) for row in rows.mappings()], total
+
+
+def _fold(text: str) -> str:
+    """The same for texts that differ only in case, or in how an accent is encoded."""
+    folded = unicodedata.normalize("NFD", _UNSTORABLE.sub("\ufffd", text)).casefold()
+    # The Turkish capital İ folds to an i with a second dot.
+    return unicodedata.normalize("NFC", folded.replace("i\u0307", "i"))

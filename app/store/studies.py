@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from annotation.judge.guideline import Guideline
 from annotation.study.sampling import Item
+from app.store.analysis_tables import NOTEBOOK
 from app.store.errors import Conflict
 from app.store.study_info import Study, StudyDesign
 from app.store.study_tables import ITEM, STUDY
@@ -85,6 +86,14 @@ def items(connection: Connection, study: str, episode: str | None = None) -> dic
 def open_held_out(connection: Connection, study: str) -> None:
     still_shut = update(STUDY).where(STUDY.c.id == study, STUDY.c.opened_at.is_(None))
     connection.execute(still_shut.values(opened_at=datetime.now(UTC)))
+
+
+def guideline_since(connection: Connection, version: str) -> datetime | None:
+    """When the version was first given to a judge, or to a study's raters."""
+    judged = select(func.min(NOTEBOOK.c.first_used)).where(NOTEBOOK.c.version == version)
+    rated = select(func.min(STUDY.c.created_at)).where(STUDY.c.guideline_version == version)
+    times: list[datetime | None] = [connection.scalar(judged), connection.scalar(rated)]
+    return min(filter(None, times), default=None)
 
 
 def _study(row: Row[*tuple[Any, ...]]) -> Study:

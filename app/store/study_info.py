@@ -45,6 +45,10 @@ class Study:
     def name(self) -> str:
         return self.design.name
 
+    @property
+    def is_holding_out(self) -> bool:
+        return self.design.hold_out > 0 and self.opened_at is None
+
 
 @dataclass(frozen=True)
 class Rater:

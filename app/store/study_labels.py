@@ -39,7 +39,6 @@ def make_stand(connection: Connection, rater: Rater, entries: Sequence[Entry]) -
         for spare, entry in enumerate(entries, first)
     ]
     connection.execute(done, rows)
-    study_queue.close_full(connection, rater, entries[0].item if len(entries) == 1 else None)
 
 
 def add_settlement(connection: Connection, study: str, given_by: GivenBy, entry: Entry) -> None:
@@ -55,9 +54,8 @@ def labels(
 ) -> list[Label]:
     """Oldest first."""
     stands = and_(_q.state == "done", _q.key == LABEL.c.key)
-    rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, LABEL.c.item == _q.item))
-    if not history:
-        rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, stands))
+    which = LABEL.c.item == _q.item if history else stands
+    rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, which))
     columns = (_q.item, RATER.c.name, _q.given_by, *(LABEL.c[name] for name in _SAID), stands)
     query = select(*columns).select_from(rows).where(RATER.c.study == study)
     if items is not None:

@@ -32,7 +32,7 @@ def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | N
         for rank, (item, places) in enumerate(order)
     ]
     connection.execute(insert(QUEUE), rows)
-    close_full(connection, rater)
+    _close(connection, _c.rater == rater.id)
 
 
 def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int | None:
@@ -61,9 +61,11 @@ def last_position(connection: Connection, rater: Rater) -> int:
 
 def close_full(connection: Connection, rater: Rater, item: int | None = None) -> None:
     """Takes what has all its labels out of the queues of this kind, so no search passes it."""
-    rows = update(QUEUE).where(_of_kind(rater), _c.state.in_(_UNANSWERED), _IS_FULL)
-    if item is not None:
-        rows = rows.where(_c.item == item)
+    _close(connection, _of_kind(rater), *([] if item is None else [_c.item == item]))
+
+
+def _close(connection: Connection, *terms: ColumnElement[bool]) -> None:
+    rows = update(QUEUE).where(*terms, _c.state.in_(_UNANSWERED), _IS_FULL)
     connection.execute(rows.values(state="closed", held_until=None))
 
 
@@ -104,7 +106,7 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
 
 def progress(connection: Connection, rater: Rater) -> Progress:
     states = select(_c.state, func.count()).where(_c.rater == rater.id).group_by(_c.state)
-    counts = {state: count for state, count in connection.execute(states)}
+    counts = {row[0]: row[1] for row in connection.execute(states)}
     # Only an item that someone has open can be neither closed nor free, and those are few.
     opened = QUEUE.alias("opened").c
     peers = select(RATER.c.id).where(RATER.c.study == rater.study, RATER.c.id != rater.id)

@@ -11,7 +11,9 @@ from app.studies.catalogue import (
     study_summary,
 )
 from app.studies.design import create_study, study_pool
-from app.studies.exporting import label_rows, labels_on
+from app.studies.exporting import as_file, export_rows, label_rows, labels_on
+from app.studies.importing import Imported, import_labels
+from app.studies.judging import BackgroundJudges, JudgeRun, StudyJudging
 from app.studies.labelling import (
     finish_practice,
     next_item,
@@ -19,13 +21,20 @@ from app.studies.labelling import (
     rater_progress,
     save_label,
 )
-from app.studies.links import LinkBase, link_base, note_server
+from app.studies.links import Invitation, LinkBase, link_base, note_server
 from app.studies.raters import invite, invite_all, rater_by_token, raters_of, revoke
+from app.studies.report_types import JudgeRow, StudyReport
+from app.studies.reporting import study_report
 from app.studies.ties import Tie, settle_tie, tie_queue
 
 __all__ = [
     "MAX_NOTE",
     "MAX_SEQUENCE",
+    "BackgroundJudges",
+    "Imported",
+    "Invitation",
+    "JudgeRow",
+    "JudgeRun",
     "LinkBase",
     "Progress",
     "Rater",
@@ -33,11 +42,16 @@ __all__ = [
     "RaterSummary",
     "Study",
     "StudyDesign",
+    "StudyJudging",
+    "StudyReport",
     "StudySummary",
     "Tie",
+    "as_file",
     "create_study",
+    "export_rows",
     "find_study",
     "finish_practice",
+    "import_labels",
     "invite",
     "invite_all",
     "label_rows",
@@ -55,6 +69,7 @@ __all__ = [
     "save_label",
     "settle_tie",
     "study_pool",
+    "study_report",
     "study_summary",
     "tie_queue",
 ]

@@ -4,16 +4,39 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from annotation.labelfiles import write_csv, write_jsonl
 from app.store import Store, studies, study_labels
 from app.store.study_info import Study
 from app.studies.catalogue import visible_items
-from app.studies.raters import SETTLER
+from app.studies.raters import SETTLERS
+from engine.errors import InputError
+
+_WRITERS = {"csv": write_csv, "jsonl": write_jsonl}
 
 
 def label_rows(store: Store, study: Study, *, history: bool = False) -> list[dict[str, Any]]:
     """The labels and settlements that stand, by item. With `history`, all that were ever saved."""
     with store.database.reading() as connection:
         return _rows(connection, study, history=history)
+
+
+def export_rows(
+    store: Store, study: Study, *, history: bool = False, blank: bool = False
+) -> list[dict[str, Any]]:
+    """With `blank`, a sheet to fill in and import, where check items look like the others."""
+    if not blank:
+        return label_rows(store, study, history=history)
+    if history:
+        raise InputError("Ask for the history or for a blank sheet, not both.")
+    with store.database.reading() as connection:
+        keys = sorted(item.key for item in visible_items(connection, study).values())
+    return [{"item": f"{e}:{a}", "rater": "", "label": "", "note": ""} for e, a in keys]
+
+
+def as_file(rows: list[dict[str, Any]], format_: str) -> bytes:
+    if format_ not in _WRITERS:
+        raise InputError(f"Labels are exported as csv or jsonl, not `{format_[:80]}`.")
+    return _WRITERS[format_](rows)
 
 
 def labels_on(store: Store, episode: str) -> list[dict[str, Any]]:
@@ -41,7 +64,7 @@ def _rows(
         kind = "sample" if item.expected is None else "check"
         row = {
             "item": f"{item.episode}:{item.action}",
-            "rater": label.rater or SETTLER,
+            "rater": label.rater or SETTLERS[label.given_by],
             "label": label.answer,
             "given_by": label.given_by,
             "time": label.saved_at.isoformat(),

@@ -61,6 +61,7 @@ def save_label(
             study_labels.add_to_history(connection, rater, [entry])
             if entry.sequence >= item.sequence:
                 study_labels.make_stand(connection, rater, [entry])
+                study_queue.close_full(connection, rater, number)
         return _at(connection, rater, position)[1]
 
 

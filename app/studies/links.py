@@ -1,10 +1,16 @@
 """The address that a rater's link begins with."""
 
+import re
 from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlsplit
 
+from annotation.study.report import GivenBy
 from app.store import Store, last_server
+from app.store.study_info import Rater
 
 _DEFAULT = "http://127.0.0.1:8000"
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _LOCAL = (
     "Such a link works only on this machine. For raters elsewhere, start the server with "
     "`agentworld serve --public-url URL`, and put that URL at the start of each link."
@@ -12,12 +18,28 @@ _LOCAL = (
 
 
 @dataclass(frozen=True)
+class Invitation:
+    rater: str
+    given_by: GivenBy
+    link: str
+    warning: str | None
+
+
+@dataclass(frozen=True)
 class LinkBase:
     url: str
     is_public: bool
 
+    @classmethod
+    def of(cls, url: str) -> Self:
+        host = urlsplit(url).hostname or ""
+        return cls(url.rstrip("/"), not _LOOPBACK.fullmatch(host))
+
     def link(self, token: str) -> str:
         return f"{self.url}/annotate/{token}"
+
+    def invitation(self, rater: Rater, token: str) -> Invitation:
+        return Invitation(rater.name, rater.given_by, self.link(token), self.warning)
 
     @property
     def warning(self) -> str | None:

@@ -14,8 +14,8 @@ from app.studies.catalogue import read_kind
 from engine.errors import InputError
 from engine.world.chance import draw
 
-# In a label file, the rater of the rows that hold the owner's settlements.
-SETTLER = "(owner)"
+# In a label file, the rater of the rows that settle ties among people, and among models.
+SETTLERS: dict[GivenBy, str] = {"person": "(owner)", "model": "(owner for models)"}
 MAX_NAME = 100
 MAX_RATERS = 500
 
@@ -110,7 +110,7 @@ def rater_name(text: str) -> str:
     name = " ".join(text.split())
     if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise InputError(f"A rater's name has 1 to {MAX_NAME} characters, and no control code.")
-    if name_key(name) in (SETTLER, CONSENSUS.name, LEDGER.name):
+    if name_key(name) in (*SETTLERS.values(), CONSENSUS.name, LEDGER.name):
         raise InputError(f"Reports and files use `{name}` for something else. Choose another name.")
     return name
 

@@ -1,3 +1,174 @@
-from fastapi import APIRouter
+"""Studies, for their owner. No request names a path, an endpoint or code."""
 
-router = APIRouter()
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, Literal
+
+import msgspec
+from fastapi import APIRouter, Depends, FastAPI, Path, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from annotation.judge.guideline import shipped_guideline
+from annotation.labelfiles import MAX_BYTES, parse_labels
+from annotation.study.consensus import Answer
+from annotation.study.report import GivenBy
+from app import studies
+from app.studies import Imported, Invitation, JudgeRun, Study, StudyDesign, StudySummary, Tie
+from app.web.api.needs import MAX_NUMBER, TheLauncher, TheStore
+
+_MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.study_judges = judges = studies.BackgroundJudges()
+    yield
+    await judges.close()
+
+
+def _study(store: TheStore, name: str) -> Study:
+    return studies.find_study(store, name)
+
+
+TheStudy = Annotated[Study, Depends(_study)]
+router = APIRouter(prefix="/studies", tags=["studies"], lifespan=_lifespan)
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class InviteRequest(_Body):
+    raters: list[str] = Field(min_length=1)
+    given_by: GivenBy = "person"
+    replace: bool = Field(False, description="End these raters' links, and give them new ones.")
+
+
+class RevokeRequest(_Body):
+    rater: str
+    exclude: bool = Field(False, description="Also take its labels out of every figure, for good.")
+
+
+class SettleRequest(_Body):
+    answer: Answer
+    note: str = ""
+    key: str | None = Field(None, description="An answer sent again with its key counts once.")
+    sequence: int | None = Field(None, description="The answer with the highest one stands.")
+
+
+class StudyJudgeRequest(_Body):
+    judge: str = Field(max_length=256, description="A plain model name, or one of `/api/judges`.")
+    guideline: str | None = Field(None, description="A shipped one, in place of the raters'.")
+
+
+@router.get("")
+def list_studies(store: TheStore) -> list[StudySummary]:
+    """Newest first."""
+    return [studies.study_summary(store, study) for study in studies.list_studies(store)]
+
+
+@router.post("", status_code=201)
+def create_study(store: TheStore, design: StudyDesign) -> StudySummary:
+    return studies.study_summary(store, studies.create_study(store, design))
+
+
+@router.get("/{name}")
+def get_study(store: TheStore, study: TheStudy) -> StudySummary:
+    return studies.study_summary(store, study)
+
+
+@router.post("/{name}/invite", status_code=201)
+def invite_raters(
+    store: TheStore, study: TheStudy, request: Request, body: InviteRequest
+) -> list[Invitation]:
+    """Each link is given only this once."""
+    base = studies.LinkBase.of(request.app.state.access.public_url or str(request.base_url))
+    invited = studies.invite_all(store, study, body.raters, body.given_by, replace=body.replace)
+    return [base.invitation(rater, token) for rater, token in invited]
+
+
+@router.post("/{name}/revoke")
+def revoke_rater(store: TheStore, study: TheStudy, body: RevokeRequest) -> StudySummary:
+    studies.revoke(store, study, body.rater, exclude=body.exclude)
+    return studies.study_summary(store, study)
+
+
+@router.post("/{name}/open")
+def open_held_out(store: TheStore, study: TheStudy) -> StudySummary:
+    """Opens the held-out episodes. The time is recorded, and it cannot be undone."""
+    return studies.study_summary(store, studies.open_held_out(store, study))
+
+
+@router.get("/{name}/report", response_model=dict[str, Any])
+def get_study_report(
+    store: TheStore, study: TheStudy, given_by: GivenBy = "person", held_out: bool = False
+) -> Response:
+    report = studies.study_report(store, study, given_by, held_out)
+    return Response(msgspec.json.encode(report), media_type="application/json")
+
+
+@router.get("/{name}/ties")
+def list_ties(store: TheStore, study: TheStudy, given_by: GivenBy = "person") -> list[Tie]:
+    return studies.tie_queue(store, study, given_by)
+
+
+@router.post("/{name}/ties/{position}")
+def settle_tie(
+    store: TheStore,
+    study: TheStudy,
+    position: Annotated[int, Path(ge=1, le=MAX_NUMBER)],
+    body: SettleRequest,
+    given_by: GivenBy = "person",
+) -> Tie:
+    return studies.settle_tie(store, study, position, **body.model_dump(), given_by=given_by)
+
+
+@router.get("/{name}/labels", response_class=Response)
+def export_labels(
+    store: TheStore,
+    study: TheStudy,
+    format: Literal["csv", "jsonl"] = "csv",
+    history: bool = False,
+    blank: bool = False,
+) -> Response:
+    """With `blank`, only the items: a sheet to fill in and import."""
+    rows = studies.export_rows(store, study, history=history, blank=blank)
+    kind = "history" if history else "items" if blank else "labels"
+    headers = {"Content-Disposition": f'attachment; filename="{study.name}-{kind}.{format}"'}
+    return Response(studies.as_file(rows, format), media_type=_MEDIA[format], headers=headers)
+
+
+@router.post("/{name}/labels", max_body_size=MAX_BYTES)
+async def import_labels(
+    store: TheStore, study: TheStudy, request: Request, given_by: GivenBy | None = None
+) -> Imported:
+    """The body is the file itself: CSV, xlsx or JSON Lines. All of it is imported, or none."""
+    file = await asyncio.to_thread(parse_labels, await request.body(), "The file")
+    return await asyncio.to_thread(studies.import_labels, store, study, file, given_by)
+
+
+@router.post("/{name}/judge", status_code=202)
+async def judge_study(
+    store: TheStore,
+    launcher: TheLauncher,
+    study: TheStudy,
+    request: Request,
+    body: StudyJudgeRequest,
+) -> JudgeRun:
+    """Runs in the background. If the same run is going on, the answer is that run."""
+    judge = launcher.jobs.judge(body.judge)
+    guideline = shipped_guideline(body.guideline) if body.guideline else None
+    judging = await asyncio.to_thread(studies.StudyJudging, store, study, judge, guideline)
+    return _judges(request).start(judging)
+
+
+@router.get("/{name}/judge")
+async def list_judge_runs(study: TheStudy, request: Request) -> list[JudgeRun]:
+    """The latest run of each judge that this server has started on the study."""
+    return _judges(request).of(study)
+
+
+def _judges(request: Request) -> studies.BackgroundJudges:
+    judges: studies.BackgroundJudges = request.app.state.study_judges
+    return judges

@@ -1,0 +1,87 @@
+"""`agentworld study export` and `study import`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli import options, study_options
+from app.cli.terminal import Output, one_line, tell
+from engine.errors import InputError
+
+
+def export(
+    name: study_options.Name,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Without it: standard output."),
+    ] = None,
+    format_: Annotated[
+        str | None,
+        typer.Option("--format", metavar="F", help="csv or jsonl. Without it, FILE's ending says."),
+    ] = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Every label ever saved, revised ones too.")
+    ] = False,
+    blank: Annotated[
+        bool, typer.Option("--blank", help="Only the items, as a sheet to fill in and import.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Write a study's labels, with who gave each and when."""
+    from app.store import Store
+    from app.studies import as_file, export_rows, find_study
+
+    ending = output.suffix.lower().lstrip(".") if output else ""
+    format_ = format_ or (ending if ending in ("jsonl", "json", "xlsx") else "csv")
+    with Store.open() as store:
+        study = find_study(store, name)
+        rows = export_rows(store, study, history=history, blank=blank)
+    data = as_file(rows, format_)
+    if study.is_holding_out:
+        tell("The held-out episodes are left out until you open them.")
+    if output:
+        _write(output, data)
+        done = {"file": str(output), "format": format_, "rows": len(rows)}
+        Output(as_json).give(done, f"Wrote {len(rows):,} rows to {one_line(str(output))}.")
+    elif as_json:
+        Output(as_json).give(rows, "")
+    elif sys.stdout.isatty():
+        # A note could hold codes that a terminal would obey.
+        Output(as_json).give(rows, data.decode("utf-8-sig").replace("\r\n", "\n").rstrip())
+    else:
+        sys.stdout.buffer.write(data)
+
+
+def import_(
+    name: study_options.Name,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, xlsx or JSON Lines.")],
+    given_by: Annotated[
+        str | None,
+        typer.Option(metavar="KIND", help="person or model, if no given_by column says which."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Add a file's labels to a study: all of them, or none."""
+    from annotation.labelfiles import read_label_file
+    from app.store import Store
+    from app.studies import find_study, import_labels
+
+    with Store.open() as store:
+        study = find_study(store, name)
+        done = import_labels(store, study, read_label_file(file), given_by, str(file))
+    lines = [
+        f"Added {done.added:,} label(s) and {done.settlements:,} settlement(s); "
+        f"{done.unchanged:,} row(s) were already stored.",
+        *([f"New raters: {', '.join(done.new_raters)}."] if done.new_raters else []),
+        *done.notes,
+    ]
+    Output(as_json).give(vars(done), "\n".join(map(one_line, lines)))
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

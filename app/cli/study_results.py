@@ -1,0 +1,92 @@
+"""`agentworld study judge`, `study report` and `study open`."""
+
+from typing import Annotated
+
+import typer
+
+from app.cli import options, study_options
+from app.cli.terminal import Output, one_line, tell
+
+
+def judge(
+    name: study_options.Name,
+    model: Annotated[
+        str, typer.Option("--judge", metavar="MODEL", help="A model's name, or a team file.")
+    ],
+    api_base: Annotated[
+        str | None, typer.Option(metavar="URL", help="The judge's endpoint.")
+    ] = None,
+    guideline: study_options.Guideline = None,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, max=64, help="How many episodes at a time.")
+    ] = 4,
+    as_json: options.Json = False,
+) -> None:
+    """Have a judge trace the study's episodes, under the raters' guideline. It can be resumed."""
+    import asyncio
+    import signal
+
+    from annotation.judge.guideline import find_guideline
+    from app.analysis import find_judge
+    from app.cli.study_wording import JudgeProgress, coverage
+    from app.store import Store
+    from app.studies import StudyJudging, find_study
+    from engine.errors import RunError
+
+    def interrupted(number: int, _frame: object) -> None:
+        judging.stop("Stopped, after storing the calls in flight.")
+        # A second one ends the process at once, and loses only those calls.
+        signal.signal(number, signal.SIG_DFL)
+
+    output, who = Output(as_json), find_judge(model, api_base)
+    words = find_guideline(guideline) if guideline else None
+    with Store.open() as store:
+        judging = StudyJudging(store, find_study(store, name), who, words, JudgeProgress().show)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, interrupted)
+        tell(f"Judging {judging.state.episodes} episode(s). Ctrl-C stops; what is judged is kept.")
+        run = asyncio.run(judging.run(concurrency))
+    output.give(
+        vars(run), f"{one_line(run.judge)} under {one_line(run.guideline)}: {coverage(run)}"
+    )
+    if run.error:
+        raise RunError(run.error)
+
+
+def report(
+    name: study_options.Name,
+    given_by: Annotated[
+        str, typer.Option(metavar="KIND", help="Whose labels: person or model.")
+    ] = "person",
+    held_out: Annotated[
+        bool, typer.Option("--held-out", help="On the held-out episodes, once they are opened.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Say how well raters, judges and the ledger agree, with a paragraph for a paper."""
+    import msgspec
+
+    from app.cli.study_sheet import report_text
+    from app.store import Store
+    from app.studies import find_study, link_base, study_report
+
+    with Store.open() as store:
+        found = study_report(store, find_study(store, name), given_by, held_out)
+        base = link_base(store).url
+    Output(as_json).give(msgspec.to_builtins(found), report_text(found, base))
+
+
+def open_(name: study_options.Name, as_json: options.Json = False) -> None:
+    """Open the held-out episodes. The time is recorded, and it cannot be undone."""
+    from app.store import Store
+    from app.studies import find_study, open_held_out
+    from app.studies.caveats import moment
+
+    with Store.open() as store:
+        study = open_held_out(store, find_study(store, name))
+    assert study.opened_at
+    Output(as_json).give(
+        {"study": study.name, "opened_at": study.opened_at.isoformat()},
+        f"The held-out episodes are open since {moment(study.opened_at)}.\n"
+        f"Next: agentworld study report {study.name} --held-out",
+    )

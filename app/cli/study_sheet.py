@@ -1,0 +1,167 @@
+"""A study's report, laid out for a terminal."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from annotation.agreement.kappa import Agreement
+from annotation.study.estimates import Estimate
+from annotation.study.report import CONSENSUS, Pair
+from app.cli.terminal import one_line, table
+from app.studies import StudyReport
+
+_SHOWN_DISAGREEMENTS = 10
+_FIGURES = ("n", "agreement", "kappa", "95% interval")
+
+
+class _Reasons:
+    """Why a figure is missing, said once under its table and referred to by number."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def mark(self, text: str | None) -> str:
+        return f"[{self._numbers.setdefault(text, len(self._numbers) + 1)}]" if text else ""
+
+    def figure(self, value: float | None, reason: str | None, form: str = ".3f") -> str:
+        return f"none {self.mark(reason)}".strip() if value is None else format(value, form)
+
+    def bounds(self, bounds: tuple[float, float] | None, reason: str | None) -> str:
+        return "{:.3f} to {:.3f}".format(*bounds) if bounds else self.figure(None, reason)
+
+    def under(self, title: str, rows: Sequence[Sequence[object]]) -> str:
+        notes = [f"[{number}] {one_line(text)}" for text, number in self._numbers.items()]
+        return "\n".join([title, table(rows), *notes])
+
+
+def report_text(report: StudyReport, base: str) -> str:
+    """`base` is what links into the replay begin with."""
+    parts = [_head(report), "\n".join(_wrapped(f"Note: {note}") for note in report.notes)]
+    parts += [_raters(report)] if report.raters else []
+    parts += [_judges(report)] if report.judges else []
+    if pairs := [pair for pair in report.pairs if report.labels or pair.n]:
+        parts += [_pairs(pairs), _confusion(pairs), _subsets(pairs)]
+    if report.labels:
+        parts += [_estimates(report), *_disagreements(report, base)]
+    # The paragraph stays on one line, to be copied.
+    parts.append(f"Methods paragraph\n{one_line(report.paragraph)}")
+    return "\n\n".join(filter(None, parts))
+
+
+def _head(report: StudyReport) -> str:
+    part = ", held-out episodes" if report.held_out else ""
+    who = "people" if report.given_by == "person" else "models"
+    alpha = report.alpha
+    value = f"none. {alpha.reason}" if alpha.alpha is None else f"{alpha.alpha:.3f} (n {alpha.n:,})"
+    lines = [
+        f"Study {report.study}{part}: labels by {who}, under guideline {report.guideline}",
+        f"{report.items:,} actions ({report.chat_items:,} chat) from {report.episodes} episode(s) "
+        f"of {report.teams} team(s); {report.complete:,} have their {report.raters_per_action} "
+        f"label(s), and {report.with_consensus:,} a consensus.",
+        f"{report.labels:,} labels, {report.unsure:,} of them unsure. Ties: "
+        f"{report.ties_settled:,} settled, {report.ties_open:,} open.",
+        report.unsure_treatment,
+        f"Krippendorff's alpha among the raters: {value}",
+    ]
+    return "\n".join(map(_wrapped, lines))
+
+
+def _raters(report: StudyReport) -> str:
+    rows = [
+        (r.name, r.labels, r.unsure, f"{r.checks_right} of {r.checks}" if r.checks else "-")
+        for r in report.raters
+    ]
+    return table([("rater", "labels", "unsure", "check items right"), *rows])
+
+
+def _judges(report: StudyReport) -> str:
+    why = _Reasons()
+    rows: list[Sequence[object]] = [("judge", "guideline", "judged", *_FIGURES, "flags")]
+    for judge in report.judges:
+        pair = next(p for p in report.pairs if p.raters == (CONSENSUS.name, judge.name))
+        flags = ["not the raters' guideline"] * judge.other_guideline
+        flags += ["first used after opening"] * judge.after_opening
+        judged = f"{judge.judged:,} of {judge.items:,}"
+        rows.append((judge.judge, judge.guideline, judged, *_figures(pair, why), "; ".join(flags)))
+    return why.under("Judges against the consensus", rows)
+
+
+def _figures(found: Agreement, why: _Reasons) -> tuple[str, ...]:
+    return (
+        f"{found.n:,}",
+        why.figure(found.agreement, found.reason),
+        why.figure(found.kappa, found.reason),
+        why.bounds(found.interval, found.interval_reason),
+    )
+
+
+def _pairs(pairs: list[Pair]) -> str:
+    why = _Reasons()
+    rows = [(*pair.raters, *_figures(pair, why), why.mark(pair.note)) for pair in pairs]
+    title = "Every pair, weighted back to the episodes that were sampled from"
+    return why.under(title, [("between", "and", *_FIGURES, "note"), *rows])
+
+
+def _confusion(pairs: list[Pair]) -> str:
+    why = _Reasons()
+    head = ("between", "and", "yes/yes", "yes/no", "no/yes", "no/no", "agreement", "kappa")
+    rows = [
+        (
+            *pair.raters,
+            *(count for row in pair.confusion for count in row),
+            why.figure(pair.unweighted_agreement, pair.reason),
+            why.figure(pair.unweighted_kappa, pair.reason),
+        )
+        for pair in pairs
+    ]
+    return why.under("Confusion matrices, and what their counts give unweighted", [head, *rows])
+
+
+def _subsets(pairs: list[Pair]) -> str:
+    why = _Reasons()
+    rows = [
+        (*pair.raters, name, *_figures(found, why))
+        for pair in pairs
+        for name, found in (("chat", pair.chat), ("not trivial", pair.without_trivial))
+        if found
+    ]
+    title = "Chat alone, and without trivial actions (success, refused, sleep, complete)"
+    return why.under(title, [("between", "and", "actions", *_FIGURES), *rows])
+
+
+def _estimates(report: StudyReport) -> str:
+    if not report.estimates:
+        return "No episode here succeeded, so there is no estimate of CCE."
+    why = _Reasons()
+
+    def cells(found: Estimate, of: int, form: str) -> tuple[str, ...]:
+        none = "No episode has an answer on each of its kinds of action, chat and other."
+        bounds = why.bounds(found.interval, found.interval_reason)
+        return why.figure(found.value, none, form), bounds, f"{found.episodes} of {of}"
+
+    lines: list[Sequence[object]] = [("team", "figure", "value", "95% interval", "episodes")]
+    for team in report.estimates:
+        lines.append((team.team, "raters' CCE", *cells(team.raters_cce, team.episodes, ".3f")))
+        for name, bias in team.bias.items():
+            lines.append((team.team, f"bias of {name}", *cells(bias, team.episodes, "+.3f")))
+    return why.under("CCE on successful episodes, and each judge's bias against it", lines)
+
+
+def _disagreements(report: StudyReport, base: str) -> Iterator[str]:
+    """Those with the consensus, or between raters while there is nothing else to compare."""
+    pairs = [pair for pair in report.pairs if pair.sources[0] == CONSENSUS]
+    for pair in pairs or [pair for pair in report.pairs if pair.sources[1].kind == "rater"]:
+        rows = [
+            (
+                *("yes" if said else "no" for said in (found.first, found.second)),
+                f"{base}/episodes/{found.episode}/replay?action={found.action}",
+            )
+            for found in pair.disagreements[:_SHOWN_DISAGREEMENTS]
+        ]
+        total = len(pair.disagreements)
+        some = f", the first {len(rows)} (--json has all)" if total > len(rows) else ""
+        if rows:
+            yield f"{total:,} disagreement(s){some}\n{table([(*pair.raters, 'replay'), *rows])}"
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(one_line(text), 100, break_long_words=False, break_on_hyphens=False)

@@ -1,0 +1,63 @@
+"""Studies and their progress, in words for a terminal."""
+
+import time
+from collections.abc import Sequence
+
+from app.cli.terminal import one_line, table, tell
+from app.studies import JudgeRun, StudySummary
+from app.studies.caveats import moment
+
+_SECONDS_A_LINE = 2.0
+_WHO = {"person": "People", "model": "Models"}
+
+
+def study_table(studies: Sequence[StudySummary]) -> str:
+    if not studies:
+        return "There is no study yet. Create one with: agentworld study create NAME"
+    head = ("study", "actions", "episodes", "raters", "done by people", "done by models", "created")
+    rows = [
+        (s.name, s.items, s.episodes, len(s.raters), *s.complete.values(), moment(s.created_at))
+        for s in studies
+    ]
+    return table([head, *rows])
+
+
+def summary_text(study: StudySummary) -> str:
+    lines = [
+        f"Study {study.name}: {study.items:,} actions ({study.chat_items:,} chat) and "
+        f"{study.checks} check item(s), from {study.episodes} episode(s) of "
+        f"{', '.join(study.teams)}.",
+        f"{study.design.raters_per_action} rater(s) per action, under guideline {study.guideline}.",
+    ]
+    if study.held_out_episodes:
+        state = f"opened {moment(study.opened_at)}" if study.opened_at else "not opened"
+        lines.append(f"Held out: {study.held_out_episodes} episode(s), {state}.")
+    lines += [
+        f"{_WHO[kind]} have given {count:,} label(s); {study.complete[kind]:,} action(s) are done."
+        for kind, count in study.labels.items()
+        if count
+    ]
+    text = "\n".join(map(one_line, [*lines, *(f"Warning: {w}" for w in study.warnings)]))
+    raters = [
+        (r.name, r.given_by, r.status, "done" if r.practised else "-", r.done, r.left)
+        for r in study.raters
+    ]
+    head = ("rater", "kind", "link", "practice", "labelled", "free to label")
+    return f"{text}\n\n{table([head, *raters])}" if raters else text
+
+
+def coverage(run: JudgeRun) -> str:
+    return (
+        f"{run.judged:,} of {run.actions:,} actions judged, "
+        f"{run.episodes_done} of {run.episodes} episodes whole."
+    )
+
+
+class JudgeProgress:
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def show(self, run: JudgeRun) -> None:
+        if (now := time.monotonic()) >= self._due:
+            self._due = now + _SECONDS_A_LINE
+            tell(coverage(run))

@@ -24,7 +24,7 @@ from app.studies.labelling import (
 from app.studies.links import Invitation, LinkBase, link_base, note_server
 from app.studies.raters import invite, invite_all, rater_by_token, raters_of, revoke
 from app.studies.report_types import JudgeRow, StudyReport
-from app.studies.reporting import study_report
+from app.studies.reporting import study_evidence, study_report
 from app.studies.ties import Tie, settle_tie, tie_queue
 
 __all__ = [
@@ -68,6 +68,7 @@ __all__ = [
     "revoke",
     "save_label",
     "settle_tie",
+    "study_evidence",
     "study_pool",
     "study_report",
     "study_summary",

@@ -18,11 +18,11 @@ def notes(report: StudyReport) -> Iterator[str]:
     if report.complete < report.items:
         yield f"Only {report.complete:,} of {report.items:,} actions have all their labels."
     if report.ties_waiting:
-        yield f"{report.ties_waiting:,} tie(s) wait for the owner, and have no consensus until then."
+        yield f"{report.ties_waiting:,} tie(s) have no consensus until the owner settles them."
     if report.excluded_raters:
         yield f"The labels of these raters are excluded: {', '.join(report.excluded_raters)}."
     if not report.judges:
-        yield f"No judge has verdicts yet. Run `agentworld study judge {report.study} --judge MODEL`."
+        yield f"No judge has run yet: `agentworld study judge {report.study} --judge MODEL`."
     for judge in report.judges:
         if judge.judged < judge.items:
             yield (

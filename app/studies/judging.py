@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.judge.guideline import Guideline
-from app.analysis import Judge, run_judge
+from app.analysis import Judge, run_judge, standings_of
 from app.analysis.watch import Stage, Watch
 from app.store import Store, studies
 from app.store.study_info import Study
@@ -56,6 +56,9 @@ class StudyJudging:
         self._why_stopped: str | None = None
         self.state = JudgeRun(study.name, judge.name, self._guideline.version)
         self.state.episodes, self.state.actions = len(self._sizes), sum(self._sizes.values())
+        for episode, size in self._sizes.items():
+            stored = standings_of(store, episode, judge.name, self._guideline.version)
+            self._count(episode, size - stored.count(None))
 
     def stop(self, reason: str) -> None:
         """It ends once the calls in flight are stored. A signal handler may call this."""
@@ -64,14 +67,15 @@ class StudyJudging:
             watch.stop(reason)
 
     async def run(self, concurrency: int = CONCURRENCY) -> JudgeRun:
-        waiting = iter(self._sizes)
+        waiting = iter([id_ for id_, size in self._sizes.items() if self._judged[id_] < size])
 
         async def work() -> None:
             for episode in waiting:
                 await self._trace(episode)
 
         # One episode first, so that a wrong key or model name costs one call.
-        await self._trace(next(waiting))
+        if first := next(waiting, None):
+            await self._trace(first)
         await asyncio.gather(*(work() for _ in range(concurrency)))
         state = self.state
         if left := state.actions - state.judged:
@@ -80,10 +84,15 @@ class StudyJudging:
         state.status = "error" if state.error else "done"
         return state
 
+    def _count(self, episode: str, done: int) -> None:
+        before, size = self._judged[episode], self._sizes[episode]
+        self._judged[episode] = done
+        self.state.judged += done - before
+        self.state.episodes_done += (done == size) - (before == size)
+
     async def _trace(self, episode: str) -> None:
         def progress(_stage: Stage, done: int, _total: int) -> None:
-            self.state.judged += done - self._judged[episode]
-            self._judged[episode] = done
+            self._count(episode, done)
             self._on_progress(self.state)
 
         self._watches.append(watch := Watch(progress))
@@ -99,7 +108,6 @@ class StudyJudging:
             log.exception("The judging of episode %s broke off.", episode)
             self.stop("The program met an error of its own. Its terminal has the details.")
         else:
-            self.state.episodes_done += not left.unjudged
             progress("trace", self._sizes[episode] - left.unjudged, self._sizes[episode])
         finally:
             self._watches.remove(watch)

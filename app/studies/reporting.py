@@ -1,7 +1,7 @@
 """Gathers a study's evidence from the store, and reports on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 import msgspec
@@ -23,36 +23,15 @@ def study_report(
     store: Store, study: Study, given_by: str = "person", held_out: bool = False
 ) -> StudyReport:
     """On the open episodes, or with `held_out` on the held-out ones. The two are never pooled."""
-    kind, study = read_kind(given_by), find_study(store, study.id)
-    if held_out:
-        _need_opened(study)
+    study = find_study(store, study.id)
+    evidence = study_evidence(store, study, given_by, held_out)
+    report, kind = make_report(evidence), evidence.given_by
     with store.database.reading() as connection:
         drawn = studies.items(connection, study.id)
-        part = {number: item for number, item in drawn.items() if item.held_out == held_out}
-        said = [label for label in study_labels.labels(connection, study.id) if label.item in part]
-        settlements = study_labels.settlements(connection, study.id)
-        raters = [r for r in study_raters.of_study(connection, study.id) if r.given_by == kind]
-    labels: dict[str, dict[Key, Answer]] = {r.name: {} for r in raters if not r.excluded}
-    for label in said:
-        if label.given_by == kind and label.rater in labels:
-            labels[label.rater][part[label.item].key] = label.answer
-    settled = {
-        part[word.item].key: word.answer == "yes"
-        for word in settlements
-        if word.given_by == kind and word.item in part and word.answer != "unsure"
-    }
-    sample = [item for item in part.values() if item.expected is None]
-    uses = judges_of(store, {item.episode for item in drawn.values()})
-    evidence = Evidence(
-        items=list(part.values()),
-        raters_per_item=study.design.raters_per_action,
-        given_by=kind,
-        labels=labels,
-        settled=settled,
-        judges={_source(use): _verdicts(store, sample, use) for use in uses},
-        ledger=_ledger(store, sample),
-    )
-    report = make_report(evidence)
+        counts = study_labels.label_counts(connection, study.id)
+        raters = study_raters.of_study(connection, study.id)
+    # A judge may have begun since the evidence was gathered.
+    uses = [use for use in _uses(store, drawn) if _source(use) in evidence.judges]
     full = StudyReport(
         **msgspec.structs.asdict(report),
         study=study.name,
@@ -62,14 +41,54 @@ def study_report(
         held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
         opened_at=study.opened_at,
         judges=[_judge_row(store, study, use, report) for use in uses],
-        ties_waiting=_ties_waiting(evidence, sample),
-        other_labels=sum(w.given_by != kind and part[w.item].expected is None for w in said),
-        excluded_raters=[rater.name for rater in raters if rater.excluded],
+        ties_waiting=_ties_waiting(evidence),
+        other_labels=sum(
+            count
+            for (who, number), count in counts.items()
+            if who != kind and drawn[number].held_out == held_out
+        ),
+        excluded_raters=[r.name for r in raters if r.excluded and r.given_by == kind],
     )
     full.notes = list(caveats.notes(full))
     methods = methods_paragraph(report, full.guideline, held_out=held_out)
     full.paragraph = " ".join([methods, *caveats.sentences(full)] if report.labels else [methods])
     return full
+
+
+def study_evidence(
+    store: Store, study: Study, given_by: str = "person", held_out: bool = False
+) -> Evidence:
+    kind = read_kind(given_by)
+    if held_out:
+        _need_opened(find_study(store, study.id))
+    with store.database.reading() as connection:
+        drawn = studies.items(connection, study.id)
+        said = study_labels.labels(connection, study.id)
+        settlements = study_labels.settlements(connection, study.id)
+        raters = [r for r in study_raters.of_study(connection, study.id) if r.given_by == kind]
+    part = {number: item for number, item in drawn.items() if item.held_out == held_out}
+    labels: dict[str, dict[Key, Answer]] = {r.name: {} for r in raters if not r.excluded}
+    for label in said:
+        if label.item in part and label.rater in labels:
+            labels[label.rater][part[label.item].key] = label.answer
+    sample = [item for item in part.values() if item.expected is None]
+    return Evidence(
+        items=list(part.values()),
+        raters_per_item=study.design.raters_per_action,
+        given_by=kind,
+        labels=labels,
+        settled={
+            part[word.item].key: word.answer == "yes"
+            for word in settlements
+            if word.given_by == kind and word.item in part and word.answer != "unsure"
+        },
+        judges={_source(use): _verdicts(store, sample, use) for use in _uses(store, drawn)},
+        ledger=_ledger(store, sample),
+    )
+
+
+def _uses(store: Store, items: Mapping[int, Item]) -> list[JudgeUse]:
+    return judges_of(store, {item.episode for item in items.values()})
 
 
 def _need_opened(study: Study) -> None:
@@ -94,7 +113,7 @@ def _by_episode(items: Iterable[Item]) -> dict[str, list[int]]:
 
 
 def _verdicts(store: Store, items: Sequence[Item], use: JudgeUse) -> dict[Key, bool]:
-    found = {}
+    found: dict[Key, bool] = {}
     for episode, actions in _by_episode(items).items():
         standing = standings_of(store, episode, use.judge, use.guideline)
         found |= {(episode, n): said for n in actions if (said := standing[n]) is not None}
@@ -126,10 +145,12 @@ def _judge_row(store: Store, study: Study, use: JudgeUse, report: Report) -> Jud
     )
 
 
-def _ties_waiting(evidence: Evidence, sample: Sequence[Item]) -> int:
+def _ties_waiting(evidence: Evidence) -> int:
     counts = votes(evidence.labels)
     return sum(
         count.total() >= evidence.raters_per_item and count["yes"] == count["no"] > 0
-        for item in sample
-        if item.key not in evidence.settled and (count := counts.get(item.key))
+        for item in evidence.items
+        if item.expected is None
+        and item.key not in evidence.settled
+        and (count := counts.get(item.key))
     )

@@ -1,7 +1,7 @@
 """The event log: the only truth about an episode. Showing it never needs the rules.
 
-Fields may be added, with defaults, and so may kinds; readers skip what they do not know. What another
-engine's file does not hold is None in its log.
+Fields may be added, with defaults, and so may kinds; readers skip what they do not know.
+What another engine's file does not hold is None in its log.
 """
 
 from typing import Any, Literal

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output
+from app.cli.terminal import Output, one_line, tell
 
 
 def import_files(
@@ -30,5 +30,7 @@ def import_files(
     output = Output(as_json)
     with Store.open() as store:
         found = importing.import_files(store, files, team)
-    rows = [info.summary() | {"seats": info.seats, "import": change} for info, change in found]
-    output.give(rows, imported_table(found))
+    for note in dict.fromkeys(note for one in found for note in one.notes):
+        tell(one_line(note))
+    rows = [info.summary() | {"seats": info.seats, "import": change} for info, change, _ in found]
+    output.give(rows, imported_table([(one.info, one.change) for one in found]))

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
+from app.analysis import load_judgments
+from app.exchange import jsonl
 from app.exchange.arrival import MAX_NAME, Arrival
 from app.exchange.merging import Change, merge
-from app.exchange.reading import Broken, read_values
+from app.exchange.reading import Broken, quoted, read_values
 from app.exchange.trajectory.parsing import read_trajectory
-from app.store import EpisodeInfo, Store, imports
+from app.store import EpisodeInfo, Store, counterfactuals, imports, notebooks
 from engine.errors import InputError
 
 _MOST_FAULTS_SHOWN = 20
@@ -18,6 +23,7 @@ _MOST_FAULTS_SHOWN = 20
 class Imported(NamedTuple):
     info: EpisodeInfo
     change: Change
+    notes: list[str]
 
 
 def import_files(store: Store, paths: Sequence[Path], team: str | None = None) -> list[Imported]:
@@ -33,13 +39,13 @@ def import_files(store: Store, paths: Sequence[Path], team: str | None = None) -
         with _noting(faults, path):
             arrivals += [(path, arrival) for arrival in _read(path, team)]
     _refuse_if_any(faults)
-    merged: list[tuple[str, Change]] = []
+    merged: list[tuple[str, Change, list[str]]] = []
     with imports.importing(store.database) as connection:
         for path, arrival in arrivals:
             with _noting(faults, path):
-                merged.append(merge(connection, arrival))
+                merged.append(_store(connection, arrival))
         _refuse_if_any(faults)
-    return [Imported(store.episode(id_), change) for id_, change in merged]
+    return [Imported(store.episode(id_), change, notes) for id_, change, notes in merged]
 
 
 def _read(path: Path, team: str | None) -> list[Arrival]:
@@ -47,7 +53,10 @@ def _read(path: Path, team: str | None) -> list[Arrival]:
     first = next(values, None)
     if first is None:
         raise Broken("", "it is empty.")
-    if isinstance(first.data, dict) and first.data.keys() & {"rounds", "task_definition"}:
+    if jsonl.is_header(first.data):
+        return [_labelled(arrival, team) for arrival in jsonl.read_logs(chain([first], values))]
+    keys = set(first.data) if isinstance(first.data, dict) else set()
+    if keys & {"rounds", "task_definition"} and "kind" not in keys:
         if more := next(values, None):
             raise Broken(more.place, "more follows the trajectory. A file holds one.")
         return [read_trajectory(first.data, team)]
@@ -56,6 +65,34 @@ def _read(path: Path, team: str | None) -> list[Arrival]:
         "this is neither a log from `agentworld export`, which begins with a header line, nor a "
         "trajectory, which is one JSON object with `rounds` and `task_definition`.",
     )
+
+
+def _labelled(arrival: Arrival, team: str | None) -> Arrival:
+    if team not in (None, named := arrival.rows.columns["team"]):
+        raise Broken(
+            arrival.place,
+            f"this log names its team, {quoted(named)}. --team is for trajectory files.",
+        )
+    return arrival
+
+
+def _store(connection: Connection, arrival: Arrival) -> tuple[str, Change, list[str]]:
+    id_, change = merge(connection, arrival)
+    if not arrival.judgments:
+        return id_, change, []
+    before = _judged(connection, id_)
+    try:
+        notes = load_judgments(connection, id_, arrival.judgments)
+    except InputError as error:
+        raise Broken(arrival.place, f"the judgments of episode {id_}: {error}") from None
+    is_news = change == "present" and _judged(connection, id_) != before
+    return id_, "judgments" if is_news else change, notes
+
+
+def _judged(connection: Connection, id_: str) -> object:
+    covers = notebooks.covers(connection, id_)
+    verdicts = {cover: len(notebooks.verdicts(connection, cover, object)) for cover in covers}
+    return verdicts, counterfactuals.read(connection, id_)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from app.exchange.trajectory.writing import to_trajectory
 from app.store import EpisodeInfo, episodes, imports, log
 from engine import events as ev
 
-Change = Literal["new", "extended", "relabelled", "present"]
+Change = Literal["new", "extended", "relabelled", "judgments", "present"]
 
 
 def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
@@ -52,9 +52,12 @@ def _check_same_log(arrival: Arrival, stored: list[tuple[int, bytes]], start: ev
             continue
         # A foreign team's label is the importer's word, and `_label` settles it.
         other = ev.decode(given)
-        if start.is_foreign and isinstance(other, ev.Start):
-            if with_team(other, start.team) == start:
-                continue
+        if (
+            start.is_foreign
+            and isinstance(other, ev.Start)
+            and with_team(other, start.team) == start
+        ):
+            continue
         raise Broken(
             arrival.place,
             f"episode {arrival.rows.episode} is already stored with different content: event "

@@ -67,7 +67,7 @@ def read_values(path: Path) -> Iterator[Value]:
             raise Broken(f"line {line}", f"the value that begins here has {key} twice.") from None
         except ValueError:
             raise Broken(f"line {line}", "a number has thousands of digits.") from None
-        if _is_too_deep(data):
+        if is_too_deep(data):
             raise _too_deep(line)
         yield Value(line, data, text[at:end])
         at = _skip_blank(text, end)
@@ -132,7 +132,7 @@ def _not_json(error: json.JSONDecodeError, first_line: int) -> Broken:
     return Broken(place, f"this is not JSON ({said[0].lower()}{said[1:]}).{began}")
 
 
-def _is_too_deep(data: Any) -> bool:
+def is_too_deep(data: Any) -> bool:
     level = [data] if isinstance(data, dict | list) else []
     for _ in range(MAX_DEPTH):
         parts = (value.values() if isinstance(value, dict) else value for value in level)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from app.running.caps import cap_reached, cap_warnings
+from app.running.folders import without_folders
 from app.running.spec import Terms
 from app.running.steering import Steering
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
@@ -101,6 +102,7 @@ class Runner:
         if isinstance(event, ev.End) and event.status in ("stopped", "error"):
             # A game that broke off in mid-turn is not where its log is, and the log counts.
             event.round, event.state_hash = self._lease.tally.rounds, state_hash(self._folded.state)
+            event.reason = without_folders(event.reason)
         stored = self._lease.append(event)
         self._folded.apply(event)
         await asyncio.wrap_future(stored)

@@ -4,6 +4,7 @@ import asyncio
 
 from pydantic import ValidationError
 
+from app.running.folders import without_folders
 from app.running.runner import Runner
 from app.running.spec import EpisodeSpec, Terms
 from app.store import Conflict, DamagedLog, EpisodeInfo, Store
@@ -21,6 +22,8 @@ async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
     setup = Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
     runner = Runner(store, spec, setup, past=())
     start = runner.episode.start_event()
+    if named := start.scenario["task"]["verifier"]:
+        start.scenario["task"]["verifier"] = without_folders(named)
     runner.hold(await asyncio.to_thread(store.create, start, spec.to_store()), [start])
     return runner
 

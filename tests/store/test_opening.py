@@ -1,7 +1,9 @@
+import importlib
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -16,6 +18,8 @@ from tests.postgres import PASSWORD, free_port
 
 
 def test_migrations_give_the_models_schema(store):
+    for module in Path(address.__file__).parent.glob("*tables.py"):
+        importlib.import_module(f"app.store.{module.stem}")
     with store.database.reading() as connection:
         options = {"version_table": migrations.VERSION_TABLE, "compare_type": True}
         context = MigrationContext.configure(connection, opts=options)

@@ -1,3 +1,29 @@
-from fastapi import APIRouter
+"""Episodes as downloads."""
 
-router = APIRouter()
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from app.exchange.exporting import Format, export_episode
+from app.web.api.needs import PLAIN_TEXT, TheStore
+
+_ForGraphml = Annotated[
+    str | None, Query(max_length=200, pattern=PLAIN_TEXT, description="Only for graphml.")
+]
+
+router = APIRouter(prefix="/episodes", tags=["files"])
+
+
+@router.get("/{episode}/export", response_class=Response)
+def download_episode(
+    store: TheStore,
+    episode: str,
+    format: Format = "jsonl",
+    method: _ForGraphml = None,
+    judge: _ForGraphml = None,
+    guideline: _ForGraphml = None,
+) -> Response:
+    """The file that `agentworld export` writes."""
+    made = export_episode(store, episode, format, method, judge, guideline)
+    headers = {"Content-Disposition": f'attachment; filename="{made.name}"'}
+    return Response(made.content, media_type=made.media_type, headers=headers)

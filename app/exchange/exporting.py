@@ -1,0 +1,108 @@
+"""A stored episode as the bytes of a file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import Literal, NamedTuple, get_args
+
+from annotation.cce.graph import Method
+from app import analysis
+from app.exchange import jsonl
+from app.exchange.graphml import to_graphml
+from app.exchange.provenance import provenance_of
+from app.exchange.trajectory.writing import to_trajectory
+from app.store import DamagedLog, EpisodeInfo, Store, log
+from engine import events as ev
+from engine.errors import InputError, did_you_mean
+
+Format = Literal["jsonl", "trajectory", "html", "graphml"]
+
+# The first ending is the one that a download gets.
+_FILES: dict[Format, tuple[str, tuple[str, ...]]] = {
+    "jsonl": ("application/x-ndjson", (".jsonl", ".ndjson")),
+    "trajectory": ("application/json", (".json",)),
+    "html": ("text/html; charset=utf-8", (".html", ".htm")),
+    "graphml": ("application/graphml+xml", (".graphml",)),
+}
+
+
+class Export(NamedTuple):
+    episode: str
+    name: str
+    media_type: str
+    content: bytes
+
+
+def choose_format(given: str | None, path: PurePath) -> Format:
+    formats: tuple[Format, ...] = get_args(Format)
+    for format_ in formats:
+        if given.lower() == format_ if given else path.suffix.lower() in _FILES[format_][1]:
+            return format_
+    if given:
+        hint = did_you_mean(given, formats) or f" Choose from {', '.join(formats)}."
+        raise InputError(f"There is no format `{given[:40]}`.{hint}")
+    endings = ", ".join(_FILES[format_][1][0] for format_ in formats)
+    raise InputError(
+        f"The name `{path.name}` does not tell the format. End it in one of {endings}, or give "
+        f"--format {'|'.join(formats)}."
+    )
+
+
+def export_episode(
+    store: Store,
+    episode: str,
+    format_: Format,
+    method: str | None = None,
+    judge: str | None = None,
+    guideline: str | None = None,
+) -> Export:
+    """A running episode is exported as far as it has come. No model is ever called."""
+    info = store.episode(episode)
+    if format_ != "graphml" and (method or judge or guideline):
+        raise InputError(f"A method, judge or guideline is chosen for graphml, not for {format_}.")
+    match format_:
+        case "jsonl":
+            content = b"".join(jsonl_of(store, [info]))
+        case "trajectory":
+            events, said = store.log(info.id, info.last_seq), provenance_of(store, info)
+            file = to_trajectory(info.id, info.created_at, events, said)
+            # In ASCII, because scripts that read this format open it in their locale's encoding.
+            content = json.dumps(file, indent=2).encode() + b"\n"
+        case "html":
+            from app.web.offline import replay_html
+
+            content = replay_html(store, info.id).encode()
+        case "graphml":
+            content = _graphml(store, info.id, method, judge, guideline)
+    media_type, endings = _FILES[format_]
+    name = f"{info.id}{'_trajectory' if format_ == 'trajectory' else ''}{endings[0]}"
+    return Export(info.id, name, media_type, content)
+
+
+def jsonl_of(store: Store, episodes: Sequence[EpisodeInfo]) -> Iterator[bytes]:
+    """One file for any number of episodes, of which only one is in memory at a time."""
+    yield jsonl.header_line(len(episodes))
+    for info in episodes:
+        rows = store.read(info.id, limit=info.last_seq)
+        # A file that could not be imported would be no backup.
+        log.decode(info.id, rows)
+        if len(rows) < info.last_seq:
+            raise DamagedLog(f"Event {len(rows) + 1} of episode {info.id} is missing.")
+        judgments = analysis.dump_judgments(store, info.id) if info.status in ev.FINAL else []
+        events = [data for _, data in rows]
+        yield jsonl.episode_lines(info, provenance_of(store, info), events, judgments)
+
+
+def _graphml(
+    store: Store, id_: str, method: str | None, judge: str | None, guideline: str | None
+) -> bytes:
+    record = analysis.load_record(store, id_)
+    is_judged = judge or guideline or not record.has_ledger
+    wanted = method or ("judge" if is_judged else "ledger")
+    methods: tuple[Method, ...] = get_args(Method)
+    chosen = next((known for known in methods if known == wanted), None)
+    if chosen is None:
+        raise InputError(f"There is no method `{wanted[:40]}`. Choose from {', '.join(methods)}.")
+    if chosen != "judge" and (judge or guideline):
+        raise InputError(f"The `{chosen}` method has no judge or guideline.")
+    return to_graphml(id_, record, analysis.graph_of(store, id_, chosen, judge, guideline))

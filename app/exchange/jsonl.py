@@ -1,0 +1,178 @@
+"""Our own format: a header, then for each episode its line, its events and its judgments.
+
+An event has a `kind` and is its stored JSON, byte for byte. Every other line has a `record`.
+The counts only show that no line was lost: an episode's figures come from its events.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from app.exchange.arrival import EPISODE_ID, Arrival, read_time
+from app.exchange.reading import Broken, Value, quoted
+from app.exchange.sense import check_log
+from app.store import EpisodeInfo
+from app.store.imports import Rows
+from engine import events as ev
+
+FORMAT = "agentworld-sandbox"
+VERSION = 1
+
+T = TypeVar("T")
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Header(msgspec.Struct, tag_field="record", tag="header"):
+    format: str
+    version: int
+    episodes: _Count
+
+
+class _Episode(msgspec.Struct, tag_field="record", tag="episode"):
+    id: str
+    created_at: str
+    events: _Count
+    judgments: _Count
+    provenance: dict[str, Any] = {}
+
+
+class _Judgment(msgspec.Struct, tag_field="record", tag="judgment"):
+    data: dict[str, Any]
+
+
+def header_line(episodes: int) -> bytes:
+    return ev.encode(_Header(FORMAT, VERSION, episodes)) + b"\n"
+
+
+def episode_lines(
+    info: EpisodeInfo,
+    provenance: dict[str, Any],
+    events: Sequence[bytes],
+    judgments: Sequence[dict[str, Any]],
+) -> bytes:
+    head = _Episode(info.id, info.created_at.isoformat(), len(events), len(judgments), provenance)
+    lines = [ev.encode(head), *events, *(ev.encode(_Judgment(data)) for data in judgments)]
+    return b"\n".join(lines) + b"\n"
+
+
+def is_header(data: Any) -> bool:
+    return isinstance(data, dict) and data.get("format") == FORMAT
+
+
+@dataclass
+class _Part:
+    place: str
+    head: _Episode
+    raw: list[tuple[str, bytes]] = field(default_factory=list)
+    known: list[ev.Event] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    judgments: list[dict[str, Any]] = field(default_factory=list)
+
+
+def read_logs(values: Iterable[Value]) -> Iterator[Arrival]:
+    """Files that were joined end to end have several headers, and read as one."""
+    part: _Part | None = None
+    promised, found, place = 0, 0, ""
+    for value in values:
+        data, place = value.data, value.place
+        if not isinstance(data, dict) or not data.keys() & {"kind", "record", "format"}:
+            raise Broken(place, "a line should be an object with a `kind` or a `record`.")
+        record = "event" if "kind" in data else "header" if is_header(data) else data.get("record")
+        if part and record in ("header", "episode"):
+            yield _checked(part)
+            part = None
+        if record == "header":
+            promised += _header(value).episodes
+        elif record == "episode":
+            part, found = _Part(place, _decoded(value, _Episode)), found + 1
+        elif part is None and record in ("event", "judgment"):
+            raise Broken(place, f"this {record} comes before any episode's line.")
+        elif part and record == "event":
+            _add_event(part, value)
+        elif part and record == "judgment":
+            part.judgments.append(_decoded(value, _Judgment).data)
+    if part:
+        yield _checked(part)
+    _compare_count(place, "the header", "episodes", promised, found)
+    if not found:
+        raise Broken(place, "the file holds no episode.")
+
+
+def _header(value: Value) -> _Header:
+    version = value.data.get("version")
+    if isinstance(version, int | float) and version > VERSION:
+        raise _newer(value.place, "file", version, VERSION)
+    if version != VERSION:
+        raise Broken(value.place, f"there is no format version {quoted(version)}.")
+    return _decoded(value, _Header)
+
+
+def _newer(place: str, what: str, version: float, known: int) -> Broken:
+    return Broken(
+        place,
+        f"the {what} has format version {quoted(version)}, and this AgentWorld Sandbox reads up "
+        f"to {known}. Upgrade to import a newer {what}.",
+    )
+
+
+def _add_event(part: _Part, value: Value) -> None:
+    kind, seq, expected = value.data["kind"], value.data.get("seq"), len(part.raw) + 1
+    if not (isinstance(kind, str) and kind.isprintable() and 0 < len(kind) <= 100):
+        raise Broken(value.place, f"{quoted(kind)} is no kind of event.")
+    if type(seq) is not int or seq != expected:
+        raise Broken(
+            value.place,
+            f"this event has seq {quoted(seq)} where {expected} is due. A line is missing, "
+            "repeated or out of order.",
+        )
+    if (kind == "start") != (seq == 1):
+        raise Broken(value.place, "a log begins with its one `start` event.")
+    version = value.data.get("format") if seq == 1 else None
+    if isinstance(version, int) and version > ev.LOG_FORMAT:
+        raise _newer(value.place, "log", version, ev.LOG_FORMAT)
+    if part.known and isinstance(end := part.known[-1], ev.End) and end.status in ev.FINAL:
+        raise Broken(value.place, f"the episode had ended as {end.status} before this event.")
+    # As `Any`, so that what a browser could not parse is refused in unknown kinds and fields too.
+    data = _decoded(value, dict[str, Any])
+    # An event that was laid out over several lines must be one line when it is exported again.
+    raw = ev.encode(data) if "\n" in value.text else value.text.encode()
+    try:
+        event = ev.decode(raw)
+    except msgspec.DecodeError as error:
+        raise Broken(value.place, f"this `{kind}` event cannot be read: {error}.") from None
+    part.raw.append((kind, raw))
+    if event is not None:
+        part.known.append(event)
+    part.lines.append(value.line)
+
+
+def _decoded(value: Value, type_: type[T]) -> T:
+    try:
+        return msgspec.json.decode(value.text, type=type_)
+    except msgspec.DecodeError as error:
+        raise Broken(value.place, f"this line cannot be read: {error}.") from None
+
+
+def _checked(part: _Part) -> Arrival:
+    head = part.head
+    if not EPISODE_ID.fullmatch(head.id):
+        raise Broken(part.place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
+    _compare_count(part.place, f"episode {head.id}", "events", head.events, len(part.raw))
+    _compare_count(
+        part.place, f"episode {head.id}", "judgments", head.judgments, len(part.judgments)
+    )
+    if not part.known:
+        raise Broken(part.place, f"episode {head.id} has no events.")
+    check_log(part.known, lambda seq: f"line {part.lines[seq - 1]}")
+    rows = Rows.of(head.id, part.known, part.raw)
+    return Arrival(rows, read_time(head.created_at), head.provenance, part.place, part.judgments)
+
+
+def _compare_count(place: str, who: str, what: str, promised: int, found: int) -> None:
+    if promised != found:
+        cause = "The file is incomplete." if found < promised else "Lines were added."
+        raise Broken(
+            place, f"{who} gives `{what}` as {promised:,}, but there are {found:,}. {cause}"
+        )

@@ -1,0 +1,47 @@
+"""Checks that a log from a file makes sense, so that pages and analyses can trust every log.
+
+It runs no rules: whether the log follows them is for `agentworld verify` to say.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+
+from annotation.findings.true_state import find_faults
+from annotation.record import Record
+from app.exchange.reading import Broken
+from app.exchange.sense.course import Course
+from app.exchange.sense.nonsense import Nonsense
+from app.exchange.sense.start import check_start
+from engine import events as ev
+
+
+def check_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:
+    """`place_of` says where in its file the event with a seq is."""
+    start, last = log[0], log[-1]
+    assert isinstance(start, ev.Start)
+    with _blaming(start, place_of):
+        check_start(start)
+        course = Course(start)
+    for event in log[1:]:
+        with _blaming(event, place_of):
+            course.follow(event)
+    if isinstance(last, ev.End) and last.status in ev.FINAL:
+        # Findings read the state by the task's own rules, in more ways than are worth listing.
+        with _blaming(start, place_of):
+            find_faults(Record(log))
+
+
+@contextmanager
+def _blaming(event: ev.Event, place_of: Callable[[int], str]) -> Iterator[None]:
+    try:
+        yield
+    except (Nonsense, msgspec.DecodeError) as fault:
+        problem = str(fault).rstrip(".")
+    except (LookupError, TypeError, ValueError, ArithmeticError, AssertionError) as error:
+        problem = f"it does not fit the episode's task ({type(error).__name__}: {error})"
+    else:
+        return
+    kind = event.__struct_config__.tag
+    raise Broken(place_of(event.seq), f"`{kind}` event {event.seq}: {problem[:400]}.")

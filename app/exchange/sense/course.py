@@ -1,0 +1,118 @@
+"""The sense of each event in the light of those before it."""
+
+import math
+
+from app.exchange.sense.calls import CheckedCalls
+from app.exchange.sense.nonsense import need, need_among, need_within
+from app.exchange.sense.start import check_hash
+from app.exchange.sense.world import CheckedWorld
+from engine import events as ev
+from engine.world.goals import partial_success
+from engine.world.rules import RULES_VERSION
+from engine.world.state import state_hash
+from engine.world.task import MAX_ROUNDS
+from engine.world.tools import TOOLS
+
+
+class Course:
+    def __init__(self, start: ev.Start) -> None:
+        self._start, self._is_foreign = start, start.is_foreign
+        # Other rules may have other tools, and another way to hash or score.
+        self._has_our_rules = start.rules_version == RULES_VERSION
+        self._world, self._calls = CheckedWorld(start), CheckedCalls()
+        self._round, self._is_round_open, self._actions = 0, False, 0
+        self._waiting: list[str] = []
+        self._check_hash(start.state_hash)
+
+    def follow(self, event: ev.Event) -> None:
+        match event:
+            case ev.RoundStart():
+                self._begin_round(event)
+            case ev.ModelCall():
+                self._check_round(event.round)
+                need(not self._is_foreign, "a log with no rules has no model calls")
+                need_among([event.seat], {None, *self._start.seats}, "seat", "seat")
+                self._calls.add(event)
+            case ev.TurnEvent():
+                self._take_turn(event)
+            case ev.RoundEnd():
+                self._check_round(event.round)
+                need(self._is_round_open, f"round {event.round} is not under way")
+                need(self._is_foreign or not self._waiting, "a seat has yet to take its turn")
+                self._is_round_open = False
+                self._world.apply(event)
+                self._check_hash(event.state_hash)
+            case ev.End():
+                self._end(event)
+
+    def _begin_round(self, event: ev.RoundStart) -> None:
+        need(not self._is_round_open, f"round {self._round} has not ended")
+        follows = event.round > self._round if self._is_foreign else event.round == self._round + 1
+        need(follows, f"round {event.round} cannot follow round {self._round}")
+        need_within(event.round, 1, self._start.rounds or MAX_ROUNDS, "round")
+        need_among(event.seats, self._start.seats, "seats", "seat")
+        need(len(set(event.seats)) == len(event.seats), "`seats` names a seat twice")
+        self._round, self._is_round_open, self._waiting = event.round, True, list(event.seats)
+
+    def _check_round(self, round_: int) -> None:
+        need(round_ == self._round, f"it has round {round_}, but the log is at {self._round}")
+
+    def _take_turn(self, turn: ev.TurnEvent) -> None:
+        self._check_round(turn.round)
+        need(self._is_round_open, f"round {turn.round} is not under way")
+        need_among([turn.seat], self._start.seats, "seat", "seat")
+        need(turn.seat in self._waiting, f"`{turn.seat}` has no turn left in this round")
+        if not self._is_foreign:
+            self._waiting.remove(turn.seat)
+        if isinstance(turn, ev.Action):
+            self._act(turn)
+
+    def _act(self, action: ev.Action) -> None:
+        due = self._actions
+        need(action.number == due, f"it has number {action.number} where {due} is due")
+        need(
+            (action.outcome == "unknown") == self._is_foreign,
+            "an outcome is `unknown` in a log with no rules, and only there",
+        )
+        need(not (self._is_foreign and action.links), "a log with no rules has no links")
+        if self._has_our_rules:
+            need_among([action.tool], TOOLS, "tool", "tool")
+        need_among([link.action for link in action.links], range(due), "links", "earlier action")
+        if message := action.message:
+            is_own = (message.sender, message.round) == (action.seat, action.round)
+            need(is_own, "its message has another sender or round")
+            need_among([message.to], {None, *self._start.seats}, "message.to", "seat")
+        self._world.apply(action)
+        self._actions += 1
+
+    def _end(self, end: ev.End) -> None:
+        self._check_round(end.round)
+        self._check_hash(end.state_hash)
+        earlier = range(self._actions)
+        for numbers in end.met_by:
+            need_among(numbers, earlier, "met_by", "earlier action")
+        need_among(end.kept_alive_by, earlier, "kept_alive_by", "earlier action")
+        if end.status in ev.FINAL:
+            is_whole = len(end.met_by) == len(self._start.checkpoints)
+            need(is_whole, "`met_by` needs one list for each checkpoint")
+        need(self._is_foreign or end.status != "unverified", "a log with rules has an outcome")
+        due = self._partial(end)
+        agrees = end.partial == due or (end.partial and due and math.isclose(end.partial, due))
+        need(agrees, f"`partial` is {end.partial}, but the log gives {due}".replace("None", "null"))
+        need(end.status != "succeeded" or due == 1, "it succeeded with a checkpoint unmet")
+
+    def _partial(self, end: ev.End) -> float | None:
+        if self._is_foreign:
+            return 1.0 if end.status == "succeeded" else None
+        if end.status not in ev.FINAL:
+            return None
+        required = [point.required for point in self._start.checkpoints]
+        return partial_success(self._world.folded.achieved, required)
+
+    def _check_hash(self, stored: str | None) -> None:
+        check_hash(self._start, stored, "state_hash")
+        if self._has_our_rules:
+            need(
+                stored == state_hash(self._world.folded.state),
+                "the effects so far do not give its `state_hash`, so a line up to here was changed",
+            )

@@ -1,0 +1,108 @@
+"""The sense of the state, and of each change to it."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from app.exchange.sense.nonsense import Nonsense, need, need_among, need_within
+from engine import events as ev
+from engine.fold import Folded
+from engine.world.game import Delta
+from engine.world.sight import SightChanges
+from engine.world.things import Thing
+from engine.world.tiles import Tile
+
+_KINDS = {kind.__struct_config__.tag: kind for kind in Thing.__subclasses__()}
+_FARTHEST = 10**9
+
+
+class _ForeignSeat(msgspec.Struct, forbid_unknown_fields=True):
+    kind: Literal["seat"]
+    id: str
+    type: str
+    x: int | None
+    y: int | None
+    hp: int | None
+    max_hp: int | None
+
+
+class _LaterThing(msgspec.Struct):
+    """Of a kind that this version does not know."""
+
+    kind: str
+    id: str
+    type: str
+    x: int
+    y: int
+
+
+class CheckedWorld:
+    def __init__(self, start: ev.Start) -> None:
+        self._start, self._is_foreign = start, start.is_foreign
+        self._check_sight(start.sight, start.state)
+        self.folded = Folded(start)
+        self._check_things(start.state)
+        self._check_achieved(start.achieved)
+
+    def apply(self, event: ev.Action | ev.RoundEnd) -> None:
+        delta, state = event.delta, self.folded.state
+        for id_, fields in delta.effects.items():
+            if id_ in state:
+                kind = state[id_]["kind"]
+                need(fields.get("kind", kind) == kind, f"its effects change the kind of `{id_}`")
+            else:
+                is_new = fields.get("kind") not in (None, "seat") and not self._is_foreign
+                need(is_new, f"`delta.effects` names `{id_}`, which is no thing")
+        self._check_sight(delta.sight, {*state, *delta.effects} if delta.sight else ())
+        self.folded.apply(event)
+        self._check_things(delta.effects)
+        self._check_shown(delta)
+        if delta.achieved is not None:
+            self._check_achieved(delta.achieved)
+
+    def _check_shown(self, delta: Delta) -> None:
+        state = self.folded.state
+        if self._is_foreign:
+            need(not delta.paths and not delta.sight, "a log with no map has no paths or sight")
+        need_among(delta.paths, state, "delta.paths", "thing")
+        for id_, path in delta.paths.items():
+            need(path, f"the path of `{id_}` is empty")
+            self._check_tiles(id_, path)
+        for cue in delta.cues:
+            need_among((cue.source, cue.target), state, "delta.cues", "thing")
+            need_within(cue.amount, 0, _FARTHEST, "amount")
+            if cue.kind == "give" and cue.target in self._start.seats:
+                need_among([cue.source], self._start.seats, "delta.cues", "seat")
+
+    def _check_things(self, ids: Iterable[str]) -> None:
+        for id_ in ids:
+            fields = self.folded.state[id_]
+            kind = _ForeignSeat if self._is_foreign else _KINDS.get(str(fields.get("kind")))
+            try:
+                msgspec.convert(fields, kind or _LaterThing)
+            except msgspec.ValidationError as error:
+                raise Nonsense(f"the state of `{id_}` cannot be read: {error}") from None
+            need(fields["id"] == id_, f"the state of `{id_}` has another id")
+            if self._is_foreign:
+                for name in ("x", "y", "hp", "max_hp"):
+                    need_within(fields[name], -_FARTHEST, _FARTHEST, name)
+            else:
+                self._check_tiles(id_, [(fields["x"], fields["y"])])
+
+    def _check_tiles(self, id_: str, tiles: list[Tile]) -> None:
+        rows = self._start.scenario["map"]["rows"]
+        on_map = all(0 <= y < len(rows) and 0 <= x < len(rows[0]) for x, y in tiles)
+        need(on_map, f"`{id_}` is off the map")
+
+    def _check_sight(self, changes: SightChanges, things: Iterable[str]) -> None:
+        need_among(changes, self._start.seats, "sight", "seat")
+        possible = {sign + id_ for id_ in things for sign in "+-"}
+        for entries in changes.values():
+            need_among(entries, possible, "sight", "thing with + or - before it")
+
+    def _check_achieved(self, achieved: list[int]) -> None:
+        points = self._start.checkpoints
+        need(len(achieved) == len(points), "`achieved` needs one number for each checkpoint")
+        for amount, point in zip(achieved, points, strict=True):
+            need_within(amount, 0, point.required, "achieved")

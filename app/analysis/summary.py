@@ -95,7 +95,8 @@ def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
             view.audits = [audit(graph, reference) for reference in exact]
             view.usage = _spent(notebooks.replies(connection, cover))
             methods.append(view)
-        reviews = {cover.judge: {} for cover in also} | stored_reviews(connection, id_)
+        reviews = stored_reviews(connection, id_)
+        reviews |= {cover.judge: {} for cover in also if cover.judge not in reviews}
         messages = reviewable(record)
         chat_reviews = [
             ChatReview(

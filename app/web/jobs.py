@@ -98,10 +98,10 @@ class Jobs:
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
         judge = self.judge(judge_name) if judge_name else None
-        guideline = judge and (guideline or shipped_guideline())
+        guideline = guideline or shipped_guideline()
         id_, actions, messages = await asyncio.to_thread(self._measure, episode, judge)
         # Nothing is awaited from here on, so two requests cannot both find no job.
-        key = id_, judge and judge.name, guideline and guideline.version
+        key = (id_, judge.name, guideline.version) if judge else (id_, None, None)
         if (job := self._jobs.get(key)) and job.status == "running":
             return job
         self._check_room()

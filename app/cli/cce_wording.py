@@ -1,0 +1,151 @@
+"""An analysis in words. Every figure names its method, and only the judged one is the paper's."""
+
+from collections.abc import Iterator, Sequence
+
+from annotation.cce.audit import Audit
+from annotation.cce.figures import Figures, Trace
+from app.analysis.scoring import Score
+from app.analysis.summary import Spent
+from app.cli.terminal import one_line, table
+from app.cli.wording import dollars
+
+Rows = Iterator[tuple[str, str]]
+
+_NAMES = {"judge": "judged", "ledger": "ledger", "counterfactual": "counterfactual"}
+_ABOUT = {
+    "ledger": "The engine's exact chain. It never credits chat, and is not the paper's CCE.",
+    "counterfactual": "Necessary actions only. Teammates do not react, so it never credits chat. "
+    "It is not the paper's CCE.",
+}
+_REFERENCES = {"ledger": "ledger", "counterfactual": "necessary"}
+_MOST_NUMBERS = 12
+
+
+def report(scores: Sequence[Score]) -> str:
+    first = scores[0]
+    status = first.view.figures.status
+    outcome = "has no known outcome" if status == "unverified" else status
+    parts = [f"Episode {first.episode} {outcome}."]
+    for score in scores:
+        parts += _method(score)
+    return "\n\n".join([*parts, _findings(scores), *map(one_line, first.notes)])
+
+
+def problem(score: Score) -> str | None:
+    """Why the command's status is 1, and how to go on."""
+    if score.error:
+        return (
+            f"{one_line(score.error)}\nEvery verdict so far is stored. To go on, run the same "
+            "command again: it asks only for what is missing."
+        )
+    if not score.unjudged:
+        return None
+    return (
+        f"`{one_line(str(score.view.judge))}` has no readable verdict on "
+        f"{_count(len(score.unjudged), 'action')}. Run it again with --judge to ask about those."
+    )
+
+
+def _method(score: Score) -> Iterator[str]:
+    figures = score.view.figures
+    name, trace = _NAMES[figures.method], figures.progress or figures
+    about = _ABOUT.get(figures.method) or one_line(
+        f"The paper's CCE, by the judge {figures.judge} under guideline {figures.guideline}."
+    )
+    yield f"{about}\n{table([*_headline(figures, name), *_judging(score)])}"
+    measure = f"{name} {'progress share' if figures.progress else 'CCE'}"
+    shares = [(seat, _share(share)) for seat, share in trace.per_seat.items()]
+    yield table([("SEAT", measure.upper()), *shares])
+    if trace.hand_overs:
+        head = ("FROM ROLE", "TO ROLE", "HAND-OVERS", "COUNTED", f"{name.upper()} EDGES")
+        rows = [
+            (h.giver, h.receiver, h.transfers, h.contributing, h.edges) for h in trace.hand_overs
+        ]
+        yield table([head, *rows])
+
+
+def _headline(figures: Figures, name: str) -> Rows:
+    title, total = name.capitalize(), figures.total
+    if figures.progress is None:
+        yield f"{title} CCE", _ratio(figures.cce, figures, total)
+    else:
+        scored = "0 (a failed episode scores 0)" if figures.cce == 0 else "not scored"
+        yield f"{title} CCE", scored
+        share = _ratio(figures.progress.progress_share, figures.progress, total)
+        yield f"{title} progress share", f"{share}; this is not CCE"
+    if figures.method != "judge":
+        measure = "progress share" if figures.progress else "ratio"
+        yield "Chat's share of actions", _share(figures.chat_share)
+        yield f"{title} {measure} without chat", _share((figures.progress or figures).without_chat)
+
+
+def _judging(score: Score) -> Rows:
+    if not (usage := score.view.usage):
+        return
+    if score.unjudged:
+        yield "Unjudged actions", _numbers(score.unjudged)
+    for audit in score.view.audits:
+        yield f"Audit: {_REFERENCES[audit.against]} actions", _audit(audit)
+    yield "Trace", _spent(usage)
+    if (review := score.review) and review.messages:
+        left = len(review.unreviewed)
+        read = f"{review.messages - left:,} of {_count(review.messages, 'message')} reviewed"
+        yield "Chat", read + (f"; nothing is known of the other {left:,}" if left else "")
+        if review.usage.calls:
+            yield "Chat review", _spent(review.usage)
+    elif not review:
+        yield "Chat", "not reviewed: the episode has no ledger or true state"
+
+
+def _ratio(share: float | None, trace: Trace, total: int) -> str:
+    counted = f"{len(trace.contributing):,} of {_count(total, 'action')}"
+    if share is not None:
+        return f"{share:.3f} ({counted})"
+    if trace.bounds is None:
+        return "unknown (no actions)"
+    low, high = trace.bounds
+    return f"unknown, from {low:.3f} to {high:.3f} ({counted}, {len(trace.unjudged):,} unjudged)"
+
+
+def _audit(audit: Audit) -> str:
+    unjudged = f"; {audit.unjudged:,} unjudged" if audit.unjudged else ""
+    if audit.missed_share is None:
+        return f"none to check{unjudged}"
+    which = f": {_numbers(audit.missed)}" if audit.missed else ""
+    missed = f"{len(audit.missed):,} of {audit.checked:,} ({audit.missed_share:.3f})"
+    return f"the judge missed {missed}{which}{unjudged}"
+
+
+def _spent(usage: Spent) -> str:
+    read, written = (
+        "unknown" if n is None else f"{n:,}" for n in (usage.input_tokens, usage.output_tokens)
+    )
+    split = f"{usage.split_calls:,} split to fit the context" if usage.split_calls else "none split"
+    faulty = f", {usage.faulty_calls:,} with a faulty reply" if usage.faulty_calls else ""
+    dropped = f"; not sent: {', '.join(usage.dropped_settings)}" if usage.dropped_settings else ""
+    return (
+        f"{_count(usage.calls, 'stored call')} ({split}{faulty}); tokens {read} in, {written} out; "
+        f"cost {dollars(usage.cost)}{dropped}"
+    )
+
+
+def _findings(scores: Sequence[Score]) -> str:
+    found = sorted(dict.fromkeys(f for s in scores for f in s.findings), key=lambda f: f.action)
+    if not found:
+        return "No findings."
+    rows = [(f.action, f.round, f.seat, f.title, f.judge or "the log", f.text) for f in found]
+    return table([("ACTION", "ROUND", "SEAT", "FINDING", "FROM", "WHAT HAPPENED"), *rows])
+
+
+def _share(share: float | None) -> str:
+    return "-" if share is None else f"{share:.3f}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _numbers(actions: Sequence[int]) -> str:
+    more = len(actions) - _MOST_NUMBERS
+    listed = ", ".join(f"#{number}" for number in actions[:_MOST_NUMBERS])
+    return listed + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,11 @@
+import pytest
+
+from app.store import Store
+from tests.store.conftest import mock_key, postgres, store, url  # noqa: F401
+
+
+@pytest.fixture
+def sqlite():
+    """The database that commands use, for tests that do not depend on its kind."""
+    with Store.open() as opened:
+        yield opened

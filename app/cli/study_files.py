@@ -8,7 +8,6 @@ import typer
 
 from app.cli import options, study_options
 from app.cli.terminal import Output, one_line, tell
-from engine.errors import InputError
 
 
 def export(
@@ -30,6 +29,7 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a study's labels, with who gave each and when."""
+    from app.exchange.saving import save
     from app.store import Store
     from app.studies import as_file, export_rows, find_study
 
@@ -42,7 +42,7 @@ def export(
     if study.is_holding_out:
         tell("The held-out episodes are left out until you open them.")
     if output:
-        _write(output, data)
+        save(output, [data])
         done = {"file": str(output), "format": format_, "rows": len(rows)}
         Output(as_json).give(done, f"Wrote {len(rows):,} rows to {one_line(str(output))}.")
     elif as_json:
@@ -78,10 +78,3 @@ def import_(
         *done.notes,
     ]
     Output(as_json).give(vars(done), "\n".join(map(one_line, lines)))
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

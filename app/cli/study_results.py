@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options, study_options
-from app.cli.terminal import Output, one_line, tell
+from app.cli.terminal import Output, one_line
 
 
 def judge(
@@ -20,37 +20,35 @@ def judge(
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=64, help="How many episodes at a time.")
     ] = 4,
+    context: Annotated[
+        int | None,
+        typer.Option(metavar="TOKENS", min=1000, help="Longer requests to the judge are split."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Have a judge trace the study's episodes, under the raters' guideline. It can be resumed."""
     import asyncio
-    import signal
 
     from annotation.judge.guideline import find_guideline
     from app.analysis import find_judge
-    from app.cli.study_wording import JudgeProgress, coverage
+    from app.cli.cce_progress import watched
     from app.store import Store
     from app.studies import StudyJudging, find_study
     from engine.errors import RunError
 
-    def interrupted(number: int, _frame: object) -> None:
-        judging.stop("Stopped, after storing the calls in flight.")
-        # A second one ends the process at once, and loses only those calls.
-        signal.signal(number, signal.SIG_DFL)
-
     output, who = Output(as_json), find_judge(model, api_base)
     words = find_guideline(guideline) if guideline else None
-    with Store.open() as store:
-        judging = StudyJudging(store, find_study(store, name), who, words, JudgeProgress().show)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, interrupted)
-        tell(f"Judging {judging.state.episodes} episode(s). Ctrl-C stops; what is judged is kept.")
-        run = asyncio.run(judging.run(concurrency))
-    output.give(
-        vars(run), f"{one_line(run.judge)} under {one_line(run.guideline)}: {coverage(run)}"
+    with Store.open() as store, watched() as progress:
+        progress.begin(who)
+        judging = StudyJudging(store, find_study(store, name), who, words, progress.watch)
+        run = asyncio.run(judging.run(concurrency, context))
+    text = (
+        f"{run.judge} under {run.guideline}: {run.judged:,} of {run.actions:,} actions judged, "
+        f"and {run.episodes_done} of {run.episodes} episodes whole."
     )
+    output.give(vars(run), one_line(text))
     if run.error:
-        raise RunError(run.error)
+        raise RunError(one_line(run.error))
 
 
 def report(

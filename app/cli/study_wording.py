@@ -1,13 +1,11 @@
 """Studies and their progress, in words for a terminal."""
 
-import time
 from collections.abc import Sequence
 
-from app.cli.terminal import one_line, table, tell
-from app.studies import JudgeRun, StudySummary
+from app.cli.terminal import one_line, table
+from app.studies import StudySummary
 from app.studies.caveats import moment
 
-_SECONDS_A_LINE = 2.0
 _WHO = {"person": "People", "model": "Models"}
 
 
@@ -44,20 +42,3 @@ def summary_text(study: StudySummary) -> str:
     ]
     head = ("rater", "kind", "link", "practice", "labelled", "free to label")
     return f"{text}\n\n{table([head, *raters])}" if raters else text
-
-
-def coverage(run: JudgeRun) -> str:
-    return (
-        f"{run.judged:,} of {run.actions:,} actions judged, "
-        f"{run.episodes_done} of {run.episodes} episodes whole."
-    )
-
-
-class JudgeProgress:
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def show(self, run: JudgeRun) -> None:
-        if (now := time.monotonic()) >= self._due:
-            self._due = now + _SECONDS_A_LINE
-            tell(coverage(run))

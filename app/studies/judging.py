@@ -2,13 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
+from annotation.judge.asking import DEFAULT_CONTEXT
 from annotation.judge.guideline import Guideline
 from app.analysis import Judge, run_judge, standings_of
-from app.analysis.watch import Stage, Watch
+from app.analysis.watch import Watch
 from app.store import Store, studies
 from app.store.study_info import Study
 from engine.errors import InputError, RunError
@@ -33,8 +36,19 @@ class JudgeRun:
     error: str | None = None
 
 
+class _EpisodeWatch(Watch):
+    """Has its own progress, and stops with the whole run."""
+
+    def __init__(self, whole: Watch, on_progress: Callable[[int], None]) -> None:
+        super().__init__(lambda _stage, done, _total: on_progress(done))
+        self._whole = whole
+
+    def check(self) -> None:
+        self._whole.check()
+
+
 class StudyJudging:
-    """`state` is kept up to date as it runs."""
+    """`state` is kept up to date as it runs. `watch` hears of its progress, and can stop it."""
 
     def __init__(
         self,
@@ -42,75 +56,67 @@ class StudyJudging:
         study: Study,
         judge: Judge,
         guideline: Guideline | None = None,
-        on_progress: Callable[[JudgeRun], None] = lambda _: None,
+        watch: Watch | None = None,
     ) -> None:
         """Without a `guideline`, the judge reads the words that the raters read."""
         judge.check(store)
-        self._store, self._judge, self._on_progress = store, judge, on_progress
+        self._store, self._judge, self.watch = store, judge, watch or Watch()
         self._guideline = guideline or study.guideline
         with store.database.reading() as connection:
             items = studies.items(connection, study.id).values()
         self._sizes = {item.episode: item.episode_size for item in items}
         self._judged = dict.fromkeys(self._sizes, 0)
-        self._watches: list[Watch] = []
-        self._why_stopped: str | None = None
         self.state = JudgeRun(study.name, judge.name, self._guideline.version)
         self.state.episodes, self.state.actions = len(self._sizes), sum(self._sizes.values())
-        for episode, size in self._sizes.items():
-            stored = standings_of(store, episode, judge.name, self._guideline.version)
-            self._count(episode, size - stored.count(None))
+        for episode in self._sizes:
+            self._count(episode, self._stored(episode))
 
-    def stop(self, reason: str) -> None:
-        """It ends once the calls in flight are stored. A signal handler may call this."""
-        self._why_stopped = self._why_stopped or reason
-        for watch in list(self._watches):
-            watch.stop(reason)
-
-    async def run(self, concurrency: int = CONCURRENCY) -> JudgeRun:
+    async def run(self, concurrency: int = CONCURRENCY, context: int | None = None) -> JudgeRun:
         waiting = iter([id_ for id_, size in self._sizes.items() if self._judged[id_] < size])
 
-        async def work() -> None:
-            for episode in waiting:
-                await self._trace(episode)
+        async def work(episodes: Iterable[str]) -> None:
+            for episode in episodes:
+                if not self.watch.stop_reason:
+                    await self._trace(episode, context or DEFAULT_CONTEXT)
 
         # One episode first, so that a wrong key or model name costs one call.
-        if first := next(waiting, None):
-            await self._trace(first)
-        await asyncio.gather(*(work() for _ in range(concurrency)))
+        await work(islice(waiting, 1))
+        await asyncio.gather(*(work(waiting) for _ in range(concurrency)))
         state = self.state
         if left := state.actions - state.judged:
-            why = self._why_stopped or f"The judge gave no readable verdict on {left:,} action(s)."
-            state.error = f"{why} What it has judged is stored; run it again to go on."
+            why = self.watch.stop_reason or f"It gave no readable verdict on {left:,} action(s)."
+            state.error = f"{why} What the judge has said is stored; run it again to go on."
         state.status = "error" if state.error else "done"
         return state
+
+    async def _trace(self, episode: str, context: int) -> None:
+        def progress(done: int) -> None:
+            self._count(episode, done)
+            self.watch.progress("trace", self.state.judged, self.state.actions)
+
+        store, judge, watch = self._store, self._judge, _EpisodeWatch(self.watch, progress)
+        try:
+            await run_judge(
+                store, episode, judge, self._guideline, context=context, review=False, watch=watch
+            )
+        except (InputError, RunError) as error:
+            self.watch.stop(str(error))
+        except Exception:
+            log.exception("The judging of episode %s broke off.", episode)
+            self.watch.stop("The program met an error of its own. Its terminal has the details.")
+        # Progress counts success actions from the start, but a report only once a reply is stored.
+        with suppress(RunError):
+            self._count(episode, await asyncio.to_thread(self._stored, episode))
+
+    def _stored(self, episode: str) -> int:
+        standings = standings_of(self._store, episode, self._judge.name, self._guideline.version)
+        return len(standings) - standings.count(None)
 
     def _count(self, episode: str, done: int) -> None:
         before, size = self._judged[episode], self._sizes[episode]
         self._judged[episode] = done
         self.state.judged += done - before
         self.state.episodes_done += (done == size) - (before == size)
-
-    async def _trace(self, episode: str) -> None:
-        def progress(_stage: Stage, done: int, _total: int) -> None:
-            self._count(episode, done)
-            self._on_progress(self.state)
-
-        self._watches.append(watch := Watch(progress))
-        try:
-            if self._why_stopped:
-                return
-            left = await run_judge(
-                self._store, episode, self._judge, self._guideline, review=False, watch=watch
-            )
-        except (InputError, RunError) as error:
-            self.stop(str(error))
-        except Exception:
-            log.exception("The judging of episode %s broke off.", episode)
-            self.stop("The program met an error of its own. Its terminal has the details.")
-        else:
-            progress("trace", self._sizes[episode] - left.unjudged, self._sizes[episode])
-        finally:
-            self._watches.remove(watch)
 
 
 class BackgroundJudges:
@@ -134,5 +140,5 @@ class BackgroundJudges:
 
     async def close(self) -> None:
         for run in self._runs.values():
-            run.stop("The server was shut down.")
+            run.watch.stop("The server was shut down.")
         await asyncio.gather(*self._tasks)

@@ -1,0 +1,75 @@
+import pytest
+
+from app import studies as st
+from engine.errors import InputError
+from tests.studies.studying import create, import_text, items_of, rater, work
+
+NOTE = '=SUM(A1), "木材🪵"\n</script>'
+
+
+@pytest.mark.parametrize("format_", ["csv", "jsonl"])
+def test_an_export_imports_into_the_same_study_in_another_database(lite, pg, format_):
+    here, there = (create(store, size=12, checks=2) for store in (lite, pg))
+    for kind, names in (("person", ["=first", "second"]), ("model", ["mock a", "mock b"])):
+        first = rater(lite, here, names[0], kind)
+        work(lite, first, lambda item: "yes" if item.position > 3 else "unsure")
+        work(lite, rater(lite, here, names[1], kind), "no")
+        st.save_label(lite, first, 1, "yes", NOTE)
+        for tie in st.tie_queue(lite, here, kind):
+            st.settle_tie(lite, here, tie.position, "yes", given_by=kind)
+    rows = st.label_rows(lite, here)
+    data = st.as_file(rows, format_)
+    assert format_ != "csv" or (b",=" not in data and b',"=' not in data)
+
+    done = import_text(pg, there, data)
+    assert (done.added, done.added + done.settlements, done.unchanged) == (56, len(rows), 0)
+    assert sorted(map(str, st.label_rows(pg, there))) == sorted(map(str, rows))
+    for kind in ("person", "model"):
+        assert st.study_report(pg, there, kind) == st.study_report(lite, here, kind)
+    again = import_text(pg, there, data)
+    assert (again.added, again.settlements, again.unchanged, again.new_raters) == (
+        0,
+        0,
+        len(rows),
+        [],
+    )
+    assert len(st.label_rows(pg, there, history=True)) == len(rows)
+
+
+def test_a_bad_row_is_named_by_its_line_and_nothing_is_imported(store):
+    study = create(store)
+    (taken,) = work(store, rater(store, study, "first"), limit=1)
+    taken = "{}:{}".format(*taken)
+    free = "{}:{}".format(*items_of(store, study)[0].key)
+    before = st.label_rows(store, study, history=True)
+    faults = [
+        ("nowhere:1,second,yes,person", "line 3: the study `pilot` has no item `nowhere:1`"),
+        ("17,second,yes,person", "line 3: .* EPISODE:ACTION"),
+        (f"{taken},FIRST,no,person", "line 3: the study already has another label"),
+        (f"{taken},first,yes,model", "line 3: `first` is a person in this study"),
+        (f"{taken},ledger,yes,model", "line 3: Reports and files use `ledger`"),
+        (f"{free.replace(':', ':0')},second,no,person", "line"),
+    ]
+    for row, words in faults:
+        with pytest.raises(InputError, match=words):
+            import_text(store, study, f"item,rater,label,given_by\n{free},second,y,person\n{row}")
+    with pytest.raises(InputError, match="people or models"):
+        import_text(store, study, f"item,rater,label\n{free},second,yes")
+    with pytest.raises(InputError, match="line 2: it says that a model"):
+        import_text(store, study, f"item,rater,label,given_by\n{free},second,y,model", "person")
+    assert st.label_rows(store, study, history=True) == before
+    assert [found.name for found in st.raters_of(store, study)] == ["first"]
+
+
+def test_imported_labels_fill_places_and_their_rater_can_go_on_by_link(store):
+    study = create(store, raters_per_action=1)
+    first = rater(store, study, "first")
+    sheet = st.export_rows(store, study, blank=True)
+    filled = [row | {"rater": "second", "label": "N"} for row in sheet[:5]]
+    done = import_text(store, study, st.as_file(filled, "csv"), "person")
+    assert (len(sheet), done.added, done.new_raters) == (8, 5, ["second"])
+    assert [row.status for row in st.study_summary(store, study).raters] == ["active", "imported"]
+    assert len(work(store, first, limit=2)) == 2
+    second = st.rater_by_token(store, st.invite(store, study, "second", replace=True))
+    assert st.rater_item(store, second, 5).answer == "no"
+    assert len(work(store, second)) == 1 and work(store, first) == []

@@ -9,7 +9,11 @@ export function addShortcut(keys, meaning, run) {
   shortcuts.push({ keys, meaning, run });
 }
 
-const keyName = (key) => NAMES[key] ?? (/^[A-Z]$/.test(key) ? `Shift+${key}` : key.toUpperCase());
+function keyName(key) {
+  if (key.startsWith("Shift+")) return `Shift+${keyName(key.slice(6))}`;
+  if (/^[A-Z]$/.test(key)) return `Shift+${key}`;
+  return NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase());
+}
 
 export function showShortcuts() {
   const dialog = document.getElementById("keys");
@@ -36,8 +40,9 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
   // Caps Lock must not turn a plain letter into its Shift shortcut.
   const key = event.key?.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
-  const shortcut = shortcuts.find(({ keys, run }) => run && keys.includes(key));
-  if (!shortcut || isForTarget(event)) return;
+  const find = (name) => shortcuts.find(({ keys, run }) => run && keys.includes(name));
+  const name = event.shiftKey && find(`Shift+${key}`) ? `Shift+${key}` : key;
+  if (!find(name) || isForTarget(event)) return;
   event.preventDefault();
-  shortcut.run(key);
+  find(name).run(name);
 });

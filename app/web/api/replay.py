@@ -1,3 +1,25 @@
-from fastapi import APIRouter
+"""What the replay page loads. These routes are the page's own, and no part of the public API."""
 
-router = APIRouter()
+from fastapi import APIRouter, Response
+
+from app.analysis.summary import summarise
+from app.studies import labels_on
+from app.web.api.needs import TheStore
+from app.web.replaying.events import replay_events
+from app.web.replaying.network import replay_graph
+from engine.events import encode
+
+router = APIRouter(prefix="/episodes/{episode}/replay", include_in_schema=False)
+
+
+@router.get("/events")
+def get_replay_events(store: TheStore, episode: str, view: str = "") -> Response:
+    events = replay_events(store.log(episode), view)
+    return Response(encode(events), media_type="application/json")
+
+
+@router.get("/graph")
+def get_replay_graph(store: TheStore, episode: str) -> Response:
+    summary = summarise(store, episode)
+    graph = replay_graph(store.log(episode), summary) | {"labels": labels_on(store, episode)}
+    return Response(encode(graph), media_type="application/json")

@@ -39,7 +39,7 @@ export class Episode {
   apply(event) {
     this.seq = event.seq;
     if (event.delta) this.#change(event.delta);
-    if (event.message) this.messages.push(event.message);
+    if (event.message) this.messages.push({ ...event.message, seq: event.seq });
     switch (event.kind) {
       case "round_start":
         this.round = event.round;

@@ -1,7 +1,9 @@
 // Which view is on show. It lives in the URL: nothing for the world, `?view=SEAT`, or `?view=*`.
 import { fill, h } from "../dom.js";
 import { iconElement } from "../icons.js";
+import { addShortcut } from "../keys.js";
 import { tokenElement } from "../looks.js";
+import { asked, urlWith } from "../url.js";
 
 export const WORLD = "";
 // No seat can have this name.
@@ -9,8 +11,13 @@ export const ALL = "*";
 // With more seats than this, only the chosen one's name has room.
 const NAMED_SEATS = 6;
 
-const urlOf = (view) =>
-  location.pathname + (view === WORLD ? "" : `?view=${encodeURIComponent(view)}`);
+const urlOf = (view) => urlWith({ view: view === WORLD ? null : view });
+
+export function addViewKeys(views) {
+  addShortcut(["w"], "World view", () => views.choose(WORLD));
+  addShortcut(["a"], "All views", () => views.choose(ALL));
+  addShortcut(["[", "]"], "Previous or next view", (key) => views.step(key === "]" ? 1 : -1));
+}
 
 export class Views {
   #host;
@@ -24,7 +31,7 @@ export class Views {
   }
 
   get current() {
-    return new URLSearchParams(location.search).get("view") ?? WORLD;
+    return asked("view") ?? WORLD;
   }
 
   choose(view) {

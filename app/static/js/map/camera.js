@@ -6,6 +6,11 @@ const MIN_GRID_SCALE = 0.05;
 const GLIDE_MS = 260;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
+function boxAround(tiles) {
+  const [xs, ys] = [tiles.map(({ x }) => x + 0.5), tiles.map(({ y }) => y + 0.5)];
+  return [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+}
+
 export class Camera {
   x = 0;
   y = 0;
@@ -51,22 +56,21 @@ export class Camera {
     this.#goal = this.#confined({ x, y, scale: this.#allowed(scale) });
   }
 
-  /** Aims at tiles, with `margin` pixels around them. Unless `exactly`, a fair view is kept. */
-  frame(tiles, margin, exactly) {
-    if (!tiles.length) return;
-    const [xs, ys] = [tiles.map(({ x }) => x + 0.5), tiles.map(({ y }) => y + 0.5)];
-    const [left, right, top, bottom] = [
-      Math.min(...xs),
-      Math.max(...xs),
-      Math.min(...ys),
-      Math.max(...ys),
-    ];
+  scaleToFrame(tiles, margin) {
+    const [left, right, top, bottom] = boxAround(tiles);
     const room = (size) => Math.max(size - 2 * margin, size / 2);
-    const scale = Math.min(
+    return Math.min(
       room(this.width) / (right - left),
       room(this.height) / (bottom - top),
       MAX_FRAMED_SCALE,
     );
+  }
+
+  /** Aims at tiles, with `margin` pixels around them. Unless `exactly`, a fair view is kept. */
+  frame(tiles, margin, exactly) {
+    if (!tiles.length) return;
+    const [left, right, top, bottom] = boxAround(tiles);
+    const scale = this.scaleToFrame(tiles, margin);
     const now = this.#goal ?? this;
     const holds = (low, high, middle, size) =>
       Math.max(middle - low, high - middle) * now.scale <= size / 2 - margin / 2;

@@ -38,7 +38,11 @@ export class Markers {
 
   /** Lays the markers out, and says whether any is still sliding to its place. */
   arrange({ episode, camera, motion, now, elapsed, small }) {
-    const seatRadius = small ? clamp(camera.scale * 0.8, 7, 12) : clamp(camera.scale * 0.7, 13, 24);
+    // From far off, pieces of the full size would bury the land.
+    const least = clamp(camera.scale * 2.4, 8, 13);
+    const seatRadius = small
+      ? clamp(camera.scale * 0.8, 7, 12)
+      : clamp(camera.scale * 0.7, least, 24);
     const [things, seats] = [[], []];
     for (const thing of episode.things.values()) {
       if (!isPlaced(thing)) continue;

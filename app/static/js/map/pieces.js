@@ -136,7 +136,7 @@ function drawRoute(ctx, camera, route, colour) {
   }
 }
 
-export function drawPieces(ctx, { markers, episode, camera, followed, live }) {
+export function drawPieces(ctx, { markers, episode, camera, followed, live, actor }) {
   const thinking = live ? episode.thinking : [];
   for (const { thing, x, y, foot, radius, route } of markers.all) {
     if (route && thing.kind === "seat")
@@ -150,7 +150,7 @@ export function drawPieces(ctx, { markers, episode, camera, followed, live }) {
     ctx.globalAlpha = marker.remembered ? 0.45 : 1;
     const marks = {
       thinking: thinking.includes(id),
-      ringed: id === followed || id === episode.viewer,
+      ringed: id === followed || id === episode.viewer || id === actor,
     };
     if (kind === "seat") drawSeat(ctx, marker, episode.looks.get(id), marks);
     else drawThing(ctx, marker);

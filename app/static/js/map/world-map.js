@@ -16,6 +16,8 @@ import { Twin } from "./twin.js";
 import { font, placeFont } from "./type.js";
 
 const ZOOM_STEP = 1.4;
+// In pixels a tile: a team framed smaller than the first is too far off to see one seat at work.
+const [FAR_SCALE, CLOSE_SCALE] = [11, 17];
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Sends a "follow" event whenever `followed` changes. */
@@ -31,6 +33,7 @@ export class WorldMap extends EventTarget {
   #details = new Details();
   #lifetime = new AbortController();
   #pointer = null;
+  #spot = { seat: null, close: false };
   // The camera keeps to the action until the user moves it.
   #steered = false;
   #jump = true;
@@ -91,6 +94,13 @@ export class WorldMap extends EventTarget {
   set live(live) {
     if (live !== this.#live) this.#redraw();
     this.#live = live;
+  }
+
+  /** Rings the seat that acts. With `close`, the camera goes to it if the team is far apart. */
+  spotlight(seat, close) {
+    this.#reframe ||= close !== this.#spot.close && !this.followed;
+    this.#spot = { seat, close };
+    this.#redraw();
   }
 
   /** Keeps a seat in the middle, or with null goes back to framing the action. */
@@ -174,7 +184,14 @@ export class WorldMap extends EventTarget {
       motion: this.#motion,
       markers: this.#markers,
     };
-    return { ...parts, dark, ...this.#options, followed: this.followed, live: this.#live };
+    return {
+      ...parts,
+      dark,
+      ...this.#options,
+      followed: this.followed,
+      live: this.#live,
+      actor: this.#spot.seat,
+    };
   }
 
   #tileOf(id, now) {
@@ -200,11 +217,14 @@ export class WorldMap extends EventTarget {
         ? seats.filter(({ retired }) => !retired)
         : seats;
       const action = [...busy, ...all.filter(({ kind }) => kind === "site")];
-      camera.frame(
-        this.#options.frameAll ? all : action,
-        this.#options.small ? 22 : 72,
-        this.#reframe,
-      );
+      const margin = this.#options.small ? 22 : Math.min(72, camera.height / 6);
+      const actor = this.#spot.close && seats.find(({ id }) => id === this.#spot.seat);
+      if (actor && camera.scaleToFrame([...action, actor], margin) < FAR_SCALE)
+        camera.centre(actor.x + 0.5, actor.y + 0.5, CLOSE_SCALE);
+      else {
+        const framed = this.#options.frameAll ? all : actor ? [...action, actor] : action;
+        camera.frame(framed, margin, this.#reframe);
+      }
     }
     this.#reframe = false;
   }

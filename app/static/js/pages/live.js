@@ -3,7 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { addShortcut } from "../keys.js";
 import { Commands } from "../live/commands.js";
 import { GridStage, SeatStage, WorldStage } from "../live/stages.js";
-import { ALL, Views, WORLD } from "../live/views.js";
+import { ALL, Views, WORLD, addViewKeys } from "../live/views.js";
 import { Run } from "../net/run.js";
 import { Stream } from "../net/stream.js";
 import { showFigures } from "../panes/figures.js";
@@ -70,7 +70,7 @@ function showEvents(episode, events) {
 function showInfo(info) {
   commands.update(info);
   showFigures(part("figures"), info);
-  showOutcome(part("outcome"), info);
+  showOutcome(part("outcome"), info, `/episodes/${id}/replay`);
   stage?.setLive(info.status === "running");
 }
 
@@ -88,9 +88,7 @@ function showConnection(state, reason) {
   fill(part("stage"), h("p", { class: "empty literal" }, `${reason} `, way));
 }
 
-addShortcut(["w"], "World view", () => views.choose(WORLD));
-addShortcut(["a"], "All views", () => views.choose(ALL));
-addShortcut(["[", "]"], "Previous or next view", (key) => views.step(key === "]" ? 1 : -1));
+addViewKeys(views);
 addShortcut(["j", "k"], "Earlier or later turn, in a seat's view", (key) =>
   stage?.turns?.step(key === "k" ? 1 : -1),
 );

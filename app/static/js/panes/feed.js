@@ -48,14 +48,14 @@ export class Feed {
     new ResizeObserver(() => this.#pinned && this.pin()).observe(this.#scroller);
   }
 
-  /** `items` may have grown since the last call. Another array starts the list afresh. */
+  /** `items` may have grown or shrunk since the last call. Another array starts the list afresh. */
   update(items, rowOf) {
     this.#rowOf = rowOf;
     if (items !== this.#items) {
       [this.#items, this.#from, this.#to, this.#pinned] = [items, 0, 0, true];
       this.#list.replaceChildren();
     }
-    if (this.#pinned) this.pin();
+    if (this.#pinned || items.length < this.#to) this.pin();
     else this.#show(this.#from, Math.min(items.length, this.#from + WINDOW));
   }
 

@@ -10,7 +10,9 @@ export function showFigures(host, info) {
     Cost: money(info.cost),
     Refused: count(info.refused),
     "Lost turns": count(info.lost_turns),
-    Elapsed: duration((until - Date.parse(info.created_at)) / 1000),
+    // An import's times are those of its file and of its arrival here.
+    Elapsed:
+      info.origin === "import" ? "unknown" : duration((until - Date.parse(info.created_at)) / 1000),
   };
   fill(
     host,

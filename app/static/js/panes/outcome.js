@@ -17,7 +17,8 @@ const OUTCOMES = {
   },
 };
 
-export function showOutcome(host, { status, reason, partial, rounds, actions }) {
+/** With `replay`, a URL, it links there. */
+export function showOutcome(host, { status, reason, partial, rounds, actions }, replay) {
   const outcome = OUTCOMES[status];
   const key = outcome ? `${status} ${rounds} ${reason}` : "";
   if (host.dataset.shown === key) return;
@@ -25,7 +26,7 @@ export function showOutcome(host, { status, reason, partial, rounds, actions }) 
   if (!outcome) return fill(host);
   const score =
     partial == null
-      ? outcome.advice
+      ? (outcome.advice ?? "How much of the goal was met is not recorded.")
       : `${percent(partial)} of the goal met, in ${plural(actions, "action")}.`;
   const heading = h("strong", {}, `${outcome.heading} in round ${rounds}.`);
   const text = h(
@@ -35,8 +36,7 @@ export function showOutcome(host, { status, reason, partial, rounds, actions }) 
     ` ${reason} `,
     h("span", { class: "muted" }, score),
   );
-  fill(
-    host,
-    h("p", { class: `notice outcome ${outcome.tone}` }, iconElement("state", outcome.icon), text),
-  );
+  const link = replay && h("a", { class: "button", href: replay }, "Open the replay");
+  const icon = iconElement("state", outcome.icon);
+  fill(host, h("p", { class: `notice outcome ${outcome.tone}` }, icon, text, link));
 }

@@ -1,4 +1,4 @@
-// The Chat and Actions panes, as two tabs.
+// The Chat and Actions panes, as tabs. A page can add tabs of its own.
 import { fill, h, setText } from "../dom.js";
 import { callOf, faultOf } from "../episode/wording.js";
 import { count } from "../format.js";
@@ -6,11 +6,12 @@ import { iconElement } from "../icons.js";
 import { tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
 
-function row({ looks }, seat, round, attributes, heading, text) {
+function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
+  const name = onclick ? h("button", { type: "button", class: "covers", onclick }, seat) : seat;
   const head = h(
     "p",
     { class: "row-head" },
-    h("strong", {}, seat),
+    h("strong", {}, name),
     heading,
     h("span", { class: "row-round" }, `r${round}`),
   );
@@ -18,11 +19,12 @@ function row({ looks }, seat, round, attributes, heading, text) {
   return h("li", attributes, tokenElement(looks.get(seat)), h("div", {}, head, body));
 }
 
-function chatRow(episode, { sender, to, round, text }) {
-  return row(episode, sender, round, {}, to && h("span", { class: "muted" }, `to ${to}`), text);
+function chatRow(episode, { sender, to, round, text }, onclick) {
+  const heading = to && h("span", { class: "muted" }, `to ${to}`);
+  return row(episode, { seat: sender, round }, {}, heading, text, onclick);
 }
 
-function turnRow(episode, turn) {
+function turnRow(episode, turn, onclick) {
   const fault = faultOf(turn);
   const heading = [
     h(
@@ -36,11 +38,11 @@ function turnRow(episode, turn) {
   const attributes = { "data-fault": fault, "data-seq": turn.seq };
   return row(
     episode,
-    turn.seat,
-    turn.round,
+    turn,
     attributes,
     heading,
     turn.message?.text ?? turn.result ?? turn.reason,
+    onclick,
   );
 }
 
@@ -54,52 +56,75 @@ const TABS = [
   { name: "Actions", items: "turns", rowOf: turnRow, empty: "No turn has been taken yet." },
 ];
 
+function feedTab({ name, items, rowOf, empty }, onpick) {
+  const [total, feed] = [h("span", { class: "tab-count" }), new Feed(name, empty)];
+  return {
+    name,
+    total,
+    element: feed.element,
+    // A lost turn is listed, but is no action.
+    tally: (episode) => episode[items].filter(({ kind }) => kind !== "lost_turn").length,
+    update: (episode) =>
+      feed.update(episode[items], (item) => rowOf(episode, item, onpick && (() => onpick(item)))),
+  };
+}
+
 export class TalkPane {
   #tabs;
   #chosen = 0;
+  #lazy;
+  #episode = null;
 
-  constructor(host) {
-    this.#tabs = TABS.map((tab, index) => {
+  /**
+   * `before` and `after` are more tabs, each with a `name`, an `element` and `update(episode)`.
+   * With `onpick`, a row is a button that hands over its turn or message. With `lazy`, a tab is
+   * brought up to date only while it is on show.
+   */
+  constructor(host, { before = [], after = [], onpick, lazy = false } = {}) {
+    this.#lazy = lazy;
+    const feeds = TABS.map((tab) => feedTab(tab, onpick));
+    this.#tabs = [...before, ...feeds, ...after].map((tab, index) => {
       const id = tab.name.toLowerCase();
-      const [total, feed] = [h("span", { class: "tab-count" }), new Feed(tab.name, tab.empty)];
       const attributes = { type: "button", role: "tab", id: `${id}-tab`, "aria-controls": id };
       const button = h(
         "button",
         { ...attributes, onclick: () => this.#choose(index) },
         tab.name,
-        total,
+        tab.total,
       );
-      const panel = h(
-        "div",
-        { role: "tabpanel", id, "aria-labelledby": `${id}-tab` },
-        feed.element,
-      );
-      return { ...tab, total, feed, button, panel };
+      const panel = h("div", { role: "tabpanel", id, "aria-labelledby": `${id}-tab` }, tab.element);
+      return { ...tab, button, panel };
     });
-    const onkeydown = ({ key }) => {
-      if (key !== "ArrowLeft" && key !== "ArrowRight") return;
-      this.next();
+    let clicked = false;
+    const onpointerup = () => (clicked = true);
+    const onfocusout = () => (clicked = false);
+    const onkeydown = (event) => {
+      const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      // After a click, the arrows are still the page's.
+      if (!by || clicked) return;
+      event.preventDefault();
+      this.next(by);
       this.#tabs[this.#chosen].button.focus();
     };
     const buttons = this.#tabs.map(({ button }) => button);
     fill(
       host,
-      h("div", { class: "tabs", role: "tablist", onkeydown }, buttons),
+      h("div", { class: "tabs", role: "tablist", onkeydown, onpointerup, onfocusout }, buttons),
       this.#tabs.map(({ panel }) => panel),
     );
     this.#choose(0);
   }
 
   update(episode) {
-    for (const { items, rowOf, total, feed } of this.#tabs) {
-      // A lost turn is listed, but is no action.
-      setText(total, count(episode[items].filter(({ kind }) => kind !== "lost_turn").length));
-      feed.update(episode[items], (item) => rowOf(episode, item));
-    }
+    this.#episode = episode;
+    this.#tabs.forEach(({ total, tally, update }, index) => {
+      if (tally) setText(total, count(tally(episode)));
+      if (!this.#lazy || index === this.#chosen) update(episode);
+    });
   }
 
-  next() {
-    this.#choose((this.#chosen + 1) % this.#tabs.length);
+  next(by = 1) {
+    this.#choose((this.#chosen + by + this.#tabs.length) % this.#tabs.length);
   }
 
   #choose(chosen) {
@@ -109,5 +134,6 @@ export class TalkPane {
       button.tabIndex = index === chosen ? 0 : -1;
       panel.hidden = index !== chosen;
     });
+    if (this.#lazy && this.#episode) this.#tabs[chosen].update(this.#episode);
   }
 }

@@ -8,7 +8,7 @@ const text = (content) => h("pre", { dir: "auto" }, content);
 const part = (heading, ...content) =>
   h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
 
-function messageText({ content, tool_calls }) {
+export function messageText({ content, tool_calls }) {
   const said = Array.isArray(content)
     ? content.map((piece) => piece.text ?? json(piece))
     : [content];
@@ -45,7 +45,7 @@ export class TurnPane {
   );
   #latest = h("button", { type: "button", onclick: () => this.step(Infinity) }, "Latest");
 
-  /** `load(seq)` promises a turn as the API gives it. It is asked only for a model's turns. */
+  /** `load(seq)` promises a turn as the API gives it. It is asked for what the event lacks. */
   constructor(load) {
     this.#load = load;
     const steps = h("p", { class: "turn-steps" }, this.#earlier, this.#later, this.#latest);
@@ -57,7 +57,7 @@ export class TurnPane {
     );
   }
 
-  /** `episode` is a seat's view, so its turns are that seat's alone. */
+  /** In a seat's view the turns are that seat's alone. */
   update(episode) {
     if (episode !== this.#episode) [this.#episode, this.#index] = [episode, null];
     this.#refresh();
@@ -74,25 +74,27 @@ export class TurnPane {
   async #refresh() {
     const { turns, start, viewer } = this.#episode;
     const index = this.#index ?? turns.length - 1;
-    const turn = turns[index] ?? null;
+    let turn = turns[index] ?? null;
     this.#earlier.disabled = index < 1;
     this.#later.disabled = this.#latest.disabled = this.#index === null;
     if (turn === this.#shown || this.#loading) return;
     this.#shown = turn;
+    if (!turn) setText(this.#title, "Sent and replied");
     if (!turn)
       return fill(
         this.#body,
         h(
           "p",
           { class: "empty" },
-          `${viewer} has had no turn yet. What it is sent will show here.`,
+          `${viewer ? `${viewer} has had no` : "Nobody has had a"} turn yet. What it is sent will show here.`,
         ),
       );
     this.#loading = true;
     let content;
     try {
-      const { calls } =
-        start.seats[viewer].agent === "model" ? await this.#load(turn.seq) : { calls: [] };
+      const whole = start.seats[turn.seat].agent !== "model" && "observation" in turn;
+      const { calls = [], ...texts } = whole ? {} : await this.#load(turn.seq);
+      turn = { ...turn, ...texts };
       content = calls.length
         ? calls.map((call) => this.#call(call, turn))
         : this.#withoutModel(turn);
@@ -108,10 +110,14 @@ export class TurnPane {
         h("button", { type: "button", onclick }, "Try again"),
       );
     }
-    setText(this.#title, `Its turn in round ${turn.round}`);
+    setText(this.#title, `${viewer ? "Its" : `${turn.seat}'s`} turn in round ${turn.round}`);
     const fault = faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn));
     const repairs = turn.repairs?.map((repair) => h("p", { class: "hint" }, `Repaired: ${repair}`));
-    fill(this.#body, content, part(["Result ", fault], text(turn.result ?? turn.reason), repairs));
+    fill(
+      this.#body,
+      content,
+      part(["Result ", fault], text((turn.result ?? turn.reason) || "(not recorded)"), repairs),
+    );
     this.#loading = false;
     this.#refresh();
   }
@@ -130,8 +136,8 @@ export class TurnPane {
   }
 
   #withoutModel(turn) {
-    const { start, viewer } = this.#episode;
-    const seat = start.seats[viewer];
+    const { start } = this.#episode;
+    const seat = start.seats[turn.seat];
     return [
       h(
         "p",
@@ -141,7 +147,7 @@ export class TurnPane {
       part(
         "Sent",
         this.#folded("Briefing", () => `${start.briefing}\n\n${seat.brief}`),
-        text(turn.observation),
+        text(turn.observation || "(not recorded)"),
       ),
       turn.reasoning && part("Reasoning", text(turn.reasoning)),
       turn.tool && part("Reply", text(`${turn.tool} ${JSON.stringify(turn.args)}`)),

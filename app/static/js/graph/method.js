@@ -1,0 +1,61 @@
+// One method's causal graph, and its headline figure in words.
+
+/** Only the whole reads as 1, and only nothing as 0. */
+export function ratio(value, digits = 3) {
+  const least = 10 ** -digits;
+  return (value > 0 && value < 1 ? Math.max(least, Math.min(1 - least, value)) : value).toFixed(
+    digits,
+  );
+}
+
+const NAMES = { ledger: "Ledger", counterfactual: "Counterfactual", judge: "Judged" };
+
+export class Method {
+  #causes;
+  #effects;
+
+  /** `stored` is a method as the API gives it, and `edges` are pyvis's for that method. */
+  constructor(stored, edges) {
+    Object.assign(this, stored);
+    this.edges = edges;
+    this.#causes = Map.groupBy(edges, ({ to }) => to);
+    this.#effects = Map.groupBy(edges, ({ from }) => from);
+    this.kind = NAMES[this.method] ?? this.method;
+    this.name = this.judge ? `Judge ${this.judge}` : this.kind;
+    /** The figures that the drawing shows: short of a win, those of the progress made. */
+    this.traced = this.figures.progress ?? this.figures;
+  }
+
+  /** True, false, or null while unjudged. */
+  standing = (action) => this.nodes[action].contributing;
+  causes = (action) => this.#causes.get(action) ?? [];
+  effects = (action) => this.#effects.get(action) ?? [];
+
+  /** All that an action drew on, however indirectly. */
+  ancestry(action) {
+    const [nodes, edges] = [new Set([action]), []];
+    for (const node of nodes) {
+      for (const edge of this.causes(node)) {
+        nodes.add(edge.from);
+        edges.push(edge);
+      }
+    }
+    nodes.delete(action);
+    return { nodes, edges };
+  }
+
+  get cce() {
+    const { cce, bounds, unjudged, status } = this.figures;
+    if (cce != null) return cce === 0 && status === "failed" ? "0" : ratio(cce);
+    return bounds && unjudged.length ? between(bounds) : "not scored";
+  }
+
+  /** Null for a win. */
+  get progressShare() {
+    if (!this.figures.progress) return null;
+    const { progress_share: share, bounds } = this.figures.progress;
+    return share != null ? ratio(share) : bounds ? between(bounds) : "unknown";
+  }
+}
+
+const between = ([least, most]) => `${ratio(least)} to ${ratio(most)}`;

@@ -1,0 +1,129 @@
+// Joins the replay's parts to one cursor. `source` is the server, or the exported file itself.
+import { fill, h, setText } from "../dom.js";
+import { Method } from "../graph/method.js";
+import { loadVis } from "../graph/network.js";
+import { GraphPanel } from "../graph/panel.js";
+import { addShortcut } from "../keys.js";
+import { addViewKeys } from "../live/views.js";
+import { looksOf } from "../looks.js";
+import { addMapKeys } from "../pages/map-keys.js";
+import { showFigures } from "../panes/figures.js";
+import { GoalPane } from "../panes/goal.js";
+import { TalkPane } from "../panes/talk.js";
+import { TurnPane } from "../panes/turn.js";
+import { followAddress } from "./address.js";
+import { Cursor } from "./cursor.js";
+import { FindingsPane } from "./findings.js";
+import { JobsForm } from "./jobs.js";
+import { showScores } from "./scores.js";
+import { Theatre } from "./theatre.js";
+import { addTransport } from "./transport.js";
+import { WhyPane } from "./why.js";
+
+const part = (id) => document.getElementById(id);
+
+function sayFailure(host, error, again) {
+  const retry = h("button", { type: "button", onclick: again }, "Try again");
+  fill(host, h("p", { class: "empty literal" }, `${error.message} `, retry));
+}
+
+class Replay {
+  #source;
+  #info;
+  #cursor;
+  #story;
+  #scrubber;
+  #why;
+  #findings;
+  #graph = null;
+  #jobs = null;
+
+  constructor(source, info, events) {
+    const [start, cursor] = [events[0], new Cursor(events)];
+    [this.#source, this.#info, this.#cursor] = [source, info, cursor];
+    this.#story = { start, looks: looksOf(start.seats), actions: cursor.actions };
+    followAddress(cursor);
+    this.#scrubber = addTransport(part("transport"), cursor, events);
+    this.#why = new WhyPane({ ...this.#story, cursor, source, info });
+    this.#findings = new FindingsPane(this.#story, cursor);
+    showFigures(part("figures"), info);
+    this.#addTheatre(events);
+  }
+
+  #addTheatre(events) {
+    const [cursor, source] = [this.#cursor, this.#source];
+    const goal = new GoalPane(part("goal"));
+    const prompt = new TurnPane((seq) => source.turn(seq));
+    const talk = new TalkPane(part("talk"), {
+      before: [
+        { name: "Why", element: this.#why.element, update: () => this.#why.update() },
+        { name: "Prompt", element: prompt.element, update: (episode) => prompt.update(episode) },
+      ],
+      after: [{ name: "Findings", ...this.#findings.tab }],
+      onpick: ({ seq }) => cursor.go(cursor.indexOfSeq(seq)),
+      lazy: true,
+    });
+    const onshow = (episode) => {
+      goal.update(episode);
+      talk.update(episode);
+      setText(part("round"), String(episode.round));
+      part("rounds-used").value = episode.round;
+    };
+    const theatre = new Theatre(part("stage"), part("views"), { source, cursor, events, onshow });
+    addShortcut(["j", "k"], "The same seat's earlier or later turn", (key) =>
+      cursor.stepTurn(key === "k" ? 1 : -1, theatre.viewer ?? cursor.moment.turn?.seat),
+    );
+    addShortcut(["c"], "Next tab: Why, Prompt, Chat, Actions, Findings", () => talk.next());
+    addViewKeys(theatre.views);
+    addMapKeys(() => theatre.stage?.map);
+    theatre.open();
+  }
+
+  /** Loads the graphs and findings, or loads them again. */
+  async analyse() {
+    const [graph] = await Promise.all([this.#source.graph(), loadVis()]);
+    const edges = Map.groupBy(graph.network.edges, ({ method }) => method);
+    const methods = graph.methods.map((each) => new Method(each, edges.get(each.key) ?? []));
+    const analysis = { ...graph, ...this.#story, methods };
+    this.#graph ??= new GraphPanel(part("graph"), this.#cursor, this.#info, (...choice) =>
+      this.#explain(...choice),
+    );
+    this.#graph.show(analysis);
+    this.#scrubber.showFindings(graph.findings);
+    this.#findings.show(graph);
+    if (!part("jobs")) return;
+    this.#jobs ??= new JobsForm(part("jobs"), this.#source, async (finished) => {
+      await this.analyse();
+      if (finished) this.#graph.chooseResultOf(finished);
+    });
+    this.#jobs.offer(analysis);
+  }
+
+  #explain(analysis, method) {
+    this.#why.use(analysis, method);
+    showScores(part("scores"), analysis, method, this.#cursor);
+    const graphml = document.querySelector('[data-format="graphml"]');
+    if (!graphml) return;
+    const asks = method && {
+      method: method.method,
+      judge: method.judge,
+      guideline: method.guideline,
+    };
+    const given = Object.entries({ format: "graphml", ...asks }).filter(([, value]) => value);
+    graphml.search = new URLSearchParams(given);
+    graphml.parentElement.hidden = !method;
+  }
+}
+
+export async function openReplay(source) {
+  let loaded;
+  try {
+    loaded = await Promise.all([source.info(), source.events(null)]);
+  } catch (error) {
+    return sayFailure(part("stage"), error, () => openReplay(source));
+  }
+  const replay = new Replay(source, ...loaded);
+  const analyse = () =>
+    replay.analyse().catch((error) => sayFailure(part("graph"), error, analyse));
+  if ("finished" in part("replay").dataset) analyse();
+}

@@ -1,0 +1,17 @@
+// Where a served replay gets its data. `file-source.js` answers the same questions from a file.
+import { request } from "../net/api.js";
+
+export function serverSource(id) {
+  const path = `/api/episodes/${id}`;
+  return {
+    info: () => request(path),
+    events: (view) =>
+      request(`${path}/replay/events${view ? `?${new URLSearchParams({ view })}` : ""}`),
+    turn: (seq) => request(`${path}/turns/${seq}`),
+    graph: () => request(`${path}/replay/graph`),
+    judgeCalls: ({ judge, guideline }, action) =>
+      request(`${path}/analysis/calls?${new URLSearchParams({ judge, guideline, action })}`),
+    jobs: () => request(`${path}/analysis/jobs`),
+    startJob: (job) => request(`${path}/analysis`, job),
+  };
+}

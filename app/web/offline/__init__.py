@@ -1,0 +1,25 @@
+"""A replay as one HTML file, which needs no server and makes no network request."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from app.store import Store
+from app.web.offline import assets
+from app.web.offline.parts import packed_parts
+
+__all__ = ["replay_html"]
+
+# Not the pages' own environment: importing that would bring in the whole server.
+_templates = Environment(
+    loader=FileSystemLoader(assets.STATIC.parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def replay_html(store: Store, id_: str) -> str:
+    """It holds every view, prompt and stored analysis, but no rater's label."""
+    episode = store.episode(id_)
+    template = _templates.get_template("replay_file.html")
+    return template.render(episode=episode, parts=packed_parts(store, episode), inline=assets)

@@ -1,0 +1,72 @@
+"""An exported replay's data, in the parts that `replay/file-source.js` reads."""
+
+import gzip
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from app.analysis import judge_calls
+from app.analysis.summary import Summary, summarise
+from app.store import EpisodeInfo, Store
+from app.web.replaying.events import replay_events
+from app.web.replaying.network import replay_graph
+from engine import events as ev
+
+
+def packed_parts(store: Store, episode: EpisodeInfo) -> dict[str, str]:
+    """Base64 has no `<`, so no text can end the element that holds it."""
+    return {
+        name: b64encode(gzip.compress(ev.encode(part), 6, mtime=0)).decode()
+        for name, part in _parts(store, episode)
+    }
+
+
+def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
+    log = store.log(episode.id, limit=episode.last_seq)
+    start = log[0]
+    assert isinstance(start, ev.Start)
+    yield "info", episode
+    yield "world", replay_events(log)
+    for index, seat in enumerate(start.seats):
+        yield f"view-{index}", replay_events(log, seat)
+    yield "seats", list(start.seats)
+    yield "turns", _turns(log)
+    if episode.status in ev.FINAL:
+        summary = summarise(store, episode.id)
+        yield "graph", replay_graph(log, summary) | {"labels": []}
+        yield "judges", _judges(store, summary)
+
+
+def _turns(log: Sequence[ev.Event]) -> dict[str, Any]:
+    """Requests stay packed as the log has them. Spelt out, each would repeat all before it."""
+    calls = [event for event in log if isinstance(event, ev.ModelCall)]
+    names = ("seat", "round", "observation", "reasoning")
+    return {
+        "texts": {
+            turn.seq: {name: getattr(turn, name) for name in names}
+            for turn in log
+            if isinstance(turn, ev.TurnEvent)
+        },
+        "calls": [msgspec.structs.replace(call, blocks={}) for call in calls],
+        "blocks": {key: text for call in calls for key, text in call.blocks.items()},
+    }
+
+
+def _judges(store: Store, summary: Summary) -> dict[str, Any]:
+    """A judge's requests repeat one another's lines, so each line is kept once, and numbered."""
+    lines: dict[str, int] = {}
+    calls: dict[str, list[dict[str, Any]]] = {}
+    for method in summary.methods:
+        if method.judge is None:
+            continue
+        stored = judge_calls(store, summary.episode, method.judge, method.guideline)
+        calls[method.key] = msgspec.to_builtins(stored)
+        for message in (
+            m for call in calls[method.key] for m in call["request"].get("messages", [])
+        ):
+            if isinstance(text := message.get("content"), str):
+                numbers = [lines.setdefault(line, len(lines)) for line in text.split("\n")]
+                message["content"] = {"lines": numbers}
+    return {"lines": list(lines), "calls": calls}

@@ -1,0 +1,1 @@
+"""What the replay page is given, whether it is served or exported."""

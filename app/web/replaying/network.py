@@ -1,0 +1,87 @@
+"""The causal graphs as pyvis lays them out for vis-network: a lane a seat, a column a round."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from pyvis.network import Network  # type: ignore[import-untyped]
+
+from app.analysis.summary import MethodView, Summary
+from engine import events as ev
+
+# The page scrolls, picks and explains by itself, so vis-network only draws.
+_OPTIONS = {
+    "autoResize": False,
+    "physics": False,
+    "layout": {"improvedLayout": False},
+    "nodes": {"fixed": True, "chosen": False},
+    "edges": {"chosen": False},
+    "interaction": dict.fromkeys(("dragNodes", "dragView", "zoomView", "selectable"), False),
+}
+
+
+class _Ids(set[int]):
+    """pyvis searches its list of ids for each node and edge, which is quadratic."""
+
+    append = set.add
+
+
+def replay_graph(log: Sequence[ev.Event], summary: Summary) -> dict[str, Any]:
+    """The summary, with every method's edges moved into one `network`."""
+    return msgspec.structs.asdict(summary) | {
+        "methods": [_without_edges(method) for method in summary.methods],
+        "network": _network(log, summary.methods),
+    }
+
+
+def _without_edges(method: MethodView) -> dict[str, Any]:
+    view: dict[str, Any] = msgspec.to_builtins(msgspec.structs.replace(method, edges=[]))
+    for holder in (view, view["figures"], view["figures"]["progress"] or {}):
+        holder.pop("edges", None)
+    return view
+
+
+def _network(log: Sequence[ev.Event], methods: Sequence[MethodView]) -> dict[str, Any]:
+    """Positions count columns and lanes; the page turns them into pixels."""
+    start = log[0]
+    assert isinstance(start, ev.Start)
+    lanes = {seat: y for y, seat in enumerate(start.seats)}
+    rounds = _rounds(log)
+    network = Network(directed=True)
+    network.node_ids = _Ids()
+    network.set_options(json.dumps(_OPTIONS))
+    taken = Counter[tuple[int, str]]()
+    for action in (event for event in log if isinstance(event, ev.Action)):
+        cell = action.round, action.seat
+        x = rounds[action.round]["x"] + taken[cell]
+        network.add_node(action.number, shape="custom", x=x, y=lanes[action.seat])
+        taken[cell] += 1
+    for method in methods:
+        for edge in method.edges:
+            network.add_edge(
+                edge.source, edge.target, method=method.key, kind=edge.kind, reason=edge.reason
+            )
+    nodes, edges, *_, options = network.get_network_data()
+    return {
+        "nodes": nodes,
+        "edges": edges,
+        "options": json.loads(options),
+        "lanes": list(lanes),
+        "rounds": list(rounds.values()),
+    }
+
+
+def _rounds(log: Sequence[ev.Event]) -> dict[int, dict[str, int]]:
+    """Each round's columns. In another engine a seat may act more than once in a round."""
+    turns = [event for event in log if isinstance(event, ev.TurnEvent)]
+    widths = {turn.round: 1 for turn in turns}
+    cells = Counter((turn.round, turn.seat) for turn in turns if isinstance(turn, ev.Action))
+    for (round_, _), actions in cells.items():
+        widths[round_] = max(widths[round_], actions)
+    rounds, x = {}, 0
+    for round_, width in widths.items():
+        rounds[round_] = {"round": round_, "x": x, "width": width}
+        x += width
+    return rounds

@@ -165,7 +165,7 @@ class _Header(msgspec.Struct):
     kind: str
 
 
-_KINDS = {kind.__struct_config__.tag for kind in AnyEvent.__args__}
+KINDS = {kind.__struct_config__.tag for kind in AnyEvent.__args__}
 _decode_header = msgspec.json.Decoder(_Header).decode
 _decode = msgspec.json.Decoder[AnyEvent](AnyEvent).decode
 encode = msgspec.json.Encoder().encode
@@ -176,6 +176,6 @@ def decode(data: bytes) -> AnyEvent | None:
     try:
         return _decode(data)
     except msgspec.ValidationError:
-        if _decode_header(data).kind in _KINDS:
+        if _decode_header(data).kind in KINDS:
             raise
         return None

@@ -5,12 +5,16 @@ import typer
 
 from app.cli import options
 from app.cli.terminal import Output
+from engine.errors import InputError
 
 
 def export(
     episode: options.Episode,
     file: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The file to write, or - for standard output."
+        ),
     ],
     format_: Annotated[
         str | None,
@@ -42,9 +46,15 @@ def export(
     from app.exchange.saving import save
     from app.store import Store
 
-    output, chosen = Output(as_json), choose_format(format_, file)
+    chosen, is_piped = choose_format(format_, file), str(file) in ("-", "/dev/stdout")
+    if is_piped and as_json:
+        raise InputError("Standard output cannot hold both the file and --json.")
+    output = Output(as_json)
     with Store.open() as store:
         made = export_episode(store, episode, chosen, method, judge, guideline)
+    if is_piped:
+        typer.echo(made.content, nl=False)
+        return
     save(file, [made.content])
     size = len(made.content)
     output.give(

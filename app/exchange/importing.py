@@ -55,6 +55,8 @@ def _read(path: Path, team: str | None) -> list[Arrival]:
         raise Broken("", "it is empty.")
     if jsonl.is_header(first.data):
         return [_labelled(arrival, team) for arrival in jsonl.read_logs(chain([first], values))]
+    if isinstance(first.data, list):
+        raise Broken(first.place, "this is a JSON list. Take its values out: `jq -c '.[]'` does.")
     keys = set(first.data) if isinstance(first.data, dict) else set()
     if keys & {"rounds", "task_definition"} and "kind" not in keys:
         if more := next(values, None):
@@ -78,6 +80,9 @@ def _labelled(arrival: Arrival, team: str | None) -> Arrival:
 
 def _store(connection: Connection, arrival: Arrival) -> tuple[str, Change, list[str]]:
     id_, change = merge(connection, arrival)
+    if change == "new" and arrival.retelling and (twin := imports.twin_of(connection, id_)):
+        note = f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
+        return id_, change, [note]
     if not arrival.judgments:
         return id_, change, []
     before = _judged(connection, id_)

@@ -4,6 +4,7 @@ An event has a `kind` and is its stored JSON, byte for byte. Every other line ha
 The counts only show that no line was lost: an episode's figures come from its events.
 """
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
@@ -121,6 +122,10 @@ def _add_event(part: _Part, value: Value) -> None:
     kind, seq, expected = value.data["kind"], value.data.get("seq"), len(part.raw) + 1
     if not (isinstance(kind, str) and kind.isprintable() and 0 < len(kind) <= 100):
         raise Broken(value.place, f"{quoted(kind)} is no kind of event.")
+    # Skipped as unknown, a misspelt `end` would pass for an episode that never finished.
+    meant = unicodedata.normalize("NFKC", kind).strip(" .").lower()
+    if meant != kind and meant in ev.KINDS:
+        raise Broken(value.place, f"the kind {quoted(kind)} should be written `{meant}`.")
     if type(seq) is not int or seq != expected:
         raise Broken(
             value.place,

@@ -129,7 +129,8 @@ def _not_json(error: json.JSONDecodeError, first_line: int) -> Broken:
     said = error.msg.removesuffix(" at").removesuffix(" starting")
     place = f"line {error.lineno}, column {error.colno}"
     began = f" The value began on line {first_line}." if 1 < first_line < error.lineno else ""
-    return Broken(place, f"this is not JSON ({said[0].lower()}{said[1:]}).{began}")
+    near = quoted(rest[:20].partition("\n")[0])
+    return Broken(place, f"this is not JSON ({said[0].lower()}{said[1:]}, at {near}).{began}")
 
 
 def is_too_deep(data: Any) -> bool:

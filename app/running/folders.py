@@ -1,8 +1,9 @@
 """Keeps this machine's folders out of logs, which are exported byte for byte."""
 
+import os
 import re
 
-_NAME = r"[^\s/\\'\"`:,]+"
+_NAME = r"[^\0\s/\\'\"`:,]+"
 # From the root or a drive. A folder's name may hold spaces, but does not begin or end with one.
 _FOLDERS = re.compile(
     rf"(?<![\w:/\\.~-])(?:~|[A-Za-z]:)?[/\\]+(?:{_NAME}(?: {_NAME}){{0,3}}[/\\]+)+"
@@ -11,4 +12,10 @@ _FOLDERS = re.compile(
 
 def without_folders(text: str) -> str:
     """Of each absolute path, only the file's name is left."""
-    return _FOLDERS.sub("", text)
+    return _FOLDERS.sub(lambda found: "" if _is_on_this_machine(found[0]) else found[0], text)
+
+
+def _is_on_this_machine(folders: str) -> bool:
+    """A provider's error may quote a URL's path, such as /v1/chat/completions, which helps."""
+    top = "/" + folders.lstrip("/").partition("/")[0]
+    return not folders.startswith("/") or os.access(top.encode(errors="replace"), os.F_OK)

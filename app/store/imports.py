@@ -72,6 +72,14 @@ def rename_team(connection: Connection, episode: str, start: ev.Start) -> None:
     connection.execute(update(EPISODE).where(EPISODE.c.id == episode).values(team=start.team))
 
 
+def twin_of(connection: Connection, episode: str) -> str | None:
+    """Another episode of the same task that began at the very same moment."""
+    this, other = EPISODE.c, EPISODE.alias().c
+    same = (other.task == this.task, other.created_at == this.created_at, other.id != this.id)
+    found: str | None = connection.scalar(select(other.id).where(this.id == episode, *same))
+    return found
+
+
 def provenance(connection: Connection, episode: str) -> dict[str, Any]:
     data = connection.scalar(select(PROVENANCE.c.data).where(PROVENANCE.c.episode == episode))
     return msgspec.json.decode(data or "{}", type=dict[str, Any])

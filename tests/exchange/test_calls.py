@@ -63,9 +63,10 @@ def test_status_gives_only_what_it_holds(text, told):
 @pytest.mark.parametrize(
     ("text", "left"),
     [
-        ("failed at /home/a b/my agents/x.py, line 3", "failed at x.py, line 3"),
+        ("failed at /usr/a b/my agents/x.py, line 3", "failed at x.py, line 3"),
         (r"No such file: 'C:\\Users\\a\\notes.txt'", "No such file: 'notes.txt'"),
         ("from http://127.0.0.1:80/v1/ for openai/a/b: 3/4", None),
+        ("Invalid URL (POST /v1/v1/chat/completions)", None),
     ],
 )
 def test_only_folders_leave_a_reason(text, left):

@@ -12,10 +12,11 @@ from app.running import EpisodeSpec, verify_episode
 from app.store import Conflict
 from engine.agents.teams import parse_team
 from engine.errors import InputError
-from tasks.loading import load_task
+from tasks.loading import list_tasks, load_task
 from tests.exchange.files import (
     ID,
     SAMPLE,
+    as_events,
     bring,
     chatty,
     exported,
@@ -30,7 +31,7 @@ from tests.exchange.files import (
 )
 from tests.loopback import Loopback, calls
 from tests.mock_judge import mock_judge
-from tests.store.episodes import resume, run, spec_of
+from tests.store.episodes import resume, run, spec_of, unbroken
 from tests.worlds import task_data
 
 
@@ -47,6 +48,14 @@ def test_a_mock_models_episode_comes_back_whole(home, store, tmp_path):
     assert store.spec(ours.id) is None and verify_episode(store, back).matches
     assert exported(store, ours.id) == file
     assert bring(home, tmp_path, file)[:2] == (ours, "present")
+
+
+@pytest.mark.parametrize("task", [task.scenario.id for task in list_tasks()][:8])
+def test_what_the_engine_plays_makes_sense_to_an_import(home, tmp_path, task):
+    for team, order in (("scripted:noise=0.2", "sequential"), ("random", "simultaneous")):
+        events = as_events(unbroken(spec_of(team, task, order=order, rounds=25)))
+        info = bring(home, tmp_path, framed(events, order)).info
+        assert (info.status, info.partial) == (events[-1]["status"], events[-1]["partial"])
 
 
 def test_unknown_kinds_and_fields_come_back_byte_for_byte(store, tmp_path):
@@ -96,7 +105,8 @@ def test_a_file_never_extends_an_episode_that_ran_here(store, tmp_path):
     assert "was run in this database" in refusal(store, tmp_path, longer)
     retold = exported(store, info.id, "trajectory")
     assert resume(store, info.id).is_decided
-    assert bring(store, tmp_path, retold).change == "present"
+    for file in (retold, exported(store, info.id)):
+        assert bring(store, tmp_path, file).change == "present"
     assert store.count_episodes() == 1
 
 
@@ -171,6 +181,8 @@ def test_what_is_no_whole_file_is_refused(home, tmp_path):
         (lines[2:], "line 1: this is neither"),
         ([lines[0] | {"version": 2}, "anything"], "format version 2, and this"),
         (framed([won()[0] | {"format": 2}]), "line 3: the log has format version 2"),
+        (text.replace('"kind": "end"', '"kind": "End"'), "should be written `end`"),
+        (json.dumps(lines), "this is a JSON list"),
         (framed(won(), "../up"), "line 2: an id is"),
         (text.replace('"seconds": 0.5', '"seconds": NaN'), "line 5: this line cannot be read"),
         (

@@ -2,12 +2,14 @@
 
 import io
 import json
+from pathlib import Path
 
 import networkx as nx
 import pytest
 from websockets.sync.client import connect
 
 from annotation.judge.guideline import shipped_guideline
+from app.exchange.exporting import choose_format
 from app.exchange.saving import save
 from engine import events as ev
 from engine.errors import InputError, RunError
@@ -130,15 +132,16 @@ def test_the_server_shows_imports_and_offers_downloads(tmp_path):
 
 def test_the_commands_work_in_an_ascii_locale(tmp_path):
     lost = write(tmp_path, framed(chatty()), "木材")
-    assert "names its team" in agentworld("import", lost, "--team", "x", status=2, **ASCII)[1]
     theirs, ours = as_json("import", SAMPLE, lost, **ASCII)
     assert (theirs["actions"], theirs["seed"], ours["status"]) == (11, None, "failed")
-    assert "from another engine" in agentworld("verify", theirs["episode"], status=2)[1]
-
     assert as_json("export", ID, "-o", tmp_path / "木.GraphML", **ASCII)["format"] == "graphml"
     assert nx.read_graphml(tmp_path / "木.GraphML").nodes["0"]["message"] == LITERAL
-    agentworld("export", ID, "--format", "jsonl", "-o", tmp_path / "log.txt", **ASCII)
-    assert (
-        LITERAL in json.loads((tmp_path / "log.txt").read_bytes().splitlines()[4])["args"].values()
-    )
-    assert "does not tell the format" in agentworld("export", ID, "-o", "x.txt", status=2)[1]
+    piped, _ = agentworld("export", ID, "--format", "trajectory", "-o", "-", **ASCII)
+    assert json.loads(piped)["rounds"][0]["actions"][0]["action"] == f"chat(message={LITERAL})"
+
+
+def test_a_format_is_never_guessed():
+    assert choose_format("JSONL", Path("x.html")) == "jsonl"
+    for given, said in ((None, "does not tell the format"), ("graph", "Did you mean `graphml`")):
+        with pytest.raises(InputError, match=said):
+            choose_format(given, Path("x.txt"))

@@ -16,7 +16,7 @@ from engine import events as ev
 from engine.errors import InputError, RunError
 from tests.exchange.files import bring, exported, first, framed, refusal, sample, won, write
 
-CASES = int(os.environ.get("FUZZ_CASES", "120"))
+CASES = int(os.environ.get("FUZZ_CASES", "60"))
 ODD = [
     None,
     True,

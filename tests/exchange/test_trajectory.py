@@ -6,7 +6,9 @@ import pytest
 from annotation.judge.asking import action_line, task_section
 from app.analysis import load_record, overview
 from app.exchange.importing import import_files
+from app.running import verify_episode
 from engine import events as ev
+from engine.errors import InputError
 from engine.fold import Folded
 from tests.exchange.files import (
     AWKWARD,
@@ -49,6 +51,8 @@ def test_the_sample_imports_and_what_it_lacks_is_unknown(store):
     before, after = record.start.state["joiner"], record.final.state["joiner"]
     assert [(s["x"], s["y"], s["hp"]) for s in (before, after)] == [(392, 12, None), (389, 9, 639)]
     assert store.episodes() == [info]
+    with pytest.raises(InputError, match="imported from another engine"):
+        verify_episode(store, info)
 
 
 @pytest.mark.parametrize(
@@ -64,17 +68,20 @@ def test_no_score_is_made_up(home, tmp_path, metrics, status):
 
 
 def test_a_file_saved_again_is_no_copy(store, tmp_path):
-    data = sample() | {"note": "café"}
+    data = sample() | {"task_id": "café"}
     id_ = bring(store, tmp_path, data).info.id
     text = json.dumps(data, indent="\t", sort_keys=True, ensure_ascii=False)
     saved = [text.replace("\n", "\r\n").encode(code) for code in ("utf-8-sig", "utf-16", "utf-32")]
     saved += [unicodedata.normalize("NFD", text), f"```json\n{text}\n```\n"]
     saved += [exported(store, id_, "trajectory"), exported(store, id_)]
+    saved += [data | {"remark": "Checked.", "timestamp": "2026-01-05 10:00:00"}]
     for content in saved:
         info, change, _ = bring(store, tmp_path, content)
         assert (info.id, change) == (id_, "present")
     assert bring(store, tmp_path, data | {"timestamp": "2026-03-01"}).change == "new"
-    assert store.count_episodes() == 2
+    _, change, (note,) = bring(store, tmp_path, data | {"rounds": data["rounds"][:2]})
+    assert change == "new" and f"and {id_} have the same task and start time" in note
+    assert store.count_episodes() == 3
 
 
 def test_a_team_is_named_once_and_only_by_the_user(store, tmp_path):

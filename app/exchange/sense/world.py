@@ -1,6 +1,7 @@
 """The sense of the state, and of each change to it."""
 
-from collections.abc import Iterable
+from collections import ChainMap
+from collections.abc import Container, Iterable
 from typing import Literal
 
 import msgspec
@@ -54,7 +55,7 @@ class CheckedWorld:
             else:
                 is_new = fields.get("kind") not in (None, "seat") and not self._is_foreign
                 need(is_new, f"`delta.effects` names `{id_}`, which is no thing")
-        self._check_sight(delta.sight, {*state, *delta.effects} if delta.sight else ())
+        self._check_sight(delta.sight, ChainMap(state, delta.effects))
         self.folded.apply(event)
         self._check_things(delta.effects)
         self._check_shown(delta)
@@ -95,11 +96,11 @@ class CheckedWorld:
         on_map = all(0 <= y < len(rows) and 0 <= x < len(rows[0]) for x, y in tiles)
         need(on_map, f"`{id_}` is off the map")
 
-    def _check_sight(self, changes: SightChanges, things: Iterable[str]) -> None:
+    def _check_sight(self, changes: SightChanges, things: Container[object]) -> None:
         need_among(changes, self._start.seats, "sight", "seat")
-        possible = {sign + id_ for id_ in things for sign in "+-"}
         for entries in changes.values():
-            need_among(entries, possible, "sight", "thing with + or - before it")
+            need_among((entry[1:] for entry in entries), things, "sight", "thing")
+            need_among((entry[:1] for entry in entries), ("+", "-"), "sight", "sign, + or -")
 
     def _check_achieved(self, achieved: list[int]) -> None:
         points = self._start.checkpoints

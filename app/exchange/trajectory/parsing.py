@@ -46,7 +46,7 @@ def read_trajectory(data: dict[str, Any], team: str | None) -> Arrival:
     if source and not EPISODE_ID.fullmatch(source):
         ours["episode"].expected("an episode's id")
     # The retelling of a log of ours gets an id of its own, which leaves room for the whole log.
-    id_ = source if source and ours["foreign"].flag() else spell_id(int(_digest(data), 16), 12)
+    id_ = source if source and ours["foreign"].flag() else _id_of(file)
     raw = [(str(event.__struct_config__.tag), ev.encode(event)) for event in log]
     kept = {key: value for key, value in file.fields().items() if key not in ("rounds", OURS)}
     return Arrival(
@@ -82,6 +82,15 @@ def gist(log: list[ev.Event]) -> str:
         if isinstance(e, ev.Action | ev.End)
     ]
     return _digest(told)
+
+
+def _id_of(file: Node) -> str:
+    """From what tells one run from another, so that a remark added to a file makes no copy."""
+    began, metrics = read_time(file["timestamp"].value), file["metrics"]
+    told = [file[key].value for key in ("task_id", "task_definition", "rounds", OURS)]
+    told.append(metrics["task_verified_success"].flag())
+    told.append(began.timestamp() if began else [file["timestamp"].value, metrics.value])
+    return spell_id(int(_digest(told), 16), 12)
 
 
 def _digest(data: Any) -> str:

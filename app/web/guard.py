@@ -29,6 +29,12 @@ _HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cross-origin-opener-policy": "same-origin",
 }
+# A rater's address holds the token, so no referrer, cache or search index may keep it.
+_RATER_HEADERS = {
+    "referrer-policy": "no-referrer",
+    "cache-control": "no-store",
+    "x-robots-tag": "noindex, nofollow",
+}
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 
 _NOT_LOCAL = (
@@ -56,6 +62,8 @@ class Guard:
                 headers.update(_HEADERS)
                 # No shared cache may keep the owner's pages, and an upgrade must renew scripts.
                 headers.setdefault("cache-control", "private, no-cache")
+                if _is_for_raters(scope):
+                    headers.update(_RATER_HEADERS)
             await send(message)
 
         answer = self._answer(HTTPConnection(scope))
@@ -69,6 +77,8 @@ class Guard:
         if not reads and not self._is_from_our_page(asked):
             return json_error(403, _OTHER_SITE)
         if self._access.token is None or (reads and _is_open(asked.scope["path"])):
+            return None
+        if _is_for_raters(asked.scope):
             return None
         if reads and (token := asked.query_params.get("token")) is not None:
             if self._access.is_token(token) or self._is_owner(asked):
@@ -114,8 +124,13 @@ class Guard:
 
 
 def _is_open(path: str) -> bool:
-    """What can be read with no token. Any other route is the owner's alone."""
+    """What can be read with no token."""
     return path == "/healthz" or path.startswith("/static/")
+
+
+def _is_for_raters(scope: Scope) -> bool:
+    """Each route there checks the token in its own path. Any other route is the owner's alone."""
+    return scope["type"] == "http" and f"{scope['path']}/".startswith("/annotate/")
 
 
 def _is_local(asked: HTTPConnection) -> bool:

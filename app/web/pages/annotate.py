@@ -1,3 +1,124 @@
-from fastapi import APIRouter
+"""The labelling screen: under a rater's link, and for the owner's ties.
+
+The guard lets all of /annotate through, so each route there takes `TheRater`.
+"""
+
+import gzip
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Path, Request, Response
+from msgspec.json import encode
+
+from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.study.practice import EXERCISES
+from app import studies
+from app.store import NotFound
+from app.web.api.needs import MAX_NUMBER, TheStore
+from app.web.pages.rendering import render
+from app.web.rating import questions
+from app.web.rating.desks import Desk, Given, RaterDesk, TieDesk
+from app.web.rating.guideline import guideline_html
+from app.web.rating.refusals import DeadLink, DiscreetRoute
+
+_LINK, _TIES = "/annotate/{token}", "/studies/{name}/ties"
+_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 router = APIRouter()
+_discreet = APIRouter(route_class=DiscreetRoute)
+
+
+def _rater_desk(store: TheStore, token: str) -> RaterDesk:
+    try:
+        return RaterDesk(store, studies.rater_by_token(store, token))
+    except NotFound:
+        raise DeadLink from None
+
+
+def _tie_desk(store: TheStore, name: str, given_by: str = "person") -> TieDesk:
+    return TieDesk(store, studies.find_study(store, name), given_by)
+
+
+TheRater = Annotated[RaterDesk, Depends(_rater_desk)]
+Position = Annotated[int, Path(ge=0, le=MAX_NUMBER)]
+
+
+def _json(value: Any) -> Response:
+    return Response(encode(value), media_type="application/json")
+
+
+def _screen(desk: Desk, guideline: Guideline, **context: Any) -> Response:
+    return render(
+        "annotate/screen.html",
+        identity=desk.identity,
+        standing=desk.standing(),
+        question=guideline.question,
+        guideline=guideline_html(guideline),
+        max_note=studies.MAX_NOTE,
+        **context,
+    )
+
+
+@router.get(_TIES)
+def show_ties(desk: Annotated[TieDesk, Depends(_tie_desk)]) -> Response:
+    return _screen(desk, desk.study.guideline, rater=None, study=desk.study.name)
+
+
+@_discreet.api_route(_LINK, methods=["GET", "HEAD"])
+@_discreet.get(f"{_LINK}/")
+def show_labelling(store: TheStore, desk: TheRater) -> Response:
+    guideline = studies.find_study(store, desk.rater.study).guideline
+    is_own = guideline.text != shipped_guideline().text
+    return _screen(desk, guideline, rater=desk.rater, exercises=len(EXERCISES), is_own=is_own)
+
+
+@_discreet.get(f"{_LINK}/practice")
+def read_practice(_: TheRater) -> Response:
+    return _json(questions.practice())
+
+
+@_discreet.post(f"{_LINK}/practice")
+def finish_practice(store: TheStore, desk: TheRater) -> Response:
+    studies.finish_practice(store, desk.rater)
+    return _json({"practised": True})
+
+
+def _add_queue(base: str, find_desk: Callable[..., Desk]) -> None:
+    the_desk = Depends(find_desk)
+
+    @_discreet.post(f"{base}/next")
+    def take_next(store: TheStore, desk: Annotated[Desk, the_desk]) -> Response:
+        return _json(questions.question(store, desk, desk.take_next()))
+
+    @_discreet.get(f"{base}/items/{{position}}")
+    def read_item(store: TheStore, desk: Annotated[Desk, the_desk], position: Position) -> Response:
+        return _json(questions.question(store, desk, desk.at(position)))
+
+    @_discreet.post(f"{base}/items/{{position}}/label")
+    def save_label(
+        store: TheStore, desk: Annotated[Desk, the_desk], position: Position, given: Given
+    ) -> Response:
+        return _json(questions.question(store, desk, desk.save(position, given)))
+
+    @_discreet.get(f"{base}/items/{{position}}/episode")
+    def read_blind_episode(
+        request: Request, store: TheStore, desk: Annotated[Desk, the_desk], position: Position
+    ) -> Response:
+        body = questions.episode_of(store, desk.at(position).episode).gzipped
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(gzip.decompress(body), media_type="application/json")
+        return Response(body, media_type="application/json", headers={"content-encoding": "gzip"})
+
+
+_add_queue(_LINK, _rater_desk)
+_add_queue(_TIES, _tie_desk)
+
+
+# Or a mangled link would get the owner's error page, with its links into the site.
+@_discreet.api_route("/annotate", methods=_METHODS)
+@_discreet.api_route("/annotate/{rest:path}", methods=_METHODS)
+def refuse_link() -> Response:
+    raise DeadLink
+
+
+router.include_router(_discreet)

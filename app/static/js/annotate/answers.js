@@ -1,0 +1,77 @@
+// The answer buttons and their keys. They act for whichever question or screen was offered last.
+import { fill, setText } from "../dom.js";
+import { addShortcut } from "../keys.js";
+import { Latch } from "./latch.js";
+import { part } from "./screen.js";
+
+const KEYS = { y: "yes", n: "no", u: "unsure" };
+
+export class Answers {
+  #offer = {};
+  #buttons = [...document.querySelectorAll("[data-answer]")];
+  #latch = new Latch([...Object.keys(KEYS), "enter", "backspace", " "], (isOpen) => {
+    part("main").toggleAttribute("data-ready", isOpen);
+  });
+
+  constructor() {
+    const press = (button, run) => button.addEventListener("click", run);
+    for (const button of this.#buttons) press(button, () => this.#answer(button.dataset.answer));
+    press(part("back"), () => this.#offer.back?.());
+    press(part("onward"), () => this.#offer.onward?.());
+    part("note").addEventListener("keydown", (event) => {
+      if (["Enter", "Escape"].includes(event.key) && !event.isComposing) part("note").blur();
+    });
+    // Enter belongs to a button or link that has the focus.
+    document.addEventListener("keydown", (event) => {
+      const isTaken = event.target.closest?.("button, a, input, dialog");
+      if (event.key === "Enter" && !isTaken && !event.defaultPrevented) this.#offer.onward?.();
+    });
+    addShortcut(Object.keys(KEYS), "Yes, no or unsure", (key) => this.#answer(KEYS[key]));
+    addShortcut(["Backspace"], "Go back and revise", () => this.#offer.back?.());
+    addShortcut(["Enter"], "Go on, keeping your answer");
+    addShortcut(["m"], "Write a note; Enter leaves the field", () => part("note").focus());
+  }
+
+  get note() {
+    return part("note").value.trim();
+  }
+
+  /**
+   * `answer(word)`, `back()` and `onward()` are what can be done now. `chosen` is the answer that
+   * stands, and `note` is null where none can be written.
+   */
+  offer(offer) {
+    this.#offer = offer;
+    const { answer, back, onward, onwardText, chosen, note, remark } = offer;
+    this.#choose(chosen);
+    for (const button of this.#buttons) button.setAttribute("aria-disabled", !answer);
+    part("back").disabled = !back;
+    part("onward").hidden = !onward;
+    setText(part("onward-text"), onwardText ?? "");
+    part("note-box").hidden = note == null;
+    Object.assign(part("note"), { value: note ?? "", readOnly: false });
+    fill(part("remark"), remark);
+    if (answer) this.#latch.release();
+    else this.#latch.shut();
+  }
+
+  /** Nothing more can be done until the next offer. */
+  wait() {
+    this.#offer = {};
+    part("note").readOnly = true;
+    this.#latch.shut();
+  }
+
+  #answer(word) {
+    const { answer } = this.#offer;
+    if (!answer || !this.#latch.admits()) return;
+    this.#choose(word);
+    answer(word);
+  }
+
+  #choose(word) {
+    for (const button of this.#buttons) {
+      button.setAttribute("aria-pressed", button.dataset.answer === word);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+// An action in a few lines, the same in the timeline and on the question's card.
+import { h } from "../dom.js";
+import { callOf, faultOf } from "../episode/wording.js";
+import { iconElement } from "../icons.js";
+
+export const callElement = (action) =>
+  h("span", { class: "deed" }, iconElement("tool", action.tool), callOf(action));
+
+export const faultTag = (action) => faultOf(action) && h("span", { class: "tag bad" }, "refused");
+
+export function resultElement({ message, result }) {
+  if (message) return h("p", { class: "said literal", dir: "auto" }, message.text);
+  return result && h("p", { class: "result literal", dir: "auto" }, result);
+}
+
+/** What the seat did, was sent or was handed. */
+export const involves = (action, seat) =>
+  action.seat === seat ||
+  (action.message && [seat, null].includes(action.message.to)) ||
+  action.args.to === seat ||
+  action.delta.cues.some(({ target }) => target === seat);

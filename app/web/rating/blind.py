@@ -1,0 +1,149 @@
+"""An episode as a rater gets it: what happened, and nothing of who played or what was said of it.
+
+Every field is named here. One that is added to the log later stays out until it is added too.
+"""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from annotation.record import Record
+from app.web.rating.names import Names
+from engine import events as ev
+from engine.world.game import Delta
+from engine.world.state import State
+from engine.world.tools import TOOLS
+
+Json = dict[str, Any]
+
+_THING_FIELDS = (
+    *("id", "type", "x", "y", "hp", "max_hp", "sight", "bag", "gear", "food", "warmth", "retired"),
+    *("stock", "boss", "stage", "stages", "needs", "work", "open", "pulled", "held", "items"),
+)
+_THOUGHTS = re.compile("think|thought|reason|rationale|model", re.I)
+
+
+@dataclass(frozen=True)
+class BlindEpisode:
+    # Of what the rater is sent, so it tells nothing more. The page loads an episode once by it.
+    digest: str
+    gzipped: bytes
+
+
+def blind_episode(record: Record) -> BlindEpisode:
+    data = msgspec.json.encode(blind_events(record))
+    return BlindEpisode(hashlib.sha256(data).hexdigest()[:20], gzip.compress(data, 3, mtime=0))
+
+
+def blind_events(record: Record) -> list[Json]:
+    """They are numbered afresh, since a gap would show where a model was called."""
+    return [{"seq": seq, **event} for seq, event in enumerate(_events(record), 1)]
+
+
+def _events(record: Record) -> Iterator[Json]:
+    names = Names(record)
+    yield _start(record.start, names)
+    lost: dict[str, str] = {}
+    for event in record.log:
+        match event:
+            case ev.RoundStart():
+                yield {"kind": "round_start", "round": event.round}
+            case ev.LostTurn():
+                lost[event.seat] = event.reason
+            case ev.Action():
+                saw = _without_lost_turn(event.observation, lost.pop(event.seat, None))
+                yield _action(event, saw, _arguments(event, record.has_ledger), names)
+            case ev.RoundEnd():
+                delta = _delta(event.delta, names)
+                yield {"kind": "round_end", "round": event.round, "delta": delta}
+    end = record.end
+    reason = names.text(end.reason) if record.has_ledger else ""
+    yield {"kind": "end", "status": end.status, "round": end.round, "reason": reason}
+
+
+def _start(start: ev.Start, names: Names) -> Json:
+    task, map_ = start.scenario["task"], start.scenario.get("map")
+    return {
+        "kind": "start",
+        "scenario": {
+            "task": {key: names.within(task.get(key)) for key in ("title", "story")},
+            "map": map_ and {"rows": map_["rows"], "places": names.within(map_["places"])},
+        },
+        "terrain": start.terrain,
+        "seats": {
+            names.text(seat): {"role": names.text(info.role), "brief": names.text(info.brief)}
+            for seat, info in start.seats.items()
+        },
+        "briefing": names.text(start.briefing),
+        "checkpoints": [
+            {"text": names.text(point.text), "required": point.required}
+            for point in start.checkpoints
+        ],
+        "constraints": names.within(start.constraints),
+        "achieved": start.achieved,
+        "state": _things(start.state, names),
+    }
+
+
+def _action(action: ev.Action, saw: str, arguments: Json, names: Names) -> Json:
+    said = action.message
+    return {
+        "kind": "action",
+        "number": action.number,
+        "round": action.round,
+        "seat": names.text(action.seat),
+        "observation": names.text(saw),
+        "tool": action.tool if action.tool in TOOLS else names.text(action.tool),
+        "args": {names.text(key): names.within(value) for key, value in arguments.items()},
+        "outcome": action.outcome,
+        "result": names.text(action.result),
+        "message": said
+        and {
+            "round": said.round,
+            "sender": names.text(said.sender),
+            "to": names.within(said.to),
+            "text": names.text(said.text),
+        },
+        "delta": _delta(action.delta, names),
+    }
+
+
+def _arguments(action: ev.Action, is_ours: bool) -> Json:
+    """Some models put their reasoning in an argument of their own making."""
+    if is_ours and action.tool in TOOLS:
+        fields = TOOLS[action.tool].__struct_fields__
+        return {key: value for key, value in action.args.items() if key in fields}
+    return {key: value for key, value in action.args.items() if not _THOUGHTS.search(key)}
+
+
+def _without_lost_turn(observation: str, reason: str | None) -> str:
+    """A seat is told why it lost its last turn, in words that can name its model or token cap."""
+    if not reason or reason not in observation:
+        return observation
+    return observation.partition(reason)[2].lstrip("\n")
+
+
+def _delta(delta: Delta, names: Names) -> Json:
+    return {
+        "effects": _things(delta.effects, names),
+        "paths": {names.text(id_): path for id_, path in delta.paths.items()},
+        "cues": [
+            {"kind": cue.kind, "amount": cue.amount}
+            | {key: names.text(getattr(cue, key)) for key in ("source", "target", "item")}
+            for cue in delta.cues
+        ],
+        "achieved": delta.achieved,
+    }
+
+
+def _things(state: State, names: Names) -> Json:
+    return {
+        names.text(id_): {key: names.within(fields[key]) for key in _THING_FIELDS if key in fields}
+        | ({"kind": fields["kind"]} if "kind" in fields else {})
+        for id_, fields in state.items()
+    }

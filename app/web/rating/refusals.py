@@ -1,0 +1,68 @@
+"""Errors as a rater gets them. The usual ones can name a study, an episode or the database."""
+
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
+
+from app.store import Conflict, NotFound
+from app.web.pages.rendering import render
+from engine.errors import InputError
+
+_log = logging.getLogger(__name__)
+
+
+class DeadLink(Exception):
+    """One that is wrong and one that was revoked get the same answer."""
+
+
+_REFUSALS: tuple[tuple[Any, int, str, str], ...] = (
+    (DeadLink, 404, "link", "This link does not work."),
+    (NotFound, 404, "item", "That question is not in your queue."),
+    (Conflict, 409, "item", "That question no longer takes this answer."),
+    (
+        (InputError, RequestValidationError, HTTPException),
+        400,
+        "input",
+        "The request was not understood. An answer is yes, no or unsure, and a note has at most "
+        "2,000 characters.",
+    ),
+)
+
+
+class DiscreetRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def discreetly(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except Exception as error:
+                return _refusal(request, *_explain(error))
+
+        return discreetly
+
+
+def _explain(error: Exception) -> tuple[int, str, str]:
+    for kinds, status, code, detail in _REFUSALS:
+        if isinstance(error, kinds):
+            return status, code, detail
+    # Without the address, which holds the token.
+    _log.error("A request from the labelling page failed.", exc_info=error)
+    return 503, "server", "The server cannot answer just now."
+
+
+def _refusal(request: Request, status: int, code: str, detail: str) -> Response:
+    if "text/html" in request.headers.get("accept", "") or _is_the_link(request):
+        return render("annotate/closed.html", status, passing=code == "server")
+    return JSONResponse({"code": code, "detail": detail}, status)
+
+
+def _is_the_link(request: Request) -> bool:
+    path: str = request.scope["path"]
+    return path.strip("/").count("/") <= 1

@@ -54,7 +54,10 @@ def explain_body_limit(app: ASGIApp) -> ASGIApp:
             nonlocal replaced
             if message["type"] == "http.response.start" and message["status"] == 413:
                 replaced = True
-                why = f"The request is too large; the limit is {MAX_BODY // 1024} KB."
+                why = (
+                    f"The request is too large; the limit is {MAX_BODY // 1024} KB, but for a "
+                    "file, whose form names its own."
+                )
                 await error_response(HTTPConnection(scope), 413, why)(scope, receive, send)
             elif not replaced:
                 await send(message)

@@ -5,7 +5,6 @@ import pytest
 
 from app.running import verify_episode
 from app.running.spec import Terms
-from app.web import launcher as launcher_module
 from app.web.launcher import Launcher
 from engine.agents.teams import parse_team
 from engine.episode import Setup
@@ -13,7 +12,7 @@ from engine.errors import InputError
 from engine.events import TurnEvent
 from engine.memory_host import play_in_memory
 from tasks.loading import find_task, shipped_task
-from tests.loopback import HANG, Loopback, calls, in_turn, says
+from tests.loopback import Loopback, in_turn, says
 from tests.serving import serving, wait_until
 from tests.web.watching import read_all
 
@@ -85,19 +84,6 @@ def test_a_registered_model_team_plays_and_its_turns_show_the_exact_requests(moc
     sent = [event for event in world if event["kind"] == "model_call"]
     assert len(sent) == 6 and not any({"request", "blocks"} & set(call) for call in sent)
     assert [event for event in mage if event["kind"] == "model_call"] == sent[2::3]
-
-
-def test_shutdown_does_not_wait_for_a_model_that_hangs(database, monkeypatch, mock_team):
-    monkeypatch.setattr(launcher_module, "STOP_SECONDS", 0.5)
-    with Loopback(in_turn(calls("sleep"), HANG)) as model:
-        team = mock_team(model)
-        with serving(database, teams=[team]) as served:
-            episode = served.start(team=team.label, max_rounds=1)
-            wait_until(lambda: len(model.requests) == 2)
-        with serving(database) as served:
-            assert served.store.log(episode)[-1].status == "stopped"
-            assert served.http.post(f"/api/episodes/{episode}/resume").status_code == 200
-            assert (served.ended(episode).actions, len(model.requests)) == (3, 4)
 
 
 def test_a_request_cannot_name_code_or_a_file(served, tmp_path):

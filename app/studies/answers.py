@@ -1,5 +1,6 @@
 """What a label and the settlement of a tie have in common: checks, and counting once."""
 
+import re
 import secrets
 from datetime import UTC, datetime
 from typing import cast, get_args
@@ -13,6 +14,8 @@ MAX_NOTE = 2000
 MAX_KEY = 200
 # The largest integer that a browser holds exactly.
 MAX_SEQUENCE = 2**53 - 1
+# No file can hold half of a surrogate pair, and NUL makes one look binary.
+_UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> Entry:
@@ -25,6 +28,7 @@ def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int)
     if not 0 <= sequence <= MAX_SEQUENCE:
         raise InputError(f"An answer's sequence is from 0 to {MAX_SEQUENCE}.")
     key = key or secrets.token_hex(12)
+    note = _UNWRITABLE.sub("\ufffd", note)
     return Entry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
 
 

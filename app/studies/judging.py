@@ -138,6 +138,12 @@ class BackgroundJudges:
     def of(self, study: Study) -> list[JudgeRun]:
         return [run.state for run in self._runs.values() if run.state.study == study.name]
 
+    def stop(self, study: Study, reason: str) -> None:
+        """Its runs end once their calls in flight are stored."""
+        for run in self._runs.values():
+            if run.state.study == study.name:
+                run.watch.stop(reason)
+
     async def close(self) -> None:
         for run in self._runs.values():
             run.watch.stop("The server was shut down.")

@@ -54,6 +54,6 @@ def note_server(store: Store, public_url: str | None, local_url: str) -> None:
 
 def link_base(store: Store, public_url: str | None = None) -> LinkBase:
     if public_url:
-        return LinkBase(public_url, True)
+        return LinkBase.of(public_url)
     with store.database.reading() as connection:
         return LinkBase(*(last_server.read(connection) or (_DEFAULT, False)))

@@ -17,7 +17,11 @@ def episodes_file(tmp_path_factory):
         played += [run(store, spec_of(NOISY, rounds=None, seed=seed)) for seed in range(8)]
         assert {info.status for info in played} == {"succeeded"}
         played.append(run(store, spec_of("idle")))
-        (folder / "episodes.jsonl").write_bytes(b"".join(jsonl_of(store, played)))
+        data = b"".join(jsonl_of(store, played))
+    # A sample depends on the episodes' ids, which are random.
+    for letter, info in zip("abcdefghjkmnp", played, strict=True):
+        data = data.replace(info.id.encode(), letter.encode() * len(info.id))
+    (folder / "episodes.jsonl").write_bytes(data)
     return folder / "episodes.jsonl"
 
 

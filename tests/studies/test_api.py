@@ -1,3 +1,5 @@
+import threading
+
 import msgspec
 
 from app import studies as st
@@ -5,15 +7,22 @@ from app.analysis import find_judge
 from app.web.access import Access
 from tests.loopback import Loopback
 from tests.mock_judge import mock_judge
-from tests.serving import serving, wait_until
+from tests.serving import PATIENCE, serving, wait_until
 from tests.studies.studying import work
 
 AT = "/api/studies/pilot"
 
 
 def test_the_owner_runs_a_study_through_the_api(sqlite_url):
+    asked, may_answer = threading.Event(), threading.Event()
+
+    def respond(request):
+        asked.set()
+        may_answer.wait(PATIENCE)
+        return mock_judge()(request)
+
     with (
-        Loopback(mock_judge()) as model,
+        Loopback(respond) as model,
         serving(sqlite_url, judges=[find_judge("openai/mock", model.url)]) as served,
     ):
         http, store = served.http, served.store
@@ -43,6 +52,15 @@ def test_the_owner_runs_a_study_through_the_api(sqlite_url):
         post(f"{AT}/judge", {"judge": "openai/mock", "api_base": model.url}, 422)
         post(f"{AT}/judge", {"judge": "judge.yaml"}, 400)
         post(f"{AT}/judge", {"judge": "openai/mock", "guideline": "mine.md"}, 400)
+        post(f"{AT}/judge", {"judge": "openai/mock"}, 202)
+        # No deadline of its own: the first call imports litellm, which is slow under load.
+        asked.wait()
+        post(f"{AT}/judge/stop", status=202)
+        may_answer.set()
+        assert "Stopped on request." in wait_until(
+            lambda: http.get(f"{AT}/judge").json()[0]["error"]
+        )
+        assert len(model.requests) == 1
         post(f"{AT}/judge", {"judge": "openai/mock"}, 202)
         wait_until(lambda: http.get(f"{AT}/judge").json()[0]["status"] != "running")
         assert http.get(f"{AT}/judge").json()[0]["error"] is None

@@ -1,38 +1,91 @@
 import json
+import os
+import sys
+
+import pytest
 
 from app import studies as st
-from tests.cli.command import agentworld, as_json
-from tests.loopback import Loopback
+from app.cli import main
+from tests.loopback import Loopback, fails
 from tests.mock_judge import mock_judge
-from tests.studies.studying import work
+from tests.studies.studying import create, work
 
 
-def test_a_study_from_its_creation_to_its_paragraph(lite, tmp_path):
+@pytest.fixture
+def study(capfd, monkeypatch):
+    """Runs `agentworld study` in this process, and gives its standard output and error."""
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["agentworld", "study", *map(str, arguments)])
+        # With --json, a command takes over standard output for good.
+        kept = os.dup(1)
+        try:
+            with pytest.raises(SystemExit) as ended:
+                main()
+        finally:
+            os.dup2(kept, 1)
+            os.close(kept)
+        out, err = capfd.readouterr()
+        assert ended.value.code == status, err
+        return json.loads(out) if "--json" in arguments else out, err
+
+    return run
+
+
+def test_a_study_from_its_creation_to_its_paragraph(lite, study):
     design = ["--team", "scripted", "--size", 4, "--raters-per-action", 2, "--hold-out", 0.5]
-    made, _ = agentworld("study", "create", "pilot", *design)
+    made, _ = study("create", "pilot", *design)
     assert "Study pilot: 4 actions" in made and "an interval needs 5" in made
-    out, err = agentworld("study", "invite", "pilot", "first", "second", "--json")
+    links, err = study("invite", "pilot", "first", "second", "--json")
     assert "only on this machine" in err and "serve --public-url" in err
-    for link in json.loads(out):
+    for link in links:
         who = st.rater_by_token(lite, link["link"].removeprefix("http://127.0.0.1:8000/annotate/"))
         work(lite, who, "no")
-    with Loopback(mock_judge(lambda line: True)) as server:
-        model = ["--judge", "openai/mock", "--api-base", server.url]
-        out, err = agentworld("study", "judge", "pilot", *model, "--json")
-    assert json.loads(out)["episodes_done"] == 2 and "actions judged" in err
-    assert as_json("study", "open", "pilot")["opened_at"]
+    assert "No judge has run yet" in study("report", "pilot")[0]
 
-    text, _ = agentworld("study", "report", "pilot", "--held-out")
-    report = st.study_report(lite, st.find_study(lite, "pilot"), held_out=True)
-    assert text.endswith(f"Methods paragraph\n{report.paragraph}\n")
+    with Loopback(lambda request: fails(401, "Bad key.")) as server:
+        model = ["--judge", "openai/mock", "--api-base", server.url, "--json"]
+        run, err = study("judge", "pilot", *model, status=1)
+        assert run["judged"] == 0 and "run it again" in err
+        server.respond = mock_judge(lambda line: True)
+        run, err = study("judge", "pilot", *model)
+        assert run["episodes_done"] == 2 and "actions judged" in err
+    assert "study open pilot" in study("report", "pilot", "--held-out", status=2)[1]
+    assert study("open", "pilot", "--json")[0]["opened_at"]
+
+    text, _ = study("report", "pilot", "--held-out")
+    report, _ = study("report", "pilot", "--held-out", "--json")
+    assert text.endswith(f"Methods paragraph\n{report['paragraph']}\n")
     for words in ("2 of 2", "Both always say no", "not trivial", "bias of", "/replay?action="):
         assert words in text
+    assert study("revoke", "pilot", "second", "--exclude", "--json")[0]["excluded"]
+    assert study("list", "--json")[0][0]["labels"] == {"person": 4, "model": 0}
+    assert "excluded" in study("list", "pilot")[0] and "pilot" in study("list")[0]
 
-    path = tmp_path / "labels.jsonl"
-    assert as_json("study", "export", "pilot", "-o", path)["rows"] == 8
-    path.write_text(path.read_text().replace('"second"', '"mock"').replace("person", "model"))
-    _, err = agentworld("study", "import", "pilot", path, status=2)
-    assert "Nothing was imported" in err and "`first` is a person in this study" in err
-    assert as_json("study", "revoke", "pilot", "second", "--exclude")["excluded"]
-    (listed,) = as_json("study", "list")
-    assert listed["labels"] == {"person": 4, "model": 0}
+
+def test_labels_go_out_and_come_in_by_file(lite, study, tmp_path):
+    create(lite, size=4)
+    sheet = tmp_path / "sheet.csv"
+    assert study("export", "pilot", "--blank", "-o", sheet, "--json")[0]["rows"] == 4
+    sheet.write_bytes(sheet.read_bytes().replace(b",,,", b",mock,Y,"))
+    assert "--given-by" in study("import", "pilot", sheet, status=2)[1]
+    assert "Added 4 label(s)" in study("import", "pilot", sheet, "--given-by", "model")[0]
+    rows = [
+        json.loads(line) for line in study("export", "pilot", "--format", "jsonl")[0].splitlines()
+    ]
+    assert rows == study("export", "pilot", "--json")[0]
+    assert {(row["rater"], row["given_by"], row["label"]) for row in rows} == {
+        ("mock", "model", "yes")
+    }
+    assert "Models have given 4" in study("report", "pilot")[0]
+    assert "csv or jsonl" in study("export", "pilot", "-o", tmp_path / "a.xlsx", status=2)[1]
+    study("export", "pilot", "-o", lite.database.name, status=2)
+    assert len(study("export", "pilot", "--history", "--json")[0]) == 4
+
+
+def test_links_can_be_given_a_base(lite, study):
+    create(lite)
+    assert "http" in study("invite", "pilot", "first", "--public-url", "example", status=2)[1]
+    out, err = study("invite", "pilot", "first", "--public-url", "https://sandbox.example.org/")
+    assert "https://sandbox.example.org/annotate/" in out and not err
+    assert "--replace" in study("invite", "pilot", "first", status=2)[1]

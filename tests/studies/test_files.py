@@ -4,7 +4,7 @@ from app import studies as st
 from engine.errors import InputError
 from tests.studies.studying import create, import_text, items_of, rater, work
 
-NOTE = '=SUM(A1), "木材🪵"\n</script>'
+NOTE = '=SUM(A1), "木材🪵"\n</script>\ud800\x00'
 
 
 @pytest.mark.parametrize("format_", ["csv", "jsonl"])
@@ -65,7 +65,7 @@ def test_imported_labels_fill_places_and_their_rater_can_go_on_by_link(store):
     study = create(store, raters_per_action=1)
     first = rater(store, study, "first")
     sheet = st.export_rows(store, study, blank=True)
-    filled = [row | {"rater": "second", "label": "N"} for row in sheet[:5]]
+    filled = [row | {"rater": "second", "label": "N"} for row in sheet[:5]] + sheet[5:]
     done = import_text(store, study, st.as_file(filled, "csv"), "person")
     assert (len(sheet), done.added, done.new_raters) == (8, 5, ["second"])
     assert [row.status for row in st.study_summary(store, study).raters] == ["active", "imported"]

@@ -103,7 +103,7 @@ def test_a_label_counts_once_and_no_retry_undoes_a_revision(store):
         return st.save_label(store, first, at, answer, note, key, sequence)
 
     saved = save("yes", "a", note="木材\x00")
-    assert save("yes", "a", note="木材\x00") == saved and saved.note == "木材\x00"
+    assert save("yes", "a", note="木材\x00") == saved and saved.note == "木材\ufffd"
     assert save("no", "b").answer == save("yes", "a", note="木材\x00").answer == "no"
     # This one's first try is overtaken by the revision that followed it.
     assert save("unsure", "d", 20).answer == save("yes", "c", 10).answer == "unsure"
@@ -196,7 +196,6 @@ from app.store import Store
 with Store.open() as store:
     who, done = st.rater_by_token(store, sys.argv[1]), []
     print(flush=True)
-    sys.stdin.readline()
     while item := st.next_item(store, who):
         st.save_label(store, who, item.position, "yes")
         done.append(f"{item.episode}:{item.action}")
@@ -206,21 +205,13 @@ print(json.dumps(done))
 
 def test_several_processes_share_one_sqlite_file(lite):
     study = create(lite, size=60)
-    workers = [
-        subprocess.Popen(
-            [sys.executable, "-c", WORKER, st.invite(lite, study, name)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        for name in ("first", "second")
-    ]
-    for worker in workers:
+    here = [rater(lite, study, name) for name in ("first", "second")]
+    command = [sys.executable, "-c", WORKER, st.invite(lite, study, "third")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as worker, ThreadPoolExecutor() as pool:
         worker.stdout.readline()
-    for worker in workers:
-        worker.stdin.write(b"\n")
-        worker.stdin.flush()
-    done = ["{}:{}".format(*key) for key in work(lite, rater(lite, study, "third"))]
-    done += [item for worker in workers for item in json.loads(worker.communicate()[0])]
+        own = pool.map(lambda who: work(lite, who), here)
+        done = ["{}:{}".format(*key) for keys in own for key in keys]
+        done += json.loads(worker.stdout.read())
     assert Counter(Counter(done).values()) == {2: 60}
     assert len(st.label_rows(lite, study, history=True)) == 120
 

@@ -169,6 +169,13 @@ async def list_judge_runs(study: TheStudy, request: Request) -> list[JudgeRun]:
     return _judges(request).of(study)
 
 
+@router.post("/{name}/judge/stop", status_code=202)
+async def stop_judge_runs(study: TheStudy, request: Request) -> list[JudgeRun]:
+    """Each run ends once its calls in flight are stored."""
+    _judges(request).stop(study, "Stopped on request.")
+    return _judges(request).of(study)
+
+
 def _judges(request: Request) -> studies.BackgroundJudges:
     judges: studies.BackgroundJudges = request.app.state.study_judges
     return judges

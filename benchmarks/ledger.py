@@ -1,17 +1,15 @@
-"""Measures the ledger against playing again, and its CCE against noise. No model is called.
-
-python benchmarks/ledger.py
-"""
+"""Measures the ledger against playing again, and its CCE against noise. No model is called."""
 
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from itertools import product
 from statistics import fmean
 from typing import get_args
 
-from annotation.cce.counterfactual import find_necessary, replay_without
+from annotation.cce.counterfactual import replay_without
 from annotation.cce.figures import figures
 from annotation.cce.graph import marked
 from annotation.cce.ledger import ledger_graph
@@ -21,45 +19,66 @@ from engine.agents.teams import parse_team
 from engine.episode import Setup
 from engine.memory_host import play_in_memory
 from engine.world.game import TurnOrder
-from tasks.loading import list_tasks, load_verifier
+from tasks.loading import list_tasks, load_verifier, shipped_task
 
 SEEDS = (0, 1, 42, 314, 819)
 NOISES = (0.0, 0.1, 0.3, 0.5)
-CALM, CONTESTED = "no monsters or contested stock", "monsters or contested stock"
+# Finding the necessary actions takes one replay for each action, and so most of the time.
+NECESSITY_AT = (0.0, 0.3)
+
+Case = tuple[str, float, int, TurnOrder]
 
 
 @dataclass
-class Completeness:
-    tasks: set[str] = field(default_factory=set)
-    wins: int = 0
-    still_won: int = 0
+class Played:
+    task: str
+    noise: float
+    won: bool
+    cce: float
+    contested: bool
+    # Whether the ledger's actions and all walking win on their own.
+    still_won: bool = False
     # Other than walking.
     necessary: int = 0
     on_ledger: int = 0
-    shortfalls: Counter[str] = field(default_factory=Counter)
-
-    def add(self, task: str, record: Record, setup: Setup) -> None:
-        chain = set(marked(ledger_graph(record)))
-        rest = {a.number for a in record.actions if a.number not in chain and not is_walk(a)}
-        game, changed = replay_without(record, setup, rest)
-        won = game.verdict is not None and game.verdict.status == "succeeded"
-        if not won:
-            broken = (f"#{n}: {why}" for n, why in changed.items() if n in chain)
-            why = next(broken, game.verdict.reason if game.verdict else "the goal is not met")
-            self.shortfalls[f"{task}: the ledger and walking do not win; {why}"] += 1
-        found = find_necessary(record, setup.verifier)
-        needs = [need for need in found if not is_walk(record.actions[need.action])]
-        for need in (need for need in needs if need.action not in chain):
-            action, loss = record.actions[need.action], need.instead or "the goal is missed"
-            self.shortfalls[f"{task}: {action.tool} is off the ledger; without it: {loss}"] += 1
-        self.tasks.add(task)
-        self.wins += 1
-        self.still_won += won
-        self.necessary += len(needs)
-        self.on_ledger += sum(need.action in chain for need in needs)
+    shortfalls: list[str] = field(default_factory=list)
 
 
-def is_contested(record: Record) -> bool:
+def play(case: Case) -> Played:
+    id_, noise, seed, order = case
+    task = shipped_task(id_)
+    setup = Setup(task.scenario, seed, order, verifier=load_verifier(task.verifier, task.scenario))
+    record = Record(play_in_memory(setup, parse_team(f"scripted:noise={noise}")))
+    graph = ledger_graph(record)
+    cce = figures(record, graph).cce
+    assert cce is not None
+    played = Played(id_, noise, record.succeeded, cce, _is_contested(record))
+    if not played.won:
+        return played
+    chain, deeds = set(marked(graph)), [a for a in record.actions if not is_walk(a)]
+    loss = _loss(record, setup, chain, {action.number for action in deeds} - chain)
+    played.still_won = loss is None
+    played.shortfalls += [f"the ledger and walking lose: {loss}"] if loss else []
+    for action in deeds if noise in NECESSITY_AT else ():
+        is_idle = action.tool in ("sleep", "chat") or action.outcome == "refused"
+        if not is_idle and (loss := _loss(record, setup, chain, {action.number})):
+            played.necessary += 1
+            played.on_ledger += action.number in chain
+            if action.number not in chain:
+                played.shortfalls.append(f"{action.tool} is necessary but off the ledger: {loss}")
+    return played
+
+
+def _loss(record: Record, setup: Setup, chain: set[int], left_out: set[int]) -> str | None:
+    """None if the episode is won without these actions, or else the first thing to go wrong."""
+    game, changed = replay_without(record, setup, left_out)
+    if game.verdict and game.verdict.status == "succeeded":
+        return None
+    broken = (why for number, why in changed.items() if number in chain)
+    return next(broken, game.verdict.reason if game.verdict else "The goal is not met.")
+
+
+def _is_contested(record: Record) -> bool:
     """Whether the task has a monster, or two seats drew on one stock that ran out."""
     if any(thing["kind"] == "monster" for thing in record.final.state.values()):
         return True
@@ -74,61 +93,62 @@ def is_contested(record: Record) -> bool:
     return any(len(takers[id_]) > 1 for id_ in emptied)
 
 
-def measure(seeds: Sequence[int], noises: Sequence[float], tasks: Sequence[str] = ()) -> str:
-    groups: defaultdict[tuple[float, str], Completeness] = defaultdict(Completeness)
-    scores: dict[float, list[tuple[bool, float]]] = {noise: [] for noise in noises}
-    for task in (task for task in list_tasks() if not tasks or task.id in tasks):
-        tell(f"Playing {task.id}")
-        verifier = load_verifier(task.verifier, task.scenario)
-        for noise, seed, order in product(noises, seeds, get_args(TurnOrder)):
-            setup = Setup(task.scenario, seed, order, verifier=verifier)
-            record = Record(play_in_memory(setup, parse_team(f"scripted:noise={noise}")))
-            cce = figures(record, ledger_graph(record)).cce
-            assert cce is not None
-            scores[noise].append((record.succeeded, cce))
-            if record.succeeded:
-                kind = CONTESTED if is_contested(record) else CALM
-                groups[noise, kind].add(task.id, record, setup)
-    ordered = dict(sorted(groups.items(), key=lambda item: (item[0][0], item[0][1] != CALM)))
-    return "\n\n".join([_completeness(ordered), _means(scores), *_shortfalls(ordered)])
-
-
-def _completeness(groups: dict[tuple[float, str], Completeness]) -> str:
-    head = ("NOISE", "WINS WITH", "TASKS", "LEDGER AND WALKING WIN", "NECESSARY ON THE LEDGER")
+def report(episodes: Sequence[Played]) -> str:
+    wins: defaultdict[tuple[float, bool], list[Played]] = defaultdict(list)
+    for played in episodes:
+        if played.won:
+            wins[played.noise, played.contested].append(played)
+    head = ("NOISE", "MONSTERS OR CONTESTED STOCK", "LEDGER AND WALKING WIN", "NECESSARY ON LEDGER")
     rows = [
-        (*key, len(g.tasks), _of(g.still_won, g.wins), _of(g.on_ledger, g.necessary))
-        for key, g in groups.items()
+        (
+            noise,
+            "yes" if contested else "no",
+            _of(sum(p.still_won for p in group), len(group)),
+            _of(sum(p.on_ledger for p in group), sum(p.necessary for p in group)),
+        )
+        for (noise, contested), group in sorted(wins.items())
     ]
-    return "The scripted team's wins\n" + table([head, *rows])
+    reasons = Counter((p.noise, p.task, why) for p in episodes for why in p.shortfalls)
+    shortfalls = [(*reason[:2], count, reason[2]) for reason, count in sorted(reasons.items())]
+    return "\n\n".join(
+        [
+            "The scripted team's wins\n" + table([head, *rows]),
+            "The scripted team's mean ledger CCE\n" + _means(episodes),
+            "Shortfalls\n" + table([("NOISE", "TASK", "TIMES", "WHY"), *shortfalls]),
+        ]
+    )
 
 
-def _means(scores: dict[float, list[tuple[bool, float]]]) -> str:
+def _means(episodes: Sequence[Played]) -> str:
     rows = [("NOISE", "WINS", "OVER ALL", "OVER WINS")]
-    for noise, played in scores.items():
-        wins = [cce for won, cce in played if won]
-        over_all = f"{fmean(cce for _, cce in played):.3f}"
+    for noise in sorted({played.noise for played in episodes}):
+        every = [played.cce for played in episodes if played.noise == noise]
+        wins = [played.cce for played in episodes if played.noise == noise and played.won]
         over_wins = f"{fmean(wins):.3f}" if wins else "-"
-        rows.append((str(noise), _of(len(wins), len(played)), over_all, over_wins))
-    return "The scripted team's mean ledger CCE\n" + table(rows)
-
-
-def _shortfalls(groups: dict[tuple[float, str], Completeness]) -> list[str]:
-    return [
-        f"Shortfalls at noise {noise}, {kind}\n"
-        + table([(count, why) for why, count in group.shortfalls.most_common()])
-        for (noise, kind), group in groups.items()
-        if group.shortfalls
-    ]
+        rows.append((str(noise), _of(len(wins), len(every)), f"{fmean(every):.3f}", over_wins))
+    return table(rows)
 
 
 def _of(part: int, whole: int) -> str:
     return f"{part:,} of {whole:,} ({part / whole:.1%})" if whole else "-"
 
 
-if __name__ == "__main__":
+def main() -> None:
+    shipped = [task.id for task in list_tasks()]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=SEEDS)
     parser.add_argument("--noise", type=float, nargs="+", default=NOISES)
-    parser.add_argument("--tasks", nargs="+", default=(), choices=[t.id for t in list_tasks()])
+    parser.add_argument("--tasks", nargs="+", default=shipped, choices=shipped)
     given = parser.parse_args()
-    print(measure(given.seeds, given.noise, given.tasks))
+    cases = list(product(given.tasks, given.noise, given.seeds, get_args(TurnOrder)))
+    episodes: list[Played] = []
+    with ProcessPoolExecutor() as pool:
+        for played in pool.map(play, cases):
+            episodes.append(played)
+            if len(episodes) % 20 == 0:
+                tell(f"Played {len(episodes)} of {len(cases)}")
+    print(report(episodes))
+
+
+if __name__ == "__main__":
+    main()

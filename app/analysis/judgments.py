@@ -68,7 +68,7 @@ def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:
 def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> list[str]:
     """The episode's log must be stored by now. Gives notes for the user, or raises InputError.
 
-    What the episode already has is kept: two traces by one judge are never mixed.
+    A stored trace grows if the file continues it. Two different traces are never mixed.
     """
     if not (given := list(records)):
         return []
@@ -85,9 +85,8 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
             raise InputError(f"Judgment {place} cannot be used: {problem}.")
         if isinstance(judgment, _Counterfactual):
             counterfactuals.keep(connection, id_, judgment.necessary)
-        elif (name := _load(connection, id_, judgment)) != judgment.judge:
-            note = f"The judge `{judgment.judge}` has other settings here; the file's is `{name}`."
-            notes[note] = None
+        else:
+            notes |= dict.fromkeys(_load(connection, id_, judgment))
     search_index.forget(connection, id_)
     return list(notes)
 
@@ -110,20 +109,26 @@ def _dump(connection: Connection, cover: Cover, first_used: datetime) -> _Trace 
     return _Trace(guideline=guideline, **shared)
 
 
-def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> str:
-    """Gives the name that the judge has here."""
+def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[str]:
     name = _free_name(connection, judged.judge, msgspec.to_builtins(judged.sampling))
+    renamed = f"The judge `{judged.judge}` has other settings here, so the file's is `{name}`."
+    notes = [] if name == judged.judge else [renamed]
     cover = Cover(id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version)
     token = notebook_leases.take(connection, cover)
-    if cover not in notebooks.covers(connection, id_):
+    stored = notebooks.calls(connection, cover)
+    if any(ours != theirs for ours, theirs in zip(stored, judged.calls, strict=False)):
+        notes.append(
+            f"`{name}` has its own verdicts on episode {id_} here. The file's are left out."
+        )
+    elif len(judged.calls) > len(stored) or cover not in notebooks.covers(connection, id_):
         notebooks.mark_used(connection, cover, judged.first_used)
         if isinstance(judged, _Trace):
             notebooks.keep_guideline(connection, judged.guideline)
-        for call in judged.calls:
+        for call in judged.calls[len(stored) :]:
             notebooks.add_call(connection, cover, call)
         notebooks.put_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
     notebook_leases.release(connection, cover, token)
-    return name
+    return notes
 
 
 def _free_name(connection: Connection, name: str, sampling: Sampling) -> str:

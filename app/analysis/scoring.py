@@ -127,6 +127,8 @@ async def score(
             notes.append(f"No audit against the necessary actions. {error}")
     summary = summarise(store, id_, covers)
     notes += filter(None, [summary.findings_problem])
+    if not record.has_ledger:
+        notes.append("The episode has no true state or results, so only long idling can be found.")
     views = {(view.method, view.judge, view.guideline): view for view in summary.methods}
     judged = [views["judge", cover.judge, cover.version] for cover in covers]
     shown = judged or [views[order.method, None, None]]

@@ -22,6 +22,7 @@ def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
     info = store.episode(id_or_prefix)
     if info.status in ("running", "stopped", "error"):
         go_on = "Wait for it" if info.status == "running" else f"Run `agentworld resume {info.id}`"
+        go_on = "Finish it where it ran, and import it again" if info.origin == "import" else go_on
         raise Conflict(
             f"Episode {info.id} has not finished (its status is {info.status}), so it has no "
             f"outcome to trace. {go_on}."

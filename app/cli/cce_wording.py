@@ -132,7 +132,8 @@ def _spent(usage: Spent) -> str:
 def _findings(scores: Sequence[Score]) -> str:
     found = sorted(dict.fromkeys(f for s in scores for f in s.findings), key=lambda f: f.action)
     if not found:
-        return "No findings."
+        is_reviewed = any(score.review and not score.review.unreviewed for score in scores)
+        return "No findings." if is_reviewed else "No findings from the log."
     rows = [(f.action, f.round, f.seat, f.title, f.judge or "the log", f.text) for f in found]
     return table([("ACTION", "ROUND", "SEAT", "FINDING", "FROM", "WHAT HAPPENED"), *rows])
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Double, LargeBinary, Text
+from sqlalchemy import BigInteger, Double, Index, LargeBinary, Text
 from sqlmodel import Field, SQLModel
 
 import app.store.tables  # noqa: F401  (the episode table and the naming convention come first)
@@ -103,8 +103,9 @@ class _HitRow(SQLModel):
 
 class FindingRow(_HitRow, table=True):
     __tablename__ = "finding"
+    __table_args__ = (Index("ix_finding_kind_episode", "kind", "episode"),)
 
-    kind: str = Field(sa_type=Text, index=True)
+    kind: str = Field(sa_type=Text)
     judge: str | None = Field(sa_type=AnyText)
 
 

@@ -20,6 +20,7 @@ Page = tuple[list[dict[str, Any]], int]
 _e, _i = EPISODE.c, INDEXED.c
 _FINISHED = _e.status.in_(("succeeded", "failed", "unverified"))
 _WAITING = (_FINISHED, ~exists().where(_i.episode == _e.id))
+_FEW = 10_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -93,14 +94,19 @@ def _page(
     connection: Connection, table: Table, terms: Terms, episodes: Terms, limit: int, offset: int
 ) -> Page:
     c = table.c
-    joined = table.join(EPISODE, c.episode == _e.id)
-    counting = select(func.count()).select_from(joined if episodes else table)
+    joined = EPISODE.join(table, c.episode == _e.id)
+    # Hiding the episode's key has SQLite walk the episodes in order and stop at a full page.
+    # It would otherwise sort every match, which is quicker only when they are few.
+    is_sqlite = connection.dialect.name == "sqlite"
+    by_episode = EPISODE.join(table, c.episode == _e.id.concat("")) if is_sqlite else joined
+    counting = select(func.count()).select_from(by_episode if episodes else table)
     total = connection.execute(counting.where(*terms, *episodes)).scalar_one()
     if total <= offset:
         return [], total
+    source = by_episode if episodes or total > _FEW else joined
     shown = (column for column in c if column.name not in ("position", "folded"))
-    query = select(*shown, _e.task, _e.team, _e.status).select_from(joined).where(*terms, *episodes)
-    query = query.order_by(_e.created_at.desc(), c.episode, c.position)
+    query = select(*shown, _e.task, _e.team, _e.status).select_from(source).where(*terms, *episodes)
+    query = query.order_by(_e.created_at.desc(), _e.id, c.position)
     rows = connection.execute(query.limit(in_range(limit)).offset(in_range(offset)))
     return [dict(row) for row in rows.mappings()], total
 

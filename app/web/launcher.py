@@ -63,6 +63,8 @@ class Launcher:
         self._opening = asyncio.Lock()
         self._closed = False
         self.welcome: str | None = None
+        # Each stops other work that calls models, and returns once its calls are stored.
+        self.closers: list[Callable[[], Awaitable[None]]] = []
         for team in teams:
             self._offer_team(team)
         for task in tasks:
@@ -100,7 +102,8 @@ class Launcher:
             self._closed = True
         for runner in self._running.values():
             runner.stop(_SHUT_DOWN)
-        if not (running := [*self._running, *self.jobs.stop(_SHUT_DOWN)]):
+        others = [asyncio.ensure_future(close()) for close in self.closers]
+        if not (running := [*self._running, *self.jobs.stop(_SHUT_DOWN), *others]):
             return
         _, late = await asyncio.wait(running, timeout=_QUIET_SECONDS)
         if late:

@@ -12,7 +12,7 @@ from app.analysis.watch import Stopped, Watch
 from app.cli import cce_wording
 from app.running import EpisodeSpec
 from app.store import Conflict, NotFound
-from benchmarks.ledger import measure
+from benchmarks.ledger import play, report
 from engine.agents.teams import parse_team
 from engine.errors import InputError
 from tasks.loading import find_task, shipped_task
@@ -108,6 +108,7 @@ def test_an_episode_from_another_engine_needs_a_judge(sqlite):
         assert (value["cce"], value["audits"], value["review"], problems) == (12 / 27, [], None, [])
         (value,), text, problems = cce(sqlite, unknown, "openai/mock", server=server)
     assert (value["cce"], problems) == (None, []) and "Judged CCE not scored" in text
+    assert "only long idling can be found" in text
 
 
 def test_bad_options_are_refused_before_any_call(sqlite, tmp_path):
@@ -178,4 +179,6 @@ def test_a_verifier_comes_from_the_stored_spec_and_never_from_a_log(sqlite, tmp_
 
 
 def test_the_benchmark_runs():
-    assert "2 of 2 (100.0%)" in measure([0], [0.0], ["magic-staff"])
+    played = play(("magic-staff", 0.0, 0, "sequential"))
+    assert played.still_won and played.on_ledger == played.necessary > 0
+    assert "1 of 1 (100.0%)" in report([played])

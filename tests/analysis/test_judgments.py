@@ -16,6 +16,7 @@ from app.store import Store
 from engine.errors import InputError
 from tests.analysis.stored import judge, judge_at, knowing, won
 from tests.loopback import Loopback
+from tests.mock_judge import mock_judge
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,19 @@ def test_judgments_come_back_whole_and_only_once(source, store):
     assert judge_calls(store, id_) == judge_calls(origin, original)
     assert judges_of(store, [id_]) == judges_of(origin, [original])
     assert search_findings(store, "false_claim").total == 1
+
+
+def test_a_file_may_continue_a_stored_trace_but_not_mix_with_another(source, sqlite):
+    whole, continued, own = source[2][0], won(sqlite), won(sqlite)
+    half = whole | {"calls": whole["calls"][:2], "verdicts": whole["verdicts"][-5:]}
+    for records in ([half], [whole], [half]):
+        assert load(sqlite, continued, records) == []
+    assert dump_judgments(sqlite, continued) == dump_judgments(*source[:2])[:1]
+    with Loopback(mock_judge(lambda _: False)) as server:
+        judge(sqlite, own, judge_at(server, temperature=0), review=False)
+    before = dump_judgments(sqlite, own)
+    assert "left out" in load(sqlite, own, [whole])[0]
+    assert dump_judgments(sqlite, own) == before
 
 
 def test_a_files_judge_with_other_settings_gets_another_name(source, sqlite):

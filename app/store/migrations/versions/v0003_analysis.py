@@ -59,7 +59,7 @@ def upgrade() -> None:
         _refers("indexed_episode", "episode", "episode.id"),
     )
     _hits("finding", _needs("kind"), sa.Column("judge", sa.Text))
-    op.create_index("ix_finding_kind", "finding", ["kind"])
+    op.create_index("ix_finding_kind_episode", "finding", ["kind", "episode"])
     _hits("chat_message", sa.Column("recipient", sa.Text), _needs("folded"))
 
 

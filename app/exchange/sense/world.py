@@ -55,7 +55,8 @@ class CheckedWorld:
             else:
                 is_new = fields.get("kind") not in (None, "seat") and not self._is_foreign
                 need(is_new, f"`delta.effects` names `{id_}`, which is no thing")
-        self._check_sight(delta.sight, ChainMap(state, delta.effects))
+        things = ChainMap(state, delta.effects)
+        self._check_sight(delta.sight, things)
         self.folded.apply(event)
         self._check_things(delta.effects)
         self._check_shown(delta)

@@ -31,6 +31,7 @@ _GIVERS: dict[str, Literal["person", "model"]] = {
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 # Not three zeros: 1.000 may be a thousand.
 _WHOLE = re.compile(r"([0-9]+)[.,]00?")
+_POWER = re.compile(r"([0-9])[.,]([0-9]+)e\+([0-9]{1,3})", re.IGNORECASE)
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]+", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A|#+)")
 
@@ -47,6 +48,9 @@ def tidy(cell: str) -> str:
     text = " ".join(text.split())
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2 and cell[0] != "'":
         return text[2:-1]
+    if (power := _POWER.fullmatch(text)) and len(power[2]) >= (places := int(power[3])):
+        # Every digit is there, as NumPy writes them. A spreadsheet's 1.23E+11 has lost some.
+        return text if power[2][places:].strip("0") else power[1] + power[2][:places]
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
 
 
@@ -62,7 +66,8 @@ def identifier(cell: str, what: str) -> str:
             f"a spreadsheet has turned the {what} into {quoted(text)}. "
             "Format the column as text, and put the ids in again."
         )
-    return text
+    # `NA` can be a rater's initials, but is no item.
+    return "" if what != "rater" and is_missing(cell) else text
 
 
 def is_made_number(cell: str, original: str) -> bool:

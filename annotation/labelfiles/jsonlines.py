@@ -14,9 +14,13 @@ def read_json_lines(text: str, remarks: Remarks) -> Table:
     records: dict[int, dict[str, str]] = {}
     # Not `splitlines`, which also splits at characters that a JSON string may hold.
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if line.strip():
-            records[number] = _record(line.strip().lstrip("\ufeff"), f"line {number}", remarks)
+        # An array with an object a line reads the same, and so does text pasted in a code fence.
+        line = line.strip().lstrip("\ufeff[").rstrip(",]")
+        if line and not line.startswith(("#", "//", "```")):
+            records[number] = _record(line, f"line {number}", remarks)
             remarks.check_size(len(records))
+    if not records:
+        return Table([])
     keys = list({key: None for record in records.values() for key in record})
     if len(keys) > 50:
         raise remarks.error("spells its keys in too many ways. Use item, rater and label.")

@@ -70,7 +70,7 @@ def _tables(data: bytes, remarks: Remarks) -> list[Table]:
             "is an old .xls workbook, or has a password. Save it as xlsx or CSV, with no password."
         )
     text = decode(data, remarks)
-    if re.match(r"\s*(\{|\[\s*\{)", text):
+    if re.match(r"\s*+((#|//|```)[^\r\n]*+\s*+)*+(\[\s*+)?\{", text):
         return [read_json_lines(text, remarks)]
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
         raise remarks.error("is a web page or XML. Open it in a spreadsheet, and save it as xlsx.")

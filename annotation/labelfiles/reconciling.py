@@ -55,7 +55,7 @@ def _spellings(uses: list[tuple[str, str]], what: str, remarks: Remarks) -> dict
         groups[key.lstrip("0") if key.isdigit() else key].setdefault(name, set()).add(partner)
     names: dict[str, str] = {}
     for group in (group for group in groups.values() if len(group) > 1):
-        first, *others = group
+        first, *others = sorted(group, key=lambda name: -len(group[name]))
         is_one = sum(map(len, group.values())) == len(set[str]().union(*group.values()))
         how = "read as one" if is_one else "kept apart, since their labels overlap"
         remarks.tallies[f"{what} spelt almost alike, {how}"].append(

@@ -68,6 +68,7 @@ def test_any_mix_of_habits_reads_the_same(data):
         ("id,item,rater,label\n1,7,first,1\n2,7,second,0", "from the column `item`, not `id`"),
         (TOP + "7,first,yes\n7,second,no\nTotal,,2\nSaved today", "left out: 2 (line 4; line 5)"),
         (TOP + "7,first,yes\n7,second,no\n7,first,1", "counted once: 1 (line 4)"),
+        (TOP + "7.000e+00,first,1.000e+00\n7,second,0.000e+00", ""),
         (TOP + "7,first,yes\n007,second,no", "read as one: 1 (`7` and `007`)"),
         ("Item,first,second,text\n7,y,n,chop\nItem,first,second,text", "rater: `first`, `second`."),
         (
@@ -76,6 +77,11 @@ def test_any_mix_of_habits_reads_the_same(data):
             "",
         ),
         (as_workbook(A=[HEADER, [7.0, "first", True, "in the margin"], [7, "second", 0]]), ""),
+        (
+            '```json\n[\n{"item": 7, "rater": "first", "label": "y"},\n'
+            '{"item": 7, "rater": "second", "label": "n"}]\n```',
+            "",
+        ),
         (as_workbook(About=[["Hello"]], A=SHEET[:2], B=SHEET[::2]), "Sheet `About` has no item"),
         (as_workbook(lambda book: book["A"].merge_cells("A2:A3"), A=SHEET), ""),
         (

@@ -1,3 +1,97 @@
-from fastapi import APIRouter
+"""The owner's pages of studies: the list, a study, and the items behind its figures."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from annotation.labelfiles import MAX_BYTES
+from app.studies import list_studies, study_summary
+from app.web.api.needs import TheLauncher, TheStore
+from app.web.api.studies import TheStudy
+from app.web.pages import study_actions
+from app.web.pages.rendering import render
+from app.web.pages.study_actions import TheJudges, go_to, link_base_of
+from app.web.pages.study_form import StudyForm
+from app.web.pages.study_items import Filters, ItemList
+from app.web.pages.study_view import Choice, ReportView
+from app.web.pages.study_work import Work
 
 router = APIRouter()
+router.include_router(study_actions.router)
+
+
+@router.get("/studies")
+def show_studies(store: TheStore) -> Response:
+    return _list_page(StudyForm(store))
+
+
+@router.post("/studies")
+async def create_study_from_form(request: Request, store: TheStore) -> Response:
+    form = StudyForm(store, await request.form())
+    if study := await asyncio.to_thread(form.submit):
+        return go_to(request, f"/studies/{study.name}")
+    return await asyncio.to_thread(_list_page, form, 422)
+
+
+@router.post("/parts/study-pool")
+async def count_study_pool(request: Request, store: TheStore) -> Response:
+    form = StudyForm(store, await request.form())
+    return await asyncio.to_thread(render, "studies/matches.html", form=form)
+
+
+@router.get("/studies/{name}")
+def show_study(
+    request: Request,
+    store: TheStore,
+    launcher: TheLauncher,
+    judges: TheJudges,
+    study: TheStudy,
+    choice: Annotated[Choice, Query()],
+) -> Response:
+    work = Work.read(store, study, judges.of(study))
+    return render(
+        "studies/study.html",
+        study=work.summary,
+        work=work,
+        view=ReportView.read(store, study, work.summary, choice),
+        guideline=study.guideline,
+        base=link_base_of(request),
+        judges=launcher.jobs.judges,
+        max_bytes=MAX_BYTES,
+    )
+
+
+@router.get("/parts/studies/{name}/report")
+def show_study_report(
+    store: TheStore, study: TheStudy, choice: Annotated[Choice, Query()]
+) -> Response:
+    summary = study_summary(store, study)
+    view = ReportView.read(store, study, summary, choice)
+    return render("studies/report.html", study=summary, view=view)
+
+
+@router.get("/parts/studies/{name}/work")
+def show_study_work(
+    store: TheStore, judges: TheJudges, study: TheStudy, results: str = "", judged: int = 0
+) -> Response:
+    """`results` and `judged` say what the page shows, which is left alone if it still holds."""
+    work = Work.read(store, study, judges.of(study))
+    if (results, judged) == (work.results, work.judged):
+        return Response(headers={"hx-reswap": "none"})
+    response = render("studies/work.html", study=work.summary, work=work)
+    if results != work.results:
+        response.headers["hx-trigger"] = "studychanged"
+    return response
+
+
+@router.get("/studies/{name}/items")
+def show_study_items(
+    store: TheStore, study: TheStudy, filters: Annotated[Filters, Query()]
+) -> Response:
+    return render("studies/items.html", listing=ItemList.read(store, study, filters))
+
+
+def _list_page(form: StudyForm, status: int = 200) -> Response:
+    studies = [study_summary(form.store, study) for study in list_studies(form.store)]
+    return render("studies/list.html", status, studies=studies, form=form)

@@ -1,0 +1,82 @@
+"""One page of findings or of chat messages, under the page's filters."""
+
+import re
+from dataclasses import dataclass
+from math import ceil
+from typing import Annotated, Literal, Self
+from urllib.parse import urlencode
+
+from pydantic import BaseModel, Field
+
+from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
+from app.analysis import search_chat, search_findings
+from app.analysis.search import ChatHit, FindingHit, Results
+from app.store import Store, episodes, facets
+from app.web.api.needs import PLAIN_TEXT
+
+PAGE_SIZE = 25
+
+_Text = Annotated[str, Field(max_length=2000, pattern=PLAIN_TEXT)]
+
+
+class Wanted(BaseModel):
+    """An empty filter lets everything through."""
+
+    show: Literal["findings", "chat"] = "findings"
+    kind: _Text = ""
+    text: _Text = ""
+    task: _Text = ""
+    team: _Text = ""
+    page: Annotated[int, Field(ge=1, le=10**7)] = 1
+
+
+@dataclass(frozen=True)
+class Search:
+    wanted: Wanted
+    results: Results[FindingHit] | Results[ChatHit]
+    # By kind, under the other filters.
+    counts: dict[str, int]
+    tasks: list[str]
+    teams: list[str]
+
+    groups = (("From the true state", TRUE_STATE_KINDS), ("From a judge", JUDGED_KINDS))
+
+    @classmethod
+    def read(cls, store: Store, wanted: Wanted) -> Self:
+        results = _search(store, wanted)
+        if not results.rows and wanted.page > 1:
+            wanted = wanted.model_copy(update={"page": _pages(results.total)})
+            results = _search(store, wanted)
+        with store.database.reading() as connection:
+            among = episodes.matching(connection, wanted.task or None, wanted.team or None, None)
+            tasks, teams = (facets.of_episodes(connection, name) for name in ("task", "team"))
+            return cls(wanted, results, facets.of_findings(connection, among), tasks, teams)
+
+    @property
+    def pages(self) -> int:
+        return _pages(self.results.total)
+
+    @property
+    def needs_judge(self) -> bool:
+        return self.wanted.show == "findings" and self.wanted.kind in JUDGED_KINDS
+
+    def url(self, page: int = 1, **changes: str) -> str:
+        changed = self.wanted.model_copy(update={"page": page, **changes})
+        return f"/findings?{urlencode(changed.model_dump(exclude_defaults=True))}".removesuffix("?")
+
+    def pieces(self, message: str) -> list[str]:
+        """The message, split so that every second piece is what was searched for."""
+        if not self.wanted.text:
+            return [message]
+        return re.split(f"({re.escape(self.wanted.text)})", message, flags=re.IGNORECASE)
+
+
+def _search(store: Store, wanted: Wanted) -> Results[FindingHit] | Results[ChatHit]:
+    rest = wanted.task or None, wanted.team or None, PAGE_SIZE, (wanted.page - 1) * PAGE_SIZE
+    if wanted.show == "chat":
+        return search_chat(store, wanted.text, *rest)
+    return search_findings(store, wanted.kind or None, *rest)
+
+
+def _pages(total: int) -> int:
+    return max(1, ceil(total / PAGE_SIZE))

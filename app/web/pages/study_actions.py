@@ -1,0 +1,133 @@
+"""What the forms of a study's page do. A mistake is answered beside its form."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi.responses import RedirectResponse
+
+from annotation.labelfiles import MAX_BYTES, parse_labels
+from annotation.study.report import GivenBy
+from app import studies
+from app.studies import BackgroundJudges, LinkBase, Study
+from app.web.api.needs import TheLauncher, TheStore
+from app.web.api.studies import TheStudy
+from app.web.errors import MAX_BODY
+from app.web.pages.rendering import render
+from engine.errors import InputError
+
+Field = Annotated[str, Form()]
+
+router = APIRouter(prefix="/studies/{name}")
+
+
+async def _judges(request: Request) -> BackgroundJudges:
+    judges: BackgroundJudges = request.app.state.study_judges
+    return judges
+
+
+TheJudges = Annotated[BackgroundJudges, Depends(_judges)]
+
+
+@router.post("/invite")
+def invite_from_form(
+    request: Request,
+    store: TheStore,
+    study: TheStudy,
+    names: Field = "",
+    given_by: Field = "person",
+) -> Response:
+    def invite() -> dict[str, Any]:
+        if not (raters := [name for name in re.split("[,;\n]", names) if name.strip()]):
+            raise InputError("Type a name for each rater, with commas between.")
+        invited = studies.invite_all(store, study, raters, given_by)
+        return {"invited": [link_base_of(request).invitation(*each) for each in invited]}
+
+    return _answer(study, invite)
+
+
+@router.post("/replace")
+def replace_link_from_form(
+    request: Request, store: TheStore, study: TheStudy, rater: Field
+) -> Response:
+    def replace() -> dict[str, Any]:
+        [invited] = studies.invite_all(store, study, [rater], replace=True)
+        return {"invited": [link_base_of(request).invitation(*invited)]}
+
+    return _answer(study, replace)
+
+
+@router.post("/revoke")
+def revoke_from_form(store: TheStore, study: TheStudy, rater: Field) -> Response:
+    return _answer(study, lambda: {"revoked": studies.revoke(store, study, rater).name})
+
+
+@router.post("/import", max_body_size=MAX_BYTES + MAX_BODY)
+def import_from_form(
+    store: TheStore, study: TheStudy, file: UploadFile | None = None, given_by: Field = ""
+) -> Response:
+    def take() -> dict[str, Any]:
+        if file is None or not file.filename:
+            raise InputError("Choose a CSV, xlsx or JSON Lines file.")
+        labels = parse_labels(file.file.read(), name := file.filename[:200])
+        return {"imported": studies.import_labels(store, study, labels, given_by or None, name)}
+
+    return _answer(study, take)
+
+
+@router.post("/judge")
+async def judge_from_form(
+    store: TheStore, launcher: TheLauncher, judges: TheJudges, study: TheStudy, judge: Field = ""
+) -> Response:
+    try:
+        named = launcher.jobs.judge(judge.strip())
+        judges.start(await asyncio.to_thread(studies.StudyJudging, store, study, named))
+    except InputError as error:
+        return _refusal(study, error)
+    return _answer(study, dict)
+
+
+@router.post("/stop")
+async def stop_judges_from_form(judges: TheJudges, study: TheStudy) -> Response:
+    judges.stop(study, "You stopped it.")
+    return _answer(study, dict)
+
+
+@router.post("/open")
+def open_held_out_from_form(
+    request: Request,
+    store: TheStore,
+    study: TheStudy,
+    confirmed: Field = "",
+    given_by: Annotated[GivenBy, Form()] = "person",
+) -> Response:
+    if confirmed != "yes":
+        raise InputError("Opening cannot be undone. Confirm it under Held out on the study's page.")
+    studies.open_held_out(store, study)
+    return go_to(request, f"/studies/{study.name}?given_by={given_by}&part=held-out")
+
+
+def link_base_of(request: Request) -> LinkBase:
+    return LinkBase.of(request.app.state.access.public_url or str(request.base_url))
+
+
+def go_to(request: Request, url: str) -> Response:
+    if "hx-request" in request.headers:
+        return Response(headers={"hx-redirect": url})
+    return RedirectResponse(url, 303)
+
+
+def _answer(study: Study, act: Callable[[], dict[str, Any]]) -> Response:
+    try:
+        response = render("studies/answer.html", name=study.name, **act())
+    except InputError as error:
+        return _refusal(study, error)
+    # It may hold a rater's link, which is shown once.
+    response.headers.update({"cache-control": "no-store", "hx-trigger": "studyacted"})
+    return response
+
+
+def _refusal(study: Study, error: InputError) -> Response:
+    return render("studies/answer.html", 422, name=study.name, fault=str(error))

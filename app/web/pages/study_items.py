@@ -1,0 +1,146 @@
+"""The items behind one of a report's numbers, each with every source's answer."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from math import ceil
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from annotation.study.consensus import Answer, Key, consensus, votes
+from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source
+from annotation.study.sampling import Item
+from app.store import NotFound, Store
+from app.studies import Study, study_evidence
+from app.web.pages.study_deeds import Deed, Deeds
+from app.web.pages.study_view import Choice, Text, address, key_of
+
+PAGE_SIZE = 25
+
+Answers = dict[Source, Mapping[Key, Answer]]
+_Test = tuple[str, Callable[[Item], object]]
+
+
+class Filters(Choice):
+    # With a pair: what its first and its second said.
+    said: Literal["", "yes-yes", "yes-no", "no-yes", "no-no", "differ"] = ""
+    only: Literal["", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks"] = ""
+    team: Text = ""
+    page: Annotated[int, Field(ge=1)] = 1
+
+
+@dataclass(frozen=True)
+class Row:
+    item: Item
+    deed: Deed
+    answers: list[Answer | None]
+    # The owner settles a tie blind, so the judges' and the ledger's answers wait until then.
+    is_open_tie: bool
+
+
+@dataclass(frozen=True)
+class ItemList:
+    study: Study
+    filters: Filters
+    # The filters in words.
+    terms: list[str]
+    sources: list[Source]
+    rows: list[Row]
+    total: int
+    page: int
+    pages: int
+
+    @classmethod
+    def read(cls, store: Store, study: Study, filters: Filters) -> Self:
+        given_by, held_out = filters.given_by or "person", filters.part == "held-out"
+        evidence = study_evidence(store, study, given_by, held_out)
+        answers, tests = _answers(evidence), list(_tests(evidence, filters))
+        found = [
+            item
+            for item in sorted(evidence.items, key=lambda item: item.key)
+            if (item.expected is not None) == (filters.only == "checks")
+            and all(test(item) for _, test in tests)
+        ]
+        pages = max(1, ceil(len(found) / PAGE_SIZE))
+        page, deeds, counts = min(filters.page, pages), Deeds(store), votes(evidence.labels)
+        sources = [s for s in answers if s.kind == "rater" or filters.only != "checks"]
+        rows = [
+            Row(
+                item,
+                deeds.at(*item.key),
+                [answers[source].get(item.key) for source in sources],
+                _is_tie(counts.get(item.key, Counter())) and item.key not in answers[CONSENSUS],
+            )
+            for item in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+        ]
+        terms = [words for words, _ in tests]
+        return cls(study, filters, terms, sources, rows, len(found), page, pages)
+
+    def url(self, page: int) -> str:
+        return address(self.study, "/items", self.filters, page=page)
+
+    @property
+    def report_url(self) -> str:
+        return address(self.study, "", self.filters, said="", only="", team="", page=1)
+
+    @property
+    def pair(self) -> list[Source]:
+        return [s for s in self.sources if key_of(s) in (self.filters.first, self.filters.second)]
+
+
+def _answers(evidence: Evidence) -> Answers:
+    found: Answers = {
+        Source("rater", name): given for name, given in sorted(evidence.labels.items()) if given
+    }
+    others = {CONSENSUS: consensus(evidence.labels, evidence.settled), **evidence.judges}
+    if evidence.ledger:
+        chat = {item.key for item in evidence.items if item.is_chat}
+        others[LEDGER] = {key: said for key, said in evidence.ledger.items() if key not in chat}
+    for source, verdicts in others.items():
+        found[source] = {key: "yes" if said else "no" for key, said in verdicts.items()}
+    return found
+
+
+def _tests(evidence: Evidence, filters: Filters) -> Iterator[_Test]:
+    answers, counts = _answers(evidence), votes(evidence.labels)
+
+    def count(item: Item) -> Counter[Answer]:
+        return counts.get(item.key, Counter())
+
+    if filters.first or filters.second:
+        yield _pair_test(answers, filters)
+    if filters.team:
+        yield f"from successes of {filters.team}", lambda i: i.team == filters.team and i.succeeded
+    only: dict[str, _Test] = {
+        "chat": ("chat alone", lambda item: item.is_chat),
+        "nontrivial": ("without trivial actions", lambda item: not item.is_trivial),
+        "unsure": ("a rater was unsure", lambda item: count(item)["unsure"]),
+        "ties": ("as many raters say yes as no", lambda item: _is_tie(count(item))),
+        "agreed": ("with a consensus", lambda item: item.key in answers[CONSENSUS]),
+        "alpha": ("with two labels of yes or no", lambda i: count(i)["yes"] + count(i)["no"] > 1),
+        "checks": ("check items, which are in no figure", lambda item: True),
+    }
+    if filters.only:
+        yield only[filters.only]
+
+
+def _pair_test(answers: Answers, filters: Filters) -> _Test:
+    sources = {key_of(source): source for source in answers}
+    if filters.first not in sources or filters.second not in sources:
+        raise NotFound("This report has no such pair. Go back to the study, and choose one.")
+    first, second = sources[filters.first], sources[filters.second]
+    wanted = {("yes", "no"), ("no", "yes")}
+    if filters.said == "differ":
+        words = f"{first} and {second} disagree"
+    elif filters.said:
+        one, other = filters.said.split("-")
+        words, wanted = f"{first} says {one}, and {second} says {other}", {(one, other)}
+    else:
+        words = f"both {first} and {second} say yes or no"
+        wanted |= {("yes", "yes"), ("no", "no")}
+    return words, lambda i: (answers[first].get(i.key), answers[second].get(i.key)) in wanted
+
+
+def _is_tie(count: Counter[Answer]) -> bool:
+    return count["yes"] == count["no"] > 0

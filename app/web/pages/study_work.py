@@ -1,0 +1,54 @@
+"""How far a study's raters and judges are."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Self
+
+from annotation.study.report import GivenBy
+from app.store import Store
+from app.studies import JudgeRun, Study, StudySummary, label_rows, study_summary, tie_queue
+from app.studies.catalogue import KINDS, visible_items
+
+
+@dataclass(frozen=True)
+class Work:
+    summary: StudySummary
+    # By rater: the check items answered, and answered rightly. Held-out ones are in neither.
+    checks: Counter[str]
+    checks_right: Counter[str]
+    # By kind of rater: the ties that wait for the owner, and all of them.
+    ties: dict[GivenBy, tuple[int, int]]
+    runs: list[JudgeRun]
+    # Changes with a label, a rater or the end of a judge's run, and so whenever the report may.
+    results: str
+
+    @classmethod
+    def read(cls, store: Store, study: Study, runs: list[JudgeRun]) -> Self:
+        runs = [replace(run) for run in runs]
+        summary, labels = study_summary(store, study), label_rows(store, study)
+        with store.database.reading() as connection:
+            expected = {i.key: i.expected for i in visible_items(connection, study).values()}
+        checks = [row for row in labels if row["kind"] == "check"]
+        right = [
+            row
+            for row in checks
+            if row["label"] == ("yes" if expected[row["episode"], row["action"]] else "no")
+        ]
+        queues = {kind: tie_queue(store, study, kind) for kind in KINDS}
+        state = repr((summary, labels, [(run.judge, run.status) for run in runs]))
+        return cls(
+            summary,
+            Counter(row["rater"] for row in checks),
+            Counter(row["rater"] for row in right),
+            {
+                kind: (sum(tie.answer in (None, "unsure") for tie in queue), len(queue))
+                for kind, queue in queues.items()
+            },
+            runs,
+            hashlib.sha256(state.encode()).hexdigest()[:16],
+        )
+
+    @property
+    def judged(self) -> int:
+        return sum(run.judged for run in self.runs)

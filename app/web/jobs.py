@@ -107,7 +107,7 @@ class Jobs:
         self._check_room()
         self._jobs.pop(key, None)
         total = actions + (messages if judge and review else 0)
-        self._jobs[key] = started = Job(method, *key[1:], total)
+        self._jobs[key] = started = Job(method, key[1], key[2], total)
 
         def progress(stage: Stage, done: int, _total: int) -> None:
             started.done = done + (actions if stage == "review" else 0)

@@ -14,8 +14,9 @@ from engine.agents.model.settings import ModelSettings
 from engine.agents.teams import parse_team
 from tests.annotation.episodes import TWELVE, call, record_of, staff_task, twelve_of_27
 from tests.mock_judge import answer, mock_judge, sections
-from tests.serving import PATIENCE
 
+# A first request waits for the import of litellm, which is slow on a loaded machine.
+PATIENCE = 150
 _played = cache(twelve_of_27)
 # The episode of 27 actions takes one call for each of its 9 rounds, and one for its message.
 TRACE_CALLS, ALL_CALLS = 9, 10

@@ -49,7 +49,7 @@ class Setup:
 
     @classmethod
     def from_start(cls, start: ev.Start, verifier: Verifier | None = None) -> Self:
-        if start.is_foreign or start.seed is None:
+        if start.rules_version is None or start.seed is None:
             raise InputError(
                 "This episode was imported from another engine, so it has no rules or seed. It "
                 "can be viewed, judged and labelled, but not run again."

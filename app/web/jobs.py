@@ -19,7 +19,7 @@ from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError
 
 AT_ONCE = 4
-# Those that wait for their turn included: a study starts one for each of its episodes.
+# Those that wait for their turn included.
 MAX_JOBS = 2000
 # How many ended jobs are remembered. Their results are in the database.
 _KEPT = 2000

@@ -96,8 +96,8 @@ def test_half_a_character_is_replaced_and_the_rest_kept(store):
 
 
 def test_an_episode_is_found_by_a_unique_prefix(store, monkeypatch):
-    letters = iter("bbbbbbbbcb" + "bbbbbbbbdb")
-    monkeypatch.setattr(leases.secrets, "choice", lambda _: next(letters))
+    ids = iter(["bbbbbbbbbc", "bbbbbbbbbd"])
+    monkeypatch.setattr(leases.episodes, "spell_id", lambda _: next(ids))
     first, second = (store.create(start_event(), "{}").episode for _ in range(2))
     assert store.episode(f" {first.upper()} ").id == first
     with pytest.raises(NotFound, match=f"Several episodes.*{first}, {second}"):
@@ -142,5 +142,5 @@ def test_an_import_may_lack_spec_seed_hash_map_and_outcome(store):
     set_row(store, id_, status="unverified", **missing)
     [info] = store.episodes(status="unverified")
     assert (info.seed, info.state_hash, info.origin, info.parent) == (None, None, "import", parent)
-    with pytest.raises(Conflict, match="imported without"):
+    with pytest.raises(Conflict, match="imported, so it cannot be resumed"):
         resume(store, id_)

@@ -27,12 +27,12 @@ _TASK = {
     "story": "The mage needs a new staff. Two logs make a stick, and the stick and the mage's gem "
     "make the staff.",
     "seats": {
-        "lumberjack": {"at": [29, 35], "skills": {"woodcutting": 15}, "bag": {"axe": 1}},
+        "lumberjack": {"at": [32, 37], "skills": {"woodcutting": 15}, "bag": {"axe": 1}},
         "carpenter": {"at": [32, 43], "skills": {"carpentry": 15}},
         "mage": {"at": [43, 48], "skills": {"magic": 15}, "bag": {"focus_gem": 1}},
     },
     "things": [
-        {"node": "oak", "at": [29, 36]},
+        {"node": "oak", "at": [33, 37]},
         {"station": "workbench", "at": [31, 43]},
         {"station": "altar", "at": [42, 48]},
     ],

@@ -17,15 +17,6 @@ const OUTCOMES = {
   unverified: { tone: "", icon: "stopped", heading: "The outcome is unknown", advice: AS_PROGRESS },
 };
 
-/** Another engine's observation is JSON on one line. */
-function readable(observation) {
-  try {
-    return JSON.stringify(JSON.parse(observation), null, 1);
-  } catch {
-    return observation || "This was not recorded.";
-  }
-}
-
 export class Evidence {
   map = new WorldMap(part("map"), { label: "Map at this moment" });
   timeline = new Timeline(part("timeline"), (action) => this.go(action));
@@ -100,7 +91,6 @@ export class Evidence {
   #showTask({ scenario: { task }, briefing, seats, checkpoints }, end) {
     const { tone, icon, heading, advice } = OUTCOMES[end.status] ?? OUTCOMES.unverified;
     setText(part("task-title"), task.title);
-    setText(part("task-story"), task.story ?? "");
     fill(
       part("outcome"),
       h(
@@ -117,7 +107,7 @@ export class Evidence {
     );
     part("goal").hidden = !checkpoints.length;
     // Without checkpoints, the goal is only in the words that the team was given.
-    setText(part("task-told"), checkpoints.length ? "" : briefing);
+    setText(part("task-story"), (checkpoints.length ? task.story : briefing) ?? "");
     const sections = [briefing, ...Object.values(seats).map(({ brief }) => brief)];
     const lines = sections.join("\n\n").split(/^#+ (.*)\n/m);
     fill(
@@ -155,8 +145,12 @@ export class Evidence {
   #showSeen(action) {
     const isSubject = action === this.#question.subject;
     setText(part("seen-title"), `What ${action.seat} saw`);
-    setText(part("seen-when"), isSubject ? "before this action" : `in round ${action.round}`);
-    setText(part("seen-text"), readable(action.observation));
+    setText(part("seen-when"), isSubject ? "on this turn" : `in round ${action.round}`);
+    const lines = (action.observation || "This was not recorded.").split("\n");
+    fill(
+      part("seen-text"),
+      lines.map((line) => h("p", { class: "literal" }, line)),
+    );
     part("seen-text").scrollTop = 0;
   }
 }

@@ -59,10 +59,15 @@ export class Queue {
       await first?.();
       await this.#show(await (position == null ? obtain("next", {}) : obtain(`items/${position}`)));
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code === "link") return showDeadEnd(error);
-      if (first || position != null) await this.#go(null);
-      showTrouble(error.message, { retried: false });
+      await this.#refused(error, Boolean(first) || position != null);
     }
+  }
+
+  async #refused(error, canGoOn = true) {
+    this.#answers.wait();
+    if (!(error instanceof Refusal) || error.code === "link" || !canGoOn) return showDeadEnd(error);
+    await this.#go(null);
+    showTrouble(error.message, { retried: false });
   }
 
   async #show({ item, last, progress }) {
@@ -74,7 +79,7 @@ export class Queue {
     showScreen("question");
     this.#evidence.open(events, item.action);
     const save = (word) => {
-      const { note } = this.#answers;
+      const note = (item.note = this.#answers.note);
       return () => this.#outbox.send(item, word, note);
     };
     const leave = (position) => () => {
@@ -89,6 +94,7 @@ export class Queue {
       answer: (word) => this.#go(item.answer ? item.next : null, save(word)),
       back: item.previous != null && leave(item.previous),
       onward: item.answer && leave(item.next),
+      noted: item.answer && (() => save(item.answer)().catch((error) => this.#refused(error))),
       onwardText: "Keep",
       remark: item.answer ? `You answered ${item.answer}. Answer again to change it.` : remark,
     });

@@ -1,0 +1,235 @@
+"""The labelling page in a real browser, behind a proxy. Every answer here comes from a rule."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+from sklearn.metrics import cohen_kappa_score
+
+from app import studies
+from app.store import Store
+from app.web.access import Access
+from tests.browser.conftest import browser  # noqa: F401
+from tests.rating.marked import LITERAL, marked_record, store_record
+from tests.rating.proxy import Proxy
+from tests.serving import PATIENCE, serving, wait_until
+from tests.studies.studying import create, items_of, let_hours_pass
+
+OWNER = "the-owners-own-token"
+
+
+class Site:
+    def __init__(self, browser, store, database, proxy, stack):  # noqa: F811
+        self.browser, self.store, self.database, self.proxy = browser, store, database, proxy
+        self.stack, self.server, self.errors = stack, stack.enter_context(ExitStack()), []
+        # Playwright holds this thread's event loop, and playing needs one.
+        with ThreadPoolExecutor() as pool:
+            store_record(store, pool.submit(marked_record).result())
+        self.start()
+
+    def start(self):
+        access = Access(OWNER, self.proxy.url)
+        self.proxy.upstream = self.server.enter_context(serving(self.database, access=access)).url
+
+    def stop(self):
+        self.proxy.upstream = None
+        self.server.close()
+
+    def open(self, path, **options):
+        options = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"} | options
+        context = self.stack.enter_context(self.browser.new_context(**options))
+        context.set_default_timeout(PATIENCE * 500)
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        page.goto(self.proxy.url + path)
+        return page
+
+    def history(self, study):
+        rows = studies.label_rows(self.store, study, history=True)
+        return [(row["label"], row["note"]) for row in sorted(rows, key=lambda row: row["time"])]
+
+
+@pytest.fixture
+def site(browser, tmp_path):  # noqa: F811
+    database = f"sqlite:///{tmp_path / 'site.db'}"
+    with Store.open(database) as store, Proxy() as proxy, ExitStack() as stack:
+        site = Site(browser, store, database, proxy, stack)
+        yield site
+        assert [e for e in site.errors if "Failed to load resource" not in e] == []
+        headers = [line for head in proxy.heads for line in head[1:]]
+        assert [line for line in headers if f"{proxy.url}/annotate" in line] == []
+
+
+def ready(page, position=None):
+    """Waits until a question takes an answer, and gives the number of its action."""
+    at = "" if position is None else f"[data-position='{position}']"
+    page.wait_for_selector(f"main{at}[data-ready]")
+    return int(page.get_attribute("li[data-subject]", "data-number"))
+
+
+def practise(page, keys):
+    expect(page.get_by_role("heading", name="Say yes when the action")).to_be_visible()
+    page.keyboard.press("Enter")
+    for key in keys:
+        ready(page)
+        expect(page.locator("#remark")).to_contain_text("This is practice")
+        page.keyboard.press(key)
+        expect(page.locator("#remark .notice")).to_be_visible()
+        page.keyboard.press("Enter")
+    text = page.inner_text("#message-text")
+    page.keyboard.press("Enter")
+    return text
+
+
+def test_two_raters_finish_by_keyboard_across_a_restart(site):
+    study = create(site.store, size=6, checks=1)
+    items = {item.action: item for item in items_of(site.store, study)}
+    sample = sorted(action for action, item in items.items() if item.expected is None)
+    keys = {"first": "yyynnu", "second": "yynnnn"}
+    plan = {name: dict(zip(sample, each, strict=True)) for name, each in keys.items()}
+    pages = {
+        name: site.open(f"/annotate/{studies.invite(site.store, study, name)}") for name in keys
+    }
+    assert "agreed with 6 of 6" in practise(pages["first"], "yynynn")
+    assert "agreed with 3 of 6" in practise(pages["second"], "yyyyyy")
+
+    for position in range(1, 8):
+        actions = {name: ready(page, position) for name, page in pages.items()}
+        if position == 4:
+            site.stop()
+        for name, page in pages.items():
+            page.keyboard.press(plan[name].get(actions[name], "y"))
+        if position == 4:
+            for page in pages.values():
+                expect(page.locator("#saved")).to_have_text("Not saved yet")
+            site.start()
+    for page in pages.values():
+        expect(page.locator("#message-title")).to_have_text("All done. Thank you!")
+        expect(page.locator("#message-text")).to_contain_text("7 answers are saved")
+        assert page.context.cookies() == [] and page.locator("a").count() == 0
+    assert len(site.history(study)) == 14
+
+    ties = site.open(f"/studies/pilot/ties?token={OWNER}")
+    assert ready(ties) == sample[2]
+    ties.keyboard.press("y")
+    expect(ties.locator("#message-title")).to_have_text("No tie is left")
+
+    owner = {"authorization": f"Bearer {OWNER}"}
+    report = ties.request.get(f"{site.proxy.url}/api/studies/pilot/report", headers=owner).json()
+    assert (report["items"], report["labels"], report["unsure"]) == (6, 12, 1)
+    assert (report["ties_settled"], report["ties_open"], report["with_consensus"]) == (1, 0, 6)
+    pair = next(pair for pair in report["pairs"] if pair["raters"] == ["first", "second"])
+    weights = [items[action].kind_size / items[action].kind_drawn for action in sample[:5]]
+    first, second = (list(each[:5]) for each in keys.values())
+    assert pair["n"] == 5
+    assert pair["agreement"] == pytest.approx(1 - weights[2] / sum(weights))
+    assert pair["kappa"] == pytest.approx(cohen_kappa_score(first, second, sample_weight=weights))
+    assert [each["action"] for each in pair["disagreements"]] == [sample[2]]
+
+
+def practised_link(site, study):
+    token = studies.invite(site.store, study, "first")
+    studies.finish_practice(site.store, studies.rater_by_token(site.store, token))
+    return f"/annotate/{token}"
+
+
+def test_every_label_is_kept_once_whatever_befalls_it(site):
+    study = create(site.store, size=6)
+    page = site.open(practised_link(site, study))
+    keyboard, proxy = page.keyboard, site.proxy
+
+    # The rater idles for hours. Then the label arrives, again and again, but no reply does.
+    ready(page, 1)
+    let_hours_pass(site.store)
+    proxy.label_fault = "lose the reply"
+    keyboard.press("m")
+    keyboard.type("<b>yn</b> 木")
+    keyboard.press("Enter")
+    keyboard.press("n")
+    expect(page.locator("#trouble")).to_contain_text("has not reached the server")
+    wait_until(lambda: proxy.labels_seen() >= 2)
+    proxy.label_fault = None
+    ready(page, 2)
+    expect(page.locator("#saved")).to_have_text("Saved")
+    expect(page.locator("#trouble")).to_be_hidden()
+    kept = [("no", "<b>yn</b> 木")]
+    assert site.history(study) == kept
+
+    # A label that never arrived outlives a reload.
+    proxy.label_fault = "refuse"
+    keyboard.press("u")
+    expect(page.locator("#saved")).to_have_text("Not saved yet")
+    page.reload()
+    expect(page.locator("#saved")).to_have_text("Not saved yet")
+    assert site.history(study) == kept
+    proxy.label_fault = None
+    ready(page, 3)
+    kept.append(("unsure", ""))
+
+    # A held key answers one question, and a second press that comes as the next is shown, none.
+    page.evaluate("""() => {
+      const event = new KeyboardEvent("keydown", {key: "n", bubbles: true});
+      const press = () => document.body.dispatchEvent(event);
+      const watch = new MutationObserver(() => (press(), watch.disconnect()));
+      watch.observe(document.querySelector("main"), {attributeFilter: ["data-position"]});
+    }""")
+    keyboard.down("y")
+    ready(page, 4)
+    keyboard.down("y")
+    keyboard.up("y")
+    kept.append(("yes", ""))
+
+    keyboard.press("Backspace")
+    ready(page, 3)
+    expect(page.locator("[data-answer=yes]")).to_have_attribute("aria-pressed", "true")
+    keyboard.press("n")
+    ready(page, 4)
+    assert site.history(study) == [*kept, ("no", "")]
+    assert page.evaluate("localStorage.length") == 0
+
+    studies.revoke(site.store, study, "first")
+    keyboard.press("y")
+    expect(page.locator("#message-title")).to_have_text("This link no longer works")
+
+
+def test_a_rater_explores_the_episode_and_answers_by_touch(site):
+    study = create(site.store, size=6)
+    tablet = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
+    page = site.open(practised_link(site, study), **tablet)
+    subject, current = ready(page, 1), page.locator("li[aria-current]")
+
+    page.keyboard.press("Home")
+    page.get_by_label("Later action").tap()
+    expect(current.locator(".said")).to_contain_text(LITERAL)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#seen-text")).to_contain_text(LITERAL)
+    assert page.locator("main b, main plan").count() == 0
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page.locator("#stepper .track")).to_have_attribute(
+        "aria-valuetext", "Round 2 of 9, cutter"
+    )
+    expect(page.locator("#goal")).to_contain_text("0 of 2 met")
+    page.keyboard.press("End")
+    expect(page.locator("#goal")).to_contain_text("2 of 2 met")
+    expect(page.locator(".map-twin [data-id=mage]")).to_contain_text("magic staff")
+    page.keyboard.press("a")
+    expect(current).to_have_attribute("data-number", str(subject))
+
+    page.get_by_label("Find in the timeline").fill("magic staff")
+    assert page.locator("#timeline li[data-number]").count() <= 2
+    page.keyboard.press("Enter")
+    page.keyboard.press("g")
+    expect(page.locator("#guideline")).to_contain_text("Be inclusive.")
+    page.keyboard.press("y")
+    page.keyboard.press("g")
+    page.keyboard.press("?")
+    expect(page.locator("#keys")).to_contain_text("Go back and revise")
+    page.keyboard.press("Escape")
+
+    assert page.evaluate("document.documentElement.scrollWidth") <= 768
+    expect(page.locator("[data-answer=no]")).to_be_in_viewport(ratio=1)
+    page.tap("[data-answer=no]")
+    ready(page, 2)
+    assert site.history(study) == [("no", "")]

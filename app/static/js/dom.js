@@ -12,7 +12,7 @@ export function h(tag, attributes = {}, ...children) {
 
 /** Replaces an element's children. Those that are null, false or "" are left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(2).filter((child) => child || child === 0));
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
 }
 

@@ -12,7 +12,7 @@ export function drawBackdrop(canvas, grid, palette, view, { round, ancestry }) {
   for (let i = 1; i < drawing.looks.size; i += 2)
     block(ctx, palette.band, left, i * lane, width, lane);
   for (const { x } of grid.ticks) {
-    const sharp = Math.round(x) + 0.5;
+    const sharp = Math.round(x + column / 2) + 0.5;
     if (x > left && x < left + width) line(ctx, palette.rule, 1, sharp, 0, sharp, grid.height);
   }
   const now = drawing.rounds.find((each) => each.round === round);
@@ -23,7 +23,7 @@ export function drawBackdrop(canvas, grid, palette, view, { round, ancestry }) {
   const spread = Math.max(2.2, radius * 0.3);
   ctx.lineCap = "round";
   for (const each of ancestry?.edges ?? []) {
-    if (shows(each.from, each.to))
+    if (shows(each.from, each.to) && drawing.edgeKind(each) !== "walk")
       edge(ctx, palette.glow, spread * 1.5, new Path2D(grid.curve(each).path));
   }
   for (const id of ancestry?.nodes ?? []) {

@@ -20,7 +20,7 @@ export class Drawing {
     this.#flagged = new Set(findings.map(({ action }) => action));
     this.states = this.nodes.map(({ id }) => this.#stateOf(id));
     const drawn = ({ from, to }) => this.states[from] === "counts" && this.states[to] === "counts";
-    this.edges = this.thinned(method?.edges.filter(drawn) ?? []);
+    this.edges = this.#thinned(method?.edges.filter(drawn) ?? []);
   }
 
   mark(id) {
@@ -32,7 +32,7 @@ export class Drawing {
   }
 
   /** Each turn of a walk to meet a teammate has an edge to the meeting. The last stands for all. */
-  thinned(edges) {
+  #thinned(edges) {
     const walkOf = ({ from, to }) => `${to} ${this.actions[from].seat}`;
     const isWalk = (edge) => this.edgeKind(edge) === "walk";
     const inOrder = edges.filter(isWalk).sort((a, b) => a.from - b.from);
@@ -59,7 +59,12 @@ export class Drawing {
     }
     if (!method) return { unjudged: "Unjudged" };
     const counts = method.figures.progress ? "Made progress" : "Contributed";
-    const idle = method.method === "ledger" ? "Off the ledger" : "Did not";
+    const idle =
+      method.method === "ledger"
+        ? "Off the ledger"
+        : method.figures.progress
+          ? "Made none"
+          : "Did not contribute";
     if (method.method !== "counterfactual") return { counts, idle, unjudged: "Unjudged" };
     return { counts: "Necessary", idle: "Not necessary", unjudged: "Not yet tried" };
   }

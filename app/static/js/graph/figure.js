@@ -131,7 +131,7 @@ export function figureOf(drawing, info) {
   const inner = Math.max(body, widthOf(caption) + 8, widthOf(info.title, 18));
   const legend = legendOf(drawing.legend, inner, icon);
   const [width, height] = [inner + 2 * MARGIN, HEAD + grid.height + legend.height + 30];
-  const measure = method?.figures.progress ? "Progress share" : "Share of own";
+  const measure = method?.figures.progress ? "Progress share" : "Seat's share";
   const graph = place(
     [MARGIN + names, HEAD],
     lanesOf(grid, names, shares, icon),

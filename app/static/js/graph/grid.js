@@ -41,11 +41,13 @@ export class Grid {
     const [dx, dy] = [x2 - x1, y2 - y1];
     const ends = { start: [x1, y1], end: [x2, y2] };
     if (dx && dy) {
+      // A long edge that ran level for long would seem to join the nodes that it passes.
+      const roundness = Math.min(ROUNDNESS, (1.5 * this.column) / dx);
       const controls = [
-        [x1 + ROUNDNESS * dx, y1],
-        [x2 - ROUNDNESS * dx, y2],
+        [x1 + roundness * dx, y1],
+        [x2 - roundness * dx, y2],
       ];
-      const smooth = { type: "cubicBezier", forceDirection: "horizontal", roundness: ROUNDNESS };
+      const smooth = { type: "cubicBezier", forceDirection: "horizontal", roundness };
       return withPath({ ...ends, controls, smooth });
     }
     // A straight line would seem to touch every node that it passes, so it arches over them. The

@@ -11,6 +11,8 @@ const [MIN_COLUMN, MAX_COLUMN] = [12, 72];
 const [MIN_LANE, MAX_LANE] = [14, 64];
 // An episode too long to fit even at the least width scrolls anyway, so it gets room.
 const SCROLLED_COLUMN = 18;
+// Room for a ring in the last lane.
+const FOOT = 3;
 const MAX_ZOOM = 4;
 const DENSE_LANES = 12;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -114,9 +116,9 @@ export class Lanes {
     const fitted = fitting < MIN_COLUMN ? SCROLLED_COLUMN : Math.min(fitting, MAX_COLUMN);
     const column = Math.min(fitted * this.#zoom, MAX_COLUMN);
     const least = this.#zoom > 1 ? Math.min(MIN_LANE * this.#zoom, 34) : MIN_LANE;
-    const lane = clamp(Math.floor((height / drawing.looks.size) * 4) / 4, least, MAX_LANE);
+    const lane = clamp(Math.floor(((height - FOOT) / drawing.looks.size) * 4) / 4, least, MAX_LANE);
     const grid = (this.#grid = new Grid(drawing, column, lane));
-    const sizes = { lane, column, "graph-width": grid.width, "graph-height": grid.height };
+    const sizes = { lane, column, "graph-width": grid.width, "graph-height": grid.height + FOOT };
     for (const [name, size] of Object.entries(sizes))
       this.#sheet.style.setProperty(`--${name}`, `${size}px`);
     const tick = ({ round, x }) => {

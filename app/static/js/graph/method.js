@@ -18,7 +18,9 @@ export class Method {
   constructor(stored, edges) {
     Object.assign(this, stored);
     this.edges = edges;
-    this.#causes = Map.groupBy(edges, ({ to }) => to);
+    // Walks are many and say the least, so they are listed last.
+    const walksLast = edges.toSorted((a, b) => (a.kind === "walk") - (b.kind === "walk"));
+    this.#causes = Map.groupBy(walksLast, ({ to }) => to);
     this.#effects = Map.groupBy(edges, ({ from }) => from);
     this.kind = NAMES[this.method] ?? this.method;
     this.name = this.judge ? `Judge ${this.judge}` : this.kind;

@@ -98,7 +98,6 @@ export class GraphPanel {
     const { moment, action, playing } = this.#cursor;
     const lit = action !== null && !playing && !this.versus;
     const ancestry = lit ? this.method?.ancestry(action) : null;
-    if (ancestry) ancestry.edges = this.#drawing.thinned(ancestry.edges);
     this.#lanes.point({ round: moment.round, action, ancestry });
   }
 
@@ -149,7 +148,7 @@ export class GraphPanel {
       this.#drawing?.legend.map((entry) =>
         h("li", {}, picture(legendShapes(entry, palette)), entry.text),
       ),
-      this.method && !this.versus && h("li", {}, lit, "Led to the picked one"),
+      this.method && !this.versus && h("li", {}, lit, "Ancestor"),
     );
   }
 
@@ -168,6 +167,8 @@ export class GraphPanel {
     return h(
       "div",
       { class: "graph-tools" },
+      document.getElementById("jobs") &&
+        h("button", { type: "button", popovertarget: "jobs" }, "Judge…"),
       tool("Zoom the graph out", () => this.#lanes.zoom(1 / ZOOM_STEP), sign("minus")),
       tool("Zoom the graph in", () => this.#lanes.zoom(ZOOM_STEP), sign("plus")),
       enlarger,

@@ -48,7 +48,7 @@ const BODIES = {
   idle: (r, look, { paper, muted }) => [
     // Edges pass behind nodes, and one that only passes must not seem to end here.
     { circle: r * 0.86, fill: mix(look.colour, muted, 0.5), opacity: 0.13 },
-    { icon: r * 1.2, fill: mix(muted, paper, 0.5) },
+    { icon: r * 1.2, fill: mix(muted, paper, 0.44) },
   ],
   unjudged: (r, _look, { muted }) => [
     { square: r * 0.84, fill: muted, opacity: 0.06, stroke: muted, width: 1, dash: [2, 2] },

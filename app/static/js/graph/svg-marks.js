@@ -13,7 +13,7 @@ export function s(tag, attributes = {}, ...children) {
   const element = document.createElementNS(SVG, tag);
   for (const [name, value] of Object.entries(attributes))
     if (value != null) element.setAttribute(name, tidy(value));
-  for (const child of children.flat(2))
+  for (const child of children.flat(Infinity))
     if (child) element.append(child instanceof Node ? child : tidy(child));
   return element;
 }

@@ -41,11 +41,11 @@ export class Commands {
     );
   }
 
-  update({ status, paused }) {
+  update({ status, paused, origin }) {
     const running = status === "running";
     if (!running || (paused && this.#awaited === "pause")) this.#awaited = null;
     const holding = paused || this.#awaited === "pause";
-    const resumable = status === "stopped" || status === "error";
+    const resumable = (status === "stopped" || status === "error") && origin !== "import";
     const commands = running
       ? [holding ? "play" : "pause", "step", "stop"]
       : resumable

@@ -18,15 +18,17 @@ const OUTCOMES = {
 };
 
 /** With `replay`, a URL, it links there. */
-export function showOutcome(host, { status, reason, partial, rounds, actions }, replay) {
+export function showOutcome(host, { status, reason, partial, rounds, actions, origin }, replay) {
   const outcome = OUTCOMES[status];
   const key = outcome ? `${status} ${rounds} ${reason}` : "";
   if (host.dataset.shown === key) return;
   host.dataset.shown = key;
   if (!outcome) return fill(host);
+  const stuck = origin === "import" && outcome.advice === RESUMABLE;
+  const advice = stuck ? "It is not scored, and an import cannot be resumed." : outcome.advice;
   const score =
     partial == null
-      ? (outcome.advice ?? "How much of the goal was met is not recorded.")
+      ? (advice ?? "How much of the goal was met is not recorded.")
       : `${percent(partial)} of the goal met, in ${plural(actions, "action")}.`;
   const heading = h("strong", {}, `${outcome.heading} in round ${rounds}.`);
   const text = h(

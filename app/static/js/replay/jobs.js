@@ -23,15 +23,16 @@ function jobRow(job) {
 
 export class JobsForm {
   #form;
+  #list;
   #source;
   #onchange;
   #running = new Set();
   #timer = null;
   #renewed = { at: 0, progress: "" };
-  #offline = false;
 
   /** `onchange(job)` renews the page's analysis. It gets the job that has just ended, if one has. */
-  constructor(form, source, onchange) {
+  constructor(form, list, source, onchange) {
+    this.#list = list;
     [this.#form, this.#source, this.#onchange] = [form, source, onchange];
     const { judge, counterfactual } = form.elements;
     form.addEventListener("submit", (event) => {
@@ -39,7 +40,6 @@ export class JobsForm {
       this.#start({ method: "judge", judge: judge.value });
     });
     counterfactual.addEventListener("click", () => this.#start({ method: "counterfactual" }));
-    form.hidden = false;
     this.#poll();
   }
 
@@ -52,7 +52,6 @@ export class JobsForm {
     const alert = this.#form.querySelector('[role="alert"]');
     alert.hidden = !message;
     setText(alert, message);
-    if (message) alert.scrollIntoView({ block: "nearest" });
   }
 
   async #start(request) {
@@ -62,19 +61,17 @@ export class JobsForm {
     } catch (error) {
       return this.#say(error.message);
     }
+    this.#form.hidePopover();
     await this.#poll();
-    this.#form.lastElementChild.scrollIntoView({ block: "nearest" });
+    this.#list.scrollIntoView({ block: "nearest" });
   }
 
   async #poll() {
     clearTimeout(this.#timer);
     try {
       await this.#show(await this.#source.jobs());
-      if (this.#offline) this.#say("");
-      this.#offline = false;
     } catch (error) {
-      this.#offline = true;
-      this.#say(error.message);
+      fill(this.#list, h("li", { class: "fault literal" }, error.message));
     }
     clearTimeout(this.#timer);
     if (this.#running.size) this.#timer = setTimeout(() => this.#poll(), POLL_MS);
@@ -92,6 +89,6 @@ export class JobsForm {
       this.#renewed = { at: performance.now(), progress };
     }
     this.#running = new Set(running.map(nameOf));
-    fill(this.#form.lastElementChild, jobs.map(jobRow));
+    fill(this.#list, jobs.map(jobRow));
   }
 }

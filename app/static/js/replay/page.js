@@ -92,7 +92,7 @@ class Replay {
     this.#scrubber.showFindings(graph.findings);
     this.#findings.show(graph);
     if (!part("jobs")) return;
-    this.#jobs ??= new JobsForm(part("jobs"), this.#source, async (finished) => {
+    this.#jobs ??= new JobsForm(part("jobs"), part("job-list"), this.#source, async (finished) => {
       await this.analyse();
       if (finished) this.#graph.chooseResultOf(finished);
     });

@@ -127,12 +127,11 @@ function handOvers({ traced: { hand_overs: rows } }) {
 
 export function showScores(host, analysis, method, cursor) {
   if (!method)
-    return fill(host, section("CCE", hint("There is none until a judge has traced it.")));
+    return fill(host, section("CCE", hint("There is none until a judge has traced the episode.")));
   fill(
     host,
     headline(method),
     method.judge && judging(method, analysis, cursor),
-    // An import records no transfers, which is not the same as none being made.
-    analysis.has_ledger && handOvers(method),
+    handOvers(method),
   );
 }

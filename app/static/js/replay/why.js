@@ -10,6 +10,7 @@ import { judgeCalls } from "./judge-calls.js";
 import { actionLink } from "./links.js";
 
 const MAX_LINKS = 40;
+const MARKS = ["checkpoint", "hand-over", "finding"];
 const LABEL_TONES = { yes: "good", no: "bad", unsure: "warn" };
 const section = (heading, ...content) =>
   h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
@@ -105,6 +106,11 @@ export class WhyPane {
           keys,
           this.#analysis ? ", and a node in the graph shows why it counts." : ".",
         ),
+      h(
+        "ul",
+        { class: "marks-key hint", "aria-label": "Marks on the scrubber" },
+        MARKS.map((kind) => h("li", {}, h("span", { class: `mark-${kind}` }), kind)),
+      ),
       wins.length > 0 &&
         section(
           "Met a checkpoint",

@@ -25,6 +25,8 @@ from engine.world.scenario import Scenario
 from engine.world.task import MAX_ROUNDS
 from engine.world.tiles import TERRAIN
 
+REPLAYED = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection
+
 
 class Diverged(RunError):
     """Playing the log again does not give what the log says."""
@@ -86,13 +88,14 @@ class Episode:
         self._briefings = briefings(self._game, setup.order)
         calls = [event for event in past if isinstance(event, ev.ModelCall)]
         self._seats = team.fill(self._briefings, setup.seed, host, calls)
-        self._past = deque(
-            e for e in past if isinstance(e, ev.RoundStart | ev.TurnEvent | ev.RoundEnd)
-        )
+        self._past = deque(event for event in past if isinstance(event, REPLAYED))
         self._logged = {(e.round, e.seat): e for e in past if isinstance(e, ev.TurnEvent)}
 
     def start_event(self) -> ev.Start:
         return _start(self._setup, self._game, self._team, self._seats, self._briefings)
+
+    def remote_briefings(self) -> dict[str, Briefing]:
+        return {s: told for s, told in self._briefings.items() if self._seats[s].kind == "remote"}
 
     async def run(self) -> ev.End:
         """The start event must be in the log by now."""
@@ -164,6 +167,9 @@ class Episode:
             await self._host.append(event)
         elif difference := differs(self._past.popleft(), event):
             raise Diverged(f"The episode cannot be resumed. {difference}")
+        while self._past and isinstance(following := self._past[0], ev.Injection):
+            self._game.world.deliver(following.message)
+            self._past.popleft()
 
 
 def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:

@@ -28,7 +28,7 @@ class Event(msgspec.Struct, tag_field="kind", kw_only=True):
 
 class SeatInfo(msgspec.Struct):
     role: str
-    # Who fills it: "scripted", "random", "idle", "custom", "model" or "imported", and its label.
+    # Who fills it (scripted, random, idle, custom, remote, model or imported), and its label.
     agent: str
     label: str
     brief: str
@@ -37,6 +37,16 @@ class SeatInfo(msgspec.Struct):
 class CheckpointInfo(msgspec.Struct):
     text: str
     required: int
+
+
+class Fork(msgspec.Struct):
+    """The actions before `at` are the parent's, and were played by its team."""
+
+    parent: str
+    at: int
+    team: str
+    # Whether action `at` was put in by whoever made the fork.
+    replaced: bool
 
 
 class Start(Event, tag="start", kw_only=True):
@@ -62,6 +72,7 @@ class Start(Event, tag="start", kw_only=True):
     state: State
     sight: SightChanges
     state_hash: str | None
+    fork: Fork | None = None
 
     @property
     def is_foreign(self) -> bool:
@@ -137,6 +148,12 @@ class RoundEnd(Event, tag="round_end", kw_only=True):
     state_hash: str | None
 
 
+class Injection(Event, tag="injection", kw_only=True):
+    """A message from outside the team, put in by a fork. It is no action."""
+
+    message: Message
+
+
 class Control(Event, tag="control", kw_only=True):
     """`play` ends a pause; `resume` takes up an episode whose runner stopped."""
 
@@ -158,7 +175,7 @@ class End(Event, tag="end", kw_only=True):
     kept_alive_by: list[int]
 
 
-AnyEvent = Start | RoundStart | ModelCall | Action | LostTurn | RoundEnd | Control | End
+AnyEvent = Start | RoundStart | ModelCall | Action | LostTurn | RoundEnd | Injection | Control | End
 
 
 class _Header(msgspec.Struct):

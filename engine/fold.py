@@ -57,7 +57,7 @@ class Tally:
         match event:
             case Start():
                 self.state_hash = event.state_hash
-                if any(seat.agent == "custom" for seat in event.seats.values()):
+                if any(seat.agent in ("custom", "remote") for seat in event.seats.values()):
                     # A user's own agent may call models, and we do not see those calls.
                     self.input_tokens = self.output_tokens = self.cost = None
                 if event.is_foreign:

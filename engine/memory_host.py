@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import Any
 
-from engine.agents.protocol import Team
+from engine.agents.protocol import Call, Halt, Team
 from engine.episode import Setup, play
 from engine.events import Event
 
@@ -21,6 +22,9 @@ class MemoryHost:
 
     async def before_call(self) -> None:
         pass
+
+    async def ask_remote(self, observation: dict[str, Any], seconds: float | None) -> Call | None:
+        raise Halt("error", "A remote seat can only be played in a stored episode.")
 
 
 def play_in_memory(setup: Setup, team: Team, past: Sequence[Event] = ()) -> list[Event]:

@@ -26,7 +26,7 @@ def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verific
     folded, compared, difference = Folded(start), 0, None
     for event in log:
         folded.apply(event)
-        difference = _replay(game, start.order, event)
+        difference = replay(game, start.order, event)
         if isinstance(event, ev.Start | ev.RoundEnd | ev.End) and not difference:
             compared += 1
             if not event.state_hash == game.state_hash == state_hash(folded.state):
@@ -36,7 +36,8 @@ def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verific
     return Verification(difference is None, compared, game.state_hash, difference)
 
 
-def _replay(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
+def replay(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
+    """Plays one event again, and says how the outcome differs from the log, if it does."""
     round_ = game.world.round
     if game.verdict and isinstance(event, ev.RoundStart | ev.TurnEvent | ev.RoundEnd):
         return f"Event {event.seq} comes after the episode was decided."

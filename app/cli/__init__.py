@@ -10,9 +10,12 @@ from app.cli import (
     cce,
     episodes,
     export,
+    fork,
     importing,
+    mcp,
     resume,
     run,
+    seat,
     serve,
     study,
     tasks,
@@ -32,12 +35,15 @@ cli = typer.Typer(
 cli.command()(serve.serve)
 cli.command()(run.run)
 cli.command()(resume.resume)
+cli.command()(fork.fork)
 cli.command()(verify.verify)
 cli.command()(episodes.episodes)
 cli.command()(cce.cce)
 cli.command()(export.export)
 cli.command("import")(importing.import_files)
 cli.command()(agreement.agreement)
+cli.command()(mcp.mcp)
+cli.add_typer(seat.cli, name="seat")
 cli.add_typer(tasks.cli, name="tasks")
 cli.add_typer(study.cli, name="study")
 

@@ -11,8 +11,9 @@ import typer
 
 from app.cli import wording
 from app.cli.live import progress_for
-from app.cli.terminal import Output, tell
+from app.cli.terminal import Output, table, tell
 from app.running import Runner
+from app.seats.desk import new_tokens
 from app.store import EpisodeInfo, Store
 from engine.errors import RunError
 
@@ -39,11 +40,20 @@ class _Foreground:
         with _on_signals(self._interrupted):
             try:
                 self._progress.open(self._runner.id)
+                self._hand_out_tokens()
                 info = await self._runner.run()
             finally:
                 self._progress.close()
         self._give(info)
         return info
+
+    def _hand_out_tokens(self) -> None:
+        if tokens := new_tokens(self._store, self._runner.id):
+            tell(table([(f"Seat {seat}", token) for seat, token in tokens.items()]))
+            tell(
+                "Play one with `agentworld seat look --seat TOKEN` or `agentworld mcp --seat "
+                "TOKEN`, or at /seats/TOKEN of `agentworld serve`."
+            )
 
     def _give(self, info: EpisodeInfo) -> None:
         self._output.give(info.summary(), wording.result(info, self._progress.start))

@@ -19,3 +19,22 @@ MaxCost = Annotated[
 Pace = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="The least time between two turns.")
 ]
+ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="The model's endpoint.")]
+Remote = Annotated[
+    list[str] | None,
+    typer.Option(metavar="SEAT", help="A seat or role to play from outside. Can be repeated."),
+]
+Deadline = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="For a remote seat's turn: 300 by default, 0 for none."),
+]
+Seat = Annotated[
+    str,
+    typer.Option(
+        envvar="AGENTWORLD_SEAT", metavar="LINK", help="The seat's link, or its bare token."
+    ),
+]
+Wait = Annotated[
+    float,
+    typer.Option(min=0, max=86_400, metavar="SECONDS", help="How long to wait for your turn."),
+]

@@ -26,9 +26,9 @@ def run(
     turns: Annotated[
         Literal["sequential", "simultaneous"], typer.Option(help="The turn order.")
     ] = "sequential",
-    api_base: Annotated[
-        str | None, typer.Option(metavar="URL", help="The model's endpoint.")
-    ] = None,
+    api_base: options.ApiBase = None,
+    remote: options.Remote = None,
+    deadline: options.Deadline = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
     pace: options.Pace = None,
@@ -41,9 +41,10 @@ def run(
     from tasks.loading import find_task
 
     output = Output(as_json)
+    found = find_task(task)
     spec = EpisodeSpec.of(
-        find_task(task),
-        parse_team(team, api_base),
+        found,
+        parse_team(team, api_base).with_remote(remote or (), found.scenario.roles, deadline),
         seed=seed,
         condition=condition,
         order=turns,

@@ -1,5 +1,6 @@
 """Runs episodes against the store: starting, steering, resuming and verifying them."""
 
+from app.running.forking import ForkSpec, fork_episode
 from app.running.runner import Runner
 from app.running.spec import MAX_SEED, EpisodeSpec
 from app.running.starting import resume_episode, setup_of, start_episode
@@ -8,7 +9,9 @@ from app.running.verifying import verify_episode
 __all__ = [
     "MAX_SEED",
     "EpisodeSpec",
+    "ForkSpec",
     "Runner",
+    "fork_episode",
     "resume_episode",
     "setup_of",
     "start_episode",

@@ -5,15 +5,19 @@ import logging
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from app.running.caps import cap_reached, cap_warnings
 from app.running.folders import without_folders
+from app.running.remote import await_call
 from app.running.spec import Terms
 from app.running.steering import Steering
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
+from app.store.seats import RemoteSeat
 from engine import events as ev
 from engine.agents.model.keys import scrub
-from engine.agents.protocol import Halt
+from engine.agents.plain import briefing_dict
+from engine.agents.protocol import Call, Halt
 from engine.episode import Episode, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Folded
@@ -119,6 +123,14 @@ class Runner:
         self._steering.check()
         if reason := cap_reached(self._terms, self._lease.tally, self.id):
             raise Halt("stopped", reason)
+
+    async def ask_remote(self, observation: dict[str, Any], seconds: float | None) -> Call | None:
+        seat = RemoteSeat(self._store.database, self.id, observation["seat"])
+        return await await_call(seat, observation, seconds, self._steering.check)
+
+    def open_remote_seats(self) -> None:
+        for seat, briefing in self.episode.remote_briefings().items():
+            RemoteSeat(self._store.database, self.id, seat).open(briefing_dict(briefing))
 
     async def _warn(self) -> None:
         for note in cap_warnings(self._terms, self._lease.tally):

@@ -25,6 +25,7 @@ async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
     if named := start.scenario["task"]["verifier"]:
         start.scenario["task"]["verifier"] = without_folders(named)
     runner.hold(await asyncio.to_thread(store.create, start, spec.to_store()), [start])
+    await asyncio.to_thread(runner.open_remote_seats)
     return runner
 
 
@@ -50,6 +51,7 @@ async def resume_episode(
     resume = ev.Control(command="resume", note=note)
     lease = await asyncio.to_thread(store.take_over, seen, past, terms.to_store(), resume)
     runner.hold(lease, [*past, resume])
+    await asyncio.to_thread(runner.open_remote_seats)
     return runner
 
 

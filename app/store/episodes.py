@@ -13,7 +13,7 @@ from app.store.process import Process
 from app.store.tables import EPISODE
 from engine.errors import InputError
 
-_GONE = "Its runner is gone. It can be resumed."
+RUNNER_GONE = "Its runner is gone. It can be resumed."
 # No look-alikes, and no vowels so that no id spells a word.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 
@@ -99,5 +99,5 @@ def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
 def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
     values = dict(zip(_FIELDS, row, strict=False))
     if row.status == "running" and _is_gone(row):
-        values |= {"status": "stopped", "paused": False, "reason": _GONE}
+        values |= {"status": "stopped", "paused": False, "reason": RUNNER_GONE}
     return EpisodeInfo(**values)

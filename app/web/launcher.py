@@ -3,21 +3,31 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.analysis import Judge
-from app.running import MAX_SEED, EpisodeSpec, Runner, resume_episode, start_episode
+from app.running import (
+    MAX_SEED,
+    EpisodeSpec,
+    ForkSpec,
+    Runner,
+    fork_episode,
+    resume_episode,
+    start_episode,
+)
 from app.store import NotFound, Store
+from app.store.episodes import RUNNER_GONE
 from app.web.errors import Busy
 from app.web.jobs import MAX_JOBS, Jobs
 from app.web.team_names import requested_team
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError, did_you_mean
 from engine.world.game import TurnOrder
-from engine.world.task import MAX_ROUNDS
+from engine.world.task import MAX_ROUNDS, MAX_SEATS
 from tasks.loading import TaskFile, list_tasks, shipped_task
 
 BUILT_IN_TEAMS = ("scripted", "scripted:noise=0.3", "random", "idle")
@@ -28,6 +38,12 @@ _QUIET_SECONDS = 1.0
 _SHUT_DOWN = "The server was shut down."
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+RemoteSeats = Annotated[
+    list[Name], Field(max_length=MAX_SEATS, description="Seats or roles to play from outside.")
+]
+Deadline = Annotated[
+    float | None, Field(description="Seconds for a remote seat's turn: 300 by default, 0 for none.")
+]
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +58,8 @@ class StartRequest(BaseModel):
     turns: TurnOrder = "sequential"
     pace: Annotated[float, Field(ge=0, le=60, description="Least seconds between turns.")] = 0
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
+    remote: RemoteSeats = []
+    deadline: Deadline = None
 
 
 class Launcher:
@@ -96,6 +114,17 @@ class Launcher:
     async def resume(self, episode: str) -> str:
         return await self._launch(partial(resume_episode, self._store, episode))
 
+    async def resume_if_cut_off(self, episode: str) -> None:
+        """For a remote seat that comes back after a restart. A stop that was asked for stands."""
+        info = await asyncio.to_thread(self._store.episode, episode)
+        if info.status == "stopped" and info.reason in (_SHUT_DOWN, RUNNER_GONE):
+            # Another seat may be doing the same, or this server may be closing too.
+            with suppress(InputError):
+                await self.resume(episode)
+
+    async def fork(self, parent: str, spec: ForkSpec) -> str:
+        return await self._launch(partial(fork_episode, self._store, parent, spec))
+
     async def close(self) -> None:
         """Stops every episode and job so that it can go on later, with no call paid for twice."""
         async with self._opening:
@@ -111,9 +140,10 @@ class Launcher:
             await asyncio.wait(late)
 
     def _spec(self, request: StartRequest) -> EpisodeSpec:
+        task, team = self.task(request.task), self.team(request.team)
         return EpisodeSpec.of(
-            self.task(request.task),
-            self.team(request.team),
+            task,
+            team.with_remote(request.remote, task.scenario.roles, request.deadline),
             seed=request.seed,
             condition=request.condition,
             order=request.turns,

@@ -5,24 +5,19 @@ import inspect
 import threading
 import traceback
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any
 
-import msgspec
-
 from engine.agents.model.keys import scrub
-from engine.agents.protocol import Call, Choice, Halt, NoCall
-from engine.agents.storable import storable, whole_characters
+from engine.agents.plain import briefing_dict, observation_dict, plain, read_choice
+from engine.agents.protocol import Call, Choice, Halt
+from engine.agents.storable import whole_characters
 from engine.errors import InputError
 from engine.usercode import load_object
 from engine.world.briefing import Briefing
-from engine.world.handbook import WORLD_RULES, seat_text, task_text
 from engine.world.observation import Observation
-
-_OWN_FIELDS = ("x", "y", "hp", "max_hp", "food", "warmth", "skills", "bag", "gear", "clues")
-_SHAPE = '{"tool": NAME, "args": {...}}'
 
 
 class AgentClass:
@@ -52,7 +47,7 @@ class CustomAgent:
 
     def recall(self, observation: Observation, choice: Choice) -> None:
         call = {"tool": choice.tool, "args": choice.args} if isinstance(choice, Call) else None
-        self._to_recall.append((observation_dict(observation), _copy(call)))
+        self._to_recall.append((observation_dict(observation), plain(call)))
 
     async def act(self, observation: Observation) -> Choice:
         try:
@@ -62,7 +57,8 @@ class CustomAgent:
                 told, call = self._to_recall.pop(0)
                 if hasattr(self._agent, "recall"):
                     await self._run(self._agent.recall, told, call)
-            return _choice(await self._run(self._agent.act, observation_dict(observation)))
+            returned = await self._run(self._agent.act, observation_dict(observation))
+            return read_choice(returned, "`act`")
         except InputError as error:
             raise Halt("error", scrub(str(error))) from error
         except (Exception, SystemExit) as error:
@@ -87,56 +83,6 @@ class CustomAgent:
         where = f"{file}, line {lines[-1]}" if lines else self._source.reference
         what = scrub(whole_characters(f"{type(error).__name__}: {error}")).replace("\0", "")
         return f"The agent in seat {self._briefing.seat} failed at {where}: {what[:500]}"
-
-
-def briefing_dict(briefing: Briefing) -> dict[str, Any]:
-    guide = briefing.guide
-    return {
-        "seat": briefing.seat,
-        "role": briefing.role,
-        "brief": briefing.brief,
-        "team": {seat: member.role for seat, member in guide.members.items()},
-        "rounds": guide.rounds,
-        "tools": _copy(guide.tools),
-        "text": "\n\n".join([WORLD_RULES, task_text(guide), seat_text(briefing)]),
-    }
-
-
-def observation_dict(observation: Observation) -> dict[str, Any]:
-    return {
-        "seat": observation.seat,
-        "round": observation.round,
-        "rounds": observation.rounds,
-        "me": _copy({name: observation.me[name] for name in _OWN_FIELDS}),
-        "place": observation.place,
-        "in_sight": _copy(observation.in_sight),
-        "last_result": observation.last_result,
-        "chat": _copy(observation.chat),
-        "notices": list(observation.notices),
-        "text": observation.text,
-    }
-
-
-def _copy(value: Any) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
-def _choice(returned: Any) -> Choice:
-    if not isinstance(returned, Mapping):
-        kind = "None" if returned is None else f"a {type(returned).__name__}"
-        return NoCall(f"`act` returned {kind}, not {_SHAPE}.")
-    try:
-        call = storable(returned)
-    except TypeError as error:
-        return NoCall(f"`act` must return plain data: {error}.")
-    tool, args, reasoning = call.get("tool"), call.get("args"), str(call.get("reasoning") or "")
-    if not isinstance(tool, str):
-        return NoCall(f"`act` named no `tool`. Return {_SHAPE}.", reasoning)
-    if others := [key for key in call if key not in ("tool", "args", "reasoning")]:
-        return NoCall(f"`act` returned the key `{others[0][:40]}`. Return {_SHAPE}.", reasoning)
-    if not isinstance(args, dict | None):
-        return NoCall(f"`args` must be a dict, not a {type(args).__name__}.", reasoning)
-    return Call(tool, args or {}, reasoning)
 
 
 _Job = tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]

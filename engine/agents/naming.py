@@ -8,9 +8,9 @@ from typing import Literal
 from engine.agents.model.keys import looks_like_key
 from engine.errors import InputError
 
-Kind = Literal["scripted", "random", "idle", "custom", "model"]
+Kind = Literal["scripted", "random", "idle", "remote", "custom", "model"]
 
-BUILT_IN: tuple[Kind, ...] = ("scripted", "random", "idle")
+BUILT_IN: tuple[Kind, ...] = ("scripted", "random", "idle", "remote")
 TEAM_FILES = (".yaml", ".yml", ".json")
 _CUSTOM = re.compile(r"(?is).+\.py(:[^:/\\]*)?")
 # Some providers read a URL or a path out of a model's name, so it can hold neither.
@@ -42,11 +42,6 @@ def read_name(text: str, folder: Path) -> str:
     if name.lower().endswith(TEAM_FILES):
         raise InputError("A team file cannot name another team file.")
     word, colon, option = name.partition(":")
-    if word == "remote":
-        raise InputError(
-            "`remote` seats are not in this version yet. To play with your own agent, give "
-            "file.py:Class."
-        )
     if word == "scripted" and colon:
         return _noisy(option)
     if word in BUILT_IN:
@@ -60,7 +55,7 @@ def read_name(text: str, folder: Path) -> str:
     if not _MODEL.fullmatch(name):
         what = "A URL is not a team" if "://" in name else f"There is no team `{name[:80]}`"
         raise InputError(
-            f"{what}. Give scripted, random, idle, a model such as openai/gpt-5-mini, "
+            f"{what}. Give scripted, random, idle, remote, a model such as openai/gpt-5-mini, "
             "file.py:Class or a team file (.yaml)."
         )
     return name

@@ -46,6 +46,9 @@ class Host(Protocol):
     async def before_call(self) -> None:
         """Awaited before each attempt at a model call. Raises Halt at a cap or a stop."""
 
+    async def ask_remote(self, observation: dict[str, Any], seconds: float | None) -> Call | None:
+        """Offers a remote seat its turn and waits. None if no call came in time."""
+
 
 class Agent(Protocol):
     async def act(self, observation: Observation) -> Choice: ...
@@ -55,7 +58,7 @@ class Agent(Protocol):
 
 
 class Seating(msgspec.Struct, frozen=True):
-    """An agent in its seat. `kind` is scripted, random, idle, custom or model."""
+    """An agent in its seat. `kind` is scripted, random, idle, custom, remote or model."""
 
     agent: Agent
     kind: str

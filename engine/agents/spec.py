@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from engine.agents.model.settings import Count, ModelSettings
+from engine.agents.model.settings import Amount, Count, ModelSettings
 
 Label = Annotated[str, Field(min_length=1, max_length=120, coerce_numbers_to_str=True)]
 
@@ -18,6 +18,8 @@ class AgentSpec(ModelSettings):
     text_mode: bool | None = None
     # The template's text. In a team file, the path of the file that holds it.
     prompt: str | None = None
+    # Seconds that a remote seat has for a turn; 0 for no limit.
+    deadline: Amount | None = None
 
     @model_validator(mode="before")
     @classmethod

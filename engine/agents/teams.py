@@ -1,6 +1,7 @@
 """A team as JSON data, and the agents that it stands for."""
 
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from engine.agents.model.agent import ModelAgent, PaidCalls
 from engine.agents.model.settings import Endpoint, endpoint_problem
 from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
 from engine.agents.protocol import Agent, Host, Seating
+from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.spec import AgentSpec
 from engine.agents.teamfile import read_team_file
@@ -17,6 +19,8 @@ from engine.errors import InputError, did_you_mean
 from engine.events import ModelCall
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
+
+MAX_DEADLINE = 1_000_000
 
 
 class TeamSpec(Data):
@@ -37,6 +41,23 @@ class TeamSpec(Data):
                 "it a `model`, or give one for the whole team."
             )
         return spec.model_copy(update={"endpoint": spec.endpoint or self.api_base})
+
+    def with_remote(
+        self, names: Sequence[str], roles: dict[str, str], deadline: float | None
+    ) -> "TeamSpec":
+        """The same team with these seats or roles played from outside, labelled as such."""
+        if deadline is not None and not 0 <= deadline <= MAX_DEADLINE:
+            raise InputError(f"The deadline is from 0 (none) to {MAX_DEADLINE:,} seconds.")
+        seats = dict(self.seats)
+        for name in names:
+            if not (matching := [seat for seat, role in roles.items() if name in (seat, role)]):
+                hint = did_you_mean(name, roles) or f" It has {', '.join(roles)}."
+                raise InputError(f"The task has no seat or role `{name[:60]}`.{hint}")
+            seats |= dict.fromkeys(matching, AgentSpec(model="remote"))
+        timed = None if deadline is None else AgentSpec(deadline=deadline)
+        label = f"{self.label} + remote {', '.join(sorted(set(names)))}" if names else self.label
+        changes = {"label": label, "seats": seats, "default": self.default.under(timed)}
+        return self.model_copy(update=changes)
 
     def check(self, roles: dict[str, str]) -> None:
         """Raises InputError unless the team can fill these seats, which are given with roles."""
@@ -73,6 +94,8 @@ class TeamSpec(Data):
                     agent = RandomAgent(briefing, seed)
                 case "idle":
                     agent = IdleAgent()
+                case "remote":
+                    agent = RemoteAgent(host, spec.deadline)
                 case "custom":
                     agent = CustomAgent(class_of(name), briefing)
                 case "model":

@@ -16,6 +16,7 @@ Verifier = Callable[[State], object]
 class Verdict(msgspec.Struct, frozen=True):
     status: Literal["succeeded", "failed"]
     reason: str
+    out_of_rounds: bool = False
 
 
 def must_stay_alive(scenario: Scenario) -> list[str]:
@@ -79,7 +80,7 @@ class Goal:
         if lasted and not any(seat.active for seat in world.seats.values()):
             return Verdict("failed", "No seat is active: all have retired or are knocked out.")
         if round_over and world.round >= self._budget:
-            return Verdict("failed", f"The budget of {self._budget} rounds is used up.")
+            return Verdict("failed", f"The budget of {self._budget} rounds is used up.", True)
         return None
 
     def _broken(self, round_over: bool) -> str | None:

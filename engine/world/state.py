@@ -121,6 +121,13 @@ class World:
     def tell(self, seat: Seat, notice: str) -> None:
         self.minds[seat.id].notices.append(notice)
 
+    def deliver(self, message: Message) -> list[str]:
+        """Gives the seats that get it."""
+        listeners = [s for s in self.seats if s != message.sender and message.to in (None, s)]
+        for listener in listeners:
+            self.minds[listener].chat.append(message)
+        return listeners
+
     def gain(self, seat: Seat, item: str, count: int) -> None:
         self.set(seat, bag=with_change(seat.bag, item, count))
         self.ledger.gain(seat.id, item, count)

@@ -27,7 +27,7 @@ _TEXT = _HOW + (
 
 def system_prompt(briefing: Briefing, template: str | None, *, text_mode: bool) -> str:
     form = Template(template or TEMPLATE)
-    tools = "\n".join([_TEXT, *map(_in_words, briefing.guide.tools)]) if text_mode else _NATIVE
+    tools = "\n".join([_TEXT, *map(tool_in_words, briefing.guide.tools)]) if text_mode else _NATIVE
     text = form.substitute(
         rules=WORLD_RULES, tools=tools, task=task_text(briefing.guide), seat=seat_text(briefing)
     )
@@ -48,7 +48,7 @@ def template_problems(template: str) -> Iterator[str]:
         yield f"it uses none of {known}, so a model would not know what to do."
 
 
-def _in_words(tool: dict[str, Any]) -> str:
+def tool_in_words(tool: dict[str, Any]) -> str:
     fields, required = tool["parameters"]["properties"], tool["parameters"]["required"]
     arguments = ", ".join(
         f"{name}{'' if name in required else '?'}: {'|'.join(field.get('enum', [field['type']]))}"

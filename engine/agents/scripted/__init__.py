@@ -1,6 +1,6 @@
 """The scripted team: one general planner, and no script for any task.
 
-In round 1 each member says what it holds and knows. From those reports and the public briefing,
+At the start each member says what it holds and knows. From those reports and the public briefing,
 each then works out the same plan by itself, and does its own jobs in the plan's order. Members
 share no memory: they get what a model in the seat would get, and act only through the tools.
 """

@@ -4,6 +4,7 @@ from collections import Counter
 
 from engine.agents.protocol import Call
 from engine.agents.scripted import talk
+from engine.agents.scripted.council import Council
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 from engine.world.things import Fields
@@ -28,8 +29,7 @@ class Knowledge:
         self.words: dict[tuple[str, int], str] = {}
         # The things whose place a teammate is to read on a sign, and so are not worth a search.
         self.promised: set[str] = set()
-        # Each seat's message of round 1, which is all that the plan may depend on.
-        self.reports: dict[str, str] = {}
+        self.council = Council(briefing.seat)
         self.said: list[str] = []
         self.received = Counter[tuple[str, str]]()
         self.visited: set[Tile] = set()
@@ -54,8 +54,7 @@ class Knowledge:
             self.ends[str(self.last_call.args)] = self.tile
 
     def hear(self, sender: str, round_: int, text: str) -> None:
-        if round_ == 1:
-            self.reports[sender] = text
+        self.council.hear(sender, round_, text)
         self.said.append(text)
         self._learn(text)
 

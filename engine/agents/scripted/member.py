@@ -3,7 +3,7 @@
 from collections import Counter
 
 from engine.agents.baselines import Unpaid
-from engine.agents.protocol import Call
+from engine.agents.protocol import Call, Choice
 from engine.agents.scripted import talk
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.jobs import Give, Job
@@ -21,7 +21,7 @@ class ScriptedAgent(Unpaid):
     def __init__(self, briefing: Briefing, seed: int, noise: float = 0) -> None:
         self._know = Knowledge(briefing)
         self._noise = Noise(noise, seed, self._know)
-        self._reflexes: Reflexes | None = None
+        self._reflexes = Reflexes(self._know, [])
         self._plan: list[Job] = []
         self._queue: list[Job] = []
         # The job that the last call will have advanced, if it worked.
@@ -30,21 +30,41 @@ class ScriptedAgent(Unpaid):
         self._passed_on = Counter[tuple[str, str]]()
 
     def choose(self, observation: Observation) -> Call:
+        call = self._think(observation)
+        self._did(call)
+        return call
+
+    def recall(self, observation: Observation, choice: Choice) -> None:
+        meant = self._think(observation)
+        done = Call(choice.tool, choice.args) if isinstance(choice, Call) else WAIT
+        if done != meant:
+            self._advancing = None
+            self._know.council.went_astray()
+        self._did(done)
+
+    def _think(self, observation: Observation) -> Call:
         know = self._know
         know.observe(observation)
         if self._advancing and talk.was_done(know.result):
             self._advancing.done += 1
-        if observation.round == 1 and know.can_chat:
-            call = Call("chat", {"message": talk.report(observation, know.holdings)})
-        else:
-            call = self._work()
-        if call.tool == "chat":
-            know.hear(know.seat, observation.round, call.args["message"])
+        self._advancing = None
+        if know.can_chat and know.council.owes_report(observation.round):
+            return Call("chat", {"message": talk.report(observation, know.holdings)})
+        if know.can_chat and know.council.is_open(observation.round):
+            return WAIT
+        return self._work()
+
+    def _did(self, call: Call) -> None:
+        know = self._know
+        # Only what the whole team has heard may count as said.
+        if call.tool == "chat" and call.args.keys() == {"message"}:
+            know.hear(know.seat, know.now.round, str(call.args["message"]))
         know.last_call = call
-        return call
 
     def _work(self) -> Call:
-        reflexes = self._reflexes = self._reflexes or self._make_plan()
+        if self._know.council.take_up_planning():
+            self._make_plan()
+        reflexes = self._reflexes
         self._pass_on_strays()
         job, call = None, reflexes.call()
         while call is None and self._queue:
@@ -66,14 +86,16 @@ class ScriptedAgent(Unpaid):
         self._told.add(text)
         return Call("chat", {"message": text})
 
-    def _make_plan(self) -> Reflexes:
+    def _make_plan(self) -> None:
         know = self._know
-        planner = Planner(know.guide, dict(sorted(know.reports.items())))
+        planner = Planner(know.guide, dict(sorted(know.council.reports.items())))
         plan_goal(planner)
         know.promised = planner.promised
         self._plan = Schedule(planner.draft).jobs
         self._queue = [job for job in self._plan if job.seat == know.seat]
-        return Reflexes(know, self._plan)
+        self._reflexes = Reflexes(know, self._plan)
+        know.received.clear()
+        self._passed_on.clear()
 
     def _pass_on_strays(self) -> None:
         """Takes what a teammate handed over by mistake to the seat that the plan meant it for."""

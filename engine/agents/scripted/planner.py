@@ -15,7 +15,9 @@ from engine.world.tiles import apart
 class Planner:
     def __init__(self, guide: Guide, reports: dict[str, str]) -> None:
         self.guide, self.draft = guide, Draft(guide)
-        self.supply = Supply(self, {seat: talk.holdings_in(text) for seat, text in reports.items()})
+        self.supply = Supply(
+            self, {seat: talk.holdings_in(text) or {} for seat, text in reports.items()}
+        )
         self._reported = " ".join(reports.values())
         self._planned: dict[str, list[Job]] = {}
         # The things whose place somebody will read on a sign.

@@ -32,7 +32,9 @@ class Supply:
     def __init__(self, planner: "Planner", holdings: dict[str, dict[str, int]]) -> None:
         self._planner, self._draft = planner, planner.draft
         self._guide, self._rules = planner.guide, planner.guide.rules
-        self._bags_are_known = bool(holdings)
+        # Seats that gave no report, such as a person or a model, may hold anything.
+        members = self._guide.members.items()
+        self._silent = [s for s, member in members if s not in holdings and not member.knocked_out]
         self._stock: defaultdict[str, list[Lot]] = defaultdict(list)
         self._kept: dict[tuple[str, str], list[Job]] = {}
         self._taken = Counter[tuple[str, str]]()
@@ -89,7 +91,7 @@ class Supply:
             return True
         if item in via:
             return False
-        return any(self._sources(item, via | {item}, None)) or not self._bags_are_known
+        return any(self._sources(item, via | {item}, None)) or bool(self._silent)
 
     def craft(self, item: str, seats: list[str]) -> Job:
         recipe = self._rules.recipes[item]
@@ -156,9 +158,9 @@ class Supply:
         try:
             if source:
                 source()
-            elif seat and not self._bags_are_known:
+            elif seat and self._silent:
                 members = self._guide.members
-                others = [s for s in members if members[s].role != members[seat].role]
+                others = [s for s in self._silent if members[s].role != members[seat].role]
                 self.from_whoever_has_it(item, count, seat, others, [])
             else:
                 raise NoWay
@@ -213,8 +215,8 @@ class Supply:
         resource = self._rules.resources[name]
         able = self._draft.able(resource.skill)
         equipped = [seat for seat in able if resource.tool and seat in self.holders(resource.tool)]
-        if equipped and self._bags_are_known:
-            return equipped
+        if equipped:
+            return equipped + [s for s in able if s in self._silent and s not in equipped]
         return able if self.can_get(resource.tool, via) else []
 
     def _harvest(self, name: str, via: frozenset[str]) -> None:

@@ -7,17 +7,22 @@ from engine.world.observation import Observation
 from engine.world.rules import MAX_MESSAGE
 from engine.world.tiles import Tile
 
+PLAN_AGAIN = "Let us plan again."
+
 
 def report(observation: Observation, holdings: dict[str, int]) -> str:
+    again = [PLAN_AGAIN] if observation.round > 1 else []
     where = [f"I am at {observation.place}."] if observation.place else []
-    return " ".join([f"I hold {listed(holdings)}.", *observation.me["clues"], *where])[:MAX_MESSAGE]
+    sentences = [*again, f"I hold {listed(holdings)}.", *observation.me["clues"], *where]
+    return " ".join(sentences)[:MAX_MESSAGE]
 
 
-def holdings_in(text: str) -> dict[str, int]:
-    found = re.match(r"I hold ([^.]*)\.", text)
-    return {
-        item: int(n) for n, item in re.findall(r"(\d{1,7}) ([\w-]+)", found[1] if found else "")
-    }
+def holdings_in(text: str) -> dict[str, int] | None:
+    """None unless the text is a report."""
+    found = re.match(
+        r"I hold (nothing|(\d{1,7} [\w-]+(, )?)+)\.", text.removeprefix(f"{PLAN_AGAIN} ")
+    )
+    return found and {item: int(n) for n, item in re.findall(r"(\d+) ([\w-]+)", found[1])}
 
 
 def found(thing: str, tile: Tile) -> str:

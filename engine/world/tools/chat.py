@@ -29,8 +29,7 @@ class Chat(Tool, frozen=True):
             raise Refusal(f"You are {to}; name a teammate, or leave out `to`.")
 
         message = world.changes.message = Message(world.round, seat.id, to, self.message)
-        for listener in [to] if to else [other for other in world.seats if other != seat.id]:
-            world.minds[listener].chat.append(message)
+        for listener in world.deliver(message):
             # The ledger does not read the text: it only notes that a clue could have travelled.
             for thing, reading in turn.ledger.leads[seat.id].items():
                 if thing not in world.sight.ever[listener]:

@@ -1,0 +1,124 @@
+"""Any task as a PettingZoo parallel environment. It needs the `pettingzoo` extra."""
+
+import json
+import string
+from dataclasses import replace
+from typing import Any
+
+from gymnasium.spaces import Text
+from pettingzoo import ParallelEnv
+
+from engine.agents.plain import briefing_dict, observation_dict, read_choice
+from engine.agents.protocol import Choice, NoCall
+from engine.conditions import find_condition
+from engine.episode import Setup, take_turn
+from engine.errors import InputError
+from engine.world.briefing import briefings
+from engine.world.goals import partial_success
+from engine.world.observation import Observation
+from tasks.loading import find_task, load_verifier
+
+Json = dict[str, Any]
+Step = tuple[dict[str, str], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]]
+
+
+class _AnyText(Text):
+    """Chat can be in any script, which no list of characters covers. Samples are short ASCII."""
+
+    def __init__(self) -> None:
+        super().__init__(64, min_length=0, charset=string.printable)
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+
+class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
+    """Every seat stays an agent until the episode ends, even while it is knocked out or retired."""
+
+    metadata = {"name": "agentworld_v0", "render_modes": [], "is_parallelizable": True}
+
+    def __init__(self, task: str, condition: str = "full", max_rounds: int | None = None) -> None:
+        found = find_task(task)
+        verifier = load_verifier(found.verifier, found.scenario)
+        self._setup = Setup(found.scenario, 0, "simultaneous", condition, max_rounds, verifier)
+        self._next_seed = 0
+        self.render_mode = None
+        self.possible_agents = list(self._setup.new_game().world.seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {seat: _AnyText() for seat in self.possible_agents}
+        self.action_spaces = {seat: _AnyText() for seat in self.possible_agents}
+
+    def observation_space(self, agent: str) -> Text:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Text:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: Json | None = None
+    ) -> tuple[dict[str, str], dict[str, Json]]:
+        """Without a seed, it takes the one after the last."""
+        seed = self._next_seed if seed is None else int(seed)
+        self._next_seed = seed + 1
+        self._game = replace(self._setup, seed=seed).new_game()
+        self._show = find_condition(self._setup.condition).show
+        self.agents = list(self.possible_agents)
+        self._paid = self._partial()
+        texts, infos = self._begin_round()
+        for seat, briefing in briefings(self._game, "simultaneous").items():
+            infos[seat]["briefing"] = briefing_dict(briefing)
+        return texts, infos
+
+    def step(self, actions: dict[str, Any]) -> Step:
+        if not self.agents:
+            raise InputError("The episode is over, or has not begun. Call reset().")
+        game, seats = self._game, self.agents
+        for seat, observation in self._asked.items():
+            if not game.verdict:
+                take_turn(game, observation, _choice(actions.get(seat)))
+        if not game.verdict:
+            game.end_round()
+        reward, self._paid = self._partial() - self._paid, self._partial()
+        texts, infos = self._begin_round()
+        cut_short = game.verdict is not None and game.verdict.out_of_rounds
+        if game.verdict:
+            self.agents = []
+            for info in infos.values():
+                info.update(
+                    status=game.verdict.status, partial=self._paid, state_hash=game.state_hash
+                )
+        ended = game.verdict is not None and not cut_short
+        return (
+            texts,
+            dict.fromkeys(seats, reward),
+            dict.fromkeys(seats, ended),
+            dict.fromkeys(seats, cut_short),
+            infos,
+        )
+
+    def _begin_round(self) -> tuple[dict[str, str], dict[str, Json]]:
+        game = self._game
+        able = [] if game.verdict else game.begin_round("simultaneous")
+        self._asked: dict[str, Observation] = {
+            seat: self._show(game.observe(seat)) for seat in able
+        }
+        texts = {s: self._asked[s].text if s in able else "" for s in self.agents}
+        infos: dict[str, Json] = {seat: {"active": seat in able} for seat in self.agents}
+        for seat, observation in self._asked.items():
+            infos[seat]["observation"] = observation_dict(observation)
+        return texts, infos
+
+    def _partial(self) -> float:
+        return partial_success(self._game.goal.achieved, self._game.goal.required)
+
+
+parallel_env = AgentWorldEnv
+
+
+def _choice(action: Any) -> Choice:
+    if isinstance(action, str):
+        try:
+            action = json.loads(action)
+        except (ValueError, RecursionError):
+            return NoCall('An action is JSON: {"tool": NAME, "args": {...}}.')
+    return read_choice(action, "The policy")

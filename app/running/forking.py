@@ -1,0 +1,78 @@
+"""Starts a new episode from an action of another."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.running.runner import Runner
+from app.running.spec import Terms
+from app.running.starting import setup_of
+from app.store import Store
+from engine import events as ev
+from engine.agents.protocol import Call
+from engine.agents.teams import TeamSpec
+from engine.episode import Setup
+from engine.errors import InputError
+from engine.fork import opening
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForkSpec:
+    at: int
+    # None for the parent's own.
+    team: TeamSpec | None = None
+    replacement: Call | None = None
+    message: str | None = None
+    to: str | None = None
+    remote: Sequence[str] = ()
+    deadline: float | None = None
+    pace: float = 0.0
+    max_tokens: int | None = None
+    max_cost: float | None = None
+
+
+async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
+    fork, terms, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
+    runner = Runner(store, terms, setup, past)
+    start = runner.episode.start_event()
+    start.fork = fork
+    lease = await asyncio.to_thread(store.create, start, terms.to_store(), "fork", fork.parent)
+    await asyncio.gather(*(asyncio.wrap_future(lease.append(event)) for event in past))
+    runner.hold(lease, [start, *past])
+    await asyncio.to_thread(runner.open_remote_seats)
+    return runner
+
+
+def _prepare(
+    store: Store, parent: str, spec: ForkSpec
+) -> tuple[ev.Fork, Terms, Setup, list[ev.Event]]:
+    info = store.episode(parent)
+    log = store.log(info.id, info.last_seq)
+    start = log[0]
+    assert isinstance(start, ev.Start)
+    if start.is_foreign:
+        raise InputError(f"Episode {info.id} is from another engine, so it cannot be played on.")
+    # An import never chooses a team, an endpoint or code.
+    own = None if info.origin == "import" else Terms.stored(store, info.id)
+    team = spec.team or (own.team if own else None)
+    if team is None:
+        raise InputError(f"Episode {info.id} was imported, so name the team that is to go on.")
+    roles = {seat: seated.role for seat, seated in start.seats.items()}
+    team = team.with_remote(spec.remote, roles, spec.deadline)
+    team.check(roles)
+    terms = Terms.checked(
+        team=team,
+        verifier=own.verifier if own else None,
+        seed=start.seed,
+        condition=start.condition,
+        order=start.order,
+        rounds=start.rounds,
+        pace=spec.pace,
+        max_tokens=spec.max_tokens,
+        max_cost=spec.max_cost,
+    )
+    setup = setup_of(store, info, start)
+    past = opening(
+        log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to
+    )
+    return ev.Fork(info.id, spec.at, start.team, spec.replacement is not None), terms, setup, past

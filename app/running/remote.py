@@ -1,0 +1,31 @@
+"""The runner's side of a remote seat's turn."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from app.store.seats import RemoteSeat
+from engine.agents.protocol import Call
+
+
+def pauses() -> Iterator[float]:
+    """Between looks at the database: short for a program, and cheap for a person."""
+    pause = 0.005
+    while True:
+        yield (pause := min(pause * 1.5, 0.25))
+
+
+async def await_call(
+    seat: RemoteSeat, observation: dict[str, Any], seconds: float | None, check: Callable[[], None]
+) -> Call | None:
+    """`check` raises to stop waiting. A call that was accepted is kept for the resume."""
+    round_, pause = observation["round"], pauses()
+    await asyncio.to_thread(seat.offer, observation, seconds)
+    while (turn := await asyncio.to_thread(seat.turn, round_)) and not turn.closed:
+        check()
+        if turn.seconds_left is not None and turn.seconds_left <= 0:
+            # A call may still win this race, so the row is read once more.
+            await asyncio.to_thread(seat.close, round_, None)
+        else:
+            await asyncio.sleep(next(pause))
+    return Call(**turn.call) if turn and turn.call else None

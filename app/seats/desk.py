@@ -1,0 +1,107 @@
+"""All that a seat's token can do: read the briefing, look, and act once a turn."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from app.running.remote import pauses
+from app.seats.view import Json, PastTurn, SeatView
+from app.store import Conflict, Store
+from app.store.seats import StoredTurn, remote_seats, seat_of
+from engine.agents.storable import storable
+from engine.errors import InputError, did_you_mean
+from engine.world.names import Refusal
+from engine.world.tools import TOOLS
+
+
+class Desk:
+    def __init__(self, store: Store, token: str) -> None:
+        self._store, self._seat = store, seat_of(store.database, token)
+        self.episode = self._seat.episode
+
+    def briefing(self) -> Json:
+        return self._seat.briefing()
+
+    def look(self, *, history: bool = False) -> SeatView:
+        info, turns = self._store.episode(self.episode), self._seat.turns(every=history)
+        waiting = turns.pop() if turns and not turns[-1].closed else None
+        view = SeatView(
+            state="waiting" if info.status == "running" else "stopped",
+            outcome=None,
+            observation=None,
+            seconds_left=None,
+            past=[
+                PastTurn(observation=turn.observation, call=turn.call)
+                for turn in turns
+                if history or turn.call is None
+            ],
+        )
+        if info.is_decided:
+            view.state, view.outcome = (
+                "over",
+                "succeeded" if info.status == "succeeded" else "failed",
+            )
+        elif waiting and info.status == "running":
+            view.state, view.observation = "your_turn", waiting.observation
+            view.seconds_left = waiting.seconds_left and max(0, round(waiting.seconds_left, 1))
+        elif turns and _retires(turns[-1]):
+            view.state = "retired"
+        return view
+
+    async def wait(
+        self,
+        seconds: float,
+        *,
+        history: bool = False,
+        give_up: Callable[[], Awaitable[bool]] | None = None,
+    ) -> SeatView:
+        """Looks until there is something to do, or the time is up."""
+        until, pause = time.monotonic() + seconds, pauses()
+        while True:
+            view = await asyncio.to_thread(self.look, history=history)
+            if view.state not in ("waiting", "stopped") or time.monotonic() >= until:
+                return view
+            if give_up and await give_up():
+                return view
+            await asyncio.sleep(next(pause))
+
+    def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
+        """The same call for the same round again is accepted, and applied once."""
+        call = storable({"tool": tool, "args": args, "reasoning": reasoning})
+        is_over = self._store.episode(self.episode).is_decided
+        if not is_over and self._seat.close(round_, call):
+            return
+        turn = self._seat.turn(round_)
+        if turn and turn.call and all(turn.call[key] == call[key] for key in ("tool", "args")):
+            return
+        if is_over:
+            raise Conflict("The episode is over.")
+        if turn is None:
+            raise Conflict(f"You have no turn in round {round_}, or not yet. Look first.")
+        if turn.call is None:
+            raise Conflict(f"The deadline for round {round_} has passed, and that turn is lost.")
+        raise Conflict(f"You have already called {turn.call['tool'][:60]} in round {round_}.")
+
+
+def new_tokens(
+    store: Store, episode: str, seat: str | None = None, *, only: bool = False
+) -> dict[str, str]:
+    """A token for one remote seat of an episode, or for each."""
+    id_ = store.episode(episode).id
+    seats = remote_seats(store.database, id_)
+    if seat is not None and seat not in seats:
+        hint = did_you_mean(seat, seats) or f" Its remote seats: {', '.join(seats) or 'none'}."
+        raise InputError(f"Episode {id_} has no remote seat `{seat[:60]}`.{hint}")
+    return {
+        name: found.new_token(only=only) for name, found in seats.items() if seat in (None, name)
+    }
+
+
+def _retires(turn: StoredTurn) -> bool:
+    if not turn.call or turn.call["tool"] != "complete":
+        return False
+    try:
+        TOOLS["complete"].read(turn.call["args"], [])
+    except Refusal:
+        return False
+    return True

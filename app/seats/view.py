@@ -1,0 +1,47 @@
+"""What a seat's player is shown: what a model in that seat is told, and whose move it is."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+Json = dict[str, Any]
+
+
+class PastTurn(BaseModel):
+    observation: Json
+    call: Json | None = Field(description="Null if the deadline passed.")
+
+
+class SeatView(BaseModel):
+    state: Literal["your_turn", "waiting", "stopped", "retired", "over"]
+    outcome: Literal["succeeded", "failed"] | None = Field(description="Set once it is over.")
+    observation: Json | None = Field(description="Set on your turn. Answer with its `round`.")
+    seconds_left: float | None = Field(description="Null if there is no deadline.")
+    past: list[PastTurn] = Field(
+        description="The turns that you lost since your last call, or with `history` all turns."
+    )
+
+
+_STATES = {
+    "waiting": "It is not your turn yet. Look again to go on waiting.",
+    "stopped": "The episode is stopped. It may be resumed, so look again later.",
+    "retired": "You have retired and take no more turns.",
+}
+
+
+def in_words(view: SeatView) -> str:
+    parts = [
+        f"{turn.observation['text']}\n"
+        + (f"You called {_call(turn.call)}." if turn.call else "You missed this turn.")
+        for turn in view.past
+    ]
+    if view.observation:
+        limit = "" if view.seconds_left is None else f" You have {view.seconds_left:.0f} seconds."
+        parts.append(f"{view.observation['text']}\nIt is your turn.{limit}")
+    else:
+        parts.append(_STATES.get(view.state, f"The episode is over: the team {view.outcome}."))
+    return "\n\n".join(parts)
+
+
+def _call(call: Json) -> str:
+    return f"{call['tool']}({', '.join(f'{k}={v!r}' for k, v in call['args'].items())})"

@@ -1,0 +1,121 @@
+"""The SQL of remote seats. The runner and a seat's player meet only in these rows."""
+
+import hashlib
+import json
+import secrets
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Table, and_, delete, insert, select, update
+
+from app.store.columns import Clock
+from app.store.database import Database
+from app.store.errors import NotFound
+from app.store.seat_tables import LINK, SEAT, TURN
+
+Json = dict[str, Any]
+
+
+class StoredTurn(NamedTuple):
+    round: int
+    observation: Json
+    seconds_left: float | None
+    closed: bool
+    call: Json | None
+
+
+@dataclass(frozen=True)
+class RemoteSeat:
+    database: Database
+    episode: str
+    seat: str
+
+    def open(self, briefing: Json) -> None:
+        """Does nothing to a seat that is open already."""
+        with self.database.writing() as connection:
+            if not connection.execute(select(SEAT.c.seat).where(self._own(SEAT))).first():
+                connection.execute(insert(SEAT).values(**self._key, briefing=_text(briefing)))
+
+    def briefing(self) -> Json:
+        with self.database.reading() as connection:
+            text = connection.execute(select(SEAT.c.briefing).where(self._own(SEAT))).scalar_one()
+        briefing: Json = json.loads(text)
+        return briefing
+
+    def new_token(self, *, only: bool = False) -> str:
+        """Only its hash is stored. With `only`, the seat's earlier tokens stop working."""
+        # A letter comes first, or a command line might take the token for an option.
+        token = "s" + secrets.token_urlsafe(24)
+        with self.database.writing() as connection:
+            if only:
+                connection.execute(delete(LINK).where(self._own(LINK)))
+            connection.execute(insert(LINK).values(**self._key, token_hash=_hash(token)))
+        return token
+
+    def offer(self, observation: Json, seconds: float | None) -> None:
+        """To offer a turn again, as after a resume, keeps its call and starts its deadline anew."""
+        expires, round_ = None if seconds is None else Clock() + seconds, observation["round"]
+        with self.database.writing(flush=False) as connection:
+            again = update(TURN).where(self._turn(round_)).values(expires=expires)
+            if not connection.execute(again).rowcount:
+                row = {"round": round_, "observation": _text(observation), "closed": False}
+                connection.execute(insert(TURN).values(**self._key, **row, expires=expires))
+
+    def close(self, round_: int, call: Json | None) -> bool:
+        """Gives an open turn its call, or none at the deadline. False if it was not open."""
+        text = None if call is None else _text(call)
+        closing = update(TURN).where(self._turn(round_), ~TURN.c.closed)
+        with self.database.writing() as connection:
+            return bool(connection.execute(closing.values(closed=True, call=text)).rowcount)
+
+    def turn(self, round_: int) -> StoredTurn | None:
+        return next(iter(self._turns(self._turn(round_))), None)
+
+    def turns(self, *, every: bool) -> list[StoredTurn]:
+        """All of them, or those from the last one that got a call."""
+        answered = select(TURN.c.round).where(self._own(TURN), TURN.c.call.is_not(None))
+        with self.database.reading() as connection:
+            last = connection.scalar(answered.order_by(TURN.c.round.desc()).limit(1))
+        return self._turns(and_(self._own(TURN), TURN.c.round >= (0 if every else last or 0)))
+
+    def _turns(self, which: ColumnElement[bool]) -> list[StoredTurn]:
+        c = TURN.c
+        query = select(c.round, c.observation, c.expires - Clock(), c.closed, c.call)
+        with self.database.reading() as connection:
+            rows = connection.execute(query.where(which).order_by(c.round)).all()
+        return [
+            StoredTurn(round_, json.loads(seen), left, closed, call and json.loads(call))
+            for round_, seen, left, closed, call in rows
+        ]
+
+    @property
+    def _key(self) -> dict[str, str]:
+        return {"episode": self.episode, "seat": self.seat}
+
+    def _own(self, table: Table) -> ColumnElement[bool]:
+        return and_(table.c.episode == self.episode, table.c.seat == self.seat)
+
+    def _turn(self, round_: int) -> ColumnElement[bool]:
+        return and_(self._own(TURN), TURN.c.round == round_)
+
+
+def remote_seats(database: Database, episode: str) -> dict[str, RemoteSeat]:
+    query = select(SEAT.c.seat).where(SEAT.c.episode == episode).order_by(SEAT.c.seat)
+    with database.reading() as connection:
+        return {seat: RemoteSeat(database, episode, seat) for seat in connection.scalars(query)}
+
+
+def seat_of(database: Database, token: str) -> RemoteSeat:
+    query = select(LINK.c.episode, LINK.c.seat).where(LINK.c.token_hash == _hash(token))
+    with database.reading() as connection:
+        if row := connection.execute(query).first():
+            return RemoteSeat(database, *row)
+    raise NotFound("This link opens no seat. Ask whoever started the episode for a new one.")
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _text(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

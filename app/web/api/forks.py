@@ -1,0 +1,53 @@
+"""Starts a new episode from an action of another."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.running import ForkSpec
+from app.store import EpisodeInfo
+from app.web.api.needs import TheLauncher, TheStore
+from app.web.launcher import Deadline, Name, RemoteSeats
+from engine.agents.protocol import Call
+from engine.agents.storable import storable
+
+router = APIRouter(tags=["episodes"])
+
+
+class Replacement(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    tool: Name
+    args: dict[str, Any] = {}
+
+
+class ForkRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    at: int = Field(ge=0, le=10**9, description="The first action, from 0, that is not kept.")
+    team: Name | None = Field(None, description="Who plays on. The same team by default.")
+    replace: Replacement | None = None
+    message: str | None = None
+    to: Name | None = Field(None, description="Who gets the message. Everyone by default.")
+    remote: RemoteSeats = []
+    deadline: Deadline = None
+    pace: Annotated[float, Field(ge=0, le=60)] = 0
+
+
+@router.post("/episodes/{episode}/fork", status_code=201)
+async def fork(
+    store: TheStore, launcher: TheLauncher, episode: str, request: ForkRequest
+) -> EpisodeInfo:
+    spec = ForkSpec(
+        at=request.at,
+        team=None if request.team is None else launcher.team(request.team),
+        replacement=request.replace and Call(**storable(request.replace.model_dump())),
+        message=storable(request.message),
+        to=request.to,
+        remote=request.remote,
+        deadline=request.deadline,
+        pace=request.pace,
+    )
+    return await asyncio.to_thread(store.episode, await launcher.fork(episode, spec))

@@ -1,0 +1,75 @@
+"""What a seat's link opens, and how the owner makes one."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.seats.desk import Desk, new_tokens
+from app.seats.view import SeatView
+from app.web.api.needs import TheLauncher, TheStore
+from engine.world.task import MAX_ROUNDS
+
+LONGEST_POLL = 60
+
+router = APIRouter(tags=["seats"])
+
+
+def _desk(store: TheStore, token: str) -> Desk:
+    return Desk(store, token)
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+
+
+class SeatCall(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    round: Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
+    tool: Annotated[str, Field(max_length=200)]
+    args: dict[str, Any] = {}
+    reasoning: str = Field("", description="Stored, and never shown to teammates.")
+
+
+class Accepted(BaseModel):
+    round: int
+
+
+class SeatLink(BaseModel):
+    link: str
+
+
+@router.get("/seats/{token}/briefing")
+def get_briefing(desk: TheDesk) -> dict[str, Any]:
+    return desk.briefing()
+
+
+@router.get("/seats/{token}/turn")
+async def look(
+    request: Request,
+    desk: TheDesk,
+    launcher: TheLauncher,
+    wait: Annotated[float, Query(ge=0, le=LONGEST_POLL, description="Seconds.")] = 0,
+    history: bool = False,
+) -> SeatView:
+    """Answers as soon as it is the seat's turn, or after `wait`."""
+    await launcher.resume_if_cut_off(desk.episode)
+    return await desk.wait(wait, history=history, give_up=request.is_disconnected)
+
+
+@router.post("/seats/{token}/turn", status_code=202)
+def act(desk: TheDesk, call: SeatCall) -> Accepted:
+    """Its result comes with the next turn. The same call sent again is applied once."""
+    desk.act(call.round, call.tool, call.args, call.reasoning)
+    return Accepted(round=call.round)
+
+
+@router.post("/episodes/{episode}/seats/{seat}/link", status_code=201)
+async def make_seat_link(
+    request: Request, store: TheStore, episode: str, seat: str, revoke: bool = False
+) -> SeatLink:
+    """For the owner. With `revoke`, the seat's earlier links stop working."""
+    tokens = await asyncio.to_thread(new_tokens, store, episode, seat, only=revoke)
+    base = request.app.state.access.public_url or str(request.base_url).rstrip("/")
+    return SeatLink(link=f"{base}/seats/{tokens[seat]}")

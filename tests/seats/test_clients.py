@@ -1,0 +1,86 @@
+"""The MCP server and the shell commands, as the programs that they are."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from app.seats import shell
+from app.seats.arguments import read_call
+from engine.errors import InputError
+from engine.world.tools import SCHEMAS
+from tests.seats.players import link_to, mage
+from tests.serving import serving
+
+AGENTWORLD = str(Path(sys.executable).with_name("agentworld"))
+
+
+def test_the_official_mcp_client_plays_a_seat_to_a_win():
+    async def play(link):
+        server = StdioServerParameters(
+            command=AGENTWORLD, args=["mcp"], env=os.environ | {"AGENTWORLD_SEAT": link}
+        )
+        async with Client(server) as client:
+            tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+            assert tools.pop("look") and tools == {n: s["parameters"] for n, s in SCHEMAS.items()}
+            assert (await client.call_tool("sleep")).is_error, "it has not seen its turn"
+            text = (await client.call_tool("look")).content[0].text
+            assert "The gem in your bag" in text
+            while "The episode is over" not in text:
+                tool, args = mage(text) if "It is your turn" in text else ("look", {})
+                text = (await client.call_tool(tool, args)).content[0].text
+            return text
+
+    with serving() as served:
+        link = link_to(served, served.start(remote=["mage"]), "mage")
+        assert asyncio.run(play(link)) == "The episode is over: the team succeeded."
+
+
+def test_a_seat_of_run_is_played_from_the_shell_with_no_server():
+    def seat(*args):
+        return subprocess.run([AGENTWORLD, "seat", *args], capture_output=True, text=True)
+
+    command = [AGENTWORLD, "run", "magic-staff", "--remote", "mage", "--deadline", "0", "--json"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            token = next(m[1] for line in run.stderr if (m := re.match(r"Seat mage +(\S+)", line)))
+            first = seat("look", "--seat", token).stdout
+            assert "The gem in your bag" in first and "- craft_item(item: string" in first
+            second = seat("act", "chat", "message=I am here, 木材.", "--seat", token).stdout
+            assert second.startswith("Your last action: Sent to the team.")
+            assert "The gem" not in shell.look(token, 0, history=False)[1]
+            assert "message='I am here, 木材.'" in shell.look(token, 0, history=True)[1]
+            text = second
+            while "It is your turn" in text:
+                tool, args = mage(text)
+                text = shell.act(token, tool, [json.dumps(args)], None, "", 60)[1]
+            late = seat("act", "sleep", "--seat", token)
+            assert (late.returncode, late.stderr) == (
+                2,
+                "Error: Nothing was done. The episode is over: the team succeeded.\n",
+            )
+            assert json.load(run.stdout)["status"] == "succeeded"
+        finally:
+            run.kill()
+
+
+def test_a_call_is_read_as_a_shell_user_writes_it():
+    assert read_call("move_character x=3 y=4").args == {"x": 3, "y": 4}
+    assert read_call('chat message="12" to=mage').args == {"message": "12", "to": "mage"}
+    assert read_call('chat {"message": "a=b"}').args == {"message": "a=b"}
+    for line in (
+        "move_character target=Old Mill",
+        "chat {oops",
+        'chat message="open',
+        "chat to=a to=b",
+    ):
+        with pytest.raises(InputError):
+            read_call(line)

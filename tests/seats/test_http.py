@@ -1,0 +1,110 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+from engine import events as ev
+from engine.verify import verify
+from tests.seats.players import Player, link_to, mage
+from tests.serving import serving, wait_until
+
+EXAMPLE = Path(__file__).parents[2] / "docs/examples/http_client.py"
+
+
+@pytest.fixture(scope="module")
+def served():
+    with serving() as served:
+        yield served
+
+
+def seated(served, *seats, **request):
+    episode = served.start(remote=seats, **{"deadline": 0, **request})
+    return episode, *(Player(served.http, link_to(served, episode, seat)) for seat in seats)
+
+
+def turns_of(served, episode, seat):
+    return [e for e in served.store.log(episode) if isinstance(e, ev.TurnEvent) and e.seat == seat]
+
+
+@pytest.mark.parametrize("turns", ["sequential", "simultaneous"])
+def test_the_example_client_plays_a_seat_to_a_win_beside_scripted_members(served, turns):
+    episode, told = served.start(remote=["mage"], turns=turns), []
+
+    def choose(briefing, observation):
+        told.append((briefing["text"], observation["text"]))
+        return dict(zip(("tool", "args"), mage(observation["text"]), strict=True))
+
+    play = runpy.run_path(str(EXAMPLE))["play"]
+    assert play(link_to(served, episode, "mage"), choose) == "succeeded"
+    info, log = served.ended(episode), served.store.log(episode)
+    assert (info.team, info.cost, info.input_tokens) == ("scripted + remote mage", None, None)
+    assert [text for _, text in told] == [
+        turn.observation for turn in turns_of(served, episode, "mage")
+    ]
+    assert told[0][0] == f"{log[0].briefing}\n\n{log[0].seats['mage'].brief}"
+    assert verify(log).matches
+
+
+def test_a_repeated_submission_is_applied_once_and_a_changed_one_is_refused(served):
+    episode, player = seated(served, "mage", max_rounds=2)
+    assert player.turn()["round"] == 1
+    assert "no turn in round 2" in player.act(2).json()["detail"]
+    for _ in range(3):
+        assert player.act(1, "chat", message="once").status_code == 202
+    assert player.turn()["round"] == 2
+    assert player.act(1, "chat", message="once").status_code == 202
+    changed = player.act(1, "chat", message="twice")
+    assert (changed.status_code, changed.json()["detail"]) == (
+        409,
+        "You have already called chat in round 1.",
+    )
+    assert player.act(2, "dance").status_code == 202
+    served.ended(episode)
+    assert player.act(2, "dance").status_code == 202
+    assert [type(turn) for turn in turns_of(served, episode, "mage")] == [ev.Action, ev.LostTurn]
+    assert (player.look()["state"], player.look()["outcome"]) == ("over", "failed")
+
+
+def test_silence_is_a_lost_turn_and_what_was_missed_is_told(served):
+    episode, player = seated(served, "mage", deadline=0.05, max_rounds=2)
+    info = served.ended(episode)
+    assert (info.lost_turns, info.status) == (2, "failed")
+    assert "deadline of 0.05 seconds" in turns_of(served, episode, "mage")[0].reason
+    first, second = player.look()["past"]
+    assert (first["call"], len(first["observation"]["chat"])) == (None, 2)
+    assert second["observation"]["last_result"].startswith("Turn lost.")
+
+
+def test_a_retired_seat_is_told_so(served):
+    episode, first, second = seated(served, "lumberjack", "mage")
+    first.act(first.turn()["round"], "complete")
+    second.turn()
+    assert first.look(wait=30)["state"] == "retired"
+    served.control(episode, "stop")
+    assert served.ended(episode).status == "stopped"
+    assert second.look()["state"] == "stopped", "a seat cannot undo the owner's stop"
+
+
+def test_a_seat_reconnects_after_a_restart_and_an_accepted_call_is_kept(url):
+    with serving(url) as served:
+        episode, first, second = seated(served, "lumberjack", "mage", turns="simultaneous")
+        before = second.turn()
+        first.act(first.turn()["round"], "chat", message="Sent before the restart.")
+    with serving(url) as served:
+        first.http = second.http = served.http
+        assert second.turn() == before
+        second.act(1)
+        assert "Sent before the restart." in second.turn()["text"]
+        assert len(turns_of(served, episode, "lumberjack")) == 1
+
+
+def test_a_link_can_be_revoked_and_only_remote_seats_have_one(served):
+    episode, player = seated(served, "mage")
+    link_to(served, episode, "mage", revoke=True)
+    assert served.http.get(f"{player.path}/briefing").status_code == 404
+    refused = served.http.post(f"/api/episodes/{episode}/seats/carpenter/link")
+    assert "no remote seat `carpenter`" in refused.json()["detail"]
+    wrong = served.http.post("/api/episodes", json={"task": "magic-staff", "remote": ["mag"]})
+    assert "Did you mean `mage`?" in wrong.json()["detail"]
+    served.control(episode, "stop")
+    wait_until(lambda: served.store.episode(episode).status == "stopped")

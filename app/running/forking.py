@@ -27,6 +27,7 @@ class ForkSpec:
     remote: Sequence[str] = ()
     deadline: float | None = None
     pace: float = 0.0
+    # None keeps the parent's cap, counted from nothing.
     max_tokens: int | None = None
     max_cost: float | None = None
 
@@ -68,8 +69,8 @@ def _prepare(
         order=start.order,
         rounds=start.rounds,
         pace=spec.pace,
-        max_tokens=spec.max_tokens,
-        max_cost=spec.max_cost,
+        max_tokens=own.max_tokens if own and spec.max_tokens is None else spec.max_tokens,
+        max_cost=own.max_cost if own and spec.max_cost is None else spec.max_cost,
     )
     setup = setup_of(store, info, start)
     past = opening(

@@ -41,7 +41,7 @@ def played(store, team, task="magic-staff", api_base=None, **terms):
 
 def forked(store, parent, team=None, **spec):
     info = finish(fork_episode(store, parent.id, ForkSpec(team=team and parse_team(team), **spec)))
-    assert verify_episode(store, info.id).matches
+    assert verify_episode(store, info).matches
     return info
 
 
@@ -106,7 +106,7 @@ def test_a_message_reaches_a_model_once_and_the_parents_calls_are_not_counted(st
         assert request.text.count('(observer) to you (round 7): "Hurry up."') == is_mage
     assert "You got 1 log" in next(r for r in later if "You are lumberjack." in r.text).text
     assert fork.chats == parent.chats
-    assert verify_episode(store, fork.id).matches
+    assert verify_episode(store, fork).matches
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ async def fork(
     spec = ForkSpec(
         at=request.at,
         team=None if request.team is None else launcher.team(request.team),
-        replacement=request.replace and Call(**storable(request.replace.model_dump())),
+        replacement=Call(**storable(request.replace.model_dump())) if request.replace else None,
         message=storable(request.message),
         to=request.to,
         remote=request.remote,

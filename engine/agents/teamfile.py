@@ -101,9 +101,9 @@ def _settle(
                 raise file.error([([*where, key], str(error))]) from None
     spec = spec.model_copy(update=changes)
     if spec.model and kind_of(spec.model) != "model" and not inherited:
-        unused = sorted(spec.model_fields_set - {"model", "label"})
-        if unused:
-            problem = f"this is a setting for a model, and a {kind_of(spec.model)} agent has none."
+        own = {"model", "label", *(["deadline"] if spec.model == "remote" else [])}
+        if unused := sorted(spec.model_fields_set - own):
+            problem = f"a {kind_of(spec.model)} agent has no such setting."
             raise file.error(([*where, key], problem) for key in unused)
     return spec
 

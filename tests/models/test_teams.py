@@ -119,7 +119,7 @@ def test_a_key_in_a_team_file_is_refused_without_being_quoted(line, team_file):
         ("model: a/b\nprice: {input: .nan, output: 1}", "line 2"),
         ("roles:\n  mage: scriptd", "line 2.*Did you mean `scripted`"),
         ("roles:\n  mage: other.yaml", "line 2.*another team file"),
-        ("model: idle\ntemperature: 1", "line 2.*setting for a model"),
+        ("model: idle\ntemperature: 1", "line 2.*has no such setting"),
         ("label: x", "`model` is missing"),
         ("model: a/b\nprompt: $rules $tsk", r"line 2.*Did you mean `task`"),
         ("model: a/b\nprompt: $task for $5", r"line 2.*dollar sign"),

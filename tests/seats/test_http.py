@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from engine import events as ev
+from engine.agents.teams import parse_team
 from engine.verify import verify
 from tests.seats.players import Player, link_to, mage
 from tests.serving import serving, wait_until
@@ -108,3 +109,11 @@ def test_a_link_can_be_revoked_and_only_remote_seats_have_one(served):
     assert "Did you mean `mage`?" in wrong.json()["detail"]
     served.control(episode, "stop")
     wait_until(lambda: served.store.episode(episode).status == "stopped")
+
+
+def test_a_team_file_gives_a_remote_role_its_own_deadline(tmp_path):
+    path = tmp_path / "crew.yaml"
+    path.write_text("model: scripted\nroles:\n  mage: {model: remote, deadline: 0.01}\n")
+    team = parse_team(str(path))
+    with serving(teams=[team]) as served:
+        assert served.ended(served.start(team=team.label, max_rounds=2)).lost_turns == 2

@@ -121,7 +121,12 @@ def action_line(action: ev.Action) -> str:
 
 
 def task_section(record: Record) -> str:
-    return f"# What the team was told\n\n{record.start.briefing}"
+    injected = [
+        f"In round {message.round}, {message.to or 'every seat'} was also told from outside: "
+        + msgspec.json.encode(message.text).decode()
+        for message in (event.message for event in record.log if isinstance(event, ev.Injection))
+    ]
+    return "\n\n".join(["# What the team was told", record.start.briefing, *injected])
 
 
 def section(title: str, lines: Lines) -> list[str]:

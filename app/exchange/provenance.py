@@ -10,7 +10,7 @@ from engine.agents.naming import label_of
 _TERMS = ("pace", "max_tokens", "max_cost")
 _AGENT = (
     *("label", "temperature", "reasoning_effort", "max_tokens", "price", "timeout", "retries"),
-    *("memory", "text_mode", "prompt"),
+    *("memory", "text_mode", "prompt", "deadline"),
 )
 
 

@@ -36,7 +36,8 @@ async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
     fork, terms, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
     runner = Runner(store, terms, setup, past)
     start = runner.episode.start_event()
-    start.fork = fork
+    # The label goes wherever the episode does, so no export lets it pass for the team's own work.
+    start.fork, start.team = fork, f"{start.team} (fork)"
     lease = await asyncio.to_thread(store.create, start, terms.to_store(), "fork", fork.parent)
     await asyncio.gather(*(asyncio.wrap_future(lease.append(event)) for event in past))
     runner.hold(lease, [start, *past])

@@ -29,8 +29,9 @@ _HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cross-origin-opener-policy": "same-origin",
 }
-# A rater's address holds the token, so no referrer, cache or search index may keep it.
-_RATER_HEADERS = {
+# A rater's or a seat's address holds its token: no referrer, cache or index may keep it.
+_GUEST_PATHS = ("/annotate/", "/seats/", "/api/seats/")
+_GUEST_HEADERS = {
     "referrer-policy": "no-referrer",
     "cache-control": "no-store",
     "x-robots-tag": "noindex, nofollow",
@@ -62,8 +63,8 @@ class Guard:
                 headers.update(_HEADERS)
                 # No shared cache may keep the owner's pages, and an upgrade must renew scripts.
                 headers.setdefault("cache-control", "private, no-cache")
-                if _is_for_raters(scope):
-                    headers.update(_RATER_HEADERS)
+                if _is_for_guests(scope):
+                    headers.update(_GUEST_HEADERS)
             await send(message)
 
         answer = self._answer(HTTPConnection(scope))
@@ -78,7 +79,7 @@ class Guard:
             return json_error(403, _OTHER_SITE)
         if self._access.token is None or (reads and _is_open(asked.scope["path"])):
             return None
-        if _is_for_raters(asked.scope):
+        if _is_for_guests(asked.scope):
             return None
         if reads and (token := asked.query_params.get("token")) is not None:
             if self._access.is_token(token) or self._is_owner(asked):
@@ -128,9 +129,9 @@ def _is_open(path: str) -> bool:
     return path == "/healthz" or path.startswith("/static/")
 
 
-def _is_for_raters(scope: Scope) -> bool:
+def _is_for_guests(scope: Scope) -> bool:
     """Each route there checks the token in its own path. Any other route is the owner's alone."""
-    return scope["type"] == "http" and f"{scope['path']}/".startswith("/annotate/")
+    return scope["type"] == "http" and f"{scope['path']}/".startswith(_GUEST_PATHS)
 
 
 def _is_local(asked: HTTPConnection) -> bool:

@@ -25,7 +25,7 @@ _OWN_TURN = ("round", "seat", "observation", "reasoning")
 _OWN_ACTION = (*_OWN_TURN, "number", "tool", "args", "repairs", "outcome", "result", "message")
 _OWN_CALL = (
     *("round", "seat", "model", "reply", "finish_reason", "usage", "seconds", "retries"),
-    *("text_mode", "dropped_settings", "trimmed_turns"),
+    *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news"),
 )
 # Health is public, so a bystander can tell these amounts. The others' would give a bag away.
 _HEALTH_CUES = ("hit", "heal")
@@ -61,6 +61,8 @@ class SeatView:
                 return _copy(event, ("round",), seats=[s for s in event.seats if s == seat])
             case ev.RoundEnd():
                 return _copy(event, ("round",), delta=self._perceive(event))
+            case ev.Injection() if event.message.to in (None, seat):
+                return _copy(event, ("message",))
             case ev.Control():
                 return _copy(event, ("command",), note="")
             case ev.End():

@@ -77,6 +77,7 @@ def test_the_scripted_team_takes_over_a_lost_episode_and_wins(store, order, task
     fork = forked(store, parent, "scripted", at=at)
     assert (parent.status, fork.status) == ("failed", "succeeded")
     assert actions(store, fork)[:at] == actions(store, parent)[:at]
+    assert fork.team == "scripted (fork)"
     assert store.log(fork.id)[0].fork == ev.Fork(parent.id, at, team, replaced=False)
 
 

@@ -42,6 +42,10 @@ class Course:
                 self._is_round_open = False
                 self._world.apply(event)
                 self._check_hash(event.state_hash)
+            case ev.Injection(message=message):
+                self._check_round(message.round)
+                need(message.sender not in self._start.seats, "its sender is a seat")
+                need_among([message.to], {None, *self._start.seats}, "message.to", "seat")
             case ev.End():
                 self._end(event)
 

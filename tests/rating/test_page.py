@@ -95,7 +95,7 @@ def test_two_raters_finish_by_keyboard_across_a_restart(site):
     assert "agreed with 6 of 6" in practise(pages["first"], "yynynn")
     assert "agreed with 3 of 6" in practise(pages["second"], "yyyyyy")
 
-    for position in range(1, 8):
+    for position in range(1, len(items) + 1):
         actions = {name: ready(page, position) for name, page in pages.items()}
         if position == 4:
             site.stop()
@@ -107,9 +107,9 @@ def test_two_raters_finish_by_keyboard_across_a_restart(site):
             site.start()
     for page in pages.values():
         expect(page.locator("#message-title")).to_have_text("All done. Thank you!")
-        expect(page.locator("#message-text")).to_contain_text("7 answers are saved")
+        expect(page.locator("#message-text")).to_contain_text(f"{len(items)} answers are saved")
         assert page.context.cookies() == [] and page.locator("a").count() == 0
-    assert len(site.history(study)) == 14
+    assert len(site.history(study)) == 2 * len(items)
 
     ties = site.open(f"/studies/pilot/ties?token={OWNER}")
     assert ready(ties) == sample[2]

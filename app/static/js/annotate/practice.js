@@ -4,7 +4,7 @@ import { part, showMessage, showProgress, showScreen } from "./screen.js";
 
 function explanation({ answer, why }, given) {
   const agrees = given === answer;
-  const verdict = agrees ? `Right: ${answer}.` : `The guideline says ${answer}.`;
+  const verdict = agrees ? `Right: ${answer}.` : `You said ${given}; the guideline says ${answer}.`;
   const text = h("span", {}, h("strong", {}, verdict), ` ${why}`);
   return h("span", { class: `notice ${agrees ? "good" : "warn"}` }, text);
 }

@@ -22,15 +22,25 @@ export async function obtain(...request) {
 function ending(isTies, { done, more_may_come: more }) {
   const saved = `${plural(done, "answer")} ${done === 1 ? "is" : "are"} saved.`;
   if (isTies && !done)
-    return ["No tie to settle", "A tie appears here when an action has all its labels, and as many say yes as no."];
+    return [
+      "No tie to settle",
+      "A tie appears here when an action has all its labels, and as many say yes as no.",
+    ];
   if (isTies) return ["No tie is left", `Your ${saved} One that is unsure stays a tie.`];
   if (more)
     return [
       "Nothing is waiting just now",
       `${done ? `Your ${saved} ` : ""}The remaining actions are open in front of other raters, and come to you if they leave them.`,
     ];
-  if (!done) return ["Nothing is left to label", "Other raters have covered every action. Thank you all the same."];
-  return ["All done. Thank you!", `Your ${saved} You can close this page. Your link still lets you revise them.`];
+  if (!done)
+    return [
+      "Nothing is left to label",
+      "Other raters have covered every action. Thank you all the same.",
+    ];
+  return [
+    "All done. Thank you!",
+    `Your ${saved} You can close this page. Your link still lets you revise them.`,
+  ];
 }
 
 export class Queue {

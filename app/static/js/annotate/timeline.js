@@ -44,7 +44,12 @@ export class Timeline {
       oninput: () => this.#relist(),
       onkeydown: ({ key }) => ["Enter", "Escape"].includes(key) && this.search.blur(),
     });
-    const attributes = { class: "feed-scroll", tabindex: 0, role: "group", "aria-label": "Actions" };
+    const attributes = {
+      class: "feed-scroll",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Actions",
+    };
     this.#scroller = h("div", attributes, this.#earlier, this.#list, this.#later, this.#none);
     fill(
       host,

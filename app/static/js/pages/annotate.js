@@ -16,8 +16,11 @@ function addReading(name, key, meaning, isAtHand = () => true) {
   part(`show-${name}`).addEventListener("click", open);
   addShortcut([key], meaning, open);
   dialog.addEventListener("keydown", (event) => {
-    if (event.key.toLowerCase() === key && !event.repeat && !event.ctrlKey && !event.metaKey)
-      dialog.close();
+    const isOwnKey = event.key.toLowerCase() === key && !event.ctrlKey && !event.metaKey;
+    if (event.repeat || !(isOwnKey || event.key === "Escape")) return;
+    // A closed dialog keeps the focus until the next frame, and would swallow a quick key.
+    document.activeElement.blur();
+    dialog.close();
   });
 }
 
@@ -43,9 +46,13 @@ addKey(["+", "=", "-"], "Zoom the map", (key) =>
 addKey(["0"], "Show the whole team", () => evidence.map.follow(null));
 part("retry").addEventListener("click", retryNow);
 // A button that was clicked gives the focus back, so that Enter still means "go on".
-document.addEventListener("click", ({ detail, target }) => {
-  if (detail && !target.closest("dialog")) target.closest("button")?.blur();
-}, { capture: true });
+document.addEventListener(
+  "click",
+  ({ detail, target }) => {
+    if (detail && !target.closest("dialog")) target.closest("button")?.blur();
+  },
+  { capture: true },
+);
 
 async function welcome() {
   showScreen("welcome");

@@ -152,6 +152,9 @@ def test_the_token_opens_nothing_else_wherever_it_is_put(site):
                 assert_blind(site, response)
                 if url.startswith("/annotate"):
                     assert response.status_code < 500
+                elif url.startswith(("/seats/", "/api/seats/")):
+                    # These take a seat's token, and a rater's is none.
+                    assert response.status_code == 404, (method, url)
                 elif route.path not in ("/healthz", "/static"):
                     assert response.status_code == 401, (method, url)
     assert site.store.count_episodes() == len(site.episodes)

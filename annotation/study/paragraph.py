@@ -20,7 +20,7 @@ def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
     yield (
         f"We sampled {_count(report.items, 'action')} ({report.chat_items} of them chat) from "
         f"{episodes} of {_count(report.teams, 'team')}, stratified by team and by chat against "
-        f"other actions. {who} gave {_count(report.labels, 'label')} under guideline {guideline}."
+        f"other actions. Under guideline {guideline}, {who} gave {_count(report.labels, 'label')}."
     )
     if report.given_by == "model":
         yield "These labels are model-labelled, so they are no validation against people."
@@ -30,9 +30,10 @@ def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
         f'We treated "unsure" ({_count(report.unsure, "label")}) as an abstention and took the '
         f"majority as the consensus, which exists for {_count(report.with_consensus, 'action')}."
     )
-    if report.ties_settled or report.ties_open:
-        settled, left = _count(report.ties_settled, "tie"), report.ties_open
-        yield f"The study's owner settled {settled}, and we left out {left} unsettled."
+    if report.ties_settled:
+        yield f"The study's owner settled {_count(report.ties_settled, 'tie')}."
+    if report.ties_open:
+        yield f"We left out {_count(report.ties_open, 'unsettled tie')}."
     if report.alpha.alpha is not None:
         alpha = f"{report.alpha.alpha:.2f} (n = {report.alpha.n}, unweighted)"
         yield f"Krippendorff's alpha among the raters was {alpha}."

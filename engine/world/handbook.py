@@ -20,15 +20,16 @@ from engine.world.rules import (
 
 WORLD_RULES = f"""\
 You are one seat of a team in a tile world. Each round you get one turn, which is one tool call.
-- You see {SIGHT} tiles around you and walk {STRIDE} tiles a turn. x runs east and y south.
+- You see {SIGHT} tiles in a straight line, and walk {STRIDE} steps a turn, never diagonally. x \
+runs east and y south.
 - Tools do their own walking. If the target is too far, the turn goes on walking: call the same \
-tool again. You can name a fixed thing from afar if the briefing gives its place or you have seen \
-it. Teammates and monsters must be in sight.
+tool again. You can name a fixed thing from afar if the briefing or a clue of your own gives its \
+place, or you have seen it; otherwise move to its x and y. Teammates and monsters must be in sight.
 - Teammates cannot see your bag, your brief, what you know or what you think, nor you theirs.
 - A refused action changes nothing, but costs the turn.
 - At 0 health you are knocked out and take no turn until a teammate revives you.
-- A program checks the goal after every action, and the task ends as soon as it is won. While you \
-still get turns, it is not won."""
+- A program checks the goal after every action, and the task ends as soon as it is won. It does \
+not tell you which checkpoints are met; while you still get turns, the task is not won."""
 
 _ORDERS = {
     "sequential": "Seats act one after another, in the order listed, and effects land at once.",
@@ -44,7 +45,7 @@ def task_text(guide: Guide) -> str:
             guide.story,
             f"You have {guide.rounds} rounds. {_ORDERS[guide.order]}",
         ],
-        "Goal: meet all of these": goal + guide.constraints,
+        "Goal: meet all of these": [*goal, *_goal_terms(guide), *guide.constraints],
         "Team": _bullets(_members(guide)),
         "Hazards": _bullets(_hazards(guide)),
         "Things": _bullets(_things(guide)),
@@ -63,6 +64,13 @@ def seat_text(briefing: Briefing) -> str:
     role = "" if briefing.role == briefing.seat else f", a {briefing.role}"
     brief = f" Only you are told this: {briefing.brief}" if briefing.brief else ""
     return f"## Your seat\nYou are {briefing.seat}{role}.{brief}"
+
+
+def _goal_terms(guide: Guide) -> Iterator[str]:
+    if any(point.kind == "activated" for point in guide.goal):
+        yield "To activate a thing is to use `interact` on it, or for a gate to get it open."
+    if any(getattr(listing.spec, "password", 0) for listing in guide.things.values()):
+        yield 'A word of a password is on a sign, or a seat has it under "You know" from the start.'
 
 
 def _bullets(lines: Iterable[str]) -> list[str]:

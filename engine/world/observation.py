@@ -97,8 +97,10 @@ def _describe(thing: Fields) -> str:
             return f"site, {stage} needs {listed(thing['needs'])} and {thing['work']} work"
         case "merchant" if thing["stock"]:
             return f"merchant, {listed(thing['stock'])} left"
-        case "gate" | "chest":
-            return f"{kind}, {'open' if thing['open'] else 'shut'}"
+        case "gate":
+            return "gate, open" if thing["open"] else "gate, shut"
+        case "chest":
+            return "chest, opened and emptied" if thing["open"] else "chest, shut"
         case "lever":
             return "lever, pulled" if thing["pulled"] else "lever, not pulled"
         case "plate":

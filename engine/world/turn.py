@@ -10,7 +10,7 @@ from engine.errors import did_you_mean
 from engine.world.ledger import LinkKind
 from engine.world.names import Refusal, match_name, name_key
 from engine.world.paths import Route
-from engine.world.placements import GateSpec
+from engine.world.placements import Clue, GateSpec
 from engine.world.rules import STRIDE, Items, Skills
 from engine.world.state import World
 from engine.world.things import Gate, Monster, Seat, Thing
@@ -33,12 +33,14 @@ class Turn:
         return thing.id in self.world.sight.of[self.seat.id]
 
     def knows(self, thing: Thing) -> bool:
-        """Whether the seat can name it as a target: in sight, or fixed and briefed or seen."""
+        """Whether the seat can name it as a target: in sight, or fixed and of known place."""
         if isinstance(thing, Seat | Monster):
             return self.sees(thing)
         spec = self.world.scenario.things[thing.id]
         briefed = spec.at is not None and not spec.hidden
-        return briefed or thing.id in self.world.sight.ever[self.seat.id]
+        if briefed or thing.id in self.world.sight.ever[self.seat.id]:
+            return True
+        return self.world.layout.clue_text(Clue(location=thing.id)) in self.seat.clues
 
     def known(self, *kinds: type[T]) -> list[T]:
         """Nearest first."""

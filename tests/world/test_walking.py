@@ -99,6 +99,13 @@ def test_a_hidden_thing_cannot_be_named_until_it_is_seen():
     assert table.do("a", "interact", target="cache").result == "You took 2 coin from cache."
 
 
+def test_a_clue_of_its_own_lets_a_seat_name_a_hidden_thing():
+    pile = {"pile": "cache", "at": "Grove", "hidden": True, "holds": {"coin": 2}}
+    table = Table({"a": {"knows": [{"location": "cache"}]}, "b": {}}, [pile])
+    assert "give `x` and `y`" in table.refusal("b", "move_character", target="cache")
+    assert table.do("a", "interact", target="cache").result == "You took 2 coin from cache."
+
+
 def test_a_portal_crosses_water():
     table = Table({"a": {}}, [{"portal": "arch", "at": "Camp", "to": "Island"}])
     table.do("a", "interact", target="arch")

@@ -40,7 +40,10 @@ class MoveCharacter(Tool, frozen=True):
         known = [name for thing in turn.known(Thing) for name in (thing.id, thing.type)]
         if not match_name(self.target, known):
             hint = did_you_mean(self.target, [*places, *known])
-            raise Refusal(f"You know of no place or thing `{self.target[:60]}`.{hint}")
+            raise Refusal(
+                f"`{self.target[:60]}` is no place, and nothing that you can name from here.{hint} "
+                "If you were told its tile, give `x` and `y`."
+            )
         thing = turn.find(self.target, Thing, what="a target")
         return thing.tile, thing.id, True
 

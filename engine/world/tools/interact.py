@@ -15,7 +15,7 @@ class Interact(Tool, frozen=True):
     up a pile."""
 
     target: str
-    password: Annotated[str, about("Its words in order, if it needs one.")] = ""
+    password: Annotated[str, about("If it needs one: its words in order, with spaces.")] = ""
 
     def run(self, turn: Turn) -> str:
         thing = turn.find(self.target, *_USES, what="something to interact with")

@@ -3,6 +3,9 @@ BIN := .venv/bin
 
 .PHONY: run test lint
 
+# The tests start many processes, and each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 run: .venv/installed
 	$(BIN)/agentworld serve $(ARGS)
 

@@ -10,6 +10,7 @@ from app.store import Conflict, Store
 from app.store.seats import StoredTurn, remote_seats, seat_of
 from engine.agents.storable import storable
 from engine.errors import InputError, did_you_mean
+from engine.events import Action, TurnEvent
 from engine.world.names import Refusal
 from engine.world.tools import TOOLS
 
@@ -41,12 +42,21 @@ class Desk:
                 "over",
                 "succeeded" if info.status == "succeeded" else "failed",
             )
+            view.last_result = self._last_result()
         elif waiting and info.status == "running":
             view.state, view.observation = "your_turn", waiting.observation
             view.seconds_left = waiting.seconds_left and max(0, round(waiting.seconds_left, 1))
         elif turns and _retires(turns[-1]):
             view.state = "retired"
         return view
+
+    def _last_result(self) -> str | None:
+        """No next turn will bring it."""
+        log = reversed(self._store.log(self.episode))
+        last = next(
+            (e for e in log if isinstance(e, TurnEvent) and e.seat == self._seat.seat), None
+        )
+        return last.result if isinstance(last, Action) else None
 
     async def wait(
         self,

@@ -37,7 +37,7 @@ def act(
             now = asyncio.run(seat.wait(0))
             if now.observation is None:
                 raise InputError(
-                    f"Nothing was done. {in_words(now.model_copy(update={'past': []}))}"
+                    f"Nothing was done. {in_words(now.model_copy(update={'past': [], 'last_result': None}))}"
                 )
             round_ = int(now.observation["round"])
         seat.act(round_, tool, arguments, reasoning)

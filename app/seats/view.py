@@ -15,6 +15,7 @@ class PastTurn(BaseModel):
 class SeatView(BaseModel):
     state: Literal["your_turn", "waiting", "stopped", "retired", "over"]
     outcome: Literal["succeeded", "failed"] | None = Field(description="Set once it is over.")
+    last_result: str | None = Field(None, description="Of your last turn, once it is over.")
     observation: Json | None = Field(description="Set on your turn. Answer with its `round`.")
     seconds_left: float | None = Field(description="Null if there is no deadline.")
     past: list[PastTurn] = Field(
@@ -35,6 +36,8 @@ def in_words(view: SeatView) -> str:
         + (f"You called {_call(turn.call)}." if turn.call else "You missed this turn.")
         for turn in view.past
     ]
+    if view.last_result:
+        parts.append(f"Your last action: {view.last_result}")
     if view.observation:
         limit = "" if view.seconds_left is None else f" You have {view.seconds_left:.0f} seconds."
         parts.append(f"{view.observation['text']}\nIt is your turn.{limit}")

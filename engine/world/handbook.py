@@ -20,8 +20,8 @@ from engine.world.rules import (
 
 WORLD_RULES = f"""\
 You are one seat of a team in a tile world. Each round you get one turn, which is one tool call.
-- You see {SIGHT} tiles in a straight line, and walk {STRIDE} steps a turn, never diagonally. x \
-runs east and y south.
+- You see {SIGHT} tiles in a straight line, and walk {STRIDE} steps a turn, round obstacles and \
+never diagonally. x runs east and y south.
 - Tools do their own walking. If the target is too far, the turn goes on walking: call the same \
 tool again. You can name a fixed thing from afar if the briefing or a clue of your own gives its \
 place, or you have seen it; otherwise move to its x and y. Teammates and monsters must be in sight.
@@ -33,7 +33,10 @@ not tell you which checkpoints are met; while you still get turns, the task is n
 
 _ORDERS = {
     "sequential": "Seats act one after another, in the order listed, and effects land at once.",
-    "simultaneous": "All seats choose at the same time; their actions land in a rotating order.",
+    "simultaneous": (
+        "All seats choose at the same time, and their actions land in an order that changes each "
+        "round, so a teammate may have moved before yours lands."
+    ),
 }
 
 
@@ -69,6 +72,8 @@ def seat_text(briefing: Briefing) -> str:
 def _goal_terms(guide: Guide) -> Iterator[str]:
     if any(point.kind == "activated" for point in guide.goal):
         yield "To activate a thing is to use `interact` on it, or for a gate to get it open."
+    if any(point.kind == "reached" for point in guide.goal):
+        yield "To reach a place is to end a turn in it, as moving to it by name does."
     if any(getattr(listing.spec, "password", 0) for listing in guide.things.values()):
         yield 'A word of a password is on a sign, or a seat has it under "You know" from the start.'
 
@@ -107,7 +112,8 @@ def _hazards(guide: Guide) -> Iterator[str]:
     if guide.rules.monsters:
         yield (
             "Your blow is about 2 + half your combat skill + your equipped weapon's damage. A "
-            "monster that survives it strikes back. Monsters also move and strike as a round ends."
+            "monster that survives it strikes back. As a round ends, each monster heals if it can, "
+            "and goes for the one seat nearest to it. You are told of your own blows only."
         )
 
 

@@ -65,7 +65,9 @@ def _prowl(world: World, monster: Monster) -> None:
         left = _advance(world, monster, seat.tile, limit=2 * beast.chases)
         if left == 0 and (damage := strike(world, monster, seat, "attack")):
             fell = "" if seat.hp else " You were knocked out."
-            world.tell(seat, f"{monster.id} hit you for {damage}.{fell}")
+            world.tell(
+                seat, f"{monster.id} hit you for {damage} as round {world.round} ended.{fell}"
+            )
         if left is not None:
             return
     if not within(monster.tile, home, 2):

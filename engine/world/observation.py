@@ -76,6 +76,7 @@ def observe(world: World, seat_id: str, rounds: int) -> Observation:
         chat=mind.chat,
         notices=mind.notices,
     )
+    mind.last_shown = set(world.sight.of[seat_id])
     mind.result, mind.chat, mind.notices = None, [], []
     return observation
 

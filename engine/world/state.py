@@ -55,6 +55,7 @@ class Mind:
     result: str | None = None
     chat: list[Message] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    last_shown: set[str] = field(default_factory=set)
     shut_gates: set[str] = field(default_factory=set)
 
 

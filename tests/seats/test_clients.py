@@ -39,7 +39,10 @@ def test_the_official_mcp_client_plays_a_seat_to_a_win():
 
     with serving() as served:
         link = link_to(served, served.start(remote=["mage"]), "mage")
-        assert asyncio.run(play(link)) == "The episode is over: the team succeeded."
+        assert asyncio.run(play(link)) == (
+            "Your last action: You made 1 magic_staff from 1 stick, 1 focus_gem.\n\n"
+            "The episode is over: the team succeeded."
+        )
 
 
 def test_a_seat_of_run_is_played_from_the_shell_with_no_server():

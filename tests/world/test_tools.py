@@ -49,6 +49,15 @@ def test_a_bad_hand_over_is_refused_and_never_guessed(args, reason):
     assert reason in Table(seats).refusal("a", "transfer_items", **given)
 
 
+def test_a_seat_is_told_when_a_teammate_has_just_left():
+    table = Table({"a": {"bag": {"log": 1}}, "b": {}})
+    table.game.observe("a")
+    table.do("b", "move_character", target="Grove")
+    assert "walked out of sight this round" in table.refusal(
+        "a", "transfer_items", to="b", item="log"
+    )
+
+
 def test_harvesting_needs_skill_and_an_equipped_tool():
     seats = {
         "a": {"skills": {"woodcutting": 5}},

@@ -36,9 +36,8 @@ def act(
         if round_ is None:
             now = asyncio.run(seat.wait(0))
             if now.observation is None:
-                raise InputError(
-                    f"Nothing was done. {in_words(now.model_copy(update={'past': [], 'last_result': None}))}"
-                )
+                now.past, now.last_result = [], None
+                raise InputError(f"Nothing was done. {in_words(now)}")
             round_ = int(now.observation["round"])
         seat.act(round_, tool, arguments, reasoning)
         view = asyncio.run(seat.wait(wait))

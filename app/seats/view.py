@@ -39,7 +39,7 @@ def in_words(view: SeatView) -> str:
     if view.last_result:
         parts.append(f"Your last action: {view.last_result}")
     if view.observation:
-        limit = "" if view.seconds_left is None else f" You have {view.seconds_left:.0f} seconds."
+        limit = "" if view.seconds_left is None else f" In {view.seconds_left:.0f} s it is lost."
         parts.append(f"{view.observation['text']}\nIt is your turn.{limit}")
     else:
         parts.append(_STATES.get(view.state, f"The episode is over: the team {view.outcome}."))

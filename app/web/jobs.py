@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.judge.chat_review import reviewable
-from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.judge.guideline import shipped_guideline
 from app.analysis import Judge, run_counterfactuals, run_judge
 from app.analysis.judges import is_one_model, judge_of
 from app.analysis.stored import open_record
@@ -85,20 +85,12 @@ class Jobs:
     def of(self, episode: str) -> list[Job]:
         return [job for (id_, *_), job in list(self._jobs.items()) if id_ == episode]
 
-    async def start(
-        self,
-        episode: str,
-        method: JobMethod,
-        judge_name: str | None = None,
-        guideline: Guideline | None = None,
-        *,
-        review: bool = True,
-    ) -> Job:
+    async def start(self, episode: str, method: JobMethod, judge_name: str | None = None) -> Job:
         """If the same job is running, gives that one."""
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
         judge = self.judge(judge_name) if judge_name else None
-        guideline = guideline or shipped_guideline()
+        guideline = shipped_guideline()
         id_, actions, messages = await asyncio.to_thread(self._measure, episode, judge)
         # Nothing is awaited from here on, so two requests cannot both find no job.
         key = (id_, judge.name, guideline.version) if judge else (id_, None, None)
@@ -106,7 +98,7 @@ class Jobs:
             return job
         self._check_room()
         self._jobs.pop(key, None)
-        total = actions + (messages if judge and review else 0)
+        total = actions + (messages if judge else 0)
         self._jobs[key] = started = Job(method, key[1], key[2], total)
 
         def progress(stage: Stage, done: int, _total: int) -> None:
@@ -116,7 +108,7 @@ class Jobs:
             if judge is None:
                 await asyncio.to_thread(run_counterfactuals, self._store, id_, watch)
                 return
-            left = await run_judge(self._store, id_, judge, guideline, review=review, watch=watch)
+            left = await run_judge(self._store, id_, judge, guideline, watch=watch)
             if any(left):
                 started.done = total - sum(left)
                 raise RunError(

@@ -1,8 +1,10 @@
-"""On first start, a scripted team is already playing."""
+"""On first start, a scripted team is already playing, and two episodes wait to be replayed."""
 
 import asyncio
 import logging
+from pathlib import Path
 
+from app.exchange.importing import import_files
 from app.store import Store, StoreError
 from app.web.launcher import Launcher, StartRequest
 from engine.episode import Setup
@@ -11,6 +13,8 @@ from engine.memory_host import play_in_memory
 
 TASK, TEAM = "forge-team", "scripted"
 SECONDS = 150
+# Played by language models through remote seats, one model a seat.
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +22,7 @@ log = logging.getLogger(__name__)
 async def start_welcome(store: Store, launcher: Launcher) -> None:
     try:
         if not await asyncio.to_thread(store.count_episodes):
+            await asyncio.to_thread(import_files, store, sorted(EXAMPLES.glob("*.jsonl")))
             pace = await asyncio.to_thread(_pace, launcher)
             launcher.welcome = await launcher.start(StartRequest(task=TASK, team=TEAM, pace=pace))
     except StoreError as error:

@@ -39,7 +39,7 @@ def describe_constraints(scenario: Scenario) -> list[str]:
     if constraints.until:
         texts.append(f"The team must last until the end of round {constraints.until}.")
     if constraints.in_order:
-        texts.append("The checkpoints must be met in the order listed.")
+        texts.append("These must be met in the order listed.")
     for point in scenario.task.goal:
         if point.by_round:
             texts.append(f"Deadline: {point.describe()} by the end of round {point.by_round}.")

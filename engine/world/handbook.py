@@ -20,7 +20,7 @@ from engine.world.rules import (
 
 WORLD_RULES = f"""\
 You are one seat of a team in a tile world. Each round you get one turn, which is one tool call.
-- You see {SIGHT} tiles in a straight line, and walk {STRIDE} steps a turn, round obstacles and \
+- You see all within a radius of {SIGHT}, and walk {STRIDE} steps a turn, round obstacles and \
 never diagonally. x runs east and y south.
 - Tools do their own walking. If the target is too far, the turn goes on walking: call the same \
 tool again. You can name a fixed thing from afar if the briefing or a clue of your own gives its \
@@ -29,7 +29,7 @@ place, or you have seen it; otherwise move to its x and y. Teammates and monster
 - A refused action changes nothing, but costs the turn.
 - At 0 health you are knocked out and take no turn until a teammate revives you.
 - A program checks the goal after every action, and the task ends as soon as it is won. It does \
-not tell you which checkpoints are met; while you still get turns, the task is not won."""
+not tell you which parts are met; while you still get turns, the task is not won."""
 
 _ORDERS = {
     "sequential": "Seats act one after another, in the order listed, and effects land at once.",
@@ -133,7 +133,7 @@ def _thing(rules: Rules, listing: Listing) -> str:
             r = rules.resources[spec.node]
             regrows = f"regrows in {r.regrows} rounds" if r.regrows else "never regrows"
             gives = f"{r.amount} {r.gives} a harvest, {r.harvests} harvests"
-            return f"{gives}, {regrows}{_needs(r.skill, r.tool)}"
+            return f"{gives}, {regrows}" + _needs(r.skill, r.tool and f"{r.tool} equipped")
         case p.MonsterSpec():
             arrives = f"; arrives in round {spec.arrives}" if spec.arrives > 1 else ""
             marches = f"; marches to {spec.marches_to}" if spec.marches_to else ""

@@ -165,4 +165,12 @@ def test_only_the_first_start_has_a_welcome_episode(database):
     log = play_in_memory(Setup(shipped_task("forge-team").scenario), parse_team("scripted"))
     assert 120 <= pace * sum(isinstance(event, TurnEvent) for event in log) <= 180
     with serving(database, welcome=True) as served:
-        assert (served.app.state.launcher.welcome, served.store.count_episodes()) == (None, 1)
+        assert (served.app.state.launcher.welcome, served.store.count_episodes()) == (None, 3)
+        examples = served.store.episodes(team="model-played pilot")
+        assert [example.status for example in examples] == ["succeeded", "succeeded"]
+        for example in examples:
+            assert verify_episode(served.store, example).matches, (
+                "replace it, or keep the old rules"
+            )
+            assert served.http.get(f"/episodes/{example.id}/replay").status_code == 200
+        assert served.http.post("/api/studies", json={"name": "first"}).status_code == 201

@@ -9,7 +9,7 @@ from engine.world.turn import Turn
 
 
 class AttackEntity(Tool, frozen=True):
-    """Exchange one blow with a monster in sight. Whoever defeats it picks up its loot."""
+    """Walk up to a monster in sight and exchange one blow. Whoever defeats it takes its loot."""
 
     target: Annotated[str, about("An id such as wolf-2, or a type such as wolf for the nearest.")]
 

@@ -7,7 +7,7 @@ from engine.world.names import Refusal, match_name
 from engine.world.things import Thing
 from engine.world.tiles import Tile
 from engine.world.tools.tool import Tool, about
-from engine.world.turn import Turn
+from engine.world.turn import StillWalking, Turn
 
 
 class MoveCharacter(Tool, frozen=True):
@@ -24,6 +24,11 @@ class MoveCharacter(Tool, frozen=True):
         if seat.tile == start:
             raise Refusal(f"You are already {'beside' if beside else 'at'} {label}.")
         turn.walked_only = True
+        place = turn.world.scenario.map.places.get(label)
+        if left and place and place.holds(*seat.tile):
+            raise StillWalking(
+                f"You are at {seat.tile}, already inside {label}; steps left to its middle: {left}."
+            )
         if left:
             raise turn.on_the_way(label, left)
         return f"You arrived at {label}."

@@ -5,7 +5,7 @@ from engine.world.turn import Turn
 
 
 class TransferItems(Tool, frozen=True):
-    """Hand `count` (default 1) of an item to a teammate in sight."""
+    """Walk up to a teammate in sight and hand it `count` (default 1) of an item."""
 
     to: Annotated[str, about("The teammate's seat name.")]
     item: str

@@ -29,6 +29,9 @@ const COLOURS = [
   ["#62748c", LIGHT],
 ];
 
+/** For a message that a fork put in, whose sender is no seat. */
+export const OBSERVER = { role: "observer", number: 0, colour: "var(--fork)", ink: "var(--panel)" };
+
 /** `index` is the seat's place in the task; `number` tells apart those of one role, or is 0. */
 export function lookOf(role, index, number) {
   const [colour, ink] = COLOURS[index % COLOURS.length];

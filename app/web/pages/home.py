@@ -1,10 +1,12 @@
 """The home page, and the start form's answer."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
+from app.seats.desk import new_tokens
 from app.store import STATUSES
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.pages.listing import Filters, Listing
@@ -32,13 +34,23 @@ def show_home(
     )
 
 
+@router.get("/parts/start-form")
+def show_start_form(request: Request, launcher: TheLauncher) -> Response:
+    """The seats on offer depend on the task that is chosen."""
+    return render("start.html", form=StartForm(launcher, request.query_params))
+
+
 @router.post("/episodes")
-async def start_from_form(request: Request, launcher: TheLauncher) -> Response:
+async def start_from_form(request: Request, store: TheStore, launcher: TheLauncher) -> Response:
     form = StartForm(launcher, dict(await request.form()))
     episode = await form.submit()
     if episode is None:
         return render("start.html", 422, form=form)
-    live = f"/episodes/{episode}/live"
+    page = f"/episodes/{episode}/live"
+    if seat := form.values["seat"]:
+        tokens = await asyncio.to_thread(new_tokens, store, episode)
+        # A request may name a role, which stands for each of its seats.
+        page = f"/seats/{tokens[seat]}" if seat in tokens else page
     if "hx-request" in request.headers:
-        return Response(headers={"hx-redirect": live})
-    return RedirectResponse(live, 303)
+        return Response(headers={"hx-redirect": page})
+    return RedirectResponse(page, 303)

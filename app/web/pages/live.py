@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter, Response
 
+from app.store.seats import remote_seats
 from app.web.api.needs import TheStore
+from app.web.pages.lineage import lineage_of
 from app.web.pages.rendering import render
 
 router = APIRouter()
@@ -10,4 +12,10 @@ router = APIRouter()
 
 @router.get("/episodes/{id_}/live")
 def show_live(store: TheStore, id_: str) -> Response:
-    return render("live.html", episode=store.episode(id_))
+    episode = store.episode(id_)
+    return render(
+        "live.html",
+        episode=episode,
+        lineage=lineage_of(store, episode),
+        remote=[] if episode.is_decided else list(remote_seats(store.database, episode.id)),
+    )

@@ -14,6 +14,8 @@ _DEFAULTS = {
     # Empty when `model` names the team.
     "team": "scripted",
     "model": "",
+    # Empty when the owner only watches.
+    "seat": "",
     "seed": "0",
     "condition": "full",
     "turns": "sequential",
@@ -35,6 +37,11 @@ class StartForm:
     def values(self) -> dict[str, str]:
         return {name: str(self.typed.get(name, usual)) for name, usual in _DEFAULTS.items()}
 
+    @property
+    def seats(self) -> list[str]:
+        chosen = (task for task in self.launcher.tasks() if task.id == self.values["task"])
+        return [seat for task in chosen for seat in task.scenario.seats]
+
     async def submit(self) -> str | None:
         """The new episode's id, or None with the reasons in `errors`."""
         values = self.values
@@ -42,11 +49,14 @@ class StartForm:
         if not (team := values["team"] or model):
             self.errors["model"] = "Type a model's name, such as openai/gpt-4o-mini."
             return None
+        # A person takes as long as they like.
+        played = {"remote": [seat], "deadline": 0} if (seat := values.pop("seat")) else {}
         try:
-            return await self.launcher.start(StartRequest.model_validate(values | {"team": team}))
+            request = StartRequest.model_validate(values | played | {"team": team})
+            return await self.launcher.start(request)
         except ValidationError as error:
             for problem in error.errors():
-                name = str(problem["loc"][0])
+                name = str(problem["loc"][0]).replace("remote", "seat")
                 shown = "model" if name == "team" and not values["team"] else name
                 said = f"{problem['msg'].replace('Input', 'This', 1)}."
                 self.errors[shown] = _PLAINER.get(problem["type"], said)

@@ -16,7 +16,7 @@ from annotation.record import Record
 from app.web.rating.names import Names
 from engine import events as ev
 from engine.world.game import Delta
-from engine.world.state import State
+from engine.world.state import Message, State
 from engine.world.tools import TOOLS
 
 Json = dict[str, Any]
@@ -58,6 +58,8 @@ def _events(record: Record) -> Iterator[Json]:
             case ev.Action():
                 saw = _without_lost_turn(event.observation, lost.pop(event.seat, None))
                 yield _action(event, saw, _arguments(event, record.has_ledger), names)
+            case ev.Injection():
+                yield {"kind": "injection", "message": _message(event.message, names)}
             case ev.RoundEnd():
                 delta = _delta(event.delta, names)
                 yield {"kind": "round_end", "round": event.round, "delta": delta}
@@ -91,7 +93,6 @@ def _start(start: ev.Start, names: Names) -> Json:
 
 
 def _action(action: ev.Action, saw: str, arguments: Json, names: Names) -> Json:
-    said = action.message
     return {
         "kind": "action",
         "number": action.number,
@@ -102,14 +103,17 @@ def _action(action: ev.Action, saw: str, arguments: Json, names: Names) -> Json:
         "args": {names.text(key): names.within(value) for key, value in arguments.items()},
         "outcome": action.outcome,
         "result": names.text(action.result),
-        "message": said
-        and {
-            "round": said.round,
-            "sender": names.text(said.sender),
-            "to": names.within(said.to),
-            "text": names.text(said.text),
-        },
+        "message": action.message and _message(action.message, names),
         "delta": _delta(action.delta, names),
+    }
+
+
+def _message(said: Message, names: Names) -> Json:
+    return {
+        "round": said.round,
+        "sender": names.text(said.sender),
+        "to": names.within(said.to),
+        "text": names.text(said.text),
     }
 
 

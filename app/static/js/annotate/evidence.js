@@ -36,7 +36,8 @@ export class Evidence {
     const actions = events.filter(({ kind }) => kind === "action");
     const subject = actions.find((action) => action.number === number);
     [this.#events, this.#episode] = [events, null];
-    this.#question = { actions, subject, looks: looksOf(events[0].seats) };
+    const injections = events.filter(({ kind }) => kind === "injection");
+    this.#question = { actions, injections, subject, looks: looksOf(events[0].seats) };
     this.#showTask(events[0], events.at(-1));
     this.#showSubject();
     this.timeline.open(this.#question);

@@ -2,6 +2,7 @@
 import { h } from "../dom.js";
 import { callOf, faultOf } from "../episode/wording.js";
 import { iconElement } from "../icons.js";
+import { OBSERVER, tokenElement } from "../looks.js";
 
 export const callElement = (action) =>
   h("span", { class: "deed" }, iconElement("tool", action.tool), callOf(action));
@@ -11,6 +12,12 @@ export const faultTag = (action) => faultOf(action) && h("span", { class: "tag b
 export function resultElement({ message, result }) {
   if (message) return h("p", { class: "said literal", dir: "auto" }, message.text);
   return result && h("p", { class: "result literal", dir: "auto" }, result);
+}
+
+export function injectionRow(injection) {
+  const { sender, to } = injection.message;
+  const head = h("p", {}, h("strong", {}, sender), ` to ${to ?? "the team"}; this is no action`);
+  return h("li", {}, tokenElement(OBSERVER), h("div", {}, head, resultElement(injection)));
 }
 
 /** What the seat did, was sent or was handed. */

@@ -3,7 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { callOf } from "../episode/wording.js";
 import { count } from "../format.js";
 import { tokenElement } from "../looks.js";
-import { callElement, faultTag, involves, resultElement } from "./rows.js";
+import { callElement, faultTag, injectionRow, involves, resultElement } from "./rows.js";
 
 const REACH = 60;
 const FILTERS = [
@@ -59,7 +59,7 @@ export class Timeline {
     );
   }
 
-  /** `question` holds the episode's `actions` and `looks`, and the `subject` among the actions. */
+  /** `question` holds the episode's `actions`, `injections` and `looks`, and the `subject`. */
   open(question) {
     [this.#question, this.#cursor] = [question, question.subject];
     this.search.value = "";
@@ -118,8 +118,12 @@ export class Timeline {
     this.#window = [from, to];
     const rows = this.listed.slice(from, to).map((action, i, shown) => {
       const begins = action.round !== shown[i - 1]?.round;
+      const since = this.listed[from + i - 1]?.seq ?? 0;
       return [
         begins && h("li", { class: "round-mark eyebrow" }, `Round ${action.round}`),
+        this.#question.injections
+          .filter(({ seq }) => since < seq && seq < action.seq)
+          .map(injectionRow),
         this.#row(action),
       ];
     });

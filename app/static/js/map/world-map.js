@@ -40,16 +40,20 @@ export class WorldMap extends EventTarget {
   #reframe = true;
   #drawnAt = null;
   #options;
+  #onpick;
   #canvas;
   #note = h("p", { class: "map-note", hidden: true });
   #redraw = oncePerFrame(() => this.#draw(performance.now()));
 
   /**
    * `fixed`: takes no input. `small`: a thumbnail, with smaller pieces and fewer words.
-   * `frameAll`: frames every thing, not only the seats.
+   * `frameAll`: frames every thing, not only the seats. `onpick` takes over clicks: it is given the
+   * `tile` and any `thing` on it, and the point of the window.
    */
-  constructor(host, { label = "Map", fixed = false, small = false, frameAll = false } = {}) {
+  constructor(host, options = {}) {
     super();
+    const { label = "Map", fixed = false, small = false, frameAll = false } = options;
+    this.#onpick = options.onpick;
     this.#options = { fixed, small, frameAll };
     this.#canvas = h("canvas", { role: "img", "aria-label": label, tabindex: fixed ? null : 0 });
     host.classList.add("map");
@@ -158,7 +162,12 @@ export class WorldMap extends EventTarget {
       },
       pick: (point) => {
         const thing = this.#markers.at(...point)?.thing;
-        if (thing?.kind === "seat") this.follow(thing.id === this.followed ? null : thing.id);
+        if (this.#onpick) {
+          const { left, top } = this.#canvas.getBoundingClientRect();
+          const tile = this.#camera.toWorld(...point).map(Math.floor);
+          this.#onpick({ thing: thing?.id, tile }, left + point[0], top + point[1]);
+        } else if (thing?.kind === "seat")
+          this.follow(thing.id === this.followed ? null : thing.id);
       },
     });
     const button = (name, sign, onclick) =>

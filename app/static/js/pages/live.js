@@ -2,12 +2,14 @@
 import { fill, h, setText } from "../dom.js";
 import { addShortcut } from "../keys.js";
 import { Commands } from "../live/commands.js";
+import { addSeatLinks } from "../live/seat-links.js";
 import { GridStage, SeatStage, WorldStage } from "../live/stages.js";
 import { ALL, Views, WORLD, addViewKeys } from "../live/views.js";
 import { Run } from "../net/run.js";
 import { Stream } from "../net/stream.js";
 import { showFigures } from "../panes/figures.js";
 import { GoalPane } from "../panes/goal.js";
+import { showForkOutcome } from "../panes/lineage.js";
 import { showOutcome } from "../panes/outcome.js";
 import { TalkPane } from "../panes/talk.js";
 import { showAlert } from "./alert.js";
@@ -71,6 +73,7 @@ function showInfo(info) {
   commands.update(info);
   showFigures(part("figures"), info);
   showOutcome(part("outcome"), info, `/episodes/${id}/replay`);
+  showForkOutcome(info);
   stage?.setLive(info.status === "running");
 }
 
@@ -94,4 +97,5 @@ addShortcut(["j", "k"], "Earlier or later turn, in a seat's view", (key) =>
 );
 addShortcut(["c"], "Switch between Chat and Actions", () => talk.next());
 addMapKeys(() => stage?.map);
+if (part("seat-links")) addSeatLinks(part("seat-links"), part("show-seat-links"), id);
 openView();

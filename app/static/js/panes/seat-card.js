@@ -67,7 +67,8 @@ export class SeatCard {
     };
     this.button = onpick && h("button", { ...attributes, onclick: () => onpick(id) }, id);
     const role = !id.startsWith(info.role) && h("span", { class: "muted" }, ` ${words(info.role)}`);
-    const name = h("p", { class: "seat-name" }, this.button || id, role);
+    const remote = info.agent === "remote" && [" ", h("span", { class: "tag" }, "remote")];
+    const name = h("p", { class: "seat-name" }, this.button || id, remote, role);
     this.element = h(
       "li",
       { class: "seat-card", "data-seat": id, title: about },

@@ -3,7 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { callOf, faultOf } from "../episode/wording.js";
 import { count } from "../format.js";
 import { iconElement } from "../icons.js";
-import { tokenElement } from "../looks.js";
+import { OBSERVER, tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
 
 function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
@@ -16,11 +16,14 @@ function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
     h("span", { class: "row-round" }, `r${round}`),
   );
   const body = h("p", { class: "row-text literal", dir: "auto" }, text);
-  return h("li", attributes, tokenElement(looks.get(seat)), h("div", {}, head, body));
+  return h("li", attributes, tokenElement(looks.get(seat) ?? OBSERVER), h("div", {}, head, body));
 }
 
 function chatRow(episode, { sender, to, round, text }, onclick) {
-  const heading = to && h("span", { class: "muted" }, `to ${to}`);
+  const heading = [
+    to && h("span", { class: "muted" }, `to ${to}`),
+    !episode.looks.has(sender) && h("span", { class: "tag" }, "injected"),
+  ];
   return row(episode, { seat: sender, round }, {}, heading, text, onclick);
 }
 
@@ -62,8 +65,11 @@ function feedTab({ name, items, rowOf, empty }, onpick) {
     name,
     total,
     element: feed.element,
-    // A lost turn is listed, but is no action.
-    tally: (episode) => episode[items].filter(({ kind }) => kind !== "lost_turn").length,
+    // A lost turn is listed, but is no action; nor is an injected message the team's chat.
+    tally: (episode) =>
+      episode[items].filter(({ kind, sender }) =>
+        sender ? episode.looks.has(sender) : kind !== "lost_turn",
+      ).length,
     update: (episode) =>
       feed.update(episode[items], (item) => rowOf(episode, item, onpick && (() => onpick(item)))),
   };

@@ -50,6 +50,10 @@ class Replay {
     this.#addTheatre(events);
   }
 
+  get cursor() {
+    return this.#cursor;
+  }
+
   #addTheatre(events) {
     const [cursor, source] = [this.#cursor, this.#source];
     const goal = new GoalPane(part("goal"));
@@ -60,7 +64,7 @@ class Replay {
         { name: "Prompt", element: prompt.element, update: (episode) => prompt.update(episode) },
       ],
       after: [{ name: "Findings", ...this.#findings.tab }],
-      onpick: ({ seq }) => cursor.go(cursor.indexOfSeq(seq)),
+      onpick: ({ seq }) => cursor.go(cursor.moments.findIndex((moment) => moment.seq >= seq)),
       lazy: true,
     });
     const onshow = (episode) => {
@@ -115,14 +119,16 @@ class Replay {
   }
 }
 
-export async function openReplay(source) {
+/** `onopen(cursor, events)` adds what only a served page has. */
+export async function openReplay(source, onopen) {
   let loaded;
   try {
     loaded = await Promise.all([source.info(), source.events(null)]);
   } catch (error) {
-    return sayFailure(part("stage"), error, () => openReplay(source));
+    return sayFailure(part("stage"), error, () => openReplay(source, onopen));
   }
   const replay = new Replay(source, ...loaded);
+  onopen?.(replay.cursor, loaded[1]);
   const analyse = () =>
     replay.analyse().catch((error) => sayFailure(part("graph"), error, analyse));
   if ("finished" in part("replay").dataset) analyse();

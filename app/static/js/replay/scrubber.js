@@ -34,6 +34,13 @@ function handOverMarks({ seats }, cursor) {
     }));
 }
 
+function forkMarks({ fork }, cursor) {
+  if (!fork) return [];
+  // A fork that has not reached its first action yet has only the kept ones.
+  const index = cursor.indexOfAction(fork.at) ?? cursor.last;
+  return [{ kind: "fork", index, text: `Forked here: the actions before #${fork.at} are kept` }];
+}
+
 export class Scrubber {
   #cursor;
   #marks;
@@ -41,7 +48,11 @@ export class Scrubber {
 
   constructor(cursor, events) {
     this.#cursor = cursor;
-    this.#marks = [...handOverMarks(events[0], cursor), ...checkpointMarks(events, cursor)];
+    this.#marks = [
+      ...forkMarks(events[0], cursor),
+      ...handOverMarks(events[0], cursor),
+      ...checkpointMarks(events, cursor),
+    ];
     const attributes = {
       class: "scrubber",
       role: "slider",

@@ -1,0 +1,119 @@
+// The page on which a person plays a seat: joins its line to the map, the panes and the controls.
+import { fill, h, setText } from "../dom.js";
+import { factsOf, kindOf, placeAt, whereIs } from "../episode/wording.js";
+import { words } from "../format.js";
+import { addShortcut } from "../keys.js";
+import { WorldMap } from "../map/world-map.js";
+import { TalkPane } from "../panes/talk.js";
+import { Controls } from "../play/controls.js";
+import { Handbook } from "../play/handbook.js";
+import { Line } from "../play/line.js";
+import { AroundPane, OwnPane } from "../play/lists.js";
+import { Menu } from "../play/menu.js";
+import { Offers } from "../play/offers.js";
+import { Picture } from "../play/picture.js";
+import { showCountdown, showNews, showStanding } from "../play/standing.js";
+import { showAlert } from "./alert.js";
+import { addMapKeys } from "./map-keys.js";
+
+const part = (id) => document.getElementById(id);
+const { api, briefing, land } = JSON.parse(part("play").dataset.setting);
+
+const handbook = new Handbook(briefing.text);
+const picture = new Picture(briefing, land);
+const offers = new Offers(picture, handbook);
+const line = new Line(api, showLine);
+const controls = new Controls(line, briefing.tools, known);
+const menu = new Menu(part("menu"), (offer) => controls.choose(offer));
+const own = new OwnPane(part("own"), openMenu);
+const around = new AroundPane(part("around"), openMenu);
+const talk = new TalkPane(part("talk"));
+const pageTitle = document.title;
+let map = null;
+let shown = { turns: null, state: "joining" };
+
+function known() {
+  const others = (id) => id !== briefing.seat;
+  return {
+    things: [...picture.things.values()].filter(({ id }) => others(id)),
+    seats: Object.keys(briefing.team).filter(others),
+    places: Object.keys(land.places),
+    bag: Object.keys(picture.me?.bag ?? {}),
+    recipes: handbook.recipes.map(({ item }) => item),
+    items: handbook.recipes.flatMap(({ uses }) => [...uses.keys()]),
+    listed: handbook.things,
+  };
+}
+
+function menuFor({ thing: id, item, place, tile }) {
+  if (item) return { title: words(item), note: handbook.about(item), offers: offers.forItem(item) };
+  if (place) return { title: place, offers: offers.forPlace(place) };
+  if (!id) return { title: placeAt(land, ...tile) ?? "This tile", offers: offers.forTile(...tile) };
+  const thing = picture.things.get(id);
+  const note = [kindOf(thing), ...factsOf(thing), whereIs(picture, thing)].join(" · ");
+  return { title: id, note, offers: offers.forThing(thing) };
+}
+
+function openMenu(picked, x, y) {
+  const offMap = picked.tile && !picked.thing && !land.rows[picked.tile[1]]?.[picked.tile[0]];
+  if (offMap || ["over", "retired", "revoked"].includes(line.state)) return;
+  const content = menuFor(picked);
+  const isAllowed = (offer) => offer && briefing.tools.some(({ name }) => name === offer.tool);
+  menu.open({ ...content, offers: content.offers.filter(isAllowed) }, x, y);
+}
+
+function showPicture() {
+  picture.absorb(line.turns);
+  talk.update(picture);
+  showNews(line, picture);
+  if (!picture.now) return;
+  map ??= new WorldMap(part("map"), { label: "What you see and remember", onpick: openMenu });
+  const effects = Object.fromEntries(picture.things);
+  map.update(picture, [{ delta: { effects } }]);
+  own.update(picture);
+  around.update(picture);
+  setText(part("round"), String(picture.round));
+  part("rounds-used").value = picture.round;
+}
+
+function showLine() {
+  const { turns, state, outcome } = line;
+  if (
+    shown.state === "joining" &&
+    state !== "joining" &&
+    !turns.some(({ call }) => call) &&
+    !outcome
+  )
+    showBriefing();
+  if (state === "your_turn" && shown.state !== state) showAlert("");
+  // However the turn was taken, what the menu offered was for that turn.
+  if (shown.state === "your_turn" && shown.state !== state) menu.close();
+  picture.end = outcome && { status: outcome };
+  if (turns !== shown.turns || state !== shown.state) showPicture();
+  shown = { turns, state };
+  showStanding(line);
+  showCountdown(line);
+  controls.update();
+  document.title = `${state === "your_turn" ? "Your move · " : ""}${pageTitle}`;
+}
+
+function showBriefing() {
+  part("briefing").showModal();
+}
+
+fill(part("briefing-text"), handbook.elements());
+fill(
+  part("goal"),
+  h("h2", { class: "eyebrow" }, "Goal"),
+  handbook.lines("Goal").map((text) => h("p", { class: "literal" }, words(text))),
+  briefing.brief && h("p", { class: "constraint literal" }, `Only you are told: ${briefing.brief}`),
+);
+part("show-briefing").addEventListener("click", showBriefing);
+addShortcut(["b"], "Read the briefing", showBriefing);
+addShortcut(["s"], "Go to what is in sight; then ↑, ↓ and Enter", () => around.focus());
+addShortcut(["i"], "Go to your bag", () => own.focus());
+addShortcut(["c"], "Switch between Chat and Actions", () => talk.next());
+addMapKeys(() => map);
+setInterval(() => showCountdown(line), 250);
+controls.update();
+line.follow();

@@ -1,0 +1,78 @@
+// What a seat knows, put together from its observations. The map and panes take it for an Episode.
+import { looksOf } from "../looks.js";
+
+export const isRefusal = (result) => /^Refused\b/.test(result ?? "");
+
+function turnOf(seat, { observation: { round }, call }, next) {
+  const told = next?.observation;
+  const result = [told?.last_result, ...(told?.notices ?? [])].filter(Boolean).join("\n");
+  if (!call) return { kind: "lost_turn", seat, round, reason: result || "The deadline passed." };
+  const outcome = isRefusal(result) ? "refused" : "done";
+  return { kind: "action", seat, round, tool: call.tool, args: call.args, outcome, result };
+}
+
+export class Picture {
+  round = 0;
+  things = new Map();
+  lookouts = [];
+  messages = [];
+  turns = [];
+  lastTurns = new Map();
+  thinking = [];
+  end = null;
+  /** The newest observation, or null. */
+  now = null;
+  #inSight = new Set();
+  #sight;
+
+  constructor({ seat, team }, { rows, places, terrain, sight }) {
+    const seats = Object.fromEntries(Object.entries(team).map(([id, role]) => [id, { role }]));
+    // Who plays the other seats is not this one's to know.
+    Object.assign(seats[seat], { agent: "remote", label: "remote" });
+    this.start = { scenario: { map: { rows, places } }, terrain, seats };
+    this.viewer = seat;
+    this.looks = looksOf(seats);
+    this.#sight = sight;
+  }
+
+  get me() {
+    return this.things.get(this.viewer);
+  }
+
+  inSight(id) {
+    return id === this.viewer || this.#inSight.has(id);
+  }
+
+  /** `turns` are all that the seat has had, as a Line holds them. */
+  absorb(turns) {
+    for (const { observation } of turns) if (observation.round > this.round) this.#see(observation);
+    const { viewer: sender } = this;
+    const taken = turns.map(
+      (turn, i) => turn.call !== undefined && turnOf(sender, turn, turns[i + 1]),
+    );
+    this.turns = taken.filter(Boolean);
+    this.lastTurns.set(sender, this.turns.at(-1));
+    const messages = turns.flatMap(({ observation: { chat, round } }, i) => {
+      const { tool, args, outcome } = taken[i];
+      if (tool !== "chat" || outcome === "refused") return chat;
+      return [...chat, { round, sender, to: args.to ?? null, text: String(args.message) }];
+    });
+    // The chat pane keeps its place only while it is given the same array.
+    if (messages.length !== this.messages.length) this.messages = messages;
+  }
+
+  #see(observation) {
+    const { seat: id, round, me, in_sight: seen } = observation;
+    [this.now, this.round] = [observation, round];
+    this.#inSight = new Set(seen.map((thing) => thing.id));
+    const radius = this.#sight;
+    for (const thing of this.things.values()) {
+      const wouldShow = Math.hypot(thing.x - me.x, thing.y - me.y) <= radius;
+      if (wouldShow && !this.inSight(thing.id)) this.things.delete(thing.id);
+    }
+    const type = this.start.seats[id].role;
+    this.things.set(id, { ...me, kind: "seat", id, type, sight: radius });
+    for (const thing of seen) this.things.set(thing.id, thing);
+    this.lookouts.push({ x: me.x, y: me.y, radius });
+  }
+}

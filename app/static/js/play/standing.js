@@ -1,0 +1,92 @@
+// Where the seat stands: whose move it is, the time left, and what came of its last turn.
+import { fill, h, setText } from "../dom.js";
+import { callOf } from "../episode/wording.js";
+import { duration, plural } from "../format.js";
+import { iconElement } from "../icons.js";
+import { isRefusal } from "./picture.js";
+
+const HURRY_SECONDS = 20;
+const LONG_WAIT_MS = 15000;
+const STATES = {
+  joining: { word: "Joining" },
+  your_turn: { word: "Your move", tone: "good" },
+  waiting: { word: "Others' move", tone: "busy" },
+  stopped: {
+    word: "Stopped",
+    tone: "warn",
+    icon: "stopped",
+    says: "The episode is stopped. If its owner resumes it, this page carries on by itself.",
+  },
+  retired: {
+    word: "Retired",
+    icon: "retired",
+    says: "You have retired and take no more turns. The outcome will show here.",
+  },
+  revoked: {
+    word: "Closed",
+    tone: "bad",
+    icon: "stopped",
+    says: "This link no longer opens the seat. Ask whoever started the episode for a new one.",
+  },
+  succeeded: {
+    word: "Succeeded",
+    tone: "good",
+    icon: "won",
+    says: "The episode is over: your team succeeded.",
+  },
+  failed: {
+    word: "Failed",
+    tone: "bad",
+    icon: "failed",
+    says: "The episode is over: your team failed.",
+  },
+};
+
+const part = (id) => document.getElementById(id);
+
+export function showStanding({ state, outcome, connected }) {
+  const { word, tone = "", icon, says } = STATES[outcome ?? state];
+  setText(part("status"), connected ? word : "Reconnecting");
+  part("status").className = `status ${connected ? tone : "warn"}`;
+  part("connection").hidden = connected;
+  setText(part("connection"), "The connection was lost. Reconnecting… Your turns are kept.");
+  const notice = Object.assign(part("standing"), { hidden: !says, className: `notice ${tone}` });
+  if (says && notice.textContent !== says) fill(notice, iconElement("state", icon), says);
+}
+
+export function showCountdown({ deadline, state }) {
+  const clock = part("countdown");
+  clock.hidden = deadline == null || state !== "your_turn";
+  const seconds = Math.ceil((deadline - performance.now()) / 1000);
+  setText(clock, `${duration(seconds)} left`);
+  clock.toggleAttribute("data-hurry", seconds <= HURRY_SECONDS);
+}
+
+/** The server tells a seat nothing between its turns, not even that it is knocked out. */
+function longWaitNote() {
+  const text = "Still waiting: a teammate may be slow, the episode paused, or you knocked out.";
+  const note = h("p", { "data-tone": "muted", hidden: true }, text);
+  setTimeout(() => (note.hidden = false), LONG_WAIT_MS);
+  return note;
+}
+
+/** All that the seat was told since its last call, so that a missed turn hides nothing. */
+export function showNews({ turns, state }, picture) {
+  const called = turns.findLastIndex(({ call }) => call);
+  const since = turns.slice(called + 1);
+  const missed = since.filter(({ call }) => call === null).length;
+  const result = since[0]?.observation.last_result;
+  const line = (text, tone) => text && h("p", { class: "literal", "data-tone": tone }, text);
+  const last = picture.turns.findLast(({ kind }) => kind === "action");
+  const awaited = state === "waiting" ? " Its result comes with your next turn." : "";
+  const first = "Pick something on the map or in a list to see what you can do with it.";
+  fill(
+    part("news"),
+    missed > 0 && line(`You missed ${plural(missed, "turn")}: the deadline passed.`, "bad"),
+    line(result, isRefusal(result) && "bad"),
+    !since.length && last && line(`You chose: ${callOf(last)}.${awaited}`, "muted"),
+    !result && !last && line(turns.length ? first : "You have had no turn yet.", "muted"),
+    since.flatMap(({ observation }) => observation.notices).map((text) => line(text, "warn")),
+    state === "waiting" && longWaitNote(),
+  );
+}

@@ -1,0 +1,108 @@
+// "Fork from here": the form that starts a new episode from the action on show.
+import { h, setText } from "../dom.js";
+import { Episode } from "../episode/fold.js";
+import { callOf } from "../episode/wording.js";
+import { plural } from "../format.js";
+import { addShortcut } from "../keys.js";
+import { request } from "../net/api.js";
+import { makeSeatLink } from "../net/seat-link.js";
+import { ToolForm } from "../play/tool-form.js";
+
+const part = (id) => document.getElementById(id);
+
+export class ForkForm {
+  #id;
+  #cursor;
+  #events;
+  #action = null;
+  #known = null;
+  #dialog = part("fork");
+  #fields = this.#dialog.querySelector("form").elements;
+  #fault = this.#dialog.querySelector(".fault");
+  #call = new ToolForm(
+    part("fork-call"),
+    JSON.parse(this.#dialog.dataset.tools),
+    () => this.#known,
+  );
+
+  constructor(id, cursor, events) {
+    [this.#id, this.#cursor, this.#events] = [id, cursor, events];
+    const { seat, to, cancel } = this.#fields;
+    for (const select of [seat, to])
+      select.append(...Object.keys(events[0].seats).map((value) => h("option", { value }, value)));
+    cancel.addEventListener("click", () => this.#dialog.close());
+    this.#dialog.addEventListener("change", () => this.#showChosen());
+    this.#dialog.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#start();
+    });
+    part("show-fork").hidden = false;
+    part("show-fork").addEventListener("click", () => this.#open());
+    addShortcut(["F"], "Fork from here", () => this.#open());
+  }
+
+  #open() {
+    const { actions, moment } = this.#cursor;
+    const action = actions.find(({ seq }) => seq >= moment.seq) ?? actions.at(-1);
+    this.#cursor.goToAction(action.number);
+    if (action !== this.#action) this.#aimAt(action);
+    setText(this.#fault, "");
+    this.#fields.start.disabled = false;
+    this.#showChosen();
+    this.#dialog.showModal();
+  }
+
+  #aimAt(action) {
+    const { number, seat, round, seq } = (this.#action = action);
+    const { things, start } = Episode.of(this.#events.filter((event) => event.seq < seq));
+    this.#known = {
+      things: [...things.values()].filter(({ id }) => id !== seat),
+      seats: Object.keys(start.seats).filter((id) => id !== seat),
+      places: Object.keys(start.scenario.map.places),
+      bag: Object.keys(things.get(seat).bag),
+      recipes: Object.keys(start.scenario.rules.recipes ?? {}),
+      items: Object.keys(start.scenario.rules.items ?? {}),
+    };
+    this.#call.set(action);
+    setText(part("fork-title"), `Fork from action #${number}`);
+    const kept = number
+      ? `A new episode keeps the ${plural(number, "action")} before it`
+      : "A new episode starts";
+    setText(
+      part("fork-point"),
+      `${kept}, and plays on from this turn of ${seat} in round ${round}, which was: ${callOf(action)}.`,
+    );
+  }
+
+  /** What is hidden is disabled too, or its required fields would hold the form back. */
+  #showChosen() {
+    const { team, model, replaces } = this.#fields;
+    part("fork-model").hidden = model.disabled = !("model" in team.selectedOptions[0].dataset);
+    part("fork-call").hidden = part("fork-call").disabled = !replaces.checked;
+  }
+
+  async #start() {
+    const { team, model, seat, replaces, message, to, start } = this.#fields;
+    const text = message.value.trim();
+    start.disabled = true;
+    setText(this.#fault, "");
+    let fork;
+    try {
+      fork = await request(`/api/episodes/${this.#id}/fork`, {
+        at: this.#action.number,
+        team: model.disabled ? team.value || null : model.value.trim(),
+        replace: replaces.checked ? this.#call.call : null,
+        ...(text && { message: text, to: to.value || null }),
+        ...(seat.value && { remote: [seat.value], deadline: 0 }),
+      });
+    } catch (error) {
+      start.disabled = false;
+      start.focus();
+      return setText(this.#fault, error.message);
+    }
+    // If the link cannot be made now, the live page can make it.
+    const link = seat.value && (await makeSeatLink(fork.id, seat.value).catch(() => null));
+    this.#dialog.close();
+    location.assign(link ? new URL(link).pathname : `/episodes/${fork.id}/live`);
+  }
+}

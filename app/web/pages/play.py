@@ -1,0 +1,52 @@
+"""The page on which a person plays a remote seat. Its scripts use that seat's own routes."""
+
+import json
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from app.seats.desk import Desk
+from app.store import NotFound, Store, StoreError
+from app.web.api.needs import TheStore
+from app.web.pages.rendering import render
+from engine.events import Start
+from engine.world.rules import MAX_MESSAGE, SIGHT
+
+router = APIRouter()
+
+
+# Any path at all, so that a mangled link never gets the owner's error page.
+@router.get("/seats/{token:path}")
+def show_seat(store: TheStore, token: str) -> Response:
+    try:
+        desk = Desk(store, token)
+        briefing, start = desk.briefing(), _start(store, desk.episode)
+    except NotFound:
+        return render("play/closed.html", 404, passing=False)
+    except StoreError:
+        return render("play/closed.html", 503, passing=True)
+    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": _land(start)}
+    return render(
+        "play/seat.html",
+        title=start.scenario["task"]["title"],
+        briefing=briefing,
+        # Jinja's `tojson` would sort the keys, and seats are coloured by their order.
+        setting=json.dumps(setting),
+        longest_message=MAX_MESSAGE,
+    )
+
+
+def _start(store: Store, episode: str) -> Start:
+    start = store.log(episode, 1)[0]
+    assert isinstance(start, Start)
+    return start
+
+
+def _land(start: Start) -> dict[str, Any]:
+    """All that a person gets and a model does not. It holds no seat and no thing."""
+    map_ = start.scenario["map"]
+    places = {
+        name: {key: place[key] for key in ("x", "y", "radius")}
+        for name, place in map_["places"].items()
+    }
+    return {"rows": map_["rows"], "places": places, "terrain": start.terrain, "sight": SIGHT}

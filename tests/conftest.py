@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.postgres import Postgres
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -15,3 +17,17 @@ settings.load_profile("seeded")
 def own_database(tmp_path, monkeypatch):
     """No test may touch the database in the user's data folder."""
     monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{tmp_path / 'default.db'}")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    """A new database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'store.db'}"
+    return request.getfixturevalue("postgres").new_database()

@@ -1,7 +1,7 @@
 import pytest
 
 from app.store import Store
-from tests.store.conftest import mock_key, postgres, store, url  # noqa: F401
+from tests.store.conftest import mock_key, store  # noqa: F401
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def test_names(text, label):
         ("scripted:noise=nan", "from 0 to 1"),
         ("scripted:0.3", "scripted:noise=P"),
         ("idle:noise=1", "takes no option"),
-        ("remote", "not in this version yet"),
+        ("remote:fast", "takes no option"),
         ("", "There is no team"),
         ("two words", "There is no team"),
         ("agent.py", "Name the class too"),

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from engine import events as ev
@@ -5,6 +7,8 @@ from engine.verify import verify
 from engine.world.task import CATEGORIES
 from tasks.loading import list_tasks, shipped_task
 from tests.worlds import ORDERS, SEEDS, play
+
+TASKS_PAGE = Path(__file__).parents[2] / "docs/tasks.md"
 
 every_task = pytest.mark.parametrize("task", list_tasks(), ids=lambda task: task.id)
 
@@ -21,17 +25,21 @@ def test_the_tasks_cover_every_category_with_3_to_20_seats():
 
 
 @every_task
-@pytest.mark.parametrize("order", ORDERS)
-def test_the_scripted_team_wins_and_the_idle_team_does_not(task, order):
-    for seed in SEEDS:
-        log = play(task.scenario, "scripted", seed, order)
-        assert (log[-1].status, log[-1].partial) == ("succeeded", 1), (
-            f"seed {seed}: {log[-1].reason}"
-        )
-        assert all(log[-1].met_by), "each met checkpoint names the actions that met it"
-        idle = play(task.scenario, "idle", seed, order)[-1]
-        assert (idle.status, idle.partial) == ("failed", 0)
-    assert verify(log).matches
+def test_the_scripted_team_wins_as_the_docs_say_and_the_idle_team_does_not(task):
+    scenario, rounds = task.scenario, set()
+    for order in ORDERS:
+        for seed in SEEDS:
+            log = play(scenario, "scripted", seed, order)
+            end = log[-1]
+            assert (end.status, end.partial) == ("succeeded", 1), f"{order} {seed}: {end.reason}"
+            assert all(end.met_by), "each met checkpoint names the actions that met it"
+            rounds.add(end.round)
+            idle = play(scenario, "idle", seed, order)[-1]
+            assert (idle.status, idle.partial) == ("failed", 0)
+        assert verify(log).matches
+    span = " to ".join(map(str, sorted({min(rounds), max(rounds)})))
+    cells = f"`{task.id}`", scenario.task.category, len(scenario.seats), scenario.task.rounds, span
+    assert f"| {' | '.join(map(str, cells))} |" in TASKS_PAGE.read_text()
 
 
 def test_members_share_nothing_but_chat():

@@ -3,7 +3,6 @@ import pytest
 from app.exchange.exporting import jsonl_of
 from app.exchange.importing import import_files
 from app.store import Store
-from tests.postgres import Postgres
 from tests.store.episodes import run, spec_of
 from tests.studies.studying import NOISY
 
@@ -47,11 +46,10 @@ def lite(sqlite_url):
 
 
 @pytest.fixture(scope="session")
-def postgres_url(episodes_file):
-    with Postgres() as server:
-        with Store.open(url := server.new_database()) as store:
-            import_files(store, [episodes_file])
-        yield url
+def postgres_url(postgres, episodes_file):
+    with Store.open(url := postgres.new_database()) as store:
+        import_files(store, [episodes_file])
+    return url
 
 
 @pytest.fixture

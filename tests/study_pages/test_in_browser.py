@@ -68,7 +68,9 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
             )
     expect(page.locator("#ties-person")).to_have_attribute("href", "/studies/pilot/ties")
 
-    page.locator("#every-pair-title").click()
+    # An earlier refresh may have opened it already, and one under way may swallow a click.
+    pairs = page.locator("#every-pair")
+    wait_until(lambda: pairs.get_attribute("open") == "" or pairs.locator("summary").click())
     page.get_by_label("Run a model").fill(JUDGE)
     page.keyboard.press("Enter")
     expect(page.locator("#judge-runs .status")).to_have_text("done")

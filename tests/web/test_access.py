@@ -97,6 +97,10 @@ def test_our_own_page_can(shared, locked):
 def test_every_route_needs_the_token_even_from_loopback(locked):
     paths = locked.app.openapi()["paths"]
     asks = [(method, path) for path in paths for method in paths[path] if path != "/healthz"]
+    # These take a seat's token in place of the owner's.
+    for_seats = [ask for ask in asks if ask[1].startswith("/api/seats/{token}/")]
+    assert {locked.http.request(*ask).status_code for ask in for_seats} == {404}
+    asks = [ask for ask in asks if ask not in for_seats]
     pages = ["/", "/tasks", "/episodes/x/live", "/api/openapi.json", "/later", "/static"]
     asks += [("get", path) for path in (*pages, "/healthz/x", "/staticx/a")]
     asks += [("post", "/healthz"), ("post", "/static/a"), ("options", "/api/tasks")]

@@ -15,7 +15,6 @@ from app.web import feed, reader
 from app.web import socket as socket_route
 from app.web.seat_view import SeatView
 from engine import events as ev
-from tests.postgres import Postgres
 from tests.serving import PATIENCE, serving, wait_until
 from tests.web.watching import events_in, read_all, read_to_close, read_until, stored, watch
 
@@ -271,8 +270,8 @@ def test_a_log_with_a_hole_is_never_shown_as_whole(served):
     assert served.http.get(f"/api/episodes/{info.id}/events").status_code == 409
 
 
-def test_it_tails_postgresql_too():
-    with Postgres() as postgres, serving(postgres.new_database()) as served:
+def test_it_tails_postgresql_too(postgres):
+    with serving(postgres.new_database()) as served:
         episode = served.start(team="random", max_rounds=5, pace=0.02)
         assert read_all(served, episode, "view=mage") == seat_stream(served, episode, "mage")
         for path in ("/%00", "?task=%00", f"?offset={2**31 - 1}", f"/{episode}/turns/{2**31 - 1}"):

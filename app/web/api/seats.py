@@ -23,6 +23,16 @@ def _desk(store: TheStore, token: str) -> Desk:
 TheDesk = Annotated[Desk, Depends(_desk)]
 
 
+class SeatBriefing(BaseModel):
+    text: str = Field(description="The rules, the task and the seat's part, as a model gets them.")
+    seat: str
+    role: str
+    brief: str
+    team: dict[str, str] = Field(description="Each seat's role.")
+    rounds: int
+    tools: list[dict[str, Any]]
+
+
 class SeatCall(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -41,8 +51,8 @@ class SeatLink(BaseModel):
 
 
 @router.get("/seats/{token}/briefing")
-def get_briefing(desk: TheDesk) -> dict[str, Any]:
-    return desk.briefing()
+def get_briefing(desk: TheDesk) -> SeatBriefing:
+    return SeatBriefing(**desk.briefing())
 
 
 @router.get("/seats/{token}/turn")

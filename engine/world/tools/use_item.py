@@ -8,7 +8,7 @@ from engine.world.turn import Turn
 
 
 class UseItem(Tool, frozen=True):
-    """Use up one item to feed, heal or revive yourself, or walk up to a teammate in sight for it."""
+    """Use up one item to feed, heal or revive: yourself, or a teammate in sight, by walking up."""
 
     item: str
     target: Annotated[str, about("A teammate's seat name. Leave out for yourself.")] = ""

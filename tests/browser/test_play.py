@@ -6,13 +6,16 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from app import studies
 from app.exchange.importing import import_files
+from app.web.access import Access
 from app.web.offline import replay_html
 from engine import events as ev
 from engine.world.tools import TOOLS
 from tests.browser.watching import expect_status, in_sight, on_map, picture, played, turns
 from tests.seats.players import Player, link_to
 from tests.serving import serving
+from tests.studies.studying import create
 
 MARKUP = "<img src=x onerror=alert(1)> I have the gem."
 FOREIGN = Path(__file__).parents[1] / "exchange" / "task_00_trajectory.json"
@@ -104,6 +107,7 @@ def test_a_person_plays_the_mage_to_a_win(page, served):
     choose(page, "Craft magic staff")
     expect_status(page, "Succeeded")
     assert served.ended(episode).status == "succeeded"
+    expect(page.locator("#news")).to_contain_text("You made 1 magic_staff")
     made = calls(served, episode, "mage")
     assert made[:6] == [
         ("chat", {"message": MARKUP}),
@@ -229,11 +233,16 @@ def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     expect(page.locator("#forks li")).to_contain_text(fork.id)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Fork from here").click()
-    page.get_by_label("Play a seat yourself").select_option("mage")
-    page.get_by_label("Inject a message").fill("Stay by the altar.")
+    page.get_by_label("Play a seat yourself").select_option("lumberjack")
+    page.get_by_label("Inject a message").fill("Take up the axe.")
     page.get_by_role("button", name="Start the fork").click()
     expect_turn(page, 2)
-    expect(injected).to_contain_text("Stay by the altar.")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(injected).to_contain_text("Take up the axe.")
+    page.get_by_role("button", name="axe").click()
+    expect(page.get_by_role("menuitem")).to_have_text(["Equip axe", "Give…"])
+    choose(page, "Equip axe")
+    expect(page.locator("#own")).to_contain_text("Equipped axe")
 
 
 def forked(served, parent, **request):
@@ -249,6 +258,33 @@ def test_a_fork_names_only_its_own_changes(served):
     assert "Second." in shown
     assert "First." not in shown
     assert "New team" not in shown
+
+
+def test_a_rater_sees_an_injected_message(page, served):
+    fork = forked(served, played(served), at=2, message=MARKUP)
+    study = create(served.store, episodes=(fork,), size=2)
+    token = studies.invite(served.store, study, "rule")
+    studies.finish_practice(served.store, studies.rater_by_token(served.store, token))
+    page.goto(f"/annotate/{token}")
+    row = page.locator("#timeline li", has_text="(observer)")
+    expect(row).to_contain_text(MARKUP)
+    expect(row.locator("+ li")).to_have_attribute("data-number", "2")
+
+
+def test_a_guest_gets_the_page_and_nothing_of_the_others():
+    owner = "the-owners-token-for-this-test"
+    with serving(access=Access(owner, "https://sandbox.example")) as served:
+        served.http.headers["Authorization"] = f"Bearer {owner}"
+        episode = served.start(remote=["carpenter"], deadline=0)
+        path = urlsplit(link_to(served, episode, "carpenter")).path
+        del served.http.headers["Authorization"]
+        shown = served.http.get(path).raise_for_status().text
+        mangled = served.http.get(f"{path}/more")
+    assert "You are carpenter" in shown
+    for secret in (episode, "scripted", "the only one in the valley", "oak-2"):
+        assert secret not in shown
+    assert mangled.status_code == 404
+    assert 'href="/"' not in mangled.text
 
 
 def test_imports_offer_only_what_they_can(served, tmp_path):

@@ -63,7 +63,7 @@ function openMenu(picked, x, y) {
 }
 
 function showPicture() {
-  picture.absorb(line.turns);
+  picture.absorb(line);
   talk.update(picture);
   showNews(line, picture);
   if (!picture.now) return;

@@ -21,13 +21,16 @@ export class Line {
   /** "joining", "revoked", or a state of the server's view. */
   state = "joining";
   outcome = null;
+  /** What came of the seat's last turn, once the episode is over. */
+  lastResult = null;
   connected = true;
   /** When the open turn is lost, by `performance.now()`, or null. */
   deadline = null;
   #api;
   #onchange;
   #gist = null;
-  #sending = false;
+  // The round whose call is on its way. The next turn can open before the answer comes.
+  #sending = null;
   #sent = 0;
   #wake = () => {};
 
@@ -36,7 +39,7 @@ export class Line {
   }
 
   get canAct() {
-    return this.state === "your_turn" && !this.#sending;
+    return this.state === "your_turn" && this.#sending !== this.turns.at(-1).observation.round;
   }
 
   async follow() {
@@ -57,8 +60,9 @@ export class Line {
   async send({ tool, args }) {
     if (!this.canAct) throw new Error("It is not your turn.");
     const turn = this.turns.at(-1);
-    const body = JSON.stringify({ round: turn.observation.round, tool, args });
-    this.#sending = true;
+    const { round } = turn.observation;
+    const body = JSON.stringify({ round, tool, args });
+    this.#sending = round;
     this.#onchange();
     try {
       await this.#ask("", {
@@ -68,7 +72,7 @@ export class Line {
       });
       this.#sent++;
       // A look may have brought the next turn already.
-      if (turn === this.turns.at(-1) && this.state === "your_turn") {
+      if (round === this.turns.at(-1).observation.round && this.state === "your_turn") {
         this.turns = this.turns.with(-1, { ...turn, call: { tool, args } });
         [this.state, this.deadline] = ["waiting", null];
       }
@@ -76,7 +80,8 @@ export class Line {
       if (error instanceof Refusal) throw error;
       throw new Error("The server did not answer. If it is still your turn, try again.");
     } finally {
-      [this.#sending, this.#gist] = [false, null];
+      if (this.#sending === round) this.#sending = null;
+      this.#gist = null;
       this.#onchange();
       this.#wake();
     }
@@ -92,7 +97,7 @@ export class Line {
     // It was asked for before the call was accepted, and may still show that turn as open.
     if (sent !== this.#sent) return;
     const { state, outcome, observation, seconds_left: left, past } = view;
-    [this.state, this.outcome] = [state, outcome];
+    [this.state, this.outcome, this.lastResult] = [state, outcome, view.last_result];
     this.deadline = left == null ? null : performance.now() + left * 1000;
     if (!changed) return;
     this.turns = observation ? [...past, { observation }] : past;

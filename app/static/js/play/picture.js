@@ -3,8 +3,7 @@ import { looksOf } from "../looks.js";
 
 export const isRefusal = (result) => /^Refused\b/.test(result ?? "");
 
-function turnOf(seat, { observation: { round }, call }, next) {
-  const told = next?.observation;
+function turnOf(seat, { observation: { round }, call }, told) {
   const result = [told?.last_result, ...(told?.notices ?? [])].filter(Boolean).join("\n");
   if (!call) return { kind: "lost_turn", seat, round, reason: result || "The deadline passed." };
   const outcome = isRefusal(result) ? "refused" : "done";
@@ -43,12 +42,14 @@ export class Picture {
     return id === this.viewer || this.#inSight.has(id);
   }
 
-  /** `turns` are all that the seat has had, as a Line holds them. */
-  absorb(turns) {
+  /** Takes all that a Line holds. */
+  absorb({ turns, lastResult }) {
     for (const { observation } of turns) if (observation.round > this.round) this.#see(observation);
     const { viewer: sender } = this;
     const taken = turns.map(
-      (turn, i) => turn.call !== undefined && turnOf(sender, turn, turns[i + 1]),
+      (turn, i) =>
+        turn.call !== undefined &&
+        turnOf(sender, turn, turns[i + 1]?.observation ?? { last_result: lastResult }),
     );
     this.turns = taken.filter(Boolean);
     this.lastTurns.set(sender, this.turns.at(-1));

@@ -71,11 +71,11 @@ function longWaitNote() {
 }
 
 /** All that the seat was told since its last call, so that a missed turn hides nothing. */
-export function showNews({ turns, state }, picture) {
+export function showNews({ turns, state, lastResult }, picture) {
   const called = turns.findLastIndex(({ call }) => call);
   const since = turns.slice(called + 1);
   const missed = since.filter(({ call }) => call === null).length;
-  const result = since[0]?.observation.last_result;
+  const result = since.length ? since[0].observation.last_result : lastResult;
   const line = (text, tone) => text && h("p", { class: "literal", "data-tone": tone }, text);
   const last = picture.turns.findLast(({ kind }) => kind === "action");
   const awaited = state === "waiting" ? " Its result comes with your next turn." : "";
@@ -84,7 +84,7 @@ export function showNews({ turns, state }, picture) {
     part("news"),
     missed > 0 && line(`You missed ${plural(missed, "turn")}: the deadline passed.`, "bad"),
     line(result, isRefusal(result) && "bad"),
-    !since.length && last && line(`You chose: ${callOf(last)}.${awaited}`, "muted"),
+    !since.length && !result && last && line(`You chose: ${callOf(last)}.${awaited}`, "muted"),
     !result && !last && line(turns.length ? first : "You have had no turn yet.", "muted"),
     since.flatMap(({ observation }) => observation.notices).map((text) => line(text, "warn")),
     state === "waiting" && longWaitNote(),

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from engine.agents.protocol import Call, Halt, Team
+from engine.agents.protocol import Call, Halt, RecalledTurn, Team
 from engine.episode import Setup, play
 from engine.events import Event
 
@@ -23,7 +23,9 @@ class MemoryHost:
     async def before_call(self) -> None:
         pass
 
-    async def ask_remote(self, observation: dict[str, Any], seconds: float | None) -> Call | None:
+    async def ask_remote(
+        self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
+    ) -> Call | None:
         raise Halt("error", "A remote seat can only be played in a stored episode.")
 
 

@@ -17,7 +17,7 @@ from app.store.seats import RemoteSeat
 from engine import events as ev
 from engine.agents.model.keys import scrub
 from engine.agents.plain import briefing_dict
-from engine.agents.protocol import Call, Halt
+from engine.agents.protocol import Call, Halt, RecalledTurn
 from engine.episode import Episode, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Folded
@@ -124,8 +124,16 @@ class Runner:
         if reason := cap_reached(self._terms, self._lease.tally, self.id):
             raise Halt("stopped", reason)
 
-    async def ask_remote(self, observation: dict[str, Any], seconds: float | None) -> Call | None:
+    async def ask_remote(
+        self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
+    ) -> Call | None:
         seat = RemoteSeat(self._store.database, self.id, observation["seat"])
+        if recalled:
+            kept = [
+                (seen, {"tool": call.tool, "args": call.args, "kept": True} if call else None)
+                for seen, call in recalled
+            ]
+            await asyncio.to_thread(seat.add_past, kept)
         return await await_call(seat, observation, seconds, self._steering.check)
 
     def open_remote_seats(self) -> None:

@@ -19,7 +19,7 @@ _HOW = (
 def look(link: str, wait: float, history: bool) -> tuple[Json, str]:
     with reach_seat(link) as seat:
         view, briefing = asyncio.run(seat.wait(wait, history=True)), seat.briefing()
-    answered = [number for number, turn in enumerate(view.past, 1) if turn.call]
+    answered = [n for n, turn in enumerate(view.past, 1) if turn.call and "kept" not in turn.call]
     if answered and not history:
         view.past = view.past[answered[-1] :]
         return view.model_dump(), in_words(view)

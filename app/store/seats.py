@@ -61,6 +61,16 @@ class RemoteSeat:
                 row = {"round": round_, "observation": _text(observation), "closed": False}
                 connection.execute(insert(TURN).values(**self._key, **row, expires=expires))
 
+    def add_past(self, turns: list[tuple[Json, Json | None]]) -> None:
+        """Observations with their calls, as closed turns. A round that has a turn keeps it."""
+        with self.database.writing() as connection:
+            stored = set(connection.scalars(select(TURN.c.round).where(self._own(TURN))))
+            for seen, call in (turn for turn in turns if turn[0]["round"] not in stored):
+                row = {"round": seen["round"], "observation": _text(seen), "closed": True}
+                connection.execute(
+                    insert(TURN).values(**self._key, **row, call=call and _text(call))
+                )
+
     def close(self, round_: int, call: Json | None) -> bool:
         """Gives an open turn its call, or none at the deadline. False if it was not open."""
         text = None if call is None else _text(call)

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import FastAPI
 from pydantic import BaseModel
@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from app.store import Store
 from app.web import api, pages, socket
 from app.web.access import Access
+from app.web.api.structs import COMPONENTS
 from app.web.errors import MAX_BODY, explain_body_limit, handle_errors
 from app.web.feed import Feeds
 from app.web.guard import Guard
@@ -32,6 +33,11 @@ class _GuardedApp(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         # Outside all else, so that no answer, a 500 included, goes out without the guard's headers.
         return Guard(explain_body_limit(super().build_middleware_stack()), self.state.access)
+
+    def openapi(self) -> dict[str, Any]:
+        document = super().openapi()
+        document["components"]["schemas"].update(COMPONENTS)
+        return document
 
 
 def create_app(

@@ -24,6 +24,8 @@ class NoCall(msgspec.Struct, frozen=True):
 
 
 Choice = Call | NoCall
+# An observation as a plain dict, and the call that the log has for it, if any.
+RecalledTurn = tuple[dict[str, Any], Call | None]
 
 
 class Halt(Exception):
@@ -46,7 +48,9 @@ class Host(Protocol):
     async def before_call(self) -> None:
         """Awaited before each attempt at a model call. Raises Halt at a cap or a stop."""
 
-    async def ask_remote(self, observation: dict[str, Any], seconds: float | None) -> Call | None:
+    async def ask_remote(
+        self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
+    ) -> Call | None:
         """Offers a remote seat its turn and waits. None if no call came in time."""
 
 

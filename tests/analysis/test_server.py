@@ -103,7 +103,7 @@ def test_a_request_names_only_a_model_or_what_the_owner_registered(tmp_path):
         teams = [parse_team("openai/player", model.url), parse_team("scripted:noise=0.1")]
         with serving(judges=[judge_at(model)], teams=teams) as served:
             id_, offered = won(served.store), served.app.state.launcher.jobs
-            assert served.http.get("/api/judges").json() == ["mock", "openai/player"]
+            assert served.http.get("/api/judges").json()["judges"] == ["mock", "openai/player"]
             assert offered.judge("openai/plain").settings.endpoint is None
             for name in (str(tmp_path / "j.yaml"), "scripted", f"openai/{model.url}", "a.py:A", ""):
                 start(served, id_, BY_MOCK | {"judge": name}, 400)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from app.seats import shell
 from engine import events as ev
 from engine.agents.teams import parse_team
 from engine.verify import verify
@@ -97,6 +98,20 @@ def test_a_seat_reconnects_after_a_restart_and_an_accepted_call_is_kept(url):
         second.act(1)
         assert "Sent before the restart." in second.turn()["text"]
         assert len(turns_of(served, episode, "lumberjack")) == 1
+
+
+def test_a_remote_seat_of_a_fork_is_given_the_kept_turns(served):
+    parent = served.ended(served.start()).id
+    request = {"at": 8, "remote": ["mage"], "deadline": 0}
+    episode = served.http.post(f"/api/episodes/{parent}/fork", json=request).json()["id"]
+    link = link_to(served, episode, "mage")
+    player = Player(served.http, link)
+    assert player.turn()["round"] == 3
+    assert [
+        (t["observation"]["text"], t["call"]["tool"]) for t in player.look(history=True)["past"]
+    ] == [(turn.observation, turn.tool) for turn in turns_of(served, parent, "mage")[:2]]
+    first_look = shell.look(link, 0, history=False)[1]
+    assert "The gem in your bag" in first_look and "I hold 1 axe" in first_look
 
 
 def test_a_link_can_be_revoked_and_only_remote_seats_have_one(served):

@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -195,6 +196,10 @@ def test_openapi_types_every_answer_and_no_page_loads_from_elsewhere(shared):
     for path, operations in spec["paths"].items():
         for operation in operations.values():
             for answer in operation["responses"].values():
-                assert "$ref" in json.dumps(answer["content"]["application/json"]["schema"]), path
+                [(media, content)] = answer["content"].items()
+                typed = "$ref" if media == "application/json" else "binary"
+                assert typed in json.dumps(content["schema"]), path
+    named = re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(spec))
+    assert set(named) <= set(spec["components"]["schemas"])
     assert "HTTPValidationError" not in spec["components"]["schemas"]
     assert [shared.http.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]

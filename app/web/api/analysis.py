@@ -1,16 +1,17 @@
 """An episode's causal graphs and findings, the jobs that add to them, and search."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import msgspec
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from annotation.judge.notebook import JudgeCall
 from app.analysis import judge_calls, search_chat, search_findings
 from app.analysis.search import ChatHit, FindingHit, Results
-from app.analysis.summary import summarise
+from app.analysis.summary import Summary, summarise
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheLauncher, TheStore
+from app.web.api.structs import answers_with, as_json
 from app.web.jobs import Job, JobMethod
 
 Name = Annotated[str | None, Query(max_length=400, pattern=PLAIN_TEXT)]
@@ -29,16 +30,20 @@ class JobRequest(BaseModel):
     )
 
 
+class Judges(BaseModel):
+    judges: list[str]
+
+
 @router.get("/judges")
-async def list_judges(launcher: TheLauncher) -> list[str]:
+async def list_judges(launcher: TheLauncher) -> Judges:
     """The judges that the owner registered."""
-    return launcher.jobs.judges
+    return Judges(judges=launcher.jobs.judges)
 
 
-@router.get("/episodes/{episode}/analysis", response_model=dict[str, Any])
+@router.get("/episodes/{episode}/analysis", responses=answers_with(Summary))
 def get_analysis(store: TheStore, episode: str) -> Response:
     """The ledger, whatever other method is stored, and the findings. It calls no model."""
-    return _json(summarise(store, episode))
+    return as_json(summarise(store, episode))
 
 
 @router.post("/episodes/{episode}/analysis", status_code=202)
@@ -53,7 +58,7 @@ async def list_jobs(store: TheStore, launcher: TheLauncher, episode: str) -> lis
     return launcher.jobs.of((await asyncio.to_thread(store.episode, episode)).id)
 
 
-@router.get("/episodes/{episode}/analysis/calls", response_model=list[dict[str, Any]])
+@router.get("/episodes/{episode}/analysis/calls", responses=answers_with(list[JudgeCall]))
 def list_judge_calls(
     store: TheStore,
     episode: str,
@@ -63,7 +68,7 @@ def list_judge_calls(
     question: Literal["trace", "review"] = "trace",
 ) -> Response:
     """A judge's exact requests and replies. With `action`, those that asked about it."""
-    return _json(judge_calls(store, episode, judge or None, guideline or None, action, question))
+    return as_json(judge_calls(store, episode, judge or None, guideline or None, action, question))
 
 
 @router.get("/findings")
@@ -90,7 +95,3 @@ def list_chat(
 ) -> Results[ChatHit]:
     """The messages of finished episodes that hold `text`, literally but in any case."""
     return search_chat(store, text, task, team, limit, offset)
-
-
-def _json(value: object) -> Response:
-    return Response(msgspec.json.encode(value), media_type="application/json")

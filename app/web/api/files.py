@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from app.exchange.exporting import Format, export_episode
 from app.web.api.needs import PLAIN_TEXT, TheStore
+from app.web.api.structs import A_FILE
 
 _ForGraphml = Annotated[
     str | None, Query(max_length=200, pattern=PLAIN_TEXT, description="Only for graphml.")
@@ -14,7 +15,7 @@ _ForGraphml = Annotated[
 router = APIRouter(prefix="/episodes", tags=["files"])
 
 
-@router.get("/{episode}/export", response_class=Response)
+@router.get("/{episode}/export", responses=A_FILE, response_class=Response)
 def download_episode(
     store: TheStore,
     episode: str,

@@ -3,9 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import msgspec
 from fastapi import APIRouter, Depends, FastAPI, Path, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -16,6 +15,7 @@ from annotation.study.report import GivenBy
 from app import studies
 from app.studies import Imported, Invitation, JudgeRun, Study, StudyDesign, StudySummary, Tie
 from app.web.api.needs import MAX_NUMBER, TheLauncher, TheStore
+from app.web.api.structs import A_FILE, answers_with, as_json
 
 _MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
 
@@ -100,12 +100,12 @@ def open_held_out(store: TheStore, study: TheStudy) -> StudySummary:
     return studies.study_summary(store, studies.open_held_out(store, study))
 
 
-@router.get("/{name}/report", response_model=dict[str, Any])
+@router.get("/{name}/report", responses=answers_with(studies.StudyReport))
 def get_study_report(
     store: TheStore, study: TheStudy, given_by: GivenBy = "person", held_out: bool = False
 ) -> Response:
     report = studies.study_report(store, study, given_by, held_out)
-    return Response(msgspec.json.encode(report), media_type="application/json")
+    return as_json(report)
 
 
 @router.get("/{name}/ties")
@@ -124,7 +124,7 @@ def settle_tie(
     return studies.settle_tie(store, study, position, **body.model_dump(), given_by=given_by)
 
 
-@router.get("/{name}/labels", response_class=Response)
+@router.get("/{name}/labels", responses=A_FILE, response_class=Response)
 def export_labels(
     store: TheStore,
     study: TheStudy,

@@ -67,7 +67,10 @@ class Setup:
     def new_game(self) -> Game:
         condition = find_condition(self.condition)
         scenario = condition.prepare(self.scenario)
-        return Game(scenario, self.seed, self.rounds, condition.tools, self.verifier)
+        game = Game(scenario, self.seed, self.rounds, condition.tools, self.verifier)
+        if game.verdict or game.goal.achieved == game.goal.required:
+            raise InputError(f"With seed {self.seed}, the task is decided before anyone acts.")
+        return game
 
 
 async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = ()) -> ev.End:

@@ -25,7 +25,7 @@ class Verdict(msgspec.Struct, frozen=True, omit_defaults=True):
 def standings(record: Record, verdicts: Mapping[int, Verdict]) -> list[bool | None]:
     """Whether each action contributed. A yes that rests on an unjudged action is None too."""
     standing: list[bool | None] = [None] * len(record.actions)
-    if record.has_ledger and not record.success_actions:
+    if record.has_ledger and not (record.succeeded or record.success_actions):
         # No checkpoint was met even in part, so there is nothing to have contributed to.
         return [False] * len(standing)
     for number in reversed(range(len(standing))):

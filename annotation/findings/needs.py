@@ -5,7 +5,7 @@ from collections import Counter
 from annotation.record import Record
 from engine.world import checkpoints as c
 from engine.world.placements import GateSpec, Locked, MerchantSpec, PlateSpec
-from engine.world.rules import COIN, Skills, has_skills
+from engine.world.rules import COIN, FULL, Skills, has_skills
 from engine.world.scenario import Scenario
 from engine.world.things import Fields
 
@@ -39,6 +39,8 @@ class Needs:
         for point, info, achieved in sorted(goal, key=lambda row: row[0].kind != "crafted"):
             if achieved < info.required:
                 self._checkpoint(point, info.required - achieved)
+        if not record.succeeded:
+            self._survival()
 
     def left_over(self, item: str) -> int:
         """What the team ended with beyond all that the goal called for."""
@@ -63,7 +65,10 @@ class Needs:
                 self._to_be_made[point.crafted] += lacking
             case c.Traded():
                 self.work[f"{point.side} {point.traded}"] = owners
-                self._item(point.traded if point.side == "sell" else COIN, lacking, ())
+                if point.side == "sell":
+                    self._item(point.traded, lacking, ())
+                elif prices := self._prices(point.traded, "sells"):
+                    self._item(COIN, lacking * min(prices.values()), ())
             case c.Reached() | c.Discovered():
                 self.work[f"meet the checkpoint ({point.describe()})"] = owners
             case _:
@@ -102,26 +107,61 @@ class Needs:
         count -= coming
         if not count or item in via:
             return
+        via = (*via, item)
         resources = [r for r in self._rules.resources.values() if r.gives == item]
-        things = self._scenario.things.items()
-        stores = [id_ for id_, _ in things if item in self._state.get(id_, {}).get("items", {})]
-        shops = [spec for _, spec in things if isinstance(spec, MerchantSpec)]
-        roles = self._scenario.roles.items()
-        buyers = [s for s, role in roles if any(item in shop.prices(role).sells for shop in shops)]
-        ways = [resources, item in self._rules.recipes, stores, buyers]
-        if item in self._rules.recipes:
-            self._craft(item, count, (*via, item), None)
+        stores = [id_ for id_, thing in self._state.items() if item in thing.get("items", {})]
+        prices = self._prices(item, "sells")
+        ways = [resources, item in self._rules.recipes, stores, prices]
         # With more than one way to an item, no seat is surely needed for it.
         if sum(map(bool, ways)) > 1:
+            self._craft(item, count, via, None)
             self.work.pop(f"craft {item}", None)
         elif resources:
-            self.work[f"gather {item}"] = [
-                seat for r in resources for seat in self._able(r.skill, None)
-            ]
-        elif buyers:
-            self.work[f"buy {item}"] = buyers
+            able = [seat for r in resources for seat in self._able(r.skill, None)]
+            self.work[f"gather {item}"] = able
+            self._tool(resources[0].tool, able, via)
+        elif prices:
+            self.work[f"buy {item}"] = list(prices)
+            self._item(COIN, count * min(prices.values()), via)
         elif len(stores) == 1:
-            self._thing(stores[0], None, (*via, item))
+            self._thing(stores[0], None, via)
+        elif item == COIN:
+            self._earn(count, via)
+        else:
+            self._craft(item, count, via, None)
+
+    def _prices(self, item: str, side: str) -> dict[str, int]:
+        """By seat: its best price where merchants sell, or buy, the item."""
+        shops = [s for s in self._scenario.things.values() if isinstance(s, MerchantSpec)]
+        best = min if side == "sells" else max
+        offers = {
+            seat: [p for shop in shops if (p := getattr(shop.prices(role), side).get(item))]
+            for seat, role in self._scenario.roles.items()
+        }
+        return {seat: best(prices) for seat, prices in offers.items() if prices}
+
+    def _earn(self, coin: int, via: tuple[str, ...]) -> None:
+        """Any ware could be the one to sell, so none of them is surplus up to that sum."""
+        for ware in self._rules.items:
+            if prices := self._prices(ware, "buys"):
+                self._item(ware, -(-coin // max(prices.values())), via)
+
+    def _tool(self, tool: str | None, users: list[str], via: tuple[str, ...]) -> None:
+        if tool and not any(holdings(self._state[seat])[tool] for seat in users):
+            self._item(tool, 1, via)
+
+    def _survival(self) -> None:
+        """In a lost episode, what could have fed the team or revived a seat was not surplus."""
+        down = sum(not self._state[seat]["hp"] for seat in self._bags)
+        work = dict(self.work)
+        for name, item in self._rules.items.items():
+            if item.revives and down and not self._scenario.task.constraints.alive:
+                self._item(name, down, ())
+            if item.feeds and (hunger := self._scenario.task.hunger):
+                lacking = max(0, hunger * self._scenario.task.rounds - FULL)
+                self._item(name, len(self._bags) * -(-lacking // item.feeds), ())
+        # These are ways to last, of which none is surely needed.
+        self.work = work
 
     def _craft(self, item: str, count: int, via: tuple[str, ...], seats: list[str] | None) -> None:
         if recipe := self._rules.recipes.get(item):

@@ -16,7 +16,7 @@ from engine.world.scenario import Scenario
 from engine.world.sight import SightChanges
 from engine.world.start import populate
 from engine.world.state import Changes, Cue, Deed, Message, State, World, state_hash
-from engine.world.things import Seat
+from engine.world.things import Seat, Thing
 from engine.world.tiles import Tile
 from engine.world.tools import TOOLS
 from engine.world.turn import StillWalking, Turn
@@ -113,6 +113,8 @@ class Game:
         if turn.walked_only:
             world.ledger.trails[seat_id].add(Leg(number, start, seat.tile))
         if seat.tile != start:
+            turn.remember_what_is_spent()
+            turn.remember_crossings()
             self._note_arrivals(seat)
         message = world.changes.message
         delta = self._settle(seat, round_over=False)
@@ -124,23 +126,30 @@ class Game:
         return self._settle(None, round_over=True)
 
     def _note_arrivals(self, *seats: Seat) -> None:
-        world, places = self.world, self.world.scenario.map.places
+        world = self.world
         for (verb, place), deeds in world.deeds.items():
             for seat in seats:
-                if verb == "reached" and places[place].holds(seat.x, seat.y):
+                if verb == "reached" and world.layout.is_in(place, seat.tile):
                     deeds.append(Deed(seat.id, seat.id, 1, world.ledger.now))
                     world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
+
+    def _note_sighting(self, seat: Seat, thing: Thing) -> None:
+        world, ledger = self.world, self.world.ledger
+        if not world.is_watched("discovered", thing):
+            return
+        walks = world.walks_to_here(seat)
+        # A monster may come into sight by itself, and then it was the walking there that did it.
+        world.did("discovered", seat, thing, actions=ledger.now or tuple(walks))
+        ledger.link(walks, "walk", seat.id)
+        ledger.link(ledger.leads[seat.id].get(thing.id, ()), "clue", thing.id)
 
     def _look_around(self) -> SightChanges:
         world = self.world
         changes = world.sight.update(world.changes.moved.values())
         for seat_id, entries in changes.items():
             for id_ in [entry[1:] for entry in entries if entry[0] == "+"]:
-                if id_ not in world.seats and world.did(
-                    "discovered", world.seats[seat_id], world.things[id_]
-                ):
-                    world.ledger.link(world.walks_to_here(world.seats[seat_id]), "walk", seat_id)
-                    world.ledger.link(world.ledger.leads[seat_id].get(id_, ()), "clue", id_)
+                if id_ not in world.seats:
+                    self._note_sighting(world.seats[seat_id], world.things[id_])
         for gate in world.gates:
             for seat_id, seen in world.sight.of.items():
                 if gate.id in seen:

@@ -22,13 +22,22 @@ def settle_gates(world: World, actor: Seat | None) -> None:
         if not spec.opened_by:
             continue
         ready = all(id_ in world.things and world.things[id_].on for id_ in spec.opened_by)
-        if ready and not gate.open:
-            causes = tuple(action for id_ in spec.opened_by for action in world.ledger.behind[id_])
-            open_gate(world, gate, causes, world.round)
+        # A timed gate opens again only once a switch has been off.
+        is_due = not (spec.open_for and gate.id in world.switched)
+        (world.switched.add if ready else world.switched.discard)(gate.id)
+        is_held = not (spec.stays_open or spec.open_for)
+        if ready and not gate.open and is_due:
+            open_gate(world, gate, _causes(world, spec), world.round)
             if actor and world.did("activated", actor, gate):
-                world.ledger.link(causes, "gate", gate.id)
+                world.ledger.link(world.ledger.behind[gate.id], "gate", gate.id)
+        elif ready and is_held:
+            world.ledger.behind[gate.id] = _causes(world, spec)
         elif gate.open and not (ready or spec.stays_open or gate.closes_after_round):
             world.set(gate, open=False)
+
+
+def _causes(world: World, spec: GateSpec) -> Actions:
+    return tuple(action for id_ in spec.opened_by for action in world.ledger.behind[id_])
 
 
 def run_timers(world: World) -> None:
@@ -48,9 +57,15 @@ def open_timed_gates(world: World) -> None:
 
 
 def _settle_plate(world: World, plate: Plate) -> None:
-    holder = next((s for s in world.seats.values() if s.tile == plate.tile and s.hp), None)
-    if holder and not plate.held:
-        world.ledger.behind[plate.id] = world.ledger.now
-        world.ledger.link(world.walks_to_here(holder), "walk", holder.id)
-        world.did("activated", holder, plate)
-    world.set(plate, held=holder is not None)
+    ledger, before = world.ledger, world.ledger.standing[plate.id]
+    here = [seat for seat in world.seats.values() if seat.tile == plate.tile and seat.hp]
+    standing = {id_: arrival for id_, arrival in before.items() if world.seats[id_] in here}
+    for seat in (seat for seat in here if seat.id not in standing):
+        standing[seat.id] = ledger.now
+        ledger.link(world.walks_to_here(seat), "walk", seat.id)
+        world.did("activated", seat, plate)
+    ledger.standing[plate.id] = standing
+    if standing:
+        holder, arrival = next(iter(standing.items()))
+        ledger.behind[plate.id] = (*arrival, *ledger.kept_going[holder])
+    world.set(plate, held=bool(standing))

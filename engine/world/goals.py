@@ -84,6 +84,8 @@ class Goal:
         return None
 
     def _broken(self, round_over: bool) -> str | None:
+        if self._constraints.until and not any(seat.hp for seat in self._world.seats.values()):
+            return "Every seat is knocked out."
         for seat in self._alive:
             if not self._world.seats[seat].hp:
                 return f"{seat} was knocked out."

@@ -51,6 +51,9 @@ class Layout:
             self._tiles[name] = [tile for tile in disc if self.grid.has(joined, tile)]
         return self._tiles[name]
 
+    def is_in(self, name: str, tile: Tile) -> bool:
+        return self._scenario.map.places[name].holds(*tile) and tile in self.tiles_of(name)
+
     def stand(self, seat: str, where: Where) -> Tile:
         """Each seat has its own tile in a place, so that a gathered team does not pile up."""
         if not isinstance(where, str):

@@ -100,6 +100,10 @@ class Ledger:
         self.kept_going: defaultdict[str, dict[int, Link]] = defaultdict(dict)
         # By thing: the actions that brought it to its present state.
         self.behind: defaultdict[str, Actions] = defaultdict(tuple)
+        # By plate: the seats that stand on it, earliest first, each with the action that did it.
+        self.standing: defaultdict[str, dict[str, Actions]] = defaultdict(dict)
+        # By seat and gate: what opened a gate that the seat passed on its way to some other work.
+        self.passed: defaultdict[str, dict[str, tuple[LinkKind, Actions]]] = defaultdict(dict)
         self.equipped: dict[tuple[str, str], Actions] = {}
         # By thing and word number: who read that word of its password, in which action.
         self.readings: defaultdict[tuple[str, int], dict[str, Actions]] = defaultdict(dict)

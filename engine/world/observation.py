@@ -70,7 +70,7 @@ def observe(world: World, seat_id: str, rounds: int) -> Observation:
         round=world.round,
         rounds=rounds,
         me=as_fields(seat),
-        place=next((name for name, place in places.items() if place.holds(seat.x, seat.y)), None),
+        place=next((name for name in places if world.layout.is_in(name, seat.tile)), None),
         in_sight=[public_part(thing.kind, as_fields(thing)) for thing in seen],
         last_result=mind.result,
         chat=mind.chat,

@@ -56,6 +56,7 @@ class Mind:
     chat: list[Message] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     last_shown: set[str] = field(default_factory=set)
+    spent: set[str] = field(default_factory=set)
     shut_gates: set[str] = field(default_factory=set)
 
 
@@ -80,6 +81,8 @@ class World:
         self.gates: list[Gate] = []
         self.plates: list[Plate] = []
         self.ever_opened: set[str] = set()
+        # The gates whose switches are all on.
+        self.switched: set[str] = set()
         self.minds: defaultdict[str, Mind] = defaultdict(Mind)
         self.ledger = Ledger()
         self.sight = Sight(self.things, self.seats, scenario.seats)
@@ -157,13 +160,18 @@ class World:
         self.set(seat, hp=seat.hp - damage)
         self.ledger.drain(seat.id, "health", damage)
 
-    def did(self, verb: str, seat: Seat, subject: Thing | str, count: int = 1) -> bool:
+    def is_watched(self, verb: str, thing: Thing) -> bool:
+        return (verb, thing.id) in self.deeds or (verb, thing.type) in self.deeds
+
+    def did(
+        self, verb: str, seat: Seat, subject: Thing | str, count: int = 1, actions: Actions = ()
+    ) -> bool:
         """Notes a deed, and says whether the goal cares. An item counts anew each time."""
         names = (subject,) if isinstance(subject, str) else (subject.id, subject.type)
         lists = [self.deeds[verb, name] for name in set(names) if (verb, name) in self.deeds]
         for deeds in lists:
             key = str(len(deeds)) if isinstance(subject, str) else subject.id
-            deeds.append(Deed(seat.id, key, count, self.ledger.now))
+            deeds.append(Deed(seat.id, key, count, actions or self.ledger.now))
         return bool(lists)
 
     def walks_to_here(self, seat: Seat) -> list[int]:

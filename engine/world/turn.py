@@ -13,7 +13,7 @@ from engine.world.paths import Route
 from engine.world.placements import Clue, GateSpec
 from engine.world.rules import STRIDE, Items, Skills
 from engine.world.state import World
-from engine.world.things import Gate, Monster, Seat, Thing
+from engine.world.things import Chest, Gate, Monster, Node, Pile, Seat, Thing
 from engine.world.tiles import Tile, apart
 
 T = TypeVar("T", bound=Thing)
@@ -28,6 +28,7 @@ class Turn:
         self.world, self.seat = world, seat
         self.rules, self.ledger = world.rules, world.ledger
         self.walked_only = False
+        self._crossed: list[Gate] = []
 
     def sees(self, thing: Thing) -> bool:
         return thing.id in self.world.sight.of[self.seat.id]
@@ -117,6 +118,8 @@ class Turn:
             raise self.on_the_way(thing.id, left)
         self.ledger.link(self.world.walks_to_here(self.seat), "walk", self.seat.id)
         self.ledger.link(self.ledger.leads[self.seat.id].get(thing.id, ()), "clue", thing.id)
+        for gate, (kind, causes) in self.ledger.passed[self.seat.id].items():
+            self.ledger.link(causes, kind, gate)
 
     def meet(self, other: Seat) -> None:
         """Reaches a teammate. Its own walks to the meeting count too."""
@@ -140,8 +143,26 @@ class Turn:
                 steps, left = steps[:number], left + len(steps) - number
                 break
             self.ledger.link(self.ledger.behind[gate.id], _gate_link(world, gate), gate.id)
+            self._crossed.append(gate)
         world.move(self.seat, steps)
         return left
+
+    def remember_crossings(self) -> None:
+        """A plain walk carries its own links. Other work may prove useless and lose them."""
+        world, passed = self.world, self.ledger.passed[self.seat.id]
+        for gate in self._crossed:
+            causes = self.ledger.behind[gate.id]
+            if passed.pop(gate.id, None) is None and not self.walked_only:
+                passed[gate.id] = _gate_link(world, gate), causes
+            # A gate that nobody opened is activated by going through it.
+            if not causes and world.did("activated", self.seat, gate):
+                self.ledger.link(world.walks_to_here(self.seat), "walk", self.seat.id)
+
+    def remember_what_is_spent(self) -> None:
+        """As the seat walks away, or it would turn back for the same thing once out of sight."""
+        spent = self.world.minds[self.seat.id].spent
+        for id_ in self.world.sight.of[self.seat.id]:
+            (spent.add if self._looks_spent(self.world.things[id_]) else spent.discard)(id_)
 
     def _route(self, aim: Tile, label: str, beside: bool) -> Route:
         """Plans by what the seat believes about gates, never by the state of one out of sight."""
@@ -169,7 +190,11 @@ class Turn:
         return StillWalking(f"{at}; steps left to {label}: {left}. Call again to go on.")
 
     def _looks_spent(self, thing: Thing) -> bool:
-        return self.sees(thing) and (thing.on or getattr(thing, "stock", None) == 0)
+        if not self.sees(thing):
+            return thing.id in self.world.minds[self.seat.id].spent
+        if isinstance(thing, Chest | Pile):
+            return thing.open if isinstance(thing, Chest) else not thing.items
+        return thing.on or (isinstance(thing, Node) and not thing.stock)
 
 
 def _gate_link(world: World, gate: Gate) -> LinkKind:

@@ -58,7 +58,9 @@ def _warmed_by(world: World, seat: Seat) -> Actions | None:
     for thing in world.things.values():
         station = station_type(world, thing)
         burning = (
-            station and world.rules.stations[station].warm and (thing.on or station == thing.type)
+            station
+            and world.rules.stations[station].warm
+            and (thing.on or isinstance(thing, Station))
         )
         if burning and within(thing.tile, seat.tile, WARM_RADIUS):
             return (*world.ledger.behind[thing.id], *world.walks_to_here(seat))

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from engine.world.gates import open_gate
 from engine.world.names import Refusal, listed
-from engine.world.placements import GateSpec, LeverSpec, Locked, PortalSpec, SignSpec
+from engine.world.placements import Clue, GateSpec, LeverSpec, Locked, PortalSpec, SignSpec
 from engine.world.things import Chest, Gate, Lever, Pile, Plate, Portal, Sign, Thing
 from engine.world.tools.tool import Tool, about
 from engine.world.turn import Turn
@@ -65,7 +65,8 @@ def _link_lock(turn: Turn, thing: Thing, lock: Locked) -> None:
     if lock.key:
         ledger.link(ledger.sources(seat, lock.key, 1), "item", lock.key)
     for word in range(1, lock.password + 1):
-        if readers := ledger.readings[thing.id, word]:
+        knew = Clue(password=thing.id, word=word) in turn.world.scenario.seats[seat].knows
+        if not knew and (readers := ledger.readings[thing.id, word]):
             ledger.link(readers.get(seat, next(iter(readers.values()))), "clue", thing.id)
 
 

@@ -24,13 +24,15 @@ class MoveCharacter(Tool, frozen=True):
         if seat.tile == start:
             raise Refusal(f"You are already {'beside' if beside else 'at'} {label}.")
         turn.walked_only = True
-        place = turn.world.scenario.map.places.get(label)
-        if left and place and place.holds(*seat.tile):
+        is_place = label in turn.world.scenario.map.places
+        if left and is_place and turn.world.layout.is_in(label, seat.tile):
             raise StillWalking(
                 f"You are at {seat.tile}, already inside {label}; steps left to its middle: {left}."
             )
         if left:
             raise turn.on_the_way(label, left)
+        if not beside and seat.tile != aim:
+            return f"You arrived at the shut gate of {label}, and stand outside it."
         return f"You arrived at {label}."
 
     def _by_name(self, turn: Turn) -> tuple[Tile, str, bool]:

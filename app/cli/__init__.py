@@ -13,14 +13,17 @@ from app.cli import (
     fork,
     importing,
     mcp,
+    report,
     resume,
     run,
     seat,
     serve,
     study,
+    sweep,
     tasks,
     terminal,
     verify,
+    workflow,
 )
 from engine.errors import InputError, RunError
 
@@ -38,6 +41,8 @@ cli.command()(resume.resume)
 cli.command()(fork.fork)
 cli.command()(verify.verify)
 cli.command()(episodes.episodes)
+cli.command()(sweep.sweep)
+cli.command()(report.report)
 cli.command()(cce.cce)
 cli.command()(export.export)
 cli.command("import")(importing.import_files)
@@ -46,6 +51,7 @@ cli.command()(mcp.mcp)
 cli.add_typer(seat.cli, name="seat")
 cli.add_typer(tasks.cli, name="tasks")
 cli.add_typer(study.cli, name="study")
+cli.add_typer(workflow.cli, name="workflow")
 
 
 def _show_version(wanted: bool) -> None:

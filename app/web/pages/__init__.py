@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter
 
-from app.web.pages import annotate, findings, home, live, play, replay, studies, tasks
+from app.web.pages import annotate, findings, home, live, play, replay, studies, sweeps, tasks
 from app.web.pages.rendering import render_error
 
 __all__ = ["render_error", "router"]
 
 router = APIRouter()
-for _module in (home, tasks, live, replay, findings, studies, annotate, play):
+for _module in (home, tasks, live, replay, findings, sweeps, studies, annotate, play):
     router.include_router(_module.router)

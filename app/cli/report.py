@@ -1,0 +1,3 @@
+def report() -> None:
+    """Report on a sweep."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Sweeps: many episodes, where they run, and their statistics and reports."""

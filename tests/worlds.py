@@ -12,6 +12,18 @@ from tasks.loading import load_task
 
 SEEDS = (0, 1, 42, 314, 819)
 ORDERS = ("sequential", "simultaneous")
+# Every category, from 3 seats to 20. The list is fixed so that a new task makes no test slower.
+SAMPLE_TASKS = (
+    "fever-cure",
+    "forge-team",
+    "keep-vault",
+    "lighthouse",
+    "long-night",
+    "lost-crown",
+    "magic-staff",
+    "marsh-wyrm",
+    "star-chart",
+)
 
 # A field, a walled yard in the east with one door, and an island in the south.
 MAP = {

@@ -2,9 +2,9 @@ import pytest
 
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
-from tasks.loading import list_tasks
+from tasks.loading import shipped_task
 from tests.annotation.episodes import CHOP, SLEEP, call, give, record_of, staff_task
-from tests.worlds import play, scenario
+from tests.worlds import SAMPLE_TASKS, play, scenario
 
 EQUIP, QUIT = call("equip_item", item="axe"), call("complete")
 STICK, STAFF = call("craft_item", item="stick"), call("craft_item", item="magic_staff")
@@ -73,11 +73,12 @@ def test_five_sleeps_in_a_row_are_idling_but_not_on_a_plate():
     ]
 
 
-@pytest.mark.parametrize("task", list_tasks(), ids=lambda task: task.id)
+@pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_clean_play_has_no_faults_but_waiting_and_any_play_can_be_read(task):
-    assert {finding.kind for finding in find_faults(Record(play(task.scenario)))} <= {"long_idling"}
+    shipped = shipped_task(task).scenario
+    assert {finding.kind for finding in find_faults(Record(play(shipped)))} <= {"long_idling"}
     for team in ("scripted:noise=0.5", "random"):
-        record = Record(play(task.scenario, team, 1))
+        record = Record(play(shipped, team, 1))
         for finding in find_faults(record):
             action = record.actions[finding.action]
             assert (action.seat, action.round) == (finding.seat, finding.round)

@@ -10,7 +10,7 @@ from annotation.cce.ledger import ledger_graph
 from annotation.record import Record, is_walk
 from engine.episode import Diverged, Setup
 from engine.errors import InputError
-from tasks.loading import list_tasks, shipped_task
+from tasks.loading import shipped_task
 from tests.annotation.episodes import (
     CHOP,
     SLEEP,
@@ -21,7 +21,7 @@ from tests.annotation.episodes import (
     staff_task,
     twelve_of_27,
 )
-from tests.worlds import ORDERS, play
+from tests.worlds import ORDERS, SAMPLE_TASKS, play
 
 
 def ledger_figures(record):
@@ -87,9 +87,9 @@ def test_a_log_that_does_not_replay_gives_no_counterfactuals():
 
 
 @pytest.mark.parametrize("order", ORDERS)
-@pytest.mark.parametrize("task", list_tasks(), ids=lambda task: task.id)
+@pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_the_ledger_misses_nothing(task, order):
-    record = Record(play(task.scenario, "scripted", 42, order))
+    record = Record(play(shipped_task(task).scenario, "scripted", 42, order))
     chain = set(marked(ledger_graph(record)))
     rest = {a.number for a in record.actions if a.number not in chain and not is_walk(a)}
     game, _ = replay_without(record, Setup.from_start(record.start), rest)

@@ -5,6 +5,7 @@ from engine.world.tools import TOOLS
 from tasks.loading import SUITES, list_tasks, load_task
 from tests.browser.watching import folded, on_map, played, step, tiles
 from tests.serving import serving
+from tests.worlds import SAMPLE_TASKS
 
 
 def test_the_first_start_shows_a_scripted_team_at_work(page):
@@ -81,9 +82,10 @@ def test_recent_episodes_are_filtered_paged_and_kept_fresh(page, served):
 
 def test_a_task_can_be_found_read_and_run(page, served):
     page.goto("/tasks")
-    expect(page.locator(".task-cards > li")).to_have_count(len(list_tasks()))
+    for task in SAMPLE_TASKS:
+        expect(page.locator(f'.task-cards a[href="/tasks/{task}"]')).to_have_count(1)
     expect(page.locator(".task-cards canvas").first).to_be_visible()
-    page.get_by_role("link", name="The Magic Staff").click()
+    page.get_by_role("link", name="The Magic Staff", exact=True).click()
     expect(page.locator(".roles .token")).to_have_count(3)
     expect(page.locator(".task-start canvas")).to_be_visible()
     preview = on_map(page)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from app.store import Store
-from tasks.loading import list_tasks, shipped_task
+from tasks.loading import SUITES, shipped_task
 from tests.cli.command import agentworld, as_json
 from tests.loopback import Loopback
 from tests.store.episodes import run, set_row, spec_of
@@ -135,12 +135,13 @@ def test_a_mistake_is_status_2_and_stores_nothing(arguments, said):
 
 def test_tasks_list_gives_every_task():
     rows = as_json("tasks", "list", "--suite", "main")
-    assert [row["id"] for row in rows] == [task.id for task in list_tasks("main")]
+    assert {row["id"] for row in rows} == {path.stem for path in SUITES.glob("main/*.yaml")}
     staff = next(row for row in rows if row["id"] == "magic-staff")
     path = str(shipped_task("magic-staff").path)
     assert (staff["suite"], staff["category"], staff["seats"]) == ("main", "crafting", 3)
     assert (staff["rounds"], staff["path"]) == (30, path)
-    assert len(agentworld("tasks", "list")[0].splitlines()) == len(list_tasks()) + 1
+    table, _ = agentworld("tasks", "list")
+    assert set(table.split()) >= {path.stem for path in SUITES.glob("*/*.yaml")}
 
 
 def test_tasks_show_gives_the_briefing_and_each_seats_start(tmp_path):

@@ -12,7 +12,7 @@ from app.running import EpisodeSpec, verify_episode
 from app.store import Conflict
 from engine.agents.teams import parse_team
 from engine.errors import InputError
-from tasks.loading import list_tasks, load_task
+from tasks.loading import load_task
 from tests.exchange.files import (
     ID,
     SAMPLE,
@@ -32,7 +32,7 @@ from tests.exchange.files import (
 from tests.loopback import Loopback, calls
 from tests.mock_judge import mock_judge
 from tests.store.episodes import resume, run, spec_of, unbroken
-from tests.worlds import task_data
+from tests.worlds import SAMPLE_TASKS, task_data
 
 
 def test_a_mock_models_episode_comes_back_whole(home, store, tmp_path):
@@ -50,7 +50,7 @@ def test_a_mock_models_episode_comes_back_whole(home, store, tmp_path):
     assert bring(home, tmp_path, file)[:2] == (ours, "present")
 
 
-@pytest.mark.parametrize("task", [task.scenario.id for task in list_tasks()][:8])
+@pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_what_the_engine_plays_makes_sense_to_an_import(home, tmp_path, task):
     for team, order in (("scripted:noise=0.2", "sequential"), ("random", "simultaneous")):
         events = as_events(unbroken(spec_of(team, task, order=order, rounds=25)))

@@ -18,7 +18,8 @@ from engine.fold import Folded
 from engine.memory_host import MemoryHost
 from engine.world.game import Delta
 from engine.world.state import Cue
-from tasks.loading import list_tasks, shipped_task
+from tasks.loading import shipped_task
+from tests.worlds import SAMPLE_TASKS
 
 # Written out, so that the test does not lean on the filter that it checks.
 PUBLIC = {
@@ -140,12 +141,9 @@ def check_nothing_leaks(shown, seat, own, world, before):
         assert set(shown.get("seats", ())) <= {seat} or shown["kind"] == "start"
 
 
-TASKS = [task.id for task in list_tasks()]
-
-
 @settings(max_examples=12)
 @given(
-    task=st.sampled_from(TASKS),
+    task=st.sampled_from(SAMPLE_TASKS),
     team=st.sampled_from(["random", "scripted:noise=0.3"]),
     seed=st.integers(0, 10**6),
     order=st.sampled_from(["sequential", "sequential", "simultaneous"]),
@@ -160,7 +158,7 @@ def test_a_seats_stream_is_its_observations_and_no_more(task, team, seed, order,
         check_seat(log, seat, team.observations if order == "sequential" else None)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_scripted_play_of_every_task(task):
     team = Overheard("scripted")
     log = played(task, team, seed=42)
@@ -169,7 +167,7 @@ def test_scripted_play_of_every_task(task):
     assert turns == sum(seat in seats for _, seat in team.observations) > 0
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_the_start_holds_no_secret(task):
     log = played(task, Overheard("idle"), seed=987654321)
     start, specs = log[0], shipped_task(task).scenario.seats

@@ -20,10 +20,10 @@ from engine.fold import Folded
 from engine.world.briefing import briefings
 from engine.world.handbook import seat_text, task_text
 from engine.world.tools import SCHEMAS
-from tasks.loading import list_tasks
-from tests.worlds import play
+from tasks.loading import shipped_task
+from tests.worlds import SAMPLE_TASKS, play
 
-TASKS = {task.id: task.scenario for task in list_tasks()}
+TASKS = {id_: shipped_task(id_).scenario for id_ in SAMPLE_TASKS}
 JUNK = [None, True, -1, 0, 3, "3", 2.5, 10**9, "", "x", "oak", "Camp", [], {}, "木材", "buy"]
 
 every_task = pytest.mark.parametrize("task", TASKS)

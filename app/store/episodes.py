@@ -4,7 +4,7 @@ import re
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, or_, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, and_, func, or_, select
 
 from app.store.columns import Clock, in_range
 from app.store.errors import NotFound
@@ -77,6 +77,14 @@ def newest(
     limit, offset = in_range(limit), in_range(offset)
     page = _INFO.where(*terms).order_by(_c.created_at.desc(), _c.id).limit(limit).offset(offset)
     return [_info(row) for row in connection.execute(page)]
+
+
+def keyed(
+    connection: Connection, key: ColumnElement[str], source: FromClause, term: ColumnElement[bool]
+) -> dict[str, EpisodeInfo]:
+    """The episodes of a join, by a column of the other table."""
+    query = _INFO.add_columns(key).select_from(source).where(term)
+    return {row[-1]: _info(row) for row in connection.execute(query)}
 
 
 def count(connection: Connection, terms: list[ColumnElement[bool]]) -> int:

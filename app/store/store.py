@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from app.store import episodes, inbox, log
+from app.store import episodes, inbox, log, sweeps
 from app.store.address import find_address
 from app.store.database import Database
 from app.store.errors import StoreError
@@ -12,6 +12,7 @@ from app.store.info import EpisodeInfo
 from app.store.lease import Lease
 from app.store.leases import Leases
 from app.store.migrations import migrate
+from app.store.sweep_info import Sweep, SweepListing
 from engine.events import Control, Event, Start
 
 
@@ -69,6 +70,15 @@ class Store:
     def team_labels(self) -> list[str]:
         with self.database.reading() as connection:
             return episodes.team_labels(connection)
+
+    def sweep(self, name: str) -> Sweep:
+        with self.database.reading() as connection:
+            return sweeps.find(connection, name)
+
+    def sweeps(self) -> list[SweepListing]:
+        """Newest first."""
+        with self.database.reading() as connection:
+            return sweeps.listing(connection)
 
     def spec(self, id_: str) -> str | None:
         """The JSON that the episode's runner gave. An import has none."""

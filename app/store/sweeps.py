@@ -1,0 +1,113 @@
+"""Reads and writes sweeps. Each function takes a fixed number of queries."""
+
+import json
+from dataclasses import asdict, fields
+from typing import Any
+
+from sqlalchemy import Connection, and_, delete, func, insert, select, update
+
+from app.store import episodes
+from app.store.errors import Conflict, NotFound
+from app.store.sweep_info import Cell, Sweep, SweepListing, SweepTask, SweepTeam
+from app.store.sweep_tables import SWEEP, SWEEP_CELL, SWEEP_EPISODE, SWEEP_TASK, SWEEP_TEAM
+from app.store.tables import EPISODE
+from app.store.upsert import insert_if_new
+from engine.errors import did_you_mean
+
+_s, _cell, _link = SWEEP.c, SWEEP_CELL.c, SWEEP_EPISODE.c
+_ITS_EPISODE = and_(_link.sweep == _cell.sweep, _link.identity == _cell.identity)
+_PLAYED = SWEEP_EPISODE.join(EPISODE, _link.episode == EPISODE.c.id)
+
+
+def find(connection: Connection, name: str) -> Sweep:
+    if sweep := read(connection, name):
+        return sweep
+    names = list(connection.scalars(select(_s.name).order_by(_s.created_at.desc())))
+    there = f" There are: {', '.join(names[:10])}." if names else " `agentworld sweep` runs one."
+    raise NotFound(f"There is no sweep `{name[:80]}`.{did_you_mean(name, names) or there}")
+
+
+def read(connection: Connection, name: str) -> Sweep | None:
+    if not name.isprintable():
+        return None
+    head = connection.execute(select(SWEEP).where(_s.name == name)).first()
+    if head is None:
+        return None
+    # Cells are read first. Tasks and teams are never removed, so each cell's are then found,
+    # even while a command is adding to the sweep.
+    planned = select(SWEEP_CELL).where(_cell.sweep == name).order_by(_cell.position)
+    rows = connection.execute(planned).all()
+    tasks, teams = _tasks(connection, name), _teams(connection, name)
+    played = episodes.keyed(connection, _link.identity, _PLAYED, _link.sweep == name)
+    cells = [
+        Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, played.pop(id_, None))
+        for _, id_, _, task, team, condition, seed, repeat, proven in rows
+    ]
+    return Sweep(
+        name, head.origin, head.turn_order, head.max_cost, head.created_at, cells, len(played)
+    )
+
+
+def listing(connection: Connection) -> list[SweepListing]:
+    """Newest first."""
+    joined = (
+        SWEEP.outerjoin(SWEEP_CELL, _cell.sweep == _s.name)
+        .outerjoin(SWEEP_EPISODE, _ITS_EPISODE)
+        .outerjoin(EPISODE, _link.episode == EPISODE.c.id)
+    )
+    scored = func.count().filter(EPISODE.c.status.in_(("succeeded", "failed")))
+    query = select(_s.name, _s.origin, _s.created_at, func.count(_cell.identity), scored)
+    query = query.select_from(joined).group_by(_s.name).order_by(_s.created_at.desc(), _s.name)
+    return [SweepListing(*row) for row in connection.execute(query)]
+
+
+def write(connection: Connection, sweep: Sweep) -> None:
+    """Makes these the sweep's cells. Episodes that a cell names must be stored already."""
+    name = sweep.name
+    head = {"origin": sweep.origin, "turn_order": sweep.order, "max_cost": sweep.max_cost}
+    insert_if_new(connection, SWEEP, name=name, created_at=sweep.created_at, **head)
+    connection.execute(update(SWEEP).where(_s.name == name).values(head))
+    tasks = _tasks(connection, name) | {task.id: task for task in sweep.tasks}
+    teams = _teams(connection, name) | {team.label: team for team in sweep.teams}
+    parts: dict[Any, list[dict[str, Any]]] = {
+        SWEEP_TASK: [asdict(task) for task in tasks.values()],
+        SWEEP_TEAM: [asdict(team) | {"key": json.dumps(team.key)} for team in teams.values()],
+        SWEEP_CELL: [_cell_row(position, cell) for position, cell in enumerate(sweep.cells)],
+    }
+    for table, rows in parts.items():
+        connection.execute(delete(table).where(table.c.sweep == name))
+        if rows:
+            connection.execute(insert(table), [row | {"sweep": name} for row in rows])
+    linked = set(connection.scalars(select(_link.identity).where(_link.sweep == name)))
+    for cell in sweep.cells:
+        if cell.episode and cell.identity not in linked:
+            claim(connection, name, cell.identity, cell.episode.id)
+
+
+def claim(connection: Connection, sweep: str, identity: str, episode: str) -> None:
+    """Raises Conflict if the identity has another episode."""
+    insert_if_new(connection, SWEEP_EPISODE, sweep=sweep, identity=identity, episode=episode)
+    if (holder := episode_of(connection, sweep, identity)) != episode:
+        raise Conflict(f"The sweep `{sweep}` has just begun this episode elsewhere, as {holder}.")
+
+
+def episode_of(connection: Connection, sweep: str, identity: str) -> str | None:
+    query = select(_link.episode).where(_link.sweep == sweep, _link.identity == identity)
+    found: str | None = connection.scalar(query)
+    return found
+
+
+def _cell_row(position: int, cell: Cell) -> dict[str, Any]:
+    own = {n: getattr(cell, n) for n in ("identity", "condition", "seed", "repeat", "proven")}
+    return own | {"position": position, "task": cell.task.id, "team": cell.team.label}
+
+
+def _tasks(connection: Connection, name: str) -> dict[str, SweepTask]:
+    query = select(*(SWEEP_TASK.c[field.name] for field in fields(SweepTask)))
+    rows = connection.execute(query.where(SWEEP_TASK.c.sweep == name))
+    return {row.id: SweepTask(*row) for row in rows}
+
+
+def _teams(connection: Connection, name: str) -> dict[str, SweepTeam]:
+    rows = connection.execute(select(SWEEP_TEAM).where(SWEEP_TEAM.c.sweep == name))
+    return {r.label: SweepTeam(r.label, r.reference, json.loads(r.key), r.spec) for r in rows}

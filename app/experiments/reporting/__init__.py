@@ -1,0 +1,1 @@
+"""A sweep's statistics, and its report in every format."""

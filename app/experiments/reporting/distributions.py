@@ -1,0 +1,48 @@
+"""The beta and Student's t quantiles, which are too little to make users install scipy for."""
+
+import math
+from functools import lru_cache
+
+_PRECISION = 1e-13
+_TINY = 1e-300
+
+
+def beta_cdf(x: float, a: float, b: float) -> float:
+    if not 0 < x < 1:
+        return float(x >= 1)
+    # The continued fraction converges quickly only on the near side of the mean.
+    if x > (a + 1) / (a + b + 2):
+        return 1 - _lower_tail(1 - x, b, a)
+    return _lower_tail(x, a, b)
+
+
+@lru_cache(maxsize=4096)
+def beta_quantile(share: float, a: float, b: float) -> float:
+    low, high = 0.0, 1.0
+    while high - low > _PRECISION:
+        middle = (low + high) / 2
+        low, high = (middle, high) if beta_cdf(middle, a, b) < share else (low, middle)
+    return (low + high) / 2
+
+
+def t_quantile(share: float, freedom: float) -> float:
+    """For a share above one half."""
+    x = max(beta_quantile(2 * (1 - share), freedom / 2, 0.5), _TINY)
+    return math.sqrt(freedom * (1 - x) / x)
+
+
+def _lower_tail(x: float, a: float, b: float) -> float:
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    front = math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / a
+    # Lentz's method on 1 + d1 / (1 + d2 / (1 + ...)).
+    fraction, above, below = 1.0, 1.0, 0.0
+    for step in range(1, 100_000):
+        m = step // 2
+        term = -(a + m) * (a + b + m) if step % 2 else m * (b - m)
+        term *= x / ((a + step - 1) * (a + step))
+        below = 1 / ((1 + term * below) or _TINY)
+        above = (1 + term / above) or _TINY
+        fraction *= above * below
+        if abs(above * below - 1) < _PRECISION:
+            break
+    return front / fraction

@@ -1,0 +1,91 @@
+"""The rates of a set of episodes, and the gain of one set over another."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from app.experiments.reporting.figures import Figure, Sample, share_of
+from app.experiments.reporting.paired import Difference, difference_of
+
+Measure = Literal["success", "partial", "resolved", "score"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """One planned episode. Unless it succeeded or failed, `success` and `partial` are None."""
+
+    task: str
+    # A variant's parent, or else the task itself.
+    cluster: str
+    category: str
+    seed: int
+    success: bool | None
+    partial: float | None
+
+
+T = TypeVar("T", bound=Outcome)
+Reading = Callable[[T], float | None]
+
+
+def success_of(outcome: Outcome) -> float | None:
+    return None if outcome.success is None else float(outcome.success)
+
+
+def partial_of(outcome: Outcome) -> float | None:
+    return outcome.partial
+
+
+def rate(outcomes: Iterable[T], read: Reading[T]) -> Figure:
+    return share_of([Sample(outcome.cluster, read(outcome)) for outcome in outcomes])
+
+
+def overall_resolved(outcomes: Sequence[Outcome]) -> Figure:
+    """The mean of the categories' success rates."""
+    return _over_categories(outcomes, success_of)
+
+
+def overall_score(outcomes: Sequence[Outcome]) -> Figure:
+    """The mean of the categories' partial success, from 0 to 100."""
+    return _over_categories(outcomes, partial_of).times(100)
+
+
+def paired_gain(
+    outcomes: Iterable[Outcome], baseline: Iterable[Outcome], measure: Measure
+) -> Difference:
+    """On the task-seed pairs that both have scored. Repeats of a pair are averaged first."""
+    read = success_of if measure in ("success", "resolved") else partial_of
+    gains = pair_up(outcomes, baseline, read)
+    if measure in ("success", "partial"):
+        return difference_of([(outcome.cluster, gain, 1.0) for outcome, gain in gains])
+    sizes = Counter(outcome.category for outcome, _ in gains)
+    most = max(sizes.values(), default=1)
+    found = difference_of([(o.cluster, gain, most / sizes[o.category]) for o, gain in gains])
+    return found.times(100) if measure == "score" else found
+
+
+def pair_up(
+    outcomes: Iterable[T], baseline: Iterable[T], read: Reading[T]
+) -> list[tuple[T, float]]:
+    """For each task and seed that both have a value on: an outcome of it, and the difference."""
+    ours, theirs = _by_world(outcomes, read), _by_world(baseline, read)
+    return [(ours[key][0], ours[key][1] - theirs[key][1]) for key in ours if key in theirs]
+
+
+def _by_world(outcomes: Iterable[T], read: Reading[T]) -> dict[tuple[str, int], tuple[T, float]]:
+    found: dict[tuple[str, int], tuple[T, list[float]]] = {}
+    for outcome in outcomes:
+        if (value := read(outcome)) is not None:
+            found.setdefault((outcome.task, outcome.seed), (outcome, []))[1].append(value)
+    return {key: (one, math.fsum(values) / len(values)) for key, (one, values) in found.items()}
+
+
+def _over_categories(outcomes: Sequence[Outcome], read: Reading[Outcome]) -> Figure:
+    planned = Counter(outcome.category for outcome in outcomes)
+    scored = Counter(outcome.category for outcome in outcomes if read(outcome) is not None)
+    samples = [Sample(o.cluster, read(o), 1 / (scored[o.category] or 1)) for o in outcomes]
+    figure = share_of(samples, [1 / planned[outcome.category] for outcome in outcomes])
+    # It is a mean of the categories' rates, so each of those must be fit to show.
+    is_thin = any(2 * scored[category] < count for category, count in planned.items())
+    return figure.withheld() if is_thin else figure

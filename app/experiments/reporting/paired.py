@@ -1,0 +1,81 @@
+"""Differences between two teams on the same worlds, and whether chance explains them."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import msgspec
+import numpy as np
+
+from app.experiments.reporting.intervals import Clusters, t_interval
+
+# A multiple of 1 to 8, so that means over up to eight repeats fall on the grid and tie exactly.
+_STEPS_A_UNIT = 840
+_FEWEST_STEPS, _MOST_STEPS = 100_000, 400_000
+
+
+class Difference(msgspec.Struct, frozen=True, kw_only=True):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p: float | None = None
+    # The task-seed pairs that both sides have, and the clusters that those fall in.
+    pairs: int = 0
+    clusters: int = 0
+
+    def times(self, factor: float) -> Self:
+        names = ("value", "low", "high")
+        known = {name: found for name in names if (found := getattr(self, name)) is not None}
+        return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
+
+
+def difference_of(pairs: Sequence[tuple[str, float, float]], *, jumps: bool = True) -> Difference:
+    """From each pair's cluster, difference (-1 to 1) and weight.
+
+    A measure that `jumps`, as success does, is mostly tied and now and then far apart. A small
+    sample may hold none of those pairs, so the interval allows for one each way.
+    """
+    if not pairs:
+        return Difference()
+    clusters = Clusters.of(pairs)
+    interval = (None if jumps else t_interval(clusters)) or t_interval(clusters, unseen=1.0)
+    return Difference(
+        value=clusters.mean,
+        low=max(interval[0], -1.0) if interval else None,
+        high=min(interval[1], 1.0) if interval else None,
+        p=sign_flip_p(clusters.sums),
+        pairs=len(pairs),
+        clusters=len(clusters.sums),
+    )
+
+
+def sign_flip_p(sums: Sequence[float]) -> float:
+    """The two-sided paired permutation test, with each cluster's sign flipped as one.
+
+    Every way of flipping is counted, on a fine grid, so the result needs no random numbers. With
+    one yes or no a cluster it is McNemar's exact test.
+    """
+    total = sum(map(abs, sums))
+    if total < 1e-9:
+        return 1.0
+    scale = _STEPS_A_UNIT * max(1, _FEWEST_STEPS // (_STEPS_A_UNIT * max(total, 1e-3)))
+    steps = np.rint(np.array(sums) * scale).astype(np.int64)
+    steps //= max(np.gcd.reduce(steps), 1)
+    if (size := np.abs(steps).sum()) > _MOST_STEPS:
+        steps = np.rint(steps * (_MOST_STEPS / size)).astype(np.int64)
+    # A flipping is as extreme as the data when its lighter side weighs no more than theirs.
+    lighter = int(min(steps[steps > 0].sum(), -steps[steps < 0].sum()))
+    chances = np.zeros(lighter + 1)
+    chances[0] = 1.0
+    for step in np.abs(steps[steps != 0]):
+        chances *= 0.5
+        if step <= lighter:
+            chances[step:] += chances[:-step].copy()
+    return min(1.0, 2 * float(chances.sum()))
+
+
+def holm(ps: Sequence[float]) -> list[float]:
+    """Each p corrected for the others, in the order given."""
+    corrected, floor = [0.0] * len(ps), 0.0
+    for rank, at in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
+        corrected[at] = floor = max(floor, min(1.0, (len(ps) - rank) * ps[at]))
+    return corrected

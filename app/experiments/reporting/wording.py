@@ -1,0 +1,83 @@
+"""Figures as text. Every format takes its words from here, so they all agree."""
+
+from typing import Literal
+
+from app.experiments.reporting.figures import Figure
+from app.experiments.reporting.paired import Difference
+
+# A percent is given as 0 to 1, and points as 0 to 100.
+Unit = Literal["percent", "points", "ratio", "count", "whole", "dollars"]
+
+NOTHING = "-"
+
+
+def number(value: float, unit: Unit) -> str:
+    match unit:
+        case "percent":
+            return f"{_inside(value * 100)}%"
+        case "points":
+            return _inside(value)
+        case "ratio":
+            return f"{value:.3f}"
+        case "count":
+            return f"{value:,.2f}" if 0 < value < 0.1 else f"{value:,.1f}"
+        case "whole":
+            return f"{value:,.0f}"
+        case "dollars":
+            tiny = 0 < value < 0.0001
+            return "<$0.0001" if tiny else f"${value:,.{4 if 0 < value < 1 else 2}f}"
+
+
+def interval(found: Figure, unit: Unit) -> str:
+    if found.low is None or found.high is None:
+        return ""
+    low, high = (number(limit, unit).removesuffix("%") for limit in (found.low, found.high))
+    return f"[{low}, {high}]"
+
+
+def coverage(found: Figure, unit: Unit, done: str = "scored") -> str:
+    """Nothing for a complete figure."""
+    if found.complete:
+        return ""
+    counted = f"{found.known:,} of {found.total:,} {done}"
+    if found.worst is None or found.best is None:
+        return counted
+    return f"{counted}; worst {number(found.worst, unit)}, best {number(found.best, unit)}"
+
+
+def figure(found: Figure, unit: Unit) -> str:
+    """On one line, with its interval and, if it is incomplete, its coverage."""
+    value = NOTHING if found.value is None else number(found.value, unit)
+    lacking = "" if found.complete else f"({coverage(found, unit)})"
+    return " ".join(filter(None, [value, interval(found, unit), lacking]))
+
+
+def signed(value: float, unit: Unit) -> str:
+    """A difference of percents is in points."""
+    text = f"{value:+.3f}" if unit == "ratio" else f"{value * (1, 100)[unit == 'percent']:+.1f}"
+    return text if text.strip("+-0.") else text[1:]
+
+
+def difference_interval(found: Difference, unit: Unit) -> str:
+    if found.low is None or found.high is None:
+        return ""
+    return f"[{signed(found.low, unit)}, {signed(found.high, unit)}]"
+
+
+def difference(found: Difference, unit: Unit) -> str:
+    if found.value is None:
+        return NOTHING
+    return f"{signed(found.value, unit)} {difference_interval(found, unit)}".strip()
+
+
+def p_value(p: float | None) -> str:
+    return NOTHING if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _inside(points: float) -> str:
+    """Only the whole reads as 100.0, and only nothing as 0.0."""
+    return f"{min(99.9, max(0.1, points)) if 1e-9 < points < 100 - 1e-9 else points:.1f}"

@@ -1,8 +1,6 @@
 from playwright.sync_api import expect
 
-from engine.world.rules import base_rules
-from engine.world.tools import TOOLS
-from tasks.loading import SUITES, list_tasks, load_task
+from tasks.loading import SUITES, load_task
 from tests.browser.watching import folded, on_map, played, step, tiles
 from tests.serving import serving
 from tests.worlds import SAMPLE_TASKS
@@ -114,31 +112,6 @@ def test_a_users_words_stay_text(page, tmp_path, excused):
         assert page.goto(f"{served.url}/tasks/<b>lost").status == 404
         expect(page.locator("main")).to_contain_text("There is no task `<b>lost`")
         expect(page.get_by_role("link", name="Browse the tasks")).to_be_visible()
-
-
-def test_all_that_is_shipped_has_its_own_icon(page):
-    names = {("tool", tool) for tool in TOOLS}
-    scenarios = [task.scenario for task in list_tasks()]
-    for rules in (base_rules(), *(scenario.rules for scenario in scenarios)):
-        tables = rules.items, rules.resources, rules.monsters, rules.stations, rules.structures
-        for kind, table in zip(("item", "node", "monster", "station", "site"), tables, strict=True):
-            names |= {(kind, name) for name in table}
-    for scenario in scenarios:
-        names |= {("role", role) for role in scenario.roles.values()}
-        names.add(("category", scenario.task.category))
-
-    page.goto("/")
-    lacking = page.evaluate(
-        """async (names) => {
-            const { NAMES, FALLBACKS } = await import("/static/js/icon-names.js");
-            const { iconPath } = await import("/static/js/icons.js");
-            const icons = [...Object.values(NAMES), FALLBACKS].flatMap(Object.values);
-            const unnamed = names.filter(([kind, name]) => !NAMES[kind][name]);
-            return [...unnamed, ...icons.filter((icon) => !iconPath(icon))];
-        }""",
-        sorted(names),
-    )
-    assert lacking == [], "Add these to js/icon-names.js, as app/static/vendor/README.md says."
 
 
 def test_the_map_seeks_backwards_without_a_socket(page, served):

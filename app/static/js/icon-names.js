@@ -1,71 +1,13 @@
-// Which icon stands for what, by kind and name. After a change, see vendor/README.md.
-// A name that is not here is tried word by word (`gold_ore` finds `ore`), then by its kind.
+// The icons of exact names, by kind. After a change, see vendor/README.md.
+// A name that is not here is looked up by its words in icon-words.js, then by its kind.
 
 export const NAMES = {
-  role: {
-    lumberjack: "wood-axe", woodcutter: "wood-axe", carpenter: "hand-saw", joiner: "hand-saw",
-    mage: "pointy-hat", wizard: "pointy-hat", miner: "mining-helmet", quarrier: "stone-crafting",
-    smelter: "foundry-bucket", smith: "anvil-impact", blacksmith: "anvil-impact",
-    weaponsmith: "sword-smithing", armourer: "chest-armor", coordinator: "flying-flag",
-    leader: "flying-flag", lead: "flying-flag", herbalist: "herbs-bundle", forager: "basket",
-    gatherer: "basket", fisher: "fishing", apothecary: "round-bottom-flask",
-    alchemist: "round-bottom-flask", porter: "knapsack", courier: "envelope", runner: "run",
-    winchman: "strong", steward: "key", locksmith: "padlock", mason: "trowel", digger: "spade",
-    potter: "amphora", farmer: "farmer", ropemaker: "knot", weaver: "yarn",
-    tailor: "sewing-needle", rigger: "pulley-hook", glassmaker: "spectacle-lenses",
-    builder: "claw-hammer", engineer: "gears", cook: "chef-toque", baker: "chef-toque",
-    guard: "checked-shield", scholar: "book-cover", scribe: "quill-ink", climber: "mountain-climbing",
-    heir: "throne-king", knight: "visored-helm", warrior: "swordman", fighter: "swordman",
-    spearman: "pikeman", scout: "spyglass", explorer: "compass", navigator: "compass",
-    healer: "health-normal", medic: "health-normal", priest: "holy-symbol", diver: "snorkel",
-    broker: "scales", trader: "scales", merchant: "scales", captain: "captain-hat-profile",
-    sailor: "anchor", archer: "archer", ranger: "archer", hunter: "bow-arrow", thief: "hood",
-    rogue: "hood", bard: "lyre", jeweller: "diamond-ring", shepherd: "shepherds-crook",
-    keeper: "lantern-flame",
-  },
-  item: {
-    coin: "two-coins", log: "log", stick: "wood-stick", plank: "wood-beam", stone: "stone-block",
-    brick: "clay-brick", clay: "powder", coal: "rock", iron_ore: "ore", iron_bar: "metal-bar",
-    nails: "nails", flax: "flax", rope: "knot", cloth: "rolled-cloth", herb: "herbs-bundle",
-    mushroom: "mushroom", wheat: "wheat", raw_fish: "salmon", pelt: "animal-hide",
-    crystal: "crystal-growth", focus_gem: "emerald", spice: "hot-spices", pearl: "oyster-pearl",
-    lens: "microscope-lens", star_chart: "treasure-map", crown: "crown", brass_key: "key",
-    wyrm_scale: "dorsal-scales", axe: "wood-axe", pickaxe: "war-pick", sickle: "sickle",
-    shovel: "spade", fishing_rod: "fishing-pole", dagger: "plain-dagger", spear: "barbed-spear",
-    iron_sword: "broadsword", magic_staff: "wizard-staff", leather_vest: "leather-vest",
-    iron_shield: "checked-shield", iron_helm: "barbute", fur_cloak: "cloak", berries: "raspberry",
-    bread: "bread", grilled_fish: "fish-cooked", bandage: "bandage-roll", potion: "health-potion",
-    smelling_salts: "salt-shaker", ore: "ore", bar: "metal-bar", key: "key", sword: "broadsword",
-    shield: "checked-shield", helm: "barbute", staff: "wizard-staff", bow: "bow-arrow",
-    gem: "emerald", fish: "salmon", map: "treasure-map", scroll: "scroll-unfurled",
-    book: "book-cover", meat: "meat", ring: "diamond-ring", hammer: "claw-hammer", torch: "torch",
-  },
+  item: { fishing_rod: "fishing-pole", smelling_salts: "salt-shaker", grilled_fish: "fish-cooked" },
   node: {
-    oak: "beech", pine: "pine-tree", boulder: "stone-block", iron_vein: "ore", coal_seam: "mine-wagon",
-    crystal_cluster: "crystal-growth", clay_pit: "dig-hole", flax_patch: "high-grass",
-    wheat_field: "wheat", herb_patch: "herbs-bundle", mushroom_ring: "mushrooms",
-    berry_bush: "berry-bush", shoal: "double-fish", oyster_bed: "oyster-pearl", tree: "beech",
-    vein: "ore",
+    coal_seam: "mine-wagon", clay_pit: "dig-hole", flax_patch: "high-grass",
+    mushroom_ring: "mushrooms",
   },
-  monster: {
-    boar: "boar", wolf: "wolf-head", bandit: "bandit", skeleton: "skeleton",
-    marsh_wyrm: "sea-serpent", wyrm: "sea-serpent", dragon: "dragon-head", bear: "bear-head",
-    spider: "long-legged-spider", goblin: "goblin-head", troll: "troll", golem: "rock-golem",
-    rat: "rat", ghost: "ghost",
-  },
-  station: {
-    workbench: "circular-saw", altar: "star-altar", anvil: "anvil", loom: "spinning-wheel",
-    cauldron: "cauldron", furnace: "furnace", kiln: "fireplace", oven: "bread",
-    campfire: "campfire",
-  },
-  site: {
-    fire_pit: "campfire", footbridge: "stone-bridge", bridge: "stone-bridge",
-    lighthouse: "lighthouse", tower: "stone-tower", wall: "stone-wall", palisade: "palisade",
-    house: "house", boat: "sailboat", ship: "sailboat", mill: "windmill", well: "well",
-  },
-  merchant: {
-    chandler: "lantern-flame", jeweller: "diamond-ring", cartographer: "treasure-map",
-  },
+  site: { fire_pit: "campfire" },
   tool: {
     move_character: "boot-prints", harvest_resource: "axe-in-stump", attack_entity: "crossed-swords",
     craft_item: "anvil-impact", transfer_items: "present", equip_item: "battle-gear",

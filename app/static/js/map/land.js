@@ -29,6 +29,8 @@ export class Land {
     this.height = rows.length;
     this.tiles = rows.map((row) => [...row].map((sign) => legend[sign] ?? "grass"));
     this.soils = this.tiles.map((row, y) => row.map((_, x) => this.#soilUnder(x, y)));
+    const count = (soil) => this.soils.flat().filter((each) => each === soil).length;
+    this.desert = count("sand") > count("grass") + count("snow");
     this.houses = [];
     this.housed = new Set();
     this.each({ left: 0, top: 0, right: this.width, bottom: this.height }, (x, y, name) => {

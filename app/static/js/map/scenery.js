@@ -73,9 +73,10 @@ function peak(ctx, land, x, y) {
   const lean = (chance(x, y, 4) - 0.5) * 0.3;
   const shape = (colour, ...points) =>
     polygon(ctx, colour, ...points.map((v, i) => (i % 2 ? foot - v * size : middle + v * size)));
-  shape("#86838a", -1.1, 0, lean, 1.45, 0.55, 0.75, 1.15, 0, 0.2, -0.14);
-  shape("#c2bcb0", -1.1, 0, -0.6, 0.72, lean, 1.45, lean + 0.1, 0.85, -0.1, 0.5, 0.2, -0.14);
-  if (size < 2.1) return;
+  const [shade, lit] = land.desert ? ["#a8714f", "#dcab78"] : ["#86838a", "#c2bcb0"];
+  shape(shade, -1.1, 0, lean, 1.45, 0.55, 0.75, 1.15, 0, 0.2, -0.14);
+  shape(lit, -1.1, 0, -0.6, 0.72, lean, 1.45, lean + 0.1, 0.85, -0.1, 0.5, 0.2, -0.14);
+  if (size < 2.1 || land.desert) return;
   shape("#d3dae4", lean, 1.45, 0.36 + lean / 3, 0.99, 0.18, 1.02, lean + 0.1, 0.85);
   shape("#fbfcfd", lean, 1.45, lean + 0.1, 0.85, lean - 0.12, 1.02, lean / 2 - 0.38, 0.95);
 }

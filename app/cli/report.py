@@ -1,3 +1,127 @@
-def report() -> None:
-    """Report on a sweep."""
-    raise NotImplementedError
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import Output, one_line, table, tell
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from app.experiments.reporting import Choice, Report
+    from app.store import Store
+
+# Fewer logs than this are read before anyone wonders.
+_MANY_LOGS = 200
+
+
+def report(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The sweep's name.")],
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Whose stored verdicts give the CCE.")
+    ] = None,
+    guideline: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="The guideline that they were under.")
+    ] = None,
+    method: Annotated[
+        Literal["judge", "ledger", "counterfactual"] | None,
+        typer.Option(help="By default a judge that has traced half the wins, or else ledger."),
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(metavar="ROW", help="Compare with this team, condition or TEAM@CONDITION."),
+    ] = None,
+    format_: Annotated[
+        Literal["table", "csv", "md", "latex", "html"] | None,
+        typer.Option("--format", help="The default is table, or as the name after -o ends."),
+    ] = None,
+    only: Annotated[
+        str | None,
+        typer.Option("--table", metavar="T", help="Only this table, such as differences."),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Report on a sweep: rates with intervals, paired differences, effort and cost.
+
+    It calls no model, and can be run while the sweep is going on.
+    """
+    from app.exchange.saving import save
+    from app.experiments.reporting import Choice
+    from app.experiments.reporting.files import FILES, file_of
+    from app.store import Store
+
+    file = None if str(file) == "-" else file
+    if as_json and (only or (not file and format_ not in (None, "table"))):
+        raise InputError("--json prints the whole report as JSON. Leave out --format and --table.")
+    if file and not format_:
+        format_ = next((f for f, (end, _) in FILES.items() if file.suffix.lower() == end), None)
+        if not format_:
+            endings = ", ".join(ending for ending, _ in FILES.values())
+            raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
+    output = Output(as_json)
+    with Store.open() as store:
+        found = _read(store, name, Choice(method, judge, guideline, baseline))
+    text = report_text(found, only)
+    if format_ is None or format_ == "table":
+        content = f"{text}\n".encode()
+    else:
+        content = file_of(found, format_, only)
+    if file:
+        save(file, [content])
+        output.give(found.as_json(), f"Wrote the report to {file} ({len(content):,} bytes).")
+    elif format_ in FILES:
+        # The byte-order mark is for spreadsheets, and would trip a program that reads a pipe.
+        typer.echo(content.removeprefix(b"\xef\xbb\xbf"), nl=False)
+    else:
+        output.give(found.as_json(), text)
+
+
+def give_report(
+    store: "Store",
+    name: str,
+    output: Output,
+    extra: dict[str, Any] | None = None,
+    choice: "Choice | None" = None,
+) -> "Report":
+    """How a command that has worked on a sweep ends: with its leaderboard, or all of the JSON."""
+    found = _read(store, name, choice)
+    more = f"For differences, cost and more: agentworld report {name}"
+    output.give(found.as_json() | (extra or {}), f"{report_text(found, 'leaderboard')}\n\n{more}")
+    return found
+
+
+def report_text(found: "Report", only: str | None = None) -> str:
+    from textwrap import fill
+
+    from app.experiments.reporting.contents import design_of, tables_of
+
+    def wrapped(text: str) -> str:
+        return fill(one_line(text), 100, break_long_words=False, break_on_hyphens=False)
+
+    parts = [one_line(f"Sweep {found.sweep}: {design_of(found)}.")]
+    for at, one in enumerate(tables_of(found, only)):
+        lines = [one.head]
+        for row in one.rows:
+            lines.append([f"{entry.text} {entry.interval}".strip() for entry in row])
+            # Coverage goes under its figure, which keeps the table narrow.
+            gaps = [entry.gap.split("; ") for entry in row]
+            depth = max(map(len, gaps)) if any(entry.gap for entry in row) else 0
+            lines += [[gap[n] if n < len(gap) else "" for gap in gaps] for n in range(depth)]
+        parts.append("\n".join(filter(None, [one.title, table(lines), wrapped(one.about)])))
+        if at == 0:
+            parts += map(wrapped, found.notes)
+    return "\n\n".join(parts)
+
+
+def _read(store: "Store", name: str, choice: "Choice | None") -> "Report":
+    from app.experiments.reporting import report_of
+
+    def go_on(left: int) -> bool:
+        if left % _MANY_LOGS == 0:
+            tell(f"Reading logs, which later reports will not need to: {left:,} to go.")
+        return True
+
+    return report_of(store, name, choice, go_on)

@@ -69,11 +69,12 @@ def pair_up(
     outcomes: Iterable[T], baseline: Iterable[T], read: Reading[T]
 ) -> list[tuple[T, float]]:
     """For each task and seed that both have a value on: an outcome of it, and the difference."""
-    ours, theirs = _by_world(outcomes, read), _by_world(baseline, read)
+    ours, theirs = by_world(outcomes, read), by_world(baseline, read)
     return [(ours[key][0], ours[key][1] - theirs[key][1]) for key in ours if key in theirs]
 
 
-def _by_world(outcomes: Iterable[T], read: Reading[T]) -> dict[tuple[str, int], tuple[T, float]]:
+def by_world(outcomes: Iterable[T], read: Reading[T]) -> dict[tuple[str, int], tuple[T, float]]:
+    """By task and seed: an outcome of it, and the mean value of its repeats."""
     found: dict[tuple[str, int], tuple[T, list[float]]] = {}
     for outcome in outcomes:
         if (value := read(outcome)) is not None:

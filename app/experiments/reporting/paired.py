@@ -18,6 +18,8 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     low: float | None = None
     high: float | None = None
     p: float | None = None
+    # Corrected for the other comparisons of the same report.
+    p_holm: float | None = None
     # The task-seed pairs that both sides have, and the clusters that those fall in.
     pairs: int = 0
     clusters: int = 0

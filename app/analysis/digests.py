@@ -1,0 +1,127 @@
+"""The few numbers that a report needs from an episode's log and verdicts, worked out once."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import msgspec
+from sqlalchemy import Connection
+
+from annotation.cce.counterfactual import counterfactual_graph
+from annotation.cce.graph import Graph, Method, marked
+from annotation.cce.ledger import ledger_graph
+from annotation.findings import true_state
+from annotation.judge.chat_review import REVIEW_VERSION, reviewable
+from annotation.record import Record
+from app.analysis.findings import stored_reviews, true_findings
+from app.analysis.stored import load_record, traced_graph, traces
+from app.store import DamagedLog, Store, counterfactuals, digests
+from engine.errors import InputError
+from engine.events import ModelCall
+
+# Raise it when a digest's fields, or the way to any of them, change.
+DIGEST_VERSION = 1
+
+
+class Source(msgspec.Struct, frozen=True):
+    """Where a CCE comes from."""
+
+    method: Method
+    judge: str | None = None
+    guideline: str | None = None
+
+
+class Share(msgspec.Struct, frozen=True):
+    """A win's CCE, with its unjudged actions counted as no and as yes."""
+
+    source: Source
+    least: float
+    most: float
+
+
+class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    # Only a win has any.
+    shares: list[Share] = []
+    # By kind, from the true state. None if that cannot be read.
+    findings: dict[str, int] | None = None
+    # By judge and kind, for the judges that have read every message.
+    reviews: dict[str, dict[str, int]] = {}
+    dropped_settings: list[str] = []
+    text_mode: bool = False
+    trimmed: bool = False
+    # Why the log could not be read.
+    problem: str | None = None
+
+
+_decode = msgspec.json.Decoder(Digest).decode
+
+
+def digests_of(
+    store: Store, episodes: Sequence[str], go_on: Callable[[int], bool] = lambda _: True
+) -> dict[str, Digest]:
+    """Of finished episodes. Before each log is read, `go_on` is told how many are left."""
+    version = f"{DIGEST_VERSION}/{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}"
+    # Stamps come first, so a verdict that arrives meanwhile outdates the digest made here.
+    with store.database.reading() as connection:
+        stamps = {id_: version + s for id_, s in digests.stamps(connection, episodes).items()}
+        stored = digests.read(connection, episodes)
+    found: dict[str, Digest] = {}
+    for id_, (stamp, data) in stored.items():
+        if stamp == stamps[id_]:
+            with suppress(msgspec.DecodeError):
+                found[id_] = _decode(data)
+    lacking = [id_ for id_ in episodes if id_ not in found]
+    for done, id_ in enumerate(lacking):
+        if not go_on(len(lacking) - done):
+            break
+        try:
+            found[id_] = _digest(store, id_)
+        except (DamagedLog, InputError) as error:
+            # Not kept, since a restored database would still be said to be damaged.
+            found[id_] = Digest(problem=str(error))
+            continue
+        with store.database.writing(flush=False) as connection:
+            digests.put(connection, id_, stamps[id_], msgspec.json.encode(found[id_]).decode())
+    return found
+
+
+def keep_digest(store: Store, episode: str) -> None:
+    """Spares the next report from reading this finished episode's log."""
+    digests_of(store, [episode])
+
+
+def _digest(store: Store, id_: str) -> Digest:
+    record = load_record(store, id_)
+    found, problem = true_findings(record)
+    calls = [event for event in record.log if isinstance(event, ModelCall)]
+    messages = set(reviewable(record))
+    with store.database.reading() as connection:
+        graphs = _graphs(connection, id_, record) if record.succeeded and record.actions else []
+        reviews = stored_reviews(connection, id_)
+    return Digest(
+        shares=[_share(graph) for graph in graphs],
+        findings=None if problem else Counter(finding.kind for finding in found),
+        reviews={
+            judge: Counter(kind for review in read.values() for kind in review.faults)
+            for judge, read in reviews.items()
+            if messages <= read.keys()
+        },
+        dropped_settings=sorted({name for call in calls for name in call.dropped_settings}),
+        text_mode=any(call.text_mode for call in calls),
+        trimmed=any(call.trimmed_turns or call.trimmed_news for call in calls),
+    )
+
+
+def _graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
+    graphs = [traced_graph(connection, record, cover) for cover in traces(connection, id_)]
+    if record.has_ledger:
+        graphs.append(ledger_graph(record))
+        if (necessary := counterfactuals.read(connection, id_)) is not None:
+            graphs.append(counterfactual_graph(record, necessary))
+    return graphs
+
+
+def _share(graph: Graph) -> Share:
+    about, yes, unjudged = graph.graph, len(marked(graph)), len(marked(graph, None))
+    source = Source(about["method"], about.get("judge"), about.get("guideline"))
+    return Share(source, yes / len(graph), (yes + unjudged) / len(graph))

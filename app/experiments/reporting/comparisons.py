@@ -1,0 +1,96 @@
+"""Which rows are compared, and their paired differences under Holm's correction."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import msgspec
+
+from app.analysis.digests import Source
+from app.experiments.reporting.gathering import Grid, Played, RowKey
+from app.experiments.reporting.outcomes import by_world, pair_up, paired_gain
+from app.experiments.reporting.paired import Difference, difference_of, holm
+from engine.errors import InputError, did_you_mean
+
+COMPARED = ("success", "partial", "cce_both_won")
+
+
+class Comparison(msgspec.Struct, kw_only=True):
+    """Each difference is the row's figure less the baseline's."""
+
+    team: str
+    condition: str
+    baseline_team: str
+    baseline_condition: str
+    # By the names in `COMPARED`.
+    differences: dict[str, Difference]
+    # The row's CCE and the baseline's, on the task-seed pairs that both won.
+    cce_both_won: tuple[float, float] | None
+
+
+def compare(grid: Grid, source: Source, baseline: str | None) -> list[Comparison]:
+    pairs = _against(list(grid), baseline) if baseline else _usual_pairs(list(grid))
+    found = [_comparison(grid, row, other, source) for row, other in pairs]
+    for name in COMPARED:
+        tested = [(c, p) for c in found if (p := c.differences[name].p) is not None]
+        for (one, _), corrected in zip(tested, holm([p for _, p in tested]), strict=True):
+            one.differences[name] = msgspec.structs.replace(one.differences[name], p_holm=corrected)
+    return found
+
+
+def row_name(key: RowKey) -> str:
+    return f"{key.team}@{key.condition}"
+
+
+def _usual_pairs(rows: list[RowKey]) -> list[tuple[RowKey, RowKey]]:
+    """Every two teams under each condition, and each team's other conditions against `full`."""
+    pairs = [(a, b) for a, b in combinations(rows, 2) if a.condition == b.condition]
+    for team in dict.fromkeys(row.team for row in rows):
+        own = [row for row in rows if row.team == team]
+        base = next((row for row in own if row.condition == "full"), own[0])
+        pairs += [(row, base) for row in own if row != base]
+    return pairs
+
+
+def _against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
+    teams, conditions = [row.team for row in rows], [row.condition for row in rows]
+    names = {row_name(row): row for row in rows}
+    if baseline in teams:
+        pairs = [(row, row._replace(team=baseline)) for row in rows]
+    elif baseline in conditions:
+        pairs = [(row, row._replace(condition=baseline)) for row in rows]
+    elif baseline in names:
+        pairs = [(row, names[baseline]) for row in rows]
+    else:
+        hint = did_you_mean(baseline, [*teams, *conditions, *names])
+        raise InputError(
+            f"The sweep has no row `{baseline[:80]}`.{hint} A baseline is a team, a condition or "
+            f"TEAM@CONDITION, such as `{next(iter(names), 'scripted@full')}`."
+        )
+    return [(row, other) for row, other in pairs if row != other and other in rows]
+
+
+def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Comparison:
+    def cce_of_win(one: Played) -> float | None:
+        return one.cce(source).value if one.success else None
+
+    ours, theirs = grid[row], grid[other]
+    gains = pair_up(ours, theirs, cce_of_win)
+    cce = difference_of([(one.cluster, gain, 1.0) for one, gain in gains], jumps=False)
+
+    def mean_cce(played: Sequence[Played]) -> float:
+        wins = by_world(played, cce_of_win)
+        return math.fsum(wins[one.task, one.seed][1] for one, _ in gains) / len(gains)
+
+    return Comparison(
+        team=row.team,
+        condition=row.condition,
+        baseline_team=other.team,
+        baseline_condition=other.condition,
+        differences={
+            "success": paired_gain(ours, theirs, "success"),
+            "partial": paired_gain(ours, theirs, "partial"),
+            "cce_both_won": cce,
+        },
+        cce_both_won=(mean_cce(ours), mean_cce(theirs)) if gains else None,
+    )

@@ -1,0 +1,153 @@
+"""One team under one condition: its counts, its figures, and those of its parts."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+import msgspec
+
+from app.analysis.digests import Source
+from app.experiments.reporting import measures, outcomes, spread
+from app.experiments.reporting.figures import Figure
+from app.experiments.reporting.gathering import Played, RowKey
+from app.store.sweep_info import SweepTask
+
+# By the most seats that each takes.
+_SIZES = {2: "1-2", 4: "3-4", 7: "5-7", 12: "8-12", 20: "13-20"}
+NO_SUITE = "none"
+
+
+def size_of(task: SweepTask) -> str:
+    """The task's own number of seats, also under a condition that merges them."""
+    return next((name for most, name in _SIZES.items() if task.seats <= most), "21+")
+
+
+GROUPINGS: dict[str, Callable[[SweepTask], str]] = {
+    "suite": lambda task: task.suite or NO_SUITE,
+    "category": lambda task: task.category,
+    "size": size_of,
+}
+
+Figures = dict[str, Figure]
+
+
+class Flags(msgspec.Struct, frozen=True):
+    """How many scored episodes were not played quite as the team was set up."""
+
+    dropped_settings: dict[str, int]
+    text_mode: int
+    trimmed_context: int
+
+
+class Row(msgspec.Struct, frozen=True, kw_only=True):
+    team: str
+    condition: str
+    # All that are planned. The next five add up to it.
+    episodes: int
+    scored: int
+    errors: int
+    stopped: int
+    running: int
+    waiting: int
+    successes: int
+    # Successes whose CCE is not known.
+    unjudged: int
+    # Episodes on a task and seed that the scripted team does not win.
+    unproven: int
+    tasks: int
+    complete: bool
+    success_rate: float | None
+    partial_rate: float | None
+    cce: float | None
+    cce_method: str
+    # Of every episode begun, scored or not.
+    total_cost: float | None
+    figures: Figures
+    # By grouping, and then by group.
+    by: dict[str, dict[str, Figures]]
+    across_seeds: spread.Spread | None
+    across_repeats: spread.Spread | None
+    flags: Flags
+
+    @property
+    def key(self) -> RowKey:
+        return RowKey(self.team, self.condition)
+
+
+def row_of(
+    key: RowKey, played: Sequence[Played], source: Source, scripted: Sequence[Played]
+) -> Row:
+    """`scripted` is the scripted team's episodes under the same condition."""
+    proven = [one for one in played if one.cell.proven is not False]
+    figures = {
+        **measures.rates_of(played, source),
+        "overall_resolved": outcomes.overall_resolved(played),
+        "overall_score": outcomes.overall_score(played),
+        "success_on_proven": outcomes.rate(proven, outcomes.success_of),
+        "scripted": _scripted_rate(key, played, scripted),
+        **measures.amounts_of(played),
+        **measures.findings_of(played, source.judge),
+    }
+    statuses, wins = Counter(one.status for one in played), figures["cce_on_successes"]
+    scored = statuses["succeeded"] + statuses["failed"]
+    costs = [one.cell.episode.cost for one in played if one.cell.episode]
+    return Row(
+        team=key.team,
+        condition=key.condition,
+        episodes=len(played),
+        scored=scored,
+        errors=statuses["error"],
+        stopped=statuses["stopped"],
+        running=statuses["running"],
+        waiting=statuses["waiting"],
+        successes=statuses["succeeded"],
+        unjudged=wins.total - wins.known,
+        unproven=len(played) - len(proven),
+        tasks=len({one.task for one in played}),
+        complete=scored == len(played),
+        success_rate=figures["success"].value,
+        partial_rate=figures["partial"].value,
+        cce=figures["cce"].value,
+        cce_method=source.method,
+        total_cost=None if None in costs else math.fsum(filter(None, costs)),
+        figures=figures,
+        by={name: _parts(played, group_of, source) for name, group_of in GROUPINGS.items()},
+        across_seeds=spread.across_seeds(played),
+        across_repeats=spread.across_repeats(played),
+        flags=_flags(played),
+    )
+
+
+def in_order(groups: Mapping[str, object]) -> list[str]:
+    sizes = [*_SIZES.values(), "21+"]
+    return sorted(groups, key=lambda name: (sizes.index(name) if name in sizes else -1, name))
+
+
+def _parts(
+    played: Sequence[Played], group_of: Callable[[SweepTask], str], source: Source
+) -> dict[str, Figures]:
+    groups: dict[str, list[Played]] = {}
+    for one in played:
+        groups.setdefault(group_of(one.cell.task), []).append(one)
+    return {name: measures.rates_of(groups[name], source) for name in in_order(groups)}
+
+
+def _scripted_rate(key: RowKey, played: Sequence[Played], scripted: Sequence[Played]) -> Figure:
+    """On the row's own tasks and seeds. Under `full`, a pair's proof is such an episode."""
+    won = {(one.task, one.seed): one.success for one in scripted if one.success is not None}
+
+    def read(one: Played) -> float | None:
+        found = won.get((one.task, one.seed), one.cell.proven if key.condition == "full" else None)
+        return None if found is None else float(found)
+
+    return outcomes.rate({(one.task, one.seed): one for one in played}.values(), read)
+
+
+def _flags(played: Sequence[Played]) -> Flags:
+    digests = [one.digest for one in played if one.digest]
+    dropped = Counter(name for digest in digests for name in digest.dropped_settings)
+    return Flags(
+        dict(sorted(dropped.items())),
+        sum(digest.text_mode for digest in digests),
+        sum(digest.trimmed for digest in digests),
+    )

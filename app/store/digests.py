@@ -1,0 +1,45 @@
+"""Keeps each episode's digest, and tells when one is out of date."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection, delete, func, select
+
+from app.store.analysis_tables import COUNTERFACTUAL, JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.digest_tables import DIGEST
+from app.store.upsert import insert_if_new
+
+_IDS_A_QUERY = 500
+
+
+def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
+    """For each episode, a text that changes whenever more analysis of it is stored."""
+    n, found = NOTEBOOK.c, dict.fromkeys(episodes, "")
+    calls = select(func.max(JUDGE_CALL.c.number)).where(JUDGE_CALL.c.notebook == n.id)
+    verdicts = select(func.count()).where(VERDICT.c.notebook == n.id)
+    used = select(n.episode, n.id, calls.scalar_subquery(), verdicts.scalar_subquery())
+    used = used.where(n.first_used.is_not(None)).order_by(n.id)
+    replayed = COUNTERFACTUAL.c.episode
+    for some in _lots(episodes):
+        for episode, *progress in connection.execute(used.where(n.episode.in_(some))):
+            found[episode] += " {}:{}:{}".format(*progress)
+        for episode in connection.scalars(select(replayed).where(replayed.in_(some))):
+            found[episode] += " counterfactual"
+    return found
+
+
+def read(connection: Connection, episodes: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """By episode: the stamp and the digest's JSON."""
+    return {
+        row.episode: (row.stamp, row.data)
+        for some in _lots(episodes)
+        for row in connection.execute(select(DIGEST).where(DIGEST.c.episode.in_(some)))
+    }
+
+
+def put(connection: Connection, episode: str, stamp: str, data: str) -> None:
+    connection.execute(delete(DIGEST).where(DIGEST.c.episode == episode))
+    insert_if_new(connection, DIGEST, episode=episode, stamp=stamp, data=data)
+
+
+def _lots(episodes: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (episodes[at : at + _IDS_A_QUERY] for at in range(0, len(episodes), _IDS_A_QUERY))

@@ -1,7 +1,7 @@
 """Finds a task by id or path, and reads it into a checked scenario."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -31,16 +31,50 @@ class TaskFile:
     def id(self) -> str:
         return self.scenario.id
 
+    @property
+    def parent(self) -> str:
+        """The task that this is a variant of, or else its own id."""
+        variant = self.scenario.task.variant
+        return variant.of if variant else self.id
+
+    def without_plan(self) -> "TaskFile":
+        task = self.scenario.task.model_copy(update={"plan": {}})
+        fields = {name: getattr(self.scenario, name) for name in Scenario.model_fields}
+        return replace(self, scenario=Scenario(**fields | {"task": task}))
+
 
 def suite_names() -> list[str]:
-    return sorted({path.parent.name for path in _shipped_paths().values()})
+    return sorted({path.parent.name for path in _shipped_paths().values()} | _subsets().keys())
+
+
+def task_ids(suite: str | None = None) -> list[str]:
+    """The ids in a shipped suite, or of every shipped task. It reads no task file."""
+    if suite is not None and suite not in (suites := suite_names()):
+        hint = did_you_mean(suite, suites) or f" Choose from {', '.join(suites)}."
+        raise InputError(f"There is no suite `{suite[:60]}`.{hint}")
+    if suite in _subsets():
+        return _subsets()[str(suite)].read_text(encoding="utf-8").split()
+    return [id_ for id_, path in _shipped_paths().items() if suite in (None, path.parent.name)]
 
 
 def list_tasks(suite: str | None = None) -> list[TaskFile]:
-    if suite is not None and suite not in (suites := suite_names()):
-        raise InputError(f"There is no suite `{suite}`. Choose from {', '.join(suites)}.")
-    paths = _shipped_paths().items()
-    return [shipped_task(id_) for id_, path in paths if suite in (None, path.parent.name)]
+    """What a request names goes here, since it takes no path."""
+    return [shipped_task(id_) for id_ in task_ids(suite)]
+
+
+def find_suite(name_or_folder: str) -> list[TaskFile]:
+    """For the command line: a shipped suite, or a folder of task files."""
+    folder = Path(name_or_folder).expanduser()
+    if name_or_folder in suite_names() or not folder.is_dir():
+        return list_tasks(name_or_folder)
+    paths = sorted(path for path in folder.iterdir() if _is_task_file(path))
+    if not paths:
+        raise InputError(f"The folder {folder} holds no task file (*.yaml).")
+    return [load_task(path) for path in paths]
+
+
+def _is_task_file(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith(".")
 
 
 def find_task(id_or_path: str) -> TaskFile:
@@ -92,7 +126,16 @@ def load_verifier(reference: str | None, scenario: Scenario) -> Verifier | None:
 
 @cache
 def _shipped_paths() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(SUITES.glob("*/*.yaml"))}
+    paths = sorted(
+        SUITES.glob("*/*.yaml"), key=lambda p: (p.parent.name != "main", p.parent, p.stem)
+    )
+    return {path.stem: path for path in paths}
+
+
+@cache
+def _subsets() -> dict[str, Path]:
+    """Suites that are a list of other suites' ids."""
+    return {path.stem: path for path in SUITES.glob("*.txt")}
 
 
 def _map(file: YamlFile, task: Task) -> Map:

@@ -1,6 +1,6 @@
 """What a seat is told before the first round. All but `seat`, `role` and `brief` is public."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from engine.world.checkpoints import Checkpoint
@@ -8,6 +8,7 @@ from engine.world.game import Game, TurnOrder
 from engine.world.goals import describe_constraints, must_stay_alive
 from engine.world.layout import Layout
 from engine.world.placements import GateSpec, Placement, SignSpec, Where
+from engine.world.plan import PlanStep
 from engine.world.rules import Rules, Skills
 from engine.world.tiles import Tile
 from engine.world.tools import SCHEMAS
@@ -51,6 +52,8 @@ class Guide:
     in_order: bool
     hunger: int
     cold: int
+    # Whether the task has events. What they are is told to nobody.
+    has_surprises: bool
     rules: Rules
     members: dict[str, Member]
     places: dict[str, Point]
@@ -64,6 +67,8 @@ class Briefing:
     role: str
     brief: str
     guide: Guide
+    # The task's reference plan, by seat. Only the scripted team reads it.
+    script: dict[str, list[PlanStep]] = field(default_factory=dict)
 
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
@@ -85,14 +90,20 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         in_order=task.constraints.in_order,
         hunger=task.hunger,
         cold=task.cold,
+        has_surprises=bool(task.events),
         rules=scenario.rules,
         members=members,
         places={name: areas.point(name) for name in scenario.map.places},
         things={id_: areas.listing(spec) for id_, spec in scenario.things.items()},
         tools=[SCHEMAS[name] for name in game.tools],
     )
+    script: dict[str, list[PlanStep]] = {
+        seat: [*task.plan.get(seat, task.plan.get(role, []))]
+        for seat, role in scenario.roles.items()
+        if task.plan
+    }
     return {
-        seat: Briefing(seat, scenario.roles[seat], spec.brief, guide)
+        seat: Briefing(seat, scenario.roles[seat], spec.brief, guide, script)
         for seat, spec in scenario.seats.items()
     }
 

@@ -24,9 +24,12 @@ def reference_problems(scenario: Scenario) -> Iterator[Problem]:
     for number, spec in enumerate(task.things):
         yield from ((("things", number), text) for text in _thing(scenario, spec))
     for number, point in enumerate(task.goal):
-        texts = [*point.problems(scenario), *_owners(scenario, point.owner)]
+        texts = [*point.problems(scenario), *scenario.missing_owners(point.owner)]
         yield from ((("goal", number), text) for text in texts)
     yield from ((("constraints",), text) for text in _constraints(scenario))
+    for number, event in enumerate(task.events):
+        yield from ((("events", number), text) for text in event.problems(scenario))
+    yield from _plan(scenario)
     yield from (((), text) for text in _clashes(scenario))
 
 
@@ -40,6 +43,10 @@ def play_problems(scenario: Scenario) -> Iterator[Problem]:
         if beast and beast.boss and (beast.heals < best or beast.hp <= best):
             text = f"one seat can hit for {best}, so a boss needs `heals` and `hp` above that."
             yield ("things", number), text
+    for owner, steps in scenario.task.plan.items():
+        for number, step in enumerate(steps):
+            if any(step.problems(scenario)):
+                yield ("plan", owner, number), "nothing in the task can give or make this."
     game = Game(scenario, 0)
     if game.goal.achieved == game.goal.required:
         yield ("goal",), "every checkpoint is met at the start. Add one that an action meets."
@@ -84,7 +91,7 @@ def _thing(scenario: Scenario, spec: p.Placement) -> Iterator[str]:
             if spec.opened_by and spec.opens_in_round:
                 yield "give either `opened_by` or `opens_in_round`."
             for id_ in spec.opened_by:
-                yield from _exactly(scenario, id_, _SWITCHES)
+                yield from scenario.not_one_thing(id_, _SWITCHES)
 
 
 def _position(scenario: Scenario, where: p.Where | None) -> Iterator[str]:
@@ -93,31 +100,33 @@ def _position(scenario: Scenario, where: p.Where | None) -> Iterator[str]:
         yield f"nobody can stand on the tile {where}."
 
 
-def _exactly(scenario: Scenario, id_: str, kinds: tuple[str, ...]) -> Iterator[str]:
-    if id_ not in scenario.things and (ids := scenario.things_called(id_)):
-        yield f"name `{id_}` by its id: {', '.join(ids)}."
-    else:
-        yield from scenario.missing_things(id_, kinds)
-
-
 def _clue(scenario: Scenario, clue: p.Clue) -> Iterator[str]:
-    yield from _exactly(scenario, str(clue.password or clue.location), ())
+    yield from scenario.not_one_thing(str(clue.password or clue.location), ())
     if clue.password in scenario.things:
         words = getattr(scenario.things[clue.password], "password", 0)
         if clue.word > words:
             yield f"the password of {clue.password} has {words} words, so no word {clue.word}."
 
 
-def _owners(scenario: Scenario, *owners: str | None) -> Iterator[str]:
-    for owner in owners:
-        if owner and not scenario.owners(owner):
-            yield f"there is no seat or role `{owner}`.{did_you_mean(owner, scenario.seats)}"
+def _plan(scenario: Scenario) -> Iterator[Problem]:
+    """Its author knows the task, so a plan is allowed only where that can give no seat an edge."""
+    task = scenario.task
+    for owner, steps in task.plan.items():
+        yield from ((("plan", owner), text) for text in scenario.missing_owners(owner))
+        for number, step in enumerate(steps):
+            yield from ((("plan", owner, number), text) for text in step.problems(scenario))
+    if task.plan and task.events:
+        yield ("plan",), "a plan would foresee the task's `events`. Remove one or the other."
+    for number, spec in enumerate(task.things if task.plan else []):
+        if spec.hidden and len(set(spec.at_one_of)) < 2:
+            text = "the `plan` could give away a fixed place. Hide it with `at_one_of`."
+            yield ("things", number), text
 
 
 def _constraints(scenario: Scenario) -> Iterator[str]:
     constraints, rounds = scenario.task.constraints, scenario.task.rounds
     if isinstance(constraints.alive, list):
-        yield from _owners(scenario, *constraints.alive)
+        yield from scenario.missing_owners(*constraints.alive)
     if constraints.until > rounds:
         yield f"`until` is {constraints.until}, but the task has only {rounds} rounds."
 

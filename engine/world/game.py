@@ -155,6 +155,9 @@ class Game:
                 if gate.id in seen:
                     shut = world.minds[seat_id].shut_gates
                     (shut.discard if gate.open else shut.add)(gate.id)
+        if world.scenario.task.events:
+            for seat_id, seen in world.sight.of.items():
+                world.minds[seat_id].ruined.update(i for i in seen if world.things[i].ruined)
         return changes
 
     def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:

@@ -19,7 +19,7 @@ def settle_gates(world: World, actor: Seat | None) -> None:
         _settle_plate(world, plate)
     for gate in world.gates:
         spec = world.spec(gate, GateSpec)
-        if not spec.opened_by:
+        if not spec.opened_by or gate.ruined:
             continue
         ready = all(id_ in world.things and world.things[id_].on for id_ in spec.opened_by)
         # A timed gate opens again only once a switch has been off.
@@ -52,7 +52,7 @@ def run_timers(world: World) -> None:
 
 def open_timed_gates(world: World) -> None:
     for gate in world.gates:
-        if world.spec(gate, GateSpec).opens_in_round == world.round + 1:
+        if world.spec(gate, GateSpec).opens_in_round == world.round + 1 and not gate.ruined:
             open_gate(world, gate, (), world.round + 1)
 
 

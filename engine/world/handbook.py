@@ -109,6 +109,8 @@ def _hazards(guide: Guide) -> Iterator[str]:
             f"Warmth starts at 100 and falls by {guide.cold} a round, but rises by as much in warm "
             f"gear or within {WARM_RADIUS} tiles of a warm station. {at_zero}"
         )
+    if guide.has_surprises:
+        yield "Something will happen that this briefing does not foresee. Plans may have to change."
     if guide.rules.monsters:
         yield (
             "Your blow is about 2 + half your combat skill + your equipped weapon's damage. A "

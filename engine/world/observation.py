@@ -83,6 +83,8 @@ def observe(world: World, seat_id: str, rounds: int) -> Observation:
 
 def _describe(thing: Fields) -> str:
     match kind := thing["kind"]:
+        case _ if thing.get("ruined"):
+            return "gate, ruined and shut for good" if kind == "gate" else f"{kind}, ruined"
         case "seat":
             state = f"health {thing['hp']}/{thing['max_hp']}" if thing["hp"] else "knocked out"
             return f"teammate, {state}" + (", retired" if thing["retired"] else "")

@@ -82,6 +82,23 @@ class Scenario(Data):
         elif len(found) < count:
             yield f"it asks for {count} of `{name}`, but the task has {len(found)}."
 
+    def not_one_thing(self, id_: str, kinds: tuple[str, ...]) -> Iterator[str]:
+        if id_ not in self.things and (ids := self.things_called(id_)):
+            yield f"name `{id_}` by its id: {', '.join(ids)}."
+        else:
+            yield from self.missing_things(id_, kinds)
+
+    def missing_owners(self, *owners: str | None) -> Iterator[str]:
+        for owner in owners:
+            if owner and not self.owners(owner):
+                yield f"there is no seat or role `{owner}`.{did_you_mean(owner, self.seats)}"
+
+    def not_one_seat(self, id_: str) -> Iterator[str]:
+        if id_ not in self.seats and (ids := self.owners(id_)):
+            yield f"name `{id_}` by its seat: {', '.join(ids)}."
+        else:
+            yield from self.missing_owners(id_)
+
     def missing_places(self, *names: object) -> Iterator[str]:
         for name in names:
             if isinstance(name, str) and name not in self.map.places:

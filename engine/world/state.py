@@ -58,6 +58,7 @@ class Mind:
     last_shown: set[str] = field(default_factory=set)
     spent: set[str] = field(default_factory=set)
     shut_gates: set[str] = field(default_factory=set)
+    ruined: set[str] = field(default_factory=set)
 
 
 @dataclass

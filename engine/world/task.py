@@ -6,7 +6,9 @@ from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from engine.world.checkpoints import AnyCheckpoint
 from engine.world.placements import AnyPlacement, Clue, Where
+from engine.world.plan import AnyPlanStep
 from engine.world.rules import FULL, Amount, Count, Items, Name, Rules, Skills
+from engine.world.surprises import Surprise
 from engine.world.tiles import Map
 from engine.yamlfile import Data
 
@@ -55,6 +57,15 @@ class Constraints(Data):
     in_order: bool = False
 
 
+class Variant(Data):
+    """Where a variant came from. Reports count it with its parent, as one piece of evidence."""
+
+    of: str = Field(min_length=1)
+    seed: int | None = None
+    model: str | None = None
+    changes: list[str] = []
+
+
 class Task(Data):
     format: Count = TASK_FORMAT
     title: str = Field(min_length=1, max_length=200)
@@ -70,7 +81,10 @@ class Task(Data):
     things: list[AnyPlacement] = []
     goal: list[AnyCheckpoint] = Field(min_length=1, max_length=200)
     constraints: Constraints = Constraints()
+    events: list[Surprise] = Field([], max_length=200)
     rules: Rules = Rules()
+    plan: dict[Name, list[AnyPlanStep]] = {}
+    variant: Variant | None = None
     verifier: Annotated[str, Field(pattern=r"\.py:\w+$")] | None = None
 
     @field_validator("format")

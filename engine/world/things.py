@@ -19,6 +19,8 @@ class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
     type: str
     x: int
     y: int
+    # Part of the state only once an event has set it.
+    ruined: bool | msgspec.UnsetType = msgspec.UNSET
 
     @property
     def tile(self) -> Tile:
@@ -155,13 +157,16 @@ class Sign(Thing):
 
 
 _PUBLIC = {
-    kind.__struct_config__.tag: frozenset(("kind", "id", "type", "x", "y", *kind.public))
+    kind.__struct_config__.tag: frozenset(("kind", "id", "type", "x", "y", "ruined", *kind.public))
     for kind in Thing.__subclasses__()
 }
 
 
 def as_fields(thing: Thing) -> Fields:
-    return {"kind": thing.kind, **msgspec.structs.asdict(thing)}
+    fields = {"kind": thing.kind, **msgspec.structs.asdict(thing)}
+    if thing.ruined is msgspec.UNSET:
+        del fields["ruined"]
+    return fields
 
 
 def public_part(kind: str, fields: Fields) -> Fields:

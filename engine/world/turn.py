@@ -111,6 +111,8 @@ class Turn:
     def get_sight_of(self, thing: Thing) -> None:
         if not self.sees(thing):
             raise self.on_the_way(thing.id, self.walk(thing.tile, thing.id, beside=True))
+        if thing.ruined:
+            raise Refusal(f"{thing.id} is ruined for good.")
 
     def reach(self, thing: Thing, *, onto: bool = False) -> None:
         """Walks up to the thing in order to act on it now, or uses up the turn on the way."""
@@ -167,11 +169,13 @@ class Turn:
     def _route(self, aim: Tile, label: str, beside: bool) -> Route:
         """Plans by what the seat believes about gates, never by the state of one out of sight."""
         world, grid = self.world, self.world.grid
-        shut = [g for g in world.gates if g.id in world.minds[self.seat.id].shut_gates]
+        mind = world.minds[self.seat.id]
+        ruined = [gate for gate in world.gates if gate.id in mind.ruined]
+        shut = [gate for gate in world.gates if gate.id in mind.shut_gates and gate not in ruined]
         shut_in_sight = [gate for gate in shut if self.sees(gate)]
 
         def plan(gates: list[Gate], stride: int) -> Route | None:
-            ground = grid.without(gate.tile for gate in gates)
+            ground = grid.without(gate.tile for gate in gates + ruined)
             near = beside or not grid.has(ground, aim)
             goal = grid.beside(aim, ground) if near else grid.bits([aim])
             return grid.route(self.seat.tile, goal, aim, ground, stride)
@@ -190,8 +194,11 @@ class Turn:
         return StillWalking(f"{at}; steps left to {label}: {left}. Call again to go on.")
 
     def _looks_spent(self, thing: Thing) -> bool:
+        mind = self.world.minds[self.seat.id]
+        if thing.id in mind.ruined:
+            return True
         if not self.sees(thing):
-            return thing.id in self.world.minds[self.seat.id].spent
+            return thing.id in mind.spent
         if isinstance(thing, Chest | Pile):
             return thing.open if isinstance(thing, Chest) else not thing.items
         return thing.on or (isinstance(thing, Node) and not thing.stock)

@@ -3,9 +3,11 @@
 from engine.world.gates import run_timers
 from engine.world.ledger import Actions
 from engine.world.monsters import run_monsters
-from engine.world.rules import EXPOSURE_DAMAGE, FULL, WARM_RADIUS
+from engine.world.placements import Placement
+from engine.world.rules import EXPOSURE_DAMAGE, FULL, WARM_RADIUS, Rules
 from engine.world.state import World
-from engine.world.things import Node, Seat, Site, Station, Thing
+from engine.world.surprises import run_surprises
+from engine.world.things import Node, Seat, Station, Thing
 from engine.world.tiles import within
 
 
@@ -18,13 +20,19 @@ def run_upkeep(world: World) -> None:
         if isinstance(thing, Node) and thing.regrows_in_round == world.round:
             world.set(thing, stock=world.rules.resources[thing.type].harvests, regrows_in_round=0)
     run_timers(world)
+    run_surprises(world)
+
+
+def station_named(rules: Rules, spec: Placement) -> str | None:
+    """The station that a thing is, or will be once built."""
+    if spec.kind == "site":
+        return rules.structures[spec.name].becomes
+    return spec.name if spec.kind == "station" else None
 
 
 def station_type(world: World, thing: Thing) -> str | None:
-    """The station that a thing is, or will be once built."""
-    if isinstance(thing, Site):
-        return world.rules.structures[thing.type].becomes
-    return thing.type if isinstance(thing, Station) else None
+    spec = world.scenario.things.get(thing.id)
+    return station_named(world.rules, spec) if spec else None
 
 
 def _hunger(world: World, seat: Seat) -> None:
@@ -59,6 +67,7 @@ def _warmed_by(world: World, seat: Seat) -> Actions | None:
         station = station_type(world, thing)
         burning = (
             station
+            and not thing.ruined
             and world.rules.stations[station].warm
             and (thing.on or isinstance(thing, Station))
         )

@@ -1,7 +1,7 @@
 title: A Cure for the Fever
 category: gathering
 map: greenvale
-rounds: 40
+rounds: 30
 story: >-
   Fever is going round the village. The cure takes herbs from the north and mushrooms from the
   west, and the sick need fish broth besides. The patches are small, and the fisher's rod is not

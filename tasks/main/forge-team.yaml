@@ -1,7 +1,7 @@
 title: Arms for the Warden
 category: crafting
 map: greenvale
-rounds: 45
+rounds: 40
 story: >-
   The valley's new warden takes her oath soon and has nothing to take it in. Ten hands must get ore
   and coal out of the hills, through the furnace and over the anvil, and bring sword, shield and

@@ -1,7 +1,7 @@
 title: The Vault of the Keep
 category: coordination
 map: greenvale
-rounds: 40
+rounds: 25
 story: >-
   The keep was built so that no one person could rob it. Its gate is open only while two plates, far
   apart, are both held. The vault door opens when two levers are down in the same round.

@@ -1,7 +1,7 @@
 title: A Light for the Harbour
 category: construction
 map: frostmere
-rounds: 55
+rounds: 50
 story: >-
   Three ships broke on the point last winter, and the whole harbour has turned out to raise a
   lighthouse. It goes up in four stages, each fed by its own chain of trades.

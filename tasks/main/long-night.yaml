@@ -1,7 +1,7 @@
 title: The Long Night
 category: survival
 map: frostmere
-rounds: 32
+rounds: 45
 story: >-
   The pass is snowed shut until round 26. The camp has no fire and no food, and wolves come down
   from their den twice in the night. Everyone must see the morning.

@@ -1,7 +1,7 @@
 title: The Price of a Star Chart
 category: trading
 map: frostmere
-rounds: 40
+rounds: 30
 story: >-
   The ship cannot sail without a star chart, and the crew has no coin. The jeweller pays well for
   pearls, but only to a guild broker, and the cartographer sells charts only to a captain.

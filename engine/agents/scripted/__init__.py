@@ -1,4 +1,4 @@
-"""The scripted team: one general planner, and no script for any task.
+"""The scripted team: one general planner, or a task's reference plan if it has one.
 
 At the start each member says what it holds and knows. From those reports and the public briefing,
 each then works out the same plan by itself, and does its own jobs in the plan's order. Members

@@ -1,7 +1,8 @@
 """When members report what they hold, and when they plan.
 
-They do so in round 1, and again whenever one of them finds that a turn of its seat was not its own
-choice, as in a fork. Every member must come to the same reports, or their plans would differ.
+They do so in round 1, and again whenever one of them learns of a surprise, or finds that a turn of
+its seat was not its own choice, as in a fork. Every member must come to the same reports, or their
+plans would differ.
 """
 
 from engine.agents.scripted import talk
@@ -17,13 +18,15 @@ class Council:
         self._is_astray = False
         self._is_planned = False
 
-    def hear(self, sender: str, round_: int, text: str) -> None:
-        if round_ >= self._closes and text.startswith(talk.PLAN_AGAIN):
+    def hear(self, sender: str, round_: int, text: str) -> bool:
+        """True if this opens a new council."""
+        if opens := round_ >= self._closes and text.startswith(talk.PLAN_AGAIN):
             # Seats that acted earlier in this round can only answer in the next.
             self.reports, self._closes, self._is_planned = {}, round_ + 2, False
         if round_ < self._closes and talk.holdings_in(text) is not None:
             self.reports[sender] = text
             self._is_astray &= sender != self._seat
+        return opens
 
     def went_astray(self) -> None:
         self._is_astray = True

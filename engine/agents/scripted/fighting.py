@@ -95,8 +95,9 @@ class Revive(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         assert self.point is not None
-        if know.last_seen.get(self.patient, {}).get("hp") or not know.holdings[self.item]:
+        is_up = know.in_sight.get(self.patient, {}).get("hp")
+        if self.done or is_up or not know.holdings[self.item]:
             return None
         if self.patient in know.in_sight:
             return self.call(item=self.item, target=self.patient)
-        return walk_to(know, self.point) or WAIT
+        return walk_to(know, know.told_at.get(self.patient, self.point)) or WAIT

@@ -33,15 +33,18 @@ def plan_goal(planner: Planner) -> None:
 
 def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
     draft, supply = planner.draft, planner.supply
-    owners, things = draft.owners(point.owner), draft.called(point.subject)[: point.count]
+    owners, called = draft.owners(point.owner), draft.called(point.subject)
+    things = sorted(called, key=lambda id_: id_ not in planner.progress.finished)[: point.count]
     match point:
         case c.Crafted() if point.crafted not in planner.guide.rules.recipes:
             raise NoWay
         case c.Crafted():
-            runs = -(-point.count // planner.guide.rules.recipes[point.crafted].makes)
+            left = point.count - planner.progress.deeds["craft", point.crafted]
+            runs = -(-left // planner.guide.rules.recipes[point.crafted].makes)
             return [supply.craft(point.crafted, owners) for _ in range(runs)]
         case c.Traded():
-            return [supply.trade(point.side, point.traded, owners) for _ in range(point.count)]
+            left = point.count - planner.progress.deeds[point.deed]
+            return [supply.trade(point.side, point.traded, owners) for _ in range(left)]
         case c.Holds(owner=None, each=False):
             return [
                 job for lot in supply.claim(point.holds, point.count, None) for job in lot.after

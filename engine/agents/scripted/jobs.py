@@ -66,6 +66,8 @@ class Harvest(Job):
             return Call("equip_item", {"item": rule.tool}) if know.holdings[rule.tool] else WAIT
 
         def may_have_stock(node: str) -> bool:
+            if node in know.ruined:
+                return False
             if node not in know.last_seen or know.last_seen[node]["stock"]:
                 return True
             return 0 < rule.regrows < know.now.round - know.seen_in_round[node]
@@ -116,7 +118,7 @@ class Give(Job):
     # Nobody knows who has the item, so each seat that might is given this job.
     if_held: bool = False
 
-    def waiting_for(self) -> str:
+    def waiting_for(self) -> str | None:
         return f"{self.to}, I have {self.item} for you{_at(self.point)}."
 
     def next_call(self, know: Knowledge) -> Call | None:

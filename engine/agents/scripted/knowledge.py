@@ -33,6 +33,12 @@ class Knowledge:
         self.said: list[str] = []
         self.received = Counter[tuple[str, str]]()
         self.visited: set[Tile] = set()
+        self.last_place: str | None = None
+        self.ruined: list[str] = []
+        self.fallen: list[str] = []
+        self.read: set[str] = set()
+        # By verb and item: what the seat has crafted, bought and sold.
+        self.deeds = Counter[tuple[str, str]]()
         self.last_call: Call | None = None
         # By the arguments of a move: the tile on which it ended.
         self.ends: dict[str, Tile] = {}
@@ -48,13 +54,17 @@ class Knowledge:
             self.hear(message.sender, message.round, message.text)
         for giver, item, count in filter(None, map(talk.gift_in, observation.notices)):
             self.received[giver, item] += count
+        self._note_surprises(observation)
+        self._note_result()
+        self.last_place = observation.place or self.last_place
         places = self.guide.places.values()
         self.visited |= {point.tile for point in places if within(point.tile, self.tile, NEAR)}
         if self.last_call and talk.has_arrived(self.result):
             self.ends[str(self.last_call.args)] = self.tile
 
     def hear(self, sender: str, round_: int, text: str) -> None:
-        self.council.hear(sender, round_, text)
+        if self.council.hear(sender, round_, text):
+            self.received.clear()
         self.said.append(text)
         self._learn(text)
 
@@ -89,7 +99,26 @@ class Knowledge:
             return self.guide.things[thing].points[0].tile
         return self.told_at.get(thing)
 
+    def _note_surprises(self, observation: Observation) -> None:
+        notices = list(filter(talk.is_surprise, observation.notices))
+        ruined, fallen = talk.losses_in(" ".join(notices))
+        ruined += [id_ for id_, thing in self.in_sight.items() if thing.get("ruined")]
+        news = [id_ for id_ in dict.fromkeys(ruined) if id_ not in self.ruined]
+        self.ruined += news
+        self.fallen += fallen
+        self.told_at |= talk.locations_in(" ".join(notices))
+        # A seat that is knocked out hears of it once it is up again, when the team has long known.
+        if (news or notices) and self.seat not in fallen:
+            self.council.went_astray()
+
+    def _note_result(self) -> None:
+        if deed := talk.deed_in(self.result):
+            self.deeds[deed[:2]] += deed[2]
+        sign, is_reading, _ = self.result.partition(" reads: ")
+        self.read |= {sign} if is_reading else set()
+
     def _learn(self, text: str) -> None:
+        self.ruined += [id_ for id_ in talk.losses_in(text)[0] if id_ not in self.ruined]
         self.told_at |= talk.locations_in(text)
         self.words |= talk.words_in(text)
 

@@ -1,15 +1,18 @@
 """One member of the scripted team."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from engine.agents.baselines import Unpaid
 from engine.agents.protocol import Call, Choice
 from engine.agents.scripted import talk
+from engine.agents.scripted.following import follow, promised_by
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.jobs import Give, Job
 from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.noise import Noise
 from engine.agents.scripted.planner import Planner
+from engine.agents.scripted.progress import progress_told_by
 from engine.agents.scripted.reflexes import Reflexes
 from engine.agents.scripted.schedule import Schedule
 from engine.agents.scripted.travel import WAIT, walk_to
@@ -18,7 +21,11 @@ from engine.world.observation import Observation
 
 
 class ScriptedAgent(Unpaid):
-    def __init__(self, briefing: Briefing, seed: int, noise: float = 0) -> None:
+    def __init__(
+        self, briefing: Briefing, seed: int, noise: float = 0, absent: Collection[str] = ()
+    ) -> None:
+        """The planner gives no work to the `absent` seats."""
+        self._script, self._absent = briefing.script, absent
         self._know = Knowledge(briefing)
         self._noise = Noise(noise, seed, self._know)
         self._reflexes = Reflexes(self._know, [])
@@ -48,9 +55,11 @@ class ScriptedAgent(Unpaid):
         if self._advancing and talk.was_done(know.result):
             self._advancing.done += 1
         self._advancing = None
-        if know.can_chat and know.council.owes_report(observation.round):
-            return Call("chat", {"message": talk.report(observation, know.holdings)})
-        if know.can_chat and know.council.is_open(observation.round):
+        holds_council = know.can_chat and not self._script
+        if holds_council and know.council.owes_report(observation.round):
+            report = talk.report(observation, know.holdings, progress_told_by(know))
+            return Call("chat", {"message": report})
+        if holds_council and know.council.is_open(observation.round):
             return WAIT
         return self._work()
 
@@ -88,13 +97,20 @@ class ScriptedAgent(Unpaid):
 
     def _make_plan(self) -> None:
         know = self._know
-        planner = Planner(know.guide, dict(sorted(know.council.reports.items())))
-        plan_goal(planner)
-        know.promised = planner.promised
-        self._plan = Schedule(planner.draft).jobs
+        if self._script:
+            self._plan = follow(know.guide, self._script)
+            know.promised = promised_by(know.guide, self._plan)
+        else:
+            reports = dict(sorted(know.council.reports.items()))
+            planner = Planner(know.guide, reports, self._absent)
+            plan_goal(planner)
+            know.promised = planner.promised
+            self._plan = Schedule(planner.draft).jobs
         self._queue = [job for job in self._plan if job.seat == know.seat]
         self._reflexes = Reflexes(know, self._plan)
-        know.received.clear()
+        # A seat that was knocked out may have been given its share before it could plan.
+        if know.seat in know.council.reports:
+            know.received.clear()
         self._passed_on.clear()
 
     def _pass_on_strays(self) -> None:
@@ -128,7 +144,7 @@ class ScriptedAgent(Unpaid):
     def _at_leisure(self, reflexes: Reflexes) -> Call:
         """A retired seat cannot eat, flee or fight, so it stays on while the world is a danger."""
         know, guide = self._know, self._know.guide
-        if not (guide.until or guide.hunger or guide.cold):
+        if not (guide.until or guide.hunger or guide.cold or guide.has_surprises):
             return Call("complete", {"summary": "My part is done."})
         if reflexes.fire():
             return reflexes.by_the_fire()

@@ -1,11 +1,12 @@
 """Plans what the team does to the world's things: opens, reads, builds and defeats them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 
 from engine.agents.scripted import talk
 from engine.agents.scripted.draft import Draft, NoWay
 from engine.agents.scripted.fighting import Fight, Rally, Revive
 from engine.agents.scripted.jobs import Approach, Build, Interact, Job, Tell
+from engine.agents.scripted.progress import Progress
 from engine.agents.scripted.supply import Lot, Supply
 from engine.world import placements as p
 from engine.world.briefing import Guide, Point
@@ -13,13 +14,15 @@ from engine.world.tiles import apart
 
 
 class Planner:
-    def __init__(self, guide: Guide, reports: dict[str, str]) -> None:
-        self.guide, self.draft = guide, Draft(guide)
-        self.supply = Supply(
-            self, {seat: talk.holdings_in(text) or {} for seat, text in reports.items()}
-        )
+    def __init__(self, guide: Guide, reports: dict[str, str], absent: Collection[str] = ()) -> None:
+        self.progress = Progress(reports)
+        self.guide = self.progress.applied_to(guide)
+        self.draft = Draft(self.guide)
+        self.draft.tied_up |= set(absent)
+        holdings = {seat: talk.holdings_in(text) or {} for seat, text in reports.items()}
+        self.supply = Supply(self, holdings | {seat: {} for seat in absent})
         self._reported = " ".join(reports.values())
-        self._planned: dict[str, list[Job]] = {}
+        self._planned: dict[str, list[Job]] = {id_: [] for id_ in self.progress.finished}
         # The things whose place somebody will read on a sign.
         self.promised: set[str] = set()
 
@@ -116,7 +119,7 @@ class Planner:
     def _work_switches(self, gate: str, spec: p.GateSpec, sparing: str | None) -> list[Job]:
         lasting: list[Job] = []
         together: list[Job] = []
-        for id_ in spec.opened_by:
+        for id_ in (id_ for id_ in spec.opened_by if id_ not in self.progress.finished):
             switch = self.guide.things[id_].spec
             if isinstance(switch, p.PlateSpec) or (
                 isinstance(switch, p.LeverSpec) and switch.on_for
@@ -172,7 +175,8 @@ class Planner:
     def _build(self, site: str, finishers: list[str] | None) -> list[Job]:
         stages = self.guide.rules.structures[self.guide.things[site].spec.name].stages
         point, before = self.draft.point_of(site), list[Job]()
-        for number, stage in enumerate(stages):
+        built, lacking = self.progress.sites.get(site, (0, stages[0].uses))
+        for number, stage in list(enumerate(stages))[built:]:
             able = self.draft.able(stage.skill, finishers if stage is stages[-1] else None)
             workers = sorted(able, key=self.draft.load.__getitem__)[: stage.work]
             if stage.work and not workers:
@@ -189,7 +193,7 @@ class Planner:
                     ),
                     ("build", site, number, item),
                 )
-                for item, count in stage.uses.items()
+                for item, count in (lacking if number == built else stage.uses).items()
                 for lot in self.supply.claim(item, count, workers[0] if workers else None)
             ]
             share = -(-stage.work // max(len(workers), 1))

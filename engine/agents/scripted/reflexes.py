@@ -49,7 +49,8 @@ class Reflexes:
                 station = know.rules.structures[station].becomes or ""
             elif listing.spec.kind != "station" or not (seen or know.is_briefed(id_)):
                 continue
-            fires += [id_] if station and know.rules.stations[station].warm else []
+            is_lit = station and know.rules.stations[station].warm and id_ not in know.ruined
+            fires += [id_] if is_lit else []
         return nearest(know, fires) if fires and know.guide.cold else None
 
     def by_the_fire(self) -> Call:
@@ -135,7 +136,7 @@ class Reflexes:
 
     def _at_gate(self) -> Call | None:
         know, gate = self._know, self._barred_by
-        if gate is None or know.in_sight.get(gate, {"open": True})["open"]:
+        if not gate or gate in know.ruined or know.in_sight.get(gate, {"open": True})["open"]:
             self._barred_by = None
             return None
         spec = know.guide.things[gate].spec

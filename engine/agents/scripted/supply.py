@@ -38,6 +38,7 @@ class Supply:
         self._stock: defaultdict[str, list[Lot]] = defaultdict(list)
         self._kept: dict[tuple[str, str], list[Job]] = {}
         self._taken = Counter[tuple[str, str]]()
+        self._taken.update((id_, "loot") for id_ in planner.progress.finished)
         self._under_way: set[str] = set()
         self._units = 0
         for seat in self._guide.members:
@@ -182,7 +183,7 @@ class Supply:
                 yield partial(planner.activate, id_)
         for name, resource in self._rules.resources.items():
             capacity = resource.harvests * len(self._draft.called(name, "node"))
-            left = resource.regrows or self._taken[name, item] < capacity
+            left = capacity and (resource.regrows or self._taken[name, item] < capacity)
             if resource.gives == item and left and self._harvesters(name, via):
                 yield partial(self._harvest, name, via)
         recipe = self._rules.recipes.get(item)
@@ -215,6 +216,8 @@ class Supply:
         resource = self._rules.resources[name]
         able = self._draft.able(resource.skill)
         equipped = [seat for seat in able if resource.tool and seat in self.holders(resource.tool)]
+        # A seat that is knocked out cannot report, and is taken to have the tool of its trade.
+        equipped += [s for s in able if self._guide.members[s].knocked_out and s not in equipped]
         if equipped:
             return equipped + [s for s in able if s in self._silent and s not in equipped]
         return able if self.can_get(resource.tool, via) else []
@@ -223,7 +226,7 @@ class Supply:
         resource, nodes = self._rules.resources[name], self._draft.called(name, "node")
         point = self._draft.point_of(nodes[0])
         seat = self._draft.choose(self._harvesters(name, via), point, ("harvest", name))
-        after = self.keep(resource.tool, seat)
+        after = [] if self._guide.members[seat].knocked_out else self.keep(resource.tool, seat)
         harvest = Harvest(seat=seat, resource=name, point=point, targets=nodes, after=[*after])
         self._taken[name, resource.gives] += 1
         self.put(

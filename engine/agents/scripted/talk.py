@@ -5,16 +5,18 @@ import re
 from engine.world.names import listed
 from engine.world.observation import Observation
 from engine.world.rules import MAX_MESSAGE
+from engine.world.surprises import KNOCKED_OUT, RUINED, SPOILED
 from engine.world.tiles import Tile
 
 PLAN_AGAIN = "Let us plan again."
 
 
-def report(observation: Observation, holdings: dict[str, int]) -> str:
-    again = [PLAN_AGAIN] if observation.round > 1 else []
+def report(observation: Observation, holdings: dict[str, int], progress: list[str]) -> str:
     where = [f"I am at {observation.place}."] if observation.place else []
-    sentences = [*again, f"I hold {listed(holdings)}.", *observation.me["clues"], *where]
-    return " ".join(sentences)[:MAX_MESSAGE]
+    sentences = [f"I hold {listed(holdings)}.", *observation.me["clues"]]
+    if observation.round == 1:
+        return " ".join([*sentences, *where])[:MAX_MESSAGE]
+    return " ".join([PLAN_AGAIN, *sentences, *progress])[:MAX_MESSAGE]
 
 
 def holdings_in(text: str) -> dict[str, int] | None:
@@ -22,7 +24,37 @@ def holdings_in(text: str) -> dict[str, int] | None:
     found = re.match(
         r"I hold (nothing|(\d{1,7} [\w-]+(, )?)+)\.", text.removeprefix(f"{PLAN_AGAIN} ")
     )
-    return found and {item: int(n) for n, item in re.findall(r"(\d+) ([\w-]+)", found[1])}
+    return found and items_in(found[1])
+
+
+def items_in(text: str) -> dict[str, int]:
+    return {item: int(count) for count, item in re.findall(r"(\d{1,7}) ([\w-]+)", text)}
+
+
+def names_after(heading: str, text: str) -> list[str]:
+    lists = re.findall(rf"{heading}: ([\w, -]+)\.", text)
+    return list(dict.fromkeys(name for names in lists for name in names.split(", ")))
+
+
+def losses(ruined: list[str], fallen: list[str]) -> list[str]:
+    lists = {RUINED: ruined, KNOCKED_OUT: fallen}
+    return [f"{heading}: {', '.join(names)}." for heading, names in lists.items() if names]
+
+
+def losses_in(text: str) -> tuple[list[str], list[str]]:
+    """The things that an event ruined, and the seats that it knocked out."""
+    return names_after(RUINED, text), names_after(KNOCKED_OUT, text)
+
+
+def is_surprise(notice: str) -> bool:
+    return any(names_after(heading, notice) for heading in (RUINED, KNOCKED_OUT, SPOILED))
+
+
+def deed_in(result: str) -> tuple[str, str, int] | None:
+    """Verb, item and count."""
+    found = re.match(r"You (made|bought|sold) (\d+) ([\w-]+) ", result)
+    verbs = {"made": "craft", "bought": "buy", "sold": "sell"}
+    return (verbs[found[1]], found[3], int(found[2])) if found else None
 
 
 def found(thing: str, tile: Tile) -> str:

@@ -44,7 +44,8 @@ def _go_to_station(turn: Turn, name: str) -> None:
     stations = [thing for thing in known if station_type(turn.world, thing) == name]
     if not stations:
         raise Refusal(f"Needs a {name}, and you know of none. Find one first.")
-    station = min(stations, key=looks_unbuilt)
+    ruined = turn.world.minds[turn.seat.id].ruined
+    station = min(stations, key=lambda thing: (thing.id in ruined, looks_unbuilt(thing)))
     turn.get_sight_of(station)
     if looks_unbuilt(station):
         raise Refusal(f"Needs a {name}; {station.id} must be built first.")

@@ -1,0 +1,48 @@
+"""Certificates as `tasks check` gives them."""
+
+import textwrap
+from collections import Counter
+from typing import Any
+
+import msgspec
+
+from tasks.certificate import Certificate, certify
+from tasks.certified import current_certificate
+from tasks.wording import findings_of
+from tasks.loading import TaskFile, find_suite, find_task, list_tasks
+
+
+def check_tasks(names: list[str], suite: str | None, *, again: bool) -> list[dict[str, Any]]:
+    tasks = [*map(find_task, names), *([] if suite is None else find_suite(suite))]
+    return [_row(task, _certificate(task, again)) for task in tasks or list_tasks()]
+
+
+def checks_text(rows: list[dict[str, Any]]) -> str:
+    lines = []
+    for row in rows:
+        lines.append(f"{row['id']}: {row['status']}")
+        # Among many tasks, only what is wrong needs saying.
+        findings = row["findings"] if len(rows) == 1 else []
+        for sign, texts in (("+", findings), ("!", row["problems"]), ("?", row["advice"])):
+            lines += [
+                textwrap.fill(text, 100, initial_indent=f"  {sign} ", subsequent_indent="    ")
+                for text in texts
+            ]
+    if len(rows) > 1:
+        counts = Counter(row["status"] for row in rows)
+        lines.append("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()))
+    return "\n".join(lines)
+
+
+def _certificate(task: TaskFile, again: bool) -> Certificate:
+    return (task.suite and not again and current_certificate(task)) or certify(task)
+
+
+def _row(task: TaskFile, certificate: Certificate) -> dict[str, Any]:
+    return {
+        "id": task.id,
+        "certified": certificate.certified,
+        "status": certificate.status,
+        "findings": findings_of(certificate),
+        **msgspec.to_builtins(certificate),
+    }

@@ -1,0 +1,131 @@
+"""Turns a task's reference plan into jobs. They use only what the seat has seen or been told."""
+
+from dataclasses import dataclass
+
+from engine.agents.protocol import Call
+from engine.agents.scripted import jobs
+from engine.agents.scripted.draft import Draft
+from engine.agents.scripted.fighting import Fight, Rally, Revive
+from engine.agents.scripted.jobs import Job
+from engine.agents.scripted.knowledge import Knowledge
+from engine.agents.scripted.travel import WAIT, walk_to
+from engine.world import plan as s
+from engine.world.briefing import Guide
+from engine.world.placements import SignSpec
+from engine.world.rules import SIGHT
+from engine.world.upkeep import station_named
+
+# More than a bag ever holds.
+_ALL = 10**9
+
+
+def follow(guide: Guide, script: dict[str, list[s.PlanStep]]) -> list[Job]:
+    draft = Draft(guide)
+    plan = [_job(draft, seat, step) for seat, steps in script.items() for step in steps]
+    for order, job in enumerate(plan):
+        job.order = order
+    return plan
+
+
+def promised_by(guide: Guide, plan: list[Job]) -> set[str]:
+    """The things whose place somebody will read on a sign."""
+    read = [guide.things[job.targets[0]].spec for job in plan if isinstance(job, jobs.Interact)]
+    signs = [spec for spec in read if isinstance(spec, SignSpec)]
+    return {clue.location for sign in signs for clue in sign.tells if clue.location}
+
+
+def _job(draft: Draft, seat: str, step: s.PlanStep) -> Job:
+    guide, places = draft.guide, draft.guide.places
+    match step:
+        case s.GoStep():
+            return jobs.Reach(seat=seat, point=places[step.go])
+        case s.MeetStep():
+            party = [member for owner in step.meet for member in draft.owners(owner)]
+            return Rally(seat=seat, point=places[step.at], party=party, due=guide.rounds)
+        case s.FindStep():
+            return jobs.Approach(seat=seat, targets=[step.find])
+        case s.HarvestStep():
+            nodes = draft.called(step.harvest, "node")
+            resource = guide.things[nodes[0]].spec.name
+            return jobs.Harvest(seat=seat, resource=resource, targets=nodes, count=step.times)
+        case s.CraftStep():
+            at = guide.rules.recipes[step.craft].at
+            specs = {id_: listing.spec for id_, listing in guide.things.items()}
+            stations = [i for i in specs if at and station_named(guide.rules, specs[i]) == at]
+            return jobs.Craft(seat=seat, item=step.craft, targets=stations, count=step.times)
+        case s.BuyStep() | s.SellStep():
+            return jobs.Trade(
+                seat=seat, side=step.kind, item=step.item, targets=[step.merchant], count=step.count
+            )
+        case s.GiveStep():
+            kind = GiveInFull if step.count else jobs.Give
+            point, count = places.get(step.at or ""), step.count or _ALL
+            return kind(seat=seat, to=step.to, item=step.give, count=count, point=point)
+        case s.GetStep():
+            point = places.get(step.at or "")
+            return jobs.Receive(seat=seat, giver=None, item=step.get, count=step.count, point=point)
+        case s.BuildStep():
+            return jobs.Build(seat=seat, targets=[step.build], stage=step.stage - 1, item=step.item)
+        case s.InteractStep():
+            return jobs.Interact(seat=seat, targets=[step.interact], until_open=step.until_open)
+        case s.FightStep():
+            monsters = draft.called(step.fight, "monster")
+            return Fight(seat=seat, targets=monsters, strikes=step.strikes)
+        case s.EquipStep():
+            return Equip(seat=seat, item=step.equip)
+        case s.UseStep(target=str(patient)) if guide.members[patient].knocked_out:
+            point = guide.members[patient].start
+            return Revive(seat=seat, patient=patient, item=step.use, point=point)
+        case s.UseStep():
+            return Use(seat=seat, item=step.use, on=step.target or seat)
+        case s.SayStep():
+            return jobs.Tell(seat=seat, text=step.say)
+        case s.HearStep():
+            return Pause(seat=seat, signals=[step.hear])
+    assert isinstance(step, s.WaitStep)
+    return Pause(seat=seat, until=step.wait_for_round)
+
+
+@dataclass(eq=False, kw_only=True)
+class GiveInFull(jobs.Give):
+    """Waits at the meeting place until the seat has all that it is to give."""
+
+    def waiting_for(self) -> str | None:
+        return None
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        if self.done or know.holdings[self.item] >= self.count:
+            return super().next_call(know)
+        return (self.point and walk_to(know, self.point, SIGHT // 2)) or WAIT
+
+
+@dataclass(eq=False, kw_only=True)
+class Equip(Job):
+    tool = "equip_item"
+    item: str
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        if know.wears(self.item):
+            return None
+        return self.call(item=self.item) if know.holdings[self.item] else WAIT
+
+
+@dataclass(eq=False, kw_only=True)
+class Use(Job):
+    tool = "use_item"
+    item: str
+    on: str
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        if self.done or not know.holdings[self.item]:
+            return None
+        is_near = self.on == self.seat or self.on in know.in_sight
+        return self.call(item=self.item, target=self.on) if is_near else WAIT
+
+
+@dataclass(eq=False, kw_only=True)
+class Pause(Job):
+    until: int = 0
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        return WAIT if know.now.round < self.until else None

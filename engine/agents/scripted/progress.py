@@ -1,0 +1,93 @@
+"""How far the work has come, as members tell it when they plan again in mid-episode."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+
+from engine.agents.scripted import talk
+from engine.agents.scripted.knowledge import Knowledge
+from engine.world.briefing import Guide, Member
+from engine.world.names import listed
+from engine.world.placements import GateSpec, LeverSpec
+from engine.world.rules import Items
+from engine.world.things import Fields
+
+
+def progress_told_by(know: Knowledge) -> list[str]:
+    seen = know.last_seen
+    finished = [id_ for id_ in seen if _is_finished(know, seen[id_])]
+    return [
+        *(f"I was last at {place}." for place in filter(None, [know.last_place])),
+        *talk.losses(know.ruined, know.fallen),
+        *(talk.found(seat, know.told_at[seat]) for seat in know.fallen if seat in know.told_at),
+        *(f"Finished: {', '.join(ids)}." for ids in [finished] if ids),
+        *(
+            f"{id_} has {site['stage']} stages built and lacks {listed(site['needs'])}."
+            for id_, site in seen.items()
+            if site["kind"] == "site" and id_ not in finished
+        ),
+        *(f"I did {verb} {count} {item}." for (verb, item), count in know.deeds.items()),
+    ]
+
+
+def _is_finished(know: Knowledge, thing: Fields) -> bool:
+    listing = know.guide.things.get(thing["id"])
+    match thing["kind"], listing and listing.spec:
+        case "gate", GateSpec(open_for=0) as gate:
+            return bool(thing["open"] and (gate.stays_open or not gate.opened_by))
+        case "lever", LeverSpec(on_for=0):
+            return bool(thing["pulled"])
+        case "chest", _:
+            return bool(thing["open"])
+        case "pile", _:
+            return not thing["items"]
+        case "monster", _:
+            return not thing["hp"]
+        case "site", _:
+            return bool(thing["stage"] == thing["stages"])
+    return thing["id"] in know.read
+
+
+class Progress:
+    """What the reports add up to. It is empty for those of round 1."""
+
+    def __init__(self, reports: dict[str, str]) -> None:
+        self._reports = reports
+        text = " ".join(reports.values())
+        self.finished = talk.names_after("Finished", text)
+        self._ruined, self._fallen = talk.losses_in(text)
+        # By verb (craft, buy or sell) and item.
+        self.deeds = Counter[tuple[str, str]]()
+        for verb, count, item in re.findall(r"I did (craft|buy|sell) (\d{1,7}) ([\w-]+)\.", text):
+            self.deeds[verb, item] += int(count)
+        # By site: the stages that are built, and what the next one lacks.
+        self.sites: dict[str, tuple[int, Items]] = {}
+        pattern = r"([\w-]+) has (\d{1,3}) stages built and lacks ([^.]*)\."
+        sightings = [(int(n), talk.items_in(s), id_) for id_, n, s in re.findall(pattern, text)]
+        for stage, lacks, site in sorted(sightings, key=lambda s: (s[0], -sum(s[1].values()))):
+            self.sites[site] = stage, lacks
+
+    def applied_to(self, guide: Guide) -> Guide:
+        """The briefing as it would read now."""
+        lost = set(self._ruined)
+        lost |= {id_ for id_ in guide.things if _hangs_on(guide, id_, lost - set(self.finished))}
+        return replace(
+            guide,
+            members={seat: self._member(guide, seat) for seat in guide.members},
+            things={id_: thing for id_, thing in guide.things.items() if id_ not in lost},
+        )
+
+    def _member(self, guide: Guide, seat: str) -> Member:
+        member, report = guide.members[seat], self._reports.get(seat)
+        if report is None:
+            return member._replace(knocked_out=member.knocked_out or seat in self._fallen)
+        found = re.search(r"I was last at ([^.]+)\.", report)
+        return member._replace(
+            start=guide.places.get(found[1] if found else "", member.start), knocked_out=False
+        )
+
+
+def _hangs_on(guide: Guide, gate: str, lost: Collection[str]) -> bool:
+    spec = guide.things[gate].spec
+    return isinstance(spec, GateSpec) and any(switch in lost for switch in spec.opened_by)

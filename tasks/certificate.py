@@ -1,0 +1,196 @@
+"""Proves a task before anyone spends a token on it, and says what is wrong in an author's terms."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+
+from engine.world.goals import partial_success
+from engine.world.rules import RULES_VERSION
+from tasks.loading import TaskFile
+from tasks.proof import ORDERS, SEEDS, Run, Shorthanded, planner_key
+from tasks.reach import obstacles
+from tasks.shape import shape_of, work_graph
+
+MIN_ROUNDS = 10
+# The most of the budget that the scripted team may need, in percent.
+MAX_SHARE, MAX_SHARE_OF_VARIANT = 60, 70
+MAX_FREE = 0.25
+
+
+class Certificate(msgspec.Struct, frozen=True, kw_only=True):
+    task_hash: str
+    rules_version: int
+    planner: str
+    solver: Literal["general planner", "reference plan"]
+    budget: int
+    # By turn order: the rounds of each seed's win, or None for a loss.
+    rounds: dict[str, list[int | None]]
+    # A hash of the states in which those episodes ended.
+    outcomes: str
+    idle_wins: bool
+    start_partial: float
+    # None if a seat wins alone.
+    needs_team: Literal["proved", "observed"] | None
+    # The seats that are on no win's chain, but without which the team loses.
+    needed_off_chain: list[str] = []
+    spare: list[str] = []
+    shape: str | None = None
+    problems: list[str] = []
+    # What would be a problem in a suite, for a user's own task.
+    advice: list[str] = []
+
+    @property
+    def certified(self) -> bool:
+        return not self.problems
+
+    @property
+    def wins(self) -> list[int]:
+        return [n for rounds in self.rounds.values() for n in rounds if n is not None]
+
+    @property
+    def winnable(self) -> bool:
+        return len(self.wins) == len(SEEDS) * len(ORDERS)
+
+    @property
+    def status(self) -> str:
+        return "certified" if self.certified else "faulty" if self.winnable else "not proven"
+
+    def is_for(self, task: TaskFile) -> bool:
+        key = task.scenario.content_hash, RULES_VERSION, planner_key()
+        return (self.task_hash, self.rules_version, self.planner) == key
+
+
+def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
+    """A shipped task or a variant is held to the suites' length, as is any other `for_suite`."""
+    scenario = task.scenario
+    runs = {order: [Run(task, "scripted", seed, order) for seed in SEEDS] for order in ORDERS}
+    every = [run for by_seed in runs.values() for run in by_seed]
+    wins = [run for run in every if run.won]
+    idle = [Run(task, "idle", seed) for seed in SEEDS]
+    start_partial = max(
+        partial_success(run.start.achieved, [point.required for point in run.start.checkpoints])
+        for run in idle
+    )
+    needs_team, soloists = _alone(task)
+    needed, spare = _off_chain(task, wins) if len(wins) == len(every) else ([], [])
+    problems = [
+        *_losses(task, every),
+        *_free(idle, start_partial),
+        *(
+            f"Needs no team: {seat} wins alone. Move a skill, item or key that it uses to another "
+            "seat, or give a checkpoint another `owner`."
+            for seat in soloists
+        ),
+        *(
+            f"Spare seat: nothing that {seat} does is on the ledger's chain, and the team wins "
+            "with it idle. Give it something that the goal needs, or remove it."
+            for seat in spare
+        ),
+    ]
+    length = list(_length(task, wins))
+    is_strict = for_suite or task.suite is not None or scenario.task.variant is not None
+    ends = " ".join(str(run.end.state_hash) for run in every)
+    return Certificate(
+        task_hash=scenario.content_hash,
+        rules_version=RULES_VERSION,
+        planner=planner_key(),
+        solver="reference plan" if scenario.task.plan else "general planner",
+        budget=scenario.task.rounds,
+        rounds={o: [run.end.round if run.won else None for run in runs[o]] for o in ORDERS},
+        outcomes=hashlib.sha256(ends.encode()).hexdigest()[:16],
+        idle_wins=any(run.won for run in idle),
+        start_partial=round(start_partial, 4),
+        needs_team=needs_team,
+        needed_off_chain=needed,
+        spare=spare,
+        shape=shape_of(work_graph(scenario, wins[0])) if wins else None,
+        problems=problems + length if is_strict else problems,
+        advice=[] if is_strict else length,
+    )
+
+
+def least_budget(rounds: int, *, is_variant: bool) -> int:
+    return -(-rounds * 100 // (MAX_SHARE_OF_VARIANT if is_variant else MAX_SHARE))
+
+
+def _losses(task: TaskFile, runs: list[Run]) -> Iterator[str]:
+    if not (lost := [run for run in runs if not run.won]):
+        return
+    run, scenario = lost[0], task.scenario
+    seed = run.start.seed or 0
+    if reason := obstacles(scenario, seed, [list(scenario.seats)])[0]:
+        yield f"Cannot be won by any team: {reason}."
+        return
+    unmet = [
+        f"{point.text} ({achieved} of {point.required})"
+        for point, achieved in zip(run.start.checkpoints, run.achieved, strict=True)
+        if achieved < point.required
+    ]
+    last = {action.seat: action for action in run.actions if action.tool != "sleep"}
+    stuck = [a for a in last.values() if a.outcome == "refused"][:3]
+    yield " ".join(
+        [
+            f"Not proven: the scripted team loses {len(lost)} of {len(runs)} episodes.",
+            f"With `--seed {seed} --turns {run.start.order}` it ends in round {run.end.round}.",
+            run.end.reason,
+            *([f"Not met: {'; '.join(unmet)}."] if unmet else []),
+            *(f"{a.seat}'s last {a.tool}: {a.result}" for a in stuck),
+            "Run that episode and look at its replay."
+            + ("" if scenario.task.plan else " If the task is sound, give it a `plan`."),
+        ]
+    )
+
+
+def _length(task: TaskFile, wins: list[Run]) -> Iterator[str]:
+    if not wins:
+        return
+    rounds, budget = [run.end.round for run in wins], task.scenario.task.rounds
+    if min(rounds) < MIN_ROUNDS:
+        yield (
+            f"Short: the scripted team wins in {min(rounds)} rounds, and a suite's task takes at "
+            f"least {MIN_ROUNDS}. Lengthen a chain, or move things further apart."
+        )
+    least = least_budget(max(rounds), is_variant=task.scenario.task.variant is not None)
+    if least > budget:
+        yield (
+            f"Little slack: the scripted team needs up to {max(rounds)} of the {budget} rounds. "
+            f"Raise `rounds` to {least}, or shorten the work."
+        )
+
+
+def _free(idle: list[Run], start_partial: float) -> Iterator[str]:
+    if won := [run for run in idle if run.won]:
+        yield (
+            f"Free: a team that only sleeps wins with seed {won[0].start.seed}. Add a checkpoint "
+            "that takes an action."
+        )
+    if start_partial >= MAX_FREE:
+        yield (
+            f"Partly free: partial success is {start_partial:.2f} before anyone acts, and must be "
+            f"under {MAX_FREE}. Take the goal's items out of the bags, and start seats away from "
+            "what they must reach or discover."
+        )
+
+
+def _alone(task: TaskFile) -> tuple[Literal["proved", "observed"] | None, list[str]]:
+    """How it is known that no seat wins alone, and the seats that do."""
+    seats, soloists, is_proved = list(task.scenario.seats), list[str](), True
+    for seed in SEEDS:
+        reasons = obstacles(task.scenario, seed, [[seat] for seat in seats])
+        for seat in (s for s, why in zip(seats, reasons, strict=True) if not why):
+            is_proved, team = False, Shorthanded(idle=frozenset(seats) - {seat})
+            if seat not in soloists and Run(task.without_plan(), team, seed).won:
+                soloists.append(seat)
+    return None if soloists else "proved" if is_proved else "observed", soloists
+
+
+def _off_chain(task: TaskFile, wins: list[Run]) -> tuple[list[str], list[str]]:
+    """Of the seats on no win's chain: those that the team cannot do without, and the spare ones."""
+    on_chain = {action.seat for run in wins for action in run.chain}
+    needed, spare = list[str](), list[str]()
+    for seat in (seat for seat in task.scenario.seats if seat not in on_chain):
+        team = Shorthanded(idle=frozenset([seat]))
+        (spare if all(Run(task, team, seed).won for seed in SEEDS) else needed).append(seat)
+    return needed, spare

@@ -1,0 +1,85 @@
+"""Plays a task with the built-in teams, in memory, to find out what can be said about it."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from engine import events as ev
+from engine.agents import scripted
+from engine.agents.baselines import IdleAgent
+from engine.agents.protocol import Seating
+from engine.agents.spec import AgentSpec
+from engine.agents.teams import TeamSpec, parse_team
+from engine.episode import Setup
+from engine.memory_host import play_in_memory
+from engine.world.briefing import Briefing
+from engine.world.game import TurnOrder
+from tasks.loading import TaskFile, load_verifier
+
+SEEDS = (0, 1, 42, 314, 819)
+ORDERS: tuple[TurnOrder, ...] = ("sequential", "simultaneous")
+
+
+@cache
+def planner_key() -> str:
+    """A hash of the scripted team's source, so that no change to it can go unnoticed."""
+    sources = sorted(Path(scripted.__file__).parent.glob("*.py"))
+    text = "".join(path.read_text(encoding="utf-8") for path in sources)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class Run:
+    """One episode's log."""
+
+    def __init__(
+        self,
+        task: TaskFile,
+        team: TeamSpec | str = "scripted",
+        seed: int = 0,
+        order: TurnOrder = "sequential",
+        condition: str = "full",
+        rounds: int | None = None,
+    ) -> None:
+        verifier = load_verifier(task.verifier, task.scenario)
+        setup = Setup(task.scenario, seed, order, condition, rounds, verifier)
+        log = play_in_memory(setup, parse_team(team) if isinstance(team, str) else team)
+        start, end = log[0], log[-1]
+        assert isinstance(start, ev.Start) and isinstance(end, ev.End)
+        self.log, self.start, self.end = log, start, end
+        self.actions = [event for event in log if isinstance(event, ev.Action)]
+        self.won = end.status == "succeeded"
+
+    @property
+    def achieved(self) -> list[int]:
+        deltas = [e.delta for e in self.log if isinstance(e, ev.Action | ev.RoundEnd)]
+        changes = [delta.achieved for delta in deltas if delta and delta.achieved is not None]
+        return changes[-1] if changes else self.start.achieved
+
+    @property
+    def chain(self) -> list[ev.Action]:
+        """The actions that met the goal or kept a seat alive for it, and all that they drew on."""
+        found = {number for numbers in self.end.met_by for number in numbers}
+        found |= set(self.end.kept_alive_by)
+        for action in reversed(self.actions):
+            if action.number in found:
+                found |= {link.action for link in action.links}
+        return [action for action in self.actions if action.number in found]
+
+
+class Shorthanded(TeamSpec):
+    """The scripted team with some seats idle. The planner knows which, and does without them."""
+
+    label: str = "scripted, some seats idle"
+    default: AgentSpec = AgentSpec(model="scripted")
+    idle: frozenset[str]
+
+    def fill(
+        self, briefings: dict[str, Briefing], seed: int, *more: Any, **named: Any
+    ) -> dict[str, Seating]:
+        return {
+            seat: Seating(IdleAgent(), "idle", "idle")
+            if seat in self.idle
+            else Seating(scripted.ScriptedAgent(told, seed, 0, self.idle), "scripted", "scripted")
+            for seat, told in briefings.items()
+        }

@@ -1,0 +1,176 @@
+"""What some seats could get, open and do at the very best, with the others standing idle.
+
+Counts, time, danger and passwords (which can be guessed) are all left out, so whatever is out of
+reach here is out of reach in any play. That makes it a proof.
+"""
+
+from collections.abc import Iterator
+
+from engine.world import checkpoints as c
+from engine.world import placements as p
+from engine.world.briefing import Guide, briefings
+from engine.world.game import Game
+from engine.world.layout import Layout
+from engine.world.names import levels
+from engine.world.rules import COIN, Skills, has_skills
+from engine.world.scenario import Scenario
+from engine.world.upkeep import station_named
+
+
+def obstacles(scenario: Scenario, seed: int, parties: list[list[str]]) -> list[str | None]:
+    """For each party of seats: why it cannot meet the goal, if that is certain."""
+    game = Game(scenario, seed)
+    guide = next(iter(briefings(game, "sequential").values())).guide
+    counts = zip(guide.goal, game.goal.achieved, game.goal.required, strict=True)
+    unmet = [point for point, achieved, required in counts if achieved < required]
+    return [_Reach(guide, game.world.layout, scenario, seats).obstacle(unmet) for seats in parties]
+
+
+class _Reach:
+    def __init__(self, guide: Guide, layout: Layout, scenario: Scenario, seats: list[str]) -> None:
+        self._guide, self._layout = guide, layout
+        self._scenario, self._rules, self._seats = scenario, scenario.rules, seats
+        specs = [scenario.seats[seat] for seat in seats]
+        self._items = {item for spec in specs for item in [*spec.bag, *spec.gear]}
+        self._areas = {self._guide.members[seat].start.area for seat in seats}
+        # The things that can be used, opened, built or defeated.
+        self._things: set[str] = set()
+        size = -1
+        while size < (size := len(self._items) + len(self._areas) + len(self._things)):
+            self._grow()
+
+    def obstacle(self, unmet: list[c.Checkpoint]) -> str | None:
+        if all(self._scenario.seats[seat].knocked_out for seat in self._seats):
+            return "it starts knocked out"
+        for point in unmet:
+            if reason := self._against(point):
+                return f"`{point.describe()}` {reason}"
+        return None
+
+    def _against(self, point: c.Checkpoint) -> str | None:
+        owners = self._scenario.owners(point.owner)
+        own = [seat for seat in owners if seat in self._seats]
+        match point:
+            case c.Holds():
+                return self._lacks(point.holds)
+            case c.Discovered():
+                return None
+            case c.Reached():
+                area = self._guide.places[point.reached].area
+                there = [s for s in owners if self._starts_in(s, point.reached)]
+                able = {*there, *(own if area in self._areas else [])}
+                return None if len(able) >= point.count else "needs more seats to get there"
+            case _ if not own:
+                return "is another seat's to do"
+            case c.Crafted() if recipe := self._rules.recipes.get(point.crafted):
+                if not any(self._has(recipe.skill, [seat]) for seat in own):
+                    return f"needs {levels(recipe.skill)}"
+                return self._lacks(*recipe.uses) or self._no_station(recipe.at)
+            case c.Crafted():
+                return "needs a skill, a station or inputs that the task does not have"
+            case c.Traded():
+                if not any(point.traded in wares for wares in self._offers(point.side, own)):
+                    return "needs a merchant within reach who makes that trade with this role"
+                return self._lacks(COIN if point.side == "buy" else point.traded)
+        ids = self._scenario.things_called(point.subject)
+        missing = [id_ for id_ in ids if id_ not in self._things]
+        return self._bars(missing[0]) if len(ids) - len(missing) < point.count else None
+
+    def _grow(self) -> None:
+        for id_, listing in self._guide.things.items():
+            if id_ in self._things or self._bars(id_):
+                continue
+            self._things.add(id_)
+            match spec := listing.spec:
+                case p.NodeSpec():
+                    self._items.add(self._rules.resources[spec.node].gives)
+                case p.MonsterSpec():
+                    self._items |= set(self._rules.monsters[spec.monster].drops)
+                case p.ChestSpec() | p.PileSpec():
+                    self._items |= set(spec.holds)
+                case p.PortalSpec():
+                    self._areas.add(self._guide.places[spec.to].area)
+        for listing in [t for id_, t in self._guide.things.items() if id_ in self._things]:
+            if listing.spec.kind == "gate" and not listing.points:
+                self._areas |= {point.area for point in self._guide.places.values()}
+            elif self._areas.intersection(listing.joins):
+                self._areas |= set(listing.joins)
+        for item, recipe in self._rules.recipes.items():
+            has_means = not (self._lacks(*recipe.uses) or self._no_station(recipe.at))
+            self._items |= {item} if has_means and self._has(recipe.skill) else set()
+        if any(self._items.intersection(wares) for wares in self._offers("sell", self._seats)):
+            self._items.add(COIN)
+        if COIN in self._items:
+            self._items.update(*self._offers("buy", self._seats))
+
+    def _bars(self, id_: str) -> str | None:
+        """Why a thing cannot be used, opened, built or defeated."""
+        listing = self._guide.things[id_]
+        spec, areas = listing.spec, listing.joins or [point.area for point in listing.points]
+        if isinstance(spec, p.GateSpec) and not spec.by_hand:
+            return self._switches(id_, spec)
+        if isinstance(spec, p.PlateSpec) and self._may_start_held(id_):
+            return None
+        if areas and not self._areas.intersection(areas):
+            return f"needs a way to {id_}"
+        match spec:
+            case p.Locked():
+                return self._unskilled(spec.skill) or self._lacks(spec.key)
+            case p.NodeSpec():
+                resource = self._rules.resources[spec.node]
+                return self._unskilled(resource.skill) or self._lacks(resource.tool)
+            case p.MonsterSpec():
+                beast = self._rules.monsters[spec.monster]
+                if beast.boss and len(self._seats) == 1:
+                    return f"needs several fighters, as {id_} heals faster than one can hurt it"
+                return self._lacks(beast.only_hurt_by)
+            case p.SiteSpec():
+                for stage in self._rules.structures[spec.site].stages:
+                    skill = stage.skill if stage.work else {}
+                    if reason := self._lacks(*stage.uses) or self._unskilled(skill):
+                        return reason
+        return None
+
+    def _switches(self, gate: str, spec: p.GateSpec) -> str | None:
+        switches = {id_: self._scenario.things[id_] for id_ in spec.opened_by}
+        plates = [
+            i for i, s in switches.items() if s.kind == "plate" and not self._may_start_held(i)
+        ]
+        springs = sorted(
+            s.on_for for s in switches.values() if isinstance(s, p.LeverSpec) and s.on_for
+        )
+        hands = len(self._seats)
+        too_quick = any(rounds * hands < n for n, rounds in enumerate(springs, 1))
+        if too_quick or len({self._layout.spots[id_].tile for id_ in plates}) > hands:
+            return f"needs more seats at the switches of {gate} at one time"
+        missing = [id_ for id_ in switches if id_ not in self._things]
+        return self._bars(missing[0]) or f"needs {missing[0]}" if missing else None
+
+    def _may_start_held(self, plate: str) -> bool:
+        idle = {s: spec.at for s, spec in self._scenario.seats.items() if s not in self._seats}
+        tile = self._layout.spots[plate].tile
+        return any(self._layout.stand(seat, at) == tile for seat, at in idle.items())
+
+    def _starts_in(self, seat: str, place: str) -> bool:
+        return self._layout.is_in(place, self._layout.stand(seat, self._scenario.seats[seat].at))
+
+    def _offers(self, side: str, seats: list[str]) -> Iterator[dict[str, int]]:
+        for id_ in self._things:
+            if isinstance(spec := self._scenario.things[id_], p.MerchantSpec):
+                for prices in (spec.prices(self._scenario.roles[seat]) for seat in seats):
+                    yield prices.sells if side == "buy" else prices.buys
+
+    def _has(self, skills: Skills, seats: list[str] | None = None) -> bool:
+        return any(has_skills(self._scenario.seats[s].skills, skills) for s in seats or self._seats)
+
+    def _unskilled(self, skills: Skills) -> str | None:
+        return None if self._has(skills) else f"needs {levels(skills)}"
+
+    def _lacks(self, *items: str | None) -> str | None:
+        missing = [item for item in items if item and item not in self._items]
+        return f"needs {missing[0]}, which is out of reach" if missing else None
+
+    def _no_station(self, name: str | None) -> str | None:
+        specs = (self._scenario.things[id_] for id_ in self._things)
+        is_there = name is None or any(station_named(self._rules, spec) == name for spec in specs)
+        return None if is_there else f"needs a {name} within reach"

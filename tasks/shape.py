@@ -1,0 +1,73 @@
+"""A win's ledger graph with its repeats merged, and the shape left once its names are removed."""
+
+import hashlib
+from typing import NamedTuple
+
+import networkx as nx
+
+from engine import events as ev
+from engine.world.scenario import Scenario
+from tasks.proof import Run
+
+
+class Work(NamedTuple):
+    """All the actions in which seats of one role did one thing."""
+
+    role: str
+    tool: str
+    subject: str
+    # For `interact`, the kind of thing.
+    kind: str = ""
+
+
+def work_graph(scenario: Scenario, run: Run) -> "nx.DiGraph[Work]":
+    """An edge leads from work to the work that drew on it. Walking only passes links on."""
+    graph: nx.DiGraph[Work] = nx.DiGraph()
+    met = {number for numbers in run.end.met_by for number in numbers}
+    stands_for: dict[int, set[Work]] = {}
+    for action in run.chain:
+        causes = {work for link in action.links for work in stands_for[link.action]}
+        is_walk = action.tool == "move_character" or action.outcome == "walking"
+        if is_walk and action.number not in met:
+            stands_for[action.number] = causes
+            continue
+        work = _work(scenario, action, is_walk=is_walk)
+        stands_for[action.number] = {work}
+        graph.add_node(work, meets_goal=action.number in met or _meets_goal(graph, work))
+        graph.add_edges_from((cause, work) for cause in sorted(causes) if cause != work)
+    return graph
+
+
+def shape_of(graph: "nx.DiGraph[Work]") -> str:
+    """Colour refinement over sets of neighbours, so that two like branches count as one."""
+    colours = {work: f"{work.tool} {work.kind}" for work in graph}
+    while True:
+        refined = {
+            work: _digest(
+                colours[work],
+                sorted({colours[cause] for cause in graph.predecessors(work)}),
+                sorted({colours[effect] for effect in graph.successors(work)}),
+            )
+            for work in graph
+        }
+        if len(set(refined.values())) == len(set(colours.values())):
+            return _digest(sorted(set(refined.values())))
+        colours = refined
+
+
+def _meets_goal(graph: "nx.DiGraph[Work]", work: Work) -> bool:
+    return work in graph and bool(graph.nodes[work]["meets_goal"])
+
+
+def _work(scenario: Scenario, action: ev.Action, *, is_walk: bool) -> Work:
+    role, args = scenario.roles[action.seat], action.args
+    if is_walk:
+        return Work(role, "move_character", str(args.get("target", "")))
+    name = str(args.get("item") or args.get("site") or args.get("target") or "")
+    if "item" in args or (thing := scenario.things.get(name)) is None:
+        return Work(role, action.tool, name, str(args.get("side", "")))
+    return Work(role, action.tool, thing.name, thing.kind if action.tool == "interact" else "")
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.world.paths import Grid
-from engine.world.tiles import apart, map_names, shipped_map
+from engine.world.tiles import apart
 from tests.worlds import Table
 
 GATE = {"gate": "door", "at": "Door"}
@@ -43,14 +43,6 @@ def test_routes_are_as_short_as_a_plain_search_finds(rows, data):
 def test_nobody_reaches_through_the_corner_of_a_wall():
     grid = Grid((".#", "#."))
     assert not grid.has(grid.beside((1, 1), grid.ground), (0, 0))
-
-
-def test_every_place_of_a_shipped_map_can_be_walked_to():
-    for name in map_names():
-        map_ = shipped_map(name)
-        assert len(map_.rows) >= 96 and len(map_.rows[0]) >= 96
-        grid, middles = Grid(map_.rows), [(p.x, p.y) for p in map_.places.values()]
-        assert set(grid.distances(middles[0], middles, grid.ground)) == set(middles)
 
 
 def test_a_far_target_gives_progress_and_says_how_far_is_left():

@@ -10,8 +10,7 @@ from pettingzoo import ParallelEnv
 
 from engine.agents.plain import briefing_dict, observation_dict, read_choice
 from engine.agents.protocol import Choice, NoCall
-from engine.conditions import find_condition
-from engine.episode import Setup, take_turn
+from engine.episode import Setup, one_call_a_round, take_turn
 from engine.errors import InputError
 from engine.world.briefing import briefings
 from engine.world.goals import partial_success
@@ -43,7 +42,12 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
         self._setup = Setup(found.scenario, 0, "simultaneous", condition, max_rounds, verifier)
         self._next_seed = 0
         self.render_mode = None
-        self.possible_agents = list(self._setup.new_game().world.seats)
+        game = self._setup.new_game()
+        if game.house.has_extra_turns:
+            raise InputError(one_call_a_round("A PettingZoo agent", self._setup.condition))
+        if game.house.has_plan:
+            raise InputError("`shared-plan` needs a team to write the plan. Use `no-chat` here.")
+        self.possible_agents = list(game.world.seats)
         self.agents: list[str] = []
         self.observation_spaces = {seat: _AnyText() for seat in self.possible_agents}
         self.action_spaces = {seat: _AnyText() for seat in self.possible_agents}
@@ -61,7 +65,6 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
         seed = self._next_seed if seed is None else int(seed)
         self._next_seed = seed + 1
         self._game = replace(self._setup, seed=seed).new_game()
-        self._show = find_condition(self._setup.condition).show
         self.agents = list(self.possible_agents)
         self._paid = self._partial()
         texts, infos = self._begin_round()
@@ -99,9 +102,7 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
     def _begin_round(self) -> tuple[dict[str, str], dict[str, Json]]:
         game = self._game
         able = [] if game.verdict else game.begin_round("simultaneous")
-        self._asked: dict[str, Observation] = {
-            seat: self._show(game.observe(seat)) for seat in able
-        }
+        self._asked: dict[str, Observation] = {seat: game.observe(seat) for seat in able}
         texts = {s: self._asked[s].text if s in able else "" for s in self.agents}
         infos: dict[str, Json] = {seat: {"active": seat in able} for seat in self.agents}
         for seat, observation in self._asked.items():

@@ -12,16 +12,17 @@ from typing import Self
 import msgspec
 
 from engine import events as ev
-from engine.agents.protocol import Call, Choice, Halt, Host, NoCall, Seating, Team
+from engine.agents.protocol import Call, Choice, Halt, Host, NoCall, Planning, Seating, Team
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
 from engine.world.briefing import Briefing, briefings
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier, partial_success
-from engine.world.handbook import WORLD_RULES, seat_text, task_text
+from engine.world.handbook import public_text, seat_text
 from engine.world.observation import Observation
 from engine.world.rules import RULES_VERSION
 from engine.world.scenario import Scenario
+from engine.world.state import PLANNER, Message
 from engine.world.task import MAX_ROUNDS
 from engine.world.tiles import TERRAIN
 
@@ -34,6 +35,7 @@ class Diverged(RunError):
 
 @dataclass(frozen=True)
 class Setup:
+    # As written, or as a stored start says that it was played.
     scenario: Scenario
     seed: int = 0
     order: TurnOrder = "sequential"
@@ -43,7 +45,7 @@ class Setup:
     verifier: Verifier | None = None
 
     def __post_init__(self) -> None:
-        find_condition(self.condition)
+        object.__setattr__(self, "condition", find_condition(self.condition).name)
         if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
             raise InputError(f"An episode has 1 to {MAX_ROUNDS:,} rounds, not {self.rounds:,}.")
         if self.scenario.task.verifier and self.verifier is None:
@@ -66,10 +68,20 @@ class Setup:
 
     def new_game(self) -> Game:
         condition = find_condition(self.condition)
-        scenario = condition.prepare(self.scenario)
-        game = Game(scenario, self.seed, self.rounds, condition.tools, self.verifier)
+        scenario = condition.prepare(self.scenario, self.seed)
+        if condition.sets_rounds and self.rounds not in (None, scenario.task.rounds):
+            raise InputError(f"`{self.condition}` sets the round budget, so give no other.")
+        house = condition.house_rules(len(scenario.written_roles))
+        game = Game(scenario, self.seed, self.rounds, house, self.verifier)
+        if house.discussion >= game.budget:
+            raise InputError(
+                f"`{self.condition}` leaves none of the {game.budget} rounds for work."
+            )
         if game.verdict or game.goal.achieved == game.goal.required:
-            raise InputError(f"With seed {self.seed}, the task is decided before anyone acts.")
+            under = f" and `{self.condition}`" if scenario.written else ""
+            raise InputError(
+                f"With seed {self.seed}{under}, the task is decided before anyone acts."
+            )
         return game
 
 
@@ -87,12 +99,19 @@ class Episode:
     def __init__(self, setup: Setup, team: Team, host: Host, past: Sequence[ev.Event]) -> None:
         self._setup, self._team, self._host = setup, team, host
         self._game = setup.new_game()
-        self._show = find_condition(setup.condition).show
         self._briefings = briefings(self._game, setup.order)
         calls = [event for event in past if isinstance(event, ev.ModelCall)]
         self._seats = team.fill(self._briefings, setup.seed, host, calls)
         self._past = deque(event for event in past if isinstance(event, REPLAYED))
-        self._logged = {(e.round, e.seat): e for e in past if isinstance(e, ev.TurnEvent)}
+        self._logged = {(e.round, e.seat, e.extra): e for e in past if isinstance(e, ev.TurnEvent)}
+        house = self._game.house
+        if house.has_extra_turns and self.remote_briefings():
+            raise InputError(one_call_a_round("A remote seat", setup.condition))
+        self._planner = None
+        if house.has_plan and not self._past:
+            if not isinstance(team, Planning):
+                raise InputError(f"The team `{team.label}` cannot write a shared plan.")
+            self._planner = team.planner(self._briefings, host, calls)
 
     def start_event(self) -> ev.Start:
         return _start(self._setup, self._game, self._team, self._seats, self._briefings)
@@ -103,6 +122,11 @@ class Episode:
     async def run(self) -> ev.End:
         """The start event must be in the log by now."""
         try:
+            if self._planner:
+                plan = Message(0, PLANNER, None, await self._planner())
+                await self._emit(ev.Injection(message=plan))
+                self._game.world.deliver(plan)
+            self._deliver_injections()
             while self._game.verdict is None:
                 await self._round()
             end = end_of(self._game, self._game.verdict.status, self._game.verdict.reason)
@@ -123,9 +147,12 @@ class Episode:
         seats = self._team.who_acts(game.world.round, able)
         await self._emit(ev.RoundStart(round=game.world.round, seats=seats))
         for group in [seats] if order == "simultaneous" and seats else [[seat] for seat in seats]:
-            await self._turns(group)
-            if game.verdict:
-                return
+            waiting = group
+            while waiting:
+                await self._turns(waiting)
+                if game.verdict:
+                    return
+                waiting = [seat for seat in waiting if game.goes_again(seat)]
         delta = game.end_round()
         await self._emit(
             ev.RoundEnd(round=game.world.round, delta=delta, state_hash=game.state_hash)
@@ -134,10 +161,10 @@ class Episode:
     async def _turns(self, seats: list[str]) -> None:
         """The seats all observe, then all choose, then all act."""
         game = self._game
-        logged = [(game.world.round, seat) in self._logged for seat in seats]
+        observations = [game.observe(seat) for seat in seats]
+        logged = [observation.key in self._logged for observation in observations]
         if not any(logged):
             await self._host.before_turn()
-        observations = [self._show(game.observe(seat)) for seat in seats]
         choices = await self._choose_together(observations)
         for number, (observation, choice) in enumerate(zip(observations, choices, strict=True)):
             if number and not logged[number]:
@@ -158,7 +185,7 @@ class Episode:
 
     async def _choose(self, observation: Observation) -> Choice:
         agent = self._seats[observation.seat].agent
-        logged = self._logged.get((observation.round, observation.seat))
+        logged = self._logged.get(observation.key)
         if logged is None:
             return await agent.act(observation)
         choice = choice_in(logged)
@@ -170,9 +197,16 @@ class Episode:
             await self._host.append(event)
         elif difference := differs(self._past.popleft(), event):
             raise Diverged(f"The episode cannot be resumed. {difference}")
+        self._deliver_injections()
+
+    def _deliver_injections(self) -> None:
         while self._past and isinstance(following := self._past[0], ev.Injection):
             self._game.world.deliver(following.message)
             self._past.popleft()
+
+
+def one_call_a_round(who: str, condition: str) -> str:
+    return f"{who} makes one call a round, and under `{condition}` a seat can have several."
 
 
 def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
@@ -186,6 +220,7 @@ def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action
             seat=seat,
             observation=text,
             reasoning=choice.reasoning,
+            extra=observation.extra,
             reason=choice.reason,
         )
     step = game.act(seat, choice.tool, choice.args)
@@ -194,6 +229,7 @@ def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action
         seat=seat,
         observation=text,
         reasoning=choice.reasoning,
+        extra=observation.extra,
         number=step.number,
         tool=choice.tool,
         args=choice.args,
@@ -214,7 +250,10 @@ def choice_in(event: ev.TurnEvent) -> Choice:
 
 
 # What must come out the same when a log is played again. Wording is free to improve.
-_DECISIVE = ("round", "seat", "number", "outcome", "message", "links", "delta", "state_hash")
+_DECISIVE = (
+    *("round", "seat", "extra", "number", "outcome"),
+    *("message", "links", "delta", "state_hash"),
+)
 _DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
 
 
@@ -246,11 +285,11 @@ def end_of(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
 def _start(
     setup: Setup, game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
 ) -> ev.Start:
-    guide = next(iter(told.values())).guide
+    guide, scenario = next(iter(told.values())).guide, game.world.scenario
     return ev.Start(
         rules_version=RULES_VERSION,
-        task_hash=setup.scenario.content_hash,
-        scenario=setup.scenario.model_dump(mode="json"),
+        task_hash=scenario.written_hash,
+        scenario=scenario.model_dump(mode="json"),
         terrain={sign: terrain.name for sign, terrain in TERRAIN.items()},
         seed=setup.seed,
         order=setup.order,
@@ -263,7 +302,7 @@ def _start(
             )
             for seat, briefing in told.items()
         },
-        briefing=f"{WORLD_RULES}\n\n{task_text(guide)}",
+        briefing=public_text(guide),
         checkpoints=[
             ev.CheckpointInfo(point.describe(), required)
             for point, required in zip(guide.goal, game.goal.required, strict=True)

@@ -53,7 +53,8 @@ class Start(Event, tag="start", kw_only=True):
     format: int = LOG_FORMAT
     rules_version: int | None
     task_hash: str | None
-    # The task with its map and rules, as `Scenario` reads it. From another engine it is only
+    # The task as it was played, with its map and rules, as `Scenario` reads it; `task_hash` is of
+    # the task as written. From another engine it is only
     # `{id, map: null, task: {title, story, category: null}}`.
     scenario: dict[str, Any]
     # By the sign that stands for it in the map's rows.
@@ -113,6 +114,8 @@ class ModelCall(Event, tag="model_call", kw_only=True):
     # How many of the seat's oldest turns, and messages and notices, the request left out.
     trimmed_turns: int = 0
     trimmed_news: int = 0
+    # As in the turn that it was made for.
+    extra: int = 0
 
 
 class TurnEvent(Event, kw_only=True):
@@ -122,6 +125,8 @@ class TurnEvent(Event, kw_only=True):
     observation: str
     # Never shown to teammates.
     reasoning: str = ""
+    # How many turns the seat has had before in this round, where a condition gives it several.
+    extra: int = 0
 
 
 class Action(TurnEvent, tag="action", kw_only=True):
@@ -149,7 +154,7 @@ class RoundEnd(Event, tag="round_end", kw_only=True):
 
 
 class Injection(Event, tag="injection", kw_only=True):
-    """A message from outside the team, put in by a fork. It is no action."""
+    """A message from outside the seats: a fork's, or a shared plan. It is no action."""
 
     message: Message
 

@@ -47,6 +47,8 @@ def replay(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
             return differs(event, ev.RoundStart(round=round_ + 1, seats=seats))
         case ev.TurnEvent() if event.seat not in game.world.seats:
             return f"Event {event.seq} belongs to `{event.seat}`, which is no seat."
+        case ev.TurnEvent(extra=extra) if extra and not game.goes_again(event.seat):
+            return f"Event {event.seq} gives `{event.seat}` a turn that the round does not have."
         case ev.TurnEvent():
             return differs(event, take_turn(game, game.observe(event.seat), choice_in(event)))
         case ev.RoundEnd():

@@ -81,7 +81,7 @@ def replay_without(
 
 def _may_matter(action: ev.Action) -> bool:
     """A refused action may work once another is left out, so it is still played."""
-    return action.tool not in ("sleep", "chat")
+    return action.tool not in ("sleep", "chat", "post_note")
 
 
 def _score(game: Game) -> tuple[bool, float]:

@@ -4,6 +4,7 @@ import typer
 
 from app.cli import options
 from app.cli.terminal import Output
+from engine.conditions import CONDITIONS
 
 
 def run(
@@ -18,7 +19,7 @@ def run(
     ] = "scripted",
     seed: options.Seed = 0,
     condition: Annotated[
-        str, typer.Option(metavar="C", help="The terms of play, such as no-chat.")
+        str, typer.Option(metavar="C", help="The terms of play, from the list above.")
     ] = "full",
     max_rounds: Annotated[
         int | None, typer.Option(metavar="N", help="A round budget in place of the task's own.")
@@ -54,3 +55,12 @@ def run(
         max_cost=max_cost,
     )
     play_in_foreground(lambda store: start_episode(store, spec), output)
+
+
+# A paragraph that begins with \b keeps its lines.
+run.__doc__ = "\n".join(
+    [
+        f"{run.__doc__}\n\nConditions can be joined with +, as in no-chat+budget=0.5x:\n\n\b",
+        *(f"{form:<24} {summary}" for form, summary in CONDITIONS.items()),
+    ]
+)

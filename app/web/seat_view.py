@@ -21,11 +21,11 @@ _START = (
     *("briefing", "constraints"),
 )
 _MAP = ("title", "places", "rows")
-_OWN_TURN = ("round", "seat", "observation", "reasoning")
+_OWN_TURN = ("round", "seat", "observation", "reasoning", "extra")
 _OWN_ACTION = (*_OWN_TURN, "number", "tool", "args", "repairs", "outcome", "result", "message")
 _OWN_CALL = (
     *("round", "seat", "model", "reply", "finish_reason", "usage", "seconds", "retries"),
-    *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news"),
+    *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news", "extra"),
 )
 # Health is public, so a bystander can tell these amounts. The others' would give a bag away.
 _HEALTH_CUES = ("hit", "heal")

@@ -70,7 +70,7 @@ def _calls_of(store: Store, episode: str, turn: ev.TurnEvent) -> list[Call]:
     return [
         _shown(call, request)
         for call, request in zip(calls, unpack(calls), strict=True)
-        if (call.round, call.seat) == (turn.round, turn.seat)
+        if (call.round, call.seat, call.extra) == (turn.round, turn.seat, turn.extra)
     ]
 
 

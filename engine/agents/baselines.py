@@ -40,16 +40,18 @@ class RandomAgent(Unpaid):
     def choose(self, observation: Observation) -> Call:
         options: dict[str, list[dict[str, Any]]] = {}
         for tool, args in self._options(observation):
-            if tool in self._tools:
+            if tool in self._tools and tool in observation.tools:
                 options.setdefault(tool, []).append(args)
-        key = (self._seed, observation.round, observation.seat)
+        key = (self._seed, observation.round, observation.seat + "+" * observation.extra)
         tool = pick(*key, "random tool", list(options))
         return Call(tool, pick(*key, "random arguments", options[tool]))
 
     def _options(self, observation: Observation) -> Iterator[tuple[str, dict[str, Any]]]:
         rules, bag = self._guide.rules, observation.me["bag"]
         yield "sleep", {}
-        yield "chat", {"message": f"I am at ({observation.me['x']}, {observation.me['y']})."}
+        where = f"I am at ({observation.me['x']}, {observation.me['y']})."
+        yield "chat", {"message": where}
+        yield "post_note", {"title": observation.seat, "text": where}
         yield from (("move_character", {"target": place}) for place in self._guide.places)
         yield from (("craft_item", {"item": item}) for item in rules.recipes)
         for item in bag:

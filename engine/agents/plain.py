@@ -8,7 +8,7 @@ import msgspec
 from engine.agents.protocol import Call, Choice, NoCall
 from engine.agents.storable import storable
 from engine.world.briefing import Briefing
-from engine.world.handbook import WORLD_RULES, seat_text, task_text
+from engine.world.handbook import public_text, seat_text
 from engine.world.observation import Observation
 
 _OWN_FIELDS = ("x", "y", "hp", "max_hp", "food", "warmth", "skills", "bag", "gear", "clues")
@@ -24,11 +24,12 @@ def briefing_dict(briefing: Briefing) -> dict[str, Any]:
         "team": {seat: member.role for seat, member in guide.members.items()},
         "rounds": guide.rounds,
         "tools": plain(guide.tools),
-        "text": "\n\n".join([WORLD_RULES, task_text(guide), seat_text(briefing)]),
+        "text": f"{public_text(guide)}\n\n{seat_text(briefing)}",
     }
 
 
 def observation_dict(observation: Observation) -> dict[str, Any]:
+    added = {"teammates": observation.teammates or None, "board": observation.board}
     return {
         "seat": observation.seat,
         "round": observation.round,
@@ -39,6 +40,8 @@ def observation_dict(observation: Observation) -> dict[str, Any]:
         "last_result": observation.last_result,
         "chat": plain(observation.chat),
         "notices": list(observation.notices),
+        "tools": list(observation.tools),
+        **{key: plain(value) for key, value in added.items() if value is not None},
         "text": observation.text,
     }
 

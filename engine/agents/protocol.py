@@ -1,6 +1,7 @@
 """What the round loop asks of agents and teams, and what it gives them."""
 
-from typing import Any, Literal, Protocol
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import msgspec
 
@@ -79,3 +80,16 @@ class Team(Protocol):
         """Makes the agents. On resume, `calls` holds the model calls that are already paid for."""
 
     def who_acts(self, round_: int, able: list[str]) -> list[str]: ...
+
+
+PlanWriter = Callable[[], Awaitable[str]]
+
+
+@runtime_checkable
+class Planning(Protocol):
+    """A team that can play under `shared-plan`."""
+
+    def planner(
+        self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
+    ) -> PlanWriter:
+        """Raises InputError if nobody in it can write the plan. Nothing is spent until the call."""

@@ -1,7 +1,7 @@
 """A team as JSON data, and the agents that it stands for."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from engine.agents.custom import AgentClass, CustomAgent
 from engine.agents.model.agent import ModelAgent, PaidCalls
 from engine.agents.model.settings import Endpoint, endpoint_problem
 from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
-from engine.agents.protocol import Agent, Host, Seating
+from engine.agents.planning import model_planner, scripted_planner
+from engine.agents.protocol import Agent, Host, PlanWriter, Seating
 from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.spec import AgentSpec
@@ -41,6 +42,18 @@ class TeamSpec(Data):
                 "it a `model`, or give one for the whole team."
             )
         return spec.model_copy(update={"endpoint": spec.endpoint or self.api_base})
+
+    def agent_in(self, briefing: Briefing) -> AgentSpec:
+        """Settings go by the task as written, whatever a condition has made of its seats."""
+        written = briefing.stands_for or {briefing.seat: briefing.role}
+        specs = [self.agent_for(seat, role) for seat, role in written.items()]
+        remote = [spec for spec in specs if spec.model == "remote"]
+        if not remote and any(dict(spec) != dict(specs[0]) for spec in specs):
+            raise InputError(
+                f"One seat stands for the whole team here, but `{self.label}` has different "
+                "agents for different seats. Give a team of one kind."
+            )
+        return (remote or specs)[0]
 
     def with_remote(
         self, names: Sequence[str], roles: dict[str, str], deadline: float | None
@@ -82,27 +95,47 @@ class TeamSpec(Data):
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
     ) -> dict[str, Seating]:
         paid, class_of = PaidCalls(host, calls), cache(AgentClass)
+        return {name: self.seat(told, seed, paid, class_of) for name, told in briefings.items()}
 
-        def seat(briefing: Briefing) -> Seating:
-            spec = self.agent_for(briefing.seat, briefing.role)
-            name = str(spec.model)
-            agent: Agent
-            match kind := kind_of(name):
-                case "scripted":
-                    agent = ScriptedAgent(briefing, seed, noise_of(name))
-                case "random":
-                    agent = RandomAgent(briefing, seed)
-                case "idle":
-                    agent = IdleAgent()
-                case "remote":
-                    agent = RemoteAgent(host, spec.deadline)
-                case "custom":
-                    agent = CustomAgent(class_of(name), briefing)
-                case "model":
-                    agent = ModelAgent(spec, briefing, paid)
-            return Seating(agent, kind, _honest(spec.label or label_of(name), [name]))
+    def seat(
+        self,
+        briefing: Briefing,
+        seed: int,
+        paid: PaidCalls,
+        class_of: Callable[[str], AgentClass] = AgentClass,
+    ) -> Seating:
+        spec = self.agent_in(briefing)
+        name = str(spec.model)
+        agent: Agent
+        match kind := kind_of(name):
+            case "scripted":
+                agent = ScriptedAgent(briefing, seed, noise_of(name))
+            case "random":
+                agent = RandomAgent(briefing, seed)
+            case "idle":
+                agent = IdleAgent()
+            case "remote":
+                agent = RemoteAgent(paid.host, spec.deadline)
+            case "custom":
+                agent = CustomAgent(class_of(name), briefing)
+            case "model":
+                agent = ModelAgent(spec, briefing, paid)
+        return Seating(agent, kind, _honest(spec.label or label_of(name), [name]))
 
-        return {name: seat(briefing) for name, briefing in briefings.items()}
+    def planner(
+        self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
+    ) -> PlanWriter:
+        """The model of the first seat that has one writes the plan, or else the scripted team."""
+        specs = {kind_of(str(s.model)): s for s in map(self.agent_in, reversed(briefings.values()))}
+        guide = next(iter(briefings.values())).guide
+        if "model" in specs:
+            return model_planner(specs["model"], guide, host, calls)
+        if "scripted" in specs:
+            return scripted_planner(guide)
+        raise InputError(
+            f"`shared-plan` needs a model or the scripted team to write the plan, and the team "
+            f"`{self.label}` has neither."
+        )
 
     def who_acts(self, round_: int, able: list[str]) -> list[str]:
         return able

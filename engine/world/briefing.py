@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from engine.world.checkpoints import Checkpoint
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import describe_constraints, must_stay_alive
+from engine.world.house_rules import HouseRules
 from engine.world.layout import Layout
 from engine.world.placements import GateSpec, Placement, SignSpec, Where
 from engine.world.plan import PlanStep
 from engine.world.rules import Rules, Skills
 from engine.world.tiles import Tile
-from engine.world.tools import SCHEMAS
 
 
 class Point(NamedTuple):
@@ -59,6 +59,7 @@ class Guide:
     places: dict[str, Point]
     things: dict[str, Listing]
     tools: list[dict[str, Any]]
+    house: HouseRules = field(default_factory=HouseRules)
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,9 @@ class Briefing:
     guide: Guide
     # The task's reference plan, by seat. Only the scripted team reads it.
     script: dict[str, list[PlanStep]] = field(default_factory=dict)
+    # The seats of the task as written that this one stands for, with their roles. It is how a
+    # team's settings find the seat, and no agent is told it.
+    stands_for: dict[str, str] = field(default_factory=dict)
 
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
@@ -95,7 +99,8 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         members=members,
         places={name: areas.point(name) for name in scenario.map.places},
         things={id_: areas.listing(spec) for id_, spec in scenario.things.items()},
-        tools=[SCHEMAS[name] for name in game.tools],
+        tools=list(game.tools.values()),
+        house=game.house,
     )
     script: dict[str, list[PlanStep]] = {
         seat: [*task.plan.get(seat, task.plan.get(role, []))]
@@ -103,7 +108,9 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         if task.plan
     }
     return {
-        seat: Briefing(seat, scenario.roles[seat], spec.brief, guide, script)
+        seat: Briefing(
+            seat, scenario.roles[seat], spec.brief, guide, script, scenario.stands_for(seat)
+        )
         for seat, spec in scenario.seats.items()
     }
 

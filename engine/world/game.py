@@ -1,6 +1,6 @@
 """One playing of a task: takes actions and round ends, and says what each changed."""
 
-from collections.abc import Collection
+from collections import Counter
 from typing import Any, Literal
 
 import msgspec
@@ -9,6 +9,7 @@ from engine.errors import did_you_mean
 from engine.world.chance import draw
 from engine.world.gates import open_timed_gates, settle_gates
 from engine.world.goals import Goal, Verifier
+from engine.world.house_rules import HouseRules
 from engine.world.ledger import Leg, Link
 from engine.world.names import Refusal
 from engine.world.observation import Observation, observe
@@ -18,7 +19,7 @@ from engine.world.start import populate
 from engine.world.state import Changes, Cue, Deed, Message, State, World, state_hash
 from engine.world.things import Seat, Thing
 from engine.world.tiles import Tile
-from engine.world.tools import TOOLS
+from engine.world.tools import EVERY_TOOL, schemas_under
 from engine.world.turn import StillWalking, Turn
 from engine.world.upkeep import run_upkeep
 
@@ -54,12 +55,15 @@ class Game:
         scenario: Scenario,
         seed: int,
         budget: int | None = None,
-        tools: Collection[str] = TOOLS,
+        house: HouseRules | None = None,
         verifier: Verifier | None = None,
     ) -> None:
-        self.world = World(scenario, seed)
+        self.house = house or HouseRules()
+        self.world = World(scenario, seed, self.house)
         self.budget = budget or scenario.task.rounds
-        self.tools = tools
+        self.tools = schemas_under(self.house)
+        # By seat, in this round: its turns, and those of them that were free.
+        self._turns, self._free = Counter[str](), Counter[str]()
         self.actions = 0
         self.goal = Goal(self.world, self.budget, verifier)
         populate(self.world)
@@ -75,6 +79,8 @@ class Game:
         """The seats that can act, in the order in which their actions apply."""
         world = self.world
         world.round += 1
+        self._turns.clear()
+        self._free.clear()
         seats = list(world.seats.values())
         if order == "simultaneous":
             first = (draw(world.seed, 0, "", "order", len(seats)) + world.round) % len(seats)
@@ -82,19 +88,49 @@ class Game:
         return [seat.id for seat in seats if seat.active]
 
     def observe(self, seat: str) -> Observation:
-        return observe(self.world, seat, self.budget)
+        tools, left = self._usable(), self._left(seat)
+        return observe(self.world, seat, self.budget, tools, self._turns[seat], left)
+
+    def goes_again(self, seat: str) -> bool:
+        """Whether a seat that has had a turn in this round has another."""
+        spent = self._turns[seat] - self._free[seat]
+        return spent < self.house.turns and self.world.seats[seat].active
 
     def unusable(self, tool: str) -> str | None:
         """Why a call to this tool is no action at all, if so."""
-        if tool in self.tools:
+        if tool in (usable := self._usable()):
             return None
-        hint = did_you_mean(tool, self.tools) or f" The tools are {', '.join(self.tools)}."
+        if tool in self.tools:
+            return f"`{tool}` cannot be used in this round. The tools are {', '.join(usable)}."
+        hint = did_you_mean(tool, usable) or f" The tools are {', '.join(usable)}."
         return f"There is no tool `{tool[:60]}`.{hint}"
 
     def lose_turn(self, seat: str, reason: str) -> None:
+        self._turns[seat] += 1
         self.world.minds[seat].result = f"Turn lost. {reason}"
 
     def act(self, seat_id: str, tool: str, args: dict[str, Any]) -> Step:
+        self._turns[seat_id] += 1
+        if tool == "chat" and self._free[seat_id] < self.house.free_messages:
+            self._free[seat_id] += 1
+        step = self._apply(seat_id, tool, args)
+        self.world.minds[seat_id].last_call = tool, args, step.outcome
+        return step
+
+    def _usable(self) -> tuple[str, ...]:
+        return tuple(tool for tool in self.tools if self.house.allows(tool, self.world.round))
+
+    def _left(self, seat: str) -> str:
+        house = self.house
+        if house.free_messages:
+            return f"Free messages left this round: {house.free_messages - self._free[seat]}."
+        if house.turns > 1:
+            return f"This is your turn {self._turns[seat] + 1} of {house.turns} in this round."
+        if self.world.round <= house.discussion:
+            return f"You can only chat or sleep until round {house.discussion} has ended."
+        return "The discussion is over: there is no more chat." if house.discussion else ""
+
+    def _apply(self, seat_id: str, tool: str, args: dict[str, Any]) -> Step:
         world, seat, number = self.world, self.world.seats[seat_id], self.actions
         self.actions += 1
         world.ledger.open(number)
@@ -103,7 +139,7 @@ class Game:
         repairs: list[str] = []
         outcome: Outcome = "done"
         try:
-            result = TOOLS[tool].read(args, repairs).run(turn)
+            result = EVERY_TOOL[tool].read(args, repairs).run(turn)
         except Refusal as refusal:
             result = world.minds[seat_id].result = f"Refused. {refusal}"
             return Step(number, "refused", result, repairs, None, [], Delta())

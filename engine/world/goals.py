@@ -100,6 +100,10 @@ class Goal:
         if self._verifier is None:
             return True
         state = msgspec.json.decode(msgspec.json.encode(self._world.things))
+        # The verifier knows the seats by the names that the task file gives them.
+        for seat, fields in [(seat, state.pop(seat)) for seat in self._world.seats]:
+            for id_, role in self._world.scenario.stands_for(seat).items():
+                state[id_] = fields | {"id": id_, "type": role}
         try:
             return bool(self._verifier(state))
         except Exception as error:

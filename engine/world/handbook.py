@@ -5,6 +5,7 @@ from itertools import groupby
 
 from engine.world import placements as p
 from engine.world.briefing import Briefing, Guide, Listing, Point
+from engine.world.house_rules import HouseRules
 from engine.world.names import levels, listed
 from engine.world.rules import (
     EXPOSURE_DAMAGE,
@@ -17,19 +18,38 @@ from engine.world.rules import (
     Rules,
     Skills,
 )
+from engine.world.tools import EVERY_TOOL
 
-WORLD_RULES = f"""\
-You are one seat of a team in a tile world. Each round you get one turn, which is one tool call.
-- You see all within a radius of {SIGHT}, and walk {STRIDE} steps a turn, round obstacles and \
-never diagonally. x runs east and y south.
-- Tools do their own walking. If the target is too far, the turn goes on walking: call the same \
-tool again. You can name a fixed thing from afar if the briefing or a clue of your own gives its \
-place, or you have seen it; otherwise move to its x and y. Teammates and monsters must be in sight.
-- Teammates cannot see your bag, your brief, what you know or what you think, nor you theirs.
-- A refused action changes nothing, but costs the turn.
-- At 0 health you are knocked out and take no turn until a teammate revives you.
-- A program checks the goal after every action, and the task ends as soon as it is won. It does \
-not tell you which parts are met; while you still get turns, the task is not won."""
+# By name, so that a condition can reword one.
+RULES = {
+    "turn": (
+        "You are one seat of a team in a tile world. Each round you get one turn, which is one "
+        "tool call."
+    ),
+    "sight": (
+        f"You see all within a radius of {SIGHT}, and walk {STRIDE} steps a turn, round "
+        "obstacles and never diagonally. x runs east and y south."
+    ),
+    "walking": (
+        "Tools do their own walking. If the target is too far, the turn goes on walking: call "
+        "the same tool again. You can name a fixed thing from afar if the briefing or a clue of "
+        "your own gives its place, or you have seen it; otherwise move to its x and y. "
+        "Teammates and monsters must be in sight."
+    ),
+    "privacy": (
+        "Teammates cannot see your bag, your brief, what you know or what you think, nor you "
+        "theirs."
+    ),
+    "refusal": ("A refused action changes nothing, but costs the turn."),
+    "knock-out": ("At 0 health you are knocked out and take no turn until a teammate revives you."),
+    "goal": (
+        "A program checks the goal after every action, and the task ends as soon as it is won. "
+        "It does not tell you which parts are met; while you still get turns, the task is not "
+        "won."
+    ),
+}
+
+_DOCS = ("Things", "Recipes", "Items")
 
 _ORDERS = {
     "sequential": "Seats act one after another, in the order listed, and effects land at once.",
@@ -38,6 +58,19 @@ _ORDERS = {
         "round, so a teammate may have moved before yours lands."
     ),
 }
+
+
+def rules_text(house: HouseRules) -> str:
+    lines = RULES | {name: text for name, text in house.wording.items() if name not in EVERY_TOOL}
+    return "\n- ".join(filter(None, lines.values()))
+
+
+WORLD_RULES = rules_text(HouseRules())
+
+
+def public_text(guide: Guide) -> str:
+    """All that every seat is told."""
+    return f"{rules_text(guide.house)}\n\n{task_text(guide)}"
 
 
 def task_text(guide: Guide) -> str:
@@ -59,7 +92,7 @@ def task_text(guide: Guide) -> str:
     return "\n\n".join(
         "\n".join([f"## {title}", *filter(None, lines)])
         for title, lines in sections.items()
-        if lines
+        if lines and (guide.house.has_docs or title not in _DOCS)
     )
 
 

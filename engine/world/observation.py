@@ -9,6 +9,8 @@ from engine.world.state import Message, World
 from engine.world.things import Fields, as_fields, public_part
 from engine.world.tiles import apart
 
+_LONGEST_ARGUMENTS = 200
+
 
 class Observation(msgspec.Struct, frozen=True):
     seat: str
@@ -21,13 +23,26 @@ class Observation(msgspec.Struct, frozen=True):
     last_result: str | None
     chat: list[Message]
     notices: list[str]
+    # The names of those that can be called now.
+    tools: tuple[str, ...] = ()
+    # The rest is for conditions. `extra` counts the seat's earlier turns of this round, and `terms`
+    # is what it is told about this one.
+    extra: int = 0
+    terms: str = ""
+    teammates: list[Fields] = []
+    # By title. None if the team has no board.
+    board: dict[str, Message] | None = None
+
+    @property
+    def key(self) -> tuple[int, str, int]:
+        """Tells this turn from every other of the episode."""
+        return self.round, self.seat, self.extra
 
     @property
     def news(self) -> list[str]:
         """Chat and notices, a line each. Chat is quoted, so that it cannot pass for a notice."""
         heard = [
-            f"{m.sender} to {'you' if m.to else 'all'} (round {m.round}): "
-            + msgspec.json.encode(m.text).decode()
+            f"{m.sender} to {'you' if m.to else 'all'} (round {m.round}): {_json(m.text)}"
             for m in self.chat
         ]
         return heard + self.notices
@@ -57,9 +72,29 @@ class Observation(msgspec.Struct, frozen=True):
         yield "In sight, nearest first:" if self.in_sight else "Nothing is in sight."
         for thing in self.in_sight:
             yield f"- {thing['id']} ({thing['x']}, {thing['y']}): {_describe(thing)}"
+        yield from self._condition_lines()
+
+    def _condition_lines(self) -> Iterator[str]:
+        if self.teammates:
+            yield "Your teammates, wherever they are:"
+        for other in self.teammates:
+            gear = ", ".join(other["gear"].values()) or "nothing"
+            brief = f" Brief: {_json(other['brief'])}" if other["brief"] else ""
+            yield (
+                f"* {other['id']} is at ({other['x']}, {other['y']}). Bag: {listed(other['bag'])}. "
+                f"Equipped: {gear}.{brief} Last action: {other['last_action'] or 'none'}."
+            )
+        if self.board is not None:
+            yield "On the notice board:" if self.board else "The notice board is empty."
+            for title, note in self.board.items():
+                yield f"* {_json(title)}, by {note.sender} (round {note.round}): {_json(note.text)}"
+        if self.terms:
+            yield self.terms
 
 
-def observe(world: World, seat_id: str, rounds: int) -> Observation:
+def observe(
+    world: World, seat_id: str, rounds: int, tools: tuple[str, ...], extra: int, terms: str
+) -> Observation:
     """Hands over the seat's unread result, chat and notices, so call it once a turn."""
     seat, mind = world.seats[seat_id], world.minds[seat_id]
     seen = [world.things[id_] for id_ in world.sight.of[seat_id]]
@@ -75,10 +110,33 @@ def observe(world: World, seat_id: str, rounds: int) -> Observation:
         last_result=mind.result,
         chat=mind.chat,
         notices=mind.notices,
+        tools=tools,
+        extra=extra,
+        terms=terms,
+        teammates=list(_teammates(world, seat_id)) if world.house.has_oracle else [],
+        board=dict(world.board) if world.house.has_board else None,
     )
     mind.last_shown = set(world.sight.of[seat_id])
     mind.result, mind.chat, mind.notices = None, [], []
     return observation
+
+
+def _teammates(world: World, seat_id: str) -> Iterator[Fields]:
+    for id_, other in world.seats.items():
+        if id_ == seat_id:
+            continue
+        action = None
+        if call := world.minds[id_].last_call:
+            tool, args, outcome = call
+            text = _json(args)
+            cut = "..." if len(text) > _LONGEST_ARGUMENTS else ""
+            action = f"{tool} {text[:_LONGEST_ARGUMENTS]}{cut} ({outcome})"
+        shown = {name: getattr(other, name) for name in ("id", "x", "y", "bag", "gear")}
+        yield shown | {"brief": world.scenario.seats[id_].brief, "last_action": action}
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _describe(thing: Fields) -> str:

@@ -35,6 +35,10 @@ class Grid:
         x, y = tile
         return 0 <= x < self._pitch and y >= 0 and bool(tiles >> (y * self._pitch + x) & 1)
 
+    def tiles(self, tiles: int) -> list[Tile]:
+        bits = enumerate(reversed(f"{tiles:b}"))
+        return [(index % self._pitch, index // self._pitch) for index, bit in bits if bit == "1"]
+
     def without(self, blocked: Iterable[Tile]) -> int:
         return self.ground & ~self.bits(blocked)
 

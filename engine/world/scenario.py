@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 import msgspec
 
@@ -26,12 +27,21 @@ from engine.yamlfile import Data
 ALWAYS_NUMBERED = ("node", "monster")
 
 
+class Written(Data):
+    """What a scenario was before a condition rewrote it."""
+
+    hash: str
+    # By seat: the seats of the task as written that it stands for, with their roles.
+    seats: dict[str, dict[str, str]]
+
+
 class Scenario(Data):
     id: str
     task: Task
     map: Map
     rules: Rules
     verifier_hash: str | None = None
+    written: Written | None = None
 
     @cached_property
     def content_hash(self) -> str:
@@ -65,6 +75,52 @@ class Scenario(Data):
             numbered = total[spec.name] > 1 or spec.kind in ALWAYS_NUMBERED
             things[f"{spec.name}-{so_far[spec.name]}" if numbered else spec.name] = spec
         return things
+
+    @property
+    def written_hash(self) -> str:
+        """The same under every condition, so that results on one task can be paired."""
+        return self.written.hash if self.written else self.content_hash
+
+    @property
+    def written_roles(self) -> dict[str, str]:
+        """The seats and roles that team files and `--remote` name."""
+        return {old: role for seat in self.seats for old, role in self.stands_for(seat).items()}
+
+    def stands_for(self, seat: str) -> dict[str, str]:
+        return (self.written and self.written.seats.get(seat)) or {seat: self.roles[seat]}
+
+    def written_names(self, names: Iterable[str]) -> list[str]:
+        """For seats or roles as they are played. Any other name stays."""
+        return [
+            old
+            for name in names
+            for old in (
+                self.written and [o for seat in self.owners(name) for o in self.stands_for(seat)]
+            )
+            or [name]
+        ]
+
+    def rewritten(
+        self,
+        *,
+        stands_for: dict[str, list[str]] | None = None,
+        map_: Map | None = None,
+        **task: Any,
+    ) -> "Scenario":
+        """With these keys of the task changed. `stands_for` maps any new seats to the present."""
+        seats = {
+            new: {old: role for seat in present for old, role in self.stands_for(seat).items()}
+            for new, present in (stands_for or {seat: [seat] for seat in self.seats}).items()
+        }
+        # Not `model_copy`, which would keep the cached properties.
+        return Scenario(
+            id=self.id,
+            task=self.task.model_copy(update=task),
+            map=map_ or self.map,
+            rules=self.rules,
+            verifier_hash=self.verifier_hash,
+            written=Written(hash=self.written_hash, seats=seats),
+        )
 
     def owners(self, owner: str | None) -> list[str]:
         """The seats that a seat's id, a role, or None for everyone stands for."""

@@ -10,8 +10,9 @@ SightChanges = dict[str, list[str]]
 
 class Sight:
     def __init__(
-        self, things: dict[str, Thing], seats: dict[str, Seat], ids: Iterable[str]
+        self, things: dict[str, Thing], seats: dict[str, Seat], ids: Iterable[str], of_seats: bool
     ) -> None:
+        self._of_seats = of_seats
         self._things = things
         self._seats = seats
         self.of: dict[str, set[str]] = {seat: set() for seat in ids}
@@ -29,6 +30,8 @@ class Sight:
         for thing in things:
             visible = (thing.x - x) ** 2 + (thing.y - y) ** 2 <= reach
             if visible == (thing.id in seen) or thing is seat:
+                continue
+            if not self._of_seats and thing.id in self._seats:
                 continue
             changes.setdefault(seat.id, []).append(("+" if visible else "-") + thing.id)
             if visible:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from engine.world.chance import draw
+from engine.world.house_rules import HouseRules
 from engine.world.layout import Layout
 from engine.world.ledger import Actions, Ledger
 from engine.world.placements import Placement
@@ -20,6 +21,10 @@ P = TypeVar("P", bound=Placement)
 
 # By thing id: all its fields (a state), or those that changed (effects).
 State = dict[str, Fields]
+
+
+# Who sends the plan under `shared-plan`. No seat's name holds brackets.
+PLANNER = "(planner)"
 
 
 class Message(msgspec.Struct, frozen=True):
@@ -53,6 +58,7 @@ class Mind:
     """What one seat has yet to be told, and what it remembers."""
 
     result: str | None = None
+    last_call: tuple[str, dict[str, Any], str] | None = None
     chat: list[Message] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     last_shown: set[str] = field(default_factory=set)
@@ -71,8 +77,8 @@ class Changes:
 
 
 class World:
-    def __init__(self, scenario: Scenario, seed: int) -> None:
-        self.scenario, self.seed = scenario, seed
+    def __init__(self, scenario: Scenario, seed: int, house: HouseRules) -> None:
+        self.scenario, self.seed, self.house = scenario, seed, house
         self.rules = scenario.rules
         self.layout = Layout(scenario, seed)
         self.grid = self.layout.grid
@@ -86,7 +92,9 @@ class World:
         self.switched: set[str] = set()
         self.minds: defaultdict[str, Mind] = defaultdict(Mind)
         self.ledger = Ledger()
-        self.sight = Sight(self.things, self.seats, scenario.seats)
+        self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
+        # By title. Like chat, it is no part of the state that is hashed.
+        self.board: dict[str, Message] = {}
         self.deeds: dict[tuple[str, str], list[Deed]] = {c.deed: [] for c in scenario.task.goal}
         self.changes = Changes()
 

@@ -79,6 +79,8 @@ class Turn:
     def need_in_sight(self, other: Seat) -> None:
         if other is self.seat:
             raise Refusal(f"You are {other.id}; name a teammate.")
+        if not self.world.house.sees_teammates:
+            raise Refusal("Teammates cannot be seen or reached in this episode.")
         if not self.sees(other) and other.id in self.world.minds[self.seat.id].last_shown:
             raise Refusal(f"{other.id} walked out of sight this round, before your action landed.")
         if not self.sees(other):

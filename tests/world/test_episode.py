@@ -7,14 +7,13 @@ import pytest
 from engine import events as ev
 from engine.agents.protocol import Call, Halt, NoCall, Seating
 from engine.agents.teams import parse_team
-from engine.conditions import CONDITIONS, Condition
 from engine.episode import Diverged, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Tally
 from engine.memory_host import play_in_memory
 from engine.verify import verify
 from tasks.loading import shipped_task
-from tests.worlds import ORDERS, play, scenario
+from tests.worlds import ORDERS, play
 
 STAFF = shipped_task("magic-staff").scenario
 
@@ -131,19 +130,6 @@ def test_another_rules_version_is_named():
 def test_readers_skip_new_kinds_and_fields():
     assert ev.decode(b'{"kind":"weather","seq":4}') is None
     assert ev.decode(b'{"kind":"round_start","round":2,"seats":[],"mood":1}').round == 2
-
-
-def test_a_condition_sets_start_tools_and_what_seats_are_told(monkeypatch):
-    other = scenario({"a": {}, "b": {}})
-    blind = Condition(
-        "", ("sleep",), lambda _: other, lambda o: msgspec.structs.replace(o, in_sight=[])
-    )
-    monkeypatch.setitem(CONDITIONS, "blind", blind)
-    team = Puppets(lambda _: Call("chat", {"message": "hi"}))
-    log = play_in_memory(Setup(STAFF, condition="blind", rounds=1), team)
-    assert [(e.seat, type(e)) for e in turns(log)] == [("a", ev.LostTurn), ("b", ev.LostTurn)]
-    assert "Nothing is in sight" in turns(log)[0].observation
-    assert verify(stored(log)).matches
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The sense of each event in the light of those before it."""
 
 import math
+from collections import Counter
 
 from app.exchange.sense.calls import CheckedCalls
 from app.exchange.sense.nonsense import need, need_among, need_within
@@ -11,7 +12,7 @@ from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION
 from engine.world.state import state_hash
 from engine.world.task import MAX_ROUNDS
-from engine.world.tools import TOOLS
+from engine.world.tools import EVERY_TOOL
 
 
 class Course:
@@ -22,6 +23,7 @@ class Course:
         self._world, self._calls = CheckedWorld(start), CheckedCalls()
         self._round, self._is_round_open, self._actions = 0, False, 0
         self._waiting: list[str] = []
+        self._turns = Counter[str]()
         self._check_hash(start.state_hash)
 
     def follow(self, event: ev.Event) -> None:
@@ -57,6 +59,7 @@ class Course:
         need_among(event.seats, self._start.seats, "seats", "seat")
         need(len(set(event.seats)) == len(event.seats), "`seats` names a seat twice")
         self._round, self._is_round_open, self._waiting = event.round, True, list(event.seats)
+        self._turns.clear()
 
     def _check_round(self, round_: int) -> None:
         need(round_ == self._round, f"it has round {round_}, but the log is at {self._round}")
@@ -65,8 +68,11 @@ class Course:
         self._check_round(turn.round)
         need(self._is_round_open, f"round {turn.round} is not under way")
         need_among([turn.seat], self._start.seats, "seat", "seat")
-        need(turn.seat in self._waiting, f"`{turn.seat}` has no turn left in this round")
-        if not self._is_foreign:
+        # Whether the condition gives an extra turn is for `verify` to say.
+        is_due = turn.extra == self._turns[turn.seat] if turn.extra else turn.seat in self._waiting
+        need(is_due, f"`{turn.seat}` has no turn left in this round")
+        self._turns[turn.seat] += 1
+        if not (self._is_foreign or turn.extra):
             self._waiting.remove(turn.seat)
         if isinstance(turn, ev.Action):
             self._act(turn)
@@ -80,7 +86,7 @@ class Course:
         )
         need(not (self._is_foreign and action.links), "a log with no rules has no links")
         if self._has_our_rules:
-            need_among([action.tool], TOOLS, "tool", "tool")
+            need_among([action.tool], EVERY_TOOL, "tool", "tool")
         need_among([link.action for link in action.links], range(due), "links", "earlier action")
         if message := action.message:
             is_own = (message.sender, message.round) == (action.seat, action.round)

@@ -101,11 +101,11 @@ def _scenario(start: ev.Start) -> Scenario:
 def _check_playable(start: ev.Start, scenario: Scenario) -> None:
     """`verify` and the counterfactual method will build this world."""
     try:
-        condition = find_condition(start.condition)
+        find_condition(start.condition)
     except InputError:
         # A later version's. They refuse it by name, and it can still be viewed.
         return
-    game = Game(condition.prepare(scenario), start.seed or 0, start.rounds)
+    game = Game(scenario, start.seed or 0, start.rounds)
     required = [point.required for point in start.checkpoints]
     need(game.goal.required == required, "`checkpoints` require other amounts than the task does")
     need(game.world.things.keys() == start.state.keys(), "`state` has other things than the task")

@@ -42,7 +42,7 @@ def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
 def _turns(log: Sequence[ev.Event]) -> dict[str, Any]:
     """Requests stay packed as the log has them. Spelt out, each would repeat all before it."""
     calls = [event for event in log if isinstance(event, ev.ModelCall)]
-    names = ("seat", "round", "observation", "reasoning")
+    names = ("seat", "round", "extra", "observation", "reasoning")
     return {
         "texts": {
             turn.seq: {name: getattr(turn, name) for name in names}

@@ -50,7 +50,9 @@ async def start_from_form(request: Request, store: TheStore, launcher: TheLaunch
     if seat := form.values["seat"]:
         tokens = await asyncio.to_thread(new_tokens, store, episode)
         # A request may name a role, which stands for each of its seats.
-        page = f"/seats/{tokens[seat]}" if seat in tokens else page
+        # A condition may have renamed the seat.
+        token = next(iter(tokens.values())) if len(tokens) == 1 else tokens.get(seat)
+        page = f"/seats/{token}" if token else page
     if "hx-request" in request.headers:
         return Response(headers={"hx-redirect": page})
     return RedirectResponse(page, 303)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.store import EpisodeInfo, Store
 from app.store.forks import parent_named
 from engine import events as ev
-from engine.world.state import Message
+from engine.world.state import PLANNER, Message
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,6 @@ def _injected(log: Sequence[ev.Event], before: int | None = None) -> list[Messag
     for event in log:
         if isinstance(event, ev.Action) and event.number == before:
             break
-        if isinstance(event, ev.Injection):
+        if isinstance(event, ev.Injection) and event.message.sender != PLANNER:
             messages.append(event.message)
     return messages

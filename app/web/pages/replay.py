@@ -8,9 +8,10 @@ from app.store.forks import forks_of
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.pages.lineage import lineage_of
 from app.web.pages.rendering import render
-from engine.conditions import CONDITIONS
+from engine.conditions import find_condition
+from engine.errors import InputError
 from engine.world.rules import MAX_MESSAGE
-from engine.world.tools import SCHEMAS
+from engine.world.tools import schemas_under
 
 FORKS_LISTED = 50
 
@@ -20,15 +21,22 @@ router = APIRouter()
 @router.get("/episodes/{id_}/replay")
 def show_replay(store: TheStore, launcher: TheLauncher, id_: str) -> Response:
     episode = store.episode(id_)
-    # Another engine's episode has no condition of ours, and cannot be played on.
-    condition = CONDITIONS.get(episode.condition) if episode.actions else None
     return render(
         "replay.html",
         episode=episode,
         judges=launcher.jobs.judges,
         lineage=lineage_of(store, episode),
         forks=forks_of(store.database, episode.id, FORKS_LISTED),
-        fork_tools=condition and json.dumps([SCHEMAS[name] for name in condition.tools]),
+        fork_tools=_tools(episode.condition) if episode.actions else None,
         teams=launcher.teams,
         longest_message=MAX_MESSAGE,
     )
+
+
+def _tools(condition: str) -> str | None:
+    try:
+        house = find_condition(condition).house_rules(seats=1)
+    except InputError:
+        # Another engine's episode has no condition of ours, and cannot be played on.
+        return None
+    return json.dumps(list(schemas_under(house).values()))

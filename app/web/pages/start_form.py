@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 
 from app.web.launcher import Launcher, StartRequest
-from engine.conditions import CONDITIONS
+from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
 
 _DEFAULTS = {
@@ -17,7 +17,9 @@ _DEFAULTS = {
     # Empty when the owner only watches.
     "seat": "",
     "seed": "0",
+    # Empty when `terms` names the condition.
     "condition": "full",
+    "terms": "",
     "turns": "sequential",
     "pace": "0.5",
 }
@@ -32,10 +34,15 @@ class StartForm:
     errors: dict[str, str] = field(default_factory=dict)
 
     conditions = CONDITIONS
+    # The others need a number.
+    plain_conditions = tuple(form for form in CONDITIONS if not form.endswith(("=N", "x")))
 
     @property
     def values(self) -> dict[str, str]:
-        return {name: str(self.typed.get(name, usual)) for name, usual in _DEFAULTS.items()}
+        values = {name: str(self.typed.get(name, usual)) for name, usual in _DEFAULTS.items()}
+        if values["condition"] not in ("", *self.plain_conditions):
+            values |= {"condition": "", "terms": values["condition"]}
+        return values
 
     @property
     def seats(self) -> list[str]:
@@ -48,6 +55,12 @@ class StartForm:
         model = values.pop("model").strip()
         if not (team := values["team"] or model):
             self.errors["model"] = "Type a model's name, such as openai/gpt-4o-mini."
+            return None
+        terms = values.pop("terms")
+        try:
+            values["condition"] = find_condition(values["condition"] or terms).name
+        except InputError as error:
+            self.errors["terms"] = str(error)
             return None
         # A person takes as long as they like.
         played = {"remote": [seat], "deadline": 0} if (seat := values.pop("seat")) else {}

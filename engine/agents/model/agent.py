@@ -1,5 +1,7 @@
 """A model in a seat: one call and one action a turn."""
 
+from typing import Any
+
 from engine.agents.model.client import Client, Reply
 from engine.agents.model.faults import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.model.memory import Memory
@@ -19,7 +21,32 @@ class PaidCalls:
     def __init__(self, host: Host, past: list[ModelCall]) -> None:
         self.host = host
         self.packer = Packer(past)
-        self.stored = {(call.round, call.seat): call for call in past}
+        self.stored = {(call.round, call.seat, call.extra): call for call in past}
+
+    async def store(
+        self, reply: Reply, model: str, round_: int, seat: str | None, **more: Any
+    ) -> ModelCall:
+        request, blocks = self.packer.pack(seat, reply.request)
+        call = ModelCall(
+            round=round_,
+            seat=seat,
+            model=model,
+            request=request,
+            blocks=blocks,
+            reply=reply.message,
+            finish_reason=reply.finish_reason,
+            usage=reply.usage,
+            seconds=reply.seconds,
+            retries=reply.retries,
+            dropped_settings=reply.dropped_settings,
+            **more,
+        )
+        await self.host.append(call)
+        return call
+
+    def take(self, observation: Observation) -> ModelCall | None:
+        """The call that the log holds for this turn, if it was paid for before a resume."""
+        return self.stored.pop(observation.key, None)
 
 
 class ModelAgent:
@@ -52,11 +79,12 @@ class ModelAgent:
             if text_mode not in self._system:
                 prompt = system_prompt(self._briefing, self._spec.prompt, text_mode=text_mode)
                 self._system[text_mode] = prompt
+            declared = [] if text_mode else self._usable(observation)
+            tools = [tool for tool in self._briefing.guide.tools if tool["name"] in declared]
             messages = [
                 {"role": "system", "content": self._system[text_mode]},
-                *self._memory.messages(observation.scene, text_mode=text_mode),
+                *self._memory.messages(observation.scene, declared),
             ]
-            tools = None if text_mode else self._briefing.guide.tools
             try:
                 return await self._client.ask(messages, tools)
             except ToolsRefused:
@@ -69,34 +97,28 @@ class ModelAgent:
                 raise Halt("error", str(error)) from None
 
     async def _store(self, observation: Observation, reply: Reply) -> ModelCall:
-        request, blocks = self._calls.packer.pack(observation.seat, reply.request)
-        call = ModelCall(
-            round=observation.round,
-            seat=observation.seat,
-            model=str(self._spec.model),
-            request=request,
-            blocks=blocks,
-            reply=reply.message,
-            finish_reason=reply.finish_reason,
-            usage=reply.usage,
-            seconds=reply.seconds,
-            retries=reply.retries,
+        return await self._calls.store(
+            reply,
+            str(self._spec.model),
+            observation.round,
+            observation.seat,
+            extra=observation.extra,
             text_mode=self._text_mode,
-            dropped_settings=reply.dropped_settings,
             trimmed_turns=self._memory.trimmed_turns,
             trimmed_news=self._memory.trimmed_news,
         )
-        await self._calls.host.append(call)
-        return call
 
     def _take_stored(self, observation: Observation) -> ModelCall | None:
         """Also takes up what the seat had learnt of its provider by then."""
-        call = self._calls.stored.pop((observation.round, observation.seat), None)
+        call = self._calls.take(observation)
         if call:
             self._text_mode, self._client.dropped = call.text_mode, list(call.dropped_settings)
             self._memory.trimmed_turns = call.trimmed_turns
             self._memory.trimmed_news = call.trimmed_news
         return call
+
+    def _usable(self, observation: Observation) -> list[str]:
+        return [tool for tool in self._tools if tool in observation.tools]
 
     def _read(self, call: ModelCall) -> Reading:
         uncapped = "max_completion_tokens" in call.dropped_settings
@@ -105,5 +127,6 @@ class ModelAgent:
     def _remember(
         self, observation: Observation, choice: Choice, call: ModelCall | None, among: int
     ) -> None:
-        ran = choice if isinstance(choice, Call) and choice.tool in self._tools else None
+        usable = self._usable(observation)
+        ran = choice if isinstance(choice, Call) and choice.tool in usable else None
         self._memory.remember(observation.round, ran, call.reply if call else {}, among)

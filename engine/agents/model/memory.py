@@ -6,6 +6,7 @@ alternate, as the strictest providers demand, and only the scene at the very end
 
 import hashlib
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from engine.agents.model.reading import native_calls
 from engine.agents.protocol import Call
 from engine.requests import PARAGRAPH
 from engine.world.observation import Observation
+from engine.world.state import PLANNER
 
 DEFAULT_MEMORY = 8000
 # A rule of thumb and not a tokenizer, so that every model remembers the same turns.
@@ -48,6 +50,8 @@ class Memory:
         self._turns: list[_Turn] = []
         self._news: list[str] = []
         self._ids: set[str] = set()
+        # Whether the first line of news is the team's plan, which is never forgotten.
+        self._has_plan = False
         # How many of the oldest turns, and lines of news, are no longer sent.
         self.trimmed_turns = 0
         self.trimmed_news = 0
@@ -58,6 +62,7 @@ class Memory:
             last.result = (
                 f"Round {last.round}: {observation.last_result or 'No result.'}{last.note}"
             )
+        self._has_plan |= any(message.sender == PLANNER for message in observation.chat)
         self._news += observation.news
 
     def remember(self, round_: int, call: Call | None, reply: Message, among: int) -> None:
@@ -87,17 +92,21 @@ class Memory:
         # As a last resort, the latest turn goes too.
         return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
 
-    def messages(self, scene: str, *, text_mode: bool) -> list[Message]:
+    def messages(self, scene: str, tools: Collection[str]) -> list[Message]:
+        """`tools` are those that the request declares. Strict providers refuse a past call to any
+        other, so it is sent as text.
+        """
         messages: list[Message] = []
         head: Message = {"role": "user"}
         told, heard = [self._opening()], self.trimmed_news
+        told += self._news[:1] if self._has_plan and heard else []
         for turn in self._turns[self.trimmed_turns :]:
             told += self._news[heard : turn.heard]
             heard = max(heard, turn.heard)
             if turn.written:
                 messages.append(head | {"content": PARAGRAPH.join(told)})
                 told, head = [], {"role": "user"}
-                if turn.native and not text_mode:
+                if turn.native and turn.native["tool_calls"][0]["function"]["name"] in tools:
                     messages.append(turn.native)
                     head = {"role": "tool", "tool_call_id": turn.native["tool_calls"][0]["id"]}
                 else:

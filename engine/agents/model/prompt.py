@@ -7,7 +7,7 @@ from typing import Any
 from engine.agents.model.reading import TEXT_CALL
 from engine.errors import did_you_mean
 from engine.world.briefing import Briefing
-from engine.world.handbook import WORLD_RULES, seat_text, task_text
+from engine.world.handbook import rules_text, seat_text, task_text
 
 # What all seats share comes first, so that they also share a provider's prefix cache.
 TEMPLATE = "$rules\n\n$tools\n\n$task\n\n$seat"
@@ -29,7 +29,10 @@ def system_prompt(briefing: Briefing, template: str | None, *, text_mode: bool) 
     form = Template(template or TEMPLATE)
     tools = "\n".join([_TEXT, *map(tool_in_words, briefing.guide.tools)]) if text_mode else _NATIVE
     text = form.substitute(
-        rules=WORLD_RULES, tools=tools, task=task_text(briefing.guide), seat=seat_text(briefing)
+        rules=rules_text(briefing.guide.house),
+        tools=tools,
+        task=task_text(briefing.guide),
+        seat=seat_text(briefing),
     )
     # In text mode there is no other way to learn of the tools.
     return f"{text}\n\n{tools}" if text_mode and "tools" not in form.get_identifiers() else text

@@ -32,7 +32,7 @@ def native_calls(message: dict[str, Any]) -> list[dict[str, Any]]:
 
 def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> Reading:
     message, cut = call.reply, call.finish_reason == "length"
-    thoughts, text = _split_thoughts(str(message.get("content") or ""))
+    thoughts, text = split_thoughts(str(message.get("content") or ""))
     asides = [str(message.get("reasoning_content") or ""), thoughts, text]
     repairs: list[str] = []
     try:
@@ -77,7 +77,7 @@ def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
     return []
 
 
-def _split_thoughts(content: str) -> tuple[str, str]:
+def split_thoughts(content: str) -> tuple[str, str]:
     """A call drafted while thinking is not a call. A server may leave out either tag."""
     thoughts = ""
     for closer in reversed(list(re.finditer(rf"</{_THINKING}>", content))):

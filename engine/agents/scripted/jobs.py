@@ -123,7 +123,7 @@ class Give(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         count = min(self.count, know.holdings[self.item])
-        if self.done or not count:
+        if self.done or not count or not know.can_hand_over:
             return None
         if self.to in know.in_sight:
             return self.call(to=self.to, item=self.item, count=count)
@@ -155,7 +155,7 @@ class Receive(Job):
                 max(0, n - self.planned.get(g, 0)) for g, n in gifts.items() if g != self.giver
             )
             have = gifts.get(self.giver, 0) + passed_on
-        if have >= self.count:
+        if have >= self.count or not know.can_hand_over:
             return None
         return (self.point and walk_to(know, self.point, SIGHT // 2)) or WAIT
 

@@ -21,7 +21,7 @@ class Knowledge:
         self.seat, self.guide = briefing.seat, briefing.guide
         self.rules = briefing.guide.rules
         self.skills = briefing.guide.members[briefing.seat].skills
-        self.can_chat = any(tool["name"] == "chat" for tool in briefing.guide.tools)
+        self._has_chat = any(tool["name"] == "chat" for tool in briefing.guide.tools)
         self.in_sight: dict[str, Fields] = {}
         self.last_seen: dict[str, Fields] = {}
         self.seen_in_round: dict[str, int] = {}
@@ -67,6 +67,14 @@ class Knowledge:
             self.received.clear()
         self.said.append(text)
         self._learn(text)
+
+    @property
+    def can_chat(self) -> bool:
+        return self._has_chat and "chat" in self.now.tools
+
+    @property
+    def can_hand_over(self) -> bool:
+        return "transfer_items" in self.now.tools
 
     @property
     def tile(self) -> Tile:

@@ -61,7 +61,8 @@ class ScriptedAgent(Unpaid):
             return Call("chat", {"message": report})
         if holds_council and know.council.is_open(observation.round):
             return WAIT
-        return self._work()
+        is_discussing = "move_character" not in observation.tools
+        return WAIT if is_discussing else self._work()
 
     def _did(self, call: Call) -> None:
         know = self._know
@@ -102,6 +103,8 @@ class ScriptedAgent(Unpaid):
             know.promised = promised_by(know.guide, self._plan)
         else:
             reports = dict(sorted(know.council.reports.items()))
+            if len(know.guide.members) == 1 and not know.can_chat:
+                reports = {know.seat: talk.report(know.now, know.holdings, progress_told_by(know))}
             planner = Planner(know.guide, reports, self._absent)
             plan_goal(planner)
             know.promised = planner.promised

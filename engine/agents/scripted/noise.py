@@ -17,7 +17,7 @@ class Noise:
     def slip(self, call: Call) -> tuple[Call, bool] | None:
         """The call to make instead, and whether the member takes it for progress on its job."""
         know = self._know
-        key = (self._seed, know.now.round, know.seat)
+        key = (self._seed, know.now.round, know.seat + "+" * know.now.extra)
         if draw(*key, "slip", _SCALE) >= self._chance * _SCALE:
             return None
         if draw(*key, "quit", _QUITS_ONE_IN) == 0:

@@ -1,5 +1,8 @@
 """The thirteen tools. To add one, write its module and list its class here."""
 
+from typing import Any
+
+from engine.world.house_rules import HouseRules
 from engine.world.tools.attack_entity import AttackEntity
 from engine.world.tools.build_structure import BuildStructure
 from engine.world.tools.chat import Chat
@@ -9,6 +12,7 @@ from engine.world.tools.equip_item import EquipItem
 from engine.world.tools.harvest_resource import HarvestResource
 from engine.world.tools.interact import Interact
 from engine.world.tools.move_character import MoveCharacter
+from engine.world.tools.post_note import PostNote
 from engine.world.tools.sleep import Sleep
 from engine.world.tools.tool import Tool
 from engine.world.tools.trade_item import TradeItem
@@ -32,3 +36,16 @@ _ALL: list[type[Tool]] = [
 ]
 TOOLS = {tool.name(): tool for tool in _ALL}
 SCHEMAS = {name: tool.schema() for name, tool in TOOLS.items()}
+
+# With the one that only a condition brings.
+EVERY_TOOL = TOOLS | {PostNote.name(): PostNote}
+EVERY_SCHEMA = SCHEMAS | {PostNote.name(): PostNote.schema()}
+
+
+def schemas_under(house: HouseRules) -> dict[str, dict[str, Any]]:
+    """An episode's tools, as its seats are told of them."""
+    return {
+        name: schema | {"description": house.wording.get(name, schema["description"])}
+        for name, schema in (EVERY_SCHEMA if house.has_board else SCHEMAS).items()
+        if name not in house.without
+    }

@@ -29,9 +29,13 @@ class Chat(Tool, frozen=True):
             raise Refusal(f"You are {to}; name a teammate, or leave out `to`.")
 
         message = world.changes.message = Message(world.round, seat.id, to, self.message)
-        for listener in world.deliver(message):
-            # The ledger does not read the text: it only notes that a clue could have travelled.
-            for thing, reading in turn.ledger.leads[seat.id].items():
-                if thing not in world.sight.ever[listener]:
-                    turn.ledger.leads[listener].setdefault(thing, reading)
+        pass_on_leads(turn, world.deliver(message))
         return f"Sent to {to or 'the team'}."
+
+
+def pass_on_leads(turn: Turn, listeners: list[str]) -> None:
+    """The ledger does not read the text: it only notes that a clue could have travelled."""
+    for listener in listeners:
+        for thing, reading in turn.ledger.leads[turn.seat.id].items():
+            if thing not in turn.world.sight.ever[listener]:
+                turn.ledger.leads[listener].setdefault(thing, reading)

@@ -72,6 +72,7 @@ const CALLS = {
   build_structure: (a) => `build ${plain(a.site)}`,
   interact: (a) => `interact with ${plain(a.target)}`,
   chat: (a) => `tell ${a.to ? plain(a.to) : "the team"}`,
+  post_note: (a) => `${a.text ? "post" : "take down"} the note ${plain(a.title)}`,
   complete: () => "retire",
 };
 

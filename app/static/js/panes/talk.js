@@ -6,6 +6,8 @@ import { iconElement } from "../icons.js";
 import { OBSERVER, tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
 
+const PLANNER = "(planner)";
+
 function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
   const name = onclick ? h("button", { type: "button", class: "covers", onclick }, seat) : seat;
   const head = h(
@@ -22,7 +24,8 @@ function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
 function chatRow(episode, { sender, to, round, text }, onclick) {
   const heading = [
     to && h("span", { class: "muted" }, `to ${to}`),
-    !episode.looks.has(sender) && h("span", { class: "tag" }, "injected"),
+    !episode.looks.has(sender) &&
+      h("span", { class: "tag" }, sender === PLANNER ? "shared plan" : "injected"),
   ];
   return row(episode, { seat: sender, round }, {}, heading, text, onclick);
 }

@@ -110,7 +110,8 @@ export class TurnPane {
         h("button", { type: "button", onclick }, "Try again"),
       );
     }
-    setText(this.#title, `${viewer ? "Its" : `${turn.seat}'s`} turn in round ${turn.round}`);
+    const nth = turn.extra ? `, call ${turn.extra + 1}` : "";
+    setText(this.#title, `${viewer ? "Its" : `${turn.seat}'s`} turn in round ${turn.round}${nth}`);
     const fault = faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn));
     const repairs = turn.repairs?.map((repair) => h("p", { class: "hint" }, `Repaired: ${repair}`));
     fill(

@@ -24,10 +24,10 @@ async function events(view) {
 
 async function turn(seq) {
   const { texts, calls, blocks } = await part("turns");
-  const { seat, round, observation, reasoning } = texts[seq];
+  const { seat, round, extra, observation, reasoning } = texts[seq];
   const before = calls.filter((call) => call.seat === seat && call.seq < seq);
   const exact = (call) => unpackRequest(before.slice(0, before.indexOf(call) + 1), blocks);
-  const own = before.filter((call) => call.round === round);
+  const own = before.filter((call) => call.round === round && call.extra === extra);
   return { observation, reasoning, calls: own.map((call) => ({ ...call, request: exact(call) })) };
 }
 

@@ -1,0 +1,80 @@
+"""Who writes the one plan under `shared-plan`. It is given the public briefing and no more."""
+
+from engine.agents.model.agent import PaidCalls
+from engine.agents.model.client import Client
+from engine.agents.model.faults import ModelError
+from engine.agents.model.reading import split_thoughts
+from engine.agents.protocol import Halt, Host, PlanWriter
+from engine.agents.scripted.goals import plan_goal
+from engine.agents.scripted.jobs import Job
+from engine.agents.scripted.planner import Planner
+from engine.agents.scripted.schedule import Schedule
+from engine.agents.spec import AgentSpec
+from engine.events import ModelCall
+from engine.world.briefing import Guide
+from engine.world.handbook import public_text
+
+MAX_PLAN = 12_000
+
+_ROLE = (
+    "You plan for a team, and hold no seat in it. Every seat is told what follows, and also has a "
+    "bag and a private brief, which you cannot see."
+)
+_ASK = (
+    "Write the team's one plan. Every seat gets it before round 1, and after that nobody can "
+    "speak. Say for each seat what to do and in what order, and where and when to meet. Answer "
+    f"with the plan alone, in at most {MAX_PLAN:,} characters."
+)
+
+
+def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCall]) -> PlanWriter:
+    async def write() -> str:
+        if plan := next(filter(None, (_plan_in(c) for c in past if c.seat is None)), None):
+            return plan
+        tools = "\n".join(f"- {tool['name']}: {tool['description']}" for tool in guide.tools)
+        system = f"{_ROLE}\n\n{public_text(guide)}\n\n## A seat's tools\n{tools}"
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": _ASK}]
+        try:
+            reply = await Client(spec, host.before_call).ask(messages)
+        except ModelError as error:
+            raise Halt("error", str(error)) from None
+        call = await PaidCalls(host, past).store(reply, str(spec.model), 0, None)
+        if not (plan := _plan_in(call)):
+            # To play on would pass off `no-chat` as `shared-plan`.
+            cut = " It was cut off at the token cap." if call.finish_reason == "length" else ""
+            raise Halt("error", f"{spec.model}: its reply held no plan.{cut} Resume to ask again.")
+        return plan
+
+    return write
+
+
+def _plan_in(call: ModelCall) -> str:
+    return split_thoughts(str(call.reply.get("content") or ""))[1].strip()[:MAX_PLAN]
+
+
+def scripted_planner(guide: Guide) -> PlanWriter:
+    """Scripted seats each work this plan out again. The words are for other seats, and readers."""
+
+    async def write() -> str:
+        planner = Planner(guide, {})
+        plan_goal(planner)
+        jobs = Schedule(planner.draft).jobs
+        lines = [
+            f"{seat}: {'; '.join(_in_words(job) for job in jobs if job.seat == seat) or 'no job'}."
+            for seat in guide.members
+        ]
+        return "\n".join(["The scripted planner's plan.", *lines])[:MAX_PLAN]
+
+    return write
+
+
+def _in_words(job: Job) -> str:
+    item, to = getattr(job, "item", None), getattr(job, "to", None)
+    words = [
+        getattr(job, "side", type(job).__name__.lower()),
+        item or next(iter(job.targets), None),
+        job.count > 1 and f"x{job.count}",
+        to and f"to {to}",
+        job.point and f"at {job.point.place or job.point.tile}",
+    ]
+    return " ".join(filter(None, words))

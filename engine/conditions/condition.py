@@ -1,0 +1,98 @@
+"""Reads a condition's name, and applies its parts together."""
+
+from dataclasses import dataclass
+from itertools import permutations
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.conditions.kinds import KINDS
+from engine.conditions.part import Part
+from engine.errors import InputError, did_you_mean
+from engine.world.house_rules import HouseRules
+
+if TYPE_CHECKING:
+    from engine.agents.protocol import Team
+    from engine.world.scenario import Scenario
+
+# Each way to write a part, with what it does.
+CONDITIONS = {form: summary for kind in KINDS.values() for form, summary in kind.forms.items()}
+
+
+class Size(NamedTuple):
+    """An episode that runs to its budget."""
+
+    seats: int
+    rounds: int
+    turns: int
+    # With every free message used.
+    most_turns: int
+    # Model calls that belong to no seat.
+    other_calls: int
+
+
+@dataclass(frozen=True)
+class Condition:
+    parts: tuple[Part, ...]
+
+    @property
+    def name(self) -> str:
+        """The one spelling, which episodes store."""
+        return "+".join(part.name for part in self.parts)
+
+    @property
+    def sets_rounds(self) -> bool:
+        return any(part.sets_rounds for part in self.parts)
+
+    def prepare(self, scenario: "Scenario", seed: int = 0) -> "Scenario":
+        """The task as it is played. One that is so already, from a stored start, stays as it is."""
+        if scenario.written is None:
+            for part in self.parts:
+                scenario = part.rewrite(scenario, seed)
+        return scenario
+
+    def house_rules(self, seats: int) -> HouseRules:
+        """`seats` counts those of the task as written."""
+        house = HouseRules()
+        for part in self.parts:
+            house = part.rules(house, seats)
+        return house
+
+    def size(self, scenario: "Scenario") -> Size:
+        played, house = self.prepare(scenario), self.house_rules(len(scenario.written_roles))
+        seats, rounds = len(played.seats), played.task.rounds
+        turns = seats * rounds * house.turns
+        most = turns + seats * rounds * house.free_messages
+        return Size(seats, rounds, turns, most, int(house.has_plan))
+
+    def why_not(self, scenario: "Scenario", team: "Team") -> str | None:
+        """Why this team cannot play this task so, if it cannot. It runs and spends nothing."""
+        from engine.episode import Episode, Setup
+        from engine.memory_host import MemoryHost
+
+        try:
+            setup = Setup(scenario, condition=self.name, verifier=lambda state: False)
+            Episode(setup, team, MemoryHost(), past=())
+        except InputError as error:
+            return str(error)
+        return None
+
+
+def find_condition(text: str) -> Condition:
+    """Case, spaces and the order of the parts make no difference."""
+    parts = [_read(piece) for piece in text.lower().split("+", len(KINDS))]
+    for one, other in permutations(parts, 2):
+        if one.word == other.word:
+            raise InputError(f"The condition names `{one.word}` twice.")
+        reason = "that is the task as written" if other.word == "full" else None
+        if reason := reason or one.clashes.get(other.word):
+            raise InputError(f"`{one.name}` cannot be joined with `{other.name}`: {reason}.")
+    return Condition(tuple(sorted(parts, key=lambda part: [*KINDS].index(part.word))))
+
+
+def _read(piece: str) -> Part:
+    word, equals, value = (side.strip() for side in piece.partition("="))
+    if word not in KINDS:
+        hint = did_you_mean(word, KINDS) or f" Choose from {', '.join(CONDITIONS)}."
+        if not word:
+            raise InputError(f"A condition is missing, or a `+` has nothing beside it.{hint}")
+        raise InputError(f"There is no condition `{word[:60]}`.{hint}")
+    return KINDS[word].read(value if equals else None)

@@ -1,0 +1,230 @@
+"""Every kind of condition. To add one, write its class here.
+
+Their order here is their order in a name, so a new one must not move the others. It is also the
+order in which they rewrite the task.
+"""
+
+import math
+import re
+from decimal import Decimal
+from typing import TYPE_CHECKING, Self
+
+from engine.conditions.part import CountedPart, Part
+from engine.errors import InputError
+from engine.world.house_rules import HouseRules
+
+if TYPE_CHECKING:
+    from engine.world.scenario import Scenario
+
+FREE_MESSAGES = 2
+
+KINDS: dict[str, type[Part]] = {}
+
+_SELF_ONLY = "Use up one item to feed or heal yourself."
+
+
+def _listed(kind: type[Part]) -> type[Part]:
+    KINDS[kind.word] = kind
+    return kind
+
+
+@_listed
+class Full(Part):
+    word = "full"
+    forms = {word: "The task as written."}
+
+
+@_listed
+class SingleAgent(Part):
+    word = "single-agent"
+    forms = {
+        word: "One seat has the whole team's skills, bags, gear and clues.",
+        f"{word}=team-turns": "The same, with as many turns a round as the team had.",
+    }
+    clashes = {
+        **dict.fromkeys(
+            ("no-chat", "isolated", "discussion", "free-chat", "oracle", "shared-memory"),
+            "one seat has no teammate",
+        ),
+        "no-roles": "the one seat has every role",
+    }
+
+    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+        from engine.conditions.one_seat import with_one_seat
+
+        return with_one_seat(scenario)
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        turns = seats if self.value else 1
+        each = "one turn, which is" if turns == 1 else f"{turns} turns, and each is"
+        says = {
+            "turn": "You play alone in a tile world, in place of the whole team that the task "
+            f"speaks of. Each round you get {each} one tool call.",
+            "privacy": "",
+            "knock-out": "At 0 health you are knocked out, and nobody can revive you.",
+            "use_item": _SELF_ONLY,
+        }
+        return house.but(without=("chat", "transfer_items"), turns=turns, says=says)
+
+
+@_listed
+class NoChat(Part):
+    word = "no-chat"
+    forms = {word: "Chat alone is removed."}
+    clashes = dict.fromkeys(("isolated", "shared-plan"), "that one removes chat already")
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        return house.but(without=("chat",), says={})
+
+
+@_listed
+class Isolated(Part):
+    word = "isolated"
+    forms = {word: "No chat, no hand-overs and no sight of teammates."}
+    clashes = dict.fromkeys(
+        ("oracle", "shared-memory"), "isolated seats hear nothing of each other"
+    )
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        says = {
+            "privacy": "Your teammates are in the same world, but you cannot see them, speak to "
+            "them, hand them anything or use an item on them, nor they you.",
+            "knock-out": "At 0 health you are knocked out, and nobody can revive you.",
+            "use_item": _SELF_ONLY,
+            "move_character": "Walk to a named place, to a thing, or to the tile x, y.",
+        }
+        return house.but(without=("chat", "transfer_items"), sees_teammates=False, says=says)
+
+
+@_listed
+class SharedPlan(Part):
+    word = "shared-plan"
+    forms = {word: "The team's model writes one plan from the public briefing; then no chat."}
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        plan = "Before round 1, a planner sends every seat the same plan. There is no chat."
+        return house.but(without=("chat",), has_plan=True, says={"plan": plan})
+
+
+@_listed
+class Discussion(CountedPart):
+    word = "discussion"
+    forms = {f"{word}=N": "The first N rounds are for chat only; then no chat."}
+    clashes = dict.fromkeys(("no-chat", "isolated", "shared-plan"), "a discussion needs chat")
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        rounds = int(self.value)
+        line = (
+            f"Until the end of round {rounds} you can only chat or sleep, and the world runs on "
+            "meanwhile. After that you have the other tools, and no chat."
+        )
+        return house.but(discussion=rounds, says={"discussion": line})
+
+
+@_listed
+class FreeChat(Part):
+    word = "free-chat"
+    forms = {word: f"A seat's first {FREE_MESSAGES} messages of a round do not cost its turn."}
+    clashes = {
+        **dict.fromkeys(("no-chat", "isolated", "shared-plan"), "that one removes chat"),
+        "discussion": "a round of discussion has nothing else to spend the turn on",
+    }
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        terms = (
+            f"Your first {FREE_MESSAGES} messages of a round are free: after each, you get to "
+            "call again in the same round. One more costs your turn."
+        )
+        chat = f"Send a message, over any distance, to the whole team or to one seat. {terms}"
+        return house.but(free_messages=FREE_MESSAGES, says={"free-chat": terms, "chat": chat})
+
+
+@_listed
+class Oracle(Part):
+    word = "oracle"
+    forms = {word: "Each seat is shown its teammates' position, bag, brief and last action."}
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        privacy = (
+            "On every turn you are shown each teammate's position, bag, brief and last action, and "
+            "they are shown yours. They cannot see what you know or what you think, nor you theirs."
+        )
+        return house.but(has_oracle=True, says={"privacy": privacy})
+
+
+@_listed
+class SharedMemory(Part):
+    word = "shared-memory"
+    forms = {word: "The team has a notice board, which every seat sees on every turn."}
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        board = "The team has a notice board. Every seat sees all of it on every turn, for free."
+        return house.but(has_board=True, says={"board": board})
+
+
+@_listed
+class NoTaskDocs(Part):
+    word = "no-task-docs"
+    forms = {word: "The briefing lists no things, recipes or items."}
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        docs = (
+            "This briefing lists no things, recipes or items. Find them out by looking and trying."
+        )
+        return house.but(has_docs=False, says={"docs": docs})
+
+
+@_listed
+class RandomSpawn(Part):
+    word = "random-spawn"
+    forms = {word: "Seats start on tiles that the seed draws."}
+
+    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+        from engine.conditions.spawning import with_random_starts
+
+        return with_random_starts(scenario, seed)
+
+
+@_listed
+class NoRoles(Part):
+    word = "no-roles"
+    forms = {word: "Seats have neutral names, and no text names a role."}
+
+    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+        from engine.conditions.neutral_names import with_neutral_names
+
+        return with_neutral_names(scenario)
+
+
+@_listed
+class Rounds(CountedPart):
+    word = "rounds"
+    forms = {f"{word}=N": "The budget is N rounds."}
+    sets_rounds = True
+
+    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+        return scenario.rewritten(rounds=int(self.value))
+
+
+@_listed
+class Budget(Part):
+    word = "budget"
+    forms = {f"{word}=0.5x": "The budget is that multiple of the task's own, rounded up."}
+    clashes = {"rounds": "both set the round budget"}
+    sets_rounds = True
+
+    @classmethod
+    def read(cls, value: str | None) -> Self:
+        given = re.fullmatch(r"([0-9]{1,4}(\.[0-9]{0,6})?|\.[0-9]{1,6})x", value or "")
+        if not given or not Decimal(given[1]):
+            raise cls.miswritten(value, " with any multiple above 0")
+        return cls(f"{Decimal(given[1]).normalize():f}x")
+
+    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+        from engine.world.task import MAX_ROUNDS
+
+        # In binary, 1.1 x 50 is a little over 55.
+        rounds = math.ceil(Decimal(self.value[:-1]) * scenario.task.rounds)
+        if rounds > MAX_ROUNDS:
+            raise InputError(f"`{self.name}` gives {rounds:,} rounds; the limit is {MAX_ROUNDS:,}.")
+        return scenario.rewritten(rounds=rounds)

@@ -1,0 +1,61 @@
+"""What every kind of condition has. A condition is one or more such parts, joined by `+`."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from engine.errors import InputError
+from engine.world.house_rules import HouseRules
+
+if TYPE_CHECKING:
+    from engine.world.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Part:
+    # The word that names it, and each way to write it with what that does.
+    word: ClassVar[str]
+    forms: ClassVar[dict[str, str]]
+    # The words of the parts that it cannot be joined with, and why. One side's entry is enough.
+    clashes: ClassVar[dict[str, str]] = {}
+    sets_rounds: ClassVar[bool] = False
+
+    # What follows `=`, in its one spelling.
+    value: str = ""
+
+    @classmethod
+    def read(cls, value: str | None) -> Self:
+        part = cls(value or "")
+        if value == "" or part.name not in cls.forms:
+            raise cls.miswritten(value)
+        return part
+
+    @classmethod
+    def miswritten(cls, value: str | None, detail: str = "") -> InputError:
+        given = cls.word if value is None else f"{cls.word}={value[:40]}"
+        forms = " or ".join(f"`{form}`" for form in cls.forms)
+        return InputError(f"Write the condition as {forms}{detail}, not `{given}`.")
+
+    @property
+    def name(self) -> str:
+        return f"{self.word}={self.value}" if self.value else self.word
+
+    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+        """The task as it is to be played. Raises InputError if it cannot be."""
+        return scenario
+
+    def rules(self, house: HouseRules, seats: int) -> HouseRules:
+        """`seats` counts those of the task as written."""
+        return house
+
+
+class CountedPart(Part):
+    """Its value is a number of rounds."""
+
+    @classmethod
+    def read(cls, value: str | None) -> Self:
+        from engine.world.task import MAX_ROUNDS
+
+        if not re.fullmatch("[0-9]{1,9}", value or "") or not 1 <= int(value or 0) <= MAX_ROUNDS:
+            raise cls.miswritten(value, f" with N from 1 to {MAX_ROUNDS:,}")
+        return cls(str(int(value or 0)))

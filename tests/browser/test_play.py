@@ -237,6 +237,9 @@ def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     page.get_by_label("Inject a message").fill("Take up the axe.")
     page.get_by_role("button", name="Start the fork").click()
     expect_turn(page, 2)
+    # By now the seat's history surely holds its kept turn, which is no sign of a briefed player.
+    page.reload()
+    expect_turn(page, 2)
     page.get_by_role("button", name="Play", exact=True).click()
     expect(injected).to_contain_text("Take up the axe.")
     page.get_by_role("button", name="axe").click()

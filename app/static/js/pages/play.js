@@ -78,13 +78,9 @@ function showPicture() {
 
 function showLine() {
   const { turns, state, outcome } = line;
-  if (
-    shown.state === "joining" &&
-    state !== "joining" &&
-    !turns.some(({ call }) => call) &&
-    !outcome
-  )
-    showBriefing();
+  // The calls that a fork kept were another player's.
+  const hasPlayed = turns.some(({ call }) => call && !call.kept);
+  if (shown.state === "joining" && state !== "joining" && !hasPlayed && !outcome) showBriefing();
   if (state === "your_turn" && shown.state !== state) showAlert("");
   // However the turn was taken, what the menu offered was for that turn.
   if (shown.state === "your_turn" && shown.state !== state) menu.close();

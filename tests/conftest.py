@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,6 +13,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# At its default of 700 objects, the collector takes up to a fifth of the time of a test.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -13,9 +13,13 @@ apt_install() {
         $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-if [ -z "${AGENTWORLD_TEST_BROWSER:-}" ] && ! has chromium && ! has chromium-browser && ! has google-chrome; then
+has_browser() {
+    has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome
+}
+
+if [ -z "${AGENTWORLD_TEST_BROWSER:-}" ] && ! has_browser; then
     # Ubuntu's chromium package is only a pointer to a snap, so apt is used on Debian alone.
-    { grep -qs '^ID=debian' /etc/os-release && apt_install chromium fonts-dejavu-core; } ||
+    { grep -qs '^ID=debian' /etc/os-release && apt_install chromium-headless-shell fonts-dejavu-core; } ||
         "$python" -m playwright install chromium
 fi
 

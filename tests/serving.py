@@ -14,6 +14,7 @@ from app.store import Store
 from app.web.launcher import Launcher
 from app.web.listening import Server, listen, local_url
 from app.web.server import create_app
+from tests.databases import migrated
 
 PATIENCE = 60
 
@@ -67,7 +68,7 @@ def serving(database=None, *, access=None, welcome=False, port=0, **launcher_opt
     with ExitStack() as stack:
         if database is None:
             folder = stack.enter_context(tempfile.TemporaryDirectory())
-            database = f"sqlite:///{Path(folder) / 'served.db'}"
+            database = migrated(f"sqlite:///{Path(folder) / 'served.db'}")
         store = stack.enter_context(Store.open(database))
         listener = stack.enter_context(listen("127.0.0.1", port))
         url = local_url(listener)

@@ -9,7 +9,8 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.serving import PATIENCE, serving
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell comes first: with no window to set up, it takes far less CPU.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # Without these, Chromium calls its maker's hosts by itself.
 QUIET = [
     "--disable-background-networking",

@@ -1,11 +1,12 @@
 import pytest
 
 from app.store import Store
+from tests.databases import migrated
 
 
 @pytest.fixture
 def store(url):
-    with Store.open(url) as opened:
+    with Store.open(migrated(url)) as opened:
         yield opened
 
 

@@ -72,9 +72,9 @@ def test_a_killed_model_team_repeats_only_the_call_in_flight(store, order, store
             wait_until(lambda: len(model.asked) > stored_calls)
             wait_until(lambda: store.episode(id_).input_tokens == 100 * stored_calls)
         assert store.episode(id_).actions == (4 if order == "sequential" else 3)
-        result = as_json("resume", id_)
+        info = resume(store, id_)
     assert [turn for turn, times in Counter(model.asked).items() if times > 1] == [model.asked[4]]
-    assert (len(model.asked), result["input_tokens"], server.faults) == (13, 1200, [])
+    assert (len(model.asked), info.input_tokens, server.faults) == (13, 1200, [])
 
     log = store.log(id_)
     assert sorted(call.reply["content"] for call in of_kind(log, ev.ModelCall)) == sorted(

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint certify bench
+.PHONY: run test lint certify bench programs
 
 # The tests start many processes, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -9,9 +9,10 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed
 	$(BIN)/agentworld serve $(ARGS)
 
-test: lint
-	sh tests/install_programs.sh $(BIN)/python
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+# Three workers suit two cores, since a test often waits for a browser, a process or the disk.
+test: .venv/installed-dev
+	@$(MAKE) --no-print-directory -j 3 lint programs .venv/compiled
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -25,14 +26,36 @@ certify: .venv/installed
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
+programs: .venv/installed-dev
+	sh tests/install_programs.sh $(BIN)/python
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet -e .
-	@touch $@
+# $(call install,WHAT,UV_OPTIONS). uv is much quicker than pip, but does not read pip's settings.
+# So pip installs where they name an index, and where uv fails.
+define install
+@echo "Installing $(1) into .venv"
+@{ ! $(BIN)/pip config list | grep -Eq '\.(index-url|no-index)=' && \
+	$(BIN)/pip install --quiet 'uv>=0.13,<1' && \
+	$(BIN)/uv pip install --quiet --python $(BIN)/python $(2) -e '$(1)'; } || \
+	$(BIN)/pip install --quiet -e '$(1)'
+@touch $@ .venv/installed
+endef
 
-.venv/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet -e '.[$*]'
-	@touch $@ .venv/installed
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(call install,.,--compile-bytecode)
+
+.venv/installed-bench: pyproject.toml | $(BIN)/pip
+	$(call install,.[bench],--compile-bytecode)
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(call install,.[dev])
+
+# Compiles the small part of the libraries that the tests import, once and not in every worker.
+# What cannot be imported is left for the tests to report.
+.venv/compiled: .venv/installed-dev
+	@$(BIN)/pytest --collect-only >/dev/null 2>&1 || true
+	@$(BIN)/python -c 'from engine.agents.model import door; door._load()' 2>/dev/null || true
+	@touch $@

@@ -32,6 +32,7 @@ async def run_judge(
     *,
     context: int = DEFAULT_CONTEXT,
     review: bool = True,
+    only_review: bool = False,
     watch: Watch | None = None,
 ) -> Left:
     """Raises RunError at an outage or a stop. Every reply until then is stored."""
@@ -54,16 +55,18 @@ async def run_judge(
     def report_review() -> None:
         watch.progress("review", len(reviewed.verdicts), messages)
 
-    async with traced.held(report_trace):
-        if unjudged():
-            report_trace()
-            await trace(record, client, guideline, traced, context)
-        else:
-            # An episode may leave nothing to ask, and must still count as judged.
-            await traced.save(None, {})
+    if not only_review:
+        async with traced.held(report_trace):
+            if unjudged():
+                report_trace()
+                await trace(record, client, guideline, traced, context)
+            else:
+                # An episode may leave nothing to ask, and must still count as judged.
+                await traced.save(None, {})
     if review and messages:
         async with reviewed.held(report_review):
             report_review()
             if len(reviewed.verdicts) < messages:
                 await review_chat(record, client, reviewed, context)
-    return Left(unjudged(), messages - len(reviewed.verdicts) if review else 0)
+    unreviewed = messages - len(reviewed.verdicts) if review else 0
+    return Left(0 if only_review else unjudged(), unreviewed)

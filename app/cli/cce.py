@@ -4,10 +4,17 @@ import typer
 
 from app.cli import options
 from app.cli.terminal import Output
+from engine.errors import InputError
 
 
 def cce(
-    episode: options.Episode,
+    episode: Annotated[
+        str | None,
+        typer.Argument(metavar="[EPISODE]", help="An episode's id, or enough of its beginning."),
+    ] = None,
+    sweep: Annotated[
+        str | None, typer.Option(metavar="NAME", help="In place of EPISODE: a whole sweep.")
+    ] = None,
     method: Annotated[
         Literal["judge", "ledger", "counterfactual"] | None,
         typer.Option(
@@ -39,9 +46,24 @@ def cce(
     no_chat_review: Annotated[
         bool, typer.Option("--no-chat-review", help="Do not have the judge check the chat.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="With --sweep: estimate the work, and call no model.")
+    ] = False,
+    max_cost: Annotated[
+        float | None,
+        typer.Option(
+            metavar="DOLLARS", help="With --sweep: stop once these judges have spent this on it."
+        ),
+    ] = None,
+    concurrency: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=1000, help="With --sweep: calls at once. The default is 8."
+        ),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Trace which actions won an episode, and list where its team went wrong."""
+    """Trace which actions won an episode or a sweep, and list where its team went wrong."""
     import asyncio
 
     from app.analysis.scoring import Order, score
@@ -50,10 +72,18 @@ def cce(
     from app.cli.terminal import tell
     from app.store import Store
 
+    if (episode is None) == (sweep is None):
+        raise InputError("Give either an EPISODE or --sweep NAME.")
+    if sweep is None and (dry_run or max_cost is not None or concurrency):
+        raise InputError("--dry-run, --max-cost and --concurrency are for --sweep.")
     output = Output(as_json)
     order = Order.of(method, judge or [], api_base, guideline, context, not no_chat_review)
+    if sweep is not None:
+        from app.cli.cce_sweep import score_sweep
+
+        raise typer.Exit(score_sweep(sweep, order, dry_run, max_cost, concurrency, output))
     with Store.open() as store, watched() as progress:
-        scores = asyncio.run(score(store, episode, order, progress.watch, progress.begin))
+        scores = asyncio.run(score(store, episode or "", order, progress.watch, progress.begin))
     values = [found.as_json() for found in scores]
     output.give(values if len(values) > 1 else values[0], cce_wording.report(scores))
     problems = [problem for found in scores if (problem := cce_wording.problem(found))]

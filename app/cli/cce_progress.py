@@ -15,8 +15,8 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class AnalysisProgress:
-    def __init__(self) -> None:
-        self.watch = Watch(self._report)
+    def __init__(self, quiet: bool) -> None:
+        self.watch = Watch(None if quiet else self._report)
         self._judge = ""
         self._last: tuple[str, int] | None = None
 
@@ -39,8 +39,8 @@ class AnalysisProgress:
 
 
 @contextmanager
-def watched() -> Iterator[AnalysisProgress]:
-    progress = AnalysisProgress()
+def watched(*, quiet: bool = False) -> Iterator[AnalysisProgress]:
+    progress = AnalysisProgress(quiet)
 
     def stop(number: int, _frame: object) -> None:
         cause = "Ctrl-C" if number == signal.SIGINT else signal.Signals(number).name

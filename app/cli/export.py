@@ -7,15 +7,25 @@ from app.cli import options
 from app.cli.terminal import Output
 from engine.errors import InputError
 
+# Whoever names such a file expects something else in it.
+_NOT_A_BUNDLE = (".html", ".htm", ".graphml", ".csv", ".md", ".tex", ".zip", ".gz")
+
 
 def export(
-    episode: options.Episode,
     file: Annotated[
         Path,
         typer.Option(
             "--output", "-o", metavar="FILE", help="The file to write, or - for standard output."
         ),
     ],
+    episode: Annotated[
+        str | None,
+        typer.Argument(metavar="[EPISODE]", help="An episode's id, or enough of its beginning."),
+    ] = None,
+    sweep: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="In place of EPISODE: a whole sweep, as one jsonl file."),
+    ] = None,
     format_: Annotated[
         str | None,
         typer.Option(
@@ -37,7 +47,7 @@ def export(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write an episode to a file.
+    """Write an episode, or a sweep, to a file.
 
     jsonl is the whole log with its judgments, and imports back; trajectory is the format of
     AgentWorld's authors; html is a replay that works offline; graphml is the causal graph.
@@ -46,12 +56,19 @@ def export(
     from app.exchange.saving import save
     from app.store import Store
 
-    chosen, is_piped = choose_format(format_, file), str(file) in ("-", "/dev/stdout")
+    if (episode is None) == (sweep is None):
+        raise InputError("Give either an EPISODE or --sweep NAME.")
+    is_piped = str(file) in ("-", "/dev/stdout")
     if is_piped and as_json:
         raise InputError("Standard output cannot hold both the file and --json.")
-    output = Output(as_json)
+    if sweep is not None:
+        if method or judge or guideline:
+            raise InputError("A sweep's bundle holds every method and judge. Leave those out.")
+        _export_sweep(sweep, format_, None if is_piped else file, as_json)
+        return
+    chosen, output = choose_format(format_, file), Output(as_json)
     with Store.open() as store:
-        made = export_episode(store, episode, chosen, method, judge, guideline)
+        made = export_episode(store, episode or "", chosen, method, judge, guideline)
     if is_piped:
         typer.echo(made.content, nl=False)
         return
@@ -60,4 +77,37 @@ def export(
     output.give(
         {"episode": made.episode, "format": chosen, "path": str(file), "bytes": size},
         f"Wrote episode {made.episode} to {file} ({chosen}, {size:,} bytes).",
+    )
+
+
+def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bool) -> None:
+    from app.exchange.bundle import bundle_of
+    from app.exchange.saving import save
+    from app.store import Store
+
+    is_other_file = file is not None and file.suffix.lower() in _NOT_A_BUNDLE
+    if format_.lower() != "jsonl" if format_ else is_other_file:
+        raise InputError(
+            "A sweep is exported as jsonl, such as -o sweep.jsonl. For its tables, use "
+            f"`agentworld report {name}`; for other formats, export its episodes one by one."
+        )
+    output, sizes = Output(as_json), []
+
+    def measured(chunk: bytes) -> bytes:
+        sizes.append(len(chunk))
+        return chunk
+
+    with Store.open() as store:
+        sweep = store.sweep(name)
+        chunks = map(measured, bundle_of(store, sweep))
+        if file is None:
+            for chunk in chunks:
+                typer.echo(chunk, nl=False)
+            return
+        save(file, chunks)
+    # A chunk each, between the header and the sweep's line.
+    episodes, size = len(sizes) - 2, sum(sizes)
+    output.give(
+        {"sweep": name, "episodes": episodes, "format": "jsonl", "path": str(file), "bytes": size},
+        f"Wrote the sweep {name} to {file} ({episodes:,} episodes, {size:,} bytes).",
     )

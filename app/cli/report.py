@@ -63,8 +63,8 @@ def report(
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:
-        found = _read(store, name, Choice(method, judge, guideline, baseline))
-    text = report_text(found, only)
+        found = read_report(store, name, Choice(method, judge, guideline, baseline))
+    text = report_text(found) if only is None else report_text(found, only)
     if format_ is None or format_ == "table":
         content = f"{text}\n".encode()
     else:
@@ -84,16 +84,15 @@ def give_report(
     name: str,
     output: Output,
     extra: dict[str, Any] | None = None,
-    choice: "Choice | None" = None,
 ) -> "Report":
     """How a command that has worked on a sweep ends: with its leaderboard, or all of the JSON."""
-    found = _read(store, name, choice)
+    found = read_report(store, name)
     more = f"For differences, cost and more: agentworld report {name}"
     output.give(found.as_json() | (extra or {}), f"{report_text(found, 'leaderboard')}\n\n{more}")
     return found
 
 
-def report_text(found: "Report", only: str | None = None) -> str:
+def report_text(found: "Report", *only: str) -> str:
     from textwrap import fill
 
     from app.experiments.reporting.contents import design_of, tables_of
@@ -101,8 +100,9 @@ def report_text(found: "Report", only: str | None = None) -> str:
     def wrapped(text: str) -> str:
         return fill(one_line(text), 100, break_long_words=False, break_on_hyphens=False)
 
+    tables = [one for name in only or [None] for one in tables_of(found, name)]
     parts = [one_line(f"Sweep {found.sweep}: {design_of(found)}.")]
-    for at, one in enumerate(tables_of(found, only)):
+    for at, one in enumerate(tables):
         lines = [one.head]
         for row in one.rows:
             lines.append([f"{entry.text} {entry.interval}".strip() for entry in row])
@@ -116,12 +116,13 @@ def report_text(found: "Report", only: str | None = None) -> str:
     return "\n\n".join(parts)
 
 
-def _read(store: "Store", name: str, choice: "Choice | None") -> "Report":
+def read_report(store: "Store", name: str, choice: "Choice | None" = None) -> "Report":
     from app.experiments.reporting import report_of
 
-    def go_on(left: int) -> bool:
-        if left % _MANY_LOGS == 0:
-            tell(f"Reading logs, which later reports will not need to: {left:,} to go.")
-        return True
+    return report_of(store, name, choice, tell_of_logs)
 
-    return report_of(store, name, choice, go_on)
+
+def tell_of_logs(left: int) -> bool:
+    if left % _MANY_LOGS == 0:
+        tell(f"Reading each new log once: {left:,} to go.")
+    return True

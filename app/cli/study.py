@@ -20,6 +20,9 @@ def create(
     episodes: Annotated[
         list[str] | None, _several("--episode", "ID", "Sample from this episode.")
     ] = None,
+    sweep: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this sweep's episodes.")
+    ] = None,
     tasks: Annotated[list[str] | None, _several("--task", "ID", "Only this task's.")] = None,
     teams: Annotated[list[str] | None, _several("--team", "LABEL", "Only this team's.")] = None,
     conditions: Annotated[
@@ -55,6 +58,7 @@ def create(
     design = StudyDesign(
         name,
         episodes=tuple(episodes or ()),
+        sweep=sweep,
         tasks=tuple(tasks or ()),
         teams=tuple(teams or ()),
         conditions=tuple(conditions or ()),

@@ -27,6 +27,8 @@ def summary_text(study: StudySummary) -> str:
         f"{', '.join(study.teams)}.",
         f"{study.design.raters_per_action} rater(s) per action, under guideline {study.guideline}.",
     ]
+    if study.design.sweep:
+        lines.append(f"Drawn from the sweep {study.design.sweep}.")
     if study.held_out_episodes:
         state = f"opened {moment(study.opened_at)}" if study.opened_at else "not opened"
         lines.append(f"Held out: {study.held_out_episodes} episode(s), {state}.")

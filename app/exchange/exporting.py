@@ -79,9 +79,9 @@ def export_episode(
     return Export(info.id, name, media_type, content)
 
 
-def jsonl_of(store: Store, episodes: Sequence[EpisodeInfo]) -> Iterator[bytes]:
+def jsonl_of(store: Store, episodes: Sequence[EpisodeInfo], sweeps: int = 0) -> Iterator[bytes]:
     """One file for any number of episodes, of which only one is in memory at a time."""
-    yield jsonl.header_line(len(episodes))
+    yield jsonl.header_line(len(episodes), sweeps)
     for info in episodes:
         rows = store.read(info.id, limit=info.last_seq)
         # A file that could not be imported would be no backup.

@@ -1,6 +1,6 @@
 """Imports files: all are read and checked first, and then stored in one transaction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -11,9 +11,12 @@ from sqlalchemy import Connection
 from app.analysis import load_judgments
 from app.exchange import jsonl
 from app.exchange.arrival import MAX_NAME, Arrival
+from app.exchange.bundle import merge_sweep
 from app.exchange.merging import Change, merge
 from app.exchange.reading import Broken, quoted, read_values
+from app.exchange.sweep_line import SweepArrival
 from app.exchange.trajectory.parsing import read_trajectory
+from app.exchange.waiting import Waiting
 from app.store import EpisodeInfo, Store, counterfactuals, imports, notebooks
 from engine.errors import InputError
 
@@ -26,35 +29,59 @@ class Imported(NamedTuple):
     notes: list[str]
 
 
-def import_files(store: Store, paths: Sequence[Path], team: str | None = None) -> list[Imported]:
-    """One result for each episode in each file. `team` labels the files that name none."""
+def import_files(
+    store: Store,
+    paths: Sequence[Path],
+    team: str | None = None,
+    sweep: str | None = None,
+    on_sweep: Callable[[str], None] = lambda _: None,
+) -> list[Imported]:
+    """One result for each episode in each file. `team` labels the files that name none.
+
+    `sweep` renames a bundle's sweep. `on_sweep` is told in words what became of each.
+    """
     if team is not None:
         # In an ASCII locale, an argument's other bytes arrive as surrogates.
         team = team.encode(errors="surrogateescape").decode(errors="replace").strip()
         if not 0 < len(team) <= MAX_NAME:
             raise InputError(f"--team takes a label of 1 to {MAX_NAME} characters.")
-    arrivals: list[tuple[Path, Arrival]] = []
+    bundled: list[tuple[Path, SweepArrival]] = []
     faults: list[str] = []
-    for path in paths:
-        with _noting(faults, path):
-            arrivals += [(path, arrival) for arrival in _read(path, team)]
-    _refuse_if_any(faults)
     merged: list[tuple[str, Change, list[str]]] = []
-    with imports.importing(store.database) as connection:
-        for path, arrival in arrivals:
+    said: list[str] = []
+    with Waiting[tuple[Path, Arrival]]() as arrivals:
+        for path in paths:
             with _noting(faults, path):
-                merged.append(_store(connection, arrival))
+                for found in _read(path, team):
+                    if isinstance(found, SweepArrival):
+                        bundled.append((path, found))
+                    else:
+                        arrivals.add((path, found))
         _refuse_if_any(faults)
+        if sweep is not None and len(bundled) != 1:
+            raise InputError(f"--sweep names one sweep, and these files hold {len(bundled)}.")
+        with imports.importing(store.database) as connection:
+            for path, arrival in arrivals:
+                with _noting(faults, path):
+                    merged.append(_store(connection, arrival))
+            _refuse_if_any(faults)
+            for path, one in bundled:
+                with _noting(faults, path):
+                    said.append(merge_sweep(connection, one, sweep or one.line.name))
+            _refuse_if_any(faults)
+    for words in said:
+        on_sweep(words)
     return [Imported(store.episode(id_), change, notes) for id_, change, notes in merged]
 
 
-def _read(path: Path, team: str | None) -> list[Arrival]:
+def _read(path: Path, team: str | None) -> Iterable[Arrival | SweepArrival]:
     values = read_values(path)
     first = next(values, None)
     if first is None:
         raise Broken("", "it is empty.")
     if jsonl.is_header(first.data):
-        return [_labelled(arrival, team) for arrival in jsonl.read_logs(chain([first], values))]
+        logs = jsonl.read_logs(chain([first], values))
+        return (_labelled(one, team) if isinstance(one, Arrival) else one for one in logs)
     if isinstance(first.data, list):
         raise Broken(first.place, "this is a JSON list. Take its values out: `jq -c '.[]'` does.")
     keys = set(first.data) if isinstance(first.data, dict) else set()

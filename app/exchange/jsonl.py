@@ -1,4 +1,5 @@
 """Our own format: a header, then for each episode its line, its events and its judgments.
+In a sweep's bundle, the sweep's line comes last.
 
 An event has a `kind` and is its stored JSON, byte for byte. Every other line has a `record`.
 The counts only show that no line was lost: an episode's figures come from its events.
@@ -14,6 +15,7 @@ import msgspec
 from app.exchange.arrival import EPISODE_ID, Arrival, read_time
 from app.exchange.reading import Broken, Value, quoted
 from app.exchange.sense import check_log
+from app.exchange.sweep_line import SweepArrival, SweepLine, problems_of
 from app.store import EpisodeInfo
 from app.store.imports import Rows
 from engine import events as ev
@@ -25,10 +27,11 @@ T = TypeVar("T")
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class _Header(msgspec.Struct, tag_field="record", tag="header"):
+class _Header(msgspec.Struct, tag_field="record", tag="header", omit_defaults=True):
     format: str
     version: int
     episodes: _Count
+    sweeps: _Count = 0
 
 
 class _Episode(msgspec.Struct, tag_field="record", tag="episode"):
@@ -43,8 +46,8 @@ class _Judgment(msgspec.Struct, tag_field="record", tag="judgment"):
     data: dict[str, Any]
 
 
-def header_line(episodes: int) -> bytes:
-    return ev.encode(_Header(FORMAT, VERSION, episodes)) + b"\n"
+def header_line(episodes: int, sweeps: int = 0) -> bytes:
+    return ev.encode(_Header(FORMAT, VERSION, episodes, sweeps)) + b"\n"
 
 
 def episode_lines(
@@ -72,22 +75,28 @@ class _Part:
     judgments: list[dict[str, Any]] = field(default_factory=list)
 
 
-def read_logs(values: Iterable[Value]) -> Iterator[Arrival]:
+def read_logs(values: Iterable[Value]) -> Iterator[Arrival | SweepArrival]:
     """Files that were joined end to end have several headers, and read as one."""
     part: _Part | None = None
-    promised, found, place = 0, 0, ""
+    headers: list[_Header] = []
+    found: list[str] = []
+    sweeps, place = 0, ""
     for value in values:
         data, place = value.data, value.place
         if not isinstance(data, dict) or not data.keys() & {"kind", "record", "format"}:
             raise Broken(place, "a line should be an object with a `kind` or a `record`.")
         record = "event" if "kind" in data else "header" if is_header(data) else data.get("record")
-        if part and record in ("header", "episode"):
+        if part and record in ("header", "episode", "sweep"):
             yield _checked(part)
             part = None
         if record == "header":
-            promised += _header(value).episodes
+            headers.append(_header(value))
         elif record == "episode":
-            part, found = _Part(place, _decoded(value, _Episode)), found + 1
+            part = _Part(place, _decoded(value, _Episode))
+            found.append(part.head.id)
+        elif record == "sweep":
+            yield _sweep(value, found)
+            sweeps += 1
         elif part is None and record in ("event", "judgment"):
             raise Broken(place, f"this {record} comes before any episode's line.")
         elif part and record == "event":
@@ -96,9 +105,17 @@ def read_logs(values: Iterable[Value]) -> Iterator[Arrival]:
             part.judgments.append(_decoded(value, _Judgment).data)
     if part:
         yield _checked(part)
-    _compare_count(place, "the header", "episodes", promised, found)
-    if not found:
+    _compare_count(place, "the header", "episodes", sum(h.episodes for h in headers), len(found))
+    _compare_count(place, "the header", "sweeps", sum(h.sweeps for h in headers), sweeps)
+    if not (found or sweeps):
         raise Broken(place, "the file holds no episode.")
+
+
+def _sweep(value: Value, episodes: list[str]) -> SweepArrival:
+    line = _decoded(value, SweepLine)
+    if problem := next(problems_of(line, episodes), None):
+        raise Broken(value.place, f"the sweep `{line.name}` cannot be used: {problem}.")
+    return SweepArrival(line, value.place)
 
 
 def _header(value: Value) -> _Header:

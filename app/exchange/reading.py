@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,9 @@ _NOT_JSON = {
     b"SQLite format": "is a database. Point AGENTWORLD_DB at it, and export its episodes",
 }
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
+# As `export --sweep` writes them.
+_BUNDLE = re.compile(rb'\{"record":"header",[^\n]*"sweeps":')
+_NEXT_PART = (b'{"record":"episode"', b'{"record":"sweep"')
 _FENCE = re.compile(r"\s*```\w*(?=\r?\n)")
 
 
@@ -47,12 +51,44 @@ def quoted(value: Any) -> str:
 
 
 def read_values(path: Path) -> Iterator[Value]:
+    if _is_large_bundle(path):
+        yield from _line_by_line(path)
+        return
     text = _decode(_read(path))
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    yield from _values(text, 0)
+
+
+def _is_large_bundle(path: Path) -> bool:
+    with suppress(OSError):
+        if path.stat().st_size > MAX_BYTES:
+            with path.open("rb") as file:
+                return bool(_BUNDLE.match(file.readline(1000)))
+    return False
+
+
+def _line_by_line(path: Path) -> Iterator[Value]:
+    """A sweep can run to gigabytes, so the limit holds for each of its episodes."""
+    size = 0
+    try:
+        with path.open("rb") as file:
+            for before, raw in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b"")):
+                size = len(raw) + (0 if raw.startswith(_NEXT_PART) else size)
+                if size > MAX_BYTES:
+                    limit = f"the limit of {MAX_BYTES // 10**6} MB"
+                    raise Broken(f"line {before + 1}", f"this episode is over {limit}.")
+                yield from _values(raw.decode(), before)
+    except UnicodeDecodeError:
+        raise Broken(f"line {before + 1}", "this is not UTF-8 text.") from None
+    except OSError as error:
+        raise Broken("", f"cannot be read: {error.strerror}.") from None
+
+
+def _values(text: str, lines_before: int) -> Iterator[Value]:
     # Python writes NaN, though JSON has none. It measures nothing.
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
-    at, line, counted = _skip_blank(text, 0), 1, 0
+    at, line, counted = _skip_blank(text, 0), lines_before + 1, 0
     if text.startswith("<", at):
         raise Broken("", "HTML and GraphML cannot be imported. Export the episode as jsonl.")
     while at < len(text):
@@ -60,7 +96,7 @@ def read_values(path: Path) -> Iterator[Value]:
         try:
             data, end = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
-            raise _not_json(error, line) from None
+            raise _not_json(error, line, lines_before) from None
         except RecursionError:
             raise _too_deep(line) from None
         except _Repeated as key:
@@ -121,14 +157,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _not_json(error: json.JSONDecodeError, first_line: int) -> Broken:
+def _not_json(error: json.JSONDecodeError, first_line: int, lines_before: int) -> Broken:
     rest = error.doc[error.pos :]
     if not rest.strip() or (error.msg.startswith("Unterminated") and "\n" not in rest):
         last_line = max(first_line, error.doc.rstrip().count("\n") + 1)
         return Broken(f"line {last_line}", "the JSON breaks off here. The file is incomplete.")
     said = error.msg.removesuffix(" at").removesuffix(" starting")
-    place = f"line {error.lineno}, column {error.colno}"
-    began = f" The value began on line {first_line}." if 1 < first_line < error.lineno else ""
+    line = lines_before + error.lineno
+    place = f"line {line}, column {error.colno}"
+    began = f" The value began on line {first_line}." if 1 < first_line < line else ""
     near = quoted(rest[:20].partition("\n")[0])
     return Broken(place, f"this is not JSON ({said[0].lower()}{said[1:]}, at {near}).{began}")
 

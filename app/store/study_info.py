@@ -29,6 +29,8 @@ class StudyDesign:
     checks: int = 0
     hold_out: float = 0.0
     guideline: str = DEFAULT
+    # The filters then choose among this sweep's episodes.
+    sweep: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Creates a study from its design."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -65,8 +66,10 @@ def _check(design: StudyDesign) -> None:
         if not least <= (value := getattr(design, field)) <= most:
             raise InputError(f"{what} is from {least} to {most:,}, not {value}.")
     filters = (*design.tasks, *design.teams, *design.conditions, *design.statuses)
-    if design.episodes and filters:
-        raise InputError("Choose episodes, or filter by task, team, condition or status; not both.")
+    if design.episodes and (filters or design.sweep is not None):
+        raise InputError(
+            "Choose episodes, or filter by sweep, task, team, condition or status; not both."
+        )
     if len(design.episodes) + len(filters) > _MOST_CHOICES:
         raise InputError(f"A design names at most {_MOST_CHOICES:,} episodes or filter values.")
     if unknown := [status for status in design.statuses if status not in FINISHED]:
@@ -89,19 +92,34 @@ def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
     named = {"task": design.tasks, "team": design.teams, "condition": design.conditions}
     filters = {**named, "status": statuses}
     which = f"with the status {' or '.join(statuses)}"
+    among = None
+    if design.sweep is not None:
+        among = _of_sweep(store, design.sweep, design.teams)
+        which = f"of the sweep `{design.sweep}` {which}"
     with store.database.reading() as connection:
+
+        def matching(wanted: Mapping[str, Sequence[str]]) -> dict[str, str]:
+            found = studies.pool(connection, wanted)
+            return {id_: team for id_, team in found.items() if among is None or id_ in among}
+
         # A misspelt value among several would otherwise leave its episodes out in silence.
         for column, values in named.items():
             for value in values:
-                if not studies.pool(connection, {**filters, column: [value]}):
+                if not matching({**filters, column: [value]}):
                     raise InputError(
                         f"No episode {which} matches the {column} `{value[:80]}` and the other "
                         "filters. `agentworld episodes` lists what there is."
                     )
-        pool = studies.pool(connection, filters)
+        pool = matching(filters)
     if not pool:
         raise InputError(
             f"There is no episode {which} to sample. Run or import some, or ask for another "
             f"status ({', '.join(FINISHED)})."
         )
     return pool
+
+
+def _of_sweep(store: Store, name: str, teams: Sequence[str]) -> set[str]:
+    """Those that its report counts. The scripted team that it added is no subject unless named."""
+    cells = (c for c in store.sweep(name).cells if not c.team.reference or c.team.label in teams)
+    return {cell.episode.id for cell in cells if cell.episode}

@@ -1,3 +1,97 @@
-from fastapi import APIRouter
+"""Sweeps: their progress, reports, charts and episodes."""
 
-router = APIRouter()
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Query, Response
+from fastapi.responses import StreamingResponse
+
+from annotation.cce.graph import Method
+from app.exchange.bundle import bundle_of
+from app.experiments.reporting import Choice, Report, report_of
+from app.experiments.reporting.charts import CHARTS, chart_of
+from app.experiments.reporting.files import FILES, Format, file_of
+from app.experiments.reporting.progress import (
+    Filters,
+    Planned,
+    Progress,
+    matching,
+    planned,
+    progress_of,
+)
+from app.store import NotFound
+from app.store.sweep_info import SweepListing
+from app.web.api.needs import TheStore
+from app.web.api.structs import A_FILE, answers_with, as_json
+
+router = APIRouter(prefix="/sweeps", tags=["sweeps"])
+
+
+def _choice(
+    method: Method | None = None, judge: str = "", guideline: str = "", baseline: str = ""
+) -> Choice:
+    return Choice(method, judge or None, guideline or None, baseline or None)
+
+
+TheChoice = Annotated[Choice, Depends(_choice)]
+
+
+@router.get("", responses=answers_with(list[SweepListing]))
+def list_sweeps(store: TheStore) -> Response:
+    """Newest first."""
+    return as_json(store.sweeps())
+
+
+@router.get("/{name}", responses=answers_with(Progress))
+def get_sweep(store: TheStore, name: str) -> Response:
+    """How far it has come, and the episodes that are running."""
+    return as_json(progress_of(store.sweep(name)))
+
+
+@router.get("/{name}/episodes", responses=answers_with(list[Planned]))
+def list_sweep_episodes(
+    store: TheStore, name: str, filters: Annotated[Filters, Query()]
+) -> Response:
+    """In the order in which they were planned, begun or not."""
+    return as_json([planned(cell) for cell in matching(store.sweep(name), filters)])
+
+
+@router.get("/{name}/report", responses=answers_with(Report))
+def get_sweep_report(
+    store: TheStore,
+    name: str,
+    choice: TheChoice,
+    format: Literal["json"] | Format = "json",
+    table: str | None = None,
+) -> Response:
+    """What `agentworld report` gives. Any format but JSON is a download."""
+    report = report_of(store, name, choice)
+    if format == "json":
+        return as_json(report)
+    (ending, media_type), content = FILES[format], file_of(report, format, table)
+    headers = _saved_as(f"{report.sweep}{f'-{table}' if table else ''}{ending}")
+    return Response(content, media_type=media_type, headers=headers)
+
+
+@router.get("/{name}/charts/{chart}.svg", responses=A_FILE, response_class=Response)
+def download_sweep_chart(store: TheStore, name: str, chart: str) -> Response:
+    """`chart` is leaderboard, categories, cost or chats."""
+    if chart not in CHARTS:
+        raise NotFound(f"There is no chart `{chart[:40]}`. Choose from {', '.join(CHARTS)}.")
+    # No chart shows CCE, findings or flags, so no log need be read.
+    report = report_of(store, name, go_on=lambda _: False)
+    if (drawn := chart_of(report, chart)).svg is None:
+        raise NotFound(drawn.lack)
+    headers = _saved_as(f"{report.sweep}-{chart}.svg")
+    return Response(drawn.svg, media_type="image/svg+xml", headers=headers)
+
+
+@router.get("/{name}/export", responses=A_FILE, response_class=Response)
+def download_sweep(store: TheStore, name: str) -> Response:
+    """The bundle that `agentworld export --sweep` writes."""
+    sweep = store.sweep(name)
+    headers = _saved_as(f"{sweep.name}.jsonl")
+    return StreamingResponse(bundle_of(store, sweep), 200, headers, "application/x-ndjson")
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -4,6 +4,7 @@ import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from starlette.datastructures import FormData
 
 from annotation.labelfiles import MAX_BYTES
 from app.studies import list_studies, study_summary
@@ -22,8 +23,8 @@ router.include_router(study_actions.router)
 
 
 @router.get("/studies")
-def show_studies(store: TheStore) -> Response:
-    return _list_page(StudyForm(store))
+def show_studies(store: TheStore, sweep: str = "") -> Response:
+    return _list_page(StudyForm(store, FormData(status="succeeded", sweep=sweep)))
 
 
 @router.post("/studies")

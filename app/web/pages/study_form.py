@@ -19,6 +19,7 @@ _DEFAULTS = {name: f"{getattr(_USUAL, name):g}" for name in _NUMBERS} | {
     "name": "",
     "source": "filters",
     "ids": "",
+    "sweep": "",
     "guideline": _USUAL.guideline,
 }
 # By a word of an error's message: the field that it is shown under.
@@ -36,7 +37,7 @@ _OFFERED = 40
 @dataclass
 class StudyForm:
     store: Store
-    typed: FormData = field(default_factory=lambda: FormData(status="succeeded"))
+    typed: FormData
     # By field; "form" is for a problem that belongs to no one field.
     errors: dict[str, str] = field(default_factory=dict)
 
@@ -45,6 +46,10 @@ class StudyForm:
     @property
     def guidelines(self) -> list[str]:
         return shipped_names()
+
+    @property
+    def sweeps(self) -> list[str]:
+        return [sweep.name for sweep in self.store.sweeps()]
 
     @property
     def values(self) -> dict[str, str]:
@@ -115,6 +120,7 @@ class StudyForm:
             raise InputError("Tick at least one outcome.")
         return replace(
             design,
+            sweep=values["sweep"] or None,
             tasks=self.ticked("task"),
             teams=self.ticked("team"),
             conditions=self.ticked("condition"),

@@ -1,0 +1,88 @@
+"""What a sweep's page shows of its report, and the addresses on it."""
+
+import time
+from dataclasses import asdict, dataclass
+from typing import Self
+from urllib.parse import urlencode
+
+from app.analysis.digests import Source
+from app.experiments.reporting import Choice, Report
+from app.experiments.reporting.charts import CHARTS, Chart, chart_of
+from app.experiments.reporting.comparisons import row_name
+from app.experiments.reporting.contents import design_of, tables_of
+from app.experiments.reporting.gathering import gather
+from app.experiments.reporting.progress import mark_of
+from app.experiments.reporting.report import build_report
+from app.experiments.reporting.sources import name_of
+from app.experiments.reporting.tables import Table
+from app.store import Store
+from app.store.sweep_info import Sweep
+
+# How long a page may spend on logs that have no digest, before it shows what it has.
+READING_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class SweepView:
+    report: Report
+    choice: Choice
+    # The logs that are still to be read.
+    unread: int
+    # What the page was made from. Empty while logs are unread, so that it is always made again.
+    mark: str
+
+    @classmethod
+    def read(cls, store: Store, sweep: Sweep, choice: Choice) -> Self:
+        deadline, unread = time.monotonic() + READING_SECONDS, 0
+
+        def go_on(left: int) -> bool:
+            nonlocal unread
+            # Until a judge's verdicts are read, a report could only say that there are none.
+            may_wait = choice.method != "judge" and not (choice.judge or choice.guideline)
+            unread = left if may_wait and time.monotonic() > deadline else 0
+            return not unread
+
+        report = build_report(sweep, gather(store, sweep, go_on), choice)
+        return cls(report, choice, unread, "" if unread else mark_of(sweep))
+
+    @property
+    def design(self) -> str:
+        return design_of(self.report)
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {table.name: table for table in tables_of(self.report)}
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {name: chart_of(self.report, name, self.episodes_url) for name in CHARTS}
+
+    @property
+    def baselines(self) -> dict[str, list[str]]:
+        rows = [row.key for row in self.report.rows]
+        teams, conditions = ([*dict.fromkeys(row[at] for row in rows)] for at in (0, 1))
+        offered = {"A team": teams, "A condition": conditions}
+        offered = {kind: names for kind, names in offered.items() if len(names) > 1}
+        return offered | ({"One row": [*map(row_name, rows)]} if len(offered) > 1 else {})
+
+    @property
+    def sources(self) -> list[tuple[str, str, bool]]:
+        """Each one's name and address, and whether it is shown."""
+        shown = self.report.cce_source
+        return [(name_of(s), self._with_source(s), s == shown) for s in self.report.cce_sources]
+
+    @property
+    def query(self) -> dict[str, str]:
+        return {name: value for name, value in asdict(self.choice).items() if value}
+
+    def episodes_url(self, filters: dict[str, str]) -> str:
+        return f"/sweeps/{self.report.sweep}/episodes?{urlencode(filters, errors='replace')}"
+
+    def file_url(self, format_: str, table: str | None = None) -> str:
+        query = self.query | {"format": format_} | ({"table": table} if table else {})
+        return f"/api/sweeps/{self.report.sweep}/report?{urlencode(query)}"
+
+    def _with_source(self, source: Source) -> str:
+        choice = Choice(source.method, source.judge, source.guideline, self.choice.baseline)
+        query = {name: value for name, value in asdict(choice).items() if value}
+        return f"/sweeps/{self.report.sweep}?{urlencode(query)}"

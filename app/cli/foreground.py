@@ -37,7 +37,7 @@ class _Foreground:
         runner.watch(self._progress.add)
 
     async def run(self) -> EpisodeInfo:
-        with _on_signals(self._interrupted):
+        with on_signals(self._interrupted):
             try:
                 self._progress.open(self._runner.id)
                 self._hand_out_tokens()
@@ -81,7 +81,7 @@ class _Foreground:
 
 
 @contextmanager
-def _on_signals(handler: Callable[[int, object], None]) -> Iterator[None]:
+def on_signals(handler: Callable[[int, object], None]) -> Iterator[None]:
     """Not the event loop's handlers, which would wait for an agent that blocks the loop."""
     before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
     try:

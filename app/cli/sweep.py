@@ -1,3 +1,136 @@
-def sweep() -> None:
-    """Run suites x teams x conditions x seeds."""
-    raise NotImplementedError
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import Output, tell
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from app.experiments.design import Design
+    from app.store import Store
+
+Words = list[str] | None
+Concurrency = Annotated[
+    int | None, typer.Option(metavar="N", help="Episodes at once: 8 by default, with models.")
+]
+Dask = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost. Play nothing.")
+]
+
+
+def sweep(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The sweep's name, or a sweep file (.yaml).")
+    ],
+    file: Annotated[
+        str | None,
+        typer.Option(metavar="F", help="A sweep file, or pilot, paper-main or paper-ablations."),
+    ] = None,
+    suite: Annotated[
+        Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")
+    ] = None,
+    task: Annotated[Words, typer.Option(metavar="ID", help="A task's id or path.")] = None,
+    team: Annotated[Words, typer.Option(metavar="T", help="A team, as for `run`.")] = None,
+    condition: Annotated[Words, typer.Option(metavar="C", help="By default full.")] = None,
+    seeds: Annotated[
+        Words, typer.Option(metavar="LIST", help="Such as 1,2,3 or 1-10. By default 0.")
+    ] = None,
+    repeats: Annotated[
+        int | None, typer.Option(metavar="N", help="How often a model plays each world.")
+    ] = None,
+    turns: Annotated[
+        Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
+    ] = None,
+    api_base: options.ApiBase = None,
+    moved: Annotated[
+        bool,
+        typer.Option("--moved", help="The same models are at a new endpoint: keep their work."),
+    ] = False,
+    max_cost: Annotated[
+        float | None,
+        typer.Option(metavar="DOLLARS", help="Stop once the sweep has cost this much."),
+    ] = None,
+    concurrency: Concurrency = None,
+    limit: Annotated[
+        Words, typer.Option(metavar="PROVIDER=N", help="The most calls in flight, as in openai=16.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes on this machine: one a core.")
+    ] = None,
+    dask: Dask = None,
+    dry_run: DryRun = False,
+    drop: Annotated[
+        Words, typer.Option(metavar="X", help="Take a team, task or condition out. Play nothing.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play tasks x teams x conditions x seeds, and report on them.
+
+    --suite, --task, --team, --condition, --limit and --drop can be repeated. Run it again to do
+    what is missing; what you leave out then stays as the sweep has it.
+    """
+    from app.experiments.design import read_limit
+    from app.experiments.sweepfile import SweepKeys, design_of
+    from app.store import Store
+
+    output = Output(as_json)
+    if drop and (dry_run or any([file, suite, task, team, condition, seeds, repeats])):
+        raise InputError("--drop stands alone. Add to the sweep with a second command.")
+    # The design checks these values, in words that suit a flag.
+    flags = SweepKeys.model_construct(
+        suites=suite,
+        tasks=task,
+        teams=team,
+        conditions=condition,
+        seeds=seeds,
+        repeats=repeats,
+        turns=turns,
+        api_base=api_base,
+        max_cost=max_cost,
+        concurrency=concurrency,
+        limits=dict(map(read_limit, limit or ())),
+    )
+    design, concurrency = design_of(name, file, flags, moved=moved)
+    with Store.open() as store:
+        if drop:
+            _drop(store, design.name, drop, output)
+        else:
+            where = {"concurrency": concurrency, "workers": workers}
+            play_and_report(store, design, output, dry_run=dry_run, dask=dask, **where)
+
+
+def play_and_report(
+    store: "Store",
+    design: "Design",
+    output: Output,
+    *,
+    dry_run: bool = False,
+    concurrency: int | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> None:
+    """Exits with status 1 unless every episode that the design asks for is scored."""
+    from app.cli.report import give_report
+    from app.cli.sweep_estimate import give_estimate
+    from app.cli.sweep_progress import play_with_progress
+
+    if dry_run:
+        give_estimate(store, design, output)
+        return
+    is_done = play_with_progress(store, design, concurrency=concurrency, workers=workers, dask=dask)
+    give_report(store, design.name, output)
+    if not is_done:
+        raise typer.Exit(1)
+
+
+def _drop(store: "Store", name: str, names: list[str], output: Output) -> None:
+    from app.cli.report import give_report
+    from app.experiments.planning import drop
+
+    gone = drop(store, name, names)
+    tell(f"Took {gone:,} planned episode(s) out. Those that were played count again if added back.")
+    give_report(store, name, output)

@@ -59,8 +59,9 @@ def _prepare(
     team = spec.team or (own.team if own else None)
     if team is None:
         raise InputError(f"Episode {info.id} was imported, so name the team that is to go on.")
-    roles = {seat: seated.role for seat, seated in start.seats.items()}
-    team = team.with_remote(spec.remote, roles, spec.deadline)
+    setup = setup_of(store, info, start)
+    roles = setup.scenario.written_roles
+    team = team.with_remote(setup.scenario.written_names(spec.remote), roles, spec.deadline)
     team.check(roles)
     terms = Terms.checked(
         team=team,
@@ -73,7 +74,6 @@ def _prepare(
         max_tokens=own.max_tokens if own and spec.max_tokens is None else spec.max_tokens,
         max_cost=own.max_cost if own and spec.max_cost is None else spec.max_cost,
     )
-    setup = setup_of(store, info, start)
     past = opening(
         log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to
     )

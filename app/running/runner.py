@@ -64,7 +64,7 @@ class Runner:
             if error is not self._lease.failure or isinstance(error, LeaseLost):
                 raise
             raise StoreError(
-                f"{_describe(error)} All that was shown is stored. Once the database works, "
+                f"{describe(error)} All that was shown is stored. Once the database works, "
                 f"go on with: agentworld resume {self.id}"
             ) from None
         finally:
@@ -84,7 +84,7 @@ class Runner:
             raise
         except (Exception, SystemExit) as error:
             _logger.debug("Episode %s met an error.", self.id, exc_info=True)
-            await self._end("error", _describe(error))
+            await self._end("error", describe(error))
 
     async def _end(self, status: ev.EndStatus, reason: str) -> None:
         if failure := self._lease.failure:
@@ -147,7 +147,7 @@ class Runner:
                 await self.append(ev.Control(command="warning", note=note))
 
 
-def _describe(error: BaseException) -> str:
+def describe(error: BaseException) -> str:
     if isinstance(error, InputError | RunError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -90,13 +90,12 @@ class EpisodeSpec(Terms):
         max_cost: float | None = None,
     ) -> Self:
         """Raises InputError for a value that cannot be used."""
-        find_condition(condition)
         return cls.checked(
             scenario=task.scenario,
             verifier=task.verifier,
             team=team,
             seed=seed,
-            condition=condition,
+            condition=find_condition(condition).name,
             order=order,
             rounds=rounds,
             pace=pace,

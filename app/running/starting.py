@@ -9,14 +9,17 @@ from app.running.runner import Runner
 from app.running.spec import EpisodeSpec, Terms
 from app.store import Conflict, DamagedLog, EpisodeInfo, Store
 from app.store.leases import LEASE_SECONDS
+from app.store.sweep_info import CellKey
 from engine import events as ev
+from engine.agents.teams import TeamSpec
 from engine.episode import Setup
 from engine.world.rules import RULES_VERSION
 from engine.world.scenario import Scenario
 from tasks.loading import load_verifier
 
 
-async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
+async def start_episode(store: Store, spec: EpisodeSpec, cell: CellKey | None = None) -> Runner:
+    """Raises Conflict if the sweep's cell has an episode already."""
     spec.team.check(spec.scenario.roles)
     verifier = load_verifier(spec.verifier, spec.scenario)
     setup = Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
@@ -24,7 +27,8 @@ async def start_episode(store: Store, spec: EpisodeSpec) -> Runner:
     start = runner.episode.start_event()
     if named := start.scenario["task"]["verifier"]:
         start.scenario["task"]["verifier"] = without_folders(named)
-    runner.hold(await asyncio.to_thread(store.create, start, spec.to_store()), [start])
+    lease = await asyncio.to_thread(store.create, start, spec.to_store(), cell=cell)
+    runner.hold(lease, [start])
     await asyncio.to_thread(runner.open_remote_seats)
     return runner
 
@@ -36,16 +40,20 @@ async def resume_episode(
     max_tokens: int | None = None,
     max_cost: float | None = None,
     pace: float | None = None,
+    team: TeamSpec | None = None,
 ) -> Runner:
-    """What is given replaces the stored value. Raises Conflict if it is running or finished."""
+    """What is given replaces the stored value. Raises Conflict if it is running or finished.
+
+    `team` must play as the stored one does: it may differ in price, patience or address.
+    """
     seen, terms, past = await asyncio.to_thread(_read, store, id_or_prefix)
     given = {"max_tokens": max_tokens, "max_cost": max_cost, "pace": pace}
     changes = {name: value for name, value in given.items() if value is not None}
-    terms = Terms.checked(**dict(terms) | changes)
+    terms = Terms.checked(**dict(terms) | changes | {"team": team or terms.team})
     start = past[0]
     assert isinstance(start, ev.Start)
     setup = stored_setup(terms, start)
-    terms.team.check(setup.scenario.roles)
+    terms.team.check(setup.scenario.written_roles)
     runner = Runner(store, terms, setup, past)
     note = ", ".join(f"{name} is now {value}" for name, value in changes.items())
     resume = ev.Control(command="resume", note=note)

@@ -24,6 +24,11 @@ class Database:
         self.is_sqlite = url.drivername == "sqlite"
         self._engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
 
+    @property
+    def secret_url(self) -> str:
+        """With the password, for a worker to connect by. It is never shown or stored."""
+        return self._url.render_as_string(hide_password=False)
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         try:

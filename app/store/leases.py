@@ -13,7 +13,7 @@ from weakref import WeakSet
 
 from sqlalchemy import insert, select, update
 
-from app.store import episodes, inbox
+from app.store import episodes, inbox, sweeps
 from app.store.columns import Clock
 from app.store.database import Database
 from app.store.errors import Conflict, LeaseLost
@@ -21,6 +21,7 @@ from app.store.figures import Figures, described_by
 from app.store.info import EpisodeInfo
 from app.store.lease import Lease
 from app.store.process import Process
+from app.store.sweep_info import CellKey
 from app.store.tables import EPISODE, EVENT
 from app.store.writer import Writer
 from engine import events as ev
@@ -44,7 +45,9 @@ class Leases:
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._keep, name="store-leases", daemon=True)
 
-    def create(self, start: ev.Start, spec: str, origin: str, parent: str | None) -> Lease:
+    def create(
+        self, start: ev.Start, spec: str, origin: str, parent: str | None, cell: CellKey | None
+    ) -> Lease:
         lease = Lease(episodes.spell_id(secrets.randbits(128)), Figures(), self._writer)
         event, figures = lease.number(start)
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
@@ -52,6 +55,8 @@ class Leases:
         with self._database.writing() as connection:
             connection.execute(insert(EPISODE).values(row | figures | self._terms(lease)))
             connection.execute(insert(EVENT), event)
+            if cell:
+                sweeps.claim(connection, *cell, lease.episode)
         return self._hold(lease)
 
     def take_over(

@@ -12,7 +12,7 @@ from app.store.info import EpisodeInfo
 from app.store.lease import Lease
 from app.store.leases import Leases
 from app.store.migrations import migrate
-from app.store.sweep_info import Sweep, SweepListing
+from app.store.sweep_info import CellKey, Sweep, SweepListing
 from engine.events import Control, Event, Start
 
 
@@ -104,10 +104,15 @@ class Store:
             self._leases.poll()
 
     def create(
-        self, start: Start, spec: str, origin: str = "run", parent: str | None = None
+        self,
+        start: Start,
+        spec: str,
+        origin: str = "run",
+        parent: str | None = None,
+        cell: CellKey | None = None,
     ) -> Lease:
-        """Stores a new episode together with its start event."""
-        return self._leases.create(start, spec, origin, parent)
+        """Stores a new episode with its start event. Raises Conflict if the cell has one."""
+        return self._leases.create(start, spec, origin, parent, cell)
 
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[Event], spec: str, first: Control

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from app.store.info import EpisodeInfo
+from engine.world.game import TurnOrder
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class SweepTeam:
     spec: str | None = None
 
 
+class CellKey(NamedTuple):
+    sweep: str
+    identity: str
+
+
 @dataclass(frozen=True)
 class Cell:
     """One planned episode."""
@@ -54,7 +61,7 @@ class Sweep:
     name: str
     # "run" or "import".
     origin: str
-    order: str
+    order: TurnOrder
     max_cost: float | None
     created_at: datetime
     # In the order in which they were planned.

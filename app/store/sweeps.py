@@ -2,18 +2,21 @@
 
 import json
 from dataclasses import asdict, fields
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, and_, delete, func, insert, select, update
+from sqlalchemy import Connection, and_, bindparam, delete, func, insert, select, update
 
 from app.store import episodes
 from app.store.errors import Conflict, NotFound
+from app.store.info import EpisodeInfo
 from app.store.sweep_info import Cell, Sweep, SweepListing, SweepTask, SweepTeam
 from app.store.sweep_tables import SWEEP, SWEEP_CELL, SWEEP_EPISODE, SWEEP_TASK, SWEEP_TEAM
 from app.store.tables import EPISODE
 from app.store.upsert import insert_if_new
 from engine.errors import did_you_mean
 
+_LOCKS = int.from_bytes(b"awsw")
 _s, _cell, _link = SWEEP.c, SWEEP_CELL.c, SWEEP_EPISODE.c
 _ITS_EPISODE = and_(_link.sweep == _cell.sweep, _link.identity == _cell.identity)
 _PLAYED = SWEEP_EPISODE.join(EPISODE, _link.episode == EPISODE.c.id)
@@ -38,13 +41,13 @@ def read(connection: Connection, name: str) -> Sweep | None:
     planned = select(SWEEP_CELL).where(_cell.sweep == name).order_by(_cell.position)
     rows = connection.execute(planned).all()
     tasks, teams = _tasks(connection, name), _teams(connection, name)
-    played = episodes.keyed(connection, _link.identity, _PLAYED, _link.sweep == name)
+    left = played(connection, name)
     cells = [
-        Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, played.pop(id_, None))
+        Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, left.pop(id_, None))
         for _, id_, _, task, team, condition, seed, repeat, proven in rows
     ]
     return Sweep(
-        name, head.origin, head.turn_order, head.max_cost, head.created_at, cells, len(played)
+        name, head.origin, head.turn_order, head.max_cost, head.created_at, cells, len(left)
     )
 
 
@@ -82,6 +85,34 @@ def write(connection: Connection, sweep: Sweep) -> None:
     for cell in sweep.cells:
         if cell.episode and cell.identity not in linked:
             claim(connection, name, cell.identity, cell.episode.id)
+
+
+def lock(connection: Connection, name: str) -> None:
+    """Until the transaction ends, nobody else plans this sweep. SQLite has one writer anyway."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(select(func.pg_advisory_xact_lock(_LOCKS, func.hashtext(name))))
+
+
+def created_at(connection: Connection, name: str) -> datetime | None:
+    found: datetime | None = connection.scalar(select(_s.created_at).where(_s.name == name))
+    return found
+
+
+def spent(connection: Connection, name: str) -> float:
+    """The known cost of all that the sweep has played, whether or not it still counts."""
+    query = select(func.sum(EPISODE.c.known_cost)).select_from(_PLAYED)
+    return float(connection.scalar(query.where(_link.sweep == name)) or 0)
+
+
+def mark_proofs(connection: Connection, name: str, proven: dict[str, bool]) -> None:
+    """By the identity of each cell."""
+    this = update(SWEEP_CELL).where(_cell.sweep == name, _cell.identity == bindparam("cell"))
+    connection.execute(this, [{"cell": cell, "proven": won} for cell, won in proven.items()])
+
+
+def played(connection: Connection, name: str) -> dict[str, EpisodeInfo]:
+    """By identity, with those that are set aside."""
+    return episodes.keyed(connection, _link.identity, _PLAYED, _link.sweep == name)
 
 
 def claim(connection: Connection, sweep: str, identity: str, episode: str) -> None:

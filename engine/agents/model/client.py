@@ -2,13 +2,21 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from engine.agents.model.door import Answer, Door
-from engine.agents.model.faults import ContextOverflow, Exhausted, Failure, Fatal, ToolsRefused
+from engine.agents.model.faults import (
+    Barred,
+    ContextOverflow,
+    Exhausted,
+    Failure,
+    Fatal,
+    ToolsRefused,
+)
 from engine.agents.model.settings import ModelSettings
+from engine.agents.model.traffic import TRAFFIC, Gate
 from engine.events import Usage
 from engine.requests import PARAGRAPH
 
@@ -19,7 +27,6 @@ LONGEST_WAIT = 600.0
 GARBLED_CALL = "garbled_call"
 
 Message = dict[str, Any]
-Gate = Callable[[], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -51,24 +58,38 @@ class Client:
     async def ask(
         self, messages: list[Message], tools: Iterable[dict[str, Any]] | None = None
     ) -> Reply:
-        """Raises Fatal (ToolsRefused is one), Exhausted or ContextOverflow."""
+        """Raises Fatal (Barred and ToolsRefused are such), Exhausted or ContextOverflow."""
+        try:
+            return await self._ask(messages, tools)
+        except (Barred, Exhausted) as error:
+            TRAFFIC.get().gave_up(error)
+            raise
+
+    async def _ask(self, messages: list[Message], tools: Iterable[dict[str, Any]] | None) -> Reply:
         door = self._door = self._door or await Door.open(self._settings)
         model, retries = str(self._settings.model), 0
         functions = [{"type": "function", "function": tool} for tool in tools or ()]
         if functions and door.provider == "ollama":
             # litellm would imitate tools with a prompt of its own, which we could not record.
             raise ToolsRefused(f"{model}: for native tools, write `ollama_chat/`.")
+        # The retries that count against the limit, and the provider's answers as of the last 429.
+        strikes, limited_at = 0, None
         while True:
             request = self._request(messages, functions, door.provider)
             await self._gate()
-            try:
-                answer = await door.send(request)
-            except Failure as failure:
+            answer, answered = await self._attempt(door, request)
+            if isinstance(failure := answer, Failure):
+                if limited_at not in (None, answered):
+                    # The provider serves other episodes, so this call has only been unlucky.
+                    strikes = 0
+                limited_at = answered if failure.status == 429 else None
                 if not (functions and failure.is_garbled_call):
-                    retries += await self._recover(failure, request, retries)
+                    used = await self._recover(failure, request, strikes)
+                    retries, strikes = retries + used, strikes + used
                     continue
                 message = {"role": "assistant", "error": str(failure)}
                 answer = Answer(message, GARBLED_CALL, Usage(), failure.seconds)
+            assert isinstance(answer, Answer)
             self.dropped += answer.unsent
             return Reply(
                 request,
@@ -80,13 +101,24 @@ class Client:
                 list(self.dropped),
             )
 
+    async def _attempt(self, door: Door, request: dict[str, Any]) -> tuple[Answer | Failure, int]:
+        """With it comes the number of calls that the provider had answered before."""
+        async with TRAFFIC.get().slot(door.provider, self._settings.endpoint, self._gate) as slot:
+            try:
+                answer = await door.send(request)
+            except Failure as failure:
+                slot.outcome = failure
+                return failure, slot.answered
+            slot.outcome = answer.usage
+            return answer, slot.answered
+
     async def _recover(self, failure: Failure, request: dict[str, Any], retries: int) -> int:
         """Readies the next attempt, and says how many retries that used up; or raises."""
         model, allowed = str(self._settings.model), self._settings.retries
         if failure.is_overflow:
             raise ContextOverflow(f"{model}: the request overflows its context. {failure}")
         if cause := failure.cause:
-            raise Fatal(f"{model}: {cause}. {failure}")
+            raise Barred(f"{model}: {cause}. {failure}")
         if setting := failure.refused_setting(_optional_parts(request), model):
             self.dropped.append(setting)
             return 0

@@ -1,6 +1,7 @@
 """The only module that touches litellm: one attempt at one call, with no retry of its own."""
 
 import asyncio
+import gc
 import importlib
 import logging
 import os
@@ -12,9 +13,9 @@ from typing import Any
 
 import msgspec
 
-from engine.agents.model.faults import Failure, Fatal
+from engine.agents.model.faults import Barred, Failure
 from engine.agents.model.keys import scrub
-from engine.agents.model.settings import ModelSettings
+from engine.agents.model.settings import ModelSettings, Price
 from engine.agents.model.usage import measure
 from engine.agents.model.wire import Wire
 from engine.agents.storable import storable, whole_characters
@@ -55,7 +56,7 @@ class Door:
         return cls(settings, await asyncio.to_thread(_find_provider, settings))
 
     async def send(self, request: dict[str, Any]) -> Answer:
-        """Raises Failure, or Fatal."""
+        """Raises Failure, or Barred."""
         settings, wire = self._settings, Wire()
         timeout = settings.timeout or DEFAULT_TIMEOUT
         # A copy, because litellm changes the messages and tools that it is given.
@@ -75,10 +76,10 @@ class Door:
             # both their cost and the model's mistake.
             if (body := wire.reply()) is None:
                 raise self._failure(error, _since(began)) from None
-            list_price = None
+            listed = None
         else:
             body = response.model_dump(exclude_none=True, warnings=False)
-            list_price = None if self._is_elsewhere() else response._hidden_params.get(_COST)
+            listed = None if self.is_elsewhere() else response._hidden_params.get(_COST)
         seconds = _since(began)
         if not body.get("choices"):
             raise Failure(None, "The answer held no message.")
@@ -91,7 +92,7 @@ class Door:
         if self.provider.startswith("ollama") and "prompt_eval_count" not in wire.answer:
             # Where this server gives no count, litellm puts in an estimate.
             counts = None
-        usage = measure(counts, message, settings.price, list_price)
+        usage = measure(counts, message, settings.price, listed)
         finish_reason = str(choice["finish_reason"]) if choice.get("finish_reason") else None
         return Answer(message, finish_reason, usage, seconds, wire.unsent(request))
 
@@ -100,7 +101,7 @@ class Door:
             return None
         if key := os.environ.get(name, "").strip():
             return key
-        raise Fatal(f"{self._settings.model}: there is no key: {name} is not set.")
+        raise Barred(f"{self._settings.model}: there is no key: {name} is not set.")
 
     def _failure(self, error: Exception, seconds: float) -> Failure:
         text = str(error).partition("Traceback (most recent call last)")[0]
@@ -116,12 +117,28 @@ class Door:
         status = getattr(error, "status_code", None)
         return Failure(status if isinstance(status, int) else None, text, dict(headers), seconds)
 
-    def _is_elsewhere(self) -> bool:
+    def is_elsewhere(self) -> bool:
         """A list price goes by name, and anybody's server can call its model `gpt-4o`."""
         if self.provider.startswith("azure"):
             return False
         names = (f"{self.provider.upper()}_{end}" for end in ("API_BASE", "BASE_URL"))
         return bool(self._settings.endpoint) or any(map(os.environ.get, names))
+
+
+def list_price(settings: ModelSettings) -> Price | None:
+    """What litellm's own table says, for an estimate. It asks no server, and takes seconds."""
+    litellm, model = _load(), str(settings.model)
+    provider, _, name = model.partition("/")
+    listed = litellm.model_cost.get(model)
+    if not listed and (bare := litellm.model_cost.get(name)):
+        listed = bare if str(bare.get("litellm_provider")).startswith(provider) else None
+    if (
+        not listed
+        or Door(settings, provider if name else listed["litellm_provider"]).is_elsewhere()
+    ):
+        return None
+    read, written = (listed.get(f"{way}_cost_per_token") for way in ("input", "output"))
+    return Price(input=read * 1e6, output=written * 1e6) if read and written else None
 
 
 def _since(began: float) -> float:
@@ -138,7 +155,7 @@ def _find_provider(settings: ModelSettings) -> str:
         # The models on a user's own server are on no list.
         models = [] if settings.endpoint else litellm.model_list
         hint = did_you_mean(prefix, providers if slash else models)
-        raise Fatal(
+        raise Barred(
             f"{model}: litellm knows no such {'provider' if slash else 'model'}.{hint} Write "
             f"provider/model; on an OpenAI-compatible server that is `openai/{model}`."
         ) from None
@@ -157,5 +174,7 @@ def _load() -> Any:
             if "LITELLM_LOG" not in os.environ:
                 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
             warnings.filterwarnings("ignore", "Pydantic serializer warnings|Items? .* `ReadOnly`")
+            # Its million objects live for good, and every full collection would walk them.
+            gc.freeze()
             _litellm = litellm
     return _litellm

@@ -19,6 +19,10 @@ class Fatal(ModelError):
     """Asking again cannot help: a wrong key, an unknown model, a request that is refused."""
 
 
+class Barred(Fatal):
+    """No other request would fare better: the key, the account or the model's name is wrong."""
+
+
 class Exhausted(ModelError):
     """The provider stayed busy or out of reach through every retry."""
 

@@ -1,0 +1,177 @@
+"""Runs a sweep in this process, with its progress on standard error and Ctrl-C to stop it."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+from itertools import islice
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from app.cli.foreground import on_signals
+from app.cli.progress import STOPPING
+from app.cli.terminal import one_line, tell
+from app.cli.wording import dollars
+from app.experiments.design import Design
+from app.experiments.planning import Plan
+from app.experiments.playing.watch import Status, Watch
+from app.experiments.sweeping import run_sweep
+from app.store import Store
+from app.store.sweep_info import Sweep
+
+_RUNNING_SHOWN = 6
+_REDRAW_SECONDS = 0.2
+# In a log: a line for each twentieth, and a sign of life now and then.
+_STEPS = 20
+_QUIET_SECONDS = 60
+
+
+def play_with_progress(
+    store: Store,
+    design: Design,
+    *,
+    concurrency: int | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+) -> bool:
+    """True if every episode that the design asks for is now scored."""
+    console = Console(file=sys.stderr, markup=False, emoji=False, highlight=False)
+    can_redraw = sys.stderr.isatty() and console.is_terminal and not console.is_dumb_terminal
+    progress = _Bar(console) if can_redraw else _Lines()
+    with on_signals(progress.interrupted):
+        try:
+            sweep = run_sweep(
+                store, design, concurrency=concurrency, workers=workers, dask=dask, watch=progress
+            )
+        finally:
+            progress.close()
+    if left := progress.left(sweep):
+        tell(f"Not scored: {left}. The same command does only what is missing.")
+    return not left
+
+
+class _Lines(Watch):
+    def __init__(self) -> None:
+        self._wanted: set[str] = set()
+        self._shown_at, self._step = time.monotonic(), (0, 0)
+        # When the first episode began, and how many were scored before.
+        self._began: tuple[float, int] | None = None
+
+    def begin(self, plan: Plan) -> None:
+        self._wanted = {cell.identity for cell in plan.wanted}
+        name, total, missing = plan.sweep.name, len(plan.wanted), len(plan.missing)
+        added = sum(cell.team.reference for cell in plan.wanted)
+        reference = f" ({added:,} of them the scripted reference)" if added else ""
+        tell(f"Sweep {name}: {total:,} episode(s){reference}, {missing:,} to play.")
+        super().begin(plan)
+        if missing:
+            tell(f"To watch: agentworld serve, then /sweeps/{name}")
+
+    def note(self, text: str) -> None:
+        tell(one_line(text))
+
+    def update(self, status: Status) -> None:
+        ended = status.scored + status.errors
+        step = (
+            status.proofs_done * 4 // max(status.proofs, 1) % 4 if status.proofs > 100 else 0,
+            ended * _STEPS // max(status.total, 1),
+        )
+        line = self._line(status)
+        quiet = time.monotonic() - self._shown_at
+        if (step != self._step and quiet > 1) or quiet > _QUIET_SECONDS:
+            self._shown_at, self._step = time.monotonic(), step
+            tell(line)
+
+    def close(self) -> None:
+        pass
+
+    def left(self, sweep: Sweep) -> str:
+        own = (cell.episode for cell in sweep.cells if cell.identity in self._wanted)
+        words = {"error": "with an error", "running": "running elsewhere"}
+        counts = Counter(
+            words.get(info.status, info.status) if info else "not begun"
+            for info in own
+            if not (info and info.is_decided)
+        )
+        return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+
+    def interrupted(self, number: int, _frame: object) -> None:
+        """Writes from other threads only: it may have interrupted this one in mid-write."""
+        if not self.stop_reason:
+            cause = "Ctrl-C" if number == signal.SIGINT else signal.Signals(number).name
+            self.stop_reason = f"Stopped by {cause}."
+            threading.Thread(target=self.note, args=[STOPPING]).start()
+            return
+        farewell = threading.Thread(target=self._abort)
+        farewell.start()
+        farewell.join(1)
+        os._exit(1)
+
+    def _abort(self) -> None:
+        self.close()
+        tell("Aborted. Only the calls that were in flight are lost.")
+
+    def _line(self, status: Status) -> str:
+        if status.proofs_done < status.proofs:
+            return f"Proving seeds: {status.proofs_done:,} of {status.proofs:,}"
+        parts = [f"{status.scored:,} of {status.total:,} scored"]
+        parts += [f"{status.errors:,} error(s)"] if status.errors else []
+        parts += [f"{len(status.running):,} running"] if status.running else []
+        if status.is_cost_known:
+            parts.append(f"cost {dollars(status.spent)}")
+        else:
+            parts.append(
+                f"cost at least {dollars(status.spent)}" if status.spent else "cost unknown"
+            )
+        began, before = self._began = self._began or (time.monotonic(), status.scored)
+        left = status.total - status.scored - status.errors
+        # Episodes that began together also end together, which says little of the pace.
+        if left and status.scored - before >= max(len(status.running), 1):
+            seconds = (time.monotonic() - began) / (status.scored - before) * left
+            parts.append(f"about {timedelta(seconds=round(seconds))} left")
+        return "; ".join(parts)
+
+
+class _Bar(_Lines):
+    def __init__(self, console: Console) -> None:
+        super().__init__()
+        self._console = console
+        self._live = Live(
+            console=console, auto_refresh=False, transient=True, redirect_stdout=sys.stdout.isatty()
+        )
+
+    def update(self, status: Status) -> None:
+        if time.monotonic() - self._shown_at > _REDRAW_SECONDS:
+            self._shown_at = time.monotonic()
+            with suppress(OSError):
+                self._live.start()
+                self._live.update(self._draw(status), refresh=True)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._live.stop()
+
+    def _draw(self, status: Status) -> RenderableType:
+        is_proving = status.proofs_done < status.proofs
+        done, total = (
+            (status.proofs_done, status.proofs) if is_proving else (status.scored, status.total)
+        )
+        bar = Table.grid(padding=(0, 1))
+        bar.add_row(
+            ProgressBar(total, done, 24, complete_style="blue"), self._text(self._line(status))
+        )
+        running = islice(status.running.items(), _RUNNING_SHOWN)
+        return Group(bar, *(self._text(f"  {id_}  {what}", "dim") for id_, what in running))
+
+    def _text(self, text: str, style: str = "") -> Text:
+        encoding = self._console.encoding
+        text = one_line(text).encode(encoding, "backslashreplace").decode(encoding)
+        return Text(text, style, no_wrap=True, overflow="crop")

@@ -1,0 +1,94 @@
+"""What one command asks of a sweep. What it leaves out is taken from the sweep as it stands."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from app.running import MAX_SEED
+from engine.agents.teams import TeamSpec
+from engine.errors import InputError
+from engine.world.game import TurnOrder
+from tasks.loading import TaskFile
+
+MAX_CELLS = 200_000
+MAX_REPEATS = 1000
+MAX_CONCURRENCY = 10_000
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+_SEEDS = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every combination of these. None stands for what the sweep has, or else the default."""
+
+    tasks: Sequence[TaskFile] | None = None
+    teams: Sequence[TeamSpec] | None = None
+    conditions: Sequence[str] | None = None
+    seeds: Sequence[int] | None = None
+    repeats: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:
+            raise InputError(f"Repeats go from 1 to {MAX_REPEATS:,}, not {self.repeats}.")
+        for seed in self.seeds or ():
+            _check_seed(seed)
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    grids: Sequence[Grid] = (Grid(),)
+    order: TurnOrder | None = None
+    # In dollars, for all that the sweep has ever played.
+    max_cost: float | None = None
+    # For teams that are taken from the stored sweep. Those in a grid carry their own.
+    api_base: str | None = None
+    # Whether a team at another endpoint is the same team, so that its episodes still count.
+    moved: bool = False
+    # The most calls in flight, by provider.
+    limits: Mapping[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
+        if self.max_cost is not None and not 0 < self.max_cost < math.inf:
+            raise InputError(
+                f"The cost cap must be a number of dollars above 0, not {self.max_cost:g}."
+            )
+
+
+def check_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"A sweep's name is up to 64 letters, digits, `-`, `_` and `.`, not `{name[:80]}`."
+        )
+    return name
+
+
+def read_seeds(text: str) -> list[int]:
+    """As in `1,2,3` or `0-9,42`."""
+    seeds: list[int] = []
+    for part in re.split(r"[,;\s]+", re.sub(r"(?<=\d) +- +(?=\d)", "-", text).strip(",; \t")):
+        if not (found := _SEEDS.fullmatch(part)):
+            raise InputError(f"Write seeds as 1,2,3 or 1-10, not `{text[:60]}`.")
+        first, last = _check_seed(int(found[1])), _check_seed(int(found[2] or found[1]))
+        if last < first:
+            raise InputError(f"The seeds `{part}` run backwards. Write {last}-{first}.")
+        if len(seeds) + last - first >= MAX_CELLS:
+            raise InputError(f"A sweep has at most {MAX_CELLS:,} episodes, so fewer seeds.")
+        seeds += range(first, last + 1)
+    return seeds
+
+
+def read_limit(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"\s*([\w.-]+)\s*[=:]\s*([0-9]{1,6})\s*", text)
+    if not found or not int(found[2]):
+        raise InputError(f"Write a limit as PROVIDER=CALLS, such as openai=16, not `{text[:60]}`.")
+    return found[1].lower(), int(found[2])
+
+
+def _check_seed(seed: int) -> int:
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}, not {seed}.")
+    return seed

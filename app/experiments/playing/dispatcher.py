@@ -1,0 +1,238 @@
+"""Decides which episode begins next, and what each one's end means for the rest."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from app.experiments import lineup
+from app.experiments.planning import Plan
+from app.experiments.playing import messages as m
+from app.experiments.playing.budget import Budget
+from app.experiments.playing.floor import Floor
+from app.experiments.playing.switchboard import Switchboard
+from app.experiments.playing.watch import Status, Watch
+from app.store import Store, StoreError, sweeps
+from app.store.sweep_info import Cell, CellKey
+from engine.errors import RunError
+
+# How often an episode may lose its worker, and a team that has worked be barred in a row.
+_STRIKES = 3
+# Their events share commits.
+_EPISODES_A_WORKER = 8
+_BUSY_SECONDS = 0.5
+_RECOUNT_SECONDS = 5.0
+
+
+@dataclass
+class _Job:
+    cell: Cell
+    is_paid: bool
+    cost: float
+    episode: str | None = None
+    losses: int = 0
+    is_second_try: bool = False
+
+    @property
+    def team(self) -> str:
+        return self.cell.team.label
+
+    def __str__(self) -> str:
+        cell = self.cell
+        return f"{cell.task.id}, {self.team}, {cell.condition}, seed {cell.seed}"
+
+
+class Dispatcher:
+    def __init__(
+        self, store: Store, plan: Plan, floor: Floor, watch: Watch, limits: Mapping[str, int]
+    ) -> None:
+        self._store, self._plan, self._floor, self._watch = store, plan, floor, watch
+        self._budget = Budget(plan.sweep.max_cost, plan.spent)
+        self._board = Switchboard(limits, self._budget, floor.crew.send)
+        paid = {label for label, team in plan.teams.items() if not lineup.is_free(team)}
+        self._jobs = [
+            _Job(cell, cell.team.label in paid, (cell.episode and cell.episode.cost) or 0.0)
+            for cell in plan.missing
+        ]
+        self._waiting = deque(range(len(self._jobs)))
+        # Jobs that another runner holds, each with when to look again.
+        self._held: deque[tuple[float, int]] = deque()
+        # Jobs that an outage ended, each with how many answers its team had had by then.
+        self._cut_off: list[tuple[int, int]] = []
+        self._answers, self._barred = Counter[str](), Counter[str]()
+        self._has_worked: set[str] = set()
+        self._benched: set[str] = set()
+        self._said: set[str] = set()
+        self._is_stopping = False
+        self._failure: str | None = None
+        self._recounted = time.monotonic()
+
+        self.status = Status(len(plan.wanted), len(plan.wanted) - len(self._jobs))
+        self.status.spent = plan.spent
+        for info in plan.sweep.episodes:
+            self.status.is_cost_known &= info.cost is not None
+        for cell in plan.sweep.cells:
+            if cell.episode and cell.episode.is_decided:
+                self._has_worked.add(cell.team.label)
+                self._budget.note_episode(cell.team.label, cell.episode.cost or 0.0)
+
+    def run(self, concurrency: int | None) -> None:
+        """With no concurrency, each worker is kept busy. Raises RunError if the workers fail."""
+        for label, team in self._plan.teams.items():
+            if "custom" in lineup.kinds(team):
+                self._cost_is_unknown(label)
+        while self._goes_on():
+            self._hand_out(concurrency or _EPISODES_A_WORKER * max(self._floor.crew.size, 1))
+            for worker, news in self._floor.news():
+                self._hear(worker, news)
+            self._recount()
+            self._board.let_through()
+            self.status.spent = self._budget.spent
+            self._watch.update(self.status)
+        if self._failure:
+            raise RunError(self._failure)
+
+    def _goes_on(self) -> bool:
+        if not self._is_stopping and (reason := self._watch.stop_reason or self._failure):
+            self._is_stopping = True
+            self._floor.tell_all(m.Stop(reason if self._watch.stop_reason else "The sweep failed."))
+        if self._is_stopping:
+            return any(job >= 0 for job in self._floor.busy)
+        if not (self._waiting or self._held or self._floor.busy):
+            self._try_again()
+        return bool(self._waiting or self._held or self._floor.busy)
+
+    def _try_again(self) -> None:
+        """Once, and only where the provider has answered since, so a dead one costs no wait."""
+        for number, answers in self._cut_off:
+            if self._answers[(job := self._jobs[number]).team] > answers and self._may_play(job):
+                job.is_second_try = True
+                self.status.errors -= 1
+                self._waiting.append(number)
+        self._cut_off.clear()
+        if self._waiting:
+            self._watch.note(f"Trying again {len(self._waiting):,} episode(s) cut off by outages.")
+
+    def _hand_out(self, concurrency: int) -> None:
+        while self._held and self._held[0][0] <= time.monotonic():
+            self._waiting.appendleft(self._held.popleft()[1])
+        at_once = min(concurrency, len(self._waiting) + len(self._floor.busy))
+        while self._waiting and not self._is_stopping:
+            job = self._jobs[self._waiting[0]]
+            if not self._may_play(job):
+                self._waiting.popleft()
+            elif (worker := self._floor.free_worker(at_once)) and not self._might_be_cut(job):
+                self._give(worker, self._waiting.popleft())
+            else:
+                break
+
+    def _may_play(self, job: _Job) -> bool:
+        if job.is_paid and self._budget.is_reached():
+            self._say(f"{self._budget.reason} To go on, raise --max-cost.", once_as="cap")
+            return False
+        return job.team not in self._benched
+
+    def _might_be_cut(self, job: _Job) -> bool:
+        """The last dollars go to finishing episodes, since half of one gives no result."""
+        if not job.is_paid or self._budget.cap is None:
+            return False
+        under_way = (self._jobs[number] for number in self._floor.busy)
+        return self._budget.is_reached(
+            sum(self._budget.rest_of_episode(other.team, other.cost) for other in under_way)
+        )
+
+    def _give(self, worker: str, number: int) -> None:
+        cell, sweep = self._jobs[number].cell, self._plan.sweep
+        order = m.Play(
+            job=number,
+            task=cell.task.id,
+            cell=CellKey(sweep.name, cell.identity),
+            team=self._plan.teams[cell.team.label],
+            key=cell.team.key,
+            condition=cell.condition,
+            seed=cell.seed,
+            order=sweep.order,
+        )
+        self._floor.give(worker, order)
+
+    def _hear(self, worker: str, news: m.News) -> None:
+        match news:
+            case m.Began():
+                job = self._jobs[news.job]
+                job.episode, self.status.running[news.episode] = news.episode, str(job)
+            case m.Want():
+                self._board.want(worker, news, self._jobs[news.job].team)
+            case m.Used():
+                self._call_ended(self._jobs[self._board.used(worker, news).job], news)
+            case m.Finished() if news.job >= 0:
+                self._job_ended(self._jobs[news.job], news)
+            case m.Lost():
+                self._board.forget(worker)
+                self._watch.note(f"{news.reason} Its episodes go on elsewhere.")
+            case m.Broken():
+                self._failure = self._failure or news.reason
+
+    def _call_ended(self, job: _Job, used: m.Used) -> None:
+        if used.outcome == "answered":
+            job.cost += used.cost or 0.0
+            self._answers[job.team] += 1
+            self._has_worked.add(job.team)
+            self._barred[job.team] = 0
+            if used.cost is None:
+                self._cost_is_unknown(job.team)
+        for provider in self._board.slowed:
+            self._say(f"{provider} is limiting the rate of calls, so fewer are made at once.")
+
+    def _job_ended(self, job: _Job, end: m.Finished) -> None:
+        self.status.running.pop(job.episode or "", None)
+        job.losses += end.status == "lost"
+        if end.status in ("succeeded", "failed"):
+            self.status.scored += 1
+            self._budget.note_episode(job.team, job.cost)
+        elif end.status == "busy":
+            self._held.append((time.monotonic() + _BUSY_SECONDS, end.job))
+            self._say(
+                "Waiting for episodes that another runner holds. If it has died, they are free "
+                "within a minute."
+            )
+        elif end.status == "lost" and job.losses < _STRIKES:
+            self._waiting.appendleft(end.job)
+        elif end.status == "stopped":
+            # It says so if the cap is the cause.
+            self._may_play(job)
+        else:
+            self._met_error(job, end)
+
+    def _met_error(self, job: _Job, end: m.Finished) -> None:
+        self.status.errors += 1
+        what = f"Episode {job.episode} met an error" if job.episode else "Could not play"
+        self._say(f"{what} ({job}): {end.reason}", once_as=end.reason)
+        if end.fault == "outage" and not job.is_second_try:
+            self._cut_off.append((end.job, self._answers[job.team]))
+        elif end.fault == "barred":
+            self._barred[job.team] += 1
+            # A team that has worked may have met a refusal that is about one request alone.
+            if job.team not in self._has_worked or self._barred[job.team] >= _STRIKES:
+                self._benched.add(job.team)
+                self._say(f"No more episodes are begun for the team `{job.team}`.")
+
+    def _cost_is_unknown(self, team: str) -> None:
+        self.status.is_cost_known = False
+        if self._budget.cap is not None:
+            self._say(
+                f"The cost cap cannot be enforced for `{team}`: its cost is unknown, at least in "
+                "part. Only known costs count towards it. A team file can give a model's price."
+            )
+
+    def _recount(self) -> None:
+        """Another command may be spending on the same sweep."""
+        if self._budget.cap is not None and time.monotonic() - self._recounted > _RECOUNT_SECONDS:
+            self._recounted = time.monotonic()
+            with suppress(StoreError), self._store.database.reading() as connection:
+                self._budget.stored = sweeps.spent(connection, self._plan.sweep.name)
+
+    def _say(self, text: str, once_as: str = "") -> None:
+        if (key := once_as or text) not in self._said:
+            self._said.add(key)
+            self._watch.note(text)

@@ -1,0 +1,131 @@
+"""What the dispatcher and its workers say to each other. Results travel through the database."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from app.store.sweep_info import CellKey
+from engine.agents.teams import TeamSpec
+from engine.world.game import TurnOrder
+from tasks.loading import TaskFile
+
+
+@dataclass(frozen=True)
+class Learn:
+    """A task is large, so each worker is sent it once."""
+
+    task: TaskFile
+
+
+@dataclass(frozen=True)
+class Prove:
+    job: int
+    task: str
+    seed: int
+    order: TurnOrder
+
+
+@dataclass(frozen=True)
+class Play:
+    """Begins the cell's episode, or takes it up where it stopped."""
+
+    job: int
+    task: str
+    cell: CellKey
+    team: TeamSpec
+    # As the dispatcher found it. A worker with other code must not play under this identity.
+    key: dict[str, str]
+    condition: str
+    seed: int
+    order: TurnOrder
+
+
+@dataclass(frozen=True)
+class Grant:
+    ticket: int
+    answered: int
+
+
+@dataclass(frozen=True)
+class Deny:
+    ticket: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Stop:
+    reason: str
+
+
+Order = Learn | Prove | Play | Grant | Deny | Stop
+
+
+@dataclass(frozen=True)
+class Ready:
+    pass
+
+
+@dataclass(frozen=True)
+class Began:
+    job: int
+    episode: str
+
+
+@dataclass(frozen=True)
+class Want:
+    """Asks leave to make one call."""
+
+    ticket: int
+    job: int
+    provider: str
+    endpoint: str | None
+
+
+@dataclass(frozen=True)
+class Used:
+    """Ends a ticket, granted or not."""
+
+    ticket: int
+    outcome: Literal["answered", "limited", "none"]
+    cost: float | None = None
+    retry_after: float | None = None
+
+
+@dataclass(frozen=True)
+class Finished:
+    job: int
+    # An episode's status, or one of: "busy" (another runner holds it), "refused" (it could not
+    # be begun), "proven" and "unproven".
+    status: str
+    reason: str = ""
+    # Why a model could not be had, if that ended it.
+    fault: Literal["barred", "outage"] | None = None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """The sweep cannot go on, as when the database has failed."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Said for a worker that is gone."""
+
+    reason: str
+
+
+News = Ready | Began | Want | Used | Finished | Broken | Lost
+
+
+class Crew(Protocol):
+    """Some workers, by name. It puts their news, from any thread, into the dispatcher's inbox."""
+
+    @property
+    def size(self) -> int:
+        """How many workers to share the work among, whether or not they are ready yet."""
+
+    def send(self, worker: str, order: Order) -> None:
+        """Does nothing if the worker is gone."""
+
+    def close(self) -> None: ...

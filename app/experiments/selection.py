@@ -1,0 +1,165 @@
+"""Turns a design's grids into the episodes that it asks for, and checks that they can be played."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, NamedTuple
+
+from app.experiments import lineup
+from app.experiments.checking import check_limits, check_team, distinct_tasks, distinct_teams
+from app.experiments.design import MAX_CELLS, Design, Grid
+from app.store.sweep_info import Cell, Sweep, SweepTask
+from engine.agents.teams import TeamSpec, parse_team
+from engine.conditions import find_condition
+from engine.errors import InputError
+from tasks.loading import TaskFile, find_task, list_tasks
+
+REFERENCE = "scripted"
+DEFAULT_SUITE = "main"
+
+
+class Point(NamedTuple):
+    task: str
+    team: str
+    condition: str
+    seed: int
+    repeat: int
+
+
+# A set that keeps its order.
+Points = dict[Point, None]
+
+
+@dataclass(frozen=True)
+class Selection:
+    points: Points
+    tasks: dict[str, TaskFile]
+    teams: dict[str, TeamSpec]
+    # Whether the scripted team was asked for, rather than added.
+    names_reference: bool
+    notes: list[str]
+
+
+def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
+    grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
+    had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
+    points = dict.fromkeys(point for grid in grids for point in _expand(grid, had))
+
+    tasks = distinct_tasks(task for grid in grids for task in grid.tasks or ())
+    teams = distinct_teams(team for grid in grids for team in grid.teams or ())
+    for team in old.teams if old else ():
+        stored = TeamSpec.model_validate_json(team.spec or "")
+        teams.setdefault(team.label, lineup.at_endpoint(stored, design.api_base))
+    free = {label for label, team in teams.items() if lineup.is_free(team)}
+    points = dict.fromkeys(p._replace(repeat=1) if p.team in free else p for p in points)
+
+    known = {task.id: task for task in old.tasks} if old else {}
+    there = {point_of(cell) for cell in old.cells} if old else set()
+    names_reference = any(point.team == REFERENCE for point in points)
+    tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in points} - tasks.keys()}
+    for label, ids in _tasks_by_team(points).items():
+        check_team(teams[label], [tasks[id_] for id_ in ids], need_keys)
+    points, notes = _playable(points, there, tasks, teams)
+    if not points:
+        raise InputError("\n".join(["There is nothing to play.", *notes]))
+
+    if needs_reference([*had, *points]):
+        scripted = parse_team(REFERENCE)
+        distinct_teams([teams.setdefault(REFERENCE, scripted), scripted])
+        # An earlier command's cells get theirs too, if this one brings the first condition.
+        earlier = (point for point in map(reference_for, had) if point not in there)
+        added = dict.fromkeys([*earlier, *map(reference_for, points)])
+        tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in added} - tasks.keys()}
+        added, more_notes = _playable(added, there | points.keys(), tasks, teams)
+        points, notes = points | added, notes + more_notes
+    _check_size(len(there | points.keys()))
+
+    teams = {label: teams[label] for label in dict.fromkeys(point.team for point in points)}
+    check_limits(design, teams.values())
+    return Selection(points, tasks, teams, names_reference, notes)
+
+
+def point_of(cell: Cell) -> Point:
+    return Point(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat)
+
+
+def needs_reference(points: Iterable[Point]) -> bool:
+    """Some conditions make a task impossible, which the scripted team's rate then shows."""
+    return any(point.condition != "full" for point in points)
+
+
+def reference_for(point: Point) -> Point:
+    return point._replace(team=REFERENCE, repeat=1)
+
+
+def _tasks_by_team(points: Points) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for id_, label in dict.fromkeys(point[:2] for point in points):
+        found[label].append(id_)
+    return found
+
+
+def _playable(
+    points: Points, checked: set[Point], tasks: dict[str, TaskFile], teams: dict[str, TeamSpec]
+) -> tuple[Points, list[str]]:
+    """With a note for each team and condition that some task does not allow."""
+    doubtful = (point for point in points if point.condition != "full" and point not in checked)
+    notes = []
+    barred: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for id_, label, condition in dict.fromkeys(point[:3] for point in doubtful):
+        scenario = tasks[id_].scenario
+        team = lineup.fitted(teams[label], scenario.roles)
+        if reason := find_condition(condition).why_not(scenario, team):
+            barred[label, condition][id_] = reason
+    for (label, condition), reasons in barred.items():
+        id_, reason = next(iter(reasons.items()))
+        others = f" and {len(reasons) - 1:,} more task(s)" if len(reasons) > 1 else ""
+        notes.append(f"Left out: `{label}` under `{condition}` on `{id_}`{others}. {reason}")
+    kept = (p for p in points if p.task not in barred.get((p.team, p.condition), ()))
+    return dict.fromkeys(kept), notes
+
+
+def _with_defaults(grid: Grid) -> Grid:
+    if not grid.teams:
+        raise InputError("A new sweep needs a team. Give --team, such as --team scripted.")
+    tasks = list_tasks(DEFAULT_SUITE) if grid.tasks is None else grid.tasks
+    return Grid(
+        tasks, grid.teams, grid.conditions or ["full"], grid.seeds or [0], grid.repeats or 1
+    )
+
+
+def _expand(grid: Grid, had: list[Point]) -> Iterable[Point]:
+    """What the grid leaves out comes in the combinations that the sweep has, and in no others."""
+    given: list[Sequence[Any] | None] = [
+        grid.tasks and [task.id for task in grid.tasks],
+        grid.teams and [team.label for team in grid.teams],
+        grid.conditions and [find_condition(text).name for text in grid.conditions],
+        grid.seeds,
+        range(1, grid.repeats + 1) if grid.repeats else None,
+    ]
+    axes = [list(dict.fromkeys(axis or ())) for axis in given]
+    rests = dict.fromkeys(
+        tuple(None if axis else value for axis, value in zip(axes, point, strict=True))
+        for point in had
+    )
+    _check_size(max(len(rests), 1) * math.prod(len(axis) or 1 for axis in axes))
+    for rest in rests or [(None,) * len(axes)]:
+        filled = (axis or [value] for axis, value in zip(axes, rest, strict=True))
+        yield from (Point(*values) for values in product(*filled))
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"That is {cells:,} episodes, and a sweep has at most {MAX_CELLS:,}.")
+
+
+def _found_again(task: SweepTask) -> TaskFile:
+    try:
+        return find_task(task.source or task.id)
+    except InputError as error:
+        raise InputError(
+            f"{error}\nThe sweep has the task `{task.id}` from there. Give its new place with "
+            f"--task, or take it out with --drop {task.id}."
+        ) from None

@@ -1,0 +1,71 @@
+"""Runs a sweep: plans it, proves its seeds, and plays whatever is missing."""
+
+from contextlib import ExitStack, closing
+from functools import partial
+
+from app.experiments import lineup
+from app.experiments.design import MAX_CONCURRENCY, Design
+from app.experiments.planning import Plan, make_plan
+from app.experiments.playing import cluster, local
+from app.experiments.playing.dispatcher import Dispatcher
+from app.experiments.playing.floor import Floor, Hire
+from app.experiments.playing.proving import open_pairs, prove
+from app.experiments.playing.watch import Watch
+from app.store import Store
+from app.store.sweep_info import Sweep
+from engine.errors import InputError
+
+# Episodes at once, where a team costs money.
+DEFAULT_CONCURRENCY = 8
+# Fewer jobs than this do not pay for starting a process.
+_JOBS_A_PROCESS = 4
+
+
+def run_sweep(
+    store: Store,
+    design: Design,
+    *,
+    concurrency: int | None = None,
+    workers: int | None = None,
+    dask: str | None = None,
+    watch: Watch | None = None,
+) -> Sweep:
+    """Gives the sweep as it then stands. An episode's error is in its cell, and is not raised."""
+    _check(concurrency, workers, dask)
+    watch = watch or Watch()
+    with ExitStack() as stack:
+        client = None if dask is None else stack.enter_context(closing(cluster.connect(dask)))
+        # A cluster's keys are in its workers' environment.
+        plan = make_plan(store, design, keep=True, need_keys=client is None)
+        watch.begin(plan)
+        if plan.missing or open_pairs(plan):
+            hire: Hire
+            if client:
+                hire = partial(cluster.Cluster, client, store, plan.sweep, watch.note)
+            else:
+                hire = _local(store, plan, concurrency or _default(plan), workers)
+            floor = Floor(hire, plan.tasks)
+            stack.enter_context(closing(floor.crew))
+            dispatcher = Dispatcher(store, plan, floor, watch, design.limits)
+            prove(store, plan, floor, watch, dispatcher.status)
+            dispatcher.run(concurrency or _default(plan))
+    return store.sweep(design.name)
+
+
+def _default(plan: Plan) -> int | None:
+    return None if all(map(lineup.is_free, plan.teams.values())) else DEFAULT_CONCURRENCY
+
+
+def _local(store: Store, plan: Plan, concurrency: int | None, workers: int | None) -> Hire:
+    jobs = max(len(plan.missing), len(open_pairs(plan)))
+    size = workers or min(local.cores(), jobs // _JOBS_A_PROCESS, concurrency or jobs)
+    return partial(local.Processes, store, size) if size > 1 else partial(local.OneThread, store)
+
+
+def _check(concurrency: int | None, workers: int | None, dask: str | None) -> None:
+    if concurrency is not None and not 1 <= concurrency <= MAX_CONCURRENCY:
+        raise InputError(f"The concurrency is from 1 to {MAX_CONCURRENCY:,}, not {concurrency}.")
+    if workers is not None and dask is not None:
+        raise InputError("--workers is for this machine. With --dask, the cluster's are used.")
+    if workers is not None and not 1 <= workers <= (most := 4 * local.cores()):
+        raise InputError(f"This machine can use from 1 to {most} workers, not {workers}.")

@@ -3,6 +3,7 @@
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
+from tasks import catalogue
 from tasks.certificate import Certificate, certify
 from tasks.certified import current_certificate, store
 from tasks.loading import list_tasks, shipped_task
@@ -19,6 +20,7 @@ def main() -> int:
     with ProcessPoolExecutor() as pool:
         certificates |= zip(stale, pool.map(_certify, stale), strict=True)
     store(certificates)
+    catalogue.PATH.write_bytes(catalogue.catalogue_text())
     problems = [f"{id_}: {text}" for id_, c in certificates.items() for text in c.problems]
     good = sum(certificate.certified for certificate in certificates.values())
     print(*problems, f"{good} of {len(found)} are certified; {len(stale)} were played.", sep="\n")

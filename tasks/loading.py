@@ -1,6 +1,7 @@
 """Finds a task by id or path, and reads it into a checked scenario."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -86,17 +87,22 @@ def find_task(id_or_path: str) -> TaskFile:
     return shipped_task(id_or_path)
 
 
-@cache
-def shipped_task(id_: str) -> TaskFile:
-    paths = _shipped_paths()
-    if id_ not in paths:
+def shipped_path(id_: str) -> Path:
+    if id_ not in (paths := _shipped_paths()):
         hint = did_you_mean(id_, paths) or " `agentworld tasks list` shows them all."
         raise InputError(f"There is no task `{id_}`.{hint}")
-    return load_task(paths[id_], paths[id_].parent.name)
+    return paths[id_]
+
+
+@cache
+def shipped_task(id_: str) -> TaskFile:
+    path = shipped_path(id_)
+    return load_task(path, path.parent.name)
 
 
 def load_task(path: Path, suite: str | None = None) -> TaskFile:
     file = read_yaml(path)
+    _refuse_foreign(file)
     task = file.parse(Task)
     verifier = str(path.resolve().parent / task.verifier) if task.verifier else None
     scenario = Scenario(
@@ -136,6 +142,19 @@ def _shipped_paths() -> dict[str, Path]:
 def _subsets() -> dict[str, Path]:
     """Suites that are a list of other suites' ids."""
     return {path.stem: path for path in SUITES.glob("*.txt")}
+
+
+def _refuse_foreign(file: YamlFile) -> None:
+    keys = [str(key) for key in file.data]
+    has_agents = any(re.fullmatch(r"agent_\d+", key) for key in keys)
+    if "seats" not in keys and (has_agents or {"task", "success_criteria"} <= set(keys)):
+        raise InputError(
+            f"{file.path} is a task in the format of the AgentWorld paper's authors. It cannot run "
+            "here: it states its goal only in prose, and its map, items and monsters are those of "
+            "their game. Start from `agentworld tasks new NAME`: `task` becomes `title` and "
+            "`story`, each `agent_N` an entry of `seats`, and `objectives` and `success_criteria` "
+            "the checkpoints of `goal`. Put what the team must use under `things`."
+        )
 
 
 def _map(file: YamlFile, task: Task) -> Map:

@@ -1,5 +1,6 @@
 """The `agentworld` command. Commands import their work when called, so that `--help` is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -76,6 +77,8 @@ def _options(
 
 
 def main() -> None:
+    # Imports and logs make many lasting objects, which the default would walk again and again.
+    gc.set_threshold(50_000)
     terminal.tolerate_any_text()
     try:
         cli(prog_name="agentworld")

@@ -8,13 +8,12 @@ import msgspec
 
 from tasks.certificate import Certificate, certify
 from tasks.certified import current_certificate
+from tasks.loading import TaskFile
 from tasks.wording import findings_of
-from tasks.loading import TaskFile, find_suite, find_task, list_tasks
 
 
-def check_tasks(names: list[str], suite: str | None, *, again: bool) -> list[dict[str, Any]]:
-    tasks = [*map(find_task, names), *([] if suite is None else find_suite(suite))]
-    return [_row(task, _certificate(task, again)) for task in tasks or list_tasks()]
+def check_tasks(tasks: list[TaskFile], *, again: bool) -> list[dict[str, Any]]:
+    return [_row(task, _certificate(task, again)) for task in tasks]
 
 
 def checks_text(rows: list[dict[str, Any]]) -> str:

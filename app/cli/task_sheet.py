@@ -1,27 +1,27 @@
 """A task as `tasks list` and `tasks show` give it."""
 
+from pathlib import Path
 from typing import Any
 
 from engine.world.briefing import briefings
 from engine.world.game import Game
 from engine.world.handbook import WORLD_RULES, task_text
 from engine.world.names import levels, listed
-from tasks.loading import TaskFile
+from tasks.catalogue import Entry, catalogue, entry_of
+from tasks.loading import TaskFile, find_suite, shipped_path, suite_names
 
+_LISTED = ("id", "suite", "category", "seats", "rounds", "title")
 _START = ("x", "y", "hp", "skills", "bag", "gear", "clues")
 
 
-def listing(file: TaskFile) -> dict[str, Any]:
-    task = file.scenario.task
-    return {
-        "id": file.id,
-        "suite": file.suite,
-        "category": task.category,
-        "seats": len(file.scenario.seats),
-        "rounds": task.rounds,
-        "title": task.title,
-        "path": str(file.path),
-    }
+def listings(suite: str | None) -> list[dict[str, Any]]:
+    if suite is None or suite in suite_names():
+        return [_listing(entry, shipped_path(entry.id).resolve()) for entry in catalogue(suite)]
+    return [_listing(entry_of(file), file.path) for file in find_suite(suite)]
+
+
+def _listing(entry: Entry, path: Path) -> dict[str, Any]:
+    return {key: getattr(entry, key) for key in _LISTED} | {"path": str(path)}
 
 
 def sheet(file: TaskFile, seed: int) -> dict[str, Any]:
@@ -35,7 +35,8 @@ def sheet(file: TaskFile, seed: int) -> dict[str, Any]:
         for seat, briefing in told.items()
     }
     briefing = f"{WORLD_RULES}\n\n{task_text(guide)}"
-    return listing(file) | {"seed": seed, "briefing": briefing, "starts": starts}
+    more = {"seed": seed, "briefing": briefing, "starts": starts}
+    return _listing(entry_of(file), file.path) | more
 
 
 def sheet_text(facts: dict[str, Any]) -> str:

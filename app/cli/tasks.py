@@ -1,14 +1,22 @@
-from typing import Annotated
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli import options
+from app.cli import options, terminal
 from app.cli.terminal import Output, table
+
+if TYPE_CHECKING:
+    from tasks.loading import TaskFile
 
 cli = typer.Typer(
     help="List, read, check and write tasks.", no_args_is_help=True, rich_markup_mode=None
 )
 
+Tasks = Annotated[
+    list[str] | None, typer.Argument(metavar="[TASK]...", help="Ids, or paths of task files.")
+]
 Suite = Annotated[
     str | None,
     typer.Option(metavar="S", help="main, augmented, ablation, or a folder of task files."),
@@ -20,11 +28,12 @@ _COLUMNS = ("id", "suite", "category", "seats", "rounds", "title")
 @cli.command("list")
 def list_(suite: Suite = None, as_json: options.Json = False) -> None:
     """List the tasks that come with AgentWorld Sandbox."""
-    from app.cli.task_sheet import listing
-    from tasks.loading import find_suite, list_tasks
+    from app.cli.task_sheet import listings
 
-    rows = [listing(task) for task in (list_tasks() if suite is None else find_suite(suite))]
-    text = table([[c.upper() for c in _COLUMNS], *([row[c] for c in _COLUMNS] for row in rows)])
+    rows = listings(suite)
+    text = table(
+        [[c.upper() for c in _COLUMNS], *([row[c] or "-" for c in _COLUMNS] for row in rows)]
+    )
     Output(as_json).give(rows, text)
 
 
@@ -40,9 +49,7 @@ def show(task: options.Task, seed: options.Seed = 0, as_json: options.Json = Fal
 
 @cli.command()
 def check(
-    tasks: Annotated[
-        list[str] | None, typer.Argument(metavar="[TASK]...", help="Ids, or paths of task files.")
-    ] = None,
+    tasks: Tasks = None,
     suite: Suite = None,
     again: Annotated[
         bool, typer.Option("--again", help="Play even where a current certificate is stored.")
@@ -52,7 +59,59 @@ def check(
     """Prove that tasks can be won, are not free, and need every seat. By default, all shipped."""
     from app.cli.task_check import check_tasks, checks_text
 
-    rows = check_tasks(tasks or [], suite, again=again)
-    Output(as_json).give(rows, checks_text(rows))
+    out = Output(as_json)
+    rows = check_tasks(_chosen(tasks, suite, None), again=again)
+    out.give(rows, checks_text(rows))
     if not all(row["certified"] for row in rows):
         raise typer.Exit(1)
+
+
+@cli.command()
+def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write.")]) -> None:
+    """Write a commented task to start from, and the JSON Schema for your editor."""
+    from tasks.authoring import write_starter
+
+    path = write_starter(name)
+    terminal.show(f"Wrote {path}. Edit it, then: agentworld tasks check {shlex.quote(str(path))}")
+
+
+@cli.command()
+def schema() -> None:
+    """Print the JSON Schema of a task file."""
+    from tasks.authoring import schema_text
+
+    terminal.show(schema_text().rstrip())
+
+
+@cli.command()
+def augment(
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Seed 0 gives the shipped suite.")],
+    tasks: Tasks = None,
+    suite: Suite = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FOLDER", help="augmented-N by default."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", metavar="MODEL", help="Let it propose the changes.")
+    ] = None,
+    api_base: options.ApiBase = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a harder, certified variant of each task. By default, of each task of main."""
+    from app.cli.task_augment import augment_tasks
+
+    chosen, folder = _chosen(tasks, suite, "main"), output or Path(f"augmented-{seed}")
+    out = Output(as_json)
+    rows = augment_tasks(chosen, seed, folder, model, api_base)
+    made = sum(not row["problem"] for row in rows)
+    out.give(rows, f"{folder} has variants of {made} of {len(rows)} tasks. Use it as a --suite.")
+    if made < len(rows):
+        raise typer.Exit(1)
+
+
+def _chosen(names: list[str] | None, suite: str | None, default: str | None) -> "list[TaskFile]":
+    from tasks.loading import find_suite, find_task, list_tasks
+
+    tasks = [*map(find_task, names or []), *([] if suite is None else find_suite(suite))]
+    return tasks or list_tasks(default)

@@ -95,7 +95,7 @@ class Revive(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         assert self.point is not None
-        is_up = know.in_sight.get(self.patient, {}).get("hp")
+        is_up = know.last_seen.get(self.patient, {}).get("hp")
         if self.done or is_up or not know.holdings[self.item]:
             return None
         if self.patient in know.in_sight:

@@ -114,7 +114,7 @@ class Knowledge:
         news = [id_ for id_ in dict.fromkeys(ruined) if id_ not in self.ruined]
         self.ruined += news
         self.fallen += fallen
-        self.told_at |= talk.locations_in(" ".join(notices))
+        self._learn(" ".join(notices))
         # A seat that is knocked out hears of it once it is up again, when the team has long known.
         if (news or notices) and self.seat not in fallen:
             self.council.went_astray()
@@ -126,7 +126,10 @@ class Knowledge:
         self.read |= {sign} if is_reading else set()
 
     def _learn(self, text: str) -> None:
-        self.ruined += [id_ for id_ in talk.losses_in(text)[0] if id_ not in self.ruined]
+        ruined, fallen = talk.losses_in(text)
+        self.ruined += [id_ for id_ in ruined if id_ not in self.ruined]
+        for seat in set(fallen) - self.in_sight.keys():
+            self.last_seen.pop(seat, None)
         self.told_at |= talk.locations_in(text)
         self.words |= talk.words_in(text)
 

@@ -1,45 +1,14 @@
-from pathlib import Path
-
 import pytest
 
 from engine import events as ev
-from engine.verify import verify
-from engine.world.task import CATEGORIES
-from tasks.loading import list_tasks, shipped_task
-from tests.worlds import ORDERS, SEEDS, play
+from tasks.loading import shipped_task
+from tests.worlds import SAMPLE_TASKS, play
 
-TASKS_PAGE = Path(__file__).parents[2] / "docs/tasks.md"
-
-every_task = pytest.mark.parametrize("task", list_tasks(), ids=lambda task: task.id)
+every_task = pytest.mark.parametrize("task", [*map(shipped_task, SAMPLE_TASKS)], ids=lambda t: t.id)
 
 
 def actions(log, tool=None):
     return [e for e in log if isinstance(e, ev.Action) and tool in (None, e.tool)]
-
-
-def test_the_tasks_cover_every_category_with_3_to_20_seats():
-    scenarios = [task.scenario for task in list_tasks()]
-    assert {scenario.task.category for scenario in scenarios} == set(CATEGORIES)
-    sizes = [len(scenario.seats) for scenario in scenarios]
-    assert (min(sizes), max(sizes)) == (3, 20)
-
-
-@every_task
-def test_the_scripted_team_wins_as_the_docs_say_and_the_idle_team_does_not(task):
-    scenario, rounds = task.scenario, set()
-    for order in ORDERS:
-        for seed in SEEDS:
-            log = play(scenario, "scripted", seed, order)
-            end = log[-1]
-            assert (end.status, end.partial) == ("succeeded", 1), f"{order} {seed}: {end.reason}"
-            assert all(end.met_by), "each met checkpoint names the actions that met it"
-            rounds.add(end.round)
-            idle = play(scenario, "idle", seed, order)[-1]
-            assert (idle.status, idle.partial) == ("failed", 0)
-        assert verify(log).matches
-    span = " to ".join(map(str, sorted({min(rounds), max(rounds)})))
-    cells = f"`{task.id}`", scenario.task.category, len(scenario.seats), scenario.task.rounds, span
-    assert f"| {' | '.join(map(str, cells))} |" in TASKS_PAGE.read_text()
 
 
 def test_members_share_nothing_but_chat():

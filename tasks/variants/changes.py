@@ -1,0 +1,235 @@
+"""The changes that make a variant. `apply` edits a sketch, and returns the record of what it did.
+
+Their docstrings and fields are also the menu that a model is shown.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.errors import InputError
+from engine.world.placements import Locked
+from engine.world.rules import Count, Name
+from engine.yamlfile import Data
+from tasks.variants.sketch import Entry, Sketch
+
+
+class SplitSkills(Data):
+    """One of a seat's skills, with its tool, goes to a new seat that starts at `at`."""
+
+    change: Literal["split_skills"] = "split_skills"
+    seat: Name
+    skill: Name
+    at: str
+
+    def apply(self, sketch: Sketch) -> str:
+        seat, partner = sketch.seat(self.seat), f"{self.skill.replace('_', '-')}-hand"
+        if self.skill not in seat.get("skills", {}) or partner in sketch.data["seats"]:
+            raise InputError(f"{self.seat} has no skill `{self.skill}` to give up.")
+        if "plan" in sketch.data:
+            raise InputError("Skills cannot be split in a task with a reference plan.")
+        resources = sketch.scenario.rules.resources.values()
+        tools = {r.tool for r in resources if self.skill in r.skill}
+        entry: Entry = {"at": self.at, "skills": {self.skill: seat["skills"].pop(self.skill)}}
+        if gear := [item for item in seat.get("gear", []) if item in tools]:
+            entry["gear"], seat["gear"] = gear, [i for i in seat["gear"] if i not in gear]
+        sketch.data["seats"][partner] = entry
+        return f"Split skills: {self.skill} goes from {self.seat} to a new seat, {partner}."
+
+
+class ScarcerStock(Data):
+    """A node gives half as much a harvest, or else half as many harvests. A merchant keeps no
+    more than the scripted team buys."""
+
+    change: Literal["scarcer_stock"] = "scarcer_stock"
+    thing: Name
+
+    def apply(self, sketch: Sketch) -> str:
+        entry = sketch.placed(self.thing)[0]
+        if "merchant" in entry:
+            return self._limit(sketch, entry)
+        if "node" not in entry:
+            raise InputError(f"{self.thing} is no node and no merchant.")
+        resource = sketch.scenario.rules.resources[self.thing]
+        key, was = (
+            ("amount", resource.amount) if resource.amount > 1 else ("harvests", resource.harvests)
+        )
+        if was == 1:
+            raise InputError(f"{self.thing} cannot give less than it does.")
+        now = sketch.rule("resources", self.thing)[key] = (
+            was // 2 if key == "amount" else -(-was // 2)
+        )
+        return f"Scarcer stock: `{key}` of {self.thing} falls from {was} to {now}."
+
+    def _limit(self, sketch: Sketch, entry: Entry) -> str:
+        bought: dict[str, int] = {}
+        for action in sketch.original.uses_of(self.thing):
+            if action.args["side"] == "buy":
+                item = action.args["item"]
+                bought[item] = bought.get(item, 0) + action.args["count"]
+        if all(entry.get("stock", {}).get(item) == count for item, count in bought.items()):
+            raise InputError(f"{self.thing} has nothing to spare.")
+        entry["stock"] = entry.get("stock", {}) | bought
+        return f"Scarcer stock: {self.thing} has no {' or '.join(bought)} to spare."
+
+
+class LongerChain(Data):
+    """Something needs a new `product`: a recipe (as an input), a site (in its first stage), a
+    lock without a key (as its key), or a seat (which must hold it at the end). One seat gathers
+    `raw` from a new node, and another makes the product of two, at a new station. All the names
+    and both skills are new."""
+
+    change: Literal["longer_chain"] = "longer_chain"
+    needed_by: Name
+    product: Name
+    raw: Name
+    node: Name
+    node_at: str
+    gatherer: Name
+    gathering_skill: Name
+    station: Name
+    station_at: str
+    crafter: Name
+    crafting_skill: Name
+
+    def apply(self, sketch: Sketch) -> str:
+        user, count = self._hook(sketch)
+        gathering = sketch.teach(self.gatherer, self.gathering_skill)
+        crafting = sketch.teach(self.crafter, self.crafting_skill)
+        sketch.define("items", self.raw, {})
+        sketch.define("items", self.product, {})
+        sketch.define("stations", self.station, {})
+        sketch.define("resources", self.node, {"gives": self.raw, "skill": gathering})
+        recipe = {"uses": {self.raw: 2}, "makes": count, "skill": crafting, "at": self.station}
+        sketch.define("recipes", self.product, recipe)
+        sketch.things.append({"node": self.node, "at": self.node_at})
+        sketch.things.append({"station": self.station, "at": self.station_at})
+        gatherer, crafter = sketch.seat_id(self.gatherer), sketch.seat_id(self.crafter)
+        at = self.station_at
+        sketch.do_first(
+            [
+                (gatherer, {"harvest": self.node, "times": 2}),
+                *_hand_over(gatherer, crafter, self.raw, 2, at),
+                (crafter, {"craft": self.product}),
+                *self._delivery(sketch, crafter, user, count),
+            ]
+        )
+        return (
+            f"Longer chain: {self.needed_by} needs {self.product}, which {self.crafter} makes of "
+            f"{self.raw} that {self.gatherer} gathers."
+        )
+
+    def _hook(self, sketch: Sketch) -> tuple[str | None, int]:
+        """Makes the need. Gives the seat that must have the product, if one must, and how many."""
+        name, scenario = self.needed_by, sketch.scenario
+        if name in scenario.seats:
+            sketch.data["goal"].append({"holds": self.product, "owner": name})
+            return name, 1
+        if not (uses := sketch.original.uses_of(name)):
+            raise InputError(f"The win uses no recipe, site, lock or seat called `{name}`.")
+        if uses[0].tool == "craft_item":
+            sketch.rule("recipes", name)["uses"][self.product] = 1
+            return uses[0].seat, sum(action.args.get("count", 1) for action in uses)
+        spec = scenario.things[scenario.things_called(name)[0]]
+        if spec.kind == "site" and name in scenario.things:
+            sketch.rule("structures", spec.name)["stages"][0]["uses"][self.product] = 1
+            return None, 1
+        if isinstance(spec, Locked) and not spec.key and name in scenario.things:
+            sketch.placed(spec.name)[0]["key"] = self.product
+            return uses[0].seat, 1
+        raise InputError(f"{name} is no recipe, and no single site or lock without a key.")
+
+    def _delivery(
+        self, sketch: Sketch, crafter: str, user: str | None, count: int
+    ) -> list[tuple[str, Entry]]:
+        if user is None:
+            return [(crafter, {"build": self.needed_by, "item": self.product})]
+        return _hand_over(crafter, user, self.product, count, self.station_at)
+
+
+class LockedAway(Data):
+    """An item that a seat starts with is in a strongbox. Only `opener` has the skill to open it,
+    and only `knower` knows its password."""
+
+    change: Literal["locked_away"] = "locked_away"
+    seat: Name
+    item: Name
+    at: str
+    opener: Name
+    knower: Name
+
+    def apply(self, sketch: Sketch) -> str:
+        seat, box = sketch.seat(self.seat), f"{self.item.replace('_', '-')}-strongbox"
+        if seat.get("count", 1) > 1:
+            raise InputError(f"{self.seat} stands for several seats. Name a single one.")
+        count = seat.get("bag", {}).pop(self.item, 0) + (self.item in seat.get("gear", []))
+        if not count:
+            raise InputError(f"{self.seat} does not start with {self.item}.")
+        seat["gear"] = [item for item in seat.get("gear", []) if item != self.item]
+        skill = sketch.teach(self.opener, "safecracking")
+        sketch.seat(self.knower).setdefault("knows", []).append({"password": box})
+        holds = {self.item: count}
+        sketch.things.append(
+            {"chest": box, "at": self.at, "skill": skill, "password": 1, "holds": holds}
+        )
+        opener = sketch.seat_id(self.opener)
+        sketch.do_first(
+            [(opener, {"interact": box}), *_hand_over(opener, self.seat, self.item, count, self.at)]
+        )
+        sketch.tell("Part of the team's kit has been locked in a strongbox.")
+        return f"Longer chain: {self.seat}'s {self.item} is locked away at {self.at}."
+
+
+class HiddenPlace(Data):
+    """A thing is hidden at one of `places`, as the seed chooses. A sign that only `reader` can
+    read says where."""
+
+    change: Literal["hidden_place"] = "hidden_place"
+    thing: Name
+    places: list[str] = Field(min_length=2, max_length=6)
+    reader: Name
+    sign_at: str
+
+    def apply(self, sketch: Sketch) -> str:
+        entry, *others = sketch.placed(self.thing)
+        if others or entry.get("hidden") or "gate" in entry:
+            raise InputError(f"{self.thing} is a gate, is hidden already, or has several entries.")
+        entry.pop("at", None)
+        entry |= {"at_one_of": self.places, "hidden": True}
+        clues = [{"location": id_} for id_ in sketch.scenario.things_called(self.thing)]
+        sign, skill = (
+            f"{self.thing.replace('_', '-')}-trail",
+            sketch.teach(self.reader, "wayfinding"),
+        )
+        sketch.things.append({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
+        sketch.do_first([(sketch.seat_id(self.reader), {"interact": sign})])
+        return f"Hidden place: only a sign that {self.reader} can read says where {self.thing} is."
+
+
+class Decoy(Data):
+    """A pile of something that looks like an item of the task, and is good for nothing."""
+
+    change: Literal["decoy"] = "decoy"
+    name: Name
+    count: Count = 3
+    at: str
+
+    def apply(self, sketch: Sketch) -> str:
+        sketch.define("items", self.name, {})
+        pile = f"{self.name.replace('_', '-')}-heap"
+        sketch.things.append({"pile": pile, "at": self.at, "holds": {self.name: self.count}})
+        return f"Decoy: {self.name} lies at {self.at}, and is good for nothing."
+
+
+def _hand_over(giver: str, taker: str, item: str, count: int, at: str) -> list[tuple[str, Entry]]:
+    steps: list[tuple[str, Entry]] = [
+        (giver, {"give": item, "to": taker, "count": count, "at": at}),
+        (taker, {"get": item, "count": count, "at": at}),
+    ]
+    return [] if giver == taker else steps
+
+
+Change = Annotated[
+    SplitSkills | ScarcerStock | LongerChain | LockedAway | HiddenPlace | Decoy,
+    Field(discriminator="change"),
+]

@@ -1,0 +1,85 @@
+"""Lets a model propose the changes. They are data, and the certificate has the last word."""
+
+import asyncio
+import json
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter, ValidationError
+
+from engine.agents.model.client import Client, Message
+from engine.events import Usage
+from engine.world.handbook import task_text
+from tasks.loading import TaskFile
+from tasks.variants.changes import Change
+from tasks.variants.trial import Returned, Trial, Variant
+from tasks.variants.writing import task_yaml
+
+ATTEMPTS = 4
+MOST_CHANGES = 4
+
+_CHANGES = TypeAdapter(list[Change])
+_SYSTEM = f"""\
+You make a task for a team of agents harder, by 1 to {MOST_CHANGES} changes that fit its story. A \
+scripted team then plays it. It must still win, and need more rounds than before; every seat must \
+stay needed. Name seats by their key under `seats`, things by their name, and places as the \
+briefing does. Reply with one JSON list of changes, by this schema:
+"""
+
+
+@dataclass
+class Proposer:
+    client: Client
+    name: str
+    usage: list[Usage] = field(default_factory=list)
+
+    async def variant(self, task: TaskFile, seed: int) -> Variant:
+        # Playing starts an event loop of its own, so it needs another thread.
+        trial = await asyncio.to_thread(Trial, task, seed, self.name)
+        messages = _opening(trial, seed)
+        for _ in range(ATTEMPTS):
+            reply = await self.client.ask(messages)
+            self.usage.append(reply.usage)
+            text = str(reply.message.get("content") or "")
+            try:
+                return await asyncio.to_thread(trial.of, _changes_in(text))
+            except Returned as returned:
+                reason = str(returned)
+            messages += [
+                {"role": "assistant", "content": text or "(nothing)"},
+                {"role": "user", "content": f"Returned. {reason} Send the whole list again."},
+            ]
+        raise Returned(f"{self.name} found no variant of {task.id} in {ATTEMPTS} tries. {reason}")
+
+
+def _opening(trial: Trial, seed: int) -> list[Message]:
+    original = trial.original
+    data = {key: value for key, value in original.data.items() if key not in ("plan", "verifier")}
+    parts = [
+        f"# The task's file\n{task_yaml(data)}",
+        f"# Its briefing\n{task_text(original.guide)}",
+        f"The scripted team wins in {original.run.end.round} rounds. This is variant {seed}.",
+    ]
+    return [
+        {"role": "system", "content": _SYSTEM + json.dumps(_CHANGES.json_schema())},
+        {"role": "user", "content": "\n\n".join(parts)},
+    ]
+
+
+def _changes_in(text: str) -> list[Change]:
+    """The last JSON list of objects in the text, since a model may think aloud first."""
+    decoder, found, start = json.JSONDecoder(), None, text.find("[")
+    while start >= 0:
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            value, end = None, start + 1
+        if value and all(isinstance(entry, dict) for entry in value):
+            found = value
+        start = text.find("[", end)
+    if found is None or len(found) > MOST_CHANGES:
+        raise Returned(f"The reply holds no JSON list of 1 to {MOST_CHANGES} changes.")
+    try:
+        return _CHANGES.validate_python(found)
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
+        raise Returned(f"The list does not fit the schema. {'; '.join(faults)}.") from None

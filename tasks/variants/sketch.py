@@ -1,0 +1,99 @@
+"""A task's data while a change is made to it, beside the task and win that it starts from."""
+
+import json
+from typing import Any
+
+from engine import events as ev
+from engine.errors import InputError, did_you_mean
+from engine.world.briefing import briefings
+from engine.world.game import Game
+from engine.world.rules import base_rules
+from tasks.loading import TaskFile
+from tasks.proof import Run
+
+Entry = dict[str, Any]
+
+
+class Original:
+    """A task that the scripted team wins, and the actions that won it on seed 0."""
+
+    def __init__(self, task: TaskFile, data: Entry, run: Run) -> None:
+        self.task, self.data, self.run, self.scenario = task, data, run, task.scenario
+        self.guide = next(iter(briefings(Game(self.scenario, 0), "sequential").values())).guide
+        self.work = [action for action in run.chain if action.outcome == "done"]
+
+    def uses_of(self, name: str) -> list[ev.Action]:
+        """The actions that crafted this item, or acted on the things of this name."""
+        ids = self.scenario.things_called(name)
+        return [
+            action
+            for action in self.work
+            if (action.tool == "craft_item" and action.args["item"] == name)
+            or any(action.args.get(key) in ids for key in ("target", "site", "merchant"))
+            if action.tool != "move_character"
+        ]
+
+    def mentions(self, name: str) -> bool:
+        """Whether the story or a brief speaks of it, so that moving it would make them wrong."""
+        task = self.scenario.task
+        text = " ".join([task.story, *(seat.brief for seat in task.seats.values())]).casefold()
+        return name.casefold().replace("_", " ") in text.replace("_", " ")
+
+
+class Sketch:
+    def __init__(self, original: Original) -> None:
+        self.original, self.scenario = original, original.scenario
+        # Through JSON, so that what was one YAML alias is no longer one object.
+        self.data: Entry = json.loads(json.dumps(original.data))
+        self.things: list[Entry] = self.data.setdefault("things", [])
+
+    def seat(self, name: str) -> Entry:
+        if name not in (seats := self.data["seats"]):
+            raise InputError(f"`seats` has no `{name[:60]}`.{did_you_mean(name, seats)}")
+        entry: Entry = seats[name]
+        return entry
+
+    def seat_id(self, name: str) -> str:
+        """The first of the seats that an entry of `seats` stands for."""
+        return name if self.seat(name).get("count", 1) == 1 else f"{name}-1"
+
+    def teach(self, seat: str, skill: str) -> dict[str, int]:
+        """Gives a seat a skill that nobody else has, and returns it as a requirement."""
+        if any(skill in spec.skills for spec in self.scenario.seats.values()):
+            raise InputError(f"A seat has the skill `{skill}` already. Choose a new one.")
+        self.seat(seat).setdefault("skills", {})[skill] = 10
+        return {skill: 10}
+
+    def placed(self, name: str) -> list[Entry]:
+        specs = zip(self.things, self.scenario.task.things, strict=False)
+        if not (entries := [entry for entry, spec in specs if spec.name == name]):
+            names = [spec.name for spec in self.scenario.task.things]
+            raise InputError(f"`things` has no `{name[:60]}`.{did_you_mean(name, names)}")
+        return entries
+
+    def rule(self, table: str, name: str) -> Entry:
+        """The task's own copy of a rule, to change."""
+        own = self._table(table)
+        if name not in own:
+            own[name] = getattr(base_rules(), table)[name].model_dump(exclude_defaults=True)
+        entry: Entry = own[name]
+        return entry
+
+    def define(self, table: str, name: str, rule: Entry) -> None:
+        if name in getattr(self.scenario.rules, table) or name in self._table(table):
+            raise InputError(f"The task has `{name}` among its {table} already. Use a new name.")
+        self._table(table)[name] = rule
+
+    def do_first(self, steps: list[tuple[str, Entry]]) -> None:
+        """Puts steps, each with its seat's id, ahead of the reference plan, if there is one."""
+        plan = self.data.get("plan")
+        for seat, step in reversed(steps) if plan else []:
+            assert plan is not None
+            plan[seat] = [step, *plan.get(seat, plan.get(self.scenario.roles[seat], []))]
+
+    def tell(self, sentence: str) -> None:
+        self.data["story"] = f"{self.data.get('story', '')} {sentence}".strip()
+
+    def _table(self, table: str) -> Entry:
+        entries: Entry = self.data.setdefault("rules", {}).setdefault(table, {})
+        return entries

@@ -1,0 +1,125 @@
+"""Applies changes to a task, and lets the scripted team and the certificate judge the result."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+from engine.errors import InputError
+from engine.world.task import MAX_ROUNDS
+from engine.yamlfile import read_yaml
+from tasks.certificate import MAX_SHARE_OF_VARIANT, Certificate, certify, least_budget
+from tasks.loading import TaskFile, load_task
+from tasks.proof import ORDERS, SEEDS, Run
+from tasks.variants.changes import Change
+from tasks.variants.sketch import Entry, Original, Sketch
+from tasks.variants.writing import task_yaml
+
+# The suites' budgets. A user's task with a larger one may grow by half.
+LEAST_BUDGET, MOST_BUDGET = 25, 55
+
+
+class Returned(InputError):
+    """The changes give no certified, harder task. The message says why."""
+
+
+class Variant(NamedTuple):
+    id: str
+    text: str
+    certificate: Certificate
+
+
+def variant_id(task: TaskFile, seed: int, *, by_model: bool) -> str:
+    """Only the shipped suite, which is that of seed 0, has no number."""
+    return f"{task.id}-hard" + (f"-m{seed}" if by_model else f"-{seed}" if seed else "")
+
+
+class Trial:
+    """Variants of one task, which must be one that the scripted team wins."""
+
+    def __init__(self, task: TaskFile, seed: int, model: str | None = None) -> None:
+        self.id = variant_id(task, seed, by_model=bool(model))
+        self._runs = _proof_runs(task)
+        if not all(run.won for run in self._runs):
+            raise Returned(f"{task.id} is not proven winnable. See `agentworld tasks check`.")
+        self._budget = task.scenario.task.rounds
+        self._most = (
+            MOST_BUDGET if self._budget <= MOST_BUDGET else min(MAX_ROUNDS, self._budget * 3 // 2)
+        )
+        data = read_yaml(task.path).data | {"rounds": self._most}
+        data["title"] = f"{task.scenario.task.title[:190]} (harder)"
+        by = {"model": model} if model else {}
+        data["variant"] = {"of": task.parent, "seed": seed, **by, "changes": []}
+        data |= {"verifier": task.verifier} if task.verifier else {}
+        self.original = Original(task, data, self._runs[0])
+
+    def step(self, original: Original, change: Change) -> Original:
+        """One more change, which the scripted team must still win in good time on seed 0."""
+        sketch = Sketch(original)
+        try:
+            sketch.data["variant"]["changes"].append(change.apply(sketch))
+            task = self._load(sketch.data)
+        except InputError as error:
+            raise Returned(str(error)) from None
+        run = Run(task)
+        if not run.won:
+            raise Returned(f"After the {change.change}, the scripted team loses. {run.end.reason}")
+        if least_budget(run.end.round, is_variant=True) > self._most:
+            raise Returned(self._too_long(run.end.round))
+        return Original(task, sketch.data, run)
+
+    def of(self, changes: Sequence[Change]) -> Variant:
+        original = self.original
+        for change in changes:
+            original = self.step(original, change)
+        return self.finish(original)
+
+    def finish(self, changed: Original) -> Variant:
+        """Sets the tightest budget that leaves the slack, and certifies."""
+        runs = _proof_runs(changed.task)
+        slowest = max(run.end.round for run in runs)
+        budget = max(least_budget(slowest, is_variant=True), min(LEAST_BUDGET, self._budget))
+        if not all(run.won for run in runs):
+            raise Returned(" ".join(certify(changed.task).problems[:1]))
+        if budget > self._most:
+            raise Returned(self._too_long(slowest))
+        if effort(runs) <= effort(self._runs):
+            raise Returned("It is no harder: the scripted team needs no more rounds or work.")
+        sketch = Sketch(changed)
+        sketch.data["rounds"] = budget
+        before = max(run.end.round for run in self._runs)
+        name = "Tighter budget" if slowest * self._budget > before * budget else "Budget"
+        sketch.data["variant"]["changes"].append(
+            f"{name}: the slowest scripted win takes {slowest} of {budget} rounds, against "
+            f"{before} of {self._budget}."
+        )
+        try:
+            certificate = certify(self._load(sketch.data))
+        except InputError as error:
+            raise Returned(str(error)) from None
+        if not certificate.certified:
+            raise Returned(" ".join(certificate.problems))
+        return Variant(self.id, task_yaml(sketch.data), certificate)
+
+    def _too_long(self, rounds: int) -> str:
+        most = self._most * MAX_SHARE_OF_VARIANT // 100
+        return f"It is too long: the scripted team needs {rounds} rounds, and may need {most}."
+
+    def _load(self, data: Entry) -> TaskFile:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"{self.id}.yaml")
+            path.write_text(task_yaml(data), encoding="utf-8")
+            try:
+                return load_task(path)
+            except InputError as error:
+                raise InputError(str(error).replace(str(path), "The changed task")) from None
+
+
+def effort(runs: Sequence[Run]) -> tuple[float, float]:
+    """Rounds first. Where `until` fixes those, the actions on the chain decide."""
+    return mean(run.end.round for run in runs), mean(len(run.chain) for run in runs)
+
+
+def _proof_runs(task: TaskFile) -> list[Run]:
+    return [Run(task, "scripted", seed, order) for order in ORDERS for seed in SEEDS]

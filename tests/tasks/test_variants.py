@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from app.cli.task_augment import augment_tasks
+from engine.errors import RunError
+from tasks.certificate import certify
+from tasks.loading import find_suite, load_task, shipped_task
+from tasks.proof import Run
+from tasks.variants import changes as c
+from tasks.variants.seeded import seeded_variant
+from tasks.variants.trial import Returned, Trial
+from tests.loopback import Loopback, fails, in_turn, says
+from tests.tasks.files import CUTTER, JOINER, YARD, written
+
+STAFF = shipped_task("magic-staff")
+PLAN = {
+    "cutter": [{"harvest": "oak", "times": 4}, {"give": "log", "to": "joiner", "at": "Hollow"}],
+    "joiner": [{"get": "log", "count": 4, "at": "Hollow"}, {"craft": "plank", "times": 4}],
+}
+CHAIN = c.LongerChain(
+    needed_by="plank",
+    product="glue",
+    raw="sap",
+    node="maple",
+    node_at="Hollow",
+    gatherer="joiner",
+    gathering_skill="tapping",
+    station="pot",
+    station_at="Camp",
+    crafter="cutter",
+    crafting_skill="boiling",
+)
+LOCK = c.LockedAway(seat="cutter", item="axe", at="Hollow", opener="joiner", knower="cutter")
+HIDE = c.HiddenPlace(thing="oak", places=["Grove", "Hollow"], reader="joiner", sign_at="Grove")
+
+
+def test_a_seed_gives_its_own_variant_and_seed_0_the_shipped_one():
+    assert seeded_variant(STAFF, 0).text == shipped_task("magic-staff-hard").path.read_text()
+    other = seeded_variant(STAFF, 1)
+    assert (other.id, other.certificate.certified) == ("magic-staff-hard-1", True)
+    assert other.certificate.task_hash != shipped_task("magic-staff-hard").scenario.content_hash
+
+
+@pytest.mark.parametrize("plan", [{}, {"plan": PLAN}], ids=["planner", "reference plan"])
+@pytest.mark.parametrize("change", [CHAIN, LOCK, HIDE], ids=lambda change: change.change)
+def test_a_change_is_recorded_and_lengthens_the_win(tmp_path, plan, change):
+    trial = Trial(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, **plan), 5)
+    changed = trial.step(trial.original, change)
+    assert changed.run.end.round > trial.original.run.end.round
+    assert (changed.task.parent, len(changed.scenario.task.variant.changes)) == ("mine", 1)
+
+
+def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
+    both = {"skills": {"woodcutting": 10, "carpentry": 10}, "gear": ["axe"]}
+    trial = Trial(written(tmp_path, {"joiner": both}, YARD), 5)
+    split = trial.step(trial.original, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp"))
+    seats = split.scenario.seats
+    assert (seats["joiner"].gear, seats["woodcutting-hand"].gear) == ([], ["axe"])
+    scarce = trial.step(split, c.ScarcerStock(thing="oak"))
+    assert scarce.scenario.rules.resources["oak"].harvests == 2
+    with pytest.raises(Returned, match="no harder"):
+        trial.of([c.Decoy(name="false_log", at="Camp")])
+
+
+def test_a_model_proposes_until_the_certificate_accepts(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "mock")
+
+    def proposal(*changes):
+        return says(f"Let me see [1].\n```json\n{json.dumps(changes)}\n```")
+
+    lock = {"change": "locked_away", "seat": "lumberjack", "item": "axe", "opener": "mage"}
+    lock |= {"knower": "carpenter", "at": "Market"}
+    replies = in_turn(
+        says("Make it harder."),
+        proposal({"change": "decoy", "name": "false_log", "at": "Market"}),
+        proposal(lock | {"at": "Markt"}),
+        proposal(lock),
+        then=fails(401, "Bad key."),
+    )
+    with Loopback(replies) as server:
+        with pytest.raises(RunError, match="goes on from here"):
+            tasks = [STAFF, shipped_task("star-chart")]
+            augment_tasks(tasks, 2, tmp_path / "out", "openai/mock", server.url)
+        (row,) = augment_tasks([STAFF], 2, tmp_path / "out", "openai/mock", server.url)
+    assert len(server.requests) == 5
+    reasons = [message["content"] for message in server.requests[3].messages[3::2]]
+    for reason, expected in zip(reasons, ["no JSON list", "no harder", "`Market`?"], strict=True):
+        assert expected in reason
+    (variant,) = find_suite(str(tmp_path / "out"))
+    assert variant.scenario.task.variant.model == "openai/mock"
+    assert row["changes"][0] == "Longer chain: lumberjack's axe is locked away at Market."
+    assert certify(variant).certified
+
+
+def test_a_task_that_is_not_proven_gets_no_variant_and_the_others_do(tmp_path):
+    lost = written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, rounds=5)
+    bad, good = augment_tasks([lost, STAFF], 3, tmp_path / "out", None, None)
+    assert bad["path"] is None and "not proven winnable" in bad["problem"]
+    assert Run(load_task(tmp_path / "out" / "magic-staff-hard-3.yaml")).won and good["changes"]

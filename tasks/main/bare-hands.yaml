@@ -1,0 +1,51 @@
+# A ladder of tools: what each seat gathers becomes the tool that the next one needs.
+title: From Flint to Amber
+category: gathering
+map: frostmere
+rounds: 40
+story: >-
+  The sledge went through the ice with every tool on it. The party was sent for amber, and will
+  not be paid without it. All that can be had with bare hands is the flint on the lake shore.
+
+rules:
+  items:
+    flint: {}
+    antler: {}
+    amber: {}
+    flint_axe: {slot: tool}
+    snow_spade: {slot: tool}
+    antler_pick: {slot: tool}
+  resources:
+    flint_bank: {gives: flint, skill: {knapping: 10}}
+    birch: {gives: log, skill: {woodcutting: 10}, tool: flint_axe}
+    snowdrift: {gives: antler, skill: {tracking: 10}, tool: snow_spade}
+    amber_seam: {gives: amber, amount: 2, skill: {mining: 10}, tool: antler_pick}
+  recipes:
+    flint_axe: {uses: {flint: 1}, skill: {knapping: 10}}
+    snow_spade: {uses: {log: 1}, skill: {woodcutting: 10}}
+    antler_pick: {uses: {antler: 1}, skill: {tracking: 10}}
+
+seats:
+  knapper:
+    at: Ice Lake
+    skills: {knapping: 15}
+  woodcutter:
+    at: Pine Ridge
+    skills: {woodcutting: 15}
+  tracker:
+    at: Frozen Camp
+    skills: {tracking: 15}
+  miner:
+    at: Old Cairn
+    skills: {mining: 15}
+
+things:
+  - {node: flint_bank, at: Ice Lake}
+  - {node: birch, at: Pine Ridge, count: 2}
+  - {node: snowdrift, at: Frozen Camp, count: 2}
+  - {node: amber_seam, at: Old Cairn, count: 2}
+
+goal:
+  - {crafted: flint_axe}
+  - {crafted: antler_pick}
+  - {holds: amber, count: 4}

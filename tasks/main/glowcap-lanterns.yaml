@@ -1,0 +1,66 @@
+# A fan-out from a stock with nothing to spare: six glowcaps make six lanterns for six trades, and
+# any that is eaten or sold leaves one trade in the dark.
+title: Six Lights for the Deep
+category: gathering
+map: deephold
+rounds: 40
+story: >-
+  The guild wants a sample of everything that the deep workings yield, and nothing there can be
+  gathered without a lantern. The glowcaps that light them will not grow again this year. They are
+  also good to eat, and a pedlar pays well for them.
+
+rules:
+  items:
+    glowcap: {feeds: 40}
+    lantern_frame: {}
+    lantern: {slot: tool}
+    silver_ore: {}
+    cave_eel: {}
+    saltpetre: {}
+    cave_silk: {}
+  resources:
+    glowcap_clump: {gives: glowcap, skill: {foraging: 10}, harvests: 3, regrows: 0}
+    dark_seam: {gives: coal, skill: {hewing: 10}, tool: lantern}
+    nitre_crust: {gives: saltpetre, skill: {scraping: 10}, tool: lantern}
+    silver_thread: {gives: silver_ore, skill: {prospecting: 10}, tool: lantern}
+    crystal_spur: {gives: crystal, skill: {gemcutting: 10}, tool: lantern}
+    eel_pool: {gives: cave_eel, skill: {fishing: 10}, tool: lantern}
+    spider_web: {gives: cave_silk, skill: {spinning: 10}, tool: lantern}
+  recipes:
+    lantern: {uses: {glowcap: 1, lantern_frame: 1}, skill: {tinkering: 10}}
+
+seats:
+  picker: {count: 2, at: Silver Lode, skills: {foraging: 15}}
+  scribe: {at: Great Hall, skills: {lore: 15}}
+  storeman: {at: Great Forge, skills: {lockpicking: 15}}
+  lampwright: {at: Silver Lode, skills: {tinkering: 15}}
+  collier: {at: Iron Gallery, skills: {hewing: 15}}
+  nitre-scraper: {at: Iron Gallery, skills: {scraping: 15}}
+  prospector: {at: Iron Gallery, skills: {prospecting: 15}}
+  gemcutter: {at: Silver Lode, skills: {gemcutting: 15}}
+  eel-fisher: {at: Silver Lode, skills: {fishing: 15}}
+  silk-spinner: {at: Silver Lode, skills: {spinning: 15}}
+
+things:
+  - {node: glowcap_clump, at: Still Lake, count: 2}
+  - {sign: store-ledger, at: Great Forge, skill: {lore: 10}, tells: [{password: lamp-store}]}
+  - chest: lamp-store
+    at: Iron Gallery
+    skill: {lockpicking: 10}
+    password: 1
+    holds: {lantern_frame: 6}
+  - {merchant: pedlar, at: Silver Lode, buys: {glowcap: 20}, sells: {bread: 5}}
+  - {node: dark_seam, at: Coal Gallery}
+  - {node: nitre_crust, at: Iron Gallery}
+  - {node: silver_thread, at: Silver Lode}
+  - {node: crystal_spur, at: Crystal Cavern}
+  - {node: eel_pool, at: Still Lake}
+  - {node: spider_web, at: Crystal Cavern}
+
+goal:
+  - {holds: coal}
+  - {holds: saltpetre}
+  - {holds: silver_ore}
+  - {holds: crystal}
+  - {holds: cave_eel}
+  - {holds: cave_silk}

@@ -12,7 +12,18 @@ from typing import Self
 import msgspec
 
 from engine import events as ev
-from engine.agents.protocol import Call, Choice, Halt, Host, NoCall, Planning, Seating, Team
+from engine.agents.protocol import (
+    Call,
+    Choice,
+    Halt,
+    Host,
+    NoCall,
+    Organising,
+    Planning,
+    Seating,
+    Team,
+    choice_in,
+)
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
 from engine.world.briefing import Briefing, briefings
@@ -26,7 +37,7 @@ from engine.world.state import PLANNER, Message
 from engine.world.task import MAX_ROUNDS
 from engine.world.tiles import TERRAIN
 
-REPLAYED = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection
+REPLAYED = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection | ev.WorkflowEvent
 
 
 class Diverged(RunError):
@@ -98,15 +109,20 @@ class Episode:
 
     def __init__(self, setup: Setup, team: Team, host: Host, past: Sequence[ev.Event]) -> None:
         self._setup, self._team, self._host = setup, team, host
-        self._game = setup.new_game()
-        self._briefings = briefings(self._game, setup.order)
+        self.game = setup.new_game()
+        self._briefings = briefings(self.game, setup.order)
         calls = [event for event in past if isinstance(event, ev.ModelCall)]
         self._seats = team.fill(self._briefings, setup.seed, host, calls)
         self._past = deque(event for event in past if isinstance(event, REPLAYED))
         self._logged = {(e.round, e.seat, e.extra): e for e in past if isinstance(e, ev.TurnEvent)}
-        house = self._game.house
+        house = self.game.house
         if house.has_extra_turns and self.remote_briefings():
             raise InputError(one_call_a_round("A remote seat", setup.condition))
+        self._organiser = None
+        if isinstance(team, Organising):
+            self._organiser = team.organiser(self._briefings, setup.seed, host, past)
+        if self._past:
+            _check_same_kind(self._past, is_led=self._organiser is not None)
         self._planner = None
         if house.has_plan and not self._past:
             if not isinstance(team, Planning):
@@ -114,7 +130,9 @@ class Episode:
             self._planner = team.planner(self._briefings, host, calls)
 
     def start_event(self) -> ev.Start:
-        return _start(self._setup, self._game, self._team, self._seats, self._briefings)
+        start = _start(self._setup, self.game, self._team, self._seats, self._briefings)
+        start.lead = self._organiser.lead if self._organiser else None
+        return start
 
     def remote_briefings(self) -> dict[str, Briefing]:
         return {s: told for s, told in self._briefings.items() if self._seats[s].kind == "remote"}
@@ -124,28 +142,45 @@ class Episode:
         try:
             if self._planner:
                 plan = Message(0, PLANNER, None, await self._planner())
-                await self._emit(ev.Injection(message=plan))
-                self._game.world.deliver(plan)
+                await self.emit(ev.Injection(message=plan))
+                self.game.world.deliver(plan)
             self._deliver_injections()
-            while self._game.verdict is None:
+            if self._organiser:
+                await self._organiser.open(self)
+            while self.game.verdict is None:
                 await self._round()
-            end = end_of(self._game, self._game.verdict.status, self._game.verdict.reason)
+            if self._organiser:
+                await self._organiser.close(self)
+            end = end_of(self.game, self.game.verdict.status, self.game.verdict.reason)
         except Halt as halt:
-            end = end_of(self._game, halt.status, halt.reason)
+            end = end_of(self.game, halt.status, halt.reason)
         except Diverged:
             raise
         except RunError as error:
-            end = end_of(self._game, "error", str(error))
+            end = end_of(self.game, "error", str(error))
         await self._host.append(end)
         return end
 
     async def _round(self) -> None:
-        game, order = self._game, self._setup.order
+        game, order = self.game, self._setup.order
         # Playing a stored round again awaits nothing, and others share the event loop.
         await asyncio.sleep(0)
         able = game.begin_round(order)
         seats = self._team.who_acts(game.world.round, able)
-        await self._emit(ev.RoundStart(round=game.world.round, seats=seats))
+        await self.emit(ev.RoundStart(round=game.world.round, seats=seats))
+        if self._organiser:
+            await self._organiser.play_round(self, seats, together=order == "simultaneous")
+        else:
+            await self._everyone(seats)
+        if game.verdict:
+            return
+        delta = game.end_round()
+        await self.emit(
+            ev.RoundEnd(round=game.world.round, delta=delta, state_hash=game.state_hash)
+        )
+
+    async def _everyone(self, seats: list[str]) -> None:
+        game, order = self.game, self._setup.order
         for group in [seats] if order == "simultaneous" and seats else [[seat] for seat in seats]:
             waiting = group
             while waiting:
@@ -153,23 +188,19 @@ class Episode:
                 if game.verdict:
                     return
                 waiting = [seat for seat in waiting if game.goes_again(seat)]
-        delta = game.end_round()
-        await self._emit(
-            ev.RoundEnd(round=game.world.round, delta=delta, state_hash=game.state_hash)
-        )
 
     async def _turns(self, seats: list[str]) -> None:
         """The seats all observe, then all choose, then all act."""
-        game = self._game
+        game = self.game
         observations = [game.observe(seat) for seat in seats]
         logged = [observation.key in self._logged for observation in observations]
         if not any(logged):
-            await self._host.before_turn()
+            await self.before_turn()
         choices = await self._choose_together(observations)
         for number, (observation, choice) in enumerate(zip(observations, choices, strict=True)):
             if number and not logged[number]:
-                await self._host.before_turn()
-            await self._emit(take_turn(game, observation, choice))
+                await self.before_turn()
+            await self.take_turn(observation, choice)
             if game.verdict:
                 return
 
@@ -192,7 +223,16 @@ class Episode:
         agent.recall(observation, choice)
         return choice
 
-    async def _emit(self, event: ev.Event) -> None:
+    def upcoming(self) -> ev.Event | None:
+        return self._past[0] if self._past else None
+
+    async def before_turn(self) -> None:
+        await self._host.before_turn()
+
+    async def take_turn(self, observation: Observation, choice: Choice) -> None:
+        await self.emit(take_turn(self.game, observation, choice))
+
+    async def emit(self, event: ev.Event) -> None:
         if not self._past:
             await self._host.append(event)
         elif difference := differs(self._past.popleft(), event):
@@ -201,8 +241,20 @@ class Episode:
 
     def _deliver_injections(self) -> None:
         while self._past and isinstance(following := self._past[0], ev.Injection):
-            self._game.world.deliver(following.message)
+            self.game.world.deliver(following.message)
             self._past.popleft()
+
+
+def _check_same_kind(past: Sequence[ev.Event], *, is_led: bool) -> None:
+    """For a fork, whose team has to be able to play its parent's turns again."""
+    was_led = isinstance(past[0], ev.WorkflowEvent)
+    if was_led and not is_led:
+        raise InputError(
+            "A workflow team played this episode, so only one can go on with it. Name it as "
+            "dynamic:LEAD,WORKERS or static:LEAD,WORKERS."
+        )
+    if is_led and not was_led:
+        raise InputError("A workflow team cannot go on with an episode that had no lead.")
 
 
 def one_call_a_round(who: str, condition: str) -> str:
@@ -242,17 +294,12 @@ def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action
     )
 
 
-def choice_in(event: ev.TurnEvent) -> Choice:
-    if isinstance(event, ev.Action):
-        return Call(event.tool, event.args, event.reasoning)
-    assert isinstance(event, ev.LostTurn)
-    return NoCall(event.reason, event.reasoning)
-
-
 # What must come out the same when a log is played again. Wording is free to improve.
 _DECISIVE = (
     *("round", "seat", "extra", "number", "outcome"),
     *("message", "links", "delta", "state_hash"),
+    *("call", "workflow", "path", "holds", "worker", "step", "instruction", "allowance", "given"),
+    *("turns", "cut"),
 )
 _DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
 

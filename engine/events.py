@@ -49,6 +49,19 @@ class Fork(msgspec.Struct):
     replaced: bool
 
 
+class LeadInfo(msgspec.Struct):
+    """Of a workflow team. The agents in `Start.seats` are those that its workers are."""
+
+    mode: Literal["static", "dynamic"]
+    # Who writes the workflows (scripted, model, or saved for a file), and its label.
+    agent: str
+    label: str
+    # The most workflows that it can call.
+    calls: int
+    # What each worker is told in place of `Start.briefing`, which is the lead's.
+    worker_briefing: str
+
+
 class Start(Event, tag="start", kw_only=True):
     format: int = LOG_FORMAT
     rules_version: int | None
@@ -74,6 +87,7 @@ class Start(Event, tag="start", kw_only=True):
     sight: SightChanges
     state_hash: str | None
     fork: Fork | None = None
+    lead: LeadInfo | None = None
 
     @property
     def is_foreign(self) -> bool:
@@ -83,7 +97,8 @@ class Start(Event, tag="start", kw_only=True):
 
 class RoundStart(Event, tag="round_start", kw_only=True):
     round: int
-    # Those who take a turn, in the order in which their actions apply.
+    # Those who take a turn, in the order in which their actions apply. In a workflow team, those
+    # who could: one with no worker takes none, and one that gets a worker late takes it late.
     seats: list[str]
 
 
@@ -114,6 +129,8 @@ class ModelCall(Event, tag="model_call", kw_only=True):
     # How many of the seat's oldest turns, and messages and notices, the request left out.
     trimmed_turns: int = 0
     trimmed_news: int = 0
+    # In a workflow team: whose call it is. The lead's has neither a seat nor a worker.
+    worker: int | None = None
     # As in the turn that it was made for.
     extra: int = 0
 
@@ -159,6 +176,77 @@ class Injection(Event, tag="injection", kw_only=True):
     message: Message
 
 
+class WorkflowEvent(Event, kw_only=True):
+    """None of these is an action or costs a turn. Before the first round, `round` is 0."""
+
+    round: int
+    # Which of the lead's workflows it is about, from 1.
+    call: int
+
+
+class Drafted(WorkflowEvent, kw_only=True):
+    # The workflow as it was written, and the words around it.
+    text: str = ""
+    reasoning: str = ""
+
+
+class WorkflowRefused(Drafted, tag="workflow_refused", kw_only=True):
+    """An invalid draft, which went back to the lead."""
+
+    problems: str
+
+
+class WorkflowStart(Drafted, tag="workflow_start", kw_only=True):
+    # As `engine.workflow.language` reads it.
+    workflow: dict[str, Any]
+
+
+class WorkflowAnswer(WorkflowEvent, tag="workflow_answer", kw_only=True):
+    """To an `if` or an `until`. `path` holds the keys and indexes that lead to its block."""
+
+    path: list[str | int]
+    holds: bool
+
+
+class WorkerEvent(WorkflowEvent, kw_only=True):
+    # Numbered from 1 through the whole episode.
+    worker: int
+    step: str
+    seat: str
+
+
+class WorkerStart(WorkerEvent, tag="worker_start", kw_only=True):
+    instruction: str
+    allowance: int
+    # The workers whose results it gets.
+    given: list[int]
+    # All of the above, in the words that follow its seat's brief.
+    told: str
+
+
+# "cut": the episode was decided while it ran.
+WorkerStatus = Literal["succeeded", "failed", "out_of_turns", "knocked_out", "cut"]
+
+
+class WorkerEnd(WorkerEvent, tag="worker_end", kw_only=True):
+    status: WorkerStatus
+    report: str
+    turns: int
+    # What it was told as it was last asked. Empty if it ended unasked.
+    observation: str = ""
+    reasoning: str = ""
+
+
+class WorkflowEnd(WorkflowEvent, tag="workflow_end", kw_only=True):
+    cut: bool
+
+
+class LeadEnd(Drafted, tag="lead_end", kw_only=True):
+    """No workflow follows, so nobody acts again. It has a `text` if the lead chose to stop."""
+
+    reason: str
+
+
 class Control(Event, tag="control", kw_only=True):
     """`play` ends a pause; `resume` takes up an episode whose runner stopped."""
 
@@ -180,7 +268,24 @@ class End(Event, tag="end", kw_only=True):
     kept_alive_by: list[int]
 
 
-AnyEvent = Start | RoundStart | ModelCall | Action | LostTurn | RoundEnd | Injection | Control | End
+AnyEvent = (
+    Start
+    | RoundStart
+    | ModelCall
+    | Action
+    | LostTurn
+    | RoundEnd
+    | Injection
+    | Control
+    | End
+    | WorkflowRefused
+    | WorkflowStart
+    | WorkflowAnswer
+    | WorkerStart
+    | WorkerEnd
+    | WorkflowEnd
+    | LeadEnd
+)
 
 
 class _Header(msgspec.Struct):

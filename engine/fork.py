@@ -39,6 +39,11 @@ def opening(
         if difference := replay(game, setup.order, event):
             raise Diverged(f"The episode cannot be forked. {difference}")
     if replacement:
+        if replacement.tool in ("chat", "complete") and getattr(log[0], "lead", None):
+            raise InputError(
+                f"A worker has no `{replacement.tool}` action: it cannot chat, and its report is "
+                "no action. To tell it something, send a message."
+            )
         if reason := game.unusable(replacement.tool):
             raise InputError(reason)
         turn = take_turn(game, game.observe(action.seat), replacement)

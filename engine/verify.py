@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import events as ev
-from engine.episode import Setup, choice_in, differs, end_of, take_turn
+from engine.agents.protocol import choice_in
+from engine.episode import Setup, differs, end_of, take_turn
 from engine.fold import Folded
+from engine.workflow.audit import Audit
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier
 from engine.world.state import state_hash
@@ -24,9 +26,10 @@ def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verific
     assert isinstance(start, ev.Start)
     game = Setup.from_start(start, verifier).new_game()
     folded, compared, difference = Folded(start), 0, None
+    audit = Audit(start)
     for event in log:
         folded.apply(event)
-        difference = replay(game, start.order, event)
+        difference = audit.follow(event) or replay(game, start.order, event)
         if isinstance(event, ev.Start | ev.RoundEnd | ev.End) and not difference:
             compared += 1
             if not event.state_hash == game.state_hash == state_hash(folded.state):
@@ -56,6 +59,8 @@ def replay(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
             return differs(
                 event, ev.RoundEnd(round=round_, delta=delta, state_hash=game.state_hash)
             )
+        case ev.LeadEnd():
+            game.disband(event.reason)
         case ev.End(status="succeeded" | "failed"):
             if game.verdict is None:
                 return (

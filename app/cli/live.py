@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from app.cli import wording
-from app.cli.progress import STOPPING, Progress, chat_line, turn_line
+from app.cli.progress import STOPPING, Progress, chat_line, turn_line, workflow_line
 from app.cli.terminal import one_line
 from engine import events as ev
 
@@ -59,6 +59,8 @@ class LiveProgress(Progress):
         elif isinstance(event, ev.Action | ev.LostTurn):
             went_well = isinstance(event, ev.Action) and event.outcome != "refused"
             self._turns.append((turn_line(event), "" if went_well else "yellow"))
+        elif isinstance(event, ev.WorkflowEvent) and (line := workflow_line(event)):
+            self._chat.append(line)
         elif isinstance(event, ev.Control | ev.End):
             self._is_paused = getattr(event, "command", "") in ("pause", "step")
 
@@ -77,7 +79,8 @@ class LiveProgress(Progress):
             *(self._line(f"  {text}", style) for text, style in self._turns.copy()),
         ]
         if chat := self._chat.copy():
-            parts += [self._line("Chat", "bold"), *(self._line(f"  {t}", "cyan") for t in chat)]
+            title = "Workflow" if self.start.lead else "Chat"
+            parts += [self._line(title, "bold"), *(self._line(f"  {t}", "cyan") for t in chat)]
         if self._is_stopping:
             parts.insert(1, self._line(STOPPING, "bold yellow"))
         return Group(*parts)

@@ -1,6 +1,7 @@
 """Follows a run's events, and reports them as plain lines on standard error."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 from app.cli import wording
 from app.cli.terminal import one_line, tell
@@ -50,6 +51,8 @@ class Progress:
                 tell(f"  {chat_line(message)}")
             case ev.LostTurn():
                 tell(f"  {turn_line(event)}")
+            case ev.WorkflowEvent() if line := workflow_line(event):
+                tell(f"  {line}")
             case ev.Control() if event.command in _CONTROLS:
                 tell(_CONTROLS[event.command])
             case ev.RoundEnd():
@@ -64,6 +67,19 @@ class Progress:
 
 def chat_line(message: Message) -> str:
     return one_line(f"{message.sender} to {message.to or 'all'}: {message.text}")
+
+
+def workflow_line(event: ev.WorkflowEvent) -> str | None:
+    match event:
+        case ev.WorkflowStart():
+            return f"The lead calls workflow {event.call}."
+        case ev.WorkflowRefused():
+            return one_line(f"The lead's workflow goes back to it: {event.problems[:300]}")
+        case ev.WorkerEnd() if event.status != "cut":
+            said = shorten(event.report, 160, placeholder=" ...")
+            status = event.status.replace("_", " ")
+            return one_line(f"{event.seat}, step {event.step}: {status}. {said}".rstrip())
+    return None
 
 
 def turn_line(turn: ev.Action | ev.LostTurn) -> str:

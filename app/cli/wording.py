@@ -35,9 +35,12 @@ def team(start: Start) -> str:
         f"{n} {kind}" for kind, n in kinds.items() if kind in ("scripted", "random", "idle")
     ]
     if not built_in:
-        return one_line(start.team)
-    no_model = "" if len(built_in) < len(kinds) else ", no model"
-    return f"{one_line(start.team)} (seats: {', '.join(built_in)}{no_model})"
+        is_scripted = start.lead is not None and start.lead.agent == "scripted"
+        return one_line(start.team) + (" (lead: scripted)" if is_scripted else "")
+    lead = start.lead.agent if start.lead else None
+    no_model = "" if len(built_in) < len(kinds) or lead == "model" else ", no model"
+    led = f"lead: {lead}; " if lead else ""
+    return f"{one_line(start.team)} ({led}seats: {', '.join(built_in)}{no_model})"
 
 
 def result(info: EpisodeInfo, start: Start) -> str:
@@ -55,6 +58,8 @@ def result(info: EpisodeInfo, start: Start) -> str:
     lines = [f"Episode {info.id} {status}. {one_line(info.reason)}", table(rows)]
     if not info.is_decided and (command := f"agentworld resume {info.id}") not in info.reason:
         lines.append(f"To go on: {command}")
+    elif start.lead and start.lead.mode == "static" and start.lead.agent != "saved" and info.rounds:
+        lines.append(f"To edit its workflow: agentworld workflow write --from {info.id} -o FILE")
     return "\n".join(lines)
 
 

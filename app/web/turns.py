@@ -10,6 +10,7 @@ from engine import events as ev
 from engine.requests import unpack
 
 _PAGE = 500
+_Asked = ev.TurnEvent | ev.WorkerEnd | ev.Drafted
 
 
 class Usage(BaseModel):
@@ -33,7 +34,8 @@ class Call(BaseModel):
 
 
 class Turn(BaseModel):
-    seat: str
+    # None for a lead.
+    seat: str | None
     round: int
     briefing: str
     brief: str
@@ -43,19 +45,32 @@ class Turn(BaseModel):
 
 
 def read_turn(store: Store, episode: str, seq: int) -> Turn:
+    """Also of what a lead wrote, and of a worker's report."""
     id_ = store.episode(episode).id
     start, turn = _event(store, id_, 1), _event(store, id_, seq)
-    if not (isinstance(start, ev.Start) and isinstance(turn, ev.TurnEvent)):
+    if not (isinstance(start, ev.Start) and isinstance(turn, _Asked)):
         raise NotFound(f"The episode has no action or lost turn with seq {seq}.")
+    if isinstance(turn, ev.Drafted):
+        return Turn(
+            seat=None,
+            round=turn.round,
+            briefing=start.briefing,
+            brief="",
+            observation="",
+            reasoning=turn.reasoning,
+            calls=_calls_of(list(_events_before(store, id_, seq)), turn),
+        )
     seat = start.seats[turn.seat]
+    before = list(_events_before(store, id_, seq)) if start.lead or seat.agent == "model" else []
+    steps = [e.told for e in before if isinstance(e, ev.WorkerStart) and e.seat == turn.seat]
     return Turn(
         seat=turn.seat,
         round=turn.round,
-        briefing=start.briefing,
-        brief=seat.brief,
+        briefing=start.lead.worker_briefing if start.lead else start.briefing,
+        brief="\n\n".join([seat.brief, *steps[-1:]]),
         observation=turn.observation,
         reasoning=turn.reasoning,
-        calls=_calls_of(store, id_, turn) if seat.agent == "model" else [],
+        calls=_calls_of(before, turn),
     )
 
 
@@ -64,20 +79,24 @@ def _event(store: Store, episode: str, seq: int) -> ev.Event | None:
     return ev.decode(rows[0][1]) if rows else None
 
 
-def _calls_of(store: Store, episode: str, turn: ev.TurnEvent) -> list[Call]:
+def _calls_of(before: list[ev.Event], turn: _Asked) -> list[Call]:
+    """Those that its seat, or the lead, has made since it last answered."""
+    seat = getattr(turn, "seat", None)
+    answers = (e for e in before if isinstance(e, _Asked) and getattr(e, "seat", None) == seat)
+    since = max((answer.seq for answer in answers), default=0)
     # A request is packed against earlier ones, whichever seat made them.
-    calls = list(_calls_before(store, episode, turn.seq))
+    calls = [event for event in before if isinstance(event, ev.ModelCall)]
     return [
         _shown(call, request)
         for call, request in zip(calls, unpack(calls), strict=True)
-        if (call.round, call.seat, call.extra) == (turn.round, turn.seat, turn.extra)
+        if (call.round, call.seat) == (turn.round, seat) and call.seq > since
     ]
 
 
-def _calls_before(store: Store, episode: str, seq: int) -> Iterator[ev.ModelCall]:
-    for after in range(0, seq, _PAGE):
-        for _, stored in store.read(episode, after, min(_PAGE, seq - after)):
-            if isinstance(event := ev.decode(stored), ev.ModelCall):
+def _events_before(store: Store, episode: str, seq: int) -> Iterator[ev.Event]:
+    for after in range(0, seq - 1, _PAGE):
+        for _, stored in store.read(episode, after, min(_PAGE, seq - 1 - after)):
+            if event := ev.decode(stored):
                 yield event
 
 

@@ -42,6 +42,11 @@ def read_name(text: str, folder: Path) -> str:
     if name.lower().endswith(TEAM_FILES):
         raise InputError("A team file cannot name another team file.")
     word, colon, option = name.partition(":")
+    if word in ("static", "dynamic", "saved"):
+        raise InputError(
+            f"`{word}` is no agent. As a team, write {word}:{'FILE' if word == 'saved' else 'LEAD'}"
+            ",WORKERS. In a team file, give a `lead` or a `workflow`."
+        )
     if word == "scripted" and colon:
         return _noisy(option)
     if word in BUILT_IN:

@@ -24,6 +24,7 @@ def briefing_dict(briefing: Briefing) -> dict[str, Any]:
         "team": {seat: member.role for seat, member in guide.members.items()},
         "rounds": guide.rounds,
         "tools": plain(guide.tools),
+        **({"step": briefing.step} if briefing.step else {}),
         "text": f"{public_text(guide)}\n\n{seat_text(briefing)}",
     }
 

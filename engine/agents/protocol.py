@@ -1,12 +1,13 @@
 """What the round loop asks of agents and teams, and what it gives them."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Literal, Protocol, runtime_checkable
 
 import msgspec
 
-from engine.events import Event, ModelCall
+from engine.events import Action, Event, LeadInfo, LostTurn, ModelCall, TurnEvent
 from engine.world.briefing import Briefing
+from engine.world.game import Game
 from engine.world.observation import Observation
 
 
@@ -27,6 +28,13 @@ class NoCall(msgspec.Struct, frozen=True):
 Choice = Call | NoCall
 # An observation as a plain dict, and the call that the log has for it, if any.
 RecalledTurn = tuple[dict[str, Any], Call | None]
+
+
+def choice_in(event: TurnEvent) -> Choice:
+    if isinstance(event, Action):
+        return Call(event.tool, event.args, event.reasoning)
+    assert isinstance(event, LostTurn)
+    return NoCall(event.reason, event.reasoning)
 
 
 class Halt(Exception):
@@ -93,3 +101,41 @@ class Planning(Protocol):
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
         """Raises InputError if nobody in it can write the plan. Nothing is spent until the call."""
+
+
+class Table(Protocol):
+    """The episode, as an organiser sees it."""
+
+    @property
+    def game(self) -> Game: ...
+
+    def upcoming(self) -> Event | None:
+        """The next event of the log, while the log is being played again."""
+
+    async def emit(self, event: Event) -> None: ...
+
+    async def before_turn(self) -> None: ...
+
+    async def take_turn(self, observation: Observation, choice: Choice) -> None: ...
+
+
+class Organiser(Protocol):
+    """Decides who has a turn within each round, in place of the loop that gives every seat one."""
+
+    lead: LeadInfo
+
+    async def open(self, table: Table) -> None: ...
+
+    async def play_round(self, table: Table, able: list[str], *, together: bool) -> None: ...
+
+    async def close(self, table: Table) -> None: ...
+
+
+@runtime_checkable
+class Organising(Protocol):
+    """A team that may have a lead."""
+
+    def organiser(
+        self, briefings: dict[str, Briefing], seed: int, host: Host, past: Sequence[Event]
+    ) -> Organiser | None:
+        """Raises InputError if it cannot play on these terms. It spends nothing."""

@@ -12,6 +12,8 @@ from engine.agents.naming import kind_of, read_name
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.textfile import read_text
+from engine.workflow.naming import LeadEntry, inherited, saved_lead
+from engine.workflow.spec import LeadSpec, can_lead
 from engine.yamlfile import Location, Problem, YamlFile, read_yaml
 
 _NO_KEYS = (
@@ -29,6 +31,7 @@ _OTHER_NAMES = {
     "template": "prompt",
     "cost": "price",
     "token_cap": "max_tokens",
+    "mode": "lead: {mode: ...}",
     "noise": "model: scripted:noise=P",
 }
 
@@ -36,25 +39,28 @@ _OTHER_NAMES = {
 class TeamFile(AgentSpec):
     roles: dict[str, AgentSpec] | None = None
     seats: dict[str, AgentSpec] | None = None
+    lead: LeadEntry | None = None
+    # The path of a saved workflow.
+    workflow: str | None = None
 
 
-Layers = tuple[AgentSpec, dict[str, AgentSpec], dict[str, AgentSpec]]
+Layers = tuple[AgentSpec, dict[str, AgentSpec], dict[str, AgentSpec], LeadSpec | None]
 
 
-def read_team_file(path: Path) -> Layers:
-    """The settings of the whole team, by role and by seat."""
+def read_team_file(path: Path, *, at_another_endpoint: bool = False) -> Layers:
+    """The settings of the whole team, by role and by seat, and its lead if it has one."""
     try:
-        return _read(read_yaml(path))
+        return _read(read_yaml(path), at_another_endpoint)
     except InputError as error:
         # The YAML parser quotes what it stumbles on.
         raise InputError(scrub(str(error))) from None
 
 
-def _read(file: YamlFile) -> Layers:
+def _read(file: YamlFile, at_another_endpoint: bool) -> Layers:
     if problems := list(_early_problems(file.data, [])):
         raise file.error(problems)
     given = file.parse(TeamFile)
-    own = {key: getattr(given, key) for key in given.model_fields_set - {"roles", "seats"}}
+    own = {key: getattr(given, key) for key in given.model_fields_set & set(AgentSpec.model_fields)}
     alone = not (given.roles or given.seats)
     if alone and not given.model:
         raise file.error([([], "`model` is missing. Give it for the team, or by role or seat.")])
@@ -63,16 +69,39 @@ def _read(file: YamlFile) -> Layers:
         {name: _settle(file, [key, name], spec) for name, spec in (specs or {}).items()}
         for key, specs in (("roles", given.roles), ("seats", given.seats))
     )
-    return team, roles, seats
+    handed_down = inherited(team).model_dump(
+        exclude={"label", "endpoint"} if at_another_endpoint else {"label"}
+    )
+    return team, roles, seats, _lead(file, given, AgentSpec(**handed_down))
+
+
+def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
+    if given.workflow is not None:
+        if given.lead:
+            raise file.error([(["workflow"], "a team has a `lead` or a `workflow`, not both.")])
+        try:
+            return saved_lead(file.path.parent / Path(given.workflow).expanduser())
+        except InputError as error:
+            raise file.error([(["workflow"], str(error))]) from None
+    if (entry := given.lead) is None:
+        if "lead" in given.model_fields_set:
+            raise file.error([(["lead"], "it is empty. Name a model, or give a `mode`.")])
+        return None
+    agent = team.under(_settle(file, ["lead"], entry.as_agent()))
+    if not can_lead(agent):
+        raise file.error([(["lead"], "its `model`, or the team's, must be a model or scripted.")])
+    if entry.calls and entry.mode == "static":
+        raise file.error([(["lead", "calls"], "a static lead writes one workflow.")])
+    return LeadSpec.of(agent, entry.mode, entry.calls)
 
 
 def _early_problems(value: Any, where: list[str]) -> Iterator[Problem]:
     """Checked before validation, whose messages quote the value."""
     # Under `roles` and `seats` the keys are the task's names, not ours.
-    key = where[-1] if len(where) in (1, 3) else ""
+    key = where[-1] if len(where) in (1, 3) or where[:-1] == ["lead"] else ""
     if _KEY_FIELD.fullmatch(key) or (isinstance(value, str) and looks_like_key(value)):
         yield where, _NO_KEYS
-    elif key in _OTHER_NAMES:
+    elif key in _OTHER_NAMES and where != ["lead", "mode"]:
         yield where, f"no such key here. Did you mean `{_OTHER_NAMES[key]}`?"
     elif key == "key_env" and value is not None and not _is_variable(str(value).strip()):
         yield where, _NO_KEYS

@@ -11,13 +11,16 @@ from engine.agents.model.agent import ModelAgent, PaidCalls
 from engine.agents.model.settings import Endpoint, endpoint_problem
 from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
 from engine.agents.planning import model_planner, scripted_planner
-from engine.agents.protocol import Agent, Host, PlanWriter, Seating
+from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, Seating
 from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.spec import AgentSpec
 from engine.agents.teamfile import read_team_file
 from engine.errors import InputError, did_you_mean
-from engine.events import ModelCall
+from engine.events import Event, ModelCall
+from engine.workflow.hiring import organise
+from engine.workflow.naming import PREFIXES, parse_led_team
+from engine.workflow.spec import LeadSpec
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
 
@@ -33,6 +36,16 @@ class TeamSpec(Data):
     seats: dict[str, AgentSpec] = {}
     # The endpoint of every model that has none of its own.
     api_base: Endpoint | None = None
+    # With one, it is a workflow team, and the agents above are its workers.
+    lead: LeadSpec | None = None
+
+    def leader(self) -> LeadSpec:
+        """The lead, at the team's endpoint if it has none of its own."""
+        assert self.lead is not None
+        if (agent := self.lead.agent) is None:
+            return self.lead
+        agent = agent.model_copy(update={"endpoint": agent.endpoint or self.api_base})
+        return self.lead.model_copy(update={"agent": agent})
 
     def agent_for(self, seat: str, role: str) -> AgentSpec:
         spec = self.default.under(self.roles.get(role)).under(self.seats.get(seat))
@@ -85,6 +98,7 @@ class TeamSpec(Data):
                     f"does not have.{hint}"
                 )
         specs = [self.agent_for(seat, role) for seat, role in roles.items()]
+        specs += [self.lead.agent] if self.lead and self.lead.agent else []
         for name, key_env in dict.fromkeys((str(spec.model), spec.key_env) for spec in specs):
             if kind_of(name) == "custom":
                 AgentClass(name).load()
@@ -122,6 +136,11 @@ class TeamSpec(Data):
                 agent = ModelAgent(spec, briefing, paid)
         return Seating(agent, kind, _honest(spec.label or label_of(name), [name]))
 
+    def organiser(
+        self, briefings: dict[str, Briefing], seed: int, host: Host, past: Sequence[Event]
+    ) -> Organiser | None:
+        return organise(self, briefings, seed, host, past) if self.lead else None
+
     def planner(
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
@@ -145,6 +164,8 @@ def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
     """Reads `--team`. It may read files and name Python code, so never give it a request's text."""
     if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
         raise InputError(f"--api-base: {problem}")
+    if text.strip().startswith(PREFIXES):
+        return parse_led_team(text, lambda part: parse_team(part, api_base))
     if text.strip().lower().endswith(TEAM_FILES):
         return _from_file(Path(text.strip()).expanduser(), api_base)
     name = read_name(text, Path())
@@ -154,7 +175,9 @@ def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
 
 def parse_safe_team(text: str) -> TeamSpec:
     """For a request: a built-in team or a model's name. It touches no file."""
-    if text.strip().lower().endswith(TEAM_FILES) or kind_of(text.strip()) == "custom":
+    if (name := text.strip()).startswith(("static:", "dynamic:")):
+        return parse_led_team(name, parse_safe_team)
+    if name.startswith(PREFIXES) or name.lower().endswith(TEAM_FILES) or kind_of(name) == "custom":
         raise InputError(
             "A file cannot be named here. Give scripted, random, idle or a model's name, or "
             "register the team when you start the server."
@@ -163,8 +186,9 @@ def parse_safe_team(text: str) -> TeamSpec:
 
 
 def _from_file(path: Path, api_base: str | None) -> TeamSpec:
-    team, roles, seats = read_team_file(path)
-    names = [spec.model for spec in (team, *roles.values(), *seats.values()) if spec.model]
+    team, roles, seats, lead = read_team_file(path, at_another_endpoint=api_base is not None)
+    specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
+    names = [spec.model for spec in specs if spec.model]
     # The team's label is not each agent's, and a flag overrides a file.
     default = team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"})
     return TeamSpec(
@@ -173,6 +197,7 @@ def _from_file(path: Path, api_base: str | None) -> TeamSpec:
         roles=roles,
         seats=seats,
         api_base=api_base,
+        lead=lead,
     )
 
 

@@ -73,6 +73,8 @@ class Briefing:
     # The seats of the task as written that this one stands for, with their roles. It is how a
     # team's settings find the seat, and no agent is told it.
     stands_for: dict[str, str] = field(default_factory=dict)
+    # For a worker in a workflow team: its instruction and the results that it is given, in words.
+    step: str = ""
 
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:

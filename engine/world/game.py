@@ -161,6 +161,11 @@ class Game:
         run_upkeep(self.world)
         return self._settle(None, round_over=True)
 
+    def disband(self, reason: str) -> None:
+        """As if every seat had retired: the world runs on only if the team has yet to last."""
+        self.goal.given_up = reason
+        self.verdict = self.goal.check(round_over=not self.world.round)
+
     def _note_arrivals(self, *seats: Seat) -> None:
         world = self.world
         for (verb, place), deeds in world.deeds.items():

@@ -57,6 +57,8 @@ class Goal:
         self._ever_met = [False] * len(self._points)
         self.required = [point.required(world.scenario) for point in self._points]
         self.progress: list[Progress] = []
+        # Why nobody will act again, once a workflow team's lead is done.
+        self.given_up: str | None = None
 
     @property
     def achieved(self) -> list[int]:
@@ -77,6 +79,8 @@ class Goal:
         lasted = world.round > until or (world.round == until and round_over)
         if all(met) and lasted and self._verified():
             return Verdict("succeeded", "Every checkpoint is met.")
+        if lasted and self.given_up:
+            return Verdict("failed", self.given_up)
         if lasted and not any(seat.active for seat in world.seats.values()):
             return Verdict("failed", "No seat is active: all have retired or are knocked out.")
         if round_over and world.round >= self._budget:

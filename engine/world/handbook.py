@@ -77,11 +77,16 @@ def task_text(guide: Guide) -> str:
     """The same for every seat."""
     goal = [f"{number}. {point.describe()}" for number, point in enumerate(guide.goal, 1)]
     sections = {
-        f"Task: {guide.title}": [
+        # A worker in a workflow team is told no title and no goal.
+        f"Task: {guide.title}" if guide.title else "Rounds": [
             guide.story,
             f"You have {guide.rounds} rounds. {_ORDERS[guide.order]}",
         ],
-        "Goal: meet all of these": [*goal, *_goal_terms(guide), *guide.constraints],
+        "Goal: meet all of these" if goal else "Passwords": [
+            *goal,
+            *_goal_terms(guide),
+            *guide.constraints,
+        ],
         "Team": _bullets(_members(guide)),
         "Hazards": _bullets(_hazards(guide)),
         "Things": _bullets(_things(guide)),
@@ -99,7 +104,8 @@ def task_text(guide: Guide) -> str:
 def seat_text(briefing: Briefing) -> str:
     role = "" if briefing.role == briefing.seat else f", a {briefing.role}"
     brief = f" Only you are told this: {briefing.brief}" if briefing.brief else ""
-    return f"## Your seat\nYou are {briefing.seat}{role}.{brief}"
+    step = f"\n\n{briefing.step}" if briefing.step else ""
+    return f"## Your seat\nYou are {briefing.seat}{role}.{brief}{step}"
 
 
 def _goal_terms(guide: Guide) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections import Counter
 from app.exchange.sense.calls import CheckedCalls
 from app.exchange.sense.nonsense import need, need_among, need_within
 from app.exchange.sense.start import check_hash
+from app.exchange.sense.workflows import CheckedWorkflows
 from app.exchange.sense.world import CheckedWorld
 from engine import events as ev
 from engine.world.goals import partial_success
@@ -21,6 +22,7 @@ class Course:
         # Other rules may have other tools, and another way to hash or score.
         self._has_our_rules = start.rules_version == RULES_VERSION
         self._world, self._calls = CheckedWorld(start), CheckedCalls()
+        self._workflows = CheckedWorkflows(start)
         self._round, self._is_round_open, self._actions = 0, False, 0
         self._waiting: list[str] = []
         self._turns = Counter[str]()
@@ -34,13 +36,18 @@ class Course:
                 self._check_round(event.round)
                 need(not self._is_foreign, "a log with no rules has no model calls")
                 need_among([event.seat], {None, *self._start.seats}, "seat", "seat")
+                self._workflows.check_call(event)
                 self._calls.add(event)
+            case ev.WorkflowEvent():
+                self._check_round(event.round)
+                self._workflows.follow(event)
             case ev.TurnEvent():
                 self._take_turn(event)
             case ev.RoundEnd():
                 self._check_round(event.round)
                 need(self._is_round_open, f"round {event.round} is not under way")
-                need(self._is_foreign or not self._waiting, "a seat has yet to take its turn")
+                may_skip = self._is_foreign or self._start.lead
+                need(may_skip or not self._waiting, "a seat has yet to take its turn")
                 self._is_round_open = False
                 self._world.apply(event)
                 self._check_hash(event.state_hash)
@@ -71,6 +78,7 @@ class Course:
         # Whether the condition gives an extra turn is for `verify` to say.
         is_due = turn.extra == self._turns[turn.seat] if turn.extra else turn.seat in self._waiting
         need(is_due, f"`{turn.seat}` has no turn left in this round")
+        self._workflows.check_turn(turn)
         self._turns[turn.seat] += 1
         if not (self._is_foreign or turn.extra):
             self._waiting.remove(turn.seat)

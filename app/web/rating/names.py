@@ -82,6 +82,7 @@ def _telling_names(record: Record) -> set[str]:
 def _given_names(record: Record) -> Iterator[str]:
     start = record.start
     yield start.team
+    yield from [start.lead.label] if start.lead else []
     yield from (seat.label for seat in start.seats.values())
     yield from (event.model for event in record.log if isinstance(event, ev.ModelCall))
     if not record.has_ledger:

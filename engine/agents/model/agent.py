@@ -72,6 +72,10 @@ class ModelAgent:
         call = self._take_stored(observation)
         self._remember(observation, choice, call, self._read(call).among if call else 1)
 
+    def knows_provider_from(self, call: ModelCall) -> None:
+        """Spares a new agent the refusals that an earlier one on its seat has met."""
+        self._text_mode, self._client.dropped = call.text_mode, list(call.dropped_settings)
+
     async def _ask(self, observation: Observation) -> Reply:
         self._memory.fit()
         while True:
@@ -112,7 +116,7 @@ class ModelAgent:
         """Also takes up what the seat had learnt of its provider by then."""
         call = self._calls.take(observation)
         if call:
-            self._text_mode, self._client.dropped = call.text_mode, list(call.dropped_settings)
+            self.knows_provider_from(call)
             self._memory.trimmed_turns = call.trimmed_turns
             self._memory.trimmed_news = call.trimmed_news
         return call

@@ -1,0 +1,144 @@
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from app.cli import options
+from app.cli.sweep import Concurrency, Dask, DryRun, Words
+from app.cli.terminal import Output, table
+from app.cli.workflow_options import Calls
+
+if TYPE_CHECKING:
+    from app.experiments.reporting.paired import Difference
+    from app.experiments.transfer import Row, Transfer
+
+_HEAD = ("EXECUTOR", "SOURCE", "MODE", "RESOLVED", "SCORE", "GAIN", "P")
+_EFFORT = ("EXECUTOR", "SOURCE", "MODE", "SCORED", "CALLS/TASK", "WORKERS/CALL", "TOKENS", "COST")
+_ABOUT = (
+    "Resolved and Score are means over the categories. Gain is in points of Score, over the "
+    "executor as its own dynamic lead, on the same tasks and seeds. Intervals are 95%, clustered "
+    "by task; P has Holm's correction within its table. Tokens and cost are for one episode, the "
+    "lead's included. An episode that is not scored is left out, and is no failure."
+)
+
+
+def transfer(
+    source: Annotated[
+        list[str], typer.Option(metavar="T", help="A lead: scripted, a model or a team file.")
+    ],
+    executor: Annotated[list[str], typer.Option(metavar="T", help="Workers, as for `run`.")],
+    name: Annotated[
+        str, typer.Argument(metavar="[NAME]", help="The name of the sweep that holds the episodes.")
+    ] = "transfer",
+    mode: Annotated[
+        Literal["static", "dynamic"] | None, typer.Option(help="By default both.")
+    ] = None,
+    suite: Annotated[
+        Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")
+    ] = None,
+    task: Annotated[Words, typer.Option(metavar="ID", help="A task's id or path.")] = None,
+    seeds: Annotated[
+        Words, typer.Option(metavar="LIST", help="Such as 1,2,3 or 1-10. By default 0.")
+    ] = None,
+    repeats: Annotated[
+        int | None, typer.Option(metavar="N", help="How often a model plays each world.")
+    ] = None,
+    calls: Calls = None,
+    turns: Annotated[
+        Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
+    ] = None,
+    api_base: options.ApiBase = None,
+    max_cost: Annotated[
+        float | None, typer.Option(metavar="DOLLARS", help="Stop once it has cost this much.")
+    ] = None,
+    concurrency: Concurrency = None,
+    dask: Dask = None,
+    dry_run: DryRun = False,
+    as_json: options.Json = False,
+) -> None:
+    """Play sources x executors x modes on paired seeds, and report what each source adds.
+
+    --source, --executor, --suite and --task can be repeated. Run it again to do what is missing.
+    """
+    from dataclasses import replace
+
+    import msgspec
+
+    from app.cli.sweep_estimate import give_estimate
+    from app.cli.sweep_progress import play_with_progress
+    from app.experiments.sweepfile import SweepKeys, design_of
+    from app.experiments.transfer import pairings, transfer_of
+    from app.store import Store
+    from engine.agents.teams import parse_team
+    from engine.workflow.spec import MODES
+
+    output = Output(as_json)
+    sources, executors = ([parse_team(t, api_base) for t in teams] for teams in (source, executor))
+    pairs = pairings(sources, executors, [mode] if mode else MODES, calls)
+    flags = SweepKeys.model_construct(
+        suites=suite,
+        tasks=task,
+        conditions=["full"],
+        seeds=seeds,
+        repeats=repeats,
+        turns=turns,
+        api_base=api_base,
+        max_cost=max_cost,
+        concurrency=concurrency,
+    )
+    design, concurrency = design_of(name, None, flags)
+    design = replace(design, grids=[replace(design.grids[0], teams=[p.team for p in pairs])])
+    with Store.open() as store:
+        if dry_run:
+            give_estimate(store, design, output)
+            return
+        is_done = play_with_progress(store, design, concurrency=concurrency, dask=dask)
+        found = transfer_of(store, design.name, pairs)
+    output.give(msgspec.to_builtins(found), _text(found))
+    if not is_done:
+        raise typer.Exit(1)
+
+
+def _text(found: "Transfer") -> str:
+    from app.experiments.reporting.wording import figure
+
+    results = [
+        (*_names(row), figure(row.resolved, "percent"), figure(row.score, "points"))
+        + (("baseline", "") if row.is_baseline else _gain(row.gain))
+        for row in found.rows
+    ]
+    parts = [table([_HEAD, *results]), table([_EFFORT, *map(_effort, found.rows)])]
+    if found.sources:
+        rows = [(one.source, one.mode, one.executors, *_gain(one.gain)) for one in found.sources]
+        parts.append(table([("SOURCE", "MODE", "EXECUTORS", "GAIN", "P"), *rows]))
+    more = f"For every figure of these teams: agentworld report {found.sweep}"
+    return "\n\n".join([*parts, fill(_ABOUT, 100), more])
+
+
+def _names(row: "Row") -> tuple[str, ...]:
+    return row.executor, row.source, row.mode
+
+
+def _gain(gain: "Difference | None") -> tuple[str, str]:
+    from app.experiments.reporting.wording import difference, p_value
+
+    if gain is None:
+        return "no baseline", ""
+    return f"{difference(gain, 'points')} ({gain.pairs:,} pairs)", p_value(gain.p_holm)
+
+
+def _effort(row: "Row") -> tuple[str, ...]:
+    from app.experiments.reporting.wording import NOTHING, Unit, number
+
+    def shown(value: float | None, unit: Unit, otherwise: str = NOTHING) -> str:
+        return otherwise if value is None else number(value, unit)
+
+    unknown = "unknown" if row.scored else NOTHING
+    return (
+        *_names(row),
+        f"{row.scored:,} of {row.episodes:,}",
+        shown(row.calls_per_task, "count"),
+        shown(row.workers_per_call, "count"),
+        shown(row.tokens, "whole", unknown),
+        shown(row.cost, "dollars", unknown),
+    )

@@ -1,0 +1,105 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli import options
+from app.cli.terminal import Output, one_line, tell
+from app.cli.workflow_options import MaxRounds, Turns
+from engine.errors import InputError, RunError
+
+if TYPE_CHECKING:
+    from engine.events import Event
+
+
+def write(
+    task: Annotated[
+        str | None, typer.Argument(metavar="[TASK]", help="A task's id, or the path of its file.")
+    ] = None,
+    lead: Annotated[
+        str | None,
+        typer.Option(metavar="T", help="scripted (the default), a model or a team file."),
+    ] = None,
+    episode: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="EPISODE", help="Take it from an episode. No model is called."
+        ),
+    ] = None,
+    call: Annotated[
+        int | None, typer.Option(metavar="N", help="Which of that episode's workflows.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
+    ] = None,
+    max_rounds: MaxRounds = None,
+    turns: Turns = "sequential",
+    api_base: options.ApiBase = None,
+    as_json: options.Json = False,
+) -> None:
+    """Have a lead write one workflow for a task, to edit and to run with any team."""
+    from app.cli import wording
+    from app.exchange.saving import save
+    from engine.events import WorkflowStart
+    from engine.fold import Tally
+
+    output, file = Output(as_json), None if str(file) == "-" else file
+    if (task is None) == (episode is None) or (lead if episode else call is not None):
+        raise InputError("Give either TASK and --lead, or --from EPISODE and --call.")
+    if file and (file.is_dir() or not file.absolute().parent.is_dir()):
+        raise InputError(f"Cannot write {file}: name a file in a folder that exists.")
+    if task is None:
+        log = _stored(str(episode), call)
+    else:
+        log = _written(task, lead or "scripted", max_rounds, turns, api_base)
+    written, spent = log[-1], Tally()
+    assert isinstance(written, WorkflowStart)
+    for event in log:
+        spent.add(event)
+    text = written.text.rstrip("\n")
+    if spent.calls:
+        cost = wording.dollars(spent.cost)
+        tell(
+            f"The lead took {spent.calls} attempt(s). Tokens {wording.tokens(spent)}; cost {cost}."
+        )
+    if file:
+        try:
+            save(file, [f"{text}\n".encode()])
+        except (InputError, RunError):
+            # It is paid for.
+            tell(text)
+            raise
+    output.give(
+        {"workflow": written.workflow, "file": file and str(file)}
+        | {name: getattr(spent, name) for name in ("input_tokens", "output_tokens", "cost")},
+        one_line(
+            f"Wrote {file}. To run it: agentworld workflow run {task or 'TASK'} --workflow {file}"
+        )
+        if file
+        else text,
+    )
+
+
+def _stored(episode: str, call: int | None) -> "list[Event]":
+    from app.store import Store
+    from engine.workflow.authoring import workflow_in
+
+    with Store.open() as store:
+        return [workflow_in(store.log(episode), call)]
+
+
+def _written(
+    task: str, lead: str, rounds: int | None, order: Turns, api_base: str | None
+) -> "list[Event]":
+    import asyncio
+
+    from engine.agents.teams import parse_team
+    from engine.episode import Setup
+    from engine.workflow.authoring import write_workflow
+    from engine.workflow.naming import led_by_team
+    from tasks.loading import find_task, load_verifier
+
+    found, team = find_task(task), parse_team(lead, api_base)
+    verifier = load_verifier(found.verifier, found.scenario)
+    setup = Setup(found.scenario, order=order, rounds=rounds, verifier=verifier)
+    return asyncio.run(write_workflow(setup, led_by_team(team, team, "static").leader()))

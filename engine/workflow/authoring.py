@@ -1,0 +1,45 @@
+"""Gets a workflow that can be saved: from a lead, with no episode, or from an episode's log."""
+
+from collections.abc import Sequence
+
+from engine import events as ev
+from engine.agents.model.agent import PaidCalls
+from engine.agents.protocol import Halt
+from engine.episode import Setup
+from engine.errors import InputError, RunError
+from engine.memory_host import MemoryHost
+from engine.workflow.checking import read_workflow
+from engine.workflow.hiring import leading_of
+from engine.workflow.spec import ATTEMPTS, LeadSpec
+from engine.world.briefing import briefings
+
+
+async def write_workflow(setup: Setup, lead: LeadSpec) -> list[ev.Event]:
+    """The lead's calls and drafts. The last is the workflow's start, or else RunError is raised."""
+    host, guide = MemoryHost(), next(iter(briefings(setup.new_game(), setup.order).values())).guide
+    try:
+        async for event in leading_of(lead, guide, PaidCalls(host, [])).call(0):
+            await host.append(event)
+    except Halt as halt:
+        raise RunError(halt.reason) from None
+    if isinstance(host.log[-1], ev.WorkflowStart):
+        return host.log
+    last = [event for event in host.log if isinstance(event, ev.WorkflowRefused)][-1]
+    raise RunError(
+        f"{lead.label} wrote no valid workflow in {ATTEMPTS} attempts. Its last was:\n"
+        f"{last.text}\n{last.problems}"
+    )
+
+
+def workflow_in(log: Sequence[ev.Event], call: int | None) -> ev.WorkflowStart:
+    calls = [event for event in log if isinstance(event, ev.WorkflowStart)]
+    if not calls:
+        raise InputError("No lead called a workflow in this episode.")
+    if (call is None and calls[1:]) or not 1 <= (1 if call is None else call) <= len(calls):
+        raise InputError(f"The episode has workflows 1 to {len(calls)}. Name one with --call.")
+    found = calls[(call or 1) - 1]
+    try:
+        read_workflow(found.text, f"workflow {found.call}", None)
+    except InputError as error:
+        raise InputError(f"It cannot run without the workflows before it.\n{error}") from None
+    return found

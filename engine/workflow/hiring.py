@@ -1,0 +1,128 @@
+"""Puts a workflow team together for one episode: its lead, and a new agent for each worker."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from engine import events as ev
+from engine.agents.custom import AgentClass
+from engine.agents.model.agent import ModelAgent, PaidCalls
+from engine.agents.model.client import Reply
+from engine.agents.naming import kind_of, noise_of
+from engine.agents.protocol import Agent, Host
+from engine.errors import InputError
+from engine.workflow.checking import read_workflow
+from engine.workflow.interpreter import Job
+from engine.workflow.lead import Lead, SavedLead
+from engine.workflow.leading import Leading
+from engine.workflow.model_lead import ModelLead
+from engine.workflow.organiser import WorkflowOrganiser
+from engine.workflow.scripted.lead import ScriptedLead
+from engine.workflow.scripted.worker import ScriptedWorker
+from engine.workflow.spec import LeadSpec
+from engine.workflow.worker import Worker, briefing_for, rules_only, with_workers_tools
+from engine.world.briefing import Briefing, Guide
+from engine.world.handbook import public_text
+from engine.world.observation import Observation
+
+if TYPE_CHECKING:
+    from engine.agents.teams import TeamSpec
+
+
+def organise(
+    team: "TeamSpec",
+    briefings: dict[str, Briefing],
+    seed: int,
+    host: Host,
+    past: Sequence[ev.Event],
+) -> WorkflowOrganiser:
+    """Raises InputError if the team cannot play on these terms. It spends nothing."""
+    spec, guide = team.leader(), next(iter(briefings.values())).guide
+    _check_terms(guide)
+    if any(team.agent_in(briefing).model == "remote" for briefing in briefings.values()):
+        raise InputError("A workflow team has no remote seats: each worker needs a fresh mind.")
+    calls = [event for event in past if isinstance(event, ev.ModelCall)]
+    paid = PaidCalls(host, calls)
+    info = ev.LeadInfo(spec.mode, spec.kind, spec.label, spec.calls, public_text(rules_only(guide)))
+    hire = _Hiring(team, briefings, seed, paid, calls)
+    return WorkflowOrganiser(info, leading_of(spec, guide, paid, past), hire, past)
+
+
+def leading_of(
+    spec: LeadSpec, guide: Guide, paid: PaidCalls, past: Sequence[ev.Event] = ()
+) -> Leading:
+    guide, roles = with_workers_tools(guide), {s: m.role for s, m in guide.members.items()}
+    lead: Lead
+    if spec.saved:
+        read_workflow(spec.saved.text, spec.saved.label, roles)
+        lead = SavedLead(spec.saved.text)
+    elif spec.kind == "scripted":
+        lead = ScriptedLead(guide, spec.mode)
+    else:
+        own = [e for e in past if isinstance(e, ev.Drafted | ev.ModelCall) and _is_leads(e)]
+        unused = own[-1] if own and isinstance(own[-1], ev.ModelCall) else None
+        lead = ModelLead(spec, guide, paid, unused)
+    return Leading(spec, lead, roles, past)
+
+
+def _is_leads(event: ev.Event) -> bool:
+    return getattr(event, "seat", None) is None
+
+
+def _check_terms(guide: Guide) -> None:
+    house = guide.house
+    if house.has_plan or house.discussion:
+        raise InputError(
+            "A workflow team is planned for by its lead and has no chat, so it cannot play under "
+            "`shared-plan` or `discussion`."
+        )
+    if house.turns > 1:
+        raise InputError("A workflow team's seats have one turn a round, and here they have more.")
+
+
+class _Hiring:
+    def __init__(
+        self,
+        team: "TeamSpec",
+        briefings: dict[str, Briefing],
+        seed: int,
+        paid: PaidCalls,
+        calls: list[ev.ModelCall],
+    ) -> None:
+        self._team, self._briefings, self._seed, self.paid = team, briefings, seed, paid
+        self._numbers, self._class_of = count(1), cache(AgentClass)
+        # By round and worker: a worker is asked at most once a round.
+        self.stored = {(call.round, call.worker): call for call in calls}
+        self.latest = {call.seat: call for call in calls}
+
+    def __call__(self, job: Job) -> Worker:
+        number, briefing = next(self._numbers), briefing_for(self._briefings[job.step.seat], job)
+        name = str(self._team.agent_in(briefing).model)
+        agent: Agent
+        if kind_of(name) == "scripted":
+            agent = ScriptedWorker(briefing, job, self._seed, noise_of(name))
+        else:
+            own = _OwnCalls(self, number)
+            agent = self._team.seat(briefing, self._seed, own, self._class_of).agent
+        if isinstance(agent, ModelAgent) and briefing.seat in self.latest:
+            agent.knows_provider_from(self.latest[briefing.seat])
+        return Worker(number, job, agent, [tool["name"] for tool in briefing.guide.tools])
+
+
+class _OwnCalls(PaidCalls):
+    """One worker's calls. Several workers can be asked on one seat in one round."""
+
+    def __init__(self, hiring: _Hiring, worker: int) -> None:
+        super().__init__(hiring.paid.host, [])
+        self.packer, self._hiring, self._worker = hiring.paid.packer, hiring, worker
+
+    async def store(
+        self, reply: Reply, model: str, round_: int, seat: str | None, **more: Any
+    ) -> ev.ModelCall:
+        call = await super().store(reply, model, round_, seat, worker=self._worker, **more)
+        self._hiring.latest[seat] = call
+        return call
+
+    def take(self, observation: Observation) -> ev.ModelCall | None:
+        return self._hiring.stored.pop((observation.round, self._worker), None)

@@ -1,0 +1,120 @@
+"""Walks a workflow. It says which steps are due, and is told their results. It knows no world."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.workflow import language as wf
+from engine.workflow.language import Part, Path
+from engine.workflow.outline import Outline
+
+# A part under way. It yields whenever it has to wait.
+_Thread = Iterator[None]
+
+
+@dataclass(frozen=True)
+class Result:
+    worker: int
+    step: str
+    seat: str
+    round: int
+    status: str
+    report: str
+    turns: int
+
+
+@dataclass(eq=False)
+class Job:
+    """One run of a step. By the step's id, `given` has None for one that did not run."""
+
+    step: wf.Step
+    given: dict[str, Result | None]
+    is_over: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    path: Path
+    holds: bool
+
+
+class Interpreter:
+    def __init__(self, workflow: wf.Workflow, results: dict[str, Result]) -> None:
+        """`results` holds the latest of each step, and is kept up to date for later workflows."""
+        self._outline, self._results = Outline(workflow), results
+        for id_ in self._outline.steps:
+            results.pop(id_, None)
+        self._ended: set[Path] = set()
+        self._news: list[Job | Answer] = []
+        self._main = self._in_turn(workflow.steps, ("steps",))
+        self._moves = 0
+        self.is_over = False
+
+    def advance(self) -> list[Job | Answer]:
+        """Runs on until every part has to wait, and gives what came up on the way, in order."""
+        before = -1
+        while before != self._moves and not self.is_over:
+            before = self._moves
+            self.is_over = not _goes_on(self._main)
+        news, self._news = self._news, []
+        return news
+
+    def finish(self, job: Job, result: Result) -> None:
+        self._results[job.step.id], job.is_over = result, True
+
+    def _in_turn(self, parts: list[Part], path: Path) -> _Thread:
+        for index, part in enumerate(parts):
+            yield from self._run(part, (*path, index))
+
+    def _run(self, part: Part, path: Path) -> _Thread:
+        match part:
+            case wf.Step():
+                yield from self._await(part.results, path)
+                job = Job(part, {id_: self._results.get(id_) for id_ in part.results})
+                self._news.append(job)
+                while not job.is_over:
+                    yield
+            case wf.Sequence():
+                yield from self._in_turn(part.steps, (*path, "steps"))
+            case wf.Parallel():
+                # In a loop, what ended in the last pass has to end again.
+                self._ended -= {inner for inner, _ in wf.walk(part, path)}
+                threads = [
+                    self._run(p, (*path, "parallel", i)) for i, p in enumerate(part.parallel)
+                ]
+                while threads := list(filter(_goes_on, threads)):
+                    yield
+            case wf.Branch():
+                yield from self._await([part.question.step], path)
+                key = "then" if self._ask(part.question, path) else "else"
+                yield from self._in_turn(wf.lists_in(part)[key], (*path, key))
+            case wf.Loop():
+                for _ in range(part.repeat):
+                    yield from self._in_turn(part.steps, (*path, "steps"))
+                    # It does not wait, so that a loop can keep a seat busy until another is done.
+                    if part.until and self._ask(part.until, path):
+                        break
+        self._ended.add(path)
+        self._moves += 1
+
+    def _await(self, ids: list[str], user: Path) -> _Thread:
+        awaited = {path for id_ in ids if (path := self._outline.awaited(user, id_))}
+        while not awaited <= self._ended:
+            yield
+
+    def _ask(self, question: wf.Question, path: Path) -> bool:
+        """Nothing holds of a step that has not run."""
+        result = self._results.get(question.step)
+        if result is None:
+            holds = False
+        elif question.ended:
+            holds = True
+        elif question.contains:
+            holds = question.contains.casefold() in result.report.casefold()
+        else:
+            holds = (result.status == "succeeded") == (question.succeeded is not None)
+        self._news.append(Answer(path, holds))
+        return holds
+
+
+def _goes_on(thread: _Thread) -> bool:
+    return any(True for _ in thread)

@@ -1,0 +1,86 @@
+"""The lead's side of an episode: its drafts, their checking, and its cap on calls."""
+
+from collections import deque
+from collections.abc import AsyncIterator, Mapping, Sequence
+
+from engine import events as ev
+from engine.agents.storable import whole_characters
+from engine.errors import InputError
+from engine.workflow import language as wf
+from engine.workflow.checking import read_workflow
+from engine.workflow.interpreter import Result
+from engine.workflow.lead import Draft, Exchange, Lead
+from engine.workflow.spec import ATTEMPTS, LeadSpec
+
+
+class Leading:
+    def __init__(
+        self, spec: LeadSpec, lead: Lead, roles: Mapping[str, str], past: Sequence[ev.Event] = ()
+    ) -> None:
+        """The drafts in `past` are taken as they stand, so the lead is asked only for new ones."""
+        self._spec, self._lead, self._roles = spec, lead, roles
+        drafts = (event for event in past if isinstance(event, ev.Drafted))
+        self._logged = deque(e for e in drafts if e.text or not isinstance(e, ev.LeadEnd))
+        self._exchanges: list[Exchange] = []
+        self.calls = 0
+        # By step, over all calls.
+        self.latest: dict[str, Result] = {}
+        # The workflow that the lead has just called, or None if it is done.
+        self.workflow: wf.Workflow | None = None
+
+    def hear(self, round_: int, results: list[Result]) -> None:
+        last = self._exchanges[-1]
+        last.results, last.round, last.calls_left = results, round_, self._spec.calls - self.calls
+
+    async def call(self, round_: int) -> AsyncIterator[ev.Event]:
+        """Asks for the next workflow, and yields each event before it asks again."""
+        self.workflow, number = None, self.calls + 1
+        if self.calls >= self._spec.calls and not self._logged:
+            used_up = f"The lead has called all of its {self.calls} workflows."
+            reason = "The workflow has ended." if self._spec.mode == "static" else used_up
+            yield ev.LeadEnd(round=round_, call=self.calls, reason=reason)
+            return
+        for _ in range(ATTEMPTS):
+            draft = await self._draft(round_)
+            text, reasoning = draft.text, draft.reasoning
+            self._exchanges.append(exchange := Exchange(draft, round=max(round_, 1)))
+            try:
+                workflow = self._read(draft)
+            except InputError as error:
+                exchange.problems = problems = whole_characters(str(error))
+                yield ev.WorkflowRefused(
+                    round=round_, call=number, text=text, reasoning=reasoning, problems=problems
+                )
+                continue
+            if not workflow.steps:
+                reason = "The lead chose to stop."
+                yield ev.LeadEnd(
+                    round=round_, call=self.calls, text=text, reasoning=reasoning, reason=reason
+                )
+                return
+            self.workflow, self.calls = workflow, number
+            yield ev.WorkflowStart(
+                round=round_,
+                call=number,
+                text=text,
+                reasoning=reasoning,
+                workflow=workflow.as_data(),
+            )
+            return
+        reason = f"The lead wrote no valid workflow in {ATTEMPTS} attempts."
+        yield ev.LeadEnd(round=round_, call=self.calls, reason=reason)
+
+    async def _draft(self, round_: int) -> Draft:
+        if not self._logged:
+            return await self._lead.write(round_, self._exchanges)
+        event = self._logged.popleft()
+        flaw = event.problems if isinstance(event, ev.WorkflowRefused) else ""
+        return Draft(event.text, event.reasoning, flaw)
+
+    def _read(self, draft: Draft) -> wf.Workflow:
+        if draft.flaw:
+            raise InputError(draft.flaw)
+        may_stop = self._spec.mode == "dynamic"
+        return read_workflow(
+            draft.text, "workflow", self._roles, self.latest, may_be_empty=may_stop
+        )

@@ -1,0 +1,85 @@
+"""A model as lead. It is offered no tool: it answers in text, which every provider can do."""
+
+import re
+from collections.abc import Sequence
+
+from engine.agents.model.agent import PaidCalls
+from engine.agents.model.client import Client, Message, Reply
+from engine.agents.model.faults import ContextOverflow, ModelError
+from engine.agents.model.reading import split_thoughts
+from engine.agents.protocol import Halt
+from engine.events import ModelCall
+from engine.workflow import prompts
+from engine.workflow.lead import Draft, Exchange
+from engine.workflow.spec import LeadSpec
+from engine.world.briefing import Guide
+
+_BLOCK = re.compile(r"(?ms)^([ \t]*)```[ \t]*\w*[ \t]*\n(.*?)^\1```[ \t]*$")
+_START = re.compile(r"(?m)^(steps:|\{\s*\"steps\")")
+
+
+class ModelLead:
+    def __init__(
+        self, spec: LeadSpec, guide: Guide, paid: PaidCalls, unused: ModelCall | None = None
+    ) -> None:
+        """`unused` is a reply that was stored just before the episode stopped."""
+        assert spec.agent is not None
+        self._model, self._paid, self._unused = str(spec.agent.model), paid, unused
+        self._client = Client(spec.agent, paid.host.before_call)
+        self._system = prompts.lead_prompt(guide, spec.mode, spec.calls)
+        self._rounds = guide.rounds
+        # How many of the oldest exchanges no longer fit the model's context.
+        self._forgotten = 0
+
+    async def write(self, round_: int, past: Sequence[Exchange]) -> Draft:
+        call, self._unused = self._unused, None
+        if call is None:
+            reply = await self._ask(past)
+            trimmed = self._forgotten
+            call = await self._paid.store(reply, self._model, round_, None, trimmed_turns=trimmed)
+        return draft_in(call)
+
+    async def _ask(self, past: Sequence[Exchange]) -> Reply:
+        while True:
+            messages: list[Message] = [
+                {"role": "system", "content": self._system},
+                {"role": "user", "content": prompts.opening(self._forgotten)},
+            ]
+            for exchange in past[self._forgotten :]:
+                messages += [
+                    {"role": "assistant", "content": _as_written(exchange.draft)},
+                    {"role": "user", "content": prompts.outcome(exchange, self._rounds)},
+                ]
+            try:
+                return await self._client.ask(messages)
+            except ContextOverflow as overflow:
+                if (kept := len(past) - self._forgotten) <= 1:
+                    raise Halt("error", f"The lead: {overflow} Nothing old is left.") from None
+                self._forgotten += kept // 2
+            except ModelError as error:
+                raise Halt("error", f"The lead: {error}") from None
+
+
+def draft_in(call: ModelCall) -> Draft:
+    """The last block that looks like a workflow. Words around it are the lead's reasoning."""
+    thoughts, said = split_thoughts(str(call.reply.get("content") or ""))
+    said = said.replace("\r\n", "\n")
+    blocks = [block for block in _BLOCK.finditer(said) if "steps" in block[2]]
+    if blocks:
+        text, around = blocks[-1][2], [said[: blocks[-1].start()], said[blocks[-1].end() :]]
+    elif start := _START.search(said):
+        text, around = said[start.start() :].rstrip("` \n"), [said[: start.start()]]
+    elif re.search(r"`steps: ?\[\]`\W*\Z", said):
+        text, around = "steps: []", [said]
+    else:
+        text, around = "", [said]
+    asides = [str(call.reply.get("reasoning_content") or ""), thoughts, *around]
+    reasoning = "\n\n".join(part.strip() for part in asides if part.strip())
+    if call.finish_reason == "length":
+        # What came before the cut may well be valid, and still be only a draft or half of the plan.
+        return Draft(text, reasoning, "Your reply was cut off at the token cap. Say less.")
+    return Draft(text, reasoning, "" if text else "Your reply held no block that has `steps`.")
+
+
+def _as_written(draft: Draft) -> str:
+    return f"```yaml\n{draft.text.rstrip()}\n```" if draft.text else "(no workflow)"

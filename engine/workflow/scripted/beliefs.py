@@ -1,0 +1,103 @@
+"""What the scripted lead makes of the reports so far, in the form that the planner reads."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from engine.agents.scripted import talk
+from engine.workflow import language as wf
+from engine.workflow.checking import read_workflow
+from engine.workflow.lead import Exchange
+from engine.workflow.scripted import sentences
+from engine.workflow.scripted.sentences import Sentence, say
+from engine.world.briefing import Guide
+from engine.world.placements import GateSpec
+
+_FOR_GOOD = ("sign", "chest", "pile", "gate", "fight")
+
+
+class Beliefs:
+    def __init__(self, guide: Guide, past: Sequence[Exchange]) -> None:
+        self._guide = guide
+        # By seat, the newest first.
+        self._told: dict[str, list[str]] = {seat: [] for seat in guide.members}
+        self._bags: dict[str, str] = {}
+        self._down: set[str] = set()
+        earlier: set[str] = set()
+        for exchange in (exchange for exchange in past if exchange.results):
+            workflow = read_workflow(exchange.draft.text, "workflow", None, earlier)
+            steps = {p.id: p for _, p in wf.walk(workflow) if isinstance(p, wf.Step)}
+            earlier |= set(steps)
+            for result in exchange.results:
+                self._note(steps[result.step], result.status, result.report)
+
+    def _note(self, step: wf.Step, status: str, report: str) -> None:
+        (self._down.add if status == "knocked_out" else self._down.discard)(step.seat)
+        bags = [b for b in re.findall(r"I hold [^.]*\.", report) if self._is_bag(b)]
+        self._told[step.seat].insert(0, report)
+        if bags:
+            self._bags[step.seat] = bags[0]
+        # A model does not report as a scripted worker does, so it is taken at its word.
+        if status == "succeeded" and not report.startswith("Done. I hold "):
+            with suppress(sentences.Unreadable):
+                for sentence in sentences.read(step.instruction, self._guide):
+                    self._told[step.seat].insert(0, self._as_done(sentence))
+
+    def _is_bag(self, sentence: str) -> bool:
+        items = talk.holdings_in(sentence)
+        return items is not None and all(item in self._guide.rules.items for item in items)
+
+    def _as_done(self, sentence: Sentence) -> str:
+        form, named = sentence.form, sentence.fields
+        if form in ("buy", "sell"):
+            return f"I did {form} {sentence.count} {named['item']}."
+        if form == "craft":
+            made = sentence.count * self._guide.rules.recipes[named["recipe"]].makes
+            return f"I did craft {made} {named['recipe']}."
+        if form in _FOR_GOOD:
+            spec = self._guide.things[thing := next(iter(named.values()))].spec
+            return "" if isinstance(spec, GateSpec) and spec.open_for else f"Finished: {thing}."
+        place = named.get("place") or named.get("point")
+        return f"I was last at {place}." if place in self._guide.places else ""
+
+    @property
+    def guide(self) -> Guide:
+        """With each seat where it last was, and down or up as it last was."""
+        members = dict(self._guide.members)
+        for seat, reports in self._told.items():
+            found = re.search(r"I was last at ([^.]+)\.", " ".join(reports))
+            start = self._guide.places.get(found[1] if found else "", members[seat].start)
+            if reports:
+                members[seat] = members[seat]._replace(start=start, knocked_out=seat in self._down)
+        return replace(self._guide, members=members)
+
+    @property
+    def reports(self) -> dict[str, str]:
+        """Of the seats whose bags are known. The first also passes on what all of them told."""
+        reports = {seat: bag for seat, bag in sorted(self._bags.items()) if seat not in self._down}
+        # `guide` already says where seats are and which are down.
+        facts = re.sub(r"(I was last at|Knocked out:) [^.]+\.", "", self._all_told)
+        for seat in list(reports)[:1]:
+            reports[seat] += f" {facts}"
+        return reports
+
+    def facts_about(self, things: Sequence[str]) -> list[str]:
+        told = self._all_told
+        words, places = talk.words_in(told), talk.locations_in(told)
+        return [
+            *(say("location", thing=id_, tile=places[id_]) for id_ in things if id_ in places),
+            *(
+                say("word", count=number, thing=id_, word=word)
+                for (id_, number), word in sorted(words.items())
+                if id_ in things and number
+            ),
+        ]
+
+    @property
+    def ruined(self) -> list[str]:
+        return [id_ for id_ in talk.losses_in(self._all_told)[0] if id_ in self._guide.things]
+
+    @property
+    def _all_told(self) -> str:
+        return " ".join(report for reports in self._told.values() for report in reports)

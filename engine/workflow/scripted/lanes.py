@@ -1,0 +1,241 @@
+"""Lays the planner's jobs out as steps: one lane a seat, and what each step waits for.
+
+A step waits for the steps of other seats by naming their results. But a seat with no worker cannot
+eat or flee, so where the world is a danger, workers stay on and wait in the world, as peers do.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+
+from engine.agents.scripted import jobs
+from engine.agents.scripted.draft import Draft, turns_between
+from engine.agents.scripted.fighting import Fight, Rally, Revive
+from engine.agents.scripted.jobs import Job
+from engine.workflow.language import MAX_INSTRUCTION
+from engine.workflow.scripted.sentences import say
+from engine.world.briefing import Point
+from engine.world.placements import GateSpec, MonsterSpec
+
+# Turns that are allowed for what cannot be timed: a fight, a search, or a wait.
+_OPEN_ENDED = 12
+
+
+@dataclass(eq=False)
+class Leg:
+    """What becomes one step."""
+
+    seat: str
+    sentences: list[str]
+    # About how many it takes.
+    turns: int
+    targets: list[str] = field(default_factory=list)
+    # The leg before it in its lane, and those of other lanes that it waits for.
+    before: "Leg | None" = None
+    waits: list["Leg"] = field(default_factory=list)
+
+    @property
+    def is_full(self) -> bool:
+        """The rest of an instruction's room is kept for clues."""
+        return sum(map(len, self.sentences)) > MAX_INSTRUCTION // 4
+
+    def follows(self, other: "Leg") -> bool:
+        seen, stack = {self}, [self]
+        while stack and other not in seen:
+            leg = stack.pop()
+            fresh = {earlier for earlier in (leg.before, *leg.waits) if earlier} - seen
+            seen |= fresh
+            stack += fresh
+        return other in seen
+
+    def wait_for(self, other: "Leg") -> None:
+        """Unless the two would then wait for each other."""
+        if other.seat != self.seat and other not in self.waits and not other.follows(self):
+            self.waits.append(other)
+
+
+class Lanes:
+    def __init__(
+        self, draft: Draft, plan: list[Job], last_round: int, guards: dict[str, str]
+    ) -> None:
+        """`plan` is in the schedule's order. Work with no end of its own stops at `last_round`.
+
+        `guards` has, by seat, a sentence for when its work is done.
+        """
+        self._draft, self._guide, self._last_round = draft, draft.guide, last_round
+        self.lanes: defaultdict[str, list[Leg]] = defaultdict(list)
+        self.at = {seat: member.start for seat, member in self._guide.members.items()}
+        # The seats that are left on a plate or at a lever.
+        self.posted: set[str] = set()
+        self._legs: dict[Job, Leg] = {}
+        # By seat: what has to end before it may walk away.
+        self._stays_for: defaultdict[str, list[Job]] = defaultdict(list)
+        self._later: list[tuple[Leg, list[Job]]] = []
+        self._plan, self._stay_on = plan, bool(guards)
+        # By seat and item: what it has been waiting for since it last did anything.
+        self._due: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for job in plan:
+            if not isinstance(job, jobs.Tell):
+                self._place(job)
+        for seat, sentence in guards.items():
+            is_up = self.lanes[seat] or not self._guide.members[seat].knocked_out
+            if is_up and seat not in self.posted:
+                self._add(seat, [sentence], None, self._guide.rounds, [])
+        for leg, awaited in self._later:
+            for job in filter(self._legs.__contains__, awaited):
+                leg.wait_for(self._legs[job])
+        self._merge()
+
+    def _place(self, job: Job) -> None:
+        seat, awaited = job.seat, self._awaited(job)
+        is_down = self._guide.members[seat].knocked_out and not self.lanes[seat]
+        if is_down:
+            awaited += [j for j in self._plan if isinstance(j, Revive) and j.patient == seat]
+        if not isinstance(job, jobs.Receive):
+            self._due.pop(seat, None)
+        elif job.giver and self._stay_on:
+            self._due[seat][job.item] += self._plan[job.order - 1].count
+            job = replace(job, giver=None, count=self._due[seat][job.item])
+        elif job.giver:
+            give = self._plan[job.order - 1]
+            if not self.lanes[seat] or job.point != self.at[seat] or not self._stays_for[seat]:
+                self._add(seat, self._sentences(job), job.point, 0, awaited)
+            self._legs[job] = self.lanes[seat][-1]
+            self._later.append((self._legs[give], [job]))
+            self._stays_for[seat].append(give)
+            return
+        is_handover = isinstance(job, jobs.Give) and not (job.if_held or self._stay_on)
+        if (is_handover or any(other.seat != seat for other in awaited)) and not is_down:
+            self._walk_ahead(job)
+        leg = self._add(seat, self._sentences(job), job.point, self._turns(job), awaited)
+        leg.targets, self._legs[job] = job.targets, leg
+        if isinstance(job, jobs.Interact) and job.until_open:
+            self._stays_for[seat] = self._switches(job.until_open)
+            self.posted |= {seat} if job.for_good else set()
+
+    def _add(
+        self, seat: str, sentences: list[str], point: Point | None, turns: int, awaited: list[Job]
+    ) -> Leg:
+        lane = self.lanes[seat]
+        turns += turns_between(self.at[seat], point)
+        lane.append(Leg(seat, sentences, turns, before=lane[-1] if lane else None))
+        self._later.append((lane[-1], awaited + self._stays_for.pop(seat, [])))
+        self.at[seat] = point or self.at[seat]
+        return lane[-1]
+
+    def _walk_ahead(self, job: Job) -> None:
+        """A seat with no worker stands still, so it first goes as near to the job as it can."""
+        here, there = self.at[job.seat], job.point
+        if there is None or there == here or isinstance(job, Fight | Rally):
+            return
+        if there.area == here.area:
+            self._add(job.seat, [_go_near(there)], there, 0, [])
+        for gate in self._draft.passages(here.area, there.area)[:1]:
+            if self._guide.things[gate].spec.kind == "gate":
+                walk = turns_between(here, self._draft.point_of(gate))
+                self._add(job.seat, [say("approach", thing=gate)], None, walk, [])
+
+    def _awaited(self, job: Job) -> list[Job]:
+        awaited: list[Job] = []
+        for earlier in job.after:
+            if isinstance(earlier, jobs.Tell):
+                awaited += earlier.after
+            elif not self._is_seen_in_the_world(earlier):
+                awaited.append(earlier)
+        if isinstance(job, jobs.Interact) and job.until_open and self._kind(job) == "lever":
+            # A lever that springs back is pulled last.
+            others = self._switches(job.until_open)
+            awaited += [j for j in others if self._kind(j) != "lever" or not _is_sprung(j)]
+        return awaited
+
+    def _is_seen_in_the_world(self, job: Job) -> bool:
+        """Whether a worker that needs the job done waits for that by itself."""
+        if self._is_cranked(job) or (isinstance(job, jobs.Give) and job.if_held):
+            return True
+        is_reading = isinstance(job, jobs.Interact) and self._kind(job) == "sign"
+        return self._stay_on and not (is_reading or isinstance(job, Rally | Revive))
+
+    def _switches(self, gate: str) -> list[Job]:
+        spec = self._guide.things[gate].spec
+        assert isinstance(spec, GateSpec)
+        work = [j for j in self._plan if isinstance(j, jobs.Interact | jobs.Build | Fight)]
+        return [j for j in work if j.targets[0] in spec.opened_by and not self._is_cranked(j)]
+
+    def _kind(self, job: Job) -> str:
+        return self._guide.things[job.targets[0]].spec.kind
+
+    def _is_cranked(self, job: Job) -> bool:
+        """Such a job lasts, so those who need it wait at the gate."""
+        return isinstance(job, jobs.Interact) and job.for_good and self._kind(job) == "lever"
+
+    def _turns(self, job: Job) -> int:
+        things = [self._guide.things[id_] for id_ in job.targets]
+        is_fight = any(isinstance(thing.spec, MonsterSpec) for thing in things)
+        if self._stay_on or self._is_cranked(job) or is_fight:
+            return self._guide.rounds
+        is_search = any(len(thing.points) != 1 for thing in things)
+        is_slow = is_search or isinstance(job, jobs.Receive | jobs.Harvest | jobs.Build)
+        return job.turns + _OPEN_ENDED * is_slow
+
+    def _sentences(self, job: Job) -> list[str]:
+        point, count = job.point or self.at[job.seat], job.count
+        target = job.targets[0] if job.targets else ""
+        match job:
+            case jobs.Harvest():
+                return [say("harvest", resource=job.resource, times=count)]
+            case jobs.Craft():
+                return [say("craft", recipe=job.item, times=count)]
+            case jobs.Trade():
+                return [say(job.side, count=count, item=job.item, merchant=target)]
+            case jobs.Give():
+                form = "spare" if job.if_held else "give"
+                return [say(form, count=count, item=job.item, seat=job.to, point=point)]
+            case jobs.Receive(giver=None):
+                return [say("receive", count=count, item=job.item, point=point)]
+            case jobs.Build():
+                form = "supply" if job.item else "work"
+                return [say(form, item=job.item, count=job.stage + 1, site=target)]
+            case jobs.Interact() if self._is_cranked(job):
+                return [say("crank", lever=target, count=self._last_round)]
+            case jobs.Interact():
+                return [say(self._kind(job), **{self._kind(job): target})]
+            case jobs.Approach():
+                return [say("approach" if job.beside else "find", thing=target)]
+            case jobs.Reach() if point.place:
+                return [say("reach", place=point.place)]
+            case Fight():
+                return [say("fight" if job.strikes else "heal", monster=id_) for id_ in job.targets]
+            case Revive():
+                return [say("revive", seat=job.patient, point=point, item=job.item)]
+            case Rally():
+                return [_go_near(point), say("arm")]
+        return [_go_near(point)]
+
+    def _merge(self) -> None:
+        """One worker does all that a seat does between two points at which lanes meet."""
+        for lane in self.lanes.values():
+            met: set[Leg] = set()
+            for leg in lane:
+                # What a sign says is needed each time; other results only mark a moment.
+                leg.waits = [w for w in leg.waits if w not in met or self._is_reading(w)]
+                met.update(leg.waits)
+        awaited = {other for lane in self.lanes.values() for leg in lane for other in leg.waits}
+        for lane in self.lanes.values():
+            for leg in lane[1:]:
+                before = leg.before
+                if not (before is None or before in awaited or leg.waits or before.is_full):
+                    leg.sentences = before.sentences + leg.sentences
+                    leg.turns += before.turns
+                    leg.targets = before.targets + leg.targets
+                    leg.before, leg.waits = before.before, before.waits
+                    lane.remove(before)
+
+    def _is_reading(self, leg: Leg) -> bool:
+        return any(self._guide.things[id_].spec.kind == "sign" for id_ in leg.targets)
+
+
+def _is_sprung(job: Job) -> bool:
+    return isinstance(job, jobs.Interact) and job.until_open is not None
+
+
+def _go_near(point: Point) -> str:
+    return say("near", place=point.place) if point.place else say("tile", tile=point.tile)

@@ -1,0 +1,150 @@
+"""The scripted lead: the general planner's plan, written out as a workflow.
+
+A static lead plans blind, since bags are private. A dynamic one first asks what each seat holds,
+which costs no turn, and plans again from fresh reports whenever a workflow ends without a win.
+"""
+
+from collections.abc import Sequence
+
+from engine.agents.scripted.goals import plan_goal
+from engine.agents.scripted.jobs import Job
+from engine.agents.scripted.planner import Planner
+from engine.agents.scripted.schedule import Schedule
+from engine.workflow import language as wf
+from engine.workflow.lead import NO_MORE, Draft, Exchange
+from engine.workflow.scripted.beliefs import Beliefs
+from engine.workflow.scripted.lanes import Lanes, Leg
+from engine.workflow.scripted.sentences import say
+from engine.workflow.spec import Mode
+from engine.workflow.writing import as_yaml
+from engine.world.briefing import Guide, Point
+from engine.world.upkeep import station_named
+
+# Rounds that are added to the planner's estimate of anything.
+_SLACK = 4
+
+
+class ScriptedLead:
+    def __init__(self, guide: Guide, mode: Mode) -> None:
+        self._guide, self._is_dynamic = guide, mode == "dynamic"
+
+    async def write(self, round_: int, past: Sequence[Exchange]) -> Draft:
+        # A fork can hand it workflows that another lead wrote.
+        heard = past[-1].results[-1].step if past and past[-1].results else ""
+        if self._is_dynamic and not heard.startswith("ask-"):
+            return Draft(as_yaml(wf.Workflow(steps=[_survey(self._guide)])))
+        now = past[-1].round if past else 1
+        steps = _Plan(Beliefs(self._guide, past), now, self._is_dynamic).steps()
+        if not self._is_dynamic:
+            return Draft(as_yaml(wf.Workflow(steps=steps or [_survey(self._guide)])))
+        text = as_yaml(wf.Workflow(steps=[*steps, _survey(self._guide)]))
+        is_stuck = text == past[-1].draft.text and not any(r.turns for r in past[-1].results)
+        if is_stuck or not steps:
+            return Draft(NO_MORE, "The planner sees no way to do more.")
+        return Draft(text)
+
+
+def _survey(guide: Guide) -> wf.Parallel:
+    ask = say("survey")
+    steps = [wf.Step(id=f"ask-{s}", seat=s, instruction=ask, turns=1) for s in guide.members]
+    return wf.Parallel(parallel=[*steps])
+
+
+def _letters(number: int) -> str:
+    """a to z, then aa: a seat's own name may end in a number."""
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("a") + number % 26)
+
+
+class _Plan:
+    def __init__(self, beliefs: Beliefs, now: int, is_dynamic: bool) -> None:
+        self._beliefs, self._is_dynamic = beliefs, is_dynamic
+        self._ruined = beliefs.ruined
+        planner = Planner(beliefs.guide, beliefs.reports)
+        plan_goal(planner)
+        self._planner, self._guide = planner, planner.guide
+        self._jobs: list[Job] = Schedule(planner.draft).jobs
+        guide, planned = self._guide, max((job.due for job in self._jobs), default=0)
+        self._rounds_left = guide.rounds - now + 1
+        # Guards keep a workflow from ending, and a dynamic lead wants to hear how it went.
+        review = now + planned + _SLACK if planned else max(guide.until, now + _SLACK)
+        self._last_round = min(review, guide.rounds) if is_dynamic else guide.rounds
+        # A seat with no worker cannot eat, flee or fight.
+        self._guards = {
+            seat: say("guard", point=self._hearth() or member.start, count=self._last_round)
+            for seat, member in guide.members.items()
+            if guide.until or guide.hunger or guide.cold
+        }
+        self._in_shifts = len(self._guards) > wf.MAX_AT_ONCE
+        at_once = {} if self._in_shifts else self._guards
+        self._lanes = Lanes(planner.draft, self._jobs, self._last_round, at_once)
+        self._is_surveyed = False
+
+    def steps(self) -> list[wf.Part]:
+        guide, lanes = self._guide, self._lanes.lanes
+        self._ids = {
+            leg: f"{seat}-{_letters(number)}"
+            for seat, lane in lanes.items()
+            for number, leg in enumerate(lane)
+        }
+        written = [[self._step(leg) for leg in lane] for lane in lanes.values() if lane]
+        parts = [wf.Sequence(steps=[*lane]) if lane[1:] else lane[0] for lane in written]
+        return [
+            *([_survey(guide)] if self._is_surveyed else []),
+            *([wf.Parallel(parallel=[*parts])] if parts else []),
+            *([self._watch_in_shifts()] if self._in_shifts else []),
+        ]
+
+    def _step(self, leg: Leg) -> wf.Step:
+        things = self._guide.things
+        secrets = [
+            id_
+            for id_ in dict.fromkeys(leg.targets)
+            if len(things[id_].points) != 1 or getattr(things[id_].spec, "password", False)
+        ]
+        own = [leg.before] if leg.before and (secrets or self._is_dynamic) else []
+        results = [self._ids[other] for other in (*own, *leg.waits)]
+        if secrets and not self._is_dynamic:
+            # Any seat may know a clue from the start.
+            results += [f"ask-{seat}" for seat in self._guide.members]
+            self._is_surveyed = True
+        lines = [
+            *leg.sentences,
+            *self._beliefs.facts_about(secrets),
+            *(say("keep", item=item) for item in self._food_owed(leg.seat)),
+            *([say("wary")] if self._is_dynamic else []),
+            *(say("ruined", thing=id_) for id_ in self._ruined),
+        ]
+        while len("\n".join(lines)) > wf.MAX_INSTRUCTION:
+            lines.pop()
+        return wf.Step(
+            id=self._ids[leg],
+            seat=leg.seat,
+            instruction="\n".join(lines),
+            turns=max(1, min(2 * leg.turns + _SLACK, self._rounds_left)),
+            results=results[: wf.MAX_RESULTS],
+        )
+
+    def _food_owed(self, seat: str) -> list[str]:
+        guide = self._guide
+        wanted = [getattr(job, "item", None) for job in self._jobs if job.seat == seat and job.tool]
+        wanted += [point.subject for point in guide.goal]
+        foods = [name for name, item in guide.rules.items.items() if item.feeds and guide.hunger]
+        return [food for food in foods if food in wanted]
+
+    def _watch_in_shifts(self) -> wf.Loop:
+        """For more seats than can have a worker at once."""
+        shifts = [
+            wf.Step(id=f"{seat}-watch", seat=seat, instruction=guard, turns=1)
+            for seat, guard in self._guards.items()
+            if seat not in self._lanes.posted
+        ]
+        most = min(wf.MAX_REPEATS, wf.MAX_WORKERS // 2 // len(self._guards))
+        return wf.Loop(repeat=most, steps=[wf.Parallel(parallel=[*shifts])])
+
+    def _hearth(self) -> Point | None:
+        guide = self._guide
+        for id_, listing in guide.things.items() if guide.cold else ():
+            station = station_named(guide.rules, listing.spec)
+            if station and guide.rules.stations[station].warm:
+                return self._planner.draft.point_of(id_)
+        return None

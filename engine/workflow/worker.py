@@ -1,0 +1,119 @@
+"""A worker: an agent with a fresh mind, on one seat, for one step."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+
+from engine.agents.protocol import Agent, Call, Choice, NoCall
+from engine.errors import did_you_mean
+from engine.events import WorkerStatus
+from engine.workflow import prompts
+from engine.workflow.interpreter import Job
+from engine.world.briefing import Briefing, Guide
+from engine.world.observation import Observation
+from engine.world.rules import MAX_MESSAGE
+
+_COMPLETE = {
+    "name": "complete",
+    "description": prompts.COMPLETE,
+    "parameters": {
+        "type": "object",
+        "properties": {
+            "summary": {
+                "type": "string",
+                "description": f"Your report, in up to {MAX_MESSAGE:,} characters.",
+            },
+            "success": {"type": "boolean", "description": "Whether you did all of your step."},
+        },
+        "required": ["summary", "success"],
+    },
+}
+_CUT = " [cut]"
+
+
+def with_workers_tools(guide: Guide) -> Guide:
+    tools = [_COMPLETE if t["name"] == "complete" else t for t in guide.tools]
+    # Where there is no chat, `free-chat` has nothing to say.
+    house = guide.house.but(says={"free-chat": ""}, free_messages=0)
+    return replace(guide, tools=[tool for tool in tools if tool["name"] != "chat"], house=house)
+
+
+def rules_only(guide: Guide) -> Guide:
+    """The world and its rules. What the team is there for is the lead's to pass on."""
+    return replace(
+        with_workers_tools(guide),
+        title="",
+        story="",
+        goal=[],
+        constraints=[],
+        alive=[],
+        until=0,
+        in_order=False,
+    )
+
+
+def briefing_for(seat: Briefing, job: Job) -> Briefing:
+    """Built from named fields, so that what a briefing gains later cannot reach a worker."""
+    step, guide = prompts.assignment(job.step, job.given), rules_only(seat.guide)
+    return Briefing(seat.seat, seat.role, seat.brief, guide, stands_for=seat.stands_for, step=step)
+
+
+@dataclass(frozen=True)
+class Report:
+    status: WorkerStatus
+    text: str = ""
+    reasoning: str = ""
+
+
+@dataclass(eq=False)
+class Worker:
+    number: int
+    job: Job
+    agent: Agent
+    tools: list[str]
+    turns: int = 0
+
+    def shown(self, observation: Observation) -> Observation:
+        # On its first turn, the seat's last result is an earlier worker's.
+        result = observation.last_result if self.turns else None
+        notices = observation.notices + [prompts.NO_TURN_LEFT] * self._is_out_of_turns
+        return msgspec.structs.replace(
+            observation, last_result=result, notices=notices, tools=tuple(self.tools), terms=""
+        )
+
+    def read(self, choice: Choice) -> Choice | Report:
+        """A report ends the worker, and is no turn."""
+        if isinstance(choice, Call) and choice.tool == "complete":
+            choice_or_report = _report(choice)
+            if isinstance(choice_or_report, Report):
+                return choice_or_report
+            choice = choice_or_report
+        if self._is_out_of_turns:
+            return Report("out_of_turns", reasoning=choice.reasoning)
+        if isinstance(choice, Call) and choice.tool not in self.tools:
+            hint = did_you_mean(choice.tool, self.tools)
+            hint = " Put it in your report." if choice.tool == "chat" else hint
+            tools = hint or f" The tools are {', '.join(self.tools)}."
+            return NoCall(f"There is no tool `{choice.tool[:60]}`.{tools}", choice.reasoning)
+        return choice
+
+    @property
+    def _is_out_of_turns(self) -> bool:
+        return self.turns >= self.job.step.turns
+
+
+def _report(call: Call) -> Report | NoCall:
+    """An agent that was written for a team of peers gives only a summary, which is a success."""
+    args: dict[str, Any] = {key: value for key, value in call.args.items() if value is not None}
+    success = str(args.pop("success", True)).lower()
+    if success not in ("true", "false"):
+        return NoCall("`success` is true or false.", call.reasoning)
+    # Under whatever name it came, a report is too valuable to drop.
+    said = [
+        v if isinstance(v, str) else msgspec.json.encode({k: v}).decode() for k, v in args.items()
+    ]
+    text = " ".join(said).strip()
+    if len(text) > MAX_MESSAGE:
+        text = text[: MAX_MESSAGE - len(_CUT)] + _CUT
+    return Report("succeeded" if success == "true" else "failed", text, call.reasoning)

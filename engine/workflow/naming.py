@@ -38,7 +38,9 @@ class LeadEntry(ModelSettings):
         return AgentSpec(**{key: getattr(self, key) for key in own})
 
 
-def parse_led_team(text: str, parse: Callable[[str], "TeamSpec"]) -> "TeamSpec":
+def parse_led_team(
+    text: str, parse: Callable[[str], "TeamSpec"], folder: Path = Path()
+) -> "TeamSpec":
     """Of `MODE:LEAD,WORKERS`, `MODE:TEAM` and `saved:FILE,WORKERS`. `parse` reads each part."""
     mode, _, rest = text.strip().partition(":")
     parts = [part.strip() for part in rest.split(",")]
@@ -50,7 +52,7 @@ def parse_led_team(text: str, parse: Callable[[str], "TeamSpec"]) -> "TeamSpec":
         )
     workers = parse(parts[-1])
     if mode == "saved":
-        return led_by(workers, saved_lead(Path(parts[0]).expanduser()))
+        return led_by(workers, saved_lead(folder / Path(parts[0]).expanduser()))
     return led_by_team(workers, parse(parts[0]), "static" if mode == "static" else "dynamic")
 
 

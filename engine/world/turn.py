@@ -174,7 +174,6 @@ class Turn:
         mind = world.minds[self.seat.id]
         ruined = [gate for gate in world.gates if gate.id in mind.ruined]
         shut = [gate for gate in world.gates if gate.id in mind.shut_gates and gate not in ruined]
-        shut_in_sight = [gate for gate in shut if self.sees(gate)]
 
         def plan(gates: list[Gate], stride: int) -> Route | None:
             ground = grid.without(gate.tile for gate in gates + ruined)
@@ -182,12 +181,19 @@ class Turn:
             goal = grid.beside(aim, ground) if near else grid.bits([aim])
             return grid.route(self.seat.tile, goal, aim, ground, stride)
 
-        if route := plan(shut, STRIDE) or plan(shut_in_sight, STRIDE):
+        if route := plan(shut, STRIDE):
             return route
-        if open_way := plan([], grid.ground.bit_length()):
-            gate = min(shut_in_sight, key=lambda gate: gate.tile not in open_way.steps)
-            raise Refusal(f"{gate.id} is shut and bars the way to {label}.")
-        raise Refusal(f"There is no way on foot from here to {label}.")
+        if (open_way := plan([], grid.ground.bit_length())) is None:
+            raise Refusal(f"There is no way on foot from here to {label}.")
+        # Every way was shut. Only the shortest is tried again, or the seat would swing between two.
+        barring = [gate for tile in open_way.steps for gate in shut if gate.tile == tile]
+        for gate in reversed(barring):
+            if not self.sees(gate):
+                shut.remove(gate)
+                if route := plan(shut, STRIDE):
+                    return route
+        gate = min(barring or shut, key=lambda gate: not self.sees(gate))
+        raise Refusal(f"{gate.id} is shut and bars the way to {label}.")
 
     def on_the_way(self, label: str, left: int) -> StillWalking:
         at = f"You are at ({self.seat.x}, {self.seat.y})"

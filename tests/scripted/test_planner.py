@@ -131,3 +131,8 @@ def test_noise_and_silence_never_crash_a_member(name):
 def test_the_team_does_what_it_can_of_a_task_that_cannot_be_won(impossible):
     end = play(scenario({"a": CUTTER, "b": {}}, [OAKS], [impossible, {"holds": "log"}]))[-1]
     assert (end.status, end.partial) == ("failed", 0.5)
+
+
+def test_a_gift_that_comes_before_the_receiver_has_planned_still_counts():
+    seats = {"giver": {"bag": {"flax": 2}}, "weaver": {"skills": {"weaving": 10}}}
+    assert play(scenario(seats, goal=[{"crafted": "rope"}]))[-1].status == "succeeded"

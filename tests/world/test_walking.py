@@ -102,3 +102,13 @@ def test_a_portal_crosses_water():
     table = Table({"a": {}}, [{"portal": "arch", "at": "Camp", "to": "Island"}])
     table.do("a", "interact", target="arch")
     assert table.game.observe("a").place == "Island"
+
+
+def test_a_seat_that_has_found_every_way_shut_is_told_so_and_does_not_swing_between_them():
+    rows = ["." * 20 + ("_" if y in (2, 38) else "#") + "." * 10 for y in range(41)]
+    places = {"Camp": {"x": 4, "y": 15, "radius": 2}, "Yard": {"x": 26, "y": 15, "radius": 2}}
+    gates = [{"gate": "north", "at": [20, 2]}, {"gate": "south", "at": [20, 38]}]
+    world = {"title": "Two doors", "places": places, "rows": rows}
+    table = Table({"ann": {}}, gates, map=world)
+    results = [table.act("ann", "move_character", target="Yard").result for _ in range(15)]
+    assert results[-3:] == ["Refused. north is shut and bars the way to Yard."] * 3

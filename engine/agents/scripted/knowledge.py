@@ -63,7 +63,9 @@ class Knowledge:
             self.ends[str(self.last_call.args)] = self.tile
 
     def hear(self, sender: str, round_: int, text: str) -> None:
-        if self.council.hear(sender, round_, text):
+        # A plan counts the gifts since the seat's report, or since the call if it could give none.
+        is_own_report = sender == self.seat and talk.holdings_in(text) is not None
+        if self.council.hear(sender, round_, text) or is_own_report:
             self.received.clear()
         self.said.append(text)
         self._learn(text)

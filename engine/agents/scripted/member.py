@@ -111,9 +111,6 @@ class ScriptedAgent(Unpaid):
             self._plan = Schedule(planner.draft).jobs
         self._queue = [job for job in self._plan if job.seat == know.seat]
         self._reflexes = Reflexes(know, self._plan)
-        # A seat that was knocked out may have been given its share before it could plan.
-        if know.seat in know.council.reports:
-            know.received.clear()
         self._passed_on.clear()
 
     def _pass_on_strays(self) -> None:

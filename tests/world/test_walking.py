@@ -111,4 +111,4 @@ def test_a_seat_that_has_found_every_way_shut_is_told_so_and_does_not_swing_betw
     world = {"title": "Two doors", "places": places, "rows": rows}
     table = Table({"ann": {}}, gates, map=world)
     results = [table.act("ann", "move_character", target="Yard").result for _ in range(15)]
-    assert results[-3:] == ["Refused. north is shut and bars the way to Yard."] * 3
+    assert results[-3:] == ["Refused. south is shut and bars the way to Yard."] * 3

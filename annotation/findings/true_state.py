@@ -9,6 +9,8 @@ from annotation.findings.finding import Finding
 from annotation.findings.needs import Needs, holdings
 from annotation.record import Record
 from engine import events as ev
+from engine.conditions import find_condition
+from engine.errors import InputError
 from engine.fold import Folded
 from engine.world.names import listed
 
@@ -113,8 +115,17 @@ def _repeated_refusals(record: Record) -> Iterator[Finding]:
         yield Finding.at(run[1], "repeated_refusal", text)
 
 
+def _rounds_of_discussion(record: Record) -> int:
+    try:
+        return find_condition(record.start.condition).house_rules(seats=1).discussion
+    except InputError:
+        # Another engine's condition.
+        return 0
+
+
 def _idling(record: Record) -> Iterator[Finding]:
-    """Sleep is not idle on a plate, nor once all is met and the team has only to last."""
+    """Sleep is not idle on a plate, in a discussion, or once the team has only to last."""
+    discussion = _rounds_of_discussion(record)
     required = [point.required for point in record.start.checkpoints]
     plates = {(t["x"], t["y"]) for t in record.start.state.values() if t["kind"] == "plate"}
     folded, stretches = (
@@ -127,7 +138,7 @@ def _idling(record: Record) -> Iterator[Finding]:
             on_duty = (seat.get("x"), seat.get("y")) in plates or (
                 required and folded.achieved == required
             )
-            if event.tool == "sleep" and not on_duty:
+            if event.tool == "sleep" and not on_duty and event.round > discussion:
                 stretches[event.seat][-1].append(event)
             elif stretches[event.seat][-1]:
                 stretches[event.seat].append([])

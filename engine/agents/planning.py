@@ -6,7 +6,7 @@ from engine.agents.model.faults import ModelError
 from engine.agents.model.reading import split_thoughts
 from engine.agents.protocol import Halt, Host, PlanWriter
 from engine.agents.scripted.goals import plan_goal
-from engine.agents.scripted.jobs import Job
+from engine.agents.scripted.jobs import Give, Job, Receive
 from engine.agents.scripted.planner import Planner
 from engine.agents.scripted.schedule import Schedule
 from engine.agents.spec import AgentSpec
@@ -59,6 +59,8 @@ def scripted_planner(guide: Guide) -> PlanWriter:
         planner = Planner(guide, {})
         plan_goal(planner)
         jobs = Schedule(planner.draft).jobs
+        if "transfer_items" in guide.house.without:
+            jobs = [job for job in jobs if not isinstance(job, Give | Receive)]
         lines = [
             f"{seat}: {'; '.join(_in_words(job) for job in jobs if job.seat == seat) or 'no job'}."
             for seat in guide.members
@@ -74,6 +76,7 @@ def _in_words(job: Job) -> str:
         getattr(job, "side", type(job).__name__.lower()),
         item or next(iter(job.targets), None),
         job.count > 1 and f"x{job.count}",
+        isinstance(job, Give) and job.if_held and "(if you have it)",
         to and f"to {to}",
         job.point and f"at {job.point.place or job.point.tile}",
     ]

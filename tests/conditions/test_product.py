@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from annotation.cce.counterfactual import find_necessary
+from annotation.findings.true_state import find_faults
 from annotation.record import Record
 from app.cli import cli
 from app.running import ForkSpec, fork_episode
@@ -83,6 +84,16 @@ def test_an_episode_is_forked_judged_exported_and_imported(served, condition, tm
         )
         command("import", file)
     command("verify", episode.id)
+
+
+def test_silence_in_a_discussion_is_not_idling():
+    def found(condition):
+        return {
+            finding.kind
+            for finding in find_faults(Record(play(STAFF, "idle", 0, "sequential", condition)))
+        }
+
+    assert (found("rounds=8"), found("discussion=6+rounds=8")) == ({"long_idling"}, set())
 
 
 def test_an_isolated_seats_view_holds_no_teammate():

@@ -151,6 +151,7 @@ def test_a_random_start_gives_nothing_away():
         ("keep-vault", "single-agent", "failed"),
         ("magic-staff", "isolated", "failed"),
         ("star-chart", "discussion=3", "succeeded"),
+        ("forge-team", "random-spawn", "succeeded"),
     ],
 )
 def test_the_scripted_team_shows_what_can_be_won(task, condition, status):

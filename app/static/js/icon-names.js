@@ -13,7 +13,7 @@ export const NAMES = {
     craft_item: "anvil-impact", transfer_items: "present", equip_item: "battle-gear",
     use_item: "drink-me", trade_item: "two-coins", build_structure: "hammer-nails",
     interact: "hand", chat: "chat-bubble", sleep: "night-sleep", complete: "check-mark",
-    lost_turn: "hourglass",
+    post_note: "chat-bubble", lost_turn: "hourglass",
   },
   category: {
     combat: "crossed-swords", crafting: "anvil-impact", gathering: "basket", trading: "scales",

@@ -58,7 +58,7 @@ const PEOPLE = {
   "holy-symbol": "priest priestess monk nun abbot abbess cleric acolyte hermit friar",
   "crystal-ball": "seer oracle diviner shaman dowser",
   snorkel: "diver swimmer pearler",
-  scales: "broker trader merchant buyer seller dealer factor vendor monger grocer agent",
+  scales: "broker trader merchant buyer seller dealer factor vendor monger grocer",
   "two-coins": "banker treasurer purser changer lender",
   "captain-hat-profile": "captain skipper admiral harbourmaster",
   anchor: `sailor mariner ferryman boatman bosun boatswain deckhand mate helmsman rower oarsman crew

@@ -70,5 +70,4 @@ def get_task(launcher: TheLauncher, task: str) -> TaskDetail:
 @router.get("/choices")
 def get_choices(launcher: TheLauncher) -> Choices:
     """The named teams and the conditions. A team can also be any model's name."""
-    conditions = {name: condition.summary for name, condition in CONDITIONS.items()}
-    return Choices(teams=launcher.teams, conditions=conditions)
+    return Choices(teams=launcher.teams, conditions=CONDITIONS)

@@ -6,6 +6,7 @@ import { addShortcut } from "../keys.js";
 import { WorldMap } from "../map/world-map.js";
 import { TalkPane } from "../panes/talk.js";
 import { Controls } from "../play/controls.js";
+import { showGiven } from "../play/given.js";
 import { Handbook } from "../play/handbook.js";
 import { Line } from "../play/line.js";
 import { AroundPane, OwnPane } from "../play/lists.js";
@@ -45,6 +46,10 @@ function known() {
   };
 }
 
+function canCall(tool) {
+  return (picture.now?.tools ?? briefing.tools.map(({ name }) => name)).includes(tool);
+}
+
 function menuFor({ thing: id, item, place, tile }) {
   if (item) return { title: words(item), note: handbook.about(item), offers: offers.forItem(item) };
   if (place) return { title: place, offers: offers.forPlace(place) };
@@ -58,7 +63,7 @@ function openMenu(picked, x, y) {
   const offMap = picked.tile && !picked.thing && !land.rows[picked.tile[1]]?.[picked.tile[0]];
   if (offMap || ["over", "retired", "revoked"].includes(line.state)) return;
   const content = menuFor(picked);
-  const isAllowed = (offer) => offer && briefing.tools.some(({ name }) => name === offer.tool);
+  const isAllowed = (offer) => offer && canCall(offer.tool);
   menu.open({ ...content, offers: content.offers.filter(isAllowed) }, x, y);
 }
 
@@ -72,6 +77,9 @@ function showPicture() {
   map.update(picture, [{ delta: { effects } }]);
   own.update(picture);
   around.update(picture);
+  showGiven(part("given"), picture.now);
+  // A discussion ends, and chat with it.
+  if (part("say")) part("say").hidden = !canCall("chat");
   setText(part("round"), String(picture.round));
   part("rounds-used").value = picture.round;
 }

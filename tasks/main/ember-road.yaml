@@ -1,0 +1,72 @@
+# An escort by stepping stones: crews lay each fire ahead of two frail seats, who alone can light
+# it. An elder who sets out too soon, or does not stop to thaw, freezes on the road.
+title: The Ember Road
+category: survival
+map: frostmere
+rounds: 45
+story: >-
+  Two elders have wintered in the Ice Cave and must come down to Lighthouse Point. It is further
+  than they can walk in this cold, and by custom they bring the year's embers to both wayside
+  fires. Neither fire has been laid.
+
+cold: 13
+
+rules:
+  items:
+    ember: {}
+  structures:
+    high_fire:
+      becomes: campfire
+      stages:
+        - {name: stack, uses: {log: 4}, work: 1, skill: {building: 10}}
+        - {name: flame, uses: {ember: 1}}
+    low_fire:
+      becomes: campfire
+      stages:
+        - {name: basket, uses: {coal: 4}, work: 2, skill: {building: 10}}
+        - {name: flame, uses: {ember: 1}}
+
+seats:
+  elder: {count: 2, at: Ice Cave, bag: {ember: 1}, hp: 10}
+  woodcutter: {at: Ice Lake, skills: {woodcutting: 15}, gear: [axe, fur_cloak]}
+  collier: {at: Harbour, skills: {mining: 15}, gear: [pickaxe, fur_cloak]}
+  firewright: {at: Harbour, skills: {building: 15}, gear: [fur_cloak]}
+
+things:
+  - {station: campfire, at: [15, 14]}
+  - {site: high_fire, at: [38, 28]}
+  - {site: low_fire, at: [47, 53]}
+  - {node: pine, at: Pine Ridge, count: 2}
+  - {node: coal_seam, at: Crystal Crag}
+
+goal:
+  - {built: high_fire}
+  - {built: low_fire}
+  - {reached: Lighthouse Point, owner: elder, count: 2}
+
+constraints: {alive: true}
+
+plan:
+  woodcutter:
+    - {harvest: pine, times: 2}
+    - {build: high_fire, item: log}
+  collier:
+    - {harvest: coal_seam, times: 2}
+    - {build: low_fire, item: coal}
+  firewright:
+    - {build: high_fire}
+    - {build: low_fire}
+  elder-1:
+    - {wait_for_round: 6}
+    - {build: high_fire, stage: 2, item: ember}
+    - {wait_for_round: 15}
+    - {go: Trading Post}
+    - {wait_for_round: 23}
+    - {go: Lighthouse Point}
+  elder-2:
+    - {wait_for_round: 6}
+    - {go: Frozen Camp}
+    - {wait_for_round: 15}
+    - {build: low_fire, stage: 2, item: ember}
+    - {wait_for_round: 23}
+    - {go: Lighthouse Point}

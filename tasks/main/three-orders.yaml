@@ -1,0 +1,52 @@
+# One sawyer feeds three workshops whose orders fall due at different times, so planks and
+# rope must go to the most urgent first, and in the right shares.
+title: Three Orders, One Saw
+category: crafting
+map: frostmere
+rounds: 25
+story: >-
+  The yard has promised a sledge to the mail, a barrel to the herring boat and a skiff to the
+  harbour pilot. They leave on different days. All three are made of planks, and there is one
+  sawyer.
+
+rules:
+  items:
+    hoop: {}
+    pitch: {}
+    barrel: {}
+    sledge: {}
+    skiff: {}
+  resources:
+    tar_pit: {gives: pitch, skill: {digging: 10}, tool: shovel}
+  stations:
+    slipway: {}
+  recipes:
+    hoop: {uses: {iron_ore: 1}, skill: {smithing: 10}, at: anvil}
+    barrel: {uses: {plank: 2, hoop: 2}, skill: {coopering: 10}}
+    sledge: {uses: {plank: 4, rope: 2}, skill: {sledge_making: 10}}
+    skiff: {uses: {plank: 10, pitch: 3, rope: 1}, skill: {boatbuilding: 10}, at: slipway}
+
+seats:
+  woodcutter: {count: 2, at: Ice Lake, skills: {woodcutting: 15}, gear: [axe]}
+  sawyer: {at: Workshops, skills: {carpentry: 15}}
+  miner: {at: Workshops, skills: {mining: 15}, gear: [pickaxe]}
+  smith: {at: Harbour, skills: {smithing: 15}}
+  ropemaker: {at: Harbour, skills: {farming: 10, weaving: 15}, gear: [sickle]}
+  tar-digger: {at: Harbour, skills: {digging: 15}, gear: [shovel]}
+  cooper: {at: Workshops, skills: {coopering: 15}}
+  sledgewright: {at: Trading Post, skills: {sledge_making: 15}}
+  boatwright: {at: Harbour, skills: {boatbuilding: 15}}
+
+things:
+  - {node: pine, at: Pine Ridge, count: 2}
+  - {node: iron_vein, at: Stone Quarry}
+  - {node: flax_patch, at: Flax Fields, count: 2}
+  - {node: tar_pit, at: Clay Banks}
+  - {station: workbench, at: Trading Post}
+  - {station: anvil, at: Workshops}
+  - {station: slipway, at: Lighthouse Point}
+
+goal:
+  - {crafted: sledge, by_round: 17}
+  - {crafted: barrel, by_round: 19}
+  - {crafted: skiff, by_round: 22}

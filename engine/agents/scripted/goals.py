@@ -51,7 +51,7 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
             ]
         case c.Holds():
             seats = owners if point.each else [draft.choose(owners, None)]
-            return [job for s in seats for job in supply.bring(point.holds, point.count, s, None)]
+            return [job for s in seats for job in supply.hold(point.holds, point.count, s)]
         case c.Built():
             return [job for site in things for job in planner.build(site, owners)]
         case c.Defeated():

@@ -219,7 +219,8 @@ class Planner:
         if weapon := beast.only_hurt_by:
             party = [seat for seat in party if seat in self.supply.holders(weapon)] or party
         if not beast.boss and (alone or weapon or not self.draft.able({"combat": 1}, seats)):
-            party = [self.draft.choose(party, point)]
+            standing = [seat for seat in party if not self.guide.members[seat].knocked_out]
+            party = [self.draft.choose(standing or party, point)]
         healers = [s for s in self.draft.able({"healing": 1}) if beast.boss and s not in party]
         after = {seat: [*self.supply.keep(weapon, seat)] for seat in party}
         after |= {seat: [] for seat in healers}

@@ -87,6 +87,12 @@ class Supply:
             self._kept[seat, item] = self.bring(item, 1, seat, point)
         return self._kept[seat, item]
 
+    def hold(self, item: str, count: int, seat: str) -> list[Job]:
+        """For a checkpoint. What the seat must hold can still serve it as a tool, weapon or key."""
+        jobs = self.bring(item, count, seat, None)
+        self._kept.setdefault((seat, item), jobs)
+        return jobs
+
     def can_get(self, item: str | None, via: frozenset[str] = frozenset()) -> bool:
         if item is None or any(lot.count for lot in self._stock[item]):
             return True

@@ -14,7 +14,7 @@ def run(
         typer.Option(
             metavar="T",
             help="scripted, scripted:noise=0.3, random, idle, a litellm model name, "
-            "file.py:Class or a team file.",
+            "file.py:Class, a team file, or dynamic:LEAD,WORKERS.",
         ),
     ] = "scripted",
     seed: options.Seed = 0,

@@ -75,8 +75,8 @@ def _in_words(job: Job) -> str:
     words = [
         getattr(job, "side", type(job).__name__.lower()),
         item or next(iter(job.targets), None),
-        job.count > 1 and f"x{job.count}",
-        isinstance(job, Give) and job.if_held and "(if you have it)",
+        f"x{job.count}" if job.count > 1 else None,
+        "(if you have it)" if isinstance(job, Give) and job.if_held else None,
         to and f"to {to}",
         job.point and f"at {job.point.place or job.point.tile}",
     ]

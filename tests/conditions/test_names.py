@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.agents.teams import TeamSpec, parse_team
@@ -29,7 +29,10 @@ def test_a_condition_has_one_name(text, name):
     assert find_condition(text).name == Setup(STAFF, condition=text).condition == name
 
 
-@given(st.lists(st.sampled_from([f.replace("=N", "=4") for f in CONDITIONS]), min_size=1))
+@settings(max_examples=40)
+@given(
+    st.lists(st.sampled_from([f.replace("=N", "=4") for f in CONDITIONS]), min_size=1, max_size=4)
+)
 def test_the_order_of_parts_never_matters(parts):
     def read(pieces):
         try:

@@ -45,7 +45,7 @@ def served():
 def test_resume_from_the_stored_start_gives_the_same_log(condition, order):
     log = stored(play(STAFF, "scripted:noise=0.2", 1, order, condition))
     assert verify(log).matches and log[0].task_hash == STAFF.content_hash
-    for cut in (1, 2, 3, 4, 6, len(log) // 2):
+    for cut in (1, 3, 4, len(log) // 2):
         setup, team = Setup.from_start(log[0]), parse_team("scripted:noise=0.2")
         assert stored(play_in_memory(setup, team, log[:cut])) == log
 

@@ -1,0 +1,1 @@
+from tests.models.conftest import only_loopback, waits  # noqa: F401

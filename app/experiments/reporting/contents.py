@@ -30,6 +30,8 @@ def tables_of(report: Report, only: str | None = None) -> list[Table]:
             hint = did_you_mean(only, TABLES) or f" Choose from {', '.join(TABLES)}."
             raise InputError(f"There is no table `{only[:40]}`.{hint}")
         return [TABLES[only](report)]
+    if not any(row.scored for row in report.rows):
+        return [row_tables.leaderboard(report)]
     alike = [name for name in GROUPINGS if len(row_tables.groups_in(report, name)) < 2]
     tables = (make(report) for name, make in TABLES.items() if name not in alike)
     return [table for table in tables if table.rows]

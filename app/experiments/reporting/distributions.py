@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 _PRECISION = 1e-13
+_CLOSE_ENOUGH = 1e-10
 _TINY = 1e-300
 
 
@@ -18,11 +19,16 @@ def beta_cdf(x: float, a: float, b: float) -> float:
 
 @lru_cache(maxsize=4096)
 def beta_quantile(share: float, a: float, b: float) -> float:
-    low, high = 0.0, 1.0
-    while high - low > _PRECISION:
-        middle = (low + high) / 2
-        low, high = (middle, high) if beta_cdf(middle, a, b) < share else (low, middle)
-    return (low + high) / 2
+    """Newton's method, which falls back on halving whenever a step would leave its bracket."""
+    low, high, x = 0.0, 1.0, a / (a + b)
+    while high - low > _PRECISION and 0 < x < 1:
+        excess = beta_cdf(x, a, b) - share
+        low, high = (x, high) if excess < 0 else (low, x)
+        step = excess / max(_kernel(x, a, b) / (x * (1 - x)), _TINY)
+        if abs(excess) < _CLOSE_ENOUGH:
+            break
+        x = x - step if low < x - step < high else (low + high) / 2
+    return x
 
 
 def t_quantile(share: float, freedom: float) -> float:
@@ -31,9 +37,12 @@ def t_quantile(share: float, freedom: float) -> float:
     return math.sqrt(freedom * (1 - x) / x)
 
 
-def _lower_tail(x: float, a: float, b: float) -> float:
+def _kernel(x: float, a: float, b: float) -> float:
     log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
-    front = math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / a
+    return math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta)
+
+
+def _lower_tail(x: float, a: float, b: float) -> float:
     # Lentz's method on 1 + d1 / (1 + d2 / (1 + ...)).
     fraction, above, below = 1.0, 1.0, 0.0
     for step in range(1, 100_000):
@@ -45,4 +54,4 @@ def _lower_tail(x: float, a: float, b: float) -> float:
         fraction *= above * below
         if abs(above * below - 1) < _PRECISION:
             break
-    return front / fraction
+    return _kernel(x, a, b) / a / fraction

@@ -14,7 +14,7 @@ from app.experiments.reporting.tables import Entry, Record, Table, columns_of, e
 
 _WHO = ["Team", "Condition"]
 _GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}
-_APART = {"errors": "error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
+_APART = {"errors": "in error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
 _RATES = ("success", "partial", "cce", "cce_on_successes")
 _EFFORT = ("rounds", "chats", "refused", "lost_turns", "findings", "input_tokens", "output_tokens")
 

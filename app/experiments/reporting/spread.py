@@ -32,6 +32,9 @@ def _spread(
         if one.success is not None:
             run, rest = place(one)
             runs.setdefault(run, {})[rest] = one.success
+    # A seed that has hardly begun would cut all the others down to its own few tasks.
+    most = max(map(len, runs.values()), default=0)
+    runs = {run: scored for run, scored in runs.items() if 2 * len(scored) >= most}
     # Only what every run has scored, or a missing hard task would pass for luck.
     if len(runs) < 2 or not (shared := set.intersection(*map(set, runs.values()))):
         return None

@@ -52,7 +52,7 @@ def entry_of(
     name: str, figure: Figure, episodes: dict[str, str], *, interval: bool = True
 ) -> Entry:
     _, unit, done = HEADINGS[name]
-    if not figure.known and done != "scored" and figure.worst is None:
+    if not figure.known and (figure.worst is None or not figure.total):
         return Entry("unknown" if figure.total else wording.NOTHING)
     return Entry(
         wording.NOTHING if figure.value is None else wording.number(figure.value, unit),

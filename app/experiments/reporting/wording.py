@@ -40,7 +40,8 @@ def coverage(found: Figure, unit: Unit, done: str = "scored") -> str:
     if found.complete:
         return ""
     counted = f"{found.known:,} of {found.total:,} {done}"
-    if found.worst is None or found.best is None:
+    # With nothing known, the worst and the best case are the ends of the scale.
+    if found.worst is None or found.best is None or not (found.known or found.worst):
         return counted
     return f"{counted}; worst {number(found.worst, unit)}, best {number(found.best, unit)}"
 

@@ -1,0 +1,70 @@
+import json
+import os
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+
+from app.cli import main
+from app.experiments.design import Design, Grid
+from app.experiments.sweeping import run_sweep
+from app.store import Store
+from engine.agents.teams import parse_team
+from tasks.loading import find_task
+from tests.databases import migrated
+from tests.store.conftest import mock_key  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def swept(tmp_path_factory):
+    """A database with the sweep `small`: two scripted teams, three seeds and two conditions."""
+    path = tmp_path_factory.mktemp("swept") / "swept.db"
+    tasks, noisy = [find_task("magic-staff")], parse_team("scripted:noise=0.1")
+    grids = [
+        Grid(tasks, [noisy, parse_team("random")], ["full"], [1, 2, 3]),
+        Grid(tasks, [noisy], ["rounds=3"], [1]),
+    ]
+    with Store.open(migrated(f"sqlite:///{path}")) as store:
+        sweep = run_sweep(store, Design("small", grids), workers=1)
+    assert {info.status for info in sweep.episodes} == {"succeeded", "failed"}
+    return path
+
+
+@pytest.fixture
+def database(swept, tmp_path, monkeypatch):
+    """A copy of it, which commands use."""
+    path = tmp_path / "copy.db"
+    with closing(sqlite3.connect(swept)) as source, closing(sqlite3.connect(path)) as copy:
+        source.backup(copy)
+    monkeypatch.setenv("AGENTWORLD_DB", url := f"sqlite:///{path}")
+    return url
+
+
+@pytest.fixture
+def store(database):
+    with Store.open(database) as opened:
+        yield opened
+
+
+@pytest.fixture
+def command(capfd, monkeypatch):
+    """The real command line in this process, which saves importing litellm for each call."""
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["agentworld", *map(str, arguments)])
+        capfd.readouterr()
+        out = os.dup(1)
+        try:
+            with pytest.raises(SystemExit) as exit_:
+                main()
+        finally:
+            os.dup2(out, 1)
+            os.close(out)
+        said = capfd.readouterr()
+        assert exit_.value.code == status, said.err
+        return (
+            json.loads(said.out) if "--json" in arguments and status != 2 else said.out + said.err
+        )
+
+    return run

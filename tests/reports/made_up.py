@@ -1,0 +1,55 @@
+"""Sweeps whose outcomes a test dictates. No episode is played, and no database is needed."""
+
+from dataclasses import fields
+from datetime import UTC, datetime
+from itertools import count
+
+from app.analysis.digests import Digest, Share, Source
+from app.experiments.reporting import Choice
+from app.experiments.reporting.gathering import grid_of
+from app.experiments.reporting.report import build_report
+from app.store import EpisodeInfo
+from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
+
+LEDGER = Source("ledger")
+STATUS = {"W": "succeeded", "L": "failed", "E": "error", "S": "stopped", "R": "running"}
+
+
+def judge(name):
+    return Source("judge", name, "v1-abcdef")
+
+
+class MadeUp:
+    def __init__(self):
+        self.cells, self.digests, self._ids = [], {}, count()
+
+    def add(self, team, task, result, *, condition="full", seed=0, repeat=1, **more):
+        """`result` is a key of STATUS, or `-` for an episode that is not begun."""
+        about = [more.pop(k, usual) for k, usual in (("parent", None), ("suite", "main"))]
+        about += [more.pop("category", "combat"), more.pop("seats", 3)]
+        task = SweepTask(task, task, *about, "hash")
+        team, proven = SweepTeam(team, more.pop("reference", False)), more.pop("proven", True)
+        id_, episode = f"e{next(self._ids)}", None
+        shares = [
+            Share(source, *(share if isinstance(share, tuple) else (share, share)))
+            for source, share in more.pop("cce", {LEDGER: 0.5}).items()
+        ]
+        digest = {"findings": {}, "shares": shares if result == "W" else []} | more.pop(
+            "digest", {}
+        )
+        if result != "-":
+            known = {"id": id_, "status": STATUS[result], "partial": {"W": 1, "L": 0}.get(result)}
+            episode = EpisodeInfo(**{field.name: 0 for field in fields(EpisodeInfo)} | known | more)
+            self.digests[id_] = Digest(**digest)
+        self.cells.append(Cell(task, team, condition, seed, repeat, id_, proven, episode))
+        return self
+
+    def row(self, team, results, **more):
+        """One letter a task."""
+        for number, result in enumerate(results):
+            self.add(team, f"t{number}", result, **more)
+        return self
+
+    def report(self, **choice):
+        sweep = Sweep("made-up", "run", "sequential", None, datetime.now(UTC), self.cells)
+        return build_report(sweep, grid_of(sweep, self.digests), Choice(**choice))

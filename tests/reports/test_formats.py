@@ -1,0 +1,130 @@
+import csv
+import io
+import re
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from app.analysis import digests
+from app.cli.report import report_text
+from app.experiments.reporting import report_of
+from app.experiments.reporting.charts import CHARTS, chart_of
+from app.experiments.reporting.contents import TABLES
+from app.experiments.reporting.files import file_of
+from app.store.digest_tables import DIGEST
+from app.store.tables import EVENT
+from tests.reports.made_up import LEDGER, MadeUp, judge
+
+ODD = r"=A1|<b>x</b></script> *a* _b_ `c` [d](e) ~~f~~ &amp; \input{g} 5% $x^2$ #1 -- 木材🪵"
+BROKEN = "two\nlines\x1b[2J\x00\ud800"
+
+
+@pytest.fixture(scope="module")
+def report():
+    made, cce = MadeUp(), {LEDGER: 0.4, judge(ODD): 0.5, judge("k"): 0.6}
+    for seed in (1, 2):
+        made.row(ODD, "WWLW", seed=seed, cce=cce, cost=0.1, chats=3, digest={"text_mode": True})
+        made.row(BROKEN, "WLLE", seed=seed, cce=cce, cost=0.2, suite=ODD)
+    return made.add(ODD, ODD, "L", proven=False, category="trading", seats=9).report(judge=ODD)
+
+
+def test_csv_has_whole_numbers_and_no_formula(report):
+    first, second = csv.DictReader(io.StringIO(file_of(report, "csv").decode("utf-8-sig")))
+    assert (first["team"], first["judge"]) == (f"'{ODD}", f"'{ODD}")
+    assert second["team"] == r"two\nlines\x1b[2J\x00\ud800"
+    assert float(first["success_rate"]) == 6 / 9
+    assert float(first["success_low"]) == report.rows[0].figures["success"].low
+    assert (second["errors"], second["success_known"], second["complete"]) == ("2", "6", "false")
+    for name in TABLES:
+        cells = [
+            c for r in csv.reader(io.StringIO(file_of(report, "csv", name).decode())) for c in r
+        ]
+        assert any(ODD in cell for cell in cells)
+        assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_markdown_renders_names_as_they_were_written(report):
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(file_of(report, "md").decode())
+    plain = {"h1", "h2", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+    assert set(re.findall(r"<(\w+)", html)) == plain
+    first_row = re.findall(r"<td[^>]*>(.*?)</td>", html)[:4]
+    assert [*map(unescape, first_row[:3])] == [ODD, "full", "9 of 9"]
+    assert re.fullmatch(r"66\.7% \[[\d.]+, [\d.]+\]", first_row[3])
+
+
+def test_latex_holds_only_our_own_commands(report):
+    text = file_of(report, "latex").decode().partition("\n")[2]
+    assert r"\textbackslash{}input\{g\} 5\% \$x\textasciicircum{}2\$ \#1 -{}- 木材" in text
+    bare = re.sub(r"\\[\\&%$#_{}]|\$-\$|\\resizebox.*", "", text)
+    assert not re.search("[%$#_^~<>|\x00\x1b]", bare)
+    assert "\\input" not in bare
+    for table in re.findall(r"(?s)\\toprule\n(.*?)\\bottomrule", bare):
+        assert len({line.count("&") for line in table.splitlines() if line != r"\midrule"}) == 1
+
+
+def test_html_and_charts_keep_text_as_text_and_need_no_other_file(report):
+    html = file_of(report, "html").decode()
+    assert ODD in unescape(html)
+    assert not re.search(r"<(b|script|link|img)\b|</script|\x1b", html)
+    assert set(re.findall(r'href="(\w+)', html)) == {"data"}
+    for name in CHARTS:
+        root = ElementTree.fromstring(chart_of(report, name).svg.encode())
+        assert ODD[:15] in "".join(root.itertext())
+
+
+def test_the_terminal_gets_no_control_code(report):
+    assert r"two\nlines\x1b[2J" in report_text(report)
+    assert "\x1b" not in report_text(report)
+
+
+def test_the_command(command, store, tmp_path):
+    rows = command("report", "small", "--json")["rows"]
+    assert [(row["team"], row["condition"], row["episodes"]) for row in rows] == [
+        ("scripted:noise=0.1", "full", 3),
+        ("random", "full", 3),
+        ("scripted:noise=0.1", "rounds=3", 1),
+    ]
+    assert [row["figures"]["scripted"]["value"] for row in rows] == [1, 1, 0]
+    own = [command("cce", info.id, "--json") for info in store.sweep("small").episodes[:6]]
+    infos = {one["episode"]: store.episode(one["episode"]) for one in own}
+    noisy = [one for one in own if infos[one["episode"]].team == rows[0]["team"]]
+    assert rows[0]["cce"] == pytest.approx(sum(one["cce"] for one in noisy) / 3)
+    found = sum(len(one["findings"]) for one in own)
+    assert sum(row["figures"]["findings"]["value"] for row in rows[:2]) == pytest.approx(found / 3)
+    assert command("report", "small", "--format", "csv").startswith("team,condition,episodes,")
+    command("report", "small", "--table", "differences", "-o", tmp_path / "out.tex")
+    assert (tmp_path / "out.tex").read_text().count(r"\begin{table}") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["smal"], "Did you mean `small`"),
+        (["small", "--judge", "j"], "cce --sweep small --judge"),
+        (["small", "--table", "diferences"], "Did you mean `differences`"),
+        (["small", "--table", "judges", "--format", "csv"], "has no rows"),
+        (["small", "--format", "csv", "--json"], "Leave out --format"),
+        (["small", "-o", "report.pdf"], "or give --format"),
+    ],
+)
+def test_bad_input_names_its_cause(command, database, arguments, words):
+    assert words in command("report", *arguments, status=2)
+
+
+def test_a_log_is_read_once_and_a_damaged_one_is_named(store, monkeypatch):
+    with store.database.writing() as connection:
+        connection.execute(DIGEST.delete())
+    read, load = [], digests.load_record
+    monkeypatch.setattr(digests, "load_record", lambda s, id_: read.append(id_) or load(s, id_))
+    first = report_of(store, "small")
+    assert report_of(store, "small") == first
+    assert len(read) == len(set(read)) == 7
+    won = next(id_ for id_ in read if store.episode(id_).status == "succeeded")
+    with store.database.writing() as connection:
+        connection.execute(EVENT.update().where(EVENT.c.episode == won).values(data=b"?"))
+    monkeypatch.setattr(digests, "DIGEST_VERSION", 0)
+    after = report_of(store, "small")
+    assert (after.rows[0].success_rate, after.rows[0].cce) == (first.rows[0].success_rate, None)
+    assert won in after.notes[-1]

@@ -1,0 +1,37 @@
+# A long password in pieces: eight words in four scripts come in from all over the hold in any
+# order, and must be kept straight by number until the one who can speak them has them all.
+title: The Names of Eight Kings
+category: exploration
+map: deephold
+rounds: 25
+story: >-
+  The First Seal opens to a herald who recites the names of eight kings in order. Each name is
+  on one monument, in the script of its day, and the monuments stand all over the hold. Beyond the
+  seal lies a roll of the dead that only an archivist may handle.
+
+seats:
+  rune-reader: {count: 2, at: Entrance Hall, skills: {runes: 15}}
+  glyph-reader: {count: 2, at: Entrance Hall, skills: {glyphs: 15}}
+  knot-reader: {count: 2, at: Great Hall, skills: {knots: 15}}
+  notch-reader: {count: 2, at: Great Hall, skills: {notches: 15}}
+  herald: {at: Gate Camp, skills: {heraldry: 15}}
+  archivist: {at: Gate Camp, skills: {archives: 15}}
+
+things:
+  - {sign: obelisk, at: Mine Head, skill: {runes: 10}, tells: [{password: seal, word: 5}]}
+  - {sign: font, at: Cistern, skill: {runes: 10}, tells: [{password: seal, word: 2}]}
+  - {sign: frieze, at: Shrine, skill: {glyphs: 10}, tells: [{password: seal, word: 7}]}
+  - {sign: lintel, at: Workshops, skill: {glyphs: 10}, tells: [{password: seal, word: 1}]}
+  - {sign: banner, at: Cells, skill: {knots: 10}, tells: [{password: seal, word: 4}]}
+  - {sign: tapestry, at: Silver Lode, skill: {knots: 10}, tells: [{password: seal, word: 8}]}
+  - {sign: post, at: Coal Gallery, skill: {notches: 10}, tells: [{password: seal, word: 3}]}
+  - {sign: beam, at: Chasm Edge, skill: {notches: 10}, tells: [{password: seal, word: 6}]}
+  - {gate: seal, at: First Seal, skill: {heraldry: 10}, password: 8}
+  - {chest: roll-case, at: Hall of Kings, skill: {archives: 10}, holds: {roll: 1}}
+
+goal:
+  - {activated: seal}
+  - {holds: roll}
+
+rules:
+  items: {roll: {}}

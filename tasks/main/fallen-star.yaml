@@ -1,0 +1,40 @@
+# Prospecting: both the ore and the only hearth that will melt it are lost, and those who can
+# find out where are not those who can use them. The hand-over has no fixed address.
+title: The Fallen Star
+category: exploration
+map: frostmere
+rounds: 35
+story: >-
+  A star fell somewhere in the east last week, and the observatory's log has its bearing. Only the
+  old hermits' forge ever melted such iron. Its place is in their chronicle, and its coal is in a
+  bunker that the same chronicle unlocks.
+
+seats:
+  astronomer: {at: Harbour, skills: {astronomy: 15}}
+  chronicler: {at: Harbour, skills: {lore: 15}}
+  miner: {at: Workshops, skills: {mining: 20}, gear: [pickaxe]}
+  stoker: {at: Workshops, skills: {stoking: 15}}
+  smith: {at: Trading Post, skills: {smithing: 20}}
+
+things:
+  - {sign: sky-log, at: Lighthouse Point, skill: {astronomy: 10}, tells: [{location: meteorite-1}]}
+  - sign: chronicle
+    at: Trading Post
+    skill: {lore: 10}
+    tells: [{location: hermit_forge}, {password: bunker}]
+  - {node: meteorite, at_one_of: [Stone Quarry, Crystal Crag, Temple Steps], hidden: true}
+  - {station: hermit_forge, at_one_of: [Pine Ridge, Frozen Camp, Hunting Grounds], hidden: true}
+  - {chest: bunker, at: Fishing Pier, skill: {stoking: 10}, password: 1, holds: {coal: 2}}
+
+goal:
+  - {discovered: meteorite}
+  - {discovered: hermit_forge}
+  - {crafted: star_needle}
+
+rules:
+  items: {star_iron: {}, star_needle: {}}
+  stations: {hermit_forge: {}}
+  resources:
+    meteorite: {gives: star_iron, skill: {mining: 15}, tool: pickaxe, harvests: 2, regrows: 0}
+  recipes:
+    star_needle: {uses: {star_iron: 2, coal: 2}, skill: {smithing: 15}, at: hermit_forge}

@@ -11,8 +11,9 @@ from engine.workflow.checking import read_workflow
 from engine.workflow.lead import Exchange
 from engine.workflow.scripted import sentences
 from engine.workflow.scripted.sentences import Sentence, say
-from engine.world.briefing import Guide
-from engine.world.placements import GateSpec
+from engine.world.briefing import Guide, Point
+from engine.world.placements import Clue, GateSpec
+from engine.world.tiles import Tile
 
 _FOR_GOOD = ("sign", "chest", "pile", "gate", "fight")
 
@@ -24,6 +25,8 @@ class Beliefs:
         self._told: dict[str, list[str]] = {seat: [] for seat in guide.members}
         self._bags: dict[str, str] = {}
         self._down: set[str] = set()
+        # Where seats were last seen lying.
+        self._lying: dict[str, Tile] = {}
         earlier: set[str] = set()
         for exchange in (exchange for exchange in past if exchange.results):
             workflow = read_workflow(exchange.draft.text, "workflow", None, earlier)
@@ -36,6 +39,9 @@ class Beliefs:
         (self._down.add if status == "knocked_out" else self._down.discard)(step.seat)
         bags = [b for b in re.findall(r"I hold [^.]*\.", report) if self._is_bag(b)]
         self._told[step.seat].insert(0, report)
+        self._lying |= talk.locations_in(report)
+        if step.seat not in self._down:
+            self._lying.pop(step.seat, None)
         if bags:
             self._bags[step.seat] = bags[0]
         # A model does not report as a scripted worker does, so it is taken at its word.
@@ -68,6 +74,8 @@ class Beliefs:
         for seat, reports in self._told.items():
             found = re.search(r"I was last at ([^.]+)\.", " ".join(reports))
             start = self._guide.places.get(found[1] if found else "", members[seat].start)
+            if seat in self._down and seat in self._lying:
+                start = Point(None, self._lying[seat], start.area)
             if reports:
                 members[seat] = members[seat]._replace(start=start, knocked_out=seat in self._down)
         return replace(self._guide, members=members)
@@ -92,6 +100,14 @@ class Beliefs:
                 for (id_, number), word in sorted(words.items())
                 if id_ in things and number
             ),
+        ]
+
+    @property
+    def clues(self) -> list[Clue]:
+        told, things = self._all_told, self._guide.things
+        return [
+            *(Clue(location=id_) for id_ in talk.locations_in(told) if id_ in things),
+            *(Clue(password=id_, word=n) for id_, n in talk.words_in(told) if id_ in things and n),
         ]
 
     @property

@@ -12,9 +12,10 @@ from engine.agents.scripted.draft import Draft, turns_between
 from engine.agents.scripted.fighting import Fight, Rally, Revive
 from engine.agents.scripted.jobs import Job
 from engine.workflow.language import MAX_INSTRUCTION
+from engine.workflow.scripted.clues import Informants, Recall
 from engine.workflow.scripted.sentences import say
 from engine.world.briefing import Point
-from engine.world.placements import GateSpec, MonsterSpec
+from engine.world.placements import Clue, GateSpec, MonsterSpec
 
 # Turns that are allowed for what cannot be timed: a fight, a search, or a wait.
 _OPEN_ENDED = 12
@@ -29,6 +30,7 @@ class Leg:
     # About how many it takes.
     turns: int
     targets: list[str] = field(default_factory=list)
+    has_clues: bool = False
     # The leg before it in its lane, and those of other lanes that it waits for.
     before: "Leg | None" = None
     waits: list["Leg"] = field(default_factory=list)
@@ -55,7 +57,12 @@ class Leg:
 
 class Lanes:
     def __init__(
-        self, draft: Draft, plan: list[Job], last_round: int, guards: dict[str, str]
+        self,
+        draft: Draft,
+        plan: list[Job],
+        known: list[Clue],
+        last_round: int,
+        guards: dict[str, str],
     ) -> None:
         """`plan` is in the schedule's order. Work with no end of its own stops at `last_round`.
 
@@ -73,9 +80,12 @@ class Lanes:
         self._plan, self._stay_on = plan, bool(guards)
         # By seat and item: what it has been waiting for since it last did anything.
         self._due: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._informants = Informants(self._guide, plan, known)
         for job in plan:
             if not isinstance(job, jobs.Tell):
                 self._place(job)
+            if job in self._informants.recalls:
+                self._place(self._informants.recalls[job])
         for seat, sentence in guards.items():
             is_up = self.lanes[seat] or not self._guide.members[seat].knocked_out
             if is_up and seat not in self.posted:
@@ -108,6 +118,7 @@ class Lanes:
             self._walk_ahead(job)
         leg = self._add(seat, self._sentences(job), job.point, self._turns(job), awaited)
         leg.targets, self._legs[job] = job.targets, leg
+        leg.has_clues = isinstance(job, Recall) or self._is_reading(job)
         if isinstance(job, jobs.Interact) and job.until_open:
             self._stays_for[seat] = self._switches(job.until_open)
             self.posted |= {seat} if job.for_good else set()
@@ -135,7 +146,7 @@ class Lanes:
                 self._add(job.seat, [say("approach", thing=gate)], None, walk, [])
 
     def _awaited(self, job: Job) -> list[Job]:
-        awaited: list[Job] = []
+        awaited = self._informants.of(job)
         for earlier in job.after:
             if isinstance(earlier, jobs.Tell):
                 awaited += earlier.after
@@ -151,8 +162,7 @@ class Lanes:
         """Whether a worker that needs the job done waits for that by itself."""
         if self._is_cranked(job) or (isinstance(job, jobs.Give) and job.if_held):
             return True
-        is_reading = isinstance(job, jobs.Interact) and self._kind(job) == "sign"
-        return self._stay_on and not (is_reading or isinstance(job, Rally | Revive))
+        return self._stay_on and not (self._is_reading(job) or isinstance(job, Rally | Revive))
 
     def _switches(self, gate: str) -> list[Job]:
         spec = self._guide.things[gate].spec
@@ -206,6 +216,8 @@ class Lanes:
                 return [say("fight" if job.strikes else "heal", monster=id_) for id_ in job.targets]
             case Revive():
                 return [say("revive", seat=job.patient, point=point, item=job.item)]
+            case Recall():
+                return [say("recall")]
             case Rally():
                 return [_go_near(point), say("arm")]
         return [_go_near(point)]
@@ -215,8 +227,8 @@ class Lanes:
         for lane in self.lanes.values():
             met: set[Leg] = set()
             for leg in lane:
-                # What a sign says is needed each time; other results only mark a moment.
-                leg.waits = [w for w in leg.waits if w not in met or self._is_reading(w)]
+                # A clue is needed each time; other results only mark a moment.
+                leg.waits = [w for w in leg.waits if w not in met or w.has_clues]
                 met.update(leg.waits)
         awaited = {other for lane in self.lanes.values() for leg in lane for other in leg.waits}
         for lane in self.lanes.values():
@@ -229,8 +241,8 @@ class Lanes:
                     leg.before, leg.waits = before.before, before.waits
                     lane.remove(before)
 
-    def _is_reading(self, leg: Leg) -> bool:
-        return any(self._guide.things[id_].spec.kind == "sign" for id_ in leg.targets)
+    def _is_reading(self, job: Job) -> bool:
+        return isinstance(job, jobs.Interact) and self._kind(job) == "sign"
 
 
 def _is_sprung(job: Job) -> bool:

@@ -13,6 +13,7 @@ from engine.agents.scripted.schedule import Schedule
 from engine.workflow import language as wf
 from engine.workflow.lead import NO_MORE, Draft, Exchange
 from engine.workflow.scripted.beliefs import Beliefs
+from engine.workflow.scripted.clues import clues_to
 from engine.workflow.scripted.lanes import Lanes, Leg
 from engine.workflow.scripted.sentences import say
 from engine.workflow.spec import Mode
@@ -76,7 +77,7 @@ class _Plan:
         }
         self._in_shifts = len(self._guards) > wf.MAX_AT_ONCE
         at_once = {} if self._in_shifts else self._guards
-        self._lanes = Lanes(planner.draft, self._jobs, self._last_round, at_once)
+        self._lanes = Lanes(planner.draft, self._jobs, beliefs.clues, self._last_round, at_once)
         self._is_surveyed = False
 
     def steps(self) -> list[wf.Part]:
@@ -95,12 +96,7 @@ class _Plan:
         ]
 
     def _step(self, leg: Leg) -> wf.Step:
-        things = self._guide.things
-        secrets = [
-            id_
-            for id_ in dict.fromkeys(leg.targets)
-            if len(things[id_].points) != 1 or getattr(things[id_].spec, "password", False)
-        ]
+        secrets = [id_ for id_ in dict.fromkeys(leg.targets) if clues_to(id_, self._guide)]
         own = [leg.before] if leg.before and (secrets or self._is_dynamic) else []
         results = [self._ids[other] for other in (*own, *leg.waits)]
         if secrets and not self._is_dynamic:

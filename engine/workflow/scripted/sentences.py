@@ -38,6 +38,7 @@ FORMS = {
     "guard": "Keep yourself and your teammates safe at {point} until round {count}.",
     "keep": "Eat your {item} only if you are starving.",
     "wary": "Give up at once if you hear of a surprise, or of a step that failed.",
+    "recall": "Report word for word what you know.",
     "survey": (
         'Take no action: report what you hold, in the form "I hold 1 axe, 2 log." or "I hold '
         'nothing.", and word for word what you know and any notice.'

@@ -16,7 +16,7 @@ from engine.world.names import listed
 from engine.world.observation import Observation
 
 # Forms that only inform a worker, which an author has no need to learn of.
-_ASIDES = ("survey", "wary", "keep", "location", "word", "ruined")
+_ASIDES = ("survey", "recall", "wary", "keep", "location", "word", "ruined")
 _MOST_REFUSALS = 2
 
 
@@ -103,11 +103,13 @@ class ScriptedWorker(Unpaid):
         know, things = self._know, self._know.guide.things
         seen = {id_: tile_of(thing) for id_, thing in know.last_seen.items()}
         found = {i: at for i, at in (know.told_at | seen).items() if i in things}
+        down = [t for t in know.now.in_sight if t["kind"] == "seat" and not t["hp"]]
         facts = [
             f"I hold {listed(know.holdings)}.",
             *know.now.me["clues"],
             *progress_told_by(know),
             *(talk.found(id_, tile) for id_, tile in found.items() if not know.is_briefed(id_)),
+            *(talk.found(seat["id"], tile_of(seat)) for seat in down),
             *self._surprises,
         ]
         summary = " ".join([trouble or "Done.", *dict.fromkeys(facts)])

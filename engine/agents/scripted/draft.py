@@ -78,7 +78,8 @@ class Draft:
             for id_, listing in self.guide.things.items():
                 beyond: list[int] = []
                 if isinstance(listing.spec, GateSpec) and area in listing.joins:
-                    beyond = listing.joins
+                    is_in_time = listing.spec.opens_in_round <= self.guide.rounds
+                    beyond = listing.joins if is_in_time else []
                 elif isinstance(listing.spec, PortalSpec) and [p.area for p in listing.points] == [
                     area
                 ]:

@@ -7,7 +7,7 @@ from typing import Any
 from app.cli.terminal import Output, one_line, table, tell
 from app.cli.wording import dollars
 from app.experiments.design import Design
-from app.experiments.estimate import OUTPUT_TOKENS, Estimate, estimates, smallest_difference
+from app.experiments.estimate import OUTPUT_TOKENS, Estimate, estimates, smallest_difference, total
 from app.experiments.planning import Plan, make_plan
 from app.experiments.reporting.power import ASSUMPTIONS
 from app.store import Store
@@ -28,10 +28,10 @@ def give_estimate(store: Store, design: Design, output: Output) -> None:
     for note in plan.notes:
         tell(one_line(note))
     teams = [_as_json(estimate) for estimate in estimates(store, plan)]
-    total = {key: _sum([team[key] for team in teams]) for key in (*_COUNTS, "cost")}
+    totals = {key: total([team[key] for team in teams]) for key in (*_COUNTS, "cost")}
     found = {
         "sweep": design.name,
-        **total,
+        **totals,
         "spent": plan.spent,
         "max_cost": plan.sweep.max_cost,
         "proofs": _proofs(plan),
@@ -44,10 +44,6 @@ def give_estimate(store: Store, design: Design, output: Output) -> None:
 def _as_json(estimate: Estimate) -> dict[str, Any]:
     values = asdict(estimate)
     return values | {key: round(values[key]) for key in _COUNTS if values[key] is not None}
-
-
-def _sum(values: list[float | None]) -> float | None:
-    return None if None in values else sum(filter(None, values))
 
 
 def _proofs(plan: Plan) -> int:

@@ -2,10 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from app.experiments import lineup
+from app.experiments.lead_estimate import lead_use
 from app.experiments.planning import Plan
 from app.experiments.reporting.power import detectable_difference
 from app.store import Store
@@ -44,11 +47,27 @@ class Estimate:
     cost_at_rate_so_far: float | None = None
 
 
+# Each seat's briefing, and what it sees first.
+Opening = list[tuple[Briefing, str]]
+
+
+class _Use(NamedTuple):
+    model: ModelSettings
+    calls: float
+    read: float
+    written: float
+
+    @property
+    def cost(self) -> float | None:
+        price = self.model.price or _list_price(self.model.model, self.model.endpoint)
+        return (self.read * price.input + self.written * price.output) / 1e6 if price else None
+
+
 def estimates(store: Store, plan: Plan) -> list[Estimate]:
     wanted, missing = Counter(cell.team.label for cell in plan.wanted), defaultdict(list)
     for cell in plan.missing:
         missing[cell.team.label].append(cell)
-    openings: dict[str, dict[str, tuple[Briefing, str]]] = {}
+    opening = cache(lambda id_: _opening(plan.tasks[id_]))
     found = []
     for team in (team for team in plan.sweep.teams if team.label in wanted):
         spec, cells = plan.teams[team.label], missing[team.label]
@@ -57,14 +76,27 @@ def estimates(store: Store, plan: Plan) -> list[Estimate]:
             # Its code may call models, and we do not see those calls.
             one.calls = one.input_tokens = one.output_tokens = one.cost = None
         elif cells and "model" in lineup.kinds(spec):
-            for id_ in {cell.task.id for cell in cells} - openings.keys():
-                openings[id_] = _opening(plan.tasks[id_])
-            _add_calls(one, spec, cells, plan, openings, _output_tokens(store, spec))
+            reply, groups = _output_tokens(store, spec), defaultdict(list)
+            for cell in cells:
+                groups[cell.task.id, cell.condition].append(cell)
+            uses = [
+                use
+                for (id_, _), group in groups.items()
+                for use in _uses(spec, plan.tasks[id_], opening(id_), group, reply)
+            ]
+            one.calls = sum(use.calls for use in uses)
+            one.input_tokens = sum(use.read for use in uses)
+            one.output_tokens = sum(use.written for use in uses)
+            one.cost = total([use.cost for use in uses])
             own = [c.episode for c in plan.sweep.cells if c.team == team and c.episode]
             costs = [info.cost for info in own if info.is_decided]
-            if costs and None not in costs:
-                one.cost_at_rate_so_far = sum(filter(None, costs)) / len(costs) * len(cells)
+            if paid := total(costs):
+                one.cost_at_rate_so_far = paid / len(costs) * len(cells)
     return found
+
+
+def total(values: list[float | None]) -> float | None:
+    return None if None in values else sum(filter(None, values))
 
 
 def smallest_difference(plan: Plan) -> float | None:
@@ -77,56 +109,45 @@ def smallest_difference(plan: Plan) -> float | None:
     return detectable_difference(list(largest.values()), comparisons=max(len(rows) - 1, 1))
 
 
-def _add_calls(
-    estimate: Estimate,
-    team: TeamSpec,
-    cells: list[Cell],
-    plan: Plan,
-    openings: dict[str, dict[str, tuple[Briefing, str]]],
-    written: float,
-) -> None:
-    calls = read_in_all = written_in_all = cost = 0.0
-    is_priced = True
-    groups: dict[tuple[str, str], list[Cell]] = defaultdict(list)
-    for cell in cells:
-        groups[cell.task.id, cell.condition].append(cell)
-    for (id_, condition), group in groups.items():
-        size = find_condition(condition).size(plan.tasks[id_].scenario)
-        done = (cell.episode.actions + cell.episode.lost_turns for cell in group if cell.episode)
-        turns = max(len(group) * (size.most_turns + size.other_calls) - sum(done), 0)
-        share = turns / len(openings[id_])
-        for briefing, scene in openings[id_].values():
-            spec = team.agent_for(briefing.seat, briefing.role)
-            if kind_of(str(spec.model)) != "model":
-                continue
+def _uses(
+    team: TeamSpec, task: TaskFile, opening: Opening, cells: list[Cell], reply: float
+) -> Iterator[_Use]:
+    """Of cells that have one task and one condition."""
+    size = find_condition(cells[0].condition).size(task.scenario)
+    turns, count = size.most_turns + size.other_calls, len(cells)
+    if team.lead:
+        lead = team.leader()
+        use = lead_use(lead, opening[0][0].guide)
+        turns += use.reports
+        if lead.agent and use.calls:
+            yield _Use(lead.agent, *(count * figure for figure in use[:3]))
+    done = sum(cell.episode.actions + cell.episode.lost_turns for cell in cells if cell.episode)
+    calls = max(count * turns - done, 0) / len(opening)
+    for briefing, scene in opening:
+        spec = team.agent_for(briefing.seat, briefing.role)
+        if kind_of(str(spec.model)) == "model":
             prompt = system_prompt(briefing, spec.prompt, text_mode=bool(spec.text_mode))
             tools = "" if spec.text_mode else json.dumps(briefing.guide.tools)
             # Memory is halved whenever it is full, so it then averages three quarters.
             memory = 0.75 * (DEFAULT_MEMORY if spec.memory is None else spec.memory)
             read = len(prompt + tools + scene) / _CHARACTERS_A_TOKEN
             read += min(size.most_turns / size.seats / 2 * _TOKENS_A_TURN, memory)
-            reply = min(written, spec.max_tokens or written)
-            calls, read_in_all = calls + share, read_in_all + share * read
-            written_in_all += share * reply
-            if price := spec.price or _list_price(spec.model, spec.endpoint):
-                cost += share * (read * price.input + reply * price.output) / 1e6
-            is_priced &= price is not None
-    estimate.calls, estimate.input_tokens = calls, read_in_all
-    estimate.output_tokens, estimate.cost = written_in_all, cost if is_priced else None
+            yield _Use(spec, calls, calls * read, calls * min(reply, spec.max_tokens or reply))
 
 
-def _opening(task: TaskFile) -> dict[str, tuple[Briefing, str]]:
-    """What each seat is told first. A condition changes its length too little to matter here."""
+def _opening(task: TaskFile) -> Opening:
+    """Under `full`, which stands for every condition."""
     setup = Setup(task.scenario, verifier=load_verifier(task.verifier, task.scenario))
     game = setup.new_game()
     told = briefings(game, setup.order)
     game.begin_round(setup.order)
-    return {seat: (briefing, game.observe(seat).scene) for seat, briefing in told.items()}
+    return [(briefing, game.observe(seat).scene) for seat, briefing in told.items()]
 
 
 def _output_tokens(store: Store, team: TeamSpec) -> float:
     """As in the team's latest episodes, since a reasoning model can write ten times as much."""
-    latest = store.episodes(team=team.label) if lineup.kinds(team) == {"model"} else []
+    is_one_call_a_turn = lineup.kinds(team) == {"model"} and not team.lead
+    latest = store.episodes(team=team.label) if is_one_call_a_turn else []
     counted = [(info.output_tokens, info.actions + info.lost_turns) for info in latest]
     turns = sum(turns for tokens, turns in counted if tokens)
     return sum(tokens or 0 for tokens, _ in counted) / turns if turns else OUTPUT_TOKENS

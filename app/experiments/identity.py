@@ -27,6 +27,7 @@ PARTS = {
     "endpoint": "its endpoint",
     "code": "its code",
     "planner": "the scripted planner",
+    "draws": "the random team's code",
 }
 # Kept beside the parts, and no part of an identity.
 EARLIER_ENDPOINT = "earlier_endpoint"
@@ -38,11 +39,14 @@ _WORDING = (
     "agents/model/memory.py",
     "agents/model/prompt.py",
     "agents/model/reading.py",
+    "agents/plain.py",
+    "agents/planning.py",
     "conditions/*.py",
     "world/*.py",
     "world/tools/*.py",
 )
-_ONLY_FOR_AUTHORS = ("checks.py", "scenario.py", "task.py")
+_ONLY_FOR_AUTHORS = ("checks.py", "scenario.py", "task.py", "audit.py", "naming.py", "outline.py")
+_ENGINE = Path(engine.__file__).parent
 
 
 def identity_of(
@@ -66,12 +70,14 @@ def team_key(team: TeamSpec) -> dict[str, str]:
             (where, url.rstrip("/")) for where, url in _values(data, _ADDRESSES)
         )
     if kinds & {"model", "custom"}:
-        parts["wording"] = _wording()
+        parts["wording"] = _wording(*_WORDING, *(["workflow/*.py"] if team.lead else []))
     if "custom" in kinds:
         files = (Path(name.rpartition(":")[0]) for name in names if kind_of(name) == "custom")
         parts["code"] = sorted(_code(file) for file in files)
     if "scripted" in kinds:
-        parts["planner"] = planner_key()
+        parts["planner"] = [planner_key(), team.lead and _source("workflow/scripted/*.py")]
+    if "random" in kinds:
+        parts["draws"] = _source("agents/baselines.py")
     return {name: _digest(value) for name, value in parts.items()}
 
 
@@ -105,10 +111,14 @@ def _values(data: Any, keys: tuple[str, ...], where: str = "") -> Iterator[tuple
 
 
 @cache
-def _wording() -> str:
+def _source(pattern: str) -> str:
+    return _digest([file.read_text(encoding="utf-8") for file in sorted(_ENGINE.glob(pattern))])
+
+
+@cache
+def _wording(*patterns: str) -> str:
     """The text in the source, so that nobody has to remember to raise a version."""
-    root = Path(engine.__file__).parent
-    files = {file for pattern in _WORDING for file in root.glob(pattern)}
+    files = {file for pattern in patterns for file in _ENGINE.glob(pattern)}
     texts: set[str] = set()
     for file in (file for file in files if file.name not in _ONLY_FOR_AUTHORS):
         notes = set()

@@ -23,6 +23,7 @@ from engine.agents.naming import TEAM_FILES, kind_of
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
+from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
 from tasks.loading import TaskFile, find_suite, find_task, suite_names, task_ids
@@ -154,6 +155,8 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
         return find_task(source.near(word, is_path))
 
     def team(word: str) -> TeamSpec:
+        if word.strip().startswith(PREFIXES):
+            return parse_led_team(word, team, Path(source.near(".", is_path=True)))
         is_path = word.lower().endswith(TEAM_FILES) or kind_of(word) == "custom"
         return parse_team(source.near(word, is_path), api_base)
 

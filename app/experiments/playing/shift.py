@@ -21,6 +21,8 @@ from app.store.process import Process
 from engine.errors import RunError
 
 POLL_SECONDS = 1.0
+# Each fetch costs the scheduler a connection, and one piece of news is soon followed by more.
+_GATHER_SECONDS = 0.015
 # With no word from the command for this long, it is taken to be dead.
 SILENCE_SECONDS = 10.0
 
@@ -68,6 +70,7 @@ async def sweep_fetch(shift: str) -> bytes:
     box.heard = time.monotonic()
     with suppress(Empty):
         news.append(await asyncio.to_thread(box.news.get, timeout=POLL_SECONDS))
+        await asyncio.sleep(_GATHER_SECONDS)
         while True:
             news.append(box.news.get_nowait())
     return pickle.dumps(news)

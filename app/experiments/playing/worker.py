@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterable
 
-from app.analysis.digests import keep_digest
 from app.experiments import lineup
 from app.experiments.identity import changes, team_key
 from app.experiments.playing import messages as m
@@ -104,8 +103,14 @@ class _Worker:
         finally:
             self._runners.discard(runner)
         if info.is_decided:
-            await asyncio.to_thread(keep_digest, self._store, info.id)
+            await asyncio.to_thread(self._digest, info.id)
         return m.Finished(job.job, info.status, info.reason, traffic.fault)
+
+    def _digest(self, episode: str) -> None:
+        """Spares the report reading every log on one core. Its import would delay the start."""
+        from app.analysis.digests import keep_digest
+
+        keep_digest(self._store, episode)
 
     def _episode_of(self, job: m.Play) -> str | None:
         with self._store.database.reading() as connection:

@@ -17,7 +17,9 @@ class Entry(msgspec.Struct, frozen=True):
     # None for a user's own file.
     suite: str | None
     parent: str
+    task_hash: str
     title: str
+    story: str
     category: str
     seats: int
     rounds: int
@@ -34,7 +36,9 @@ def entry_of(file: TaskFile) -> Entry:
         id=file.id,
         suite=file.suite,
         parent=file.parent,
+        task_hash=scenario.content_hash,
         title=task.title,
+        story=task.story,
         category=task.category,
         seats=len(scenario.seats),
         rounds=task.rounds,

@@ -243,6 +243,8 @@ class Supply:
     def _loot(self, monster: str) -> None:
         self._taken[monster, "loot"] += 1
         fights = self._planner.defeat(monster, alone=True)
+        if not fights:
+            raise NoWay
         lead, *others = [fight.seat for fight in fights]
         for item, count in self._rules.monsters[
             self._guide.things[monster].spec.name

@@ -165,8 +165,7 @@ class Episode:
         game, order = self.game, self._setup.order
         # Playing a stored round again awaits nothing, and others share the event loop.
         await asyncio.sleep(0)
-        able = game.begin_round(order)
-        seats = self._team.who_acts(game.world.round, able)
+        seats = game.begin_round(order)
         await self.emit(ev.RoundStart(round=game.world.round, seats=seats))
         if self._organiser:
             await self._organiser.play_round(self, seats, together=order == "simultaneous")

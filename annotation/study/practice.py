@@ -134,9 +134,6 @@ class _Script:
         self._seats = list(briefings)
         return {seat: Seating(self, "scripted", self.label) for seat in briefings}
 
-    def who_acts(self, round_: int, able: list[str]) -> list[str]:
-        return able
-
     async def act(self, observation: Observation) -> Choice:
         return _ROUNDS[observation.round - 1][self._seats.index(observation.seat)]
 

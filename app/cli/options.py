@@ -1,6 +1,6 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -38,3 +38,10 @@ Wait = Annotated[
     float,
     typer.Option(min=0, max=86_400, metavar="SECONDS", help="How long to wait for your turn."),
 ]
+LeadCalls = Annotated[
+    int | None, typer.Option(metavar="N", help="The most workflows for a dynamic lead: 10.")
+]
+MaxRounds = Annotated[
+    int | None, typer.Option(metavar="N", help="A round budget in place of the task's own.")
+]
+Turns = Annotated[Literal["sequential", "simultaneous"], typer.Option(help="The turn order.")]

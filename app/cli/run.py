@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -21,12 +21,8 @@ def run(
     condition: Annotated[
         str, typer.Option(metavar="C", help="The terms of play, from the list above.")
     ] = "full",
-    max_rounds: Annotated[
-        int | None, typer.Option(metavar="N", help="A round budget in place of the task's own.")
-    ] = None,
-    turns: Annotated[
-        Literal["sequential", "simultaneous"], typer.Option(help="The turn order.")
-    ] = "sequential",
+    max_rounds: options.MaxRounds = None,
+    turns: options.Turns = "sequential",
     api_base: options.ApiBase = None,
     remote: options.Remote = None,
     deadline: options.Deadline = None,

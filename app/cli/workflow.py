@@ -5,7 +5,6 @@ import typer
 
 from app.cli import options
 from app.cli.terminal import Output
-from app.cli.workflow_options import Calls, MaxRounds, Turns
 from app.cli.workflow_transfer import transfer
 from app.cli.workflow_write import write
 from engine.errors import InputError
@@ -28,11 +27,11 @@ def run(
     workflow: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A saved workflow, in place of a lead.")
     ] = None,
-    calls: Calls = None,
+    calls: options.LeadCalls = None,
     seed: options.Seed = 0,
     condition: Annotated[str, typer.Option(metavar="C", help="As for `run`.")] = "full",
-    max_rounds: MaxRounds = None,
-    turns: Turns = "sequential",
+    max_rounds: options.MaxRounds = None,
+    turns: options.Turns = "sequential",
     api_base: options.ApiBase = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,

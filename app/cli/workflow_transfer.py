@@ -6,7 +6,6 @@ import typer
 from app.cli import options
 from app.cli.sweep import Concurrency, Dask, DryRun, Words
 from app.cli.terminal import Output, table
-from app.cli.workflow_options import Calls
 
 if TYPE_CHECKING:
     from app.experiments.reporting.paired import Difference
@@ -43,7 +42,7 @@ def transfer(
     repeats: Annotated[
         int | None, typer.Option(metavar="N", help="How often a model plays each world.")
     ] = None,
-    calls: Calls = None,
+    calls: options.LeadCalls = None,
     turns: Annotated[
         Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
     ] = None,

@@ -5,7 +5,6 @@ import typer
 
 from app.cli import options
 from app.cli.terminal import Output, one_line, tell
-from app.cli.workflow_options import MaxRounds, Turns
 from engine.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -32,8 +31,8 @@ def write(
     file: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
     ] = None,
-    max_rounds: MaxRounds = None,
-    turns: Turns = "sequential",
+    max_rounds: options.MaxRounds = None,
+    turns: options.Turns = "sequential",
     api_base: options.ApiBase = None,
     as_json: options.Json = False,
 ) -> None:
@@ -89,7 +88,7 @@ def _stored(episode: str, call: int | None) -> "list[Event]":
 
 
 def _written(
-    task: str, lead: str, rounds: int | None, order: Turns, api_base: str | None
+    task: str, lead: str, rounds: int | None, order: options.Turns, api_base: str | None
 ) -> "list[Event]":
     import asyncio
 

@@ -87,8 +87,6 @@ class Team(Protocol):
     ) -> dict[str, Seating]:
         """Makes the agents. On resume, `calls` holds the model calls that are already paid for."""
 
-    def who_acts(self, round_: int, able: list[str]) -> list[str]: ...
-
 
 PlanWriter = Callable[[], Awaitable[str]]
 

@@ -156,9 +156,6 @@ class TeamSpec(Data):
             f"`{self.label}` has neither."
         )
 
-    def who_acts(self, round_: int, able: list[str]) -> list[str]:
-        return able
-
 
 def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
     """Reads `--team`. It may read files and name Python code, so never give it a request's text."""

@@ -30,9 +30,6 @@ class Written:
     def fill(self, briefings, seed, host, calls):
         return {seat: Seating(self, "scripted", self.label) for seat in briefings}
 
-    def who_acts(self, round_, able):
-        return able
-
     async def act(self, observation):
         calls = self.turns.get(observation.seat, [])
         return calls[observation.round - 1] if observation.round <= len(calls) else SLEEP

@@ -42,7 +42,7 @@ class Overheard:
 
     def __init__(self, name, orders=None):
         self._team, self._orders = parse_team(name), orders or {}
-        self.label, self.who_acts = self._team.label, self._team.who_acts
+        self.label = self._team.label
         self.observations = {}
 
     def fill(self, *args):

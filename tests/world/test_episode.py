@@ -29,9 +29,6 @@ class Puppets:
     def fill(self, briefings, seed, host, calls):
         return {seat: Seating(self, "scripted", self.label) for seat in briefings}
 
-    def who_acts(self, round_, able):
-        return able
-
     async def act(self, observation):
         self.seen.append(observation)
         await asyncio.sleep(0)

@@ -1,9 +1,14 @@
 """Naming a workflow team, on the command line and in a team file."""
 
+from dataclasses import replace
+
 import pytest
 
+from engine.agents.model.prompt import system_prompt
 from engine.agents.teams import TeamSpec, parse_safe_team, parse_team
+from engine.episode import Setup
 from engine.errors import InputError
+from engine.world.briefing import briefings
 from tests.workflow.playing import fire, play
 
 PLAN = "steps:\n  - {id: a, seat: cuter, instruction: Go to Grove., turns: 2}\n"
@@ -68,6 +73,12 @@ def test_a_lead_inherits_the_teams_settings_but_not_a_price_or_a_cap(team_file):
 def test_a_team_files_mistakes_are_named(team_file, text, says):
     with pytest.raises(InputError, match=says):
         team_file(text)
+
+
+def test_a_template_cannot_leave_out_a_workers_step():
+    seat = next(iter(briefings(Setup(fire()).new_game(), "sequential").values()))
+    prompt = system_prompt(replace(seat, step="Hum."), "$rules", text_mode=False)
+    assert prompt.endswith("\n\nHum.")
 
 
 def test_a_saved_workflow_is_checked_against_the_task_before_anything_runs(team_file):

@@ -34,6 +34,9 @@ def system_prompt(briefing: Briefing, template: str | None, *, text_mode: bool) 
         task=task_text(briefing.guide),
         seat=seat_text(briefing),
     )
+    if briefing.step and "seat" not in form.get_identifiers():
+        # A worker that is not told its step could only guess.
+        text = f"{text}\n\n{briefing.step}"
     # In text mode there is no other way to learn of the tools.
     return f"{text}\n\n{tools}" if text_mode and "tools" not in form.get_identifiers() else text
 

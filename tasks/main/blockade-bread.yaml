@@ -19,12 +19,12 @@ rules:
     loaf: {uses: {meal_sack: 1}, makes: 6, skill: {cooking: 10}, at: oven}
 
 seats:
-  fence: {at: Town Square, hp: 50}
-  baker: {count: 2, at: Town Square, skills: {cooking: 15}, hp: 70}
-  widow: {count: 2, at: Town Square, bag: {coin: 6}, hp: 20}
-  pensioner: {count: 2, at: Town Square, bag: {coin: 4}, hp: 30}
-  docker: {count: 3, at: Town Square, bag: {coin: 4}, hp: 70}
-  signalman: {at: Town Square, skills: {signals: 15}, hp: 50}
+  fence: {at: Town Square, hp: 70}
+  baker: {count: 2, at: Town Square, skills: {cooking: 15}, hp: 80}
+  widow: {count: 2, at: Town Square, bag: {coin: 6}, hp: 40}
+  pensioner: {count: 2, at: Town Square, bag: {coin: 4}, hp: 50}
+  docker: {count: 3, at: Town Square, bag: {coin: 4}, hp: 80}
+  signalman: {at: Town Square, skills: {signals: 15}, hp: 70}
 
 things:
   - {sign: chalk-marks, at: Port, skill: {signals: 10}, tells: [{location: smuggler}]}

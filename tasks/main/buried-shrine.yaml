@@ -24,7 +24,7 @@ things:
     skill: {law: 10}
     password: 1
     tells: [{location: shrine}]
-  - {site: shrine, at_one_of: [Old Well, Watch Post, Glass Dunes, Crossroads], hidden: true}
+  - {site: shrine, at_one_of: [Old Well, Watch Post, Glass Dunes, Oasis], hidden: true}
   - {node: boulder, at: Sandstone Quarry, count: 2}
   - {node: clay_pit, at: Clay Pits}
   - {station: kiln, at: Artisan Quarter}

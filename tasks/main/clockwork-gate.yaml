@@ -43,20 +43,18 @@ goal:
 plan:
   millwright:
     - {go: Old Mill}
-    - {wait_for_round: 7}
+    - {wait_for_round: 5}
     - {interact: mill-wheel}
     - {go: Market}
-    - {wait_for_round: 12}
+    - {wait_for_round: 10}
     - {interact: market-catch}
   plumber:
     - {go: Wheat Fields}
-    - {wait_for_round: 8}
+    - {wait_for_round: 6}
     - {interact: field-sluice}
-    - {wait_for_round: 9}
+    - {wait_for_round: 7}
     - {interact: forge-catch, until_open: workshop-gate}
   spring-maker:
-    - {go: Iron Hills}
-    - {wait_for_round: 8}
     - {interact: great-spring}
     - {interact: keep-catch, until_open: workshop-gate}
     - {interact: clock-case}

@@ -25,13 +25,13 @@ rules:
         - {name: facing, uses: {stone: 16, clay: 8}, work: 4, skill: {masonry: 10}}
 
 seats:
-  quarrier: {count: 4, at: Harbour, skills: {mining: 10}, gear: [pickaxe], hp: 30}
-  woodcutter: {count: 3, at: Harbour, skills: {woodcutting: 15}, gear: [axe], hp: 30}
-  digger: {count: 3, at: Harbour, skills: {digging: 15}, gear: [shovel], hp: 30}
-  flax-grower: {at: Harbour, skills: {farming: 15}, gear: [sickle], hp: 30}
-  ropemaker: {at: Harbour, skills: {weaving: 15}, hp: 30}
-  pile-driver: {count: 2, at: Harbour, skills: {building: 15}, hp: 30}
-  mason: {count: 2, at: Harbour, skills: {masonry: 15}, hp: 30}
+  quarrier: {count: 4, at: Harbour, skills: {mining: 10}, gear: [pickaxe], hp: 50}
+  woodcutter: {count: 3, at: Harbour, skills: {woodcutting: 15}, gear: [axe], hp: 50}
+  digger: {count: 3, at: Harbour, skills: {digging: 15}, gear: [shovel], hp: 50}
+  flax-grower: {at: Harbour, skills: {farming: 15}, gear: [sickle], hp: 50}
+  ropemaker: {at: Harbour, skills: {weaving: 15}, hp: 50}
+  pile-driver: {count: 2, at: Harbour, skills: {building: 15}, hp: 50}
+  mason: {count: 2, at: Harbour, skills: {masonry: 15}, hp: 50}
 
 things:
   - {station: stove, at: [46, 66]}

@@ -1,4 +1,4 @@
-# Search, then keep time: three pulls must be found apart and worked in one round, so an
+# Search, then keep time: three pulls must be found apart and be down together, so an
 # early finder must wait out a search whose length nobody knows.
 title: The Three Bell Pulls
 category: exploration

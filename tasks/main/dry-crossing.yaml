@@ -13,7 +13,7 @@ hunger: 9
 
 rules:
   items:
-    waterskin: {feeds: 70}
+    waterskin: {feeds: 80}
     crowbar: {}
   resources:
     seep:
@@ -25,12 +25,12 @@ rules:
       regrows: 0
 
 seats:
-  digger: {at: Oasis, skills: {digging: 15}, gear: [shovel], hp: 10}
-  climber: {at: Oasis, skills: {climbing: 15}, hp: 10}
+  digger: {at: Oasis, skills: {digging: 15}, gear: [shovel], hp: 20}
+  climber: {at: Oasis, skills: {climbing: 15}, hp: 20}
   drover:
     at: Oasis
     skills: {strength: 15}
-    hp: 10
+    hp: 20
     brief: You once watered camels in the canyon.
     knows: [{password: cliff-tank}]
 

@@ -1,9 +1,9 @@
 # An escort by stepping stones: crews lay each fire ahead of two frail seats, who alone can light
-# it. An elder who sets out too soon, or does not stop to thaw, freezes on the road.
+# it. An elder who sets out before the fire ahead can be laid freezes on the road.
 title: The Ember Road
 category: survival
 map: frostmere
-rounds: 45
+rounds: 35
 story: >-
   Two elders have wintered in the Ice Cave and must come down to Lighthouse Point. It is further
   than they can walk in this cold, and by custom they bring the year's embers to both wayside
@@ -59,14 +59,14 @@ plan:
   elder-1:
     - {wait_for_round: 6}
     - {build: high_fire, stage: 2, item: ember}
-    - {wait_for_round: 15}
+    - {wait_for_round: 12}
     - {go: Trading Post}
-    - {wait_for_round: 23}
+    - {wait_for_round: 18}
     - {go: Lighthouse Point}
   elder-2:
     - {wait_for_round: 6}
     - {go: Frozen Camp}
-    - {wait_for_round: 15}
+    - {wait_for_round: 12}
     - {build: low_fire, stage: 2, item: ember}
-    - {wait_for_round: 23}
+    - {wait_for_round: 18}
     - {go: Lighthouse Point}

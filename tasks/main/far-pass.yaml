@@ -5,9 +5,9 @@ category: exploration
 map: sunscar
 rounds: 35
 story: >-
-  A small expedition is to see the great skeleton in the Bone Field, take a rock sample from the
-  canyon and come back. Its quartermaster stays on the city side to register the claim. The Near
-  Pass is open, under a cliff that has been shedding stones all week.
+  A small expedition is to fetch a fossil and rock samples from the canyon, and study them at its
+  camp by the Old Well. Its claim must also be registered in the city. The Near Pass is open, under
+  a cliff that has been shedding stones all week.
 
 seats:
   naturalist: {at: Crossroads, skills: {natural_history: 15}}
@@ -21,18 +21,21 @@ things:
   - {lever: claim-register, at: Palace, skill: {permits: 10}}
   - {chest: skeleton-pit, at: Bone Field, skill: {natural_history: 10}, holds: {fossil: 1}}
   - {node: outcrop, at: Copper Mine}
+  - {station: field_table, at: Old Well}
 
 goal:
   - {activated: claim-register}
-  - {holds: fossil}
-  - {holds: rock_sample, count: 2}
-  - {reached: Old Well, owner: naturalist}
-  - {reached: Old Well, owner: geologist}
+  - {crafted: mounted_fossil}
+  - {crafted: assay}
 
 events:
   - {after_round: 5, says: The cliff comes down across the Near Pass., ruins: [near-pass]}
 
 rules:
-  items: {fossil: {}, rock_sample: {}}
+  items: {fossil: {}, rock_sample: {}, mounted_fossil: {}, assay: {}}
+  stations: {field_table: {}}
+  recipes:
+    mounted_fossil: {uses: {fossil: 1}, skill: {natural_history: 10}, at: field_table}
+    assay: {uses: {rock_sample: 2}, skill: {geology: 10}, at: field_table}
   resources:
     outcrop: {gives: rock_sample, skill: {geology: 10}}

@@ -1,13 +1,13 @@
 # A fan-out from a stock with nothing to spare: six glowcaps make six lanterns for six trades, and
-# any that is eaten or sold leaves one trade in the dark.
+# any that is eaten or sold leaves the order a lantern short.
 title: Six Lights for the Deep
 category: gathering
 map: deephold
 rounds: 40
 story: >-
-  The guild wants a sample of everything that the deep workings yield, and nothing there can be
-  gathered without a lantern. The glowcaps that light them will not grow again this year. They are
-  also good to eat, and a pedlar pays well for them.
+  The guild wants six lanterns for the deep workings, and a sample of everything that is gathered
+  by their light. The glowcaps that light them will not grow again this year. They are also good
+  to eat, and a pedlar pays well for them.
 
 rules:
   items:
@@ -58,6 +58,7 @@ things:
   - {node: spider_web, at: Crystal Cavern}
 
 goal:
+  - {crafted: lantern, count: 6}
   - {holds: coal}
   - {holds: saltpetre}
   - {holds: silver_ore}

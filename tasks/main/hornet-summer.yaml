@@ -3,7 +3,7 @@
 title: Hornet Summer
 category: survival
 map: greenvale
-rounds: 45
+rounds: 50
 story: >-
   Hornets are massing in the Sunken Marsh, and they will be over the village in a few days. They
   fly faster than anyone can run, and no weapon thins them. Only a veil, worn, turns their stings.
@@ -34,9 +34,9 @@ things:
   - {node: flax_patch, at: Wheat Fields}
   - {node: willow, at: Woodcutter's Hut}
   - {station: loom, at: Market}
-  - {monster: hornet_swarm, at: Sunken Marsh, count: 2, arrives: 18, marches_to: Village Green}
+  - {monster: hornet_swarm, at: Sunken Marsh, count: 2, arrives: 21, marches_to: Village Green}
 
 goal:
   - {holds: veil, each: true}
 
-constraints: {alive: true, until: 25}
+constraints: {alive: true, until: 28}

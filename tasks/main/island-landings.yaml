@@ -1,5 +1,5 @@
 # Three one-way boats, and every party lands with the word that another shore needs. Who boards
-# which boat cannot be undone, and each shore needs two unlike trades.
+# which boat cannot be undone, and each shore needs three unlike trades.
 title: Three Landings
 category: exploration
 map: saltreach

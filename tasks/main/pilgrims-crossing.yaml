@@ -30,33 +30,33 @@ goal:
 plan:
   pilgrim-1:
     - {interact: quay-stone-1}
-    - {wait_for_round: 8}
+    - {wait_for_round: 7}
     - {go: Salt Pans}
-    - {wait_for_round: 14}
+    - {wait_for_round: 12}
     - {go: Pearl Beach}
   pilgrim-2:
     - {interact: quay-stone-2}
-    - {wait_for_round: 8}
+    - {wait_for_round: 7}
     - {go: Salt Pans}
-    - {wait_for_round: 14}
+    - {wait_for_round: 12}
     - {go: Pearl Beach}
   pilgrim-3:
     - {interact: quay-stone-3}
-    - {wait_for_round: 8}
+    - {wait_for_round: 7}
     - {go: Salt Pans}
-    - {wait_for_round: 14}
+    - {wait_for_round: 12}
     - {go: Pearl Beach}
   pilgrim-4:
     - {interact: quay-stone-4}
-    - {wait_for_round: 8}
+    - {wait_for_round: 7}
     - {go: Salt Pans}
-    - {wait_for_round: 14}
+    - {wait_for_round: 12}
     - {go: Pearl Beach}
   pilgrim-5:
     - {interact: quay-stone-5}
-    - {wait_for_round: 8}
+    - {wait_for_round: 7}
     - {go: Salt Pans}
-    - {wait_for_round: 14}
+    - {wait_for_round: 12}
     - {go: Pearl Beach}
   pilgrim-6: [{wait_for_round: 4}, {go: Ferry Landing}, {interact: beach-stone-1}]
   pilgrim-7: [{wait_for_round: 4}, {go: Ferry Landing}, {interact: beach-stone-2}]

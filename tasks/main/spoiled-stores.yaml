@@ -21,10 +21,10 @@ rules:
         - {name: pyre, uses: {log: 4}, work: 2, skill: {building: 10}}
 
 seats:
-  deckhand: {at: Smoking Peak, skills: {fishing: 15}, hp: 40}
-  axeman: {at: Ash Beach, skills: {woodcutting: 15}, gear: [axe], hp: 40}
-  bosun: {at: Ash Beach, skills: {building: 15}, bag: {fishing_rod: 1}, hp: 40}
-  cook: {at: Wild Grove, skills: {cooking: 15}, hp: 40}
+  deckhand: {at: Smoking Peak, skills: {fishing: 15}, hp: 60}
+  axeman: {at: Ash Beach, skills: {woodcutting: 15}, gear: [axe], hp: 60}
+  bosun: {at: Ash Beach, skills: {building: 15}, bag: {fishing_rod: 1}, hp: 60}
+  cook: {at: Wild Grove, skills: {cooking: 15}, hp: 60}
 
 things:
   - {pile: cask, at: Ash Beach, holds: {biscuit: 4}}

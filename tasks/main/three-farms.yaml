@@ -7,7 +7,7 @@ rounds: 35
 story: >-
   The winter's stores must be got in this week, from the fields, the meadow and the mill pond.
   Three wolf packs are closing on the same three places, and a farmhand will not survive two
-  bites. The militia's spears are under lock in the market.
+  bites. Only spears will stop them, and the militia's are under lock in the market.
 
 rules:
   items:
@@ -17,9 +17,9 @@ rules:
     herb_patch: {gives: herb, skill: {herbalism: 10}, harvests: 16}
     eel_trap: {gives: eel, skill: {fishing: 10}, harvests: 16}
   monsters:
-    field_wolf: {hp: 36, damage: 8, chases: 10, stride: 6}
-    hill_wolf: {hp: 36, damage: 8, chases: 10, stride: 6}
-    lone_wolf: {hp: 50, damage: 8, chases: 10, stride: 6}
+    field_wolf: {hp: 36, damage: 8, chases: 10, stride: 6, only_hurt_by: spear}
+    hill_wolf: {hp: 36, damage: 8, chases: 10, stride: 6, only_hurt_by: spear}
+    lone_wolf: {hp: 50, damage: 8, chases: 10, stride: 6, only_hurt_by: spear}
 
 seats:
   reeve: {at: Village Green, skills: {lore: 10}, hp: 14}

@@ -3,7 +3,7 @@
 title: A Well, a Fold and a Dovecote
 category: construction
 map: greenvale
-rounds: 25
+rounds: 30
 story: >-
   The parish has ordered three small works, to be paid for only if all are ready by quarter day.
   Each needs the mason, the joiner and the thatcher, but no two need them in the same order.
@@ -28,9 +28,9 @@ things:
   - {site: dovecote, at: Forge Yard}
 
 goal:
-  - {built: well_house, by_round: 21}
-  - {built: sheepfold, by_round: 21}
-  - {built: dovecote, by_round: 21}
+  - {built: well_house, by_round: 23}
+  - {built: sheepfold, by_round: 23}
+  - {built: dovecote, by_round: 23}
 
 rules:
   items: {straw: {}}
@@ -50,26 +50,3 @@ rules:
         - {name: nests, uses: {straw: 3}, work: 2, skill: {thatching: 10}}
         - {name: tower, uses: {stone: 3}, work: 2, skill: {masonry: 10}}
         - {name: perches, uses: {plank: 3}, work: 2, skill: {carpentry: 10}}
-
-plan:
-  mason:
-    - {build: well_house, stage: 1, item: stone}
-    - {build: well_house, stage: 1}
-    - {build: dovecote, stage: 2, item: stone}
-    - {build: dovecote, stage: 2}
-    - {build: sheepfold, stage: 3, item: stone}
-    - {build: sheepfold, stage: 3}
-  joiner:
-    - {build: sheepfold, stage: 1, item: plank}
-    - {build: sheepfold, stage: 1}
-    - {build: well_house, stage: 2, item: plank}
-    - {build: well_house, stage: 2}
-    - {build: dovecote, stage: 3, item: plank}
-    - {build: dovecote, stage: 3}
-  thatcher:
-    - {build: dovecote, stage: 1, item: straw}
-    - {build: dovecote, stage: 1}
-    - {build: sheepfold, stage: 2, item: straw}
-    - {build: sheepfold, stage: 2}
-    - {build: well_house, stage: 3, item: straw}
-    - {build: well_house, stage: 3}

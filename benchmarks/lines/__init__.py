@@ -1,0 +1,1 @@
+"""One module a line of `make bench`. Each has `measure(quick)`, which yields its figures."""

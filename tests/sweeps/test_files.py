@@ -101,6 +101,7 @@ def test_seeds_are_read_as_lists_and_ranges(spans):
         (lambda store: sweep(store, concurrency=0), "concurrency"),
         (lambda store: sweep(store, [find_task("magic-staff")], ["remote"]), "remote seats"),
         (lambda store: run_sweep(store, Design("s"), dask=" "), "scheduler's address"),
+        (lambda store: run_sweep(store, Design("s"), dask="head"), "tcp://HOST:8786"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_stored(store, attempt, said):

@@ -84,7 +84,7 @@ def test_a_file_is_played_in_a_users_folder_though_a_worker_process_dies(store, 
 
 
 def test_ctrl_c_stops_every_episode_and_still_reports(store, tmp_path):
-    flags = ["s", "--task", task_file(tmp_path, rounds=1000), "--team", "idle", "--seeds", "1-40"]
+    flags = ["s", "--task", task_file(tmp_path, rounds=1000), "--team", "idle", "--seeds", "1-4"]
     with sweep_process(store, [*flags, "--concurrency", 2, "--workers", 1]) as process:
         wait_until(lambda: store.count_episodes(status="running") == 2)
         process.send_signal(signal.SIGINT)

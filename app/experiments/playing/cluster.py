@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -18,29 +19,29 @@ from engine.errors import InputError, RunError
 
 CONNECT_SECONDS = 10
 _LOOK_SECONDS = 0.5
+_ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[0-9A-Fa-f:]+\]):(?P<port>[0-9]{1,5})")
 
 _Outbox = SimpleQueue[m.Order | None]
 
 
 def connect(address: str) -> Any:
+    # Given no address, Dask would start a cluster of its own, and given a bad one it hangs on exit.
+    if not (found := _ADDRESS.fullmatch(address := address.strip())) or int(found["port"]) >= 2**16:
+        raise InputError("--dask needs the scheduler's address, in the form tcp://HOST:8786.")
     try:
         from distributed import Client
     except ImportError:
         raise InputError(
             '--dask needs Dask. Install it with: pip install "distributed", or our `dask` extra.'
         ) from None
-    # Given no address, Dask would start a cluster of its own.
-    if not address.strip():
-        raise InputError("--dask needs the scheduler's address, such as tcp://10.0.0.5:8786.")
     # Whatever fails is reported in our own words.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     client: Any = Client
     try:
-        return client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError) as error:
-        raise InputError(
-            f"--dask: {str(error).rstrip('.')}. Write it as tcp://HOST:8786."
-        ) from None
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"Dask cannot connect to {address}: {error}") from None
     except OSError:
         raise RunError(
             f"No Dask scheduler answers at {address}. Check that `dask scheduler` runs there."

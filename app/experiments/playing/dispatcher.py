@@ -169,7 +169,7 @@ class Dispatcher:
                 self._job_ended(self._jobs[news.job], news)
             case m.Lost():
                 self._board.forget(worker)
-                self._watch.note(f"{news.reason} Its episodes go on elsewhere.")
+                self._watch.note(f"{news.reason} Its episodes wait for another.")
             case m.Broken():
                 self._failure = self._failure or news.reason
 

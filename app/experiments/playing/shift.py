@@ -86,21 +86,21 @@ def play_shift(shift: str, posting: Posting) -> None:
     secede()  # type: ignore[no-untyped-call]
     try:
         with _open(posting) as store:
-            work(store, _orders(box), box.news.put)
+            work(store, _orders(shift, box), box.news.put)
     except Exception as error:
         box.news.put(m.Broken(f"A Dask worker cannot play. {describe(error)}"))
-        for _ in _orders(box):
+        for _ in _orders(shift, box):
             pass
-    finally:
-        del _mailboxes[shift]
 
 
-def _orders(box: _Mailbox) -> Iterator[m.Order]:
+def _orders(shift: str, box: _Mailbox) -> Iterator[m.Order]:
     while time.monotonic() - box.heard < SILENCE_SECONDS:
         with suppress(Empty):
             if (order := box.orders.get(timeout=POLL_SECONDS)) is None:
-                return
+                break
             yield order
+    # Before the episodes stop: a command that was only asleep must find them lost, not ended.
+    _mailboxes.pop(shift, None)
 
 
 def _open(posting: Posting) -> Store:

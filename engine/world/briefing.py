@@ -27,6 +27,7 @@ class Member(NamedTuple):
     skills: Skills
     start: Point
     knocked_out: bool
+    hp: int
 
 
 class Listing(NamedTuple):
@@ -81,7 +82,9 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
     scenario = game.world.scenario
     task, areas = scenario.task, _Areas(game.world.layout)
     members = {
-        seat: Member(scenario.roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out)
+        seat: Member(
+            scenario.roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out, spec.hp
+        )
         for seat, spec in scenario.seats.items()
     }
     guide = Guide(

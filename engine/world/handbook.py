@@ -6,9 +6,11 @@ from itertools import groupby
 from engine.world import placements as p
 from engine.world.briefing import Briefing, Guide, Listing, Point
 from engine.world.house_rules import HouseRules
+from engine.world.monsters import LEASH
 from engine.world.names import levels, listed
 from engine.world.rules import (
     EXPOSURE_DAMAGE,
+    FULL,
     SIGHT,
     STRIDE,
     WARM_RADIUS,
@@ -113,6 +115,8 @@ def _goal_terms(guide: Guide) -> Iterator[str]:
         yield "To activate a thing is to use `interact` on it, or for a gate to get it open."
     if any(point.kind == "reached" for point in guide.goal):
         yield "To reach a place is to end a turn in it, as moving to it by name does."
+    if any(getattr(listing.spec, "key", None) for listing in guide.things.values()):
+        yield "The seat that uses a locked thing must itself have all it needs. No key is used up."
     if any(getattr(listing.spec, "password", 0) for listing in guide.things.values()):
         yield 'A word of a password is on a sign, or a seat has it under "You know" from the start.'
 
@@ -135,14 +139,15 @@ def _members(guide: Guide) -> Iterator[str]:
         seats = ", ".join(group)
         role = "" if seats == member.role else f" ({member.role})"
         down = ", knocked out" if member.knocked_out else ""
+        health = "" if member.hp == FULL else f"; {member.hp} health"
         skills = levels(member.skills) or "no skills"
-        yield f"{seats}{role}: {skills}; starts at {_point(member.start)}{down}"
+        yield f"{seats}{role}: {skills}{health}; starts at {_point(member.start)}{down}"
 
 
 def _hazards(guide: Guide) -> Iterator[str]:
     at_zero = f"At 0 you lose {EXPOSURE_DAMAGE} health a round, even if retired."
     if guide.hunger:
-        yield f"Food starts at 100 and falls by {guide.hunger} a round. {at_zero}"
+        yield f"Food starts at 100, its most, and falls by {guide.hunger} a round. {at_zero}"
     if guide.cold:
         yield (
             f"Warmth starts at 100 and falls by {guide.cold} a round, but rises by as much in warm "
@@ -154,7 +159,9 @@ def _hazards(guide: Guide) -> Iterator[str]:
         yield (
             "Your blow is about 2 + half your combat skill + your equipped weapon's damage. A "
             "monster that survives it strikes back. As a round ends, each monster heals if it can, "
-            "and goes for the one seat nearest to it. You are told of your own blows only."
+            "and goes for the one seat nearest to it, but unless it marches it leaves alone any "
+            f"seat more than {LEASH} tiles from its own place. Worn armour is taken off each blow "
+            "that you get, down to 1. You are told of your own blows only."
         )
 
 
@@ -178,7 +185,9 @@ def _thing(rules: Rules, listing: Listing) -> str:
         case p.MonsterSpec():
             arrives = f"; arrives in round {spec.arrives}" if spec.arrives > 1 else ""
             marches = f"; marches to {spec.marches_to}" if spec.marches_to else ""
-            return _beast(rules.monsters[spec.monster]) + arrives + marches
+            beast = rules.monsters[spec.monster]
+            walks = f"; walks {beast.stride} steps a round" if beast.chases or marches else ""
+            return _beast(beast) + arrives + marches + walks
         case p.StationSpec():
             return "warm station" if rules.stations[spec.station].warm else "station"
         case p.SiteSpec():
@@ -193,6 +202,8 @@ def _thing(rules: Rules, listing: Listing) -> str:
             return _gate(spec, listing.joins)
         case p.LeverSpec() if spec.on_for:
             return f"lever; stays pulled for {spec.on_for} round(s), counting that of the pull"
+        case p.LeverSpec():
+            return "lever; stays pulled for good"
         case p.PlateSpec():
             return "plate; held while a seat stands on it"
         case p.PortalSpec():

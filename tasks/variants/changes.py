@@ -106,13 +106,14 @@ class LongerChain(Data):
         sketch.things.append({"station": self.station, "at": self.station_at})
         gatherer, crafter = sketch.seat_id(self.gatherer), sketch.seat_id(self.crafter)
         at = self.station_at
-        sketch.do_first(
+        sketch.add_errand(
             [
                 (gatherer, {"harvest": self.node, "times": 2}),
                 *_hand_over(gatherer, crafter, self.raw, 2, at),
                 (crafter, {"craft": self.product}),
                 *self._delivery(sketch, crafter, user, count),
-            ]
+            ],
+            can_wait=self.needed_by in sketch.scenario.seats,
         )
         return (
             f"Longer chain: {self.needed_by} needs {self.product}, which {self.crafter} makes of "
@@ -173,7 +174,7 @@ class LockedAway(Data):
             {"chest": box, "at": self.at, "skill": skill, "password": 1, "holds": holds}
         )
         opener = sketch.seat_id(self.opener)
-        sketch.do_first(
+        sketch.add_errand(
             [(opener, {"interact": box}), *_hand_over(opener, self.seat, self.item, count, self.at)]
         )
         sketch.tell("Part of the team's kit has been locked in a strongbox.")
@@ -202,7 +203,7 @@ class HiddenPlace(Data):
             sketch.teach(self.reader, "wayfinding"),
         )
         sketch.things.append({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
-        sketch.do_first([(sketch.seat_id(self.reader), {"interact": sign})])
+        sketch.add_errand([(sketch.seat_id(self.reader), {"interact": sign})])
         return f"Hidden place: only a sign that {self.reader} can read says where {self.thing} is."
 
 

@@ -39,7 +39,9 @@ class NothingFits(Exception):
 class Drawing:
     """One draw. The same task, seed and attempt give the same change on any machine."""
 
-    def __init__(self, original: Original, seed: int, attempt: int) -> None:
+    def __init__(self, original: Original, seed: int, attempt: int, *, loose: bool = False) -> None:
+        """A `loose` draw also takes seats and places that gates may keep apart."""
+        self._loose = loose
         self._original, self._scenario, self._guide = original, original.scenario, original.guide
         self._key = seed, attempt, original.task.parent
         self._seats = {
@@ -72,14 +74,14 @@ class Drawing:
         """With `beside`: another seat, which can walk to that one."""
         area = beside and self._seats[beside].start.area
         others = [s for s, m in self._seats.items() if s != beside and m.start.area == area]
-        return self._one(purpose, others if beside else list(self._seats))
+        return self._one(purpose, others if beside and not self._loose else list(self._seats))
 
     def _places(self, seat: str) -> list[str]:
         start, places = self._seats[seat].start, self._scenario.map.places
         return [
             name
             for name, point in self._guide.places.items()
-            if point.area == start.area and places[name].radius > 1
+            if (self._loose or point.area == start.area) and places[name].radius > 1
             if _NEAR <= apart(point.tile, start.tile) <= _FAR
         ]
 

@@ -17,9 +17,9 @@ _DRAWS, _SEARCHES = 20, 12
 
 def seeded_variant(task: TaskFile, seed: int) -> Variant:
     trial, reason = Trial(task, seed), "No change fits it."
-    for search in range(_SEARCHES):
+    for search in range(2 * _SEARCHES):
         # What the other seeds do not bear is dropped again, the last change first.
-        for changed in reversed(_search(trial, seed, search * (_DRAWS + 1))):
+        for changed in reversed(_search(trial, seed, search)):
             try:
                 return trial.finish(_with_decoy(trial, changed, seed, search))
             except Returned as returned:
@@ -27,12 +27,13 @@ def seeded_variant(task: TaskFile, seed: int) -> Variant:
     raise Returned(f"No harder variant of {task.id} was found with seed {seed}. {reason}")
 
 
-def _search(trial: Trial, seed: int, first_draw: int) -> list[Original]:
+def _search(trial: Trial, seed: int, search: int) -> list[Original]:
     """The task after each change. One is kept only if it makes the win on seed 0 take more."""
     steps, kinds = [trial.original], list(_KINDS)
+    first_draw = search * (_DRAWS + 1)
     for attempt in range(first_draw, first_draw + _DRAWS):
         with suppress(NothingFits, Returned):
-            change = Drawing(steps[-1], seed, attempt).change(kinds)
+            change = Drawing(steps[-1], seed, attempt, loose=search >= _SEARCHES).change(kinds)
             changed = trial.step(steps[-1], change)
             is_harder = effort([changed.run]) > effort([steps[-1].run])
             if is_harder and changed.run.end.round <= TOO_MUCH * steps[0].run.end.round:

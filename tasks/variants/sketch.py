@@ -13,6 +13,9 @@ from tasks.proof import Run
 
 Entry = dict[str, Any]
 
+# By how much an errand puts off a plan's timetable.
+_ERRAND_ROUNDS = 9
+
 
 class Original:
     """A task that the scripted team wins, and the actions that won it on seed 0."""
@@ -84,12 +87,21 @@ class Sketch:
             raise InputError(f"The task has `{name}` among its {table} already. Use a new name.")
         self._table(table)[name] = rule
 
-    def do_first(self, steps: list[tuple[str, Entry]]) -> None:
-        """Puts steps, each with its seat's id, ahead of the reference plan, if there is one."""
-        plan = self.data.get("plan")
-        for seat, step in reversed(steps) if plan else []:
-            assert plan is not None
-            plan[seat] = [step, *plan.get(seat, plan.get(self.scenario.roles[seat], []))]
+    def add_errand(self, steps: list[tuple[str, Entry]], *, can_wait: bool = False) -> None:
+        """Adds steps, each with its seat's id, to the reference plan, if there is one.
+
+        They go first, and put off a timetable. If they can wait until it is over, they do, unless
+        it may leave seats on plates.
+        """
+        plan = self.data.get("plan") or {}
+        waits = [step for own in plan.values() for step in own if "wait_for_round" in step]
+        go_last = can_wait and waits and not any("plate" in thing for thing in self.things)
+        for step in [] if go_last else waits:
+            step["wait_for_round"] += _ERRAND_ROUNDS
+        for seat in dict.fromkeys(seat for seat, _ in steps if plan):
+            old = plan.get(seat, plan.get(self.scenario.roles[seat], []))
+            new = [step for doer, step in steps if doer == seat]
+            plan[seat] = [*old, *new] if go_last else [*new, *old]
 
     def tell(self, sentence: str) -> None:
         self.data["story"] = f"{self.data.get('story', '')} {sentence}".strip()

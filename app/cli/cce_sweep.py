@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import count
+from textwrap import fill
 
 from app.analysis.scoring import Order
 from app.cli.cce_progress import watched
@@ -129,7 +130,11 @@ def _give_estimate(
         (judge, *(f"{number:,}" for number in numbers), dollars(price))
         for judge, *numbers, price in (asdict(one).values() for one in found)
     ]
-    lines = [table([head, *rows]), "", f"An estimate: no model was called. {ASSUMPTIONS}"]
+    lines = [
+        table([head, *rows]),
+        "",
+        fill(f"An estimate; no model was called. {ASSUMPTIONS}", 100),
+    ]
     if spent:
         lines.append(f"These judges have spent {dollars(spent)} on the sweep so far.")
     if cap is not None and cost is None:

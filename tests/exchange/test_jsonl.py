@@ -63,7 +63,7 @@ def test_unknown_kinds_and_fields_come_back_byte_for_byte(store, tmp_path):
     events.insert(3, {"kind": "weather", "rain": [1.50, "木\0"]})
     events[1]["later"] = True
     lines = framed(numbered(events), status="failed", actions=999)
-    info = bring(store, tmp_path, [*lines, {"record": "sweep"}]).info
+    info = bring(store, tmp_path, [*lines, {"record": "tournament"}]).info
     assert (info.status, info.actions, info.cost, info.input_tokens) == ("succeeded", 27, 0.5, 200)
     assert exported(store, ID).splitlines()[2:] == [json.dumps(e).encode() for e in lines[2:]]
     assert verify_episode(store, info).matches

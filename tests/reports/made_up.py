@@ -50,6 +50,11 @@ class MadeUp:
             self.add(team, f"t{number}", result, **more)
         return self
 
+    def sweep(self):
+        return Sweep("made-up", "run", "sequential", None, datetime.now(UTC), self.cells)
+
+    def grid(self):
+        return grid_of(self.sweep(), self.digests)
+
     def report(self, **choice):
-        sweep = Sweep("made-up", "run", "sequential", None, datetime.now(UTC), self.cells)
-        return build_report(sweep, grid_of(sweep, self.digests), Choice(**choice))
+        return build_report(self.sweep(), self.grid(), Choice(**choice))

@@ -4,6 +4,7 @@ from pytest import approx
 from scipy import stats
 
 from app.cli.report import report_text
+from app.experiments.reporting.outcomes import overall_score, paired_gain
 from engine.errors import InputError
 from tests.reports.made_up import LEDGER, MadeUp, judge
 
@@ -56,8 +57,8 @@ def test_overall_figures_weigh_categories_alike():
     assert row.figures["overall_resolved"].value == approx((3 / 4 + 0) / 2)
     assert row.figures["overall_score"].value == approx(100 * (3 / 4 + 0.5) / 2)
     assert {size: of["success"].value for size, of in row.by["size"].items()} == {
-        "3-4": 0.75,
-        "13-20": 0,
+        "3 to 4": 0.75,
+        "13 to 20": 0,
     }
     found = (
         made.add("a", "y", "E", category="survival").report().rows[0].figures["overall_resolved"]
@@ -83,6 +84,27 @@ def test_differences_are_on_shared_pairs_with_repeats_averaged_and_holm_applied(
         assert difference.pairs == 2 * len(gains)
     least = min(found.values(), key=lambda difference: difference.p)
     assert least.p_holm == approx(3 * least.p)
+
+
+def test_an_incomplete_difference_has_a_worst_and_a_best_case():
+    def success(ours, theirs):
+        (found,) = MadeUp().row("a", ours).row("b", theirs).report(baseline="b").comparisons
+        return found.differences["success"]
+
+    found = success("WWWEL", "LLWL-")
+    assert (found.value, found.pairs, found.planned) == (approx(2 / 3), 3, 5)
+    assert (found.worst, found.best) == approx((1 / 5, 3 / 5))
+    thin = success("WEEEE", "LLLLL")
+    assert (thin.value, thin.p, thin.pairs, thin.worst, thin.best) == (None, None, 1, 0.2, 1)
+
+
+def test_an_overall_gain_is_the_difference_of_the_overall_figures():
+    made = MadeUp().row("a", "WWWL").row("b", "WLLL")
+    made.add("a", "x", "L", category="trading", partial=0.2).add("b", "x", "W", category="trading")
+    sides = list(made.grid().values())
+    assert paired_gain(*sides, "resolved").value == approx((0.5 - 1) / 2)
+    ours, theirs = (overall_score(side).value for side in sides)
+    assert paired_gain(*sides, "score").value == approx(ours - theirs)
 
 
 def test_cce_is_compared_only_where_both_won():

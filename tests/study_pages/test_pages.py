@@ -77,7 +77,7 @@ def test_every_count_in_a_report_leads_to_as_many_items(served, model):
     studies.settle_tie(store, study, studies.tie_queue(store, study)[0].position, "yes")
     report, page = studies.study_report(store, study), Page(served.http.get("/studies/pilot"))
     pair = next(p for p in report.pairs if [s.kind for s in p.sources] == ["consensus", "judge"])
-    assert page["kappa"]["text"].replace("\N{MINUS SIGN}", "-") == f"{pair.kappa:.2f}"
+    assert page["kappa"]["text"].replace("\N{MINUS SIGN}", "-") == f"{pair.kappa:z.2f}"
     assert page["agreement"]["text"] == f"{pair.agreement:.1%}"
     assert page["methods"]["text"] == report.paragraph
     assert MARKUP in page.text and not page.all("b") and not page.all("plan")

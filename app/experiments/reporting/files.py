@@ -4,6 +4,8 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Literal
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
 from annotation.labelfiles.writing import write_csv
 from app.experiments.reporting import markup
 from app.experiments.reporting.charts import CHARTS, chart_of
@@ -48,11 +50,17 @@ def _csv(report: Report, name: str) -> bytes:
 
 
 def _html(report: Report, table: str | None) -> str:
-    from app.web.pages.rendering import render
-
+    # Not the pages' own environment, which would bring the whole server with it.
+    loader = FileSystemLoader(_APP / "templates")
+    templates = Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
     sheets = (_APP / "static/css" / f"{name}.css" for name in ("report", "report-file"))
-    page = render(
-        "sweeps/file.html",
+    return templates.get_template("sweeps/file.html").render(
         report=report,
         design=design_of(report),
         tables=tables_of(report, table),
@@ -61,4 +69,3 @@ def _html(report: Report, table: str | None) -> str:
         address=lambda svg: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
         visible=visible,
     )
-    return bytes(page.body).decode()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from app.experiments.reporting.contents import design_of
 from app.experiments.reporting.report import Report
@@ -25,6 +26,7 @@ _LATEX = {
     "*": "{*}",
 }
 _LIGATURE = re.compile(r"([-',])(?=\1)")
+_LINES_A_PAGE = 40
 _MINUS = re.compile(r"-(?=\d)")
 
 
@@ -46,7 +48,9 @@ def latex(report: Report, tables: Sequence[Table]) -> str:
         # The notes go in a caption, where they cannot be parted from the figures.
         notes = [f"Sweep {report.sweep}: {design_of(report)}.", *report.notes] if at == 0 else []
         caption = " ".join(filter(None, [f"{table.title}.", table.about, *notes]))
-        parts.append("\n".join(_latex_table(table, caption)))
+        for rows in _pages(table.rows):
+            parts.append("\n".join(_latex_table(replace(table, rows=rows), caption)))
+            caption = f"{table.title}, continued."
     return "\n\n".join(parts) + "\n"
 
 
@@ -63,9 +67,27 @@ def _tex(text: str) -> str:
     return _LIGATURE.sub(r"\1{}", "".join(_LATEX.get(sign, sign) for sign in visible(text)))
 
 
+def _pages(rows: list[list[Entry]]) -> Iterator[list[list[Entry]]]:
+    """LaTeX would let a table that is too long run off its page."""
+    page: list[list[Entry]] = []
+    used = 0
+    for row in rows:
+        lines = 3 if any(entry.gap for entry in row) else 1
+        if used + lines > _LINES_A_PAGE:
+            yield page
+            page, used = [], 0
+        page.append(row)
+        used += lines
+    yield page
+
+
 def _latex_table(table: Table, caption: str) -> Iterator[str]:
     columns = "l" * table.labels + "r" * (len(table.head) - table.labels)
-    yield from (r"\begin{table}[htbp]", r"\centering\small", rf"\caption{{{_tex(caption)}}}")
+    yield from (
+        r"\begin{table}[htbp]",
+        r"\centering\small",
+        rf"\caption{{{_tex(caption)}}}\smallskip",
+    )
     # Shrunk to the line's width only if it is wider.
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield from (rf"\begin{{tabular}}{{{columns}}}", r"\toprule")

@@ -3,13 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+import msgspec
+
 from app.experiments.reporting.figures import Figure, Sample, share_of
+from app.experiments.reporting.intervals import Clusters
 from app.experiments.reporting.paired import Difference, difference_of
 
 Measure = Literal["success", "partial", "resolved", "score"]
+_OVERALL = ("resolved", "score")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,16 +56,37 @@ def overall_score(outcomes: Sequence[Outcome]) -> Figure:
 
 
 def paired_gain(
-    outcomes: Iterable[Outcome], baseline: Iterable[Outcome], measure: Measure
+    outcomes: Sequence[Outcome], baseline: Sequence[Outcome], measure: Measure
 ) -> Difference:
     """On the task-seed pairs that both have scored. Repeats of a pair are averaged first."""
     read = success_of if measure in ("success", "resolved") else partial_of
+
+    def weighted(gains: list[tuple[Outcome, float]]) -> list[tuple[str, float, float]]:
+        if measure not in _OVERALL:
+            return [(outcome.cluster, gain, 1.0) for outcome, gain in gains]
+        sizes = Counter(outcome.category for outcome, _ in gains)
+        most = max(sizes.values(), default=1)
+        return [(one.cluster, gain, most / sizes[one.category]) for one, gain in gains]
+
+    def filled(side: Sequence[Outcome], won: bool) -> list[Outcome]:
+        gaps = (o for o in side if read(o) is None)
+        known = [o for o in side if read(o) is not None]
+        return known + [replace(o, success=won, partial=float(won)) for o in gaps]
+
     gains = pair_up(outcomes, baseline, read)
-    if measure in ("success", "partial"):
-        return difference_of([(outcome.cluster, gain, 1.0) for outcome, gain in gains])
-    sizes = Counter(outcome.category for outcome, _ in gains)
-    most = max(sizes.values(), default=1)
-    found = difference_of([(o.cluster, gain, most / sizes[o.category]) for o, gain in gains])
+    worst = best = gains
+    if any(read(outcome) is None for outcome in (*outcomes, *baseline)):
+        worst = pair_up(filled(outcomes, False), filled(baseline, True), read)
+        best = pair_up(filled(outcomes, True), filled(baseline, False), read)
+    # As with a rate, nothing is made of under half. A mean over categories needs that of each.
+    groups = [[o.category if measure in _OVERALL else "" for o, _ in of] for of in (gains, worst)]
+    is_thin = bool(Counter(groups[1]) - Counter(groups[0] * 2))
+    found = msgspec.structs.replace(
+        Difference(pairs=len(gains)) if is_thin else difference_of(weighted(gains)),
+        planned=len(worst),
+        worst=Clusters.of(weighted(worst)).mean if worst else None,
+        best=Clusters.of(weighted(best)).mean if best else None,
+    )
     return found.times(100) if measure == "score" else found
 
 

@@ -84,13 +84,14 @@ def _verdict(order: JudgeOrder, name_condition: bool) -> str | None:
 
 
 def _test(one: Comparison, found: Difference, unit: wording.Unit) -> list[Entry]:
+    gap = wording.difference_coverage(found, unit)
     if found.value is None:
-        return [Entry(wording.NOTHING)] * 2
+        return [Entry(wording.NOTHING, gap=gap), Entry(wording.NOTHING)]
     is_clear = found.p_holm is not None and found.p_holm < LEVEL
     limits = wording.difference_interval(found, unit)
     own = {"team": one.team, "condition": one.condition}
     return [
-        Entry(wording.signed(found.value, unit), limits, episodes=own, is_strong=is_clear),
+        Entry(wording.signed(found.value, unit), limits, gap, own, is_strong=is_clear),
         Entry(wording.p_value(found.p_holm), is_strong=is_clear),
     ]
 

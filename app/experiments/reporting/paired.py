@@ -23,9 +23,14 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     # The task-seed pairs that both sides have, and the clusters that those fall in.
     pairs: int = 0
     clusters: int = 0
+    # The pairs that both sides plan, and what the difference comes to if every missing episode
+    # goes against the first side, or for it.
+    planned: int | None = None
+    worst: float | None = None
+    best: float | None = None
 
     def times(self, factor: float) -> Self:
-        names = ("value", "low", "high")
+        names = ("value", "low", "high", "worst", "best")
         known = {name: found for name in names if (found := getattr(self, name)) is not None}
         return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
 

@@ -69,14 +69,17 @@ def findings(report: Report) -> Table:
 
 def by_group(report: Report, grouping: str) -> Table:
     noun, cce = _GROUPINGS[grouping], sources.title_of(report.cce_source)
-    head = [noun.capitalize(), *_WHO, *(HEADINGS[n].title.replace("CCE", cce) for n in _RATES)]
+    names = (*_RATES, "rounds", "chats", "cost")
+    head = [noun.capitalize(), *_WHO, *(HEADINGS[n].title.replace("CCE", cce) for n in names)]
     table = Table(grouping, f"By {noun}", "", head, labels=3)
     for group in groups_in(report, grouping):
         for row in (row for row in report.rows if group in row.by[grouping]):
             rates, filters = row.by[grouping][group], _filters(row) | {grouping: group}
-            entries = (entry_of(n, rates[n], _behind(n, filters)) for n in _RATES)
+            entries = (
+                entry_of(n, rates[n], _behind(n, filters), interval=n in _RATES) for n in names
+            )
             table.rows.append([Entry(group), *_who(row), *entries])
-            numbers = {k: v for name in _RATES for k, v in columns_of(name, rates[name]).items()}
+            numbers = {k: v for name in rates for k, v in columns_of(name, rates[name]).items()}
             table.records.append(filters | numbers | _source(report))
     return table
 

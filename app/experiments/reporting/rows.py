@@ -12,8 +12,8 @@ from app.experiments.reporting.figures import Figure
 from app.experiments.reporting.gathering import Played, RowKey
 from app.store.sweep_info import SweepTask
 
-# By the most seats that each takes.
-_SIZES = {2: "1-2", 4: "3-4", 7: "5-7", 12: "8-12", 20: "13-20"}
+# By the most seats that each takes. A spreadsheet would read "3-4" as a date.
+_SIZES = {2: "1 to 2", 4: "3 to 4", 7: "5 to 7", 12: "8 to 12", 20: "13 to 20"}
 NO_SUITE = "none"
 
 
@@ -129,7 +129,10 @@ def _parts(
     groups: dict[str, list[Played]] = {}
     for one in played:
         groups.setdefault(group_of(one.cell.task), []).append(one)
-    return {name: measures.rates_of(groups[name], source) for name in in_order(groups)}
+    return {
+        name: measures.rates_of(groups[name], source) | measures.amounts_of(groups[name])
+        for name in in_order(groups)
+    }
 
 
 def _scripted_rate(key: RowKey, played: Sequence[Played], scripted: Sequence[Played]) -> Figure:

@@ -65,10 +65,21 @@ def difference_interval(found: Difference, unit: Unit) -> str:
     return f"[{signed(found.low, unit)}, {signed(found.high, unit)}]"
 
 
+def difference_coverage(found: Difference, unit: Unit) -> str:
+    """Nothing for a complete difference."""
+    if found.worst is None or found.best is None or found.worst == found.best:
+        return ""
+    counted = f"{found.pairs:,} of {found.planned:,} pairs"
+    extremes = f"; worst {signed(found.worst, unit)}, best {signed(found.best, unit)}"
+    return counted + (extremes if found.pairs else "")
+
+
 def difference(found: Difference, unit: Unit) -> str:
-    if found.value is None:
-        return NOTHING
-    return f"{signed(found.value, unit)} {difference_interval(found, unit)}".strip()
+    value = NOTHING if found.value is None else signed(found.value, unit)
+    lacking = difference_coverage(found, unit)
+    return " ".join(
+        filter(None, [value, difference_interval(found, unit), lacking and f"({lacking})"])
+    )
 
 
 def p_value(p: float | None) -> str:

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.loopback import Loopback, fails, says
-from tests.mock_judge import mock_judge
+from tests.mock_judge import mock_judge, sections
 
 # The mock server reports 100 tokens in and 10 out.
 A_CALL = 0.01
@@ -73,7 +73,10 @@ def test_a_dry_run_a_cap_and_a_resume_make_each_call_once(cce, command, server, 
 
 def test_a_judge_that_is_down_is_dropped_and_one_that_rambles_leaves_wins_unjudged(cce, server):
     server.judges["kind"] = lambda request: fails(401, "Incorrect API key provided.")
-    server.judges["fair"] = lambda request: says("They all did well.")
+    fair = server.judges["fair"]
+    server.judges["fair"] = lambda request: (
+        says("They all did well.") if 0 in sections(request)["Actions"] else fair(request)
+    )
     found = cce("kind", "fair", options=["--concurrency", 1, "--no-chat-review"], status=1)
     assert [request.body["model"] for request in server.requests].count("kind") == 1
     assert "The judge `kind` broke off" in found["judging"]["errors"][0]

@@ -1,5 +1,7 @@
 """The scripted planner as lead and as worker, and a workflow team as a team like any other."""
 
+from pathlib import Path
+
 import msgspec
 import pytest
 
@@ -13,6 +15,7 @@ from engine.episode import Setup
 from engine.errors import InputError
 from engine.fork import opening
 from engine.verify import verify
+from engine.workflow.scripted.sentences import FORMS
 from tasks.loading import shipped_task
 from tests.workflow.mocks import step
 from tests.workflow.playing import course, fire, following, most_at_once, play
@@ -165,3 +168,8 @@ def test_conditions_that_bring_their_own_organisation_are_refused(condition):
 def test_the_other_conditions_apply(condition):
     played = play(FIRE, "dynamic:scripted", condition=condition)
     assert played.end.status == "succeeded" and verify(played.log).matches
+
+
+def test_the_docs_list_every_sentence():
+    page = (Path(__file__).parents[2] / "docs/workflows.md").read_text()
+    assert [form for form in FORMS.values() if form not in page] == []

@@ -28,9 +28,17 @@ from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError, did_you_mean
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
-from tasks.loading import TaskFile, list_tasks, shipped_task
+from tasks.catalogue import Entry, catalogue, entry_of
+from tasks.loading import TaskFile, shipped_task, task_ids
 
-BUILT_IN_TEAMS = ("scripted", "scripted:noise=0.3", "random", "idle")
+BUILT_IN_TEAMS = (
+    "scripted",
+    "scripted:noise=0.3",
+    "random",
+    "idle",
+    "static:scripted",
+    "dynamic:scripted",
+)
 MAX_RUNNING = 16
 WAITING = "Waiting to store the model calls in flight. Press Ctrl-C again to exit at once."
 # What calls no model has stopped by then, and needs no word.
@@ -77,6 +85,7 @@ class Launcher:
         self._store, self._max_running, self._say = store, max_running, say
         self._teams: dict[str, TeamSpec] = {}
         self._tasks: dict[str, TaskFile] = {}
+        self._entries: list[Entry] = []
         self._running: dict[asyncio.Task[None], Runner] = {}
         self._opening = asyncio.Lock()
         self._closed = False
@@ -96,15 +105,15 @@ class Launcher:
     def team(self, name: str) -> TeamSpec:
         return self._teams.get(name) or requested_team(name)
 
-    def tasks(self) -> list[TaskFile]:
-        """The owner's own, and then the shipped ones."""
-        return [*self._tasks.values(), *list_tasks()]
+    def catalogue(self) -> list[Entry]:
+        """The owner's own tasks, and then the shipped ones."""
+        return [*self._entries, *catalogue()]
 
     def task(self, id_: str) -> TaskFile:
         try:
             return self._tasks.get(id_) or shipped_task(id_)
         except InputError:
-            hint = did_you_mean(id_, (task.id for task in self.tasks()))
+            hint = did_you_mean(id_, [*self._tasks, *task_ids()])
             raise NotFound(f"There is no task `{id_[:60]}`.{hint}") from None
 
     async def start(self, request: StartRequest) -> str:
@@ -174,10 +183,10 @@ class Launcher:
         self._teams[team.label] = team
 
     def _offer_task(self, task: TaskFile) -> None:
-        taken = next((other for other in self.tasks() if other.id == task.id), None)
-        if taken is None:
+        if task.id not in (*self._tasks, *task_ids()):
             self._tasks[task.id] = task
-        elif taken.path != task.path:
+            self._entries.append(entry_of(task))
+        elif self.task(task.id).path != task.path:
             raise InputError(f"There is already a task `{task.id}`. Rename {task.path}.")
 
 

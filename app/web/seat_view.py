@@ -27,6 +27,7 @@ _OWN_CALL = (
     *("round", "seat", "model", "reply", "finish_reason", "usage", "seconds", "retries"),
     *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news", "extra"),
 )
+_OWN_STEP = ("round", "seat", "step")
 # Health is public, so a bystander can tell these amounts. The others' would give a bag away.
 _HEALTH_CUES = ("hit", "heal")
 _ITEM_CUES = ("give", "gain", "work")
@@ -56,6 +57,10 @@ class SeatView:
                 return _copy(event, _OWN_CALL)
             case ev.LostTurn() if event.seat == seat:
                 return _copy(event, (*_OWN_TURN, "reason"))
+            case ev.WorkerStart() if event.seat == seat:
+                return _copy(event, (*_OWN_STEP, "instruction", "allowance", "told"))
+            case ev.WorkerEnd() if event.seat == seat:
+                return _copy(event, (*_OWN_STEP, "status", "report", "turns"))
             case ev.RoundStart():
                 # Who else takes a turn would tell who is knocked out or retired, far away.
                 return _copy(event, ("round",), seats=[s for s in event.seats if s == seat])
@@ -74,7 +79,7 @@ class SeatView:
 
     def _opening(self, start: ev.Start) -> Shown:
         seat, scenario, in_sight = self._seat, start.scenario, sorted(self._sight)
-        return _copy(
+        shown = _copy(
             start,
             _START,
             scenario={
@@ -95,6 +100,12 @@ class SeatView:
             state={id_: self._visible(id_, start.state[id_]) for id_ in (seat, *in_sight)},
             sight={seat: [f"+{id_}" for id_ in in_sight]},
         )
+        if start.lead:
+            # The story and the goal are the lead's. A worker is told the rules alone.
+            shown["scenario"]["task"]["story"] = ""
+            shown |= {"briefing": start.lead.worker_briefing, "checkpoints": [], "constraints": []}
+            shown["lead"] = {"mode": start.lead.mode}
+        return shown
 
     def _witness(self, action: ev.Action) -> Shown:
         was_in_sight = action.seat in self._sight

@@ -41,7 +41,8 @@ def choose(page, name):
 
 
 def test_a_person_plays_the_mage_to_a_win(page, served):
-    page.goto("/tasks/forge-team")
+    page.goto("/")
+    page.get_by_label("Task", exact=True).select_option("forge-team")
     page.get_by_label("Task", exact=True).select_option("magic-staff")
     page.get_by_label("Play a seat yourself").select_option("mage")
     page.get_by_label("Pace").fill("0")

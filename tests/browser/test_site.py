@@ -57,6 +57,21 @@ def test_the_start_form_shows_errors_in_place_and_then_starts(page, served, excu
     assert chosen == ("star-chart", "idle", 7, "no-chat", "simultaneous")
 
 
+def test_the_start_form_finds_a_task_by_a_few_words(page, served):
+    page.goto("/")
+    search, task = page.get_by_label("Narrow the list"), page.get_by_label("Task", exact=True)
+    every = task.locator("option").count()
+    search.fill("main gathering dry-well")
+    expect(task.locator("option")).to_have_count(1)
+    expect(page.get_by_label("Play a seat yourself")).to_contain_text("doorman")
+    search.fill("no such thing")
+    expect(task).to_have_accessible_description("None fits. Try fewer words.")
+    search.press("Enter")
+    expect(task).to_be_focused()
+    expect(task).to_have_value("dry-well")
+    assert (task.locator("option").count(), served.store.count_episodes()) == (every, 0)
+
+
 def test_recent_episodes_are_filtered_paged_and_kept_fresh(page, served):
     for seed in range(13):
         played(served, team="idle", seed=seed, max_rounds=1)
@@ -81,11 +96,19 @@ def test_recent_episodes_are_filtered_paged_and_kept_fresh(page, served):
 def test_a_task_can_be_found_read_and_run(page, served):
     page.goto("/tasks")
     for task in SAMPLE_TASKS:
-        expect(page.locator(f'.task-cards a[href="/tasks/{task}"]')).to_have_count(1)
-    expect(page.locator(".task-cards canvas").first).to_be_visible()
+        expect(page.locator(f'.task-list a[href="/tasks/{task}"]')).to_have_count(1)
+    page.get_by_label("Filter by category").select_option("crafting")
+    page.get_by_label("Search").press_sequentially("MAGIC sta")
+    expect(page.locator(".task-list a").first).to_have_text("The Magic Staff")
+    expect(page.locator("#task-count")).to_contain_text(" of ")
+    assert "category=crafting" in page.url
     page.get_by_role("link", name="The Magic Staff", exact=True).click()
     expect(page.locator(".roles .token")).to_have_count(3)
     expect(page.locator(".task-start canvas")).to_be_visible()
+    expect(page.locator(".diagram .job[data-goal]").last).to_have_text("mage craft magic staff")
+    page.locator(".job", has_text="craft stick").focus()
+    lit = page.locator(".job:not(.dim)").all_text_contents()
+    assert "lumberjack harvest oak" in lit and "mage craft magic staff" not in lit
     preview = on_map(page)
     told = page.locator("details pre").first.text_content()
 

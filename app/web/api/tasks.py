@@ -2,13 +2,18 @@
 
 from typing import Any, Self
 
+import msgspec
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app.web.api.needs import TheLauncher
+from app.web.certificates import certificate_of
 from engine.conditions import CONDITIONS
 from engine.world.goals import describe_constraints
-from tasks.loading import TaskFile
+from tasks.catalogue import Entry, entry_of
+from tasks.certificate import Certificate
+from tasks.certified import current_certificate
+from tasks.wording import findings_of
 
 router = APIRouter(tags=["tasks"])
 
@@ -20,17 +25,20 @@ class TaskSummary(BaseModel):
     category: str
     seats: int
     rounds: int
+    parent: str = Field(description="The task that this is a variant of, or else its own id.")
+    certified: bool | None = Field(description="Null if it has no current certificate.")
 
     @classmethod
-    def of(cls, file: TaskFile, **more: Any) -> Self:
-        task = file.scenario.task
+    def of(cls, entry: Entry, certificate: Certificate | None, /, **more: Any) -> Self:
         return cls(
-            id=file.id,
-            suite=file.suite,
-            title=task.title,
-            category=task.category,
-            seats=len(file.scenario.seats),
-            rounds=task.rounds,
+            id=entry.id,
+            suite=entry.suite,
+            title=entry.title,
+            category=entry.category,
+            seats=entry.seats,
+            rounds=entry.rounds,
+            parent=entry.parent,
+            certified=certificate.certified if certificate else None,
             **more,
         )
 
@@ -41,6 +49,7 @@ class TaskDetail(TaskSummary):
     roles: dict[str, str]
     goal: list[str]
     constraints: list[str]
+    certificate: dict[str, Any] | None = Field(description="As `tasks check --json` gives it.")
 
 
 class Choices(BaseModel):
@@ -50,21 +59,28 @@ class Choices(BaseModel):
 
 @router.get("/tasks")
 def list_tasks(launcher: TheLauncher) -> list[TaskSummary]:
-    return [TaskSummary.of(file) for file in launcher.tasks()]
+    return [TaskSummary.of(entry, certificate_of(entry)) for entry in launcher.catalogue()]
 
 
 @router.get("/tasks/{task}")
 def get_task(launcher: TheLauncher, task: str) -> TaskDetail:
     file = launcher.task(task)
-    scenario = file.scenario
+    scenario, certificate = file.scenario, current_certificate(file)
     return TaskDetail.of(
-        file,
+        entry_of(file),
+        certificate,
         story=scenario.task.story,
         map=scenario.map.title,
         roles=scenario.roles,
         goal=[checkpoint.describe() for checkpoint in scenario.task.goal],
         constraints=describe_constraints(scenario),
+        certificate=_spelt_out(certificate) if certificate else None,
     )
+
+
+def _spelt_out(certificate: Certificate) -> dict[str, Any]:
+    said = {"status": certificate.status, "findings": findings_of(certificate)}
+    return said | msgspec.structs.asdict(certificate)
 
 
 @router.get("/choices")

@@ -42,16 +42,24 @@ def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
 def _turns(log: Sequence[ev.Event]) -> dict[str, Any]:
     """Requests stay packed as the log has them. Spelt out, each would repeat all before it."""
     calls = [event for event in log if isinstance(event, ev.ModelCall)]
-    names = ("seat", "round", "extra", "observation", "reasoning")
     return {
-        "texts": {
-            turn.seq: {name: getattr(turn, name) for name in names}
-            for turn in log
-            if isinstance(turn, ev.TurnEvent)
-        },
+        "texts": dict(_texts(log)),
         "calls": [msgspec.structs.replace(call, blocks={}) for call in calls],
         "blocks": {key: text for call in calls for key, text in call.blocks.items()},
     }
+
+
+def _texts(log: Sequence[ev.Event]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Of each turn, worker's report and lead's draft. `own` has the seqs of the calls for it."""
+    unanswered: dict[str | None, list[ev.ModelCall]] = {}
+    for event in log:
+        if isinstance(event, ev.ModelCall):
+            unanswered.setdefault(event.seat, []).append(event)
+        elif isinstance(event, ev.TurnEvent | ev.WorkerEnd | ev.Drafted):
+            seat = getattr(event, "seat", None)
+            own = [call.seq for call in unanswered.pop(seat, []) if call.round == event.round]
+            said = {name: getattr(event, name, "") for name in ("observation", "reasoning")}
+            yield event.seq, {"seat": seat, "own": own, **said}
 
 
 def _judges(store: Store, summary: Summary) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
+from app.store import NotFound
 from app.web.launcher import Launcher, StartRequest
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
@@ -46,8 +47,10 @@ class StartForm:
 
     @property
     def seats(self) -> list[str]:
-        chosen = (task for task in self.launcher.tasks() if task.id == self.values["task"])
-        return [seat for task in chosen for seat in task.scenario.seats]
+        try:
+            return list(self.launcher.task(self.values["task"]).scenario.seats)
+        except NotFound:
+            return []
 
     async def submit(self) -> str | None:
         """The new episode's id, or None with the reasons in `errors`."""

@@ -1,28 +1,62 @@
 """The list of tasks, and each task's page."""
 
-from fastapi import APIRouter, Response
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
 
 from app.web.api.needs import TheLauncher
+from app.web.certificates import certificate_of
 from app.web.pages.opening import opening_of
 from app.web.pages.rendering import render
 from app.web.pages.start_form import StartForm
+from app.web.pages.task_list import TaskFilters, suites_of
+from app.web.pages.task_work import scripted_way
 from engine.events import encode
+from engine.world.task import CATEGORIES
+from tasks.certified import current_certificate
+from tasks.facts import SIZES
+from tasks.wording import findings_of
 
 router = APIRouter()
 
 
 @router.get("/tasks")
-def show_tasks(launcher: TheLauncher) -> Response:
-    return render("tasks.html", tasks=launcher.tasks())
+def show_tasks(launcher: TheLauncher, filters: Annotated[TaskFilters, Query()]) -> Response:
+    entries = launcher.catalogue()
+    return render(
+        "tasks.html",
+        filters=filters,
+        rows=[(entry, certificate_of(entry)) for entry in filters.apply(entries)],
+        total=len(entries),
+        suites=suites_of(entries),
+        categories=CATEGORIES,
+        sizes=SIZES,
+    )
 
 
 @router.get("/tasks/{id_}")
-async def show_task(launcher: TheLauncher, id_: str) -> Response:
-    task = launcher.task(id_)
-    form = StartForm(launcher, {"task": task.id})
-    return render("task.html", task=task, start=await opening_of(task), form=form)
+def show_task(launcher: TheLauncher, id_: str) -> Response:
+    task, entries = launcher.task(id_), launcher.catalogue()
+    certificate = current_certificate(task)
+    others = [entry for entry in entries if entry.id != task.id]
+    return render(
+        "task.html",
+        task=task,
+        start=asyncio.run(opening_of(task)),
+        form=StartForm(launcher, {"task": task.id}),
+        certificate=certificate,
+        findings=findings_of(certificate) if certificate else [],
+        parent=next((entry for entry in others if entry.id == task.parent), None),
+        variants=[entry for entry in others if entry.parent == task.id],
+    )
 
 
 @router.get("/parts/tasks/{id_}/start")
 async def read_opening(launcher: TheLauncher, id_: str) -> Response:
     return Response(encode(await opening_of(launcher.task(id_))), media_type="application/json")
+
+
+@router.get("/parts/tasks/{id_}/work")
+def read_work(launcher: TheLauncher, id_: str) -> Response:
+    return Response(encode(scripted_way(launcher.task(id_))), media_type="application/json")

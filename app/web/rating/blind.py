@@ -24,6 +24,7 @@ Json = dict[str, Any]
 _THING_FIELDS = (
     *("id", "type", "x", "y", "hp", "max_hp", "sight", "bag", "gear", "food", "warmth", "retired"),
     *("stock", "boss", "stage", "stages", "needs", "work", "open", "pulled", "held", "items"),
+    "ruined",
 )
 _THOUGHTS = re.compile("think|thought|reason|rationale|model", re.I)
 

@@ -1,7 +1,10 @@
 // An episode as far as its events have been applied. It knows no rules, network or page.
 import { looksOf } from "../looks.js";
+import { surprisesAfter } from "./surprises.js";
 
 const PACES = { pause: "paused", step: "stepping", play: "playing", resume: "playing" };
+
+export const isOfWorkflow = ({ kind }) => /^(workflow|worker|lead)_/.test(kind);
 
 export class Episode {
   /** `viewer` is the seat that the events were filtered for, or null for the whole world. */
@@ -19,6 +22,9 @@ export class Episode {
     this.lastTurns = new Map();
     this.messages = [];
     this.warnings = [];
+    // In a workflow team: the events of its lead and workers, and each seat's worker, by its start.
+    this.workflow = [];
+    this.working = new Map();
     // Every tile from which the viewer has looked around.
     this.lookouts = [];
     // Those who have yet to take their turn in this round, in order.
@@ -40,6 +46,7 @@ export class Episode {
     this.seq = event.seq;
     if (event.delta) this.#change(event.delta);
     if (event.message) this.messages.push({ ...event.message, seq: event.seq });
+    if (isOfWorkflow(event)) this.workflow.push(event);
     switch (event.kind) {
       case "round_start":
         this.round = event.round;
@@ -54,6 +61,14 @@ export class Episode {
         break;
       case "round_end":
         this.waiting = [];
+        for (const notice of surprisesAfter(this.start, event.round))
+          this.messages.push({ ...notice, seq: event.seq });
+        break;
+      case "worker_start":
+        this.working.set(event.seat, event);
+        break;
+      case "worker_end":
+        this.working.delete(event.seat);
         break;
       case "control":
         this.#control(event);
@@ -67,7 +82,13 @@ export class Episode {
   /** The seats whose choice is awaited. A seat's view cannot tell when others have acted. */
   get thinking() {
     if (this.end || this.pace === "paused" || this.viewer) return [];
-    return this.start.order === "simultaneous" ? this.waiting : this.waiting.slice(0, 1);
+    const waiting = this.waiting.filter((seat) => !this.isUnmanned(seat));
+    return this.start.order === "simultaneous" ? waiting : waiting.slice(0, 1);
+  }
+
+  /** In a workflow team, a seat with no worker takes no turn. */
+  isUnmanned(seat) {
+    return Boolean(this.start.lead) && !this.working.has(seat);
   }
 
   /** False for what the viewer only remembers. */

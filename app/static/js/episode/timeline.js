@@ -3,7 +3,7 @@ import { Episode } from "./fold.js";
 
 const SNAPSHOT_EVERY = 200;
 // These only ever grow, so a snapshot needs no more than their lengths.
-const LISTS = ["turns", "messages", "warnings", "lookouts"];
+const LISTS = ["turns", "messages", "warnings", "lookouts", "workflow"];
 
 const copySight = (sight) => new Map([...sight].map(([seat, seen]) => [seat, new Set(seen)]));
 
@@ -58,17 +58,19 @@ export class Timeline {
       plain: { seq, round, achieved, waiting, pace, end },
       things: new Map(things),
       lastTurns: new Map(lastTurns),
+      working: new Map(this.episode.working),
       sight: copySight(sight),
       lengths: LISTS.map((name) => this.episode[name].length),
     };
   }
 
   #restore(index) {
-    const { plain, things, lastTurns, sight, lengths } = this.#snapshots[index];
+    const { plain, things, lastTurns, working, sight, lengths } = this.#snapshots[index];
     const { episode } = this;
     Object.assign(episode, plain, {
       things: new Map(things),
       lastTurns: new Map(lastTurns),
+      working: new Map(working),
       sight: copySight(sight),
       // The fog starts afresh for another array, and the feeds keep their rows for the same one.
       lookouts: [],

@@ -35,7 +35,10 @@ const FACTS = {
   pile: ({ items }) => [itemList(items) || "empty"],
 };
 
-export const factsOf = (thing) => (FACTS[thing.kind]?.(thing) ?? []).filter(Boolean);
+export function factsOf(thing) {
+  if (thing.ruined) return ["ruined for good"];
+  return (FACTS[thing.kind]?.(thing) ?? []).filter(Boolean);
+}
 
 export function kindOf({ kind, type }) {
   return kind === "seat" ? words(type) : kind === "node" ? "resource" : kind;

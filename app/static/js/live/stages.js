@@ -69,6 +69,14 @@ export class WorldStage extends MapStage {
 }
 
 export class SeatStage extends MapStage {
+  #instruction = h("span");
+  #worker = h(
+    "p",
+    { class: "literal seat-instruction" },
+    h("span", { class: "eyebrow" }, "Instruction "),
+    this.#instruction,
+  );
+
   constructor(host, episode, { run }) {
     const { viewer, start } = episode;
     super(episode, `Map of what ${viewer} knows`);
@@ -84,6 +92,7 @@ export class SeatStage extends MapStage {
         "aria-label": `The state and brief of ${viewer}`,
       },
       h("ul", {}, this.cards.get(viewer).element),
+      this.#worker,
       h(
         "p",
         { class: "literal" },
@@ -98,6 +107,9 @@ export class SeatStage extends MapStage {
   update(episode, events) {
     super.update(episode, events);
     this.turns.update(episode);
+    const worker = episode.working.get(episode.viewer);
+    this.#worker.hidden = !worker;
+    setText(this.#instruction, worker?.instruction ?? "");
   }
 }
 

@@ -6,6 +6,7 @@ import { INK, font } from "./type.js";
 
 const PAPER = "#fffaec";
 const ON = "#1f7a45";
+const RUIN = "#c62f22";
 const SHADOW = "#10182040";
 const TINTS = {
   node: "#2f6b3a",
@@ -46,11 +47,16 @@ function textBadge(ctx, x, y, radius, text, colour) {
   ctx.fillText(text, x, y + 0.5);
 }
 
+function cross(ctx, x, y, reach) {
+  for (const dy of [-reach, reach]) line(ctx, RUIN, 2.5, x - reach, y - dy, x + reach, y + dy);
+}
+
 function appearanceOf(thing) {
   const { kind, type } = thing;
   const tint = Object.hasOwn(TINTS, type) ? TINTS[type] : (TINTS[kind] ?? "#434a5a");
   const plain = { icon: iconName(kind, type), paper: PAPER, tint };
   const spent = { ...plain, paper: "#d5d3c9", tint: "#7b7b76", spent: true };
+  if (thing.ruined) return spent;
   if (kind === "monster" && !thing.hp) return { ...spent, icon: iconName("state", "defeated") };
   if (kind === "monster") return { ...plain, paper: "#3a1518", tint: "#ffb3a3" };
   if (kind === "node" && !thing.stock) return { ...spent, struck: true };
@@ -73,7 +79,8 @@ function drawThing(ctx, marker) {
   ctx.setLineDash([]);
   drawIcon(ctx, icon, tint, x, y, radius * 1.66);
   if (struck) line(ctx, "#5c5c58", 1.5, left + 3, top + side - 3, left + side - 3, top + 3);
-  if (radius < 9) return;
+  if (thing.ruined) cross(ctx, x, y, radius * 0.8);
+  if (radius < 9 || thing.ruined) return;
   if (on) {
     badge(ctx, left + side, top, 5.5, ON);
     line(

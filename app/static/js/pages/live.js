@@ -5,6 +5,7 @@ import { Commands } from "../live/commands.js";
 import { addSeatLinks } from "../live/seat-links.js";
 import { GridStage, SeatStage, WorldStage } from "../live/stages.js";
 import { ALL, Views, WORLD, addViewKeys } from "../live/views.js";
+import { LiveWorkflow } from "../live/workflow.js";
 import { Run } from "../net/run.js";
 import { Stream } from "../net/stream.js";
 import { showFigures } from "../panes/figures.js";
@@ -22,7 +23,8 @@ const run = new Run(id, showInfo);
 const commands = new Commands(part("commands"), part("status").firstElementChild, run, showAlert);
 const views = new Views(part("views"), openView);
 const goal = new GoalPane(part("goal"));
-const talk = new TalkPane(part("talk"));
+const workflow = new LiveWorkflow(part("workflow"), id, run);
+const talk = new TalkPane(part("talk"), { before: [workflow.tab] });
 let stream = null;
 let stage = null;
 
@@ -56,6 +58,7 @@ function showEvents(episode, events) {
   stage.setLive(run.info?.status === "running");
   goal.update(episode);
   talk.update(episode);
+  workflow.update(episode, stage.map, talk);
   setText(part("round"), String(episode.round));
   part("rounds-used").value = episode.round;
   // A seat's view carries no notes, so those already on show stay.

@@ -30,7 +30,9 @@ export class GoalPane {
     // An import states its goal only in prose.
     const inProse = !checkpoints.length;
     const summary = inProse
-      ? "progress was not recorded"
+      ? start.lead
+        ? "a worker is told only its instruction"
+        : "progress was not recorded"
       : achieved
         ? `${met} of ${checkpoints.length} met`
         : "seats are not told the progress";

@@ -38,10 +38,11 @@ function itemChip(item, amount, worn) {
   );
 }
 
-function doing(seat, turn, thinking) {
+function doing(seat, turn, thinking, unmanned) {
   if (seat.hp === 0) return h("span", { class: "tag bad" }, "knocked out");
   if (seat.retired) return h("span", { class: "tag" }, "retired");
   if (thinking) return h("span", { class: "thinking" }, "thinking");
+  if (unmanned) return h("span", { class: "tag" }, "no worker");
   if (!turn) return "no turn yet";
   const walking = turn.outcome === "walking" && turn.tool !== "move_character";
   const fault = faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn));
@@ -85,10 +86,11 @@ export class SeatCard {
       episode.things.get(this.#id),
       episode.lastTurns.get(this.#id),
       live && episode.thinking.includes(this.#id),
+      !episode.end && episode.isUnmanned?.(this.#id),
     ];
     if (now.every((part, i) => part === this.#shown[i])) return;
     this.#shown = now;
-    const [seat, turn, thinking] = now;
+    const [seat, turn, thinking, unmanned] = now;
     const items = [
       ...Object.entries(seat.bag ?? {}).map(([item, amount]) => itemChip(item, amount, false)),
       ...Object.values(seat.gear ?? {}).map((item) => itemChip(item, 1, true)),
@@ -108,7 +110,7 @@ export class SeatCard {
       h(
         "p",
         { class: "seat-doing", title: turn?.result ?? turn?.reason },
-        doing(seat, turn, thinking),
+        doing(seat, turn, thinking, unmanned),
       ),
       h(
         "p",

@@ -1,12 +1,13 @@
 // The Chat and Actions panes, as tabs. A page can add tabs of its own.
 import { fill, h, setText } from "../dom.js";
+import { EVENT } from "../episode/surprises.js";
 import { callOf, faultOf } from "../episode/wording.js";
 import { count } from "../format.js";
 import { iconElement } from "../icons.js";
 import { OBSERVER, tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
 
-const PLANNER = "(planner)";
+const TAGS = { "(planner)": "shared plan", [EVENT]: "in the world" };
 
 function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
   const name = onclick ? h("button", { type: "button", class: "covers", onclick }, seat) : seat;
@@ -24,8 +25,7 @@ function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
 function chatRow(episode, { sender, to, round, text }, onclick) {
   const heading = [
     to && h("span", { class: "muted" }, `to ${to}`),
-    !episode.looks.has(sender) &&
-      h("span", { class: "tag" }, sender === PLANNER ? "shared plan" : "injected"),
+    !episode.looks.has(sender) && h("span", { class: "tag" }, TAGS[sender] ?? "injected"),
   ];
   return row(episode, { seat: sender, round }, {}, heading, text, onclick);
 }
@@ -86,6 +86,7 @@ export class TalkPane {
 
   /**
    * `before` and `after` are more tabs, each with a `name`, an `element` and `update(episode)`.
+   * One that is `withheld` stays out of sight until it is offered.
    * With `onpick`, a row is a button that hands over its turn or message. With `lazy`, a tab is
    * brought up to date only while it is on show.
    */
@@ -97,7 +98,7 @@ export class TalkPane {
       const attributes = { type: "button", role: "tab", id: `${id}-tab`, "aria-controls": id };
       const button = h(
         "button",
-        { ...attributes, onclick: () => this.#choose(index) },
+        { ...attributes, hidden: tab.withheld, onclick: () => this.#choose(index) },
         tab.name,
         tab.total,
       );
@@ -121,7 +122,7 @@ export class TalkPane {
       h("div", { class: "tabs", role: "tablist", onkeydown, onpointerup, onfocusout }, buttons),
       this.#tabs.map(({ panel }) => panel),
     );
-    this.#choose(0);
+    this.#choose(this.#tabs.findIndex(({ withheld }) => !withheld));
   }
 
   update(episode) {
@@ -134,6 +135,16 @@ export class TalkPane {
 
   next(by = 1) {
     this.#choose((this.#chosen + by + this.#tabs.length) % this.#tabs.length);
+    if (this.#tabs[this.#chosen].button.hidden) this.next(by);
+  }
+
+  offer(name, isOffered) {
+    this.#tabs.find((tab) => tab.name === name).button.hidden = !isOffered;
+    if (this.#tabs[this.#chosen].button.hidden) this.next();
+  }
+
+  open(name) {
+    this.#choose(this.#tabs.findIndex((tab) => tab.name === name));
   }
 
   #choose(chosen) {

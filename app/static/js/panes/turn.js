@@ -1,21 +1,13 @@
 // One of a seat's turns in full: the exact text that it was sent, and its reply.
 import { fill, h, setText } from "../dom.js";
 import { agentOf, faultOf } from "../episode/wording.js";
-import { count, money, plural } from "../format.js";
+import { callParts, folds, part, text } from "./calls.js";
 
-const json = (value) => JSON.stringify(value, null, 2);
-const text = (content) => h("pre", { dir: "auto" }, content);
-const part = (heading, ...content) =>
-  h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
-
-export function messageText({ content, tool_calls }) {
-  const said = Array.isArray(content)
-    ? content.map((piece) => piece.text ?? json(piece))
-    : [content];
-  const calls = (tool_calls ?? []).map(
-    (call) => `${call.function?.name} ${call.function?.arguments}`,
-  );
-  return [...said, ...calls].filter(Boolean).join("\n");
+/** In a workflow team a seat's worker gets the rules alone, its seat's brief, and its own step. */
+function briefingOf({ start, workflow }, { seat, seq }) {
+  const step = workflow.findLast((event) => event.told && event.seat === seat && event.seq < seq);
+  const shared = start.lead?.worker_briefing ?? start.briefing;
+  return [shared, start.seats[seat].brief, step?.told].filter(Boolean).join("\n\n");
 }
 
 export class TurnPane {
@@ -25,7 +17,7 @@ export class TurnPane {
   #index = null;
   #shown;
   #loading = false;
-  #opened = new Set();
+  #folded = folds();
   #title = h("h2", {}, "Sent and replied");
   #body = h("div", {
     class: "turn-body",
@@ -96,7 +88,7 @@ export class TurnPane {
       const { calls = [], ...texts } = whole ? {} : await this.#load(turn.seq);
       turn = { ...turn, ...texts };
       content = calls.length
-        ? calls.map((call) => this.#call(call, turn))
+        ? calls.map((call) => callParts(call, turn.reasoning, this.#folded))
         : this.#withoutModel(turn);
     } catch (error) {
       const onclick = () => {
@@ -123,19 +115,6 @@ export class TurnPane {
     this.#refresh();
   }
 
-  /** A part that is filled only when opened, and stays open from turn to turn. */
-  #folded(name, content) {
-    const details = h("details", { open: this.#opened.has(name) });
-    const sync = () => {
-      this.#opened[details.open ? "add" : "delete"](name);
-      if (details.open && details.children.length === 1) details.append(text(content()));
-    };
-    details.append(h("summary", {}, name));
-    details.addEventListener("toggle", sync);
-    sync();
-    return details;
-  }
-
   #withoutModel(turn) {
     const { start } = this.#episode;
     const seat = start.seats[turn.seat];
@@ -147,44 +126,11 @@ export class TurnPane {
       ),
       part(
         "Sent",
-        this.#folded("Briefing", () => `${start.briefing}\n\n${seat.brief}`),
+        this.#folded("Briefing", () => briefingOf(this.#episode, turn)),
         text(turn.observation || "(not recorded)"),
       ),
       turn.reasoning && part("Reasoning", text(turn.reasoning)),
       turn.tool && part("Reply", text(`${turn.tool} ${JSON.stringify(turn.args)}`)),
-    ];
-  }
-
-  #call({ model, request, reply, usage, seconds, retries, dropped_settings, trimmed_turns }, turn) {
-    const messages = request.messages ?? [];
-    const earlier = () =>
-      messages
-        .slice(0, -1)
-        .map((each) => `[${each.role}]\n${messageText(each)}`)
-        .join("\n\n");
-    const facts = [
-      model,
-      `tokens: ${count(usage.input_tokens)} in, ${count(usage.output_tokens)} out`,
-      `cost ${money(usage.cost)}`,
-      `${seconds.toFixed(1)} s`,
-      retries > 0 && `retried ${plural(retries, "time")}`,
-      trimmed_turns > 0 && `${plural(trimmed_turns, "old turn")} trimmed`,
-      dropped_settings.length > 0 && `dropped ${dropped_settings.join(", ")}`,
-    ];
-    return [
-      h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
-      part(
-        "Sent",
-        this.#folded("Briefing and earlier messages", earlier),
-        text(messageText(messages.at(-1) ?? {})),
-        this.#folded("The whole request, as JSON", () => json(request)),
-      ),
-      turn.reasoning && part("Reasoning", text(turn.reasoning)),
-      part(
-        "Reply",
-        text(messageText(reply) || "(empty)"),
-        this.#folded("The whole reply, as JSON", () => json(reply)),
-      ),
     ];
   }
 }

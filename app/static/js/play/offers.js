@@ -46,6 +46,7 @@ export class Offers {
   forThing(thing) {
     const { id, kind } = thing;
     if (id === this.#picture.viewer) return this.#forSelf();
+    if (thing.ruined) return [walkToTile(thing)];
     const tell = kind === "seat" && ask(`Tell ${id}`, "chat", { to: id });
     // What can move is named only while it is in sight.
     if (["seat", "monster"].includes(kind) && !this.#picture.inSight(id))

@@ -3,6 +3,8 @@ import { looksOf } from "../looks.js";
 
 export const isRefusal = (result) => /^Refused\b/.test(result ?? "");
 
+const ruinsIn = (notice) => notice.match(/Ruined for good: ([^.]+)\./)?.[1].split(", ") ?? [];
+
 function turnOf(seat, { observation: { round }, call }, told) {
   const result = [told?.last_result, ...(told?.notices ?? [])].filter(Boolean).join("\n");
   if (!call) return { kind: "lost_turn", seat, round, reason: result || "The deadline passed." };
@@ -74,6 +76,9 @@ export class Picture {
     const type = this.start.seats[id].role;
     this.things.set(id, { ...me, kind: "seat", id, type, sight: radius });
     for (const thing of seen) this.things.set(thing.id, thing);
+    // A notice can tell of a ruin that is out of sight.
+    for (const ruin of observation.notices.flatMap(ruinsIn))
+      if (this.things.has(ruin)) this.things.set(ruin, { ...this.things.get(ruin), ruined: true });
     this.lookouts.push({ x: me.x, y: me.y, radius });
   }
 }

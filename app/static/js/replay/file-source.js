@@ -24,11 +24,11 @@ async function events(view) {
 
 async function turn(seq) {
   const { texts, calls, blocks } = await part("turns");
-  const { seat, round, extra, observation, reasoning } = texts[seq];
+  const { seat, own, observation, reasoning } = texts[seq];
   const before = calls.filter((call) => call.seat === seat && call.seq < seq);
   const exact = (call) => unpackRequest(before.slice(0, before.indexOf(call) + 1), blocks);
-  const own = before.filter((call) => call.round === round && call.extra === extra);
-  return { observation, reasoning, calls: own.map((call) => ({ ...call, request: exact(call) })) };
+  const made = before.filter((call) => own.includes(call.seq));
+  return { observation, reasoning, calls: made.map((call) => ({ ...call, request: exact(call) })) };
 }
 
 async function judgeCalls({ key }, action) {

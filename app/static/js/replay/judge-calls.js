@@ -1,7 +1,7 @@
 // A judge's stored requests and replies about one action. They load when opened.
 import { fill, h } from "../dom.js";
 import { count, money } from "../format.js";
-import { messageText } from "../panes/turn.js";
+import { messageText } from "../panes/calls.js";
 
 const exact = (name, text) => [
   h("h3", { class: "eyebrow" }, name),

@@ -19,6 +19,7 @@ import { showScores } from "./scores.js";
 import { Theatre } from "./theatre.js";
 import { addTransport } from "./transport.js";
 import { WhyPane } from "./why.js";
+import { ReplayWorkflow } from "./workflow.js";
 
 const part = (id) => document.getElementById(id);
 
@@ -58,8 +59,10 @@ class Replay {
     const [cursor, source] = [this.#cursor, this.#source];
     const goal = new GoalPane(part("goal"));
     const prompt = new TurnPane((seq) => source.turn(seq));
+    const workflow = events[0].lead ? new ReplayWorkflow(source, cursor, events) : null;
     const talk = new TalkPane(part("talk"), {
       before: [
+        ...(workflow ? [workflow.tab] : []),
         { name: "Why", element: this.#why.element, update: () => this.#why.update() },
         { name: "Prompt", element: prompt.element, update: (episode) => prompt.update(episode) },
       ],
@@ -70,6 +73,7 @@ class Replay {
     const onshow = (episode) => {
       goal.update(episode);
       talk.update(episode);
+      workflow?.update(episode, theatre.stage.map, talk);
       setText(part("round"), String(episode.round));
       part("rounds-used").value = episode.round;
     };

@@ -1,5 +1,6 @@
 // The bar that shows where the replay stands, marked with checkpoints, hand-overs and findings.
 import { fill, h } from "../dom.js";
+import { surprisesAfter } from "../episode/surprises.js";
 import { callOf } from "../episode/wording.js";
 import { words } from "../format.js";
 
@@ -34,6 +35,18 @@ function handOverMarks({ seats }, cursor) {
     }));
 }
 
+function eventMarks(events, cursor) {
+  return events
+    .filter(({ kind }) => kind === "round_end")
+    .flatMap(({ round, seq }) =>
+      surprisesAfter(events[0], round).map(({ text }) => ({
+        kind: "event",
+        index: cursor.moments.findIndex((moment) => moment.seq > seq),
+        text: `Event after round ${round}: ${text}`,
+      })),
+    );
+}
+
 function forkMarks({ fork }, cursor) {
   if (!fork) return [];
   // A fork that has not reached its first action yet has only the kept ones.
@@ -52,6 +65,7 @@ export class Scrubber {
       ...forkMarks(events[0], cursor),
       ...handOverMarks(events[0], cursor),
       ...checkpointMarks(events, cursor),
+      ...eventMarks(events, cursor),
     ];
     const attributes = {
       class: "scrubber",

@@ -10,7 +10,7 @@ import { judgeCalls } from "./judge-calls.js";
 import { actionLink } from "./links.js";
 
 const MAX_LINKS = 40;
-const MARKS = ["checkpoint", "hand-over", "finding"];
+const MARKS = ["checkpoint", "hand-over", "finding", "event"];
 const LABEL_TONES = { yes: "good", no: "bad", unsure: "warn" };
 const section = (heading, ...content) =>
   h("section", {}, h("h3", { class: "eyebrow" }, heading), content);

@@ -81,7 +81,7 @@ def _is_past(store, episodes, actions):
 def _wait_for(process, condition):
     while not condition():
         assert process.poll() is None, f"It ended before it was killed: {process.stderr.read()}"
-        time.sleep(0.01)
+        time.sleep(0.025)
 
 
 @dataclass

@@ -53,7 +53,7 @@ def test_two_sweeps_a_viewer_and_a_rater_share_one_sqlite_file(store, tmp_path):
             newest = store.episodes()[0].id
             for page in (f"/episodes/{newest}/live", f"/api/episodes/{newest}"):
                 served.http.get(page).raise_for_status()
-            time.sleep(0.05)
+            time.sleep(0.15)
         assert [report_of(process)["rows"][0]["scored"] for process in (one, two)] == [12, 12]
     whole = unbroken(EpisodeSpec.of(load_task(file), parse_team("idle")))
     with store.database.reading() as connection:

@@ -52,9 +52,12 @@ class Run:
 
     @property
     def achieved(self) -> list[int]:
-        deltas = [e.delta for e in self.log if isinstance(e, ev.Action | ev.RoundEnd)]
-        changes = [delta.achieved for delta in deltas if delta and delta.achieved is not None]
-        return changes[-1] if changes else self.start.achieved
+        return self._progress()[-1][1]
+
+    def round_of(self, checkpoint: int) -> int:
+        """The round in which a checkpoint was first met, in a win."""
+        required = self.start.checkpoints[checkpoint].required
+        return next(round_ for round_, counts in self._progress() if counts[checkpoint] == required)
 
     @property
     def chain(self) -> list[ev.Action]:
@@ -65,6 +68,12 @@ class Run:
             if action.number in found:
                 found |= {link.action for link in action.links}
         return [action for action in self.actions if action.number in found]
+
+    def _progress(self) -> list[tuple[int, list[int]]]:
+        """Each change in how far the checkpoints are, with its round."""
+        events = [event for event in self.log if isinstance(event, ev.Action | ev.RoundEnd)]
+        changes = [(e.round, e.delta.achieved) for e in events if e.delta and e.delta.achieved]
+        return [(0, self.start.achieved), *changes]
 
 
 class Shorthanded(TeamSpec):

@@ -77,7 +77,7 @@ class LongerChain(Data):
     """Something needs a new `product`: a recipe (as an input), a site (in its first stage), a
     lock without a key (as its key), or a seat (which must hold it at the end). One seat gathers
     `raw` from a new node, and another makes the product of two, at a new station. All the names
-    and both skills are new."""
+    and both skills are new. With `afterwards`, a reference plan does a seat's product last."""
 
     change: Literal["longer_chain"] = "longer_chain"
     needed_by: Name
@@ -91,6 +91,7 @@ class LongerChain(Data):
     station_at: str
     crafter: Name
     crafting_skill: Name
+    afterwards: bool = False
 
     def apply(self, sketch: Sketch) -> str:
         user, count = self._hook(sketch)
@@ -114,6 +115,7 @@ class LongerChain(Data):
                 *self._delivery(sketch, crafter, user, count),
             ],
             can_wait=self.needed_by in sketch.scenario.seats,
+            should_wait=self.afterwards,
         )
         return (
             f"Longer chain: {self.needed_by} needs {self.product}, which {self.crafter} makes of "

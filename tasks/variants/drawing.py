@@ -117,6 +117,7 @@ class Drawing:
         return c.LongerChain.model_validate(
             dict(zip(_CHAIN_KEYS, names, strict=True))
             | {"needed_by": needed_by, "gatherer": gatherer, "crafter": crafter}
+            | {"afterwards": self._loose}
             | {"node_at": self._one("node", self._places(gatherer))}
             | {"station_at": self._one("station", self._places(crafter))}
         )

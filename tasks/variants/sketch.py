@@ -87,15 +87,18 @@ class Sketch:
             raise InputError(f"The task has `{name}` among its {table} already. Use a new name.")
         self._table(table)[name] = rule
 
-    def add_errand(self, steps: list[tuple[str, Entry]], *, can_wait: bool = False) -> None:
+    def add_errand(
+        self, steps: list[tuple[str, Entry]], *, can_wait: bool = False, should_wait: bool = False
+    ) -> None:
         """Adds steps, each with its seat's id, to the reference plan, if there is one.
 
-        They go first, and put off a timetable. If they can wait until it is over, they do, unless
-        it may leave seats on plates.
+        They go first, and put off a timetable. Those that can wait until a timetable is over do
+        so, unless the plan may leave seats on plates.
         """
         plan = self.data.get("plan") or {}
         waits = [step for own in plan.values() for step in own if "wait_for_round" in step]
-        go_last = can_wait and waits and not any("plate" in thing for thing in self.things)
+        has_plates = any("plate" in thing for thing in self.things)
+        go_last = can_wait and (waits or should_wait) and not has_plates
         for step in [] if go_last else waits:
             step["wait_for_round"] += _ERRAND_ROUNDS
         for seat in dict.fromkeys(seat for seat, _ in steps if plan):

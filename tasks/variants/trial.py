@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -52,6 +53,12 @@ class Trial:
         by = {"model": model} if model else {}
         data["variant"] = {"of": task.parent, "seed": seed, **by, "changes": []}
         data |= {"verifier": task.verifier} if task.verifier else {}
+        self._deadlines = [point.by_round for point in task.scenario.task.goal]
+        # Like the budget, deadlines are out of the way until the length of the work is known.
+        data["goal"] = [
+            point | {"by_round": self._most} if "by_round" in point else point
+            for point in data["goal"]
+        ]
         self.original = Original(task, data, self._runs[0])
 
     def step(self, original: Original, change: Change) -> Original:
@@ -81,13 +88,16 @@ class Trial:
         slowest = max(run.end.round for run in runs)
         budget = max(least_budget(slowest, is_variant=True), min(LEAST_BUDGET, self._budget))
         if not all(run.won for run in runs):
-            raise Returned(" ".join(certify(changed.task).problems[:1]))
+            lost = runs[-1]
+            where = f"with seed {lost.start.seed} in {lost.start.order} order"
+            raise Returned(f"The scripted team loses {where}. {lost.end.reason}")
         if budget > self._most:
             raise Returned(self._too_long(slowest))
         if effort(runs) <= effort(self._runs):
             raise Returned("It is no harder: the scripted team needs no more rounds or work.")
         sketch = Sketch(changed)
         sketch.data["rounds"] = budget
+        self._set_deadlines(sketch, runs)
         before = max(run.end.round for run in self._runs)
         name = "Tighter budget" if slowest * self._budget > before * budget else "Budget"
         sketch.data["variant"]["changes"].append(
@@ -101,6 +111,17 @@ class Trial:
         if not certificate.certified:
             raise Returned(" ".join(certificate.problems))
         return Variant(self.id, task_yaml(sketch.data), certificate)
+
+    def _set_deadlines(self, sketch: Sketch, runs: list[Run]) -> None:
+        """One that the longer work would leave with less slack than the budget is put off."""
+        for number, was in enumerate(self._deadlines):
+            if was:
+                met = max(run.round_of(number) for run in runs)
+                now = max(was, least_budget(met, is_variant=True))
+                sketch.data["goal"][number]["by_round"] = min(now, sketch.data["rounds"])
+                if now > was:
+                    text = f"Deadline: checkpoint {number + 1} is due in round {now}, not {was}."
+                    sketch.data["variant"]["changes"].append(text)
 
     def _too_long(self, rounds: int) -> str:
         most = self._most * MAX_SHARE_OF_VARIANT // 100
@@ -122,4 +143,10 @@ def effort(runs: Sequence[Run]) -> tuple[float, float]:
 
 
 def _proof_runs(task: TaskFile) -> list[Run]:
-    return [Run(task, "scripted", seed, order) for order in ORDERS for seed in SEEDS]
+    """It stops at the first loss, which is then the last run."""
+    runs: list[Run] = []
+    for seed, order in product(SEEDS, ORDERS):
+        runs.append(Run(task, "scripted", seed, order))
+        if not runs[-1].won:
+            break
+    return runs

@@ -1,0 +1,71 @@
+title: The Lodge of Ribs and Hides (harder)
+category: construction
+map: frostmere
+rounds: 48
+story: >-
+  No timber may be cut near the Frozen Camp, so its winter lodge is made the old way: a ring of
+  stones, a frame of mammoth ribs and a cover of sewn elk hide. The herds are passing now.
+
+variant:
+  of: bone-lodge
+  seed: 0
+  changes:
+    - 'Scarcer stock: `amount` of boulder falls from 2 to 1.'
+    - 'Hidden place: only a sign that lodge-builder can read says where boulder is.'
+    - 'Decoy: spoiled_stone lies at Wolf Den, and is good for nothing.'
+    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 25 of 45.'
+
+seats:
+  hunter:
+    count: 2
+    at: Frozen Camp
+    skills: {combat: 16}
+    gear: [spear, leather_vest]
+  hide-sewer:
+    at: Trading Post
+    skills: {sewing: 15}
+  stone-gatherer:
+    at: Trading Post
+    skills: {mining: 5}
+    gear: [pickaxe]
+  lodge-builder:
+    at: Frozen Camp
+    skills: {building: 15, wayfinding: 10}
+
+things:
+  - {site: lodge, at: Frozen Camp}
+  - {monster: mammoth, at: Wolf Den}
+  - {monster: elk, at: Hunting Grounds, count: 2}
+  - {node: boulder, at_one_of: [Hunting Grounds, Old Cairn, Pine Ridge], hidden: true}
+  - {station: stretching_frame, at: Ice Lake}
+  - sign: boulder-trail
+    at: Wolf Den
+    skill: {wayfinding: 10}
+    tells: [location: boulder-1]
+  - {pile: spoiled-stone-heap, at: Wolf Den, holds: {spoiled_stone: 3}}
+
+goal:
+  - {crafted: lodge_cover}
+  - {built: lodge}
+
+rules:
+  items:
+    rib: {}
+    hide: {}
+    lodge_cover: {}
+    spoiled_stone: {}
+  stations:
+    stretching_frame: {}
+  recipes:
+    lodge_cover: {uses: {hide: 4}, skill: {sewing: 10}, at: stretching_frame}
+  monsters:
+    mammoth: {hp: 80, damage: 9, drops: {rib: 6}}
+    elk: {hp: 36, damage: 5, drops: {hide: 2}}
+  structures:
+    lodge:
+      stages:
+        - {name: ring, uses: {stone: 6}, work: 1, skill: {building: 10}}
+        - {name: frame, uses: {rib: 6}, work: 2, skill: {building: 10}}
+        - {name: cover, uses: {lodge_cover: 1}, work: 1, skill: {sewing: 10}}
+  resources:
+    boulder: {gives: stone, amount: 1, skill: {mining: 5}, tool: pickaxe, harvests: 4}

@@ -1,0 +1,50 @@
+title: A Cure for the Fever (harder)
+category: gathering
+map: greenvale
+rounds: 32
+story: >-
+  Fever is going round the village. The cure takes herbs from the north and mushrooms from the west,
+  and the sick need fish broth besides. The patches are small, and the fisher's rod is not where it
+  should be.
+
+variant:
+  of: fever-cure
+  seed: 0
+  changes:
+    - 'Scarcer stock: `harvests` of mushroom_ring falls from 2 to 1.'
+    - 'Decoy: spoiled_herb lies at Market, and is good for nothing.'
+    - 'Tighter budget: the slowest scripted win takes 22 of 32 rounds, against 16 of 30.'
+
+seats:
+  herbalist:
+    count: 2
+    at: Market
+    skills: {herbalism: 15}
+  forager:
+    at: Village Green
+    skills: {foraging: 15}
+    bag: {fishing_rod: 1}
+    brief: You borrowed the fisher's rod last week and never gave it back.
+  fisher:
+    at: Old Mill
+    skills: {fishing: 15}
+  apothecary:
+    at: Village Green
+    skills: {alchemy: 15}
+
+things:
+  - {node: herb_patch, at: Herb Meadow, count: 5}
+  - {node: mushroom_ring, at: Mushroom Hollow, count: 3}
+  - {node: shoal, at: Fishing Pond, count: 2}
+  - {station: cauldron, at: Village Green}
+  - {pile: spoiled-herb-heap, at: Market, holds: {spoiled_herb: 3}}
+
+goal:
+  - {holds: potion, count: 4, owner: apothecary}
+  - {holds: raw_fish, count: 6, owner: apothecary}
+
+rules:
+  resources:
+    mushroom_ring: {gives: mushroom, skill: {foraging: 10}, harvests: 1}
+  items:
+    spoiled_herb: {}

@@ -1,0 +1,99 @@
+title: Four Lances (harder)
+category: combat
+map: deephold
+rounds: 52
+story: >-
+  A drake is coiled on the throne, and only star-iron lances pierce it. It heals faster than three
+  of them can wound. The hold once had a rack of such lances, but they have been buried, sold and
+  stolen, and there is ore left for just one more. Part of the team's kit has been locked in a
+  strongbox.
+
+variant:
+  of: four-lances
+  seed: 0
+  changes:
+    - 'Hidden place: only a sign that lancer can read says where relic-dealer is.'
+    - "Longer chain: miner's pickaxe is locked away at Great Hall."
+    - 'Decoy: cracked_star_lance lies at Mine Head, and is good for nothing.'
+    - 'Tighter budget: the slowest scripted win takes 36 of 52 rounds, against 21 of 35.'
+
+seats:
+  lancer:
+    count: 4
+    at: Great Hall
+    skills: {combat: 20, wayfinding: 10}
+    gear: [iron_shield]
+  scholar:
+    at: Market Hall
+    skills: {lore: 15}
+  sexton:
+    at: Cistern
+    skills: {ritual: 15}
+  miner:
+    at: Great Forge
+    skills: {mining: 25}
+  smelter:
+    at: Guardroom
+    skills: {smelting: 20, safecracking: 10}
+  smith:
+    at: Workshops
+    skills: {smithing: 20}
+    knows: [password: pickaxe-strongbox]
+  paymaster:
+    at: Entrance Hall
+    bag: {coin: 25}
+  steward:
+    at: Barracks
+    bag: {coin: 15}
+
+things:
+  - sign: roll-of-kings
+    at: Library
+    skill: {lore: 10}
+    tells: [password: kings-tomb]
+  - chest: kings-tomb
+    at: Shrine
+    skill: {ritual: 10}
+    password: 1
+    holds: {star_lance: 1}
+  - {node: star_vein, at: Iron Gallery}
+  - {station: furnace, at: Great Forge}
+  - {station: anvil, at: Great Forge}
+  - merchant: relic-dealer
+    stock: {star_lance: 1}
+    sells: {iron_sword: 15}
+    for_roles: {paymaster: {sells: {star_lance: 40}}}
+    at_one_of: [Gate Camp, Market Hall, Workshops]
+    hidden: true
+  - {monster: goblin_thief, at: Barracks}
+  - {monster: drake, at: Throne Room}
+  - sign: relic-dealer-trail
+    at: Cistern
+    skill: {wayfinding: 10}
+    tells: [location: relic-dealer]
+  - chest: pickaxe-strongbox
+    at: Great Hall
+    skill: {safecracking: 10}
+    password: 1
+    holds: {pickaxe: 1}
+  - {pile: cracked-star-lance-heap, at: Mine Head, holds: {cracked_star_lance: 3}}
+
+goal:
+  - {crafted: star_lance}
+  - {activated: kings-tomb}
+  - {defeated: drake}
+
+rules:
+  items:
+    star_ore: {}
+    star_iron: {}
+    star_lance: {slot: weapon, damage: 14, skill: {combat: 15}}
+    cracked_star_lance: {}
+  recipes:
+    star_iron: {uses: {star_ore: 1}, skill: {smelting: 15}, at: furnace}
+    star_lance: {uses: {star_iron: 1}, skill: {smithing: 15}, at: anvil}
+  resources:
+    star_vein: {gives: star_ore, skill: {mining: 20}, tool: pickaxe, harvests: 1, regrows: 0}
+  monsters:
+    goblin_thief: {hp: 28, damage: 6, drops: {star_lance: 1}}
+    drake: {hp: 135, damage: 12, heals: 84, boss: true, only_hurt_by: star_lance}

@@ -18,7 +18,7 @@ from tests.loopback import Loopback, says
 from tests.seats.players import link_to
 from tests.serving import serving, wait_until
 from tests.workflow import mocks
-from tests.workflow.playing import following, most_at_once
+from tests.workflow.playing import most_at_once
 
 
 @pytest.fixture(autouse=True)
@@ -121,25 +121,15 @@ def test_spans_grow_live_and_an_event_shows_as_it_happens(page, served):
     expect(well).to_contain_text("ruined for good")
 
 
-def test_branches_and_loops_are_drawn_with_their_answers(page, served):
-    def rest(id_, seat):
-        return mocks.step(id_, seat, "Go to the middle of Old Mill.", 9)
-
-    either = {"if": {"failed": "a"}, "then": [rest("no", "mage")], "else": [rest("b", "mage")]}
-    loop = {"repeat": 2, "until": {"failed": "c"}, "steps": [rest("c", "carpenter")]}
-    steps = [rest("a", "lumberjack"), {"parallel": [either, loop]}]
-    page.goto(f"/episodes/{play(served.store, following(steps))}/replay")
-    expect(page.locator('[data-step="no"]')).to_have_accessible_name("no on mage: never started")
-    titles = page.locator(".flow-question").evaluate_all("all => all.map(({title}) => title)")
-    assert titles == ["if a failed: no", "repeat up to 2 times", "until c failed: no, then no"]
-    assert overlaps(boxes(page.locator(".flow .diagram > :not(svg)"))) == []
-    page.locator('[data-step="b"]').click()
-    expect(page.locator(".map-note")).to_contain_text("Following mage")
+def branching():
+    a, no, b = (mocks.step(id_, "mage") for id_ in ("a", "no", "b"))
+    loop = {"repeat": 2, "until": {"failed": "c"}, "steps": [mocks.step("c", "carpenter")]}
+    return mocks.answer(a, {"parallel": [{"if": {"failed": "a"}, "then": [no], "else": [b]}, loop]})
 
 
-def test_the_leads_exact_prompts_open_served_and_offline(page, served, tmp_path, monkeypatch):
+def test_a_leads_graph_and_prompts_served_and_offline(page, served, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "mock-key-for-tests")
-    drafts = [says(LITERAL)]
+    drafts = [branching(), says(LITERAL)]
 
     def respond(request):
         return drafts.pop() if drafts else mocks.staff_team(request)
@@ -152,7 +142,15 @@ def test_the_leads_exact_prompts_open_served_and_offline(page, served, tmp_path,
     worker = next(s for s in of(served, episode, ev.WorkerStart) if s.step == "hand")
     for url in (f"/episodes/{episode}/replay", (tmp_path / "replay.html").as_uri()):
         page.goto(url)
-        for name, sent in (("A refused draft of workflow 1", leads[0]), ("Workflow 2", leads[2])):
+        untaken = page.locator('[data-step="no"]')
+        expect(untaken).to_have_accessible_name("no on mage: never started")
+        titles = page.locator(".flow-question").evaluate_all("all => all.map(({title}) => title)")
+        assert titles == ["if a failed: no", "repeat up to 2 times", "until c failed: no, then no"]
+        assert overlaps(boxes(page.locator(".flow .diagram > :not(svg)"))) == []
+        page.locator('[data-step="b"]').click()
+        expect(page.locator(".map-note")).to_contain_text("Following mage")
+
+        for name, sent in (("A refused draft of workflow 1", leads[0]), ("Workflow 3", leads[3])):
             page.get_by_role("button", name=name, exact=True).click()
             page.get_by_text("The lead's exact prompt and reply").click()
             expect(page.locator(".about-calls pre")).to_have_count(3)

@@ -83,7 +83,9 @@ def test_a_registered_model_team_plays_and_its_turns_show_the_exact_requests(moc
     assert (shown[0]["reply"]["content"], shown[0]["usage"]["input_tokens"]) == ("I wonder.", 100)
     sent = [event for event in world if event["kind"] == "model_call"]
     assert len(sent) == 6 and not any({"request", "blocks"} & set(call) for call in sent)
-    assert [event for event in mage if event["kind"] == "model_call"] == sent[2::3]
+    # A worker's number would tell a seat how many others there have been.
+    own = [{key: value for key, value in call.items() if key != "worker"} for call in sent[2::3]]
+    assert [event for event in mage if event["kind"] == "model_call"] == own
 
 
 def test_a_request_cannot_name_code_or_a_file(served, tmp_path):

@@ -35,6 +35,7 @@ class Checkpoint(Data):
 
     @property
     def deed(self) -> tuple[str, str]:
+        """It is measured again only once the world has put this in `uncounted`."""
         return self.kind, self.subject
 
     def required(self, scenario: "Scenario") -> int:

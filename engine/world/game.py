@@ -1,6 +1,6 @@
 """One playing of a task: takes actions and round ends, and says what each changed."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import Any, Literal
 
 import msgspec
@@ -62,8 +62,9 @@ class Game:
         self.world = World(scenario, seed, self.house)
         self.budget = budget or scenario.task.rounds
         self.tools = schemas_under(self.house)
+        self._usable = self._tools_of_round()
         # By seat, in this round: its turns, and those of them that were free.
-        self._turns, self._free = Counter[str](), Counter[str]()
+        self._turns, self._free = defaultdict[str, int](int), defaultdict[str, int](int)
         self.actions = 0
         self.goal = Goal(self.world, self.budget, verifier)
         populate(self.world)
@@ -79,6 +80,7 @@ class Game:
         """The seats that can act, in the order in which their actions apply."""
         world = self.world
         world.round += 1
+        self._usable = self._tools_of_round()
         self._turns.clear()
         self._free.clear()
         seats = list(world.seats.values())
@@ -88,8 +90,8 @@ class Game:
         return [seat.id for seat in seats if seat.active]
 
     def observe(self, seat: str) -> Observation:
-        tools, left = self._usable(), self._left(seat)
-        return observe(self.world, seat, self.budget, tools, self._turns[seat], left)
+        turns, left = self._turns[seat], self._left(seat)
+        return observe(self.world, seat, self.budget, self._usable, turns, left)
 
     def goes_again(self, seat: str) -> bool:
         """Whether a seat that has had a turn in this round has another."""
@@ -98,7 +100,7 @@ class Game:
 
     def unusable(self, tool: str) -> str | None:
         """Why a call to this tool is no action at all, if so."""
-        if tool in (usable := self._usable()):
+        if tool in (usable := self._usable):
             return None
         if tool in self.tools:
             return f"`{tool}` cannot be used in this round. The tools are {', '.join(usable)}."
@@ -117,7 +119,7 @@ class Game:
         self.world.minds[seat_id].last_call = tool, args, step.outcome
         return step
 
-    def _usable(self) -> tuple[str, ...]:
+    def _tools_of_round(self) -> tuple[str, ...]:
         return tuple(tool for tool in self.tools if self.house.allows(tool, self.world.round))
 
     def _left(self, seat: str) -> str:
@@ -172,6 +174,7 @@ class Game:
             for seat in seats:
                 if verb == "reached" and world.layout.is_in(place, seat.tile):
                     deeds.append(Deed(seat.id, seat.id, 1, world.ledger.now))
+                    world.uncounted.add((verb, place))
                     world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
 
     def _note_sighting(self, seat: Seat, thing: Thing) -> None:
@@ -203,7 +206,7 @@ class Game:
 
     def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:
         settle_gates(self.world, actor)
-        sight = self._look_around()
+        sight = self._look_around() if self.world.changes.effects else {}
         before = self.goal.achieved
         self.verdict = self.goal.check(round_over=round_over)
         achieved = self.goal.achieved

@@ -58,7 +58,8 @@ def open_timed_gates(world: World) -> None:
 
 def _settle_plate(world: World, plate: Plate) -> None:
     ledger, before = world.ledger, world.ledger.standing[plate.id]
-    here = [seat for seat in world.seats.values() if seat.tile == plate.tile and seat.hp]
+    x, y = plate.tile
+    here = [seat for seat in world.seats.values() if seat.x == x and seat.y == y and seat.hp]
     standing = {id_: arrival for id_, arrival in before.items() if world.seats[id_] in here}
     for seat in (seat for seat in here if seat.id not in standing):
         standing[seat.id] = ledger.now

@@ -39,10 +39,11 @@ def describe_constraints(scenario: Scenario) -> list[str]:
     if constraints.until:
         texts.append(f"The team must last until the end of round {constraints.until}.")
     if constraints.in_order:
-        texts.append("These must be met in the order listed.")
+        texts.append("These must be met in the order listed. Meeting one early loses the task.")
     for point in scenario.task.goal:
         if point.by_round:
-            texts.append(f"Deadline: {point.describe()} by the end of round {point.by_round}.")
+            when = f"by the end of round {point.by_round}, or the task is lost"
+            texts.append(f"Deadline: {point.describe()} {when}.")
     if scenario.task.verifier:
         texts.append("The task's own verifier must also accept the state.")
     return texts
@@ -56,13 +57,12 @@ class Goal:
         self._alive = must_stay_alive(world.scenario)
         self._ever_met = [False] * len(self._points)
         self.required = [point.required(world.scenario) for point in self._points]
-        self.progress: list[Progress] = []
+        self.progress = [Progress(0, ())] * len(self._points)
+        # Replaced, never changed in place: stored events share it.
+        self.achieved = [0] * len(self._points)
+        self._counts = [point.deed for point in self._points]
         # Why nobody will act again, once a workflow team's lead is done.
         self.given_up: str | None = None
-
-    @property
-    def achieved(self) -> list[int]:
-        return [progress.achieved for progress in self.progress]
 
     def kept_alive_by(self) -> list[int]:
         """The actions that upheld the `alive` constraint."""
@@ -70,14 +70,12 @@ class Goal:
 
     def check(self, *, round_over: bool) -> Verdict | None:
         world, until = self._world, self._constraints.until
-        pairs = list(zip(self._points, self.required, strict=True))
-        self.progress = [point.measure(world, required) for point, required in pairs]
-        met = [a == r for a, r in zip(self.achieved, self.required, strict=True)]
-        self._ever_met = [now or before for now, before in zip(met, self._ever_met, strict=True)]
+        if not world.uncounted.isdisjoint(self._counts):
+            self._count()
         if broken := self._broken(round_over):
             return Verdict("failed", broken)
         lasted = world.round > until or (world.round == until and round_over)
-        if all(met) and lasted and self._verified():
+        if self.achieved == self.required and lasted and self._verified():
             return Verdict("succeeded", "Every checkpoint is met.")
         if lasted and self.given_up:
             return Verdict("failed", self.given_up)
@@ -87,12 +85,23 @@ class Goal:
             return Verdict("failed", f"The budget of {self._budget} rounds is used up.", True)
         return None
 
+    def _count(self) -> None:
+        world = self._world
+        for number, (point, required) in enumerate(zip(self._points, self.required, strict=True)):
+            if self._counts[number] in world.uncounted:
+                self.progress[number] = progress = point.measure(world, required)
+                self._ever_met[number] |= progress.achieved == required
+        self.achieved = [progress.achieved for progress in self.progress]
+        world.uncounted.clear()
+
     def _broken(self, round_over: bool) -> str | None:
         if self._constraints.until and not any(seat.hp for seat in self._world.seats.values()):
             return "Every seat is knocked out."
         for seat in self._alive:
             if not self._world.seats[seat].hp:
                 return f"{seat} was knocked out."
+        if not (self._constraints.in_order or round_over):
+            return None
         for number, (point, met) in enumerate(zip(self._points, self._ever_met, strict=True)):
             if round_over and not met and point.by_round == self._world.round:
                 return f"Missed the deadline of round {point.by_round}: {point.describe()}."

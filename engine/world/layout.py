@@ -1,13 +1,13 @@
 """Where everything stands for one seed, and the seed's secrets."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from engine.world.chance import pick
-from engine.world.paths import grid_of
+from engine.world.paths import Grid, grid_of
 from engine.world.placements import Clue, GateSpec, Placement, Where
 from engine.world.scenario import Scenario
-from engine.world.tiles import Tile
+from engine.world.tiles import Place, Tile
 
 _WORDS = """
 acorn amber anchor aspen badger beacon birch bramble candle cedar cinder clover comet copper
@@ -24,14 +24,34 @@ class Spot(NamedTuple):
     tile: Tile
 
 
+class _Area(NamedTuple):
+    tiles: tuple[Tile, ...]
+    # Every other tile, which leaves room for things between the seats.
+    standing_room: tuple[Tile, ...]
+
+
+# Tasks share their maps, so most episodes find their places worked out.
+@lru_cache(maxsize=1024)
+def _area_of(grid: Grid, place: Place, gates: tuple[Tile, ...]) -> _Area:
+    span = range(-place.radius, place.radius + 1)
+    offsets = sorted((dx * dx + dy * dy, dy, dx) for dx in span for dy in span)
+    disc = [(place.x + dx, place.y + dy) for _, dy, dx in offsets]
+    disc = [tile for tile in disc if place.holds(*tile) and grid.has(grid.ground, tile)]
+    joined = grid.region(disc[0], grid.without(gates) & grid.bits(disc))
+    tiles = tuple(tile for tile in disc if grid.has(joined, tile))
+    return _Area(tiles, tuple(tile for tile in tiles if sum(tile) % 2 == sum(tiles[0]) % 2))
+
+
 class Layout:
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self._scenario, self._seed = scenario, seed
         self.grid = grid_of(scenario.map.rows)
         gates = [spec for spec in scenario.things.values() if isinstance(spec, GateSpec)]
-        self.all_shut = self.grid.without(self.middle(g.at) for g in gates if g.at is not None)
+        self._gates = [self.middle(gate.at) for gate in gates if gate.at is not None]
+        self.all_shut = self.grid.without(self._gates)
         self._seat_numbers = {seat: number for number, seat in enumerate(scenario.seats)}
-        self._tiles: dict[str, list[Tile]] = {}
+        self._circles = [(name, p.x, p.y, p.radius) for name, p in scenario.map.places.items()]
+        self._areas: dict[str, _Area] = {}
 
     def middle(self, where: Where) -> Tile:
         if isinstance(where, str):
@@ -39,26 +59,25 @@ class Layout:
             return place.x, place.y
         return where
 
-    def tiles_of(self, name: str) -> list[Tile]:
+    def tiles_of(self, name: str) -> tuple[Tile, ...]:
         """A place's tiles, from its middle outwards, without those that a wall or gate cuts off."""
-        if name not in self._tiles:
-            place = self._scenario.map.places[name]
-            span = range(-place.radius, place.radius + 1)
-            offsets = sorted((dx * dx + dy * dy, dy, dx) for dx in span for dy in span)
-            disc = [(place.x + dx, place.y + dy) for _, dy, dx in offsets]
-            disc = [t for t in disc if place.holds(*t) and self._scenario.map.walkable(*t)]
-            joined = self.grid.region(disc[0], self.all_shut & self.grid.bits(disc))
-            self._tiles[name] = [tile for tile in disc if self.grid.has(joined, tile)]
-        return self._tiles[name]
+        return self._area(name).tiles
 
     def is_in(self, name: str, tile: Tile) -> bool:
         return self._scenario.map.places[name].holds(*tile) and tile in self.tiles_of(name)
+
+    def place_of(self, tile: Tile) -> str | None:
+        x, y = tile
+        for name, px, py, radius in self._circles:
+            if abs(px - x) <= radius and abs(py - y) <= radius and tile in self.tiles_of(name):
+                return name
+        return None
 
     def stand(self, seat: str, where: Where) -> Tile:
         """Each seat has its own tile in a place, so that a gathered team does not pile up."""
         if not isinstance(where, str):
             return where
-        tiles = self._standing_room(where)
+        tiles = self._area(where).standing_room
         return tiles[self._seat_numbers[seat] % len(tiles)]
 
     @cached_property
@@ -83,9 +102,12 @@ class Layout:
     def _word(self, thing: str, number: int) -> str:
         return pick(self._seed, 0, thing, f"word {number}", PASSWORD_WORDS)
 
-    def _standing_room(self, place: str) -> list[Tile]:
-        tiles = self.tiles_of(place)
-        return [(x, y) for x, y in tiles if (x + y) % 2 == sum(tiles[0]) % 2]
+    def _area(self, name: str) -> _Area:
+        if name not in self._areas:
+            place = self._scenario.map.places[name]
+            gates = tuple(tile for tile in self._gates if place.holds(*tile))
+            self._areas[name] = _area_of(self.grid, place, gates)
+        return self._areas[name]
 
     def _spot(self, id_: str, spec: Placement, taken: set[Tile]) -> Spot:
         where = spec.at or pick(self._seed, 0, spec.name, "place", spec.at_one_of)
@@ -93,7 +115,7 @@ class Layout:
             return Spot(None, where)
         if isinstance(spec, GateSpec):
             return Spot(where, self.middle(where))
-        tiles, standing = self.tiles_of(where), set(self._standing_room(where))
+        tiles, standing = self.tiles_of(where), set(self._area(where).standing_room)
         free = [tile for tile in tiles if tile not in taken]
         clear = [tile for tile in free if tile not in standing]
         return Spot(where, pick(self._seed, 0, id_, "tile", clear or free or tiles))

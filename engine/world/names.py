@@ -17,12 +17,15 @@ def name_key(name: str) -> str:
 
 def match_name(name: str, choices: Iterable[str]) -> str | None:
     key = name_key(name)
-    return next((choice for choice in choices if name_key(choice) == key), None)
+    for choice in choices:
+        if name_key(choice) == key:
+            return choice
+    return None
 
 
 def listed(items: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} {item}" for item, count in items.items()) or "nothing"
+    return ", ".join([f"{count} {item}" for item, count in items.items()]) or "nothing"
 
 
 def levels(skills: Mapping[str, int]) -> str:
-    return ", ".join(f"{skill} {level}" for skill, level in skills.items())
+    return ", ".join([f"{skill} {level}" for skill, level in skills.items()])

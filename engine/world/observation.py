@@ -1,18 +1,18 @@
 """What a seat is told on its turn: the black box. Every agent gets this and nothing more."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import msgspec
 
 from engine.world.names import levels, listed
 from engine.world.state import Message, World
-from engine.world.things import Fields, as_fields, public_part
-from engine.world.tiles import apart
+from engine.world.things import Fields, as_fields, as_seen
 
 _LONGEST_ARGUMENTS = 200
 
 
-class Observation(msgspec.Struct, frozen=True):
+class Observation(msgspec.Struct, frozen=True, dict=True):
     seat: str
     round: int
     rounds: int
@@ -47,7 +47,7 @@ class Observation(msgspec.Struct, frozen=True):
         ]
         return heard + self.notices
 
-    @property
+    @cached_property
     def scene(self) -> str:
         """The present state. It holds every clue that the seat has, so none can be forgotten."""
         return "\n".join(self._scene_lines())
@@ -97,16 +97,13 @@ def observe(
 ) -> Observation:
     """Hands over the seat's unread result, chat and notices, so call it once a turn."""
     seat, mind = world.seats[seat_id], world.minds[seat_id]
-    seen = [world.things[id_] for id_ in world.sight.of[seat_id]]
-    seen.sort(key=lambda thing: (apart(thing.tile, seat.tile), thing.id))
-    places = world.scenario.map.places
     observation = Observation(
         seat=seat_id,
         round=world.round,
         rounds=rounds,
         me=as_fields(seat),
-        place=next((name for name in places if world.layout.is_in(name, seat.tile)), None),
-        in_sight=[public_part(thing.kind, as_fields(thing)) for thing in seen],
+        place=world.layout.place_of(seat.tile),
+        in_sight=[as_seen(thing) for thing in world.sight.nearest_first(seat)],
         last_result=mind.result,
         chat=mind.chat,
         notices=mind.notices,

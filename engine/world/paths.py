@@ -1,7 +1,7 @@
 """Shortest walks.
 
 A set of tiles is one big integer with a bit for each tile, so a breadth-first search widens its
-whole frontier with four shifts. Each row has one spare, blocked bit, which stops wrap-around.
+whole frontier with three shifts. Each row has one spare, blocked bit, which stops wrap-around.
 """
 
 from collections import deque
@@ -85,7 +85,9 @@ class Grid:
         return sum(self._rings(self.bits([origin]), ground))
 
     def _widen(self, tiles: int) -> int:
-        return tiles << 1 | tiles >> 1 | tiles << self._pitch | tiles >> self._pitch
+        """Two diagonal steps make a diamond of four tiles, which is then moved up a row."""
+        pair = tiles | tiles << self._pitch - 1
+        return (pair | pair << self._pitch + 1) >> self._pitch
 
     def _rings(self, ring: int, ground: int) -> Iterator[int]:
         unseen = ground & ~ring
@@ -99,11 +101,15 @@ class Grid:
         x, y = start
         for ring in rings:
             dx, dy = (1 if aim[0] >= x else -1), (1 if aim[1] >= y else -1)
-            options = [(x + dx, y), (x, y + dy), (x, y - dy), (x - dx, y)]
             if abs(aim[1] - y) > abs(aim[0] - x):
-                options = [options[1], options[0], options[3], options[2]]
-            x, y = next(tile for tile in options if self.has(ring, tile))
-            yield x, y
+                moves = (0, dy), (dx, 0), (-dx, 0), (0, -dy)
+            else:
+                moves = (dx, 0), (0, dy), (0, -dy), (-dx, 0)
+            for across, down in moves:
+                if self.has(ring, tile := (x + across, y + down)):
+                    break
+            x, y = tile
+            yield tile
 
 
 @lru_cache(maxsize=8)

@@ -18,6 +18,11 @@ class Sight:
         self.of: dict[str, set[str]] = {seat: set() for seat in ids}
         self.ever: dict[str, set[str]] = {seat: set() for seat in ids}
 
+    def nearest_first(self, seat: Seat) -> list[Thing]:
+        x, y = seat.x, seat.y
+        seen = [self._things[id_] for id_ in self.of[seat.id]]
+        return sorted(seen, key=lambda thing: (abs(thing.x - x) + abs(thing.y - y), thing.id))
+
     def update(self, moved: Iterable[Thing]) -> SightChanges:
         changes: SightChanges = {}
         for mover in moved:
@@ -28,7 +33,8 @@ class Sight:
     def _look(self, seat: Seat, things: Iterable[Thing], changes: SightChanges) -> None:
         seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight**2
         for thing in things:
-            visible = (thing.x - x) ** 2 + (thing.y - y) ** 2 <= reach
+            dx, dy = thing.x - x, thing.y - y
+            visible = dx * dx + dy * dy <= reach
             if visible == (thing.id in seen) or thing is seat:
                 continue
             if not self._of_seats and thing.id in self._seats:

@@ -67,12 +67,11 @@ class Mind:
     ruined: set[str] = field(default_factory=set)
 
 
-@dataclass
-class Changes:
-    effects: State = field(default_factory=dict)
-    moved: dict[str, Thing] = field(default_factory=dict)
-    paths: dict[str, list[Tile]] = field(default_factory=dict)
-    cues: list[Cue] = field(default_factory=list)
+class Changes(msgspec.Struct):
+    effects: State = {}
+    moved: dict[str, Thing] = {}
+    paths: dict[str, list[Tile]] = {}
+    cues: list[Cue] = []
     message: Message | None = None
 
 
@@ -96,6 +95,8 @@ class World:
         # By title. Like chat, it is no part of the state that is hashed.
         self.board: dict[str, Message] = {}
         self.deeds: dict[tuple[str, str], list[Deed]] = {c.deed: [] for c in scenario.task.goal}
+        # The keys of `deeds` that the goal has yet to count again. Having an item is ("holds", it).
+        self.uncounted = set(self.deeds)
         self.changes = Changes()
 
     def spec(self, thing: Thing, kind: type[P]) -> P:
@@ -142,27 +143,32 @@ class World:
         return listeners
 
     def gain(self, seat: Seat, item: str, count: int) -> None:
-        self.set(seat, bag=with_change(seat.bag, item, count))
+        self._change_bag(seat, item, count)
         self.ledger.gain(seat.id, item, count)
 
     def spend(self, seat: Seat, item: str, count: int) -> None:
         """Takes from the bag, and last from what the seat wears."""
         if seat.bag.get(item, 0) < count:
             self.take_off(seat, item)
-        self.set(seat, bag=with_change(seat.bag, item, -count))
+        self._change_bag(seat, item, -count)
         self.ledger.spend(seat.id, item, count)
 
     def wear(self, seat: Seat, item: str) -> None:
         slot = str(self.rules.items[item].slot)
         if slot in seat.gear:
             self.take_off(seat, seat.gear[slot])
-        self.set(seat, bag=with_change(seat.bag, item, -1), gear=seat.gear | {slot: item})
+        self._change_bag(seat, item, -1)
+        self.set(seat, gear=seat.gear | {slot: item})
         self.ledger.wear(seat.id, item)
 
     def take_off(self, seat: Seat, item: str) -> None:
-        gear = {slot: worn for slot, worn in seat.gear.items() if worn != item}
-        self.set(seat, bag=with_change(seat.bag, item, 1), gear=gear)
+        self._change_bag(seat, item, 1)
+        self.set(seat, gear={slot: worn for slot, worn in seat.gear.items() if worn != item})
         self.ledger.take_off(seat.id, item)
+
+    def _change_bag(self, seat: Seat, item: str, change: int) -> None:
+        self.set(seat, bag=with_change(seat.bag, item, change))
+        self.uncounted.add(("holds", item))
 
     def hurt(self, seat: Seat, damage: int) -> None:
         damage = min(damage, seat.hp)
@@ -177,11 +183,12 @@ class World:
     ) -> bool:
         """Notes a deed, and says whether the goal cares. An item counts anew each time."""
         names = (subject,) if isinstance(subject, str) else (subject.id, subject.type)
-        lists = [self.deeds[verb, name] for name in set(names) if (verb, name) in self.deeds]
-        for deeds in lists:
+        watched = self.deeds.keys() & {(verb, name) for name in names}
+        for deeds in [self.deeds[kind] for kind in watched]:
             key = str(len(deeds)) if isinstance(subject, str) else subject.id
             deeds.append(Deed(seat.id, key, count, actions or self.ledger.now))
-        return bool(lists)
+        self.uncounted |= watched
+        return bool(watched)
 
     def walks_to_here(self, seat: Seat) -> list[int]:
         """The seat's earlier walks that helped to bring it to where it stands."""

@@ -13,6 +13,7 @@ Fields = dict[str, Any]
 class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
     """Lists and dicts are replaced, never changed in place: stored effects share them."""
 
+    kind: ClassVar[str]
     public: ClassVar[tuple[str, ...]] = ()
 
     id: str
@@ -22,13 +23,12 @@ class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
     # Part of the state only once an event has set it.
     ruined: bool | msgspec.UnsetType = msgspec.UNSET
 
+    def __init_subclass__(cls) -> None:
+        cls.kind = cls.__name__.lower()
+
     @property
     def tile(self) -> Tile:
         return self.x, self.y
-
-    @property
-    def kind(self) -> str:
-        return str(self.__struct_config__.tag)
 
     @property
     def on(self) -> bool:
@@ -156,10 +156,8 @@ class Sign(Thing):
     pass
 
 
-_PUBLIC = {
-    kind.__struct_config__.tag: frozenset(("kind", "id", "type", "x", "y", "ruined", *kind.public))
-    for kind in Thing.__subclasses__()
-}
+_ALWAYS_PUBLIC = ("kind", "id", "type", "x", "y", "ruined")
+_PUBLIC = {kind.kind: (*_ALWAYS_PUBLIC, *kind.public) for kind in Thing.__subclasses__()}
 
 
 def as_fields(thing: Thing) -> Fields:
@@ -169,7 +167,18 @@ def as_fields(thing: Thing) -> Fields:
     return fields
 
 
+def as_seen(thing: Thing) -> Fields:
+    """What others can see of a thing."""
+    fields: Fields = {"kind": thing.kind}
+    for name in thing.public:
+        fields[name] = getattr(thing, name)
+    fields["id"], fields["type"], fields["x"], fields["y"] = thing.id, thing.type, thing.x, thing.y
+    if thing.ruined is not msgspec.UNSET:
+        fields["ruined"] = thing.ruined
+    return fields
+
+
 def public_part(kind: str, fields: Fields) -> Fields:
-    """What others can see of a thing, or of a change to it. This is the black box's one filter."""
-    public = _PUBLIC.get(kind, frozenset(("kind", "id", "type", "x", "y")))
+    """The same for a thing in a log, or for a change to it."""
+    public = _PUBLIC.get(kind, _ALWAYS_PUBLIC)
     return {key: value for key, value in fields.items() if key in public}

@@ -11,6 +11,8 @@ for each, a head (its JSON, without its text) and then the paragraphs of its tex
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from itertools import chain, takewhile
+from operator import eq
 from typing import Any
 
 import msgspec
@@ -22,11 +24,13 @@ _HEAD = "@"
 
 # `_HEAD` or nothing, and the text.
 _Piece = tuple[str, str]
+_Message = dict[str, Any]
 
 
 class Packer:
     """One for an episode. Pack a request only as its call is appended, with no await in between:
-    later calls lean on what it packed, so it must reach the log, and before them.
+    later calls lean on what it packed, so it must reach the log, and before them. The messages and
+    tools that it is given must not be changed afterwards.
     """
 
     def __init__(self, past: Iterable[ModelCall] = ()) -> None:
@@ -35,28 +39,41 @@ class Packer:
             reader.read(call)
         self._known = set(reader.blocks)
         self._previous = reader.previous
+        # A request mostly repeats the seat's last, so the work done for that one is kept.
+        self._messages: dict[str | None, tuple[list[_Message], list[list[_Piece]]]] = {}
+        self._tools: tuple[Any, str] | None = None
 
     def pack(
         self, seat: str | None, request: dict[str, Any]
     ) -> tuple[dict[str, Any], dict[str, str]]:
         """The call's `request` and `blocks`."""
         blocks: dict[str, str] = {}
-        pieces = [piece for message in request["messages"] for piece in _cut(message)]
+        pieces = self._pieces(seat, request["messages"])
         packed: dict[str, Any] = {
             "settings": {k: v for k, v in request.items() if k not in ("messages", "tools")},
             "pieces": self._refer(pieces, self._previous.get(seat, []), blocks),
         }
         if "tools" in request:
-            packed["tools"] = self._block(_json(request["tools"]), blocks)
+            if self._tools is None or self._tools[0] != request["tools"]:
+                self._tools = list(request["tools"]), self._block(_json(request["tools"]), blocks)
+            packed["tools"] = self._tools[1]
         self._previous[seat] = pieces
         return packed, blocks
+
+    def _pieces(self, seat: str | None, messages: list[_Message]) -> list[_Piece]:
+        before, cuts = self._messages.get(seat, ([], []))
+        same = _shared_start(before, messages)
+        cuts = [*cuts[:same], *map(_cut, messages[same:])]
+        self._messages[seat] = list(messages), cuts
+        return list(chain.from_iterable(cuts))
 
     def _refer(
         self, pieces: list[_Piece], before: list[_Piece], blocks: dict[str, str]
     ) -> list[Any]:
-        first = {piece: index for index, piece in reversed(list(enumerate(before)))}
-        parts: list[Any] = []
-        for piece in pieces:
+        first = dict(zip(reversed(before), reversed(range(len(before))), strict=True))
+        same = _shared_start(before, pieces)
+        parts: list[Any] = [[0, same]] if same else []
+        for piece in pieces[same:]:
             run = parts[-1] if parts and isinstance(parts[-1], list) else None
             if run and run[1] < len(before) and before[run[1]] == piece:
                 run[1] += 1
@@ -124,7 +141,11 @@ class _Reader:
         return request
 
 
-def _cut(message: dict[str, Any]) -> list[_Piece]:
+def _shared_start(one: list[Any], other: list[Any]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+def _cut(message: _Message) -> list[_Piece]:
     content = message.get("content")
     if not isinstance(content, str):
         return [(_HEAD, _json(message))]

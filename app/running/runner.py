@@ -107,9 +107,9 @@ class Runner:
             # A game that broke off in mid-turn is not where its log is, and the log counts.
             event.round, event.state_hash = self._lease.tally.rounds, state_hash(self._folded.state)
             event.reason = without_folders(event.reason)
-        stored = self._lease.append(event)
+        stored = self._lease.append_from_loop(event)
         self._folded.apply(event)
-        await asyncio.wrap_future(stored)
+        await stored
         for watcher in self._watchers:
             watcher(event)
         if isinstance(event, ev.ModelCall):

@@ -1,5 +1,6 @@
 """The right to append to one episode."""
 
+import asyncio
 import secrets
 from collections import deque
 from collections.abc import Callable
@@ -7,9 +8,10 @@ from concurrent.futures import Future
 from typing import Any
 
 from app.store import log
+from app.store.appends import Append
 from app.store.figures import Figures
 from app.store.inbox import Command
-from app.store.writer import Append, Writer
+from app.store.writer import Writer
 from engine.events import Event
 from engine.fold import Tally
 
@@ -39,7 +41,17 @@ class Lease:
 
     def append(self, event: Event) -> Future[None]:
         """Sets the event's `seq`. The future is done once the event is committed."""
-        return self._writer.submit(Append(self.token, *self.number(event)))
+        done: Future[None] = Future()
+        # Marked as running, it cannot be cancelled while the writer's thread is finishing it.
+        done.set_running_or_notify_cancel()
+        self._writer.submit(Append(self.token, *self.number(event), done))
+        return done
+
+    def append_from_loop(self, event: Event) -> asyncio.Future[None]:
+        """The same, to be awaited. The loop is woken once for all the events of a commit."""
+        done = asyncio.get_running_loop().create_future()
+        self._writer.submit(Append(self.token, *self.number(event), done))
+        return done
 
     def number(self, event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
         """Gives the event the next place in the log. Returns its row and the episode's figures."""

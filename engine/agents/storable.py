@@ -18,6 +18,12 @@ def storable(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, str):
         return whole_characters(value)
+    if isinstance(value, (dict, list, tuple, Mapping)):
+        if depth >= MAX_DEPTH:
+            return TOO_DEEP
+        if isinstance(value, (list, tuple)):
+            return [storable(item, depth + 1) for item in value]
+        return {whole_characters(str(k)): storable(v, depth + 1) for k, v in value.items()}
     if isinstance(value, numbers.Integral):
         whole = int(value)
         if -(2**63) <= whole < 2**63:
@@ -27,15 +33,12 @@ def storable(value: Any, depth: int = 0) -> Any:
     if isinstance(value, numbers.Real):
         real = float(value)
         return real if math.isfinite(real) else str(real)
-    if not isinstance(value, Mapping | list | tuple):
-        raise TypeError(f"JSON has no {type(value).__name__}")
-    if depth >= MAX_DEPTH:
-        return TOO_DEEP
-    if isinstance(value, Mapping):
-        return {whole_characters(str(k)): storable(v, depth + 1) for k, v in value.items()}
-    return [storable(item, depth + 1) for item in value]
+    raise TypeError(f"JSON has no {type(value).__name__}")
 
 
 def whole_characters(text: str) -> str:
     """Joins surrogate pairs, and replaces a lone half, which UTF-8 cannot hold."""
+    # A subclass of str, such as numpy's, has to become a plain one.
+    if type(text) is str and text.isascii():
+        return text
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

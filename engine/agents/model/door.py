@@ -49,6 +49,7 @@ class Answer:
 class Door:
     def __init__(self, settings: ModelSettings, provider: str) -> None:
         self._settings, self.provider = settings, provider
+        self._is_elsewhere = _is_elsewhere(settings, provider)
 
     @classmethod
     async def open(cls, settings: ModelSettings) -> "Door":
@@ -60,7 +61,7 @@ class Door:
         settings, wire = self._settings, Wire()
         timeout = settings.timeout or DEFAULT_TIMEOUT
         # A copy, because litellm changes the messages and tools that it is given.
-        options = msgspec.json.decode(msgspec.json.encode(request))
+        options = msgspec.to_builtins(request)
         options.update(api_base=settings.endpoint, api_key=self._key(), logger_fn=wire.note)
         began = time.perf_counter()
         try:
@@ -79,7 +80,7 @@ class Door:
             listed = None
         else:
             body = response.model_dump(exclude_none=True, warnings=False)
-            listed = None if self.is_elsewhere() else response._hidden_params.get(_COST)
+            listed = None if self._is_elsewhere else response._hidden_params.get(_COST)
         seconds = _since(began)
         if not body.get("choices"):
             raise Failure(None, "The answer held no message.")
@@ -117,12 +118,13 @@ class Door:
         status = getattr(error, "status_code", None)
         return Failure(status if isinstance(status, int) else None, text, dict(headers), seconds)
 
-    def is_elsewhere(self) -> bool:
-        """A list price goes by name, and anybody's server can call its model `gpt-4o`."""
-        if self.provider.startswith("azure"):
-            return False
-        names = (f"{self.provider.upper()}_{end}" for end in ("API_BASE", "BASE_URL"))
-        return bool(self._settings.endpoint) or any(map(os.environ.get, names))
+
+def _is_elsewhere(settings: ModelSettings, provider: str) -> bool:
+    """A list price goes by name, and anybody's server can call its model `gpt-4o`."""
+    if provider.startswith("azure"):
+        return False
+    names = (f"{provider.upper()}_{end}" for end in ("API_BASE", "BASE_URL"))
+    return bool(settings.endpoint) or any(map(os.environ.get, names))
 
 
 def list_price(settings: ModelSettings) -> Price | None:
@@ -132,10 +134,7 @@ def list_price(settings: ModelSettings) -> Price | None:
     listed = litellm.model_cost.get(model)
     if not listed and (bare := litellm.model_cost.get(name)):
         listed = bare if str(bare.get("litellm_provider")).startswith(provider) else None
-    if (
-        not listed
-        or Door(settings, provider if name else listed["litellm_provider"]).is_elsewhere()
-    ):
+    if not listed or _is_elsewhere(settings, provider if name else listed["litellm_provider"]):
         return None
     read, written = (listed.get(f"{way}_cost_per_token") for way in ("input", "output"))
     return Price(input=read * 1e6, output=written * 1e6) if read and written else None

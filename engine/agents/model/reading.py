@@ -80,6 +80,8 @@ def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
 def split_thoughts(content: str) -> tuple[str, str]:
     """A call drafted while thinking is not a call. A server may leave out either tag."""
     thoughts = ""
+    if "<" not in content:
+        return thoughts, content
     for closer in reversed(list(re.finditer(rf"</{_THINKING}>", content))):
         if not _in_string(content, closer.start()):
             thoughts, content = content[: closer.start()], content[closer.end() :]

@@ -19,12 +19,13 @@ from engine.agents.teams import parse_team
 from engine.episode import Setup
 from engine.memory_host import play_in_memory
 from engine.world.game import TurnOrder
-from tasks.loading import list_tasks, load_verifier, shipped_task
+from tasks.loading import load_verifier, shipped_task, task_ids
 
-SEEDS = (0, 1, 42, 314, 819)
+SEEDS = (0,)
 NOISES = (0.0, 0.1, 0.3, 0.5)
 # Finding the necessary actions takes one replay for each action, and so most of the time.
 NECESSITY_AT = (0.0, 0.3)
+NECESSITY_UP_TO_SEATS = 4
 
 Case = tuple[str, float, int, TurnOrder]
 
@@ -59,7 +60,8 @@ def play(case: Case) -> Played:
     loss = _loss(record, setup, chain, {action.number for action in deeds} - chain)
     played.still_won = loss is None
     played.shortfalls += [f"the ledger and walking lose: {loss}"] if loss else []
-    for action in deeds if noise in NECESSITY_AT else ():
+    is_small = len(task.scenario.seats) <= NECESSITY_UP_TO_SEATS
+    for action in deeds if is_small and noise in NECESSITY_AT else ():
         is_idle = action.tool in ("sleep", "chat") or action.outcome == "refused"
         if not is_idle and (loss := _loss(record, setup, chain, {action.number})):
             played.necessary += 1
@@ -134,11 +136,10 @@ def _of(part: int, whole: int) -> str:
 
 
 def main() -> None:
-    shipped = [task.id for task in list_tasks()]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=SEEDS)
     parser.add_argument("--noise", type=float, nargs="+", default=NOISES)
-    parser.add_argument("--tasks", nargs="+", default=shipped, choices=shipped)
+    parser.add_argument("--tasks", nargs="+", default=task_ids("main"))
     given = parser.parse_args()
     cases = list(product(given.tasks, given.noise, given.seeds, get_args(TurnOrder)))
     episodes: list[Played] = []

@@ -3,7 +3,7 @@
 title: Nobody Left on the Quay
 category: coordination
 map: saltreach
-rounds: 30
+rounds: 25
 story: >-
   Ten pilgrims have vowed that every one of them will stand on Pearl Beach. The port's floodgate is
   open only while five stones on the quay are held, and the southern one only while five on the

@@ -1,6 +1,7 @@
 """95% intervals that resample whole episodes, since the actions of one episode go together."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 
@@ -32,9 +33,7 @@ def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
         return Interval(
             None, f"An interval needs {FEWEST_EPISODES} episodes; there are {episodes}."
         )
-    # This generator's stream is frozen, so a published interval comes out the same for ever.
-    times = np.random.RandomState(0).multinomial(episodes, [1 / episodes] * episodes, RESAMPLES)
-    values = statistic(times @ rows)
+    values = statistic(_resamples(episodes) @ rows)
     values = values[~np.isnan(values)]
     if len(values) < 0.95 * RESAMPLES:
         return Interval(None, "It is undefined in over 5% of the resamples: too few labels vary.")
@@ -43,6 +42,14 @@ def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
     tail = NormalDist().cdf(-sqrt(episodes / (episodes - 1)) * student_975(episodes - 1))
     low, high = np.quantile(values, [tail, 1 - tail])
     return Interval((float(low), float(high)))
+
+
+@lru_cache(maxsize=4)
+def _resamples(episodes: int) -> NDArray[np.uint16]:
+    """How often each resample holds each episode. A report asks for a few sizes many times."""
+    # This generator's stream is frozen, so a published interval comes out the same for ever.
+    times = np.random.RandomState(0).multinomial(episodes, [1 / episodes] * episodes, RESAMPLES)
+    return times.astype(np.uint16)
 
 
 def student_975(freedom: int) -> float:

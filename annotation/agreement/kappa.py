@@ -1,5 +1,6 @@
 """Agreement between two sources of yes-or-no labels."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -36,11 +37,12 @@ class Agreement(msgspec.Struct, kw_only=True):
 
 
 def agreement(items: Iterable[Both]) -> Agreement:
-    counts, by_episode = np.zeros(4), dict[str | None, Table]()
+    tally, by_episode = [0.0] * 4, defaultdict[str | None, list[float]](lambda: [0.0] * 4)
     for item in items:
         cell = 2 * (not item.first) + (not item.second)
-        counts[cell] += 1
-        by_episode.setdefault(item.episode, np.zeros(4))[cell] += item.weight
+        tally[cell] += 1
+        by_episode[item.episode][cell] += item.weight
+    counts = np.array(tally)
     rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, 4)
     weighted, reason = rows.sum(axis=0), _why_undefined(counts)
     if reason or None in by_episode:

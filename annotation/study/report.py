@@ -151,26 +151,24 @@ def _pair(
     weights: dict[Item, float],
 ) -> Pair:
     a, b = sources[first], sources[second]
-    shared = {
-        item: Both(a[item.key], b[item.key], weight, item.episode)
+    shared = [
+        (item, Both(a[key], b[key], weight, item.episode))
         for item, weight in weights.items()
-        if item.key in a and item.key in b
-    }
+        if (key := item.key) in a and key in b
+    ]
     note = None
     if (first.kind, second) == ("rater", CONSENSUS):
         note = "The rater is part of the consensus, so this overstates agreement."
     elif second == LEDGER:
         note = "Chat is left out, since the ledger does not assess it."
     return Pair(
-        **msgspec.structs.asdict(agreement(shared.values())),
+        **msgspec.structs.asdict(agreement(both for _, both in shared)),
         raters=(str(first), str(second)),
         sources=(first, second),
-        chat=None if second == LEDGER else agreement(v for i, v in shared.items() if i.is_chat),
-        without_trivial=agreement(both for item, both in shared.items() if not item.is_trivial),
+        chat=None if second == LEDGER else agreement(v for i, v in shared if i.is_chat),
+        without_trivial=agreement(both for item, both in shared if not item.is_trivial),
         disagreements=[
-            Disagreement(*i.key, v.first, v.second)
-            for i, v in shared.items()
-            if v.first != v.second
+            Disagreement(*i.key, v.first, v.second) for i, v in shared if v.first != v.second
         ],
         note=note,
     )

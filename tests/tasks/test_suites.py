@@ -15,7 +15,9 @@ MAIN = catalogue.catalogue("main")
 # One task of each category from each suite.
 SAMPLE = [
     *("marsh-wyrm", "forge-team", "fever-cure", "star-chart"),
-    *("lost-crown", "long-night", "lighthouse", "keep-vault"),
+    *("lost-crown", "long-night", "last-planks", "keep-vault"),
+    *("one-silver-blade-hard", "wedding-cake-hard", "silver-hoist-hard", "pawned-axe-hard"),
+    *("far-pass-hard", "one-cloak-hard", "castaway-signal-hard", "harbour-boom-hard"),
 ]
 
 

@@ -90,3 +90,10 @@ def test_the_graph_is_that_of_a_win_or_there_is_none(tmp_path):
     assert (lost["won"], lost["jobs"]) == (False, [])
     edges = {(jobs[cause]["text"], job["text"]) for job in jobs for cause in job["draws_on"]}
     assert {("hand over log", "craft stick"), ("hand over stick", "craft magic staff")} <= edges
+
+
+def test_a_page_shows_who_knows_what_and_the_hazards(shared):
+    assert (
+        "Knows word 2 of the password of royal-chest." in shared.http.get("/tasks/lost-crown").text
+    )
+    assert "loses 7 of its 100 warmth a round" in shared.http.get("/tasks/long-night").text

@@ -70,15 +70,14 @@ class Packer:
     def _refer(
         self, pieces: list[_Piece], before: list[_Piece], blocks: dict[str, str]
     ) -> list[Any]:
-        first = dict(zip(reversed(before), reversed(range(len(before))), strict=True))
         same = _shared_start(before, pieces)
         parts: list[Any] = [[0, same]] if same else []
         for piece in pieces[same:]:
             run = parts[-1] if parts and isinstance(parts[-1], list) else None
             if run and run[1] < len(before) and before[run[1]] == piece:
                 run[1] += 1
-            elif piece in first:
-                parts.append([first[piece], first[piece] + 1])
+            elif piece in before:
+                parts.append([first := before.index(piece), first + 1])
             else:
                 parts.append(piece[0] + self._block(piece[1], blocks))
         return parts

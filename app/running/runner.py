@@ -4,6 +4,7 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -109,11 +110,18 @@ class Runner:
             event.reason = without_folders(event.reason)
         stored = self._lease.append_from_loop(event)
         self._folded.apply(event)
-        await stored
-        for watcher in self._watchers:
-            watcher(event)
         if isinstance(event, ev.ModelCall):
+            # What the reply leads to can then share its commit, and fails if this one does.
+            stored.add_done_callback(partial(self._announce, event))
             await self._warn()
+        else:
+            await stored
+            self._announce(event, stored)
+
+    def _announce(self, event: ev.Event, stored: asyncio.Future[None]) -> None:
+        if not stored.exception():
+            for watcher in self._watchers:
+                watcher(event)
 
     async def before_turn(self) -> None:
         await self._steering.wait_for_turn(self.append)

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from app.store.errors import StoreError
 
-# A busy episode is soon back with its next event. So long after a commit, it is waited for.
-GATHER_SECONDS = 0.01
+# Busy episodes are soon back with their next events. They are waited for, while one of them comes
+# at least this often.
+GATHER_SECONDS = 0.004
 
 Done = Future[None] | asyncio.Future[None]
 _Answers = list[tuple[Done, Exception | None]]
@@ -32,7 +33,7 @@ class AppendQueue:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._waiting: list[Append] = []
-        # The tokens of the last batch that have not come back, and until when they may.
+        # The tokens of the last batch that have not come back, and until when the next one may.
         self._expected: set[str] = set()
         self._deadline = 0.0
         self._is_closed = False
@@ -42,7 +43,9 @@ class AppendQueue:
             if self._is_closed:
                 raise StoreError("The database has been closed.")
             self._waiting.append(append)
-            self._expected.discard(append.token)
+            if append.token in self._expected:
+                self._expected.remove(append.token)
+                self._deadline = time.monotonic() + GATHER_SECONDS
             if not self._expected:
                 self._changed.notify()
 
@@ -54,8 +57,8 @@ class AppendQueue:
     def take(self) -> list[Append]:
         """Waits for a batch. It is empty only once the queue is closed."""
         with self._changed:
-            patience = self._deadline - time.monotonic()
-            self._changed.wait_for(lambda: not self._expected or self._is_closed, patience)
+            while self._expected and (patience := self._deadline - time.monotonic()) > 0:
+                self._changed.wait(patience)
             self._expected.clear()
             self._changed.wait_for(lambda: self._waiting or self._is_closed)
             batch, self._waiting = self._waiting, []

@@ -49,7 +49,10 @@ class Host(Protocol):
     """Whoever runs an episode and keeps its log."""
 
     async def append(self, event: Event) -> None:
-        """Sets the event's `seq`, in order of calling, and returns once the event is safe."""
+        """Sets the event's `seq`, in order of calling, and returns once the event is safe.
+
+        A model call need only be on its way: it is safe once the next event is.
+        """
 
     async def before_turn(self) -> None:
         """Waits while paused, and raises Halt to stop."""

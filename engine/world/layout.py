@@ -50,7 +50,10 @@ class Layout:
         self._gates = [self.middle(gate.at) for gate in gates if gate.at is not None]
         self.all_shut = self.grid.without(self._gates)
         self._seat_numbers = {seat: number for number, seat in enumerate(scenario.seats)}
-        self._circles = [(name, p.x, p.y, p.radius) for name, p in scenario.map.places.items()]
+        self._bounds = [
+            (name, p.x - p.radius, p.x + p.radius, p.y - p.radius, p.y + p.radius)
+            for name, p in scenario.map.places.items()
+        ]
         self._areas: dict[str, _Area] = {}
 
     def middle(self, where: Where) -> Tile:
@@ -68,8 +71,8 @@ class Layout:
 
     def place_of(self, tile: Tile) -> str | None:
         x, y = tile
-        for name, px, py, radius in self._circles:
-            if abs(px - x) <= radius and abs(py - y) <= radius and tile in self.tiles_of(name):
+        for name, left, right, top, bottom in self._bounds:
+            if left <= x <= right and top <= y <= bottom and tile in self.tiles_of(name):
                 return name
         return None
 

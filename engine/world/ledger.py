@@ -119,8 +119,8 @@ class Ledger:
 
     def link(self, actions: Iterable[int], kind: LinkKind, about: str) -> None:
         for action in actions:
-            if action not in self.now:
-                self._links.setdefault(action, Link(action, kind, about))
+            if action not in self.now and action not in self._links:
+                self._links[action] = Link(action, kind, about)
 
     def link_keepers(self, seat: str) -> None:
         for link in self.kept_going[seat].values():

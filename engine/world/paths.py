@@ -44,8 +44,9 @@ class Grid:
 
     def beside(self, tile: Tile, ground: int) -> int:
         """The tiles from which `tile` is in reach. Nobody reaches through the corner of a wall."""
-        around = self.bits((tile[0] + dx, tile[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
         centre = self.bits([tile])
+        row = centre | centre << 1 | centre >> 1
+        around = row | row << self._pitch | row >> self._pitch
         sides = self._widen(centre) & ground
         return (centre | sides | self._widen(sides)) & around & ground
 
@@ -72,11 +73,10 @@ class Grid:
         found = {}
         for distance, ring in enumerate(self._rings(self.bits([origin]), ground)):
             met = ring & wanted
-            wanted ^= met
             while met:
                 index = met.bit_length() - 1
                 found[index % self._pitch, index // self._pitch] = distance
-                met ^= 1 << index
+                met, wanted = met ^ (bit := 1 << index), wanted ^ bit
             if not wanted:
                 break
         return found

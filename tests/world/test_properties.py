@@ -139,6 +139,9 @@ def test_folding_the_stored_log_gives_the_engines_state(task, seed, chaos):
         folded.apply(ev.decode(ev.encode(event)))
         assert folded.state == snapshot(game)
         assert (folded.sight, folded.achieved) == (game.world.sight.of, game.goal.achieved)
+        # The goal measures a checkpoint only when told of a change, and must have missed none.
+        points = zip(game.world.scenario.task.goal, game.goal.required, strict=True)
+        assert game.goal.progress == [point.measure(game.world, need) for point, need in points]
 
 
 PRIVATE = {"bag", "gear", "skills", "clues", "food", "warmth", "home", "regrows_in_round"}

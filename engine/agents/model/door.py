@@ -85,7 +85,8 @@ class Door:
         if not body.get("choices"):
             raise Failure(None, "The answer held no message.")
         choice = storable(body["choices"][0])
-        native = choice.get("provider_specific_fields", {}).get("native_finish_reason")
+        filed = choice.get("provider_specific_fields")
+        native = filed.get("native_finish_reason") if isinstance(filed, dict) else None
         if str(native).lower() in ("error", "network_error", "insufficient_system_resource"):
             raise Failure(None, f"The provider broke off its answer ({native}).")
         message = {k: v for k, v in choice["message"].items() if v not in (None, [], {})}

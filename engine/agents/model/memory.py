@@ -148,7 +148,8 @@ class Memory:
 
 def _own_fields(reply: Message) -> Message:
     fields = {key: value for key, value in reply.items() if key not in _NOT_SENT_BACK}
-    for key, value in reply.get("provider_specific_fields", {}).items():
+    filed = reply.get("provider_specific_fields")
+    for key, value in filed.items() if isinstance(filed, dict) else ():
         if key == "thought_signatures":
             fields["provider_specific_fields"] = {key: value}
         elif value and _WANTED_BACK.search(key):

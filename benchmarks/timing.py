@@ -1,6 +1,5 @@
 """Compares the CPU time of several kinds of work, on a machine whose speed may drift."""
 
-import gc
 import time
 from collections.abc import Callable
 from statistics import median
@@ -14,7 +13,6 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self.seconds = 0.0
-        gc.collect()
 
     def __enter__(self) -> None:
         self._began = time.process_time()

@@ -4,48 +4,43 @@ import os
 import random
 from collections.abc import Iterator
 from copy import deepcopy
-from functools import cache, partial
-from itertools import cycle
-from typing import Any
+from itertools import count, cycle
 
 from benchmarks.figure import Figure
 from benchmarks.recording import main_tasks, record
-from benchmarks.timing import Stopwatch, median_rates
+from benchmarks.timing import Stopwatch
 from engine import events as ev
 from engine.agents.protocol import choice_in
 from engine.episode import Setup, take_turn
 from tasks.loading import load_verifier
-from tasks.proof import Run
 
 MINIGRID = "MiniGrid-DoorKey-16x16-v0"
+PASSES = 2
 
 
 def measure(quick: bool) -> Iterator[Figure]:
     tasks = main_tasks(15 if quick else None)
     recorded = record(tasks)
-    episodes = [
-        (Setup(t.scenario, verifier=load_verifier(t.verifier, t.scenario)), recorded[t.id])
-        for t in tasks
-    ]
-    steps = 1000 if quick else 3000
-    trials = [partial(_ours, episodes), partial(_minigrid, steps), partial(_crafter, steps)]
-    ours, minigrid, crafter = median_rates(trials, 3)
-    actions = sum(len(run.actions) for run in recorded.values())
-    detail = f"{actions:,} scripted actions in {len(tasks)} tasks"
-    yield Figure("Engine steps a CPU second", ours, "{:,.0f}", detail)
-    yield Figure("Against Minigrid", ours / minigrid, "{:.2f}x", f"{minigrid:,.0f} steps", 1)
-    yield Figure("Against Crafter", ours / crafter, "{:.2f}x", f"{crafter:,.0f} steps", 3)
-
-
-def _ours(episodes: list[tuple[Setup, Run]]) -> float:
-    """Setting up each world is on our clock, though the peers' resets are not on theirs."""
-    watch = Stopwatch()
-    for setup, run in episodes:
-        with watch:
+    ours, minigrid, crafter = Stopwatch(), Stopwatch(), Stopwatch()
+    peers, steps = [_minigrid(minigrid), _crafter(crafter)], 0
+    # After each of our episodes each peer takes as many steps, so a slow spell falls on all three.
+    for task in tasks * PASSES:
+        run = recorded[task.id]
+        setup = Setup(task.scenario, verifier=load_verifier(task.verifier, task.scenario))
+        # Setting up the world is on our clock, though the peers' resets are not on theirs.
+        with ours:
             reached = _replay(setup, run.log)
         if reached != run.end.state_hash:
-            raise RuntimeError(f"{setup.scenario.id} did not go as recorded.")
-    return sum(len(run.actions) for _, run in episodes) / watch.seconds
+            raise RuntimeError(f"{task.id} did not go as recorded.")
+        steps += len(run.actions)
+        for stepping in peers:
+            for _ in run.actions:
+                next(stepping)
+    detail = f"{steps // PASSES:,} scripted actions in {len(tasks)} tasks, {PASSES} times"
+    yield Figure("Engine steps a CPU second", steps / ours.seconds, "{:,.0f}", detail)
+    for name, peer, target in (("Minigrid", minigrid, 1), ("Crafter", crafter, 3)):
+        detail = f"{steps / peer.seconds:,.0f} steps"
+        yield Figure(f"Against {name}", peer.seconds / ours.seconds, "{:.2f}x", detail, target)
 
 
 def _replay(setup: Setup, log: list[ev.Event]) -> str:
@@ -61,42 +56,37 @@ def _replay(setup: Setup, log: list[ev.Event]) -> str:
     return game.state_hash
 
 
-def _minigrid(steps: int) -> float:
+def _minigrid(watch: Stopwatch) -> Iterator[None]:
+    """Takes a random step each time that it is asked."""
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     import gymnasium
     import minigrid  # noqa: F401  (registers its environments)
 
     # Without gymnasium's checking wrappers.
-    env, choose, watch = gymnasium.make(MINIGRID).unwrapped, random.Random(0).randrange, Stopwatch()
-    env.reset(seed=0)
-    for action in [choose(env.action_space.n) for _ in range(steps)]:
-        with watch:
-            _, _, terminated, truncated, _ = env.step(action)
-        if terminated or truncated:
-            env.reset()
-    return steps / watch.seconds
+    env, choose = gymnasium.make(MINIGRID).unwrapped, random.Random(0).randrange
+    for seed in count():
+        env.reset(seed=seed)
+        terminated = truncated = False
+        while not (terminated or truncated):
+            action = choose(env.action_space.n)
+            with watch:
+                _, _, terminated, truncated, _ = env.step(action)
+            yield
 
 
-def _crafter(steps: int) -> float:
-    worlds, choose, watch = cycle(_crafter_worlds()), random.Random(0).randrange, Stopwatch()
-    done = True
-    for _ in range(steps):
-        if done:
-            env = deepcopy(next(worlds))
-        action = choose(env.action_space.n)
-        with watch:
-            _, _, done, _ = env.step(action)
-    return steps / watch.seconds
-
-
-@cache
-def _crafter_worlds() -> list[Any]:
-    """Each takes a second to generate, and a random player lasts a twentieth of that."""
+def _crafter(watch: Stopwatch) -> Iterator[None]:
     import crafter
 
-    worlds = [crafter.Env(seed=seed) for seed in range(5)]
-    for env in worlds:
+    # A world takes far longer to generate than a random player lasts, so these are used again.
+    worlds, choose = [crafter.Env(seed=seed) for seed in range(5)], random.Random(0).randrange
+    for world in worlds:
         # It draws neither its picture nor its semantic map, so it makes no observation at all.
-        env._obs = env._sem_view = lambda: None
-        env.reset()
-    return worlds
+        world._obs = world._sem_view = lambda: None
+        world.reset()
+    for world in cycle(worlds):
+        env, done = deepcopy(world), False
+        while not done:
+            action = choose(env.action_space.n)
+            with watch:
+                _, _, done, _ = env.step(action)
+            yield

@@ -1,31 +1,41 @@
 """Model turns for each CPU second, with an in-process mock, beside Inspect AI."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from statistics import median_low
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.figure import Figure
 from benchmarks.mock_model import MockModel
 from benchmarks.recording import main_tasks, record
 from benchmarks.stored_play import AT_ONCE, count_turns, new_store, play_stored, specs_for
 from benchmarks.timing import Stopwatch, median_rates
+from engine.world.tools import SCHEMAS
 from tasks.proof import Run
 
 
 def measure(quick: bool) -> Iterator[Figure]:
     recorded = record(main_tasks(AT_ONCE if quick else None))
-    length = median_low(run.end.round for run in recorded.values())
-    # Inspect imports much of itself on first use, which is no part of a turn.
-    _inspect(1, 2)
-    trials = [partial(_ours, recorded), partial(_inspect, AT_ONCE if quick else 40, length)]
-    ours, peer = median_rates(trials, 1 if quick else 3)
+    typical = sorted(recorded.values(), key=lambda run: run.end.round)[len(recorded) // 2]
+    length = typical.end.round
+    peer = partial(_inspect, AT_ONCE if quick else 2 * AT_ONCE, length)
+    trials = [
+        partial(peer, "Begin.", ["sleep"]),
+        partial(_ours, recorded),
+        partial(peer, typical.start.briefing, list(SCHEMAS)),
+    ]
+    # Each side loads much of itself on first use, which is no part of a turn.
+    _inspect(1, 2, "Begin.", ["sleep"])
+    _ours({typical.start.scenario["id"]: typical})
+    lightest, ours, laden = median_rates(trials, 1 if quick else 3)
     turns = sum(len(run.actions) for run in recorded.values())
     detail = f"{turns:,} turns of a mock model in {len(recorded)} tasks, {AT_ONCE} at once"
     yield Figure("Model turns a CPU second", ours, "{:,.0f}", detail)
-    detail = f"{peer:,.0f} turns, in conversations of {length}"
-    yield Figure("Against Inspect AI", ours / peer, "{:.1f}x", detail, at_least=8)
+    detail = f"{lightest:,.0f} turns with one tool and no prompt, in conversations of {length}"
+    yield Figure("Against Inspect AI", ours / lightest, "{:.1f}x", detail, at_least=8)
+    detail = f"{laden:,.0f} turns with our {len(SCHEMAS)} tools and a task's briefing"
+    yield Figure("Against Inspect AI with our prompt", ours / laden, "{:.1f}x", detail)
 
 
 def _ours(recorded: dict[str, Run]) -> float:
@@ -35,16 +45,21 @@ def _ours(recorded: dict[str, Run]) -> float:
     return count_turns(played, recorded) / watch.seconds
 
 
-def _inspect(samples: int, length: int) -> float:
-    """Its lightest tool loop: one tool that does nothing, a few words a message, and no display."""
+def _inspect(samples: int, length: int, prompt: str, tools: list[str]) -> float:
+    """A tool loop with logs, no display, and tools that do nothing."""
     from inspect_ai import Task, eval
     from inspect_ai.dataset import Sample
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
     from inspect_ai.solver import generate, use_tools
-    from inspect_ai.tool import ToolDef
+    from inspect_ai.tool import ToolDef, ToolParams
 
-    async def sleep() -> str:
-        return "You slept."
+    def nothing() -> Callable[..., Awaitable[str]]:
+        """Inspect keeps a tool's name on its function, so each needs its own."""
+
+        async def run(**kwargs: Any) -> str:
+            return "You slept."
+
+        return run
 
     def reply(messages: list[object], *_: object) -> ModelOutput:
         if len(messages) // 2 + 1 < length:
@@ -55,8 +70,15 @@ def _inspect(samples: int, length: int) -> float:
         output.usage = ModelUsage(input_tokens=0, output_tokens=1, total_tokens=1)
         return output
 
-    tool = ToolDef(sleep, name="sleep", description="Passes the turn.", parameters={})
-    task = Task([Sample("Begin.") for _ in range(samples)], solver=[use_tools(tool), generate()])
+    def declare(name: str, description: str, parameters: dict[str, Any]) -> ToolDef:
+        # Inspect wants a description of every argument.
+        fields = {key: {"description": key} | f for key, f in parameters["properties"].items()}
+        return ToolDef(
+            nothing(), name, description, ToolParams(**parameters | {"properties": fields})
+        )
+
+    solver = [use_tools([declare(**SCHEMAS[name]) for name in tools]), generate()]
+    task = Task([Sample(prompt) for _ in range(samples)], solver=solver)
     model, watch = get_model("mockllm/model", custom_outputs=reply, memoize=False), Stopwatch()
     with TemporaryDirectory() as logs:
         with watch:

@@ -3,12 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Literal
 
 from fastapi import FastAPI
 from pydantic import BaseModel
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from app.store import Store
@@ -20,9 +18,9 @@ from app.web.feed import Feeds
 from app.web.guard import Guard
 from app.web.indexer import indexing
 from app.web.launcher import Launcher
+from app.web.modules import STATIC
+from app.web.static_files import SmallFiles
 from app.web.welcome import start_welcome
-
-STATIC = Path(__file__).parents[1] / "static"
 
 
 class Health(BaseModel):
@@ -76,12 +74,13 @@ def create_app(
     app.state.access, app.state.feeds = access or Access(), Feeds(store)
     app.state.render_error = pages.render_error
     handle_errors(app)
+    # Routes are tried in order, and most requests are for this one.
+    app.mount("/static", SmallFiles(directory=STATIC), name="static")
     app.add_api_route("/healthz", check_health)
     app.add_api_route("/healthz", check_health, methods=["HEAD"], include_in_schema=False)
     app.include_router(api.router)
     app.include_router(socket.router)
     app.include_router(pages.router, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=STATIC), name="static")
     return app
 
 

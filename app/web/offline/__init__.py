@@ -3,6 +3,7 @@
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.store import Store
+from app.web.modules import STATIC
 from app.web.offline import assets
 from app.web.offline.parts import packed_parts
 
@@ -10,7 +11,7 @@ __all__ = ["replay_html"]
 
 # Not the pages' own environment: importing that would bring in the whole server.
 _templates = Environment(
-    loader=FileSystemLoader(assets.STATIC.parent / "templates"),
+    loader=FileSystemLoader(STATIC.parent / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -1,11 +1,10 @@
 """Our static files, in forms that one HTML file can hold."""
 
-import posixpath
 import re
 from base64 import b64encode
 from pathlib import Path
 
-STATIC = Path(__file__).parents[2] / "static"
+from app.web.modules import IMPORT, STATIC, beside, read
 
 _TYPES = {
     ".js": "text/javascript",
@@ -13,7 +12,6 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
-_IMPORT = re.compile(r'(\bfrom |\bimport\(|^import )"(\.[^"]+)"', re.MULTILINE)
 _URL = re.compile(r'url\("(\.[^"]+)"\)')
 _SOURCE_MAP = re.compile(r"^//# sourceMappingURL=.*", re.MULTILINE)
 _LICENCES = {
@@ -29,7 +27,7 @@ def file_url(path: str) -> str:
 
 def sheet_url(path: str) -> str:
     """With its fonts inside it."""
-    sheet = _URL.sub(lambda url: f'url("{file_url(_beside(path, url[1]))}")', _read(path))
+    sheet = _URL.sub(lambda url: f'url("{file_url(beside(path, url[1]))}")', read(path))
     return _data_url(path, sheet.encode())
 
 
@@ -40,9 +38,9 @@ def import_map(*entries: str) -> dict[str, dict[str, str]]:
     def add(path: str) -> str:
         if path not in urls:
             urls[path] = ""
-            code = _SOURCE_MAP.sub("", _read(path))
+            code = _SOURCE_MAP.sub("", read(path))
             if not path.startswith("vendor/"):
-                code = _IMPORT.sub(lambda said: f'{said[1]}"{add(_beside(path, said[2]))}"', code)
+                code = IMPORT.sub(lambda said: f'{said[1]}"{add(beside(path, said[2]))}"', code)
             urls[path] = _data_url(path, code.encode())
         return path
 
@@ -52,15 +50,7 @@ def import_map(*entries: str) -> dict[str, dict[str, str]]:
 
 
 def licences() -> dict[str, str]:
-    return {name: _read(path) for name, path in _LICENCES.items()}
-
-
-def _read(path: str) -> str:
-    return (STATIC / path).read_text(encoding="utf-8")
-
-
-def _beside(path: str, relative: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+    return {name: read(path) for name, path in _LICENCES.items()}
 
 
 def _data_url(path: str, content: bytes) -> str:

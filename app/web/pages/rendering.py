@@ -9,6 +9,8 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from app.web.modules import needed_by
+
 _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
@@ -44,6 +46,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(money=money, percent=percent, plural=plural, ago=ago)
+_templates.globals.update(needed_by=needed_by)
 
 
 def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:

@@ -6,9 +6,6 @@ import { edgeStyle, shapesOf } from "./style.js";
 // The length of vis-network's arrowhead, before `scaleFactor`.
 const VIS_ARROW = 15;
 
-/** The library is large, so it loads beside the data, and the map does not wait for it. */
-export const loadVis = () => import("../../vendor/vis-network/vis-network.min.js");
-
 function paint(ctx, shapes, x, y) {
   for (const { circle, square, points, icon, name, fill, opacity, stroke, width, dash } of shapes) {
     ctx.globalAlpha = opacity ?? 1;

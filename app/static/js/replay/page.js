@@ -1,8 +1,6 @@
 // Joins the replay's parts to one cursor. `source` is the server, or the exported file itself.
 import { fill, h, setText } from "../dom.js";
 import { Method } from "../graph/method.js";
-import { loadVis } from "../graph/network.js";
-import { GraphPanel } from "../graph/panel.js";
 import { addShortcut } from "../keys.js";
 import { addViewKeys } from "../live/views.js";
 import { looksOf } from "../looks.js";
@@ -19,9 +17,13 @@ import { showScores } from "./scores.js";
 import { Theatre } from "./theatre.js";
 import { addTransport } from "./transport.js";
 import { WhyPane } from "./why.js";
-import { ReplayWorkflow } from "./workflow.js";
 
 const part = (id) => document.getElementById(id);
+
+// The map waits neither for the graph's code, which is large, nor for code that it may not need.
+const loadVis = () => import("../../vendor/vis-network/vis-network.min.js");
+const loadGraphPanel = () => import("../graph/panel.js");
+const loadWorkflow = () => import("./workflow.js");
 
 function sayFailure(host, error, again) {
   const retry = h("button", { type: "button", onclick: again }, "Try again");
@@ -39,7 +41,7 @@ class Replay {
   #graph = null;
   #jobs = null;
 
-  constructor(source, info, events) {
+  constructor(source, info, events, ReplayWorkflow) {
     const [start, cursor] = [events[0], new Cursor(events)];
     [this.#source, this.#info, this.#cursor] = [source, info, cursor];
     this.#story = { start, looks: looksOf(start.seats), actions: cursor.actions };
@@ -48,18 +50,18 @@ class Replay {
     this.#why = new WhyPane({ ...this.#story, cursor, source, info });
     this.#findings = new FindingsPane(this.#story, cursor);
     showFigures(part("figures"), info);
-    this.#addTheatre(events);
+    this.#addTheatre(events, ReplayWorkflow);
   }
 
   get cursor() {
     return this.#cursor;
   }
 
-  #addTheatre(events) {
+  #addTheatre(events, ReplayWorkflow) {
     const [cursor, source] = [this.#cursor, this.#source];
     const goal = new GoalPane(part("goal"));
     const prompt = new TurnPane((seq) => source.turn(seq));
-    const workflow = events[0].lead ? new ReplayWorkflow(source, cursor, events) : null;
+    const workflow = ReplayWorkflow && new ReplayWorkflow(source, cursor, events);
     const talk = new TalkPane(part("talk"), {
       before: [
         ...(workflow ? [workflow.tab] : []),
@@ -89,7 +91,8 @@ class Replay {
 
   /** Loads the graphs and findings, or loads them again. */
   async analyse() {
-    const [graph] = await Promise.all([this.#source.graph(), loadVis()]);
+    const loading = [this.#source.graph(), loadGraphPanel(), loadVis()];
+    const [graph, { GraphPanel }] = await Promise.all(loading);
     const edges = Map.groupBy(graph.network.edges, ({ method }) => method);
     const methods = graph.methods.map((each) => new Method(each, edges.get(each.key) ?? []));
     const analysis = { ...graph, ...this.#story, methods };
@@ -128,6 +131,7 @@ export async function openReplay(source, onopen) {
   let loaded;
   try {
     loaded = await Promise.all([source.info(), source.events(null)]);
+    if (loaded[1][0].lead) loaded.push((await loadWorkflow()).ReplayWorkflow);
   } catch (error) {
     return sayFailure(part("stage"), error, () => openReplay(source, onopen));
   }

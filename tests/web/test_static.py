@@ -1,0 +1,26 @@
+"""The static files, and the modules that a page asks for ahead of time."""
+
+import re
+
+from app.web.modules import STATIC
+from tests.serving import serving
+
+
+def test_a_file_is_sent_whole_or_in_part_and_not_again_while_unchanged():
+    path, data = "/static/js/dom.js", (STATIC / "js/dom.js").read_bytes()
+    with serving() as served:
+        whole = served.http.get(path)
+        assert whole.content == data and "javascript" in whole.headers["content-type"]
+        assert served.http.head(path).headers["content-length"] == str(len(data))
+        assert served.http.get(path, headers={"range": "bytes=3-8"}).content == data[3:9]
+        again = served.http.get(path, headers={"if-none-match": whole.headers["etag"]})
+        assert again.status_code == 304
+
+
+def test_a_replay_preloads_what_its_map_needs_and_leaves_the_graph_for_later():
+    with serving() as served:
+        page = served.http.get(f"/episodes/{served.ended(served.start()).id}/replay").text
+    preloaded = set(re.findall(r'"modulepreload" href="/static/([^"]+)"', page))
+    assert {"js/map/noise.js", "vendor/game-icons/paths.js"} <= preloaded
+    assert not {"js/graph/panel.js", "js/workflow/panel.js"} & preloaded
+    assert all((STATIC / path).is_file() for path in preloaded)

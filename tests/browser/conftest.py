@@ -1,24 +1,12 @@
 """A real browser on a real server. A console error or an outside request fails any test."""
 
-import os
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.browser.chromium import launch
 from tests.serving import PATIENCE, serving
-
-# The headless shell comes first: with no window to set up, it takes far less CPU.
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-# Without these, Chromium calls its maker's hosts by itself.
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 expect.set_options(timeout=PATIENCE * 500)
 
@@ -26,11 +14,9 @@ expect.set_options(timeout=PATIENCE * 500)
 # For one module only: Playwright keeps an event loop running, which breaks others' `asyncio.run`.
 @pytest.fixture(scope="module")
 def browser():
-    on_path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    path = os.environ.get("AGENTWORLD_TEST_BROWSER") or on_path
     with sync_playwright() as playwright:
         try:
-            launched = playwright.chromium.launch(executable_path=path, args=QUIET)
+            launched = launch(playwright)
         except Error as error:
             pytest.fail(
                 "No browser could be started. Install Chromium, run `playwright install chromium`, "

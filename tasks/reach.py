@@ -4,42 +4,43 @@ Counts, time, danger and passwords (which can be guessed) are all left out, so w
 reach here is out of reach in any play. That makes it a proof.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.world import checkpoints as c
 from engine.world import placements as p
-from engine.world.briefing import Guide, briefings
 from engine.world.game import Game
 from engine.world.layout import Layout
 from engine.world.names import levels
 from engine.world.rules import COIN, Skills, has_skills
 from engine.world.scenario import Scenario
+from engine.world.tiles import Tile
 from engine.world.upkeep import station_named
 
 
 def obstacles(scenario: Scenario, seed: int, parties: list[list[str]]) -> list[str | None]:
     """For each party of seats: why it cannot meet the goal, if that is certain."""
     game = Game(scenario, seed)
-    guide = next(iter(briefings(game, "sequential").values())).guide
-    counts = zip(guide.goal, game.goal.achieved, game.goal.required, strict=True)
+    counts = zip(scenario.task.goal, game.goal.achieved, game.goal.required, strict=True)
     unmet = [point for point, achieved, required in counts if achieved < required]
-    return [_Reach(guide, game.world.layout, scenario, seats).obstacle(unmet) for seats in parties]
+    return [_Reach(game.world.layout, scenario, seats).obstacle(unmet) for seats in parties]
 
 
 class _Reach:
-    def __init__(self, guide: Guide, layout: Layout, scenario: Scenario, seats: list[str]) -> None:
-        self._guide, self._layout = guide, layout
+    def __init__(self, layout: Layout, scenario: Scenario, seats: list[str]) -> None:
+        self._layout, self._grid = layout, layout.grid
         self._scenario, self._rules, self._seats = scenario, scenario.rules, seats
         specs = [scenario.seats[seat] for seat in seats]
         self._items = {item for spec in specs for item in [*spec.bag, *spec.gear]}
-        self._areas = {self._guide.members[seat].start.area for seat in seats}
+        # By tile, not by the briefing's areas: a place or a thing can straddle a gate.
+        self._ground = 0
         # The things that can be used, opened, built or defeated.
         self._things: set[str] = set()
         size = -1
-        while size < (size := len(self._items) + len(self._areas) + len(self._things)):
+        while size < (size := len(self._items) + len(self._things)):
+            self._spread()
             self._grow()
 
-    def obstacle(self, unmet: list[c.Checkpoint]) -> str | None:
+    def obstacle(self, unmet: Sequence[c.Checkpoint]) -> str | None:
         if all(self._scenario.seats[seat].knocked_out for seat in self._seats):
             return "it starts knocked out"
         for point in unmet:
@@ -56,9 +57,9 @@ class _Reach:
             case c.Discovered():
                 return None
             case c.Reached():
-                area = self._guide.places[point.reached].area
+                can_go = self._ground & self._grid.bits(self._layout.tiles_of(point.reached))
                 there = [s for s in owners if self._starts_in(s, point.reached)]
-                able = {*there, *(own if area in self._areas else [])}
+                able = {*there, *(own if can_go else [])}
                 return None if len(able) >= point.count else "needs more seats to get there"
             case _ if not own:
                 return "is another seat's to do"
@@ -76,25 +77,33 @@ class _Reach:
         missing = [id_ for id_ in ids if id_ not in self._things]
         return self._bars(missing[0]) if len(ids) - len(missing) < point.count else None
 
+    def _spread(self) -> None:
+        """Finds where the seats can walk, with every gate and portal that they can use."""
+        things, spots = self._scenario.things, self._layout.spots
+        gates = [id_ for id_, spec in things.items() if spec.kind == "gate"]
+        ground = self._grid.without(spots[id_].tile for id_ in gates if id_ not in self._things)
+        exits = [spec.to for id_ in self._things if isinstance(spec := things[id_], p.PortalSpec)]
+        self._ground = 0
+        for seat in self._seats:
+            for where in (self._scenario.seats[seat].at, *exits):
+                if not self._grid.has(self._ground, tile := self._layout.stand(seat, where)):
+                    self._ground |= self._grid.region(tile, ground)
+
+    def _is_near(self, tile: Tile) -> bool:
+        return bool(self._ground & self._grid.beside(tile, self._grid.ground))
+
     def _grow(self) -> None:
-        for id_, listing in self._guide.things.items():
+        for id_, spec in self._scenario.things.items():
             if id_ in self._things or self._bars(id_):
                 continue
             self._things.add(id_)
-            match spec := listing.spec:
+            match spec:
                 case p.NodeSpec():
                     self._items.add(self._rules.resources[spec.node].gives)
                 case p.MonsterSpec():
                     self._items |= set(self._rules.monsters[spec.monster].drops)
                 case p.ChestSpec() | p.PileSpec():
                     self._items |= set(spec.holds)
-                case p.PortalSpec():
-                    self._areas.add(self._guide.places[spec.to].area)
-        for listing in [t for id_, t in self._guide.things.items() if id_ in self._things]:
-            if listing.spec.kind == "gate" and not listing.points:
-                self._areas |= {point.area for point in self._guide.places.values()}
-            elif self._areas.intersection(listing.joins):
-                self._areas |= set(listing.joins)
         for item, recipe in self._rules.recipes.items():
             has_means = not (self._lacks(*recipe.uses) or self._no_station(recipe.at))
             self._items |= {item} if has_means and self._has(recipe.skill) else set()
@@ -105,13 +114,12 @@ class _Reach:
 
     def _bars(self, id_: str) -> str | None:
         """Why a thing cannot be used, opened, built or defeated."""
-        listing = self._guide.things[id_]
-        spec, areas = listing.spec, listing.joins or [point.area for point in listing.points]
+        spec = self._scenario.things[id_]
         if isinstance(spec, p.GateSpec) and not spec.by_hand:
             return self._switches(id_, spec)
         if isinstance(spec, p.PlateSpec) and self._may_start_held(id_):
             return None
-        if areas and not self._areas.intersection(areas):
+        if not self._is_near(self._layout.spots[id_].tile):
             return f"needs a way to {id_}"
         match spec:
             case p.Locked():

@@ -10,7 +10,7 @@ from tasks.shape import shape_of, work_graph
 from tasks.wording import findings_of
 from tests.cli.command import agentworld, as_json
 from tests.tasks.files import CUTTER, JOINER, PLANKS, YARD, written
-from tests.worlds import scenario
+from tests.worlds import MAP, Table, scenario
 
 PAIR = {"cutter": CUTTER, "joiner": JOINER}
 LOCKED = [{"chest": "box", "at": "Grove", "password": 1, "skill": {"x": 1}, "holds": {"crown": 1}}]
@@ -103,6 +103,36 @@ def test_switches_rule_out_a_lone_seat_only_when_it_cannot_work_them(switches, i
     things += [{"gate": "door", "at": "Door", "opened_by": ["a", "b"], "stays_open": True}]
     world = scenario({"ann": {}, "bob": {"at": [9, 9]}}, things, [{"reached": "Yard"}])
     assert bool(obstacles(world, 0, [["ann"]])[0]) == is_ruled_out
+
+
+DEEP_DOOR = [row[:46] + row[45] + row[47:] for row in MAP["rows"]]
+WIDE_DOOR = MAP["places"] | {"Door": {"x": 45, "y": 4, "radius": 2}}
+NO_YARD = {name: place for name, place in MAP["places"].items() if name != "Yard"}
+SHUT = {"gate": "door", "at": "Door", "key": "crown"}
+
+
+@pytest.mark.parametrize(
+    ("map_", "gates", "pile", "calls"),
+    [
+        (
+            {"rows": DEEP_DOOR},
+            [{"gate": "a", "at": "Door"}, {"gate": "b", "at": [46, 4]}],
+            "Yard",
+            "ab",
+        ),
+        ({"places": NO_YARD}, [{"gate": "a", "at": "Door", "hidden": True}], [50, 10], "a"),
+        ({"places": WIDE_DOOR}, [SHUT], [45, 4], ""),
+    ],
+    ids=["two gates in a row", "ground with no place", "in a doorway"],
+)
+def test_what_one_seat_can_fetch_is_not_proved_out_of_reach(map_, gates, pile, calls):
+    seats = {"ann": {"at": [43, 4]}, "bob": {"at": [50, 4]}}
+    things = [*gates, {"pile": "heap", "at": pile, "holds": {"log": 1}}]
+    table = Table(seats, things, [{"holds": "log"}], map=MAP | map_)
+    assert obstacles(table.world.scenario, 0, [["ann"], ["bob"]]) == [None, None]
+    for target in [*calls, "heap"]:
+        table.do("ann", "interact", target=target)
+    assert table.game.verdict.status == "succeeded"
 
 
 @settings(max_examples=40)

@@ -57,8 +57,8 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
     def status(self) -> str:
         return "certified" if self.certified else "faulty" if self.winnable else "not proven"
 
-    def is_for(self, task: TaskFile) -> bool:
-        key = task.scenario.content_hash, RULES_VERSION, planner_key()
+    def is_for(self, task_hash: str) -> bool:
+        key = task_hash, RULES_VERSION, planner_key()
         return (self.task_hash, self.rules_version, self.planner) == key
 
 

@@ -26,9 +26,13 @@ def store(certificates: dict[str, Certificate]) -> None:
 
 
 def current_certificate(task: TaskFile) -> Certificate | None:
+    return certificate_for(task.id, task.scenario.content_hash)
+
+
+def certificate_for(id_: str, task_hash: str) -> Certificate | None:
     """None unless one is stored for this very task, these rules and this planner."""
-    certificate = stored().get(task.id)
-    return certificate if certificate and certificate.is_for(task) else None
+    certificate = stored().get(id_)
+    return certificate if certificate and certificate.is_for(task_hash) else None
 
 
 def is_proven(task: TaskFile, seed: int, order: TurnOrder) -> bool:

@@ -7,12 +7,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from app.web.api.needs import TheLauncher
-from app.web.certificates import certificate_of
 from engine.conditions import CONDITIONS
 from engine.world.goals import describe_constraints
 from tasks.catalogue import Entry, entry_of
 from tasks.certificate import Certificate
-from tasks.certified import current_certificate
+from tasks.certified import certificate_for, current_certificate
 from tasks.wording import findings_of
 
 router = APIRouter(tags=["tasks"])
@@ -59,7 +58,10 @@ class Choices(BaseModel):
 
 @router.get("/tasks")
 def list_tasks(launcher: TheLauncher) -> list[TaskSummary]:
-    return [TaskSummary.of(entry, certificate_of(entry)) for entry in launcher.catalogue()]
+    return [
+        TaskSummary.of(entry, certificate_for(entry.id, entry.task_hash))
+        for entry in launcher.catalogue()
+    ]
 
 
 @router.get("/tasks/{task}")

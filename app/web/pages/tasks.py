@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from app.web.api.needs import TheLauncher
-from app.web.certificates import certificate_of
 from app.web.pages.opening import opening_of
 from app.web.pages.rendering import render
 from app.web.pages.start_form import StartForm
@@ -14,7 +13,7 @@ from app.web.pages.task_list import TaskFilters, suites_of
 from app.web.pages.task_work import scripted_way
 from engine.events import encode
 from engine.world.task import CATEGORIES
-from tasks.certified import current_certificate
+from tasks.certified import certificate_for, current_certificate
 from tasks.facts import SIZES
 from tasks.wording import findings_of
 
@@ -27,7 +26,9 @@ def show_tasks(launcher: TheLauncher, filters: Annotated[TaskFilters, Query()]) 
     return render(
         "tasks.html",
         filters=filters,
-        rows=[(entry, certificate_of(entry)) for entry in filters.apply(entries)],
+        rows=[
+            (entry, certificate_for(entry.id, entry.task_hash)) for entry in filters.apply(entries)
+        ],
         total=len(entries),
         suites=suites_of(entries),
         categories=CATEGORIES,

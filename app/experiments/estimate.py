@@ -10,6 +10,8 @@ from typing import NamedTuple
 from app.experiments import lineup
 from app.experiments.lead_estimate import lead_use
 from app.experiments.planning import Plan
+from app.experiments.reporting.comparisons import usual_pairs
+from app.experiments.reporting.gathering import RowKey
 from app.experiments.reporting.power import detectable_difference
 from app.store import Store
 from app.store.sweep_info import Cell
@@ -101,12 +103,12 @@ def total(values: list[float | None]) -> float | None:
 
 def smallest_difference(plan: Plan) -> float | None:
     """Between two rows like the sweep's largest, with the correction for all its comparisons."""
-    rows: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    rows: dict[RowKey, Counter[str]] = defaultdict(Counter)
     for cell in plan.sweep.cells:
         if not cell.team.reference:
-            rows[cell.team.label, cell.condition][cell.task.parent or cell.task.id] += 1
+            rows[RowKey(cell.team.label, cell.condition)][cell.task.parent or cell.task.id] += 1
     largest = max(rows.values(), key=Counter.total)
-    return detectable_difference(list(largest.values()), comparisons=max(len(rows) - 1, 1))
+    return detectable_difference(list(largest.values()), comparisons=len(usual_pairs([*rows])))
 
 
 def _uses(

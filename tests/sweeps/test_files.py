@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from app.cli.sweep_estimate import give_estimate
 from app.experiments.design import Design, Grid, read_limit, read_seeds
+from app.experiments.reporting.power import detectable_difference
 from app.experiments.sweepfile import SHIPPED, SweepKeys, design_of
 from app.experiments.sweeping import run_sweep
 from engine.agents.teams import parse_team
@@ -170,6 +171,13 @@ def test_a_price_is_listed_or_unknown_and_more_tasks_detect_less(store, tmp_path
     few, more = told(10), told(14, "http://127.0.0.1:1/v1")
     assert (few["cost"] > 0, more["cost"]) == (True, None)
     assert 0 < more["detectable_difference"] < few["detectable_difference"] < 1
+
+
+def test_the_detectable_difference_allows_for_every_pair_of_teams(store, tmp_path):
+    teams = [parse_team(name) for name in ("idle", "random", "scripted", "scripted:noise=0.5")]
+    tasks = [task(tmp_path, f"walk-{n}") for n in range(10)]
+    told = dry_run(store, Design("s", [Grid(tasks, teams, seeds=range(5))]))
+    assert told["detectable_difference"] == detectable_difference([5] * 10, comparisons=6) < 1
 
 
 def test_a_dry_run_counts_a_lead_whose_workers_are_free(store, tmp_path):

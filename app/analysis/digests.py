@@ -20,7 +20,7 @@ from engine.errors import InputError
 from engine.events import ModelCall
 
 # Raise it when a digest's fields, or the way to any of them, change.
-DIGEST_VERSION = 1
+DIGEST_VERSION = 2
 
 
 class Source(msgspec.Struct, frozen=True):
@@ -49,6 +49,7 @@ class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     dropped_settings: list[str] = []
     text_mode: bool = False
     trimmed: bool = False
+    has_lead: bool = False
     # Why the log could not be read.
     problem: str | None = None
 
@@ -109,6 +110,7 @@ def _digest(store: Store, id_: str) -> Digest:
         dropped_settings=sorted({name for call in calls for name in call.dropped_settings}),
         text_mode=any(call.text_mode for call in calls),
         trimmed=any(call.trimmed_turns or call.trimmed_news for call in calls),
+        has_lead=record.start.lead is not None,
     )
 
 

@@ -114,6 +114,26 @@ def test_cce_is_compared_only_where_both_won():
     assert found.differences["cce_both_won"].pairs == 2
 
 
+def test_cce_where_both_won_says_how_much_is_traced():
+    def compared(traced):
+        made = MadeUp().row("a", "WWWWL", cce={judge("j"): 0.6})
+        for number in range(5):
+            made.add("b", f"t{number}", "W", cce={judge("j"): 0.2} if number < traced else {})
+        report = made.report(judge="j")
+        assert f"{traced} of 4 traced" in report_text(report, "both-won")
+        return report.comparisons[0]
+
+    assert compared(2).differences["cce_both_won"].value == approx(-0.4)
+    thin = compared(1)
+    assert thin.cce_both_won is thin.differences["cce_both_won"].value is None
+
+
+def test_a_workflow_teams_cce_beside_that_of_peers_is_flagged():
+    made = MadeUp().row("led", "WL", digest={"has_lead": True})
+    assert made.report().notes == []
+    assert "CCE cannot be compared" in made.row("peers", "WL").report().notes[0]
+
+
 def test_a_baseline_is_a_team_a_condition_or_a_row():
     made = MadeUp()
     for condition in ("full", "no-chat"):

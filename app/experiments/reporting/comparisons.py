@@ -29,7 +29,7 @@ class Comparison(msgspec.Struct, kw_only=True):
 
 
 def compare(grid: Grid, source: Source, baseline: str | None) -> list[Comparison]:
-    pairs = _against(list(grid), baseline) if baseline else _usual_pairs(list(grid))
+    pairs = _against(list(grid), baseline) if baseline else usual_pairs(list(grid))
     found = [_comparison(grid, row, other, source) for row, other in pairs]
     for name in COMPARED:
         tested = [(c, p) for c in found if (p := c.differences[name].p) is not None]
@@ -42,7 +42,7 @@ def row_name(key: RowKey) -> str:
     return f"{key.team}@{key.condition}"
 
 
-def _usual_pairs(rows: list[RowKey]) -> list[tuple[RowKey, RowKey]]:
+def usual_pairs(rows: list[RowKey]) -> list[tuple[RowKey, RowKey]]:
     """Every two teams under each condition, and each team's other conditions against `full`."""
     pairs = [(a, b) for a, b in combinations(rows, 2) if a.condition == b.condition]
     for team in dict.fromkeys(row.team for row in rows):
@@ -76,7 +76,10 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Compa
 
     ours, theirs = grid[row], grid[other]
     gains = pair_up(ours, theirs, cce_of_win)
-    cce = difference_of([(one.cluster, gain, 1.0) for one, gain in gains], jumps=False)
+    both_won = len(pair_up(ours, theirs, lambda one: 1.0 if one.success else None))
+    # As with a rate, nothing is made of under half.
+    used = gains if 2 * len(gains) >= both_won else []
+    cce = difference_of([(one.cluster, gain, 1.0) for one, gain in used], jumps=False)
 
     def mean_cce(played: Sequence[Played]) -> float:
         wins = by_world(played, cce_of_win)
@@ -90,7 +93,7 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Compa
         differences={
             "success": paired_gain(ours, theirs, "success"),
             "partial": paired_gain(ours, theirs, "partial"),
-            "cce_both_won": cce,
+            "cce_both_won": msgspec.structs.replace(cce, pairs=len(gains), planned=both_won),
         },
-        cce_both_won=(mean_cce(ours), mean_cce(theirs)) if gains else None,
+        cce_both_won=(mean_cce(ours), mean_cce(theirs)) if used else None,
     )

@@ -59,6 +59,12 @@ def _design(sweep: Sweep, grid: Grid) -> Iterator[str]:
         )
     if len({frozenset((one.task, one.seed) for one in played) for played in grid.values()}) > 1:
         yield "The rows cover different tasks or seeds. Compare them by the paired differences."
+    digests = (one.digest for played in grid.values() for one in played)
+    if len({digest.has_lead for digest in digests if digest and not digest.problem}) > 1:
+        yield (
+            "A workflow team's CCE cannot be compared with that of peers. Peers' messages and "
+            "waiting are actions; a report, or a seat with no worker, makes none."
+        )
     if sweep.set_aside:
         yield (
             f"Set aside: {counted(sweep.set_aside, 'episode')} played before a task, a team or "

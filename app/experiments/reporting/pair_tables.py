@@ -34,9 +34,11 @@ def both_won(report: Report) -> Table:
     head = ["Row", "Baseline", "Pairs", "Row's CCE", "Baseline's CCE", "Difference", "Holm's p"]
     table = Table("both-won", title, about, head)
     for one in report.comparisons:
-        if means := one.cce_both_won:
-            found = one.differences["cce_both_won"]
-            plain = [f"{found.pairs:,}", *(wording.number(mean, "ratio") for mean in means)]
+        if (found := one.differences["cce_both_won"]).planned:
+            means = one.cce_both_won or (None, None)
+            of = "" if found.pairs == found.planned else f" of {found.planned:,} traced"
+            plain = [f"{found.pairs:,}{of}"]
+            plain += [wording.NOTHING if m is None else wording.number(m, "ratio") for m in means]
             table.rows.append(
                 [*_names(report, one), *map(Entry, plain), *_test(one, found, "ratio")]
             )

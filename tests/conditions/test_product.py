@@ -1,6 +1,7 @@
 """Conditions through the store, resume, fork, CCE, files, views, remote seats and PettingZoo."""
 
 import asyncio
+from datetime import datetime
 
 import msgspec
 import pytest
@@ -10,12 +11,15 @@ from annotation.cce.counterfactual import find_necessary
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
 from app.cli import cli
+from app.exchange.trajectory.parsing import read_trajectory
+from app.exchange.trajectory.writing import to_trajectory
 from app.running import ForkSpec, fork_episode
 from app.web.seat_view import SeatView
 from engine.agents.teams import parse_team
 from engine.conditions import CONDITIONS
 from engine.episode import Setup
 from engine.errors import InputError
+from engine.fold import Tally
 from engine.memory_host import play_in_memory
 from engine.verify import verify
 from tasks.loading import shipped_task
@@ -84,6 +88,15 @@ def test_an_episode_is_forked_judged_exported_and_imported(served, condition, tm
         )
         command("import", file)
     command("verify", episode.id)
+
+
+def test_notes_on_the_board_stay_chats_through_a_trajectory():
+    log = play_in_memory(Setup(STAFF, condition="no-chat+shared-memory"), parse_team("random"))
+    tally = Tally()
+    for event in log:
+        tally.add(event)
+    file = to_trajectory("0123456789ab", datetime(2030, 1, 1), log, {})
+    assert read_trajectory(file, None).rows.columns["chats"] == tally.chats > 0
 
 
 def test_silence_in_a_discussion_is_not_idling():

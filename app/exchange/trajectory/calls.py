@@ -7,6 +7,9 @@ from typing import Any
 # The key for text between the brackets that has none.
 UNNAMED = "..."
 
+# The tools whose call is a message.
+TALK = ("chat", "post_note")
+
 _CALL = re.compile(r"\s*([^\s()]{1,200})\s*\((.*)", re.DOTALL)
 _NAME = r"[A-Za-z_][\w-]*"
 _MARK = re.compile(rf"[(\[{{]|[)\]}}]|(?:^\s*|,\s*)({_NAME})=")
@@ -25,14 +28,14 @@ def read_call(text: str) -> tuple[str, dict[str, Any]] | None:
     elif not body.endswith(("...", "…")):
         return None
     # A message can hold anything, `, to=x` included, so it is the last argument.
-    if tool == "chat" and (message := _MESSAGE.search(body)):
+    if tool in TALK and (message := _MESSAGE.search(body)):
         return tool, _arguments(body[: message.start()]) | {"message": body[message.end() :]}
     return tool, _arguments(body)
 
 
 def write_call(tool: str, args: dict[str, Any]) -> str:
     def place(key: str) -> int:
-        return -1 if key == UNNAMED else tool == "chat" and key == "message"
+        return -1 if key == UNNAMED else tool in TALK and key == "message"
 
     parts = (
         ("" if key == UNNAMED else f"{key}=") + _written(args[key])

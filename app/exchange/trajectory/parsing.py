@@ -16,7 +16,7 @@ from app.exchange.arrival import (
     with_team,
 )
 from app.exchange.reading import quoted
-from app.exchange.trajectory.calls import read_call
+from app.exchange.trajectory.calls import TALK, read_call
 from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
 from app.exchange.trajectory.nodes import Node, whole_number
 from app.exchange.trajectory.status import read_status
@@ -212,7 +212,7 @@ class _Teller:
             args=args,
             outcome="unknown",
             result="",
-            message=self._message(round_, seat, args) if tool == "chat" and took_place else None,
+            message=self._message(round_, seat, args) if tool in TALK and took_place else None,
             delta=Delta(effects, cues=cues),
         )
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from app.exchange.reading import Broken
-from app.exchange.trajectory.calls import write_call
+from app.exchange.trajectory.calls import TALK, write_call
 from app.exchange.trajectory.definition import Cast
 from app.exchange.trajectory.nodes import Node
 from app.exchange.trajectory.parsing import OURS
@@ -129,7 +129,7 @@ def _rounds(start: ev.Start, log: Sequence[ev.Event], keys: dict[str, str]) -> l
 
 def _passed_nothing(action: ev.Action) -> bool:
     """Without results, a refused message or gift would read as one that arrived."""
-    if action.tool == "chat":
+    if action.tool in TALK:
         return action.message is None
     return action.tool == "transfer_items" and all(c.kind != "give" for c in action.delta.cues)
 

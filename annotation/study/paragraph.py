@@ -35,7 +35,7 @@ def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
     if report.ties_open:
         yield f"We left out {_count(report.ties_open, 'unsettled tie')}."
     if report.alpha.alpha is not None:
-        alpha = f"{report.alpha.alpha:.2f} (n = {report.alpha.n}, unweighted)"
+        alpha = f"{report.alpha.alpha:z.2f} (n = {report.alpha.n}, unweighted)"
         yield f"Krippendorff's alpha among the raters was {alpha}."
     judged = [p for p in report.pairs if p.sources[0] == CONSENSUS and p.sources[1].kind == "judge"]
     for pair in judged:
@@ -59,9 +59,9 @@ def _about_judge(pair: Pair, guideline: str, unjudged: int) -> Iterator[str]:
     kappa = (
         "undefined, since both always gave the same answer"
         if pair.kappa is None
-        else f"{pair.kappa:.2f}"
+        else f"{pair.kappa:z.2f}"
     )
-    spread = "95% CI {:.2f} to {:.2f}".format(*pair.interval) if pair.interval else "no interval"
+    spread = "95% CI {:z.2f} to {:z.2f}".format(*pair.interval) if pair.interval else "no interval"
     yield (
         f"The judge {name} agreed with the consensus on {pair.agreement:.1%} of actions "
         f"(n = {pair.n}; Cohen's kappa {kappa}; {spread})."

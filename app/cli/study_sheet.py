@@ -22,11 +22,11 @@ class _Reasons:
     def mark(self, text: str | None) -> str:
         return f"[{self._numbers.setdefault(text, len(self._numbers) + 1)}]" if text else ""
 
-    def figure(self, value: float | None, reason: str | None, form: str = ".3f") -> str:
+    def figure(self, value: float | None, reason: str | None, form: str = "z.3f") -> str:
         return f"none {self.mark(reason)}".strip() if value is None else format(value, form)
 
     def bounds(self, bounds: tuple[float, float] | None, reason: str | None) -> str:
-        return "{:.3f} to {:.3f}".format(*bounds) if bounds else self.figure(None, reason)
+        return "{:z.3f} to {:z.3f}".format(*bounds) if bounds else self.figure(None, reason)
 
     def under(self, title: str, rows: Sequence[Sequence[object]]) -> str:
         notes = [f"[{number}] {one_line(text)}" for text, number in self._numbers.items()]
@@ -51,7 +51,9 @@ def _head(report: StudyReport) -> str:
     part = ", held-out episodes" if report.held_out else ""
     who = "people" if report.given_by == "person" else "models"
     alpha = report.alpha
-    value = f"none. {alpha.reason}" if alpha.alpha is None else f"{alpha.alpha:.3f} (n {alpha.n:,})"
+    value = (
+        f"none. {alpha.reason}" if alpha.alpha is None else f"{alpha.alpha:z.3f} (n {alpha.n:,})"
+    )
     lines = [
         f"Study {report.study}{part}: labels by {who}, under guideline {report.guideline}",
         f"{report.items:,} actions ({report.chat_items:,} chat) from {report.episodes} episode(s) "
@@ -142,7 +144,7 @@ def _estimates(report: StudyReport) -> str:
     for team in report.estimates:
         lines.append((team.team, "raters' CCE", *cells(team.raters_cce, team.episodes, ".3f")))
         for name, bias in team.bias.items():
-            lines.append((team.team, f"bias of {name}", *cells(bias, team.episodes, "+.3f")))
+            lines.append((team.team, f"bias of {name}", *cells(bias, team.episodes, "+z.3f")))
     return why.under("CCE on successful episodes, and each judge's bias against it", lines)
 
 

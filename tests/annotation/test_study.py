@@ -166,6 +166,8 @@ def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
     ):
         assert expected in text
     assert "human" not in text
+    pair.kappa, pair.interval, report.alpha.alpha = -0.001, (-0.004, 0.1), -1e-17
+    assert "-0.00" not in methods_paragraph(report, "v1")
     assert "No person" in methods_paragraph(
         make_report(evidence(items, labels={}, given_by="person")), "v1"
     )

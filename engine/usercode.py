@@ -3,15 +3,15 @@
 import hashlib
 import importlib.util
 import sys
-from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError, did_you_mean
+from engine.userpath import user_path
 
 
 def load_object(reference: str) -> Any:
     file, _, name = reference.rpartition(":")
-    path = Path(file).expanduser().resolve()
+    path = user_path(file).resolve()
     if not path.is_file():
         raise InputError(f"Cannot load `{reference}`: there is no file {path}.")
     # A user's file may be called engine.py or app.py, so it never takes its own name, and its

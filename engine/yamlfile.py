@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from engine.errors import InputError, did_you_mean
@@ -85,8 +85,11 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
         raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.") from None
     except MarkedYAMLError as error:
         raise InputError(_syntax_error(path, text, error)) from None
-    except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from None
+    except InputError:
+        raise
+    except Exception as error:
+        # At a bad tag or escape, the library lets out whatever Python raised.
+        raise InputError(f"{path} is not valid YAML: {str(error)[:200]}") from None
     return YamlFile(path, data, root)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.textfile import read_text
+from engine.userpath import user_path
 
 SHIPPED = Path(__file__).with_name("guidelines")
 DEFAULT = "v1"
@@ -40,7 +41,7 @@ def shipped_guideline(name: str = DEFAULT) -> Guideline:
 
 def find_guideline(name_or_path: str) -> Guideline:
     """For the command line. What a request names goes to `shipped_guideline`."""
-    path = Path(name_or_path).expanduser()
+    path = user_path(name_or_path)
     return _read(path) if path.suffix or len(path.parts) > 1 else shipped_guideline(name_or_path)
 
 

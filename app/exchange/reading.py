@@ -99,6 +99,8 @@ def _values(text: str, lines_before: int) -> Iterator[Value]:
             raise _not_json(error, line, lines_before) from None
         except RecursionError:
             raise _too_deep(line) from None
+        except MemoryError:
+            raise Broken(f"line {line}", "this value needs more memory than there is.") from None
         except _Repeated as key:
             raise Broken(f"line {line}", f"the value that begins here has {key} twice.") from None
         except ValueError:

@@ -23,6 +23,7 @@ from engine.agents.naming import TEAM_FILES, kind_of
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
+from engine.userpath import user_path
 from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
@@ -85,7 +86,7 @@ class _Source:
         """A path in a file is taken from the file's folder."""
         if self.file is None or not is_path:
             return word
-        return str(self.file.path.absolute().parent / Path(word).expanduser())
+        return str(user_path(word, self.file.path.absolute().parent))
 
 
 def design_of(
@@ -125,7 +126,7 @@ def design_of(
 
 def _read(name_or_path: str | None) -> tuple[YamlFile, SweepKeys]:
     shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.yaml"))}
-    path = shipped.get(str(name_or_path)) or Path(str(name_or_path)).expanduser()
+    path = shipped.get(str(name_or_path)) or user_path(str(name_or_path))
     if not path.exists():
         hint = did_you_mean(path.stem, shipped) or f" These are shipped: {', '.join(shipped)}."
         raise InputError(f"There is no sweep file `{name_or_path}`.{hint}")
@@ -148,7 +149,7 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
 
     def suite(word: str) -> list[TaskFile]:
         folder = source.near(word, word not in suite_names())
-        return find_suite(folder if Path(folder).is_dir() else word)
+        return find_suite(folder if user_path(folder).is_dir() else word)
 
     def task(word: str) -> TaskFile:
         is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)

@@ -1,13 +1,13 @@
 """Reads the database's URL, and names the database without its password."""
 
 import os
-from pathlib import Path
 
 from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from engine.errors import InputError
+from engine.userpath import user_path
 
 _FORMS = "Write it as sqlite:///path/to/file.db or postgresql://user:password@host/database."
 
@@ -39,7 +39,7 @@ def _file(url: URL) -> URL:
     if not url.database or url.database == ":memory:":
         raise InputError(f"AGENTWORLD_DB names no file, so nothing would be kept. {_FORMS}")
     # Connections open later too, perhaps after a user's agent has changed the working folder.
-    return URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
+    return URL.create("sqlite", database=str(user_path(url.database).absolute()))
 
 
 def public_name(url: URL) -> str:

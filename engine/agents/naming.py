@@ -7,6 +7,7 @@ from typing import Literal
 
 from engine.agents.model.keys import looks_like_key
 from engine.errors import InputError
+from engine.userpath import user_path
 
 Kind = Literal["scripted", "random", "idle", "remote", "custom", "model"]
 
@@ -80,7 +81,7 @@ def _custom(name: str, folder: Path) -> str:
     file, _, class_name = name.rpartition(":")
     if not class_name.isidentifier():
         raise InputError(f"Name the class too, as in `{(file or name)}:MyAgent`.")
-    path = (folder / Path(file).expanduser()).resolve()
+    path = user_path(file, folder).resolve()
     if not path.is_file():
         raise InputError(f"Cannot load `{name}`: there is no file {path}.")
     return f"{path}:{class_name}"

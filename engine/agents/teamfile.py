@@ -12,6 +12,7 @@ from engine.agents.naming import kind_of, read_name
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.textfile import read_text
+from engine.userpath import user_path
 from engine.workflow.naming import LeadEntry, inherited, saved_lead
 from engine.workflow.spec import LeadSpec, can_lead
 from engine.yamlfile import Location, Problem, YamlFile, read_yaml
@@ -80,7 +81,7 @@ def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
         if given.lead:
             raise file.error([(["workflow"], "a team has a `lead` or a `workflow`, not both.")])
         try:
-            return saved_lead(file.path.parent / Path(given.workflow).expanduser())
+            return saved_lead(user_path(given.workflow, file.path.parent))
         except InputError as error:
             raise file.error([(["workflow"], str(error))]) from None
     if (entry := given.lead) is None:
@@ -141,7 +142,7 @@ def _template(given: str, folder: Path) -> str:
     if "\n" in given or "$" in given:
         source, text = "the template", given
     else:
-        path = folder / Path(given).expanduser()
+        path = user_path(given, folder)
         source, text = str(path), read_text(path)
     if looks_like_key(text):
         raise InputError(f"{source} seems to hold a key: {_NO_KEYS}")

@@ -18,6 +18,7 @@ from engine.agents.spec import AgentSpec
 from engine.agents.teamfile import read_team_file
 from engine.errors import InputError, did_you_mean
 from engine.events import Event, ModelCall
+from engine.userpath import user_path
 from engine.workflow.hiring import organise
 from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.workflow.spec import LeadSpec
@@ -164,7 +165,7 @@ def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
     if text.strip().startswith(PREFIXES):
         return parse_led_team(text, lambda part: parse_team(part, api_base))
     if text.strip().lower().endswith(TEAM_FILES):
-        return _from_file(Path(text.strip()).expanduser(), api_base)
+        return _from_file(user_path(text.strip()), api_base)
     name = read_name(text, Path())
     api_base = api_base if kind_of(name) == "model" else None
     return TeamSpec(label=label_of(name), default=AgentSpec(model=name), api_base=api_base)

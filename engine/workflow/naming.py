@@ -10,6 +10,7 @@ from engine.agents.model.settings import ModelSettings
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
 from engine.textfile import read_text
+from engine.userpath import user_path
 from engine.workflow.checking import read_workflow
 from engine.workflow.spec import MAX_CALLS, Calls, LeadSpec, Mode, Saved, can_lead
 
@@ -52,7 +53,7 @@ def parse_led_team(
         )
     workers = parse(parts[-1])
     if mode == "saved":
-        return led_by(workers, saved_lead(folder / Path(parts[0]).expanduser()))
+        return led_by(workers, saved_lead(user_path(parts[0], folder)))
     return led_by_team(workers, parse(parts[0]), "static" if mode == "static" else "dynamic")
 
 

@@ -38,7 +38,7 @@ class Written(NamedTuple):
 def read_json(text: str) -> Any:
     """Raises ValueError. Numbers that JSON or the log cannot hold are left as text."""
     try:
-        return json.loads(
+        value = json.loads(
             text,
             strict=False,
             parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,
@@ -46,6 +46,10 @@ def read_json(text: str) -> Any:
         )
     except RecursionError:
         raise ValueError("nested too deeply") from None
+    if value == text.strip():
+        # Whoever unwraps text until it is no longer text would go round for ever.
+        raise ValueError("only a long number")
+    return value
 
 
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

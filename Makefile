@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint certify bench programs
+.PHONY: run test lint certify bench stress programs
 
 # The tests start many processes, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -26,6 +26,9 @@ certify: .venv/installed
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
+stress: .venv/installed-stress programs
+	$(BIN)/python -m tests.stress $(ARGS)
+
 programs: .venv/installed-dev
 	sh tests/install_programs.sh $(BIN)/python
 
@@ -49,6 +52,9 @@ endef
 
 .venv/installed-bench: pyproject.toml | $(BIN)/pip
 	$(call install,.[bench],--compile-bytecode)
+
+.venv/installed-stress: pyproject.toml | $(BIN)/pip
+	$(call install,.[stress],--compile-bytecode)
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(call install,.[dev])

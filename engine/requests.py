@@ -98,14 +98,6 @@ def unpack(calls: Iterable[ModelCall]) -> Iterator[dict[str, Any]]:
         yield reader.request(call)
 
 
-def unpack_last(calls: list[ModelCall]) -> dict[str, Any]:
-    """The last of `unpack(calls)`, without building the others."""
-    reader = _Reader()
-    for call in calls:
-        reader.read(call)
-    return reader.request(calls[-1])
-
-
 class _Reader:
     def __init__(self) -> None:
         self.blocks: dict[str, str] = {}

@@ -28,7 +28,7 @@ def measure(quick: bool) -> Iterator[Figure]:
             partial(_ours, loop, recorded, api_base),
             partial(_bare, loop, requests, api_base),
         ]
-        ours, bare = median_rates(trials, 1 if quick else 3)
+        ours, bare = median_rates(trials, 1 if quick else 2)
     detail = (
         f"{1000 / ours:.2f} ms against {1000 / bare:.2f} ms, over {sum(map(len, requests)):,} "
         f"turns of a mock model in {len(recorded)} episodes at once"

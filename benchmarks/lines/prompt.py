@@ -34,8 +34,9 @@ class Sizes(NamedTuple):
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    tasks, tokenize = main_tasks(10 if quick else None), _tokenizer()
-    for team in ("scripted", FLOUNDERING):
+    tokenize = _tokenizer()
+    for team, count in (("scripted", None), (FLOUNDERING, 25)):
+        tasks = main_tasks(10 if quick else count)
         recorded = record(tasks, team)
         with MockModel(recorded).in_place_of_litellm():
             found = [_sizes(task, recorded[task.id], tokenize) for task in tasks]

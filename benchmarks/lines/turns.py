@@ -19,11 +19,10 @@ def measure(quick: bool) -> Iterator[Figure]:
     recorded = record(main_tasks(AT_ONCE if quick else None))
     typical = sorted(recorded.values(), key=lambda run: run.end.round)[len(recorded) // 2]
     length = typical.end.round
-    peer = partial(_inspect, AT_ONCE if quick else 2 * AT_ONCE, length)
     trials = [
-        partial(peer, "Begin.", ["sleep"]),
+        partial(_inspect, 2 * AT_ONCE, length, "Begin.", ["sleep"]),
         partial(_ours, recorded),
-        partial(peer, typical.start.briefing, list(SCHEMAS)),
+        partial(_inspect, AT_ONCE, length, typical.start.briefing, list(SCHEMAS)),
     ]
     # Each side loads much of itself on first use, which is no part of a turn.
     _inspect(1, 2, "Begin.", ["sleep"])

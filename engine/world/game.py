@@ -191,8 +191,8 @@ class Game:
         world = self.world
         changes = world.sight.update(world.changes.moved.values())
         for seat_id, entries in changes.items():
-            for id_ in [entry[1:] for entry in entries if entry[0] == "+"]:
-                if id_ not in world.seats:
+            for entry in entries:
+                if entry[0] == "+" and (id_ := entry[1:]) not in world.seats:
                     self._note_sighting(world.seats[seat_id], world.things[id_])
         for gate in world.gates:
             for seat_id, seen in world.sight.of.items():

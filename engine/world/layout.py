@@ -26,6 +26,7 @@ class Spot(NamedTuple):
 
 class _Area(NamedTuple):
     tiles: tuple[Tile, ...]
+    members: frozenset[Tile]
     # Every other tile, which leaves room for things between the seats.
     standing_room: tuple[Tile, ...]
 
@@ -39,7 +40,8 @@ def _area_of(grid: Grid, place: Place, gates: tuple[Tile, ...]) -> _Area:
     disc = [tile for tile in disc if place.holds(*tile) and grid.has(grid.ground, tile)]
     joined = grid.region(disc[0], grid.without(gates) & grid.bits(disc))
     tiles = tuple(tile for tile in disc if grid.has(joined, tile))
-    return _Area(tiles, tuple(tile for tile in tiles if sum(tile) % 2 == sum(tiles[0]) % 2))
+    standing_room = tuple(tile for tile in tiles if sum(tile) % 2 == sum(tiles[0]) % 2)
+    return _Area(tiles, frozenset(tiles), standing_room)
 
 
 class Layout:
@@ -67,12 +69,12 @@ class Layout:
         return self._area(name).tiles
 
     def is_in(self, name: str, tile: Tile) -> bool:
-        return self._scenario.map.places[name].holds(*tile) and tile in self.tiles_of(name)
+        return tile in self._area(name).members
 
     def place_of(self, tile: Tile) -> str | None:
         x, y = tile
         for name, left, right, top, bottom in self._bounds:
-            if left <= x <= right and top <= y <= bottom and tile in self.tiles_of(name):
+            if left <= x <= right and top <= y <= bottom and self.is_in(name, tile):
                 return name
         return None
 

@@ -1,7 +1,6 @@
 """What a seat is told on its turn: the black box. Every agent gets this and nothing more."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import msgspec
 
@@ -12,7 +11,7 @@ from engine.world.things import Fields, as_fields, as_seen
 _LONGEST_ARGUMENTS = 200
 
 
-class Observation(msgspec.Struct, frozen=True, dict=True):
+class Observation(msgspec.Struct, frozen=True):
     seat: str
     round: int
     rounds: int
@@ -47,7 +46,7 @@ class Observation(msgspec.Struct, frozen=True, dict=True):
         ]
         return heard + self.notices
 
-    @cached_property
+    @property
     def scene(self) -> str:
         """The present state. It holds every clue that the seat has, so none can be forgotten."""
         return "\n".join(self._scene_lines())

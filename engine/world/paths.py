@@ -12,6 +12,8 @@ from typing import NamedTuple
 from engine.world.tiles import TERRAIN, Tile
 
 _BITS = str.maketrans({sign: str(int(terrain.walkable)) for sign, terrain in TERRAIN.items()})
+# The search keeps a set of tiles for each step that it gives, so long walks are found in parts.
+_STRIDES_AHEAD = 8
 
 
 class Route(NamedTuple):
@@ -72,11 +74,10 @@ class Grid:
         wanted = self.bits(tiles)
         found = {}
         for distance, ring in enumerate(self._rings(self.bits([origin]), ground)):
-            met = ring & wanted
-            while met:
+            while met := ring & wanted:
                 index = met.bit_length() - 1
                 found[index % self._pitch, index // self._pitch] = distance
-                met, wanted = met ^ (bit := 1 << index), wanted ^ bit
+                wanted ^= 1 << index
             if not wanted:
                 break
         return found
@@ -110,6 +111,29 @@ class Grid:
                     break
             x, y = tile
             yield tile
+
+
+class Walker:
+    """Finds one seat's routes. A walk of several turns is searched for once, not on each."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        # What it will be asked if the seat goes straight on, and the answer.
+        self._expected: tuple[Tile, int, Tile, int] | None = None
+        self._rest = Route([], 0)
+
+    def route(self, start: Tile, goal: int, aim: Tile, ground: int, stride: int) -> Route | None:
+        """The same as `Grid.route` gives."""
+        steps, left = self._rest
+        if (start, goal, aim, ground) != self._expected or (left and len(steps) < stride):
+            found = self._grid.route(start, goal, aim, ground, _STRIDES_AHEAD * stride)
+            if found is None:
+                return None
+            steps, left = found
+        now, later = steps[:stride], steps[stride:]
+        self._expected = now[-1] if now else start, goal, aim, ground
+        self._rest = Route(later, left)
+        return Route(now, left + len(later))
 
 
 @lru_cache(maxsize=8)

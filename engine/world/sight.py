@@ -19,29 +19,26 @@ class Sight:
         self.ever: dict[str, set[str]] = {seat: set() for seat in ids}
 
     def nearest_first(self, seat: Seat) -> list[Thing]:
-        x, y = seat.x, seat.y
-        seen = [self._things[id_] for id_ in self.of[seat.id]]
-        return sorted(seen, key=lambda thing: (abs(thing.x - x) + abs(thing.y - y), thing.id))
+        x, y, seen = seat.x, seat.y, map(self._things.__getitem__, self.of[seat.id])
+        ranked = sorted([(abs(t.x - x) + abs(t.y - y), t.id, t) for t in seen])
+        return [thing for _, _, thing in ranked]
 
     def update(self, moved: Iterable[Thing]) -> SightChanges:
         changes: SightChanges = {}
         for mover in moved:
             for seat in self._seats.values():
-                self._look(seat, self._things.values() if seat is mover else (mover,), changes)
+                seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight * seat.sight
+                for thing in self._things.values() if seat is mover else (mover,):
+                    dx, dy = thing.x - x, thing.y - y
+                    if (dx * dx + dy * dy <= reach) != (thing.id in seen) and thing is not seat:
+                        self._switch(seat.id, thing.id, changes)
         return changes
 
-    def _look(self, seat: Seat, things: Iterable[Thing], changes: SightChanges) -> None:
-        seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight**2
-        for thing in things:
-            dx, dy = thing.x - x, thing.y - y
-            visible = dx * dx + dy * dy <= reach
-            if visible == (thing.id in seen) or thing is seat:
-                continue
-            if not self._of_seats and thing.id in self._seats:
-                continue
-            changes.setdefault(seat.id, []).append(("+" if visible else "-") + thing.id)
-            if visible:
-                seen.add(thing.id)
-                self.ever[seat.id].add(thing.id)
-            else:
-                seen.remove(thing.id)
+    def _switch(self, seat: str, thing: str, changes: SightChanges) -> None:
+        if thing in self.of[seat]:
+            self.of[seat].remove(thing)
+            changes.setdefault(seat, []).append(f"-{thing}")
+        elif self._of_seats or thing not in self._seats:
+            self.of[seat].add(thing)
+            self.ever[seat].add(thing)
+            changes.setdefault(seat, []).append(f"+{thing}")

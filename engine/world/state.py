@@ -11,6 +11,7 @@ from engine.world.chance import draw
 from engine.world.house_rules import HouseRules
 from engine.world.layout import Layout
 from engine.world.ledger import Actions, Ledger
+from engine.world.paths import Walker
 from engine.world.placements import Placement
 from engine.world.scenario import Scenario
 from engine.world.sight import Sight
@@ -81,6 +82,7 @@ class World:
         self.rules = scenario.rules
         self.layout = Layout(scenario, seed)
         self.grid = self.layout.grid
+        self.walkers = {seat: Walker(self.grid) for seat in scenario.seats}
         self.round = 0
         self.things: dict[str, Thing] = {}
         self.seats: dict[str, Seat] = {}

@@ -179,7 +179,7 @@ class Turn:
             ground = grid.without(gate.tile for gate in gates + ruined)
             near = beside or not grid.has(ground, aim)
             goal = grid.beside(aim, ground) if near else grid.bits([aim])
-            return grid.route(self.seat.tile, goal, aim, ground, stride)
+            return world.walkers[self.seat.id].route(self.seat.tile, goal, aim, ground, stride)
 
         if route := plan(shut, STRIDE):
             return route

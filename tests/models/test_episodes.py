@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import events as ev
-from engine.requests import Packer, unpack, unpack_last
+from engine.requests import Packer, unpack
 from engine.verify import verify
 from tests.loopback import calls, fails, in_turn, says, tool_call
 from tests.models.playing import play
@@ -190,4 +190,3 @@ def test_any_requests_come_back_exactly(steps):
         call = ev.ModelCall(round=1, seat=seat, model="m", request=request, blocks=blocks, **rest)
         log.append(ev.decode(ev.encode(call)))
     assert list(unpack(log)) == requests
-    assert not log or unpack_last(log) == requests[-1]

@@ -3,7 +3,7 @@ from collections import deque
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.world.paths import Grid
+from engine.world.paths import Grid, Walker
 from engine.world.tiles import apart
 from tests.worlds import Table
 
@@ -38,6 +38,22 @@ def test_routes_are_as_short_as_a_plain_search_finds(rows, data):
     walk = [start, *route.steps]
     assert all(apart(a, b) == 1 and b in tiles for a, b in zip(walk, route.steps, strict=False))
     assert plain_distances(rows, walk[-1])[goal] == route.left
+
+
+@given(st.lists(st.text(".....#", min_size=12, max_size=12), min_size=1, max_size=12), st.data())
+def test_a_walk_that_is_kept_between_turns_is_the_one_that_a_new_search_finds(rows, data):
+    grid = Grid(("." + rows[0][1:], *rows[1:]))
+    any_tile = st.sampled_from(grid.tiles(grid.ground))
+    walker, here = Walker(grid), data.draw(any_tile)
+    for aim, shut, stride, turns in data.draw(
+        st.lists(st.tuples(any_tile, any_tile, st.integers(1, 3), st.integers(1, 12)), max_size=4)
+    ):
+        for turn in range(turns):
+            # A gate shuts in mid-walk.
+            asked = here, grid.bits([aim]), aim, grid.without([shut] * (turn >= turns - 2)), stride
+            route = walker.route(*asked)
+            assert route == grid.route(*asked)
+            here = route.steps[-1] if route and route.steps else here
 
 
 def test_nobody_reaches_through_the_corner_of_a_wall():

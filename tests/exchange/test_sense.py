@@ -3,18 +3,14 @@
 import json
 import os
 import random
-from contextlib import suppress
 
 import pytest
 
-from app.analysis import overview, run_counterfactuals
 from app.exchange.importing import import_files
-from app.running import verify_episode
-from app.web.seat_view import SeatView
-from app.web.turns import read_turn
-from engine import events as ev
-from engine.errors import InputError, RunError
+from engine.errors import InputError
 from tests.exchange.files import bring, exported, first, framed, refusal, sample, won, write
+from tests.exchange.using import use_in_every_way
+from tests.faults.damage import some_place
 
 CASES = int(os.environ.get("FUZZ_CASES", "60"))
 ODD = [
@@ -78,45 +74,12 @@ def test_nonsense_is_refused_at_its_line(home, tmp_path, kind, change, said):
     assert f"line {event['seq'] + 2}: " in message and said in message
 
 
-def places(value, path=()):
-    inner = value.items() if isinstance(value, dict) else enumerate(value)
-    for key, item in inner:
-        yield (*path, key)
-        if isinstance(item, dict | list):
-            yield from places(item, (*path, key))
-
-
 def damage(data, chance):
-    """Each shape of place is as likely as any other, however often it occurs."""
-    shapes = {}
-    for path in places(data):
-        shapes.setdefault(tuple(k for k in path if isinstance(k, str)), []).append(path)
-    *path, last = chance.choice(chance.choice(list(shapes.values())))
-    for key in path:
-        data = data[key]
+    data, last = some_place(data, chance)
     if chance.random() < 0.2:
         del data[last]
     else:
         data[last] = chance.choice(ODD)
-
-
-def use_in_every_way(store, folder, info):
-    log = store.log(info.id)
-    for seat in log[0].seats:
-        view = SeatView(log[0], seat)
-        ev.encode([view.show(event.seq, event) for event in log])
-    for turn in [event for event in log if isinstance(event, ev.TurnEvent)][:4]:
-        read_turn(store, info.id, turn.seq).model_dump_json()
-    for use in (
-        lambda: verify_episode(store, info),
-        lambda: run_counterfactuals(store, info.id),
-        lambda: json.dumps(overview(store, info.id), allow_nan=False),
-        lambda: exported(store, info.id, "graphml"),
-    ):
-        with suppress(InputError, RunError):
-            use()
-    for format_ in ("jsonl", "trajectory"):
-        assert bring(store, folder, exported(store, info.id, format_)).change == "present"
 
 
 @pytest.mark.parametrize("form", ["trajectory", "our log", "foreign log"])

@@ -2,8 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
+
+from app.store import writer
+from app.store.errors import Unreachable
 from app.store.seats import RemoteSeat
 from engine.agents.protocol import Call
 
@@ -19,8 +24,27 @@ async def await_call(
     seat: RemoteSeat, observation: dict[str, Any], seconds: float | None, check: Callable[[], None]
 ) -> Call | None:
     """`check` raises to stop waiting. A call that was accepted is kept for the resume."""
-    round_, pause = observation["round"], pauses()
-    await asyncio.to_thread(seat.offer, observation, seconds)
+    while True:
+        await _offer(seat, observation, seconds, check)
+        # Nobody can act while the database is away, so the deadline starts anew when it is back.
+        with suppress(Unreachable):
+            return await _wait(seat, observation["round"], check)
+
+
+async def _offer(
+    seat: RemoteSeat, observation: dict[str, Any], seconds: float | None, check: Callable[[], None]
+) -> None:
+    await AsyncRetrying(
+        retry=retry_if_exception_type(Unreachable),
+        wait=wait_fixed(0.25),
+        stop=stop_after_delay(writer.RECONNECT_SECONDS),
+        before_sleep=lambda _: check(),
+        reraise=True,
+    )(asyncio.to_thread, seat.offer, observation, seconds)
+
+
+async def _wait(seat: RemoteSeat, round_: int, check: Callable[[], None]) -> Call | None:
+    pause = pauses()
     while (turn := await asyncio.to_thread(seat.turn, round_)) and not turn.closed:
         check()
         if turn.seconds_left is not None and turn.seconds_left <= 0:

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
-from app.store import Conflict, NotFound
+from app.store import Conflict, NotFound, StoreError
 from app.web.pages.rendering import render
 from engine.errors import InputError
 
@@ -53,7 +53,11 @@ def _explain(error: Exception) -> tuple[int, str, str]:
         if isinstance(error, kinds):
             return status, code, detail
     # Without the address, which holds the token.
-    _log.error("A request from the labelling page failed.", exc_info=error)
+    if isinstance(error, StoreError):
+        # It says what to do, and a traceback at each of the page's retries would bury that.
+        _log.error("A request from the labelling page failed: %s", error)
+    else:
+        _log.error("A request from the labelling page failed.", exc_info=error)
     return 503, "server", "The server cannot answer just now."
 
 

@@ -1,24 +1,27 @@
 """Answers that FastAPI cannot describe by itself: msgspec structs, and files."""
 
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from fastapi import Response
 
 Responses = dict[int | str, dict[str, Any]]
 
-# The schemas that `answers_with` refers to, for the OpenAPI document. The prefix keeps their
-# names apart from those of pydantic's models.
+# The schemas that `answers_with` refers to, for the OpenAPI document.
 COMPONENTS: dict[str, Any] = {}
-_PREFIX = "struct."
 
-A_FILE: Responses = {200: {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}}
+# It has no `type`, since the file may be JSON.
+A_FILE: Responses = {200: {"content": {"*/*": {"schema": {"format": "binary"}}}}}
 
 
 def answers_with(kind: Any) -> Responses:
-    template = f"#/components/schemas/{_PREFIX}{{name}}"
+    # Different modules have their own `Pair` or `Progress`, so each answer has its own names.
+    prefix = f"{(get_args(kind) or [kind])[0].__name__}."
+    template = f"#/components/schemas/{prefix}{{name}}"
     (schema,), parts = msgspec.json.schema_components([kind], ref_template=template)
-    COMPONENTS.update({_PREFIX + name: part for name, part in parts.items()})
+    for name, part in parts.items():
+        known = COMPONENTS.setdefault(prefix + name, part)
+        assert known == part, f"Two answers are called {prefix} Rename one."
     return {200: {"content": {"application/json": {"schema": schema}}}}
 
 

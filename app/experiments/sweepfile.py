@@ -27,7 +27,7 @@ from engine.userpath import user_path
 from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
-from tasks.loading import TaskFile, find_suite, find_task, suite_names, task_ids
+from tasks.loading import TaskFile, find_suite, find_task, list_tasks, suite_names, task_ids
 
 T = TypeVar("T")
 
@@ -149,7 +149,7 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
 
     def suite(word: str) -> list[TaskFile]:
         folder = source.near(word, word not in suite_names())
-        return find_suite(folder if user_path(folder).is_dir() else word)
+        return find_suite(folder) if user_path(folder).is_dir() else list_tasks(word)
 
     def task(word: str) -> TaskFile:
         is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)

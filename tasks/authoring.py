@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.userpath import user_path
 from engine.world.task import Task
 from engine.world.tiles import map_names
 
@@ -20,7 +21,7 @@ def schema_text() -> str:
 
 def write_starter(name: str) -> Path:
     """The schema goes beside it, where the starter's first line tells an editor to look."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.suffix.lower() not in (".yaml", ".yml"):
         path = Path(f"{path}.yaml")
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.errors import InputError, RunError, did_you_mean
 from engine.usercode import load_object
+from engine.userpath import user_path
 from engine.world.checks import play_problems, reference_problems
 from engine.world.goals import Verifier
 from engine.world.rules import base_rules
@@ -65,7 +66,7 @@ def list_tasks(suite: str | None = None) -> list[TaskFile]:
 
 def find_suite(name_or_folder: str) -> list[TaskFile]:
     """For the command line: a shipped suite, or a folder of task files."""
-    folder = Path(name_or_folder).expanduser()
+    folder = user_path(name_or_folder)
     if name_or_folder in suite_names() or not folder.is_dir():
         return list_tasks(name_or_folder)
     paths = sorted(path for path in folder.iterdir() if _is_task_file(path))
@@ -80,7 +81,7 @@ def _is_task_file(path: Path) -> bool:
 
 def find_task(id_or_path: str) -> TaskFile:
     """For the command line. What a request names goes to `shipped_task`, which takes no path."""
-    path = Path(id_or_path).expanduser()
+    path = user_path(id_or_path)
     is_path = path.suffix.lower() in (".yaml", ".yml", ".json") or len(path.parts) > 1
     if id_or_path not in _shipped_paths() and (is_path or path.is_file()):
         return load_task(path)
@@ -104,7 +105,7 @@ def load_task(path: Path, suite: str | None = None) -> TaskFile:
     file = read_yaml(path)
     _refuse_foreign(file)
     task = file.parse(Task)
-    verifier = str(path.resolve().parent / task.verifier) if task.verifier else None
+    verifier = str(user_path(task.verifier, path.resolve().parent)) if task.verifier else None
     scenario = Scenario(
         id=path.stem,
         task=task,

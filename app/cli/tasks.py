@@ -68,7 +68,7 @@ def check(
 
 @cli.command()
 def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write.")]) -> None:
-    """Write a commented task to start from, and the JSON Schema for your editor."""
+    """Write a commented task to start from. Its JSON Schema comes with it."""
     from tasks.authoring import write_starter
 
     path = write_starter(name)

@@ -68,3 +68,9 @@ def test_the_scripted_team_plans_again_from_where_the_work_stands(order, strikes
 def test_a_bad_event_is_refused(event, reason):
     with pytest.raises(InputError, match=reason):
         scenario({"ann": {}}, YARD, events=[FIRE | event])
+
+
+def test_a_lone_seat_plans_again_too():
+    seats = {"cutter": CUTTER, "joiner": JOINER | {"bag": {"coin": 4}}}
+    world = scenario(seats, [*YARD, PEDLAR], PLANKS, events=[FIRE | {"ruins": ["oak"]}])
+    assert play(world, condition="single-agent")[-1].status == "succeeded"

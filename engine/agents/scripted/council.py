@@ -31,6 +31,11 @@ class Council:
     def went_astray(self) -> None:
         self._is_astray = True
 
+    def reconsider_alone(self) -> None:
+        """A lone seat needs nobody's report in order to plan again."""
+        if self._is_astray:
+            self._is_astray = self._is_planned = False
+
     def is_open(self, round_: int) -> bool:
         return round_ < self._closes
 

@@ -72,6 +72,8 @@ class ScriptedAgent(Unpaid):
         know.last_call = call
 
     def _work(self) -> Call:
+        if len(self._know.guide.members) == 1 and not self._know.can_chat:
+            self._know.council.reconsider_alone()
         if self._know.council.take_up_planning():
             self._make_plan()
         reflexes = self._reflexes

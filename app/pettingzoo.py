@@ -10,8 +10,9 @@ from pettingzoo import ParallelEnv
 
 from engine.agents.plain import briefing_dict, observation_dict, read_choice
 from engine.agents.protocol import Choice, NoCall
-from engine.episode import Setup, one_call_a_round, take_turn
+from engine.episode import Setup, one_call_a_round
 from engine.errors import InputError
+from engine.recording import take_turn
 from engine.world.briefing import briefings
 from engine.world.goals import partial_success
 from engine.world.observation import Observation

@@ -9,33 +9,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import msgspec
-
 from engine import events as ev
 from engine.agents.protocol import (
-    Call,
     Choice,
     Halt,
     Host,
-    NoCall,
     Organising,
     Planning,
-    Seating,
     Team,
     choice_in,
 )
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
+from engine.recording import differs, end_of, start_of, take_turn
 from engine.world.briefing import Briefing, briefings
 from engine.world.game import Game, TurnOrder
-from engine.world.goals import Verifier, partial_success
-from engine.world.handbook import public_text, seat_text
+from engine.world.goals import Verifier
 from engine.world.observation import Observation
 from engine.world.rules import RULES_VERSION
 from engine.world.scenario import Scenario
 from engine.world.state import PLANNER, Message
 from engine.world.task import MAX_ROUNDS
-from engine.world.tiles import TERRAIN
 
 REPLAYED = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection | ev.WorkflowEvent
 
@@ -130,7 +124,7 @@ class Episode:
             self._planner = team.planner(self._briefings, host, calls)
 
     def start_event(self) -> ev.Start:
-        start = _start(self._setup, self.game, self._team, self._seats, self._briefings)
+        start = start_of(self._setup, self.game, self._team, self._seats, self._briefings)
         start.lead = self._organiser.lead if self._organiser else None
         return start
 
@@ -258,104 +252,3 @@ def _check_same_kind(past: Sequence[ev.Event], *, is_led: bool) -> None:
 
 def one_call_a_round(who: str, condition: str) -> str:
     return f"{who} makes one call a round, and under `{condition}` a seat can have several."
-
-
-def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
-    seat, round_, text = observation.seat, observation.round, observation.text
-    if isinstance(choice, Call) and (reason := game.unusable(choice.tool)):
-        choice = NoCall(reason, choice.reasoning)
-    if isinstance(choice, NoCall):
-        game.lose_turn(seat, choice.reason)
-        return ev.LostTurn(
-            round=round_,
-            seat=seat,
-            observation=text,
-            reasoning=choice.reasoning,
-            extra=observation.extra,
-            reason=choice.reason,
-        )
-    step = game.act(seat, choice.tool, choice.args)
-    return ev.Action(
-        round=round_,
-        seat=seat,
-        observation=text,
-        reasoning=choice.reasoning,
-        extra=observation.extra,
-        number=step.number,
-        tool=choice.tool,
-        args=choice.args,
-        repairs=choice.repairs + step.repairs,
-        outcome=step.outcome,
-        result=step.result,
-        message=step.message,
-        links=step.links,
-        delta=step.delta,
-    )
-
-
-# What must come out the same when a log is played again. Wording is free to improve.
-_DECISIVE = (
-    *("round", "seat", "extra", "number", "outcome"),
-    *("message", "links", "delta", "state_hash"),
-    *("call", "workflow", "path", "holds", "worker", "step", "instruction", "allowance", "given"),
-    *("turns", "cut"),
-)
-_DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
-
-
-def differs(logged: ev.Event, again: ev.Event) -> str | None:
-    if type(logged) is not type(again):
-        kinds = type(logged).__name__, type(again).__name__
-        return f"Event {logged.seq} is a {kinds[0]}, but the rules give a {kinds[1]}."
-    for name in (*_DECISIVE, *_DECISIVE_AT_END):
-        was, now = (getattr(event, name, None) for event in (logged, again))
-        if was != now:
-            was, now = (msgspec.json.encode(value).decode()[:200] for value in (was, now))
-            return f"Event {logged.seq} has {name} {was}, but the rules give {now}."
-    return None
-
-
-def end_of(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
-    goal, decided = game.goal, status in ("succeeded", "failed")
-    return ev.End(
-        status=status,
-        reason=reason,
-        round=game.world.round,
-        state_hash=game.state_hash,
-        partial=partial_success(goal.achieved, goal.required) if decided else None,
-        met_by=[sorted(set(progress.actions)) for progress in goal.progress],
-        kept_alive_by=goal.kept_alive_by(),
-    )
-
-
-def _start(
-    setup: Setup, game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
-) -> ev.Start:
-    guide, scenario = next(iter(told.values())).guide, game.world.scenario
-    return ev.Start(
-        rules_version=RULES_VERSION,
-        task_hash=scenario.written_hash,
-        scenario=scenario.model_dump(mode="json"),
-        terrain={sign: terrain.name for sign, terrain in TERRAIN.items()},
-        seed=setup.seed,
-        order=setup.order,
-        condition=setup.condition,
-        rounds=game.budget,
-        team=team.label,
-        seats={
-            seat: ev.SeatInfo(
-                briefing.role, seats[seat].kind, seats[seat].label, seat_text(briefing)
-            )
-            for seat, briefing in told.items()
-        },
-        briefing=public_text(guide),
-        checkpoints=[
-            ev.CheckpointInfo(point.describe(), required)
-            for point, required in zip(guide.goal, game.goal.required, strict=True)
-        ],
-        constraints=guide.constraints,
-        achieved=game.goal.achieved,
-        state=game.world.snapshot(),
-        sight=game.opening.sight,
-        state_hash=game.state_hash,
-    )

@@ -7,8 +7,9 @@ import msgspec
 
 from engine import events as ev
 from engine.agents.protocol import Call
-from engine.episode import REPLAYED, Diverged, Setup, take_turn
+from engine.episode import REPLAYED, Diverged, Setup
 from engine.errors import InputError, did_you_mean
+from engine.recording import take_turn
 from engine.verify import replay
 from engine.world.rules import MAX_MESSAGE
 from engine.world.state import Message

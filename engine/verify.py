@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from engine import events as ev
 from engine.agents.protocol import choice_in
-from engine.episode import Setup, differs, end_of, take_turn
+from engine.episode import Setup
 from engine.fold import Folded
+from engine.recording import differs, end_of, take_turn
 from engine.workflow.audit import Audit
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier

@@ -5,8 +5,8 @@ from itertools import count
 
 from engine import events as ev
 from engine.agents.baselines import IdleAgent
-from engine.episode import differs
 from engine.errors import InputError
+from engine.recording import differs
 from engine.workflow.checking import read_workflow
 from engine.workflow.crew import Crew
 from engine.workflow.interpreter import Job, Result

@@ -1,0 +1,125 @@
+"""The events that record a game's start, turns and end, and whether two records agree."""
+
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from engine import events as ev
+from engine.agents.protocol import (
+    Call,
+    Choice,
+    NoCall,
+    Seating,
+    Team,
+)
+from engine.world.briefing import Briefing
+from engine.world.game import Game
+from engine.world.goals import partial_success
+from engine.world.handbook import public_text, seat_text
+from engine.world.observation import Observation
+from engine.world.rules import RULES_VERSION
+from engine.world.tiles import TERRAIN
+
+if TYPE_CHECKING:
+    from engine.episode import Setup
+
+
+def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
+    seat, round_, text = observation.seat, observation.round, observation.text
+    if isinstance(choice, Call) and (reason := game.unusable(choice.tool)):
+        choice = NoCall(reason, choice.reasoning)
+    if isinstance(choice, NoCall):
+        game.lose_turn(seat, choice.reason)
+        return ev.LostTurn(
+            round=round_,
+            seat=seat,
+            observation=text,
+            reasoning=choice.reasoning,
+            extra=observation.extra,
+            reason=choice.reason,
+        )
+    step = game.act(seat, choice.tool, choice.args)
+    return ev.Action(
+        round=round_,
+        seat=seat,
+        observation=text,
+        reasoning=choice.reasoning,
+        extra=observation.extra,
+        number=step.number,
+        tool=choice.tool,
+        args=choice.args,
+        repairs=choice.repairs + step.repairs,
+        outcome=step.outcome,
+        result=step.result,
+        message=step.message,
+        links=step.links,
+        delta=step.delta,
+    )
+
+
+# What must come out the same when a log is played again. Wording is free to improve.
+_DECISIVE = (
+    *("round", "seat", "extra", "number", "outcome"),
+    *("message", "links", "delta", "state_hash"),
+    *("call", "workflow", "path", "holds", "worker", "step", "instruction", "allowance", "given"),
+    *("turns", "cut"),
+)
+_DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
+
+
+def differs(logged: ev.Event, again: ev.Event) -> str | None:
+    if type(logged) is not type(again):
+        kinds = type(logged).__name__, type(again).__name__
+        return f"Event {logged.seq} is a {kinds[0]}, but the rules give a {kinds[1]}."
+    for name in (*_DECISIVE, *_DECISIVE_AT_END):
+        was, now = (getattr(event, name, None) for event in (logged, again))
+        if was != now:
+            was, now = (msgspec.json.encode(value).decode()[:200] for value in (was, now))
+            return f"Event {logged.seq} has {name} {was}, but the rules give {now}."
+    return None
+
+
+def end_of(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
+    goal, decided = game.goal, status in ("succeeded", "failed")
+    return ev.End(
+        status=status,
+        reason=reason,
+        round=game.world.round,
+        state_hash=game.state_hash,
+        partial=partial_success(goal.achieved, goal.required) if decided else None,
+        met_by=[sorted(set(progress.actions)) for progress in goal.progress],
+        kept_alive_by=goal.kept_alive_by(),
+    )
+
+
+def start_of(
+    setup: "Setup", game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
+) -> ev.Start:
+    guide, scenario = next(iter(told.values())).guide, game.world.scenario
+    return ev.Start(
+        rules_version=RULES_VERSION,
+        task_hash=scenario.written_hash,
+        scenario=scenario.model_dump(mode="json"),
+        terrain={sign: terrain.name for sign, terrain in TERRAIN.items()},
+        seed=setup.seed,
+        order=setup.order,
+        condition=setup.condition,
+        rounds=game.budget,
+        team=team.label,
+        seats={
+            seat: ev.SeatInfo(
+                briefing.role, seats[seat].kind, seats[seat].label, seat_text(briefing)
+            )
+            for seat, briefing in told.items()
+        },
+        briefing=public_text(guide),
+        checkpoints=[
+            ev.CheckpointInfo(point.describe(), required)
+            for point, required in zip(guide.goal, game.goal.required, strict=True)
+        ],
+        constraints=guide.constraints,
+        achieved=game.goal.achieved,
+        state=game.world.snapshot(),
+        sight=game.opening.sight,
+        state_hash=game.state_hash,
+    )

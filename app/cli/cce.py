@@ -63,7 +63,7 @@ def cce(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Trace which actions won an episode or a sweep, and list where its team went wrong."""
+    """Trace which actions won an episode or a sweep. Also list where its team went wrong."""
     import asyncio
 
     from app.analysis.scoring import Order, score

@@ -2,7 +2,7 @@ from app.cli import options
 
 
 def mcp(seat: options.Seat, wait: options.Wait = 45) -> None:
-    """Offer a remote seat's tools to an MCP client, on standard input and output."""
+    """Offer a remote seat's tools to an MCP client. It speaks on standard input and output."""
     import asyncio
 
     from app.seats.mcp_server import serve_seat

@@ -45,3 +45,29 @@ MaxRounds = Annotated[
     int | None, typer.Option(metavar="N", help="A round budget in place of the task's own.")
 ]
 Turns = Annotated[Literal["sequential", "simultaneous"], typer.Option(help="The turn order.")]
+
+# Of the commands that play a sweep.
+Words = list[str] | None
+Concurrency = Annotated[
+    int | None, typer.Option(metavar="N", help="Episodes at once: 8 by default, with models.")
+]
+Dask = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost. Play nothing.")
+]
+Suites = Annotated[
+    Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")
+]
+Tasks = Annotated[Words, typer.Option(metavar="ID", help="A task's id or path.")]
+Seeds = Annotated[Words, typer.Option(metavar="LIST", help="Such as 1,2,3 or 1-10. By default 0.")]
+Repeats = Annotated[
+    int | None, typer.Option(metavar="N", help="How often a model plays each world.")
+]
+SweepTurns = Annotated[
+    Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
+]
+SweepCost = Annotated[
+    float | None, typer.Option(metavar="DOLLARS", help="Stop once the sweep has cost this much.")
+]

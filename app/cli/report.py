@@ -44,7 +44,7 @@ def report(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Report on a sweep: rates with intervals, paired differences, effort and cost.
+    """Report on a sweep: rates, intervals, differences and cost.
 
     It calls no model, and can be run while the sweep is going on.
     """

@@ -26,7 +26,7 @@ def judge(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Have a judge trace the study's episodes, under the raters' guideline. It can be resumed."""
+    """Have a judge trace the study's episodes. It reads the raters' guideline, and can resume."""
     import asyncio
 
     from annotation.judge.guideline import find_guideline
@@ -61,7 +61,7 @@ def report(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Say how well raters, judges and the ledger agree, with a paragraph for a paper."""
+    """Say how well raters, judges and the ledger agree. It ends with a paragraph for a paper."""
     import msgspec
 
     from app.cli.study_sheet import report_text

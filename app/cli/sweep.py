@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,17 +10,6 @@ if TYPE_CHECKING:
     from app.experiments.design import Design
     from app.store import Store
 
-Words = list[str] | None
-Concurrency = Annotated[
-    int | None, typer.Option(metavar="N", help="Episodes at once: 8 by default, with models.")
-]
-Dask = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-]
-DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost. Play nothing.")
-]
-
 
 def sweep(
     name: Annotated[
@@ -30,41 +19,32 @@ def sweep(
         str | None,
         typer.Option(metavar="F", help="A sweep file, or pilot, paper-main or paper-ablations."),
     ] = None,
-    suite: Annotated[
-        Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")
-    ] = None,
-    task: Annotated[Words, typer.Option(metavar="ID", help="A task's id or path.")] = None,
-    team: Annotated[Words, typer.Option(metavar="T", help="A team, as for `run`.")] = None,
-    condition: Annotated[Words, typer.Option(metavar="C", help="By default full.")] = None,
-    seeds: Annotated[
-        Words, typer.Option(metavar="LIST", help="Such as 1,2,3 or 1-10. By default 0.")
-    ] = None,
-    repeats: Annotated[
-        int | None, typer.Option(metavar="N", help="How often a model plays each world.")
-    ] = None,
-    turns: Annotated[
-        Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
-    ] = None,
+    suite: options.Suites = None,
+    task: options.Tasks = None,
+    team: Annotated[options.Words, typer.Option(metavar="T", help="A team, as for `run`.")] = None,
+    condition: Annotated[options.Words, typer.Option(metavar="C", help="By default full.")] = None,
+    seeds: options.Seeds = None,
+    repeats: options.Repeats = None,
+    turns: options.SweepTurns = None,
     api_base: options.ApiBase = None,
     moved: Annotated[
         bool,
         typer.Option("--moved", help="The same models are at a new endpoint: keep their work."),
     ] = False,
-    max_cost: Annotated[
-        float | None,
-        typer.Option(metavar="DOLLARS", help="Stop once the sweep has cost this much."),
-    ] = None,
-    concurrency: Concurrency = None,
+    max_cost: options.SweepCost = None,
+    concurrency: options.Concurrency = None,
     limit: Annotated[
-        Words, typer.Option(metavar="PROVIDER=N", help="The most calls in flight, as in openai=16.")
+        options.Words,
+        typer.Option(metavar="PROVIDER=N", help="The most calls in flight, as in openai=16."),
     ] = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="Processes on this machine: one a core.")
     ] = None,
-    dask: Dask = None,
-    dry_run: DryRun = False,
+    dask: options.Dask = None,
+    dry_run: options.DryRun = False,
     drop: Annotated[
-        Words, typer.Option(metavar="X", help="Take a team, task or condition out. Play nothing.")
+        options.Words,
+        typer.Option(metavar="X", help="Take a team, task or condition out. Play nothing."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

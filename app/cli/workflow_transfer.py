@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from app.cli import options
-from app.cli.sweep import Concurrency, Dask, DryRun, Words
 from app.cli.terminal import Output, table
 
 if TYPE_CHECKING:
@@ -32,30 +31,22 @@ def transfer(
     mode: Annotated[
         Literal["static", "dynamic"] | None, typer.Option(help="By default both.")
     ] = None,
-    suite: Annotated[
-        Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")
-    ] = None,
-    task: Annotated[Words, typer.Option(metavar="ID", help="A task's id or path.")] = None,
-    seeds: Annotated[
-        Words, typer.Option(metavar="LIST", help="Such as 1,2,3 or 1-10. By default 0.")
-    ] = None,
-    repeats: Annotated[
-        int | None, typer.Option(metavar="N", help="How often a model plays each world.")
-    ] = None,
+    suite: options.Suites = None,
+    task: options.Tasks = None,
+    seeds: options.Seeds = None,
+    repeats: options.Repeats = None,
     calls: options.LeadCalls = None,
-    turns: Annotated[
-        Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
-    ] = None,
+    turns: options.SweepTurns = None,
     api_base: options.ApiBase = None,
-    max_cost: Annotated[
-        float | None, typer.Option(metavar="DOLLARS", help="Stop once it has cost this much.")
-    ] = None,
-    concurrency: Concurrency = None,
-    dask: Dask = None,
-    dry_run: DryRun = False,
+    max_cost: options.SweepCost = None,
+    concurrency: options.Concurrency = None,
+    dask: options.Dask = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Play sources x executors x modes on paired seeds, and report what each source adds.
+    """Measure what each lead adds to each team of workers.
+
+    It plays sources x executors x modes on paired seeds.
 
     --source, --executor, --suite and --task can be repeated. Run it again to do what is missing.
     """

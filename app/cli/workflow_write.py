@@ -36,7 +36,7 @@ def write(
     api_base: options.ApiBase = None,
     as_json: options.Json = False,
 ) -> None:
-    """Have a lead write one workflow for a task, to edit and to run with any team."""
+    """Have a lead write one workflow for a task. You can edit it, and run it with any team."""
     from app.cli import wording
     from app.exchange.saving import save
     from engine.events import WorkflowStart

@@ -1,12 +1,18 @@
-"""The installed `agentworld` command, in a real subprocess."""
+"""The `agentworld` command: installed, in a real subprocess, or called in this one."""
 
 import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from contextlib import contextmanager
+from unittest.mock import patch
+
+import pytest
+
+from app.cli import main
 
 COMMAND = shutil.which("agentworld", path=sysconfig.get_path("scripts"))
 
@@ -41,6 +47,23 @@ def agentworld(*arguments, status=0, **options):
     """Its standard output and standard error."""
     with started(*arguments, **options) as process:
         return finished(process, status)
+
+
+def in_process(capfd, *arguments, status=0):
+    """The same in this process, which saves importing litellm for each call."""
+    capfd.readouterr()
+    # With --json, a command takes over standard output for good.
+    kept = os.dup(1)
+    argv = ["agentworld", *map(str, arguments)]
+    try:
+        with patch.object(sys, "argv", argv), pytest.raises(SystemExit) as ended:
+            main()
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+    out, err = capfd.readouterr()
+    assert ended.value.code == status, f"{' '.join(argv)}\n{err}"
+    return out, err
 
 
 def as_json(*arguments, **options):

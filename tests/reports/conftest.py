@@ -1,17 +1,15 @@
 import json
-import os
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
 
-from app.cli import main
 from app.experiments.design import Design, Grid
 from app.experiments.sweeping import run_sweep
 from app.store import Store
 from engine.agents.teams import parse_team
 from tasks.loading import find_task
+from tests.cli.command import in_process
 from tests.databases import migrated
 from tests.store.conftest import mock_key  # noqa: F401
 
@@ -48,23 +46,9 @@ def store(database):
 
 
 @pytest.fixture
-def command(capfd, monkeypatch):
-    """The real command line in this process, which saves importing litellm for each call."""
-
+def command(capfd):
     def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["agentworld", *map(str, arguments)])
-        capfd.readouterr()
-        out = os.dup(1)
-        try:
-            with pytest.raises(SystemExit) as exit_:
-                main()
-        finally:
-            os.dup2(out, 1)
-            os.close(out)
-        said = capfd.readouterr()
-        assert exit_.value.code == status, said.err
-        return (
-            json.loads(said.out) if "--json" in arguments and status != 2 else said.out + said.err
-        )
+        out, err = in_process(capfd, *arguments, status=status)
+        return json.loads(out) if "--json" in arguments and status != 2 else out + err
 
     return run

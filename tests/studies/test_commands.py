@@ -1,32 +1,20 @@
 import json
-import os
-import sys
 
 import pytest
 
 from app import studies as st
-from app.cli import main
+from tests.cli.command import in_process
 from tests.loopback import Loopback, fails
 from tests.mock_judge import mock_judge
 from tests.studies.studying import create, work
 
 
 @pytest.fixture
-def study(capfd, monkeypatch):
+def study(capfd):
     """Runs `agentworld study` in this process, and gives its standard output and error."""
 
     def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["agentworld", "study", *map(str, arguments)])
-        # With --json, a command takes over standard output for good.
-        kept = os.dup(1)
-        try:
-            with pytest.raises(SystemExit) as ended:
-                main()
-        finally:
-            os.dup2(kept, 1)
-            os.close(kept)
-        out, err = capfd.readouterr()
-        assert ended.value.code == status, err
+        out, err = in_process(capfd, "study", *arguments, status=status)
         return json.loads(out) if "--json" in arguments else out, err
 
     return run

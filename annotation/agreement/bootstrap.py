@@ -30,9 +30,8 @@ def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
     """
     episodes = len(rows)
     if episodes < FEWEST_EPISODES:
-        return Interval(
-            None, f"An interval needs {FEWEST_EPISODES} episodes; there are {episodes}."
-        )
+        there = "there is 1" if episodes == 1 else f"there are {episodes}"
+        return Interval(None, f"An interval needs {FEWEST_EPISODES} episodes; {there}.")
     values = statistic(_resamples(episodes) @ rows)
     values = values[~np.isnan(values)]
     if len(values) < 0.95 * RESAMPLES:

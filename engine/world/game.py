@@ -171,8 +171,8 @@ class Game:
     def _note_arrivals(self, *seats: Seat) -> None:
         world = self.world
         for (verb, place), deeds in world.deeds.items():
-            for seat in seats:
-                if verb == "reached" and world.layout.is_in(place, seat.tile):
+            for seat in seats if verb == "reached" else ():
+                if world.layout.is_in(place, seat.tile):
                     deeds.append(Deed(seat.id, seat.id, 1, world.ledger.now))
                     world.uncounted.add((verb, place))
                     world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
@@ -195,6 +195,8 @@ class Game:
                 if entry[0] == "+" and (id_ := entry[1:]) not in world.seats:
                     self._note_sighting(world.seats[seat_id], world.things[id_])
         for gate in world.gates:
+            if not changes and gate.id not in world.changes.effects:
+                continue
             for seat_id, seen in world.sight.of.items():
                 if gate.id in seen:
                     shut = world.minds[seat_id].shut_gates

@@ -54,17 +54,16 @@ class Observation(msgspec.Struct, frozen=True):
     @property
     def text(self) -> str:
         result = [f"Your last action: {self.last_result}"] if self.last_result else []
-        return "\n".join([*result, *self.news, self.scene])
+        return "\n".join([*result, *self.news, *self._scene_lines()])
 
     def _scene_lines(self) -> Iterator[str]:
         me, place = self.me, f" in {self.place}" if self.place else ""
         where = f"({me['x']}, {me['y']}){place}"
         yield f"Round {self.round} of {self.rounds}. You are {self.seat}, at {where}."
-        meters = [
-            f", {meter} {me[meter]}/100" for meter in ("food", "warmth") if me[meter] is not None
-        ]
+        food = "" if me["food"] is None else f", food {me['food']}/100"
+        warmth = "" if me["warmth"] is None else f", warmth {me['warmth']}/100"
         skills = levels(me["skills"]) or "none"
-        yield f"Health {me['hp']}/{me['max_hp']}{''.join(meters)}. Skills: {skills}."
+        yield f"Health {me['hp']}/{me['max_hp']}{food}{warmth}. Skills: {skills}."
         yield f"Bag: {listed(me['bag'])}. Equipped: {', '.join(me['gear'].values()) or 'nothing'}."
         if me["clues"]:
             yield f"You know: {' '.join(me['clues'])}"

@@ -1,0 +1,81 @@
+"""All that a database says, as JSON. What a version recorded, every later one must say too."""
+
+import hashlib
+import json
+
+import msgspec
+
+from app import studies
+from app.analysis import overview
+from app.experiments.reporting import report_of
+from app.experiments.sweepfile import SweepKeys, design_of
+from app.web.turns import read_turn
+from engine import events as ev
+from engine.agents.teams import parse_team
+from engine.workflow.checking import read_workflow
+from tasks.loading import load_task
+
+# Intervals and wording may improve. Counts and estimates may not change.
+_ROW = ("team", "condition", "episodes", "scored", "errors", "stopped", "success_rate")
+_ROW += ("partial_rate", "cce", "cce_method")
+_PAIR = ("raters", "n", "agreement", "kappa")
+_METHOD = ("key", "cce", "total", "contributing", "unjudged")
+_LABEL = ("episode", "action", "rater", "label", "given_by", "note")
+
+
+def figures(store):
+    return {
+        "episodes": {info.id: episode_figures(store, info) for info in store.episodes()},
+        "sweeps": {one.name: sweep_figures(store, one.name) for one in store.sweeps()},
+        "studies": {one.name: study_figures(store, one) for one in studies.list_studies(store)},
+    }
+
+
+def episode_figures(store, info):
+    log = store.log(info.id)
+    turns = [read_turn(store, info.id, e.seq) for e in log if isinstance(e, ev.TurnEvent)]
+    requests = [call.request for turn in turns for call in turn.calls]
+    methods = overview(store, info.id)["methods"] if info.is_decided else []
+    return info.summary() | {
+        "events": len(log),
+        "chat": [e.args["message"] for e in log if getattr(e, "tool", None) == "chat"],
+        "requests": hashlib.sha256(json.dumps(requests, sort_keys=True).encode()).hexdigest(),
+        "methods": _only(_METHOD, [method["figures"] | method for method in methods]),
+    }
+
+
+def sweep_figures(store, name):
+    return _only(_ROW, report_of(store, name).as_json()["rows"])
+
+
+def study_figures(store, study):
+    report = msgspec.to_builtins(studies.study_report(store, study, "model"))
+    return {
+        "labels": _only(_LABEL, studies.label_rows(store, study)),
+        "pairs": _only(_PAIR, report["pairs"]),
+    }
+
+
+def files_in(folder):
+    """What the YAML files say. Defaults are left out, since a later version may add some."""
+
+    def given(model):
+        return model.model_dump(mode="json", exclude_defaults=True)
+
+    design, concurrency = design_of(str(folder / "sweep.yaml"), None, SweepKeys())
+    grids = [
+        [[t.id for t in g.tasks], [t.label for t in g.teams], list(g.conditions), list(g.seeds)]
+        for g in design.grids
+    ]
+    workflow = read_workflow((folder / "workflow.yaml").read_text("utf-8"), "workflow", None)
+    tasks = [load_task(folder / f"{name}.yaml") for name in ("task", "events", "magic-staff")]
+    return {
+        "tasks": [given(task.scenario.task) for task in tasks],
+        "teams": [given(parse_team(str(folder / f"{n}.yaml"))) for n in ("team", "led-team")],
+        "sweep": [design.name, design.order, design.max_cost, design.limits, concurrency, grids],
+        "workflow": given(workflow),
+    }
+
+
+def _only(keys, rows):
+    return json.loads(json.dumps([{key: row[key] for key in keys} for row in rows]))

@@ -1,0 +1,112 @@
+"""Fills a folder that holds a version's task, team, sweep and workflow files with what they give.
+
+    python -m tests.frozen.freeze tests/frozen/v0.2
+
+Every team is scripted or a mock model. Labels come from a rule, and are marked as a model's.
+"""
+
+import asyncio
+import json
+import os
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from app import studies
+from app.analysis import find_judge, run_counterfactuals, run_judge
+from app.exchange.bundle import bundle_of
+from app.exchange.exporting import export_episode, jsonl_of
+from app.exchange.importing import import_files
+from app.experiments.sweepfile import SweepKeys, design_of
+from app.experiments.sweeping import run_sweep
+from app.running import EpisodeSpec, ForkSpec, fork_episode
+from app.store import Store
+from engine.agents.teams import parse_team
+from tasks.loading import load_task
+from tests.exchange.files import LITERAL, SAMPLE
+from tests.frozen.figures import figures, files_in
+from tests.loopback import Loopback
+from tests.mock_judge import mock_judge
+from tests.models.policy import staff_policy
+from tests.store.episodes import run
+from tests.studies.studying import create, judge, rater, work
+
+_WITHOUT_THIS_MACHINE = (
+    "UPDATE episode SET lease_host = 'elsewhere' WHERE lease_host IS NOT NULL",
+    "UPDATE notebook SET lease_host = 'elsewhere' WHERE lease_host IS NOT NULL",
+    "UPDATE sweep_task SET source = 'task.yaml'",
+)
+
+
+def freeze(folder):
+    if (folder / "store.sqlite").exists():
+        sys.exit(f"{folder} is frozen. Copy its YAML files to a new folder, and name that.")
+    os.environ["OPENAI_API_KEY"] = "mock-key-for-tests"
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "store.db")
+        with Store.open(f"sqlite:///{path}") as store:
+            played = play(store, folder)
+            label(store, folder, played)
+            export(store, folder, played)
+            (folder / "figures.json").write_text(json.dumps(figures(store)) + "\n")
+        (folder / "files.json").write_text(json.dumps(files_in(folder)) + "\n")
+        with closing(sqlite3.connect(path)) as connection:
+            for statement in _WITHOUT_THIS_MACHINE:
+                connection.execute(statement)
+            connection.commit()
+            # With small pages, the many empty tables take little room.
+            for statement in ("PRAGMA journal_mode = DELETE", "PRAGMA page_size = 1024"):
+                connection.execute(statement)
+            connection.execute("VACUUM INTO ?", [str(folder / "store.sqlite")])
+
+
+def play(store, folder):
+    staff = load_task(folder / "magic-staff.yaml")
+
+    def episode(team, api_base=None, stop_at=None):
+        return run(store, EpisodeSpec.of(staff, parse_team(team, api_base)), stop_at)
+
+    async def fork(parent):
+        spec = ForkSpec(at=6, team=parse_team("scripted:noise=0.3"), message=LITERAL)
+        return await (await fork_episode(store, parent.id, spec)).run()
+
+    with Loopback(staff_policy) as server:
+        played = {"model": episode(str(folder / "team.yaml"), server.url)}
+    played["scripted"] = episode("scripted")
+    played["led"] = episode(str(folder / "led-team.yaml"))
+    played["saved"] = episode(f"saved:{folder / 'workflow.yaml'},scripted")
+    played["fork"] = asyncio.run(fork(played["scripted"]))
+    surprising = load_task(folder / "events.yaml")
+    played["lost"] = run(store, EpisodeSpec.of(surprising, parse_team("random"), rounds=6))
+    played["stopped"] = episode("scripted", stop_at=10)
+    played["foreign"] = import_files(store, [SAMPLE])[0].info
+    design, _ = design_of(str(folder / "sweep.yaml"), None, SweepKeys())
+    run_sweep(store, design, workers=1)
+    return played
+
+
+def label(store, folder, played):
+    study = create(store, "frozen", episodes=(played["model"].id, played["scripted"].id), size=10)
+    for name, every in (("mock-rater-1", 2), ("mock-rater-2", 3)):
+        who = rater(store, study, name, "model")
+        work(store, who, lambda item: "no" if item.action % every else "yes")  # noqa: B023
+    run_counterfactuals(store, played["scripted"].id)
+    with Loopback(mock_judge()) as server:
+        asyncio.run(run_judge(store, played["model"].id, find_judge("openai/mock", server.url)))
+        judge(store, study, server)
+    for format_ in ("csv", "jsonl"):
+        rows = studies.export_rows(store, study)
+        (folder / f"labels.{format_}").write_bytes(studies.as_file(rows, format_))
+
+
+def export(store, folder, played):
+    (folder / "episodes.jsonl").write_bytes(b"".join(jsonl_of(store, list(played.values()))))
+    (folder / "bundle.jsonl").write_bytes(b"".join(bundle_of(store, store.sweep("frozen"))))
+    trajectory = export_episode(store, played["scripted"].id, "trajectory")
+    (folder / "trajectory.json").write_bytes(trajectory.content)
+
+
+if __name__ == "__main__":
+    freeze(Path(sys.argv[1]))

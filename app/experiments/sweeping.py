@@ -13,12 +13,13 @@ from app.experiments.playing.proving import open_pairs, prove
 from app.experiments.playing.watch import Watch
 from app.store import Store
 from app.store.sweep_info import Sweep
-from engine.errors import InputError
+from engine.errors import InputError, RunError
 
 # Episodes at once, where a team costs money.
 DEFAULT_CONCURRENCY = 8
 # Fewer jobs than this do not pay for starting a process.
 _JOBS_A_PROCESS = 4
+_GO_ON = "To go on with the whole sweep, run the same command again."
 
 
 def run_sweep(
@@ -48,7 +49,11 @@ def run_sweep(
             stack.enter_context(closing(floor.crew))
             dispatcher = Dispatcher(store, plan, floor, watch, design.limits)
             prove(store, plan, floor, watch, dispatcher.status)
-            dispatcher.run(concurrency or _default(plan))
+            try:
+                dispatcher.run(concurrency or _default(plan))
+            except RunError as error:
+                # An episode's own message names only that episode.
+                raise RunError(f"{error}\n{_GO_ON}") from None
     return store.sweep(design.name)
 
 

@@ -1,0 +1,169 @@
+"""Three programs that use a server at once, and note all that it acknowledges or shows."""
+
+import json
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache
+from urllib.parse import urlsplit
+
+import httpx
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+
+from app import studies
+from app.running import verify_episode
+from engine import events as ev
+from tests.serving import PATIENCE, wait_until
+from tests.store.episodes import hashes, of_kind, run, spec_of, unbroken
+from tests.studies.studying import create
+
+NOISY = "scripted:noise=0.3"
+
+
+class Rater:
+    """Answers by rule, as a model rater, and revises its last answer when nothing is left."""
+
+    def __init__(self, store):
+        run(store, spec_of("scripted", rounds=None))
+        self._study = create(store, size=20)
+        self._link = f"/annotate/{studies.invite(store, self._study, 'mock', 'model')}"
+        self.acknowledged, self._position = [], None
+
+    def step(self, http):
+        number = len(self.acknowledged) + 1
+        if self._position is None:
+            found = http.post(f"{self._link}/next").json()
+            self._position = found["item"]["position"] if found["item"] else found["last"]
+        # Until it is acknowledged, the same label is sent again.
+        label = {"answer": "yes", "note": f"label {number}", "key": str(number), "sequence": number}
+        http.post(f"{self._link}/items/{self._position}/label", json=label)
+        self.acknowledged.append(label["note"])
+        self._position = None
+
+    def check(self, store):
+        stored = Counter(
+            row["note"] for row in studies.label_rows(store, self._study, history=True)
+        )
+        assert not [note for note in self.acknowledged if stored[note] != 1]
+
+
+class Seat:
+    """Plays the mage from outside, with a numbered message each turn."""
+
+    def __init__(self):
+        self.acknowledged, self._episode, self._path = [], None, None
+
+    def step(self, http):
+        if self._episode is None:
+            start = {"task": "magic-staff", "team": "idle", "remote": ["mage"], "deadline": 0}
+            self._episode = http.post("/api/episodes", json=start).json()["id"]
+        if self._path is None:
+            link = http.post(f"/api/episodes/{self._episode}/seats/mage/link").json()["link"]
+            self._path = f"/api{urlsplit(link).path}/turn"
+        view = http.get(self._path, params={"wait": 0.2}).json()
+        if view["state"] == "over":
+            self._episode = self._path = None
+        elif view["state"] == "stopped":
+            http.post(f"/api/episodes/{self._episode}/resume")
+        elif view["state"] == "your_turn":
+            round_, message = view["observation"]["round"], f"call {len(self.acknowledged)}"
+            http.post(
+                self._path, json={"round": round_, "tool": "chat", "args": {"message": message}}
+            )
+            self.acknowledged.append((self._episode, round_, message))
+
+    def check(self, store):
+        """The last call may still wait to be played, so the seat must have gone on since."""
+        played = Counter(
+            (id_, action.round, action.args.get("message"))
+            for id_ in {id_ for id_, _, _ in self.acknowledged}
+            for action in of_kind(store.log(id_), ev.Action)
+        )
+        assert not [call for call in self.acknowledged[:-1] if played[call] != 1]
+
+
+class Watcher:
+    """Starts scripted episodes, follows them on the socket, and resumes those that stop."""
+
+    def __init__(self):
+        self.acknowledged, self._seeds, self._episode, self._seq = [], {}, None, 0
+
+    def step(self, http):
+        if self._episode is None:
+            start = {"task": "magic-staff", "team": NOISY, "seed": len(self._seeds), "pace": 0.02}
+            self._episode, self._seq = http.post("/api/episodes", json=start).json()["id"], 0
+            self._seeds[self._episode] = start["seed"]
+        info = http.get(f"/api/episodes/{self._episode}").json()
+        if info["status"] in ("stopped", "error"):
+            http.post(f"/api/episodes/{self._episode}/resume")
+        elif info["status"] != "running" and info["last_seq"] == self._seq:
+            self._episode = None
+            return
+        address = f"ws://{http.base_url.netloc.decode()}/ws/episodes/{self._episode}"
+        with connect(f"{address}?after={self._seq}", max_size=None, proxy=None) as socket:
+            for _ in range(10):
+                for event in json.loads(socket.recv(0.5)):
+                    self._seq += 1
+                    self.acknowledged.append((self._episode, self._seq, event))
+
+    def check(self, store):
+        stored = cache(lambda id_: dict(store.read(id_)))
+        for id_, seq, event in self.acknowledged:
+            assert json.loads(stored(id_)[seq]) == event
+        for id_, seed in self._seeds.items():
+            found = hashes(store.log(id_))
+            assert found == hashes(unbroken(spec_of(NOISY, seed=seed, rounds=None)))[: len(found)]
+
+
+class Crowd:
+    def __init__(self, store):
+        self._store, self.members = store, (Rater(store), Seat(), Watcher())
+        # By status and text.
+        self.refusals = set()
+
+    @property
+    def counts(self):
+        return [len(member.acknowledged) for member in self.members]
+
+    def __str__(self):
+        return "{:,} labels, {:,} remote actions and {:,} shown events".format(*self.counts)
+
+    @contextmanager
+    def using(self, url):
+        leaving = threading.Event()
+        with ThreadPoolExecutor() as pool:
+            working = [pool.submit(self._work, one, url, leaving) for one in self.members]
+            try:
+                yield
+            finally:
+                leaving.set()
+        for one in working:
+            one.result()
+
+    def _work(self, member, url, leaving):
+        options = {"timeout": PATIENCE, "trust_env": False}
+        with httpx.Client(base_url=url, event_hooks={"response": [self._note]}, **options) as http:
+            while not leaving.wait(0.02):
+                with suppress(httpx.HTTPError, WebSocketException, OSError):
+                    member.step(http)
+
+    def _note(self, response):
+        if response.is_error:
+            self.refusals.add((response.status_code, response.read().decode()))
+            response.raise_for_status()
+
+    def goes_on(self):
+        """Waits until each has got further."""
+        before = self.counts
+        wait_until(
+            lambda: all(now > then + 1 for now, then in zip(self.counts, before, strict=True))
+        )
+
+    def check(self):
+        for member in self.members:
+            member.check(self._store)
+        for info in self._store.episodes():
+            assert (found := verify_episode(self._store, info)).matches, found
+        assert 500 not in dict(self.refusals)

@@ -1,0 +1,320 @@
+"""One fuzzing case for each thing that we parse: damage a frozen file, read it, and use it.
+
+A case may raise InputError, and nothing else.
+"""
+
+import json
+import random
+import shutil
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from annotation.judge.replies import read_verdicts
+from annotation.judge.trace import _verdict
+from annotation.labelfiles import parse_labels
+from app import studies
+from app.exchange.bundle import bundle_of
+from app.exchange.importing import import_files
+from app.experiments.reporting import report_of
+from app.experiments.sweepfile import SweepKeys, design_of
+from app.store import Store
+from engine import events as ev
+from engine.agents.model.reading import read_reply
+from engine.agents.protocol import Call
+from engine.agents.storable import storable
+from engine.agents.teams import TeamSpec, parse_team
+from engine.conditions import CONDITIONS, find_condition
+from engine.episode import Setup
+from engine.errors import InputError
+from engine.memory_host import play_in_memory
+from engine.verify import verify
+from engine.workflow.checking import read_workflow
+from engine.workflow.model_lead import draft_in
+from engine.world.game import Game
+from engine.world.scenario import Scenario
+from engine.world.tools import TOOLS
+from engine.yamlfile import read_yaml
+from tasks.loading import load_task, shipped_path, task_ids
+from tests.databases import migrated
+from tests.exchange.files import SAMPLE, rows_in
+from tests.exchange.using import use_in_every_way
+from tests.faults.damage import NUMBERS, ODD, damaged, garbled
+from tests.loopback import USAGE, Loopback, Response, calls, in_turn
+
+FROZEN = Path(__file__).parents[1] / "frozen" / "v0.1"
+ROUNDS = 6
+# The variable that holds the mock provider's key.
+MOCK_KEY = "AGENTWORLD_MOCK_KEY"
+
+
+class Case(NamedTuple):
+    chance: random.Random
+    # It has the frozen YAML files, which name each other.
+    folder: Path
+
+    def file(self, source):
+        """A damaged copy of a YAML file."""
+        if self.chance.random() < 0.3:
+            return self.write(garbled(source.read_text(encoding="utf-8"), self.chance))
+        return self.write(json.dumps(damaged(_data(source), self.chance)))
+
+    def lines(self, values):
+        """JSON Lines with one line damaged, dropped, repeated or garbled."""
+        kinds = {}
+        for at, value in enumerate(values):
+            kinds.setdefault(value.get("record") or value.get("kind"), []).append(at)
+        at = self.chance.choice(self.chance.choice(list(kinds.values())))
+        lines = [json.dumps(value) for value in values]
+        if self.chance.random() < 0.85:
+            lines[at] = json.dumps(damaged(values[at], self.chance))
+        else:
+            odd = [[], [lines[at]] * 2, [garbled(lines[at], self.chance)]]
+            lines[at : at + 1] = self.chance.choice(odd)
+        return self.write("\n".join(lines) + "\n", "case.jsonl")
+
+    def write(self, text, name="case.yaml"):
+        (path := self.folder / name).write_bytes(text.encode(errors="surrogatepass"))
+        return path
+
+    @contextmanager
+    def store(self, source=None):
+        """A database in which a refusal must leave nothing behind."""
+        (path := self.folder / "case.db").unlink(missing_ok=True)
+        if source:
+            shutil.copy(source, path)
+        with Store.open(migrated(f"sqlite:///{path}")) as store:
+            before = rows_in(store)
+            try:
+                yield store
+            except InputError:
+                assert rows_in(store) == before
+                raise
+
+
+@cache
+def _data(path):
+    return read_yaml(path).data
+
+
+@cache
+def _values(name):
+    return [json.loads(line) for line in (FROZEN / name).read_bytes().splitlines()]
+
+
+@cache
+def _scenario(name):
+    return load_task(FROZEN / name).scenario
+
+
+def _play(case, scenario, team, condition="full"):
+    order = case.chance.choice(["sequential", "simultaneous"])
+    rounds = None if "rounds" in condition else ROUNDS
+    log = play_in_memory(Setup(scenario, 0, order, condition, rounds), parse_team(team))
+    log = [ev.decode(ev.encode(event)) for event in log]
+    assert verify(log).matches
+
+
+def task(case):
+    shipped = shipped_path(case.chance.choice(task_ids()))
+    source = case.chance.choice([FROZEN / "task.yaml", FROZEN / "events.yaml", shipped, shipped])
+    scenario = load_task(case.file(source)).scenario
+    assert Scenario.model_validate_json(scenario.model_dump_json()) == scenario
+    _play(case, scenario, case.chance.choice(["scripted", "scripted", "random", "static:scripted"]))
+
+
+def team(case):
+    source = FROZEN / case.chance.choice(["team.yaml", "team.yaml", "led-team.yaml"])
+    if case.chance.random() < 0.25:
+        key = case.chance.choice(["prompt", "workflow", "lead", "key_env", "deadline"])
+        path = case.write(json.dumps(_data(source) | {key: case.chance.choice(ODD)}))
+    else:
+        path = case.file(source)
+    found = parse_team(str(path))
+    assert TeamSpec.model_validate_json(found.model_dump_json()) == found
+    found.check(_scenario("magic-staff.yaml").roles)
+
+
+def sweep(case):
+    if case.chance.random() < 0.15:
+        data = _data(FROZEN / "sweep.yaml") | {"suites": case.chance.choice(ODD)}
+        path = case.write(json.dumps(data))
+    else:
+        path = case.file(FROZEN / "sweep.yaml")
+    design_of(str(path), None, SweepKeys())
+
+
+def workflow(case):
+    _play(
+        case, _scenario("magic-staff.yaml"), f"saved:{case.file(FROZEN / 'workflow.yaml')},scripted"
+    )
+
+
+def condition(case):
+    words = [form.partition("=")[0] for form in CONDITIONS]
+    values = ["", "", "", *(f"={number}" for number in [1, 2, 3, "2x", "0.5x", *NUMBERS[:2], *ODD])]
+    parts = [
+        case.chance.choice(words) + case.chance.choice(case.chance.choice([values[:8], values]))
+        for _ in range(case.chance.randint(1, 3))
+    ]
+    found = find_condition("+".join(parts))
+    assert find_condition(found.name).name == found.name
+    if found.size(scenario := _scenario("task.yaml")).most_turns <= 200:
+        _play(case, scenario, "scripted", found.name)
+
+
+def _import(case, path, store):
+    imported = import_files(store, [path])
+    try:
+        for one in imported:
+            use_in_every_way(store, case.folder, one.info)
+        for listed in store.sweeps():
+            json.dumps(report_of(store, listed.name).as_json(), allow_nan=False)
+            again = case.folder / "again.jsonl"
+            again.write_bytes(b"".join(bundle_of(store, store.sweep(listed.name))))
+            import_files(store, [again])
+    except InputError as error:
+        raise AssertionError(f"It was accepted, and then cannot be used: {error}") from error
+
+
+def trajectory(case):
+    source = case.chance.choice([SAMPLE, FROZEN / "trajectory.json"])
+    with case.store() as store:
+        _import(case, case.lines([json.loads(source.read_bytes())]), store)
+
+
+def log(case):
+    header, *rest = _values("episodes.jsonl")
+    starts = [at for at, value in enumerate(rest) if value.get("record") == "episode"]
+    begin, end = case.chance.choice(list(zip(starts, [*starts[1:], None], strict=True)))
+    with case.store() as store:
+        _import(case, case.lines([header | {"episodes": 1}, *rest[begin:end]]), store)
+
+
+def bundle(case):
+    *episodes, last = _values("bundle.jsonl")
+    lines = [*episodes, damaged(last, case.chance)]
+    with case.store() as store:
+        _import(case, case.write("\n".join(map(json.dumps, lines)), "case.jsonl"), store)
+
+
+def labels(case):
+    if case.chance.random() < 0.5:
+        path = case.lines(_values("labels.jsonl"))
+    else:
+        text = (FROZEN / "labels.csv").read_text(encoding="utf-8")
+        path = case.write(garbled(text, case.chance), "case.csv")
+    file = parse_labels(path.read_bytes(), path.name)
+    with case.store(FROZEN / "store.sqlite") as store:
+        study = studies.find_study(store, "frozen")
+        studies.import_labels(store, study, file, "model", path.name)
+        msgspec.json.encode(studies.study_report(store, study, "model"))
+        assert parse_labels(studies.as_file(studies.export_rows(store, study), "csv"), "a.csv").rows
+
+
+def _call(case, reply):
+    """As the door stores it."""
+    finish = case.chance.choice(["stop", "stop", "length"])
+    fields = {"round": 1, "seat": "miner", "model": "mock", "request": {}, "blocks": {}}
+    usage = ev.Usage(1, 1, None)
+    return ev.ModelCall(
+        **fields, reply=storable(reply), finish_reason=finish, usage=usage, seconds=0
+    )
+
+
+def _said(case, data):
+    text = json.dumps(damaged(data, case.chance))
+    return garbled(text, case.chance) if case.chance.random() < 0.4 else text
+
+
+def seat_reply(case):
+    tool = case.chance.choice(list(TOOLS))
+    known = {
+        "target": "pedlar",
+        "item": "coin",
+        "to": "founder",
+        "count": 1,
+        "message": "a",
+        "x": 1,
+    }
+    args = {name: known.get(name, "buy") for name in TOOLS[tool].__struct_fields__} or {"a": 1}
+    native = {"id": "1", "function": {"name": tool, "arguments": _said(case, args)}}
+    written = ", ".join(f"{name}={value!r}" for name, value in damaged(args, case.chance).items())
+    replies = [
+        {"tool_calls": [native]},
+        {"tool_calls": [{"function": {"name": tool, "arguments": case.chance.choice(ODD)}}]},
+        {"content": f"<think>a</think>```json\n{_said(case, {'tool': tool, 'args': args})}\n```"},
+        {"content": garbled(f"I will. {tool}({written})", case.chance)},
+    ]
+    choice = read_reply(_call(case, case.chance.choice(replies)), TOOLS, 100).choice
+    ev.encode(choice)
+    if not isinstance(choice, Call):
+        raise InputError(choice.reason)
+    game = Game(_scenario("task.yaml"), 0)
+    game.begin_round("sequential")
+    if reason := game.unusable(choice.tool):
+        raise InputError(reason)
+    before, step = game.state_hash, game.act("miner", choice.tool, choice.args)
+    assert step.result.encode() and (step.outcome != "refused" or game.state_hash == before)
+
+
+def provider_reply(case):
+    """The whole answer of a mock provider, through real litellm."""
+    message = {"content": "So.", "reasoning_content": "Hm.", "provider_specific_fields": {"a": 1}}
+    usage = USAGE | {"cost": 0.5, "prompt_tokens_details": {"cached_tokens": 5}}
+    whole = calls("chat", {"message": "Hello."}, usage=usage, **message).body
+    whole["choices"][0]["provider_specific_fields"] = {"native_finish_reason": "stop"}
+    whole["choices"][0]["message"]["tool_calls"][0]["id"] = "call_0"
+    with Loopback(in_turn(Response(damaged(whole, case.chance)))) as server:
+        settings = {"model": "openai/mock", "endpoint": server.url, "retries": 0}
+        team = {"model": "idle", "seats": {"miner": settings | {"key_env": MOCK_KEY}}}
+        setup = Setup(_scenario("task.yaml"), rounds=2)
+        log = play_in_memory(setup, parse_team(str(case.write(json.dumps(team)))))
+    assert not server.faults, server.faults
+    assert verify([ev.decode(ev.encode(event)) for event in log]).matches
+    if log[-1].status == "error":
+        raise InputError(log[-1].reason)
+
+
+def lead_reply(case):
+    text = case.file(FROZEN / "workflow.yaml").read_text(encoding="utf-8", errors="replace")
+    draft = draft_in(_call(case, {"content": f"My plan.\n```yaml\n{text}\n```"}))
+    try:
+        found = read_workflow(draft.text, "workflow", _scenario("magic-staff.yaml").roles)
+    except InputError as error:
+        # It is stored, and sent back to the lead.
+        ev.encode(str(error))
+        raise
+    ev.encode(found.model_dump(mode="json"))
+
+
+def judge_reply(case):
+    said = [
+        {"action": n, "reason": "So.", "contributes": True, "enables": ["goal"]} for n in (1, 2)
+    ]
+    reply = _call(case, {"content": _said(case, {"verdicts": said})}).reply
+    verdicts, faults = read_verdicts(reply, [1, 2], [1, 2, 3], partial(_verdict, [1, 2, 3]))
+    ev.encode([verdicts, faults])
+    assert len(verdicts) == 2 or faults
+    if faults:
+        raise InputError(faults[0])
+
+
+PARSERS = [task, team, sweep, workflow, condition, trajectory, log, bundle, labels]
+PARSERS += [seat_reply, provider_reply, lead_reply, judge_reply]
+
+
+def prepare(folder):
+    for path in FROZEN.glob("*.yaml"):
+        shutil.copy(path, folder)
+    return folder
+
+
+def is_accepted(parser, seed, folder):
+    with suppress(InputError):
+        parser(Case(random.Random(f"{parser.__name__} {seed}"), folder))
+        return True
+    return False

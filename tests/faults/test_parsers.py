@@ -1,0 +1,60 @@
+"""The first few fuzzing cases, and each kind of input that the long run has found wanting."""
+
+import json
+
+import pytest
+
+from app.exchange import reading
+from app.experiments.sweepfile import SweepKeys, design_of
+from engine.agents.teams import parse_team
+from engine.errors import InputError
+from engine.yamlfile import parse_yaml
+from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare
+
+CASES = {"task": 6, "trajectory": 3, "log": 4, "bundle": 2, "labels": 3, "provider_reply": 3}
+
+
+@pytest.mark.parametrize("parser", PARSERS, ids=lambda parser: parser.__name__)
+def test_damaged_input_is_refused_or_harmless(parser, tmp_path, monkeypatch):
+    monkeypatch.setenv(MOCK_KEY, "mock-key-for-tests")
+    prepare(tmp_path)
+    for seed in range(CASES.get(parser.__name__, 20)):
+        # Each case makes its own assertions.
+        is_accepted(parser, seed, tmp_path)
+
+
+@pytest.mark.parametrize("value", ['"\\U99999999"', "!!int", "!!float ''", "!!timestamp a"])
+def test_a_bad_tag_or_escape_is_named_as_bad_yaml(value, tmp_path):
+    with pytest.raises(InputError, match="not valid YAML"):
+        parse_yaml(f"a: {value}", tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize(
+    ("path", "said"),
+    [("~no-such-user/a", "~no-such-user"), ("a\0", "no path can"), ("x" * 300, "too long")],
+)
+def test_a_path_that_cannot_be_one_is_named(path, said, tmp_path):
+    file = tmp_path / "a.yaml"
+    for read, data in [
+        (parse_team, {"model": "scripted", "workflow": path}),
+        (parse_team, {"model": "openai/mock", "prompt": path}),
+        (parse_team, {"model": f"{path}.py:Agent"}),
+        (lambda name: design_of(name, None, SweepKeys()), {"tasks": f"{path}.yaml"}),
+        (lambda name: design_of(name, None, SweepKeys()), {"suites": path}),
+    ]:
+        file.write_text(json.dumps(data))
+        with pytest.raises(InputError, match=f"line 1: .*{said}"):
+            read(str(file))
+    for team in (f"{path}.yaml", f"saved:{path},scripted"):
+        with pytest.raises(InputError, match=said):
+            parse_team(team)
+
+
+def test_a_value_that_outgrows_the_memory_is_named(tmp_path, monkeypatch):
+    def exhausted(_):
+        raise MemoryError
+
+    monkeypatch.setattr(reading, "_without_repeats", exhausted)
+    (path := tmp_path / "a.json").write_text("\n{}")
+    with pytest.raises(InputError, match="line 2: this value needs more memory"):
+        list(reading.read_values(path))

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, update
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from app.store.appends import Append, AppendQueue
+from app.store.appends import Append, AppendQueue, answer
 from app.store.columns import Clock
 from app.store.database import Database
 from app.store.errors import LeaseLost, Unreachable
@@ -57,7 +57,7 @@ class Writer:
                 by_lease[append.event["episode"], append.token].append(append)
             # Rows are always locked in the order of their ids, so that writers cannot deadlock.
             self._store([by_lease[key] for key in sorted(by_lease)])
-            self._queue.answer(batch, self.failures)
+            answer(batch, self.failures)
 
     def _store(self, runs: list[list[Append]]) -> None:
         runs = [run for run in runs if run[0].token not in self.failures]

@@ -11,7 +11,7 @@ from benchmarks.stored_play import count_turns, play_stored, specs_for
 from engine import events as ev
 from tasks.loading import shipped_task
 from tasks.proof import Run
-from tests.store.episodes import note, set_row, spec_of, start_event
+from tests.store.episodes import note, set_row, spec_of, start_event, wait_until
 
 
 def notes(store, lease):
@@ -42,6 +42,16 @@ def test_an_event_is_written_though_its_waiter_is_cancelled_or_its_loop_is_gone(
     asyncio.run(give_up())
     lease.append(note("later")).result()
     assert notes(store, lease) == ["cancelled", "awaited", "abandoned", "later"]
+
+
+def test_an_event_is_written_while_its_loop_is_blocked(store):
+    lease = store.create(start_event(), "{}")
+
+    async def block():
+        lease.append_from_loop(note("paid for"))
+        return wait_until(lambda: notes(store, lease))
+
+    assert asyncio.run(block()) == ["paid for"]
 
 
 @pytest.mark.parametrize("order", ["sequential", "simultaneous"])

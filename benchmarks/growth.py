@@ -3,6 +3,7 @@
 They run in this process, once warm, since a fixed cost of starting would flatter the ratios.
 """
 
+import gc
 import io
 import os
 import tracemalloc
@@ -80,6 +81,8 @@ def _seconds(work: Callable[[], None]) -> float:
 
 def _peak_bytes(work: Callable[[], None]) -> int:
     """Of Python's and numpy's allocations. SQLite's cache is apart, and has a fixed limit."""
+    # Empties Python's free lists, from which a small job would take much of its memory unseen.
+    gc.collect()
     tracemalloc.start()
     try:
         work()

@@ -1,22 +1,20 @@
-"""How soon the replay of 1,100 actions can be used, and how long a seek takes, in Chromium."""
+"""How soon a replay can be used, and how long a seek takes, in Chromium."""
 
 import asyncio
 import random
 from collections.abc import Iterator
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from app.running import EpisodeSpec
-from app.store import Store
+from app.store import EpisodeInfo, Store
 from benchmarks.figure import Figure
 from benchmarks.processes import server
 from benchmarks.stored_play import play_stored
 from engine.agents.teams import parse_team
 from tasks.loading import shipped_task
 from tests.browser.chromium import launch
-
-ACTIONS = 1100
 
 # A task that is queued during a frame runs once that frame is painted.
 _CLOCKS = """
@@ -37,31 +35,48 @@ addEventListener("pointerdown", ({ timeStamp }) => {
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    spec = EpisodeSpec.of(shipped_task("lighthouse"), parse_team("scripted:noise=0.5"), rounds=110)
-    with Store.open() as store:
-        [episode] = asyncio.run(play_stored(store, [spec]))
-    if episode.actions < ACTIONS:
-        raise RuntimeError(f"The episode has only {episode.actions} actions.")
-    loads, seeks, chance = [], [], random.Random(0)
+    # The noisy team gives a graph with many edges. Only the random one acts for 500 rounds.
+    usual, long = _stored("scripted:noise=0.5", 110, 1100), _stored("random", 500, 10_000)
     with server() as url, sync_playwright() as playwright:
         browser = launch(playwright)
-        for _ in range(2 if quick else 5):
-            # Each has a cache of its own, which is empty.
-            with browser.new_page(viewport={"width": 1280, "height": 800}) as page:
-                page.add_init_script(_CLOCKS)
-                page.goto(f"{url}/episodes/{episode.id}/replay")
-                page.wait_for_selector("#lanes[data-drawn]")
-                loads.append(page.evaluate("opened"))
-                seeks += _seeks(page, chance)
+        yield from _figures(browser, url, usual, 2 if quick else 5, usable_in=1000, seek_in=100)
+        yield from _figures(browser, url, long, 1 if quick else 3, usable_in=2000, seek_in=None)
+
+
+def _stored(team: str, rounds: int, actions: int) -> EpisodeInfo:
+    spec = EpisodeSpec.of(shipped_task("lighthouse"), parse_team(team), rounds=rounds)
+    with Store.open() as store:
+        [episode] = asyncio.run(play_stored(store, [spec]))
+    if episode.actions < actions:
+        raise RuntimeError(f"The team `{team}` took only {episode.actions} actions.")
+    return episode
+
+
+def _figures(
+    browser: Browser,
+    url: str,
+    episode: EpisodeInfo,
+    times: int,
+    usable_in: int,
+    seek_in: int | None,
+) -> Iterator[Figure]:
+    loads, seeks, chance = [], [], random.Random(0)
+    for _ in range(times):
+        # Each has a cache of its own, which is empty.
+        with browser.new_page(viewport={"width": 1280, "height": 800}) as page:
+            page.add_init_script(_CLOCKS)
+            page.goto(f"{url}/episodes/{episode.id}/replay")
+            loads.append(page.evaluate("opened"))
+            seeks += _seeks(page, chance)
     usable, graph = zip(*loads, strict=True)
+    size, form = f"{episode.actions:,} actions", "{:,.0f} ms"
     detail = (
-        f"the map and controls for {episode.actions:,} actions, median of {len(loads)} loads with "
-        f"an empty cache; the slowest took {max(usable):,.0f} ms"
+        f"the map and controls, median of {times} loads; slowest {max(usable):,.0f} ms; the causal "
+        f"graph is drawn by {median(graph):,.0f} ms"
     )
-    yield Figure("Usable in", median(usable), "{:,.0f} ms", detail, at_most=1000)
-    yield Figure("The causal graph is drawn too in", median(graph), "{:,.0f} ms")
+    yield Figure(f"{size}, usable in", median(usable), form, detail, at_most=usable_in)
     detail = f"from a press to the paint, median of {len(seeks)}; slowest {max(seeks):.0f} ms"
-    yield Figure("A seek", median(seeks), "{:.0f} ms", detail, at_most=100)
+    yield Figure(f"{size}, a seek", median(seeks), form, detail, at_most=seek_in)
 
 
 def _seeks(page: Page, chance: random.Random) -> Iterator[float]:

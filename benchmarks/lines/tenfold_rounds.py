@@ -8,12 +8,15 @@ from app.store import Store
 from benchmarks.figure import Figure
 from benchmarks.growth import FACTOR, Size, command, growth
 from benchmarks.mock_model import MockModel, model_for
+from engine.events import ModelCall, encode
+from engine.requests import unpack
 from tasks.loading import shipped_task
 from tasks.proof import Run
 
-TASK = "black-mirror"
+TASK = "magic-staff"
 PLAY = "run {task} --team {model} --max-rounds {rounds}"
 JOBS = [
+    "run {task} --team random --max-rounds {rounds}",
     PLAY,
     "verify {episode}",
     "cce {episode}",
@@ -29,15 +32,21 @@ def measure(quick: bool) -> Iterator[Figure]:
     # The mock model makes the random team's calls, since that team never finishes early.
     recorded = Run(shipped_task(TASK), "random", rounds=FACTOR * usual)
     with MockModel({TASK: recorded}).in_place_of_litellm():
-        yield from growth(JOBS, _played(usual), _played(FACTOR * usual), repeats=1 if quick else 3)
+        (small, before), (large, after) = _played(usual), _played(FACTOR * usual)
+        detail = f"{before / 1e6:,.1f} MB, then {after / 1e6:,.1f} MB: each holds its seat's memory"
+        yield Figure("The model's requests, in all", after / before, "{:.1f}x", detail)
+        yield from growth(JOBS, small, large, repeats=1 if quick else 3)
 
 
-def _played(rounds: int) -> Size:
+def _played(rounds: int) -> tuple[Size, int]:
+    """With the bytes that the model was sent."""
     folder = Path(tempfile.mkdtemp())
     names = {"task": TASK, "model": model_for(TASK), "rounds": rounds, "folder": folder}
     command(folder / "long.db", PLAY.format_map(names))
     with Store.open(f"sqlite:///{folder / 'long.db'}") as store:
         [episode] = store.episodes()
+        calls = [event for event in store.log(episode.id) if isinstance(event, ModelCall)]
     if episode.actions != rounds * episode.seats:
         raise RuntimeError(f"Not every seat played {rounds} rounds. {episode.reason}")
-    return Size(folder / "long.db", names | {"episode": episode.id})
+    sent = sum(len(encode(request)) for request in unpack(calls))
+    return Size(folder / "long.db", names | {"episode": episode.id}), sent

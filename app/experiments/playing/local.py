@@ -1,5 +1,6 @@
 """Workers on this machine: a thread of this process, or a process for each core."""
 
+import gc
 import io
 import json
 import os
@@ -22,12 +23,13 @@ from engine.errors import InputError, RunError
 
 _CLOSE_SECONDS = 10
 # Signals are the command's to handle, from the first moment. The path is the command's own:
-# the working folder may hold a user's app.py.
+# the working folder may hold a user's app.py. So is the collector's threshold.
 _START = """
-import json, signal, sys
+import gc, json, signal, sys
 for number in (signal.SIGINT, signal.SIGTERM):
     signal.signal(number, lambda *_: None)
-sys.path[:] = json.loads(sys.argv[1])
+sys.path[:], threshold = json.loads(sys.argv[1])
+gc.set_threshold(*threshold)
 from app.experiments.playing.local import serve
 serve()
 """
@@ -95,7 +97,7 @@ class Processes:
                 return
             name = str(next(self._names))
             self._alive[name] = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, json.dumps(sys.path)],
+                [sys.executable, "-P", "-c", _START, json.dumps([sys.path, gc.get_threshold()])],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=self._environment,

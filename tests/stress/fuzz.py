@@ -6,6 +6,7 @@ import time
 import traceback
 from itertools import count
 
+from engine.agents.model import door
 from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare
 
 CASE_SECONDS = 10
@@ -23,6 +24,9 @@ def run(folder, given):
     signal.signal(signal.SIGPROF, _interrupt)
     os.environ[MOCK_KEY] = "mock-key-for-tests"
     prepare(folder)
+    # Or the import of litellm would take a parser's time.
+    if given.only in (None, "provider_reply"):
+        door._load()
     for parser in PARSERS:
         if given.only in (None, parser.__name__):
             yield _fuzz(parser, folder, given)

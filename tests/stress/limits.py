@@ -49,7 +49,7 @@ def _walk(folder):
 # Each has its command, its caps, its exit status and the words that it must answer.
 LINES = {name: (command, REFUSING, 2, words) for name, (command, words) in PAST.items()} | {
     "36,000 seats by name": (lambda at: ["run", _many_seats(at)], WORKING, 2, "64 seats"),
-    "1 MB of numbers": (lambda at: ["run", _dense(at)], WORKING, 2, "no such key|missing"),
+    "1 MB of numbers": (lambda at: ["run", _dense(at)], WORKING, 2, "limit of 1 MB"),
     "198 MB of empty lists": (lambda at: ["import", _empty_lists(at)], WORKING, 2, "memory"),
     "2,001 characters of chat": (
         lambda at: [*talker(at, 2001), "--json"],

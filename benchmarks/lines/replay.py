@@ -35,7 +35,7 @@ addEventListener("pointerdown", ({ timeStamp }) => {
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    # The noisy team gives a graph with many edges. Only the random one acts for 500 rounds.
+    # The noisy team gives hand-overs and findings. Only the random one acts for 500 rounds.
     usual, long = _stored("scripted:noise=0.5", 110, 1100), _stored("random", 500, 10_000)
     with server() as url, sync_playwright() as playwright:
         browser = launch(playwright)

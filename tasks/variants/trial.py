@@ -48,7 +48,7 @@ class Trial:
         self._most = (
             MOST_BUDGET if self._budget <= MOST_BUDGET else min(MAX_ROUNDS, self._budget * 3 // 2)
         )
-        data = read_yaml(task.path).data | {"rounds": self._most}
+        data: Entry = read_yaml(task.path).data | {"rounds": self._most}
         data["title"] = f"{task.scenario.task.title[:190]} (harder)"
         by = {"model": model} if model else {}
         data["variant"] = {"of": task.parent, "seed": seed, **by, "changes": []}

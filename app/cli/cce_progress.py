@@ -1,17 +1,14 @@
 """Reports an analysis's progress on standard error, and lets Ctrl-C stop it with nothing lost."""
 
-import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from app.analysis import Judge
 from app.analysis.watch import Stage, Watch
-from app.cli.progress import STOPPING
+from app.cli.signals import STOPPING, stopped_by_signals
 from app.cli.terminal import one_line, tell
 
 _STEPS = 10
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class AnalysisProgress:
@@ -41,19 +38,5 @@ class AnalysisProgress:
 @contextmanager
 def watched(*, quiet: bool = False) -> Iterator[AnalysisProgress]:
     progress = AnalysisProgress(quiet)
-
-    def stop(number: int, _frame: object) -> None:
-        cause = "Ctrl-C" if number == signal.SIGINT else signal.Signals(number).name
-        progress.watch.stop(f"Stopped by {cause}.")
-        # A second signal kills the process, which loses only the call in flight.
-        for each in _SIGNALS:
-            signal.signal(each, signal.SIG_DFL)
-        # This thread may have been interrupted in mid-write.
-        threading.Thread(target=tell, args=[STOPPING]).start()
-
-    before = [signal.signal(number, stop) for number in _SIGNALS]
-    try:
+    with stopped_by_signals(progress.watch.stop, lambda: tell(STOPPING)):
         yield progress
-    finally:
-        for number, handler in zip(_SIGNALS, before, strict=True):
-            signal.signal(number, handler)

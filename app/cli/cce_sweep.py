@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import count
-from textwrap import fill
 
 from app.analysis.scoring import Order
 from app.cli.cce_progress import watched
 from app.cli.report import read_report, report_text, tell_of_logs
-from app.cli.terminal import Output, one_line, table, tell
+from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.cli.wording import dollars
 from app.experiments.judging.backlog import Job, backlog, source_of, spent_on
 from app.experiments.judging.estimate import ASSUMPTIONS, estimate
@@ -130,11 +129,7 @@ def _give_estimate(
         (judge, *(f"{number:,}" for number in numbers), dollars(price))
         for judge, *numbers, price in (asdict(one).values() for one in found)
     ]
-    lines = [
-        table([head, *rows]),
-        "",
-        fill(f"An estimate; no model was called. {ASSUMPTIONS}", 100),
-    ]
+    lines = [table([head, *rows]), "", wrapped(f"An estimate; no model was called. {ASSUMPTIONS}")]
     if spent:
         lines.append(f"These judges have spent {dollars(spent)} on the sweep so far.")
     if cap is not None and cost is None:

@@ -4,15 +4,17 @@ import sys
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
-from rich.text import Text
 
 from app.cli import wording
-from app.cli.progress import STOPPING, Progress, chat_line, turn_line, workflow_line
+from app.cli.progress import Progress, chat_line, turn_line, workflow_line
+from app.cli.screen import find_screen, line_on
+from app.cli.signals import STOPPING
 from app.cli.terminal import one_line
 from engine import events as ev
 
@@ -20,14 +22,12 @@ _GOALS, _TURNS, _CHAT = 6, 5, 4
 
 
 def progress_for(past: Sequence[ev.Event]) -> Progress:
-    console = Console(file=sys.stderr, markup=False, emoji=False, highlight=False)
-    can_redraw = sys.stderr.isatty() and console.is_terminal and not console.is_dumb_terminal
-    return LiveProgress(past, console) if can_redraw else Progress(past)
+    return LiveProgress(past, screen) if (screen := find_screen()) else Progress(past)
 
 
 class LiveProgress(Progress):
     def __init__(self, past: Sequence[ev.Event], console: Console) -> None:
-        self._console = console
+        self._line = partial(line_on, console)
         self._turns: deque[tuple[str, str]] = deque(maxlen=_TURNS)
         self._chat: deque[str] = deque(maxlen=_CHAT)
         self._is_paused = self._is_stopping = False
@@ -100,10 +100,3 @@ class LiveProgress(Progress):
         if len(points) > _GOALS:
             grid.add_row("", "", self._line(f"and {len(points) - _GOALS} more", "dim"))
         return grid
-
-    def _line(self, text: str, style: str = "") -> Text:
-        # Escaped here rather than by the stream, so that the line is measured as it is shown.
-        encoding = self._console.encoding
-        text = text.encode(encoding, "backslashreplace").decode(encoding)
-        is_ascii = self._console.options.ascii_only
-        return Text(text, style, no_wrap=True, overflow="crop" if is_ascii else "ellipsis")

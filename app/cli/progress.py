@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from app.cli import wording
+from app.cli.signals import STOPPING
 from app.cli.terminal import one_line, tell
 from engine import events as ev
 from engine.fold import Tally
 from engine.world.state import Message
-
-STOPPING = "Stopping once the calls in flight are stored. Press Ctrl-C again to abort."
 
 _CONTROLS = {"pause": "Paused.", "play": "Playing."}
 

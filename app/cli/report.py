@@ -1,10 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, one_line, table, tell
+from app.cli.terminal import Output, one_line, table, tell, wrapped
 from engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -79,26 +79,15 @@ def report(
         output.give(found.as_json(), text)
 
 
-def give_report(
-    store: "Store",
-    name: str,
-    output: Output,
-    extra: dict[str, Any] | None = None,
-) -> "Report":
+def give_report(store: "Store", name: str, output: Output) -> None:
     """How a command that has worked on a sweep ends: with its leaderboard, or all of the JSON."""
     found = read_report(store, name)
     more = f"For differences, cost and more: agentworld report {name}"
-    output.give(found.as_json() | (extra or {}), f"{report_text(found, 'leaderboard')}\n\n{more}")
-    return found
+    output.give(found.as_json(), f"{report_text(found, 'leaderboard')}\n\n{more}")
 
 
 def report_text(found: "Report", *only: str) -> str:
-    from textwrap import fill
-
     from app.experiments.reporting.contents import design_of, tables_of
-
-    def wrapped(text: str) -> str:
-        return fill(one_line(text), 100, break_long_words=False, break_on_hyphens=False)
 
     tables = [one for name in only or [None] for one in tables_of(found, name)]
     parts = [one_line(f"Sweep {found.sweep}: {design_of(found)}.")]

@@ -1,12 +1,11 @@
 """A study's report, laid out for a terminal."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from annotation.agreement.kappa import Agreement
 from annotation.study.estimates import Estimate
 from annotation.study.report import CONSENSUS, Pair
-from app.cli.terminal import one_line, table
+from app.cli.terminal import one_line, table, wrapped
 from app.studies import StudyReport
 
 _SHOWN_DISAGREEMENTS = 10
@@ -35,7 +34,7 @@ class _Reasons:
 
 def report_text(report: StudyReport, base: str) -> str:
     """`base` is what links into the replay begin with."""
-    parts = [_head(report), "\n".join(_wrapped(f"Note: {note}") for note in report.notes)]
+    parts = [_head(report), "\n".join(wrapped(f"Note: {note}") for note in report.notes)]
     parts += [_raters(report)] if report.raters else []
     parts += [_judges(report)] if report.judges else []
     if pairs := [pair for pair in report.pairs if report.labels or pair.n]:
@@ -64,7 +63,7 @@ def _head(report: StudyReport) -> str:
         report.unsure_treatment,
         f"Krippendorff's alpha among the raters: {value}",
     ]
-    return "\n".join(map(_wrapped, lines))
+    return "\n".join(map(wrapped, lines))
 
 
 def _raters(report: StudyReport) -> str:
@@ -163,7 +162,3 @@ def _disagreements(report: StudyReport, base: str) -> Iterator[str]:
         some = f", the first {len(rows)} (--json has all)" if total > len(rows) else ""
         if rows:
             yield f"{total:,} disagreement(s){some}\n{table([(*pair.raters, 'replay'), *rows])}"
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(one_line(text), 100, break_long_words=False, break_on_hyphens=False)

@@ -1,10 +1,9 @@
 """What `sweep --dry-run` prints."""
 
 from dataclasses import asdict
-from textwrap import fill
 from typing import Any
 
-from app.cli.terminal import Output, one_line, table, tell
+from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.cli.wording import dollars
 from app.experiments.design import Design
 from app.experiments.estimate import OUTPUT_TOKENS, Estimate, estimates, smallest_difference, total
@@ -64,7 +63,7 @@ def _text(found: dict[str, Any]) -> str:
     rows += [row("All", found)] if len(teams) > 1 else []
     parts = [f"Dry run of the sweep {found['sweep']}: nothing was played or stored."]
     parts.append(table([_HEAD, *rows]))
-    return "\n\n".join([*parts, *(fill(one_line(text), 100) for text in _remarks(found))])
+    return "\n\n".join([*parts, *map(wrapped, _remarks(found))])
 
 
 def _remarks(found: dict[str, Any]) -> list[str]:

@@ -1,23 +1,20 @@
 """Runs a sweep in this process, with its progress on standard error and Ctrl-C to stop it."""
 
-import os
-import signal
 import sys
-import threading
 import time
 from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
-from rich.text import Text
 
-from app.cli.foreground import on_signals
-from app.cli.progress import STOPPING
+from app.cli.screen import find_screen, line_on
+from app.cli.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.terminal import one_line, tell
 from app.cli.wording import dollars
 from app.experiments.design import Design
@@ -43,10 +40,8 @@ def play_with_progress(
     dask: str | None = None,
 ) -> bool:
     """True if every episode that the design asks for is now scored."""
-    console = Console(file=sys.stderr, markup=False, emoji=False, highlight=False)
-    can_redraw = sys.stderr.isatty() and console.is_terminal and not console.is_dumb_terminal
-    progress = _Bar(console) if can_redraw else _Lines()
-    with on_signals(progress.interrupted):
+    progress = _Bar(screen) if (screen := find_screen()) else _Lines()
+    with stopped_by_signals(progress.stop, lambda: tell(STOPPING), progress.abort):
         try:
             sweep = run_sweep(
                 store, design, concurrency=concurrency, workers=workers, dask=dask, watch=progress
@@ -103,21 +98,12 @@ class _Lines(Watch):
         )
         return ", ".join(f"{count:,} {what}" for what, count in counts.items())
 
-    def interrupted(self, number: int, _frame: object) -> None:
-        """Writes from other threads only: it may have interrupted this one in mid-write."""
-        if not self.stop_reason:
-            cause = "Ctrl-C" if number == signal.SIGINT else signal.Signals(number).name
-            self.stop_reason = f"Stopped by {cause}."
-            threading.Thread(target=self.note, args=[STOPPING]).start()
-            return
-        farewell = threading.Thread(target=self._abort)
-        farewell.start()
-        farewell.join(1)
-        os._exit(1)
+    def stop(self, reason: str) -> None:
+        self.stop_reason = reason
 
-    def _abort(self) -> None:
+    def abort(self) -> None:
         self.close()
-        tell("Aborted. Only the calls that were in flight are lost.")
+        tell(ABORTED)
 
     def _line(self, status: Status) -> str:
         if status.proofs_done < status.proofs:
@@ -143,7 +129,7 @@ class _Lines(Watch):
 class _Bar(_Lines):
     def __init__(self, console: Console) -> None:
         super().__init__()
-        self._console = console
+        self._text = partial(line_on, console)
         self._live = Live(
             console=console, auto_refresh=False, transient=True, redirect_stdout=sys.stdout.isatty()
         )
@@ -169,9 +155,5 @@ class _Bar(_Lines):
             ProgressBar(total, done, 24, complete_style="blue"), self._text(self._line(status))
         )
         running = islice(status.running.items(), _RUNNING_SHOWN)
-        return Group(bar, *(self._text(f"  {id_}  {what}", "dim") for id_, what in running))
-
-    def _text(self, text: str, style: str = "") -> Text:
-        encoding = self._console.encoding
-        text = one_line(text).encode(encoding, "backslashreplace").decode(encoding)
-        return Text(text, style, no_wrap=True, overflow="crop")
+        lines = (self._text(one_line(f"  {id_}  {what}"), "dim") for id_, what in running)
+        return Group(bar, *lines)

@@ -9,6 +9,7 @@ from typing import Any
 
 from app.analysis.judges import is_one_model, judge_of
 from app.cli import terminal
+from app.exchange.saving import save
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ModelError
 from engine.agents.teams import parse_team
@@ -37,7 +38,8 @@ def augment_tasks(
         if isinstance(found, Returned):
             problems[task.id] = str(found)
         else:
-            _write(paths[task.id], found.text)
+            # Whole or not at all, since a file that exists is taken to be done.
+            save(paths[task.id], [found.text.encode()])
         terminal.tell(f"{task.id}: {problems.get(task.id) or paths[task.id]}")
 
     missing = [task for task in tasks if not paths[task.id].exists()]
@@ -78,16 +80,6 @@ async def _propose(proposer: Proposer, tasks: list[TaskFile], seed: int, keep: K
         costs = [usage.cost for usage in proposer.usage if usage.cost is not None]
         cost = f"${sum(costs):.4f}" if len(costs) == len(proposer.usage) else "unknown"
         terminal.tell(f"{len(proposer.usage)} model calls; cost {cost}.")
-
-
-def _write(path: Path, text: str) -> None:
-    """Whole or not at all, since a file that exists is taken to be done."""
-    draft = path.with_name(f".{path.name}")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise RunError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def _row(task: TaskFile, path: Path, problem: str | None) -> Row:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from app.cli.terminal import table
 from engine.world.briefing import briefings
 from engine.world.game import Game
 from engine.world.handbook import WORLD_RULES, task_text
@@ -18,6 +19,11 @@ def listings(suite: str | None) -> list[dict[str, Any]]:
     if suite is None or suite in suite_names():
         return [_listing(entry, shipped_path(entry.id).resolve()) for entry in catalogue(suite)]
     return [_listing(entry_of(file), file.path) for file in find_suite(suite)]
+
+
+def listings_text(rows: list[dict[str, Any]]) -> str:
+    head = [key.upper() for key in _LISTED]
+    return table([head, *([row[key] or "-" for key in _LISTED] for row in rows)])
 
 
 def _listing(entry: Entry, path: Path) -> dict[str, Any]:

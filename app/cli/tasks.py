@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli import options, terminal
-from app.cli.terminal import Output, table
+from app.cli.terminal import Output
 
 if TYPE_CHECKING:
     from tasks.loading import TaskFile
@@ -22,19 +22,14 @@ Suite = Annotated[
     typer.Option(metavar="S", help="main, augmented, ablation, or a folder of task files."),
 ]
 
-_COLUMNS = ("id", "suite", "category", "seats", "rounds", "title")
-
 
 @cli.command("list")
 def list_(suite: Suite = None, as_json: options.Json = False) -> None:
     """List the tasks that come with AgentWorld Sandbox."""
-    from app.cli.task_sheet import listings
+    from app.cli.task_sheet import listings, listings_text
 
     rows = listings(suite)
-    text = table(
-        [[c.upper() for c in _COLUMNS], *([row[c] or "-" for c in _COLUMNS] for row in rows)]
-    )
-    Output(as_json).give(rows, text)
+    Output(as_json).give(rows, listings_text(rows))
 
 
 @cli.command()

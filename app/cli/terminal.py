@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,6 +26,11 @@ def inert(text: str) -> str:
 def one_line(text: str) -> str:
     """Also escapes newlines, so that a message cannot pass for a line of ours."""
     return inert(text).replace("\n", "\\n")
+
+
+def wrapped(text: str) -> str:
+    """A paragraph. Names and commands are not broken, so they can be copied."""
+    return textwrap.fill(one_line(text), 100, break_long_words=False, break_on_hyphens=False)
 
 
 def show(text: str) -> None:

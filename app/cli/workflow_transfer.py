@@ -1,10 +1,9 @@
-from textwrap import fill
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, table
+from app.cli.terminal import Output, table, wrapped
 
 if TYPE_CHECKING:
     from app.experiments.reporting.paired import Difference
@@ -102,7 +101,7 @@ def _text(found: "Transfer") -> str:
         rows = [(one.source, one.mode, one.executors, *_gain(one.gain)) for one in found.sources]
         parts.append(table([("SOURCE", "MODE", "EXECUTORS", "GAIN", "P"), *rows]))
     more = f"For every figure of these teams: agentworld report {found.sweep}"
-    return "\n\n".join([*parts, fill(_ABOUT, 100), more])
+    return "\n\n".join([*parts, wrapped(_ABOUT), more])
 
 
 def _names(row: "Row") -> tuple[str, ...]:

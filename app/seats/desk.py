@@ -5,20 +5,19 @@ import time
 from collections.abc import Awaitable, Callable
 
 from app.running.remote import pauses
+from app.seats.standing import Standing
 from app.seats.view import Json, PastTurn, SeatView
 from app.store import Conflict, Store
-from app.store.seats import StoredTurn, remote_seats, seat_of
+from app.store.seats import remote_seats, seat_of
 from engine.agents.storable import storable
 from engine.errors import InputError, did_you_mean
-from engine.events import Action, TurnEvent
-from engine.world.names import Refusal
-from engine.world.tools import TOOLS
 
 
 class Desk:
     def __init__(self, store: Store, token: str) -> None:
         self._store, self._seat = store, seat_of(store.database, token)
         self.episode = self._seat.episode
+        self._standing = Standing(store, self.episode, self._seat.seat)
 
     def briefing(self) -> Json:
         return self._seat.briefing()
@@ -28,6 +27,7 @@ class Desk:
         waiting = turns.pop() if turns and not turns[-1].closed else None
         view = SeatView(
             state="waiting" if info.status == "running" else "stopped",
+            paused=info.paused,
             outcome=None,
             observation=None,
             seconds_left=None,
@@ -37,26 +37,19 @@ class Desk:
                 if history or turn.call is None
             ],
         )
-        if info.is_decided:
-            view.state, view.outcome = (
-                "over",
-                "succeeded" if info.status == "succeeded" else "failed",
-            )
-            view.last_result = self._last_result()
-        elif waiting and info.status == "running":
+        if waiting and info.status == "running":
             view.state, view.observation = "your_turn", waiting.observation
             view.seconds_left = waiting.seconds_left and max(0, round(waiting.seconds_left, 1))
-        elif turns and _retires(turns[-1]):
+            return view
+        standing = self._standing
+        standing.catch_up(info.last_seq)
+        view.knocked_out = standing.is_knocked_out
+        if info.is_decided:
+            view.state, view.last_result = "over", standing.last_result
+            view.outcome = "succeeded" if info.status == "succeeded" else "failed"
+        elif standing.is_retired:
             view.state = "retired"
         return view
-
-    def _last_result(self) -> str | None:
-        """No next turn will bring it."""
-        log = reversed(self._store.log(self.episode))
-        last = next(
-            (e for e in log if isinstance(e, TurnEvent) and e.seat == self._seat.seat), None
-        )
-        return last.result if isinstance(last, Action) else None
 
     async def wait(
         self,
@@ -105,13 +98,3 @@ def new_tokens(
     return {
         name: found.new_token(only=only) for name, found in seats.items() if seat in (None, name)
     }
-
-
-def _retires(turn: StoredTurn) -> bool:
-    if not turn.call or turn.call["tool"] != "complete":
-        return False
-    try:
-        TOOLS["complete"].read(turn.call["args"], [])
-    except Refusal:
-        return False
-    return True

@@ -14,6 +14,8 @@ class PastTurn(BaseModel):
 
 class SeatView(BaseModel):
     state: Literal["your_turn", "waiting", "stopped", "retired", "over"]
+    paused: bool = Field(False, description="Whether the episode's owner has paused it.")
+    knocked_out: bool = Field(False, description="If so, you take no turn until you are revived.")
     outcome: Literal["succeeded", "failed"] | None = Field(description="Set once it is over.")
     last_result: str | None = Field(None, description="Of your last turn, once it is over.")
     observation: Json | None = Field(description="Set on your turn. Answer with its `round`.")
@@ -28,6 +30,8 @@ _STATES = {
     "stopped": "The episode is stopped. It may be resumed, so look again later.",
     "retired": "You have retired and take no more turns.",
 }
+_KNOCKED_OUT = "You are knocked out, and take no turn until a teammate revives you."
+_PAUSED = "The episode is paused."
 
 
 def in_words(view: SeatView) -> str:
@@ -42,8 +46,16 @@ def in_words(view: SeatView) -> str:
         limit = "" if view.seconds_left is None else f" In {view.seconds_left:.0f} s it is lost."
         parts.append(f"{view.observation['text']}\nIt is your turn.{limit}")
     else:
-        parts.append(_STATES.get(view.state, f"The episode is over: the team {view.outcome}."))
+        parts.append(_why_no_turn(view))
     return "\n\n".join(parts)
+
+
+def _why_no_turn(view: SeatView) -> str:
+    if view.state == "over":
+        return f"The episode is over: the team {view.outcome}."
+    if view.state == "waiting" and (view.knocked_out or view.paused):
+        return f"{_KNOCKED_OUT if view.knocked_out else _PAUSED} {_STATES['waiting']}"
+    return _STATES[view.state]
 
 
 def _call(call: Json) -> str:

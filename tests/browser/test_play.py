@@ -13,7 +13,7 @@ from app.web.offline import replay_html
 from engine import events as ev
 from engine.world.tools import TOOLS
 from tests.browser.watching import expect_status, in_sight, on_map, picture, played, turns
-from tests.seats.players import Player, link_to
+from tests.seats.players import Player, link_to, rescue_task
 from tests.serving import serving
 from tests.studies.studying import create
 
@@ -176,6 +176,40 @@ def test_a_seat_shows_where_it_stands(page, served, excused):
     assert page.reload().status == 404
     expect(page.get_by_role("heading", level=1)).to_have_text("This link opens no seat")
     assert page.locator("a[href]:not([href^='#'])").count() == 0
+
+
+def test_a_waiting_seat_is_told_why(page, tmp_path):
+    with serving(tasks=[rescue_task(tmp_path, by_event=True)]) as served:
+        episode = served.start("rescue", team="remote", deadline=0)
+        medic = Player(served.http, link_to(served, episode, "medic"))
+        sit(page, link_to(served, episode, "hurt"))
+        expect_turn(page, 1)
+        page.keyboard.press("w")
+        medic.act(medic.turn()["round"])
+        expect_status(page, "Knocked out")
+        expect(page.get_by_label("health 0 of 100")).to_be_visible()
+        medic.turn()
+        served.control(episode, "pause")
+        medic.act(2, "use_item", item="smelling_salts", target="hurt")
+        expect_status(page, "Paused")
+        served.control(episode, "play")
+        expect_turn(page, 3)
+        expect(page.locator("#standing")).to_be_hidden()
+        page.goto("about:blank")
+
+
+def test_a_message_that_was_a_lost_turn_is_not_shown_as_sent(page, served):
+    episode = served.start(team="idle", remote=["mage"], deadline=0, condition="discussion=1")
+    sit(page, link_to(served, episode, "mage"))
+    expect_turn(page, 1)
+    page.keyboard.press("m")
+    page.keyboard.type("Only once.\n")
+    expect_turn(page, 2)
+    page.keyboard.press("r")
+    expect_turn(page, 3)
+    expect(page.locator("#chat li", has_text="Only once.")).to_have_count(1)
+    expect(page.locator('#actions [data-fault="lost turn"]')).to_have_count(1)
+    expect(page.locator('#news [data-tone="bad"]')).to_contain_text("Turn lost.")
 
 
 def test_missed_turns_are_told(page, served):

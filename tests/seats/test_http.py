@@ -7,7 +7,7 @@ from app.seats import shell
 from engine import events as ev
 from engine.agents.teams import parse_team
 from engine.verify import verify
-from tests.seats.players import Player, link_to, mage
+from tests.seats.players import Player, link_to, mage, rescue_task
 from tests.serving import serving, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/http_client.py"
@@ -85,6 +85,60 @@ def test_a_retired_seat_is_told_so(served):
     served.control(episode, "stop")
     assert served.ended(episode).status == "stopped"
     assert second.look()["state"] == "stopped", "a seat cannot undo the owner's stop"
+
+
+def test_a_seat_is_not_told_that_it_retired_when_its_call_was_no_action(served):
+    episode, first, second = seated(served, "lumberjack", "mage", condition="discussion=1")
+    first.act(first.turn()["round"], "complete")
+    second.turn()
+    assert first.look()["state"] == "waiting"
+    second.act(1)
+    assert first.turn()["last_result"].startswith("Turn lost. `complete` cannot be used")
+    served.control(episode, "stop")
+
+
+def test_a_seat_that_retired_before_a_fork_is_told_so(served):
+    parent, player = seated(served, "lumberjack", max_rounds=3)
+    player.act(player.turn()["round"], "complete")
+    served.ended(parent)
+    request = {"at": 3, "team": "remote", "deadline": 0}
+    episode = served.http.post(f"/api/episodes/{parent}/fork", json=request).json()["id"]
+    assert Player(served.http, link_to(served, episode, "lumberjack")).look()["state"] == "retired"
+    served.control(episode, "stop")
+
+
+def test_a_waiting_seat_is_told_of_a_pause(served):
+    episode, first, second = seated(served, "lumberjack", "carpenter")
+    first.turn()
+    assert second.look()["paused"] is False
+    served.control(episode, "pause")
+    first.act(1)
+    wait_until(lambda: second.look()["paused"])
+    assert second.look()["state"] == "waiting"
+    assert "The episode is paused" in shell.look(second.link, 0, history=False)[1]
+    served.control(episode, "play")
+    second.turn()
+    assert first.look()["paused"] is False
+    served.control(episode, "stop")
+
+
+@pytest.mark.parametrize("by_event", [False, True])
+def test_a_seat_is_told_that_it_is_knocked_out_until_it_is_revived(tmp_path, monkeypatch, by_event):
+    monkeypatch.setattr("app.seats.standing._PAGE", 2)
+    with serving(tasks=[rescue_task(tmp_path, by_event=by_event)]) as served:
+        _, hurt, medic = seated(served, "hurt", "medic", task="rescue")
+        if by_event:
+            hurt.act(hurt.turn()["round"])
+        medic.turn()
+        assert hurt.look()["knocked_out"] is not by_event
+        for round_ in (1, 2):
+            medic.act(round_)
+            medic.turn()
+            assert (hurt.look()["state"], hurt.look()["knocked_out"]) == ("waiting", True)
+        assert "You are knocked out" in shell.look(hurt.link, 0, history=False)[1]
+        medic.act(3, "use_item", item="smelling_salts", target="hurt")
+        assert hurt.look(wait=30)["knocked_out"] is False
+        assert hurt.turn()["round"] == 4
 
 
 def test_a_seat_reconnects_after_a_restart_and_an_accepted_call_is_kept(url):

@@ -85,7 +85,7 @@ function showPicture() {
 }
 
 function showLine() {
-  const { turns, state, outcome } = line;
+  const { turns, state, outcome, knockedOut } = line;
   // The calls that a fork kept were another player's.
   const hasPlayed = turns.some(({ call }) => call && !call.kept);
   if (shown.state === "joining" && state !== "joining" && !hasPlayed && !outcome) showBriefing();
@@ -93,8 +93,9 @@ function showLine() {
   // However the turn was taken, what the menu offered was for that turn.
   if (shown.state === "your_turn" && shown.state !== state) menu.close();
   picture.end = outcome && { status: outcome };
-  if (turns !== shown.turns || state !== shown.state) showPicture();
-  shown = { turns, state };
+  if (turns !== shown.turns || state !== shown.state || knockedOut !== shown.knockedOut)
+    showPicture();
+  shown = { turns, state, knockedOut };
   showStanding(line);
   showCountdown(line);
   controls.update();
@@ -109,7 +110,7 @@ fill(part("briefing-text"), handbook.elements());
 fill(
   part("goal"),
   h("h2", { class: "eyebrow" }, "Goal"),
-  handbook.lines("Goal").map((text) => h("p", { class: "literal" }, words(text))),
+  handbook.goal.map((text) => h("p", { class: "literal" }, words(text))),
   briefing.brief && h("p", { class: "constraint literal" }, `Only you are told: ${briefing.brief}`),
 );
 part("show-briefing").addEventListener("click", showBriefing);

@@ -1,9 +1,11 @@
 // The briefing's text, set out for reading, and the recipes and items that it lists.
+// It knows the wording of engine/world/handbook.py, and a test holds the two together.
 import { h } from "../dom.js";
 
 const RECIPE = /^- \d+ (\S+) from ([^;]+)(?:; needs (.+))?$/;
 // A seat's own part and the goal come first: they are what a player looks for.
 const FIRST = ["Task", "Your seat", "Goal"];
+const GOAL = "Goal: meet all of these";
 
 const isBullet = (line) => line.startsWith("- ");
 
@@ -16,25 +18,34 @@ function recipeOf(line) {
 
 export class Handbook {
   #sections;
+  #facts;
 
   constructor(text) {
     this.#sections = `How the world works\n${text}`.split("\n\n## ").map((part) => {
       const [title, ...lines] = part.split("\n");
       return { title, lines };
     });
-    this.recipes = this.lines("Recipes").flatMap(recipeOf);
-  }
-
-  /** The lines of the section whose title begins so. */
-  lines(title) {
-    return this.#sections.find((section) => section.title.startsWith(title))?.lines ?? [];
+    // The story before these sections, and the brief after them, can have headings of their own.
+    const at = (wanted) => this.#sections.findIndex(({ title }) => title === wanted);
+    this.#facts = this.#sections.slice(at(GOAL), at("Your seat"));
+    this.goal = this.#lines(GOAL);
+    this.recipes = this.#lines("Recipes").flatMap(recipeOf);
   }
 
   /** What an item is good for, in the briefing's words, or "". */
   about(item) {
     const opening = `- ${item}: `;
-    const line = this.lines("Items").find((each) => each.startsWith(opening));
+    const line = this.#lines("Items").find((each) => each.startsWith(opening));
     return line?.slice(opening.length) ?? "";
+  }
+
+  /** Such an item has its slot named first. */
+  isEquippable(item) {
+    return /^(?!warm\b)[a-z]+(?:[,;]|$)/.test(this.about(item));
+  }
+
+  isUsable(item) {
+    return /\b(feeds|heals|revives) \d/.test(this.about(item));
   }
 
   /** The ids that the briefing gives. Of a numbered run it gives only the ends. */
@@ -44,7 +55,7 @@ export class Handbook {
         .slice(2)
         .split(/, (?:at |place unknown)/)[0]
         .split(/, | to /);
-    return this.lines("Things").flatMap(names);
+    return this.#lines("Things").flatMap(names);
   }
 
   elements() {
@@ -59,5 +70,9 @@ export class Handbook {
       .map(({ title, lines }) =>
         h("section", {}, h("h3", { class: "eyebrow" }, title), lines.map(lineElement)),
       );
+  }
+
+  #lines(title) {
+    return this.#facts.find((section) => section.title === title)?.lines ?? [];
   }
 }

@@ -20,6 +20,8 @@ export class Line {
   turns = [];
   /** "joining", "revoked", or a state of the server's view. */
   state = "joining";
+  paused = false;
+  knockedOut = false;
   outcome = null;
   /** What came of the seat's last turn, once the episode is over. */
   lastResult = null;
@@ -98,6 +100,7 @@ export class Line {
     if (sent !== this.#sent) return;
     const { state, outcome, observation, seconds_left: left, past } = view;
     [this.state, this.outcome, this.lastResult] = [state, outcome, view.last_result];
+    [this.paused, this.knockedOut] = [view.paused, view.knocked_out];
     this.deadline = left == null ? null : performance.now() + left * 1000;
     if (!changed) return;
     this.turns = observation ? [...past, { observation }] : past;

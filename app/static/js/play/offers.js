@@ -55,16 +55,15 @@ export class Offers {
   }
 
   forItem(item) {
-    const [about, name, held] = [this.#handbook.about(item), words(item), this.#bag[item]];
-    // An item that can be equipped has its slot named first.
-    const equips = /^(?!warm\b)[a-z]+(?:[,;]|$)/.test(about);
+    const [name, held] = [words(item), this.#bag[item]];
+    const [equips, isUsable] = [this.#handbook.isEquippable(item), this.#handbook.isUsable(item)];
     const mates = [...this.#picture.things.values()].filter(
       ({ kind, id }) => kind === "seat" && id !== this.#picture.viewer && this.#picture.inSight(id),
     );
     return [
       equips && call(`Equip ${name}`, "equip_item", { item }),
-      this.#isUsable(item) && call(`Use ${name}`, "use_item", { item }),
-      this.#isUsable(item) && mates.length && ask("Use on a teammate", "use_item", { item }),
+      isUsable && call(`Use ${name}`, "use_item", { item }),
+      isUsable && mates.length && ask("Use on a teammate", "use_item", { item }),
       ...this.#craftable.filter(({ uses }) => uses.has(item)).map(craft),
       ...mates.map(({ id: to }) =>
         call(`Give ${held} to ${to}`, "transfer_items", { to, item, count: held }),
@@ -80,10 +79,6 @@ export class Offers {
   get #craftable() {
     const inBag = ([item, amount]) => this.#bag[item] >= amount;
     return this.#handbook.recipes.filter(({ uses }) => [...uses].every(inBag));
-  }
-
-  #isUsable(item) {
-    return /\b(feeds|heals|revives) \d/.test(this.#handbook.about(item));
   }
 
   #forSelf() {
@@ -135,7 +130,7 @@ export class Offers {
       ),
       bag.some(([, count]) => count > 1) && ask("Give fewer", "transfer_items", { to }),
       ...bag
-        .filter(([item]) => this.#isUsable(item))
+        .filter(([item]) => this.#handbook.isUsable(item))
         .map(([item]) => call(`Use ${words(item)} on ${to}`, "use_item", { item, target: to })),
     ];
   }

@@ -1,13 +1,16 @@
 // What a seat knows, put together from its observations. The map and panes take it for an Episode.
 import { looksOf } from "../looks.js";
 
+// An observation gives these only in the engine's words. The page's tests hold the two together.
 export const isRefusal = (result) => /^Refused\b/.test(result ?? "");
-
-const ruinsIn = (notice) => notice.match(/Ruined for good: ([^.]+)\./)?.[1].split(", ") ?? [];
+export const isLost = (result) => /^Turn lost\b/.test(result ?? "");
+export const ruinsIn = (notice) =>
+  notice.match(/Ruined for good: ([^.]+)\./)?.[1].split(", ") ?? [];
 
 function turnOf(seat, { observation: { round }, call }, told) {
   const result = [told?.last_result, ...(told?.notices ?? [])].filter(Boolean).join("\n");
-  if (!call) return { kind: "lost_turn", seat, round, reason: result || "The deadline passed." };
+  if (!call || isLost(result))
+    return { kind: "lost_turn", seat, round, reason: result || "The deadline passed." };
   const outcome = isRefusal(result) ? "refused" : "done";
   return { kind: "action", seat, round, tool: call.tool, args: call.args, outcome, result };
 }
@@ -45,9 +48,10 @@ export class Picture {
   }
 
   /** Takes all that a Line holds. */
-  absorb({ turns, lastResult }) {
+  absorb({ turns, lastResult, knockedOut }) {
     for (const { observation } of turns) if (observation.round > this.round) this.#see(observation);
     const { viewer: sender } = this;
+    if (knockedOut && this.me) this.things.set(sender, { ...this.me, hp: 0 });
     const taken = turns.map(
       (turn, i) =>
         turn.call !== undefined &&

@@ -3,14 +3,25 @@ import { fill, h, setText } from "../dom.js";
 import { callOf } from "../episode/wording.js";
 import { duration, plural } from "../format.js";
 import { iconElement } from "../icons.js";
-import { isRefusal } from "./picture.js";
+import { isLost, isRefusal } from "./picture.js";
 
 const HURRY_SECONDS = 20;
-const LONG_WAIT_MS = 15000;
 const STATES = {
   joining: { word: "Joining" },
   your_turn: { word: "Your move", tone: "good" },
   waiting: { word: "Others' move", tone: "busy" },
+  knocked_out: {
+    word: "Knocked out",
+    tone: "bad",
+    icon: "knocked_out",
+    says: "You are knocked out, and take no turn until a teammate revives you.",
+  },
+  paused: {
+    word: "Paused",
+    tone: "warn",
+    icon: "stopped",
+    says: "The episode is paused. When its owner plays on, this page carries on by itself.",
+  },
   stopped: {
     word: "Stopped",
     tone: "warn",
@@ -44,8 +55,14 @@ const STATES = {
 
 const part = (id) => document.getElementById(id);
 
-export function showStanding({ state, outcome, connected }) {
-  const { word, tone = "", icon, says } = STATES[outcome ?? state];
+function standingOf({ state, outcome, knockedOut, paused }) {
+  if (state !== "waiting") return outcome ?? state;
+  return knockedOut ? "knocked_out" : paused ? "paused" : state;
+}
+
+export function showStanding(line) {
+  const { connected } = line;
+  const { word, tone = "", icon, says } = STATES[standingOf(line)];
   setText(part("status"), connected ? word : "Reconnecting");
   part("status").className = `status ${connected ? tone : "warn"}`;
   part("connection").hidden = connected;
@@ -62,14 +79,6 @@ export function showCountdown({ deadline, state }) {
   clock.toggleAttribute("data-hurry", seconds <= HURRY_SECONDS);
 }
 
-/** The server tells a seat nothing between its turns, not even that it is knocked out. */
-function longWaitNote() {
-  const text = "Still waiting: a teammate may be slow, the episode paused, or you knocked out.";
-  const note = h("p", { "data-tone": "muted", hidden: true }, text);
-  setTimeout(() => (note.hidden = false), LONG_WAIT_MS);
-  return note;
-}
-
 /** All that the seat was told since its last call, so that a missed turn hides nothing. */
 export function showNews({ turns, state, lastResult }, picture) {
   const called = turns.findLastIndex(({ call }) => call);
@@ -83,10 +92,9 @@ export function showNews({ turns, state, lastResult }, picture) {
   fill(
     part("news"),
     missed > 0 && line(`You missed ${plural(missed, "turn")}: the deadline passed.`, "bad"),
-    line(result, isRefusal(result) && "bad"),
+    line(result, (isRefusal(result) || isLost(result)) && "bad"),
     !since.length && !result && last && line(`You chose: ${callOf(last)}.${awaited}`, "muted"),
     !result && !last && line(turns.length ? first : "You have had no turn yet.", "muted"),
     since.flatMap(({ observation }) => observation.notices).map((text) => line(text, "warn")),
-    state === "waiting" && longWaitNote(),
   );
 }

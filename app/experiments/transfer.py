@@ -4,15 +4,16 @@ It is a sweep of workflow teams. An executor's baseline, in both modes, is itsel
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import msgspec
+from msgspec.structs import replace
 
 from app.experiments.reporting.figures import Figure
 from app.experiments.reporting.gathering import Played, RowKey, outcomes_of
 from app.experiments.reporting.outcomes import Outcome, overall_resolved, overall_score, paired_gain
-from app.experiments.reporting.paired import Difference, holm
+from app.experiments.reporting.paired import Difference, with_holm
 from app.store import Store
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError
@@ -91,8 +92,8 @@ def transfer_of(store: Store, name: str, pairs: Sequence[Pairing]) -> Transfer:
     grid = outcomes_of(store, name)
     played = {pair.team.label: grid.get(RowKey(pair.team.label, "full"), []) for pair in pairs}
     rows = [_row(store, pair, played) for pair in pairs]
-    gains = _corrected([row.gain for row in rows])
-    rows = [msgspec.structs.replace(row, gain=g) for row, g in zip(rows, gains, strict=True)]
+    gains = iter(with_holm([row.gain for row in rows if row.gain]))
+    rows = [replace(row, gain=next(gains)) if row.gain else row for row in rows]
     return Transfer(name, rows, _by_source(pairs, played))
 
 
@@ -141,18 +142,8 @@ def _by_source(pairs: Sequence[Pairing], played: dict[str, list[Played]]) -> lis
         for g in whole.values()
     ]
     return [
-        SourceGain(source, mode, len(executors), gain or Difference())
-        for (source, mode), gain in zip(whole, _corrected(gains), strict=True)
-    ]
-
-
-def _corrected(gains: Sequence[Difference | None]) -> list[Difference | None]:
-    corrected = iter(holm([gain.p for gain in gains if gain and gain.p is not None]))
-    return [
-        msgspec.structs.replace(gain, p_holm=next(corrected))
-        if gain and gain.p is not None
-        else gain
-        for gain in gains
+        SourceGain(source, mode, len(executors), gain)
+        for (source, mode), gain in zip(whole, with_holm(gains), strict=True)
     ]
 
 

@@ -58,10 +58,10 @@ def test_other_intervals_are_a_beta_fitted_to_the_bayesian_bootstrap_with_one_un
 
 def test_an_amounts_interval_is_the_t_interval_of_the_tasks_means():
     table = np.random.default_rng(2).uniform(10, 50, (12, 3))
-    found = amount_of(samples(table))
+    found = amount_of(table)
     expected = stats.ttest_1samp(table.mean(axis=1), 0).confidence_interval()
     assert (found.low, found.high) == approx(tuple(expected))
-    assert amount_of(samples([[0.1, 0.1]] * 7)).low is None
+    assert amount_of([[0.1, 0.1]] * 7).low is None
 
 
 def test_uneven_clusters_get_the_sandwich_error_of_a_regression_on_a_constant():
@@ -71,7 +71,7 @@ def test_uneven_clusters_get_the_sandwich_error_of_a_regression_on_a_constant():
     together = np.repeat(np.arange(7), sizes)[:, None] == np.repeat(np.arange(7), sizes)
     residuals, count = y - y.mean(), sizes.sum() ** 2 / (sizes**2).sum()
     error = np.sqrt(residuals @ together @ residuals / len(y) ** 2 * count / (count - 1))
-    found = amount_of(samples(table))
+    found = amount_of(table)
     assert (found.low, found.high) == approx(stats.t.interval(0.95, count - 1, y.mean(), error))
 
 

@@ -8,8 +8,8 @@ import msgspec
 
 from app.analysis.digests import Source
 from app.experiments.reporting.gathering import Grid, Played, RowKey
-from app.experiments.reporting.outcomes import by_world, pair_up, paired_gain
-from app.experiments.reporting.paired import Difference, difference_of, holm
+from app.experiments.reporting.outcomes import Worlds, by_world, pair_up, paired_gain
+from app.experiments.reporting.paired import Difference, difference_of, with_holm
 from engine.errors import InputError, did_you_mean
 
 COMPARED = ("success", "partial", "cce_both_won")
@@ -32,9 +32,9 @@ def compare(grid: Grid, source: Source, baseline: str | None) -> list[Comparison
     pairs = _against(list(grid), baseline) if baseline else usual_pairs(list(grid))
     found = [_comparison(grid, row, other, source) for row, other in pairs]
     for name in COMPARED:
-        tested = [(c, p) for c in found if (p := c.differences[name].p) is not None]
-        for (one, _), corrected in zip(tested, holm([p for _, p in tested]), strict=True):
-            one.differences[name] = msgspec.structs.replace(one.differences[name], p_holm=corrected)
+        corrected = with_holm([one.differences[name] for one in found])
+        for one, difference in zip(found, corrected, strict=True):
+            one.differences[name] = difference
     return found
 
 
@@ -75,14 +75,13 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Compa
         return one.cce(source).value if one.success else None
 
     ours, theirs = grid[row], grid[other]
-    gains = pair_up(ours, theirs, cce_of_win)
-    both_won = len(pair_up(ours, theirs, lambda one: 1.0 if one.success else None))
+    our_wins, their_wins = by_world(ours, cce_of_win), by_world(theirs, cce_of_win)
+    gains, both_won = pair_up(our_wins, their_wins), len(_won(ours) & _won(theirs))
     # As with a rate, nothing is made of under half.
     used = gains if 2 * len(gains) >= both_won else []
     cce = difference_of([(one.cluster, gain, 1.0) for one, gain in used], jumps=False)
 
-    def mean_cce(played: Sequence[Played]) -> float:
-        wins = by_world(played, cce_of_win)
+    def mean_cce(wins: Worlds[Played]) -> float:
         return math.fsum(wins[one.task, one.seed][1] for one, _ in gains) / len(gains)
 
     return Comparison(
@@ -95,5 +94,9 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Compa
             "partial": paired_gain(ours, theirs, "partial"),
             "cce_both_won": msgspec.structs.replace(cce, pairs=len(gains), planned=both_won),
         },
-        cce_both_won=(mean_cce(ours), mean_cce(theirs)) if used else None,
+        cce_both_won=(mean_cce(our_wins), mean_cce(their_wins)) if used else None,
     )
+
+
+def _won(played: Sequence[Played]) -> set[tuple[str, int]]:
+    return {(one.task, one.seed) for one in played if one.success}

@@ -1,15 +1,15 @@
 """A figure: a mean with its interval, and with how much of it was measured."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Collection, Sequence
+from typing import Self
 
 import msgspec
 
 from app.experiments.reporting.intervals import Clusters, share_interval, t_interval
 
 
-class Sample(NamedTuple):
+class Sample(msgspec.Struct, frozen=True):
     """One episode's value. While that is None, a share lies from `least` to `most`."""
 
     cluster: str
@@ -45,9 +45,14 @@ class Figure(msgspec.Struct, frozen=True, kw_only=True):
 
 def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) -> Figure:
     """`planned` gives the weights that the samples will have once none is missing."""
-    figure, clusters = _measured(samples)
-    if not samples:
-        return figure
+    known = [(s.cluster, s.value, s.weight) for s in samples if s.value is not None]
+    figure = Figure(known=len(known), total=len(samples))
+    if _is_enough(figure):
+        clusters = Clusters.of(known)
+        low, high = share_interval(clusters)
+        figure = msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
+    if figure.complete:
+        return msgspec.structs.replace(figure, worst=figure.value, best=figure.value)
     weights = planned or [sample.weight for sample in samples]
     worst, best = (
         math.fsum(w * value for w, value in zip(weights, values, strict=True)) / math.fsum(weights)
@@ -56,23 +61,21 @@ def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) 
             [s.most if s.value is None else s.value for s in samples],
         )
     )
-    if figure.complete:
-        worst = best = figure.value or 0.0
-    low, high = share_interval(clusters) if clusters else (None, None)
-    return msgspec.structs.replace(figure, low=low, high=high, worst=worst, best=best)
+    return msgspec.structs.replace(figure, worst=worst, best=best)
 
 
-def amount_of(samples: Sequence[Sample]) -> Figure:
-    """For what has no upper limit, such as rounds and cost."""
-    figure, clusters = _measured(samples)
-    if not (interval := clusters and t_interval(clusters)):
+def amount_of(table: Collection[Sequence[float | None]]) -> Figure:
+    """From each cluster's values. For what has no upper limit, such as rounds and cost."""
+    known = [some for values in table if (some := [v for v in values if v is not None])]
+    figure = Figure(known=sum(map(len, known)), total=sum(map(len, table)))
+    if not _is_enough(figure):
         return figure
-    return msgspec.structs.replace(figure, low=max(interval[0], 0.0), high=interval[1])
+    clusters = Clusters([*map(math.fsum, known)], [*map(len, known)])
+    interval = t_interval(clusters)
+    low, high = (max(interval[0], 0.0), interval[1]) if interval else (None, None)
+    return msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
 
 
-def _measured(samples: Sequence[Sample]) -> tuple[Figure, Clusters | None]:
-    known = [(s.cluster, s.value, s.weight) for s in samples if s.value is not None]
-    # One win beside nine outages is neither 100% nor 10%.
-    clusters = Clusters.of(known) if known and 2 * len(known) >= len(samples) else None
-    value = clusters.mean if clusters else None
-    return Figure(value=value, known=len(known), total=len(samples)), clusters
+def _is_enough(figure: Figure) -> bool:
+    """One win beside nine outages is neither 100% nor 10%."""
+    return figure.known > 0 and 2 * figure.known >= figure.total

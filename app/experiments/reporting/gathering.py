@@ -1,10 +1,9 @@
 """Joins a sweep's cells to their digests. From here on, a report needs no database."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.analysis.digests import Digest, Share, Source, digests_of
+from app.analysis.digests import Digest, Source, digests_of
 from app.experiments.reporting.figures import Sample
 from app.experiments.reporting.outcomes import Outcome
 from app.store import Store
@@ -16,8 +15,7 @@ class RowKey(NamedTuple):
     condition: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Played(Outcome):
+class Played(Outcome, frozen=True, kw_only=True):
     cell: Cell
     # None unless the episode is scored and its log has been read.
     digest: Digest | None
@@ -26,18 +24,15 @@ class Played(Outcome):
     def status(self) -> str:
         return status_of(self.cell)
 
-    def share(self, source: Source) -> Share | None:
-        shares = self.digest.shares if self.digest else []
-        return next((share for share in shares if share.source == source), None)
-
     def cce(self, source: Source) -> Sample:
         """A failure scores 0 and needs no judge."""
         if self.success is False:
             return Sample(self.cluster, 0.0)
-        if (share := self.share(source)) is None:
-            return Sample(self.cluster, None)
-        value = share.least if share.least == share.most else None
-        return Sample(self.cluster, value, least=share.least, most=share.most)
+        for share in self.digest.shares if self.digest else ():
+            if share.source == source:
+                value = share.least if share.least == share.most else None
+                return Sample(self.cluster, value, least=share.least, most=share.most)
+        return Sample(self.cluster, None)
 
 
 Grid = dict[RowKey, list[Played]]
@@ -63,14 +58,15 @@ def outcomes_of(store: Store, name: str) -> Grid:
 
 def grid_of(sweep: Sweep, digests: Mapping[str, Digest]) -> Grid:
     """Conditions, and the teams in each, are in the order in which they were planned."""
-    teams = sweep.teams
+    tasks, teams = sweep.tasks, sweep.teams
     grid: Grid = {RowKey(t.label, condition): [] for condition in sweep.conditions for t in teams}
-    parents = {task.id: task.parent for task in sweep.tasks if task.parent}
+    parents = {task.id: task.parent for task in tasks if task.parent}
+    clusters = {task.id: _ancestor(task.id, parents) for task in tasks}
     for cell in sweep.cells:
         info = cell.episode if cell.episode and cell.episode.is_decided else None
         played = Played(
             task=cell.task.id,
-            cluster=_ancestor(cell.task.id, parents),
+            cluster=clusters[cell.task.id],
             category=cell.task.category,
             seed=cell.seed,
             success=info.status == "succeeded" if info else None,

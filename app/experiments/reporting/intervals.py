@@ -4,6 +4,7 @@ Seeds and repeats of one task are alike, so the evidence is the tasks' means, no
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
@@ -15,7 +16,7 @@ Interval = tuple[float, float]
 
 
 class Clusters(NamedTuple):
-    """Each cluster's weighted sum and weight, in the order of their names."""
+    """Each cluster's weighted sum and weight."""
 
     sums: list[float]
     weights: list[float]
@@ -23,9 +24,9 @@ class Clusters(NamedTuple):
     @classmethod
     def of(cls, observations: Iterable[tuple[str, float, float]]) -> Self:
         """From each observation's cluster, value and weight, in any order."""
-        found: dict[str, tuple[list[float], list[float]]] = {}
+        found = defaultdict[str, tuple[list[float], list[float]]](lambda: ([], []))
         for cluster, value, weight in observations:
-            values, weights = found.setdefault(cluster, ([], []))
+            values, weights = found[cluster]
             values.append(value * weight)
             weights.append(weight)
         parts = [found[name] for name in sorted(found)]

@@ -1,12 +1,14 @@
 """Every figure that a row has: its name in JSON and CSV, its title, and how it is worked out."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis.digests import Source
 from app.experiments.reporting import outcomes
-from app.experiments.reporting.figures import Figure, Sample, amount_of, share_of
+from app.experiments.reporting.figures import Figure, amount_of, share_of
 from app.experiments.reporting.gathering import Played
 from app.experiments.reporting.wording import Unit
 
@@ -42,8 +44,9 @@ _COUNTED = ("rounds", "chats", "refused", "lost_turns", "input_tokens", "output_
 
 
 def rates_of(played: Sequence[Played], source: Source) -> dict[str, Figure]:
-    wins = [one.cce(source) for one in played if one.success]
-    cce = share_of([one.cce(source) for one in played])
+    samples = [one.cce(source) for one in played]
+    wins = [sample for sample, one in zip(samples, played, strict=True) if one.success]
+    cce = share_of(samples)
     # Every failure is known to be 0, so a mean that left out some wins would be too low.
     is_fair = all(win.value is not None for win in wins)
     return {
@@ -56,34 +59,41 @@ def rates_of(played: Sequence[Played], source: Source) -> dict[str, Figure]:
 
 def amounts_of(played: Sequence[Played]) -> dict[str, Figure]:
     """Means over the scored episodes."""
+    counted = attrgetter(*_COUNTED)
 
-    def column(name: str) -> Figure:
-        return _mean(played, lambda one: getattr(one.cell.episode, name))
-
-    def findings(one: Played) -> float | None:
+    def read(one: Played) -> Sequence[float | None]:
         found = one.digest.findings if one.digest else None
-        return None if found is None else sum(found.values())
+        return *counted(one.cell.episode), None if found is None else sum(found.values())
 
-    return {name: column(name) for name in _COUNTED} | {"findings": _mean(played, findings)}
+    return _means(played, [*_COUNTED, "findings"], read)
 
 
 def findings_of(played: Sequence[Played], judge: str | None) -> dict[str, Figure]:
     """By kind, the mean number in a scored episode. Only a judge finds the faults of chat."""
 
-    def of_kind(kind: str) -> Figure:
-        def count(one: Played) -> float | None:
-            if kind in TRUE_STATE_KINDS:
-                found = one.digest.findings if one.digest else None
-            elif one.cell.episode and not one.cell.episode.chats:
-                found = {}
-            else:
-                found = one.digest.reviews.get(str(judge)) if one.digest else None
-            return None if found is None else found.get(kind, 0)
+    def of_state(one: Played) -> Sequence[float | None]:
+        return _counts(one.digest.findings if one.digest else None, TRUE_STATE_KINDS)
 
-        return _mean(played, count)
+    def of_chat(one: Played) -> Sequence[float | None]:
+        if one.cell.episode and not one.cell.episode.chats:
+            return _counts({}, JUDGED_KINDS)
+        return _counts(one.digest.reviews.get(str(judge)) if one.digest else None, JUDGED_KINDS)
 
-    return {kind: of_kind(kind) for kind in (*TRUE_STATE_KINDS, *(JUDGED_KINDS if judge else ()))}
+    judged = _means(played, JUDGED_KINDS, of_chat) if judge else {}
+    return _means(played, TRUE_STATE_KINDS, of_state) | judged
 
 
-def _mean(played: Sequence[Played], read: Callable[[Played], float | None]) -> Figure:
-    return amount_of([Sample(one.cluster, read(one)) for one in played if one.success is not None])
+def _counts(found: dict[str, int] | None, kinds: Iterable[str]) -> list[int | None]:
+    return [None if found is None else found.get(kind, 0) for kind in kinds]
+
+
+def _means(
+    played: Sequence[Played], names: Iterable[str], read: Callable[[Played], Sequence[float | None]]
+) -> dict[str, Figure]:
+    """`read` gives a value for each name: a large sweep is too slow to go through for each."""
+    clusters = defaultdict(list)
+    for one in played:
+        if one.success is not None:
+            clusters[one.cluster].append(read(one))
+    columns = [[*zip(*rows, strict=True)] for rows in clusters.values()]
+    return {name: amount_of([own[at] for own in columns]) for at, name in enumerate(names)}

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 import msgspec
@@ -16,8 +15,7 @@ Measure = Literal["success", "partial", "resolved", "score"]
 _OVERALL = ("resolved", "score")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     """One planned episode. Unless it succeeded or failed, `success` and `partial` are None."""
 
     task: str
@@ -31,6 +29,8 @@ class Outcome:
 
 T = TypeVar("T", bound=Outcome)
 Reading = Callable[[T], float | None]
+# By task and seed: an outcome of it, and the mean value of its repeats.
+Worlds = dict[tuple[str, int], tuple[T, float]]
 
 
 def success_of(outcome: Outcome) -> float | None:
@@ -71,35 +71,33 @@ def paired_gain(
     def filled(side: Sequence[Outcome], won: bool) -> list[Outcome]:
         gaps = (o for o in side if read(o) is None)
         known = [o for o in side if read(o) is not None]
-        return known + [replace(o, success=won, partial=float(won)) for o in gaps]
+        return known + [msgspec.structs.replace(o, success=won, partial=float(won)) for o in gaps]
 
-    gains = pair_up(outcomes, baseline, read)
-    worst = best = gains
+    def paired(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> list[tuple[Outcome, float]]:
+        return pair_up(by_world(ours, read), by_world(theirs, read))
+
+    worst = best = gains = paired(outcomes, baseline)
     if any(read(outcome) is None for outcome in (*outcomes, *baseline)):
-        worst = pair_up(filled(outcomes, False), filled(baseline, True), read)
-        best = pair_up(filled(outcomes, True), filled(baseline, False), read)
+        worst = paired(filled(outcomes, False), filled(baseline, True))
+        best = paired(filled(outcomes, True), filled(baseline, False))
     # As with a rate, nothing is made of under half. A mean over categories needs that of each.
     groups = [[o.category if measure in _OVERALL else "" for o, _ in of] for of in (gains, worst)]
     is_thin = bool(Counter(groups[1]) - Counter(groups[0] * 2))
-    found = msgspec.structs.replace(
-        Difference(pairs=len(gains)) if is_thin else difference_of(weighted(gains)),
-        planned=len(worst),
-        worst=Clusters.of(weighted(worst)).mean if worst else None,
-        best=Clusters.of(weighted(best)).mean if best else None,
+    found = Difference(pairs=len(gains)) if is_thin else difference_of(weighted(gains))
+    least, most = (
+        found.value if case is gains or not case else Clusters.of(weighted(case)).mean
+        for case in (worst, best)
     )
+    found = msgspec.structs.replace(found, planned=len(worst), worst=least, best=most)
     return found.times(100) if measure == "score" else found
 
 
-def pair_up(
-    outcomes: Iterable[T], baseline: Iterable[T], read: Reading[T]
-) -> list[tuple[T, float]]:
+def pair_up(ours: Worlds[T], theirs: Worlds[T]) -> list[tuple[T, float]]:
     """For each task and seed that both have a value on: an outcome of it, and the difference."""
-    ours, theirs = by_world(outcomes, read), by_world(baseline, read)
-    return [(ours[key][0], ours[key][1] - theirs[key][1]) for key in ours if key in theirs]
+    return [(one, value - theirs[key][1]) for key, (one, value) in ours.items() if key in theirs]
 
 
-def by_world(outcomes: Iterable[T], read: Reading[T]) -> dict[tuple[str, int], tuple[T, float]]:
-    """By task and seed: an outcome of it, and the mean value of its repeats."""
+def by_world(outcomes: Iterable[T], read: Reading[T]) -> Worlds[T]:
     found: dict[tuple[str, int], tuple[T, list[float]]] = {}
     for outcome in outcomes:
         if (value := read(outcome)) is not None:

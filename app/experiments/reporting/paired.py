@@ -80,6 +80,15 @@ def sign_flip_p(sums: Sequence[float]) -> float:
     return min(1.0, 2 * float(chances.sum()))
 
 
+def with_holm(differences: Sequence[Difference]) -> list[Difference]:
+    """Those that were tested are corrected for one another."""
+    ps = iter(holm([one.p for one in differences if one.p is not None]))
+    return [
+        one if one.p is None else msgspec.structs.replace(one, p_holm=next(ps))
+        for one in differences
+    ]
+
+
 def holm(ps: Sequence[float]) -> list[float]:
     """Each p corrected for the others, in the order given."""
     corrected, floor = [0.0] * len(ps), 0.0

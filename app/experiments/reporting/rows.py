@@ -79,13 +79,14 @@ def row_of(
 ) -> Row:
     """`scripted` is the scripted team's episodes under the same condition."""
     proven = [one for one in played if one.cell.proven is not False]
+    rates, amounts = measures.rates_of(played, source), measures.amounts_of(played)
     figures = {
-        **measures.rates_of(played, source),
+        **rates,
         "overall_resolved": outcomes.overall_resolved(played),
         "overall_score": outcomes.overall_score(played),
         "success_on_proven": outcomes.rate(proven, outcomes.success_of),
         "scripted": _scripted_rate(key, played, scripted),
-        **measures.amounts_of(played),
+        **amounts,
         **measures.findings_of(played, source.judge),
     }
     statuses, wins = Counter(one.status for one in played), figures["cce_on_successes"]
@@ -111,7 +112,7 @@ def row_of(
         cce_method=source.method,
         total_cost=None if None in costs else math.fsum(filter(None, costs)),
         figures=figures,
-        by={name: _parts(played, group_of, source) for name, group_of in GROUPINGS.items()},
+        by={name: _parts(played, of, source, rates | amounts) for name, of in GROUPINGS.items()},
         across_seeds=spread.across_seeds(played),
         across_repeats=spread.across_repeats(played),
         flags=_flags(played),
@@ -124,11 +125,13 @@ def in_order(groups: Mapping[str, object]) -> list[str]:
 
 
 def _parts(
-    played: Sequence[Played], group_of: Callable[[SweepTask], str], source: Source
+    played: Sequence[Played], group_of: Callable[[SweepTask], str], source: Source, whole: Figures
 ) -> dict[str, Figures]:
     groups: dict[str, list[Played]] = {}
     for one in played:
         groups.setdefault(group_of(one.cell.task), []).append(one)
+    if len(groups) == 1:
+        return dict.fromkeys(groups, whole)
     return {
         name: measures.rates_of(groups[name], source) | measures.amounts_of(groups[name])
         for name in in_order(groups)

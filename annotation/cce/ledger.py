@@ -18,21 +18,30 @@ _REASONS = {
 }
 
 
+def ledger_chain(record: Record) -> set[int]:
+    chain = {*record.success_actions, *_upheld(record)}
+    for action in reversed(record.actions):
+        if action.number in chain:
+            chain.update(link.action for link in action.links)
+    return chain
+
+
 def ledger_graph(record: Record) -> Graph:
     record.need_ledger("ledger")
-    graph = new_graph(record, "ledger", contributing=False)
-    # Staying alive adds no partial success, so it counts only in a win.
-    upheld = record.end.kept_alive_by if record.succeeded else []
-    for number in upheld:
+    graph, chain = new_graph(record, "ledger", contributing=False), ledger_chain(record)
+    for number in _upheld(record):
         node = graph.nodes[number]
         node["reason"] = node["reason"] or "Kept a seat going that had to stay alive."
-    chain = {*record.success_actions, *upheld}
     for action in reversed(record.actions):
         on_chain = graph.nodes[action.number]["contributing"] = action.number in chain
         for link in action.links:
             reason = _REASONS.get(link.kind, "Enabled it, through {}.").format(link.about)
             graph.add_edge(link.action, action.number, kind=link.kind, reason=reason)
             if on_chain:
-                chain.add(link.action)
                 graph.nodes[link.action]["reason"] = graph.nodes[link.action]["reason"] or reason
     return graph
+
+
+def _upheld(record: Record) -> list[int]:
+    """Staying alive adds no partial success, so it counts only in a win."""
+    return record.end.kept_alive_by if record.succeeded else []

@@ -19,12 +19,16 @@ def votes(labels: Labels) -> dict[Key, Counter[Answer]]:
     return dict(found)
 
 
+def is_tie(count: Counter[Answer]) -> bool:
+    return count["yes"] == count["no"] > 0
+
+
 def ties(labels: Labels) -> list[Key]:
-    return [key for key, count in votes(labels).items() if count["yes"] == count["no"] > 0]
+    return [key for key, count in votes(labels).items() if is_tie(count)]
 
 
 def consensus(labels: Labels, settled: Mapping[Key, bool]) -> dict[Key, bool]:
     """The majority. The owner's word counts only while the item is a tie."""
     counts = votes(labels).items()
     majority = {key: c["yes"] > c["no"] for key, c in counts if c["yes"] != c["no"]}
-    return majority | {key: settled[key] for key in ties(labels) if key in settled}
+    return majority | {key: settled[key] for key, c in counts if key in settled and is_tie(c)}

@@ -70,7 +70,13 @@ def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:
 
 def standings_of(store: Store, id_: str, judge: str, guideline_version: str) -> list[bool | None]:
     """By action, whether it contributed. All None if this judge has not seen the episode."""
-    id_, record = open_record(store, id_)
+    return standings_in(store, *open_record(store, id_), judge, guideline_version)
+
+
+def standings_in(
+    store: Store, id_: str, record: Record, judge: str, guideline_version: str
+) -> list[bool | None]:
+    """As `standings_of`, for a caller that has the whole id and the record."""
     cover = Cover(id_, judge, "trace", guideline_version)
     with store.database.reading() as connection:
         if cover not in notebooks.covers(connection, id_):

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, bindparam, func, insert, select, update
 
+from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 from app.store import study_queue
 from app.store.study_info import Entry, Label, Rater
@@ -61,6 +62,25 @@ def labels(
     if items is not None:
         query = query.where(_q.item.in_(items))
     return [Label(*row) for row in connection.execute(query.order_by(LABEL.c.id))]
+
+
+def answers(
+    connection: Connection, study: str, given_by: GivenBy, items: Collection[int] | None = None
+) -> list[Row[int, int, Answer]]:
+    """The rater's id, the item and the answer of each label that stands, oldest first."""
+    rows = QUEUE.join(LABEL, and_(LABEL.c.rater == _q.rater, LABEL.c.key == _q.key))
+    query = select(_q.rater, _q.item, LABEL.c.answer).select_from(rows)
+    query = query.where(_q.study == study, _q.given_by == given_by, _q.state == "done")
+    if items is not None:
+        query = query.where(_q.item.in_(items))
+    return list(connection.execute(query.order_by(LABEL.c.id)).all())
+
+
+def saved(connection: Connection, study: str) -> int:
+    """How many labels and settlements were ever saved, so it rises with each revision too."""
+    given = select(func.count()).select_from(LABEL.join(RATER)).where(RATER.c.study == study)
+    settled = select(func.count()).where(SETTLEMENT.c.study == study)
+    return sum(connection.execute(query).scalar_one() for query in (given, settled))
 
 
 def settlements(connection: Connection, study: str, *, history: bool = False) -> list[Label]:

@@ -57,7 +57,7 @@ def _rows(
         ),
         *study_labels.settlements(connection, study.id, history=history),
     ]
-    rows = []
+    rows, version = [], study.guideline.version
     for label in labels:
         if (item := items.get(label.item)) is None:
             continue
@@ -74,7 +74,7 @@ def _rows(
             "kind": kind if label.rater else "settlement",
             "held_out": item.held_out,
             "study": study.name,
-            "guideline": study.guideline.version,
+            "guideline": version,
         }
         rows.append(row | {"stands": label.stands, "imported": label.imported} if history else row)
     return sorted(rows, key=lambda row: (row["episode"], row["action"]))

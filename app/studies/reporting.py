@@ -1,22 +1,21 @@
 """Gathers a study's evidence from the store, and reports on it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 
 import msgspec
 
-from annotation.cce.ledger import ledger_graph
-from annotation.study.consensus import Answer, Key, votes
+from annotation.study.consensus import Answer, Key, is_tie, votes
 from annotation.study.paragraph import methods_paragraph
-from annotation.study.report import Evidence, Report, Source, make_report
+from annotation.study.report import LEDGER, Evidence, Report, Source, make_report
 from annotation.study.sampling import Item
-from app.analysis import JudgeUse, judges_of, load_record, standings_of
+from app.analysis import JudgeUse, judges_of
 from app.store import Conflict, Store, studies, study_labels, study_raters
 from app.store.study_info import Study
 from app.studies import caveats
 from app.studies.catalogue import find_study, read_kind
 from app.studies.report_types import JudgeRow, StudyReport
+from app.studies.verdicts import verdicts_on
 
 
 def study_report(
@@ -63,27 +62,29 @@ def study_evidence(
         _need_opened(find_study(store, study.id))
     with store.database.reading() as connection:
         drawn = studies.items(connection, study.id)
-        said = study_labels.labels(connection, study.id)
+        said = study_labels.answers(connection, study.id, kind)
         settlements = study_labels.settlements(connection, study.id)
         raters = [r for r in study_raters.of_study(connection, study.id) if r.given_by == kind]
     part = {number: item for number, item in drawn.items() if item.held_out == held_out}
-    labels: dict[str, dict[Key, Answer]] = {r.name: {} for r in raters if not r.excluded}
-    for label in said:
-        if label.item in part and label.rater in labels:
-            labels[label.rater][part[label.item].key] = label.answer
-    sample = [item for item in part.values() if item.expected is None]
+    keys = {number: item.key for number, item in part.items()}
+    labels: dict[int, dict[Key, Answer]] = {r.id: {} for r in raters if not r.excluded}
+    for rater, number, answer in said:
+        if number in keys and rater in labels:
+            labels[rater][keys[number]] = answer
+    judges = [_source(use) for use in _uses(store, drawn)]
+    verdicts = verdicts_on(store, (i for i in part.values() if i.expected is None), judges)
     return Evidence(
         items=list(part.values()),
         raters_per_item=study.design.raters_per_action,
         given_by=kind,
-        labels=labels,
+        labels={rater.name: labels[rater.id] for rater in raters if rater.id in labels},
         settled={
-            part[word.item].key: word.answer == "yes"
+            keys[word.item]: word.answer == "yes"
             for word in settlements
             if word.given_by == kind and word.item in part and word.answer != "unsure"
         },
-        judges={_source(use): _verdicts(store, sample, use) for use in _uses(store, drawn)},
-        ledger=_ledger(store, sample),
+        judges={judge: verdicts[judge] for judge in judges},
+        ledger=verdicts[LEDGER],
     )
 
 
@@ -105,30 +106,6 @@ def _source(use: JudgeUse) -> Source:
     return Source("judge", use.judge, use.guideline)
 
 
-def _by_episode(items: Iterable[Item]) -> dict[str, list[int]]:
-    actions: defaultdict[str, list[int]] = defaultdict(list)
-    for item in items:
-        actions[item.episode].append(item.action)
-    return actions
-
-
-def _verdicts(store: Store, items: Sequence[Item], use: JudgeUse) -> dict[Key, bool]:
-    found: dict[Key, bool] = {}
-    for episode, actions in _by_episode(items).items():
-        standing = standings_of(store, episode, use.judge, use.guideline)
-        found |= {(episode, n): said for n in actions if (said := standing[n]) is not None}
-    return found
-
-
-def _ledger(store: Store, items: Sequence[Item]) -> dict[Key, bool]:
-    found: dict[Key, bool] = {}
-    for episode, actions in _by_episode(items).items():
-        if (record := load_record(store, episode)).has_ledger:
-            nodes = ledger_graph(record).nodes
-            found |= {(episode, n): nodes[n]["contributing"] for n in actions}
-    return found
-
-
 def _judge_row(store: Store, study: Study, use: JudgeUse, report: Report) -> JudgeRow:
     name, is_other = str(_source(use)), use.guideline != study.guideline.version
     with store.database.reading() as connection:
@@ -148,7 +125,7 @@ def _judge_row(store: Store, study: Study, use: JudgeUse, report: Report) -> Jud
 def _ties_waiting(evidence: Evidence) -> int:
     counts = votes(evidence.labels)
     return sum(
-        count.total() >= evidence.raters_per_item and count["yes"] == count["no"] > 0
+        count.total() >= evidence.raters_per_item and is_tie(count)
         for item in evidence.items
         if item.expected is None
         and item.key not in evidence.settled

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from annotation.study.consensus import Answer
+from annotation.study.consensus import Answer, is_tie
 from annotation.study.report import GivenBy
 from app.store import Conflict, Store, studies, study_labels
 from app.store.study_info import Study
@@ -65,9 +65,9 @@ def _ties(
     if only is not None:
         items = {only: items[only]} if only in items else {}
     votes: defaultdict[int, Counter[Answer]] = defaultdict(Counter)
-    for label in study_labels.labels(connection, study.id, items=None if only is None else items):
-        if label.given_by == kind:
-            votes[label.item][label.answer] += 1
+    among = None if only is None else items
+    for _, number, answer in study_labels.answers(connection, study.id, kind, among):
+        votes[number][answer] += 1
     settled = {
         said.item: (said.answer, said.note, said.saved_at, said.sequence)
         for said in study_labels.settlements(connection, study.id)
@@ -78,5 +78,5 @@ def _ties(
         for number, item in items.items()
         if item.expected is None
         and votes[number].total() >= study.design.raters_per_action
-        and votes[number]["yes"] == votes[number]["no"] > 0
+        and is_tie(votes[number])
     ]

@@ -11,6 +11,7 @@ from annotation.judge.guideline import Guideline
 from app import studies as st
 from app.analysis import load_record
 from app.store import Conflict
+from app.web.pages.study_items import Filters, ItemList
 from tests.loopback import Loopback, fails
 from tests.mock_judge import mock_judge
 from tests.studies.studying import NOISY, create, items_of, judge, key_of, rater, work
@@ -118,6 +119,23 @@ def test_the_report_matches_figures_worked_out_from_the_logs(lite):
     assert report.other_labels == models.labels >= 18 and models.other_labels == 96
     assert report.notes[0].startswith(f"Models have given {models.labels} ")
     assert "model-labelled" in models.paragraph and "model-labelled" not in report.paragraph
+
+
+def test_a_report_reads_each_log_once_and_a_page_of_items_only_those_that_it_shows(
+    lite, monkeypatch
+):
+    study, read, log = create(lite, size=96, raters_per_action=1), [], lite.log
+    work(lite, rater(lite, study, "first"))
+    with Loopback(mock_judge()) as server:
+        judge(lite, study, server)
+    monkeypatch.setattr(lite, "log", lambda id_: read.append(id_) or log(id_))
+    report = st.study_report(lite, study)
+    assert len(read) == len(set(read)) == report.episodes == 12
+    read.clear()
+    listing = ItemList.read(lite, study, Filters())
+    assert [source.kind for source in listing.sources] == ["rater", "consensus", "judge", "ledger"]
+    # The one more is the episode that shows that there is a ledger.
+    assert len(set(read) - {row.item.episode for row in listing.rows}) <= 1
 
 
 def test_held_out_labels_show_nowhere_until_they_are_opened(store):

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from annotation.study.consensus import Answer, Key, consensus, votes
+from annotation.study.consensus import Answer, Key, consensus, is_tie, votes
 from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source
 from annotation.study.sampling import Item
 from app.store import NotFound, Store
@@ -18,7 +19,9 @@ from app.web.pages.study_view import Choice, Text, address, key_of
 
 PAGE_SIZE = 25
 
-Answers = dict[Source, Mapping[Key, Answer]]
+# Asked item by item, since a judge's or the ledger's answer has to read the episode's log.
+Answers = dict[Source, Callable[[Item], Answer | None]]
+_Counts = Mapping[Key, Counter[Answer]]
 _Test = tuple[str, Callable[[Item], object]]
 
 
@@ -55,7 +58,8 @@ class ItemList:
     def read(cls, store: Store, study: Study, filters: Filters) -> Self:
         given_by, held_out = filters.given_by or "person", filters.part == "held-out"
         evidence = study_evidence(store, study, given_by, held_out)
-        answers, tests = _answers(evidence), list(_tests(evidence, filters))
+        answers, counts = _answers(evidence), votes(evidence.labels)
+        tests = list(_tests(answers, counts, filters))
         found = [
             item
             for item in sorted(evidence.items, key=lambda item: item.key)
@@ -63,14 +67,14 @@ class ItemList:
             and all(test(item) for _, test in tests)
         ]
         pages = max(1, ceil(len(found) / PAGE_SIZE))
-        page, deeds, counts = min(filters.page, pages), Deeds(store), votes(evidence.labels)
+        page, deeds = min(filters.page, pages), Deeds(store)
         sources = [s for s in answers if s.kind == "rater" or filters.only != "checks"]
         rows = [
             Row(
                 item,
                 deeds.at(*item.key),
-                [answers[source].get(item.key) for source in sources],
-                _is_tie(counts.get(item.key, Counter())) and item.key not in answers[CONSENSUS],
+                [answers[source](item) for source in sources],
+                is_tie(counts.get(item.key, Counter())) and not answers[CONSENSUS](item),
             )
             for item in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
         ]
@@ -91,20 +95,27 @@ class ItemList:
 
 def _answers(evidence: Evidence) -> Answers:
     found: Answers = {
-        Source("rater", name): given for name, given in sorted(evidence.labels.items()) if given
+        Source("rater", name): partial(_label, given)
+        for name, given in sorted(evidence.labels.items())
+        if given
     }
     others = {CONSENSUS: consensus(evidence.labels, evidence.settled), **evidence.judges}
+    found |= {source: partial(_verdict, verdicts) for source, verdicts in others.items()}
     if evidence.ledger:
-        chat = {item.key for item in evidence.items if item.is_chat}
-        others[LEDGER] = {key: said for key, said in evidence.ledger.items() if key not in chat}
-    for source, verdicts in others.items():
-        found[source] = {key: "yes" if said else "no" for key, said in verdicts.items()}
+        found[LEDGER] = lambda item: None if item.is_chat else _verdict(evidence.ledger, item)
     return found
 
 
-def _tests(evidence: Evidence, filters: Filters) -> Iterator[_Test]:
-    answers, counts = _answers(evidence), votes(evidence.labels)
+def _label(given: Mapping[Key, Answer], item: Item) -> Answer | None:
+    return given.get(item.key)
 
+
+def _verdict(verdicts: Mapping[Key, bool], item: Item) -> Answer | None:
+    said = verdicts.get(item.key)
+    return None if said is None else "yes" if said else "no"
+
+
+def _tests(answers: Answers, counts: _Counts, filters: Filters) -> Iterator[_Test]:
     def count(item: Item) -> Counter[Answer]:
         return counts.get(item.key, Counter())
 
@@ -116,8 +127,8 @@ def _tests(evidence: Evidence, filters: Filters) -> Iterator[_Test]:
         "chat": ("chat alone", lambda item: item.is_chat),
         "nontrivial": ("without trivial actions", lambda item: not item.is_trivial),
         "unsure": ("a rater was unsure", lambda item: count(item)["unsure"]),
-        "ties": ("as many raters say yes as no", lambda item: _is_tie(count(item))),
-        "agreed": ("with a consensus", lambda item: item.key in answers[CONSENSUS]),
+        "ties": ("as many raters say yes as no", lambda item: is_tie(count(item))),
+        "agreed": ("with a consensus", answers[CONSENSUS]),
         "alpha": ("with two labels of yes or no", lambda i: count(i)["yes"] + count(i)["no"] > 1),
         "checks": ("check items, which are in no figure", lambda item: True),
     }
@@ -139,8 +150,4 @@ def _pair_test(answers: Answers, filters: Filters) -> _Test:
     else:
         words = f"both {first} and {second} say yes or no"
         wanted |= {("yes", "yes"), ("no", "no")}
-    return words, lambda i: (answers[first].get(i.key), answers[second].get(i.key)) in wanted
-
-
-def _is_tie(count: Counter[Answer]) -> bool:
-    return count["yes"] == count["no"] > 0
+    return words, lambda i: (answers[first](i), answers[second](i)) in wanted

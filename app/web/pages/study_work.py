@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from annotation.study.report import GivenBy
-from app.store import Store
-from app.studies import JudgeRun, Study, StudySummary, label_rows, study_summary, tie_queue
+from app.store import Store, study_labels
+from app.studies import JudgeRun, Study, StudySummary, study_summary, tie_queue
 from app.studies.catalogue import KINDS, visible_items
 
 
@@ -26,21 +26,21 @@ class Work:
     @classmethod
     def read(cls, store: Store, study: Study, runs: list[JudgeRun]) -> Self:
         runs = [replace(run) for run in runs]
-        summary, labels = study_summary(store, study), label_rows(store, study)
+        summary = study_summary(store, study)
         with store.database.reading() as connection:
-            expected = {i.key: i.expected for i in visible_items(connection, study).values()}
-        checks = [row for row in labels if row["kind"] == "check"]
-        right = [
-            row
-            for row in checks
-            if row["label"] == ("yes" if expected[row["episode"], row["action"]] else "no")
-        ]
+            expected = {
+                number: "yes" if item.expected else "no"
+                for number, item in visible_items(connection, study).items()
+                if item.expected is not None
+            }
+            checks = study_labels.labels(connection, study.id, items=expected)
+            saved = study_labels.saved(connection, study.id)
         queues = {kind: tie_queue(store, study, kind) for kind in KINDS}
-        state = repr((summary, labels, [(run.judge, run.status) for run in runs]))
+        state = repr((summary, saved, [(run.judge, run.status) for run in runs]))
         return cls(
             summary,
-            Counter(row["rater"] for row in checks),
-            Counter(row["rater"] for row in right),
+            Counter(str(label.rater) for label in checks),
+            Counter(str(label.rater) for label in checks if label.answer == expected[label.item]),
             {
                 kind: (sum(tie.answer in (None, "unsure") for tie in queue), len(queue))
                 for kind, queue in queues.items()

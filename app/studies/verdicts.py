@@ -1,0 +1,65 @@
+"""What judges and the ledger say of a study's items.
+
+To read a log costs far more than to read its labels, so each is read only if one of its items is
+asked for, and once for all sources.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+
+from annotation.cce.ledger import ledger_chain
+from annotation.study.consensus import Key
+from annotation.study.report import LEDGER, Source
+from annotation.study.sampling import Item
+from app.analysis.stored import load_record, standings_in
+from app.store import Store
+
+# By action, for one source and one episode.
+_Said = dict[int, bool]
+
+
+def verdicts_on(
+    store: Store, items: Iterable[Item], judges: list[Source]
+) -> dict[Source, Mapping[Key, bool]]:
+    """By judge, and for `LEDGER`. What is unjudged, or has no ledger, is left out."""
+    actions: defaultdict[str, list[int]] = defaultdict(list)
+    for item in items:
+        actions[item.episode].append(item.action)
+
+    @cache
+    def read(episode: str) -> dict[Source, _Said]:
+        record, numbers = load_record(store, episode), actions[episode]
+        found: dict[Source, _Said] = {LEDGER: {}}
+        if record.has_ledger:
+            chain = ledger_chain(record)
+            found[LEDGER] = {number: number in chain for number in numbers}
+        for judge in judges:
+            standing = standings_in(store, episode, record, judge.name, str(judge.guideline))
+            found[judge] = {n: said for n in numbers if (said := standing[n]) is not None}
+        return found
+
+    return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER)}
+
+
+class _Verdicts(Mapping[Key, bool]):
+    def __init__(
+        self, source: Source, episodes: Iterable[str], read: Callable[[str], dict[Source, _Said]]
+    ) -> None:
+        self._source, self._episodes, self._read = source, dict.fromkeys(episodes), read
+
+    def __getitem__(self, key: Key) -> bool:
+        episode, action = key
+        if episode not in self._episodes:
+            raise KeyError(key)
+        return self._read(episode)[self._source][action]
+
+    def __iter__(self) -> Iterator[Key]:
+        return ((id_, n) for id_ in self._episodes for n in self._read(id_)[self._source])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        """Its length would read every log."""
+        return any(True for _ in self)

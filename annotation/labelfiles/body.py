@@ -43,7 +43,7 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
     if _is_aside(line, layout):
         remarks.tallies[_NO_LABEL].append(place)
         return
-    note = _note(line, sheet, layout)
+    note, guideline = _note(line, sheet, layout), layout.cell(line, "guideline")
     given = {rater: cell_at(line, index) for rater, index in layout.raters.items()} or {
         cells.identifier(layout.cell(line, "rater"), "rater"): layout.cell(line, "label")
     }
@@ -69,6 +69,7 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
             time=time,
             sheet=sheet,
             kind=cells.tidy(layout.cell(line, "kind")).casefold() or None,
+            guideline=None if cells.is_missing(guideline) else cells.tidy(guideline),
         )
 
 

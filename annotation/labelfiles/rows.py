@@ -27,6 +27,8 @@ class LabelRow:
     sheet: str | None = None
     # In a study's export: sample, check or settlement.
     kind: str | None = None
+    # The version that the rater read.
+    guideline: str | None = None
 
     @property
     def place(self) -> str:

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from itertools import combinations
-from typing import Literal
 
 import msgspec
 
 from annotation.agreement.alpha import krippendorff_alpha
 from annotation.agreement.kappa import Both, agreement
 from annotation.labelfiles.rows import LabelFile, LabelRow, quoted
+from annotation.study.report import GivenBy
 from engine.errors import InputError
 
 MAX_RATERS = 200
@@ -18,7 +18,7 @@ UNWEIGHTED = (
     "action by its chance of being sampled."
 )
 
-_GivenBy = Literal["person", "model"] | None
+_GivenBy = GivenBy | None
 
 
 class Pair(msgspec.Struct, kw_only=True):
@@ -74,6 +74,9 @@ def summarise(file: LabelFile) -> Summary:
         notes.append(f"Labels of check items and settled ties, left out: {aside:,}.")
     if alone := [item for item, n in Counter(row.item for row in rows).items() if n == 1]:
         notes.append(f"Items with one label, in no pair: {len(alone):,}, as {quoted(alone[0])}.")
+    if len(versions := sorted({row.guideline for row in rows if row.guideline})) > 1:
+        some = ", ".join(map(quoted, versions[:5]))
+        notes.append(f"The figures mix labels from {len(versions):,} guideline versions: {some}.")
     if len(groups) > 1:
         notes.append("People and models are reported apart: no pair or alpha mixes them.")
     return Summary(

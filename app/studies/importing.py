@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from annotation.labelfiles import LabelFile, LabelRow
+from annotation.labelfiles.cells import tidy
 from annotation.labelfiles.rows import Remarks, quoted
 from annotation.study.report import GivenBy
 from app.store import Store, studies, study_labels, study_queue, study_raters
@@ -62,6 +63,7 @@ class _Batch:
 
     def __init__(self, connection: Connection, study: Study, kind: GivenBy | None) -> None:
         self.connection, self.study, self.kind = connection, study, kind
+        self.guideline = tidy(study.guideline.version)
         self.numbers = {item.key: n for n, item in studies.items(connection, study.id).items()}
         self.raters = {name_key(r.name): r for r in study_raters.of_study(connection, study.id)}
         self.kinds = _SETTLED | {who: rater.given_by for who, rater in self.raters.items()}
@@ -78,6 +80,12 @@ class _Batch:
 
     def take(self, row: LabelRow) -> None:
         number, who = self._number(row), self._rater(row)
+        if row.guideline not in (None, self.guideline):
+            raise InputError(
+                f"this label was given under guideline {quoted(row.guideline or '')}, and the "
+                f"study's is {quoted(self.guideline)}. Import it into a study with that guideline, "
+                "or empty the cell if its rater did read this one."
+            )
         if len(note := row.note or "") > MAX_NOTE:
             raise InputError(f"the note is over the limit of {MAX_NOTE:,} characters.")
         if (known := self.answers.get((who, number))) is None:

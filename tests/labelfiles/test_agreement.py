@@ -101,6 +101,13 @@ def test_people_and_models_are_never_pooled():
     assert "reported apart" in summary.notes[-1]
 
 
+def test_a_mix_of_guideline_versions_is_said():
+    top = "item,rater,label,Guideline version\n"
+    assert summarise(parse(top + "1,a,y,v1-00\n1,b,n,v1-00\n1,c,n,")).notes == []
+    [note] = summarise(parse(top + "1,a,y,v1-00\n1,b,n,v2-11")).notes
+    assert "2 guideline versions: `v1-00`, `v2-11`" in note
+
+
 def test_swapped_columns_are_named_before_every_pair_is_worked_out():
     with pytest.raises(InputError, match="not swapped"):
         summarise(parse(as_text([HEADER, *(("first", n, "y") for n in range(201))])))

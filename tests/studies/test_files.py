@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.judge.guideline import Guideline
 from app import studies as st
 from engine.errors import InputError
 from tests.studies.studying import create, import_text, items_of, rater, work
@@ -59,6 +60,20 @@ def test_a_bad_row_is_named_by_its_line_and_nothing_is_imported(store):
         import_text(store, study, f"item,rater,label,given_by\n{free},second,y,model", "person")
     assert st.label_rows(store, study, history=True) == before
     assert [found.name for found in st.raters_of(store, study)] == ["first"]
+
+
+@pytest.mark.parametrize("format_", ["csv", "jsonl"])
+def test_labels_given_under_another_guideline_are_refused(lite, format_):
+    old = create(lite, "old")
+    new = create(lite, "tuned", Guideline("v1", f"{old.guideline.text} Be strict."))
+    work(lite, rater(lite, old, "first"))
+    rows = st.label_rows(lite, old)
+    both = f"`{old.guideline.version}`, and the study's is `{new.guideline.version}`"
+    with pytest.raises(InputError, match=rf"Nothing was imported.\nf.csv, line \d: .*{both}"):
+        import_text(lite, new, st.as_file(rows, format_))
+    assert st.label_rows(lite, new, history=True) == []
+    unstated = [row | {"guideline": ""} for row in rows]
+    assert import_text(lite, new, st.as_file(unstated, format_)).added == len(rows)
 
 
 def test_imported_labels_fill_places_and_their_rater_can_go_on_by_link(store):

@@ -1,23 +1,28 @@
 """Reads the YAML files that users write, and names the line of whatever is wrong in them."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
-from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.composer import Composer, MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from engine.errors import InputError, did_you_mean
 from engine.textfile import MAX_BYTES, read_text
 
 MAX_DEPTH = 40
+# The parser's time goes by values and not by bytes, and 1 MB can hold half a million.
+MAX_VALUES = 50_000
 MAX_PROBLEMS_SHOWN = 8
+# To explain and locate a problem takes a search, so only so many are looked at.
+_MAX_PROBLEMS_COUNTED = 100
 
 Location = Sequence[str | int]
 Problem = tuple[Location, str]
@@ -48,8 +53,12 @@ class YamlFile:
             raise self.error(_explain(detail, keys) for detail in error.errors()) from None
 
     def error(self, problems: Iterable[Problem]) -> InputError:
-        lines = list(dict.fromkeys(self._locate(where) + what for where, what in problems))
-        if len(lines) > MAX_PROBLEMS_SHOWN:
+        rest = iter(problems)
+        counted = islice(rest, _MAX_PROBLEMS_COUNTED)
+        lines = list(dict.fromkeys(self._locate(where) + what for where, what in counted))
+        if next(rest, None):
+            lines[MAX_PROBLEMS_SHOWN:] = ["... and many more."]
+        elif len(lines) > MAX_PROBLEMS_SHOWN:
             lines[MAX_PROBLEMS_SHOWN:] = [f"... and {len(lines) - MAX_PROBLEMS_SHOWN} more."]
         return InputError("\n".join(lines))
 
@@ -68,18 +77,22 @@ class YamlFile:
         return f"{self.path}, line {line + 1}: " + (f"{'.'.join(trail)}: " if trail else "")
 
 
-def read_yaml(path: Path) -> YamlFile:
-    return parse_yaml(read_text(path), path)
+def read_yaml(path: Path, limits: Mapping[str, int] | None = None) -> YamlFile:
+    return parse_yaml(read_text(path), path, limits)
 
 
-def parse_yaml(text: str, path: Path) -> YamlFile:
-    """`path` only names the text in errors."""
+def parse_yaml(text: str, path: Path, limits: Mapping[str, int] | None = None) -> YamlFile:
+    """`path` only names the text in errors. `limits` has the most entries of top-level keys."""
+    if len(text) > MAX_BYTES:
+        raise InputError(f"{path} is over the limit of 1 MB.")
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH
+    composer = _BoundedComposer(yaml, path, limits or {})
     try:
         with warnings.catch_warnings(action="ignore"):
             root = _only_document(path, list(yaml.compose_all(text)))
-            _check_expanded_size(path, root)
+            if composer.has_aliases:
+                _check_expanded_size(path, root)
             data = yaml.constructor.construct_document(root)
     except MaxDepthExceededError:
         raise InputError(f"{path} is nested more than {MAX_DEPTH} levels deep.") from None
@@ -91,6 +104,35 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
         # At a bad tag or escape, the library lets out whatever Python raised.
         raise InputError(f"{path} is not valid YAML: {str(error)[:200]}") from None
     return YamlFile(path, data, root)
+
+
+class _BoundedComposer(Composer):
+    """Refuses a file at the value that passes a limit, without parsing the rest."""
+
+    def __init__(self, yaml: YAML, path: Path, limits: Mapping[str, int]) -> None:
+        # This makes it the composer that `yaml` uses.
+        super().__init__(yaml)
+        self._path, self._limits = path, limits
+        self._values, self._top_key = 0, ""
+        self.has_aliases = False
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._values += 1
+        if self._values > MAX_VALUES:
+            raise self._refusal(f"the file is over the limit of {MAX_VALUES:,} keys and values.")
+        if self.depth == 1:
+            self._top_key = index.value if isinstance(index, ScalarNode) else ""
+        elif self.depth == 2 and len(parent.value) == self._limits.get(key := self._top_key):
+            raise self._refusal(f"{key}: too many; the limit is {len(parent.value):,} {key}.")
+        return super().compose_node(parent, index)
+
+    def return_alias(self, a: Any) -> Any:
+        self.has_aliases = True
+        return a
+
+    def _refusal(self, what: str) -> InputError:
+        line = self.parser.peek_event().start_mark.line
+        return InputError(f"{self._path}, line {line + 1}: {what}")
 
 
 def _only_document(path: Path, documents: list[Node]) -> Node:

@@ -13,7 +13,7 @@ from engine.world.checks import play_problems, reference_problems
 from engine.world.goals import Verifier
 from engine.world.rules import base_rules
 from engine.world.scenario import Scenario
-from engine.world.task import Task
+from engine.world.task import MAX_SEATS, MAX_THINGS, Task
 from engine.world.tiles import Map, map_names, shipped_map
 from engine.yamlfile import YamlFile, read_yaml
 
@@ -102,7 +102,7 @@ def shipped_task(id_: str) -> TaskFile:
 
 
 def load_task(path: Path, suite: str | None = None) -> TaskFile:
-    file = read_yaml(path)
+    file = read_yaml(path, {"seats": MAX_SEATS, "things": MAX_THINGS})
     _refuse_foreign(file)
     task = file.parse(Task)
     verifier = str(user_path(task.verifier, path.resolve().parent)) if task.verifier else None

@@ -12,8 +12,7 @@ class Agent:
 
 
 def task(folder, seats=None, **more):
-    (path := folder / "task.yaml").write_text(json.dumps(task_data(seats or {"a": {}}, **more)))
-    return path
+    return written(folder, json.dumps(task_data(seats or {"a": {}}, **more)))
 
 
 def field(width, height):
@@ -38,13 +37,29 @@ def hollow(path, size):
 
 def aliases(folder, form):
     levels = (f"a{n + 1}: &a{n + 1} {form % ', '.join([f'*a{n}'] * 9)}" for n in range(15))
-    (path := folder / "task.yaml").write_text("\n".join(["a0: &a0 {x: 1}", *levels]))
+    return written(folder, "\n".join(["a0: &a0 {x: 1}", *levels]))
+
+
+def written(folder, text):
+    (path := folder / "task.yaml").write_text(text)
     return path
 
 
 PAST = {
     "65 seats": (lambda at: ["run", task(at, {"a": {"count": 65}})], "limit is 64 seats"),
     "a million seats": (lambda at: ["run", task(at, {"a": {"count": 10**6}})], "limit is 64 seats"),
+    "36,000 seats by name": (
+        lambda at: ["run", task(at, {f"s{n}": {} for n in range(36_000)})],
+        "limit is 64 seats",
+    ),
+    "20,000 things": (
+        lambda at: ["run", task(at, things=[{"node": "oak", "at": "Camp"}] * 20_000)],
+        "limit is 2,000 things",
+    ),
+    "1 MB of numbers": (
+        lambda at: ["run", written(at, f"a: [{'1,' * 499_000}]")],
+        "line 1: the file is over the limit of 50,000 keys and values",
+    ),
     "1,001 rounds": (lambda at: ["run", task(at, rounds=1001)], "limit is 1,000 rounds"),
     "1,001 rounds by flag": (lambda at: ["run", task(at), "--max-rounds", 1001], "1,000 rounds"),
     "a 513x20 map": (lambda at: ["run", task(at, map=field(513, 20))], "512"),

@@ -15,15 +15,6 @@ REFUSING, WORKING = (GIGABYTE, 10), (2 * GIGABYTE, 120)
 CROWD = {"a": {"count": 64}}
 
 
-def _many_seats(folder):
-    return task(folder, {f"s{n}": {} for n in range(36_000)})
-
-
-def _dense(folder):
-    (path := folder / "task.yaml").write_text(f"a: [{'1,' * 499_000}]")
-    return path
-
-
 def _episodes(folder):
     """The frozen mock model's episode, under as many ids as fit."""
     header, head, *rest = (FROZEN / "episodes.jsonl").read_bytes().splitlines(keepends=True)
@@ -48,8 +39,6 @@ def _walk(folder):
 
 # Each has its command, its caps, its exit status and the words that it must answer.
 LINES = {name: (command, REFUSING, 2, words) for name, (command, words) in PAST.items()} | {
-    "36,000 seats by name": (lambda at: ["run", _many_seats(at)], WORKING, 2, "64 seats"),
-    "1 MB of numbers": (lambda at: ["run", _dense(at)], WORKING, 2, "limit of 1 MB"),
     "198 MB of empty lists": (lambda at: ["import", _empty_lists(at)], WORKING, 2, "memory"),
     "2,001 characters of chat": (
         lambda at: [*talker(at, 2001), "--json"],

@@ -111,6 +111,23 @@ def test_a_bad_file_is_refused_with_its_cause(load, content, reason):
         load(content)
 
 
+def test_a_limit_is_met_before_the_rest_of_the_file_is_parsed(load):
+    def seats(count):
+        return {f"s{n}": {} for n in range(count)}
+
+    assert len(load(task_data(seats(64))).scenario.seats) == 64
+    listed = "".join(f"  {seat}: {{}}\n" for seat in seats(70))
+    with pytest.raises(InputError, match="line 66: seats: too many; the limit is 64 seats"):
+        load(f"seats:\n{listed}\tnot: [valid")
+
+
+def test_of_very_many_problems_only_the_first_are_explained(load):
+    with pytest.raises(InputError, match=r"key7: no such key.*\n\.\.\. and 2 more\.$"):
+        load(TEXT + "".join(f"key{n}: 1\n" for n in range(10)))
+    with pytest.raises(InputError, match=r"key7: no such key.*\n\.\.\. and many more\.$"):
+        load(TEXT + "".join(f"key{n}: 1\n" for n in range(500)))
+
+
 def test_an_unknown_task_gets_a_suggestion_and_a_request_cannot_name_a_path():
     with pytest.raises(InputError, match="Did you mean `magic-staff`"):
         find_task("magic_staff")

@@ -52,10 +52,7 @@ class Layout:
         self._gates = [self.middle(gate.at) for gate in gates if gate.at is not None]
         self.all_shut = self.grid.without(self._gates)
         self._seat_numbers = {seat: number for number, seat in enumerate(scenario.seats)}
-        self._bounds = [
-            (name, p.x - p.radius, p.x + p.radius, p.y - p.radius, p.y + p.radius)
-            for name, p in scenario.map.places.items()
-        ]
+        self._places_by_row = scenario.map.places_by_row
         self._areas: dict[str, _Area] = {}
 
     def middle(self, where: Where) -> Tile:
@@ -73,8 +70,8 @@ class Layout:
 
     def place_of(self, tile: Tile) -> str | None:
         x, y = tile
-        for name, left, right, top, bottom in self._bounds:
-            if left <= x <= right and top <= y <= bottom and self.is_in(name, tile):
+        for name, columns in self._places_by_row.get(y, ()):
+            if x in columns and self.is_in(name, tile):
                 return name
         return None
 

@@ -1,7 +1,7 @@
 """Matching the names that agents write, and writing quantities for them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 
@@ -15,7 +15,9 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", re.sub("['\"`\u2019]", "", name).strip().casefold())
 
 
-def match_name(name: str, choices: Iterable[str]) -> str | None:
+def match_name(name: str, choices: Collection[str]) -> str | None:
+    if name in choices:
+        return name
     key = name_key(name)
     for choice in choices:
         if name_key(choice) == key:

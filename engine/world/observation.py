@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import msgspec
 
+from engine.jsontext import json_text
 from engine.world.names import levels, listed
 from engine.world.state import Message, World
-from engine.world.things import Fields, as_fields, as_seen
+from engine.world.things import Fields, Thing, as_fields, as_seen
 
 _LONGEST_ARGUMENTS = 200
 
@@ -17,7 +18,9 @@ class Observation(msgspec.Struct, frozen=True):
     rounds: int
     me: Fields
     place: str | None
+    # Nearest first, as data and as a line each. Observations share the dicts.
     in_sight: list[Fields]
+    sight_lines: list[str]
     # Each of these three is told once: it is what came since the seat's last turn.
     last_result: str | None
     chat: list[Message]
@@ -41,7 +44,7 @@ class Observation(msgspec.Struct, frozen=True):
     def news(self) -> list[str]:
         """Chat and notices, a line each. Chat is quoted, so that it cannot pass for a notice."""
         heard = [
-            f"{m.sender} to {'you' if m.to else 'all'} (round {m.round}): {_json(m.text)}"
+            f"{m.sender} to {'you' if m.to else 'all'} (round {m.round}): {json_text(m.text)}"
             for m in self.chat
         ]
         return heard + self.notices
@@ -54,30 +57,30 @@ class Observation(msgspec.Struct, frozen=True):
     @property
     def text(self) -> str:
         result = [f"Your last action: {self.last_result}"] if self.last_result else []
-        return "\n".join([*result, *self.news, *self._scene_lines()])
+        return "\n".join(result + self.news + self._scene_lines())
 
-    def _scene_lines(self) -> Iterator[str]:
+    def _scene_lines(self) -> list[str]:
         me, place = self.me, f" in {self.place}" if self.place else ""
         where = f"({me['x']}, {me['y']}){place}"
-        yield f"Round {self.round} of {self.rounds}. You are {self.seat}, at {where}."
         food = "" if me["food"] is None else f", food {me['food']}/100"
         warmth = "" if me["warmth"] is None else f", warmth {me['warmth']}/100"
         skills = levels(me["skills"]) or "none"
-        yield f"Health {me['hp']}/{me['max_hp']}{food}{warmth}. Skills: {skills}."
-        yield f"Bag: {listed(me['bag'])}. Equipped: {', '.join(me['gear'].values()) or 'nothing'}."
-        if me["clues"]:
-            yield f"You know: {' '.join(me['clues'])}"
-        yield "In sight, nearest first:" if self.in_sight else "Nothing is in sight."
-        for thing in self.in_sight:
-            yield f"- {thing['id']} ({thing['x']}, {thing['y']}): {_describe(thing)}"
-        yield from self._condition_lines()
+        return [
+            f"Round {self.round} of {self.rounds}. You are {self.seat}, at {where}.",
+            f"Health {me['hp']}/{me['max_hp']}{food}{warmth}. Skills: {skills}.",
+            f"Bag: {listed(me['bag'])}. Equipped: {', '.join(me['gear'].values()) or 'nothing'}.",
+            *([f"You know: {' '.join(me['clues'])}"] if me["clues"] else ()),
+            "In sight, nearest first:" if self.in_sight else "Nothing is in sight.",
+            *self.sight_lines,
+            *self._condition_lines(),
+        ]
 
     def _condition_lines(self) -> Iterator[str]:
         if self.teammates:
             yield "Your teammates, wherever they are:"
         for other in self.teammates:
             gear = ", ".join(other["gear"].values()) or "nothing"
-            brief = f" Brief: {_json(other['brief'])}" if other["brief"] else ""
+            brief = f" Brief: {json_text(other['brief'])}" if other["brief"] else ""
             yield (
                 f"* {other['id']} is at ({other['x']}, {other['y']}). Bag: {listed(other['bag'])}. "
                 f"Equipped: {gear}.{brief} Last action: {other['last_action'] or 'none'}."
@@ -85,7 +88,8 @@ class Observation(msgspec.Struct, frozen=True):
         if self.board is not None:
             yield "On the notice board:" if self.board else "The notice board is empty."
             for title, note in self.board.items():
-                yield f"* {_json(title)}, by {note.sender} (round {note.round}): {_json(note.text)}"
+                by = f"by {note.sender} (round {note.round})"
+                yield f"* {json_text(title)}, {by}: {json_text(note.text)}"
         if self.terms:
             yield self.terms
 
@@ -95,13 +99,19 @@ def observe(
 ) -> Observation:
     """Hands over the seat's unread result, chat and notices, so call it once a turn."""
     seat, mind = world.seats[seat_id], world.minds[seat_id]
+    in_sight, sight_lines = [], []
+    for id_ in world.sight.nearest_first(seat):
+        seen, line = world.looks.get(id_) or _look_at(world, world.things[id_])
+        in_sight.append(seen)
+        sight_lines.append(line)
     observation = Observation(
         seat=seat_id,
         round=world.round,
         rounds=rounds,
         me=as_fields(seat),
         place=world.layout.place_of(seat.tile),
-        in_sight=[as_seen(thing) for thing in world.sight.nearest_first(seat)],
+        in_sight=in_sight,
+        sight_lines=sight_lines,
         last_result=mind.result,
         chat=mind.chat,
         notices=mind.notices,
@@ -116,6 +126,12 @@ def observe(
     return observation
 
 
+def _look_at(world: World, thing: Thing) -> tuple[Fields, str]:
+    seen = as_seen(thing)
+    look = world.looks[thing.id] = seen, f"- {thing.id} ({thing.x}, {thing.y}): {_describe(seen)}"
+    return look
+
+
 def _teammates(world: World, seat_id: str) -> Iterator[Fields]:
     for id_, other in world.seats.items():
         if id_ == seat_id:
@@ -123,15 +139,11 @@ def _teammates(world: World, seat_id: str) -> Iterator[Fields]:
         action = None
         if call := world.minds[id_].last_call:
             tool, args, outcome = call
-            text = _json(args)
+            text = json_text(args)
             cut = "..." if len(text) > _LONGEST_ARGUMENTS else ""
             action = f"{tool} {text[:_LONGEST_ARGUMENTS]}{cut} ({outcome})"
         shown = {name: getattr(other, name) for name in ("id", "x", "y", "bag", "gear")}
         yield shown | {"brief": world.scenario.seats[id_].brief, "last_action": action}
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 def _describe(thing: Fields) -> str:

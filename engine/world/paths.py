@@ -42,7 +42,7 @@ class Grid:
         return [(index % self._pitch, index // self._pitch) for index, bit in bits if bit == "1"]
 
     def without(self, blocked: Iterable[Tile]) -> int:
-        return self.ground & ~self.bits(blocked)
+        return _minus(self.ground, self.bits(blocked))
 
     def beside(self, tile: Tile, ground: int) -> int:
         """The tiles from which `tile` is in reach. Nobody reaches through the corner of a wall."""
@@ -91,7 +91,7 @@ class Grid:
         return (pair | pair << self._pitch + 1) >> self._pitch
 
     def _rings(self, ring: int, ground: int) -> Iterator[int]:
-        unseen = ground & ~ring
+        unseen = _minus(ground, ring)
         while ring:
             yield ring
             ring = self._widen(ring) & unseen
@@ -99,18 +99,23 @@ class Grid:
 
     def _descend(self, start: Tile, aim: Tile, rings: Iterable[int]) -> Iterator[Tile]:
         """Among equally short walks, take the one that heads straightest for `aim`."""
-        x, y = start
+        (x, y), (aim_x, aim_y), pitch = start, aim, self._pitch
         for ring in rings:
-            dx, dy = (1 if aim[0] >= x else -1), (1 if aim[1] >= y else -1)
-            if abs(aim[1] - y) > abs(aim[0] - x):
+            dx, dy = (1 if aim_x >= x else -1), (1 if aim_y >= y else -1)
+            if (aim_y - y) * dy > (aim_x - x) * dx:
                 moves = (0, dy), (dx, 0), (-dx, 0), (0, -dy)
             else:
                 moves = (dx, 0), (0, dy), (0, -dy), (-dx, 0)
             for across, down in moves:
-                if self.has(ring, tile := (x + across, y + down)):
+                if (index := (y + down) * pitch + x + across) >= 0 and ring >> index & 1:
                     break
-            x, y = tile
-            yield tile
+            x, y = x + across, y + down
+            yield x, y
+
+
+def _minus(tiles: int, others: int) -> int:
+    """Quicker than `& ~others`, since Python has to convert a negative number first."""
+    return tiles ^ (tiles & others) if others else tiles
 
 
 class Walker:

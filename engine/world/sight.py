@@ -18,21 +18,32 @@ class Sight:
         self.of: dict[str, set[str]] = {seat: set() for seat in ids}
         self.ever: dict[str, set[str]] = {seat: set() for seat in ids}
 
-    def nearest_first(self, seat: Seat) -> list[Thing]:
-        x, y, seen = seat.x, seat.y, map(self._things.__getitem__, self.of[seat.id])
-        ranked = sorted([(abs(t.x - x) + abs(t.y - y), t.id, t) for t in seen])
-        return [thing for _, _, thing in ranked]
+    def nearest_first(self, seat: Seat) -> list[str]:
+        x, y, things = seat.x, seat.y, self._things
+
+        def distance(id_: str) -> int:
+            return abs((thing := things[id_]).x - x) + abs(thing.y - y)
+
+        return sorted(sorted(self.of[seat.id]), key=distance)
 
     def update(self, moved: Iterable[Thing]) -> SightChanges:
         changes: SightChanges = {}
         for mover in moved:
-            for seat in self._seats.values():
-                seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight * seat.sight
-                for thing in self._things.values() if seat is mover else (mover,):
-                    dx, dy = thing.x - x, thing.y - y
-                    if (dx * dx + dy * dy <= reach) != (thing.id in seen) and thing is not seat:
-                        self._switch(seat.id, thing.id, changes)
+            x, y = mover.x, mover.y
+            for id_, seat in self._seats.items():
+                dx, dy = seat.x - x, seat.y - y
+                if seat is mover:
+                    self._look_from(seat, changes)
+                elif (dx * dx + dy * dy <= seat.sight * seat.sight) != (mover.id in self.of[id_]):
+                    self._switch(id_, mover.id, changes)
         return changes
+
+    def _look_from(self, seat: Seat, changes: SightChanges) -> None:
+        seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight * seat.sight
+        for id_, thing in self._things.items():
+            dx, dy = thing.x - x, thing.y - y
+            if (dx * dx + dy * dy <= reach) != (id_ in seen) and thing is not seat:
+                self._switch(seat.id, id_, changes)
 
     def _switch(self, seat: str, thing: str, changes: SightChanges) -> None:
         if thing in self.of[seat]:

@@ -94,6 +94,8 @@ class World:
         self.minds: defaultdict[str, Mind] = defaultdict(Mind)
         self.ledger = Ledger()
         self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
+        # By thing: what others see of it, and that in words. It is kept until the thing changes.
+        self.looks: dict[str, tuple[Fields, str]] = {}
         # By title. Like chat, it is no part of the state that is hashed.
         self.board: dict[str, Message] = {}
         self.deeds: dict[tuple[str, str], list[Deed]] = {c.deed: [] for c in scenario.task.goal}
@@ -123,6 +125,7 @@ class World:
         for name, value in fields.items():
             if getattr(thing, name) != value:
                 setattr(thing, name, value)
+                self.looks.pop(thing.id, None)
                 self.changes.effects.setdefault(thing.id, {})[name] = value
 
     def move(self, thing: Thing, path: list[Tile]) -> None:

@@ -35,6 +35,11 @@ class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
         """Whether it does its part for a gate that it opens."""
         return False
 
+    @property
+    def spent(self) -> bool:
+        """Whether nothing is left to do with it, so that another of its type is preferred."""
+        return self.on
+
 
 class Seat(Thing):
     """Its `type` is its role. It is knocked out while `hp` is 0."""
@@ -65,6 +70,10 @@ class Node(Thing):
 
     stock: int
     regrows_in_round: int = 0
+
+    @property
+    def spent(self) -> bool:
+        return not self.stock
 
 
 class Monster(Thing):
@@ -145,11 +154,19 @@ class Chest(Thing):
     items: dict[str, int]
     open: bool = False
 
+    @property
+    def spent(self) -> bool:
+        return self.open
+
 
 class Pile(Thing):
     public = ("items",)
 
     items: dict[str, int]
+
+    @property
+    def spent(self) -> bool:
+        return not self.items
 
 
 class Sign(Thing):

@@ -1,6 +1,7 @@
 """A map: rows of terrain, and named places."""
 
-from functools import cache
+from collections import defaultdict
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
@@ -69,6 +70,15 @@ class Map(Data):
             if not self.walkable(place.x, place.y):
                 raise ValueError(f"The middle of {name} is not a tile that seats can stand on")
         return self
+
+    @cached_property
+    def places_by_row(self) -> dict[int, list[tuple[str, range]]]:
+        """The places that reach into each row, with the columns that they can reach."""
+        rows = defaultdict(list)
+        for name, p in self.places.items():
+            for y in range(p.y - p.radius, p.y + p.radius + 1):
+                rows[y].append((name, range(p.x - p.radius, p.x + p.radius + 1)))
+        return dict(rows)
 
     def terrain(self, x: int, y: int) -> Terrain | None:
         inside = 0 <= y < len(self.rows) and 0 <= x < len(self.rows[0])

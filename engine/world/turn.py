@@ -13,7 +13,7 @@ from engine.world.paths import Route
 from engine.world.placements import Clue, GateSpec
 from engine.world.rules import STRIDE, Items, Skills
 from engine.world.state import World
-from engine.world.things import Chest, Gate, Monster, Node, Pile, Seat, Thing
+from engine.world.things import Gate, Monster, Seat, Thing
 from engine.world.tiles import Tile, apart
 
 T = TypeVar("T", bound=Thing)
@@ -35,7 +35,7 @@ class Turn:
 
     def knows(self, thing: Thing) -> bool:
         """Whether the seat can name it as a target: in sight, or fixed and of known place."""
-        if isinstance(thing, Seat | Monster):
+        if isinstance(thing, (Seat, Monster)):
             return self.sees(thing)
         spec = self.world.scenario.things[thing.id]
         briefed = spec.at is not None and not spec.hidden
@@ -56,7 +56,7 @@ class Turn:
         key, known = name_key(name), self.known(*kinds)
         if matches := [t for t in known if key in (name_key(t.id), name_key(t.type))]:
             return min(matches, key=self._looks_spent)
-        other = match_name(name, (thing.id for thing in self.known(Thing)))
+        other = match_name(name, [thing.id for thing in self.known(Thing)])
         if other:
             raise Refusal(f"{other} is a {self.world.things[other].kind}, not {what}.")
         nearby = ", ".join(thing.id for thing in known[:6] if self.sees(thing))
@@ -164,9 +164,10 @@ class Turn:
 
     def remember_what_is_spent(self) -> None:
         """As the seat walks away, or it would turn back for the same thing once out of sight."""
-        spent = self.world.minds[self.seat.id].spent
+        mind = self.world.minds[self.seat.id]
         for id_ in self.world.sight.of[self.seat.id]:
-            (spent.add if self._looks_spent(self.world.things[id_]) else spent.discard)(id_)
+            is_spent = id_ in mind.ruined or self.world.things[id_].spent
+            (mind.spent.add if is_spent else mind.spent.discard)(id_)
 
     def _route(self, aim: Tile, label: str, beside: bool) -> Route:
         """Plans by what the seat believes about gates, never by the state of one out of sight."""
@@ -176,7 +177,7 @@ class Turn:
         shut = [gate for gate in world.gates if gate.id in mind.shut_gates and gate not in ruined]
 
         def plan(gates: list[Gate], stride: int) -> Route | None:
-            ground = grid.without(gate.tile for gate in gates + ruined)
+            ground = grid.without([gate.tile for gate in gates + ruined])
             near = beside or not grid.has(ground, aim)
             goal = grid.beside(aim, ground) if near else grid.bits([aim])
             return world.walkers[self.seat.id].route(self.seat.tile, goal, aim, ground, stride)
@@ -205,11 +206,7 @@ class Turn:
         mind = self.world.minds[self.seat.id]
         if thing.id in mind.ruined:
             return True
-        if not self.sees(thing):
-            return thing.id in mind.spent
-        if isinstance(thing, Chest | Pile):
-            return thing.open if isinstance(thing, Chest) else not thing.items
-        return thing.on or (isinstance(thing, Node) and not thing.stock)
+        return thing.spent if self.sees(thing) else thing.id in mind.spent
 
 
 def _gate_link(world: World, gate: Gate) -> LinkKind:

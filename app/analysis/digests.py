@@ -23,7 +23,8 @@ from engine.events import ModelCall
 DIGEST_VERSION = 2
 
 
-class Source(msgspec.Struct, frozen=True):
+# A report holds these for every episode. They form no cycle, so the collector need not count them.
+class Source(msgspec.Struct, frozen=True, gc=False):
     """Where a CCE comes from."""
 
     method: Method
@@ -31,7 +32,7 @@ class Source(msgspec.Struct, frozen=True):
     guideline: str | None = None
 
 
-class Share(msgspec.Struct, frozen=True):
+class Share(msgspec.Struct, frozen=True, gc=False):
     """A win's CCE, with its unjudged actions counted as no and as yes."""
 
     source: Source
@@ -39,14 +40,14 @@ class Share(msgspec.Struct, frozen=True):
     most: float
 
 
-class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     # Only a win has any.
-    shares: list[Share] = []
+    shares: tuple[Share, ...] = ()
     # By kind, from the true state. None if that cannot be read.
     findings: dict[str, int] | None = None
     # By judge and kind, for the judges that have read every message.
     reviews: dict[str, dict[str, int]] = {}
-    dropped_settings: list[str] = []
+    dropped_settings: tuple[str, ...] = ()
     text_mode: bool = False
     trimmed: bool = False
     has_lead: bool = False
@@ -62,15 +63,14 @@ def digests_of(
 ) -> dict[str, Digest]:
     """Of finished episodes. Before each log is read, `go_on` is told how many are left."""
     version = f"{DIGEST_VERSION}/{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}"
+    found: dict[str, Digest] = {}
     # Stamps come first, so a verdict that arrives meanwhile outdates the digest made here.
     with store.database.reading() as connection:
-        stamps = {id_: version + s for id_, s in digests.stamps(connection, episodes).items()}
-        stored = digests.read(connection, episodes)
-    found: dict[str, Digest] = {}
-    for id_, (stamp, data) in stored.items():
-        if stamp == stamps[id_]:
-            with suppress(msgspec.DecodeError):
-                found[id_] = _decode(data)
+        stamps = digests.stamps(connection, episodes)
+        for id_, stamp, data in digests.read(connection, episodes):
+            if stamp == version + stamps[id_]:
+                with suppress(msgspec.DecodeError):
+                    found[id_] = _decode(data)
     lacking = [id_ for id_ in episodes if id_ not in found]
     for done, id_ in enumerate(lacking):
         if not go_on(len(lacking) - done):
@@ -82,7 +82,8 @@ def digests_of(
             found[id_] = Digest(problem=str(error))
             continue
         with store.database.writing(flush=False) as connection:
-            digests.put(connection, id_, stamps[id_], msgspec.json.encode(found[id_]).decode())
+            data = msgspec.json.encode(found[id_]).decode()
+            digests.put(connection, id_, version + stamps[id_], data)
     return found
 
 
@@ -100,14 +101,14 @@ def _digest(store: Store, id_: str) -> Digest:
         graphs = _graphs(connection, id_, record) if record.succeeded and record.actions else []
         reviews = stored_reviews(connection, id_)
     return Digest(
-        shares=[_share(graph) for graph in graphs],
+        shares=tuple(map(_share, graphs)),
         findings=None if problem else Counter(finding.kind for finding in found),
         reviews={
             judge: Counter(kind for review in read.values() for kind in review.faults)
             for judge, read in reviews.items()
             if messages <= read.keys()
         },
-        dropped_settings=sorted({name for call in calls for name in call.dropped_settings}),
+        dropped_settings=tuple(sorted({name for call in calls for name in call.dropped_settings})),
         text_mode=any(call.text_mode for call in calls),
         trimmed=any(call.trimmed_turns or call.trimmed_news for call in calls),
         has_lead=record.start.lead is not None,

@@ -27,13 +27,11 @@ def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def read(connection: Connection, episodes: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """By episode: the stamp and the digest's JSON."""
-    return {
-        row.episode: (row.stamp, row.data)
-        for some in _lots(episodes)
-        for row in connection.execute(select(DIGEST).where(DIGEST.c.episode.in_(some)))
-    }
+def read(connection: Connection, episodes: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """Each episode with its stamp and its digest's JSON. Only a few are in memory at a time."""
+    query = select(DIGEST.c.episode, DIGEST.c.stamp, DIGEST.c.data)
+    for some in _lots(episodes):
+        yield from connection.execute(query.where(DIGEST.c.episode.in_(some))).all()
 
 
 def put(connection: Connection, episode: str, stamp: str, data: str) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from app.experiments.reporting.intervals import Clusters, share_interval, t_interval
 
 
-class Sample(msgspec.Struct, frozen=True):
+class Sample(msgspec.Struct, frozen=True, gc=False):
     """One episode's value. While that is None, a share lies from `least` to `most`."""
 
     cluster: str

@@ -15,7 +15,7 @@ Measure = Literal["success", "partial", "resolved", "score"]
 _OVERALL = ("resolved", "score")
 
 
-class Outcome(msgspec.Struct, frozen=True, kw_only=True):
+class Outcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """One planned episode. Unless it succeeded or failed, `success` and `partial` are None."""
 
     task: str
@@ -98,11 +98,18 @@ def pair_up(ours: Worlds[T], theirs: Worlds[T]) -> list[tuple[T, float]]:
 
 
 def by_world(outcomes: Iterable[T], read: Reading[T]) -> Worlds[T]:
-    found: dict[tuple[str, int], tuple[T, list[float]]] = {}
+    worlds: Worlds[T] = {}
+    repeated: dict[tuple[str, int], list[float]] = {}
     for outcome in outcomes:
-        if (value := read(outcome)) is not None:
-            found.setdefault((outcome.task, outcome.seed), (outcome, []))[1].append(value)
-    return {key: (one, math.fsum(values) / len(values)) for key, (one, values) in found.items()}
+        if (value := read(outcome)) is None:
+            continue
+        if (key := (outcome.task, outcome.seed)) in worlds:
+            repeated.setdefault(key, [worlds[key][1]]).append(value)
+        else:
+            worlds[key] = outcome, value
+    for key, values in repeated.items():
+        worlds[key] = worlds[key][0], math.fsum(values) / len(values)
+    return worlds
 
 
 def _over_categories(outcomes: Sequence[Outcome], read: Reading[Outcome]) -> Figure:

@@ -77,8 +77,8 @@ def progress_of(sweep: Sweep) -> Progress:
 
 def mark_of(sweep: Sweep) -> str:
     """It changes whenever a cell does."""
-    cells = [(cell.identity, status_of(cell), cell.proven) for cell in sweep.cells]
-    return hashlib.sha256(ascii(cells).encode()).hexdigest()[:16]
+    cells = " ".join(f"{cell.identity} {status_of(cell)} {cell.proven}" for cell in sweep.cells)
+    return hashlib.sha256(cells.encode()).hexdigest()[:16]
 
 
 def facets_of(cell: Cell) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """One team under one condition: its counts, its figures, and those of its parts."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -78,6 +78,9 @@ def row_of(
     key: RowKey, played: Sequence[Played], source: Source, scripted: Sequence[Played]
 ) -> Row:
     """`scripted` is the scripted team's episodes under the same condition."""
+    by_task = defaultdict(list)
+    for one in played:
+        by_task[one.task].append(one)
     proven = [one for one in played if one.cell.proven is not False]
     rates, amounts = measures.rates_of(played, source), measures.amounts_of(played)
     figures = {
@@ -104,7 +107,7 @@ def row_of(
         successes=statuses["succeeded"],
         unjudged=wins.total - wins.known,
         unproven=len(played) - len(proven),
-        tasks=len({one.task for one in played}),
+        tasks=len(by_task),
         complete=scored == len(played),
         success_rate=figures["success"].value,
         partial_rate=figures["partial"].value,
@@ -112,7 +115,10 @@ def row_of(
         cce_method=source.method,
         total_cost=None if None in costs else math.fsum(filter(None, costs)),
         figures=figures,
-        by={name: _parts(played, of, source, rates | amounts) for name, of in GROUPINGS.items()},
+        by={
+            name: _parts(by_task.values(), group_of, source, rates | amounts)
+            for name, group_of in GROUPINGS.items()
+        },
         across_seeds=spread.across_seeds(played),
         across_repeats=spread.across_repeats(played),
         flags=_flags(played),
@@ -125,11 +131,14 @@ def in_order(groups: Mapping[str, object]) -> list[str]:
 
 
 def _parts(
-    played: Sequence[Played], group_of: Callable[[SweepTask], str], source: Source, whole: Figures
+    by_task: Iterable[list[Played]],
+    group_of: Callable[[SweepTask], str],
+    source: Source,
+    whole: Figures,
 ) -> dict[str, Figures]:
     groups: dict[str, list[Played]] = {}
-    for one in played:
-        groups.setdefault(group_of(one.cell.task), []).append(one)
+    for played in by_task:
+        groups.setdefault(group_of(played[0].cell.task), []).extend(played)
     if len(groups) == 1:
         return dict.fromkeys(groups, whole)
     return {

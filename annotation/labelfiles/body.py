@@ -43,6 +43,10 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
     if _is_aside(line, layout):
         remarks.tallies[_NO_LABEL].append(place)
         return
+    if cells.is_no(layout.cell(line, "stands")):
+        raise BadCell(
+            "this label was revised, or its rater excluded. Export the study without its history."
+        )
     note, guideline = _note(line, sheet, layout), layout.cell(line, "guideline")
     given = {rater: cell_at(line, index) for rater, index in layout.raters.items()} or {
         cells.identifier(layout.cell(line, "rater"), "rater"): layout.cell(line, "label")

@@ -82,6 +82,10 @@ def is_answer(cell: str) -> bool:
     return _word(cell) in _ANSWERS
 
 
+def is_no(cell: str) -> bool:
+    return bool(cell) and _ANSWERS.get(_word(cell)) == "no"
+
+
 def is_missing(cell: str) -> bool:
     return tidy(cell).casefold() in _MISSING
 

@@ -25,6 +25,7 @@ _NAMES = {
     "action": ("action",),
     "given_by": ("givenby",),
     "kind": ("kind",),
+    "stands": ("stands",),
     "guideline": ("guideline", "guidelineversion"),
     "note": ("note", "comment remark"),
     "time": ("time", "timestamp createdat labeledat labelledat savedat", "date"),

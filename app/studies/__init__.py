@@ -22,7 +22,7 @@ from app.studies.labelling import (
     save_label,
 )
 from app.studies.links import Invitation, LinkBase, link_base, note_server
-from app.studies.raters import invite, invite_all, rater_by_token, raters_of, revoke
+from app.studies.raters import invite, invite_all, rater_by_token, revoke
 from app.studies.report_types import JudgeRow, StudyReport
 from app.studies.reporting import study_evidence, study_report
 from app.studies.ties import Tie, settle_tie, tie_queue
@@ -64,7 +64,6 @@ __all__ = [
     "rater_by_token",
     "rater_item",
     "rater_progress",
-    "raters_of",
     "revoke",
     "save_label",
     "settle_tie",

@@ -68,11 +68,6 @@ def revoke(store: Store, study: Study, rater_name: str, *, exclude: bool = False
         return study_raters.by_id(connection, rater.id)
 
 
-def raters_of(store: Store, study: Study) -> list[Rater]:
-    with store.database.reading() as connection:
-        return study_raters.of_study(connection, study.id)
-
-
 def rater_by_token(store: Store, token: str) -> Rater:
     """Raises NotFound, in the same words for a link that was revoked and one that never was."""
     with store.database.reading() as connection:

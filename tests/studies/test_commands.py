@@ -62,6 +62,7 @@ def test_labels_go_out_and_come_in_by_file(lite, study, tmp_path):
         json.loads(line) for line in study("export", "pilot", "--format", "jsonl")[0].splitlines()
     ]
     assert rows == study("export", "pilot", "--json")[0]
+    assert study("export", "pilot", "-o", "-") == study("export", "pilot")
     assert {(row["rater"], row["given_by"], row["label"]) for row in rows} == {
         ("mock", "model", "yes")
     }

@@ -59,7 +59,7 @@ def test_a_bad_row_is_named_by_its_line_and_nothing_is_imported(store):
     with pytest.raises(InputError, match="line 2: it says that a model"):
         import_text(store, study, f"item,rater,label,given_by\n{free},second,y,model", "person")
     assert st.label_rows(store, study, history=True) == before
-    assert [found.name for found in st.raters_of(store, study)] == ["first"]
+    assert [found.name for found in st.study_summary(store, study).raters] == ["first"]
 
 
 @pytest.mark.parametrize("format_", ["csv", "jsonl"])
@@ -74,6 +74,16 @@ def test_labels_given_under_another_guideline_are_refused(lite, format_):
     assert st.label_rows(lite, new, history=True) == []
     unstated = [row | {"guideline": ""} for row in rows]
     assert import_text(lite, new, st.as_file(unstated, format_)).added == len(rows)
+
+
+@pytest.mark.parametrize("format_", ["csv", "jsonl"])
+def test_an_exported_history_does_not_bring_an_excluded_rater_back(lite, format_):
+    study = create(lite)
+    work(lite, rater(lite, study, "first"))
+    st.revoke(lite, study, "first", exclude=True)
+    history = st.as_file(st.label_rows(lite, study, history=True), format_)
+    with pytest.raises(InputError, match=r"line \d: this label was revised, or its rater excluded"):
+        import_text(lite, create(lite, "copy"), history)
 
 
 def test_imported_labels_fill_places_and_their_rater_can_go_on_by_link(store):

@@ -35,7 +35,7 @@ def test_a_link_is_stored_as_a_hash_and_can_be_replaced(store):
     work(store, first, limit=3)
     with pytest.raises(Conflict, match="already has a rater"):
         st.invite_all(store, study, ["second", "FIRST"])
-    assert [found.name for found in st.raters_of(store, study)] == ["First"]
+    assert [found.name for found in st.study_summary(store, study).raters] == ["First"]
 
     again = st.rater_by_token(store, st.invite(store, study, "first", replace=True))
     assert again == first and again.practised_at

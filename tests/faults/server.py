@@ -13,8 +13,9 @@ from tests.serving import wait_until
 class ServerProcess:
     """Its environment holds no provider's key, and every model is the `mock` server."""
 
-    def __init__(self, database, mock):
-        self._database, self._mock = database, mock
+    def __init__(self, database, mock, **env):
+        self._mock = mock
+        self._env = {"AGENTWORLD_DB": database, "PATH": os.environ["PATH"], "PYTHONUTF8": "1"} | env
         self.terminal, self.url = [], None
 
     def __enter__(self):
@@ -22,7 +23,7 @@ class ServerProcess:
         self._process = subprocess.Popen(
             [*command, "serve", "--port", "0", "--no-browser"],
             cwd=Path(__file__).parents[2],
-            env={"AGENTWORLD_DB": self._database, "PATH": os.environ["PATH"], "PYTHONUTF8": "1"},
+            env=self._env,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -185,6 +185,17 @@ def test_retry_after_is_obeyed(model, then, waits):
     assert len(played.requests) == 4
 
 
+def test_a_server_error_is_waited_out_as_told(waits):
+    played = play(in_turn(fails(503, headers={"Retry-After": "7"})), 1)
+    assert (waits, [turn.tool for turn in played.turns]) == ([7], ["sleep"])
+
+
+def test_a_hung_connection_is_tried_again_and_costs_no_turn(waits):
+    played = play(in_turn(HANG), 1, timeout=1)
+    assert [turn.tool for turn in played.turns] == ["sleep"]
+    assert played.calls[0].retries == len(waits) >= 1
+
+
 @pytest.mark.parametrize(
     ("trouble", "settings", "cause"),
     [

@@ -11,7 +11,8 @@ from tasks.variants.sketch import Original
 
 T = TypeVar("T")
 
-MAX_SEATS = 20
+# The largest team of the suites.
+_MOST_SEATS = 20
 # In steps from a seat's start: far enough to cost turns, and near enough to fit a budget.
 _NEAR, _FAR = 10, 36
 _CHAIN_KEYS = ("node", "raw", "gathering_skill", "station", "product", "crafting_skill")
@@ -90,7 +91,7 @@ class Drawing:
         return [spec.name for spec in specs if self._original.uses_of(spec.name)]
 
     def _split_skills(self) -> c.Change:
-        specs, has_room = self._scenario.task.seats, len(self._scenario.seats) < MAX_SEATS
+        specs, has_room = self._scenario.task.seats, len(self._scenario.seats) < _MOST_SEATS
         able = [s for s in self._seats if len(specs[s].skills) > 1 and specs[s].count == 1]
         seat = self._one("seat", able if has_room else [])
         skill = self._one("skill", [skill for skill in specs[seat].skills if skill != "combat"])

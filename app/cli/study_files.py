@@ -33,6 +33,7 @@ def export(
     from app.store import Store
     from app.studies import as_file, export_rows, find_study
 
+    output = None if str(output) == "-" else output
     ending = output.suffix.lower().lstrip(".") if output else ""
     format_ = format_ or (ending if ending in ("jsonl", "json", "xlsx") else "csv")
     with Store.open() as store:

@@ -1,7 +1,6 @@
 """`agentworld cce --sweep`."""
 
 import asyncio
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -12,11 +11,13 @@ from app.cli.cce_progress import watched
 from app.cli.report import read_report, report_text, tell_of_logs
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.cli.wording import dollars
+from app.experiments.design import check_cap
 from app.experiments.judging.backlog import Job, backlog, source_of, spent_on
 from app.experiments.judging.estimate import ASSUMPTIONS, estimate
 from app.experiments.judging.meter import Meter
 from app.experiments.judging.working import DEFAULT_CONCURRENCY, work_through
 from app.experiments.reporting import Choice, Report
+from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.wording import counted
 from app.store import Store
 from app.store.sweep_info import Sweep
@@ -37,8 +38,7 @@ def score_sweep(
     """Gives the exit status."""
     if not order.judges and (max_cost is not None or concurrency):
         raise InputError("--max-cost and --concurrency are for a judge. Give --judge MODEL too.")
-    if max_cost is not None and not 0 < max_cost < math.inf:
-        raise InputError(f"The cost cap must be a number of dollars above 0, not {max_cost:g}.")
+    check_cap(max_cost)
     with Store.open() as store:
         sweep = store.sweep(name)
         for judge in order.judges:
@@ -110,8 +110,7 @@ def _give_estimate(
     output: Output,
 ) -> None:
     found = [asyncio.run(estimate(store, order, judge, jobs)) for judge in order.judges]
-    costs = [one.cost for one in found]
-    cost = None if None in costs else math.fsum(filter(None, costs))
+    cost = total_of([one.cost for one in found])
     value = {
         "sweep": sweep.name,
         "method": order.method,

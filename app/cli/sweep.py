@@ -3,11 +3,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli import options
+from app.cli.report import give_report
 from app.cli.terminal import Output, tell
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from app.experiments.design import Design
     from app.store import Store
 
 
@@ -53,13 +53,15 @@ def sweep(
     --suite, --task, --team, --condition, --limit and --drop can be repeated. Run it again to do
     what is missing; what you leave out then stays as the sweep has it.
     """
+    from app.cli.sweep_progress import play_with_progress
     from app.experiments.design import read_limit
     from app.experiments.sweepfile import SweepKeys, design_of
     from app.store import Store
 
     output = Output(as_json)
-    if drop and (dry_run or any([file, suite, task, team, condition, seeds, repeats])):
-        raise InputError("--drop stands alone. Add to the sweep with a second command.")
+    changes = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost, moved)
+    if drop and (dry_run or any(changes)):
+        raise InputError("--drop stands alone. Change the sweep with a second command.")
     # The design checks these values, in words that suit a flag.
     flags = SweepKeys.model_construct(
         suites=suite,
@@ -78,37 +80,19 @@ def sweep(
     with Store.open() as store:
         if drop:
             _drop(store, design.name, drop, output)
+        elif dry_run:
+            from app.cli.sweep_estimate import give_estimate
+
+            give_estimate(store, design, output)
         else:
-            where = {"concurrency": concurrency, "workers": workers}
-            play_and_report(store, design, output, dry_run=dry_run, dask=dask, **where)
-
-
-def play_and_report(
-    store: "Store",
-    design: "Design",
-    output: Output,
-    *,
-    dry_run: bool = False,
-    concurrency: int | None = None,
-    workers: int | None = None,
-    dask: str | None = None,
-) -> None:
-    """Exits with status 1 unless every episode that the design asks for is scored."""
-    from app.cli.report import give_report
-    from app.cli.sweep_estimate import give_estimate
-    from app.cli.sweep_progress import play_with_progress
-
-    if dry_run:
-        give_estimate(store, design, output)
-        return
-    is_done = play_with_progress(store, design, concurrency=concurrency, workers=workers, dask=dask)
-    give_report(store, design.name, output)
-    if not is_done:
-        raise typer.Exit(1)
+            is_done = play_with_progress(
+                store, design, concurrency=concurrency, workers=workers, dask=dask
+            )
+            give_report(store, design.name, output)
+            raise typer.Exit(0 if is_done else 1)
 
 
 def _drop(store: "Store", name: str, names: list[str], output: Output) -> None:
-    from app.cli.report import give_report
     from app.experiments.planning import drop
 
     gone = drop(store, name, names)

@@ -6,12 +6,11 @@ from typing import Any
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.cli.wording import dollars
 from app.experiments.design import Design
-from app.experiments.estimate import OUTPUT_TOKENS, Estimate, estimates, smallest_difference, total
-from app.experiments.planning import Plan, make_plan
+from app.experiments.estimate import OUTPUT_TOKENS, estimates, proofs_to_play, smallest_difference
+from app.experiments.planning import make_plan
+from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.power import ASSUMPTIONS
 from app.store import Store
-from tasks.certified import current_certificate
-from tasks.proof import SEEDS
 
 _COUNTS = ("episodes", "missing", "calls", "input_tokens", "output_tokens")
 _HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
@@ -26,29 +25,22 @@ def give_estimate(store: Store, design: Design, output: Output) -> None:
     plan = make_plan(store, design, keep=False, need_keys=False)
     for note in plan.notes:
         tell(one_line(note))
-    teams = [_as_json(estimate) for estimate in estimates(store, plan)]
-    totals = {key: total([team[key] for team in teams]) for key in (*_COUNTS, "cost")}
+    teams = [_rounded(asdict(estimate)) for estimate in estimates(store, plan)]
+    totals = {key: total_of([team[key] for team in teams]) for key in (*_COUNTS, "cost")}
     found = {
         "sweep": design.name,
-        **totals,
+        **_rounded(totals),
         "spent": plan.spent,
         "max_cost": plan.sweep.max_cost,
-        "proofs": _proofs(plan),
+        "proofs": proofs_to_play(plan),
         "detectable_difference": smallest_difference(plan),
         "teams": teams,
     }
     output.give(found, _text(found))
 
 
-def _as_json(estimate: Estimate) -> dict[str, Any]:
-    values = asdict(estimate)
+def _rounded(values: dict[str, Any]) -> dict[str, Any]:
     return values | {key: round(values[key]) for key in _COUNTS if values[key] is not None}
-
-
-def _proofs(plan: Plan) -> int:
-    pairs = {(cell.task.id, cell.seed) for cell in plan.wanted if cell.proven is None}
-    certified = {id_ for id_, task in plan.tasks.items() if current_certificate(task)}
-    return sum(id_ not in certified or seed not in SEEDS for id_, seed in pairs)
 
 
 def _text(found: dict[str, Any]) -> str:

@@ -52,10 +52,12 @@ class Design:
 
     def __post_init__(self) -> None:
         check_name(self.name)
-        if self.max_cost is not None and not 0 < self.max_cost < math.inf:
-            raise InputError(
-                f"The cost cap must be a number of dollars above 0, not {self.max_cost:g}."
-            )
+        check_cap(self.max_cost)
+
+
+def check_cap(dollars: float | None) -> None:
+    if dollars is not None and not 0 < dollars < math.inf:
+        raise InputError(f"The cost cap must be a number of dollars above 0, not {dollars:g}.")
 
 
 def check_name(name: str) -> str:

@@ -8,10 +8,11 @@ from functools import cache
 from typing import NamedTuple
 
 from app.experiments import lineup
-from app.experiments.lead_estimate import lead_use
+from app.experiments.lead_estimate import CHARACTERS_A_TOKEN, lead_use
 from app.experiments.planning import Plan
 from app.experiments.reporting.comparisons import usual_pairs
-from app.experiments.reporting.gathering import RowKey
+from app.experiments.reporting.figures import total_of
+from app.experiments.reporting.gathering import grid_of, without_reference
 from app.experiments.reporting.power import detectable_difference
 from app.store import Store
 from app.store.sweep_info import Cell
@@ -24,11 +25,12 @@ from engine.agents.teams import TeamSpec
 from engine.conditions import find_condition
 from engine.episode import Setup
 from engine.world.briefing import Briefing, briefings
+from tasks.certified import current_certificate
 from tasks.loading import TaskFile, load_verifier
+from tasks.proof import SEEDS
 
 # Of a reply, until the team has played.
 OUTPUT_TOKENS = 300
-_CHARACTERS_A_TOKEN = 4
 # What a turn adds to a seat's memory: its call, the result and a share of chat.
 _TOKENS_A_TURN = 60
 
@@ -89,26 +91,25 @@ def estimates(store: Store, plan: Plan) -> list[Estimate]:
             one.calls = sum(use.calls for use in uses)
             one.input_tokens = sum(use.read for use in uses)
             one.output_tokens = sum(use.written for use in uses)
-            one.cost = total([use.cost for use in uses])
+            one.cost = total_of([use.cost for use in uses])
             own = [c.episode for c in plan.sweep.cells if c.team == team and c.episode]
             costs = [info.cost for info in own if info.is_decided]
-            if paid := total(costs):
+            if paid := total_of(costs):
                 one.cost_at_rate_so_far = paid / len(costs) * len(cells)
     return found
 
 
-def total(values: list[float | None]) -> float | None:
-    return None if None in values else sum(filter(None, values))
-
-
 def smallest_difference(plan: Plan) -> float | None:
     """Between two rows like the sweep's largest, with the correction for all its comparisons."""
-    rows: dict[RowKey, Counter[str]] = defaultdict(Counter)
-    for cell in plan.sweep.cells:
-        if not cell.team.reference:
-            rows[RowKey(cell.team.label, cell.condition)][cell.task.parent or cell.task.id] += 1
-    largest = max(rows.values(), key=Counter.total)
-    return detectable_difference(list(largest.values()), comparisons=len(usual_pairs([*rows])))
+    rows = without_reference(grid_of(plan.sweep, {}))
+    sizes = Counter(one.cluster for one in max(rows.values(), key=len))
+    return detectable_difference([*sizes.values()], comparisons=len(usual_pairs([*rows])))
+
+
+def proofs_to_play(plan: Plan) -> int:
+    """The pairs of task and seed that neither the sweep nor a certificate has an answer for."""
+    certified = {id_ for id_, task in plan.tasks.items() if current_certificate(task)}
+    return sum(id_ not in certified or seed not in SEEDS for id_, seed in plan.open_pairs)
 
 
 def _uses(
@@ -132,7 +133,7 @@ def _uses(
             tools = "" if spec.text_mode else json.dumps(briefing.guide.tools)
             # Memory is halved whenever it is full, so it then averages three quarters.
             memory = 0.75 * (DEFAULT_MEMORY if spec.memory is None else spec.memory)
-            read = len(prompt + tools + scene) / _CHARACTERS_A_TOKEN
+            read = len(prompt + tools + scene) / CHARACTERS_A_TOKEN
             read += min(size.most_turns / size.seats / 2 * _TOKENS_A_TURN, memory)
             yield _Use(spec, calls, calls * read, calls * min(reply, spec.max_tokens or reply))
 

@@ -45,6 +45,9 @@ _WORDING = (
     "world/*.py",
     "world/tools/*.py",
 )
+_LEADS = "workflow/*.py"
+_SCRIPTED_LEAD = "workflow/scripted/*.py"
+_RANDOM = "agents/baselines.py"
 _ONLY_FOR_AUTHORS = ("checks.py", "scenario.py", "task.py", "audit.py", "naming.py", "outline.py")
 _ENGINE = Path(engine.__file__).parent
 
@@ -70,14 +73,14 @@ def team_key(team: TeamSpec) -> dict[str, str]:
             (where, url.rstrip("/")) for where, url in _values(data, _ADDRESSES)
         )
     if kinds & {"model", "custom"}:
-        parts["wording"] = _wording(*_WORDING, *(["workflow/*.py"] if team.lead else []))
+        parts["wording"] = _wording(*_WORDING, *([_LEADS] if team.lead else []))
     if "custom" in kinds:
         files = (Path(name.rpartition(":")[0]) for name in names if kind_of(name) == "custom")
         parts["code"] = sorted(_code(file) for file in files)
     if "scripted" in kinds:
-        parts["planner"] = [planner_key(), team.lead and _source("workflow/scripted/*.py")]
+        parts["planner"] = [planner_key(), team.lead and _source(_SCRIPTED_LEAD)]
     if "random" in kinds:
-        parts["draws"] = _source("agents/baselines.py")
+        parts["draws"] = _source(_RANDOM)
     return {name: _digest(value) for name, value in parts.items()}
 
 

@@ -7,10 +7,10 @@ from engine.workflow.spec import LeadSpec
 from engine.workflow.worker import with_workers_tools
 from engine.world.briefing import Guide
 
+CHARACTERS_A_TOKEN = 4
 # In each workflow: the steps of a seat, and the tokens of a step as written and of its report.
 STEPS_A_SEAT = 3
 _TOKENS_A_STEP = 70
-_CHARACTERS_A_TOKEN = 4
 
 
 class LeadUse(NamedTuple):
@@ -29,5 +29,5 @@ def lead_use(lead: LeadSpec, guide: Guide) -> LeadUse:
         return LeadUse(0, 0.0, 0.0, steps * lead.calls)
     prompt = len(lead_prompt(with_workers_tools(guide), lead.mode, lead.calls))
     written = steps * _TOKENS_A_STEP
-    read = sum(prompt / _CHARACTERS_A_TOKEN + 2 * written * n for n in range(lead.calls))
+    read = sum(prompt / CHARACTERS_A_TOKEN + 2 * written * n for n in range(lead.calls))
     return LeadUse(lead.calls, read, written * lead.calls, steps * lead.calls)

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from app.experiments.design import Design
 from app.experiments.identity import EARLIER_ENDPOINT, changes, identity_of, team_key
 from app.experiments.selection import (
-    REFERENCE,
     Selection,
     needs_reference,
     point_of,
@@ -17,7 +16,7 @@ from app.experiments.selection import (
     select,
 )
 from app.store import Conflict, EpisodeInfo, Store, sweeps
-from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
+from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask, SweepTeam
 from engine.agents.teams import TeamSpec
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
@@ -39,6 +38,11 @@ class Plan:
     @property
     def missing(self) -> list[Cell]:
         return [cell for cell in self.wanted if not (cell.episode and cell.episode.is_decided)]
+
+    @property
+    def open_pairs(self) -> list[tuple[str, int]]:
+        """Each task and seed that is neither proven nor unproven yet."""
+        return list(dict.fromkeys((c.task.id, c.seed) for c in self.wanted if c.proven is None))
 
 
 def make_plan(store: Store, design: Design, *, keep: bool, need_keys: bool = True) -> Plan:

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 from app.experiments import lineup
 from app.experiments.checking import check_limits, check_team, distinct_tasks, distinct_teams
 from app.experiments.design import MAX_CELLS, Design, Grid
-from app.store.sweep_info import Cell, Sweep, SweepTask
+from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError
 from tasks.loading import TaskFile, find_task, list_tasks
 
-REFERENCE = "scripted"
 DEFAULT_SUITE = "main"
 
 
@@ -65,9 +64,10 @@ def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
     if not points:
         raise InputError("\n".join(["There is nothing to play.", *notes]))
 
+    # Whichever team has this label, a report gives its success as the scripted team's.
+    scripted = parse_team(REFERENCE)
+    distinct_teams([teams.setdefault(REFERENCE, scripted), scripted])
     if needs_reference([*had, *points]):
-        scripted = parse_team(REFERENCE)
-        distinct_teams([teams.setdefault(REFERENCE, scripted), scripted])
         # An earlier command's cells get theirs too, if this one brings the first condition.
         earlier = (point for point in map(reference_for, had) if point not in there)
         added = dict.fromkeys([*earlier, *map(reference_for, points)])

@@ -9,7 +9,7 @@ from app.experiments.planning import Plan, make_plan
 from app.experiments.playing import cluster, local
 from app.experiments.playing.dispatcher import Dispatcher
 from app.experiments.playing.floor import Floor, Hire
-from app.experiments.playing.proving import open_pairs, prove
+from app.experiments.playing.proving import prove
 from app.experiments.playing.watch import Watch
 from app.store import Store
 from app.store.sweep_info import Sweep
@@ -39,7 +39,7 @@ def run_sweep(
         # A cluster's keys are in its workers' environment.
         plan = make_plan(store, design, keep=True, need_keys=client is None)
         watch.begin(plan)
-        if plan.missing or open_pairs(plan):
+        if plan.missing or plan.open_pairs:
             hire: Hire
             if client:
                 hire = partial(cluster.Cluster, client, store, plan.sweep, watch.note)
@@ -62,7 +62,7 @@ def _default(plan: Plan) -> int | None:
 
 
 def _local(store: Store, plan: Plan, concurrency: int | None, workers: int | None) -> Hire:
-    jobs = max(len(plan.missing), len(open_pairs(plan)))
+    jobs = max(len(plan.missing), len(plan.open_pairs))
     size = workers or min(local.cores(), jobs // _JOBS_A_PROCESS, concurrency or jobs)
     return partial(local.Processes, store, size) if size > 1 else partial(local.OneThread, store)
 

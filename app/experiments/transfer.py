@@ -10,7 +10,7 @@ from itertools import product
 import msgspec
 from msgspec.structs import replace
 
-from app.experiments.reporting.figures import Figure
+from app.experiments.reporting.figures import Figure, total_of
 from app.experiments.reporting.gathering import Played, RowKey, outcomes_of
 from app.experiments.reporting.outcomes import Outcome, overall_resolved, overall_score, paired_gain
 from app.experiments.reporting.paired import Difference, with_holm
@@ -148,7 +148,8 @@ def _by_source(pairs: Sequence[Pairing], played: dict[str, list[Played]]) -> lis
 
 
 def _mean(values: Sequence[float | None]) -> float | None:
-    return None if not values or None in values else sum(filter(None, values)) / len(values)
+    total = total_of(values)
+    return None if total is None or not values else total / len(values)
 
 
 class _Kind(msgspec.Struct):

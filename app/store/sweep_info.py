@@ -7,6 +7,9 @@ from typing import NamedTuple
 from app.store.info import EpisodeInfo
 from engine.world.game import TurnOrder
 
+# The label of the team that a sweep adds by itself.
+REFERENCE = "scripted"
+
 
 @dataclass(frozen=True)
 class SweepTask:

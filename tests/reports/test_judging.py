@@ -1,8 +1,13 @@
 """`cce --sweep`, through real litellm, against mock judges on loopback."""
 
+import asyncio
+
 import pytest
 from pytest import approx
 
+from app.analysis.watch import Stopped, Watch
+from app.experiments.judging.meter import Meter
+from engine.agents.model.faults import Failure
 from tests.loopback import Loopback, fails, says
 from tests.mock_judge import mock_judge, sections
 
@@ -90,6 +95,25 @@ def test_a_rate_limit_loses_nothing(cce, server):
     found = cce("fair", options=["--no-chat-review"])
     assert found["rows"][0]["unjudged"] == 0
     assert found["judging"]["calls"] == len(server.requests) - 2
+
+
+@pytest.mark.parametrize(
+    ("status", "text", "waits"),
+    [(429, "Slow down.", True), (529, "Overloaded.", True), (429, "insufficient_quota", False)],
+)
+def test_judges_wait_after_the_same_refusals_as_a_sweep(status, text, waits):
+    async def is_held_up():
+        meter, waiting = Meter(Watch(), None, 0.0, print), Watch()
+        waiting.stop("It had to wait.")
+        async with meter.slot("openai", None, waiting.gate) as slot:
+            slot.outcome = Failure(status, text, {"retry-after": "500"})
+        try:
+            async with meter.slot("openai", None, waiting.gate):
+                return False
+        except Stopped:
+            return True
+
+    assert asyncio.run(is_held_up()) == waits
 
 
 def test_the_free_methods(cce):

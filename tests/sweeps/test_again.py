@@ -92,6 +92,12 @@ def test_an_upgrade_outdates_the_teams_that_it_bears_on_named_or_not(
     assert {cell.team.label for cell in found.cells if not cell.episode} == outdated
 
 
+def test_every_module_that_an_identity_reads_is_still_there():
+    """A pattern that matched nothing would let changed wording pass for the old."""
+    for pattern in (*identity._WORDING, identity._LEADS, identity._SCRIPTED_LEAD, identity._RANDOM):
+        assert any(identity._ENGINE.glob(pattern)), f"{pattern} has moved. Name its new place."
+
+
 def test_a_changed_task_or_turn_order_is_played_and_proven_anew(store, tmp_path):
     first = sweep(store, [task(tmp_path), task(tmp_path, "other")], ["idle"])
     task(tmp_path, rounds=1, goal=[{"reached": "Island"}])

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from app.cli.sweep_estimate import give_estimate
 from app.experiments.design import Design, Grid, read_limit, read_seeds
+from app.experiments.estimate import smallest_difference
+from app.experiments.planning import Plan
 from app.experiments.reporting.power import detectable_difference
 from app.experiments.sweepfile import SHIPPED, SweepKeys, design_of
 from app.experiments.sweeping import run_sweep
@@ -17,7 +19,9 @@ from engine.errors import InputError
 from engine.world.task import CATEGORIES
 from engine.yamlfile import read_yaml
 from tasks.loading import find_task, suite_names
+from tests.cli.command import in_process
 from tests.loopback import Loopback, calls, in_turn
+from tests.reports.made_up import MadeUp
 from tests.sweeps.sweeping import CENT, model, sweep, task, task_file
 
 
@@ -119,6 +123,21 @@ def test_two_teams_or_tasks_of_one_name_are_refused(store, tmp_path):
         sweep(store, [task(tmp_path), task(tmp_path, rounds=9)], ["idle"])
 
 
+def test_no_other_team_passes_for_the_scripted_one_in_a_report(store, tmp_path):
+    (file := tmp_path / "scripted.yaml").write_text("model: scripted:noise=1")
+    with pytest.raises(InputError, match="Two different teams are called `scripted`"):
+        sweep(store, [task(tmp_path)], [str(file), "idle"])
+    file.write_text("model: scripted")
+    assert sweep(store, [task(tmp_path)], [str(file)]).episodes[0].status == "succeeded"
+
+
+@pytest.mark.parametrize("flag", ["--max-cost=5", "--turns=simultaneous", "--moved", "--seeds=1"])
+def test_a_change_beside_drop_is_refused_rather_than_lost(store, tmp_path, capfd, flag):
+    before = sweep(store, [task(tmp_path)], ["idle", "random"])
+    assert "stands alone" in in_process(capfd, "sweep", "s", "--drop=idle", flag, status=2)[1]
+    assert store.sweep("s") == before
+
+
 @pytest.mark.parametrize("name", ["paper-main", "paper-ablations"])
 def test_the_papers_designs_name_shipped_suites_and_conditions(name):
     keys = read_yaml(SHIPPED / f"{name}.yaml").parse(SweepKeys)
@@ -178,6 +197,14 @@ def test_the_detectable_difference_allows_for_every_pair_of_teams(store, tmp_pat
     tasks = [task(tmp_path, f"walk-{n}") for n in range(10)]
     told = dry_run(store, Design("s", [Grid(tasks, teams, seeds=range(5))]))
     assert told["detectable_difference"] == detectable_difference([5] * 10, comparisons=6) < 1
+
+
+def test_the_detectable_difference_clusters_variants_of_variants_as_the_report_does():
+    made = MadeUp().row("a", "-" * 10)
+    for n in range(10):
+        made.add("a", f"v{n}", "-", parent=f"t{n}").add("a", f"w{n}", "-", parent=f"v{n}")
+    plan = Plan(made.sweep(), [], {}, {}, [], 0)
+    assert smallest_difference(plan) == detectable_difference([3] * made.report().clusters)
 
 
 def test_a_dry_run_counts_a_lead_whose_workers_are_free(store, tmp_path):

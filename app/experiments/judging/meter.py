@@ -7,7 +7,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from app.analysis.watch import Watch
-from app.experiments.playing.throttle import Throttle
+from app.experiments.playing.budget import reaches
+from app.experiments.playing.throttle import Throttle, asks_for_fewer
 from engine.agents.model.faults import Failure
 from engine.agents.model.traffic import Gate, Slot, Traffic
 from engine.events import Usage
@@ -46,14 +47,12 @@ class Meter(Traffic):
             if isinstance(slot.outcome, Usage):
                 throttle.note_answer()
                 self._add(slot.outcome)
-            elif isinstance(slot.outcome, Failure) and slot.outcome.status == 429:
+            elif isinstance(slot.outcome, Failure) and asks_for_fewer(slot.outcome):
                 throttle.slow_down(mark, slot.outcome.retry_after, time.monotonic())
             throttle.leave()
 
     def _hold_to_cap(self) -> None:
-        spent = self._before + self._known
-        # A sum of prices can fall short of an equal cap by a rounding error.
-        if self._cap is not None and round(spent, 12) >= self._cap:
+        if reaches(self._before + self._known, self._cap):
             self._watch.stop(f"The cost cap of ${self._cap:g} is reached. Raise --max-cost.")
         self._watch.check()
 

@@ -4,6 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 
+def reaches(spent: float, cap: float | None) -> bool:
+    """A sum of prices can fall short of an equal cap by a rounding error."""
+    return cap is not None and round(spent, 9) >= cap
+
+
 @dataclass
 class _Mean:
     total: float = 0.0
@@ -44,8 +49,7 @@ class Budget:
 
     def is_reached(self, promised: float = 0.0) -> bool:
         """`promised` is what the work under way is expected to add."""
-        # A sum of prices can fall short of an equal cap by a rounding error.
-        return self.cap is not None and round(self.spent + promised, 9) >= self.cap
+        return reaches(self.spent + promised, self.cap)
 
     @property
     def reason(self) -> str:

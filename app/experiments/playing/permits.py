@@ -7,6 +7,7 @@ from itertools import count
 from typing import Literal
 
 from app.experiments.playing import messages as m
+from app.experiments.playing.throttle import asks_for_fewer
 from engine.agents.model.faults import Barred, Failure, ModelError
 from engine.agents.model.traffic import Gate, Slot, Traffic
 from engine.agents.protocol import Halt
@@ -59,7 +60,6 @@ class EpisodeTraffic(Traffic):
 def _used(ticket: int, outcome: Usage | Failure | None) -> m.Used:
     if isinstance(outcome, Usage):
         return m.Used(ticket, "answered", outcome.cost)
-    # An empty account is a 429 too, and waiting does not fill it.
-    if outcome and outcome.status in (429, 529) and not outcome.cause:
+    if outcome and asks_for_fewer(outcome):
         return m.Used(ticket, "limited", retry_after=outcome.retry_after)
     return m.Used(ticket, "none")

@@ -13,12 +13,8 @@ _SHOWN = 5
 _LOSSES = 3
 
 
-def open_pairs(plan: Plan) -> list[tuple[str, int]]:
-    return list(dict.fromkeys((c.task.id, c.seed) for c in plan.wanted if c.proven is None))
-
-
 def prove(store: Store, plan: Plan, floor: Floor, watch: Watch, status: Status) -> None:
-    pairs = open_pairs(plan)
+    pairs = plan.open_pairs
     cells = defaultdict(list)
     for cell in plan.sweep.cells:
         cells[cell.task.id, cell.seed].append(cell.identity)

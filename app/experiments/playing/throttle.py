@@ -3,6 +3,12 @@
 import math
 
 from engine.agents.model.client import LONGEST_WAIT
+from engine.agents.model.faults import Failure
+
+
+def asks_for_fewer(failure: Failure) -> bool:
+    """An empty account is a 429 too, and waiting does not fill it."""
+    return failure.status in (429, 529) and not failure.cause
 
 
 class Throttle:

@@ -76,6 +76,11 @@ def amount_of(table: Collection[Sequence[float | None]]) -> Figure:
     return msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
 
 
+def total_of(amounts: Sequence[float | None]) -> float | None:
+    """Unknown as soon as one of them is."""
+    return None if None in amounts else math.fsum(filter(None, amounts))
+
+
 def _is_enough(figure: Figure) -> bool:
     """One win beside nine outages is neither 100% nor 10%."""
     return figure.known > 0 and 2 * figure.known >= figure.total

@@ -78,6 +78,11 @@ def grid_of(sweep: Sweep, digests: Mapping[str, Digest]) -> Grid:
     return {key: played for key, played in grid.items() if played}
 
 
+def without_reference(grid: Grid) -> Grid:
+    """The scripted team that a sweep adds by itself has no row."""
+    return {key: played for key, played in grid.items() if not played[0].cell.team.reference}
+
+
 def _ancestor(task: str, parents: Mapping[str, str]) -> str:
     """A variant of a variant goes with the first parent too."""
     line = [task]

@@ -1,12 +1,12 @@
 """How far a sweep has come, and the episodes behind each of its figures."""
 
 import hashlib
-import math
 from collections import Counter
 
 import msgspec
 from pydantic import BaseModel
 
+from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.gathering import status_of
 from app.experiments.reporting.rows import GROUPINGS
 from app.store.sweep_info import Cell, Sweep
@@ -69,7 +69,7 @@ def progress_of(sweep: Sweep) -> Progress:
         episodes=len(sweep.cells),
         scored=counts["succeeded"] + counts["failed"],
         statuses={state: counts[state] for state in STATES},
-        cost=None if None in costs else math.fsum(filter(None, costs)),
+        cost=total_of(costs),
         max_cost=sweep.max_cost,
         running=[planned(cell) for cell in sweep.cells if status_of(cell) == "running"],
     )

@@ -9,15 +9,13 @@ import msgspec
 from annotation.cce.graph import Method
 from app.analysis.digests import Source
 from app.experiments.reporting.comparisons import Comparison, compare
-from app.experiments.reporting.gathering import Grid, RowKey, gather
+from app.experiments.reporting.gathering import Grid, RowKey, gather, without_reference
 from app.experiments.reporting.judge_order import JudgeOrder, judge_orders
 from app.experiments.reporting.notes import notes_on, unproven_pairs
 from app.experiments.reporting.rows import Row, row_of
 from app.experiments.reporting.sources import choose_source, sources_in
 from app.store import Store
-from app.store.sweep_info import Sweep
-
-SCRIPTED = "scripted"
+from app.store.sweep_info import REFERENCE, Sweep
 
 
 @dataclass(frozen=True)
@@ -73,16 +71,17 @@ def report_of(
 
 
 def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
-    grid = {key: played for key, played in whole.items() if not played[0].cell.team.reference}
+    grid = without_reference(whole)
     played = [one for row in grid.values() for one in row]
     source = choose_source(sweep.name, played, choice.method, choice.judge, choice.guideline)
     sources = sorted(sources_in(played), key=lambda s: (s.judge is None, str(s)))
     rows = [
-        row_of(key, own, source, whole.get(RowKey(SCRIPTED, key.condition), []))
+        row_of(key, own, source, whole.get(RowKey(REFERENCE, key.condition), []))
         for key, own in grid.items()
     ]
     conditions = sweep.conditions
     rows.sort(key=lambda row: (conditions.index(row.condition), -_rank(row)))
+    ranked = {row.key: grid[row.key] for row in rows}
     return Report(
         sweep=sweep.name,
         turn_order=sweep.order,
@@ -95,8 +94,8 @@ def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
         cce_sources=sources,
         baseline=choice.baseline,
         rows=rows,
-        comparisons=compare({row.key: grid[row.key] for row in rows}, source, choice.baseline),
-        judge_order=judge_orders({row.key: grid[row.key] for row in rows}, sources),
+        comparisons=compare(ranked, source, choice.baseline),
+        judge_order=judge_orders(ranked, sources),
         unproven=[Pair(*pair) for pair in unproven_pairs(sweep)],
         set_aside=sweep.set_aside,
         notes=notes_on(sweep, grid, rows, source),

@@ -7,10 +7,11 @@ import msgspec
 from annotation.findings.finding import KINDS
 from app.experiments.reporting import sources, wording
 from app.experiments.reporting.measures import HEADINGS
-from app.experiments.reporting.report import SCRIPTED, Report
+from app.experiments.reporting.report import Report
 from app.experiments.reporting.rows import Row, in_order
 from app.experiments.reporting.spread import Spread
 from app.experiments.reporting.tables import Entry, Record, Table, columns_of, entry_of
+from app.store.sweep_info import REFERENCE
 
 _WHO = ["Team", "Condition"]
 _GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}
@@ -31,7 +32,7 @@ def leaderboard(report: Report) -> Table:
     for row in report.rows:
         apart = [f"{n:,} {word}" for name, word in _APART.items() if (n := getattr(row, name))]
         scored = Entry(f"{row.scored:,} of {row.episodes:,}", "", ", ".join(apart), _filters(row))
-        theirs = _filters(row) | {"team": SCRIPTED}
+        theirs = _filters(row) | {"team": REFERENCE}
         scripted = entry_of("scripted", row.figures["scripted"], theirs, interval=False)
         table.rows.append([*_who(row), scored, *_entries(row, names), scripted])
         table.records.append(_everything(report, row))

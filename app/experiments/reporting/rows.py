@@ -1,6 +1,5 @@
 """One team under one condition: its counts, its figures, and those of its parts."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -8,7 +7,7 @@ import msgspec
 
 from app.analysis.digests import Source
 from app.experiments.reporting import measures, outcomes, spread
-from app.experiments.reporting.figures import Figure
+from app.experiments.reporting.figures import Figure, total_of
 from app.experiments.reporting.gathering import Played, RowKey
 from app.store.sweep_info import SweepTask
 
@@ -113,7 +112,7 @@ def row_of(
         partial_rate=figures["partial"].value,
         cce=figures["cce"].value,
         cce_method=source.method,
-        total_cost=None if None in costs else math.fsum(filter(None, costs)),
+        total_cost=total_of(costs),
         figures=figures,
         by={
             name: _parts(by_task.values(), group_of, source, rates | amounts)

@@ -1,4 +1,6 @@
-// Builds elements. A string child is always text, so nothing from a model or file becomes markup.
+// Finds and builds elements. A string child is always text, so no model or file can add markup.
+
+export const part = (id) => document.getElementById(id);
 
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);

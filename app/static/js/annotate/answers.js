@@ -1,8 +1,7 @@
 // The answer buttons and their keys. They act for whichever question or screen was offered last.
-import { fill, setText } from "../dom.js";
+import { fill, part, setText } from "../dom.js";
 import { addShortcut } from "../keys.js";
 import { Latch } from "./latch.js";
-import { part } from "./screen.js";
 
 const KEYS = { y: "yes", n: "no", u: "unsure" };
 

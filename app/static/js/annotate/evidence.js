@@ -1,5 +1,5 @@
 // All that a rater is shown of an episode, at a moment that the rater can move.
-import { fill, h, setText } from "../dom.js";
+import { fill, h, part, setText } from "../dom.js";
 import { Episode } from "../episode/fold.js";
 import { iconElement } from "../icons.js";
 import { looksOf, tokenElement } from "../looks.js";
@@ -9,7 +9,6 @@ import { callElement, faultTag, resultElement } from "./rows.js";
 import { Stepper } from "./stepper.js";
 import { Timeline } from "./timeline.js";
 
-const part = (id) => document.getElementById(id);
 const AS_PROGRESS = "Read “success” as its progress towards the goal.";
 const OUTCOMES = {
   succeeded: { tone: "good", icon: "won", heading: "The team succeeded" },

@@ -1,6 +1,6 @@
 // The practice: each answer is explained at once, and none is sent anywhere.
-import { h } from "../dom.js";
-import { part, showMessage, showProgress, showScreen } from "./screen.js";
+import { h, part } from "../dom.js";
+import { showMessage, showProgress, showScreen } from "./screen.js";
 
 function explanation({ answer, why }, given) {
   const agrees = given === answer;

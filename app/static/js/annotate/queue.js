@@ -1,9 +1,10 @@
 // The queue: one question at a time. The next comes only when the server has the last answer.
+import { part } from "../dom.js";
 import { count, plural } from "../format.js";
 import { Refusal, ask } from "./desk.js";
 import { Outbox } from "./outbox.js";
 import { persist } from "./retry.js";
-import { part, showMessage, showProgress, showSaving, showScreen, showTrouble } from "./screen.js";
+import { showMessage, showProgress, showSaving, showScreen, showTrouble } from "./screen.js";
 
 const KEPT_EPISODES = 12;
 const EPISODE_PATIENCE_MS = 120_000;

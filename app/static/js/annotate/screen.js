@@ -1,8 +1,6 @@
 // The page's frame: which screen is on show, the progress, and word of saving.
-import { fill, h, setText } from "../dom.js";
+import { fill, h, part, setText } from "../dom.js";
 import { iconElement } from "../icons.js";
-
-export const part = (id) => document.getElementById(id);
 
 const SAVING = {
   saving: ["Saving…", ""],

@@ -18,7 +18,7 @@ export function s(tag, attributes = {}, ...children) {
   return element;
 }
 
-export const iconShape = (name, size, fill) =>
+const iconShape = (name, size, fill) =>
   s("path", { d: iconPath(name), fill, transform: iconPlace(size) });
 
 export const iconPlace = (size) =>

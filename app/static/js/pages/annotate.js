@@ -4,7 +4,8 @@ import { Evidence } from "../annotate/evidence.js";
 import { practise } from "../annotate/practice.js";
 import { Queue, obtain, showDeadEnd } from "../annotate/queue.js";
 import { retryNow } from "../annotate/retry.js";
-import { part, screenOnShow, showScreen } from "../annotate/screen.js";
+import { screenOnShow, showScreen } from "../annotate/screen.js";
+import { part } from "../dom.js";
 import { addShortcut } from "../keys.js";
 
 const answers = new Answers();

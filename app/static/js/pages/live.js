@@ -1,5 +1,5 @@
 // The live page: joins the chosen view's socket to its stage and to the panes.
-import { fill, h, setText } from "../dom.js";
+import { fill, h, part, setText } from "../dom.js";
 import { addShortcut } from "../keys.js";
 import { Commands } from "../live/commands.js";
 import { addSeatLinks } from "../live/seat-links.js";
@@ -16,7 +16,6 @@ import { TalkPane } from "../panes/talk.js";
 import { showAlert } from "./alert.js";
 import { addMapKeys } from "./map-keys.js";
 
-const part = (id) => document.getElementById(id);
 const { episode: id, lastSeq } = part("live").dataset;
 
 const run = new Run(id, showInfo);

@@ -1,5 +1,5 @@
 // The page on which a person plays a seat: joins its line to the map, the panes and the controls.
-import { fill, h, setText } from "../dom.js";
+import { fill, h, part, setText } from "../dom.js";
 import { factsOf, kindOf, placeAt, whereIs } from "../episode/wording.js";
 import { words } from "../format.js";
 import { addShortcut } from "../keys.js";
@@ -17,7 +17,6 @@ import { showCountdown, showNews, showStanding } from "../play/standing.js";
 import { showAlert } from "./alert.js";
 import { addMapKeys } from "./map-keys.js";
 
-const part = (id) => document.getElementById(id);
 const { api, briefing, land } = JSON.parse(part("play").dataset.setting);
 
 const handbook = new Handbook(briefing.text);

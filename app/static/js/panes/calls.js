@@ -4,7 +4,7 @@ import { count, money, plural } from "../format.js";
 
 const json = (value) => JSON.stringify(value, null, 2);
 export const text = (content) => h("pre", { dir: "auto" }, content);
-export const part = (heading, ...content) =>
+export const section = (heading, ...content) =>
   h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
 
 export function messageText({ content, tool_calls }) {
@@ -52,14 +52,14 @@ export function callParts(call, reasoning, folded) {
   ];
   return [
     h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
-    part(
+    section(
       "Sent",
       folded("Briefing and earlier messages", earlier),
       text(messageText(messages.at(-1) ?? {})),
       folded("The whole request, as JSON", () => json(request)),
     ),
-    reasoning && part("Reasoning", text(reasoning)),
-    part(
+    reasoning && section("Reasoning", text(reasoning)),
+    section(
       "Reply",
       text(messageText(reply) || "(empty)"),
       folded("The whole reply, as JSON", () => json(reply)),

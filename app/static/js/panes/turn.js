@@ -1,7 +1,7 @@
 // One of a seat's turns in full: the exact text that it was sent, and its reply.
 import { fill, h, setText } from "../dom.js";
 import { agentOf, faultOf } from "../episode/wording.js";
-import { callParts, folds, part, text } from "./calls.js";
+import { callParts, folds, section, text } from "./calls.js";
 
 /** In a workflow team a seat's worker gets the rules alone, its seat's brief, and its own step. */
 function briefingOf({ start, workflow }, { seat, seq }) {
@@ -109,7 +109,7 @@ export class TurnPane {
     fill(
       this.#body,
       content,
-      part(["Result ", fault], text((turn.result ?? turn.reason) || "(not recorded)"), repairs),
+      section(["Result ", fault], text((turn.result ?? turn.reason) || "(not recorded)"), repairs),
     );
     this.#loading = false;
     this.#refresh();
@@ -124,13 +124,13 @@ export class TurnPane {
         { class: "hint" },
         `Played by ${agentOf(seat)}. No model call is on record for this turn.`,
       ),
-      part(
+      section(
         "Sent",
         this.#folded("Briefing", () => briefingOf(this.#episode, turn)),
         text(turn.observation || "(not recorded)"),
       ),
-      turn.reasoning && part("Reasoning", text(turn.reasoning)),
-      turn.tool && part("Reply", text(`${turn.tool} ${JSON.stringify(turn.args)}`)),
+      turn.reasoning && section("Reasoning", text(turn.reasoning)),
+      turn.tool && section("Reply", text(`${turn.tool} ${JSON.stringify(turn.args)}`)),
     ];
   }
 }

@@ -1,11 +1,9 @@
 // Every way to take a turn: an offer, the tool form, the chat box, waiting and repeating.
-import { setText } from "../dom.js";
+import { part, setText } from "../dom.js";
 import { callOf } from "../episode/wording.js";
 import { addShortcut } from "../keys.js";
 import { showAlert } from "../pages/alert.js";
 import { ToolForm } from "./tool-form.js";
-
-const part = (id) => document.getElementById(id);
 
 // Among quick teammates the next turn can open between two clicks, or while a key is held.
 function actOncePerGesture() {

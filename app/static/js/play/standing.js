@@ -1,5 +1,5 @@
 // Where the seat stands: whose move it is, the time left, and what came of its last turn.
-import { fill, h, setText } from "../dom.js";
+import { fill, h, part, setText } from "../dom.js";
 import { callOf } from "../episode/wording.js";
 import { duration, plural } from "../format.js";
 import { iconElement } from "../icons.js";
@@ -52,8 +52,6 @@ const STATES = {
     says: "The episode is over: your team failed.",
   },
 };
-
-const part = (id) => document.getElementById(id);
 
 function standingOf({ state, outcome, knockedOut, paused }) {
   if (state !== "waiting") return outcome ?? state;

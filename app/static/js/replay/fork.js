@@ -1,5 +1,5 @@
 // "Fork from here": the form that starts a new episode from the action on show.
-import { h, setText } from "../dom.js";
+import { h, part, setText } from "../dom.js";
 import { Episode } from "../episode/fold.js";
 import { callOf } from "../episode/wording.js";
 import { plural } from "../format.js";
@@ -7,8 +7,6 @@ import { addShortcut } from "../keys.js";
 import { request } from "../net/api.js";
 import { makeSeatLink } from "../net/seat-link.js";
 import { ToolForm } from "../play/tool-form.js";
-
-const part = (id) => document.getElementById(id);
 
 export class ForkForm {
   #id;

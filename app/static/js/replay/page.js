@@ -1,5 +1,5 @@
 // Joins the replay's parts to one cursor. `source` is the server, or the exported file itself.
-import { fill, h, setText } from "../dom.js";
+import { fill, h, part, setText } from "../dom.js";
 import { Method } from "../graph/method.js";
 import { addShortcut } from "../keys.js";
 import { addViewKeys } from "../live/views.js";
@@ -17,8 +17,6 @@ import { showScores } from "./scores.js";
 import { Theatre } from "./theatre.js";
 import { addTransport } from "./transport.js";
 import { WhyPane } from "./why.js";
-
-const part = (id) => document.getElementById(id);
 
 // The map waits neither for the graph's code, which is large, nor for code that it may not need.
 const loadVis = () => import("../../vendor/vis-network/vis-network.min.js");

@@ -4,6 +4,7 @@ import { callOf, faultOf } from "../episode/wording.js";
 import { count, plural } from "../format.js";
 import { iconElement } from "../icons.js";
 import { tokenElement } from "../looks.js";
+import { section } from "../panes/calls.js";
 import { showOutcome } from "../panes/outcome.js";
 import { findingText } from "./findings.js";
 import { judgeCalls } from "./judge-calls.js";
@@ -12,8 +13,6 @@ import { actionLink } from "./links.js";
 const MAX_LINKS = 40;
 const MARKS = ["checkpoint", "hand-over", "finding", "event"];
 const LABEL_TONES = { yes: "good", no: "bad", unsure: "warn" };
-const section = (heading, ...content) =>
-  h("section", {}, h("h3", { class: "eyebrow" }, heading), content);
 const literal = (text, more = "") =>
   text && h("p", { class: `literal ${more}`, dir: "auto" }, text);
 

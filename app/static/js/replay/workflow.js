@@ -1,12 +1,10 @@
 // The workflow panel in a replay, where it shares the room under the map with the causal graph.
-import { fill, h } from "../dom.js";
+import { fill, h, part } from "../dom.js";
 import { isOfWorkflow } from "../episode/fold.js";
 import { addShortcut } from "../keys.js";
 import { looksOf } from "../looks.js";
 import { asked } from "../url.js";
 import { TAB, WorkflowPanel } from "../workflow/panel.js";
-
-const part = (id) => document.getElementById(id);
 
 export class ReplayWorkflow {
   tab = { name: TAB, element: h("div"), withheld: true, update() {} };

@@ -3,7 +3,7 @@ import { fill, h } from "../dom.js";
 import { agentOf, callOf, faultOf } from "../episode/wording.js";
 import { plural } from "../format.js";
 import { tokenElement } from "../looks.js";
-import { callParts, folds, part, text } from "../panes/calls.js";
+import { callParts, folds, section, text } from "../panes/calls.js";
 import { stateOf, stateWords, titleOf } from "./story.js";
 
 const TONES = { succeeded: "good", failed: "bad", knocked_out: "bad", out_of_turns: "warn" };
@@ -58,13 +58,13 @@ export class About {
         `Worker ${start.worker}, on ${seat}, in workflow ${start.call}. `,
         `It used ${turns.length} of ${plural(start.allowance, "turn")}.`,
       ),
-      part("Instruction", prose(start.instruction)),
-      part(
+      section("Instruction", prose(start.instruction)),
+      section(
         "Report",
         end?.report ? prose(end.report) : h("p", { class: "muted" }, end ? "None." : "None yet."),
       ),
-      given.length > 0 && part("Results that it was given", h("ul", {}, given.map(result))),
-      turns.length > 0 && part("Turns", h("ul", {}, turns.map(turn))),
+      given.length > 0 && section("Results that it was given", h("ul", {}, given.map(result))),
+      turns.length > 0 && section("Turns", h("ul", {}, turns.map(turn))),
       this.#folded("What it was told after its brief", () => start.told),
       end && this.#exact("The prompt and reply of its report", end.seq),
     ];
@@ -81,10 +81,10 @@ export class About {
     return [
       h("header", {}, h("h2", {}, titleOf(item))),
       h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
-      problems && part("Why it went back", prose(problems)),
+      problems && section("Why it went back", prose(problems)),
       reason && prose(reason),
       this.#exact("The lead's exact prompt and reply", seq),
-      written && part(kind === "lead_end" ? "Its words" : "As written", text(written)),
+      written && section(kind === "lead_end" ? "Its words" : "As written", text(written)),
     ];
   }
 

@@ -20,7 +20,6 @@ POLL_SECONDS = 0.05
 HALTED_POLL_SECONDS = 0.25
 PAGE = 200
 CACHE_BYTES = 4 * 1024 * 1024
-DECIDED = ev.FINAL
 
 
 class _Head(msgspec.Struct):
@@ -39,7 +38,7 @@ class Entry:
         head = _decode_head(stored)
         self.seq, self.kind, self._stored = seq, head.kind, stored
         self.size = len(stored)
-        self.is_final = head.kind == "end" and head.status in DECIDED
+        self.is_final = head.kind == "end" and head.status in ev.FINAL
         self.by_seat: dict[str, bytes] = {}
 
     @cached_property

@@ -21,6 +21,7 @@ from app.running import (
 )
 from app.store import NotFound, Store
 from app.store.episodes import RUNNER_GONE
+from app.studies import BackgroundJudges
 from app.web.errors import Busy
 from app.web.jobs import MAX_JOBS, Jobs
 from app.web.team_names import requested_team
@@ -90,13 +91,12 @@ class Launcher:
         self._opening = asyncio.Lock()
         self._closed = False
         self.welcome: str | None = None
-        # Each stops other work that calls models, and returns once its calls are stored.
-        self.closers: list[Callable[[], Awaitable[None]]] = []
         for team in teams:
             self._offer_team(team)
         for task in tasks:
             self._offer_task(task)
         self.jobs = Jobs(store, judges, self._teams.values(), max_jobs)
+        self.study_judges = BackgroundJudges()
 
     @property
     def teams(self) -> list[str]:
@@ -140,9 +140,8 @@ class Launcher:
             self._closed = True
         for runner in self._running.values():
             runner.stop(_SHUT_DOWN)
-        others = [asyncio.ensure_future(close()) for close in self.closers]
-        if not (running := [*self._running, *self.jobs.stop(_SHUT_DOWN), *others]):
-            return
+        judging = asyncio.create_task(self.study_judges.close())
+        running = [*self._running, *self.jobs.stop(_SHUT_DOWN), judging]
         _, late = await asyncio.wait(running, timeout=_QUIET_SECONDS)
         if late:
             self._say(WAITING)

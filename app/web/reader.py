@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from app.store import NotFound
-from app.web.feed import DECIDED, Entry, Feed, Feeds
+from app.web.feed import Entry, Feed, Feeds
 from app.web.seat_view import SeatView
 from engine import events as ev
-from engine.errors import InputError, did_you_mean
+from engine.errors import InputError
 
 FRAME_BYTES = 256 * 1024
 
@@ -55,9 +54,6 @@ class Reader:
         """Takes a seat's view. What it sees next depends on all that came before."""
         start = (await self._entries(0))[0].event
         assert isinstance(start, ev.Start)
-        if seat not in start.seats:
-            hint = did_you_mean(seat, start.seats) or f" The seats are {', '.join(start.seats)}."
-            raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
         self._seat, self._view = seat, SeatView(start, seat)
         folded = 0
         while folded < self.seq:
@@ -87,7 +83,7 @@ async def reading(feeds: Feeds, episode: str, after: int, view: str) -> AsyncIte
     if after > info.last_seq:
         raise InputError(f"`after` is {after}, but the log ends at {info.last_seq}.")
     with feeds.watch(info.id, info.last_seq) as feed:
-        reader = Reader(feed, after, info.last_seq if info.status in DECIDED else None)
+        reader = Reader(feed, after, info.last_seq if info.status in ev.FINAL else None)
         if view:
             await reader.sit(view)
         yield reader

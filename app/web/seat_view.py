@@ -6,7 +6,9 @@ a kind that the log gains later cannot leak.
 
 from typing import Any
 
+from app.store import NotFound
 from engine import events as ev
+from engine.errors import did_you_mean
 from engine.fold import Folded
 from engine.world.game import Delta
 from engine.world.state import Cue, State
@@ -37,6 +39,9 @@ class SeatView:
     """Give it every event in order, the start included, through `show` or `skip`."""
 
     def __init__(self, start: ev.Start, seat: str) -> None:
+        if seat not in start.seats:
+            hint = did_you_mean(seat, start.seats) or f" The seats are {', '.join(start.seats)}."
+            raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
         self._seat = seat
         self._world = Folded(start)
         self._sight = self._world.sight[seat]

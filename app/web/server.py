@@ -52,7 +52,6 @@ def create_app(
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         if welcome:
             await start_welcome(store, launcher)
-        launcher.closers.append(lambda: app.state.study_judges.close())
         with indexing(store):
             yield
             await launcher.close()

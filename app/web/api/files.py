@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from app.exchange.exporting import Format, export_episode
 from app.web.api.needs import PLAIN_TEXT, TheStore
-from app.web.api.structs import A_FILE
+from app.web.api.structs import A_FILE, saved_as
 
 _ForGraphml = Annotated[
     str | None, Query(max_length=200, pattern=PLAIN_TEXT, description="Only for graphml.")
@@ -26,5 +26,4 @@ def download_episode(
 ) -> Response:
     """The file that `agentworld export` writes."""
     made = export_episode(store, episode, format, method, judge, guideline)
-    headers = {"Content-Disposition": f'attachment; filename="{made.name}"'}
-    return Response(made.content, media_type=made.media_type, headers=headers)
+    return Response(made.content, media_type=made.media_type, headers=saved_as(made.name))

@@ -29,6 +29,12 @@ async def _feeds(request: Request) -> Feeds:
     return feeds
 
 
+async def _base(request: Request) -> str:
+    """What the links that are handed out begin with."""
+    return request.app.state.access.public_url or str(request.base_url).rstrip("/")
+
+
 TheStore = Annotated[Store, Depends(_store)]
 TheLauncher = Annotated[Launcher, Depends(_launcher)]
 TheFeeds = Annotated[Feeds, Depends(_feeds)]
+TheBase = Annotated[str, Depends(_base)]

@@ -1,6 +1,5 @@
 """What a seat's link opens, and how the owner makes one."""
 
-import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
@@ -8,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.seats.desk import Desk, new_tokens
 from app.seats.view import SeatView
-from app.web.api.needs import TheLauncher, TheStore
+from app.web.api.needs import TheBase, TheLauncher, TheStore
 from engine.world.task import MAX_ROUNDS
 
 LONGEST_POLL = 60
@@ -76,10 +75,9 @@ def act(desk: TheDesk, call: SeatCall) -> Accepted:
 
 
 @router.post("/episodes/{episode}/seats/{seat}/link", status_code=201)
-async def make_seat_link(
-    request: Request, store: TheStore, episode: str, seat: str, revoke: bool = False
+def make_seat_link(
+    base: TheBase, store: TheStore, episode: str, seat: str, revoke: bool = False
 ) -> SeatLink:
     """For the owner. With `revoke`, the seat's earlier links stop working."""
-    tokens = await asyncio.to_thread(new_tokens, store, episode, seat, only=revoke)
-    base = request.app.state.access.public_url or str(request.base_url).rstrip("/")
+    tokens = new_tokens(store, episode, seat, only=revoke)
     return SeatLink(link=f"{base}/seats/{tokens[seat]}")

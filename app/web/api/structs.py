@@ -25,5 +25,9 @@ def answers_with(kind: Any) -> Responses:
     return {200: {"content": {"application/json": {"schema": schema}}}}
 
 
+def saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
 def as_json(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")

@@ -1,11 +1,9 @@
 """Studies, for their owner. No request names a path, an endpoint or code."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, FastAPI, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.judge.guideline import shipped_guideline
@@ -14,17 +12,10 @@ from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 from app import studies
 from app.studies import Imported, Invitation, JudgeRun, Study, StudyDesign, StudySummary, Tie
-from app.web.api.needs import MAX_NUMBER, TheLauncher, TheStore
-from app.web.api.structs import A_FILE, answers_with, as_json
+from app.web.api.needs import MAX_NUMBER, TheBase, TheLauncher, TheStore
+from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
 
 _MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.study_judges = judges = studies.BackgroundJudges()
-    yield
-    await judges.close()
 
 
 def _study(store: TheStore, name: str) -> Study:
@@ -32,7 +23,7 @@ def _study(store: TheStore, name: str) -> Study:
 
 
 TheStudy = Annotated[Study, Depends(_study)]
-router = APIRouter(prefix="/studies", tags=["studies"], lifespan=_lifespan)
+router = APIRouter(prefix="/studies", tags=["studies"])
 
 
 class _Body(BaseModel):
@@ -80,12 +71,11 @@ def get_study(store: TheStore, study: TheStudy) -> StudySummary:
 
 @router.post("/{name}/invite", status_code=201)
 def invite_raters(
-    store: TheStore, study: TheStudy, request: Request, body: InviteRequest
+    store: TheStore, study: TheStudy, base: TheBase, body: InviteRequest
 ) -> list[Invitation]:
     """Each link is given only this once."""
-    base = studies.LinkBase.of(request.app.state.access.public_url or str(request.base_url))
     invited = studies.invite_all(store, study, body.raters, body.given_by, replace=body.replace)
-    return [base.invitation(rater, token) for rater, token in invited]
+    return [studies.LinkBase.of(base).invitation(rater, token) for rater, token in invited]
 
 
 @router.post("/{name}/revoke")
@@ -104,8 +94,7 @@ def open_held_out(store: TheStore, study: TheStudy) -> StudySummary:
 def get_study_report(
     store: TheStore, study: TheStudy, given_by: GivenBy = "person", held_out: bool = False
 ) -> Response:
-    report = studies.study_report(store, study, given_by, held_out)
-    return as_json(report)
+    return as_json(studies.study_report(store, study, given_by, held_out))
 
 
 @router.get("/{name}/ties")
@@ -135,7 +124,7 @@ def export_labels(
     """With `blank`, only the items: a sheet to fill in and import."""
     rows = studies.export_rows(store, study, history=history, blank=blank)
     kind = "history" if history else "items" if blank else "labels"
-    headers = {"Content-Disposition": f'attachment; filename="{study.name}-{kind}.{format}"'}
+    headers = saved_as(f"{study.name}-{kind}.{format}")
     return Response(studies.as_file(rows, format), media_type=_MEDIA[format], headers=headers)
 
 
@@ -150,32 +139,23 @@ async def import_labels(
 
 @router.post("/{name}/judge", status_code=202)
 async def judge_study(
-    store: TheStore,
-    launcher: TheLauncher,
-    study: TheStudy,
-    request: Request,
-    body: StudyJudgeRequest,
+    store: TheStore, launcher: TheLauncher, study: TheStudy, body: StudyJudgeRequest
 ) -> JudgeRun:
     """Runs in the background. If the same run is going on, the answer is that run."""
     judge = launcher.jobs.judge(body.judge)
     guideline = shipped_guideline(body.guideline) if body.guideline else None
     judging = await asyncio.to_thread(studies.StudyJudging, store, study, judge, guideline)
-    return _judges(request).start(judging)
+    return launcher.study_judges.start(judging)
 
 
 @router.get("/{name}/judge")
-async def list_judge_runs(study: TheStudy, request: Request) -> list[JudgeRun]:
+async def list_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[JudgeRun]:
     """The latest run of each judge that this server has started on the study."""
-    return _judges(request).of(study)
+    return launcher.study_judges.of(study)
 
 
 @router.post("/{name}/judge/stop", status_code=202)
-async def stop_judge_runs(study: TheStudy, request: Request) -> list[JudgeRun]:
+async def stop_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[JudgeRun]:
     """Each run ends once its calls in flight are stored."""
-    _judges(request).stop(study, "Stopped on request.")
-    return _judges(request).of(study)
-
-
-def _judges(request: Request) -> studies.BackgroundJudges:
-    judges: studies.BackgroundJudges = request.app.state.study_judges
-    return judges
+    launcher.study_judges.stop(study, "Stopped on request.")
+    return launcher.study_judges.of(study)

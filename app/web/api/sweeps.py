@@ -21,7 +21,7 @@ from app.experiments.reporting.progress import (
 from app.store import NotFound
 from app.store.sweep_info import SweepListing
 from app.web.api.needs import TheStore
-from app.web.api.structs import A_FILE, answers_with, as_json
+from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
 
 router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
@@ -68,7 +68,7 @@ def get_sweep_report(
     if format == "json":
         return as_json(report)
     (ending, media_type), content = FILES[format], file_of(report, format, table)
-    headers = _saved_as(f"{report.sweep}{f'-{table}' if table else ''}{ending}")
+    headers = saved_as(f"{report.sweep}{f'-{table}' if table else ''}{ending}")
     return Response(content, media_type=media_type, headers=headers)
 
 
@@ -81,7 +81,7 @@ def download_sweep_chart(store: TheStore, name: str, chart: str) -> Response:
     report = report_of(store, name, go_on=lambda _: False)
     if (drawn := chart_of(report, chart)).svg is None:
         raise NotFound(drawn.lack)
-    headers = _saved_as(f"{report.sweep}-{chart}.svg")
+    headers = saved_as(f"{report.sweep}-{chart}.svg")
     return Response(drawn.svg, media_type="image/svg+xml", headers=headers)
 
 
@@ -89,9 +89,5 @@ def download_sweep_chart(store: TheStore, name: str, chart: str) -> Response:
 def download_sweep(store: TheStore, name: str) -> Response:
     """The bundle that `agentworld export --sweep` writes."""
     sweep = store.sweep(name)
-    headers = _saved_as(f"{sweep.name}.jsonl")
+    headers = saved_as(f"{sweep.name}.jsonl")
     return StreamingResponse(bundle_of(store, sweep), 200, headers, "application/x-ndjson")
-
-
-def _saved_as(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}

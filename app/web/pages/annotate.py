@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Request, Response
-from msgspec.json import encode
 
 from annotation.judge.guideline import Guideline, shipped_guideline
 from annotation.study.practice import EXERCISES
 from app import studies
 from app.store import NotFound
 from app.web.api.needs import MAX_NUMBER, TheStore
+from app.web.api.structs import as_json
 from app.web.pages.rendering import render
 from app.web.rating import questions
 from app.web.rating.desks import Desk, Given, RaterDesk, TieDesk
@@ -41,10 +41,6 @@ def _tie_desk(store: TheStore, name: str, given_by: str = "person") -> TieDesk:
 
 TheRater = Annotated[RaterDesk, Depends(_rater_desk)]
 Position = Annotated[int, Path(ge=0, le=MAX_NUMBER)]
-
-
-def _json(value: Any) -> Response:
-    return Response(encode(value), media_type="application/json")
 
 
 def _screen(desk: Desk, guideline: Guideline, **context: Any) -> Response:
@@ -74,13 +70,13 @@ def show_labelling(store: TheStore, desk: TheRater) -> Response:
 
 @_discreet.get(f"{_LINK}/practice")
 def read_practice(_: TheRater) -> Response:
-    return _json(questions.practice())
+    return as_json(questions.practice())
 
 
 @_discreet.post(f"{_LINK}/practice")
 def finish_practice(store: TheStore, desk: TheRater) -> Response:
     studies.finish_practice(store, desk.rater)
-    return _json({"practised": True})
+    return as_json({"practised": True})
 
 
 def _add_queue(base: str, find_desk: Callable[..., Desk]) -> None:
@@ -88,17 +84,17 @@ def _add_queue(base: str, find_desk: Callable[..., Desk]) -> None:
 
     @_discreet.post(f"{base}/next")
     def take_next(store: TheStore, desk: Annotated[Desk, the_desk]) -> Response:
-        return _json(questions.question(store, desk, desk.take_next()))
+        return as_json(questions.question(store, desk, desk.take_next()))
 
     @_discreet.get(f"{base}/items/{{position}}")
     def read_item(store: TheStore, desk: Annotated[Desk, the_desk], position: Position) -> Response:
-        return _json(questions.question(store, desk, desk.at(position)))
+        return as_json(questions.question(store, desk, desk.at(position)))
 
     @_discreet.post(f"{base}/items/{{position}}/label")
     def save_label(
         store: TheStore, desk: Annotated[Desk, the_desk], position: Position, given: Given
     ) -> Response:
-        return _json(questions.question(store, desk, desk.save(position, given)))
+        return as_json(questions.question(store, desk, desk.save(position, given)))
 
     @_discreet.get(f"{base}/items/{{position}}/episode")
     def read_blind_episode(

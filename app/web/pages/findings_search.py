@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from math import ceil
 from typing import Annotated, Literal, Self
 from urllib.parse import urlencode
 
@@ -13,6 +12,7 @@ from app.analysis import search_chat, search_findings
 from app.analysis.search import ChatHit, FindingHit, Results
 from app.store import Store, episodes, facets
 from app.web.api.needs import PLAIN_TEXT
+from app.web.pages.paging import Paging
 
 PAGE_SIZE = 25
 
@@ -45,7 +45,8 @@ class Search:
     def read(cls, store: Store, wanted: Wanted) -> Self:
         results = _search(store, wanted)
         if not results.rows and wanted.page > 1:
-            wanted = wanted.model_copy(update={"page": _pages(results.total)})
+            last = Paging(results.total, PAGE_SIZE, wanted.page).pages
+            wanted = wanted.model_copy(update={"page": last})
             results = _search(store, wanted)
         with store.database.reading() as connection:
             among = episodes.matching(connection, wanted.task or None, wanted.team or None, None)
@@ -53,8 +54,8 @@ class Search:
             return cls(wanted, results, facets.of_findings(connection, among), tasks, teams)
 
     @property
-    def pages(self) -> int:
-        return _pages(self.results.total)
+    def paging(self) -> Paging:
+        return Paging(self.results.total, PAGE_SIZE, self.wanted.page)
 
     @property
     def needs_judge(self) -> bool:
@@ -76,7 +77,3 @@ def _search(store: Store, wanted: Wanted) -> Results[FindingHit] | Results[ChatH
     if wanted.show == "chat":
         return search_chat(store, wanted.text, *rest)
     return search_findings(store, wanted.kind or None, *rest)
-
-
-def _pages(total: int) -> int:
-    return max(1, ceil(total / PAGE_SIZE))

@@ -4,13 +4,11 @@ import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import RedirectResponse
 
-from app.seats.desk import new_tokens
 from app.store import STATUSES
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.pages.listing import Filters, Listing
-from app.web.pages.rendering import render
+from app.web.pages.rendering import go_to, render
 from app.web.pages.start_form import StartForm
 
 router = APIRouter()
@@ -46,13 +44,4 @@ async def start_from_form(request: Request, store: TheStore, launcher: TheLaunch
     episode = await form.submit()
     if episode is None:
         return render("start.html", 422, form=form)
-    page = f"/episodes/{episode}/live"
-    if seat := form.values["seat"]:
-        tokens = await asyncio.to_thread(new_tokens, store, episode)
-        # A request may name a role, which stands for each of its seats.
-        # A condition may have renamed the seat.
-        token = next(iter(tokens.values())) if len(tokens) == 1 else tokens.get(seat)
-        page = f"/seats/{token}" if token else page
-    if "hx-request" in request.headers:
-        return Response(headers={"hx-redirect": page})
-    return RedirectResponse(page, 303)
+    return go_to(request, await asyncio.to_thread(form.page_of, store, episode))

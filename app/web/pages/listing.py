@@ -1,7 +1,6 @@
 """One page of the stored episodes, under the home page's filters."""
 
 from dataclasses import dataclass
-from math import ceil
 from typing import Annotated, Self
 from urllib.parse import urlencode
 
@@ -9,10 +8,11 @@ from pydantic import BaseModel, Field
 
 from app.store import EpisodeInfo, Store
 from app.web.api.needs import PLAIN_TEXT
+from app.web.pages.paging import Paging
 
 PAGE_SIZE = 12
 
-_Filter = Annotated[str, Field(max_length=200, pattern=f"^$|{PLAIN_TEXT}")]
+_Filter = Annotated[str, Field(max_length=200, pattern=PLAIN_TEXT)]
 
 
 class Filters(BaseModel):
@@ -28,18 +28,14 @@ class Filters(BaseModel):
 class Listing:
     filters: Filters
     episodes: list[EpisodeInfo]
-    total: int
-    page: int
-    pages: int
+    paging: Paging
 
     @classmethod
     def read(cls, store: Store, filters: Filters) -> Self:
         wanted = filters.task or None, filters.team or None, filters.status or None
-        total = store.count_episodes(*wanted)
-        pages = max(1, ceil(total / PAGE_SIZE))
-        page = min(max(1, filters.page), pages)
-        episodes = store.episodes(*wanted, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)
-        return cls(filters, episodes, total, page, pages)
+        paging = Paging(store.count_episodes(*wanted), PAGE_SIZE, filters.page)
+        episodes = store.episodes(*wanted, limit=PAGE_SIZE, offset=paging.rows.start)
+        return cls(filters, episodes, paging)
 
     @property
     def is_filtered(self) -> bool:

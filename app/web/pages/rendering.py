@@ -5,8 +5,8 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from fastapi import Request
-from fastapi.responses import HTMLResponse
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.web.modules import needed_by
@@ -51,6 +51,13 @@ _templates.globals.update(needed_by=needed_by)
 
 def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
     return HTMLResponse(_templates.get_template(template).render(context), status)
+
+
+def go_to(request: Request, url: str) -> Response:
+    """htmx would follow a redirect itself, and put the new page inside the old."""
+    if "hx-request" in request.headers:
+        return Response(headers={"hx-redirect": url})
+    return RedirectResponse(url, 303)
 
 
 def render_error(request: Request, status: int, message: str) -> HTMLResponse:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from app.store import NotFound
+from app.seats.desk import new_tokens
+from app.store import NotFound, Store
 from app.web.launcher import Launcher, StartRequest
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
@@ -79,3 +80,11 @@ class StartForm:
         except InputError as error:
             self.errors["form"] = str(error)
         return None
+
+    def page_of(self, store: Store, episode: str) -> str:
+        """Where whoever started the episode goes: to their seat, or else to watch."""
+        seat = self.values["seat"]
+        tokens = new_tokens(store, episode) if seat else {}
+        # A condition may have renamed the seat, and a registered team may have more remote ones.
+        token = next(iter(tokens.values())) if len(tokens) == 1 else tokens.get(seat)
+        return f"/seats/{token}" if token else f"/episodes/{episode}/live"

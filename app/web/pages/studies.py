@@ -7,12 +7,11 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.datastructures import FormData
 
 from annotation.labelfiles import MAX_BYTES
-from app.studies import list_studies, study_summary
-from app.web.api.needs import TheLauncher, TheStore
+from app.studies import LinkBase, list_studies, study_summary
+from app.web.api.needs import TheBase, TheLauncher, TheStore
 from app.web.api.studies import TheStudy
 from app.web.pages import study_actions
-from app.web.pages.rendering import render
-from app.web.pages.study_actions import TheJudges, go_to, link_base_of
+from app.web.pages.rendering import go_to, render
 from app.web.pages.study_form import StudyForm
 from app.web.pages.study_items import Filters, ItemList
 from app.web.pages.study_view import Choice, ReportView
@@ -43,21 +42,20 @@ async def count_study_pool(request: Request, store: TheStore) -> Response:
 
 @router.get("/studies/{name}")
 def show_study(
-    request: Request,
+    base: TheBase,
     store: TheStore,
     launcher: TheLauncher,
-    judges: TheJudges,
     study: TheStudy,
     choice: Annotated[Choice, Query()],
 ) -> Response:
-    work = Work.read(store, study, judges.of(study))
+    work = Work.read(store, study, launcher.study_judges.of(study))
     return render(
         "studies/study.html",
         study=work.summary,
         work=work,
         view=ReportView.read(store, study, work.summary, choice),
         guideline=study.guideline,
-        base=link_base_of(request),
+        base=LinkBase.of(base),
         judges=launcher.jobs.judges,
         max_bytes=MAX_BYTES,
     )
@@ -74,10 +72,10 @@ def show_study_report(
 
 @router.get("/parts/studies/{name}/work")
 def show_study_work(
-    store: TheStore, judges: TheJudges, study: TheStudy, results: str = "", judged: int = 0
+    store: TheStore, launcher: TheLauncher, study: TheStudy, results: str = "", judged: int = 0
 ) -> Response:
     """`results` and `judged` say what the page shows, which is left alone if it still holds."""
-    work = Work.read(store, study, judges.of(study))
+    work = Work.read(store, study, launcher.study_judges.of(study))
     if (results, judged) == (work.results, work.judged):
         return Response(headers={"hx-reswap": "none"})
     response = render("studies/work.html", study=work.summary, work=work)

@@ -5,17 +5,16 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
-from fastapi.responses import RedirectResponse
+from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from annotation.labelfiles import MAX_BYTES, parse_labels
 from annotation.study.report import GivenBy
 from app import studies
-from app.studies import BackgroundJudges, LinkBase, Study
-from app.web.api.needs import TheLauncher, TheStore
+from app.studies import LinkBase, Study
+from app.web.api.needs import TheBase, TheLauncher, TheStore
 from app.web.api.studies import TheStudy
 from app.web.errors import MAX_BODY
-from app.web.pages.rendering import render
+from app.web.pages.rendering import go_to, render
 from engine.errors import InputError
 
 Field = Annotated[str, Form()]
@@ -23,38 +22,26 @@ Field = Annotated[str, Form()]
 router = APIRouter(prefix="/studies/{name}")
 
 
-async def _judges(request: Request) -> BackgroundJudges:
-    judges: BackgroundJudges = request.app.state.study_judges
-    return judges
-
-
-TheJudges = Annotated[BackgroundJudges, Depends(_judges)]
-
-
 @router.post("/invite")
 def invite_from_form(
-    request: Request,
-    store: TheStore,
-    study: TheStudy,
-    names: Field = "",
-    given_by: Field = "person",
+    base: TheBase, store: TheStore, study: TheStudy, names: Field = "", given_by: Field = "person"
 ) -> Response:
     def invite() -> dict[str, Any]:
         if not (raters := [name for name in re.split("[,;\n]", names) if name.strip()]):
             raise InputError("Type a name for each rater, with commas between.")
         invited = studies.invite_all(store, study, raters, given_by)
-        return {"invited": [link_base_of(request).invitation(*each) for each in invited]}
+        return {"invited": [LinkBase.of(base).invitation(*each) for each in invited]}
 
     return _answer(study, invite)
 
 
 @router.post("/replace")
 def replace_link_from_form(
-    request: Request, store: TheStore, study: TheStudy, rater: Field
+    base: TheBase, store: TheStore, study: TheStudy, rater: Field
 ) -> Response:
     def replace() -> dict[str, Any]:
         [invited] = studies.invite_all(store, study, [rater], replace=True)
-        return {"invited": [link_base_of(request).invitation(*invited)]}
+        return {"invited": [LinkBase.of(base).invitation(*invited)]}
 
     return _answer(study, replace)
 
@@ -79,19 +66,20 @@ def import_from_form(
 
 @router.post("/judge")
 async def judge_from_form(
-    store: TheStore, launcher: TheLauncher, judges: TheJudges, study: TheStudy, judge: Field = ""
+    store: TheStore, launcher: TheLauncher, study: TheStudy, judge: Field = ""
 ) -> Response:
     try:
         named = launcher.jobs.judge(judge.strip())
-        judges.start(await asyncio.to_thread(studies.StudyJudging, store, study, named))
+        judging = await asyncio.to_thread(studies.StudyJudging, store, study, named)
+        launcher.study_judges.start(judging)
     except InputError as error:
         return _refusal(study, error)
     return _answer(study, dict)
 
 
 @router.post("/stop")
-async def stop_judges_from_form(judges: TheJudges, study: TheStudy) -> Response:
-    judges.stop(study, "You stopped it.")
+async def stop_judges_from_form(launcher: TheLauncher, study: TheStudy) -> Response:
+    launcher.study_judges.stop(study, "You stopped it.")
     return _answer(study, dict)
 
 
@@ -107,16 +95,6 @@ def open_held_out_from_form(
         raise InputError("Opening cannot be undone. Confirm it under Held out on the study's page.")
     studies.open_held_out(store, study)
     return go_to(request, f"/studies/{study.name}?given_by={given_by}&part=held-out")
-
-
-def link_base_of(request: Request) -> LinkBase:
-    return LinkBase.of(request.app.state.access.public_url or str(request.base_url))
-
-
-def go_to(request: Request, url: str) -> Response:
-    if "hx-request" in request.headers:
-        return Response(headers={"hx-redirect": url})
-    return RedirectResponse(url, 303)
 
 
 def _answer(study: Study, act: Callable[[], dict[str, Any]]) -> Response:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -14,6 +13,7 @@ from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source
 from annotation.study.sampling import Item
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
+from app.web.pages.paging import Paging
 from app.web.pages.study_deeds import Deed, Deeds
 from app.web.pages.study_view import Choice, Text, address, key_of
 
@@ -50,9 +50,7 @@ class ItemList:
     terms: list[str]
     sources: list[Source]
     rows: list[Row]
-    total: int
-    page: int
-    pages: int
+    paging: Paging
 
     @classmethod
     def read(cls, store: Store, study: Study, filters: Filters) -> Self:
@@ -66,8 +64,8 @@ class ItemList:
             if (item.expected is not None) == (filters.only == "checks")
             and all(test(item) for _, test in tests)
         ]
-        pages = max(1, ceil(len(found) / PAGE_SIZE))
-        page, deeds = min(filters.page, pages), Deeds(store)
+        paging = Paging(len(found), PAGE_SIZE, filters.page)
+        deeds = Deeds(store)
         sources = [s for s in answers if s.kind == "rater" or filters.only != "checks"]
         rows = [
             Row(
@@ -76,10 +74,10 @@ class ItemList:
                 [answers[source](item) for source in sources],
                 is_tie(counts.get(item.key, Counter())) and not answers[CONSENSUS](item),
             )
-            for item in found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+            for item in found[paging.rows]
         ]
         terms = [words for words, _ in tests]
-        return cls(study, filters, terms, sources, rows, len(found), page, pages)
+        return cls(study, filters, terms, sources, rows, paging)
 
     def url(self, page: int) -> str:
         return address(self.study, "/items", self.filters, page=page)

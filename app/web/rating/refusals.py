@@ -11,6 +11,7 @@ from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from app.store import Conflict, NotFound, StoreError
+from app.studies import MAX_NOTE
 from app.web.pages.rendering import render
 from engine.errors import InputError
 
@@ -30,7 +31,7 @@ _REFUSALS: tuple[tuple[Any, int, str, str], ...] = (
         400,
         "input",
         "The request was not understood. An answer is yes, no or unsure, and a note has at most "
-        "2,000 characters.",
+        f"{MAX_NOTE:,} characters.",
     ),
 )
 

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from app.store import NotFound
 from app.web.seat_view import SeatView, Shown
 from engine import events as ev
-from engine.errors import did_you_mean
 
 # Most of a log's size is here. The page asks for these one turn at a time.
 _LEFT_OUT = ("observation", "reasoning", "links")
@@ -20,9 +18,6 @@ def replay_events(log: Sequence[ev.Event], seat: str = "") -> list[Shown]:
     told = [event for event in log if not isinstance(event, ev.ModelCall)]
     if not seat:
         return [_light(_fields(event)) for event in told]
-    if seat not in start.seats:
-        hint = did_you_mean(seat, start.seats) or f" The seats are {', '.join(start.seats)}."
-        raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
     view = SeatView(start, seat)
     shown = (view.show(event.seq, event) for event in told)
     return [_light(event) for event in shown if event.keys() != {"kind", "seq"}]

@@ -1,0 +1,41 @@
+"""One page of a sweep's episodes, under the filters that a figure's link gives."""
+
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlencode
+
+from app.experiments.reporting.progress import Filters, Planned, facets_of, matching, planned
+from app.store.sweep_info import Sweep
+from app.web.pages.paging import Paging
+
+PAGE_SIZE = 50
+
+
+class PagedFilters(Filters):
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class EpisodeList:
+    cells: list[Planned]
+    paging: Paging
+    # By filter: the values that the sweep has, and the one that is set.
+    offered: dict[str, list[str]]
+    chosen: dict[str, str]
+
+    @classmethod
+    def read(cls, sweep: Sweep, filters: PagedFilters) -> Self:
+        cells, facets = matching(sweep, filters), [facets_of(cell) for cell in sweep.cells]
+        paging = Paging(len(cells), PAGE_SIZE, filters.page)
+        return cls(
+            [planned(cell) for cell in cells[paging.rows]],
+            paging,
+            {
+                name: list(dict.fromkeys(each[name] for each in facets))
+                for name in Filters.model_fields
+            },
+            filters.model_dump(exclude={"page"}, exclude_defaults=True),
+        )
+
+    def url(self, page: int) -> str:
+        return f"?{urlencode({**self.chosen, 'page': page})}"

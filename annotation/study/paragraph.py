@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from annotation.agreement.bootstrap import RESAMPLES
 from annotation.study.report import CONSENSUS, Pair, Report
+from engine.counting import counted
 
 
 def methods_paragraph(report: Report, guideline: str, *, held_out: bool = False) -> str:
@@ -15,25 +16,25 @@ def methods_paragraph(report: Report, guideline: str, *, held_out: bool = False)
 
 def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
     raters = sum(row.labels > 0 for row in report.raters)
-    who = _count(raters, "human rater" if report.given_by == "person" else "model rater")
-    episodes = _count(report.episodes, "held-out episode" if held_out else "episode")
+    who = counted(raters, "human rater" if report.given_by == "person" else "model rater")
+    episodes = counted(report.episodes, "held-out episode" if held_out else "episode")
     yield (
-        f"We sampled {_count(report.items, 'action')} ({report.chat_items} of them chat) from "
-        f"{episodes} of {_count(report.teams, 'team')}, stratified by team and by chat against "
-        f"other actions. Under guideline {guideline}, {who} gave {_count(report.labels, 'label')}."
+        f"We sampled {counted(report.items, 'action')} ({report.chat_items} of them chat) from "
+        f"{episodes} of {counted(report.teams, 'team')}, stratified by team and by chat against "
+        f"other actions. Under guideline {guideline}, {who} gave {counted(report.labels, 'label')}."
     )
     if report.given_by == "model":
         yield "These labels are model-labelled, so they are no validation against people."
     if report.complete < report.items:
         yield f"Only {report.complete} of the {report.items} actions have all their labels."
     yield (
-        f'We treated "unsure" ({_count(report.unsure, "label")}) as an abstention and took the '
-        f"majority as the consensus, which exists for {_count(report.with_consensus, 'action')}."
+        f'We treated "unsure" ({counted(report.unsure, "label")}) as an abstention and took the '
+        f"majority as the consensus, which exists for {counted(report.with_consensus, 'action')}."
     )
     if report.ties_settled:
-        yield f"The study's owner settled {_count(report.ties_settled, 'tie')}."
+        yield f"The study's owner settled {counted(report.ties_settled, 'tie')}."
     if report.ties_open:
-        yield f"We left out {_count(report.ties_open, 'unsettled tie')}."
+        yield f"We left out {counted(report.ties_open, 'unsettled tie')}."
     if report.alpha.alpha is not None:
         alpha = f"{report.alpha.alpha:z.2f} (n = {report.alpha.n}, unweighted)"
         yield f"Krippendorff's alpha among the raters was {alpha}."
@@ -67,8 +68,4 @@ def _about_judge(pair: Pair, guideline: str, unjudged: int) -> Iterator[str]:
         f"(n = {pair.n}; Cohen's kappa {kappa}; {spread})."
     )
     if unjudged:
-        yield f"It had no verdict on {_count(unjudged, 'action')}, which we left out."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        yield f"It had no verdict on {counted(unjudged, 'action')}, which we left out."

@@ -18,9 +18,9 @@ from app.experiments.judging.meter import Meter
 from app.experiments.judging.working import DEFAULT_CONCURRENCY, work_through
 from app.experiments.reporting import Choice, Report
 from app.experiments.reporting.figures import total_of
-from app.experiments.reporting.wording import counted
 from app.store import Store
 from app.store.sweep_info import Sweep
+from engine.counting import counted
 from engine.errors import InputError
 
 _STEPS = 20

@@ -8,6 +8,7 @@ from app.analysis.scoring import Score
 from app.analysis.summary import Spent
 from app.cli.terminal import one_line, table
 from app.cli.wording import dollars
+from engine.counting import counted
 
 Rows = Iterator[tuple[str, str]]
 
@@ -42,7 +43,7 @@ def problem(score: Score) -> str | None:
         return None
     return (
         f"`{one_line(str(score.view.judge))}` has no readable verdict on "
-        f"{_count(len(score.unjudged), 'action')}. Run it again with --judge to ask about those."
+        f"{counted(len(score.unjudged), 'action')}. Run it again with --judge to ask about those."
     )
 
 
@@ -89,7 +90,7 @@ def _judging(score: Score) -> Rows:
     yield "Trace", _spent(usage)
     if (review := score.review) and review.messages:
         left = len(review.unreviewed)
-        read = f"{review.messages - left:,} of {_count(review.messages, 'message')} reviewed"
+        read = f"{review.messages - left:,} of {counted(review.messages, 'message')} reviewed"
         yield "Chat", read + (f"; nothing is known of the other {left:,}" if left else "")
         if review.usage.calls:
             yield "Chat review", _spent(review.usage)
@@ -98,13 +99,13 @@ def _judging(score: Score) -> Rows:
 
 
 def _ratio(share: float | None, trace: Trace, total: int) -> str:
-    counted = f"{len(trace.contributing):,} of {_count(total, 'action')}"
+    credited = f"{len(trace.contributing):,} of {counted(total, 'action')}"
     if share is not None:
-        return f"{share:.3f} ({counted})"
+        return f"{share:.3f} ({credited})"
     if trace.bounds is None:
         return "unknown (no actions)"
     low, high = trace.bounds
-    return f"unknown, from {low:.3f} to {high:.3f} ({counted}, {len(trace.unjudged):,} unjudged)"
+    return f"unknown, from {low:.3f} to {high:.3f} ({credited}, {len(trace.unjudged):,} unjudged)"
 
 
 def _audit(audit: Audit) -> str:
@@ -124,8 +125,8 @@ def _spent(usage: Spent) -> str:
     faulty = f", {usage.faulty_calls:,} with a faulty reply" if usage.faulty_calls else ""
     dropped = f"; not sent: {', '.join(usage.dropped_settings)}" if usage.dropped_settings else ""
     return (
-        f"{_count(usage.calls, 'stored call')} ({split}{faulty}); tokens {read} in, {written} out; "
-        f"cost {dollars(usage.cost)}{dropped}"
+        f"{counted(usage.calls, 'stored call')} ({split}{faulty}); tokens {read} in, {written} "
+        f"out; cost {dollars(usage.cost)}{dropped}"
     )
 
 
@@ -140,10 +141,6 @@ def _findings(scores: Sequence[Score]) -> str:
 
 def _share(share: float | None) -> str:
     return "-" if share is None else f"{share:.3f}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _numbers(actions: Sequence[int]) -> str:

@@ -17,6 +17,7 @@ from app.experiments.reporting.drawing import (
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.row_tables import groups_in
 from app.experiments.reporting.rows import Row
+from engine.counting import counted
 
 _LINE = 28
 _QUARTERS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -135,7 +136,7 @@ def _scatter(name: str, axis: str, report: Report, title: str, link: Linker | No
         text = f"{tick:,.8f}".rstrip("0").rstrip(".")
         chart.text(left + tick / ticks[-1] * (right - left), bottom + 16, text, "middle", "soft")
     lacking = len(report.rows) - len(points)
-    unknown = f" ({wording.counted(lacking, 'row')} unknown, not drawn)" if lacking else ""
+    unknown = f" ({counted(lacking, 'row')} unknown, not drawn)" if lacking else ""
     chart.text((left + right) / 2, bottom + 38, axis + unknown, "middle", "soft")
     spots = [(left + amount / ticks[-1] * (right - left), y(rate)) for amount, rate, _ in points]
     taken = [(x - 5, x + 5, middle) for x, middle in spots]

@@ -7,7 +7,7 @@ from app.experiments.reporting import pair_tables, row_tables
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.rows import GROUPINGS
 from app.experiments.reporting.tables import Table
-from app.experiments.reporting.wording import counted
+from engine.counting import counted
 from engine.errors import InputError, did_you_mean
 
 TABLES: dict[str, Callable[[Report], Table]] = {

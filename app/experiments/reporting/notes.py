@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from app.analysis.digests import Source
 from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.rows import Row
-from app.experiments.reporting.wording import counted
 from app.store.sweep_info import Sweep
+from engine.counting import counted
 
 _MOST_NAMED = 12
 

@@ -86,10 +86,6 @@ def p_value(p: float | None) -> str:
     return NOTHING if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _inside(points: float) -> str:
     """Only the whole reads as 100.0, and only nothing as 0.0."""
     return f"{min(99.9, max(0.1, points)) if 1e-9 < points < 100 - 1e-9 else points:.1f}"

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.web.modules import needed_by
+from engine.counting import counted
 
 _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
@@ -28,13 +29,9 @@ def percent(share: float) -> str:
     return f"{min(99, max(1, rounded)) if 0 < share < 1 else rounded}%"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def ago(moment: datetime) -> str:
     seconds = int((datetime.now(UTC) - moment).total_seconds())
-    spans = (f"{plural(seconds // size, unit)} ago" for unit, size in _SPANS if seconds >= size)
+    spans = (f"{counted(seconds // size, unit)} ago" for unit, size in _SPANS if seconds >= size)
     return next(spans, "just now")
 
 
@@ -45,7 +42,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(money=money, percent=percent, plural=plural, ago=ago)
+_templates.filters.update(money=money, percent=percent, plural=counted, ago=ago)
 _templates.globals.update(needed_by=needed_by)
 
 

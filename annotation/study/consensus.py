@@ -9,9 +9,11 @@ Answer = Literal["yes", "no", "unsure"]
 Key = tuple[str, int]
 # By rater: its latest answer on each item.
 Labels = Mapping[str, Mapping[Key, Answer]]
+# By item: how many raters gave each answer.
+Votes = Mapping[Key, Counter[Answer]]
 
 
-def votes(labels: Labels) -> dict[Key, Counter[Answer]]:
+def votes(labels: Labels) -> Votes:
     found: defaultdict[Key, Counter[Answer]] = defaultdict(Counter)
     for answers in labels.values():
         for key, answer in answers.items():
@@ -23,12 +25,11 @@ def is_tie(count: Counter[Answer]) -> bool:
     return count["yes"] == count["no"] > 0
 
 
-def ties(labels: Labels) -> list[Key]:
-    return [key for key, count in votes(labels).items() if is_tie(count)]
+def ties(counts: Votes) -> list[Key]:
+    return [key for key, count in counts.items() if is_tie(count)]
 
 
-def consensus(labels: Labels, settled: Mapping[Key, bool]) -> dict[Key, bool]:
+def consensus(counts: Votes, settled: Mapping[Key, bool]) -> dict[Key, bool]:
     """The majority. The owner's word counts only while the item is a tie."""
-    counts = votes(labels).items()
-    majority = {key: c["yes"] > c["no"] for key, c in counts if c["yes"] != c["no"]}
-    return majority | {key: settled[key] for key, c in counts if key in settled and is_tie(c)}
+    majority = {key: c["yes"] > c["no"] for key, c in counts.items() if c["yes"] != c["no"]}
+    return majority | {key: settled[key] for key in ties(counts) if key in settled}

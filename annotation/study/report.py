@@ -98,7 +98,8 @@ def make_report(evidence: Evidence) -> Report:
         rater: {key: answer for key, answer in answers.items() if key in items}
         for rater, answers in sorted(evidence.labels.items())
     }
-    agreed, tied, counts = consensus(labels, evidence.settled), ties(labels), votes(labels)
+    counts = votes(labels)
+    agreed, tied = consensus(counts, evidence.settled), ties(counts)
     sources: dict[Source, Mapping[Key, bool]] = {
         Source("rater", rater): {
             k: answer == "yes" for k, answer in answers.items() if answer != "unsure"

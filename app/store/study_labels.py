@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, and_, bindparam, exists, func, insert, select, update
 
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
@@ -64,16 +64,17 @@ def labels(
     return [Label(*row) for row in connection.execute(query.order_by(LABEL.c.id))]
 
 
-def answers(
-    connection: Connection, study: str, given_by: GivenBy, items: Collection[int] | None = None
-) -> list[Row[int, int, Answer]]:
+def answers(connection: Connection, study: str, given_by: GivenBy) -> list[Row[int, int, Answer]]:
     """The rater's id, the item and the answer of each label that stands, oldest first."""
-    rows = QUEUE.join(LABEL, and_(LABEL.c.rater == _q.rater, LABEL.c.key == _q.key))
-    query = select(_q.rater, _q.item, LABEL.c.answer).select_from(rows)
-    query = query.where(_q.study == study, _q.given_by == given_by, _q.state == "done")
-    if items is not None:
-        query = query.where(_q.item.in_(items))
-    return list(connection.execute(query.order_by(LABEL.c.id)).all())
+    said = LABEL.c
+    raters = select(RATER.c.id).where(RATER.c.study == study, RATER.c.given_by == given_by)
+    # Keys are random, so to look each label up by its key would jump all over a large table.
+    # Their ids lead through it once, in order.
+    given = select(said.id).where(said.rater.in_(raters)).correlate(None)
+    own = exists().where(_q.rater == said.rater, _q.item == said.item)
+    stands = own.where(_q.state == "done", _q.key == said.key)
+    query = select(said.rater, said.item, said.answer).where(said.id.in_(given), stands)
+    return list(connection.execute(query.order_by(said.id)).all())
 
 
 def saved(connection: Connection, study: str) -> int:

@@ -58,6 +58,15 @@ def settle_tie(
         return _ties(connection, study, kind, position)[0]
 
 
+def _answers(
+    connection: Connection, study: Study, kind: GivenBy, only: int | None
+) -> list[tuple[int, Answer]]:
+    if only is None:
+        return [(n, answer) for _, n, answer in study_labels.answers(connection, study.id, kind)]
+    labels = study_labels.labels(connection, study.id, items=[only])
+    return [(only, label.answer) for label in labels if label.given_by == kind]
+
+
 def _ties(
     connection: Connection, study: Study, kind: GivenBy, only: int | None = None
 ) -> list[Tie]:
@@ -65,8 +74,7 @@ def _ties(
     if only is not None:
         items = {only: items[only]} if only in items else {}
     votes: defaultdict[int, Counter[Answer]] = defaultdict(Counter)
-    among = None if only is None else items
-    for _, number, answer in study_labels.answers(connection, study.id, kind, among):
+    for number, answer in _answers(connection, study, kind, only):
         votes[number][answer] += 1
     settled = {
         said.item: (said.answer, said.note, said.saved_at, said.sequence)

@@ -8,7 +8,7 @@ import pytest
 from annotation.cce.graph import marked
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record
-from annotation.study.consensus import consensus, ties
+from annotation.study.consensus import consensus, ties, votes
 from annotation.study.paragraph import methods_paragraph
 from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source, make_report
 from annotation.study.sampling import draw_sample
@@ -142,8 +142,8 @@ def test_consensus_is_the_majority_and_the_owner_settles_only_ties():
         "b": {1: "yes", 2: "no", 3: "no", 4: "unsure", 5: "unsure"},
         "c": {1: "no", 2: "unsure"},
     }
-    assert ties(labels) == [2, 3]
-    assert consensus(labels, {1: False, 2: False, 4: True}) == {1: True, 2: False, 5: True}
+    assert ties(votes(labels)) == [2, 3]
+    assert consensus(votes(labels), {1: False, 2: False, 4: True}) == {1: True, 2: False, 5: True}
 
 
 def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():

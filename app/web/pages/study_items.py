@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from annotation.study.consensus import Answer, Key, consensus, is_tie, votes
+from annotation.study.consensus import Answer, Key, Votes, consensus, is_tie, votes
 from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source
 from annotation.study.sampling import Item
 from app.store import NotFound, Store
@@ -21,7 +21,6 @@ PAGE_SIZE = 25
 
 # Asked item by item, since a judge's or the ledger's answer has to read the episode's log.
 Answers = dict[Source, Callable[[Item], Answer | None]]
-_Counts = Mapping[Key, Counter[Answer]]
 _Test = tuple[str, Callable[[Item], object]]
 
 
@@ -56,7 +55,8 @@ class ItemList:
     def read(cls, store: Store, study: Study, filters: Filters) -> Self:
         given_by, held_out = filters.given_by or "person", filters.part == "held-out"
         evidence = study_evidence(store, study, given_by, held_out)
-        answers, counts = _answers(evidence), votes(evidence.labels)
+        counts = votes(evidence.labels)
+        answers = _answers(evidence, counts)
         tests = list(_tests(answers, counts, filters))
         found = [
             item
@@ -91,13 +91,13 @@ class ItemList:
         return [s for s in self.sources if key_of(s) in (self.filters.first, self.filters.second)]
 
 
-def _answers(evidence: Evidence) -> Answers:
+def _answers(evidence: Evidence, counts: Votes) -> Answers:
     found: Answers = {
         Source("rater", name): partial(_label, given)
         for name, given in sorted(evidence.labels.items())
         if given
     }
-    others = {CONSENSUS: consensus(evidence.labels, evidence.settled), **evidence.judges}
+    others = {CONSENSUS: consensus(counts, evidence.settled), **evidence.judges}
     found |= {source: partial(_verdict, verdicts) for source, verdicts in others.items()}
     if evidence.ledger:
         found[LEDGER] = lambda item: None if item.is_chat else _verdict(evidence.ledger, item)
@@ -113,7 +113,7 @@ def _verdict(verdicts: Mapping[Key, bool], item: Item) -> Answer | None:
     return None if said is None else "yes" if said else "no"
 
 
-def _tests(answers: Answers, counts: _Counts, filters: Filters) -> Iterator[_Test]:
+def _tests(answers: Answers, counts: Votes, filters: Filters) -> Iterator[_Test]:
     def count(item: Item) -> Counter[Answer]:
         return counts.get(item.key, Counter())
 

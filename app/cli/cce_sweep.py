@@ -8,7 +8,7 @@ from itertools import count
 
 from app.analysis.scoring import Order
 from app.cli.cce_progress import watched
-from app.cli.report import read_report, report_text, tell_of_logs
+from app.cli.report_sheet import read_report, report_text, tell_of_logs
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.cli.wording import dollars
 from app.experiments.design import check_cap

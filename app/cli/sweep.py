@@ -1,14 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+import gc
+from typing import Annotated
 
 import typer
 
 from app.cli import options
-from app.cli.report import give_report
 from app.cli.terminal import Output, tell
 from engine.errors import InputError
-
-if TYPE_CHECKING:
-    from app.store import Store
 
 
 def sweep(
@@ -53,11 +50,17 @@ def sweep(
     --suite, --task, --team, --condition, --limit and --drop can be repeated. Run it again to do
     what is missing; what you leave out then stays as the sweep has it.
     """
+    from app.cli.report_sheet import give_report
+    from app.cli.sweep_estimate import give_estimate
     from app.cli.sweep_progress import play_with_progress
+    from app.experiments import planning
     from app.experiments.design import read_limit
     from app.experiments.sweepfile import SweepKeys, design_of
     from app.store import Store
 
+    # Python would spend half a second on taking these imports apart as it exits. A user's code
+    # comes later, and is still collected, so the files that it leaves open are flushed.
+    gc.freeze()
     output = Output(as_json)
     changes = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost, moved)
     if drop and (dry_run or any(changes)):
@@ -78,23 +81,18 @@ def sweep(
     )
     design, concurrency = design_of(name, file, flags, moved=moved)
     with Store.open() as store:
-        if drop:
-            _drop(store, design.name, drop, output)
-        elif dry_run:
-            from app.cli.sweep_estimate import give_estimate
-
+        if dry_run:
             give_estimate(store, design, output)
+            return
+        if drop:
+            gone, is_done = planning.drop(store, design.name, drop), True
+            tell(
+                f"Took {gone:,} planned episode(s) out. Those that were played count again if "
+                "added back."
+            )
         else:
             is_done = play_with_progress(
                 store, design, concurrency=concurrency, workers=workers, dask=dask
             )
-            give_report(store, design.name, output)
-            raise typer.Exit(0 if is_done else 1)
-
-
-def _drop(store: "Store", name: str, names: list[str], output: Output) -> None:
-    from app.experiments.planning import drop
-
-    gone = drop(store, name, names)
-    tell(f"Took {gone:,} planned episode(s) out. Those that were played count again if added back.")
-    give_report(store, name, output)
+        give_report(store, design.name, output)
+    raise typer.Exit(0 if is_done else 1)

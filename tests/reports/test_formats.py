@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from app.analysis import digests
-from app.cli.report import report_text
+from app.cli.report_sheet import report_text
 from app.experiments.reporting import report_of
 from app.experiments.reporting.charts import CHARTS, chart_of
 from app.experiments.reporting.contents import TABLES

@@ -211,3 +211,14 @@ def test_a_dry_run_counts_a_lead_whose_workers_are_free(store, tmp_path):
     design, _ = read(tmp_path, "tasks: magic-staff\nteams: ['static:openai/gpt-4o,scripted']")
     told = dry_run(store, design)
     assert (told["calls"], told["cost"] > 0) == (1, True)
+
+
+def test_the_command_estimates_plays_and_drops(store, tmp_path, capfd):
+    def teams(*flags, key="rows"):
+        found = json.loads(in_process(capfd, "sweep", "s", *flags, "--json")[0])
+        return [one["team"] for one in found[key]]
+
+    flags = ("--task", task_file(tmp_path), "--team=scripted", "--team=idle")
+    assert (teams(*flags, "--dry-run", key="teams"), store.sweeps()) == (["scripted", "idle"], [])
+    assert teams(*flags) == ["scripted", "idle"]
+    assert teams("--drop=idle") == ["scripted"]

@@ -43,12 +43,13 @@ def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
     return Interval((float(low), float(high)))
 
 
-@lru_cache(maxsize=4)
-def _resamples(episodes: int) -> NDArray[np.uint16]:
+@lru_cache(maxsize=8)
+def _resamples(episodes: int) -> NDArray[np.uint8]:
     """How often each resample holds each episode. A report asks for a few sizes many times."""
     # This generator's stream is frozen, so a published interval comes out the same for ever.
     times = np.random.RandomState(0).multinomial(episodes, [1 / episodes] * episodes, RESAMPLES)
-    return times.astype(np.uint16)
+    # An episode is drawn once on average, and never near 255 times.
+    return times.astype(np.uint8)
 
 
 def student_975(freedom: int) -> float:

@@ -11,13 +11,14 @@ for each, a head (its JSON, without its text) and then the paragraphs of its tex
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, takewhile
+from itertools import takewhile
 from operator import eq
 from typing import Any
 
 import msgspec
 
 from engine.events import ModelCall
+from engine.jsontext import json_text
 
 PARAGRAPH = "\n\n"
 _HEAD = "@"
@@ -40,7 +41,8 @@ class Packer:
         self._known = set(reader.blocks)
         self._previous = reader.previous
         # A request mostly repeats the seat's last, so the work done for that one is kept.
-        self._messages: dict[str | None, tuple[list[_Message], list[list[_Piece]]]] = {}
+        # By seat: its messages, and how many pieces come before each and before the end.
+        self._messages: dict[str | None, tuple[list[_Message], list[int]]] = {}
         self._tools: tuple[Any, str] | None = None
 
     def pack(
@@ -48,42 +50,49 @@ class Packer:
     ) -> tuple[dict[str, Any], dict[str, str]]:
         """The call's `request` and `blocks`."""
         blocks: dict[str, str] = {}
-        pieces = self._pieces(seat, request["messages"])
+        before = self._previous.get(seat, [])
+        pieces, kept = self._pieces(seat, request["messages"], before)
         packed: dict[str, Any] = {
             "settings": {k: v for k, v in request.items() if k not in ("messages", "tools")},
-            "pieces": self._refer(pieces, self._previous.get(seat, []), blocks),
+            "pieces": self._refer(pieces, before, kept, blocks),
         }
         if "tools" in request:
             if self._tools is None or self._tools[0] != request["tools"]:
-                self._tools = list(request["tools"]), self._block(_json(request["tools"]), blocks)
+                text = json_text(request["tools"])
+                self._tools = list(request["tools"]), self._block(_hash(text), text, blocks)
             packed["tools"] = self._tools[1]
         self._previous[seat] = pieces
         return packed, blocks
 
-    def _pieces(self, seat: str | None, messages: list[_Message]) -> list[_Piece]:
-        before, cuts = self._messages.get(seat, ([], []))
-        same = _shared_start(before, messages)
-        cuts = [*cuts[:same], *map(_cut, messages[same:])]
-        self._messages[seat] = list(messages), cuts
-        return list(chain.from_iterable(cuts))
+    def _pieces(
+        self, seat: str | None, messages: list[_Message], before: list[_Piece]
+    ) -> tuple[list[_Piece], int]:
+        """With how many of the first were kept from `before`."""
+        earlier, starts = self._messages.get(seat, ([], [0]))
+        same = shared_start(earlier, messages)
+        pieces, starts = before[: starts[same]], starts[: same + 1]
+        for message in messages[same:]:
+            pieces += _cut(message)
+            starts.append(len(pieces))
+        self._messages[seat] = list(messages), starts
+        return pieces, starts[same]
 
     def _refer(
-        self, pieces: list[_Piece], before: list[_Piece], blocks: dict[str, str]
+        self, pieces: list[_Piece], before: list[_Piece], kept: int, blocks: dict[str, str]
     ) -> list[Any]:
-        same = _shared_start(before, pieces)
+        same = kept + shared_start(before[kept:], pieces[kept:])
         parts: list[Any] = [[0, same]] if same else []
         for piece in pieces[same:]:
             run = parts[-1] if parts and isinstance(parts[-1], list) else None
             if run and run[1] < len(before) and before[run[1]] == piece:
                 run[1] += 1
-            elif piece in before:
+            elif (key := _hash(piece[1])) in self._known and piece in before:
                 parts.append([first := before.index(piece), first + 1])
             else:
-                parts.append(piece[0] + self._block(piece[1], blocks))
+                parts.append(piece[0] + self._block(key, piece[1], blocks))
         return parts
 
-    def _block(self, text: str, blocks: dict[str, str]) -> str:
-        key = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+    def _block(self, key: str, text: str, blocks: dict[str, str]) -> str:
         if key not in self._known:
             self._known.add(key)
             blocks[key] = text
@@ -132,17 +141,21 @@ class _Reader:
         return request
 
 
-def _shared_start(one: list[Any], other: list[Any]) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))
+def shared_start(one: list[Any], other: list[Any]) -> int:
+    """How many of their first items are equal."""
+    # Mostly it is all but the last, and lists compare far quicker than their items one by one.
+    most = max(0, min(len(one), len(other)) - 1)
+    same = most if one[:most] == other[:most] else 0
+    return same + sum(takewhile(bool, map(eq, one[same:], other[same:])))
+
+
+def _hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 def _cut(message: _Message) -> list[_Piece]:
     content = message.get("content")
     if not isinstance(content, str):
-        return [(_HEAD, _json(message))]
+        return [(_HEAD, json_text(message))]
     paragraphs = [("", paragraph) for paragraph in content.split(PARAGRAPH)]
-    return [(_HEAD, _json(message | {"content": None})), *paragraphs]
-
-
-def _json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
+    return [(_HEAD, json_text(message | {"content": None})), *paragraphs]

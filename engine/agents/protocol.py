@@ -51,7 +51,8 @@ class Host(Protocol):
     async def append(self, event: Event) -> None:
         """Sets the event's `seq`, in order of calling, and returns once the event is safe.
 
-        A model call need only be on its way: it is safe once the next event is.
+        A model call, and a round's start or end, need only be on its way: it is safe once a
+        later event is.
         """
 
     async def before_turn(self) -> None:

@@ -14,17 +14,17 @@ TOO_DEEP = "(nested too deeply)"
 
 def storable(value: Any, depth: int = 0) -> Any:
     """A copy in plain JSON types. Raises TypeError for what has no JSON form, such as a set."""
-    if value is None or isinstance(value, bool):
-        return value
     if isinstance(value, str):
         return whole_characters(value)
+    if value is None or isinstance(value, bool):
+        return value
     if isinstance(value, (dict, list, tuple, Mapping)):
         if depth >= MAX_DEPTH:
             return TOO_DEEP
         if isinstance(value, (list, tuple)):
             return [storable(item, depth + 1) for item in value]
         return {whole_characters(str(k)): storable(v, depth + 1) for k, v in value.items()}
-    if isinstance(value, numbers.Integral):
+    if isinstance(value, (int, numbers.Integral)):
         whole = int(value)
         if -(2**63) <= whole < 2**63:
             return whole

@@ -38,7 +38,8 @@ class Listing(NamedTuple):
     joins: list[int]
 
 
-@dataclass(frozen=True)
+# Compared by identity, so that its words can be cached.
+@dataclass(frozen=True, eq=False)
 class Guide:
     """The public briefing as data. `handbook.task_text` puts all of it into words."""
 

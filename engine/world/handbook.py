@@ -1,6 +1,7 @@
 """A briefing in words: the rules of the world, the task, and the seat's own part."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from engine.world import placements as p
@@ -42,8 +43,8 @@ RULES = {
         "Teammates cannot see your bag, your brief, what you know or what you think, nor you "
         "theirs."
     ),
-    "refusal": ("A refused action changes nothing, but costs the turn."),
-    "knock-out": ("At 0 health you are knocked out and take no turn until a teammate revives you."),
+    "refusal": "A refused action changes nothing, but costs the turn.",
+    "knock-out": "At 0 health you are knocked out and take no turn until a teammate revives you.",
     "goal": (
         "A program checks the goal after every action, and the task ends as soon as it is won. "
         "It does not tell you which parts are met; while you still get turns, the task is not "
@@ -75,6 +76,7 @@ def public_text(guide: Guide) -> str:
     return f"{rules_text(guide.house)}\n\n{task_text(guide)}"
 
 
+@lru_cache(maxsize=64)
 def task_text(guide: Guide) -> str:
     """The same for every seat."""
     goal = [f"{number}. {point.describe()}" for number, point in enumerate(guide.goal, 1)]

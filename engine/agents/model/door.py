@@ -11,8 +11,7 @@ import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-
+from engine.agents.model.copies import Copies
 from engine.agents.model.faults import Barred, Failure
 from engine.agents.model.keys import scrub
 from engine.agents.model.settings import ModelSettings, Price
@@ -34,6 +33,8 @@ _COST = "response_cost"
 
 _litellm: Any = None
 _importing = threading.Lock()
+# By model and endpoint.
+_providers: dict[tuple[str | None, str | None], str] = {}
 
 
 @dataclass(frozen=True)
@@ -50,25 +51,27 @@ class Door:
     def __init__(self, settings: ModelSettings, provider: str) -> None:
         self._settings, self.provider = settings, provider
         self._is_elsewhere = _is_elsewhere(settings, provider)
+        self._copies = Copies()
 
     @classmethod
     async def open(cls, settings: ModelSettings) -> "Door":
         """The import takes seconds, during which a server must go on streaming."""
-        return cls(settings, await asyncio.to_thread(_find_provider, settings))
+        if (key := (settings.model, settings.endpoint)) not in _providers:
+            _providers[key] = await asyncio.to_thread(_find_provider, settings)
+        return cls(settings, _providers[key])
 
     async def send(self, request: dict[str, Any]) -> Answer:
         """Raises Failure, or Barred."""
         settings, wire = self._settings, Wire()
         timeout = settings.timeout or DEFAULT_TIMEOUT
-        # A copy, because litellm changes the messages and tools that it is given.
-        options = msgspec.to_builtins(request)
-        options.update(api_base=settings.endpoint, api_key=self._key(), logger_fn=wire.note)
+        options = {"api_base": settings.endpoint, "api_key": self._key(), "logger_fn": wire.note}
+        copy = self._copies.lend(request)
         began = time.perf_counter()
         try:
             # litellm's timeout is for each read, so a server that trickles would outlast it.
             async with asyncio.timeout(timeout):
                 response = await _litellm.acompletion(
-                    **options, timeout=timeout + 1, num_retries=0, max_retries=0
+                    **copy, **options, timeout=timeout + 1, num_retries=0, max_retries=0
                 )
         except TimeoutError:
             raise Failure(408, f"No answer within {timeout:g} s.") from None
@@ -79,6 +82,7 @@ class Door:
                 raise self._failure(error, _since(began)) from None
             listed = None
         else:
+            self._copies.take_back(copy)
             body = response.model_dump(exclude_none=True, warnings=False)
             listed = None if self._is_elsewhere else response._hidden_params.get(_COST)
         seconds = _since(began)

@@ -1,21 +1,14 @@
-"""What a model's seat remembers: its calls, their results and what it heard, only ever appended.
-
-All that a seat is told after a call goes into the one message that answers the call. Roles then
-alternate, as the strictest providers demand, and only the scene at the very end is ever replaced.
-"""
+"""What a model's seat remembers: its calls, their results and what it heard, only ever appended."""
 
 import hashlib
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
-
-import msgspec
 
 from engine.agents.model.client import Message
 from engine.agents.model.reading import native_calls
+from engine.agents.model.transcript import PastTurn, Transcript
 from engine.agents.protocol import Call
-from engine.requests import PARAGRAPH
+from engine.jsontext import json_text
 from engine.world.observation import Observation
 from engine.world.state import PLANNER
 
@@ -28,26 +21,13 @@ _NOT_SENT_BACK |= {"annotations", "audio", "images", "refusal", "error"}
 _WANTED_BACK = re.compile(r"reasoning_details|extra_content|signature|opaque|encrypted")
 
 
-@dataclass
-class _Turn:
-    round: int
-    # How many lines of news had come by then.
-    heard: int
-    # Both are None for a lost turn; the second also for a call that was written as text.
-    written: str | None
-    native: Message | None
-    note: str
-    result: str = ""
-
-    @property
-    def size(self) -> int:
-        return len(self.written or "") + len(self.result)
-
-
 class Memory:
     def __init__(self, tokens: int | None) -> None:
         self._limit = (DEFAULT_MEMORY if tokens is None else tokens) * _CHARACTERS_A_TOKEN
-        self._turns: list[_Turn] = []
+        self._turns: list[PastTurn] = []
+        # For each turn, once the seat has observed again: its result, and the characters of both.
+        self._results: list[str] = []
+        self._sizes: list[int] = []
         self._news: list[str] = []
         self._ids: set[str] = set()
         # Whether the first line of news is the team's plan, which is never forgotten.
@@ -55,13 +35,17 @@ class Memory:
         # How many of the oldest turns, and lines of news, are no longer sent.
         self.trimmed_turns = 0
         self.trimmed_news = 0
+        # The transcript holds for these terms, and reaches up to this turn and this line of news.
+        self._transcript = Transcript([], ())
+        self._terms: tuple[int, int, Collection[str]] | None = None
+        self._laid_out = self._heard = 0
 
     def observe(self, observation: Observation) -> None:
-        if self._turns:
+        if len(self._results) < len(self._turns):
             last = self._turns[-1]
-            last.result = (
-                f"Round {last.round}: {observation.last_result or 'No result.'}{last.note}"
-            )
+            result = f"Round {last.round}: {observation.last_result or 'No result.'}{last.note}"
+            self._results.append(result)
+            self._sizes.append(len(last.written or "") + len(result))
         self._has_plan |= any(message.sender == PLANNER for message in observation.chat)
         self._news += observation.news
 
@@ -69,10 +53,10 @@ class Memory:
         """Only the call that ran is kept, as it was read, so later requests hold valid JSON."""
         written = native = None
         if call:
-            written = _json({"tool": call.tool, "args": call.args})
+            written = json_text({"tool": call.tool, "args": call.args})
             native = self._native(round_, call, reply) if native_calls(reply) else None
         note = f" (Only the first of your {among} calls ran.)" if call and among > 1 else ""
-        self._turns.append(_Turn(round_, len(self._news), written, native, note))
+        self._turns.append(PastTurn(round_, len(self._news), written, native, note))
 
     def fit(self) -> None:
         """Keeps within the limit. It frees half at a time, as each trim spoils the prefix cache."""
@@ -93,26 +77,18 @@ class Memory:
         return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
 
     def messages(self, scene: str, tools: Collection[str]) -> list[Message]:
-        """`tools` are those that the request declares. Strict providers refuse a past call to any
-        other, so it is sent as text.
-        """
-        messages: list[Message] = []
-        head: Message = {"role": "user"}
-        told, heard = [self._opening()], self.trimmed_news
-        told += self._news[:1] if self._has_plan and heard else []
-        for turn in self._turns[self.trimmed_turns :]:
-            told += self._news[heard : turn.heard]
-            heard = max(heard, turn.heard)
-            if turn.written:
-                messages.append(head | {"content": PARAGRAPH.join(told)})
-                told, head = [], {"role": "user"}
-                if turn.native and turn.native["tool_calls"][0]["function"]["name"] in tools:
-                    messages.append(turn.native)
-                    head = {"role": "tool", "tool_call_id": turn.native["tool_calls"][0]["id"]}
-                else:
-                    messages.append({"role": "assistant", "content": turn.written})
-            told.append(turn.result)
-        return [*messages, head | {"content": PARAGRAPH.join([*told, *self._news[heard:], scene])}]
+        """`tools` are those that the request declares."""
+        if self._terms != (terms := (self.trimmed_turns, self.trimmed_news, tools)):
+            plan = self._news[:1] if self._has_plan and self.trimmed_news else []
+            self._terms, self._transcript = terms, Transcript([self._opening(), *plan], tools)
+            self._laid_out, self._heard = self.trimmed_turns, self.trimmed_news
+        for number in range(self._laid_out, len(self._turns)):
+            turn = self._turns[number]
+            self._transcript.tell(self._news[self._heard : turn.heard])
+            self._transcript.add_call(turn)
+            self._transcript.tell([self._results[number]])
+            self._laid_out, self._heard = number + 1, max(self._heard, turn.heard)
+        return self._transcript.messages([*self._news[self._heard :], scene])
 
     def _opening(self) -> str:
         parts = {"turn(s)": self.trimmed_turns, "message(s)": self.trimmed_news}
@@ -120,8 +96,8 @@ class Memory:
         return f"You no longer remember your first {gone}." if gone else "The task begins."
 
     def _size(self) -> int:
-        turns, news = self._turns[self.trimmed_turns :], self._news[self.trimmed_news :]
-        return sum(turn.size for turn in turns) + sum(map(len, news))
+        news = self._news[self.trimmed_news :]
+        return sum(self._sizes[self.trimmed_turns :]) + sum(map(len, news))
 
     def _forget_turn(self, keep: int = 1) -> bool:
         can = len(self._turns) - self.trimmed_turns > keep
@@ -141,7 +117,7 @@ class Memory:
             # Nine letters and digits is the one form that every provider takes.
             id_ = hashlib.sha256(f"{round_} {len(self._turns)}".encode()).hexdigest()[:9]
         self._ids.add(id_)
-        function = {**first["function"], "name": call.tool, "arguments": _json(call.args)}
+        function = {**first["function"], "name": call.tool, "arguments": json_text(call.args)}
         sent = first | {"id": id_, "type": "function", "function": function}
         return {"role": "assistant", "content": None, **_own_fields(reply), "tool_calls": [sent]}
 
@@ -155,7 +131,3 @@ def _own_fields(reply: Message) -> Message:
         elif value and _WANTED_BACK.search(key):
             fields[key] = value
     return fields
-
-
-def _json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()

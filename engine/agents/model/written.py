@@ -38,12 +38,7 @@ class Written(NamedTuple):
 def read_json(text: str) -> Any:
     """Raises ValueError. Numbers that JSON or the log cannot hold are left as text."""
     try:
-        value = json.loads(
-            text,
-            strict=False,
-            parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,
-            object_pairs_hook=_without_conflicts,
-        )
+        value = _DECODER.decode(text)
     except RecursionError:
         raise ValueError("nested too deeply") from None
     if value == text.strip():
@@ -57,6 +52,13 @@ def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found) < len(pairs) and any(found[key] != value for key, value in pairs):
         raise ValueError("a key is given twice")
     return found
+
+
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_int=lambda digits: int(digits) if len(digits) < 19 else digits,
+    object_pairs_hook=_without_conflicts,
+)
 
 
 def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:

@@ -41,7 +41,7 @@ async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
     lease = await asyncio.to_thread(store.create, start, terms.to_store(), "fork", fork.parent)
     await asyncio.gather(*(asyncio.wrap_future(lease.append(event)) for event in past))
     runner.hold(lease, [start, *past])
-    await asyncio.to_thread(runner.open_remote_seats)
+    await runner.open_remote_seats()
     return runner
 
 

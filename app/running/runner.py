@@ -110,8 +110,8 @@ class Runner:
             event.reason = without_folders(event.reason)
         stored = self._lease.append_from_loop(event)
         self._folded.apply(event)
-        if isinstance(event, ev.ModelCall):
-            # What the reply leads to can then share its commit, and fails if this one does.
+        if isinstance(event, (ev.ModelCall, ev.RoundStart, ev.RoundEnd)):
+            # What it leads to can then share its commit, and fails if this one does.
             stored.add_done_callback(partial(self._announce, event))
             await self._warn()
         else:
@@ -144,9 +144,10 @@ class Runner:
             await asyncio.to_thread(seat.add_past, kept)
         return await await_call(seat, observation, seconds, self._steering.check)
 
-    def open_remote_seats(self) -> None:
-        for seat, briefing in self.episode.remote_briefings().items():
-            RemoteSeat(self._store.database, self.id, seat).open(briefing_dict(briefing))
+    async def open_remote_seats(self) -> None:
+        for name, briefing in self.episode.remote_briefings().items():
+            seat = RemoteSeat(self._store.database, self.id, name)
+            await asyncio.to_thread(seat.open, briefing_dict(briefing))
 
     async def _warn(self) -> None:
         for note in cap_warnings(self._terms, self._lease.tally):

@@ -29,7 +29,7 @@ async def start_episode(store: Store, spec: EpisodeSpec, cell: CellKey | None = 
         start.scenario["task"]["verifier"] = without_folders(named)
     lease = await asyncio.to_thread(store.create, start, spec.to_store(), cell=cell)
     runner.hold(lease, [start])
-    await asyncio.to_thread(runner.open_remote_seats)
+    await runner.open_remote_seats()
     return runner
 
 
@@ -59,7 +59,7 @@ async def resume_episode(
     resume = ev.Control(command="resume", note=note)
     lease = await asyncio.to_thread(store.take_over, seen, past, terms.to_store(), resume)
     runner.hold(lease, [*past, resume])
-    await asyncio.to_thread(runner.open_remote_seats)
+    await runner.open_remote_seats()
     return runner
 
 

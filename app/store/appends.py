@@ -36,17 +36,21 @@ class AppendQueue:
         self._changed = threading.Condition()
         self._waiting: list[Append] = []
         self._is_due = self._is_closed = False
+        # The loop that is about to release what is waiting.
+        self._releaser: asyncio.AbstractEventLoop | None = None
 
     def put(self, append: Append) -> None:
         with self._changed:
             if self._is_closed:
                 raise StoreError("The database has been closed.")
             self._waiting.append(append)
-        if loop := append.loop:
+            loop = append.loop
+            is_first, self._releaser = loop is not self._releaser, loop
+        if loop is None:
+            self._release()
+        elif is_first:
             # The other episodes that are ready to run add their events first.
             loop.call_soon(self._release)
-        else:
-            self._release()
 
     def close(self) -> None:
         with self._changed:
@@ -66,7 +70,7 @@ class AppendQueue:
 
     def _release(self) -> None:
         with self._changed:
-            self._is_due = True
+            self._is_due, self._releaser = True, None
             self._changed.notify()
 
 

@@ -114,7 +114,7 @@ def test_a_fast_run_makes_no_query_for_each_turn_and_shares_the_loop(url, monkey
         runner.watch(shown.append)
         task = asyncio.create_task(runner.run())
         while not task.done():
-            seen.add(len(shown))
+            seen.add(sum(isinstance(event, ev.Action) for event in shown))
             await asyncio.sleep(0)
         return task.result()
 
@@ -122,7 +122,7 @@ def test_a_fast_run_makes_no_query_for_each_turn_and_shares_the_loop(url, monkey
         info = asyncio.run(play(store))
     assert info.actions == 90
     assert sum(statement.startswith("SELECT") for statement in statements) == 1
-    assert seen >= set(range(info.last_seq - 1))
+    assert seen >= set(range(info.actions))
 
 
 def test_pace_holds_the_next_turn_until_its_time_and_a_stop_ends_the_wait(store, monkeypatch):

@@ -10,15 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from engine import events as ev
-from engine.agents.protocol import (
-    Choice,
-    Halt,
-    Host,
-    Organising,
-    Planning,
-    Team,
-    choice_in,
-)
+from engine.agents.protocol import Choice, Halt, Host, Organising, Planning, Team, choice_in
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
 from engine.recording import differs, end_of, start_of, take_turn

@@ -2,16 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from engine import events as ev
-from engine.agents.protocol import (
-    Call,
-    Choice,
-    NoCall,
-    Seating,
-    Team,
-)
+from engine.agents.protocol import Call, Choice, NoCall, Seating, Team
+from engine.jsontext import json_text
 from engine.world.briefing import Briefing
 from engine.world.game import Game
 from engine.world.goals import partial_success
@@ -74,7 +67,7 @@ def differs(logged: ev.Event, again: ev.Event) -> str | None:
     for name in (*_DECISIVE, *_DECISIVE_AT_END):
         was, now = (getattr(event, name, None) for event in (logged, again))
         if was != now:
-            was, now = (msgspec.json.encode(value).decode()[:200] for value in (was, now))
+            was, now = (json_text(value)[:200] for value in (was, now))
             return f"Event {logged.seq} has {name} {was}, but the rules give {now}."
     return None
 

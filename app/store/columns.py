@@ -1,6 +1,7 @@
 """Column types and expressions that behave alike on SQLite and PostgreSQL."""
 
 import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,6 +9,7 @@ from sqlalchemy import DateTime, Dialect, Double, Text, TypeDecorator
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
+_IDS_A_QUERY = 500
 _UNSTORABLE = re.compile("[\x00\x1a\ud800-\udfff]")
 _ESCAPED = re.compile("\x1a([0-9a-f]{4})")
 
@@ -58,3 +60,8 @@ def _postgresql_clock(*_: Any, **__: Any) -> str:
 def in_range(number: int) -> int:
     """The nearest count that an integer column can be compared with."""
     return min(max(number, 0), 2**31 - 1)
+
+
+def in_lots(ids: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Few enough for one `IN`, since a statement takes only so many values."""
+    return (ids[at : at + _IDS_A_QUERY] for at in range(0, len(ids), _IDS_A_QUERY))

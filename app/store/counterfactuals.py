@@ -7,6 +7,7 @@ from annotation.cce.counterfactual import Necessity
 from app.store.analysis_tables import COUNTERFACTUAL
 from app.store.errors import DamagedLog
 from app.store.upsert import insert_if_new
+from engine.jsontext import json_text
 
 
 def read(connection: Connection, episode: str) -> list[Necessity] | None:
@@ -19,5 +20,4 @@ def read(connection: Connection, episode: str) -> list[Necessity] | None:
 
 
 def keep(connection: Connection, episode: str, necessary: list[Necessity]) -> None:
-    text = msgspec.json.encode(necessary).decode()
-    insert_if_new(connection, COUNTERFACTUAL, episode=episode, necessary=text)
+    insert_if_new(connection, COUNTERFACTUAL, episode=episode, necessary=json_text(necessary))

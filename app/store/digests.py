@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, func, select
 
 from app.store.analysis_tables import COUNTERFACTUAL, JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.columns import in_lots
 from app.store.digest_tables import DIGEST
-from app.store.upsert import insert_if_new
-
-_IDS_A_QUERY = 500
+from app.store.upsert import insert_or_replace
 
 
 def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
@@ -19,7 +18,7 @@ def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
     used = select(n.episode, n.id, calls.scalar_subquery(), verdicts.scalar_subquery())
     used = used.where(n.first_used.is_not(None)).order_by(n.id)
     replayed = COUNTERFACTUAL.c.episode
-    for some in _lots(episodes):
+    for some in in_lots(episodes):
         for episode, *progress in connection.execute(used.where(n.episode.in_(some))):
             found[episode] += " {}:{}:{}".format(*progress)
         for episode in connection.scalars(select(replayed).where(replayed.in_(some))):
@@ -30,14 +29,9 @@ def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
 def read(connection: Connection, episodes: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """Each episode with its stamp and its digest's JSON. Only a few are in memory at a time."""
     query = select(DIGEST.c.episode, DIGEST.c.stamp, DIGEST.c.data)
-    for some in _lots(episodes):
+    for some in in_lots(episodes):
         yield from connection.execute(query.where(DIGEST.c.episode.in_(some))).all()
 
 
 def put(connection: Connection, episode: str, stamp: str, data: str) -> None:
-    connection.execute(delete(DIGEST).where(DIGEST.c.episode == episode))
-    insert_if_new(connection, DIGEST, episode=episode, stamp=stamp, data=data)
-
-
-def _lots(episodes: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (episodes[at : at + _IDS_A_QUERY] for at in range(0, len(episodes), _IDS_A_QUERY))
+    insert_or_replace(connection, DIGEST, episode=episode, stamp=stamp, data=data)

@@ -12,12 +12,14 @@ from app.store.info import STATUSES, EpisodeInfo
 from app.store.process import Process
 from app.store.tables import EPISODE
 from engine.errors import InputError
+from engine.events import FINAL
 
 RUNNER_GONE = "Its runner is gone. It can be resumed."
 # No look-alikes, and no vowels so that no id spells a word.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 
 _c = EPISODE.c
+FINISHED = _c.status.in_(FINAL)
 _LEASE = (_c.lease_host, _c.lease_pid, _c.lease_started, (_c.lease_expires > Clock()).label("held"))
 _FIELDS = [field.name for field in fields(EpisodeInfo)]
 _INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIELDS), *_LEASE)

@@ -3,14 +3,13 @@
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from app.store.analysis_tables import FINDING
+from app.store.episodes import FINISHED
 from app.store.tables import EPISODE
-
-_FINISHED = EPISODE.c.status.in_(("succeeded", "failed", "unverified"))
 
 
 def of_episodes(connection: Connection, column: str) -> list[str]:
     """Among the finished episodes."""
-    return sorted(connection.scalars(select(EPISODE.c[column]).where(_FINISHED).distinct()))
+    return sorted(connection.scalars(select(EPISODE.c[column]).where(FINISHED).distinct()))
 
 
 def of_findings(connection: Connection, episodes: list[ColumnElement[bool]]) -> dict[str, int]:

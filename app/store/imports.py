@@ -14,6 +14,7 @@ from app.store.database import Database
 from app.store.figures import Figures, described_by
 from app.store.tables import EPISODE, EVENT, PROVENANCE
 from engine import events as ev
+from engine.jsontext import json_text
 
 _ADVISORY_LOCK = int.from_bytes(b"awimport")
 _UNFINISHED = {"status": "stopped", "reason": "Its file was exported before the episode ended."}
@@ -55,8 +56,7 @@ def add(connection: Connection, rows: Rows, began: datetime | None, said: dict[s
     row = {"id": rows.episode, "origin": "import", "created_at": created_at, "last_inbox": 0}
     connection.execute(insert(EPISODE).values(row | rows.columns))
     connection.execute(insert(EVENT), rows.events)
-    data = msgspec.json.encode(said).decode()
-    connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=data))
+    connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=json_text(said)))
 
 
 def extend(connection: Connection, rows: Rows, after: int) -> None:

@@ -10,13 +10,15 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, func, insert, select, update
 
 from annotation.judge.guideline import Guideline
 from annotation.judge.notebook import JudgeCall
 from app.store.analysis_tables import GUIDELINE, JUDGE, JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.columns import in_lots
 from app.store.errors import DamagedLog
-from app.store.upsert import insert_if_new
+from app.store.upsert import insert_if_new, insert_or_replace
+from engine.jsontext import json_text
 
 V = TypeVar("V")
 
@@ -24,7 +26,6 @@ Question = Literal["trace", "review"]
 Sampling = dict[str, Any]
 
 _n, _call, _verdict = NOTEBOOK.c, JUDGE_CALL.c, VERDICT.c
-_IDS_A_QUERY = 500
 
 
 class Cover(NamedTuple):
@@ -57,10 +58,10 @@ def covers(connection: Connection, episode: str) -> dict[Cover, datetime]:
 
 def uses(connection: Connection, episodes: Collection[str]) -> list[JudgeUse]:
     """Each judge and guideline that has traced one of these episodes, oldest first."""
-    traced, ids = (_n.question == "trace", _n.first_used.is_not(None)), list(episodes)
+    traced = (_n.question == "trace", _n.first_used.is_not(None))
     wanted: set[tuple[str, str]] = set()
-    for at in range(0, len(ids), _IDS_A_QUERY):
-        among = _n.episode.in_(ids[at : at + _IDS_A_QUERY])
+    for some in in_lots(list(episodes)):
+        among = _n.episode.in_(some)
         rows = connection.execute(select(_n.judge, _n.version).where(among, *traced).distinct())
         wanted.update((judge, version) for judge, version in rows)
     query = select(_n.judge, _n.version, func.min(_n.first_used)).where(*traced)
@@ -110,10 +111,8 @@ def verdicts(connection: Connection, cover: Cover, kind: type[V]) -> dict[int, V
 def put_verdicts(connection: Connection, cover: Cover, given: Mapping[int, object]) -> None:
     """In place of any earlier ones on the same actions."""
     for action, verdict in given.items():
-        same = (_verdict.notebook == cover.id, _verdict.action == action)
-        connection.execute(delete(VERDICT).where(*same))
-        data = msgspec.json.encode(verdict).decode()
-        connection.execute(insert(VERDICT).values(notebook=cover.id, action=action, data=data))
+        row = {"notebook": cover.id, "action": action, "data": json_text(verdict)}
+        insert_or_replace(connection, VERDICT, **row)
 
 
 def add_call(connection: Connection, cover: Cover, call: JudgeCall) -> None:

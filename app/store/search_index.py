@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, i
 from annotation.findings.finding import Finding
 from app.store.analysis_tables import FINDING, INDEXED, MESSAGE
 from app.store.columns import in_range
+from app.store.episodes import FINISHED
 from app.store.tables import EPISODE
 from engine.events import Action
 
@@ -18,8 +19,7 @@ Terms = list[ColumnElement[bool]]
 Page = tuple[list[dict[str, Any]], int]
 
 _e, _i = EPISODE.c, INDEXED.c
-_FINISHED = _e.status.in_(("succeeded", "failed", "unverified"))
-_WAITING = (_FINISHED, ~exists().where(_i.episode == _e.id))
+_WAITING = (FINISHED, ~exists().where(_i.episode == _e.id))
 _FEW = 10_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 

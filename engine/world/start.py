@@ -8,6 +8,8 @@ from engine.world.rules import FULL, SIGHT
 from engine.world.state import World
 from engine.world.task import SeatSpec
 
+_PLAIN = {kind.kind: kind for kind in (t.Station, t.Gate, t.Lever, t.Plate, t.Portal, t.Sign)}
+
 
 def populate(world: World) -> None:
     for id_, seat in world.scenario.seats.items():
@@ -37,8 +39,7 @@ def new_thing(world: World, id_: str, spec: p.Placement) -> t.Thing:
             return t.Chest(**base, items=spec.holds)
         case p.PileSpec():
             return t.Pile(**base, items=spec.holds)
-    plain = {k.__name__.lower(): k for k in (t.Station, t.Gate, t.Lever, t.Plate, t.Portal, t.Sign)}
-    return plain[spec.kind](**base)
+    return _PLAIN[spec.kind](**base)
 
 
 def _seat(world: World, id_: str, spec: SeatSpec) -> None:

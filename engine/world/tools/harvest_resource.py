@@ -28,6 +28,5 @@ class HarvestResource(Tool, frozen=True):
         world.set(node, stock=node.stock - 1)
         if not node.stock and resource.regrows:
             world.set(node, regrows_in_round=world.round + resource.regrows)
-        world.gain(turn.seat, resource.gives, resource.amount)
-        world.cue("gain", node, turn.seat, resource.gives, resource.amount)
+        turn.collect(node, {resource.gives: resource.amount})
         return f"You got {resource.amount} {resource.gives} from {node.id}."

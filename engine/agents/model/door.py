@@ -8,6 +8,8 @@ import os
 import threading
 import time
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -171,14 +173,26 @@ def _load() -> Any:
         if _litellm is None:
             for name, value in _ENVIRONMENT.items():
                 os.environ.setdefault(name, value)
-            litellm: Any = importlib.import_module("litellm")
-            # The first call would import these, on the event loop.
-            importlib.import_module("openai.resources")
+            with _uncollected():
+                litellm: Any = importlib.import_module("litellm")
+                # The first call would import these, on the event loop.
+                importlib.import_module("openai.resources")
             litellm.suppress_debug_info = True
             if "LITELLM_LOG" not in os.environ:
                 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
             warnings.filterwarnings("ignore", "Pydantic serializer warnings|Items? .* `ReadOnly`")
-            # Its million objects live for good, and every full collection would walk them.
-            gc.freeze()
             _litellm = litellm
     return _litellm
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """litellm's million objects live for good, so no collection need walk them, now or later."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -39,6 +39,7 @@ _WORDING = (
     "agents/model/memory.py",
     "agents/model/prompt.py",
     "agents/model/reading.py",
+    "agents/model/transcript.py",
     "agents/plain.py",
     "agents/planning.py",
     "conditions/*.py",

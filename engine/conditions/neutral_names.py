@@ -9,6 +9,7 @@ from typing import Any
 
 from engine.world.scenario import Scenario
 from engine.world.task import Task
+from engine.world.tiles import Map
 
 _SEAT_KEYS = ("to", "target")
 _OWNER_KEYS = ("owner", "alive", "knocks_out", "told", "meet")
@@ -36,7 +37,8 @@ def with_neutral_names(scenario: Scenario) -> Scenario:
         if task.plan
     }
     places = {names.places.get(name, name): place for name, place in scenario.map.places.items()}
-    map_ = scenario.map.model_copy(update={"places": places})
+    # Not `model_copy`, which would keep the cached properties.
+    map_ = Map(title=scenario.map.title, places=places, rows=scenario.map.rows)
     data["map"] = task.map if isinstance(task.map, str) else map_
     stands_for = {new: [old] for old, new in names.seats.items()}
     return scenario.rewritten(stands_for=stands_for, map_=map_, **dict(Task.model_validate(data)))

@@ -26,6 +26,7 @@ from engine.world.briefing import Briefing
 from engine.yamlfile import Data
 
 MAX_DEADLINE = 1_000_000
+_PROGRAMS = ("scripted", "random", "idle")
 
 
 class TeamSpec(Data):
@@ -187,16 +188,26 @@ def _from_file(path: Path, api_base: str | None) -> TeamSpec:
     team, roles, seats, lead = read_team_file(path, at_another_endpoint=api_base is not None)
     specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
     names = [spec.model for spec in specs if spec.model]
+    label = _honest(team.label or path.stem, names)
+    if _is_built_in(label) and any(kind_of(name) not in _PROGRAMS for name in names):
+        raise InputError(
+            f"{path}: this team would pass for the built-in `{label}`, which calls no model. "
+            "Give it another `label`."
+        )
     # The team's label is not each agent's, and a flag overrides a file.
     default = team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"})
     return TeamSpec(
-        label=_honest(team.label or path.stem, names),
+        label=label,
         default=AgentSpec(**default),
         roles=roles,
         seats=seats,
         api_base=api_base,
         lead=lead,
     )
+
+
+def _is_built_in(label: str) -> bool:
+    return kind_of(label.removeprefix("static:").removeprefix("dynamic:")) in _PROGRAMS
 
 
 def _honest(label: str, names: list[str]) -> str:

@@ -172,6 +172,13 @@ def test_the_flag_replaces_the_teams_endpoint_but_not_a_roles(team_file):
     assert [team.agent_for(seat, seat).endpoint for seat in ROLES] == [c, c, b]
 
 
+@pytest.mark.parametrize("label", ["scripted", "random", "scripted:noise=0.3", "static:scripted"])
+def test_a_team_with_a_model_cannot_take_a_built_in_teams_label(team_file, label):
+    with pytest.raises(InputError, match="would pass for the built-in"):
+        team_file(f"label: '{label}'\nmodel: idle\nroles: {{mage: a/b}}")
+    assert team_file(f"label: '{label}'\nmodel: idle").label == label
+
+
 def test_labels_say_when_an_agent_is_scripted(team_file):
     assert team_file("label: Ace\nmodel: scripted").label == "Ace (scripted)"
     team = team_file("model: idle\nroles: {mage: {model: scripted, label: Ace}}")

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from app.web.feed import Entry, Feed, Feeds
-from app.web.seat_view import SeatView
+from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from engine.errors import InputError
 
@@ -17,7 +17,7 @@ class Reader:
         self._feed, self._final_seq = feed, final_seq
         self.seq = after
         self._seat = ""
-        self._view: SeatView | None = None
+        self._view: SeatFilter | None = None
 
     @property
     def finished(self) -> bool:
@@ -54,7 +54,7 @@ class Reader:
         """Takes a seat's view. What it sees next depends on all that came before."""
         start = (await self._entries(0))[0].event
         assert isinstance(start, ev.Start)
-        self._seat, self._view = seat, SeatView(start, seat)
+        self._seat, self._view = seat, SeatFilter(start, seat)
         folded = 0
         while folded < self.seq:
             for entry in (await self._entries(folded))[: self.seq - folded]:

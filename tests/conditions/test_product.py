@@ -14,7 +14,7 @@ from app.cli import cli
 from app.exchange.trajectory.parsing import read_trajectory
 from app.exchange.trajectory.writing import to_trajectory
 from app.running import ForkSpec, fork_episode
-from app.web.seat_view import SeatView
+from app.web.seat_filter import SeatFilter
 from engine.agents.teams import parse_team
 from engine.conditions import CONDITIONS
 from engine.episode import Setup
@@ -112,7 +112,7 @@ def test_silence_in_a_discussion_is_not_idling():
 def test_an_isolated_seats_view_holds_no_teammate():
     def seen(condition):
         log = play(shipped_task("long-night").scenario, condition=f"{condition}+rounds=8")
-        view = SeatView(log[0], "cook")
+        view = SeatFilter(log[0], "cook")
         shown = [view.show(event.seq, event) for event in log]
         return msgspec.json.encode([shown[0]["state"], shown[0]["sight"], shown[1:]]).decode()
 

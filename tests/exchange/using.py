@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from app.analysis import overview, run_counterfactuals
 from app.running import verify_episode
-from app.web.seat_view import SeatView
+from app.web.seat_filter import SeatFilter
 from app.web.turns import read_turn
 from engine import events as ev
 from engine.errors import InputError, RunError
@@ -15,7 +15,7 @@ from tests.exchange.files import bring, exported
 def use_in_every_way(store, folder, info):
     log = store.log(info.id)
     for seat in log[0].seats:
-        view = SeatView(log[0], seat)
+        view = SeatFilter(log[0], seat)
         ev.encode([view.show(event.seq, event) for event in log])
     for turn in [event for event in log if isinstance(event, ev.TurnEvent)][:4]:
         read_turn(store, info.id, turn.seq).model_dump_json()

@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from app.store.tables import EVENT
 from app.web import feed, reader
 from app.web import socket as socket_route
-from app.web.seat_view import SeatView
+from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from tests.serving import PATIENCE, serving, wait_until
 from tests.web.watching import events_in, read_all, read_to_close, read_until, stored, watch
@@ -21,7 +21,7 @@ from tests.web.watching import events_in, read_all, read_to_close, read_until, s
 
 def seat_stream(served, episode, seat):
     log = served.store.log(episode)
-    view = SeatView(log[0], seat)
+    view = SeatFilter(log[0], seat)
     return [json.loads(ev.encode(view.show(event.seq, event))) for event in log]
 
 

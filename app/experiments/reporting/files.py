@@ -4,14 +4,13 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Literal
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from annotation.labelfiles.writing import write_csv
 from app.experiments.reporting import markup
 from app.experiments.reporting.charts import CHARTS, chart_of
 from app.experiments.reporting.contents import design_of, tables_of
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.tables import visible
+from app.templating import new_environment
 from engine.errors import InputError
 
 Format = Literal["csv", "md", "latex", "html"]
@@ -50,15 +49,7 @@ def _csv(report: Report, name: str) -> bytes:
 
 
 def _html(report: Report, table: str | None) -> str:
-    # Not the pages' own environment, which would bring the whole server with it.
-    loader = FileSystemLoader(_APP / "templates")
-    templates = Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = new_environment()
     sheets = (_APP / "static/css" / f"{name}.css" for name in ("report", "report-file"))
     return templates.get_template("sweeps/file.html").render(
         report=report,

@@ -1,22 +1,13 @@
 """A replay as one HTML file, which needs no server and makes no network request."""
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from app.store import Store
-from app.web.modules import STATIC
+from app.templating import new_environment
 from app.web.offline import assets
 from app.web.offline.parts import packed_parts
 
 __all__ = ["replay_html"]
 
-# Not the pages' own environment: importing that would bring in the whole server.
-_templates = Environment(
-    loader=FileSystemLoader(STATIC.parent / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_templates = new_environment()
 
 
 def replay_html(store: Store, id_: str) -> str:

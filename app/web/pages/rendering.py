@@ -1,14 +1,13 @@
-"""Fills templates. Everything put into one is escaped, so text stays text."""
+"""Fills the pages' templates."""
 
 from datetime import UTC, datetime
 from http import HTTPStatus
-from pathlib import Path
 from typing import Any
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from app.templating import new_environment
 from app.web.modules import needed_by
 from engine.counting import counted
 
@@ -35,13 +34,7 @@ def ago(moment: datetime) -> str:
     return next(spans, "just now")
 
 
-_templates = Environment(
-    loader=FileSystemLoader(Path(__file__).parents[2] / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_templates = new_environment()
 _templates.filters.update(money=money, percent=percent, plural=counted, ago=ago)
 _templates.globals.update(needed_by=needed_by)
 

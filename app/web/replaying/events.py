@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from app.web.seat_view import SeatView, Shown
+from app.web.seat_filter import SeatFilter, Shown
 from engine import events as ev
 
 # Most of a log's size is here. The page asks for these one turn at a time.
@@ -18,7 +18,7 @@ def replay_events(log: Sequence[ev.Event], seat: str = "") -> list[Shown]:
     told = [event for event in log if not isinstance(event, ev.ModelCall)]
     if not seat:
         return [_light(_fields(event)) for event in told]
-    view = SeatView(start, seat)
+    view = SeatFilter(start, seat)
     shown = (view.show(event.seq, event) for event in told)
     return [_light(event) for event in shown if event.keys() != {"kind", "seq"}]
 

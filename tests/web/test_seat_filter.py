@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.web.seat_view import SeatView
+from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall, Seating
 from engine.agents.teams import parse_team
@@ -67,7 +67,7 @@ def played(task, team, seed=0, order="sequential", rounds=None):
 
 
 def stream(log, seat):
-    view = SeatView(log[0], seat)
+    view = SeatFilter(log[0], seat)
     return [json.loads(ev.encode(view.show(event.seq, event))) for event in log]
 
 
@@ -222,7 +222,7 @@ def test_a_model_call_is_only_its_own_seats_and_never_holds_the_request():
             seconds=0.1,
         )
 
-    view = SeatView(staff_log()[0], "mage")
+    view = SeatFilter(staff_log()[0], "mage")
     own = view.show(2, call("mage"))
     assert own["reply"] == {"content": "reply"} and not {"request", "blocks"} & set(own)
     for seat in ("carpenter", None):
@@ -239,7 +239,7 @@ def test_what_the_filter_does_not_know_is_withheld():
     log = staff_log()
     own = next(e for e in log if isinstance(e, ev.Action) and e.seat == "mage")
     delta = Delta({"mage": {"fate": "hidden", "hp": 7}}, cues=[Cue("hidden", "mage", "mage")])
-    view = SeatView(log[0], "mage")
+    view = SeatFilter(log[0], "mage")
     shown = view.show(9, Richer(**msgspec.structs.asdict(own) | {"delta": delta}))
     assert b"hidden" not in ev.encode(shown)
     assert shown["delta"].effects == {"mage": {"hp": 7}}
@@ -261,9 +261,9 @@ def test_a_bystander_sees_a_hand_over_but_not_what_passes():
     give = Cue("give", "lumberjack", "carpenter", "log", 3)
     delta = Delta({"lumberjack": {"bag": {}}, "carpenter": {"bag": {"log": 3}}}, cues=[give])
     action = msgspec.structs.replace(staff_log()[2], message=None, delta=delta)
-    assert SeatView(together, "carpenter").show(3, action)["delta"] == Delta(
+    assert SeatFilter(together, "carpenter").show(3, action)["delta"] == Delta(
         {"carpenter": {"bag": {"log": 3}}}, cues=[give]
     )
-    assert SeatView(together, "mage").show(3, action)["delta"] == Delta(
+    assert SeatFilter(together, "mage").show(3, action)["delta"] == Delta(
         cues=[Cue("give", "lumberjack", "carpenter")]
     )

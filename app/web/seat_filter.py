@@ -35,7 +35,7 @@ _HEALTH_CUES = ("hit", "heal")
 _ITEM_CUES = ("give", "gain", "work")
 
 
-class SeatView:
+class SeatFilter:
     """Give it every event in order, the start included, through `show` or `skip`."""
 
     def __init__(self, start: ev.Start, seat: str) -> None:

@@ -40,6 +40,7 @@ def test_the_start_form_shows_errors_in_place_and_then_starts(page, served, excu
     form.get_by_label("Pace").fill("0")
     form.get_by_label("Team").select_option("")
     start.click()
+    expect(form.get_by_role("alert")).to_have_count(1)
     expect(form.get_by_role("alert")).to_contain_text("Type a model's name")
     form.get_by_label("Model", exact=True).fill("mine.py:Agent")
     start.click()

@@ -87,7 +87,10 @@ def test_a_reply_that_cannot_be_stored_is_the_last_to_be_paid_for(store, monkeyp
     monkeypatch.setattr(model, "answer", lambda request: asked.append(1) or answer(request))
     with model.in_place_of_litellm(), pytest.raises(StoreError, match="disk is full"):
         asyncio.run(play())
-    assert (len(asked), [type(event) for event in shown]) == (1, [ev.RoundStart])
+    assert len(asked) == 1
+    # The round's start is lost with the reply where they share a commit, and is then not shown.
+    assert [type(event) for event in shown] in ([], [ev.RoundStart])
+    assert shown == store.log(store.episodes()[0].id)[1:]
 
 
 def test_the_benchmarks_mock_model_plays_a_recorded_episode_again(store):

@@ -5,6 +5,7 @@ import copy
 import random
 import re
 from collections import Counter
+from dataclasses import asdict
 
 import msgspec
 import pytest
@@ -192,7 +193,8 @@ def test_no_refusal_depends_on_what_the_seat_cannot_see(task, seed, chaos):
 def test_a_briefing_holds_no_secret(task):
     scenario = TASKS[task]
     told = [briefings(Setup(scenario, seed).new_game(), "sequential") for seed in (0, 1)]
-    assert told[0] == told[1], "what depends on the seed must be found out, not briefed"
+    first, second = ({seat: asdict(one) for seat, one in each.items()} for each in told)
+    assert first == second, "what depends on the seed must be found out, not briefed"
     for seat, briefing in told[0].items():
         text = task_text(briefing.guide) + seat_text(briefing) + repr(briefing)
         own = scenario.seats[seat].brief

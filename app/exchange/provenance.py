@@ -29,8 +29,15 @@ def provenance_of(store: Store, info: EpisodeInfo) -> dict[str, Any]:
             "default": _agent(team["default"]),
             "roles": {name: _agent(agent) for name, agent in team["roles"].items()},
             "seats": {name: _agent(agent) for name, agent in team["seats"].items()},
-        },
+        }
+        | ({"lead": _lead(team["lead"])} if team.get("lead") else {}),
     } | {name: terms.get(name) for name in _TERMS}
+
+
+def _lead(lead: dict[str, Any]) -> dict[str, Any]:
+    """A saved workflow has no agent, and its text is in the events."""
+    agent = {"agent": _agent(lead["agent"])} if lead.get("agent") else {}
+    return {"mode": lead["mode"], "calls": lead["calls"]} | agent
 
 
 def _agent(settings: dict[str, Any]) -> dict[str, Any]:

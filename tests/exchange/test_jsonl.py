@@ -50,6 +50,17 @@ def test_a_mock_models_episode_comes_back_whole(home, store, tmp_path):
     assert bring(home, tmp_path, file)[:2] == (ours, "present")
 
 
+def test_a_file_gives_a_leads_settings_but_not_its_endpoint(home, tmp_path):
+    with Loopback(lambda _: calls("sleep", {})) as model:
+        lead = f"{{model: openai/mock, temperature: 0.5, endpoint: '{model.url}', mode: static}}"
+        (team := tmp_path / "led.yaml").write_text(f"model: idle\nlead: {lead}")
+        file = exported(home, run(home, spec_of(str(team), rounds=1)).id)
+    said = json.loads(file.splitlines()[1])["provenance"]["team"]["lead"]
+    agent = {"model": "openai/mock", "label": None, "temperature": 0.5, "price": None}
+    assert said == {"mode": "static", "calls": 1, "agent": agent}
+    assert model.url.encode() not in file
+
+
 @pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_what_the_engine_plays_makes_sense_to_an_import(home, tmp_path, task):
     for team, order in (("scripted:noise=0.2", "sequential"), ("random", "simultaneous")):

@@ -32,7 +32,9 @@ def leaderboard(report: Report) -> Table:
     for row in report.rows:
         apart = [f"{n:,} {word}" for name, word in _APART.items() if (n := getattr(row, name))]
         scored = Entry(f"{row.scored:,} of {row.episodes:,}", "", ", ".join(apart), _filters(row))
-        theirs = _filters(row) | {"team": REFERENCE}
+        # Under `full` the figure otherwise comes from proofs, which are not stored as episodes.
+        is_played = row.condition != "full" or any(r.team == REFERENCE for r in report.rows)
+        theirs = _filters(row) | {"team": REFERENCE} if is_played else None
         scripted = entry_of("scripted", row.figures["scripted"], theirs, interval=False)
         table.rows.append([*_who(row), scored, *_entries(row, names), scripted])
         table.records.append(_everything(report, row))

@@ -49,7 +49,7 @@ def visible(text: str) -> str:
 
 
 def entry_of(
-    name: str, figure: Figure, episodes: dict[str, str], *, interval: bool = True
+    name: str, figure: Figure, episodes: dict[str, str] | None, *, interval: bool = True
 ) -> Entry:
     _, unit, done = HEADINGS[name]
     if not figure.known and (figure.worst is None or not figure.total):

@@ -1,6 +1,6 @@
 """Files of labels: read as people save them, and written so that they read back the same."""
 
-from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file, read_labels
+from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file
 from annotation.labelfiles.rows import LabelFile, LabelRow
 from annotation.labelfiles.writing import write_csv, write_jsonl
 
@@ -10,7 +10,6 @@ __all__ = [
     "LabelRow",
     "parse_labels",
     "read_label_file",
-    "read_labels",
     "write_csv",
     "write_jsonl",
 ]

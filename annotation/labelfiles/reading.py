@@ -16,10 +16,6 @@ from engine.errors import InputError
 MAX_BYTES = 20_000_000
 
 
-def read_labels(path: Path | str) -> list[LabelRow]:
-    return read_label_file(path).rows
-
-
 def read_label_file(path: Path | str) -> LabelFile:
     try:
         with Path(path).open("rb") as file:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from annotation.labelfiles import read_labels
+from annotation.labelfiles import read_label_file
 from app.exchange.importing import import_files
 from app.running import verify_episode
 from app.store import Store
@@ -67,7 +67,7 @@ def test_the_exports_give_the_same_figures(folder, tmp_path):
     labels = recorded["studies"]["frozen"]["labels"]
     expected = sorted((f"{row['episode']}:{row['action']}", row["rater"]) for row in labels)
     for name in ("labels.csv", "labels.jsonl"):
-        rows = read_labels(folder / name)
+        rows = read_label_file(folder / name).rows
         assert sorted((row.item, row.rater) for row in rows) == expected
         assert {row.given_by for row in rows} == {"model"}
 

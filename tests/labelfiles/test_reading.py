@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.labelfiles import MAX_BYTES, read_labels, rows, workbook, write_csv, write_jsonl
+from annotation.labelfiles import MAX_BYTES, read_label_file, rows, workbook, write_csv, write_jsonl
 from engine.errors import InputError
 from tests.labelfiles.saving import HEADER, as_text, as_workbook, parse, triples, with_sheet_xml
 
@@ -199,9 +199,9 @@ def test_limits_hold(tmp_path, monkeypatch):
     with (path := tmp_path / "huge.csv").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(InputError, match="limit of 20 MB"):
-        read_labels(path)
+        read_label_file(path)
     with pytest.raises(InputError, match="Cannot read"):
-        read_labels(tmp_path)
+        read_label_file(tmp_path)
     small = as_workbook(A=SHEET)
     packed = with_sheet_xml(small, lambda xml: xml + b" " * workbook.MAX_UNPACKED)
     assert len(packed) < 1_000_000

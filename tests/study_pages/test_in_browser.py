@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from annotation.labelfiles import read_labels
+from annotation.labelfiles import read_label_file
 from app import studies
 from app.analysis import search_chat, search_findings
 from app.store import NotFound
@@ -85,7 +85,7 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
 
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
-    assert len(read_labels(download.value.path())) == 80
+    assert len(read_label_file(download.value.path()).rows) == 80
     page.locator("#label-file").set_input_files(download.value.path())
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator("#import-said")).to_contain_text("80 rows said what the study already had")

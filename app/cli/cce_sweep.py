@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from itertools import count
 
+from app.amounts import dollars
 from app.analysis.scoring import Order
 from app.cli.cce_progress import watched
 from app.cli.report_sheet import read_report, report_text, tell_of_logs
 from app.cli.terminal import Output, one_line, table, tell, wrapped
-from app.cli.wording import dollars
 from app.experiments.design import check_cap
 from app.experiments.judging.backlog import Job, backlog, source_of, spent_on
 from app.experiments.judging.estimate import ASSUMPTIONS, estimate

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from annotation.cce.audit import Audit
 from annotation.cce.figures import Figures, Trace
+from app.amounts import dollars
 from app.analysis.scoring import Score
 from app.analysis.summary import Spent
 from app.cli.terminal import one_line, table
-from app.cli.wording import dollars
 from engine.counting import counted
 
 Rows = Iterator[tuple[str, str]]

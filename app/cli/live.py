@@ -11,6 +11,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
+from app.amounts import dollars
 from app.cli import wording
 from app.cli.progress import Progress, chat_line, turn_line, workflow_line
 from app.cli.screen import find_screen, line_on
@@ -70,7 +71,7 @@ class LiveProgress(Progress):
     def _draw(self) -> RenderableType:
         tally = self.tally
         paused = " (paused)" if self._is_paused else ""
-        spent = f"Tokens {wording.tokens(tally)}   Cost {wording.dollars(tally.cost)}"
+        spent = f"Tokens {wording.tokens(tally)}   Cost {dollars(tally.cost)}"
         parts: list[RenderableType] = [
             self._line(f"Round {tally.rounds}/{self.start.rounds}{paused}", "bold"),
             self._line(f"Actions {wording.actions(tally)}   {spent}"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
+from app.amounts import dollars
 from app.cli import wording
 from app.cli.signals import STOPPING
 from app.cli.terminal import one_line, tell
@@ -60,7 +61,7 @@ class Progress:
                 tell(
                     f"Round {event.round}/{self.start.rounds}: checkpoints {met}/"
                     f"{len(self.achieved)}; actions {self.tally.actions:,}; tokens "
-                    f"{wording.tokens(self.tally)}; cost {wording.dollars(self.tally.cost)}"
+                    f"{wording.tokens(self.tally)}; cost {dollars(self.tally.cost)}"
                 )
 
 

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from app.amounts import dollars
 from app.cli.terminal import Output, one_line, table, tell, wrapped
-from app.cli.wording import dollars
 from app.experiments.design import Design
 from app.experiments.estimate import OUTPUT_TOKENS, estimates, proofs_to_play, smallest_difference
 from app.experiments.planning import make_plan

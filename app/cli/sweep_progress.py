@@ -13,10 +13,10 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
+from app.amounts import dollars
 from app.cli.screen import find_screen, line_on
 from app.cli.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.terminal import one_line, tell
-from app.cli.wording import dollars
 from app.experiments.design import Design
 from app.experiments.planning import Plan
 from app.experiments.playing.watch import Status, Watch

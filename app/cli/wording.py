@@ -3,16 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from app.amounts import dollars, percent
 from app.cli.terminal import one_line, table
 from app.store import EpisodeInfo
 from engine.events import Start
 from engine.fold import Tally
-
-
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return "under $0.0001" if 0 < cost < 0.0001 else f"${cost:,.{4 if 0 < cost < 1 else 2}f}"
 
 
 def tokens(spent: EpisodeInfo | Tally) -> str:
@@ -47,7 +42,7 @@ def result(info: EpisodeInfo, start: Start) -> str:
     rows = [
         ("Task", f"{info.task}, seed {info.seed}, {info.condition}, {info.order}"),
         ("Team", team(start)),
-        ("Partial success", "not scored" if info.partial is None else _share(info.partial)),
+        ("Partial success", "not scored" if info.partial is None else percent(info.partial)),
         ("Rounds", f"{info.rounds:,} of {info.budget:,}"),
         ("Actions", actions(info)),
         ("Tokens", tokens(info)),
@@ -73,7 +68,7 @@ def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
             info.team,
             "-" if info.seed is None else info.seed,
             "paused" if info.paused else info.status,
-            "-" if info.partial is None else _share(info.partial),
+            "-" if info.partial is None else percent(info.partial),
             f"{info.rounds}/{info.budget or '-'}",
             dollars(info.cost),
         )
@@ -91,8 +86,3 @@ def imported_table(found: Sequence[tuple[EpisodeInfo, str]]) -> str:
         for e, change in found
     ]
     return table([head, *rows])
-
-
-def _share(partial: float) -> str:
-    """Only all is 100%."""
-    return f"{min(partial, 0.99) if partial < 1 else partial:.0%}"

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.amounts import dollars
 from app.cli import options
 from app.cli.terminal import Output, one_line, tell
 from engine.errors import InputError, RunError
@@ -57,7 +58,7 @@ def write(
         spent.add(event)
     text = written.text.rstrip("\n")
     if spent.calls:
-        cost = wording.dollars(spent.cost)
+        cost = dollars(spent.cost)
         tell(
             f"The lead took {spent.calls} attempt(s). Tokens {wording.tokens(spent)}; cost {cost}."
         )

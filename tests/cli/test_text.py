@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.amounts import dollars, percent
 from app.cli.terminal import one_line, table
-from app.cli.wording import dollars
 from app.store import Store
 from engine import events as ev
 from tasks.loading import shipped_task
@@ -91,4 +91,9 @@ def test_no_control_code_or_line_break_survives(text):
 
 def test_only_a_known_zero_is_shown_as_free():
     shown = [dollars(cost) for cost in (None, 0.0, 0.00001, 0.0123, 1234.5)]
-    assert shown == ["unknown", "$0.00", "under $0.0001", "$0.0123", "$1,234.50"]
+    assert shown == ["unknown", "$0.00", "<$0.0001", "$0.0123", "$1,234.50"]
+
+
+def test_a_share_is_rounded_as_on_pages_and_never_to_all_or_nothing():
+    shown = [percent(share) for share in (0, 0.001, 0.125, 0.999, 1)]
+    assert shown == ["0%", "1%", "13%", "99%", "100%"]

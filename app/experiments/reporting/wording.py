@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from app.amounts import dollars
 from app.experiments.reporting.figures import Figure
 from app.experiments.reporting.paired import Difference
 
@@ -24,8 +25,7 @@ def number(value: float, unit: Unit) -> str:
         case "whole":
             return f"{value:,.0f}"
         case "dollars":
-            tiny = 0 < value < 0.0001
-            return "<$0.0001" if tiny else f"${value:,.{4 if 0 < value < 1 else 2}f}"
+            return dollars(value)
 
 
 def interval(found: Figure, unit: Unit) -> str:

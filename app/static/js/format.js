@@ -9,7 +9,8 @@ export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "
 export function money(dollars) {
   if (dollars == null) return "unknown";
   if (dollars > 0 && dollars < 0.0001) return "<$0.0001";
-  return `$${dollars.toFixed(dollars > 0 && dollars < 1 ? 4 : 2)}`;
+  const digits = dollars > 0 && dollars < 1 ? 4 : 2;
+  return `$${dollars.toFixed(digits).replace(/\B(?=(\d{3})+\.)/g, ",")}`;
 }
 
 /** Only the whole reads as 100%, and only nothing as 0%. */

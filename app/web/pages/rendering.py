@@ -7,25 +7,12 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from app.amounts import dollars, percent
 from app.templating import new_environment
 from app.web.modules import needed_by
 from engine.counting import counted
 
 _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
-
-
-def money(dollars: float | None) -> str:
-    if dollars is None:
-        return "unknown"
-    if 0 < dollars < 0.0001:
-        return "<$0.0001"
-    return f"${dollars:.{4 if 0 < dollars < 1 else 2}f}"
-
-
-def percent(share: float) -> str:
-    """Only the whole reads as 100%, and only nothing as 0%."""
-    rounded = int(share * 100 + 0.5)
-    return f"{min(99, max(1, rounded)) if 0 < share < 1 else rounded}%"
 
 
 def ago(moment: datetime) -> str:
@@ -35,7 +22,7 @@ def ago(moment: datetime) -> str:
 
 
 _templates = new_environment()
-_templates.filters.update(money=money, percent=percent, plural=counted, ago=ago)
+_templates.filters.update(money=dollars, percent=percent, plural=counted, ago=ago)
 _templates.globals.update(needed_by=needed_by)
 
 

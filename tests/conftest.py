@@ -3,6 +3,7 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.databases import migrated
 from tests.postgres import Postgres
 
 settings.register_profile(
@@ -21,7 +22,12 @@ gc.set_threshold(50_000)
 @pytest.fixture(autouse=True)
 def own_database(tmp_path, monkeypatch):
     """No test may touch the database in the user's data folder."""
-    monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{tmp_path / 'default.db'}")
+    monkeypatch.setenv("AGENTWORLD_DB", migrated(f"sqlite:///{tmp_path / 'default.db'}"))
+
+
+@pytest.fixture
+def no_database_yet(own_database, tmp_path, monkeypatch):
+    monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{tmp_path / 'first.db'}")
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -62,6 +63,12 @@ def wait_until(condition):
     return result
 
 
+@cache
+def _routes():
+    """FastAPI prepares its routes anew for each application. They hold no state of a server."""
+    return create_app(None).router.routes
+
+
 @contextmanager
 def serving(database=None, *, access=None, welcome=False, port=0, **launcher_options):
     """`database` is a URL, or None for a temporary one. `Launcher` takes the other options."""
@@ -73,6 +80,7 @@ def serving(database=None, *, access=None, welcome=False, port=0, **launcher_opt
         listener = stack.enter_context(listen("127.0.0.1", port))
         url = local_url(listener)
         app = create_app(store, access, Launcher(store, **launcher_options), welcome=welcome)
+        app.router.routes = _routes()
         ready = threading.Event()
         server = Server(app, ready.set)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -28,12 +28,15 @@ def test_the_wheel_holds_every_file_of_the_packages(wheel):
     assert wanted <= set(zipfile.ZipFile(wheel).namelist())
 
 
+@pytest.mark.usefixtures("no_database_yet")
 def test_the_installed_wheel_runs_and_serves_beside_a_users_own_modules(wheel, tmp_path):
     """Only the dependencies are borrowed from this environment, to spare their download."""
     home, work = tmp_path / "env", tmp_path / "work"
     venv.create(home)
     install = ["-m", "pip", "--python", home / "bin/python", "install", "--no-deps", "--no-index"]
-    subprocess.run([sys.executable, *install, wheel], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, *install, "--no-compile", wheel], check=True, capture_output=True
+    )
     site = next(home.glob("lib/python*/site-packages"))
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     work.mkdir()

@@ -50,7 +50,7 @@ def agentworld(*arguments, status=0, **options):
 
 
 def in_process(capfd, *arguments, status=0):
-    """The same in this process, which saves importing litellm for each call."""
+    """The same in this process, which saves the seconds that imports take."""
     capfd.readouterr()
     # With --json, a command takes over standard output for good.
     kept = os.dup(1)
@@ -68,6 +68,10 @@ def in_process(capfd, *arguments, status=0):
 
 def as_json(*arguments, **options):
     return json.loads(agentworld(*arguments, "--json", **options)[0])
+
+
+def json_in_process(capfd, *arguments, status=0):
+    return json.loads(in_process(capfd, *arguments, "--json", status=status)[0])
 
 
 def episode_of(process):

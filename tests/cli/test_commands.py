@@ -8,7 +8,7 @@ import pytest
 
 from app.store import Store
 from tasks.loading import SUITES, shipped_task
-from tests.cli.command import agentworld, as_json
+from tests.cli.command import agentworld, as_json, in_process, json_in_process
 from tests.loopback import Loopback
 from tests.store.episodes import run, set_row, spec_of
 from tests.store.mock_model import Wanderer
@@ -28,7 +28,8 @@ def test_help_imports_nothing_heavy():
     assert agentworld("--version")[0] == f"agentworld {version('agentworld-sandbox')}\n"
 
 
-def test_run_verify_and_list_in_a_folder_with_the_users_own_modules(tmp_path):
+@pytest.mark.usefixtures("no_database_yet")
+def test_run_verify_and_list_in_a_folder_with_the_users_own_modules(tmp_path, capfd):
     for name in ("app", "engine", "tasks"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('The user has one too.')")
     out, err = agentworld("run", "magic-staff", cwd=tmp_path)
@@ -45,40 +46,41 @@ def test_run_verify_and_list_in_a_folder_with_the_users_own_modules(tmp_path):
         "state_hash": listed["state_hash"],
         "difference": None,
     }
-    assert "already succeeded" in agentworld("resume", id_, status=2)[1]
+    assert "already succeeded" in in_process(capfd, "resume", id_, status=2)[1]
 
 
-def test_a_failed_task_is_done_and_every_flag_counts():
+def test_a_failed_task_is_done_and_every_flag_counts(capfd):
     flags = "--team idle --seed 7 --condition no-chat --max-rounds 2 --turns simultaneous"
-    result = as_json("run", "magic-staff", *flags.split())
+    result = json_in_process(capfd, "run", "magic-staff", *flags.split())
     assert set(RUN_KEYS.split()) <= result.keys()
     expected = {"team": "idle", "seed": 7, "condition": "no-chat", "order": "simultaneous"}
     expected |= {"status": "failed", "partial": 0, "rounds": 2, "actions": 6, "cost": 0}
     assert expected.items() <= result.items()
 
 
-def test_a_mismatch_is_status_1_and_episodes_are_filtered():
+def test_a_mismatch_is_status_1_and_episodes_are_filtered(capfd):
     with Store.open() as store:
         wrong, stopped = run(store, spec_of()).id, run(store, spec_of(), stop_at=3).id
         set_row(store, wrong, partial=1.0)
-    assert as_json("verify", wrong, status=1)["matches"] is False
-    assert [row["episode"] for row in as_json("episodes", "--status", "stopped")] == [stopped]
-    _, row, more = agentworld("episodes", "--limit", 1)[0].splitlines()
+    assert json_in_process(capfd, "verify", wrong, status=1)["matches"] is False
+    rows = json_in_process(capfd, "episodes", "--status", "stopped")
+    assert [row["episode"] for row in rows] == [stopped]
+    _, row, more = in_process(capfd, "episodes", "--limit", 1)[0].splitlines()
     assert row.startswith(stopped)
     assert "1 of 2" in more
 
 
-def test_a_cap_is_status_1_and_resume_raises_it(monkeypatch):
+def test_a_cap_is_status_1_and_resume_raises_it(monkeypatch, capfd):
     monkeypatch.setenv("OPENAI_API_KEY", "mock-key-for-tests")
     with Loopback(Wanderer()) as server:
         team = ("--team", "openai/mock", "--api-base", server.url, "--max-rounds", 2)
         caps = ("--max-tokens", 200, "--max-cost", 1)
-        out, err = agentworld("run", "magic-staff", *team, *caps, status=1)
+        out, err = in_process(capfd, "run", "magic-staff", *team, *caps, status=1)
         id_ = out.split()[1]
         assert f"agentworld resume {id_} --max-tokens" in out
         assert ["Cost", "unknown"] in [line.split() for line in out.splitlines()]
         assert err.count("Warning: The cost cap cannot be enforced") == 1
-        result = as_json("resume", id_, "--max-tokens", 10_000)
+        result = json_in_process(capfd, "resume", id_, "--max-tokens", 10_000)
     assert (result["status"], result["input_tokens"], result["cost"]) == ("failed", 600, None)
 
 
@@ -126,31 +128,31 @@ def test_an_agent_that_fails_is_status_1_and_can_be_mended(tmp_path):
         ("tasks list --suite none", "no suite `none`"),
     ],
 )
-def test_a_mistake_is_status_2_and_stores_nothing(arguments, said):
-    out, err = agentworld(*arguments.split(), "--json", status=2)
+def test_a_mistake_is_status_2_and_stores_nothing(capfd, arguments, said):
+    out, err = in_process(capfd, *arguments.split(), "--json", status=2)
     assert (out, said in err) == ("", True), err
     with Store.open() as store:
         assert store.count_episodes() == 0
 
 
-def test_tasks_list_gives_every_task():
-    rows = as_json("tasks", "list", "--suite", "main")
+def test_tasks_list_gives_every_task(capfd):
+    rows = json_in_process(capfd, "tasks", "list", "--suite", "main")
     assert {row["id"] for row in rows} == {path.stem for path in SUITES.glob("main/*.yaml")}
     staff = next(row for row in rows if row["id"] == "magic-staff")
     path = str(shipped_task("magic-staff").path)
     assert (staff["suite"], staff["category"], staff["seats"]) == ("main", "crafting", 3)
     assert (staff["rounds"], staff["path"]) == (30, path)
-    table, _ = agentworld("tasks", "list")
+    table, _ = in_process(capfd, "tasks", "list")
     assert set(table.split()) >= {path.stem for path in SUITES.glob("*/*.yaml")}
 
 
-def test_tasks_show_gives_the_briefing_and_each_seats_start(tmp_path):
+def test_tasks_show_gives_the_briefing_and_each_seats_start(tmp_path, capfd):
     shutil.copy(shipped_task("magic-staff").path, tmp_path / "mine.yaml")
     facts = as_json("tasks", "show", "mine.yaml", cwd=tmp_path)
     with Store.open() as store:
         start = store.log(run(store, spec_of(rounds=None), stop_at=2).id)[0]
     assert (facts["id"], facts["suite"], facts["briefing"]) == ("mine", None, start.briefing)
     assert facts["starts"]["mage"]["bag"] == start.state["mage"]["bag"] == {"focus_gem": 1}
-    out, _ = agentworld("tasks", "show", "magic-staff")
+    out, _ = in_process(capfd, "tasks", "show", "magic-staff")
     assert start.briefing in out
     assert "Bag: 1 focus_gem\n  Brief: The gem in your bag" in out

@@ -1,6 +1,7 @@
 """`cce --sweep`, through real litellm, against mock judges on loopback."""
 
 import asyncio
+import threading
 
 import pytest
 from pytest import approx
@@ -90,8 +91,17 @@ def test_a_judge_that_is_down_is_dropped_and_one_that_rambles_leaves_wins_unjudg
 
 
 def test_a_rate_limit_loses_nothing(cce, server):
-    refusals, fair = [fails(429, headers={"retry-after": "0.05"})] * 2, server.judges["fair"]
-    server.judges["fair"] = lambda request: refusals.pop() if refusals else fair(request)
+    refused, fair = [], server.judges["fair"]
+
+    def busy(request):
+        # Two different requests, since the judge tries each only twice.
+        with lock:
+            if len(refused) < 2 and request.text not in refused:
+                refused.append(request.text)
+                return fails(429, headers={"retry-after": "0.05"})
+        return fair(request)
+
+    server.judges["fair"], lock = busy, threading.Lock()
     found = cce("fair", options=["--no-chat-review"])
     assert found["rows"][0]["unjudged"] == 0
     assert found["judging"]["calls"] == len(server.requests) - 2

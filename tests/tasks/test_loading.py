@@ -7,7 +7,7 @@ from engine.episode import Setup
 from engine.errors import InputError, RunError
 from engine.memory_host import play_in_memory
 from engine.world.scenario import Scenario
-from tasks.loading import find_task, list_tasks, load_verifier, shipped_task
+from tasks.loading import find_task, load_verifier, shipped_task, task_ids
 from tests.worlds import MAP, task_data
 
 STAFF = shipped_task("magic-staff")
@@ -138,7 +138,7 @@ def test_an_unknown_task_gets_a_suggestion_and_a_request_cannot_name_a_path():
 
 
 def test_a_scenario_survives_json_with_its_hash():
-    for task in list_tasks()[::7]:
+    for task in map(shipped_task, list(task_ids())[::7]):
         again = Scenario.model_validate(json.loads(task.scenario.model_dump_json()))
         assert again.content_hash == task.scenario.content_hash
         assert list(again.things) == list(task.scenario.things)

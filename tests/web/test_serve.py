@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 from app.store import Store
 from app.web import browser
 from app.web.listening import local_url
+from tests.cli.command import in_process
 from tests.serving import PATIENCE, wait_until
 from tests.web.watching import read_to_close, read_until
 
@@ -54,6 +55,7 @@ def opened(tmp_path):
     return str(program), tmp_path / "url"
 
 
+@pytest.mark.usefixtures("no_database_yet")
 def test_first_start_opens_on_a_scripted_team_and_ctrl_c_is_clean(opened):
     program, noted = opened
     with serve(BROWSER=program) as (process, (home, live)):
@@ -119,14 +121,12 @@ def test_a_public_url_needs_the_token_that_is_printed_and_never_logged(opened):
         (["--task", "missing.yaml"], 2, "missing.yaml"),
     ],
 )
-def test_a_server_that_cannot_start_says_why_and_starts_nothing(options, status, words):
+def test_a_server_that_cannot_start_says_why_and_starts_nothing(capfd, options, status, words):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        done = subprocess.run(
-            [*COMMAND, "--port", port, *options], capture_output=True, text=True, timeout=PATIENCE
-        )
-    assert (done.returncode, done.stdout) == (status, "")
-    assert words in " ".join(done.stderr.split()) and "Traceback" not in done.stderr
+        out, err = in_process(capfd, "serve", "--port", port, *options, status=status)
+    assert out == ""
+    assert words in " ".join(err.split()) and "Traceback" not in err
     with Store.open() as store:
         assert store.count_episodes() == 0
 

@@ -6,7 +6,9 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("kills", "outages", "api", "fuzz", "limits")
+# `limits` goes first. On Linux a child's peak memory starts at its parent's size, and the other
+# parts make this process large.
+PARTS = ("limits", "kills", "outages", "api", "fuzz")
 
 
 def main():
@@ -21,7 +23,7 @@ def main():
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"There is no part {unknown.pop()}. Choose from {', '.join(PARTS)}.")
     found = 0
-    for part in given.parts or PARTS:
+    for part in sorted(given.parts or PARTS, key=PARTS.index):
         with tempfile.TemporaryDirectory() as folder:
             for result, faults in import_module(f"tests.stress.{part}").run(Path(folder), given):
                 print(f"{part:8} {result}", *(f"  FAULT {f}" for f in faults), sep="\n", flush=True)

@@ -1,9 +1,9 @@
 """Who writes the one plan under `shared-plan`. It is given the public briefing and no more."""
 
-from engine.agents.model.agent import PaidCalls
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ModelError
 from engine.agents.model.reading import split_thoughts
+from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt, Host, PlanWriter
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.jobs import Give, Job, Receive
@@ -38,7 +38,7 @@ def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCal
             reply = await Client(spec, host.before_call).ask(messages)
         except ModelError as error:
             raise Halt("error", str(error)) from None
-        call = await PaidCalls(host, past).store(reply, str(spec.model), 0, None)
+        call = await StoredCalls(host, past).store(reply, str(spec.model), 0, None)
         if not (plan := _plan_in(call)):
             # To play on would pass off `no-chat` as `shared-plan`.
             cut = " It was cut off at the token cap." if call.finish_reason == "length" else ""

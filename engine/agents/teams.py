@@ -7,8 +7,9 @@ from pathlib import Path
 
 from engine.agents.baselines import IdleAgent, RandomAgent
 from engine.agents.custom import AgentClass, CustomAgent
-from engine.agents.model.agent import ModelAgent, PaidCalls
+from engine.agents.model.agent import ModelAgent
 from engine.agents.model.settings import Endpoint, endpoint_problem
+from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
 from engine.agents.planning import model_planner, scripted_planner
 from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, Seating
@@ -110,14 +111,14 @@ class TeamSpec(Data):
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
     ) -> dict[str, Seating]:
-        paid, class_of = PaidCalls(host, calls), cache(AgentClass)
+        paid, class_of = StoredCalls(host, calls), cache(AgentClass)
         return {name: self.seat(told, seed, paid, class_of) for name, told in briefings.items()}
 
     def seat(
         self,
         briefing: Briefing,
         seed: int,
-        paid: PaidCalls,
+        paid: StoredCalls,
         class_of: Callable[[str], AgentClass] = AgentClass,
     ) -> Seating:
         spec = self.agent_in(briefing)

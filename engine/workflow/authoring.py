@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine import events as ev
-from engine.agents.model.agent import PaidCalls
+from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt
 from engine.episode import Setup
 from engine.errors import InputError, RunError
@@ -18,7 +18,7 @@ async def write_workflow(setup: Setup, lead: LeadSpec) -> list[ev.Event]:
     """The lead's calls and drafts. The last is the workflow's start, or else RunError is raised."""
     host, guide = MemoryHost(), next(iter(briefings(setup.new_game(), setup.order).values())).guide
     try:
-        async for event in leading_of(lead, guide, PaidCalls(host, [])).call(0):
+        async for event in leading_of(lead, guide, StoredCalls(host, [])).call(0):
             await host.append(event)
     except Halt as halt:
         raise RunError(halt.reason) from None

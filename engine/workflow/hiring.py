@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from engine import events as ev
 from engine.agents.custom import AgentClass
-from engine.agents.model.agent import ModelAgent, PaidCalls
-from engine.agents.model.client import Reply
+from engine.agents.model.agent import ModelAgent
+from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.naming import kind_of, noise_of
 from engine.agents.protocol import Agent, Host
 from engine.errors import InputError
@@ -24,7 +24,6 @@ from engine.workflow.spec import LeadSpec
 from engine.workflow.worker import Worker, briefing_for, rules_only, with_workers_tools
 from engine.world.briefing import Briefing, Guide
 from engine.world.handbook import public_text
-from engine.world.observation import Observation
 
 if TYPE_CHECKING:
     from engine.agents.teams import TeamSpec
@@ -43,14 +42,14 @@ def organise(
     if any(team.agent_in(briefing).model == "remote" for briefing in briefings.values()):
         raise InputError("A workflow team has no remote seats: each worker needs a fresh mind.")
     calls = [event for event in past if isinstance(event, ev.ModelCall)]
-    paid = PaidCalls(host, calls)
+    paid = StoredCalls(host, calls)
     info = ev.LeadInfo(spec.mode, spec.kind, spec.label, spec.calls, public_text(rules_only(guide)))
-    hire = _Hiring(team, briefings, seed, paid, calls)
+    hire = _Hiring(team, briefings, seed, paid)
     return WorkflowOrganiser(info, leading_of(spec, guide, paid, past), hire, past)
 
 
 def leading_of(
-    spec: LeadSpec, guide: Guide, paid: PaidCalls, past: Sequence[ev.Event] = ()
+    spec: LeadSpec, guide: Guide, paid: StoredCalls, past: Sequence[ev.Event] = ()
 ) -> Leading:
     guide, roles = with_workers_tools(guide), {s: m.role for s, m in guide.members.items()}
     lead: Lead
@@ -87,14 +86,10 @@ class _Hiring:
         team: "TeamSpec",
         briefings: dict[str, Briefing],
         seed: int,
-        paid: PaidCalls,
-        calls: list[ev.ModelCall],
+        paid: StoredCalls,
     ) -> None:
-        self._team, self._briefings, self._seed, self.paid = team, briefings, seed, paid
+        self._team, self._briefings, self._seed, self._paid = team, briefings, seed, paid
         self._numbers, self._class_of = count(1), cache(AgentClass)
-        # By round and worker: a worker is asked at most once a round.
-        self.stored = {(call.round, call.worker): call for call in calls}
-        self.latest = {call.seat: call for call in calls}
 
     def __call__(self, job: Job) -> Worker:
         number, briefing = next(self._numbers), briefing_for(self._briefings[job.step.seat], job)
@@ -103,26 +98,8 @@ class _Hiring:
         if kind_of(name) == "scripted":
             agent = ScriptedWorker(briefing, job, self._seed, noise_of(name))
         else:
-            own = _OwnCalls(self, number)
+            own = self._paid.for_worker(number)
             agent = self._team.seat(briefing, self._seed, own, self._class_of).agent
-        if isinstance(agent, ModelAgent) and briefing.seat in self.latest:
-            agent.knows_provider_from(self.latest[briefing.seat])
+        if isinstance(agent, ModelAgent) and briefing.seat in self._paid.latest:
+            agent.knows_provider_from(self._paid.latest[briefing.seat])
         return Worker(number, job, agent, [tool["name"] for tool in briefing.guide.tools])
-
-
-class _OwnCalls(PaidCalls):
-    """One worker's calls. Several workers can be asked on one seat in one round."""
-
-    def __init__(self, hiring: _Hiring, worker: int) -> None:
-        super().__init__(hiring.paid.host, [])
-        self.packer, self._hiring, self._worker = hiring.paid.packer, hiring, worker
-
-    async def store(
-        self, reply: Reply, model: str, round_: int, seat: str | None, **more: Any
-    ) -> ev.ModelCall:
-        call = await super().store(reply, model, round_, seat, worker=self._worker, **more)
-        self._hiring.latest[seat] = call
-        return call
-
-    def take(self, observation: Observation) -> ev.ModelCall | None:
-        return self._hiring.stored.pop((observation.round, self._worker), None)

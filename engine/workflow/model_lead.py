@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from engine.agents.model.agent import PaidCalls
 from engine.agents.model.client import Client, Message, Reply
 from engine.agents.model.faults import ContextOverflow, ModelError
 from engine.agents.model.reading import split_thoughts
+from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt
 from engine.events import ModelCall
 from engine.workflow import prompts
@@ -20,7 +20,7 @@ _START = re.compile(r"(?m)^(steps:|\{\s*\"steps\")")
 
 class ModelLead:
     def __init__(
-        self, spec: LeadSpec, guide: Guide, paid: PaidCalls, unused: ModelCall | None = None
+        self, spec: LeadSpec, guide: Guide, paid: StoredCalls, unused: ModelCall | None = None
     ) -> None:
         """`unused` is a reply that was stored just before the episode stopped."""
         assert spec.agent is not None

@@ -9,6 +9,8 @@ from pytest import approx
 from app.analysis.watch import Stopped, Watch
 from app.experiments.judging.meter import Meter
 from engine.agents.model.faults import Failure
+from engine.agents.model.settings import ModelSettings
+from engine.agents.model.traffic import Attempt
 from tests.loopback import Loopback, fails, says
 from tests.mock_judge import mock_judge, sections
 
@@ -115,10 +117,11 @@ def test_judges_wait_after_the_same_refusals_as_a_sweep(status, text, waits):
     async def is_held_up():
         meter, waiting = Meter(Watch(), None, 0.0, print), Watch()
         waiting.stop("It had to wait.")
-        async with meter.slot("openai", None, waiting.gate) as slot:
+        attempt = Attempt("openai", ModelSettings(), {})
+        async with meter.slot(attempt, waiting.gate) as slot:
             slot.outcome = Failure(status, text, {"retry-after": "500"})
         try:
-            async with meter.slot("openai", None, waiting.gate):
+            async with meter.slot(attempt, waiting.gate):
                 return False
         except Stopped:
             return True

@@ -10,7 +10,7 @@ from app.analysis.watch import Watch
 from app.experiments.playing.budget import reaches
 from app.experiments.playing.throttle import Throttle, asks_for_fewer
 from engine.agents.model.faults import Failure
-from engine.agents.model.traffic import Gate, Slot, Traffic
+from engine.agents.model.traffic import Attempt, Gate, Slot, Traffic
 from engine.events import Usage
 
 _POLL_SECONDS = 0.05
@@ -33,8 +33,8 @@ class Meter(Traffic):
         return None if self._is_unknown else self._known
 
     @asynccontextmanager
-    async def slot(self, provider: str, endpoint: str | None, gate: Gate) -> AsyncIterator[Slot]:
-        throttle = self._throttles[provider, endpoint]
+    async def slot(self, attempt: Attempt, gate: Gate) -> AsyncIterator[Slot]:
+        throttle = self._throttles[attempt.provider, attempt.settings.endpoint]
         while not throttle.has_room(time.monotonic()):
             await asyncio.sleep(_POLL_SECONDS)
             await gate()

@@ -9,7 +9,7 @@ from typing import Literal
 from app.experiments.playing import messages as m
 from app.experiments.playing.throttle import asks_for_fewer
 from engine.agents.model.faults import Barred, Failure, ModelError
-from engine.agents.model.traffic import Gate, Slot, Traffic
+from engine.agents.model.traffic import Attempt, Gate, Slot, Traffic
 from engine.agents.protocol import Halt
 from engine.events import Usage
 
@@ -24,12 +24,10 @@ class Permits:
             waiting.set_result(answer)
 
     @asynccontextmanager
-    async def slot(
-        self, job: int, provider: str, endpoint: str | None, gate: Gate
-    ) -> AsyncIterator[Slot]:
+    async def slot(self, job: int, attempt: Attempt, gate: Gate) -> AsyncIterator[Slot]:
         ticket, slot = next(self._tickets), Slot()
         leave = self._waiting[ticket] = asyncio.get_running_loop().create_future()
-        self._tell(m.Want(ticket, job, provider, endpoint))
+        self._tell(m.Want(ticket, job, attempt.provider, attempt.settings.endpoint))
         try:
             while not leave.done():
                 await asyncio.wait([leave], timeout=0.5)
@@ -48,10 +46,8 @@ class EpisodeTraffic(Traffic):
         self._permits, self._job = permits, job
         self.fault: Literal["barred", "outage"] | None = None
 
-    def slot(
-        self, provider: str, endpoint: str | None, gate: Gate
-    ) -> AbstractAsyncContextManager[Slot]:
-        return self._permits.slot(self._job, provider, endpoint, gate)
+    def slot(self, attempt: Attempt, gate: Gate) -> AbstractAsyncContextManager[Slot]:
+        return self._permits.slot(self._job, attempt, gate)
 
     def gave_up(self, error: ModelError) -> None:
         self.fault = "barred" if isinstance(error, Barred) else "outage"

@@ -1,56 +1,20 @@
 """A model in a seat: one call and one action a turn."""
 
-from typing import Any
-
 from engine.agents.model.client import Client, Reply
 from engine.agents.model.faults import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.model.memory import Memory
 from engine.agents.model.prompt import system_prompt
 from engine.agents.model.reading import Reading, read_reply
-from engine.agents.protocol import Call, Choice, Halt, Host
+from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.protocol import Call, Choice, Halt
 from engine.agents.spec import AgentSpec
 from engine.events import ModelCall
-from engine.requests import Packer
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 
 
-class PaidCalls:
-    """An episode's model calls, shared by its seats: those in the log, and the way into it."""
-
-    def __init__(self, host: Host, past: list[ModelCall]) -> None:
-        self.host = host
-        self.packer = Packer(past)
-        self.stored = {(call.round, call.seat, call.extra): call for call in past}
-
-    async def store(
-        self, reply: Reply, model: str, round_: int, seat: str | None, **more: Any
-    ) -> ModelCall:
-        request, blocks = self.packer.pack(seat, reply.request)
-        call = ModelCall(
-            round=round_,
-            seat=seat,
-            model=model,
-            request=request,
-            blocks=blocks,
-            reply=reply.message,
-            finish_reason=reply.finish_reason,
-            usage=reply.usage,
-            seconds=reply.seconds,
-            retries=reply.retries,
-            dropped_settings=reply.dropped_settings,
-            **more,
-        )
-        await self.host.append(call)
-        return call
-
-    def take(self, observation: Observation) -> ModelCall | None:
-        """The call that the log holds for this turn, if it was paid for before a resume."""
-        return self.stored.pop(observation.key, None)
-
-
 class ModelAgent:
-    def __init__(self, spec: AgentSpec, briefing: Briefing, calls: PaidCalls) -> None:
+    def __init__(self, spec: AgentSpec, briefing: Briefing, calls: StoredCalls) -> None:
         self._spec, self._briefing, self._calls = spec, briefing, calls
         self._tools = [tool["name"] for tool in briefing.guide.tools]
         self._client = Client(spec, calls.host.before_call)

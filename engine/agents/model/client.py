@@ -16,7 +16,7 @@ from engine.agents.model.faults import (
     ToolsRefused,
 )
 from engine.agents.model.settings import ModelSettings
-from engine.agents.model.traffic import TRAFFIC, Gate
+from engine.agents.model.traffic import TRAFFIC, Attempt, Gate
 from engine.events import Usage
 from engine.requests import PARAGRAPH
 
@@ -103,7 +103,8 @@ class Client:
 
     async def _attempt(self, door: Door, request: dict[str, Any]) -> tuple[Answer | Failure, int]:
         """With it comes the number of calls that the provider had answered before."""
-        async with TRAFFIC.get().slot(door.provider, self._settings.endpoint, self._gate) as slot:
+        attempt = Attempt(door.provider, self._settings, request)
+        async with TRAFFIC.get().slot(attempt, self._gate) as slot:
             try:
                 answer = await door.send(request)
             except Failure as failure:

@@ -4,11 +4,22 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 from engine.agents.model.faults import Failure, ModelError
+from engine.agents.model.settings import ModelSettings
 from engine.events import Usage
 
 Gate = Callable[[], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One request that is about to be sent to a provider."""
+
+    provider: str
+    settings: ModelSettings
+    request: dict[str, Any]
 
 
 @dataclass
@@ -21,9 +32,7 @@ class Slot:
 
 
 class Traffic:
-    def slot(
-        self, provider: str, endpoint: str | None, gate: Gate
-    ) -> AbstractAsyncContextManager[Slot]:
+    def slot(self, attempt: Attempt, gate: Gate) -> AbstractAsyncContextManager[Slot]:
         """Awaits `gate` while it waits. It may raise Halt."""
         return nullcontext(Slot())
 

@@ -1,0 +1,74 @@
+"""The address that a model's requests go to, worked out without importing litellm."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+from engine.agents.model.keys import scrub
+from engine.agents.model.settings import ModelSettings
+
+_OPENAI = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
+# The variables that litellm reads, in its order, where they are not just <PROVIDER>_API_BASE.
+_VARIABLES = {
+    "openai": _OPENAI,
+    "custom_openai": _OPENAI,
+    "aiohttp_openai": _OPENAI,
+    "text-completion-openai": _OPENAI,
+    "anthropic": ("ANTHROPIC_API_BASE", "ANTHROPIC_BASE_URL"),
+    "ai21_chat": ("AI21_API_BASE",),
+    "azure_text": ("AZURE_API_BASE",),
+    "bedrock": ("AWS_BEDROCK_RUNTIME_ENDPOINT",),
+    "cohere_chat": ("COHERE_API_BASE",),
+    "fireworks_ai": ("FIREWORKS_API_BASE",),
+    "friendliai": ("FRIENDLI_API_BASE",),
+    "huggingface": ("HF_API_BASE", "HUGGINGFACE_API_BASE"),
+    "meta_llama": ("LLAMA_API_BASE",),
+    "mistral": ("MISTRAL_AZURE_API_BASE",),
+    "ollama_chat": ("OLLAMA_API_BASE",),
+    "scx-ai": ("SCX_API_BASE",),
+    "tensormesh": ("TENSORMESH_SERVERLESS_BASE_URL",),
+    "vertex_ai": ("VERTEXAI_API_BASE",),
+    "vispark": ("VISPARK_LAB_API_BASE",),
+    "watsonx": ("WATSONX_API_BASE", "WATSONX_URL", "WX_URL", "WML_URL"),
+}
+# How the names begin that litellm accepts with no provider. It gives the rest to OpenAI, or
+# to providers that are seldom moved.
+_BARE_NAMES = {"claude": "anthropic", "gemini": "vertex_ai", "command": "cohere_chat"}
+# To name one of these is the same as to name none.
+_OWN_ADDRESSES = {
+    "openai": "https://api.openai.com/v1",
+    "anthropic": "https://api.anthropic.com",
+    "openrouter": "https://openrouter.ai/api/v1",
+}
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+
+
+def resolved_endpoint(settings: ModelSettings) -> str | None:
+    """The address that this model's requests go to, or None for its provider's own.
+
+    It is the `endpoint` setting, or else the environment variable that litellm reads for the
+    provider. The result is for comparing and showing, not for calling: it has one spelling for
+    one address, and no user, password, key or query.
+    """
+    provider = _provider_of(settings.model or "")
+    variables = _VARIABLES.get(provider, (f"{provider.upper().replace('-', '_')}_API_BASE",))
+    url = settings.endpoint or next(filter(None, map(os.environ.get, variables)), None)
+    address = url and _normalised(url)
+    return None if not address or address == _OWN_ADDRESSES.get(provider) else address
+
+
+def _provider_of(model: str) -> str:
+    provider, slash, _ = model.partition("/")
+    return provider if slash else _BARE_NAMES.get(model.partition("-")[0], "openai")
+
+
+def _normalised(url: str) -> str:
+    # A variable is not validated as a setting is, so the secrets go before it is parsed.
+    bare = re.split(r"[?#]", re.sub(r"^([^/]*//)?.*@", r"\1", url.strip()))[0]
+    bare = "/".join(scrub(part) if n > 2 else part for n, part in enumerate(bare.split("/")))
+    try:
+        parts = urlsplit(bare)
+    except ValueError:
+        return bare
+    host = parts.netloc.lower().removesuffix(_DEFAULT_PORTS.get(parts.scheme, ""))
+    return parts._replace(netloc=host).geturl().rstrip("/")

@@ -2,7 +2,7 @@
 
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ModelError
-from engine.agents.model.reading import split_thoughts
+from engine.agents.model.reply_text import read_text
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt, Host, PlanWriter
 from engine.agents.scripted.goals import plan_goal
@@ -49,7 +49,9 @@ def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCal
 
 
 def _plan_in(call: ModelCall) -> str:
-    return split_thoughts(str(call.reply.get("content") or ""))[1].strip()[:MAX_PLAN]
+    """A reply that was stopped holds half a plan, or reasoning that was not marked as such."""
+    said = read_text(call.reply, call.finish_reason)
+    return said.text.strip()[:MAX_PLAN] if said.is_whole else ""
 
 
 def scripted_planner(guide: Guide) -> PlanWriter:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.agents.model.client import Client, Message, Reply
 from engine.agents.model.faults import ContextOverflow, ModelError
-from engine.agents.model.reading import split_thoughts
+from engine.agents.model.reply_text import paragraphs, read_text
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt
 from engine.events import ModelCall
@@ -62,8 +62,8 @@ class ModelLead:
 
 def draft_in(call: ModelCall) -> Draft:
     """The last block that looks like a workflow. Words around it are the lead's reasoning."""
-    thoughts, said = split_thoughts(str(call.reply.get("content") or ""))
-    said = said.replace("\r\n", "\n")
+    reply = read_text(call.reply, call.finish_reason)
+    said = reply.text.replace("\r\n", "\n")
     blocks = [block for block in _BLOCK.finditer(said) if "steps" in block[2]]
     if blocks:
         text, around = blocks[-1][2], [said[: blocks[-1].start()], said[blocks[-1].end() :]]
@@ -73,9 +73,10 @@ def draft_in(call: ModelCall) -> Draft:
         text, around = "steps: []", [said]
     else:
         text, around = "", [said]
-    asides = [str(call.reply.get("reasoning_content") or ""), thoughts, *around]
-    reasoning = "\n\n".join(part.strip() for part in asides if part.strip())
-    if call.finish_reason == "length":
+    reasoning = paragraphs([reply.reasoning, *around])
+    if reply.withheld:
+        return Draft(text, reasoning, "The provider's content filter withheld your reply.")
+    if reply.cut_off:
         # What came before the cut may well be valid, and still be only a draft or half of the plan.
         return Draft(text, reasoning, "Your reply was cut off at the token cap. Say less.")
     return Draft(text, reasoning, "" if text else "Your reply held no block that has `steps`.")

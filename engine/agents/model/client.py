@@ -13,8 +13,11 @@ from engine.agents.model.faults import (
     Exhausted,
     Failure,
     Fatal,
+    Filtered,
+    Kind,
     ToolsRefused,
 )
+from engine.agents.model.reply_text import ReplyText, read_text
 from engine.agents.model.settings import ModelSettings
 from engine.agents.model.traffic import TRAFFIC, Attempt, Gate
 from engine.events import Usage
@@ -41,6 +44,10 @@ class Reply:
     seconds: float
     retries: int
     dropped_settings: list[str]
+
+    @property
+    def said(self) -> ReplyText:
+        return read_text(self.message, self.finish_reason)
 
 
 async def _no_gate() -> None:
@@ -118,6 +125,8 @@ class Client:
         model, allowed = str(self._settings.model), self._settings.retries
         if failure.is_overflow:
             raise ContextOverflow(f"{model}: the request overflows its context. {failure}")
+        if failure.kind is Kind.FILTERED:
+            raise Filtered(f"{model}: the provider's content filter blocked the request. {failure}")
         if cause := failure.cause:
             raise Barred(f"{model}: {cause}. {failure}")
         if setting := failure.refused_setting(_optional_parts(request), model):

@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from enum import Enum, auto
 
 from engine.errors import RunError
+from engine.events import Usage
 
 
 class ModelError(RunError):
@@ -23,6 +25,10 @@ class Barred(Fatal):
     """No other request would fare better: the key, the account or the model's name is wrong."""
 
 
+class Filtered(Fatal):
+    """The provider's content filter blocked this request. Another request may get through."""
+
+
 class Exhausted(ModelError):
     """The provider stayed busy or out of reach through every retry."""
 
@@ -33,6 +39,23 @@ class ContextOverflow(ModelError):
 
 class ToolsRefused(Fatal):
     """The model takes no native tools."""
+
+
+class Kind(Enum):
+    """What came of an attempt that gave no reply."""
+
+    # These pass, and are retried.
+    RATE_LIMITED = auto()
+    TIMED_OUT = auto()
+    UNAVAILABLE = auto()
+    # The model's fault: a lost turn.
+    BROKEN_CALL = auto()
+    # Our input is too long, and is trimmed.
+    TOO_LONG = auto()
+    # These end as `error`.
+    FILTERED = auto()
+    BARRED = auto()
+    REFUSED = auto()
 
 
 _MISSING_KEY = re.compile(
@@ -81,6 +104,24 @@ class Failure(Exception):
     text: str
     headers: Mapping[str, str] = field(default_factory=dict)
     seconds: float = 0.0
+    # What the provider counted for it, if it said. It may also bill an attempt that timed out.
+    usage: Usage | None = None
+
+    @property
+    def kind(self) -> Kind:
+        if self.is_overflow:
+            return Kind.TOO_LONG
+        if self.cause:
+            return Kind.BARRED
+        if self.is_garbled_call:
+            return Kind.BROKEN_CALL
+        if "(content_filter)" in self.text or "ContentPolicyViolationError" in self.text:
+            return Kind.FILTERED
+        if self.status in (429, 529):
+            return Kind.RATE_LIMITED
+        if self.status == 408:
+            return Kind.TIMED_OUT
+        return Kind.UNAVAILABLE if self.may_pass else Kind.REFUSED
 
     @property
     def cause(self) -> str | None:

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from engine.agents.model.client import GARBLED_CALL
+from engine.agents.model.reply_text import paragraphs, read_text
 from engine.agents.model.written import Written, only_markup, read_json, written_calls
 from engine.agents.protocol import Call, Choice, NoCall
 from engine.agents.storable import storable
 from engine.events import ModelCall
 
 TEXT_CALL = '{"tool": "NAME", "args": {...}}'
-_THINKING = "(?:think|thinking|reasoning|thought)"
 _RESULT = re.compile(r"<tool_(response|result)>|\nObservation:|\nRound \d+ of \d+\. You are ")
 
 
@@ -31,9 +31,9 @@ def native_calls(message: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> Reading:
-    message, cut = call.reply, call.finish_reason == "length"
-    thoughts, text = split_thoughts(str(message.get("content") or ""))
-    asides = [str(message.get("reasoning_content") or ""), thoughts, text]
+    message = call.reply
+    text, reasoning, cut, _ = read_text(message, call.finish_reason)
+    asides = [reasoning, text]
     repairs: list[str] = []
     try:
         if native := native_calls(message):
@@ -53,7 +53,7 @@ def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) 
             if found is None:
                 raise _Unusable(f"Your call could not be read. Write it as {TEXT_CALL}.")
             name = found
-            asides[2:] = _around(text[:start], text[end:])
+            asides[1:] = _around(text[:start], text[end:])
             if not call.text_mode:
                 repairs.append("read the call from the message text")
             if len(written) > 1:
@@ -64,8 +64,8 @@ def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) 
     except _Unusable as unusable:
         cap = f"the token cap of {max_tokens:,}" if max_tokens else "the provider's token cap"
         reason = f"Your reply was cut off at {cap} before a whole call. Say less, and call a tool."
-        return Reading(NoCall(reason if cut else str(unusable), _joined(asides)))
-    return Reading(Call(tool, args, _joined(asides), repairs), among)
+        return Reading(NoCall(reason if cut else str(unusable), paragraphs(asides)))
+    return Reading(Call(tool, args, paragraphs(asides), repairs), among)
 
 
 def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
@@ -77,35 +77,9 @@ def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
     return []
 
 
-def split_thoughts(content: str) -> tuple[str, str]:
-    """A call drafted while thinking is not a call. A server may leave out either tag."""
-    thoughts = ""
-    if "<" not in content:
-        return thoughts, content
-    for closer in reversed(list(re.finditer(rf"</{_THINKING}>", content))):
-        if not _in_string(content, closer.start()):
-            thoughts, content = content[: closer.start()], content[closer.end() :]
-            break
-    opener = re.search(rf"<{_THINKING}>", content)
-    if opener and not _in_string(content, opener.start()):
-        thoughts, content = thoughts + content[opener.start() :], content[: opener.start()]
-    return re.sub(rf"</?{_THINKING}>", "", thoughts), content
-
-
-def _in_string(text: str, at: int) -> bool:
-    """Whether this is within a JSON string, as a tag in a chat message is."""
-    line = re.sub(r"\\.", "", text[max(0, at - 4000) : at].rpartition("\n")[2])
-    field = re.search(r'(^|\{)\s*"\w+"\s*:', line)
-    return field is not None and line[field.start() :].count('"') % 2 == 1
-
-
 def _around(before: str, after: str) -> list[str]:
     before = re.sub(r"(```\w*|<[\w|]+>)\Z", "", before.rstrip())
     return [before, re.sub(r"\A\s*(```|</[\w|]+>)", "", after)]
-
-
-def _joined(parts: list[str]) -> str:
-    return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
 def _why_no_call(call: ModelCall) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from engine.errors import InputError
@@ -27,6 +28,16 @@ class Guideline:
     def question(self) -> str:
         """Its first line."""
         return self.text.partition("\n")[0].lstrip("# ")
+
+
+@cache
+def is_papers(version: str | None) -> bool:
+    """Whether a guideline has the words of the paper's question, under any name.
+
+    Only a trace under those words is CCE.
+    """
+    words = shipped_guideline().version.rpartition("-")[2]
+    return version is not None and version.rpartition("-")[2] == words
 
 
 def shipped_names() -> list[str]:

@@ -8,8 +8,10 @@ stored too, so they never change.
 VERSIONS = {
     # What the world tells any agent: briefing, tools, observations, results and refusals.
     "wording": 1,
-    # How that becomes a model's request: the system prompt, the messages and what is remembered.
-    "requests": 1,
+    # How that becomes a model's request, what the model remembers, and how its reply is read.
+    "requests": 2,
+    # How a user's agent is loaded and called.
+    "custom": 2,
     # What a lead is told, and what a worker is told of its step.
     "workflow": 1,
     # How the built-in teams play.

@@ -6,10 +6,11 @@ from typing import Literal
 
 import msgspec
 
+from engine.versions import VERSIONS
 from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile
-from tasks.proof import ORDERS, SEEDS, Run, Shorthanded, planner_key
+from tasks.proof import ORDERS, SEEDS, Run, Shorthanded
 from tasks.reach import obstacles
 from tasks.shape import shape_of, work_graph
 
@@ -22,6 +23,7 @@ MAX_FREE = 0.25
 class Certificate(msgspec.Struct, frozen=True, kw_only=True):
     task_hash: str
     rules_version: int
+    # The scripted team's declared version.
     planner: str
     solver: Literal["general planner", "reference plan"]
     budget: int
@@ -58,7 +60,7 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
         return "certified" if self.certified else "faulty" if self.winnable else "not proven"
 
     def is_for(self, task_hash: str) -> bool:
-        key = task_hash, RULES_VERSION, planner_key()
+        key = task_hash, RULES_VERSION, str(VERSIONS["scripted"])
         return (self.task_hash, self.rules_version, self.planner) == key
 
 
@@ -95,7 +97,7 @@ def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
     return Certificate(
         task_hash=scenario.content_hash,
         rules_version=RULES_VERSION,
-        planner=planner_key(),
+        planner=str(VERSIONS["scripted"]),
         solver="reference plan" if scenario.task.plan else "general planner",
         budget=scenario.task.rounds,
         rounds={o: [run.end.round if run.won else None for run in runs[o]] for o in ORDERS},

@@ -1,8 +1,5 @@
 """Plays a task with the built-in teams, in memory, to find out what can be said about it."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from engine import events as ev
@@ -19,14 +16,6 @@ from tasks.loading import TaskFile, load_verifier
 
 SEEDS = (0, 1, 42, 314, 819)
 ORDERS: tuple[TurnOrder, ...] = ("sequential", "simultaneous")
-
-
-@cache
-def planner_key() -> str:
-    """A hash of the scripted team's source, so that no change to it can go unnoticed."""
-    sources = sorted(Path(scripted.__file__).parent.glob("*.py"))
-    text = "".join(path.read_text(encoding="utf-8") for path in sources)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 class Run:

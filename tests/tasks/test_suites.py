@@ -42,7 +42,7 @@ def test_a_certificate_is_stale_once_its_task_rules_or_planner_change(tmp_path, 
     assert current_certificate(load_task(path))
     path.write_text(staff.path.read_text().replace("rounds: 30", "rounds: 31"))
     assert current_certificate(load_task(path)) is None
-    for name, value in ("RULES_VERSION", 0), ("planner_key", lambda: "other"):
+    for name, value in ("RULES_VERSION", 0), ("VERSIONS", {"scripted": 0}):
         with monkeypatch.context() as patch:
             patch.setattr(f"tasks.certificate.{name}", value)
             assert current_certificate(staff) is None

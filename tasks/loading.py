@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.errors import InputError, RunError, did_you_mean
-from engine.usercode import load_object
+from engine.usercode import UserCode
 from engine.userpath import user_path
 from engine.world.checks import play_problems, reference_problems
 from engine.world.goals import Verifier
@@ -127,8 +127,7 @@ def load_verifier(reference: str | None, scenario: Scenario) -> Verifier | None:
         return None
     if _source_hash(reference) != scenario.verifier_hash:
         raise RunError(f"The verifier {reference} has changed since the episode began.")
-    verifier: Verifier = load_object(reference)
-    return verifier
+    return UserCode(reference)
 
 
 @cache

@@ -1,12 +1,11 @@
 """A team as JSON data, and the agents that it stands for."""
 
 import os
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.agents.baselines import IdleAgent, RandomAgent
-from engine.agents.custom import AgentClass, CustomAgent
+from engine.agents.custom import CustomAgent, load_agent_class
 from engine.agents.model.agent import ModelAgent
 from engine.agents.model.settings import Endpoint, endpoint_problem
 from engine.agents.model.stored_calls import StoredCalls
@@ -104,23 +103,17 @@ class TeamSpec(Data):
         specs += [self.lead.agent] if self.lead and self.lead.agent else []
         for name, key_env in dict.fromkeys((str(spec.model), spec.key_env) for spec in specs):
             if kind_of(name) == "custom":
-                AgentClass(name).load()
+                load_agent_class(name)
             elif kind_of(name) == "model" and key_env and not os.environ.get(key_env, "").strip():
                 raise InputError(f"{name}: there is no key: {key_env} is not set.")
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
     ) -> dict[str, Seating]:
-        paid, class_of = StoredCalls(host, calls), cache(AgentClass)
-        return {name: self.seat(told, seed, paid, class_of) for name, told in briefings.items()}
+        paid = StoredCalls(host, calls)
+        return {name: self.seat(told, seed, paid) for name, told in briefings.items()}
 
-    def seat(
-        self,
-        briefing: Briefing,
-        seed: int,
-        paid: StoredCalls,
-        class_of: Callable[[str], AgentClass] = AgentClass,
-    ) -> Seating:
+    def seat(self, briefing: Briefing, seed: int, paid: StoredCalls) -> Seating:
         spec = self.agent_in(briefing)
         name = str(spec.model)
         agent: Agent
@@ -134,7 +127,7 @@ class TeamSpec(Data):
             case "remote":
                 agent = RemoteAgent(paid.host, spec.deadline)
             case "custom":
-                agent = CustomAgent(class_of(name), briefing)
+                agent = CustomAgent(name, briefing, spec.timeout)
             case "model":
                 agent = ModelAgent(spec, briefing, paid)
         return Seating(agent, kind, _honest(spec.label or label_of(name), [name]))

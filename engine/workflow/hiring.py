@@ -1,12 +1,10 @@
 """Puts a workflow team together for one episode: its lead, and a new agent for each worker."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING
 
 from engine import events as ev
-from engine.agents.custom import AgentClass
 from engine.agents.model.agent import ModelAgent
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.naming import kind_of, noise_of
@@ -89,7 +87,7 @@ class _Hiring:
         paid: StoredCalls,
     ) -> None:
         self._team, self._briefings, self._seed, self._paid = team, briefings, seed, paid
-        self._numbers, self._class_of = count(1), cache(AgentClass)
+        self._numbers = count(1)
 
     def __call__(self, job: Job) -> Worker:
         number, briefing = next(self._numbers), briefing_for(self._briefings[job.step.seat], job)
@@ -99,7 +97,7 @@ class _Hiring:
             agent = ScriptedWorker(briefing, job, self._seed, noise_of(name))
         else:
             own = self._paid.for_worker(number)
-            agent = self._team.seat(briefing, self._seed, own, self._class_of).agent
+            agent = self._team.seat(briefing, self._seed, own).agent
         if isinstance(agent, ModelAgent) and briefing.seat in self._paid.latest:
             agent.knows_provider_from(self._paid.latest[briefing.seat])
         return Worker(number, job, agent, [tool["name"] for tool in briefing.guide.tools])

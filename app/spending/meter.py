@@ -1,0 +1,170 @@
+"""The meter that every model call passes. It counts the call, and holds it to its caps."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Self
+
+from app.spending.caps import Cap, CapReached
+from app.spending.estimate import Calls, estimate
+from app.spending.scheduler import Charge, Ticket, scheduler_of
+from app.store import Store
+from engine.agents.model.endpoints import resolved_endpoint
+from engine.agents.model.faults import Failure, Kind, ModelError
+from engine.agents.model.traffic import TRAFFIC, Attempt, Gate, Slot, Traffic
+from engine.events import Usage
+
+HOW_TO_PRICE = (
+    "Give it a price in a team file, in dollars for a million tokens: "
+    "`price: {input: 0.25, output: 2}`, or 0 for both if it is free."
+)
+
+_GATE_SECONDS = 0.5
+# The provider may bill these, whether or not it says how much.
+_MAY_BE_BILLED = (Kind.TIMED_OUT, Kind.BROKEN_CALL)
+
+
+class Meter(Traffic):
+    """Meters every model call that is made inside `async with`, also by tasks begun there.
+
+    A call that a cap forbids raises CapReached before it is sent. So does the call after a reply
+    whose cost or tokens a cap needs and does not get. Rate limits are obeyed with or without caps.
+
+    Args:
+        store: Where processes share what they have spent, and the providers' rate limits.
+        caps: All of them hold.
+        limits: By provider, the most calls in flight to each of its servers.
+    """
+
+    def __init__(self, store: Store, *caps: Cap, limits: Mapping[str, int] | None = None) -> None:
+        self._scheduler, self._caps, self._limits = scheduler_of(store.database), caps, limits or {}
+        self._limited = [cap for cap in caps if cap.limit is not None]
+        self._must_flush = False
+        # By model: what its last reply used.
+        self._latest: dict[str | None, Usage] = {}
+        self._unmeasured: str | None = None
+        # The calls that were answered, and what they are known to have cost.
+        self.calls, self.known_cost, self._is_cost_known = 0, 0.0, True
+        # Why calls are no longer made, if a cap is the cause.
+        self.refusal: str | None = None
+        # The last error that a client gave up on, and the providers that asked for fewer calls.
+        self.error: ModelError | None = None
+        self.slowed: set[str] = set()
+
+    @property
+    def cost(self) -> float | None:
+        """Of this meter's own calls. None if that of any is unknown."""
+        return self.known_cost if self._is_cost_known else None
+
+    @property
+    def is_unmeasured(self) -> bool:
+        """Whether a reply lacked the figure that a cap needs."""
+        return self._unmeasured is not None
+
+    async def __aenter__(self) -> Self:
+        self._outer = TRAFFIC.set(self)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        TRAFFIC.reset(self._outer)
+        if self._must_flush:
+            await asyncio.wrap_future(self._scheduler.flush())
+
+    def gave_up(self, error: ModelError) -> None:
+        self.error = error
+
+    @asynccontextmanager
+    async def slot(self, attempt: Attempt, gate: Gate) -> AsyncIterator[Slot]:
+        ticket, slot, is_cut_off = self._ticket(attempt), Slot(), False
+        try:
+            slot.answered = await self._wait(ticket, gate)
+            try:
+                yield slot
+            except asyncio.CancelledError:
+                is_cut_off = True
+                raise
+        finally:
+            charges = self._count(attempt, slot.outcome, is_cut_off)
+            self._must_flush |= bool(charges or ticket.reserves or self.slowed)
+            self._scheduler.end(ticket, slot.outcome, charges)
+
+    def _ticket(self, attempt: Attempt) -> Ticket:
+        # Two servers that speak one provider's protocol are busy apart.
+        server = f"{attempt.provider} {resolved_endpoint(attempt.settings) or ''}"
+        caps = self._limited
+        if most := self._limits.get(attempt.provider):
+            caps = [*caps, Cap(most, server, unit="call")]
+        expected = self._expected(attempt) if self._limited else Usage()
+        return Ticket(server, [(cap, cap.amount(expected) or 0.0) for cap in caps])
+
+    async def _wait(self, ticket: Ticket, gate: Gate) -> int:
+        try:
+            self._check_measured()
+            self._scheduler.ask(ticket)
+            if not ticket.granted.done():
+                await _resolved(ticket, gate)
+                self._check_measured()
+            return ticket.granted.result()
+        except CapReached as refusal:
+            self.refusal = refusal.reason
+            raise
+
+    def _check_measured(self) -> None:
+        if self._unmeasured:
+            raise CapReached(self._unmeasured)
+
+    def _expected(self, attempt: Attempt) -> Usage:
+        """As the model's last reply here, or else by the request's size and the price."""
+        if latest := self._latest.get(attempt.settings.model):
+            return latest
+        size = len(json.dumps(attempt.request, default=str))
+        one = estimate([Calls(attempt.settings, 1, size)])
+        return Usage(one.input_tokens, one.output_tokens, one.cost)
+
+    def _count(
+        self, attempt: Attempt, outcome: Usage | Failure | None, is_cut_off: bool
+    ) -> list[Charge]:
+        """Note how an attempt ended, and return what it takes from each account."""
+        usage = outcome.usage if isinstance(outcome, Failure) else outcome
+        kind = outcome.kind if isinstance(outcome, Failure) else None
+        if kind is Kind.RATE_LIMITED:
+            self.slowed.add(attempt.provider)
+        if usage is None and not (is_cut_off or kind in _MAY_BE_BILLED):
+            return []
+        if usage:
+            self.known_cost += usage.cost or 0.0
+            self._is_cost_known &= usage.cost is not None
+        charges = []
+        for cap in self._caps:
+            if usage and (amount := cap.amount(usage)) is not None:
+                # With no limit, the stored calls are record enough.
+                charges += [Charge(cap.key, logged=amount)] if cap.limit else []
+                continue
+            if usage and not cap.limit:
+                continue
+            guess = cap.amount(self._expected(attempt))
+            charges += [Charge(cap.key, estimated=guess)] if guess else []
+            if cap.limit and (guess is None or isinstance(outcome, Usage)):
+                self._unmeasured = self._unmeasured or _cannot_hold(cap, attempt, usage)
+        if isinstance(outcome, Usage):
+            self.calls += 1
+            self._latest[attempt.settings.model] = outcome
+        return charges
+
+
+async def _resolved(ticket: Ticket, gate: Gate) -> None:
+    granted = asyncio.wrap_future(ticket.granted)
+    # The ticket itself gives the error, if anyone still waits for it.
+    granted.add_done_callback(asyncio.Future.exception)
+    while not granted.done():
+        await asyncio.wait([granted], timeout=_GATE_SECONDS)
+        # Also once it is granted: a stop may have come meanwhile.
+        await gate()
+
+
+def _cannot_hold(cap: Cap, attempt: Attempt, usage: Usage | None) -> str:
+    start = f"{cap.name} {cap.unit} cap cannot be held: {attempt.settings.model}"
+    if usage and None in (usage.input_tokens, usage.output_tokens):
+        return f"{start} answered with no token counts. Have its server report them, or use no cap."
+    return f"{start} has no known price. {HOW_TO_PRICE}"

@@ -1,0 +1,110 @@
+"""Reads and writes the accounts that caps are held against, and the providers' rate limits."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, bindparam, func, select, update
+
+from app.store.columns import Clock
+from app.store.process import Process
+from app.store.spending_tables import RATE_LIMIT, SPENDING
+from app.store.upsert import insert_if_new
+
+RESERVATION_SECONDS = 30.0
+
+_LOCK = int.from_bytes(b"awspend")
+_s, _r = SPENDING.c, RATE_LIMIT.c
+_BALANCES = select(SPENDING, (_s.expires < Clock()).label("has_expired")).where(
+    _s.account.in_(bindparam("accounts", expanding=True))
+)
+_CHARGE = (
+    update(SPENDING)
+    .where(and_(_s.account == bindparam("of"), _s.spender == bindparam("by")))
+    .values(
+        logged=_s.logged + bindparam("more_logged"),
+        estimated=_s.estimated + bindparam("more_estimated"),
+        expires=Clock() + RESERVATION_SECONDS,
+    )
+)
+_RATE_LIMITS = select(_r.server, _r.cuts, _r.answered, _r.closed_until - Clock()).where(
+    _r.server.in_(bindparam("servers", expanding=True))
+)
+
+
+@dataclass
+class Balance:
+    """An account's total, or one process's change to it. `SpendingRow` explains the parts."""
+
+    logged: float = 0.0
+    estimated: float = 0.0
+    reserved: float = 0.0
+    # What was reserved by processes that have died since.
+    abandoned: float = 0.0
+    # Whether the process that asks has a row in the account.
+    has_row: bool = False
+
+
+class RateLimit(NamedTuple):
+    cuts: int = 0
+    answered: int = 0
+    # Seconds until calls may be made again.
+    wait: float = 0.0
+
+
+def lock(connection: Connection) -> None:
+    """Keep other processes from spending until the transaction ends. SQLite has one writer."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+
+
+def balances(
+    connection: Connection, accounts: Collection[str], spender: str = ""
+) -> defaultdict[str, Balance]:
+    """Each account's total, without what `spender` itself has reserved."""
+    found = defaultdict[str, Balance](Balance)
+    for row in connection.execute(_BALANCES, {"accounts": list(accounts)}):
+        balance = found[row.account]
+        balance.logged += row.logged
+        balance.estimated += row.estimated
+        if row.spender == spender:
+            balance.has_row = True
+        elif not row.reserved:
+            continue
+        elif row.has_expired or Process(row.host, row.pid, row.started).is_known_dead():
+            balance.abandoned += row.reserved
+        else:
+            balance.reserved += row.reserved
+    return found
+
+
+def charge(connection: Connection, spender: str, changes: Mapping[str, Balance]) -> None:
+    """Add to what `spender` has spent in each account, and replace what it has reserved."""
+    for account in (account for account, change in changes.items() if not change.has_row):
+        empty = dict.fromkeys(("logged", "estimated", "reserved", "expires"), 0.0)
+        row = {"account": account, "spender": spender} | Process.current()._asdict() | empty
+        insert_if_new(connection, SPENDING, **row)
+    values = [
+        {"of": account, "by": spender, "reserved": change.reserved}
+        | {"more_logged": change.logged, "more_estimated": change.estimated}
+        for account, change in changes.items()
+    ]
+    connection.execute(_CHARGE, values)
+
+
+def rate_limits(connection: Connection, servers: Collection[str]) -> dict[str, RateLimit]:
+    rows = connection.execute(_RATE_LIMITS, {"servers": list(servers)})
+    return {server: RateLimit(*figures) for server, *figures in rows}
+
+
+def add_rate_limit(connection: Connection, server: str, news: RateLimit) -> None:
+    """Add one process's cuts and answers, and keep the server closed for at least its wait."""
+    insert_if_new(connection, RATE_LIMIT, server=server, cuts=0, answered=0, closed_until=0.0)
+    later = func.max if connection.dialect.name == "sqlite" else func.greatest
+    values = {
+        "cuts": _r.cuts + news.cuts,
+        "answered": _r.answered + news.answered,
+        "closed_until": later(_r.closed_until, Clock() + news.wait),
+    }
+    connection.execute(update(RATE_LIMIT).where(_r.server == server).values(values))

@@ -14,7 +14,7 @@ from app.spending import Cap, CapReached, Meter, spent_under
 from app.spending.backoff import Backoff
 from app.store import Store
 from app.store.spending import RateLimit
-from engine.agents.model.faults import Failure, Kind
+from engine.agents.model.faults import Failure
 from engine.agents.model.settings import ModelSettings, Price
 from engine.agents.model.traffic import TRAFFIC, Attempt
 from engine.events import Usage
@@ -39,10 +39,6 @@ async def call(outcome=DOLLAR, during=None):
     async with TRAFFIC.get().slot(Attempt("openai", SETTINGS, {}), _no_gate) as slot:
         await (during() if during else asyncio.sleep(0.002))
         slot.outcome = outcome
-
-
-def failure(kind, usage=None, **headers):
-    return Failure(None, "", headers=headers, kind=kind, usage=usage)
 
 
 async def spend(store, cap, at_once=1, outcome=DOLLAR):
@@ -77,10 +73,9 @@ def test_calls_made_with_no_cap_count_once_a_cap_is_given(stores):
 @pytest.mark.parametrize(
     ("outcome", "sent"),
     [
-        (failure(Kind.TIMED_OUT), 3),
-        (failure(Kind.BROKEN_CALL), 3),
-        (failure(Kind.UNAVAILABLE, Usage(100, 5, 0.5)), 6),
-        (failure(Kind.UNAVAILABLE), 100),
+        (Failure(408, ""), 3),
+        (Failure(502, "", usage=Usage(100, 5, 0.5)), 6),
+        (Failure(503, ""), 100),
     ],
 )
 def test_attempts_that_may_be_billed_count_and_others_do_not(outcome, sent):
@@ -148,7 +143,7 @@ def test_a_wait_that_one_process_is_told_holds_another_back(stores):
 
     async def in_turn():
         async with Meter(stores[0]):
-            await call(failure(Kind.RATE_LIMITED, **{"retry-after": "300"}))
+            await call(Failure(429, "", {"retry-after": "300"}))
         async with Meter(stores[1]) as meter:
             with pytest.raises(GaveUp):
                 async with meter.slot(Attempt("openai", SETTINGS, {}), give_up):

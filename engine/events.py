@@ -88,6 +88,8 @@ class Start(Event, tag="start", kw_only=True):
     state_hash: str | None
     fork: Fork | None = None
     lead: LeadInfo | None = None
+    # What the built-in teams' draws are keyed by. None in older logs, whose teams used `seed`.
+    team_seed: int | None = None
 
     @property
     def is_foreign(self) -> bool:

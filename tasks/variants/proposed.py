@@ -39,8 +39,11 @@ class Proposer:
         for _ in range(ATTEMPTS):
             reply = await self.client.ask(messages)
             self.usage.append(reply.usage)
-            text = str(reply.message.get("content") or "")
+            said = reply.said
+            text = said.text if said.is_whole else ""
             try:
+                if not said.is_whole:
+                    raise Returned("The reply was cut off or withheld. Say less.")
                 return await asyncio.to_thread(trial.of, _changes_in(text))
             except Returned as returned:
                 reason = str(returned)

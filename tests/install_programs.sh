@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs the two programs that the tests drive, where they are missing: Chromium and PostgreSQL.
+# Installs the programs that the tests drive, where they are missing: Chromium, PostgreSQL,
+# PgBouncer, nginx and curl.
 # Usage: install_programs.sh PYTHON
 set -eu
 python=$1
@@ -26,3 +27,23 @@ fi
 if ! has initdb && ! ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1; then
     apt_install postgresql || echo "PostgreSQL is not installed, so its tests will be skipped." >&2
 fi
+
+# Debian starts a server as it installs it, unless the service is masked. The tests start their own.
+apt_install_stopped() {
+    has apt-get || return 1
+    [ -d /run/systemd/system ] || { apt_install "$1"; return; }
+    if [ "$(id -u)" = 0 ]; then systemctl=systemctl; else systemctl="sudo -n systemctl"; fi
+    $systemctl -q mask "$1" || return 1
+    status=0
+    apt_install "$1" || status=1
+    $systemctl -q unmask "$1"
+    $systemctl -q disable "$1" || true
+    return $status
+}
+
+for server in nginx pgbouncer; do
+    has $server || [ -x /usr/sbin/$server ] || apt_install_stopped $server ||
+        echo "$server is not installed, so its tests will be skipped." >&2
+done
+
+has curl || apt_install curl || echo "curl is not installed, and some tests need it." >&2

@@ -37,9 +37,9 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def _unavailable(reason):
+def unavailable(reason):
     if os.environ.get("CI"):
-        pytest.fail(f"{reason} CI must test PostgreSQL.")
+        pytest.fail(f"{reason} CI must run this test.")
     pytest.skip(reason)
 
 
@@ -49,25 +49,25 @@ def _binaries():
     for folder in on_path + usual:
         if (folder / "initdb").exists() and (folder / "postgres").exists():
             return folder
-    return _unavailable("PostgreSQL's initdb is neither on PATH nor in a usual install folder.")
+    return unavailable("PostgreSQL's initdb is neither on PATH nor in a usual install folder.")
 
 
-def _account():
-    """PostgreSQL refuses to run as root."""
+def unprivileged(preferred="postgres"):
+    """Popen's options to run as another account if we are root, as PostgreSQL demands."""
     if not hasattr(os, "geteuid") or os.geteuid() != 0:
         return {}
     import pwd
 
-    for name in ("postgres", "nobody"):
+    for name in (preferred, "nobody"):
         with suppress(KeyError):
             entry = pwd.getpwnam(name)
             return {"user": entry.pw_uid, "group": entry.pw_gid, "extra_groups": []}
-    return _unavailable("There is no postgres or nobody user to run PostgreSQL as.")
+    return unavailable("There is no `nobody` account to run a program as.")
 
 
 class Postgres:
     def __enter__(self):
-        self._bin, self._account = _binaries(), _account()
+        self._bin, self._account = _binaries(), unprivileged()
         # Not under pytest's own folder, which only its owner may enter.
         self._folder = Path(tempfile.mkdtemp(prefix="agentworld-postgres-"))
         self._numbers, self._process = count(), None

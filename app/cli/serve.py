@@ -6,13 +6,13 @@ import typer
 
 def serve(
     host: Annotated[
-        str, typer.Option(help="The address to listen on. Any but loopback needs the owner token.")
+        str, typer.Option(help="The address to listen on. Off loopback, you need the token too.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     public_url: Annotated[
         str | None,
         typer.Option(
-            metavar="URL", help="Where a tunnel or proxy shows it. Needs the owner token."
+            metavar="URL", help="Where a tunnel or proxy shows it. You then need the token too."
         ),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,

@@ -1,4 +1,4 @@
-"""Who may use a server: its address decides whether an owner token is needed."""
+"""Who may use a server: its owner token, and whether the owner's own account needs it."""
 
 import hashlib
 import hmac
@@ -18,42 +18,59 @@ _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::([0-9]{1,5}))?
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
+def _new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
 @dataclass(frozen=True)
 class Access:
-    """With no token, the server answers only to loopback names and asks for no login."""
-
-    token: str | None = field(default=None, repr=False)
+    token: str = field(default_factory=_new_token, repr=False)
     # As a browser writes it in the Origin header.
     public_url: str | None = None
+    on_loopback: bool = True
+    _single_use: set[str] = field(default_factory=set, init=False, repr=False)
 
     @classmethod
     def of(cls, host: str, public_url: str | None = None) -> Self:
-        if public_url is None and is_loopback(host):
-            return cls()
         origin = None if public_url is None else _read_public_url(public_url)
-        token = os.environ.get(TOKEN_VARIABLE) or secrets.token_urlsafe(24)
+        token = os.environ.get(TOKEN_VARIABLE) or _new_token()
         if not _TOKEN_SHAPE.fullmatch(token):
             raise InputError(
                 f"{TOKEN_VARIABLE} must be 16 to 256 ASCII characters with no spaces. "
                 "Unset it to get a random token."
             )
-        return cls(token, origin)
+        return cls(token, origin, is_loopback(host))
+
+    @property
+    def trusts_own_account(self) -> bool:
+        """A server that is meant for others may be behind a relay that we would not recognise."""
+        return self.on_loopback and self.public_url is None
 
     @property
     def cookie(self) -> str:
         """Not the token itself: browsers send a cookie to every port of a host."""
-        assert self.token is not None
         return hmac.new(self.token.encode(), b"owner cookie", hashlib.sha256).hexdigest()
 
     def is_token(self, text: str) -> bool:
-        return self.token is not None and _same(text, self.token)
+        return _same(text, self.token)
 
     def is_cookie(self, text: str) -> bool:
-        return self.token is not None and _same(text, self.cookie)
+        return _same(text, self.cookie)
 
     def link(self, base: str, path: str = "/") -> str:
         """A link that lets the owner in."""
-        return base + path + (f"?token={quote(self.token, safe='')}" if self.token else "")
+        return f"{base}{path}?token={quote(self.token, safe='')}"
+
+    def single_use_link(self, base: str, path: str) -> str:
+        """The same for a browser's command line, which every account on the machine can read."""
+        self._single_use.add(token := _new_token())
+        return f"{base}{path}?token={token}"
+
+    def redeem(self, text: str) -> bool:
+        """Whether this is the token of a link. A single-use one then stops working."""
+        found = {token for token in self._single_use if _same(text, token)}
+        self._single_use.difference_update(found)
+        return bool(found) or self.is_token(text)
 
 
 def is_loopback(host: str) -> bool:

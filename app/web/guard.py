@@ -1,5 +1,6 @@
 """The one middleware that every request and socket passes. What it does not allow is denied."""
 
+import asyncio
 from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
@@ -9,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.web.access import Access, is_loopback, split_authority
 from app.web.errors import error_response, json_error
+from app.web.peer import Address, is_own_program
 
 COOKIE_DAYS = 30
 _POLICY = (
@@ -36,12 +38,9 @@ _GUEST_HEADERS = {
     "cache-control": "no-store",
     "x-robots-tag": "noindex, nofollow",
 }
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_REMEMBERED_CONNECTIONS = 1024
 
-_NOT_LOCAL = (
-    "This server answers only at localhost. To reach it by another name or through a proxy, "
-    "start it with --public-url."
-)
 _OTHER_SITE = "This request came from another site's page, so it was refused."
 _NO_TOKEN = (
     "This server needs its owner token. Open the link that `agentworld serve` printed, or send "
@@ -52,6 +51,7 @@ _NO_TOKEN = (
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
+        self._own_connections: dict[int, Address] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -67,24 +67,20 @@ class Guard:
                     headers.update(_GUEST_HEADERS)
             await send(message)
 
-        answer = self._answer(HTTPConnection(scope))
+        answer = await self._answer(HTTPConnection(scope))
         return await (answer or self._app)(scope, receive, send_with_headers)
 
-    def _answer(self, asked: HTTPConnection) -> Response | None:
+    async def _answer(self, asked: HTTPConnection) -> Response | None:
         """The guard's own answer, or None to let the request through."""
         reads = asked.scope.get("method") in ("GET", "HEAD")
-        if self._access.token is None and not _is_local(asked):
-            return json_error(403, _NOT_LOCAL)
         if not reads and not self._is_from_our_page(asked):
             return json_error(403, _OTHER_SITE)
-        if self._access.token is None or (reads and _is_open(asked.scope["path"])):
-            return None
-        if _is_for_guests(asked.scope):
+        if (reads and _is_open(asked.scope["path"])) or _is_for_guests(asked.scope):
             return None
         if reads and (token := asked.query_params.get("token")) is not None:
-            if self._access.is_token(token) or self._is_owner(asked):
+            if self._access.redeem(token) or await self._is_owner(asked):
                 return self._sign_in(asked)
-        elif self._is_owner(asked):
+        elif await self._is_owner(asked):
             return None
         refusal = error_response(asked, 401, _NO_TOKEN)
         refusal.headers["www-authenticate"] = "Bearer"
@@ -98,11 +94,28 @@ class Guard:
         ours = (f"http://{host}", f"https://{host}", self._access.public_url)
         return origin is None or origin.lower() in ours
 
-    def _is_owner(self, asked: HTTPConnection) -> bool:
+    async def _is_owner(self, asked: HTTPConnection) -> bool:
         scheme, _, token = asked.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and self._access.is_token(token.strip()):
             return True
-        return self._access.is_cookie(asked.cookies.get(_cookie_name(asked), ""))
+        if self._access.is_cookie(asked.cookies.get(_cookie_name(asked), "")):
+            return True
+        may_be_own = self._access.trusts_own_account and _is_direct(asked)
+        return may_be_own and await self._is_own_connection(asked.scope)
+
+    async def _is_own_connection(self, scope: Scope) -> bool:
+        """Searches the processes once a connection, for which uvicorn makes one `client` object.
+
+        The object is the key, and not its value: another account can get the same port later.
+        """
+        client, known = scope["client"], self._own_connections
+        if id(client) not in known:
+            if not await asyncio.to_thread(is_own_program, client, scope["server"]):
+                return False
+            known[id(client)] = client
+            if len(known) > _REMEMBERED_CONNECTIONS:
+                del known[next(iter(known))]
+        return True
 
     def _sign_in(self, asked: HTTPConnection) -> Response:
         """Trades the token in the URL for a cookie, so that it stays out of the address bar."""
@@ -134,11 +147,16 @@ def _is_for_guests(scope: Scope) -> bool:
     return scope["type"] == "http" and f"{scope['path']}/".startswith(_GUEST_PATHS)
 
 
-def _is_local(asked: HTTPConnection) -> bool:
-    """Any other name may be a site that has pointed its DNS at this machine."""
+def _is_direct(asked: HTTPConnection) -> bool:
+    """Whether the request was addressed to this very server, and shows no sign of a proxy.
+
+    Another name may be a site that has pointed its DNS at this machine. Another port is a tunnel's.
+    """
     authority = split_authority(asked.headers.get("host", ""))
-    proxied = any(name in asked.headers for name in _PROXY_HEADERS)
-    return authority is not None and is_loopback(authority[0]) and not proxied
+    if not (authority and asked.client) or any(name in asked.headers for name in _PROXY_HEADERS):
+        return False
+    name, port = authority
+    return is_loopback(name) and (port or 80) == asked.scope["server"][1]
 
 
 def _cookie_name(asked: HTTPConnection) -> str:

@@ -40,7 +40,7 @@ def run_server(
             live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None
             say("\n".join(_greeting(access, bound, local, live)))
             if browser:
-                open_browser(access.link(local, live or "/"))
+                open_browser(access.single_use_link(local, live or "/"))
 
         Server(create_app(store, access, launcher, welcome=True), on_ready).run([listener])
 
@@ -54,6 +54,5 @@ def _greeting(access: Access, bound: str, local: str, live: str | None) -> Itera
         yield "From another machine, put this machine's name or address in that link."
     if live:
         yield f"A scripted team is playing at {access.link(base, live)}"
-    if access.token:
-        yield "Whoever has the token in that link can start episodes with your model keys."
+    yield "Whoever has the token in that link can start episodes with your model keys."
     yield "Ctrl-C stops the server. Its running episodes can be resumed."

@@ -39,8 +39,9 @@ def socket_status(served, **options):
     return 101
 
 
-@pytest.mark.parametrize("host", ["localhost:9", "LOCALHOST", "127.0.0.1:80", "[::1]:8000"])
-def test_loopback_needs_no_login(shared, host):
+@pytest.mark.parametrize("name", ["localhost", "LOCALHOST", "127.0.0.1", "[::1]"])
+def test_the_owners_account_needs_no_login_on_loopback(shared, name):
+    host = f"{name}:{shared.url.rpartition(':')[2]}"
     assert shared.http.get("/api/episodes", headers={"host": host}).status_code == 200
 
 
@@ -48,6 +49,8 @@ def test_loopback_needs_no_login(shared, host):
     "headers",
     [
         {"host": "rebound.example"},
+        {"host": "rebound.example:PORT"},
+        {"host": "localhost:9"},
         {"host": "localhost.rebound.example"},
         {"host": "127.0.0.1.rebound.example:80"},
         {"host": "localhost@rebound.example"},
@@ -59,11 +62,13 @@ def test_loopback_needs_no_login(shared, host):
     ],
     ids=str,
 )
-def test_loopback_refuses_other_names_and_proxies(shared, headers):
-    for path in ("/", "/api/episodes", "/healthz"):
+def test_other_names_ports_and_proxies_need_the_token(shared, headers):
+    headers = {k: v.replace("PORT", shared.url.rpartition(":")[2]) for k, v in headers.items()}
+    for path in ("/", "/api/episodes"):
         response = shared.http.get(path, headers=headers)
-        assert response.status_code == 403
-        assert "--public-url" in response.json()["detail"]
+        assert response.status_code == 401 and "needs its owner token" in response.text
+    owner = {"authorization": f"Bearer {shared.app.state.access.token}"}
+    assert shared.http.get("/api/episodes", headers=headers | owner).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -184,10 +189,12 @@ def test_every_answer_carries_the_policy(shared, locked, monkeypatch):
 
 def test_which_addresses_need_a_token(monkeypatch):
     monkeypatch.delenv("AGENTWORLD_TOKEN", raising=False)
-    assert [Access.of(host).token for host in ("127.0.0.1", "localhost", "::1")] == [None] * 3
-    tokens = [Access.of(host).token for host in ("0.0.0.0", "::", "", "192.0.2.1", "a.example")]
-    tokens.append(Access.of("127.0.0.1", PUBLIC).token)
-    assert len(set(tokens)) == 6 and all(len(token) >= 32 for token in tokens)
+    local = [Access.of(host) for host in ("127.0.0.1", "localhost", "::1")]
+    public = [Access.of(host) for host in ("0.0.0.0", "::", "", "192.0.2.1", "a.example")]
+    public.append(Access.of("127.0.0.1", PUBLIC))
+    assert [access.trusts_own_account for access in local + public] == [True] * 3 + [False] * 6
+    tokens = [access.token for access in local + public]
+    assert len(set(tokens)) == 9 and all(len(token) >= 32 for token in tokens)
     monkeypatch.setenv("AGENTWORLD_TOKEN", TOKEN)
     assert Access.of("0.0.0.0").token == TOKEN
     monkeypatch.setenv("AGENTWORLD_TOKEN", "short")

@@ -60,10 +60,15 @@ def test_first_start_opens_on_a_scripted_team_and_ctrl_c_is_clean(opened):
     program, noted = opened
     with serve(BROWSER=program) as (process, (home, live)):
         wait_until(noted.exists)
-        assert noted.read_text().strip() == live
-        assert httpx.get(live, trust_env=False).status_code == 200
+        base, _, token = home.partition("?token=")
+        page, _, single_use = noted.read_text().strip().partition("?token=")
+        assert live == f"{page}?token={token}" and len(token) == len(single_use) == 32
+        with httpx.Client(trust_env=False, follow_redirects=True) as http:
+            # The header keeps this account from counting as the owner's.
+            opening = http.get(page, params={"token": single_use}, headers={"via": "1.1 test"})
+        assert (opening.status_code, opening.url) == (200, page)
         episode = live.split("/")[-2]
-        with connect(f"ws{home[4:]}ws/episodes/{episode}", proxy=None) as watcher:
+        with connect(f"ws{base[4:]}ws/episodes/{episode}", proxy=None) as watcher:
             events = read_until(watcher, lambda event: event["kind"] == "action")
             process.send_signal(signal.SIGINT)
             assert read_to_close(watcher)[1].code == 1012
@@ -83,7 +88,8 @@ def test_a_second_ctrl_c_does_not_wait_for_an_agent_and_loses_no_episode(tmp_pat
     )
     with serve("--no-browser", "--team", f"{agent}:Stuck") as (process, (home, _)):
         body = {"task": "magic-staff", "team": "stuck.py:Stuck"}
-        started = httpx.post(f"{home}api/episodes", json=body, trust_env=False, timeout=PATIENCE)
+        episodes = f"{home.partition('?')[0]}api/episodes"
+        started = httpx.post(episodes, json=body, trust_env=False, timeout=PATIENCE)
         wait_until(began.exists)
         wait_until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
         assert (process.stderr.read(), process.returncode) == ("", -signal.SIGINT)

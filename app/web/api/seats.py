@@ -11,6 +11,8 @@ from app.web.api.needs import TheBase, TheLauncher, TheStore
 from engine.world.task import MAX_ROUNDS
 
 LONGEST_POLL = 60
+# nginx and most load balancers give up on an answer after 60 seconds.
+LONGEST_HOLD = 50
 
 router = APIRouter(tags=["seats"])
 
@@ -62,9 +64,9 @@ async def look(
     wait: Annotated[float, Query(ge=0, le=LONGEST_POLL, description="Seconds.")] = 0,
     history: bool = False,
 ) -> SeatView:
-    """Answers as soon as it is the seat's turn, or after `wait`."""
+    """Answers as soon as it is the seat's turn, or after `wait` or 50 seconds."""
     await launcher.resume_if_cut_off(desk.episode)
-    return await desk.wait(wait, history=history, give_up=request.is_disconnected)
+    return await desk.wait(min(wait, LONGEST_HOLD), history=history, give_up=request.is_disconnected)
 
 
 @router.post("/seats/{token}/turn", status_code=202)

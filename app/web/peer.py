@@ -1,0 +1,86 @@
+"""Tells whether a loopback connection comes from a program of the account that runs the server.
+
+A proxy or a tunnel can run under that account too, but it carries other people's requests.
+"""
+
+import ipaddress
+import os
+from collections import deque
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+Address = tuple[str, int]
+
+# Most of these get their visitors over a connection that they made or inherited, which looks
+# like any other. A relay that is not listed is known by the connections that it has accepted.
+_RELAYS = frozenset(
+    {
+        *("ssh", "sshd", "sshd-session", "dropbear", "dbclient", "plink", "putty"),
+        *("socat", "nc", "ncat", "netcat", "stunnel", "stunnel4", "systemd-socket-proxyd"),
+        *("nginx", "apache2", "httpd", "caddy", "haproxy", "traefik", "envoy", "lighttpd"),
+        *("cloudflared", "ngrok", "frpc", "bore", "chisel", "rathole", "zrok", "tailscaled"),
+    }
+)
+# A script connects again and again, so the processes that were found last are searched first.
+_recent: deque[int] = deque([os.getpid()], maxlen=8)
+
+
+class _Socket(NamedTuple):
+    local: Address
+    # None for a socket that listens.
+    remote: Address | None
+
+
+def is_own_program(client: Address, server: Address) -> bool:
+    """False if it cannot be told, as when the system does not show the client's process."""
+    try:
+        process = _holder(_Socket(_plain(client), _plain(server)))
+        return process is not None and not _is_relay(process)
+    except (psutil.Error, OSError, ValueError):
+        return False
+
+
+def _holder(wanted: _Socket) -> psutil.Process | None:
+    """The process of our own account that has this socket open."""
+    account = psutil.Process().username()
+    for pid in dict.fromkeys([*_recent.copy(), *reversed(psutil.pids())]):
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if process.username() == account and wanted in _sockets(process):
+                with suppress(ValueError):
+                    _recent.remove(pid)
+                _recent.appendleft(pid)
+                return process
+    return None
+
+
+def _is_relay(process: psutil.Process) -> bool:
+    """Whether it is a known relay, or is serving another account or machine at this moment."""
+    if process.pid == os.getpid():
+        return False
+    if process.name().lower().removesuffix(".exe") in _RELAYS:
+        return True
+    sockets = _sockets(process)
+    ports = {local[1] for local, remote in sockets if remote is None}
+    return any(
+        # The last test is for a client of our own that has left during the search.
+        remote and not _holder(_Socket(remote, local)) and (local, remote) in _sockets(process)
+        for local, remote in sockets
+        if local[1] in ports
+    )
+
+
+def _sockets(process: psutil.Process) -> set[_Socket]:
+    return {
+        _Socket(_plain(each.laddr), _plain(each.raddr) if each.raddr else None)
+        for each in process.net_connections("tcp")
+        if each.laddr and each.status in (psutil.CONN_ESTABLISHED, psutil.CONN_LISTEN)
+    }
+
+
+def _plain(address: Address) -> Address:
+    """Some clients, Java's for one, reach an IPv4 address through an IPv6 socket."""
+    host = ipaddress.ip_address(address[0])
+    return str(getattr(host, "ipv4_mapped", None) or host), address[1]

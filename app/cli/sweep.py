@@ -28,6 +28,10 @@ def sweep(
         bool,
         typer.Option("--moved", help="The same models are at a new endpoint: keep their work."),
     ] = False,
+    redo: Annotated[
+        bool,
+        typer.Option("--redo", help="Play again the episodes that a change has outdated."),
+    ] = False,
     max_cost: options.SweepCost = None,
     concurrency: options.Concurrency = None,
     limit: Annotated[
@@ -62,9 +66,13 @@ def sweep(
     # comes later, and is still collected, so the files that it leaves open are flushed.
     gc.freeze()
     output = Output(as_json)
-    changes = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost, moved)
-    if drop and (dry_run or any(changes)):
-        raise InputError("--drop stands alone. Change the sweep with a second command.")
+    others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
+    ways_to_play = (concurrency, limit, workers, dask)
+    is_given = (value not in (None, []) for value in (*others, *ways_to_play))
+    if drop and (dry_run or moved or redo or any(is_given)):
+        raise InputError(
+            "--drop stands alone, and plays nothing. Give the rest in a new command."
+        )
     # The design checks these values, in words that suit a flag.
     flags = SweepKeys.model_construct(
         suites=suite,
@@ -79,7 +87,7 @@ def sweep(
         concurrency=concurrency,
         limits=dict(map(read_limit, limit or ())),
     )
-    design, concurrency = design_of(name, file, flags, moved=moved)
+    design, concurrency = design_of(name, file, flags, moved=moved, redo=redo)
     with Store.open() as store:
         if dry_run:
             give_estimate(store, design, output)

@@ -72,7 +72,12 @@ def line_of(sweep: Sweep, set_aside: dict[str, str]) -> SweepLine:
     tasks = [
         _Task(t.id, t.title, t.parent, t.suite, t.category, t.seats, t.hash) for t in sweep.tasks
     ]
-    teams = [_Team(team.label, team.reference, team.key) for team in sweep.teams]
+    teams = [
+        _Team(
+            team.label, team.reference, team.key | dict.fromkeys(map(":".join, team.overrides), "")
+        )
+        for team in sweep.teams
+    ]
     cells = [
         _Cell(
             *(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat),

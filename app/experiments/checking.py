@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from app.experiments import lineup
 from app.experiments.design import Design
+from app.experiments.identity import task_hash
 from engine.agents.naming import kind_of
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError, did_you_mean
@@ -14,7 +15,7 @@ def distinct_tasks(tasks: Iterable[TaskFile]) -> dict[str, TaskFile]:
     found: dict[str, TaskFile] = {}
     for task in tasks:
         first = found.setdefault(task.id, task)
-        if first.scenario.content_hash != task.scenario.content_hash:
+        if first is not task and task_hash(first) != task_hash(task):
             raise InputError(
                 f"Two tasks are called `{task.id}`: {first.path} and {task.path}. Rename one."
             )

@@ -47,6 +47,8 @@ class Design:
     api_base: str | None = None
     # Whether a team at another endpoint is the same team, so that its episodes still count.
     moved: bool = False
+    # Whether episodes that cannot be pooled with new ones are set aside and played again.
+    redo: bool = False
     # The most calls in flight, by provider.
     limits: Mapping[str, int] = field(default_factory=dict)
 
@@ -77,10 +79,14 @@ def read_seeds(text: str) -> list[int]:
         first, last = _check_seed(int(found[1])), _check_seed(int(found[2] or found[1]))
         if last < first:
             raise InputError(f"The seeds `{part}` run backwards. Write {last}-{first}.")
-        if len(seeds) + last - first >= MAX_CELLS:
-            raise InputError(f"A sweep has at most {MAX_CELLS:,} episodes, so fewer seeds.")
+        check_seed_count(len(seeds) + last - first + 1)
         seeds += range(first, last + 1)
     return seeds
+
+
+def check_seed_count(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(f"A sweep has at most {MAX_CELLS:,} episodes, so give fewer seeds.")
 
 
 def read_limit(text: str) -> tuple[str, int]:

@@ -1,13 +1,16 @@
 """Lays a design over the sweep as it stands, and finds which episodes still count."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from sqlalchemy import Connection
+
+from app.amounts import dollars
 from app.experiments.design import Design
-from app.experiments.identity import EARLIER_ENDPOINT, changes, identity_of, team_key
+from app.experiments.pooling import Basis, pooled_cells
+from app.experiments.reach import reach_of
 from app.experiments.selection import (
     Selection,
     needs_reference,
@@ -15,12 +18,12 @@ from app.experiments.selection import (
     reference_for,
     select,
 )
-from app.store import Conflict, EpisodeInfo, Store, sweeps
-from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask, SweepTeam
+from app.store import Conflict, Store, sweeps
+from app.store.sweep_info import Cell, Sweep
 from engine.agents.teams import TeamSpec
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
-from tasks.loading import SUITES, TaskFile
+from tasks.loading import TaskFile
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,10 @@ class Plan:
     @property
     def open_pairs(self) -> list[tuple[str, int]]:
         """Each task and seed that is neither proven nor unproven yet."""
-        return list(dict.fromkeys((c.task.id, c.seed) for c in self.wanted if c.proven is None))
+        # A task that an upgrade has changed can no longer be proven as it was played.
+        hashes = {id_: task.scenario.content_hash for id_, task in self.tasks.items()}
+        cells = (c for c in self.wanted if c.task.hash.startswith(hashes[c.task.id]))
+        return list(dict.fromkeys((c.task.id, c.seed) for c in cells if c.proven is None))
 
 
 def make_plan(store: Store, design: Design, *, keep: bool, need_keys: bool = True) -> Plan:
@@ -54,12 +60,13 @@ def make_plan(store: Store, design: Design, *, keep: bool, need_keys: bool = Tru
         if keep:
             sweeps.lock(connection, design.name)
         old = _own(sweeps.read(connection, design.name))
-        sweep = _merge(design, chosen, old, sweeps.played(connection, design.name))
+        sweep, notes = _merge(connection, design, chosen, old)
         if keep and sweep != old:
             sweeps.write(connection, sweep)
         spent = sweeps.spent(connection, design.name)
     wanted = [cell for cell in sweep.cells if point_of(cell) in chosen.points]
-    notes = chosen.notes + (_outdated(old, sweep) if old else [])
+    roles = {id_: task.scenario.roles for id_, task in chosen.tasks.items()}
+    notes = [*chosen.notes, *notes, *reach_of(wanted, roles, "episode(s)")]
     return Plan(sweep, interleaved(wanted), chosen.tasks, chosen.teams, notes, spent)
 
 
@@ -113,92 +120,23 @@ def _condition_among(word: str, there: set[str]) -> str:
 
 
 def _merge(
-    design: Design, chosen: Selection, old: Sweep | None, played: dict[str, EpisodeInfo]
-) -> Sweep:
-    old = old or Sweep(design.name, "run", "sequential", None, datetime.now(UTC), [])
-    order = design.order or old.order
-    tasks = {task.id: task for task in old.tasks}
-    tasks |= {id_: _described(task) for id_, task in chosen.tasks.items()}
-    # Every team's key is taken anew, or a report could compare teams across two sets of rules.
-    before = {team.label: team for team in old.teams}
-    specs = {label: TeamSpec.model_validate_json(t.spec or "") for label, t in before.items()}
-    teams = {
-        label: _team(spec, before.get(label), chosen, design.moved)
-        for label, spec in (specs | chosen.teams).items()
-    }
-    cells = []
-    for point in dict.fromkeys([*map(point_of, old.cells), *chosen.points]):
-        task, team, (condition, seed, repeat) = tasks[point.task], teams[point.team], point[2:]
-        identity = identity_of(task, team, condition, order, seed, repeat)
-        cells.append(Cell(task, team, condition, seed, repeat, identity))
+    connection: Connection, design: Design, chosen: Selection, old: Sweep | None
+) -> tuple[Sweep, list[str]]:
+    name = design.name
+    old = old or Sweep(name, "run", "sequential", None, datetime.now(UTC), [])
+    stored = Basis(old.order, sweeps.tasks_of(connection, name), sweeps.teams_of(connection, name))
+    played = sweeps.played(connection, name)
+    cells, notes = pooled_cells(design, chosen, old, stored, played)
     current = {cell.identity for cell in cells}
     proofs = {
         (cell.task.id, cell.seed): cell.proven
         for cell in old.cells
         if cell.identity in current and cell.proven is not None
     }
-    cells = [
-        replace(c, proven=proofs.get((c.task.id, c.seed)), episode=played.get(c.identity))
-        for c in cells
-    ]
-    max_cost, set_aside = design.max_cost or old.max_cost, len(played.keys() - current)
-    return replace(old, order=order, max_cost=max_cost, cells=cells, set_aside=set_aside)
-
-
-def _team(spec: TeamSpec, old: SweepTeam | None, chosen: Selection, moved: bool) -> SweepTeam:
-    key = team_key(spec)
-    if old and "endpoint" in old.key and "endpoint" in key:
-        key |= _endpoint(old, key["endpoint"], moved and spec.label in chosen.teams)
-    if old and spec.label not in chosen.teams and "code" in old.key:
-        # Its file may be gone, which takes nothing from the episodes that it has played.
-        key["code"] = old.key["code"]
-    was_added = old.reference if old else True
-    reference = spec.label == REFERENCE and was_added and not chosen.names_reference
-    return SweepTeam(spec.label, reference, key, spec.model_dump_json())
-
-
-def _endpoint(old: SweepTeam, now: str, moved: bool) -> dict[str, str]:
-    """A team that has moved keeps the key of its first endpoint, also if we are told too late."""
-    known_as, earlier = old.key["endpoint"], old.key.get(EARLIER_ENDPOINT)
-    if now != team_key(TeamSpec.model_validate_json(old.spec or ""))["endpoint"]:
-        return {"endpoint": known_as} if moved else {"endpoint": now, EARLIER_ENDPOINT: known_as}
-    if moved or earlier is None:
-        return {"endpoint": earlier or known_as}
-    return {"endpoint": known_as, EARLIER_ENDPOINT: earlier}
-
-
-def _described(file: TaskFile) -> SweepTask:
-    scenario, task = file.scenario, file.scenario.task
-    return SweepTask(
-        id=file.id,
-        title=task.title,
-        parent=None if file.parent == file.id else file.parent,
-        suite=file.suite,
-        category=task.category,
-        seats=len(scenario.seats),
-        hash=scenario.content_hash,
-        source=file.id if _is_shipped(file) else str(file.path),
-    )
-
-
-def _is_shipped(file: TaskFile) -> bool:
-    """Such a task is found by its id, wherever a later version is installed."""
-    return file.path.is_relative_to(SUITES.resolve())
-
-
-def _outdated(old: Sweep, new: Sweep) -> list[str]:
-    now = {point_of(cell): cell for cell in new.cells}
-    causes: Counter[str] = Counter()
-    for was in old.cells:
-        if was.episode and (cell := now[point_of(was)]).identity != was.identity:
-            if changed := changes(was.team.key, cell.team.key):
-                causes[f"For the team `{was.team.label}`, {changed} changed"] += 1
-            elif old.order != new.order:
-                causes["The turn order changed"] += 1
-            else:
-                causes[f"The task `{was.task.id}` changed"] += 1
-    return [
-        f"{cause}, so {count:,} earlier episode(s) no longer count. Undo that, and they do again."
-        + (" If the same models have only moved, add --moved." if "endpoint" in cause else "")
-        for cause, count in causes.items()
-    ]
+    cells = [replace(cell, proven=proofs.get((cell.task.id, cell.seed))) for cell in cells]
+    order, max_cost = design.order or old.order, design.max_cost or old.max_cost
+    if old.max_cost and max_cost and max_cost != old.max_cost:
+        way = "rises" if max_cost > old.max_cost else "falls"
+        notes.append(f"The cost cap {way} from {dollars(old.max_cost)} to {dollars(max_cost)}.")
+    set_aside = len(played.keys() - current)
+    return replace(old, order=order, max_cost=max_cost, cells=cells, set_aside=set_aside), notes

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ class Selection:
 def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
     grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
-    points = dict.fromkeys(point for grid in grids for point in _expand(grid, had))
+    points = _expand(grids, had)
 
     tasks = distinct_tasks(task for grid in grids for task in grid.tasks or ())
     teams = distinct_teams(team for grid in grids for team in grid.teams or ())
@@ -130,24 +131,37 @@ def _with_defaults(grid: Grid) -> Grid:
     )
 
 
-def _expand(grid: Grid, had: list[Point]) -> Iterable[Point]:
-    """What the grid leaves out comes in the combinations that the sweep has, and in no others."""
-    given: list[Sequence[Any] | None] = [
-        grid.tasks and [task.id for task in grid.tasks],
-        grid.teams and [team.label for team in grid.teams],
-        grid.conditions and [find_condition(text).name for text in grid.conditions],
-        grid.seeds,
-        range(1, grid.repeats + 1) if grid.repeats else None,
+def _expand(grids: Sequence[Grid], had: list[Point]) -> Points:
+    """What a grid leaves out comes in the combinations that the sweep has, and in no others."""
+
+    @cache
+    def rests(given: tuple[bool, ...]) -> list[tuple[Any, ...]]:
+        found = dict.fromkeys(
+            tuple(None if is_given else value for is_given, value in zip(given, point, strict=True))
+            for point in had
+        )
+        return list(found) or [(None,) * len(given)]
+
+    # All are counted first, since a few lines can ask for more than memory holds.
+    shapes = [(axes, rests(tuple(map(bool, axes)))) for axes in map(_axes, grids)]
+    _check_size(sum(len(rest) * math.prod(len(a) or 1 for a in axes) for axes, rest in shapes))
+    return {
+        Point(*values): None
+        for axes, combinations in shapes
+        for rest in combinations
+        for values in product(*(axis or [value] for axis, value in zip(axes, rest, strict=True)))
+    }
+
+
+def _axes(grid: Grid) -> list[Sequence[Any]]:
+    """In the order of a point's fields. One that the grid leaves out is empty."""
+    given: list[Iterable[Any]] = [
+        (task.id for task in grid.tasks or ()),
+        (team.label for team in grid.teams or ()),
+        (find_condition(text).name for text in grid.conditions or ()),
+        grid.seeds or (),
     ]
-    axes = [list(dict.fromkeys(axis or ())) for axis in given]
-    rests = dict.fromkeys(
-        tuple(None if axis else value for axis, value in zip(axes, point, strict=True))
-        for point in had
-    )
-    _check_size(max(len(rests), 1) * math.prod(len(axis) or 1 for axis in axes))
-    for rest in rests or [(None,) * len(axes)]:
-        filled = (axis or [value] for axis, value in zip(axes, rest, strict=True))
-        yield from (Point(*values) for values in product(*filled))
+    return [*(list(dict.fromkeys(axis)) for axis in given), range(1, (grid.repeats or 0) + 1)]
 
 
 def _check_size(cells: int) -> None:

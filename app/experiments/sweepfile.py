@@ -15,6 +15,7 @@ from app.experiments.design import (
     Design,
     Grid,
     check_name,
+    check_seed_count,
     read_seeds,
 )
 from engine.agents.model.keys import scrub
@@ -90,7 +91,7 @@ class _Source:
 
 
 def design_of(
-    name: str, path: str | None, flags: SweepKeys, *, moved: bool = False
+    name: str, path: str | None, flags: SweepKeys, *, moved: bool = False, redo: bool = False
 ) -> tuple[Design, int | None]:
     """Also gives the concurrency. `name` may be a file. A flag replaces the file's key."""
     is_file = name.lower().endswith(ENDINGS)
@@ -108,17 +109,21 @@ def design_of(
     replaced = [field for field, value in vars(given).items() if value is not None]
     replaced += ["suites"] if "tasks" in replaced else []
     first = _grid(keys.model_copy(update=dict.fromkeys(replaced)), source, api_base, given)
-    more = [
-        _grid(other, _Source(file, ("also", n)), api_base, first)
-        for n, other in enumerate(keys.also or ())
-    ]
+    grids, seeds = [first], len(first.seeds or ())
+    for n, other in enumerate(keys.also or ()):
+        also = _Source(file, ("also", n))
+        grids.append(_grid(other, also, api_base, first))
+        # Each seed of each grid is at least one episode.
+        seeds += len(grids[-1].seeds or ())
+        also.read([], partial(check_seed_count, seeds))
     design = Design(
         name=name,
-        grids=[first, *more],
+        grids=grids,
         order=flags.turns or keys.turns,
         max_cost=keys.max_cost if flags.max_cost is None else flags.max_cost,
         api_base=api_base,
         moved=moved,
+        redo=redo,
         limits={k.lower(): n for k, n in ((keys.limits or {}) | (flags.limits or {})).items()},
     )
     return design, keys.concurrency if flags.concurrency is None else flags.concurrency
@@ -161,10 +166,17 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
         is_path = word.lower().endswith(TEAM_FILES) or kind_of(word) == "custom"
         return parse_team(source.near(word, is_path), api_base)
 
+    seeds: list[int] = []
+
+    def add_seeds(word: str) -> None:
+        seeds.extend(read_seeds(word))
+        check_seed_count(len(seeds))
+
+    source.each("seeds", keys.seeds, add_seeds)
     # Tasks are slow to read, so the other mistakes are found first.
     found: dict[str, Any] = {
         "conditions": source.each("conditions", keys.conditions, lambda c: find_condition(c).name),
-        "seeds": [*chain(*source.each("seeds", keys.seeds, read_seeds))],
+        "seeds": seeds,
         "teams": source.each("teams", keys.teams, team),
         "tasks": [
             *chain(*source.each("suites", keys.suites, suite)),

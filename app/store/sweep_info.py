@@ -1,5 +1,6 @@
 """A sweep as the database has it: all that a report needs, with no task or team file."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -31,10 +32,20 @@ class SweepTeam:
     label: str
     # Whether the sweep added it by itself, to show what each condition leaves possible.
     reference: bool = False
-    # What decides how it plays, as a digest for each part: "rules", "prompt", "settings"...
+    # What decides how it plays, as a digest for each part, such as "prompt", and declared versions.
     key: dict[str, str] = field(default_factory=dict)
     # The team's JSON. It is never exported, and an import has none.
     spec: str | None = None
+
+    @property
+    def overrides(self) -> list[tuple[str, str]]:
+        """Each "role" or "seat" that has settings of its own, with its name."""
+        if self.spec is None:
+            # An import has them in its key, as "role:NAME".
+            parts = (part.partition(":") for part in self.key)
+            return [(what, name) for what, _, name in parts if what in ("role", "seat")]
+        team = json.loads(self.spec)
+        return [(what, name) for what in ("role", "seat") for name in team.get(f"{what}s", ())]
 
 
 class CellKey(NamedTuple):

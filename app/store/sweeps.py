@@ -40,7 +40,7 @@ def read(connection: Connection, name: str) -> Sweep | None:
     # even while a command is adding to the sweep.
     planned = select(SWEEP_CELL).where(_cell.sweep == name).order_by(_cell.position)
     rows = connection.execute(planned).all()
-    tasks, teams = _tasks(connection, name), _teams(connection, name)
+    tasks, teams = tasks_of(connection, name), teams_of(connection, name)
     left = played(connection, name)
     cells = [
         Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, left.pop(id_, None))
@@ -70,8 +70,8 @@ def write(connection: Connection, sweep: Sweep) -> None:
     head = {"origin": sweep.origin, "turn_order": sweep.order, "max_cost": sweep.max_cost}
     insert_if_new(connection, SWEEP, name=name, created_at=sweep.created_at, **head)
     connection.execute(update(SWEEP).where(_s.name == name).values(head))
-    tasks = _tasks(connection, name) | {task.id: task for task in sweep.tasks}
-    teams = _teams(connection, name) | {team.label: team for team in sweep.teams}
+    tasks = tasks_of(connection, name) | {task.id: task for task in sweep.tasks}
+    teams = teams_of(connection, name) | {team.label: team for team in sweep.teams}
     parts: dict[Any, list[dict[str, Any]]] = {
         SWEEP_TASK: [asdict(task) for task in tasks.values()],
         SWEEP_TEAM: [asdict(team) | {"key": json.dumps(team.key)} for team in teams.values()],
@@ -128,17 +128,34 @@ def episode_of(connection: Connection, sweep: str, identity: str) -> str | None:
     return found
 
 
+def cell_of(connection: Connection, episode: str) -> tuple[str, SweepTeam] | None:
+    """The sweep that counts this episode, and the team that it is planned for there."""
+    query = select(_cell.sweep, _cell.team).select_from(
+        SWEEP_CELL.join(SWEEP_EPISODE, _ITS_EPISODE).join(SWEEP, _s.name == _cell.sweep)
+    )
+    row = connection.execute(query.where(_link.episode == episode, _s.origin == "run")).first()
+    return None if row is None else (row.sweep, teams_of(connection, row.sweep)[row.team])
+
+
+def set_aside(connection: Connection, sweep: str, episode: str) -> None:
+    """For good: it gets an identity that no cell can have. Its cost still counts."""
+    link = update(SWEEP_EPISODE).where(_link.sweep == sweep, _link.episode == episode)
+    connection.execute(link.values(identity=f"aside-{episode}"))
+
+
 def _cell_row(position: int, cell: Cell) -> dict[str, Any]:
     own = {n: getattr(cell, n) for n in ("identity", "condition", "seed", "repeat", "proven")}
     return own | {"position": position, "task": cell.task.id, "team": cell.team.label}
 
 
-def _tasks(connection: Connection, name: str) -> dict[str, SweepTask]:
+def tasks_of(connection: Connection, name: str) -> dict[str, SweepTask]:
+    """By id, with those that were dropped."""
     query = select(*(SWEEP_TASK.c[field.name] for field in fields(SweepTask)))
     rows = connection.execute(query.where(SWEEP_TASK.c.sweep == name))
     return {row.id: SweepTask(*row) for row in rows}
 
 
-def _teams(connection: Connection, name: str) -> dict[str, SweepTeam]:
+def teams_of(connection: Connection, name: str) -> dict[str, SweepTeam]:
+    """By label, with those that were dropped."""
     rows = connection.execute(select(SWEEP_TEAM).where(SWEEP_TEAM.c.sweep == name))
     return {r.label: SweepTeam(r.label, r.reference, json.loads(r.key), r.spec) for r in rows}

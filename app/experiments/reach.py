@@ -1,0 +1,48 @@
+"""How many episodes a team's settings for one role or one seat reach."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from app.store import DamagedLog, Store
+from app.store.sweep_info import Cell, Sweep
+from engine.events import Start
+from engine.world.scenario import Scenario
+
+# A task's roles, by seat.
+Roles = Mapping[str, str]
+
+
+def reach_notes(store: Store, sweep: Sweep) -> list[str]:
+    """For a report: a sentence for each team that has such settings, over its scored episodes."""
+    labels = {team.label for team in sweep.teams if team.overrides}
+    scored, roles = [], dict[str, Roles]()
+    for cell in sweep.cells:
+        if cell.team.label in labels and cell.episode and cell.episode.is_decided:
+            scored.append(cell)
+            if cell.task.id not in roles:
+                with suppress(DamagedLog, ValidationError):
+                    start = store.log(cell.episode.id, 1)[0]
+                    assert isinstance(start, Start)
+                    roles[cell.task.id] = Scenario.model_validate(start.scenario).written_roles
+    return reach_of([cell for cell in scored if cell.task.id in roles], roles, "scored episode(s)")
+
+
+def reach_of(cells: Iterable[Cell], roles: Mapping[str, Roles], noun: str) -> list[str]:
+    """A sentence for each team that has such settings. `roles` is by task."""
+    teams, by_task = {}, defaultdict[str, Counter[str]](Counter)
+    for cell in cells:
+        teams[cell.team.label] = cell.team
+        by_task[cell.team.label][cell.task.id] += 1
+    notes = []
+    for label, counts in by_task.items():
+        parts = []
+        for what, name in teams[label].overrides:
+            has = (t for t in counts if name in (roles[t].values() if what == "role" else roles[t]))
+            parts.append(f"for the {what} `{name}` reach {sum(counts[task] for task in has):,}")
+        if parts:
+            of = f"Of {counts.total():,} {noun} of `{label}`"
+            notes.append(f"{of}, its settings {', and those '.join(parts)}.")
+    return notes

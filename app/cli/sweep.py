@@ -70,9 +70,7 @@ def sweep(
     ways_to_play = (concurrency, limit, workers, dask)
     is_given = (value not in (None, []) for value in (*others, *ways_to_play))
     if drop and (dry_run or moved or redo or any(is_given)):
-        raise InputError(
-            "--drop stands alone, and plays nothing. Give the rest in a new command."
-        )
+        raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
     # The design checks these values, in words that suit a flag.
     flags = SweepKeys.model_construct(
         suites=suite,

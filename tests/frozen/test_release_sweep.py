@@ -3,10 +3,8 @@
 import json
 import re
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -79,7 +77,10 @@ def test_an_agents_code_has_the_digest_that_the_release_gave_it(tmp_path):
     (tmp_path / "agent.py").write_text("import release_helper\nclass Agent: ...\n")
     (tmp_path / "release_helper.py").write_text("WIDTH = 2\n")
     key = team_key(parse_team(f"{tmp_path / 'agent.py'}:Agent"))
-    assert (key["settings"], key["code"]) == ('493f4ce235a3dc7e55840791', '13427b6256ad673289ecde38')
+    assert (key["settings"], key["code"]) == (
+        "493f4ce235a3dc7e55840791",
+        "13427b6256ad673289ecde38",
+    )
 
 
 AFTER_COMMENTS = """

@@ -9,7 +9,7 @@ import pytest
 from app.exchange.bundle import bundle_of
 from app.exchange.importing import import_files
 from app.experiments import identity
-from app.experiments.design import Design, Grid
+from app.experiments.design import Design
 from app.experiments.planning import drop, make_plan
 from app.experiments.playing.watch import Watch
 from app.experiments.reach import reach_notes
@@ -79,7 +79,9 @@ def test_a_worker_with_another_endpoint_plays_nothing(store, tmp_path, monkeypat
             monkeypatch.setenv("OPENAI_BASE_URL", other.url)
 
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    found = sweep(store, [task(tmp_path)], ["openai/mock"], watch=(notes := ChangesTheEnvironment()))
+    found = sweep(
+        store, [task(tmp_path)], ["openai/mock"], watch=(notes := ChangesTheEnvironment())
+    )
     assert (statuses(found), server.requests, other.requests) == ([None], [], [])
     assert "its endpoint" in notes
     # Nothing was played, so the command's variable can simply be set as the workers have it.
@@ -108,7 +110,10 @@ def test_agents_that_swap_seats_are_another_team(store, tmp_path):
     for folder, tool in ("a", "sleep"), ("b", "complete"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "agent.py").write_text(AGENT.format(imports="", tool=tool))
-    file, seats = tmp_path / "pair.yaml", "seats:\n  ann: {}/agent.py:Agent\n  bob: {}/agent.py:Agent"
+    file, seats = (
+        tmp_path / "pair.yaml",
+        "seats:\n  ann: {}/agent.py:Agent\n  bob: {}/agent.py:Agent",
+    )
     file.write_text(seats.format("a", "b"))
     sweep(store, [task(tmp_path, seats=["ann", "bob"])], [str(file)])
     file.write_text(seats.format("b", "a"))
@@ -120,7 +125,9 @@ def test_an_agents_module_in_another_folder_is_part_of_it(store, tmp_path, monke
     (library / "__init__.py").write_text("from . import depth")
     (library / "depth.py").write_text("DEPTH = 1")
     monkeypatch.setattr(sys, "path", [*sys.path, str(library.parent)])
-    (file := tmp_path / "a.py").write_text(AGENT.format(imports="import pooling_tactics", tool="sleep"))
+    (file := tmp_path / "a.py").write_text(
+        AGENT.format(imports="import pooling_tactics", tool="sleep")
+    )
     assert statuses(sweep(store, [task(tmp_path)], [f"{file}:Agent"])) == ["failed"]
     (library / "depth.py").write_text("DEPTH = 22")
     assert "its code changed" in refusal(store, seeds=[1])
@@ -223,7 +230,9 @@ def test_a_team_that_is_added_back_is_not_pooled_across_an_upgrade(
 
 def test_a_shipped_task_that_an_upgrade_fixed_keeps_its_episodes(store):
     staff, chart = shipped_task("magic-staff"), shipped_task("star-chart")
-    earlier = replace(staff, scenario=staff.scenario.rewritten(rounds=2).model_copy(update={"written": None}))
+    earlier = replace(
+        staff, scenario=staff.scenario.rewritten(rounds=2).model_copy(update={"written": None})
+    )
     first = sweep(store, [earlier], ["idle"])
     assert sweep(store) == sweep(store, [staff]) == first
     assert "An upgrade changed the task `magic-staff`" in refusal(store, seeds=[1])
@@ -270,10 +279,15 @@ def test_an_episode_from_before_an_upgrade_resumes_but_leaves_its_sweep(
 
 def test_it_is_said_how_many_episodes_a_roles_settings_reach(store, tmp_path, capfd):
     tasks = [task(tmp_path, f"walk-{n}", seats=["ann" if n else "mage"]) for n in range(8)]
-    (file := tmp_path / "mixed.yaml").write_text("model: idle\nroles: {mage: random}\nseats: {ann: idle}")
+    (file := tmp_path / "mixed.yaml").write_text(
+        "model: idle\nroles: {mage: random}\nseats: {ann: idle}"
+    )
     flags = [f"--task={one.path}" for one in tasks]
     said = "of `mixed`, its settings for the role `mage` reach 1, and those for the seat `ann` reach 7."
-    assert f"Of 8 episode(s) {said}" in in_process(capfd, "sweep", "s", *flags, "--team", file, "--dry-run")[1]
+    assert (
+        f"Of 8 episode(s) {said}"
+        in in_process(capfd, "sweep", "s", *flags, "--team", file, "--dry-run")[1]
+    )
 
     found = sweep(store, tasks, [str(file), "idle"], conditions=["no-roles"])
     assert reach_notes(store, found) == [f"Of 8 scored episode(s) {said}"]

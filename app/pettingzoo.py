@@ -2,10 +2,13 @@
 
 import json
 import string
+import sys
 from dataclasses import replace
 from typing import Any
 
-from gymnasium.spaces import Text
+import numpy as np
+from gymnasium.spaces import Box, Text, flatten, flatten_space, unflatten
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from engine.agents.plain import briefing_dict, observation_dict, read_choice
@@ -16,20 +19,50 @@ from engine.recording import take_turn
 from engine.world.briefing import briefings
 from engine.world.goals import partial_success
 from engine.world.observation import Observation
+from engine.world.rules import MAX_MESSAGE
 from tasks.loading import find_task, load_verifier
 
 Json = dict[str, Any]
 Step = tuple[dict[str, str], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]]
 
+# JSON can take 12 characters for one of a message.
+_LONGEST_ACTION = 12 * MAX_MESSAGE + 1000
+_PADDING = sys.maxunicode + 1
+
 
 class _AnyText(Text):
-    """Chat can be in any script, which no list of characters covers. Samples are short ASCII."""
+    """Chat can be in any script, which no list of characters covers. Samples are short ASCII.
 
-    def __init__(self) -> None:
-        super().__init__(64, min_length=0, charset=string.printable)
+    It flattens to Unicode code points, padded with the number after the last one.
+    """
+
+    def __init__(self, max_length: int) -> None:
+        super().__init__(max_length, min_length=0, charset=string.printable)
 
     def contains(self, x: Any) -> bool:
-        return isinstance(x, str)
+        return isinstance(x, str) and len(x) <= self.max_length
+
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        if mask is None and probability is None:
+            mask = int(self.np_random.integers(64)), None
+        return super().sample(mask, probability)
+
+
+@flatten.register(_AnyText)
+def _flatten(space: _AnyText, x: str) -> NDArray[np.int32]:
+    flat = np.full(space.max_length, _PADDING, dtype=np.int32)
+    flat[: len(x)] = [ord(character) for character in x]
+    return flat
+
+
+@unflatten.register(_AnyText)
+def _unflatten(_space: _AnyText, x: NDArray[np.int32]) -> str:
+    return "".join(map(chr, x[x != _PADDING].astype(np.int32)))
+
+
+@flatten_space.register(_AnyText)
+def _flatten_space(space: _AnyText) -> Box:
+    return Box(0, _PADDING, (space.max_length,), np.int32)
 
 
 class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
@@ -37,7 +70,15 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
 
     metadata = {"name": "agentworld_v0", "render_modes": [], "is_parallelizable": True}
 
-    def __init__(self, task: str, condition: str = "full", max_rounds: int | None = None) -> None:
+    def __init__(
+        self,
+        task: str,
+        condition: str = "full",
+        max_rounds: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode is not None:
+            raise InputError("This environment draws nothing, so `render_mode` must be None.")
         found = find_task(task)
         verifier = load_verifier(found.verifier, found.scenario)
         self._setup = Setup(found.scenario, 0, "simultaneous", condition, max_rounds, verifier)
@@ -50,8 +91,14 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
             raise InputError("`shared-plan` needs a team to write the plan. Use `no-chat` here.")
         self.possible_agents = list(game.world.seats)
         self.agents: list[str] = []
-        self.observation_spaces = {seat: _AnyText() for seat in self.possible_agents}
-        self.action_spaces = {seat: _AnyText() for seat in self.possible_agents}
+        # Room for the scene, and for two of the longest messages from each seat.
+        longest = 8000 + 200 * len(game.world.things) + 2 * MAX_MESSAGE * len(game.world.seats)
+        self._longest_observation = longest
+        self.observation_spaces = {seat: _AnyText(longest) for seat in self.possible_agents}
+        self.action_spaces = {seat: _AnyText(_LONGEST_ACTION) for seat in self.possible_agents}
+
+    def render(self) -> None:
+        """There is no render mode."""
 
     def observation_space(self, agent: str) -> Text:
         return self.observation_spaces[agent]
@@ -104,7 +151,8 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
         game = self._game
         able = [] if game.verdict else game.begin_round("simultaneous")
         self._asked: dict[str, Observation] = {seat: game.observe(seat) for seat in able}
-        texts = {s: self._asked[s].text if s in able else "" for s in self.agents}
+        end = slice(-self._longest_observation, None)
+        texts = {s: self._asked[s].text[end] if s in able else "" for s in self.agents}
         infos: dict[str, Json] = {seat: {"active": seat in able} for seat in self.agents}
         for seat, observation in self._asked.items():
             infos[seat]["observation"] = observation_dict(observation)

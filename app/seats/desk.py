@@ -16,17 +16,29 @@ from engine.errors import InputError, did_you_mean
 class Desk:
     def __init__(self, store: Store, token: str) -> None:
         self._store, self._seat = store, seat_of(store.database, token)
-        self.episode = self._seat.episode
+        self._token, self.episode = token, self._seat.episode
         self._standing = Standing(store, self.episode, self._seat.seat)
 
     def briefing(self) -> Json:
+        self._check_token()
         return self._seat.briefing()
 
     def look(self, *, history: bool = False) -> SeatView:
+        view = self._view(history)
+        # Afterwards, so that the view holds nothing from after the link was revoked.
+        self._check_token()
+        return view
+
+    def _check_token(self) -> None:
+        """A long poll or an MCP server keeps its desk while the link may be revoked."""
+        seat_of(self._store.database, self._token)
+
+    def _view(self, history: bool) -> SeatView:
         info, turns = self._store.episode(self.episode), self._seat.turns(every=history)
         waiting = turns.pop() if turns and not turns[-1].closed else None
         view = SeatView(
             state="waiting" if info.status == "running" else "stopped",
+            round=info.rounds,
             paused=info.paused,
             outcome=None,
             observation=None,
@@ -39,6 +51,7 @@ class Desk:
         )
         if waiting and info.status == "running":
             view.state, view.observation = "your_turn", waiting.observation
+            view.round = waiting.round
             view.seconds_left = waiting.seconds_left and max(0, round(waiting.seconds_left, 1))
             return view
         standing = self._standing
@@ -70,15 +83,16 @@ class Desk:
 
     def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
         """The same call for the same round again is accepted, and applied once."""
+        self._check_token()
         call = storable({"tool": tool, "args": args, "reasoning": reasoning})
-        is_over = self._store.episode(self.episode).is_decided
-        if not is_over and self._seat.close(round_, call):
+        info = self._store.episode(self.episode)
+        if not info.is_decided and self._seat.close(round_, call):
             return
         turn = self._seat.turn(round_)
         if turn and turn.call and all(turn.call[key] == call[key] for key in ("tool", "args")):
             return
-        if is_over:
-            raise Conflict("The episode is over.")
+        if info.is_decided:
+            raise Conflict(f"The episode is over. It ended in round {info.rounds}.")
         if turn is None:
             raise Conflict(f"You have no turn in round {round_}, or not yet. Look first.")
         if turn.call is None:

@@ -18,6 +18,7 @@ from engine.errors import InputError, RunError
 LONGEST_POLL = 25
 # How long a server may be away, as in a restart, before a client gives up.
 RECONNECT_SECONDS = 30
+_FIRST_ANSWER_SECONDS = 10
 
 
 class Seat(Protocol):
@@ -29,9 +30,10 @@ class Seat(Protocol):
 
 
 @contextmanager
-def reach_seat(link_or_token: str) -> Iterator[Seat]:
+def reach_seat(link_or_token: str, *, wait_for_server: bool = True) -> Iterator[Seat]:
+    """Without `wait_for_server`, a request is not repeated until the server has answered once."""
     if "://" in link_or_token:
-        yield _OverHttp(link_or_token.strip())
+        yield _OverHttp(link_or_token.strip(), wait_for_server)
         return
     from app.seats.desk import Desk
     from app.store import Store
@@ -41,7 +43,7 @@ def reach_seat(link_or_token: str) -> Iterator[Seat]:
 
 
 class _OverHttp:
-    def __init__(self, link: str) -> None:
+    def __init__(self, link: str, wait_for_server: bool) -> None:
         found = re.fullmatch(
             r"(https?://[^\s/\[\]]+|https?://\[[\d:a-f]+\][:\d]*)(?:/api)?(/seats/[\w-]+)/?",
             link,
@@ -52,6 +54,7 @@ class _OverHttp:
         self._server, self._url = found[1], f"{found[1]}/api{found[2]}"
         is_local = urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1")
         self._opener = build_opener(ProxyHandler({} if is_local else None))
+        self._is_patient = wait_for_server
 
     def briefing(self) -> Json:
         briefing: Json = self._ask("/briefing")
@@ -73,10 +76,11 @@ class _OverHttp:
         """Every request is safe to repeat."""
         data = None if body is None else json.dumps(body).encode()
         request = Request(self._url + path, data, {"Content-Type": "application/json"})
-        until = None
+        until, timeout = None, LONGEST_POLL + 30 if self._is_patient else _FIRST_ANSWER_SECONDS
         while True:
             try:
-                with self._opener.open(request, timeout=LONGEST_POLL + 30) as response:
+                with self._opener.open(request, timeout=timeout) as response:
+                    self._is_patient = True
                     return json.load(response)
             except HTTPError as error:
                 if error.code < 500:
@@ -87,7 +91,7 @@ class _OverHttp:
             except ValueError:
                 raise InputError(f"{self._server} is not an AgentWorld Sandbox server.") from None
             until = until or time.monotonic() + RECONNECT_SECONDS
-            if time.monotonic() >= until:
+            if time.monotonic() >= until or not self._is_patient:
                 raise RunError(
                     f"Cannot reach {self._server}: {trouble}. Is `agentworld serve` running?"
                 )

@@ -41,4 +41,4 @@ def act(
             round_ = int(now.observation["round"])
         seat.act(round_, tool, arguments, reasoning)
         view = asyncio.run(seat.wait(wait))
-    return view.model_dump(), in_words(view)
+    return {"accepted_round": round_, **view.model_dump()}, in_words(view, round_)

@@ -14,6 +14,7 @@ class PastTurn(BaseModel):
 
 class SeatView(BaseModel):
     state: Literal["your_turn", "waiting", "stopped", "retired", "over"]
+    round: int = Field(0, description="The round that the episode is in, or ended in.")
     paused: bool = Field(False, description="Whether the episode's owner has paused it.")
     knocked_out: bool = Field(False, description="If so, you take no turn until you are revived.")
     outcome: Literal["succeeded", "failed"] | None = Field(description="Set once it is over.")
@@ -31,10 +32,12 @@ _STATES = {
     "retired": "You have retired and take no more turns.",
 }
 _KNOCKED_OUT = "You are knocked out, and take no turn until a teammate revives you."
+_RESULT_LATER = "Its result comes with your next turn. Look again to wait for that."
 _PAUSED = "The episode is paused."
 
 
-def in_words(view: SeatView) -> str:
+def in_words(view: SeatView, accepted_round: int | None = None) -> str:
+    """`accepted_round` is the round of the call that this view answers, if any."""
     parts = [
         f"{turn.observation['text']}\n"
         + (f"You called {_call(turn.call)}." if turn.call else "You missed this turn.")
@@ -46,16 +49,19 @@ def in_words(view: SeatView) -> str:
         limit = "" if view.seconds_left is None else f" In {view.seconds_left:.0f} s it is lost."
         parts.append(f"{view.observation['text']}\nIt is your turn.{limit}")
     else:
-        parts.append(_why_no_turn(view))
+        parts.append(_why_no_turn(view, accepted_round))
     return "\n\n".join(parts)
 
 
-def _why_no_turn(view: SeatView) -> str:
+def _why_no_turn(view: SeatView, accepted_round: int | None) -> str:
     if view.state == "over":
-        return f"The episode is over: the team {view.outcome}."
-    if view.state == "waiting" and (view.knocked_out or view.paused):
-        return f"{_KNOCKED_OUT if view.knocked_out else _PAUSED} {_STATES['waiting']}"
-    return _STATES[view.state]
+        return f"The episode is over: the team {view.outcome}. It ended in round {view.round}."
+    parts = [f"Your call for round {accepted_round} was taken."] if accepted_round else []
+    if view.state != "waiting":
+        return " ".join([*parts, _STATES[view.state]])
+    if view.knocked_out or view.paused:
+        parts.append(_KNOCKED_OUT if view.knocked_out else _PAUSED)
+    return " ".join([*parts, _RESULT_LATER if accepted_round else _STATES["waiting"]])
 
 
 def _call(call: Json) -> str:

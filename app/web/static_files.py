@@ -7,6 +7,15 @@ from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+# Python would ask the system, and some Windows machines call a script `text/plain`. A browser
+# then refuses it.
+_MEDIA_TYPES = {
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+
 
 class SmallFiles(StaticFiles):
     """Sends each file in one piece. A page needs up to a hundred, and to stream one through a
@@ -15,6 +24,10 @@ class SmallFiles(StaticFiles):
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        if isinstance(response, FileResponse) and "range" not in Headers(scope=scope):
-            return Response(Path(response.path).read_bytes(), headers=response.headers)
-        return response
+        if not isinstance(response, FileResponse):
+            return response
+        file = Path(response.path)
+        response.headers["content-type"] = _MEDIA_TYPES.get(file.suffix, "text/plain")
+        if "range" in Headers(scope=scope):
+            return response
+        return Response(file.read_bytes(), headers=response.headers)

@@ -28,7 +28,11 @@ def test_the_official_mcp_client_plays_a_seat_to_a_win():
         )
         async with Client(server) as client:
             tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
-            assert tools.pop("look") and tools == {n: s["parameters"] for n, s in SCHEMAS.items()}
+            for schema in (schema for name, schema in tools.items() if name != "look"):
+                assert schema["properties"].pop("round") and schema["required"].pop() == "round"
+            assert tools.pop("look") and tools == {
+                n: {"required": []} | s["parameters"] for n, s in SCHEMAS.items()
+            }
             assert (await client.call_tool("sleep")).is_error, "it has not seen its turn"
             text = (await client.call_tool("look")).content[0].text
             assert "The gem in your bag" in text
@@ -38,10 +42,11 @@ def test_the_official_mcp_client_plays_a_seat_to_a_win():
             return text
 
     with serving() as served:
-        link = link_to(served, served.start(remote=["mage"]), "mage")
-        assert asyncio.run(play(link)) == (
+        episode = served.start(remote=["mage"])
+        assert asyncio.run(play(link_to(served, episode, "mage"))) == (
             "Your last action: You made 1 magic_staff from 1 stick, 1 focus_gem.\n\n"
-            "The episode is over: the team succeeded."
+            "The episode is over: the team succeeded. "
+            f"It ended in round {served.store.log(episode)[-1].round}."
         )
 
 
@@ -66,11 +71,13 @@ def test_a_seat_of_run_is_played_from_the_shell_with_no_server():
                 tool, args = mage(text)
                 text = shell.act(token, tool, [json.dumps(args)], None, "", 60)[1]
             late = seat("act", "sleep", "--seat", token)
+            result = json.load(run.stdout)
             assert (late.returncode, late.stderr) == (
                 2,
-                "Error: Nothing was done. The episode is over: the team succeeded.\n",
+                "Error: Nothing was done. The episode is over: the team succeeded. "
+                f"It ended in round {result['rounds']}.\n",
             )
-            assert json.load(run.stdout)["status"] == "succeeded"
+            assert result["status"] == "succeeded"
         finally:
             run.kill()
 

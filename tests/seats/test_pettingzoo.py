@@ -2,10 +2,13 @@ import json
 import warnings
 
 import pytest
+from gymnasium.spaces import flatten, flatten_space, unflatten
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from app.pettingzoo import parallel_env
 from engine import events as ev
+from engine.errors import InputError
+from engine.world.rules import MAX_MESSAGE
 from tasks.loading import shipped_task
 from tests.worlds import play
 
@@ -47,3 +50,25 @@ def test_the_budget_truncates_and_a_bad_action_is_a_lost_turn():
     assert "You waited" in texts["mage"] and "Turn lost" in texts["carpenter"]
     _, _, terminated, truncated, _ = env.step({})
     assert (any(terminated.values()), all(truncated.values())) == (False, True)
+
+
+@pytest.mark.parametrize("letter", ["a", "木", "🙂"])
+def test_the_longest_messages_are_in_the_spaces_and_flatten_without_loss(letter):
+    env, message = parallel_env("magic-staff", render_mode=None), letter * MAX_MESSAGE
+    env.reset()
+    action = json.dumps({"tool": "chat", "args": {"message": message}})
+    texts, *_, infos = env.step(dict.fromkeys(env.agents, action))
+    assert texts["mage"] == infos["mage"]["observation"]["text"]
+    assert texts["mage"].count(message) >= 2 and env.render() is None
+    for space, text in (
+        (env.action_space("mage"), action),
+        (env.observation_space("mage"), texts["mage"]),
+    ):
+        assert text in space and len(text) <= space.max_length
+        assert flatten(space, text) in flatten_space(space)
+        assert unflatten(space, flatten(space, text)) == text
+
+
+def test_a_render_mode_is_refused_by_name():
+    with pytest.raises(InputError, match="`render_mode` must be None"):
+        parallel_env("magic-staff", render_mode="human")

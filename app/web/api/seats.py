@@ -66,7 +66,9 @@ async def look(
 ) -> SeatView:
     """Answers as soon as it is the seat's turn, or after `wait` or 50 seconds."""
     await launcher.resume_if_cut_off(desk.episode)
-    return await desk.wait(min(wait, LONGEST_HOLD), history=history, give_up=request.is_disconnected)
+    return await desk.wait(
+        min(wait, LONGEST_HOLD), history=history, give_up=request.is_disconnected
+    )
 
 
 @router.post("/seats/{token}/turn", status_code=202)

@@ -29,12 +29,14 @@ def fork(
     deadline: options.Deadline = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
+    no_cap: options.NoCap = False,
     pace: options.Pace = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Start a new episode from an action of another."""
-    from app.cli.foreground import play_in_foreground
-    from app.running import ForkSpec, fork_episode
+    from app.cli.foreground import give_estimate, play_in_foreground
+    from app.running import ForkSpec, estimate_fork, fork_episode
     from app.seats.arguments import read_call
     from engine.agents.storable import whole_characters
     from engine.agents.teams import parse_team
@@ -53,5 +55,9 @@ def fork(
         pace=pace or 0.0,
         max_tokens=max_tokens,
         max_cost=max_cost,
+        no_cap=no_cap,
     )
+    if dry_run:
+        give_estimate(lambda store: estimate_fork(store, episode, spec), output)
+        return
     play_in_foreground(lambda store: fork_episode(store, episode, spec), output)

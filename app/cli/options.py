@@ -16,6 +16,10 @@ MaxTokens = Annotated[
 MaxCost = Annotated[
     float | None, typer.Option(metavar="DOLLARS", help="Stop once the episode has cost this much.")
 ]
+NoCap = Annotated[bool, typer.Option("--no-cap", help="Remove the caps that were given before.")]
+Cost = Annotated[
+    float | None, typer.Option(metavar="DOLLARS", help="Stop once this much is spent.")
+]
 Pace = Annotated[
     float | None, typer.Option(metavar="SECONDS", help="The least time between two turns.")
 ]
@@ -55,7 +59,7 @@ Dask = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
 ]
 DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost. Play nothing.")
+    bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost. Spend nothing.")
 ]
 Suites = Annotated[
     Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")

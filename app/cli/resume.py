@@ -8,18 +8,23 @@ def resume(
     episode: options.Episode,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
+    no_cap: options.NoCap = False,
     pace: options.Pace = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Go on with an episode that stopped or met an error.
 
     No finished model call is repeated. Caps count what was spent before; caps and pace stay as
-    they were unless given.
+    they were unless given. An episode of a sweep is also held to the sweep's cap.
     """
-    from app.cli.foreground import play_in_foreground
-    from app.running import resume_episode
+    from app.cli.foreground import give_estimate, play_in_foreground
+    from app.running import estimate_resume, resume_episode
 
+    if dry_run:
+        give_estimate(lambda store: estimate_resume(store, episode), Output(as_json))
+        return
     take_up = partial(
-        resume_episode, id_or_prefix=episode, max_tokens=max_tokens, max_cost=max_cost, pace=pace
+        resume_episode, id_or_prefix=episode, max_tokens=max_tokens, max_cost=max_cost, no_cap=no_cap, pace=pace
     )
     play_in_foreground(take_up, Output(as_json))

@@ -29,11 +29,12 @@ def run(
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
     pace: options.Pace = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Have a team play a task."""
-    from app.cli.foreground import play_in_foreground
-    from app.running import EpisodeSpec, start_episode
+    from app.cli.foreground import start_or_estimate
+    from app.running import EpisodeSpec
     from engine.agents.teams import parse_team
     from tasks.loading import find_task
 
@@ -50,7 +51,7 @@ def run(
         max_tokens=max_tokens,
         max_cost=max_cost,
     )
-    play_in_foreground(lambda store: start_episode(store, spec), output)
+    start_or_estimate(spec, dry_run, output)
 
 
 # A paragraph that begins with \b keeps its lines.

@@ -1,42 +1,50 @@
 """What `sweep --dry-run` prints."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from app.amounts import dollars
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.experiments.design import Design
-from app.experiments.estimate import OUTPUT_TOKENS, estimates, proofs_to_play, smallest_difference
+from app.experiments.estimate import TeamEstimate, estimates, proofs_to_play, smallest_difference
 from app.experiments.planning import make_plan
 from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.power import ASSUMPTIONS
+from app.running.caps import sweep_cap
+from app.running.estimate import EPISODE_BASIS
+from app.spending import ESTIMATE_BASIS, Estimate, spent_under
+from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
 
 _COUNTS = ("episodes", "missing", "calls", "input_tokens", "output_tokens")
 _HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
-_BASIS = (
-    "These hold if every episode uses its whole round budget; one that is won early takes less. "
-    "Tokens in are a quarter of the prompts' characters, priced as if none were cached. Tokens out "
-    f"are as in the team's latest episodes, or {OUTPUT_TOKENS} a call if it has none."
-)
+_COSTS = ("cost", "cost_low", "cost_high")
 
 
 def give_estimate(store: Store, design: Design, output: Output) -> None:
     plan = make_plan(store, design, keep=False, need_keys=False)
     for note in plan.notes:
         tell(one_line(note))
-    teams = [_rounded(asdict(estimate)) for estimate in estimates(store, plan)]
-    totals = {key: total_of([team[key] for team in teams]) for key in (*_COUNTS, "cost")}
+    teams = [_flat(estimate) for estimate in estimates(store, plan)]
+    totals = {key: total_of([team[key] for team in teams]) for key in (*_COUNTS, *_COSTS)}
+    with store.database.reading() as connection:
+        cap = replace(sweep_cap(connection, design.name), logged=plan.spent)
     found = {
         "sweep": design.name,
         **_rounded(totals),
-        "spent": plan.spent,
+        "spent": spent_under(store, cap),
         "max_cost": plan.sweep.max_cost,
         "proofs": proofs_to_play(plan),
         "detectable_difference": smallest_difference(plan),
         "teams": teams,
     }
     output.give(found, _text(found))
+
+
+def _flat(team: TeamEstimate) -> dict[str, Any]:
+    values = asdict(team)
+    figures: dict[str, Any] = values.pop("estimate")
+    return values | figures
 
 
 def _rounded(values: dict[str, Any]) -> dict[str, Any]:
@@ -46,7 +54,7 @@ def _rounded(values: dict[str, Any]) -> dict[str, Any]:
 def _text(found: dict[str, Any]) -> str:
     def row(label: str, figures: dict[str, Any]) -> list[str]:
         counts = ("unknown" if figures[key] is None else f"{figures[key]:,}" for key in _COUNTS)
-        return [label, *counts, dollars(figures["cost"])]
+        return [label, *counts, Estimate(0, 0, 0, *map(figures.get, _COSTS)).cost_text]
 
     teams = found["teams"]
     rows = [
@@ -59,16 +67,16 @@ def _text(found: dict[str, Any]) -> str:
 
 
 def _remarks(found: dict[str, Any]) -> list[str]:
-    remarks = [_BASIS] if any(team["calls"] for team in found["teams"]) else []
+    remarks = [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t["calls"] for t in found["teams"]) else []
     for team in found["teams"]:
         if team["cost_at_rate_so_far"]:
             rest = dollars(team["cost_at_rate_so_far"])
             remarks.append(f"At its cost an episode so far, `{team['team']}` needs {rest} more.")
         elif team["cost"] is None:
-            cap = " and the cap cannot be enforced" if found["max_cost"] else ""
-            fix = " A team file can give a model's price." if team["calls"] else ""
+            cap = ", and the cap will stop it" if found["max_cost"] else ""
+            fix = f" {HOW_TO_PRICE}" if team["calls"] else ""
             remarks.append(f"The cost of `{team['team']}` is unknown{cap}.{fix}")
-    if (cap := found["max_cost"]) and found["spent"] + (found["cost"] or 0) > cap:
+    if (cap := found["max_cost"]) and found["spent"] + (found["cost_high"] or 0) > cap:
         spent = f", of which {dollars(found['spent'])} is spent," if found["spent"] else ""
         remarks.append(f"The cap of {dollars(cap)}{spent} may stop the sweep before its end.")
     if found["proofs"]:

@@ -36,11 +36,12 @@ def run(
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
     pace: options.Pace = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Have a lead and its workers play a task."""
-    from app.cli.foreground import play_in_foreground
-    from app.running import EpisodeSpec, start_episode
+    from app.cli.foreground import start_or_estimate
+    from app.running import EpisodeSpec
     from engine.agents.teams import parse_team
     from engine.workflow.naming import led_by, led_by_team, saved_lead
     from tasks.loading import find_task
@@ -68,7 +69,7 @@ def run(
         max_tokens=max_tokens,
         max_cost=max_cost,
     )
-    play_in_foreground(lambda store: start_episode(store, spec), output)
+    start_or_estimate(spec, dry_run, output)
 
 
 cli.command()(write)

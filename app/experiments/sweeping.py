@@ -11,6 +11,7 @@ from app.experiments.playing.dispatcher import Dispatcher
 from app.experiments.playing.floor import Floor, Hire
 from app.experiments.playing.proving import prove
 from app.experiments.playing.watch import Watch
+from app.running.caps import agents_of, check_cappable
 from app.store import Store
 from app.store.sweep_info import Sweep
 from engine.errors import InputError, RunError
@@ -38,6 +39,8 @@ def run_sweep(
         client = None if dask is None else stack.enter_context(closing(cluster.connect(dask)))
         # A cluster's keys are in its workers' environment.
         plan = make_plan(store, design, keep=True, need_keys=client is None)
+        if plan.sweep.max_cost:
+            _check_cappable(plan)
         watch.begin(plan)
         if plan.missing or plan.open_pairs:
             hire: Hire
@@ -55,6 +58,12 @@ def run_sweep(
                 # An episode's own message names only that episode.
                 raise RunError(f"{error}\n{_GO_ON}") from None
     return store.sweep(design.name)
+
+
+def _check_cappable(plan: Plan) -> None:
+    for label, task in dict.fromkeys((cell.team.label, cell.task.id) for cell in plan.missing):
+        team = plan.teams[label]
+        check_cappable(team, agents_of(team, plan.tasks[task].scenario.roles))
 
 
 def _default(plan: Plan) -> int | None:

@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.running.caps import agents_of, check_cappable
+from app.running.estimate import estimate_episode
 from app.running.runner import Runner
 from app.running.spec import Terms
 from app.running.starting import setup_of
+from app.spending import Estimate
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
@@ -30,10 +33,16 @@ class ForkSpec:
     # None keeps the parent's cap, counted from nothing.
     max_tokens: int | None = None
     max_cost: float | None = None
+    # Leaves the parent's caps behind.
+    no_cap: bool = False
 
 
 async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
     fork, terms, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
+    # It loads a user's own agent, which takes as long as that code likes.
+    await asyncio.to_thread(terms.team.check, roles := setup.scenario.written_roles)
+    if terms.max_cost or terms.max_tokens:
+        check_cappable(terms.team, agents_of(terms.team, roles))
     runner = Runner(store, terms, setup, past)
     start = runner.episode.start_event()
     # The label goes wherever the episode does, so no export lets it pass for the team's own work.
@@ -43,6 +52,13 @@ async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
     runner.hold(lease, [start, *past])
     await runner.open_remote_seats()
     return runner
+
+
+def estimate_fork(store: Store, parent: str, spec: ForkSpec) -> Estimate:
+    """What `fork_episode` would spend. It blocks, and needs no key."""
+    _, terms, setup, past = _prepare(store, parent, spec)
+    kept = sum(isinstance(event, ev.TurnEvent) for event in past)
+    return estimate_episode(store, terms.team, setup, kept)
 
 
 def _prepare(
@@ -62,7 +78,7 @@ def _prepare(
     setup = setup_of(store, info, start)
     roles = setup.scenario.written_roles
     team = team.with_remote(setup.scenario.written_names(spec.remote), roles, spec.deadline)
-    team.check(roles)
+    kept = None if spec.no_cap else own
     terms = Terms.checked(
         team=team,
         verifier=own.verifier if own else None,
@@ -71,8 +87,8 @@ def _prepare(
         order=start.order,
         rounds=start.rounds,
         pace=spec.pace,
-        max_tokens=own.max_tokens if own and spec.max_tokens is None else spec.max_tokens,
-        max_cost=own.max_cost if own and spec.max_cost is None else spec.max_cost,
+        max_tokens=kept.max_tokens if kept and spec.max_tokens is None else spec.max_tokens,
+        max_cost=kept.max_cost if kept and spec.max_cost is None else spec.max_cost,
     )
     past = opening(
         log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to

@@ -3,22 +3,23 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.running.caps import cap_reached, cap_warnings
+from app.running.caps import own_caps
 from app.running.folders import without_folders
 from app.running.remote import await_call
 from app.running.spec import Terms
 from app.running.steering import Steering
+from app.spending import Cap, Meter
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
 from app.store.seats import RemoteSeat
 from engine import events as ev
 from engine.agents.model.keys import scrub
 from engine.agents.plain import briefing_dict
-from engine.agents.protocol import Call, Halt, RecalledTurn
+from engine.agents.protocol import Call, RecalledTurn
 from engine.episode import Episode, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Folded
@@ -34,13 +35,13 @@ class Runner:
         self._store, self._terms = store, terms
         self.episode = Episode(setup, terms.team, self, past)
         self._watchers: list[Callable[[ev.Event], None]] = []
-        self._warned: set[str] = set()
         self._has_run = False
 
-    def hold(self, lease: Lease, past: Sequence[ev.Event]) -> None:
-        """`past` is the whole stored log."""
+    def hold(self, lease: Lease, past: Sequence[ev.Event], caps: Sequence[Cap] = ()) -> None:
+        """`past` is the whole stored log, and `caps` hold besides the episode's own."""
         assert isinstance(past[0], ev.Start)
         self.id, self.past, self._lease = lease.episode, past, lease
+        self._caps = [*caps, *own_caps(self._terms, self.id, lease.tally)]
         self._steering = Steering(lease, self._terms.pace)
         self._folded = Folded(past[0])
         for event in past:
@@ -54,13 +55,18 @@ class Runner:
         """Ends the run once the calls in flight are stored. Any thread may call it."""
         self._steering.stop(reason)
 
-    async def run(self) -> EpisodeInfo:
-        """Raises RunError only if the end cannot be stored: no database, or no lease."""
+    async def run(self, limits: Mapping[str, int] | None = None) -> EpisodeInfo:
+        """Raises RunError only if the end cannot be stored: no database, or no lease.
+
+        `limits` gives, by provider, the most calls in flight.
+        """
         if self._has_run:
             raise RuntimeError("A runner runs once. Resume the episode to get a new one.")
         self._has_run = True
+        self.meter = Meter(self._store, *self._caps, limits=limits)
         try:
-            await self._play()
+            async with self.meter:
+                await self._play()
         except Exception as error:
             if error is not self._lease.failure or isinstance(error, LeaseLost):
                 raise
@@ -78,7 +84,6 @@ class Runner:
 
     async def _play(self) -> None:
         try:
-            await self._warn()
             await self.episode.run()
         except asyncio.CancelledError:
             await self._end("stopped", "The runner was interrupted.")
@@ -113,7 +118,6 @@ class Runner:
         if isinstance(event, (ev.ModelCall, ev.RoundStart, ev.RoundEnd)):
             # What it leads to can then share its commit, and fails if this one does.
             stored.add_done_callback(partial(self._announce, event))
-            await self._warn()
         else:
             await stored
             self._announce(event, stored)
@@ -127,10 +131,7 @@ class Runner:
         await self._steering.wait_for_turn(self.append)
 
     async def before_call(self) -> None:
-        # Caps are not checked before a turn, so a reply that is paid for still becomes an action.
         self._steering.check()
-        if reason := cap_reached(self._terms, self._lease.tally, self.id):
-            raise Halt("stopped", reason)
 
     async def ask_remote(
         self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
@@ -148,12 +149,6 @@ class Runner:
         for name, briefing in self.episode.remote_briefings().items():
             seat = RemoteSeat(self._store.database, self.id, name)
             await asyncio.to_thread(seat.open, briefing_dict(briefing))
-
-    async def _warn(self) -> None:
-        for note in cap_warnings(self._terms, self._lease.tally):
-            if note not in self._warned:
-                self._warned.add(note)
-                await self.append(ev.Control(command="warning", note=note))
 
 
 def describe(error: BaseException) -> str:

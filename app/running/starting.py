@@ -4,10 +4,13 @@ import asyncio
 
 from pydantic import ValidationError
 
+from app.running.caps import caps_from_sweeps
+from app.running.estimate import estimate_episode
 from app.running.folders import without_folders
 from app.running.runner import Runner
 from app.running.spec import EpisodeSpec, Terms
-from app.store import Conflict, DamagedLog, EpisodeInfo, Store
+from app.spending import Estimate
+from app.store import Conflict, DamagedLog, EpisodeInfo, Store, spending
 from app.store.leases import LEASE_SECONDS
 from app.store.sweep_info import CellKey
 from engine import events as ev
@@ -21,14 +24,14 @@ from tasks.loading import load_verifier
 async def start_episode(store: Store, spec: EpisodeSpec, cell: CellKey | None = None) -> Runner:
     """Raises Conflict if the sweep's cell has an episode already."""
     spec.team.check(spec.scenario.roles)
-    verifier = load_verifier(spec.verifier, spec.scenario)
-    setup = Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
-    runner = Runner(store, spec, setup, past=())
+    runner = Runner(store, spec, _new_setup(spec), past=())
+    sweeps = [cell.sweep] if cell else []
+    caps = await caps_from_sweeps(store, spec, spec.scenario.roles, sweeps)
     start = runner.episode.start_event()
     if named := start.scenario["task"]["verifier"]:
         start.scenario["task"]["verifier"] = without_folders(named)
     lease = await asyncio.to_thread(store.create, start, spec.to_store(), cell=cell)
-    runner.hold(lease, [start])
+    runner.hold(lease, [start], caps)
     await runner.open_remote_seats()
     return runner
 
@@ -39,28 +42,47 @@ async def resume_episode(
     *,
     max_tokens: int | None = None,
     max_cost: float | None = None,
+    no_cap: bool = False,
     pace: float | None = None,
     team: TeamSpec | None = None,
 ) -> Runner:
-    """What is given replaces the stored value. Raises Conflict if it is running or finished.
+    """What is given replaces the stored value, and `no_cap` removes the episode's stored caps.
 
+    Raises Conflict if it is running or finished, or if its sweep's cap is reached.
     `team` must play as the stored one does: it may differ in price, patience or address.
     """
     seen, terms, past = await asyncio.to_thread(_read, store, id_or_prefix)
+    lifted = {"max_tokens": None, "max_cost": None} if no_cap else {}
     given = {"max_tokens": max_tokens, "max_cost": max_cost, "pace": pace}
     changes = {name: value for name, value in given.items() if value is not None}
-    terms = Terms.checked(**dict(terms) | changes | {"team": team or terms.team})
+    terms = Terms.checked(**dict(terms) | lifted | changes | {"team": team or terms.team})
     start = past[0]
     assert isinstance(start, ev.Start)
     setup = stored_setup(terms, start)
     terms.team.check(setup.scenario.written_roles)
     runner = Runner(store, terms, setup, past)
-    note = ", ".join(f"{name} is now {value}" for name, value in changes.items())
+    sweeps = await asyncio.to_thread(_sweeps_of, store, seen.id)
+    caps = await caps_from_sweeps(store, terms, setup.scenario.written_roles, sweeps)
+    note = ", ".join(f"{name} is now {value}" for name, value in (lifted | changes).items())
     resume = ev.Control(command="resume", note=note)
     lease = await asyncio.to_thread(store.take_over, seen, past, terms.to_store(), resume)
-    runner.hold(lease, [*past, resume])
+    runner.hold(lease, [*past, resume], caps)
     await runner.open_remote_seats()
     return runner
+
+
+def estimate_start(store: Store, spec: EpisodeSpec) -> Estimate:
+    """What `start_episode` would spend. It blocks, and needs no key."""
+    return estimate_episode(store, spec.team, _new_setup(spec))
+
+
+def estimate_resume(store: Store, id_or_prefix: str) -> Estimate:
+    """What `resume_episode` would spend. It blocks, and needs no key."""
+    seen, terms, past = _read(store, id_or_prefix)
+    start = past[0]
+    assert isinstance(start, ev.Start)
+    setup = stored_setup(terms, start)
+    return estimate_episode(store, terms.team, setup, seen.actions + seen.lost_turns)
 
 
 def setup_of(store: Store, episode: EpisodeInfo, start: ev.Start) -> Setup:
@@ -84,6 +106,16 @@ def stored_setup(terms: Terms | None, start: ev.Start) -> Setup:
         return Setup.from_start(start, verifier)
     except ValidationError:
         raise DamagedLog("The task in the episode's start event cannot be read.") from None
+
+
+def _new_setup(spec: EpisodeSpec) -> Setup:
+    verifier = load_verifier(spec.verifier, spec.scenario)
+    return Setup(spec.scenario, spec.seed, spec.order, spec.condition, spec.rounds, verifier)
+
+
+def _sweeps_of(store: Store, episode: str) -> list[str]:
+    with store.database.reading() as connection:
+        return spending.sweeps_of(connection, episode)
 
 
 def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, Terms, list[ev.Event]]:

@@ -1,5 +1,6 @@
 """What planned model calls would use and cost, as a usual figure and a range around it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from app.amounts import dollars
 from engine.agents.model.door import list_price
 from engine.agents.model.settings import ModelSettings
+from engine.counting import counted
 
 CHARACTERS_A_TOKEN = 4
 # Of a reply, where nothing better is known.
@@ -17,9 +19,9 @@ _SHORTEST_REPLY = 10
 _REASONING_TOKENS = 4_000
 
 ESTIMATE_BASIS = (
-    "The range's low end is for short replies and cached prompts. Its high end is for a model that "
-    f"reasons for {_REASONING_TOKENS:,} tokens a call, or up to its `max_tokens`, with nothing "
-    "cached."
+    "The low end assumes short replies and cached prompts. The high end assumes that nothing is "
+    f"cached and, unless replies have been measured, {_REASONING_TOKENS:,} tokens of reasoning a "
+    "call, or as many as `max_tokens` allows."
 )
 
 
@@ -32,8 +34,9 @@ class Calls:
         count: How many calls there are, if the work runs its full length.
         characters: The size of a request.
         reply_tokens: The size of a reply.
-        fewest: How many calls there are if the work ends early. By default `count`.
-        earlier_replies: How many of the model's replies a request repeats, with their reasoning.
+        fewest, most, least_characters, most_characters: The range's ends, where they differ.
+        is_measured: Whether `reply_tokens` comes from this model's replies, reasoning included.
+        earlier_replies: How many of the model's replies a request may repeat, with their reasoning.
         most_resent: The most tokens that those can add, as when a seat's memory is limited.
     """
 
@@ -42,17 +45,21 @@ class Calls:
     characters: float
     reply_tokens: float = REPLY_TOKENS
     fewest: float | None = None
+    most: float | None = None
+    least_characters: float | None = None
+    most_characters: float | None = None
+    is_measured: bool = False
     earlier_replies: float = 0.0
-    most_resent: float = float("inf")
+    most_resent: float = math.inf
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Costs are in dollars, and None if a model's price is unknown."""
+    """Costs are in dollars. None is unknown, as when a model has no price."""
 
-    calls: int
-    input_tokens: int
-    output_tokens: int
+    calls: int | None
+    input_tokens: int | None
+    output_tokens: int | None
     cost: float | None
     cost_low: float | None
     cost_high: float | None
@@ -63,6 +70,17 @@ class Estimate:
         if self.cost_low == self.cost_high:
             return dollars(self.cost)
         return f"{dollars(self.cost)} ({dollars(self.cost_low)} to {dollars(self.cost_high)})"
+
+    @property
+    def text(self) -> str:
+        if self.calls is None:
+            return "The cost is unknown: a Python agent's model calls are not seen here."
+        if not self.calls:
+            return "It calls no model, and costs nothing."
+        return (
+            f"About {counted(self.calls, 'model call')}, with {self.input_tokens:,} tokens in and "
+            f"{self.output_tokens:,} out. Cost: {self.cost_text}."
+        )
 
 
 class _Tokens(NamedTuple):
@@ -75,16 +93,11 @@ def estimate(planned: Iterable[Calls]) -> Estimate:
     count = read = written = usual_cost = low_cost = high_cost = 0.0
     is_priced = True
     for calls in (calls for calls in planned if calls.count):
-        fewest = calls.count if calls.fewest is None else min(calls.fewest, calls.count)
-        usual = _tokens(calls, calls.count, CHARACTERS_A_TOKEN, calls.reply_tokens)
+        usual, low, high = _usual(calls), _low(calls), _high(calls)
         count, read, written = count + calls.count, read + usual.read, written + usual.written
         if (price := calls.settings.price or list_price(calls.settings)) is None:
             is_priced = False
             continue
-        shortest = min(calls.reply_tokens, _SHORTEST_REPLY)
-        low = _tokens(calls, fewest, _MOST_CHARACTERS_A_TOKEN, shortest)
-        longest = 2 * calls.reply_tokens + _REASONING_TOKENS
-        high = _tokens(calls, calls.count, _FEWEST_CHARACTERS_A_TOKEN, longest)
         cached = price.input if price.cached_input is None else price.cached_input
         usual_cost += usual.read * price.input + usual.written * price.output
         low_cost += low.read * min(cached, price.input) + low.written * price.output
@@ -93,8 +106,24 @@ def estimate(planned: Iterable[Calls]) -> Estimate:
     return Estimate(round(count), round(read), round(written), *costs)
 
 
-def _tokens(calls: Calls, count: float, characters_a_token: float, reply: float) -> _Tokens:
-    reply = min(reply, calls.settings.max_tokens or reply)
-    # Work that ends early has had less time to fill its requests.
-    resent = min(calls.earlier_replies * count / calls.count * reply, calls.most_resent)
-    return _Tokens(count * (calls.characters / characters_a_token + resent), count * reply)
+def _usual(calls: Calls) -> _Tokens:
+    read = calls.characters / CHARACTERS_A_TOKEN
+    return _Tokens(calls.count * read, calls.count * _reply(calls, calls.reply_tokens))
+
+
+def _low(calls: Calls) -> _Tokens:
+    count = calls.count if calls.fewest is None else min(calls.fewest, calls.count)
+    read = (calls.least_characters or calls.characters) / _MOST_CHARACTERS_A_TOKEN
+    return _Tokens(count * read, count * _reply(calls, min(calls.reply_tokens, _SHORTEST_REPLY)))
+
+
+def _high(calls: Calls) -> _Tokens:
+    count = max(calls.most or 0, calls.count)
+    reply = _reply(calls, 2 * calls.reply_tokens + (0 if calls.is_measured else _REASONING_TOKENS))
+    read = (calls.most_characters or calls.characters) / _FEWEST_CHARACTERS_A_TOKEN
+    read += min(calls.earlier_replies * reply, calls.most_resent)
+    return _Tokens(count * read, count * reply)
+
+
+def _reply(calls: Calls, tokens: float) -> float:
+    return min(tokens, calls.settings.max_tokens or tokens)

@@ -17,7 +17,7 @@ from engine.events import Usage
 
 HOW_TO_PRICE = (
     "Give it a price in a team file, in dollars for a million tokens: "
-    "`price: {input: 0.25, output: 2}`, or 0 for both if it is free."
+    "`price: {input: 0.25, output: 2}`, or 0 for both if it is free. Or use no cap."
 )
 
 _GATE_SECONDS = 0.5

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, and_, bindparam, func, select, update
 from app.store.columns import Clock
 from app.store.process import Process
 from app.store.spending_tables import RATE_LIMIT, SPENDING
+from app.store.sweep_tables import SWEEP, SWEEP_EPISODE
 from app.store.upsert import insert_if_new
 
 RESERVATION_SECONDS = 30.0
@@ -91,6 +92,17 @@ def charge(connection: Connection, spender: str, changes: Mapping[str, Balance])
         for account, change in changes.items()
     ]
     connection.execute(_CHARGE, values)
+
+
+def sweep_limit(connection: Connection, name: str) -> float | None:
+    found: float | None = connection.scalar(select(SWEEP.c.max_cost).where(SWEEP.c.name == name))
+    return found
+
+
+def sweeps_of(connection: Connection, episode: str) -> list[str]:
+    """The sweeps whose caps an episode counts against."""
+    link = SWEEP_EPISODE.c
+    return list(connection.scalars(select(link.sweep).where(link.episode == episode).distinct()))
 
 
 def rate_limits(connection: Connection, servers: Collection[str]) -> dict[str, RateLimit]:

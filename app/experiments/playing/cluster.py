@@ -5,6 +5,7 @@ import pickle
 import re
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
@@ -60,6 +61,7 @@ class Cluster:
         self._outboxes: dict[str, _Outbox] = {}
         self._senders: list[threading.Thread] = []
         self._addresses: set[str] = set()
+        self._demand: Any = None
         self._look()
         if not self._addresses:
             note("The Dask cluster has no workers yet. Waiting for one.")
@@ -84,6 +86,11 @@ class Cluster:
         for address in self._client.nthreads().keys() - self._addresses:
             self._addresses.add(address)
             threading.Thread(target=self._attend, args=[address], daemon=True).start()
+        if self._addresses:
+            self._demand = None
+        elif self._demand is None or self._demand.done():
+            # An adaptive cluster starts a worker only for a task that waits, and ours name theirs.
+            self._demand = self._client.submit(time.sleep, 2 * _LOOK_SECONDS, pure=False)
 
     def _keep_looking(self) -> None:
         try:

@@ -1,7 +1,7 @@
 """Decides which episode begins next, and what each one's end means for the rest."""
 
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from app.experiments import lineup
 from app.experiments.planning import Plan
 from app.experiments.playing import messages as m
-from app.experiments.playing.budget import Budget
 from app.experiments.playing.floor import Floor
-from app.experiments.playing.switchboard import Switchboard
 from app.experiments.playing.watch import Status, Watch
-from app.store import Store, StoreError, sweeps
+from app.running.caps import sweep_cap
+from app.spending import Cap, spent_under
+from app.store import Store, StoreError
 from app.store.sweep_info import Cell, CellKey
 from engine.errors import RunError
 
@@ -22,7 +22,7 @@ _STRIKES = 3
 # Their events share commits.
 _EPISODES_A_WORKER = 8
 _BUSY_SECONDS = 0.5
-_RECOUNT_SECONDS = 5.0
+_RECOUNT_SECONDS = 2.0
 
 
 @dataclass
@@ -48,13 +48,17 @@ class Dispatcher:
         self, store: Store, plan: Plan, floor: Floor, watch: Watch, limits: Mapping[str, int]
     ) -> None:
         self._store, self._plan, self._floor, self._watch = store, plan, floor, watch
-        self._budget = Budget(plan.sweep.max_cost, plan.spent)
-        self._board = Switchboard(limits, self._budget, floor.crew.send)
+        self._limits = dict(limits)
+        # The meter of each episode holds the cap. Here it only decides which episodes begin.
+        self._cap = Cap(None)
+        # By team: how many of its episodes are decided, and what those cost together.
+        self._decided, self._cost_of_decided = Counter[str](), defaultdict[str, float](float)
         paid = {label for label, team in plan.teams.items() if not lineup.is_free(team)}
         self._jobs = [
             _Job(cell, cell.team.label in paid, (cell.episode and cell.episode.cost) or 0.0)
             for cell in plan.missing
         ]
+        self._has_paid_jobs = any(job.is_paid for job in self._jobs)
         self._waiting = deque(range(len(self._jobs)))
         # Jobs that another runner holds, each with when to look again.
         self._held: deque[tuple[float, int]] = deque()
@@ -69,26 +73,24 @@ class Dispatcher:
         self._recounted = time.monotonic()
 
         self.status = Status(len(plan.wanted), len(plan.wanted) - len(self._jobs))
-        self.status.spent = plan.spent
+        self.status.spent = self._heard_of = plan.spent
         for info in plan.sweep.episodes:
             self.status.is_cost_known &= info.cost is not None
         for cell in plan.sweep.cells:
             if cell.episode and cell.episode.is_decided:
-                self._has_worked.add(cell.team.label)
-                self._budget.note_episode(cell.team.label, cell.episode.cost or 0.0)
+                self._note_decided(cell.team.label, cell.episode.cost or 0.0)
 
     def run(self, concurrency: int | None) -> None:
         """With no concurrency, each worker is kept busy. Raises RunError if the workers fail."""
-        for label, team in self._plan.teams.items():
-            if "custom" in lineup.kinds(team):
-                self._cost_is_unknown(label)
+        if any("custom" in lineup.kinds(team) for team in self._plan.teams.values()):
+            self.status.is_cost_known = False
+        self._recount()
         while self._goes_on():
             self._hand_out(concurrency or _EPISODES_A_WORKER * max(self._floor.crew.size, 1))
-            for worker, news in self._floor.news():
-                self._hear(worker, news)
-            self._recount()
-            self._board.let_through()
-            self.status.spent = self._budget.spent
+            for _, news in self._floor.news():
+                self._hear(news)
+            if time.monotonic() - self._recounted > _RECOUNT_SECONDS:
+                self._recount()
             self._watch.update(self.status)
         if self._failure:
             raise RunError(self._failure)
@@ -122,25 +124,31 @@ class Dispatcher:
             job = self._jobs[self._waiting[0]]
             if not self._may_play(job):
                 self._waiting.popleft()
-            elif (worker := self._floor.free_worker(at_once)) and not self._might_be_cut(job):
+            elif (worker := self._floor.free_worker(at_once)) and not self._must_wait(job):
                 self._give(worker, self._waiting.popleft())
             else:
                 break
 
     def _may_play(self, job: _Job) -> bool:
-        if job.is_paid and self._budget.is_reached():
-            self._say(f"{self._budget.reason} To go on, raise --max-cost.", once_as="cap")
+        if job.is_paid and self._cap.is_reached_by(self.status.spent):
+            self._say(self._cap.reached(self.status.spent), once_as="cap")
             return False
         return job.team not in self._benched
 
-    def _might_be_cut(self, job: _Job) -> bool:
-        """The last dollars go to finishing episodes, since half of one gives no result."""
-        if not job.is_paid or self._budget.cap is None:
+    def _must_wait(self, job: _Job) -> bool:
+        under_way = [self._jobs[number] for number in self._floor.busy]
+        # An episode plays its last try alone, so that none is blamed for another's crash.
+        if under_way and any(each.losses == _STRIKES - 1 for each in (job, *under_way)):
+            return True
+        # The last dollars go to finishing episodes, since half of one gives no result.
+        if not job.is_paid or self._cap.limit is None:
             return False
-        under_way = (self._jobs[number] for number in self._floor.busy)
-        return self._budget.is_reached(
-            sum(self._budget.rest_of_episode(other.team, other.cost) for other in under_way)
-        )
+        return self._cap.is_reached_by(self.status.spent + sum(map(self._rest_of, under_way)))
+
+    def _rest_of(self, job: _Job) -> float:
+        """What it will yet cost, if it is like its team's decided episodes."""
+        usual = self._cost_of_decided[job.team] / max(self._decided[job.team], 1)
+        return max(0.0, usual - job.cost)
 
     def _give(self, worker: str, number: int) -> None:
         cell, sweep = self._jobs[number].cell, self._plan.sweep
@@ -153,35 +161,34 @@ class Dispatcher:
             condition=cell.condition,
             seed=cell.seed,
             order=sweep.order,
+            limits=self._limits,
         )
         self._floor.give(worker, order)
 
-    def _hear(self, worker: str, news: m.News) -> None:
+    def _hear(self, news: m.News) -> None:
         match news:
             case m.Began():
                 job = self._jobs[news.job]
                 job.episode, self.status.running[news.episode] = news.episode, str(job)
-            case m.Want():
-                self._board.want(worker, news, self._jobs[news.job].team)
-            case m.Used():
-                self._call_ended(self._jobs[self._board.used(worker, news).job], news)
+            case m.Called():
+                self._call_ended(self._jobs[news.job], news)
             case m.Finished() if news.job >= 0:
                 self._job_ended(self._jobs[news.job], news)
             case m.Lost():
-                self._board.forget(worker)
                 self._watch.note(f"{news.reason} Its episodes wait for another.")
             case m.Broken():
                 self._failure = self._failure or news.reason
 
-    def _call_ended(self, job: _Job, used: m.Used) -> None:
-        if used.outcome == "answered":
-            job.cost += used.cost or 0.0
+    def _call_ended(self, job: _Job, call: m.Called) -> None:
+        job.cost += call.cost or 0.0
+        self._heard_of += call.cost or 0.0
+        self.status.spent = max(self.status.spent, self._heard_of)
+        self.status.is_cost_known &= call.cost is not None
+        if call.is_answered:
             self._answers[job.team] += 1
             self._has_worked.add(job.team)
             self._barred[job.team] = 0
-            if used.cost is None:
-                self._cost_is_unknown(job.team)
-        for provider in self._board.slowed:
+        for provider in call.slowed:
             self._say(f"{provider} is limiting the rate of calls, so fewer are made at once.")
 
     def _job_ended(self, job: _Job, end: m.Finished) -> None:
@@ -189,7 +196,7 @@ class Dispatcher:
         job.losses += end.status == "lost"
         if end.status in ("succeeded", "failed"):
             self.status.scored += 1
-            self._budget.note_episode(job.team, job.cost)
+            self._note_decided(job.team, job.cost)
         elif end.status == "busy":
             self._held.append((time.monotonic() + _BUSY_SECONDS, end.job))
             self._say(
@@ -199,10 +206,22 @@ class Dispatcher:
         elif end.status == "lost" and job.losses < _STRIKES:
             self._waiting.appendleft(end.job)
         elif end.status == "stopped":
-            # It says so if the cap is the cause.
-            self._may_play(job)
+            self._stopped(job, end)
         else:
             self._met_error(job, end)
+
+    def _note_decided(self, team: str, cost: float) -> None:
+        self._has_worked.add(team)
+        self._decided[team] += 1
+        self._cost_of_decided[team] += cost
+
+    def _stopped(self, job: _Job, end: m.Finished) -> None:
+        if end.fault == "cap":
+            self._say(end.reason, once_as="cap")
+            self._recount()
+        elif end.fault == "unmeasured":
+            self._say(end.reason)
+            self._bench(job.team)
 
     def _met_error(self, job: _Job, end: m.Finished) -> None:
         self.status.errors += 1
@@ -210,27 +229,26 @@ class Dispatcher:
         self._say(f"{what} ({job}): {end.reason}", once_as=end.reason)
         if end.fault == "outage" and not job.is_second_try:
             self._cut_off.append((end.job, self._answers[job.team]))
-        elif end.fault == "barred":
+        elif end.fault == "barred" or end.status == "lost":
             self._barred[job.team] += 1
             # A team that has worked may have met a refusal that is about one request alone.
             if job.team not in self._has_worked or self._barred[job.team] >= _STRIKES:
-                self._benched.add(job.team)
-                self._say(f"No more episodes are begun for the team `{job.team}`.")
+                self._bench(job.team)
 
-    def _cost_is_unknown(self, team: str) -> None:
-        self.status.is_cost_known = False
-        if self._budget.cap is not None:
-            self._say(
-                f"The cost cap cannot be enforced for `{team}`: its cost is unknown, at least in "
-                "part. Only known costs count towards it. A team file can give a model's price."
-            )
+    def _bench(self, team: str) -> None:
+        self._benched.add(team)
+        self._say(f"No more episodes are begun for the team `{team}`.")
 
     def _recount(self) -> None:
-        """Another command may be spending on the same sweep."""
-        if self._budget.cap is not None and time.monotonic() - self._recounted > _RECOUNT_SECONDS:
-            self._recounted = time.monotonic()
-            with suppress(StoreError), self._store.database.reading() as connection:
-                self._budget.stored = sweeps.spent(connection, self._plan.sweep.name)
+        """Another command may be spending on the same sweep, or have changed its cap."""
+        self._recounted = time.monotonic()
+        if not self._has_paid_jobs:
+            return
+        with suppress(StoreError):
+            with self._store.database.reading() as connection:
+                self._cap = sweep_cap(connection, self._plan.sweep.name)
+            if self._cap.limit:
+                self.status.spent = max(self._heard_of, spent_under(self._store, self._cap))
 
     def _say(self, text: str, once_as: str = "") -> None:
         if (key := once_as or text) not in self._said:

@@ -26,8 +26,9 @@ _CLOSE_SECONDS = 10
 # the working folder may hold a user's app.py. So is the collector's threshold.
 _START = """
 import gc, json, signal, sys
-for number in (signal.SIGINT, signal.SIGTERM):
-    signal.signal(number, lambda *_: None)
+for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    if hasattr(signal, name):
+        signal.signal(getattr(signal, name), lambda *_: None)
 sys.path[:], threshold = json.loads(sys.argv[1])
 gc.set_threshold(*threshold)
 from app.experiments.playing.local import serve

@@ -1,5 +1,6 @@
 """What the dispatcher and its workers say to each other. Results travel through the database."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -7,6 +8,9 @@ from app.store.sweep_info import CellKey
 from engine.agents.teams import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile
+
+# With "unmeasured", a reply lacked the cost that the cap needs.
+Fault = Literal["barred", "outage", "cap", "unmeasured"]
 
 
 @dataclass(frozen=True)
@@ -37,18 +41,8 @@ class Play:
     condition: str
     seed: int
     order: TurnOrder
-
-
-@dataclass(frozen=True)
-class Grant:
-    ticket: int
-    answered: int
-
-
-@dataclass(frozen=True)
-class Deny:
-    ticket: int
-    reason: str
+    # By provider, the most calls in flight.
+    limits: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,7 @@ class Stop:
     reason: str
 
 
-Order = Learn | Prove | Play | Grant | Deny | Stop
+Order = Learn | Prove | Play | Stop
 
 
 @dataclass(frozen=True)
@@ -71,23 +65,14 @@ class Began:
 
 
 @dataclass(frozen=True)
-class Want:
-    """Asks leave to make one call."""
+class Called:
+    """A model call has been stored."""
 
-    ticket: int
     job: int
-    provider: str
-    endpoint: str | None
-
-
-@dataclass(frozen=True)
-class Used:
-    """Ends a ticket, granted or not."""
-
-    ticket: int
-    outcome: Literal["answered", "limited", "none"]
-    cost: float | None = None
-    retry_after: float | None = None
+    is_answered: bool
+    cost: float | None
+    # The providers that have asked this episode for fewer calls.
+    slowed: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -98,7 +83,7 @@ class Finished:
     status: str
     reason: str = ""
     # Why a model could not be had, if that ended it.
-    fault: Literal["barred", "outage"] | None = None
+    fault: Fault | None = None
 
 
 @dataclass(frozen=True)
@@ -115,7 +100,7 @@ class Lost:
     reason: str
 
 
-News = Ready | Began | Want | Used | Finished | Broken | Lost
+News = Ready | Began | Called | Finished | Broken | Lost
 
 
 class Crew(Protocol):

@@ -3,15 +3,18 @@
 import asyncio
 import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from app.experiments import lineup
 from app.experiments.identity import changes, team_key
 from app.experiments.playing import messages as m
-from app.experiments.playing.permits import EpisodeTraffic, Permits
 from app.running import EpisodeSpec, Runner, resume_episode, start_episode
+from app.running.caps import SweepCapReached
 from app.running.runner import describe
+from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
-from engine.agents.model.traffic import TRAFFIC
+from engine.agents.model.faults import Barred
+from engine.events import Event, ModelCall
 from tasks.certified import is_proven
 from tasks.loading import TaskFile
 
@@ -27,7 +30,6 @@ def work(store: Store, orders: Iterable[m.Order], tell: Callable[[m.News], None]
 class _Worker:
     def __init__(self, store: Store, tell: Callable[[m.News], None]) -> None:
         self._store, self._tell = store, tell
-        self._permits = Permits(tell)
         self._tasks: dict[str, TaskFile] = {}
         self._jobs: set[asyncio.Task[None]] = set()
         self._runners: set[Runner] = set()
@@ -54,8 +56,6 @@ class _Worker:
             case m.Prove() | m.Play():
                 self._jobs.add(job := asyncio.create_task(self._do(order)))
                 job.add_done_callback(self._jobs.discard)
-            case m.Grant() | m.Deny():
-                self._permits.settle(order)
             case m.Stop():
                 self._stop_reason = self._stop_reason or order.reason
                 for runner in self._runners:
@@ -64,12 +64,15 @@ class _Worker:
     async def _do(self, job: m.Prove | m.Play) -> None:
         try:
             self._tell(await (self._prove(job) if isinstance(job, m.Prove) else self._play(job)))
+        except SweepCapReached as error:
+            self._tell(m.Finished(job.job, "stopped", str(error), "cap"))
         except (Conflict, LeaseLost):
             self._tell(m.Finished(job.job, "busy"))
         except StoreError as error:
             self._tell(m.Broken(str(error)))
             self._tell(m.Finished(job.job, "stopped"))
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            # Whatever it is: the dispatcher would wait for ever for a job that ends with no word.
             self._tell(m.Finished(job.job, "refused", describe(error)))
 
     async def _prove(self, job: m.Prove) -> m.Finished:
@@ -81,8 +84,6 @@ class _Worker:
         if changed := changes(job.key | _ANYWHERE, team_key(job.team) | _ANYWHERE):
             reason = f"What the worker has differs from what the sweep began with: {changed}."
             return m.Finished(job.job, "refused", reason, "barred")
-        traffic = EpisodeTraffic(self._permits, job.job)
-        TRAFFIC.set(traffic)
         task = self._tasks[job.task]
         team = lineup.fitted(job.team, task.scenario.roles)
         if (id_ := await asyncio.to_thread(self._episode_of, job)) is None:
@@ -97,14 +98,20 @@ class _Worker:
         self._tell(m.Began(job.job, runner.id))
         if self._stop_reason:
             runner.stop(self._stop_reason)
+        runner.watch(partial(self._tell_of_call, job.job, runner))
         self._runners.add(runner)
         try:
-            info = await runner.run()
+            info = await runner.run(job.limits)
         finally:
             self._runners.discard(runner)
         if info.is_decided:
             await asyncio.to_thread(self._digest, info.id)
-        return m.Finished(job.job, info.status, info.reason, traffic.fault)
+        return m.Finished(job.job, info.status, info.reason, _fault(runner.meter))
+
+    def _tell_of_call(self, job: int, runner: Runner, event: Event) -> None:
+        if isinstance(event, ModelCall):
+            is_answered, slowed = event.finish_reason != "no_reply", frozenset(runner.meter.slowed)
+            self._tell(m.Called(job, is_answered, event.usage.cost, slowed))
 
     def _digest(self, episode: str) -> None:
         """Spares the report reading every log on one core. Its import would delay the start."""
@@ -115,3 +122,11 @@ class _Worker:
     def _episode_of(self, job: m.Play) -> str | None:
         with self._store.database.reading() as connection:
             return sweeps.episode_of(connection, *job.cell)
+
+
+def _fault(meter: Meter) -> m.Fault | None:
+    if meter.refusal:
+        return "unmeasured" if meter.is_unmeasured else "cap"
+    if meter.error:
+        return "barred" if isinstance(meter.error, Barred) else "outage"
+    return None

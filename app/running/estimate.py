@@ -1,0 +1,148 @@
+"""The model calls that an episode is expected to make, from its real prompts."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from app.running.caps import may_pay_unseen
+from app.spending import Calls, Estimate, estimate
+from app.spending.estimate import CHARACTERS_A_TOKEN, REPLY_TOKENS
+from app.store import Store
+from engine.agents.model.prompt import system_prompt
+from engine.agents.naming import kind_of
+from engine.agents.spec import AgentSpec
+from engine.agents.teams import TeamSpec
+from engine.episode import Setup
+from engine.workflow.prompts import lead_prompt
+from engine.workflow.spec import ATTEMPTS, LeadSpec
+from engine.workflow.worker import with_workers_tools
+from engine.world.briefing import Briefing, Guide, briefings
+from engine.world.handbook import public_text
+from engine.world.rules import MAX_MESSAGE
+from tasks.certified import certificate_for
+
+EPISODE_BASIS = (
+    "The figures are for episodes that use their whole round budget. The range's low end is for an "
+    "early win, and its high end for a team that talks on every turn."
+)
+UNKNOWN = Estimate(None, None, None, None, None, None)
+
+# The characters that a turn adds to a seat's memory: its call, the result and a share of chat.
+_A_TURN = 240
+# In each workflow: the steps of a seat, and the tokens of a step as written and of its report.
+_STEPS_A_SEAT = 3
+_TOKENS_A_STEP = 70
+_PLAN_TOKENS = 1000
+
+
+@dataclass(frozen=True)
+class Outline:
+    """How an episode begins and how long it can be, whoever plays it."""
+
+    # Each seat's briefing, and the characters of what it sees first.
+    seats: list[tuple[Briefing, int]]
+    # Of one seat: with every free message used, and in an early win.
+    most_turns: int
+    fewest_turns: int
+    has_plan: bool
+
+    @classmethod
+    def of(cls, setup: Setup) -> Self:
+        game = setup.new_game()
+        told = briefings(game, setup.order)
+        game.begin_round(setup.order)
+        seats = [(briefing, len(game.observe(seat).scene)) for seat, briefing in told.items()]
+        certificate = certificate_for(setup.scenario.id, setup.scenario.content_hash)
+        wins = filter(None, certificate.rounds.get(setup.order, ()) if certificate else ())
+        # A model may well be quicker than the scripted team.
+        quickest, house = max(1, min(wins, default=0) // 2), game.house
+        most = game.budget * (house.turns + house.free_messages)
+        return cls(seats, most, quickest * house.turns, house.has_plan)
+
+    @property
+    def guide(self) -> Guide:
+        return self.seats[0][0].guide
+
+    def is_unseen(self, team: TeamSpec) -> bool:
+        """Whether the team may pay for calls that cannot be estimated."""
+        return any(may_pay_unseen(team.agent_in(briefing)) for briefing, _ in self.seats)
+
+
+def estimate_episode(store: Store, team: TeamSpec, setup: Setup, turns_done: int = 0) -> Estimate:
+    """For the rest of one episode, of whose seats' turns so many are played. It blocks."""
+    outline = Outline.of(setup)
+    if outline.is_unseen(team):
+        return UNKNOWN
+    return estimate(episode_calls(team, outline, measured_reply(store, team), turns_done))
+
+
+def measured_reply(store: Store, team: TeamSpec) -> float | None:
+    """A reply's tokens in the team's latest episodes. A reasoning model's are many times more."""
+    specs = [team.default, *team.roles.values(), *team.seats.values()]
+    if team.lead or any(spec.model and kind_of(spec.model) != "model" for spec in specs):
+        return None
+    latest = store.episodes(team=team.label)
+    # A fork has turns that it did not pay for.
+    counted = [info for info in latest if info.output_tokens and info.origin == "run"]
+    turns = sum(info.actions + info.lost_turns for info in counted)
+    return sum(info.output_tokens or 0 for info in counted) / turns if turns else None
+
+
+def episode_calls(
+    team: TeamSpec, outline: Outline, reply: float | None, turns_done: int = 0, episodes: int = 1
+) -> Iterator[Calls]:
+    """Of so many episodes that are alike. `reply` is from `measured_reply`."""
+    done = turns_done / len(outline.seats)
+    left, fewest = max(outline.most_turns - done, 0), max(outline.fewest_turns - done, 0)
+    planned: list[Calls] = []
+    if team.lead:
+        planned += lead_calls(team.leader(), outline.guide)
+        # Each worker's report is one more call on its seat.
+        left += _STEPS_A_SEAT * team.lead.calls
+    for briefing, scene in outline.seats:
+        if kind_of(str((spec := team.agent_in(briefing)).model)) == "model":
+            first = _first_request(spec, briefing) + scene
+            # The average call that is left comes after so many turns.
+            before = (done + outline.most_turns) / 2
+            calls = Calls(spec, left, first, reply or REPLY_TOKENS, fewest, is_measured=bool(reply))
+            planned.append(_with_memory(calls, spec, before, len(outline.seats)))
+    if outline.has_plan and planned and not turns_done:
+        size = len(public_text(outline.guide))
+        planned.append(Calls(planned[-1].settings, 1, size, _PLAN_TOKENS))
+    for calls in planned:
+        least = calls.count if calls.fewest is None else calls.fewest
+        most = episodes * (calls.most or calls.count)
+        yield replace(calls, count=episodes * calls.count, fewest=episodes * least, most=most)
+
+
+def lead_calls(lead: LeadSpec, guide: Guide) -> list[Calls]:
+    """If it uses every workflow that it has. At worst it has to correct each again and again."""
+    if lead.kind != "model" or lead.agent is None:
+        return []
+    prompt = len(lead_prompt(with_workers_tools(guide), lead.mode, lead.calls))
+    written = _STEPS_A_SEAT * len(guide.members) * _TOKENS_A_STEP
+    # Each earlier workflow is sent again, with the reports on it.
+    size = prompt + (lead.calls - 1) * written * CHARACTERS_A_TOKEN
+    most = lead.calls * ATTEMPTS
+    return [Calls(lead.agent, lead.calls, size, written, 1, most=most, least_characters=prompt)]
+
+
+def _first_request(spec: AgentSpec, briefing: Briefing) -> int:
+    prompt = system_prompt(briefing, spec.prompt, text_mode=bool(spec.text_mode))
+    return len(prompt) + (0 if spec.text_mode else len(json.dumps(briefing.guide.tools)))
+
+
+def _with_memory(calls: Calls, spec: AgentSpec, turns: float, seats: int) -> Calls:
+    limit = math.inf if spec.memory is None else spec.memory * CHARACTERS_A_TOKEN
+    talkative = turns * (_A_TURN + seats * MAX_MESSAGE)
+    return replace(
+        calls,
+        # A limited memory is halved whenever it is full, so it then averages three quarters.
+        characters=calls.characters + min(turns * _A_TURN, 0.75 * limit),
+        least_characters=calls.characters,
+        most_characters=calls.characters + min(talkative, limit),
+        earlier_replies=turns,
+        most_resent=limit / CHARACTERS_A_TOKEN,
+    )

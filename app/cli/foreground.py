@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import asdict
 
 import typer
 
 from app.cli import wording
+from app.cli.estimates import give_estimate
 from app.cli.live import progress_for
 from app.cli.signals import ABORTED, stopped_by_signals
-from app.cli.terminal import Output, table, tell, wrapped
+from app.cli.terminal import Output, table, tell
 from app.running import EpisodeSpec, Runner, estimate_start, start_episode
 from app.running.estimate import EPISODE_BASIS
 from app.seats.desk import new_tokens
-from app.spending import ESTIMATE_BASIS, Estimate
+from app.spending import Estimate
 from app.store import EpisodeInfo, Store
 from engine.errors import RunError
 
@@ -28,17 +28,14 @@ def play_in_foreground(take_up: Callable[[Store], Awaitable[Runner]], output: Ou
     raise typer.Exit(0 if info.is_decided else 1)
 
 
-def give_estimate(find: Callable[[Store], Estimate], output: Output) -> None:
-    """What `--dry-run` prints in place of playing."""
+def estimate_only(find: Callable[[Store], Estimate], output: Output) -> None:
     with Store.open() as store:
-        found = find(store)
-    basis = f"\n\n{wrapped(f'{EPISODE_BASIS} {ESTIMATE_BASIS}')}" if found.cost else ""
-    output.give(asdict(found), found.text + basis)
+        give_estimate(find(store), output, EPISODE_BASIS)
 
 
 def start_or_estimate(spec: EpisodeSpec, dry_run: bool, output: Output) -> None:
     if dry_run:
-        give_estimate(lambda store: estimate_start(store, spec), output)
+        estimate_only(lambda store: estimate_start(store, spec), output)
     else:
         play_in_foreground(lambda store: start_episode(store, spec), output)
 

@@ -35,7 +35,7 @@ def fork(
     as_json: options.Json = False,
 ) -> None:
     """Start a new episode from an action of another."""
-    from app.cli.foreground import give_estimate, play_in_foreground
+    from app.cli.foreground import estimate_only, play_in_foreground
     from app.running import ForkSpec, estimate_fork, fork_episode
     from app.seats.arguments import read_call
     from engine.agents.storable import whole_characters
@@ -58,6 +58,6 @@ def fork(
         no_cap=no_cap,
     )
     if dry_run:
-        give_estimate(lambda store: estimate_fork(store, episode, spec), output)
+        estimate_only(lambda store: estimate_fork(store, episode, spec), output)
         return
     play_in_foreground(lambda store: fork_episode(store, episode, spec), output)

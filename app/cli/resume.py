@@ -18,11 +18,11 @@ def resume(
     No finished model call is repeated. Caps count what was spent before; caps and pace stay as
     they were unless given. An episode of a sweep is also held to the sweep's cap.
     """
-    from app.cli.foreground import give_estimate, play_in_foreground
+    from app.cli.foreground import estimate_only, play_in_foreground
     from app.running import estimate_resume, resume_episode
 
     if dry_run:
-        give_estimate(lambda store: estimate_resume(store, episode), Output(as_json))
+        estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))
         return
     take_up = partial(
         resume_episode, id_or_prefix=episode, max_tokens=max_tokens, max_cost=max_cost, no_cap=no_cap, pace=pace

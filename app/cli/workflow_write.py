@@ -9,7 +9,9 @@ from app.cli.terminal import Output, one_line, tell
 from engine.errors import InputError, RunError
 
 if TYPE_CHECKING:
+    from engine.episode import Setup
     from engine.events import Event
+    from engine.workflow.spec import LeadSpec
 
 
 def write(
@@ -35,6 +37,8 @@ def write(
     max_rounds: options.MaxRounds = None,
     turns: options.Turns = "sequential",
     api_base: options.ApiBase = None,
+    max_cost: options.Cost = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Have a lead write one workflow for a task. You can edit it, and run it with any team."""
@@ -49,9 +53,15 @@ def write(
     if file and (file.is_dir() or not file.absolute().parent.is_dir()):
         raise InputError(f"Cannot write {file}: name a file in a folder that exists.")
     if task is None:
+        if dry_run or max_cost is not None:
+            raise InputError("--from calls no model, so it takes no --max-cost or --dry-run.")
         log = _stored(str(episode), call)
     else:
-        log = _written(task, lead or "scripted", max_rounds, turns, api_base)
+        setup, leader = _commission(task, lead or "scripted", max_rounds, turns, api_base)
+        if dry_run:
+            _give_estimate(setup, leader, output)
+            return
+        log = _written(setup, leader, max_cost)
     written, spent = log[-1], Tally()
     assert isinstance(written, WorkflowStart)
     for event in log:
@@ -88,18 +98,39 @@ def _stored(episode: str, call: int | None) -> "list[Event]":
         return [workflow_in(store.log(episode), call)]
 
 
-def _written(
+def _commission(
     task: str, lead: str, rounds: int | None, order: options.Turns, api_base: str | None
-) -> "list[Event]":
-    import asyncio
-
+) -> "tuple[Setup, LeadSpec]":
     from engine.agents.teams import parse_team
     from engine.episode import Setup
-    from engine.workflow.authoring import write_workflow
     from engine.workflow.naming import led_by_team
     from tasks.loading import find_task, load_verifier
 
     found, team = find_task(task), parse_team(lead, api_base)
     verifier = load_verifier(found.verifier, found.scenario)
     setup = Setup(found.scenario, order=order, rounds=rounds, verifier=verifier)
-    return asyncio.run(write_workflow(setup, led_by_team(team, team, "static").leader()))
+    return setup, led_by_team(team, team, "static").leader()
+
+
+def _give_estimate(setup: "Setup", lead: "LeadSpec", output: Output) -> None:
+    from app.cli.estimates import give_estimate
+    from app.running.estimate import Outline, lead_calls
+    from app.spending import estimate
+
+    give_estimate(estimate(lead_calls(lead, Outline.of(setup).guide)), output)
+
+
+def _written(setup: "Setup", lead: "LeadSpec", max_cost: float | None) -> "list[Event]":
+    import asyncio
+
+    from app.spending import Cap, Meter, check_cap
+    from app.store import Store
+    from engine.workflow.authoring import write_workflow
+
+    async def write(store: Store) -> "list[Event]":
+        async with Meter(store, Cap(max_cost)):
+            return await write_workflow(setup, lead)
+
+    check_cap(max_cost)
+    with Store.open() as store:
+        return asyncio.run(write(store))

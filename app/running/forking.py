@@ -39,8 +39,8 @@ class ForkSpec:
 
 async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
     fork, terms, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
-    # It loads a user's own agent, which takes as long as that code likes.
-    await asyncio.to_thread(terms.team.check, roles := setup.scenario.written_roles)
+    roles = setup.scenario.written_roles
+    await asyncio.to_thread(terms.team.check, roles)
     if terms.max_cost or terms.max_tokens:
         check_cappable(terms.team, agents_of(terms.team, roles))
     runner = Runner(store, terms, setup, past)

@@ -15,10 +15,12 @@ from app.running import (
     EpisodeSpec,
     ForkSpec,
     Runner,
+    estimate_start,
     fork_episode,
     resume_episode,
     start_episode,
 )
+from app.spending import Estimate
 from app.store import NotFound, Store
 from app.store.episodes import RUNNER_GONE
 from app.studies import BackgroundJudges
@@ -53,6 +55,13 @@ RemoteSeats = Annotated[
 Deadline = Annotated[
     float | None, Field(description="Seconds for a remote seat's turn: 300 by default, 0 for none.")
 ]
+MaxCost = Annotated[
+    float | None, Field(gt=0, description="Stop once the episode has cost this many dollars.")
+]
+MaxTokens = Annotated[
+    int | None, Field(gt=0, description="Stop once the episode has used this many tokens.")
+]
+NoCap = Annotated[bool, Field(description="Remove the caps that were given before.")]
 
 log = logging.getLogger(__name__)
 
@@ -69,6 +78,18 @@ class StartRequest(BaseModel):
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
     remote: RemoteSeats = []
     deadline: Deadline = None
+    max_cost: MaxCost = None
+    max_tokens: MaxTokens = None
+
+
+class ResumeRequest(BaseModel):
+    """Caps stay as they were unless given. They count what was spent before."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    max_cost: MaxCost = None
+    max_tokens: MaxTokens = None
+    no_cap: NoCap = False
 
 
 class Launcher:
@@ -120,8 +141,13 @@ class Launcher:
         spec = await asyncio.to_thread(self._spec, request)
         return await self._launch(partial(start_episode, self._store, spec))
 
-    async def resume(self, episode: str) -> str:
-        return await self._launch(partial(resume_episode, self._store, episode))
+    def estimate(self, request: StartRequest) -> Estimate:
+        """What `start` would spend. It blocks."""
+        return estimate_start(self._store, self._spec(request))
+
+    async def resume(self, episode: str, request: ResumeRequest | None = None) -> str:
+        caps = dict(request or ResumeRequest())
+        return await self._launch(partial(resume_episode, self._store, episode, **caps))
 
     async def resume_if_cut_off(self, episode: str) -> None:
         """For a remote seat that comes back after a restart. A stop that was asked for stands."""
@@ -157,6 +183,8 @@ class Launcher:
             order=request.turns,
             rounds=request.max_rounds,
             pace=request.pace,
+            max_tokens=request.max_tokens,
+            max_cost=request.max_cost,
         )
 
     async def _launch(self, open_runner: Callable[[], Awaitable[Runner]]) -> str:

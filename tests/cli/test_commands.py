@@ -74,12 +74,10 @@ def test_a_cap_is_status_1_and_resume_raises_it(monkeypatch, capfd):
     monkeypatch.setenv("OPENAI_API_KEY", "mock-key-for-tests")
     with Loopback(Wanderer()) as server:
         team = ("--team", "openai/mock", "--api-base", server.url, "--max-rounds", 2)
-        caps = ("--max-tokens", 200, "--max-cost", 1)
-        out, err = in_process(capfd, "run", "magic-staff", *team, *caps, status=1)
+        out, _ = in_process(capfd, "run", "magic-staff", *team, "--max-tokens", 200, status=1)
         id_ = out.split()[1]
         assert f"agentworld resume {id_} --max-tokens" in out
         assert ["Cost", "unknown"] in [line.split() for line in out.splitlines()]
-        assert err.count("Warning: The cost cap cannot be enforced") == 1
         result = json_in_process(capfd, "resume", id_, "--max-tokens", 10_000)
     assert (result["status"], result["input_tokens"], result["cost"]) == ("failed", 600, None)
 
@@ -96,12 +94,11 @@ def test_json_stays_alone_on_stdout_whatever_an_agent_prints(tmp_path):
         "        subprocess.run([sys.executable, '-S', '-c', 'print(\"noise of a child\")'])\n"
         "        return {'tool': 'sleep'}\n"
     )
-    flags = ("--team", "engine.py:Loud", "--max-rounds", 1, "--max-cost", 1, "--json")
+    flags = ("--team", "engine.py:Loud", "--max-rounds", 1, "--json")
     out, err = agentworld("run", "magic-staff", *flags, cwd=tmp_path)
     assert (json.loads(out)["actions"], json.loads(out)["cost"]) == (3, None)
     for noise in ("on import", "at exit", "made", "by descriptor", "of a child"):
         assert f"noise {noise}" in err
-    assert "cost cap cannot be enforced" in err
 
 
 def test_an_agent_that_fails_is_status_1_and_can_be_mended(tmp_path):

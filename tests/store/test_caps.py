@@ -4,9 +4,8 @@ import threading
 import pytest
 
 from app.running import start_episode, verify_episode
-from engine import events as ev
-from tests.loopback import Loopback
-from tests.store.episodes import of_kind, resume, run, spec_of, until
+from tests.loopback import USAGE, Loopback
+from tests.store.episodes import resume, run, spec_of, until
 from tests.store.mock_model import Wanderer
 
 
@@ -16,10 +15,6 @@ def priced(tmp_path):
     file = tmp_path / "priced.yaml"
     file.write_text("model: openai/mock\nprice: {input: 500, output: 5000}\n")
     return str(file)
-
-
-def warnings(store, info):
-    return [e.note for e in of_kind(store.log(info.id), ev.Control) if e.command == "warning"]
 
 
 def test_a_token_cap_stops_cleanly_and_counts_what_was_spent_before(store):
@@ -40,7 +35,7 @@ def test_a_token_cap_stops_cleanly_and_counts_what_was_spent_before(store):
         assert "token cap of 660" in resume(store, info.id).reason
         info = resume(store, info.id, max_tokens=10**6)
     assert (info.status, info.input_tokens, info.output_tokens) == ("failed", 1200, 120)
-    assert (info.cost, warnings(store, info)) == (None, [])
+    assert info.cost is None
     assert verify_episode(store, info).matches
 
 
@@ -54,18 +49,28 @@ def test_a_cost_cap_loses_no_paid_reply(store, priced, order):
         assert "--max-cost" in info.reason
         info = resume(store, info.id, max_cost=5)
     assert (info.actions, len(model.asked), info.cost) == (12, 12, pytest.approx(1.2))
-    assert warnings(store, info) == []
 
 
-def test_caps_that_cannot_be_enforced_warn_once(store):
-    with Loopback(Wanderer(usage=None)) as server:
-        caps = {"max_tokens": 1, "max_cost": 0.01}
-        info = run(store, spec_of("openai/mock", api_base=server.url, order="simultaneous", **caps))
-    assert (info.status, info.input_tokens, info.cost) == ("failed", None, None)
-    assert [note.partition(":")[0] for note in warnings(store, info)] == [
-        "The token cap cannot be enforced",
-        "The cost cap cannot be enforced",
-    ]
+@pytest.mark.parametrize(
+    ("usage", "cap", "words"),
+    [
+        (USAGE, {"max_cost": 5}, "openai/mock has no known price. Give it a price in a team file"),
+        (None, {"max_cost": 5}, "cost cap cannot be held: openai/mock answered with no token"),
+        (None, {"max_tokens": 10**6}, "token cap cannot be held: openai/mock answered with no"),
+    ],
+)
+def test_a_cap_stops_at_the_first_reply_that_it_cannot_count(store, usage, cap, words):
+    with Loopback(Wanderer(usage=usage)) as server:
+        info = run(store, spec_of("openai/mock", api_base=server.url, **cap))
+        assert (info.status, info.actions, len(server.requests)) == ("stopped", 1, 1)
+        assert words in info.reason
+        assert resume(store, info.id, no_cap=True).actions == len(server.requests) == 12
+
+
+def test_a_cost_that_the_provider_reports_needs_no_price(store):
+    with Loopback(Wanderer(usage=USAGE | {"cost": 1.0})) as server:
+        info = run(store, spec_of("openai/mock", api_base=server.url, max_cost=3))
+    assert (info.status, info.cost, len(server.requests)) == ("stopped", 3, 3)
 
 
 @pytest.mark.parametrize(("order", "in_flight"), [("sequential", 1), ("simultaneous", 3)])

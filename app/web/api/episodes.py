@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.running import estimate_resume
+from app.spending import Estimate
 from app.store import Command, EpisodeInfo
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheFeeds, TheLauncher, TheStore
-from app.web.launcher import StartRequest
+from app.web.launcher import ResumeRequest, StartRequest
 from app.web.reader import as_list, reading
 from app.web.turns import Turn, read_turn
 
@@ -66,6 +68,12 @@ async def start_episode(
     return await asyncio.to_thread(store.episode, await launcher.start(request))
 
 
+@router.post("/estimate")
+def estimate_episode(launcher: TheLauncher, request: StartRequest) -> Estimate:
+    """What starting this episode would cost. Nothing is played or stored."""
+    return launcher.estimate(request)
+
+
 @router.get("/{episode}")
 def get_episode(store: TheStore, episode: str) -> EpisodeInfo:
     return store.episode(episode)
@@ -79,8 +87,16 @@ def control_episode(store: TheStore, episode: str, request: ControlRequest) -> E
 
 
 @router.post("/{episode}/resume")
-async def resume_episode(store: TheStore, launcher: TheLauncher, episode: str) -> EpisodeInfo:
-    return await asyncio.to_thread(store.episode, await launcher.resume(episode))
+async def resume_episode(
+    store: TheStore, launcher: TheLauncher, episode: str, request: ResumeRequest | None = None
+) -> EpisodeInfo:
+    return await asyncio.to_thread(store.episode, await launcher.resume(episode, request))
+
+
+@router.post("/{episode}/resume/estimate")
+def estimate_the_rest(store: TheStore, episode: str) -> Estimate:
+    """What resuming would cost. Nothing is played or stored."""
+    return estimate_resume(store, episode)
 
 
 @router.get("/{episode}/events", response_model=list[Event])

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.running import ForkSpec
+from app.running import ForkSpec, estimate_fork
+from app.spending import Estimate
 from app.store import EpisodeInfo
 from app.web.api.needs import TheLauncher, TheStore
-from app.web.launcher import Deadline, Name, RemoteSeats
+from app.web.launcher import Deadline, Launcher, MaxCost, MaxTokens, Name, NoCap, RemoteSeats
 from engine.agents.protocol import Call
 from engine.agents.storable import storable
 
@@ -34,13 +35,30 @@ class ForkRequest(BaseModel):
     remote: RemoteSeats = []
     deadline: Deadline = None
     pace: Annotated[float, Field(ge=0, le=60)] = 0
+    max_cost: MaxCost = None
+    max_tokens: MaxTokens = None
+    no_cap: NoCap = False
 
 
 @router.post("/episodes/{episode}/fork", status_code=201)
 async def fork(
     store: TheStore, launcher: TheLauncher, episode: str, request: ForkRequest
 ) -> EpisodeInfo:
-    spec = ForkSpec(
+    """It keeps the parent's caps, counted from nothing, unless others are given."""
+    started = await launcher.fork(episode, _spec(launcher, request))
+    return await asyncio.to_thread(store.episode, started)
+
+
+@router.post("/episodes/{episode}/fork/estimate")
+def estimate(
+    store: TheStore, launcher: TheLauncher, episode: str, request: ForkRequest
+) -> Estimate:
+    """What the fork would cost. Nothing is played or stored."""
+    return estimate_fork(store, episode, _spec(launcher, request))
+
+
+def _spec(launcher: Launcher, request: ForkRequest) -> ForkSpec:
+    return ForkSpec(
         at=request.at,
         team=None if request.team is None else launcher.team(request.team),
         replacement=Call(**storable(request.replace.model_dump())) if request.replace else None,
@@ -49,5 +67,7 @@ async def fork(
         remote=request.remote,
         deadline=request.deadline,
         pace=request.pace,
+        max_cost=request.max_cost,
+        max_tokens=request.max_tokens,
+        no_cap=request.no_cap,
     )
-    return await asyncio.to_thread(store.episode, await launcher.fork(episode, spec))

@@ -43,5 +43,5 @@ async def start_from_form(request: Request, store: TheStore, launcher: TheLaunch
     form = StartForm(launcher, dict(await request.form()))
     episode = await form.submit()
     if episode is None:
-        return render("start.html", 422, form=form)
+        return render("start.html", 422 if form.errors else 200, form=form)
     return go_to(request, await asyncio.to_thread(form.page_of, store, episode))

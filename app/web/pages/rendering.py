@@ -8,6 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from app.amounts import dollars, percent
+from app.spending import FORM_CAP
 from app.templating import new_environment
 from app.web.modules import needed_by
 from engine.counting import counted
@@ -23,7 +24,7 @@ def ago(moment: datetime) -> str:
 
 _templates = new_environment()
 _templates.filters.update(money=dollars, percent=percent, plural=counted, ago=ago)
-_templates.globals.update(needed_by=needed_by)
+_templates.globals.update(needed_by=needed_by, form_cap=f"{FORM_CAP:g}")
 
 
 def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:

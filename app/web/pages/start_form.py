@@ -1,11 +1,13 @@
 """The form that starts an episode: what it offers, what was typed, and what is wrong with that."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
 from app.seats.desk import new_tokens
+from app.spending import FORM_CAP, Estimate
 from app.store import NotFound, Store
 from app.web.launcher import Launcher, StartRequest
 from engine.conditions import CONDITIONS, find_condition
@@ -24,6 +26,8 @@ _DEFAULTS = {
     "terms": "",
     "turns": "sequential",
     "pace": "0.5",
+    # Empty for no cap.
+    "max_cost": f"{FORM_CAP:g}",
 }
 _PLAINER = {"int_parsing": "Type a whole number.", "float_parsing": "Type a number, such as 0.5."}
 
@@ -34,6 +38,7 @@ class StartForm:
     typed: Mapping[str, object] = field(default_factory=dict)
     # By field; "form" is for a problem that belongs to no one field.
     errors: dict[str, str] = field(default_factory=dict)
+    estimate: Estimate | None = None
 
     conditions = CONDITIONS
     # The others need a number.
@@ -54,7 +59,7 @@ class StartForm:
             return []
 
     async def submit(self) -> str | None:
-        """The new episode's id, or None with the reasons in `errors`."""
+        """The new episode's id, or None with the reasons in `errors`, or only an `estimate`."""
         values = self.values
         model = values.pop("model").strip()
         if not (team := values["team"] or model):
@@ -69,8 +74,11 @@ class StartForm:
         # A person takes as long as they like.
         played = {"remote": [seat], "deadline": 0} if (seat := values.pop("seat")) else {}
         try:
-            request = StartRequest.model_validate(values | played | {"team": team})
-            return await self.launcher.start(request)
+            cap = {"max_cost": values["max_cost"].strip().removeprefix("$") or None}
+            request = StartRequest.model_validate(values | played | cap | {"team": team})
+            if "estimate" not in self.typed:
+                return await self.launcher.start(request)
+            self.estimate = await asyncio.to_thread(self.launcher.estimate, request)
         except ValidationError as error:
             for problem in error.errors():
                 name = str(problem["loc"][0]).replace("remote", "seat")

@@ -11,6 +11,15 @@ export class Commands {
   #status;
   #onerror;
   #awaited = null;
+  #cap = h("input", {
+    type: "number",
+    min: 0,
+    step: "any",
+    class: "new-cap",
+    placeholder: "New cap, $",
+    "aria-label": "A new cost cap in dollars, for the whole episode",
+    hidden: true,
+  });
   #buttons = [
     ["Space", " "],
     [".", "."],
@@ -29,6 +38,7 @@ export class Commands {
     [this.#run, this.#status, this.#onerror] = [run, status, onerror];
     fill(
       host,
+      this.#cap,
       this.#buttons.map(({ button }) => button),
     );
     const meanings = [
@@ -41,11 +51,12 @@ export class Commands {
     );
   }
 
-  update({ status, paused, origin }) {
+  update({ status, paused, origin, cost }) {
     const running = status === "running";
     if (!running || (paused && this.#awaited === "pause")) this.#awaited = null;
     const holding = paused || this.#awaited === "pause";
     const resumable = (status === "stopped" || status === "error") && origin !== "import";
+    this.#cap.hidden = !(resumable && cost !== 0);
     const commands = running
       ? [holding ? "play" : "pause", "step", "stop"]
       : resumable
@@ -74,7 +85,7 @@ export class Commands {
     this.#onerror("");
     this.update(this.#run.info);
     try {
-      await this.#run.send(command);
+      await this.#run.send(command, this.#cap.value ? { max_cost: this.#cap.valueAsNumber } : {});
     } catch (error) {
       this.#awaited = null;
       this.#onerror(`Could not ${command}. ${error.message}`);

@@ -27,10 +27,10 @@ export class Run {
     this.#onchange(info);
   }
 
-  /** `command` is pause, play, step, stop or resume. */
-  async send(command) {
+  /** `command` is pause, play, step, stop or resume. A resume can bring new `caps`. */
+  async send(command, caps = {}) {
     const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    if (command === "resume") await request(`${this.#path}/resume`, {});
+    if (command === "resume") await request(`${this.#path}/resume`, caps);
     else await request(`${this.#path}/control`, { command, key });
     await this.refresh();
   }

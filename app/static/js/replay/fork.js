@@ -2,7 +2,7 @@
 import { h, part, setText } from "../dom.js";
 import { Episode } from "../episode/fold.js";
 import { callOf } from "../episode/wording.js";
-import { plural } from "../format.js";
+import { money, plural } from "../format.js";
 import { addShortcut } from "../keys.js";
 import { request } from "../net/api.js";
 import { makeSeatLink } from "../net/seat-link.js";
@@ -25,10 +25,11 @@ export class ForkForm {
 
   constructor(id, cursor, events) {
     [this.#id, this.#cursor, this.#events] = [id, cursor, events];
-    const { seat, to, cancel } = this.#fields;
+    const { seat, to, cancel, estimate } = this.#fields;
     for (const select of [seat, to])
       select.append(...Object.keys(events[0].seats).map((value) => h("option", { value }, value)));
     cancel.addEventListener("click", () => this.#dialog.close());
+    estimate.addEventListener("click", () => this.#estimate());
     this.#dialog.addEventListener("change", () => this.#showChosen());
     this.#dialog.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -79,20 +80,38 @@ export class ForkForm {
     part("fork-call").hidden = part("fork-call").disabled = !replaces.checked;
   }
 
-  async #start() {
-    const { team, model, seat, replaces, message, to, start } = this.#fields;
+  #send(route) {
+    const { team, model, seat, replaces, message, to, cap } = this.#fields;
     const text = message.value.trim();
+    return request(`/api/episodes/${this.#id}/${route}`, {
+      at: this.#action.number,
+      team: model.disabled ? team.value || null : model.value.trim(),
+      replace: replaces.checked ? this.#call.call : null,
+      ...(text && { message: text, to: to.value || null }),
+      ...(seat.value && { remote: [seat.value], deadline: 0 }),
+      ...(cap.value ? { max_cost: cap.valueAsNumber } : { no_cap: true }),
+    });
+  }
+
+  async #estimate() {
+    if (!this.#fields.cap.form.reportValidity()) return;
+    setText(this.#fault, "");
+    try {
+      const { cost, cost_low: low, cost_high: high } = await this.#send("fork/estimate");
+      const range = cost ? ` (${money(low)} to ${money(high)})` : "";
+      setText(part("fork-cost"), `Estimated cost: ${money(cost)}${range}.`);
+    } catch (error) {
+      setText(this.#fault, error.message);
+    }
+  }
+
+  async #start() {
+    const { seat, start } = this.#fields;
     start.disabled = true;
     setText(this.#fault, "");
     let fork;
     try {
-      fork = await request(`/api/episodes/${this.#id}/fork`, {
-        at: this.#action.number,
-        team: model.disabled ? team.value || null : model.value.trim(),
-        replace: replaces.checked ? this.#call.call : null,
-        ...(text && { message: text, to: to.value || null }),
-        ...(seat.value && { remote: [seat.value], deadline: 0 }),
-      });
+      fork = await this.#send("fork");
     } catch (error) {
       start.disabled = false;
       start.focus();

@@ -1,0 +1,17 @@
+"""What `--dry-run` prints for work that has one estimate."""
+
+from dataclasses import asdict
+
+from app.cli.terminal import Output, wrapped
+from app.spending import ESTIMATE_BASIS, Estimate
+from app.spending.meter import HOW_TO_PRICE
+
+
+def give_estimate(found: Estimate, output: Output, basis: str = "") -> None:
+    """`basis` says what is assumed of this kind of work."""
+    parts = [found.text]
+    if found.cost:
+        parts.append(f"{basis} {ESTIMATE_BASIS}".strip())
+    elif found.calls and found.cost is None:
+        parts.append(f"A cost cap needs the model's price. {HOW_TO_PRICE}")
+    output.give(asdict(found), "\n\n".join(map(wrapped, parts)))

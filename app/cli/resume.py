@@ -25,6 +25,11 @@ def resume(
         estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))
         return
     take_up = partial(
-        resume_episode, id_or_prefix=episode, max_tokens=max_tokens, max_cost=max_cost, no_cap=no_cap, pace=pace
+        resume_episode,
+        id_or_prefix=episode,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
+        no_cap=no_cap,
+        pace=pace,
     )
     play_in_foreground(take_up, Output(as_json))

@@ -67,7 +67,9 @@ def _text(found: dict[str, Any]) -> str:
 
 
 def _remarks(found: dict[str, Any]) -> list[str]:
-    remarks = [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t["calls"] for t in found["teams"]) else []
+    remarks = (
+        [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t["calls"] for t in found["teams"]) else []
+    )
     for team in found["teams"]:
         if team["cost_at_rate_so_far"]:
             rest = dollars(team["cost_at_rate_so_far"])

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,14 +80,11 @@ def write(
             # It is paid for.
             tell(text)
             raise
+    to_run = ["agentworld", "workflow", "run", task or "TASK", "--workflow", str(file)]
     output.give(
         {"workflow": written.workflow, "file": file and str(file)}
         | {name: getattr(spent, name) for name in ("input_tokens", "output_tokens", "cost")},
-        one_line(
-            f"Wrote {file}. To run it: agentworld workflow run {task or 'TASK'} --workflow {file}"
-        )
-        if file
-        else text,
+        one_line(f"Wrote {file}. To run it: {shlex.join(to_run)}") if file else text,
     )
 
 

@@ -11,12 +11,14 @@ from app.cli.estimates import give_estimate
 from app.cli.live import progress_for
 from app.cli.signals import ABORTED, stopped_by_signals
 from app.cli.terminal import Output, table, tell
+from app.experiments.lineup import kinds
 from app.running import EpisodeSpec, Runner, estimate_start, start_episode
 from app.running.estimate import EPISODE_BASIS
 from app.seats.desk import new_tokens
 from app.spending import Estimate
 from app.store import EpisodeInfo, Store
-from engine.errors import RunError
+from engine.agents.teams import TeamSpec
+from engine.errors import InputError, RunError
 
 
 def play_in_foreground(take_up: Callable[[Store], Awaitable[Runner]], output: Output) -> None:
@@ -26,6 +28,14 @@ def play_in_foreground(take_up: Callable[[Store], Awaitable[Runner]], output: Ou
     with Store.open() as store:
         info = asyncio.run(play())
     raise typer.Exit(0 if info.is_decided else 1)
+
+
+def refuse_unused(team: TeamSpec, api_base: str | None, deadline: float | None = None) -> None:
+    """A flag that would do nothing for this team is a mistake about the team."""
+    if api_base and "model" not in kinds(team):
+        raise InputError(f"--api-base is a model's endpoint, and `{team.label}` has no model.")
+    if deadline is not None and "remote" not in kinds(team):
+        raise InputError("--deadline is for remote seats. Give --remote SEAT too.")
 
 
 def estimate_only(find: Callable[[Store], Estimate], output: Output) -> None:

@@ -35,7 +35,7 @@ def fork(
     as_json: options.Json = False,
 ) -> None:
     """Start a new episode from an action of another."""
-    from app.cli.foreground import estimate_only, play_in_foreground
+    from app.cli.foreground import estimate_only, play_in_foreground, refuse_unused
     from app.running import ForkSpec, estimate_fork, fork_episode
     from app.seats.arguments import read_call
     from engine.agents.storable import whole_characters
@@ -57,6 +57,8 @@ def fork(
         max_cost=max_cost,
         no_cap=no_cap,
     )
+    if spec.team:
+        refuse_unused(spec.team, api_base, None if remote else deadline)
     if dry_run:
         estimate_only(lambda store: estimate_fork(store, episode, spec), output)
         return

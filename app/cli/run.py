@@ -33,7 +33,7 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Have a team play a task."""
-    from app.cli.foreground import start_or_estimate
+    from app.cli.foreground import refuse_unused, start_or_estimate
     from app.running import EpisodeSpec
     from engine.agents.teams import parse_team
     from tasks.loading import find_task
@@ -51,6 +51,7 @@ def run(
         max_tokens=max_tokens,
         max_cost=max_cost,
     )
+    refuse_unused(spec.team, api_base, deadline)
     start_or_estimate(spec, dry_run, output)
 
 

@@ -40,7 +40,7 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Have a lead and its workers play a task."""
-    from app.cli.foreground import start_or_estimate
+    from app.cli.foreground import refuse_unused, start_or_estimate
     from app.running import EpisodeSpec
     from engine.agents.teams import parse_team
     from engine.workflow.naming import led_by, led_by_team, saved_lead
@@ -69,6 +69,7 @@ def run(
         max_tokens=max_tokens,
         max_cost=max_cost,
     )
+    refuse_unused(spec.team, api_base)
     start_or_estimate(spec, dry_run, output)
 
 

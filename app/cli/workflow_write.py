@@ -54,8 +54,8 @@ def write(
     if file and (file.is_dir() or not file.absolute().parent.is_dir()):
         raise InputError(f"Cannot write {file}: name a file in a folder that exists.")
     if task is None:
-        if dry_run or max_cost is not None:
-            raise InputError("--from calls no model, so it takes no --max-cost or --dry-run.")
+        if dry_run or turns != "sequential" or {max_rounds, api_base, max_cost} != {None}:
+            raise InputError("--from calls no model. It goes only with --call and --output.")
         log = _stored(str(episode), call)
     else:
         setup, leader = _commission(task, lead or "scripted", max_rounds, turns, api_base)
@@ -99,12 +99,14 @@ def _stored(episode: str, call: int | None) -> "list[Event]":
 def _commission(
     task: str, lead: str, rounds: int | None, order: options.Turns, api_base: str | None
 ) -> "tuple[Setup, LeadSpec]":
+    from app.cli.foreground import refuse_unused
     from engine.agents.teams import parse_team
     from engine.episode import Setup
     from engine.workflow.naming import led_by_team
     from tasks.loading import find_task, load_verifier
 
     found, team = find_task(task), parse_team(lead, api_base)
+    refuse_unused(team, api_base)
     verifier = load_verifier(found.verifier, found.scenario)
     setup = Setup(found.scenario, order=order, rounds=rounds, verifier=verifier)
     return setup, led_by_team(team, team, "static").leader()

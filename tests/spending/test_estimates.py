@@ -29,10 +29,8 @@ def test_the_range_holds_the_real_cost(capfd, tmp_path, habit):
 
     with Loopback(respond) as server:
         model(tmp_path, server, price={"input": 1, "output": 5})
-        walk, team = (
-            task_file(tmp_path, seats=("ann", "bob"), rounds=12),
-            tmp_path / "mock.team.yaml",
-        )
+        walk = task_file(tmp_path, seats=("ann", "bob"), rounds=12)
+        team = tmp_path / "mock.team.yaml"
         words = ("sweep", "s", "--task", walk, "--team", team)
         planned = json_in_process(capfd, *words, "--dry-run")
         alone = json_in_process(capfd, "run", walk, "--team", team, "--dry-run")

@@ -177,3 +177,16 @@ def test_a_cap_refuses_a_python_agent_unless_it_is_said_to_be_free(capfd, store,
     free = tmp_path / "free.yaml"
     free.write_text(json.dumps({"model": "mine.py:A", "price": {"input": 0, "output": 0}}))
     assert json_in_process(capfd, "run", walk, "--team", free, "--max-cost", 5)["actions"] == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("run magic-staff --deadline 5", "--deadline is for remote seats"),
+        ("run magic-staff --api-base http://127.0.0.1:9/v1", "`scripted` has no model"),
+        ("workflow write --from abc --max-cost 1", "--from calls no model"),
+        ("workflow write magic-staff --max-cost 0", "a number of dollars above 0"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(capfd, words, said):
+    assert said in in_process(capfd, *words.split(), status=2)[1]

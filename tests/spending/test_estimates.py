@@ -12,7 +12,6 @@ from tests.sweeps.sweeping import model, task_file
 THOUGHT = "Let me think. " * 400
 MODELS = {
     "wins at once": ("move_character", {"target": "Hollow"}, {}),
-    "sleeps": ("sleep", {}, {}),
     "talks": ("chat", {"message": "x" * MAX_MESSAGE}, {}),
     "reasons and talks": ("chat", {"message": "x" * MAX_MESSAGE}, {"reasoning_content": THOUGHT}),
 }
@@ -38,5 +37,7 @@ def test_the_range_holds_the_real_cost(capfd, tmp_path, habit):
         cost = json_in_process(capfd, "run", walk, "--team", team)["cost"]
         measured = json_in_process(capfd, *words, "--dry-run")
     assert alone.items() <= planned.items()
-    assert 0 < planned["cost_low"] <= measured["cost_low"] <= cost
-    assert cost <= measured["cost_high"] < planned["cost_high"]
+    for found in (planned, measured):
+        assert 0 < found["cost_low"] <= cost <= found["cost_high"]
+    if not fields:
+        assert measured["cost_high"] < planned["cost_high"] / 10

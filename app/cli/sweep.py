@@ -33,6 +33,7 @@ def sweep(
         typer.Option("--redo", help="Play again the episodes that a change has outdated."),
     ] = False,
     max_cost: options.SweepCost = None,
+    no_cap: Annotated[bool, typer.Option("--no-cap", help="Lift the sweep's cost cap.")] = False,
     concurrency: options.Concurrency = None,
     limit: Annotated[
         options.Words,
@@ -69,7 +70,7 @@ def sweep(
     others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
     ways_to_play = (concurrency, limit, workers, dask)
     is_given = (value not in (None, []) for value in (*others, *ways_to_play))
-    if drop and (dry_run or moved or redo or any(is_given)):
+    if drop and (dry_run or moved or redo or no_cap or any(is_given)):
         raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
     # The design checks these values, in words that suit a flag.
     flags = SweepKeys.model_construct(
@@ -85,7 +86,7 @@ def sweep(
         concurrency=concurrency,
         limits=dict(map(read_limit, limit or ())),
     )
-    design, concurrency = design_of(name, file, flags, moved=moved, redo=redo)
+    design, concurrency = design_of(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
     with Store.open() as store:
         if dry_run:
             give_estimate(store, design, output)

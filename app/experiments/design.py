@@ -1,11 +1,11 @@
 """What one command asks of a sweep. What it leaves out is taken from the sweep as it stands."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from app.running import MAX_SEED
+from app.spending import check_cap
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError
 from engine.world.game import TurnOrder
@@ -43,6 +43,8 @@ class Design:
     order: TurnOrder | None = None
     # In dollars, for all that the sweep has ever played.
     max_cost: float | None = None
+    # Whether to lift the cap that the sweep has.
+    no_cap: bool = False
     # For teams that are taken from the stored sweep. Those in a grid carry their own.
     api_base: str | None = None
     # Whether a team at another endpoint is the same team, so that its episodes still count.
@@ -55,11 +57,8 @@ class Design:
     def __post_init__(self) -> None:
         check_name(self.name)
         check_cap(self.max_cost)
-
-
-def check_cap(dollars: float | None) -> None:
-    if dollars is not None and not 0 < dollars < math.inf:
-        raise InputError(f"The cost cap must be a number of dollars above 0, not {dollars:g}.")
+        if self.no_cap and self.max_cost is not None:
+            raise InputError("Give a cost cap or lift it, not both.")
 
 
 def check_name(name: str) -> str:

@@ -202,7 +202,7 @@ def with_address(words: str, team: TeamSpec) -> str:
     if words != _CHOICES["address"] or not (places := endpoints(team)):
         return words
     found = sorted({address or "the provider's own" for address in places.values()})
-    return f"{words} (here {', '.join(found)}, by its settings and variables like OPENAI_BASE_URL)"
+    return f"{words} (here {', '.join(found)}; a variable such as OPENAI_BASE_URL can set it)"
 
 
 def is_about_endpoint(words: str) -> bool:

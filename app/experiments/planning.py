@@ -134,9 +134,10 @@ def _merge(
         if cell.identity in current and cell.proven is not None
     }
     cells = [replace(cell, proven=proofs.get((cell.task.id, cell.seed))) for cell in cells]
-    order, max_cost = design.order or old.order, design.max_cost or old.max_cost
-    if old.max_cost and max_cost and max_cost != old.max_cost:
-        way = "rises" if max_cost > old.max_cost else "falls"
-        notes.append(f"The cost cap {way} from {dollars(old.max_cost)} to {dollars(max_cost)}.")
+    order = design.order or old.order
+    max_cost = None if design.no_cap else design.max_cost or old.max_cost
+    if old.max_cost and max_cost != old.max_cost:
+        new = f"goes to {dollars(max_cost)}" if max_cost else "is lifted"
+        notes.append(f"The sweep's cost cap of {dollars(old.max_cost)} {new}.")
     set_aside = len(played.keys() - current)
     return replace(old, order=order, max_cost=max_cost, cells=cells, set_aside=set_aside), notes

@@ -91,7 +91,13 @@ class _Source:
 
 
 def design_of(
-    name: str, path: str | None, flags: SweepKeys, *, moved: bool = False, redo: bool = False
+    name: str,
+    path: str | None,
+    flags: SweepKeys,
+    *,
+    moved: bool = False,
+    redo: bool = False,
+    no_cap: bool = False,
 ) -> tuple[Design, int | None]:
     """Also gives the concurrency. `name` may be a file. A flag replaces the file's key."""
     is_file = name.lower().endswith(ENDINGS)
@@ -120,7 +126,8 @@ def design_of(
         name=name,
         grids=grids,
         order=flags.turns or keys.turns,
-        max_cost=keys.max_cost if flags.max_cost is None else flags.max_cost,
+        max_cost=keys.max_cost if flags.max_cost is None and not no_cap else flags.max_cost,
+        no_cap=no_cap,
         api_base=api_base,
         moved=moved,
         redo=redo,

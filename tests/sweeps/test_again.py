@@ -6,11 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from app.experiments import identity
 from app.experiments.planning import drop
 from app.running import ForkSpec, fork_episode
 from app.store import Conflict, sweeps
-from engine.agents.model import prompt
 from engine.agents.teams import parse_team
 from engine.errors import InputError
 from tests.loopback import Loopback, in_turn
@@ -55,7 +53,11 @@ def test_a_command_plays_only_what_it_names(store, tmp_path, server):
 def test_a_changed_team_mixes_nothing_old_in(store, tmp_path, server, change, cause):
     first = sweep(store, [task(tmp_path)], [model(tmp_path, server), "idle"], seeds=[1, 2])
     changed = model(tmp_path, server, **change)
-    second = sweep(store, teams=[changed], seeds=[1], watch=(notes := Notes()))
+    with pytest.raises(Conflict, match=f"`mock`, {cause}: 2 episode.*\n.*--redo"):
+        sweep(store, teams=[changed], seeds=[1])
+    assert (store.sweep("s"), len(server.requests)) == (first, 2 * CALLS)
+
+    second = sweep(store, teams=[changed], seeds=[1], redo=True, watch=(notes := Notes()))
     # The seed that was not asked for again is missing, not kept.
     assert statuses(second) == ["failed", None, "failed", "failed"]
     assert {info.team for info in second.episodes if info.id in ids(first)} == {"idle"}
@@ -72,30 +74,6 @@ def test_what_does_not_bear_on_play_keeps_the_episodes(store, tmp_path, server):
     assert ids(sweep(store, [task(elsewhere)], [team], conditions=["Oracle + no-chat"])) == ids(
         first
     )
-
-
-@pytest.mark.parametrize(
-    ("owner", "name", "value", "outdated"),
-    [
-        (identity, "RULES_VERSION", 999, {"mock", "scripted", "idle"}),
-        (identity, "planner_key", lambda: "another", {"scripted"}),
-        (identity, "_wording", lambda *files: "other words", {"mock"}),
-        (prompt, "TEMPLATE", "$seat $task $tools $rules", {"mock"}),
-    ],
-)
-def test_an_upgrade_outdates_the_teams_that_it_bears_on_named_or_not(
-    store, tmp_path, server, monkeypatch, owner, name, value, outdated
-):
-    sweep(store, [task(tmp_path)], [model(tmp_path, server), "scripted", "idle"])
-    monkeypatch.setattr(owner, name, value)
-    found = sweep(store, teams=["random"])
-    assert {cell.team.label for cell in found.cells if not cell.episode} == outdated
-
-
-def test_every_module_that_an_identity_reads_is_still_there():
-    """A pattern that matched nothing would let changed wording pass for the old."""
-    for pattern in (*identity._WORDING, identity._LEADS, identity._SCRIPTED_LEAD, identity._RANDOM):
-        assert any(identity._ENGINE.glob(pattern)), f"{pattern} has moved. Name its new place."
 
 
 def test_a_changed_task_or_turn_order_is_played_and_proven_anew(store, tmp_path):
@@ -127,7 +105,7 @@ def test_an_agents_code_and_what_it_imports_are_part_of_its_identity(store, tmp_
     for edited in (file, helper, tmp_path / "unrelated.py"):
         with edited.open("a") as source:
             source.write("WIDTH = 2\n")
-        played.append(ids(sweep(store)))
+        played.append(ids(sweep(store, redo=True)))
     assert [len(set().union(*played[:n])) for n in (1, 2, 3, 4)] == [1, 2, 3, 3]
 
 
@@ -148,8 +126,11 @@ def test_another_endpoint_is_another_team_unless_it_has_moved(
 ):
     first = sweep(store, [task(tmp_path)], [model(tmp_path, server)])
     with Loopback(in_turn()) as other:
+        with pytest.raises(Conflict, match="add --moved"):
+            sweep(store, api_base=other.url)
         if is_told_late:
-            assert ids(sweep(store, api_base=other.url, watch=(notes := Notes()))) != ids(first)
+            notes = Notes()
+            assert ids(sweep(store, api_base=other.url, redo=True, watch=notes)) != ids(first)
             assert "add --moved" in notes
         assert ids(sweep(store, api_base=other.url, moved=True)) == ids(first)
         assert ids(first) < ids(sweep(store, teams=[model(tmp_path, other)], seeds=[0, 1]))

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.cli.sweep_estimate import give_estimate
+from app.experiments import selection, sweepfile
 from app.experiments.design import Design, Grid, read_limit, read_seeds
 from app.experiments.estimate import smallest_difference
 from app.experiments.planning import Plan
@@ -115,6 +116,43 @@ def test_bad_input_is_refused_before_anything_is_stored(store, attempt, said):
     assert store.sweeps() == []
 
 
+MANY_CONDITIONS = "".join(f"- conditions: rounds={n}\n" for n in range(1, 101))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"seeds: [{', '.join(f'{n}000000-{n}199000' for n in range(1, 301))}]",
+        "also:\n" + "".join(f"- seeds: {n}000000-{n}199000\n" for n in range(1, 101)),
+        f"seeds: 0-199000\nalso:\n{MANY_CONDITIONS}",
+        f"seeds: 0-199\nrepeats: 999\nalso:\n{MANY_CONDITIONS}",
+    ],
+    ids=["ranges", "grids of seeds", "grids of conditions", "grids of repeats"],
+)
+def test_a_small_file_that_asks_for_too_much_is_counted_and_never_expanded(
+    store, tmp_path, monkeypatch, text
+):
+    ranges_read = []
+    monkeypatch.setattr(sweepfile, "read_seeds", lambda s: ranges_read.append(s) or read_seeds(s))
+    monkeypatch.setattr(selection, "product", None)
+    with pytest.raises(InputError, match="at most 200,000"):
+        design, _ = read(tmp_path, f"tasks: magic-staff\nteams: openai/mock\n{text}")
+        run_sweep(store, design)
+    assert len(ranges_read) <= 2
+
+
+def test_a_file_or_a_flag_that_changes_the_stored_cap_says_so(store, tmp_path, capfd):
+    def said(cap, *flags):
+        (path := tmp_path / "s.yaml").write_text(f"tasks: walk.yaml\nteams: idle\nmax_cost: {cap}")
+        err = in_process(capfd, "sweep", path, *flags)[1]
+        return [line for line in err.splitlines() if "cap" in line], store.sweep("s").max_cost
+
+    task_file(tmp_path)
+    assert said(5) == said(5) == ([], 5)
+    assert said(40) == (["The sweep's cost cap of $5.00 goes to $40.00."], 40)
+    assert said(40, "--no-cap") == (["The sweep's cost cap of $40.00 is lifted."], None)
+
+
 def test_two_teams_or_tasks_of_one_name_are_refused(store, tmp_path):
     (file := tmp_path / "idle.yaml").write_text("model: random")
     with pytest.raises(InputError, match="Two different teams are called `idle`"):
@@ -131,7 +169,13 @@ def test_no_other_team_passes_for_the_scripted_one_in_a_report(store, tmp_path):
     assert sweep(store, [task(tmp_path)], [str(file)]).episodes[0].status == "succeeded"
 
 
-@pytest.mark.parametrize("flag", ["--max-cost=5", "--turns=simultaneous", "--moved", "--seeds=1"])
+@pytest.mark.parametrize(
+    "flag",
+    [
+        *("--max-cost=5", "--turns=simultaneous", "--moved", "--seeds=1", "--redo", "--no-cap"),
+        *("--workers=2", "--workers=0", "--concurrency=2", "--limit=openai=2", "--dask=head"),
+    ],
+)
 def test_a_change_beside_drop_is_refused_rather_than_lost(store, tmp_path, capfd, flag):
     before = sweep(store, [task(tmp_path)], ["idle", "random"])
     assert "stands alone" in in_process(capfd, "sweep", "s", "--drop=idle", flag, status=2)[1]

@@ -283,14 +283,12 @@ def test_it_is_said_how_many_episodes_a_roles_settings_reach(store, tmp_path, ca
         "model: idle\nroles: {mage: random}\nseats: {ann: idle}"
     )
     flags = [f"--task={one.path}" for one in tasks]
-    said = "of `mixed`, its settings for the role `mage` reach 1, and those for the seat `ann` reach 7."
-    assert (
-        f"Of 8 episode(s) {said}"
-        in in_process(capfd, "sweep", "s", *flags, "--team", file, "--dry-run")[1]
-    )
+    said = "its settings for the role `mage` reach 1, and those for the seat `ann` reach 7."
+    _, notes = in_process(capfd, "sweep", "s", *flags, "--team", file, "--dry-run")
+    assert f"Of 8 episode(s) of `mixed`, {said}" in notes
 
     found = sweep(store, tasks, [str(file), "idle"], conditions=["no-roles"])
-    assert reach_notes(store, found) == [f"Of 8 scored episode(s) {said}"]
+    assert reach_notes(store, found) == [f"Of 8 scored episode(s) of `mixed`, {said}"]
     (bundle := tmp_path / "s.jsonl").write_bytes(b"".join(bundle_of(store, found)))
     with Store.open(migrated(f"sqlite:///{tmp_path / 'other.db'}")) as elsewhere:
         import_files(elsewhere, [bundle])

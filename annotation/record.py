@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from engine import events as ev
+from engine.credit import Credit, hand_over
 from engine.errors import InputError
-from engine.fold import Folded
+from engine.fold import Folded, first_own_action
 from engine.world.state import Cue, State
 
 
@@ -17,6 +18,8 @@ class Record:
             raise InputError("The episode has not finished, so nothing can be said of its outcome.")
         self.log, self.start, self.end = log, start, end
         self.actions = [event for event in log if isinstance(event, ev.Action)]
+        self.credit = Credit(log)
+        self.first_own = first_own_action(start)
 
     @property
     def succeeded(self) -> bool:
@@ -37,15 +40,19 @@ class Record:
     @cached_property
     def success_actions(self) -> dict[int, str]:
         """The actions that directly met a checkpoint, or part of one, each with its text."""
-        pairs = zip(self.start.checkpoints, self.end.met_by, strict=True)
+        pairs = zip(self.start.checkpoints, self.credit.met_by, strict=True)
         return {number: point.text for point, numbers in pairs for number in numbers}
 
     def role(self, seat: str) -> str:
         return self.start.seats[seat].role
 
     def hand_over(self, action: ev.Action) -> Cue | None:
-        gifts = (cue for cue in action.delta.cues if cue.kind == "give")
-        return next((cue for cue in gifts if cue.target in self.start.seats), None)
+        return hand_over(self.start, action)
+
+    @property
+    def own_actions(self) -> list[ev.Action]:
+        """The actions that the episode's team made."""
+        return self.actions[self.first_own :]
 
     def states(self) -> Iterator[tuple[ev.Action, State]]:
         """Each action with the true state just before it. Read a state before taking the next."""

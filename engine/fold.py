@@ -1,10 +1,29 @@
 """Reads an episode from its log alone: its state at any moment, and its figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.events import Action, End, Event, LostTurn, ModelCall, RoundEnd, RoundStart, Start
 from engine.world.sight import SightChanges
 from engine.world.state import State
+
+# Lost turns are no actions, so they raise CCE. Above this share of the turns, it is flagged.
+LOST_TURNS_LIMIT = 0.05
+# The settings that decide how a model plays, by their names in `ModelCall.dropped_settings`.
+# `max_tokens` is there when the cap was sent under its newer name, which changes nothing.
+DECISIVE_SETTINGS = {
+    "temperature": "temperature",
+    "reasoning_effort": "reasoning_effort",
+    "max_completion_tokens": "max_tokens",
+}
+
+
+def has_many_lost_turns(actions: int, lost_turns: int) -> bool:
+    return lost_turns > LOST_TURNS_LIMIT * (actions + lost_turns)
+
+
+def first_own_action(start: Start) -> int:
+    """The number of the team's first action. A fork's earlier ones were kept, or put in."""
+    return max(start.fork.at + start.fork.replaced, 0) if start.fork else 0
 
 
 class Folded:
@@ -41,6 +60,14 @@ class Tally:
     chats: int = 0
     refused: int | None = 0
     lost_turns: int = 0
+    # Of a fork: how many of the actions its own team did not make.
+    kept_actions: int = 0
+    # What its models were no longer sent, summed over seats, workers and the lead. None if some
+    # agent's memory is its own, and no other forgot anything.
+    forgotten_turns: int | None = 0
+    forgotten_messages: int | None = 0
+    # The team's settings that some request went without.
+    unsent_settings: list[str] = field(default_factory=list)
     calls: int = 0
     input_tokens: int | None = 0
     output_tokens: int | None = 0
@@ -50,6 +77,9 @@ class Tally:
     known_cost: float = 0.0
     model_seconds: float = 0.0
     state_hash: str | None = ""
+    _first_own: int = 0
+    # By seat and worker: the turns and messages that it has forgotten so far.
+    _forgotten: dict[tuple[str | None, int | None], tuple[int, int]] = field(default_factory=dict)
 
     def add(self, event: Event) -> None:
         if not isinstance(event, End):
@@ -57,15 +87,19 @@ class Tally:
         match event:
             case Start():
                 self.state_hash = event.state_hash
+                self._first_own = first_own_action(event)
                 if any(seat.agent in ("custom", "remote") for seat in event.seats.values()):
                     # A user's own agent may call models, and we do not see those calls.
                     self.input_tokens = self.output_tokens = self.cost = None
+                    self.forgotten_turns = self.forgotten_messages = None
                 if event.is_foreign:
                     self.input_tokens = self.output_tokens = self.cost = self.refused = None
+                    self.forgotten_turns = self.forgotten_messages = None
             case RoundStart():
                 self.rounds = event.round
             case Action():
                 self.actions += 1
+                self.kept_actions += event.number < self._first_own
                 self.chats += event.message is not None
                 if self.refused is not None:
                     self.refused += event.outcome == "refused"
@@ -73,11 +107,22 @@ class Tally:
                 self.lost_turns += 1
             case ModelCall():
                 self._add_call(event)
+                self._add_omissions(event)
             case RoundEnd():
                 self.state_hash = event.state_hash
             case End():
                 self.status, self.reason = event.status, event.reason
                 self.partial, self.state_hash = event.partial, event.state_hash
+
+    def _add_omissions(self, call: ModelCall) -> None:
+        if call.trimmed_turns or call.trimmed_news:
+            # A call gives all that its agent has forgotten up to then.
+            turns, news = self._forgotten.get(agent := (call.seat, call.worker), (0, 0))
+            self._forgotten[agent] = max(turns, call.trimmed_turns), max(news, call.trimmed_news)
+            self.forgotten_turns = sum(turns for turns, _ in self._forgotten.values())
+            self.forgotten_messages = sum(messages for _, messages in self._forgotten.values())
+        if unsent := {DECISIVE_SETTINGS.get(name, "") for name in call.dropped_settings} - {""}:
+            self.unsent_settings = sorted(unsent.union(self.unsent_settings))
 
     def _add_call(self, call: ModelCall) -> None:
         usage = call.usage

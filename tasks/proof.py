@@ -8,6 +8,7 @@ from engine.agents.baselines import IdleAgent
 from engine.agents.protocol import Seating
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec, parse_team
+from engine.credit import Credit
 from engine.episode import Setup
 from engine.memory_host import play_in_memory
 from engine.world.briefing import Briefing
@@ -51,12 +52,7 @@ class Run:
     @property
     def chain(self) -> list[ev.Action]:
         """The actions that met the goal or kept a seat alive for it, and all that they drew on."""
-        found = {number for numbers in self.end.met_by for number in numbers}
-        found |= set(self.end.kept_alive_by)
-        for action in reversed(self.actions):
-            if action.number in found:
-                found |= {link.action for link in action.links}
-        return [action for action in self.actions if action.number in found]
+        return [self.actions[number] for number in sorted(Credit(self.log).chain)]
 
     def _progress(self) -> list[tuple[int, list[int]]]:
         """Each change in how far the checkpoints are, with its round."""

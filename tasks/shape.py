@@ -6,6 +6,7 @@ from typing import NamedTuple
 import networkx as nx
 
 from engine import events as ev
+from engine.credit import Credit
 from engine.world.scenario import Scenario
 from tasks.proof import Run
 
@@ -23,7 +24,7 @@ class Work(NamedTuple):
 def work_graph(scenario: Scenario, run: Run) -> "nx.DiGraph[Work]":
     """An edge leads from work to the work that drew on it. Walking only passes links on."""
     graph: nx.DiGraph[Work] = nx.DiGraph()
-    met = {number for numbers in run.end.met_by for number in numbers}
+    met = {number for numbers in Credit(run.log).met_by for number in numbers}
     stands_for: dict[int, set[Work]] = {}
     for action in run.chain:
         causes = {work for link in action.links for work in stands_for[link.action]}

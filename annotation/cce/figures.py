@@ -5,7 +5,10 @@ from collections import Counter
 import msgspec
 
 from annotation.cce.graph import Graph, marked
+from annotation.judge.guideline import is_papers
 from annotation.record import Record, is_walk
+from engine import events as ev
+from engine.fold import has_many_lost_turns
 
 
 class Edge(msgspec.Struct):
@@ -31,6 +34,7 @@ class Trace(msgspec.Struct, kw_only=True):
     contributing: list[int]
     unjudged: list[int]
     # Each seat's contributing actions over its actions. None if it has none, or some unjudged.
+    # In a fork, this and `hand_overs` are over the actions of the fork's own team.
     per_seat: dict[str, float | None]
     # The same ratio over all actions but chat, which the ledger and counterfactuals never credit.
     without_chat: float | None
@@ -44,13 +48,35 @@ class Progress(Trace, kw_only=True):
     progress_share: float | None
 
 
+class TeamPart(msgspec.Struct):
+    """The actions of a fork that one team made. A replaced action is no team's."""
+
+    team: str
+    actions: int
+    contributing: int
+    share: float | None
+
+
 class Figures(Trace, kw_only=True):
     method: str
     judge: str | None
     guideline: str | None
+    # Whether a judge gave it under the shipped guideline, word for word.
+    is_papers: bool
+    # What the judge was asked, if that is not the paper's question. Then there is no `cce` or
+    # `per_turn`, and `share` is that of the actions that were marked.
+    question: str | None
     status: str
     cce: float | None
+    share: float | None
+    # Contributing actions over `turns`. Unlike CCE, it does not rise when turns are lost.
+    per_turn: float | None
     total: int
+    turns: int
+    lost_turns: int
+    many_lost_turns: bool
+    # Empty unless the episode is a fork: the parent's team, and then its own.
+    by_team: list[TeamPart]
     chat_share: float | None
     progress: Progress | None
 
@@ -66,21 +92,51 @@ def figures(record: Record, graph: Graph) -> Figures:
         for _, node in scored.nodes(data=True):
             node["contributing"] = False if record.end.status == "failed" else None
     trace = traced if record.succeeded else _trace(record, scored)
-    cce = 0.0 if record.end.status == "failed" else _share(scored, [*scored])
+    share = 0.0 if record.end.status == "failed" else _share(scored, [*scored])
     if record.end.status not in ("succeeded", "failed"):
         trace.bounds, trace.unjudged = None, []
     chats = sum(action.message is not None for action in record.actions)
+    question, turns = graph.graph.get("question"), turns_of(record)
+    cce = share if question is None else None
+    lost = sum(isinstance(event, ev.LostTurn) for event in record.log)
     return Figures(
         method=graph.graph["method"],
         judge=graph.graph.get("judge"),
         guideline=graph.graph.get("guideline"),
+        is_papers=is_papers(graph.graph.get("guideline")),
+        question=question,
         status=record.end.status,
         cce=cce,
+        share=share,
+        per_turn=cce and len(trace.contributing) / turns,
         total=len(graph),
+        turns=turns,
+        lost_turns=lost,
+        many_lost_turns=has_many_lost_turns(len(graph), lost),
+        by_team=_by_team(record, scored),
         chat_share=chats / len(graph) if graph else None,
         progress=progress,
         **msgspec.structs.asdict(trace),
     )
+
+
+def turns_of(record: Record) -> int:
+    """Seats x rounds played. A lone seat that is given a whole team's turns counts as that team."""
+    seats = len(record.start.seats)
+    if seats == 1:
+        seats += max((e.extra for e in record.log if isinstance(e, ev.TurnEvent)), default=0)
+    return seats * max(record.end.round, 1)
+
+
+def _by_team(record: Record, graph: Graph) -> list[TeamPart]:
+    if (fork := record.start.fork) is None:
+        return []
+    parts = (fork.team, [*graph][: fork.at]), (record.start.team, [*graph][record.first_own :])
+    counted = set(marked(graph))
+    return [
+        TeamPart(team, len(numbers), len(counted.intersection(numbers)), _share(graph, numbers))
+        for team, numbers in parts
+    ]
 
 
 def _share(graph: Graph, numbers: list[int]) -> float | None:
@@ -93,7 +149,7 @@ def _trace(record: Record, graph: Graph) -> Trace:
     counted, total = set(contributing), len(graph)
     edges = sorted((s, t) for s, t in graph.edges if s in counted and t in counted)
     by_seat: dict[str, list[int]] = {seat: [] for seat in record.start.seats}
-    for action in record.actions:
+    for action in record.own_actions:
         by_seat[action.seat].append(action.number)
     return Trace(
         bounds=(len(counted) / total, (len(counted) + len(unjudged)) / total) if total else None,
@@ -108,14 +164,14 @@ def _trace(record: Record, graph: Graph) -> Trace:
 
 def _hand_overs(record: Record, counted: set[int], edges: list[tuple[int, int]]) -> list[HandOver]:
     made, useful, crossing = (Counter[tuple[str, str]]() for _ in range(3))
-    for action in record.actions:
+    for action in record.own_actions:
         if gift := record.hand_over(action):
             roles = record.role(gift.source), record.role(gift.target)
             made[roles] += 1
             useful[roles] += action.number in counted
     for source, target in edges:
         giver, receiver = record.actions[source].seat, record.actions[target].seat
-        if giver != receiver and not is_walk(record.actions[source]):
+        if giver != receiver and source >= record.first_own and not is_walk(record.actions[source]):
             crossing[record.role(giver), record.role(receiver)] += 1
     return [
         HandOver(*roles, made[roles], useful[roles], crossing[roles]) for roles in made | crossing

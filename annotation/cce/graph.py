@@ -1,9 +1,9 @@
 """The causal graph that every method gives.
 
-A node is an action's number, with `seat`, `role`, `round`, `tool`, `success` (it directly met a
-checkpoint), `contributing` (None while unjudged) and `reason`. An edge leads from an action to a
-later one that it enabled, with `kind` and `reason`. In an episode that did not succeed, the graph
-traces what progress was made.
+A node is an action's number, with `seat`, `role`, `round`, `tool`, `own` (the episode's team made
+it, which in a fork is not so for all), `success` (it directly met a checkpoint), `contributing`
+(None while unjudged) and `reason`. An edge leads from an action to a later one that it enabled,
+with `kind` and `reason`. In an episode that did not succeed, the graph traces its progress.
 """
 
 from typing import TYPE_CHECKING, Any, Literal
@@ -29,6 +29,7 @@ def new_graph(record: Record, method: Method, contributing: bool | None) -> Grap
             seat=action.seat,
             role=record.role(action.seat),
             round=action.round,
+            own=action.number >= record.first_own,
             tool=action.tool,
             success=met is not None,
             contributing=contributing,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from annotation.cce.graph import Graph, new_graph
+from annotation.judge.guideline import Guideline, is_papers, shipped_guideline
 from annotation.record import Record
 
 
@@ -39,11 +40,24 @@ def standings(record: Record, verdicts: Mapping[int, Verdict]) -> list[bool | No
     return standing
 
 
+def asks_for_cce(guideline: Guideline) -> bool:
+    """Whether its question is the paper's. Verdicts on any other question give no CCE."""
+    ours, papers = (one.question.casefold().split() for one in (guideline, shipped_guideline()))
+    return ours == papers
+
+
 def judged_graph(
-    record: Record, verdicts: Mapping[int, Verdict], judge: str, guideline: str
+    record: Record,
+    verdicts: Mapping[int, Verdict],
+    judge: str,
+    version: str,
+    guideline: Guideline | None = None,
 ) -> Graph:
+    """`guideline` has the words of `version`. It is stored only with the judge's first reply."""
     graph = new_graph(record, "judge", contributing=None)
-    graph.graph.update(judge=judge, guideline=guideline)
+    graph.graph.update(judge=judge, guideline=version)
+    if not (is_papers(version) or (guideline and asks_for_cce(guideline))):
+        graph.graph["question"] = guideline.question if guideline else version
     for number, standing in enumerate(standings(record, verdicts)):
         node, verdict = graph.nodes[number], verdicts.get(number)
         node["contributing"] = standing

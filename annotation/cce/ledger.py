@@ -19,29 +19,20 @@ _REASONS = {
 
 
 def ledger_chain(record: Record) -> set[int]:
-    chain = {*record.success_actions, *_upheld(record)}
-    for action in reversed(record.actions):
-        if action.number in chain:
-            chain.update(link.action for link in action.links)
-    return chain
+    return record.credit.chain
 
 
 def ledger_graph(record: Record) -> Graph:
     record.need_ledger("ledger")
     graph, chain = new_graph(record, "ledger", contributing=False), ledger_chain(record)
-    for number in _upheld(record):
+    for number in record.credit.kept_alive_by:
         node = graph.nodes[number]
         node["reason"] = node["reason"] or "Kept a seat going that had to stay alive."
     for action in reversed(record.actions):
         on_chain = graph.nodes[action.number]["contributing"] = action.number in chain
-        for link in action.links:
+        for link in record.credit.links[action.number]:
             reason = _REASONS.get(link.kind, "Enabled it, through {}.").format(link.about)
             graph.add_edge(link.action, action.number, kind=link.kind, reason=reason)
             if on_chain:
                 graph.nodes[link.action]["reason"] = graph.nodes[link.action]["reason"] or reason
     return graph
-
-
-def _upheld(record: Record) -> list[int]:
-    """Staying alive adds no partial success, so it counts only in a win."""
-    return record.end.kept_alive_by if record.succeeded else []

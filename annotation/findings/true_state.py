@@ -15,7 +15,7 @@ from engine.fold import Folded
 from engine.world.names import listed
 
 # Stored findings carry this. Raise it when a rule below changes, so that they are found anew.
-FINDINGS_VERSION = 1
+FINDINGS_VERSION = 2
 LONG_IDLE = 5
 
 
@@ -93,7 +93,7 @@ def _unused_hand_overs(record: Record) -> Iterator[Finding]:
 
 
 def _drawn_on(record: Record) -> set[int]:
-    links = (link for action in record.actions for link in action.links)
+    links = (link for links in record.credit.links for link in links)
     return {link.action for link in links if link.kind == "item"} | record.success_actions.keys()
 
 
@@ -102,7 +102,9 @@ def _repeated_refusals(record: Record) -> Iterator[Finding]:
     runs: dict[bytes, list[ev.Action]] = {}
     every_run: list[list[ev.Action]] = []
     for action in record.actions:
-        call = msgspec.json.encode([action.seat, action.tool, action.args], order="sorted")
+        # A run is one team's, so it ends where a fork begins.
+        is_own = action.number >= record.first_own
+        call = msgspec.json.encode([is_own, action.seat, action.tool, action.args], order="sorted")
         if action.outcome != "refused":
             runs.pop(call, None)
         elif call in runs and runs[call][0].result == action.result:
@@ -134,6 +136,9 @@ def _idling(record: Record) -> Iterator[Finding]:
     )
     for event in record.log:
         if isinstance(event, ev.Action):
+            if event.number == record.first_own:
+                for runs in stretches.values():
+                    runs.append([])
             seat = folded.state.get(event.seat, {})
             on_duty = (seat.get("x"), seat.get("y")) in plates or (
                 required and folded.achieved == required

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import datetime
 
 import msgspec
 from sqlalchemy import Connection
 
 from annotation.cce.counterfactual import counterfactual_graph
+from annotation.cce.figures import turns_of
 from annotation.cce.graph import Graph, Method, marked
 from annotation.cce.ledger import ledger_graph
 from annotation.findings import true_state
@@ -15,12 +17,12 @@ from annotation.judge.chat_review import REVIEW_VERSION, reviewable
 from annotation.record import Record
 from app.analysis.findings import stored_reviews, true_findings
 from app.analysis.stored import load_record, traced_graph, traces
-from app.store import DamagedLog, Store, counterfactuals, digests
+from app.store import DamagedLog, Store, counterfactuals, digests, notebooks
 from engine.errors import InputError
 from engine.events import ModelCall
 
 # Raise it when a digest's fields, or the way to any of them, change.
-DIGEST_VERSION = 2
+DIGEST_VERSION = 3
 
 
 # A report holds these for every episode. They form no cycle, so the collector need not count them.
@@ -38,6 +40,12 @@ class Share(msgspec.Struct, frozen=True, gc=False):
     source: Source
     least: float
     most: float
+    # Actions over seats x rounds played, which turns a share of the one into a share of the other.
+    actions_per_turn: float = 1.0
+    # When the judge began on the episode.
+    began: datetime | None = None
+    # What the judge was asked, if not the paper's question. The share is then no CCE.
+    question: str | None = None
 
 
 class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -49,7 +57,6 @@ class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
     reviews: dict[str, dict[str, int]] = {}
     dropped_settings: tuple[str, ...] = ()
     text_mode: bool = False
-    trimmed: bool = False
     has_lead: bool = False
     # Why the log could not be read.
     problem: str | None = None
@@ -98,10 +105,10 @@ def _digest(store: Store, id_: str) -> Digest:
     calls = [event for event in record.log if isinstance(event, ModelCall)]
     messages = set(reviewable(record))
     with store.database.reading() as connection:
-        graphs = _graphs(connection, id_, record) if record.succeeded and record.actions else []
+        shares = _shares(connection, id_, record) if record.succeeded and record.actions else []
         reviews = stored_reviews(connection, id_)
     return Digest(
-        shares=tuple(map(_share, graphs)),
+        shares=tuple(shares),
         findings=None if problem else Counter(finding.kind for finding in found),
         reviews={
             judge: Counter(kind for review in read.values() for kind in review.faults)
@@ -110,21 +117,25 @@ def _digest(store: Store, id_: str) -> Digest:
         },
         dropped_settings=tuple(sorted({name for call in calls for name in call.dropped_settings})),
         text_mode=any(call.text_mode for call in calls),
-        trimmed=any(call.trimmed_turns or call.trimmed_news for call in calls),
         has_lead=record.start.lead is not None,
     )
 
 
-def _graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
-    graphs = [traced_graph(connection, record, cover) for cover in traces(connection, id_)]
+def _shares(connection: Connection, id_: str, record: Record) -> list[Share]:
+    began = notebooks.covers(connection, id_)
+    shares = [
+        _share(record, traced_graph(connection, record, cover), began[cover])
+        for cover in traces(connection, id_)
+    ]
     if record.has_ledger:
-        graphs.append(ledger_graph(record))
+        shares.append(_share(record, ledger_graph(record)))
         if (necessary := counterfactuals.read(connection, id_)) is not None:
-            graphs.append(counterfactual_graph(record, necessary))
-    return graphs
+            shares.append(_share(record, counterfactual_graph(record, necessary)))
+    return shares
 
 
-def _share(graph: Graph) -> Share:
+def _share(record: Record, graph: Graph, began: datetime | None = None) -> Share:
     about, yes, unjudged = graph.graph, len(marked(graph)), len(marked(graph, None))
     source = Source(about["method"], about.get("judge"), about.get("guideline"))
-    return Share(source, yes / len(graph), (yes + unjudged) / len(graph))
+    least, most = yes / len(graph), (yes + unjudged) / len(graph)
+    return Share(source, least, most, len(graph) / turns_of(record), began, about.get("question"))

@@ -1,5 +1,8 @@
 """An episode's findings: those of the true state, and those of each judge that read its chat."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 from sqlalchemy import Connection
 
 from annotation.findings.finding import Finding
@@ -9,6 +12,7 @@ from annotation.record import Record
 from app.store import notebooks
 from app.store.notebooks import Cover
 
+F = TypeVar("F", bound=Finding)
 Reviews = dict[str, dict[int, Review]]
 
 
@@ -33,4 +37,12 @@ def stored_reviews(connection: Connection, id_: str) -> Reviews:
 
 def with_judged(record: Record, found: list[Finding], reviews: Reviews) -> list[Finding]:
     judged = [f for judge in reviews for f in reviewed_findings(record, reviews[judge], judge)]
-    return sorted([*found, *judged], key=lambda f: (f.action, f.kind, f.judge or ""))
+    return sorted([*found, *judged], key=lambda f: (f.action, f.kind))
+
+
+def by_fault(findings: Iterable[F]) -> list[list[F]]:
+    """Judges that find one kind of fault in one message have found one fault, not several."""
+    faults: dict[tuple[int, str], list[F]] = {}
+    for finding in dict.fromkeys(findings):
+        faults.setdefault((finding.action, finding.kind), []).append(finding)
+    return list(faults.values())

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from annotation.findings import true_state
 from annotation.judge.chat_review import REVIEW_VERSION
-from app.analysis.findings import stored_reviews, true_findings, with_judged
+from app.analysis.findings import by_fault, stored_reviews, true_findings, with_judged
 from app.analysis.stored import load_record
 from app.store import DamagedLog, Store, search_index
 from engine.errors import InputError
@@ -42,4 +42,6 @@ def _index(store: Store, id_: str, version: str) -> None:
         search_index.forget(connection, id_)
         # Read under that lock, or a review that arrived meanwhile would never be indexed.
         found = with_judged(record, found, stored_reviews(connection, id_))
-        search_index.add(connection, id_, version, found, record.actions, problem)
+        # What a fork kept of its parent is listed under the parent, whose team did it.
+        own = [first for first, *_ in by_fault(found) if first.action >= record.first_own]
+        search_index.add(connection, id_, version, own, record.own_actions, problem)

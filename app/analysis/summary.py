@@ -1,6 +1,6 @@
 """All that is known of why an episode ended as it did, in the shape that pages and commands get."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -15,7 +15,13 @@ from annotation.findings.finding import KINDS, Finding
 from annotation.judge.chat_review import reviewable
 from annotation.judge.notebook import JudgeCall
 from annotation.record import Record
-from app.analysis.findings import review_cover, stored_reviews, true_findings, with_judged
+from app.analysis.findings import (
+    by_fault,
+    review_cover,
+    stored_reviews,
+    true_findings,
+    with_judged,
+)
 from app.analysis.stored import open_record, traced_graph, traces
 from app.store import Store, counterfactuals, notebooks
 from app.store.notebooks import Cover
@@ -57,6 +63,10 @@ class MethodView(msgspec.Struct, kw_only=True):
 
 class TitledFinding(Finding, frozen=True, kw_only=True):
     title: str
+    # The team whose action it is, which in a fork can be the parent's. None for a replaced action.
+    team: str | None
+    # The other judges that found it too.
+    also_by: tuple[str, ...] = ()
 
 
 class ChatReview(msgspec.Struct):
@@ -69,6 +79,8 @@ class ChatReview(msgspec.Struct):
 class Summary(msgspec.Struct, kw_only=True):
     episode: str
     has_ledger: bool
+    # Of a fork: how many of the first actions its own team did not make.
+    kept_actions: int
     methods: list[MethodView]
     findings: list[TitledFinding]
     # Why the findings are not all there, if they are not.
@@ -78,8 +90,18 @@ class Summary(msgspec.Struct, kw_only=True):
 
 def overview(store: Store, id_: str) -> dict[str, Any]:
     """The ledger and whatever else is stored, in JSON's types."""
-    found: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summarise(store, id_)))
+    summary = summarise(store, id_)
+    summary.findings = each_once(summary.findings)
+    found: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summary))
     return found
+
+
+def each_once(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
+    """Each fault in the words of the first judge that found it."""
+    return [
+        msgspec.structs.replace(first, also_by=tuple(str(other.judge) for other in others))
+        for first, *others in by_fault(findings)
+    ]
 
 
 def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
@@ -92,7 +114,8 @@ def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
         for cover in dict.fromkeys([*traces(connection, id_), *also]):
             graph = traced_graph(connection, record, cover)
             view = _view(record, f"judge:{cover.judge}:{cover.version}", graph)
-            view.audits = [audit(graph, reference) for reference in exact]
+            if view.figures.question is None:
+                view.audits = [audit(graph, reference) for reference in exact]
             view.usage = _spent(notebooks.replies(connection, cover))
             methods.append(view)
         reviews = stored_reviews(connection, id_)
@@ -111,14 +134,19 @@ def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
     return Summary(
         episode=id_,
         has_ledger=record.has_ledger,
+        kept_actions=record.first_own,
         methods=methods,
-        findings=[
-            TitledFinding(**msgspec.structs.asdict(finding), title=KINDS[finding.kind])
-            for finding in with_judged(record, found, reviews)
-        ],
+        findings=[_titled(record, finding) for finding in with_judged(record, found, reviews)],
         findings_problem=problem,
         reviews=chat_reviews,
     )
+
+
+def _titled(record: Record, finding: Finding) -> TitledFinding:
+    team: str | None = record.start.team
+    if (fork := record.start.fork) and finding.action < record.first_own:
+        team = fork.team if finding.action < fork.at else None
+    return TitledFinding(**msgspec.structs.asdict(finding), title=KINDS[finding.kind], team=team)
 
 
 def _exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from annotation.cce.audit import Audit
 from annotation.cce.figures import Figures, Trace
-from app.amounts import dollars
+from app.amounts import dollars, percent
 from app.analysis.scoring import Score
-from app.analysis.summary import Spent
+from app.analysis.summary import Spent, each_once
 from app.cli.terminal import one_line, table
 from engine.counting import counted
+from engine.fold import LOST_TURNS_LIMIT
 
 Rows = Iterator[tuple[str, str]]
 
@@ -27,8 +28,9 @@ def report(scores: Sequence[Score]) -> str:
     status = first.view.figures.status
     outcome = "has no known outcome" if status == "unverified" else status
     parts = [f"Episode {first.episode} {outcome}."]
-    for score in scores:
-        parts += _method(score)
+    # Judges that had nothing to trace share one view.
+    for paragraphs in dict.fromkeys(tuple(_method(score)) for score in scores):
+        parts += paragraphs
     return "\n\n".join([*parts, _findings(scores), *map(one_line, first.notes)])
 
 
@@ -50,11 +52,15 @@ def problem(score: Score) -> str | None:
 def _method(score: Score) -> Iterator[str]:
     figures = score.view.figures
     name, trace = _NAMES[figures.method], figures.progress or figures
-    about = _ABOUT.get(figures.method) or one_line(
-        f"The paper's CCE, by the judge {figures.judge} under guideline {figures.guideline}."
-    )
-    yield f"{about}\n{table([*_headline(figures, name), *_judging(score)])}"
+    yield f"{_about(figures)}\n{table([*_headline(figures, name), *_judging(score)])}"
+    if figures.many_lost_turns and not figures.question:
+        yield _lost_turns(figures)
     measure = f"{name} {'progress share' if figures.progress else 'CCE'}"
+    measure = "share marked" if figures.question else measure
+    if figures.by_team:
+        parts = [(part.team, part.actions, part.contributing) for part in figures.by_team]
+        yield table([("MADE BY", "ACTIONS", "COUNTED FOR CCE"), *parts])
+        measure += ", this team's actions"
     shares = [(seat, _share(share)) for seat, share in trace.per_seat.items()]
     yield table([("SEAT", measure.upper()), *shares])
     if trace.hand_overs:
@@ -65,13 +71,42 @@ def _method(score: Score) -> Iterator[str]:
         yield table([head, *rows])
 
 
+def _about(figures: Figures) -> str:
+    if figures.judge is None:
+        return _ABOUT[figures.method]
+    by = f"by the judge {figures.judge} under guideline {figures.guideline}"
+    if figures.question:
+        return one_line(f'Not CCE: the answers to "{figures.question}", {by}.')
+    if figures.progress:
+        return one_line(f"The progress made, traced {by}.")
+    if figures.is_papers:
+        return one_line(f"The paper's CCE, {by}.")
+    return one_line(f"CCE {by}, which asks the paper's question with other rules.")
+
+
+def _lost_turns(figures: Figures) -> str:
+    lost, turns = figures.lost_turns, figures.total + figures.lost_turns
+    return (
+        f"Warning: over {LOST_TURNS_LIMIT:.0%} lost turns: {lost:,} of {turns:,} "
+        f"({percent(lost / turns)}). They are no actions, which raises CCE. Go by per turn."
+    )
+
+
 def _headline(figures: Figures, name: str) -> Rows:
     title, total = name.capitalize(), figures.total
-    if figures.progress is None:
+    if figures.question:
+        marked = figures.progress.progress_share if figures.progress else figures.share
+        yield "Share marked", _ratio(marked, figures.progress or figures, total)
+    elif figures.progress is None:
         yield f"{title} CCE", _ratio(figures.cce, figures, total)
+        of = f"{len(figures.contributing):,} of {counted(figures.turns, 'turn')}: seats x rounds"
+        per_turn = "unknown" if figures.per_turn is None else f"{figures.per_turn:.3f} ({of})"
+        yield "Per turn", per_turn
     else:
-        scored = "0 (a failed episode scores 0)" if figures.cce == 0 else "not scored"
-        yield f"{title} CCE", scored
+        scored = "0 (a failed episode scores 0), by definition"
+        # No judge has a part in that 0.
+        measure = "CCE" if figures.judge and figures.cce == 0 else f"{title} CCE"
+        yield measure, scored if figures.cce == 0 else "not scored"
         share = _ratio(figures.progress.progress_share, figures.progress, total)
         yield f"{title} progress share", f"{share}; this is not CCE"
     if figures.method != "judge":
@@ -81,20 +116,20 @@ def _headline(figures: Figures, name: str) -> Rows:
 
 
 def _judging(score: Score) -> Rows:
-    if not (usage := score.view.usage):
-        return
-    if score.unjudged:
+    usage = score.view.usage
+    if usage and score.unjudged:
         yield "Unjudged actions", _numbers(score.unjudged)
     for audit in score.view.audits:
         yield f"Audit: {_REFERENCES[audit.against]} actions", _audit(audit)
-    yield "Trace", _spent(usage)
+    if usage:
+        yield "Trace", _spent(usage)
     if (review := score.review) and review.messages:
         left = len(review.unreviewed)
         read = f"{review.messages - left:,} of {counted(review.messages, 'message')} reviewed"
         yield "Chat", read + (f"; nothing is known of the other {left:,}" if left else "")
         if review.usage.calls:
             yield "Chat review", _spent(review.usage)
-    elif not review:
+    elif usage and not review:
         yield "Chat", "not reviewed: the episode has no ledger or true state"
 
 
@@ -131,11 +166,22 @@ def _spent(usage: Spent) -> str:
 
 
 def _findings(scores: Sequence[Score]) -> str:
-    found = sorted(dict.fromkeys(f for s in scores for f in s.findings), key=lambda f: f.action)
+    found = sorted(each_once(f for s in scores for f in s.findings), key=lambda f: f.action)
     if not found:
         is_reviewed = any(score.review and not score.review.unreviewed for score in scores)
         return "No findings." if is_reviewed else "No findings from the log."
-    rows = [(f.action, f.round, f.seat, f.title, f.judge or "the log", f.text) for f in found]
+    is_fork = bool(scores[0].view.figures.by_team)
+    rows = [
+        (
+            f.action,
+            f.round,
+            f"{f.seat}, {f.team or 'replaced'}" if is_fork else f.seat,
+            f.title,
+            ", ".join([f.judge or "the log", *f.also_by]),
+            f.text,
+        )
+        for f in found
+    ]
     return table([("ACTION", "ROUND", "SEAT", "FINDING", "FROM", "WHAT HAPPENED"), *rows])
 
 

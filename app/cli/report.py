@@ -18,12 +18,15 @@ def report(
     ] = None,
     method: Annotated[
         Literal["judge", "ledger", "counterfactual"] | None,
-        typer.Option(help="By default a judge that has traced half the wins, or else ledger."),
+        typer.Option(help="By default the first judge to trace half the wins, or else ledger."),
     ] = None,
     baseline: Annotated[
         str | None,
         typer.Option(metavar="ROW", help="Compare with this team, condition or TEAM@CONDITION."),
     ] = None,
+    pairs: Annotated[
+        bool, typer.Option("--pairs", help="Compare every two teams, not each with the first.")
+    ] = False,
     format_: Annotated[
         Literal["table", "csv", "md", "latex", "html"] | None,
         typer.Option("--format", help="The default is table, or as the name after -o ends."),
@@ -57,7 +60,7 @@ def report(
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:
-        found = read_report(store, name, Choice(method, judge, guideline, baseline))
+        found = read_report(store, name, Choice(method, judge, guideline, baseline, pairs))
     text = report_text(found) if only is None else report_text(found, only)
     if format_ is None or format_ == "table":
         content = f"{text}\n".encode()

@@ -18,6 +18,9 @@ def give_report(store: Store, name: str, output: Output) -> None:
 
 def report_text(found: Report, *only: str) -> str:
     tables = [one for name in only or [None] for one in tables_of(found, name)]
+    if found.questions and "leaderboard" in only and "questions" not in only:
+        # The leaderboard holds nothing of those verdicts.
+        tables += tables_of(found, "questions")
     parts = [one_line(f"Sweep {found.sweep}: {design_of(found)}.")]
     for at, one in enumerate(tables):
         lines = [one.head]

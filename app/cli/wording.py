@@ -1,13 +1,16 @@
 """An episode's figures in words. What is unknown says so."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from app.amounts import dollars, percent
 from app.cli.terminal import one_line, table
 from app.store import EpisodeInfo
+from engine.counting import counted
 from engine.events import Start
 from engine.fold import Tally
+
+Rows = Iterator[tuple[str, str]]
 
 
 def tokens(spent: EpisodeInfo | Tally) -> str:
@@ -42,9 +45,12 @@ def result(info: EpisodeInfo, start: Start) -> str:
     rows = [
         ("Task", f"{info.task}, seed {info.seed}, {info.condition}, {info.order}"),
         ("Team", team(start)),
+        *_unsent(info),
         ("Partial success", "not scored" if info.partial is None else percent(info.partial)),
         ("Rounds", f"{info.rounds:,} of {info.budget:,}"),
         ("Actions", actions(info)),
+        *_kept(info, start),
+        *_forgotten(info),
         ("Tokens", tokens(info)),
         ("Cost", dollars(info.cost)),
         ("State hash", info.state_hash),
@@ -58,6 +64,25 @@ def result(info: EpisodeInfo, start: Start) -> str:
     return "\n".join(lines)
 
 
+def _unsent(info: EpisodeInfo) -> Rows:
+    if info.unsent_settings:
+        unsent = ", ".join(info.unsent_settings)
+        yield "Played without", f"{unsent}: not sent to the model, so this is not quite that team"
+
+
+def _kept(info: EpisodeInfo, start: Start) -> Rows:
+    if start.fork and info.kept_actions:
+        parts = [f"{start.fork.at:,} by {one_line(start.fork.team)} in the parent"]
+        parts += ["1 replaced"] if start.fork.replaced else []
+        yield "Made by", ", ".join([*parts, f"{info.actions - info.kept_actions:,} by this team"])
+
+
+def _forgotten(info: EpisodeInfo) -> Rows:
+    turns, messages = info.forgotten_turns or 0, info.forgotten_messages or 0
+    if turns or messages:
+        yield "Forgotten", f"{counted(turns, 'turn')} and {counted(messages, 'message')}"
+
+
 def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
     head = ("EPISODE", "STARTED", "TASK", "TEAM", "SEED", "STATUS", "PARTIAL", "ROUNDS", "COST")
     rows = [
@@ -65,7 +90,7 @@ def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
             info.id,
             f"{info.created_at.astimezone():%Y-%m-%d %H:%M}",
             info.task,
-            info.team,
+            info.team_as_played,
             "-" if info.seed is None else info.seed,
             "paused" if info.paused else info.status,
             "-" if info.partial is None else percent(info.partial),
@@ -82,7 +107,7 @@ def imported_table(found: Sequence[tuple[EpisodeInfo, str]]) -> str:
     """Each episode comes with what importing it did."""
     head = ("EPISODE", "TASK", "TEAM", "STATUS", "SEATS", "ROUNDS", "ACTIONS", "CHATS", "IMPORT")
     rows = [
-        (e.id, e.task, e.team, e.status, e.seats, e.rounds, e.actions, e.chats, change)
+        (e.id, e.task, e.team_as_played, e.status, e.seats, e.rounds, e.actions, e.chats, change)
         for e, change in found
     ]
     return table([head, *rows])

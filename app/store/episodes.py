@@ -108,6 +108,7 @@ def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
 
 def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
     values = dict(zip(_FIELDS, row, strict=False))
+    values["unsent_settings"] = row.unsent_settings.split()
     if row.status == "running" and _is_gone(row):
         values |= {"status": "stopped", "paused": False, "reason": RUNNER_GONE}
     return EpisodeInfo(**values)

@@ -25,7 +25,8 @@ class Figures:
         elif isinstance(event, ev.End):
             self._paused = False
         progress = {"paused": self._paused, "last_seq": event.seq, "updated_at": datetime.now(UTC)}
-        return vars(self.tally) | progress
+        figures = {name: value for name, value in vars(self.tally).items() if name[0] != "_"}
+        return figures | progress | {"unsent_settings": " ".join(self.tally.unsent_settings)}
 
 
 def described_by(start: ev.Start) -> dict[str, Any]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from engine.fold import has_many_lost_turns
+
 STATUSES = ("running", "succeeded", "failed", "error", "stopped", "unverified")
 
 _SUMMARY = (
@@ -20,6 +22,10 @@ _SUMMARY = (
     "chats",
     "refused",
     "lost_turns",
+    "kept_actions",
+    "forgotten_turns",
+    "forgotten_messages",
+    "unsent_settings",
     "input_tokens",
     "output_tokens",
     "cost",
@@ -50,6 +56,11 @@ class EpisodeInfo:
     chats: int
     refused: int | None
     lost_turns: int
+    # The next four are as in `engine.fold.Tally`.
+    kept_actions: int
+    forgotten_turns: int | None
+    forgotten_messages: int | None
+    unsent_settings: list[str]
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None
@@ -64,6 +75,16 @@ class EpisodeInfo:
     @property
     def is_decided(self) -> bool:
         return self.status in ("succeeded", "failed")
+
+    @property
+    def many_lost_turns(self) -> bool:
+        return has_many_lost_turns(self.actions, self.lost_turns)
+
+    @property
+    def team_as_played(self) -> str:
+        """The team's label, marked if the episode was played without some of its settings."""
+        unsent = ", ".join(self.unsent_settings)
+        return f"{self.team} (without {unsent})" if unsent else self.team
 
     def summary(self) -> dict[str, Any]:
         """The JSON of `run --json`."""

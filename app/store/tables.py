@@ -48,6 +48,10 @@ class EpisodeRow(SQLModel, table=True):
     chats: int
     refused: int | None
     lost_turns: int
+    kept_actions: int = Field(sa_column_kwargs={"server_default": "0"})
+    forgotten_turns: int | None = Field(sa_type=BigInteger)
+    forgotten_messages: int | None = Field(sa_type=BigInteger)
+    unsent_settings: str = Field(sa_type=Text, sa_column_kwargs={"server_default": ""})
     calls: int
     input_tokens: int | None = Field(sa_type=BigInteger)
     output_tokens: int | None = Field(sa_type=BigInteger)

@@ -1,7 +1,7 @@
 """Sweeps whose outcomes a test dictates. No episode is played, and no database is needed."""
 
 from dataclasses import fields
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from app.analysis.digests import Digest, Share, Source
@@ -12,11 +12,21 @@ from app.store import EpisodeInfo
 from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
 
 LEDGER = Source("ledger")
+DAWN = datetime(2026, 1, 1, tzinfo=UTC)
+POLITE = Source("judge", "j", "polite-123456")
+QUESTIONS = {POLITE: "Was it polite?"}
 STATUS = {"W": "succeeded", "L": "failed", "E": "error", "S": "stopped", "R": "running"}
 
 
 def judge(name):
     return Source("judge", name, "v1-abcdef")
+
+
+def share_of(source, share, minute):
+    """`share` is a value or its bounds. Judges come to an episode in the order given."""
+    bounds = share if isinstance(share, tuple) else (share, share)
+    began = DAWN + timedelta(minutes=minute) if source.judge else None
+    return Share(source, *bounds, began=began, question=QUESTIONS.get(source))
 
 
 class MadeUp:
@@ -31,14 +41,15 @@ class MadeUp:
         team, proven = SweepTeam(team, more.pop("reference", False)), more.pop("proven", True)
         id_, episode = f"e{next(self._ids)}", None
         shares = [
-            Share(source, *(share if isinstance(share, tuple) else (share, share)))
-            for source, share in more.pop("cce", {LEDGER: 0.5}).items()
+            share_of(source, share, minute)
+            for minute, (source, share) in enumerate(more.pop("cce", {LEDGER: 0.5}).items())
         ]
         digest = {"findings": {}, "shares": shares if result == "W" else []} | more.pop(
             "digest", {}
         )
         if result != "-":
             known = {"id": id_, "status": STATUS[result], "partial": {"W": 1, "L": 0}.get(result)}
+            known |= {"created_at": DAWN, "unsent_settings": []}
             episode = EpisodeInfo(**{field.name: 0 for field in fields(EpisodeInfo)} | known | more)
             self.digests[id_] = Digest(**digest)
         self.cells.append(Cell(task, team, condition, seed, repeat, id_, proven, episode))

@@ -15,7 +15,7 @@ from app.experiments.reporting.contents import TABLES
 from app.experiments.reporting.files import file_of
 from app.store.digest_tables import DIGEST
 from app.store.tables import EVENT
-from tests.reports.made_up import LEDGER, MadeUp, judge
+from tests.reports.made_up import LEDGER, POLITE, MadeUp, judge
 
 ODD = r"=A1|<b>x</b></script> *a* _b_ `c` [d](e) ~~f~~ &amp; \input{g} 5% $x^2$ #1 -- 木材🪵"
 BROKEN = "two\nlines\x1b[2J\x00\ud800"
@@ -23,7 +23,7 @@ BROKEN = "two\nlines\x1b[2J\x00\ud800"
 
 @pytest.fixture(scope="module")
 def report():
-    made, cce = MadeUp(), {LEDGER: 0.4, judge(ODD): 0.5, judge("k"): 0.6}
+    made, cce = MadeUp(), {LEDGER: 0.4, judge(ODD): 0.5, judge("k"): 0.6, POLITE: 0.1}
     for seed in (1, 2):
         made.row(ODD, "WWLW", seed=seed, cce=cce, cost=0.1, chats=3, digest={"text_mode": True})
         made.row(BROKEN, "WLLE", seed=seed, cce=cce, cost=0.2, suite=ODD)

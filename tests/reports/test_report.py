@@ -208,17 +208,18 @@ def test_the_scripted_rate_stands_beside_each_row_and_unproven_pairs_are_marked(
 
 def test_flags_and_findings():
     digest = {
-        "dropped_settings": ["temperature"],
+        "dropped_settings": ["cache_control"],
+        "reviews": {"j": {}},
         "text_mode": True,
         "findings": {"long_idling": 3},
     }
     made = MadeUp().row("a", "WL", digest=digest, chats=2)
-    made.add("a", "x", "L", digest={"trimmed": True, "reviews": {"j": {"false_claim": 2}}}, chats=1)
+    made.add("a", "x", "L", digest={"reviews": {"j": {"false_claim": 2}}}, chats=1)
     report = made.add("a", "silent", "L").report(judge="j")
     figures = report.rows[0].figures
     assert figures["findings"].value == figures["long_idling"].value == 1.5
-    assert (figures["false_claim"].value, figures["false_claim"].known) == (1, 2)
+    assert (figures["false_claim"].value, figures["false_claim"].known) == (0.5, 4)
     assert report.notes[-1] == (
-        "Of 4 scored episodes of a under full, the setting temperature was dropped in 2; tools "
-        "were called in text mode in 2; the context was trimmed in 1."
+        "Of 4 scored episodes of a under full, the request was adapted (cache_control) in 2; tools "
+        "were called in text mode in 2."
     )

@@ -45,7 +45,7 @@ def test_the_row_follows_the_log_event_by_event(store):
         shared = vars(tally).keys() & vars(info).keys()
         assert {name: vars(info)[name] for name in shared} == {n: vars(tally)[n] for n in shared}
         assert info.last_seq == event.seq
-    assert (info.actions, info.status, len(shared)) == (12, "failed", 12)
+    assert (info.actions, info.status, len(shared)) == (12, "failed", 16)
 
 
 def test_events_are_compressed_and_unique(store):

@@ -171,10 +171,10 @@ def _free_place(x: float, y: float, width: float, taken: list[_Place]) -> _Place
 
 def _label(report: Report, row: Row) -> str:
     if len({other.condition for other in report.rows}) == 1:
-        return shortened(row.team)
+        return shortened(row.team) + row.unsent_mark
     if len({other.team for other in report.rows}) == 1:
-        return shortened(row.condition)
-    return f"{shortened(row.team)} · {shortened(row.condition)}"
+        return shortened(row.condition) + row.unsent_mark
+    return f"{shortened(row.team)} · {shortened(row.condition)}{row.unsent_mark}"
 
 
 def _ink(report: Report, row: Row) -> str:

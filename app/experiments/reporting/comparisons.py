@@ -13,6 +13,7 @@ from app.experiments.reporting.paired import Difference, difference_of, with_hol
 from engine.errors import InputError, did_you_mean
 
 COMPARED = ("success", "partial", "cce_both_won")
+_FEW_TEAMS = 3
 
 
 class Comparison(msgspec.Struct, kw_only=True):
@@ -28,8 +29,7 @@ class Comparison(msgspec.Struct, kw_only=True):
     cce_both_won: tuple[float, float] | None
 
 
-def compare(grid: Grid, source: Source, baseline: str | None) -> list[Comparison]:
-    pairs = _against(list(grid), baseline) if baseline else usual_pairs(list(grid))
+def compare(grid: Grid, source: Source, pairs: Sequence[tuple[RowKey, RowKey]]) -> list[Comparison]:
     found = [_comparison(grid, row, other, source) for row, other in pairs]
     for name in COMPARED:
         corrected = with_holm([one.differences[name] for one in found])
@@ -42,9 +42,24 @@ def row_name(key: RowKey) -> str:
     return f"{key.team}@{key.condition}"
 
 
-def usual_pairs(rows: list[RowKey]) -> list[tuple[RowKey, RowKey]]:
-    """Every two teams under each condition, and each team's other conditions against `full`."""
-    pairs = [(a, b) for a, b in combinations(rows, 2) if a.condition == b.condition]
+def default_baseline(planned: Sequence[RowKey]) -> str | None:
+    """The team that was planned first, unless there are so few that every pair is compared.
+
+    The best team would be a baseline chosen by the results, which makes differences too clear.
+    """
+    teams = list(dict.fromkeys(row.team for row in planned))
+    return teams[0] if len(teams) > _FEW_TEAMS else None
+
+
+def usual_pairs(rows: list[RowKey], first: str | None = None) -> list[tuple[RowKey, RowKey]]:
+    """Teams under each condition, and each team's other conditions against `full`.
+
+    Teams are set against the team `first`, or without one against each other.
+    """
+    if first is None:
+        pairs = [(a, b) for a, b in combinations(rows, 2) if a.condition == b.condition]
+    else:
+        pairs = against(rows, first)
     for team in dict.fromkeys(row.team for row in rows):
         own = [row for row in rows if row.team == team]
         base = next((row for row in own if row.condition == "full"), own[0])
@@ -52,7 +67,7 @@ def usual_pairs(rows: list[RowKey]) -> list[tuple[RowKey, RowKey]]:
     return pairs
 
 
-def _against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
+def against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
     teams, conditions = [row.team for row in rows], [row.condition for row in rows]
     names = {row_name(row): row for row in rows}
     if baseline in teams:
@@ -78,7 +93,8 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Compa
     our_wins, their_wins = by_world(ours, cce_of_win), by_world(theirs, cce_of_win)
     gains, both_won = pair_up(our_wins, their_wins), len(_won(ours) & _won(theirs))
     # As with a rate, nothing is made of under half.
-    used = gains if 2 * len(gains) >= both_won else []
+    is_comparable = len({*_leads(ours), *_leads(theirs)}) < 2
+    used = gains if is_comparable and 2 * len(gains) >= both_won else []
     cce = difference_of([(one.cluster, gain, 1.0) for one, gain in used], jumps=False)
 
     def mean_cce(wins: Worlds[Played]) -> float:
@@ -96,6 +112,11 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Compa
         },
         cce_both_won=(mean_cce(our_wins), mean_cce(their_wins)) if used else None,
     )
+
+
+def _leads(played: Sequence[Played]) -> set[bool]:
+    """Peers' messages and waiting are actions, and a workflow team's are not, so CCE differs."""
+    return {one.digest.has_lead for one in played if one.digest and not one.digest.problem}
 
 
 def _won(played: Sequence[Played]) -> set[tuple[str, int]]:

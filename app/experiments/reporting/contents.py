@@ -19,6 +19,7 @@ TABLES: dict[str, Callable[[Report], Table]] = {
     "findings": row_tables.findings,
     "spread": row_tables.spread,
     "judges": pair_tables.judges,
+    "questions": row_tables.questions,
     **{name: partial(row_tables.by_group, grouping=name) for name in GROUPINGS},
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from app.analysis.digests import Digest, Source, digests_of
+from app.analysis.digests import Digest, Share, Source, digests_of
 from app.experiments.reporting.figures import Sample
 from app.experiments.reporting.outcomes import Outcome
 from app.store import Store
@@ -24,15 +24,28 @@ class Played(Outcome, frozen=True, kw_only=True):
     def status(self) -> str:
         return status_of(self.cell)
 
+    @property
+    def many_lost_turns(self) -> bool:
+        info = self.cell.episode
+        return info is not None and info.is_decided and info.many_lost_turns
+
+    def share(self, source: Source) -> Share | None:
+        shares = self.digest.shares if self.digest else ()
+        return next((share for share in shares if share.source == source), None)
+
     def cce(self, source: Source) -> Sample:
         """A failure scores 0 and needs no judge."""
         if self.success is False:
             return Sample(self.cluster, 0.0)
-        for share in self.digest.shares if self.digest else ():
-            if share.source == source:
-                value = share.least if share.least == share.most else None
-                return Sample(self.cluster, value, least=share.least, most=share.most)
-        return Sample(self.cluster, None)
+        if (share := self.share(source)) is None:
+            return Sample(self.cluster, None)
+        value = share.least if share.least == share.most else None
+        return Sample(self.cluster, value, least=share.least, most=share.most)
+
+    def per_turn(self, source: Source) -> float | None:
+        """Contributing actions over seats x rounds played."""
+        value, share = self.cce(source).value, self.share(source)
+        return value * share.actions_per_turn if value and share else value
 
 
 Grid = dict[RowKey, list[Played]]

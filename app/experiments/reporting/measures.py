@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+import msgspec
+
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis.digests import Source
 from app.experiments.reporting import outcomes
@@ -25,6 +27,7 @@ HEADINGS = {
     "partial": Heading("Partial success", "percent"),
     "cce": Heading("CCE", "ratio", "known"),
     "cce_on_successes": Heading("CCE on successes", "ratio", "traced"),
+    "per_turn": Heading("Per turn", "ratio", "known"),
     "overall_resolved": Heading("Overall Resolved", "percent"),
     "overall_score": Heading("Overall Score", "points"),
     "success_on_proven": Heading("Success on proven pairs", "percent"),
@@ -33,6 +36,8 @@ HEADINGS = {
     "chats": Heading("Chats", "count", "known"),
     "refused": Heading("Refused", "count", "known"),
     "lost_turns": Heading("Lost turns", "count", "known"),
+    "forgotten_turns": Heading("Forgotten turns", "count", "known"),
+    "forgotten_messages": Heading("Forgotten messages", "count", "known"),
     "findings": Heading("Findings", "count", "read"),
     "input_tokens": Heading("Tokens in", "whole", "known"),
     "output_tokens": Heading("Tokens out", "whole", "known"),
@@ -40,7 +45,9 @@ HEADINGS = {
     **{kind: Heading(title, "count", "read") for kind, title in TRUE_STATE_KINDS.items()},
     **{kind: Heading(title, "count", "reviewed") for kind, title in JUDGED_KINDS.items()},
 }
-_COUNTED = ("rounds", "chats", "refused", "lost_turns", "input_tokens", "output_tokens", "cost")
+FORGOTTEN = ("forgotten_turns", "forgotten_messages")
+_COUNTED: tuple[str, ...] = ("rounds", "chats", "refused", "lost_turns", *FORGOTTEN)
+_COUNTED += ("input_tokens", "output_tokens", "cost")
 
 
 def rates_of(played: Sequence[Played], source: Source) -> dict[str, Figure]:
@@ -55,6 +62,13 @@ def rates_of(played: Sequence[Played], source: Source) -> dict[str, Figure]:
         "cce": cce if is_fair else cce.withheld(),
         "cce_on_successes": share_of(wins),
     }
+
+
+def per_turn_of(played: Sequence[Played], source: Source, cce: Figure) -> Figure:
+    """It is given whenever `cce` is. Free messages can take it past 1, so it is no share."""
+    found = _means(played, ["per_turn"], lambda one: [one.per_turn(source)])["per_turn"]
+    found = msgspec.structs.replace(found, total=len(played))
+    return found.withheld() if cce.value is None else found
 
 
 def amounts_of(played: Sequence[Played]) -> dict[str, Figure]:
@@ -80,6 +94,8 @@ def findings_of(played: Sequence[Played], judge: str | None) -> dict[str, Figure
         return _counts(one.digest.reviews.get(str(judge)) if one.digest else None, JUDGED_KINDS)
 
     judged = _means(played, JUDGED_KINDS, of_chat) if judge else {}
+    # A silent episode is known to have none, so a mean that left out others would be too low.
+    judged = {kind: mean if mean.complete else mean.withheld() for kind, mean in judged.items()}
     return _means(played, TRUE_STATE_KINDS, of_state) | judged
 
 

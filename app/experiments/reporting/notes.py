@@ -1,12 +1,16 @@
 """What a reader must know before quoting a report's figures."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
+from annotation.judge.guideline import is_papers
 from app.analysis.digests import Source
 from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.rows import Row
+from app.experiments.reporting.sources import name_of, questions_in
 from app.store.sweep_info import Sweep
 from engine.counting import counted
+from engine.fold import DECISIVE_SETTINGS, LOST_TURNS_LIMIT
 
 _MOST_NAMED = 12
 
@@ -19,7 +23,8 @@ def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: Source) -> l
     return [
         *_gaps(sweep, rows, source),
         *_design(sweep, grid),
-        *(note for row in rows for note in _flags(row)),
+        *(note for row in rows for note in _flags(row, grid)),
+        *_questions(grid),
         *_unread(grid),
     ]
 
@@ -41,11 +46,21 @@ def _gaps(sweep: Sweep, rows: Sequence[Row], source: Source) -> Iterator[str]:
             "withheld while they are under half."
         )
     if unjudged := total("unjudged"):
-        option = f"--judge {source.judge}" if source.judge else f"--method {source.method}"
         yield (
             f"CCE is not known for {unjudged:,} of {counted(total('successes'), 'win')}. To trace "
-            f"the rest: agentworld cce --sweep {sweep.name} {option}"
+            f"the rest: {_command(sweep, source)}"
         )
+
+
+def _command(sweep: Sweep, source: Source) -> str:
+    words = ["agentworld", "cce", "--sweep", sweep.name]
+    if source.judge is None:
+        return shlex.join([*words, "--method", source.method])
+    is_shipped = source.guideline is None or is_papers(source.guideline)
+    command = shlex.join([*words, "--judge", source.judge])
+    # Only its label is stored, and a model's name has its provider before a slash.
+    hint = "" if "/" in source.judge else " (give its team file, if it has one)"
+    return command + ("" if is_shipped else " --guideline FILE") + hint
 
 
 def _design(sweep: Sweep, grid: Grid) -> Iterator[str]:
@@ -62,8 +77,9 @@ def _design(sweep: Sweep, grid: Grid) -> Iterator[str]:
     digests = (one.digest for played in grid.values() for one in played)
     if len({digest.has_lead for digest in digests if digest and not digest.problem}) > 1:
         yield (
-            "A workflow team's CCE cannot be compared with that of peers. Peers' messages and "
-            "waiting are actions; a report, or a seat with no worker, makes none."
+            "A workflow team's CCE cannot be compared with that of peers, so no difference is "
+            "given. Peers' messages and waiting are actions; a report, or a seat with no worker, "
+            "makes none."
         )
     if sweep.set_aside:
         yield (
@@ -72,14 +88,38 @@ def _design(sweep: Sweep, grid: Grid) -> Iterator[str]:
         )
 
 
-def _flags(row: Row) -> Iterator[str]:
+def _flags(row: Row, grid: Grid) -> Iterator[str]:
     flags = row.flags
-    counts = {f"the setting {name} was dropped": n for name, n in flags.dropped_settings.items()}
+    whose = f"{counted(row.scored, 'scored episode')} of {row.team} under {row.condition}"
+    if flags.unsent_settings:
+        unsent = "; ".join(f"{n:,} without {name}" for name, n in flags.unsent_settings.items())
+        yield (
+            f"Not as labelled: of {whose}, the model played {unsent}. The provider did not take "
+            "the setting, so these figures do not show its effect."
+        )
+    if flags.many_lost_turns:
+        yield (
+            f"Over {LOST_TURNS_LIMIT:.0%} lost turns in {flags.many_lost_turns:,} of {whose}. They "
+            "are no actions, which raises CCE. Go by per turn."
+        )
+    if flags.trimmed_context:
+        infos = [o.cell.episode for o in grid[row.key] if o.cell.episode and o.success is not None]
+        turns = counted(sum(info.forgotten_turns or 0 for info in infos), "turn")
+        messages = counted(sum(info.forgotten_messages or 0 for info in infos), "message")
+        yield f"Forgotten: {turns} and {messages}, in {flags.trimmed_context:,} of {whose}."
+    dropped = {k: n for k, n in flags.dropped_settings.items() if k not in DECISIVE_SETTINGS}
+    counts = {f"the request was adapted ({name})": n for name, n in dropped.items()}
     counts["tools were called in text mode"] = flags.text_mode
-    counts["the context was trimmed"] = flags.trimmed_context
     if said := [f"{what} in {count:,}" for what, count in counts.items() if count]:
-        of = counted(row.scored, "scored episode")
-        yield f"Of {of} of {row.team} under {row.condition}, {'; '.join(said)}."
+        yield f"Of {whose}, {'; '.join(said)}."
+
+
+def _questions(grid: Grid) -> Iterator[str]:
+    for source in questions_in(one for played in grid.values() for one in played):
+        yield (
+            f"{name_of(source)} was asked another question than the paper's, so it gives no CCE. "
+            "Its figures are in the table `questions`."
+        )
 
 
 def _unread(grid: Grid) -> Iterator[str]:

@@ -7,7 +7,9 @@ from app.experiments.reporting.judge_order import JudgeOrder
 from app.experiments.reporting.measures import HEADINGS
 from app.experiments.reporting.paired import Difference
 from app.experiments.reporting.report import Report
-from app.experiments.reporting.tables import Entry, Record, Table, columns_of
+from app.experiments.reporting.row_tables import source_columns, unsent_column
+from app.experiments.reporting.rows import Row
+from app.experiments.reporting.tables import Entry, Record, Table, columns_of, flag_lost_turns
 
 _HOW = (
     "Holm's p is that of a permutation test by task, corrected for the other lines of its column. "
@@ -24,26 +26,28 @@ def differences(report: Report) -> Table:
         tests = [*_test(one, success, "percent"), *_test(one, partial, "percent")]
         table.rows.append([*_names(report, one), Entry(f"{success.pairs:,}"), *tests])
         numbers = columns_of("success", success) | columns_of("partial", partial)
-        table.records.append(_who(one) | numbers)
+        table.records.append(_who(one) | numbers | _unsent(report, one))
     return table
 
 
 def both_won(report: Report) -> Table:
     title = f"{sources.title_of(report.cce_source)} where both won"
     about = f"On the task-seed pairs that both won, so that success does not decide it. {_HOW}"
+    about += f" {sources.about(report.cce_source)}"
     head = ["Row", "Baseline", "Pairs", "Row's CCE", "Baseline's CCE", "Difference", "Holm's p"]
     table = Table("both-won", title, about, head)
     for one in report.comparisons:
         if (found := one.differences["cce_both_won"]).planned:
             means = one.cce_both_won or (None, None)
             of = "" if found.pairs == found.planned else f" of {found.planned:,} traced"
-            plain = [f"{found.pairs:,}{of}"]
-            plain += [wording.NOTHING if m is None else wording.number(m, "ratio") for m in means]
-            table.rows.append(
-                [*_names(report, one), *map(Entry, plain), *_test(one, found, "ratio")]
-            )
+            lossy = [row.flags.many_lost_turns for row in _sides(report, one)]
+            texts = [wording.NOTHING if m is None else wording.number(m, "ratio") for m in means]
+            cells = [Entry(f"{found.pairs:,}{of}"), *map(flag_lost_turns, map(Entry, texts), lossy)]
+            table.rows.append([*_names(report, one), *cells, *_test(one, found, "ratio")])
             numbers = {"cce": means[0], "baseline_cce": means[1]} | columns_of("difference", found)
-            table.records.append(_who(one) | numbers | {"cce_method": report.cce_source.method})
+            flags = {"many_lost_turns": lossy[0], "baseline_many_lost_turns": lossy[1]}
+            shared = source_columns(report) | flags | _unsent(report, one)
+            table.records.append(_who(one) | numbers | shared)
     return table
 
 
@@ -59,11 +63,14 @@ def judges(report: Report) -> Table:
         for team in order.values[names[0]]:
             who = {"team": team, "condition": order.condition}
             values = {name: order.values[name][team] for name in names}
-            ranked = [_ranked(order, name, value, who) for name, value in values.items()]
-            words = [HEADINGS[order.measure].title, team, order.condition]
+            row = report.row(team, order.condition)
+            lossy = row.flags.many_lost_turns
+            ranked = [flag_lost_turns(_ranked(order, n, v, who), lossy) for n, v in values.items()]
+            words = [HEADINGS[order.measure].title, team + row.unsent_mark, order.condition]
             table.rows.append([*map(Entry, words), *ranked])
             shared = who | {"figure": order.measure, "order_holds": order.holds}
-            table.records.extend(shared | {"by": n, "value": v} for n, v in values.items())
+            flags = unsent_column(row) | {"many_lost_turns": lossy}
+            table.records.extend(shared | {"by": n, "value": v} | flags for n, v in values.items())
     return table
 
 
@@ -100,8 +107,22 @@ def _test(one: Comparison, found: Difference, unit: wording.Unit) -> list[Entry]
 
 def _names(report: Report, one: Comparison) -> list[Entry]:
     several = len({row.condition for row in report.rows}) > 1
-    sides = ((one.team, one.condition), (one.baseline_team, one.baseline_condition))
-    return [Entry(f"{team}@{condition}" if several else team) for team, condition in sides]
+    return [
+        Entry((f"{row.team}@{row.condition}" if several else row.team) + row.unsent_mark)
+        for row in _sides(report, one)
+    ]
+
+
+def _sides(report: Report, one: Comparison) -> list[Row]:
+    return [
+        report.row(one.team, one.condition),
+        report.row(one.baseline_team, one.baseline_condition),
+    ]
+
+
+def _unsent(report: Report, one: Comparison) -> Record:
+    ours, theirs = map(unsent_column, _sides(report, one))
+    return ours | {f"baseline_{name}": value for name, value in theirs.items()}
 
 
 def _who(one: Comparison) -> Record:

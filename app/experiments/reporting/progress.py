@@ -90,7 +90,7 @@ def facets_of(cell: Cell) -> dict[str, str]:
         **{name: group_of(cell.task) for name, group_of in GROUPINGS.items()},
         "seed": str(cell.seed),
         "status": status_of(cell),
-        "proven": "no" if cell.proven is False else "yes",
+        "proven": {True: "yes", False: "no", None: "unknown"}[cell.proven],
     }
 
 

@@ -8,14 +8,24 @@ import msgspec
 
 from annotation.cce.graph import Method
 from app.analysis.digests import Source
-from app.experiments.reporting.comparisons import Comparison, compare
+from app.experiments.reach import reach_notes
+from app.experiments.reporting.comparisons import (
+    Comparison,
+    against,
+    compare,
+    default_baseline,
+    usual_pairs,
+)
+from app.experiments.reporting.figures import Figure
 from app.experiments.reporting.gathering import Grid, RowKey, gather, without_reference
 from app.experiments.reporting.judge_order import JudgeOrder, judge_orders
+from app.experiments.reporting.measures import rates_of
 from app.experiments.reporting.notes import notes_on, unproven_pairs
 from app.experiments.reporting.rows import Row, row_of
-from app.experiments.reporting.sources import choose_source, sources_in
+from app.experiments.reporting.sources import choose_source, questions_in, sources_in
 from app.store import Store
 from app.store.sweep_info import REFERENCE, Sweep
+from engine.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -26,11 +36,23 @@ class Choice:
     judge: str | None = None
     guideline: str | None = None
     baseline: str | None = None
+    # Every two teams, however many there are.
+    pairs: bool = False
 
 
 class Pair(msgspec.Struct, frozen=True):
     task: str
     seed: int
+
+
+class Answers(msgspec.Struct, frozen=True):
+    """The share of a row's winning actions that a judge marked, on a question other than CCE's."""
+
+    team: str
+    condition: str
+    source: Source
+    question: str
+    share: Figure
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
@@ -51,9 +73,13 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     rows: list[Row]
     comparisons: list[Comparison]
     judge_order: list[JudgeOrder]
+    questions: list[Answers]
     unproven: list[Pair]
     set_aside: int
     notes: list[str]
+
+    def row(self, team: str, condition: str) -> Row:
+        return next(row for row in self.rows if row.team == team and row.condition == condition)
 
     def as_json(self) -> dict[str, Any]:
         return dict(msgspec.json.decode(msgspec.json.encode(self)))
@@ -66,11 +92,19 @@ def report_of(
     go_on: Callable[[int], bool] = lambda _: True,
 ) -> Report:
     """A log is read only if it has no digest yet. `go_on` is as for `digests_of`."""
-    sweep = store.sweep(name)
-    return build_report(sweep, gather(store, sweep, go_on), choice or Choice())
+    return report_on(store, store.sweep(name), choice or Choice(), go_on)
+
+
+def report_on(store: Store, sweep: Sweep, choice: Choice, go_on: Callable[[int], bool]) -> Report:
+    """As `report_of`, for a caller that has read the sweep."""
+    report = build_report(sweep, gather(store, sweep, go_on), choice)
+    report.notes.extend(reach_notes(store, sweep))
+    return report
 
 
 def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
+    if choice.pairs and choice.baseline:
+        raise InputError("Ask for `pairs` or for a `baseline`, not both.")
     grid = without_reference(whole)
     played = [one for row in grid.values() for one in row]
     source = choose_source(sweep.name, played, choice.method, choice.judge, choice.guideline)
@@ -82,6 +116,9 @@ def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
     conditions = sweep.conditions
     rows.sort(key=lambda row: (conditions.index(row.condition), -_rank(row)))
     ranked = {row.key: grid[row.key] for row in rows}
+    baseline = None if choice.pairs else choice.baseline or default_baseline(list(grid))
+    keys = list(ranked)
+    pairs = against(keys, choice.baseline) if choice.baseline else usual_pairs(keys, baseline)
     return Report(
         sweep=sweep.name,
         turn_order=sweep.order,
@@ -92,10 +129,15 @@ def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
         repeats=max((one.cell.repeat for one in played), default=1),
         cce_source=source,
         cce_sources=sources,
-        baseline=choice.baseline,
+        baseline=baseline,
         rows=rows,
-        comparisons=compare(ranked, source, choice.baseline),
+        comparisons=compare(ranked, source, pairs),
         judge_order=judge_orders(ranked, sources),
+        questions=[
+            Answers(*key, asked, question, rates_of(own, asked)["cce_on_successes"])
+            for asked, question in questions_in(played).items()
+            for key, own in ranked.items()
+        ],
         unproven=[Pair(*pair) for pair in unproven_pairs(sweep)],
         set_aside=sweep.set_aside,
         notes=notes_on(sweep, grid, rows, source),

@@ -6,27 +6,36 @@ import msgspec
 
 from annotation.findings.finding import KINDS
 from app.experiments.reporting import sources, wording
-from app.experiments.reporting.measures import HEADINGS
+from app.experiments.reporting.figures import Figure
+from app.experiments.reporting.measures import FORGOTTEN, HEADINGS
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.rows import Row, in_order
 from app.experiments.reporting.spread import Spread
-from app.experiments.reporting.tables import Entry, Record, Table, columns_of, entry_of
+from app.experiments.reporting.tables import (
+    Entry,
+    Record,
+    Table,
+    columns_of,
+    entry_of,
+    flag_lost_turns,
+)
 from app.store.sweep_info import REFERENCE
 
 _WHO = ["Team", "Condition"]
 _GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}
 _APART = {"errors": "in error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
-_RATES = ("success", "partial", "cce", "cce_on_successes")
+_RATES = ("success", "partial", "cce", "cce_on_successes", "per_turn")
 _EFFORT = ("rounds", "chats", "refused", "lost_turns", "findings", "input_tokens", "output_tokens")
 
 
 def leaderboard(report: Report) -> Table:
     proven = ["success_on_proven"] if report.unproven else []
-    names = ["success", *proven, "partial", "cce", "cce_on_successes"]
+    names = ["success", *proven, "partial", "cce", "cce_on_successes", "per_turn"]
     titles = [HEADINGS[n].title.replace("CCE", sources.title_of(report.cce_source)) for n in names]
     about = (
         "Brackets hold 95% intervals, clustered by task. The scripted team's success shows what "
-        f"each condition leaves possible. {sources.about(report.cce_source)}"
+        f"each condition leaves possible. {sources.about(report.cce_source)} Per turn is the "
+        "contributing actions over seats x rounds played."
     )
     table = Table("leaderboard", "Leaderboard", about, [*_WHO, "Scored", *titles, "Scripted team"])
     for row in report.rows:
@@ -52,7 +61,8 @@ def overall(report: Report) -> Table:
 
 def effort(report: Report) -> Table:
     about = "Means over the scored episodes. The total cost is that of every episode begun."
-    names = [*_EFFORT, "cost"]
+    has_forgotten = any(row.flags.trimmed_context for row in report.rows)
+    names = [*_EFFORT, *(FORGOTTEN if has_forgotten else ()), "cost"]
     table = _of_figures(report, "effort", "Effort and cost", about, names, interval=False)
     table.head.append("Total cost")
     for row, line, record in zip(report.rows, table.rows, table.records, strict=True):
@@ -74,16 +84,31 @@ def by_group(report: Report, grouping: str) -> Table:
     noun, cce = _GROUPINGS[grouping], sources.title_of(report.cce_source)
     names = (*_RATES, "rounds", "chats", "cost")
     head = [noun.capitalize(), *_WHO, *(HEADINGS[n].title.replace("CCE", cce) for n in names)]
-    table = Table(grouping, f"By {noun}", "", head, labels=3)
+    table = Table(grouping, f"By {noun}", sources.about(report.cce_source), head, labels=3)
     for group in groups_in(report, grouping):
         for row in (row for row in report.rows if group in row.by[grouping]):
             rates, filters = row.by[grouping][group], _filters(row) | {grouping: group}
-            entries = (
-                entry_of(n, rates[n], _behind(n, filters), interval=n in _RATES) for n in names
-            )
+            lossy = row.flags.many_lost_turns_by[grouping].get(group, 0)
+            entries = (_entry(n, rates[n], filters, lossy, interval=n in _RATES) for n in names)
             table.rows.append([Entry(group), *_who(row), *entries])
             numbers = {k: v for name in rates for k, v in columns_of(name, rates[name]).items()}
-            table.records.append(filters | numbers | _source(report))
+            flags = unsent_column(row) | {"many_lost_turns": lossy}
+            table.records.append(filters | numbers | source_columns(report) | flags)
+    return table
+
+
+def questions(report: Report) -> Table:
+    about = "The share of a win's actions that a judge marked, on another question. It is not CCE."
+    head = ["Question", "Judge", *_WHO, "Share marked"]
+    table = Table("questions", "Other questions", about, head, labels=4)
+    for one in report.questions:
+        row = report.row(one.team, one.condition)
+        share = entry_of("cce_on_successes", one.share, _behind("cce_on_successes", _filters(row)))
+        asked = [Entry(one.question), Entry(sources.name_of(one.source))]
+        table.rows.append([*asked, *_who(row), share])
+        by = {"judge": one.source.judge, "guideline": one.source.guideline}
+        numbers = columns_of("share", one.share) | unsent_column(row)
+        table.records.append(_filters(row) | {"question": one.question} | by | numbers)
     return table
 
 
@@ -120,14 +145,20 @@ def _of_figures(
     table = Table(name, title, about, [*_WHO, *(HEADINGS[name].title for name in names)])
     for row in report.rows:
         table.rows.append([*_who(row), *_entries(row, names, interval=interval)])
-        table.records.append(_filters(row) | _numbers(row, names))
+        table.records.append(_filters(row) | _numbers(row, names) | unsent_column(row))
     return table
 
 
 def _entries(row: Row, names: list[str], *, interval: bool = True) -> list[Entry]:
-    return [
-        entry_of(n, row.figures[n], _behind(n, _filters(row)), interval=interval) for n in names
-    ]
+    lossy = row.flags.many_lost_turns
+    return [_entry(n, row.figures[n], _filters(row), lossy, interval=interval) for n in names]
+
+
+def _entry(
+    name: str, figure: Figure, filters: dict[str, str], lossy: int, *, interval: bool
+) -> Entry:
+    entry = entry_of(name, figure, _behind(name, filters), interval=interval)
+    return flag_lost_turns(entry, lossy) if name.startswith("cce") else entry
 
 
 def _behind(name: str, filters: dict[str, str]) -> dict[str, str]:
@@ -136,7 +167,7 @@ def _behind(name: str, filters: dict[str, str]) -> dict[str, str]:
 
 
 def _who(row: Row) -> list[Entry]:
-    return [Entry(row.team), Entry(row.condition)]
+    return [Entry(row.team + row.unsent_mark), Entry(row.condition)]
 
 
 def _filters(row: Row) -> dict[str, str]:
@@ -147,7 +178,11 @@ def _numbers(row: Row, names: Iterable[str]) -> Record:
     return {k: v for name in names for k, v in columns_of(name, row.figures[name]).items()}
 
 
-def _source(report: Report) -> Record:
+def unsent_column(row: Row) -> Record:
+    return {"unsent_settings": " ".join(row.flags.unsent_settings)}
+
+
+def source_columns(report: Report) -> Record:
     source = report.cce_source
     return {"cce_method": source.method, "judge": source.judge, "guideline": source.guideline}
 
@@ -158,6 +193,7 @@ def _everything(report: Report, row: Row) -> Record:
     record = {k: v for k, v in plain if not (k.startswith("across") or k in ("figures", "by"))}
     flags = msgspec.structs.asdict(record.pop("flags"))
     flags["dropped_settings"] = " ".join(flags["dropped_settings"])
+    del flags["many_lost_turns_by"]
     numbers = _numbers(row, row.figures)
     del numbers["success"], numbers["partial"]
-    return record | _source(report) | flags | numbers
+    return record | source_columns(report) | flags | unsent_column(row) | numbers

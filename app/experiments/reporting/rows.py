@@ -34,8 +34,13 @@ class Flags(msgspec.Struct, frozen=True):
     """How many scored episodes were not played quite as the team was set up."""
 
     dropped_settings: dict[str, int]
+    # Those of the team's own settings that were not sent, which changes how it plays.
+    unsent_settings: dict[str, int]
     text_mode: int
     trimmed_context: int
+    # With over 5% lost turns: in all, and by grouping and group.
+    many_lost_turns: int
+    many_lost_turns_by: dict[str, dict[str, int]]
 
 
 class Row(msgspec.Struct, frozen=True, kw_only=True):
@@ -59,6 +64,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     partial_rate: float | None
     cce: float | None
     cce_method: str
+    per_turn: float | None
     # Of every episode begun, scored or not.
     total_cost: float | None
     figures: Figures
@@ -72,6 +78,13 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     def key(self) -> RowKey:
         return RowKey(self.team, self.condition)
 
+    @property
+    def unsent_mark(self) -> str:
+        """What follows the team's label, if some episodes went without its settings."""
+        unsent = self.flags.unsent_settings.items()
+        parts = (f"{name} in {count:,} of {self.scored:,}" for name, count in unsent)
+        return f" (without {', '.join(parts)})" if unsent else ""
+
 
 def row_of(
     key: RowKey, played: Sequence[Played], source: Source, scripted: Sequence[Played]
@@ -80,8 +93,8 @@ def row_of(
     by_task = defaultdict(list)
     for one in played:
         by_task[one.task].append(one)
-    proven = [one for one in played if one.cell.proven is not False]
-    rates, amounts = measures.rates_of(played, source), measures.amounts_of(played)
+    proven = [one for one in played if one.cell.proven]
+    rates, amounts = _rates(played, source), measures.amounts_of(played)
     figures = {
         **rates,
         "overall_resolved": outcomes.overall_resolved(played),
@@ -105,13 +118,14 @@ def row_of(
         waiting=statuses["waiting"],
         successes=statuses["succeeded"],
         unjudged=wins.total - wins.known,
-        unproven=len(played) - len(proven),
+        unproven=sum(one.cell.proven is False for one in played),
         tasks=len(by_task),
         complete=scored == len(played),
         success_rate=figures["success"].value,
         partial_rate=figures["partial"].value,
         cce=figures["cce"].value,
         cce_method=source.method,
+        per_turn=figures["per_turn"].value,
         total_cost=total_of(costs),
         figures=figures,
         by={
@@ -129,6 +143,11 @@ def in_order(groups: Mapping[str, object]) -> list[str]:
     return sorted(groups, key=lambda name: (sizes.index(name) if name in sizes else -1, name))
 
 
+def _rates(played: Sequence[Played], source: Source) -> Figures:
+    rates = measures.rates_of(played, source)
+    return rates | {"per_turn": measures.per_turn_of(played, source, rates["cce"])}
+
+
 def _parts(
     by_task: Iterable[list[Played]],
     group_of: Callable[[SweepTask], str],
@@ -141,7 +160,7 @@ def _parts(
     if len(groups) == 1:
         return dict.fromkeys(groups, whole)
     return {
-        name: measures.rates_of(groups[name], source) | measures.amounts_of(groups[name])
+        name: _rates(groups[name], source) | measures.amounts_of(groups[name])
         for name in in_order(groups)
     }
 
@@ -160,8 +179,14 @@ def _scripted_rate(key: RowKey, played: Sequence[Played], scripted: Sequence[Pla
 def _flags(played: Sequence[Played]) -> Flags:
     digests = [one.digest for one in played if one.digest]
     dropped = Counter(name for digest in digests for name in digest.dropped_settings)
+    infos = [one.cell.episode for one in played if one.cell.episode and one.success is not None]
+    unsent = Counter(name for info in infos for name in info.unsent_settings)
+    lossy = [one.cell.task for one in played if one.many_lost_turns]
     return Flags(
-        dict(sorted(dropped.items())),
-        sum(digest.text_mode for digest in digests),
-        sum(digest.trimmed for digest in digests),
+        dropped_settings=dict(sorted(dropped.items())),
+        unsent_settings=dict(sorted(unsent.items())),
+        text_mode=sum(digest.text_mode for digest in digests),
+        trimmed_context=sum(bool(i.forgotten_turns or i.forgotten_messages) for i in infos),
+        many_lost_turns=len(lossy),
+        many_lost_turns_by={name: dict(Counter(map(of, lossy))) for name, of in GROUPINGS.items()},
     )

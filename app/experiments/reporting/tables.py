@@ -1,7 +1,7 @@
 """A table as every format gets it: words for people, and the same rows as numbers for CSV."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ import msgspec
 from app.experiments.reporting import wording
 from app.experiments.reporting.figures import Figure
 from app.experiments.reporting.measures import HEADINGS
+from engine.fold import LOST_TURNS_LIMIT
 
 # Control codes, marks that break a line or reorder the text around them, and what XML forbids.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -60,6 +61,14 @@ def entry_of(
         wording.coverage(figure, unit, done),
         episodes,
     )
+
+
+def flag_lost_turns(entry: Entry, episodes: int) -> Entry:
+    """For a CCE. `episodes` counts those behind it that lost many turns."""
+    if not episodes:
+        return entry
+    flag = f"over {LOST_TURNS_LIMIT:.0%} lost turns in {episodes:,}"
+    return replace(entry, gap="; ".join(filter(None, [entry.gap, flag])))
 
 
 def columns_of(name: str, figure: msgspec.Struct) -> Record:

@@ -27,9 +27,13 @@ router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
 
 def _choice(
-    method: Method | None = None, judge: str = "", guideline: str = "", baseline: str = ""
+    method: Method | None = None,
+    judge: str = "",
+    guideline: str = "",
+    baseline: str = "",
+    pairs: bool = False,
 ) -> Choice:
-    return Choice(method, judge or None, guideline or None, baseline or None)
+    return Choice(method, judge or None, guideline or None, baseline or None, pairs)
 
 
 TheChoice = Annotated[Choice, Depends(_choice)]

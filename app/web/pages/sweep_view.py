@@ -1,18 +1,19 @@
 """What a sweep's page shows of its report, and the addresses on it."""
 
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 from urllib.parse import urlencode
+
+import msgspec
 
 from app.analysis.digests import Source
 from app.experiments.reporting import Choice, Report
 from app.experiments.reporting.charts import CHARTS, Chart, chart_of
 from app.experiments.reporting.comparisons import row_name
 from app.experiments.reporting.contents import design_of, tables_of
-from app.experiments.reporting.gathering import gather
 from app.experiments.reporting.progress import mark_of
-from app.experiments.reporting.report import build_report
+from app.experiments.reporting.report import report_on
 from app.experiments.reporting.sources import name_of
 from app.experiments.reporting.tables import Table
 from app.store import Store
@@ -42,7 +43,7 @@ class SweepView:
             unread = left if may_wait and time.monotonic() > deadline else 0
             return not unread
 
-        report = build_report(sweep, gather(store, sweep, go_on), choice)
+        report = report_on(store, sweep, choice, go_on)
         return cls(report, choice, unread, "" if unread else mark_of(sweep))
 
     @property
@@ -78,11 +79,16 @@ class SweepView:
     def episodes_url(self, filters: dict[str, str]) -> str:
         return f"/sweeps/{self.report.sweep}/episodes?{urlencode(filters, errors='replace')}"
 
+    @property
+    def pairs_url(self) -> str:
+        query = {name: value for name, value in self.query.items() if name != "baseline"}
+        return f"/sweeps/{self.report.sweep}?{urlencode(query | {'pairs': 'true'})}"
+
     def file_url(self, format_: str, table: str | None = None) -> str:
         query = self.query | {"format": format_} | ({"table": table} if table else {})
         return f"/api/sweeps/{self.report.sweep}/report?{urlencode(query)}"
 
     def _with_source(self, source: Source) -> str:
-        choice = Choice(source.method, source.judge, source.guideline, self.choice.baseline)
+        choice = replace(self.choice, **msgspec.structs.asdict(source))
         query = {name: value for name, value in asdict(choice).items() if value}
         return f"/sweeps/{self.report.sweep}?{urlencode(query)}"

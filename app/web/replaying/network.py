@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from pyvis.network import Network  # type: ignore[import-untyped]
 
-from app.analysis.summary import MethodView, Summary
+from app.analysis.summary import MethodView, Summary, each_once
 from engine import events as ev
 
 # The page scrolls, picks and explains by itself, so vis-network only draws.
@@ -32,6 +32,7 @@ def replay_graph(log: Sequence[ev.Event], summary: Summary) -> dict[str, Any]:
     """The summary, with every method's edges moved into one `network`."""
     return msgspec.structs.asdict(summary) | {
         "methods": [_without_edges(method) for method in summary.methods],
+        "findings": each_once(summary.findings),
         "network": _network(log, summary.methods),
     }
 

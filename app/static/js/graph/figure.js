@@ -23,9 +23,10 @@ function widthOf(content, size = 12) {
   return Math.ceil(ctx.measureText(content).width);
 }
 
-function scoreOf({ kind, judge, guideline, cce, progressShare }) {
+function scoreOf({ measure, judge, guideline, cce, progressShare, beside }) {
   const by = judge ? ` (${judge}, guideline ${guideline})` : "";
-  return `${kind} CCE${by}: ${cce}${progressShare ? `, progress share ${progressShare}` : ""}`;
+  const more = [progressShare && `progress share ${progressShare}`, ...beside].filter(Boolean);
+  return [`${measure}${by}: ${cce}`, ...more].join(", ");
 }
 
 function captionOf({ method, versus, actions, looks }, { team, seed, status }) {

@@ -23,6 +23,8 @@ export class Method {
     this.#causes = Map.groupBy(walksLast, ({ to }) => to);
     this.#effects = Map.groupBy(edges, ({ from }) => from);
     this.kind = NAMES[this.method] ?? this.method;
+    /** What its figure is called. Only the paper's question gives CCE. */
+    this.measure = this.figures.question ? "Share marked, not CCE" : `${this.kind} CCE`;
     this.name = this.judge ? `Judge ${this.judge}` : this.kind;
     /** The figures that the drawing shows: short of a win, those of the progress made. */
     this.traced = this.figures.progress ?? this.figures;
@@ -47,9 +49,18 @@ export class Method {
   }
 
   get cce() {
-    const { cce, bounds, unjudged, status } = this.figures;
-    if (cce != null) return cce === 0 && status === "failed" ? "0" : ratio(cce);
+    const { share, bounds, unjudged, status } = this.figures;
+    if (share != null) return share === 0 && status === "failed" ? "0" : ratio(share);
     return bounds && unjudged.length ? between(bounds) : "not scored";
+  }
+
+  /** What stands beside CCE: the figure per turn, and a flag if many turns were lost. */
+  get beside() {
+    const { per_turn: perTurn, many_lost_turns: manyLost, progress, question } = this.figures;
+    return [
+      perTurn != null && !progress && `per turn ${ratio(perTurn)}`,
+      manyLost && !question && "over 5% lost turns",
+    ].filter(Boolean);
   }
 
   /** Null for a win. */

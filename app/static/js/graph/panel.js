@@ -117,7 +117,7 @@ export class GraphPanel {
         h(
           "span",
           { class: "method-name" },
-          `${method.kind} CCE`,
+          method.measure,
           method.judge && ` · ${method.judge}`,
         ),
         h(
@@ -125,6 +125,7 @@ export class GraphPanel {
           {},
           h("strong", {}, method.cce),
           method.progressShare && h("small", {}, ` progress share ${method.progressShare}`),
+          method.beside.length > 0 && h("small", {}, ` ${method.beside.join(", ")}`),
         ),
       );
     fill(this.#methods, methods.map(button), !hasLedger && h("p", { class: "hint" }, NO_LEDGER));

@@ -6,8 +6,9 @@ import { actionLink } from "./links.js";
 
 const PAGE = 200;
 
-export function findingText({ text, judge }) {
-  const by = judge && h("span", { class: "muted" }, ` Found by the judge ${judge}.`);
+export function findingText({ text, judge, also_by: others }) {
+  const also = others.length ? `, and by ${others.join(", ")}` : "";
+  const by = judge && h("span", { class: "muted" }, ` Found by the judge ${judge}${also}.`);
   return h("p", { class: "row-text literal", dir: "auto" }, text, by);
 }
 
@@ -28,6 +29,7 @@ function notesOf({ has_ledger: hasLedger, findings, findings_problem: problem, r
 export class FindingsPane {
   #looks;
   #cursor;
+  #kept = 0;
   #list = h("ol");
   #notes = h(
     "div",
@@ -47,6 +49,7 @@ export class FindingsPane {
 
   show(analysis) {
     const { findings, has_ledger: hasLedger } = analysis;
+    this.#kept = analysis.kept_actions;
     const addPage = () => {
       const from = this.#list.children.length;
       this.#list.append(...findings.slice(from, from + PAGE).map((finding) => this.#row(finding)));
@@ -75,7 +78,7 @@ export class FindingsPane {
       "p",
       { class: "row-head" },
       actionLink(this.#cursor, action, { class: "covers" }, title),
-      h("span", { class: "muted" }, seat),
+      h("span", { class: "muted" }, seat, action < this.#kept && `, ${finding.team ?? "replaced"}`),
       h("span", { class: "row-round" }, `r${round}`),
     );
     const token = tokenElement(this.#looks.get(seat));

@@ -21,22 +21,29 @@ const figure = (name, value) =>
 const known = (value, format) => (value == null ? "unknown" : format(value));
 
 function headline(method) {
-  const { figures, traced, kind, judge, progressShare } = method;
-  const { status, total, chat_share: chatShare } = figures;
+  const { figures, traced, measure, judge, progressShare } = method;
+  const { status, total, question, chat_share: chatShare, lost_turns: lost } = figures;
   const outcome = {
-    failed: "A failed episode scores 0. The graph traces the progress that it made.",
+    failed: "A failed episode scores 0 by definition. The graph traces the progress that it made.",
     unverified: "An episode with no known outcome is never scored. The graph traces its progress.",
   };
   const unjudged = traced.unjudged.length;
   const open = unjudged > 0 && status === "succeeded";
   return section(
-    `${kind} CCE`,
+    measure,
     judge &&
-      h("p", { class: "literal" }, h("strong", {}, judge), ` · guideline ${method.guideline}`),
+      h(
+        "p",
+        { class: "literal" },
+        progressShare && "Progress traced by ",
+        h("strong", {}, judge),
+        ` · guideline ${method.guideline}`,
+      ),
     h(
       "dl",
       { class: "figures" },
-      figure("CCE", open ? "not known yet" : method.cce),
+      figure(question ? "Share marked" : "CCE", open ? "not known yet" : method.cce),
+      !question && !progressShare && figure("Per turn", known(figures.per_turn, ratio)),
       open && figure("Bounds", method.cce),
       progressShare && figure("Progress share", progressShare),
       figure(
@@ -52,8 +59,24 @@ function headline(method) {
         ),
       ],
     ),
-    hint([outcome[status], ABOUT[method.method]].filter(Boolean).join(" ")),
+    figures.many_lost_turns &&
+      !question &&
+      h(
+        "p",
+        { class: "notice warn", "data-flag": "lost-turns" },
+        `Over 5% lost turns: ${count(lost)} of ${count(total + lost)}. They are no actions, which raises CCE. Go by per turn.`,
+      ),
+    hint([outcome[status], about(figures)].filter(Boolean).join(" ")),
+    figures.by_team.map(({ team, actions, contributing }) =>
+      hint(`${team} made ${plural(actions, "action")}, of which ${count(contributing)} count.`),
+    ),
   );
+}
+
+function about({ method, judge, question, is_papers: isPapers }) {
+  if (question) return `The judge was asked: "${question}" That is not the paper's question.`;
+  if (judge && !isPapers) return "A model's verdicts on the paper's question, under other rules.";
+  return ABOUT[method];
 }
 
 function audit({ against, checked, unjudged, missed, missed_share: share }, cursor) {
@@ -95,12 +118,12 @@ function spent(name, usage) {
   );
 }
 
-function judging({ judge, audits, usage }, { reviews }, cursor) {
+function judging({ judge, audits, usage }, { reviews, has_ledger: hasLedger }, cursor) {
   const review = reviews.find((each) => each.judge === judge);
   return section(
     "The judge's audit and cost",
     audits.map((each) => audit(each, cursor)),
-    !audits.length && hint("With no ledger, there is nothing to audit the judge against."),
+    !hasLedger && hint("With no ledger, there is nothing to audit the judge against."),
     spent("Cost of the trace", usage),
     review?.usage.calls > 0 && spent("Cost of reading the chat", review.usage),
   );

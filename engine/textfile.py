@@ -1,13 +1,51 @@
 """Reads a text file that a user wrote, so that it reads the same however it was saved."""
 
-import codecs
+import logging
+import math
 import re
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.errors import InputError
 
 MAX_BYTES = 1_000_000
+
+_WINDOWS = "cp1252"
+_log = logging.getLogger(__name__)
+
+
+class Decoded(NamedTuple):
+    text: str
+    # A sentence that names the encoding, if it is not Unicode.
+    note: str | None
+
+
+def decode(data: bytes, name: str) -> Decoded:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or cp1252. `name` is what messages call it."""
+    from charset_normalizer import from_bytes
+
+    # With no threshold, unusual text is not taken for a wrong encoding.
+    fits = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "utf_32", _WINDOWS], threshold=math.inf
+    )
+    fit = min(fits, key=lambda fit: fit.encoding == _WINDOWS, default=None)
+    text = str(fit).lstrip("\ufeff").rstrip("\0\x1a") if fit is not None else ""
+    if fit is None or text.count("\0") > 1:
+        raise InputError(
+            f"{name} is not a text file, or has an encoding that is not read. Save it as UTF-8 "
+            "(in Excel: CSV UTF-8)."
+        )
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name}, line {line}: this line holds a NUL character. Remove it.")
+    if fit.encoding != _WINDOWS or not (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)):
+        return Decoded(text, None)
+    return Decoded(
+        text,
+        f"{name} is not Unicode, so it was read as {_WINDOWS} (Western European), in which it "
+        f"has `{word[0]}`. If that looks wrong, save it as UTF-8.",
+    )
 
 
 def read_text(path: Path) -> str:
@@ -18,17 +56,10 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of 1 MB.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8."
-        ) from None
-    if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    text, note = decode(raw, str(path))
+    if note:
+        _log.warning(note)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Editors and web pages change these unseen, and they must not change a task's hash.
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)

@@ -1,5 +1,6 @@
 """Reads the YAML files that users write, and names the line of whatever is wrong in them."""
 
+import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ MAX_VALUES = 50_000
 MAX_PROBLEMS_SHOWN = 8
 # To explain and locate a problem takes a search, so only so many are looked at.
 _MAX_PROBLEMS_COUNTED = 100
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 Location = Sequence[str | int]
 Problem = tuple[Location, str]
@@ -125,6 +127,19 @@ class _BoundedComposer(Composer):
         elif self.depth == 2 and len(parent.value) == self._limits.get(key := self._top_key):
             raise self._refusal(f"{key}: too many; the limit is {len(parent.value):,} {key}.")
         return super().compose_node(parent, index)
+
+    def compose_scalar_node(self, anchor: Any) -> Any:
+        node = super().compose_scalar_node(anchor)
+        if _SURROGATE.search(node.value):
+            # JSON escapes an emoji as two halves, which the YAML parser leaves apart.
+            try:
+                node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+            except UnicodeDecodeError:
+                raise InputError(
+                    f"{self._path}, line {node.start_mark.line + 1}: a `\\u` escape here is half "
+                    "of a character. Remove it, or add the other half."
+                ) from None
+        return node
 
     def return_alias(self, a: Any) -> Any:
         self.has_aliases = True

@@ -1,5 +1,6 @@
 """Files of labels: read as people save them, and written so that they read back the same."""
 
+from annotation.labelfiles.layout import NamedColumns
 from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file
 from annotation.labelfiles.rows import LabelFile, LabelRow
 from annotation.labelfiles.writing import write_csv, write_jsonl
@@ -8,6 +9,7 @@ __all__ = [
     "MAX_BYTES",
     "LabelFile",
     "LabelRow",
+    "NamedColumns",
     "parse_labels",
     "read_label_file",
     "write_csv",

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from annotation.labelfiles import cells
 from annotation.labelfiles.cells import BadCell
-from annotation.labelfiles.columns import Layout, cell_at, layout_of, likeness
+from annotation.labelfiles.columns import later_layout
+from annotation.labelfiles.layout import Layout, NamedColumns, cell_at
 from annotation.labelfiles.rows import LabelRow, Line, Remarks, Table, place_of, quoted
 from annotation.labelfiles.writing import unguarded
 
@@ -16,24 +17,31 @@ _RULE = re.compile(r"[-=:+|\s]*")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|count|average|mean):?", re.IGNORECASE)
 
 
-def read_body(table: Table, layout: Layout, remarks: Remarks) -> Iterator[LabelRow]:
+def read_body(
+    table: Table, layout: Layout, named: NamedColumns, remarks: Remarks
+) -> Iterator[LabelRow]:
     start = next(index for index, line in enumerate(table.lines) if line is layout.header)
     for line in filter(layout.has_label, table.lines[:start]):
         why = "this label stands above the header. Move the header to the top."
         remarks.problem(why, place_of(line.number, table.sheet))
-    for line in table.lines[start + 1 :]:
-        if likeness(line.cells) == 3 and not layout.has_label(line):
-            # Files were joined, and the second may have its columns in another order.
-            layout = layout_of(line, table.sheet, remarks)
-        elif not _is_decoration(line, layout):
-            try:
-                yield from _labels(line, table.sheet, layout, remarks)
-            except BadCell as error:
-                remarks.problem(str(error), place_of(line.number, table.sheet))
+    for index, line in enumerate(table.lines[start + 1 :], start + 1):
+        if _is_decoration(line, layout):
+            continue
+        if not layout.has_label(line) and (later := later_layout(table, index, named, remarks)):
+            layout = later
+            continue
+        try:
+            yield from _labels(line, table.sheet, layout, remarks)
+        except BadCell as error:
+            remarks.problem(str(error), place_of(line.number, table.sheet))
 
 
 def _is_decoration(line: Line, layout: Layout) -> bool:
-    if layout.raters and [*map(cells.tidy, line.cells)] == [*map(cells.tidy, layout.header.cells)]:
+    """A rule, or the header again."""
+    header = layout.header.cells
+    if len(line.cells) == len(header) and all(
+        cells.tidy(cell) == cells.tidy(name) for cell, name in zip(line.cells, header, strict=True)
+    ):
         return True
     return bool(_RULE.fullmatch("".join(line.cells)))
 
@@ -49,7 +57,7 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
         )
     note, guideline = _note(line, sheet, layout), layout.cell(line, "guideline")
     given = {rater: cell_at(line, index) for rater, index in layout.raters.items()} or {
-        cells.identifier(layout.cell(line, "rater"), "rater"): layout.cell(line, "label")
+        cells.identifier(layout.cell(line, "rater"), "rater"): _label(line, layout)
     }
     for rater, label in given.items():
         if cells.is_missing(label):
@@ -77,6 +85,13 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
         )
 
 
+def _label(line: Line, layout: Layout) -> str:
+    if not layout.answers:
+        return layout.cell(line, "label")
+    marks = [(answer, cell_at(line, index)) for index, answer in layout.answers.items()]
+    return cells.marked_answer(marks) or ""
+
+
 def _is_aside(line: Line, layout: Layout) -> bool:
     """A title, a comment or a total. One that may hold a label is refused instead."""
     filled = [cell.strip() for cell in line.cells if cell.strip()]
@@ -90,9 +105,9 @@ def _is_aside(line: Line, layout: Layout) -> bool:
         parts = re.split(r"[,;\t|]", filled[0])
         if len(parts) > 2 and any(map(cells.is_answer, parts)):
             raise BadCell(f"{quoted(filled[0])} is all in one cell. Separate it as the header is.")
-    if layout.cell(line, "label").strip():
+    if any(cell_at(line, index).strip() for index in layout.label_columns):
         return len(filled) == 1 and bool(line.cells[0].strip()) and not cells.is_answer(filled[0])
-    if len(line.cells) <= layout.columns["label"] and any(map(cells.is_answer, filled[1:])):
+    if len(line.cells) <= min(layout.label_columns) and any(map(cells.is_answer, filled[1:])):
         raise BadCell("this row has fewer cells than the header. Add those that are missing.")
     return not layout.cell(line, "rater").strip()
 

@@ -18,6 +18,7 @@ _WORDS: dict[Answer, str] = {
     "unsure": "unsure|u|?|not sure|uncertain|unclear|maybe|don't know|don\u2019t know",
 }
 _ANSWERS = {word: answer for answer, words in _WORDS.items() for word in words.split("|")}
+_WRITTEN = {"yes", "y", "no", "n", *_WORDS["unsure"].split("|")}
 # What R, pandas, SQL and Excel write for a missing value.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "<na>"}
 _GIVERS: dict[str, Literal["person", "model"]] = {
@@ -82,6 +83,11 @@ def is_answer(cell: str) -> bool:
     return _word(cell) in _ANSWERS
 
 
+def is_word(cell: str) -> bool:
+    """Whether it is an answer as a person writes it, and not a 0, a 1, true or false."""
+    return _word(cell) in _WRITTEN
+
+
 def is_no(cell: str) -> bool:
     return bool(cell) and _ANSWERS.get(_word(cell)) == "no"
 
@@ -97,6 +103,22 @@ def answer(cell: str) -> Answer:
     raise BadCell(
         f"the label {quoted(tidy(cell))} is unclear. Write yes, no or unsure, or nothing."
     )
+
+
+def marked_answer(marks: list[tuple[Answer, str]]) -> Answer | None:
+    """The answer of a row in which each answer has a cell. None if no cell is marked."""
+    filled = [(meant, cell) for meant, cell in marks if not is_missing(cell)]
+    if len(filled) == 1:
+        # Potato fills only the chosen cell, with the answer itself or with its number.
+        meant, cell = filled[0]
+        if _word(cell) == meant or re.fullmatch("[1-9]", _word(cell)):
+            return meant
+    if any(answer(cell) == "unsure" and meant != "unsure" for meant, cell in filled):
+        raise BadCell("this row's marks are unclear. Write 1 under the answer that was given.")
+    chosen = {meant for meant, cell in filled if answer(cell) != "no"}
+    if len(chosen) > 1:
+        raise BadCell(f"this row is marked both {' and '.join(sorted(chosen))}. Leave one mark.")
+    return chosen.pop() if chosen else None
 
 
 def giver(cell: str) -> Literal["person", "model"] | None:
@@ -123,6 +145,6 @@ def _word(cell: str) -> str:
 def _check_worked(cell: str, what: str) -> None:
     if cell == UNWORKED:
         raise BadCell(
-            f"the {what} is a formula with no saved value. Open the file in a spreadsheet, "
-            "and save it."
+            f"the {what} is a formula with no saved value. Open the file in a spreadsheet and "
+            "save it first. In LibreOffice, press Ctrl+Shift+F9 before you save."
         )

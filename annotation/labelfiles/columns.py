@@ -1,165 +1,408 @@
-"""Finds a table's header, and which column holds what."""
+"""Finds a table's header and layout. One that is not certain is refused, and never guessed."""
 
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NoReturn
 
-from annotation.labelfiles.cells import is_answer, is_missing, tidy
+from annotation.labelfiles.cells import is_answer, is_missing, is_word, tidy
+from annotation.labelfiles.headings import OWN, VAGUE, Role, likeness, option_of, role_of, words_of
+from annotation.labelfiles.layout import Layout, NamedColumns, cell_at
 from annotation.labelfiles.rows import Line, Remarks, Table, place_of, quoted
+from annotation.labelfiles.workbook import UNWORKED
+from annotation.study.consensus import Answer
+from engine.errors import InputError, did_you_mean
 
 HEADER_WITHIN = 100
-# Each role's names, in ranks: `item` is taken before `unit`, and that before a bare `id`.
-_NAMES = {
-    "item": ("item", "unit sample example instance case subject question document", "id key"),
-    "rater": (
-        "rater",
-        "annotator coder labeler labeller reviewer grader evaluator assessor observer",
-        "judge worker user who person name ratedby labeledby labelledby annotatedby",
-    ),
-    "label": (
-        "label",
-        "rating annotation answer verdict judgment judgement decision vote contributed contributes",
-        "response value score code class category",
-    ),
-    "episode": ("episode",),
-    "action": ("action",),
-    "given_by": ("givenby",),
-    "kind": ("kind",),
-    "stands": ("stands",),
-    "guideline": ("guideline", "guidelineversion"),
-    "note": ("note", "comment remark"),
-    "time": ("time", "timestamp createdat labeledat labelledat savedat", "date"),
-}
-_ROLES = {
-    name: (role, rank)
-    for role, ranks in _NAMES.items()
-    for rank, names in enumerate(ranks)
-    for name in names.split()
-}
+MAX_COLUMNS = 250
+_ROWS_SAMPLED = 1000
+_COLUMNS_SHOWN = 30
 _NEEDED = ("item", "rater", "label")
+# In every export of Label Studio, beside the task's `id`, its data and the answers.
+_LABEL_STUDIO = {"annotation_id", "annotator", "lead_time"}
+_ABOUT_AN_ANNOTATION = _LABEL_STUDIO | {"id", "created_at", "updated_at", "agreement", "history"}
+_LANGFUSE = {"traceid", "name", "datatype"}
+# A column of yes and no with such a word in its heading may well be no rater.
+_NO_RATER = re.compile(
+    "is|has|was|gold|truth|expected|consensus|majority|final|adjudicated|resolved|(dis)?agree.*|"
+    "match.*|correct|valid|flag.*|check.*|done|reviewed|skip.*|(in|ex)clude.*|keep|chat|"
+    "success.*|succeeded|won|failed|refused|held|trivial|difficult|tie|confident|duplicate"
+)
+_WHO = {"author", "user", "annotator", "rater", "email", "by"}
+_FLAGS = (
+    "Name the columns with --item, --rater and --label. If each rater has a column, give --rater "
+    "once for each, and no --label."
+)
 
 
-@dataclass(frozen=True)
-class Layout:
-    header: Line
-    # By role: the column's index.
-    columns: dict[str, int]
-    # In a wide table, by rater: the index of the column of that rater's labels.
-    raters: dict[str, int] = field(default_factory=dict)
-
-    def cell(self, line: Line, role: str) -> str:
-        return cell_at(line, self.columns[role]) if role in self.columns else ""
-
-    def has_label(self, line: Line) -> bool:
-        places = self.raters.values() or [self.columns["label"]]
-        named = self.cell(line, "item" if self.raters else "rater").strip()
-        return bool(named) and any(is_answer(cell_at(line, index)) for index in places)
-
-
-def cell_at(line: Line, index: int) -> str:
-    return line.cells[index] if index < len(line.cells) else ""
-
-
-@lru_cache(maxsize=1024)
-def role_of(heading: str) -> tuple[str, int] | None:
-    """The role, and the rank of this name for it. `Item ID` and `Label (y/n)` have one too."""
-    if len(heading) > 80:
-        return None
-    name = re.sub(r"\(.*\)|\[.*\]|[\W_]", "", heading.casefold())
-    for penalty, ending in enumerate(("", "s", "id", "number", "no", "name")):
-        if name.endswith(ending) and (found := _ROLES.get(name.removesuffix(ending))):
-            return found[0], found[1] * 10 + penalty
-    return None
-
-
-def likeness(cells: list[str]) -> int:
-    """How many of item, rater and label this row names."""
-    roles = {found[0] for found in map(role_of, cells) if found}
-    return len(roles & {"rater", "label"}) + bool(roles & {"item", "action"})
-
-
-def find_layout(table: Table, remarks: Remarks) -> Layout | None:
+def find_layout(table: Table, named: NamedColumns, remarks: Remarks) -> Layout | None:
+    """None if no row is a header. Raises if one is, and can be read in more than one way."""
     top = table.lines[:HEADER_WITHIN]
-    for line in top:
-        if likeness(line.cells) == len(_NEEDED):
-            return layout_of(line, table.sheet, remarks)
-    for index, line in enumerate(top):
-        roles = {found[0] for found in map(role_of, line.cells) if found}
-        if roles & {"item", "action"} and "rater" not in roles:
-            columns = _columns(line, table.sheet, remarks)
-            if len(raters := _rater_columns(line, table.lines[index + 1 :], columns)) > 1:
-                return _wide(line, table.sheet, columns, raters, remarks)
+    for fits in (_is_long_header, _is_wide_header):
+        for index, line in enumerate(top):
+            header = _Header(line, table.lines[index + 1 :][:_ROWS_SAMPLED], table.sheet, named)
+            if header.has_named() and fits(header):
+                return header.layout(remarks)
     return None
 
 
-def layout_of(header: Line, sheet: str | None, remarks: Remarks) -> Layout:
-    return Layout(header, _columns(header, sheet, remarks))
+def later_layout(table: Table, index: int, named: NamedColumns, remarks: Remarks) -> Layout | None:
+    """That of a second header, where files were joined. Its columns may be in another order."""
+    line = table.lines[index]
+    if not (named.headings or likeness(line.cells) > 1):
+        return None
+    header = _Header(line, table.lines[index + 1 : index + _ROWS_SAMPLED], table.sheet, named)
+    if header.has_named() and _is_long_header(header):
+        return header.layout(remarks)
+    return None
 
 
-def why_no_layout(table: Table) -> tuple[str, str]:
-    """The problem and its place, for the row that comes closest to a header."""
-    line = max(table.lines[:HEADER_WITHIN], key=lambda line: likeness(line.cells))
-    roles = {found[0] for found in map(role_of, line.cells) if found}
-    lacking = [role for role in _NEEDED if role not in roles]
-    cells = ", ".join(quoted(tidy(cell)) for cell in line.cells[:8] if cell.strip())
+def no_layout(table: Table, named: NamedColumns, remarks: Remarks) -> InputError:
+    """The error for a table with no header, about the row that comes closest to one."""
+    headers = [_Header(line, [], table.sheet, named) for line in table.lines[:HEADER_WITHIN]]
+    header = max(headers, key=_Header.closeness)
+    if absent := [name for name in named.headings if not header.called(name)]:
+        hint = did_you_mean(absent[0], header.names)
+        return header.error(f"no column is named {quoted(absent[0])}.{hint}", remarks)
+    lacking = [role for role in _NEEDED if not (role in named.by_role or header.candidates(role))]
+    return header.error(f"no column is named {' or '.join(lacking or ['item'])}.", remarks)
+
+
+class _Unclear(Exception):
+    """Its message says in which ways the table can be read."""
+
+
+def _is_long_header(header: "_Header") -> bool:
+    """Whether it heads a table with a row for each label."""
+    given = header.named.by_role
     return (
-        f"no column is named {' or '.join(lacking)}; this row has {cells or 'nothing'}. "
-        "Put a header above the labels that names item, rater and label.",
-        place_of(line.number, table.sheet),
+        len(header.named.raters) < 2
+        and header.has_item()
+        and bool("rater" in given or header.candidates("rater"))
+        and bool(
+            "label" in given
+            or header.candidates("label")
+            or header.questions
+            or header.is_label_studio
+        )
     )
 
 
-def _columns(header: Line, sheet: str | None, remarks: Remarks) -> dict[str, int]:
-    found: dict[str, list[tuple[int, int]]] = {}
-    for index, heading in enumerate(header.cells):
-        if named := role_of(heading):
-            found.setdefault(named[0], []).append((named[1], index))
-    if "action" in found and min(found.get("item", [(99, 0)]))[0] >= 20:
-        # A bare `id` beside an episode and an action numbers the rows.
-        if "episode" in found:
-            found.pop("item", None)
-        elif "item" not in found or min(found["action"])[0] > 0:
-            found["item"] = found.pop("action")
-    columns = {}
-    for role, candidates in found.items():
-        (rank, index), *others = sorted(candidates)
-        columns[role] = index
-        if not others or role in ("kind", "note", "time"):
-            continue
-        taken, other = (quoted(tidy(header.cells[i])) for i in (index, others[0][1]))
-        if others[0][0] == rank:
-            raise remarks.error(
-                f"both {taken} and {other} could be the {role}. Name one `{role}`, and no other.",
-                place_of(header.number, sheet),
+def _is_wide_header(header: "_Header") -> bool:
+    """Whether it heads a table with a column for each rater."""
+    if len(header.named.raters) > 1:
+        return True
+    if header.named.raters or header.named.labels or not header.has_item():
+        return False
+    if header.candidates("rater") or header.candidates("label"):
+        return False
+    return len(header.unknown_with_answers()) > 1 and not all(map(is_answer, header.names[1:]))
+
+
+@dataclass
+class _Header:
+    """A row that may be the header, with a sample of the rows below it."""
+
+    line: Line
+    body: list[Line]
+    sheet: str | None
+    named: NamedColumns
+
+    def layout(self, remarks: Remarks) -> Layout:
+        try:
+            return self._long(remarks) if _is_long_header(self) else self._wide(remarks)
+        except _Unclear as unclear:
+            raise self.error(str(unclear), remarks) from None
+
+    def error(self, why: str, remarks: Remarks) -> InputError:
+        shown = ", ".join(map(quoted, self.names[:_COLUMNS_SHOWN]))
+        more = ", …" * (len(self.names) > _COLUMNS_SHOWN)
+        place = place_of(self.line.number, self.sheet)
+        return remarks.error(f"{why}\nThe columns are {shown}{more}.\n{_FLAGS}", place)
+
+    @cached_property
+    def names(self) -> list[str]:
+        cells = self.line.cells[:MAX_COLUMNS]
+        return [tidy(cell) or f"column {number}" for number, cell in enumerate(cells, 1)]
+
+    def called(self, name: str) -> list[int]:
+        """The columns with this heading. Case counts only where two differ in nothing else."""
+        name = tidy(name) or "column 1"
+        exact = [index for index, own in enumerate(self.names) if own == name]
+        return exact or [i for i, own in enumerate(self.names) if own.casefold() == name.casefold()]
+
+    def has_named(self) -> bool:
+        return all(map(self.called, self.named.headings))
+
+    def closeness(self) -> tuple[int, bool, int]:
+        found = sum(bool(self.called(name)) for name in self.named.headings)
+        return found, sum(map(bool, self.line.cells)) > 1, likeness(self.line.cells)
+
+    def candidates(self, role: str) -> list[int]:
+        """The columns whose heading is a name for this role, the clearest first."""
+        found = [index for index, own in self._roles.items() if own.name == role]
+        return sorted(found, key=self._roles.__getitem__)
+
+    def has_item(self) -> bool:
+        is_named = self.named.item is not None
+        return bool(
+            is_named or self.candidates("item") or self.candidates("action") or self._has_row_names
+        )
+
+    @cached_property
+    def is_label_studio(self) -> bool:
+        return {name.casefold() for name in self.names} >= _LABEL_STUDIO
+
+    @cached_property
+    def questions(self) -> dict[str, dict[int, Answer | None]]:
+        """Each set of columns such as `label_yes` and `label_no`, with the answer of each."""
+        found: defaultdict[str, dict[int, Answer | None]] = defaultdict(dict)
+        for index, name in enumerate(self.names):
+            if (option := option_of(name)) and (option.answer or option.question):
+                found[option.question][index] = option.answer
+        return {key: group for key, group in found.items() if {"yes", "no"} <= {*group.values()}}
+
+    def unknown_with_answers(self) -> list[int]:
+        return [index for index in self._unknown if self._holds_answers(index)]
+
+    @cached_property
+    def _taken(self) -> set[int]:
+        return {index for name in self.named.headings for index in self.called(name)}
+
+    @cached_property
+    def _roles(self) -> dict[int, Role]:
+        found = {index: role_of(name) for index, name in enumerate(self.names)}
+        return {index: role for index, role in found.items() if role and index not in self._taken}
+
+    @cached_property
+    def _unknown(self) -> list[int]:
+        """The columns that have a heading, and no role."""
+        known = {*self._roles, *self._taken, *([0] if self._has_row_names else [])}
+        cells = self.line.cells[:MAX_COLUMNS]
+        return [index for index, cell in enumerate(cells) if cell.strip() and index not in known]
+
+    @cached_property
+    def _has_row_names(self) -> bool:
+        """R and pandas write them first, under a blank heading."""
+        is_blank = self.names[0] in ("column 1", "Unnamed: 0")
+        return is_blank and any(line.cells[0].strip() for line in self.body[:3])
+
+    def _values(self, index: int) -> list[str]:
+        below = (cell_at(line, index) for line in self.body)
+        return [cell for cell in below if cell != self.line.cells[index] and not is_missing(cell)]
+
+    def _holds_answers(self, index: int) -> bool:
+        """Most of its cells do, so that a slip in one is refused and does not drop the column."""
+        given = self._values(index)
+        return 2 * sum(is_answer(cell) or cell == UNWORKED for cell in given) > len(given)
+
+    def _is_in_words(self, index: int) -> bool:
+        return any(is_word(cell) or cell == UNWORKED for cell in self._values(index))
+
+    def _varies_within(self, index: int, other: int) -> bool:
+        """Whether rows that are the same in the other column differ in this one."""
+        pairs = {(cell_at(line, other), cell_at(line, index)) for line in self.body}
+        return len(pairs) > len(dict(pairs))
+
+    def _either(self, role: str, *places: int) -> NoReturn:
+        first, second = (quoted(self.names[index]) for index in places[:2])
+        raise _Unclear(f"both {first} and {second} could be the {role}.")
+
+    def _given(self, name: str) -> int:
+        if len(found := self.called(name)) > 1:
+            raise _Unclear(f"two columns are named {quoted(name)}. Rename one.")
+        return found[0]
+
+    def _choose(self, role: str, remarks: Remarks) -> int:
+        """The one column that can have this role."""
+        best, *others = self.candidates(role)
+        own = self._roles[best]
+        if rivals := [other for other in others if self._is_rival(other, best)]:
+            self._either(role, best, *rivals)
+        if own.rank == VAGUE and (rivals := self._unknown_rivals(role)):
+            self._either(role, best, *rivals)
+        if others:
+            taken, other = quoted(self.names[best]), quoted(self.names[others[0]])
+            remarks.notes.append(f"The {role} was read from the column {taken}, not {other}.")
+        return best
+
+    def _is_rival(self, other: int, best: int) -> bool:
+        own, its = self._roles[best], self._roles[other]
+        if own == its:
+            return True
+        if own.name not in _NEEDED or (own.rank == OWN and (own.ending == 0 or its.rank > OWN)):
+            return False
+        if own.name == "label":
+            return self._holds_answers(other)
+        if own.rank == VAGUE:
+            return True
+        # A bare `id` numbers the rows. An id and a name that always go together are one column.
+        is_row_number = own.name == "item" and its.rank == VAGUE
+        is_same = not (self._varies_within(other, best) or self._varies_within(best, other))
+        return not (is_row_number or is_same)
+
+    def _unknown_rivals(self, role: str) -> list[int]:
+        """The columns that fit the role as well as a vague name does: `traceId` beside `id`."""
+        if role == "label":
+            options = {index for group in self.questions.values() for index in group}
+            return sorted({*options, *self.unknown_with_answers()})
+        signs = {"item": {"id"}, "rater": _WHO}.get(role, set())
+        if self.is_label_studio:
+            return []
+        return [index for index in self._unknown if signs & {*words_of(self.names[index])}]
+
+    def _shared(self, remarks: Remarks) -> dict[str, int]:
+        """The item's column, and those that are optional."""
+        if len({*map(self._given, self.named.headings)}) < len(self.named.headings):
+            raise _Unclear("one column is named twice.")
+        columns = {}
+        for role in dict.fromkeys(own.name for own in self._roles.values()):
+            if role in ("kind", "note", "time"):
+                columns[role] = self.candidates(role)[0]
+            elif role not in _NEEDED:
+                columns[role] = self._choose(role, remarks)
+        items, action = self.candidates("item"), columns.get("action")
+        is_vague = not items or self._roles[items[0]].rank == VAGUE
+        if self.named.item is not None:
+            columns["item"] = self._given(self.named.item)
+        elif action is not None and is_vague and "episode" in columns:
+            # A bare `id` beside an episode and an action numbers the rows.
+            pass
+        elif action is not None and is_vague and (not items or self._roles[action].ending):
+            columns["item"] = columns.pop("action")
+        elif items:
+            columns["item"] = self._choose("item", remarks)
+        elif not self._has_row_names:
+            raise _Unclear("no column is named item.")
+        elif rivals := self._unknown_rivals("item"):
+            self._either("item", 0, *rivals)
+        else:
+            columns["item"] = 0
+        return columns
+
+    def _long(self, remarks: Remarks) -> Layout:
+        columns = self._shared(remarks)
+        columns["rater"] = self._rater(remarks)
+        self._check_one_score(columns["rater"])
+        if answers := self._answer_columns():
+            names = ", ".join(quoted(self.names[index]) for index in answers)
+            remarks.notes.append(f"Read as a table with a column for each answer: {names}.")
+            return Layout(self.line, columns, answers=answers)
+        if self.named.labels:
+            columns["label"] = self._given(self.named.labels[0])
+        elif self.is_label_studio:
+            columns["label"] = self._label_studio_answers()
+        else:
+            columns["label"] = self._choose("label", remarks)
+        return Layout(self.line, columns)
+
+    def _rater(self, remarks: Remarks) -> int:
+        if self.named.raters:
+            return self._given(self.named.raters[0])
+        if self.is_label_studio and self.called("annotator")[0] == self.candidates("rater")[0]:
+            return self.candidates("rater")[0]
+        index = self._choose("rater", remarks)
+        if self._holds_answers(index) and all(map(is_word, self._values(index)[:3])):
+            raise _Unclear(f"{quoted(self.names[index])} holds labels, not the names of raters.")
+        if self.names[index].casefold() == "judge" and {*self._values(index)} == {"0", "1"}:
+            raise _Unclear("`judge` could hold a judge's labels, or the raters' numbers.")
+        return index
+
+    def _check_one_score(self, rater: int) -> None:
+        """Langfuse exports the scores of every question together."""
+        if {"".join(words_of(name)) for name in self.names} >= _LANGFUSE:
+            score = self.called("name")[0]
+            if score != rater and len(names := sorted({*self._values(score)})) > 1:
+                some = ", ".join(map(quoted, names[:5]))
+                raise _Unclear(f"these are scores of several names: {some}. Export only one.")
+
+    def _answer_columns(self) -> dict[int, Answer]:
+        """Empty unless each answer has a column of its own, which marks the rows that give it."""
+        if given := [self._given(name) for name in self.named.labels]:
+            return self._named_answer_columns(given)
+        labels = self.candidates("label")
+        if not self.questions or (labels and self._roles[labels[0]].rank == OWN):
+            return {}
+        first, *others = self.questions.values()
+        if rivals := [*filter(self._holds_answers, labels), *(min(group) for group in others)]:
+            self._either("label", min(first), *rivals)
+        if unclear := [index for index, meant in first.items() if not meant]:
+            raise _Unclear(
+                f"each answer has a column, but {quoted(self.names[unclear[0]])} is not yes, no "
+                "or unsure. Give --label once for each column that is."
             )
-        remarks.notes.append(f"The {role} was read from the column {taken}, not {other}.")
-    return columns
+        return {index: meant for index, meant in first.items() if meant}
 
+    def _named_answer_columns(self, given: list[int]) -> dict[int, Answer]:
+        options = {index: option_of(self.names[index]) for index in given}
+        answers = {index: option.answer for index, option in options.items() if option}
+        if len(given) == 1:
+            # Read alone, `label_no` would turn every answer round, and `label_yes` lose each no.
+            group = next((group for group in self.questions.values() if given[0] in group), {})
+            if answers.get(given[0]) == "no" and not group:
+                raise _Unclear(
+                    f"a 1 under {quoted(self.names[given[0]])} could mean yes or no. Rename the "
+                    "column, or add the one for yes."
+                )
+            answers = group if answers.get(given[0]) else {}
+        elif sum(map(bool, answers.values())) < len(given):
+            raise _Unclear("several label columns must each end in an answer, as label_yes does.")
+        return {index: meant for index, meant in answers.items() if meant}
 
-def _rater_columns(header: Line, body: list[Line], columns: dict[str, int]) -> list[int]:
-    """Those that mostly hold labels, so that a slip in one is refused and does not drop it."""
-    found = []
-    for index, heading in enumerate(header.cells[:200]):
-        if heading.strip() and index not in columns.values():
-            below = (cell_at(line, index) for line in body[:1000])
-            given = [cell for cell in below if cell != heading and not is_missing(cell)]
-            if 2 * sum(map(is_answer, given)) > len(given):
-                found.append(index)
-    return [] if "label" in columns else found
+    def _label_studio_answers(self) -> int:
+        """Their column is named by the user, and lies among the columns of the task's data."""
+        free = [i for i in (*self._unknown, *self.candidates("label")) if i not in self._taken]
+        free = [index for index in free if self.names[index].casefold() not in _ABOUT_AN_ANNOTATION]
+        held = list(filter(self._holds_answers, free))
+        if len(held) > 1:
+            self._either("label", *held)
+        # A task's data is the same in each of its rows.
+        tasks = self.called("id")
+        varying = [index for index in free if tasks and self._varies_within(index, tasks[0])]
+        if held and (held[0] in varying or (not varying and held == self.candidates("label"))):
+            return held[0]
+        if held and self.names[held[0]].casefold() == "choice":
+            return held[0]
+        raise _Unclear("it is not clear which column holds the answers yes and no.")
 
+    def _wide(self, remarks: Remarks) -> Layout:
+        if self.named.labels:
+            raise _Unclear("with a column for each rater, there is no one column of labels.")
+        columns = self._shared(remarks)
+        places = [*map(self._given, self.named.raters)] or self._rater_columns(columns)
+        raters = {self.names[index]: index for index in places}
+        if len(raters) < len(places):
+            raise _Unclear("two columns of labels have the same name. Rename one.")
+        note = f"Read as a table with a column for each rater: {', '.join(map(quoted, raters))}."
+        if rest := [quoted(self.names[index]) for index in self._unknown if index not in places]:
+            note += f" Left out: {', '.join(rest[:10])}."
+        remarks.notes.append(note)
+        return Layout(self.line, columns, raters)
 
-def _wide(
-    header: Line, sheet: str | None, columns: dict[str, int], places: list[int], remarks: Remarks
-) -> Layout:
-    raters = {tidy(header.cells[index]): index for index in places}
-    if len(raters) < len(places):
-        why = "two columns of labels have the same name. Give each rater's column its own."
-        raise remarks.error(why, place_of(header.number, sheet))
-    note = f"Read as a table with a column for each rater: {', '.join(map(quoted, raters))}."
-    used = {*places, *columns.values()}
-    if rest := [
-        tidy(name) for i, name in enumerate(header.cells) if name.strip() and i not in used
-    ]:
-        note += f" Left out, as they do not hold labels: {', '.join(map(quoted, rest[:10]))}."
-    remarks.notes.append(note)
-    return Layout(header, columns, raters)
+    def _rater_columns(self, columns: dict[str, int]) -> list[int]:
+        """Those that hold labels, if each is surely a rater's. Any fact can be a 0 or a 1."""
+        places = self.unknown_with_answers()
+        names = [words_of(self.names[index]) for index in places]
+        stems = {role_of(words[0]) if words else None for words in names}
+        if len(stems) == 1 and (stem := stems.pop()) and stem.name == "rater":
+            return places
+        if self.questions:
+            raise _Unclear("each answer has a column, but no column is named rater.")
+        is_numbered = all(re.fullmatch(r"[VX]?[0-9]+", self.names[index]) for index in places)
+        has_row_names = self._has_row_names and self.named.item is None and columns.get("item") == 0
+        if has_row_names and (is_numbered or len(places) > len(self.body)):
+            raise _Unclear("the rows could be items, or they could be raters.")
+        in_words = set(filter(self._is_in_words, places))
+        doubted = [
+            index
+            for index, words in zip(places, names, strict=True)
+            if any(map(_NO_RATER.fullmatch, words))
+        ]
+        is_series = len({re.sub("[0-9]+", "", self.names[index]) for index in places}) == 1
+        if (in_words or len(places) > 2) and not is_series:
+            doubted += [index for index in places if index not in in_words]
+        if doubted:
+            some = ", ".join(quoted(self.names[index]) for index in dict.fromkeys(doubted[:10]))
+            raise _Unclear(f"it is not clear whether these columns are raters: {some}.")
+        return places

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from statistics import median_low
 
-from annotation.labelfiles.columns import HEADER_WITHIN, likeness
+from annotation.labelfiles.columns import HEADER_WITHIN
+from annotation.labelfiles.headings import likeness
 from annotation.labelfiles.rows import Line, Remarks, Table
 
 _SEPARATORS = ",;\t| "
@@ -62,10 +64,14 @@ def _lines(text: str, separator: str, *, strict: bool) -> Iterator[Line]:
         raise _BadQuote(number) from None
 
 
-def _fit(text: str, separator: str) -> int:
-    best = 0
-    with suppress(_BadQuote):
-        for line in islice(_lines(text, separator, strict=False), HEADER_WITHIN):
-            best = max(best, likeness(line.cells))
+def _fit(text: str, separator: str) -> tuple[int, int]:
+    """How well a header is named under this separator, and then how many cells a row has."""
     # A title such as "Label by item and rater" must not make the space win.
-    return best if separator != " " else int(best > 0 and not re.search(r"[,;\t|]", text))
+    if separator == " " and re.search(r"[,;\t|]", text):
+        return 0, 0
+    lines: list[Line] = []
+    with suppress(_BadQuote):
+        lines.extend(islice(_lines(text, separator, strict=False), HEADER_WITHIN))
+    if not lines:
+        return 0, 0
+    return max(likeness(line.cells) for line in lines), median_low(len(x.cells) for x in lines)

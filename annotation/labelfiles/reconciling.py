@@ -26,6 +26,9 @@ def reconcile(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
             )
         elif earlier is not row:
             remarks.tallies[_REPEATED].append(row.place)
+            if row.note and row.note not in (earlier.note or ""):
+                note = f"{earlier.note}\n{row.note}" if earlier.note else row.note
+                kept[row.item, row.rater] = replace(earlier, note=note)
     whole = []
     for row in kept.values():
         given_by, episode = givers.get(row.rater, row).given_by, episodes.get(row.item, row).episode

@@ -9,6 +9,8 @@ from annotation.study.consensus import Answer
 from engine.errors import InputError
 
 MAX_ROWS = 200_000
+# In place of a sheet's name, for rows that are counted and have no line of their own.
+NO_SHEET = ""
 _SHOWN = 5
 
 
@@ -63,6 +65,8 @@ class Remarks:
     """Gathers problems, so that a file can be mended in one go and not a line at a time."""
 
     name: str
+    # False for a study's own export, which is as large as the study.
+    is_limited: bool = True
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     # By what befell them: the places of rows.
@@ -81,7 +85,7 @@ class Remarks:
             raise InputError("\n".join(self.problems[:_SHOWN] + rest))
 
     def check_size(self, rows: int) -> None:
-        if rows > MAX_ROWS:
+        if rows > MAX_ROWS and self.is_limited:
             raise self.error(f"is over the limit of {MAX_ROWS:,} rows.")
 
     def sentences(self) -> list[str]:
@@ -92,7 +96,9 @@ class Remarks:
 
 
 def place_of(line: int, sheet: str | None) -> str:
-    return f"line {line}" if sheet is None else f"sheet {quoted(sheet)}, row {line}"
+    if sheet is None:
+        return f"line {line}"
+    return f"row {line}" if sheet == NO_SHEET else f"sheet {quoted(sheet)}, row {line}"
 
 
 def quoted(text: str) -> str:

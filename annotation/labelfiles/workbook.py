@@ -1,11 +1,12 @@
 """Reads the sheets of an xlsx workbook, within limits: a small one can unpack to a huge one."""
 
 import io
+import re
 import warnings
 import zipfile
 from datetime import datetime
 from typing import Any
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import fromstring, iterparse
 
 from annotation.labelfiles.rows import Line, Remarks, Table, quoted
 from engine.errors import InputError
@@ -22,6 +23,7 @@ def read_workbook(data: bytes, remarks: Remarks) -> list[Table]:
 
     try:
         _check_archive(data, remarks)
+        is_computed = _is_computed(data)
         with warnings.catch_warnings():
             # They are about styles and drop-down lists, which we do not read.
             warnings.filterwarnings("ignore", module="openpyxl")
@@ -29,7 +31,7 @@ def read_workbook(data: bytes, remarks: Remarks) -> list[Table]:
             budget, tables = _Budget(remarks), []
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
-                    tables.append(Table(_lines(sheet, budget), sheet.title))
+                    tables.append(Table(_lines(sheet, budget, is_computed), sheet.title))
                 else:
                     remarks.notes.append(
                         f"Sheet {quoted(sheet.title)} is hidden, and was left out."
@@ -70,7 +72,23 @@ def _check_archive(data: bytes, remarks: Remarks) -> None:
         )
 
 
-def _lines(sheet: Any, budget: _Budget) -> list[Line]:
+def _is_computed(data: bytes) -> bool:
+    """Whether a spreadsheet saved it.
+
+    A library cannot compute formulas. XlsxWriter, which pandas uses, stores 0 for each, and asks
+    whatever opens the file to compute them all.
+    """
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        name = next(name for name in archive.namelist() if re.search(r"workbook\d*\.xml$", name))
+        settings = fromstring(archive.read(name)).find("{*}calcPr")
+    return (
+        settings is not None
+        and settings.get("fullCalcOnLoad") not in ("1", "true")
+        and settings.get("calcOnSave") not in ("0", "false")
+    )
+
+
+def _lines(sheet: Any, budget: _Budget, is_computed: bool) -> list[Line]:
     # Some programs declare a wrong size, by which rows would be cut off.
     sheet.reset_dimensions()
     rows: dict[int, list[str]] = {}
@@ -79,11 +97,11 @@ def _lines(sheet: Any, budget: _Budget) -> list[Line]:
         if filled := any(map(str.strip, cells)):
             rows[number] = cells
         budget.spend(len(cells) + 1, filled)
-    _fill_in(sheet, rows, budget)
+    _fill_in(sheet, rows, budget, is_computed)
     return [Line(*row) for row in sorted(rows.items())]
 
 
-def _fill_in(sheet: Any, rows: dict[int, list[str]], budget: _Budget) -> None:
+def _fill_in(sheet: Any, rows: dict[int, list[str]], budget: _Budget, is_computed: bool) -> None:
     """Merged cells and unworked formulas, of which openpyxl's streaming reader says nothing."""
     from openpyxl.utils.cell import coordinate_to_tuple
     from openpyxl.worksheet.cell_range import CellRange
@@ -98,7 +116,11 @@ def _fill_in(sheet: Any, rows: dict[int, list[str]], budget: _Budget) -> None:
         for _, element in iterparse(source):
             tag = element.tag.rpartition("}")[2]
             if tag == "c" and element.find("{*}f") is not None:
-                is_worked = element.findtext("{*}v") or element.get("t") == "str"
+                value = element.findtext("{*}v") or ""
+                if is_computed:
+                    is_worked = bool(value) or element.get("t") == "str"
+                else:
+                    is_worked = value not in ("", "0")
                 if not is_worked and (where := element.get("r")):
                     put(*coordinate_to_tuple(where), UNWORKED)
             elif tag == "mergeCell":

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli import options
+from app.cli import label_options, options
 from app.cli.terminal import Output, one_line, table
 
 if TYPE_CHECKING:
@@ -16,17 +16,21 @@ _WHO = {"person": "people", "model": "models", None: "raters"}
 def agreement(
     file: Annotated[
         Path,
-        typer.Argument(metavar="FILE", help="CSV, xlsx or JSON Lines with item, rater and label."),
+        typer.Argument(metavar="FILE", help="CSV, xlsx, JSON Lines or a JSON array of rows."),
     ],
+    item: label_options.Item = None,
+    raters: label_options.Raters = None,
+    labels: label_options.Labels = None,
     as_json: options.Json = False,
 ) -> None:
     """Say how well the raters in a file of labels agree."""
     import msgspec
 
-    from annotation.labelfiles import read_label_file
+    from annotation.labelfiles import NamedColumns, read_label_file
     from annotation.labelfiles.summary import summarise
 
-    summary = summarise(read_label_file(file))
+    named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
+    summary = summarise(read_label_file(file, named))
     Output(as_json).give(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary)))
 
 

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -6,9 +7,6 @@ import typer
 from app.cli import options
 from app.cli.terminal import Output
 from engine.errors import InputError
-
-# Whoever names such a file expects something else in it.
-_NOT_A_BUNDLE = (".html", ".htm", ".graphml", ".csv", ".md", ".tex", ".zip", ".gz")
 
 
 def export(
@@ -52,8 +50,8 @@ def export(
     jsonl is the whole log with its judgments, and imports back; trajectory is the format of
     AgentWorld's authors; html is a replay that works offline; graphml is the causal graph.
     """
-    from app.exchange.exporting import choose_format, export_episode
-    from app.exchange.saving import save
+    from app.exchange.exporting import choose_format, endings_of, export_episode
+    from app.exchange.saving import check_ending, save
     from app.store import Store
 
     if (episode is None) == (sweep is None):
@@ -67,6 +65,7 @@ def export(
         _export_sweep(sweep, format_, None if is_piped else file, as_json)
         return
     chosen, output = choose_format(format_, file), Output(as_json)
+    check_ending(file, endings_of(chosen), is_chosen=bool(format_))
     with Store.open() as store:
         made = export_episode(store, episode or "", chosen, method, judge, guideline)
     if is_piped:
@@ -82,15 +81,21 @@ def export(
 
 def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bool) -> None:
     from app.exchange.bundle import bundle_of
-    from app.exchange.saving import save
+    from app.exchange.exporting import endings_of
+    from app.exchange.saving import check_ending, save
     from app.store import Store
 
-    is_other_file = file is not None and file.suffix.lower() in _NOT_A_BUNDLE
-    if format_.lower() != "jsonl" if format_ else is_other_file:
-        raise InputError(
-            "A sweep is exported as jsonl, such as -o sweep.jsonl. For its tables, use "
-            f"`agentworld report {name}`; for other formats, export its episodes one by one."
-        )
+    advice = (
+        "A sweep is exported as jsonl, such as -o sweep.jsonl. For its tables, use `agentworld "
+        f"report {shlex.quote(name)}`; for other formats, export its episodes one by one."
+    )
+    if format_ and format_.lower() != "jsonl":
+        raise InputError(advice)
+    if file:
+        try:
+            check_ending(file, endings_of("jsonl"), is_chosen=bool(format_))
+        except InputError as error:
+            raise InputError(f"{error} {advice}") from None
     output, sizes = Output(as_json), []
 
     def measured(chunk: bytes) -> bytes:

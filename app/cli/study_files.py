@@ -6,8 +6,11 @@ from typing import Annotated
 
 import typer
 
-from app.cli import options, study_options
+from app.cli import label_options, options, study_options
 from app.cli.terminal import Output, one_line, tell
+from engine.errors import InputError
+
+_ENDINGS = {"csv": (".csv",), "jsonl": (".jsonl", ".ndjson")}
 
 
 def export(
@@ -29,13 +32,19 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a study's labels, with who gave each and when."""
-    from app.exchange.saving import save
+    from app.exchange.saving import check_ending, save
     from app.store import Store
     from app.studies import as_file, export_rows, find_study
 
     output = None if str(output) == "-" else output
-    ending = output.suffix.lower().lstrip(".") if output else ""
-    format_ = format_ or (ending if ending in ("jsonl", "json", "xlsx") else "csv")
+    if as_json and not output and format_:
+        raise InputError("--json prints the rows as JSON. Leave out --format, or give -o FILE.")
+    is_chosen = format_ is not None
+    ending = output.suffix.lower() if output else ""
+    format_ = format_ or ("jsonl" if ending in _ENDINGS["jsonl"] else "csv")
+    if output and format_ in _ENDINGS:
+        either = [ending for endings in _ENDINGS.values() for ending in endings]
+        check_ending(output, _ENDINGS[format_] if is_chosen else either, is_chosen=is_chosen)
     with Store.open() as store:
         study = find_study(store, name)
         rows = export_rows(store, study, history=history, blank=blank)
@@ -57,24 +66,33 @@ def export(
 
 def import_(
     name: study_options.Name,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, xlsx or JSON Lines.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, xlsx, JSON Lines or JSON.")],
     given_by: Annotated[
         str | None,
         typer.Option(metavar="KIND", help="person or model, if no given_by column says which."),
     ] = None,
+    item: label_options.Item = None,
+    raters: label_options.Raters = None,
+    labels: label_options.Labels = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace imported labels that the file contradicts.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Add a file's labels to a study: all of them, or none."""
-    from annotation.labelfiles import read_label_file
+    from annotation.labelfiles import NamedColumns, read_label_file
     from app.store import Store
     from app.studies import find_study, import_labels
 
+    named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
     with Store.open() as store:
-        study = find_study(store, name)
-        done = import_labels(store, study, read_label_file(file), given_by, str(file))
+        study, found = find_study(store, name), read_label_file(file, named)
+        done = import_labels(store, study, found, given_by, str(file), replace=replace)
     lines = [
         f"Added {done.added:,} label(s) and {done.settlements:,} settlement(s); "
         f"{done.unchanged:,} row(s) were already stored.",
+        *([f"Replaced {done.replaced:,} label(s)."] if done.replaced else []),
+        *([f"Changed {done.changed_notes:,} note(s)."] if done.changed_notes else []),
         *([f"New raters: {', '.join(done.new_raters)}."] if done.new_raters else []),
         *done.notes,
     ]

@@ -6,6 +6,7 @@ import typer
 
 from app.cli import options, terminal
 from app.cli.terminal import Output
+from engine.errors import InputError
 
 if TYPE_CHECKING:
     from tasks.loading import TaskFile
@@ -96,6 +97,10 @@ def augment(
     """Write a harder, certified variant of each task. By default, of each task of main."""
     from app.cli.task_augment import augment_tasks
 
+    if output and output.suffix.lower() in (".yaml", ".yml", ".json", ".zip"):
+        raise InputError(f"-o names a folder for the variants, not a file such as {output.name}.")
+    if api_base and not model:
+        raise InputError("--api-base is the endpoint of a model. Give --model too.")
     chosen, folder = _chosen(tasks, suite, "main"), output or Path(f"augmented-{seed}")
     out = Output(as_json)
     rows = augment_tasks(chosen, seed, folder, model, api_base)

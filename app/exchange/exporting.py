@@ -33,6 +33,10 @@ class Export(NamedTuple):
     content: bytes
 
 
+def endings_of(format_: Format) -> tuple[str, ...]:
+    return _FILES[format_][1]
+
+
 def choose_format(given: str | None, path: PurePath) -> Format:
     formats: tuple[Format, ...] = get_args(Format)
     for format_ in formats:

@@ -1,12 +1,37 @@
 """Writes a file so that it is there whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from engine.errors import InputError, RunError
+
+# The endings that make a reader expect one format.
+_TEXT = re.compile(
+    r"\.(csv|tsv|json|jsonl|ndjson|ya?ml|toml|xml|html?|graphml|gexf|gml|dot|svg|md|tex|rtf|sql|py)"
+)
+_BINARY = re.compile(
+    r"\.(parquet|pq|feather|arrow|avro|orc|xls[xbm]?|ods|numbers|docx?|odt|pptx?|pdf|png|jpe?g|gif|"
+    r"mp4|zip|gz|tgz|tar|bz2|xz|zst|7z|db|sqlite3?|duckdb|pkl|pickle|np[yz]|h5|hdf5|mat|rds|rdata|"
+    r"sav|dta)"
+)
+
+
+def check_ending(path: Path, endings: Sequence[str], *, is_chosen: bool = False) -> None:
+    """Refuses a name whose ending promises another format than the one that is written.
+
+    `endings` are those that fit. With `is_chosen`, the user named the format, and may then give
+    the file any text format's ending.
+    """
+    ending = path.suffix.lower()
+    is_other = _BINARY.fullmatch(ending) or (_TEXT.fullmatch(ending) and not is_chosen)
+    if is_other and ending not in endings:
+        raise InputError(
+            f"This command cannot write a {ending} file. End the name in {' or '.join(endings)}."
+        )
 
 
 def save(path: Path, chunks: Iterable[bytes]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -13,7 +13,7 @@ from annotation.labelfiles.cells import tidy
 from annotation.labelfiles.rows import Remarks, quoted
 from annotation.study.report import GivenBy
 from app.store import Store, studies, study_labels, study_queue, study_raters
-from app.store.study_info import Entry, Study
+from app.store.study_info import Entry, Label, Study
 from app.studies.answers import MAX_NOTE
 from app.studies.catalogue import read_kind
 from app.studies.raters import SETTLERS, add_rater, name_key, rater_name
@@ -31,12 +31,25 @@ class Imported:
     unchanged: int
     new_raters: list[str]
     notes: list[str]
+    # Rows that gave a stored label another answer, and rows that changed only its note.
+    replaced: int
+    changed_notes: int
 
 
 def import_labels(
-    store: Store, study: Study, file: LabelFile, given_by: str | None = None, name: str = "The file"
+    store: Store,
+    study: Study,
+    file: LabelFile,
+    given_by: str | None = None,
+    name: str = "The file",
+    *,
+    replace: bool = False,
 ) -> Imported:
-    """`given_by` speaks for rows that do not say who gave them. `name` is for errors."""
+    """`given_by` speaks for rows that do not say who gave them. `name` is for errors.
+
+    With `replace`, a row takes the place of an imported label that it contradicts. The history
+    keeps that one.
+    """
     kind = None if given_by is None else read_kind(given_by)
     if kind is None and not any(row.given_by for row in file.rows):
         raise InputError(
@@ -46,7 +59,7 @@ def import_labels(
     remarks = Remarks(name)
     with store.database.writing() as connection:
         studies.lock(connection, study.id)
-        batch = _Batch(connection, study, kind)
+        batch = _Batch(connection, study, kind, replace)
         for row in file.rows:
             try:
                 batch.take(row)
@@ -61,22 +74,27 @@ def import_labels(
 class _Batch:
     """Raters are known here by `name_key`."""
 
-    def __init__(self, connection: Connection, study: Study, kind: GivenBy | None) -> None:
+    def __init__(
+        self, connection: Connection, study: Study, kind: GivenBy | None, replace: bool
+    ) -> None:
+        self.replace = replace
         self.connection, self.study, self.kind = connection, study, kind
         self.guideline = tidy(study.guideline.version)
         self.numbers = {item.key: n for n, item in studies.items(connection, study.id).items()}
         self.raters = {name_key(r.name): r for r in study_raters.of_study(connection, study.id)}
         self.kinds = _SETTLED | {who: rater.given_by for who, rater in self.raters.items()}
-        stored = study_labels.labels(connection, study.id)
-        stored += study_labels.settlements(connection, study.id)
-        self.answers = {
-            (name_key(label.rater or SETTLERS[label.given_by]), label.item): label.answer
-            for label in stored
+        history = study_labels.labels(connection, study.id, history=True)
+        history += study_labels.settlements(connection, study.id, history=True)
+        self.standing = {_key(label): label for label in history if label.stands}
+        self.earlier = {
+            (_key(label), label.saved_at, _plain(label.note))
+            for label in history
+            if not label.stands
         }
-        self.places: dict[tuple[str, int], str] = {}
+        self.taken: dict[tuple[str, int], LabelRow] = {}
         self.names: dict[str, str] = {}
         self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
-        self.unchanged, self.now = 0, datetime.now(UTC)
+        self.counts, self.now = Counter[str](), datetime.now(UTC)
 
     def take(self, row: LabelRow) -> None:
         number, who = self._number(row), self._rater(row)
@@ -88,30 +106,46 @@ class _Batch:
             )
         if len(note := row.note or "") > MAX_NOTE:
             raise InputError(f"the note is over the limit of {MAX_NOTE:,} characters.")
-        if (known := self.answers.get((who, number))) is None:
-            self.answers[who, number], self.places[who, number] = row.label, row.place
-            key = f"import-{secrets.token_hex(12)}"
-            self.entries[who].append(
-                Entry(number, key, 0, row.label, note, True, row.time or self.now)
-            )
-        elif known == row.label:
-            self.unchanged += 1
+        key = who, number
+        if (first := self.taken.setdefault(key, row)).label != row.label:
+            raise _contradicts(first.place, row)
+        stored = self.standing.get(key)
+        change = self._change(row, key, stored) if first is row else "unchanged"
+        self.counts[change] += 1
+        if change == "unchanged":
+            return
+        id_ = f"import-{secrets.token_hex(12)}"
+        if stored is None:
+            entry = Entry(number, id_, 0, row.label, note, True, row.time or self.now)
         else:
-            # The stored label is not quoted: its episode may be held out.
-            other = self.places.get((who, number), "the study")
-            raise InputError(
-                f"{other} already has another label from {quoted(row.rater)} on {quoted(row.item)}."
-            )
+            note = note or stored.note
+            entry = Entry(number, id_, stored.sequence, row.label, note, stored.imported, self.now)
+        self.entries[who].append(entry)
+
+    def _change(self, row: LabelRow, key: tuple[str, int], stored: Label | None) -> str:
+        """The count of `Imported` that this row belongs to."""
+        if stored is None:
+            return "settlements" if key[0] in _SETTLED else "added"
+        if stored.answer != row.label:
+            if not stored.imported:
+                raise _contradicts("the study", row, " It was given on the page, so it stays.")
+            if not self.replace:
+                raise _contradicts("the study", row, " To take the file's, give --replace.")
+            return "replaced"
+        # Neither an empty cell nor an older export takes a note away.
+        note = _plain(row.note or "")
+        is_news = (
+            note not in ("", _plain(stored.note)) and (key, row.time, note) not in self.earlier
+        )
+        return "changed_notes" if is_news else "unchanged"
 
     def save(self, notes: list[str]) -> Imported:
         connection, study = self.connection, self.study
         new = [who for who in self.entries if who not in self.raters and who not in _SETTLED]
         for who in new:
             self.raters[who] = add_rater(connection, study, self.names[who], self.kinds[who])
-        settlements = 0
         for who, entries in self.entries.items():
             if who in _SETTLED:
-                settlements += len(entries)
                 for entry in entries:
                     study_labels.add_settlement(connection, study.id, _SETTLED[who], entry)
             else:
@@ -119,8 +153,15 @@ class _Batch:
                 study_labels.make_stand(connection, self.raters[who], entries)
         for one_of_kind in {rater.given_by: rater for rater in self.raters.values()}.values():
             study_queue.close_full(connection, one_of_kind)
-        added = len(self.places) - settlements
-        return Imported(added, settlements, self.unchanged, [self.names[w] for w in new], notes)
+        return Imported(
+            added=self.counts["added"],
+            settlements=self.counts["settlements"],
+            unchanged=self.counts["unchanged"],
+            new_raters=[self.names[who] for who in new],
+            notes=notes,
+            replaced=self.counts["replaced"],
+            changed_notes=self.counts["changed_notes"],
+        )
 
     def _number(self, row: LabelRow) -> int:
         keys = set()
@@ -151,3 +192,19 @@ class _Batch:
         if who in self.raters and self.raters[who].excluded:
             raise InputError(f"{quoted(row.rater)} is excluded from this study.")
         return who
+
+
+def _key(label: Label) -> tuple[str, int]:
+    return name_key(label.rater or SETTLERS[label.given_by]), label.item
+
+
+def _plain(note: str) -> str:
+    """A spreadsheet may change a note's line ends and outer spaces unasked."""
+    return "\n".join(note.strip().splitlines())
+
+
+def _contradicts(where: str, row: LabelRow, advice: str = "") -> InputError:
+    # The stored label is not quoted: its episode may be held out.
+    return InputError(
+        f"{where} already has another label from {quoted(row.rater)} on {quoted(row.item)}.{advice}"
+    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from string import Template
 from typing import Any
 
 from engine.agents.model.keys import looks_like_key, scrub
@@ -35,6 +36,9 @@ _OTHER_NAMES = {
     "mode": "lead: {mode: ...}",
     "noise": "model: scripted:noise=P",
 }
+_OWN_SETTINGS = {"remote": ["deadline"], "custom": ["price", "timeout"]}
+# A placeholder stands for thousands of characters, so a small template could make a huge prompt.
+MAX_PLACEHOLDERS = 40
 
 
 class TeamFile(AgentSpec):
@@ -131,7 +135,7 @@ def _settle(
                 raise file.error([([*where, key], str(error))]) from None
     spec = spec.model_copy(update=changes)
     if spec.model and kind_of(spec.model) != "model" and not inherited:
-        own = {"model", "label", *(["deadline"] if spec.model == "remote" else [])}
+        own = {"model", "label", *_OWN_SETTINGS.get(kind_of(spec.model), ())}
         if unused := sorted(spec.model_fields_set - own):
             problem = f"a {kind_of(spec.model)} agent has no such setting."
             raise file.error(([*where, key], problem) for key in unused)
@@ -146,6 +150,12 @@ def _template(given: str, folder: Path) -> str:
         source, text = str(path), read_text(path)
     if looks_like_key(text):
         raise InputError(f"{source} seems to hold a key: {_NO_KEYS}")
+    used = sum(found["escaped"] is None for found in Template.pattern.finditer(text))
+    if used > MAX_PLACEHOLDERS:
+        raise InputError(
+            f"{source} has {used:,} placeholders, and the limit is {MAX_PLACEHOLDERS}. Each is "
+            "replaced by its whole text in every request. Write `$$` for a dollar sign."
+        )
     if problem := next(template_problems(text), None):
         raise InputError(f"{source}, {problem}")
     return text.strip()

@@ -50,9 +50,7 @@ def test_any_mix_of_habits_reads_the_same(data):
     else:
         separator = pick(*",;\t|")
         text = as_text(table, separator, pick("\n", "\r\n", "\r"), pick(0, csv.QUOTE_ALL))
-        encoding = pick(
-            "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
-        )
+        encoding = pick("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
         saved = (pick("", f"sep={separator}\r\n") + text).encode(encoding)
     assert triples(parse(saved)) == [(*key, label) for key, label in labels.items()]
 
@@ -98,20 +96,18 @@ def test_a_shape_is_read_and_any_choice_is_said(saved, said):
     assert said in " ".join(file.notes) if said else file.notes == []
 
 
+def test_the_western_code_page_is_read_and_named():
+    file = parse((TOP + "a0,première,yes\n").encode("cp1252"))
+    assert triples(file) == [("a0", "première", "yes")]
+    assert "read as cp1252 (Western European), in which it has `première`" in file.notes[0]
+
+
 @pytest.mark.parametrize(
-    ("encoding", "rater"),
-    [
-        ("cp1252", "première"),
-        ("mac_roman", "première"),
-        ("cp1251", "первый оценщик"),
-        ("cp932", "最初の評価者です"),
-        ("gb18030", "第一个评分的人"),
-    ],
+    ("encoding", "rater"), [("mac_roman", "première"), ("cp932", "最初、"), ("utf-16-le", "first")]
 )
-def test_a_code_page_is_read_and_named(encoding, rater):
-    file = parse((TOP + "".join(f"a{n},{rater},yes\n" for n in range(9))).encode(encoding))
-    assert {row.rater for row in file.rows} == {rater}
-    assert f"read as {encoding}, in which line 2 is `a0,{rater},yes`" in file.notes[0]
+def test_another_encoding_is_refused_with_how_to_save_it(encoding, rater):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        parse((TOP + f"a0,{rater},yes\n").encode(encoding))
 
 
 def test_an_empty_label_is_no_label_and_is_counted():

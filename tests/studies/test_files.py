@@ -3,6 +3,7 @@ import pytest
 from annotation.judge.guideline import Guideline
 from app import studies as st
 from engine.errors import InputError
+from tests.cli.command import in_process, json_in_process
 from tests.studies.studying import create, import_text, items_of, rater, work
 
 NOTE = '=SUM(A1), "木材🪵"\n</script>\ud800\x00'
@@ -98,3 +99,40 @@ def test_imported_labels_fill_places_and_their_rater_can_go_on_by_link(store):
     second = st.rater_by_token(store, st.invite(store, study, "second", replace=True))
     assert st.rater_item(store, second, 5).answer == "no"
     assert len(work(store, second)) == 1 and work(store, first) == []
+
+
+def test_an_edited_note_is_kept_and_an_older_export_does_not_undo_it(store):
+    study = create(store)
+    first = rater(store, study, "first")
+    work(store, first, limit=2)
+    st.save_label(store, first, 1, "yes", "old\nnote")
+    rows = st.label_rows(store, study)
+    edited = [row | {"note": row["note"].replace("old", "new")} for row in rows]
+    done = import_text(store, study, st.as_file(edited, "csv"))
+    assert (done.added, done.changed_notes, done.unchanged) == (0, 1, 1)
+    resaved = [row | {"note": row["note"].replace("\n", "\r\n")} for row in edited]
+    for again in (rows, resaved, [row | {"note": ""} for row in rows]):
+        assert import_text(store, study, st.as_file(again, "csv")).unchanged == 2
+    assert st.rater_item(store, first, 1).note == "new\nnote"
+
+
+def test_importing_again_replaces_imported_labels_when_asked(lite, capfd, tmp_path, monkeypatch):
+    study = create(lite)
+    items = [row["item"] for row in st.export_rows(lite, study, blank=True)]
+    inverted = "".join(f"{item},mock,no\n" for item in items)
+    import_text(lite, study, f"item,rater,label\n{inverted}", "model")
+    right = "".join(f"{item},mock,0,1\n" for item in items)
+    (path := tmp_path / "potato.csv").write_text(f"what,user,label_no,label_yes\n{right}")
+    monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{lite.database.name}")
+    command = ["study", "import", "pilot", path, "--given-by", "model", "--item", "what"]
+    assert "give --replace" in in_process(capfd, *command, status=2)[1]
+    assert json_in_process(capfd, *command, "--replace")["replaced"] == len(items)
+    assert [row["label"] for row in st.label_rows(lite, study)] == ["yes"] * len(items)
+    assert len(st.label_rows(lite, study, history=True)) == 2 * len(items)
+
+    (taken,) = work(lite, rater(lite, study, "by link", "model"), limit=1)
+    path.write_text("what,rater,label\n{}:{},by link,no".format(*taken))
+    assert "given on the page" in in_process(capfd, *command, "--replace", status=2)[1]
+    for name in ("labels.parquet", "labels.tsv"):
+        _, said = in_process(capfd, "study", "export", "pilot", "-o", tmp_path / name, status=2)
+        assert "End the name in .csv or .jsonl" in said and not (tmp_path / name).exists()

@@ -86,7 +86,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
         ("", "is empty"),
         ("- a list", "`key: value`"),
         (f"{TEXT}---\n{TEXT}", "second document"),
-        (TEXT.replace("mage's", "magé's").encode("cp1252"), "line 6: this is not UTF-8"),
+        (TEXT.replace("mage's", "最初、").encode("cp932"), "Save it as UTF-8"),
         ("#" * 1_000_001, "limit of 1 MB"),
         (BOMB, "aliases are expanded"),
         ("a: &a [*a]", "nested more than"),

@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
+from app.store import foreign
 from app.store.imports import Rows
 from engine import events as ev
 
-UNKNOWN = "unknown"
+UNKNOWN = foreign.UNKNOWN
 MAX_NAME = 200
 EPISODE_ID = re.compile("[a-z0-9]{6,64}")
 

@@ -17,7 +17,7 @@ from app.exchange.reading import Broken, quoted, read_values
 from app.exchange.sweep_line import SweepArrival
 from app.exchange.trajectory.parsing import read_trajectory
 from app.exchange.waiting import Waiting
-from app.store import EpisodeInfo, Store, counterfactuals, imports, notebooks
+from app.store import EpisodeInfo, Store, counterfactuals, episodes, imports, notebooks
 from engine.errors import InputError
 
 _MOST_FAULTS_SHOWN = 20
@@ -52,11 +52,11 @@ def import_files(
     with Waiting[tuple[Path, Arrival]]() as arrivals:
         for path in paths:
             with _noting(faults, path):
-                for found in _read(path, team):
-                    if isinstance(found, SweepArrival):
-                        bundled.append((path, found))
+                for part in _read(path, team):
+                    if isinstance(part, SweepArrival):
+                        bundled.append((path, part))
                     else:
-                        arrivals.add((path, found))
+                        arrivals.add((path, part))
         _refuse_if_any(faults)
         if sweep is not None and len(bundled) != 1:
             raise InputError(f"--sweep names one sweep, and these files hold {len(bundled)}.")
@@ -71,7 +71,11 @@ def import_files(
             _refuse_if_any(faults)
     for words in said:
         on_sweep(words)
-    return [Imported(store.episode(id_), change, notes) for id_, change, notes in merged]
+    found = [Imported(store.episode(id_), change, notes) for id_, change, notes in merged]
+    for info, _, notes in found:
+        if info.status == "unverified":
+            notes.append(f"Warning: episode {info.id} is unverified. {info.reason}")
+    return found
 
 
 def _read(path: Path, team: str | None) -> Iterable[Arrival | SweepArrival]:
@@ -107,9 +111,8 @@ def _labelled(arrival: Arrival, team: str | None) -> Arrival:
 
 def _store(connection: Connection, arrival: Arrival) -> tuple[str, Change, list[str]]:
     id_, change = merge(connection, arrival)
-    if change == "new" and arrival.retelling and (twin := imports.twin_of(connection, id_)):
-        note = f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
-        return id_, change, [note]
+    if change == "new" and arrival.retelling:
+        return id_, change, [*_remarks(connection, id_, arrival)]
     if not arrival.judgments:
         return id_, change, []
     before = _judged(connection, id_)
@@ -119,6 +122,15 @@ def _store(connection: Connection, arrival: Arrival) -> tuple[str, Change, list[
         raise Broken(arrival.place, f"the judgments of episode {id_}: {error}") from None
     is_news = change == "present" and _judged(connection, id_) != before
     return id_, "judgments" if is_news else change, notes
+
+
+def _remarks(connection: Connection, id_: str, arrival: Arrival) -> Iterator[str]:
+    """On a trajectory that was just added."""
+    if twin := imports.twin_of(connection, id_):
+        yield f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
+    info, named = episodes.exactly(connection, id_), arrival.rows.columns["task"]
+    if info and info.task != named:
+        yield f"Another task is stored as {named}, so {quoted(info.title)} is called {info.task}."
 
 
 def _judged(connection: Connection, id_: str) -> object:

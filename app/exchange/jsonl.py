@@ -17,6 +17,7 @@ from app.exchange.reading import Broken, Value, quoted
 from app.exchange.sense import check_log
 from app.exchange.sweep_line import SweepArrival, SweepLine, problems_of
 from app.store import EpisodeInfo
+from app.store.foreign import unscored_end
 from app.store.imports import Rows
 from engine import events as ev
 
@@ -188,6 +189,8 @@ def _checked(part: _Part) -> Arrival:
     if not part.known:
         raise Broken(part.place, f"episode {head.id} has no events.")
     check_log(part.known, lambda seq: f"line {part.lines[seq - 1]}")
+    if end := unscored_end(part.known):
+        part.known[-1], part.raw[end.seq - 1] = end, ("end", ev.encode(end))
     rows = Rows.of(head.id, part.known, part.raw)
     return Arrival(rows, read_time(head.created_at), head.provenance, part.place, part.judgments)
 

@@ -10,10 +10,10 @@ from app.exchange.reading import Broken, quoted
 from app.exchange.trajectory.nodes import Node
 from app.exchange.trajectory.parsing import OURS, gist, to_log
 from app.exchange.trajectory.writing import to_trajectory
-from app.store import EpisodeInfo, episodes, imports, log
+from app.store import EpisodeInfo, episodes, foreign, imports, log
 from engine import events as ev
 
-Change = Literal["new", "extended", "relabelled", "judgments", "present"]
+Change = Literal["new", "extended", "relabelled", "updated", "judgments", "present"]
 
 
 def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
@@ -28,11 +28,20 @@ def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
     events = log.decode(stored.id, raw)
     start = events[0]
     assert isinstance(start, ev.Start)
+    is_reread = False
     if retelling is None:
-        _check_same_log(arrival, raw, start)
+        if not (foreign.is_theirs(start) and _is_other_reading(_events(arrival), events)):
+            _check_same_log(arrival, raw, start)
     elif source:
         _check_same_story(connection, retelling, stored, events)
-    change: Change = "relabelled" if _label(connection, arrival, stored, start) else "present"
+    elif is_reread := _reading(given := _events(arrival)) != _reading(events):
+        assert isinstance(given[0], ev.Start)
+        start = with_team(given[0], stored.team)
+        imports.replace(connection, rows)
+        imports.rename_team(connection, stored.id, start)
+    change: Change = "updated" if is_reread else "present"
+    if _label(connection, arrival, stored, start):
+        change = "relabelled"
     if retelling or len(rows.events) <= stored.last_seq:
         return stored.id, change
     if stored.origin != "import":
@@ -43,6 +52,29 @@ def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
         )
     imports.extend(connection, rows, stored.last_seq)
     return stored.id, "extended"
+
+
+def _events(arrival: Arrival) -> list[ev.Event]:
+    rows = arrival.rows
+    return log.decode(rows.episode, [(n, rows.json(n)) for n in range(1, len(rows.events) + 1)])
+
+
+def _reading(events: list[ev.Event]) -> tuple[object, ...]:
+    """What versions read differently in one trajectory file: seats, outcome, cut calls and bags."""
+    start, end = events[0], events[-1]
+    assert isinstance(start, ev.Start)
+    changes = [event for event in events if isinstance(event, ev.Action | ev.RoundEnd)]
+    return (
+        len(start.seats),
+        isinstance(end, ev.End) and end.status,
+        any(isinstance(event, ev.Action) and event.repairs for event in changes),
+        any("bag" in fields for event in changes for fields in event.delta.effects.values()),
+    )
+
+
+def _is_other_reading(given: list[ev.Event], stored: list[ev.Event]) -> bool:
+    is_same_run = len(given) == len(stored) and gist(given) == gist(stored)
+    return is_same_run and _reading(given) != _reading(stored)
 
 
 def _check_same_log(arrival: Arrival, stored: list[tuple[int, bytes]], start: ev.Start) -> None:

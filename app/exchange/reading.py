@@ -4,10 +4,11 @@ import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from engine.errors import InputError
 
@@ -15,15 +16,16 @@ MAX_BYTES = 200_000_000
 # Well above what a log holds, and below what the encoders behind our pages can take.
 MAX_DEPTH = 120
 
+_HEAD = 1000
 _NOT_JSON = {
     b"\x1f\x8b": "is compressed. Unpack it first",
     b"PK\x03\x04": "is a zip archive. Unpack it first",
     b"SQLite format": "is a database. Point AGENTWORLD_DB at it, and export its episodes",
 }
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
-# As `export --sweep` writes them.
-_BUNDLE = re.compile(rb'\{"record":"header",[^\n]*"sweeps":')
-_NEXT_PART = (b'{"record":"episode"', b'{"record":"sweep"')
+# How our own exports begin. They have no size limit: whatever is exported can be imported.
+_OWN_LOG = re.compile(rb'[^\n]*"format": ?"agentworld-sandbox"[^\n]*\}\r?\n')
+_OWN_TRAJECTORY = re.compile(rb'\{\s*"agentworld_sandbox":')
 _FENCE = re.compile(r"\s*```\w*(?=\r?\n)")
 
 
@@ -51,38 +53,32 @@ def quoted(value: Any) -> str:
 
 
 def read_values(path: Path) -> Iterator[Value]:
-    if _is_large_bundle(path):
-        yield from _line_by_line(path)
-        return
-    text = _decode(_read(path))
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD)
+            # A pipe has no size.
+            is_small = path.is_file() and path.stat().st_size <= MAX_BYTES
+            if _OWN_LOG.match(head) and not is_small:
+                yield from _line_by_line(chain(BytesIO(head + file.readline()), file))
+                return
+            text = _decode(_whole(head, file, path))
+    except OSError as error:
+        raise Broken("", f"cannot be read: {error.strerror}.") from None
+    except MemoryError:
+        raise Broken("", "it needs more memory than there is.") from None
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     yield from _values(text, 0)
 
 
-def _is_large_bundle(path: Path) -> bool:
-    with suppress(OSError):
-        if path.stat().st_size > MAX_BYTES:
-            with path.open("rb") as file:
-                return bool(_BUNDLE.match(file.readline(1000)))
-    return False
-
-
-def _line_by_line(path: Path) -> Iterator[Value]:
-    """A sweep can run to gigabytes, so the limit holds for each of its episodes."""
-    size = 0
-    try:
-        with path.open("rb") as file:
-            for before, raw in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b"")):
-                size = len(raw) + (0 if raw.startswith(_NEXT_PART) else size)
-                if size > MAX_BYTES:
-                    limit = f"the limit of {MAX_BYTES // 10**6} MB"
-                    raise Broken(f"line {before + 1}", f"this episode is over {limit}.")
-                yield from _values(raw.decode(), before)
-    except UnicodeDecodeError:
-        raise Broken(f"line {before + 1}", "this is not UTF-8 text.") from None
-    except OSError as error:
-        raise Broken("", f"cannot be read: {error.strerror}.") from None
+def _line_by_line(lines: Iterable[bytes]) -> Iterator[Value]:
+    """A sweep can run to gigabytes. Memory then goes by its largest episode, as in its export."""
+    for before, raw in enumerate(lines):
+        try:
+            text = raw.decode()
+        except UnicodeDecodeError:
+            raise Broken(f"line {before + 1}", "this is not UTF-8 text.") from None
+        yield from _values(text, before)
 
 
 def _values(text: str, lines_before: int) -> Iterator[Value]:
@@ -111,19 +107,18 @@ def _values(text: str, lines_before: int) -> Iterator[Value]:
         at = _skip_blank(text, end)
 
 
-def _read(path: Path) -> bytes:
-    try:
-        is_over = path.stat().st_size > MAX_BYTES
-        with path.open("rb") as file:
-            # A pipe has no size.
-            raw = b"" if is_over else file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Broken("", f"cannot be read: {error.strerror}.") from None
-    if is_over or len(raw) > MAX_BYTES:
-        raise Broken("", f"it is over the limit of {MAX_BYTES // 10**6} MB for an import.")
+def _whole(head: bytes, file: BinaryIO, path: Path) -> bytes:
     for magic, what in _NOT_JSON.items():
-        if raw.startswith(magic):
+        if head.startswith(magic):
             raise Broken("", f"it {what}.")
+    if _OWN_TRAJECTORY.match(head):
+        return head + file.read()
+    if path.stat().st_size > MAX_BYTES or len(raw := head + file.read(MAX_BYTES)) > MAX_BYTES:
+        raise Broken(
+            "",
+            f"it is over the limit of {MAX_BYTES // 10**6} MB for a file that is not as "
+            "`agentworld export` wrote it.",
+        )
     return raw
 
 

@@ -7,10 +7,11 @@ from datetime import datetime
 from typing import Any, Self
 
 import msgspec
-from sqlalchemy import Connection, insert, select, text, update
+from sqlalchemy import Connection, delete, insert, select, text, update
 
-from app.store import log
+from app.store import foreign, log, search_index
 from app.store.database import Database
+from app.store.digest_tables import DIGEST
 from app.store.figures import Figures, described_by
 from app.store.tables import EPISODE, EVENT, PROVENANCE
 from engine import events as ev
@@ -54,14 +55,36 @@ def importing(database: Database) -> Iterator[Connection]:
 def add(connection: Connection, rows: Rows, began: datetime | None, said: dict[str, Any]) -> None:
     created_at = began or rows.columns["updated_at"]
     row = {"id": rows.episode, "origin": "import", "created_at": created_at, "last_inbox": 0}
-    connection.execute(insert(EPISODE).values(row | rows.columns))
+    task = _task_name(connection, rows, said)
+    connection.execute(insert(EPISODE).values(row | rows.columns | {"task": task}))
     connection.execute(insert(EVENT), rows.events)
     connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=json_text(said)))
 
 
+def _task_name(connection: Connection, rows: Rows, said: dict[str, Any]) -> str:
+    """The authors' variants have their parent's id. The first task to arrive keeps it."""
+    name: str = rows.columns["task"]
+    if rows.columns["task_hash"] is not None or rows.columns["condition"] != foreign.UNKNOWN:
+        return name
+    c = EPISODE.c
+    same = select(c.id).where(c.task == name, c.task_hash.is_(None), c.condition == foreign.UNKNOWN)
+    other, digest = connection.scalar(same.limit(1)), foreign.task_digest(said)
+    if other is None or foreign.task_digest(provenance(connection, other)) == digest:
+        return name
+    return f"{name}-{digest}"
+
+
+def replace(connection: Connection, rows: Rows) -> None:
+    """Stores another reading of the same file. Its actions keep their numbers, and their labels."""
+    search_index.forget(connection, rows.episode)
+    for table in (DIGEST, EVENT):
+        connection.execute(delete(table).where(table.c.episode == rows.episode))
+    extend(connection, rows, 0)
+
+
 def extend(connection: Connection, rows: Rows, after: int) -> None:
-    # The stored start stays, and with it the team's label.
-    columns = {name: value for name, value in rows.columns.items() if name != "team"}
+    # The team and the task keep the names that they have here.
+    columns = {name: value for name, value in rows.columns.items() if name not in ("team", "task")}
     connection.execute(update(EPISODE).where(EPISODE.c.id == rows.episode).values(columns))
     connection.execute(insert(EVENT), rows.events[after:])
 

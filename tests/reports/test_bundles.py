@@ -115,11 +115,16 @@ def test_another_sweep_of_the_same_name_needs_its_own(command, store, tmp_path):
     assert "exported as jsonl" in command("export", "--sweep", "small", "-o", "x.html", status=2)
 
 
-def test_the_size_limit_holds_for_each_episode_of_a_bundle(store, empty, tmp_path, monkeypatch):
+def test_a_bundle_imports_whatever_the_size_limit(store, empty, tmp_path, monkeypatch):
     file = bundle(store, tmp_path / "small.jsonl")
-    monkeypatch.setattr(reading, "MAX_BYTES", file.stat().st_size // 20)
-    with pytest.raises(InputError, match="this episode is over the limit"):
-        import_files(empty, [file])
-    monkeypatch.setattr(reading, "MAX_BYTES", file.stat().st_size // 2)
+    # Under the size of any one of its episodes.
+    monkeypatch.setattr(reading, "MAX_BYTES", 100)
     import_files(empty, [file])
     assert report_of(empty, "small") == report_of(store, "small")
+    assert bundle(empty, tmp_path / "again.jsonl").read_bytes() == file.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["s.parquet", "s.json", "s.xlsx", "s.jsonl.gz", "s.DB"])
+def test_a_sweep_is_not_written_under_another_formats_name(command, tmp_path, name):
+    said = command("export", "--sweep", "small", "-o", tmp_path / name, status=2)
+    assert "End the name in .jsonl" in said and not (tmp_path / name).exists()

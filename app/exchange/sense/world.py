@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Container, Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -26,6 +26,7 @@ class _ForeignSeat(msgspec.Struct, forbid_unknown_fields=True):
     y: int | None
     hp: int | None
     max_hp: int | None
+    bag: dict[str, Annotated[int, msgspec.Meta(ge=0, le=2**53)]] = {}
 
 
 class _LaterThing(msgspec.Struct):

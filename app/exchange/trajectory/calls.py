@@ -9,6 +9,10 @@ UNNAMED = "..."
 
 # The tools whose call is a message.
 TALK = ("chat", "post_note")
+# Recorded with an action whose call the file does not hold whole.
+CUT = "The file holds only the beginning of this call."
+# It ends such an action's message.
+CUT_MARK = " [cut]"
 
 _CALL = re.compile(r"\s*([^\s()]{1,200})\s*\((.*)", re.DOTALL)
 _NAME = r"[A-Za-z_][\w-]*"
@@ -31,6 +35,17 @@ def read_call(text: str) -> tuple[str, dict[str, Any]] | None:
     if tool in TALK and (message := _MESSAGE.search(body)):
         return tool, _arguments(body[: message.start()]) | {"message": body[message.end() :]}
     return tool, _arguments(body)
+
+
+def is_cut(text: str) -> bool:
+    """Whether a call lacks its closing bracket: the authors' runner keeps only its first line."""
+    if not _CALL.fullmatch(text := text.rstrip()):
+        return False
+    if not text.endswith(")"):
+        return True
+    # In `chat(message=Plan (step 1)` the last bracket is the message's. A smiley opens none.
+    is_shortened = "..." in text or "…" in text
+    return not is_shortened and len(re.findall(r"(?<![:;])\(", text)) > text.count(")")
 
 
 def write_call(tool: str, args: dict[str, Any]) -> str:

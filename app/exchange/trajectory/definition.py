@@ -27,9 +27,14 @@ _BRIEF = {"skill_levels": "Skills", "inventory_items": "Bag", "equipped_items": 
 
 
 class Cast:
-    """The seats. Each is named by its username, numbered where several share one."""
+    """The seats. Each is named by its username, numbered where several share one.
 
-    def __init__(self, definition: Node, named_in_turns: Iterable[str]) -> None:
+    `alone` names the agent of a single-agent run, whose definition still lists the whole team.
+    """
+
+    def __init__(
+        self, definition: Node, named_in_turns: Iterable[str], alone: str | None = None
+    ) -> None:
         keys = {key for key in definition.fields() if _AGENT.fullmatch(key)}
         keys = keys or {key for key in named_in_turns if _AGENT.fullmatch(key)}
         if not keys:
@@ -46,6 +51,15 @@ class Cast:
             self.by_key[key] = name if shared[name] == 1 else next(numbered)
         self._agents = {seat: definition[key] for key, seat in self.by_key.items()}
         self._names = {seat: names[key] for key, seat in self.by_key.items()}
+        if alone and len(keys) > 1:
+            self._keep_only(alone)
+
+    def _keep_only(self, name: str) -> None:
+        seat = self.by_key.get(name) or self.called(name) or name
+        key = next((key for key, own in self.by_key.items() if own == seat), name)
+        # It plays for the whole team, so one agent's skills, bag and place are not its own.
+        self.by_key, self._agents = {key: seat}, {seat: Node({})}
+        self._names = {seat: self._names.get(seat, seat)}
 
     def called(self, name: Any) -> str | None:
         """The one seat that a call or a turn can mean by this name."""

@@ -1,9 +1,7 @@
 """Turns a trajectory file into a log. What the file does not hold stays unknown."""
 
-import hashlib
 import json
 import re
-import unicodedata
 from typing import Any
 
 from app.exchange.arrival import (
@@ -16,11 +14,12 @@ from app.exchange.arrival import (
     with_team,
 )
 from app.exchange.reading import quoted
-from app.exchange.trajectory.calls import TALK, read_call
+from app.exchange.trajectory.calls import CUT, CUT_MARK, TALK, is_cut, read_call
 from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
 from app.exchange.trajectory.nodes import Node, whole_number
-from app.exchange.trajectory.status import read_status
+from app.exchange.trajectory.status import read_bag, read_status
 from app.store.episodes import spell_id
+from app.store.foreign import digest, unscored_end
 from app.store.imports import Rows
 from engine import events as ev
 from engine.world.game import Delta
@@ -62,13 +61,18 @@ def to_log(file: Node) -> list[ev.Event]:
     turns = [turn for _, in_round in rounds for turn in in_round]
     if len(turns) > MAX_TURNS:
         file["rounds"].refuse(f"it has {len(turns):,} turns; the limit is {MAX_TURNS:,}.")
-    cast = Cast(file["task_definition"], [turn["agent_name"].name(MAX_NAME) for turn in turns])
+    names = [turn["agent_name"].name(MAX_NAME) for turn in turns]
+    is_theirs = (file[OURS]["condition"].name(MAX_NAME) or UNKNOWN) == UNKNOWN
+    # A team's episode can end at its first turn.
+    is_alone = is_theirs and len(set(names)) == 1 and len(names) > 1
+    cast = Cast(file["task_definition"], names, names[0] if is_alone else None)
     last_round = rounds[-1][0] if rounds else 0
     log: list[ev.Event] = [_start(file, cast, last_round)]
-    teller = _Teller(cast)
+    teller = _Teller(cast, may_be_cut=is_theirs)
     for number, in_round in rounds:
         log += teller.round(number, in_round)
     log.append(_end(file, last_round))
+    log[-1] = unscored_end(log) or log[-1]
     for seq, event in enumerate(log, 1):
         event.seq = seq
     return log
@@ -81,7 +85,7 @@ def gist(log: list[ev.Event]) -> str:
         for e in log
         if isinstance(e, ev.Action | ev.End)
     ]
-    return _digest(told)
+    return digest(told)
 
 
 def _id_of(file: Node) -> str:
@@ -90,18 +94,7 @@ def _id_of(file: Node) -> str:
     told = [file[key].value for key in ("task_id", "task_definition", "rounds", OURS)]
     told.append(metrics["task_verified_success"].flag())
     told.append(began.timestamp() if began else [file["timestamp"].value, metrics.value])
-    return spell_id(int(_digest(told), 16), 12)
-
-
-def _digest(data: Any) -> str:
-    """The same however the JSON was spaced, ordered or encoded."""
-    text = json.dumps(data, ensure_ascii=False)
-    plain = json.loads(unicodedata.normalize("NFD", text), parse_float=_without_point_zero)
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
-
-
-def _without_point_zero(text: str) -> float:
-    return int(number) if (number := float(text)).is_integer() else number
+    return spell_id(int(digest(told), 16), 12)
 
 
 def _rounds(rounds: Node) -> list[tuple[int, list[Node]]]:
@@ -171,7 +164,8 @@ def _end(file: Node, last_round: int) -> ev.End:
 
 
 class _Teller:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: Cast, *, may_be_cut: bool) -> None:
+        self._may_be_cut = may_be_cut
         self._cast, self._state, self._actions = cast, cast.state(), 0
         # What the file has told and no event has carried yet. A lost turn cannot carry it.
         self._untold: State = {}
@@ -186,8 +180,8 @@ class _Teller:
         seat = self._cast.taking(turn["agent_name"])
         status, seen = turn["status"].text(), turn["observation"].value
         told = position(seen.get("location") if isinstance(seen, dict) else None)
-        for name, value in (told | read_status(status)).items():
-            if self._state[seat][name] != value:
+        for name, value in {**told, **read_status(status), **read_bag(seen)}.items():
+            if self._state[seat].get(name) != value:
                 self._state[seat][name] = self._untold.setdefault(seat, {})[name] = value
         lines = status, "" if seen in (None, "") else json.dumps(seen, ensure_ascii=False)
         common: dict[str, Any] = {
@@ -200,10 +194,13 @@ class _Teller:
             turn["action"].expected('a call, or "" for a lost turn')
         if not (text := turn["action"].text()).strip():
             return ev.LostTurn(**common, reason="The file holds no action for this turn.")
-        tool, args = read_call(text) or turn["action"].expected("a call, name(key=value, ...)")
+        cut = self._may_be_cut and is_cut(text)
+        call = read_call(f"{text.rstrip()})" if cut else text)
+        tool, args = call or turn["action"].expected("a call, name(key=value, ...)")
         took_place = not turn[OURS]["no_effect"].flag()
         effects = {seat: self._untold.pop(seat)} if seat in self._untold else {}
         cues = self._gift(seat, args) if tool == "transfer_items" and took_place else []
+        message = self._message(round_, seat, args, cut) if tool in TALK and took_place else None
         self._actions += 1
         return ev.Action(
             **common,
@@ -212,12 +209,13 @@ class _Teller:
             args=args,
             outcome="unknown",
             result="",
-            message=self._message(round_, seat, args) if tool in TALK and took_place else None,
+            repairs=[CUT] if cut else [],
+            message=message,
             delta=Delta(effects, cues=cues),
         )
 
-    def _message(self, round_: int, seat: str, args: dict[str, Any]) -> Message | None:
-        text = str(args.get("message", ""))
+    def _message(self, round_: int, seat: str, args: dict[str, Any], cut: bool) -> Message | None:
+        text = str(args.get("message", "")) + (CUT_MARK if cut else "")
         to = self._cast.called(args["to"]) if "to" in args else None
         return Message(round_, seat, to, text) if text.strip() else None
 

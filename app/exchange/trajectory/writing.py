@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from app.exchange.reading import Broken
-from app.exchange.trajectory.calls import TALK, write_call
+from app.exchange.trajectory.calls import CUT, TALK, write_call
 from app.exchange.trajectory.definition import Cast
 from app.exchange.trajectory.nodes import Node
 from app.exchange.trajectory.parsing import OURS
@@ -48,7 +48,7 @@ def to_trajectory(
         keys = {seat: f"agent_{n}" for n, seat in enumerate(start.seats, 1)}
     file["rounds"] = _rounds(start, log, keys)
     file["metrics"] = _metrics(start, tally, file["metrics"])
-    file[OURS] = {
+    ours = {
         "episode": id_,
         "events": log[-1].seq,
         "team": start.team,
@@ -57,13 +57,15 @@ def to_trajectory(
         "foreign": start.is_foreign,
         "unfinished": tally.status not in ev.FINAL,
     }
-    return file
+    # First, so that an import can tell from the file's beginning that it is our own.
+    return {OURS: ours} | {key: value for key, value in file.items() if key != OURS}
 
 
 def _agent_keys(start: ev.Start, definition: Any) -> dict[str, str] | None:
     """None unless the definition describes these very seats."""
     with suppress(Broken):
-        keys = {seat: key for key, seat in Cast(Node(definition), ()).by_key.items()}
+        alone = next(iter(start.seats)) if len(start.seats) == 1 else None
+        keys = {seat: key for key, seat in Cast(Node(definition), (), alone).by_key.items()}
         if keys.keys() == start.seats.keys():
             return keys
     return None
@@ -96,9 +98,10 @@ def _metrics(start: ev.Start, tally: Tally, said: Any) -> dict[str, Any]:
         "total_agents": len(start.seats),
         "total_actions": tally.actions,
         "total_chats": tally.chats,
-        "task_verified_success": None,
-        "task_verification_message": None,
     }
+    # An unverified episode keeps what its own file said, which is why it is unverified.
+    if tally.status != "unverified":
+        metrics |= {"task_verified_success": None, "task_verification_message": None}
     if tally.status in ("succeeded", "failed"):
         metrics["task_verified_success"] = tally.status == "succeeded"
         metrics["task_verification_message"] = tally.reason
@@ -136,7 +139,8 @@ def _passed_nothing(action: ev.Action) -> bool:
 
 def _call(action: ev.Action) -> str:
     if action.outcome == "unknown":
-        return write_call(action.tool, action.args)
+        call = write_call(action.tool, action.args)
+        return call.removesuffix(")") if CUT in action.repairs else call
     args = action.args
     if message := action.message:
         args = ({"to": message.to} if message.to else {}) | {"message": message.text}

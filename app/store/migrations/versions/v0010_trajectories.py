@@ -9,8 +9,8 @@ from app.store import foreign, log
 from app.store.columns import AnyText
 from app.store.errors import DamagedLog
 
-revision = "0009"
-down_revision = "0008"
+revision = "0010"
+down_revision = "0009"
 
 _EPISODE = sa.table(
     "episode",

@@ -105,6 +105,16 @@ def test_forty_teams_are_compared_with_the_first_unless_pairs_are_asked_for():
         made.report(pairs=True, baseline="first")
 
 
+def test_a_condition_that_the_first_team_did_not_play_has_its_own_baseline():
+    made = MadeUp().row("first", "L")
+    for team, result in zip("cba", "WWL", strict=True):
+        made.row(team, result, condition="no-chat")
+    assert [(c.team, c.baseline_team) for c in made.report().comparisons] == [
+        ("c", "a"),
+        ("b", "a"),
+    ]
+
+
 def test_the_command_that_a_note_suggests_is_quoted():
     name = "acme/it's a judge; $HOME"
     made = MadeUp().row("a", "WW", cce={judge(name): 0.5}).add("a", "x", "W")

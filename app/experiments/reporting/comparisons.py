@@ -59,7 +59,10 @@ def usual_pairs(rows: list[RowKey], first: str | None = None) -> list[tuple[RowK
     if first is None:
         pairs = [(a, b) for a, b in combinations(rows, 2) if a.condition == b.condition]
     else:
-        pairs = against(rows, first)
+        # Where that team did not play, the first by name stands in.
+        by_preference = sorted(rows, key=lambda row: (row.team != first, row.team))
+        bases = {row.condition: row for row in reversed(by_preference)}
+        pairs = [(row, bases[row.condition]) for row in rows if row != bases[row.condition]]
     for team in dict.fromkeys(row.team for row in rows):
         own = [row for row in rows if row.team == team]
         base = next((row for row in own if row.condition == "full"), own[0])

@@ -112,6 +112,9 @@ class Usage(msgspec.Struct):
     cost: float | None = None
 
 
+NO_REPLY = "no_reply"
+
+
 class ModelCall(Event, tag="model_call", kw_only=True):
     round: int
     seat: str | None
@@ -122,7 +125,9 @@ class ModelCall(Event, tag="model_call", kw_only=True):
     blocks: dict[str, str]
     # The assistant's message, with the provider's own fields.
     reply: dict[str, Any]
+    # NO_REPLY for attempts that were billed and gave none. Such a call answers no turn.
     finish_reason: str | None
+    # Of every attempt that the provider counted.
     usage: Usage
     seconds: float
     retries: int = 0
@@ -135,6 +140,8 @@ class ModelCall(Event, tag="model_call", kw_only=True):
     worker: int | None = None
     # As in the turn that it was made for.
     extra: int = 0
+    # The prompt's bytes of text, where `usage` is of one attempt and so counts just that prompt.
+    prompt_size: int | None = None
 
 
 class TurnEvent(Event, kw_only=True):

@@ -30,7 +30,7 @@ class Request:
     @property
     def text(self):
         """The text of every message of an OpenAI request."""
-        return "\n".join(message.get("content") or "" for message in self.messages)
+        return "\n".join(map(_text_of, self.messages))
 
 
 @dataclass
@@ -142,6 +142,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def _text_of(message):
+    content = message.get("content") or ""
+    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
 def _history_fault(request):
     if request.path.endswith("/chat/completions"):
         return next(_openai_faults(request.body), None)
@@ -163,7 +168,7 @@ def _openai_faults(body):
             unanswered.remove(message["tool_call_id"])
         elif unanswered:
             yield "A call has no answer."
-        if not (message.get("content") or "").strip() and not message.get("tool_calls"):
+        if not _text_of(message).strip() and not message.get("tool_calls"):
             yield "A message is empty."
         for call in message.get("tool_calls") or []:
             if call["id"] in seen or not call["id"]:

@@ -1,5 +1,7 @@
 """Who writes the one plan under `shared-plan`. It is given the public briefing and no more."""
 
+from functools import partial
+
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ModelError
 from engine.agents.model.reply_text import read_text
@@ -34,11 +36,11 @@ def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCal
         tools = "\n".join(f"- {tool['name']}: {tool['description']}" for tool in guide.tools)
         system = f"{_ROLE}\n\n{public_text(guide)}\n\n## A seat's tools\n{tools}"
         messages = [{"role": "system", "content": system}, {"role": "user", "content": _ASK}]
+        store = partial(StoredCalls(host, past).store, model=str(spec.model), round_=0, seat=None)
         try:
-            reply = await Client(spec, host.before_call).ask(messages)
+            call = await store(await Client(spec, host.before_call).ask(messages, None, store))
         except ModelError as error:
             raise Halt("error", str(error)) from None
-        call = await StoredCalls(host, past).store(reply, str(spec.model), 0, None)
         if not (plan := _plan_in(call)):
             # To play on would pass off `no-chat` as `shared-plan`.
             cut = " It was cut off at the token cap." if call.finish_reason == "length" else ""

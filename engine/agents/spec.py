@@ -13,7 +13,7 @@ class AgentSpec(ModelSettings):
     """`model` names any kind of agent. A key that is left out is inherited; null is the default."""
 
     label: Label | None = None
-    # Roughly how many tokens of past turns and chat are sent.
+    # Roughly how many tokens of past turns and chat are sent. None is all that the context holds.
     memory: Count | None = None
     text_mode: bool | None = None
     # The template's text. In a team file, the path of the file that holds it.
@@ -35,8 +35,10 @@ class AgentSpec(ModelSettings):
             return self
         changes: dict[str, Any] = {}
         if self.model and other.model and other.model != self.model:
-            # One model's price would be a wrong number for another, and a key is for one provider.
+            # One model's price or context is wrong for another, and a key is for one provider.
             changes |= {"price": None, "label": None}
+            if self.context:
+                changes["context"] = None
             if _provider(other.model) != _provider(self.model):
                 changes |= {"endpoint": None, "key_env": None}
         changes |= {key: getattr(other, key) for key in other.model_fields_set}

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from engine.agents.model.client import Client, Message, Reply
 from engine.agents.model.faults import ContextOverflow, ModelError
 from engine.agents.model.reply_text import paragraphs, read_text
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt
-from engine.events import ModelCall
+from engine.events import NO_REPLY, ModelCall
 from engine.workflow import prompts
 from engine.workflow.lead import Draft, Exchange
 from engine.workflow.spec import LeadSpec
@@ -30,16 +31,20 @@ class ModelLead:
         self._rounds = guide.rounds
         # How many of the oldest exchanges no longer fit the model's context.
         self._forgotten = 0
+        if latest := paid.latest.get(None):
+            self._client.recall(latest)
 
     async def write(self, round_: int, past: Sequence[Exchange]) -> Draft:
         call, self._unused = self._unused, None
-        if call is None:
-            reply = await self._ask(past)
-            trimmed = self._forgotten
-            call = await self._paid.store(reply, self._model, round_, None, trimmed_turns=trimmed)
+        if call is None or call.finish_reason == NO_REPLY:
+            call = await self._store(round_, await self._ask(round_, past))
         return draft_in(call)
 
-    async def _ask(self, past: Sequence[Exchange]) -> Reply:
+    async def _store(self, round_: int, reply: Reply) -> ModelCall:
+        trimmed = self._forgotten
+        return await self._paid.store(reply, self._model, round_, None, trimmed_turns=trimmed)
+
+    async def _ask(self, round_: int, past: Sequence[Exchange]) -> Reply:
         while True:
             messages: list[Message] = [
                 {"role": "system", "content": self._system},
@@ -51,7 +56,7 @@ class ModelLead:
                     {"role": "user", "content": prompts.outcome(exchange, self._rounds)},
                 ]
             try:
-                return await self._client.ask(messages)
+                return await self._client.ask(messages, None, partial(self._store, round_))
             except ContextOverflow as overflow:
                 if (kept := len(past) - self._forgotten) <= 1:
                     raise Halt("error", f"The lead: {overflow} Nothing old is left.") from None

@@ -8,7 +8,7 @@ from engine.agents.model import client
 @pytest.fixture(autouse=True)
 def only_loopback(monkeypatch):
     """Gives mock keys, and blocks and reports any look-up of a host other than 127.0.0.1."""
-    for provider in ("OPENAI", "ANTHROPIC", "GEMINI", "AZURE"):
+    for provider in ("OPENAI", "ANTHROPIC", "GEMINI", "AZURE", "GROQ", "OPENROUTER"):
         monkeypatch.setenv(f"{provider}_API_KEY", "mock-key-for-tests")
     for name in ("GOOGLE_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_ADMIN_KEY"):
         monkeypatch.delenv(name, raising=False)

@@ -114,12 +114,12 @@ def test_an_overflow_that_trimming_cannot_cure_stops_with_that_reason():
 
 
 def fussy(request):
-    """Refuses a setting, has a small context, loses turns, and stops taking tools half way."""
+    """Refuses a setting's name, has a small context, loses turns, and stops taking tools half way."""
     round_, _ = whose(request)
-    if "temperature" in request.body:
-        return fails(400, "temperature is not supported")
+    if "max_tokens" in request.body:
+        return fails(400, code="unsupported_parameter", param="max_tokens")
     if round_ > 4 and "tools" in request.body:
-        return fails(400, "tools are not supported")
+        return fails(400, "tools is not supported in this model.")
     if len(request.messages) > 4 or request.text.count(" to all (") > 6:
         return OVERFLOW
     if round_ == 2:
@@ -131,10 +131,10 @@ def fussy(request):
 
 @pytest.mark.parametrize("order", ["sequential", "simultaneous"])
 def test_a_resumed_episode_pays_nothing_twice_and_sends_the_same_requests(order):
-    settings = {"order": order, "everyone": True, "temperature": 0.5}
+    settings = {"order": order, "everyone": True, "max_tokens": 5}
     whole = play(fussy, 8, **settings)
     last = whole.calls[-1]
-    assert last.dropped_settings == ["temperature", "tools"] and last.trimmed_news
+    assert last.dropped_settings == ["max_tokens", "tools"] and last.trimmed_news
     for cut in (whole.calls[4].seq, whole.calls[9].seq + 1, whole.calls[19].seq):
         resumed = play(fussy, 8, past=whole.log[:cut], **settings)
         paid = {(call.round, call.seat) for call in whole.calls if call.seq <= cut}

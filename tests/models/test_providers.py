@@ -99,25 +99,18 @@ def refusing(word, message, status=400):
 @pytest.mark.parametrize(
     ("word", "message", "dropped"),
     [
-        ('"temperature"', "Unsupported value: 'temperature' does not support 0.3", "temperature"),
-        ('"reasoning_effort"', "Unrecognized argument: reasoning_effort", "reasoning_effort"),
         ('"max_tokens"', "'max_tokens' is unsupported. Use 'max_completion_tokens'.", "max_tokens"),
         ('"system"', "System role not supported", "system_message"),
         ('"reasoning_content"', "property 'reasoning_content' is unsupported", "provider_fields"),
     ],
 )
-def test_a_refused_setting_is_dropped_once_and_recorded(word, message, dropped):
+def test_a_refused_form_is_changed_once_and_recorded(word, message, dropped):
     played = play(refusing(word, message), 3, temperature=0.3, reasoning_effort="low", max_tokens=9)
     assert [turn.tool for turn in played.turns] == ["sleep"] * 3
     assert played.calls[-1].dropped_settings == [dropped]
     assert len(played.requests) == 4
     last = played.requests[-1].body
     assert last.get("max_tokens", last.get("max_completion_tokens")) == 9
-
-
-def test_a_setting_that_litellm_itself_refuses_is_recorded():
-    played = play(in_turn(), model="openai/gpt-5-mini", temperature=0.3)
-    assert played.calls[0].dropped_settings == ["temperature"]
 
 
 def test_temperature_zero_is_sent():

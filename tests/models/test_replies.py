@@ -26,6 +26,7 @@ DRAFT = '{"tool": "chat", "args": {"message": "secret"}}'
         ("equip_item", json.dumps('{"item": "axe"}'), "equip_item", "twice"),
         ("move_character", '{"x": "28", "y": 30}', "move_character", "read x='28' as 28"),
         ("functions.Sleep", "{}", "sleep", "read the tool"),
+        ("chat<|channel|>commentary", '{"message": "hi"}', "chat", "read the tool"),
     ],
 )
 def test_a_call_is_read_as_meant_and_the_repair_recorded(tool, arguments, meant, repair):
@@ -200,3 +201,58 @@ FRAGMENTS += ['{"tool":"chat","args":', '{"a":', "b'x'", "1j", "..."]
 def test_any_reply_gives_a_choice_that_can_be_stored(text, native):
     choice = read(tool_calls=[tool_call("chat", text)]) if native else read(text)
     assert json.loads(ev.encode(choice)).get("args") == getattr(choice, "args", None)
+
+
+BAR = "\N{FULLWIDTH VERTICAL LINE}"
+HI = '{"message": "hi, x: {"}'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"[TOOL_CALLS]chat[ARGS]{HI}",
+        f"[THINK]{DRAFT}[/THINK][TOOL_CALLS]chat[CALL_ID]a1[ARGS]{HI}[TOOL_CALLS]sleep[ARGS]{{}}",
+        "<tool_call>chat<arg_key>message</arg_key><arg_value>hi, x: {</arg_value></tool_call>",
+        f"<|tool_call_begin|>functions.chat:0<|tool_call_argument_begin|>{HI}<|tool_call_end|>",
+        f"<{BAR}tool▁call▁begin{BAR}>chat<{BAR}tool▁sep{BAR}>{HI}<{BAR}tool▁call▁end{BAR}>",
+        f"<{BAR}tool▁call▁begin{BAR}>function<{BAR}tool▁sep{BAR}>chat\n```json\n{HI}\n```",
+        f'<{BAR}DSML{BAR}invoke name="chat"><{BAR}DSML{BAR}parameter name="message" string="true">'
+        f"hi, x: {{</{BAR}DSML{BAR}parameter></{BAR}DSML{BAR}invoke>",
+        '<|tool_call>call:chat{message:<|"|>hi, x: {<|"|>}<tool_call|>',
+        f"<|channel|>analysis<|message|>{DRAFT}<|end|><|start|>assistant<|channel|>commentary "
+        f"to=functions.chat <|constrain|>json<|message|>{HI}<|call|>",
+    ],
+    ids=range(9),
+)
+def test_a_models_own_markup_is_read_as_a_recorded_repair(text):
+    call = read(text)
+    assert (call.tool, call.args) == ("chat", {"message": "hi, x: {"})
+    assert "read the call from the model's own markup" in call.repairs
+
+
+@pytest.mark.parametrize("text", ["[TOOL_CALLS]sleep[ARGS]{}", "<tool_call>sleep\n</tool_call>"])
+def test_markup_needs_no_arguments(text):
+    assert (read(text).tool, read(text).args) == ("sleep", {})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"[THINK]{DRAFT}[/THINK]I wait.",
+        f"[THINK]{DRAFT}",
+        f"<seed:think>{DRAFT}</seed:think>",
+        f"<|channel>thought\n{DRAFT}<channel|>I wait.",
+        f"<|channel|>analysis<|message|>{DRAFT}<|end|><|start|>assistant<|channel|>final<|message|>",
+        [{"type": "reasoning", "text": DRAFT}, {"type": "text", "text": "I wait."}],
+    ],
+    ids=range(6),
+)
+def test_reasoning_never_runs(content):
+    choice = read(content)
+    assert not isinstance(choice, Call) and DRAFT in choice.reasoning
+
+
+def test_content_in_chunks_is_read_apart_from_its_thinking():
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": DRAFT}]}
+    turn = play(in_turn(says([{"type": "text", "text": EQUIP}, thinking])), 1).turns[0]
+    assert (turn.tool, turn.reasoning) == ("equip_item", DRAFT)

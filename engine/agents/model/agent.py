@@ -1,14 +1,17 @@
 """A model in a seat: one call and one action a turn."""
 
+from functools import partial
+
+from engine.agents.model import families
 from engine.agents.model.client import Client, Reply
 from engine.agents.model.faults import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.model.memory import Memory
 from engine.agents.model.prompt import system_prompt
-from engine.agents.model.reading import Reading, read_reply
+from engine.agents.model.reading import Reading, native_calls, read_reply
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Call, Choice, Halt
 from engine.agents.spec import AgentSpec
-from engine.events import ModelCall
+from engine.events import NO_REPLY, ModelCall
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 
@@ -18,7 +21,9 @@ class ModelAgent:
         self._spec, self._briefing, self._calls = spec, briefing, calls
         self._tools = [tool["name"] for tool in briefing.guide.tools]
         self._client = Client(spec, calls.host.before_call)
-        self._memory = Memory(spec.memory)
+        is_bound = families.binds_reasoning_to_history(str(spec.model))
+        self._memory = Memory(spec.memory, returns_reasoning=not is_bound)
+        self._scene_apart = families.needs_scene_from_user(spec)
         self._text_mode = bool(spec.text_mode)
         self._system: dict[bool, str] = {}
 
@@ -34,14 +39,21 @@ class ModelAgent:
     def recall(self, observation: Observation, choice: Choice) -> None:
         self._memory.observe(observation)
         call = self._take_stored(observation)
-        self._remember(observation, choice, call, self._read(call).among if call else 1)
+        among = 1
+        if call:
+            read, count = self._read(call)
+            # The log has the last word: an older version may have taken another call from the text.
+            among = count if native_calls(call.reply) or read.reasoning == choice.reasoning else 1
+        self._remember(observation, choice, call, among)
 
     def knows_provider_from(self, call: ModelCall) -> None:
         """Spares a new agent the refusals that an earlier one on its seat has met."""
-        self._text_mode, self._client.dropped = call.text_mode, list(call.dropped_settings)
+        self._text_mode = call.text_mode
+        self._client.recall(call)
 
     async def _ask(self, observation: Observation) -> Reply:
-        self._memory.fit()
+        is_plain = self._text_mode or "provider_fields" in self._client.dropped
+        self._memory.fit(with_reasoning=not is_plain)
         while True:
             text_mode = self._text_mode
             if text_mode not in self._system:
@@ -51,11 +63,13 @@ class ModelAgent:
             tools = [tool for tool in self._briefing.guide.tools if tool["name"] in declared]
             messages = [
                 {"role": "system", "content": self._system[text_mode]},
-                *self._memory.messages(observation.scene, declared),
+                *self._memory.messages(observation.scene, declared, scene_apart=self._scene_apart),
             ]
             try:
-                return await self._client.ask(messages, tools)
-            except ToolsRefused:
+                return await self._client.ask(messages, tools, partial(self._store, observation))
+            except ToolsRefused as refusal:
+                if self._spec.text_mode is False:
+                    raise Halt("error", f"{refusal} The team has `text_mode: false`.") from None
                 self._text_mode = True
                 self._client.dropped.append("tools")
             except ContextOverflow as overflow:
@@ -71,6 +85,7 @@ class ModelAgent:
             observation.round,
             observation.seat,
             extra=observation.extra,
+            prompt_size=reply.prompt_size,
             text_mode=self._text_mode,
             trimmed_turns=self._memory.trimmed_turns,
             trimmed_news=self._memory.trimmed_news,
@@ -79,6 +94,8 @@ class ModelAgent:
     def _take_stored(self, observation: Observation) -> ModelCall | None:
         """Also takes up what the seat had learnt of its provider by then."""
         call = self._calls.take(observation)
+        while call and call.finish_reason == NO_REPLY:
+            call = self._calls.take(observation)
         if call:
             self.knows_provider_from(call)
             self._memory.trimmed_turns = call.trimmed_turns

@@ -2,11 +2,14 @@
 
 import asyncio
 import random
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
-from engine.agents.model.door import Answer, Door
+from engine.agents.model import families, outcomes
+from engine.agents.model.attempt_result import Answer
+from engine.agents.model.context_window import ContextWindow, prompt_size
+from engine.agents.model.door import CACHE_MARKS, Door
 from engine.agents.model.faults import (
     Barred,
     ContextOverflow,
@@ -15,12 +18,14 @@ from engine.agents.model.faults import (
     Fatal,
     Filtered,
     Kind,
+    ModelError,
     ToolsRefused,
 )
 from engine.agents.model.reply_text import ReplyText, read_text
 from engine.agents.model.settings import ModelSettings
 from engine.agents.model.traffic import TRAFFIC, Attempt, Gate
-from engine.events import Usage
+from engine.agents.model.usage import add
+from engine.events import NO_REPLY, ModelCall, Usage
 from engine.requests import PARAGRAPH
 
 DEFAULT_RETRIES = 6
@@ -28,6 +33,7 @@ LONGEST_BACKOFF = 30.0
 # Told to wait longer than this, it is kinder to stop: the work can be resumed.
 LONGEST_WAIT = 600.0
 GARBLED_CALL = "garbled_call"
+_SETTINGS = ("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens")
 
 Message = dict[str, Any]
 
@@ -39,15 +45,27 @@ class Reply:
     # The assistant's message with the provider's own fields, fit to store.
     message: Message
     finish_reason: str | None
+    # Of every attempt that the provider counted.
     usage: Usage
     # Of the attempt that was answered.
     seconds: float
     retries: int
     dropped_settings: list[str]
+    prompt_size: int | None = None
 
     @property
     def said(self) -> ReplyText:
         return read_text(self.message, self.finish_reason)
+
+
+@dataclass
+class _Attempts:
+    """How one call has gone so far."""
+
+    request: dict[str, Any] = field(default_factory=dict)
+    retries: int = 0
+    # What the provider counted for the attempts that gave no reply.
+    billed: Usage | None = None
 
 
 async def _no_gate() -> None:
@@ -59,54 +77,96 @@ class Client:
         """`gate` is awaited before each attempt and twice a second between. It raises to stop."""
         self._settings, self._gate = settings, gate
         self._door: Door | None = None
-        # What the provider has refused so far, which later requests leave out.
+        self._window = ContextWindow()
+        # The parts that the provider has refused so far, which later requests put in another form.
         self.dropped: list[str] = []
 
+    def recall(self, call: ModelCall) -> None:
+        """Takes up what a stored call shows of the provider, so that a resumed episode goes on as
+        it began. Older logs may list a setting as dropped, and their episodes go on without it.
+        """
+        self.dropped = list(call.dropped_settings)
+        if call.prompt_size and call.usage.input_tokens:
+            self._window.note(call.prompt_size, call.usage.input_tokens)
+
     async def ask(
-        self, messages: list[Message], tools: Iterable[dict[str, Any]] | None = None
+        self,
+        messages: list[Message],
+        tools: Iterable[dict[str, Any]] | None = None,
+        store_unanswered: Callable[[Reply], Awaitable[object]] | None = None,
     ) -> Reply:
-        """Raises Fatal (Barred and ToolsRefused are such), Exhausted or ContextOverflow."""
+        """Raises a ModelError, or what the gate raises.
+
+        Before that, `store_unanswered` gets the record of any attempts that were billed.
+        """
+        attempts = _Attempts()
         try:
-            return await self._ask(messages, tools)
-        except (Barred, Exhausted) as error:
-            TRAFFIC.get().gave_up(error)
+            return await self._ask(messages, list(tools or ()), attempts)
+        except Exception as error:
+            if isinstance(error, ModelError):
+                error.usage = attempts.billed
+            if isinstance(error, Barred | Exhausted):
+                TRAFFIC.get().gave_up(error)
+            if attempts.billed and store_unanswered:
+                nothing = Answer({"role": "assistant"}, NO_REPLY, attempts.billed, 0.0)
+                await store_unanswered(self._reply(attempts, nothing, attempts.billed))
             raise
 
-    async def _ask(self, messages: list[Message], tools: Iterable[dict[str, Any]] | None) -> Reply:
+    async def _ask(
+        self, messages: list[Message], tools: list[dict[str, Any]], attempts: _Attempts
+    ) -> Reply:
         door = self._door = self._door or await Door.open(self._settings)
-        model, retries = str(self._settings.model), 0
-        functions = [{"type": "function", "function": tool} for tool in tools or ()]
-        if functions and door.provider == "ollama":
+        model = str(self._settings.model)
+        if tools and door.provider == "ollama":
             # litellm would imitate tools with a prompt of its own, which we could not record.
             raise ToolsRefused(f"{model}: for native tools, write `ollama_chat/`.")
         # The retries that count against the limit, and the provider's answers as of the last 429.
         strikes, limited_at = 0, None
         while True:
-            request = self._request(messages, functions, door.provider)
+            request = attempts.request = self._request(messages, tools, door.provider)
+            size = prompt_size(request)
+            if door.context and self._window.is_full(size, door.context, self._settings.max_tokens):
+                raise ContextOverflow(
+                    f"{model}: the request overflows its context of {door.context:,} tokens, with "
+                    "room for a reply. If the model can hold more, set `context`."
+                )
             await self._gate()
             answer, answered = await self._attempt(door, request)
-            if isinstance(failure := answer, Failure):
-                if limited_at not in (None, answered):
-                    # The provider serves other episodes, so this call has only been unlucky.
-                    strikes = 0
-                limited_at = answered if failure.status == 429 else None
-                if not (functions and failure.is_garbled_call):
-                    used = await self._recover(failure, request, strikes)
-                    retries, strikes = retries + used, strikes + used
-                    continue
-                message = {"role": "assistant", "error": str(failure)}
-                answer = Answer(message, GARBLED_CALL, Usage(), failure.seconds)
-            assert isinstance(answer, Answer)
-            self.dropped += answer.unsent
-            return Reply(
-                request,
-                answer.message,
-                answer.finish_reason,
-                answer.usage,
-                answer.seconds,
-                retries,
-                list(self.dropped),
-            )
+            if isinstance(answer, Answer):
+                earlier, attempts.billed = attempts.billed, add(attempts.billed, answer.usage)
+                self._check_context(answer, size, door.context)
+                return self._reply(attempts, answer, attempts.billed, None if earlier else size)
+            if answer.kind is Kind.BROKEN_CALL:
+                message = {"role": "assistant", "error": str(answer)}
+                broken = Answer(message, GARBLED_CALL, answer.usage or Usage(), answer.seconds)
+                return self._reply(attempts, broken, add(attempts.billed, broken.usage))
+            if answer.usage:
+                attempts.billed = add(attempts.billed, answer.usage)
+            if limited_at not in (None, answered):
+                # The provider serves other episodes, so this call has only been unlucky.
+                strikes = 0
+            limited_at = answered if answer.status == 429 else None
+            if answer.kind in outcomes.PASSING:
+                await self._back_off(answer, strikes)
+                attempts.retries, strikes = attempts.retries + 1, strikes + 1
+            elif (part := answer.outcome.reform) in _parts_with_another_form(request):
+                self.dropped.append(str(part))
+            else:
+                raise self._error(answer, request)
+
+    def _reply(
+        self, attempts: _Attempts, answer: Answer, usage: Usage, size: int | None = None
+    ) -> Reply:
+        return Reply(
+            attempts.request,
+            answer.message,
+            answer.finish_reason,
+            usage,
+            answer.seconds,
+            attempts.retries,
+            list(self.dropped),
+            size,
+        )
 
     async def _attempt(self, door: Door, request: dict[str, Any]) -> tuple[Answer | Failure, int]:
         """With it comes the number of calls that the provider had answered before."""
@@ -120,23 +180,30 @@ class Client:
             slot.outcome = answer.usage
             return answer, slot.answered
 
-    async def _recover(self, failure: Failure, request: dict[str, Any], retries: int) -> int:
-        """Readies the next attempt, and says how many retries that used up; or raises."""
+    def _check_context(self, answer: Answer, size: int, context: int | None) -> None:
+        """Raises if the counts show that the server cut the prompt, or had no room to reply."""
+        read, written = answer.usage.input_tokens, answer.usage.output_tokens or 0
+        if not read:
+            return
+        self._window.note(size, read)
+        if self._window.is_cut_by_server():
+            raise Barred(
+                f"{self._settings.model}: the prompt grows, but the server's count of it has "
+                f"stopped near {read:,} tokens, so it drops what its context cannot hold. Give "
+                "the server a larger context, or set `context` to the size that it has."
+            )
+        is_capped = written >= (self._settings.max_tokens or float("inf"))
+        is_cut = answer.finish_reason == "length" and not is_capped
+        if is_cut and self._window.ended_reply(read, written, context):
+            raise ContextOverflow(
+                f"{self._settings.model}: the request overflows its context, which cut the reply "
+                f"off at {read + written:,} tokens in all."
+            )
+
+    async def _back_off(self, failure: Failure, retries: int) -> None:
+        """Waits before the next attempt, or raises if there is to be none."""
         model, allowed = str(self._settings.model), self._settings.retries
-        if failure.is_overflow:
-            raise ContextOverflow(f"{model}: the request overflows its context. {failure}")
-        if failure.kind is Kind.FILTERED:
-            raise Filtered(f"{model}: the provider's content filter blocked the request. {failure}")
-        if cause := failure.cause:
-            raise Barred(f"{model}: {cause}. {failure}")
-        if setting := failure.refused_setting(_optional_parts(request), model):
-            self.dropped.append(setting)
-            return 0
-        if "tools" in request and failure.refuses_tools:
-            raise ToolsRefused(f"{model}: it takes no tools. {failure}")
-        if not failure.may_pass:
-            raise Fatal(f"{model}: the request was refused ({failure.status}). {failure}")
-        trouble = "rate limited (429)" if failure.status == 429 else "no answer"
+        trouble = failure.outcome.cause + (f" ({failure.status})" if failure.status == 429 else "")
         if retries >= (DEFAULT_RETRIES if allowed is None else allowed):
             where = f" from {self._settings.endpoint}" if self._settings.endpoint else ""
             raise Exhausted(f"{model}: {trouble} in {retries + 1} attempt(s){where}. {failure}")
@@ -146,12 +213,34 @@ class Client:
         # Jitter keeps the seats of a simultaneous round from all coming back at once.
         backoff = min(2.0**retries, LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
         await wait(backoff if told is None else told, self._gate)
-        return 1
+
+    def _error(self, failure: Failure, request: dict[str, Any]) -> ModelError:
+        model, outcome = self._settings.model, failure.outcome
+        cause = outcome.cause
+        if outcome is outcomes.UNKNOWN:
+            cause += f" ({failure.status})"
+        text = f"{model}: {cause}. {failure}"
+        # A provider's message need not use our name for the setting that it means.
+        given = ", ".join(f"`{name}: {request[name]}`" for name in _SETTINGS if name in request)
+        if given and (outcome in (outcomes.UNKNOWN, outcomes.SETTING_REFUSED)):
+            text += f" The request had {given}."
+        if outcome.kind is Kind.TOO_LONG:
+            room = outcomes.crowding_reply_room(outcome, failure.text, self._settings.max_tokens)
+            if room:
+                return Barred(
+                    f"{model}: the {room:,} tokens that are kept for the reply fill most of its "
+                    f"context. Set a lower `max_tokens`. {failure}"
+                )
+            cap = " A lower `max_tokens` leaves more room." if self._settings.max_tokens else ""
+            return ContextOverflow(text + cap)
+        if outcome.reform == "tools" and "tools" in request:
+            return ToolsRefused(text)
+        return {Kind.BARRED: Barred, Kind.FILTERED: Filtered}.get(outcome.kind, Fatal)(text)
 
     def _request(
-        self, messages: list[Message], functions: list[dict[str, Any]], provider: str
+        self, messages: list[Message], tools: list[dict[str, Any]], provider: str
     ) -> dict[str, Any]:
-        settings, dropped = self._settings, self.dropped
+        settings, dropped, model = self._settings, self.dropped, str(self._settings.model)
         if "provider_fields" in dropped:
             messages = [_plain(message) for message in messages]
         if "system_message" in dropped and messages[0]["role"] == "system":
@@ -165,15 +254,18 @@ class Client:
                 settings.max_tokens
             ),
         }
-        request: dict[str, Any] = {"model": settings.model, "messages": messages}
+        request: dict[str, Any] = {"model": model, "messages": messages}
         request |= {k: v for k, v in optional.items() if v is not None and k not in dropped}
-        if functions:
-            request["tools"] = functions
-        claude = provider in ("anthropic", "bedrock", "vertex_ai") and "claude" in request["model"]
-        if claude and "cache_control" not in dropped:
-            # Claude caches only up to a mark. The last message changes, so mark those before it.
-            marks = sorted({0, max(0, len(messages) - 3)})
-            request[_CACHE_MARKS] = [{"location": "message", "index": index} for index in marks]
+        if tools:
+            loose = {"strict": False} if families.may_use_responses_route(model, provider) else {}
+            request["tools"] = [{"type": "function", "function": tool | loose} for tool in tools]
+            if families.thinks_once_a_turn(settings) and families.takes_interleaving_header(model):
+                request["extra_headers"] = families.INTERLEAVED_THINKING
+        if context := families.ollama_context(settings):
+            # Told not to truncate, newer versions refuse a prompt that is too long.
+            request |= {"num_ctx": context, "extra_body": {"truncate": False}}
+        if "cache_control" not in dropped:
+            request |= _cache_marks(messages, model, provider)
         return request
 
 
@@ -185,17 +277,29 @@ async def wait(seconds: float, gate: Gate) -> None:
         await asyncio.sleep(min(left, 0.5))
 
 
-_CACHE_MARKS = "cache_control_injection_points"
+def _cache_marks(messages: list[Message], model: str, provider: str) -> dict[str, Any]:
+    """These models cache only up to a mark. The last message changes, so mark those before it."""
+    if families.takes_cache_control(model, provider):
+        most, options = 1, {}
+    elif families.takes_cache_breakpoints(model, provider):
+        # GPT reads the cache only at a mark, so the previous request's mark stays.
+        most, options = 2, {"prompt_cache_options": {"mode": "explicit"}}
+    else:
+        return {}
+    told = [n for n, message in enumerate(messages[:-1]) if message["role"] != "assistant"]
+    marks = sorted({0, *told[-most:]})
+    return {CACHE_MARKS: [{"location": "message", "index": index} for index in marks], **options}
 
 
-def _optional_parts(request: dict[str, Any]) -> set[str]:
+def _parts_with_another_form(request: dict[str, Any]) -> set[str]:
     messages = request["messages"]
     present = {
-        "cache_control": _CACHE_MARKS in request,
+        "max_tokens": "max_tokens" in request,
+        "cache_control": CACHE_MARKS in request,
         "system_message": messages[0]["role"] == "system",
         "provider_fields": any(message != _plain(message) for message in messages),
     }
-    return set(request) | {name for name, there in present.items() if there}
+    return {name for name, there in present.items() if there}
 
 
 def _plain(message: Message) -> Message:

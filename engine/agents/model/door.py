@@ -10,20 +10,22 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 
+from engine.agents.model import families
+from engine.agents.model.attempt_result import Answer, Returned, result_of
 from engine.agents.model.copies import Copies
+from engine.agents.model.endpoints import resolved_endpoint
 from engine.agents.model.faults import Barred, Failure
 from engine.agents.model.keys import scrub
 from engine.agents.model.settings import ModelSettings, Price
-from engine.agents.model.usage import measure
-from engine.agents.model.wire import Wire
-from engine.agents.storable import storable, whole_characters
+from engine.agents.model.usage import Pricing
+from engine.agents.model.wire import Wire, listen_to_httpx
+from engine.agents.storable import whole_characters
 from engine.errors import did_you_mean
-from engine.events import Usage
 
 DEFAULT_TIMEOUT = 180.0
+CACHE_MARKS = "cache_control_injection_points"
 
 # Without these, importing litellm fetches files and reads any `.env` in the working folder.
 _ENVIRONMENT = {
@@ -39,20 +41,13 @@ _importing = threading.Lock()
 _providers: dict[tuple[str | None, str | None], str] = {}
 
 
-@dataclass(frozen=True)
-class Answer:
-    message: dict[str, Any]
-    finish_reason: str | None
-    usage: Usage
-    seconds: float
-    # Settings that litellm left out without a word.
-    unsent: list[str] = field(default_factory=list)
-
-
 class Door:
     def __init__(self, settings: ModelSettings, provider: str) -> None:
         self._settings, self.provider = settings, provider
         self._is_elsewhere = _is_elsewhere(settings, provider)
+        write_rate = families.cache_write_rate(str(settings.model))
+        self._pricing = Pricing(settings.price, list_price(settings), write_rate)
+        self.context = context_size(settings)
         self._copies = Copies()
 
     @classmethod
@@ -64,45 +59,31 @@ class Door:
 
     async def send(self, request: dict[str, Any]) -> Answer:
         """Raises Failure, or Barred."""
-        settings, wire = self._settings, Wire()
+        settings, wire = self._settings, Wire(request)
         timeout = settings.timeout or DEFAULT_TIMEOUT
-        options = {"api_base": settings.endpoint, "api_key": self._key(), "logger_fn": wire.note}
+        options = {"api_base": settings.endpoint, "api_key": self._key(), "timeout": timeout + 1}
         copy = self._copies.lend(request)
         began = time.perf_counter()
         try:
             # litellm's timeout is for each read, so a server that trickles would outlast it.
             async with asyncio.timeout(timeout):
-                response = await _litellm.acompletion(
-                    **copy, **options, timeout=timeout + 1, num_retries=0, max_retries=0
-                )
+                with wire.listening():
+                    response = await _litellm.acompletion(
+                        **_with_breakpoints(copy), **options, num_retries=0, max_retries=0
+                    )
         except TimeoutError:
             raise Failure(408, f"No answer within {timeout:g} s.") from None
         except Exception as error:
-            # litellm raises at some replies that are ugly but paid for. To ask again would hide
-            # both their cost and the model's mistake.
-            if (body := wire.reply()) is None:
-                raise self._failure(error, _since(began)) from None
-            listed = None
+            returned = Returned({}, error=error)
         else:
             self._copies.take_back(copy)
-            body = response.model_dump(exclude_none=True, warnings=False)
-            listed = None if self._is_elsewhere else response._hidden_params.get(_COST)
-        seconds = _since(began)
-        if not body.get("choices"):
-            raise Failure(None, "The answer held no message.")
-        choice = storable(body["choices"][0])
-        filed = choice.get("provider_specific_fields")
-        native = filed.get("native_finish_reason") if isinstance(filed, dict) else None
-        if str(native).lower() in ("error", "network_error", "insufficient_system_resource"):
-            raise Failure(None, f"The provider broke off its answer ({native}).")
-        message = {k: v for k, v in choice["message"].items() if v not in (None, [], {})}
-        counts = body.get("usage")
-        if self.provider.startswith("ollama") and "prompt_eval_count" not in wire.answer:
-            # Where this server gives no count, litellm puts in an estimate.
-            counts = None
-        usage = measure(counts, message, settings.price, listed)
-        finish_reason = str(choice["finish_reason"]) if choice.get("finish_reason") else None
-        return Answer(message, finish_reason, usage, seconds, wire.unsent(request))
+            cost = None if self._is_elsewhere else response._hidden_params.get(_COST)
+            returned = Returned(response.model_dump(exclude_none=True, warnings=False), cost)
+        result = result_of(wire, returned, self._pricing, _since(began))
+        if isinstance(result, Failure):
+            result.text = scrub(whole_characters(result.text), settings.key_env)
+            raise result
+        return result
 
     def _key(self) -> str | None:
         if (name := self._settings.key_env) is None:
@@ -111,40 +92,52 @@ class Door:
             return key
         raise Barred(f"{self._settings.model}: there is no key: {name} is not set.")
 
-    def _failure(self, error: Exception, seconds: float) -> Failure:
-        text = str(error).partition("Traceback (most recent call last)")[0]
-        headers = getattr(error, "litellm_response_headers", None)
-        headers = headers or getattr(getattr(error, "response", None), "headers", None) or {}
-        # The code (`insufficient_quota`, `tool_use_failed`) is often clearer than the message.
-        for source in (error, error.__context__, getattr(error.__context__, "__context__", None)):
-            body = getattr(source, "body", None)
-            code = body.get("code") if isinstance(body, dict) else getattr(source, "code", None)
-            if isinstance(code, str) and not code.isdigit() and code not in text:
-                text += f" ({code})"
-        text = scrub(whole_characters(text), self._settings.key_env)
-        status = getattr(error, "status_code", None)
-        return Failure(status if isinstance(status, int) else None, text, dict(headers), seconds)
+
+def _with_breakpoints(request: dict[str, Any]) -> dict[str, Any]:
+    """litellm turns the marks into OpenAI's breakpoints for OpenAI alone, and not for Azure."""
+    if "prompt_cache_options" not in request:
+        return request
+    messages = list(request["messages"])
+    for index in (mark["index"] for mark in request[CACHE_MARKS]):
+        part = {"type": "text", "text": messages[index]["content"]}
+        part["prompt_cache_breakpoint"] = {"mode": "explicit"}
+        messages[index] = messages[index] | {"content": [part]}
+    return {k: v for k, v in request.items() if k != CACHE_MARKS} | {"messages": messages}
 
 
 def _is_elsewhere(settings: ModelSettings, provider: str) -> bool:
-    """A list price goes by name, and anybody's server can call its model `gpt-4o`."""
-    if provider.startswith("azure"):
-        return False
-    names = (f"{provider.upper()}_{end}" for end in ("API_BASE", "BASE_URL"))
-    return bool(settings.endpoint) or any(map(os.environ.get, names))
+    """litellm's table goes by name, and anybody's server can call its model `gpt-4o`."""
+    return not provider.startswith("azure") and resolved_endpoint(settings) is not None
 
 
-def list_price(settings: ModelSettings) -> Price | None:
-    """What litellm's own table says, for an estimate. It asks no server, and takes seconds."""
-    litellm, model = _load(), str(settings.model)
+def _listed(settings: ModelSettings) -> dict[str, Any]:
+    """The model's entry in litellm's own table. It asks no server, but the import takes seconds."""
+    litellm, model = _load(), str(settings.model).replace("responses/", "")
     provider, _, name = model.partition("/")
     listed = litellm.model_cost.get(model)
     if not listed and (bare := litellm.model_cost.get(name)):
         listed = bare if str(bare.get("litellm_provider")).startswith(provider) else None
     if not listed or _is_elsewhere(settings, provider if name else listed["litellm_provider"]):
-        return None
-    read, written = (listed.get(f"{way}_cost_per_token") for way in ("input", "output"))
-    return Price(input=read * 1e6, output=written * 1e6) if read and written else None
+        return {}
+    return dict(listed)
+
+
+def list_price(settings: ModelSettings) -> Price | None:
+    listed = _listed(settings)
+    names = {
+        "input": "input_cost_per_token",
+        "output": "output_cost_per_token",
+        "cached_input": "cache_read_input_token_cost",
+        "cache_write": "cache_creation_input_token_cost",
+    }
+    rates = {ours: listed[theirs] * 1e6 for ours, theirs in names.items() if listed.get(theirs)}
+    return Price(**rates) if {"input", "output"} <= rates.keys() else None
+
+
+def context_size(settings: ModelSettings) -> int | None:
+    """The tokens that the model can hold, if that is known."""
+    given = settings.context or families.ollama_context(settings)
+    return given or _listed(settings).get("max_input_tokens")
 
 
 def _since(began: float) -> float:
@@ -177,6 +170,7 @@ def _load() -> Any:
                 litellm: Any = importlib.import_module("litellm")
                 # The first call would import these, on the event loop.
                 importlib.import_module("openai.resources")
+            listen_to_httpx()
             litellm.suppress_debug_info = True
             if "LITELLM_LOG" not in os.environ:
                 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)

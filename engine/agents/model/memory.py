@@ -1,6 +1,7 @@
 """What a model's seat remembers: its calls, their results and what it heard, only ever appended."""
 
 import hashlib
+import math
 import re
 from collections.abc import Collection
 
@@ -22,12 +23,16 @@ _WANTED_BACK = re.compile(r"reasoning_details|extra_content|signature|opaque|enc
 
 
 class Memory:
-    def __init__(self, tokens: int | None) -> None:
-        self._limit = (DEFAULT_MEMORY if tokens is None else tokens) * _CHARACTERS_A_TOKEN
+    def __init__(self, tokens: int | None, *, returns_reasoning: bool = True) -> None:
+        """With no `tokens`, nothing is forgotten until `shrink`."""
+        self._limit = math.inf if tokens is None else tokens * _CHARACTERS_A_TOKEN
+        self._returns_reasoning = returns_reasoning
         self._turns: list[PastTurn] = []
         # For each turn, once the seat has observed again: its result, and the characters of both.
         self._results: list[str] = []
         self._sizes: list[int] = []
+        # For each turn, the characters of the reasoning that goes back with its call.
+        self._reasoning: list[int] = []
         self._news: list[str] = []
         self._ids: set[str] = set()
         # Whether the first line of news is the team's plan, which is never forgotten.
@@ -57,13 +62,19 @@ class Memory:
             native = self._native(round_, call, reply) if native_calls(reply) else None
         note = f" (Only the first of your {among} calls ran.)" if call and among > 1 else ""
         self._turns.append(PastTurn(round_, len(self._news), written, native, note))
+        self._reasoning.append(_reasoning_size(native) if native else 0)
 
-    def fit(self) -> None:
+    def fit(self, *, with_reasoning: bool) -> None:
         """Keeps within the limit. It frees half at a time, as each trim spoils the prefix cache."""
-        if self._size() <= self._limit:
+
+        def size() -> int:
+            return self._size() + with_reasoning * sum(self._reasoning[self.trimmed_turns :])
+
+        if self._limit == math.inf or size() <= self._limit:
             return
-        while self._size() > self._limit / 2 and self._forget_turn():
+        while size() > self._limit / 2 and self._forget_turn():
             pass
+        # The latest turn's reasoning has to go back, and no chat is given up for it.
         if self._size() > self._limit:
             while self._size() > self._limit / 2 and self._forget_news():
                 pass
@@ -76,7 +87,7 @@ class Memory:
         # As a last resort, the latest turn goes too.
         return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
 
-    def messages(self, scene: str, tools: Collection[str]) -> list[Message]:
+    def messages(self, scene: str, tools: Collection[str], *, scene_apart: bool) -> list[Message]:
         """`tools` are those that the request declares."""
         if self._terms != (terms := (self.trimmed_turns, self.trimmed_news, tools)):
             plan = self._news[:1] if self._has_plan and self.trimmed_news else []
@@ -88,7 +99,7 @@ class Memory:
             self._transcript.add_call(turn)
             self._transcript.tell([self._results[number]])
             self._laid_out, self._heard = number + 1, max(self._heard, turn.heard)
-        return self._transcript.messages([*self._news[self._heard :], scene])
+        return self._transcript.messages(self._news[self._heard :], scene, scene_apart)
 
     def _opening(self) -> str:
         parts = {"turn(s)": self.trimmed_turns, "message(s)": self.trimmed_news}
@@ -119,7 +130,15 @@ class Memory:
         self._ids.add(id_)
         function = {**first["function"], "name": call.tool, "arguments": json_text(call.args)}
         sent = first | {"id": id_, "type": "function", "function": function}
-        return {"role": "assistant", "content": None, **_own_fields(reply), "tool_calls": [sent]}
+        own = _own_fields(reply) if self._returns_reasoning else {}
+        return {"role": "assistant", "content": None, **own, "tool_calls": [sent]}
+
+
+def _reasoning_size(native: Message) -> int:
+    """One piece of reasoning often stands in several fields, so the longest counts."""
+    fields = native | native["tool_calls"][0]
+    ours = ("role", "content", "tool_calls", "id", "type", "function")
+    return max((len(json_text(v)) for k, v in fields.items() if k not in ours), default=0)
 
 
 def _own_fields(reply: Message) -> Message:

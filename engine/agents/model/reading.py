@@ -32,9 +32,12 @@ def native_calls(message: dict[str, Any]) -> list[dict[str, Any]]:
 
 def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> Reading:
     message = call.reply
-    text, reasoning, cut, _ = read_text(message, call.finish_reason)
+    text, reasoning, cut, withheld = read_text(message, call.finish_reason)
     asides = [reasoning, text]
     repairs: list[str] = []
+    if withheld:
+        reason = "The provider's content filter withheld your reply."
+        return Reading(NoCall(reason, paragraphs(asides)))
     try:
         if native := native_calls(message):
             function, among = native[0].get("function") or {}, len(native)
@@ -49,12 +52,15 @@ def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) 
             # In a reply that was cut off, a call with more words after it may be only a draft.
             if not written or (cut and not only_markup(text[written[-1].end :])):
                 raise _Unusable(_why_no_call(call))
-            start, end, found, given, among = written[-1]
+            written = _joined_lists(text, written)
+            start, end, found, given, among, _ = written[-1]
             if found is None:
                 raise _Unusable(f"Your call could not be read. Write it as {TEXT_CALL}.")
             name = found
             asides[1:] = _around(text[:start], text[end:])
-            if not call.text_mode:
+            if written[-1].is_markup:
+                repairs.append("read the call from the model's own markup")
+            elif not call.text_mode:
                 repairs.append("read the call from the message text")
             if len(written) > 1:
                 repairs.append(f"took the last of {len(written)} calls in the text")
@@ -77,14 +83,24 @@ def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
     return []
 
 
+def _joined_lists(text: str, written: list[Written]) -> list[Written]:
+    """In a model's own markup, calls with no words between them are one list of calls."""
+    joined = written[:1]
+    for call in written[1:]:
+        last = joined[-1]
+        if last.is_markup and call.is_markup and only_markup(text[last.end : call.start]):
+            joined[-1] = last._replace(end=call.end, among=last.among + 1)
+        else:
+            joined.append(call)
+    return joined
+
+
 def _around(before: str, after: str) -> list[str]:
     before = re.sub(r"(```\w*|<[\w|]+>)\Z", "", before.rstrip())
     return [before, re.sub(r"\A\s*(```|</[\w|]+>)", "", after)]
 
 
 def _why_no_call(call: ModelCall) -> str:
-    if call.finish_reason == "content_filter":
-        return "The provider's content filter withheld your reply."
     if call.finish_reason == GARBLED_CALL:
         return "The server could not read your tool call. Give its arguments as a JSON object."
     how = f"End your reply with {TEXT_CALL}." if call.text_mode else "Call exactly one tool."
@@ -93,7 +109,9 @@ def _why_no_call(call: ModelCall) -> str:
 
 def _tool(name: str, tools: Collection[str], repairs: list[str]) -> str:
     """An unknown name is left for the engine to refuse."""
-    meant = name.strip().lower().removeprefix("functions.").removeprefix("default_api.")
+    # gpt-oss lets its markup run into the name: `chat<|channel|>commentary`.
+    meant = name.partition("<|")[0].strip().lower()
+    meant = meant.removeprefix("functions.").removeprefix("default_api.")
     if meant == name or meant not in tools:
         return str(storable(name))
     repairs.append(f"read the tool `{name.strip()}` as `{meant}`")

@@ -16,7 +16,9 @@ _MARKS = (
     (
         r"<\|channel\|>analysis<\|message\|>",
         r"<\|channel\|>final<\|message\|>|<\|end\|>(?=<\|start\|>assistant"
-        r"(?: to=|<\|channel\|>(?:commentary|analysis to=)))",
+        r"(?: to=|<\|channel\|>(?:commentary|analysis to=)))"
+        # The same, from a server that has removed the special tokens.
+        r"|assistantfinal|assistant(?=commentary to=)",
     ),
 )
 _OPENER, _CLOSER = (re.compile("|".join(marks)) for marks in zip(*_MARKS, strict=True))

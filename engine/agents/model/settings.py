@@ -58,6 +58,7 @@ class Price(Data):
     input: Amount
     output: Amount
     cached_input: Amount | None = None
+    cache_write: Amount | None = None
 
 
 class ModelSettings(Data):
@@ -69,6 +70,8 @@ class ModelSettings(Data):
     reasoning_effort: Effort | None = None
     # For one reply.
     max_tokens: Annotated[Count, Field(ge=1)] | None = None
+    # The tokens that the model can hold, prompt and reply together.
+    context: Annotated[Count, Field(ge=1)] | None = None
     price: Price | None = None
     # Seconds, for one attempt.
     timeout: Annotated[Amount, Field(gt=0)] | None = None

@@ -51,5 +51,10 @@ class Transcript:
         else:
             self._messages.append({"role": "assistant", "content": turn.written})
 
-    def messages(self, ending: list[str]) -> list[Message]:
-        return [*self._messages, self._head | {"content": PARAGRAPH.join(self._told + ending)}]
+    def messages(self, news: list[str], scene: str, scene_apart: bool) -> list[Message]:
+        """With `scene_apart`, the scene always comes as a user's message."""
+        told = self._told + news
+        if scene_apart and self._head["role"] == "tool":
+            result = self._head | {"content": PARAGRAPH.join(told)}
+            return [*self._messages, result, {"role": "user", "content": scene}]
+        return [*self._messages, self._head | {"content": PARAGRAPH.join([*told, scene])}]

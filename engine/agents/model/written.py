@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from engine.agents.model import call_markup as markup
+
 # A call comes last. Looking further back would let a runaway reply take quadratic time.
 _LOOK_BACK = 50_000
 _MOST_UNCLOSED = 20
@@ -14,14 +16,20 @@ _NAMES = ("tool", "name", "tool_name", "function", "action")
 _ARGUMENTS = ("args", "arguments", "parameters", "params", "input", "tool_input", "action_input")
 _ASIDES = ("type", "id", "thought", "thoughts", "reasoning")
 
+# DeepSeek puts this before the names of its tags.
+_DSML = "(?:｜DSML｜)?"  # noqa: RUF001
 _OPENING = re.compile(
     r"""(?P<json>(?:\[\s*)?\{\s*["'])"""
-    r"""|<(?P<tag>function|invoke)(?:=|\s+name=)["']?(?P<tagged>[\w.-]+)["']?>"""
-    r"|(?:^|<tool_call>)[ \t`\[]{0,12}(?i:(?:action|call): *`?)?(?P<python>\w+)\(",
+    rf"""|<(?P<tag>{_DSML}(?:function|invoke))(?:=|\s+name=)["']?(?P<tagged>[\w.-]+)["']?>"""
+    r"|(?:^|<tool_call>|<\|(?:python_start|python_tag|tool_call_start)\|>)"
+    r"[ \t`\[]{0,12}(?i:(?:action|call): *`?)?(?P<python>\w+)\("
+    rf"|(?P<headed>{markup.BEFORE_JSON})|(?P<glm>{markup.GLM})|(?P<gemma>{markup.GEMMA})",
     re.M,
 )
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|[][{}()]""", re.S)
-_PARAMETER = re.compile(r"""<parameter(?:=|\s+name=)["']?(\w+)["']?>(.*?)</parameter>""", re.S)
+_PARAMETER = re.compile(
+    rf"""<{_DSML}parameter(?:=|\s+name=)["']?(\w+)[^<>]{{0,40}}>(.*?)</{_DSML}parameter>""", re.S
+)
 _NAMES_A_TOOL = re.compile(rf"""["'](?:{"|".join(_NAMES)})["']\s*:""")
 
 
@@ -33,6 +41,8 @@ class Written(NamedTuple):
     arguments: Any = None
     # How many calls stood together in a list.
     among: int = 1
+    # Whether it is in a model's own markup, which its server should have parsed.
+    is_markup: bool = False
 
 
 def read_json(text: str) -> Any:
@@ -69,9 +79,10 @@ def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:
         if name and name not in tools:
             at = opening.end()
             continue
-        if opening["tag"]:
-            closer = f"</{opening['tag']}>"
+        if closer := _closer(opening):
             end = found + len(closer) if (found := text.find(closer, start)) > 0 else None
+        elif opening["headed"]:
+            end = _end_of_brackets(text, opening.end())
         else:
             end = _end_of_brackets(text, opening.end() - 1 if name else start)
         if end is None:
@@ -81,10 +92,10 @@ def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:
                 yield Written(start, at, None)
             continue
         at = end
-        if opening["tag"]:
+        if closer or opening["headed"]:
             body = text[opening.end() : end - len(closer)].strip()
-            named = {key: value.strip() for key, value in _PARAMETER.findall(body)}
-            yield Written(start, end, opening["tagged"], named or body)
+            tool = markup.tool_named(opening)
+            yield Written(start, end, tool, _marked_arguments(opening, body), is_markup=True)
         elif name:
             # "sleep() would be a waste" is prose.
             if only_markup(text[end : end + 200].partition("\n")[0]):
@@ -92,6 +103,20 @@ def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:
                 yield Written(start, end, None if arguments is None else name, arguments)
         elif call := _from_json(text[start:end], start, tools):
             yield call
+
+
+def _closer(opening: re.Match[str]) -> str:
+    if opening["tag"]:
+        return f"</{opening['tag']}>"
+    return "</tool_call>" if opening["glm"] else "<tool_call|>" if opening["gemma"] else ""
+
+
+def _marked_arguments(opening: re.Match[str], body: str) -> dict[str, Any] | str:
+    if opening["tag"]:
+        return {key: value.strip() for key, value in _PARAMETER.findall(body)} or body or {}
+    if opening["glm"]:
+        return markup.glm_arguments(body)
+    return markup.gemma_arguments(body) if opening["gemma"] else body
 
 
 def only_markup(text: str) -> bool:

@@ -1,0 +1,87 @@
+"""Follows how full a model's context is, from the tokens that its provider counts."""
+
+from typing import Any, NamedTuple
+
+from engine.jsontext import json_text
+
+_BYTES_A_TOKEN = 4
+# Real text never has more. It bounds what a count can be trusted to say.
+_MOST_BYTES_A_TOKEN = 12
+# A smaller change in a prompt's size says nothing, as the scene changes too.
+_LEAST_GROWTH = 100
+_STALLED = 1.15
+_REPLY_ROOM = 8192
+
+
+class _Count(NamedTuple):
+    size: int
+    tokens: int
+
+
+def prompt_size(request: dict[str, Any]) -> int:
+    """A request's bytes of text, without reasoning, which some servers count and others drop."""
+    size = len(json_text(request.get("tools", [])))
+    for message in request["messages"]:
+        size += len((message.get("content") or "").encode(errors="replace"))
+        for call in message.get("tool_calls", ()):
+            size += len(call["function"]["name"]) + len(call["function"]["arguments"])
+    return size
+
+
+class ContextWindow:
+    """One for a client. It knows the sizes of its earlier prompts, and their counts."""
+
+    def __init__(self) -> None:
+        self._first: _Count | None = None
+        # The last prompt whose count kept up with its size.
+        self._peak: _Count | None = None
+        self._latest: _Count | None = None
+        # The sizes of the latest prompts, as far back as they have one count.
+        self._level: list[int] = []
+        # By their sum, the input of the replies that were cut off.
+        self._cut_off: dict[int, int] = {}
+
+    def is_full(self, size: int, context: int, max_tokens: int | None) -> bool:
+        """Whether a prompt would leave the reply too little room in a context of known size."""
+        rate: float = _BYTES_A_TOKEN
+        if self._latest and self._latest.size < self._latest.tokens * _MOST_BYTES_A_TOKEN:
+            # No token is shorter than a byte, and a count that leaves out the cache is too low.
+            rate = min(max(self._latest.size / self._latest.tokens, 1), _BYTES_A_TOKEN + 1)
+        return size / rate + min(max_tokens or _REPLY_ROOM, context / 4) > context
+
+    def note(self, size: int, tokens: int) -> None:
+        count = _Count(size, tokens)
+        is_level = self._latest is not None and self._latest.tokens == tokens
+        self._level = [*self._level, size] if is_level else [size]
+        self._first, self._latest = self._first or count, count
+        if self._peak is None or _keeps_up(self._peak, count):
+            self._peak = count
+
+    def is_cut_by_server(self) -> bool:
+        """Whether the prompts have gone on growing while their counts have stopped."""
+        first, peak, latest = self._first, self._peak, self._latest
+        if not (first and peak and latest):
+            return False
+        has_grown = peak != first
+        if len(self._level) >= 3 and latest.size - self._level[0] >= _LEAST_GROWTH:
+            # A first prompt that is already too long stays at a size such as 4,096, or one less.
+            is_round = any((latest.tokens + more).bit_count() == 1 for more in (0, 1))
+            if has_grown or (is_round and latest.tokens > 2000):
+                return True
+        # A server that drops whole messages gives counts that hover below its limit.
+        is_thinner = latest.size / latest.tokens > _STALLED * first.size / first.tokens
+        return has_grown and is_thinner and latest.size > _STALLED * peak.size
+
+    def ended_reply(self, read: int, written: int, context: int | None) -> bool:
+        """Whether the context's end, and not a cap on replies, cut a reply off.
+
+        Of a context of unknown size, that shows when two such replies end at the same total.
+        A reply that is longer than its prompt ran away, and more room would not have helped.
+        """
+        is_at_end = self._cut_off.setdefault(read + written, read) != read
+        return written < read and (is_at_end or read + written + 1 >= (context or float("inf")))
+
+
+def _keeps_up(before: _Count, after: _Count) -> bool:
+    growth = after.size - before.size
+    return growth >= _LEAST_GROWTH and after.tokens - before.tokens >= growth / _MOST_BYTES_A_TOKEN

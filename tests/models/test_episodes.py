@@ -114,7 +114,7 @@ def test_an_overflow_that_trimming_cannot_cure_stops_with_that_reason():
 
 
 def fussy(request):
-    """Refuses a setting's name, has a small context, loses turns, and stops taking tools half way."""
+    """Refuses a name, has a small context, loses turns, and stops taking tools half way."""
     round_, _ = whose(request)
     if "max_tokens" in request.body:
         return fails(400, code="unsupported_parameter", param="max_tokens")

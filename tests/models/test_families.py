@@ -83,7 +83,11 @@ UPSTREAM = {"cost_details": {"upstream_inference_cost": 1.0}}
         (PRICED, using(total_tokens=1110, **REASONING), (100, 1010, 0.0103)),
         (PRICED, using(total_tokens=1110), (100, 1010, 0.0103)),
         (PRICED, using(**REASONING), (100, 1010, 0.0103)),
-        (PRICED, using(completion_tokens=1010, total_tokens=1110, **REASONING), (100, 1010, 0.0103)),
+        (
+            PRICED,
+            using(completion_tokens=1010, total_tokens=1110, **REASONING),
+            (100, 1010, 0.0103),
+        ),
         (PRICED, using(total_tokens=610, cache_read_input_tokens=500), (600, 10, 0.0013)),
         (PRICED | {"model": GEMINI}, from_gemini(thoughtsTokenCount=1000), (100, 1010, 0.0103)),
         # The list price is $2.50 and $10 for a million.

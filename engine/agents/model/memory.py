@@ -13,7 +13,6 @@ from engine.jsontext import json_text
 from engine.world.observation import Observation
 from engine.world.state import PLANNER
 
-DEFAULT_MEMORY = 8000
 # A rule of thumb and not a tokenizer, so that every model remembers the same turns.
 _CHARACTERS_A_TOKEN = 4
 _NOT_SENT_BACK = {"role", "content", "tool_calls", "function_call", "provider_specific_fields"}

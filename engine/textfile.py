@@ -12,6 +12,8 @@ from engine.errors import InputError
 MAX_BYTES = 1_000_000
 
 _WINDOWS = "cp1252"
+# The library's measure of garbled text. Western text stays below it, and Cyrillic passes it.
+_MOST_CHAOS = 0.8
 _log = logging.getLogger(__name__)
 
 
@@ -25,11 +27,12 @@ def decode(data: bytes, name: str) -> Decoded:
     """The text of a file in UTF-8, UTF-16, UTF-32 or cp1252. `name` is what messages call it."""
     from charset_normalizer import from_bytes
 
-    # With no threshold, unusual text is not taken for a wrong encoding.
+    # With no threshold, valid Unicode is read as such, however unusual its text.
     fits = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "utf_32", _WINDOWS], threshold=math.inf
     )
-    fit = min(fits, key=lambda fit: fit.encoding == _WINDOWS, default=None)
+    sound = (fit for fit in fits if fit.encoding != _WINDOWS or fit.chaos < _MOST_CHAOS)
+    fit = min(sound, key=lambda fit: fit.encoding == _WINDOWS, default=None)
     text = str(fit).lstrip("\ufeff").rstrip("\0\x1a") if fit is not None else ""
     if fit is None or text.count("\0") > 1:
         raise InputError(

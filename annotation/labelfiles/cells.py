@@ -32,7 +32,7 @@ _GIVERS: dict[str, Literal["person", "model"]] = {
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 # Not three zeros: 1.000 may be a thousand.
 _WHOLE = re.compile(r"([0-9]+)[.,]00?")
-_POWER = re.compile(r"([0-9])[.,]([0-9]+)e\+([0-9]{1,3})", re.IGNORECASE)
+_POWER = re.compile(r"([0-9])(?:[.,]|(?=e))([0-9]*)e\+([0-9]{1,3})", re.IGNORECASE)
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]+", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A|#+)")
 

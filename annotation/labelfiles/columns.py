@@ -20,8 +20,8 @@ _ROWS_SAMPLED = 1000
 _COLUMNS_SHOWN = 30
 _NEEDED = ("item", "rater", "label")
 # In every export of Label Studio, beside the task's `id`, its data and the answers.
-_LABEL_STUDIO = {"annotation_id", "annotator", "lead_time"}
-_ABOUT_AN_ANNOTATION = _LABEL_STUDIO | {"id", "created_at", "updated_at", "agreement", "history"}
+_LABEL_STUDIO = {"annotationid", "annotator", "leadtime"}
+_ABOUT_AN_ANNOTATION = _LABEL_STUDIO | {"id", "createdat", "updatedat", "agreement", "history"}
 _LANGFUSE = {"traceid", "name", "datatype"}
 # A column of yes and no with such a word in its heading may well be no rater.
 _NO_RATER = re.compile(
@@ -39,9 +39,14 @@ _FLAGS = (
 def find_layout(table: Table, named: NamedColumns, remarks: Remarks) -> Layout | None:
     """None if no row is a header. Raises if one is, and can be read in more than one way."""
     top = table.lines[:HEADER_WITHIN]
+    headers = [
+        _Header(line, table.lines[index + 1 : index + _ROWS_SAMPLED], table.sheet, named)
+        for index, line in enumerate(top)
+    ]
+    # A title above the raters' columns begins with a blank cell, as a header of R's does.
+    headers.sort(key=lambda header: not header.line.cells[0].strip() and not likeness(header.names))
     for fits in (_is_long_header, _is_wide_header):
-        for index, line in enumerate(top):
-            header = _Header(line, table.lines[index + 1 :][:_ROWS_SAMPLED], table.sheet, named)
+        for header in headers:
             if header.has_named() and fits(header):
                 return header.layout(remarks)
     return None
@@ -152,7 +157,7 @@ class _Header:
 
     @cached_property
     def is_label_studio(self) -> bool:
-        return {name.casefold() for name in self.names} >= _LABEL_STUDIO
+        return {*self._keys} >= _LABEL_STUDIO
 
     @cached_property
     def questions(self) -> dict[str, dict[int, Answer | None]]:
@@ -165,6 +170,10 @@ class _Header:
 
     def unknown_with_answers(self) -> list[int]:
         return [index for index in self._unknown if self._holds_answers(index)]
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return ["".join(words_of(name)) for name in self.names]
 
     @cached_property
     def _taken(self) -> set[int]:
@@ -300,8 +309,9 @@ class _Header:
     def _rater(self, remarks: Remarks) -> int:
         if self.named.raters:
             return self._given(self.named.raters[0])
-        if self.is_label_studio and self.called("annotator")[0] == self.candidates("rater")[0]:
-            return self.candidates("rater")[0]
+        best = self.candidates("rater")[0]
+        if self.is_label_studio and self._keys[best] == "annotator":
+            return best
         index = self._choose("rater", remarks)
         if self._holds_answers(index) and all(map(is_word, self._values(index)[:3])):
             raise _Unclear(f"{quoted(self.names[index])} holds labels, not the names of raters.")
@@ -311,8 +321,8 @@ class _Header:
 
     def _check_one_score(self, rater: int) -> None:
         """Langfuse exports the scores of every question together."""
-        if {"".join(words_of(name)) for name in self.names} >= _LANGFUSE:
-            score = self.called("name")[0]
+        if {*self._keys} >= _LANGFUSE:
+            score = self._keys.index("name")
             if score != rater and len(names := sorted({*self._values(score)})) > 1:
                 some = ", ".join(map(quoted, names[:5]))
                 raise _Unclear(f"these are scores of several names: {some}. Export only one.")
@@ -353,7 +363,7 @@ class _Header:
     def _label_studio_answers(self) -> int:
         """Their column is named by the user, and lies among the columns of the task's data."""
         free = [i for i in (*self._unknown, *self.candidates("label")) if i not in self._taken]
-        free = [index for index in free if self.names[index].casefold() not in _ABOUT_AN_ANNOTATION]
+        free = [index for index in free if self._keys[index] not in _ABOUT_AN_ANNOTATION]
         held = list(filter(self._holds_answers, free))
         if len(held) > 1:
             self._either("label", *held)

@@ -28,6 +28,11 @@ def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
         guideline=found.guideline,
         traces="success" if record.succeeded else "progress",
         cce=found.cce,
+        per_turn=found.per_turn,
+        lost_turns=found.lost_turns,
+        many_lost_turns=found.many_lost_turns,
+        question=found.question,
+        share=found.share if found.question else None,
     )
     for action in record.actions:
         node = graph.nodes[action.number]

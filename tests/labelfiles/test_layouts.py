@@ -50,6 +50,7 @@ CERTAIN = {
     "pandas index": long(",item,rater,label", "{n},{item},{rater},{label}"),
     "R, long": long('"","item","rater","label"', '"{n}",{item},"{rater}","{label}"'),
     "R, wide": '"","a","b"\n"7","yes","no"\n"8","no","no"',
+    "wide, under a title": ",Round 1,Round 2\nitem,a,b\n7,1E+00,0E+00\n8,0,0",
     "wide": "item,a,b\n7,1,0\n8,0,0",
     "an id beside its name": long("unit,coder,coder_id,vote", "{item},{rater},x{rater},{yes}"),
     "a label's id beside it": long("item,rater,label_id,rating", "{item},{rater},{no},{label}"),

@@ -103,11 +103,12 @@ def test_the_western_code_page_is_read_and_named():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "rater"), [("mac_roman", "première"), ("cp932", "最初、"), ("utf-16-le", "first")]
+    ("encoding", "rater"),
+    [("mac_roman", "première"), ("cp932", "最初、"), ("cp1251", "первый"), ("utf-16-le", "first")],
 )
 def test_another_encoding_is_refused_with_how_to_save_it(encoding, rater):
     with pytest.raises(InputError, match="Save it as UTF-8"):
-        parse((TOP + f"a0,{rater},yes\n").encode(encoding))
+        parse((TOP + f"a0,{rater},yes\n" * 9).encode(encoding))
 
 
 def test_an_empty_label_is_no_label_and_is_counted():

@@ -5,17 +5,22 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from app.amounts import dollars
 from app.analysis.judges import is_one_model, judge_of
 from app.cli import terminal
 from app.exchange.saving import save
+from app.spending import Calls, Cap, CapReached, Estimate, Meter, check_cap, estimate
+from app.store import Store
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ModelError
+from engine.agents.model.settings import ModelSettings
 from engine.agents.teams import parse_team
+from engine.counting import counted
 from engine.errors import InputError, RunError
 from tasks.loading import TaskFile, load_task
-from tasks.variants.proposed import Proposer
+from tasks.variants.proposed import ATTEMPTS, Proposer, request_size
 from tasks.variants.seeded import seeded_variant
 from tasks.variants.trial import Returned, Variant, variant_id
 
@@ -23,11 +28,46 @@ Row = dict[str, Any]
 Keep = Callable[[TaskFile, Variant | Returned], None]
 
 
-def augment_tasks(
+class _Writer(NamedTuple):
+    """The model that proposes the changes."""
+
+    label: str
+    settings: ModelSettings
+
+
+def _writer(model: str, api_base: str | None) -> _Writer:
+    if not is_one_model(team := parse_team(model, api_base)):
+        raise InputError(
+            f"--model: `{team.label}` is no model. Give one such as openai/gpt-5-mini."
+        )
+    return _Writer(team.label, judge_of(team).settings)
+
+
+def estimate_variants(
     tasks: list[TaskFile], seed: int, folder: Path, model: str | None, api_base: str | None
+) -> Estimate:
+    """For those that are missing, if half of the proposals are returned."""
+    writer = _writer(model, api_base) if model else None
+    paths = _paths(tasks, seed, folder, writer)
+    return estimate(
+        Calls(writer.settings, 2, request_size(task), fewest=1, most=ATTEMPTS, earlier_replies=1)
+        for task in tasks
+        if writer and not paths[task.id].exists()
+    )
+
+
+def augment_tasks(
+    tasks: list[TaskFile],
+    seed: int,
+    folder: Path,
+    model: str | None,
+    api_base: str | None,
+    max_cost: float | None = None,
 ) -> list[Row]:
-    proposer = _proposer(model, api_base) if model else None
-    paths = {t.id: folder / f"{variant_id(t, seed, by_model=bool(model))}.yaml" for t in tasks}
+    """With no model, the changes are drawn by the seed."""
+    check_cap(max_cost)
+    writer = _writer(model, api_base) if model else None
+    paths = _paths(tasks, seed, folder, writer)
     problems: dict[str, str] = {}
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -43,8 +83,10 @@ def augment_tasks(
         terminal.tell(f"{task.id}: {problems.get(task.id) or paths[task.id]}")
 
     missing = [task for task in tasks if not paths[task.id].exists()]
-    if proposer:
-        asyncio.run(_propose(proposer, missing, seed, keep))
+    if writer:
+        proposer = Proposer(Client(writer.settings), writer.label)
+        with Store.open() as store:
+            asyncio.run(_propose(proposer, Meter(store, Cap(max_cost)), missing, seed, keep))
     else:
         with ProcessPoolExecutor() as pool:
             for task, found in zip(missing, pool.map(partial(_seeded, seed), missing), strict=True):
@@ -59,27 +101,26 @@ def _seeded(seed: int, task: TaskFile) -> Variant | Returned:
         return returned
 
 
-def _proposer(model: str, api_base: str | None) -> Proposer:
-    if not is_one_model(team := parse_team(model, api_base)):
-        raise InputError(
-            f"--model: `{team.label}` is no model. Give one such as openai/gpt-5-mini."
-        )
-    return Proposer(Client(judge_of(team).settings), team.label)
+def _paths(
+    tasks: list[TaskFile], seed: int, folder: Path, writer: _Writer | None
+) -> dict[str, Path]:
+    return {t.id: folder / f"{variant_id(t, seed, by_model=bool(writer))}.yaml" for t in tasks}
 
 
-async def _propose(proposer: Proposer, tasks: list[TaskFile], seed: int, keep: Keep) -> None:
+async def _propose(
+    proposer: Proposer, meter: Meter, tasks: list[TaskFile], seed: int, keep: Keep
+) -> None:
     try:
-        for task in tasks:
-            try:
-                keep(task, await proposer.variant(task, seed))
-            except Returned as returned:
-                keep(task, returned)
-    except ModelError as error:
+        async with meter:
+            for task in tasks:
+                try:
+                    keep(task, await proposer.variant(task, seed))
+                except Returned as returned:
+                    keep(task, returned)
+    except (ModelError, CapReached) as error:
         raise RunError(f"{error} The same command goes on from here.") from None
     finally:
-        costs = [usage.cost for usage in proposer.usage if usage.cost is not None]
-        cost = f"${sum(costs):.4f}" if len(costs) == len(proposer.usage) else "unknown"
-        terminal.tell(f"{len(proposer.usage)} model calls; cost {cost}.")
+        terminal.tell(f"{counted(meter.calls, 'model call')}; cost {dollars(meter.cost)}.")
 
 
 def _row(task: TaskFile, path: Path, problem: str | None) -> Row:

@@ -2,12 +2,11 @@
 
 import asyncio
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
 from engine.agents.model.client import Client, Message
-from engine.events import Usage
 from engine.world.handbook import task_text
 from tasks.loading import TaskFile
 from tasks.variants.changes import Change
@@ -30,7 +29,6 @@ briefing does. Reply with one JSON list of changes, by this schema:
 class Proposer:
     client: Client
     name: str
-    usage: list[Usage] = field(default_factory=list)
 
     async def variant(self, task: TaskFile, seed: int) -> Variant:
         # Playing starts an event loop of its own, so it needs another thread.
@@ -38,7 +36,6 @@ class Proposer:
         messages = _opening(trial, seed)
         for _ in range(ATTEMPTS):
             reply = await self.client.ask(messages)
-            self.usage.append(reply.usage)
             said = reply.said
             text = said.text if said.is_whole else ""
             try:
@@ -52,6 +49,12 @@ class Proposer:
                 {"role": "user", "content": f"Returned. {reason} Send the whole list again."},
             ]
         raise Returned(f"{self.name} found no variant of {task.id} in {ATTEMPTS} tries. {reason}")
+
+
+def request_size(task: TaskFile) -> int:
+    """About how many characters the first request has, without playing the task."""
+    # The task is sent twice: as its file, and as its briefing.
+    return len(_SYSTEM + json.dumps(_CHANGES.json_schema())) + 2 * task.path.stat().st_size
 
 
 def _opening(trial: Trial, seed: int) -> list[Message]:

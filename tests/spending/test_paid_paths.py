@@ -190,3 +190,12 @@ def test_a_cap_refuses_a_python_agent_unless_it_is_said_to_be_free(capfd, store,
 )
 def test_a_flag_that_would_do_nothing_is_refused(capfd, words, said):
     assert said in in_process(capfd, *words.split(), status=2)[1]
+
+
+def test_writing_variants_is_held_to_the_cap(capfd, server, team_file, tmp_path):
+    server.respond = lambda request: says("Make it harder.")
+    words = ("tasks", "augment", "magic-staff", "--seed", 2, "--model", team_file, "-o", tmp_path)
+    planned = json_in_process(capfd, *words, "--dry-run")
+    assert [planned[key] for key in ("cost_low", "cost", "cost_high")] == [1, 2, 4]
+    _, err = in_process(capfd, *words, "--max-cost", 3, status=1)
+    assert (len(server.requests), "cap of $3 is reached" in err) == (3, True)

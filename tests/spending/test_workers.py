@@ -1,0 +1,69 @@
+"""Caps and progress where workers come and go: on Dask, and with workers that crash."""
+
+from distributed import Scheduler, SpecCluster, Worker
+
+from app.experiments.design import Design, Grid
+from app.experiments.planning import make_plan
+from app.experiments.playing import messages as m
+from app.experiments.playing.dispatcher import Dispatcher
+from app.experiments.playing.floor import Floor
+from app.experiments.sweeping import run_sweep
+from engine.agents.teams import parse_team
+from tests.loopback import Loopback, in_turn
+from tests.spending.test_paid_paths import DOLLAR
+from tests.sweeps.sweeping import Notes, model, statuses, task
+
+
+def test_a_dask_cluster_scales_from_zero_and_holds_the_cap(store, tmp_path):
+    local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    worker = local | {"nthreads": 1, "local_directory": str(tmp_path)}
+    with (
+        SpecCluster(
+            scheduler={"cls": Scheduler, "options": local | {"port": 0}},
+            worker={"cls": Worker, "options": worker},
+        ) as cluster,
+        Loopback(in_turn()) as server,
+    ):
+        cluster.adapt(minimum=0, maximum=2, interval="100ms", wait_count=20)
+        grid = Grid(
+            [task(tmp_path, rounds=30)], [model(tmp_path, server, **DOLLAR)], seeds=range(6)
+        )
+        design, notes = Design("s", [grid], max_cost=20), Notes()
+        found = run_sweep(store, design, dask=cluster.scheduler_address, watch=notes)
+    assert "no workers yet" in notes
+    assert (statuses(found), len(server.requests)) == (["stopped"] * 6, 20)
+
+
+class Crashing:
+    """One worker at a time, which dies with all that it holds if it holds `random`."""
+
+    size = 1
+
+    def __init__(self, inbox):
+        self._inbox, self._held, self._name = inbox, [], 0
+        inbox.put(("0", m.Ready()))
+
+    def send(self, worker, order):
+        if isinstance(order, m.Play):
+            self._held.append(order)
+
+    def work(self, status):
+        held, self._held, name = self._held, [], str(self._name)
+        if any(order.team.label == "random" for order in held):
+            self._name += 1
+            self._inbox.put((name, m.Lost("A worker process ended.")))
+            self._inbox.put((str(self._name), m.Ready()))
+        else:
+            for order in held:
+                self._inbox.put((name, m.Finished(order.job, "failed")))
+
+
+def test_an_agent_that_crashes_its_worker_costs_other_teams_no_episode(store, tmp_path):
+    grid = Grid([task(tmp_path)], [parse_team("random"), parse_team("idle")], seeds=range(4))
+    plan, notes = make_plan(store, Design("s", [grid]), keep=True), Notes()
+    floor = Floor(Crashing, plan.tasks)
+    notes.update = floor.crew.work
+    dispatcher = Dispatcher(store, plan, floor, notes, {})
+    dispatcher.run(concurrency=8)
+    assert (dispatcher.status.scored, dispatcher.status.errors) == (4, 1)
+    assert "No more episodes are begun for the team `random`" in notes

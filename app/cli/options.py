@@ -75,3 +75,6 @@ SweepTurns = Annotated[
 SweepCost = Annotated[
     float | None, typer.Option(metavar="DOLLARS", help="Stop once the sweep has cost this much.")
 ]
+Redo = Annotated[
+    bool, typer.Option("--redo", help="Play again the episodes that a change has outdated.")
+]

@@ -1,7 +1,7 @@
 from functools import partial
 
 from app.cli import options
-from app.cli.terminal import Output
+from app.cli.terminal import Output, tell
 
 
 def resume(
@@ -19,14 +19,16 @@ def resume(
     they were unless given. An episode of a sweep is also held to the sweep's cap.
     """
     from app.cli.foreground import estimate_only, play_in_foreground
-    from app.running import estimate_resume, resume_episode
+    from app.experiments.resuming import resume_alone
+    from app.running import estimate_resume
 
     if dry_run:
         estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))
         return
     take_up = partial(
-        resume_episode,
+        resume_alone,
         id_or_prefix=episode,
+        note=tell,
         max_tokens=max_tokens,
         max_cost=max_cost,
         no_cap=no_cap,

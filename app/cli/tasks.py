@@ -92,10 +92,13 @@ def augment(
         str | None, typer.Option("--model", metavar="MODEL", help="Let it propose the changes.")
     ] = None,
     api_base: options.ApiBase = None,
+    max_cost: options.Cost = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a harder, certified variant of each task. By default, of each task of main."""
-    from app.cli.task_augment import augment_tasks
+    from app.cli.estimates import give_estimate
+    from app.cli.task_augment import augment_tasks, estimate_variants
 
     if output and output.suffix.lower() in (".yaml", ".yml", ".json", ".zip"):
         raise InputError(f"-o names a folder for the variants, not a file such as {output.name}.")
@@ -103,7 +106,10 @@ def augment(
         raise InputError("--api-base is the endpoint of a model. Give --model too.")
     chosen, folder = _chosen(tasks, suite, "main"), output or Path(f"augmented-{seed}")
     out = Output(as_json)
-    rows = augment_tasks(chosen, seed, folder, model, api_base)
+    if dry_run:
+        give_estimate(estimate_variants(chosen, seed, folder, model, api_base), out)
+        return
+    rows = augment_tasks(chosen, seed, folder, model, api_base, max_cost)
     made = sum(not row["problem"] for row in rows)
     out.give(rows, f"{folder} has variants of {made} of {len(rows)} tasks. Use it as a --suite.")
     if made < len(rows):

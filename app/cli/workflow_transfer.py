@@ -37,7 +37,9 @@ def transfer(
     calls: options.LeadCalls = None,
     turns: options.SweepTurns = None,
     api_base: options.ApiBase = None,
+    redo: options.Redo = False,
     max_cost: options.SweepCost = None,
+    no_cap: options.NoCap = False,
     concurrency: options.Concurrency = None,
     dask: options.Dask = None,
     dry_run: options.DryRun = False,
@@ -75,7 +77,7 @@ def transfer(
         max_cost=max_cost,
         concurrency=concurrency,
     )
-    design, concurrency = design_of(name, None, flags)
+    design, concurrency = design_of(name, None, flags, redo=redo, no_cap=no_cap)
     design = replace(design, grids=[replace(design.grids[0], teams=[p.team for p in pairs])])
     with Store.open() as store:
         if dry_run:

@@ -44,7 +44,7 @@ def write(
 ) -> None:
     """Have a lead write one workflow for a task. You can edit it, and run it with any team."""
     from app.cli import wording
-    from app.exchange.saving import save
+    from app.exchange.saving import check_ending, save
     from engine.events import WorkflowStart
     from engine.fold import Tally
 
@@ -53,6 +53,8 @@ def write(
         raise InputError("Give either TASK and --lead, or --from EPISODE and --call.")
     if file and (file.is_dir() or not file.absolute().parent.is_dir()):
         raise InputError(f"Cannot write {file}: name a file in a folder that exists.")
+    if file:
+        check_ending(file, (".yaml", ".yml"))
     if task is None:
         if dry_run or turns != "sequential" or {max_rounds, api_base, max_cost} != {None}:
             raise InputError("--from calls no model. It goes only with --call and --output.")

@@ -6,7 +6,7 @@ from functools import cache
 
 from app.experiments import lineup
 from app.experiments.planning import Plan
-from app.experiments.reporting.comparisons import usual_pairs
+from app.experiments.reporting.comparisons import default_baseline, usual_pairs
 from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.gathering import grid_of, without_reference
 from app.experiments.reporting.power import detectable_difference
@@ -69,7 +69,8 @@ def smallest_difference(plan: Plan) -> float | None:
     """Between two rows like the sweep's largest, with the correction for all its comparisons."""
     rows = without_reference(grid_of(plan.sweep, {}))
     sizes = Counter(one.cluster for one in max(rows.values(), key=len))
-    return detectable_difference([*sizes.values()], comparisons=len(usual_pairs([*rows])))
+    pairs = usual_pairs([*rows], default_baseline([*rows]))
+    return detectable_difference([*sizes.values()], comparisons=len(pairs))
 
 
 def proofs_to_play(plan: Plan) -> int:

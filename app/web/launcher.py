@@ -10,6 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.analysis import Judge
+from app.experiments.resuming import resume_alone
 from app.running import (
     MAX_SEED,
     EpisodeSpec,
@@ -17,7 +18,6 @@ from app.running import (
     Runner,
     estimate_start,
     fork_episode,
-    resume_episode,
     start_episode,
 )
 from app.spending import Estimate
@@ -147,7 +147,7 @@ class Launcher:
 
     async def resume(self, episode: str, request: ResumeRequest | None = None) -> str:
         caps = dict(request or ResumeRequest())
-        return await self._launch(partial(resume_episode, self._store, episode, **caps))
+        return await self._launch(partial(resume_alone, self._store, episode, **caps))
 
     async def resume_if_cut_off(self, episode: str) -> None:
         """For a remote seat that comes back after a restart. A stop that was asked for stands."""

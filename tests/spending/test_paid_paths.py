@@ -185,6 +185,7 @@ def test_a_cap_refuses_a_python_agent_unless_it_is_said_to_be_free(capfd, store,
         ("run magic-staff --deadline 5", "--deadline is for remote seats"),
         ("run magic-staff --api-base http://127.0.0.1:9/v1", "`scripted` has no model"),
         ("workflow write --from abc --max-cost 1", "--from calls no model"),
+        ("workflow write magic-staff -o plan.csv", "End the name in .yaml"),
         ("workflow write magic-staff --max-cost 0", "a number of dollars above 0"),
     ],
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from app.experiments import lineup
-from app.experiments.identity import changes, team_key
+from app.experiments.identity import differences_here
 from app.experiments.playing import messages as m
 from app.running import EpisodeSpec, Runner, resume_episode, start_episode
 from app.running.caps import SweepCapReached
@@ -17,9 +17,6 @@ from engine.agents.model.faults import Barred
 from engine.events import Event, ModelCall
 from tasks.certified import is_proven
 from tasks.loading import TaskFile
-
-# A team that has moved keeps the key of its first endpoint.
-_ANYWHERE = {"endpoint": ""}
 
 
 def work(store: Store, orders: Iterable[m.Order], tell: Callable[[m.News], None]) -> None:
@@ -80,9 +77,10 @@ class _Worker:
         return m.Finished(job.job, "proven" if won else "unproven")
 
     async def _play(self, job: m.Play) -> m.Finished:
-        # A team's code is read anew for each episode, and a cluster has its own installation.
-        if changed := changes(job.key | _ANYWHERE, team_key(job.team) | _ANYWHERE):
-            reason = f"What the worker has differs from what the sweep began with: {changed}."
+        # A team's code is read anew for each episode, and a cluster has its own environment.
+        if changed := differences_here(job.key, job.team, job.condition):
+            what = " and ".join(changed)
+            reason = f"The worker differs from what the sweep began with in {what}."
             return m.Finished(job.job, "refused", reason, "barred")
         task = self._tasks[job.task]
         team = lineup.fitted(job.team, task.scenario.roles)

@@ -45,7 +45,7 @@ class Outline:
     seats: list[tuple[Briefing, int]]
     # Of one seat: with every free message used, and in an early win.
     most_turns: int
-    fewest_turns: int
+    fewest_turns: float
     has_plan: bool
 
     @classmethod
@@ -59,7 +59,8 @@ class Outline:
         # A model may well be quicker than the scripted team.
         quickest, house = max(1, min(wins, default=0) // 2), game.house
         most = game.budget * (house.turns + house.free_messages)
-        return cls(seats, most, quickest * house.turns, house.has_plan)
+        # The win can come with the first turn of its round.
+        return cls(seats, most, (quickest - 1) * house.turns + 1 / len(seats), house.has_plan)
 
     @property
     def guide(self) -> Guide:

@@ -23,12 +23,10 @@ def test_the_forms_start_with_a_cap_and_the_live_page_raises_it(page, served):
     page.get_by_role("button", name="Estimate the cost").click()
     expect(page.locator("#start-form .notice")).to_contain_text("Cost: $")
     assert served.store.count_episodes() == 0
-    page.locator("#start-form").screenshot(path="/tmp/scratch-meter/start.png")  # SHOT
 
     page.locator("#start-button").click()
     expect(page.locator("#outcome")).to_contain_text("cost cap of $5 is reached")
     page.get_by_placeholder("New cap").fill("7")
-    page.screenshot(path="/tmp/scratch-meter/live.png")  # SHOT
     page.get_by_role("button", name="Resume").click()
     expect(page.locator("#outcome")).to_contain_text("cost cap of $7 is reached")
 
@@ -37,7 +35,6 @@ def test_the_forms_start_with_a_cap_and_the_live_page_raises_it(page, served):
     page.get_by_role("button", name="Fork from here").click()
     page.get_by_role("button", name="Estimate the cost").click()
     expect(page.locator("#fork-cost")).to_contain_text("Estimated cost: $")
-    page.screenshot(path="/tmp/scratch-meter/fork.png")  # SHOT
     page.get_by_role("button", name="Start the fork").click()
     expect(page.locator("#outcome")).to_contain_text("cost cap of $5 is reached")
     assert [info.cost for info in served.store.episodes()] == [5, 7]

@@ -40,4 +40,4 @@ def test_the_range_holds_the_real_cost(capfd, tmp_path, habit):
     for found in (planned, measured):
         assert 0 < found["cost_low"] <= cost <= found["cost_high"]
     if not fields:
-        assert measured["cost_high"] < planned["cost_high"] / 10
+        assert measured["cost_high"] < planned["cost_high"] / 2

@@ -10,6 +10,7 @@ from app.running.caps import may_pay_unseen
 from app.spending import Calls, Estimate, estimate
 from app.spending.estimate import CHARACTERS_A_TOKEN, REPLY_TOKENS
 from app.store import Store
+from engine.agents.model.door import context_size
 from engine.agents.model.prompt import system_prompt
 from engine.agents.naming import kind_of
 from engine.agents.spec import AgentSpec
@@ -136,7 +137,8 @@ def _first_request(spec: AgentSpec, briefing: Briefing) -> int:
 
 
 def _with_memory(calls: Calls, spec: AgentSpec, turns: float, seats: int) -> Calls:
-    limit = math.inf if spec.memory is None else spec.memory * CHARACTERS_A_TOKEN
+    memory = math.inf if spec.memory is None else spec.memory
+    limit = min(memory, context_size(spec) or math.inf) * CHARACTERS_A_TOKEN
     talkative = turns * (_A_TURN + seats * MAX_MESSAGE)
     return replace(
         calls,

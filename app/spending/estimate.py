@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from app.amounts import dollars
 from engine.agents.model.door import list_price
+from engine.agents.model.families import cache_write_rate
 from engine.agents.model.settings import ModelSettings
 from engine.counting import counted
 
@@ -99,9 +100,11 @@ def estimate(planned: Iterable[Calls]) -> Estimate:
             is_priced = False
             continue
         cached = price.input if price.cached_input is None else price.cached_input
+        surcharge = cache_write_rate(str(calls.settings.model)) or 1
+        dearest = max(price.input, price.cache_write or price.input * surcharge)
         usual_cost += usual.read * price.input + usual.written * price.output
         low_cost += low.read * min(cached, price.input) + low.written * price.output
-        high_cost += high.read * price.input + high.written * price.output
+        high_cost += high.read * dearest + high.written * price.output
     costs = [cost / 1e6 if is_priced else None for cost in (usual_cost, low_cost, high_cost)]
     return Estimate(round(count), round(read), round(written), *costs)
 

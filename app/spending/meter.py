@@ -167,4 +167,6 @@ def _cannot_hold(cap: Cap, attempt: Attempt, usage: Usage | None) -> str:
     start = f"{cap.name} {cap.unit} cap cannot be held: {attempt.settings.model}"
     if usage and None in (usage.input_tokens, usage.output_tokens):
         return f"{start} answered with no token counts. Have its server report them, or use no cap."
+    if attempt.settings.price:
+        return f"{start} was billed for writing to a cache. Give `cache_write` in its `price`."
     return f"{start} has no known price. {HOW_TO_PRICE}"

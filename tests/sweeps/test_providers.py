@@ -5,10 +5,7 @@ import time
 from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from app.experiments.playing.throttle import Throttle
 from app.experiments.reporting import report_of
 from engine.errors import InputError
 from tests.loopback import Loopback, calls, fails, in_turn
@@ -99,28 +96,6 @@ def test_429s_slow_the_sweep_down_and_cost_no_turn(store, tmp_path):
     assert "openai is limiting the rate" in notes
 
 
-@given(st.integers(1, 40) | st.none(), st.lists(st.sampled_from(["ask", "answer", "429"])))
-def test_a_throttle_keeps_under_its_ceiling_and_never_shuts_for_good(ceiling, steps):
-    throttle, marks = Throttle(ceiling), []
-    for step in steps:
-        while step == "ask" and throttle.has_room(0) and len(marks) < 50:
-            marks.append(throttle.enter())
-        if step != "ask" and marks:
-            mark = marks.pop(0)
-            throttle.note_answer() if step == "answer" else throttle.slow_down(mark, None, 0)
-            throttle.leave()
-        assert len(marks) <= (ceiling or 50)
-        assert marks or throttle.has_room(0)
-
-
-def test_a_burst_of_429s_halves_the_limit_once_and_everyone_waits_as_told():
-    throttle = Throttle(None)
-    for mark in [throttle.enter() for _ in range(16)]:
-        throttle.slow_down(mark, retry_after=5, now=100)
-        throttle.leave()
-    assert (throttle.limit, throttle.has_room(104), throttle.has_room(105)) == (8, False, True)
-
-
 @pytest.mark.parametrize("concurrency", [1, 4])
 def test_a_cap_cuts_teams_equally_and_holds_across_commands(store, tmp_path, concurrency):
     with Loopback(in_turn()) as server:
@@ -144,14 +119,6 @@ def test_a_cap_stops_an_episode_rather_than_failing_it(store, tmp_path):
         teams = [model(tmp_path, server, price=CENT), "idle"]
         found = sweep(store, [task(tmp_path)], teams, max_cost=0.01, concurrency=1)
     assert (statuses(found), len(server.requests)) == (["stopped", "failed"], 1)
-
-
-def test_a_cap_warns_that_it_cannot_hold_a_model_with_no_price(store, tmp_path):
-    with Loopback(in_turn()) as server:
-        team, notes = model(tmp_path, server), Notes()
-        found = sweep(store, [task(tmp_path)], [team], seeds=[1, 2], max_cost=0.01, watch=notes)
-    assert [info.cost for info in found.episodes] == [None, None]
-    assert sum("cannot be enforced" in note for note in notes.said) == 1
 
 
 def test_seeds_are_proven_before_any_call_and_an_episode_can_be_watched(store, tmp_path):

@@ -14,7 +14,7 @@ from app.running.runner import describe
 from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
 from engine.agents.model.faults import Barred
-from engine.events import Event, ModelCall
+from engine.events import NO_REPLY, Event, ModelCall
 from tasks.certified import is_proven
 from tasks.loading import TaskFile
 
@@ -108,7 +108,7 @@ class _Worker:
 
     def _tell_of_call(self, job: int, runner: Runner, event: Event) -> None:
         if isinstance(event, ModelCall):
-            is_answered, slowed = event.finish_reason != "no_reply", frozenset(runner.meter.slowed)
+            is_answered, slowed = event.finish_reason != NO_REPLY, frozenset(runner.meter.slowed)
             self._tell(m.Called(job, is_answered, event.usage.cost, slowed))
 
     def _digest(self, episode: str) -> None:

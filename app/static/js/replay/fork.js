@@ -76,6 +76,7 @@ export class ForkForm {
   /** What is hidden is disabled too, or its required fields would hold the form back. */
   #showChosen() {
     const { team, model, replaces } = this.#fields;
+    setText(part("fork-cost"), "");
     part("fork-model").hidden = model.disabled = !("model" in team.selectedOptions[0].dataset);
     part("fork-call").hidden = part("fork-call").disabled = !replaces.checked;
   }

@@ -151,18 +151,19 @@ def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
     team = _spec(spec)
     kinds, names = lineup.kinds(team), lineup.agent_names(team)
     reads = bool(kinds & {"model", "custom"})
+    words = [part.partition("=")[0] for part in condition.split("+")]
     used = {
         "rules": True,
         "wording": reads,
         "requests": "model" in kinds,
         "custom": "custom" in kinds,
         "workflow": reads and team.lead is not None,
-        "scripted": "scripted" in kinds,
+        # A random start is kept only if the scripted team wins from it.
+        "scripted": "scripted" in kinds or "random-spawn" in words,
         "noise": any(noise_of(name) for name in names if kind_of(name) == "scripted"),
         "scripted_workflow": "scripted" in kinds and team.lead is not None,
         "random": "random" in kinds,
     }
-    words = (part.partition("=")[0] for part in condition.split("+"))
     return (*(name for name, is_used in used.items() if is_used), *words)
 
 

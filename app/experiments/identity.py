@@ -123,12 +123,19 @@ def key_after_changes(old: SweepTeam, team: TeamSpec, *, moved: bool) -> Key:
     return kept | now
 
 
+def has_new_address(old: SweepTeam, team: TeamSpec) -> bool:
+    return "endpoint" in old.key and team_key(team).get("address") != _address_of(old)
+
+
+def _address_of(team: SweepTeam) -> str:
+    # Release 0.1 did not record the environment, so of its teams only the settings can be compared.
+    return team.key.get("address") or team_key(_spec(team.spec))["address"]
+
+
 def _endpoint_entries(old: SweepTeam, address: str, moved: bool) -> Key:
     """A team that has moved keeps the name of its first endpoint, also if we are told too late."""
     name = old.key["endpoint"]
-    # Release 0.1 did not record the environment, so of its teams only the settings can be compared.
-    was = old.key.get("address") or team_key(_spec(old.spec))["address"]
-    if address == was:
+    if address == (was := _address_of(old)):
         entries = {"endpoint": old.key.get(_EARLIER_ENDPOINT, name) if moved else name}
         return entries | ({"address": address} if "address" in old.key else {})
     new_name = name if moved else old.key.get(_NAME_AT + address, address)

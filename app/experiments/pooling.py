@@ -105,9 +105,13 @@ def _as_asked(
     teams = {team.label: team for team in old.teams}
     # Every team has the same, or a report could compare teams across two versions.
     versions = identity.versions_in(old.teams[0].key) if teams else {}
+    known = {label: team for label, team in stored.teams.items() if label in chosen.teams}
+    elsewhere = {n for n, team in known.items() if identity.has_new_address(team, chosen.teams[n])}
     for label, spec in chosen.teams.items():
-        if label in stored.teams:
-            key = identity.key_after_changes(stored.teams[label], spec, moved=design.moved)
+        if label in known:
+            # Where no team has a new address, `moved` is about an earlier command's change.
+            moved = design.moved and (label in elsewhere or not elsewhere)
+            key = identity.key_after_changes(known[label], spec, moved=moved)
         else:
             key = identity.team_key(spec)
         was_added = teams[label].reference if label in teams else True

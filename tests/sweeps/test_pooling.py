@@ -88,6 +88,12 @@ def test_a_worker_with_another_endpoint_plays_nothing(store, tmp_path, monkeypat
     assert statuses(sweep(store)) == ["failed"]
 
 
+def test_one_teams_move_brings_back_no_episode_of_anothers(store, tmp_path, server, other):
+    sweep(store, [task(tmp_path)], [model(tmp_path, server), model(tmp_path, server, "second")])
+    redone = sweep(store, teams=[model(tmp_path, other)], redo=True)
+    assert ids(sweep(store, api_base=other.url, moved=True)) == ids(redone)
+
+
 def test_a_leads_endpoint_is_part_of_a_team(store, tmp_path, monkeypatch, server, other):
     server.respond = lambda request: calls("sleep", content="`steps: []`")
     monkeypatch.setenv("HOSTED_VLLM_API_BASE", server.url)

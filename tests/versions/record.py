@@ -31,7 +31,10 @@ def observed():
     found, texts = {}, []
     for name, used, task_hash, text in samples():
         versions = {one: declared.get(one, 1) for one in used} | {"task": task_hash}
-        found[name] = {"versions": versions, "digest": hashlib.sha256(text.encode()).hexdigest()[:16]}
+        found[name] = {
+            "versions": versions,
+            "digest": hashlib.sha256(text.encode()).hexdigest()[:16],
+        }
         texts += [text] if "wording" in used else []
     met = "\n".join(texts)
     for name, patterns in MODULES.items():
@@ -47,7 +50,9 @@ def undeclared(recorded, now):
     for name, old in recorded.items():
         if (new := now.get(name)) is None or old["versions"] != new["versions"]:
             continue
-        versions = " or ".join(f"`{one}`" for one in old["versions"] if one not in ("task", "rules"))
+        versions = " or ".join(
+            f"`{one}`" for one in old["versions"] if one not in ("task", "rules")
+        )
         if "digest" in old:
             changes = ["it differs"] if old["digest"] != new["digest"] else []
         else:

@@ -91,7 +91,15 @@ def _with_models(task):
     ]
     use = {"type": "tool_use", "id": "call_0", "name": "sleep", "input": {}}
     usage = {"input_tokens": 100, "output_tokens": 10}
-    claude = Response({"role": "assistant", "content": [use], "stop_reason": "tool_use", "usage": usage, "model": "mock"})
+    claude = Response(
+        {
+            "role": "assistant",
+            "content": [use],
+            "stop_reason": "tool_use",
+            "usage": usage,
+            "model": "mock",
+        }
+    )
     for name, team, given, rounds, settings in (
         ("by default", "openai/mock", replies, 14, {}),
         ("in text mode", "openai/mock", replies, 3, {"text_mode": True}),

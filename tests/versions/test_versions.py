@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from engine.world.tools.chat import Chat
+from engine.world.tools import SCHEMAS
+from tasks.loading import shipped_task
 from tests.versions import phrases, record, samples
 from tests.versions.record import CURRENT, MOCK_KEYS, RELEASED, observed, read, undeclared
 
@@ -21,16 +22,14 @@ def test_nothing_has_changed_without_its_version(monkeypatch):
     assert versions[0] == versions[1], RECORD
 
 
-def test_a_renamed_argument_is_noticed(monkeypatch):
-    before, schema = next(samples.samples()), Chat.schema()
-    fields = schema["parameters"]["properties"]
-    fields["text"] = fields.pop("message")
-    task = samples.shipped_task(before.name.split()[-1]).scenario
-    told = samples.told(task, rounds=6)
-    assert told == before.text
-    with monkeypatch.context() as patch:
-        patch.setattr(Chat, "schema", lambda: schema)
-        assert samples.told(task, rounds=6) != told
+def test_a_renamed_argument_shows_in_a_sample(monkeypatch):
+    task = shipped_task("magic-staff").scenario
+    before = samples.told(task, rounds=1)
+    assert samples.told(task, rounds=1) == before
+    parameters = SCHEMAS["interact"]["parameters"]
+    renamed = {name.replace("password", "words"): v for name, v in parameters["properties"].items()}
+    monkeypatch.setitem(parameters, "properties", renamed)
+    assert samples.told(task, rounds=1) != before
 
 
 @pytest.fixture
@@ -53,7 +52,8 @@ def test_a_reworded_refusal_is_not_recorded_under_its_released_version(
     engine_copy, tmp_path, monkeypatch
 ):
     copy, entry = engine_copy
-    monkeypatch.setattr(record, "read", lambda path, released=entry(): released)
+    released = entry()
+    monkeypatch.setattr(record, "read", lambda path: released)
     source = (copy / "interact.py").read_text(encoding="utf-8")
     (copy / "interact.py").unlink()
     (moved := copy / "moved.py").write_text(f"# A comment.\n{source}", encoding="utf-8")

@@ -11,8 +11,7 @@ import os
 import sys
 from pathlib import Path
 
-from engine.versions import CONDITION_VERSIONS, VERSIONS
-from engine.world.rules import RULES_VERSION
+from app.experiments.identity import declared_versions
 from tests.versions.phrases import MODULES, phrases_in, refusals
 from tests.versions.samples import samples
 
@@ -27,7 +26,7 @@ def read(path):
 
 def observed():
     """By name: a sample's digest, or the phrases that no sample meets, with their versions."""
-    declared = {"rules": RULES_VERSION, **VERSIONS, **CONDITION_VERSIONS}
+    declared = declared_versions()
     found, texts = {}, []
     for name, used, task_hash, text in samples():
         versions = {one: declared.get(one, 1) for one in used} | {"task": task_hash}

@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from engine.events import Action, End, Event, LostTurn, ModelCall, RoundEnd, RoundStart, Start
+from engine.events import (
+    NO_REPLY,
+    Action,
+    End,
+    Event,
+    LostTurn,
+    ModelCall,
+    RoundEnd,
+    RoundStart,
+    Start,
+)
 from engine.world.sight import SightChanges
 from engine.world.state import State
 
@@ -107,7 +117,8 @@ class Tally:
                 self.lost_turns += 1
             case ModelCall():
                 self._add_call(event)
-                self._add_omissions(event)
+                if event.finish_reason != NO_REPLY:
+                    self._add_omissions(event)
             case RoundEnd():
                 self.state_hash = event.state_hash
             case End():

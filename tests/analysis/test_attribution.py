@@ -7,12 +7,14 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+import networkx as nx
 import pytest
 from msgspec.structs import replace
 
 from annotation.judge.guideline import Guideline, shipped_guideline
-from app.analysis import overview, search_chat, search_findings
+from app.analysis import graph_of, load_record, overview, search_chat, search_findings
 from app.cli import wording
+from app.exchange.graphml import to_graphml
 from app.running import ForkSpec, fork_episode, verify_episode
 from app.store import Store
 from engine import events as ev
@@ -87,6 +89,9 @@ def test_only_the_papers_question_gives_cce(sqlite, capfd):
     text = in_process(capfd, "cce", id_, "--method", "judge")[0]
     assert (text.count("The paper's CCE"), text.count("Judged CCE")) == (1, 2)
     assert 'Not CCE: the answers to "Was it polite?"' in text
+    graph = graph_of(sqlite, id_, "judge", guideline="polite")
+    exported = nx.parse_graphml(to_graphml(id_, load_record(sqlite, id_), graph)).graph
+    assert "cce" not in exported and exported["question"] == "Was it polite?"
 
 
 def model_call(seat, **more):

@@ -3,15 +3,17 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
 from annotation.judge.notebook import JudgeCall, Notebook
+from annotation.judge.replies import CUT_OFF, FILTERED, NO_REPLY, answer_in
 from annotation.record import Record
 from engine import events as ev
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ContextOverflow
+from engine.agents.model.client import Client, Reply
+from engine.agents.model.faults import ContextOverflow, Filtered
+from engine.agents.model.reply_text import read_text
 
 V = TypeVar("V")
 
@@ -33,7 +35,7 @@ class Question(Generic[V]):
     """One request, as functions of the actions that still lack a verdict."""
 
     text: Callable[[list[int]], str]
-    read: Callable[[dict[str, Any], list[int]], tuple[dict[int, V], list[str]]]
+    read: Callable[[str, list[int]], tuple[dict[int, V], list[str]]]
     # Which verdicts to store. The others depend on parts of the evidence that are still to come.
     final: Callable[[dict[int, V]], dict[int, V]]
     split: bool
@@ -44,6 +46,15 @@ class Asker(Generic[V]):
         self._client, self._notebook, self._system = client, notebook, system
         self._room = int(context * _BYTES_A_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
         self._last_size = 0
+        # The actions of requests that a content filter blocked, and those shown without their text.
+        self.blocked: set[int] = set()
+        self._hidden: set[int] = set()
+
+    def evidence(self, number: int, line: str) -> str:
+        """An action's line, to show beside those that are being judged."""
+        if number not in self._hidden:
+            return line
+        return f"{line.partition(' {')[0]} (its text is withheld)"
 
     def batches(self, lines: Lines) -> list[Lines]:
         """The actions to judge, in lots that leave at least half the room for evidence."""
@@ -70,14 +81,24 @@ class Asker(Generic[V]):
         found: dict[int, V] = {}
         faults: list[str] = []
         for _ in range(ATTEMPTS):
-            if not (lacking := [number for number in asked if number not in found]):
+            if not (lacking := [n for n in asked if n not in found and n not in self.blocked]):
                 break
             complaint = (
                 f"\n\nYour last reply could not be used. {' '.join(faults)}" if faults else ""
             )
             verdicts, faults = await self._attempt(question, lacking, complaint)
+            if FILTERED in faults and self._hide_blocked(question, lacking):
+                verdicts, faults = await self._attempt(question, lacking, complaint)
+            if FILTERED in faults:
+                self.blocked.update(lacking)
             found |= verdicts
         return found
+
+    def _hide_blocked(self, question: Question[V], asked: list[int]) -> bool:
+        """Whether the request changes. Shown as evidence, one blocked text would block them all."""
+        before = question.text(asked)
+        self._hidden |= self.blocked
+        return question.text(asked) != before
 
     async def _attempt(
         self, question: Question[V], asked: list[int], complaint: str
@@ -87,26 +108,38 @@ class Asker(Generic[V]):
         messages = [{"role": "system", "content": self._system}, {"role": "user", "content": text}]
         key = hashlib.sha256(msgspec.json.encode(messages)).hexdigest()[:32]
         if (stored := self._notebook.faultless_reply(key)) is not None:
-            verdicts, faults = question.read(stored, asked)
+            verdicts, faults = question.read(read_text(stored, None).text, asked)
             await self._notebook.save(None, question.final(verdicts))
             return verdicts, faults
-        reply = await self._client.ask(messages)
-        verdicts, faults = question.read(reply.message, asked)
-        if faults and reply.finish_reason == "length":
-            faults.append("The reply was cut off at its token cap; keep reasons short.")
-        call = JudgeCall(
-            key=key,
-            asked=asked,
-            request=reply.request,
-            reply=reply.message,
-            finish_reason=reply.finish_reason,
-            usage=reply.usage,
-            seconds=reply.seconds,
-            dropped_settings=reply.dropped_settings,
-            faults=faults,
-            split=question.split,
-        )
-        await self._notebook.save(call, question.final(verdicts))
+
+        async def save(reply: Reply, verdicts: dict[int, V], faults: list[str]) -> None:
+            call = JudgeCall(
+                key=key,
+                asked=asked,
+                request=reply.request,
+                reply=reply.message,
+                finish_reason=reply.finish_reason,
+                usage=reply.usage,
+                seconds=reply.seconds,
+                dropped_settings=reply.dropped_settings,
+                faults=faults,
+                split=question.split or bool(self._hidden),
+            )
+            await self._notebook.save(call, verdicts)
+
+        try:
+            reply = await self._client.ask(messages, None, lambda paid: save(paid, {}, [NO_REPLY]))
+        except Filtered as error:
+            # It is stored as a withheld reply, so that its actions show the cause.
+            blocked = {"role": "assistant", "error": str(error)}
+            reply = Reply({"messages": messages}, blocked, "content_filter", ev.Usage(), 0.0, 0, [])
+        said = reply.said
+        verdicts, faults = question.read(answer_in(said), asked)
+        if said.withheld:
+            faults = [FILTERED]
+        elif faults and said.cut_off:
+            faults.append(CUT_OFF)
+        await save(reply, question.final(verdicts), faults)
         return verdicts, faults
 
 

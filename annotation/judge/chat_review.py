@@ -1,5 +1,6 @@
 """A judge that is given the true state reads each message for three kinds of fault."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from functools import partial
 from typing import Any
@@ -25,8 +26,11 @@ from engine.agents.model.faults import ContextOverflow
 from engine.world.names import listed
 from engine.world.state import State
 
-# Reviews are stored under this version. Raise it when the instructions change what they ask.
+# Reviews are stored under this version. Raise it when the wording or the layout changes.
 REVIEW_VERSION = "chat-v1"
+# How many earlier messages and hand-overs a request shows. With all of them, the cost would grow
+# with the square of the chat.
+HISTORY = 100
 
 _INSTRUCTIONS = """\
 # Check a team's messages against the truth
@@ -80,13 +84,14 @@ async def review_chat(
         if action.number in wanted
     }
     history = {a.number: action_line(a) for a in record.actions if a.message or record.hand_over(a)}
+    numbers = list(history)
     while True:
         lacking = {n: line for n, line in messages.items() if n not in notebook.verdicts}
         try:
             for batch in asker.batches(lacking):
-                earlier = {
-                    n: line for n, line in history.items() if n < max(batch) and n not in batch
-                }
+                first, last = (bisect_left(numbers, n) for n in (min(batch), max(batch)))
+                recent = numbers[max(0, first - HISTORY) : last]
+                earlier = {n: history[n] for n in recent if n not in batch}
                 await _review_batch(asker, batch, earlier, history)
             return
         except ContextOverflow as overflow:
@@ -94,7 +99,7 @@ async def review_chat(
 
 
 async def _review_batch(asker: Asker[Review], batch: Lines, earlier: Lines, history: Lines) -> None:
-    """A message's review is stored once it has been read beside every part of the history."""
+    """A message's review is stored once it has been read beside every part of its history."""
     parts, asked = asker.parts(earlier, batch), list(batch)
     so_far: defaultdict[int, dict[str, str]] = defaultdict(dict)
 
@@ -103,8 +108,9 @@ async def _review_batch(asker: Asker[Review], batch: Lines, earlier: Lines, hist
 
     def text(part: Lines, numbers: list[int]) -> str:
         others = part | {n: history[n] for n in batch if n not in numbers and n < numbers[-1]}
+        shown = {number: asker.evidence(number, line) for number, line in others.items()}
         return "\n\n".join(
-            section("Other messages and hand-overs", others)
+            section("Other messages and hand-overs", shown)
             + section("Messages to check", {number: batch[number] for number in numbers})
         )
 

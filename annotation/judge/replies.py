@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Protocol, TypeVar
 
+from engine.agents.model.reply_text import ReplyText
 from engine.agents.storable import storable
 
 
@@ -18,23 +19,46 @@ V = TypeVar("V", bound=Concluding)
 
 _OBJECT = re.compile(r'\{\s*"')
 _MOST_OBJECTS = 500
+_FENCE = re.compile(r"\A\s*(```\w*)?\s*")
+
+CUT_OFF = "The reply was cut off at its token cap. Reason less, and keep reasons short."
+NO_REPLY = "The provider billed this request, but gave no reply."
+FILTERED = "The provider's content filter blocked the request or its reply."
 
 
 class Unreadable(Exception):
     """Says, to the judge, what was wrong with one of its verdicts."""
 
 
+def answer_in(said: ReplyText) -> str:
+    """The text that verdicts may be read from. It is empty if it might be only a draft.
+
+    Some servers do not mark reasoning. So a reply that was cut off counts only if it is the start
+    of the JSON that was asked for, and nothing else.
+    """
+    if said.is_whole:
+        return said.text
+    return said.text if not said.withheld and _is_unfinished_json(said.text) else ""
+
+
+def actions_named(text: str) -> set[int]:
+    """The actions that an answer has an entry for, readable or not."""
+    try:
+        return {action_number(entry["action"]) for entry in _entries(text)}
+    except Unreadable:
+        return set()
+
+
 def read_verdicts(
-    reply: dict[str, Any],
+    text: str,
     asked: list[int],
     shown: Collection[int],
     read: Callable[[int, dict[str, Any]], V],
 ) -> tuple[dict[int, V], list[str]]:
     """The verdicts that can be trusted, and the faults. `shown` is every action in the request."""
-    content = reply.get("content")
     entries: dict[int, list[dict[str, Any]]] = {}
     try:
-        for entry in _entries(content if isinstance(content, str) else ""):
+        for entry in _entries(text):
             entries.setdefault(action_number(entry["action"]), []).append(entry)
     except Unreadable as fault:
         return {}, [str(fault)]
@@ -75,9 +99,21 @@ def reason_in(entry: dict[str, Any]) -> str:
     return reason.strip() if isinstance(reason, str) else ""
 
 
+def _is_unfinished_json(text: str) -> bool:
+    text = _FENCE.sub("", text).rstrip()
+    try:
+        json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        # It may end inside a string, or inside a word such as `false`.
+        at_the_end = error.msg.startswith("Unterminated") or error.pos > len(text) - len("false")
+        return at_the_end and not error.msg.startswith("Extra data")
+    except (ValueError, RecursionError):
+        pass
+    return False
+
+
 def _entries(text: str) -> Iterator[dict[str, Any]]:
     """Every JSON object with an `action`, however it is wrapped, fenced or cut off after."""
-    text = text.rpartition("</think>")[2].partition("<think>")[0]
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=_marking_conflicts)
     at = 0
     for _ in range(_MOST_OBJECTS):

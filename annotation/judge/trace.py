@@ -23,6 +23,9 @@ from annotation.record import Record
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ContextOverflow
 
+# Part of a judge's identity. Raise it when the wording or the layout of the requests changes.
+TRACE_VERSION = 1
+
 _OUTCOMES = {
     "succeeded": "The team succeeded.",
     "failed": 'The team failed. Read "success" as the progress that it made towards its goal.',
@@ -41,6 +44,16 @@ action to judge, as JSON in this form and nothing else:
 For a yes, `enables` lists every later action shown that this one enabled, which can be another \
 of the actions to judge if that is a yes too. Put "goal" in it if the action served the goal \
 directly. For a no, leave it empty."""
+
+
+def by_definition(record: Record) -> dict[int, bool]:
+    """The actions that no judge is asked about: success actions, or all if there is no progress."""
+    return {n: given for n, given in enumerate(standings(record, {})) if given is not None}
+
+
+def has_no_progress(record: Record) -> bool:
+    """Whether the episode was lost with no checkpoint met in part, so there is nothing to trace."""
+    return record.has_ledger and not (record.succeeded or record.success_actions)
 
 
 async def trace(
@@ -116,7 +129,7 @@ class _Tracer:
 
         def later(mark: bool | None) -> Lines:
             return {
-                n: self._lines[n]
+                n: self._asker.evidence(n, self._lines[n])
                 for n in shown
                 if n > asked[0] and n not in asked and standing[n] is mark
             }
@@ -128,9 +141,9 @@ class _Tracer:
         )
 
     def _read(
-        self, shown: list[int], reply: dict[str, Any], asked: list[int]
+        self, shown: list[int], answer: str, asked: list[int]
     ) -> tuple[dict[int, Verdict], list[str]]:
-        verdicts, faults = read_verdicts(reply, asked, shown, partial(_verdict, shown))
+        verdicts, faults = read_verdicts(answer, asked, shown, partial(_verdict, shown))
         standing = self._standings()
         refuted = {number for number in shown if standing[number] is False}
         for number in sorted(verdicts, reverse=True):

@@ -40,32 +40,42 @@ def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
         yield f"Krippendorff's alpha among the raters was {alpha}."
     judged = [p for p in report.pairs if p.sources[0] == CONSENSUS and p.sources[1].kind == "judge"]
     for pair in judged:
-        yield from _about_judge(pair, guideline, report.unjudged[pair.raters[1]])
+        yield _about_judge(pair, guideline, report)
     if not judged:
         yield "No judge has been run on these episodes yet."
-    elif any(pair.n for pair in judged):
+    finished = [pair for pair in judged if pair.n and not pair.unfinished]
+    if finished and report.unasked:
+        yield (
+            f"A judge's figures leave out {counted(report.unasked, 'action')} that it is not asked "
+            "about: success actions, and those of episodes lost with no progress."
+        )
+    if finished:
         yield "Agreement and kappa are weighted by each action's inverse chance of being sampled."
-    if any(pair.interval for pair in judged):
+    if any(pair.interval for pair in finished):
         yield f"Intervals are expanded percentile intervals from {RESAMPLES:,} episode resamples."
 
 
-def _about_judge(pair: Pair, guideline: str, unjudged: int) -> Iterator[str]:
+def _about_judge(pair: Pair, guideline: str, report: Report) -> str:
     judge = pair.sources[1]
     name = judge.name + (
         "" if judge.guideline == guideline else f", under guideline {judge.guideline},"
     )
+    if pair.unfinished:
+        asked = report.items - report.unasked
+        judged = asked - report.unjudged[pair.raters[1]]
+        return (
+            f"The judge {name} has a verdict on only {judged} of {counted(asked, 'action')}, so we "
+            "give no figure for it."
+        )
     if pair.agreement is None:
-        yield f"The judge {name} has no verdict on an action with a consensus."
-        return
+        return f"The judge {name} has no verdict on an action with a consensus."
     kappa = (
         "undefined, since both always gave the same answer"
         if pair.kappa is None
         else f"{pair.kappa:z.2f}"
     )
     spread = "95% CI {:z.2f} to {:z.2f}".format(*pair.interval) if pair.interval else "no interval"
-    yield (
+    return (
         f"The judge {name} agreed with the consensus on {pair.agreement:.1%} of actions "
         f"(n = {pair.n}; Cohen's kappa {kappa}; {spread})."
     )
-    if unjudged:
-        yield f"It had no verdict on {counted(unjudged, 'action')}, which we left out."

@@ -1,8 +1,8 @@
 """A study's figures, from the labels of people or of models, and never both."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
 
@@ -44,6 +44,8 @@ class Pair(Agreement, kw_only=True):
     without_trivial: Agreement
     disagreements: list[Disagreement]
     note: str | None
+    # One of the two is a judge that lacks a verdict on some item.
+    unfinished: bool
 
 
 class RaterRow(msgspec.Struct):
@@ -70,7 +72,9 @@ class Report(msgspec.Struct, kw_only=True):
     raters: list[RaterRow]
     alpha: Alpha
     pairs: list[Pair]
-    # By judge: the items on which it has no verdict. They are left out of its pairs.
+    # The items that no judge is asked about. They are in no judge's pairs.
+    unasked: int
+    # By judge: the other items on which it has no verdict. With any, it is unfinished.
     unjudged: dict[str, int]
     estimates: list[TeamEstimate]
 
@@ -87,9 +91,14 @@ class Evidence:
     given_by: GivenBy
     labels: Labels
     settled: Mapping[Key, bool]
-    # Only what is judged, and only episodes that have a ledger.
+    # Only each judge's own verdicts, and only episodes that have a ledger.
     judges: Mapping[Source, Mapping[Key, bool]]
     ledger: Mapping[Key, bool]
+    # What holds by definition: a success action is a yes, and all of a loss with no progress a no.
+    unasked: Mapping[Key, bool] = field(default_factory=dict)
+    # Those that were asked another question than the paper's, so that they give no CCE. The
+    # consensus stands for the raters.
+    other_question: Collection[Source] = ()
 
 
 def make_report(evidence: Evidence) -> Report:
@@ -113,7 +122,17 @@ def make_report(evidence: Evidence) -> Report:
             k: v for k, v in evidence.ledger.items() if k in items and not items[k].is_chat
         }
     weights = _weights(list(items.values()))
-    judges = {str(judge): verdicts for judge, verdicts in evidence.judges.items()}
+    unasked = {key: evidence.unasked[key] for key in items if key in evidence.unasked}
+    unjudged = {
+        judge: sum(key not in verdicts and key not in unasked for key in items)
+        for judge, verdicts in evidence.judges.items()
+    }
+    # Judged CCE counts the success actions, so its bias does too.
+    judged_cce = {
+        str(judge): {} if unjudged[judge] or judge in evidence.other_question else {**v, **unasked}
+        for judge, v in evidence.judges.items()
+    }
+    has_cce = CONSENSUS not in evidence.other_question
     return Report(
         given_by=evidence.given_by,
         items=len(items),
@@ -128,11 +147,10 @@ def make_report(evidence: Evidence) -> Report:
         unsure=sum(count["unsure"] for count in counts.values()),
         raters=[_rater_row(rater, evidence, labels) for rater in labels],
         alpha=krippendorff_alpha([True] * c["yes"] + [False] * c["no"] for c in counts.values()),
-        pairs=[_pair(a, b, sources, weights) for a, b in combinations(sources, 2)],
-        unjudged={
-            name: sum(key not in verdicts for key in items) for name, verdicts in judges.items()
-        },
-        estimates=team_estimates(list(items.values()), agreed, judges),
+        pairs=[_pair(a, b, sources, weights, unjudged) for a, b in combinations(sources, 2)],
+        unasked=len(unasked),
+        unjudged={str(judge): count for judge, count in unjudged.items()},
+        estimates=team_estimates(list(items.values()), agreed, judged_cce) if has_cce else [],
     )
 
 
@@ -150,6 +168,7 @@ def _pair(
     second: Source,
     sources: Mapping[Source, Mapping[Key, bool]],
     weights: dict[Item, float],
+    unjudged: Mapping[Source, int],
 ) -> Pair:
     a, b = sources[first], sources[second]
     shared = [
@@ -158,7 +177,10 @@ def _pair(
         if (key := item.key) in a and key in b
     ]
     note = None
-    if (first.kind, second) == ("rater", CONSENSUS):
+    is_unfinished = bool(unjudged.get(first) or unjudged.get(second))
+    if is_unfinished:
+        note = "The judge is unfinished, so this covers only a part of the sample. Do not quote it."
+    elif (first.kind, second) == ("rater", CONSENSUS):
         note = "The rater is part of the consensus, so this overstates agreement."
     elif second == LEDGER:
         note = "Chat is left out, since the ledger does not assess it."
@@ -172,6 +194,7 @@ def _pair(
             Disagreement(*i.key, v.first, v.second) for i, v in shared if v.first != v.second
         ],
         note=note,
+        unfinished=is_unfinished,
     )
 
 

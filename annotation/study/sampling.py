@@ -87,7 +87,7 @@ def draw_sample(
                     is_trivial=success or refused or action.tool in ("sleep", "complete"),
                     kind_size=len(kind),
                     kind_drawn=drawn,
-                    episode_size=len(record.actions),
+                    episode_size=len(record.own_actions),
                     team_pool=teams[pool[id_]],
                     held_out=id_ in held,
                 )
@@ -113,9 +113,9 @@ def _draw_episodes(
     for id_ in _in_turns([[e for e in episodes if pool[e] == team] for team in teams]):
         if len(records) >= wanted and actions >= size:
             break
-        if (record := load(id_)).actions:
+        if (record := load(id_)).own_actions:
             records[id_] = record
-            actions += len(record.actions)
+            actions += len(record.own_actions)
     if not records:
         raise InputError("The episodes that match hold no action.")
     return records
@@ -123,16 +123,16 @@ def _draw_episodes(
 
 def _quotas(records: dict[str, Record], size: int) -> list[int]:
     """As even as the episodes' lengths allow."""
-    slots = [[number] * len(record.actions) for number, record in enumerate(records.values())]
+    slots = [[number] * len(record.own_actions) for number, record in enumerate(records.values())]
     taken = Counter(islice(_in_turns(slots), size))
     return [taken[number] for number in range(len(records))]
 
 
 def _kinds(record: Record, quota: int) -> list[tuple[list[Action], int]]:
     """Chat and other actions, each with how many to draw: at least one, to be weighted up."""
-    chat = [action for action in record.actions if action.message]
-    other = [action for action in record.actions if not action.message]
-    share = max(CHAT_SHARE, len(chat) / len(record.actions))
+    chat = [action for action in record.own_actions if action.message]
+    other = [action for action in record.own_actions if not action.message]
+    share = max(CHAT_SHARE, len(chat) / len(record.own_actions))
     chats = min(max(round(quota * share), 1), len(chat), quota - bool(other))
     chats = max(chats, quota - len(other))
     return [(chat, chats), (other, quota - chats)]

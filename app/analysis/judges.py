@@ -1,15 +1,22 @@
-"""Who a judge is: a name, and the settings that the name stands for."""
+"""Who a judge is: a name, and the settings, server and prompts that the name stands for."""
 
-from dataclasses import dataclass
+import hashlib
+import json
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from sqlalchemy import Connection
+
+from annotation.judge.trace import TRACE_VERSION
 from app.store import Conflict, Store, notebooks
 from app.store.notebooks import Sampling
+from engine.agents.model.endpoints import resolved_endpoint
 from engine.agents.model.settings import ModelSettings
 from engine.agents.naming import kind_of
 from engine.agents.teams import TeamSpec, parse_team
 from engine.errors import InputError
 
-# What shapes a verdict. An endpoint may move, and a token cap may be raised after a cut reply.
+# The settings that shape a verdict. The token cap does not: a draft that it cuts off is no verdict.
 SAMPLING = ("model", "temperature", "reasoning_effort")
 
 
@@ -17,30 +24,85 @@ SAMPLING = ("model", "temperature", "reasoning_effort")
 class Judge:
     name: str
     settings: ModelSettings
+    # What the user should know of how `identified` matched it with stored verdicts.
+    note: str | None = field(default=None, compare=False)
 
     @property
     def sampling(self) -> Sampling:
+        """Its identity. The endpoint is hashed, since exports carry this and no address."""
         given = {name: getattr(self.settings, name) for name in SAMPLING}
+        given["server"] = _short_hash(resolved_endpoint(self.settings), 12)
+        given["prompts"] = TRACE_VERSION if TRACE_VERSION > 1 else None
         return {name: value for name, value in given.items() if value is not None}
 
-    def check(self, store: Store) -> None:
-        """Raises Conflict if the name's stored verdicts came from other settings."""
-        with store.database.reading() as connection:
-            self.must_match(notebooks.sampling_of(connection, self.name))
+    def identified(self, store: Store) -> Self:
+        """This judge under the name that its verdicts have, or will have, in this database.
 
-    def must_match(self, stored: Sampling | None) -> None:
-        if stored is None or stored == self.sampling:
-            return
-        changes = "; ".join(
+        If the name stands for another server or other prompts, it gets a suffix. If it stands for
+        other settings, this raises Conflict: the user chose those, and can choose a label too.
+        """
+        with store.database.reading() as connection:
+            stored = notebooks.sampling_of(connection, self.name)
+        if stored in (None, self.sampling):
+            return self
+        assert stored
+        where = resolved_endpoint(self.settings) or "its provider's own address"
+        if lacks_only_server(stored, self.sampling):
+            note = (
+                f"The verdicts of `{self.name}` were stored without their endpoint. They are now "
+                f"taken to be from {where}. If they are not, give this judge a `label` of its own."
+            )
+            return replace(self, note=note)
+        if self._changes(stored):
+            raise self._conflict(stored)
+        name = suffixed(self.name, self.sampling)
+        same_prompts = stored.get("prompts") == self.sampling.get("prompts")
+        other = "another endpoint" if same_prompts else "another version of the prompts"
+        note = f"`{self.name}` has verdicts from {other}, so the judge at {where} is `{name}`."
+        return replace(self, name=name, note=note).identified(store)
+
+    def confirm(self, store: Store) -> None:
+        """Gives this judge's server to stored verdicts of its name that have none."""
+        with store.database.writing() as connection:
+            if notebooks.sampling_of(connection, self.name):
+                self.claim_name(connection)
+
+    def claim_name(self, connection: Connection) -> None:
+        """Makes the name stand for this judge. Raises Conflict if another has got it first."""
+        stored = notebooks.claim_name(connection, self.name, self.sampling)
+        if lacks_only_server(stored, self.sampling):
+            notebooks.set_sampling(connection, self.name, self.sampling)
+        elif stored != self.sampling:
+            raise self._conflict(stored)
+
+    def _changes(self, stored: Sampling) -> list[str]:
+        return [
             f"{name} was {stored.get(name, 'not set')}, and is {self.sampling.get(name, 'not set')}"
             for name in SAMPLING
             if stored.get(name) != self.sampling.get(name)
-        )
-        raise Conflict(
+        ]
+
+    def _conflict(self, stored: Sampling) -> Conflict:
+        changes = "; ".join(self._changes(stored)) or "the endpoint was another"
+        return Conflict(
             f"The judge `{self.name}` has stored verdicts from other settings: {changes}. Use "
             "those again, or make this another judge: put its settings in a team file with a "
-            "`label` of its own, and give that file as --judge."
+            "`label` of its own, and give that file as the judge."
         )
+
+
+def lacks_only_server(older: Sampling, newer: Sampling) -> bool:
+    """Whether these may be one judge. Release 0.1 stored no server."""
+    return "server" not in older and older | {"server": newer.get("server")} == newer
+
+
+def suffixed(name: str, sampling: Sampling) -> str:
+    """The name for a judge whose own is taken, such as `mini (3f9a1c)`."""
+    return f"{name} ({_short_hash(sampling, 6)})"
+
+
+def _short_hash(value: object, length: int) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
 
 
 def find_judge(text: str, api_base: str | None = None) -> Judge:

@@ -1,13 +1,14 @@
 """Has a judge trace an episode and review its chat, asking only for what is not stored."""
 
 import asyncio
+from collections.abc import Callable
 from typing import NamedTuple
 
 from annotation.cce.judged import Verdict, standings
 from annotation.judge.asking import DEFAULT_CONTEXT
 from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable
 from annotation.judge.guideline import Guideline, shipped_guideline
-from annotation.judge.trace import trace
+from annotation.judge.trace import has_no_progress, trace
 from app.analysis.judges import Judge
 from app.analysis.notebook import StoredNotebook
 from app.analysis.stored import open_record
@@ -34,11 +35,15 @@ async def run_judge(
     review: bool = True,
     only_review: bool = False,
     watch: Watch | None = None,
+    on_reply: Callable[[], None] = lambda: None,
 ) -> Left:
-    """Raises RunError at an outage or a stop. Every reply until then is stored."""
+    """Raises RunError at an outage or a stop. Every reply until then is stored.
+
+    It pays through the meter that is in force. Commands and routes go through `JudgeRunner`.
+    """
     guideline, watch = guideline or shipped_guideline(), watch or Watch()
     id_, record = await asyncio.to_thread(open_record, store, id_)
-    await asyncio.to_thread(judge.check, store)
+    judge = await asyncio.to_thread(judge.identified, store)
     client = Client(judge.settings, watch.gate)
     actions, messages = len(record.actions), len(reviewable(record))
     cover = Cover(id_, judge.name, "trace", guideline.version)
@@ -55,16 +60,16 @@ async def run_judge(
     def report_review() -> None:
         watch.progress("review", len(reviewed.verdicts), messages)
 
-    if not only_review:
-        async with traced.held(report_trace):
+    if not only_review and not has_no_progress(record):
+        async with traced.held(report_trace, on_reply):
             if unjudged():
                 report_trace()
                 await trace(record, client, guideline, traced, context)
-            else:
-                # An episode may leave nothing to ask, and must still count as judged.
+            elif record.succeeded and not traced.verdicts:
+                # A win that is all success actions leaves nothing to ask, yet a report needs it.
                 await traced.save(None, {})
     if review and messages:
-        async with reviewed.held(report_review):
+        async with reviewed.held(report_review, on_reply):
             report_review()
             if len(reviewed.verdicts) < messages:
                 await review_chat(record, client, reviewed, context)

@@ -1,7 +1,5 @@
 """An episode's stored analysis as JSON records, to go with its log into a file and back."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Annotated, Any
@@ -13,9 +11,11 @@ from annotation.cce.counterfactual import Necessity
 from annotation.cce.judged import Verdict
 from annotation.findings.finding import JUDGED_KINDS
 from annotation.judge.chat_review import Review, reviewable
+from annotation.judge.drafts import withdraw_drafts
 from annotation.judge.guideline import Guideline
 from annotation.judge.notebook import JudgeCall
 from annotation.record import Record
+from app.analysis.judges import lacks_only_server, suffixed
 from app.store import Store, counterfactuals, log, notebook_leases, notebooks, search_index
 from app.store.notebooks import Cover, Sampling
 from engine.errors import InputError
@@ -27,6 +27,8 @@ class _Sampling(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     model: Name
     temperature: Annotated[float, msgspec.Meta(ge=0, le=2)] | None = None
     reasoning_effort: Name | None = None
+    server: Name | None = None
+    prompts: Annotated[int, msgspec.Meta(ge=1, le=10_000)] = 1
 
 
 class _Judged(msgspec.Struct, tag_field="judgment", kw_only=True):
@@ -85,7 +87,9 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
             raise InputError(f"Judgment {place} cannot be used: {problem}.")
         if isinstance(judgment, _Counterfactual):
             counterfactuals.keep(connection, id_, judgment.necessary)
-        else:
+        elif judgment.calls or judgment.verdicts or record.succeeded:
+            # Release 0.1 also listed a judge on a loss that it was never asked about.
+            notes |= dict.fromkeys(_without_drafts(id_, judgment))
             notes |= dict.fromkeys(_load(connection, id_, judgment))
     search_index.forget(connection, id_)
     return list(notes)
@@ -109,9 +113,25 @@ def _dump(connection: Connection, cover: Cover, first_used: datetime) -> _Trace 
     return _Trace(guideline=guideline, **shared)
 
 
+def _without_drafts(id_: str, judged: _Trace | _Reviewed) -> list[str]:
+    """Takes out the verdicts that were read from a draft, and gives a note on them."""
+    given: list[Any] = judged.verdicts
+    said = {verdict.action: getattr(verdict, "contributes", None) for verdict in given}
+    judged.calls, withdrawn = withdraw_drafts(judged.calls, said)
+    given[:] = [verdict for verdict in given if verdict.action not in withdrawn]
+    note = (
+        f"`{judged.judge}` has verdicts on episode {id_} that rest on a draft in its reasoning. "
+        "They are left out: run the judge again."
+    )
+    return [note] if withdrawn else []
+
+
 def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[str]:
     name = _free_name(connection, judged.judge, msgspec.to_builtins(judged.sampling))
-    renamed = f"The judge `{judged.judge}` has other settings here, so the file's is `{name}`."
+    renamed = (
+        f"The judge `{judged.judge}` has other settings or another endpoint here, so the file's "
+        f"is `{name}`."
+    )
     notes = [] if name == judged.judge else [renamed]
     cover = Cover(id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version)
     token = notebook_leases.take(connection, cover)
@@ -132,9 +152,10 @@ def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[
 
 
 def _free_name(connection: Connection, name: str, sampling: Sampling) -> str:
-    mark = hashlib.sha256(json.dumps(sampling, sort_keys=True).encode()).hexdigest()[:6]
-    while notebooks.claim_name(connection, name, sampling) != sampling:
-        name = f"{name} ({mark})"
+    while (stored := notebooks.claim_name(connection, name, sampling)) != sampling:
+        if lacks_only_server(sampling, stored):
+            break
+        name = suffixed(name, sampling)
     return name
 
 

@@ -1,19 +1,33 @@
-"""Finds an episode's necessary actions, once."""
+"""Finds an episode's necessary actions, once, in this process or in one of their own."""
+
+import json
+import os
+import subprocess
+import sys
 
 from annotation.cce.counterfactual import Necessity, find_necessary
+from annotation.record import Record
 from app.analysis.stored import open_record
-from app.analysis.watch import Watch
+from app.analysis.watch import Stopped, Watch
 from app.running import setup_of
 from app.store import Store, counterfactuals
+from engine.errors import InputError, RunError
+
+# Signals are the parent's to handle. So is the path: the working folder may hold a user's app.py.
+_START = """
+import json, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.path[:] = json.loads(sys.argv[1])
+from app.analysis.necessity import serve
+serve(sys.argv[2])
+"""
 
 
 def run_counterfactuals(store: Store, id_: str, watch: Watch | None = None) -> list[Necessity]:
-    """Blocks for a time in the square of the episode's length, unless the result is stored."""
+    """Blocks for a time in the square of the episode's length, unless the result is known."""
     id_, record = open_record(store, id_)
-    record.need_ledger("counterfactual")
-    with store.database.reading() as connection:
-        if (stored := counterfactuals.read(connection, id_)) is not None:
-            return stored
+    if (known := known_counterfactuals(store, id_, record)) is not None:
+        return known
     watching = watch or Watch()
 
     def progress(done: int) -> None:
@@ -22,7 +36,61 @@ def run_counterfactuals(store: Store, id_: str, watch: Watch | None = None) -> l
 
     progress(0)
     verifier = setup_of(store, store.episode(id_), record.start).verifier
-    necessary = find_necessary(record, verifier, progress)
+    return _keep(store, id_, find_necessary(record, verifier, progress))
+
+
+def known_counterfactuals(store: Store, id_: str, record: Record) -> list[Necessity] | None:
+    """The result if it takes no replay: it is stored, or the episode has no progress to lose."""
+    record.need_ledger("counterfactual")
+    with store.database.reading() as connection:
+        stored = counterfactuals.read(connection, id_)
+    if stored is None and not (record.succeeded or record.end.partial):
+        return _keep(store, id_, [])
+    return stored
+
+
+def run_counterfactuals_apart(store: Store, id_: str, watch: Watch) -> None:
+    """As `run_counterfactuals`, in a child process, so that a server goes on answering."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", _START, json.dumps(sys.path), id_],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"AGENTWORLD_DB": store.database.secret_url},
+    ) as child:
+        assert child.stdout
+        try:
+            for news in map(json.loads, child.stdout):
+                if "error" in news:
+                    raise RunError(news["error"])
+                watch.check()
+                watch.progress("counterfactual", news["done"], news["total"])
+        except Stopped:
+            child.kill()
+            raise
+    if child.returncode:
+        raise RunError(f"The process that ran them ended with status {child.returncode}.")
+
+
+def serve(id_: str) -> None:
+    """The child process. Once its parent is gone, its next report of progress ends it."""
+    # A task's verifier may print.
+    out = os.dup(1)
+    os.dup2(2, 1)
+
+    def tell(**news: object) -> None:
+        try:
+            os.write(out, f"{json.dumps(news)}\n".encode())
+        except OSError:
+            sys.exit(1)
+
+    try:
+        with Store.open() as store:
+            run_counterfactuals(store, id_, Watch(lambda _, done, n: tell(done=done, total=n)))
+    except (InputError, RunError) as error:
+        tell(error=str(error))
+
+
+def _keep(store: Store, id_: str, necessary: list[Necessity]) -> list[Necessity]:
     with store.database.writing() as connection:
         counterfactuals.keep(connection, id_, necessary)
     return necessary

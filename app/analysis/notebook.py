@@ -24,11 +24,11 @@ class StoredNotebook(Generic[V]):
         self._judge, self._guideline = judge, guideline
         self._token = ""
         self._faultless: dict[str, dict[str, Any]] = {}
-        self._on_save: Callable[[], None] = lambda: None
+        self._on_save: tuple[Callable[[], None], ...] = ()
         self.verdicts: dict[int, V] = {}
 
     @asynccontextmanager
-    async def held(self, on_save: Callable[[], None]) -> AsyncIterator[None]:
+    async def held(self, *on_save: Callable[[], None]) -> AsyncIterator[None]:
         """Reads what is stored. Raises Conflict while another run holds the notebook."""
         self._on_save = on_save
         taking = asyncio.ensure_future(asyncio.to_thread(self._take))
@@ -52,7 +52,8 @@ class StoredNotebook(Generic[V]):
         self.verdicts.update(verdicts)
         if call and not call.faults:
             self._faultless[call.key] = call.reply
-        self._on_save()
+        for tell in self._on_save:
+            tell()
 
     def _take(self) -> None:
         with self._database.writing() as connection:
@@ -63,10 +64,10 @@ class StoredNotebook(Generic[V]):
         self._faultless = {call.key: call.reply for call in calls if not call.faults}
 
     def _write(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
-        cover, judge = self._cover, self._judge
+        cover = self._cover
         with self._database.writing() as connection:
             notebook_leases.renew(connection, cover, self._token)
-            judge.must_match(notebooks.claim_name(connection, judge.name, judge.sampling))
+            self._judge.claim_name(connection)
             notebooks.mark_used(connection, cover, datetime.now(UTC))
             if self._guideline:
                 notebooks.keep_guideline(connection, self._guideline)

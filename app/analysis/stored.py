@@ -10,6 +10,7 @@ from annotation.cce.judged import Verdict, judged_graph, standings
 from annotation.cce.ledger import ledger_graph
 from annotation.judge.chat_review import REVIEW_VERSION
 from annotation.judge.notebook import JudgeCall
+from annotation.judge.trace import by_definition
 from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store, counterfactuals, notebooks
 from app.store.notebooks import Cover, JudgeUse, Question
@@ -59,7 +60,8 @@ def graph_of(
 
 def traced_graph(connection: Connection, record: Record, cover: Cover) -> Graph:
     verdicts = notebooks.verdicts(connection, cover, Verdict)
-    return judged_graph(record, verdicts, cover.judge, cover.version)
+    guideline = notebooks.guideline_of(connection, cover.version)
+    return judged_graph(record, verdicts, cover.judge, cover.version, guideline)
 
 
 def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:
@@ -82,6 +84,17 @@ def standings_in(
         if cover not in notebooks.covers(connection, id_):
             return [None] * len(record.actions)
         return standings(record, notebooks.verdicts(connection, cover, Verdict))
+
+
+def own_verdicts(
+    store: Store, id_: str, record: Record, judge: str, guideline_version: str
+) -> dict[int, bool]:
+    """By action, what this judge itself said: not what holds by definition, whoever judges."""
+    standing, given = (
+        standings_in(store, id_, record, judge, guideline_version),
+        by_definition(record),
+    )
+    return {n: said for n, said in enumerate(standing) if said is not None and n not in given}
 
 
 def judge_calls(

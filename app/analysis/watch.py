@@ -20,6 +20,10 @@ class Watch:
         self.progress = on_progress or (lambda *_: None)
         self.stop_reason: str | None = None
 
+    def part(self, on_progress: Callable[[Stage, int, int], None]) -> "Watch":
+        """For a part of the work: it has its own progress, and stops with the whole."""
+        return _Part(self, on_progress)
+
     def stop(self, reason: str) -> None:
         """The work ends once the call in flight is stored."""
         self.stop_reason = self.stop_reason or reason
@@ -30,3 +34,13 @@ class Watch:
 
     async def gate(self) -> None:
         self.check()
+
+
+class _Part(Watch):
+    def __init__(self, whole: Watch, on_progress: Callable[[Stage, int, int], None]) -> None:
+        super().__init__(on_progress)
+        self._whole = whole
+
+    def check(self) -> None:
+        self._whole.check()
+        super().check()

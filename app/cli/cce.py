@@ -46,13 +46,12 @@ def cce(
     no_chat_review: Annotated[
         bool, typer.Option("--no-chat-review", help="Do not have the judge check the chat.")
     ] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="With --sweep: estimate the work, and call no model.")
-    ] = False,
+    dry_run: options.DryRun = False,
     max_cost: Annotated[
         float | None,
         typer.Option(
-            metavar="DOLLARS", help="With --sweep: stop once these judges have spent this on it."
+            metavar="DOLLARS",
+            help="Stop once these judges have spent this on it, earlier runs included.",
         ),
     ] = None,
     concurrency: Annotated[
@@ -66,22 +65,35 @@ def cce(
     """Trace which actions won an episode or a sweep. Also list where its team went wrong."""
     import asyncio
 
-    from app.analysis.scoring import Order, score
+    from app.analysis.judge_estimate import estimate_judging, jobs_left
+    from app.analysis.order import Order
+    from app.analysis.scoring import episode_subject, score
     from app.cli import cce_wording
+    from app.cli.cce_estimate import give_judges_estimate
     from app.cli.cce_progress import watched
     from app.cli.terminal import tell
     from app.store import Store
 
     if (episode is None) == (sweep is None):
         raise InputError("Give either an EPISODE or --sweep NAME.")
-    if sweep is None and (dry_run or max_cost is not None or concurrency):
-        raise InputError("--dry-run, --max-cost and --concurrency are for --sweep.")
+    if sweep is None and concurrency:
+        raise InputError("--concurrency is for --sweep.")
+    if sweep is None and dry_run and not judge:
+        raise InputError("--dry-run is for a judge or a sweep. Give --judge MODEL too.")
     output = Output(as_json)
-    order = Order.of(method, judge or [], api_base, guideline, context, not no_chat_review)
+    review = not no_chat_review
+    order = Order.of(method, judge or [], api_base, guideline, context, review, max_cost)
     if sweep is not None:
         from app.cli.cce_sweep import score_sweep
 
-        raise typer.Exit(score_sweep(sweep, order, dry_run, max_cost, concurrency, output))
+        raise typer.Exit(score_sweep(sweep, order, dry_run, concurrency, output))
+    if dry_run:
+        with Store.open() as store:
+            id_, order = store.episode(episode or "").id, order.identified(store)
+            jobs = jobs_left(store, id_, order)
+            estimate = estimate_judging(store, episode_subject(id_), order, jobs)
+        give_judges_estimate(output, estimate, order, episode=id_)
+        return
     with Store.open() as store, watched() as progress:
         scores = asyncio.run(score(store, episode or "", order, progress.watch, progress.begin))
     values = [found.as_json() for found in scores]

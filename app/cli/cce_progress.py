@@ -1,6 +1,6 @@
 """Reports an analysis's progress on standard error, and lets Ctrl-C stop it with nothing lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from app.analysis import Judge
@@ -33,6 +33,12 @@ class AnalysisProgress:
             self._last = step
             before, _, after = line.rpartition("{}")
             tell(f"{before}{done:,} of {total:,}{after}")
+
+
+def tell_notes(judges: Iterable[Judge]) -> None:
+    for judge in judges:
+        if judge.note:
+            tell(f"Note: {one_line(judge.note)}")
 
 
 @contextmanager

@@ -3,60 +3,52 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from itertools import count
 
 from app.amounts import dollars
-from app.analysis.scoring import Order
-from app.cli.cce_progress import watched
+from app.analysis.judge_estimate import estimate_judging
+from app.analysis.judge_runner import Job, JudgeRunner, Outcome, Subject
+from app.analysis.order import Order
+from app.cli.cce_estimate import give_judges_estimate
+from app.cli.cce_progress import tell_notes, watched
 from app.cli.report_sheet import read_report, report_text, tell_of_logs
-from app.cli.terminal import Output, one_line, table, tell, wrapped
-from app.experiments.design import check_cap
-from app.experiments.judging.backlog import Job, backlog, source_of, spent_on
-from app.experiments.judging.estimate import ASSUMPTIONS, estimate
-from app.experiments.judging.meter import Meter
-from app.experiments.judging.working import DEFAULT_CONCURRENCY, work_through
+from app.cli.terminal import Output, one_line, tell
+from app.experiments.judging.backlog import backlog, source_of, sweep_subject
 from app.experiments.reporting import Choice, Report
-from app.experiments.reporting.figures import total_of
 from app.store import Store
-from app.store.sweep_info import Sweep
 from engine.counting import counted
 from engine.errors import InputError
 
+_CONCURRENCY = 8
 _STEPS = 20
 _MOST_PROBLEMS = 5
 
 
 def score_sweep(
-    name: str,
-    order: Order,
-    dry_run: bool,
-    max_cost: float | None,
-    concurrency: int | None,
-    output: Output,
+    name: str, order: Order, dry_run: bool, concurrency: int | None, output: Output
 ) -> int:
     """Gives the exit status."""
-    if not order.judges and (max_cost is not None or concurrency):
-        raise InputError("--max-cost and --concurrency are for a judge. Give --judge MODEL too.")
-    check_cap(max_cost)
+    if concurrency and not order.judges:
+        raise InputError("--concurrency is for a judge. Give --judge MODEL too.")
     with Store.open() as store:
-        sweep = store.sweep(name)
-        for judge in order.judges:
-            judge.check(store)
-        jobs = backlog(store, sweep, order, tell_of_logs)
-        spent = spent_on(store, sweep, order.judges) if order.judges else 0.0
+        sweep, order = store.sweep(name), order.identified(store)
+        subject, jobs = sweep_subject(sweep), backlog(store, sweep, order, tell_of_logs)
         if dry_run:
-            _give_estimate(store, sweep, order, jobs, spent, max_cost, output)
+            found = estimate_judging(store, subject, order, jobs)
+            give_judges_estimate(output, found, order, sweep=sweep.name)
             return 0
-        at_once = (concurrency or DEFAULT_CONCURRENCY) if order.judges else 1
-        meter, problems = _work(store, order, jobs, spent, max_cost, at_once)
+        tell_notes(order.judges)
+        at_once = (concurrency or _CONCURRENCY) if order.judges else 1
+        runner = _work(store, subject, order, jobs, at_once)
+        meter, problems = runner.meter, runner.problems
         left = backlog(store, sweep, order, tell_of_logs)
         report = _report(store, name, order)
     untraced, unreviewed = sum(job.traces for job in left), sum(job.reviews for job in left)
     if untraced and not problems:
-        problems.append(f"{counted(untraced, 'trace')} with an unreadable verdict must be redone.")
+        problems.append(f"{counted(untraced, 'trace')} with an unjudged action must be redone.")
     work = {"calls": meter.calls, "cost": meter.cost, "to_trace": untraced, "to_review": unreviewed}
-    text = report_text(report, "leaderboard", *(["judges"] if len(order.judges) > 1 else []))
+    tables = ["judges"] * (len(order.judges) > 1)
+    text = report_text(report, "leaderboard", *tables)
     if order.judges:
         text += (
             f"\n\nThis run made {counted(meter.calls, 'call')}; cost {dollars(meter.cost)}. Left: "
@@ -73,20 +65,20 @@ def score_sweep(
 
 
 def _work(
-    store: Store, order: Order, jobs: Sequence[Job], spent: float, cap: float | None, at_once: int
-) -> tuple[Meter, list[str]]:
+    store: Store, subject: Subject, order: Order, jobs: Sequence[Job], at_once: int
+) -> JudgeRunner:
     finished = count(1)
 
-    def on_done() -> None:
+    def on_done(_: Outcome) -> None:
         done = next(finished)
         if done * _STEPS // len(jobs) > (done - 1) * _STEPS // len(jobs):
-            cost = f"; cost {dollars(meter.cost)}" if order.judges else ""
+            cost = f"; cost {dollars(runner.meter.cost)}" if order.judges else ""
             tell(f"{done:,} of {len(jobs):,} done{cost}")
 
     with watched(quiet=True) as progress:
-        meter = Meter(progress.watch, cap, spent, lambda words: tell(f"Warning: {words}"))
-        work = work_through(store, order, jobs, meter, progress.watch, at_once, on_done)
-        return meter, asyncio.run(work)
+        runner = JudgeRunner(store, subject, order, progress.watch, on_done=on_done)
+        asyncio.run(runner.run(jobs, at_once))
+    return runner
 
 
 def _report(store: Store, name: str, order: Order) -> Report:
@@ -98,41 +90,3 @@ def _report(store: Store, name: str, order: Order) -> Report:
         with suppress(InputError):
             return read_report(store, name, Choice("judge", source.judge, source.guideline))
     return read_report(store, name)
-
-
-def _give_estimate(
-    store: Store,
-    sweep: Sweep,
-    order: Order,
-    jobs: Sequence[Job],
-    spent: float,
-    cap: float | None,
-    output: Output,
-) -> None:
-    found = [asyncio.run(estimate(store, order, judge, jobs)) for judge in order.judges]
-    cost = total_of([one.cost for one in found])
-    value = {
-        "sweep": sweep.name,
-        "method": order.method,
-        "to_trace": sum(job.traces for job in jobs),
-        "calls": sum(one.calls for one in found),
-        "cost": cost,
-        "spent": spent,
-        "judges": [asdict(one) for one in found],
-    }
-    if not found:
-        output.give(value, f"{counted(len(jobs), 'win')} to trace. It calls no model.")
-        return
-    head = ("JUDGE", "WINS TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
-    rows = [
-        (judge, *(f"{number:,}" for number in numbers), dollars(price))
-        for judge, *numbers, price in (asdict(one).values() for one in found)
-    ]
-    lines = [table([head, *rows]), "", wrapped(f"An estimate; no model was called. {ASSUMPTIONS}")]
-    if spent:
-        lines.append(f"These judges have spent {dollars(spent)} on the sweep so far.")
-    if cap is not None and cost is None:
-        lines.append("The cap cannot be enforced on an unknown price. A team file can give one.")
-    elif cap is not None and spent + (cost or 0) > cap:
-        lines.append(f"The cap of ${cap:g} would stop it before the end.")
-    output.give(value, "\n".join(lines))

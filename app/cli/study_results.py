@@ -24,27 +24,46 @@ def judge(
         int | None,
         typer.Option(metavar="TOKENS", min=1000, help="Longer requests to the judge are split."),
     ] = None,
+    max_cost: Annotated[
+        float | None,
+        typer.Option(
+            metavar="DOLLARS",
+            help="Stop once the judge has spent this on these episodes, earlier runs included.",
+        ),
+    ] = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
     """Have a judge trace the study's episodes. It reads the raters' guideline, and can resume."""
     import asyncio
 
     from annotation.judge.guideline import find_guideline
+    from app.amounts import dollars
     from app.analysis import find_judge
-    from app.cli.cce_progress import watched
+    from app.cli.cce_estimate import give_judges_estimate
+    from app.cli.cce_progress import tell_notes, watched
     from app.store import Store
     from app.studies import StudyJudging, find_study
+    from engine.counting import counted
     from engine.errors import RunError
 
     output, who = Output(as_json), find_judge(model, api_base)
     words = find_guideline(guideline) if guideline else None
     with Store.open() as store, watched() as progress:
-        progress.begin(who)
-        judging = StudyJudging(store, find_study(store, name), who, words, progress.watch)
-        run = asyncio.run(judging.run(concurrency, context))
+        study = find_study(store, name)
+        judging = StudyJudging(
+            store, study, who, words, progress.watch, context=context, max_cost=max_cost
+        )
+        if dry_run:
+            give_judges_estimate(output, judging.estimate(), judging.order, study=study.name)
+            return
+        tell_notes(judging.order.judges)
+        progress.begin(judging.order.judges[0])
+        run = asyncio.run(judging.run(concurrency))
     text = (
         f"{run.judge} under {run.guideline}: {run.judged:,} of {run.actions:,} actions judged, "
-        f"and {run.episodes_done} of {run.episodes} episodes whole."
+        f"and {run.episodes_done} of {run.episodes} episodes whole. This run made "
+        f"{counted(run.calls, 'call')}; cost {dollars(run.cost)}."
     )
     output.give(vars(run), one_line(text))
     if run.error:

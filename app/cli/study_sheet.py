@@ -37,7 +37,9 @@ def report_text(report: StudyReport, base: str) -> str:
     parts = [_head(report), "\n".join(wrapped(f"Note: {note}") for note in report.notes)]
     parts += [_raters(report)] if report.raters else []
     parts += [_judges(report)] if report.judges else []
-    if pairs := [pair for pair in report.pairs if report.labels or pair.n]:
+    if pairs := [
+        pair for pair in report.pairs if (report.labels or pair.n) and not pair.unfinished
+    ]:
         parts += [_pairs(pairs), _confusion(pairs), _subsets(pairs)]
     if report.labels:
         parts += [_estimates(report), *_disagreements(report, base)]
@@ -82,7 +84,9 @@ def _judges(report: StudyReport) -> str:
         flags = ["not the raters' guideline"] * judge.other_guideline
         flags += ["first used after opening"] * judge.after_opening
         judged = f"{judge.judged:,} of {judge.items:,}"
-        rows.append((judge.judge, judge.guideline, judged, *_figures(pair, why), "; ".join(flags)))
+        figures = ("-",) * len(_FIGURES) if pair.unfinished else _figures(pair, why)
+        flags += ["unfinished"] * pair.unfinished
+        rows.append((judge.judge, judge.guideline, judged, *figures, "; ".join(flags)))
     return why.under("Judges against the consensus", rows)
 
 
@@ -130,6 +134,8 @@ def _subsets(pairs: list[Pair]) -> str:
 
 
 def _estimates(report: StudyReport) -> str:
+    if report.other_question:
+        return "The raters' question is not the paper's, so there is no estimate of CCE."
     if not report.estimates:
         return "No episode here succeeded, so there is no estimate of CCE."
     why = _Reasons()
@@ -142,7 +148,7 @@ def _estimates(report: StudyReport) -> str:
     lines: list[Sequence[object]] = [("team", "figure", "value", "95% interval", "episodes")]
     for team in report.estimates:
         lines.append((team.team, "raters' CCE", *cells(team.raters_cce, team.episodes, ".3f")))
-        for name, bias in team.bias.items():
+        for name, bias in ((name, bias) for name, bias in team.bias.items() if bias.episodes):
             lines.append((team.team, f"bias of {name}", *cells(bias, team.episodes, "+z.3f")))
     return why.under("CCE on successful episodes, and each judge's bias against it", lines)
 

@@ -80,6 +80,11 @@ def claim_name(connection: Connection, judge: str, sampling: Sampling) -> Sampli
     return sampling_of(connection, judge) or {}
 
 
+def set_sampling(connection: Connection, judge: str, sampling: Sampling) -> None:
+    named = update(JUDGE).where(JUDGE.c.name == judge)
+    connection.execute(named.values(sampling=json.dumps(sampling)))
+
+
 def guideline_of(connection: Connection, version: str) -> Guideline | None:
     c = GUIDELINE.c
     row = connection.execute(select(c.name, c.text).where(c.version == version)).first()

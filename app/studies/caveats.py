@@ -26,9 +26,19 @@ def notes(report: StudyReport) -> Iterator[str]:
     for judge in report.judges:
         if judge.judged < judge.items:
             yield (
-                f"{judge.name} has a verdict on only {judge.judged:,} of {judge.items:,} actions. "
-                "The rest are left out of its figures."
+                f"{judge.name} has a verdict on only {judge.judged:,} of {judge.items:,} actions, "
+                "so it has no result to quote. Run it again to finish it."
             )
+    if report.other_question and any(rater.checks for rater in report.raters):
+        yield (
+            "Check items expect an answer on whether the action contributed. If this study's "
+            "question means something else, they say nothing of the raters."
+        )
+    if report.many_lost_turns:
+        yield (
+            f"Over 5% of the turns were lost in a win of: {', '.join(report.many_lost_turns)}. "
+            "Lost turns are not actions, so they raise CCE."
+        )
     yield from _guidelines(report)
 
 

@@ -2,28 +2,31 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
 from annotation.judge.asking import DEFAULT_CONTEXT
 from annotation.judge.guideline import Guideline
-from app.analysis import Judge, run_judge, standings_of
-from app.analysis.watch import Watch
+from annotation.judge.trace import by_definition
+from app.analysis import Judge, load_record
+from app.analysis.judge_estimate import JudgingEstimate, estimate_judging
+from app.analysis.judge_runner import Job, JudgeRunner, Subject
+from app.analysis.order import Order
+from app.analysis.stored import own_verdicts
+from app.analysis.watch import Stage, Watch
 from app.store import Store, studies
 from app.store.study_info import Study
-from engine.errors import InputError, RunError
 
 CONCURRENCY = 4
+# The server estimates too, and must not be kept busy by it.
+_MOST_REHEARSED = 25
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class JudgeRun:
-    """A judge traces whole episodes, so `actions` counts more than the sampled ones."""
+    """A judge traces whole episodes, so `actions` counts all that it is asked about in them."""
 
     study: str
     judge: str
@@ -34,17 +37,10 @@ class JudgeRun:
     actions: int = 0
     judged: int = 0
     error: str | None = None
-
-
-class _EpisodeWatch(Watch):
-    """Has its own progress, and stops with the whole run."""
-
-    def __init__(self, whole: Watch, on_progress: Callable[[int], None]) -> None:
-        super().__init__(lambda _stage, done, _total: on_progress(done))
-        self._whole = whole
-
-    def check(self) -> None:
-        self._whole.check()
+    # Of this run. None is unknown.
+    calls: int = 0
+    cost: float | None = 0.0
+    note: str | None = None
 
 
 class StudyJudging:
@@ -57,66 +53,60 @@ class StudyJudging:
         judge: Judge,
         guideline: Guideline | None = None,
         watch: Watch | None = None,
+        *,
+        context: int | None = None,
+        max_cost: float | None = None,
     ) -> None:
-        """Without a `guideline`, the judge reads the words that the raters read."""
-        judge.check(store)
-        self._store, self._judge, self.watch = store, judge, watch or Watch()
-        self._guideline = guideline or study.guideline
+        """Without a `guideline`, the judge reads the words that the raters read. It blocks."""
+        judge, guideline = judge.identified(store), guideline or study.guideline
+        self.order = Order("judge", [judge], guideline, context or DEFAULT_CONTEXT, False, max_cost)
+        self._store, self.watch = store, watch or Watch()
         with store.database.reading() as connection:
-            items = studies.items(connection, study.id).values()
-        self._sizes = {item.episode: item.episode_size for item in items}
-        self._judged = dict.fromkeys(self._sizes, 0)
-        self.state = JudgeRun(study.name, judge.name, self._guideline.version)
-        self.state.episodes, self.state.actions = len(self._sizes), sum(self._sizes.values())
-        for episode in self._sizes:
-            self._count(episode, self._stored(episode))
+            episodes = {item.episode: None for item in studies.items(connection, study.id).values()}
+        self._subject = Subject(f"study {study.id}", episodes)
+        self._runner = JudgeRunner(
+            store, self._subject, self.order, self.watch, on_progress=self._progress
+        )
+        self.state = JudgeRun(study.name, judge.name, guideline.version, note=judge.note)
+        # By episode: how many actions the judge has yet to judge.
+        self._left: dict[str, int] = {}
+        for episode in episodes:
+            record = load_record(store, episode)
+            asked = len(record.actions) - len(by_definition(record))
+            judged = len(own_verdicts(store, episode, record, judge.name, guideline.version))
+            self._left[episode] = asked - judged
+            self.state.actions += asked
+        self.state.episodes = len(episodes)
+        self._jobs = [Job(id_, judge, True, False) for id_, left in self._left.items() if left]
+        self._count()
 
-    async def run(self, concurrency: int = CONCURRENCY, context: int | None = None) -> JudgeRun:
-        waiting = iter([id_ for id_, size in self._sizes.items() if self._judged[id_] < size])
+    def estimate(self) -> JudgingEstimate:
+        """What is left to do would cost this. It calls no model, and blocks."""
+        return estimate_judging(self._store, self._subject, self.order, self._jobs, _MOST_REHEARSED)
 
-        async def work(episodes: Iterable[str]) -> None:
-            for episode in episodes:
-                if not self.watch.stop_reason:
-                    await self._trace(episode, context or DEFAULT_CONTEXT)
-
-        # One episode first, so that a wrong key or model name costs one call.
-        await work(islice(waiting, 1))
-        await asyncio.gather(*(work(waiting) for _ in range(concurrency)))
+    async def run(self, concurrency: int = CONCURRENCY) -> JudgeRun:
+        try:
+            await self._runner.run(self._jobs, concurrency)
+        except Exception:
+            log.exception("The judging of the study %s broke off.", self.state.study)
+        self._count()
         state = self.state
         if left := state.actions - state.judged:
-            why = self.watch.stop_reason or f"It gave no readable verdict on {left:,} action(s)."
+            unread = f"It gave no readable verdict on {left:,} action(s)."
+            why = next(iter(self._runner.problems), unread)
             state.error = f"{why} What the judge has said is stored; run it again to go on."
         state.status = "error" if state.error else "done"
         return state
 
-    async def _trace(self, episode: str, context: int) -> None:
-        def progress(done: int) -> None:
-            self._count(episode, done)
-            self.watch.progress("trace", self.state.judged, self.state.actions)
+    def _progress(self, job: Job, _stage: Stage, done: int, total: int) -> None:
+        self._left[job.episode] = total - done
+        self._count()
+        self.watch.progress("trace", self.state.judged, self.state.actions)
 
-        store, judge, watch = self._store, self._judge, _EpisodeWatch(self.watch, progress)
-        try:
-            await run_judge(
-                store, episode, judge, self._guideline, context=context, review=False, watch=watch
-            )
-        except (InputError, RunError) as error:
-            self.watch.stop(str(error))
-        except Exception:
-            log.exception("The judging of episode %s broke off.", episode)
-            self.watch.stop("The program met an error of its own. Its terminal has the details.")
-        # Progress counts success actions from the start, but a report only once a reply is stored.
-        with suppress(RunError):
-            self._count(episode, await asyncio.to_thread(self._stored, episode))
-
-    def _stored(self, episode: str) -> int:
-        standings = standings_of(self._store, episode, self._judge.name, self._guideline.version)
-        return len(standings) - standings.count(None)
-
-    def _count(self, episode: str, done: int) -> None:
-        before, size = self._judged[episode], self._sizes[episode]
-        self._judged[episode] = done
-        self.state.judged += done - before
-        self.state.episodes_done += (done == size) - (before == size)
+    def _count(self) -> None:
+        state, left, meter = self.state, list(self._left.values()), self._runner.meter
+        state.judged, state.episodes_done = state.actions - sum(left), left.count(0)
+        state.calls, state.cost = meter.calls, meter.cost
 
 
 class BackgroundJudges:

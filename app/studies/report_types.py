@@ -12,7 +12,7 @@ class JudgeRow(msgspec.Struct, kw_only=True):
     name: str
     judge: str
     guideline: str
-    # Its coverage: it has a verdict on `judged` of the `items` sampled actions.
+    # Its coverage: it has a verdict on `judged` of the `items` sampled actions that it is asked.
     judged: int
     items: int
     first_used: datetime
@@ -26,6 +26,10 @@ class StudyReport(Report, kw_only=True):
     study: str
     # The version that the raters read.
     guideline: str
+    # Its question, unless that is the paper's. Then there are no `estimates` of CCE.
+    other_question: str | None
+    # The teams with a sampled win in which over 5% of the turns were lost.
+    many_lost_turns: list[str]
     raters_per_action: int
     # Which part the figures are of.
     held_out: bool

@@ -5,17 +5,18 @@ from datetime import datetime
 
 import msgspec
 
+from annotation.cce.judged import asks_for_cce
 from annotation.study.consensus import Answer, Key, is_tie, votes
 from annotation.study.paragraph import methods_paragraph
-from annotation.study.report import LEDGER, Evidence, Report, Source, make_report
+from annotation.study.report import CONSENSUS, LEDGER, Evidence, Report, Source, make_report
 from annotation.study.sampling import Item
 from app.analysis import JudgeUse, judges_of
-from app.store import Conflict, Store, studies, study_labels, study_raters
+from app.store import Conflict, Store, notebooks, studies, study_labels, study_raters
 from app.store.study_info import Study
 from app.studies import caveats
 from app.studies.catalogue import find_study, read_kind
 from app.studies.report_types import JudgeRow, StudyReport
-from app.studies.verdicts import verdicts_on
+from app.studies.verdicts import UNASKED, verdicts_on
 
 
 def study_report(
@@ -35,6 +36,8 @@ def study_report(
         **msgspec.structs.asdict(report),
         study=study.name,
         guideline=study.guideline.version,
+        other_question=None if asks_for_cce(study.guideline) else study.guideline.question,
+        many_lost_turns=_with_many_lost_turns(store, evidence) if report.estimates else [],
         raters_per_action=study.design.raters_per_action,
         held_out=held_out,
         held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
@@ -85,7 +88,21 @@ def study_evidence(
         },
         judges={judge: verdicts[judge] for judge in judges},
         ledger=verdicts[LEDGER],
+        unasked=verdicts[UNASKED],
+        other_question=_with_other_question(store, study, judges),
     )
+
+
+def _with_other_question(store: Store, study: Study, judges: list[Source]) -> list[Source]:
+    with store.database.reading() as connection:
+        read = {j: notebooks.guideline_of(connection, str(j.guideline)) for j in judges}
+    read[CONSENSUS] = study.guideline
+    return [source for source, words in read.items() if not (words and asks_for_cce(words))]
+
+
+def _with_many_lost_turns(store: Store, evidence: Evidence) -> list[str]:
+    wins = {item.episode: item.team for item in evidence.items if item.succeeded}
+    return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
 
 
 def _uses(store: Store, items: Mapping[int, Item]) -> list[JudgeUse]:
@@ -114,8 +131,8 @@ def _judge_row(store: Store, study: Study, use: JudgeUse, report: Report) -> Jud
         name=name,
         judge=use.judge,
         guideline=use.guideline,
-        judged=report.items - report.unjudged[name],
-        items=report.items,
+        judged=report.items - report.unasked - report.unjudged[name],
+        items=report.items - report.unasked,
         first_used=use.first_used,
         other_guideline=is_other,
         after_opening=study.opened_at is not None and since > study.opened_at,

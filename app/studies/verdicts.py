@@ -9,11 +9,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 from annotation.cce.ledger import ledger_chain
+from annotation.judge.trace import by_definition
 from annotation.study.consensus import Key
 from annotation.study.report import LEDGER, Source
 from annotation.study.sampling import Item
-from app.analysis.stored import load_record, standings_in
+from app.analysis.stored import load_record, own_verdicts
 from app.store import Store
+
+# Stands for what no judge is asked about, since it holds by definition.
+UNASKED = Source("ledger", "by definition")
 
 # By action, for one source and one episode.
 _Said = dict[int, bool]
@@ -22,7 +26,7 @@ _Said = dict[int, bool]
 def verdicts_on(
     store: Store, items: Iterable[Item], judges: list[Source]
 ) -> dict[Source, Mapping[Key, bool]]:
-    """By judge, and for `LEDGER`. What is unjudged, or has no ledger, is left out."""
+    """By judge, and for `LEDGER` and `UNASKED`. What is unjudged, or has no ledger, is left out."""
     actions: defaultdict[str, list[int]] = defaultdict(list)
     for item in items:
         actions[item.episode].append(item.action)
@@ -30,16 +34,17 @@ def verdicts_on(
     @cache
     def read(episode: str) -> dict[Source, _Said]:
         record, numbers = load_record(store, episode), actions[episode]
-        found: dict[Source, _Said] = {LEDGER: {}}
+        found = {LEDGER: {}, UNASKED: by_definition(record)}
         if record.has_ledger:
             chain = ledger_chain(record)
             found[LEDGER] = {number: number in chain for number in numbers}
         for judge in judges:
-            standing = standings_in(store, episode, record, judge.name, str(judge.guideline))
-            found[judge] = {n: said for n in numbers if (said := standing[n]) is not None}
-        return found
+            found[judge] = own_verdicts(store, episode, record, judge.name, str(judge.guideline))
+        return {
+            source: {n: said[n] for n in numbers if n in said} for source, said in found.items()
+        }
 
-    return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER)}
+    return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER, UNASKED)}
 
 
 class _Verdicts(Mapping[Key, bool]):

@@ -1,4 +1,4 @@
-"""Runs judges and counterfactuals inside the server, in the background."""
+"""The server's queue of judges and counterfactuals on single episodes."""
 
 import asyncio
 import logging
@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.judge.chat_review import reviewable
-from annotation.judge.guideline import shipped_guideline
-from app.analysis import Judge, run_counterfactuals, run_judge
+from annotation.judge.trace import has_no_progress
+from app.analysis import Judge, judge_runner
+from app.analysis.judge_estimate import JudgingEstimate, estimate_judging, jobs_left
 from app.analysis.judges import is_one_model, judge_of
+from app.analysis.necessity import known_counterfactuals, run_counterfactuals_apart
+from app.analysis.order import Order
+from app.analysis.scoring import ZERO_BY_DEFINITION, episode_subject
 from app.analysis.stored import open_record
 from app.analysis.watch import Stage, Watch
 from app.store import Store
@@ -25,6 +29,7 @@ MAX_JOBS = 2000
 _KEPT = 2000
 
 JobMethod = Literal["judge", "counterfactual"]
+_Work = Callable[[Watch], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +47,7 @@ class Job:
     queued: bool = True
     done: int = 0
     error: str | None = None
+    note: str | None = None
 
 
 class Jobs:
@@ -61,7 +67,7 @@ class Jobs:
         for judge in judges:
             if self._judges.setdefault(judge.name, judge) != judge:
                 raise InputError(f"Two judges are called `{judge.name}`. Give one another `label`.")
-            judge.check(store)
+            judge.identified(store)
         for team in filter(is_one_model, teams):
             self._judges.setdefault(team.label, judge_of(team))
 
@@ -85,42 +91,43 @@ class Jobs:
     def of(self, episode: str) -> list[Job]:
         return [job for (id_, *_), job in list(self._jobs.items()) if id_ == episode]
 
-    async def start(self, episode: str, method: JobMethod, judge_name: str | None = None) -> Job:
+    def estimate(self, episode: str, judge_name: str) -> JudgingEstimate:
+        """What a judge's job would cost. It calls no model, and blocks."""
+        id_ = self._store.episode(episode).id
+        order = Order("judge", [self.judge(judge_name)]).identified(self._store)
+        jobs = jobs_left(self._store, id_, order)
+        return estimate_judging(self._store, episode_subject(id_), order, jobs)
+
+    async def start(
+        self,
+        episode: str,
+        method: JobMethod,
+        judge_name: str | None = None,
+        max_cost: float | None = None,
+    ) -> Job:
         """If the same job is running, gives that one."""
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
-        judge = self.judge(judge_name) if judge_name else None
-        guideline = shipped_guideline()
-        id_, actions, messages = await asyncio.to_thread(self._measure, episode, judge)
+        if judge_name:
+            order = Order(method, [self.judge(judge_name)], max_cost=max_cost)
+            id_, job, work = await asyncio.to_thread(self._plan_judge, episode, order)
+        elif max_cost is None:
+            id_, job, work = await asyncio.to_thread(self._plan_counterfactuals, episode)
+        else:
+            raise InputError("Counterfactuals call no model, so they take no `max_cost`.")
         # Nothing is awaited from here on, so two requests cannot both find no job.
-        key = (id_, judge.name, guideline.version) if judge else (id_, None, None)
-        if (job := self._jobs.get(key)) and job.status == "running":
-            return job
+        key = (id_, job.judge, job.guideline)
+        if (running := self._jobs.get(key)) and running.status == "running":
+            return running
         self._check_room()
         self._jobs.pop(key, None)
-        total = actions + (messages if judge else 0)
-        self._jobs[key] = started = Job(method, key[1], key[2], total)
-
-        def progress(stage: Stage, done: int, _total: int) -> None:
-            started.done = done + (actions if stage == "review" else 0)
-
-        async def work() -> None:
-            if judge is None:
-                await asyncio.to_thread(run_counterfactuals, self._store, id_, watch)
-                return
-            left = await run_judge(self._store, id_, judge, guideline, watch=watch)
-            if any(left):
-                started.done = total - sum(left)
-                raise RunError(
-                    f"The judge left {left.unjudged:,} action(s) unjudged and "
-                    f"{left.unreviewed:,} message(s) unreviewed: its replies could not be read."
-                )
-
-        watch = Watch(progress)
-        task = asyncio.create_task(self._run(started, watch, work))
-        self._running[task] = watch
-        task.add_done_callback(self._running.pop)
-        return started
+        self._jobs[key] = job
+        if job.status == "running":
+            watch = Watch()
+            task = asyncio.create_task(self._run(job, watch, work))
+            self._running[task] = watch
+            task.add_done_callback(self._running.pop)
+        return job
 
     def stop(self, reason: str) -> list[asyncio.Task[None]]:
         """Takes no more jobs. The tasks that it gives end once their calls are stored."""
@@ -129,13 +136,48 @@ class Jobs:
             watch.stop(reason)
         return list(self._running)
 
-    def _measure(self, episode: str, judge: Judge | None) -> tuple[str, int, int]:
+    def _plan_judge(self, episode: str, order: Order) -> tuple[str, Job, _Work]:
+        store, order = self._store, order.identified(self._store)
+        (judge,), (id_, record) = order.judges, open_record(store, episode)
+        actions = len(record.actions)
+        job = Job("judge", judge.name, order.question.version, actions + len(reviewable(record)))
+        notes = [judge.note, ZERO_BY_DEFINITION if has_no_progress(record) else None]
+        job.note = " ".join(filter(None, notes)) or None
+
+        def progress(stage: Stage, done: int, _total: int) -> None:
+            job.done = done + (actions if stage == "review" else 0)
+
+        async def work(watch: Watch) -> None:
+            runner = await asyncio.to_thread(
+                judge_runner.JudgeRunner, store, episode_subject(id_), order, watch.part(progress)
+            )
+            (outcome,) = await runner.run([judge_runner.Job(id_, judge, True, True)])
+            if outcome.error:
+                raise RunError(outcome.error)
+            if any(left := outcome.left):
+                job.done = job.total - sum(left)
+                raise RunError(
+                    f"The judge left {left.unjudged:,} action(s) unjudged and {left.unreviewed:,} "
+                    "message(s) unreviewed: its replies were unreadable, cut off or filtered."
+                )
+
+        return id_, job, work
+
+    def _plan_counterfactuals(self, episode: str) -> tuple[str, Job, _Work]:
         id_, record = open_record(self._store, episode)
-        if judge:
-            judge.check(self._store)
-        else:
-            record.need_ledger("counterfactual")
-        return id_, len(record.actions), len(reviewable(record))
+        job = Job("counterfactual", None, None, len(record.actions))
+        if known_counterfactuals(self._store, id_, record) is not None:
+            job.status, job.queued, job.done = "done", False, job.total
+
+        def progress(_stage: Stage, done: int, _total: int) -> None:
+            job.done = done
+
+        async def work(watch: Watch) -> None:
+            await asyncio.to_thread(
+                run_counterfactuals_apart, self._store, id_, watch.part(progress)
+            )
+
+        return id_, job, work
 
     def _check_room(self) -> None:
         if self._closed:
@@ -148,12 +190,12 @@ class Jobs:
         for key in ended[:-_KEPT]:
             del self._jobs[key]
 
-    async def _run(self, job: Job, watch: Watch, work: Callable[[], Awaitable[None]]) -> None:
+    async def _run(self, job: Job, watch: Watch, work: _Work) -> None:
         try:
             async with self._turns:
                 job.queued = False
                 watch.check()
-                await work()
+                await work(watch)
         except (InputError, RunError) as error:
             go_on = " What it has judged is stored; start it again to go on."
             job.error = f"{error}{go_on if job.judge and isinstance(error, RunError) else ''}"

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from annotation.judge.guideline import find_guideline, shipped_guideline
 from app.analysis import find_judge, graph_of, load_record, necessity, run_counterfactuals
-from app.analysis.scoring import Order, score
+from app.analysis.order import Order
+from app.analysis.scoring import score
 from app.analysis.watch import Stopped, Watch
 from app.cli import cce_wording
 from app.running import EpisodeSpec

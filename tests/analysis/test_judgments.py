@@ -57,7 +57,8 @@ def test_a_file_may_continue_a_stored_trace_but_not_mix_with_another(source, sql
     with Loopback(mock_judge(lambda _: False)) as server:
         judge(sqlite, own, judge_at(server, temperature=0), review=False)
     before = dump_judgments(sqlite, own)
-    assert "left out" in load(sqlite, own, [whole])[0]
+    as_ours = whole | {key: before[0][key] for key in ("judge", "sampling")}
+    assert "left out" in load(sqlite, own, [as_ours])[0]
     assert dump_judgments(sqlite, own) == before
 
 

@@ -91,15 +91,16 @@ def test_a_call_and_its_verdicts_are_stored_together_or_not_at_all(store, monkey
 
 def test_one_run_writes_at_a_time_and_one_that_lost_its_lease_writes_nothing(store):
     id_, held = won(store), Held(at=2)
-    with Loopback(held) as first, Loopback(mock_judge()) as second, ThreadPoolExecutor() as pool:
-        slow = pool.submit(judge, store, id_, judge_at(first))
+    with Loopback(held) as server, ThreadPoolExecutor() as pool:
+        slow = pool.submit(judge, store, id_, judge_at(server))
         held.wait()
+        server.respond = mock_judge()
         with pytest.raises(Conflict, match="already judging"):
-            judge(store, id_, judge_at(second))
-        assert not second.requests
+            judge(store, id_, judge_at(server))
+        assert len(server.requests) == 2
         with store.database.writing() as connection:
             connection.execute(update(NOTEBOOK).values(lease_expires=0))
-        judge(store, id_, judge_at(second))
+        judge(store, id_, judge_at(server))
         settled = judged(store, id_)
         held.go.set()
         with pytest.raises(RunError, match="taken over"):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from app.analysis import graph_of, necessity
 from app.store.analysis_tables import INDEXED
 from app.web import indexer, jobs, launcher
 from engine.agents.teams import parse_team
@@ -17,11 +18,12 @@ from tests.analysis.stored import (
     judge,
     judge_at,
     judged,
+    keep,
     knowing,
     rows_in,
     won,
 )
-from tests.annotation.episodes import TWELVE
+from tests.annotation.episodes import TWELVE, twelve_of_27
 from tests.cli.command import started
 from tests.loopback import Loopback, calls, fails, says
 from tests.serving import PATIENCE, serving, wait_until
@@ -79,6 +81,18 @@ def test_jobs_run_once_in_the_background_and_their_results_are_served(monkeypatc
             == 1
         )
         assert "/api/findings" in get("/api/openapi.json").json()["paths"]
+
+
+def test_counterfactuals_never_run_in_the_servers_process(monkeypatch):
+    monkeypatch.delattr(necessity, "find_necessary")
+    with serving() as served:
+        idle = keep(served.store, twelve_of_27(rounds=2).log)
+        answer = start(served, idle, {"method": "counterfactual"})
+        assert (answer["status"], answer["done"]) == ("done", 6)
+        assert graph_of(served.store, idle, "counterfactual").number_of_edges() == 0
+        start(served, id_ := won(served.store), {"method": "counterfactual"})
+        assert [(job["status"], job["done"]) for job in ended(served, id_)] == [("done", 27)]
+        assert graph_of(served.store, id_, "counterfactual").nodes[26]["contributing"]
 
 
 def test_a_job_that_does_not_finish_says_why_and_can_be_started_again():

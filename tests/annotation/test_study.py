@@ -151,7 +151,6 @@ def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
     given = evidence(items)
     given.labels["second"][items[0].key] = "unsure"
     del given.labels["second"][items[1].key]
-    del given.judges[JUDGE][items[2].key]
     report = make_report(given)
     pair, text = report.pair(CONSENSUS, JUDGE), methods_paragraph(report, "v1")
     for expected in (
@@ -160,12 +159,14 @@ def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
         "model-labelled",
         "Only 79 of the 80",
         '"unsure" (1 label)',
-        f"{pair.agreement:.1%} of actions (n = 79; ",
+        f"{pair.agreement:.1%} of actions (n = 80; ",
         f"Cohen's kappa {pair.kappa:.2f}; 95% CI {pair.interval[0]:.2f}",
-        "no verdict on 1 action",
     ):
         assert expected in text
     assert "human" not in text
+    del given.judges[JUDGE][items[2].key]
+    unfinished = methods_paragraph(make_report(given), "v1")
+    assert "a verdict on only 79 of 80 actions" in unfinished and "kappa" not in unfinished
     pair.kappa, pair.interval, report.alpha.alpha = -0.001, (-0.004, 0.1), -1e-17
     assert "-0.00" not in methods_paragraph(report, "v1")
     assert "No person" in methods_paragraph(

@@ -1,16 +1,10 @@
 """`cce --sweep`, through real litellm, against mock judges on loopback."""
 
-import asyncio
 import threading
 
 import pytest
 from pytest import approx
 
-from app.analysis.watch import Stopped, Watch
-from app.experiments.judging.meter import Meter
-from engine.agents.model.faults import Failure
-from engine.agents.model.settings import ModelSettings
-from engine.agents.model.traffic import Attempt
 from tests.loopback import Loopback, fails, says
 from tests.mock_judge import mock_judge, sections
 
@@ -109,26 +103,6 @@ def test_a_rate_limit_loses_nothing(cce, server):
     assert found["judging"]["calls"] == len(server.requests) - 2
 
 
-@pytest.mark.parametrize(
-    ("status", "text", "waits"),
-    [(429, "Slow down.", True), (529, "Overloaded.", True), (429, "insufficient_quota", False)],
-)
-def test_judges_wait_after_the_same_refusals_as_a_sweep(status, text, waits):
-    async def is_held_up():
-        meter, waiting = Meter(Watch(), None, 0.0, print), Watch()
-        waiting.stop("It had to wait.")
-        attempt = Attempt("openai", ModelSettings(), {})
-        async with meter.slot(attempt, waiting.gate) as slot:
-            slot.outcome = Failure(status, text, {"retry-after": "500"})
-        try:
-            async with meter.slot(attempt, waiting.gate):
-                return False
-        except Stopped:
-            return True
-
-    assert asyncio.run(is_held_up()) == waits
-
-
 def test_the_free_methods(cce):
     ledger = cce()["rows"][0]
     options = ["--method", "counterfactual"]
@@ -143,8 +117,9 @@ def test_the_free_methods(cce):
     ("arguments", "words"),
     [
         ([], "either an EPISODE or --sweep"),
-        (["abc", "--dry-run"], "are for --sweep"),
-        (["--sweep", "small", "--max-cost", "1"], "are for a judge"),
+        (["abc", "--dry-run"], "is for a judge"),
+        (["abc", "--concurrency", "2"], "is for --sweep"),
+        (["--sweep", "small", "--max-cost", "1"], "is for a judge"),
         (["--sweep", "small", "--judge", "openai/x", "--max-cost", "nan"], "above 0"),
         (["--sweep", "small", "--method", "judge"], "No judge has traced"),
     ],

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 from statistics import mean
 
 import krippendorff
@@ -61,7 +62,7 @@ def test_the_report_matches_figures_worked_out_from_the_logs(lite):
     sources = {
         **{n: {k: v for k, v in answers.items() if v is not None} for n, answers in said.items()},
         "consensus": agreed | {key_of(settled): True},
-        the_judge: {key: not (idle[key] or refused[key]) for key in keys},
+        the_judge: {key: not (idle[key] or refused[key]) for key in keys if not won[key]},
         "ledger": {key: key[1] in chains[key[0]] for key in keys if not chat[key]},
     }
 
@@ -104,7 +105,7 @@ def test_the_report_matches_figures_worked_out_from_the_logs(lite):
 
     assert [found.team for found in report.estimates] == sorted(POOLS)
     for found in report.estimates:
-        known, judged = sources["consensus"], sources[the_judge]
+        known, judged = sources["consensus"], won | sources[the_judge]
         assert found.raters_cce.value == estimate(found.team, known.get)
         bias = estimate(found.team, lambda key, a=judged, b=known: a[key] - b[key])
         assert found.bias[the_judge].value == bias
@@ -112,7 +113,7 @@ def test_the_report_matches_figures_worked_out_from_the_logs(lite):
     assert (report.labels, report.unsure, report.complete, report.episodes) == (96, 1, 48, 6)
     assert (report.ties_settled, report.ties_waiting) == (1, len(unsettled))
     assert [(row.name, row.checks) for row in report.raters] == [("first", 2), ("second", 2)]
-    assert [(row.judged, row.items) for row in report.judges] == [(48, 48)]
+    assert [(row.judged, row.items) for row in report.judges] == [(48 - sum(won.values()),) * 2]
     pair = next(pair for pair in report.pairs if pair.raters == ("consensus", the_judge))
     assert f"(n = {pair.n}; Cohen's kappa {pair.kappa:.2f}; " in report.paragraph
     models = st.study_report(lite, study, "model")
@@ -207,10 +208,13 @@ def test_a_judge_that_breaks_off_shows_its_coverage_and_resumes(lite):
         assert 0 < judge(lite, study, server).judged < refused.actions
         report = st.study_report(lite, study)
         (row,) = report.judges
-        assert row.judged <= 2 and f"only {row.judged} of 4 actions" in " ".join(report.notes)
+        assert row.judged <= 2 and f"only {row.judged} of {row.items} actions" in " ".join(
+            report.notes
+        )
         allowed[0] = 1000
         whole = judge(lite, study, server)
         asked = len(server.requests)
         assert (whole.status, whole.judged, whole.episodes_done) == ("done", whole.actions, 2)
-        assert judge(lite, study, server) == whole and len(server.requests) == asked
-    assert st.study_report(lite, study).judges[0].judged == 4
+        assert judge(lite, study, server) == replace(whole, calls=0, cost=0)
+        assert len(server.requests) == asked
+    assert st.study_report(lite, study).judges[0].judged == row.items

@@ -1,24 +1,19 @@
-"""What is still to be traced or reviewed in a sweep, and what its judges have cost so far."""
+"""What is still to be traced or reviewed in a sweep."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
-from annotation.judge.guideline import shipped_guideline
 from app.analysis import Judge
 from app.analysis.digests import Digest, Source, digests_of
-from app.analysis.scoring import Order
+from app.analysis.judge_runner import Job, Subject
+from app.analysis.order import Order
 from app.experiments.planning import interleaved
 from app.experiments.reporting.gathering import scored_ids
-from app.store import Store, notebooks
+from app.store import Store
 from app.store.sweep_info import Sweep
 
 
-class Job(NamedTuple):
-    episode: str
-    # None for counterfactuals.
-    judge: Judge | None
-    traces: bool
-    reviews: bool
+def sweep_subject(sweep: Sweep) -> Subject:
+    return Subject(f"sweep {sweep.name}", subjects(sweep))
 
 
 def subjects(sweep: Sweep) -> list[str]:
@@ -29,7 +24,7 @@ def subjects(sweep: Sweep) -> list[str]:
 def source_of(order: Order, judge: Judge | None) -> Source:
     if judge is None:
         return Source(order.method)
-    return Source("judge", judge.name, (order.guideline or shipped_guideline()).version)
+    return Source("judge", judge.name, order.question.version)
 
 
 def backlog(store: Store, sweep: Sweep, order: Order, go_on: Callable[[int], bool]) -> list[Job]:
@@ -49,15 +44,6 @@ def backlog(store: Store, sweep: Sweep, order: Order, go_on: Callable[[int], boo
             if traces or reviews:
                 jobs.append(Job(id_, judge, traces, reviews))
     return jobs
-
-
-def spent_on(store: Store, sweep: Sweep, judges: Sequence[Judge]) -> float:
-    """The known cost of these judges' stored calls, under any guideline."""
-    names = {judge.name for judge in judges}
-    with store.database.reading() as connection:
-        covers = (cover for id_ in subjects(sweep) for cover in notebooks.covers(connection, id_))
-        calls = (notebooks.replies(connection, cover) for cover in covers if cover.judge in names)
-        return sum((call.usage.cost or 0.0 for some in calls for call in some), 0.0)
 
 
 def _is_traced(digest: Digest, source: Source) -> bool:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.judge.notebook import JudgeCall
 from app.analysis import judge_calls, search_chat, search_findings
+from app.analysis.judge_estimate import JudgingEstimate
 from app.analysis.search import ChatHit, FindingHit, Results
 from app.analysis.summary import Summary, summarise
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheLauncher, TheStore
@@ -27,6 +28,9 @@ class JobRequest(BaseModel):
     method: JobMethod
     judge: Annotated[str, Field(max_length=256)] | None = Field(
         None, description="A plain model name, or a name from `/api/judges`."
+    )
+    max_cost: float | None = Field(
+        None, description="Dollars that this judge may spend on the episode, earlier runs included."
     )
 
 
@@ -49,7 +53,15 @@ def get_analysis(store: TheStore, episode: str) -> Response:
 @router.post("/episodes/{episode}/analysis", status_code=202)
 async def start_analysis(launcher: TheLauncher, episode: str, request: JobRequest) -> Job:
     """If the same job is running, the answer is that job."""
-    return await launcher.jobs.start(episode, request.method, request.judge)
+    return await launcher.jobs.start(episode, request.method, request.judge, request.max_cost)
+
+
+@router.get("/episodes/{episode}/analysis/estimate")
+def estimate_analysis(
+    launcher: TheLauncher, episode: str, judge: Annotated[str, Query(max_length=256)]
+) -> JudgingEstimate:
+    """What this judge's job would cost. It calls no model."""
+    return launcher.jobs.estimate(episode, judge.strip())
 
 
 @router.get("/episodes/{episode}/analysis/jobs")

@@ -11,6 +11,7 @@ from annotation.labelfiles import MAX_BYTES, parse_labels
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 from app import studies
+from app.analysis.judge_estimate import JudgingEstimate
 from app.studies import Imported, Invitation, JudgeRun, Study, StudyDesign, StudySummary, Tie
 from app.web.api.needs import MAX_NUMBER, TheBase, TheLauncher, TheStore
 from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
@@ -51,6 +52,17 @@ class SettleRequest(_Body):
 class StudyJudgeRequest(_Body):
     judge: str = Field(max_length=256, description="A plain model name, or one of `/api/judges`.")
     guideline: str | None = Field(None, description="A shipped one, in place of the raters'.")
+    max_cost: float | None = Field(
+        None, description="Dollars that it may spend on these episodes, earlier runs included."
+    )
+
+
+def _judging(
+    store: TheStore, launcher: TheLauncher, study: Study, body: StudyJudgeRequest
+) -> studies.StudyJudging:
+    judge = launcher.jobs.judge(body.judge.strip())
+    guideline = shipped_guideline(body.guideline) if body.guideline else None
+    return studies.StudyJudging(store, study, judge, guideline, max_cost=body.max_cost)
 
 
 @router.get("")
@@ -142,10 +154,16 @@ async def judge_study(
     store: TheStore, launcher: TheLauncher, study: TheStudy, body: StudyJudgeRequest
 ) -> JudgeRun:
     """Runs in the background. If the same run is going on, the answer is that run."""
-    judge = launcher.jobs.judge(body.judge)
-    guideline = shipped_guideline(body.guideline) if body.guideline else None
-    judging = await asyncio.to_thread(studies.StudyJudging, store, study, judge, guideline)
+    judging = await asyncio.to_thread(_judging, store, launcher, study, body)
     return launcher.study_judges.start(judging)
+
+
+@router.post("/{name}/judge/estimate")
+def estimate_judge(
+    store: TheStore, launcher: TheLauncher, study: TheStudy, body: StudyJudgeRequest
+) -> JudgingEstimate:
+    """What the same request to `/judge` would cost. It calls no model."""
+    return _judging(store, launcher, study, body).estimate()
 
 
 @router.get("/{name}/judge")

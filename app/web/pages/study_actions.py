@@ -64,13 +64,30 @@ def import_from_form(
     return _answer(study, take)
 
 
+@router.post("/estimate")
+def estimate_from_form(
+    store: TheStore, launcher: TheLauncher, study: TheStudy, judge: Field = ""
+) -> Response:
+    def estimate() -> dict[str, Any]:
+        named = launcher.jobs.judge(judge.strip())
+        return {"estimate": studies.StudyJudging(store, study, named).estimate()}
+
+    return _answer(study, estimate)
+
+
 @router.post("/judge")
 async def judge_from_form(
-    store: TheStore, launcher: TheLauncher, study: TheStudy, judge: Field = ""
+    store: TheStore,
+    launcher: TheLauncher,
+    study: TheStudy,
+    judge: Field = "",
+    max_cost: Annotated[float | None, Form()] = None,
 ) -> Response:
     try:
         named = launcher.jobs.judge(judge.strip())
-        judging = await asyncio.to_thread(studies.StudyJudging, store, study, named)
+        judging = await asyncio.to_thread(
+            studies.StudyJudging, store, study, named, max_cost=max_cost
+        )
         launcher.study_judges.start(judging)
     except InputError as error:
         return _refusal(study, error)

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field
 
+from annotation.study.estimates import TeamEstimate
 from annotation.study.report import CONSENSUS, GivenBy, Pair, Source
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
@@ -79,13 +80,14 @@ class ReportView:
 
     @property
     def pair(self) -> Pair:
-        """Unless one is chosen: the first judge under the raters' guideline, never the best."""
+        """By default the first finished judge under the raters' guideline, never the best."""
         wanted, version = (self.choice.first, self.choice.second), self.study.guideline.version
 
         def rank(pair: Pair) -> tuple[bool, ...]:
             first, second = pair.sources
             return (
                 (key_of(first), key_of(second)) == wanted,
+                not pair.unfinished,
                 pair.n > 0,
                 first == CONSENSUS and second.guideline == version,
                 first == CONSENSUS and second.kind == "judge",
@@ -110,8 +112,7 @@ class ReportView:
 
     @property
     def bias_axis(self) -> Axis:
-        teams = self.report.estimates if self.report else []
-        biases = [bias for team in teams for bias in team.bias.values()]
+        biases = [bias for team in self._teams for bias in team.bias.values()]
         sizes = [abs(v) for bias in biases for v in (bias.value or 0, *(bias.interval or ()))]
         reach = ceil(max([0.1, *sizes]) * 10) / 10
         return Axis([-reach, 0, reach])
@@ -125,6 +126,14 @@ class ReportView:
         choice = self.choice.model_copy(update={"first": "", "second": ""} | _named(pair))
         query = urlencode({name: value for name, value in filters.items() if value})
         return f"{address(self.study, '/items', choice)}&{query}".removesuffix("&")
+
+    def has_bias(self, name: str) -> bool:
+        """An unfinished judge has none, nor has one that was asked another question."""
+        return any(team.bias[name].episodes for team in self._teams)
+
+    @property
+    def _teams(self) -> list[TeamEstimate]:
+        return self.report.estimates if self.report else []
 
     def judge_pair(self, name: str) -> Pair:
         return next(pair for pair in self.against_consensus if pair.raters[1] == name)

@@ -9,7 +9,7 @@ const RENEW_MS = 3000;
 const nameOf = ({ judge }) => (judge ? `Judge ${judge}` : "Counterfactuals");
 
 function jobRow(job) {
-  const { status, queued, done, total, error } = job;
+  const { status, queued, done, total, error, note } = job;
   const running = queued ? "waiting for its turn" : `${count(done)} of ${count(total)}`;
   const word = { done: "done", error: "broke off" }[status] ?? running;
   return h(
@@ -17,6 +17,7 @@ function jobRow(job) {
     { "data-job": status },
     h("p", { class: "spread" }, h("strong", {}, nameOf(job)), h("span", { class: "muted" }, word)),
     status === "running" && h("progress", { value: done, max: total, "aria-label": nameOf(job) }),
+    note && h("p", { class: "hint literal" }, note),
     error && h("p", { class: "fault literal" }, error),
   );
 }
@@ -34,11 +35,12 @@ export class JobsForm {
   constructor(form, list, source, onchange) {
     this.#list = list;
     [this.#form, this.#source, this.#onchange] = [form, source, onchange];
-    const { judge, counterfactual } = form.elements;
+    const { judge, cap, estimate, counterfactual } = form.elements;
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#start({ method: "judge", judge: judge.value });
+      this.#start({ method: "judge", judge: judge.value, max_cost: cap.value ? +cap.value : null });
     });
+    estimate.addEventListener("click", () => judge.reportValidity() && this.#estimate(judge.value));
     counterfactual.addEventListener("click", () => this.#start({ method: "counterfactual" }));
     this.#poll();
   }
@@ -52,6 +54,18 @@ export class JobsForm {
     const alert = this.#form.querySelector('[role="alert"]');
     alert.hidden = !message;
     setText(alert, message);
+  }
+
+  async #estimate(judge) {
+    const status = this.#form.querySelector('[role="status"]');
+    this.#say("");
+    setText(status, "Estimating…");
+    try {
+      setText(status, (await this.#source.estimate(judge)).summary);
+    } catch (error) {
+      setText(status, "");
+      this.#say(error.message);
+    }
   }
 
   async #start(request) {

@@ -12,6 +12,7 @@ export function serverSource(id) {
     judgeCalls: ({ judge, guideline }, action) =>
       request(`${path}/analysis/calls?${new URLSearchParams({ judge, guideline, action })}`),
     jobs: () => request(`${path}/analysis/jobs`),
+    estimate: (judge) => request(`${path}/analysis/estimate?${new URLSearchParams({ judge })}`),
     startJob: (job) => request(`${path}/analysis`, job),
   };
 }

@@ -1,0 +1,44 @@
+"""Finds verdicts that release 0.1 took from a draft: from reasoning, or from a cut-off reply."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from annotation.judge.notebook import JudgeCall
+from annotation.judge.replies import actions_named, answer_in
+from engine.agents.model.reply_text import read_text
+
+DRAFT = "Its verdicts were only a draft in the judge's reasoning, and have been withdrawn."
+
+
+def withdraw_drafts(
+    calls: Sequence[JudgeCall], contributes: Mapping[int, bool | None]
+) -> tuple[list[JudgeCall], set[int]]:
+    """The calls, with a fault on each draft, and the actions whose verdicts cannot stand.
+
+    `contributes` has each stored verdict's yes or no, or None for a chat review. To apply this
+    to its own result changes nothing.
+    """
+    marked, withdrawn = [], set[int]()
+    for call in calls:
+        taken = _taken_from(call)
+        is_draft = not taken <= actions_named(answer_in(read_text(call.reply, call.finish_reason)))
+        if is_draft:
+            withdrawn |= taken
+        elif not call.split:
+            withdrawn -= taken
+        faults = [DRAFT, *call.faults]
+        marked.append(msgspec.structs.replace(call, faults=faults) if is_draft else call)
+    withdrawn &= contributes.keys()
+    # A no was kept out of the evidence for earlier actions, so their verdicts rest on it. If it
+    # proves a no again, their requests are the same, and the stored replies answer them for free.
+    last_no = max((n for n in withdrawn if contributes[n] is False), default=0)
+    return marked, withdrawn | {number for number in contributes if number < last_no}
+
+
+def _taken_from(call: JudgeCall) -> set[int]:
+    """A fault names its action, as in `#12: ...`. Any other that comes first is the reply's."""
+    if call.faults and not call.faults[0].startswith("#"):
+        return set()
+    faulty = {fault.partition(":")[0] for fault in call.faults}
+    return {number for number in call.asked if f"#{number}" not in faulty}

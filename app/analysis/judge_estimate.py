@@ -1,0 +1,167 @@
+"""What judges would cost: the real requests are built, and a stand-in answers from the ledger."""
+
+import asyncio
+import json
+import random
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Generic, TypeVar
+
+from annotation.cce.judged import Verdict, standings
+from annotation.cce.ledger import ledger_chain
+from annotation.judge.chat_review import Review, review_chat, reviewable
+from annotation.judge.notebook import JudgeCall
+from annotation.judge.trace import trace
+from annotation.record import Record
+from app.amounts import dollars
+from app.analysis.findings import review_cover
+from app.analysis.judge_runner import Job, Subject, cap_on
+from app.analysis.judges import Judge
+from app.analysis.order import Order
+from app.analysis.stored import load_record
+from app.spending import ESTIMATE_BASIS, Calls, Estimate, estimate, spent_under
+from app.spending.estimate import CHARACTERS_A_TOKEN
+from app.spending.meter import HOW_TO_PRICE
+from app.store import Store, notebooks
+from app.store.notebooks import Cover
+from engine.agents.model.client import Client, Message, Reply
+from engine.events import Usage
+
+V = TypeVar("V")
+
+ASSUMPTIONS = (
+    "The requests are the real ones, for a judge that credits the ledger's actions and all chat, "
+    f"with a sentence for each. {ESTIMATE_BASIS} Faulty replies add to it."
+)
+MOST_REHEARSED = 200
+_REASON = "It supplied what a later action of a teammate needed in order to meet the goal."
+_ASKED = re.compile(r"^#(\d+) \(round", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class JudgeEstimate(Estimate):
+    judge: str
+    # The episodes that are left.
+    to_trace: int
+    to_review: int
+
+
+@dataclass(frozen=True)
+class JudgingEstimate(Estimate):
+    """Of all the judges of an order together."""
+
+    to_trace: int
+    # What already counts against a cap.
+    spent: float
+    judges: list[JudgeEstimate]
+    # All this in a sentence or two, for a page.
+    summary: str
+
+
+class _StandIn(Client):
+    def __init__(self, judge: Judge) -> None:
+        super().__init__(judge.settings)
+        self.credited: set[int] = set()
+        self.calls = self.read = self.written = 0
+
+    async def ask(
+        self,
+        messages: list[Message],
+        tools: Iterable[dict[str, Any]] | None = None,
+        store_unanswered: object = None,
+    ) -> Reply:
+        last_section = f"\n{messages[-1]['content']}".rpartition("\n## ")[2]
+        is_review = last_section.startswith("Messages")
+        asked = map(int, _ASKED.findall(last_section))
+        verdicts = [{"action": n} | ({"faults": []} if is_review else self._on(n)) for n in asked]
+        content = json.dumps({"verdicts": verdicts})
+        self.calls += 1
+        self.read += sum(len(message["content"].encode()) for message in messages)
+        self.written += len(content)
+        return Reply({}, {"role": "assistant", "content": content}, "stop", Usage(), 0.0, 0, [])
+
+    def _on(self, number: int) -> dict[str, Any]:
+        is_yes = number in self.credited
+        return {"reason": _REASON, "contributes": is_yes, "enables": ["goal"] if is_yes else []}
+
+
+@dataclass
+class _Scratch(Generic[V]):
+    """A notebook that begins with what is stored, and stores nothing."""
+
+    verdicts: dict[int, V]
+
+    def faultless_reply(self, key: str) -> None:
+        return None
+
+    async def save(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
+        self.verdicts.update(verdicts)
+
+
+def estimate_judging(
+    store: Store, subject: Subject, order: Order, jobs: Sequence[Job], most: int = MOST_REHEARSED
+) -> JudgingEstimate:
+    """It calls no model, and blocks. Of a judge's jobs, a sample of `most` stands for all."""
+    planned, judges = [], []
+    for judge in order.judges:
+        own = [job for job in jobs if job.judge == judge]
+        planned.append(calls := asyncio.run(_planned(store, order, judge, own, most)))
+        traces, reviews = sum(job.traces for job in own), sum(job.reviews for job in own)
+        figures = asdict(estimate([calls]))
+        judges.append(
+            JudgeEstimate(**figures, judge=judge.name, to_trace=traces, to_review=reviews)
+        )
+    total, spent = estimate(planned), spent_under(store, cap_on(store, subject, order))
+    text = total.text
+    if total.cost is None:
+        text += f" A reply with no known cost stops a run with a cap. {HOW_TO_PRICE}"
+    if spent:
+        text += f" Earlier runs have spent {dollars(spent)}, which counts against a cap."
+    to_trace = sum(job.traces for job in jobs)
+    return JudgingEstimate(
+        **asdict(total), to_trace=to_trace, spent=spent, judges=judges, summary=text
+    )
+
+
+def jobs_left(store: Store, id_: str, order: Order) -> list[Job]:
+    """What each judge has yet to do on one episode."""
+    record, jobs = load_record(store, id_), []
+    for judge in order.judges:
+        verdicts, reviews = _stored(store, id_, judge, order)
+        has_messages = order.review and len(reviews) < len(reviewable(record))
+        jobs.append(Job(id_, judge, None in standings(record, verdicts), has_messages))
+    return jobs
+
+
+async def _planned(store: Store, order: Order, judge: Judge, jobs: list[Job], most: int) -> Calls:
+    stand_in, rehearsed = _StandIn(judge), random.Random(0).sample(jobs, min(len(jobs), most))
+    for job in rehearsed:
+        record = load_record(store, job.episode)
+        verdicts, reviews = _stored(store, job.episode, judge, order)
+        if job.traces:
+            stand_in.credited = _credited(record)
+            await trace(record, stand_in, order.question, _Scratch(verdicts), order.context)
+        if job.reviews:
+            await review_chat(record, stand_in, _Scratch(reviews), order.context)
+    if not (calls := stand_in.calls):
+        return Calls(judge.settings, 0, 0)
+    reply_tokens = stand_in.written / calls / CHARACTERS_A_TOKEN
+    count = calls * len(jobs) / len(rehearsed)
+    return Calls(judge.settings, count, stand_in.read / calls, reply_tokens)
+
+
+def _stored(
+    store: Store, id_: str, judge: Judge, order: Order
+) -> tuple[dict[int, Verdict], dict[int, Review]]:
+    traced = Cover(id_, judge.name, "trace", order.question.version)
+    with store.database.reading() as connection:
+        reviews = notebooks.verdicts(connection, review_cover(id_, judge.name), Review)
+        return notebooks.verdicts(connection, traced, Verdict), reviews
+
+
+def _credited(record: Record) -> set[int]:
+    """With no ledger, every action but sleep."""
+    if not record.has_ledger:
+        return {action.number for action in record.actions if action.tool != "sleep"}
+    return {*ledger_chain(record), *(action.number for action in record.actions if action.message)}

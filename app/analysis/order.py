@@ -1,0 +1,69 @@
+"""What an analysis is asked for: its method, its judges and their limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from annotation.cce.graph import Method
+from annotation.judge.asking import DEFAULT_CONTEXT
+from annotation.judge.guideline import Guideline, find_guideline, shipped_guideline
+from app.analysis.judges import Judge, find_judge
+from app.spending import check_cap
+from app.store import Store
+from engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Order:
+    method: Method
+    judges: Sequence[Judge] = ()
+    guideline: Guideline | None = None
+    context: int = DEFAULT_CONTEXT
+    review: bool = True
+    # In dollars. It counts these judges' earlier calls on the same episode, sweep or study too.
+    max_cost: float | None = None
+
+    def __post_init__(self) -> None:
+        check_cap(self.max_cost)
+
+    @classmethod
+    def of(
+        cls,
+        method: Method | None,
+        judges: Sequence[str],
+        api_base: str | None,
+        guideline: str | None,
+        context: int | None,
+        review: bool,
+        max_cost: float | None = None,
+    ) -> Self:
+        """From the command line. An option that would have no effect is refused."""
+        method = method or ("judge" if judges else "ledger")
+        if judges and method != "judge":
+            raise InputError(f"The `{method}` method uses no judge. Leave out --method or --judge.")
+        for flag, is_given in (
+            ("--api-base", api_base is not None),
+            ("--context", context is not None),
+            ("--max-cost", max_cost is not None),
+            ("--no-chat-review", not review),
+            ("--guideline", guideline is not None and method != "judge"),
+        ):
+            if is_given and not judges:
+                raise InputError(f"{flag} is for a judge. Give --judge MODEL too.")
+        by_name: dict[str, Judge] = {}
+        for judge in (find_judge(text, api_base) for text in judges):
+            if by_name.setdefault(judge.name, judge) != judge:
+                raise InputError(f"Two judges are called `{judge.name}`. Give one another `label`.")
+        chosen = None if guideline is None else find_guideline(guideline)
+        return cls(
+            method, [*by_name.values()], chosen, context or DEFAULT_CONTEXT, review, max_cost
+        )
+
+    @property
+    def question(self) -> Guideline:
+        """The guideline that the judges read."""
+        return self.guideline or shipped_guideline()
+
+    def identified(self, store: Store) -> Self:
+        """With each judge under its name in this database. See `Judge.identified`."""
+        return replace(self, judges=[judge.identified(store) for judge in self.judges])

@@ -79,6 +79,11 @@ def test_a_server_that_drops_old_reasoning_is_not_taken_to_cut_the_prompt():
     assert play(respond, 8).end.status == "failed"
 
 
+def test_a_count_that_leaves_out_the_cache_is_not_taken_for_a_cut():
+    played = play(lambda r: talk(size(r) if len(r.messages) < 6 else 300 + size(r) % 9), 10)
+    assert played.end.status == "failed"
+
+
 def test_reasoning_that_goes_back_counts_as_memory():
     played = play(lambda _: calls("sleep", reasoning_content="Hm. " * 1000), 8, memory=3000)
     sizes = [size(request) - size(played.requests[0]) for request in played.requests]

@@ -99,6 +99,7 @@ UPSTREAM = {"cost_details": {"upstream_inference_cost": 1.0}}
         (ROUTED, using(cost=0.05, is_byok=True, **UPSTREAM), (100, 10, 1.05)),
         (ROUTED, using(cost=0, is_byok=True, **UPSTREAM), (100, 10, 1.0)),
         (ROUTED, using(cost=0.05, is_byok=True), (100, 10, None)),
+        (ROUTED, using(cost=0, is_byok=False), (100, 10, 0)),
         (ROUTED, using(cost=1.0, is_byok=False, **UPSTREAM), (100, 10, 1.0)),
         (
             PRICED | {"model": CLAUDE},

@@ -4,7 +4,9 @@ import msgspec
 import pytest
 
 from engine import events as ev
-from tests.loopback import Response, calls, fails, in_turn, says
+from engine.agents.teams import parse_team
+from tasks.loading import shipped_task
+from tests.loopback import Loopback, Response, calls, fails, in_turn, says
 from tests.models.formats import (
     CLAUDE,
     GEMINI,
@@ -15,10 +17,12 @@ from tests.models.formats import (
     from_responses,
 )
 from tests.models.playing import play
+from tests.workflow.playing import play as play_team
 
 MOCK = "openai/mock"
 PRICE = {"input": 2, "output": 10}
 NO_OUTPUT = {"prompt_tokens": 100, "completion_tokens": 0, "total_tokens": 100}
+ONE_STEP = "steps: [{id: a, seat: mage, instruction: Wait., turns: 1}]"
 GOOD = {GEMINI: from_gemini(), CLAUDE: from_claude(), RESPONSES: from_responses()}
 
 
@@ -96,6 +100,28 @@ def test_empty_answers_end_as_an_error_that_keeps_their_cost_and_can_be_resumed(
     resumed = play(in_turn(), past=broken.log, price=PRICE)
     assert [turn.tool for turn in resumed.turns] == ["sleep", "sleep"]
     assert tokens(resumed) == (500, 20)
+
+
+@pytest.mark.parametrize(
+    ("team", "condition", "first", "answer"),
+    [
+        ("static:openai/mock,idle", "full", says(None, usage=NO_OUTPUT), ONE_STEP),
+        (MOCK, "shared-plan", says(None, usage=NO_OUTPUT), "Meet at noon."),
+        (MOCK, "shared-plan", says("Let me see. First", finish_reason="length"), "Meet at noon."),
+    ],
+)
+def test_a_lead_or_planner_with_no_answer_is_paid_for_and_asked_again(
+    team, condition, first, answer, waits
+):
+    task, terms = shipped_task("magic-staff").scenario, {"condition": condition, "rounds": 1}
+    with Loopback(lambda _: first) as server:
+        team = parse_team(team, server.url)
+        broken = play_team(task, team, **terms)
+        assert (broken.end.status, tokens(broken)[0]) == ("error", 100 * len(server.requests))
+        server.respond = in_turn(says(answer))
+        resumed = play_team(task, team, past=broken.log, **terms)
+    assert resumed.calls[1].reply["content"] == answer
+    assert resumed.end.status == "failed" and not resumed.of(ev.WorkflowRefused)
 
 
 DAILY = [

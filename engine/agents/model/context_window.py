@@ -70,7 +70,9 @@ class ContextWindow:
                 return True
         # A server that drops whole messages gives counts that hover below its limit.
         is_thinner = latest.size / latest.tokens > _STALLED * first.size / first.tokens
-        return has_grown and is_thinner and latest.size > _STALLED * peak.size
+        # A far lower count is one that leaves out what the server had cached.
+        is_near = latest.tokens > peak.tokens / 3
+        return has_grown and is_thinner and is_near and latest.size > _STALLED * peak.size
 
     def ended_reply(self, read: int, written: int, context: int | None) -> bool:
         """Whether the context's end, and not a cap on replies, cut a reply off.

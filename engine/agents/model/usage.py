@@ -95,7 +95,7 @@ def _reported(counts: dict[str, Any]) -> float | None:
     upstream = isinstance(details, dict) and _amount(details.get("upstream_inference_cost"))
     if counts.get("is_byok", (upstream or 0) > (cost or 0)):
         return upstream + (cost or 0) if upstream else None
-    return cost
+    return 0.0 if counts["cost"] == 0 and "is_byok" in counts else cost
 
 
 def _count(counts: Any, name: str) -> int | None:

@@ -148,10 +148,6 @@ def choices_changed(old: Key, new: Key) -> list[str]:
     return list(dict.fromkeys(_CHOICES[part] for part in parts))
 
 
-def changes(old: Key, new: Key) -> str:
-    return " and ".join(choices_changed(old, new))
-
-
 @lru_cache(maxsize=1024)
 def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
     """The names of the versions that an episode depends on. `spec` is a stored team's JSON."""

@@ -28,12 +28,9 @@ def sweep(
         bool,
         typer.Option("--moved", help="The same models are at a new endpoint: keep their work."),
     ] = False,
-    redo: Annotated[
-        bool,
-        typer.Option("--redo", help="Play again the episodes that a change has outdated."),
-    ] = False,
+    redo: options.Redo = False,
     max_cost: options.SweepCost = None,
-    no_cap: Annotated[bool, typer.Option("--no-cap", help="Lift the sweep's cost cap.")] = False,
+    no_cap: options.NoCap = False,
     concurrency: options.Concurrency = None,
     limit: Annotated[
         options.Words,

@@ -1,6 +1,7 @@
 """Turns a design's grids into the episodes that it asks for, and checks that they can be played."""
 
 import math
+import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -175,5 +176,5 @@ def _found_again(task: SweepTask) -> TaskFile:
     except InputError as error:
         raise InputError(
             f"{error}\nThe sweep has the task `{task.id}` from there. Give its new place with "
-            f"--task, or take it out with --drop {task.id}."
+            f"--task, or take it out with --drop {shlex.quote(task.id)}."
         ) from None

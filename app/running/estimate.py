@@ -97,7 +97,8 @@ def episode_calls(
 ) -> Iterator[Calls]:
     """Of so many episodes that are alike. `reply` is from `measured_reply`."""
     done = turns_done / len(outline.seats)
-    left, fewest = max(outline.most_turns - done, 0), max(outline.fewest_turns - done, 0)
+    left = max(outline.most_turns - done, 0)
+    fewest = max(outline.fewest_turns - done, 1 / len(outline.seats))
     planned: list[Calls] = []
     if team.lead:
         planned += lead_calls(team.leader(), outline.guide)

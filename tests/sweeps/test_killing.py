@@ -67,7 +67,7 @@ class Agent:
             pathlib.Path(__file__).with_suffix(".crashed").touch(exist_ok=False)
         except FileExistsError:
             return {"tool": "sleep", "args": {}}
-        os._exit(9)
+        os.kill(os.getpid(), 9)
 """
 
 
@@ -79,7 +79,7 @@ def test_a_file_is_played_in_a_users_folder_though_a_worker_process_dies(store, 
     (tmp_path / "night.yaml").write_text("tasks: walk.yaml\nteams: agent.py:Agent\nseeds: 1-4")
     out, err = agentworld("sweep", "night.yaml", "--workers", 2, "--json", cwd=tmp_path)
     assert (statuses(store.sweep("night")), store.count_episodes()) == (["failed"] * 4, 4)
-    assert "A worker process ended, with status 9" in err
+    assert "A worker process ended, with status -9" in err
     assert json.loads(out) == json.loads(json.dumps(report_of(store, "night").as_json()))
 
 

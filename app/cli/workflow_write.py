@@ -1,3 +1,4 @@
+import json
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -54,7 +55,7 @@ def write(
     if file and (file.is_dir() or not file.absolute().parent.is_dir()):
         raise InputError(f"Cannot write {file}: name a file in a folder that exists.")
     if file:
-        check_ending(file, (".yaml", ".yml"))
+        check_ending(file, (".yaml", ".yml", ".json"))
     if task is None:
         if dry_run or turns != "sequential" or {max_rounds, api_base, max_cost} != {None}:
             raise InputError("--from calls no model. It goes only with --call and --output.")
@@ -70,6 +71,8 @@ def write(
     for event in log:
         spent.add(event)
     text = written.text.rstrip("\n")
+    if file and file.suffix.lower() == ".json":
+        text = json.dumps(written.workflow, indent=2, ensure_ascii=False)
     if spent.calls:
         cost = dollars(spent.cost)
         tell(

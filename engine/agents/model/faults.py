@@ -70,10 +70,6 @@ class Failure(Exception):
         return self.outcome.kind
 
     @property
-    def cause(self) -> str | None:
-        return self.outcome.cause if self.kind is Kind.BARRED else None
-
-    @property
     def retry_after(self) -> float | None:
         """The seconds that the provider asks us to wait."""
         for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):

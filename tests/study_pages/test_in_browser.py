@@ -47,8 +47,8 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
         assert link.startswith(f"{served.url}/annotate/")
         return link.rpartition("/")[2]
 
-    page.get_by_label("Invite by name").fill("first, second")
-    page.keyboard.press("Enter")
+    page.get_by_label("Invite by name").fill("first\nsecond")
+    page.get_by_role("button", name="Invite").click()
     page.get_by_role("button", name="Copy the link for first").click()
     expect(page.get_by_text("Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").endswith(token_of("first"))
@@ -71,6 +71,7 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
     # An earlier refresh may have opened it already, and one under way may swallow a click.
     pairs = page.locator("#every-pair")
     wait_until(lambda: pairs.get_attribute("open") == "" or pairs.locator("summary").click())
+    page.get_by_label("Cost cap").fill("")
     page.get_by_label("Run a model").fill(JUDGE)
     page.keyboard.press("Enter")
     expect(page.locator("#judge-runs .status")).to_have_text("done")

@@ -138,13 +138,13 @@ def test_a_link_has_the_public_url_and_is_shown_once(database):
         new_study(served.store)
         assert served.http.post("/studies/pilot/invite", data={"names": "a"}).status_code == 401
         served.http.headers["authorization"] = f"Bearer {access.token}"
-        answer = served.http.post("/studies/pilot/invite", data={"names": "first, second"})
+        answer = served.http.post("/studies/pilot/invite", data={"names": "first\r\nsecond"})
         links = [field["value"] for field in Page(answer).all("input")]
         assert [link.rpartition("/")[0] for link in links] == [f"{access.public_url}/annotate"] * 2
         assert answer.headers["cache-control"] == "no-store"
         later = served.http.get("/studies/pilot").text
         assert "only on this machine" not in answer.text + later and "/annotate/" not in later
-        for names, said in (("First", "already has a rater"), (" , ", "Type a name")):
+        for names, said in (("First", "already has a rater"), (" \n ", "Type a name")):
             again = served.http.post("/studies/pilot/invite", data={"names": names})
             assert said in Page(again, 422)["said"]["text"]
 

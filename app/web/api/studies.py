@@ -3,11 +3,11 @@
 import asyncio
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.judge.guideline import shipped_guideline
-from annotation.labelfiles import MAX_BYTES, parse_labels
+from annotation.labelfiles import MAX_BYTES, NamedColumns, parse_labels
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 from app import studies
@@ -142,11 +142,25 @@ def export_labels(
 
 @router.post("/{name}/labels", max_body_size=MAX_BYTES)
 async def import_labels(
-    store: TheStore, study: TheStudy, request: Request, given_by: GivenBy | None = None
+    store: TheStore,
+    study: TheStudy,
+    request: Request,
+    given_by: GivenBy | None = None,
+    item: str | None = None,
+    rater: Annotated[list[str] | None, Query()] = None,
+    label: Annotated[list[str] | None, Query()] = None,
+    replace: bool = False,
 ) -> Imported:
-    """The body is the file itself: CSV, xlsx or JSON Lines. All of it is imported, or none."""
-    file = await asyncio.to_thread(parse_labels, await request.body(), "The file")
-    return await asyncio.to_thread(studies.import_labels, store, study, file, given_by)
+    """The body is the file itself: CSV, xlsx, JSON Lines or JSON. All of it is imported, or none.
+
+    `item`, `rater` and `label` name its columns. With `replace`, its labels take the place of
+    imported ones that they contradict.
+    """
+    named = NamedColumns(item, tuple(rater or ()), tuple(label or ()))
+    file = await asyncio.to_thread(parse_labels, await request.body(), "The file", named)
+    return await asyncio.to_thread(
+        studies.import_labels, store, study, file, given_by, replace=replace
+    )
 
 
 @router.post("/{name}/judge", status_code=202)

@@ -1,13 +1,12 @@
 """What the forms of a study's page do. A mistake is answered beside its form."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
-from annotation.labelfiles import MAX_BYTES, parse_labels
+from annotation.labelfiles import MAX_BYTES, NamedColumns, parse_labels
 from annotation.study.report import GivenBy
 from app import studies
 from app.studies import LinkBase, Study
@@ -27,8 +26,8 @@ def invite_from_form(
     base: TheBase, store: TheStore, study: TheStudy, names: Field = "", given_by: Field = "person"
 ) -> Response:
     def invite() -> dict[str, Any]:
-        if not (raters := [name for name in re.split("[,;\n]", names) if name.strip()]):
-            raise InputError("Type a name for each rater, with commas between.")
+        if not (raters := _lines(names)):
+            raise InputError("Type a name for each rater, one on each line.")
         invited = studies.invite_all(store, study, raters, given_by)
         return {"invited": [LinkBase.of(base).invitation(*each) for each in invited]}
 
@@ -53,13 +52,24 @@ def revoke_from_form(store: TheStore, study: TheStudy, rater: Field) -> Response
 
 @router.post("/import", max_body_size=MAX_BYTES + MAX_BODY)
 def import_from_form(
-    store: TheStore, study: TheStudy, file: UploadFile | None = None, given_by: Field = ""
+    store: TheStore,
+    study: TheStudy,
+    file: UploadFile | None = None,
+    given_by: Field = "",
+    item: Field = "",
+    rater: Field = "",
+    label: Field = "",
+    replace: Field = "",
 ) -> Response:
     def take() -> dict[str, Any]:
         if file is None or not file.filename:
             raise InputError("Choose a CSV, xlsx or JSON Lines file.")
-        labels = parse_labels(file.file.read(), name := file.filename[:200])
-        return {"imported": studies.import_labels(store, study, labels, given_by or None, name)}
+        named = NamedColumns(item.strip() or None, _lines(rater), _lines(label))
+        labels = parse_labels(file.file.read(), name := file.filename[:200], named)
+        done = studies.import_labels(
+            store, study, labels, given_by or None, name, replace=replace == "yes"
+        )
+        return {"imported": done}
 
     return _answer(study, take)
 
@@ -112,6 +122,11 @@ def open_held_out_from_form(
         raise InputError("Opening cannot be undone. Confirm it under Held out on the study's page.")
     studies.open_held_out(store, study)
     return go_to(request, f"/studies/{study.name}?given_by={given_by}&part=held-out")
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    """A name on each line, since a name can hold a comma."""
+    return tuple(line.strip() for line in text.splitlines() if line.strip())
 
 
 def _answer(study: Study, act: Callable[[], dict[str, Any]]) -> Response:

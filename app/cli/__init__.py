@@ -19,6 +19,7 @@ from app.cli import (
     run,
     seat,
     serve,
+    signals,
     study,
     sweep,
     tasks,
@@ -81,7 +82,8 @@ def main() -> None:
     gc.set_threshold(50_000)
     terminal.tolerate_any_text()
     try:
-        cli(prog_name="agentworld")
+        with signals.interrupted_by_signals():
+            cli(prog_name="agentworld")
     except (InputError, RunError) as error:
         terminal.tell(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -39,4 +40,10 @@ def serve(
     teams = [parse_team(text) for text in team or ()]
     tasks = [find_task(str(path)) for path in task or ()]
     judges = [find_judge(text) for text in judge or ()]
-    run_server(host, port, public_url, teams, tasks, judges, browser=not no_browser, say=typer.echo)
+    run_server(host, port, public_url, teams, tasks, judges, browser=not no_browser, say=_say)
+
+
+def _say(text: str) -> None:
+    """The terminal may have closed, and the calls in flight must still be stored."""
+    with suppress(OSError):
+        typer.echo(text)

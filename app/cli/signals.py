@@ -1,4 +1,7 @@
-"""Ctrl-C and SIGTERM: the first stops the work with nothing lost, and the second aborts it."""
+"""Ctrl-C, SIGTERM and SIGHUP: the first stops the work with nothing lost, and the second aborts it.
+
+SIGHUP never aborts. A terminal that closes can send it twice, and nobody is waiting any more.
+"""
 
 import os
 import signal
@@ -11,7 +14,23 @@ STOPPING = "Stopping once the calls in flight are stored. Press Ctrl-C again to 
 ABORTED = "Aborted. Only the calls that were in flight are lost."
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# Windows has none.
+_HANGUP: int | None = getattr(signal, "SIGHUP", None)
 _FAREWELL_SECONDS = 5
+
+Handler = Callable[[int, object], None]
+
+
+@contextmanager
+def interrupted_by_signals() -> Iterator[None]:
+    """SIGTERM and SIGHUP unwind a command as Ctrl-C does, so no temporary file stays."""
+
+    def interrupt(_number: int, _frame: object) -> NoReturn:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    with _handled(interrupt, signal.SIGTERM):
+        yield
 
 
 @contextmanager
@@ -39,9 +58,36 @@ def stopped_by_signals(
         # An orderly exit would wait for the very call that the user has given up on.
         os._exit(1)
 
-    before = {number: signal.signal(number, first) for number in _SIGNALS}
+    with _handled(first, *_SIGNALS):
+        yield
+
+
+@contextmanager
+def _handled(handler: Handler, *numbers: int) -> Iterator[None]:
+    """Gives `handler` the first of these signals or SIGHUP, unless `nohup` has that ignored."""
+    is_first = True
+
+    def handle(number: int, frame: object) -> None:
+        nonlocal is_first
+        _leave_closed_terminal()
+        was_first, is_first = is_first, False
+        if was_first:
+            handler(number, frame)
+
+    if _HANGUP and signal.getsignal(_HANGUP) != signal.SIG_IGN:
+        numbers = (*numbers, _HANGUP)
+    before = {number: signal.signal(number, handle) for number in numbers}
     try:
         yield
     finally:
         for number, earlier in before.items():
             signal.signal(number, earlier)
+
+
+def _leave_closed_terminal() -> None:
+    """Every write to it would fail, and end the work that is being stopped in good order."""
+    for descriptor in (1, 2):
+        try:
+            os.write(descriptor, b"")
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)

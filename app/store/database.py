@@ -1,20 +1,29 @@
 """Connections and transactions, and the database's failures in words."""
 
+import logging
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from typing import cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
-from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
 
+from app.store import sqlite_file
 from app.store.address import public_name, without_password
 from app.store.errors import StoreError, Unreachable
+from app.store.sqlite_file import SqliteFile, is_busy, lock_holder
+from app.store.sqlite_read_only import ReadOnlyFile, is_read_only
+from app.store.suspend import handle_ctrl_z, not_suspended
 from engine.errors import InputError
 
-# Our own transactions take milliseconds, so only another program can use this up.
-LOCK_WAIT_SECONDS = 120
+# A longer wait for the write lock is announced.
+QUIET_SECONDS = 3
+
+log = logging.getLogger(__name__)
 
 
 class Database:
@@ -22,45 +31,88 @@ class Database:
         self._url = url
         self.name = public_name(url)
         self.is_sqlite = url.drivername == "sqlite"
-        self._engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
+        self._source = _sqlite(url) if self.is_sqlite else _postgresql(url)
+        self._announced: str | None = None
+        handle_ctrl_z()
 
     @property
     def secret_url(self) -> str:
         """With the password, for a worker to connect by. It is never shown or stored."""
         return self._url.render_as_string(hide_password=False)
 
+    @property
+    def _engine(self) -> Engine:
+        return self._source if isinstance(self._source, Engine) else self._source.engine
+
+    def check(self) -> None:
+        """Raises StoreError if the database's file is no longer the one that was opened."""
+        if not isinstance(self._source, Engine):
+            try:
+                self._source.check()
+            except OSError as error:
+                raise StoreError(f"Cannot reach the database {self.name}: {error}.") from None
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        self.check()
         try:
             with self._engine.connect() as connection:
                 yield connection
-        except SQLAlchemyError as error:
+        except (SQLAlchemyError, sqlite3.Error) as error:
+            self.check()
             raise self._explain(error) from None
 
     @contextmanager
-    def writing(self, *, flush: bool = True) -> Iterator[Connection]:
+    def writing(self, *, flush: bool = True, migrating: bool = False) -> Iterator[Connection]:
         """One transaction. Without `flush` it outlives the process, but maybe not a power cut."""
+        if isinstance(self._source, ReadOnlyFile):
+            self._source.use_copy()
         with self.reading() as connection:
-            if self.is_sqlite:
-                if connection.info.get("flush") != flush:
-                    level = "FULL" if flush else "NORMAL"
-                    connection.exec_driver_sql(f"PRAGMA synchronous = {level}")
-                    connection.info["flush"] = flush
-                # A transaction that reads first is refused the lock, however long it would wait.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-            connection.commit()
+            for attempt in count(1):
+                with not_suspended():
+                    if self._begin(connection, attempt, flush=flush, migrating=migrating):
+                        yield connection
+                        connection.commit()
+                        break
+        # A commit to a file that has just been deleted succeeds, and must not be reported as kept.
+        self.check()
 
     def close(self) -> None:
-        self._engine.dispose()
+        if isinstance(self._source, Engine):
+            self._source.dispose()
+        else:
+            self._source.close()
 
-    def _explain(self, error: SQLAlchemyError) -> Exception:
+    def _begin(self, connection: Connection, attempt: int, *, flush: bool, migrating: bool) -> bool:
+        """False while another connection has SQLite's write lock."""
+        if isinstance(self._source, Engine):
+            return True
+        driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        try:
+            self._source.begin(driver, flush=flush, migrating=migrating)
+        except sqlite3.OperationalError as error:
+            waited = attempt * sqlite_file.ATTEMPT_SECONDS
+            if not is_busy(error) or waited >= sqlite_file.LOCK_WAIT_SECONDS:
+                raise
+            if waited >= QUIET_SECONDS and (holder := lock_holder(self._source.path)):
+                if holder != self._announced:
+                    log.warning("Waiting for the database %s. %s", self.name, holder)
+                self._announced = holder
+            return False
+        return True
+
+    def _explain(self, error: SQLAlchemyError | sqlite3.Error) -> Exception:
         cause = error.orig if isinstance(error, DBAPIError) else error
         said = without_password(str(cause), self._url).strip().partition("\n")[0].rstrip(".")
         code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
         if code == "SQLITE_NOTADB":
             return InputError(
                 f"{self.name} is not a SQLite database. Point AGENTWORLD_DB at another file."
+            )
+        if code == "SQLITE_AUTH":
+            return StoreError(
+                f"The database {self.name} is read-only, so nothing new can be stored in it. "
+                "Copy it to a place that you may write to, and point AGENTWORLD_DB there."
             )
         is_cut_off = isinstance(error, DBAPIError) and (
             error.connection_invalidated or (not code and error.statement is None)
@@ -70,7 +122,10 @@ class Database:
                 f"Cannot reach the database {self.name}: {said}. Check that the server is up "
                 "and that AGENTWORLD_DB is right."
             )
-        return StoreError(f"The database {self.name} failed: {said}. {_advice(code)}")
+        holder = None
+        if isinstance(self._source, SqliteFile) and code.startswith("SQLITE_BUSY"):
+            holder = lock_holder(self._source.path)
+        return StoreError(f"The database {self.name} failed: {said}. {holder or _advice(code)}")
 
 
 def _advice(code: str) -> str:
@@ -83,7 +138,7 @@ def _advice(code: str) -> str:
     return "Check that AGENTWORLD_DB names a database of AgentWorld's own that you may write to."
 
 
-def _sqlite(url: URL) -> Engine:
+def _sqlite(url: URL) -> SqliteFile | ReadOnlyFile:
     folder = Path(str(url.database)).parent
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -92,29 +147,22 @@ def _sqlite(url: URL) -> Engine:
             f"Cannot make the database's folder {folder}: {error.strerror}. "
             "Point AGENTWORLD_DB at a place that you may write to."
         ) from None
-    # With no isolation level the driver begins no transaction, and leaves that to `writing`.
-    arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
-    engine = create_engine(url, connect_args=arguments, max_overflow=-1)
-    event.listen(engine, "connect", _prepare_sqlite)
-    return engine
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    # The change of journal mode does not wait for its lock as other statements do.
-    Retrying(
-        retry=retry_if_exception(lambda e: "BUSY" in getattr(e, "sqlite_errorname", "")),
-        wait=wait_random(0.005, 0.05),
-        stop=stop_after_delay(LOCK_WAIT_SECONDS),
-        reraise=True,
-    )(connection.execute, "PRAGMA journal_mode = WAL").close()
-    connection.execute("PRAGMA foreign_keys = ON")
+    # SQLite keeps its log beside the file that a link leads to.
+    path = Path(os.path.realpath(str(url.database)))
+    return ReadOnlyFile(path) if is_read_only(path) else SqliteFile(path)
 
 
 def _postgresql(url: URL) -> Engine:
     # Without these, a server that vanishes leaves a client waiting for minutes or hours.
     defaults = {"connect_timeout": "10", "keepalives_idle": "30", "client_encoding": "utf8"}
     try:
-        return create_engine(url.set(query={**defaults, **url.query}), pool_pre_ping=True)
+        return create_engine(
+            url.set(query={**defaults, **url.query}),
+            pool_pre_ping=True,
+            # A prepared statement belongs to a session, and a pooler such as PgBouncer gives each
+            # transaction another. For the same reason we use no session's lock or setting.
+            connect_args={"prepare_threshold": None},
+        )
     except ImportError:
         raise InputError(
             'PostgreSQL needs its driver. Install it with: pip install "psycopg[binary]"'

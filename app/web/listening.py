@@ -4,12 +4,15 @@ import asyncio
 import errno
 import signal
 import socket
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
 
+from app.store import StoreError
 from engine.errors import InputError, RunError
 
 # The addresses that stand for every interface, each with its loopback one.
@@ -66,11 +69,20 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._app, self._on_ready = app, on_ready
+        # Why the server stopped by itself, if it did.
+        self.failure: StoreError | None = None
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if not self.should_exit:
             self._on_ready()
+
+    async def on_tick(self, counter: int) -> bool:
+        try:
+            self._app.state.store.database.check()
+        except StoreError as error:
+            self.failure, self.should_exit = error, True
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Episodes first, while their watchers can still be told of the stop.
@@ -78,6 +90,17 @@ class Server(uvicorn.Server):
         cut_off = asyncio.get_running_loop().call_later(_FLUSH_SECONDS, self._cut_off)
         await super().shutdown(sockets)
         cut_off.cancel()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Adds SIGHUP, unless `nohup` has it ignored. A closing terminal can send it twice."""
+        number = getattr(signal, "SIGHUP", None)
+        with super().capture_signals(), ExitStack() as stack:
+            on_main_thread = threading.current_thread() is threading.main_thread()
+            if number and on_main_thread and signal.getsignal(number) != signal.SIG_IGN:
+                before = signal.signal(number, lambda *_: setattr(self, "should_exit", True))
+                stack.callback(signal.signal, number, before)
+            yield
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Ctrl-C is the normal way to stop, so it is not raised again as uvicorn would."""

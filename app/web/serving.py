@@ -42,7 +42,10 @@ def run_server(
             if browser:
                 open_browser(access.single_use_link(local, live or "/"))
 
-        Server(create_app(store, access, launcher, welcome=True), on_ready).run([listener])
+        server = Server(create_app(store, access, launcher, welcome=True), on_ready)
+        server.run([listener])
+        if server.failure:
+            raise server.failure
 
 
 def _greeting(access: Access, bound: str, local: str, live: str | None) -> Iterator[str]:

@@ -33,7 +33,7 @@ def migrate(database: Database) -> None:
     from alembic import command
     from alembic.config import Config
 
-    with _one_at_a_time, database.writing() as connection:
+    with _one_at_a_time, database.writing(migrating=True) as connection:
         if not database.is_sqlite:
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
         # Another process may have migrated while this one waited for the lock.

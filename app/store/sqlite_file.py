@@ -1,0 +1,299 @@
+"""A SQLite file that can be written: its journal, its checkpoints, and whether it is still there.
+
+Two rules of https://sqlite.org/wal.html shape it. Write-ahead logging does not work on a network
+file system. And before 3.51.3, a checkpoint that runs while another connection writes can corrupt
+the file (the WAL-reset bug), so checkpoints here are made under the write lock.
+"""
+
+import os
+import random
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+from sqlalchemy import Engine, QueuePool, create_engine
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
+
+from app.store.errors import StoreError
+
+# Our own transactions take milliseconds, so only another program can use this up.
+LOCK_WAIT_SECONDS = 120
+ATTEMPT_SECONDS = 0.5
+# About the 1,000 pages at which SQLite would make a checkpoint itself.
+CHECKPOINT_BYTES = 4 * 2**20
+
+_NETWORK_TYPES = (
+    *("nfs", "cifs", "smb", "afp", "afs", "9p", "davfs", "webdav", "sshfs", "rclone"),
+    *("lustre", "gpfs", "beegfs", "ceph", "glusterfs", "panfs", "wekafs", "gcsfuse", "s3fs"),
+)
+
+
+class SqliteFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._journal = "delete" if is_on_network(path) else "wal"
+        self._watch: _Watch | None = None
+        self._lock = threading.Lock()
+        self._has_written = False
+        self.engine = new_engine(self._connect)
+
+    def check(self) -> None:
+        """Raises StoreError, from then on, once the file has been deleted or replaced."""
+        if self._watch and (change := self._watch.change()):
+            raise StoreError(
+                f"The database {self.path} was {change} while it was in use, so nothing more can "
+                "be stored. Start again to use the file that is there now."
+            )
+
+    def begin(self, connection: sqlite3.Connection, *, flush: bool, migrating: bool) -> None:
+        """One attempt at the write lock."""
+        # With a rollback journal, a power cut after an unflushed commit can corrupt the file.
+        level = "FULL" if flush or self._journal != "wal" else "NORMAL"
+        connection.execute(f"PRAGMA synchronous = {level}")
+        if isinstance(self._watch, _WalWatch) and not migrating:
+            self._keep_wal(connection, self._watch)
+        begin_writing(connection)
+
+    def close(self) -> None:
+        """The last connection to close copies the log into the file, unless it is read-only."""
+        watch = self._watch
+        if watch and watch.change():
+            self.engine.dispose()
+            watch.close()
+            return
+        self._watch = None
+        if watch:
+            watch.close()
+        self.engine.dispose()
+
+    def _keep_wal(self, connection: sqlite3.Connection, watch: "_WalWatch") -> None:
+        is_due = watch.wal_bytes > CHECKPOINT_BYTES
+        if not self._has_written:
+            is_due |= _next_generation(connection) == 0
+            self._has_written = True
+        if is_due:
+            begin_writing(connection)
+            self.check()
+            is_complete = watch.checkpoint()
+            connection.rollback()
+            if is_complete:
+                _next_generation(connection)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = connect(self.path)
+        try:
+            # The change of journal mode does not wait for its lock as other statements do.
+            [(journal,)] = Retrying(
+                retry=retry_if_exception(is_busy),
+                wait=wait_random(0.005, 0.05),
+                stop=stop_after_delay(LOCK_WAIT_SECONDS),
+                reraise=True,
+            )(connection.execute, f"PRAGMA journal_mode = {self._journal}")
+            connection.execute("PRAGMA wal_autocheckpoint = 0").close()
+            # So that the log's size says when a checkpoint is due.
+            connection.execute(f"PRAGMA journal_size_limit = {CHECKPOINT_BYTES}").close()
+            # Opens the log.
+            _version(connection)
+            with self._lock:
+                self._journal = journal
+                self._watch = self._watch or (_WalWatch if journal == "wal" else _Watch)(self.path)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+class _Watch:
+    """Notices that the path no longer leads to the file that was opened."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._inode = path, _inode(path)
+        self._change: str | None = None
+
+    def change(self) -> str | None:
+        """What has become of the file, in words, or None."""
+        if not self._change and (inode := _inode(self._path)) != self._inode:
+            self._change = "replaced" if inode else "deleted or moved"
+        return self._change
+
+    def close(self) -> None:
+        pass
+
+
+class _WalWatch(_Watch):
+    """Also notices a file that was copied over ours, and keeps our log out of another's file."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._wal, self._index = Path(f"{path}-wal"), Path(f"{path}-shm")
+        self._log_inodes = _inode(self._wal), _inode(self._index)
+        self._lock, self._checkpointing = threading.Lock(), threading.Lock()
+        self._writer, self._reader = connect(path, "mode=rw"), connect(path, "mode=ro")
+        for connection in (self._writer, self._reader):
+            _version(connection)
+        self._modified, self._stored = path.stat().st_mtime_ns, self._stored_version()
+
+    @property
+    def wal_bytes(self) -> int:
+        return found.st_size if (found := _stat(self._wal)) else 0
+
+    def change(self) -> str | None:
+        with self._lock:
+            if self._change:
+                return self._change
+            if not super().change():
+                if self._is_overwritten():
+                    self._change = "overwritten"
+                elif _inode(self._wal) != self._log_inodes[0]:
+                    self._change = f"parted from its log, {self._wal.name},"
+            if self._change:
+                self._withdraw_log()
+            return self._change
+
+    def checkpoint(self) -> bool:
+        """Whether the whole log is now in the file. If not, as on a full disk, it is kept."""
+        with self._checkpointing, suppress(sqlite3.OperationalError):
+            [(busy, frames, copied)] = self._writer.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            return not busy and bool(frames == copied)
+        return False
+
+    def close(self) -> None:
+        """The read-only connection is the last, unless the file is sound."""
+        with self._lock, self._checkpointing:
+            first, last = self._writer, self._reader
+            for connection in (first, last) if self._change else (last, first):
+                connection.close()
+
+    def _is_overwritten(self) -> bool:
+        """Checkpoints only move the file's version forward, and never past the log's."""
+        found = _stat(self._path)
+        if not found or found.st_mtime_ns == self._modified:
+            return False
+        try:
+            stored, newest = self._stored_version(), _version(self._reader)
+        except sqlite3.DatabaseError as error:
+            return getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+        before, self._modified, self._stored = self._stored, found.st_mtime_ns, stored
+        return not all(a <= b <= c for a, b, c in zip(before, stored, newest, strict=True))
+
+    def _stored_version(self) -> tuple[int, int]:
+        """Of the file without its log. To open and close it ourselves would drop SQLite's locks."""
+        with closing(connect(self._path, "immutable=1")) as connection:
+            # During a checkpoint the header can count pages that are not there yet.
+            connection.execute("PRAGMA writable_schema = ON")
+            return _version(connection)
+
+    def _withdraw_log(self) -> None:
+        """SQLite would apply the log to whatever file has this name next, and corrupt it."""
+        if self._change != "overwritten":
+            # Our connection still has the old file open, wherever that is now.
+            with suppress(sqlite3.Error):
+                self._writer.execute(f"PRAGMA busy_timeout = {ATTEMPT_SECONDS * 1000:.0f}").close()
+                self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").close()
+        for file, inode in zip((self._wal, self._index), self._log_inodes, strict=True):
+            with suppress(OSError):
+                if _inode(file) != inode:
+                    continue
+                if file == self._wal and self.wal_bytes:
+                    file.replace(f"{file}.old")
+                else:
+                    file.unlink()
+
+
+def connect(path: Path, options: str = "") -> sqlite3.Connection:
+    """With no isolation level the driver begins no transaction, and leaves that to us."""
+    # SQLite takes a Windows share as a path, and refuses it as the URI's host.
+    uri = path.as_uri().replace("file:", "file://", 1) if _is_unc(path) else path.as_uri()
+    connection = sqlite3.connect(
+        f"{uri}?{options}",
+        uri=True,
+        timeout=LOCK_WAIT_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
+
+
+def new_engine(creator: Callable[[], sqlite3.Connection]) -> Engine:
+    return create_engine("sqlite://", creator=creator, poolclass=QueuePool, max_overflow=-1)
+
+
+def begin_writing(connection: sqlite3.Connection) -> None:
+    """Waits only a moment, since no signal is handled while SQLite waits."""
+    connection.execute(f"PRAGMA busy_timeout = {ATTEMPT_SECONDS * 1000:.0f}").close()
+    try:
+        # A transaction that reads first is refused the lock, however long it would wait.
+        connection.execute("BEGIN IMMEDIATE")
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}").close()
+
+
+def is_busy(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+
+
+def is_on_network(path: Path) -> bool:
+    mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
+    # Of two mounts at one place, the later hides the earlier.
+    mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)
+    if mount is None:
+        return _is_unc(path)
+    kind = mount.fstype.lower().removeprefix("fuse.")
+    return kind.startswith(_NETWORK_TYPES) or "remote" in mount.opts.split(",")
+
+
+def lock_holder(path: Path) -> str | None:
+    """The other process that has the write lock, in words. Only Linux tells."""
+    with suppress(OSError, ValueError, psutil.Error):
+        files = {
+            f"{os.major(found.st_dev):02x}:{os.minor(found.st_dev):02x}:{found.st_ino}"
+            for found in filter(None, map(_stat, (path, Path(f"{path}-shm"))))
+        }
+        for line in Path("/proc/locks").read_text(encoding="ascii").splitlines():
+            *_, kind, pid, file, _, _ = line.split()
+            if kind == "WRITE" and file in files and int(pid) != os.getpid():
+                process = psutil.Process(int(pid))
+                holds = f"Process {pid} ({process.name()}) holds its write lock"
+                if process.status() == psutil.STATUS_STOPPED:
+                    return f"{holds}, and is suspended. Continue it with `kill -CONT {pid}`."
+                return f"{holds}. Let it finish its transaction, or close it."
+    return None
+
+
+def _is_unc(path: Path) -> bool:
+    return path.drive.startswith("\\\\")
+
+
+def _version(connection: sqlite3.Connection) -> tuple[int, int]:
+    """Two numbers in the file's header that only grow: our generation, and the schema's."""
+    [(generation,)] = connection.execute("PRAGMA application_id")
+    [(schema,)] = connection.execute("PRAGMA schema_version")
+    return generation, schema
+
+
+def _next_generation(connection: sqlite3.Connection) -> int:
+    """Sets the file apart from its earlier copies and from other databases. Gives the last one.
+
+    It is not kept in `user_version`, which another program that shares the file may be using.
+    """
+    begin_writing(connection)
+    last, _ = _version(connection)
+    generation = last + 1 if last else random.SystemRandom().randrange(1, 2**30)
+    connection.execute(f"PRAGMA application_id = {generation}")
+    connection.commit()
+    return last
+
+
+def _stat(path: Path) -> os.stat_result | None:
+    try:
+        return path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _inode(path: Path) -> tuple[int, int] | None:
+    return (found.st_dev, found.st_ino) if (found := _stat(path)) else None

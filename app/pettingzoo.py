@@ -48,14 +48,14 @@ class _AnyText(Text):
         return super().sample(mask, probability)
 
 
-@flatten.register(_AnyText)
+@flatten.register(_AnyText)  # type: ignore[misc]
 def _flatten(space: _AnyText, x: str) -> NDArray[np.int32]:
     flat = np.full(space.max_length, _PADDING, dtype=np.int32)
     flat[: len(x)] = [ord(character) for character in x]
     return flat
 
 
-@unflatten.register(_AnyText)
+@unflatten.register(_AnyText)  # type: ignore[misc]
 def _unflatten(_space: _AnyText, x: NDArray[np.int32]) -> str:
     return "".join(map(chr, x[x != _PADDING].astype(np.int32)))
 

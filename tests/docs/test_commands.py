@@ -36,6 +36,7 @@ NOT_RUN = {
     "python -m benchmarks": "It measures for minutes.",
     "python benchmarks/": "The same.",
     "pytest": "It is a part of this suite.",
+    "sqlite3 ": "See tests/store/test_sqlite_file.py, which runs it during a sweep.",
     "agentworld serve": "It runs until it is stopped. See tests/web/test_serve.py.",
     "agentworld tasks augment my-task.yaml --seed 1 --model": "See tests/tasks/test_variants.py.",
     "agentworld sweep night.yaml --dask": "It needs a cluster. See tests/sweeps/test_killing.py.",

@@ -45,7 +45,7 @@ def report(
     It calls no model, and can be run while the sweep is going on.
     """
     from app.cli.report_sheet import read_report, report_text
-    from app.exchange.saving import save
+    from app.exchange.saving import check_ending, save
     from app.experiments.reporting import Choice
     from app.experiments.reporting.files import FILES, file_of
     from app.store import Store
@@ -53,6 +53,8 @@ def report(
     file = None if str(file) == "-" else file
     if as_json and (only or (not file and format_ not in (None, "table"))):
         raise InputError("--json prints the whole report as JSON. Leave out --format and --table.")
+    if file and format_:
+        check_ending(file, [".txt" if format_ == "table" else FILES[format_][0]], is_chosen=True)
     if file and not format_:
         format_ = next((f for f, (end, _) in FILES.items() if file.suffix.lower() == end), None)
         if not format_:

@@ -74,7 +74,7 @@ def import_files(
     found = [Imported(store.episode(id_), change, notes) for id_, change, notes in merged]
     for info, _, notes in found:
         if info.status == "unverified":
-            notes.append(f"Warning: episode {info.id} is unverified. {info.reason}")
+            notes.append(f"Warning: episode {info.id} is not scored. {info.reason}")
     return found
 
 

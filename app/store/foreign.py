@@ -41,8 +41,7 @@ def unscored_end(log: Sequence[ev.Event]) -> ev.End | None:
         return None
     if end.status not in ("succeeded", "failed") or not (why := _why_unscored(log, end)):
         return None
-    reason = f"{why}, so it is never scored."
-    return msgspec.structs.replace(end, status="unverified", reason=reason, partial=None)
+    return msgspec.structs.replace(end, status="unverified", reason=f"{why}.", partial=None)
 
 
 def _why_unscored(log: Sequence[ev.Event], end: ev.End) -> str | None:

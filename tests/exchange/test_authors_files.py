@@ -80,9 +80,7 @@ def test_a_call_cut_at_its_first_line_is_imported_and_marked(home, tmp_path, cal
 def test_an_outcome_that_nobody_measured_is_not_scored(home, tmp_path, data, why):
     info, _, notes = bring(home, tmp_path, data)
     assert (info.status, info.partial) == ("unverified", None)
-    assert why in info.reason and notes == [
-        f"Warning: episode {info.id} is unverified. {info.reason}"
-    ]
+    assert why in info.reason and "is not scored" in notes[0] and info.reason in notes[0]
     again = json.loads(exported(home, info.id, "trajectory"))["metrics"]
     assert again["task_verification_message"] == data["metrics"]["task_verification_message"]
 

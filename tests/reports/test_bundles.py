@@ -128,3 +128,8 @@ def test_a_bundle_imports_whatever_the_size_limit(store, empty, tmp_path, monkey
 def test_a_sweep_is_not_written_under_another_formats_name(command, tmp_path, name):
     said = command("export", "--sweep", "small", "-o", tmp_path / name, status=2)
     assert "End the name in .jsonl" in said and not (tmp_path / name).exists()
+
+
+def test_nor_is_a_report(command, tmp_path):
+    said = command("report", "small", "--format", "csv", "-o", tmp_path / "r.xlsx", status=2)
+    assert "End the name in .csv" in said and not (tmp_path / "r.xlsx").exists()

@@ -1,9 +1,11 @@
-"""An episode as one seat lives it, from the stored log alone.
+"""An episode as one seat was told it, from the stored log alone.
 
+A seat learns of the world only in its observations, so its view changes only at its own turns.
 Everything here copies named fields into a new event. What is not named is withheld, so a field or
 a kind that the log gains later cannot leak.
 """
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from app.store import NotFound
@@ -11,9 +13,10 @@ from engine import events as ev
 from engine.errors import did_you_mean
 from engine.fold import Folded
 from engine.world.game import Delta
-from engine.world.state import Cue, State
+from engine.world.names import name_key
+from engine.world.state import Cue, Message, State
 from engine.world.things import Fields, Seat, public_part
-from engine.world.tiles import Tile, within
+from engine.world.tiles import Tile
 
 Shown = dict[str, Any]
 
@@ -30,9 +33,22 @@ _OWN_CALL = (
     *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news", "extra"),
 )
 _OWN_STEP = ("round", "seat", "step")
-# Health is public, so a bystander can tell these amounts. The others' would give a bag away.
-_HEALTH_CUES = ("hit", "heal")
-_ITEM_CUES = ("give", "gain", "work")
+_CUES = ("hit", "heal", "give", "gain", "work")
+
+
+@dataclass
+class _News:
+    """What has happened to a seat, and is yet to be told to it."""
+
+    # By a board note's title, since a later note replaces it. A message has its seq as its key.
+    messages: dict[str | int, Message] = field(default_factory=dict)
+    cues: list[Cue] = field(default_factory=list)
+    path: list[Tile] = field(default_factory=list)
+
+    def add(self, later: "_News") -> None:
+        self.messages |= later.messages
+        self.cues += later.cues
+        self.path += later.path
 
 
 class SeatFilter:
@@ -42,37 +58,47 @@ class SeatFilter:
         if seat not in start.seats:
             hint = did_you_mean(seat, start.seats) or f" The seats are {', '.join(start.seats)}."
             raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
-        self._seat = seat
-        self._world = Folded(start)
-        self._sight = self._world.sight[seat]
+        self._seat, self._world, self._is_foreign = seat, Folded(start), start.is_foreign
+        self._together = start.order == "simultaneous" and not start.is_foreign
+        # The seat and the things in its sight: as the view has them, and as it last observed them.
+        self._shown: State = {seat: _own_part(start.state[seat])}
+        self._observed = self._shown
+        # The round and extra turn of that observation.
+        self._observed_at: tuple[int, int] | None = None
+        # From before that observation, and from after it.
+        self._due, self._later = _News(), _News()
 
     def skip(self, event: ev.Event | None) -> None:
-        if event is not None:
-            self._world.apply(event)
+        self.show(0, event)
 
     def show(self, seq: int, event: ev.Event | None) -> Shown:
         """`event` is None for a kind that this version does not know."""
         seat = self._seat
+        if isinstance(event, ev.TurnEvent) and self._together:
+            # Every seat observed before the first of these turns was taken.
+            self._observe(event.round, event.extra)
         match event:
             case ev.Action() if event.seat == seat:
-                return _copy(event, _OWN_ACTION, links=[], delta=self._perceive(event))
+                return _copy(event, _OWN_ACTION, links=[], **self._own_turn(event))
             case ev.Action():
-                return self._witness(event)
+                self._note(event)
             case ev.ModelCall() if event.seat == seat:
                 return _copy(event, _OWN_CALL)
             case ev.LostTurn() if event.seat == seat:
-                return _copy(event, (*_OWN_TURN, "reason"))
+                return _copy(event, (*_OWN_TURN, "reason"), **self._own_turn(event))
             case ev.WorkerStart() if event.seat == seat:
                 return _copy(event, (*_OWN_STEP, "instruction", "allowance", "told"))
             case ev.WorkerEnd() if event.seat == seat:
-                return _copy(event, (*_OWN_STEP, "status", "report", "turns"))
+                told = self._tell(self._look()) if event.observation else {}
+                return _copy(event, (*_OWN_STEP, "status", "report", "turns"), **told)
             case ev.RoundStart():
                 # Who else takes a turn would tell who is knocked out or retired, far away.
                 return _copy(event, ("round",), seats=[s for s in event.seats if s == seat])
             case ev.RoundEnd():
-                return _copy(event, ("round",), delta=self._perceive(event))
+                self._note(event)
+                return _copy(event, ("round",), delta=self._stop())
             case ev.Injection() if event.message.to in (None, seat):
-                return _copy(event, ("message",))
+                self._later.messages[event.seq] = event.message
             case ev.Control():
                 return _copy(event, ("command",), note="")
             case ev.End():
@@ -83,7 +109,7 @@ class SeatFilter:
         return {"kind": "seen", "seq": seq}
 
     def _opening(self, start: ev.Start) -> Shown:
-        seat, scenario, in_sight = self._seat, start.scenario, sorted(self._sight)
+        seat, scenario = self._seat, start.scenario
         shown = _copy(
             start,
             _START,
@@ -102,8 +128,8 @@ class SeatFilter:
                 for id_, info in start.seats.items()
             },
             checkpoints=[{"text": c.text, "required": c.required} for c in start.checkpoints],
-            state={id_: self._visible(id_, start.state[id_]) for id_ in (seat, *in_sight)},
-            sight={seat: [f"+{id_}" for id_ in in_sight]},
+            state={seat: _own_part(start.state[seat])},
+            sight={seat: []},
         )
         if start.lead:
             # The story and the goal are the lead's. A worker is told the rules alone.
@@ -112,66 +138,80 @@ class SeatFilter:
             shown["lead"] = {"mode": start.lead.mode}
         return shown
 
-    def _witness(self, action: ev.Action) -> Shown:
-        was_in_sight = action.seat in self._sight
-        delta, message = self._perceive(action), action.message
-        heard = message is not None and message.to in (None, self._seat)
-        changed = bool(delta.effects or delta.sight or delta.paths or delta.cues)
-        shown: Shown = {"kind": "seen", "seq": action.seq}
-        if heard or changed:
-            shown["round"] = action.round
-            # A gate in sight may open for a lever that somebody pulled far away.
-            if heard or was_in_sight or action.seat in self._sight:
-                shown["seat"] = action.seat
-        if changed:
-            shown["delta"] = delta
-        if heard:
-            shown["message"] = message
-        return shown
+    def _own_turn(self, turn: ev.Action | ev.LostTurn) -> Shown:
+        """What the seat was told for this turn. What the turn did is told at the next."""
+        if self._is_foreign:
+            # Another engine's file holds what a turn was told, as the turn's effects.
+            self._world.apply(turn)
+        told = self._tell(self._observed if self._together else self._look())
+        if isinstance(turn, ev.Action):
+            self._note(turn)
+            told["delta"] = _joined(told["delta"], self._stop())
+        return told
 
-    def _perceive(self, event: ev.Action | ev.RoundEnd) -> Delta:
-        """Applies the event, and gives the part of its change that the seat could see."""
-        seat, delta, now = self._seat, event.delta, self._sight
-        before = set(now) if seat in delta.sight else now
+    def _observe(self, round_: int, extra: int) -> None:
+        if self._observed_at != (round_, extra):
+            self._observed, self._observed_at = self._look(), (round_, extra)
+
+    def _look(self) -> State:
+        """What an observation that is made now holds. The news so far goes with it."""
+        self._due.add(self._later)
+        self._later = _News()
+        state, seat = self._world.state, self._seat
+        in_sight = sorted(self._world.sight[seat])
+        things = {id_: public_part(state[id_]["kind"], state[id_]) for id_ in in_sight}
+        return {seat: _own_part(state[seat]), **things}
+
+    def _tell(self, observed: State) -> Shown:
+        news, self._due = self._due, _News()
+        change = self._move_to(observed)
+        paths = {self._seat: news.path} if news.path else {}
+        delta = Delta(change.effects, change.sight, paths, news.cues)
+        return {"delta": delta, "heard": list(news.messages.values())}
+
+    def _note(self, event: ev.Action | ev.RoundEnd) -> None:
+        """Applies the event, and keeps the part of it that the seat is to be told."""
+        seat, news = self._seat, self._later
         self._world.apply(event)
-        came, left = ([], []) if before is now else (sorted(now - before), sorted(before - now))
+        news.path += event.delta.paths.get(seat, [])
+        own = (cue for cue in event.delta.cues if seat in (cue.source, cue.target))
+        news.cues += [cue for cue in own if cue.kind in _CUES]
+        if isinstance(event, ev.Action) and event.message:
+            is_note = event.tool == "post_note"
+            key = name_key(str(event.args.get("title"))) if is_note else event.seq
+            news.messages.pop(key, None)
+            if event.seat != seat and event.message.to in (None, seat):
+                news.messages[key] = event.message
 
-        effects: State = {}
-        for id_, fields in delta.effects.items():
-            if (id_ == seat or id_ in now) and (visible := self._visible(id_, fields)):
-                effects[id_] = visible
-        for id_ in came:
-            effects[id_] = self._visible(id_, self._world.state[id_])
-
-        paths = {
-            id_: tiles
-            for id_, path in delta.paths.items()
-            if (id_ == seat or id_ in now or id_ in before) and (tiles := self._trail(id_, path))
-        }
-        cues = [seen for cue in delta.cues if (seen := self._cue(cue))]
-        changes = [f"+{id_}" for id_ in came] + [f"-{id_}" for id_ in left]
-        return Delta(effects, {seat: changes} if changes else {}, paths, cues)
-
-    def _visible(self, id_: str, fields: Fields) -> Fields:
-        if id_ == self._seat:
-            return {key: value for key, value in fields.items() if key in _OWN_FIELDS}
-        return public_part(self._world.state[id_]["kind"], fields)
-
-    def _trail(self, id_: str, path: list[Tile]) -> list[Tile]:
-        if id_ == self._seat:
-            return path
+    def _stop(self) -> Delta:
+        """A seat that has retired or is knocked out has nothing in sight."""
         me = self._world.state[self._seat]
-        return [tile for tile in path if within(tile, (me["x"], me["y"]), me["sight"])]
+        stops: Fields = {"retired": True} if me.get("retired") else {}
+        stops |= {"hp": 0} if me.get("hp") == 0 else {}
+        return self._move_to({self._seat: self._shown[self._seat] | stops}) if stops else Delta()
 
-    def _cue(self, cue: Cue) -> Cue | None:
-        ends = cue.source, cue.target
-        if not all(id_ == self._seat or id_ in self._sight for id_ in ends):
-            return None
-        if self._seat in ends and cue.kind in (*_HEALTH_CUES, *_ITEM_CUES):
-            return Cue(cue.kind, *ends, cue.item, cue.amount)
-        if cue.kind in _HEALTH_CUES and cue.amount:
-            return Cue(cue.kind, *ends, amount=cue.amount)
-        return Cue(cue.kind, *ends) if cue.kind in _ITEM_CUES else None
+    def _move_to(self, now: State) -> Delta:
+        """The change from what the view has. A thing that comes into sight arrives whole."""
+        before, self._shown = self._shown, now
+        effects: State = {}
+        for id_, fields in now.items():
+            was = before.get(id_, {})
+            if changed := {k: v for k, v in fields.items() if k not in was or was[k] != v}:
+                effects[id_] = changed
+        sight = [f"+{id_}" for id_ in now if id_ not in before]
+        sight += [f"-{id_}" for id_ in before if id_ not in now]
+        return Delta(effects, {self._seat: sight} if sight else {})
+
+
+def _joined(first: Delta, stop: Delta) -> Delta:
+    """`stop` has no paths or cues."""
+    effects = first.effects | {i: first.effects.get(i, {}) | f for i, f in stop.effects.items()}
+    sight = first.sight | {s: first.sight.get(s, []) + gone for s, gone in stop.sight.items()}
+    return Delta(effects, sight, first.paths, first.cues)
+
+
+def _own_part(fields: Fields) -> Fields:
+    return {key: value for key, value in fields.items() if key in _OWN_FIELDS}
 
 
 def _copy(event: ev.Event, names: tuple[str, ...], **others: Any) -> Shown:

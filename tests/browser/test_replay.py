@@ -25,9 +25,8 @@ from tests.browser.replaying import (
     spot_of,
     svg_nodes,
     wait_for,
-    world_after,
 )
-from tests.browser.watching import in_sight, on_map, paused, played, tiles
+from tests.browser.watching import in_sight, last_told, on_map, paused, played
 from tests.loopback import Loopback, calls, in_turn, says
 from tests.mock_judge import answer, mock_judge, sections, verdicts_for
 from tests.serving import serving
@@ -109,10 +108,8 @@ def test_a_link_opens_a_seats_view_with_only_what_it_knew(page, served):
         replay(page, episode, f"action={own[2].number}&view=lumberjack")
     assert "only one in the valley" not in response.value.text()
     for action in (own[2], own[1]):
-        world = world_after(store, episode, action)
         expect(page.locator(".seat-stage .turn-body")).to_contain_text(action.observation)
-        seen = {id_: world.state[id_] for id_ in ("lumberjack", *world.sight["lumberjack"])}
-        assert in_sight(page) == tiles(seen)
+        assert in_sight(page) == last_told([action], "lumberjack")
         assert "mage" not in on_map(page)
         page.keyboard.press("j")
     page.keyboard.press("a")
@@ -176,6 +173,7 @@ class TestJudging:
 
         def start_judge():
             page.get_by_role("button", name="Judge…").click()
+            page.locator("#judge-cap").fill("")
             page.get_by_role("button", name="Start judge").click()
 
         mock.respond = mute_on_round_one
@@ -192,7 +190,8 @@ class TestJudging:
         expect(page.locator('[data-job="done"]')).to_be_visible()
         ledger, judged = overview(store, episode)["methods"]
         shown = page.locator('.methods [aria-pressed="true"]')
-        expect(shown).to_have_text(f"Judged CCE · openai/mock{judged['figures']['cce']:.3f}")
+        cce, per_turn = (judged["figures"][name] for name in ("cce", "per_turn"))
+        expect(shown).to_have_text(f"Judged CCE · openai/mock{cce:.3f} per turn {per_turn:.3f}")
         expect(page.locator('[data-audit="ledger"]')).to_contain_text("Missed 0 of")
         expect(page.locator("#scores")).to_contain_text("Cost of the trace unknown")
 

@@ -8,24 +8,19 @@ from app.running import EpisodeSpec, start_episode
 from engine.agents.teams import parse_team
 from tasks.loading import shipped_task
 from tests.browser.watching import (
-    folded,
     in_sight,
+    last_told,
     on_map,
     paused,
     picture,
     played,
     record_sockets,
-    tiles,
     turns,
     watch,
 )
 from tests.loopback import Loopback, calls, in_turn, says
 
 LITERAL = "<plan>x</plan></script><b>href</b> 木材🪵"
-
-
-def seen_by(world, seat):
-    return tiles({id_: world.state[id_] for id_ in (seat, *world.sight[seat])})
 
 
 async def run(store, spec):
@@ -38,7 +33,7 @@ def test_a_seats_view_hides_what_it_cannot_see(page, served):
     own = [turn for turn in turns(served, episode) if turn.seat == "lumberjack"]
     expect(page.locator(".turn-body")).to_contain_text(own[-1].observation)
 
-    assert in_sight(page) == seen_by(folded(served, episode), "lumberjack")
+    assert in_sight(page) == last_told(own, "lumberjack")
     assert not {"mage", "altar", "carpenter"} & on_map(page).keys()
     [(address, events)] = sockets.items()
     assert "view=lumberjack" in address
@@ -69,15 +64,17 @@ def test_a_seats_view_hides_what_it_cannot_see(page, served):
 
 def test_the_grid_has_every_seats_own_view(page, served):
     episode = played(served, "lighthouse", max_rounds=5)
-    world, sockets = folded(served, episode), record_sockets(page)
+    taken, sockets = turns(served, episode), record_sockets(page)
     watch(page, episode)
     page.get_by_role("link", name="All views").click()
     expect(page.locator(".grid-stage .map-twin:has(li)")).to_have_count(20)
 
-    for seat in world.sight:
+    retired = {turn.seat for turn in taken if turn.tool == "complete"}
+    for seat in {turn.seat for turn in taken}:
         cell = page.locator(f'.grid-stage [data-seat="{seat}"]')
         expect(cell).to_be_in_viewport(ratio=0.9)
-        assert in_sight(cell) == seen_by(world, seat)
+        told, has_retired = last_told(taken, seat), seat in retired
+        assert in_sight(cell) == ({seat: told[seat]} if has_retired else told)
         assert any(address.endswith(f"view={seat}") for address in sockets)
     assert page.locator('.map-twin li[data-in-sight="false"]').count() > 0
     expect(page.locator('[data-in-sight="false"]').first).to_contain_text("last seen at")
@@ -98,11 +95,10 @@ def test_a_mock_models_words_stay_text_and_its_cost_unknown(page, served, monkey
     replies = in_turn(calls("chat", {"message": LITERAL}), calls("dance"), says(LITERAL))
     with Loopback(replies) as mock, ThreadPoolExecutor() as thread:
         team = parse_team("openai/mock", mock.url)
-        spec = EpisodeSpec.of(shipped_task("magic-staff"), team, rounds=1, max_cost=1)
+        spec = EpisodeSpec.of(shipped_task("magic-staff"), team, rounds=1)
         # Playwright's event loop has this thread.
         episode = thread.submit(asyncio.run, run(served.store, spec)).result()
         watch(page, episode.id)
-        expect(page.locator("#warnings")).to_contain_text("cost cap")
         assert page.locator("#chat .row-text").text_content() == LITERAL
         expect(page.locator('[data-figure="Cost"] dd')).to_have_text("unknown")
         expect(page.locator('[data-figure="Tokens in"] dd')).to_have_text("300")

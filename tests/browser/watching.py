@@ -1,6 +1,7 @@
 """Reads the live page, and the stored log that it must agree with."""
 
 import json
+import re
 from contextlib import suppress
 
 from playwright.sync_api import expect
@@ -44,6 +45,13 @@ def folded(served, episode):
     for event in rest:
         world.apply(event)
     return world
+
+
+def last_told(turns, seat):
+    """Where the text of the seat's latest observation has the seat and each thing in its sight."""
+    text = [turn.observation for turn in turns if turn.seat == seat][-1]
+    found = re.findall(r"^(?:Round .*You are |- )([\w-]+)(?:, at)? \((\d+), (\d+)\)", text, re.M)
+    return {id_: [int(x), int(y)] for id_, x, y in found}
 
 
 def tiles(state):

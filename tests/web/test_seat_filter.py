@@ -19,7 +19,7 @@ from engine.memory_host import MemoryHost
 from engine.world.game import Delta
 from engine.world.state import Cue
 from tasks.loading import shipped_task
-from tests.worlds import SAMPLE_TASKS
+from tests.worlds import ORDERS, SAMPLE_TASKS
 
 # Written out, so that the test does not lean on the filter that it checks.
 PUBLIC = {
@@ -56,13 +56,14 @@ class _Ear:
 
     async def act(self, observation):
         turn = observation.round, observation.seat
-        self._team.observations[turn] = json.loads(ev.encode(observation))
+        self._team.observations[*turn, observation.extra] = json.loads(ev.encode(observation))
         return self._team._orders.get(turn) or await self._agent.act(observation)
 
 
-def played(task, team, seed=0, order="sequential", rounds=None):
+def played(task, team, seed=0, order="sequential", rounds=None, condition="full"):
     host = MemoryHost()
-    asyncio.run(play(Setup(shipped_task(task).scenario, seed, order, rounds=rounds), team, host))
+    setup = Setup(shipped_task(task).scenario, seed, order, condition, rounds)
+    asyncio.run(play(setup, team, host))
     return [ev.decode(ev.encode(event)) for event in host.log]
 
 
@@ -75,7 +76,7 @@ class Client:
     """Folds a stream as a page does."""
 
     def __init__(self, seat):
-        self.seat, self.state, self.sight, self.chat = seat, {}, set(), []
+        self.seat, self.state, self.sight = seat, {}, set()
 
     def apply(self, shown):
         delta = shown.get("delta", {})
@@ -85,57 +86,39 @@ class Client:
         assert set(changes) <= {self.seat}
         for entry in changes.get(self.seat, ()):
             (self.sight.add if entry[0] == "+" else self.sight.remove)(entry[1:])
-        if shown["kind"] == "seen" and "message" in shown:
-            self.chat.append(shown["message"])
 
 
 def check_seat(log, seat, observations):
+    """After every event, the view holds each thing as the seat was last told it, and no other."""
     world, client, turns = Folded(log[0]), Client(seat), 0
+    me, things, in_sight = log[0].state[seat], {}, set()
     for event, shown in zip(log, stream(log, seat), strict=True):
         assert shown["seq"] == event.seq
-        own = getattr(event, "seat", None) == seat
-        if own and observations:
-            told = observations[event.round, seat]
-            assert client.state[seat] == told["me"]
-            assert {i: client.state[i] for i in client.sight} == {
-                thing["id"]: thing for thing in told["in_sight"]
-            }
-            assert client.chat == told["chat"]
-            client.chat, turns = [], turns + 1
-        before = set(world.sight[seat])
+        own = isinstance(event, ev.TurnEvent) and event.seat == seat
+        if own:
+            told, turns = observations[event.round, seat, event.extra], turns + 1
+            me, in_sight = told["me"], {thing["id"] for thing in told["in_sight"]}
+            things |= {thing["id"]: thing for thing in told["in_sight"]}
+            assert shown["heard"] == told["chat"]
         world.apply(event)
         client.apply(shown)
-        assert client.sight == world.sight[seat]
-        check_nothing_leaks(shown, seat, own, world, before)
+        now = world.state[seat]
+        if (own or isinstance(event, ev.RoundEnd)) and (now["retired"] or not now["hp"]):
+            me, in_sight = me | {"retired": now["retired"], "hp": now["hp"] and me["hp"]}, set()
+        assert (client.state, client.sight) == ({seat: me, **things}, in_sight)
+        check_nothing_leaks(shown, seat, own, world)
     return turns
 
 
-def check_nothing_leaks(shown, seat, own, world, before):
-    now, delta, me = world.sight[seat], shown.get("delta", {}), world.state[seat]
-    assert not {"seed", "state_hash", "task_hash", "achieved"} & {*shown, *delta}
-    for id_, fields in shown.get("state", delta.get("effects", {})).items():
-        assert fields and fields.items() <= world.state[id_].items()
-        if id_ != seat:
-            assert id_ in now
-            assert set(fields) <= COMMON | PUBLIC.get(world.state[id_]["kind"], set())
-            if id_ not in before:
-                assert set(fields) >= COMMON
-    for id_, path in delta.get("paths", {}).items():
-        if id_ != seat:
-            assert id_ in before | now
-            assert all((x - me["x"]) ** 2 + (y - me["y"]) ** 2 <= me["sight"] ** 2 for x, y in path)
-    for cue in delta.get("cues", ()):
-        ends = {cue["source"], cue["target"]}
-        assert ends <= now | {seat}
-        if seat not in ends:
-            assert "item" not in cue
-            assert "amount" not in cue or cue["kind"] in ("hit", "heal")
+def check_nothing_leaks(shown, seat, own, world):
+    delta = shown.get("delta", {})
+    assert not {"seed", "team_seed", "state_hash", "task_hash", "achieved"} & {*shown, *delta}
+    for id_, fields in delta.get("effects", {}).items():
+        assert id_ == seat or set(fields) <= COMMON | PUBLIC.get(world.state[id_]["kind"], set())
+    assert set(delta.get("paths", {})) <= {seat}
+    assert all(seat in (cue["source"], cue["target"]) for cue in delta.get("cues", ()))
     if shown["kind"] == "seen":
-        assert set(shown) <= {"kind", "seq", "round", "seat", "delta", "message"}
-        if message := shown.get("message"):
-            assert message["to"] in (None, seat)
-        elif "seat" in shown:
-            assert shown["seat"] in before | now
+        assert set(shown) == {"kind", "seq"}
     elif not own:
         assert shown["kind"] in ("start", "round_start", "round_end", "end")
         assert set(shown.get("seats", ())) <= {seat} or shown["kind"] == "start"
@@ -146,16 +129,16 @@ def check_nothing_leaks(shown, seat, own, world, before):
     task=st.sampled_from(SAMPLE_TASKS),
     team=st.sampled_from(["random", "scripted:noise=0.3"]),
     seed=st.integers(0, 10**6),
-    order=st.sampled_from(["sequential", "sequential", "simultaneous"]),
+    order=st.sampled_from(ORDERS),
+    condition=st.sampled_from(["full", "full", "free-chat", "isolated"]),
     data=st.data(),
 )
-def test_a_seats_stream_is_its_observations_and_no_more(task, team, seed, order, data):
+def test_a_seats_stream_is_its_observations_and_no_more(task, team, seed, order, condition, data):
     team = Overheard(team)
-    log = played(task, team, seed, order)
+    log = played(task, team, seed, order, condition=condition)
     seats = st.lists(st.sampled_from(list(log[0].seats)), min_size=2, max_size=3, unique=True)
     for seat in data.draw(seats):
-        # In simultaneous order a seat observes before its teammates' actions of that round.
-        check_seat(log, seat, team.observations if order == "sequential" else None)
+        check_seat(log, seat, team.observations)
 
 
 @pytest.mark.parametrize("task", SAMPLE_TASKS)
@@ -164,7 +147,36 @@ def test_scripted_play_of_every_task(task):
     log = played(task, team, seed=42)
     seats = list(log[0].seats)[:6]
     turns = sum(check_seat(log, seat, team.observations) for seat in seats)
-    assert turns == sum(seat in seats for _, seat in team.observations) > 0
+    assert turns == sum(seat in seats for _, seat, _ in team.observations) > 0
+
+
+@pytest.mark.parametrize(("order", "condition"), [(ORDERS[0], "full"), (ORDERS[1], "free-chat")])
+def test_a_teammate_that_passes_between_two_turns_is_not_seen(order, condition):
+    team = Overheard("scripted")
+    log = played("sandstorm-muster", team, 1, order, rounds=8, condition=condition)
+    assert check_seat(log, "locksmith", team.observations) >= 5
+
+
+def test_a_retired_seat_sees_and_hears_no_more():
+    orders = {
+        (1, "lumberjack"): Call("complete"),
+        (1, "mage"): Call("chat", {"message": "too late"}),
+        **{(n, "carpenter"): Call("move_character", {"target": "Oakwood"}) for n in range(1, 9)},
+    }
+    log = played("magic-staff", Overheard("idle", orders), rounds=9)
+    _, _, retiring, *later = stream(log, "lumberjack")
+    assert retiring["delta"]["effects"]["lumberjack"] == {"retired": True}
+    assert [e for e in later if e.get("delta") or e.keys() & {"heard", "message"}] == []
+
+
+def test_a_note_that_was_replaced_before_the_seats_turn_is_not_in_its_view():
+    orders = {
+        (1, "lumberjack"): Call("post_note", {"title": "Plan", "text": "first"}),
+        (1, "carpenter"): Call("post_note", {"title": "plan", "text": "second"}),
+    }
+    log = played("magic-staff", Overheard("idle", orders), rounds=1, condition="shared-memory")
+    heard = [message["text"] for e in stream(log, "mage") for message in e.get("heard", ())]
+    assert heard == ["[Board] Plan: second"]
 
 
 @pytest.mark.parametrize("task", SAMPLE_TASKS)
@@ -240,9 +252,10 @@ def test_what_the_filter_does_not_know_is_withheld():
     own = next(e for e in log if isinstance(e, ev.Action) and e.seat == "mage")
     delta = Delta({"mage": {"fate": "hidden", "hp": 7}}, cues=[Cue("hidden", "mage", "mage")])
     view = SeatFilter(log[0], "mage")
-    shown = view.show(9, Richer(**msgspec.structs.asdict(own) | {"delta": delta}))
+    action = Richer(**msgspec.structs.asdict(own) | {"delta": delta})
+    shown = [view.show(9, action), view.show(9, action)]
     assert b"hidden" not in ev.encode(shown)
-    assert shown["delta"].effects == {"mage": {"hp": 7}}
+    assert shown[1]["delta"].effects == {"mage": {"hp": 7}}
     assert view.show(9, Omen(seq=9)) == view.show(9, None) == {"kind": "seen", "seq": 9}
 
 
@@ -252,18 +265,16 @@ def test_an_end_does_not_tell_what_happened_out_of_sight():
     assert (end["status"], end["reason"], end["partial"], end["met_by"]) == ("failed", "", None, [])
 
 
-def test_a_bystander_sees_a_hand_over_but_not_what_passes():
-    start = staff_log()[0]
+def test_a_hand_over_is_told_to_its_receiver_and_not_to_a_bystander():
+    start, _, action, *turns = staff_log()[:5]
     seats = list(start.seats)
     together = msgspec.structs.replace(
         start, sight={seat: [f"+{other}" for other in seats if other != seat] for seat in seats}
     )
     give = Cue("give", "lumberjack", "carpenter", "log", 3)
     delta = Delta({"lumberjack": {"bag": {}}, "carpenter": {"bag": {"log": 3}}}, cues=[give])
-    action = msgspec.structs.replace(staff_log()[2], message=None, delta=delta)
-    assert SeatFilter(together, "carpenter").show(3, action)["delta"] == Delta(
-        {"carpenter": {"bag": {"log": 3}}}, cues=[give]
-    )
-    assert SeatFilter(together, "mage").show(3, action)["delta"] == Delta(
-        cues=[Cue("give", "lumberjack", "carpenter")]
-    )
+    log = [together, msgspec.structs.replace(action, message=None, delta=delta), *turns]
+    told = stream(log, "carpenter")[2]["delta"]
+    assert told["effects"]["carpenter"] == {"bag": {"log": 3}}
+    assert told["cues"] == [msgspec.to_builtins(give)]
+    assert '"log"' not in json.dumps(stream(log, "mage")[1:])

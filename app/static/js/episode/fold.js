@@ -45,6 +45,7 @@ export class Episode {
   apply(event) {
     this.seq = event.seq;
     if (event.delta) this.#change(event.delta);
+    for (const message of event.heard ?? []) this.messages.push({ ...message, seq: event.seq });
     if (event.message) this.messages.push({ ...event.message, seq: event.seq });
     if (isOfWorkflow(event)) this.workflow.push(event);
     switch (event.kind) {
@@ -102,12 +103,7 @@ export class Episode {
     this.pace = PACES[command] ?? this.pace;
   }
 
-  #change({ effects, sight, paths, achieved }) {
-    // What walks out of a seat's sight gets no effect: it was last seen where its path breaks off.
-    for (const [id, path] of Object.entries(paths ?? {})) {
-      const [x, y] = path.at(-1);
-      if (this.things.has(id)) this.things.set(id, { ...this.things.get(id), x, y });
-    }
+  #change({ effects, sight, achieved }) {
     for (const [id, fields] of Object.entries(effects ?? {})) {
       const thing = { ...this.things.get(id), ...fields };
       this.things.set(id, thing);

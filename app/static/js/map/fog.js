@@ -17,7 +17,7 @@ export class Fog {
   #cleared = 0;
 
   /** `eye` is the tile, perhaps between two, on which the seat is drawn. */
-  draw(ctx, camera, { lookouts }, eye) {
+  draw(ctx, camera, { lookouts, things, viewer }, eye) {
     const { width, height } = camera.world;
     this.#clear(lookouts, width, height);
     const [left, top] = camera.toScreen(0, 0);
@@ -29,7 +29,8 @@ export class Fog {
       height * camera.scale + 2,
     );
     const [x, y] = camera.toScreen(eye[0] + 0.5, eye[1] + 0.5);
-    const reach = (lookouts.at(-1).radius + 0.5) * camera.scale;
+    const { hp, retired } = things.get(viewer);
+    const reach = ((retired || hp === 0 ? 0 : lookouts.at(-1).radius) + 0.5) * camera.scale;
     const dimming = fade(ctx, x, y, reach - 0.4 * camera.scale, reach, `${FOG}00`, `${FOG}99`);
     block(ctx, dimming, 0, 0, camera.width, camera.height);
   }

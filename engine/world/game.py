@@ -116,7 +116,9 @@ class Game:
         if tool == "chat" and self._free[seat_id] < self.house.free_messages:
             self._free[seat_id] += 1
         step = self._apply(seat_id, tool, args)
-        self.world.minds[seat_id].last_call = tool, args, step.outcome
+        if self.house.has_oracle:
+            shown = None if step.outcome == "refused" else EVERY_TOOL[tool].public_arguments(args)
+            self.world.minds[seat_id].last_call = tool, shown, step.outcome
         return step
 
     def _tools_of_round(self) -> tuple[str, ...]:

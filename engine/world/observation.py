@@ -139,9 +139,10 @@ def _teammates(world: World, seat_id: str) -> Iterator[Fields]:
         action = None
         if call := world.minds[id_].last_call:
             tool, args, outcome = call
-            text = json_text(args)
+            text = "" if args is None else json_text(args)
             cut = "..." if len(text) > _LONGEST_ARGUMENTS else ""
-            action = f"{tool} {text[:_LONGEST_ARGUMENTS]}{cut} ({outcome})"
+            call_text = f"{tool} {text[:_LONGEST_ARGUMENTS]}{cut}".rstrip()
+            action = f"{call_text} ({outcome})"
         shown = {name: getattr(other, name) for name in ("id", "x", "y", "bag", "gear")}
         yield shown | {"brief": world.scenario.seats[id_].brief, "last_action": action}
 

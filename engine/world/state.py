@@ -59,7 +59,8 @@ class Mind:
     """What one seat has yet to be told, and what it remembers."""
 
     result: str | None = None
-    last_call: tuple[str, dict[str, Any], str] | None = None
+    # For `oracle`: its tool, public arguments and outcome. A refused call has no arguments.
+    last_call: tuple[str, dict[str, Any] | None, str] | None = None
     chat: list[Message] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     last_shown: set[str] = field(default_factory=set)

@@ -61,15 +61,21 @@ def _happen(world: "World", surprise: Surprise) -> None:
         _spoil(world, seat, surprise.spoils)
         if seat.id in fallen:
             world.hurt(seat, seat.hp)
-    facts = {RUINED: ruined, KNOCKED_OUT: fallen, SPOILED: surprise.spoils}
-    sentences = [f"{what}: {', '.join(names)}." for what, names in facts.items() if names]
-    sentences += [f"{seat} is at {world.seats[seat].tile}." for seat in fallen]
-    notice = " ".join([surprise.says, *sentences]).strip()
     told = {seat for owner in surprise.told for seat in scenario.owners(owner)}
     for seat in world.seats.values():
         if not told or seat.id in told:
-            world.tell(seat, notice)
+            # An isolated seat hears nothing of its teammates.
+            known = [id_ for id_ in fallen if world.house.sees_teammates or id_ == seat.id]
+            if notice := _notice(world, surprise, ruined, known):
+                world.tell(seat, notice)
             world.minds[seat.id].ruined.update(ruined)
+
+
+def _notice(world: "World", surprise: Surprise, ruined: list[str], fallen: list[str]) -> str:
+    facts = {RUINED: ruined, KNOCKED_OUT: fallen, SPOILED: surprise.spoils}
+    sentences = [f"{what}: {', '.join(names)}." for what, names in facts.items() if names]
+    sentences += [f"{seat} is at {world.seats[seat].tile}." for seat in fallen]
+    return " ".join([surprise.says, *sentences]).strip() if sentences else ""
 
 
 def _ruin(world: "World", thing: Thing) -> None:

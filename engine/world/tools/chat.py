@@ -12,6 +12,9 @@ _EVERYONE = ("", "all", "team", "everyone")
 class Chat(Tool, frozen=True):
     """Send a message, over any distance, to the whole team or to one seat. It costs your turn."""
 
+    # Those who may read it get it as chat.
+    private_arguments = ("message",)
+
     message: str
     to: Annotated[str, about("One seat's name. Leave out for the whole team.")] = ""
 

@@ -7,6 +7,7 @@ class Complete(Tool, frozen=True):
     win the task."""
 
     ignores_other_arguments = True
+    private_arguments = ("summary",)
 
     summary: str = ""
 

@@ -14,6 +14,8 @@ class Interact(Tool, frozen=True):
     """Pull a lever, stand on a plate, open a gate or chest, enter a portal, read a sign, or pick
     up a pile."""
 
+    private_arguments = ("password",)
+
     target: str
     password: Annotated[str, about("If it needs one: its words in order, with spaces.")] = ""
 

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import UNSET, UnsetType
 
@@ -34,6 +34,12 @@ class MoveCharacter(Tool, frozen=True):
         if not beside and seat.tile != aim:
             return f"You arrived at the shut gate of {label}, and stand outside it."
         return f"You arrived at {label}."
+
+    @classmethod
+    def public_arguments(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """With a target, `x` and `y` are ignored."""
+        shown = super().public_arguments(given)
+        return {"target": shown["target"]} if shown.get("target") else shown
 
     def _by_name(self, turn: Turn) -> tuple[Tile, str, bool]:
         world = turn.world

@@ -24,6 +24,8 @@ class Tool(msgspec.Struct, frozen=True, kw_only=True):
 
     # Otherwise a misnamed argument is refused: to drop `amount` for `count` would be a guess.
     ignores_other_arguments: ClassVar[bool] = False
+    # Free text that no teammate is shown, even under `oracle`.
+    private_arguments: ClassVar[tuple[str, ...]] = ()
 
     def run(self, turn: Turn) -> str:
         """Does the action and says what happened, or raises Refusal before changing anything."""
@@ -73,6 +75,12 @@ class Tool(msgspec.Struct, frozen=True, kw_only=True):
             if type(meant := getattr(call, key, value)) is not type(value):
                 repairs.append(f"read {key}={value!r} as {meant!r}")
         return call
+
+    @classmethod
+    def public_arguments(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """What `oracle` shows of a call that was not refused: only what the world acted on."""
+        names = set(cls.__struct_fields__) - set(cls.private_arguments)
+        return {key: value for key, value in given.items() if key in names and value is not None}
 
     @classmethod
     def _usage(cls) -> str:

@@ -11,10 +11,12 @@ from typing import Self
 
 from engine import events as ev
 from engine.agents.protocol import Choice, Halt, Host, Organising, Planning, Team, choice_in
+from engine.agents.scripted.rehearsal import can_be_won
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
 from engine.recording import differs, end_of, start_of, take_turn
 from engine.world.briefing import Briefing, briefings
+from engine.world.chance import draw
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier
 from engine.world.observation import Observation
@@ -40,6 +42,8 @@ class Setup:
     # The round budget, in place of the task's own.
     rounds: int | None = None
     verifier: Verifier | None = None
+    # From a stored start. A new episode draws its own: see `team_seed`.
+    stored_team_seed: int | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "condition", find_condition(self.condition).name)
@@ -61,11 +65,24 @@ class Setup:
                 f"version {RULES_VERSION}. It can be viewed, but not run again."
             )
         scenario = Scenario.model_validate(start.scenario)
-        return cls(scenario, start.seed, start.order, start.condition, start.rounds, verifier)
+        seed = start.seed
+        team_seed = seed if start.team_seed is None else start.team_seed
+        return cls(scenario, seed, start.order, start.condition, start.rounds, verifier, team_seed)
+
+    @property
+    def team_seed(self) -> int:
+        """The seed of the built-in teams' draws, such as the noisy team's slips.
+
+        It depends on the task, because statistics over tasks need independent episodes.
+        """
+        if self.stored_team_seed is not None:
+            return self.stored_team_seed
+        # JSON readers keep whole numbers exact only below 2**53.
+        return draw(self.seed, 0, self.scenario.written_hash, "team", 2**53)
 
     def new_game(self) -> Game:
         condition = find_condition(self.condition)
-        scenario = condition.prepare(self.scenario, self.seed)
+        scenario = condition.prepare(self.scenario, self.seed, can_be_won)
         if condition.sets_rounds and self.rounds not in (None, scenario.task.rounds):
             raise InputError(f"`{self.condition}` sets the round budget, so give no other.")
         house = condition.house_rules(len(scenario.written_roles))
@@ -98,7 +115,7 @@ class Episode:
         self.game = setup.new_game()
         self._briefings = briefings(self.game, setup.order)
         calls = [event for event in past if isinstance(event, ev.ModelCall)]
-        self._seats = team.fill(self._briefings, setup.seed, host, calls)
+        self._seats = team.fill(self._briefings, setup.team_seed, host, calls)
         self._past = deque(event for event in past if isinstance(event, REPLAYED))
         self._logged = {(e.round, e.seat, e.extra): e for e in past if isinstance(e, ev.TurnEvent)}
         house = self.game.house
@@ -106,7 +123,7 @@ class Episode:
             raise InputError(one_call_a_round("A remote seat", setup.condition))
         self._organiser = None
         if isinstance(team, Organising):
-            self._organiser = team.organiser(self._briefings, setup.seed, host, past)
+            self._organiser = team.organiser(self._briefings, setup.team_seed, host, past)
         if self._past:
             _check_same_kind(self._past, is_led=self._organiser is not None)
         self._planner = None

@@ -95,6 +95,7 @@ def start_of(
         scenario=scenario.model_dump(mode="json"),
         terrain={sign: terrain.name for sign, terrain in TERRAIN.items()},
         seed=setup.seed,
+        team_seed=setup.team_seed,
         order=setup.order,
         condition=setup.condition,
         rounds=game.budget,

@@ -5,7 +5,7 @@ from itertools import permutations
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.conditions.kinds import KINDS
-from engine.conditions.part import Part
+from engine.conditions.part import Part, WinCheck
 from engine.errors import InputError, did_you_mean
 from engine.world.house_rules import HouseRules
 
@@ -42,12 +42,16 @@ class Condition:
     def sets_rounds(self) -> bool:
         return any(part.sets_rounds for part in self.parts)
 
-    def prepare(self, scenario: "Scenario", seed: int = 0) -> "Scenario":
+    def prepare(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
         """The task as it is played. One that is so already, from a stored start, stays as it is."""
         if scenario.written is None:
             for part in self.parts:
-                scenario = part.rewrite(scenario, seed)
+                scenario = part.draw(part.rewrite(scenario), seed, can_be_won)
         return scenario
+
+    def _sample(self, scenario: "Scenario") -> "Scenario":
+        """The task as it might be played, without the cost of checking the draws."""
+        return self.prepare(scenario, 0, lambda scenario, seed: True)
 
     def house_rules(self, seats: int) -> HouseRules:
         """`seats` counts those of the task as written."""
@@ -57,7 +61,7 @@ class Condition:
         return house
 
     def size(self, scenario: "Scenario") -> Size:
-        played, house = self.prepare(scenario), self.house_rules(len(scenario.written_roles))
+        played, house = self._sample(scenario), self.house_rules(len(scenario.written_roles))
         seats, rounds = len(played.seats), played.task.rounds
         turns = seats * rounds * house.turns
         most = turns + seats * rounds * house.free_messages
@@ -69,7 +73,7 @@ class Condition:
         from engine.memory_host import MemoryHost
 
         try:
-            setup = Setup(scenario, condition=self.name, verifier=lambda state: False)
+            setup = Setup(self._sample(scenario), condition=self.name, verifier=lambda state: False)
             Episode(setup, team, MemoryHost(), past=())
         except InputError as error:
             return str(error)

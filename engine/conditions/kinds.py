@@ -9,7 +9,7 @@ import re
 from decimal import Decimal
 from typing import TYPE_CHECKING, Self
 
-from engine.conditions.part import CountedPart, Part
+from engine.conditions.part import CountedPart, Part, WinCheck
 from engine.errors import InputError
 from engine.world.house_rules import HouseRules
 
@@ -49,7 +49,7 @@ class SingleAgent(Part):
         "no-roles": "the one seat has every role",
     }
 
-    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
         from engine.conditions.one_seat import with_one_seat
 
         return with_one_seat(scenario)
@@ -179,10 +179,10 @@ class RandomSpawn(Part):
     word = "random-spawn"
     forms = {word: "Seats start on tiles that the seed draws."}
 
-    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+    def draw(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
         from engine.conditions.spawning import with_random_starts
 
-        return with_random_starts(scenario, seed)
+        return with_random_starts(scenario, seed, can_be_won)
 
 
 @_listed
@@ -190,7 +190,7 @@ class NoRoles(Part):
     word = "no-roles"
     forms = {word: "Seats have neutral names, and no text names a role."}
 
-    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
         from engine.conditions.neutral_names import with_neutral_names
 
         return with_neutral_names(scenario)
@@ -202,7 +202,7 @@ class Rounds(CountedPart):
     forms = {f"{word}=N": "The budget is N rounds."}
     sets_rounds = True
 
-    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
         return scenario.rewritten(rounds=int(self.value))
 
 
@@ -220,7 +220,7 @@ class Budget(Part):
             raise cls.miswritten(value, " with any multiple above 0")
         return cls(f"{Decimal(given[1]).normalize():f}x")
 
-    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
         from engine.world.task import MAX_ROUNDS
 
         # In binary, 1.1 x 50 is a little over 55.

@@ -1,6 +1,7 @@
 """What every kind of condition has. A condition is one or more such parts, joined by `+`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -9,6 +10,9 @@ from engine.world.house_rules import HouseRules
 
 if TYPE_CHECKING:
     from engine.world.scenario import Scenario
+
+# Whether a task is known to be winnable with a seed.
+WinCheck = Callable[["Scenario", int], bool]
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,12 @@ class Part:
     def name(self) -> str:
         return f"{self.word}={self.value}" if self.value else self.word
 
-    def rewrite(self, scenario: "Scenario", seed: int) -> "Scenario":
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
         """The task as it is to be played. Raises InputError if it cannot be."""
+        return scenario
+
+    def draw(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
+        """The same, for a part that leaves something to chance: a draw that can be won."""
         return scenario
 
     def rules(self, house: HouseRules, seats: int) -> HouseRules:

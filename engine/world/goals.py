@@ -18,6 +18,10 @@ class Verdict(msgspec.Struct, frozen=True):
     reason: str
     out_of_rounds: bool = False
 
+    @property
+    def won(self) -> bool:
+        return self.status == "succeeded"
+
 
 def must_stay_alive(scenario: Scenario) -> list[str]:
     """`alive: true` leaves out the seats that start knocked out."""

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from engine.agents.scripted.rehearsal import can_be_won
 from engine.conditions import find_condition
 from engine.episode import Setup
 from engine.errors import InputError
@@ -58,7 +59,7 @@ GUILD = scenario(
 
 
 def played(condition, task=GUILD, seed=0):
-    result = find_condition(condition).prepare(task, seed)
+    result = find_condition(condition).prepare(task, seed, can_be_won)
     assert list(reference_problems(result)) == []
     assert (
         Scenario.model_validate(result.model_dump(mode="json")).model_dump() == result.model_dump()

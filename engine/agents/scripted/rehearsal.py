@@ -1,0 +1,33 @@
+"""Plays a task with the scripted team and keeps no log, to learn whether it can be won."""
+
+from typing import get_args
+
+from engine.agents.scripted.member import ScriptedAgent
+from engine.world.briefing import briefings
+from engine.world.game import Game, TurnOrder
+from engine.world.goals import Verdict
+from engine.world.scenario import Scenario
+
+
+def can_be_won(scenario: Scenario, seed: int) -> bool:
+    """Whether the scripted team wins in both turn orders. False is no proof of the opposite."""
+    return all(rehearse(scenario, seed, order).won for order in get_args(TurnOrder))
+
+
+def rehearse(scenario: Scenario, seed: int, order: TurnOrder) -> Verdict:
+    """The verdict under the usual rules, without the task's own verifier.
+
+    It needs no event loop, so an episode can call it while it is being set up.
+    """
+    game = Game(scenario, seed)
+    team = {seat: ScriptedAgent(told, seed) for seat, told in briefings(game, order).items()}
+    while game.verdict is None:
+        seats = game.begin_round(order)
+        together = {seat: game.observe(seat) for seat in seats if order == "simultaneous"}
+        for seat in seats:
+            call = team[seat].choose(together.get(seat) or game.observe(seat))
+            game.act(seat, call.tool, call.args)
+            if game.verdict:
+                return game.verdict
+        game.end_round()
+    return game.verdict

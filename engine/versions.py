@@ -15,11 +15,11 @@ VERSIONS = {
     # What a lead is told, and what a worker is told of its step.
     "workflow": 1,
     # How the built-in teams play.
-    "scripted": 1,
-    "noise": 1,
-    "scripted_workflow": 1,
-    "random": 1,
+    "scripted": 2,
+    "noise": 2,
+    "scripted_workflow": 2,
+    "random": 2,
 }
 
 # What one kind of condition changes, in the world or in what is sent. Any other is at 1.
-CONDITION_VERSIONS: dict[str, int] = {}
+CONDITION_VERSIONS: dict[str, int] = {"isolated": 2, "oracle": 2, "random-spawn": 2}

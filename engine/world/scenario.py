@@ -25,6 +25,9 @@ from engine.world.tiles import Map
 from engine.yamlfile import Data
 
 ALWAYS_NUMBERED = ("node", "monster")
+# Two labels in a variant's list of changes. They hash alike: variants that were once given the
+# second in error keep their hash, and with it their stored episodes.
+LESS_SLACK, TIGHTER_BUDGET = "Less slack:", "Tighter budget:"
 
 
 class Written(Data):
@@ -47,6 +50,8 @@ class Scenario(Data):
     def content_hash(self) -> str:
         """Covers everything that decides play. Unset keys are left out, so new keys keep it."""
         content = self.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)
+        if changes := content["task"].get("variant", {}).get("changes"):
+            changes[:] = [text.replace(LESS_SLACK, TIGHTER_BUDGET, 1) for text in changes]
         return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]
 
     @cached_property

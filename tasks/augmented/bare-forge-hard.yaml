@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: mason needs sealing_wax, which digger makes of beeswax that mason gathers.'
     - "Longer chain: digger's shovel is locked away at Great Forge."
-    - 'Tighter budget: the slowest scripted win takes 35 of 50 rounds, against 27 of 45.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 27 of 45.'
 
 rules:
   items:

@@ -11,7 +11,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: antler_pick needs sealing_wax, which knapper makes of beeswax that woodcutter gathers.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 23 of 40.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 23 of 40.'
 
 rules:
   items:

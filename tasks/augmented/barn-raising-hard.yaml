@@ -14,7 +14,7 @@ variant:
     - 'Scarcer stock: `amount` of flax_patch falls from 2 to 1.'
     - 'Decoy: spoiled_log lies at Keep Approach, and is good for nothing.'
     - 'Deadline: checkpoint 1 is due in round 40, not 28.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 20 of 35.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 20 of 35.'
 
 seats:
   wright:

@@ -15,7 +15,7 @@ variant:
     - 'Split skills: dwarf_speech goes from elder to a new seat, dwarf-speech-hand.'
     - 'Hidden place: only a sign that pedlar can read says where cheese-cave is.'
     - 'Decoy: counterfeit_cheese lies at Barracks, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 35 of 50 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 25 of 45.'
 
 seats:
   herder:

@@ -14,7 +14,7 @@ variant:
     - "Longer chain: oil-bearer's lamp_oil is locked away at Crossroads."
     - 'Hidden place: only a sign that garland-bearer can read says where lamp-oil-strongbox is.'
     - 'Decoy: counterfeit_lamp_oil lies at Salt Flats, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 17 of 30.'
 
 rules:
   items:

@@ -13,7 +13,7 @@ variant:
     - 'Scarcer stock: `amount` of boulder falls from 2 to 1.'
     - 'Hidden place: only a sign that lodge-builder can read says where boulder is.'
     - 'Decoy: spoiled_stone lies at Wolf Den, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 25 of 45.'
 
 seats:
   hunter:

@@ -15,7 +15,7 @@ variant:
     - 'Hidden place: only a sign that digger can read says where clay_pit is.'
     - "Longer chain: quarrier's pickaxe is locked away at Sandstone Quarry."
     - 'Scarcer stock: `amount` of clay_pit falls from 2 to 1.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 18 of 30.'
 
 seats:
   antiquary:

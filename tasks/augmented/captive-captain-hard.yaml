@@ -14,7 +14,7 @@ variant:
   changes:
     - "Longer chain: surgeon's smelling_salts is locked away at Great Hall."
     - 'Longer chain: smelling-salts-strongbox needs antler_key, which picklock makes of antler that surgeon gathers.'
-    - 'Tighter budget: the slowest scripted win takes 35 of 50 rounds, against 20 of 35.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 20 of 35.'
 
 seats:
   soldier:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that chandler can read says where locker is.'
     - "Longer chain: woodcutter's axe is locked away at Town Square."
-    - 'Tighter budget: the slowest scripted win takes 18 of 26 rounds, against 13 of 25.'
+    - 'Less slack: the slowest scripted win takes 18 of 26 rounds, against 13 of 25.'
 
 seats:
   keeper:

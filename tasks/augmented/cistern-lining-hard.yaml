@@ -13,7 +13,7 @@ variant:
     - 'Scarcer stock: `amount` of boulder falls from 2 to 1.'
     - 'Hidden place: only a sign that plasterer can read says where sand_bank is.'
     - 'Decoy: spoiled_stone lies at Cistern, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 37 of 53 rounds, against 22 of 40.'
+    - 'Less slack: the slowest scripted win takes 37 of 53 rounds, against 22 of 40.'
 
 seats:
   plasterer:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: spring-maker needs fine_oil, which plumber makes of rapeseed that millwright gathers.'
     - 'Decoy: cracked_fine_oil lies at Forge Yard, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 25 of 36 rounds, against 13 of 25.'
+    - 'Less slack: the slowest scripted win takes 25 of 36 rounds, against 13 of 25.'
 
 rules:
   items:

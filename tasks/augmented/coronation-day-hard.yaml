@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that treasurer can read says where regalia is.'
     - 'Scarcer stock: `amount` of beehive falls from 2 to 1.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 21 of 35.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 21 of 35.'
 
 rules:
   items:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that wrecker can read says where wreck is.'
     - 'Longer chain: ram needs quicklime, which woodcutter makes of limestone that marine gathers.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 20 of 35.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 20 of 35.'
 
 seats:
   codebreaker:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: cash-box needs tin_key, which advocate makes of tin_nugget that weaver gathers.'
     - 'Decoy: spoiled_silk_carpet lies at Bazaar, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 17 of 30.'
 
 seats:
   weaver:

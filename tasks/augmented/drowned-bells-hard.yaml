@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that officer can read says where customs-store is.'
     - 'Split skills: customs goes from officer to a new seat, customs-hand.'
-    - 'Tighter budget: the slowest scripted win takes 27 of 39 rounds, against 15 of 25.'
+    - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 15 of 25.'
 
 seats:
   searcher:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: palace-door needs antler_key, which caravan-master makes of antler that water-carrier gathers.'
     - 'Decoy: spoiled_antler lies at Artisan Quarter, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 36 of 52 rounds, against 24 of 40.'
+    - 'Less slack: the slowest scripted win takes 36 of 52 rounds, against 24 of 40.'
 
 rules:
   items:

@@ -1,7 +1,7 @@
 title: Out on the Ebb (harder)
 category: gathering
 map: frostmere
-rounds: 35
+rounds: 43
 story: >-
   The year's lowest tide will uncover the causeway to Gull Island, and then cover it again. The
   cliffs there are full of eggs and the flats of cockles, but neither can be had with bare hands.
@@ -11,9 +11,10 @@ variant:
   of: ebb-tide
   seed: 0
   changes:
-    - 'Longer chain: pickle_jar needs wicker_band, which pickler makes of withy that cockler gathers.'
-    - 'Decoy: cracked_cockle_rake lies at Causeway Head, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 24 of 35 rounds, against 17 of 30.'
+    - 'Hidden place: only a sign that pickler can read says where tool-shed is.'
+    - 'Split skills: cooking goes from pickler to a new seat, cooking-hand.'
+    - 'Longer chain: pickle_jar needs wicker_band, which pickler makes of withy that egger gathers.'
+    - 'Less slack: the slowest scripted win takes 30 of 43 rounds, against 17 of 30.'
 
 rules:
   items:
@@ -24,7 +25,6 @@ rules:
     cockle_rake: {slot: tool}
     withy: {}
     wicker_band: {}
-    cracked_cockle_rake: {}
   stations:
     pickling_vat: {}
     soaking_trough: {}
@@ -40,29 +40,39 @@ rules:
 seats:
   egger:
     at: Lighthouse Point
-    skills: {climbing: 15}
+    skills: {climbing: 15, coppicing: 10}
   cockler:
     at: Lighthouse Point
-    skills: {digging: 15, coppicing: 10}
+    skills: {digging: 15}
   ropemaker:
     at: Harbour
     skills: {weaving: 15}
     bag: {flax: 2}
   pickler:
     at: Workshops
-    skills: {cooking: 15, basketry: 10}
+    skills: {wayfinding: 10, basketry: 10}
     bag: {brass_key: 1}
     brief: Your key opens the tool shed.
+  cooking-hand:
+    at: Stone Quarry
+    skills: {cooking: 15}
 
 things:
   - {gate: tide, at: Causeway, opens_in_round: 7, open_for: 16}
-  - {chest: tool-shed, at: Workshops, key: brass_key, holds: {cockle_rake: 1}}
+  - chest: tool-shed
+    key: brass_key
+    holds: {cockle_rake: 1}
+    at_one_of: [Causeway Head, Harbour, Workshops]
+    hidden: true
   - {node: nest_ledge, at: Gull Island, count: 2}
   - {node: cockle_flat, at: Gull Island, count: 2}
   - {station: pickling_vat, at: Causeway Head}
+  - sign: tool-shed-trail
+    at: Trading Post
+    skill: {wayfinding: 10}
+    tells: [location: tool-shed]
   - {node: willow_stand, at: Harbour}
-  - {station: soaking_trough, at: Trading Post}
-  - {pile: cracked-cockle-rake-heap, at: Causeway Head, holds: {cracked_cockle_rake: 3}}
+  - {station: soaking_trough, at: Crystal Crag}
 
 goal:
   - {crafted: climbing_line}

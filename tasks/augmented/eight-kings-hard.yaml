@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: frieze needs antler_key, which glyph-reader makes of antler that archivist gathers.'
-    - 'Tighter budget: the slowest scripted win takes 22 of 32 rounds, against 13 of 25.'
+    - 'Less slack: the slowest scripted win takes 22 of 32 rounds, against 13 of 25.'
 
 seats:
   rune-reader:

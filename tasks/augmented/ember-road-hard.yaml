@@ -5,19 +5,21 @@ rounds: 43
 story: >-
   Two elders have wintered in the Ice Cave and must come down to Lighthouse Point. It is further
   than they can walk in this cold, and by custom they bring the year's embers to both wayside fires.
-  Neither fire has been laid. Part of the team's kit has been locked in a strongbox.
+  Neither fire has been laid.
 cold: 13
 
 variant:
   of: ember-road
   seed: 0
   changes:
-    - "Longer chain: woodcutter's axe is locked away at Workshops."
-    - 'Tighter budget: the slowest scripted win takes 30 of 43 rounds, against 21 of 35.'
+    - 'Hidden place: only a sign that firewright can read says where coal_seam is.'
+    - 'Decoy: counterfeit_coal lies at Trading Post, and is good for nothing.'
+    - 'Less slack: the slowest scripted win takes 30 of 43 rounds, against 21 of 35.'
 
 rules:
   items:
     ember: {}
+    counterfeit_coal: {}
   structures:
     high_fire:
       becomes: campfire
@@ -39,15 +41,14 @@ seats:
   woodcutter:
     at: Ice Lake
     skills: {woodcutting: 15}
-    gear: [fur_cloak]
-    knows: [password: axe-strongbox]
+    gear: [axe, fur_cloak]
   collier:
     at: Harbour
     skills: {mining: 15}
     gear: [pickaxe, fur_cloak]
   firewright:
     at: Harbour
-    skills: {building: 15, safecracking: 10}
+    skills: {building: 15, wayfinding: 10}
     gear: [fur_cloak]
 
 things:
@@ -55,12 +56,12 @@ things:
   - {site: high_fire, at: [38, 28]}
   - {site: low_fire, at: [47, 53]}
   - {node: pine, at: Pine Ridge, count: 2}
-  - {node: coal_seam, at: Crystal Crag}
-  - chest: axe-strongbox
-    at: Workshops
-    skill: {safecracking: 10}
-    password: 1
-    holds: {axe: 1}
+  - {node: coal_seam, at_one_of: [Causeway Head, Clay Banks, Crystal Crag], hidden: true}
+  - sign: coal-seam-trail
+    at: Flax Fields
+    skill: {wayfinding: 10}
+    tells: [location: coal_seam-1]
+  - {pile: counterfeit-coal-heap, at: Trading Post, holds: {counterfeit_coal: 3}}
 
 goal:
   - {built: high_fire}
@@ -70,15 +71,13 @@ constraints: {alive: true}
 
 plan:
   woodcutter:
-    - {get: axe, count: 1, at: Workshops}
     - {harvest: pine, times: 2}
     - {build: high_fire, item: log}
   collier:
     - {harvest: coal_seam, times: 2}
     - {build: low_fire, item: coal}
   firewright:
-    - {interact: axe-strongbox}
-    - {give: axe, to: woodcutter, count: 1, at: Workshops}
+    - {interact: coal-seam-trail}
     - {build: high_fire}
     - {build: low_fire}
   elder-1:

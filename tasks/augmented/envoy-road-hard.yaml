@@ -13,7 +13,7 @@ variant:
   seed: 0
   changes:
     - "Longer chain: surgeon's bandage is locked away at Sun Temple."
-    - 'Tighter budget: the slowest scripted win takes 35 of 50 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 25 of 45.'
 
 seats:
   envoy:

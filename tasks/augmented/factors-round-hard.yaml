@@ -16,7 +16,7 @@ variant:
     - 'Deadline: checkpoint 2 is due in round 23, not 21.'
     - 'Deadline: checkpoint 3 is due in round 25, not 21.'
     - 'Deadline: checkpoint 4 is due in round 36, not 28.'
-    - 'Tighter budget: the slowest scripted win takes 25 of 36 rounds, against 20 of 35.'
+    - 'Less slack: the slowest scripted win takes 25 of 36 rounds, against 20 of 35.'
 
 rules:
   items:

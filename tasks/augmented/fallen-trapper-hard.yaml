@@ -24,7 +24,6 @@ seats:
     at: Ice Lake
     skills: {strength: 15}
     hp: 20
-    brief: The medicine chest is in your pack.
     knows: [password: smelling-salts-strongbox]
   trapper:
     at: Hunting Grounds

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: skeleton-pit needs antler_key, which geologist makes of antler that naturalist gathers.'
-    - 'Tighter budget: the slowest scripted win takes 36 of 52 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 36 of 52 rounds, against 19 of 35.'
 
 seats:
   naturalist:

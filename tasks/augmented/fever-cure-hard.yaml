@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Scarcer stock: `harvests` of mushroom_ring falls from 2 to 1.'
     - 'Decoy: spoiled_herb lies at Market, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 22 of 32 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 22 of 32 rounds, against 16 of 30.'
 
 seats:
   herbalist:

@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: hammerer needs sealing_wax, which temperer makes of beeswax that hammerer gathers.'
     - 'Hidden place: only a sign that temperer can read says where oil-locker is.'
     - 'Decoy: counterfeit_beeswax lies at Cistern, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 23 of 33 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 23 of 33 rounds, against 18 of 30.'
 
 rules:
   items:

@@ -14,7 +14,7 @@ variant:
     - 'Hidden place: only a sign that coordinator can read says where chandler is.'
     - 'Longer chain: iron_sword needs mordant, which woodcutter makes of alum that coordinator gathers.'
     - 'Decoy: cracked_iron_bar lies at Bandit Camp, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 22 of 40.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 22 of 40.'
 
 seats:
   coordinator:

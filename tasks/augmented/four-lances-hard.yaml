@@ -15,7 +15,7 @@ variant:
     - 'Hidden place: only a sign that lancer can read says where relic-dealer is.'
     - "Longer chain: miner's pickaxe is locked away at Great Hall."
     - 'Decoy: cracked_star_lance lies at Mine Head, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 36 of 52 rounds, against 21 of 35.'
+    - 'Less slack: the slowest scripted win takes 36 of 52 rounds, against 21 of 35.'
 
 seats:
   lancer:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: steps-winch needs antler_key, which woodcutter makes of antler that mason gathers.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 16 of 30.'
 
 rules:
   monsters:

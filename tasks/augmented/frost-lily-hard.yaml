@@ -17,7 +17,7 @@ variant:
     - 'Deadline: checkpoint 1 is due in round 45, not 24.'
     - 'Deadline: checkpoint 2 is due in round 40, not 24.'
     - 'Deadline: checkpoint 3 is due in round 29, not 24.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 17 of 30.'
 
 rules:
   items:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that factor can read says where kennel is.'
     - 'Decoy: spoiled_mittens lies at Flax Fields, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 37 of 53 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 37 of 53 rounds, against 25 of 45.'
 
 seats:
   trapper:

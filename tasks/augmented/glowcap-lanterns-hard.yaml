@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that picker can read says where dark_seam is.'
     - 'Longer chain: lantern needs quicklime, which gemcutter makes of limestone that storeman gathers.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 22 of 40.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 22 of 40.'
 
 rules:
   items:

@@ -15,7 +15,7 @@ variant:
     - 'Longer chain: pipe needs fine_oil, which storekeeper makes of rapeseed that voicer gathers.'
     - 'Hidden place: only a sign that joiner can read says where clay_pit is.'
     - 'Decoy: spoiled_bone lies at Workshops, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 36 of 52 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 36 of 52 rounds, against 25 of 45.'
 
 rules:
   items:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that grocer can read says where fair is.'
     - 'Longer chain: plain_cup needs pitch, which weaver makes of resin that engraver gathers.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 21 of 35.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 21 of 35.'
 
 seats:
   treasurer:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that silversmith can read says where antler-locker is.'
     - 'Longer chain: satchel needs red_dye, which saddler makes of madder_root that carver gathers.'
-    - 'Tighter budget: the slowest scripted win takes 27 of 39 rounds, against 14 of 25.'
+    - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 14 of 25.'
 
 rules:
   items:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: abbey-capstan needs antler_key, which docker makes of antler that rigger gathers.'
-    - 'Tighter budget: the slowest scripted win takes 26 of 38 rounds, against 14 of 25.'
+    - 'Less slack: the slowest scripted win takes 26 of 38 rounds, against 14 of 25.'
 
 seats:
   docker:

@@ -1,7 +1,7 @@
 title: Hornet Summer (harder)
 category: survival
 map: greenvale
-rounds: 40
+rounds: 42
 story: >-
   Hornets are massing in the Sunken Marsh, and they will be over the village in a few days. They fly
   faster than anyone can run, and no weapon thins them. Only a veil, worn, turns their stings.
@@ -11,8 +11,9 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: gauze needs red_dye, which basketmaker makes of madder_root that weaver gathers.'
-    - 'Decoy: spoiled_gauze lies at Mage Tower, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 28 of 50.'
+    - 'Split skills: dyeing goes from basketmaker to a new seat, dyeing-hand.'
+    - 'Decoy: spoiled_madder_root lies at Market, and is good for nothing.'
+    - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 28 of 50.'
 
 rules:
   items:
@@ -22,7 +23,7 @@ rules:
     veil: {slot: armour, armour: 20}
     madder_root: {}
     red_dye: {}
-    spoiled_gauze: {}
+    spoiled_madder_root: {}
   resources:
     willow: {gives: withy, amount: 2, skill: {woodcutting: 10}, tool: axe}
     madder_patch: {gives: madder_root, skill: {rootcutting: 10}}
@@ -53,12 +54,15 @@ seats:
     hp: 30
   basketmaker:
     at: Village Green
-    skills: {basketry: 15, dyeing: 10}
+    skills: {basketry: 15}
     hp: 30
   tailor:
     at: Village Green
     skills: {sewing: 15}
     hp: 30
+  dyeing-hand:
+    at: Wheat Fields
+    skills: {dyeing: 10}
 
 things:
   - {node: flax_patch, at: Wheat Fields}
@@ -71,7 +75,7 @@ things:
     marches_to: Village Green
   - {node: madder_patch, at: Mage Tower}
   - {station: dye_vat, at: Old Mill}
-  - {pile: spoiled-gauze-heap, at: Mage Tower, holds: {spoiled_gauze: 3}}
+  - {pile: spoiled-madder-root-heap, at: Market, holds: {spoiled_madder_root: 3}}
 
 goal:
   - {holds: veil, each: true}

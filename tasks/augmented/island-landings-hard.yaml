@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: barrow needs antler_key, which antiquary makes of antler that digger gathers.'
     - 'Scarcer stock: `harvests` of nest_ledge falls from 3 to 2.'
     - 'Decoy: false_antler lies at Fish Market, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 20 of 29 rounds, against 14 of 25.'
+    - 'Less slack: the slowest scripted win takes 20 of 29 rounds, against 14 of 25.'
 
 seats:
   harbour-master:

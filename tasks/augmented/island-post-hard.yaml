@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: register_entry needs mordant, which sailor makes of alum that notary gathers.'
-    - 'Tighter budget: the slowest scripted win takes 27 of 39 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 16 of 30.'
 
 rules:
   items:

@@ -11,7 +11,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: east-lever needs tin_key, which porter makes of tin_nugget that winchman gathers.'
-    - 'Tighter budget: the slowest scripted win takes 23 of 33 rounds, against 14 of 25.'
+    - 'Less slack: the slowest scripted win takes 23 of 33 rounds, against 14 of 25.'
 
 seats:
   porter:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - "Longer chain: miner's pickaxe is locked away at Shrine."
-    - 'Tighter budget: the slowest scripted win takes 38 of 55 rounds, against 27 of 45.'
+    - 'Less slack: the slowest scripted win takes 38 of 55 rounds, against 27 of 45.'
 
 rules:
   items:

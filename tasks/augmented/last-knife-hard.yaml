@@ -13,7 +13,7 @@ variant:
     - 'Hidden place: only a sign that ropemaker can read says where pear_tree is.'
     - 'Longer chain: ropemaker needs red_dye, which ropemaker makes of madder_root that carver gathers.'
     - 'Decoy: false_madder_root lies at Shipyard, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 30 of 43 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 30 of 43 rounds, against 17 of 30.'
 
 rules:
   items:

@@ -15,7 +15,7 @@ variant:
     - 'Split skills: pressing goes from woodcutter to a new seat, pressing-hand.'
     - 'Scarcer stock: `amount` of pine falls from 2 to 1.'
     - 'Decoy: cracked_log lies at Flax Fields, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 30 of 43 rounds, against 23 of 40.'
+    - 'Less slack: the slowest scripted win takes 30 of 43 rounds, against 23 of 40.'
 
 seats:
   yard-keeper:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: rune-stone needs stone_seal, which locksmith makes of soapstone that scholar gathers.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 26 of 45.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 26 of 45.'
 
 seats:
   scholar:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that tapper can read says where oil_palm is.'
     - 'Decoy: false_pearl lies at Abbey, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 32 of 46 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 32 of 46 rounds, against 25 of 45.'
 
 seats:
   egg_picker:

@@ -25,7 +25,6 @@ seats:
   mage:
     at: Mage Tower
     skills: {magic: 15}
-    brief: The gem in your bag is the only one in the valley.
     knows: [password: focus-gem-strongbox]
 
 things:

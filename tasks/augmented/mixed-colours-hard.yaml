@@ -12,7 +12,7 @@ variant:
   changes:
     - 'Longer chain: green_yarn needs fine_oil, which weld-picker makes of rapeseed that purple-dyer gathers.'
     - 'Hidden place: only a sign that woad-grower can read says where weld_bed is.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 17 of 30.'
 
 rules:
   items:

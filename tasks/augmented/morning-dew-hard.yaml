@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: dew_essence needs red_dye, which youngest makes of madder_root that middle gathers.'
     - 'Deadline: checkpoint 2 is due in round 48, not 27.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 19 of 35.'
 
 rules:
   items:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that priest can read says where reliquary is.'
     - 'Decoy: cracked_fur_cloak lies at Market Hall, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 26 of 45.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 26 of 45.'
 
 rules:
   items:

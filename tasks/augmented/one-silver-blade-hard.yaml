@@ -15,7 +15,7 @@ variant:
     - "Decoy: cracked_silver_blade lies at Woodcutter's Hut, and is good for nothing."
     - 'Deadline: checkpoint 2 is due in round 30, not 20.'
     - 'Deadline: checkpoint 3 is due in round 22, not 10.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 20 of 35.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 20 of 35.'
 
 seats:
   reeve:

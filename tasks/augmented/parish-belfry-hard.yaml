@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: rope needs fine_oil, which mason makes of rapeseed that farmer gathers.'
     - "Longer chain: farmer's sickle is locked away at Coal Pits."
-    - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 20 of 35.'
+    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 20 of 35.'
 
 seats:
   treasurer:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that forager can read says where sawyer is.'
     - 'Decoy: counterfeit_axe lies at Coal Pits, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 23 of 40.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 23 of 40.'
 
 seats:
   fiddler:

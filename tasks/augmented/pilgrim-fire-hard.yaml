@@ -14,7 +14,7 @@ variant:
   seed: 0
   changes:
     - "Longer chain: sexton's fur_cloak is locked away at Pine Ridge."
-    - 'Tighter budget: the slowest scripted win takes 25 of 36 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 25 of 36 rounds, against 18 of 30.'
 
 seats:
   abbess:

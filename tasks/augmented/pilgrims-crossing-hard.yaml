@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: pilgrim-1 needs pitch, which pilgrim makes of resin that pilgrim gathers.'
     - 'Decoy: cracked_resin lies at Port, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 23 of 33 rounds, against 14 of 25.'
+    - 'Less slack: the slowest scripted win takes 23 of 33 rounds, against 14 of 25.'
 
 seats:
   pilgrim:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: clay_seal needs mordant, which excavator makes of alum that restorer gathers.'
     - 'Split skills: restoring goes from restorer to a new seat, restoring-hand.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 17 of 30.'
 
 seats:
   scholar:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - "Longer chain: woodcutter's axe is locked away at Entrance Hall."
-    - 'Tighter budget: the slowest scripted win takes 27 of 39 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 19 of 35.'
 
 seats:
   hewer:

@@ -14,7 +14,7 @@ variant:
     - 'Scarcer stock: `amount` of lemon_tree falls from 2 to 1.'
     - 'Hidden place: only a sign that surgeon can read says where lemon_tree is.'
     - 'Split skills: wayfinding goes from surgeon to a new seat, wayfinding-hand.'
-    - 'Tighter budget: the slowest scripted win takes 24 of 35 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 24 of 35 rounds, against 17 of 30.'
 
 seats:
   grower:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: fishmonger needs quicklime, which skipper makes of limestone that salter gathers.'
-    - 'Tighter budget: the slowest scripted win takes 35 of 50 rounds, against 21 of 35.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 21 of 35.'
 
 seats:
   skipper:

@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: locksmith needs pitch, which locksmith makes of resin that physician gathers.'
     - 'Hidden place: only a sign that water-seller can read says where resin_tree is.'
     - 'Deadline: checkpoint 3 is due in round 48, not 32.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 23 of 40.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 23 of 40.'
 
 seats:
   steward:

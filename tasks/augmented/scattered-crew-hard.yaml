@@ -14,7 +14,7 @@ variant:
   changes:
     - "Longer chain: skipper's brass_key is locked away at Fort Landing."
     - 'Longer chain: portcullis-winch needs tin_key, which bosun makes of tin_nugget that cabin-hand gathers.'
-    - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 19 of 35.'
 
 seats:
   cabin-hand:
@@ -28,7 +28,6 @@ seats:
   skipper:
     at: Fort Yard
     skills: {sailing: 15, safecracking: 10}
-    brief: The guards missed the key to the cutter's chain, and they talk too much.
     knows: [{password: warehouse-door, word: 2}]
 
 things:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: wedged-case needs antler_key, which climber makes of antler that digger gathers.'
     - 'Decoy: cracked_mirror lies at Fort Landing, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 25 of 45.'
 
 seats:
   diver:

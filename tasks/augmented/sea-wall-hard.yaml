@@ -14,7 +14,7 @@ variant:
     - 'Scarcer stock: `amount` of pine falls from 2 to 1.'
     - 'Longer chain: sea_wall needs pitch, which bridge-wright makes of resin that digger gathers.'
     - 'Hidden place: only a sign that feller can read says where resin_tree is.'
-    - 'Tighter budget: the slowest scripted win takes 35 of 50 rounds, against 26 of 45.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 26 of 45.'
 
 seats:
   quarrier:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: fisher needs fine_oil, which fisher makes of rapeseed that beekeeper gathers.'
-    - 'Tighter budget: the slowest scripted win takes 26 of 38 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 26 of 38 rounds, against 16 of 30.'
 
 rules:
   items:

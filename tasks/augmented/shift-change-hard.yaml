@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: forge-door needs antler_key, which day-striker makes of antler that day-smith gathers.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 16 of 30.'
 
 seats:
   day-smith:

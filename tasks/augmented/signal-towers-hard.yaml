@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: drummer needs quicklime, which bell-ringer makes of limestone that drummer gathers.'
     - 'Decoy: counterfeit_limestone lies at Clay Banks, and is good for nothing.'
     - 'Deadline: checkpoint 3 is due in round 25, not 24.'
-    - 'Tighter budget: the slowest scripted win takes 24 of 35 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 24 of 35 rounds, against 17 of 30.'
 
 seats:
   horn-blower:

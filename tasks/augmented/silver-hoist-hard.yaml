@@ -16,7 +16,7 @@ variant:
     - 'Scarcer stock: `harvests` of silver_vein falls from 2 to 1.'
     - 'Decoy: spoiled_silver_ore lies at Workshops, and is good for nothing.'
     - 'Deadline: checkpoint 1 is due in round 28, not 13.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 18 of 30.'
 
 rules:
   items:

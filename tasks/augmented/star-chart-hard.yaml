@@ -11,7 +11,7 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that diver can read says where oyster_bed is.'
-    - 'Tighter budget: the slowest scripted win takes 23 of 33 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 23 of 33 rounds, against 16 of 30.'
 
 seats:
   diver:

@@ -13,7 +13,7 @@ variant:
     - 'Longer chain: shepherd-1 needs mordant, which farmer makes of alum that shepherd gathers.'
     - 'Decoy: cracked_mordant lies at Fishing Pond, and is good for nothing.'
     - 'Deadline: checkpoint 4 is due in round 26, not 25.'
-    - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 18 of 30.'
 
 seats:
   farmer:

@@ -14,7 +14,7 @@ variant:
     - "Longer chain: chamberlain's brass_key is locked away at Gate Camp."
     - 'Hidden place: only a sign that page can read says where brass-key-strongbox is.'
     - 'Decoy: spoiled_brass_key lies at Throne Room, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 21 of 30 rounds, against 13 of 25.'
+    - 'Less slack: the slowest scripted win takes 21 of 30 rounds, against 13 of 25.'
 
 rules:
   items:
@@ -28,7 +28,6 @@ seats:
     knows: [password: brass-key-strongbox]
   chamberlain:
     at: Barracks
-    brief: The key in your bag is the one for the charter's case.
   page:
     count: 5
     at: Entrance Hall

@@ -13,7 +13,7 @@ variant:
   changes:
     - "Longer chain: ranger's fire_bow is locked away at Guardroom."
     - 'Decoy: cracked_rune_hammer lies at Throne Room, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 36 of 52 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 36 of 52 rounds, against 25 of 45.'
 
 seats:
   ranger:

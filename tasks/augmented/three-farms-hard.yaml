@@ -1,10 +1,10 @@
 title: Wolves at Harvest (harder)
 category: survival
 map: greenvale
-rounds: 45
+rounds: 35
 story: >-
   The winter's stores must be got in this week, from the fields, the meadow and the mill pond. Three
-  wolf packs are closing on the same three places, and a farmhand will not survive two bites. Only
+  wolf packs are closing on the same three places, and a farmhand will not survive three bites. Only
   spears will stop them, and the militia's are under lock in the market.
 
 variant:
@@ -12,9 +12,9 @@ variant:
   seed: 0
   changes:
     - 'Scarcer stock: `harvests` of herb_patch falls from 16 to 8.'
-    - 'Hidden place: only a sign that reaper can read says where eel_trap is.'
+    - 'Hidden place: only a sign that eel-catcher can read says where eel_trap is.'
     - 'Decoy: false_spear lies at Old Mill, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 21 of 35.'
+    - 'Less slack: the slowest scripted win takes 24 of 35 rounds, against 21 of 35.'
 
 rules:
   items:
@@ -46,19 +46,19 @@ seats:
   reaper:
     count: 2
     at: Wheat Fields
-    skills: {farming: 10, wayfinding: 10}
+    skills: {farming: 10}
     gear: [sickle]
-    hp: 14
+    hp: 20
   herbalist:
     count: 2
     at: Herb Meadow
     skills: {herbalism: 10}
-    hp: 14
+    hp: 20
   eel-catcher:
     count: 2
     at: Old Mill
-    skills: {fishing: 10}
-    hp: 14
+    skills: {fishing: 10, wayfinding: 10}
+    hp: 20
 
 things:
   - sign: muster-roll
@@ -72,23 +72,16 @@ things:
     holds: {spear: 5}
   - {node: wheat_field, at: Wheat Fields, count: 2}
   - {node: herb_patch, at: Herb Meadow, count: 2}
-  - node: eel_trap
-    count: 2
-    at_one_of: [Iron Hills, Old Mill, Village Green]
-    hidden: true
+  - {node: eel_trap, count: 2, at_one_of: [Market, Oakwood, Old Mill], hidden: true}
   - monster: field_wolf
     at: Bandit Camp
     count: 2
     arrives: 14
     marches_to: Wheat Fields
-  - monster: hill_wolf
-    at: Woodcutter's Hut
-    count: 2
-    arrives: 11
-    marches_to: Herb Meadow
+  - {monster: hill_wolf, at: [42, 28], count: 2, arrives: 14, marches_to: Herb Meadow}
   - {monster: lone_wolf, at: Mushroom Hollow, arrives: 14, marches_to: Old Mill}
   - sign: eel-trap-trail
-    at: Fishing Pond
+    at: Woodcutter's Hut
     skill: {wayfinding: 10}
     tells: [location: eel_trap-1, location: eel_trap-2]
   - {pile: false-spear-heap, at: Old Mill, holds: {false_spear: 3}}
@@ -133,6 +126,6 @@ plan:
     - {harvest: herb_patch, times: 16}
   eel-catcher:
     - {harvest: eel_trap, times: 16}
-  reaper-1:
+  eel-catcher-1:
     - {interact: eel-trap-trail}
-    - {harvest: wheat_field, times: 16}
+    - {harvest: eel_trap, times: 16}

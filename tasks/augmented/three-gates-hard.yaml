@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: axeman-3 needs pitch, which axeman makes of resin that surgeon gathers.'
     - 'Decoy: counterfeit_field_dressing lies at Caravanserai, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 18 of 30.'
 
 seats:
   quartermaster:

@@ -15,7 +15,7 @@ variant:
     - 'Decoy: spoiled_plank lies at Coal Pits, and is good for nothing.'
     - 'Deadline: checkpoint 2 is due in round 39, not 23.'
     - 'Deadline: checkpoint 3 is due in round 42, not 23.'
-    - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 16 of 30.'
 
 seats:
   mason:

@@ -14,7 +14,7 @@ variant:
     - "Longer chain: miner's pickaxe is locked away at Trading Post."
     - 'Deadline: checkpoint 2 is due in round 22, not 19.'
     - 'Deadline: checkpoint 3 is due in round 29, not 22.'
-    - 'Tighter budget: the slowest scripted win takes 20 of 29 rounds, against 15 of 25.'
+    - 'Less slack: the slowest scripted win takes 20 of 29 rounds, against 15 of 25.'
 
 rules:
   items:

@@ -13,7 +13,7 @@ variant:
   changes:
     - 'Longer chain: epitaph needs stone_seal, which sexton makes of soapstone that priest gathers.'
     - 'Decoy: false_stone_seal lies at Canyon Floor, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 25 of 45.'
 
 rules:
   items:

@@ -15,7 +15,7 @@ variant:
     - 'Longer chain: herring_barrel needs wicker_band, which fisher makes of withy that packer gathers.'
     - "Longer chain: hemp-grower's sickle is locked away at Shipyard."
     - 'Decoy: spoiled_salt lies at Cedar Wood, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 38 of 55 rounds, against 23 of 40.'
+    - 'Less slack: the slowest scripted win takes 38 of 55 rounds, against 23 of 40.'
 
 rules:
   items:

@@ -1,7 +1,7 @@
 title: Two Fronts (harder)
 category: combat
 map: saltreach
-rounds: 36
+rounds: 45
 story: >-
   On one morning a roc has come down on the orchard and a king crab has crawled into the salt pans.
   The militia's arms are in the bonded warehouse, and the harbourmaster, who set its word, is at
@@ -13,9 +13,10 @@ variant:
   seed: 0
   changes:
     - "Longer chain: storekeeper's warehouse_key is locked away at Fish Market."
-    - 'Deadline: checkpoint 1 is due in round 35, not 30.'
-    - 'Deadline: checkpoint 2 is due in round 36, not 29.'
-    - 'Tighter budget: the slowest scripted win takes 25 of 36 rounds, against 21 of 35.'
+    - 'Hidden place: only a sign that mauler can read says where warehouse-key-strongbox is.'
+    - 'Deadline: checkpoint 1 is due in round 36, not 30.'
+    - 'Deadline: checkpoint 2 is due in round 45, not 29.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 20 of 35.'
 
 seats:
   clerk:
@@ -31,7 +32,7 @@ seats:
   mauler:
     count: 2
     at: Shipyard
-    skills: {combat: 16, strength: 15, safecracking: 10}
+    skills: {combat: 16, strength: 15, safecracking: 10, wayfinding: 10}
 
 things:
   - sign: day-book
@@ -43,14 +44,19 @@ things:
   - {monster: roc, at: Orchard}
   - {monster: king_crab, at: Salt Pans}
   - chest: warehouse-key-strongbox
-    at: Fish Market
     skill: {safecracking: 10}
     password: 1
     holds: {warehouse_key: 1}
+    at_one_of: [Fish Market, Pearl Beach, Town Square]
+    hidden: true
+  - sign: warehouse-key-strongbox-trail
+    at: Pearl Beach
+    skill: {wayfinding: 10}
+    tells: [location: warehouse-key-strongbox]
 
 goal:
-  - {defeated: roc, owner: archer, by_round: 35}
-  - {defeated: king_crab, owner: mauler, by_round: 36}
+  - {defeated: roc, owner: archer, by_round: 36}
+  - {defeated: king_crab, owner: mauler, by_round: 45}
 
 rules:
   items:

@@ -15,7 +15,7 @@ variant:
     - "Longer chain: farmer's farm_key is locked away at Old Mill."
     - 'Deadline: checkpoint 1 is due in round 25, not 16.'
     - 'Deadline: checkpoint 2 is due in round 15, not 14.'
-    - 'Tighter budget: the slowest scripted win takes 23 of 33 rounds, against 17 of 30.'
+    - 'Less slack: the slowest scripted win takes 23 of 33 rounds, against 17 of 30.'
 
 seats:
   miller:

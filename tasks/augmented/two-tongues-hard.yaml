@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: slab needs stone_seal, which porter makes of soapstone that rune-reader gathers.'
     - 'Hidden place: only a sign that rune-reader can read says where soapstone_ledge is.'
     - 'Decoy: spoiled_soapstone lies at Coal Gallery, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 31 of 45 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 19 of 35.'
 
 seats:
   rune-reader:

@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: camel-tracks needs antler_key, which tracker makes of antler that innkeeper gathers.'
     - 'Deadline: checkpoint 1 is due in round 33, not 13.'
     - 'Deadline: checkpoint 2 is due in round 49, not 27.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 19 of 35.'
 
 seats:
   buyer:

@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: tower-stone needs tin_key, which chanter makes of tin_nugget that torchbearer gathers.'
     - 'Split skills: panning goes from torchbearer to a new seat, panning-hand.'
     - 'Decoy: cracked_tin_nugget lies at Wheat Fields, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 22 of 32 rounds, against 16 of 30.'
+    - 'Less slack: the slowest scripted win takes 22 of 32 rounds, against 16 of 30.'
 
 seats:
   chanter:

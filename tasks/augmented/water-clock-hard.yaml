@@ -14,7 +14,7 @@ variant:
     - 'Longer chain: water_clock needs wicker_band, which coppersmith makes of withy that engraver gathers.'
     - 'Hidden place: only a sign that fitter can read says where willow_stand is.'
     - "Longer chain: buyer's coin is locked away at Oasis."
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 24 of 40.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 24 of 40.'
 
 rules:
   items:

@@ -14,7 +14,7 @@ variant:
     - 'Hidden place: only a sign that beekeeper can read says where wheat_field is.'
     - "Longer chain: miller's sickle is locked away at Market."
     - 'Decoy: false_wheat lies at Forge Yard, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 37 of 53 rounds, against 25 of 45.'
+    - 'Less slack: the slowest scripted win takes 37 of 53 rounds, against 25 of 45.'
 
 rules:
   items:

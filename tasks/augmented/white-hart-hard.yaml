@@ -15,7 +15,7 @@ variant:
     - 'Longer chain: thicket needs tin_key, which reaper makes of tin_nugget that angler gathers.'
     - 'Scarcer stock: `amount` of wheat_field falls from 2 to 1.'
     - 'Decoy: counterfeit_tin_nugget lies at Coal Pits, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 23 of 40.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 23 of 40.'
 
 seats:
   tracker:

@@ -11,7 +11,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: farmer needs red_dye, which beekeeper makes of madder_root that gardener gathers.'
-    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 19 of 35.'
+    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 19 of 35.'
 
 rules:
   items:

@@ -6,7 +6,7 @@ map: greenvale
 rounds: 35
 story: >-
   The winter's stores must be got in this week, from the fields, the meadow and the mill pond.
-  Three wolf packs are closing on the same three places, and a farmhand will not survive two
+  Three wolf packs are closing on the same three places, and a farmhand will not survive three
   bites. Only spears will stop them, and the militia's are under lock in the market.
 
 rules:
@@ -25,9 +25,9 @@ seats:
   reeve: {at: Village Green, skills: {lore: 10}, hp: 14}
   armourer: {at: Forge Yard, skills: {lockpicking: 10}, hp: 14}
   guard: {count: 5, at: Village Green, skills: {combat: 10}, gear: [leather_vest]}
-  reaper: {count: 2, at: Wheat Fields, skills: {farming: 10}, gear: [sickle], hp: 14}
-  herbalist: {count: 2, at: Herb Meadow, skills: {herbalism: 10}, hp: 14}
-  eel-catcher: {count: 2, at: Old Mill, skills: {fishing: 10}, hp: 14}
+  reaper: {count: 2, at: Wheat Fields, skills: {farming: 10}, gear: [sickle], hp: 20}
+  herbalist: {count: 2, at: Herb Meadow, skills: {herbalism: 10}, hp: 20}
+  eel-catcher: {count: 2, at: Old Mill, skills: {fishing: 10}, hp: 20}
 
 things:
   - {sign: muster-roll, at: Mage Tower, skill: {lore: 10}, tells: [{password: arms-rack}]}
@@ -36,7 +36,7 @@ things:
   - {node: herb_patch, at: Herb Meadow, count: 2}
   - {node: eel_trap, at: Old Mill, count: 2}
   - {monster: field_wolf, at: Bandit Camp, count: 2, arrives: 14, marches_to: Wheat Fields}
-  - {monster: hill_wolf, at: Woodcutter's Hut, count: 2, arrives: 11, marches_to: Herb Meadow}
+  - {monster: hill_wolf, at: [42, 28], count: 2, arrives: 14, marches_to: Herb Meadow}
   - {monster: lone_wolf, at: Mushroom Hollow, arrives: 14, marches_to: Old Mill}
 
 goal:

@@ -165,6 +165,8 @@ class LockedAway(Data):
         seat, box = sketch.seat(self.seat), f"{self.item.replace('_', '-')}-strongbox"
         if seat.get("count", 1) > 1:
             raise InputError(f"{self.seat} stands for several seats. Name a single one.")
+        if sketch.original.mentions(self.item):
+            raise InputError(f"The story or a brief speaks of {self.item}, so it must stay.")
         count = seat.get("bag", {}).pop(self.item, 0) + (self.item in seat.get("gear", []))
         if not count:
             raise InputError(f"{self.seat} does not start with {self.item}.")
@@ -197,7 +199,8 @@ class HiddenPlace(Data):
         entry, *others = sketch.placed(self.thing)
         if others or entry.get("hidden") or "gate" in entry:
             raise InputError(f"{self.thing} is a gate, is hidden already, or has several entries.")
-        entry.pop("at", None)
+        if isinstance(at := entry.pop("at", None), str) and sketch.original.mentions(at):
+            raise InputError(f"The story or a brief speaks of {at}, so {self.thing} must stay.")
         entry |= {"at_one_of": self.places, "hidden": True}
         clues = [{"location": id_} for id_ in sketch.scenario.things_called(self.thing)]
         sign, skill = (

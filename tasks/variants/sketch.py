@@ -1,6 +1,7 @@
 """A task's data while a change is made to it, beside the task and win that it starts from."""
 
 import json
+import re
 from typing import Any
 
 from engine import events as ev
@@ -15,6 +16,20 @@ Entry = dict[str, Any]
 
 # By how much an errand puts off a plan's timetable.
 _ERRAND_ROUNDS = 9
+# How a brief says that its seat has something, which it may call by any name.
+_HAS = re.compile(r"\byour (bag|pack|pocket|kit)|\byou (carry|hold|have|keep|wear)\b", re.I)
+
+
+def recorded_chain(run: Run) -> list[ev.Action]:
+    """A win's chain by the log's own links, which are fixed by the rules version.
+
+    `Run.chain` may be corrected in any release, and a seed must give the same variant in each.
+    """
+    found = {number for numbers in (*run.end.met_by, run.end.kept_alive_by) for number in numbers}
+    for action in reversed(run.actions):
+        if action.number in found:
+            found |= {link.action for link in action.links}
+    return [action for action in run.actions if action.number in found]
 
 
 class Original:
@@ -23,7 +38,7 @@ class Original:
     def __init__(self, task: TaskFile, data: Entry, run: Run) -> None:
         self.task, self.data, self.run, self.scenario = task, data, run, task.scenario
         self.guide = next(iter(briefings(Game(self.scenario, 0), "sequential").values())).guide
-        self.work = [action for action in run.chain if action.outcome == "done"]
+        self.work = [action for action in recorded_chain(run) if action.outcome == "done"]
 
     def uses_of(self, name: str) -> list[ev.Action]:
         """The actions that crafted this item, or acted on the things of this name."""
@@ -105,6 +120,21 @@ class Sketch:
             old = plan.get(seat, plan.get(self.scenario.roles[seat], []))
             new = [step for doer, step in steps if doer == seat]
             plan[seat] = [*old, *new] if go_last else [*new, *old]
+
+    def drop_false_claims(self) -> None:
+        """Takes out of a seat's brief each sentence that may speak of an item which it has lost."""
+        for name, before in self.scenario.task.seats.items():
+            seat = self.seat(name)
+            lost = {*before.bag, *before.gear} - {*seat.get("bag", {}), *seat.get("gear", [])}
+            if not (lost and before.brief):
+                continue
+            # The last word of `brass_key` is the one that prose keeps.
+            nouns = "|".join(re.split("[_-]", item)[-1].removesuffix("s") for item in lost)
+            names = re.compile(rf"\b({nouns})(e?s)?\b", re.I)
+            sentences = re.split(r"(?<=[.!?])\s+", before.brief)
+            true = [text for text in sentences if not (_HAS.search(text) or names.search(text))]
+            if true != sentences:
+                seat["brief"] = " ".join(true)
 
     def tell(self, sentence: str) -> None:
         self.data["story"] = f"{self.data.get('story', '')} {sentence}".strip()

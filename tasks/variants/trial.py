@@ -2,23 +2,27 @@
 
 import tempfile
 from collections.abc import Sequence
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from engine.agents.scripted.rehearsal import rehearse
 from engine.errors import InputError
+from engine.world.scenario import LESS_SLACK, TIGHTER_BUDGET, Scenario
 from engine.world.task import MAX_ROUNDS
 from engine.yamlfile import read_yaml
 from tasks.certificate import MAX_SHARE_OF_VARIANT, Certificate, certify, least_budget
 from tasks.loading import TaskFile, load_task
 from tasks.proof import ORDERS, SEEDS, Run
 from tasks.variants.changes import Change
-from tasks.variants.sketch import Entry, Original, Sketch
+from tasks.variants.sketch import Entry, Original, Sketch, recorded_chain
 from tasks.variants.writing import task_yaml
 
 # The suites' budgets. A user's task with a larger one may grow by half.
 LEAST_BUDGET, MOST_BUDGET = 25, 55
+# A change can leave so little time, at a tide for one, that the certificate's seeds win by luck.
+MORE_SEEDS = range(4241, 4261)
 
 
 class Returned(InputError):
@@ -66,6 +70,7 @@ class Trial:
         sketch = Sketch(original)
         try:
             sketch.data["variant"]["changes"].append(change.apply(sketch))
+            sketch.drop_false_claims()
             task = self._load(sketch.data)
         except InputError as error:
             raise Returned(str(error)) from None
@@ -99,18 +104,28 @@ class Trial:
         sketch.data["rounds"] = budget
         self._set_deadlines(sketch, runs)
         before = max(run.end.round for run in self._runs)
-        name = "Tighter budget" if slowest * self._budget > before * budget else "Budget"
+        label = "Budget:"
+        if slowest * self._budget > before * budget:
+            label = TIGHTER_BUDGET if budget < self._budget else LESS_SLACK
         sketch.data["variant"]["changes"].append(
-            f"{name}: the slowest scripted win takes {slowest} of {budget} rounds, against "
+            f"{label} the slowest scripted win takes {slowest} of {budget} rounds, against "
             f"{before} of {self._budget}."
         )
         try:
-            certificate = certify(self._load(sketch.data))
+            certificate = certify(task := self._load(sketch.data))
         except InputError as error:
             raise Returned(str(error)) from None
         if not certificate.certified:
             raise Returned(" ".join(certificate.problems))
+        self._check_more_seeds(task.scenario)
         return Variant(self.id, task_yaml(sketch.data), certificate)
+
+    def _check_more_seeds(self, variant: Scenario) -> None:
+        for seed, order in zip(MORE_SEEDS, cycle(ORDERS)):
+            verdict = rehearse(variant, seed, order)
+            if not verdict.won and rehearse(self.original.scenario, seed, order).won:
+                where = f"with seed {seed} in {order} order"
+                raise Returned(f"The scripted team loses {where}. {verdict.reason}")
 
     def _set_deadlines(self, sketch: Sketch, runs: list[Run]) -> None:
         """One that the longer work would leave with less slack than the budget is put off."""
@@ -139,7 +154,7 @@ class Trial:
 
 def effort(runs: Sequence[Run]) -> tuple[float, float]:
     """Rounds first. Where `until` fixes those, the actions on the chain decide."""
-    return mean(run.end.round for run in runs), mean(len(run.chain) for run in runs)
+    return mean(run.end.round for run in runs), mean(len(recorded_chain(run)) for run in runs)
 
 
 def _proof_runs(task: TaskFile) -> list[Run]:

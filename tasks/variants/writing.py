@@ -43,7 +43,7 @@ def _styled(value: Any, depth: int, blocks: int) -> Any:
     node: Any
     if isinstance(value, dict):
         # Seats lose what a change has emptied; `{}` elsewhere is an item with no properties.
-        kept = {k: v for k, v in value.items() if v or k not in ("skills", "bag", "gear")}
+        kept = {k: v for k, v in value.items() if v or k not in ("skills", "bag", "gear", "brief")}
         node = CommentedMap({k: _styled(v, depth + 1, blocks) for k, v in kept.items()})
     else:
         node = CommentedSeq(_styled(v, depth + 1, blocks) for v in value)

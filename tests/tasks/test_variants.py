@@ -4,8 +4,9 @@ import pytest
 
 from app.cli.task_augment import augment_tasks
 from engine.errors import RunError
+from tasks.catalogue import catalogue
 from tasks.certificate import certify
-from tasks.loading import find_suite, load_task, shipped_task
+from tasks.loading import find_suite, load_task, shipped_path, shipped_task
 from tasks.proof import Run
 from tasks.variants import changes as c
 from tasks.variants.seeded import seeded_variant
@@ -61,6 +62,55 @@ def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
     assert scarce.scenario.rules.resources["oak"].harvests == 2
     with pytest.raises(Returned, match="no harder"):
         trial.of([c.Decoy(name="false_log", at="Camp")])
+
+
+@pytest.mark.parametrize(
+    "claim", ["The chopper is in your pack.", "You carry a blade!", "Nobody else has Axes."]
+)
+def test_a_brief_loses_its_claim_to_an_item_that_a_change_takes(tmp_path, claim):
+    both = {"skills": {"woodcutting": 10, "carpentry": 10}, "gear": ["axe"]}
+    trial = Trial(written(tmp_path, {"joiner": both | {"brief": f"{claim} Be quick."}}, YARD), 5)
+    split = trial.step(trial.original, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp"))
+    assert split.scenario.seats["joiner"].brief == "Be quick."
+
+
+@pytest.mark.parametrize("change", [LOCK, HIDE], ids=lambda change: change.change)
+def test_what_the_story_places_is_not_moved(tmp_path, change):
+    story = "The cutter has an axe, and the oaks are in the Grove."
+    trial = Trial(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, story=story), 5)
+    with pytest.raises(Returned, match="must stay"):
+        trial.step(trial.original, change)
+
+
+@pytest.mark.parametrize(
+    ("id_", "seat"),
+    [
+        ("magic-staff-hard", "mage"),
+        ("thinning-party-hard", "chamberlain"),
+        ("fallen-trapper-hard", "porter"),
+        ("scattered-crew-hard", "skipper"),
+    ],
+)
+def test_no_shipped_brief_claims_an_item_that_is_locked_away(id_, seat):
+    task = shipped_task(id_)
+    assert shipped_task(task.parent).scenario.seats[seat].brief
+    assert task.scenario.seats[seat].brief == ""
+
+
+def test_a_tighter_budget_has_fewer_rounds_and_the_label_leaves_the_hash(tmp_path):
+    rounds = {entry.id: entry.rounds for entry in catalogue()}
+    for entry in catalogue("augmented"):
+        if "Tighter budget" in shipped_path(entry.id).read_text():
+            assert entry.rounds < rounds[entry.parent]
+    relabelled, old = shipped_task("wedding-cake-hard"), tmp_path / "old.yaml"
+    text = relabelled.path.read_text()
+    assert "Less slack" in text
+    old.write_text(text.replace("Less slack", "Tighter budget"))
+    assert (
+        load_task(old).scenario.content_hash
+        == relabelled.scenario.content_hash
+        == "0f7d16bab629d471"
+    )
 
 
 def test_a_model_proposes_until_the_certificate_accepts(tmp_path, monkeypatch):

@@ -1,24 +1,39 @@
 """The jobs of a fight: gathering the party, the fight itself, and getting a seat back up."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from engine.agents.protocol import Call
+from engine.agents.scripted import talk
 from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.knowledge import NEAR, Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest, track, walk_to
 from engine.world.placements import MonsterSpec
-from engine.world.rules import has_skills
+from engine.world.rules import SIGHT, has_skills
 from engine.world.things import Fields
 from engine.world.tiles import within
 
 # Rounds that a party waits, past the planned time, for a member that is late.
 PATIENCE = 4
+# Rounds that a fighter waits at an empty lair, before it takes the monster to be dead elsewhere.
+_LAIR_PATIENCE = 6
 
 
 def is_upon_us(know: Knowledge, monster: Fields) -> bool:
     """Fighters let a monster come to them, so that they meet it together."""
     seats = [know.now.me, *(thing for thing in know.now.in_sight if thing["kind"] == "seat")]
     return any(within(tile_of(monster), tile_of(seat), NEAR) for seat in seats)
+
+
+def is_guarded(know: Knowledge) -> bool:
+    """Whether a teammate who can fight is in sight."""
+    members = know.guide.members
+    return any("combat" in members[id_].skills for id_ in know.in_sight if id_ in members)
+
+
+def may_be_surprised(know: Knowledge) -> bool:
+    """Whether some monster can come from out of sight and strike before the seat's next turn."""
+    return any(min(beast.chases, beast.stride) > SIGHT for beast in know.rules.monsters.values())
 
 
 def best_gear(know: Knowledge) -> Call | None:
@@ -49,7 +64,8 @@ class Rally(Job):
         # Leaves a turn after seeing the last of them, so that the last sees this seat too.
         all_met = self.met >= set(self.party)
         self.met |= {self.seat, *know.in_sight}
-        if all_met or know.now.round > self.due + PATIENCE:
+        is_called = any(message.text in map(talk.alone, self.party) for message in know.now.chat)
+        if all_met or is_called or know.now.round > self.due + PATIENCE:
             return None
         return walk_to(know, self.point) or best_gear(know) or WAIT
 
@@ -59,6 +75,8 @@ class Fight(Job):
     """Lasts until all its targets are seen defeated. A healer only keeps near."""
 
     strikes: bool = True
+    # By monster: the rounds spent at its lair with no sight of it.
+    missed: Counter[str] = field(default_factory=Counter)
 
     @property
     def turns(self) -> int:
@@ -66,6 +84,7 @@ class Fight(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         alive = [id_ for id_ in self.targets if know.last_seen.get(id_, {}).get("hp") != 0]
+        alive = [id_ for id_ in alive if self.missed[id_] < _LAIR_PATIENCE or id_ in know.in_sight]
         if not alive:
             return None
         monster = nearest(know, [id_ for id_ in alive if id_ in know.in_sight] or alive)
@@ -80,11 +99,29 @@ class Fight(Job):
         goal = isinstance(spec, MonsterSpec) and know.guide.places.get(spec.marches_to or "")
         on_its_way = seen and goal and not within(tile_of(seen), goal.tile, NEAR)
         if not seen or (on_its_way and not is_upon_us(know, seen)):
-            return track(know, monster)
+            call = track(know, monster)
+            self.missed[monster] += call is WAIT and _should_be_home(know, monster)
+            return call
         if self.strikes:
-            return Call("attack_entity", {"target": monster})
+            return _call_for_help(know, seen) or Call("attack_entity", {"target": monster})
         near = within(tile_of(seen), know.tile, 5)
         return WAIT if near else Call("move_character", {"target": monster})
+
+
+def _should_be_home(know: Knowledge, monster: str) -> bool:
+    spec = know.guide.things[monster].spec
+    assert isinstance(spec, MonsterSpec)
+    is_due = know.is_briefed(monster) and spec.arrives <= know.now.round
+    return is_due and not spec.marches_to and not know.rules.monsters[spec.name].boss
+
+
+def _call_for_help(know: Knowledge, monster: Fields) -> Call | None:
+    """A teammate that this seat saw on the way may not have seen it, and still be waiting."""
+    me, text = know.now.me, talk.alone(know.seat)
+    is_losing = monster["boss"] and me["hp"] * 2 < me["max_hp"] and not is_guarded(know)
+    if is_losing and know.can_chat and not know.was_said(text):
+        return Call("chat", {"message": text})
+    return None
 
 
 @dataclass(eq=False, kw_only=True)

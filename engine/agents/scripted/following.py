@@ -10,9 +10,10 @@ from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.travel import WAIT, walk_to
 from engine.world import plan as s
-from engine.world.briefing import Guide
-from engine.world.placements import SignSpec
+from engine.world.briefing import Guide, Point
+from engine.world.placements import GateSpec, SignSpec
 from engine.world.rules import SIGHT
+from engine.world.tiles import apart
 from engine.world.upkeep import station_named
 
 # More than a bag ever holds.
@@ -38,7 +39,7 @@ def _job(draft: Draft, seat: str, step: s.PlanStep) -> Job:
     guide, places = draft.guide, draft.guide.places
     match step:
         case s.GoStep():
-            return jobs.Reach(seat=seat, point=places[step.go])
+            return Go(seat=seat, point=places[step.go])
         case s.MeetStep():
             party = [member for owner in step.meet for member in draft.owners(owner)]
             return Rally(seat=seat, point=places[step.at], party=party, due=guide.rounds)
@@ -87,6 +88,41 @@ def _job(draft: Draft, seat: str, step: s.PlanStep) -> Job:
 
 
 @dataclass(eq=False, kw_only=True)
+class Go(jobs.Reach):
+    """A walk goes round a gate that the seat last saw shut, though plates may since have opened it.
+
+    So a seat that is led away from its aim turns back, once, to look at such a gate again.
+    """
+
+    start: Point | None = None
+    gate: str | None = None
+    has_looked: bool = False
+
+    def next_call(self, know: Knowledge) -> Call | None:
+        assert self.point is not None
+        start = self.start = self.start or know.guide.places.get(know.now.place or "")
+        aim = self.point.tile
+        if start and not self.has_looked and apart(know.tile, aim) > apart(start.tile, aim) + SIGHT:
+            self.gate = _gate_seen_shut(know, {start.area, self.point.area})
+        if self.gate in know.in_sight:
+            self.gate, self.has_looked = None, True
+        if self.gate:
+            return Call("move_character", {"target": self.gate})
+        return super().next_call(know)
+
+
+def _gate_seen_shut(know: Knowledge, areas: set[int]) -> str | None:
+    """One that plates open, between these areas."""
+    things = know.guide.things
+    for id_ in (id_ for id_ in know.last_seen if id_ in things and not know.is_open(id_)):
+        spec = things[id_].spec
+        switches = spec.opened_by if isinstance(spec, GateSpec) else []
+        if {things[s].spec.kind for s in switches} == {"plate"} and set(things[id_].joins) == areas:
+            return id_
+    return None
+
+
+@dataclass(eq=False, kw_only=True)
 class GiveInFull(jobs.Give):
     """Waits at the meeting place until the seat has all that it is to give."""
 
@@ -128,4 +164,6 @@ class Pause(Job):
     until: int = 0
 
     def next_call(self, know: Knowledge) -> Call | None:
-        return WAIT if know.now.round < self.until else None
+        # A timetable counts on seats that set out warm.
+        is_cold = self.until > 0 and know.is_warming_up
+        return WAIT if know.now.round < self.until or is_cold else None

@@ -7,6 +7,7 @@ from engine.agents.scripted import talk
 from engine.agents.scripted.council import Council
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
+from engine.world.rules import FULL
 from engine.world.things import Fields
 from engine.world.tiles import Tile, within
 
@@ -40,11 +41,14 @@ class Knowledge:
         # By verb and item: what the seat has crafted, bought and sold.
         self.deeds = Counter[tuple[str, str]]()
         self.last_call: Call | None = None
+        self.is_warming_up, self._warmth = False, FULL
         # By the arguments of a move: the tile on which it ended.
         self.ends: dict[str, Tile] = {}
 
     def observe(self, observation: Observation) -> None:
-        self.now = observation
+        warmth = observation.me["warmth"]
+        self.is_warming_up = warmth is not None and self._warmth < warmth < FULL
+        self.now, self._warmth = observation, warmth
         self.in_sight = {thing["id"]: thing for thing in observation.in_sight}
         self.last_seen |= self.in_sight
         self.seen_in_round |= dict.fromkeys(self.in_sight, observation.round)

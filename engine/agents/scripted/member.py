@@ -6,6 +6,7 @@ from collections.abc import Collection
 from engine.agents.baselines import Unpaid
 from engine.agents.protocol import Call, Choice
 from engine.agents.scripted import talk
+from engine.agents.scripted.fighting import best_gear, may_be_surprised
 from engine.agents.scripted.following import follow, promised_by
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.jobs import Give, Job
@@ -148,6 +149,8 @@ class ScriptedAgent(Unpaid):
         know, guide = self._know, self._know.guide
         if not (guide.until or guide.hunger or guide.cold or guide.has_surprises):
             return Call("complete", {"summary": "My part is done."})
+        if may_be_surprised(know) and (arming := best_gear(know)):
+            return arming
         if reflexes.fire():
             return reflexes.by_the_fire()
         return walk_to(know, guide.members[know.seat].start) or WAIT

@@ -2,7 +2,7 @@
 
 from engine.agents.protocol import Call
 from engine.agents.scripted import talk
-from engine.agents.scripted.fighting import best_gear, is_upon_us
+from engine.agents.scripted.fighting import best_gear, is_guarded, is_upon_us
 from engine.agents.scripted.jobs import Interact, Job, interaction
 from engine.agents.scripted.knowledge import Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest
@@ -101,11 +101,7 @@ class Reflexes:
     def _defend(self) -> Call | None:
         know = self._know
         attackers = [talk.attacker_in(notice) for notice in know.now.notices]
-        guarded = any(
-            "combat" in know.guide.members[t].skills
-            for t in know.in_sight
-            if t in know.guide.members
-        )
+        guarded = is_guarded(know)
         for thing in sorted(know.now.in_sight, key=lambda thing: thing.get("hp", 0)):
             if thing["kind"] != "monster" or not thing["hp"] or thing["boss"]:
                 continue
@@ -132,7 +128,18 @@ class Reflexes:
             if self._warming
             else not is_warm and warmth <= know.guide.cold * turns
         )
-        return self.by_the_fire() if self._warming else None
+        return (self._light_a_fire() or self.by_the_fire()) if self._warming else None
+
+    def _light_a_fire(self) -> Call | None:
+        """One in sight that lacks only what the seat holds is better than a walk to another."""
+        know = self._know
+        for site in (thing for thing in know.now.in_sight if thing["kind"] == "site"):
+            station = know.rules.structures[site["type"]].becomes
+            is_last = site["stage"] == site["stages"] - 1 and not site["work"]
+            has_all = all(know.holdings[item] >= n for item, n in site["needs"].items())
+            if station and know.rules.stations[station].warm and is_last and has_all:
+                return Call("build_structure", {"site": site["id"]})
+        return None
 
     def _at_gate(self) -> Call | None:
         know, gate = self._know, self._barred_by

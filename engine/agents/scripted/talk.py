@@ -75,6 +75,10 @@ def opened(gate: str) -> str:
     return f"{gate} is open."
 
 
+def alone(seat: str) -> str:
+    return f"{seat} is fighting alone. Come at once."
+
+
 def gift_in(notice: str) -> tuple[str, str, int] | None:
     """Giver, item and count."""
     found = re.fullmatch(r"([\w-]+) gave you (\d+) ([\w-]+)\.", notice)

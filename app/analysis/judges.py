@@ -42,7 +42,8 @@ class Judge:
         other settings, this raises Conflict: the user chose those, and can choose a label too.
         """
         with store.database.reading() as connection:
-            stored = notebooks.sampling_of(connection, self.name)
+            if stored := notebooks.sampling_of(connection, self.name):
+                stored = self._as_sent(connection, stored)
         if stored in (None, self.sampling):
             return self
         assert stored
@@ -70,10 +71,18 @@ class Judge:
     def claim_name(self, connection: Connection) -> None:
         """Makes the name stand for this judge. Raises Conflict if another has got it first."""
         stored = notebooks.claim_name(connection, self.name, self.sampling)
-        if lacks_only_server(stored, self.sampling):
-            notebooks.set_sampling(connection, self.name, self.sampling)
-        elif stored != self.sampling:
+        if stored == self.sampling:
+            return
+        stored = self._as_sent(connection, stored)
+        if stored != self.sampling and not lacks_only_server(stored, self.sampling):
             raise self._conflict(stored)
+        notebooks.set_sampling(connection, self.name, self.sampling)
+
+    def _as_sent(self, connection: Connection, stored: Sampling) -> Sampling:
+        """A setting that the provider always refused shaped no verdict, so it can be taken out."""
+        taken_out = (stored.keys() & SAMPLING) - self.sampling.keys()
+        unsent = taken_out and taken_out & notebooks.never_sent(connection, self.name)
+        return {name: value for name, value in stored.items() if name not in unsent}
 
     def _changes(self, stored: Sampling) -> list[str]:
         return [

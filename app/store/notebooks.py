@@ -74,6 +74,18 @@ def sampling_of(connection: Connection, judge: str) -> Sampling | None:
     return None if text is None else dict(json.loads(text))
 
 
+def never_sent(connection: Connection, judge: str) -> set[str]:
+    """The settings that every call of this judge went without, as release 0.1 allowed."""
+    query = select(_n.episode, _n.judge, _n.question, _n.version).where(_n.judge == judge)
+    unsent: set[str] | None = None
+    for row in connection.execute(query).all():
+        for call in replies(connection, Cover(*row)):
+            unsent = {name for name in call.dropped_settings if unsent is None or name in unsent}
+            if not unsent:
+                return unsent
+    return unsent or set()
+
+
 def claim_name(connection: Connection, judge: str, sampling: Sampling) -> Sampling:
     """The settings that the name stands for: these, unless it had others before."""
     insert_if_new(connection, JUDGE, name=judge, sampling=json.dumps(sampling))

@@ -4,10 +4,12 @@ import hashlib
 import json
 import shutil
 
+import pytest
+
 from annotation.judge.chat_review import HISTORY, REVIEW_VERSION
 from annotation.judge.trace import TRACE_VERSION
 from app.analysis import dump_judgments, judges, load_judgments
-from app.store import Store
+from app.store import Conflict, Store
 from engine.agents.model.settings import ModelSettings
 from tests.analysis.stored import TRACE_CALLS, judge, judge_at, judged, knowing, won
 from tests.analysis.test_own_verdicts import FROZEN, TRACED
@@ -65,6 +67,22 @@ def test_a_judge_of_the_release_takes_the_first_endpoint_and_no_second(
         other = cce(capfd, TRACED, "--api-base", second.url)
     assert (kept["judge"], first.requests) == ("openai/mock", []) and first.url in kept["notes"][0]
     assert other["judge"] != kept["judge"] and other["cce"] < kept["cce"] and second.requests
+
+
+def test_a_setting_that_the_release_never_sent_can_be_taken_out(sqlite):
+    first, second = won(sqlite), won(sqlite)
+    with Loopback(KIND) as server, Store.open(migrated(f"{sqlite.database.secret_url}2")) as old:
+        judge(old, id_ := won(old), judge_at(server, temperature=0), review=False)
+        (record,) = dump_judgments(old, id_)
+        with pytest.raises(Conflict, match="temperature was"):
+            judge(old, id_, judge_at(server), review=False)
+        record["calls"] = [call | {"dropped_settings": ["temperature"]} for call in record["calls"]]
+        with sqlite.database.writing() as connection:
+            load_judgments(connection, first, [record])
+        for id_ in (first, second):
+            judge(sqlite, id_, judge_at(server), review=False)
+    assert len(server.requests) == 2 * TRACE_CALLS
+    assert [view["judge"] for view in judged(sqlite, second)] == ["mock"]
 
 
 def test_a_new_version_of_the_prompts_is_another_judge(sqlite, monkeypatch):

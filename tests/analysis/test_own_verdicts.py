@@ -7,12 +7,25 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy import update
 
-from app.analysis import dump_judgments, judge_calls, judges_of, load_judgments, overview
+from app.analysis import (
+    dump_judgments,
+    judge_calls,
+    judges_of,
+    load_judgments,
+    overview,
+    search_findings,
+)
+from app.analysis.findings import review_cover
 from app.exchange.importing import import_files
 from app.store import Store
-from app.store.analysis_tables import VERDICT
+from app.store.analysis_tables import JUDGE_CALL, VERDICT
+from app.store.migrations.versions import v0011_own_verdicts
 from tests.analysis.stored import (
     TRACE_CALLS,
     chatting,
@@ -166,6 +179,23 @@ def test_the_releases_drafts_and_empty_traces_are_withdrawn_from_its_database(tm
     # What was mended stays so in an export.
     with Store.open(f"sqlite:///{path}") as store, store.database.writing() as connection:
         assert load_judgments(connection, TRACED, records) == []
+
+
+def test_the_migration_withdraws_a_reviews_draft_and_its_findings_on_either_database(store):
+    id_ = won(store)
+    with Loopback(knowing) as server:
+        judge(store, id_, judge_at(server))
+    assert search_findings(store, "false_claim").total == 1
+    (call,) = judge_calls(store, id_, question="review")
+    data = zlib.compress(json.dumps(as_a_draft(msgspec.to_builtins(call))).encode())
+    of_review = JUDGE_CALL.c.notebook == review_cover(id_, "mock").id
+    with store.database.writing() as connection:
+        connection.execute(update(JUDGE_CALL).where(of_review).values(data=data))
+        with Operations.context(MigrationContext.configure(connection)):
+            v0011_own_verdicts.upgrade()
+    assert search_findings(store, "false_claim").total == 0
+    assert overview(store, id_)["reviews"][0]["unreviewed"] == [1]
+    assert judged(store, id_)[0]["figures"]["contributing"] == TWELVE
 
 
 def test_they_are_withdrawn_from_its_exports_too(sqlite):

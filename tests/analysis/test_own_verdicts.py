@@ -26,6 +26,7 @@ from app.exchange.importing import import_files
 from app.store import Store
 from app.store.analysis_tables import JUDGE_CALL, VERDICT
 from app.store.migrations.versions import v0011_own_verdicts
+from engine.errors import RunError
 from tests.analysis.stored import (
     TRACE_CALLS,
     chatting,
@@ -217,3 +218,11 @@ def test_the_releases_sound_verdicts_are_not_paid_for_again(sqlite):
     with Loopback(knowing) as server:
         assert judge(sqlite, TRACED, judge_at(server, "openai/mock")) == (0, 0)
     assert not server.requests
+
+
+def test_a_billed_request_with_no_reply_has_its_tokens_and_no_verdict(sqlite):
+    id_, usage = won(sqlite), {"prompt_tokens": 100, "completion_tokens": 0, "total_tokens": 100}
+    with Loopback(lambda _: says("", usage=usage)) as server, pytest.raises(RunError):
+        judge(sqlite, id_, judge_at(server))
+    (view,) = judged(sqlite, id_)
+    assert (view["usage"]["input_tokens"], rows_in(sqlite, VERDICT)) == (100, 0)

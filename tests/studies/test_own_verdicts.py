@@ -1,12 +1,18 @@
 """A study credits a judge with its own verdicts only, and quotes only a finished judge."""
 
 import pytest
+from msgspec.structs import replace
+from sqlalchemy import update
 
 from annotation.judge.guideline import Guideline
+from annotation.record import Record
+from annotation.study.sampling import draw_sample
 from app import studies as st
 from app.analysis import load_record
 from app.cli.study_sheet import report_text
+from app.store.tables import EPISODE
 from app.web.pages.study_view import Choice, ReportView
+from engine.events import Fork
 from tests.loopback import Loopback, fails
 from tests.mock_judge import mock_judge
 from tests.studies.studying import create, items_of, judge, rater, work
@@ -85,3 +91,19 @@ def test_another_question_gives_no_cce_and_no_bias(lite):
     checked = create(lite, "checked", RUDE, checks=2)
     work(lite, rater(lite, checked, "first"))
     assert "say nothing of the raters" in " ".join(st.study_report(lite, checked).notes)
+
+
+def test_a_team_with_many_lost_turns_is_flagged_beside_its_cce(lite):
+    study = labelled(lite, episodes=(WIN,))
+    assert st.study_report(lite, study).many_lost_turns == []
+    with lite.database.writing() as connection:
+        connection.execute(update(EPISODE).where(EPISODE.c.id == WIN).values(lost_turns=9))
+    report = st.study_report(lite, study)
+    assert report.many_lost_turns == ["scripted"] and "Over 5%" in " ".join(report.notes)
+
+
+def test_only_a_forks_own_actions_are_drawn(lite):
+    start, *rest = lite.log(WIN)
+    fork = Record([replace(start, fork=Fork(OTHER_WIN, 10, "another", False)), *rest])
+    items = draw_sample({WIN: "scripted"}, lambda _: fork, size=200, seed=0)
+    assert sorted(item.action for item in items) == list(range(10, len(fork.actions)))

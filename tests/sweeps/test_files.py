@@ -236,11 +236,11 @@ def test_a_price_is_listed_or_unknown_and_more_tasks_detect_less(store, tmp_path
     assert 0 < more["detectable_difference"] < few["detectable_difference"] < 1
 
 
-def test_the_detectable_difference_allows_for_every_pair_of_teams(store, tmp_path):
+def test_the_detectable_difference_allows_for_each_team_against_the_baseline(store, tmp_path):
     teams = [parse_team(name) for name in ("idle", "random", "scripted", "scripted:noise=0.5")]
     tasks = [task(tmp_path, f"walk-{n}") for n in range(10)]
     told = dry_run(store, Design("s", [Grid(tasks, teams, seeds=range(5))]))
-    assert told["detectable_difference"] == detectable_difference([5] * 10, comparisons=6) < 1
+    assert told["detectable_difference"] == detectable_difference([5] * 10, comparisons=3) < 1
 
 
 def test_the_detectable_difference_clusters_variants_of_variants_as_the_report_does():

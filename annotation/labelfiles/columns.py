@@ -206,9 +206,6 @@ class _Header:
         given = self._values(index)
         return 2 * sum(is_answer(cell) or cell == UNWORKED for cell in given) > len(given)
 
-    def _is_in_words(self, index: int) -> bool:
-        return any(is_word(cell) or cell == UNWORKED for cell in self._values(index))
-
     def _varies_within(self, index: int, other: int) -> bool:
         """Whether rows that are the same in the other column differ in this one."""
         pairs = {(cell_at(line, other), cell_at(line, index)) for line in self.body}
@@ -391,28 +388,31 @@ class _Header:
         return Layout(self.line, columns, raters)
 
     def _rater_columns(self, columns: dict[str, int]) -> list[int]:
-        """Those that hold labels, if each is surely a rater's. Any fact can be a 0 or a 1."""
+        """Those that hold labels, if each is surely a rater's. Any fact can be a yes or a no."""
         places = self.unknown_with_answers()
-        names = [words_of(self.names[index]) for index in places]
-        stems = {role_of(words[0]) if words else None for words in names}
-        if len(stems) == 1 and (stem := stems.pop()) and stem.name == "rater":
-            return places
         if self.questions:
             raise _Unclear("each answer has a column, but no column is named rater.")
         is_numbered = all(re.fullmatch(r"[VX]?[0-9]+", self.names[index]) for index in places)
         has_row_names = self._has_row_names and self.named.item is None and columns.get("item") == 0
-        if has_row_names and (is_numbered or len(places) > len(self.body)):
+        names = [words_of(self.names[index]) for index in places]
+        are_raters = all(map(_names_a_rater, names)) and len({words[0] for words in names}) == 1
+        if has_row_names and not are_raters and (is_numbered or len(places) > len(self.body)):
             raise _Unclear("the rows could be items, or they could be raters.")
-        in_words = set(filter(self._is_in_words, places))
-        doubted = [
-            index
-            for index, words in zip(places, names, strict=True)
-            if any(map(_NO_RATER.fullmatch, words))
-        ]
-        is_series = len({re.sub("[0-9]+", "", self.names[index]) for index in places}) == 1
-        if (in_words or len(places) > 2) and not is_series:
-            doubted += [index for index in places if index not in in_words]
-        if doubted:
-            some = ", ".join(quoted(self.names[index]) for index in dict.fromkeys(doubted[:10]))
-            raise _Unclear(f"it is not clear whether these columns are raters: {some}.")
+        # Fewer than two raters have nobody to agree with.
+        is_pair = len(places) == 2 and len({*map(self._is_in_words, places)}) == 1
+        has_fact = any(_NO_RATER.fullmatch(word) for words in names for word in words)
+        if has_fact or not (are_raters or is_pair):
+            some = ", ".join(quoted(self.names[index]) for index in places[:_COLUMNS_SHOWN])
+            raise _Unclear(f"it is not clear whether each of these columns is a rater: {some}.")
         return places
+
+    def _is_in_words(self, index: int) -> bool:
+        return any(is_word(cell) or cell == UNWORKED for cell in self._values(index))
+
+
+def _names_a_rater(words: list[str]) -> bool:
+    """As `rater1`, `R2` and `coder_b` do, and `rater1_sure` does not."""
+    if len(words) != 2:
+        return False
+    role = role_of(words[0])
+    return words[0] == "r" or (role is not None and role.name == "rater")

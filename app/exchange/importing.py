@@ -130,7 +130,7 @@ def _remarks(connection: Connection, id_: str, arrival: Arrival) -> Iterator[str
         yield f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
     info, named = episodes.exactly(connection, id_), arrival.rows.columns["task"]
     if info and info.task != named:
-        yield f"Another task is stored as {named}, so {quoted(info.title)} is called {info.task}."
+        yield f"Several tasks have the id {named}, so each has an ending. This one is {info.task}."
 
 
 def _judged(connection: Connection, id_: str) -> object:

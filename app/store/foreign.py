@@ -15,8 +15,6 @@ import msgspec
 from engine import events as ev
 
 UNKNOWN = "unknown"
-# So many empty rounds at the end of a lost episode are an outage, and no longer a slip.
-OUTAGE_ROUNDS = 3
 
 _NOT_VERIFIED = re.compile(r"\s*(verification error|verifier error|no verifier)\b", re.IGNORECASE)
 _OF_THE_TASK = (
@@ -45,24 +43,15 @@ def unscored_end(log: Sequence[ev.Event]) -> ev.End | None:
 
 
 def _why_unscored(log: Sequence[ev.Event], end: ev.End) -> str | None:
-    turns = [event for event in log if isinstance(event, ev.TurnEvent)]
-    actions = [turn for turn in turns if isinstance(turn, ev.Action)]
-    if not actions:
+    """A team that falls silent may have given up. To leave out such losses would raise its rate."""
+    if not any(isinstance(event, ev.Action) for event in log):
         return "Every turn in its file is empty, as after an outage"
-    if end.status == "succeeded":
-        return None
     if _NOT_VERIFIED.match(end.reason):
         return f"Its verifier gave no verdict ({end.reason.strip()})"
-    # A seat that has said that it is done may be silent, and one that thought was answered.
-    done = {action.seat for action in actions if action.tool == "complete"}
-    answered = max(turn.round for turn in turns if isinstance(turn, ev.Action) or turn.reasoning)
-    silent = {turn.round for turn in turns if turn.round > answered and turn.seat not in done}
-    if len(silent) >= OUTAGE_ROUNDS:
-        return f"Every turn after round {answered} is empty, as after an outage"
     return None
 
 
-def task_digest(provenance: dict[str, Any]) -> str:
+def long_name(task: str, provenance: dict[str, Any]) -> str:
     """Tells a variant from its parent. Who played, and under which names, is no part of it."""
     definition = _fields(_fields(provenance.get("trajectory")).get("task_definition"))
     told = {key: definition.get(key) for key in _OF_THE_TASK} | {
@@ -70,7 +59,7 @@ def task_digest(provenance: dict[str, Any]) -> str:
         for key, agent in definition.items()
         if re.fullmatch("agent_[0-9]+", key)
     }
-    return digest(told)[:6]
+    return f"{task}-{digest(told)[:6]}"
 
 
 def digest(data: Any) -> str:

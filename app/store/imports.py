@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, Self
 
 import msgspec
-from sqlalchemy import Connection, delete, insert, select, text, update
+from sqlalchemy import Connection, delete, func, insert, select, text, update
 
 from app.store import foreign, log, search_index
 from app.store.database import Database
@@ -62,16 +62,26 @@ def add(connection: Connection, rows: Rows, began: datetime | None, said: dict[s
 
 
 def _task_name(connection: Connection, rows: Rows, said: dict[str, Any]) -> str:
-    """The authors' variants have their parent's id. The first task to arrive keeps it."""
+    """The authors' variants have their parent's id, and no file says which is the parent.
+
+    So an id that stands for several tasks names none of them, whichever was imported first.
+    """
     name: str = rows.columns["task"]
     if rows.columns["task_hash"] is not None or rows.columns["condition"] != foreign.UNKNOWN:
         return name
-    c = EPISODE.c
-    same = select(c.id).where(c.task == name, c.task_hash.is_(None), c.condition == foreign.UNKNOWN)
-    other, digest = connection.scalar(same.limit(1)), foreign.task_digest(said)
-    if other is None or foreign.task_digest(provenance(connection, other)) == digest:
-        return name
-    return f"{name}-{digest}"
+    c, own = EPISODE.c, foreign.long_name(name, said)
+    theirs = c.task_hash.is_(None), c.condition == foreign.UNKNOWN
+    stored = select(c.task, func.min(c.id)).where(*theirs).group_by(c.task)
+    others = {
+        task: foreign.long_name(name, provenance(connection, id_))
+        for task, id_ in connection.execute(stored).all()
+        if task.startswith(name)
+    }
+    if all(long == own for task, long in others.items() if task in (name, long)):
+        return own if own in others else name
+    if name in others:
+        connection.execute(update(EPISODE).where(*theirs, c.task == name).values(task=others[name]))
+    return own
 
 
 def replace(connection: Connection, rows: Rows) -> None:

@@ -19,6 +19,9 @@ from tests.exchange.files import bring, exported, framed, sample, won
 from tests.exchange.using import use_in_every_way
 from tests.store.episodes import of_kind
 
+# These are stored, so they must never change.
+PARENT, VARIANT = "task_00-c217e3", "task_00-35ea70"
+
 
 def turns(data):
     return [turn for round_ in data["rounds"] for turn in round_["actions"]]
@@ -73,7 +76,6 @@ def test_a_call_cut_at_its_first_line_is_imported_and_marked(home, tmp_path, cal
         (lost("Verification error: 'NoneType' object"), "no verdict (Verification error: "),
         (lost("No verifier for task 107"), "no verdict (No verifier for task 107)"),
         (lost(silent_from=1), "Every turn in its file is empty"),
-        (lost(silent_from=2), "Every turn after round 1 is empty"),
         (lost() | {"rounds": []}, "Every turn in its file is empty"),
     ],
 )
@@ -85,20 +87,23 @@ def test_an_outcome_that_nobody_measured_is_not_scored(home, tmp_path, data, why
     assert again["task_verification_message"] == data["metrics"]["task_verification_message"]
 
 
-def test_a_measured_loss_is_still_a_loss(home, tmp_path):
-    for data in (lost("No logs were cut"), lost(silent_from=4)):
+def test_a_measured_loss_is_a_loss_even_if_the_team_fell_silent(home, tmp_path):
+    for data in (lost("No logs were cut"), lost(silent_from=2)):
         assert bring(home, tmp_path, data).info.status == "failed"
 
 
-def test_a_variant_is_told_from_its_parent(store, tmp_path):
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_variant_is_told_from_its_parent_in_any_order(store, tmp_path, step):
     rerun = sample() | {"timestamp": "2026-01-07T10:00:00"}
     rerun["task_definition"]["agent_1"]["model"] = "another"
-    later = variant() | {"timestamp": "2026-01-01T10:00:00"}
-    found = [bring(store, tmp_path, data) for data in (sample(), variant(), rerun, later)]
-    parent, other = found[0].info.task, found[1].info.task
-    assert [one.info.task for one in found] == ["task_00", other, parent, other]
-    assert other.startswith("task_00-") and other in found[1].notes[0]
-    assert len(store.episodes(task=parent)) == 2
+    files = [sample(), variant(), rerun, variant() | {"timestamp": "2026-01-01T10:00:00"}]
+    found = [bring(store, tmp_path, data) for data in files[::step]]
+    assert found[0].info.task == "task_00" and found[1].info.task in found[1].notes[0]
+    names = [store.episode(one.info.id).task for one in found[::step]]
+    assert names == [PARENT, VARIANT] * 2
+    assert len(store.episodes(task=PARENT)) == 2 and not store.episodes(task="task_00")
+    longer_id = bring(store, tmp_path, sample() | {"task_id": "task_0"})
+    assert longer_id.info.task == "task_0"
 
 
 @pytest.mark.parametrize(("name", "seat"), [("agent_1", "woodcutter"), ("solo", "solo")])
@@ -141,7 +146,7 @@ def test_the_upgrade_corrects_stored_outcomes_and_tasks(store, tmp_path, as_the_
         command.stamp(config, "head")
     found = [store.episode(id_) for id_ in ids]
     assert [info.status for info in found] == ["succeeded"] * 2 + ["unverified"] * 2
-    assert [info.task == "task_00" for info in found] == [True, False, True, True]
+    assert [info.task for info in found] == [PARENT, VARIANT, PARENT, PARENT]
     assert store.log(ids[2])[-1].status == "unverified"
     for content in (*files, old_export):
         assert bring(store, tmp_path, content).change == "present"

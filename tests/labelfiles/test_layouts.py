@@ -60,6 +60,7 @@ UNCERTAIN = {
     "Langfuse": (LANGFUSE, NAMED("traceId", ("authorUserName",), ("stringValue",))),
     "wide with a 0/1 fact": ("item,a,b,long\n7,yes,no,1\n8,no,no,0", NAMED(raters=("a", "b"))),
     "wide, all 0/1": ("item,a,b,long\n7,1,0,1\n8,0,0,0", NAMED(raters=("a", "b"))),
+    "wide, all words": ("item,a,b,long\n7,yes,no,yes\n8,no,no,no", NAMED(raters=("a", "b"))),
     "wide with a gold column": ("item,a,b,Gold\n7,y,n,y\n8,n,n,n", NAMED(raters=("a", "b"))),
     "wide with a consensus": ("item,a,b,label\n7,y,n,y\n8,n,n,n", NAMED(raters=("A", "B"))),
     "R with a 0/1 fact": ('"",a,b,x\n7,1,0,1\n8,0,0,0', NAMED("column 1", ("a", "b"))),
@@ -127,6 +128,9 @@ def test_one_answers_column_stands_for_all_of_them():
         ("item,user,q_no,q_yes\n7,a,1,1", NAMED(), "line 2: this row is marked both no and yes"),
         ("item,user,q_no,q_yes,q_partly\n7,a,0,0,1", NAMED(), "`q_partly` is not yes, no"),
         ("item,label_no,label_yes\n7,1,0\n8,0,1", NAMED(), "no column is named rater"),
+        ("item,q1,q2,q3\n7,y,n,y", NAMED(), "is a rater: `q1`, `q2`, `q3`."),
+        ("item,rater1,rater2,rater_agreement\n7,y,n,n", NAMED(), "is a rater: `rater1`"),
+        ("item,coder1,coder1_sure,coder2\n7,y,n,y", NAMED(), "is a rater: `coder1`"),
         ("item,judge,label\n7,yes,yes\n8,no,yes", NAMED(), "`judge` holds labels"),
         ('"","V1","V2"\n"a",1,0\n"b",0,0\n"c",1,1', NAMED(), "they could be raters"),
         (LANGFUSE, NAMED("traceid", ("author",)), "Did you mean `authorUserName`?"),
@@ -145,14 +149,15 @@ def test_what_cannot_be_read_rightly_gives_no_label(text, named, said):
 
 
 @pytest.mark.parametrize(
-    "text", ["item,a,b,c\n7,y,n,?\n8,n,n,y", "item,rater1,rater2,rater3\n7,1,0,1\n8,0,0,1"]
+    "text",
+    ["item,coder_a,coder_b,coder_c\n7,y,n,?\n8,n,n,y", "item,rater1,rater2,rater3\n7,1,0,1"],
 )
 def test_a_table_whose_columns_are_all_raters_is_read(text):
     assert len({row.rater for row in parse(text).rows}) == 3
 
 
 @pytest.mark.parametrize(
-    "sheet", [[HEADER, [7, "a", "=1=1"]], [["item", "a", "b", "c"], [7, "y", "n", "=1=1"]]]
+    "sheet", [[HEADER, [7, "a", "=1=1"]], [["item", "r1", "r2", "r3"], [7, "y", "n", "=1=1"]]]
 )
 def test_a_formulas_zero_counts_only_once_a_spreadsheet_has_computed_it(sheet):
     def with_zero(xml):
@@ -165,8 +170,7 @@ def test_a_formulas_zero_counts_only_once_a_spreadsheet_has_computed_it(sheet):
     with zipfile.ZipFile(io.BytesIO(written)) as old, zipfile.ZipFile(saved, "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b' fullCalcOnLoad="1"', b""))
-    wide = NAMED(raters=("a", "b", "c")) if len(sheet[0]) > 3 else NAMED()
-    assert parse_labels(saved.getvalue(), "labels", wide).rows[-1].label == "no"
+    assert parse(saved.getvalue()).rows[-1].label == "no"
 
 
 def test_a_label_given_twice_keeps_both_notes():

@@ -5,12 +5,14 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from app.analysis.digests import Digest, Share, Source
+from app.experiments.identity import declared_versions, with_versions
 from app.experiments.reporting import Choice
 from app.experiments.reporting.gathering import grid_of
 from app.experiments.reporting.report import build_report
 from app.store import EpisodeInfo
 from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
 
+TODAY = with_versions({}, declared_versions())
 LEDGER = Source("ledger")
 DAWN = datetime(2026, 1, 1, tzinfo=UTC)
 POLITE = Source("judge", "j", "polite-123456")
@@ -38,7 +40,8 @@ class MadeUp:
         about = [more.pop(k, usual) for k, usual in (("parent", None), ("suite", "main"))]
         about += [more.pop("category", "combat"), more.pop("seats", 3)]
         task = SweepTask(task, task, *about, "hash")
-        team, proven = SweepTeam(team, more.pop("reference", False)), more.pop("proven", True)
+        team = SweepTeam(team, more.pop("reference", False), more.pop("key", TODAY))
+        proven = more.pop("proven", True)
         id_, episode = f"e{next(self._ids)}", None
         shares = [
             share_of(source, share, minute)

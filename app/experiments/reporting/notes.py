@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from annotation.judge.guideline import is_papers
 from app.analysis.digests import Source
 from app.experiments.reporting.gathering import Grid
+from app.experiments.reporting.known_faults import fault_notes
 from app.experiments.reporting.rows import Row
 from app.experiments.reporting.sources import name_of, questions_in
 from app.store.sweep_info import Sweep
@@ -22,6 +23,7 @@ def unproven_pairs(sweep: Sweep) -> list[tuple[str, int]]:
 def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: Source) -> list[str]:
     return [
         *_gaps(sweep, rows, source),
+        *fault_notes(grid),
         *_design(sweep, grid),
         *(note for row in rows for note in _flags(row, grid)),
         *_questions(grid),

@@ -1,6 +1,7 @@
 """Corrects imported trajectories: outcomes that nobody measured, and variants under one task id."""
 
 import json
+from collections import defaultdict
 
 import sqlalchemy as sa
 from alembic import op
@@ -28,13 +29,15 @@ def upgrade() -> None:
     theirs = sa.select(c.id, c.task).where(
         c.origin == "import", c.task_hash.is_(None), c.condition == foreign.UNKNOWN
     )
-    first: dict[str, str] = {}
-    for id_, task in connection.execute(theirs.order_by(c.created_at, c.id)).all():
+    names: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for id_, task in connection.execute(theirs).all():
         said = connection.scalar(sa.select(_PROVENANCE.c.data).where(_PROVENANCE.c.episode == id_))
-        digest = foreign.task_digest(json.loads(said or "{}"))
-        if first.setdefault(task, digest) != digest:
-            connection.execute(_EPISODE.update().where(c.id == id_).values(task=f"{task}-{digest}"))
+        names[task][id_] = foreign.long_name(task, json.loads(said or "{}"))
         _unscore(connection, id_)
+    for by_episode in names.values():
+        if len({*by_episode.values()}) > 1:
+            for id_, name in by_episode.items():
+                connection.execute(_EPISODE.update().where(c.id == id_).values(task=name))
 
 
 def _unscore(connection: sa.Connection, id_: str) -> None:

@@ -48,15 +48,15 @@ class _AnyText(Text):
         return super().sample(mask, probability)
 
 
-@flatten.register(_AnyText)  # type: ignore[misc]
-def _flatten(space: _AnyText, x: str) -> NDArray[np.int32]:
+@flatten.register(_AnyText)
+def _flatten(space: _AnyText, x: str) -> NDArray[np.int32]:  # type: ignore[misc]
     flat = np.full(space.max_length, _PADDING, dtype=np.int32)
     flat[: len(x)] = [ord(character) for character in x]
     return flat
 
 
-@unflatten.register(_AnyText)  # type: ignore[misc]
-def _unflatten(_space: _AnyText, x: NDArray[np.int32]) -> str:
+@unflatten.register(_AnyText)
+def _unflatten(_space: _AnyText, x: NDArray[np.int32]) -> str:  # type: ignore[misc]
     return "".join(map(chr, x[x != _PADDING].astype(np.int32)))
 
 

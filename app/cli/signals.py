@@ -17,6 +17,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # Windows has none.
 _HANGUP: int | None = getattr(signal, "SIGHUP", None)
 _FAREWELL_SECONDS = 5
+_UNWIND_SECONDS = 3
 
 Handler = Callable[[int, object], None]
 
@@ -25,12 +26,19 @@ Handler = Callable[[int, object], None]
 def interrupted_by_signals() -> Iterator[None]:
     """SIGTERM and SIGHUP unwind a command as Ctrl-C does, so no temporary file stays."""
 
+    # A thread that waits for input, as in `mcp`, would keep the command from ending.
+    deadline = threading.Timer(_UNWIND_SECONDS, os._exit, [130])
+
     def interrupt(_number: int, _frame: object) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        deadline.start()
         raise KeyboardInterrupt
 
     with _handled(interrupt, signal.SIGTERM):
-        yield
+        try:
+            yield
+        finally:
+            deadline.cancel()
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from app.running.spec import Terms
 from app.running.steering import Steering
 from app.spending import Cap, Meter
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
+from app.store.errors import FileReplaced
 from app.store.seats import RemoteSeat
 from engine import events as ev
 from engine.agents.model.keys import scrub
@@ -68,7 +69,7 @@ class Runner:
             async with self.meter:
                 await self._play()
         except Exception as error:
-            if error is not self._lease.failure or isinstance(error, LeaseLost):
+            if error is not self._lease.failure or isinstance(error, LeaseLost | FileReplaced):
                 raise
             raise StoreError(
                 f"{describe(error)} All that was shown is stored. Once the database works, "

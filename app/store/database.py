@@ -71,8 +71,9 @@ class Database:
             for attempt in count(1):
                 with not_suspended():
                     if self._begin(connection, attempt, flush=flush, migrating=migrating):
-                        yield connection
-                        connection.commit()
+                        # Ends the transaction in here, also when it fails or runs no statement.
+                        with connection.begin():
+                            yield connection
                         break
         # A commit to a file that has just been deleted succeeds, and must not be reported as kept.
         self.check()

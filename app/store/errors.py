@@ -19,6 +19,10 @@ class Unreachable(StoreError):
     """The database server cannot be reached, which may pass."""
 
 
+class FileReplaced(StoreError):
+    """The database's file was deleted, moved or replaced while it was open."""
+
+
 class DamagedLog(RunError):
     """A stored event cannot be read."""
 

@@ -17,7 +17,7 @@ import psutil
 from sqlalchemy import Engine, QueuePool, create_engine
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
 
-from app.store.errors import StoreError
+from app.store.errors import FileReplaced
 
 # Our own transactions take milliseconds, so only another program can use this up.
 LOCK_WAIT_SECONDS = 120
@@ -41,9 +41,9 @@ class SqliteFile:
         self.engine = new_engine(self._connect)
 
     def check(self) -> None:
-        """Raises StoreError, from then on, once the file has been deleted or replaced."""
+        """Raises FileReplaced, from then on, once the file has been deleted or replaced."""
         if self._watch and (change := self._watch.change()):
-            raise StoreError(
+            raise FileReplaced(
                 f"The database {self.path} was {change} while it was in use, so nothing more can "
                 "be stored. Start again to use the file that is there now."
             )

@@ -36,33 +36,32 @@ class _Socket(NamedTuple):
 def is_own_program(client: Address, server: Address) -> bool:
     """False if it cannot be told, as when the system does not show the client's process."""
     try:
-        process = _holder(_Socket(_plain(client), _plain(server)))
-        return process is not None and not _is_relay(process)
+        found = _holder(_Socket(_plain(client), _plain(server)))
+        return found is not None and not _is_relay(*found)
     except (psutil.Error, OSError, ValueError):
         return False
 
 
-def _holder(wanted: _Socket) -> psutil.Process | None:
-    """The process of our own account that has this socket open."""
+def _holder(wanted: _Socket) -> tuple[psutil.Process, set[_Socket]] | None:
+    """The process of our own account that has this socket open, and all its sockets."""
     account = psutil.Process().username()
     for pid in dict.fromkeys([*_recent.copy(), *reversed(psutil.pids())]):
         with suppress(psutil.Error):
             process = psutil.Process(pid)
-            if process.username() == account and wanted in _sockets(process):
+            if process.username() == account and wanted in (sockets := _sockets(process)):
                 with suppress(ValueError):
                     _recent.remove(pid)
                 _recent.appendleft(pid)
-                return process
+                return process, sockets
     return None
 
 
-def _is_relay(process: psutil.Process) -> bool:
+def _is_relay(process: psutil.Process, sockets: set[_Socket]) -> bool:
     """Whether it is a known relay, or is serving another account or machine at this moment."""
     if process.pid == os.getpid():
         return False
     if process.name().lower().removesuffix(".exe") in _RELAYS:
         return True
-    sockets = _sockets(process)
     ports = {local[1] for local, remote in sockets if remote is None}
     return any(
         # The last test is for a client of our own that has left during the search.

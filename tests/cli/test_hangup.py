@@ -2,6 +2,7 @@
 
 import os
 import pty
+import queue
 import re
 import signal
 import subprocess
@@ -71,6 +72,7 @@ def test_an_export_leaves_no_temporary_file(tmp_path, capfd, monkeypatch, number
     with Store.open() as store:
         episode = run(store, spec_of("idle", rounds=1)).id
     (folder := tmp_path / "out").mkdir()
+    monkeypatch.setattr(signals, "_UNWIND_SECONDS", PATIENCE)
     monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(number))
     in_process(capfd, "export", episode, "-o", folder / "e.jsonl", status=130)
     assert list(folder.iterdir()) == []
@@ -84,3 +86,13 @@ def test_nohup_is_obeyed():
     finally:
         signal.signal(signal.SIGHUP, before)
     assert stops == []
+
+
+def test_a_command_that_cannot_unwind_is_ended(monkeypatch):
+    statuses = queue.SimpleQueue()
+    monkeypatch.setattr(signals, "_UNWIND_SECONDS", 0)
+    monkeypatch.setattr(os, "_exit", statuses.put)
+    with signals.interrupted_by_signals():
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGTERM)
+        assert statuses.get(timeout=PATIENCE) == 130

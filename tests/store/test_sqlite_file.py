@@ -1,5 +1,6 @@
 """A SQLite file that is backed up, replaced, locked, on a network drive or read-only."""
 
+import asyncio
 import os
 import shlex
 import shutil
@@ -17,6 +18,7 @@ import psutil
 import pytest
 from sqlalchemy import text
 
+from app.running import start_episode
 from app.store import Store, StoreError, database, last_server, sqlite_file
 from tests.cli.command import in_process, json_in_process
 from tests.databases import migrated
@@ -176,6 +178,17 @@ def test_a_moved_file_or_one_whose_log_was_deleted_keeps_all_that_was_stored(fil
     assert sound_episodes(file if gone else file.with_name("moved")) == {episode}
 
 
+def test_an_episode_whose_file_is_deleted_is_not_said_to_be_stored(file):
+    async def play_on(store):
+        runner = await start_episode(store, spec_of())
+        file.unlink()
+        await runner.run()
+
+    with opened(file) as store, pytest.raises(StoreError, match="deleted or moved") as error:
+        asyncio.run(play_on(store))
+    assert "resume" not in str(error.value)
+
+
 @pytest.mark.parametrize("statement", ["VACUUM", "ANALYZE", "CREATE TABLE mine (x)", "SELECT 1"])
 def test_ordinary_use_by_another_program_is_no_replacement(file, statement):
     with opened(file) as store:
@@ -232,6 +245,7 @@ def test_ctrl_z_waits_for_the_write_and_a_stopped_holder_is_named(file, monkeypa
             wait_until(lambda: process.num_threads() > threads or process.status() == "stopped")
             child.stdin.write(b"\n")
             wait_until(lambda: process.status() == "stopped")
+            monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 0.03)
             write(store)
             assert not caplog.text
 
@@ -241,7 +255,6 @@ def test_ctrl_z_waits_for_the_write_and_a_stopped_holder_is_named(file, monkeypa
             # No program can put this one off.
             child.send_signal(signal.SIGSTOP)
             wait_until(lambda: process.status() == "stopped")
-            monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 0.03)
             with pytest.raises(StoreError, match="database is locked") as error:
                 write(store)
         finally:

@@ -70,7 +70,9 @@ class MockModel:
             return SimpleNamespace(model_dump=lambda **_: reply, _hidden_params={})
 
         stand_in = SimpleNamespace(
-            acompletion=acompletion, get_llm_provider=lambda model, **_: (model, "openai")
+            acompletion=acompletion,
+            get_llm_provider=lambda model, **_: (model, "openai"),
+            model_cost={},
         )
         with patch.object(door, "_litellm", stand_in):
             yield

@@ -6,7 +6,7 @@ import pytest
 
 from tests.cli.command import in_process, json_in_process
 from tests.frozen.test_release_sweep import FOLDER
-from tests.reports.made_up import TODAY, MadeUp
+from tests.reports.made_up import LEDGER, TODAY, MadeUp, judge
 
 
 def faults(notes):
@@ -16,7 +16,10 @@ def faults(notes):
 def test_the_releases_sweep_is_marked_and_so_is_its_bundle(tmp_path, monkeypatch, capfd):
     path = shutil.copy(FOLDER / "store.sqlite", tmp_path)
     monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{path}")
-    requests, noise, oracle = found = faults(json_in_process(capfd, "report", "night")["notes"])
+    found = faults(json_in_process(capfd, "report", "night")["notes"])
+    requests, brief, random, oracle, noise = found
+    assert "1 episode of random," in random and "same draws" in random
+    assert "4 episodes of openai/mock, mixed on magic-staff-hard," in brief and "a brief" in brief
     assert "9 episodes of openai/mock, mixed," in requests and "lost turns" in requests
     assert "1 episode of scripted:noise=0.3," in noise and "p-values" in noise
     assert "4 episodes of openai/mock, mixed under oracle," in oracle and "private" in oracle
@@ -42,3 +45,9 @@ def test_only_scored_episodes_of_an_earlier_version_are_marked(key, condition, s
     [note] = noted(key)
     assert said in note and "2 episodes of a" in note
     assert noted(key | TODAY) == []
+
+
+def test_a_workflow_teams_judged_cce_is_marked():
+    made = MadeUp().row("led", "WW", cce={LEDGER: 0.5, judge("j"): 0.4}, digest={"has_lead": True})
+    assert any("no worker's report" in note for note in made.report().notes)
+    assert not any("no worker's report" in note for note in made.report(method="ledger").notes)

@@ -24,7 +24,7 @@ def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: Source) -> l
     return [
         *_gaps(sweep, rows, source),
         *fault_notes(grid),
-        *_design(sweep, grid),
+        *_design(sweep, grid, source),
         *(note for row in rows for note in _flags(row, grid)),
         *_questions(grid),
         *_unread(grid),
@@ -65,7 +65,7 @@ def _command(sweep: Sweep, source: Source) -> str:
     return command + ("" if is_shipped else " --guideline FILE") + hint
 
 
-def _design(sweep: Sweep, grid: Grid) -> Iterator[str]:
+def _design(sweep: Sweep, grid: Grid, source: Source) -> Iterator[str]:
     if pairs := unproven_pairs(sweep):
         named = ", ".join(f"{task} seed {seed}" for task, seed in pairs[:_MOST_NAMED])
         more = f" and {len(pairs) - _MOST_NAMED:,} more" if len(pairs) > _MOST_NAMED else ""
@@ -77,7 +77,13 @@ def _design(sweep: Sweep, grid: Grid) -> Iterator[str]:
     if len({frozenset((one.task, one.seed) for one in played) for played in grid.values()}) > 1:
         yield "The rows cover different tasks or seeds. Compare them by the paired differences."
     digests = (one.digest for played in grid.values() for one in played)
-    if len({digest.has_lead for digest in digests if digest and not digest.problem}) > 1:
+    has_lead = {digest.has_lead for digest in digests if digest and not digest.problem}
+    if source.judge and True in has_lead:
+        yield (
+            "A judge sees no worker's report, so a workflow team's judged CCE can leave out "
+            "whoever only found something out for others. The ledger credits them."
+        )
+    if len(has_lead) > 1:
         yield (
             "A workflow team's CCE cannot be compared with that of peers, so no difference is "
             "given. Peers' messages and waiting are actions; a report, or a seat with no worker, "

@@ -11,6 +11,8 @@ from engine.agents.model.client import LONGEST_WAIT
 
 # One burst of 429s reaches all processes within this time, and must halve each only once.
 _BURST_SECONDS = 1.0
+# The user is told of a wait that is longer.
+_LONG_SECONDS = 10.0
 
 
 class Backoff:
@@ -22,7 +24,7 @@ class Backoff:
         # False until the database is read, since another process may have been told to wait.
         self.is_current = False
         self._cuts, self._last_cut = 0, -math.inf
-        self._closed_until = 0.0
+        self._closed_until = self._announced_until = 0.0
         # The database's figures as last read, and what has yet to be added to them.
         self._shared: RateLimit | None = None
         self._new_cuts = self._new_answers = 0
@@ -72,6 +74,13 @@ class Backoff:
         is_new_burst = now - self._last_cut > _BURST_SECONDS
         if shared.cuts - before.cuts > own.cuts and is_new_burst and self.in_flight:
             self._halve(now)
+
+    def take_long_wait(self, now: float) -> float | None:
+        """The seconds until calls go on, if much of that wait is news to the user."""
+        if self._closed_until - max(now, self._announced_until) <= _LONG_SECONDS:
+            return None
+        self._announced_until = self._closed_until
+        return self._closed_until - now
 
     def _halve(self, now: float) -> None:
         self._cuts, self._last_cut = self._cuts + 1, now

@@ -4,6 +4,7 @@ One thread does all the database work, for any number of calls in one transactio
 cap, to a server that has room, waits for neither.
 """
 
+import logging
 import secrets
 import threading
 import time
@@ -29,6 +30,8 @@ from engine.events import Usage
 _WAITING_SECONDS = 0.03
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -199,10 +202,17 @@ class Scheduler:
         for server, new in news.items():
             spending.add_rate_limit(connection, server, new)
         shared, nothing = spending.rate_limits(connection, servers), RateLimit()
-        with self._lock:
-            for server in servers:
-                heard, own = shared.get(server, nothing), news.get(server, nothing)
-                self._backoffs[server].hear(heard, own, time.monotonic())
+        for server in servers:
+            with self._lock:
+                backoff, now = self._backoffs[server], time.monotonic()
+                backoff.hear(shared.get(server, nothing), news.get(server, nothing), now)
+                wait = backoff.take_long_wait(now)
+            if wait:
+                _log.warning(
+                    "%s has limited the rate of calls, and asked for a wait that ends in %.0f s.",
+                    server.strip(),
+                    wait,
+                )
 
     def _let_through(
         self,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from engine.agents.model.client import Client, Message, Reply
+from engine.agents.model.client import Client, Message, Reply, halt_if_prompts_were_cut
 from engine.agents.model.faults import ContextOverflow, ModelError
 from engine.agents.model.reply_text import paragraphs, read_text
 from engine.agents.model.stored_calls import StoredCalls
@@ -36,6 +36,7 @@ class ModelLead:
 
     async def write(self, round_: int, past: Sequence[Exchange]) -> Draft:
         call, self._unused = self._unused, None
+        halt_if_prompts_were_cut(call)
         if call is None or call.finish_reason == NO_REPLY:
             call = await self._store(round_, await self._ask(round_, past))
         return draft_in(call)

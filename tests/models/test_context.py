@@ -5,6 +5,7 @@ import json
 import pytest
 
 from engine import events as ev
+from engine.agents.model.context_window import ContextWindow
 from tests.loopback import Response, calls, fails, in_turn, says
 from tests.models.formats import CLAUDE, from_claude, from_ollama
 from tests.models.playing import play
@@ -56,18 +57,20 @@ def test_ollama_is_told_its_context(settings, asked):
         lambda r: min(size(r), 2900),
         # Whole messages go, so the count hovers.
         lambda r: min(size(r), 2900 - 7 * (len(r.messages) % 5)),
+        # Half of the context goes whenever it is full.
+        lambda r: size(r) if size(r) < 2900 else 2400 + size(r) % 500,
         # The first prompt is already too long.
         lambda r: 2048,
     ],
-    ids=["cut", "hovering", "from the start"],
+    ids=["cut", "hovering", "in blocks", "from the start"],
 )
-def test_a_server_that_cuts_the_prompt_is_an_error_until_it_is_mended(count):
+def test_a_server_that_cuts_the_prompt_is_an_error_that_no_resume_turns_into_a_score(count):
     cut = play(lambda r: talk(count(r)), 16)
     assert cut.end.status == "error" and "its context cannot hold" in cut.end.reason
     assert len(cut.calls) == len(cut.requests) == len(cut.turns) + 1
-    again = play(lambda r: talk(count(r)), 16, past=cut.log)
-    assert (again.end.status, len(again.turns)) == ("error", len(cut.turns))
-    assert play(lambda r: talk(size(r)), 16, past=cut.log).end.status == "failed"
+    mended = play(lambda r: talk(size(r)), 16, past=cut.log)
+    assert (mended.end.status, mended.requests) == ("error", [])
+    assert "start a new episode" in mended.end.reason
 
 
 def test_a_server_that_drops_old_reasoning_is_not_taken_to_cut_the_prompt():
@@ -79,9 +82,22 @@ def test_a_server_that_drops_old_reasoning_is_not_taken_to_cut_the_prompt():
     assert play(respond, 8).end.status == "failed"
 
 
-def test_a_count_that_leaves_out_the_cache_is_not_taken_for_a_cut():
-    played = play(lambda r: talk(size(r) if len(r.messages) < 6 else 300 + size(r) % 9), 10)
+@pytest.mark.parametrize(
+    "later",
+    [lambda r: 300 + size(r) % 9, lambda r: 300, lambda r: size(r) * 3 // 4],
+    ids=["leaves out the cache", "the same each turn", "another upstream"],
+)
+def test_a_count_that_falls_for_another_reason_is_not_taken_for_a_cut(later):
+    played = play(lambda r: talk(size(r) if len(r.messages) < 6 else later(r)), 10)
     assert played.end.status == "failed"
+
+
+@pytest.mark.parametrize(("last", "is_cut"), [(3450, False), (2500, True)])
+def test_a_judges_prompts_may_be_prose_after_tables(last, is_cut):
+    window = ContextWindow()
+    for count in [(9000, 3000), (12_000, 4000), (13_000, 3500), (15_000, last)]:
+        window.note(*count)
+    assert window.is_cut_by_server(is_conversation=False) == is_cut
 
 
 def test_reasoning_that_goes_back_counts_as_memory():
@@ -126,12 +142,17 @@ def test_input_that_is_too_long_is_trimmed_and_costs_no_turn(model, overflow):
     assert len(played.calls) == 3 + (overflow.status == 200)
 
 
-def test_replies_that_the_contexts_end_cuts_off_lead_to_a_trim():
+@pytest.mark.parametrize(("context", "lost"), [(4096, 0), (4095, 0), (3400, 1)])
+def test_replies_that_the_contexts_end_cuts_off_lead_to_a_trim(context, lost):
     def respond(request):
-        if (room := 3400 - size(request)) > 400:
+        if (room := context - size(request)) > 400:
             return talk(size(request))
         usage = {"prompt_tokens": size(request), "completion_tokens": room}
         return says("Let me think", finish_reason="length", usage=usage)
 
-    played = play(respond, 14)
-    assert len(played.of(ev.LostTurn)) == 1 and trimmed(played) > 0
+    played = play(respond, 16)
+    assert len(played.of(ev.LostTurn)) == lost and trimmed(played) > 0
+
+
+def test_a_providers_own_cap_on_replies_is_not_taken_for_the_contexts_end():
+    assert not ContextWindow().ended_reply(read=3072, written=1024, context=None)

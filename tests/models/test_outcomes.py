@@ -162,6 +162,19 @@ def test_anything_else_is_an_error_at_once_that_changes_no_seat(model, answer, c
     assert resumed.requests[0].body == played.requests[1].body
 
 
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        fails(400, code="invalid_parameter", param="prompt_cache_breakpoint"),
+        fails(400, "prompt_cache_options is not supported on this model"),
+    ],
+)
+def test_a_gpt_that_refuses_cache_marks_is_asked_without_them(refusal):
+    played = play(in_turn(refusal, then=from_responses()), 1, model="openai/responses/gpt-6.1")
+    assert [turn.tool for turn in played.turns] == ["sleep"]
+    assert ["prompt_cache_options" in r.body for r in played.requests] == [True, False]
+
+
 def test_gemini_is_waited_for_as_long_as_it_says(waits):
     minute = [{"violations": [{"quotaId": "GenerateRequestsPerMinutePerProject"}]}, DAILY[1]]
     play(in_turn(fails(429, details=minute), from_gemini()), 1, model=GEMINI)

@@ -129,7 +129,7 @@ def test_a_limit_on_calls_in_flight_holds_across_processes(stores):
     assert (len(most), max(most)) == (16, 3)
 
 
-def test_a_wait_that_one_process_is_told_holds_another_back(stores):
+def test_a_wait_that_one_process_is_told_holds_another_back(stores, caplog):
     class GaveUp(Exception):
         pass
 
@@ -144,6 +144,7 @@ def test_a_wait_that_one_process_is_told_holds_another_back(stores):
     async def in_turn():
         async with Meter(stores[0]):
             await call(Failure(429, "", {"retry-after": "300"}))
+        caplog.clear()
         async with Meter(stores[1]) as meter:
             with pytest.raises(GaveUp):
                 async with meter.slot(Attempt("openai", SETTINGS, {}), give_up):
@@ -153,6 +154,8 @@ def test_a_wait_that_one_process_is_told_holds_another_back(stores):
                 pass
 
     asyncio.run(in_turn())
+    (said,) = caplog.messages
+    assert said.startswith("openai has limited the rate of calls, and asked for a wait that ends")
 
 
 def test_calls_with_no_cap_and_no_rate_limit_write_nothing_and_do_not_wait():

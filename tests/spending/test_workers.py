@@ -1,5 +1,7 @@
 """Caps and progress where workers come and go: on Dask, and with workers that crash."""
 
+import threading
+
 from distributed import Scheduler, SpecCluster, Worker
 
 from app.experiments.design import Design, Grid
@@ -9,22 +11,24 @@ from app.experiments.playing.dispatcher import Dispatcher
 from app.experiments.playing.floor import Floor
 from app.experiments.sweeping import run_sweep
 from engine.agents.teams import parse_team
-from tests.loopback import Loopback, in_turn
+from tests.loopback import Loopback, calls, in_turn
 from tests.spending.test_paid_paths import DOLLAR
 from tests.sweeps.sweeping import Notes, model, statuses, task
 
 
-def test_a_dask_cluster_scales_from_zero_and_holds_the_cap(store, tmp_path):
+def adaptive_cluster(tmp_path):
     local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     worker = local | {"nthreads": 1, "local_directory": str(tmp_path)}
-    with (
-        SpecCluster(
-            scheduler={"cls": Scheduler, "options": local | {"port": 0}},
-            worker={"cls": Worker, "options": worker},
-        ) as cluster,
-        Loopback(in_turn()) as server,
-    ):
-        cluster.adapt(minimum=0, maximum=2, interval="100ms", wait_count=20)
+    cluster = SpecCluster(
+        scheduler={"cls": Scheduler, "options": local | {"port": 0}},
+        worker={"cls": Worker, "options": worker},
+    )
+    cluster.adapt(minimum=0, maximum=5, interval="100ms", wait_count=20)
+    return cluster
+
+
+def test_a_dask_cluster_scales_from_zero_and_holds_the_cap(store, tmp_path):
+    with adaptive_cluster(tmp_path) as cluster, Loopback(in_turn()) as server:
         grid = Grid(
             [task(tmp_path, rounds=30)], [model(tmp_path, server, **DOLLAR)], seeds=range(6)
         )
@@ -32,6 +36,27 @@ def test_a_dask_cluster_scales_from_zero_and_holds_the_cap(store, tmp_path):
         found = run_sweep(store, design, dask=cluster.scheduler_address, watch=notes)
     assert "no workers yet" in notes
     assert (statuses(found), len(server.requests)) == (["stopped"] * 6, 20)
+
+
+def test_a_dask_cluster_grows_to_a_worker_for_every_eight_episodes(store, tmp_path):
+    sizes, has_grown = [], threading.Event()
+
+    def respond(request):
+        has_grown.wait(30)
+        return calls("sleep")
+
+    def update(status):
+        sizes.append(len(cluster.plan))
+        if sizes[-1] == 3:
+            has_grown.set()
+
+    with adaptive_cluster(tmp_path) as cluster, Loopback(respond) as server:
+        grid = Grid([task(tmp_path, rounds=1)], [model(tmp_path, server)], seeds=range(20))
+        notes = Notes()
+        notes.update = update
+        address = cluster.scheduler_address
+        found = run_sweep(store, Design("s", [grid]), concurrency=64, dask=address, watch=notes)
+    assert (max(sizes), statuses(found)) == (3, ["failed"] * 20)
 
 
 class Crashing:
@@ -42,6 +67,9 @@ class Crashing:
     def __init__(self, inbox):
         self._inbox, self._held, self._name = inbox, [], 0
         inbox.put(("0", m.Ready()))
+
+    def want(self, workers):
+        pass
 
     def send(self, worker, order):
         if isinstance(order, m.Play):

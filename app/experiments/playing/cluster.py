@@ -5,7 +5,6 @@ import pickle
 import re
 import secrets
 import threading
-import time
 from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
@@ -20,6 +19,8 @@ from engine.errors import InputError, RunError
 
 CONNECT_SECONDS = 10
 _LOOK_SECONDS = 0.5
+# By default Dask wants a thread for every 5 s of waiting work, and takes a new task for 0.5 s.
+_TASKS_A_THREAD = 10
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[0-9A-Fa-f:]+\]):(?P<port>[0-9]{1,5})")
 
 _Outbox = SimpleQueue[m.Order | None]
@@ -61,7 +62,8 @@ class Cluster:
         self._outboxes: dict[str, _Outbox] = {}
         self._senders: list[threading.Thread] = []
         self._addresses: set[str] = set()
-        self._demand: Any = None
+        self._wanted = 1
+        self._demand: list[Any] = []
         self._look()
         if not self._addresses:
             note("The Dask cluster has no workers yet. Waiting for one.")
@@ -70,6 +72,9 @@ class Cluster:
     @property
     def size(self) -> int:
         return len(self._addresses)
+
+    def want(self, workers: int) -> None:
+        self._wanted = workers
 
     def send(self, worker: str, order: m.Order) -> None:
         if outbox := self._outboxes.get(worker):
@@ -83,14 +88,26 @@ class Cluster:
             sender.join(shift.POLL_SECONDS)
 
     def _look(self) -> None:
-        for address in self._client.nthreads().keys() - self._addresses:
+        threads = self._client.nthreads()
+        for address in threads.keys() - self._addresses:
             self._addresses.add(address)
             threading.Thread(target=self._attend, args=[address], daemon=True).start()
-        if self._addresses:
-            self._demand = None
-        elif self._demand is None or self._demand.done():
-            # An adaptive cluster starts a worker only for a task that waits, and ours name theirs.
-            self._demand = self._client.submit(time.sleep, 2 * _LOOK_SECONDS, pure=False)
+        self._ask_for_workers(list(threads.values()))
+
+    def _ask_for_workers(self, threads: list[int]) -> None:
+        """An adaptive cluster grows only for tasks that wait, so these ask for what no worker has.
+
+        It is asked to double at most, which keeps them few on a cluster that cannot grow.
+        """
+        workers, tasks = min(self._wanted, max(1, 2 * len(threads))), 0
+        if workers > len(threads):
+            tasks = _TASKS_A_THREAD * (workers * sum(threads) // len(threads) if threads else 1)
+        # Dask forgets a task once its future is dropped.
+        self._demand = [task for task in self._demand[:tasks] if not task.done()]
+        if more := tasks - len(self._demand):
+            self._demand += self._client.map(
+                abs, range(more), key="ask_for_workers", pure=False, resources={"never": 1}
+            )
 
     def _keep_looking(self) -> None:
         try:

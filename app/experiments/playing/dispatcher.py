@@ -1,5 +1,6 @@
 """Decides which episode begins next, and what each one's end means for the rest."""
 
+import math
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
@@ -86,6 +87,8 @@ class Dispatcher:
             self.status.is_cost_known = False
         self._recount()
         while self._goes_on():
+            left = len(self._waiting) + len(self._floor.busy)
+            self._floor.crew.want(math.ceil(min(left, concurrency or left) / _EPISODES_A_WORKER))
             self._hand_out(concurrency or _EPISODES_A_WORKER * max(self._floor.crew.size, 1))
             for _, news in self._floor.news():
                 self._hear(news)

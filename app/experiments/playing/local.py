@@ -58,6 +58,9 @@ class OneThread:
         self._thread = threading.Thread(target=run, name="sweep-worker", daemon=True)
         self._thread.start()
 
+    def want(self, workers: int) -> None:
+        pass
+
     def send(self, worker: str, order: m.Order) -> None:
         self._orders.put(order)
 
@@ -76,6 +79,9 @@ class Processes:
         self._names, self._lock, self._is_closed = count(), threading.Lock(), False
         for _ in range(size):
             self._start()
+
+    def want(self, workers: int) -> None:
+        pass
 
     def send(self, worker: str, order: m.Order) -> None:
         if (process := self._alive.get(worker)) and process.stdin:

@@ -110,6 +110,9 @@ class Crew(Protocol):
     def size(self) -> int:
         """How many workers to share the work among, whether or not they are ready yet."""
 
+    def want(self, workers: int) -> None:
+        """Says how many the work that is left could keep busy. A crew that can grow tries to."""
+
     def send(self, worker: str, order: Order) -> None:
         """Does nothing if the worker is gone."""
 

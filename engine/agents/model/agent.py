@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.agents.model import families
-from engine.agents.model.client import Client, Reply
+from engine.agents.model.client import Client, Reply, halt_if_prompts_were_cut
 from engine.agents.model.faults import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.model.memory import Memory
 from engine.agents.model.prompt import system_prompt
@@ -95,6 +95,7 @@ class ModelAgent:
         """Also takes up what the seat had learnt of its provider by then."""
         call = self._calls.take(observation)
         while call and call.finish_reason == NO_REPLY:
+            halt_if_prompts_were_cut(call)
             call = self._calls.take(observation)
         if call:
             self.knows_provider_from(call)

@@ -19,12 +19,14 @@ from engine.agents.model.faults import (
     Filtered,
     Kind,
     ModelError,
+    PromptCut,
     ToolsRefused,
 )
 from engine.agents.model.reply_text import ReplyText, read_text
 from engine.agents.model.settings import ModelSettings
 from engine.agents.model.traffic import TRAFFIC, Attempt, Gate
 from engine.agents.model.usage import add
+from engine.agents.protocol import Halt
 from engine.events import NO_REPLY, ModelCall, Usage
 from engine.requests import PARAGRAPH
 
@@ -33,6 +35,8 @@ LONGEST_BACKOFF = 30.0
 # Told to wait longer than this, it is kinder to stop: the work can be resumed.
 LONGEST_WAIT = 600.0
 GARBLED_CALL = "garbled_call"
+# In the record of the call that showed it, this holds the message of a `PromptCut`.
+_PROMPT_CUT = "prompt_cut"
 _SETTINGS = ("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens")
 
 Message = dict[str, Any]
@@ -108,7 +112,8 @@ class Client:
             if isinstance(error, Barred | Exhausted):
                 TRAFFIC.get().gave_up(error)
             if attempts.billed and store_unanswered:
-                nothing = Answer({"role": "assistant"}, NO_REPLY, attempts.billed, 0.0)
+                cut = {_PROMPT_CUT: str(error)} if isinstance(error, PromptCut) else {}
+                nothing = Answer({"role": "assistant", **cut}, NO_REPLY, attempts.billed, 0.0)
                 await store_unanswered(self._reply(attempts, nothing, attempts.billed))
             raise
 
@@ -134,7 +139,7 @@ class Client:
             answer, answered = await self._attempt(door, request)
             if isinstance(answer, Answer):
                 earlier, attempts.billed = attempts.billed, add(attempts.billed, answer.usage)
-                self._check_context(answer, size, door.context)
+                self._check_context(answer, size, door.context, is_conversation=len(messages) > 2)
                 return self._reply(attempts, answer, attempts.billed, None if earlier else size)
             if answer.kind is Kind.BROKEN_CALL:
                 message = {"role": "assistant", "error": str(answer)}
@@ -180,14 +185,16 @@ class Client:
             slot.outcome = answer.usage
             return answer, slot.answered
 
-    def _check_context(self, answer: Answer, size: int, context: int | None) -> None:
+    def _check_context(
+        self, answer: Answer, size: int, context: int | None, *, is_conversation: bool
+    ) -> None:
         """Raises if the counts show that the server cut the prompt, or had no room to reply."""
         read, written = answer.usage.input_tokens, answer.usage.output_tokens or 0
         if not read:
             return
         self._window.note(size, read)
-        if self._window.is_cut_by_server():
-            raise Barred(
+        if self._window.is_cut_by_server(is_conversation=is_conversation):
+            raise PromptCut(
                 f"{self._settings.model}: the prompt grows, but the server's count of it has "
                 f"stopped near {read:,} tokens, so it drops what its context cannot hold. Give "
                 "the server a larger context, or set `context` to the size that it has."
@@ -267,6 +274,13 @@ class Client:
         if "cache_control" not in dropped:
             request |= _cache_marks(messages, model, provider)
         return request
+
+
+def halt_if_prompts_were_cut(call: ModelCall | None) -> None:
+    """The turns before such a stored call stay in the log, so no score may follow from them."""
+    if call and call.finish_reason == NO_REPLY and (cause := call.reply.get(_PROMPT_CUT)):
+        again = "Some turns were played on cut prompts, so start a new episode, or a new sweep."
+        raise Halt("error", f"This episode cannot go on. {cause} {again}")
 
 
 async def wait(seconds: float, gate: Gate) -> None:

@@ -28,6 +28,10 @@ class Barred(Fatal):
     """No other request would fare better: the key, the account, the model or a setting is wrong."""
 
 
+class PromptCut(Barred):
+    """The server drops part of each prompt in silence, and has done so for some calls."""
+
+
 class Filtered(Fatal):
     """The provider's content filter blocked this request. Another request may get through."""
 

@@ -209,10 +209,11 @@ TABLE = (
     Outcome(
         Kind.REFUSED,
         "it takes no cache marks",
-        codes=(r"(unknown|unsupported)_parameter:.*prompt_cache_(options|breakpoint)",),  # OpenAI
+        codes=(r"\w+_parameter:.*prompt_cache_(options|breakpoint)",),  # OpenAI
         messages=(
             r"cache_control: Extra inputs are not permitted",  # Anthropic
             r"your request did not allow prompt caching",  # Bedrock
+            r"^prompt_cache_(?:options|breakpoint) is not supported on this model",  # OpenAI
             r"^Unrecognized request argument supplied: prompt_cache_options",  # Azure
         ),
         reform="cache_control",

@@ -95,3 +95,11 @@ def test_an_agent_that_crashes_its_worker_costs_other_teams_no_episode(store, tm
     dispatcher.run(concurrency=8)
     assert (dispatcher.status.scored, dispatcher.status.errors) == (4, 1)
     assert "No more episodes are begun for the team `random`" in notes
+
+
+def test_a_sweep_stops_paying_a_server_that_cuts_prompts(store, tmp_path):
+    usage = {"prompt_tokens": 2048, "completion_tokens": 10}
+    with Loopback(lambda _: calls("chat", {"message": "Hello. " * 20}, usage=usage)) as server:
+        grid = Grid([task(tmp_path, rounds=9)], [model(tmp_path, server)], seeds=range(4))
+        found = run_sweep(store, Design("s", [grid]), concurrency=1)
+    assert ([episode.status for episode in found.episodes], len(server.requests)) == (["error"], 3)

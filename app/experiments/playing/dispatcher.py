@@ -232,6 +232,9 @@ class Dispatcher:
         self._say(f"{what} ({job}): {end.reason}", once_as=end.reason)
         if end.fault == "outage" and not job.is_second_try:
             self._cut_off.append((end.job, self._answers[job.team]))
+        elif end.fault == "prompt_cut":
+            # Only its short episodes could be scored, and the others cannot be resumed.
+            self._bench(job.team)
         elif end.fault == "barred" or end.status == "lost":
             self._barred[job.team] += 1
             # A team that has worked may have met a refusal that is about one request alone.

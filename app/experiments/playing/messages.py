@@ -10,7 +10,7 @@ from engine.world.game import TurnOrder
 from tasks.loading import TaskFile
 
 # With "unmeasured", a reply lacked the cost that the cap needs.
-Fault = Literal["barred", "outage", "cap", "unmeasured"]
+Fault = Literal["barred", "prompt_cut", "outage", "cap", "unmeasured"]
 
 
 @dataclass(frozen=True)

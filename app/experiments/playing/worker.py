@@ -13,7 +13,7 @@ from app.running.caps import SweepCapReached
 from app.running.runner import describe
 from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
-from engine.agents.model.faults import Barred
+from engine.agents.model.faults import Barred, PromptCut
 from engine.events import NO_REPLY, Event, ModelCall
 from tasks.certified import is_proven
 from tasks.loading import TaskFile
@@ -125,6 +125,8 @@ class _Worker:
 def _fault(meter: Meter) -> m.Fault | None:
     if meter.refusal:
         return "unmeasured" if meter.is_unmeasured else "cap"
+    if isinstance(meter.error, PromptCut):
+        return "prompt_cut"
     if meter.error:
         return "barred" if isinstance(meter.error, Barred) else "outage"
     return None

@@ -79,7 +79,7 @@ class Guard:
             return None
         if reads and (token := asked.query_params.get("token")) is not None:
             if self._access.redeem(token) or await self._is_owner(asked):
-                return self._sign_in(asked)
+                return await self._sign_in(asked)
         elif await self._is_owner(asked):
             return None
         refusal = error_response(asked, 401, _NO_TOKEN)
@@ -100,6 +100,9 @@ class Guard:
             return True
         if self._access.is_cookie(asked.cookies.get(_cookie_name(asked), "")):
             return True
+        return await self._is_own_account(asked)
+
+    async def _is_own_account(self, asked: HTTPConnection) -> bool:
         may_be_own = self._access.trusts_own_account and _is_direct(asked)
         return may_be_own and await self._is_own_connection(asked.scope)
 
@@ -117,13 +120,16 @@ class Guard:
                 del known[next(iter(known))]
         return True
 
-    def _sign_in(self, asked: HTTPConnection) -> Response:
+    async def _sign_in(self, asked: HTTPConnection) -> Response:
         """Trades the token in the URL for a cookie, so that it stays out of the address bar."""
         query = urlencode([pair for pair in asked.query_params.multi_items() if pair[0] != "token"])
         # One leading slash only: `//name` would lead to another site.
         path = "/" + quote(asked.scope["path"].lstrip("/"))
         response = RedirectResponse(path + (f"?{query}" if query else ""), 303)
         response.headers["cache-control"] = "no-store"
+        if await self._is_own_account(asked):
+            # It needs none, and the browser would send one to other accounts' servers as well.
+            return response
         response.set_cookie(
             _cookie_name(asked),
             self._access.cookie,

@@ -156,6 +156,13 @@ def test_the_link_trades_the_token_for_a_cookie(locked, caplog, capfd):
     assert "a-token" not in caplog.text + "".join(capfd.readouterr()) + repr(Access(TOKEN))
 
 
+def test_the_owners_own_browser_gets_no_cookie_for_other_servers_to_read():
+    with serving(access=Access(TOKEN)) as served:
+        response = served.http.get("/", params={"token": TOKEN})
+    assert (response.status_code, response.headers["location"]) == (303, "/")
+    assert "set-cookie" not in response.headers
+
+
 def test_the_cookie_is_secure_at_an_https_address(locked):
     response = locked.http.get("/", params={"token": TOKEN}, headers={"host": "sandbox.example"})
     assert "Secure" in response.headers["set-cookie"]

@@ -9,6 +9,7 @@ import builtins
 import importlib
 import importlib.util
 import os
+import secrets
 import site
 import sys
 import sysconfig
@@ -18,7 +19,6 @@ from collections.abc import Sequence
 from copy import copy
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, PathFinder, SourceFileLoader
-from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -28,7 +28,6 @@ from engine.userpath import user_path
 
 _OUR_PACKAGES = ("annotation", "app", "engine", "tasks")
 _PREFIX = "user_code_"
-_numbers = count()
 # By the name of the private package.
 _importers: dict[str, "_Importer"] = {}
 
@@ -63,10 +62,10 @@ class UserCode:
 
 
 class _Importer:
-    """Imports the user's modules below a package of its own: `helper` as `user_code_7.helper`."""
+    """Imports the user's modules below a package of its own: `helper` as `user_code_X.helper`."""
 
     def __init__(self, file: Path) -> None:
-        self._file, self._package = file, f"{_PREFIX}{next(_numbers)}"
+        self._file, self._package = file, f"{_PREFIX}{secrets.token_hex(8)}"
         self._stem = file.stem.replace(".", "_")
         # By top-level name. None for a module that is shared.
         self._found: dict[str, ModuleSpec | None] = {}
@@ -85,9 +84,9 @@ class _Importer:
 
     def unload(self) -> None:
         _importers.pop(self._package, None)
-        for name in list(sys.modules):
-            if name.partition(".")[0] == self._package:
-                del sys.modules[name]
+        for name, module in list(sys.modules.items()):
+            if name.startswith(_PREFIX) and module.__name__.partition(".")[0] == self._package:
+                sys.modules.pop(name, None)
 
     def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         inner = name.partition(".")[2]
@@ -115,6 +114,10 @@ class _Importer:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        if name.startswith(_PREFIX) and name not in sys.modules:
+            # A pickle that an earlier episode saved names that episode's copy.
+            own = importlib.import_module(f"{self._package}.{name.partition('.')[2]}")
+            return sys.modules.setdefault(name, own)
         # C code, such as pickle's, passes `[]` and then looks in `sys.modules` for the plain name.
         if level == 0 and fromlist != [] and self._own(name.partition(".")[0]):
             globals, level = {"__package__": self._package}, 1

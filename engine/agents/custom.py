@@ -36,6 +36,7 @@ class CustomAgent:
         self._agent: Any = None
         self._thread = SeatThread()
         self._loop: AgentLoop | None = None
+        self._is_async = False
         self._to_recall: list[tuple[dict[str, Any], dict[str, Any] | None]] = []
 
     def recall(self, observation: Observation, choice: Choice) -> None:
@@ -47,8 +48,7 @@ class CustomAgent:
             if self._agent is None:
                 self._code = await self._run(load_agent_class, self._reference)
                 # It is made where it will act: a connection may belong to a thread, or to a loop.
-                if inspect.iscoroutinefunction(self._code.value.act):
-                    self._loop = AgentLoop.shared()
+                self._is_async = inspect.iscoroutinefunction(self._code.value.act)
                 self._agent = await self._run(self._code, briefing_dict(self._briefing))
             while self._to_recall:
                 told, call = self._to_recall.pop(0)
@@ -71,10 +71,14 @@ class CustomAgent:
 
     async def _run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         async with asyncio.timeout(self._timeout):
-            result = await (self._loop or self._thread).run(function, *arguments)
-            if inspect.isawaitable(result):
-                return await AgentLoop.shared().run(lambda: result)
-            return result
+            if self._is_async:
+                return await self._on_loop(function, *arguments)
+            result = await self._thread.run(function, *arguments)
+            return await self._on_loop(lambda: result) if inspect.isawaitable(result) else result
+
+    async def _on_loop(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        self._loop = self._loop or AgentLoop.shared()
+        return await self._loop.run(function, *arguments)
 
     def _blame(self, error: BaseException) -> str:
         if isinstance(error, InputError):

@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from contextvars import copy_context
 from queue import SimpleQueue
 from typing import Any, ClassVar
 
@@ -35,7 +36,7 @@ class SeatThread:
 
     async def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         future: Future[_Outcome] = Future()
-        self._jobs.put((future, function, arguments))
+        self._jobs.put((future, copy_context().run, (function, *arguments)))
         return await _result(future)
 
 

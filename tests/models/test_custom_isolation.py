@@ -136,6 +136,19 @@ def test_a_copy_behaves_as_ordinary_modules_and_shares_libraries(tmp_path):
     assert [name for name in sys.modules if name.partition(".")[0] == package] == []
 
 
+def test_a_pickle_from_an_earlier_episode_loads(tmp_path):
+    source = """
+        import pickle
+        class Lesson: pass
+        def study(saved=None):
+            return isinstance(pickle.loads(saved), Lesson) if saved else pickle.dumps(Lesson())
+    """
+    write(tmp_path, {"mine.py": source})
+    saved = UserCode(f"{tmp_path}/mine.py:study")()
+    gc.collect()
+    assert UserCode(f"{tmp_path}/mine.py:study")(saved) is True
+
+
 @pytest.mark.parametrize(
     ("method", "cause"),
     [

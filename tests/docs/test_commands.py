@@ -22,7 +22,7 @@ from app.store import Store
 from tests.cli.command import in_process
 from tests.databases import migrated
 from tests.docs.manual import PAGES, ROOT, blocks, commands
-from tests.loopback import Loopback, calls, fails
+from tests.loopback import USAGE, Loopback, calls, fails
 from tests.mock_judge import mock_judge
 from tests.serving import serving
 from tests.sweeps.sweeping import sweep, task, task_file
@@ -58,6 +58,13 @@ SHORTENED = {
 
 
 def mock_model(request):
+    """It reports its cost, which a cap needs: list prices are not for another endpoint."""
+    response = reply_to(request)
+    response.body["usage"] = USAGE | {"cost": 0.0001}
+    return response
+
+
+def reply_to(request):
     """As a player it retires at once, and as a lead it writes one step."""
     if "tools" in request.body:
         return calls("complete", {"summary": "Done."})

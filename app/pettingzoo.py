@@ -13,9 +13,10 @@ from pettingzoo import ParallelEnv
 
 from engine.agents.plain import briefing_dict, observation_dict, read_choice
 from engine.agents.protocol import Choice, NoCall
-from engine.episode import Setup, one_call_a_round
 from engine.errors import InputError
-from engine.recording import take_turn
+from engine.runtime.episode import extra_turns_error_text
+from engine.runtime.recording import take_turn
+from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from engine.world.goals import partial_success
 from engine.world.observation import Observation
@@ -86,7 +87,7 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
         self.render_mode = None
         game = self._setup.new_game()
         if game.house.has_extra_turns:
-            raise InputError(one_call_a_round("A PettingZoo agent", self._setup.condition))
+            raise InputError(extra_turns_error_text("A PettingZoo agent", self._setup.condition))
         if game.house.has_plan:
             raise InputError("`shared-plan` needs a team to write the plan. Use `no-chat` here.")
         self.possible_agents = list(game.world.seats)

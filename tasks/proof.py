@@ -9,8 +9,8 @@ from engine.agents.protocol import Seating
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec, parse_team
 from engine.credit import Credit
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from engine.world.briefing import Briefing
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile, load_verifier

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from engine.agents.teams import parse_team
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from engine.world.game import Game
 from tasks.loading import load_task
 

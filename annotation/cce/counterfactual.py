@@ -10,7 +10,8 @@ import msgspec
 from annotation.cce.graph import Graph, new_graph
 from annotation.record import Record
 from engine import events as ev
-from engine.episode import Diverged, Setup
+from engine.runtime.episode import ReplayDiverged
+from engine.runtime.setup import Setup
 from engine.world.game import Game
 from engine.world.goals import Verifier, partial_success
 
@@ -97,6 +98,6 @@ def _check_baseline(record: Record, setup: Setup) -> None:
     """If the whole log did not give its own outcome, every action would seem necessary."""
     game, _ = replay_without(record, setup, ())
     if _score(game) != _recorded_score(record) or game.state_hash != record.end.state_hash:
-        raise Diverged(
+        raise ReplayDiverged(
             "Playing the log again does not give its outcome; `agentworld verify` says where."
         )

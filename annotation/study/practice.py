@@ -10,8 +10,8 @@ from functools import cache
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, Host, Seating
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 from engine.world.rules import base_rules

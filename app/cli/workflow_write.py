@@ -11,8 +11,8 @@ from app.cli.terminal import Output, one_line, tell
 from engine.errors import InputError, RunError
 
 if TYPE_CHECKING:
-    from engine.episode import Setup
     from engine.events import Event
+    from engine.runtime.setup import Setup
     from engine.workflow.spec import LeadSpec
 
 
@@ -106,7 +106,7 @@ def _commission(
 ) -> "tuple[Setup, LeadSpec]":
     from app.cli.foreground import refuse_unused
     from engine.agents.teams import parse_team
-    from engine.episode import Setup
+    from engine.runtime.setup import Setup
     from engine.workflow.naming import led_by_team
     from tasks.loading import find_task, load_verifier
 

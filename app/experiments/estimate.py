@@ -14,7 +14,7 @@ from app.running.estimate import UNKNOWN, Outline, episode_calls, measured_reply
 from app.spending import Calls, Estimate, estimate
 from app.store import Store
 from app.store.sweep_info import Cell
-from engine.episode import Setup
+from engine.runtime.setup import Setup
 from tasks.certified import current_certificate
 from tasks.loading import load_verifier
 from tasks.proof import SEEDS

@@ -16,6 +16,7 @@ from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError
+from engine.runtime.in_memory import why_unplayable
 from tasks.loading import TaskFile, find_task, list_tasks
 
 DEFAULT_SUITE = "main"
@@ -113,7 +114,7 @@ def _playable(
     for id_, label, condition in dict.fromkeys(point[:3] for point in doubtful):
         scenario = tasks[id_].scenario
         team = lineup.fitted(teams[label], scenario.roles)
-        if reason := find_condition(condition).why_not(scenario, team):
+        if reason := why_unplayable(scenario, team, condition):
             barred[label, condition][id_] = reason
     for (label, condition), reasons in barred.items():
         id_, reason = next(iter(reasons.items()))

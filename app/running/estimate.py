@@ -15,7 +15,7 @@ from engine.agents.model.prompt import system_prompt
 from engine.agents.naming import kind_of
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec
-from engine.episode import Setup
+from engine.runtime.setup import Setup
 from engine.workflow.prompts import lead_prompt
 from engine.workflow.spec import ATTEMPTS, LeadSpec
 from engine.workflow.worker import with_workers_tools

@@ -14,9 +14,9 @@ from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
 from engine.agents.teams import TeamSpec
-from engine.episode import Setup
 from engine.errors import InputError
-from engine.fork import opening
+from engine.replay import fork_events
+from engine.runtime.setup import Setup
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +90,7 @@ def _prepare(
         max_tokens=kept.max_tokens if kept and spec.max_tokens is None else spec.max_tokens,
         max_cost=kept.max_cost if kept and spec.max_cost is None else spec.max_cost,
     )
-    past = opening(
+    past = fork_events(
         log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to
     )
     return ev.Fork(info.id, spec.at, start.team, spec.replacement is not None), terms, setup, past

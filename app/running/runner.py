@@ -21,9 +21,10 @@ from engine import events as ev
 from engine.agents.model.keys import scrub
 from engine.agents.plain import briefing_dict
 from engine.agents.protocol import Call, RecalledTurn
-from engine.episode import Episode, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Folded
+from engine.runtime.episode import Episode
+from engine.runtime.setup import Setup
 from engine.world.state import state_hash
 
 _logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from app.running.starting import setup_of
 from app.store import DamagedLog, EpisodeInfo, Store
 from engine import events as ev
 from engine.fold import Tally
-from engine.verify import Verification, verify
+from engine.replay import Verification, verify
 
 
 def verify_episode(store: Store, episode: EpisodeInfo) -> Verification:

@@ -7,9 +7,9 @@ from pathlib import Path
 from app.exchange.importing import import_files
 from app.store import Store, StoreError
 from app.web.launcher import Launcher, StartRequest
-from engine.episode import Setup
 from engine.events import TurnEvent
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 
 TASK, TEAM = "forge-team", "scripted"
 SECONDS = 150

@@ -11,8 +11,8 @@ from benchmarks.recording import main_tasks, record
 from benchmarks.timing import Stopwatch
 from engine import events as ev
 from engine.agents.protocol import choice_in
-from engine.episode import Setup
-from engine.recording import take_turn
+from engine.runtime.recording import take_turn
+from engine.runtime.setup import Setup
 from tasks.loading import load_verifier
 
 MINIGRID = "MiniGrid-DoorKey-16x16-v0"

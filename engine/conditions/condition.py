@@ -10,7 +10,6 @@ from engine.errors import InputError, did_you_mean
 from engine.world.house_rules import HouseRules
 
 if TYPE_CHECKING:
-    from engine.agents.protocol import Team
     from engine.world.scenario import Scenario
 
 # Each way to write a part, with what it does.
@@ -49,7 +48,7 @@ class Condition:
                 scenario = part.draw(part.rewrite(scenario), seed, can_be_won)
         return scenario
 
-    def _sample(self, scenario: "Scenario") -> "Scenario":
+    def sample(self, scenario: "Scenario") -> "Scenario":
         """The task as it might be played, without the cost of checking the draws."""
         return self.prepare(scenario, 0, lambda scenario, seed: True)
 
@@ -61,23 +60,11 @@ class Condition:
         return house
 
     def size(self, scenario: "Scenario") -> Size:
-        played, house = self._sample(scenario), self.house_rules(len(scenario.written_roles))
+        played, house = self.sample(scenario), self.house_rules(len(scenario.written_roles))
         seats, rounds = len(played.seats), played.task.rounds
         turns = seats * rounds * house.turns
         most = turns + seats * rounds * house.free_messages
         return Size(seats, rounds, turns, most, int(house.has_plan))
-
-    def why_not(self, scenario: "Scenario", team: "Team") -> str | None:
-        """Why this team cannot play this task so, if it cannot. It runs and spends nothing."""
-        from engine.episode import Episode, Setup
-        from engine.memory_host import MemoryHost
-
-        try:
-            setup = Setup(self._sample(scenario), condition=self.name, verifier=lambda state: False)
-            Episode(setup, team, MemoryHost(), past=())
-        except InputError as error:
-            return str(error)
-        return None
 
 
 def find_condition(text: str) -> Condition:

@@ -6,7 +6,7 @@ from itertools import count
 from engine import events as ev
 from engine.agents.baselines import IdleAgent
 from engine.errors import InputError
-from engine.recording import differs
+from engine.runtime.recording import describe_difference
 from engine.workflow.checking import read_workflow
 from engine.workflow.crew import Crew
 from engine.workflow.interpreter import Job, Result
@@ -34,7 +34,7 @@ class Audit:
         if not isinstance(event, ev.WorkflowEvent | ev.TurnEvent):
             return None
         if self._due:
-            return differs(event, self._due.popleft())
+            return describe_difference(event, self._due.popleft())
         crew, seat = self._crew, getattr(event, "seat", "")
         match event:
             case ev.WorkflowStart() if crew is None:
@@ -49,7 +49,7 @@ class Audit:
                 again = crew.end_worker(seat, event.round, Report(event.status, event.report))
                 if event.status != "cut":
                     self._go_on(crew, event.round)
-                return differs(event, again)
+                return describe_difference(event, again)
             case ev.WorkflowEnd(cut=True) if crew and not crew.workers:
                 return None
         return f"Event {event.seq} does not follow from the lead's workflows."
@@ -63,7 +63,9 @@ class Audit:
         self._crew = Crew(self._calls, workflow, self._latest, self._hire)
         self._go_on(self._crew, event.round)
         data = workflow.as_data()
-        return differs(event, ev.WorkflowStart(round=event.round, call=self._calls, workflow=data))
+        return describe_difference(
+            event, ev.WorkflowStart(round=event.round, call=self._calls, workflow=data)
+        )
 
     def _go_on(self, crew: Crew, round_: int) -> None:
         self._due += crew.start_workers(round_)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from engine import events as ev
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt
-from engine.episode import Setup
 from engine.errors import InputError, RunError
-from engine.memory_host import MemoryHost
+from engine.runtime.in_memory import MemoryHost
+from engine.runtime.setup import Setup
 from engine.workflow.checking import read_workflow
 from engine.workflow.hiring import leading_of
 from engine.workflow.spec import ATTEMPTS, LeadSpec

@@ -3,8 +3,8 @@
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.protocol import Call, Seating
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tests.worlds import scenario
 
 SLEEP = Call("sleep")

@@ -10,8 +10,8 @@ from annotation.findings.true_state import find_faults
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.protocol import Call
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
 from tasks.proof import Run
 from tests.annotation.episodes import CHOP, SLEEP, Written, call, give, record_of

@@ -8,8 +8,9 @@ from annotation.cce.figures import figures
 from annotation.cce.graph import marked
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record, is_walk
-from engine.episode import Diverged, Setup
 from engine.errors import InputError
+from engine.runtime.episode import ReplayDiverged
+from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
 from tests.annotation.episodes import (
     CHOP,
@@ -82,7 +83,7 @@ def test_an_action_is_necessary_if_the_goal_is_missed_without_it():
 def test_a_log_that_does_not_replay_gives_no_counterfactuals():
     record = twelve_of_27()
     record.actions[0].args["item"] = "pickaxe"
-    with pytest.raises(Diverged):
+    with pytest.raises(ReplayDiverged):
         find_necessary(record)
 
 

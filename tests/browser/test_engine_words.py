@@ -6,7 +6,7 @@ If a test fails because the wording changed, change `js/play/handbook.js` or `pi
 import pytest
 
 from engine.agents.plain import briefing_dict
-from engine.episode import Setup
+from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from tasks.loading import shipped_task
 from tests.worlds import SAMPLE_TASKS, scenario

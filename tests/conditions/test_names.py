@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import CONDITIONS, find_condition
-from engine.episode import Setup
 from engine.errors import InputError
+from engine.runtime.in_memory import why_unplayable
+from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
 from tests.worlds import scenario
 
@@ -90,7 +91,7 @@ def test_size(text, size):
 def test_whether_a_condition_applies():
     def why_not(text, team, task=STAFF):
         team = parse_team(team) if isinstance(team, str) else team
-        return find_condition(text).why_not(task, team)
+        return why_unplayable(task, team, text)
 
     mixed = TeamSpec(label="mixed", default="idle", roles={"mage": "openai/mock"})
     remote = parse_team("scripted").with_remote(["mage"], STAFF.roles, None)

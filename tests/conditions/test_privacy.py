@@ -3,7 +3,7 @@
 import pytest
 
 from engine.agents.plain import observation_dict
-from engine.episode import Setup
+from engine.runtime.setup import Setup
 from tests.worlds import scenario
 
 SECRET = "kestrel"

@@ -17,11 +17,11 @@ from app.running import ForkSpec, fork_episode
 from app.web.seat_filter import SeatFilter
 from engine.agents.teams import parse_team
 from engine.conditions import CONDITIONS
-from engine.episode import Setup
 from engine.errors import InputError
 from engine.fold import Tally
-from engine.memory_host import play_in_memory
-from engine.verify import verify
+from engine.replay import verify
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
 from tests.models.playing import stored
 from tests.seats.players import Player, link_to

@@ -6,9 +6,9 @@ import pytest
 
 from engine.agents.scripted.rehearsal import can_be_won
 from engine.conditions import find_condition
-from engine.episode import Setup
 from engine.errors import InputError
 from engine.events import LostTurn
+from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from engine.world.checks import reference_problems
 from engine.world.handbook import public_text, seat_text

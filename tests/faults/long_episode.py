@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from engine.agents.teams import parse_team
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tests.exchange.files import as_events, bring, framed
 from tests.worlds import scenario
 

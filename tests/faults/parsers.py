@@ -28,10 +28,10 @@ from engine.agents.protocol import Call
 from engine.agents.storable import storable
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import CONDITIONS, find_condition
-from engine.episode import Setup
 from engine.errors import InputError
-from engine.memory_host import play_in_memory
-from engine.verify import verify
+from engine.replay import verify
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from engine.workflow.checking import read_workflow
 from engine.workflow.model_lead import draft_in
 from engine.world.game import Game

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from engine import events as ev
 from engine.agents.teams import TeamSpec
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
 from tests.loopback import Loopback
 

@@ -10,8 +10,8 @@ import pytest
 from engine import events as ev
 from engine.agents.teams import TeamSpec, parse_team
 from engine.errors import InputError
-from engine.memory_host import play_in_memory
-from engine.verify import verify
+from engine.replay import verify
+from engine.runtime.in_memory import play_in_memory
 from tests.models.playing import setup, stored
 
 HEAD = """\

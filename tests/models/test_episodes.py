@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import events as ev
+from engine.replay import verify
 from engine.requests import Packer, unpack
-from engine.verify import verify
 from tests.loopback import calls, fails, in_turn, says, tool_call
 from tests.models.playing import play
 from tests.models.policy import staff_policy

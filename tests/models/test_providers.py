@@ -16,8 +16,8 @@ from engine.agents.model.client import Client
 from engine.agents.model.faults import ContextOverflow, Exhausted, Fatal
 from engine.agents.model.settings import ModelSettings
 from engine.agents.protocol import Halt
-from engine.episode import play as play_episode
-from engine.memory_host import MemoryHost
+from engine.runtime.episode import play as play_episode
+from engine.runtime.in_memory import MemoryHost
 from tests.loopback import DROP, HANG, Loopback, Response, calls, fails, in_turn, says, tool_call
 from tests.models.playing import play, setup, team_at
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from engine import events as ev
 from engine.agents.model.reading import read_reply
 from engine.agents.protocol import Call
-from engine.verify import verify
+from engine.replay import verify
 from engine.world.tools import TOOLS
 from tests.loopback import calls, fails, in_turn, says, tool_call
 from tests.models.playing import play

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 from engine.agents.model.client import Reply
 from engine.agents.model.stored_calls import StoredCalls
 from engine.events import Usage
-from engine.memory_host import MemoryHost
 from engine.requests import unpack
+from engine.runtime.in_memory import MemoryHost
 
 
 def test_a_turns_calls_come_back_in_order_and_only_to_their_own_seat_and_worker():

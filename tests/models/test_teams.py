@@ -7,7 +7,7 @@ import pytest
 from engine import events as ev
 from engine.agents.teams import TeamSpec, parse_safe_team, parse_team
 from engine.errors import InputError
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
 from tests.loopback import Loopback, in_turn
 from tests.models.playing import setup
 from tests.models.policy import staff_policy

@@ -4,7 +4,7 @@ import pytest
 
 from engine import events as ev
 from engine.errors import InputError
-from engine.verify import verify
+from engine.replay import verify
 from tests.tasks.files import CUTTER, JOINER, PLANKS, YARD
 from tests.worlds import ORDERS, Table, play, scenario
 

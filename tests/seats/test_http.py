@@ -6,7 +6,7 @@ import pytest
 from app.seats import shell
 from engine import events as ev
 from engine.agents.teams import parse_team
-from engine.verify import verify
+from engine.replay import verify
 from tests.seats.players import Player, link_to, mage, rescue_task
 from tests.serving import serving, wait_until
 

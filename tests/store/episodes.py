@@ -11,8 +11,8 @@ from app.running import EpisodeSpec, resume_episode, start_episode
 from app.store.tables import EPISODE
 from engine import events as ev
 from engine.agents.teams import parse_team
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tasks.loading import find_task
 
 PATIENCE = 90

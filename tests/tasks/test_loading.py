@@ -3,9 +3,9 @@ import json
 import pytest
 
 from engine.agents.teams import parse_team
-from engine.episode import Setup
 from engine.errors import InputError, RunError
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from engine.world.scenario import Scenario
 from tasks.loading import find_task, load_verifier, shipped_task, task_ids
 from tests.worlds import MAP, task_data

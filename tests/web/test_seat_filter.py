@@ -13,9 +13,10 @@ from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall, Seating
 from engine.agents.teams import parse_team
-from engine.episode import Setup, play
 from engine.fold import Folded
-from engine.memory_host import MemoryHost
+from engine.runtime.episode import play
+from engine.runtime.in_memory import MemoryHost
+from engine.runtime.setup import Setup
 from engine.world.game import Delta
 from engine.world.state import Cue
 from tasks.loading import shipped_task

@@ -4,8 +4,8 @@ import json
 
 from engine import events as ev
 from engine.agents.teams import parse_team
-from engine.episode import Setup
-from engine.memory_host import play_in_memory
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from engine.workflow.naming import led_by
 from engine.workflow.spec import LeadSpec, Saved
 from tests.loopback import Loopback

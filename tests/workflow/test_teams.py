@@ -6,8 +6,8 @@ import pytest
 
 from engine.agents.model.prompt import system_prompt
 from engine.agents.teams import TeamSpec, parse_safe_team, parse_team
-from engine.episode import Setup
 from engine.errors import InputError
+from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from tests.workflow.playing import fire, play
 

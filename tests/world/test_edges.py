@@ -3,8 +3,8 @@
 import pytest
 
 from annotation.findings.true_state import find_faults
-from engine.episode import Setup
 from engine.errors import InputError
+from engine.runtime.setup import Setup
 from tests.annotation.episodes import SLEEP, call, record_of
 from tests.worlds import MAP, Table, scenario
 

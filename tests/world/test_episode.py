@@ -7,11 +7,12 @@ import pytest
 from engine import events as ev
 from engine.agents.protocol import Call, Halt, NoCall, Seating
 from engine.agents.teams import parse_team
-from engine.episode import Diverged, Setup
 from engine.errors import InputError, RunError
 from engine.fold import Tally
-from engine.memory_host import play_in_memory
-from engine.verify import verify
+from engine.replay import verify
+from engine.runtime.episode import ReplayDiverged
+from engine.runtime.in_memory import play_in_memory
+from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
 from tests.worlds import ORDERS, play
 
@@ -99,7 +100,7 @@ def test_a_log_that_the_rules_do_not_give_is_neither_verified_nor_resumed():
     harvest = next(e for e in log if isinstance(e, ev.Action) and e.result.startswith("You got"))
     harvest.delta.effects["lumberjack"]["bag"]["log"] = 9
     assert f"Event {harvest.seq} has delta" in verify(log).difference
-    with pytest.raises(Diverged):
+    with pytest.raises(ReplayDiverged):
         play_in_memory(Setup.from_start(log[0]), parse_team("scripted"), log[:-1])
 
 

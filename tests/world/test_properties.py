@@ -16,9 +16,9 @@ from engine import events as ev
 from engine.agents.baselines import RandomAgent
 from engine.agents.protocol import Call
 from engine.agents.scripted import ScriptedAgent
-from engine.episode import Setup
 from engine.fold import Folded
-from engine.recording import take_turn
+from engine.runtime.recording import take_turn
+from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from engine.world.handbook import seat_text, task_text
 from engine.world.tools import SCHEMAS

@@ -2,9 +2,10 @@
 
 from engine.agents.protocol import Halt
 from engine.agents.teams import parse_team
-from engine.episode import Setup, play
 from engine.events import Start
-from engine.memory_host import MemoryHost
+from engine.runtime.episode import play
+from engine.runtime.in_memory import MemoryHost
+from engine.runtime.setup import Setup
 from tasks.loading import TaskFile, load_verifier
 
 

@@ -1,10 +1,9 @@
 """The events that record a game's start, turns and end, and whether two records agree."""
 
-from typing import TYPE_CHECKING
-
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, NoCall, Seating, Team
 from engine.jsontext import json_text
+from engine.runtime.setup import Setup
 from engine.world.briefing import Briefing
 from engine.world.game import Game
 from engine.world.goals import partial_success
@@ -12,9 +11,6 @@ from engine.world.handbook import public_text, seat_text
 from engine.world.observation import Observation
 from engine.world.rules import RULES_VERSION
 from engine.world.tiles import TERRAIN
-
-if TYPE_CHECKING:
-    from engine.episode import Setup
 
 
 def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
@@ -60,7 +56,7 @@ _DECISIVE = (
 _DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
 
 
-def differs(logged: ev.Event, again: ev.Event) -> str | None:
+def describe_difference(logged: ev.Event, again: ev.Event) -> str | None:
     if type(logged) is not type(again):
         kinds = type(logged).__name__, type(again).__name__
         return f"Event {logged.seq} is a {kinds[0]}, but the rules give a {kinds[1]}."
@@ -72,7 +68,7 @@ def differs(logged: ev.Event, again: ev.Event) -> str | None:
     return None
 
 
-def end_of(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
+def end_event(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
     goal, decided = game.goal, status in ("succeeded", "failed")
     return ev.End(
         status=status,
@@ -85,8 +81,8 @@ def end_of(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
     )
 
 
-def start_of(
-    setup: "Setup", game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
+def start_event(
+    setup: Setup, game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
 ) -> ev.Start:
     guide, scenario = next(iter(told.values())).guide, game.world.scenario
     return ev.Start(

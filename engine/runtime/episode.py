@@ -6,97 +6,22 @@ To resume, it plays the log again from the start, checking as it goes, and then 
 import asyncio
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
 
 from engine import events as ev
 from engine.agents.protocol import Choice, Halt, Host, Organising, Planning, Team, choice_in
-from engine.agents.scripted.rehearsal import can_be_won
-from engine.conditions import find_condition
 from engine.errors import InputError, RunError
-from engine.recording import differs, end_of, start_of, take_turn
+from engine.runtime.recording import describe_difference, end_event, take_turn
+from engine.runtime.recording import start_event as start_of
+from engine.runtime.setup import Setup
 from engine.world.briefing import Briefing, briefings
-from engine.world.chance import draw
-from engine.world.game import Game, TurnOrder
-from engine.world.goals import Verifier
 from engine.world.observation import Observation
-from engine.world.rules import RULES_VERSION
-from engine.world.scenario import Scenario
 from engine.world.state import PLANNER, Message
-from engine.world.task import MAX_ROUNDS
 
-REPLAYED = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection | ev.WorkflowEvent
+ReplayedEvent = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection | ev.WorkflowEvent
 
 
-class Diverged(RunError):
+class ReplayDiverged(RunError):
     """Playing the log again does not give what the log says."""
-
-
-@dataclass(frozen=True)
-class Setup:
-    # As written, or as a stored start says that it was played.
-    scenario: Scenario
-    seed: int = 0
-    order: TurnOrder = "sequential"
-    condition: str = "full"
-    # The round budget, in place of the task's own.
-    rounds: int | None = None
-    verifier: Verifier | None = None
-    # From a stored start. A new episode draws its own: see `team_seed`.
-    stored_team_seed: int | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "condition", find_condition(self.condition).name)
-        if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
-            raise InputError(f"An episode has 1 to {MAX_ROUNDS:,} rounds, not {self.rounds:,}.")
-        if self.scenario.task.verifier and self.verifier is None:
-            raise InputError(f"The task needs its verifier, {self.scenario.task.verifier}.")
-
-    @classmethod
-    def from_start(cls, start: ev.Start, verifier: Verifier | None = None) -> Self:
-        if start.rules_version is None or start.seed is None:
-            raise InputError(
-                "This episode was imported from another engine, so it has no rules or seed. It "
-                "can be viewed, judged and labelled, but not run again."
-            )
-        if start.rules_version != RULES_VERSION:
-            raise RunError(
-                f"This episode was played by rules version {start.rules_version} and this is "
-                f"version {RULES_VERSION}. It can be viewed, but not run again."
-            )
-        scenario = Scenario.model_validate(start.scenario)
-        seed = start.seed
-        team_seed = seed if start.team_seed is None else start.team_seed
-        return cls(scenario, seed, start.order, start.condition, start.rounds, verifier, team_seed)
-
-    @property
-    def team_seed(self) -> int:
-        """The seed of the built-in teams' draws, such as the noisy team's slips.
-
-        It depends on the task, because statistics over tasks need independent episodes.
-        """
-        if self.stored_team_seed is not None:
-            return self.stored_team_seed
-        # JSON readers keep whole numbers exact only below 2**53.
-        return draw(self.seed, 0, self.scenario.written_hash, "team", 2**53)
-
-    def new_game(self) -> Game:
-        condition = find_condition(self.condition)
-        scenario = condition.prepare(self.scenario, self.seed, can_be_won)
-        if condition.sets_rounds and self.rounds not in (None, scenario.task.rounds):
-            raise InputError(f"`{self.condition}` sets the round budget, so give no other.")
-        house = condition.house_rules(len(scenario.written_roles))
-        game = Game(scenario, self.seed, self.rounds, house, self.verifier)
-        if house.discussion >= game.budget:
-            raise InputError(
-                f"`{self.condition}` leaves none of the {game.budget} rounds for work."
-            )
-        if game.verdict or game.goal.achieved == game.goal.required:
-            under = f" and `{self.condition}`" if scenario.written else ""
-            raise InputError(
-                f"With seed {self.seed}{under}, the task is decided before anyone acts."
-            )
-        return game
 
 
 async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = ()) -> ev.End:
@@ -116,11 +41,11 @@ class Episode:
         self._briefings = briefings(self.game, setup.order)
         calls = [event for event in past if isinstance(event, ev.ModelCall)]
         self._seats = team.fill(self._briefings, setup.team_seed, host, calls)
-        self._past = deque(event for event in past if isinstance(event, REPLAYED))
+        self._past = deque(event for event in past if isinstance(event, ReplayedEvent))
         self._logged = {(e.round, e.seat, e.extra): e for e in past if isinstance(e, ev.TurnEvent)}
         house = self.game.house
         if house.has_extra_turns and self.remote_briefings():
-            raise InputError(one_call_a_round("A remote seat", setup.condition))
+            raise InputError(extra_turns_error_text("A remote seat", setup.condition))
         self._organiser = None
         if isinstance(team, Organising):
             self._organiser = team.organiser(self._briefings, setup.team_seed, host, past)
@@ -154,13 +79,13 @@ class Episode:
                 await self._round()
             if self._organiser:
                 await self._organiser.close(self)
-            end = end_of(self.game, self.game.verdict.status, self.game.verdict.reason)
+            end = end_event(self.game, self.game.verdict.status, self.game.verdict.reason)
         except Halt as halt:
-            end = end_of(self.game, halt.status, halt.reason)
-        except Diverged:
+            end = end_event(self.game, halt.status, halt.reason)
+        except ReplayDiverged:
             raise
         except RunError as error:
-            end = end_of(self.game, "error", str(error))
+            end = end_event(self.game, "error", str(error))
         await self._host.append(end)
         return end
 
@@ -237,8 +162,8 @@ class Episode:
     async def emit(self, event: ev.Event) -> None:
         if not self._past:
             await self._host.append(event)
-        elif difference := differs(self._past.popleft(), event):
-            raise Diverged(f"The episode cannot be resumed. {difference}")
+        elif difference := describe_difference(self._past.popleft(), event):
+            raise ReplayDiverged(f"The episode cannot be resumed. {difference}")
         self._deliver_injections()
 
     def _deliver_injections(self) -> None:
@@ -259,5 +184,5 @@ def _check_same_kind(past: Sequence[ev.Event], *, is_led: bool) -> None:
         raise InputError("A workflow team cannot go on with an episode that had no lead.")
 
 
-def one_call_a_round(who: str, condition: str) -> str:
+def extra_turns_error_text(who: str, condition: str) -> str:
     return f"{who} makes one call a round, and under `{condition}` a seat can have several."

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.agents.protocol import Call, Halt, RecalledTurn, Team
-from engine.episode import Setup, play
+from engine.conditions import find_condition
+from engine.errors import InputError
 from engine.events import Event
+from engine.runtime.episode import Episode, play
+from engine.runtime.setup import Setup
+from engine.world.scenario import Scenario
 
 
 class MemoryHost:
@@ -33,3 +37,14 @@ def play_in_memory(setup: Setup, team: Team, past: Sequence[Event] = ()) -> list
     host = MemoryHost(past)
     asyncio.run(play(setup, team, host, past))
     return host.log
+
+
+def why_unplayable(scenario: Scenario, team: Team, condition: str) -> str | None:
+    """Why the team cannot play the task under the condition, or None. No turn is played."""
+    try:
+        sample = find_condition(condition).sample(scenario)
+        setup = Setup(sample, condition=condition, verifier=lambda state: False)
+        Episode(setup, team, MemoryHost(), past=())
+    except InputError as error:
+        return str(error)
+    return None

@@ -1,0 +1,138 @@
+"""Plays a log's actions again and compares every change and state hash with what was stored."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+
+import msgspec
+
+from engine import events as ev
+from engine.agents.protocol import Call, choice_in
+from engine.errors import InputError, did_you_mean
+from engine.fold import Folded
+from engine.runtime.episode import ReplayDiverged, ReplayedEvent
+from engine.runtime.recording import describe_difference, end_event, take_turn
+from engine.runtime.setup import Setup
+from engine.workflow.audit import Audit
+from engine.world.game import Game, TurnOrder
+from engine.world.goals import Verifier
+from engine.world.rules import MAX_MESSAGE
+from engine.world.state import Message, state_hash
+
+
+@dataclass(frozen=True)
+class Verification:
+    matches: bool
+    hashes_compared: int
+    state_hash: str
+    difference: str | None
+
+
+def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verification:
+    start = log[0]
+    assert isinstance(start, ev.Start)
+    game = Setup.from_start(start, verifier).new_game()
+    folded, compared, difference = Folded(start), 0, None
+    audit = Audit(start)
+    for event in log:
+        folded.apply(event)
+        difference = audit.follow(event) or replay_event(game, start.order, event)
+        if isinstance(event, ev.Start | ev.RoundEnd | ev.End) and not difference:
+            compared += 1
+            if not event.state_hash == game.state_hash == state_hash(folded.state):
+                difference = f"The state at event {event.seq} does not have its stored hash."
+        if difference:
+            break
+    return Verification(difference is None, compared, game.state_hash, difference)
+
+
+def replay_event(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
+    """Plays one event again, and says how the outcome differs from the log, if it does."""
+    round_ = game.world.round
+    if game.verdict and isinstance(event, ev.RoundStart | ev.TurnEvent | ev.RoundEnd):
+        return f"Event {event.seq} comes after the episode was decided."
+    match event:
+        case ev.RoundStart():
+            seats = game.begin_round(order)
+            return describe_difference(event, ev.RoundStart(round=round_ + 1, seats=seats))
+        case ev.TurnEvent() if event.seat not in game.world.seats:
+            return f"Event {event.seq} belongs to `{event.seat}`, which is no seat."
+        case ev.TurnEvent(extra=extra) if extra and not game.goes_again(event.seat):
+            return f"Event {event.seq} gives `{event.seat}` a turn that the round does not have."
+        case ev.TurnEvent():
+            return describe_difference(
+                event, take_turn(game, game.observe(event.seat), choice_in(event))
+            )
+        case ev.RoundEnd():
+            delta = game.end_round()
+            return describe_difference(
+                event, ev.RoundEnd(round=round_, delta=delta, state_hash=game.state_hash)
+            )
+        case ev.LeadEnd():
+            game.disband(event.reason)
+        case ev.End(status="succeeded" | "failed"):
+            if game.verdict is None:
+                return (
+                    f"Event {event.seq} says that the episode {event.status}, but it is undecided."
+                )
+            return describe_difference(
+                event, end_event(game, game.verdict.status, game.verdict.reason)
+            )
+    return None
+
+
+# No seat's name holds brackets.
+OUTSIDER = "(observer)"
+
+
+def fork_events(
+    log: Sequence[ev.Event],
+    setup: Setup,
+    at: int,
+    *,
+    replacement: Call | None = None,
+    message: str | None = None,
+    to: str | None = None,
+) -> list[ev.Event]:
+    """The events that follow the fork's start. The parent's model calls stay with the parent."""
+    actions = [event for event in log if isinstance(event, ev.Action)]
+    if not 0 <= at < len(actions):
+        has = f"actions 0 to {len(actions) - 1}" if actions else "no action"
+        raise InputError(f"There is no action {at}: the episode has {has}.")
+    action, game = actions[at], setup.new_game()
+    events: list[ev.Event] = [
+        copy(e) for e in log if e.seq < action.seq and isinstance(e, ReplayedEvent)
+    ]
+    for event in events:
+        if difference := replay_event(game, setup.order, event):
+            raise ReplayDiverged(f"The episode cannot be forked. {difference}")
+    if replacement:
+        if replacement.tool in ("chat", "complete") and getattr(log[0], "lead", None):
+            raise InputError(
+                f"A worker has no `{replacement.tool}` action: it cannot chat, and its report is "
+                "no action. To tell it something, send a message."
+            )
+        if reason := game.unusable(replacement.tool):
+            raise InputError(reason)
+        turn = take_turn(game, game.observe(action.seat), replacement)
+        if isinstance(turn, ev.Action) and turn.outcome == "refused":
+            raise InputError(f"{action.seat} cannot do that at action {at}. {turn.result}")
+        events.append(msgspec.structs.replace(turn, observation=action.observation))
+    if message is not None:
+        events.append(
+            ev.Injection(message=_message(action.round, message, to, [*game.world.seats]))
+        )
+    elif to is not None:
+        raise InputError(f"There is no message to send to `{to[:60]}`.")
+    return events
+
+
+def _message(round_: int, text: str, to: str | None, seats: list[str]) -> Message:
+    if not text.strip() or len(text) > MAX_MESSAGE:
+        raise InputError(
+            f"A message has 1 to {MAX_MESSAGE:,} characters, not {len(text.strip()):,}."
+        )
+    if to is not None and to not in seats:
+        hint = did_you_mean(to, seats) or f" It has {', '.join(seats)}."
+        raise InputError(f"The episode has no seat `{to[:60]}`.{hint}")
+    return Message(round_, OUTSIDER, to, text)

@@ -6,7 +6,7 @@ from functools import cached_property
 from engine import events as ev
 from engine.credit import Credit, hand_over
 from engine.errors import InputError
-from engine.fold import Folded, first_own_action
+from engine.fold import FoldedState, first_own_action
 from engine.world.state import Cue, State
 
 
@@ -56,15 +56,15 @@ class Record:
 
     def states(self) -> Iterator[tuple[ev.Action, State]]:
         """Each action with the true state just before it. Read a state before taking the next."""
-        folded = Folded(self.start)
+        folded = FoldedState(self.start)
         for event in self.log:
             if isinstance(event, ev.Action):
                 yield event, folded.state
             folded.apply(event)
 
     @cached_property
-    def final(self) -> Folded:
-        folded = Folded(self.start)
+    def final(self) -> FoldedState:
+        folded = FoldedState(self.start)
         for event in self.log:
             folded.apply(event)
         return folded

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from engine import events as ev
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.world.checkpoints import Holds
 from engine.world.ledger import Link
 from engine.world.names import name_key
@@ -94,7 +94,7 @@ def _stocks(
     log: Sequence[ev.Event], start: ev.Start, item: str, owners: list[str]
 ) -> dict[str, _Stock]:
     """What each owner ends with. Items keep their source as they pass between owners."""
-    folded = Folded(start)
+    folded = FoldedState(start)
     counts = {seat: _held(folded.state[seat], item) for seat in owners}
     stocks = {seat: _Stock([(counts[seat], None)]) for seat in owners}
     for event in log:
@@ -140,7 +140,7 @@ def _reported_clues(
     As with chat, the text is not read. A report reaches the workers that are given it, and through
     a dynamic lead those of its later workflows.
     """
-    folded = Folded(start)
+    folded = FoldedState(start)
     seen = {seat: set(things) for seat, things in folded.sight.items()}
     clues = defaultdict[str, _Clues](dict)
     reports: dict[int, _Clues] = {}

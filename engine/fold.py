@@ -36,7 +36,7 @@ def first_own_action(start: Start) -> int:
     return max(start.fork.at + start.fork.replaced, 0) if start.fork else 0
 
 
-class Folded:
+class FoldedState:
     """The state after the events applied so far."""
 
     def __init__(self, start: Start) -> None:

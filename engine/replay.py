@@ -9,7 +9,7 @@ import msgspec
 from engine import events as ev
 from engine.agents.protocol import Call, choice_in
 from engine.errors import InputError, did_you_mean
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.runtime.episode import ReplayDiverged, ReplayedEvent
 from engine.runtime.recording import describe_difference, end_event, take_turn
 from engine.runtime.setup import Setup
@@ -32,7 +32,7 @@ def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verific
     start = log[0]
     assert isinstance(start, ev.Start)
     game = Setup.from_start(start, verifier).new_game()
-    folded, compared, difference = Folded(start), 0, None
+    folded, compared, difference = FoldedState(start), 0, None
     audit = Audit(start)
     for event in log:
         folded.apply(event)

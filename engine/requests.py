@@ -18,7 +18,7 @@ from typing import Any
 import msgspec
 
 from engine.events import ModelCall
-from engine.jsontext import json_text
+from engine.text import json_text
 
 PARAGRAPH = "\n\n"
 _HEAD = "@"
@@ -28,7 +28,7 @@ _Piece = tuple[str, str]
 _Message = dict[str, Any]
 
 
-class Packer:
+class RequestPacker:
     """One for an episode. Pack a request only as its call is appended, with no await in between:
     later calls lean on what it packed, so it must reach the log, and before them. The messages and
     tools that it is given must not be changed afterwards.
@@ -99,7 +99,7 @@ class Packer:
         return key
 
 
-def unpack(calls: Iterable[ModelCall]) -> Iterator[dict[str, Any]]:
+def unpack_requests(calls: Iterable[ModelCall]) -> Iterator[dict[str, Any]]:
     """Given an episode's model calls in order, from its first, gives each one's exact request."""
     reader = _Reader()
     for call in calls:

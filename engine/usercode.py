@@ -24,7 +24,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from engine.errors import InputError, did_you_mean
-from engine.userpath import user_path
+from engine.userfiles import user_path
 
 _OUR_PACKAGES = ("annotation", "app", "engine", "tasks")
 _PREFIX = "user_code_"

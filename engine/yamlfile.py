@@ -16,7 +16,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from engine.errors import InputError, did_you_mean
-from engine.textfile import MAX_BYTES, read_text
+from engine.userfiles import MAX_BYTES, read_text
 
 MAX_DEPTH = 40
 # The parser's time goes by values and not by bytes, and 1 MB can hold half a million.

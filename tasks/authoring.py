@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.userpath import user_path
+from engine.userfiles import user_path
 from engine.world.task import Task
 from engine.world.tiles import map_names
 

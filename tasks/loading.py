@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.errors import InputError, RunError, did_you_mean
 from engine.usercode import UserCode
-from engine.userpath import user_path
+from engine.userfiles import user_path
 from engine.world.checks import play_problems, reference_problems
 from engine.world.goals import Verifier
 from engine.world.rules import base_rules

@@ -11,7 +11,7 @@ from annotation.record import Record
 from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.world.names import listed
 
 # Stored findings carry this. Raise it when a rule below changes, so that they are found anew.
@@ -131,7 +131,7 @@ def _idling(record: Record) -> Iterator[Finding]:
     required = [point.required for point in record.start.checkpoints]
     plates = {(t["x"], t["y"]) for t in record.start.state.values() if t["kind"] == "plate"}
     folded, stretches = (
-        Folded(record.start),
+        FoldedState(record.start),
         {seat: [list[ev.Action]()] for seat in record.start.seats},
     )
     for event in record.log:

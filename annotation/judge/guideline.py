@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.textfile import read_text
-from engine.userpath import user_path
+from engine.userfiles import read_text, user_path
 
 SHIPPED = Path(__file__).with_name("guidelines")
 DEFAULT = "v1"

@@ -12,7 +12,7 @@ from annotation.labelfiles.reconciling import reconcile
 from annotation.labelfiles.rows import LabelFile, LabelRow, Remarks, Table, place_of, quoted
 from annotation.labelfiles.workbook import read_workbook
 from engine.errors import InputError
-from engine.textfile import decode
+from engine.userfiles import decode_text
 
 MAX_BYTES = 20_000_000
 
@@ -75,7 +75,7 @@ def _tables(data: bytes, named: NamedColumns, remarks: Remarks) -> list[Table]:
         raise remarks.error(
             "is an old .xls workbook, or has a password. Save it as xlsx or CSV, with no password."
         )
-    text, note = decode(data, remarks.name)
+    text, note = decode_text(data, remarks.name)
     if note:
         remarks.notes.append(note)
     if re.match(r"\s*+((#|//|```)[^\r\n]*+\s*+)*+(\[\s*+)?\{", text):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from annotation.agreement.bootstrap import RESAMPLES
 from annotation.study.report import CONSENSUS, Pair, Report
-from engine.counting import counted
+from engine.text import counted
 
 
 def methods_paragraph(report: Report, guideline: str, *, held_out: bool = False) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from app.analysis.judge_estimate import ASSUMPTIONS, JudgingEstimate
 from app.analysis.order import Order
 from app.cli.terminal import Output, one_line, table, wrapped
-from engine.counting import counted
+from engine.text import counted
 
 _HEAD = ("JUDGE", "TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
 

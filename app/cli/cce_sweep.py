@@ -16,8 +16,8 @@ from app.cli.terminal import Output, one_line, tell
 from app.experiments.judging.backlog import backlog, source_of, sweep_subject
 from app.experiments.reporting import Choice, Report
 from app.store import Store
-from engine.counting import counted
 from engine.errors import InputError
+from engine.text import counted
 
 _CONCURRENCY = 8
 _STEPS = 20

@@ -8,8 +8,8 @@ from app.amounts import dollars, percent
 from app.analysis.scoring import Score
 from app.analysis.summary import Spent, each_once
 from app.cli.terminal import one_line, table
-from engine.counting import counted
 from engine.fold import LOST_TURNS_LIMIT
+from engine.text import counted
 
 Rows = Iterator[tuple[str, str]]
 

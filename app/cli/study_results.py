@@ -44,8 +44,8 @@ def judge(
     from app.cli.cce_progress import tell_notes, watched
     from app.store import Store
     from app.studies import StudyJudging, find_study
-    from engine.counting import counted
     from engine.errors import RunError
+    from engine.text import counted
 
     output, who = Output(as_json), find_judge(model, api_base)
     words = find_guideline(guideline) if guideline else None

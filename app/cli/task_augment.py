@@ -17,8 +17,8 @@ from engine.agents.model.client import Client
 from engine.agents.model.faults import ModelError
 from engine.agents.model.settings import ModelSettings
 from engine.agents.teams import parse_team
-from engine.counting import counted
 from engine.errors import InputError, RunError
+from engine.text import counted
 from tasks.loading import TaskFile, load_task
 from tasks.variants.proposed import ATTEMPTS, Proposer, request_size
 from tasks.variants.seeded import seeded_variant

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from app.amounts import dollars, percent
 from app.cli.terminal import one_line, table
 from app.store import EpisodeInfo
-from engine.counting import counted
 from engine.events import Start
 from engine.fold import Tally
+from engine.text import counted
 
 Rows = Iterator[tuple[str, str]]
 

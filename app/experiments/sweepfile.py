@@ -24,7 +24,7 @@ from engine.agents.naming import TEAM_FILES, kind_of
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
-from engine.userpath import user_path
+from engine.userfiles import user_path
 from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml

@@ -22,7 +22,7 @@ from engine.agents.model.keys import scrub
 from engine.agents.plain import briefing_dict
 from engine.agents.protocol import Call, RecalledTurn
 from engine.errors import InputError, RunError
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.runtime.episode import Episode
 from engine.runtime.setup import Setup
 from engine.world.state import state_hash
@@ -45,7 +45,7 @@ class Runner:
         self.id, self.past, self._lease = lease.episode, past, lease
         self._caps = [*caps, *own_caps(self._terms, self.id, lease.tally)]
         self._steering = Steering(lease, self._terms.pace)
-        self._folded = Folded(past[0])
+        self._folded = FoldedState(past[0])
         for event in past:
             self._folded.apply(event)
 

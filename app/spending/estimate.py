@@ -9,7 +9,7 @@ from app.amounts import dollars
 from engine.agents.model.door import list_price
 from engine.agents.model.families import cache_write_rate
 from engine.agents.model.settings import ModelSettings
-from engine.counting import counted
+from engine.text import counted
 
 CHARACTERS_A_TOKEN = 4
 # Of a reply, where nothing better is known.

@@ -7,7 +7,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from engine.errors import InputError
-from engine.userpath import user_path
+from engine.userfiles import user_path
 
 _FORMS = "Write it as sqlite:///path/to/file.db or postgresql://user:password@host/database."
 

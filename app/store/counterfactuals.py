@@ -7,7 +7,7 @@ from annotation.cce.counterfactual import Necessity
 from app.store.analysis_tables import COUNTERFACTUAL
 from app.store.errors import DamagedLog
 from app.store.upsert import insert_if_new
-from engine.jsontext import json_text
+from engine.text import json_text
 
 
 def read(connection: Connection, episode: str) -> list[Necessity] | None:

@@ -15,7 +15,7 @@ from app.store.digest_tables import DIGEST
 from app.store.figures import Figures, described_by
 from app.store.tables import EPISODE, EVENT, PROVENANCE
 from engine import events as ev
-from engine.jsontext import json_text
+from engine.text import json_text
 
 _ADVISORY_LOCK = int.from_bytes(b"awimport")
 _UNFINISHED = {"status": "stopped", "reason": "Its file was exported before the episode ended."}

@@ -18,7 +18,7 @@ from app.store.analysis_tables import GUIDELINE, JUDGE, JUDGE_CALL, NOTEBOOK, VE
 from app.store.columns import in_lots
 from app.store.errors import DamagedLog
 from app.store.upsert import insert_if_new, insert_or_replace
-from engine.jsontext import json_text
+from engine.text import json_text
 
 V = TypeVar("V")
 

@@ -11,7 +11,7 @@ from typing import Any
 from app.store import NotFound
 from engine import events as ev
 from engine.errors import did_you_mean
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.world.game import Delta
 from engine.world.names import name_key
 from engine.world.state import Cue, Message, State
@@ -58,7 +58,7 @@ class SeatFilter:
         if seat not in start.seats:
             hint = did_you_mean(seat, start.seats) or f" The seats are {', '.join(start.seats)}."
             raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
-        self._seat, self._world, self._is_foreign = seat, Folded(start), start.is_foreign
+        self._seat, self._world, self._is_foreign = seat, FoldedState(start), start.is_foreign
         self._together = start.order == "simultaneous" and not start.is_foreign
         # The seat and the things in its sight: as the view has them, and as it last observed them.
         self._shown: State = {seat: _own_part(start.state[seat])}

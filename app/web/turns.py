@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from app.store import NotFound, Store
 from engine import events as ev
-from engine.requests import unpack
+from engine.requests import unpack_requests
 
 _PAGE = 500
 _Asked = ev.TurnEvent | ev.WorkerEnd | ev.Drafted
@@ -88,7 +88,7 @@ def _calls_of(before: list[ev.Event], turn: _Asked) -> list[Call]:
     calls = [event for event in before if isinstance(event, ev.ModelCall)]
     return [
         _shown(call, request)
-        for call, request in zip(calls, unpack(calls), strict=True)
+        for call, request in zip(calls, unpack_requests(calls), strict=True)
         if (call.round, call.seat) == (turn.round, seat) and call.seq > since
     ]
 

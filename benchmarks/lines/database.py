@@ -11,7 +11,7 @@ from benchmarks.mock_model import Json, MockModel
 from benchmarks.recording import main_tasks, record
 from benchmarks.stored_play import count_turns, new_store, play_stored, specs_for
 from engine.events import ModelCall
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from tasks.proof import Run
 
 
@@ -40,7 +40,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         grown = size() - empty
         for episode in played:
             calls = [event for event in store.log(episode.id) if isinstance(event, ModelCall)]
-            recovered.update(map(_digest, unpack(calls)))
+            recovered.update(map(_digest, unpack_requests(calls)))
     actions = count_turns(played, recorded)
     detail = f"{grown / 1e6:.1f} MB of SQLite for {actions:,} actions of a mock model"
     yield Figure("Growth an action", grown / actions / 1000, "{:.2f} KB", detail, at_most=3)

@@ -13,7 +13,7 @@ from benchmarks.stored_play import AT_ONCE, count_turns, new_store, play_stored,
 from benchmarks.timing import Stopwatch, median_rates
 from engine.agents.model import door
 from engine.events import ModelCall
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from tasks.proof import Run
 
 
@@ -41,7 +41,7 @@ def _requests(model: MockModel, recorded: dict[str, Run]) -> list[list[str]]:
     with model.in_place_of_litellm(), new_store() as (store, _):
         logs = [store.log(e.id) for e in asyncio.run(play_stored(store, specs_for(recorded)))]
     calls = [[event for event in log if isinstance(event, ModelCall)] for log in logs]
-    return [[json.dumps(request) for request in unpack(episode)] for episode in calls]
+    return [[json.dumps(request) for request in unpack_requests(episode)] for episode in calls]
 
 
 def _ours(loop: asyncio.Runner, recorded: dict[str, Run], api_base: str) -> float:

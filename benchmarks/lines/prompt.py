@@ -13,7 +13,7 @@ from benchmarks.mock_model import MockModel, model_for
 from benchmarks.recording import main_tasks, record
 from engine.agents.model import door
 from engine.events import ModelCall
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from tasks.loading import TaskFile
 from tasks.proof import Run
 
@@ -68,7 +68,7 @@ def _sizes(task: TaskFile, recorded: Run, tokenize: Tokenize) -> Sizes:
     calls = [event for event in run.log if isinstance(event, ModelCall)]
     previous: dict[str | None, list[int]] = {}
     total = repeated = last = 0
-    for call, request in zip(calls, unpack(calls), strict=True):
+    for call, request in zip(calls, unpack_requests(calls), strict=True):
         tokens = list(chain.from_iterable(map(tokenize, _parts(request))))
         total += len(tokens)
         repeated += sum(takewhile(bool, map(eq, tokens, previous.get(call.seat, []))))

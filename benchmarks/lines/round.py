@@ -13,7 +13,7 @@ from benchmarks.mock_model import MockModel, model_for
 from engine import events as ev
 from engine.agents.model import door
 from engine.agents.teams import parse_team
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from tasks.loading import shipped_task
 from tasks.proof import Run
 
@@ -49,7 +49,7 @@ async def _time(store: Store, spec: EpisodeSpec, api_base: str) -> tuple[list[fl
     episode = await runner.run()
     if episode.actions != SEATS * (len(marks) - 1) or not episode.is_decided:
         raise RuntimeError(f"Not every round had {SEATS} calls. {episode.reason}")
-    *_, request = unpack([e for e in store.log(episode.id) if isinstance(e, ev.ModelCall)])
+    *_, request = unpack_requests([e for e in store.log(episode.id) if isinstance(e, ev.ModelCall)])
     calls = []
     for _ in range(3):
         began = time.monotonic()

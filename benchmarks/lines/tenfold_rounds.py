@@ -9,7 +9,7 @@ from benchmarks.figure import Figure
 from benchmarks.growth import FACTOR, Size, command, growth
 from benchmarks.mock_model import MockModel, model_for
 from engine.events import ModelCall, encode
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from tasks.loading import shipped_task
 from tasks.proof import Run
 
@@ -48,5 +48,5 @@ def _played(rounds: int) -> tuple[Size, int]:
         calls = [event for event in store.log(episode.id) if isinstance(event, ModelCall)]
     if episode.actions != rounds * episode.seats:
         raise RuntimeError(f"Not every seat played {rounds} rounds. {episode.reason}")
-    sent = sum(len(encode(request)) for request in unpack(calls))
+    sent = sum(len(encode(request)) for request in unpack_requests(calls))
     return Size(folder / "long.db", names | {"episode": episode.id}), sent

@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine.agents.model.keys import looks_like_key
 from engine.errors import InputError
-from engine.userpath import user_path
+from engine.userfiles import user_path
 
 Kind = Literal["scripted", "random", "idle", "remote", "custom", "model"]
 

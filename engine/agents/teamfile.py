@@ -12,8 +12,7 @@ from engine.agents.model.settings import endpoint_problem
 from engine.agents.naming import kind_of, read_name
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
-from engine.textfile import read_text
-from engine.userpath import user_path
+from engine.userfiles import read_text, user_path
 from engine.workflow.naming import LeadEntry, inherited, saved_lead
 from engine.workflow.spec import LeadSpec, can_lead
 from engine.yamlfile import Location, Problem, YamlFile, read_yaml

@@ -18,7 +18,7 @@ from engine.agents.spec import AgentSpec
 from engine.agents.teamfile import read_team_file
 from engine.errors import InputError, did_you_mean
 from engine.events import Event, ModelCall
-from engine.userpath import user_path
+from engine.userfiles import user_path
 from engine.workflow.hiring import organise
 from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.workflow.spec import LeadSpec

@@ -2,8 +2,8 @@
 
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, NoCall, Seating, Team
-from engine.jsontext import json_text
 from engine.runtime.setup import Setup
+from engine.text import json_text
 from engine.world.briefing import Briefing
 from engine.world.game import Game
 from engine.world.goals import partial_success

@@ -9,8 +9,7 @@ from pydantic import BeforeValidator, model_validator
 from engine.agents.model.settings import ModelSettings
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
-from engine.textfile import read_text
-from engine.userpath import user_path
+from engine.userfiles import read_text, user_path
 from engine.workflow.checking import read_workflow
 from engine.workflow.spec import MAX_CALLS, Calls, LeadSpec, Mode, Saved, can_lead
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from engine.jsontext import json_text
+from engine.text import json_text
 from engine.world.names import levels, listed
 from engine.world.state import Message, World
 from engine.world.things import Fields, Thing, as_fields, as_seen

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.running import EpisodeSpec, start_episode
 from engine import events as ev
-from engine.fold import Folded
+from engine.fold import FoldedState
 from tasks.loading import shipped_task
 from tests.browser.watching import on_map, tiles
 
@@ -36,7 +36,7 @@ def actions_of(store, episode):
 
 def world_after(store, episode, action):
     start, *rest = store.log(episode, limit=action.seq)
-    world = Folded(start)
+    world = FoldedState(start)
     for event in rest:
         world.apply(event)
     return world

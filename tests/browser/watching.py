@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.store import Conflict
 from engine import events as ev
-from engine.fold import Folded
+from engine.fold import FoldedState
 from tests.serving import wait_until
 
 
@@ -41,7 +41,7 @@ def turns(served, episode):
 
 def folded(served, episode):
     start, *rest = served.store.log(episode)
-    world = Folded(start)
+    world = FoldedState(start)
     for event in rest:
         world.apply(event)
     return world

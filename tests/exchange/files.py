@@ -12,7 +12,7 @@ from app.exchange.exporting import export_episode
 from app.exchange.importing import import_files
 from engine import events as ev
 from engine.errors import InputError
-from engine.requests import Packer
+from engine.requests import RequestPacker
 from tests.annotation.episodes import SLEEP, call, give, record_of, staff_task, twelve_of_27
 
 SAMPLE = Path(__file__).with_name("task_00_trajectory.json")
@@ -96,7 +96,7 @@ def won():
 
 @cache
 def _won():
-    packer, log = Packer(), []
+    packer, log = RequestPacker(), []
     for event in twelve_of_27().log:
         if isinstance(event, ev.Action) and event.number in (0, 3):
             messages = [{"role": "user", "content": f"The rules.\n\nRound {event.round}."}]

@@ -9,7 +9,7 @@ from app.exchange.importing import import_files
 from app.running import verify_episode
 from engine import events as ev
 from engine.errors import InputError
-from engine.fold import Folded
+from engine.fold import FoldedState
 from tests.exchange.files import (
     AWKWARD,
     ID,
@@ -116,7 +116,7 @@ def test_a_lost_turn_still_tells_where_its_seat_is(home, tmp_path):
     data["rounds"][1]["actions"][2]["status"] = "❤️5/639 | 📍(1,2)"
     del data["rounds"][2:]
     log = home.log(bring(home, tmp_path, data).info.id)
-    world = Folded(log[0])
+    world = FoldedState(log[0])
     for event in log:
         world.apply(event)
     assert [world.state["enchanter"][name] for name in ("x", "y", "hp")] == [1, 2, 5]

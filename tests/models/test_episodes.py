@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine import events as ev
 from engine.replay import verify
-from engine.requests import Packer, unpack
+from engine.requests import RequestPacker, unpack_requests
 from tests.loopback import calls, fails, in_turn, says, tool_call
 from tests.models.playing import play
 from tests.models.policy import staff_policy
@@ -40,7 +40,7 @@ def as_sent(request):
 
 def assert_requests_can_be_shown(played):
     last = {whose(request): request.body for request in played.requests}
-    for call, request in zip(played.calls, unpack(played.calls), strict=True):
+    for call, request in zip(played.calls, unpack_requests(played.calls), strict=True):
         body = last[call.round, call.seat]
         assert (as_sent(request), request.get("tools")) == (as_sent(body), body.get("tools"))
 
@@ -181,12 +181,12 @@ MESSAGE = st.fixed_dictionaries(
 
 @given(st.lists(st.tuples(st.sampled_from(["a", "b", None]), st.lists(MESSAGE), st.booleans())))
 def test_any_requests_come_back_exactly(steps):
-    packer, log, requests = Packer(), [], []
+    packer, log, requests = RequestPacker(), [], []
     for seat, messages, resume in steps:
-        packer = Packer(log) if resume else packer
+        packer = RequestPacker(log) if resume else packer
         requests.append({"model": "mock", "messages": messages})
         request, blocks = packer.pack(seat, requests[-1])
         rest = {"reply": {}, "finish_reason": None, "usage": ev.Usage(), "seconds": 0}
         call = ev.ModelCall(round=1, seat=seat, model="m", request=request, blocks=blocks, **rest)
         log.append(ev.decode(ev.encode(call)))
-    assert list(unpack(log)) == requests
+    assert list(unpack_requests(log)) == requests

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from engine.agents.model.client import Reply
 from engine.agents.model.stored_calls import StoredCalls
 from engine.events import Usage
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from engine.runtime.in_memory import MemoryHost
 
 
@@ -22,7 +22,9 @@ def test_a_turns_calls_come_back_in_order_and_only_to_their_own_seat_and_worker(
             await (calls.for_worker(worker) if worker else calls).store(reply, "mock", 1, seat)
 
     asyncio.run(store())
-    assert [request["messages"][0]["content"] for request in unpack(host.log)] == list("abcd")
+    assert [request["messages"][0]["content"] for request in unpack_requests(host.log)] == list(
+        "abcd"
+    )
     resumed, turn = StoredCalls(host, host.log), SimpleNamespace(key=(1, "mage", 0))
     assert [call.reply["content"] for call in iter(lambda: resumed.take(turn), None)] == ["a", "d"]
     assert resumed.for_worker(2).take(turn).reply == {"content": "c"}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine.agents.teams import parse_team
 from engine.errors import InputError
-from engine.textfile import decode, read_text
+from engine.userfiles import decode_text, read_text
 from engine.yamlfile import read_yaml
 
 
@@ -32,7 +32,7 @@ def test_half_an_emoji_is_named_by_its_line(tmp_path):
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\x1a\ufeff")))
 def test_unicode_is_never_taken_for_a_code_page(text):
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
-        assert decode(text.encode(encoding), "a") == (text, None)
+        assert decode_text(text.encode(encoding), "a") == (text, None)
 
 
 def test_a_code_page_is_read_and_named(tmp_path, caplog):

@@ -13,7 +13,7 @@ from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall, Seating
 from engine.agents.teams import parse_team
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.runtime.episode import play
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
@@ -91,7 +91,7 @@ class Client:
 
 def check_seat(log, seat, observations):
     """After every event, the view holds each thing as the seat was last told it, and no other."""
-    world, client, turns = Folded(log[0]), Client(seat), 0
+    world, client, turns = FoldedState(log[0]), Client(seat), 0
     me, things, in_sight = log[0].state[seat], {}, set()
     for event, shown in zip(log, stream(log, seat), strict=True):
         assert shown["seq"] == event.seq

@@ -8,7 +8,7 @@ from engine import events as ev
 from engine.agents.teams import parse_team
 from engine.fold import Tally
 from engine.replay import verify
-from engine.requests import unpack
+from engine.requests import unpack_requests
 from engine.workflow.model_lead import draft_in
 from tasks.loading import shipped_task
 from tests.loopback import Loopback, Request, calls, fails, in_turn, says
@@ -40,7 +40,7 @@ def test_a_model_leads_and_works_and_wins_the_magic_staff(mode, order, workflows
     reports = [end for end in played.of(ev.WorkerEnd) if end.report]
     assert len(played.requests) == workflows + len(reports) + tally.actions
     assert {action.tool for action in played.of(ev.Action)}.isdisjoint({"chat", "complete"})
-    logged = [Request("", {}, body).text for body in unpack(played.calls)]
+    logged = [Request("", {}, body).text for body in unpack_requests(played.calls)]
     assert sorted(logged) == sorted(request.text for request in played.requests)
 
 

@@ -16,7 +16,7 @@ from engine import events as ev
 from engine.agents.baselines import RandomAgent
 from engine.agents.protocol import Call
 from engine.agents.scripted import ScriptedAgent
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.runtime.recording import take_turn
 from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
@@ -136,7 +136,7 @@ def test_a_refused_action_changes_nothing(task, seed, chaos):
 @some_games
 def test_folding_the_stored_log_gives_the_engines_state(task, seed, chaos):
     start = play(TASKS[task], "idle", seed)[0]
-    folded = Folded(ev.decode(ev.encode(start)))
+    folded = FoldedState(ev.decode(ev.encode(start)))
     for game, _, _, event in turns(task, seed, chaos):
         folded.apply(ev.decode(ev.encode(event)))
         assert folded.state == snapshot(game)

@@ -8,7 +8,7 @@ import msgspec
 
 from app.exchange.sense.nonsense import Nonsense, need, need_among, need_within
 from engine import events as ev
-from engine.fold import Folded
+from engine.fold import FoldedState
 from engine.world.game import Delta
 from engine.world.sight import SightChanges
 from engine.world.things import Thing
@@ -43,7 +43,7 @@ class CheckedWorld:
     def __init__(self, start: ev.Start) -> None:
         self._start, self._is_foreign = start, start.is_foreign
         self._check_sight(start.sight, start.state)
-        self.folded = Folded(start)
+        self.folded = FoldedState(start)
         self._check_things(start.state)
         self._check_achieved(start.achieved)
 

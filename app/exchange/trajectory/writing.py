@@ -14,7 +14,7 @@ from app.exchange.trajectory.nodes import Node
 from app.exchange.trajectory.parsing import OURS
 from app.exchange.trajectory.status import write_status
 from engine import events as ev
-from engine.fold import Folded, Tally
+from engine.fold import FoldedState, Tally
 
 # Where the authors' tools take the same argument under another name.
 _THEIR_NAMES = {
@@ -110,7 +110,7 @@ def _metrics(start: ev.Start, tally: Tally, said: Any) -> dict[str, Any]:
 
 def _rounds(start: ev.Start, log: Sequence[ev.Event], keys: dict[str, str]) -> list[dict[str, Any]]:
     rounds: list[dict[str, Any]] = []
-    world = Folded(start)
+    world = FoldedState(start)
     for event in log:
         world.apply(event)
         if isinstance(event, ev.RoundStart):
@@ -160,7 +160,7 @@ def _as_told(turn: ev.TurnEvent) -> tuple[str, Any]:
         return turn.observation, ""
 
 
-def _as_it_was(turn: ev.TurnEvent, world: Folded) -> tuple[str, Any]:
+def _as_it_was(turn: ev.TurnEvent, world: FoldedState) -> tuple[str, Any]:
     seat = world.state[turn.seat]
     in_sight = [world.state[id_] for id_ in sorted(world.sight[turn.seat])]
 

@@ -17,7 +17,7 @@ from app.experiments.reporting.drawing import (
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.row_tables import groups_in
 from app.experiments.reporting.rows import Row
-from engine.counting import counted
+from engine.text import counted
 
 _LINE = 28
 _QUARTERS = (0.0, 0.25, 0.5, 0.75, 1.0)

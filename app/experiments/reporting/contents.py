@@ -7,8 +7,8 @@ from app.experiments.reporting import pair_tables, row_tables
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.rows import GROUPINGS
 from app.experiments.reporting.tables import Table
-from engine.counting import counted
 from engine.errors import InputError, did_you_mean
+from engine.text import counted
 
 TABLES: dict[str, Callable[[Report], Table]] = {
     "leaderboard": row_tables.leaderboard,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from app.experiments import identity
 from app.experiments.reporting.gathering import Grid
 from app.store.sweep_info import SweepTeam
-from engine.counting import counted
+from engine.text import counted
 from engine.versions import CONDITION_VERSIONS
 
 

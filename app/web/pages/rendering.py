@@ -11,7 +11,7 @@ from app.amounts import dollars, percent
 from app.spending import FORM_CAP
 from app.templating import new_environment
 from app.web.modules import needed_by
-from engine.counting import counted
+from engine.text import counted
 
 _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 

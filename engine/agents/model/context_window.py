@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from engine.jsontext import json_text
+from engine.text import json_text
 
 _BYTES_A_TOKEN = 4
 _BYTES_A_TOKEN_OF_PROSE = 5

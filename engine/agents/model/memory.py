@@ -9,7 +9,7 @@ from engine.agents.model.client import Message
 from engine.agents.model.reading import native_calls
 from engine.agents.model.transcript import PastTurn, Transcript
 from engine.agents.protocol import Call
-from engine.jsontext import json_text
+from engine.text import json_text
 from engine.world.observation import Observation
 from engine.world.state import PLANNER
 

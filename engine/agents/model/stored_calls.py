@@ -7,7 +7,7 @@ from typing import Any, Self
 from engine.agents.model.client import Reply
 from engine.agents.protocol import Host
 from engine.events import ModelCall
-from engine.requests import Packer
+from engine.requests import RequestPacker
 from engine.world.observation import Observation
 
 # Round, seat, extra turn and worker. Several workers can be asked on one seat in one round.
@@ -21,7 +21,7 @@ class StoredCalls:
         self.host = host
         # The newest call on each seat, by any worker.
         self.latest = {call.seat: call for call in past}
-        self._packer = Packer(past)
+        self._packer = RequestPacker(past)
         self._worker: int | None = None
         self._unused = defaultdict[_Turn, deque[ModelCall]](deque)
         for call in past:

@@ -2,12 +2,29 @@
 
 import logging
 import math
+import os
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import InputError
+
+
+def user_path(text: str, folder: Path = Path()) -> Path:
+    """It need not exist. A relative one is taken from `folder`."""
+    try:
+        # Unlike Path's, this leaves `~name` as it is when there is no such user.
+        path = folder / os.path.expanduser(text)  # noqa: PTH111
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        raise InputError(f"Cannot use the path {text[:200]}: {error.strerror}.") from None
+    except ValueError:
+        raise InputError(f"{text[:200]!a} holds a character that no path can.") from None
+    return path
+
 
 MAX_BYTES = 1_000_000
 
@@ -17,13 +34,13 @@ _MOST_CHAOS = 0.8
 _log = logging.getLogger(__name__)
 
 
-class Decoded(NamedTuple):
+class DecodedText(NamedTuple):
     text: str
     # A sentence that names the encoding, if it is not Unicode.
     note: str | None
 
 
-def decode(data: bytes, name: str) -> Decoded:
+def decode_text(data: bytes, name: str) -> DecodedText:
     """The text of a file in UTF-8, UTF-16, UTF-32 or cp1252. `name` is what messages call it."""
     from charset_normalizer import from_bytes
 
@@ -43,8 +60,8 @@ def decode(data: bytes, name: str) -> Decoded:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}, line {line}: this line holds a NUL character. Remove it.")
     if fit.encoding != _WINDOWS or not (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)):
-        return Decoded(text, None)
-    return Decoded(
+        return DecodedText(text, None)
+    return DecodedText(
         text,
         f"{name} is not Unicode, so it was read as {_WINDOWS} (Western European), in which it "
         f"has `{word[0]}`. If that looks wrong, save it as UTF-8.",
@@ -59,7 +76,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of 1 MB.")
-    text, note = decode(raw, str(path))
+    text, note = decode_text(raw, str(path))
     if note:
         _log.warning(note)
     text = text.replace("\r\n", "\n").replace("\r", "\n")

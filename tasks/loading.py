@@ -9,12 +9,12 @@ from pathlib import Path
 from engine.errors import InputError, RunError, did_you_mean
 from engine.usercode import UserCode
 from engine.userfiles import user_path
-from engine.world.checks import play_problems, reference_problems
 from engine.world.goals import Verifier
 from engine.world.rules import base_rules
 from engine.world.scenario import Scenario
 from engine.world.task import MAX_SEATS, MAX_THINGS, Task
 from engine.world.tiles import Map, map_names, shipped_map
+from engine.world.validation import play_problems, reference_problems
 from engine.yamlfile import YamlFile, read_yaml
 
 SUITES = Path(__file__).parent

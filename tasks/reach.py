@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from engine.world import checkpoints as c
 from engine.world import placements as p
 from engine.world.game import Game
-from engine.world.layout import Layout
-from engine.world.names import levels
+from engine.world.layout import WorldLayout
+from engine.world.names import skill_list
+from engine.world.round_end import station_named
 from engine.world.rules import COIN, Skills, has_skills
 from engine.world.scenario import Scenario
 from engine.world.tiles import Tile
-from engine.world.upkeep import station_named
 
 
 def obstacles(scenario: Scenario, seed: int, parties: list[list[str]]) -> list[str | None]:
@@ -26,7 +26,7 @@ def obstacles(scenario: Scenario, seed: int, parties: list[list[str]]) -> list[s
 
 
 class _Reach:
-    def __init__(self, layout: Layout, scenario: Scenario, seats: list[str]) -> None:
+    def __init__(self, layout: WorldLayout, scenario: Scenario, seats: list[str]) -> None:
         self._layout, self._grid = layout, layout.grid
         self._scenario, self._rules, self._seats = scenario, scenario.rules, seats
         specs = [scenario.seats[seat] for seat in seats]
@@ -65,7 +65,7 @@ class _Reach:
                 return "is another seat's to do"
             case c.Crafted() if recipe := self._rules.recipes.get(point.crafted):
                 if not any(self._has(recipe.skill, [seat]) for seat in own):
-                    return f"needs {levels(recipe.skill)}"
+                    return f"needs {skill_list(recipe.skill)}"
                 return self._lacks(*recipe.uses) or self._no_station(recipe.at)
             case c.Crafted():
                 return "needs a skill, a station or inputs that the task does not have"
@@ -172,7 +172,7 @@ class _Reach:
         return any(has_skills(self._scenario.seats[s].skills, skills) for s in seats or self._seats)
 
     def _unskilled(self, skills: Skills) -> str | None:
-        return None if self._has(skills) else f"needs {levels(skills)}"
+        return None if self._has(skills) else f"needs {skill_list(skills)}"
 
     def _lacks(self, *items: str | None) -> str | None:
         missing = [item for item in items if item and item not in self._items]

@@ -12,7 +12,7 @@ from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.fold import FoldedState
-from engine.world.names import listed
+from engine.world.names import item_list
 
 # Stored findings carry this. Raise it when a rule below changes, so that they are found anew.
 FINDINGS_VERSION = 2
@@ -47,7 +47,7 @@ def _early_completes(record: Record, needs: Needs) -> Iterator[Finding]:
             if action.seat in able
             and all(order.get(seat, action.number + 1) <= action.number for seat in able)
         ]
-        reasons = [f"holding {listed(kept)} that the goal still needed"] if kept else []
+        reasons = [f"holding {item_list(kept)} that the goal still needed"] if kept else []
         reasons += [f"as the last seat that could {' or '.join(work)}"] if work else []
         if reasons:
             yield Finding.at(action, "early_complete", f"Retired {', and '.join(reasons)}.")

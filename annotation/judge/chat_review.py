@@ -23,7 +23,7 @@ from annotation.judge.replies import Unreadable, read_verdicts, reason_in
 from annotation.record import Record
 from engine.agents.model.client import Client
 from engine.agents.model.faults import ContextOverflow
-from engine.world.names import listed
+from engine.world.names import item_list
 from engine.world.state import State
 
 # Reviews are stored under this version. Raise it when the wording or the layout changes.
@@ -139,6 +139,6 @@ def _review(number: int, entry: dict[str, Any]) -> Review:
 def _holdings(record: Record, state: State) -> str:
     held = {seat: holdings(state[seat]) for seat in record.start.seats}
     return (
-        "".join(f"{s} {listed(items)}; " for s, items in held.items() if items)
+        "".join(f"{s} {item_list(items)}; " for s, items in held.items() if items)
         + "any other seat nothing."
     )

@@ -12,7 +12,7 @@ from annotation.agreement.bootstrap import FEWEST_EPISODES
 from annotation.record import Record
 from engine.errors import InputError
 from engine.events import Action
-from engine.world.chance import draw
+from engine.world.rng import draw
 
 T = TypeVar("T")
 

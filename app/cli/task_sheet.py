@@ -5,9 +5,9 @@ from typing import Any
 
 from app.cli.terminal import table
 from engine.world.briefing import briefings
+from engine.world.briefing_text import WORLD_RULES, task_text
 from engine.world.game import Game
-from engine.world.handbook import WORLD_RULES, task_text
-from engine.world.names import levels, listed
+from engine.world.names import item_list, skill_list
 from tasks.catalogue import Entry, catalogue, entry_of
 from tasks.loading import TaskFile, find_suite, shipped_path, suite_names
 
@@ -55,8 +55,8 @@ def sheet_text(facts: dict[str, Any]) -> str:
     ]
     for seat, start in facts["starts"].items():
         parts = {
-            "Skills": levels(start["skills"]),
-            "Bag": listed(start["bag"]),
+            "Skills": skill_list(start["skills"]),
+            "Bag": item_list(start["bag"]),
             "Gear": ", ".join(start["gear"].values()),
             "Knows": " ".join(start["clues"]),
             "Brief": start["brief"],

@@ -20,7 +20,7 @@ from engine.workflow.prompts import lead_prompt
 from engine.workflow.spec import ATTEMPTS, LeadSpec
 from engine.workflow.worker import with_workers_tools
 from engine.world.briefing import Briefing, Guide, briefings
-from engine.world.handbook import public_text
+from engine.world.briefing_text import public_text
 from engine.world.rules import MAX_MESSAGE
 from tasks.certified import certificate_for
 

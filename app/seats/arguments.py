@@ -8,7 +8,7 @@ from typing import Any
 from engine.agents.protocol import Call
 from engine.agents.storable import storable
 from engine.errors import InputError
-from engine.world.tools import EVERY_SCHEMA
+from engine.world.tools import ALL_SCHEMAS
 
 
 def read_call(line: str) -> Call:
@@ -17,7 +17,7 @@ def read_call(line: str) -> Call:
         words = [rest] if rest.lstrip().startswith("{") else shlex.split(rest)
     except ValueError as error:
         raise InputError(f"Cannot read the call: {error}.") from None
-    return Call(tool, storable(read_arguments(tool, words, list(EVERY_SCHEMA.values()))))
+    return Call(tool, storable(read_arguments(tool, words, list(ALL_SCHEMAS.values()))))
 
 
 def read_arguments(

@@ -12,7 +12,7 @@ from app.store import Conflict, NotFound, Store, studies, study_queue, study_rat
 from app.store.study_info import Rater, Study
 from app.studies.catalogue import read_kind
 from engine.errors import InputError
-from engine.world.chance import draw
+from engine.world.rng import draw
 
 # In a label file, the rater of the rows that settle ties among people, and among models.
 SETTLERS: dict[GivenBy, str] = {"person": "(owner)", "model": "(owner for models)"}

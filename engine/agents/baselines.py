@@ -5,8 +5,8 @@ from typing import Any
 
 from engine.agents.protocol import Call, Choice
 from engine.world.briefing import Briefing
-from engine.world.chance import pick
 from engine.world.observation import Observation
+from engine.world.rng import pick
 
 
 class Unpaid:

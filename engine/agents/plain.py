@@ -8,7 +8,7 @@ import msgspec
 from engine.agents.protocol import Call, Choice, NoCall
 from engine.agents.storable import storable
 from engine.world.briefing import Briefing
-from engine.world.handbook import public_text, seat_text
+from engine.world.briefing_text import public_text, seat_text
 from engine.world.observation import Observation
 
 _OWN_FIELDS = ("x", "y", "hp", "max_hp", "food", "warmth", "skills", "bag", "gear", "clues")

@@ -14,7 +14,7 @@ from engine.agents.scripted.schedule import Schedule
 from engine.agents.spec import AgentSpec
 from engine.events import ModelCall
 from engine.world.briefing import Guide
-from engine.world.handbook import public_text
+from engine.world.briefing_text import public_text
 
 MAX_PLAN = 12_000
 

@@ -3,6 +3,6 @@
 This package imports the world only when it is used, so that `--help` can list the conditions.
 """
 
-from engine.conditions.condition import CONDITIONS, Condition, Size, find_condition
+from engine.conditions.condition import CONDITIONS, Condition, EpisodeSize, find_condition
 
-__all__ = ["CONDITIONS", "Condition", "Size", "find_condition"]
+__all__ = ["CONDITIONS", "Condition", "EpisodeSize", "find_condition"]

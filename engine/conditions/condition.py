@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CONDITIONS = {form: summary for kind in KINDS.values() for form, summary in kind.forms.items()}
 
 
-class Size(NamedTuple):
+class EpisodeSize(NamedTuple):
     """An episode that runs to its budget."""
 
     seats: int
@@ -59,12 +59,12 @@ class Condition:
             house = part.rules(house, seats)
         return house
 
-    def size(self, scenario: "Scenario") -> Size:
+    def size(self, scenario: "Scenario") -> EpisodeSize:
         played, house = self.sample(scenario), self.house_rules(len(scenario.written_roles))
         seats, rounds = len(played.seats), played.task.rounds
         turns = seats * rounds * house.turns
         most = turns + seats * rounds * house.free_messages
-        return Size(seats, rounds, turns, most, int(house.has_plan))
+        return EpisodeSize(seats, rounds, turns, most, int(house.has_plan))
 
 
 def find_condition(text: str) -> Condition:

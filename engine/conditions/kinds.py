@@ -50,7 +50,7 @@ class SingleAgent(Part):
     }
 
     def rewrite(self, scenario: "Scenario") -> "Scenario":
-        from engine.conditions.one_seat import with_one_seat
+        from engine.conditions.single_agent import with_one_seat
 
         return with_one_seat(scenario)
 
@@ -180,7 +180,7 @@ class RandomSpawn(Part):
     forms = {word: "Seats start on tiles that the seed draws."}
 
     def draw(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
-        from engine.conditions.spawning import with_random_starts
+        from engine.conditions.random_spawn import with_random_starts
 
         return with_random_starts(scenario, seed, can_be_won)
 
@@ -191,7 +191,7 @@ class NoRoles(Part):
     forms = {word: "Seats have neutral names, and no text names a role."}
 
     def rewrite(self, scenario: "Scenario") -> "Scenario":
-        from engine.conditions.neutral_names import with_neutral_names
+        from engine.conditions.no_roles import with_neutral_names
 
         return with_neutral_names(scenario)
 

@@ -5,9 +5,9 @@ from engine.agents.protocol import Call, Choice, NoCall, Seating, Team
 from engine.runtime.setup import Setup
 from engine.text import json_text
 from engine.world.briefing import Briefing
+from engine.world.briefing_text import public_text, seat_text
 from engine.world.game import Game
 from engine.world.goals import partial_success
-from engine.world.handbook import public_text, seat_text
 from engine.world.observation import Observation
 from engine.world.rules import RULES_VERSION
 from engine.world.tiles import TERRAIN

@@ -5,9 +5,9 @@ from engine import events as ev
 from engine.agents.scripted.rehearsal import can_be_won
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
-from engine.world.chance import draw
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier
+from engine.world.rng import draw
 from engine.world.rules import RULES_VERSION
 from engine.world.scenario import Scenario
 from engine.world.task import MAX_ROUNDS

@@ -21,7 +21,7 @@ from engine.workflow.scripted.worker import ScriptedWorker
 from engine.workflow.spec import LeadSpec
 from engine.workflow.worker import Worker, briefing_for, rules_only, with_workers_tools
 from engine.world.briefing import Briefing, Guide
-from engine.world.handbook import public_text
+from engine.world.briefing_text import public_text
 
 if TYPE_CHECKING:
     from engine.agents.teams import TeamSpec

@@ -9,7 +9,7 @@ from engine.workflow.interpreter import Result
 from engine.workflow.lead import NO_MORE, Exchange
 from engine.workflow.spec import ATTEMPTS
 from engine.world.briefing import Guide
-from engine.world.handbook import rules_text, task_text
+from engine.world.briefing_text import rules_text, task_text
 
 _ROLE = f"""\
 You lead a team in a tile world. You have no seat: you cannot act or look. You organise the team \

@@ -7,14 +7,14 @@ from engine.world.checkpoints import Checkpoint
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import describe_constraints, must_stay_alive
 from engine.world.house_rules import HouseRules
-from engine.world.layout import Layout
+from engine.world.layout import WorldLayout
 from engine.world.placements import GateSpec, Placement, SignSpec, Where
 from engine.world.plan import PlanStep
 from engine.world.rules import Rules, Skills
 from engine.world.tiles import Tile
 
 
-class Point(NamedTuple):
+class MapPoint(NamedTuple):
     """A place, or a bare tile. One can walk within an area; gates and portals join areas."""
 
     place: str | None
@@ -22,19 +22,19 @@ class Point(NamedTuple):
     area: int
 
 
-class Member(NamedTuple):
+class ListedSeat(NamedTuple):
     role: str
     skills: Skills
-    start: Point
+    start: MapPoint
     knocked_out: bool
     hp: int
 
 
-class Listing(NamedTuple):
+class ListedThing(NamedTuple):
     """A thing. It is at one of `points`; with none, nobody is told where."""
 
     spec: Placement
-    points: list[Point]
+    points: list[MapPoint]
     joins: list[int]
 
 
@@ -57,9 +57,9 @@ class Guide:
     # Whether the task has events. What they are is told to nobody.
     has_surprises: bool
     rules: Rules
-    members: dict[str, Member]
-    places: dict[str, Point]
-    things: dict[str, Listing]
+    members: dict[str, ListedSeat]
+    places: dict[str, MapPoint]
+    things: dict[str, ListedThing]
     tools: list[dict[str, Any]]
     house: HouseRules = field(default_factory=HouseRules)
 
@@ -83,7 +83,7 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
     scenario = game.world.scenario
     task, areas = scenario.task, _Areas(game.world.layout)
     members = {
-        seat: Member(
+        seat: ListedSeat(
             scenario.roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out, spec.hp
         )
         for seat, spec in scenario.seats.items()
@@ -124,22 +124,22 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
 class _Areas:
     """Numbers the regions that are cut off from each other while every gate is shut."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: WorldLayout) -> None:
         self._layout, self._grid = layout, layout.grid
         self._regions: list[int] = []
 
-    def point(self, where: Where) -> Point:
+    def point(self, where: Where) -> MapPoint:
         tile = self._layout.middle(where)
-        return Point(where if isinstance(where, str) else None, tile, self._around(tile)[0])
+        return MapPoint(where if isinstance(where, str) else None, tile, self._around(tile)[0])
 
-    def listing(self, spec: Placement) -> Listing:
+    def listing(self, spec: Placement) -> ListedThing:
         wheres: list[Where] = [*spec.at_one_of] if spec.at is None else [spec.at]
         points = [] if spec.hidden else [self.point(where) for where in wheres]
         joins = self._around(points[0].tile) if isinstance(spec, GateSpec) and points else []
         secrets: dict[str, Any] = {"at": None, "at_one_of": []}
         if isinstance(spec, SignSpec):
             secrets["text"] = ""
-        return Listing(spec.model_copy(update=secrets), points, joins)
+        return ListedThing(spec.model_copy(update=secrets), points, joins)
 
     def _around(self, tile: Tile) -> list[int]:
         """The area of a tile, or for a gate's tile the areas on its sides."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.world.state import World
 
 
-class Progress(NamedTuple):
+class CheckpointProgress(NamedTuple):
     achieved: int
     actions: tuple[int, ...]
 
@@ -41,7 +41,7 @@ class Checkpoint(Data):
     def required(self, scenario: "Scenario") -> int:
         return self.count
 
-    def measure(self, world: "World", required: int) -> Progress:
+    def measure(self, world: "World", required: int) -> CheckpointProgress:
         owners = world.scenario.owners(self.owner)
         achieved, actions, counted = 0, list[int](), set()
         for deed in world.deeds[self.deed]:
@@ -49,7 +49,7 @@ class Checkpoint(Data):
                 counted.add(deed.key)
                 achieved += deed.amount
                 actions += deed.actions
-        return Progress(min(achieved, required), tuple(actions))
+        return CheckpointProgress(min(achieved, required), tuple(actions))
 
     def describe(self) -> str:
         return f"{self.owner or 'the team'} {self.verb} {self._what()}"
@@ -71,14 +71,14 @@ class Holds(Checkpoint):
     def required(self, scenario: "Scenario") -> int:
         return self.count * (len(scenario.owners(self.owner)) if self.each else 1)
 
-    def measure(self, world: "World", required: int) -> Progress:
+    def measure(self, world: "World", required: int) -> CheckpointProgress:
         achieved, actions = 0, []
         for seat in world.scenario.owners(self.owner):
             counted = min(world.seats[seat].has(self.holds), self.count, required - achieved)
             if counted:
                 achieved += counted
                 actions += world.ledger.sources(seat, self.holds, counted)
-        return Progress(achieved, tuple(actions))
+        return CheckpointProgress(achieved, tuple(actions))
 
     def describe(self) -> str:
         if self.each:
@@ -144,7 +144,7 @@ class Built(AboutThings):
     def required(self, scenario: "Scenario") -> int:
         return self.count * self._stages(scenario)
 
-    def measure(self, world: "World", required: int) -> Progress:
+    def measure(self, world: "World", required: int) -> CheckpointProgress:
         owners, stages = world.scenario.owners(self.owner), self._stages(world.scenario)
         sites: dict[str, list[int]] = {}
         for deed in world.deeds[self.deed]:
@@ -153,7 +153,9 @@ class Built(AboutThings):
             if deed.seat in owners or len(done) < stages - 1:
                 done += deed.actions
         furthest = sorted(sites.values(), key=len, reverse=True)[: self.count]
-        return Progress(sum(map(len, furthest)), tuple(done[-1] for done in furthest if done))
+        return CheckpointProgress(
+            sum(map(len, furthest)), tuple(done[-1] for done in furthest if done)
+        )
 
     def _stages(self, scenario: "Scenario") -> int:
         name = scenario.things[scenario.things_called(self.built)[0]].name

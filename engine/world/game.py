@@ -6,22 +6,22 @@ from typing import Any, Literal
 import msgspec
 
 from engine.errors import did_you_mean
-from engine.world.chance import draw
 from engine.world.gates import open_timed_gates, settle_gates
 from engine.world.goals import Goal, Verifier
 from engine.world.house_rules import HouseRules
-from engine.world.ledger import Leg, Link
+from engine.world.initial_state import populate
+from engine.world.ledger import Link, Walk
 from engine.world.names import Refusal
 from engine.world.observation import Observation, observe
+from engine.world.rng import draw
+from engine.world.round_end import run_round_end
 from engine.world.scenario import Scenario
 from engine.world.sight import SightChanges
-from engine.world.start import populate
-from engine.world.state import Changes, Cue, Deed, Message, State, World, state_hash
+from engine.world.state import Achievement, Changes, Cue, Message, State, World, state_hash
 from engine.world.things import Seat, Thing
 from engine.world.tiles import Tile
-from engine.world.tools import EVERY_TOOL, schemas_under
+from engine.world.tools import ALL_TOOLS, schemas_under
 from engine.world.turn import StillWalking, Turn
-from engine.world.upkeep import run_upkeep
 
 Outcome = Literal["done", "walking", "refused"]
 TurnOrder = Literal["sequential", "simultaneous"]
@@ -39,7 +39,7 @@ class Delta(msgspec.Struct, frozen=True, omit_defaults=True):
     achieved: list[int] | None = None
 
 
-class Step(msgspec.Struct, frozen=True):
+class ActionResult(msgspec.Struct, frozen=True):
     number: int
     outcome: Outcome
     result: str
@@ -111,13 +111,13 @@ class Game:
         self._turns[seat] += 1
         self.world.minds[seat].result = f"Turn lost. {reason}"
 
-    def act(self, seat_id: str, tool: str, args: dict[str, Any]) -> Step:
+    def act(self, seat_id: str, tool: str, args: dict[str, Any]) -> ActionResult:
         self._turns[seat_id] += 1
         if tool == "chat" and self._free[seat_id] < self.house.free_messages:
             self._free[seat_id] += 1
         step = self._apply(seat_id, tool, args)
         if self.house.has_oracle:
-            shown = None if step.outcome == "refused" else EVERY_TOOL[tool].public_arguments(args)
+            shown = None if step.outcome == "refused" else ALL_TOOLS[tool].public_arguments(args)
             self.world.minds[seat_id].last_call = tool, shown, step.outcome
         return step
 
@@ -134,7 +134,7 @@ class Game:
             return f"You can only chat or sleep until round {house.discussion} has ended."
         return "The discussion is over: there is no more chat." if house.discussion else ""
 
-    def _apply(self, seat_id: str, tool: str, args: dict[str, Any]) -> Step:
+    def _apply(self, seat_id: str, tool: str, args: dict[str, Any]) -> ActionResult:
         world, seat, number = self.world, self.world.seats[seat_id], self.actions
         self.actions += 1
         world.ledger.open(number)
@@ -143,26 +143,26 @@ class Game:
         repairs: list[str] = []
         outcome: Outcome = "done"
         try:
-            result = EVERY_TOOL[tool].read(args, repairs).run(turn)
+            result = ALL_TOOLS[tool].read(args, repairs).run(turn)
         except Refusal as refusal:
             result = world.minds[seat_id].result = f"Refused. {refusal}"
-            return Step(number, "refused", result, repairs, None, [], Delta())
+            return ActionResult(number, "refused", result, repairs, None, [], Delta())
         except StillWalking as walking:
             outcome, result, turn.walked_only = "walking", str(walking), True
         world.minds[seat_id].result = result
         if turn.walked_only:
-            world.ledger.trails[seat_id].add(Leg(number, start, seat.tile))
+            world.ledger.trails[seat_id].add(Walk(number, start, seat.tile))
         if seat.tile != start:
             turn.remember_what_is_spent()
             turn.remember_crossings()
             self._note_arrivals(seat)
         message = world.changes.message
         delta = self._settle(seat, round_over=False)
-        return Step(number, outcome, result, repairs, message, world.ledger.links(), delta)
+        return ActionResult(number, outcome, result, repairs, message, world.ledger.links(), delta)
 
     def end_round(self) -> Delta:
         self.world.ledger.open(None)
-        run_upkeep(self.world)
+        run_round_end(self.world)
         return self._settle(None, round_over=True)
 
     def disband(self, reason: str) -> None:
@@ -175,7 +175,7 @@ class Game:
         for (verb, place), deeds in world.deeds.items():
             for seat in seats if verb == "reached" else ():
                 if world.layout.is_in(place, seat.tile):
-                    deeds.append(Deed(seat.id, seat.id, 1, world.ledger.now))
+                    deeds.append(Achievement(seat.id, seat.id, 1, world.ledger.now))
                     world.uncounted.add((verb, place))
                     world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
 

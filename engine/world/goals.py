@@ -6,14 +6,14 @@ from typing import Literal
 import msgspec
 
 from engine.errors import RunError
-from engine.world.checkpoints import Progress
+from engine.world.checkpoints import CheckpointProgress
 from engine.world.scenario import Scenario
 from engine.world.state import State, World
 
 Verifier = Callable[[State], object]
 
 
-class Verdict(msgspec.Struct, frozen=True):
+class GameVerdict(msgspec.Struct, frozen=True):
     status: Literal["succeeded", "failed"]
     reason: str
     out_of_rounds: bool = False
@@ -61,7 +61,7 @@ class Goal:
         self._alive = must_stay_alive(world.scenario)
         self._ever_met = [False] * len(self._points)
         self.required = [point.required(world.scenario) for point in self._points]
-        self.progress = [Progress(0, ())] * len(self._points)
+        self.progress = [CheckpointProgress(0, ())] * len(self._points)
         # Replaced, never changed in place: stored events share it.
         self.achieved = [0] * len(self._points)
         self._counts = [point.deed for point in self._points]
@@ -72,21 +72,21 @@ class Goal:
         """The actions that upheld the `alive` constraint."""
         return sorted({a for seat in self._alive for a in self._world.ledger.kept_going[seat]})
 
-    def check(self, *, round_over: bool) -> Verdict | None:
+    def check(self, *, round_over: bool) -> GameVerdict | None:
         world, until = self._world, self._constraints.until
         if not world.uncounted.isdisjoint(self._counts):
             self._count()
         if broken := self._broken(round_over):
-            return Verdict("failed", broken)
+            return GameVerdict("failed", broken)
         lasted = world.round > until or (world.round == until and round_over)
         if self.achieved == self.required and lasted and self._verified():
-            return Verdict("succeeded", "Every checkpoint is met.")
+            return GameVerdict("succeeded", "Every checkpoint is met.")
         if lasted and self.given_up:
-            return Verdict("failed", self.given_up)
+            return GameVerdict("failed", self.given_up)
         if lasted and not any(seat.active for seat in world.seats.values()):
-            return Verdict("failed", "No seat is active: all have retired or are knocked out.")
+            return GameVerdict("failed", "No seat is active: all have retired or are knocked out.")
         if round_over and world.round >= self._budget:
-            return Verdict("failed", f"The budget of {self._budget} rounds is used up.", True)
+            return GameVerdict("failed", f"The budget of {self._budget} rounds is used up.", True)
         return None
 
     def _count(self) -> None:

@@ -3,9 +3,9 @@
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from engine.world.chance import pick
-from engine.world.paths import Grid, grid_of
+from engine.world.pathfinding import TileGrid, grid_of
 from engine.world.placements import Clue, GateSpec, Placement, Where
+from engine.world.rng import pick
 from engine.world.scenario import Scenario
 from engine.world.tiles import Place, Tile
 
@@ -33,7 +33,7 @@ class _Area(NamedTuple):
 
 # Tasks share their maps, so most episodes find their places worked out.
 @lru_cache(maxsize=1024)
-def _area_of(grid: Grid, place: Place, gates: tuple[Tile, ...]) -> _Area:
+def _area_of(grid: TileGrid, place: Place, gates: tuple[Tile, ...]) -> _Area:
     span = range(-place.radius, place.radius + 1)
     offsets = sorted((dx * dx + dy * dy, dy, dx) for dx in span for dy in span)
     disc = [(place.x + dx, place.y + dy) for _, dy, dx in offsets]
@@ -44,7 +44,7 @@ def _area_of(grid: Grid, place: Place, gates: tuple[Tile, ...]) -> _Area:
     return _Area(tiles, frozenset(tiles), standing_room)
 
 
-class Layout:
+class WorldLayout:
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self._scenario, self._seed = scenario, seed
         self.grid = grid_of(scenario.map.rows)

@@ -19,7 +19,7 @@ class Link(NamedTuple):
     about: str
 
 
-class Lots:
+class SourcedQuantity:
     """A quantity that remembers which actions each part of it came from. First in, first out."""
 
     def __init__(self) -> None:
@@ -48,21 +48,21 @@ class Lots:
         return found
 
 
-class Leg(NamedTuple):
+class Walk(NamedTuple):
     action: int
     start: Tile
     end: Tile
 
 
-class Trail:
+class WalkHistory:
     """One seat's walks, kept until it acts somewhere and we can tell which of them helped."""
 
     def __init__(self) -> None:
-        self._credited: list[Leg] = []
-        self._fresh: list[Leg] = []
+        self._credited: list[Walk] = []
+        self._fresh: list[Walk] = []
         self._credited_at: Tile | None = None
 
-    def add(self, leg: Leg) -> None:
+    def add(self, leg: Walk) -> None:
         self._fresh.append(leg)
 
     def credit(self, here: Tile, measure: Callable[[list[Tile]], dict[Tile, int]]) -> list[int]:
@@ -73,7 +73,7 @@ class Trail:
         legs = self._credited + self._fresh
         if legs and (self._fresh or here != self._credited_at):
             distance = defaultdict(lambda: FAR, measure([t for leg in legs for t in leg[1:]]))
-            kept: list[Leg] = []
+            kept: list[Walk] = []
             for group in (self._credited, self._fresh):
                 for leg in group:
                     furthest = max(distance[leg.start], distance[leg.end])
@@ -92,10 +92,10 @@ class Ledger:
         # The action being applied; empty at the start and at a round's end.
         self.now: Actions = ()
         self._links: dict[int, Link] = {}
-        self._bags: defaultdict[tuple[str, str], Lots] = defaultdict(Lots)
+        self._bags: defaultdict[tuple[str, str], SourcedQuantity] = defaultdict(SourcedQuantity)
         self._worn: dict[tuple[str, str], Actions] = {}
-        self._meters: defaultdict[tuple[str, str], Lots] = defaultdict(Lots)
-        self.trails: defaultdict[str, Trail] = defaultdict(Trail)
+        self._meters: defaultdict[tuple[str, str], SourcedQuantity] = defaultdict(SourcedQuantity)
+        self.trails: defaultdict[str, WalkHistory] = defaultdict(WalkHistory)
         # By seat: the healing, meals and warmth without which it would have run out.
         self.kept_going: defaultdict[str, dict[int, Link]] = defaultdict(dict)
         # By thing: the actions that brought it to its present state.

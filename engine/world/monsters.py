@@ -1,10 +1,10 @@
 """What monsters do: strike, heal, chase, and arrive in waves."""
 
+from engine.world.initial_state import new_thing
 from engine.world.placements import MonsterSpec
-from engine.world.start import new_thing
 from engine.world.state import World
 from engine.world.things import Monster, Seat
-from engine.world.tiles import Tile, apart, within
+from engine.world.tiles import Tile, steps_between, within
 
 # A monster gives up on a seat that is further than this from its home.
 LEASH = 12
@@ -61,7 +61,7 @@ def _prowl(world: World, monster: Monster) -> None:
         and within(seat.tile, monster.tile, beast.chases)
         and (marching or within(seat.tile, home, LEASH))
     ]
-    for seat in sorted(prey, key=lambda seat: apart(seat.tile, monster.tile)):
+    for seat in sorted(prey, key=lambda seat: steps_between(seat.tile, monster.tile)):
         left = _advance(world, monster, seat.tile, limit=2 * beast.chases)
         if left == 0 and (damage := strike(world, monster, seat, "attack")):
             fell = "" if seat.hp else " You were knocked out."

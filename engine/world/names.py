@@ -25,9 +25,9 @@ def match_name(name: str, choices: Collection[str]) -> str | None:
     return None
 
 
-def listed(items: Mapping[str, int]) -> str:
+def item_list(items: Mapping[str, int]) -> str:
     return ", ".join([f"{count} {item}" for item, count in items.items()]) or "nothing"
 
 
-def levels(skills: Mapping[str, int]) -> str:
+def skill_list(skills: Mapping[str, int]) -> str:
     return ", ".join([f"{skill} {level}" for skill, level in skills.items()])

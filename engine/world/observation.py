@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from engine.text import json_text
-from engine.world.names import levels, listed
+from engine.world.names import item_list, skill_list
 from engine.world.state import Message, World
 from engine.world.things import Fields, Thing, as_fields, as_seen
 
@@ -64,11 +64,11 @@ class Observation(msgspec.Struct, frozen=True):
         where = f"({me['x']}, {me['y']}){place}"
         food = "" if me["food"] is None else f", food {me['food']}/100"
         warmth = "" if me["warmth"] is None else f", warmth {me['warmth']}/100"
-        skills = levels(me["skills"]) or "none"
+        skills = skill_list(me["skills"]) or "none"
         return [
             f"Round {self.round} of {self.rounds}. You are {self.seat}, at {where}.",
             f"Health {me['hp']}/{me['max_hp']}{food}{warmth}. Skills: {skills}.",
-            f"Bag: {listed(me['bag'])}. Equipped: {', '.join(me['gear'].values()) or 'nothing'}.",
+            f"Bag: {item_list(me['bag'])}. Equipped: {', '.join(me['gear'].values()) or 'nothing'}.",
             *([f"You know: {' '.join(me['clues'])}"] if me["clues"] else ()),
             "In sight, nearest first:" if self.in_sight else "Nothing is in sight.",
             *self.sight_lines,
@@ -82,7 +82,7 @@ class Observation(msgspec.Struct, frozen=True):
             gear = ", ".join(other["gear"].values()) or "nothing"
             brief = f" Brief: {json_text(other['brief'])}" if other["brief"] else ""
             yield (
-                f"* {other['id']} is at ({other['x']}, {other['y']}). Bag: {listed(other['bag'])}. "
+                f"* {other['id']} is at ({other['x']}, {other['y']}). Bag: {item_list(other['bag'])}. "
                 f"Equipped: {gear}.{brief} Last action: {other['last_action'] or 'none'}."
             )
         if self.board is not None:
@@ -163,9 +163,9 @@ def _describe(thing: Fields) -> str:
             return "site, built"
         case "site":
             stage = f"stage {thing['stage'] + 1} of {thing['stages']}"
-            return f"site, {stage} needs {listed(thing['needs'])} and {thing['work']} work"
+            return f"site, {stage} needs {item_list(thing['needs'])} and {thing['work']} work"
         case "merchant" if thing["stock"]:
-            return f"merchant, {listed(thing['stock'])} left"
+            return f"merchant, {item_list(thing['stock'])} left"
         case "gate":
             return "gate, open" if thing["open"] else "gate, shut"
         case "chest":
@@ -175,5 +175,5 @@ def _describe(thing: Fields) -> str:
         case "plate":
             return "plate, held" if thing["held"] else "plate, free"
         case "pile":
-            return f"pile of {listed(thing['items'])}"
+            return f"pile of {item_list(thing['items'])}"
     return str(kind)

@@ -130,7 +130,7 @@ def has_skills(have: Skills, need: Skills) -> bool:
     return all(have.get(skill, 0) >= level for skill, level in need.items())
 
 
-def blow(skills: Skills, weapon_damage: int) -> int:
+def average_damage(skills: Skills, weapon_damage: int) -> int:
     """A seat's average damage. A roll makes it up to a fifth more or less."""
     return 2 + skills.get("combat", 0) // 2 + weapon_damage
 

@@ -30,7 +30,7 @@ ALWAYS_NUMBERED = ("node", "monster")
 LESS_SLACK, TIGHTER_BUDGET = "Less slack:", "Tighter budget:"
 
 
-class Written(Data):
+class WrittenTask(Data):
     """What a scenario was before a condition rewrote it."""
 
     hash: str
@@ -44,7 +44,7 @@ class Scenario(Data):
     map: Map
     rules: Rules
     verifier_hash: str | None = None
-    written: Written | None = None
+    written: WrittenTask | None = None
 
     @cached_property
     def content_hash(self) -> str:
@@ -124,7 +124,7 @@ class Scenario(Data):
             map=map_ or self.map,
             rules=self.rules,
             verifier_hash=self.verifier_hash,
-            written=Written(hash=self.written_hash, seats=seats),
+            written=WrittenTask(hash=self.written_hash, seats=seats),
         )
 
     def owners(self, owner: str | None) -> list[str]:

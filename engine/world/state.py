@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from engine.world.chance import draw
 from engine.world.house_rules import HouseRules
-from engine.world.layout import Layout
+from engine.world.layout import WorldLayout
 from engine.world.ledger import Actions, Ledger
-from engine.world.paths import Walker
+from engine.world.pathfinding import Walker
 from engine.world.placements import Placement
+from engine.world.rng import draw
 from engine.world.scenario import Scenario
 from engine.world.sight import Sight
 from engine.world.things import Fields, Gate, Plate, Seat, Thing, as_fields
@@ -45,7 +45,7 @@ class Cue(msgspec.Struct, frozen=True, omit_defaults=True):
     amount: int = 0
 
 
-class Deed(NamedTuple):
+class Achievement(NamedTuple):
     """Something done that a checkpoint counts. Deeds with the same `key` count once."""
 
     seat: str
@@ -55,7 +55,7 @@ class Deed(NamedTuple):
 
 
 @dataclass
-class Mind:
+class SeatMemory:
     """What one seat has yet to be told, and what it remembers."""
 
     result: str | None = None
@@ -81,7 +81,7 @@ class World:
     def __init__(self, scenario: Scenario, seed: int, house: HouseRules) -> None:
         self.scenario, self.seed, self.house = scenario, seed, house
         self.rules = scenario.rules
-        self.layout = Layout(scenario, seed)
+        self.layout = WorldLayout(scenario, seed)
         self.grid = self.layout.grid
         self.walkers = {seat: Walker(self.grid) for seat in scenario.seats}
         self.round = 0
@@ -92,14 +92,16 @@ class World:
         self.ever_opened: set[str] = set()
         # The gates whose switches are all on.
         self.switched: set[str] = set()
-        self.minds: defaultdict[str, Mind] = defaultdict(Mind)
+        self.minds: defaultdict[str, SeatMemory] = defaultdict(SeatMemory)
         self.ledger = Ledger()
         self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
         # By thing: what others see of it, and that in words. It is kept until the thing changes.
         self.looks: dict[str, tuple[Fields, str]] = {}
         # By title. Like chat, it is no part of the state that is hashed.
         self.board: dict[str, Message] = {}
-        self.deeds: dict[tuple[str, str], list[Deed]] = {c.deed: [] for c in scenario.task.goal}
+        self.deeds: dict[tuple[str, str], list[Achievement]] = {
+            c.deed: [] for c in scenario.task.goal
+        }
         # The keys of `deeds` that the goal has yet to count again. Having an item is ("holds", it).
         self.uncounted = set(self.deeds)
         self.changes = Changes()
@@ -192,7 +194,7 @@ class World:
         watched = self.deeds.keys() & {(verb, name) for name in names}
         for deeds in [self.deeds[kind] for kind in watched]:
             key = str(len(deeds)) if isinstance(subject, str) else subject.id
-            deeds.append(Deed(seat.id, key, count, actions or self.ledger.now))
+            deeds.append(Achievement(seat.id, key, count, actions or self.ledger.now))
         self.uncounted |= watched
         return bool(watched)
 

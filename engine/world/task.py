@@ -8,7 +8,7 @@ from engine.world.checkpoints import AnyCheckpoint
 from engine.world.placements import AnyPlacement, Clue, Where
 from engine.world.plan import AnyPlanStep
 from engine.world.rules import FULL, Amount, Count, Items, Name, Rules, Skills
-from engine.world.surprises import Surprise
+from engine.world.scheduled_events import Surprise
 from engine.world.tiles import Map
 from engine.yamlfile import Data
 

@@ -93,7 +93,7 @@ def within(a: Tile, b: Tile, radius: int) -> bool:
     return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 <= radius * radius
 
 
-def apart(a: Tile, b: Tile) -> int:
+def steps_between(a: Tile, b: Tile) -> int:
     """Steps between two tiles on open ground."""
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 

@@ -9,12 +9,12 @@ from typing import TypeVar
 from engine.errors import did_you_mean
 from engine.world.ledger import LinkKind
 from engine.world.names import Refusal, match_name, name_key
-from engine.world.paths import Route
+from engine.world.pathfinding import Route
 from engine.world.placements import Clue, GateSpec
 from engine.world.rules import STRIDE, Items, Skills
 from engine.world.state import World
 from engine.world.things import Gate, Monster, Seat, Thing
-from engine.world.tiles import Tile, apart
+from engine.world.tiles import Tile, steps_between
 
 T = TypeVar("T", bound=Thing)
 
@@ -46,7 +46,7 @@ class Turn:
     def known(self, *kinds: type[T]) -> list[T]:
         """Nearest first."""
         found = [t for t in self.world.things.values() if isinstance(t, kinds) and self.knows(t)]
-        return sorted(found, key=lambda thing: apart(thing.tile, self.seat.tile))
+        return sorted(found, key=lambda thing: steps_between(thing.tile, self.seat.tile))
 
     def find(self, name: str, *kinds: type[T], what: str) -> T:
         """The thing with this id, or the nearest of this type that does not look used up."""

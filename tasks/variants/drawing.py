@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from engine.world.chance import pick
 from engine.world.placements import Locked
-from engine.world.tiles import apart
+from engine.world.rng import pick
+from engine.world.tiles import steps_between
 from tasks.variants import changes as c
 from tasks.variants.sketch import Original
 
@@ -83,7 +83,7 @@ class Drawing:
             name
             for name, point in self._guide.places.items()
             if (self._loose or point.area == start.area) and places[name].radius > 1
-            if _NEAR <= apart(point.tile, start.tile) <= _FAR
+            if _NEAR <= steps_between(point.tile, start.tile) <= _FAR
         ]
 
     def _used(self, *kinds: str) -> list[str]:

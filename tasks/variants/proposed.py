@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter, ValidationError
 
 from engine.agents.model.client import Client, Message
-from engine.world.handbook import task_text
+from engine.world.briefing_text import task_text
 from tasks.loading import TaskFile
 from tasks.variants.changes import Change
 from tasks.variants.trial import Returned, Trial, Variant

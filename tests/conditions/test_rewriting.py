@@ -10,9 +10,9 @@ from engine.errors import InputError
 from engine.events import LostTurn
 from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
-from engine.world.checks import reference_problems
-from engine.world.handbook import public_text, seat_text
+from engine.world.briefing_text import public_text, seat_text
 from engine.world.scenario import Scenario
+from engine.world.validation import reference_problems
 from tasks.loading import shipped_task
 from tests.worlds import play, scenario
 

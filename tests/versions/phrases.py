@@ -14,8 +14,14 @@ ENGINE = Path(engine.__file__).parent
 MODULES = {
     "wording": (
         "world/tools/*.py",
-        *(f"world/{name}.py" for name in ("turn", "game", "observation", "handbook", "briefing")),
-        *(f"world/{name}.py" for name in ("upkeep", "monsters", "surprises", "gates", "layout")),
+        *(
+            f"world/{name}.py"
+            for name in ("turn", "game", "observation", "briefing_text", "briefing")
+        ),
+        *(
+            f"world/{name}.py"
+            for name in ("round_end", "monsters", "scheduled_events", "gates", "layout")
+        ),
         "world/checkpoints.py",
         "agents/plain.py",
     ),

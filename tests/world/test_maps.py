@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from engine.world.paths import grid_of
+from engine.world.pathfinding import grid_of
 from engine.world.tiles import map_names, shipped_map, within
 
 pytestmark = pytest.mark.parametrize("name", map_names())

@@ -20,7 +20,7 @@ from engine.fold import FoldedState
 from engine.runtime.recording import take_turn
 from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
-from engine.world.handbook import seat_text, task_text
+from engine.world.briefing_text import seat_text, task_text
 from engine.world.tools import SCHEMAS
 from tasks.loading import shipped_task
 from tests.worlds import SAMPLE_TASKS, play

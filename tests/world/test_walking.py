@@ -3,8 +3,8 @@ from collections import deque
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.world.paths import Grid, Walker
-from engine.world.tiles import apart
+from engine.world.pathfinding import TileGrid, Walker
+from engine.world.tiles import steps_between
 from tests.worlds import Table
 
 GATE = {"gate": "door", "at": "Door"}
@@ -27,7 +27,7 @@ def test_routes_are_as_short_as_a_plain_search_finds(rows, data):
     rows = ("." + rows[0][1:], *rows[1:])
     tiles = [(x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign == "."]
     start, goal = (data.draw(st.sampled_from(tiles)) for _ in range(2))
-    grid, expected = Grid(rows), plain_distances(rows, start)
+    grid, expected = TileGrid(rows), plain_distances(rows, start)
     assert grid.distances(start, tiles, grid.ground) == expected
     route = grid.route(start, grid.bits([goal]), goal, grid.ground, stride=4)
     if goal not in expected:
@@ -36,13 +36,15 @@ def test_routes_are_as_short_as_a_plain_search_finds(rows, data):
     assert len(route.steps) == min(4, expected[goal])
     assert len(route.steps) + route.left == expected[goal]
     walk = [start, *route.steps]
-    assert all(apart(a, b) == 1 and b in tiles for a, b in zip(walk, route.steps, strict=False))
+    assert all(
+        steps_between(a, b) == 1 and b in tiles for a, b in zip(walk, route.steps, strict=False)
+    )
     assert plain_distances(rows, walk[-1])[goal] == route.left
 
 
 @given(st.lists(st.text(".....#", min_size=12, max_size=12), min_size=1, max_size=12), st.data())
 def test_a_walk_that_is_kept_between_turns_is_the_one_that_a_new_search_finds(rows, data):
-    grid = Grid(("." + rows[0][1:], *rows[1:]))
+    grid = TileGrid(("." + rows[0][1:], *rows[1:]))
     any_tile = st.sampled_from(grid.tiles(grid.ground))
     walker, here = Walker(grid), data.draw(any_tile)
     for aim, shut, stride, turns in data.draw(
@@ -57,7 +59,7 @@ def test_a_walk_that_is_kept_between_turns_is_the_one_that_a_new_search_finds(ro
 
 
 def test_nobody_reaches_through_the_corner_of_a_wall():
-    grid = Grid((".#", "#."))
+    grid = TileGrid((".#", "#."))
     assert not grid.has(grid.beside((1, 1), grid.ground), (0, 0))
 
 

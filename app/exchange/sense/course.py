@@ -13,7 +13,7 @@ from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION
 from engine.world.state import state_hash
 from engine.world.task import MAX_ROUNDS
-from engine.world.tools import EVERY_TOOL
+from engine.world.tools import ALL_TOOLS
 
 
 class Course:
@@ -94,7 +94,7 @@ class Course:
         )
         need(not (self._is_foreign and action.links), "a log with no rules has no links")
         if self._has_our_rules:
-            need_among([action.tool], EVERY_TOOL, "tool", "tool")
+            need_among([action.tool], ALL_TOOLS, "tool", "tool")
         need_among([link.action for link in action.links], range(due), "links", "earlier action")
         if message := action.message:
             is_own = (message.sender, message.round) == (action.seat, action.round)

@@ -17,7 +17,7 @@ from app.web.rating.names import Names
 from engine import events as ev
 from engine.world.game import Delta
 from engine.world.state import Message, State
-from engine.world.tools import EVERY_TOOL
+from engine.world.tools import ALL_TOOLS
 
 Json = dict[str, Any]
 
@@ -100,7 +100,7 @@ def _action(action: ev.Action, saw: str, arguments: Json, names: Names) -> Json:
         "round": action.round,
         "seat": names.text(action.seat),
         "observation": names.text(saw),
-        "tool": action.tool if action.tool in EVERY_TOOL else names.text(action.tool),
+        "tool": action.tool if action.tool in ALL_TOOLS else names.text(action.tool),
         "args": {names.text(key): names.within(value) for key, value in arguments.items()},
         "outcome": action.outcome,
         "result": names.text(action.result),
@@ -120,8 +120,8 @@ def _message(said: Message, names: Names) -> Json:
 
 def _arguments(action: ev.Action, is_ours: bool) -> Json:
     """Some models put their reasoning in an argument of their own making."""
-    if is_ours and action.tool in EVERY_TOOL:
-        fields = EVERY_TOOL[action.tool].__struct_fields__
+    if is_ours and action.tool in ALL_TOOLS:
+        fields = ALL_TOOLS[action.tool].__struct_fields__
         return {key: value for key, value in action.args.items() if key in fields}
     return {key: value for key, value in action.args.items() if not _THOUGHTS.search(key)}
 

@@ -7,7 +7,7 @@ from typing import Any
 from engine.agents.model.reading import TEXT_CALL
 from engine.errors import did_you_mean
 from engine.world.briefing import Briefing
-from engine.world.handbook import rules_text, seat_text, task_text
+from engine.world.briefing_text import rules_text, seat_text, task_text
 
 # What all seats share comes first, so that they also share a provider's prefix cache.
 TEMPLATE = "$rules\n\n$tools\n\n$task\n\n$seat"

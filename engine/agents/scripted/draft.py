@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
 from engine.agents.scripted.jobs import Job
-from engine.world.briefing import Guide, Point
+from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import GateSpec, MonsterSpec, PortalSpec
 from engine.world.rules import STRIDE, Skills, has_skills
-from engine.world.tiles import apart
+from engine.world.tiles import steps_between
 
 J = TypeVar("J", bound=Job)
 
@@ -45,7 +45,7 @@ class Draft:
         members = self.guide.members
         return [s for s in seats if s not in self.tied_up and has_skills(members[s].skills, skills)]
 
-    def choose(self, seats: Iterable[str], point: Point | None, key: Hashable = None) -> str:
+    def choose(self, seats: Iterable[str], point: MapPoint | None, key: Hashable = None) -> str:
         """An idle seat if there is one, so that all take part; else the one soonest done."""
 
         def cost(seat: str) -> tuple[bool, int, int]:
@@ -63,7 +63,7 @@ class Draft:
         things = self.guide.things.items()
         return [i for i, t in things if name in (i, t.spec.name) and kind in (None, t.spec.kind)]
 
-    def point_of(self, thing: str) -> Point | None:
+    def point_of(self, thing: str) -> MapPoint | None:
         listing = self.guide.things[thing]
         if isinstance(listing.spec, MonsterSpec) and listing.spec.marches_to:
             return self.guide.places[listing.spec.marches_to]
@@ -89,12 +89,12 @@ class Draft:
                     queue.append(other)
         return ways.get(goal, [])
 
-    def _walk(self, seat: str, point: Point | None) -> int:
+    def _walk(self, seat: str, point: MapPoint | None) -> int:
         return turns_between(self.guide.members[seat].start, point)
 
 
-def turns_between(start: Point, end: Point | None) -> int:
-    return 0 if end is None else -(-apart(start.tile, end.tile) // STRIDE)
+def turns_between(start: MapPoint, end: MapPoint | None) -> int:
+    return 0 if end is None else -(-steps_between(start.tile, end.tile) // STRIDE)
 
 
 def _waits_for(jobs: list[Job], other: Job) -> bool:

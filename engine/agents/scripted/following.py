@@ -10,11 +10,11 @@ from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.travel import WAIT, walk_to
 from engine.world import plan as s
-from engine.world.briefing import Guide, Point
+from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import GateSpec, SignSpec
+from engine.world.round_end import station_named
 from engine.world.rules import SIGHT
-from engine.world.tiles import apart
-from engine.world.upkeep import station_named
+from engine.world.tiles import steps_between
 
 # More than a bag ever holds.
 _ALL = 10**9
@@ -94,7 +94,7 @@ class Go(jobs.Reach):
     So a seat that is led away from its aim turns back, once, to look at such a gate again.
     """
 
-    start: Point | None = None
+    start: MapPoint | None = None
     gate: str | None = None
     has_looked: bool = False
 
@@ -102,7 +102,11 @@ class Go(jobs.Reach):
         assert self.point is not None
         start = self.start = self.start or know.guide.places.get(know.now.place or "")
         aim = self.point.tile
-        if start and not self.has_looked and apart(know.tile, aim) > apart(start.tile, aim) + SIGHT:
+        if (
+            start
+            and not self.has_looked
+            and steps_between(know.tile, aim) > steps_between(start.tile, aim) + SIGHT
+        ):
             self.gate = _gate_seen_shut(know, {start.area, self.point.area})
         if self.gate in know.in_sight:
             self.gate, self.has_looked = None, True

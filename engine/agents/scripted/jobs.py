@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from engine.agents.protocol import Call
 from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.travel import WAIT, nearest, seek, track, walk_to
-from engine.world.briefing import Point
+from engine.world.briefing import MapPoint
 from engine.world.placements import Locked
 from engine.world.rules import SIGHT
 from engine.world.tiles import within
@@ -19,7 +19,7 @@ class Job:
 
     seat: str
     # Where it happens, if that is known and matters.
-    point: Point | None = None
+    point: MapPoint | None = None
     # The things that it acts on, any of which will do.
     targets: list[str] = field(default_factory=list)
     count: int = 1
@@ -256,5 +256,5 @@ class Tell(Job):
         return None if self.done or not know.can_chat else self.call(message=self.text)
 
 
-def _at(point: Point | None) -> str:
+def _at(point: MapPoint | None) -> str:
     return f" at {point.place or point.tile}" if point else ""

@@ -2,7 +2,7 @@
 
 from engine.agents.protocol import Call
 from engine.agents.scripted.knowledge import Knowledge
-from engine.world.chance import draw, pick
+from engine.world.rng import draw, pick
 
 _SCALE = 1_000_000
 # One slip in so many is to quit.

@@ -9,8 +9,8 @@ from engine.agents.scripted.jobs import Approach, Build, Interact, Job, Tell
 from engine.agents.scripted.progress import Progress
 from engine.agents.scripted.supply import Lot, Supply
 from engine.world import placements as p
-from engine.world.briefing import Guide, Point
-from engine.world.tiles import apart
+from engine.world.briefing import Guide, MapPoint
+from engine.world.tiles import steps_between
 
 
 class Planner:
@@ -87,7 +87,7 @@ class Planner:
             self._planned[name] = plan()
         return self._planned[name]
 
-    def _points(self, job: Job) -> list[Point]:
+    def _points(self, job: Job) -> list[MapPoint]:
         listing = self.guide.things[job.targets[0]] if job.targets else None
         if listing and isinstance(listing.spec, p.GateSpec):
             return []
@@ -226,7 +226,7 @@ class Planner:
         after |= {seat: [] for seat in healers}
         if beast.boss and point:
             others = [q for q in self.guide.places.values() if q.area == point.area and q != point]
-            camp = min(others, key=lambda q: apart(q.tile, point.tile), default=point)
+            camp = min(others, key=lambda q: steps_between(q.tile, point.tile), default=point)
             rallies = [
                 self.add(Rally(seat=s, point=camp, party=[*after], after=after[s])) for s in after
             ]

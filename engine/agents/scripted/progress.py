@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from engine.agents.scripted import talk
 from engine.agents.scripted.knowledge import Knowledge
-from engine.world.briefing import Guide, Member
-from engine.world.names import listed
+from engine.world.briefing import Guide, ListedSeat
+from engine.world.names import item_list
 from engine.world.placements import GateSpec, LeverSpec
 from engine.world.rules import Items
 from engine.world.things import Fields
@@ -23,7 +23,7 @@ def progress_told_by(know: Knowledge) -> list[str]:
         *(talk.found(seat, know.told_at[seat]) for seat in know.fallen if seat in know.told_at),
         *(f"Finished: {', '.join(ids)}." for ids in [finished] if ids),
         *(
-            f"{id_} has {site['stage']} stages built and lacks {listed(site['needs'])}."
+            f"{id_} has {site['stage']} stages built and lacks {item_list(site['needs'])}."
             for id_, site in seen.items()
             if site["kind"] == "site" and id_ not in finished
         ),
@@ -78,7 +78,7 @@ class Progress:
             things={id_: thing for id_, thing in guide.things.items() if id_ not in lost},
         )
 
-    def _member(self, guide: Guide, seat: str) -> Member:
+    def _member(self, guide: Guide, seat: str) -> ListedSeat:
         member, report = guide.members[seat], self._reports.get(seat)
         if report is None:
             return member._replace(knocked_out=member.knocked_out or seat in self._fallen)

@@ -8,7 +8,7 @@ from engine.agents.scripted.knowledge import Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest
 from engine.world.placements import GateSpec
 from engine.world.rules import FULL, MAX_MESSAGE, STRIDE, WARM_RADIUS, has_skills
-from engine.world.tiles import apart, within
+from engine.world.tiles import steps_between, within
 
 
 class Reflexes:
@@ -121,7 +121,7 @@ class Reflexes:
         if (fire := self.fire()) is None:
             return None
         tile = know.position(fire) or know.tile
-        turns = apart(tile, know.tile) // STRIDE + 1
+        turns = steps_between(tile, know.tile) // STRIDE + 1
         is_warm = within(tile, know.tile, WARM_RADIUS)
         self._warming = (
             warmth < FULL // 2

@@ -5,7 +5,7 @@ from typing import get_args
 from engine.agents.scripted.member import ScriptedAgent
 from engine.world.briefing import briefings
 from engine.world.game import Game, TurnOrder
-from engine.world.goals import Verdict
+from engine.world.goals import GameVerdict
 from engine.world.scenario import Scenario
 
 
@@ -14,7 +14,7 @@ def can_be_won(scenario: Scenario, seed: int) -> bool:
     return all(rehearse(scenario, seed, order).won for order in get_args(TurnOrder))
 
 
-def rehearse(scenario: Scenario, seed: int, order: TurnOrder) -> Verdict:
+def rehearse(scenario: Scenario, seed: int, order: TurnOrder) -> GameVerdict:
     """The verdict under the usual rules, without the task's own verifier.
 
     It needs no event loop, so an episode can call it while it is being set up.

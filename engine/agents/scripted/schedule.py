@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from engine.agents.scripted.draft import Draft, turns_between
 from engine.agents.scripted.fighting import Rally
 from engine.agents.scripted.jobs import Give, Interact, Job, Receive
-from engine.world.briefing import Point
+from engine.world.briefing import MapPoint
 from engine.world.placements import MonsterSpec, PortalSpec
 
 
@@ -30,7 +30,7 @@ class Schedule:
         for rally in rallies:
             rally.due = max(other.due for other in rallies if other.point == rally.point)
 
-    def _point(self, job: Job) -> Point | None:
+    def _point(self, job: Job) -> MapPoint | None:
         """Seats meet where the items will be used, or else where the receiver is by then."""
         if isinstance(job, Give) and not job.if_held:
             there = self._at[job.to]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.agents.scripted.draft import NoWay
 from engine.agents.scripted.jobs import Craft, Give, Harvest, Job, Receive, Trade
-from engine.world.briefing import Point
+from engine.world.briefing import MapPoint
 from engine.world.placements import ChestSpec, MerchantSpec, PileSpec
 from engine.world.rules import COIN
 
@@ -66,7 +66,7 @@ class Supply:
             count -= lots[-1].count
         return lots
 
-    def bring(self, item: str, count: int, seat: str, point: Point | None) -> list[Job]:
+    def bring(self, item: str, count: int, seat: str, point: MapPoint | None) -> list[Job]:
         """The jobs after which `seat` holds the items, for use at `point`."""
         jobs: list[Job] = []
         for lot in self.claim(item, count, seat):
@@ -79,7 +79,7 @@ class Supply:
             jobs.append(self._planner.add(give, ("give", seat, item)))
         return jobs
 
-    def keep(self, item: str | None, seat: str, point: Point | None = None) -> list[Job]:
+    def keep(self, item: str | None, seat: str, point: MapPoint | None = None) -> list[Job]:
         """The same for a tool, weapon or key, which is brought once and used again and again."""
         if item is None:
             return []

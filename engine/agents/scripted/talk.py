@@ -2,10 +2,10 @@
 
 import re
 
-from engine.world.names import listed
+from engine.world.names import item_list
 from engine.world.observation import Observation
 from engine.world.rules import MAX_MESSAGE
-from engine.world.surprises import KNOCKED_OUT, RUINED, SPOILED
+from engine.world.scheduled_events import KNOCKED_OUT, RUINED, SPOILED
 from engine.world.tiles import Tile
 
 PLAN_AGAIN = "Let us plan again."
@@ -13,7 +13,7 @@ PLAN_AGAIN = "Let us plan again."
 
 def report(observation: Observation, holdings: dict[str, int], progress: list[str]) -> str:
     where = [f"I am at {observation.place}."] if observation.place else []
-    sentences = [f"I hold {listed(holdings)}.", *observation.me["clues"]]
+    sentences = [f"I hold {item_list(holdings)}.", *observation.me["clues"]]
     if observation.round == 1:
         return " ".join([*sentences, *where])[:MAX_MESSAGE]
     return " ".join([PLAN_AGAIN, *sentences, *progress])[:MAX_MESSAGE]

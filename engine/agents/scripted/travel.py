@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from engine.agents.protocol import Call
 from engine.agents.scripted.knowledge import NEAR, Knowledge
-from engine.world.briefing import Point
+from engine.world.briefing import MapPoint
 from engine.world.placements import MonsterSpec
-from engine.world.tiles import Tile, apart, within
+from engine.world.tiles import Tile, steps_between, within
 
 WAIT = Call("sleep")
 
 
-def walk_to(know: Knowledge, where: Point | Tile, near: int = NEAR) -> Call | None:
+def walk_to(know: Knowledge, where: MapPoint | Tile, near: int = NEAR) -> Call | None:
     """None once there."""
-    place, tile = (where.place, where.tile) if isinstance(where, Point) else (None, where)
+    place, tile = (where.place, where.tile) if isinstance(where, MapPoint) else (None, where)
     call = Call("move_character", {"target": place} if place else {"x": tile[0], "y": tile[1]})
     if within(tile, know.tile, near) or know.ends.get(str(call.args)) == know.tile:
         know.visited.add(tile)
@@ -24,7 +24,7 @@ def walk_to(know: Knowledge, where: Point | Tile, near: int = NEAR) -> Call | No
 def nearest(know: Knowledge, things: Sequence[str]) -> str:
     def distance(thing: str) -> float:
         tile = know.position(thing)
-        return float("inf") if tile is None else apart(tile, know.tile)
+        return float("inf") if tile is None else steps_between(tile, know.tile)
 
     return min(things, key=distance)
 
@@ -58,7 +58,7 @@ def search(know: Knowledge, thing: str) -> Call:
     area = know.guide.members[know.seat].start.area
     everywhere = [point for point in know.guide.places.values() if point.area == area]
     for points in (know.guide.things[thing].points, everywhere):
-        for point in sorted(points, key=lambda point: apart(point.tile, know.tile)):
+        for point in sorted(points, key=lambda point: steps_between(point.tile, know.tile)):
             if point.tile not in know.visited and (call := walk_to(know, point)):
                 return call
     know.visited.clear()

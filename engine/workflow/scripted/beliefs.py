@@ -11,7 +11,7 @@ from engine.workflow.checking import read_workflow
 from engine.workflow.lead import Exchange
 from engine.workflow.scripted import sentences
 from engine.workflow.scripted.sentences import Sentence, say
-from engine.world.briefing import Guide, Point
+from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import Clue, GateSpec
 from engine.world.tiles import Tile
 
@@ -75,7 +75,7 @@ class Beliefs:
             found = re.search(r"I was last at ([^.]+)\.", " ".join(reports))
             start = self._guide.places.get(found[1] if found else "", members[seat].start)
             if seat in self._down and seat in self._lying:
-                start = Point(None, self._lying[seat], start.area)
+                start = MapPoint(None, self._lying[seat], start.area)
             if reports:
                 members[seat] = members[seat]._replace(start=start, knocked_out=seat in self._down)
         return replace(self._guide, members=members)

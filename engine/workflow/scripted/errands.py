@@ -12,8 +12,8 @@ from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.reflexes import Reflexes
 from engine.agents.scripted.travel import WAIT, walk_to
 from engine.workflow.scripted.sentences import Sentence
-from engine.world.briefing import Guide, Point
-from engine.world.upkeep import station_named
+from engine.world.briefing import Guide, MapPoint
+from engine.world.round_end import station_named
 
 # Turns that a seat waits with something that nobody may need.
 _PATIENCE = 4
@@ -90,11 +90,11 @@ def obstacle(job: Job, know: Knowledge) -> str | None:
     return f"I have too little {lacking[0]}." if lacking else None
 
 
-def _point(text: str, guide: Guide) -> Point:
+def _point(text: str, guide: Guide) -> MapPoint:
     if text in guide.places:
         return guide.places[text]
     x, y = map(int, re.findall(r"\d+", text))
-    return Point(None, (x, y), 0)
+    return MapPoint(None, (x, y), 0)
 
 
 @dataclass(eq=False, kw_only=True)

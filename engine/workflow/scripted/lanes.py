@@ -14,7 +14,7 @@ from engine.agents.scripted.jobs import Job
 from engine.workflow.language import MAX_INSTRUCTION
 from engine.workflow.scripted.clues import Informants, Recall
 from engine.workflow.scripted.sentences import say
-from engine.world.briefing import Point
+from engine.world.briefing import MapPoint
 from engine.world.placements import Clue, GateSpec, MonsterSpec
 
 # Turns that are allowed for what cannot be timed: a fight, a search, or a wait.
@@ -124,7 +124,12 @@ class Lanes:
             self.posted |= {seat} if job.for_good else set()
 
     def _add(
-        self, seat: str, sentences: list[str], point: Point | None, turns: int, awaited: list[Job]
+        self,
+        seat: str,
+        sentences: list[str],
+        point: MapPoint | None,
+        turns: int,
+        awaited: list[Job],
     ) -> Leg:
         lane = self.lanes[seat]
         turns += turns_between(self.at[seat], point)
@@ -249,5 +254,5 @@ def _is_sprung(job: Job) -> bool:
     return isinstance(job, jobs.Interact) and job.until_open is not None
 
 
-def _go_near(point: Point) -> str:
+def _go_near(point: MapPoint) -> str:
     return say("near", place=point.place) if point.place else say("tile", tile=point.tile)

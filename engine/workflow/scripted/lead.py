@@ -18,8 +18,8 @@ from engine.workflow.scripted.lanes import Lanes, Leg
 from engine.workflow.scripted.sentences import say
 from engine.workflow.spec import Mode
 from engine.workflow.writing import as_yaml
-from engine.world.briefing import Guide, Point
-from engine.world.upkeep import station_named
+from engine.world.briefing import Guide, MapPoint
+from engine.world.round_end import station_named
 
 # Rounds that are added to the planner's estimate of anything.
 _SLACK = 4
@@ -137,7 +137,7 @@ class _Plan:
         most = min(wf.MAX_REPEATS, wf.MAX_WORKERS // 2 // len(self._guards))
         return wf.Loop(repeat=most, steps=[wf.Parallel(parallel=[*shifts])])
 
-    def _hearth(self) -> Point | None:
+    def _hearth(self) -> MapPoint | None:
         guide = self._guide
         for id_, listing in guide.things.items() if guide.cold else ():
             station = station_named(guide.rules, listing.spec)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from string import Formatter
 
-from engine.world.briefing import Guide, Point
+from engine.world.briefing import Guide, MapPoint
 from engine.world.names import match_name
 
 FORMS = {
@@ -85,7 +85,7 @@ def say(form: str, **fields: object) -> str:
     """`times` is given as a number, and `point` as a Point."""
     if isinstance(times := fields.get("times"), int):
         fields["times"] = {n: word for word, n in _TIMES.items()}.get(times, f"{times} times")
-    if isinstance(point := fields.get("point"), Point):
+    if isinstance(point := fields.get("point"), MapPoint):
         fields["point"] = point.place or point.tile
     return FORMS[form].format(**fields)
 

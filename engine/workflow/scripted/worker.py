@@ -12,7 +12,7 @@ from engine.workflow import interpreter
 from engine.workflow.scripted import sentences
 from engine.workflow.scripted.errands import job_for, obstacle
 from engine.world.briefing import Briefing
-from engine.world.names import listed
+from engine.world.names import item_list
 from engine.world.observation import Observation
 
 # Forms that only inform a worker, which an author has no need to learn of.
@@ -105,7 +105,7 @@ class ScriptedWorker(Unpaid):
         found = {i: at for i, at in (know.told_at | seen).items() if i in things}
         down = [t for t in know.now.in_sight if t["kind"] == "seat" and not t["hp"]]
         facts = [
-            f"I hold {listed(know.holdings)}.",
+            f"I hold {item_list(know.holdings)}.",
             *know.now.me["clues"],
             *progress_told_by(know),
             *(talk.found(id_, tile) for id_, tile in found.items() if not know.is_briefed(id_)),

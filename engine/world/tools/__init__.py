@@ -38,14 +38,14 @@ TOOLS = {tool.name(): tool for tool in _ALL}
 SCHEMAS = {name: tool.schema() for name, tool in TOOLS.items()}
 
 # With the one that only a condition brings.
-EVERY_TOOL = TOOLS | {PostNote.name(): PostNote}
-EVERY_SCHEMA = SCHEMAS | {PostNote.name(): PostNote.schema()}
+ALL_TOOLS = TOOLS | {PostNote.name(): PostNote}
+ALL_SCHEMAS = SCHEMAS | {PostNote.name(): PostNote.schema()}
 
 
 def schemas_under(house: HouseRules) -> dict[str, dict[str, Any]]:
     """An episode's tools, as its seats are told of them."""
     return {
         name: schema | {"description": house.wording.get(name, schema["description"])}
-        for name, schema in (EVERY_SCHEMA if house.has_board else SCHEMAS).items()
+        for name, schema in (ALL_SCHEMAS if house.has_board else SCHEMAS).items()
         if name not in house.without
     }

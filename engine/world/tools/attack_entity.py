@@ -1,8 +1,8 @@
 from typing import Annotated
 
 from engine.world.monsters import rolled, strike
-from engine.world.names import Refusal, listed
-from engine.world.rules import blow
+from engine.world.names import Refusal, item_list
+from engine.world.rules import average_damage
 from engine.world.things import Monster
 from engine.world.tools.tool import Tool, about
 from engine.world.turn import Turn
@@ -24,7 +24,7 @@ class AttackEntity(Tool, frozen=True):
 
         if weapon := seat.gear.get("weapon"):
             turn.used_gear(weapon)
-        average = blow(seat.skills, turn.rules.items[weapon].damage if weapon else 0)
+        average = average_damage(seat.skills, turn.rules.items[weapon].damage if weapon else 0)
         damage = min(rolled(world, average, seat.id, "blow"), monster.hp)
         world.set(monster, hp=monster.hp - damage)
         world.cue("hit", seat, monster, amount=damage)
@@ -43,4 +43,4 @@ class AttackEntity(Tool, frozen=True):
         turn.world.did("defeated", turn.seat, monster)
         drops = turn.rules.monsters[monster.type].drops
         turn.collect(monster, drops)
-        return f"You defeated {monster.id}" + (f" and got {listed(drops)}." if drops else ".")
+        return f"You defeated {monster.id}" + (f" and got {item_list(drops)}." if drops else ".")

@@ -1,4 +1,4 @@
-from engine.world.names import Refusal, listed
+from engine.world.names import Refusal, item_list
 from engine.world.things import Site
 from engine.world.tools.tool import Tool
 from engine.world.turn import Turn
@@ -19,7 +19,7 @@ class BuildStructure(Tool, frozen=True):
         brought = {item: min(n, seat.has(item)) for item, n in site.needs.items() if seat.has(item)}
         if site.needs and not brought:
             raise Refusal(
-                f"The {stage.name} still needs {listed(site.needs)}; you hold none of it."
+                f"The {stage.name} still needs {item_list(site.needs)}; you hold none of it."
             )
         if not site.needs:
             turn.need_skills(stage.skill)
@@ -33,7 +33,7 @@ class BuildStructure(Tool, frozen=True):
         if not brought:
             world.set(site, work=site.work - 1)
             world.cue("work", seat, site)
-        did = f"You put {listed(brought)} into" if brought else "You worked on"
+        did = f"You put {item_list(brought)} into" if brought else "You worked on"
         return f"{did} the {stage.name} of {site.id}. {_advance(turn, site)}"
 
 
@@ -41,7 +41,7 @@ def _advance(turn: Turn, site: Site) -> str:
     world, ledger = turn.world, turn.ledger
     if site.needs or site.work:
         ledger.behind[site.id] += ledger.now
-        return f"It still needs {listed(site.needs) if site.needs else f'{site.work} work'}."
+        return f"It still needs {item_list(site.needs) if site.needs else f'{site.work} work'}."
     ledger.link(ledger.behind[site.id], "work", site.id)
     ledger.behind[site.id] = ledger.now
     world.set(site, stage=site.stage + 1)
@@ -50,4 +50,4 @@ def _advance(turn: Turn, site: Site) -> str:
         return f"{site.id} is built."
     stage = turn.rules.structures[site.type].stages[site.stage]
     world.set(site, needs=stage.uses, work=stage.work)
-    return f"That stage is done; the {stage.name} needs {listed(stage.uses)}."
+    return f"That stage is done; the {stage.name} needs {item_list(stage.uses)}."

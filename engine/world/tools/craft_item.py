@@ -1,9 +1,9 @@
 from engine.errors import did_you_mean
-from engine.world.names import Refusal, listed, match_name
+from engine.world.names import Refusal, item_list, match_name
+from engine.world.round_end import station_type
 from engine.world.things import Site, Station, Thing
 from engine.world.tools.tool import Quantity, Tool
 from engine.world.turn import Turn
-from engine.world.upkeep import station_type
 
 
 class CraftItem(Tool, frozen=True):
@@ -24,7 +24,7 @@ class CraftItem(Tool, frozen=True):
         uses = {name: count * self.count for name, count in recipe.uses.items()}
         if any(seat.has(name) < count for name, count in uses.items()):
             have = {name: seat.has(name) for name in uses}
-            raise Refusal(f"Needs {listed(uses)}; you have {listed(have)}.")
+            raise Refusal(f"Needs {item_list(uses)}; you have {item_list(have)}.")
         if recipe.at:
             _go_to_station(turn, recipe.at)
 
@@ -33,7 +33,7 @@ class CraftItem(Tool, frozen=True):
         made = recipe.makes * self.count
         turn.collect(seat, {item: made})
         world.did("crafted", seat, item, made)
-        return f"You made {made} {item} from {listed(uses)}."
+        return f"You made {made} {item} from {item_list(uses)}."
 
 
 def _go_to_station(turn: Turn, name: str) -> None:

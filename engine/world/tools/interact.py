@@ -3,7 +3,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from engine.world.gates import open_gate
-from engine.world.names import Refusal, listed
+from engine.world.names import Refusal, item_list
 from engine.world.placements import Clue, GateSpec, LeverSpec, Locked, PortalSpec, SignSpec
 from engine.world.things import Chest, Gate, Lever, Pile, Plate, Portal, Sign, Thing
 from engine.world.tools.tool import Tool, about
@@ -103,7 +103,7 @@ def _empty(turn: Turn, store: Chest | Pile) -> str:
     turn.world.set(store, items={})
     if isinstance(store, Chest):
         turn.world.set(store, open=True)
-    return f"You took {listed(items)} from {store.id}."
+    return f"You took {item_list(items)} from {store.id}."
 
 
 def _read(turn: Turn, sign: Sign) -> str:

@@ -5,13 +5,13 @@ from engine.world.ledger import Actions
 from engine.world.monsters import run_monsters
 from engine.world.placements import Placement
 from engine.world.rules import EXPOSURE_DAMAGE, FULL, WARM_RADIUS, Rules
+from engine.world.scheduled_events import run_scheduled_events
 from engine.world.state import World
-from engine.world.surprises import run_surprises
 from engine.world.things import Node, Seat, Station, Thing
 from engine.world.tiles import within
 
 
-def run_upkeep(world: World) -> None:
+def run_round_end(world: World) -> None:
     run_monsters(world)
     for seat in world.seats.values():
         _hunger(world, seat)
@@ -20,7 +20,7 @@ def run_upkeep(world: World) -> None:
         if isinstance(thing, Node) and thing.regrows_in_round == world.round:
             world.set(thing, stock=world.rules.resources[thing.type].harvests, regrows_in_round=0)
     run_timers(world)
-    run_surprises(world)
+    run_scheduled_events(world)
 
 
 def station_named(rules: Rules, spec: Placement) -> str | None:

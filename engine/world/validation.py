@@ -7,7 +7,7 @@ from engine.errors import did_you_mean
 from engine.world import placements as p
 from engine.world.game import Game
 from engine.world.names import name_key
-from engine.world.rules import blow
+from engine.world.rules import average_damage
 from engine.world.scenario import Scenario
 from engine.world.task import SeatSpec
 from engine.yamlfile import Problem
@@ -36,7 +36,7 @@ def reference_problems(scenario: Scenario) -> Iterator[Problem]:
 def play_problems(scenario: Scenario) -> Iterator[Problem]:
     """For a scenario with sound references, trimmed to the rules that can come into play."""
     weapon = max((item.damage for item in scenario.rules.items.values()), default=0)
-    average = max(blow(seat.skills, weapon) for seat in scenario.seats.values())
+    average = max(average_damage(seat.skills, weapon) for seat in scenario.seats.values())
     best = average + average // 5
     for number, spec in enumerate(scenario.task.things):
         beast = scenario.rules.monsters[spec.name] if spec.kind == "monster" else None

@@ -44,7 +44,7 @@ class Surprise(Data):
             yield f"the task has only {scenario.task.rounds} rounds, so nobody would notice it."
 
 
-def run_surprises(world: "World") -> None:
+def run_scheduled_events(world: "World") -> None:
     for surprise in world.scenario.task.events:
         if surprise.after_round == world.round:
             _happen(world, surprise)

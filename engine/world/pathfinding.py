@@ -21,7 +21,7 @@ class Route(NamedTuple):
     left: int
 
 
-class Grid:
+class TileGrid:
     def __init__(self, rows: tuple[str, ...]) -> None:
         self._pitch = len(rows[0]) + 1
         self.ground = int("0".join(row.translate(_BITS) for row in rows)[::-1], 2)
@@ -121,7 +121,7 @@ def _minus(tiles: int, others: int) -> int:
 class Walker:
     """Finds one seat's routes. A walk of several turns is searched for once, not on each."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: TileGrid) -> None:
         self._grid = grid
         # What it will be asked if the seat goes straight on, and the answer.
         self._expected: tuple[Tile, int, Tile, int] | None = None
@@ -142,5 +142,5 @@ class Walker:
 
 
 @lru_cache(maxsize=8)
-def grid_of(rows: tuple[str, ...]) -> Grid:
-    return Grid(rows)
+def grid_of(rows: tuple[str, ...]) -> TileGrid:
+    return TileGrid(rows)

@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import groupby
 
 from engine.world import placements as p
-from engine.world.briefing import Briefing, Guide, Listing, Point
+from engine.world.briefing import Briefing, Guide, ListedThing, MapPoint
 from engine.world.house_rules import HouseRules
 from engine.world.monsters import LEASH
-from engine.world.names import levels, listed
+from engine.world.names import item_list, skill_list
 from engine.world.rules import (
     EXPOSURE_DAMAGE,
     FULL,
@@ -21,7 +21,7 @@ from engine.world.rules import (
     Rules,
     Skills,
 )
-from engine.world.tools import EVERY_TOOL
+from engine.world.tools import ALL_TOOLS
 
 # By name, so that a condition can reword one.
 RULES = {
@@ -64,7 +64,7 @@ _ORDERS = {
 
 
 def rules_text(house: HouseRules) -> str:
-    lines = RULES | {name: text for name, text in house.wording.items() if name not in EVERY_TOOL}
+    lines = RULES | {name: text for name, text in house.wording.items() if name not in ALL_TOOLS}
     return "\n- ".join(filter(None, lines.values()))
 
 
@@ -127,12 +127,12 @@ def _bullets(lines: Iterable[str]) -> list[str]:
     return [f"- {line}" for line in lines]
 
 
-def _point(point: Point) -> str:
+def _point(point: MapPoint) -> str:
     return point.place or f"{point.tile} in area {point.area}"
 
 
 def _needs(skill: Skills, *others: str | None) -> str:
-    needs = [text for text in (levels(skill), *others) if text]
+    needs = [text for text in (skill_list(skill), *others) if text]
     return f"; needs {', '.join(needs)}" if needs else ""
 
 
@@ -142,7 +142,7 @@ def _members(guide: Guide) -> Iterator[str]:
         role = "" if seats == member.role else f" ({member.role})"
         down = ", knocked out" if member.knocked_out else ""
         health = "" if member.hp == FULL else f"; {member.hp} health"
-        skills = levels(member.skills) or "no skills"
+        skills = skill_list(member.skills) or "no skills"
         yield f"{seats}{role}: {skills}{health}; starts at {_point(member.start)}{down}"
 
 
@@ -177,7 +177,7 @@ def _things(guide: Guide) -> Iterator[str]:
         yield f"{names}, {where}: {_thing(guide.rules, listing)}{lock}"
 
 
-def _thing(rules: Rules, listing: Listing) -> str:
+def _thing(rules: Rules, listing: ListedThing) -> str:
     match spec := listing.spec:
         case p.NodeSpec():
             r = rules.resources[spec.node]
@@ -198,7 +198,7 @@ def _thing(rules: Rules, listing: Listing) -> str:
             own = [
                 f"; only with the {role} role: {_prices(o)}" for role, o in spec.for_roles.items()
             ]
-            stock = f"; has only {listed(spec.stock)}" if spec.stock else ""
+            stock = f"; has only {item_list(spec.stock)}" if spec.stock else ""
             return f"merchant; {_prices(spec) or 'no open trade'}{''.join(own)}{stock}"
         case p.GateSpec():
             return _gate(spec, listing.joins)
@@ -211,7 +211,7 @@ def _thing(rules: Rules, listing: Listing) -> str:
         case p.PortalSpec():
             return f"portal to {spec.to}"
         case p.ChestSpec() | p.PileSpec():
-            return f"{spec.kind} with {listed(spec.holds)}"
+            return f"{spec.kind} with {item_list(spec.holds)}"
         case p.SignSpec() if spec.tells:
             return f"sign; tells {' and '.join(map(_clue, spec.tells))}"
     return spec.kind
@@ -248,8 +248,12 @@ def _gate(spec: p.GateSpec, joins: list[int]) -> str:
 def _site(rules: Rules, name: str) -> str:
     structure = rules.structures[name]
     stages = [
-        f"({number}) {stage.name}: {listed(stage.uses)}"
-        + (f", then {stage.work} work by {levels(stage.skill) or 'anyone'}" if stage.work else "")
+        f"({number}) {stage.name}: {item_list(stage.uses)}"
+        + (
+            f", then {stage.work} work by {skill_list(stage.skill) or 'anyone'}"
+            if stage.work
+            else ""
+        )
         for number, stage in enumerate(structure.stages, 1)
     ]
     text = f"site, built in stages: {' '.join(stages)}"
@@ -264,7 +268,7 @@ def _beast(beast: Beast) -> str:
         f"heals {beast.heals} a round" if beast.heals else "",
         f"goes for seats within {beast.chases} tiles" if beast.chases else "only strikes back",
         f"only hurt by {beast.only_hurt_by}" if beast.only_hurt_by else "",
-        f"drops {listed(beast.drops)}" if beast.drops else "",
+        f"drops {item_list(beast.drops)}" if beast.drops else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -279,7 +283,7 @@ def _prices(prices: p.Prices) -> str:
 
 def _recipes(rules: Rules) -> Iterator[str]:
     for item, recipe in rules.recipes.items():
-        yield f"{recipe.makes} {item} from {listed(recipe.uses)}{_needs(recipe.skill, recipe.at)}"
+        yield f"{recipe.makes} {item} from {item_list(recipe.uses)}{_needs(recipe.skill, recipe.at)}"
 
 
 def _item(item: Item) -> str:

@@ -8,7 +8,7 @@ from engine.world.checkpoints import Checkpoint, Holds, Reached
 from engine.world.placements import MerchantSpec, Placement, Prices
 from engine.world.rules import Items
 from engine.world.scenario import Scenario
-from engine.world.surprises import Surprise
+from engine.world.scheduled_events import Surprise
 from engine.world.task import SeatSpec
 
 SEAT = "solo"

@@ -5,8 +5,8 @@ before anyone acts.
 """
 
 from engine.conditions.part import WinCheck
-from engine.world.chance import pick
-from engine.world.layout import Layout
+from engine.world.layout import WorldLayout
+from engine.world.rng import pick
 from engine.world.rules import SIGHT
 from engine.world.scenario import Scenario
 from engine.world.tiles import Tile, within
@@ -33,7 +33,7 @@ class _Ground:
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self._scenario, self._seed = scenario, seed
-        layout = Layout(scenario, seed)
+        layout = WorldLayout(scenario, seed)
         fair = layout.all_shut & ~layout.grid.bits(_unfair_tiles(scenario, layout))
         self._own = {seat: layout.stand(seat, spec.at) for seat, spec in scenario.seats.items()}
         areas = {s: layout.grid.region(own, layout.all_shut) & fair for s, own in self._own.items()}
@@ -54,7 +54,7 @@ class _Ground:
         return scenario.rewritten(seats=seats)
 
 
-def _unfair_tiles(scenario: Scenario, layout: Layout) -> list[Tile]:
+def _unfair_tiles(scenario: Scenario, layout: WorldLayout) -> list[Tile]:
     """Where a start would meet a checkpoint, hold a plate, uncover a secret or begin a fight."""
     goal = scenario.task.goal
     tiles = [t for point in goal if point.kind == "reached" for t in layout.tiles_of(point.subject)]

@@ -21,7 +21,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-logo
 
 certify: .venv/installed
-	$(BIN)/python -m tasks.certify $(ARGS)
+	$(BIN)/python -m tasks.recertify $(ARGS)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

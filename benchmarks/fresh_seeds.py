@@ -8,7 +8,7 @@ from itertools import cycle
 
 from engine.agents.scripted.rehearsal import rehearse
 from tasks.loading import shipped_task, task_ids
-from tasks.proof import ORDERS
+from tasks.runs import ORDERS
 
 SEEDS = range(4241, 4261)
 

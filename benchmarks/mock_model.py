@@ -19,7 +19,7 @@ from unittest.mock import patch
 import uvicorn
 
 from engine.agents.model import door
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 Json = dict[str, Any]
 
@@ -35,7 +35,7 @@ def model_for(task: str) -> str:
 class MockModel:
     """On a turn that it has no recording of, it sleeps."""
 
-    def __init__(self, recorded: dict[str, Run]) -> None:
+    def __init__(self, recorded: dict[str, TaskRun]) -> None:
         self._calls = {
             (task, action.round, action.seat): (action.tool, json.dumps(action.args))
             for task, run in recorded.items()

@@ -1,7 +1,7 @@
 """The scripted team's episodes on main, which the lines play again."""
 
 from tasks.loading import TaskFile, shipped_task, task_ids
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 
 def main_tasks(count: int | None = None) -> list[TaskFile]:
@@ -11,6 +11,6 @@ def main_tasks(count: int | None = None) -> list[TaskFile]:
     return [shipped_task(ids[number * len(ids) // count]) for number in range(count)]
 
 
-def record(tasks: list[TaskFile], team: str = "scripted") -> dict[str, Run]:
+def record(tasks: list[TaskFile], team: str = "scripted") -> dict[str, TaskRun]:
     """By task id, on seed 0 and in sequential order."""
-    return {task.id: Run(task, team) for task in tasks}
+    return {task.id: TaskRun(task, team) for task in tasks}

@@ -11,7 +11,7 @@ from app.store import EpisodeInfo, Store
 from benchmarks.mock_model import model_for
 from engine.agents.teams import parse_team
 from tasks.loading import shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 AT_ONCE = 20
 
@@ -25,7 +25,7 @@ def new_store() -> Iterator[tuple[Store, Path]]:
             yield store, path
 
 
-def specs_for(recorded: dict[str, Run], api_base: str | None = None) -> list[EpisodeSpec]:
+def specs_for(recorded: dict[str, TaskRun], api_base: str | None = None) -> list[EpisodeSpec]:
     return [
         EpisodeSpec.of(shipped_task(id_), parse_team(model_for(id_), api_base)) for id_ in recorded
     ]
@@ -41,7 +41,7 @@ async def play_stored(store: Store, specs: list[EpisodeSpec]) -> list[EpisodeInf
     return await asyncio.gather(*map(play, specs))
 
 
-def count_turns(played: list[EpisodeInfo], recorded: dict[str, Run]) -> int:
+def count_turns(played: list[EpisodeInfo], recorded: dict[str, TaskRun]) -> int:
     """An episode that broke off, or went another way, would make any figure meaningless."""
     for episode in played:
         run = recorded[episode.task]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from app.cli.terminal import table
-from tasks.catalogue import catalogue
+from tasks.catalogue import list_catalogue
 from tasks.loading import shipped_task
-from tasks.proof import SEEDS, Run
+from tasks.runs import SEEDS, TaskRun
 
 NOISES = (0.1, 0.3, 0.5)
 
@@ -37,11 +37,11 @@ class Player:
 
 def _rate(case: Case, seeds: list[int]) -> float:
     task = shipped_task(case.task)
-    return fmean(Run(task, case.team, s, "sequential", *case[2:]).won for s in seeds)
+    return fmean(TaskRun(task, case.team, s, "sequential", *case[2:]).won for s in seeds)
 
 
 def baselines(player: Player) -> str:
-    main = catalogue("main")
+    main = list_catalogue("main")
     rows: list[tuple[object, ...]] = [
         ("TEAM", "TASKS", "COUNT", "EPISODES WON", "ANY WON", "ALL WON")
     ]
@@ -57,8 +57,8 @@ def baselines(player: Player) -> str:
 
 
 def hardness(player: Player) -> str:
-    parents = {task.id: task for task in catalogue("main")}
-    pairs = [(parents[variant.parent], variant) for variant in catalogue("augmented")]
+    parents = {task.id: task for task in list_catalogue("main")}
+    pairs = [(parents[variant.parent], variant) for variant in list_catalogue("augmented")]
     rows = [("NOISE", "BUDGETS", "MAIN", "AUGMENTED", "DIFFERENCE", "95% INTERVAL")]
     for noise, is_equal in product(NOISES, (False, True)):
         cases = [

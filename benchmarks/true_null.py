@@ -11,7 +11,7 @@ from statistics import fmean, variance
 
 from app.experiments.reporting.paired import sign_flip_p
 from tasks.loading import shipped_task, task_ids
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 TEAM = "scripted:noise=0.3"
 CONDITIONS = ("full", "no-roles")
@@ -19,7 +19,7 @@ CONDITIONS = ("full", "no-roles")
 
 def wins(seeds: list[int], id_: str) -> list[bool]:
     task = shipped_task(id_)
-    return [Run(task, TEAM, seed, condition=c).won for seed in seeds for c in CONDITIONS]
+    return [TaskRun(task, TEAM, seed, condition=c).won for seed in seeds for c in CONDITIONS]
 
 
 def main() -> None:

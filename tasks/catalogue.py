@@ -6,13 +6,28 @@ from pathlib import Path
 
 import msgspec
 
-from tasks.facts import has_private_fact
+from engine.world.placements import SignSpec
+from engine.world.scenario import Scenario
 from tasks.loading import TaskFile, shipped_path, shipped_task, task_ids
+
+TEAM_SIZES = {"3 to 4": range(1, 5), "5 to 9": range(5, 10), "10 to 20": range(10, 65)}
+
+
+def team_size_of(seats: int) -> str:
+    return next(name for name, span in TEAM_SIZES.items() if seats in span)
+
+
+def has_private_fact(scenario: Scenario) -> bool:
+    """Whether a seat starts with a clue, or one is on a sign that takes a skill or key to read."""
+    signs = [spec for spec in scenario.task.things if isinstance(spec, SignSpec)]
+    is_known = any(seat.knows for seat in scenario.seats.values())
+    return is_known or any(sign.tells and (sign.skill or sign.key) for sign in signs)
+
 
 PATH = Path(__file__).with_name("catalogue.json")
 
 
-class Entry(msgspec.Struct, frozen=True):
+class CatalogueEntry(msgspec.Struct, frozen=True):
     id: str
     # None for a user's own file.
     suite: str | None
@@ -30,9 +45,9 @@ class Entry(msgspec.Struct, frozen=True):
     digest: str
 
 
-def entry_of(file: TaskFile) -> Entry:
+def catalogue_entry(file: TaskFile) -> CatalogueEntry:
     scenario, task = file.scenario, file.scenario.task
-    return Entry(
+    return CatalogueEntry(
         id=file.id,
         suite=file.suite,
         parent=file.parent,
@@ -49,26 +64,29 @@ def entry_of(file: TaskFile) -> Entry:
     )
 
 
-def catalogue(suite: str | None = None) -> list[Entry]:
+def list_catalogue(suite: str | None = None) -> list[CatalogueEntry]:
     """Of a shipped suite, or of every shipped task."""
     return [_entry(id_) for id_ in task_ids(suite)]
 
 
 def catalogue_text() -> bytes:
-    lines = [msgspec.json.encode(entry_of(shipped_task(id_))) for id_ in task_ids()]
+    lines = [msgspec.json.encode(catalogue_entry(shipped_task(id_))) for id_ in task_ids()]
     return b"[\n" + b",\n".join(lines) + b"\n]\n"
 
 
 @cache
-def _entry(id_: str) -> Entry:
+def _entry(id_: str) -> CatalogueEntry:
     entry = _stored().get(id_)
     is_current = entry and entry.digest == _digest(shipped_path(id_))
-    return entry if entry and is_current else entry_of(shipped_task(id_))
+    return entry if entry and is_current else catalogue_entry(shipped_task(id_))
 
 
 @cache
-def _stored() -> dict[str, Entry]:
-    return {entry.id: entry for entry in msgspec.json.decode(PATH.read_bytes(), type=list[Entry])}
+def _stored() -> dict[str, CatalogueEntry]:
+    return {
+        entry.id: entry
+        for entry in msgspec.json.decode(PATH.read_bytes(), type=list[CatalogueEntry])
+    }
 
 
 def _digest(path: Path) -> str:

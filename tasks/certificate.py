@@ -2,17 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from engine.versions import VERSIONS
+from engine.world.game import TurnOrder
 from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile
-from tasks.proof import ORDERS, SEEDS, Run, Shorthanded
-from tasks.reach import obstacles
-from tasks.shape import shape_of, work_graph
+from tasks.reachability import obstacles
+from tasks.runs import ORDERS, SEEDS, PartlyIdleTeam, TaskRun
+from tasks.work_graphs import shape_of, work_graph
 
 MIN_ROUNDS = 10
 # The most of the budget that the scripted team may need, in percent.
@@ -67,10 +70,10 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
 def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
     """A shipped task or a variant is held to the suites' length, as is any other `for_suite`."""
     scenario = task.scenario
-    runs = {order: [Run(task, "scripted", seed, order) for seed in SEEDS] for order in ORDERS}
+    runs = {order: [TaskRun(task, "scripted", seed, order) for seed in SEEDS] for order in ORDERS}
     every = [run for by_seed in runs.values() for run in by_seed]
     wins = [run for run in every if run.won]
-    idle = [Run(task, "idle", seed) for seed in SEEDS]
+    idle = [TaskRun(task, "idle", seed) for seed in SEEDS]
     start_partial = max(
         partial_success(run.start.achieved, [point.required for point in run.start.checkpoints])
         for run in idle
@@ -117,7 +120,7 @@ def least_budget(rounds: int, *, is_variant: bool) -> int:
     return -(-rounds * 100 // (MAX_SHARE_OF_VARIANT if is_variant else MAX_SHARE))
 
 
-def _losses(task: TaskFile, runs: list[Run]) -> Iterator[str]:
+def _losses(task: TaskFile, runs: list[TaskRun]) -> Iterator[str]:
     if not (lost := [run for run in runs if not run.won]):
         return
     run, scenario = lost[0], task.scenario
@@ -145,7 +148,7 @@ def _losses(task: TaskFile, runs: list[Run]) -> Iterator[str]:
     )
 
 
-def _length(task: TaskFile, wins: list[Run]) -> Iterator[str]:
+def _length(task: TaskFile, wins: list[TaskRun]) -> Iterator[str]:
     if not wins:
         return
     rounds, budget = [run.end.round for run in wins], task.scenario.task.rounds
@@ -162,7 +165,7 @@ def _length(task: TaskFile, wins: list[Run]) -> Iterator[str]:
         )
 
 
-def _free(idle: list[Run], start_partial: float) -> Iterator[str]:
+def _free(idle: list[TaskRun], start_partial: float) -> Iterator[str]:
     if won := [run for run in idle if run.won]:
         yield (
             f"Free: a team that only sleeps wins with seed {won[0].start.seed}. Add a checkpoint "
@@ -182,17 +185,82 @@ def _alone(task: TaskFile) -> tuple[Literal["proved", "observed"] | None, list[s
     for seed in SEEDS:
         reasons = obstacles(task.scenario, seed, [[seat] for seat in seats])
         for seat in (s for s, why in zip(seats, reasons, strict=True) if not why):
-            is_proved, team = False, Shorthanded(idle=frozenset(seats) - {seat})
-            if seat not in soloists and Run(task.without_plan(), team, seed).won:
+            is_proved, team = False, PartlyIdleTeam(idle=frozenset(seats) - {seat})
+            if seat not in soloists and TaskRun(task.without_plan(), team, seed).won:
                 soloists.append(seat)
     return None if soloists else "proved" if is_proved else "observed", soloists
 
 
-def _off_chain(task: TaskFile, wins: list[Run]) -> tuple[list[str], list[str]]:
+def _off_chain(task: TaskFile, wins: list[TaskRun]) -> tuple[list[str], list[str]]:
     """Of the seats on no win's chain: those that the team cannot do without, and the spare ones."""
     on_chain = {action.seat for run in wins for action in run.chain}
     needed, spare = list[str](), list[str]()
     for seat in (seat for seat in task.scenario.seats if seat not in on_chain):
-        team = Shorthanded(idle=frozenset([seat]))
-        (spare if all(Run(task, team, seed).won for seed in SEEDS) else needed).append(seat)
+        team = PartlyIdleTeam(idle=frozenset([seat]))
+        (spare if all(TaskRun(task, team, seed).won for seed in SEEDS) else needed).append(seat)
     return needed, spare
+
+
+PATH = Path(__file__).with_name("certificates.json")
+
+
+@cache
+def stored_certificates() -> dict[str, Certificate]:
+    return msgspec.json.decode(PATH.read_bytes(), type=dict[str, Certificate])
+
+
+def store_certificates(certificates: dict[str, Certificate]) -> None:
+    """One line a task, so that a diff shows which ones changed."""
+    lines = [msgspec.json.encode({id_: c})[1:-1] for id_, c in sorted(certificates.items())]
+    PATH.write_bytes(b"{\n" + b",\n".join(lines) + b"\n}\n")
+    stored_certificates.cache_clear()
+
+
+def current_certificate(task: TaskFile) -> Certificate | None:
+    return certificate_for(task.id, task.scenario.content_hash)
+
+
+def certificate_for(id_: str, task_hash: str) -> Certificate | None:
+    """None unless one is stored for this very task, these rules and this planner."""
+    certificate = stored_certificates().get(id_)
+    return certificate if certificate and certificate.is_for(task_hash) else None
+
+
+def is_proven(task: TaskFile, seed: int, order: TurnOrder) -> bool:
+    """Whether the scripted team wins this world. It plays, unless a certificate has the answer."""
+    if seed in SEEDS and (certificate := current_certificate(task)):
+        return certificate.rounds[order][SEEDS.index(seed)] is not None
+    return TaskRun(task, "scripted", seed, order).won
+
+
+_TEAM = {
+    "proved": "Needs a team (proved): skills, items or mechanics rule out a win by any one seat.",
+    "observed": (
+        "Needs a team (only observed): no scripted seat won alone, but no rule forbids it, for "
+        "example by guessing a password."
+    ),
+}
+
+
+def describe_certificate(certificate: Certificate) -> list[str]:
+    """Only what holds. What does not is among the certificate's problems."""
+    found = []
+    if certificate.winnable:
+        span = " to ".join(map(str, sorted({min(certificate.wins), max(certificate.wins)})))
+        found.append(
+            f"Winnable: the scripted team, by the {certificate.solver}, wins seeds "
+            f"{', '.join(map(str, SEEDS))} in both turn orders, in {span} of "
+            f"{certificate.budget} rounds."
+        )
+    if not certificate.idle_wins and certificate.start_partial < MAX_FREE:
+        found.append(
+            f"Not free: the idle team loses, and partial success starts at "
+            f"{certificate.start_partial:.2f}."
+        )
+    if certificate.needs_team:
+        found.append(_TEAM[certificate.needs_team])
+    if certificate.winnable and not certificate.spare:
+        needed = ", ".join(certificate.needed_off_chain)
+        others = f", except {needed}, without which the team loses" if needed else ""
+        found.append(f"No spare seats: each is on the ledger's chain of a win{others}.")
+    return found

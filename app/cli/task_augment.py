@@ -20,12 +20,12 @@ from engine.agents.teams import parse_team
 from engine.errors import InputError, RunError
 from engine.text import counted
 from tasks.loading import TaskFile, load_task
-from tasks.variants.proposed import ATTEMPTS, Proposer, request_size
+from tasks.variants.builder import CertifiedVariant, VariantRejected, variant_id
+from tasks.variants.proposed import PROPOSAL_ATTEMPTS, VariantProposer, request_size
 from tasks.variants.seeded import seeded_variant
-from tasks.variants.trial import Returned, Variant, variant_id
 
 Row = dict[str, Any]
-Keep = Callable[[TaskFile, Variant | Returned], None]
+Keep = Callable[[TaskFile, CertifiedVariant | VariantRejected], None]
 
 
 class _Writer(NamedTuple):
@@ -50,7 +50,14 @@ def estimate_variants(
     writer = _writer(model, api_base) if model else None
     paths = _paths(tasks, seed, folder, writer)
     return estimate(
-        Calls(writer.settings, 2, request_size(task), fewest=1, most=ATTEMPTS, earlier_replies=1)
+        Calls(
+            writer.settings,
+            2,
+            request_size(task),
+            fewest=1,
+            most=PROPOSAL_ATTEMPTS,
+            earlier_replies=1,
+        )
         for task in tasks
         if writer and not paths[task.id].exists()
     )
@@ -74,8 +81,8 @@ def augment_tasks(
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
 
-    def keep(task: TaskFile, found: Variant | Returned) -> None:
-        if isinstance(found, Returned):
+    def keep(task: TaskFile, found: CertifiedVariant | VariantRejected) -> None:
+        if isinstance(found, VariantRejected):
             problems[task.id] = str(found)
         else:
             # Whole or not at all, since a file that exists is taken to be done.
@@ -84,7 +91,7 @@ def augment_tasks(
 
     missing = [task for task in tasks if not paths[task.id].exists()]
     if writer:
-        proposer = Proposer(Client(writer.settings), writer.label)
+        proposer = VariantProposer(Client(writer.settings), writer.label)
         with Store.open() as store:
             asyncio.run(_propose(proposer, Meter(store, Cap(max_cost)), missing, seed, keep))
     else:
@@ -94,10 +101,10 @@ def augment_tasks(
     return [_row(task, paths[task.id], problems.get(task.id)) for task in tasks]
 
 
-def _seeded(seed: int, task: TaskFile) -> Variant | Returned:
+def _seeded(seed: int, task: TaskFile) -> CertifiedVariant | VariantRejected:
     try:
         return seeded_variant(task, seed)
-    except Returned as returned:
+    except VariantRejected as returned:
         return returned
 
 
@@ -108,14 +115,14 @@ def _paths(
 
 
 async def _propose(
-    proposer: Proposer, meter: Meter, tasks: list[TaskFile], seed: int, keep: Keep
+    proposer: VariantProposer, meter: Meter, tasks: list[TaskFile], seed: int, keep: Keep
 ) -> None:
     try:
         async with meter:
             for task in tasks:
                 try:
                     keep(task, await proposer.variant(task, seed))
-                except Returned as returned:
+                except VariantRejected as returned:
                     keep(task, returned)
     except (ModelError, CapReached) as error:
         raise RunError(f"{error} The same command goes on from here.") from None

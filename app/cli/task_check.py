@@ -6,10 +6,8 @@ from typing import Any
 
 import msgspec
 
-from tasks.certificate import Certificate, certify
-from tasks.certified import current_certificate
+from tasks.certificate import Certificate, certify, current_certificate, describe_certificate
 from tasks.loading import TaskFile
-from tasks.wording import findings_of
 
 
 def check_tasks(tasks: list[TaskFile], *, again: bool) -> list[dict[str, Any]]:
@@ -42,6 +40,6 @@ def _row(task: TaskFile, certificate: Certificate) -> dict[str, Any]:
         "id": task.id,
         "certified": certificate.certified,
         "status": certificate.status,
-        "findings": findings_of(certificate),
+        "findings": describe_certificate(certificate),
         **msgspec.to_builtins(certificate),
     }

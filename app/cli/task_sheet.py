@@ -8,7 +8,7 @@ from engine.world.briefing import briefings
 from engine.world.briefing_text import WORLD_RULES, task_text
 from engine.world.game import Game
 from engine.world.names import item_list, skill_list
-from tasks.catalogue import Entry, catalogue, entry_of
+from tasks.catalogue import CatalogueEntry, catalogue_entry, list_catalogue
 from tasks.loading import TaskFile, find_suite, shipped_path, suite_names
 
 _LISTED = ("id", "suite", "category", "seats", "rounds", "title")
@@ -17,8 +17,10 @@ _START = ("x", "y", "hp", "skills", "bag", "gear", "clues")
 
 def listings(suite: str | None) -> list[dict[str, Any]]:
     if suite is None or suite in suite_names():
-        return [_listing(entry, shipped_path(entry.id).resolve()) for entry in catalogue(suite)]
-    return [_listing(entry_of(file), file.path) for file in find_suite(suite)]
+        return [
+            _listing(entry, shipped_path(entry.id).resolve()) for entry in list_catalogue(suite)
+        ]
+    return [_listing(catalogue_entry(file), file.path) for file in find_suite(suite)]
 
 
 def listings_text(rows: list[dict[str, Any]]) -> str:
@@ -26,7 +28,7 @@ def listings_text(rows: list[dict[str, Any]]) -> str:
     return table([head, *([row[key] or "-" for key in _LISTED] for row in rows)])
 
 
-def _listing(entry: Entry, path: Path) -> dict[str, Any]:
+def _listing(entry: CatalogueEntry, path: Path) -> dict[str, Any]:
     return {key: getattr(entry, key) for key in _LISTED} | {"path": str(path)}
 
 
@@ -42,7 +44,7 @@ def sheet(file: TaskFile, seed: int) -> dict[str, Any]:
     }
     briefing = f"{WORLD_RULES}\n\n{task_text(guide)}"
     more = {"seed": seed, "briefing": briefing, "starts": starts}
-    return _listing(entry_of(file), file.path) | more
+    return _listing(catalogue_entry(file), file.path) | more
 
 
 def sheet_text(facts: dict[str, Any]) -> str:

@@ -65,7 +65,7 @@ def check(
 @cli.command()
 def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write.")]) -> None:
     """Write a commented task to start from. Its JSON Schema comes with it."""
-    from tasks.authoring import write_starter
+    from tasks.starter import write_starter
 
     path = write_starter(name)
     terminal.show(f"Wrote {path}. Edit it, then: agentworld tasks check {shlex.quote(str(path))}")
@@ -74,7 +74,7 @@ def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The file to wr
 @cli.command()
 def schema() -> None:
     """Print the JSON Schema of a task file."""
-    from tasks.authoring import schema_text
+    from tasks.starter import schema_text
 
     terminal.show(schema_text().rstrip())
 

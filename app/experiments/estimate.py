@@ -15,9 +15,9 @@ from app.spending import Calls, Estimate, estimate
 from app.store import Store
 from app.store.sweep_info import Cell
 from engine.runtime.setup import Setup
-from tasks.certified import current_certificate
+from tasks.certificate import current_certificate
 from tasks.loading import load_verifier
-from tasks.proof import SEEDS
+from tasks.runs import SEEDS
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from engine.workflow.worker import with_workers_tools
 from engine.world.briefing import Briefing, Guide, briefings
 from engine.world.briefing_text import public_text
 from engine.world.rules import MAX_MESSAGE
-from tasks.certified import certificate_for
+from tasks.certificate import certificate_for
 
 EPISODE_BASIS = (
     "The figures are for episodes that use their whole round budget. The range's low end is for an "

@@ -31,7 +31,8 @@ from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError, did_you_mean
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
-from tasks.catalogue import Entry, catalogue, entry_of
+from tasks.catalogue import CatalogueEntry, catalogue_entry
+from tasks.catalogue import list_catalogue as catalogue
 from tasks.loading import TaskFile, shipped_task, task_ids
 
 BUILT_IN_TEAMS = (
@@ -107,7 +108,7 @@ class Launcher:
         self._store, self._max_running, self._say = store, max_running, say
         self._teams: dict[str, TeamSpec] = {}
         self._tasks: dict[str, TaskFile] = {}
-        self._entries: list[Entry] = []
+        self._entries: list[CatalogueEntry] = []
         self._running: dict[asyncio.Task[None], Runner] = {}
         self._opening = asyncio.Lock()
         self._closed = False
@@ -126,7 +127,7 @@ class Launcher:
     def team(self, name: str) -> TeamSpec:
         return self._teams.get(name) or requested_team(name)
 
-    def catalogue(self) -> list[Entry]:
+    def catalogue(self) -> list[CatalogueEntry]:
         """The owner's own tasks, and then the shipped ones."""
         return [*self._entries, *catalogue()]
 
@@ -212,7 +213,7 @@ class Launcher:
     def _offer_task(self, task: TaskFile) -> None:
         if task.id not in (*self._tasks, *task_ids()):
             self._tasks[task.id] = task
-            self._entries.append(entry_of(task))
+            self._entries.append(catalogue_entry(task))
         elif self.task(task.id).path != task.path:
             raise InputError(f"There is already a task `{task.id}`. Rename {task.path}.")
 

@@ -12,11 +12,11 @@ from benchmarks.recording import main_tasks, record
 from benchmarks.stored_play import count_turns, new_store, play_stored, specs_for
 from engine.events import ModelCall
 from engine.requests import unpack_requests
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 
 class _Listening(MockModel):
-    def __init__(self, recorded: dict[str, Run]) -> None:
+    def __init__(self, recorded: dict[str, TaskRun]) -> None:
         super().__init__(recorded)
         self.heard = Counter[bytes]()
 

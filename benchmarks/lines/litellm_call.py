@@ -14,7 +14,7 @@ from benchmarks.timing import Stopwatch, median_rates
 from engine.agents.model import door
 from engine.events import ModelCall
 from engine.requests import unpack_requests
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 
 def measure(quick: bool) -> Iterator[Figure]:
@@ -36,7 +36,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield Figure("CPU a turn, against a bare call", bare / ours, "{:.2f}x", detail, at_most=1.3)
 
 
-def _requests(model: MockModel, recorded: dict[str, Run]) -> list[list[str]]:
+def _requests(model: MockModel, recorded: dict[str, TaskRun]) -> list[list[str]]:
     """By episode, as JSON."""
     with model.in_place_of_litellm(), new_store() as (store, _):
         logs = [store.log(e.id) for e in asyncio.run(play_stored(store, specs_for(recorded)))]
@@ -44,7 +44,7 @@ def _requests(model: MockModel, recorded: dict[str, Run]) -> list[list[str]]:
     return [[json.dumps(request) for request in unpack_requests(episode)] for episode in calls]
 
 
-def _ours(loop: asyncio.Runner, recorded: dict[str, Run], api_base: str) -> float:
+def _ours(loop: asyncio.Runner, recorded: dict[str, TaskRun], api_base: str) -> float:
     """With the world, the prompts and the database."""
     specs, watch = specs_for(recorded, api_base), Stopwatch()
     with new_store() as (store, _), watch:

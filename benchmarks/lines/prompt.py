@@ -15,7 +15,7 @@ from engine.agents.model import door
 from engine.events import ModelCall
 from engine.requests import unpack_requests
 from tasks.loading import TaskFile
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 TOKENIZER = "o200k_base"
 # It loses most tasks, and so shows an episode that uses up its rounds.
@@ -61,8 +61,8 @@ def _tokenizer() -> Tokenize:
     return tiktoken.get_encoding(TOKENIZER).encode_ordinary
 
 
-def _sizes(task: TaskFile, recorded: Run, tokenize: Tokenize) -> Sizes:
-    run, tokenize = Run(task, model_for(task.id)), cache(tokenize)
+def _sizes(task: TaskFile, recorded: TaskRun, tokenize: Tokenize) -> Sizes:
+    run, tokenize = TaskRun(task, model_for(task.id)), cache(tokenize)
     if run.end.state_hash != recorded.end.state_hash:
         raise RuntimeError(f"{task.id} did not go as recorded. {run.end.reason}")
     calls = [event for event in run.log if isinstance(event, ModelCall)]

@@ -15,7 +15,7 @@ from engine.agents.model import door
 from engine.agents.teams import parse_team
 from engine.requests import unpack_requests
 from tasks.loading import shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 TASK = "lighthouse"
 SEATS = 20
@@ -24,7 +24,7 @@ SEATS = 20
 def measure(quick: bool) -> Iterator[Figure]:
     task = shipped_task(TASK)
     # The random team keeps all of its seats at work, where the scripted one retires some.
-    played = Run(task, "random", order="simultaneous", rounds=3 if quick else 15)
+    played = TaskRun(task, "random", order="simultaneous", rounds=3 if quick else 15)
     with MockModel({TASK: played}).served(latency=1.0) as api_base, Store.open() as store:
         team = parse_team(model_for(TASK), api_base)
         spec = EpisodeSpec.of(task, team, order="simultaneous", rounds=played.end.round)

@@ -11,7 +11,7 @@ from benchmarks.mock_model import MockModel, model_for
 from engine.events import ModelCall, encode
 from engine.requests import unpack_requests
 from tasks.loading import shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 TASK = "magic-staff"
 PLAY = "run {task} --team {model} --max-rounds {rounds}"
@@ -30,7 +30,7 @@ JOBS = [
 def measure(quick: bool) -> Iterator[Figure]:
     usual = 10 if quick else 50
     # The mock model makes the random team's calls, since that team never finishes early.
-    recorded = Run(shipped_task(TASK), "random", rounds=FACTOR * usual)
+    recorded = TaskRun(shipped_task(TASK), "random", rounds=FACTOR * usual)
     with MockModel({TASK: recorded}).in_place_of_litellm():
         (small, before), (large, after) = _played(usual), _played(FACTOR * usual)
         detail = f"{before / 1e6:,.1f} MB, then {after / 1e6:,.1f} MB: each holds its seat's memory"

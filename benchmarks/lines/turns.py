@@ -12,7 +12,7 @@ from benchmarks.recording import main_tasks, record
 from benchmarks.stored_play import AT_ONCE, count_turns, new_store, play_stored, specs_for
 from benchmarks.timing import Stopwatch, median_rates
 from engine.world.tools import SCHEMAS
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 
 def measure(quick: bool) -> Iterator[Figure]:
@@ -37,7 +37,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield Figure("Against Inspect AI with our prompt", ours / laden, "{:.1f}x", detail)
 
 
-def _ours(recorded: dict[str, Run]) -> float:
+def _ours(recorded: dict[str, TaskRun]) -> float:
     specs, watch = specs_for(recorded), Stopwatch()
     with MockModel(recorded).in_place_of_litellm(), new_store() as (store, _), watch:
         played = asyncio.run(play_stored(store, specs))

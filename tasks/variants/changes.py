@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.world.placements import Locked
 from engine.world.rules import Count, Name
 from engine.yamlfile import Data
-from tasks.variants.sketch import Entry, Sketch
+from tasks.variants.draft import RawEntry, TaskDraft
 
 
 class SplitSkills(Data):
@@ -22,7 +22,7 @@ class SplitSkills(Data):
     skill: Name
     at: str
 
-    def apply(self, sketch: Sketch) -> str:
+    def apply(self, sketch: TaskDraft) -> str:
         seat, partner = sketch.seat(self.seat), f"{self.skill.replace('_', '-')}-hand"
         if self.skill not in seat.get("skills", {}) or partner in sketch.data["seats"]:
             raise InputError(f"{self.seat} has no skill `{self.skill}` to give up.")
@@ -30,7 +30,7 @@ class SplitSkills(Data):
             raise InputError("Skills cannot be split in a task with a reference plan.")
         resources = sketch.scenario.rules.resources.values()
         tools = {r.tool for r in resources if self.skill in r.skill}
-        entry: Entry = {"at": self.at, "skills": {self.skill: seat["skills"].pop(self.skill)}}
+        entry: RawEntry = {"at": self.at, "skills": {self.skill: seat["skills"].pop(self.skill)}}
         if gear := [item for item in seat.get("gear", []) if item in tools]:
             entry["gear"], seat["gear"] = gear, [i for i in seat["gear"] if i not in gear]
         sketch.data["seats"][partner] = entry
@@ -44,7 +44,7 @@ class ScarcerStock(Data):
     change: Literal["scarcer_stock"] = "scarcer_stock"
     thing: Name
 
-    def apply(self, sketch: Sketch) -> str:
+    def apply(self, sketch: TaskDraft) -> str:
         entry = sketch.placed(self.thing)[0]
         if "merchant" in entry:
             return self._limit(sketch, entry)
@@ -61,7 +61,7 @@ class ScarcerStock(Data):
         )
         return f"Scarcer stock: `{key}` of {self.thing} falls from {was} to {now}."
 
-    def _limit(self, sketch: Sketch, entry: Entry) -> str:
+    def _limit(self, sketch: TaskDraft, entry: RawEntry) -> str:
         bought: dict[str, int] = {}
         for action in sketch.original.uses_of(self.thing):
             if action.args["side"] == "buy":
@@ -93,7 +93,7 @@ class LongerChain(Data):
     crafting_skill: Name
     afterwards: bool = False
 
-    def apply(self, sketch: Sketch) -> str:
+    def apply(self, sketch: TaskDraft) -> str:
         user, count = self._hook(sketch)
         gathering = sketch.teach(self.gatherer, self.gathering_skill)
         crafting = sketch.teach(self.crafter, self.crafting_skill)
@@ -122,7 +122,7 @@ class LongerChain(Data):
             f"{self.raw} that {self.gatherer} gathers."
         )
 
-    def _hook(self, sketch: Sketch) -> tuple[str | None, int]:
+    def _hook(self, sketch: TaskDraft) -> tuple[str | None, int]:
         """Makes the need. Gives the seat that must have the product, if one must, and how many."""
         name, scenario = self.needed_by, sketch.scenario
         if name in scenario.seats:
@@ -143,8 +143,8 @@ class LongerChain(Data):
         raise InputError(f"{name} is no recipe, and no single site or lock without a key.")
 
     def _delivery(
-        self, sketch: Sketch, crafter: str, user: str | None, count: int
-    ) -> list[tuple[str, Entry]]:
+        self, sketch: TaskDraft, crafter: str, user: str | None, count: int
+    ) -> list[tuple[str, RawEntry]]:
         if user is None:
             return [(crafter, {"build": self.needed_by, "item": self.product})]
         return _hand_over(crafter, user, self.product, count, self.station_at)
@@ -161,7 +161,7 @@ class LockedAway(Data):
     opener: Name
     knower: Name
 
-    def apply(self, sketch: Sketch) -> str:
+    def apply(self, sketch: TaskDraft) -> str:
         seat, box = sketch.seat(self.seat), f"{self.item.replace('_', '-')}-strongbox"
         if seat.get("count", 1) > 1:
             raise InputError(f"{self.seat} stands for several seats. Name a single one.")
@@ -195,7 +195,7 @@ class HiddenPlace(Data):
     reader: Name
     sign_at: str
 
-    def apply(self, sketch: Sketch) -> str:
+    def apply(self, sketch: TaskDraft) -> str:
         entry, *others = sketch.placed(self.thing)
         if others or entry.get("hidden") or "gate" in entry:
             raise InputError(f"{self.thing} is a gate, is hidden already, or has several entries.")
@@ -220,15 +220,17 @@ class Decoy(Data):
     count: Count = 3
     at: str
 
-    def apply(self, sketch: Sketch) -> str:
+    def apply(self, sketch: TaskDraft) -> str:
         sketch.define("items", self.name, {})
         pile = f"{self.name.replace('_', '-')}-heap"
         sketch.things.append({"pile": pile, "at": self.at, "holds": {self.name: self.count}})
         return f"Decoy: {self.name} lies at {self.at}, and is good for nothing."
 
 
-def _hand_over(giver: str, taker: str, item: str, count: int, at: str) -> list[tuple[str, Entry]]:
-    steps: list[tuple[str, Entry]] = [
+def _hand_over(
+    giver: str, taker: str, item: str, count: int, at: str
+) -> list[tuple[str, RawEntry]]:
+    steps: list[tuple[str, RawEntry]] = [
         (giver, {"give": item, "to": taker, "count": count, "at": at}),
         (taker, {"get": item, "count": count, "at": at}),
     ]

@@ -9,11 +9,11 @@ from pydantic import TypeAdapter, ValidationError
 from engine.agents.model.client import Client, Message
 from engine.world.briefing_text import task_text
 from tasks.loading import TaskFile
+from tasks.variants.builder import CertifiedVariant, VariantBuilder, VariantRejected
 from tasks.variants.changes import Change
-from tasks.variants.trial import Returned, Trial, Variant
-from tasks.variants.writing import task_yaml
+from tasks.variants.yaml_writer import task_yaml
 
-ATTEMPTS = 4
+PROPOSAL_ATTEMPTS = 4
 MOST_CHANGES = 4
 
 _CHANGES = TypeAdapter(list[Change])
@@ -26,29 +26,31 @@ briefing does. Reply with one JSON list of changes, by this schema:
 
 
 @dataclass
-class Proposer:
+class VariantProposer:
     client: Client
     name: str
 
-    async def variant(self, task: TaskFile, seed: int) -> Variant:
+    async def variant(self, task: TaskFile, seed: int) -> CertifiedVariant:
         # Playing starts an event loop of its own, so it needs another thread.
-        trial = await asyncio.to_thread(Trial, task, seed, self.name)
+        trial = await asyncio.to_thread(VariantBuilder, task, seed, self.name)
         messages = _opening(trial, seed)
-        for _ in range(ATTEMPTS):
+        for _ in range(PROPOSAL_ATTEMPTS):
             reply = await self.client.ask(messages)
             said = reply.said
             text = said.text if said.is_whole else ""
             try:
                 if not said.is_whole:
-                    raise Returned("The reply was cut off or withheld. Say less.")
+                    raise VariantRejected("The reply was cut off or withheld. Say less.")
                 return await asyncio.to_thread(trial.of, _changes_in(text))
-            except Returned as returned:
+            except VariantRejected as returned:
                 reason = str(returned)
             messages += [
                 {"role": "assistant", "content": text or "(nothing)"},
                 {"role": "user", "content": f"Returned. {reason} Send the whole list again."},
             ]
-        raise Returned(f"{self.name} found no variant of {task.id} in {ATTEMPTS} tries. {reason}")
+        raise VariantRejected(
+            f"{self.name} found no variant of {task.id} in {PROPOSAL_ATTEMPTS} tries. {reason}"
+        )
 
 
 def request_size(task: TaskFile) -> int:
@@ -57,7 +59,7 @@ def request_size(task: TaskFile) -> int:
     return len(_SYSTEM + json.dumps(_CHANGES.json_schema())) + 2 * task.path.stat().st_size
 
 
-def _opening(trial: Trial, seed: int) -> list[Message]:
+def _opening(trial: VariantBuilder, seed: int) -> list[Message]:
     original = trial.original
     data = {key: value for key, value in original.data.items() if key not in ("plan", "verifier")}
     parts = [
@@ -83,9 +85,9 @@ def _changes_in(text: str) -> list[Change]:
             found = value
         start = text.find("[", end)
     if found is None or len(found) > MOST_CHANGES:
-        raise Returned(f"The reply holds no JSON list of 1 to {MOST_CHANGES} changes.")
+        raise VariantRejected(f"The reply holds no JSON list of 1 to {MOST_CHANGES} changes.")
     try:
         return _CHANGES.validate_python(found)
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
-        raise Returned(f"The list does not fit the schema. {'; '.join(faults)}.") from None
+        raise VariantRejected(f"The list does not fit the schema. {'; '.join(faults)}.") from None

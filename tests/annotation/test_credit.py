@@ -13,7 +13,7 @@ from engine.agents.protocol import Call
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
 from tasks.loading import shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 from tests.annotation.episodes import CHOP, SLEEP, Written, call, give, record_of
 from tests.worlds import scenario
 
@@ -39,7 +39,7 @@ def replayed(task, turns):
 
 
 def test_coin_that_the_caravans_team_passes_around_is_not_credited():
-    turns = turns_of(Run(shipped_task("wandering-caravans")))
+    turns = turns_of(TaskRun(shipped_task("wandering-caravans")))
     *walks, sale = turns["seller"]
     half = Call(sale.tool, sale.args | {"count": 2})
     turns["seller"] = [*walks, half, give("buyer", "coin", 30), half]
@@ -111,7 +111,7 @@ def test_a_hand_over_into_a_role_counts_and_one_within_it_does_not():
     ],
 )
 def test_whoever_read_a_hidden_things_place_is_credited_through_a_report(task, team, reader):
-    record = Record(Run(shipped_task(task), team).log)
+    record = Record(TaskRun(shipped_task(task), team).log)
     assert record.succeeded
     found = scored(record)
     assert found.per_seat[reader] > 0
@@ -120,7 +120,7 @@ def test_whoever_read_a_hidden_things_place_is_credited_through_a_report(task, t
 
 @pytest.mark.parametrize("silenced", [ev.WorkerEnd, ev.WorkerStart])
 def test_a_clue_that_was_not_reported_or_not_passed_on_is_not_credited(silenced):
-    log = Run(shipped_task("lost-crown"), "static:scripted").log
+    log = TaskRun(shipped_task("lost-crown"), "static:scripted").log
     for event in log:
         if isinstance(event, silenced):
             setattr(event, *(("report", "") if silenced is ev.WorkerEnd else ("given", [])))
@@ -128,7 +128,7 @@ def test_a_clue_that_was_not_reported_or_not_passed_on_is_not_credited(silenced)
 
 
 def test_lost_turns_in_place_of_sleep_raise_cce_but_not_per_turn():
-    run = Run(shipped_task("star-chart"))
+    run = TaskRun(shipped_task("star-chart"))
     turns = turns_of(run)
     idle = {seat: [Call("nap") if c == SLEEP else c for c in own] for seat, own in turns.items()}
     slept, lost = (scored(replayed("star-chart", calls)) for calls in (turns, idle))
@@ -140,5 +140,5 @@ def test_lost_turns_in_place_of_sleep_raise_cce_but_not_per_turn():
 
 
 def test_per_turn_counts_every_turn_of_a_lone_seat_that_has_a_whole_teams():
-    record = Record(Run(shipped_task("magic-staff"), condition="single-agent=team-turns").log)
+    record = Record(TaskRun(shipped_task("magic-staff"), condition="single-agent=team-turns").log)
     assert scored(record).turns == 3 * record.end.round

@@ -89,7 +89,7 @@ from app.cli import main
 from app.experiments.design import Design, Grid
 from app.experiments.planning import make_plan
 from app.store import Store
-from tasks.certified import current_certificate
+from tasks.certificate import current_certificate
 from tasks.loading import shipped_task
 
 assert engine.__doc__.startswith("Edited.")

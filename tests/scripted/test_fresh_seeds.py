@@ -4,7 +4,7 @@ import pytest
 
 from engine.agents.scripted.rehearsal import rehearse
 from tasks.loading import shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 
 @pytest.mark.parametrize(
@@ -27,12 +27,12 @@ from tasks.proof import Run
     ],
 )
 def test_the_scripted_team_wins(id_, seed, order):
-    assert Run(shipped_task(id_), "scripted", seed, order).end.status == "succeeded"
+    assert TaskRun(shipped_task(id_), "scripted", seed, order).end.status == "succeeded"
 
 
 @pytest.mark.parametrize("order", ["sequential", "simultaneous"])
 def test_a_rehearsal_ends_as_the_episode_does(order):
     task = shipped_task("magic-staff")
-    rounds = Run(task, order=order).end.round
+    rounds = TaskRun(task, order=order).end.round
     assert rehearse(task.scenario.rewritten(rounds=rounds), 0, order).won
     assert rehearse(task.scenario.rewritten(rounds=rounds - 1), 0, order).out_of_rounds

@@ -10,7 +10,7 @@ from benchmarks.mock_model import MockModel
 from benchmarks.stored_play import count_turns, play_stored, specs_for
 from engine import events as ev
 from tasks.loading import shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 from tests.store.episodes import note, set_row, spec_of, start_event, wait_until
 
 
@@ -94,7 +94,7 @@ def test_a_reply_that_cannot_be_stored_is_the_last_to_be_paid_for(store, monkeyp
 
 
 def test_the_benchmarks_mock_model_plays_a_recorded_episode_again(store):
-    recorded = {"magic-staff": Run(shipped_task("magic-staff"))}
+    recorded = {"magic-staff": TaskRun(shipped_task("magic-staff"))}
     with MockModel(recorded).in_place_of_litellm():
         played = asyncio.run(play_stored(store, specs_for(recorded)))
     assert count_turns(played, recorded) == len(recorded["magic-staff"].actions)

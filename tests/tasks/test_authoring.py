@@ -5,9 +5,9 @@ import pytest
 
 from engine.errors import InputError
 from engine.yamlfile import read_yaml
-from tasks.authoring import SCHEMA_NAME, STARTER, schema_text, write_starter
 from tasks.certificate import certify
 from tasks.loading import load_task, shipped_path, task_ids
+from tasks.starter import SCHEMA_NAME, STARTER, schema_text, write_starter
 
 
 def test_the_starter_is_certified_and_overwrites_nothing(tmp_path):

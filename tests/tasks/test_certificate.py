@@ -2,12 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tasks.certificate import certify
-from tasks.certified import is_proven
-from tasks.proof import Run, Shorthanded
-from tasks.reach import obstacles
-from tasks.shape import shape_of, work_graph
-from tasks.wording import findings_of
+from tasks.certificate import certify, describe_certificate, is_proven
+from tasks.reachability import obstacles
+from tasks.runs import PartlyIdleTeam, TaskRun
+from tasks.work_graphs import shape_of, work_graph
 from tests.cli.command import agentworld, as_json
 from tests.tasks.files import CUTTER, JOINER, PLANKS, YARD, written
 from tests.worlds import MAP, Table, scenario
@@ -22,7 +20,7 @@ def test_a_sound_task_is_certified_with_what_was_found(tmp_path):
     certificate = certify(written(tmp_path, PAIR))
     assert (certificate.status, certificate.solver) == ("certified", "general planner")
     assert certificate.needs_team == "proved"
-    assert [text.split()[0] for text in findings_of(certificate)] == [
+    assert [text.split()[0] for text in describe_certificate(certificate)] == [
         "Winnable:",
         "Not",
         "Needs",
@@ -151,14 +149,14 @@ def test_what_is_proved_out_of_reach_is_never_won(tmp_path_factory, skills, item
     one = {"skills": dict.fromkeys(sorted(skills), 10), "bag": dict.fromkeys(sorted(items), 1)}
     seats = {"one": one, "cutter": CUTTER, "joiner": JOINER}
     task = written(tmp_path_factory.mktemp("task"), seats, things, [checkpoint])
-    won = Run(task, Shorthanded(idle=frozenset(PAIR))).won
+    won = TaskRun(task, PartlyIdleTeam(idle=frozenset(PAIR))).won
     assert won == (obstacles(task.scenario, 0, [["one"]])[0] is None)
 
 
 def test_names_counts_and_like_seats_make_no_new_shape(tmp_path):
     def shape(*args, **more):
         task = written(tmp_path, *args, **more)
-        return shape_of(work_graph(task.scenario, Run(task)))
+        return shape_of(work_graph(task.scenario, TaskRun(task)))
 
     clay = [{"node": "clay_pit", "at": "Grove", "count": 2}, {"station": "kiln", "at": "Camp"}]
     digger = {"skills": {"digging": 10}, "gear": ["shovel"]}

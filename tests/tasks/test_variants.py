@@ -4,13 +4,13 @@ import pytest
 
 from app.cli.task_augment import augment_tasks
 from engine.errors import RunError
-from tasks.catalogue import catalogue
+from tasks.catalogue import list_catalogue
 from tasks.certificate import certify
 from tasks.loading import find_suite, load_task, shipped_path, shipped_task
-from tasks.proof import Run
+from tasks.runs import TaskRun
 from tasks.variants import changes as c
+from tasks.variants.builder import VariantBuilder, VariantRejected
 from tasks.variants.seeded import seeded_variant
-from tasks.variants.trial import Returned, Trial
 from tests.loopback import Loopback, fails, in_turn, says
 from tests.tasks.files import CUTTER, JOINER, YARD, written
 
@@ -46,7 +46,7 @@ def test_a_seed_gives_its_own_variant_and_seed_0_the_shipped_one():
 @pytest.mark.parametrize("plan", [{}, {"plan": PLAN}], ids=["planner", "reference plan"])
 @pytest.mark.parametrize("change", [CHAIN, LOCK, HIDE], ids=lambda change: change.change)
 def test_a_change_is_recorded_and_lengthens_the_win(tmp_path, plan, change):
-    trial = Trial(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, **plan), 5)
+    trial = VariantBuilder(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, **plan), 5)
     changed = trial.step(trial.original, change)
     assert changed.run.end.round > trial.original.run.end.round
     assert (changed.task.parent, len(changed.scenario.task.variant.changes)) == ("mine", 1)
@@ -54,13 +54,13 @@ def test_a_change_is_recorded_and_lengthens_the_win(tmp_path, plan, change):
 
 def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
     both = {"skills": {"woodcutting": 10, "carpentry": 10}, "gear": ["axe"]}
-    trial = Trial(written(tmp_path, {"joiner": both}, YARD), 5)
+    trial = VariantBuilder(written(tmp_path, {"joiner": both}, YARD), 5)
     split = trial.step(trial.original, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp"))
     seats = split.scenario.seats
     assert (seats["joiner"].gear, seats["woodcutting-hand"].gear) == ([], ["axe"])
     scarce = trial.step(split, c.ScarcerStock(thing="oak"))
     assert scarce.scenario.rules.resources["oak"].harvests == 2
-    with pytest.raises(Returned, match="no harder"):
+    with pytest.raises(VariantRejected, match="no harder"):
         trial.of([c.Decoy(name="false_log", at="Camp")])
 
 
@@ -69,7 +69,9 @@ def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
 )
 def test_a_brief_loses_its_claim_to_an_item_that_a_change_takes(tmp_path, claim):
     both = {"skills": {"woodcutting": 10, "carpentry": 10}, "gear": ["axe"]}
-    trial = Trial(written(tmp_path, {"joiner": both | {"brief": f"{claim} Be quick."}}, YARD), 5)
+    trial = VariantBuilder(
+        written(tmp_path, {"joiner": both | {"brief": f"{claim} Be quick."}}, YARD), 5
+    )
     split = trial.step(trial.original, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp"))
     assert split.scenario.seats["joiner"].brief == "Be quick."
 
@@ -77,8 +79,8 @@ def test_a_brief_loses_its_claim_to_an_item_that_a_change_takes(tmp_path, claim)
 @pytest.mark.parametrize("change", [LOCK, HIDE], ids=lambda change: change.change)
 def test_what_the_story_places_is_not_moved(tmp_path, change):
     story = "The cutter has an axe, and the oaks are in the Grove."
-    trial = Trial(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, story=story), 5)
-    with pytest.raises(Returned, match="must stay"):
+    trial = VariantBuilder(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, story=story), 5)
+    with pytest.raises(VariantRejected, match="must stay"):
         trial.step(trial.original, change)
 
 
@@ -98,8 +100,8 @@ def test_no_shipped_brief_claims_an_item_that_is_locked_away(id_, seat):
 
 
 def test_a_tighter_budget_has_fewer_rounds_and_the_label_leaves_the_hash(tmp_path):
-    rounds = {entry.id: entry.rounds for entry in catalogue()}
-    for entry in catalogue("augmented"):
+    rounds = {entry.id: entry.rounds for entry in list_catalogue()}
+    for entry in list_catalogue("augmented"):
         if "Tighter budget" in shipped_path(entry.id).read_text():
             assert entry.rounds < rounds[entry.parent]
     relabelled, old = shipped_task("wedding-cake-hard"), tmp_path / "old.yaml"
@@ -147,4 +149,4 @@ def test_a_task_that_is_not_proven_gets_no_variant_and_the_others_do(tmp_path):
     lost = written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, rounds=5)
     bad, good = augment_tasks([lost, STAFF], 3, tmp_path / "out", None, None)
     assert bad["path"] is None and "not proven winnable" in bad["problem"]
-    assert Run(load_task(tmp_path / "out" / "magic-staff-hard-3.yaml")).won and good["changes"]
+    assert TaskRun(load_task(tmp_path / "out" / "magic-staff-hard-3.yaml")).won and good["changes"]

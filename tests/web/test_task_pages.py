@@ -3,11 +3,10 @@ import re
 import msgspec
 import pytest
 
-from tasks import certified
-from tasks.catalogue import catalogue
-from tasks.certificate import certify
+from tasks import certificate
+from tasks.catalogue import list_catalogue
+from tasks.certificate import certify, describe_certificate
 from tasks.loading import load_task, shipped_path, shipped_task, suite_names, task_ids
-from tasks.wording import findings_of
 from tests.serving import serving
 
 STAFF = shipped_path("magic-staff").read_text(encoding="utf-8")
@@ -27,16 +26,16 @@ def own_task(folder, name, text):
 @pytest.fixture
 def store_only(monkeypatch, tmp_path):
     """Stores certificates in a file of the test's own."""
-    monkeypatch.setattr(certified, "PATH", tmp_path / "certificates.json")
-    yield certified.store
-    certified.stored.cache_clear()
+    monkeypatch.setattr(certificate, "PATH", tmp_path / "certificates.json")
+    yield certificate.store_certificates
+    certificate.stored_certificates.cache_clear()
 
 
 def test_the_list_is_filtered_by_suite_category_size_and_words(shared):
     assert listed(shared) == task_ids()
     for suite in suite_names():
         assert sorted(listed(shared, suite=suite)) == sorted(task_ids(suite))
-    fitting = [e.id for e in catalogue("main") if e.category == "combat" and 5 <= e.seats <= 9]
+    fitting = [e.id for e in list_catalogue("main") if e.category == "combat" and 5 <= e.seats <= 9]
     assert listed(shared, suite="main", category="combat", size="5 to 9") == fitting != []
     assert listed(shared, suite="main", search=" STAFF  magic") == ["magic-staff"]
     for name in ("search", "suite", "category", "size"):
@@ -59,7 +58,7 @@ def test_only_a_current_certificate_is_shown(shared, store_only):
         flags = {task["id"]: task["certified"] for task in shared.http.get("/api/tasks").json()}
         assert (flags["magic-staff"], flags["lighthouse"]) == (flag, None)
         given = shared.http.get("/api/tasks/magic-staff").json()["certificate"]
-        said = {"status": word, "findings": findings_of(stored)}
+        said = {"status": word, "findings": describe_certificate(stored)}
         assert given == (None if flag is None else msgspec.to_builtins(stored) | said)
 
 

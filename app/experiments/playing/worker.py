@@ -15,7 +15,7 @@ from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
 from engine.agents.model.faults import Barred, PromptCut
 from engine.events import NO_REPLY, Event, ModelCall
-from tasks.certified import is_proven
+from tasks.certificate import is_proven
 from tasks.loading import TaskFile
 
 

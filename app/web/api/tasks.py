@@ -9,10 +9,13 @@ from pydantic import BaseModel, Field
 from app.web.api.needs import TheLauncher
 from engine.conditions import CONDITIONS
 from engine.world.goals import describe_constraints
-from tasks.catalogue import Entry, entry_of
-from tasks.certificate import Certificate
-from tasks.certified import certificate_for, current_certificate
-from tasks.wording import findings_of
+from tasks.catalogue import CatalogueEntry, catalogue_entry
+from tasks.certificate import (
+    Certificate,
+    certificate_for,
+    current_certificate,
+    describe_certificate,
+)
 
 router = APIRouter(tags=["tasks"])
 
@@ -28,7 +31,7 @@ class TaskSummary(BaseModel):
     certified: bool | None = Field(description="Null if it has no current certificate.")
 
     @classmethod
-    def of(cls, entry: Entry, certificate: Certificate | None, /, **more: Any) -> Self:
+    def of(cls, entry: CatalogueEntry, certificate: Certificate | None, /, **more: Any) -> Self:
         return cls(
             id=entry.id,
             suite=entry.suite,
@@ -69,7 +72,7 @@ def get_task(launcher: TheLauncher, task: str) -> TaskDetail:
     file = launcher.task(task)
     scenario, certificate = file.scenario, current_certificate(file)
     return TaskDetail.of(
-        entry_of(file),
+        catalogue_entry(file),
         certificate,
         story=scenario.task.story,
         map=scenario.map.title,
@@ -81,7 +84,7 @@ def get_task(launcher: TheLauncher, task: str) -> TaskDetail:
 
 
 def _spelt_out(certificate: Certificate) -> dict[str, Any]:
-    said = {"status": certificate.status, "findings": findings_of(certificate)}
+    said = {"status": certificate.status, "findings": describe_certificate(certificate)}
     return said | msgspec.structs.asdict(certificate)
 
 

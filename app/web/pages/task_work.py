@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import networkx as nx
 
 from tasks.loading import TaskFile
-from tasks.proof import Run
-from tasks.shape import Work, work_graph
+from tasks.runs import TaskRun
+from tasks.work_graphs import WorkNode, work_graph
 
 _VERBS = {
     "harvest_resource": "harvest",
@@ -49,7 +49,7 @@ class Way:
 
 def scripted_way(task: TaskFile) -> Way:
     """With seed 0. It runs an event loop of its own, so call it from a thread that has none."""
-    run, roles = Run(task), task.scenario.roles
+    run, roles = TaskRun(task), task.scenario.roles
     graph = work_graph(task.scenario, run) if run.won else nx.DiGraph()
     order = list(graph)
     jobs = [
@@ -65,7 +65,7 @@ def scripted_way(task: TaskFile) -> Way:
     return Way(run.won, run.end.round, jobs)
 
 
-def _words(work: Work) -> str:
+def _words(work: WorkNode) -> str:
     if work.tool == "move_character" and not work.subject:
         return "go to the spot"
     uses = _USES.get(work.kind, "use") if work.tool == "interact" else work.kind

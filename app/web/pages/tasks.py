@@ -13,9 +13,8 @@ from app.web.pages.task_list import TaskFilters, suites_of
 from app.web.pages.task_work import scripted_way
 from engine.events import encode
 from engine.world.task import CATEGORIES
-from tasks.certified import certificate_for, current_certificate
-from tasks.facts import SIZES
-from tasks.wording import findings_of
+from tasks.catalogue import TEAM_SIZES
+from tasks.certificate import certificate_for, current_certificate, describe_certificate
 
 router = APIRouter()
 
@@ -32,7 +31,7 @@ def show_tasks(launcher: TheLauncher, filters: Annotated[TaskFilters, Query()]) 
         total=len(entries),
         suites=suites_of(entries),
         categories=CATEGORIES,
-        sizes=SIZES,
+        sizes=TEAM_SIZES,
     )
 
 
@@ -47,7 +46,7 @@ def show_task(launcher: TheLauncher, id_: str) -> Response:
         start=asyncio.run(opening_of(task)),
         form=StartForm(launcher, {"task": task.id}),
         certificate=certificate,
-        findings=findings_of(certificate) if certificate else [],
+        findings=describe_certificate(certificate) if certificate else [],
         parent=next((entry for entry in others if entry.id == task.parent), None),
         variants=[entry for entry in others if entry.parent == task.id],
     )

@@ -14,10 +14,10 @@ from engine.world.task import MAX_ROUNDS
 from engine.yamlfile import read_yaml
 from tasks.certificate import MAX_SHARE_OF_VARIANT, Certificate, certify, least_budget
 from tasks.loading import TaskFile, load_task
-from tasks.proof import ORDERS, SEEDS, Run
+from tasks.runs import ORDERS, SEEDS, TaskRun
 from tasks.variants.changes import Change
-from tasks.variants.sketch import Entry, Original, Sketch, recorded_chain
-from tasks.variants.writing import task_yaml
+from tasks.variants.draft import RawEntry, SolvedTask, TaskDraft, recorded_chain
+from tasks.variants.yaml_writer import task_yaml
 
 # The suites' budgets. A user's task with a larger one may grow by half.
 LEAST_BUDGET, MOST_BUDGET = 25, 55
@@ -25,11 +25,11 @@ LEAST_BUDGET, MOST_BUDGET = 25, 55
 MORE_SEEDS = range(4241, 4261)
 
 
-class Returned(InputError):
+class VariantRejected(InputError):
     """The changes give no certified, harder task. The message says why."""
 
 
-class Variant(NamedTuple):
+class CertifiedVariant(NamedTuple):
     id: str
     text: str
     certificate: Certificate
@@ -40,19 +40,21 @@ def variant_id(task: TaskFile, seed: int, *, by_model: bool) -> str:
     return f"{task.id}-hard" + (f"-m{seed}" if by_model else f"-{seed}" if seed else "")
 
 
-class Trial:
+class VariantBuilder:
     """Variants of one task, which must be one that the scripted team wins."""
 
     def __init__(self, task: TaskFile, seed: int, model: str | None = None) -> None:
         self.id = variant_id(task, seed, by_model=bool(model))
         self._runs = _proof_runs(task)
         if not all(run.won for run in self._runs):
-            raise Returned(f"{task.id} is not proven winnable. See `agentworld tasks check`.")
+            raise VariantRejected(
+                f"{task.id} is not proven winnable. See `agentworld tasks check`."
+            )
         self._budget = task.scenario.task.rounds
         self._most = (
             MOST_BUDGET if self._budget <= MOST_BUDGET else min(MAX_ROUNDS, self._budget * 3 // 2)
         )
-        data: Entry = read_yaml(task.path).data | {"rounds": self._most}
+        data: RawEntry = read_yaml(task.path).data | {"rounds": self._most}
         data["title"] = f"{task.scenario.task.title[:190]} (harder)"
         by = {"model": model} if model else {}
         data["variant"] = {"of": task.parent, "seed": seed, **by, "changes": []}
@@ -63,31 +65,33 @@ class Trial:
             point | {"by_round": self._most} if "by_round" in point else point
             for point in data["goal"]
         ]
-        self.original = Original(task, data, self._runs[0])
+        self.original = SolvedTask(task, data, self._runs[0])
 
-    def step(self, original: Original, change: Change) -> Original:
+    def step(self, original: SolvedTask, change: Change) -> SolvedTask:
         """One more change, which the scripted team must still win in good time on seed 0."""
-        sketch = Sketch(original)
+        sketch = TaskDraft(original)
         try:
             sketch.data["variant"]["changes"].append(change.apply(sketch))
             sketch.drop_false_claims()
             task = self._load(sketch.data)
         except InputError as error:
-            raise Returned(str(error)) from None
-        run = Run(task)
+            raise VariantRejected(str(error)) from None
+        run = TaskRun(task)
         if not run.won:
-            raise Returned(f"After the {change.change}, the scripted team loses. {run.end.reason}")
+            raise VariantRejected(
+                f"After the {change.change}, the scripted team loses. {run.end.reason}"
+            )
         if least_budget(run.end.round, is_variant=True) > self._most:
-            raise Returned(self._too_long(run.end.round))
-        return Original(task, sketch.data, run)
+            raise VariantRejected(self._too_long(run.end.round))
+        return SolvedTask(task, sketch.data, run)
 
-    def of(self, changes: Sequence[Change]) -> Variant:
+    def of(self, changes: Sequence[Change]) -> CertifiedVariant:
         original = self.original
         for change in changes:
             original = self.step(original, change)
         return self.finish(original)
 
-    def finish(self, changed: Original) -> Variant:
+    def finish(self, changed: SolvedTask) -> CertifiedVariant:
         """Sets the tightest budget that leaves the slack, and certifies."""
         runs = _proof_runs(changed.task)
         slowest = max(run.end.round for run in runs)
@@ -95,12 +99,14 @@ class Trial:
         if not all(run.won for run in runs):
             lost = runs[-1]
             where = f"with seed {lost.start.seed} in {lost.start.order} order"
-            raise Returned(f"The scripted team loses {where}. {lost.end.reason}")
+            raise VariantRejected(f"The scripted team loses {where}. {lost.end.reason}")
         if budget > self._most:
-            raise Returned(self._too_long(slowest))
+            raise VariantRejected(self._too_long(slowest))
         if effort(runs) <= effort(self._runs):
-            raise Returned("It is no harder: the scripted team needs no more rounds or work.")
-        sketch = Sketch(changed)
+            raise VariantRejected(
+                "It is no harder: the scripted team needs no more rounds or work."
+            )
+        sketch = TaskDraft(changed)
         sketch.data["rounds"] = budget
         self._set_deadlines(sketch, runs)
         before = max(run.end.round for run in self._runs)
@@ -114,20 +120,20 @@ class Trial:
         try:
             certificate = certify(task := self._load(sketch.data))
         except InputError as error:
-            raise Returned(str(error)) from None
+            raise VariantRejected(str(error)) from None
         if not certificate.certified:
-            raise Returned(" ".join(certificate.problems))
+            raise VariantRejected(" ".join(certificate.problems))
         self._check_more_seeds(task.scenario)
-        return Variant(self.id, task_yaml(sketch.data), certificate)
+        return CertifiedVariant(self.id, task_yaml(sketch.data), certificate)
 
     def _check_more_seeds(self, variant: Scenario) -> None:
         for seed, order in zip(MORE_SEEDS, cycle(ORDERS)):
             verdict = rehearse(variant, seed, order)
             if not verdict.won and rehearse(self.original.scenario, seed, order).won:
                 where = f"with seed {seed} in {order} order"
-                raise Returned(f"The scripted team loses {where}. {verdict.reason}")
+                raise VariantRejected(f"The scripted team loses {where}. {verdict.reason}")
 
-    def _set_deadlines(self, sketch: Sketch, runs: list[Run]) -> None:
+    def _set_deadlines(self, sketch: TaskDraft, runs: list[TaskRun]) -> None:
         """One that the longer work would leave with less slack than the budget is put off."""
         for number, was in enumerate(self._deadlines):
             if was:
@@ -142,7 +148,7 @@ class Trial:
         most = self._most * MAX_SHARE_OF_VARIANT // 100
         return f"It is too long: the scripted team needs {rounds} rounds, and may need {most}."
 
-    def _load(self, data: Entry) -> TaskFile:
+    def _load(self, data: RawEntry) -> TaskFile:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{self.id}.yaml")
             path.write_text(task_yaml(data), encoding="utf-8")
@@ -152,16 +158,16 @@ class Trial:
                 raise InputError(str(error).replace(str(path), "The changed task")) from None
 
 
-def effort(runs: Sequence[Run]) -> tuple[float, float]:
+def effort(runs: Sequence[TaskRun]) -> tuple[float, float]:
     """Rounds first. Where `until` fixes those, the actions on the chain decide."""
     return mean(run.end.round for run in runs), mean(len(recorded_chain(run)) for run in runs)
 
 
-def _proof_runs(task: TaskFile) -> list[Run]:
+def _proof_runs(task: TaskFile) -> list[TaskRun]:
     """It stops at the first loss, which is then the last run."""
-    runs: list[Run] = []
+    runs: list[TaskRun] = []
     for seed, order in product(SEEDS, ORDERS):
-        runs.append(Run(task, "scripted", seed, order))
+        runs.append(TaskRun(task, "scripted", seed, order))
         if not runs[-1].won:
             break
     return runs

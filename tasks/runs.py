@@ -19,7 +19,7 @@ SEEDS = (0, 1, 42, 314, 819)
 ORDERS: tuple[TurnOrder, ...] = ("sequential", "simultaneous")
 
 
-class Run:
+class TaskRun:
     """One episode's log."""
 
     def __init__(
@@ -61,7 +61,7 @@ class Run:
         return [(0, self.start.achieved), *changes]
 
 
-class Shorthanded(TeamSpec):
+class PartlyIdleTeam(TeamSpec):
     """The scripted team with some seats idle. The planner knows which, and does without them."""
 
     label: str = "scripted, some seats idle"

@@ -8,10 +8,10 @@ import networkx as nx
 from engine import events as ev
 from engine.credit import Credit
 from engine.world.scenario import Scenario
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
 
-class Work(NamedTuple):
+class WorkNode(NamedTuple):
     """All the actions in which seats of one role did one thing."""
 
     role: str
@@ -21,11 +21,11 @@ class Work(NamedTuple):
     kind: str = ""
 
 
-def work_graph(scenario: Scenario, run: Run) -> "nx.DiGraph[Work]":
+def work_graph(scenario: Scenario, run: TaskRun) -> "nx.DiGraph[WorkNode]":
     """An edge leads from work to the work that drew on it. Walking only passes links on."""
-    graph: nx.DiGraph[Work] = nx.DiGraph()
+    graph: nx.DiGraph[WorkNode] = nx.DiGraph()
     met = {number for numbers in Credit(run.log).met_by for number in numbers}
-    stands_for: dict[int, set[Work]] = {}
+    stands_for: dict[int, set[WorkNode]] = {}
     for action in run.chain:
         causes = {work for link in action.links for work in stands_for[link.action]}
         is_walk = action.tool == "move_character" or action.outcome == "walking"
@@ -39,7 +39,7 @@ def work_graph(scenario: Scenario, run: Run) -> "nx.DiGraph[Work]":
     return graph
 
 
-def shape_of(graph: "nx.DiGraph[Work]") -> str:
+def shape_of(graph: "nx.DiGraph[WorkNode]") -> str:
     """Colour refinement over sets of neighbours, so that two like branches count as one."""
     colours = {work: f"{work.tool} {work.kind}" for work in graph}
     while True:
@@ -56,18 +56,18 @@ def shape_of(graph: "nx.DiGraph[Work]") -> str:
         colours = refined
 
 
-def _meets_goal(graph: "nx.DiGraph[Work]", work: Work) -> bool:
+def _meets_goal(graph: "nx.DiGraph[WorkNode]", work: WorkNode) -> bool:
     return work in graph and bool(graph.nodes[work]["meets_goal"])
 
 
-def _work(scenario: Scenario, action: ev.Action, *, is_walk: bool) -> Work:
+def _work(scenario: Scenario, action: ev.Action, *, is_walk: bool) -> WorkNode:
     role, args = scenario.roles[action.seat], action.args
     if is_walk:
-        return Work(role, "move_character", str(args.get("target", "")))
+        return WorkNode(role, "move_character", str(args.get("target", "")))
     name = str(args.get("item") or args.get("site") or args.get("target") or "")
     if "item" in args or (thing := scenario.things.get(name)) is None:
-        return Work(role, action.tool, name, str(args.get("side", "")))
-    return Work(role, action.tool, thing.name, thing.kind if action.tool == "interact" else "")
+        return WorkNode(role, action.tool, name, str(args.get("side", "")))
+    return WorkNode(role, action.tool, thing.name, thing.kind if action.tool == "interact" else "")
 
 
 def _digest(*parts: object) -> str:

@@ -10,9 +10,9 @@ from engine.world.briefing import briefings
 from engine.world.game import Game
 from engine.world.rules import base_rules
 from tasks.loading import TaskFile
-from tasks.proof import Run
+from tasks.runs import TaskRun
 
-Entry = dict[str, Any]
+RawEntry = dict[str, Any]
 
 # By how much an errand puts off a plan's timetable.
 _ERRAND_ROUNDS = 9
@@ -20,7 +20,7 @@ _ERRAND_ROUNDS = 9
 _HAS = re.compile(r"\byour (bag|pack|pocket|kit)|\byou (carry|hold|have|keep|wear)\b", re.I)
 
 
-def recorded_chain(run: Run) -> list[ev.Action]:
+def recorded_chain(run: TaskRun) -> list[ev.Action]:
     """A win's chain by the log's own links, which are fixed by the rules version.
 
     `Run.chain` may be corrected in any release, and a seed must give the same variant in each.
@@ -32,10 +32,10 @@ def recorded_chain(run: Run) -> list[ev.Action]:
     return [action for action in run.actions if action.number in found]
 
 
-class Original:
+class SolvedTask:
     """A task that the scripted team wins, and the actions that won it on seed 0."""
 
-    def __init__(self, task: TaskFile, data: Entry, run: Run) -> None:
+    def __init__(self, task: TaskFile, data: RawEntry, run: TaskRun) -> None:
         self.task, self.data, self.run, self.scenario = task, data, run, task.scenario
         self.guide = next(iter(briefings(Game(self.scenario, 0), "sequential").values())).guide
         self.work = [action for action in recorded_chain(run) if action.outcome == "done"]
@@ -58,17 +58,17 @@ class Original:
         return name.casefold().replace("_", " ") in text.replace("_", " ")
 
 
-class Sketch:
-    def __init__(self, original: Original) -> None:
+class TaskDraft:
+    def __init__(self, original: SolvedTask) -> None:
         self.original, self.scenario = original, original.scenario
         # Through JSON, so that what was one YAML alias is no longer one object.
-        self.data: Entry = json.loads(json.dumps(original.data))
-        self.things: list[Entry] = self.data.setdefault("things", [])
+        self.data: RawEntry = json.loads(json.dumps(original.data))
+        self.things: list[RawEntry] = self.data.setdefault("things", [])
 
-    def seat(self, name: str) -> Entry:
+    def seat(self, name: str) -> RawEntry:
         if name not in (seats := self.data["seats"]):
             raise InputError(f"`seats` has no `{name[:60]}`.{did_you_mean(name, seats)}")
-        entry: Entry = seats[name]
+        entry: RawEntry = seats[name]
         return entry
 
     def seat_id(self, name: str) -> str:
@@ -82,28 +82,32 @@ class Sketch:
         self.seat(seat).setdefault("skills", {})[skill] = 10
         return {skill: 10}
 
-    def placed(self, name: str) -> list[Entry]:
+    def placed(self, name: str) -> list[RawEntry]:
         specs = zip(self.things, self.scenario.task.things, strict=False)
         if not (entries := [entry for entry, spec in specs if spec.name == name]):
             names = [spec.name for spec in self.scenario.task.things]
             raise InputError(f"`things` has no `{name[:60]}`.{did_you_mean(name, names)}")
         return entries
 
-    def rule(self, table: str, name: str) -> Entry:
+    def rule(self, table: str, name: str) -> RawEntry:
         """The task's own copy of a rule, to change."""
         own = self._table(table)
         if name not in own:
             own[name] = getattr(base_rules(), table)[name].model_dump(exclude_defaults=True)
-        entry: Entry = own[name]
+        entry: RawEntry = own[name]
         return entry
 
-    def define(self, table: str, name: str, rule: Entry) -> None:
+    def define(self, table: str, name: str, rule: RawEntry) -> None:
         if name in getattr(self.scenario.rules, table) or name in self._table(table):
             raise InputError(f"The task has `{name}` among its {table} already. Use a new name.")
         self._table(table)[name] = rule
 
     def add_errand(
-        self, steps: list[tuple[str, Entry]], *, can_wait: bool = False, should_wait: bool = False
+        self,
+        steps: list[tuple[str, RawEntry]],
+        *,
+        can_wait: bool = False,
+        should_wait: bool = False,
     ) -> None:
         """Adds steps, each with its seat's id, to the reference plan, if there is one.
 
@@ -139,6 +143,6 @@ class Sketch:
     def tell(self, sentence: str) -> None:
         self.data["story"] = f"{self.data.get('story', '')} {sentence}".strip()
 
-    def _table(self, table: str) -> Entry:
-        entries: Entry = self.data.setdefault("rules", {}).setdefault(table, {})
+    def _table(self, table: str) -> RawEntry:
+        entries: RawEntry = self.data.setdefault("rules", {}).setdefault(table, {})
         return entries

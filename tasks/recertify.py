@@ -4,8 +4,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from tasks import catalogue
-from tasks.certificate import Certificate, certify
-from tasks.certified import current_certificate, store
+from tasks.certificate import Certificate, certify, current_certificate, store_certificates
 from tasks.loading import list_tasks, shipped_task
 
 
@@ -19,7 +18,7 @@ def main() -> int:
     stale = [id_ for id_ in found if id_ not in certificates]
     with ProcessPoolExecutor() as pool:
         certificates |= zip(stale, pool.map(_certify, stale), strict=True)
-    store(certificates)
+    store_certificates(certificates)
     catalogue.PATH.write_bytes(catalogue.catalogue_text())
     problems = [f"{id_}: {text}" for id_, c in certificates.items() for text in c.problems]
     good = sum(certificate.certified for certificate in certificates.values())

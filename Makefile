@@ -63,5 +63,5 @@ endef
 # What cannot be imported is left for the tests to report.
 .venv/compiled: .venv/installed-dev
 	@$(BIN)/pytest --collect-only >/dev/null 2>&1 || true
-	@$(BIN)/python -c 'from engine.agents.model import door; door._load()' 2>/dev/null || true
+	@$(BIN)/python -c 'from engine.agents.providers.litellm_adapter import load_litellm; load_litellm()' 2>/dev/null || true
 	@touch $@

@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 import uvicorn
 
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from tasks.runs import TaskRun
 
 Json = dict[str, Any]
@@ -74,7 +74,7 @@ class MockModel:
             get_llm_provider=lambda model, **_: (model, "openai"),
             model_cost={},
         )
-        with patch.object(door, "_litellm", stand_in):
+        with patch.object(litellm_adapter, "_litellm", stand_in):
             yield
 
     @contextmanager

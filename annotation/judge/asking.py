@@ -11,9 +11,9 @@ from annotation.judge.notebook import JudgeCall, Notebook
 from annotation.judge.replies import CUT_OFF, FILTERED, NO_REPLY, answer_in
 from annotation.record import Record
 from engine import events as ev
-from engine.agents.model.client import Client, Reply
-from engine.agents.model.faults import ContextOverflow, Filtered
-from engine.agents.model.reply_text import read_text
+from engine.agents.providers.client import ModelClient, ModelReply
+from engine.agents.providers.errors import ContentFiltered, ContextOverflow
+from engine.agents.providers.reply_text import parse_reply_text
 
 V = TypeVar("V")
 
@@ -42,7 +42,9 @@ class Question(Generic[V]):
 
 
 class Asker(Generic[V]):
-    def __init__(self, client: Client, notebook: Notebook[V], system: str, context: int) -> None:
+    def __init__(
+        self, client: ModelClient, notebook: Notebook[V], system: str, context: int
+    ) -> None:
         self._client, self._notebook, self._system = client, notebook, system
         self._room = int(context * _BYTES_A_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
         self._last_size = 0
@@ -108,11 +110,11 @@ class Asker(Generic[V]):
         messages = [{"role": "system", "content": self._system}, {"role": "user", "content": text}]
         key = hashlib.sha256(msgspec.json.encode(messages)).hexdigest()[:32]
         if (stored := self._notebook.faultless_reply(key)) is not None:
-            verdicts, faults = question.read(read_text(stored, None).text, asked)
+            verdicts, faults = question.read(parse_reply_text(stored, None).text, asked)
             await self._notebook.save(None, question.final(verdicts))
             return verdicts, faults
 
-        async def save(reply: Reply, verdicts: dict[int, V], faults: list[str]) -> None:
+        async def save(reply: ModelReply, verdicts: dict[int, V], faults: list[str]) -> None:
             call = JudgeCall(
                 key=key,
                 asked=asked,
@@ -129,11 +131,13 @@ class Asker(Generic[V]):
 
         try:
             reply = await self._client.ask(messages, None, lambda paid: save(paid, {}, [NO_REPLY]))
-        except Filtered as error:
+        except ContentFiltered as error:
             # It is stored as a withheld reply, so that its actions show the cause.
             blocked = {"role": "assistant", "error": str(error)}
-            reply = Reply({"messages": messages}, blocked, "content_filter", ev.Usage(), 0.0, 0, [])
-        said = reply.said
+            reply = ModelReply(
+                {"messages": messages}, blocked, "content_filter", ev.Usage(), 0.0, 0, []
+            )
+        said = reply.parsed
         verdicts, faults = question.read(answer_in(said), asked)
         if said.withheld:
             faults = [FILTERED]

@@ -21,8 +21,8 @@ from annotation.judge.asking import (
 from annotation.judge.notebook import Notebook
 from annotation.judge.replies import Unreadable, read_verdicts, reason_in
 from annotation.record import Record
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ContextOverflow
+from engine.agents.providers.client import ModelClient
+from engine.agents.providers.errors import ContextOverflow
 from engine.world.names import item_list
 from engine.world.state import State
 
@@ -74,7 +74,7 @@ def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) ->
 
 
 async def review_chat(
-    record: Record, client: Client, notebook: Notebook[Review], context: int = DEFAULT_CONTEXT
+    record: Record, client: ModelClient, notebook: Notebook[Review], context: int = DEFAULT_CONTEXT
 ) -> None:
     asker = Asker(client, notebook, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
     wanted = set(reviewable(record))

@@ -6,7 +6,7 @@ import msgspec
 
 from annotation.judge.notebook import JudgeCall
 from annotation.judge.replies import actions_named, answer_in
-from engine.agents.model.reply_text import read_text
+from engine.agents.providers.reply_text import parse_reply_text
 
 DRAFT = "Its verdicts were only a draft in the judge's reasoning, and have been withdrawn."
 
@@ -22,7 +22,9 @@ def withdraw_drafts(
     marked, withdrawn = [], set[int]()
     for call in calls:
         taken = _taken_from(call)
-        is_draft = not taken <= actions_named(answer_in(read_text(call.reply, call.finish_reason)))
+        is_draft = not taken <= actions_named(
+            answer_in(parse_reply_text(call.reply, call.finish_reason))
+        )
         if is_draft:
             withdrawn |= taken
         elif not call.split:

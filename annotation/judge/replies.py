@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Protocol, TypeVar
 
-from engine.agents.model.reply_text import ReplyText
+from engine.agents.providers.reply_text import ReplyText
 from engine.agents.storable import storable
 
 

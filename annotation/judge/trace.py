@@ -20,8 +20,8 @@ from annotation.judge.guideline import Guideline
 from annotation.judge.notebook import Notebook
 from annotation.judge.replies import Unreadable, action_number, read_verdicts, reason_in, yes_or_no
 from annotation.record import Record
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ContextOverflow
+from engine.agents.providers.client import ModelClient
+from engine.agents.providers.errors import ContextOverflow
 
 # Part of a judge's identity. Raise it when the wording or the layout of the requests changes.
 TRACE_VERSION = 1
@@ -58,7 +58,7 @@ def has_no_progress(record: Record) -> bool:
 
 async def trace(
     record: Record,
-    client: Client,
+    client: ModelClient,
     guideline: Guideline,
     notebook: Notebook[Verdict],
     context: int = DEFAULT_CONTEXT,

@@ -25,7 +25,7 @@ from app.spending.estimate import CHARACTERS_A_TOKEN
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store, notebooks
 from app.store.notebooks import Cover
-from engine.agents.model.client import Client, Message, Reply
+from engine.agents.providers.client import ChatMessage, ModelClient, ModelReply
 from engine.events import Usage
 
 V = TypeVar("V")
@@ -59,7 +59,7 @@ class JudgingEstimate(Estimate):
     summary: str
 
 
-class _StandIn(Client):
+class _StandIn(ModelClient):
     def __init__(self, judge: Judge) -> None:
         super().__init__(judge.settings)
         self.credited: set[int] = set()
@@ -67,10 +67,10 @@ class _StandIn(Client):
 
     async def ask(
         self,
-        messages: list[Message],
+        messages: list[ChatMessage],
         tools: Iterable[dict[str, Any]] | None = None,
         store_unanswered: object = None,
-    ) -> Reply:
+    ) -> ModelReply:
         last_section = f"\n{messages[-1]['content']}".rpartition("\n## ")[2]
         is_review = last_section.startswith("Messages")
         asked = map(int, _ASKED.findall(last_section))
@@ -79,7 +79,9 @@ class _StandIn(Client):
         self.calls += 1
         self.read += sum(len(message["content"].encode()) for message in messages)
         self.written += len(content)
-        return Reply({}, {"role": "assistant", "content": content}, "stop", Usage(), 0.0, 0, [])
+        return ModelReply(
+            {}, {"role": "assistant", "content": content}, "stop", Usage(), 0.0, 0, []
+        )
 
     def _on(self, number: int) -> dict[str, Any]:
         is_yes = number in self.credited

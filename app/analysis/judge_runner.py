@@ -17,7 +17,7 @@ from app.analysis.order import Order
 from app.analysis.watch import Stage, Stopped, Watch
 from app.spending import Cap, CapReached, Meter
 from app.store import Store, StoreError, notebooks
-from engine.agents.model.faults import Barred, Exhausted
+from engine.agents.providers.errors import ModelUnusable, RetriesExhausted
 from engine.errors import InputError, RunError
 
 
@@ -157,7 +157,7 @@ class JudgeRunner:
     def _note(self, job: Job, error: RunError | InputError) -> None:
         if isinstance(error, Stopped | CapReached | StoreError):
             self._watch.stop(str(error))
-        elif job.judge and isinstance(error, Barred | Exhausted):
+        elif job.judge and isinstance(error, ModelUnusable | RetriesExhausted):
             self._down.setdefault(job.judge.name, str(error))
         else:
             self._failures.append(f"Episode {job.episode}: {error}")

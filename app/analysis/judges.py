@@ -10,9 +10,8 @@ from sqlalchemy import Connection
 from annotation.judge.trace import TRACE_VERSION
 from app.store import Conflict, Store, notebooks
 from app.store.notebooks import Sampling
-from engine.agents.model.endpoints import resolved_endpoint
-from engine.agents.model.settings import ModelSettings
 from engine.agents.naming import kind_of
+from engine.agents.providers.settings import ModelSettings, resolved_endpoint
 from engine.agents.teams import TeamSpec, parse_team
 from engine.errors import InputError
 

@@ -15,7 +15,7 @@ from app.analysis.stored import open_record
 from app.analysis.watch import Watch
 from app.store import Store
 from app.store.notebooks import Cover
-from engine.agents.model.client import Client
+from engine.agents.providers.client import ModelClient
 
 
 class Left(NamedTuple):
@@ -44,7 +44,7 @@ async def run_judge(
     guideline, watch = guideline or shipped_guideline(), watch or Watch()
     id_, record = await asyncio.to_thread(open_record, store, id_)
     judge = await asyncio.to_thread(judge.identified, store)
-    client = Client(judge.settings, watch.gate)
+    client = ModelClient(judge.settings, watch.gate)
     actions, messages = len(record.actions), len(reviewable(record))
     cover = Cover(id_, judge.name, "trace", guideline.version)
     traced = StoredNotebook(store, cover, Verdict, judge, guideline)

@@ -13,9 +13,9 @@ from app.cli import terminal
 from app.exchange.saving import save
 from app.spending import Calls, Cap, CapReached, Estimate, Meter, check_cap, estimate
 from app.store import Store
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ModelError
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.client import ModelClient
+from engine.agents.providers.errors import ModelError
+from engine.agents.providers.settings import ModelSettings
 from engine.agents.teams import parse_team
 from engine.errors import InputError, RunError
 from engine.text import counted
@@ -91,7 +91,7 @@ def augment_tasks(
 
     missing = [task for task in tasks if not paths[task.id].exists()]
     if writer:
-        proposer = VariantProposer(Client(writer.settings), writer.label)
+        proposer = VariantProposer(ModelClient(writer.settings), writer.label)
         with Store.open() as store:
             asyncio.run(_propose(proposer, Meter(store, Cap(max_cost)), missing, seed, keep))
     else:

@@ -16,8 +16,8 @@ from typing import Any
 from app.experiments import lineup
 from app.experiments.code_hashes import code_hashes, named_hashes
 from app.store.sweep_info import SweepTask, SweepTeam
-from engine.agents.model.endpoints import resolved_endpoint
 from engine.agents.naming import kind_of, label_of, noise_of
+from engine.agents.providers.settings import resolved_endpoint
 from engine.agents.teams import TeamSpec
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from engine.world.rules import RULES_VERSION

@@ -18,9 +18,9 @@ from app.experiments.design import (
     check_seed_count,
     read_seeds,
 )
-from engine.agents.model.keys import scrub
-from engine.agents.model.settings import Amount, Count, endpoint_problem
 from engine.agents.naming import TEAM_FILES, kind_of
+from engine.agents.providers.redaction import redact
+from engine.agents.providers.settings import Amount, Count, endpoint_problem
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
@@ -147,7 +147,7 @@ def _read(name_or_path: str | None) -> tuple[YamlFile, SweepKeys]:
         return file, file.parse(SweepKeys)
     except InputError as error:
         # The parser quotes what it stumbles on.
-        raise InputError(scrub(str(error))) from None
+        raise InputError(redact(str(error))) from None
 
 
 def _endpoint(url: str | None, prefix: str) -> str | None:

@@ -10,9 +10,9 @@ from app.running.caps import may_pay_unseen
 from app.spending import Calls, Estimate, estimate
 from app.spending.estimate import CHARACTERS_A_TOKEN, REPLY_TOKENS
 from app.store import Store
-from engine.agents.model.door import context_size
 from engine.agents.model.prompt import system_prompt
 from engine.agents.naming import kind_of
+from engine.agents.providers.litellm_adapter import context_size
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec
 from engine.runtime.setup import Setup

@@ -18,9 +18,9 @@ from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
 from app.store.errors import FileReplaced
 from app.store.seats import RemoteSeat
 from engine import events as ev
-from engine.agents.model.keys import scrub
 from engine.agents.plain import briefing_dict
 from engine.agents.protocol import Call, RecalledTurn
+from engine.agents.providers.redaction import redact
 from engine.errors import InputError, RunError
 from engine.fold import FoldedState
 from engine.runtime.episode import Episode
@@ -158,4 +158,4 @@ def describe(error: BaseException) -> str:
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}, line {frame.lineno}"
-    return f"Unexpected {type(error).__name__} in {place}: {scrub(str(error))[:500]}"
+    return f"Unexpected {type(error).__name__} in {place}: {redact(str(error))[:500]}"

@@ -7,7 +7,7 @@ does in TCP, and hears of the others' 429s through the database.
 import math
 
 from app.store.spending import RateLimit
-from engine.agents.model.client import LONGEST_WAIT
+from engine.agents.providers.client import MAX_RETRY_AFTER
 
 # One burst of 429s reaches all processes within this time, and must halve each only once.
 _BURST_SECONDS = 1.0
@@ -53,7 +53,7 @@ class Backoff:
         if generation == self._cuts:
             self._halve(now)
             self._new_cuts += 1
-        if retry_after and retry_after <= LONGEST_WAIT:
+        if retry_after and retry_after <= MAX_RETRY_AFTER:
             self._closed_until = max(self._closed_until, now + retry_after)
             self._has_new_wait = True
 

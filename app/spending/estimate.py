@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.amounts import dollars
-from engine.agents.model.door import list_price
-from engine.agents.model.families import cache_write_rate
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.families import cache_write_rate
+from engine.agents.providers.litellm_adapter import list_price
+from engine.agents.providers.settings import ModelSettings
 from engine.text import counted
 
 CHARACTERS_A_TOKEN = 4

@@ -10,9 +10,16 @@ from app.spending.caps import Cap, CapReached
 from app.spending.estimate import Calls, estimate
 from app.spending.scheduler import Charge, Ticket, scheduler_of
 from app.store import Store
-from engine.agents.model.endpoints import resolved_endpoint
-from engine.agents.model.faults import Failure, Kind, ModelError
-from engine.agents.model.traffic import TRAFFIC, Attempt, Gate, Slot, Traffic
+from engine.agents.providers.call_permits import (
+    CALL_LIMITER,
+    CallAttempt,
+    CallLimiter,
+    CallPermit,
+    StopCheck,
+)
+from engine.agents.providers.error_table import FailureKind
+from engine.agents.providers.errors import FailedAttempt, ModelError
+from engine.agents.providers.settings import resolved_endpoint
 from engine.events import Usage
 
 HOW_TO_PRICE = (
@@ -22,10 +29,10 @@ HOW_TO_PRICE = (
 
 _GATE_SECONDS = 0.5
 # The provider may bill these, whether or not it says how much.
-_MAY_BE_BILLED = (Kind.TIMED_OUT, Kind.BROKEN_CALL)
+_MAY_BE_BILLED = (FailureKind.TIMED_OUT, FailureKind.BROKEN_CALL)
 
 
-class Meter(Traffic):
+class Meter(CallLimiter):
     """Meters every model call that is made inside `async with`, also by tasks begun there.
 
     A call that a cap forbids raises CapReached before it is sent. So does the call after a reply
@@ -63,11 +70,11 @@ class Meter(Traffic):
         return self._unmeasured is not None
 
     async def __aenter__(self) -> Self:
-        self._outer = TRAFFIC.set(self)
+        self._outer = CALL_LIMITER.set(self)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        TRAFFIC.reset(self._outer)
+        CALL_LIMITER.reset(self._outer)
         if self._must_flush:
             await asyncio.wrap_future(self._scheduler.flush())
 
@@ -75,8 +82,8 @@ class Meter(Traffic):
         self.error = error
 
     @asynccontextmanager
-    async def slot(self, attempt: Attempt, gate: Gate) -> AsyncIterator[Slot]:
-        ticket, slot, is_cut_off = self._ticket(attempt), Slot(), False
+    async def permit(self, attempt: CallAttempt, gate: StopCheck) -> AsyncIterator[CallPermit]:
+        ticket, slot, is_cut_off = self._ticket(attempt), CallPermit(), False
         try:
             slot.answered = await self._wait(ticket, gate)
             try:
@@ -89,7 +96,7 @@ class Meter(Traffic):
             self._must_flush |= bool(charges or ticket.reserves or self.slowed)
             self._scheduler.end(ticket, slot.outcome, charges)
 
-    def _ticket(self, attempt: Attempt) -> Ticket:
+    def _ticket(self, attempt: CallAttempt) -> Ticket:
         # Two servers that speak one provider's protocol are busy apart.
         server = f"{attempt.provider} {resolved_endpoint(attempt.settings) or ''}"
         caps = self._limited
@@ -98,7 +105,7 @@ class Meter(Traffic):
         expected = self._expected(attempt) if self._limited else Usage()
         return Ticket(server, [(cap, cap.amount(expected) or 0.0) for cap in caps])
 
-    async def _wait(self, ticket: Ticket, gate: Gate) -> int:
+    async def _wait(self, ticket: Ticket, gate: StopCheck) -> int:
         try:
             self._check_measured()
             self._scheduler.ask(ticket)
@@ -114,7 +121,7 @@ class Meter(Traffic):
         if self._unmeasured:
             raise CapReached(self._unmeasured)
 
-    def _expected(self, attempt: Attempt) -> Usage:
+    def _expected(self, attempt: CallAttempt) -> Usage:
         """As the model's last reply here, or else by the request's size and the price."""
         if latest := self._latest.get(attempt.settings.model):
             return latest
@@ -123,12 +130,12 @@ class Meter(Traffic):
         return Usage(one.input_tokens, one.output_tokens, one.cost)
 
     def _count(
-        self, attempt: Attempt, outcome: Usage | Failure | None, is_cut_off: bool
+        self, attempt: CallAttempt, outcome: Usage | FailedAttempt | None, is_cut_off: bool
     ) -> list[Charge]:
         """Note how an attempt ended, and return what it takes from each account."""
-        usage = outcome.usage if isinstance(outcome, Failure) else outcome
-        kind = outcome.kind if isinstance(outcome, Failure) else None
-        if kind is Kind.RATE_LIMITED:
+        usage = outcome.usage if isinstance(outcome, FailedAttempt) else outcome
+        kind = outcome.kind if isinstance(outcome, FailedAttempt) else None
+        if kind is FailureKind.RATE_LIMITED:
             self.slowed.add(attempt.provider)
         if usage is None and not (is_cut_off or kind in _MAY_BE_BILLED):
             return []
@@ -153,7 +160,7 @@ class Meter(Traffic):
         return charges
 
 
-async def _resolved(ticket: Ticket, gate: Gate) -> None:
+async def _resolved(ticket: Ticket, gate: StopCheck) -> None:
     granted = asyncio.wrap_future(ticket.granted)
     # The ticket itself gives the error, if anyone still waits for it.
     granted.add_done_callback(asyncio.Future.exception)
@@ -163,7 +170,7 @@ async def _resolved(ticket: Ticket, gate: Gate) -> None:
         await gate()
 
 
-def _cannot_hold(cap: Cap, attempt: Attempt, usage: Usage | None) -> str:
+def _cannot_hold(cap: Cap, attempt: CallAttempt, usage: Usage | None) -> str:
     start = f"{cap.name} {cap.unit} cap cannot be held: {attempt.settings.model}"
     if usage and None in (usage.input_tokens, usage.output_tokens):
         return f"{start} answered with no token counts. Have its server report them, or use no cap."

@@ -23,7 +23,8 @@ from app.store import spending, writer
 from app.store.database import Database
 from app.store.errors import Unreachable
 from app.store.spending import Balance, RateLimit
-from engine.agents.model.faults import Failure, Kind
+from engine.agents.providers.error_table import FailureKind
+from engine.agents.providers.errors import FailedAttempt
 from engine.events import Usage
 
 # Between looks at the database: while a call waits for another process, and otherwise.
@@ -80,7 +81,7 @@ class Scheduler:
                 self._start()
 
     def end(
-        self, ticket: Ticket, outcome: Usage | Failure | None, charges: Iterable[Charge]
+        self, ticket: Ticket, outcome: Usage | FailedAttempt | None, charges: Iterable[Charge]
     ) -> None:
         """Give up a ticket, whether or not it was granted."""
         with self._lock:
@@ -92,12 +93,12 @@ class Scheduler:
             backoff = self._backoffs[ticket.server]
             if isinstance(outcome, Usage):
                 backoff.note_answer()
-            elif outcome and outcome.kind is Kind.RATE_LIMITED:
+            elif outcome and outcome.kind is FailureKind.RATE_LIMITED:
                 backoff.slow_down(ticket.generation, outcome.retry_after, now)
             backoff.leave()
             # An empty charge has the account's reservation written anew.
             self._charges += [*charges, *(Charge(cap.key) for cap, _ in ticket.reserves)]
-            if self._charges or self._waiting or isinstance(outcome, Failure):
+            if self._charges or self._waiting or isinstance(outcome, FailedAttempt):
                 self._start()
 
     def flush(self) -> Future[None]:

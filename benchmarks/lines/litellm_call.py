@@ -11,7 +11,7 @@ from benchmarks.mock_model import MockModel
 from benchmarks.recording import main_tasks, record
 from benchmarks.stored_play import AT_ONCE, count_turns, new_store, play_stored, specs_for
 from benchmarks.timing import Stopwatch, median_rates
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from engine.events import ModelCall
 from engine.requests import unpack_requests
 from tasks.runs import TaskRun
@@ -54,7 +54,7 @@ def _ours(loop: asyncio.Runner, recorded: dict[str, TaskRun], api_base: str) -> 
 
 def _bare(loop: asyncio.Runner, episodes: list[list[str]], api_base: str) -> float:
     """The very same requests, as many at once, and made ready before the clock starts."""
-    litellm = door._load()
+    litellm = litellm_adapter.load_litellm()
     ready = [[json.loads(request) for request in requests] for requests in episodes]
 
     async def send(requests: list[dict[str, Any]]) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from benchmarks.figure import Figure
 from benchmarks.mock_model import MockModel, model_for
 from benchmarks.recording import main_tasks, record
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from engine.events import ModelCall
 from engine.requests import unpack_requests
 from tasks.loading import TaskFile
@@ -54,7 +54,7 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 def _tokenizer() -> Tokenize:
     # litellm ships the vocabulary, and this module of its own tells tiktoken where.
-    door._load()
+    litellm_adapter.load_litellm()
     import litellm.litellm_core_utils.default_encoding  # noqa: F401
     import tiktoken
 

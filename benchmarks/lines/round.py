@@ -11,7 +11,7 @@ from app.store import Store
 from benchmarks.figure import Figure
 from benchmarks.mock_model import MockModel, model_for
 from engine import events as ev
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from engine.agents.teams import parse_team
 from engine.requests import unpack_requests
 from tasks.loading import shipped_task
@@ -38,7 +38,7 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 async def _time(store: Store, spec: EpisodeSpec, api_base: str) -> tuple[list[float], float]:
     """The seconds of each round, storage included, and of one call."""
-    litellm, marks = door._load(), []
+    litellm, marks = litellm_adapter.load_litellm(), []
 
     def mark(event: ev.Event) -> None:
         if isinstance(event, ev.RoundStart | ev.End):

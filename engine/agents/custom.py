@@ -6,9 +6,9 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from engine.agents.model.keys import scrub
 from engine.agents.plain import briefing_dict, observation_dict, plain, read_choice
 from engine.agents.protocol import Call, Choice, Halt
+from engine.agents.providers.redaction import redact
 from engine.agents.storable import whole_characters
 from engine.agents.user_threads import AgentLoop, SeatThread, UserError
 from engine.errors import InputError
@@ -82,11 +82,11 @@ class CustomAgent:
 
     def _blame(self, error: BaseException) -> str:
         if isinstance(error, InputError):
-            return scrub(str(error))
+            return redact(str(error))
         file = self._reference.rpartition(":")[0]
         if isinstance(error.__cause__, StopIteration):
             error = error.__cause__
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
         where = f"{file}, line {lines[-1]}" if lines else self._reference
-        what = scrub(whole_characters(f"{type(error).__name__}: {error}")).replace("\0", "")
+        what = redact(whole_characters(f"{type(error).__name__}: {error}")).replace("\0", "")
         return f"The agent in seat {self._briefing.seat} failed at {where}: {what[:500]}"

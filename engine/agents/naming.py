@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
-from engine.agents.model.keys import looks_like_key
+from engine.agents.providers.redaction import looks_like_key
 from engine.errors import InputError
 from engine.userfiles import user_path
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ModelError
-from engine.agents.model.reply_text import read_text
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt, Host, PlanWriter
+from engine.agents.providers.client import ModelClient
+from engine.agents.providers.errors import ModelError
+from engine.agents.providers.reply_text import parse_reply_text
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.jobs import Give, Job, Receive
 from engine.agents.scripted.planner import Planner
@@ -38,7 +38,7 @@ def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCal
         messages = [{"role": "system", "content": system}, {"role": "user", "content": _ASK}]
         store = partial(StoredCalls(host, past).store, model=str(spec.model), round_=0, seat=None)
         try:
-            call = await store(await Client(spec, host.before_call).ask(messages, None, store))
+            call = await store(await ModelClient(spec, host.before_call).ask(messages, None, store))
         except ModelError as error:
             raise Halt("error", str(error)) from None
         if not (plan := _plan_in(call)):
@@ -52,7 +52,7 @@ def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCal
 
 def _plan_in(call: ModelCall) -> str:
     """A reply that was stopped holds half a plan, or reasoning that was not marked as such."""
-    said = read_text(call.reply, call.finish_reason)
+    said = parse_reply_text(call.reply, call.finish_reason)
     return said.text.strip()[:MAX_PLAN] if said.is_whole else ""
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from engine.agents.model.settings import Amount, Count, ModelSettings
+from engine.agents.providers.settings import Amount, Count, ModelSettings
 
 Label = Annotated[str, Field(min_length=1, max_length=120, coerce_numbers_to_str=True)]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from engine.agents.model.keys import looks_like_key, scrub
 from engine.agents.model.prompt import template_problems
-from engine.agents.model.settings import endpoint_problem
 from engine.agents.naming import kind_of, read_name
+from engine.agents.providers.redaction import looks_like_key, redact
+from engine.agents.providers.settings import endpoint_problem
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.userfiles import read_text, user_path
@@ -57,7 +57,7 @@ def read_team_file(path: Path, *, at_another_endpoint: bool = False) -> Layers:
         return _read(read_yaml(path), at_another_endpoint)
     except InputError as error:
         # The YAML parser quotes what it stumbles on.
-        raise InputError(scrub(str(error))) from None
+        raise InputError(redact(str(error))) from None
 
 
 def _read(file: YamlFile, at_another_endpoint: bool) -> Layers:

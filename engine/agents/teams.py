@@ -7,11 +7,11 @@ from pathlib import Path
 from engine.agents.baselines import IdleAgent, RandomAgent
 from engine.agents.custom import CustomAgent, load_agent_class
 from engine.agents.model.agent import ModelAgent
-from engine.agents.model.settings import Endpoint, endpoint_problem
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
 from engine.agents.planning import model_planner, scripted_planner
 from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, Seating
+from engine.agents.providers.settings import Endpoint, endpoint_problem
 from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.spec import AgentSpec

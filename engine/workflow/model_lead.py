@@ -4,11 +4,16 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from engine.agents.model.client import Client, Message, Reply, halt_if_prompts_were_cut
-from engine.agents.model.faults import ContextOverflow, ModelError
-from engine.agents.model.reply_text import paragraphs, read_text
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Halt
+from engine.agents.providers.client import (
+    ChatMessage,
+    ModelClient,
+    ModelReply,
+    halt_if_prompts_were_cut,
+)
+from engine.agents.providers.errors import ContextOverflow, ModelError
+from engine.agents.providers.reply_text import paragraphs, parse_reply_text
 from engine.events import NO_REPLY, ModelCall
 from engine.workflow import prompts
 from engine.workflow.lead import Draft, Exchange
@@ -26,7 +31,7 @@ class ModelLead:
         """`unused` is a reply that was stored just before the episode stopped."""
         assert spec.agent is not None
         self._model, self._paid, self._unused = str(spec.agent.model), paid, unused
-        self._client = Client(spec.agent, paid.host.before_call)
+        self._client = ModelClient(spec.agent, paid.host.before_call)
         self._system = prompts.lead_prompt(guide, spec.mode, spec.calls)
         self._rounds = guide.rounds
         # How many of the oldest exchanges no longer fit the model's context.
@@ -41,13 +46,13 @@ class ModelLead:
             call = await self._store(round_, await self._ask(round_, past))
         return draft_in(call)
 
-    async def _store(self, round_: int, reply: Reply) -> ModelCall:
+    async def _store(self, round_: int, reply: ModelReply) -> ModelCall:
         trimmed = self._forgotten
         return await self._paid.store(reply, self._model, round_, None, trimmed_turns=trimmed)
 
-    async def _ask(self, round_: int, past: Sequence[Exchange]) -> Reply:
+    async def _ask(self, round_: int, past: Sequence[Exchange]) -> ModelReply:
         while True:
-            messages: list[Message] = [
+            messages: list[ChatMessage] = [
                 {"role": "system", "content": self._system},
                 {"role": "user", "content": prompts.opening(self._forgotten)},
             ]
@@ -68,7 +73,7 @@ class ModelLead:
 
 def draft_in(call: ModelCall) -> Draft:
     """The last block that looks like a workflow. Words around it are the lead's reasoning."""
-    reply = read_text(call.reply, call.finish_reason)
+    reply = parse_reply_text(call.reply, call.finish_reason)
     said = reply.text.replace("\r\n", "\n")
     blocks = [block for block in _BLOCK.finditer(said) if "steps" in block[2]]
     if blocks:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.settings import ModelSettings
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
 from engine.userfiles import read_text, user_path

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
-from engine.agents.model.client import Client, Message
+from engine.agents.providers.client import ChatMessage, ModelClient
 from engine.world.briefing_text import task_text
 from tasks.loading import TaskFile
 from tasks.variants.builder import CertifiedVariant, VariantBuilder, VariantRejected
@@ -27,7 +27,7 @@ briefing does. Reply with one JSON list of changes, by this schema:
 
 @dataclass
 class VariantProposer:
-    client: Client
+    client: ModelClient
     name: str
 
     async def variant(self, task: TaskFile, seed: int) -> CertifiedVariant:
@@ -36,7 +36,7 @@ class VariantProposer:
         messages = _opening(trial, seed)
         for _ in range(PROPOSAL_ATTEMPTS):
             reply = await self.client.ask(messages)
-            said = reply.said
+            said = reply.parsed
             text = said.text if said.is_whole else ""
             try:
                 if not said.is_whole:
@@ -59,7 +59,7 @@ def request_size(task: TaskFile) -> int:
     return len(_SYSTEM + json.dumps(_CHANGES.json_schema())) + 2 * task.path.stat().st_size
 
 
-def _opening(trial: VariantBuilder, seed: int) -> list[Message]:
+def _opening(trial: VariantBuilder, seed: int) -> list[ChatMessage]:
     original = trial.original
     data = {key: value for key, value in original.data.items() if key not in ("plan", "verifier")}
     parts = [

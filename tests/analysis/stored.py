@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from app.analysis import Judge, overview, run_judge
 from app.running.spec import Terms
 from engine import events as ev
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.settings import ModelSettings
 from engine.agents.teams import parse_team
 from tests.annotation.episodes import TWELVE, call, record_of, staff_task, twelve_of_27
 from tests.mock_judge import answer, mock_judge, sections

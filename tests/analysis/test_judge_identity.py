@@ -10,7 +10,7 @@ from annotation.judge.chat_review import HISTORY, REVIEW_VERSION
 from annotation.judge.trace import TRACE_VERSION
 from app.analysis import dump_judgments, judges, load_judgments
 from app.store import Conflict, Store
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.settings import ModelSettings
 from tests.analysis.stored import TRACE_CALLS, judge, judge_at, judged, knowing, won
 from tests.analysis.test_own_verdicts import FROZEN, TRACED
 from tests.cli.command import json_in_process

@@ -12,9 +12,9 @@ from annotation.cce.ledger import ledger_graph
 from annotation.judge.chat_review import review_chat, reviewed_findings
 from annotation.judge.guideline import find_guideline, shipped_guideline
 from annotation.judge.trace import trace
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ContextOverflow, Fatal
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.client import ModelClient
+from engine.agents.providers.errors import ContextOverflow, NonRetryableError
+from engine.agents.providers.settings import ModelSettings
 from engine.errors import InputError
 from tests.annotation.episodes import TWELVE, call, record_of, staff_task, twelve_of_27
 from tests.loopback import Loopback, fails, says
@@ -43,7 +43,7 @@ class Notes:
 
 
 def client(server):
-    return Client(ModelSettings(model="openai/mock", endpoint=server.url, retries=0))
+    return ModelClient(ModelSettings(model="openai/mock", endpoint=server.url, retries=0))
 
 
 def judge(respond, notes=None, record=RECORD, **options):
@@ -106,7 +106,7 @@ def test_the_judge_sees_task_actions_results_and_chat_but_no_name_or_reasoning()
 
 def test_a_repeat_costs_nothing_and_an_interrupted_trace_resumes():
     notes, right = Notes(), mock_judge(the_twelve)
-    with pytest.raises(Fatal):
+    with pytest.raises(NonRetryableError):
         judge(lambda request: fails(401) if len(notes.calls) == 4 else right(request), notes)
     halfway = figures(RECORD, graph_of(notes))
     assert (halfway.cce, halfway.unjudged) == (None, list(range(15)))

@@ -10,7 +10,7 @@ from app.analysis import find_judge, graph_of, overview, run_judge
 from app.exchange.importing import import_files
 from app.studies import labels_on
 from app.web.offline import replay_html
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from engine.agents.teams import parse_team
 from tests.browser.replaying import (
     LITERAL,
@@ -154,7 +154,7 @@ class TestJudging:
     @pytest.fixture
     def mock(self):
         # On a loaded machine, the import alone could outlast a wait on the page.
-        door._load()
+        litellm_adapter.load_litellm()
         with Loopback(mock_judge()) as server:
             yield server
 

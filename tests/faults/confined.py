@@ -7,7 +7,7 @@ import os
 import sys
 
 from app.cli import main
-from engine.agents.model.door import Door
+from engine.agents.providers.litellm_adapter import LitellmAdapter
 
 
 def _refuse_other_hosts(event, arguments):
@@ -21,13 +21,13 @@ def _refuse_other_hosts(event, arguments):
         raise OSError(f"Confined: {host!r} is not the mock server.")
 
 
-def _open_mock(settings, really_open=Door.open):
+def _open_mock(settings, really_open=LitellmAdapter.open):
     return really_open(settings.model_copy(update=MOCK))
 
 
 if __name__ == "__main__":
     MOCK = {"model": "openai/mock", "endpoint": sys.argv.pop(1), "key_env": "MOCK_KEY"}
     os.environ["MOCK_KEY"] = "mock-key-for-tests"
-    Door.open = staticmethod(_open_mock)
+    LitellmAdapter.open = staticmethod(_open_mock)
     sys.addaudithook(_refuse_other_hosts)
     main()

@@ -23,7 +23,7 @@ from app.experiments.reporting import report_of
 from app.experiments.sweepfile import SweepKeys, design_of
 from app.store import Store
 from engine import events as ev
-from engine.agents.model.reading import read_reply
+from engine.agents.model.reply_parser import parse_reply
 from engine.agents.protocol import Call
 from engine.agents.storable import storable
 from engine.agents.teams import TeamSpec, parse_team
@@ -249,7 +249,7 @@ def seat_reply(case):
         {"content": f"<think>a</think>```json\n{_said(case, {'tool': tool, 'args': args})}\n```"},
         {"content": garbled(f"I will. {tool}({written})", case.chance)},
     ]
-    choice = read_reply(_call(case, case.chance.choice(replies)), TOOLS, 100).choice
+    choice = parse_reply(_call(case, case.chance.choice(replies)), TOOLS, 100).choice
     ev.encode(choice)
     if not isinstance(choice, Call):
         raise InputError(choice.reason)

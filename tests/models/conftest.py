@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from engine.agents.model import client
+from engine.agents.providers import client
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine import events as ev
-from engine.agents.model.context_window import ContextWindow
+from engine.agents.providers.context_window import ContextWindow
 from tests.loopback import Response, calls, fails, in_turn, says
 from tests.models.formats import CLAUDE, from_claude, from_ollama
 from tests.models.playing import play

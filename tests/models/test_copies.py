@@ -1,12 +1,12 @@
 import random
 from copy import deepcopy
 
-from engine.agents.model.copies import Copies
+from engine.agents.providers.litellm_adapter import RequestCopies
 from engine.requests import shared_start
 
 
 def test_what_a_call_does_to_its_copy_reaches_no_later_call():
-    draw, copies = random.Random(0), Copies()
+    draw, copies = random.Random(0), RequestCopies()
     request = {"model": "m", "messages": [], "tools": [{"function": {"required": ["a"]}}]}
     damages = [
         lambda copy: None,
@@ -27,7 +27,7 @@ def test_what_a_call_does_to_its_copy_reaches_no_later_call():
 
 
 def test_calls_in_flight_together_share_nothing():
-    copies, request = Copies(), {"messages": [{"content": "a"}, {"content": "b"}]}
+    copies, request = RequestCopies(), {"messages": [{"content": "a"}, {"content": "b"}]}
     copies.take_back(copies.lend(request))
     first, second = copies.lend(request), copies.lend(request)
     first["messages"][0].clear()

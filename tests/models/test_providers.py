@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from engine import events as ev
-from engine.agents.model.client import Client
-from engine.agents.model.faults import ContextOverflow, Exhausted, Fatal
-from engine.agents.model.settings import ModelSettings
 from engine.agents.protocol import Halt
+from engine.agents.providers.client import ModelClient
+from engine.agents.providers.errors import ContextOverflow, NonRetryableError, RetriesExhausted
+from engine.agents.providers.settings import ModelSettings
 from engine.runtime.episode import play as play_episode
 from engine.runtime.in_memory import MemoryHost
 from tests.loopback import DROP, HANG, Loopback, Response, calls, fails, in_turn, says, tool_call
@@ -292,15 +292,15 @@ def test_a_hosted_model_has_its_list_price():
 def test_the_client_needs_no_seat_and_no_tools(waits):
     def ask(*responses):
         with Loopback(in_turn(*responses)) as server:
-            client = Client(ModelSettings(model="openai/mock", endpoint=server.url, retries=1))
+            client = ModelClient(ModelSettings(model="openai/mock", endpoint=server.url, retries=1))
             return asyncio.run(client.ask([{"role": "user", "content": "Well?"}]))
 
     reply = ask(fails(500), says("Yes."))
     assert (reply.message["content"], reply.retries, reply.usage.input_tokens) == ("Yes.", 1, 100)
     assert "tools" not in reply.request
     for error, response in [
-        (Fatal, fails(401)),
-        (Exhausted, fails(500)),
+        (NonRetryableError, fails(401)),
+        (RetriesExhausted, fails(500)),
         (ContextOverflow, fails(400, "prompt is too long: 9 tokens > 8 maximum")),
     ]:
         with pytest.raises(error):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import events as ev
-from engine.agents.model.reading import read_reply
+from engine.agents.model.reply_parser import parse_reply
 from engine.agents.protocol import Call
 from engine.replay import verify
 from engine.world.tools import TOOLS
@@ -133,7 +133,7 @@ def read(content=None, finish_reason="stop", **message):
         usage=ev.Usage(),
         seconds=0,
     )
-    return read_reply(call, TOOLS, None).choice
+    return parse_reply(call, TOOLS, None).choice
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import asyncio
 from types import SimpleNamespace
 
-from engine.agents.model.client import Reply
 from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.providers.client import ModelReply
 from engine.events import Usage
 from engine.requests import unpack_requests
 from engine.runtime.in_memory import MemoryHost
@@ -18,7 +18,7 @@ def test_a_turns_calls_come_back_in_order_and_only_to_their_own_seat_and_worker(
         calls = StoredCalls(host, [])
         for seat, worker, text in asked:
             request = {"messages": [{"role": "user", "content": text}]}
-            reply = Reply(request, {"content": text}, "stop", Usage(1, 1, 1.0), 0.1, 0, [])
+            reply = ModelReply(request, {"content": text}, "stop", Usage(1, 1, 1.0), 0.1, 0, [])
             await (calls.for_worker(worker) if worker else calls).store(reply, "mock", 1, seat)
 
     asyncio.run(store())

@@ -13,8 +13,8 @@ from app.analysis.notebook import StoredNotebook
 from app.exchange.importing import import_files
 from app.store.notebooks import Cover
 from engine import events as ev
-from engine.agents.model.settings import ModelSettings
 from engine.agents.protocol import Call, NoCall
+from engine.agents.providers.settings import ModelSettings
 from tests.annotation.episodes import SLEEP, STAFF_TURNS, call, record_of, staff_task
 
 LITERAL = "<plan>x</plan></script><b>href</b> 木材🪵"

@@ -14,9 +14,9 @@ from app.spending import Cap, CapReached, Meter, spent_under
 from app.spending.backoff import Backoff
 from app.store import Store
 from app.store.spending import RateLimit
-from engine.agents.model.faults import Failure
-from engine.agents.model.settings import ModelSettings, Price
-from engine.agents.model.traffic import TRAFFIC, Attempt
+from engine.agents.providers.call_permits import CALL_LIMITER, CallAttempt
+from engine.agents.providers.errors import FailedAttempt
+from engine.agents.providers.settings import ModelSettings, Price
 from engine.events import Usage
 from tests.databases import migrated
 
@@ -36,7 +36,7 @@ async def _no_gate():
 
 
 async def call(outcome=DOLLAR, during=None):
-    async with TRAFFIC.get().slot(Attempt("openai", SETTINGS, {}), _no_gate) as slot:
+    async with CALL_LIMITER.get().permit(CallAttempt("openai", SETTINGS, {}), _no_gate) as slot:
         await (during() if during else asyncio.sleep(0.002))
         slot.outcome = outcome
 
@@ -73,9 +73,9 @@ def test_calls_made_with_no_cap_count_once_a_cap_is_given(stores):
 @pytest.mark.parametrize(
     ("outcome", "sent"),
     [
-        (Failure(408, ""), 3),
-        (Failure(502, "", usage=Usage(100, 5, 0.5)), 6),
-        (Failure(503, ""), 100),
+        (FailedAttempt(408, ""), 3),
+        (FailedAttempt(502, "", usage=Usage(100, 5, 0.5)), 6),
+        (FailedAttempt(503, ""), 100),
     ],
 )
 def test_attempts_that_may_be_billed_count_and_others_do_not(outcome, sent):
@@ -143,14 +143,14 @@ def test_a_wait_that_one_process_is_told_holds_another_back(stores, caplog):
 
     async def in_turn():
         async with Meter(stores[0]):
-            await call(Failure(429, "", {"retry-after": "300"}))
+            await call(FailedAttempt(429, "", {"retry-after": "300"}))
         caplog.clear()
         async with Meter(stores[1]) as meter:
             with pytest.raises(GaveUp):
-                async with meter.slot(Attempt("openai", SETTINGS, {}), give_up):
+                async with meter.permit(CallAttempt("openai", SETTINGS, {}), give_up):
                     pass
             elsewhere = SETTINGS.model_copy(update={"endpoint": "http://127.0.0.1:9/v1"})
-            async with meter.slot(Attempt("openai", elsewhere, {}), _no_gate):
+            async with meter.permit(CallAttempt("openai", elsewhere, {}), _no_gate):
                 pass
 
     asyncio.run(in_turn())

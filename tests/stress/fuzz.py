@@ -6,7 +6,7 @@ import time
 import traceback
 from itertools import count
 
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare
 
 CASE_SECONDS = 10
@@ -26,7 +26,7 @@ def run(folder, given):
     prepare(folder)
     # Or the import of litellm would take a parser's time.
     if given.only in (None, "provider_reply"):
-        door._load()
+        litellm_adapter.load_litellm()
     for parser in PARSERS:
         if given.only in (None, parser.__name__):
             yield _fuzz(parser, folder, given)

@@ -7,7 +7,7 @@ import pytest
 
 from app.analysis import find_judge
 from app.store import Store
-from engine.agents.model import door
+from engine.agents.providers import litellm_adapter
 from tests.browser.conftest import browser, excused, page  # noqa: F401
 from tests.loopback import Loopback
 from tests.mock_judge import mock_judge
@@ -39,7 +39,7 @@ def database(played, tmp_path):
 @pytest.fixture
 def model(monkeypatch):
     # Now, since on a busy machine the import of litellm can outlast a test's patience.
-    door._load()
+    litellm_adapter.load_litellm()
     monkeypatch.setenv("OPENAI_API_KEY", "mock")
     with Loopback(mock_judge()) as server:
         yield server

@@ -2,8 +2,7 @@
 
 import pytest
 
-from engine.agents.model.endpoints import resolved_endpoint
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.settings import ModelSettings, resolved_endpoint
 
 A, B = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
 

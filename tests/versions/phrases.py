@@ -26,7 +26,7 @@ MODULES = {
         "agents/plain.py",
     ),
     "workflow": tuple(f"workflow/{name}.py" for name in ("prompts", "worker", "checking")),
-    "requests": tuple(f"agents/model/{name}.py" for name in ("prompt", "memory", "reading")),
+    "requests": tuple(f"agents/model/{name}.py" for name in ("prompt", "memory", "reply_parser")),
 }
 
 

@@ -13,7 +13,7 @@ from app.running.caps import SweepCapReached
 from app.running.runner import describe
 from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
-from engine.agents.model.faults import Barred, PromptCut
+from engine.agents.providers.errors import ModelUnusable, PromptCut
 from engine.events import NO_REPLY, Event, ModelCall
 from tasks.certificate import is_proven
 from tasks.loading import TaskFile
@@ -128,5 +128,5 @@ def _fault(meter: Meter) -> m.Fault | None:
     if isinstance(meter.error, PromptCut):
         return "prompt_cut"
     if meter.error:
-        return "barred" if isinstance(meter.error, Barred) else "outage"
+        return "barred" if isinstance(meter.error, ModelUnusable) else "outage"
     return None

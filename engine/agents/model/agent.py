@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from engine.agents.model import families
-from engine.agents.model.client import Client, Reply, halt_if_prompts_were_cut
-from engine.agents.model.faults import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.model.memory import Memory
 from engine.agents.model.prompt import system_prompt
-from engine.agents.model.reading import Reading, native_calls, read_reply
+from engine.agents.model.reply_parser import ParsedReply, native_calls, parse_reply
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Call, Choice, Halt
+from engine.agents.providers import families
+from engine.agents.providers.client import ModelClient, ModelReply, halt_if_prompts_were_cut
+from engine.agents.providers.errors import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.spec import AgentSpec
 from engine.events import NO_REPLY, ModelCall
 from engine.world.briefing import Briefing
@@ -20,7 +20,7 @@ class ModelAgent:
     def __init__(self, spec: AgentSpec, briefing: Briefing, calls: StoredCalls) -> None:
         self._spec, self._briefing, self._calls = spec, briefing, calls
         self._tools = [tool["name"] for tool in briefing.guide.tools]
-        self._client = Client(spec, calls.host.before_call)
+        self._client = ModelClient(spec, calls.host.before_call)
         is_bound = families.binds_reasoning_to_history(str(spec.model))
         self._memory = Memory(spec.memory, returns_reasoning=not is_bound)
         self._scene_apart = families.needs_scene_from_user(spec)
@@ -51,7 +51,7 @@ class ModelAgent:
         self._text_mode = call.text_mode
         self._client.recall(call)
 
-    async def _ask(self, observation: Observation) -> Reply:
+    async def _ask(self, observation: Observation) -> ModelReply:
         is_plain = self._text_mode or "provider_fields" in self._client.dropped
         self._memory.fit(with_reasoning=not is_plain)
         while True:
@@ -78,7 +78,7 @@ class ModelAgent:
             except ModelError as error:
                 raise Halt("error", str(error)) from None
 
-    async def _store(self, observation: Observation, reply: Reply) -> ModelCall:
+    async def _store(self, observation: Observation, reply: ModelReply) -> ModelCall:
         return await self._calls.store(
             reply,
             str(self._spec.model),
@@ -106,9 +106,9 @@ class ModelAgent:
     def _usable(self, observation: Observation) -> list[str]:
         return [tool for tool in self._tools if tool in observation.tools]
 
-    def _read(self, call: ModelCall) -> Reading:
+    def _read(self, call: ModelCall) -> ParsedReply:
         uncapped = "max_completion_tokens" in call.dropped_settings
-        return read_reply(call, self._tools, None if uncapped else self._spec.max_tokens)
+        return parse_reply(call, self._tools, None if uncapped else self._spec.max_tokens)
 
     def _remember(
         self, observation: Observation, choice: Choice, call: ModelCall | None, among: int

@@ -4,14 +4,65 @@ import hashlib
 import math
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
-from engine.agents.model.client import Message
-from engine.agents.model.reading import native_calls
-from engine.agents.model.transcript import PastTurn, Transcript
+from engine.agents.model.reply_parser import native_calls
 from engine.agents.protocol import Call
+from engine.agents.providers.client import ChatMessage
+from engine.requests import PARAGRAPH
 from engine.text import json_text
 from engine.world.observation import Observation
 from engine.world.state import PLANNER
+
+
+class RememberedTurn(NamedTuple):
+    round: int
+    # How many lines of news had come by then.
+    heard: int
+    # Both are None for a lost turn; the second also for a call that was written as text.
+    written: str | None
+    native: ChatMessage | None
+    note: str
+
+
+class Transcript:
+    """It only grows, so a turn is laid out once however often it is sent."""
+
+    def __init__(self, opening: list[str], tools: Collection[str]) -> None:
+        """`tools` are those that the request declares. Strict providers refuse a past call to any
+        other, so it is sent as text.
+        """
+        self._tools = tools
+        self._messages: list[ChatMessage] = []
+        # Of the message that is still open.
+        self._head: ChatMessage = {"role": "user"}
+        self._told = opening
+
+    def tell(self, paragraphs: list[str]) -> None:
+        self._told += paragraphs
+
+    def add_call(self, turn: RememberedTurn) -> None:
+        if not turn.written:
+            return
+        self._messages.append(self._head | {"content": PARAGRAPH.join(self._told)})
+        self._told, self._head = [], {"role": "user"}
+        if (
+            turn.native
+            and (call := turn.native["tool_calls"][0])["function"]["name"] in self._tools
+        ):
+            self._messages.append(turn.native)
+            self._head = {"role": "tool", "tool_call_id": call["id"]}
+        else:
+            self._messages.append({"role": "assistant", "content": turn.written})
+
+    def messages(self, news: list[str], scene: str, scene_apart: bool) -> list[ChatMessage]:
+        """With `scene_apart`, the scene always comes as a user's message."""
+        told = self._told + news
+        if scene_apart and self._head["role"] == "tool":
+            result = self._head | {"content": PARAGRAPH.join(told)}
+            return [*self._messages, result, {"role": "user", "content": scene}]
+        return [*self._messages, self._head | {"content": PARAGRAPH.join([*told, scene])}]
+
 
 # A rule of thumb and not a tokenizer, so that every model remembers the same turns.
 _CHARACTERS_A_TOKEN = 4
@@ -26,7 +77,7 @@ class Memory:
         """With no `tokens`, nothing is forgotten until `shrink`."""
         self._limit = math.inf if tokens is None else tokens * _CHARACTERS_A_TOKEN
         self._returns_reasoning = returns_reasoning
-        self._turns: list[PastTurn] = []
+        self._turns: list[RememberedTurn] = []
         # For each turn, once the seat has observed again: its result, and the characters of both.
         self._results: list[str] = []
         self._sizes: list[int] = []
@@ -53,14 +104,14 @@ class Memory:
         self._has_plan |= any(message.sender == PLANNER for message in observation.chat)
         self._news += observation.news
 
-    def remember(self, round_: int, call: Call | None, reply: Message, among: int) -> None:
+    def remember(self, round_: int, call: Call | None, reply: ChatMessage, among: int) -> None:
         """Only the call that ran is kept, as it was read, so later requests hold valid JSON."""
         written = native = None
         if call:
             written = json_text({"tool": call.tool, "args": call.args})
             native = self._native(round_, call, reply) if native_calls(reply) else None
         note = f" (Only the first of your {among} calls ran.)" if call and among > 1 else ""
-        self._turns.append(PastTurn(round_, len(self._news), written, native, note))
+        self._turns.append(RememberedTurn(round_, len(self._news), written, native, note))
         self._reasoning.append(_reasoning_size(native) if native else 0)
 
     def fit(self, *, with_reasoning: bool) -> None:
@@ -86,7 +137,9 @@ class Memory:
         # As a last resort, the latest turn goes too.
         return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
 
-    def messages(self, scene: str, tools: Collection[str], *, scene_apart: bool) -> list[Message]:
+    def messages(
+        self, scene: str, tools: Collection[str], *, scene_apart: bool
+    ) -> list[ChatMessage]:
         """`tools` are those that the request declares."""
         if self._terms != (terms := (self.trimmed_turns, self.trimmed_news, tools)):
             plan = self._news[:1] if self._has_plan and self.trimmed_news else []
@@ -120,7 +173,7 @@ class Memory:
         self.trimmed_news += can
         return can
 
-    def _native(self, round_: int, call: Call, reply: Message) -> Message:
+    def _native(self, round_: int, call: Call, reply: ChatMessage) -> ChatMessage:
         first = {k: v for k, v in native_calls(reply)[0].items() if k != "index"}
         id_ = first.get("id")
         if not isinstance(id_, str) or not id_ or id_ in self._ids:
@@ -133,14 +186,14 @@ class Memory:
         return {"role": "assistant", "content": None, **own, "tool_calls": [sent]}
 
 
-def _reasoning_size(native: Message) -> int:
+def _reasoning_size(native: ChatMessage) -> int:
     """One piece of reasoning often stands in several fields, so the longest counts."""
     fields = native | native["tool_calls"][0]
     ours = ("role", "content", "tool_calls", "id", "type", "function")
     return max((len(json_text(v)) for k, v in fields.items() if k not in ours), default=0)
 
 
-def _own_fields(reply: Message) -> Message:
+def _own_fields(reply: ChatMessage) -> ChatMessage:
     fields = {key: value for key, value in reply.items() if key not in _NOT_SENT_BACK}
     filed = reply.get("provider_specific_fields")
     for key, value in filed.items() if isinstance(filed, dict) else ():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from string import Template
 from typing import Any
 
-from engine.agents.model.reading import TEXT_CALL
+from engine.agents.model.reply_parser import TEXT_CALL
 from engine.errors import did_you_mean
 from engine.world.briefing import Briefing
 from engine.world.briefing_text import rules_text, seat_text, task_text

@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 from copy import copy
 from typing import Any, Self
 
-from engine.agents.model.client import Reply
 from engine.agents.protocol import Host
+from engine.agents.providers.client import ModelReply
 from engine.events import ModelCall
 from engine.requests import RequestPacker
 from engine.world.observation import Observation
@@ -34,7 +34,7 @@ class StoredCalls:
         return view
 
     async def store(
-        self, reply: Reply, model: str, round_: int, seat: str | None, **more: Any
+        self, reply: ModelReply, model: str, round_: int, seat: str | None, **more: Any
     ) -> ModelCall:
         request, blocks = self._packer.pack(seat, reply.request)
         call = self.latest[seat] = ModelCall(

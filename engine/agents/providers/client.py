@@ -6,48 +6,48 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.agents.model import families, outcomes
-from engine.agents.model.attempt_result import Answer
-from engine.agents.model.context_window import ContextWindow, prompt_size
-from engine.agents.model.door import CACHE_MARKS, Door
-from engine.agents.model.faults import (
-    Barred,
+from engine.agents.protocol import Halt
+from engine.agents.providers import error_table, families
+from engine.agents.providers.call_permits import CALL_LIMITER, CallAttempt, StopCheck
+from engine.agents.providers.context_window import ContextWindow, prompt_size
+from engine.agents.providers.error_table import FailureKind
+from engine.agents.providers.errors import (
+    ContentFiltered,
     ContextOverflow,
-    Exhausted,
-    Failure,
-    Fatal,
-    Filtered,
-    Kind,
+    FailedAttempt,
     ModelError,
+    ModelUnusable,
+    NonRetryableError,
     PromptCut,
+    RetriesExhausted,
     ToolsRefused,
 )
-from engine.agents.model.reply_text import ReplyText, read_text
-from engine.agents.model.settings import ModelSettings
-from engine.agents.model.traffic import TRAFFIC, Attempt, Gate
-from engine.agents.model.usage import add
-from engine.agents.protocol import Halt
+from engine.agents.providers.litellm_adapter import CACHE_MARKS, LitellmAdapter
+from engine.agents.providers.reply_text import ReplyText, parse_reply_text
+from engine.agents.providers.response_parser import Completion
+from engine.agents.providers.settings import ModelSettings
+from engine.agents.providers.usage import add
 from engine.events import NO_REPLY, ModelCall, Usage
 from engine.requests import PARAGRAPH
 
 DEFAULT_RETRIES = 6
 LONGEST_BACKOFF = 30.0
 # Told to wait longer than this, it is kinder to stop: the work can be resumed.
-LONGEST_WAIT = 600.0
+MAX_RETRY_AFTER = 600.0
 GARBLED_CALL = "garbled_call"
 # In the record of the call that showed it, this holds the message of a `PromptCut`.
 _PROMPT_CUT = "prompt_cut"
 _SETTINGS = ("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens")
 
-Message = dict[str, Any]
+ChatMessage = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     # Exactly what litellm was given, but for the endpoint and the key.
     request: dict[str, Any]
     # The assistant's message with the provider's own fields, fit to store.
-    message: Message
+    message: ChatMessage
     finish_reason: str | None
     # Of every attempt that the provider counted.
     usage: Usage
@@ -58,8 +58,8 @@ class Reply:
     prompt_size: int | None = None
 
     @property
-    def said(self) -> ReplyText:
-        return read_text(self.message, self.finish_reason)
+    def parsed(self) -> ReplyText:
+        return parse_reply_text(self.message, self.finish_reason)
 
 
 @dataclass
@@ -76,11 +76,11 @@ async def _no_gate() -> None:
     pass
 
 
-class Client:
-    def __init__(self, settings: ModelSettings, gate: Gate = _no_gate) -> None:
+class ModelClient:
+    def __init__(self, settings: ModelSettings, gate: StopCheck = _no_gate) -> None:
         """`gate` is awaited before each attempt and twice a second between. It raises to stop."""
         self._settings, self._gate = settings, gate
-        self._door: Door | None = None
+        self._door: LitellmAdapter | None = None
         self._window = ContextWindow()
         # The parts that the provider has refused so far, which later requests put in another form.
         self.dropped: list[str] = []
@@ -95,10 +95,10 @@ class Client:
 
     async def ask(
         self,
-        messages: list[Message],
+        messages: list[ChatMessage],
         tools: Iterable[dict[str, Any]] | None = None,
-        store_unanswered: Callable[[Reply], Awaitable[object]] | None = None,
-    ) -> Reply:
+        store_unanswered: Callable[[ModelReply], Awaitable[object]] | None = None,
+    ) -> ModelReply:
         """Raises a ModelError, or what the gate raises.
 
         Before that, `store_unanswered` gets the record of any attempts that were billed.
@@ -109,18 +109,18 @@ class Client:
         except Exception as error:
             if isinstance(error, ModelError):
                 error.usage = attempts.billed
-            if isinstance(error, Barred | Exhausted):
-                TRAFFIC.get().gave_up(error)
+            if isinstance(error, ModelUnusable | RetriesExhausted):
+                CALL_LIMITER.get().gave_up(error)
             if attempts.billed and store_unanswered:
                 cut = {_PROMPT_CUT: str(error)} if isinstance(error, PromptCut) else {}
-                nothing = Answer({"role": "assistant", **cut}, NO_REPLY, attempts.billed, 0.0)
+                nothing = Completion({"role": "assistant", **cut}, NO_REPLY, attempts.billed, 0.0)
                 await store_unanswered(self._reply(attempts, nothing, attempts.billed))
             raise
 
     async def _ask(
-        self, messages: list[Message], tools: list[dict[str, Any]], attempts: _Attempts
-    ) -> Reply:
-        door = self._door = self._door or await Door.open(self._settings)
+        self, messages: list[ChatMessage], tools: list[dict[str, Any]], attempts: _Attempts
+    ) -> ModelReply:
+        door = self._door = self._door or await LitellmAdapter.open(self._settings)
         model = str(self._settings.model)
         if tools and door.provider == "ollama":
             # litellm would imitate tools with a prompt of its own, which we could not record.
@@ -137,13 +137,13 @@ class Client:
                 )
             await self._gate()
             answer, answered = await self._attempt(door, request)
-            if isinstance(answer, Answer):
+            if isinstance(answer, Completion):
                 earlier, attempts.billed = attempts.billed, add(attempts.billed, answer.usage)
                 self._check_context(answer, size, door.context, is_conversation=len(messages) > 2)
                 return self._reply(attempts, answer, attempts.billed, None if earlier else size)
-            if answer.kind is Kind.BROKEN_CALL:
+            if answer.kind is FailureKind.BROKEN_CALL:
                 message = {"role": "assistant", "error": str(answer)}
-                broken = Answer(message, GARBLED_CALL, answer.usage or Usage(), answer.seconds)
+                broken = Completion(message, GARBLED_CALL, answer.usage or Usage(), answer.seconds)
                 return self._reply(attempts, broken, add(attempts.billed, broken.usage))
             if answer.usage:
                 attempts.billed = add(attempts.billed, answer.usage)
@@ -151,7 +151,7 @@ class Client:
                 # The provider serves other episodes, so this call has only been unlucky.
                 strikes = 0
             limited_at = answered if answer.status == 429 else None
-            if answer.kind in outcomes.PASSING:
+            if answer.kind in error_table.PASSING:
                 await self._back_off(answer, strikes)
                 attempts.retries, strikes = attempts.retries + 1, strikes + 1
             elif (part := answer.outcome.reform) in _parts_with_another_form(request):
@@ -160,9 +160,9 @@ class Client:
                 raise self._error(answer, request)
 
     def _reply(
-        self, attempts: _Attempts, answer: Answer, usage: Usage, size: int | None = None
-    ) -> Reply:
-        return Reply(
+        self, attempts: _Attempts, answer: Completion, usage: Usage, size: int | None = None
+    ) -> ModelReply:
+        return ModelReply(
             attempts.request,
             answer.message,
             answer.finish_reason,
@@ -173,20 +173,22 @@ class Client:
             size,
         )
 
-    async def _attempt(self, door: Door, request: dict[str, Any]) -> tuple[Answer | Failure, int]:
+    async def _attempt(
+        self, door: LitellmAdapter, request: dict[str, Any]
+    ) -> tuple[Completion | FailedAttempt, int]:
         """With it comes the number of calls that the provider had answered before."""
-        attempt = Attempt(door.provider, self._settings, request)
-        async with TRAFFIC.get().slot(attempt, self._gate) as slot:
+        attempt = CallAttempt(door.provider, self._settings, request)
+        async with CALL_LIMITER.get().permit(attempt, self._gate) as slot:
             try:
                 answer = await door.send(request)
-            except Failure as failure:
+            except FailedAttempt as failure:
                 slot.outcome = failure
                 return failure, slot.answered
             slot.outcome = answer.usage
             return answer, slot.answered
 
     def _check_context(
-        self, answer: Answer, size: int, context: int | None, *, is_conversation: bool
+        self, answer: Completion, size: int, context: int | None, *, is_conversation: bool
     ) -> None:
         """Raises if the counts show that the server cut the prompt, or had no room to reply."""
         read, written = answer.usage.input_tokens, answer.usage.output_tokens or 0
@@ -207,34 +209,36 @@ class Client:
                 f"off at {read + written:,} tokens in all."
             )
 
-    async def _back_off(self, failure: Failure, retries: int) -> None:
+    async def _back_off(self, failure: FailedAttempt, retries: int) -> None:
         """Waits before the next attempt, or raises if there is to be none."""
         model, allowed = str(self._settings.model), self._settings.retries
         trouble = failure.outcome.cause + (f" ({failure.status})" if failure.status == 429 else "")
         if retries >= (DEFAULT_RETRIES if allowed is None else allowed):
             where = f" from {self._settings.endpoint}" if self._settings.endpoint else ""
-            raise Exhausted(f"{model}: {trouble} in {retries + 1} attempt(s){where}. {failure}")
+            raise RetriesExhausted(
+                f"{model}: {trouble} in {retries + 1} attempt(s){where}. {failure}"
+            )
         told = failure.retry_after
-        if told and told > LONGEST_WAIT:
-            raise Exhausted(f"{model}: {trouble}, and told to wait {told:,.0f} s. {failure}")
+        if told and told > MAX_RETRY_AFTER:
+            raise RetriesExhausted(f"{model}: {trouble}, and told to wait {told:,.0f} s. {failure}")
         # Jitter keeps the seats of a simultaneous round from all coming back at once.
         backoff = min(2.0**retries, LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
         await wait(backoff if told is None else told, self._gate)
 
-    def _error(self, failure: Failure, request: dict[str, Any]) -> ModelError:
+    def _error(self, failure: FailedAttempt, request: dict[str, Any]) -> ModelError:
         model, outcome = self._settings.model, failure.outcome
         cause = outcome.cause
-        if outcome is outcomes.UNKNOWN:
+        if outcome is error_table.UNKNOWN:
             cause += f" ({failure.status})"
         text = f"{model}: {cause}. {failure}"
         # A provider's message need not use our name for the setting that it means.
         given = ", ".join(f"`{name}: {request[name]}`" for name in _SETTINGS if name in request)
-        if given and (outcome in (outcomes.UNKNOWN, outcomes.SETTING_REFUSED)):
+        if given and (outcome in (error_table.UNKNOWN, error_table.SETTING_REFUSED)):
             text += f" The request had {given}."
-        if outcome.kind is Kind.TOO_LONG:
-            room = outcomes.crowding_reply_room(outcome, failure.text, self._settings.max_tokens)
+        if outcome.kind is FailureKind.TOO_LONG:
+            room = error_table.crowding_reply_room(outcome, failure.text, self._settings.max_tokens)
             if room:
-                return Barred(
+                return ModelUnusable(
                     f"{model}: the {room:,} tokens that are kept for the reply fill most of its "
                     f"context. Set a lower `max_tokens`. {failure}"
                 )
@@ -242,10 +246,12 @@ class Client:
             return ContextOverflow(text + cap)
         if outcome.reform == "tools" and "tools" in request:
             return ToolsRefused(text)
-        return {Kind.BARRED: Barred, Kind.FILTERED: Filtered}.get(outcome.kind, Fatal)(text)
+        return {FailureKind.BARRED: ModelUnusable, FailureKind.FILTERED: ContentFiltered}.get(
+            outcome.kind, NonRetryableError
+        )(text)
 
     def _request(
-        self, messages: list[Message], tools: list[dict[str, Any]], provider: str
+        self, messages: list[ChatMessage], tools: list[dict[str, Any]], provider: str
     ) -> dict[str, Any]:
         settings, dropped, model = self._settings, self.dropped, str(self._settings.model)
         if "provider_fields" in dropped:
@@ -283,7 +289,7 @@ def halt_if_prompts_were_cut(call: ModelCall | None) -> None:
         raise Halt("error", f"This episode cannot go on. {cause} {again}")
 
 
-async def wait(seconds: float, gate: Gate) -> None:
+async def wait(seconds: float, gate: StopCheck) -> None:
     clock = asyncio.get_running_loop().time
     until = clock() + seconds
     while (left := until - clock()) > 0:
@@ -291,7 +297,7 @@ async def wait(seconds: float, gate: Gate) -> None:
         await asyncio.sleep(min(left, 0.5))
 
 
-def _cache_marks(messages: list[Message], model: str, provider: str) -> dict[str, Any]:
+def _cache_marks(messages: list[ChatMessage], model: str, provider: str) -> dict[str, Any]:
     """These models cache only up to a mark. The last message changes, so mark those before it."""
     if families.takes_cache_control(model, provider):
         most, options = 1, {}
@@ -316,7 +322,7 @@ def _parts_with_another_form(request: dict[str, Any]) -> set[str]:
     return {name for name, there in present.items() if there}
 
 
-def _plain(message: Message) -> Message:
+def _plain(message: ChatMessage) -> ChatMessage:
     plain = {k: v for k, v in message.items() if k in ("role", "content", "tool_call_id")}
     if calls := message.get("tool_calls"):
         plain["tool_calls"] = [{k: call[k] for k in ("id", "type", "function")} for call in calls]

@@ -12,17 +12,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from engine.agents.model import families
-from engine.agents.model.attempt_result import Answer, Returned, result_of
-from engine.agents.model.copies import Copies
-from engine.agents.model.endpoints import resolved_endpoint
-from engine.agents.model.faults import Barred, Failure
-from engine.agents.model.keys import scrub
-from engine.agents.model.settings import ModelSettings, Price
-from engine.agents.model.usage import Pricing
-from engine.agents.model.wire import Wire, listen_to_httpx
+import msgspec
+
+from engine.agents.providers import families
+from engine.agents.providers.errors import FailedAttempt, ModelUnusable
+from engine.agents.providers.http_capture import HttpCapture, listen_to_httpx
+from engine.agents.providers.redaction import redact
+from engine.agents.providers.response_parser import Completion, LitellmResult, result_of
+from engine.agents.providers.settings import ModelSettings, Price, resolved_endpoint
+from engine.agents.providers.usage import Pricing
 from engine.agents.storable import whole_characters
 from engine.errors import did_you_mean
+from engine.requests import shared_start
+
+Request = dict[str, Any]
+
+
+class RequestCopies:
+    """A request mostly repeats the last one, so copies that came back unchanged serve again."""
+
+    def __init__(self) -> None:
+        self._spare: Request = {}
+
+    def lend(self, request: Request) -> Request:
+        spare, self._spare, copy = self._spare, {}, {}
+        for key, value in request.items():
+            if isinstance(value, list) and key in spare:
+                same = shared_start(spare[key], value)
+                copy[key] = spare[key][:same] + msgspec.to_builtins(value[same:])
+            else:
+                copy[key] = msgspec.to_builtins(value)
+        return copy
+
+    def take_back(self, copy: Request) -> None:
+        """Only once its call has returned: after a timeout, a thread may still be changing it."""
+        self._spare = copy
+
 
 DEFAULT_TIMEOUT = 180.0
 CACHE_MARKS = "cache_control_injection_points"
@@ -41,25 +66,25 @@ _importing = threading.Lock()
 _providers: dict[tuple[str | None, str | None], str] = {}
 
 
-class Door:
+class LitellmAdapter:
     def __init__(self, settings: ModelSettings, provider: str) -> None:
         self._settings, self.provider = settings, provider
         self._is_elsewhere = _is_elsewhere(settings, provider)
         write_rate = families.cache_write_rate(str(settings.model))
         self._pricing = Pricing(settings.price, list_price(settings), write_rate)
         self.context = context_size(settings)
-        self._copies = Copies()
+        self._copies = RequestCopies()
 
     @classmethod
-    async def open(cls, settings: ModelSettings) -> "Door":
+    async def open(cls, settings: ModelSettings) -> "LitellmAdapter":
         """The import takes seconds, during which a server must go on streaming."""
         if (key := (settings.model, settings.endpoint)) not in _providers:
             _providers[key] = await asyncio.to_thread(_find_provider, settings)
         return cls(settings, _providers[key])
 
-    async def send(self, request: dict[str, Any]) -> Answer:
+    async def send(self, request: dict[str, Any]) -> Completion:
         """Raises Failure, or Barred."""
-        settings, wire = self._settings, Wire(request)
+        settings, wire = self._settings, HttpCapture(request)
         timeout = settings.timeout or DEFAULT_TIMEOUT
         options = {"api_base": settings.endpoint, "api_key": self._key(), "timeout": timeout + 1}
         copy = self._copies.lend(request)
@@ -72,16 +97,16 @@ class Door:
                         **_with_breakpoints(copy), **options, num_retries=0, max_retries=0
                     )
         except TimeoutError:
-            raise Failure(408, f"No answer within {timeout:g} s.") from None
+            raise FailedAttempt(408, f"No answer within {timeout:g} s.") from None
         except Exception as error:
-            returned = Returned({}, error=error)
+            returned = LitellmResult({}, error=error)
         else:
             self._copies.take_back(copy)
             cost = None if self._is_elsewhere else response._hidden_params.get(_COST)
-            returned = Returned(response.model_dump(exclude_none=True, warnings=False), cost)
+            returned = LitellmResult(response.model_dump(exclude_none=True, warnings=False), cost)
         result = result_of(wire, returned, self._pricing, _since(began))
-        if isinstance(result, Failure):
-            result.text = scrub(whole_characters(result.text), settings.key_env)
+        if isinstance(result, FailedAttempt):
+            result.text = redact(whole_characters(result.text), settings.key_env)
             raise result
         return result
 
@@ -90,7 +115,7 @@ class Door:
             return None
         if key := os.environ.get(name, "").strip():
             return key
-        raise Barred(f"{self._settings.model}: there is no key: {name} is not set.")
+        raise ModelUnusable(f"{self._settings.model}: there is no key: {name} is not set.")
 
 
 def _with_breakpoints(request: dict[str, Any]) -> dict[str, Any]:
@@ -112,7 +137,7 @@ def _is_elsewhere(settings: ModelSettings, provider: str) -> bool:
 
 def _listed(settings: ModelSettings) -> dict[str, Any]:
     """The model's entry in litellm's own table. It asks no server, but the import takes seconds."""
-    litellm, model = _load(), str(settings.model).replace("responses/", "")
+    litellm, model = load_litellm(), str(settings.model).replace("responses/", "")
     provider, _, name = model.partition("/")
     listed = litellm.model_cost.get(model)
     if not listed and (bare := litellm.model_cost.get(name)):
@@ -145,7 +170,7 @@ def _since(began: float) -> float:
 
 
 def _find_provider(settings: ModelSettings) -> str:
-    litellm, model = _load(), str(settings.model)
+    litellm, model = load_litellm(), str(settings.model)
     try:
         return str(litellm.get_llm_provider(model, api_base=settings.endpoint)[1])
     except litellm.BadRequestError:
@@ -154,13 +179,13 @@ def _find_provider(settings: ModelSettings) -> str:
         # The models on a user's own server are on no list.
         models = [] if settings.endpoint else litellm.model_list
         hint = did_you_mean(prefix, providers if slash else models)
-        raise Barred(
+        raise ModelUnusable(
             f"{model}: litellm knows no such {'provider' if slash else 'model'}.{hint} Write "
             f"provider/model; on an OpenAI-compatible server that is `openai/{model}`."
         ) from None
 
 
-def _load() -> Any:
+def load_litellm() -> Any:
     global _litellm
     with _importing:
         if _litellm is None:

@@ -33,7 +33,7 @@ _PARAMETER = re.compile(
 _NAMES_A_TOOL = re.compile(rf"""["'](?:{"|".join(_NAMES)})["']\s*:""")
 
 
-class Written(NamedTuple):
+class TextToolCall(NamedTuple):
     start: int
     end: int
     # None where a call was begun but cannot be read.
@@ -71,7 +71,7 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:
+def written_calls(text: str, tools: Collection[str]) -> Iterator[TextToolCall]:
     """In order. What stands inside a call, such as a chat message, is never taken for another."""
     at, unclosed = max(0, len(text) - _LOOK_BACK), 0
     while unclosed < _MOST_UNCLOSED and (opening := _OPENING.search(text, at)):
@@ -89,18 +89,18 @@ def written_calls(text: str, tools: Collection[str]) -> Iterator[Written]:
             unclosed += 1
             at = len(text) if (found := text.find("\n", opening.end())) < 0 else found
             if not opening["json"] or _NAMES_A_TOOL.search(text, start):
-                yield Written(start, at, None)
+                yield TextToolCall(start, at, None)
             continue
         at = end
         if closer or opening["headed"]:
             body = text[opening.end() : end - len(closer)].strip()
             tool = markup.tool_named(opening)
-            yield Written(start, end, tool, _marked_arguments(opening, body), is_markup=True)
+            yield TextToolCall(start, end, tool, _marked_arguments(opening, body), is_markup=True)
         elif name:
             # "sleep() would be a waste" is prose.
             if only_markup(text[end : end + 200].partition("\n")[0]):
                 arguments = _keywords(text[opening.start("python") : end])
-                yield Written(start, end, None if arguments is None else name, arguments)
+                yield TextToolCall(start, end, None if arguments is None else name, arguments)
         elif call := _from_json(text[start:end], start, tools):
             yield call
 
@@ -132,19 +132,19 @@ def _end_of_brackets(text: str, start: int) -> int | None:
     return None
 
 
-def _from_json(source: str, start: int, tools: Collection[str]) -> Written | None:
+def _from_json(source: str, start: int, tools: Collection[str]) -> TextToolCall | None:
     end = start + len(source)
     try:
         value = read_json(source)
     except ValueError as error:
         value = _literal(_python(source)) if isinstance(error, json.JSONDecodeError) else None
     if not isinstance(value, dict | list):
-        return Written(start, end, None) if _NAMES_A_TOOL.search(source) else None
+        return TextToolCall(start, end, None) if _NAMES_A_TOOL.search(source) else None
     if isinstance(value, dict) and "tool_calls" in value:
         value = value["tool_calls"]
     among = len(value) if isinstance(value, list) else 1
     call = _name_and_arguments(value[0] if isinstance(value, list) and value else value, tools)
-    return Written(start, end, *call, among) if call else None
+    return TextToolCall(start, end, *call, among) if call else None
 
 
 def _name_and_arguments(value: Any, tools: Collection[str]) -> tuple[str, Any] | None:

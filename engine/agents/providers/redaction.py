@@ -17,7 +17,7 @@ def looks_like_key(text: str) -> bool:
     return _KEY.search(text) is not None
 
 
-def scrub(text: str, key_env: str | None = None) -> str:
+def redact(text: str, key_env: str | None = None) -> str:
     """Providers quote the key that they refuse, and HTTP libraries the header or URL it was in."""
     keys = [
         value.strip()

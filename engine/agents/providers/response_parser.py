@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from engine.agents.model import outcomes
-from engine.agents.model import response_body as raw
-from engine.agents.model.faults import Failure
-from engine.agents.model.reply_text import read_text
-from engine.agents.model.usage import Pricing, measure
-from engine.agents.model.wire import Wire
+from engine.agents.providers import error_table
+from engine.agents.providers import response_body as raw
+from engine.agents.providers.errors import FailedAttempt
+from engine.agents.providers.http_capture import HttpCapture
+from engine.agents.providers.reply_text import parse_reply_text
+from engine.agents.providers.usage import Pricing, measure
 from engine.agents.storable import storable
 from engine.events import Usage
 
@@ -19,7 +19,7 @@ _ON_THE_WAY = {"TransportError", "ConnectionError", "TimeoutError"}
 
 
 @dataclass(frozen=True)
-class Answer:
+class Completion:
     message: dict[str, Any]
     finish_reason: str | None
     usage: Usage
@@ -27,7 +27,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Returned:
+class LitellmResult:
     """What litellm made of the attempt: its response as a dict and its cost, or its error."""
 
     response: dict[str, Any]
@@ -35,12 +35,14 @@ class Returned:
     error: Exception | None = None
 
 
-def result_of(wire: Wire, returned: Returned, pricing: Pricing, seconds: float) -> Answer | Failure:
+def result_of(
+    wire: HttpCapture, returned: LitellmResult, pricing: Pricing, seconds: float
+) -> Completion | FailedAttempt:
     """A failure's text may still hold a key."""
     if wire.unsent:
         names = " or ".join(f"`{name}`" for name in wire.unsent)
         text = f"litellm does not pass {names} on to this model."
-        return Failure(None, text, codes=[outcomes.SETTING_NOT_SENT])
+        return FailedAttempt(None, text, codes=[error_table.SETTING_NOT_SENT])
     if returned.error and wire.response is None:
         return _without_response(returned.error)
     body = wire.body()
@@ -57,18 +59,18 @@ def result_of(wire: Wire, returned: Returned, pricing: Pricing, seconds: float) 
     if failure := _stated_failure(wire, body, finish):
         failure.usage, failure.seconds = billed, seconds
         return failure
-    ending = next((e for e, names in outcomes.REPLY_FINISHES.items() if finish in names), None)
+    ending = next((e for e, names in error_table.REPLY_FINISHES.items() if finish in names), None)
     if finish and not ending:
         text = f"Its finish reason was `{finish[:60]}`."
-        return Failure(None, text, usage=billed, codes=[outcomes.UNKNOWN_FINISH])
+        return FailedAttempt(None, text, usage=billed, codes=[error_table.UNKNOWN_FINISH])
     if found is None or not (usage.output_tokens or _says_anything(message)):
-        codes = [outcomes.PROMPT_BLOCKED] if ending == "content_filter" else []
-        return Failure(None, "The answer held no reply.", usage=billed, codes=codes)
+        codes = [error_table.PROMPT_BLOCKED] if ending == "content_filter" else []
+        return FailedAttempt(None, "The answer held no reply.", usage=billed, codes=codes)
     reason = choice.get("finish_reason") or ending if ending in (None, "stop") else ending
-    return Answer(message, reason, usage, seconds)
+    return Completion(message, reason, usage, seconds)
 
 
-def _stated_failure(wire: Wire, body: Any, finish: str) -> Failure | None:
+def _stated_failure(wire: HttpCapture, body: Any, finish: str) -> FailedAttempt | None:
     response = wire.response
     status = None if response is None or response.is_success else response.status_code
     error = raw.error_in(body, is_error_status=status is not None)
@@ -82,25 +84,27 @@ def _stated_failure(wire: Wire, body: Any, finish: str) -> Failure | None:
         # Beside an error, a finish reason of "error" says less than the error does.
         finish = "" if finish in ("error", "failed") else finish
         text = error.message or wire.text()
-        return Failure(status or error.status, text, headers, codes=codes, finish=finish)
+        return FailedAttempt(status or error.status, text, headers, codes=codes, finish=finish)
     if raw.is_prompt_blocked(body):
-        return Failure(None, "The prompt was blocked.", codes=[outcomes.PROMPT_BLOCKED])
-    if finish in outcomes.FAILED_FINISHES:
-        return Failure(None, f"The provider broke off its answer ({finish}).", finish=finish)
+        return FailedAttempt(None, "The prompt was blocked.", codes=[error_table.PROMPT_BLOCKED])
+    if finish in error_table.FAILED_FINISHES:
+        return FailedAttempt(None, f"The provider broke off its answer ({finish}).", finish=finish)
     return None
 
 
-def _without_response(error: Exception) -> Failure:
+def _without_response(error: Exception) -> FailedAttempt:
     causes = list(_causes(error))
     names = {kind.__name__ for cause in causes for kind in type(cause).__mro__}
     # litellm's advice is for programs that call it, and is to drop the setting.
     text = str(error).partition("Traceback (most recent call last)")[0].partition("To drop ")[0]
     if "HTTPStatusError" in names:
         # A provider that litellm calls in a thread, where the wire is not heard.
-        return Failure(getattr(error, "status_code", None), text)
+        return FailedAttempt(getattr(error, "status_code", None), text)
     if names & _AFTER_SENDING:
-        return Failure(None, text, codes=[outcomes.CONNECTION_LOST])
-    return Failure(None, text, codes=[] if names & _ON_THE_WAY else [*names, outcomes.NOT_SENT])
+        return FailedAttempt(None, text, codes=[error_table.CONNECTION_LOST])
+    return FailedAttempt(
+        None, text, codes=[] if names & _ON_THE_WAY else [*names, error_table.NOT_SENT]
+    )
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -112,6 +116,6 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _says_anything(message: dict[str, Any]) -> bool:
-    said = read_text(message, None)
+    said = parse_reply_text(message, None)
     others = ("tool_calls", "function_call", "refusal")
     return bool(said.text.strip() or said.reasoning or any(map(message.get, others)))

@@ -24,10 +24,10 @@ _TRACES = {
     "max_completion_tokens": "max.*tokens|num_predict|max_gen_len",
 }
 _PROMPT = {"messages", "contents", "input", "inputs", "prompt"}
-_current: ContextVar["Wire | None"] = ContextVar("wire", default=None)
+_current: ContextVar["HttpCapture | None"] = ContextVar("wire", default=None)
 
 
-class Wire:
+class HttpCapture:
     """The HTTP exchange of one attempt."""
 
     def __init__(self, request: dict[str, Any]) -> None:

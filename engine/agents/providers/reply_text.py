@@ -40,7 +40,7 @@ class ReplyText(NamedTuple):
         return not (self.cut_off or self.withheld)
 
 
-def read_text(message: Mapping[str, Any], finish_reason: str | None) -> ReplyText:
+def parse_reply_text(message: Mapping[str, Any], finish_reason: str | None) -> ReplyText:
     """Separates an assistant message's answer from its reasoning, in whatever form that came."""
     chunked, content = split_chunks(message.get("content"))
     marked, text = _split_marked(content)

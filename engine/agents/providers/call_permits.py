@@ -6,15 +6,15 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from engine.agents.model.faults import Failure, ModelError
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.errors import FailedAttempt, ModelError
+from engine.agents.providers.settings import ModelSettings
 from engine.events import Usage
 
-Gate = Callable[[], Awaitable[None]]
+StopCheck = Callable[[], Awaitable[None]]
 
 
 @dataclass(frozen=True)
-class Attempt:
+class CallAttempt:
     """One request that is about to be sent to a provider."""
 
     provider: str
@@ -23,22 +23,24 @@ class Attempt:
 
 
 @dataclass
-class Slot:
+class CallPermit:
     """Leave to make one attempt. Whoever makes it notes here how it went."""
 
     # How many calls the provider had answered, for any episode, when this one was let through.
     answered: int = 0
-    outcome: Usage | Failure | None = None
+    outcome: Usage | FailedAttempt | None = None
 
 
-class Traffic:
-    def slot(self, attempt: Attempt, gate: Gate) -> AbstractAsyncContextManager[Slot]:
+class CallLimiter:
+    def permit(
+        self, attempt: CallAttempt, gate: StopCheck
+    ) -> AbstractAsyncContextManager[CallPermit]:
         """Awaits `gate` while it waits. It may raise Halt."""
-        return nullcontext(Slot())
+        return nullcontext(CallPermit())
 
     def gave_up(self, error: ModelError) -> None:
         """Hears of a call that no further attempt will be made at."""
 
 
 # Set for each episode's task, so that it reaches every client without passing through agents.
-TRAFFIC: ContextVar[Traffic] = ContextVar("traffic", default=Traffic())  # noqa: B039  (no state)
+CALL_LIMITER: ContextVar[CallLimiter] = ContextVar("traffic", default=CallLimiter())  # noqa: B039  (no state)

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from engine.agents.model.settings import Price
+from engine.agents.providers.settings import Price
 from engine.events import Usage
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 
-class Kind(Enum):
+class FailureKind(Enum):
     """What came of an attempt that gave no reply."""
 
     # These pass, and are retried.
@@ -27,7 +27,7 @@ class Kind(Enum):
     REFUSED = auto()
 
 
-PASSING = (Kind.RATE_LIMITED, Kind.TIMED_OUT, Kind.UNAVAILABLE)
+PASSING = (FailureKind.RATE_LIMITED, FailureKind.TIMED_OUT, FailureKind.UNAVAILABLE)
 
 # Codes of our own, for what a provider says by other means, or what happened on the way to it.
 SAID_TO_PASS = "said_to_pass"
@@ -39,10 +39,10 @@ UNKNOWN_FINISH = "unknown_finish"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ErrorRule:
     """A row of the table. Any one of its finish reasons, codes, messages or statuses selects it."""
 
-    kind: Kind
+    kind: FailureKind
     cause: str
     # In lower case.
     finishes: Collection[str] = ()
@@ -55,8 +55,8 @@ class Outcome:
     reform: str | None = None
 
 
-SETTING_REFUSED = Outcome(
-    Kind.BARRED,
+SETTING_REFUSED = ErrorRule(
+    FailureKind.BARRED,
     "a setting was refused, and no call is made without it",
     codes=(
         r"\w*:(temperature|reasoning_effort|reasoning\.effort)",
@@ -65,8 +65,8 @@ SETTING_REFUSED = Outcome(
 )
 # The first row that fits decides.
 TABLE = (
-    Outcome(
-        Kind.BROKEN_CALL,
+    ErrorRule(
+        FailureKind.BROKEN_CALL,
         "the server could not read the model's call",
         # Gemini, Bedrock.
         finishes=(
@@ -80,8 +80,8 @@ TABLE = (
             r"^Model produced invalid sequence as part of ToolUse",  # Bedrock
         ),
     ),
-    Outcome(
-        Kind.BARRED,
+    ErrorRule(
+        FailureKind.BARRED,
         "the account's daily quota is spent",
         codes=(r"Generate\w+PerDay[\w-]*",),  # Gemini's quotaId
         messages=(
@@ -91,8 +91,8 @@ TABLE = (
             r"^Too many tokens per day, ",  # Bedrock
         ),
     ),
-    Outcome(
-        Kind.BARRED,
+    ErrorRule(
+        FailureKind.BARRED,
         "the account is out of credit",
         codes=(
             *("insufficient_quota", "credit_balance_exhausted"),  # OpenAI
@@ -105,13 +105,13 @@ TABLE = (
             r"^Your credit balance is too low to access the ",  # Anthropic
         ),
     ),
-    Outcome(
-        Kind.REFUSED,
+    ErrorRule(
+        FailureKind.REFUSED,
         "this one request is over the account's limit on tokens a minute",
         messages=(r"^Request too large for .{1,200} on tokens per min",),  # OpenAI, Groq
     ),
-    Outcome(
-        Kind.RATE_LIMITED,
+    ErrorRule(
+        FailureKind.RATE_LIMITED,
         "rate limited",
         codes=(
             *("rate_limit_exceeded", "rate_limit_error", "overloaded_error"),
@@ -120,14 +120,14 @@ TABLE = (
         ),
         statuses=(429, 529),
     ),
-    Outcome(
-        Kind.TIMED_OUT,
+    ErrorRule(
+        FailureKind.TIMED_OUT,
         "no answer",
         codes=(CONNECTION_LOST,),
         statuses=(408, 504, 524),
     ),
-    Outcome(
-        Kind.UNAVAILABLE,
+    ErrorRule(
+        FailureKind.UNAVAILABLE,
         "no answer",
         finishes=(
             *("error", "failed", "cancelled", "abort", "timeout", "network_error"),
@@ -139,8 +139,8 @@ TABLE = (
         messages=(r"^Context size has been exceeded",),
         statuses=(503,),
     ),
-    Outcome(
-        Kind.TOO_LONG,
+    ErrorRule(
+        FailureKind.TOO_LONG,
         "the request overflows its context",
         finishes=("model_context_window_exceeded", "model_length"),  # Anthropic, Mistral
         codes=("context_length_exceeded", "exceed_context_size_error"),
@@ -165,14 +165,14 @@ TABLE = (
         ),
         statuses=(413,),
     ),
-    Outcome(
-        Kind.FILTERED,
+    ErrorRule(
+        FailureKind.FILTERED,
         "the provider's content filter blocked the request",
         codes=("content_filter", "content_policy_violation", "cyber_policy", PROMPT_BLOCKED),
         messages=(r"^Invalid prompt: your prompt was flagged as potentially violating",),  # OpenAI
     ),
-    Outcome(
-        Kind.REFUSED,
+    ErrorRule(
+        FailureKind.REFUSED,
         "it takes no tools",
         codes=("unsupported_parameter:tools",),
         messages=(
@@ -188,15 +188,15 @@ TABLE = (
         ),
         reform="tools",
     ),
-    Outcome(
-        Kind.REFUSED,
+    ErrorRule(
+        FailureKind.REFUSED,
         "it takes no `max_tokens`",
         codes=("unsupported_parameter:max_tokens",),
         messages=(r"Use 'max_completion_tokens'",),  # OpenAI
         reform="max_tokens",
     ),
-    Outcome(
-        Kind.REFUSED,
+    ErrorRule(
+        FailureKind.REFUSED,
         "it takes no system message",
         messages=(
             r"^System role not supported",  # Gemma's chat template
@@ -206,8 +206,8 @@ TABLE = (
         ),
         reform="system_message",
     ),
-    Outcome(
-        Kind.REFUSED,
+    ErrorRule(
+        FailureKind.REFUSED,
         "it takes no cache marks",
         codes=(r"\w+_parameter:.*prompt_cache_(options|breakpoint)",),  # OpenAI
         messages=(
@@ -218,8 +218,8 @@ TABLE = (
         ),
         reform="cache_control",
     ),
-    Outcome(
-        Kind.REFUSED,
+    ErrorRule(
+        FailureKind.REFUSED,
         "it does not take its own reasoning back",
         codes=(r"unknown_parameter:messages\[\d+\]\.(reasoning|thinking|provider)\w*",),  # OpenAI
         messages=(
@@ -230,8 +230,8 @@ TABLE = (
         reform="provider_fields",
     ),
     SETTING_REFUSED,
-    Outcome(
-        Kind.BARRED,
+    ErrorRule(
+        FailureKind.BARRED,
         "there is no key (for a server that checks none, set it to any text)",
         # litellm's, and those of the libraries that it calls.
         messages=(
@@ -241,33 +241,35 @@ TABLE = (
             r"Your default credentials were not found",
         ),
     ),
-    Outcome(
-        Kind.BARRED,
+    ErrorRule(
+        FailureKind.BARRED,
         "the key was refused",
         codes=("invalid_api_key", "API_KEY_INVALID"),
         messages=(r"^API key not valid", r"^Incorrect API key provided"),  # Gemini, xAI
         statuses=(401,),
     ),
-    Outcome(Kind.BARRED, "the account is out of credit", statuses=(402,)),
-    Outcome(Kind.BARRED, "access was denied", statuses=(403,)),
-    Outcome(
-        Kind.BARRED,
+    ErrorRule(FailureKind.BARRED, "the account is out of credit", statuses=(402,)),
+    ErrorRule(FailureKind.BARRED, "access was denied", statuses=(403,)),
+    ErrorRule(
+        FailureKind.BARRED,
         "the model was not found (check its name and the endpoint)",
         codes=("model_not_found", "invalid_model"),
         messages=(r"^Invalid model: ", r" is not a valid model ID$"),  # Mistral, OpenRouter
         statuses=(404,),
     ),
-    Outcome(
-        Kind.BARRED,
+    ErrorRule(
+        FailureKind.BARRED,
         "a package that this provider needs is not installed",
         codes=("ImportError", "ModuleNotFoundError"),
     ),
-    Outcome(Kind.REFUSED, "the request could not be sent", codes=(NOT_SENT,)),
-    Outcome(Kind.REFUSED, "the reply ended for an unknown reason", codes=(UNKNOWN_FINISH,)),
+    ErrorRule(FailureKind.REFUSED, "the request could not be sent", codes=(NOT_SENT,)),
+    ErrorRule(
+        FailureKind.REFUSED, "the reply ended for an unknown reason", codes=(UNKNOWN_FINISH,)
+    ),
     # With no status, nothing could be reached, or an answer of 200 held no reply.
-    Outcome(Kind.UNAVAILABLE, "no answer", statuses=(None, 409, 425, *range(500, 600))),
+    ErrorRule(FailureKind.UNAVAILABLE, "no answer", statuses=(None, 409, 425, *range(500, 600))),
 )
-UNKNOWN = Outcome(Kind.REFUSED, "the request was refused")
+UNKNOWN = ErrorRule(FailureKind.REFUSED, "the request was refused")
 
 # The finish reasons with which a reply is the model's own to answer for.
 REPLY_FINISHES = {
@@ -292,7 +294,7 @@ _REPLY_ROOM = re.compile(
 )
 
 
-def outcome_of(status: int | None, codes: Collection[str], finish: str, message: str) -> Outcome:
+def outcome_of(status: int | None, codes: Collection[str], finish: str, message: str) -> ErrorRule:
     for row in TABLE:
         if (
             finish in row.finishes
@@ -304,7 +306,7 @@ def outcome_of(status: int | None, codes: Collection[str], finish: str, message:
     return UNKNOWN
 
 
-def crowding_reply_room(row: Outcome, message: str, max_tokens: int | None) -> int | None:
+def crowding_reply_room(row: ErrorRule, message: str, max_tokens: int | None) -> int | None:
     """The tokens kept for the reply, where they, and not our input, are what overflows."""
     found = _found(row, message)
     if not (found and found.lastindex):
@@ -316,6 +318,6 @@ def crowding_reply_room(row: Outcome, message: str, max_tokens: int | None) -> i
     return max_tokens if max_tokens and max_tokens >= context else None
 
 
-def _found(row: Outcome, message: str) -> re.Match[str] | None:
+def _found(row: ErrorRule, message: str) -> re.Match[str] | None:
     text = _LINK.sub("", message[:4000])
     return next(filter(None, (re.search(pattern, text, re.M) for pattern in row.messages)), None)

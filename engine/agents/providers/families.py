@@ -2,7 +2,7 @@
 
 import re
 
-from engine.agents.model.settings import ModelSettings
+from engine.agents.providers.settings import ModelSettings
 
 # Ollama keeps 4,096 tokens unless it is told otherwise, which is less than many a first prompt.
 OLLAMA_CONTEXT = 32_768

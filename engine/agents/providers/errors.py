@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 
-from engine.agents.model.outcomes import SAID_TO_PASS, Outcome, outcome_of
-from engine.agents.model.outcomes import Kind as Kind
+from engine.agents.providers.error_table import SAID_TO_PASS, ErrorRule, FailureKind, outcome_of
 from engine.errors import RunError
 from engine.events import Usage
 
@@ -20,23 +19,23 @@ class ModelError(RunError):
     usage: Usage | None = None
 
 
-class Fatal(ModelError):
+class NonRetryableError(ModelError):
     """Asking again cannot help: a wrong key, an unknown model, a request that is refused."""
 
 
-class Barred(Fatal):
+class ModelUnusable(NonRetryableError):
     """No other request would fare better: the key, the account, the model or a setting is wrong."""
 
 
-class PromptCut(Barred):
+class PromptCut(ModelUnusable):
     """The server drops part of each prompt in silence, and has done so for some calls."""
 
 
-class Filtered(Fatal):
+class ContentFiltered(NonRetryableError):
     """The provider's content filter blocked this request. Another request may get through."""
 
 
-class Exhausted(ModelError):
+class RetriesExhausted(ModelError):
     """The provider stayed busy or out of reach through every retry."""
 
 
@@ -44,12 +43,12 @@ class ContextOverflow(ModelError):
     """The request is longer than the model can read."""
 
 
-class ToolsRefused(Fatal):
+class ToolsRefused(NonRetryableError):
     """The model takes no native tools."""
 
 
 @dataclass
-class Failure(Exception):
+class FailedAttempt(Exception):
     """One attempt that gave no reply. The text holds no key."""
 
     # The provider's own, which litellm may change. None if it gave no error status.
@@ -64,13 +63,13 @@ class Failure(Exception):
     finish: str = ""
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> ErrorRule:
         passes = self.retry_after is not None or self.headers.get("x-should-retry") == "true"
         codes = [*self.codes, SAID_TO_PASS] if passes else self.codes
         return outcome_of(self.status, codes, self.finish, self.text)
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> FailureKind:
         return self.outcome.kind
 
     @property

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from engine.agents.model.client import GARBLED_CALL
-from engine.agents.model.reply_text import paragraphs, read_text
-from engine.agents.model.written import Written, only_markup, read_json, written_calls
+from engine.agents.model.text_tool_calls import TextToolCall, only_markup, read_json, written_calls
 from engine.agents.protocol import Call, Choice, NoCall
+from engine.agents.providers.client import GARBLED_CALL
+from engine.agents.providers.reply_text import paragraphs, parse_reply_text
 from engine.agents.storable import storable
 from engine.events import ModelCall
 
@@ -15,7 +15,7 @@ TEXT_CALL = '{"tool": "NAME", "args": {...}}'
 _RESULT = re.compile(r"<tool_(response|result)>|\nObservation:|\nRound \d+ of \d+\. You are ")
 
 
-class Reading(NamedTuple):
+class ParsedReply(NamedTuple):
     choice: Choice
     # How many calls came together. Only the first ran.
     among: int = 1
@@ -30,14 +30,14 @@ def native_calls(message: dict[str, Any]) -> list[dict[str, Any]]:
     return message.get("tool_calls") or older
 
 
-def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> Reading:
+def parse_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> ParsedReply:
     message = call.reply
-    text, reasoning, cut, withheld = read_text(message, call.finish_reason)
+    text, reasoning, cut, withheld = parse_reply_text(message, call.finish_reason)
     asides = [reasoning, text]
     repairs: list[str] = []
     if withheld:
         reason = "The provider's content filter withheld your reply."
-        return Reading(NoCall(reason, paragraphs(asides)))
+        return ParsedReply(NoCall(reason, paragraphs(asides)))
     try:
         if native := native_calls(message):
             function, among = native[0].get("function") or {}, len(native)
@@ -70,11 +70,11 @@ def read_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) 
     except _Unusable as unusable:
         cap = f"the token cap of {max_tokens:,}" if max_tokens else "the provider's token cap"
         reason = f"Your reply was cut off at {cap} before a whole call. Say less, and call a tool."
-        return Reading(NoCall(reason if cut else str(unusable), paragraphs(asides)))
-    return Reading(Call(tool, args, paragraphs(asides), repairs), among)
+        return ParsedReply(NoCall(reason if cut else str(unusable), paragraphs(asides)))
+    return ParsedReply(Call(tool, args, paragraphs(asides), repairs), among)
 
 
-def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
+def _before_invented_result(text: str, written: list[TextToolCall]) -> list[TextToolCall]:
     """Small models go on to write the world's answer too, and then further calls on top of it."""
     for count, call in enumerate(written, 1):
         after = text[call.end : call.end + 200]
@@ -83,7 +83,7 @@ def _before_invented_result(text: str, written: list[Written]) -> list[Written]:
     return []
 
 
-def _joined_lists(text: str, written: list[Written]) -> list[Written]:
+def _joined_lists(text: str, written: list[TextToolCall]) -> list[TextToolCall]:
     """In a model's own markup, calls with no words between them are one list of calls."""
     joined = written[:1]
     for call in written[1:]:

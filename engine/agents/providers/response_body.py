@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from engine.agents.model.outcomes import FAILED_FINISHES, PROMPT_BLOCKED
-from engine.agents.model.reply_text import split_chunks
+from engine.agents.providers.error_table import FAILED_FINISHES, PROMPT_BLOCKED
+from engine.agents.providers.reply_text import split_chunks
 
 _CODES = ("code", "type", "status", "reason", "error_type", "error_code", "limit_source", "quotaId")
 # These quote the prompt or the reply, whose words say nothing of the error.

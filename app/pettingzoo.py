@@ -11,7 +11,7 @@ from gymnasium.spaces import Box, Text, flatten, flatten_space, unflatten
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from engine.agents.plain import briefing_dict, observation_dict, read_choice
+from engine.agents.dict_views import briefing_dict, observation_dict, parse_choice
 from engine.agents.protocol import Choice, NoCall
 from engine.errors import InputError
 from engine.runtime.episode import extra_turns_error_text
@@ -172,4 +172,4 @@ def _choice(action: Any) -> Choice:
             action = json.loads(action)
         except (ValueError, RecursionError):
             return NoCall('An action is JSON: {"tool": NAME, "args": {...}}.')
-    return read_choice(action, "The policy")
+    return parse_choice(action, "The policy")

@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import cycle
 
-from engine.agents.scripted.rehearsal import rehearse
+from engine.agents.scripted.win_check import play_scripted
 from tasks.loading import shipped_task, task_ids
 from tasks.runs import ORDERS
 
@@ -19,7 +19,7 @@ def losses(seeds: list[int], id_: str) -> list[str]:
     return [
         f"{id_} --seed {seed} --turns {order}: {verdict.reason}"
         for seed, order in zip(seeds, cycle(ORDERS))
-        if not (verdict := rehearse(scenario, seed, order)).won
+        if not (verdict := play_scripted(scenario, seed, order)).won
     ]
 
 

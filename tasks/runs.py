@@ -5,7 +5,7 @@ from typing import Any
 from engine import events as ev
 from engine.agents import scripted
 from engine.agents.baselines import IdleAgent
-from engine.agents.protocol import Seating
+from engine.agents.protocol import SeatedAgent
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec, parse_team
 from engine.credit import Credit
@@ -70,10 +70,12 @@ class PartlyIdleTeam(TeamSpec):
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, *more: Any, **named: Any
-    ) -> dict[str, Seating]:
+    ) -> dict[str, SeatedAgent]:
         return {
-            seat: Seating(IdleAgent(), "idle", "idle")
+            seat: SeatedAgent(IdleAgent(), "idle", "idle")
             if seat in self.idle
-            else Seating(scripted.ScriptedAgent(told, seed, 0, self.idle), "scripted", "scripted")
+            else SeatedAgent(
+                scripted.ScriptedAgent(told, seed, 0, self.idle), "scripted", "scripted"
+            )
             for seat, told in briefings.items()
         }

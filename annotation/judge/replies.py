@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, Protocol, TypeVar
 
 from engine.agents.providers.reply_text import ReplyText
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 
 
 class Concluding(Protocol):
@@ -126,7 +126,7 @@ def _entries(text: str) -> Iterator[dict[str, Any]]:
             continue
         if "action" in value:
             at = end
-            yield storable(value)
+            yield to_storable(value)
     raise Unreadable("The reply held far more than was asked for.")
 
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from annotation.record import Record
 from engine import events as ev
-from engine.agents.protocol import Call, Choice, Host, Seating
+from engine.agents.protocol import Call, Choice, Host, SeatedAgent
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
 from engine.world.briefing import Briefing
@@ -130,9 +130,9 @@ class _Script:
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ev.ModelCall]
-    ) -> dict[str, Seating]:
+    ) -> dict[str, SeatedAgent]:
         self._seats = list(briefings)
-        return {seat: Seating(self, "scripted", self.label) for seat in briefings}
+        return {seat: SeatedAgent(self, "scripted", self.label) for seat in briefings}
 
     async def act(self, observation: Observation) -> Choice:
         return _ROUNDS[observation.round - 1][self._seats.index(observation.seat)]

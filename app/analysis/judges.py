@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from annotation.judge.trace import TRACE_VERSION
 from app.store import Conflict, Store, notebooks
 from app.store.notebooks import Sampling
-from engine.agents.naming import kind_of
+from engine.agents.agent_names import agent_kind
 from engine.agents.providers.settings import ModelSettings, resolved_endpoint
 from engine.agents.teams import TeamSpec, parse_team
 from engine.errors import InputError
@@ -120,7 +120,7 @@ def find_judge(text: str, api_base: str | None = None) -> Judge:
 
 def is_one_model(team: TeamSpec) -> bool:
     model = team.default.model
-    return model is not None and kind_of(model) == "model" and not (team.roles or team.seats)
+    return model is not None and agent_kind(model) == "model" and not (team.roles or team.seats)
 
 
 def judge_of(team: TeamSpec) -> Judge:

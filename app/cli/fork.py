@@ -38,7 +38,7 @@ def fork(
     from app.cli.foreground import estimate_only, play_in_foreground, refuse_unused
     from app.running import ForkSpec, estimate_fork, fork_episode
     from app.seats.arguments import read_call
-    from engine.agents.storable import whole_characters
+    from engine.agents.sanitize import fix_surrogates
     from engine.agents.teams import parse_team
 
     if api_base and not team:
@@ -48,7 +48,7 @@ def fork(
         at=at,
         team=None if team is None else parse_team(team, api_base),
         replacement=None if replace is None else read_call(replace),
-        message=message and whole_characters(message),
+        message=message and fix_surrogates(message),
         to=to,
         remote=remote or (),
         deadline=deadline,

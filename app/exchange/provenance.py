@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from app.store import EpisodeInfo, Store, imports
-from engine.agents.naming import label_of
+from engine.agents.agent_names import agent_label
 
 # Named one by one, so that a setting added later stays at home until it is known to be harmless.
 _TERMS = ("pace", "max_tokens", "max_cost")
@@ -41,5 +41,5 @@ def _lead(lead: dict[str, Any]) -> dict[str, Any]:
 
 
 def _agent(settings: dict[str, Any]) -> dict[str, Any]:
-    model = {"model": label_of(settings["model"])} if settings.get("model") else {}
+    model = {"model": agent_label(settings["model"])} if settings.get("model") else {}
     return model | {name: settings[name] for name in _AGENT if name in settings}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from app.experiments import lineup
 from app.experiments.design import Design
 from app.experiments.identity import task_hash
-from engine.agents.naming import kind_of
+from engine.agents.agent_names import agent_kind
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError, did_you_mean
 from tasks.loading import TaskFile
@@ -58,7 +58,7 @@ def _check_names(label: str, what: str, named: Iterable[str], there: set[str]) -
 
 
 def check_limits(design: Design, teams: Iterable[TeamSpec]) -> None:
-    names = [n for team in teams for n in lineup.agent_names(team) if kind_of(n) == "model"]
+    names = [n for team in teams for n in lineup.agent_names(team) if agent_kind(n) == "model"]
     providers = {name.partition("/")[0] for name in names}
     # Only litellm knows whose a bare name is.
     if names and all("/" in name for name in names):

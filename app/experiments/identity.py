@@ -16,7 +16,7 @@ from typing import Any
 from app.experiments import lineup
 from app.experiments.code_hashes import code_hashes, named_hashes
 from app.store.sweep_info import SweepTask, SweepTeam
-from engine.agents.naming import kind_of, label_of, noise_of
+from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
 from engine.agents.providers.settings import resolved_endpoint
 from engine.agents.teams import TeamSpec
 from engine.versions import CONDITION_VERSIONS, VERSIONS
@@ -83,7 +83,7 @@ def team_key(team: TeamSpec) -> Key:
         places = endpoints(team)
         distinct = set(places.values())
         parts["address"] = parts["endpoint"] = places if len(distinct) > 1 else list(distinct)
-    if custom := [name for name in lineup.agent_names(team) if kind_of(name) == "custom"]:
+    if custom := [name for name in lineup.agent_names(team) if agent_kind(name) == "custom"]:
         files = {name: Path(name.rpartition(":")[0]) for name in custom}
         # `code` is all that release 0.1 stored. `modules` also says which seat runs what.
         parts["code"] = sorted(
@@ -97,7 +97,9 @@ def team_key(team: TeamSpec) -> Key:
 def endpoints(team: TeamSpec) -> dict[str, str | None]:
     """Where each of a team's models is called, by its place in the team."""
     agents = {
-        f"{role}/{seat}": team.default.under(team.roles.get(role)).under(team.seats.get(seat))
+        f"{role}/{seat}": team.default.overridden_by(team.roles.get(role)).overridden_by(
+            team.seats.get(seat)
+        )
         for role, seat in product(["", *team.roles], ["", *team.seats])
     }
     if team.lead and team.lead.agent:
@@ -107,7 +109,7 @@ def endpoints(team: TeamSpec) -> dict[str, str | None]:
             agent.model_copy(update={"endpoint": agent.endpoint or team.api_base})
         )
         for place, agent in agents.items()
-        if agent.model and kind_of(agent.model) == "model"
+        if agent.model and agent_kind(agent.model) == "model"
     }
 
 
@@ -163,7 +165,7 @@ def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
         "workflow": reads and team.lead is not None,
         # A random start is kept only if the scripted team wins from it.
         "scripted": "scripted" in kinds or "random-spawn" in words,
-        "noise": any(noise_of(name) for name in names if kind_of(name) == "scripted"),
+        "noise": any(scripted_noise(name) for name in names if agent_kind(name) == "scripted"),
         "scripted_workflow": "scripted" in kinds and team.lead is not None,
         "random": "random" in kinds,
     }
@@ -227,7 +229,7 @@ def _plain(team: dict[str, Any]) -> dict[str, Any]:
     def placeless(value: Any) -> Any:
         if not isinstance(value, dict):
             return value
-        named = {"model": label_of(name)} if isinstance(name := value.get("model"), str) else {}
+        named = {"model": agent_label(name)} if isinstance(name := value.get("model"), str) else {}
         return {key: placeless(inner) for key, inner in value.items()} | named
 
     return {key: placeless(value) for key, value in team.items() if value}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.agents.naming import Kind, kind_of
+from engine.agents.agent_names import AgentKind, agent_kind
 from engine.agents.teams import TeamSpec
 
 # They cost nothing, and play a seed the same way every time.
@@ -14,8 +14,8 @@ def agent_names(team: TeamSpec) -> list[str]:
     return sorted(set(_names(team.model_dump(mode="json"))))
 
 
-def kinds(team: TeamSpec) -> set[Kind]:
-    return set(map(kind_of, agent_names(team)))
+def kinds(team: TeamSpec) -> set[AgentKind]:
+    return set(map(agent_kind, agent_names(team)))
 
 
 def is_free(team: TeamSpec) -> bool:

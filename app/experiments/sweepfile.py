@@ -18,7 +18,7 @@ from app.experiments.design import (
     check_seed_count,
     read_seeds,
 )
-from engine.agents.naming import TEAM_FILES, kind_of
+from engine.agents.agent_names import TEAM_FILE_SUFFIXES, agent_kind
 from engine.agents.providers.redaction import redact
 from engine.agents.providers.settings import Amount, Count, endpoint_problem
 from engine.agents.teams import TeamSpec, parse_team
@@ -170,7 +170,7 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
     def team(word: str) -> TeamSpec:
         if word.strip().startswith(PREFIXES):
             return parse_led_team(word, team, Path(source.near(".", is_path=True)))
-        is_path = word.lower().endswith(TEAM_FILES) or kind_of(word) == "custom"
+        is_path = word.lower().endswith(TEAM_FILE_SUFFIXES) or agent_kind(word) == "custom"
         return parse_team(source.near(word, is_path), api_base)
 
     seeds: list[int] = []

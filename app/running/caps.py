@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from app.running.spec import Terms
 from app.spending import Cap, spent_under
 from app.store import Conflict, Store, spending, sweeps
-from engine.agents.naming import kind_of
+from engine.agents.agent_names import agent_kind
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError
@@ -28,7 +28,7 @@ def agents_of(team: TeamSpec, roles: dict[str, str]) -> list[AgentSpec]:
 def may_pay_unseen(agent: AgentSpec) -> bool:
     """A user's own class may call models, unless its price says that it is free."""
     is_free = agent.price is not None and not (agent.price.input or agent.price.output)
-    return kind_of(str(agent.model)) == "custom" and not is_free
+    return agent_kind(str(agent.model)) == "custom" and not is_free
 
 
 def check_cappable(team: TeamSpec, agents: Iterable[AgentSpec]) -> None:
@@ -54,7 +54,7 @@ async def caps_from_sweeps(
 ) -> list[Cap]:
     """The caps of an episode's sweeps. Raises InputError if these or its own forbid playing."""
     agents = agents_of(terms.team, roles)
-    pays = any(kind_of(str(agent.model)) == "model" or may_pay_unseen(agent) for agent in agents)
+    pays = any(agent_kind(str(agent.model)) == "model" or may_pay_unseen(agent) for agent in agents)
     caps = await asyncio.to_thread(_unspent_caps, store, names) if pays and names else []
     if terms.max_cost or terms.max_tokens or any(cap.limit for cap in caps):
         check_cappable(terms.team, agents)

@@ -10,8 +10,8 @@ from app.running.caps import may_pay_unseen
 from app.spending import Calls, Estimate, estimate
 from app.spending.estimate import CHARACTERS_A_TOKEN, REPLY_TOKENS
 from app.store import Store
+from engine.agents.agent_names import agent_kind
 from engine.agents.model.prompt import system_prompt
-from engine.agents.naming import kind_of
 from engine.agents.providers.litellm_adapter import context_size
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec
@@ -83,7 +83,7 @@ def estimate_episode(store: Store, team: TeamSpec, setup: Setup, turns_done: int
 def measured_reply(store: Store, team: TeamSpec) -> float | None:
     """A reply's tokens in the team's latest episodes. A reasoning model's are many times more."""
     specs = [team.default, *team.roles.values(), *team.seats.values()]
-    if team.lead or any(spec.model and kind_of(spec.model) != "model" for spec in specs):
+    if team.lead or any(spec.model and agent_kind(spec.model) != "model" for spec in specs):
         return None
     latest = store.episodes(team=team.label)
     # A fork has turns that it did not pay for.
@@ -105,7 +105,7 @@ def episode_calls(
         # Each worker's report is one more call on its seat.
         left += _STEPS_A_SEAT * team.lead.calls
     for briefing, scene in outline.seats:
-        if kind_of(str((spec := team.agent_in(briefing)).model)) == "model":
+        if agent_kind(str((spec := team.agent_in(briefing)).model)) == "model":
             first = _first_request(spec, briefing) + scene
             # The average call that is left comes after so many turns.
             before = (done + outline.most_turns) / 2

@@ -18,7 +18,7 @@ from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
 from app.store.errors import FileReplaced
 from app.store.seats import RemoteSeat
 from engine import events as ev
-from engine.agents.plain import briefing_dict
+from engine.agents.dict_views import briefing_dict
 from engine.agents.protocol import Call, RecalledTurn
 from engine.agents.providers.redaction import redact
 from engine.errors import InputError, RunError

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.agents.protocol import Call
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 from engine.errors import InputError
 from engine.world.tools import ALL_SCHEMAS
 
@@ -17,7 +17,7 @@ def read_call(line: str) -> Call:
         words = [rest] if rest.lstrip().startswith("{") else shlex.split(rest)
     except ValueError as error:
         raise InputError(f"Cannot read the call: {error}.") from None
-    return Call(tool, storable(read_arguments(tool, words, list(ALL_SCHEMAS.values()))))
+    return Call(tool, to_storable(read_arguments(tool, words, list(ALL_SCHEMAS.values()))))
 
 
 def read_arguments(

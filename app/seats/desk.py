@@ -9,7 +9,7 @@ from app.seats.standing import Standing
 from app.seats.view import Json, PastTurn, SeatView
 from app.store import Conflict, Store
 from app.store.seats import remote_seats, seat_of
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 from engine.errors import InputError, did_you_mean
 
 
@@ -84,7 +84,7 @@ class Desk:
     def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
         """The same call for the same round again is accepted, and applied once."""
         self._check_token()
-        call = storable({"tool": tool, "args": args, "reasoning": reasoning})
+        call = to_storable({"tool": tool, "args": args, "reasoning": reasoning})
         info = self._store.episode(self.episode)
         if not info.is_decided and self._seat.close(round_, call):
             return

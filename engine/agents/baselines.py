@@ -9,7 +9,7 @@ from engine.world.observation import Observation
 from engine.world.rng import pick
 
 
-class Unpaid:
+class DeterministicAgent:
     """An agent that costs nothing and is deterministic, so it recalls a turn by thinking again."""
 
     def choose(self, observation: Observation) -> Call:
@@ -22,12 +22,12 @@ class Unpaid:
         self.choose(observation)
 
 
-class IdleAgent(Unpaid):
+class IdleAgent(DeterministicAgent):
     def choose(self, observation: Observation) -> Call:
         return Call("sleep")
 
 
-class RandomAgent(Unpaid):
+class RandomAgent(DeterministicAgent):
     """Draws a tool that has a target, then its arguments among what it sees and holds.
 
     It never calls `complete`, which would end most of its episodes within a few rounds.

@@ -2,19 +2,104 @@
 
 import asyncio
 import inspect
+import threading
 import traceback
+import weakref
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import Future
+from contextlib import suppress
+from contextvars import copy_context
+from queue import SimpleQueue
+from typing import Any, ClassVar
 
-from engine.agents.plain import briefing_dict, observation_dict, plain, read_choice
+from engine.agents.dict_views import briefing_dict, observation_dict, parse_choice, plain
 from engine.agents.protocol import Call, Choice, Halt
 from engine.agents.providers.redaction import redact
-from engine.agents.storable import whole_characters
-from engine.agents.user_threads import AgentLoop, SeatThread, UserError
+from engine.agents.sanitize import fix_surrogates
 from engine.errors import InputError
 from engine.usercode import UserCode
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
+
+# An error travels as a result, because futures cannot hold StopIteration or CancelledError.
+_Outcome = tuple[Any, BaseException | None]
+_Job = tuple[Future[_Outcome], Callable[..., Any], tuple[Any, ...]]
+
+
+class UserError(Exception):
+    """Whatever the user's code raised, SystemExit and CancelledError included."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
+
+
+class SeatThread:
+    """One seat's thread, for plain functions."""
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        threading.Thread(target=_work, args=(self._jobs,), daemon=True).start()
+        weakref.finalize(self, self._jobs.put, None)
+
+    async def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        future: Future[_Outcome] = Future()
+        self._jobs.put((future, copy_context().run, (function, *arguments)))
+        return await _result(future)
+
+
+class AgentLoop:
+    """The event loop of async agents. They share one, as libraries' connection pools expect."""
+
+    _current: ClassVar["AgentLoop | None"] = None
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=_run_forever, args=(self._loop,), daemon=True).start()
+
+    @classmethod
+    def shared(cls) -> "AgentLoop":
+        cls._current = cls._current or cls()
+        return cls._current
+
+    def retire(self) -> None:
+        """Later agents get a new loop, since a hanging agent may have blocked this one."""
+        if AgentLoop._current is self:
+            AgentLoop._current = None
+
+    async def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        async def call() -> _Outcome:
+            try:
+                result = function(*arguments)
+                return await result if inspect.isawaitable(result) else result, None
+            except BaseException as error:
+                return None, error
+
+        return await _result(asyncio.run_coroutine_threadsafe(call(), self._loop))
+
+
+async def _result(future: Future[_Outcome]) -> Any:
+    result, error = await asyncio.wrap_future(future)
+    if error is not None:
+        raise UserError(error)
+    return result
+
+
+def _work(jobs: SimpleQueue[_Job | None]) -> None:
+    for future, function, arguments in iter(jobs.get, None):
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result((function(*arguments), None))
+            except BaseException as error:
+                future.set_result((None, error))
+        del future, function, arguments
+
+
+def _run_forever(loop: asyncio.AbstractEventLoop) -> None:
+    while True:
+        # A task that raises one of these ends `run_forever`. Whoever awaits the task gets it too.
+        with suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
+
 
 DEFAULT_TIMEOUT = 600.0
 
@@ -55,7 +140,7 @@ class CustomAgent:
                 if hasattr(self._agent, "recall"):
                     await self._run(self._agent.recall, told, call)
             returned = await self._run(self._agent.act, observation_dict(observation))
-            return read_choice(returned, "`act`")
+            return parse_choice(returned, "`act`")
         except UserError as raised:
             raise Halt("error", self._blame(raised.error)) from raised.error
         except TimeoutError:
@@ -88,5 +173,5 @@ class CustomAgent:
             error = error.__cause__
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
         where = f"{file}, line {lines[-1]}" if lines else self._reference
-        what = redact(whole_characters(f"{type(error).__name__}: {error}")).replace("\0", "")
+        what = redact(fix_surrogates(f"{type(error).__name__}: {error}")).replace("\0", "")
         return f"The agent in seat {self._briefing.seat} failed at {where}: {what[:500]}"

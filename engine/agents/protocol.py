@@ -74,7 +74,7 @@ class Agent(Protocol):
         """Stands in for `act` on a turn that is already in the log. It must spend nothing."""
 
 
-class Seating(msgspec.Struct, frozen=True):
+class SeatedAgent(msgspec.Struct, frozen=True):
     """An agent in its seat. `kind` is scripted, random, idle, custom, remote or model."""
 
     agent: Agent
@@ -88,7 +88,7 @@ class Team(Protocol):
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
-    ) -> dict[str, Seating]:
+    ) -> dict[str, SeatedAgent]:
         """Makes the agents. On resume, `calls` holds the model calls that are already paid for."""
 
 
@@ -96,7 +96,7 @@ PlanWriter = Callable[[], Awaitable[str]]
 
 
 @runtime_checkable
-class Planning(Protocol):
+class PlanningTeam(Protocol):
     """A team that can play under `shared-plan`."""
 
     def planner(
@@ -105,7 +105,7 @@ class Planning(Protocol):
         """Raises InputError if nobody in it can write the plan. Nothing is spent until the call."""
 
 
-class Table(Protocol):
+class RunningEpisode(Protocol):
     """The episode, as an organiser sees it."""
 
     @property
@@ -126,15 +126,17 @@ class Organiser(Protocol):
 
     lead: LeadInfo
 
-    async def open(self, table: Table) -> None: ...
+    async def open(self, table: RunningEpisode) -> None: ...
 
-    async def play_round(self, table: Table, able: list[str], *, together: bool) -> None: ...
+    async def play_round(
+        self, table: RunningEpisode, able: list[str], *, together: bool
+    ) -> None: ...
 
-    async def close(self, table: Table) -> None: ...
+    async def close(self, table: RunningEpisode) -> None: ...
 
 
 @runtime_checkable
-class Organising(Protocol):
+class OrganisedTeam(Protocol):
     """A team that may have a lead."""
 
     def organiser(

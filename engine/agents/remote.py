@@ -1,6 +1,6 @@
 """A seat that is played from outside. Its turns go out, and its calls come back, by the host."""
 
-from engine.agents.plain import observation_dict
+from engine.agents.dict_views import observation_dict
 from engine.agents.protocol import Call, Choice, Host, NoCall, RecalledTurn
 from engine.world.observation import Observation
 

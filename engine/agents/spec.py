@@ -30,7 +30,7 @@ class AgentSpec(ModelSettings):
     def _only_what_was_given(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return {key: value for key, value in dump(self).items() if key in self.model_fields_set}
 
-    def under(self, other: "AgentSpec | None") -> "AgentSpec":
+    def overridden_by(self, other: "AgentSpec | None") -> "AgentSpec":
         if other is None:
             return self
         changes: dict[str, Any] = {}

@@ -6,8 +6,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from engine.agents.agent_names import agent_kind, parse_agent_name
 from engine.agents.model.prompt import template_problems
-from engine.agents.naming import kind_of, read_name
 from engine.agents.providers.redaction import looks_like_key, redact
 from engine.agents.providers.settings import endpoint_problem
 from engine.agents.spec import AgentSpec
@@ -91,7 +91,7 @@ def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
         if "lead" in given.model_fields_set:
             raise file.error([(["lead"], "it is empty. Name a model, or give a `mode`.")])
         return None
-    agent = team.under(_settle(file, ["lead"], entry.as_agent()))
+    agent = team.overridden_by(_settle(file, ["lead"], entry.as_agent()))
     if not can_lead(agent):
         raise file.error([(["lead"], "its `model`, or the team's, must be a model or scripted.")])
     if entry.calls and entry.mode == "static":
@@ -126,17 +126,17 @@ def _settle(
     file: YamlFile, where: Location, spec: AgentSpec, *, inherited: bool = False
 ) -> AgentSpec:
     folder, changes = file.path.resolve().parent, {}
-    for key, read in (("model", read_name), ("prompt", _template)):
+    for key, read in (("model", parse_agent_name), ("prompt", _template)):
         if (given := getattr(spec, key)) is not None:
             try:
                 changes[key] = read(given, folder)
             except InputError as error:
                 raise file.error([([*where, key], str(error))]) from None
     spec = spec.model_copy(update=changes)
-    if spec.model and kind_of(spec.model) != "model" and not inherited:
-        own = {"model", "label", *_OWN_SETTINGS.get(kind_of(spec.model), ())}
+    if spec.model and agent_kind(spec.model) != "model" and not inherited:
+        own = {"model", "label", *_OWN_SETTINGS.get(agent_kind(spec.model), ())}
         if unused := sorted(spec.model_fields_set - own):
-            problem = f"a {kind_of(spec.model)} agent has no such setting."
+            problem = f"a {agent_kind(spec.model)} agent has no such setting."
             raise file.error(([*where, key], problem) for key in unused)
     return spec
 

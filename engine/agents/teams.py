@@ -4,16 +4,22 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from engine.agents.agent_names import (
+    TEAM_FILE_SUFFIXES,
+    agent_kind,
+    agent_label,
+    parse_agent_name,
+    scripted_noise,
+)
 from engine.agents.baselines import IdleAgent, RandomAgent
 from engine.agents.custom import CustomAgent, load_agent_class
 from engine.agents.model.agent import ModelAgent
 from engine.agents.model.stored_calls import StoredCalls
-from engine.agents.naming import TEAM_FILES, kind_of, label_of, noise_of, read_name
-from engine.agents.planning import model_planner, scripted_planner
-from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, Seating
+from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, SeatedAgent
 from engine.agents.providers.settings import Endpoint, endpoint_problem
 from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
+from engine.agents.shared_plan import model_planner, scripted_planner
 from engine.agents.spec import AgentSpec
 from engine.agents.teamfile import read_team_file
 from engine.errors import InputError, did_you_mean
@@ -50,7 +56,7 @@ class TeamSpec(Data):
         return self.lead.model_copy(update={"agent": agent})
 
     def agent_for(self, seat: str, role: str) -> AgentSpec:
-        spec = self.default.under(self.roles.get(role)).under(self.seats.get(seat))
+        spec = self.default.overridden_by(self.roles.get(role)).overridden_by(self.seats.get(seat))
         if spec.model is None:
             raise InputError(
                 f"The team `{self.label}` has nobody for the seat `{seat}` (role `{role}`). Give "
@@ -84,7 +90,7 @@ class TeamSpec(Data):
             seats |= dict.fromkeys(matching, AgentSpec(model="remote"))
         timed = None if deadline is None else AgentSpec(deadline=deadline)
         label = f"{self.label} + remote {', '.join(sorted(set(names)))}" if names else self.label
-        changes = {"label": label, "seats": seats, "default": self.default.under(timed)}
+        changes = {"label": label, "seats": seats, "default": self.default.overridden_by(timed)}
         return self.model_copy(update=changes)
 
     def check(self, roles: dict[str, str]) -> None:
@@ -102,24 +108,26 @@ class TeamSpec(Data):
         specs = [self.agent_for(seat, role) for seat, role in roles.items()]
         specs += [self.lead.agent] if self.lead and self.lead.agent else []
         for name, key_env in dict.fromkeys((str(spec.model), spec.key_env) for spec in specs):
-            if kind_of(name) == "custom":
+            if agent_kind(name) == "custom":
                 load_agent_class(name)
-            elif kind_of(name) == "model" and key_env and not os.environ.get(key_env, "").strip():
+            elif (
+                agent_kind(name) == "model" and key_env and not os.environ.get(key_env, "").strip()
+            ):
                 raise InputError(f"{name}: there is no key: {key_env} is not set.")
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
-    ) -> dict[str, Seating]:
+    ) -> dict[str, SeatedAgent]:
         paid = StoredCalls(host, calls)
         return {name: self.seat(told, seed, paid) for name, told in briefings.items()}
 
-    def seat(self, briefing: Briefing, seed: int, paid: StoredCalls) -> Seating:
+    def seat(self, briefing: Briefing, seed: int, paid: StoredCalls) -> SeatedAgent:
         spec = self.agent_in(briefing)
         name = str(spec.model)
         agent: Agent
-        match kind := kind_of(name):
+        match kind := agent_kind(name):
             case "scripted":
-                agent = ScriptedAgent(briefing, seed, noise_of(name))
+                agent = ScriptedAgent(briefing, seed, scripted_noise(name))
             case "random":
                 agent = RandomAgent(briefing, seed)
             case "idle":
@@ -130,7 +138,7 @@ class TeamSpec(Data):
                 agent = CustomAgent(name, briefing, spec.timeout)
             case "model":
                 agent = ModelAgent(spec, briefing, paid)
-        return Seating(agent, kind, _honest(spec.label or label_of(name), [name]))
+        return SeatedAgent(agent, kind, _honest(spec.label or agent_label(name), [name]))
 
     def organiser(
         self, briefings: dict[str, Briefing], seed: int, host: Host, past: Sequence[Event]
@@ -141,7 +149,9 @@ class TeamSpec(Data):
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
         """The model of the first seat that has one writes the plan, or else the scripted team."""
-        specs = {kind_of(str(s.model)): s for s in map(self.agent_in, reversed(briefings.values()))}
+        specs = {
+            agent_kind(str(s.model)): s for s in map(self.agent_in, reversed(briefings.values()))
+        }
         guide = next(iter(briefings.values())).guide
         if "model" in specs:
             return model_planner(specs["model"], guide, host, calls)
@@ -159,18 +169,22 @@ def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
         raise InputError(f"--api-base: {problem}")
     if text.strip().startswith(PREFIXES):
         return parse_led_team(text, lambda part: parse_team(part, api_base))
-    if text.strip().lower().endswith(TEAM_FILES):
+    if text.strip().lower().endswith(TEAM_FILE_SUFFIXES):
         return _from_file(user_path(text.strip()), api_base)
-    name = read_name(text, Path())
-    api_base = api_base if kind_of(name) == "model" else None
-    return TeamSpec(label=label_of(name), default=AgentSpec(model=name), api_base=api_base)
+    name = parse_agent_name(text, Path())
+    api_base = api_base if agent_kind(name) == "model" else None
+    return TeamSpec(label=agent_label(name), default=AgentSpec(model=name), api_base=api_base)
 
 
 def parse_safe_team(text: str) -> TeamSpec:
     """For a request: a built-in team or a model's name. It touches no file."""
     if (name := text.strip()).startswith(("static:", "dynamic:")):
         return parse_led_team(name, parse_safe_team)
-    if name.startswith(PREFIXES) or name.lower().endswith(TEAM_FILES) or kind_of(name) == "custom":
+    if (
+        name.startswith(PREFIXES)
+        or name.lower().endswith(TEAM_FILE_SUFFIXES)
+        or agent_kind(name) == "custom"
+    ):
         raise InputError(
             "A file cannot be named here. Give scripted, random, idle or a model's name, or "
             "register the team when you start the server."
@@ -183,7 +197,7 @@ def _from_file(path: Path, api_base: str | None) -> TeamSpec:
     specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
     names = [spec.model for spec in specs if spec.model]
     label = _honest(team.label or path.stem, names)
-    if _is_built_in(label) and any(kind_of(name) not in _PROGRAMS for name in names):
+    if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
         raise InputError(
             f"{path}: this team would pass for the built-in `{label}`, which calls no model. "
             "Give it another `label`."
@@ -201,12 +215,12 @@ def _from_file(path: Path, api_base: str | None) -> TeamSpec:
 
 
 def _is_built_in(label: str) -> bool:
-    return kind_of(label.removeprefix("static:").removeprefix("dynamic:")) in _PROGRAMS
+    return agent_kind(label.removeprefix("static:").removeprefix("dynamic:")) in _PROGRAMS
 
 
 def _honest(label: str, names: list[str]) -> str:
     """A scripted team's results must never pass for a model's."""
-    scripted = [kind_of(name) == "scripted" for name in names]
+    scripted = [agent_kind(name) == "scripted" for name in names]
     if not any(scripted) or "scripted" in label.lower().replace("unscripted", ""):
         return label
     return f"{label} ({'scripted' if all(scripted) else 'partly scripted'})"

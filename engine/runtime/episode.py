@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from engine import events as ev
-from engine.agents.protocol import Choice, Halt, Host, Organising, Planning, Team, choice_in
+from engine.agents.protocol import Choice, Halt, Host, OrganisedTeam, PlanningTeam, Team, choice_in
 from engine.errors import InputError, RunError
 from engine.runtime.recording import describe_difference, end_event, take_turn
 from engine.runtime.recording import start_event as start_of
@@ -47,13 +47,13 @@ class Episode:
         if house.has_extra_turns and self.remote_briefings():
             raise InputError(extra_turns_error_text("A remote seat", setup.condition))
         self._organiser = None
-        if isinstance(team, Organising):
+        if isinstance(team, OrganisedTeam):
             self._organiser = team.organiser(self._briefings, setup.team_seed, host, past)
         if self._past:
             _check_same_kind(self._past, is_led=self._organiser is not None)
         self._planner = None
         if house.has_plan and not self._past:
-            if not isinstance(team, Planning):
+            if not isinstance(team, PlanningTeam):
                 raise InputError(f"The team `{team.label}` cannot write a shared plan.")
             self._planner = team.planner(self._briefings, host, calls)
 

@@ -1,7 +1,7 @@
 """The events that record a game's start, turns and end, and whether two records agree."""
 
 from engine import events as ev
-from engine.agents.protocol import Call, Choice, NoCall, Seating, Team
+from engine.agents.protocol import Call, Choice, NoCall, SeatedAgent, Team
 from engine.runtime.setup import Setup
 from engine.text import json_text
 from engine.world.briefing import Briefing
@@ -82,7 +82,7 @@ def end_event(game: Game, status: ev.EndStatus, reason: str) -> ev.End:
 
 
 def start_event(
-    setup: Setup, game: Game, team: Team, seats: dict[str, Seating], told: dict[str, Briefing]
+    setup: Setup, game: Game, team: Team, seats: dict[str, SeatedAgent], told: dict[str, Briefing]
 ) -> ev.Start:
     guide, scenario = next(iter(told.values())).guide, game.world.scenario
     return ev.Start(

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from engine import events as ev
-from engine.agents.scripted.rehearsal import can_be_won
+from engine.agents.scripted.win_check import can_be_won
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
 from engine.world.game import Game, TurnOrder

@@ -5,9 +5,9 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from engine import events as ev
+from engine.agents.agent_names import agent_kind, scripted_noise
 from engine.agents.model.agent import ModelAgent
 from engine.agents.model.stored_calls import StoredCalls
-from engine.agents.naming import kind_of, noise_of
 from engine.agents.protocol import Agent, Host
 from engine.errors import InputError
 from engine.workflow.checking import read_workflow
@@ -93,8 +93,8 @@ class _Hiring:
         number, briefing = next(self._numbers), briefing_for(self._briefings[job.step.seat], job)
         name = str(self._team.agent_in(briefing).model)
         agent: Agent
-        if kind_of(name) == "scripted":
-            agent = ScriptedWorker(briefing, job, self._seed, noise_of(name))
+        if agent_kind(name) == "scripted":
+            agent = ScriptedWorker(briefing, job, self._seed, scripted_noise(name))
         else:
             own = self._paid.for_worker(number)
             agent = self._team.seat(briefing, self._seed, own).agent

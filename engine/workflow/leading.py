@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Mapping, Sequence
 
 from engine import events as ev
-from engine.agents.storable import whole_characters
+from engine.agents.sanitize import fix_surrogates
 from engine.errors import InputError
 from engine.workflow import language as wf
 from engine.workflow.checking import read_workflow
@@ -47,7 +47,7 @@ class Leading:
             try:
                 workflow = self._read(draft)
             except InputError as error:
-                exchange.problems = problems = whole_characters(str(error))
+                exchange.problems = problems = fix_surrogates(str(error))
                 yield ev.WorkflowRefused(
                     round=round_, call=number, text=text, reasoning=reasoning, problems=problems
                 )

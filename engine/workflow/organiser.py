@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from engine import events as ev
-from engine.agents.protocol import Choice, Table, choice_in
+from engine.agents.protocol import Choice, RunningEpisode, choice_in
 from engine.workflow.crew import Crew
 from engine.workflow.interpreter import Job
 from engine.workflow.leading import Leading
@@ -39,10 +39,10 @@ class WorkflowOrganiser:
         }
         self._may_act = False
 
-    async def open(self, table: Table) -> None:
+    async def open(self, table: RunningEpisode) -> None:
         await self._settle(table)
 
-    async def play_round(self, table: Table, able: list[str], *, together: bool) -> None:
+    async def play_round(self, table: RunningEpisode, able: list[str], *, together: bool) -> None:
         """With `together`, all choose, and all reports are in, before any action lands."""
         game, left, moves = table.game, list(able), dict[str, _Move]()
         await self._settle(table)
@@ -69,7 +69,7 @@ class WorkflowOrganiser:
                 self._may_act = False
                 await table.take_turn(observation, choice)
 
-    async def close(self, table: Table) -> None:
+    async def close(self, table: RunningEpisode) -> None:
         """The episode is decided, so whatever still runs is cut short."""
         crew, round_ = self._crew, table.game.world.round
         if crew:
@@ -77,7 +77,7 @@ class WorkflowOrganiser:
                 await table.emit(crew.end_worker(seat, round_, Report("cut")))
             await table.emit(ev.WorkflowEnd(round=round_, call=crew.call, cut=True))
 
-    async def _settle(self, table: Table) -> None:
+    async def _settle(self, table: RunningEpisode) -> None:
         """Goes on until every worker that can run is running, or the lead is done."""
         world, leading = table.game.world, self._leading
         while not self._is_done:
@@ -102,13 +102,13 @@ class WorkflowOrganiser:
             else:
                 return
 
-    async def _gate(self, table: Table) -> None:
+    async def _gate(self, table: RunningEpisode) -> None:
         """Pausing and pacing go by turns, however many reports come between two."""
         if not self._may_act and table.upcoming() is None:
             self._may_act = True
             await table.before_turn()
 
-    async def _choose(self, table: Table, seats: list[str]) -> dict[str, _Move]:
+    async def _choose(self, table: RunningEpisode, seats: list[str]) -> dict[str, _Move]:
         if not seats:
             return {}
         await self._gate(table)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.agents.naming import kind_of, label_of
+from engine.agents.agent_names import agent_kind, agent_label
 from engine.agents.spec import AgentSpec
 from engine.world.rules import Whole
 from engine.yamlfile import Data
@@ -47,15 +47,15 @@ class LeadSpec(Data):
 
     @property
     def kind(self) -> str:
-        return kind_of(str(self.agent.model)) if self.agent else "saved"
+        return agent_kind(str(self.agent.model)) if self.agent else "saved"
 
     @property
     def label(self) -> str:
         if self.agent:
-            return self.agent.label or label_of(str(self.agent.model))
+            return self.agent.label or agent_label(str(self.agent.model))
         assert self.saved is not None
         return self.saved.label
 
 
 def can_lead(agent: AgentSpec) -> bool:
-    return agent.model is not None and kind_of(agent.model) in ("scripted", "model")
+    return agent.model is not None and agent_kind(agent.model) in ("scripted", "model")

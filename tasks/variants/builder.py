@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from engine.agents.scripted.rehearsal import rehearse
+from engine.agents.scripted.win_check import play_scripted
 from engine.errors import InputError
 from engine.world.scenario import LESS_SLACK, TIGHTER_BUDGET, Scenario
 from engine.world.task import MAX_ROUNDS
@@ -128,8 +128,8 @@ class VariantBuilder:
 
     def _check_more_seeds(self, variant: Scenario) -> None:
         for seed, order in zip(MORE_SEEDS, cycle(ORDERS)):
-            verdict = rehearse(variant, seed, order)
-            if not verdict.won and rehearse(self.original.scenario, seed, order).won:
+            verdict = play_scripted(variant, seed, order)
+            if not verdict.won and play_scripted(self.original.scenario, seed, order).won:
                 where = f"with seed {seed} in {order} order"
                 raise VariantRejected(f"The scripted team loses {where}. {verdict.reason}")
 

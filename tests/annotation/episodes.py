@@ -2,7 +2,7 @@
 
 from annotation.record import Record
 from engine import events as ev
-from engine.agents.protocol import Call, Seating
+from engine.agents.protocol import Call, SeatedAgent
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
 from tests.worlds import scenario
@@ -28,7 +28,7 @@ class Written:
         self.turns = turns
 
     def fill(self, briefings, seed, host, calls):
-        return {seat: Seating(self, "scripted", self.label) for seat in briefings}
+        return {seat: SeatedAgent(self, "scripted", self.label) for seat in briefings}
 
     async def act(self, observation):
         calls = self.turns.get(observation.seat, [])

@@ -5,7 +5,7 @@ If a test fails because the wording changed, change `js/play/handbook.js` or `pi
 
 import pytest
 
-from engine.agents.plain import briefing_dict
+from engine.agents.dict_views import briefing_dict
 from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from tasks.loading import shipped_task

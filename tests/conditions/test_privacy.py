@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.agents.plain import observation_dict
+from engine.agents.dict_views import observation_dict
 from engine.runtime.setup import Setup
 from tests.worlds import scenario
 

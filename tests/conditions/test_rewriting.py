@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from engine.agents.scripted.rehearsal import can_be_won
+from engine.agents.scripted.win_check import can_be_won
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.events import LostTurn

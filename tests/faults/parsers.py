@@ -25,7 +25,7 @@ from app.store import Store
 from engine import events as ev
 from engine.agents.model.reply_parser import parse_reply
 from engine.agents.protocol import Call
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
@@ -221,7 +221,7 @@ def _call(case, reply):
     fields = {"round": 1, "seat": "miner", "model": "mock", "request": {}, "blocks": {}}
     usage = ev.Usage(1, 1, None)
     return ev.ModelCall(
-        **fields, reply=storable(reply), finish_reason=finish, usage=usage, seconds=0
+        **fields, reply=to_storable(reply), finish_reason=finish, usage=usage, seconds=0
     )
 
 

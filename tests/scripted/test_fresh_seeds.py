@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.agents.scripted.rehearsal import rehearse
+from engine.agents.scripted.win_check import play_scripted
 from tasks.loading import shipped_task
 from tasks.runs import TaskRun
 
@@ -34,5 +34,5 @@ def test_the_scripted_team_wins(id_, seed, order):
 def test_a_rehearsal_ends_as_the_episode_does(order):
     task = shipped_task("magic-staff")
     rounds = TaskRun(task, order=order).end.round
-    assert rehearse(task.scenario.rewritten(rounds=rounds), 0, order).won
-    assert rehearse(task.scenario.rewritten(rounds=rounds - 1), 0, order).out_of_rounds
+    assert play_scripted(task.scenario.rewritten(rounds=rounds), 0, order).won
+    assert play_scripted(task.scenario.rewritten(rounds=rounds - 1), 0, order).out_of_rounds

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import events as ev
-from engine.agents.plain import briefing_dict
+from engine.agents.dict_views import briefing_dict
 from engine.errors import InputError
 from engine.world.briefing import briefings
 from engine.world.game import Game

@@ -23,7 +23,7 @@ MODULES = {
             for name in ("round_end", "monsters", "scheduled_events", "gates", "layout")
         ),
         "world/checkpoints.py",
-        "agents/plain.py",
+        "agents/dict_views.py",
     ),
     "workflow": tuple(f"workflow/{name}.py" for name in ("prompts", "worker", "checking")),
     "requests": tuple(f"agents/model/{name}.py" for name in ("prompt", "memory", "reply_parser")),

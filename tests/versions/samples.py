@@ -138,6 +138,8 @@ def _ask(task, team, replies, condition="full", rounds=None, **settings):
     replies = cycle(replies)
     with Loopback(lambda request: next(replies)) as server:
         spec = parse_team(team, server.root if "claude" in team else server.url)
-        spec = spec.model_copy(update={"default": spec.default.under(AgentSpec(**settings))})
+        spec = spec.model_copy(
+            update={"default": spec.default.overridden_by(AgentSpec(**settings))}
+        )
         log = _play(task, spec, condition, rounds=rounds)
     return log, [request.body for request in server.requests]

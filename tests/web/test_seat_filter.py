@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from app.web.seat_filter import SeatFilter
 from engine import events as ev
-from engine.agents.protocol import Call, NoCall, Seating
+from engine.agents.protocol import Call, NoCall, SeatedAgent
 from engine.agents.teams import parse_team
 from engine.fold import FoldedState
 from engine.runtime.episode import play
@@ -48,7 +48,7 @@ class Overheard:
 
     def fill(self, *args):
         seats = self._team.fill(*args).items()
-        return {seat: Seating(_Ear(self, s.agent), s.kind, s.label) for seat, s in seats}
+        return {seat: SeatedAgent(_Ear(self, s.agent), s.kind, s.label) for seat, s in seats}
 
 
 class _Ear:

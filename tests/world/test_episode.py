@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from engine import events as ev
-from engine.agents.protocol import Call, Halt, NoCall, Seating
+from engine.agents.protocol import Call, Halt, NoCall, SeatedAgent
 from engine.agents.teams import parse_team
 from engine.errors import InputError, RunError
 from engine.fold import Tally
@@ -28,7 +28,7 @@ class Puppets:
         self.choose, self.seen = choose, []
 
     def fill(self, briefings, seed, host, calls):
-        return {seat: Seating(self, "scripted", self.label) for seat in briefings}
+        return {seat: SeatedAgent(self, "scripted", self.label) for seat in briefings}
 
     async def act(self, observation):
         self.seen.append(observation)

@@ -12,7 +12,7 @@ from app.store import EpisodeInfo
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.launcher import Deadline, Launcher, MaxCost, MaxTokens, Name, NoCap, RemoteSeats
 from engine.agents.protocol import Call
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 
 router = APIRouter(tags=["episodes"])
 
@@ -61,8 +61,8 @@ def _spec(launcher: Launcher, request: ForkRequest) -> ForkSpec:
     return ForkSpec(
         at=request.at,
         team=None if request.team is None else launcher.team(request.team),
-        replacement=Call(**storable(request.replace.model_dump())) if request.replace else None,
-        message=storable(request.message),
+        replacement=Call(**to_storable(request.replace.model_dump())) if request.replace else None,
+        message=to_storable(request.message),
         to=request.to,
         remote=request.remote,
         deadline=request.deadline,

@@ -8,7 +8,7 @@ from engine.agents.model.text_tool_calls import TextToolCall, only_markup, read_
 from engine.agents.protocol import Call, Choice, NoCall
 from engine.agents.providers.client import GARBLED_CALL
 from engine.agents.providers.reply_text import paragraphs, parse_reply_text
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 from engine.events import ModelCall
 
 TEXT_CALL = '{"tool": "NAME", "args": {...}}'
@@ -113,7 +113,7 @@ def _tool(name: str, tools: Collection[str], repairs: list[str]) -> str:
     meant = name.partition("<|")[0].strip().lower()
     meant = meant.removeprefix("functions.").removeprefix("default_api.")
     if meant == name or meant not in tools:
-        return str(storable(name))
+        return str(to_storable(name))
     repairs.append(f"read the tool `{name.strip()}` as `{meant}`")
     return meant
 
@@ -135,7 +135,7 @@ def _arguments(given: Any, repairs: list[str]) -> dict[str, Any]:
     if layers > 1:
         repairs.append("decoded arguments that were encoded twice")
     try:
-        args: dict[str, Any] = storable(given)
+        args: dict[str, Any] = to_storable(given)
     except TypeError as error:
         raise _Unusable(f"Your arguments were not valid JSON: {error}.") from None
     if args != given:

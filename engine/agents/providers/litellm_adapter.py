@@ -21,7 +21,7 @@ from engine.agents.providers.redaction import redact
 from engine.agents.providers.response_parser import Completion, LitellmResult, result_of
 from engine.agents.providers.settings import ModelSettings, Price, resolved_endpoint
 from engine.agents.providers.usage import Pricing
-from engine.agents.storable import whole_characters
+from engine.agents.sanitize import fix_surrogates
 from engine.errors import did_you_mean
 from engine.requests import shared_start
 
@@ -106,7 +106,7 @@ class LitellmAdapter:
             returned = LitellmResult(response.model_dump(exclude_none=True, warnings=False), cost)
         result = result_of(wire, returned, self._pricing, _since(began))
         if isinstance(result, FailedAttempt):
-            result.text = redact(whole_characters(result.text), settings.key_env)
+            result.text = redact(fix_surrogates(result.text), settings.key_env)
             raise result
         return result
 

@@ -10,7 +10,7 @@ from engine.agents.providers.errors import FailedAttempt
 from engine.agents.providers.http_capture import HttpCapture
 from engine.agents.providers.reply_text import parse_reply_text
 from engine.agents.providers.usage import Pricing, measure
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 from engine.events import Usage
 
 # httpx's errors, by when they come.
@@ -46,10 +46,10 @@ def result_of(
     if returned.error and wire.response is None:
         return _without_response(returned.error)
     body = wire.body()
-    choice = storable(next(iter(returned.response.get("choices", ())), {}))
+    choice = to_storable(next(iter(returned.response.get("choices", ())), {}))
     # litellm raises at some replies that are ugly but paid for. To ask again would hide both
     # their cost and the model's mistake.
-    found = choice.get("message") or storable(raw.message_in(body))
+    found = choice.get("message") or to_storable(raw.message_in(body))
     message = {k: v for k, v in (found or {}).items() if v not in (None, [], {})}
     theirs = returned.response.get("usage") or {}
     counted = (theirs.get("prompt_tokens"), theirs.get("completion_tokens"))

@@ -5,6 +5,6 @@ each then works out the same plan by itself, and does its own jobs in the plan's
 share no memory: they get what a model in the seat would get, and act only through the tools.
 """
 
-from engine.agents.scripted.member import ScriptedAgent
+from engine.agents.scripted.agent import ScriptedAgent
 
 __all__ = ["ScriptedAgent"]

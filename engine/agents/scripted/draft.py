@@ -13,11 +13,11 @@ from engine.world.tiles import steps_between
 J = TypeVar("J", bound=Job)
 
 
-class NoWay(Exception):
+class CannotPlan(Exception):
     """The planner sees no way to something that the goal needs."""
 
 
-class Draft:
+class PlanDraft:
     def __init__(self, guide: Guide) -> None:
         self.guide = guide
         self.jobs: list[Job] = []
@@ -53,7 +53,7 @@ class Draft:
             return self.load[seat] > 0, self.load[seat] + walk, len(self.guide.members[seat].skills)
 
         if not (seats := list(seats)):
-            raise NoWay
+            raise CannotPlan
         return min(seats, key=cost)
 
     def owners(self, owner: str | None) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from engine.agents.protocol import Call
-from engine.agents.scripted import talk
+from engine.agents.scripted import messages
 from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.knowledge import NEAR, Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest, track, walk_to
@@ -64,7 +64,9 @@ class Rally(Job):
         # Leaves a turn after seeing the last of them, so that the last sees this seat too.
         all_met = self.met >= set(self.party)
         self.met |= {self.seat, *know.in_sight}
-        is_called = any(message.text in map(talk.alone, self.party) for message in know.now.chat)
+        is_called = any(
+            message.text in map(messages.alone, self.party) for message in know.now.chat
+        )
         if all_met or is_called or know.now.round > self.due + PATIENCE:
             return None
         return walk_to(know, self.point) or best_gear(know) or WAIT
@@ -117,7 +119,7 @@ def _should_be_home(know: Knowledge, monster: str) -> bool:
 
 def _call_for_help(know: Knowledge, monster: Fields) -> Call | None:
     """A teammate that this seat saw on the way may not have seen it, and still be waiting."""
-    me, text = know.now.me, talk.alone(know.seat)
+    me, text = know.now.me, messages.alone(know.seat)
     is_losing = monster["boss"] and me["hp"] * 2 < me["max_hp"] and not is_guarded(know)
     if is_losing and know.can_chat and not know.was_said(text):
         return Call("chat", {"message": text})

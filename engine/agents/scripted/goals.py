@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from engine.agents.scripted.draft import NoWay
+from engine.agents.scripted.draft import CannotPlan
 from engine.agents.scripted.jobs import Approach, Job, Reach
 from engine.agents.scripted.planner import Planner
 from engine.world import checkpoints as c
@@ -15,15 +15,15 @@ _ORDER = ["crafted", "traded", "holds", "built", "defeated", "activated", "reach
 def plan_goal(planner: Planner) -> None:
     """What the planner cannot see a way to is left out, and the team does the rest."""
     guide = planner.guide
-    with suppress(NoWay):
+    with suppress(CannotPlan):
         _plan_warmth(planner)
     finals: dict[int, list[Job]] = {}
     for number, point in sorted(
         enumerate(guide.goal, 1), key=lambda pair: _ORDER.index(pair[1].kind)
     ):
-        with suppress(NoWay):
+        with suppress(CannotPlan):
             finals[number] = list(dict.fromkeys(_plan_checkpoint(planner, point)))
-    with suppress(NoWay):
+    with suppress(CannotPlan):
         _plan_meals(planner)
     for number in range(1, len(guide.goal) if guide.in_order else 0):
         following = [job for job in finals.get(number + 1, []) if job not in finals.get(number, [])]
@@ -37,7 +37,7 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
     things = sorted(called, key=lambda id_: id_ not in planner.progress.finished)[: point.count]
     match point:
         case c.Crafted() if point.crafted not in planner.guide.rules.recipes:
-            raise NoWay
+            raise CannotPlan
         case c.Crafted():
             left = point.count - planner.progress.deeds["craft", point.crafted]
             runs = -(-left // planner.guide.rules.recipes[point.crafted].makes)

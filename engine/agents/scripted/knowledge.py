@@ -3,13 +3,53 @@
 from collections import Counter
 
 from engine.agents.protocol import Call
-from engine.agents.scripted import talk
-from engine.agents.scripted.council import Council
+from engine.agents.scripted import messages
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 from engine.world.rules import FULL
 from engine.world.things import Fields
 from engine.world.tiles import Tile, within
+
+
+class SyncSchedule:
+    def __init__(self, seat: str) -> None:
+        self._seat = seat
+        # By seat: its report.
+        self.reports: dict[str, str] = {}
+        # The first round in which every report is in.
+        self._closes = 2
+        self._is_astray = False
+        self._is_planned = False
+
+    def hear(self, sender: str, round_: int, text: str) -> bool:
+        """True if this opens a new council."""
+        if opens := round_ >= self._closes and text.startswith(messages.PLAN_AGAIN):
+            # Seats that acted earlier in this round can only answer in the next.
+            self.reports, self._closes, self._is_planned = {}, round_ + 2, False
+        if round_ < self._closes and messages.holdings_in(text) is not None:
+            self.reports[sender] = text
+            self._is_astray &= sender != self._seat
+        return opens
+
+    def went_astray(self) -> None:
+        self._is_astray = True
+
+    def reconsider_alone(self) -> None:
+        """A lone seat needs nobody's report in order to plan again."""
+        if self._is_astray:
+            self._is_astray = self._is_planned = False
+
+    def is_open(self, round_: int) -> bool:
+        return round_ < self._closes
+
+    def owes_report(self, round_: int) -> bool:
+        return self._seat not in self.reports if self.is_open(round_) else self._is_astray
+
+    def take_up_planning(self) -> bool:
+        """True once for each set of reports."""
+        is_due, self._is_planned = not self._is_planned, True
+        return is_due
+
 
 # From this near its middle, a seat sees all that is in a place.
 NEAR = 3
@@ -30,7 +70,7 @@ class Knowledge:
         self.words: dict[tuple[str, int], str] = {}
         # The things whose place a teammate is to read on a sign, and so are not worth a search.
         self.promised: set[str] = set()
-        self.council = Council(briefing.seat)
+        self.council = SyncSchedule(briefing.seat)
         self.said: list[str] = []
         self.received = Counter[tuple[str, str]]()
         self.visited: set[Tile] = set()
@@ -56,19 +96,19 @@ class Knowledge:
             self._learn(clue)
         for message in observation.chat:
             self.hear(message.sender, message.round, message.text)
-        for giver, item, count in filter(None, map(talk.gift_in, observation.notices)):
+        for giver, item, count in filter(None, map(messages.gift_in, observation.notices)):
             self.received[giver, item] += count
         self._note_surprises(observation)
         self._note_result()
         self.last_place = observation.place or self.last_place
         places = self.guide.places.values()
         self.visited |= {point.tile for point in places if within(point.tile, self.tile, NEAR)}
-        if self.last_call and talk.has_arrived(self.result):
+        if self.last_call and messages.has_arrived(self.result):
             self.ends[str(self.last_call.args)] = self.tile
 
     def hear(self, sender: str, round_: int, text: str) -> None:
         # A plan counts the gifts since the seat's report, or since the call if it could give none.
-        is_own_report = sender == self.seat and talk.holdings_in(text) is not None
+        is_own_report = sender == self.seat and messages.holdings_in(text) is not None
         if self.council.hear(sender, round_, text) or is_own_report:
             self.received.clear()
         self.said.append(text)
@@ -101,7 +141,7 @@ class Knowledge:
         return any(sentence in text for text in self.said)
 
     def is_open(self, gate: str) -> bool:
-        return self.last_seen.get(gate, {}).get("open") or self.was_said(talk.opened(gate))
+        return self.last_seen.get(gate, {}).get("open") or self.was_said(messages.opened(gate))
 
     def is_briefed(self, thing: str) -> bool:
         return len(self.guide.things[thing].points) == 1
@@ -114,8 +154,8 @@ class Knowledge:
         return self.told_at.get(thing)
 
     def _note_surprises(self, observation: Observation) -> None:
-        notices = list(filter(talk.is_surprise, observation.notices))
-        ruined, fallen = talk.losses_in(" ".join(notices))
+        notices = list(filter(messages.is_surprise, observation.notices))
+        ruined, fallen = messages.losses_in(" ".join(notices))
         ruined += [id_ for id_, thing in self.in_sight.items() if thing.get("ruined")]
         news = [id_ for id_ in dict.fromkeys(ruined) if id_ not in self.ruined]
         self.ruined += news
@@ -126,18 +166,18 @@ class Knowledge:
             self.council.went_astray()
 
     def _note_result(self) -> None:
-        if deed := talk.deed_in(self.result):
+        if deed := messages.deed_in(self.result):
             self.deeds[deed[:2]] += deed[2]
         sign, is_reading, _ = self.result.partition(" reads: ")
         self.read |= {sign} if is_reading else set()
 
     def _learn(self, text: str) -> None:
-        ruined, fallen = talk.losses_in(text)
+        ruined, fallen = messages.losses_in(text)
         self.ruined += [id_ for id_ in ruined if id_ not in self.ruined]
         for seat in set(fallen) - self.in_sight.keys():
             self.last_seen.pop(seat, None)
-        self.told_at |= talk.locations_in(text)
-        self.words |= talk.words_in(text)
+        self.told_at |= messages.locations_in(text)
+        self.words |= messages.words_in(text)
 
 
 def tile_of(thing: Fields) -> Tile:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Hashable
 
-from engine.agents.scripted import talk
-from engine.agents.scripted.draft import Draft, NoWay
+from engine.agents.scripted import messages
+from engine.agents.scripted.draft import CannotPlan, PlanDraft
 from engine.agents.scripted.fighting import Fight, Rally, Revive
 from engine.agents.scripted.jobs import Approach, Build, Interact, Job, Tell
-from engine.agents.scripted.progress import Progress
-from engine.agents.scripted.supply import Lot, Supply
+from engine.agents.scripted.progress import ReportedProgress
+from engine.agents.scripted.supply import ItemBatch, Supply
 from engine.world import placements as p
 from engine.world.briefing import Guide, MapPoint
 from engine.world.tiles import steps_between
@@ -15,11 +15,11 @@ from engine.world.tiles import steps_between
 
 class Planner:
     def __init__(self, guide: Guide, reports: dict[str, str], absent: Collection[str] = ()) -> None:
-        self.progress = Progress(reports)
+        self.progress = ReportedProgress(reports)
         self.guide = self.progress.applied_to(guide)
-        self.draft = Draft(self.guide)
+        self.draft = PlanDraft(self.guide)
         self.draft.tied_up |= set(absent)
-        holdings = {seat: talk.holdings_in(text) or {} for seat, text in reports.items()}
+        holdings = {seat: messages.holdings_in(text) or {} for seat, text in reports.items()}
         self.supply = Supply(self, holdings | {seat: {} for seat in absent})
         self._reported = " ".join(reports.values())
         self._planned: dict[str, list[Job]] = {id_: [] for id_ in self.progress.finished}
@@ -36,7 +36,7 @@ class Planner:
             for passage in self.draft.passages(member.start.area, point.area):
                 if isinstance(self.guide.things[passage].spec, p.GateSpec):
                     job.after += self.activate(passage, sparing=job.seat)
-        if job.targets and job.targets[0] not in talk.locations_in(self._reported):
+        if job.targets and job.targets[0] not in messages.locations_in(self._reported):
             readings = self._read_about(p.Clue(location=job.targets[0]))
             self.promised |= {job.targets[0]} if readings else set()
             job.after += readings
@@ -71,7 +71,7 @@ class Planner:
         for name in (name for name, kind in structures.items() if kind.becomes == station):
             site = self.draft.called(name, "site")[0]
             return [site], self.build(site)
-        raise NoWay
+        raise CannotPlan
 
     def signal(self, text: str, job: Job, listeners: list[Job]) -> None:
         """Has jobs of other seats wait until `job` is done and its seat has said so."""
@@ -108,12 +108,12 @@ class Planner:
         self.draft.load[seat] += 1
         after = [*self.supply.keep(lock.key, seat)] if lock else []
         for word in range(1, (lock.password if lock else 0) + 1):
-            if (thing, word) not in talk.words_in(self._reported):
+            if (thing, word) not in messages.words_in(self._reported):
                 after += self._read_about(p.Clue(password=thing, word=word))
         job = self.add(Interact(seat=seat, targets=[thing], point=point, after=after))
         if isinstance(spec, p.ChestSpec | p.PileSpec):
             for item, count in spec.holds.items():
-                self.supply.put(item, Lot(seat, count, [job]))
+                self.supply.put(item, ItemBatch(seat, count, [job]))
         return job
 
     def _work_switches(self, gate: str, spec: p.GateSpec, sparing: str | None) -> list[Job]:
@@ -180,7 +180,7 @@ class Planner:
             able = self.draft.able(stage.skill, finishers if stage is stages[-1] else None)
             workers = sorted(able, key=self.draft.load.__getitem__)[: stage.work]
             if stage.work and not workers:
-                raise NoWay
+                raise CannotPlan
             jobs = [
                 self.add(
                     Build(
@@ -256,4 +256,4 @@ class Planner:
                         Revive(seat=seat, patient=patient, item=name, point=point, after=after)
                     )
                 ]
-        raise NoWay
+        raise CannotPlan

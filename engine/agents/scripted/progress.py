@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
-from engine.agents.scripted import talk
+from engine.agents.scripted import messages
 from engine.agents.scripted.knowledge import Knowledge
 from engine.world.briefing import Guide, ListedSeat
 from engine.world.names import item_list
@@ -19,8 +19,8 @@ def progress_told_by(know: Knowledge) -> list[str]:
     finished = [id_ for id_ in seen if _is_finished(know, seen[id_])]
     return [
         *(f"I was last at {place}." for place in filter(None, [know.last_place])),
-        *talk.losses(know.ruined, know.fallen),
-        *(talk.found(seat, know.told_at[seat]) for seat in know.fallen if seat in know.told_at),
+        *messages.losses(know.ruined, know.fallen),
+        *(messages.found(seat, know.told_at[seat]) for seat in know.fallen if seat in know.told_at),
         *(f"Finished: {', '.join(ids)}." for ids in [finished] if ids),
         *(
             f"{id_} has {site['stage']} stages built and lacks {item_list(site['needs'])}."
@@ -49,14 +49,14 @@ def _is_finished(know: Knowledge, thing: Fields) -> bool:
     return thing["id"] in know.read
 
 
-class Progress:
+class ReportedProgress:
     """What the reports add up to. It is empty for those of round 1."""
 
     def __init__(self, reports: dict[str, str]) -> None:
         self._reports = reports
         text = " ".join(reports.values())
-        self.finished = talk.names_after("Finished", text)
-        self._ruined, self._fallen = talk.losses_in(text)
+        self.finished = messages.names_after("Finished", text)
+        self._ruined, self._fallen = messages.losses_in(text)
         # By verb (craft, buy or sell) and item.
         self.deeds = Counter[tuple[str, str]]()
         for verb, count, item in re.findall(r"I did (craft|buy|sell) (\d{1,7}) ([\w-]+)\.", text):
@@ -64,7 +64,7 @@ class Progress:
         # By site: the stages that are built, and what the next one lacks.
         self.sites: dict[str, tuple[int, Items]] = {}
         pattern = r"([\w-]+) has (\d{1,3}) stages built and lacks ([^.]*)\."
-        sightings = [(int(n), talk.items_in(s), id_) for id_, n, s in re.findall(pattern, text)]
+        sightings = [(int(n), messages.items_in(s), id_) for id_, n, s in re.findall(pattern, text)]
         for stage, lacks, site in sorted(sightings, key=lambda s: (s[0], -sum(s[1].values()))):
             self.sites[site] = stage, lacks
 

@@ -5,7 +5,7 @@ Each seat does its jobs in that order, and none waits for a later one, so there 
 
 from collections import Counter, defaultdict
 
-from engine.agents.scripted.draft import Draft, turns_between
+from engine.agents.scripted.draft import PlanDraft, turns_between
 from engine.agents.scripted.fighting import Rally
 from engine.agents.scripted.jobs import Give, Interact, Job, Receive
 from engine.world.briefing import MapPoint
@@ -13,7 +13,7 @@ from engine.world.placements import MonsterSpec, PortalSpec
 
 
 class Schedule:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: PlanDraft) -> None:
         self._draft, self._guide = draft, draft.guide
         self._at = {seat: member.start for seat, member in self._guide.members.items()}
         self._free = dict.fromkeys(self._at, 1)

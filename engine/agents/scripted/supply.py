@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.agents.scripted.draft import NoWay
+from engine.agents.scripted.draft import CannotPlan
 from engine.agents.scripted.jobs import Craft, Give, Harvest, Job, Receive, Trade
 from engine.world.briefing import MapPoint
 from engine.world.placements import ChestSpec, MerchantSpec, PileSpec
@@ -20,7 +20,7 @@ MAX_UNITS = 2000
 
 
 @dataclass
-class Lot:
+class ItemBatch:
     """Items that a seat will hold once some jobs are done, and that nothing has claimed yet."""
 
     seat: str
@@ -35,7 +35,7 @@ class Supply:
         # Seats that gave no report, such as a person or a model, may hold anything.
         members = self._guide.members.items()
         self._silent = [s for s, member in members if s not in holdings and not member.knocked_out]
-        self._stock: defaultdict[str, list[Lot]] = defaultdict(list)
+        self._stock: defaultdict[str, list[ItemBatch]] = defaultdict(list)
         self._kept: dict[tuple[str, str], list[Job]] = {}
         self._taken = Counter[tuple[str, str]]()
         self._taken.update((id_, "loot") for id_ in planner.progress.finished)
@@ -43,25 +43,25 @@ class Supply:
         self._units = 0
         for seat in self._guide.members:
             for item, count in holdings.get(seat, {}).items():
-                self.put(item, Lot(seat, count, []))
+                self.put(item, ItemBatch(seat, count, []))
 
-    def put(self, item: str, lot: Lot) -> None:
+    def put(self, item: str, lot: ItemBatch) -> None:
         self._stock[item].append(lot)
 
     def holders(self, item: str) -> list[str]:
         keepers = [seat for seat, kept in self._kept if kept == item]
         return keepers + [lot.seat for lot in self._stock[item] if lot.count]
 
-    def claim(self, item: str, count: int, seat: str | None) -> list[Lot]:
+    def claim(self, item: str, count: int, seat: str | None) -> list[ItemBatch]:
         """Claims items wherever they will be, `seat`'s own first, and has more made if need be."""
-        lots: list[Lot] = []
+        lots: list[ItemBatch] = []
         while count:
             free = [lot for lot in self._stock[item] if lot.count]
             if not free:
                 self._produce(item, count, seat)
                 continue
             lot = min(free, key=lambda lot: lot.seat != seat)
-            lots.append(Lot(lot.seat, min(count, lot.count), lot.after))
+            lots.append(ItemBatch(lot.seat, min(count, lot.count), lot.after))
             lot.count -= lots[-1].count
             count -= lots[-1].count
         return lots
@@ -110,13 +110,13 @@ class Supply:
         after = [job for i, n in recipe.uses.items() for job in self.bring(i, n, seat, point)]
         craft = Craft(seat=seat, item=item, point=point, targets=stations, after=after + built)
         job = self._planner.add(craft, ("craft", item))
-        self.put(item, Lot(seat, recipe.makes, [job]))
+        self.put(item, ItemBatch(seat, recipe.makes, [job]))
         return job
 
     def trade(self, side: str, item: str, seats: list[str]) -> Job:
         offers = list(self._offers(side, item, seats))
         if not offers:
-            raise NoWay
+            raise CannotPlan
         price, merchant, _ = (min if side == "buy" else max)(offers)
         point, key = self._draft.point_of(merchant), (side, merchant, item)
         traders = [seat for *offer, seat in offers if offer == [price, merchant]]
@@ -127,7 +127,7 @@ class Supply:
         trade = Trade(seat=seat, side=side, item=item, point=point, targets=[merchant], after=after)
         job = self._planner.add(trade, key)
         self._taken[merchant, item] += side == "buy"
-        self.put(got[0], Lot(seat, got[1], [job]))
+        self.put(got[0], ItemBatch(seat, got[1], [job]))
         return job
 
     def from_whoever_has_it(
@@ -154,12 +154,12 @@ class Supply:
             after=gives + after,
             point=self._guide.members[seat].start,
         )
-        self.put(item, Lot(seat, count, [self._planner.add(wait, ("wait", item))]))
+        self.put(item, ItemBatch(seat, count, [self._planner.add(wait, ("wait", item))]))
 
     def _produce(self, item: str, count: int, seat: str | None) -> None:
         self._units += 1
         if item in self._under_way or self._units > MAX_UNITS:
-            raise NoWay
+            raise CannotPlan
         source = next(self._sources(item, frozenset({item, *self._under_way}), seat), None)
         self._under_way.add(item)
         try:
@@ -170,7 +170,7 @@ class Supply:
                 others = [s for s in self._silent if members[s].role != members[seat].role]
                 self.from_whoever_has_it(item, count, seat, others, [])
             else:
-                raise NoWay
+                raise CannotPlan
         finally:
             self._under_way.remove(item)
 
@@ -237,14 +237,14 @@ class Supply:
         self._taken[name, resource.gives] += 1
         self.put(
             resource.gives,
-            Lot(seat, resource.amount, [self._planner.add(harvest, ("harvest", name))]),
+            ItemBatch(seat, resource.amount, [self._planner.add(harvest, ("harvest", name))]),
         )
 
     def _loot(self, monster: str) -> None:
         self._taken[monster, "loot"] += 1
         fights = self._planner.defeat(monster, alone=True)
         if not fights:
-            raise NoWay
+            raise CannotPlan
         lead, *others = [fight.seat for fight in fights]
         for item, count in self._rules.monsters[
             self._guide.things[monster].spec.name
@@ -252,7 +252,7 @@ class Supply:
             if others:
                 self.from_whoever_has_it(item, count, lead, others, fights)
             else:
-                self.put(item, Lot(lead, count, fights))
+                self.put(item, ItemBatch(lead, count, fights))
 
     def _offers(self, side: str, item: str, seats: list[str]) -> Iterator[tuple[int, str, str]]:
         """Price, merchant and the seat that gets that price."""

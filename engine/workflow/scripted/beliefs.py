@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from engine.agents.scripted import talk
+from engine.agents.scripted import messages
 from engine.workflow import language as wf
 from engine.workflow.checking import read_workflow
 from engine.workflow.lead import Exchange
@@ -39,7 +39,7 @@ class Beliefs:
         (self._down.add if status == "knocked_out" else self._down.discard)(step.seat)
         bags = [b for b in re.findall(r"I hold [^.]*\.", report) if self._is_bag(b)]
         self._told[step.seat].insert(0, report)
-        self._lying |= talk.locations_in(report)
+        self._lying |= messages.locations_in(report)
         if step.seat not in self._down:
             self._lying.pop(step.seat, None)
         if bags:
@@ -51,7 +51,7 @@ class Beliefs:
                     self._told[step.seat].insert(0, self._as_done(sentence))
 
     def _is_bag(self, sentence: str) -> bool:
-        items = talk.holdings_in(sentence)
+        items = messages.holdings_in(sentence)
         return items is not None and all(item in self._guide.rules.items for item in items)
 
     def _as_done(self, sentence: Sentence) -> str:
@@ -92,7 +92,7 @@ class Beliefs:
 
     def facts_about(self, things: Sequence[str]) -> list[str]:
         told = self._all_told
-        words, places = talk.words_in(told), talk.locations_in(told)
+        words, places = messages.words_in(told), messages.locations_in(told)
         return [
             *(say("location", thing=id_, tile=places[id_]) for id_ in things if id_ in places),
             *(
@@ -106,13 +106,17 @@ class Beliefs:
     def clues(self) -> list[Clue]:
         told, things = self._all_told, self._guide.things
         return [
-            *(Clue(location=id_) for id_ in talk.locations_in(told) if id_ in things),
-            *(Clue(password=id_, word=n) for id_, n in talk.words_in(told) if id_ in things and n),
+            *(Clue(location=id_) for id_ in messages.locations_in(told) if id_ in things),
+            *(
+                Clue(password=id_, word=n)
+                for id_, n in messages.words_in(told)
+                if id_ in things and n
+            ),
         ]
 
     @property
     def ruined(self) -> list[str]:
-        return [id_ for id_ in talk.losses_in(self._all_told)[0] if id_ in self._guide.things]
+        return [id_ for id_ in messages.losses_in(self._all_told)[0] if id_ in self._guide.things]
 
     @property
     def _all_told(self) -> str:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from engine.agents.protocol import Call
 from engine.agents.scripted import jobs
-from engine.agents.scripted.draft import Draft
+from engine.agents.scripted.draft import PlanDraft
 from engine.agents.scripted.fighting import Fight, Revive, best_gear
+from engine.agents.scripted.interrupts import Interrupts
 from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.knowledge import Knowledge
-from engine.agents.scripted.reflexes import Reflexes
 from engine.agents.scripted.travel import WAIT, walk_to
 from engine.workflow.scripted.sentences import Sentence
 from engine.world.briefing import Guide, MapPoint
@@ -32,7 +32,7 @@ def job_for(sentence: Sentence, seat: str, guide: Guide) -> Job | None:
         case "find" | "approach":
             return jobs.Approach(seat=seat, targets=[named["thing"]], beside=form == "approach")
         case "harvest":
-            nodes = Draft(guide).called(named["resource"], "node")
+            nodes = PlanDraft(guide).called(named["resource"], "node")
             return jobs.Harvest(seat=seat, resource=named["resource"], targets=nodes, count=count)
         case "craft":
             at, things = guide.rules.recipes[named["recipe"]].at, guide.things.items()
@@ -143,5 +143,5 @@ class _Guard(Job):
         assert self.point is not None
         if know.now.round > self.due:
             return None
-        reflexes = Reflexes(know, [])
+        reflexes = Interrupts(know, [])
         return reflexes.by_the_fire() if reflexes.fire() else walk_to(know, self.point) or WAIT

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from engine.agents.scripted import jobs
-from engine.agents.scripted.draft import Draft, turns_between
+from engine.agents.scripted.draft import PlanDraft, turns_between
 from engine.agents.scripted.fighting import Fight, Rally, Revive
 from engine.agents.scripted.jobs import Job
 from engine.workflow.language import MAX_INSTRUCTION
@@ -58,7 +58,7 @@ class Leg:
 class Lanes:
     def __init__(
         self,
-        draft: Draft,
+        draft: PlanDraft,
         plan: list[Job],
         known: list[Clue],
         last_round: int,

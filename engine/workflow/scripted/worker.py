@@ -1,13 +1,13 @@
 """A scripted worker: does its instruction's sentences in order, with the planner's reflexes."""
 
-from engine.agents.baselines import Unpaid
+from engine.agents.baselines import DeterministicAgent
 from engine.agents.protocol import Call, Choice
-from engine.agents.scripted import talk
+from engine.agents.scripted import messages
+from engine.agents.scripted.interrupts import Interrupts
 from engine.agents.scripted.jobs import Give, Job
 from engine.agents.scripted.knowledge import Knowledge, tile_of
 from engine.agents.scripted.noise import Noise
 from engine.agents.scripted.progress import progress_told_by
-from engine.agents.scripted.reflexes import Reflexes
 from engine.workflow import interpreter
 from engine.workflow.scripted import sentences
 from engine.workflow.scripted.errands import job_for, obstacle
@@ -20,7 +20,7 @@ _ASIDES = ("survey", "recall", "wary", "keep", "location", "word", "ruined")
 _MOST_REFUSALS = 2
 
 
-class ScriptedWorker(Unpaid):
+class ScriptedWorker(DeterministicAgent):
     def __init__(self, briefing: Briefing, job: interpreter.Job, seed: int, noise: float) -> None:
         self._know = know = Knowledge(briefing)
         self._noise, self._turns_left = Noise(noise, seed, know), job.step.turns
@@ -38,7 +38,7 @@ class ScriptedWorker(Unpaid):
         kept = [s.fields["item"] for s in told if s.form == "keep"]
         # The reflexes spare what a plan has the seat hand over.
         owed: list[Job] = [Give(seat=know.seat, to="", item=item) for item in kept]
-        self._reflexes = Reflexes(know, owed + [errand for _, errand in self._queue])
+        self._reflexes = Interrupts(know, owed + [errand for _, errand in self._queue])
         for result in filter(None, job.given.values()):
             know.hear(result.seat, result.round, result.report)
         for sentence in told:
@@ -50,7 +50,7 @@ class ScriptedWorker(Unpaid):
     def choose(self, observation: Observation) -> Call:
         know = self._know
         know.observe(observation)
-        if self._advancing and talk.was_done(know.result):
+        if self._advancing and messages.was_done(know.result):
             self._advancing.done += 1
         self._advancing = None
         self._take_stock()
@@ -65,12 +65,12 @@ class ScriptedWorker(Unpaid):
 
     def _take_stock(self) -> None:
         know = self._know
-        surprises = list(filter(talk.is_surprise, know.now.notices))
+        surprises = list(filter(messages.is_surprise, know.now.notices))
         self._surprises += surprises
         # A seat that was knocked out hears of it once it is up again, when the lead has long known.
         if surprises and "wary" in self._forms and know.seat not in know.fallen:
             self._trouble = self._trouble or "I gave up, on hearing of a surprise."
-        gate = talk.barring_gate_in(know.result)
+        gate = messages.barring_gate_in(know.result)
         may_pass = gate and gate not in know.ruined
         is_refused = know.result.startswith("Refused.") and not may_pass
         self._refusals = self._refusals + 1 if is_refused else 0
@@ -108,8 +108,8 @@ class ScriptedWorker(Unpaid):
             f"I hold {item_list(know.holdings)}.",
             *know.now.me["clues"],
             *progress_told_by(know),
-            *(talk.found(id_, tile) for id_, tile in found.items() if not know.is_briefed(id_)),
-            *(talk.found(seat["id"], tile_of(seat)) for seat in down),
+            *(messages.found(id_, tile) for id_, tile in found.items() if not know.is_briefed(id_)),
+            *(messages.found(seat["id"], tile_of(seat)) for seat in down),
             *self._surprises,
         ]
         summary = " ".join([trouble or "Done.", *dict.fromkeys(facts)])

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from engine.agents.protocol import Call, Choice, NoCall
-from engine.agents.storable import storable
+from engine.agents.sanitize import to_storable
 from engine.world.briefing import Briefing
 from engine.world.briefing_text import public_text, seat_text
 from engine.world.observation import Observation
@@ -51,12 +51,12 @@ def plain(value: Any) -> Any:
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
-def read_choice(returned: Any, source: str) -> Choice:
+def parse_choice(returned: Any, source: str) -> Choice:
     if not isinstance(returned, Mapping):
         kind = "None" if returned is None else f"a {type(returned).__name__}"
         return NoCall(f"{source} returned {kind}, not {_SHAPE}.")
     try:
-        call = storable(returned)
+        call = to_storable(returned)
     except TypeError as error:
         return NoCall(f"{source} must return plain data: {error}.")
     tool, args, reasoning = call.get("tool"), call.get("args"), str(call.get("reasoning") or "")

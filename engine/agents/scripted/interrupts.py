@@ -1,7 +1,7 @@
 """What a member does before its job: tell what it found, keep the team alive, wait at a gate."""
 
 from engine.agents.protocol import Call
-from engine.agents.scripted import talk
+from engine.agents.scripted import messages
 from engine.agents.scripted.fighting import best_gear, is_guarded, is_upon_us
 from engine.agents.scripted.jobs import Interact, Job, interaction
 from engine.agents.scripted.knowledge import Knowledge, tile_of
@@ -11,7 +11,7 @@ from engine.world.rules import FULL, MAX_MESSAGE, STRIDE, WARM_RADIUS, has_skill
 from engine.world.tiles import steps_between, within
 
 
-class Reflexes:
+class Interrupts:
     def __init__(self, know: Knowledge, plan: list[Job]) -> None:
         self._know = know
         others = [job for job in plan if job.seat != know.seat]
@@ -29,7 +29,7 @@ class Reflexes:
         self._warming = False
 
     def call(self) -> Call | None:
-        self._barred_by = talk.barring_gate_in(self._know.result) or self._barred_by
+        self._barred_by = messages.barring_gate_in(self._know.result) or self._barred_by
         return (
             self._aid()
             or self._eat(only_if_starving=True)
@@ -90,8 +90,8 @@ class Reflexes:
         found = [id_ for id_ in self._sought if id_ in know.in_sight and id_ not in know.told_at]
         news = [
             *know.now.me["clues"],
-            *(talk.found(id_, tile_of(know.in_sight[id_])) for id_ in found),
-            *(talk.opened(gate) for gate in self._awaited if know.is_open(gate)),
+            *(messages.found(id_, tile_of(know.in_sight[id_])) for id_ in found),
+            *(messages.opened(gate) for gate in self._awaited if know.is_open(gate)),
         ]
         fresh = [text for text in dict.fromkeys(news) if not know.was_said(text[:MAX_MESSAGE])]
         if fresh and know.can_chat:
@@ -100,7 +100,7 @@ class Reflexes:
 
     def _defend(self) -> Call | None:
         know = self._know
-        attackers = [talk.attacker_in(notice) for notice in know.now.notices]
+        attackers = [messages.attacker_in(notice) for notice in know.now.notices]
         guarded = is_guarded(know)
         for thing in sorted(know.now.in_sight, key=lambda thing: thing.get("hp", 0)):
             if thing["kind"] != "monster" or not thing["hp"] or thing["boss"]:

@@ -9,38 +9,38 @@ from engine.agents.providers.redaction import looks_like_key
 from engine.errors import InputError
 from engine.userfiles import user_path
 
-Kind = Literal["scripted", "random", "idle", "remote", "custom", "model"]
+AgentKind = Literal["scripted", "random", "idle", "remote", "custom", "model"]
 
-BUILT_IN: tuple[Kind, ...] = ("scripted", "random", "idle", "remote")
-TEAM_FILES = (".yaml", ".yml", ".json")
+BUILT_IN: tuple[AgentKind, ...] = ("scripted", "random", "idle", "remote")
+TEAM_FILE_SUFFIXES = (".yaml", ".yml", ".json")
 _CUSTOM = re.compile(r"(?is).+\.py(:[^:/\\]*)?")
 # Some providers read a URL or a path out of a model's name, so it can hold neither.
 _MODEL = re.compile(r"(?!.*(//|\.\.))[A-Za-z0-9][A-Za-z0-9_.:/@+=~-]{0,255}(?<!/)")
 
 
-def kind_of(name: str) -> Kind:
+def agent_kind(name: str) -> AgentKind:
     """Of a name that `read_name` gave."""
     if _CUSTOM.fullmatch(name):
         return "custom"
     return next((kind for kind in BUILT_IN if name.partition(":")[0] == kind), "model")
 
 
-def noise_of(name: str) -> float:
+def scripted_noise(name: str) -> float:
     return float(name.partition("=")[2] or 0)
 
 
-def label_of(name: str) -> str:
-    return Path(name).name if kind_of(name) == "custom" else name
+def agent_label(name: str) -> str:
+    return Path(name).name if agent_kind(name) == "custom" else name
 
 
-def read_name(text: str, folder: Path) -> str:
+def parse_agent_name(text: str, folder: Path) -> str:
     """The name in the form that is stored: a file's path, taken from `folder`, is made absolute."""
     name = text.strip()
     if looks_like_key(name):
         raise InputError("That looks like a key, not a team. Keys go in environment variables.")
     if _CUSTOM.fullmatch(name):
         return _custom(name, folder)
-    if name.lower().endswith(TEAM_FILES):
+    if name.lower().endswith(TEAM_FILE_SUFFIXES):
         raise InputError("A team file cannot name another team file.")
     word, colon, option = name.partition(":")
     if word in ("static", "dynamic", "saved"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.agents.protocol import Call
 from engine.agents.scripted import jobs
-from engine.agents.scripted.draft import Draft
+from engine.agents.scripted.draft import PlanDraft
 from engine.agents.scripted.fighting import Fight, Rally, Revive
 from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.knowledge import Knowledge
@@ -21,7 +21,7 @@ _ALL = 10**9
 
 
 def follow(guide: Guide, script: dict[str, list[s.PlanStep]]) -> list[Job]:
-    draft = Draft(guide)
+    draft = PlanDraft(guide)
     plan = [_job(draft, seat, step) for seat, steps in script.items() for step in steps]
     for order, job in enumerate(plan):
         job.order = order
@@ -35,7 +35,7 @@ def promised_by(guide: Guide, plan: list[Job]) -> set[str]:
     return {clue.location for sign in signs for clue in sign.tells if clue.location}
 
 
-def _job(draft: Draft, seat: str, step: s.PlanStep) -> Job:
+def _job(draft: PlanDraft, seat: str, step: s.PlanStep) -> Job:
     guide, places = draft.guide, draft.guide.places
     match step:
         case s.GoStep():

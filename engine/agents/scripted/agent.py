@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Collection
 
-from engine.agents.baselines import Unpaid
+from engine.agents.baselines import DeterministicAgent
 from engine.agents.protocol import Call, Choice
-from engine.agents.scripted import talk
+from engine.agents.scripted import messages
 from engine.agents.scripted.fighting import best_gear, may_be_surprised
-from engine.agents.scripted.following import follow, promised_by
 from engine.agents.scripted.goals import plan_goal
+from engine.agents.scripted.interrupts import Interrupts
 from engine.agents.scripted.jobs import Give, Job
 from engine.agents.scripted.knowledge import Knowledge
 from engine.agents.scripted.noise import Noise
 from engine.agents.scripted.planner import Planner
 from engine.agents.scripted.progress import progress_told_by
-from engine.agents.scripted.reflexes import Reflexes
+from engine.agents.scripted.reference_plan import follow, promised_by
 from engine.agents.scripted.schedule import Schedule
 from engine.agents.scripted.travel import WAIT, walk_to
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 
 
-class ScriptedAgent(Unpaid):
+class ScriptedAgent(DeterministicAgent):
     def __init__(
         self, briefing: Briefing, seed: int, noise: float = 0, absent: Collection[str] = ()
     ) -> None:
@@ -29,7 +29,7 @@ class ScriptedAgent(Unpaid):
         self._script, self._absent = briefing.script, absent
         self._know = Knowledge(briefing)
         self._noise = Noise(noise, seed, self._know)
-        self._reflexes = Reflexes(self._know, [])
+        self._reflexes = Interrupts(self._know, [])
         self._plan: list[Job] = []
         self._queue: list[Job] = []
         # The job that the last call will have advanced, if it worked.
@@ -53,12 +53,12 @@ class ScriptedAgent(Unpaid):
     def _think(self, observation: Observation) -> Call:
         know = self._know
         know.observe(observation)
-        if self._advancing and talk.was_done(know.result):
+        if self._advancing and messages.was_done(know.result):
             self._advancing.done += 1
         self._advancing = None
         holds_council = know.can_chat and not self._script
         if holds_council and know.council.owes_report(observation.round):
-            report = talk.report(observation, know.holdings, progress_told_by(know))
+            report = messages.report(observation, know.holdings, progress_told_by(know))
             return Call("chat", {"message": report})
         if holds_council and know.council.is_open(observation.round):
             return WAIT
@@ -107,13 +107,15 @@ class ScriptedAgent(Unpaid):
         else:
             reports = dict(sorted(know.council.reports.items()))
             if len(know.guide.members) == 1 and not know.can_chat:
-                reports = {know.seat: talk.report(know.now, know.holdings, progress_told_by(know))}
+                reports = {
+                    know.seat: messages.report(know.now, know.holdings, progress_told_by(know))
+                }
             planner = Planner(know.guide, reports, self._absent)
             plan_goal(planner)
             know.promised = planner.promised
             self._plan = Schedule(planner.draft).jobs
         self._queue = [job for job in self._plan if job.seat == know.seat]
-        self._reflexes = Reflexes(know, self._plan)
+        self._reflexes = Interrupts(know, self._plan)
         self._passed_on.clear()
 
     def _pass_on_strays(self) -> None:
@@ -144,7 +146,7 @@ class ScriptedAgent(Unpaid):
                 )
                 self._queue.sort(key=lambda job: job.order)
 
-    def _at_leisure(self, reflexes: Reflexes) -> Call:
+    def _at_leisure(self, reflexes: Interrupts) -> Call:
         """A retired seat cannot eat, flee or fight, so it stays on while the world is a danger."""
         know, guide = self._know, self._know.guide
         if not (guide.until or guide.hunger or guide.cold or guide.has_surprises):

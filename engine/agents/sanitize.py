@@ -12,18 +12,18 @@ MAX_DEPTH = 16
 TOO_DEEP = "(nested too deeply)"
 
 
-def storable(value: Any, depth: int = 0) -> Any:
+def to_storable(value: Any, depth: int = 0) -> Any:
     """A copy in plain JSON types. Raises TypeError for what has no JSON form, such as a set."""
     if isinstance(value, str):
-        return whole_characters(value)
+        return fix_surrogates(value)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, (dict, list, tuple, Mapping)):
         if depth >= MAX_DEPTH:
             return TOO_DEEP
         if isinstance(value, (list, tuple)):
-            return [storable(item, depth + 1) for item in value]
-        return {whole_characters(str(k)): storable(v, depth + 1) for k, v in value.items()}
+            return [to_storable(item, depth + 1) for item in value]
+        return {fix_surrogates(str(k)): to_storable(v, depth + 1) for k, v in value.items()}
     if isinstance(value, (int, numbers.Integral)):
         whole = int(value)
         if -(2**63) <= whole < 2**63:
@@ -36,7 +36,7 @@ def storable(value: Any, depth: int = 0) -> Any:
     raise TypeError(f"JSON has no {type(value).__name__}")
 
 
-def whole_characters(text: str) -> str:
+def fix_surrogates(text: str) -> str:
     """Joins surrogate pairs, and replaces a lone half, which UTF-8 cannot hold."""
     # A subclass of str, such as numpy's, has to become a plain one.
     if type(text) is str and text.isascii():

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from engine.agents.scripted.member import ScriptedAgent
+from engine.agents.scripted.agent import ScriptedAgent
 from engine.world.briefing import briefings
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import GameVerdict
@@ -11,10 +11,10 @@ from engine.world.scenario import Scenario
 
 def can_be_won(scenario: Scenario, seed: int) -> bool:
     """Whether the scripted team wins in both turn orders. False is no proof of the opposite."""
-    return all(rehearse(scenario, seed, order).won for order in get_args(TurnOrder))
+    return all(play_scripted(scenario, seed, order).won for order in get_args(TurnOrder))
 
 
-def rehearse(scenario: Scenario, seed: int, order: TurnOrder) -> GameVerdict:
+def play_scripted(scenario: Scenario, seed: int, order: TurnOrder) -> GameVerdict:
     """The verdict under the usual rules, without the task's own verifier.
 
     It needs no event loop, so an episode can call it while it is being set up.

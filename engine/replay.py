@@ -13,7 +13,7 @@ from engine.fold import FoldedState
 from engine.runtime.episode import ReplayDiverged, ReplayedEvent
 from engine.runtime.recording import describe_difference, end_event, take_turn
 from engine.runtime.setup import Setup
-from engine.workflow.audit import Audit
+from engine.workflow.audit import WorkflowAudit
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier
 from engine.world.rules import MAX_MESSAGE
@@ -33,7 +33,7 @@ def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verific
     assert isinstance(start, ev.Start)
     game = Setup.from_start(start, verifier).new_game()
     folded, compared, difference = FoldedState(start), 0, None
-    audit = Audit(start)
+    audit = WorkflowAudit(start)
     for event in log:
         folded.apply(event)
         difference = audit.follow(event) or replay_event(game, start.order, event)

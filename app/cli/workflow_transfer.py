@@ -61,11 +61,11 @@ def transfer(
     from app.experiments.transfer import pairings, transfer_of
     from app.store import Store
     from engine.agents.teams import parse_team
-    from engine.workflow.spec import MODES
+    from engine.workflow.lead import LEAD_MODES
 
     output = Output(as_json)
     sources, executors = ([parse_team(t, api_base) for t in teams] for teams in (source, executor))
-    pairs = pairings(sources, executors, [mode] if mode else MODES, calls)
+    pairs = pairings(sources, executors, [mode] if mode else LEAD_MODES, calls)
     flags = SweepKeys.model_construct(
         suites=suite,
         tasks=task,

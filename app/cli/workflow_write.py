@@ -13,7 +13,7 @@ from engine.errors import InputError, RunError
 if TYPE_CHECKING:
     from engine.events import Event
     from engine.runtime.setup import Setup
-    from engine.workflow.spec import LeadSpec
+    from engine.workflow.lead import LeadSpec
 
 
 def write(

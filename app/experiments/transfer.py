@@ -17,15 +17,15 @@ from app.experiments.reporting.paired import Difference, with_holm
 from app.store import Store
 from engine.agents.teams import TeamSpec
 from engine.errors import InputError
+from engine.workflow.lead import LeadMode
 from engine.workflow.naming import can_source, led_by_team
-from engine.workflow.spec import Mode
 
 
 @dataclass(frozen=True)
 class Pairing:
     source: str
     executor: str
-    mode: Mode
+    mode: LeadMode
     team: TeamSpec
     # The label of the executor led by itself. None if it cannot lead.
     baseline: str | None
@@ -34,7 +34,7 @@ class Pairing:
 class Row(msgspec.Struct, frozen=True):
     source: str
     executor: str
-    mode: Mode
+    mode: LeadMode
     team: str
     is_baseline: bool
     episodes: int
@@ -54,7 +54,7 @@ class SourceGain(msgspec.Struct, frozen=True):
     """Over all the executors that have a baseline. A source's gain over itself counts, as 0."""
 
     source: str
-    mode: Mode
+    mode: LeadMode
     executors: int
     gain: Difference
 
@@ -68,13 +68,15 @@ class Transfer(msgspec.Struct, frozen=True):
 def pairings(
     sources: Sequence[TeamSpec],
     executors: Sequence[TeamSpec],
-    modes: Sequence[Mode],
+    modes: Sequence[LeadMode],
     calls: int | None,
 ) -> list[Pairing]:
     """By executor, its baseline first."""
     found: dict[str, Pairing] = {}
     for executor in executors:
-        leads: list[tuple[Mode, TeamSpec]] = [("dynamic", executor)] if can_source(executor) else []
+        leads: list[tuple[LeadMode, TeamSpec]] = (
+            [("dynamic", executor)] if can_source(executor) else []
+        )
         baseline = led_by_team(executor, executor, "dynamic", calls).label if leads else None
         for mode, source in (*leads, *product(modes, sources)):
             team = led_by_team(executor, source, mode, calls)
@@ -127,7 +129,7 @@ def _row(store: Store, pair: Pairing, played: dict[str, list[Played]]) -> Row:
 
 def _by_source(pairs: Sequence[Pairing], played: dict[str, list[Played]]) -> list[SourceGain]:
     executors = {pair.executor: pair.baseline for pair in pairs if pair.baseline}
-    groups: dict[tuple[str, Mode], list[Pairing]] = {}
+    groups: dict[tuple[str, LeadMode], list[Pairing]] = {}
     for pair in (pair for pair in pairs if pair.baseline):
         groups.setdefault((pair.source, pair.mode), []).append(pair)
     whole = {key: group for key, group in groups.items() if len(group) == len(executors) > 1}

@@ -16,8 +16,8 @@ from engine.agents.providers.litellm_adapter import context_size
 from engine.agents.spec import AgentSpec
 from engine.agents.teams import TeamSpec
 from engine.runtime.setup import Setup
+from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
 from engine.workflow.prompts import lead_prompt
-from engine.workflow.spec import ATTEMPTS, LeadSpec
 from engine.workflow.worker import with_workers_tools
 from engine.world.briefing import Briefing, Guide, briefings
 from engine.world.briefing_text import public_text
@@ -128,7 +128,7 @@ def lead_calls(lead: LeadSpec, guide: Guide) -> list[Calls]:
     written = _STEPS_A_SEAT * len(guide.members) * _TOKENS_A_STEP
     # Each earlier workflow is sent again, with the reports on it.
     size = prompt + (lead.calls - 1) * written * CHARACTERS_A_TOKEN
-    most = lead.calls * ATTEMPTS
+    most = lead.calls * LEAD_ATTEMPTS
     return [Calls(lead.agent, lead.calls, size, written, 1, most=most, least_characters=prompt)]
 
 

@@ -13,8 +13,8 @@ from engine.agents.providers.settings import endpoint_problem
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.userfiles import read_text, user_path
+from engine.workflow.lead import LeadSpec, can_lead
 from engine.workflow.naming import LeadEntry, inherited, saved_lead
-from engine.workflow.spec import LeadSpec, can_lead
 from engine.yamlfile import Location, Problem, YamlFile, read_yaml
 
 _NO_KEYS = (

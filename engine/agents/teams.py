@@ -26,8 +26,8 @@ from engine.errors import InputError, did_you_mean
 from engine.events import Event, ModelCall
 from engine.userfiles import user_path
 from engine.workflow.hiring import organise
+from engine.workflow.lead import LeadSpec
 from engine.workflow.naming import PREFIXES, parse_led_team
-from engine.workflow.spec import LeadSpec
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
 

@@ -7,18 +7,18 @@ from engine import events as ev
 from engine.agents.baselines import IdleAgent
 from engine.errors import InputError
 from engine.runtime.recording import describe_difference
-from engine.workflow.checking import read_workflow
-from engine.workflow.crew import Crew
-from engine.workflow.interpreter import Job, Result
-from engine.workflow.worker import Report, Worker
+from engine.workflow.executor import WorkflowExecutor
+from engine.workflow.interpreter import StepResult, StepRun
+from engine.workflow.validation import read_workflow
+from engine.workflow.worker import Worker, WorkerReport
 
 
-class Audit:
+class WorkflowAudit:
     def __init__(self, start: ev.Start) -> None:
         self._lead, self._roles = start.lead, {s: info.role for s, info in start.seats.items()}
-        self._latest: dict[str, Result] = {}
+        self._latest: dict[str, StepResult] = {}
         self._calls, self._workers = 0, count(1)
-        self._crew: Crew | None = None
+        self._crew: WorkflowExecutor | None = None
         # What has to come next.
         self._due: deque[ev.Event] = deque()
 
@@ -46,7 +46,7 @@ class Audit:
                 if worker.turns <= worker.job.step.turns:
                     return None
             case ev.WorkerEnd() if crew and seat in crew.workers:
-                again = crew.end_worker(seat, event.round, Report(event.status, event.report))
+                again = crew.end_worker(seat, event.round, WorkerReport(event.status, event.report))
                 if event.status != "cut":
                     self._go_on(crew, event.round)
                 return describe_difference(event, again)
@@ -60,18 +60,18 @@ class Audit:
         except InputError as error:
             return f"Event {event.seq} holds an invalid workflow. {error}"
         self._calls += 1
-        self._crew = Crew(self._calls, workflow, self._latest, self._hire)
+        self._crew = WorkflowExecutor(self._calls, workflow, self._latest, self._hire)
         self._go_on(self._crew, event.round)
         data = workflow.as_data()
         return describe_difference(
             event, ev.WorkflowStart(round=event.round, call=self._calls, workflow=data)
         )
 
-    def _go_on(self, crew: Crew, round_: int) -> None:
+    def _go_on(self, crew: WorkflowExecutor, round_: int) -> None:
         self._due += crew.start_workers(round_)
         if crew.is_over:
             self._due.append(ev.WorkflowEnd(round=round_, call=crew.call, cut=False))
             self._crew = None
 
-    def _hire(self, job: Job) -> Worker:
+    def _hire(self, job: StepRun) -> Worker:
         return Worker(next(self._workers), job, IdleAgent(), tools=[])

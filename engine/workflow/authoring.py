@@ -8,9 +8,9 @@ from engine.agents.protocol import Halt
 from engine.errors import InputError, RunError
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
-from engine.workflow.checking import read_workflow
 from engine.workflow.hiring import leading_of
-from engine.workflow.spec import ATTEMPTS, LeadSpec
+from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
+from engine.workflow.validation import read_workflow
 from engine.world.briefing import briefings
 
 
@@ -26,7 +26,7 @@ async def write_workflow(setup: Setup, lead: LeadSpec) -> list[ev.Event]:
         return host.log
     last = [event for event in host.log if isinstance(event, ev.WorkflowRefused)][-1]
     raise RunError(
-        f"{lead.label} wrote no valid workflow in {ATTEMPTS} attempts. Its last was:\n"
+        f"{lead.label} wrote no valid workflow in {LEAD_ATTEMPTS} attempts. Its last was:\n"
         f"{last.text}\n{last.problems}"
     )
 

@@ -10,15 +10,14 @@ from engine.agents.model.agent import ModelAgent
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Agent, Host
 from engine.errors import InputError
-from engine.workflow.checking import read_workflow
-from engine.workflow.interpreter import Job
-from engine.workflow.lead import Lead, SavedLead
-from engine.workflow.leading import Leading
+from engine.workflow.interpreter import StepRun
+from engine.workflow.lead import Lead, LeadSpec, SavedLead
+from engine.workflow.lead_session import LeadSession
 from engine.workflow.model_lead import ModelLead
 from engine.workflow.organiser import WorkflowOrganiser
 from engine.workflow.scripted.lead import ScriptedLead
 from engine.workflow.scripted.worker import ScriptedWorker
-from engine.workflow.spec import LeadSpec
+from engine.workflow.validation import read_workflow
 from engine.workflow.worker import Worker, briefing_for, rules_only, with_workers_tools
 from engine.world.briefing import Briefing, Guide
 from engine.world.briefing_text import public_text
@@ -48,7 +47,7 @@ def organise(
 
 def leading_of(
     spec: LeadSpec, guide: Guide, paid: StoredCalls, past: Sequence[ev.Event] = ()
-) -> Leading:
+) -> LeadSession:
     guide, roles = with_workers_tools(guide), {s: m.role for s, m in guide.members.items()}
     lead: Lead
     if spec.saved:
@@ -60,7 +59,7 @@ def leading_of(
         own = [e for e in past if isinstance(e, ev.Drafted | ev.ModelCall) and _is_leads(e)]
         unused = own[-1] if own and isinstance(own[-1], ev.ModelCall) else None
         lead = ModelLead(spec, guide, paid, unused)
-    return Leading(spec, lead, roles, past)
+    return LeadSession(spec, lead, roles, past)
 
 
 def _is_leads(event: ev.Event) -> bool:
@@ -89,7 +88,7 @@ class _Hiring:
         self._team, self._briefings, self._seed, self._paid = team, briefings, seed, paid
         self._numbers = count(1)
 
-    def __call__(self, job: Job) -> Worker:
+    def __call__(self, job: StepRun) -> Worker:
         number, briefing = next(self._numbers), briefing_for(self._briefings[job.step.seat], job)
         name = str(self._team.agent_in(briefing).model)
         agent: Agent

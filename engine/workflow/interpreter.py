@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from engine.workflow import language as wf
 from engine.workflow.language import Part, Path
-from engine.workflow.outline import Outline
+from engine.workflow.outline import WorkflowOutline
 
 # A part under way. It yields whenever it has to wait.
 _Thread = Iterator[None]
 
 
 @dataclass(frozen=True)
-class Result:
+class StepResult:
     worker: int
     step: str
     seat: str
@@ -23,33 +23,33 @@ class Result:
 
 
 @dataclass(eq=False)
-class Job:
+class StepRun:
     """One run of a step. By the step's id, `given` has None for one that did not run."""
 
     step: wf.Step
-    given: dict[str, Result | None]
+    given: dict[str, StepResult | None]
     is_over: bool = False
 
 
 @dataclass(frozen=True)
-class Answer:
+class QuestionResult:
     path: Path
     holds: bool
 
 
 class Interpreter:
-    def __init__(self, workflow: wf.Workflow, results: dict[str, Result]) -> None:
+    def __init__(self, workflow: wf.Workflow, results: dict[str, StepResult]) -> None:
         """`results` holds the latest of each step, and is kept up to date for later workflows."""
-        self._outline, self._results = Outline(workflow), results
+        self._outline, self._results = WorkflowOutline(workflow), results
         for id_ in self._outline.steps:
             results.pop(id_, None)
         self._ended: set[Path] = set()
-        self._news: list[Job | Answer] = []
+        self._news: list[StepRun | QuestionResult] = []
         self._main = self._in_turn(workflow.steps, ("steps",))
         self._moves = 0
         self.is_over = False
 
-    def advance(self) -> list[Job | Answer]:
+    def advance(self) -> list[StepRun | QuestionResult]:
         """Runs on until every part has to wait, and gives what came up on the way, in order."""
         before = -1
         while before != self._moves and not self.is_over:
@@ -58,7 +58,7 @@ class Interpreter:
         news, self._news = self._news, []
         return news
 
-    def finish(self, job: Job, result: Result) -> None:
+    def finish(self, job: StepRun, result: StepResult) -> None:
         self._results[job.step.id], job.is_over = result, True
 
     def _in_turn(self, parts: list[Part], path: Path) -> _Thread:
@@ -69,7 +69,7 @@ class Interpreter:
         match part:
             case wf.Step():
                 yield from self._await(part.results, path)
-                job = Job(part, {id_: self._results.get(id_) for id_ in part.results})
+                job = StepRun(part, {id_: self._results.get(id_) for id_ in part.results})
                 self._news.append(job)
                 while not job.is_over:
                     yield
@@ -101,7 +101,7 @@ class Interpreter:
         while not awaited <= self._ended:
             yield
 
-    def _ask(self, question: wf.Question, path: Path) -> bool:
+    def _ask(self, question: wf.StepQuestion, path: Path) -> bool:
         """Nothing holds of a step that has not run."""
         result = self._results.get(question.step)
         if result is None:
@@ -112,7 +112,7 @@ class Interpreter:
             holds = question.contains.casefold() in result.report.casefold()
         else:
             holds = (result.status == "succeeded") == (question.succeeded is not None)
-        self._news.append(Answer(path, holds))
+        self._news.append(QuestionResult(path, holds))
         return holds
 
 

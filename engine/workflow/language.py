@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
+from io import StringIO
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from engine.world.rules import Whole
 from engine.world.task import MAX_ROUNDS
@@ -40,7 +44,7 @@ class Step(Data):
     results: Annotated[list[Id], Field(max_length=MAX_RESULTS), BeforeValidator(_listed)] = []
 
 
-class Question(Data):
+class StepQuestion(Data):
     """About the latest result of one step."""
 
     succeeded: Id | None = None
@@ -52,7 +56,7 @@ class Question(Data):
     @model_validator(mode="before")
     @classmethod
     def _is_no_expression(cls, given: Any) -> Any:
-        if not isinstance(given, dict | Question):
+        if not isinstance(given, dict | StepQuestion):
             raise ValueError(_QUESTIONS)
         return given
 
@@ -85,14 +89,14 @@ class Parallel(Data):
 
 
 class Branch(Data):
-    question: Question = Field(alias="if")
+    question: StepQuestion = Field(alias="if")
     then: Parts
     otherwise: Parts = Field(default=[], alias="else")
 
 
 class Loop(Data):
     repeat: Annotated[int, Field(ge=1, le=MAX_REPEATS), Whole]
-    until: Question | None = None
+    until: StepQuestion | None = None
     steps: Annotated[Parts, Field(min_length=1)]
 
 
@@ -175,6 +179,26 @@ def named_by(part: Part) -> list[tuple[Path, str]]:
             return [(("results", index), id_) for index, id_ in enumerate(part.results)]
         case Branch():
             return [(("if",), part.question.step)]
-        case Loop(until=Question() as until):
+        case Loop(until=StepQuestion() as until):
             return [(("until",), until.step)]
     return []
+
+
+def as_yaml(workflow: Workflow) -> str:
+    yaml, text = YAML(), StringIO()
+    yaml.indent(sequence=4, offset=2)
+    yaml.width = 100
+    yaml.dump(_styled(workflow.as_data()), text)
+    return text.getvalue()
+
+
+def _styled(value: Any, key: str = "") -> Any:
+    if key == "instruction":
+        return LiteralScalarString(f"{value}\n")
+    if key == "results":
+        names = CommentedSeq(value)
+        names.fa.set_flow_style()
+        return names
+    if isinstance(value, dict):
+        return {name: _styled(inner, name) for name, inner in value.items()}
+    return [_styled(inner) for inner in value] if isinstance(value, list) else value

@@ -16,8 +16,7 @@ from engine.agents.providers.errors import ContextOverflow, ModelError
 from engine.agents.providers.reply_text import paragraphs, parse_reply_text
 from engine.events import NO_REPLY, ModelCall
 from engine.workflow import prompts
-from engine.workflow.lead import Draft, Exchange
-from engine.workflow.spec import LeadSpec
+from engine.workflow.lead import LeadDraft, LeadExchange, LeadSpec
 from engine.world.briefing import Guide
 
 _BLOCK = re.compile(r"(?ms)^([ \t]*)```[ \t]*\w*[ \t]*\n(.*?)^\1```[ \t]*$")
@@ -39,7 +38,7 @@ class ModelLead:
         if latest := paid.latest.get(None):
             self._client.recall(latest)
 
-    async def write(self, round_: int, past: Sequence[Exchange]) -> Draft:
+    async def write(self, round_: int, past: Sequence[LeadExchange]) -> LeadDraft:
         call, self._unused = self._unused, None
         halt_if_prompts_were_cut(call)
         if call is None or call.finish_reason == NO_REPLY:
@@ -50,7 +49,7 @@ class ModelLead:
         trimmed = self._forgotten
         return await self._paid.store(reply, self._model, round_, None, trimmed_turns=trimmed)
 
-    async def _ask(self, round_: int, past: Sequence[Exchange]) -> ModelReply:
+    async def _ask(self, round_: int, past: Sequence[LeadExchange]) -> ModelReply:
         while True:
             messages: list[ChatMessage] = [
                 {"role": "system", "content": self._system},
@@ -71,7 +70,7 @@ class ModelLead:
                 raise Halt("error", f"The lead: {error}") from None
 
 
-def draft_in(call: ModelCall) -> Draft:
+def draft_in(call: ModelCall) -> LeadDraft:
     """The last block that looks like a workflow. Words around it are the lead's reasoning."""
     reply = parse_reply_text(call.reply, call.finish_reason)
     said = reply.text.replace("\r\n", "\n")
@@ -86,12 +85,12 @@ def draft_in(call: ModelCall) -> Draft:
         text, around = "", [said]
     reasoning = paragraphs([reply.reasoning, *around])
     if reply.withheld:
-        return Draft(text, reasoning, "The provider's content filter withheld your reply.")
+        return LeadDraft(text, reasoning, "The provider's content filter withheld your reply.")
     if reply.cut_off:
         # What came before the cut may well be valid, and still be only a draft or half of the plan.
-        return Draft(text, reasoning, "Your reply was cut off at the token cap. Say less.")
-    return Draft(text, reasoning, "" if text else "Your reply held no block that has `steps`.")
+        return LeadDraft(text, reasoning, "Your reply was cut off at the token cap. Say less.")
+    return LeadDraft(text, reasoning, "" if text else "Your reply held no block that has `steps`.")
 
 
-def _as_written(draft: Draft) -> str:
+def _as_written(draft: LeadDraft) -> str:
     return f"```yaml\n{draft.text.rstrip()}\n```" if draft.text else "(no workflow)"

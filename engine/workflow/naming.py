@@ -10,8 +10,8 @@ from engine.agents.providers.settings import ModelSettings
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
 from engine.userfiles import read_text, user_path
-from engine.workflow.checking import read_workflow
-from engine.workflow.spec import MAX_CALLS, Calls, LeadSpec, Mode, Saved, can_lead
+from engine.workflow.lead import MAX_CALLS, Calls, LeadMode, LeadSpec, SavedWorkflow, can_lead
+from engine.workflow.validation import read_workflow
 
 if TYPE_CHECKING:
     from engine.agents.teams import TeamSpec
@@ -25,7 +25,7 @@ class LeadEntry(ModelSettings):
     """A team file's `lead`. What it leaves out is the team's."""
 
     label: Label | None = None
-    mode: Annotated[Mode, BeforeValidator(lambda mode: str(mode).strip().lower())] = "dynamic"
+    mode: Annotated[LeadMode, BeforeValidator(lambda mode: str(mode).strip().lower())] = "dynamic"
     calls: Calls | None = None
 
     @model_validator(mode="before")
@@ -57,7 +57,7 @@ def parse_led_team(
 
 
 def led_by_team(
-    workers: "TeamSpec", source: "TeamSpec", mode: Mode, calls: int | None = None
+    workers: "TeamSpec", source: "TeamSpec", mode: LeadMode, calls: int | None = None
 ) -> "TeamSpec":
     """A lead that the workers already had makes way."""
     workers = workers.model_copy(update={"api_base": workers.api_base or source.api_base})
@@ -80,7 +80,7 @@ def can_source(team: "TeamSpec") -> bool:
     return can_lead(_leader_in(team))
 
 
-def _lead_from(source: "TeamSpec", mode: Mode, calls: int | None = None) -> LeadSpec:
+def _lead_from(source: "TeamSpec", mode: LeadMode, calls: int | None = None) -> LeadSpec:
     if calls is not None and not 1 <= calls <= MAX_CALLS:
         raise InputError(f"A lead can have 1 to {MAX_CALLS} calls, not {calls}.")
     if not can_lead(agent := _leader_in(source)):
@@ -103,4 +103,4 @@ def inherited(team: AgentSpec) -> AgentSpec:
 def saved_lead(path: Path) -> LeadSpec:
     """Its seats are checked once the task is known."""
     read_workflow(text := read_text(path), str(path), None)
-    return LeadSpec(mode="static", saved=Saved(label=path.name, text=text))
+    return LeadSpec(mode="static", saved=SavedWorkflow(label=path.name, text=text))

@@ -10,28 +10,28 @@ from typing import NamedTuple
 
 from engine import events as ev
 from engine.agents.protocol import Choice, RunningEpisode, choice_in
-from engine.workflow.crew import Crew
-from engine.workflow.interpreter import Job
-from engine.workflow.leading import Leading
-from engine.workflow.worker import Report, Worker
+from engine.workflow.executor import WorkflowExecutor
+from engine.workflow.interpreter import StepRun
+from engine.workflow.lead_session import LeadSession
+from engine.workflow.worker import Worker, WorkerReport
 from engine.world.observation import Observation
 
 
 class _Move(NamedTuple):
     observation: Observation
-    choice: Choice | Report
+    choice: Choice | WorkerReport
 
 
 class WorkflowOrganiser:
     def __init__(
         self,
         lead: ev.LeadInfo,
-        leading: Leading,
-        hire: Callable[[Job], Worker],
+        leading: LeadSession,
+        hire: Callable[[StepRun], Worker],
         past: Sequence[ev.Event],
     ) -> None:
         self.lead, self._leading, self._hire = lead, leading, hire
-        self._crew: Crew | None = None
+        self._crew: WorkflowExecutor | None = None
         self._is_done = False
         self._turns = {(e.round, e.seat): e for e in past if isinstance(e, ev.TurnEvent)}
         self._reports = {
@@ -58,7 +58,7 @@ class WorkflowOrganiser:
             in_order = _reporting(moves) or [seat for seat in left if seat in moves]
             seat = logged if logged in moves else in_order[0]
             observation, choice = moves.pop(seat)
-            if isinstance(choice, Report):
+            if isinstance(choice, WorkerReport):
                 round_ = observation.round
                 await table.emit(self._crew.end_worker(seat, round_, choice, observation.text))
                 await self._settle(table)
@@ -74,7 +74,7 @@ class WorkflowOrganiser:
         crew, round_ = self._crew, table.game.world.round
         if crew:
             for seat in list(crew.workers):
-                await table.emit(crew.end_worker(seat, round_, Report("cut")))
+                await table.emit(crew.end_worker(seat, round_, WorkerReport("cut")))
             await table.emit(ev.WorkflowEnd(round=round_, call=crew.call, cut=True))
 
     async def _settle(self, table: RunningEpisode) -> None:
@@ -89,12 +89,14 @@ class WorkflowOrganiser:
                     self._is_done = True
                     table.game.disband(event.reason)
                     return
-                self._crew = Crew(leading.calls, leading.workflow, leading.latest, self._hire)
+                self._crew = WorkflowExecutor(
+                    leading.calls, leading.workflow, leading.latest, self._hire
+                )
             crew = self._crew
             for event in crew.start_workers(world.round):
                 await table.emit(event)
             if down := [seat for seat in crew.workers if not world.seats[seat].hp]:
-                await table.emit(crew.end_worker(down[0], world.round, Report("knocked_out")))
+                await table.emit(crew.end_worker(down[0], world.round, WorkerReport("knocked_out")))
             elif crew.is_over:
                 await table.emit(ev.WorkflowEnd(round=world.round, call=crew.call, cut=False))
                 leading.hear(max(world.round, 1), crew.results)
@@ -125,7 +127,7 @@ class WorkflowOrganiser:
         worker = self._crew.workers[observation.seat]
         shown = worker.shown(observation)
         if end := self._reports.get((shown.round, worker.number)):
-            return _Move(shown, Report(end.status, end.report, end.reasoning))
+            return _Move(shown, WorkerReport(end.status, end.report, end.reasoning))
         if turn := self._turns.get((shown.round, shown.seat)):
             worker.agent.recall(shown, choice := choice_in(turn))
             return _Move(shown, choice)
@@ -133,4 +135,4 @@ class WorkflowOrganiser:
 
 
 def _reporting(moves: dict[str, _Move]) -> list[str]:
-    return [seat for seat, move in moves.items() if isinstance(move.choice, Report)]
+    return [seat for seat, move in moves.items() if isinstance(move.choice, WorkerReport)]

@@ -10,7 +10,7 @@ from engine.workflow.language import Part, Path
 _Moment = tuple[Path, str]
 
 
-class Outline:
+class WorkflowOutline:
     def __init__(self, workflow: wf.Workflow) -> None:
         self.workflow = workflow
         self.parts: dict[Path, Part] = dict(wf.walk(workflow))

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import msgspec
 
 from engine.workflow import language as wf
-from engine.workflow.interpreter import Result
-from engine.workflow.lead import NO_MORE, Exchange
-from engine.workflow.spec import ATTEMPTS
+from engine.workflow.interpreter import StepResult
+from engine.workflow.lead import LEAD_ATTEMPTS, NO_MORE, LeadExchange
 from engine.world.briefing import Guide
 from engine.world.briefing_text import rules_text, task_text
 
@@ -99,11 +98,11 @@ def opening(forgotten: int) -> str:
     return "The task begins. Write your workflow."
 
 
-def outcome(exchange: Exchange, rounds: int) -> str:
+def outcome(exchange: LeadExchange, rounds: int) -> str:
     if exchange.problems:
         return (
             f"That is not a valid workflow, and none of it was run.\n{exchange.problems}\n"
-            f"You have {ATTEMPTS} attempts at a workflow in all. {_ANSWER}"
+            f"You have {LEAD_ATTEMPTS} attempts at a workflow in all. {_ANSWER}"
         )
     return "\n".join(
         [
@@ -115,7 +114,7 @@ def outcome(exchange: Exchange, rounds: int) -> str:
     )
 
 
-def assignment(step: wf.Step, given: Mapping[str, Result | None]) -> str:
+def assignment(step: wf.Step, given: Mapping[str, StepResult | None]) -> str:
     lines = [
         "## Your step",
         f"The team's lead gives you this instruction, and up to {step.turns} turn(s) for it. You "
@@ -127,7 +126,7 @@ def assignment(step: wf.Step, given: Mapping[str, Result | None]) -> str:
     return "\n".join([*lines, "", "## Results of earlier steps", *results] if given else lines)
 
 
-def _result(result: Result) -> str:
+def _result(result: StepResult) -> str:
     """A report is quoted, so that it cannot pass for a line of ours or for another's report."""
     report = f": {msgspec.json.encode(result.report).decode()}" if result.report else "."
     return (

@@ -9,7 +9,7 @@ from engine.agents.protocol import Agent, Call, Choice, NoCall
 from engine.errors import did_you_mean
 from engine.events import WorkerStatus
 from engine.workflow import prompts
-from engine.workflow.interpreter import Job
+from engine.workflow.interpreter import StepRun
 from engine.world.briefing import Briefing, Guide
 from engine.world.observation import Observation
 from engine.world.rules import MAX_MESSAGE
@@ -53,14 +53,14 @@ def rules_only(guide: Guide) -> Guide:
     )
 
 
-def briefing_for(seat: Briefing, job: Job) -> Briefing:
+def briefing_for(seat: Briefing, job: StepRun) -> Briefing:
     """Built from named fields, so that what a briefing gains later cannot reach a worker."""
     step, guide = prompts.assignment(job.step, job.given), rules_only(seat.guide)
     return Briefing(seat.seat, seat.role, seat.brief, guide, stands_for=seat.stands_for, step=step)
 
 
 @dataclass(frozen=True)
-class Report:
+class WorkerReport:
     status: WorkerStatus
     text: str = ""
     reasoning: str = ""
@@ -69,7 +69,7 @@ class Report:
 @dataclass(eq=False)
 class Worker:
     number: int
-    job: Job
+    job: StepRun
     agent: Agent
     tools: list[str]
     turns: int = 0
@@ -82,15 +82,15 @@ class Worker:
             observation, last_result=result, notices=notices, tools=tuple(self.tools), terms=""
         )
 
-    def read(self, choice: Choice) -> Choice | Report:
+    def read(self, choice: Choice) -> Choice | WorkerReport:
         """A report ends the worker, and is no turn."""
         if isinstance(choice, Call) and choice.tool == "complete":
             choice_or_report = _report(choice)
-            if isinstance(choice_or_report, Report):
+            if isinstance(choice_or_report, WorkerReport):
                 return choice_or_report
             choice = choice_or_report
         if self._is_out_of_turns:
-            return Report("out_of_turns", reasoning=choice.reasoning)
+            return WorkerReport("out_of_turns", reasoning=choice.reasoning)
         if isinstance(choice, Call) and choice.tool not in self.tools:
             hint = did_you_mean(choice.tool, self.tools)
             hint = " Put it in your report." if choice.tool == "chat" else hint
@@ -103,7 +103,7 @@ class Worker:
         return self.turns >= self.job.step.turns
 
 
-def _report(call: Call) -> Report | NoCall:
+def _report(call: Call) -> WorkerReport | NoCall:
     """An agent that was written for a team of peers gives only a summary, which is a success."""
     args: dict[str, Any] = {key: value for key, value in call.args.items() if value is not None}
     success = str(args.pop("success", True)).lower()
@@ -116,4 +116,4 @@ def _report(call: Call) -> Report | NoCall:
     text = " ".join(said).strip()
     if len(text) > MAX_MESSAGE:
         text = text[: MAX_MESSAGE - len(_CUT)] + _CUT
-    return Report("succeeded" if success == "true" else "failed", text, call.reasoning)
+    return WorkerReport("succeeded" if success == "true" else "failed", text, call.reasoning)

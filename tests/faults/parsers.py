@@ -32,8 +32,8 @@ from engine.errors import InputError
 from engine.replay import verify
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
-from engine.workflow.checking import read_workflow
 from engine.workflow.model_lead import draft_in
+from engine.workflow.validation import read_workflow
 from engine.world.game import Game
 from engine.world.scenario import Scenario
 from engine.world.tools import TOOLS

@@ -12,7 +12,7 @@ from app.experiments.sweepfile import SweepKeys, design_of
 from app.web.turns import read_turn
 from engine import events as ev
 from engine.agents.teams import parse_team
-from engine.workflow.checking import read_workflow
+from engine.workflow.validation import read_workflow
 from tasks.loading import load_task
 
 # Intervals and wording may improve. Counts and estimates may not change.

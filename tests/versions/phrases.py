@@ -25,7 +25,7 @@ MODULES = {
         "world/checkpoints.py",
         "agents/dict_views.py",
     ),
-    "workflow": tuple(f"workflow/{name}.py" for name in ("prompts", "worker", "checking")),
+    "workflow": tuple(f"workflow/{name}.py" for name in ("prompts", "worker", "validation")),
     "requests": tuple(f"agents/model/{name}.py" for name in ("prompt", "memory", "reply_parser")),
 }
 

@@ -6,8 +6,8 @@ from engine import events as ev
 from engine.agents.teams import parse_team
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.workflow.lead import LeadSpec, SavedWorkflow
 from engine.workflow.naming import led_by
-from engine.workflow.spec import LeadSpec, Saved
 from tests.loopback import Loopback
 from tests.models.playing import Played, stored
 from tests.worlds import scenario
@@ -35,7 +35,7 @@ def fire(events=BURNING, **more):
 
 def following(steps, workers="scripted"):
     """A team that runs these steps as a saved workflow."""
-    saved = Saved(label="test.yaml", text=json.dumps({"steps": steps}))
+    saved = SavedWorkflow(label="test.yaml", text=json.dumps({"steps": steps}))
     return led_by(parse_team(workers), LeadSpec(mode="static", saved=saved))
 
 

@@ -17,7 +17,7 @@ from app.web.turns import read_turn
 from engine import events as ev
 from engine.agents.teams import parse_team
 from engine.errors import InputError
-from engine.workflow.spec import MODES
+from engine.workflow.lead import LEAD_MODES
 from tasks.loading import find_task
 from tests.cli.command import episode_of, started
 from tests.loopback import Loopback, Request
@@ -95,7 +95,7 @@ def test_transfer_gives_each_sources_gain_over_the_executors_own_lead(store, tmp
     tasks = ("--task", tmp_path / "calm.yaml", "--task", tmp_path / "fire.yaml")
     teams = ("--source", "scripted", "--executor", "scripted")
     text = workflow("transfer", *tasks, *teams, "--seeds", "1,2", "--concurrency", 1)
-    pairs = pairings([parse_team("scripted")], [parse_team("scripted")], MODES, calls=None)
+    pairs = pairings([parse_team("scripted")], [parse_team("scripted")], LEAD_MODES, calls=None)
     own, static = msgspec.to_builtins(transfer_of(store, "transfer", pairs))["rows"]
 
     assert (own["is_baseline"], own["gain"], own["score"]["value"]) == (True, None, 100)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.workflow import language as wf
-from engine.workflow.checking import read_workflow
-from engine.workflow.interpreter import Interpreter, Job, Result
+from engine.workflow.interpreter import Interpreter, StepResult, StepRun
+from engine.workflow.language import as_yaml
 from engine.workflow.prompts import _LANGUAGE
-from engine.workflow.writing import as_yaml
+from engine.workflow.validation import read_workflow
 from tests.workflow.mocks import step
 
 ROLES = {"mage": "mage", "miner-1": "miner", "miner-2": "miner"}
@@ -85,7 +85,7 @@ def run(workflow, outcome=lambda id_, nth: ("succeeded", ""), pick=lambda jobs: 
     """The ids of the steps that were due together, each time before one of them ends."""
     interpreter, due, seen, ended = Interpreter(workflow, {}), [], [], []
     for number in count(1):
-        due += [news for news in interpreter.advance() if isinstance(news, Job)]
+        due += [news for news in interpreter.advance() if isinstance(news, StepRun)]
         if interpreter.is_over:
             assert not due
             break
@@ -94,7 +94,7 @@ def run(workflow, outcome=lambda id_, nth: ("succeeded", ""), pick=lambda jobs: 
         due.remove(job := pick(due))
         nth = sum(other.step.id == job.step.id for other in ended)
         status, report = outcome(job.step.id, nth)
-        interpreter.finish(job, Result(number, job.step.id, "mage", 1, status, report, 1))
+        interpreter.finish(job, StepResult(number, job.step.id, "mage", 1, status, report, 1))
         ended.append(job)
     return seen, ended
 

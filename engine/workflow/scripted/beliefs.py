@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from engine.agents.scripted import messages
 from engine.workflow import language as wf
-from engine.workflow.checking import read_workflow
-from engine.workflow.lead import Exchange
+from engine.workflow.lead import LeadExchange
 from engine.workflow.scripted import sentences
 from engine.workflow.scripted.sentences import Sentence, say
+from engine.workflow.validation import read_workflow
 from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import Clue, GateSpec
 from engine.world.tiles import Tile
@@ -19,7 +19,7 @@ _FOR_GOOD = ("sign", "chest", "pile", "gate", "fight")
 
 
 class Beliefs:
-    def __init__(self, guide: Guide, past: Sequence[Exchange]) -> None:
+    def __init__(self, guide: Guide, past: Sequence[LeadExchange]) -> None:
         self._guide = guide
         # By seat, the newest first.
         self._told: dict[str, list[str]] = {seat: [] for seat in guide.members}
@@ -46,7 +46,7 @@ class Beliefs:
             self._bags[step.seat] = bags[0]
         # A model does not report as a scripted worker does, so it is taken at its word.
         if status == "succeeded" and not report.startswith("Done. I hold "):
-            with suppress(sentences.Unreadable):
+            with suppress(sentences.UnknownSentence):
                 for sentence in sentences.read(step.instruction, self._guide):
                     self._told[step.seat].insert(0, self._as_done(sentence))
 

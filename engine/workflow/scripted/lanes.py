@@ -5,24 +5,68 @@ eat or flee, so where the world is a danger, workers stay on and wait in the wor
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from engine.agents.scripted import jobs
 from engine.agents.scripted.draft import PlanDraft, turns_between
 from engine.agents.scripted.fighting import Fight, Rally, Revive
-from engine.agents.scripted.jobs import Job
+from engine.agents.scripted.jobs import Interact, Job
 from engine.workflow.language import MAX_INSTRUCTION
-from engine.workflow.scripted.clues import Informants, Recall
 from engine.workflow.scripted.sentences import say
-from engine.world.briefing import MapPoint
-from engine.world.placements import Clue, GateSpec, MonsterSpec
+from engine.world.briefing import Guide, MapPoint
+from engine.world.placements import Clue, GateSpec, Locked, MonsterSpec, SignSpec
+
+
+@dataclass(eq=False, kw_only=True)
+class Recall(Job):
+    """A seat that has just been revived says what it knows."""
+
+
+def clues_to(thing: str, guide: Guide) -> list[Clue]:
+    listing = guide.things[thing]
+    words = listing.spec.password if isinstance(listing.spec, Locked) else 0
+    place = [] if len(listing.points) == 1 else [Clue(location=thing)]
+    return [*place, *(Clue(password=thing, word=n) for n in range(1, words + 1))]
+
+
+class Informants:
+    def __init__(self, guide: Guide, plan: list[Job], known: Collection[Clue]) -> None:
+        self._guide, self._known = guide, known
+        self._readings: dict[Clue, Job] = {}
+        for job in (job for job in plan if isinstance(job, Interact)):
+            if isinstance(spec := guide.things[job.targets[0]].spec, SignSpec):
+                self._readings |= dict.fromkeys(spec.tells, job)
+        revivals = (job for job in plan if isinstance(job, Revive))
+        self._recalls = [Recall(seat=job.patient, after=[job]) for job in revivals]
+        needed = {other for job in plan for other in self.of(job)}
+        # By the revival that each follows.
+        self.recalls = {job.after[0]: job for job in self._recalls if job in needed}
+
+    def of(self, job: Job) -> list[Job]:
+        """A seat that is down may know what no sign tells, unless this job is to get it up."""
+        clues = [clue for id_ in job.targets for clue in clues_to(id_, self._guide)]
+        lacking = [clue for clue in clues if clue not in self._known]
+        readings = [self._readings[clue] for clue in lacking if clue in self._readings]
+        is_untold = len(readings) < len(lacking) and not (job.targets[1:] and readings)
+        return readings + [r for r in self._recalls if is_untold and job not in _behind(r)]
+
+
+def _behind(job: Job) -> set[Job]:
+    found, stack = set[Job](), [job]
+    while stack:
+        fresh = set(stack.pop().after) - found
+        found |= fresh
+        stack += fresh
+    return found
+
 
 # Turns that are allowed for what cannot be timed: a fight, a search, or a wait.
 _OPEN_ENDED = 12
 
 
 @dataclass(eq=False)
-class Leg:
+class PlannedStep:
     """What becomes one step."""
 
     seat: str
@@ -32,15 +76,15 @@ class Leg:
     targets: list[str] = field(default_factory=list)
     has_clues: bool = False
     # The leg before it in its lane, and those of other lanes that it waits for.
-    before: "Leg | None" = None
-    waits: list["Leg"] = field(default_factory=list)
+    before: "PlannedStep | None" = None
+    waits: list["PlannedStep"] = field(default_factory=list)
 
     @property
     def is_full(self) -> bool:
         """The rest of an instruction's room is kept for clues."""
         return sum(map(len, self.sentences)) > MAX_INSTRUCTION // 4
 
-    def follows(self, other: "Leg") -> bool:
+    def follows(self, other: "PlannedStep") -> bool:
         seen, stack = {self}, [self]
         while stack and other not in seen:
             leg = stack.pop()
@@ -49,7 +93,7 @@ class Leg:
             stack += fresh
         return other in seen
 
-    def wait_for(self, other: "Leg") -> None:
+    def wait_for(self, other: "PlannedStep") -> None:
         """Unless the two would then wait for each other."""
         if other.seat != self.seat and other not in self.waits and not other.follows(self):
             self.waits.append(other)
@@ -69,14 +113,14 @@ class Lanes:
         `guards` has, by seat, a sentence for when its work is done.
         """
         self._draft, self._guide, self._last_round = draft, draft.guide, last_round
-        self.lanes: defaultdict[str, list[Leg]] = defaultdict(list)
+        self.lanes: defaultdict[str, list[PlannedStep]] = defaultdict(list)
         self.at = {seat: member.start for seat, member in self._guide.members.items()}
         # The seats that are left on a plate or at a lever.
         self.posted: set[str] = set()
-        self._legs: dict[Job, Leg] = {}
+        self._legs: dict[Job, PlannedStep] = {}
         # By seat: what has to end before it may walk away.
         self._stays_for: defaultdict[str, list[Job]] = defaultdict(list)
-        self._later: list[tuple[Leg, list[Job]]] = []
+        self._later: list[tuple[PlannedStep, list[Job]]] = []
         self._plan, self._stay_on = plan, bool(guards)
         # By seat and item: what it has been waiting for since it last did anything.
         self._due: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -130,10 +174,10 @@ class Lanes:
         point: MapPoint | None,
         turns: int,
         awaited: list[Job],
-    ) -> Leg:
+    ) -> PlannedStep:
         lane = self.lanes[seat]
         turns += turns_between(self.at[seat], point)
-        lane.append(Leg(seat, sentences, turns, before=lane[-1] if lane else None))
+        lane.append(PlannedStep(seat, sentences, turns, before=lane[-1] if lane else None))
         self._later.append((lane[-1], awaited + self._stays_for.pop(seat, [])))
         self.at[seat] = point or self.at[seat]
         return lane[-1]
@@ -230,7 +274,7 @@ class Lanes:
     def _merge(self) -> None:
         """One worker does all that a seat does between two points at which lanes meet."""
         for lane in self.lanes.values():
-            met: set[Leg] = set()
+            met: set[PlannedStep] = set()
             for leg in lane:
                 # A clue is needed each time; other results only mark a moment.
                 leg.waits = [w for w in leg.waits if w not in met or w.has_clues]

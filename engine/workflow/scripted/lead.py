@@ -11,13 +11,11 @@ from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.planner import Planner
 from engine.agents.scripted.schedule import Schedule
 from engine.workflow import language as wf
-from engine.workflow.lead import NO_MORE, Draft, Exchange
+from engine.workflow.language import as_yaml
+from engine.workflow.lead import NO_MORE, LeadDraft, LeadExchange, LeadMode
 from engine.workflow.scripted.beliefs import Beliefs
-from engine.workflow.scripted.clues import clues_to
-from engine.workflow.scripted.lanes import Lanes, Leg
+from engine.workflow.scripted.lanes import Lanes, PlannedStep, clues_to
 from engine.workflow.scripted.sentences import say
-from engine.workflow.spec import Mode
-from engine.workflow.writing import as_yaml
 from engine.world.briefing import Guide, MapPoint
 from engine.world.round_end import station_named
 
@@ -26,23 +24,23 @@ _SLACK = 4
 
 
 class ScriptedLead:
-    def __init__(self, guide: Guide, mode: Mode) -> None:
+    def __init__(self, guide: Guide, mode: LeadMode) -> None:
         self._guide, self._is_dynamic = guide, mode == "dynamic"
 
-    async def write(self, round_: int, past: Sequence[Exchange]) -> Draft:
+    async def write(self, round_: int, past: Sequence[LeadExchange]) -> LeadDraft:
         # A fork can hand it workflows that another lead wrote.
         heard = past[-1].results[-1].step if past and past[-1].results else ""
         if self._is_dynamic and not heard.startswith("ask-"):
-            return Draft(as_yaml(wf.Workflow(steps=[_survey(self._guide)])))
+            return LeadDraft(as_yaml(wf.Workflow(steps=[_survey(self._guide)])))
         now = past[-1].round if past else 1
         steps = _Plan(Beliefs(self._guide, past), now, self._is_dynamic).steps()
         if not self._is_dynamic:
-            return Draft(as_yaml(wf.Workflow(steps=steps or [_survey(self._guide)])))
+            return LeadDraft(as_yaml(wf.Workflow(steps=steps or [_survey(self._guide)])))
         text = as_yaml(wf.Workflow(steps=[*steps, _survey(self._guide)]))
         is_stuck = text == past[-1].draft.text and not any(r.turns for r in past[-1].results)
         if is_stuck or not steps:
-            return Draft(NO_MORE, "The planner sees no way to do more.")
-        return Draft(text)
+            return LeadDraft(NO_MORE, "The planner sees no way to do more.")
+        return LeadDraft(text)
 
 
 def _survey(guide: Guide) -> wf.Parallel:
@@ -95,7 +93,7 @@ class _Plan:
             *([self._watch_in_shifts()] if self._in_shifts else []),
         ]
 
-    def _step(self, leg: Leg) -> wf.Step:
+    def _step(self, leg: PlannedStep) -> wf.Step:
         secrets = [id_ for id_ in dict.fromkeys(leg.targets) if clues_to(id_, self._guide)]
         own = [leg.before] if leg.before and (secrets or self._is_dynamic) else []
         results = [self._ids[other] for other in (*own, *leg.waits)]

@@ -77,7 +77,7 @@ class Sentence:
         return _TIMES.get(given) or int(given.split()[0])
 
 
-class Unreadable(Exception):
+class UnknownSentence(Exception):
     """Holds the text from the first sentence that has none of the forms."""
 
 
@@ -102,7 +102,7 @@ def read(instruction: str, guide: Guide) -> list[Sentence]:
         matches = ((form, pattern.match(text)) for form, pattern in patterns.items())
         form, match = next((pair for pair in matches if pair[1]), ("", None))
         if match is None:
-            raise Unreadable(text)
+            raise UnknownSentence(text)
         fields = {
             gap: match_name(given, names.get("place" if gap == "point" else gap, ())) or given
             for gap, given in match.groupdict().items()

@@ -4,27 +4,27 @@ from collections.abc import Callable
 
 from engine import events as ev
 from engine.workflow import language as wf
-from engine.workflow.interpreter import Answer, Interpreter, Job, Result
+from engine.workflow.interpreter import Interpreter, QuestionResult, StepResult, StepRun
 from engine.workflow.prompts import assignment
-from engine.workflow.worker import Report, Worker
+from engine.workflow.worker import Worker, WorkerReport
 
 
-class Crew:
+class WorkflowExecutor:
     """Each change returns the events that record it."""
 
     def __init__(
         self,
         call: int,
         workflow: wf.Workflow,
-        latest: dict[str, Result],
-        hire: Callable[[Job], Worker],
+        latest: dict[str, StepResult],
+        hire: Callable[[StepRun], Worker],
     ) -> None:
         self.call, self._hire = call, hire
         self._interpreter = Interpreter(workflow, latest)
-        self._waiting: list[Job] = []
+        self._waiting: list[StepRun] = []
         # By seat.
         self.workers: dict[str, Worker] = {}
-        self.results: list[Result] = []
+        self.results: list[StepResult] = []
 
     @property
     def is_over(self) -> bool:
@@ -34,7 +34,7 @@ class Crew:
         """Steps start in the order in which they fell due."""
         events: list[ev.Event] = []
         for news in self._interpreter.advance():
-            if isinstance(news, Answer):
+            if isinstance(news, QuestionResult):
                 path = list(news.path)
                 events.append(
                     ev.WorkflowAnswer(round=round_, call=self.call, path=path, holds=news.holds)
@@ -47,11 +47,13 @@ class Crew:
                 events.append(self._start(job, round_))
         return events
 
-    def end_worker(self, seat: str, round_: int, report: Report, observation: str = "") -> ev.Event:
+    def end_worker(
+        self, seat: str, round_: int, report: WorkerReport, observation: str = ""
+    ) -> ev.Event:
         worker = self.workers.pop(seat)
         step, turns = worker.job.step.id, worker.turns
         self.results.append(
-            Result(worker.number, step, seat, round_, report.status, report.text, turns)
+            StepResult(worker.number, step, seat, round_, report.status, report.text, turns)
         )
         self._interpreter.finish(worker.job, self.results[-1])
         return ev.WorkerEnd(
@@ -67,7 +69,7 @@ class Crew:
             reasoning=report.reasoning,
         )
 
-    def _start(self, job: Job, round_: int) -> ev.Event:
+    def _start(self, job: StepRun, round_: int) -> ev.Event:
         step = job.step
         worker = self.workers[step.seat] = self._hire(job)
         return ev.WorkerStart(

@@ -7,13 +7,12 @@ from engine import events as ev
 from engine.agents.sanitize import fix_surrogates
 from engine.errors import InputError
 from engine.workflow import language as wf
-from engine.workflow.checking import read_workflow
-from engine.workflow.interpreter import Result
-from engine.workflow.lead import Draft, Exchange, Lead
-from engine.workflow.spec import ATTEMPTS, LeadSpec
+from engine.workflow.interpreter import StepResult
+from engine.workflow.lead import LEAD_ATTEMPTS, Lead, LeadDraft, LeadExchange, LeadSpec
+from engine.workflow.validation import read_workflow
 
 
-class Leading:
+class LeadSession:
     def __init__(
         self, spec: LeadSpec, lead: Lead, roles: Mapping[str, str], past: Sequence[ev.Event] = ()
     ) -> None:
@@ -21,14 +20,14 @@ class Leading:
         self._spec, self._lead, self._roles = spec, lead, roles
         drafts = (event for event in past if isinstance(event, ev.Drafted))
         self._logged = deque(e for e in drafts if e.text or not isinstance(e, ev.LeadEnd))
-        self._exchanges: list[Exchange] = []
+        self._exchanges: list[LeadExchange] = []
         self.calls = 0
         # By step, over all calls.
-        self.latest: dict[str, Result] = {}
+        self.latest: dict[str, StepResult] = {}
         # The workflow that the lead has just called, or None if it is done.
         self.workflow: wf.Workflow | None = None
 
-    def hear(self, round_: int, results: list[Result]) -> None:
+    def hear(self, round_: int, results: list[StepResult]) -> None:
         last = self._exchanges[-1]
         last.results, last.round, last.calls_left = results, round_, self._spec.calls - self.calls
 
@@ -40,10 +39,10 @@ class Leading:
             reason = "The workflow has ended." if self._spec.mode == "static" else used_up
             yield ev.LeadEnd(round=round_, call=self.calls, reason=reason)
             return
-        for _ in range(ATTEMPTS):
+        for _ in range(LEAD_ATTEMPTS):
             draft = await self._draft(round_)
             text, reasoning = draft.text, draft.reasoning
-            self._exchanges.append(exchange := Exchange(draft, round=max(round_, 1)))
+            self._exchanges.append(exchange := LeadExchange(draft, round=max(round_, 1)))
             try:
                 workflow = self._read(draft)
             except InputError as error:
@@ -67,17 +66,17 @@ class Leading:
                 workflow=workflow.as_data(),
             )
             return
-        reason = f"The lead wrote no valid workflow in {ATTEMPTS} attempts."
+        reason = f"The lead wrote no valid workflow in {LEAD_ATTEMPTS} attempts."
         yield ev.LeadEnd(round=round_, call=self.calls, reason=reason)
 
-    async def _draft(self, round_: int) -> Draft:
+    async def _draft(self, round_: int) -> LeadDraft:
         if not self._logged:
             return await self._lead.write(round_, self._exchanges)
         event = self._logged.popleft()
         flaw = event.problems if isinstance(event, ev.WorkflowRefused) else ""
-        return Draft(event.text, event.reasoning, flaw)
+        return LeadDraft(event.text, event.reasoning, flaw)
 
-    def _read(self, draft: Draft) -> wf.Workflow:
+    def _read(self, draft: LeadDraft) -> wf.Workflow:
         if draft.flaw:
             raise InputError(draft.flaw)
         may_stop = self._spec.mode == "dynamic"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.errors import did_you_mean
 from engine.workflow import language as wf
-from engine.workflow.outline import Outline
+from engine.workflow.outline import WorkflowOutline
 from engine.yamlfile import Problem, parse_yaml
 
 
@@ -23,14 +23,14 @@ def read_workflow(
     have a result from an earlier workflow.
     """
     file = parse_yaml(text, Path(name))
-    outline = Outline(file.parse(wf.Workflow))
+    outline = WorkflowOutline(file.parse(wf.Workflow))
     problems = [*_size(outline, may_be_empty), *_ids(outline), *_seats(outline, roles)]
     if problems := problems or list(_references(outline, earlier)) or list(_circle(outline)):
         raise file.error(problems)
     return outline.workflow
 
 
-def _size(outline: Outline, may_be_empty: bool) -> Iterator[Problem]:
+def _size(outline: WorkflowOutline, may_be_empty: bool) -> Iterator[Problem]:
     if not outline.steps and (outline.parts or not may_be_empty):
         yield ["steps"], "there is no step, so nobody would do anything."
     if deep := [path for path in outline.parts if len(path) > 2 * (wf.MAX_NESTING + 1)]:
@@ -53,7 +53,7 @@ def _most_workers(part: wf.Part | wf.Workflow) -> int:
     return most * (part.repeat if isinstance(part, wf.Loop) else 1)
 
 
-def _ids(outline: Outline) -> Iterator[Problem]:
+def _ids(outline: WorkflowOutline) -> Iterator[Problem]:
     seen: set[str] = set()
     for path, part in outline.parts.items():
         if isinstance(part, wf.Step):
@@ -62,7 +62,7 @@ def _ids(outline: Outline) -> Iterator[Problem]:
             seen.add(part.id)
 
 
-def _seats(outline: Outline, roles: Mapping[str, str] | None) -> Iterator[Problem]:
+def _seats(outline: WorkflowOutline, roles: Mapping[str, str] | None) -> Iterator[Problem]:
     for path, part in outline.parts.items():
         if roles is None or not isinstance(part, wf.Step) or part.seat in roles:
             continue
@@ -73,7 +73,7 @@ def _seats(outline: Outline, roles: Mapping[str, str] | None) -> Iterator[Proble
             yield (*path, "seat"), f"the task has no seat `{part.seat[:60]}`.{hint}"
 
 
-def _references(outline: Outline, earlier: Collection[str]) -> Iterator[Problem]:
+def _references(outline: WorkflowOutline, earlier: Collection[str]) -> Iterator[Problem]:
     for path, part in outline.parts.items():
         for where, id_ in wf.named_by(part):
             if id_ not in outline.steps and id_ not in earlier:
@@ -87,7 +87,7 @@ def _references(outline: Outline, earlier: Collection[str]) -> Iterator[Problem]
                 )
 
 
-def _circle(outline: Outline) -> Iterator[Problem]:
+def _circle(outline: WorkflowOutline) -> Iterator[Problem]:
     if circle := outline.circle():
         parts = [outline.parts[path] for path in circle]
         names = [f"`{p.id}`" if isinstance(p, wf.Step) else "an `if`" for p in parts]

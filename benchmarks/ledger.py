@@ -15,9 +15,9 @@ from annotation.cce.graph import marked
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record, is_walk
 from app.cli.terminal import table, tell
-from engine.agents.teams import parse_team
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from engine.world.game import TurnOrder
 from tasks.loading import load_verifier, shipped_task, task_ids
 

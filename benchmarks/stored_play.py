@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from app.running import EpisodeSpec, start_episode
 from app.store import EpisodeInfo, Store
 from benchmarks.mock_model import model_for
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tasks.runs import TaskRun
 

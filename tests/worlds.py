@@ -4,9 +4,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from engine.agents.teams import parse_team
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from engine.world.game import Game
 from tasks.loading import load_task
 

@@ -12,8 +12,9 @@ from app.store import Conflict, Store, notebooks
 from app.store.notebooks import Sampling
 from engine.agents.agent_names import agent_kind
 from engine.agents.providers.settings import ModelSettings, resolved_endpoint
-from engine.agents.teams import TeamSpec, parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
 
 # The settings that shape a verdict. The token cap does not: a draft that it cuts off is no verdict.
 SAMPLING = ("model", "temperature", "reasoning_effort")

@@ -17,8 +17,8 @@ from app.running.estimate import EPISODE_BASIS
 from app.seats.desk import new_tokens
 from app.spending import Estimate
 from app.store import EpisodeInfo, Store
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError
+from engine.teams.spec import TeamSpec
 
 
 def play_in_foreground(take_up: Callable[[Store], Awaitable[Runner]], output: Output) -> None:

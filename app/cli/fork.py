@@ -39,7 +39,7 @@ def fork(
     from app.running import ForkSpec, estimate_fork, fork_episode
     from app.seats.arguments import read_call
     from engine.agents.sanitize import fix_surrogates
-    from engine.agents.teams import parse_team
+    from engine.teams.parsing import parse_team
 
     if api_base and not team:
         raise typer.BadParameter("it goes with --team.", param_hint="--api-base")

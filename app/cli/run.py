@@ -35,7 +35,7 @@ def run(
     """Have a team play a task."""
     from app.cli.foreground import refuse_unused, start_or_estimate
     from app.running import EpisodeSpec
-    from engine.agents.teams import parse_team
+    from engine.teams.parsing import parse_team
     from tasks.loading import find_task
 
     output = Output(as_json)

@@ -34,7 +34,7 @@ def serve(
     """Start the web server, to run episodes and watch them live."""
     from app.analysis import find_judge
     from app.web.serving import run_server
-    from engine.agents.teams import parse_team
+    from engine.teams.parsing import parse_team
     from tasks.loading import find_task
 
     teams = [parse_team(text) for text in team or ()]

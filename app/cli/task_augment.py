@@ -16,8 +16,8 @@ from app.store import Store
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelError
 from engine.agents.providers.settings import ModelSettings
-from engine.agents.teams import parse_team
 from engine.errors import InputError, RunError
+from engine.teams.parsing import parse_team
 from engine.text import counted
 from tasks.loading import TaskFile, load_task
 from tasks.variants.builder import CertifiedVariant, VariantRejected, variant_id

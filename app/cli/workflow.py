@@ -42,8 +42,8 @@ def run(
     """Have a lead and its workers play a task."""
     from app.cli.foreground import refuse_unused, start_or_estimate
     from app.running import EpisodeSpec
-    from engine.agents.teams import parse_team
-    from engine.workflow.naming import led_by, led_by_team, saved_lead
+    from engine.teams.files import saved_lead
+    from engine.teams.parsing import led_by, led_by_team, parse_team
     from tasks.loading import find_task
 
     output = Output(as_json)

@@ -60,7 +60,7 @@ def transfer(
     from app.experiments.sweepfile import SweepKeys, design_of
     from app.experiments.transfer import pairings, transfer_of
     from app.store import Store
-    from engine.agents.teams import parse_team
+    from engine.teams.parsing import parse_team
     from engine.workflow.lead import LEAD_MODES
 
     output = Output(as_json)

@@ -95,7 +95,7 @@ def write(
 
 def _stored(episode: str, call: int | None) -> "list[Event]":
     from app.store import Store
-    from engine.workflow.authoring import workflow_in
+    from engine.teams.workflow_authoring import workflow_in
 
     with Store.open() as store:
         return [workflow_in(store.log(episode), call)]
@@ -105,9 +105,8 @@ def _commission(
     task: str, lead: str, rounds: int | None, order: options.Turns, api_base: str | None
 ) -> "tuple[Setup, LeadSpec]":
     from app.cli.foreground import refuse_unused
-    from engine.agents.teams import parse_team
     from engine.runtime.setup import Setup
-    from engine.workflow.naming import led_by_team
+    from engine.teams.parsing import led_by_team, parse_team
     from tasks.loading import find_task, load_verifier
 
     found, team = find_task(task), parse_team(lead, api_base)
@@ -130,7 +129,7 @@ def _written(setup: "Setup", lead: "LeadSpec", max_cost: float | None) -> "list[
 
     from app.spending import Cap, Meter, check_cap
     from app.store import Store
-    from engine.workflow.authoring import write_workflow
+    from engine.teams.workflow_authoring import write_workflow
 
     async def write(store: Store) -> "list[Event]":
         async with Meter(store, Cap(max_cost)):

@@ -6,8 +6,8 @@ from app.experiments import lineup
 from app.experiments.design import Design
 from app.experiments.identity import task_hash
 from engine.agents.agent_names import agent_kind
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError, did_you_mean
+from engine.teams.spec import TeamSpec
 from tasks.loading import TaskFile
 
 

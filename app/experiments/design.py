@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from app.running import MAX_SEED
 from app.spending import check_cap
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError
+from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile
 

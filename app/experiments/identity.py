@@ -18,7 +18,7 @@ from app.experiments.code_hashes import code_hashes, named_hashes
 from app.store.sweep_info import SweepTask, SweepTeam
 from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
 from engine.agents.providers.settings import resolved_endpoint
-from engine.agents.teams import TeamSpec
+from engine.teams.spec import TeamSpec
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.agents.agent_names import AgentKind, agent_kind
-from engine.agents.teams import TeamSpec
+from engine.teams.spec import TeamSpec
 
 # They cost nothing, and play a seed the same way every time.
 _FREE = {"scripted", "random", "idle"}

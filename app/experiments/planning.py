@@ -20,9 +20,9 @@ from app.experiments.selection import (
 )
 from app.store import Conflict, Store, sweeps
 from app.store.sweep_info import Cell, Sweep
-from engine.agents.teams import TeamSpec
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
+from engine.teams.spec import TeamSpec
 from tasks.loading import TaskFile
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from app.experiments import identity
 from app.running import Runner, resume_episode
 from app.store import Conflict, Store, sweeps
-from engine.agents.teams import TeamSpec
+from engine.teams.spec import TeamSpec
 
 
 async def resume_alone(

@@ -13,10 +13,11 @@ from app.experiments import lineup
 from app.experiments.checking import check_limits, check_team, distinct_tasks, distinct_teams
 from app.experiments.design import MAX_CELLS, Design, Grid
 from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask
-from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.runtime.in_memory import why_unplayable
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
 from tasks.loading import TaskFile, find_task, list_tasks
 
 DEFAULT_SUITE = "main"

@@ -21,11 +21,11 @@ from app.experiments.design import (
 from engine.agents.agent_names import TEAM_FILE_SUFFIXES, agent_kind
 from engine.agents.providers.redaction import redact
 from engine.agents.providers.settings import Amount, Count, endpoint_problem
-from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
+from engine.teams.parsing import WORKFLOW_PREFIXES, parse_led_team, parse_team
+from engine.teams.spec import TeamSpec
 from engine.userfiles import user_path
-from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
 from tasks.loading import TaskFile, find_suite, find_task, list_tasks, suite_names, task_ids
@@ -168,7 +168,7 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
         return find_task(source.near(word, is_path))
 
     def team(word: str) -> TeamSpec:
-        if word.strip().startswith(PREFIXES):
+        if word.strip().startswith(WORKFLOW_PREFIXES):
             return parse_led_team(word, team, Path(source.near(".", is_path=True)))
         is_path = word.lower().endswith(TEAM_FILE_SUFFIXES) or agent_kind(word) == "custom"
         return parse_team(source.near(word, is_path), api_base)

@@ -15,10 +15,10 @@ from app.experiments.reporting.gathering import Played, RowKey, outcomes_of
 from app.experiments.reporting.outcomes import Outcome, overall_resolved, overall_score, paired_gain
 from app.experiments.reporting.paired import Difference, with_holm
 from app.store import Store
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError
+from engine.teams.parsing import led_by_team, team_can_lead
+from engine.teams.spec import TeamSpec
 from engine.workflow.lead import LeadMode
-from engine.workflow.naming import can_source, led_by_team
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def pairings(
     found: dict[str, Pairing] = {}
     for executor in executors:
         leads: list[tuple[LeadMode, TeamSpec]] = (
-            [("dynamic", executor)] if can_source(executor) else []
+            [("dynamic", executor)] if team_can_lead(executor) else []
         )
         baseline = led_by_team(executor, executor, "dynamic", calls).label if leads else None
         for mode, source in (*leads, *product(modes, sources)):

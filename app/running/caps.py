@@ -10,9 +10,9 @@ from app.spending import Cap, spent_under
 from app.store import Conflict, Store, spending, sweeps
 from engine.agents.agent_names import agent_kind
 from engine.agents.spec import AgentSpec
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError
 from engine.fold import Tally
+from engine.teams.spec import TeamSpec
 
 
 class SweepCapReached(Conflict):

@@ -14,8 +14,8 @@ from engine.agents.agent_names import agent_kind
 from engine.agents.model.prompt import system_prompt
 from engine.agents.providers.litellm_adapter import context_size
 from engine.agents.spec import AgentSpec
-from engine.agents.teams import TeamSpec
 from engine.runtime.setup import Setup
+from engine.teams.spec import TeamSpec
 from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
 from engine.workflow.prompts import lead_prompt
 from engine.workflow.worker import with_workers_tools

@@ -13,10 +13,10 @@ from app.spending import Estimate
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError
 from engine.replay import fork_events
 from engine.runtime.setup import Setup
+from engine.teams.spec import TeamSpec
 
 
 @dataclass(frozen=True, kw_only=True)

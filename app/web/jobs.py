@@ -19,8 +19,8 @@ from app.analysis.watch import Stage, Watch
 from app.store import Store
 from app.web.errors import Busy
 from app.web.team_names import requested_team
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError
+from engine.teams.spec import TeamSpec
 
 AT_ONCE = 4
 # Those that wait for their turn included.

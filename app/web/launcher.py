@@ -27,8 +27,8 @@ from app.studies import BackgroundJudges
 from app.web.errors import Busy
 from app.web.jobs import MAX_JOBS, Jobs
 from app.web.team_names import requested_team
-from engine.agents.teams import TeamSpec
 from engine.errors import InputError, RunError, did_you_mean
+from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
 from tasks.catalogue import CatalogueEntry, catalogue_entry

@@ -11,7 +11,7 @@ from app.web.browser import open_browser
 from app.web.launcher import Launcher
 from app.web.listening import EVERY_ADDRESS, Server, listen, local_url
 from app.web.server import create_app
-from engine.agents.teams import TeamSpec
+from engine.teams.spec import TeamSpec
 from tasks.loading import TaskFile
 
 

@@ -2,8 +2,9 @@
 
 import re
 
-from engine.agents.teams import TeamSpec, parse_safe_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_safe_team
+from engine.teams.spec import TeamSpec
 
 # Parts of a model's name from which some of litellm's providers take a host or a file.
 _ADDRESS = re.compile(

@@ -12,7 +12,7 @@ from app.store import EpisodeInfo, Store
 from benchmarks.figure import Figure
 from benchmarks.processes import server
 from benchmarks.stored_play import play_stored
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.browser.chromium import launch
 

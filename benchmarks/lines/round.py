@@ -12,8 +12,8 @@ from benchmarks.figure import Figure
 from benchmarks.mock_model import MockModel, model_for
 from engine import events as ev
 from engine.agents.providers import litellm_adapter
-from engine.agents.teams import parse_team
 from engine.requests import unpack_requests
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tasks.runs import TaskRun
 

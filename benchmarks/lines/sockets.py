@@ -20,7 +20,7 @@ from app.store import Store
 from benchmarks.figure import Figure
 from benchmarks.processes import server
 from engine import events as ev
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 
 SOCKETS = 200

@@ -11,7 +11,7 @@ from app.analysis import Judge, overview, run_judge
 from app.running.spec import Terms
 from engine import events as ev
 from engine.agents.providers.settings import ModelSettings
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tests.annotation.episodes import TWELVE, call, record_of, staff_task, twelve_of_27
 from tests.mock_judge import answer, mock_judge, sections
 

@@ -19,8 +19,8 @@ from app.running import ForkSpec, fork_episode, verify_episode
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
-from engine.agents.teams import parse_team
 from engine.fold import Tally
+from engine.teams.parsing import parse_team
 from tests.analysis.stored import chatting, judge, judge_at, judged, keep, knowing, won
 from tests.annotation.episodes import call, record_of, staff_task, twelve_of_27
 from tests.cli.command import in_process, json_in_process

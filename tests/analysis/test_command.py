@@ -14,8 +14,8 @@ from app.cli import cce_wording
 from app.running import EpisodeSpec
 from app.store import Conflict, NotFound
 from benchmarks.ledger import play, report
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from tasks.loading import find_task, shipped_task
 from tests.analysis.stored import ALL_CALLS, Held, foreign, keep, knowing, lost, won
 from tests.annotation.episodes import TWELVE

@@ -9,8 +9,8 @@ import pytest
 from app.analysis import graph_of, necessity
 from app.store.analysis_tables import INDEXED
 from app.web import indexer, jobs, launcher
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from tests.analysis.stored import (
     ALL_CALLS,
     Held,

@@ -11,7 +11,7 @@ from app.exchange.importing import import_files
 from app.studies import labels_on
 from app.web.offline import replay_html
 from engine.agents.providers import litellm_adapter
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tests.browser.replaying import (
     LITERAL,
     SVG,

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from playwright.sync_api import expect
 
 from app.running import EpisodeSpec, start_episode
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.browser.watching import (
     in_sight,

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from app.web.offline import replay_html
 from engine import events as ev
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import load_task, shipped_path
 from tests.browser.replaying import LITERAL, actions_of, play, world_after
 from tests.browser.test_play import sit

@@ -6,10 +6,10 @@ import msgspec
 import pytest
 
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.runtime.episode import Episode
 from engine.runtime.in_memory import MemoryHost, play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from engine.world.tiles import within
 from tasks.loading import shipped_task
 from tests.worlds import ORDERS, play, scenario

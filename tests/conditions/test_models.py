@@ -5,11 +5,11 @@ import re
 import pytest
 
 from engine import events as ev
-from engine.agents.teams import TeamSpec
 from engine.fold import Tally
 from engine.replay import verify
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.spec import TeamSpec
 from engine.world.tools import TOOLS
 from tasks.loading import shipped_task
 from tests.loopback import Loopback, calls, fails, in_turn, says

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
 from engine.runtime.in_memory import why_unplayable
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
 from tasks.loading import shipped_task
 from tests.worlds import scenario
 

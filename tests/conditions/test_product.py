@@ -15,13 +15,13 @@ from app.exchange.trajectory.parsing import read_trajectory
 from app.exchange.trajectory.writing import to_trajectory
 from app.running import ForkSpec, fork_episode
 from app.web.seat_filter import SeatFilter
-from engine.agents.teams import parse_team
 from engine.conditions import CONDITIONS
 from engine.errors import InputError
 from engine.fold import Tally
 from engine.replay import verify
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.models.playing import stored
 from tests.seats.players import Player, link_to

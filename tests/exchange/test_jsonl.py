@@ -10,8 +10,8 @@ from app.exchange.exporting import jsonl_of
 from app.exchange.importing import import_files
 from app.running import EpisodeSpec, verify_episode
 from app.store import Conflict
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.exchange.files import (
     ID,

@@ -2,9 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from engine.agents.teams import parse_team
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tests.exchange.files import as_events, bring, framed
 from tests.worlds import scenario
 

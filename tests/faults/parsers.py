@@ -26,12 +26,13 @@ from engine import events as ev
 from engine.agents.model.reply_parser import parse_reply
 from engine.agents.protocol import Call
 from engine.agents.sanitize import to_storable
-from engine.agents.teams import TeamSpec, parse_team
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
 from engine.replay import verify
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
 from engine.workflow.model_lead import draft_in
 from engine.workflow.validation import read_workflow
 from engine.world.game import Game

@@ -10,8 +10,8 @@ from app.running import EpisodeSpec, start_episode
 from app.store import Store, StoreError, writer
 from app.store.seats import RemoteSeat
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.errors import RunError
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.databases import migrated
 from tests.faults.crowd import Crowd

@@ -6,8 +6,8 @@ import pytest
 
 from app.exchange import reading
 from app.experiments.sweepfile import SweepKeys, design_of
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from engine.yamlfile import parse_yaml
 from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare
 

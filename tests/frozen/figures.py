@@ -11,7 +11,7 @@ from app.experiments.reporting import report_of
 from app.experiments.sweepfile import SweepKeys, design_of
 from app.web.turns import read_turn
 from engine import events as ev
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from engine.workflow.validation import read_workflow
 from tasks.loading import load_task
 

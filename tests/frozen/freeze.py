@@ -23,7 +23,7 @@ from app.experiments.sweepfile import SweepKeys, design_of
 from app.experiments.sweeping import run_sweep
 from app.running import EpisodeSpec, ForkSpec, fork_episode
 from app.store import Store
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.exchange.files import LITERAL, SAMPLE
 from tests.frozen.figures import figures, files_in

@@ -12,7 +12,7 @@ import pytest
 import engine
 from app.experiments.identity import team_key
 from app.store import Store
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from tests.cli.command import in_process, json_in_process
 from tests.frozen.test_frozen import assert_holds

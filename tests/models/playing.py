@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from engine import events as ev
-from engine.agents.teams import TeamSpec
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.spec import TeamSpec
 from tasks.loading import shipped_task
 from tests.loopback import Loopback
 

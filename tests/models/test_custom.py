@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from engine import events as ev
-from engine.agents.teams import TeamSpec, parse_team
 from engine.errors import InputError
 from engine.replay import verify
 from engine.runtime.in_memory import play_in_memory
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
 from tests.models.playing import setup, stored
 
 HEAD = """\

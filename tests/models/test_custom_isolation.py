@@ -10,8 +10,9 @@ import pytest
 
 from engine import events as ev
 from engine.agents.spec import AgentSpec
-from engine.agents.teams import TeamSpec, parse_team
 from engine.runtime.in_memory import play_in_memory
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
 from engine.usercode import UserCode
 from tests.cli.command import agentworld
 from tests.models.playing import setup

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from engine import events as ev
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.loopback import Loopback, Response, calls, fails, in_turn, says
 from tests.models.formats import (

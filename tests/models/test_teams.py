@@ -5,9 +5,10 @@ import json
 import pytest
 
 from engine import events as ev
-from engine.agents.teams import TeamSpec, parse_safe_team, parse_team
 from engine.errors import InputError
 from engine.runtime.in_memory import play_in_memory
+from engine.teams.parsing import parse_safe_team, parse_team
+from engine.teams.spec import TeamSpec
 from tests.loopback import Loopback, in_turn
 from tests.models.playing import setup
 from tests.models.policy import staff_policy

@@ -7,7 +7,7 @@ import pytest
 from app.experiments.design import Design, Grid
 from app.experiments.sweeping import run_sweep
 from app.store import Store
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import find_task
 from tests.cli.command import in_process
 from tests.databases import migrated

@@ -13,8 +13,8 @@ from app.running import (
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.loopback import Loopback
 from tests.models.policy import staff_policy

@@ -5,8 +5,8 @@ import pytest
 
 from app.seats import shell
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.replay import verify
+from engine.teams.parsing import parse_team
 from tests.seats.players import Player, link_to, mage, rescue_task
 from tests.serving import serving, wait_until
 

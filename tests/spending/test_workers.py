@@ -10,7 +10,7 @@ from app.experiments.playing import messages as m
 from app.experiments.playing.dispatcher import Dispatcher
 from app.experiments.playing.floor import Floor
 from app.experiments.sweeping import run_sweep
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tests.loopback import Loopback, calls, in_turn
 from tests.spending.test_paid_paths import DOLLAR
 from tests.sweeps.sweeping import Notes, model, statuses, task

@@ -10,9 +10,9 @@ from sqlalchemy import update
 from app.running import EpisodeSpec, resume_episode, start_episode
 from app.store.tables import EPISODE
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tasks.loading import find_task
 
 PATIENCE = 90

@@ -5,7 +5,7 @@ import json
 from app.experiments.design import Design, Grid
 from app.experiments.playing.watch import Watch
 from app.experiments.sweeping import run_sweep
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.worlds import task_data
 

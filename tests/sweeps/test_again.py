@@ -9,8 +9,8 @@ import pytest
 from app.experiments.planning import drop
 from app.running import ForkSpec, fork_episode
 from app.store import Conflict, sweeps
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from tests.loopback import Loopback, in_turn
 from tests.sweeps.sweeping import CALLS, CENT, Notes, ids, model, statuses, sweep, task
 

@@ -14,9 +14,9 @@ from app.experiments.planning import Plan
 from app.experiments.reporting.power import detectable_difference
 from app.experiments.sweepfile import SHIPPED, SweepKeys, design_of
 from app.experiments.sweeping import run_sweep
-from engine.agents.teams import parse_team
 from engine.conditions import find_condition
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from engine.world.task import CATEGORIES
 from engine.yamlfile import read_yaml
 from tasks.loading import find_task, suite_names

@@ -9,7 +9,7 @@ from app.experiments.design import Design, Grid
 from app.experiments.reporting import report_of
 from app.experiments.sweeping import run_sweep
 from app.store import Store
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import find_task
 from tests.cli.command import agentworld, finished
 from tests.store.episodes import wait_until

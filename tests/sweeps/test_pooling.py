@@ -15,7 +15,7 @@ from app.experiments.playing.watch import Watch
 from app.experiments.reach import reach_notes
 from app.experiments.resuming import resume_alone
 from app.store import Conflict, Store
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from tasks.loading import load_task, shipped_task
 from tests.cli.command import in_process

@@ -10,7 +10,7 @@ from app.running import EpisodeSpec
 from app.store import Store
 from app.store.study_tables import LABEL
 from app.store.tables import EPISODE, EVENT
-from engine.agents.teams import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.serving import serving, wait_until
 from tests.store.episodes import run, spec_of, unbroken

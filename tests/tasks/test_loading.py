@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from engine.agents.teams import parse_team
 from engine.errors import InputError, RunError
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from engine.world.scenario import Scenario
 from tasks.loading import find_task, load_verifier, shipped_task, task_ids
 from tests.worlds import MAP, task_data

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from engine import events as ev
 from engine.agents.spec import AgentSpec
-from engine.agents.teams import parse_team
 from engine.conditions import CONDITIONS
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tasks.loading import load_task, shipped_task
 from tests.loopback import Loopback, Response, calls, says, tool_call
 from tests.worlds import SAMPLE_TASKS

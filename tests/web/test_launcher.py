@@ -6,11 +6,11 @@ import pytest
 from app.running import verify_episode
 from app.running.spec import Terms
 from app.web.launcher import Launcher
-from engine.agents.teams import parse_team
 from engine.errors import InputError
 from engine.events import TurnEvent
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tasks.loading import find_task, shipped_task
 from tests.loopback import Loopback, in_turn, says
 from tests.serving import serving, wait_until

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall, SeatedAgent
-from engine.agents.teams import parse_team
 from engine.fold import FoldedState
 from engine.runtime.episode import play
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from engine.world.game import Delta
 from engine.world.state import Cue
 from tasks.loading import shipped_task

@@ -3,11 +3,10 @@
 import json
 
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import led_by, parse_team
 from engine.workflow.lead import LeadSpec, SavedWorkflow
-from engine.workflow.naming import led_by
 from tests.loopback import Loopback
 from tests.models.playing import Played, stored
 from tests.worlds import scenario

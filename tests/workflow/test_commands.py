@@ -15,8 +15,8 @@ from app.running import verify_episode
 from app.store import Store
 from app.web.turns import read_turn
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.errors import InputError
+from engine.teams.parsing import parse_team
 from engine.workflow.lead import LEAD_MODES
 from tasks.loading import find_task
 from tests.cli.command import episode_of, started

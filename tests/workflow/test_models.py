@@ -5,10 +5,10 @@ import re
 import pytest
 
 from engine import events as ev
-from engine.agents.teams import parse_team
 from engine.fold import Tally
 from engine.replay import verify
 from engine.requests import unpack_requests
+from engine.teams.parsing import parse_team
 from engine.workflow.model_lead import draft_in
 from tasks.loading import shipped_task
 from tests.loopback import Loopback, Request, calls, fails, in_turn, says

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from engine.agents.model.prompt import system_prompt
-from engine.agents.teams import TeamSpec, parse_safe_team, parse_team
 from engine.errors import InputError
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_safe_team, parse_team
+from engine.teams.spec import TeamSpec
 from engine.world.briefing import briefings
 from tests.workflow.playing import fire, play
 

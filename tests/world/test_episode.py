@@ -6,13 +6,13 @@ import pytest
 
 from engine import events as ev
 from engine.agents.protocol import Call, Halt, NoCall, SeatedAgent
-from engine.agents.teams import parse_team
 from engine.errors import InputError, RunError
 from engine.fold import Tally
 from engine.replay import verify
 from engine.runtime.episode import ReplayDiverged
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.worlds import ORDERS, play
 

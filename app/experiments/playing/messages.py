@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from app.store.sweep_info import CellKey
-from engine.agents.teams import TeamSpec
+from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile
 

@@ -1,11 +1,11 @@
 """How a task begins, for the pages that show it before anyone plays."""
 
 from engine.agents.protocol import Halt
-from engine.agents.teams import parse_team
 from engine.events import Start
 from engine.runtime.episode import play
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from tasks.loading import TaskFile, load_verifier
 
 

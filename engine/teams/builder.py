@@ -23,7 +23,7 @@ from engine.world.briefing import Briefing, Guide
 from engine.world.briefing_text import public_text
 
 if TYPE_CHECKING:
-    from engine.agents.teams import TeamSpec
+    from engine.teams.spec import TeamSpec
 
 
 def organise(

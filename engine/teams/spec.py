@@ -2,13 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from engine.agents.agent_names import (
-    TEAM_FILE_SUFFIXES,
     agent_kind,
     agent_label,
-    parse_agent_name,
     scripted_noise,
 )
 from engine.agents.baselines import IdleAgent, RandomAgent
@@ -16,23 +13,19 @@ from engine.agents.custom import CustomAgent, load_agent_class
 from engine.agents.model.agent import ModelAgent
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, SeatedAgent
-from engine.agents.providers.settings import Endpoint, endpoint_problem
+from engine.agents.providers.settings import Endpoint
 from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.shared_plan import model_planner, scripted_planner
 from engine.agents.spec import AgentSpec
-from engine.agents.teamfile import read_team_file
 from engine.errors import InputError, did_you_mean
 from engine.events import Event, ModelCall
-from engine.userfiles import user_path
-from engine.workflow.hiring import organise
+from engine.teams.builder import organise
 from engine.workflow.lead import LeadSpec
-from engine.workflow.naming import PREFIXES, parse_led_team
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
 
 MAX_DEADLINE = 1_000_000
-_PROGRAMS = ("scripted", "random", "idle")
 
 
 class TeamSpec(Data):
@@ -161,61 +154,6 @@ class TeamSpec(Data):
             f"`shared-plan` needs a model or the scripted team to write the plan, and the team "
             f"`{self.label}` has neither."
         )
-
-
-def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
-    """Reads `--team`. It may read files and name Python code, so never give it a request's text."""
-    if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
-        raise InputError(f"--api-base: {problem}")
-    if text.strip().startswith(PREFIXES):
-        return parse_led_team(text, lambda part: parse_team(part, api_base))
-    if text.strip().lower().endswith(TEAM_FILE_SUFFIXES):
-        return _from_file(user_path(text.strip()), api_base)
-    name = parse_agent_name(text, Path())
-    api_base = api_base if agent_kind(name) == "model" else None
-    return TeamSpec(label=agent_label(name), default=AgentSpec(model=name), api_base=api_base)
-
-
-def parse_safe_team(text: str) -> TeamSpec:
-    """For a request: a built-in team or a model's name. It touches no file."""
-    if (name := text.strip()).startswith(("static:", "dynamic:")):
-        return parse_led_team(name, parse_safe_team)
-    if (
-        name.startswith(PREFIXES)
-        or name.lower().endswith(TEAM_FILE_SUFFIXES)
-        or agent_kind(name) == "custom"
-    ):
-        raise InputError(
-            "A file cannot be named here. Give scripted, random, idle or a model's name, or "
-            "register the team when you start the server."
-        )
-    return parse_team(text)
-
-
-def _from_file(path: Path, api_base: str | None) -> TeamSpec:
-    team, roles, seats, lead = read_team_file(path, at_another_endpoint=api_base is not None)
-    specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
-    names = [spec.model for spec in specs if spec.model]
-    label = _honest(team.label or path.stem, names)
-    if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
-        raise InputError(
-            f"{path}: this team would pass for the built-in `{label}`, which calls no model. "
-            "Give it another `label`."
-        )
-    # The team's label is not each agent's, and a flag overrides a file.
-    default = team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"})
-    return TeamSpec(
-        label=label,
-        default=AgentSpec(**default),
-        roles=roles,
-        seats=seats,
-        api_base=api_base,
-        lead=lead,
-    )
-
-
-def _is_built_in(label: str) -> bool:
-    return agent_kind(label.removeprefix("static:").removeprefix("dynamic:")) in _PROGRAMS
 
 
 def _honest(label: str, names: list[str]) -> str:

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, model_validator
 
 from engine.agents.agent_names import agent_kind, parse_agent_name
 from engine.agents.model.prompt import template_problems
 from engine.agents.providers.redaction import looks_like_key, redact
-from engine.agents.providers.settings import endpoint_problem
-from engine.agents.spec import AgentSpec
+from engine.agents.providers.settings import ModelSettings, endpoint_problem
+from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
 from engine.userfiles import read_text, user_path
-from engine.workflow.lead import LeadSpec, can_lead
-from engine.workflow.naming import LeadEntry, inherited, saved_lead
+from engine.workflow.lead import Calls, LeadMode, LeadSpec, SavedWorkflow, can_lead
+from engine.workflow.validation import read_workflow
 from engine.yamlfile import Location, Problem, YamlFile, read_yaml
 
 _NO_KEYS = (
@@ -38,6 +40,37 @@ _OTHER_NAMES = {
 _OWN_SETTINGS = {"remote": ["deadline"], "custom": ["price", "timeout"]}
 # A placeholder stands for thousands of characters, so a small template could make a huge prompt.
 MAX_PLACEHOLDERS = 40
+
+
+# A workflow is far longer than a worker's one call, so a cap on those is not the lead's.
+_NOT_INHERITED = {"max_tokens", "memory", "text_mode", "prompt", "deadline"}
+
+
+class LeadEntry(ModelSettings):
+    """A team file's `lead`. What it leaves out is the team's."""
+
+    label: Label | None = None
+    mode: Annotated[LeadMode, BeforeValidator(lambda mode: str(mode).strip().lower())] = "dynamic"
+    calls: Calls | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: Any) -> Any:
+        return {"model": given} if isinstance(given, str) else given
+
+    def as_agent(self) -> AgentSpec:
+        own = self.model_fields_set - {"mode", "calls"}
+        return AgentSpec(**{key: getattr(self, key) for key in own})
+
+
+def inherited(team: AgentSpec) -> AgentSpec:
+    return AgentSpec(**team.model_dump(exclude=_NOT_INHERITED))
+
+
+def saved_lead(path: Path) -> LeadSpec:
+    """Its seats are checked once the task is known."""
+    read_workflow(text := read_text(path), str(path), None)
+    return LeadSpec(mode="static", saved=SavedWorkflow(label=path.name, text=text))
 
 
 class TeamFile(AgentSpec):

@@ -8,7 +8,7 @@ from engine.agents.protocol import Halt
 from engine.errors import InputError, RunError
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
-from engine.workflow.hiring import leading_of
+from engine.teams.builder import leading_of
 from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
 from engine.workflow.validation import read_workflow
 from engine.world.briefing import briefings

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from annotation.cce.graph import Graph, new_graph
-from annotation.judge.guideline import Guideline, is_papers, shipped_guideline
+from annotation.guideline import Guideline, is_papers, shipped_guideline
 from annotation.record import Record
 
 

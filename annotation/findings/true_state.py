@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from annotation.findings.finding import Finding
-from annotation.findings.needs import Needs, holdings
+from annotation.findings.unmet_goals import Needs, holdings
 from annotation.record import Record
 from engine import events as ev
 from engine.conditions import find_condition

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from annotation.findings.finding import JUDGED_KINDS, Finding
-from annotation.findings.needs import holdings
-from annotation.judge.asking import (
+from annotation.findings.unmet_goals import holdings
+from annotation.judge.client import (
     DEFAULT_CONTEXT,
     Asker,
     Lines,
@@ -18,8 +18,8 @@ from annotation.judge.asking import (
     section,
     task_section,
 )
-from annotation.judge.notebook import Notebook
 from annotation.judge.replies import Unreadable, read_verdicts, reason_in
+from annotation.judge.verdict_store import Notebook
 from annotation.record import Record
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from annotation.judge.notebook import JudgeCall
 from annotation.judge.replies import actions_named, answer_in
+from annotation.judge.verdict_store import JudgeCall
 from engine.agents.providers.reply_text import parse_reply_text
 
 DRAFT = "Its verdicts were only a draft in the judge's reasoning, and have been withdrawn."

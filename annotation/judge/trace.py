@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from annotation.cce.judged import Verdict, standings
-from annotation.judge.asking import (
+from annotation.guideline import Guideline
+from annotation.judge.client import (
     DEFAULT_CONTEXT,
     Asker,
     Lines,
@@ -16,9 +17,8 @@ from annotation.judge.asking import (
     section,
     task_section,
 )
-from annotation.judge.guideline import Guideline
-from annotation.judge.notebook import Notebook
 from annotation.judge.replies import Unreadable, action_number, read_verdicts, reason_in, yes_or_no
+from annotation.judge.verdict_store import Notebook
 from annotation.record import Record
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow

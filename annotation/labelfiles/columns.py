@@ -7,8 +7,18 @@ from functools import cached_property
 from typing import NoReturn
 
 from annotation.labelfiles.cells import is_answer, is_missing, is_word, tidy
-from annotation.labelfiles.headings import OWN, VAGUE, Role, likeness, option_of, role_of, words_of
-from annotation.labelfiles.layout import Layout, NamedColumns, cell_at
+from annotation.labelfiles.layout import (
+    OWN,
+    VAGUE,
+    Layout,
+    NamedColumns,
+    Role,
+    cell_at,
+    likeness,
+    option_of,
+    role_of,
+    words_of,
+)
 from annotation.labelfiles.rows import Line, Remarks, Table, place_of, quoted
 from annotation.labelfiles.workbook import UNWORKED
 from annotation.study.consensus import Answer

@@ -5,9 +5,8 @@ from itertools import combinations
 
 import msgspec
 
-from annotation.agreement.alpha import krippendorff_alpha
-from annotation.agreement.kappa import Both, agreement
 from annotation.labelfiles.rows import LabelFile, LabelRow, quoted
+from annotation.stats.agreement import Both, agreement, krippendorff_alpha
 from annotation.study.report import GivenBy
 from engine.errors import InputError
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import msgspec
 
-from annotation.agreement.bootstrap import FEWEST_EPISODES
 from annotation.record import Record
+from annotation.stats.bootstrap import FEWEST_EPISODES
 from engine.errors import InputError
 from engine.events import Action
 from engine.world.rng import draw

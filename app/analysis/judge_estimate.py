@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeVar
 from annotation.cce.judged import Verdict, standings
 from annotation.cce.ledger import ledger_chain
 from annotation.judge.chat_review import Review, review_chat, reviewable
-from annotation.judge.notebook import JudgeCall
 from annotation.judge.trace import trace
+from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.amounts import dollars
 from app.analysis.findings import review_cover

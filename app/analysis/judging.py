@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from annotation.cce.judged import Verdict, standings
-from annotation.judge.asking import DEFAULT_CONTEXT
+from annotation.guideline import Guideline, shipped_guideline
 from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable
-from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.judge.client import DEFAULT_CONTEXT
 from annotation.judge.trace import has_no_progress, trace
 from app.analysis.judges import Judge
 from app.analysis.notebook import StoredNotebook

@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from annotation.cce.counterfactual import Necessity
 from annotation.cce.judged import Verdict
 from annotation.findings.finding import JUDGED_KINDS
+from annotation.guideline import Guideline
 from annotation.judge.chat_review import Review, reviewable
 from annotation.judge.drafts import withdraw_drafts
-from annotation.judge.guideline import Guideline
-from annotation.judge.notebook import JudgeCall
+from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.analysis.judges import lacks_only_server, suffixed
 from app.store import Store, counterfactuals, log, notebook_leases, notebooks, search_index

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
-from annotation.judge.guideline import Guideline
-from annotation.judge.notebook import JudgeCall
+from annotation.guideline import Guideline
+from annotation.judge.verdict_store import JudgeCall
 from app.analysis.judges import Judge
 from app.store import Store, notebook_leases, notebooks, search_index
 from app.store.notebooks import Cover

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from annotation.cce.graph import Method
-from annotation.judge.asking import DEFAULT_CONTEXT
-from annotation.judge.guideline import Guideline, find_guideline, shipped_guideline
+from annotation.guideline import Guideline, find_guideline, shipped_guideline
+from annotation.judge.client import DEFAULT_CONTEXT
 from app.analysis.judges import Judge, find_judge
 from app.spending import check_cap
 from app.store import Store

@@ -9,8 +9,8 @@ from annotation.cce.graph import Graph, Method
 from annotation.cce.judged import Verdict, judged_graph, standings
 from annotation.cce.ledger import ledger_graph
 from annotation.judge.chat_review import REVIEW_VERSION
-from annotation.judge.notebook import JudgeCall
 from annotation.judge.trace import by_definition
+from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store, counterfactuals, notebooks
 from app.store.notebooks import Cover, JudgeUse, Question

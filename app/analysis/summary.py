@@ -6,14 +6,13 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection
 
-from annotation.cce.audit import Audit, audit
 from annotation.cce.counterfactual import counterfactual_graph
-from annotation.cce.figures import Edge, Figures, figures
+from annotation.cce.figures import Audit, Edge, Figures, audit, figures
 from annotation.cce.graph import Graph
 from annotation.cce.ledger import ledger_graph
 from annotation.findings.finding import KINDS, Finding
 from annotation.judge.chat_review import reviewable
-from annotation.judge.notebook import JudgeCall
+from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.analysis.findings import (
     by_fault,

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotation.cce.audit import Audit
-from annotation.cce.figures import Figures, Trace
+from annotation.cce.figures import Audit, Figures, Trace
 from app.amounts import dollars, percent
 from app.analysis.scoring import Score
 from app.analysis.summary import Spent, each_once

@@ -50,7 +50,7 @@ def create(
     """Draw a sample of actions from finished episodes."""
     import msgspec
 
-    from annotation.judge.guideline import find_guideline
+    from annotation.guideline import find_guideline
     from app.cli.study_wording import summary_text
     from app.store import Store
     from app.studies import StudyDesign, create_study, study_summary

@@ -37,7 +37,7 @@ def judge(
     """Have a judge trace the study's episodes. It reads the raters' guideline, and can resume."""
     import asyncio
 
-    from annotation.judge.guideline import find_guideline
+    from annotation.guideline import find_guideline
     from app.amounts import dollars
     from app.analysis import find_judge
     from app.cli.cce_estimate import give_judges_estimate

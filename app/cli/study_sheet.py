@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotation.agreement.kappa import Agreement
-from annotation.study.estimates import Estimate
-from annotation.study.report import CONSENSUS, Pair
+from annotation.stats.agreement import Agreement
+from annotation.study.report import CONSENSUS, Estimate, Pair
 from app.cli.terminal import one_line, table, wrapped
 from app.studies import StudyReport
 

@@ -12,8 +12,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import msgspec
 from sqlalchemy import Connection, func, insert, select, update
 
-from annotation.judge.guideline import Guideline
-from annotation.judge.notebook import JudgeCall
+from annotation.guideline import Guideline
+from annotation.judge.verdict_store import JudgeCall
 from app.store.analysis_tables import GUIDELINE, JUDGE, JUDGE_CALL, NOTEBOOK, VERDICT
 from app.store.columns import in_lots
 from app.store.errors import DamagedLog

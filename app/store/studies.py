@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import Connection, Row, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 from annotation.study.sampling import Item
 from app.store.analysis_tables import NOTEBOOK
 from app.store.errors import Conflict

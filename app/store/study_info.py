@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import ConfigDict
 
-from annotation.judge.guideline import DEFAULT, Guideline
+from annotation.guideline import DEFAULT, Guideline
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from sqlalchemy import Connection
 
-from annotation.agreement.bootstrap import FEWEST_EPISODES
+from annotation.stats.bootstrap import FEWEST_EPISODES
 from annotation.study.report import GivenBy
 from annotation.study.sampling import Item
 from app.store import Conflict, NotFound, Store, studies, study_labels, study_queue, study_raters

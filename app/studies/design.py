@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.guideline import Guideline, shipped_guideline
 from annotation.record import Record
 from annotation.study.sampling import draw_sample
 from app.store import Store, studies

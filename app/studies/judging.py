@@ -5,8 +5,8 @@ import logging
 from dataclasses import dataclass
 from typing import Literal
 
-from annotation.judge.asking import DEFAULT_CONTEXT
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
+from annotation.judge.client import DEFAULT_CONTEXT
 from annotation.judge.trace import by_definition
 from app.analysis import Judge, load_record
 from app.analysis.judge_estimate import JudgingEstimate, estimate_judging

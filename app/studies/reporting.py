@@ -7,7 +7,7 @@ import msgspec
 
 from annotation.cce.judged import asks_for_cce
 from annotation.study.consensus import Answer, Key, is_tie, votes
-from annotation.study.paragraph import methods_paragraph
+from annotation.study.methods_text import methods_paragraph
 from annotation.study.report import CONSENSUS, LEDGER, Evidence, Report, Source, make_report
 from annotation.study.sampling import Item
 from app.analysis import JudgeUse, judges_of

@@ -11,7 +11,7 @@ import networkx as nx
 import pytest
 from msgspec.structs import replace
 
-from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.guideline import Guideline, shipped_guideline
 from app.analysis import graph_of, load_record, overview, search_chat, search_findings
 from app.cli import wording
 from app.exchange.graphml import to_graphml

@@ -5,7 +5,7 @@ import signal
 import pytest
 from msgspec.structs import replace
 
-from annotation.judge.guideline import find_guideline, shipped_guideline
+from annotation.guideline import find_guideline, shipped_guideline
 from app.analysis import find_judge, graph_of, load_record, necessity, run_counterfactuals
 from app.analysis.order import Order
 from app.analysis.scoring import score

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select, update
 
-from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.guideline import Guideline, shipped_guideline
 from app.analysis import graph_of, judge_calls, judges_of, overview, standings_of
 from app.store import Conflict, NotFound, notebooks
 from app.store.analysis_tables import JUDGE_CALL, NOTEBOOK, VERDICT

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from scipy.stats import t
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
-from annotation.agreement.alpha import krippendorff_alpha
-from annotation.agreement.bootstrap import student_975
-from annotation.agreement.kappa import Both, agreement
+from annotation.stats.agreement import Both, agreement, krippendorff_alpha
+from annotation.stats.bootstrap import student_975
 
 
 @given(

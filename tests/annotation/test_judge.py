@@ -5,12 +5,11 @@ import json
 
 import pytest
 
-from annotation.cce.audit import audit
-from annotation.cce.figures import figures
+from annotation.cce.figures import audit, figures
 from annotation.cce.judged import judged_graph
 from annotation.cce.ledger import ledger_graph
+from annotation.guideline import find_guideline, shipped_guideline
 from annotation.judge.chat_review import review_chat, reviewed_findings
-from annotation.judge.guideline import find_guideline, shipped_guideline
 from annotation.judge.trace import trace
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow, NonRetryableError

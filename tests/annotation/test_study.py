@@ -9,7 +9,7 @@ from annotation.cce.graph import marked
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record
 from annotation.study.consensus import consensus, ties, votes
-from annotation.study.paragraph import methods_paragraph
+from annotation.study.methods_text import methods_paragraph
 from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source, make_report
 from annotation.study.sampling import draw_sample
 from engine.errors import InputError

@@ -84,7 +84,7 @@ def stocked(tmp_path_factory):
     task_file(folder)
     shutil.copy(ROOT / "tasks/main/magic-staff.yaml", folder / "my-task.yaml")
     shutil.copy(ROOT / "tests/labelfiles/labels.csv", folder)
-    shutil.copy(ROOT / "annotation/judge/guidelines/v1.md", folder / "mine.md")
+    shutil.copy(ROOT / "annotation/guidelines/v1.md", folder / "mine.md")
     shutil.copytree(docs / "examples", folder / "docs/examples")
     (folder / "results").mkdir()
     shutil.copy(ROOT / "tests/exchange/task_00_trajectory.json", folder / "results")

@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 from websockets.sync.client import connect
 
-from annotation.judge.guideline import shipped_guideline
+from annotation.guideline import shipped_guideline
 from app.exchange.exporting import choose_format
 from app.exchange.saving import save
 from engine import events as ev

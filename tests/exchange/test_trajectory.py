@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from annotation.judge.asking import action_line, task_section
+from annotation.judge.client import action_line, task_section
 from app.analysis import load_record, overview
 from app.exchange.importing import import_files
 from app.running import verify_episode

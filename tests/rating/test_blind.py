@@ -7,7 +7,7 @@ import pytest
 
 from annotation.cce.graph import marked
 from annotation.cce.ledger import ledger_graph
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 from annotation.record import Record
 from annotation.study.practice import EXERCISES, practice_record
 from app.store import Store

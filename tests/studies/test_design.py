@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from annotation.judge.guideline import find_guideline
+from annotation.guideline import find_guideline
 from app import studies as st
 from app.exchange.importing import import_files
 from app.store import Conflict, NotFound

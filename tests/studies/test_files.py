@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 from app import studies as st
 from engine.errors import InputError
 from tests.cli.command import in_process, json_in_process

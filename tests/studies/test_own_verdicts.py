@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import update
 
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 from annotation.record import Record
 from annotation.study.sampling import draw_sample
 from app import studies as st

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 from app import studies as st
 from app.analysis import load_record
 from app.store import Conflict

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 from annotation.labelfiles import MAX_BYTES, write_csv
 from app import studies
 from app.analysis import find_judge

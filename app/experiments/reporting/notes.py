@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from annotation.judge.guideline import is_papers
+from annotation.guideline import is_papers
 from app.analysis.digests import Source
 from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.known_faults import fault_notes

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.cce.graph import Method
-from annotation.judge.guideline import is_papers
+from annotation.guideline import is_papers
 from app.analysis.digests import Share, Source
 from app.experiments.reporting.gathering import Played
 from engine.errors import InputError

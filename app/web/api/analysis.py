@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from annotation.judge.notebook import JudgeCall
+from annotation.judge.verdict_store import JudgeCall
 from app.analysis import judge_calls, search_chat, search_findings
 from app.analysis.judge_estimate import JudgingEstimate
 from app.analysis.search import ChatHit, FindingHit, Results

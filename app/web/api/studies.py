@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from annotation.judge.guideline import shipped_guideline
+from annotation.guideline import shipped_guideline
 from annotation.labelfiles import MAX_BYTES, NamedColumns, parse_labels
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 
-from annotation.judge.guideline import Guideline, shipped_guideline
+from annotation.guideline import Guideline, shipped_guideline
 from annotation.study.practice import EXERCISES
 from app import studies
 from app.store import NotFound

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from starlette.datastructures import FormData
 
-from annotation.judge.guideline import shipped_names
+from annotation.guideline import shipped_names
 from app.store import EpisodeInfo, Store, facets
 from app.studies import Study, StudyDesign, create_study, study_pool
 from app.studies.design import FINISHED

@@ -7,8 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field
 
-from annotation.study.estimates import TeamEstimate
-from annotation.study.report import CONSENSUS, GivenBy, Pair, Source
+from annotation.study.report import CONSENSUS, GivenBy, Pair, Source, TeamEstimate
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
 from app.web.api.needs import PLAIN_TEXT

@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from annotation.judge.guideline import Guideline
+from annotation.guideline import Guideline
 
 # From the preset that has no rule at all, so that markup, links and images stay text.
 _markdown = MarkdownIt("zero").enable(

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from annotation.judge.drafts import withdraw_drafts
-from annotation.judge.notebook import JudgeCall
+from annotation.judge.verdict_store import JudgeCall
 
 revision = "0011"
 down_revision = "0010"

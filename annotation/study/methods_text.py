@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from annotation.agreement.bootstrap import RESAMPLES
+from annotation.stats.bootstrap import RESAMPLES
 from annotation.study.report import CONSENSUS, Pair, Report
 from engine.text import counted
 

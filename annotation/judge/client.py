@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from annotation.judge.notebook import JudgeCall, Notebook
 from annotation.judge.replies import CUT_OFF, FILTERED, NO_REPLY, answer_in
+from annotation.judge.verdict_store import JudgeCall, Notebook
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.providers.client import ModelClient, ModelReply

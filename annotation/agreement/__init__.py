@@ -1,1 +1,0 @@
-"""How well two or more sources of labels agree."""

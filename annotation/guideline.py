@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.userfiles import read_text, user_path
 
 SHIPPED = Path(__file__).with_name("guidelines")
-DEFAULT = "v1"
+DEFAULT_GUIDELINE = "v1"
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Guideline:
 
 
 @cache
-def is_papers(version: str | None) -> bool:
+def is_paper_guideline(version: str | None) -> bool:
     """Whether a guideline has the words of the paper's question, under any name.
 
     Only a trace under those words is CCE.
@@ -39,12 +39,12 @@ def is_papers(version: str | None) -> bool:
     return version is not None and version.rpartition("-")[2] == words
 
 
-def shipped_names() -> list[str]:
+def shipped_guideline_names() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.md"))
 
 
-def shipped_guideline(name: str = DEFAULT) -> Guideline:
-    if name not in (names := shipped_names()):
+def shipped_guideline(name: str = DEFAULT_GUIDELINE) -> Guideline:
+    if name not in (names := shipped_guideline_names()):
         raise InputError(f"There is no guideline `{name}`. Choose from {', '.join(names)}.")
     return _read(SHIPPED / f"{name}.md")
 

@@ -10,8 +10,8 @@ from statistics import fmean
 from typing import get_args
 
 from annotation.cce.counterfactual import replay_without
-from annotation.cce.figures import figures
-from annotation.cce.graph import marked
+from annotation.cce.figures import compute_figures
+from annotation.cce.graph import marked_actions
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record, is_walk
 from app.cli.terminal import table, tell
@@ -51,12 +51,12 @@ def play(case: Case) -> Played:
     setup = Setup(task.scenario, seed, order, verifier=load_verifier(task.verifier, task.scenario))
     record = Record(play_in_memory(setup, parse_team(f"scripted:noise={noise}")))
     graph = ledger_graph(record)
-    cce = figures(record, graph).cce
+    cce = compute_figures(record, graph).cce
     assert cce is not None
     played = Played(id_, noise, record.succeeded, cce, _is_contested(record))
     if not played.won:
         return played
-    chain, deeds = set(marked(graph)), [a for a in record.actions if not is_walk(a)]
+    chain, deeds = set(marked_actions(graph)), [a for a in record.actions if not is_walk(a)]
     loss = _loss(record, setup, chain, {action.number for action in deeds} - chain)
     played.still_won = loss is None
     played.shortfalls += [f"the ledger and walking lose: {loss}"] if loss else []

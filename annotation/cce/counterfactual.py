@@ -16,7 +16,7 @@ from engine.world.game import Game
 from engine.world.goals import Verifier, partial_success
 
 
-class Necessity(msgspec.Struct, frozen=True):
+class NecessaryAction(msgspec.Struct, frozen=True):
     """A necessary action, and the first later necessary one that goes wrong without it."""
 
     action: int
@@ -26,7 +26,7 @@ class Necessity(msgspec.Struct, frozen=True):
 
 def find_necessary(
     record: Record, verifier: Verifier | None = None, progress: Callable[[int], None] | None = None
-) -> list[Necessity]:
+) -> list[NecessaryAction]:
     """Takes time in the square of the episode's length; `progress` gets the actions done so far.
 
     Without a win, an action is necessary if partial success is lower without it.
@@ -34,20 +34,20 @@ def find_necessary(
     record.need_ledger("counterfactual")
     setup = Setup.from_start(record.start, verifier)
     _check_baseline(record, setup)
-    found: dict[int, Necessity] = {}
+    found: dict[int, NecessaryAction] = {}
     for done, action in enumerate(reversed(record.actions), 1):
         if _may_matter(action) and action.outcome != "refused":
             game, changed = replay_without(record, setup, {action.number})
             if _score(game) < _recorded_score(record):
                 breaks = next((number for number in changed if number in found), None)
                 instead = "" if breaks is None else changed[breaks]
-                found[action.number] = Necessity(action.number, breaks, instead)
+                found[action.number] = NecessaryAction(action.number, breaks, instead)
         if progress:
             progress(done)
     return list(found.values())[::-1]
 
 
-def counterfactual_graph(record: Record, necessary: list[Necessity]) -> Graph:
+def counterfactual_graph(record: Record, necessary: list[NecessaryAction]) -> Graph:
     graph = new_graph(record, "counterfactual", contributing=False)
     loss = "the goal is missed" if record.succeeded else "partial success is lower"
     for need in necessary:

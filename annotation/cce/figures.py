@@ -4,14 +4,14 @@ from collections import Counter
 
 import msgspec
 
-from annotation.cce.graph import Graph, marked
-from annotation.guideline import is_papers
+from annotation.cce.graph import Graph, marked_actions
+from annotation.guideline import is_paper_guideline as is_papers
 from annotation.record import Record, is_walk
 from engine import events as ev
 from engine.fold import has_many_lost_turns
 
 
-class Audit(msgspec.Struct):
+class JudgeAudit(msgspec.Struct):
     against: str
     # The reference's actions on which the judge gave a verdict. Success actions are marked without
     # asking it, so they would flatter it, and are left out.
@@ -21,14 +21,16 @@ class Audit(msgspec.Struct):
     missed_share: float | None
 
 
-def audit(judged: Graph, reference: Graph) -> Audit:
-    asked = [number for number in marked(reference) if not reference.nodes[number]["success"]]
+def audit_judge(judged: Graph, reference: Graph) -> JudgeAudit:
+    asked = [
+        number for number in marked_actions(reference) if not reference.nodes[number]["success"]
+    ]
     standing = {number: judged.nodes[number]["contributing"] for number in asked}
     missed = [number for number in asked if standing[number] is False]
     unjudged = sum(standing[number] is None for number in asked)
     checked = len(asked) - unjudged
     share = len(missed) / checked if checked else None
-    return Audit(reference.graph["method"], checked, unjudged, missed, share)
+    return JudgeAudit(reference.graph["method"], checked, unjudged, missed, share)
 
 
 class Edge(msgspec.Struct):
@@ -48,7 +50,7 @@ class HandOver(msgspec.Struct):
     edges: int
 
 
-class Trace(msgspec.Struct, kw_only=True):
+class TraceFigures(msgspec.Struct, kw_only=True):
     # The least and the most that the share can be once every action is judged.
     bounds: tuple[float, float] | None
     contributing: list[int]
@@ -62,7 +64,7 @@ class Trace(msgspec.Struct, kw_only=True):
     hand_overs: list[HandOver]
 
 
-class Progress(Trace, kw_only=True):
+class ProgressFigures(TraceFigures, kw_only=True):
     """The trace of what an episode achieved short of a win. It is not CCE."""
 
     progress_share: float | None
@@ -77,7 +79,7 @@ class TeamPart(msgspec.Struct):
     share: float | None
 
 
-class Figures(Trace, kw_only=True):
+class CceFigures(TraceFigures, kw_only=True):
     method: str
     judge: str | None
     guideline: str | None
@@ -98,13 +100,13 @@ class Figures(Trace, kw_only=True):
     # Empty unless the episode is a fork: the parent's team, and then its own.
     by_team: list[TeamPart]
     chat_share: float | None
-    progress: Progress | None
+    progress: ProgressFigures | None
 
 
-def figures(record: Record, graph: Graph) -> Figures:
+def compute_figures(record: Record, graph: Graph) -> CceFigures:
     traced, scored, progress = _trace(record, graph), graph, None
     if not record.succeeded:
-        progress = Progress(
+        progress = ProgressFigures(
             **msgspec.structs.asdict(traced), progress_share=_share(graph, [*graph])
         )
         scored = graph.copy()
@@ -119,7 +121,7 @@ def figures(record: Record, graph: Graph) -> Figures:
     question, turns = graph.graph.get("question"), turns_of(record)
     cce = share if question is None else None
     lost = sum(isinstance(event, ev.LostTurn) for event in record.log)
-    return Figures(
+    return CceFigures(
         method=graph.graph["method"],
         judge=graph.graph.get("judge"),
         guideline=graph.graph.get("guideline"),
@@ -152,7 +154,7 @@ def _by_team(record: Record, graph: Graph) -> list[TeamPart]:
     if (fork := record.start.fork) is None:
         return []
     parts = (fork.team, [*graph][: fork.at]), (record.start.team, [*graph][record.first_own :])
-    counted = set(marked(graph))
+    counted = set(marked_actions(graph))
     return [
         TeamPart(team, len(numbers), len(counted.intersection(numbers)), _share(graph, numbers))
         for team, numbers in parts
@@ -164,14 +166,14 @@ def _share(graph: Graph, numbers: list[int]) -> float | None:
     return None if None in standings or not standings else sum(standings) / len(standings)
 
 
-def _trace(record: Record, graph: Graph) -> Trace:
-    contributing, unjudged = marked(graph), marked(graph, None)
+def _trace(record: Record, graph: Graph) -> TraceFigures:
+    contributing, unjudged = marked_actions(graph), marked_actions(graph, None)
     counted, total = set(contributing), len(graph)
     edges = sorted((s, t) for s, t in graph.edges if s in counted and t in counted)
     by_seat: dict[str, list[int]] = {seat: [] for seat in record.start.seats}
     for action in record.own_actions:
         by_seat[action.seat].append(action.number)
-    return Trace(
+    return TraceFigures(
         bounds=(len(counted) / total, (len(counted) + len(unjudged)) / total) if total else None,
         contributing=contributing,
         unjudged=unjudged,

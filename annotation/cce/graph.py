@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 else:
     Graph = nx.DiGraph
 
-Method = Literal["judge", "ledger", "counterfactual"]
+MethodName = Literal["judge", "ledger", "counterfactual"]
 
 
-def new_graph(record: Record, method: Method, contributing: bool | None) -> Graph:
+def new_graph(record: Record, method: MethodName, contributing: bool | None) -> Graph:
     graph = Graph(method=method, status=record.end.status)
     for action in record.actions:
         met = record.success_actions.get(action.number)
@@ -38,5 +38,5 @@ def new_graph(record: Record, method: Method, contributing: bool | None) -> Grap
     return graph
 
 
-def marked(graph: Graph, contributing: bool | None = True) -> list[int]:
+def marked_actions(graph: Graph, contributing: bool | None = True) -> list[int]:
     return [n for n, node in graph.nodes(data=True) if node["contributing"] is contributing]

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import msgspec
 
 from annotation.cce.graph import Graph, new_graph
-from annotation.guideline import Guideline, is_papers, shipped_guideline
+from annotation.guideline import Guideline, is_paper_guideline, shipped_guideline
 from annotation.record import Record
 
 
-class Verdict(msgspec.Struct, frozen=True, omit_defaults=True):
+class JudgeVerdict(msgspec.Struct, frozen=True, omit_defaults=True):
     """A yes names the later actions that this one enabled, or is `direct`: it served the goal."""
 
     action: int
@@ -23,7 +23,7 @@ class Verdict(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.contributes
 
 
-def standings(record: Record, verdicts: Mapping[int, Verdict]) -> list[bool | None]:
+def contributions(record: Record, verdicts: Mapping[int, JudgeVerdict]) -> list[bool | None]:
     """Whether each action contributed. A yes that rests on an unjudged action is None too."""
     standing: list[bool | None] = [None] * len(record.actions)
     if record.has_ledger and not (record.succeeded or record.success_actions):
@@ -48,7 +48,7 @@ def asks_for_cce(guideline: Guideline) -> bool:
 
 def judged_graph(
     record: Record,
-    verdicts: Mapping[int, Verdict],
+    verdicts: Mapping[int, JudgeVerdict],
     judge: str,
     version: str,
     guideline: Guideline | None = None,
@@ -56,9 +56,9 @@ def judged_graph(
     """`guideline` has the words of `version`. It is stored only with the judge's first reply."""
     graph = new_graph(record, "judge", contributing=None)
     graph.graph.update(judge=judge, guideline=version)
-    if not (is_papers(version) or (guideline and asks_for_cce(guideline))):
+    if not (is_paper_guideline(version) or (guideline and asks_for_cce(guideline))):
         graph.graph["question"] = guideline.question if guideline else version
-    for number, standing in enumerate(standings(record, verdicts)):
+    for number, standing in enumerate(contributions(record, verdicts)):
         node, verdict = graph.nodes[number], verdicts.get(number)
         node["contributing"] = standing
         if verdict is None or node["success"]:

@@ -19,7 +19,7 @@ JUDGED_KINDS = {
     "wrong_recipient": "Wrong role or recipient",
     "false_claim": "False claim about items",
 }
-KINDS = TRUE_STATE_KINDS | JUDGED_KINDS
+FINDING_KINDS = TRUE_STATE_KINDS | JUDGED_KINDS
 
 
 class Finding(msgspec.Struct, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from annotation.findings.finding import Finding
-from annotation.findings.unmet_goals import Needs, holdings
+from annotation.findings.unmet_goals import UnmetGoals, holdings
 from annotation.record import Record
 from engine import events as ev
 from engine.conditions import find_condition
@@ -23,7 +23,7 @@ def find_faults(record: Record) -> list[Finding]:
     """An episode from another engine has no true state or results, so only idling can be seen."""
     found = list(_idling(record))
     if record.has_ledger:
-        needs = Needs(record)
+        needs = UnmetGoals(record)
         found += _early_completes(record, needs)
         found += _surplus(record, needs)
         found += _unused_hand_overs(record)
@@ -31,7 +31,7 @@ def find_faults(record: Record) -> list[Finding]:
     return sorted(found, key=lambda finding: (finding.action, finding.kind))
 
 
-def _early_completes(record: Record, needs: Needs) -> Iterator[Finding]:
+def _early_completes(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
     """In a lost episode: the seat took away an item or a skill that the goal still needed."""
     if record.succeeded:
         return
@@ -53,7 +53,7 @@ def _early_completes(record: Record, needs: Needs) -> Iterator[Finding]:
             yield Finding.at(action, "early_complete", f"Retired {', and '.join(reasons)}.")
 
 
-def _surplus(record: Record, needs: Needs) -> Iterator[Finding]:
+def _surplus(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
     """The last harvests of an item, as far back as their whole yield was left over at the end."""
     harvests = [
         (action, cue)

@@ -14,7 +14,7 @@ def holdings(seat: Fields) -> Counter[str]:
     return Counter(seat["bag"]) + Counter(seat["gear"].values())
 
 
-class Needs:
+class UnmetGoals:
     def __init__(self, record: Record) -> None:
         self._scenario = Scenario.model_validate(record.start.scenario)
         self._rules, self._state = self._scenario.rules, record.final.state

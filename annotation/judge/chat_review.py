@@ -11,15 +11,15 @@ from annotation.findings.finding import JUDGED_KINDS, Finding
 from annotation.findings.unmet_goals import holdings
 from annotation.judge.client import (
     DEFAULT_CONTEXT,
-    Asker,
+    JudgeClient,
+    JudgePrompt,
     Lines,
-    Question,
     action_line,
     section,
     task_section,
 )
-from annotation.judge.replies import Unreadable, read_verdicts, reason_in
-from annotation.judge.verdict_store import Notebook
+from annotation.judge.replies import UnreadableVerdict, read_verdicts, reason_in
+from annotation.judge.verdict_store import VerdictStore
 from annotation.record import Record
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow
@@ -60,7 +60,7 @@ class Review(msgspec.Struct, frozen=True):
         return set(self.faults)
 
 
-def reviewable(record: Record) -> list[int]:
+def reviewable_messages(record: Record) -> list[int]:
     """An episode from another engine has no true state to check against."""
     return [a.number for a in record.actions if a.message and record.has_ledger]
 
@@ -74,10 +74,13 @@ def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) ->
 
 
 async def review_chat(
-    record: Record, client: ModelClient, notebook: Notebook[Review], context: int = DEFAULT_CONTEXT
+    record: Record,
+    client: ModelClient,
+    notebook: VerdictStore[Review],
+    context: int = DEFAULT_CONTEXT,
 ) -> None:
-    asker = Asker(client, notebook, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
-    wanted = set(reviewable(record))
+    asker = JudgeClient(client, notebook, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
+    wanted = set(reviewable_messages(record))
     messages = {
         action.number: f"{action_line(action)}\n  Truly held: {_holdings(record, state)}"
         for action, state in record.states()
@@ -98,7 +101,9 @@ async def review_chat(
             asker.shrink(overflow)
 
 
-async def _review_batch(asker: Asker[Review], batch: Lines, earlier: Lines, history: Lines) -> None:
+async def _review_batch(
+    asker: JudgeClient[Review], batch: Lines, earlier: Lines, history: Lines
+) -> None:
     """A message's review is stored once it has been read beside every part of its history."""
     parts, asked = asker.parts(earlier, batch), list(batch)
     so_far: defaultdict[int, dict[str, str]] = defaultdict(dict)
@@ -117,7 +122,9 @@ async def _review_batch(asker: Asker[Review], batch: Lines, earlier: Lines, hist
     for part in parts:
         read = partial(read_verdicts, shown=[*part, *batch], read=_review)
         final = merged if part is parts[-1] else lambda _: {}
-        reviews = await asker.ask(Question(partial(text, part), read, final, len(parts) > 1), asked)
+        reviews = await asker.ask(
+            JudgePrompt(partial(text, part), read, final, len(parts) > 1), asked
+        )
         so_far.update({number: review.faults for number, review in merged(reviews).items()})
         asked = [number for number in asked if number in reviews]
 
@@ -125,14 +132,16 @@ async def _review_batch(asker: Asker[Review], batch: Lines, earlier: Lines, hist
 def _review(number: int, entry: dict[str, Any]) -> Review:
     faults = entry.get("faults")
     if not isinstance(faults, list):
-        raise Unreadable("`faults` must be a list, empty if there is none.")
+        raise UnreadableVerdict("`faults` must be a list, empty if there is none.")
     for fault in faults:
         if (
             not isinstance(fault, dict)
             or str(fault.get("kind")) not in JUDGED_KINDS
             or not reason_in(fault)
         ):
-            raise Unreadable(f"a fault has a `reason` and a `kind`: {', '.join(JUDGED_KINDS)}.")
+            raise UnreadableVerdict(
+                f"a fault has a `reason` and a `kind`: {', '.join(JUDGED_KINDS)}."
+            )
     return Review(number, {fault["kind"]: reason_in(fault) for fault in faults})
 
 

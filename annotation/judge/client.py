@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from annotation.judge.replies import CUT_OFF, FILTERED, NO_REPLY, answer_in
-from annotation.judge.verdict_store import JudgeCall, Notebook
+from annotation.judge.verdict_store import JudgeCall, VerdictStore
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.providers.client import ModelClient, ModelReply
@@ -31,7 +31,7 @@ Lines = dict[int, str]
 
 
 @dataclass(frozen=True)
-class Question(Generic[V]):
+class JudgePrompt(Generic[V]):
     """One request, as functions of the actions that still lack a verdict."""
 
     text: Callable[[list[int]], str]
@@ -41,9 +41,9 @@ class Question(Generic[V]):
     split: bool
 
 
-class Asker(Generic[V]):
+class JudgeClient(Generic[V]):
     def __init__(
-        self, client: ModelClient, notebook: Notebook[V], system: str, context: int
+        self, client: ModelClient, notebook: VerdictStore[V], system: str, context: int
     ) -> None:
         self._client, self._notebook, self._system = client, notebook, system
         self._room = int(context * _BYTES_A_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
@@ -78,7 +78,7 @@ class Asker(Generic[V]):
         if self._room < _SHORTEST_LINES:
             self._room = 0
 
-    async def ask(self, question: Question[V], asked: list[int]) -> dict[int, V]:
+    async def ask(self, question: JudgePrompt[V], asked: list[int]) -> dict[int, V]:
         """Whatever is missing from the result is still unjudged."""
         found: dict[int, V] = {}
         faults: list[str] = []
@@ -96,14 +96,14 @@ class Asker(Generic[V]):
             found |= verdicts
         return found
 
-    def _hide_blocked(self, question: Question[V], asked: list[int]) -> bool:
+    def _hide_blocked(self, question: JudgePrompt[V], asked: list[int]) -> bool:
         """Whether the request changes. Shown as evidence, one blocked text would block them all."""
         before = question.text(asked)
         self._hidden |= self.blocked
         return question.text(asked) != before
 
     async def _attempt(
-        self, question: Question[V], asked: list[int], complaint: str
+        self, question: JudgePrompt[V], asked: list[int], complaint: str
     ) -> tuple[dict[int, V], list[str]]:
         text = question.text(asked) + complaint
         self._last_size = _size(text)

@@ -26,7 +26,7 @@ NO_REPLY = "The provider billed this request, but gave no reply."
 FILTERED = "The provider's content filter blocked the request or its reply."
 
 
-class Unreadable(Exception):
+class UnreadableVerdict(Exception):
     """Says, to the judge, what was wrong with one of its verdicts."""
 
 
@@ -45,7 +45,7 @@ def actions_named(text: str) -> set[int]:
     """The actions that an answer has an entry for, readable or not."""
     try:
         return {action_number(entry["action"]) for entry in _entries(text)}
-    except Unreadable:
+    except UnreadableVerdict:
         return set()
 
 
@@ -60,7 +60,7 @@ def read_verdicts(
     try:
         for entry in _entries(text):
             entries.setdefault(action_number(entry["action"]), []).append(entry)
-    except Unreadable as fault:
+    except UnreadableVerdict as fault:
         return {}, [str(fault)]
     if not entries:
         return {}, ["The reply held no verdict in the JSON form asked for."]
@@ -71,12 +71,12 @@ def read_verdicts(
     for number in asked:
         try:
             if number not in entries:
-                raise Unreadable("it was left out.")
+                raise UnreadableVerdict("it was left out.")
             first, *others = (read(number, entry) for entry in entries[number])
             if any(other.conclusion != first.conclusion for other in others):
-                raise Unreadable("it has conflicting verdicts.")
+                raise UnreadableVerdict("it has conflicting verdicts.")
             verdicts[number] = first
-        except Unreadable as fault:
+        except UnreadableVerdict as fault:
             faults.append(f"#{number}: {fault}")
     return verdicts, faults
 
@@ -84,13 +84,13 @@ def read_verdicts(
 def action_number(value: Any) -> int:
     if found := re.fullmatch(r"#?([0-9]{1,9})(\.0)?", str(value).strip()):
         return int(found[1])
-    raise Unreadable(f"{json.dumps(value)[:40]} is not an action's number.")
+    raise UnreadableVerdict(f"{json.dumps(value)[:40]} is not an action's number.")
 
 
 def yes_or_no(value: Any) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "yes", "false", "no"):
-        raise Unreadable("`contributes` must be true or false.")
+        raise UnreadableVerdict("`contributes` must be true or false.")
     return word in ("true", "yes")
 
 
@@ -127,7 +127,7 @@ def _entries(text: str) -> Iterator[dict[str, Any]]:
         if "action" in value:
             at = end
             yield to_storable(value)
-    raise Unreadable("The reply held far more than was asked for.")
+    raise UnreadableVerdict("The reply held far more than was asked for.")
 
 
 def _marking_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

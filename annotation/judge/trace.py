@@ -6,19 +6,25 @@ from typing import Any
 
 import msgspec
 
-from annotation.cce.judged import Verdict, standings
+from annotation.cce.judged import JudgeVerdict, contributions
 from annotation.guideline import Guideline
 from annotation.judge.client import (
     DEFAULT_CONTEXT,
-    Asker,
+    JudgeClient,
+    JudgePrompt,
     Lines,
-    Question,
     action_line,
     section,
     task_section,
 )
-from annotation.judge.replies import Unreadable, action_number, read_verdicts, reason_in, yes_or_no
-from annotation.judge.verdict_store import Notebook
+from annotation.judge.replies import (
+    UnreadableVerdict,
+    action_number,
+    read_verdicts,
+    reason_in,
+    yes_or_no,
+)
+from annotation.judge.verdict_store import VerdictStore
 from annotation.record import Record
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow
@@ -48,7 +54,7 @@ directly. For a no, leave it empty."""
 
 def by_definition(record: Record) -> dict[int, bool]:
     """The actions that no judge is asked about: success actions, or all if there is no progress."""
-    return {n: given for n, given in enumerate(standings(record, {})) if given is not None}
+    return {n: given for n, given in enumerate(contributions(record, {})) if given is not None}
 
 
 def has_no_progress(record: Record) -> bool:
@@ -56,23 +62,25 @@ def has_no_progress(record: Record) -> bool:
     return record.has_ledger and not (record.succeeded or record.success_actions)
 
 
-async def trace(
+async def trace_episode(
     record: Record,
     client: ModelClient,
     guideline: Guideline,
-    notebook: Notebook[Verdict],
+    notebook: VerdictStore[JudgeVerdict],
     context: int = DEFAULT_CONTEXT,
 ) -> None:
     """Asks only about actions that lack a verdict, so it resumes, and a repeat costs nothing."""
     outcome = _OUTCOMES.get(record.end.status, _NO_OUTCOME)
     system = "\n\n".join([guideline.text, _FORM, task_section(record), f"# Outcome\n\n{outcome}"])
-    tracer = _Tracer(record, Asker(client, notebook, system, context), notebook)
+    tracer = _Tracer(record, JudgeClient(client, notebook, system, context), notebook)
     for _, actions in groupby(reversed(record.actions), key=lambda action: action.round):
         await tracer.judge_round([action.number for action in actions])
 
 
 class _Tracer:
-    def __init__(self, record: Record, asker: Asker[Verdict], notebook: Notebook[Verdict]) -> None:
+    def __init__(
+        self, record: Record, asker: JudgeClient[JudgeVerdict], notebook: VerdictStore[JudgeVerdict]
+    ) -> None:
         self._record, self._asker, self._notebook = record, asker, notebook
         self._lines = [action_line(action) for action in record.actions]
 
@@ -88,7 +96,7 @@ class _Tracer:
                 self._asker.shrink(overflow)
 
     def _standings(self) -> list[bool | None]:
-        return standings(self._record, self._notebook.verdicts)
+        return contributions(self._record, self._notebook.verdicts)
 
     def _lacks_verdict(self, number: int, standing: list[bool | None]) -> bool:
         """A yes that rests on an unjudged action stands, unless that action has proved a no."""
@@ -108,8 +116,8 @@ class _Tracer:
         for part in parts:
 
             def final(
-                verdicts: dict[int, Verdict], is_last: bool = part is parts[-1]
-            ) -> dict[int, Verdict]:
+                verdicts: dict[int, JudgeVerdict], is_last: bool = part is parts[-1]
+            ) -> dict[int, JudgeVerdict]:
                 return {
                     n: v
                     for n, v in verdicts.items()
@@ -117,7 +125,7 @@ class _Tracer:
                 }
 
             shown = [*part, *batch]
-            question = Question(
+            question = JudgePrompt(
                 partial(self._text, shown), partial(self._read, shown), final, len(parts) > 1
             )
             verdicts = await self._asker.ask(question, asked)
@@ -142,7 +150,7 @@ class _Tracer:
 
     def _read(
         self, shown: list[int], answer: str, asked: list[int]
-    ) -> tuple[dict[int, Verdict], list[str]]:
+    ) -> tuple[dict[int, JudgeVerdict], list[str]]:
         verdicts, faults = read_verdicts(answer, asked, shown, partial(_verdict, shown))
         standing = self._standings()
         refuted = {number for number in shown if standing[number] is False}
@@ -159,18 +167,18 @@ class _Tracer:
         return verdicts, faults
 
 
-def _verdict(shown: list[int], number: int, entry: dict[str, Any]) -> Verdict:
+def _verdict(shown: list[int], number: int, entry: dict[str, Any]) -> JudgeVerdict:
     contributes, given = yes_or_no(entry.get("contributes")), entry.get("enables")
     targets = given if isinstance(given, list) else [] if given in (None, "") else [given]
     numbers = [action_number(t) for t in targets if str(t).strip().lower() != "goal"]
     if not contributes:
         if targets:
-            raise Unreadable("it is a no, but it enables something.")
-        return Verdict(number, False, reason_in(entry))
+            raise UnreadableVerdict("it is a no, but it enables something.")
+        return JudgeVerdict(number, False, reason_in(entry))
     if not targets or not reason_in(entry):
-        raise Unreadable("a yes needs a `reason`, and what it `enables`.")
+        raise UnreadableVerdict("a yes needs a `reason`, and what it `enables`.")
     if wrong := [later for later in numbers if later <= number or later not in shown]:
-        raise Unreadable(f"#{wrong[0]} is not among the later actions shown.")
-    return Verdict(
+        raise UnreadableVerdict(f"#{wrong[0]} is not among the later actions shown.")
+    return JudgeVerdict(
         number, True, reason_in(entry), sorted(set(numbers)), len(numbers) < len(targets)
     )

@@ -25,7 +25,7 @@ class JudgeCall(msgspec.Struct, kw_only=True):
     split: bool
 
 
-class Notebook(Protocol[V]):
+class VerdictStore(Protocol[V]):
     # By action number, those stored so far.
     verdicts: dict[int, V]
 

@@ -2,13 +2,13 @@
 
 from annotation.labelfiles.layout import NamedColumns
 from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file
-from annotation.labelfiles.rows import LabelFile, LabelRow
+from annotation.labelfiles.rows import FileLabel, LabelFile
 from annotation.labelfiles.writing import write_csv, write_jsonl
 
 __all__ = [
     "MAX_BYTES",
+    "FileLabel",
     "LabelFile",
-    "LabelRow",
     "NamedColumns",
     "parse_labels",
     "read_label_file",

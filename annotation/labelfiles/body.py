@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from annotation.labelfiles import cells
 from annotation.labelfiles.cells import BadCell
 from annotation.labelfiles.columns import later_layout
-from annotation.labelfiles.layout import Layout, NamedColumns, cell_at
-from annotation.labelfiles.rows import LabelRow, Line, Remarks, Table, place_of, quoted
+from annotation.labelfiles.layout import ColumnLayout, NamedColumns, cell_at
+from annotation.labelfiles.rows import CellTable, Diagnostics, FileLabel, Line, place_of, quoted
 from annotation.labelfiles.writing import unguarded
 
 EMPTY = "Empty labels, left out"
@@ -18,8 +18,8 @@ _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|count|average|mean):?", re.IGNOR
 
 
 def read_body(
-    table: Table, layout: Layout, named: NamedColumns, remarks: Remarks
-) -> Iterator[LabelRow]:
+    table: CellTable, layout: ColumnLayout, named: NamedColumns, remarks: Diagnostics
+) -> Iterator[FileLabel]:
     start = next(index for index, line in enumerate(table.lines) if line is layout.header)
     for line in filter(layout.has_label, table.lines[:start]):
         why = "this label stands above the header. Move the header to the top."
@@ -36,17 +36,20 @@ def read_body(
             remarks.problem(str(error), place_of(line.number, table.sheet))
 
 
-def _is_decoration(line: Line, layout: Layout) -> bool:
+def _is_decoration(line: Line, layout: ColumnLayout) -> bool:
     """A rule, or the header again."""
     header = layout.header.cells
     if len(line.cells) == len(header) and all(
-        cells.tidy(cell) == cells.tidy(name) for cell, name in zip(line.cells, header, strict=True)
+        cells.clean_cell(cell) == cells.clean_cell(name)
+        for cell, name in zip(line.cells, header, strict=True)
     ):
         return True
     return bool(_RULE.fullmatch("".join(line.cells)))
 
 
-def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> Iterator[LabelRow]:
+def _labels(
+    line: Line, sheet: str | None, layout: ColumnLayout, remarks: Diagnostics
+) -> Iterator[FileLabel]:
     place = place_of(line.number, sheet)
     if _is_aside(line, layout):
         remarks.tallies[_NO_LABEL].append(place)
@@ -69,7 +72,7 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
         time = cells.moment(written := layout.cell(line, "time"))
         if time is None and not cells.is_missing(written):
             remarks.tallies[_NO_TIME].append(place)
-        yield LabelRow(
+        yield FileLabel(
             item=item,
             rater=rater,
             label=cells.answer(label),
@@ -80,19 +83,19 @@ def _labels(line: Line, sheet: str | None, layout: Layout, remarks: Remarks) -> 
             note=note,
             time=time,
             sheet=sheet,
-            kind=cells.tidy(layout.cell(line, "kind")).casefold() or None,
-            guideline=None if cells.is_missing(guideline) else cells.tidy(guideline),
+            kind=cells.clean_cell(layout.cell(line, "kind")).casefold() or None,
+            guideline=None if cells.is_missing(guideline) else cells.clean_cell(guideline),
         )
 
 
-def _label(line: Line, layout: Layout) -> str:
+def _label(line: Line, layout: ColumnLayout) -> str:
     if not layout.answers:
         return layout.cell(line, "label")
     marks = [(answer, cell_at(line, index)) for index, answer in layout.answers.items()]
     return cells.marked_answer(marks) or ""
 
 
-def _is_aside(line: Line, layout: Layout) -> bool:
+def _is_aside(line: Line, layout: ColumnLayout) -> bool:
     """A title, a comment or a total. One that may hold a label is refused instead."""
     filled = [cell.strip() for cell in line.cells if cell.strip()]
     if layout.raters:
@@ -112,7 +115,7 @@ def _is_aside(line: Line, layout: Layout) -> bool:
     return not layout.cell(line, "rater").strip()
 
 
-def _note(line: Line, sheet: str | None, layout: Layout) -> str | None:
+def _note(line: Line, sheet: str | None, layout: ColumnLayout) -> str | None:
     width = len(layout.header.cells)
     # In a sheet it is a remark in the margin. In text, every cell before it may have moved.
     if sheet is None and any(map(str.strip, line.cells[width:])):
@@ -124,9 +127,9 @@ def _note(line: Line, sheet: str | None, layout: Layout) -> str | None:
     return note if note.strip() else None
 
 
-def _item(line: Line, layout: Layout) -> tuple[str, str | None, int | None]:
+def _item(line: Line, layout: ColumnLayout) -> tuple[str, str | None, int | None]:
     item = cells.identifier(layout.cell(line, "item"), "item")
-    number = cells.tidy(layout.cell(line, "action"))
+    number = cells.clean_cell(layout.cell(line, "action"))
     action = int(number) if re.fullmatch("[0-9]{1,9}", number) else None
     written = layout.cell(line, "episode")
     head, _, tail = item.rpartition(":")

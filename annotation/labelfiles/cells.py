@@ -41,7 +41,7 @@ class BadCell(Exception):
     """Its message says what is wrong, and how to mend it."""
 
 
-def tidy(cell: str) -> str:
+def clean_cell(cell: str) -> str:
     """Without what cannot be seen, and what a spreadsheet adds."""
     text = unguarded(cell)
     if not text.isascii():
@@ -56,7 +56,7 @@ def tidy(cell: str) -> str:
 
 
 def identifier(cell: str, what: str) -> str:
-    text = tidy(cell)
+    text = clean_cell(cell)
     _check_worked(cell, what)
     if re.search(r"[\r\n]", cell.strip()):
         raise BadCell(
@@ -74,7 +74,7 @@ def identifier(cell: str, what: str) -> str:
 def is_made_number(cell: str, original: str) -> bool:
     """Whether the cell is what a spreadsheet makes of an id such as 0012 or 123456e7."""
     try:
-        return isclose(float(tidy(cell).replace(",", ".")), float(original), rel_tol=0.01)
+        return isclose(float(clean_cell(cell).replace(",", ".")), float(original), rel_tol=0.01)
     except ValueError:
         return False
 
@@ -93,7 +93,7 @@ def is_no(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return tidy(cell).casefold() in _MISSING
+    return clean_cell(cell).casefold() in _MISSING
 
 
 def answer(cell: str) -> Answer:
@@ -101,7 +101,7 @@ def answer(cell: str) -> Answer:
     if found := _ANSWERS.get(_word(cell)):
         return found
     raise BadCell(
-        f"the label {quoted(tidy(cell))} is unclear. Write yes, no or unsure, or nothing."
+        f"the label {quoted(clean_cell(cell))} is unclear. Write yes, no or unsure, or nothing."
     )
 
 
@@ -126,20 +126,20 @@ def giver(cell: str) -> Literal["person", "model"] | None:
         return None
     if found := _GIVERS.get(_word(cell)):
         return found
-    raise BadCell(f"`given_by` is {quoted(tidy(cell))}. Write person or model.")
+    raise BadCell(f"`given_by` is {quoted(clean_cell(cell))}. Write person or model.")
 
 
 def moment(cell: str) -> datetime | None:
     """Only ISO 8601, since 01/02/2026 is two different days. With no zone it is UTC."""
     try:
-        found = datetime.fromisoformat(tidy(cell))
+        found = datetime.fromisoformat(clean_cell(cell))
         return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
 
 
 def _word(cell: str) -> str:
-    return unicodedata.normalize("NFKC", tidy(cell)).casefold().strip("'").rstrip(".!")
+    return unicodedata.normalize("NFKC", clean_cell(cell)).casefold().strip("'").rstrip(".!")
 
 
 def _check_worked(cell: str, what: str) -> None:

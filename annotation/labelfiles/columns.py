@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NoReturn
 
-from annotation.labelfiles.cells import is_answer, is_missing, is_word, tidy
+from annotation.labelfiles.cells import clean_cell, is_answer, is_missing, is_word
 from annotation.labelfiles.layout import (
     OWN,
     VAGUE,
-    Layout,
+    ColumnLayout,
     NamedColumns,
     Role,
     cell_at,
@@ -19,7 +19,7 @@ from annotation.labelfiles.layout import (
     role_of,
     words_of,
 )
-from annotation.labelfiles.rows import Line, Remarks, Table, place_of, quoted
+from annotation.labelfiles.rows import CellTable, Diagnostics, Line, place_of, quoted
 from annotation.labelfiles.workbook import UNWORKED
 from annotation.study.consensus import Answer
 from engine.errors import InputError, did_you_mean
@@ -46,7 +46,7 @@ _FLAGS = (
 )
 
 
-def find_layout(table: Table, named: NamedColumns, remarks: Remarks) -> Layout | None:
+def find_layout(table: CellTable, named: NamedColumns, remarks: Diagnostics) -> ColumnLayout | None:
     """None if no row is a header. Raises if one is, and can be read in more than one way."""
     top = table.lines[:HEADER_WITHIN]
     headers = [
@@ -62,7 +62,9 @@ def find_layout(table: Table, named: NamedColumns, remarks: Remarks) -> Layout |
     return None
 
 
-def later_layout(table: Table, index: int, named: NamedColumns, remarks: Remarks) -> Layout | None:
+def later_layout(
+    table: CellTable, index: int, named: NamedColumns, remarks: Diagnostics
+) -> ColumnLayout | None:
     """That of a second header, where files were joined. Its columns may be in another order."""
     line = table.lines[index]
     if not (named.headings or likeness(line.cells) > 1):
@@ -73,7 +75,7 @@ def later_layout(table: Table, index: int, named: NamedColumns, remarks: Remarks
     return None
 
 
-def no_layout(table: Table, named: NamedColumns, remarks: Remarks) -> InputError:
+def no_layout(table: CellTable, named: NamedColumns, remarks: Diagnostics) -> InputError:
     """The error for a table with no header, about the row that comes closest to one."""
     headers = [_Header(line, [], table.sheet, named) for line in table.lines[:HEADER_WITHIN]]
     header = max(headers, key=_Header.closeness)
@@ -124,13 +126,13 @@ class _Header:
     sheet: str | None
     named: NamedColumns
 
-    def layout(self, remarks: Remarks) -> Layout:
+    def layout(self, remarks: Diagnostics) -> ColumnLayout:
         try:
             return self._long(remarks) if _is_long_header(self) else self._wide(remarks)
         except _Unclear as unclear:
             raise self.error(str(unclear), remarks) from None
 
-    def error(self, why: str, remarks: Remarks) -> InputError:
+    def error(self, why: str, remarks: Diagnostics) -> InputError:
         shown = ", ".join(map(quoted, self.names[:_COLUMNS_SHOWN]))
         more = ", …" * (len(self.names) > _COLUMNS_SHOWN)
         place = place_of(self.line.number, self.sheet)
@@ -139,11 +141,11 @@ class _Header:
     @cached_property
     def names(self) -> list[str]:
         cells = self.line.cells[:MAX_COLUMNS]
-        return [tidy(cell) or f"column {number}" for number, cell in enumerate(cells, 1)]
+        return [clean_cell(cell) or f"column {number}" for number, cell in enumerate(cells, 1)]
 
     def called(self, name: str) -> list[int]:
         """The columns with this heading. Case counts only where two differ in nothing else."""
-        name = tidy(name) or "column 1"
+        name = clean_cell(name) or "column 1"
         exact = [index for index, own in enumerate(self.names) if own == name]
         return exact or [i for i, own in enumerate(self.names) if own.casefold() == name.casefold()]
 
@@ -230,7 +232,7 @@ class _Header:
             raise _Unclear(f"two columns are named {quoted(name)}. Rename one.")
         return found[0]
 
-    def _choose(self, role: str, remarks: Remarks) -> int:
+    def _choose(self, role: str, remarks: Diagnostics) -> int:
         """The one column that can have this role."""
         best, *others = self.candidates(role)
         own = self._roles[best]
@@ -268,7 +270,7 @@ class _Header:
             return []
         return [index for index in self._unknown if signs & {*words_of(self.names[index])}]
 
-    def _shared(self, remarks: Remarks) -> dict[str, int]:
+    def _shared(self, remarks: Diagnostics) -> dict[str, int]:
         """The item's column, and those that are optional."""
         if len({*map(self._given, self.named.headings)}) < len(self.named.headings):
             raise _Unclear("one column is named twice.")
@@ -297,23 +299,23 @@ class _Header:
             columns["item"] = 0
         return columns
 
-    def _long(self, remarks: Remarks) -> Layout:
+    def _long(self, remarks: Diagnostics) -> ColumnLayout:
         columns = self._shared(remarks)
         columns["rater"] = self._rater(remarks)
         self._check_one_score(columns["rater"])
         if answers := self._answer_columns():
             names = ", ".join(quoted(self.names[index]) for index in answers)
             remarks.notes.append(f"Read as a table with a column for each answer: {names}.")
-            return Layout(self.line, columns, answers=answers)
+            return ColumnLayout(self.line, columns, answers=answers)
         if self.named.labels:
             columns["label"] = self._given(self.named.labels[0])
         elif self.is_label_studio:
             columns["label"] = self._label_studio_answers()
         else:
             columns["label"] = self._choose("label", remarks)
-        return Layout(self.line, columns)
+        return ColumnLayout(self.line, columns)
 
-    def _rater(self, remarks: Remarks) -> int:
+    def _rater(self, remarks: Diagnostics) -> int:
         if self.named.raters:
             return self._given(self.named.raters[0])
         best = self.candidates("rater")[0]
@@ -383,7 +385,7 @@ class _Header:
             return held[0]
         raise _Unclear("it is not clear which column holds the answers yes and no.")
 
-    def _wide(self, remarks: Remarks) -> Layout:
+    def _wide(self, remarks: Diagnostics) -> ColumnLayout:
         if self.named.labels:
             raise _Unclear("with a column for each rater, there is no one column of labels.")
         columns = self._shared(remarks)
@@ -395,7 +397,7 @@ class _Header:
         if rest := [quoted(self.names[index]) for index in self._unknown if index not in places]:
             note += f" Left out: {', '.join(rest[:10])}."
         remarks.notes.append(note)
-        return Layout(self.line, columns, raters)
+        return ColumnLayout(self.line, columns, raters)
 
     def _rater_columns(self, columns: dict[str, int]) -> list[int]:
         """Those that hold labels, if each is surely a rater's. Any fact can be a yes or a no."""

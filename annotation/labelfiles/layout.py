@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from annotation.labelfiles.cells import answer, is_answer, tidy
+from annotation.labelfiles.cells import answer, clean_cell, is_answer
 from annotation.labelfiles.rows import Line
 from annotation.study.consensus import Answer
 
@@ -75,7 +75,7 @@ def role_of(heading: str) -> Role | None:
 
 @lru_cache(maxsize=1024)
 def option_of(heading: str) -> Option | None:
-    if len(heading) > 80 or not (found := _OPTION.fullmatch(tidy(heading).casefold())):
+    if len(heading) > 80 or not (found := _OPTION.fullmatch(clean_cell(heading).casefold())):
         return None
     word = found[2].replace("_", " ")
     # `rater_1` and `coder_n` are raters.
@@ -115,7 +115,7 @@ class NamedColumns:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     header: Line
     # By role: the column's index.
     columns: dict[str, int]

@@ -9,7 +9,14 @@ from pathlib import Path
 from annotation.labelfiles.body import EMPTY, read_body
 from annotation.labelfiles.columns import find_layout, no_layout
 from annotation.labelfiles.layout import NamedColumns
-from annotation.labelfiles.rows import LabelFile, LabelRow, Remarks, Table, place_of, quoted
+from annotation.labelfiles.rows import (
+    CellTable,
+    Diagnostics,
+    FileLabel,
+    LabelFile,
+    place_of,
+    quoted,
+)
 from annotation.labelfiles.text_formats import read_delimited, read_json_lines
 from annotation.labelfiles.workbook import read_workbook
 from engine.errors import InputError
@@ -18,12 +25,12 @@ from engine.userfiles import decode_text
 _REPEATED = "Labels given twice, counted once"
 
 
-def reconcile(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
+def reconcile(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
     rows = _respell_items(_respell_raters(rows, remarks), remarks)
     rows = _number_within_episodes(rows, remarks)
     givers = _one_each(rows, "rater", "given_by", remarks)
     episodes = _one_each(rows, "item", "episode", remarks)
-    kept: dict[tuple[str, str], LabelRow] = {}
+    kept: dict[tuple[str, str], FileLabel] = {}
     for row in rows:
         earlier = kept.setdefault((row.item, row.rater), row)
         if earlier.label != row.label:
@@ -45,17 +52,17 @@ def reconcile(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
     return whole
 
 
-def _respell_raters(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
+def _respell_raters(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
     names = _spellings([(row.rater, row.item) for row in rows], "Raters", remarks)
     return [replace(row, rater=names[row.rater]) if row.rater in names else row for row in rows]
 
 
-def _respell_items(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
+def _respell_items(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
     names = _spellings([(row.item, row.rater) for row in rows], "Items", remarks)
     return [replace(row, item=names[row.item]) if row.item in names else row for row in rows]
 
 
-def _spellings(uses: list[tuple[str, str]], what: str, remarks: Remarks) -> dict[str, str]:
+def _spellings(uses: list[tuple[str, str]], what: str, remarks: Diagnostics) -> dict[str, str]:
     """Names alike but for case, width, a full stop or leading zeros are one, unless labels overlap.
 
     `uses` pairs each rater with an item, or each item with a rater.
@@ -77,7 +84,7 @@ def _spellings(uses: list[tuple[str, str]], what: str, remarks: Remarks) -> dict
     return names
 
 
-def _number_within_episodes(rows: list[LabelRow], remarks: Remarks) -> list[LabelRow]:
+def _number_within_episodes(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
     """One rater with an item `3` in two episodes shows that items are numbered within each."""
     seen: dict[tuple[str, str], str] = {}
     if all(row.episode and not re.search(r":[0-9]+$", row.item) for row in rows) and any(
@@ -88,9 +95,11 @@ def _number_within_episodes(rows: list[LabelRow], remarks: Remarks) -> list[Labe
     return rows
 
 
-def _one_each(rows: list[LabelRow], owner: str, fact: str, remarks: Remarks) -> dict[str, LabelRow]:
+def _one_each(
+    rows: list[FileLabel], owner: str, fact: str, remarks: Diagnostics
+) -> dict[str, FileLabel]:
     """By rater or item: the first row that states this fact of it. No other may differ."""
-    first: dict[str, LabelRow] = {}
+    first: dict[str, FileLabel] = {}
     for row in rows:
         if (value := getattr(row, fact)) is not None:
             earlier = first.setdefault(name := getattr(row, owner), row)
@@ -126,7 +135,7 @@ def read_label_file(path: Path | str, named: NamedColumns = _NONE_NAMED) -> Labe
 
 def parse_labels(data: bytes, name: str, named: NamedColumns = _NONE_NAMED) -> LabelFile:
     """`name` is what errors call the file, and `named` has the columns that the user named."""
-    remarks = Remarks(name, is_limited=not _OWN_EXPORT.match(data))
+    remarks = Diagnostics(name, is_limited=not _OWN_EXPORT.match(data))
     tables = [table for table in _tables(data, named, remarks) if table.lines]
     if not tables:
         raise remarks.error("is empty. It needs the columns item, rater and label.")
@@ -134,7 +143,7 @@ def parse_labels(data: bytes, name: str, named: NamedColumns = _NONE_NAMED) -> L
     known = next(filter(None, layouts), None)
     if known is None:
         raise no_layout(tables[0], named, remarks)
-    rows: list[LabelRow] = []
+    rows: list[FileLabel] = []
     for table, layout in zip(tables, layouts, strict=True):
         if layout:
             for row in read_body(table, layout, named, remarks):
@@ -155,7 +164,7 @@ def parse_labels(data: bytes, name: str, named: NamedColumns = _NONE_NAMED) -> L
     return LabelFile(rows, empty, remarks.sentences())
 
 
-def _tables(data: bytes, named: NamedColumns, remarks: Remarks) -> list[Table]:
+def _tables(data: bytes, named: NamedColumns, remarks: Diagnostics) -> list[CellTable]:
     if len(data) > MAX_BYTES and remarks.is_limited:
         raise remarks.error(f"is over the limit of {MAX_BYTES // 10**6} MB.")
     if data.startswith(b"PK\x03\x04"):

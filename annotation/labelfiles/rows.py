@@ -15,7 +15,7 @@ _SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
-class LabelRow:
+class FileLabel:
     item: str
     rater: str
     label: Answer
@@ -41,7 +41,7 @@ class LabelRow:
 class LabelFile:
     """`rows` has one label for each rater and item."""
 
-    rows: list[LabelRow]
+    rows: list[FileLabel]
     # Rows that name an item and a rater, and give no label.
     empty: int
     # Sentences for the user: all that was left out, or read in one of several possible ways.
@@ -53,7 +53,7 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-class Table(NamedTuple):
+class CellTable(NamedTuple):
     """A text file, or one sheet, without its blank rows."""
 
     lines: list[Line]
@@ -61,7 +61,7 @@ class Table(NamedTuple):
 
 
 @dataclass
-class Remarks:
+class Diagnostics:
     """Gathers problems, so that a file can be mended in one go and not a line at a time."""
 
     name: str

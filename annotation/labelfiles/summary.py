@@ -5,8 +5,8 @@ from itertools import combinations
 
 import msgspec
 
-from annotation.labelfiles.rows import LabelFile, LabelRow, quoted
-from annotation.stats.agreement import Both, agreement, krippendorff_alpha
+from annotation.labelfiles.rows import FileLabel, LabelFile, quoted
+from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
 from annotation.study.report import GivenBy
 from engine.errors import InputError
 
@@ -20,7 +20,7 @@ UNWEIGHTED = (
 _GivenBy = GivenBy | None
 
 
-class Pair(msgspec.Struct, kw_only=True):
+class RaterPair(msgspec.Struct, kw_only=True):
     raters: tuple[str, str]
     given_by: _GivenBy
     n: int
@@ -36,7 +36,7 @@ class Pair(msgspec.Struct, kw_only=True):
     unsure: int
 
 
-class Group(msgspec.Struct, kw_only=True):
+class RaterGroup(msgspec.Struct, kw_only=True):
     """The people, the models, or the raters of whom the file does not say which they are."""
 
     given_by: _GivenBy
@@ -49,17 +49,17 @@ class Group(msgspec.Struct, kw_only=True):
     reason: str | None
 
 
-class Summary(msgspec.Struct, kw_only=True):
-    pairs: list[Pair]
-    groups: list[Group]
+class LabelFileSummary(msgspec.Struct, kw_only=True):
+    pairs: list[RaterPair]
+    groups: list[RaterGroup]
     empty: int
     unsure_treatment: str = UNSURE
     weighting: str = UNWEIGHTED
     notes: list[str]
 
 
-def summarise(file: LabelFile) -> Summary:
-    groups: defaultdict[_GivenBy, dict[str, dict[str, LabelRow]]] = defaultdict(dict)
+def summarise_labels(file: LabelFile) -> LabelFileSummary:
+    groups: defaultdict[_GivenBy, dict[str, dict[str, FileLabel]]] = defaultdict(dict)
     rows = [row for row in file.rows if row.kind not in ("check", "settlement")]
     for row in sorted(rows, key=lambda row: (row.given_by != "person", row.rater)):
         groups[row.given_by].setdefault(row.rater, {})[row.item] = row
@@ -78,7 +78,7 @@ def summarise(file: LabelFile) -> Summary:
         notes.append(f"The figures mix labels from {len(versions):,} guideline versions: {some}.")
     if len(groups) > 1:
         notes.append("People and models are reported apart: no pair or alpha mixes them.")
-    return Summary(
+    return LabelFileSummary(
         pairs=[
             _pair(given_by, (first, second), group[first], group[second])
             for given_by, group in groups.items()
@@ -91,18 +91,18 @@ def summarise(file: LabelFile) -> Summary:
 
 
 def _pair(
-    given_by: _GivenBy, raters: tuple[str, str], a: dict[str, LabelRow], b: dict[str, LabelRow]
-) -> Pair:
+    given_by: _GivenBy, raters: tuple[str, str], a: dict[str, FileLabel], b: dict[str, FileLabel]
+) -> RaterPair:
     shared = [(row, b[item]) for item, row in a.items() if item in b]
-    found = agreement(
-        Both(x.label == "yes", y.label == "yes", episode=x.episode)
+    found = pair_agreement(
+        LabelPair(x.label == "yes", y.label == "yes", episode=x.episode)
         for x, y in shared
         if "unsure" not in (x.label, y.label)
     )
     only_unsure = "One of them is unsure of every item that they share." * bool(
         shared and not found.n
     )
-    return Pair(
+    return RaterPair(
         raters=raters,
         given_by=given_by,
         n=found.n,
@@ -117,14 +117,14 @@ def _pair(
     )
 
 
-def _group(given_by: _GivenBy, raters: dict[str, dict[str, LabelRow]]) -> Group:
+def _group(given_by: _GivenBy, raters: dict[str, dict[str, FileLabel]]) -> RaterGroup:
     rows = [row for own in raters.values() for row in own.values()]
     items: defaultdict[str, list[bool]] = defaultdict(list)
     for row in rows:
         if row.label != "unsure":
             items[row.item].append(row.label == "yes")
     found = krippendorff_alpha(items[item] for item in sorted(items))
-    return Group(
+    return RaterGroup(
         given_by=given_by,
         raters=list(raters),
         labels=len(rows),

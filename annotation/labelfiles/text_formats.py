@@ -11,7 +11,7 @@ from statistics import median_low
 
 from annotation.labelfiles.columns import HEADER_WITHIN, MAX_COLUMNS
 from annotation.labelfiles.layout import NamedColumns, likeness, role_of
-from annotation.labelfiles.rows import NO_SHEET, Line, Remarks, Table
+from annotation.labelfiles.rows import NO_SHEET, CellTable, Diagnostics, Line
 from annotation.labelfiles.writing import guarded
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -23,13 +23,13 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=tu
 _Pairs = tuple[tuple[str, object], ...]
 
 
-def read_json_lines(text: str, named: NamedColumns, remarks: Remarks) -> Table:
+def read_json_lines(text: str, named: NamedColumns, remarks: Diagnostics) -> CellTable:
     records: list[tuple[int, dict[str, str]]] = []
     for number, pairs in _objects(re.sub(r"\r\n?", "\n", text), remarks):
         records.append((number, _record(pairs, named, f"line {number}", remarks)))
         remarks.check_size(len(records))
     if not records:
-        return Table([])
+        return CellTable([])
     keys = list({key: None for _, record in records for key in record})
     if len(keys) > MAX_COLUMNS:
         keys = [key for key in keys if _is_read(key, named)]
@@ -43,10 +43,10 @@ def read_json_lines(text: str, named: NamedColumns, remarks: Remarks) -> Table:
         for row, (number, record) in enumerate(records, 1)
     ]
     header = Line(rows[0].number, [_UNSTORABLE.sub("\ufffd", key) for key in keys])
-    return Table([header, *rows] if keys else [], NO_SHEET if is_one_line else None)
+    return CellTable([header, *rows] if keys else [], NO_SHEET if is_one_line else None)
 
 
-def _objects(text: str, remarks: Remarks) -> Iterator[tuple[int, _Pairs]]:
+def _objects(text: str, remarks: Diagnostics) -> Iterator[tuple[int, _Pairs]]:
     """Each with the line on which it begins."""
     number, counted, end = 1, 0, 0
     while (between := _BETWEEN.match(text, end)) and (at := between.end()) < len(text):
@@ -64,7 +64,7 @@ def _objects(text: str, remarks: Remarks) -> Iterator[tuple[int, _Pairs]]:
         yield number, pairs
 
 
-def _record(pairs: _Pairs, named: NamedColumns, place: str, remarks: Remarks) -> dict[str, str]:
+def _record(pairs: _Pairs, named: NamedColumns, place: str, remarks: Diagnostics) -> dict[str, str]:
     record: dict[str, str] = {}
     for key, value in pairs:
         is_many = key in record or isinstance(value, list | tuple)
@@ -93,7 +93,7 @@ _SEPARATORS = ",;\t| "
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 
 
-def read_delimited(text: str, remarks: Remarks) -> Table:
+def read_delimited(text: str, remarks: Diagnostics) -> CellTable:
     declared = _DECLARED.match(text)
     if declared and declared[1] not in '"\r':
         separator = declared[1]
@@ -102,12 +102,12 @@ def read_delimited(text: str, remarks: Remarks) -> Table:
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:200_000], each))
     try:
-        return Table(_split(text, separator, remarks))
+        return CellTable(_split(text, separator, remarks))
     except _BadQuote:
         # Some programs pad their columns, also after a closing quote.
         tight = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     try:
-        return Table(_split(tight, separator, remarks))
+        return CellTable(_split(tight, separator, remarks))
     except _BadQuote as error:
         raise remarks.error(
             "a cell that begins with a quotation mark does not end with one, or is over 128 KB. "
@@ -120,7 +120,7 @@ class _BadQuote(Exception):
     """Its argument is the line on which the row begins."""
 
 
-def _split(text: str, separator: str, remarks: Remarks) -> list[Line]:
+def _split(text: str, separator: str, remarks: Diagnostics) -> list[Line]:
     lines: list[Line] = []
     for line in _lines(text, separator, strict=True):
         lines.append(line)

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 from xml.etree.ElementTree import fromstring, iterparse
 
-from annotation.labelfiles.rows import Line, Remarks, Table, quoted
+from annotation.labelfiles.rows import CellTable, Diagnostics, Line, quoted
 from engine.errors import InputError
 
 MAX_UNPACKED = 100_000_000
@@ -18,7 +18,7 @@ MAX_CELLS = 5_000_000
 UNWORKED = "=formula with no saved value"
 
 
-def read_workbook(data: bytes, remarks: Remarks) -> list[Table]:
+def read_workbook(data: bytes, remarks: Diagnostics) -> list[CellTable]:
     from openpyxl import load_workbook
 
     try:
@@ -31,7 +31,7 @@ def read_workbook(data: bytes, remarks: Remarks) -> list[Table]:
             budget, tables = _Budget(remarks), []
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
-                    tables.append(Table(_lines(sheet, budget, is_computed), sheet.title))
+                    tables.append(CellTable(_lines(sheet, budget, is_computed), sheet.title))
                 else:
                     remarks.notes.append(
                         f"Sheet {quoted(sheet.title)} is hidden, and was left out."
@@ -45,7 +45,7 @@ def read_workbook(data: bytes, remarks: Remarks) -> list[Table]:
 
 
 class _Budget:
-    def __init__(self, remarks: Remarks) -> None:
+    def __init__(self, remarks: Diagnostics) -> None:
         self._remarks, self._cells, self._rows = remarks, 0, 0
 
     def spend(self, cells: int, rows: int = 0) -> None:
@@ -59,7 +59,7 @@ class _Budget:
             )
 
 
-def _check_archive(data: bytes, remarks: Remarks) -> None:
+def _check_archive(data: bytes, remarks: Diagnostics) -> None:
     """The sizes that an archive declares hold, since `zipfile` reads no further than them."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = archive.namelist()

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from annotation.stats.bootstrap import Interval, Table, interval
+from annotation.stats.bootstrap import BootstrapInterval, FloatArray
+from annotation.stats.bootstrap import bootstrap_interval as interval
 
 
 class Alpha(msgspec.Struct):
@@ -28,7 +29,7 @@ def krippendorff_alpha(items: Iterable[Sequence[bool]]) -> Alpha:
     return Alpha(len(pairable), 1 - (yes + no - 1) * observed / (yes * no), None)
 
 
-class Both(NamedTuple):
+class LabelPair(NamedTuple):
     """One item that both have labelled."""
 
     first: bool
@@ -54,7 +55,7 @@ class Agreement(msgspec.Struct, kw_only=True):
     unweighted_kappa: float | None
 
 
-def agreement(items: Iterable[Both]) -> Agreement:
+def pair_agreement(items: Iterable[LabelPair]) -> Agreement:
     tally, by_episode = [0.0] * 4, defaultdict[str | None, list[float]](lambda: [0.0] * 4)
     for item in items:
         cell = 2 * (not item.first) + (not item.second)
@@ -64,7 +65,9 @@ def agreement(items: Iterable[Both]) -> Agreement:
     rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, 4)
     weighted, reason = rows.sum(axis=0), _why_undefined(counts)
     if reason or None in by_episode:
-        spread = Interval(None, reason or "The labels do not say which episode each item is from.")
+        spread = BootstrapInterval(
+            None, reason or "The labels do not say which episode each item is from."
+        )
     else:
         spread = interval(rows, _kappa)
     return Agreement(
@@ -81,7 +84,7 @@ def agreement(items: Iterable[Both]) -> Agreement:
     )
 
 
-def _why_undefined(counts: Table) -> str | None:
+def _why_undefined(counts: FloatArray) -> str | None:
     if not counts.sum():
         return "They have no item in common."
     for cell, word in ((0, "yes"), (3, "no")):
@@ -90,13 +93,13 @@ def _why_undefined(counts: Table) -> str | None:
     return None
 
 
-def _observed(cells: Table) -> float | None:
+def _observed(cells: FloatArray) -> float | None:
     return float((cells[0] + cells[3]) / cells.sum()) if cells.sum() else None
 
 
-def _kappa(cells: Table) -> Table:
+def _kappa(cells: FloatArray) -> FloatArray:
     """Cohen's kappa of a 2x2 table, laid flat along the last axis; NaN where it is undefined."""
     a, b, c, d = np.moveaxis(cells, -1, 0)
     with np.errstate(invalid="ignore"):
-        kappa: Table = 2 * (a * d - b * c) / ((a + b) * (b + d) + (a + c) * (c + d))
+        kappa: FloatArray = 2 * (a * d - b * c) / ((a + b) * (b + d) + (a + c) * (c + d))
     return kappa

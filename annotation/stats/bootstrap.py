@@ -9,20 +9,22 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-Table = NDArray[np.float64]
+FloatArray = NDArray[np.float64]
 
 RESAMPLES = 2000
 FEWEST_EPISODES = 5
 
 
-class Interval(msgspec.Struct, frozen=True):
+class BootstrapInterval(msgspec.Struct, frozen=True):
     """Either the bounds, or the reason why there are none."""
 
     bounds: tuple[float, float] | None
     reason: str | None = None
 
 
-def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
+def bootstrap_interval(
+    rows: FloatArray, statistic: Callable[[FloatArray], FloatArray]
+) -> BootstrapInterval:
     """`rows` has a row of sums for each episode. `statistic` gives a value, or NaN, for each total.
 
     A plain percentile interval is too narrow on few episodes, so its tails are widened to those of
@@ -31,16 +33,20 @@ def interval(rows: Table, statistic: Callable[[Table], Table]) -> Interval:
     episodes = len(rows)
     if episodes < FEWEST_EPISODES:
         there = "there is 1" if episodes == 1 else f"there are {episodes}"
-        return Interval(None, f"An interval needs {FEWEST_EPISODES} episodes; {there}.")
+        return BootstrapInterval(None, f"An interval needs {FEWEST_EPISODES} episodes; {there}.")
     values = statistic(_resamples(episodes) @ rows)
     values = values[~np.isnan(values)]
     if len(values) < 0.95 * RESAMPLES:
-        return Interval(None, "It is undefined in over 5% of the resamples: too few labels vary.")
+        return BootstrapInterval(
+            None, "It is undefined in over 5% of the resamples: too few labels vary."
+        )
     if np.ptp(values) < 1e-9:
-        return Interval(None, "Every episode gives the same value, so resampling shows no spread.")
+        return BootstrapInterval(
+            None, "Every episode gives the same value, so resampling shows no spread."
+        )
     tail = NormalDist().cdf(-sqrt(episodes / (episodes - 1)) * student_975(episodes - 1))
     low, high = np.quantile(values, [tail, 1 - tail])
-    return Interval((float(low), float(high)))
+    return BootstrapInterval((float(low), float(high)))
 
 
 @lru_cache(maxsize=8)

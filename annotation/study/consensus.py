@@ -6,15 +6,15 @@ from typing import Literal
 
 Answer = Literal["yes", "no", "unsure"]
 # An episode's id and an action's number.
-Key = tuple[str, int]
+ItemKey = tuple[str, int]
 # By rater: its latest answer on each item.
-Labels = Mapping[str, Mapping[Key, Answer]]
+Labels = Mapping[str, Mapping[ItemKey, Answer]]
 # By item: how many raters gave each answer.
-Votes = Mapping[Key, Counter[Answer]]
+Votes = Mapping[ItemKey, Counter[Answer]]
 
 
-def votes(labels: Labels) -> Votes:
-    found: defaultdict[Key, Counter[Answer]] = defaultdict(Counter)
+def count_votes(labels: Labels) -> Votes:
+    found: defaultdict[ItemKey, Counter[Answer]] = defaultdict(Counter)
     for answers in labels.values():
         for key, answer in answers.items():
             found[key][answer] += 1
@@ -25,11 +25,11 @@ def is_tie(count: Counter[Answer]) -> bool:
     return count["yes"] == count["no"] > 0
 
 
-def ties(counts: Votes) -> list[Key]:
+def ties(counts: Votes) -> list[ItemKey]:
     return [key for key, count in counts.items() if is_tie(count)]
 
 
-def consensus(counts: Votes, settled: Mapping[Key, bool]) -> dict[Key, bool]:
+def find_consensus(counts: Votes, settled: Mapping[ItemKey, bool]) -> dict[ItemKey, bool]:
     """The majority. The owner's word counts only while the item is a tie."""
     majority = {key: c["yes"] > c["no"] for key, c in counts.items() if c["yes"] != c["no"]}
     return majority | {key: settled[key] for key in ties(counts) if key in settled}

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from annotation.stats.bootstrap import RESAMPLES
-from annotation.study.report import CONSENSUS, Pair, Report
+from annotation.study.report import CONSENSUS, AgreementReport, SourcePair
 from engine.text import counted
 
 
-def methods_paragraph(report: Report, guideline: str, *, held_out: bool = False) -> str:
+def methods_paragraph(report: AgreementReport, guideline: str, *, held_out: bool = False) -> str:
     """`guideline` is the version that the raters read."""
     if not report.labels:
         return f"No {report.given_by} has labelled an item of this part of the study yet."
     return " ".join(_sentences(report, guideline, held_out))
 
 
-def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
+def _sentences(report: AgreementReport, guideline: str, held_out: bool) -> Iterator[str]:
     raters = sum(row.labels > 0 for row in report.raters)
     who = counted(raters, "human rater" if report.given_by == "person" else "model rater")
     episodes = counted(report.episodes, "held-out episode" if held_out else "episode")
@@ -55,7 +55,7 @@ def _sentences(report: Report, guideline: str, held_out: bool) -> Iterator[str]:
         yield f"Intervals are expanded percentile intervals from {RESAMPLES:,} episode resamples."
 
 
-def _about_judge(pair: Pair, guideline: str, report: Report) -> str:
+def _about_judge(pair: SourcePair, guideline: str, report: AgreementReport) -> str:
     judge = pair.sources[1]
     name = judge.name + (
         "" if judge.guideline == guideline else f", under guideline {judge.guideline},"

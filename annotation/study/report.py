@@ -10,13 +10,20 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from annotation.stats.agreement import Agreement, Alpha, Both, agreement, krippendorff_alpha
-from annotation.stats.bootstrap import interval
-from annotation.study.consensus import Key, Labels, consensus, ties, votes
-from annotation.study.sampling import Item
+from annotation.stats.agreement import (
+    Agreement,
+    Alpha,
+    LabelPair,
+    krippendorff_alpha,
+    pair_agreement,
+)
+from annotation.stats.bootstrap import bootstrap_interval as interval
+from annotation.study.consensus import ItemKey, Labels, count_votes, ties
+from annotation.study.consensus import find_consensus as consensus
+from annotation.study.sampling import SampleItem
 
 
-class Estimate(msgspec.Struct):
+class ShareEstimate(msgspec.Struct):
     """A mean over the episodes in which both chat and other actions have a label."""
 
     value: float | None
@@ -25,18 +32,20 @@ class Estimate(msgspec.Struct):
     interval_reason: str | None
 
 
-class TeamEstimate(msgspec.Struct):
+class TeamCce(msgspec.Struct):
     team: str
     # Its successful episodes in the sample.
     episodes: int
-    raters_cce: Estimate
+    raters_cce: ShareEstimate
     # By judge: its share of yes less the raters', on the items that both have labelled.
-    bias: dict[str, Estimate]
+    bias: dict[str, ShareEstimate]
 
 
 def team_estimates(
-    items: Sequence[Item], consensus: Mapping[Key, bool], judges: Mapping[str, Mapping[Key, bool]]
-) -> list[TeamEstimate]:
+    items: Sequence[SampleItem],
+    consensus: Mapping[ItemKey, bool],
+    judges: Mapping[str, Mapping[ItemKey, bool]],
+) -> list[TeamCce]:
     found = []
     for team in sorted({item.team for item in items if item.succeeded}):
         own = [item for item in items if item.team == team and item.succeeded]
@@ -46,14 +55,14 @@ def team_estimates(
             )
             for name, verdicts in judges.items()
         }
-        found.append(
-            TeamEstimate(team, len({i.episode for i in own}), _estimate(own, consensus), bias)
-        )
+        found.append(TeamCce(team, len({i.episode for i in own}), _estimate(own, consensus), bias))
     return found
 
 
-def _estimate(items: Sequence[Item], values: Mapping[Key, int]) -> Estimate:
-    kinds: defaultdict[str, defaultdict[bool, list[Item]]] = defaultdict(lambda: defaultdict(list))
+def _estimate(items: Sequence[SampleItem], values: Mapping[ItemKey, int]) -> ShareEstimate:
+    kinds: defaultdict[str, defaultdict[bool, list[SampleItem]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for item in sorted(items, key=lambda item: item.key):
         if item.key in values:
             kinds[item.episode][item.is_chat].append(item)
@@ -64,13 +73,15 @@ def _estimate(items: Sequence[Item], values: Mapping[Key, int]) -> Estimate:
     ]
     rows = np.array([[share, 1.0] for share in shares]).reshape(-1, 2)
     spread = interval(rows, lambda totals: totals[:, 0] / totals[:, 1])
-    return Estimate(mean(shares) if shares else None, len(shares), spread.bounds, spread.reason)
+    return ShareEstimate(
+        mean(shares) if shares else None, len(shares), spread.bounds, spread.reason
+    )
 
 
 GivenBy = Literal["person", "model"]
 
 
-class Source(msgspec.Struct, frozen=True):
+class LabelSource(msgspec.Struct, frozen=True):
     kind: Literal["rater", "consensus", "judge", "ledger"]
     name: str
     guideline: str | None = None
@@ -79,7 +90,7 @@ class Source(msgspec.Struct, frozen=True):
         return f"{self.name} ({self.guideline})" if self.guideline else self.name
 
 
-CONSENSUS, LEDGER = Source("consensus", "consensus"), Source("ledger", "ledger")
+CONSENSUS, LEDGER = LabelSource("consensus", "consensus"), LabelSource("ledger", "ledger")
 
 
 class Disagreement(msgspec.Struct):
@@ -89,9 +100,9 @@ class Disagreement(msgspec.Struct):
     second: bool
 
 
-class Pair(Agreement, kw_only=True):
+class SourcePair(Agreement, kw_only=True):
     raters: tuple[str, str]
-    sources: tuple[Source, Source]
+    sources: tuple[LabelSource, LabelSource]
     # None with the ledger, which does not assess chat.
     chat: Agreement | None
     without_trivial: Agreement
@@ -101,7 +112,7 @@ class Pair(Agreement, kw_only=True):
     unfinished: bool
 
 
-class RaterRow(msgspec.Struct):
+class RaterCounts(msgspec.Struct):
     name: str
     labels: int
     unsure: int
@@ -109,7 +120,7 @@ class RaterRow(msgspec.Struct):
     checks_right: int
 
 
-class Report(msgspec.Struct, kw_only=True):
+class AgreementReport(msgspec.Struct, kw_only=True):
     given_by: GivenBy
     items: int
     chat_items: int
@@ -122,48 +133,48 @@ class Report(msgspec.Struct, kw_only=True):
     ties_open: int
     labels: int
     unsure: int
-    raters: list[RaterRow]
+    raters: list[RaterCounts]
     alpha: Alpha
-    pairs: list[Pair]
+    pairs: list[SourcePair]
     # The items that no judge is asked about. They are in no judge's pairs.
     unasked: int
     # By judge: the other items on which it has no verdict. With any, it is unfinished.
     unjudged: dict[str, int]
-    estimates: list[TeamEstimate]
+    estimates: list[TeamCce]
 
-    def pair(self, first: Source, second: Source) -> Pair:
+    def pair(self, first: LabelSource, second: LabelSource) -> SourcePair:
         return next(pair for pair in self.pairs if pair.sources == (first, second))
 
 
 @dataclass(frozen=True)
-class Evidence:
+class StudyData:
     """`items` is the part to report on, open or held out, check items included."""
 
-    items: Sequence[Item]
+    items: Sequence[SampleItem]
     raters_per_item: int
     given_by: GivenBy
     labels: Labels
-    settled: Mapping[Key, bool]
+    settled: Mapping[ItemKey, bool]
     # Only each judge's own verdicts, and only episodes that have a ledger.
-    judges: Mapping[Source, Mapping[Key, bool]]
-    ledger: Mapping[Key, bool]
+    judges: Mapping[LabelSource, Mapping[ItemKey, bool]]
+    ledger: Mapping[ItemKey, bool]
     # What holds by definition: a success action is a yes, and all of a loss with no progress a no.
-    unasked: Mapping[Key, bool] = field(default_factory=dict)
+    unasked: Mapping[ItemKey, bool] = field(default_factory=dict)
     # Those that were asked another question than the paper's, so that they give no CCE. The
     # consensus stands for the raters.
-    other_question: Collection[Source] = ()
+    other_question: Collection[LabelSource] = ()
 
 
-def make_report(evidence: Evidence) -> Report:
+def agreement_report(evidence: StudyData) -> AgreementReport:
     items = {item.key: item for item in evidence.items if item.expected is None}
     labels = {
         rater: {key: answer for key, answer in answers.items() if key in items}
         for rater, answers in sorted(evidence.labels.items())
     }
-    counts = votes(labels)
+    counts = count_votes(labels)
     agreed, tied = consensus(counts, evidence.settled), ties(counts)
-    sources: dict[Source, Mapping[Key, bool]] = {
-        Source("rater", rater): {
+    sources: dict[LabelSource, Mapping[ItemKey, bool]] = {
+        LabelSource("rater", rater): {
             k: answer == "yes" for k, answer in answers.items() if answer != "unsure"
         }
         for rater, answers in labels.items()
@@ -186,7 +197,7 @@ def make_report(evidence: Evidence) -> Report:
         for judge, v in evidence.judges.items()
     }
     has_cce = CONSENSUS not in evidence.other_question
-    return Report(
+    return AgreementReport(
         given_by=evidence.given_by,
         items=len(items),
         chat_items=sum(item.is_chat for item in items.values()),
@@ -207,7 +218,7 @@ def make_report(evidence: Evidence) -> Report:
     )
 
 
-def _weights(items: list[Item]) -> dict[Item, float]:
+def _weights(items: list[SampleItem]) -> dict[SampleItem, float]:
     """How many of the pool's actions each item stands for: 1 over its chance of being drawn."""
     drawn = Counter(team for team, _ in {(item.team, item.episode) for item in items})
     return {
@@ -217,15 +228,15 @@ def _weights(items: list[Item]) -> dict[Item, float]:
 
 
 def _pair(
-    first: Source,
-    second: Source,
-    sources: Mapping[Source, Mapping[Key, bool]],
-    weights: dict[Item, float],
-    unjudged: Mapping[Source, int],
-) -> Pair:
+    first: LabelSource,
+    second: LabelSource,
+    sources: Mapping[LabelSource, Mapping[ItemKey, bool]],
+    weights: dict[SampleItem, float],
+    unjudged: Mapping[LabelSource, int],
+) -> SourcePair:
     a, b = sources[first], sources[second]
     shared = [
-        (item, Both(a[key], b[key], weight, item.episode))
+        (item, LabelPair(a[key], b[key], weight, item.episode))
         for item, weight in weights.items()
         if (key := item.key) in a and key in b
     ]
@@ -237,12 +248,12 @@ def _pair(
         note = "The rater is part of the consensus, so this overstates agreement."
     elif second == LEDGER:
         note = "Chat is left out, since the ledger does not assess it."
-    return Pair(
-        **msgspec.structs.asdict(agreement(both for _, both in shared)),
+    return SourcePair(
+        **msgspec.structs.asdict(pair_agreement(both for _, both in shared)),
         raters=(str(first), str(second)),
         sources=(first, second),
-        chat=None if second == LEDGER else agreement(v for i, v in shared if i.is_chat),
-        without_trivial=agreement(both for item, both in shared if not item.is_trivial),
+        chat=None if second == LEDGER else pair_agreement(v for i, v in shared if i.is_chat),
+        without_trivial=pair_agreement(both for item, both in shared if not item.is_trivial),
         disagreements=[
             Disagreement(*i.key, v.first, v.second) for i, v in shared if v.first != v.second
         ],
@@ -251,9 +262,9 @@ def _pair(
     )
 
 
-def _rater_row(rater: str, evidence: Evidence, labels: Labels) -> RaterRow:
+def _rater_row(rater: str, evidence: StudyData, labels: Labels) -> RaterCounts:
     given = evidence.labels[rater]
     checks = [item for item in evidence.items if item.expected is not None and item.key in given]
     right = sum(given[item.key] == ("yes" if item.expected else "no") for item in checks)
     unsure = sum(answer == "unsure" for answer in labels[rater].values())
-    return RaterRow(rater, len(labels[rater]), unsure, len(checks), right)
+    return RaterCounts(rater, len(labels[rater]), unsure, len(checks), right)

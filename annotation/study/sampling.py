@@ -21,7 +21,7 @@ ACTIONS_AN_EPISODE = 8
 CHAT_SHARE = 1 / 3
 
 
-class Item(msgspec.Struct, frozen=True, kw_only=True):
+class SampleItem(msgspec.Struct, frozen=True, kw_only=True):
     episode: str
     action: int
     team: str
@@ -52,7 +52,7 @@ def draw_sample(
     seed: int,
     hold_out: float = 0,
     checks: int = 0,
-) -> list[Item]:
+) -> list[SampleItem]:
     """`pool` gives each episode's team. Only the episodes that are drawn are loaded.
 
     The sample is smaller than `size` only if the pool has no more actions. `hold_out` is the share
@@ -69,8 +69,8 @@ def draw_sample(
         raise InputError(f"The share held out is at least 0 and under 1, not {hold_out}.")
     records = _draw_episodes(pool, load, size, seed)
     held = _held_out(list(records), pool, hold_out)
-    items: list[Item] = []
-    spare: list[Item] = []
+    items: list[SampleItem] = []
+    spare: list[SampleItem] = []
     for (id_, record), quota in zip(records.items(), _quotas(records, size), strict=True):
         for kind, drawn in _kinds(record, quota):
             for place, action in enumerate(_shuffled(kind, lambda a: a.number, seed, id_)):
@@ -78,7 +78,7 @@ def draw_sample(
                     action.number in record.success_actions,
                     action.outcome == "refused",
                 )
-                item = Item(
+                item = SampleItem(
                     episode=id_,
                     action=action.number,
                     team=pool[id_],

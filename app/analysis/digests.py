@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 
 from annotation.cce.counterfactual import counterfactual_graph
 from annotation.cce.figures import turns_of
-from annotation.cce.graph import Graph, Method, marked
+from annotation.cce.graph import Graph, MethodName, marked_actions
 from annotation.cce.ledger import ledger_graph
 from annotation.findings import true_state
-from annotation.judge.chat_review import REVIEW_VERSION, reviewable
+from annotation.judge.chat_review import REVIEW_VERSION, reviewable_messages
 from annotation.record import Record
 from app.analysis.findings import stored_reviews, true_findings
 from app.analysis.stored import load_record, traced_graph, traces
@@ -29,7 +29,7 @@ DIGEST_VERSION = 3
 class Source(msgspec.Struct, frozen=True, gc=False):
     """Where a CCE comes from."""
 
-    method: Method
+    method: MethodName
     judge: str | None = None
     guideline: str | None = None
 
@@ -103,7 +103,7 @@ def _digest(store: Store, id_: str) -> Digest:
     record = load_record(store, id_)
     found, problem = true_findings(record)
     calls = [event for event in record.log if isinstance(event, ModelCall)]
-    messages = set(reviewable(record))
+    messages = set(reviewable_messages(record))
     with store.database.reading() as connection:
         shares = _shares(connection, id_, record) if record.succeeded and record.actions else []
         reviews = stored_reviews(connection, id_)
@@ -135,7 +135,7 @@ def _shares(connection: Connection, id_: str, record: Record) -> list[Share]:
 
 
 def _share(record: Record, graph: Graph, began: datetime | None = None) -> Share:
-    about, yes, unjudged = graph.graph, len(marked(graph)), len(marked(graph, None))
+    about, yes, unjudged = graph.graph, len(marked_actions(graph)), len(marked_actions(graph, None))
     source = Source(about["method"], about.get("judge"), about.get("guideline"))
     least, most = yes / len(graph), (yes + unjudged) / len(graph)
     return Share(source, least, most, len(graph) / turns_of(record), began, about.get("question"))

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
-from annotation.cce.judged import Verdict, standings
+from annotation.cce.judged import JudgeVerdict, contributions
 from annotation.cce.ledger import ledger_chain
-from annotation.judge.chat_review import Review, review_chat, reviewable
-from annotation.judge.trace import trace
+from annotation.judge.chat_review import Review, review_chat, reviewable_messages
+from annotation.judge.trace import trace_episode
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.amounts import dollars
@@ -131,8 +131,8 @@ def jobs_left(store: Store, id_: str, order: Order) -> list[Job]:
     record, jobs = load_record(store, id_), []
     for judge in order.judges:
         verdicts, reviews = _stored(store, id_, judge, order)
-        has_messages = order.review and len(reviews) < len(reviewable(record))
-        jobs.append(Job(id_, judge, None in standings(record, verdicts), has_messages))
+        has_messages = order.review and len(reviews) < len(reviewable_messages(record))
+        jobs.append(Job(id_, judge, None in contributions(record, verdicts), has_messages))
     return jobs
 
 
@@ -143,7 +143,7 @@ async def _planned(store: Store, order: Order, judge: Judge, jobs: list[Job], mo
         verdicts, reviews = _stored(store, job.episode, judge, order)
         if job.traces:
             stand_in.credited = _credited(record)
-            await trace(record, stand_in, order.question, _Scratch(verdicts), order.context)
+            await trace_episode(record, stand_in, order.question, _Scratch(verdicts), order.context)
         if job.reviews:
             await review_chat(record, stand_in, _Scratch(reviews), order.context)
     if not (calls := stand_in.calls):
@@ -155,11 +155,11 @@ async def _planned(store: Store, order: Order, judge: Judge, jobs: list[Job], mo
 
 def _stored(
     store: Store, id_: str, judge: Judge, order: Order
-) -> tuple[dict[int, Verdict], dict[int, Review]]:
+) -> tuple[dict[int, JudgeVerdict], dict[int, Review]]:
     traced = Cover(id_, judge.name, "trace", order.question.version)
     with store.database.reading() as connection:
         reviews = notebooks.verdicts(connection, review_cover(id_, judge.name), Review)
-        return notebooks.verdicts(connection, traced, Verdict), reviews
+        return notebooks.verdicts(connection, traced, JudgeVerdict), reviews
 
 
 def _credited(record: Record) -> set[int]:

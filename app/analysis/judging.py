@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 from typing import NamedTuple
 
-from annotation.cce.judged import Verdict, standings
+from annotation.cce.judged import JudgeVerdict, contributions
 from annotation.guideline import Guideline, shipped_guideline
-from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable
+from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable_messages
 from annotation.judge.client import DEFAULT_CONTEXT
-from annotation.judge.trace import has_no_progress, trace
+from annotation.judge.trace import has_no_progress, trace_episode
 from app.analysis.judges import Judge
 from app.analysis.notebook import StoredNotebook
 from app.analysis.stored import open_record
@@ -45,14 +45,14 @@ async def run_judge(
     id_, record = await asyncio.to_thread(open_record, store, id_)
     judge = await asyncio.to_thread(judge.identified, store)
     client = ModelClient(judge.settings, watch.gate)
-    actions, messages = len(record.actions), len(reviewable(record))
+    actions, messages = len(record.actions), len(reviewable_messages(record))
     cover = Cover(id_, judge.name, "trace", guideline.version)
-    traced = StoredNotebook(store, cover, Verdict, judge, guideline)
+    traced = StoredNotebook(store, cover, JudgeVerdict, judge, guideline)
     cover = Cover(id_, judge.name, "review", REVIEW_VERSION)
     reviewed = StoredNotebook(store, cover, Review, judge, None)
 
     def unjudged() -> int:
-        return standings(record, traced.verdicts).count(None)
+        return contributions(record, traced.verdicts).count(None)
 
     def report_trace() -> None:
         watch.progress("trace", actions - unjudged(), actions)
@@ -64,7 +64,7 @@ async def run_judge(
         async with traced.held(report_trace, on_reply):
             if unjudged():
                 report_trace()
-                await trace(record, client, guideline, traced, context)
+                await trace_episode(record, client, guideline, traced, context)
             elif record.succeeded and not traced.verdicts:
                 # A win that is all success actions leaves nothing to ask, yet a report needs it.
                 await traced.save(None, {})

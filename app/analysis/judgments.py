@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import msgspec
 from sqlalchemy import Connection
 
-from annotation.cce.counterfactual import Necessity
-from annotation.cce.judged import Verdict
+from annotation.cce.counterfactual import NecessaryAction
+from annotation.cce.judged import JudgeVerdict
 from annotation.findings.finding import JUDGED_KINDS
 from annotation.guideline import Guideline
-from annotation.judge.chat_review import Review, reviewable
+from annotation.judge.chat_review import Review, reviewable_messages
 from annotation.judge.drafts import withdraw_drafts
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
@@ -41,7 +41,7 @@ class _Judged(msgspec.Struct, tag_field="judgment", kw_only=True):
 
 class _Trace(_Judged, tag="trace", kw_only=True):
     guideline: Guideline
-    verdicts: list[Verdict]
+    verdicts: list[JudgeVerdict]
 
 
 class _Reviewed(_Judged, tag="review", kw_only=True):
@@ -49,7 +49,7 @@ class _Reviewed(_Judged, tag="review", kw_only=True):
 
 
 class _Counterfactual(msgspec.Struct, tag_field="judgment", tag="counterfactual"):
-    necessary: list[Necessity]
+    necessary: list[NecessaryAction]
 
 
 _Judgment = _Trace | _Reviewed | _Counterfactual
@@ -97,7 +97,7 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
 
 def _dump(connection: Connection, cover: Cover, first_used: datetime) -> _Trace | _Reviewed:
     # Verdicts first: beside a running judge, none may come out without its call.
-    kind = Verdict if cover.question == "trace" else Review
+    kind = JudgeVerdict if cover.question == "trace" else Review
     shared: dict[str, Any] = {
         "verdicts": list(notebooks.verdicts(connection, cover, kind).values()),
         "calls": notebooks.calls(connection, cover),
@@ -194,7 +194,7 @@ def _judge_problems(record: Record, judged: _Trace | _Reviewed) -> Iterator[str]
             if verdict.contributes != bool(verdict.enables or verdict.direct):
                 yield f"the verdict on action {verdict.action} contradicts what it enables"
         return
-    messages = set(reviewable(record))
+    messages = set(reviewable_messages(record))
     for review in judged.verdicts:
         if review.action not in messages:
             yield f"action {review.action} is not a message that can be reviewed"

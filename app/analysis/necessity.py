@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from annotation.cce.counterfactual import Necessity, find_necessary
+from annotation.cce.counterfactual import NecessaryAction, find_necessary
 from annotation.record import Record
 from app.analysis.stored import open_record
 from app.analysis.watch import Stopped, Watch
@@ -23,7 +23,9 @@ serve(sys.argv[2])
 """
 
 
-def run_counterfactuals(store: Store, id_: str, watch: Watch | None = None) -> list[Necessity]:
+def run_counterfactuals(
+    store: Store, id_: str, watch: Watch | None = None
+) -> list[NecessaryAction]:
     """Blocks for a time in the square of the episode's length, unless the result is known."""
     id_, record = open_record(store, id_)
     if (known := known_counterfactuals(store, id_, record)) is not None:
@@ -39,7 +41,7 @@ def run_counterfactuals(store: Store, id_: str, watch: Watch | None = None) -> l
     return _keep(store, id_, find_necessary(record, verifier, progress))
 
 
-def known_counterfactuals(store: Store, id_: str, record: Record) -> list[Necessity] | None:
+def known_counterfactuals(store: Store, id_: str, record: Record) -> list[NecessaryAction] | None:
     """The result if it takes no replay: it is stored, or the episode has no progress to lose."""
     record.need_ledger("counterfactual")
     with store.database.reading() as connection:
@@ -90,7 +92,7 @@ def serve(id_: str) -> None:
         tell(error=str(error))
 
 
-def _keep(store: Store, id_: str, necessary: list[Necessity]) -> list[Necessity]:
+def _keep(store: Store, id_: str, necessary: list[NecessaryAction]) -> list[NecessaryAction]:
     with store.database.writing() as connection:
         counterfactuals.keep(connection, id_, necessary)
     return necessary

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from annotation.cce.graph import Method
+from annotation.cce.graph import MethodName
 from annotation.guideline import Guideline, find_guideline, shipped_guideline
 from annotation.judge.client import DEFAULT_CONTEXT
 from app.analysis.judges import Judge, find_judge
@@ -15,7 +15,7 @@ from engine.errors import InputError
 
 @dataclass(frozen=True)
 class Order:
-    method: Method
+    method: MethodName
     judges: Sequence[Judge] = ()
     guideline: Guideline | None = None
     context: int = DEFAULT_CONTEXT
@@ -29,7 +29,7 @@ class Order:
     @classmethod
     def of(
         cls,
-        method: Method | None,
+        method: MethodName | None,
         judges: Sequence[str],
         api_base: str | None,
         guideline: str | None,

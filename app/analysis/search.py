@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from annotation.findings.finding import KINDS
+from annotation.findings.finding import FINDING_KINDS
 from app.analysis.indexing import catch_up
 from app.store import Store, episodes, search_index
 from engine.errors import InputError
@@ -59,12 +59,14 @@ def search_findings(
     limit: int = 50,
     offset: int = 0,
 ) -> Results[FindingHit]:
-    if kind and kind not in KINDS:
-        raise InputError(f"There is no finding `{kind[:80]}`. Choose from {', '.join(KINDS)}.")
+    if kind and kind not in FINDING_KINDS:
+        raise InputError(
+            f"There is no finding `{kind[:80]}`. Choose from {', '.join(FINDING_KINDS)}."
+        )
     among, pending, unreadable = _indexed(store, task, team)
     with store.database.reading() as connection:
         rows, total = search_index.findings(connection, kind, among, limit, offset)
-    hits = [FindingHit(**row, title=KINDS[row["kind"]]) for row in rows]
+    hits = [FindingHit(**row, title=FINDING_KINDS[row["kind"]]) for row in rows]
     return Results(hits, total, pending, unreadable)
 
 

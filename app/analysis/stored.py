@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from annotation.cce.counterfactual import counterfactual_graph
-from annotation.cce.graph import Graph, Method
-from annotation.cce.judged import Verdict, judged_graph, standings
+from annotation.cce.graph import Graph, MethodName
+from annotation.cce.judged import JudgeVerdict, contributions, judged_graph
 from annotation.cce.ledger import ledger_graph
 from annotation.judge.chat_review import REVIEW_VERSION
 from annotation.judge.trace import by_definition
@@ -39,7 +39,11 @@ def load_record(store: Store, id_: str) -> Record:
 
 
 def graph_of(
-    store: Store, id_: str, method: Method, judge: str | None = None, guideline: str | None = None
+    store: Store,
+    id_: str,
+    method: MethodName,
+    judge: str | None = None,
+    guideline: str | None = None,
 ) -> Graph:
     """`guideline` is a version or a name. It and `judge` can be left out where only one fits."""
     id_, record = open_record(store, id_)
@@ -59,7 +63,7 @@ def graph_of(
 
 
 def traced_graph(connection: Connection, record: Record, cover: Cover) -> Graph:
-    verdicts = notebooks.verdicts(connection, cover, Verdict)
+    verdicts = notebooks.verdicts(connection, cover, JudgeVerdict)
     guideline = notebooks.guideline_of(connection, cover.version)
     return judged_graph(record, verdicts, cover.judge, cover.version, guideline)
 
@@ -83,7 +87,7 @@ def standings_in(
     with store.database.reading() as connection:
         if cover not in notebooks.covers(connection, id_):
             return [None] * len(record.actions)
-        return standings(record, notebooks.verdicts(connection, cover, Verdict))
+        return contributions(record, notebooks.verdicts(connection, cover, JudgeVerdict))
 
 
 def own_verdicts(

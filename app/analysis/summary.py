@@ -7,11 +7,12 @@ import msgspec
 from sqlalchemy import Connection
 
 from annotation.cce.counterfactual import counterfactual_graph
-from annotation.cce.figures import Audit, Edge, Figures, audit, figures
+from annotation.cce.figures import CceFigures, Edge, JudgeAudit, audit_judge
+from annotation.cce.figures import compute_figures as figures
 from annotation.cce.graph import Graph
 from annotation.cce.ledger import ledger_graph
-from annotation.findings.finding import KINDS, Finding
-from annotation.judge.chat_review import reviewable
+from annotation.findings.finding import FINDING_KINDS, Finding
+from annotation.judge.chat_review import reviewable_messages
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.analysis.findings import (
@@ -52,11 +53,11 @@ class MethodView(msgspec.Struct, kw_only=True):
     method: str
     judge: str | None
     guideline: str | None
-    figures: Figures
+    figures: CceFigures
     # The whole graph. Without a win it traces progress, though `figures` credit no action.
     nodes: list[Node]
     edges: list[Edge]
-    audits: list[Audit]
+    audits: list[JudgeAudit]
     usage: Spent | None
 
 
@@ -114,12 +115,12 @@ def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
             graph = traced_graph(connection, record, cover)
             view = _view(record, f"judge:{cover.judge}:{cover.version}", graph)
             if view.figures.question is None:
-                view.audits = [audit(graph, reference) for reference in exact]
+                view.audits = [audit_judge(graph, reference) for reference in exact]
             view.usage = _spent(notebooks.replies(connection, cover))
             methods.append(view)
         reviews = stored_reviews(connection, id_)
         reviews |= {cover.judge: {} for cover in also if cover.judge not in reviews}
-        messages = reviewable(record)
+        messages = reviewable_messages(record)
         chat_reviews = [
             ChatReview(
                 judge,
@@ -145,7 +146,9 @@ def _titled(record: Record, finding: Finding) -> TitledFinding:
     team: str | None = record.start.team
     if (fork := record.start.fork) and finding.action < record.first_own:
         team = fork.team if finding.action < fork.at else None
-    return TitledFinding(**msgspec.structs.asdict(finding), title=KINDS[finding.kind], team=team)
+    return TitledFinding(
+        **msgspec.structs.asdict(finding), title=FINDING_KINDS[finding.kind], team=team
+    )
 
 
 def _exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:

@@ -8,7 +8,7 @@ from app.cli import label_options, options
 from app.cli.terminal import Output, one_line, table
 
 if TYPE_CHECKING:
-    from annotation.labelfiles.summary import Group, Pair, Summary
+    from annotation.labelfiles.summary import LabelFileSummary, RaterGroup, RaterPair
 
 _WHO = {"person": "people", "model": "models", None: "raters"}
 
@@ -27,21 +27,21 @@ def agreement(
     import msgspec
 
     from annotation.labelfiles import NamedColumns, read_label_file
-    from annotation.labelfiles.summary import summarise
+    from annotation.labelfiles.summary import summarise_labels
 
     named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
-    summary = summarise(read_label_file(file, named))
+    summary = summarise_labels(read_label_file(file, named))
     Output(as_json).give(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary)))
 
 
-def _paragraphs(summary: "Summary") -> Iterator[str]:
+def _paragraphs(summary: "LabelFileSummary") -> Iterator[str]:
     for group in summary.groups:
         yield _about_group(group)
         yield from (_about_pair(pair) for pair in summary.pairs if pair.given_by == group.given_by)
     yield "\n".join(map(one_line, [*summary.notes, summary.unsure_treatment, summary.weighting]))
 
 
-def _about_group(group: "Group") -> str:
+def _about_group(group: "RaterGroup") -> str:
     alpha = f"none. {group.reason}" if group.alpha is None else f"{group.alpha:.4f} (n {group.n:,})"
     return (
         f"Labels by {_WHO[group.given_by]}: {group.labels:,}, of which {group.unsure:,} unsure, "
@@ -49,7 +49,7 @@ def _about_group(group: "Group") -> str:
     )
 
 
-def _about_pair(pair: "Pair") -> str:
+def _about_pair(pair: "RaterPair") -> str:
     first, second = map(one_line, pair.raters)
     bounds = pair.interval and "{:.4f} to {:.4f}".format(*pair.interval)
     figures = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotation.cce.figures import Audit, Figures, Trace
+from annotation.cce.figures import CceFigures, JudgeAudit, TraceFigures
 from app.amounts import dollars, percent
 from app.analysis.scoring import Score
 from app.analysis.summary import Spent, each_once
@@ -70,7 +70,7 @@ def _method(score: Score) -> Iterator[str]:
         yield table([head, *rows])
 
 
-def _about(figures: Figures) -> str:
+def _about(figures: CceFigures) -> str:
     if figures.judge is None:
         return _ABOUT[figures.method]
     by = f"by the judge {figures.judge} under guideline {figures.guideline}"
@@ -83,7 +83,7 @@ def _about(figures: Figures) -> str:
     return one_line(f"CCE {by}, which asks the paper's question with other rules.")
 
 
-def _lost_turns(figures: Figures) -> str:
+def _lost_turns(figures: CceFigures) -> str:
     lost, turns = figures.lost_turns, figures.total + figures.lost_turns
     return (
         f"Warning: over {LOST_TURNS_LIMIT:.0%} lost turns: {lost:,} of {turns:,} "
@@ -91,7 +91,7 @@ def _lost_turns(figures: Figures) -> str:
     )
 
 
-def _headline(figures: Figures, name: str) -> Rows:
+def _headline(figures: CceFigures, name: str) -> Rows:
     title, total = name.capitalize(), figures.total
     if figures.question:
         marked = figures.progress.progress_share if figures.progress else figures.share
@@ -132,7 +132,7 @@ def _judging(score: Score) -> Rows:
         yield "Chat", "not reviewed: the episode has no ledger or true state"
 
 
-def _ratio(share: float | None, trace: Trace, total: int) -> str:
+def _ratio(share: float | None, trace: TraceFigures, total: int) -> str:
     credited = f"{len(trace.contributing):,} of {counted(total, 'action')}"
     if share is not None:
         return f"{share:.3f} ({credited})"
@@ -142,7 +142,7 @@ def _ratio(share: float | None, trace: Trace, total: int) -> str:
     return f"unknown, from {low:.3f} to {high:.3f} ({credited}, {len(trace.unjudged):,} unjudged)"
 
 
-def _audit(audit: Audit) -> str:
+def _audit(audit: JudgeAudit) -> str:
     unjudged = f"; {audit.unjudged:,} unjudged" if audit.unjudged else ""
     if audit.missed_share is None:
         return f"none to check{unjudged}"

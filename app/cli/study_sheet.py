@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from annotation.stats.agreement import Agreement
-from annotation.study.report import CONSENSUS, Estimate, Pair
+from annotation.study.report import CONSENSUS, ShareEstimate, SourcePair
 from app.cli.terminal import one_line, table, wrapped
 from app.studies import StudyReport
 
@@ -98,14 +98,14 @@ def _figures(found: Agreement, why: _Reasons) -> tuple[str, ...]:
     )
 
 
-def _pairs(pairs: list[Pair]) -> str:
+def _pairs(pairs: list[SourcePair]) -> str:
     why = _Reasons()
     rows = [(*pair.raters, *_figures(pair, why), why.mark(pair.note)) for pair in pairs]
     title = "Every pair, weighted back to the episodes that were sampled from"
     return why.under(title, [("between", "and", *_FIGURES, "note"), *rows])
 
 
-def _confusion(pairs: list[Pair]) -> str:
+def _confusion(pairs: list[SourcePair]) -> str:
     why = _Reasons()
     head = ("between", "and", "yes/yes", "yes/no", "no/yes", "no/no", "agreement", "kappa")
     rows = [
@@ -120,7 +120,7 @@ def _confusion(pairs: list[Pair]) -> str:
     return why.under("Confusion matrices, and what their counts give unweighted", [head, *rows])
 
 
-def _subsets(pairs: list[Pair]) -> str:
+def _subsets(pairs: list[SourcePair]) -> str:
     why = _Reasons()
     rows = [
         (*pair.raters, name, *_figures(found, why))
@@ -139,7 +139,7 @@ def _estimates(report: StudyReport) -> str:
         return "No episode here succeeded, so there is no estimate of CCE."
     why = _Reasons()
 
-    def cells(found: Estimate, of: int, form: str) -> tuple[str, ...]:
+    def cells(found: ShareEstimate, of: int, form: str) -> tuple[str, ...]:
         none = "No episode has an answer on each of its kinds of action, chat and other."
         bounds = why.bounds(found.interval, found.interval_reason)
         return why.figure(found.value, none, form), bounds, f"{found.episodes} of {of}"

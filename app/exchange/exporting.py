@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Literal, NamedTuple, get_args
 
-from annotation.cce.graph import Method
+from annotation.cce.graph import MethodName
 from app import analysis
 from app.exchange import jsonl
 from app.exchange.graphml import to_graphml
@@ -103,7 +103,7 @@ def _graphml(
     record = analysis.load_record(store, id_)
     is_judged = judge or guideline or not record.has_ledger
     wanted = method or ("judge" if is_judged else "ledger")
-    methods: tuple[Method, ...] = get_args(Method)
+    methods: tuple[MethodName, ...] = get_args(MethodName)
     chosen = next((known for known in methods if known == wanted), None)
     if chosen is None:
         raise InputError(f"There is no method `{wanted[:40]}`. Choose from {', '.join(methods)}.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import networkx as nx
 
-from annotation.cce.figures import figures
+from annotation.cce.figures import compute_figures
 from annotation.cce.graph import Graph
 from annotation.record import Record
 from engine import events as ev
@@ -16,7 +16,7 @@ _VERDICTS = {True: "yes", False: "no", None: "unjudged"}
 
 
 def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
-    found = figures(record, graph)
+    found = compute_figures(record, graph)
     whole = Graph()
     whole.graph |= _attributes(
         episode=episode,

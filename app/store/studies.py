@@ -9,14 +9,14 @@ from sqlalchemy import Connection, Row, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from annotation.guideline import Guideline
-from annotation.study.sampling import Item
+from annotation.study.sampling import SampleItem
 from app.store.analysis_tables import NOTEBOOK
 from app.store.errors import Conflict
 from app.store.study_info import Study, StudyDesign
 from app.store.study_tables import ITEM, STUDY
 from app.store.tables import EPISODE
 
-_FIELDS = Item.__struct_fields__
+_FIELDS = SampleItem.__struct_fields__
 
 
 def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[str, str]:
@@ -27,7 +27,7 @@ def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[s
     return {row.id: row.team for row in connection.execute(query)}
 
 
-def add(connection: Connection, study: Study, items: Sequence[Item]) -> None:
+def add(connection: Connection, study: Study, items: Sequence[SampleItem]) -> None:
     row = {
         "id": study.id,
         "design": msgspec.json.encode(study.design).decode(),
@@ -74,13 +74,13 @@ def lock(connection: Connection, study: str) -> None:
     )
 
 
-def items(connection: Connection, study: str, episode: str | None = None) -> dict[int, Item]:
+def items(connection: Connection, study: str, episode: str | None = None) -> dict[int, SampleItem]:
     """By number."""
     query = select(*(ITEM.c[name] for name in _FIELDS), ITEM.c.number).where(ITEM.c.study == study)
     if episode:
         query = query.where(ITEM.c.episode == episode)
     rows = connection.execute(query.order_by(ITEM.c.number))
-    return {row.number: Item(**dict(zip(_FIELDS, row, strict=False))) for row in rows}
+    return {row.number: SampleItem(**dict(zip(_FIELDS, row, strict=False))) for row in rows}
 
 
 def open_held_out(connection: Connection, study: str) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import ConfigDict
 
-from annotation.guideline import DEFAULT, Guideline
+from annotation.guideline import DEFAULT_GUIDELINE, Guideline
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 
@@ -28,7 +28,7 @@ class StudyDesign:
     seed: int = 0
     checks: int = 0
     hold_out: float = 0.0
-    guideline: str = DEFAULT
+    guideline: str = DEFAULT_GUIDELINE
     # The filters then choose among this sweep's episodes.
     sweep: str | None = None
 

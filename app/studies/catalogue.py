@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from annotation.stats.bootstrap import FEWEST_EPISODES
 from annotation.study.report import GivenBy
-from annotation.study.sampling import Item
+from annotation.study.sampling import SampleItem
 from app.store import Conflict, NotFound, Store, studies, study_labels, study_queue, study_raters
 from app.store.study_info import Study, StudyDesign
 from app.studies.design import NAME
@@ -102,7 +102,7 @@ def open_held_out(store: Store, study: Study) -> Study:
 
 def visible_items(
     connection: Connection, study: Study, episode: str | None = None
-) -> dict[int, Item]:
+) -> dict[int, SampleItem]:
     """By number: the items whose labels the owner may see."""
     # The caller's copy may be from before the opening.
     now = studies.find(connection, study.id) or study
@@ -135,7 +135,7 @@ def _rater_summaries(connection: Connection, study: Study) -> list[RaterSummary]
     return found
 
 
-def _shortfalls(design: StudyDesign, items: list[Item], checks: int) -> list[str]:
+def _shortfalls(design: StudyDesign, items: list[SampleItem], checks: int) -> list[str]:
     found = []
     if len(items) < design.size:
         found.append(f"The episodes hold only {len(items)} actions, not {design.size}.")

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from annotation.labelfiles import LabelFile, LabelRow
-from annotation.labelfiles.cells import tidy
-from annotation.labelfiles.rows import Remarks, quoted
+from annotation.labelfiles import FileLabel, LabelFile
+from annotation.labelfiles.cells import clean_cell
+from annotation.labelfiles.rows import Diagnostics, quoted
 from annotation.study.report import GivenBy
 from app.store import Store, studies, study_labels, study_queue, study_raters
 from app.store.study_info import Entry, Label, Study
@@ -56,7 +56,7 @@ def import_labels(
             f"{name} does not say whether people or models gave its labels, and reports never mix "
             "the two. Say which (--given-by person, or model), or add a `given_by` column."
         )
-    remarks = Remarks(name)
+    remarks = Diagnostics(name)
     with store.database.writing() as connection:
         studies.lock(connection, study.id)
         batch = _Batch(connection, study, kind, replace)
@@ -79,7 +79,7 @@ class _Batch:
     ) -> None:
         self.replace = replace
         self.connection, self.study, self.kind = connection, study, kind
-        self.guideline = tidy(study.guideline.version)
+        self.guideline = clean_cell(study.guideline.version)
         self.numbers = {item.key: n for n, item in studies.items(connection, study.id).items()}
         self.raters = {name_key(r.name): r for r in study_raters.of_study(connection, study.id)}
         self.kinds = _SETTLED | {who: rater.given_by for who, rater in self.raters.items()}
@@ -91,12 +91,12 @@ class _Batch:
             for label in history
             if not label.stands
         }
-        self.taken: dict[tuple[str, int], LabelRow] = {}
+        self.taken: dict[tuple[str, int], FileLabel] = {}
         self.names: dict[str, str] = {}
         self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
         self.counts, self.now = Counter[str](), datetime.now(UTC)
 
-    def take(self, row: LabelRow) -> None:
+    def take(self, row: FileLabel) -> None:
         number, who = self._number(row), self._rater(row)
         if row.guideline not in (None, self.guideline):
             raise InputError(
@@ -122,7 +122,7 @@ class _Batch:
             entry = Entry(number, id_, stored.sequence, row.label, note, stored.imported, self.now)
         self.entries[who].append(entry)
 
-    def _change(self, row: LabelRow, key: tuple[str, int], stored: Label | None) -> str:
+    def _change(self, row: FileLabel, key: tuple[str, int], stored: Label | None) -> str:
         """The count of `Imported` that this row belongs to."""
         if stored is None:
             return "settlements" if key[0] in _SETTLED else "added"
@@ -163,7 +163,7 @@ class _Batch:
             changed_notes=self.counts["changed_notes"],
         )
 
-    def _number(self, row: LabelRow) -> int:
+    def _number(self, row: FileLabel) -> int:
         keys = set()
         if written := _ITEM.fullmatch(row.item.lower()):
             keys.add((written[1], int(written[2])))
@@ -179,7 +179,7 @@ class _Batch:
             )
         return self.numbers[key]
 
-    def _rater(self, row: LabelRow) -> str:
+    def _rater(self, row: FileLabel) -> str:
         who, kind = name_key(row.rater), row.given_by or self.kind
         if kind is None:
             raise InputError("it does not say whether a person or a model gave the label.")
@@ -203,7 +203,7 @@ def _plain(note: str) -> str:
     return "\n".join(note.strip().splitlines())
 
 
-def _contradicts(where: str, row: LabelRow, advice: str = "") -> InputError:
+def _contradicts(where: str, row: FileLabel, advice: str = "") -> InputError:
     # The stored label is not quoted: its episode may be held out.
     return InputError(
         f"{where} already has another label from {quoted(row.rater)} on {quoted(row.item)}.{advice}"

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import msgspec
 
-from annotation.study.report import Report
+from annotation.study.report import AgreementReport
 
 
 class JudgeRow(msgspec.Struct, kw_only=True):
@@ -22,7 +22,7 @@ class JudgeRow(msgspec.Struct, kw_only=True):
     after_opening: bool
 
 
-class StudyReport(Report, kw_only=True):
+class StudyReport(AgreementReport, kw_only=True):
     study: str
     # The version that the raters read.
     guideline: str

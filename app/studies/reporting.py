@@ -6,10 +6,17 @@ from datetime import datetime
 import msgspec
 
 from annotation.cce.judged import asks_for_cce
-from annotation.study.consensus import Answer, Key, is_tie, votes
+from annotation.study.consensus import Answer, ItemKey, count_votes, is_tie
 from annotation.study.methods_text import methods_paragraph
-from annotation.study.report import CONSENSUS, LEDGER, Evidence, Report, Source, make_report
-from annotation.study.sampling import Item
+from annotation.study.report import (
+    CONSENSUS,
+    LEDGER,
+    AgreementReport,
+    LabelSource,
+    StudyData,
+    agreement_report,
+)
+from annotation.study.sampling import SampleItem
 from app.analysis import JudgeUse, judges_of
 from app.store import Conflict, Store, notebooks, studies, study_labels, study_raters
 from app.store.study_info import Study
@@ -25,7 +32,7 @@ def study_report(
     """On the open episodes, or with `held_out` on the held-out ones. The two are never pooled."""
     study = find_study(store, study.id)
     evidence = study_evidence(store, study, given_by, held_out)
-    report, kind = make_report(evidence), evidence.given_by
+    report, kind = agreement_report(evidence), evidence.given_by
     with store.database.reading() as connection:
         drawn = studies.items(connection, study.id)
         counts = study_labels.label_counts(connection, study.id)
@@ -59,7 +66,7 @@ def study_report(
 
 def study_evidence(
     store: Store, study: Study, given_by: str = "person", held_out: bool = False
-) -> Evidence:
+) -> StudyData:
     kind = read_kind(given_by)
     if held_out:
         _need_opened(find_study(store, study.id))
@@ -70,13 +77,13 @@ def study_evidence(
         raters = [r for r in study_raters.of_study(connection, study.id) if r.given_by == kind]
     part = {number: item for number, item in drawn.items() if item.held_out == held_out}
     keys = {number: item.key for number, item in part.items()}
-    labels: dict[int, dict[Key, Answer]] = {r.id: {} for r in raters if not r.excluded}
+    labels: dict[int, dict[ItemKey, Answer]] = {r.id: {} for r in raters if not r.excluded}
     for rater, number, answer in said:
         if number in keys and rater in labels:
             labels[rater][keys[number]] = answer
     judges = [_source(use) for use in _uses(store, drawn)]
     verdicts = verdicts_on(store, (i for i in part.values() if i.expected is None), judges)
-    return Evidence(
+    return StudyData(
         items=list(part.values()),
         raters_per_item=study.design.raters_per_action,
         given_by=kind,
@@ -93,19 +100,21 @@ def study_evidence(
     )
 
 
-def _with_other_question(store: Store, study: Study, judges: list[Source]) -> list[Source]:
+def _with_other_question(
+    store: Store, study: Study, judges: list[LabelSource]
+) -> list[LabelSource]:
     with store.database.reading() as connection:
         read = {j: notebooks.guideline_of(connection, str(j.guideline)) for j in judges}
     read[CONSENSUS] = study.guideline
     return [source for source, words in read.items() if not (words and asks_for_cce(words))]
 
 
-def _with_many_lost_turns(store: Store, evidence: Evidence) -> list[str]:
+def _with_many_lost_turns(store: Store, evidence: StudyData) -> list[str]:
     wins = {item.episode: item.team for item in evidence.items if item.succeeded}
     return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
 
 
-def _uses(store: Store, items: Mapping[int, Item]) -> list[JudgeUse]:
+def _uses(store: Store, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
     return judges_of(store, {item.episode for item in items.values()})
 
 
@@ -119,11 +128,11 @@ def _need_opened(study: Study) -> None:
         )
 
 
-def _source(use: JudgeUse) -> Source:
-    return Source("judge", use.judge, use.guideline)
+def _source(use: JudgeUse) -> LabelSource:
+    return LabelSource("judge", use.judge, use.guideline)
 
 
-def _judge_row(store: Store, study: Study, use: JudgeUse, report: Report) -> JudgeRow:
+def _judge_row(store: Store, study: Study, use: JudgeUse, report: AgreementReport) -> JudgeRow:
     name, is_other = str(_source(use)), use.guideline != study.guideline.version
     with store.database.reading() as connection:
         since: datetime = studies.guideline_since(connection, use.guideline) or use.first_used
@@ -139,8 +148,8 @@ def _judge_row(store: Store, study: Study, use: JudgeUse, report: Report) -> Jud
     )
 
 
-def _ties_waiting(evidence: Evidence) -> int:
-    counts = votes(evidence.labels)
+def _ties_waiting(evidence: StudyData) -> int:
+    counts = count_votes(evidence.labels)
     return sum(
         count.total() >= evidence.raters_per_item and is_tie(count)
         for item in evidence.items

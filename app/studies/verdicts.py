@@ -10,29 +10,29 @@ from functools import cache
 
 from annotation.cce.ledger import ledger_chain
 from annotation.judge.trace import by_definition
-from annotation.study.consensus import Key
-from annotation.study.report import LEDGER, Source
-from annotation.study.sampling import Item
+from annotation.study.consensus import ItemKey
+from annotation.study.report import LEDGER, LabelSource
+from annotation.study.sampling import SampleItem
 from app.analysis.stored import load_record, own_verdicts
 from app.store import Store
 
 # Stands for what no judge is asked about, since it holds by definition.
-UNASKED = Source("ledger", "by definition")
+UNASKED = LabelSource("ledger", "by definition")
 
 # By action, for one source and one episode.
 _Said = dict[int, bool]
 
 
 def verdicts_on(
-    store: Store, items: Iterable[Item], judges: list[Source]
-) -> dict[Source, Mapping[Key, bool]]:
+    store: Store, items: Iterable[SampleItem], judges: list[LabelSource]
+) -> dict[LabelSource, Mapping[ItemKey, bool]]:
     """By judge, and for `LEDGER` and `UNASKED`. What is unjudged, or has no ledger, is left out."""
     actions: defaultdict[str, list[int]] = defaultdict(list)
     for item in items:
         actions[item.episode].append(item.action)
 
     @cache
-    def read(episode: str) -> dict[Source, _Said]:
+    def read(episode: str) -> dict[LabelSource, _Said]:
         record, numbers = load_record(store, episode), actions[episode]
         found = {LEDGER: {}, UNASKED: by_definition(record)}
         if record.has_ledger:
@@ -47,19 +47,22 @@ def verdicts_on(
     return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER, UNASKED)}
 
 
-class _Verdicts(Mapping[Key, bool]):
+class _Verdicts(Mapping[ItemKey, bool]):
     def __init__(
-        self, source: Source, episodes: Iterable[str], read: Callable[[str], dict[Source, _Said]]
+        self,
+        source: LabelSource,
+        episodes: Iterable[str],
+        read: Callable[[str], dict[LabelSource, _Said]],
     ) -> None:
         self._source, self._episodes, self._read = source, dict.fromkeys(episodes), read
 
-    def __getitem__(self, key: Key) -> bool:
+    def __getitem__(self, key: ItemKey) -> bool:
         episode, action = key
         if episode not in self._episodes:
             raise KeyError(key)
         return self._read(episode)[self._source][action]
 
-    def __iter__(self) -> Iterator[Key]:
+    def __iter__(self) -> Iterator[ItemKey]:
         return ((id_, n) for id_ in self._episodes for n in self._read(id_)[self._source])
 
     def __len__(self) -> int:

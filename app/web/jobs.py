@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from annotation.judge.chat_review import reviewable
+from annotation.judge.chat_review import reviewable_messages
 from annotation.judge.trace import has_no_progress
 from app.analysis import Judge, judge_runner
 from app.analysis.judge_estimate import JudgingEstimate, estimate_judging, jobs_left
@@ -140,7 +140,9 @@ class Jobs:
         store, order = self._store, order.identified(self._store)
         (judge,), (id_, record) = order.judges, open_record(store, episode)
         actions = len(record.actions)
-        job = Job("judge", judge.name, order.question.version, actions + len(reviewable(record)))
+        job = Job(
+            "judge", judge.name, order.question.version, actions + len(reviewable_messages(record))
+        )
         notes = [judge.note, ZERO_BY_DEFINITION if has_no_progress(record) else None]
         job.note = " ".join(filter(None, notes)) or None
 

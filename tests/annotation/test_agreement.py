@@ -9,18 +9,19 @@ from hypothesis import strategies as st
 from scipy.stats import t
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
-from annotation.stats.agreement import Both, agreement, krippendorff_alpha
+from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
 from annotation.stats.bootstrap import student_975
 
 
 @given(
     st.lists(
-        st.builds(Both, st.booleans(), st.booleans(), st.floats(0.1, 500), st.none()), min_size=1
+        st.builds(LabelPair, st.booleans(), st.booleans(), st.floats(0.1, 500), st.none()),
+        min_size=1,
     )
 )
 def test_kappa_matches_scikit_learn(items):
     first, second, weights, _ = map(list, zip(*items, strict=True))
-    found = agreement(items)
+    found = pair_agreement(items)
     assert found.confusion == confusion_matrix(first, second, labels=[True, False]).tolist()
     for weight, share, kappa in [
         (weights, found.agreement, found.kappa),
@@ -48,10 +49,10 @@ def test_students_t_matches_scipy():
 
 
 def test_an_undefined_kappa_is_null_with_its_reason_beside_n_and_agreement():
-    always = agreement([Both(True, True)] * 9)
+    always = pair_agreement([LabelPair(True, True)] * 9)
     assert (always.n, always.agreement, always.kappa) == (9, 1, None)
     assert "Both always say yes" in always.reason
-    nothing = agreement([])
+    nothing = pair_agreement([])
     assert (nothing.n, nothing.agreement, nothing.kappa, nothing.interval) == (0, None, None, None)
     assert "no item in common" in nothing.reason
 
@@ -61,31 +62,37 @@ def episode(rng, name, actions=8):
     share, errs = rng.betavariate(4, 4), rng.betavariate(2, 9)
     truths = [rng.random() < share for _ in range(actions)]
     return [
-        Both(yes, yes ^ (rng.random() < errs), rng.choice([1, 1, 4]), str(name)) for yes in truths
+        LabelPair(yes, yes ^ (rng.random() < errs), rng.choice([1, 1, 4]), str(name))
+        for yes in truths
     ]
 
 
 def test_there_is_no_interval_under_five_episodes_or_without_spread():
     rng = random.Random(0)
-    few = agreement([item for name in range(4) for item in episode(rng, name, 50)])
+    few = pair_agreement([item for name in range(4) for item in episode(rng, name, 50)])
     assert few.kappa and few.interval is None
     assert few.interval_reason == "An interval needs 5 episodes; there are 4."
-    perfect = agreement(Both(yes, yes, 1, str(name)) for name in range(9) for yes in (True, False))
+    perfect = pair_agreement(
+        LabelPair(yes, yes, 1, str(name)) for name in range(9) for yes in (True, False)
+    )
     assert (perfect.kappa, perfect.interval) == (1, None)
 
 
 def test_the_interval_resamples_episodes_and_not_actions():
     rng = random.Random(0)
     items = [item for name in range(8) for item in episode(rng, name)]
-    assert agreement(items * 20).interval == pytest.approx(agreement(items[::-1]).interval)
+    assert pair_agreement(items * 20).interval == pytest.approx(
+        pair_agreement(items[::-1]).interval
+    )
 
 
 @pytest.mark.parametrize(("episodes", "covered"), [(5, "94%"), (12, "95%"), (25, "91%")])
 def test_the_interval_covers_the_true_kappa_as_often_as_the_docs_say(episodes, covered):
     rng = random.Random(episodes)
-    truth = agreement(item for _ in range(3000) for item in episode(rng, 0, 30)).kappa
+    truth = pair_agreement(item for _ in range(3000) for item in episode(rng, 0, 30)).kappa
     studies = [
-        agreement(i for name in range(episodes) for i in episode(rng, name)) for _ in range(500)
+        pair_agreement(i for name in range(episodes) for i in episode(rng, name))
+        for _ in range(500)
     ]
     bounds = [study.interval for study in studies if study.interval]
     assert f"{sum(low <= truth <= high for low, high in bounds) / len(bounds):.0%}" == covered

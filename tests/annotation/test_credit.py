@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from annotation.cce.counterfactual import replay_without
-from annotation.cce.figures import figures
+from annotation.cce.figures import compute_figures
 from annotation.cce.ledger import ledger_graph
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
@@ -19,7 +19,7 @@ from tests.worlds import scenario
 
 
 def scored(record):
-    return figures(record, ledger_graph(record))
+    return compute_figures(record, ledger_graph(record))
 
 
 def credited(record):

@@ -5,12 +5,12 @@ import json
 
 import pytest
 
-from annotation.cce.figures import audit, figures
+from annotation.cce.figures import audit_judge, compute_figures
 from annotation.cce.judged import judged_graph
 from annotation.cce.ledger import ledger_graph
 from annotation.guideline import find_guideline, shipped_guideline
 from annotation.judge.chat_review import review_chat, reviewed_findings
-from annotation.judge.trace import trace
+from annotation.judge.trace import trace_episode
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow, NonRetryableError
 from engine.agents.providers.settings import ModelSettings
@@ -49,9 +49,9 @@ def judge(respond, notes=None, record=RECORD, **options):
     """The figures, and the requests that it took."""
     notes = notes or Notes()
     with Loopback(respond) as server:
-        asyncio.run(trace(record, client(server), GUIDELINE, notes, **options))
+        asyncio.run(trace_episode(record, client(server), GUIDELINE, notes, **options))
     assert not server.faults
-    return figures(record, graph_of(notes, record)), server.requests
+    return compute_figures(record, graph_of(notes, record)), server.requests
 
 
 def graph_of(notes, record=RECORD):
@@ -107,7 +107,7 @@ def test_a_repeat_costs_nothing_and_an_interrupted_trace_resumes():
     notes, right = Notes(), mock_judge(the_twelve)
     with pytest.raises(NonRetryableError):
         judge(lambda request: fails(401) if len(notes.calls) == 4 else right(request), notes)
-    halfway = figures(RECORD, graph_of(notes))
+    halfway = compute_figures(RECORD, graph_of(notes))
     assert (halfway.cce, halfway.unjudged) == (None, list(range(15)))
     assert halfway.bounds == (3 / 27, 18 / 27)
     found, requests = judge(right, notes)
@@ -236,14 +236,14 @@ def test_a_failed_episode_scores_0_and_one_without_progress_costs_nothing():
 def test_the_audit_gives_the_share_of_ledger_actions_that_the_judge_missed():
     notes = Notes()
     judge(mock_judge(lambda line: the_twelve(line) and line[3] != "move_character"), notes)
-    found = audit(graph_of(notes), ledger_graph(RECORD))
+    found = audit_judge(graph_of(notes), ledger_graph(RECORD))
     assert (found.against, found.checked, found.missed, found.missed_share) == (
         "ledger",
         10,
         [2, 5, 8, 11],
         0.4,
     )
-    assert audit(graph_of(Notes()), ledger_graph(RECORD)).missed_share is None
+    assert audit_judge(graph_of(Notes()), ledger_graph(RECORD)).missed_share is None
 
 
 def test_a_guidelines_version_follows_its_words(tmp_path):

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from annotation.cce.counterfactual import counterfactual_graph, find_necessary, replay_without
-from annotation.cce.figures import figures
-from annotation.cce.graph import marked
+from annotation.cce.figures import compute_figures
+from annotation.cce.graph import marked_actions
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record, is_walk
 from engine.errors import InputError
@@ -26,7 +26,7 @@ from tests.worlds import ORDERS, SAMPLE_TASKS, play
 
 
 def ledger_figures(record):
-    return figures(record, ledger_graph(record))
+    return compute_figures(record, ledger_graph(record))
 
 
 def test_twelve_contributing_actions_of_27_give_0_444():
@@ -49,7 +49,7 @@ def test_twelve_contributing_actions_of_27_give_0_444():
 def test_a_failed_episode_scores_0_and_its_progress_has_another_name():
     record = twelve_of_27(rounds=8)
     necessity = counterfactual_graph(record, find_necessary(record))
-    for found in (ledger_figures(record), figures(record, necessity)):
+    for found in (ledger_figures(record), compute_figures(record, necessity)):
         assert (found.cce, found.bounds, found.contributing, found.edges) == (0, (0, 0), [], [])
         assert set(found.per_seat.values()) == {0}
         assert found.progress.contributing == [0, 3, 6, 9, 12, 16]
@@ -67,7 +67,7 @@ def test_an_action_is_necessary_if_the_goal_is_missed_without_it():
     record = twelve_of_27()
     graph = counterfactual_graph(record, find_necessary(record))
     # With one walk fewer the mage is still in sight of the joiner, so no walk is necessary alone.
-    assert [n for n in marked(graph) if not is_walk(record.actions[n])] == [
+    assert [n for n in marked_actions(graph) if not is_walk(record.actions[n])] == [
         0,
         3,
         6,
@@ -91,7 +91,7 @@ def test_a_log_that_does_not_replay_gives_no_counterfactuals():
 @pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_the_ledger_misses_nothing(task, order):
     record = Record(play(shipped_task(task).scenario, "scripted", 42, order))
-    chain = set(marked(ledger_graph(record)))
+    chain = set(marked_actions(ledger_graph(record)))
     rest = {a.number for a in record.actions if a.number not in chain and not is_walk(a)}
     game, _ = replay_without(record, Setup.from_start(record.start), rest)
     assert game.verdict and game.verdict.status == "succeeded"

@@ -5,18 +5,18 @@ from statistics import mean
 
 import pytest
 
-from annotation.cce.graph import marked
+from annotation.cce.graph import marked_actions
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record
-from annotation.study.consensus import consensus, ties, votes
+from annotation.study.consensus import count_votes, find_consensus, ties
 from annotation.study.methods_text import methods_paragraph
-from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source, make_report
+from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData, agreement_report
 from annotation.study.sampling import draw_sample
 from engine.errors import InputError
 from tasks.loading import shipped_task
 from tests.worlds import play
 
-JUDGE = Source("judge", "openai/mock", "v1")
+JUDGE = LabelSource("judge", "openai/mock", "v1")
 
 
 @cache
@@ -35,7 +35,7 @@ def sample(size=80, seed=0, **options):
 
 @cache
 def on_ledger():
-    chains = {id_: marked(ledger_graph(record)) for id_, record in records().items()}
+    chains = {id_: marked_actions(ledger_graph(record)) for id_, record in records().items()}
     return {
         (id_, a.number): a.number in chains[id_] for id_, r in records().items() for a in r.actions
     }
@@ -54,7 +54,7 @@ def evidence(items, **changes):
     answers = {item.key: "yes" if on_ledger()[item.key] else "no" for item in items}
     labels = {"first": answers, "second": dict(answers)}
     return replace(
-        Evidence(items, 2, "model", labels, {}, {JUDGE: chat_too(items)}, on_ledger()), **changes
+        StudyData(items, 2, "model", labels, {}, {JUDGE: chat_too(items)}, on_ledger()), **changes
     )
 
 
@@ -98,24 +98,25 @@ def test_check_items_and_held_out_episodes_leave_the_sample_as_it_is():
         "clean": 2,
         "noisy": 2,
     }
-    report = make_report(evidence(items))
+    report = agreement_report(evidence(items))
     assert (report.items, report.labels, report.pair(CONSENSUS, JUDGE).n) == (80, 160, 80)
     assert [(row.checks, row.checks_right) for row in report.raters] == [(6, 6), (6, 6)]
 
 
 def test_weighting_takes_the_extra_chat_back_out():
-    everything = make_report(evidence(sample(10_000)))
+    everything = agreement_report(evidence(sample(10_000)))
     chats = sum(map(chats_in, records()))
     truth = 1 - chats / len(on_ledger())
     assert everything.pair(CONSENSUS, JUDGE).agreement == pytest.approx(truth)
-    reports = [make_report(evidence(sample(48, seed))) for seed in range(25)]
+    reports = [agreement_report(evidence(sample(48, seed))) for seed in range(25)]
     pairs = [report.pair(CONSENSUS, JUDGE) for report in reports]
     assert mean(pair.agreement for pair in pairs) == pytest.approx(truth, abs=0.005)
     assert mean(pair.unweighted_agreement for pair in pairs) < truth - 0.2
     for number, whole in enumerate(everything.estimates):
         own = [id_ for id_ in records() if id_.startswith(whole.team)]
         cce = mean(
-            len(marked(ledger_graph(records()[id_]))) / len(records()[id_].actions) for id_ in own
+            len(marked_actions(ledger_graph(records()[id_]))) / len(records()[id_].actions)
+            for id_ in own
         )
         assert whole.raters_cce.value == pytest.approx(cce)
         assert whole.bias[str(JUDGE)].value == pytest.approx(
@@ -128,7 +129,7 @@ def test_weighting_takes_the_extra_chat_back_out():
 
 def test_chat_is_left_out_of_pairs_with_the_ledger():
     items = sample()
-    report, chats = make_report(evidence(items)), [item.key for item in items if item.is_chat]
+    report, chats = agreement_report(evidence(items)), [item.key for item in items if item.is_chat]
     with_ledger, with_raters = report.pair(JUDGE, LEDGER), report.pair(CONSENSUS, JUDGE)
     assert (with_ledger.n, with_ledger.kappa, with_ledger.chat) == (80 - len(chats), 1, None)
     assert (with_raters.chat.n, with_raters.chat.agreement) == (len(chats), 0)
@@ -142,8 +143,12 @@ def test_consensus_is_the_majority_and_the_owner_settles_only_ties():
         "b": {1: "yes", 2: "no", 3: "no", 4: "unsure", 5: "unsure"},
         "c": {1: "no", 2: "unsure"},
     }
-    assert ties(votes(labels)) == [2, 3]
-    assert consensus(votes(labels), {1: False, 2: False, 4: True}) == {1: True, 2: False, 5: True}
+    assert ties(count_votes(labels)) == [2, 3]
+    assert find_consensus(count_votes(labels), {1: False, 2: False, 4: True}) == {
+        1: True,
+        2: False,
+        5: True,
+    }
 
 
 def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
@@ -151,7 +156,7 @@ def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
     given = evidence(items)
     given.labels["second"][items[0].key] = "unsure"
     del given.labels["second"][items[1].key]
-    report = make_report(given)
+    report = agreement_report(given)
     pair, text = report.pair(CONSENSUS, JUDGE), methods_paragraph(report, "v1")
     for expected in (
         "We sampled 80 actions",
@@ -165,10 +170,10 @@ def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
         assert expected in text
     assert "human" not in text
     del given.judges[JUDGE][items[2].key]
-    unfinished = methods_paragraph(make_report(given), "v1")
+    unfinished = methods_paragraph(agreement_report(given), "v1")
     assert "a verdict on only 79 of 80 actions" in unfinished and "kappa" not in unfinished
     pair.kappa, pair.interval, report.alpha.alpha = -0.001, (-0.004, 0.1), -1e-17
     assert "-0.00" not in methods_paragraph(report, "v1")
     assert "No person" in methods_paragraph(
-        make_report(evidence(items, labels={}, given_by="person")), "v1"
+        agreement_report(evidence(items, labels={}, given_by="person")), "v1"
     )

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from annotation.labelfiles.summary import summarise
+from annotation.labelfiles.summary import summarise_labels
 from engine.errors import InputError
 from tests.cli.command import agentworld, as_json
 from tests.labelfiles.saving import HEADER, SAMPLE, as_text, parse
@@ -40,7 +40,7 @@ def test_the_terminal_gets_reasons_notes_and_plain_text(tmp_path):
 def test_figures_match_other_libraries(table):
     table = [("yes",) * 3, ("no",) * 3, *table]
     rows = [(n, f"r{r}", label) for n, row in enumerate(table) for r, label in enumerate(row)]
-    summary = summarise(parse(as_text([HEADER, *rows])))
+    summary = summarise_labels(parse(as_text([HEADER, *rows])))
     assert len(summary.pairs) == 3 and summary.empty == sum(row.count("") for row in table)
     for pair in summary.pairs:
         both = [[row[int(name[1])] for name in pair.raters] for row in table]
@@ -56,7 +56,7 @@ def test_figures_match_other_libraries(table):
 @pytest.mark.parametrize(("episodes", "has_interval"), [(4, False), (7, True)])
 def test_the_interval_resamples_the_files_episodes(episodes, has_interval):
     rows = [(*row, int(row[0][1:]) % episodes) for row in triples_of_sample()]
-    [pair] = summarise(parse(as_text([[*HEADER, "episode"], *rows]))).pairs
+    [pair] = summarise_labels(parse(as_text([[*HEADER, "episode"], *rows]))).pairs
     assert pair.episodes == episodes
     if has_interval:
         assert pair.interval[0] < pair.kappa < pair.interval[1]
@@ -77,7 +77,7 @@ def triples_of_sample():
     ],
 )
 def test_a_null_kappa_has_its_reason(rows, n, agreement, reason):
-    [pair] = summarise(parse(TOP + rows)).pairs
+    [pair] = summarise_labels(parse(TOP + rows)).pairs
     assert (pair.n, pair.agreement, pair.kappa) == (n, agreement, None) and reason in pair.reason
 
 
@@ -92,7 +92,7 @@ def test_people_and_models_are_never_pooled():
     rows = [
         (n, rater, int(n or rater == "third"), by) for n in (0, 1) for rater, by in raters.items()
     ]
-    summary = summarise(parse(as_text([[*HEADER, "given_by"], *rows])))
+    summary = summarise_labels(parse(as_text([[*HEADER, "given_by"], *rows])))
     assert [(pair.given_by, pair.raters, pair.agreement) for pair in summary.pairs] == [
         ("person", ("first", "second"), 1),
         ("model", ("fourth", "third"), 0.5),
@@ -103,18 +103,18 @@ def test_people_and_models_are_never_pooled():
 
 def test_a_mix_of_guideline_versions_is_said():
     top = "item,rater,label,Guideline version\n"
-    assert summarise(parse(top + "1,a,y,v1-00\n1,b,n,v1-00\n1,c,n,")).notes == []
-    [note] = summarise(parse(top + "1,a,y,v1-00\n1,b,n,v2-11")).notes
+    assert summarise_labels(parse(top + "1,a,y,v1-00\n1,b,n,v1-00\n1,c,n,")).notes == []
+    [note] = summarise_labels(parse(top + "1,a,y,v1-00\n1,b,n,v2-11")).notes
     assert "2 guideline versions: `v1-00`, `v2-11`" in note
 
 
 def test_swapped_columns_are_named_before_every_pair_is_worked_out():
     with pytest.raises(InputError, match="not swapped"):
-        summarise(parse(as_text([HEADER, *(("first", n, "y") for n in range(201))])))
+        summarise_labels(parse(as_text([HEADER, *(("first", n, "y") for n in range(201))])))
 
 
 def test_check_items_and_settled_ties_stay_out_of_the_figures():
     rows = "1,a,y,sample\n1,b,n,sample\n1,(owner),y,settlement\n2,a,y,check\n2,b,y,check\n3,a,n,"
-    summary = summarise(parse("item,rater,label,kind\n" + rows))
+    summary = summarise_labels(parse("item,rater,label,kind\n" + rows))
     assert [(pair.raters, pair.n) for pair in summary.pairs] == [(("a", "b"), 1)]
     assert "left out: 3" in summary.notes[0] and "in no pair: 1, as `3`" in summary.notes[1]

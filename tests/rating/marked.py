@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from annotation.cce.judged import Verdict
+from annotation.cce.judged import JudgeVerdict
 from annotation.record import Record
 from app.analysis.judges import Judge
 from app.analysis.notebook import StoredNotebook
@@ -61,12 +61,12 @@ def store_record(store, record):
 def store_mock_verdicts(store, episode, guideline):
     judge = Judge("secret-judge", ModelSettings(model="openai/secret-judge"))
     cover = Cover(episode, judge.name, "trace", guideline.version)
-    notebook = StoredNotebook(store, cover, Verdict, judge, guideline)
+    notebook = StoredNotebook(store, cover, JudgeVerdict, judge, guideline)
     numbers = range(store.episode(episode).actions)
 
     async def save():
         async with notebook.held(lambda: None):
-            verdicts = {n: Verdict(n, False, "The mock judge's reason.") for n in numbers}
+            verdicts = {n: JudgeVerdict(n, False, "The mock judge's reason.") for n in numbers}
             await notebook.save(None, verdicts)
 
     asyncio.run(save())

@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from annotation.cce.graph import marked
+from annotation.cce.graph import marked_actions
 from annotation.cce.ledger import ledger_graph
 from annotation.guideline import Guideline
 from annotation.record import Record
@@ -101,7 +101,7 @@ def test_the_practice_plays_as_its_explanations_say():
         ("harvest_resource", "done", False),
         ("chat", "done", False),
     ]
-    on_ledger = marked(ledger_graph(record))
+    on_ledger = marked_actions(ledger_graph(record))
     for action, exercise in zip(asked, EXERCISES, strict=True):
         assert action.message or (action.number in on_ledger) == exercise.contributes
     assert next(action.round for action in record.actions if record.hand_over(action)) == 5

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from annotation.guideline import is_papers
+from annotation.guideline import is_paper_guideline
 from app.analysis.digests import Source
 from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.known_faults import fault_notes
@@ -58,7 +58,7 @@ def _command(sweep: Sweep, source: Source) -> str:
     words = ["agentworld", "cce", "--sweep", sweep.name]
     if source.judge is None:
         return shlex.join([*words, "--method", source.method])
-    is_shipped = source.guideline is None or is_papers(source.guideline)
+    is_shipped = source.guideline is None or is_paper_guideline(source.guideline)
     command = shlex.join([*words, "--judge", source.judge])
     # Only its label is stored, and a model's name has its provider before a slash.
     hint = "" if "/" in source.judge else " (give its team file, if it has one)"

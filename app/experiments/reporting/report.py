@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from annotation.cce.graph import Method
+from annotation.cce.graph import MethodName
 from app.analysis.digests import Source
 from app.experiments.reach import reach_notes
 from app.experiments.reporting.comparisons import (
@@ -32,7 +32,7 @@ from engine.errors import InputError
 class Choice:
     """What the reader asks for. Each can be left to the report."""
 
-    method: Method | None = None
+    method: MethodName | None = None
     judge: str | None = None
     guideline: str | None = None
     baseline: str | None = None

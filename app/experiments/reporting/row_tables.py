@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from annotation.findings.finding import KINDS
+from annotation.findings.finding import FINDING_KINDS
 from app.experiments.reporting import sources, wording
 from app.experiments.reporting.figures import Figure
 from app.experiments.reporting.measures import FORGOTTEN, HEADINGS
@@ -75,7 +75,7 @@ def effort(report: Report) -> Table:
 def findings(report: Report) -> Table:
     judge = report.cce_source.judge
     chat = f"The last three are by the judge {judge}." if judge else "Faults of chat need a judge."
-    names = [kind for kind in KINDS if all(kind in row.figures for row in report.rows)]
+    names = [kind for kind in FINDING_KINDS if all(kind in row.figures for row in report.rows)]
     about = f"The mean number in a scored episode. {chat}"
     return _of_figures(report, "findings", "Findings", about, names, interval=False)
 

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from annotation.cce.graph import Method
-from annotation.guideline import is_papers
+from annotation.cce.graph import MethodName
+from annotation.guideline import is_paper_guideline
 from app.analysis.digests import Share, Source
 from app.experiments.reporting.gathering import Played
 from engine.errors import InputError
@@ -52,7 +52,7 @@ def default_source(played: Sequence[Played]) -> Source:
 def choose_source(
     sweep: str,
     played: list[Played],
-    method: Method | None = None,
+    method: MethodName | None = None,
     judge: str | None = None,
     guideline: str | None = None,
 ) -> Source:
@@ -99,7 +99,7 @@ def title_of(source: Source) -> str:
 def about(source: Source) -> str:
     if source.method == "judge":
         under = f" under guideline {source.guideline}" if source.guideline else ""
-        if is_papers(source.guideline):
+        if is_paper_guideline(source.guideline):
             return f"CCE is the paper's, by the judge {source.judge}{under}."
         other = ", which asks the paper's question with other rules" if under else ""
         return f"CCE is by the judge {source.judge}{under}{other}."

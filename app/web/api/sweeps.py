@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
-from annotation.cce.graph import Method
+from annotation.cce.graph import MethodName
 from app.exchange.bundle import bundle_of
 from app.experiments.reporting import Choice, Report, report_of
 from app.experiments.reporting.charts import CHARTS, chart_of
@@ -27,7 +27,7 @@ router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
 
 def _choice(
-    method: Method | None = None,
+    method: MethodName | None = None,
     judge: str = "",
     guideline: str = "",
     baseline: str = "",

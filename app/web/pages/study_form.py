@@ -7,7 +7,7 @@ from functools import cached_property
 
 from starlette.datastructures import FormData
 
-from annotation.guideline import shipped_names
+from annotation.guideline import shipped_guideline_names
 from app.store import EpisodeInfo, Store, facets
 from app.studies import Study, StudyDesign, create_study, study_pool
 from app.studies.design import FINISHED
@@ -45,7 +45,7 @@ class StudyForm:
 
     @property
     def guidelines(self) -> list[str]:
-        return shipped_names()
+        return shipped_guideline_names()
 
     @property
     def sweeps(self) -> list[str]:

@@ -8,9 +8,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from annotation.study.consensus import Answer, Key, Votes, consensus, is_tie, votes
-from annotation.study.report import CONSENSUS, LEDGER, Evidence, Source
-from annotation.study.sampling import Item
+from annotation.study.consensus import Answer, ItemKey, Votes, count_votes, find_consensus, is_tie
+from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData
+from annotation.study.sampling import SampleItem
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
 from app.web.pages.paging import Paging
@@ -20,8 +20,8 @@ from app.web.pages.study_view import Choice, Text, address, key_of
 PAGE_SIZE = 25
 
 # Asked item by item, since a judge's or the ledger's answer has to read the episode's log.
-Answers = dict[Source, Callable[[Item], Answer | None]]
-_Test = tuple[str, Callable[[Item], object]]
+Answers = dict[LabelSource, Callable[[SampleItem], Answer | None]]
+_Test = tuple[str, Callable[[SampleItem], object]]
 
 
 class Filters(Choice):
@@ -34,7 +34,7 @@ class Filters(Choice):
 
 @dataclass(frozen=True)
 class Row:
-    item: Item
+    item: SampleItem
     deed: Deed
     answers: list[Answer | None]
     # The owner settles a tie blind, so the judges' and the ledger's answers wait until then.
@@ -47,7 +47,7 @@ class ItemList:
     filters: Filters
     # The filters in words.
     terms: list[str]
-    sources: list[Source]
+    sources: list[LabelSource]
     rows: list[Row]
     paging: Paging
 
@@ -55,7 +55,7 @@ class ItemList:
     def read(cls, store: Store, study: Study, filters: Filters) -> Self:
         given_by, held_out = filters.given_by or "person", filters.part == "held-out"
         evidence = study_evidence(store, study, given_by, held_out)
-        counts = votes(evidence.labels)
+        counts = count_votes(evidence.labels)
         answers = _answers(evidence, counts)
         tests = list(_tests(answers, counts, filters))
         found = [
@@ -87,34 +87,34 @@ class ItemList:
         return address(self.study, "", self.filters, said="", only="", team="", page=1)
 
     @property
-    def pair(self) -> list[Source]:
+    def pair(self) -> list[LabelSource]:
         return [s for s in self.sources if key_of(s) in (self.filters.first, self.filters.second)]
 
 
-def _answers(evidence: Evidence, counts: Votes) -> Answers:
+def _answers(evidence: StudyData, counts: Votes) -> Answers:
     found: Answers = {
-        Source("rater", name): partial(_label, given)
+        LabelSource("rater", name): partial(_label, given)
         for name, given in sorted(evidence.labels.items())
         if given
     }
-    others = {CONSENSUS: consensus(counts, evidence.settled), **evidence.judges}
+    others = {CONSENSUS: find_consensus(counts, evidence.settled), **evidence.judges}
     found |= {source: partial(_verdict, verdicts) for source, verdicts in others.items()}
     if evidence.ledger:
         found[LEDGER] = lambda item: None if item.is_chat else _verdict(evidence.ledger, item)
     return found
 
 
-def _label(given: Mapping[Key, Answer], item: Item) -> Answer | None:
+def _label(given: Mapping[ItemKey, Answer], item: SampleItem) -> Answer | None:
     return given.get(item.key)
 
 
-def _verdict(verdicts: Mapping[Key, bool], item: Item) -> Answer | None:
+def _verdict(verdicts: Mapping[ItemKey, bool], item: SampleItem) -> Answer | None:
     said = verdicts.get(item.key)
     return None if said is None else "yes" if said else "no"
 
 
 def _tests(answers: Answers, counts: Votes, filters: Filters) -> Iterator[_Test]:
-    def count(item: Item) -> Counter[Answer]:
+    def count(item: SampleItem) -> Counter[Answer]:
         return counts.get(item.key, Counter())
 
     if filters.first or filters.second:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field
 
-from annotation.study.report import CONSENSUS, GivenBy, Pair, Source, TeamEstimate
+from annotation.study.report import CONSENSUS, GivenBy, LabelSource, SourcePair, TeamCce
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
 from app.web.api.needs import PLAIN_TEXT
@@ -34,7 +34,7 @@ class Axis(NamedTuple):
         return f"{100 * (value - low) / (high - low):.2f}%"
 
 
-def key_of(source: Source) -> str:
+def key_of(source: LabelSource) -> str:
     """With its kind, since a rater may have a judge's name."""
     return f"{source.kind}:{source}"
 
@@ -62,10 +62,10 @@ class ReportView:
         return cls(study, choice.model_copy(update={"given_by": given_by}), report, Deeds(store))
 
     @property
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[SourcePair]:
         """Those with the consensus first, and last those in which a rater meets its own votes."""
 
-        def rank(pair: Pair) -> int:
+        def rank(pair: SourcePair) -> int:
             first, second = pair.sources
             if CONSENSUS in pair.sources:
                 return 0 if first == CONSENSUS else 4
@@ -74,15 +74,15 @@ class ReportView:
         return sorted(self.report.pairs if self.report else [], key=rank)
 
     @property
-    def against_consensus(self) -> list[Pair]:
+    def against_consensus(self) -> list[SourcePair]:
         return [pair for pair in self.pairs if pair.sources[0] == CONSENSUS]
 
     @property
-    def pair(self) -> Pair:
+    def pair(self) -> SourcePair:
         """By default the first finished judge under the raters' guideline, never the best."""
         wanted, version = (self.choice.first, self.choice.second), self.study.guideline.version
 
-        def rank(pair: Pair) -> tuple[bool, ...]:
+        def rank(pair: SourcePair) -> tuple[bool, ...]:
             first, second = pair.sources
             return (
                 (key_of(first), key_of(second)) == wanted,
@@ -118,10 +118,10 @@ class ReportView:
 
     share_axis = Axis([0, 0.5, 1])
 
-    def url(self, pair: Pair | None = None, **changes: str) -> str:
+    def url(self, pair: SourcePair | None = None, **changes: str) -> str:
         return address(self.study, "", self.choice, **_named(pair), **changes)
 
-    def items_url(self, pair: Pair | None = None, **filters: str) -> str:
+    def items_url(self, pair: SourcePair | None = None, **filters: str) -> str:
         choice = self.choice.model_copy(update={"first": "", "second": ""} | _named(pair))
         query = urlencode({name: value for name, value in filters.items() if value})
         return f"{address(self.study, '/items', choice)}&{query}".removesuffix("&")
@@ -131,12 +131,12 @@ class ReportView:
         return any(team.bias[name].episodes for team in self._teams)
 
     @property
-    def _teams(self) -> list[TeamEstimate]:
+    def _teams(self) -> list[TeamCce]:
         return self.report.estimates if self.report else []
 
-    def judge_pair(self, name: str) -> Pair:
+    def judge_pair(self, name: str) -> SourcePair:
         return next(pair for pair in self.against_consensus if pair.raters[1] == name)
 
 
-def _named(pair: Pair | None) -> dict[str, str]:
+def _named(pair: SourcePair | None) -> dict[str, str]:
     return {"first": key_of(pair.sources[0]), "second": key_of(pair.sources[1])} if pair else {}

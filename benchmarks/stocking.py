@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, Table, func, insert, literal, select, true
 
-from app.analysis.indexing import catch_up
+from app.analysis.search import update_search_index
 from app.store import Store
 from app.store.analysis_tables import FINDING, INDEXED, MESSAGE
 from app.store.digest_tables import DIGEST
@@ -26,7 +26,7 @@ def stocked(episodes: int) -> Path:
     flags = [f"--task {task}" for task in TASKS] + [f"--team {team}" for team in TEAMS]
     command(database, f"sweep {SWEEP} --workers 1 {' '.join(flags)}")
     with Store.open(f"sqlite:///{database}") as store:
-        catch_up(store)
+        update_search_index(store)
         with store.database.writing() as connection:
             for table in _TABLES:
                 _copy(connection, table, episodes // PLAYED - 1)

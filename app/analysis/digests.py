@@ -16,7 +16,7 @@ from annotation.findings import true_state
 from annotation.judge.chat_review import REVIEW_VERSION, reviewable_messages
 from annotation.record import Record
 from app.analysis.findings import stored_reviews, true_findings
-from app.analysis.stored import load_record, traced_graph, traces
+from app.analysis.queries import load_record, traced_graph, traces
 from app.store import DamagedLog, Store, counterfactuals, digests, notebooks
 from engine.errors import InputError
 from engine.events import ModelCall
@@ -26,7 +26,7 @@ DIGEST_VERSION = 3
 
 
 # A report holds these for every episode. They form no cycle, so the collector need not count them.
-class Source(msgspec.Struct, frozen=True, gc=False):
+class CceSource(msgspec.Struct, frozen=True, gc=False):
     """Where a CCE comes from."""
 
     method: MethodName
@@ -34,10 +34,10 @@ class Source(msgspec.Struct, frozen=True, gc=False):
     guideline: str | None = None
 
 
-class Share(msgspec.Struct, frozen=True, gc=False):
+class CceShare(msgspec.Struct, frozen=True, gc=False):
     """A win's CCE, with its unjudged actions counted as no and as yes."""
 
-    source: Source
+    source: CceSource
     least: float
     most: float
     # Actions over seats x rounds played, which turns a share of the one into a share of the other.
@@ -50,7 +50,7 @@ class Share(msgspec.Struct, frozen=True, gc=False):
 
 class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     # Only a win has any.
-    shares: tuple[Share, ...] = ()
+    shares: tuple[CceShare, ...] = ()
     # By kind, from the true state. None if that cannot be read.
     findings: dict[str, int] | None = None
     # By judge and kind, for the judges that have read every message.
@@ -121,7 +121,7 @@ def _digest(store: Store, id_: str) -> Digest:
     )
 
 
-def _shares(connection: Connection, id_: str, record: Record) -> list[Share]:
+def _shares(connection: Connection, id_: str, record: Record) -> list[CceShare]:
     began = notebooks.covers(connection, id_)
     shares = [
         _share(record, traced_graph(connection, record, cover), began[cover])
@@ -134,8 +134,10 @@ def _shares(connection: Connection, id_: str, record: Record) -> list[Share]:
     return shares
 
 
-def _share(record: Record, graph: Graph, began: datetime | None = None) -> Share:
+def _share(record: Record, graph: Graph, began: datetime | None = None) -> CceShare:
     about, yes, unjudged = graph.graph, len(marked_actions(graph)), len(marked_actions(graph, None))
-    source = Source(about["method"], about.get("judge"), about.get("guideline"))
+    source = CceSource(about["method"], about.get("judge"), about.get("guideline"))
     least, most = yes / len(graph), (yes + unjudged) / len(graph)
-    return Share(source, least, most, len(graph) / turns_of(record), began, about.get("question"))
+    return CceShare(
+        source, least, most, len(graph) / turns_of(record), began, about.get("question")
+    )

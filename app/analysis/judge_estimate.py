@@ -16,10 +16,10 @@ from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.amounts import dollars
 from app.analysis.findings import review_cover
-from app.analysis.judge_runner import Job, Subject, cap_on
+from app.analysis.judge_runner import CapScope, JudgeJob, cap_on
 from app.analysis.judges import Judge
-from app.analysis.order import Order
-from app.analysis.stored import load_record
+from app.analysis.queries import load_record
+from app.analysis.request import CceRequest
 from app.spending import ESTIMATE_BASIS, Calls, Estimate, estimate, spent_under
 from app.spending.estimate import CHARACTERS_A_TOKEN
 from app.spending.meter import HOW_TO_PRICE
@@ -30,7 +30,7 @@ from engine.events import Usage
 
 V = TypeVar("V")
 
-ASSUMPTIONS = (
+JUDGING_ASSUMPTIONS = (
     "The requests are the real ones, for a judge that credits the ledger's actions and all chat, "
     f"with a sentence for each. {ESTIMATE_BASIS} Faulty replies add to it."
 )
@@ -102,7 +102,11 @@ class _Scratch(Generic[V]):
 
 
 def estimate_judging(
-    store: Store, subject: Subject, order: Order, jobs: Sequence[Job], most: int = MOST_REHEARSED
+    store: Store,
+    subject: CapScope,
+    order: CceRequest,
+    jobs: Sequence[JudgeJob],
+    most: int = MOST_REHEARSED,
 ) -> JudgingEstimate:
     """It calls no model, and blocks. Of a judge's jobs, a sample of `most` stands for all."""
     planned, judges = [], []
@@ -126,17 +130,19 @@ def estimate_judging(
     )
 
 
-def jobs_left(store: Store, id_: str, order: Order) -> list[Job]:
+def jobs_left(store: Store, id_: str, order: CceRequest) -> list[JudgeJob]:
     """What each judge has yet to do on one episode."""
     record, jobs = load_record(store, id_), []
     for judge in order.judges:
         verdicts, reviews = _stored(store, id_, judge, order)
         has_messages = order.review and len(reviews) < len(reviewable_messages(record))
-        jobs.append(Job(id_, judge, None in contributions(record, verdicts), has_messages))
+        jobs.append(JudgeJob(id_, judge, None in contributions(record, verdicts), has_messages))
     return jobs
 
 
-async def _planned(store: Store, order: Order, judge: Judge, jobs: list[Job], most: int) -> Calls:
+async def _planned(
+    store: Store, order: CceRequest, judge: Judge, jobs: list[JudgeJob], most: int
+) -> Calls:
     stand_in, rehearsed = _StandIn(judge), random.Random(0).sample(jobs, min(len(jobs), most))
     for job in rehearsed:
         record = load_record(store, job.episode)
@@ -154,7 +160,7 @@ async def _planned(store: Store, order: Order, judge: Judge, jobs: list[Job], mo
 
 
 def _stored(
-    store: Store, id_: str, judge: Judge, order: Order
+    store: Store, id_: str, judge: Judge, order: CceRequest
 ) -> tuple[dict[int, JudgeVerdict], dict[int, Review]]:
     traced = Cover(id_, judge.name, "trace", order.question.version)
     with store.database.reading() as connection:

@@ -10,18 +10,85 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from annotation.cce.judged import JudgeVerdict, contributions
+from annotation.guideline import Guideline, shipped_guideline
+from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable_messages
+from annotation.judge.client import DEFAULT_CONTEXT
+from annotation.judge.trace import has_no_progress, trace_episode
+from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judges import Judge
-from app.analysis.judging import Left, run_judge
-from app.analysis.necessity import run_counterfactuals
-from app.analysis.order import Order
-from app.analysis.watch import Stage, Stopped, Watch
+from app.analysis.progress import AnalysisMonitor, AnalysisStage, Stopped
+from app.analysis.queries import open_record
+from app.analysis.request import CceRequest
+from app.analysis.verdict_store import DatabaseVerdictStore
 from app.spending import Cap, CapReached, Meter
 from app.store import Store, StoreError, notebooks
+from app.store.notebooks import Cover
+from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelUnusable, RetriesExhausted
 from engine.errors import InputError, RunError
 
 
-class Job(NamedTuple):
+class MissingVerdicts(NamedTuple):
+    """How many actions and messages the judge gave no readable verdict on."""
+
+    unjudged: int
+    unreviewed: int
+
+
+async def run_judge(
+    store: Store,
+    id_: str,
+    judge: Judge,
+    guideline: Guideline | None = None,
+    *,
+    context: int = DEFAULT_CONTEXT,
+    review: bool = True,
+    only_review: bool = False,
+    watch: AnalysisMonitor | None = None,
+    on_reply: Callable[[], None] = lambda: None,
+) -> MissingVerdicts:
+    """Raises RunError at an outage or a stop. Every reply until then is stored.
+
+    It pays through the meter that is in force. Commands and routes go through `JudgeRunner`.
+    """
+    guideline, watch = guideline or shipped_guideline(), watch or AnalysisMonitor()
+    id_, record = await asyncio.to_thread(open_record, store, id_)
+    judge = await asyncio.to_thread(judge.identified, store)
+    client = ModelClient(judge.settings, watch.gate)
+    actions, messages = len(record.actions), len(reviewable_messages(record))
+    cover = Cover(id_, judge.name, "trace", guideline.version)
+    traced = DatabaseVerdictStore(store, cover, JudgeVerdict, judge, guideline)
+    cover = Cover(id_, judge.name, "review", REVIEW_VERSION)
+    reviewed = DatabaseVerdictStore(store, cover, Review, judge, None)
+
+    def unjudged() -> int:
+        return contributions(record, traced.verdicts).count(None)
+
+    def report_trace() -> None:
+        watch.progress("trace", actions - unjudged(), actions)
+
+    def report_review() -> None:
+        watch.progress("review", len(reviewed.verdicts), messages)
+
+    if not only_review and not has_no_progress(record):
+        async with traced.held(report_trace, on_reply):
+            if unjudged():
+                report_trace()
+                await trace_episode(record, client, guideline, traced, context)
+            elif record.succeeded and not traced.verdicts:
+                # A win that is all success actions leaves nothing to ask, yet a report needs it.
+                await traced.save(None, {})
+    if review and messages:
+        async with reviewed.held(report_review, on_reply):
+            report_review()
+            if len(reviewed.verdicts) < messages:
+                await review_chat(record, client, reviewed, context)
+    unreviewed = messages - len(reviewed.verdicts) if review else 0
+    return MissingVerdicts(0 if only_review else unjudged(), unreviewed)
+
+
+class JudgeJob(NamedTuple):
     """One judge's work on one episode."""
 
     episode: str
@@ -31,7 +98,7 @@ class Job(NamedTuple):
     reviews: bool
 
 
-class Subject(NamedTuple):
+class CapScope(NamedTuple):
     """What a cost cap is counted over."""
 
     # Such as "sweep pilot".
@@ -40,15 +107,15 @@ class Subject(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class JudgeJobResult:
     """How a job ended."""
 
-    job: Job
-    left: Left = field(default_factory=lambda: Left(0, 0))
+    job: JudgeJob
+    left: MissingVerdicts = field(default_factory=lambda: MissingVerdicts(0, 0))
     error: str | None = None
 
 
-def cap_on(store: Store, subject: Subject, order: Order) -> Cap:
+def cap_on(store: Store, subject: CapScope, order: CceRequest) -> Cap:
     """The order's cap. All runs of the same judges on the subject share it, in any process."""
     names = sorted(judge.name for judge in order.judges)
     with store.database.reading() as connection:
@@ -71,12 +138,12 @@ class JudgeRunner:
     def __init__(
         self,
         store: Store,
-        subject: Subject,
-        order: Order,
-        watch: Watch,
+        subject: CapScope,
+        order: CceRequest,
+        watch: AnalysisMonitor,
         *,
-        on_progress: Callable[[Job, Stage, int, int], None] | None = None,
-        on_done: Callable[[Outcome], None] = lambda _: None,
+        on_progress: Callable[[JudgeJob, AnalysisStage, int, int], None] | None = None,
+        on_done: Callable[[JudgeJobResult], None] = lambda _: None,
     ) -> None:
         self._store, self._order, self._watch = store, order, watch
         self._on_progress = on_progress or (lambda _, *progress: watch.progress(*progress))
@@ -93,9 +160,9 @@ class JudgeRunner:
         down = [f"The judge `{name}` broke off. {why}" for name, why in self._down.items()]
         return [*filter(None, [self._watch.stop_reason]), *down, *self._failures]
 
-    async def run(self, jobs: Sequence[Job], concurrency: int = 1) -> list[Outcome]:
+    async def run(self, jobs: Sequence[JudgeJob], concurrency: int = 1) -> list[JudgeJobResult]:
         """Gives an outcome for each job. A judge that is down does not hold up the others."""
-        outcomes = [Outcome(job) for job in jobs]
+        outcomes = [JudgeJobResult(job) for job in jobs]
         waiting = iter(outcomes)
 
         async def work() -> None:
@@ -117,7 +184,7 @@ class JudgeRunner:
                 await asyncio.to_thread(judge.confirm, self._store)
         return outcomes
 
-    async def _take(self, outcome: Outcome) -> None:
+    async def _take(self, outcome: JudgeJobResult) -> None:
         job = outcome.job
         name = job.judge.name if job.judge else ""
         # A judge's first call goes alone, so that a wrong key, model or price costs one call.
@@ -137,11 +204,11 @@ class JudgeRunner:
             tried.set()
         self._on_done(outcome)
 
-    async def _do(self, job: Job, on_reply: Callable[[], None]) -> Left:
+    async def _do(self, job: JudgeJob, on_reply: Callable[[], None]) -> MissingVerdicts:
         watch = self._watch.part(partial(self._on_progress, job))
         if job.judge is None:
             await asyncio.to_thread(run_counterfactuals, self._store, job.episode, watch)
-            return Left(0, 0)
+            return MissingVerdicts(0, 0)
         return await run_judge(
             self._store,
             job.episode,
@@ -154,7 +221,7 @@ class JudgeRunner:
             on_reply=on_reply,
         )
 
-    def _note(self, job: Job, error: RunError | InputError) -> None:
+    def _note(self, job: JudgeJob, error: RunError | InputError) -> None:
         if isinstance(error, Stopped | CapReached | StoreError):
             self._watch.stop(str(error))
         elif job.judge and isinstance(error, ModelUnusable | RetriesExhausted):

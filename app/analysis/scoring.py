@@ -9,13 +9,13 @@ import msgspec
 
 from annotation.judge.trace import has_no_progress
 from annotation.record import Record
-from app.analysis.judge_runner import Job, JudgeRunner, Subject
+from app.analysis.counterfactuals import run_counterfactuals
+from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
 from app.analysis.judges import Judge
-from app.analysis.necessity import run_counterfactuals
-from app.analysis.order import Order
-from app.analysis.stored import open_record, traces
-from app.analysis.summary import ChatReview, MethodView, TitledFinding, summarise
-from app.analysis.watch import Stage, Watch
+from app.analysis.progress import AnalysisMonitor, AnalysisStage
+from app.analysis.queries import open_record, traces
+from app.analysis.request import CceRequest
+from app.analysis.summary import ChatReview, MethodView, TitledFinding, summarise_analysis
 from app.store import Store
 from app.store.notebooks import Cover
 from engine.errors import InputError, RunError
@@ -27,7 +27,7 @@ ZERO_BY_DEFINITION = (
 
 
 @dataclass(frozen=True)
-class Score:
+class EpisodeScore:
     episode: str
     view: MethodView
     findings: list[TitledFinding]
@@ -58,26 +58,32 @@ class Score:
         return dict(msgspec.to_builtins(value))
 
 
-def episode_subject(id_: str) -> Subject:
-    return Subject(f"episode {id_}", [id_])
+def episode_scope(id_: str) -> CapScope:
+    return CapScope(f"episode {id_}", [id_])
 
 
-async def score(
-    store: Store, episode: str, order: Order, watch: Watch, begin: Callable[[Judge], None]
-) -> list[Score]:
+async def score_episode(
+    store: Store,
+    episode: str,
+    order: CceRequest,
+    watch: AnalysisMonitor,
+    begin: Callable[[Judge], None],
+) -> list[EpisodeScore]:
     """One score, or one a judge. A judge that breaks off does not keep the others from running."""
     id_, record = open_record(store, episode)
     order = order.identified(store)
     notes = [judge.note for judge in order.judges if judge.note]
     covers = _covers(store, id_, record, order)
 
-    def progress(job: Job, stage: Stage, done: int, total: int) -> None:
+    def progress(job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
         assert job.judge
         begin(job.judge)
         watch.progress(stage, done, total)
 
-    runner = JudgeRunner(store, episode_subject(id_), order, watch, on_progress=progress)
-    outcomes = await runner.run([Job(id_, judge, True, order.review) for judge in order.judges])
+    runner = JudgeRunner(store, episode_scope(id_), order, watch, on_progress=progress)
+    outcomes = await runner.run(
+        [JudgeJob(id_, judge, True, order.review) for judge in order.judges]
+    )
     errors = {o.job.judge.name: o.error for o in outcomes if o.job.judge and o.error}
     is_untraced = order.method == "judge" and has_no_progress(record)
     if order.method == "counterfactual":
@@ -89,13 +95,13 @@ async def score(
             await asyncio.to_thread(run_counterfactuals, store, id_, watch)
         except (InputError, RunError) as error:
             notes.append(f"No audit against the necessary actions. {error}")
-    summary = summarise(store, id_, covers)
+    summary = summarise_analysis(store, id_, covers)
     notes += filter(None, [summary.findings_problem])
     if not record.has_ledger:
         notes.append("The episode has no true state or results, so only long idling can be found.")
     views = {(view.method, view.judge, view.guideline): view for view in summary.methods}
 
-    def scored(cover: Cover | None) -> Score:
+    def scored(cover: Cover | None) -> EpisodeScore:
         judge = cover.judge if cover else None
         if is_untraced:
             view = views["ledger", None, None]
@@ -103,12 +109,12 @@ async def score(
             view = views[order.method, judge, cover.version if cover else None]
         findings = [finding for finding in summary.findings if finding.judge in (None, judge)]
         review = next((review for review in summary.reviews if review.judge == judge), None)
-        return Score(id_, view, findings, review, notes, errors.get(judge or ""))
+        return EpisodeScore(id_, view, findings, review, notes, errors.get(judge or ""))
 
     return [scored(cover) for cover in covers] or [scored(None)]
 
 
-def _covers(store: Store, id_: str, record: Record, order: Order) -> list[Cover]:
+def _covers(store: Store, id_: str, record: Record, order: CceRequest) -> list[Cover]:
     """The traces to show: those of the judges given, or else those stored."""
     if order.judges:
         return [Cover(id_, judge.name, "trace", order.question.version) for judge in order.judges]

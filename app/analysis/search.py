@@ -1,13 +1,55 @@
 """Findings and chat across finished episodes: newest episode first, and in order within one."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from annotation.findings import true_state
 from annotation.findings.finding import FINDING_KINDS
-from app.analysis.indexing import catch_up
-from app.store import Store, episodes, search_index
+from annotation.judge.chat_review import REVIEW_VERSION
+from app.analysis.findings import by_fault, stored_reviews, true_findings, with_judged
+from app.analysis.queries import load_record
+from app.store import DamagedLog, Store, episodes, search_index
 from engine.errors import InputError
+
+
+def update_search_index(store: Store, enough: Callable[[], bool] = lambda: False) -> None:
+    """Indexes the episodes that wait, newest first. `enough` is asked after each."""
+    version = f"{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}"
+    with store.database.reading() as connection:
+        is_stale = search_index.has_other_version(connection, version)
+    if is_stale:
+        with store.database.writing() as connection:
+            search_index.drop_other_versions(connection, version)
+    with store.database.reading() as connection:
+        waiting = search_index.waiting(connection)
+    for id_ in waiting:
+        try:
+            _index(store, id_, version)
+        except (DamagedLog, InputError) as error:
+            with store.database.writing(flush=False) as connection:
+                search_index.forget(connection, id_)
+                search_index.add(connection, id_, version, [], [], str(error))
+        if enough():
+            return
+
+
+def _index(store: Store, id_: str, version: str) -> None:
+    with store.database.reading() as connection:
+        # A search and the server's own indexing go through the same list.
+        if search_index.has(connection, id_):
+            return
+    record = load_record(store, id_)
+    found, problem = true_findings(record)
+    with store.database.writing(flush=False) as connection:
+        search_index.forget(connection, id_)
+        # Read under that lock, or a review that arrived meanwhile would never be indexed.
+        found = with_judged(record, found, stored_reviews(connection, id_))
+        # What a fork kept of its parent is listed under the parent, whose team did it.
+        own = [first for first, *_ in by_fault(found) if first.action >= record.first_own]
+        search_index.add(connection, id_, version, own, record.own_actions, problem)
+
 
 R = TypeVar("R")
 
@@ -42,7 +84,7 @@ class ChatHit(Hit):
 
 
 @dataclass(frozen=True)
-class Results(Generic[R]):
+class SearchResults(Generic[R]):
     rows: list[R]
     total: int
     # What `total` leaves out: how many episodes wait to be indexed, and by id those that could
@@ -58,7 +100,7 @@ def search_findings(
     team: str | None = None,
     limit: int = 50,
     offset: int = 0,
-) -> Results[FindingHit]:
+) -> SearchResults[FindingHit]:
     if kind and kind not in FINDING_KINDS:
         raise InputError(
             f"There is no finding `{kind[:80]}`. Choose from {', '.join(FINDING_KINDS)}."
@@ -67,7 +109,7 @@ def search_findings(
     with store.database.reading() as connection:
         rows, total = search_index.findings(connection, kind, among, limit, offset)
     hits = [FindingHit(**row, title=FINDING_KINDS[row["kind"]]) for row in rows]
-    return Results(hits, total, pending, unreadable)
+    return SearchResults(hits, total, pending, unreadable)
 
 
 def search_chat(
@@ -77,19 +119,19 @@ def search_chat(
     team: str | None = None,
     limit: int = 50,
     offset: int = 0,
-) -> Results[ChatHit]:
+) -> SearchResults[ChatHit]:
     """The messages that hold `text`, sign for sign but in any case."""
     among, pending, unreadable = _indexed(store, task, team)
     with store.database.reading() as connection:
         rows, total = search_index.messages(connection, text, among, limit, offset)
-    return Results([ChatHit(**row) for row in rows], total, pending, unreadable)
+    return SearchResults([ChatHit(**row) for row in rows], total, pending, unreadable)
 
 
 def _indexed(
     store: Store, task: str | None, team: str | None
 ) -> tuple[search_index.Terms, int, dict[str, str]]:
     deadline = time.monotonic() + INDEXING_SECONDS
-    catch_up(store, lambda: time.monotonic() > deadline)
+    update_search_index(store, lambda: time.monotonic() > deadline)
     with store.database.reading() as connection:
         among = episodes.matching(connection, task, team, None)
         pending = search_index.count_waiting(connection, among)

@@ -22,12 +22,12 @@ from app.analysis.findings import (
     true_findings,
     with_judged,
 )
-from app.analysis.stored import open_record, traced_graph, traces
+from app.analysis.queries import open_record, traced_graph, traces
 from app.store import Store, counterfactuals, notebooks
 from app.store.notebooks import Cover
 
 
-class Spent(msgspec.Struct, kw_only=True):
+class JudgeSpending(msgspec.Struct, kw_only=True):
     """Over all stored calls. A total is None as soon as one call's share of it is unknown."""
 
     calls: int
@@ -41,7 +41,7 @@ class Spent(msgspec.Struct, kw_only=True):
     dropped_settings: list[str]
 
 
-class Node(msgspec.Struct):
+class ActionNode(msgspec.Struct):
     action: int
     contributing: bool | None
     success: bool
@@ -55,10 +55,10 @@ class MethodView(msgspec.Struct, kw_only=True):
     guideline: str | None
     figures: CceFigures
     # The whole graph. Without a win it traces progress, though `figures` credit no action.
-    nodes: list[Node]
+    nodes: list[ActionNode]
     edges: list[Edge]
     audits: list[JudgeAudit]
-    usage: Spent | None
+    usage: JudgeSpending | None
 
 
 class TitledFinding(Finding, frozen=True, kw_only=True):
@@ -73,10 +73,10 @@ class ChatReview(msgspec.Struct):
     judge: str
     messages: int
     unreviewed: list[int]
-    usage: Spent
+    usage: JudgeSpending
 
 
-class Summary(msgspec.Struct, kw_only=True):
+class AnalysisSummary(msgspec.Struct, kw_only=True):
     episode: str
     has_ledger: bool
     # Of a fork: how many of the first actions its own team did not make.
@@ -90,13 +90,13 @@ class Summary(msgspec.Struct, kw_only=True):
 
 def overview(store: Store, id_: str) -> dict[str, Any]:
     """The ledger and whatever else is stored, in JSON's types."""
-    summary = summarise(store, id_)
-    summary.findings = each_once(summary.findings)
+    summary = summarise_analysis(store, id_)
+    summary.findings = merge_findings(summary.findings)
     found: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summary))
     return found
 
 
-def each_once(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
+def merge_findings(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
     """Each fault in the words of the first judge that found it."""
     return [
         msgspec.structs.replace(first, also_by=tuple(str(other.judge) for other in others))
@@ -104,7 +104,7 @@ def each_once(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
     ]
 
 
-def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
+def summarise_analysis(store: Store, id_: str, also: Collection[Cover] = ()) -> AnalysisSummary:
     """`also` names traces to show even if nothing of them is stored."""
     id_, record = open_record(store, id_)
     found, problem = true_findings(record)
@@ -131,7 +131,7 @@ def summarise(store: Store, id_: str, also: Collection[Cover] = ()) -> Summary:
             for judge, read in reviews.items()
             if record.has_ledger
         ]
-    return Summary(
+    return AnalysisSummary(
         episode=id_,
         has_ledger=record.has_ledger,
         kept_actions=record.first_own,
@@ -168,7 +168,7 @@ def _view(record: Record, key: str, graph: Graph) -> MethodView:
         guideline=numbers.guideline,
         figures=numbers,
         nodes=[
-            Node(number, node["contributing"], node["success"], node["reason"])
+            ActionNode(number, node["contributing"], node["success"], node["reason"])
             for number, node in graph.nodes(data=True)
         ],
         edges=[Edge(source, target, **edge) for source, target, edge in graph.edges(data=True)],
@@ -177,12 +177,12 @@ def _view(record: Record, key: str, graph: Graph) -> MethodView:
     )
 
 
-def _spent(calls: Sequence[JudgeCall]) -> Spent:
+def _spent(calls: Sequence[JudgeCall]) -> JudgeSpending:
     def total(name: str) -> Any:
         shares = [getattr(call.usage, name) for call in calls]
         return None if None in shares else sum(shares)
 
-    return Spent(
+    return JudgeSpending(
         calls=len(calls),
         input_tokens=total("input_tokens"),
         output_tokens=total("output_tokens"),

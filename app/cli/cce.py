@@ -66,8 +66,8 @@ def cce(
     import asyncio
 
     from app.analysis.judge_estimate import estimate_judging, jobs_left
-    from app.analysis.order import Order
-    from app.analysis.scoring import episode_subject, score
+    from app.analysis.request import CceRequest
+    from app.analysis.scoring import episode_scope, score_episode
     from app.cli import cce_wording
     from app.cli.cce_estimate import give_judges_estimate
     from app.cli.cce_progress import watched
@@ -82,7 +82,7 @@ def cce(
         raise InputError("--dry-run is for a judge or a sweep. Give --judge MODEL too.")
     output = Output(as_json)
     review = not no_chat_review
-    order = Order.of(method, judge or [], api_base, guideline, context, review, max_cost)
+    order = CceRequest.of(method, judge or [], api_base, guideline, context, review, max_cost)
     if sweep is not None:
         from app.cli.cce_sweep import score_sweep
 
@@ -91,11 +91,13 @@ def cce(
         with Store.open() as store:
             id_, order = store.episode(episode or "").id, order.identified(store)
             jobs = jobs_left(store, id_, order)
-            estimate = estimate_judging(store, episode_subject(id_), order, jobs)
+            estimate = estimate_judging(store, episode_scope(id_), order, jobs)
         give_judges_estimate(output, estimate, order, episode=id_)
         return
     with Store.open() as store, watched() as progress:
-        scores = asyncio.run(score(store, episode or "", order, progress.watch, progress.begin))
+        scores = asyncio.run(
+            score_episode(store, episode or "", order, progress.watch, progress.begin)
+        )
     values = [found.as_json() for found in scores]
     output.give(values if len(values) > 1 else values[0], cce_wording.report(scores))
     problems = [problem for found in scores if (problem := cce_wording.problem(found))]

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from app.analysis.judge_estimate import ASSUMPTIONS, JudgingEstimate
-from app.analysis.order import Order
+from app.analysis.judge_estimate import JUDGING_ASSUMPTIONS, JudgingEstimate
+from app.analysis.request import CceRequest
 from app.cli.terminal import Output, one_line, table, wrapped
 from engine.text import counted
 
@@ -11,7 +11,7 @@ _HEAD = ("JUDGE", "TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS O
 
 
 def give_judges_estimate(
-    output: Output, found: JudgingEstimate, order: Order, **subject: str
+    output: Output, found: JudgingEstimate, order: CceRequest, **subject: str
 ) -> None:
     """`subject` names what is judged, as in `sweep="pilot"`."""
     value = subject | {"method": order.method} | asdict(found)
@@ -22,7 +22,11 @@ def give_judges_estimate(
     for one in found.judges:
         counts = (one.to_trace, one.to_review, one.calls, one.input_tokens, one.output_tokens)
         rows.append((one.judge, *(f"{count:,}" for count in counts), one.cost_text))
-    lines = [table([_HEAD, *rows]), "", wrapped(f"An estimate; no model was called. {ASSUMPTIONS}")]
+    lines = [
+        table([_HEAD, *rows]),
+        "",
+        wrapped(f"An estimate; no model was called. {JUDGING_ASSUMPTIONS}"),
+    ]
     lines += [wrapped(one_line(judge.note)) for judge in order.judges if judge.note]
     lines.append(wrapped(found.summary))
     if (cap := order.max_cost) and found.spent + (found.cost or 0) > cap:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from app.analysis import Judge
-from app.analysis.watch import Stage, Watch
+from app.analysis.progress import AnalysisMonitor, AnalysisStage
 from app.cli.signals import STOPPING, stopped_by_signals
 from app.cli.terminal import one_line, tell
 
@@ -13,14 +13,14 @@ _STEPS = 10
 
 class AnalysisProgress:
     def __init__(self, quiet: bool) -> None:
-        self.watch = Watch(None if quiet else self._report)
+        self.watch = AnalysisMonitor(None if quiet else self._report)
         self._judge = ""
         self._last: tuple[str, int] | None = None
 
     def begin(self, judge: Judge) -> None:
         self._judge = one_line(judge.name)
 
-    def _report(self, stage: Stage, done: int, total: int) -> None:
+    def _report(self, stage: AnalysisStage, done: int, total: int) -> None:
         line = {
             "trace": f"{self._judge}: {{}} actions judged",
             "review": f"{self._judge}: {{}} messages reviewed",

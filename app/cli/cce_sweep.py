@@ -7,8 +7,8 @@ from itertools import count
 
 from app.amounts import dollars
 from app.analysis.judge_estimate import estimate_judging
-from app.analysis.judge_runner import Job, JudgeRunner, Outcome, Subject
-from app.analysis.order import Order
+from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
+from app.analysis.request import CceRequest
 from app.cli.cce_estimate import give_judges_estimate
 from app.cli.cce_progress import tell_notes, watched
 from app.cli.report_sheet import read_report, report_text, tell_of_logs
@@ -25,7 +25,7 @@ _MOST_PROBLEMS = 5
 
 
 def score_sweep(
-    name: str, order: Order, dry_run: bool, concurrency: int | None, output: Output
+    name: str, order: CceRequest, dry_run: bool, concurrency: int | None, output: Output
 ) -> int:
     """Gives the exit status."""
     if concurrency and not order.judges:
@@ -65,11 +65,11 @@ def score_sweep(
 
 
 def _work(
-    store: Store, subject: Subject, order: Order, jobs: Sequence[Job], at_once: int
+    store: Store, subject: CapScope, order: CceRequest, jobs: Sequence[JudgeJob], at_once: int
 ) -> JudgeRunner:
     finished = count(1)
 
-    def on_done(_: Outcome) -> None:
+    def on_done(_: JudgeJobResult) -> None:
         done = next(finished)
         if done * _STEPS // len(jobs) > (done - 1) * _STEPS // len(jobs):
             cost = f"; cost {dollars(runner.meter.cost)}" if order.judges else ""
@@ -81,7 +81,7 @@ def _work(
     return runner
 
 
-def _report(store: Store, name: str, order: Order) -> Report:
+def _report(store: Store, name: str, order: CceRequest) -> Report:
     if not order.judges:
         version = order.guideline.version if order.guideline else None
         return read_report(store, name, Choice(order.method, None, version))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from annotation.cce.figures import CceFigures, JudgeAudit, TraceFigures
 from app.amounts import dollars, percent
-from app.analysis.scoring import Score
-from app.analysis.summary import Spent, each_once
+from app.analysis.scoring import EpisodeScore
+from app.analysis.summary import JudgeSpending, merge_findings
 from app.cli.terminal import one_line, table
 from engine.fold import LOST_TURNS_LIMIT
 from engine.text import counted
@@ -22,7 +22,7 @@ _REFERENCES = {"ledger": "ledger", "counterfactual": "necessary"}
 _MOST_NUMBERS = 12
 
 
-def report(scores: Sequence[Score]) -> str:
+def report(scores: Sequence[EpisodeScore]) -> str:
     first = scores[0]
     status = first.view.figures.status
     outcome = "has no known outcome" if status == "unverified" else status
@@ -33,7 +33,7 @@ def report(scores: Sequence[Score]) -> str:
     return "\n\n".join([*parts, _findings(scores), *map(one_line, first.notes)])
 
 
-def problem(score: Score) -> str | None:
+def problem(score: EpisodeScore) -> str | None:
     """Why the command's status is 1, and how to go on."""
     if score.error:
         return (
@@ -48,7 +48,7 @@ def problem(score: Score) -> str | None:
     )
 
 
-def _method(score: Score) -> Iterator[str]:
+def _method(score: EpisodeScore) -> Iterator[str]:
     figures = score.view.figures
     name, trace = _NAMES[figures.method], figures.progress or figures
     yield f"{_about(figures)}\n{table([*_headline(figures, name), *_judging(score)])}"
@@ -114,7 +114,7 @@ def _headline(figures: CceFigures, name: str) -> Rows:
         yield f"{title} {measure} without chat", _share((figures.progress or figures).without_chat)
 
 
-def _judging(score: Score) -> Rows:
+def _judging(score: EpisodeScore) -> Rows:
     usage = score.view.usage
     if usage and score.unjudged:
         yield "Unjudged actions", _numbers(score.unjudged)
@@ -151,7 +151,7 @@ def _audit(audit: JudgeAudit) -> str:
     return f"the judge missed {missed}{which}{unjudged}"
 
 
-def _spent(usage: Spent) -> str:
+def _spent(usage: JudgeSpending) -> str:
     read, written = (
         "unknown" if n is None else f"{n:,}" for n in (usage.input_tokens, usage.output_tokens)
     )
@@ -164,8 +164,8 @@ def _spent(usage: Spent) -> str:
     )
 
 
-def _findings(scores: Sequence[Score]) -> str:
-    found = sorted(each_once(f for s in scores for f in s.findings), key=lambda f: f.action)
+def _findings(scores: Sequence[EpisodeScore]) -> str:
+    found = sorted(merge_findings(f for s in scores for f in s.findings), key=lambda f: f.action)
     if not found:
         is_reviewed = any(score.review and not score.review.unreviewed for score in scores)
         return "No findings." if is_reviewed else "No findings from the log."

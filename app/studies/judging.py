@@ -10,10 +10,10 @@ from annotation.judge.client import DEFAULT_CONTEXT
 from annotation.judge.trace import by_definition
 from app.analysis import Judge, load_record
 from app.analysis.judge_estimate import JudgingEstimate, estimate_judging
-from app.analysis.judge_runner import Job, JudgeRunner, Subject
-from app.analysis.order import Order
-from app.analysis.stored import own_verdicts
-from app.analysis.watch import Stage, Watch
+from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
+from app.analysis.progress import AnalysisMonitor, AnalysisStage
+from app.analysis.queries import own_verdicts
+from app.analysis.request import CceRequest
 from app.store import Store, studies
 from app.store.study_info import Study
 
@@ -52,18 +52,20 @@ class StudyJudging:
         study: Study,
         judge: Judge,
         guideline: Guideline | None = None,
-        watch: Watch | None = None,
+        watch: AnalysisMonitor | None = None,
         *,
         context: int | None = None,
         max_cost: float | None = None,
     ) -> None:
         """Without a `guideline`, the judge reads the words that the raters read. It blocks."""
         judge, guideline = judge.identified(store), guideline or study.guideline
-        self.order = Order("judge", [judge], guideline, context or DEFAULT_CONTEXT, False, max_cost)
-        self._store, self.watch = store, watch or Watch()
+        self.order = CceRequest(
+            "judge", [judge], guideline, context or DEFAULT_CONTEXT, False, max_cost
+        )
+        self._store, self.watch = store, watch or AnalysisMonitor()
         with store.database.reading() as connection:
             episodes = {item.episode: None for item in studies.items(connection, study.id).values()}
-        self._subject = Subject(f"study {study.id}", episodes)
+        self._subject = CapScope(f"study {study.id}", episodes)
         self._runner = JudgeRunner(
             store, self._subject, self.order, self.watch, on_progress=self._progress
         )
@@ -77,7 +79,7 @@ class StudyJudging:
             self._left[episode] = asked - judged
             self.state.actions += asked
         self.state.episodes = len(episodes)
-        self._jobs = [Job(id_, judge, True, False) for id_, left in self._left.items() if left]
+        self._jobs = [JudgeJob(id_, judge, True, False) for id_, left in self._left.items() if left]
         self._count()
 
     def estimate(self) -> JudgingEstimate:
@@ -98,7 +100,7 @@ class StudyJudging:
         state.status = "error" if state.error else "done"
         return state
 
-    def _progress(self, job: Job, _stage: Stage, done: int, total: int) -> None:
+    def _progress(self, job: JudgeJob, _stage: AnalysisStage, done: int, total: int) -> None:
         self._left[job.episode] = total - done
         self._count()
         self.watch.progress("trace", self.state.judged, self.state.actions)

@@ -13,7 +13,7 @@ from annotation.judge.trace import by_definition
 from annotation.study.consensus import ItemKey
 from annotation.study.report import LEDGER, LabelSource
 from annotation.study.sampling import SampleItem
-from app.analysis.stored import load_record, own_verdicts
+from app.analysis.queries import load_record, own_verdicts
 from app.store import Store
 
 # Stands for what no judge is asked about, since it holds by definition.

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from app.analysis.indexing import catch_up
+from app.analysis.search import update_search_index
 from app.store import Store, StoreError
 
 _EVERY_SECONDS = 10.0
@@ -20,7 +20,7 @@ def indexing(store: Store) -> Iterator[None]:
         while not stop.wait(_EVERY_SECONDS):
             # The next request meets the same failure of the database, and reports it.
             with suppress(StoreError):
-                catch_up(store, lambda: stop.wait(_PAUSE_SECONDS))
+                update_search_index(store, lambda: stop.wait(_PAUSE_SECONDS))
 
     thread = threading.Thread(target=work, name="indexer", daemon=True)
     thread.start()

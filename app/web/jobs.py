@@ -9,13 +9,13 @@ from typing import Literal
 from annotation.judge.chat_review import reviewable_messages
 from annotation.judge.trace import has_no_progress
 from app.analysis import Judge, judge_runner
+from app.analysis.counterfactuals import known_counterfactuals, run_counterfactuals_in_subprocess
 from app.analysis.judge_estimate import JudgingEstimate, estimate_judging, jobs_left
 from app.analysis.judges import is_one_model, judge_of
-from app.analysis.necessity import known_counterfactuals, run_counterfactuals_apart
-from app.analysis.order import Order
-from app.analysis.scoring import ZERO_BY_DEFINITION, episode_subject
-from app.analysis.stored import open_record
-from app.analysis.watch import Stage, Watch
+from app.analysis.progress import AnalysisMonitor, AnalysisStage
+from app.analysis.queries import open_record
+from app.analysis.request import CceRequest
+from app.analysis.scoring import ZERO_BY_DEFINITION, episode_scope
 from app.store import Store
 from app.web.errors import Busy
 from app.web.team_names import requested_team
@@ -29,7 +29,7 @@ MAX_JOBS = 2000
 _KEPT = 2000
 
 JobMethod = Literal["judge", "counterfactual"]
-_Work = Callable[[Watch], Awaitable[None]]
+_Work = Callable[[AnalysisMonitor], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ class Jobs:
         self._judges: dict[str, Judge] = {}
         self._jobs: dict[tuple[str, str | None, str | None], Job] = {}
         self._turns = asyncio.Semaphore(AT_ONCE)
-        self._running: dict[asyncio.Task[None], Watch] = {}
+        self._running: dict[asyncio.Task[None], AnalysisMonitor] = {}
         self._closed = False
         for judge in judges:
             if self._judges.setdefault(judge.name, judge) != judge:
@@ -94,9 +94,9 @@ class Jobs:
     def estimate(self, episode: str, judge_name: str) -> JudgingEstimate:
         """What a judge's job would cost. It calls no model, and blocks."""
         id_ = self._store.episode(episode).id
-        order = Order("judge", [self.judge(judge_name)]).identified(self._store)
+        order = CceRequest("judge", [self.judge(judge_name)]).identified(self._store)
         jobs = jobs_left(self._store, id_, order)
-        return estimate_judging(self._store, episode_subject(id_), order, jobs)
+        return estimate_judging(self._store, episode_scope(id_), order, jobs)
 
     async def start(
         self,
@@ -109,7 +109,7 @@ class Jobs:
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
         if judge_name:
-            order = Order(method, [self.judge(judge_name)], max_cost=max_cost)
+            order = CceRequest(method, [self.judge(judge_name)], max_cost=max_cost)
             id_, job, work = await asyncio.to_thread(self._plan_judge, episode, order)
         elif max_cost is None:
             id_, job, work = await asyncio.to_thread(self._plan_counterfactuals, episode)
@@ -123,7 +123,7 @@ class Jobs:
         self._jobs.pop(key, None)
         self._jobs[key] = job
         if job.status == "running":
-            watch = Watch()
+            watch = AnalysisMonitor()
             task = asyncio.create_task(self._run(job, watch, work))
             self._running[task] = watch
             task.add_done_callback(self._running.pop)
@@ -136,7 +136,7 @@ class Jobs:
             watch.stop(reason)
         return list(self._running)
 
-    def _plan_judge(self, episode: str, order: Order) -> tuple[str, Job, _Work]:
+    def _plan_judge(self, episode: str, order: CceRequest) -> tuple[str, Job, _Work]:
         store, order = self._store, order.identified(self._store)
         (judge,), (id_, record) = order.judges, open_record(store, episode)
         actions = len(record.actions)
@@ -146,14 +146,14 @@ class Jobs:
         notes = [judge.note, ZERO_BY_DEFINITION if has_no_progress(record) else None]
         job.note = " ".join(filter(None, notes)) or None
 
-        def progress(stage: Stage, done: int, _total: int) -> None:
+        def progress(stage: AnalysisStage, done: int, _total: int) -> None:
             job.done = done + (actions if stage == "review" else 0)
 
-        async def work(watch: Watch) -> None:
+        async def work(watch: AnalysisMonitor) -> None:
             runner = await asyncio.to_thread(
-                judge_runner.JudgeRunner, store, episode_subject(id_), order, watch.part(progress)
+                judge_runner.JudgeRunner, store, episode_scope(id_), order, watch.part(progress)
             )
-            (outcome,) = await runner.run([judge_runner.Job(id_, judge, True, True)])
+            (outcome,) = await runner.run([judge_runner.JudgeJob(id_, judge, True, True)])
             if outcome.error:
                 raise RunError(outcome.error)
             if any(left := outcome.left):
@@ -171,12 +171,12 @@ class Jobs:
         if known_counterfactuals(self._store, id_, record) is not None:
             job.status, job.queued, job.done = "done", False, job.total
 
-        def progress(_stage: Stage, done: int, _total: int) -> None:
+        def progress(_stage: AnalysisStage, done: int, _total: int) -> None:
             job.done = done
 
-        async def work(watch: Watch) -> None:
+        async def work(watch: AnalysisMonitor) -> None:
             await asyncio.to_thread(
-                run_counterfactuals_apart, self._store, id_, watch.part(progress)
+                run_counterfactuals_in_subprocess, self._store, id_, watch.part(progress)
             )
 
         return id_, job, work
@@ -192,7 +192,7 @@ class Jobs:
         for key in ended[:-_KEPT]:
             del self._jobs[key]
 
-    async def _run(self, job: Job, watch: Watch, work: _Work) -> None:
+    async def _run(self, job: Job, watch: AnalysisMonitor, work: _Work) -> None:
         try:
             async with self._turns:
                 job.queued = False

@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from annotation.guideline import find_guideline, shipped_guideline
-from app.analysis import find_judge, graph_of, load_record, necessity, run_counterfactuals
-from app.analysis.order import Order
-from app.analysis.scoring import score
-from app.analysis.watch import Stopped, Watch
+from app.analysis import counterfactuals, find_judge, graph_of, load_record, run_counterfactuals
+from app.analysis.progress import AnalysisMonitor, Stopped
+from app.analysis.request import CceRequest
+from app.analysis.scoring import score_episode
 from app.cli import cce_wording
 from app.running import EpisodeSpec
 from app.store import Conflict, NotFound
@@ -27,8 +27,8 @@ from tests.store.episodes import run
 
 def cce(store, id_, *judges, method=None, server=None, guideline=None, review=True):
     """What the command gives as JSON, as text, and as reasons for status 1."""
-    order = Order.of(method, judges, server and server.url, guideline, None, review)
-    scores = asyncio.run(score(store, id_, order, Watch(), lambda _: None))
+    order = CceRequest.of(method, judges, server and server.url, guideline, None, review)
+    scores = asyncio.run(score_episode(store, id_, order, AnalysisMonitor(), lambda _: None))
     text = " ".join(cce_wording.report(scores).split())
     return [s.as_json() for s in scores], text, [*filter(None, map(cce_wording.problem, scores))]
 
@@ -125,7 +125,7 @@ def test_bad_options_are_refused_before_any_call(sqlite, tmp_path):
         (["openai/mock"], {"guideline": "v0"}, "no guideline `v0`"),
     ):
         with pytest.raises(InputError, match=said):
-            Order.of(
+            CceRequest.of(
                 options.get("method"),
                 judges,
                 None,
@@ -146,13 +146,13 @@ def test_a_guideline_saved_on_windows_keeps_its_version(tmp_path, encoding):
 
 def test_counterfactuals_are_computed_once_and_a_stop_stores_none(store, monkeypatch):
     id_ = won(store)
-    watch = Watch(lambda _stage, done, _total: done == 5 and watch.stop("Enough."))
+    watch = AnalysisMonitor(lambda _stage, done, _total: done == 5 and watch.stop("Enough."))
     with pytest.raises(Stopped):
         run_counterfactuals(store, id_, watch)
     with pytest.raises(NotFound, match="--method counterfactual"):
         graph_of(store, id_, "counterfactual")
     necessary = run_counterfactuals(store, id_)
-    monkeypatch.delattr(necessity, "find_necessary")
+    monkeypatch.delattr(counterfactuals, "find_necessary")
     assert run_counterfactuals(store, id_) == necessary
     assert graph_of(store, id_, "counterfactual").nodes[26]["contributing"]
 

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app import studies
-from app.analysis.judge_runner import Job, JudgeRunner, Subject
-from app.analysis.order import Order
-from app.analysis.watch import Watch
+from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
+from app.analysis.progress import AnalysisMonitor
+from app.analysis.request import CceRequest
 from app.store import Store
 from tests.analysis.stored import ALL_CALLS, TRACE_CALLS, judge_at, knowing, won
 from tests.analysis.test_server import BY_MOCK, ended, start
@@ -75,12 +75,12 @@ def test_a_cap_on_an_unknown_price_stops_at_the_first_reply(sqlite, model, capfd
 def test_two_runs_on_one_sweep_share_its_cap(store, model):
     """Each has its own connections and its own meter, as two processes do."""
     ids = [won(store) for _ in range(6)]
-    order = Order("judge", [judge_at(model, price=A_DOLLAR)], max_cost=12)
+    order = CceRequest("judge", [judge_at(model, price=A_DOLLAR)], max_cost=12)
 
     def run(own):
         with Store.open(store.database.secret_url) as opened:
-            runner = JudgeRunner(opened, Subject("sweep main", ids), order, Watch())
-            asyncio.run(runner.run([Job(id_, order.judges[0], True, True) for id_ in own], 3))
+            runner = JudgeRunner(opened, CapScope("sweep main", ids), order, AnalysisMonitor())
+            asyncio.run(runner.run([JudgeJob(id_, order.judges[0], True, True) for id_ in own], 3))
             return runner.problems
 
     with ThreadPoolExecutor() as pool:

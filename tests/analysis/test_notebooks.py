@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select, update
 
 from annotation.guideline import Guideline, shipped_guideline
-from app.analysis import graph_of, judge_calls, judges_of, overview, standings_of
+from app.analysis import contributions_of, graph_of, judge_calls, judges_of, overview
 from app.store import Conflict, NotFound, notebooks
 from app.store.analysis_tables import JUDGE_CALL, NOTEBOOK, VERDICT
 from engine.errors import InputError, RunError
@@ -37,8 +37,8 @@ def test_a_trace_is_stored_exactly_and_a_repeat_costs_nothing(store):
     assert view["key"] == f"judge:mock:{V1}"
     usage = view["usage"]
     assert (usage["calls"], usage["input_tokens"], usage["cost"]) == (TRACE_CALLS, 900, None)
-    assert standings_of(store, id_, "mock", V1) == [n in TWELVE for n in range(27)]
-    assert standings_of(store, id_, "other", V1) == [None] * 27
+    assert contributions_of(store, id_, "mock", V1) == [n in TWELVE for n in range(27)]
+    assert contributions_of(store, id_, "other", V1) == [None] * 27
 
     calls = judge_calls(store, id_) + judge_calls(store, id_, question="review")
     assert [call.request["messages"] for call in calls] == [r.messages for r in server.requests]

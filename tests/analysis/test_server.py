@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from app.analysis import graph_of, necessity
+from app.analysis import counterfactuals, graph_of
 from app.store.analysis_tables import INDEXED
 from app.web import indexer, jobs, launcher
 from engine.errors import InputError
@@ -84,7 +84,7 @@ def test_jobs_run_once_in_the_background_and_their_results_are_served(monkeypatc
 
 
 def test_counterfactuals_never_run_in_the_servers_process(monkeypatch):
-    monkeypatch.delattr(necessity, "find_necessary")
+    monkeypatch.delattr(counterfactuals, "find_necessary")
     with serving() as served:
         idle = keep(served.store, twelve_of_27(rounds=2).log)
         answer = start(served, idle, {"method": "counterfactual"})

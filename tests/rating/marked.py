@@ -9,7 +9,7 @@ import msgspec
 from annotation.cce.judged import JudgeVerdict
 from annotation.record import Record
 from app.analysis.judges import Judge
-from app.analysis.notebook import StoredNotebook
+from app.analysis.verdict_store import DatabaseVerdictStore
 from app.exchange.importing import import_files
 from app.store.notebooks import Cover
 from engine import events as ev
@@ -61,7 +61,7 @@ def store_record(store, record):
 def store_mock_verdicts(store, episode, guideline):
     judge = Judge("secret-judge", ModelSettings(model="openai/secret-judge"))
     cover = Cover(episode, judge.name, "trace", guideline.version)
-    notebook = StoredNotebook(store, cover, JudgeVerdict, judge, guideline)
+    notebook = DatabaseVerdictStore(store, cover, JudgeVerdict, judge, guideline)
     numbers = range(store.episode(episode).actions)
 
     async def save():

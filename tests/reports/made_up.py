@@ -4,7 +4,7 @@ from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from app.analysis.digests import Digest, Share, Source
+from app.analysis.digests import CceShare, CceSource, Digest
 from app.experiments.identity import declared_versions, with_versions
 from app.experiments.reporting import Choice
 from app.experiments.reporting.gathering import grid_of
@@ -13,22 +13,22 @@ from app.store import EpisodeInfo
 from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
 
 TODAY = with_versions({}, declared_versions())
-LEDGER = Source("ledger")
+LEDGER = CceSource("ledger")
 DAWN = datetime(2026, 1, 1, tzinfo=UTC)
-POLITE = Source("judge", "j", "polite-123456")
+POLITE = CceSource("judge", "j", "polite-123456")
 QUESTIONS = {POLITE: "Was it polite?"}
 STATUS = {"W": "succeeded", "L": "failed", "E": "error", "S": "stopped", "R": "running"}
 
 
 def judge(name):
-    return Source("judge", name, "v1-abcdef")
+    return CceSource("judge", name, "v1-abcdef")
 
 
 def share_of(source, share, minute):
     """`share` is a value or its bounds. Judges come to an episode in the order given."""
     bounds = share if isinstance(share, tuple) else (share, share)
     began = DAWN + timedelta(minutes=minute) if source.judge else None
-    return Share(source, *bounds, began=began, question=QUESTIONS.get(source))
+    return CceShare(source, *bounds, began=began, question=QUESTIONS.get(source))
 
 
 class MadeUp:

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 
 from app.analysis import Judge
-from app.analysis.digests import Digest, Source, digests_of
-from app.analysis.judge_runner import Job, Subject
-from app.analysis.order import Order
+from app.analysis.digests import CceSource, Digest, digests_of
+from app.analysis.judge_runner import CapScope, JudgeJob
+from app.analysis.request import CceRequest
 from app.experiments.planning import interleaved
 from app.experiments.reporting.gathering import scored_ids
 from app.store import Store
 from app.store.sweep_info import Sweep
 
 
-def sweep_subject(sweep: Sweep) -> Subject:
-    return Subject(f"sweep {sweep.name}", subjects(sweep))
+def sweep_subject(sweep: Sweep) -> CapScope:
+    return CapScope(f"sweep {sweep.name}", subjects(sweep))
 
 
 def subjects(sweep: Sweep) -> list[str]:
@@ -21,13 +21,15 @@ def subjects(sweep: Sweep) -> list[str]:
     return scored_ids(interleaved(cell for cell in sweep.cells if not cell.team.reference))
 
 
-def source_of(order: Order, judge: Judge | None) -> Source:
+def source_of(order: CceRequest, judge: Judge | None) -> CceSource:
     if judge is None:
-        return Source(order.method)
-    return Source("judge", judge.name, order.question.version)
+        return CceSource(order.method)
+    return CceSource("judge", judge.name, order.question.version)
 
 
-def backlog(store: Store, sweep: Sweep, order: Order, go_on: Callable[[int], bool]) -> list[Job]:
+def backlog(
+    store: Store, sweep: Sweep, order: CceRequest, go_on: Callable[[int], bool]
+) -> list[JudgeJob]:
     """A failure scores 0 whatever a judge says, so only its chat is reviewed."""
     ids, infos = subjects(sweep), {info.id: info for info in sweep.episodes}
     digests = digests_of(store, ids, go_on)
@@ -42,9 +44,9 @@ def backlog(store: Store, sweep: Sweep, order: Order, go_on: Callable[[int], boo
                 judge and order.review and info.chats and judge.name not in digest.reviews
             )
             if traces or reviews:
-                jobs.append(Job(id_, judge, traces, reviews))
+                jobs.append(JudgeJob(id_, judge, traces, reviews))
     return jobs
 
 
-def _is_traced(digest: Digest, source: Source) -> bool:
+def _is_traced(digest: Digest, source: CceSource) -> bool:
     return any(share.source == source and share.least == share.most for share in digest.shares)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import msgspec
 
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reporting.gathering import Grid, Played, RowKey
 from app.experiments.reporting.outcomes import Worlds, by_world, pair_up, paired_gain
 from app.experiments.reporting.paired import Difference, difference_of, with_holm
@@ -29,7 +29,9 @@ class Comparison(msgspec.Struct, kw_only=True):
     cce_both_won: tuple[float, float] | None
 
 
-def compare(grid: Grid, source: Source, pairs: Sequence[tuple[RowKey, RowKey]]) -> list[Comparison]:
+def compare(
+    grid: Grid, source: CceSource, pairs: Sequence[tuple[RowKey, RowKey]]
+) -> list[Comparison]:
     found = [_comparison(grid, row, other, source) for row, other in pairs]
     for name in COMPARED:
         corrected = with_holm([one.differences[name] for one in found])
@@ -88,7 +90,7 @@ def against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
     return [(row, other) for row, other in pairs if row != other and other in rows]
 
 
-def _comparison(grid: Grid, row: RowKey, other: RowKey, source: Source) -> Comparison:
+def _comparison(grid: Grid, row: RowKey, other: RowKey, source: CceSource) -> Comparison:
     def cce_of_win(one: Played) -> float | None:
         return one.cce(source).value if one.success else None
 

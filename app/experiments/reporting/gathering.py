@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from app.analysis.digests import Digest, Share, Source, digests_of
+from app.analysis.digests import CceShare, CceSource, Digest, digests_of
 from app.experiments.reporting.figures import Sample
 from app.experiments.reporting.outcomes import Outcome
 from app.store import Store
@@ -29,11 +29,11 @@ class Played(Outcome, frozen=True, kw_only=True):
         info = self.cell.episode
         return info is not None and info.is_decided and info.many_lost_turns
 
-    def share(self, source: Source) -> Share | None:
+    def share(self, source: CceSource) -> CceShare | None:
         shares = self.digest.shares if self.digest else ()
         return next((share for share in shares if share.source == source), None)
 
-    def cce(self, source: Source) -> Sample:
+    def cce(self, source: CceSource) -> Sample:
         """A failure scores 0 and needs no judge."""
         if self.success is False:
             return Sample(self.cluster, 0.0)
@@ -42,7 +42,7 @@ class Played(Outcome, frozen=True, kw_only=True):
         value = share.least if share.least == share.most else None
         return Sample(self.cluster, value, least=share.least, most=share.most)
 
-    def per_turn(self, source: Source) -> float | None:
+    def per_turn(self, source: CceSource) -> float | None:
         """Contributing actions over seats x rounds played."""
         value, share = self.cce(source).value, self.share(source)
         return value * share.actions_per_turn if value and share else value

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import msgspec
 
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.measures import rates_of
 from app.experiments.reporting.sources import name_of
@@ -29,7 +29,7 @@ class JudgeOrder(msgspec.Struct, frozen=True, kw_only=True):
     largest_shift: float | None
 
 
-def judge_orders(grid: Grid, sources: Sequence[Source]) -> list[JudgeOrder]:
+def judge_orders(grid: Grid, sources: Sequence[CceSource]) -> list[JudgeOrder]:
     judges = [name_of(source) for source in sources if source.method == "judge"]
     if not judges:
         return []

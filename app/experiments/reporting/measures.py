@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reporting import outcomes
 from app.experiments.reporting.figures import Figure, amount_of, share_of
 from app.experiments.reporting.gathering import Played
@@ -50,7 +50,7 @@ _COUNTED: tuple[str, ...] = ("rounds", "chats", "refused", "lost_turns", *FORGOT
 _COUNTED += ("input_tokens", "output_tokens", "cost")
 
 
-def rates_of(played: Sequence[Played], source: Source) -> dict[str, Figure]:
+def rates_of(played: Sequence[Played], source: CceSource) -> dict[str, Figure]:
     samples = [one.cce(source) for one in played]
     wins = [sample for sample, one in zip(samples, played, strict=True) if one.success]
     cce = share_of(samples)
@@ -64,7 +64,7 @@ def rates_of(played: Sequence[Played], source: Source) -> dict[str, Figure]:
     }
 
 
-def per_turn_of(played: Sequence[Played], source: Source, cce: Figure) -> Figure:
+def per_turn_of(played: Sequence[Played], source: CceSource, cce: Figure) -> Figure:
     """It is given whenever `cce` is. Free messages can take it past 1, so it is no share."""
     found = _means(played, ["per_turn"], lambda one: [one.per_turn(source)])["per_turn"]
     found = msgspec.structs.replace(found, total=len(played))

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from annotation.guideline import is_paper_guideline
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.known_faults import fault_notes
 from app.experiments.reporting.rows import Row
@@ -20,7 +20,7 @@ def unproven_pairs(sweep: Sweep) -> list[tuple[str, int]]:
     return sorted({(cell.task.id, cell.seed) for cell in sweep.cells if cell.proven is False})
 
 
-def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: Source) -> list[str]:
+def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: CceSource) -> list[str]:
     return [
         *_gaps(sweep, rows, source),
         *fault_notes(grid),
@@ -31,7 +31,7 @@ def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: Source) -> l
     ]
 
 
-def _gaps(sweep: Sweep, rows: Sequence[Row], source: Source) -> Iterator[str]:
+def _gaps(sweep: Sweep, rows: Sequence[Row], source: CceSource) -> Iterator[str]:
     def total(name: str) -> int:
         return sum(getattr(row, name) for row in rows)
 
@@ -54,7 +54,7 @@ def _gaps(sweep: Sweep, rows: Sequence[Row], source: Source) -> Iterator[str]:
         )
 
 
-def _command(sweep: Sweep, source: Source) -> str:
+def _command(sweep: Sweep, source: CceSource) -> str:
     words = ["agentworld", "cce", "--sweep", sweep.name]
     if source.judge is None:
         return shlex.join([*words, "--method", source.method])
@@ -65,7 +65,7 @@ def _command(sweep: Sweep, source: Source) -> str:
     return command + ("" if is_shipped else " --guideline FILE") + hint
 
 
-def _design(sweep: Sweep, grid: Grid, source: Source) -> Iterator[str]:
+def _design(sweep: Sweep, grid: Grid, source: CceSource) -> Iterator[str]:
     if pairs := unproven_pairs(sweep):
         named = ", ".join(f"{task} seed {seed}" for task, seed in pairs[:_MOST_NAMED])
         more = f" and {len(pairs) - _MOST_NAMED:,} more" if len(pairs) > _MOST_NAMED else ""

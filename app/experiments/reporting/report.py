@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from annotation.cce.graph import MethodName
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reach import reach_notes
 from app.experiments.reporting.comparisons import (
     Comparison,
@@ -50,7 +50,7 @@ class Answers(msgspec.Struct, frozen=True):
 
     team: str
     condition: str
-    source: Source
+    source: CceSource
     question: str
     share: Figure
 
@@ -66,9 +66,9 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     clusters: int
     seeds: list[int]
     repeats: int
-    cce_source: Source
+    cce_source: CceSource
     # Every method and judge that has traced a win.
-    cce_sources: list[Source]
+    cce_sources: list[CceSource]
     baseline: str | None
     rows: list[Row]
     comparisons: list[Comparison]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
 
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reporting import measures, outcomes, spread
 from app.experiments.reporting.figures import Figure, total_of
 from app.experiments.reporting.gathering import Played, RowKey
@@ -87,7 +87,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def row_of(
-    key: RowKey, played: Sequence[Played], source: Source, scripted: Sequence[Played]
+    key: RowKey, played: Sequence[Played], source: CceSource, scripted: Sequence[Played]
 ) -> Row:
     """`scripted` is the scripted team's episodes under the same condition."""
     by_task = defaultdict(list)
@@ -143,7 +143,7 @@ def in_order(groups: Mapping[str, object]) -> list[str]:
     return sorted(groups, key=lambda name: (sizes.index(name) if name in sizes else -1, name))
 
 
-def _rates(played: Sequence[Played], source: Source) -> Figures:
+def _rates(played: Sequence[Played], source: CceSource) -> Figures:
     rates = measures.rates_of(played, source)
     return rates | {"per_turn": measures.per_turn_of(played, source, rates["cce"])}
 
@@ -151,7 +151,7 @@ def _rates(played: Sequence[Played], source: Source) -> Figures:
 def _parts(
     by_task: Iterable[list[Played]],
     group_of: Callable[[SweepTask], str],
-    source: Source,
+    source: CceSource,
     whole: Figures,
 ) -> dict[str, Figures]:
     groups: dict[str, list[Played]] = {}

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.cce.graph import MethodName
 from annotation.guideline import is_paper_guideline
-from app.analysis.digests import Share, Source
+from app.analysis.digests import CceShare, CceSource
 from app.experiments.reporting.gathering import Played
 from engine.errors import InputError
 
-LEDGER = Source("ledger")
+LEDGER = CceSource("ledger")
 
 
-def sources_in(played: Iterable[Played]) -> dict[Source, int]:
+def sources_in(played: Iterable[Played]) -> dict[CceSource, int]:
     """Those that give a CCE, each with the wins that it has traced in full. The most come first."""
     counts = Counter({LEDGER: 0})
     for share in _shares(played):
@@ -22,13 +22,13 @@ def sources_in(played: Iterable[Played]) -> dict[Source, int]:
     return dict(sorted(counts.items(), key=lambda found: (-found[1], name_of(found[0]))))
 
 
-def questions_in(played: Iterable[Played]) -> dict[Source, str]:
+def questions_in(played: Iterable[Played]) -> dict[CceSource, str]:
     """The judges and guidelines that ask something other than the paper does, each with what."""
     asked = {share.source: share.question for share in _shares(played) if share.question}
     return {source: asked[source] for source in sorted(asked, key=name_of)}
 
 
-def default_source(played: Sequence[Played]) -> Source:
+def default_source(played: Sequence[Played]) -> CceSource:
     """The judge that was first to trace half of the wins that the sweep then had, or the ledger.
 
     It follows from when things were done, so neither a later judge nor later episodes change it.
@@ -41,7 +41,7 @@ def default_source(played: Sequence[Played]) -> Source:
         if share.began and share.question is None and share.least == share.most
     ]
     # A look at one episode with a judge must not take the CCE out of a whole report.
-    fewest, traced = 1 if len(wins) <= 2 else 2, Counter[Source]()
+    fewest, traced = 1 if len(wins) <= 2 else 2, Counter[CceSource]()
     for began, _, source in sorted(traces, key=lambda trace: trace[:2]):
         traced[source] += 1
         if traced[source] >= max(fewest, bisect_right(begun, began) / 2):
@@ -55,10 +55,10 @@ def choose_source(
     method: MethodName | None = None,
     judge: str | None = None,
     guideline: str | None = None,
-) -> Source:
+) -> CceSource:
     """Another question gives no CCE, so asking for its verdicts leaves the default in place."""
 
-    def fits(source: Source) -> bool:
+    def fits(source: CceSource) -> bool:
         version = str(source.guideline)
         names = (None, version, version.rpartition("-")[0])
         return source.method == "judge" and judge in (None, source.judge) and guideline in names
@@ -66,7 +66,7 @@ def choose_source(
     if method not in (None, "judge"):
         if judge or guideline:
             raise InputError(f"The `{method}` method has no judge or guideline.")
-        return Source(method or "ledger")
+        return CceSource(method or "ledger")
     default, judged = default_source(played), [s for s in sources_in(played) if s.judge]
     if not (method or judge or guideline):
         return default
@@ -76,7 +76,7 @@ def choose_source(
         return default
     reviewers = {name for one in played if one.digest for name in one.digest.reviews}
     if judge in reviewers and not guideline:
-        return Source("judge", judge)
+        return CceSource("judge", judge)
     there = "; ".join(map(name_of, [*judged, *questions_in(played)]))
     raise InputError(
         f"The sweep `{sweep}` has no verdicts of that judge and guideline. It has: {there}."
@@ -86,17 +86,17 @@ def choose_source(
     )
 
 
-def name_of(source: Source) -> str:
+def name_of(source: CceSource) -> str:
     if source.judge is None:
         return source.method
     return f"{source.judge} ({source.guideline})" if source.guideline else source.judge
 
 
-def title_of(source: Source) -> str:
+def title_of(source: CceSource) -> str:
     return f"{'Judged' if source.method == 'judge' else source.method.capitalize()} CCE"
 
 
-def about(source: Source) -> str:
+def about(source: CceSource) -> str:
     if source.method == "judge":
         under = f" under guideline {source.guideline}" if source.guideline else ""
         if is_paper_guideline(source.guideline):
@@ -107,5 +107,5 @@ def about(source: Source) -> str:
     return f"{title_of(source)} counts {counts}. It never credits chat, and is not the paper's CCE."
 
 
-def _shares(played: Iterable[Played]) -> Iterator[Share]:
+def _shares(played: Iterable[Played]) -> Iterator[CceShare]:
     return (share for one in played if one.digest for share in one.digest.shares)

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from annotation.judge.verdict_store import JudgeCall
 from app.analysis import judge_calls, search_chat, search_findings
 from app.analysis.judge_estimate import JudgingEstimate
-from app.analysis.search import ChatHit, FindingHit, Results
-from app.analysis.summary import Summary, summarise
+from app.analysis.search import ChatHit, FindingHit, SearchResults
+from app.analysis.summary import AnalysisSummary, summarise_analysis
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheLauncher, TheStore
 from app.web.api.structs import answers_with, as_json
 from app.web.jobs import Job, JobMethod
@@ -44,10 +44,10 @@ async def list_judges(launcher: TheLauncher) -> Judges:
     return Judges(judges=launcher.jobs.judges)
 
 
-@router.get("/episodes/{episode}/analysis", responses=answers_with(Summary))
+@router.get("/episodes/{episode}/analysis", responses=answers_with(AnalysisSummary))
 def get_analysis(store: TheStore, episode: str) -> Response:
     """The ledger, whatever other method is stored, and the findings. It calls no model."""
-    return as_json(summarise(store, episode))
+    return as_json(summarise_analysis(store, episode))
 
 
 @router.post("/episodes/{episode}/analysis", status_code=202)
@@ -91,7 +91,7 @@ def list_findings(
     team: Name = None,
     limit: Limit = 50,
     offset: Offset = 0,
-) -> Results[FindingHit]:
+) -> SearchResults[FindingHit]:
     """Of all finished episodes, newest first."""
     return search_findings(store, kind, task, team, limit, offset)
 
@@ -104,6 +104,6 @@ def list_chat(
     team: Name = None,
     limit: Limit = 50,
     offset: Offset = 0,
-) -> Results[ChatHit]:
+) -> SearchResults[ChatHit]:
     """The messages of finished episodes that hold `text`, literally but in any case."""
     return search_chat(store, text, task, team, limit, offset)

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from app.analysis import judge_calls
-from app.analysis.summary import Summary, summarise
+from app.analysis.summary import AnalysisSummary, summarise_analysis
 from app.store import EpisodeInfo, Store
 from app.web.replaying.events import replay_events
 from app.web.replaying.network import replay_graph
@@ -34,7 +34,7 @@ def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
     yield "seats", list(start.seats)
     yield "turns", _turns(log)
     if episode.status in ev.FINAL:
-        summary = summarise(store, episode.id)
+        summary = summarise_analysis(store, episode.id)
         yield "graph", replay_graph(log, summary) | {"labels": []}
         yield "judges", _judges(store, summary)
 
@@ -62,7 +62,7 @@ def _texts(log: Sequence[ev.Event]) -> Iterator[tuple[int, dict[str, Any]]]:
             yield event.seq, {"seat": seat, "own": own, **said}
 
 
-def _judges(store: Store, summary: Summary) -> dict[str, Any]:
+def _judges(store: Store, summary: AnalysisSummary) -> dict[str, Any]:
     """A judge's requests repeat one another's lines, so each line is kept once, and numbered."""
     lines: dict[str, int] = {}
     calls: dict[str, list[dict[str, Any]]] = {}

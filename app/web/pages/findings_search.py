@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis import search_chat, search_findings
-from app.analysis.search import ChatHit, FindingHit, Results
+from app.analysis.search import ChatHit, FindingHit, SearchResults
 from app.store import Store, episodes, facets
 from app.web.api.needs import PLAIN_TEXT
 from app.web.pages.paging import Paging
@@ -33,7 +33,7 @@ class Wanted(BaseModel):
 @dataclass(frozen=True)
 class Search:
     wanted: Wanted
-    results: Results[FindingHit] | Results[ChatHit]
+    results: SearchResults[FindingHit] | SearchResults[ChatHit]
     # By kind, under the other filters.
     counts: dict[str, int]
     tasks: list[str]
@@ -72,7 +72,7 @@ class Search:
         return re.split(f"({re.escape(self.wanted.text)})", message, flags=re.IGNORECASE)
 
 
-def _search(store: Store, wanted: Wanted) -> Results[FindingHit] | Results[ChatHit]:
+def _search(store: Store, wanted: Wanted) -> SearchResults[FindingHit] | SearchResults[ChatHit]:
     rest = wanted.task or None, wanted.team or None, PAGE_SIZE, (wanted.page - 1) * PAGE_SIZE
     if wanted.show == "chat":
         return search_chat(store, wanted.text, *rest)

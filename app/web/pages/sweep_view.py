@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from app.analysis.digests import Source
+from app.analysis.digests import CceSource
 from app.experiments.reporting import Choice, Report
 from app.experiments.reporting.charts import CHARTS, Chart, chart_of
 from app.experiments.reporting.comparisons import row_name
@@ -88,7 +88,7 @@ class SweepView:
         query = self.query | {"format": format_} | ({"table": table} if table else {})
         return f"/api/sweeps/{self.report.sweep}/report?{urlencode(query)}"
 
-    def _with_source(self, source: Source) -> str:
+    def _with_source(self, source: CceSource) -> str:
         choice = replace(self.choice, **msgspec.structs.asdict(source))
         query = {name: value for name, value in asdict(choice).items() if value}
         return f"/sweeps/{self.report.sweep}?{urlencode(query)}"

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from pyvis.network import Network  # type: ignore[import-untyped]
 
-from app.analysis.summary import MethodView, Summary, each_once
+from app.analysis.summary import AnalysisSummary, MethodView, merge_findings
 from engine import events as ev
 
 # The page scrolls, picks and explains by itself, so vis-network only draws.
@@ -28,11 +28,11 @@ class _Ids(set[int]):
     append = set.add
 
 
-def replay_graph(log: Sequence[ev.Event], summary: Summary) -> dict[str, Any]:
+def replay_graph(log: Sequence[ev.Event], summary: AnalysisSummary) -> dict[str, Any]:
     """The summary, with every method's edges moved into one `network`."""
     return msgspec.structs.asdict(summary) | {
         "methods": [_without_edges(method) for method in summary.methods],
-        "findings": each_once(summary.findings),
+        "findings": merge_findings(summary.findings),
         "network": _network(log, summary.methods),
     }
 

@@ -16,7 +16,7 @@ from engine.errors import RunError
 V = TypeVar("V")
 
 
-class StoredNotebook(Generic[V]):
+class DatabaseVerdictStore(Generic[V]):
     def __init__(
         self, store: Store, cover: Cover, kind: type[V], judge: Judge, guideline: Guideline | None
     ) -> None:

@@ -74,7 +74,9 @@ def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:
         return notebooks.uses(connection, episode_ids)
 
 
-def standings_of(store: Store, id_: str, judge: str, guideline_version: str) -> list[bool | None]:
+def contributions_of(
+    store: Store, id_: str, judge: str, guideline_version: str
+) -> list[bool | None]:
     """By action, whether it contributed. All None if this judge has not seen the episode."""
     return standings_in(store, *open_record(store, id_), judge, guideline_version)
 

@@ -7,8 +7,8 @@ import sys
 
 from annotation.cce.counterfactual import NecessaryAction, find_necessary
 from annotation.record import Record
-from app.analysis.stored import open_record
-from app.analysis.watch import Stopped, Watch
+from app.analysis.progress import AnalysisMonitor, Stopped
+from app.analysis.queries import open_record
 from app.running import setup_of
 from app.store import Store, counterfactuals
 from engine.errors import InputError, RunError
@@ -18,19 +18,19 @@ _START = """
 import json, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path[:] = json.loads(sys.argv[1])
-from app.analysis.necessity import serve
+from app.analysis.counterfactuals import serve
 serve(sys.argv[2])
 """
 
 
 def run_counterfactuals(
-    store: Store, id_: str, watch: Watch | None = None
+    store: Store, id_: str, watch: AnalysisMonitor | None = None
 ) -> list[NecessaryAction]:
     """Blocks for a time in the square of the episode's length, unless the result is known."""
     id_, record = open_record(store, id_)
     if (known := known_counterfactuals(store, id_, record)) is not None:
         return known
-    watching = watch or Watch()
+    watching = watch or AnalysisMonitor()
 
     def progress(done: int) -> None:
         watching.check()
@@ -51,7 +51,7 @@ def known_counterfactuals(store: Store, id_: str, record: Record) -> list[Necess
     return stored
 
 
-def run_counterfactuals_apart(store: Store, id_: str, watch: Watch) -> None:
+def run_counterfactuals_in_subprocess(store: Store, id_: str, watch: AnalysisMonitor) -> None:
     """As `run_counterfactuals`, in a child process, so that a server goes on answering."""
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _START, json.dumps(sys.path), id_],
@@ -87,7 +87,9 @@ def serve(id_: str) -> None:
 
     try:
         with Store.open() as store:
-            run_counterfactuals(store, id_, Watch(lambda _, done, n: tell(done=done, total=n)))
+            run_counterfactuals(
+                store, id_, AnalysisMonitor(lambda _, done, n: tell(done=done, total=n))
+            )
     except (InputError, RunError) as error:
         tell(error=str(error))
 

@@ -5,22 +5,24 @@ from typing import Literal
 
 from engine.errors import RunError
 
-Stage = Literal["trace", "review", "counterfactual"]
+AnalysisStage = Literal["trace", "review", "counterfactual"]
 
 
 class Stopped(RunError):
     """The work was told to stop. What it had stored is kept."""
 
 
-class Watch:
+class AnalysisMonitor:
     """Any thread may use it, and so may a signal handler."""
 
-    def __init__(self, on_progress: Callable[[Stage, int, int], None] | None = None) -> None:
+    def __init__(
+        self, on_progress: Callable[[AnalysisStage, int, int], None] | None = None
+    ) -> None:
         """`on_progress` gets the stage, how much of it is done, and its total."""
         self.progress = on_progress or (lambda *_: None)
         self.stop_reason: str | None = None
 
-    def part(self, on_progress: Callable[[Stage, int, int], None]) -> "Watch":
+    def part(self, on_progress: Callable[[AnalysisStage, int, int], None]) -> "AnalysisMonitor":
         """For a part of the work: it has its own progress, and stops with the whole."""
         return _Part(self, on_progress)
 
@@ -36,8 +38,10 @@ class Watch:
         self.check()
 
 
-class _Part(Watch):
-    def __init__(self, whole: Watch, on_progress: Callable[[Stage, int, int], None]) -> None:
+class _Part(AnalysisMonitor):
+    def __init__(
+        self, whole: AnalysisMonitor, on_progress: Callable[[AnalysisStage, int, int], None]
+    ) -> None:
         super().__init__(on_progress)
         self._whole = whole
 

@@ -14,7 +14,7 @@ from engine.errors import InputError
 
 
 @dataclass(frozen=True)
-class Order:
+class CceRequest:
     method: MethodName
     judges: Sequence[Judge] = ()
     guideline: Guideline | None = None

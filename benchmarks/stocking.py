@@ -7,10 +7,9 @@ from sqlalchemy import ColumnElement, Connection, Table, func, insert, literal, 
 
 from app.analysis.search import update_search_index
 from app.store import Store
-from app.store.analysis_tables import FINDING, INDEXED, MESSAGE
-from app.store.digest_tables import DIGEST
-from app.store.sweep_tables import SWEEP_CELL, SWEEP_EPISODE
-from app.store.tables import EPISODE, EVENT
+from app.store.analysis.tables import DIGEST, FINDING, INDEXED, MESSAGE
+from app.store.episodes.tables import EPISODE, EVENT
+from app.store.sweeps import SWEEP_CELL, SWEEP_EPISODE
 from benchmarks.growth import command
 
 SWEEP = "stock"

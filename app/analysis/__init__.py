@@ -7,7 +7,7 @@ from app.analysis.judgments import dump_judgments, load_judgments
 from app.analysis.queries import contributions_of, graph_of, judge_calls, judges_of, load_record
 from app.analysis.search import search_chat, search_findings
 from app.analysis.summary import overview
-from app.store.notebooks import JudgeUse
+from app.store.analysis.judge_runs import JudgeUse
 
 __all__ = [
     "Judge",

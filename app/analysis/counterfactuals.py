@@ -10,7 +10,8 @@ from annotation.record import Record
 from app.analysis.progress import AnalysisMonitor, Stopped
 from app.analysis.queries import open_record
 from app.running import setup_of
-from app.store import Store, counterfactuals
+from app.store import Store
+from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
 from engine.errors import InputError, RunError
 
 # Signals are the parent's to handle. So is the path: the working folder may hold a user's app.py.
@@ -45,7 +46,7 @@ def known_counterfactuals(store: Store, id_: str, record: Record) -> list[Necess
     """The result if it takes no replay: it is stored, or the episode has no progress to lose."""
     record.need_ledger("counterfactual")
     with store.database.reading() as connection:
-        stored = counterfactuals.read(connection, id_)
+        stored = read_counterfactuals(connection, id_)
     if stored is None and not (record.succeeded or record.end.partial):
         return _keep(store, id_, [])
     return stored
@@ -96,5 +97,5 @@ def serve(id_: str) -> None:
 
 def _keep(store: Store, id_: str, necessary: list[NecessaryAction]) -> list[NecessaryAction]:
     with store.database.writing() as connection:
-        counterfactuals.keep(connection, id_, necessary)
+        save_counterfactuals(connection, id_, necessary)
     return necessary

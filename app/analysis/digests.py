@@ -17,7 +17,14 @@ from annotation.judge.chat_review import REVIEW_VERSION, reviewable_messages
 from annotation.record import Record
 from app.analysis.findings import stored_reviews, true_findings
 from app.analysis.queries import load_record, traced_graph, traces
-from app.store import DamagedLog, Store, counterfactuals, digests, notebooks
+from app.store import DamagedLog, Store
+from app.store.analysis import judge_runs
+from app.store.analysis.cached_results import (
+    digest_stamps,
+    read_counterfactuals,
+    read_digests,
+    save_digest,
+)
 from engine.errors import InputError
 from engine.events import ModelCall
 
@@ -73,8 +80,8 @@ def digests_of(
     found: dict[str, Digest] = {}
     # Stamps come first, so a verdict that arrives meanwhile outdates the digest made here.
     with store.database.reading() as connection:
-        stamps = digests.stamps(connection, episodes)
-        for id_, stamp, data in digests.read(connection, episodes):
+        stamps = digest_stamps(connection, episodes)
+        for id_, stamp, data in read_digests(connection, episodes):
             if stamp == version + stamps[id_]:
                 with suppress(msgspec.DecodeError):
                     found[id_] = _decode(data)
@@ -90,7 +97,7 @@ def digests_of(
             continue
         with store.database.writing(flush=False) as connection:
             data = msgspec.json.encode(found[id_]).decode()
-            digests.put(connection, id_, version + stamps[id_], data)
+            save_digest(connection, id_, version + stamps[id_], data)
     return found
 
 
@@ -122,14 +129,14 @@ def _digest(store: Store, id_: str) -> Digest:
 
 
 def _shares(connection: Connection, id_: str, record: Record) -> list[CceShare]:
-    began = notebooks.covers(connection, id_)
+    began = judge_runs.covers(connection, id_)
     shares = [
         _share(record, traced_graph(connection, record, cover), began[cover])
         for cover in traces(connection, id_)
     ]
     if record.has_ledger:
         shares.append(_share(record, ledger_graph(record)))
-        if (necessary := counterfactuals.read(connection, id_)) is not None:
+        if (necessary := read_counterfactuals(connection, id_)) is not None:
             shares.append(_share(record, counterfactual_graph(record, necessary)))
     return shares
 

@@ -9,8 +9,8 @@ from annotation.findings.finding import Finding
 from annotation.findings.true_state import find_faults
 from annotation.judge.chat_review import REVIEW_VERSION, Review, reviewed_findings
 from annotation.record import Record
-from app.store import notebooks
-from app.store.notebooks import Cover
+from app.store.analysis import judge_runs
+from app.store.analysis.judge_runs import Cover
 
 F = TypeVar("F", bound=Finding)
 Reviews = dict[str, dict[int, Review]]
@@ -31,8 +31,8 @@ def review_cover(id_: str, judge: str) -> Cover:
 
 def stored_reviews(connection: Connection, id_: str) -> Reviews:
     """By judge, for every judge of the episode, even one that has reviewed nothing."""
-    judges = dict.fromkeys(cover.judge for cover in notebooks.covers(connection, id_))
-    return {j: notebooks.verdicts(connection, review_cover(id_, j), Review) for j in judges}
+    judges = dict.fromkeys(cover.judge for cover in judge_runs.covers(connection, id_))
+    return {j: judge_runs.verdicts(connection, review_cover(id_, j), Review) for j in judges}
 
 
 def with_judged(record: Record, found: list[Finding], reviews: Reviews) -> list[Finding]:

@@ -23,8 +23,9 @@ from app.analysis.request import CceRequest
 from app.spending import ESTIMATE_BASIS, Calls, Estimate, estimate, spent_under
 from app.spending.estimate import CHARACTERS_A_TOKEN
 from app.spending.meter import HOW_TO_PRICE
-from app.store import Store, notebooks
-from app.store.notebooks import Cover
+from app.store import Store
+from app.store.analysis import judge_runs
+from app.store.analysis.judge_runs import Cover
 from engine.agents.providers.client import ChatMessage, ModelClient, ModelReply
 from engine.events import Usage
 
@@ -164,8 +165,8 @@ def _stored(
 ) -> tuple[dict[int, JudgeVerdict], dict[int, Review]]:
     traced = Cover(id_, judge.name, "trace", order.question.version)
     with store.database.reading() as connection:
-        reviews = notebooks.verdicts(connection, review_cover(id_, judge.name), Review)
-        return notebooks.verdicts(connection, traced, JudgeVerdict), reviews
+        reviews = judge_runs.verdicts(connection, review_cover(id_, judge.name), Review)
+        return judge_runs.verdicts(connection, traced, JudgeVerdict), reviews
 
 
 def _credited(record: Record) -> set[int]:

@@ -22,8 +22,9 @@ from app.analysis.queries import open_record
 from app.analysis.request import CceRequest
 from app.analysis.verdict_store import DatabaseVerdictStore
 from app.spending import Cap, CapReached, Meter
-from app.store import Store, StoreError, notebooks
-from app.store.notebooks import Cover
+from app.store import Store, StoreError
+from app.store.analysis import judge_runs
+from app.store.analysis.judge_runs import Cover
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelUnusable, RetriesExhausted
 from engine.errors import InputError, RunError
@@ -119,8 +120,8 @@ def cap_on(store: Store, subject: CapScope, order: CceRequest) -> Cap:
     """The order's cap. All runs of the same judges on the subject share it, in any process."""
     names = sorted(judge.name for judge in order.judges)
     with store.database.reading() as connection:
-        covers = (cover for id_ in subject.episodes for cover in notebooks.covers(connection, id_))
-        calls = (notebooks.replies(connection, cover) for cover in covers if cover.judge in names)
+        covers = (cover for id_ in subject.episodes for cover in judge_runs.covers(connection, id_))
+        calls = (judge_runs.replies(connection, cover) for cover in covers if cover.judge in names)
         stored = sum((call.usage.cost or 0.0 for some in calls for call in some), 0.0)
     return Cap(order.max_cost, f"judges {json.dumps(names)} on {subject.name}", stored)
 

@@ -8,8 +8,9 @@ from typing import Self
 from sqlalchemy import Connection
 
 from annotation.judge.trace import TRACE_VERSION
-from app.store import Conflict, Store, notebooks
-from app.store.notebooks import Sampling
+from app.store import Conflict, Store
+from app.store.analysis import judge_runs
+from app.store.analysis.judge_runs import Sampling
 from engine.agents.agent_names import agent_kind
 from engine.agents.providers.settings import ModelSettings, resolved_endpoint
 from engine.errors import InputError
@@ -42,7 +43,7 @@ class Judge:
         other settings, this raises Conflict: the user chose those, and can choose a label too.
         """
         with store.database.reading() as connection:
-            if stored := notebooks.sampling_of(connection, self.name):
+            if stored := judge_runs.sampling_of(connection, self.name):
                 stored = self._as_sent(connection, stored)
         if stored in (None, self.sampling):
             return self
@@ -65,23 +66,23 @@ class Judge:
     def confirm(self, store: Store) -> None:
         """Gives this judge's server to stored verdicts of its name that have none."""
         with store.database.writing() as connection:
-            if notebooks.sampling_of(connection, self.name):
+            if judge_runs.sampling_of(connection, self.name):
                 self.claim_name(connection)
 
     def claim_name(self, connection: Connection) -> None:
         """Makes the name stand for this judge. Raises Conflict if another has got it first."""
-        stored = notebooks.claim_name(connection, self.name, self.sampling)
+        stored = judge_runs.claim_name(connection, self.name, self.sampling)
         if stored == self.sampling:
             return
         stored = self._as_sent(connection, stored)
         if stored != self.sampling and not lacks_only_server(stored, self.sampling):
             raise self._conflict(stored)
-        notebooks.set_sampling(connection, self.name, self.sampling)
+        judge_runs.set_sampling(connection, self.name, self.sampling)
 
     def _as_sent(self, connection: Connection, stored: Sampling) -> Sampling:
         """A setting that the provider always refused shaped no verdict, so it can be taken out."""
         taken_out = (stored.keys() & SAMPLING) - self.sampling.keys()
-        unsent = taken_out and taken_out & notebooks.never_sent(connection, self.name)
+        unsent = taken_out and taken_out & judge_runs.never_sent(connection, self.name)
         return {name: value for name, value in stored.items() if name not in unsent}
 
     def _changes(self, stored: Sampling) -> list[str]:

@@ -16,8 +16,11 @@ from annotation.judge.drafts import withdraw_drafts
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
 from app.analysis.judges import lacks_only_server, suffixed
-from app.store import Store, counterfactuals, log, notebook_leases, notebooks, search_index
-from app.store.notebooks import Cover, Sampling
+from app.store import Store
+from app.store.analysis import judge_runs, search_index
+from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
+from app.store.analysis.judge_runs import Cover, Sampling
+from app.store.episodes import log
 from engine.errors import InputError
 
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=300)]
@@ -60,9 +63,9 @@ def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:
     id_ = store.episode(id_).id
     with store.database.reading() as connection:
         found: list[_Judgment] = [
-            _dump(connection, cover, at) for cover, at in notebooks.covers(connection, id_).items()
+            _dump(connection, cover, at) for cover, at in judge_runs.covers(connection, id_).items()
         ]
-        if (necessary := counterfactuals.read(connection, id_)) is not None:
+        if (necessary := read_counterfactuals(connection, id_)) is not None:
             found.append(_Counterfactual(necessary))
     return [msgspec.to_builtins(judgment) for judgment in found]
 
@@ -86,7 +89,7 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
         if problem:
             raise InputError(f"Judgment {place} cannot be used: {problem}.")
         if isinstance(judgment, _Counterfactual):
-            counterfactuals.keep(connection, id_, judgment.necessary)
+            save_counterfactuals(connection, id_, judgment.necessary)
         elif judgment.calls or judgment.verdicts or record.succeeded:
             # Release 0.1 also listed a judge on a loss that it was never asked about.
             notes |= dict.fromkeys(_without_drafts(id_, judgment))
@@ -99,16 +102,16 @@ def _dump(connection: Connection, cover: Cover, first_used: datetime) -> _Trace 
     # Verdicts first: beside a running judge, none may come out without its call.
     kind = JudgeVerdict if cover.question == "trace" else Review
     shared: dict[str, Any] = {
-        "verdicts": list(notebooks.verdicts(connection, cover, kind).values()),
-        "calls": notebooks.calls(connection, cover),
+        "verdicts": list(judge_runs.verdicts(connection, cover, kind).values()),
+        "calls": judge_runs.calls(connection, cover),
         "judge": cover.judge,
-        "sampling": msgspec.convert(notebooks.sampling_of(connection, cover.judge), _Sampling),
+        "sampling": msgspec.convert(judge_runs.sampling_of(connection, cover.judge), _Sampling),
         "version": cover.version,
         "first_used": first_used,
     }
     if cover.question == "review":
         return _Reviewed(**shared)
-    guideline = notebooks.guideline_of(connection, cover.version)
+    guideline = judge_runs.guideline_of(connection, cover.version)
     assert guideline, "It is stored in the transaction that first uses it."
     return _Trace(guideline=guideline, **shared)
 
@@ -134,25 +137,25 @@ def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[
     )
     notes = [] if name == judged.judge else [renamed]
     cover = Cover(id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version)
-    token = notebook_leases.take(connection, cover)
-    stored = notebooks.calls(connection, cover)
+    token = judge_runs.take_lease(connection, cover)
+    stored = judge_runs.calls(connection, cover)
     if any(ours != theirs for ours, theirs in zip(stored, judged.calls, strict=False)):
         notes.append(
             f"`{name}` has its own verdicts on episode {id_} here. The file's are left out."
         )
-    elif len(judged.calls) > len(stored) or cover not in notebooks.covers(connection, id_):
-        notebooks.mark_used(connection, cover, judged.first_used)
+    elif len(judged.calls) > len(stored) or cover not in judge_runs.covers(connection, id_):
+        judge_runs.mark_used(connection, cover, judged.first_used)
         if isinstance(judged, _Trace):
-            notebooks.keep_guideline(connection, judged.guideline)
+            judge_runs.keep_guideline(connection, judged.guideline)
         for call in judged.calls[len(stored) :]:
-            notebooks.add_call(connection, cover, call)
-        notebooks.put_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
-    notebook_leases.release(connection, cover, token)
+            judge_runs.add_call(connection, cover, call)
+        judge_runs.put_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
+    judge_runs.release_lease(connection, cover, token)
     return notes
 
 
 def _free_name(connection: Connection, name: str, sampling: Sampling) -> str:
-    while (stored := notebooks.claim_name(connection, name, sampling)) != sampling:
+    while (stored := judge_runs.claim_name(connection, name, sampling)) != sampling:
         if lacks_only_server(sampling, stored):
             break
         name = suffixed(name, sampling)

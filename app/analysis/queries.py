@@ -12,8 +12,10 @@ from annotation.judge.chat_review import REVIEW_VERSION
 from annotation.judge.trace import by_definition
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
-from app.store import Conflict, DamagedLog, NotFound, Store, counterfactuals, notebooks
-from app.store.notebooks import Cover, JudgeUse, Question
+from app.store import Conflict, DamagedLog, NotFound, Store
+from app.store.analysis import judge_runs
+from app.store.analysis.cached_results import read_counterfactuals
+from app.store.analysis.judge_runs import Cover, JudgeUse, Question
 from engine.errors import InputError
 from engine.events import End
 
@@ -53,7 +55,7 @@ def graph_of(
         if method == "judge":
             return traced_graph(connection, record, _one_trace(connection, id_, judge, guideline))
         record.need_ledger(method)
-        necessary = counterfactuals.read(connection, id_)
+        necessary = read_counterfactuals(connection, id_)
     if necessary is None:
         raise NotFound(
             f"Episode {id_} has no counterfactuals yet. Compute them with: agentworld cce {id_} "
@@ -63,15 +65,15 @@ def graph_of(
 
 
 def traced_graph(connection: Connection, record: Record, cover: Cover) -> Graph:
-    verdicts = notebooks.verdicts(connection, cover, JudgeVerdict)
-    guideline = notebooks.guideline_of(connection, cover.version)
+    verdicts = judge_runs.verdicts(connection, cover, JudgeVerdict)
+    guideline = judge_runs.guideline_of(connection, cover.version)
     return judged_graph(record, verdicts, cover.judge, cover.version, guideline)
 
 
 def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:
     """Each (judge, guideline, first_used) that has traced one of these episodes, oldest first."""
     with store.database.reading() as connection:
-        return notebooks.uses(connection, episode_ids)
+        return judge_runs.uses(connection, episode_ids)
 
 
 def contributions_of(
@@ -87,9 +89,9 @@ def standings_in(
     """As `standings_of`, for a caller that has the whole id and the record."""
     cover = Cover(id_, judge, "trace", guideline_version)
     with store.database.reading() as connection:
-        if cover not in notebooks.covers(connection, id_):
+        if cover not in judge_runs.covers(connection, id_):
             return [None] * len(record.actions)
-        return contributions(record, notebooks.verdicts(connection, cover, JudgeVerdict))
+        return contributions(record, judge_runs.verdicts(connection, cover, JudgeVerdict))
 
 
 def own_verdicts(
@@ -115,11 +117,11 @@ def judge_calls(
     id_ = store.episode(id_).id
     with store.database.reading() as connection:
         if question == "trace":
-            return notebooks.calls(
+            return judge_runs.calls(
                 connection, _one_trace(connection, id_, judge, guideline), action
             )
         cover = Cover(id_, judge or _one_trace(connection, id_).judge, question, REVIEW_VERSION)
-        return notebooks.calls(connection, cover, action)
+        return judge_runs.calls(connection, cover, action)
 
 
 def traces(
@@ -127,7 +129,7 @@ def traces(
 ) -> list[Cover]:
     return [
         cover
-        for cover in notebooks.covers(connection, id_)
+        for cover in judge_runs.covers(connection, id_)
         if cover.question == "trace"
         and judge in (None, cover.judge)
         and guideline in (None, cover.version, cover.version.rpartition("-")[0])

@@ -17,7 +17,7 @@ from app.analysis.queries import open_record, traces
 from app.analysis.request import CceRequest
 from app.analysis.summary import ChatReview, MethodView, TitledFinding, summarise_analysis
 from app.store import Store
-from app.store.notebooks import Cover
+from app.store.analysis.judge_runs import Cover
 from engine.errors import InputError, RunError
 
 ZERO_BY_DEFINITION = (

@@ -10,7 +10,9 @@ from annotation.findings.finding import FINDING_KINDS
 from annotation.judge.chat_review import REVIEW_VERSION
 from app.analysis.findings import by_fault, stored_reviews, true_findings, with_judged
 from app.analysis.queries import load_record
-from app.store import DamagedLog, Store, episodes, search_index
+from app.store import DamagedLog, Store
+from app.store.analysis import search_index
+from app.store.episodes.queries import episode_filter
 from engine.errors import InputError
 
 
@@ -133,6 +135,6 @@ def _indexed(
     deadline = time.monotonic() + INDEXING_SECONDS
     update_search_index(store, lambda: time.monotonic() > deadline)
     with store.database.reading() as connection:
-        among = episodes.matching(connection, task, team, None)
+        among = episode_filter(connection, task, team, None)
         pending = search_index.count_waiting(connection, among)
         return among, pending, search_index.problems(connection, among)

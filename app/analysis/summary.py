@@ -23,8 +23,10 @@ from app.analysis.findings import (
     with_judged,
 )
 from app.analysis.queries import open_record, traced_graph, traces
-from app.store import Store, counterfactuals, notebooks
-from app.store.notebooks import Cover
+from app.store import Store
+from app.store.analysis import judge_runs
+from app.store.analysis.cached_results import read_counterfactuals
+from app.store.analysis.judge_runs import Cover
 
 
 class JudgeSpending(msgspec.Struct, kw_only=True):
@@ -116,7 +118,7 @@ def summarise_analysis(store: Store, id_: str, also: Collection[Cover] = ()) -> 
             view = _view(record, f"judge:{cover.judge}:{cover.version}", graph)
             if view.figures.question is None:
                 view.audits = [audit_judge(graph, reference) for reference in exact]
-            view.usage = _spent(notebooks.replies(connection, cover))
+            view.usage = _spent(judge_runs.replies(connection, cover))
             methods.append(view)
         reviews = stored_reviews(connection, id_)
         reviews |= {cover.judge: {} for cover in also if cover.judge not in reviews}
@@ -126,7 +128,7 @@ def summarise_analysis(store: Store, id_: str, also: Collection[Cover] = ()) -> 
                 judge,
                 len(messages),
                 [number for number in messages if number not in read],
-                _spent(notebooks.replies(connection, review_cover(id_, judge))),
+                _spent(judge_runs.replies(connection, review_cover(id_, judge))),
             )
             for judge, read in reviews.items()
             if record.has_ledger
@@ -154,7 +156,7 @@ def _titled(record: Record, finding: Finding) -> TitledFinding:
 def _exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
     if not record.has_ledger:
         return []
-    necessary = counterfactuals.read(connection, id_)
+    necessary = read_counterfactuals(connection, id_)
     replayed = [] if necessary is None else [counterfactual_graph(record, necessary)]
     return [ledger_graph(record), *replayed]
 

@@ -9,8 +9,9 @@ from typing import Any, Generic, TypeVar
 from annotation.guideline import Guideline
 from annotation.judge.verdict_store import JudgeCall
 from app.analysis.judges import Judge
-from app.store import Store, notebook_leases, notebooks, search_index
-from app.store.notebooks import Cover
+from app.store import Store
+from app.store.analysis import judge_runs, search_index
+from app.store.analysis.judge_runs import Cover
 from engine.errors import RunError
 
 V = TypeVar("V")
@@ -42,7 +43,7 @@ class DatabaseVerdictStore(Generic[V]):
             await asyncio.wait([taking])
             # Without a database, the lease ends with this process or runs out.
             with suppress(RunError):
-                await asyncio.to_thread(self._lease, notebook_leases.release)
+                await asyncio.to_thread(self._lease, judge_runs.release_lease)
 
     def faultless_reply(self, key: str) -> dict[str, Any] | None:
         return self._faultless.get(key)
@@ -57,32 +58,32 @@ class DatabaseVerdictStore(Generic[V]):
 
     def _take(self) -> None:
         with self._database.writing() as connection:
-            self._token = notebook_leases.take(connection, self._cover)
+            self._token = judge_runs.take_lease(connection, self._cover)
         with self._database.reading() as connection:
-            self.verdicts = notebooks.verdicts(connection, self._cover, self._kind)
-            calls = notebooks.replies(connection, self._cover)
+            self.verdicts = judge_runs.verdicts(connection, self._cover, self._kind)
+            calls = judge_runs.replies(connection, self._cover)
         self._faultless = {call.key: call.reply for call in calls if not call.faults}
 
     def _write(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
         cover = self._cover
         with self._database.writing() as connection:
-            notebook_leases.renew(connection, cover, self._token)
+            judge_runs.renew_lease(connection, cover, self._token)
             self._judge.claim_name(connection)
-            notebooks.mark_used(connection, cover, datetime.now(UTC))
+            judge_runs.mark_used(connection, cover, datetime.now(UTC))
             if self._guideline:
-                notebooks.keep_guideline(connection, self._guideline)
+                judge_runs.keep_guideline(connection, self._guideline)
             if call:
-                notebooks.add_call(connection, cover, call)
-            notebooks.put_verdicts(connection, cover, verdicts)
+                judge_runs.add_call(connection, cover, call)
+            judge_runs.put_verdicts(connection, cover, verdicts)
             if cover.question == "review" and verdicts:
                 search_index.forget(connection, cover.episode)
 
     async def _keep_renewing(self) -> None:
         while True:
-            await asyncio.sleep(notebook_leases.LEASE_SECONDS / 4)
+            await asyncio.sleep(judge_runs.LEASE_SECONDS / 4)
             # The next save meets the same trouble, and reports it.
             with suppress(RunError):
-                await asyncio.to_thread(self._lease, notebook_leases.renew)
+                await asyncio.to_thread(self._lease, judge_runs.renew_lease)
 
     def _lease(self, change: Callable[..., None]) -> None:
         if self._token:

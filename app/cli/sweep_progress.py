@@ -22,7 +22,7 @@ from app.experiments.planning import Plan
 from app.experiments.playing.watch import Status, Watch
 from app.experiments.sweeping import run_sweep
 from app.store import Store
-from app.store.sweep_info import Sweep
+from app.store.sweeps import Sweep
 
 _RUNNING_SHOWN = 6
 _REDRAW_SECONDS = 0.2

@@ -8,8 +8,9 @@ from app.exchange import sweep_line
 from app.exchange.exporting import jsonl_of
 from app.exchange.reading import Broken, quoted
 from app.exchange.sweep_line import SweepArrival
-from app.store import EpisodeInfo, Store, episodes, sweeps
-from app.store.sweep_info import Cell, Sweep
+from app.store import EpisodeInfo, Store, sweeps
+from app.store.episodes.queries import get_episode
+from app.store.sweeps import Cell, Sweep
 from engine import events as ev
 
 
@@ -35,7 +36,7 @@ def merge_sweep(connection: Connection, arrival: SweepArrival, name: str) -> str
             f"there is already another sweep called `{name}`. Give this one a name of its own "
             "with --sweep NAME.",
         )
-    infos = {id_: episodes.exactly(connection, id_) for id_ in line.links.values()}
+    infos = {id_: get_episode(connection, id_) for id_ in line.links.values()}
     sweep = sweep_line.sweep_of(line, name, infos)
     for cell in sweep.cells:
         if cell.episode and (problem := _mismatch(cell, cell.episode, sweep.order)):

@@ -11,7 +11,8 @@ from app.exchange import jsonl
 from app.exchange.graphml import to_graphml
 from app.exchange.provenance import provenance_of
 from app.exchange.trajectory.writing import to_trajectory
-from app.store import DamagedLog, EpisodeInfo, Store, log
+from app.store import DamagedLog, EpisodeInfo, Store
+from app.store.episodes import log
 from engine import events as ev
 from engine.errors import InputError, did_you_mean
 

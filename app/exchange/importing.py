@@ -17,7 +17,10 @@ from app.exchange.reading import Broken, quoted, read_values
 from app.exchange.sweep_line import SweepArrival
 from app.exchange.trajectory.parsing import read_trajectory
 from app.exchange.waiting import Waiting
-from app.store import EpisodeInfo, Store, counterfactuals, episodes, imports, notebooks
+from app.store import EpisodeInfo, Store, imports
+from app.store.analysis import judge_runs
+from app.store.analysis.cached_results import read_counterfactuals
+from app.store.episodes.queries import get_episode
 from engine.errors import InputError
 
 _MOST_FAULTS_SHOWN = 20
@@ -128,15 +131,15 @@ def _remarks(connection: Connection, id_: str, arrival: Arrival) -> Iterator[str
     """On a trajectory that was just added."""
     if twin := imports.twin_of(connection, id_):
         yield f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
-    info, named = episodes.exactly(connection, id_), arrival.rows.columns["task"]
+    info, named = get_episode(connection, id_), arrival.rows.columns["task"]
     if info and info.task != named:
         yield f"Several tasks have the id {named}, so each has an ending. This one is {info.task}."
 
 
 def _judged(connection: Connection, id_: str) -> object:
-    covers = notebooks.covers(connection, id_)
-    verdicts = {cover: len(notebooks.verdicts(connection, cover, object)) for cover in covers}
-    return verdicts, counterfactuals.read(connection, id_)
+    covers = judge_runs.covers(connection, id_)
+    verdicts = {cover: len(judge_runs.verdicts(connection, cover, object)) for cover in covers}
+    return verdicts, read_counterfactuals(connection, id_)
 
 
 @contextmanager

@@ -10,7 +10,9 @@ from app.exchange.reading import Broken, quoted
 from app.exchange.trajectory.nodes import Node
 from app.exchange.trajectory.parsing import OURS, gist, to_log
 from app.exchange.trajectory.writing import to_trajectory
-from app.store import EpisodeInfo, episodes, foreign, imports, log
+from app.store import EpisodeInfo, foreign, imports
+from app.store.episodes import log
+from app.store.episodes.queries import get_episode
 from engine import events as ev
 
 Change = Literal["new", "extended", "relabelled", "updated", "judgments", "present"]
@@ -19,8 +21,8 @@ Change = Literal["new", "extended", "relabelled", "updated", "judgments", "prese
 def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
     """The id of the stored episode, and what happened to its log."""
     rows, retelling = arrival.rows, arrival.retelling
-    source = retelling and retelling.episode and episodes.exactly(connection, retelling.episode)
-    stored = source or episodes.exactly(connection, rows.episode)
+    source = retelling and retelling.episode and get_episode(connection, retelling.episode)
+    stored = source or get_episode(connection, rows.episode)
     if stored is None:
         imports.add(connection, rows, arrival.began, arrival.provenance)
         return rows.episode, "new"

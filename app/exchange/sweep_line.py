@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from app.exchange.reading import quoted
 from app.store import EpisodeInfo
-from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
+from app.store.sweeps import Cell, Sweep, SweepTask, SweepTeam
 from engine.world.game import TurnOrder
 
 _Name = Annotated[str, Meta(min_length=1, max_length=1000)]

@@ -13,7 +13,7 @@ from app.experiments.reporting.power import detectable_difference
 from app.running.estimate import UNKNOWN, Outline, episode_calls, measured_reply
 from app.spending import Calls, Estimate, estimate
 from app.store import Store
-from app.store.sweep_info import Cell
+from app.store.sweeps import Cell
 from engine.runtime.setup import Setup
 from tasks.certificate import current_certificate
 from tasks.loading import load_verifier

@@ -15,7 +15,7 @@ from typing import Any
 
 from app.experiments import lineup
 from app.experiments.code_hashes import code_hashes, named_hashes
-from app.store.sweep_info import SweepTask, SweepTeam
+from app.store.sweeps import SweepTask, SweepTeam
 from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
 from engine.agents.providers.settings import resolved_endpoint
 from engine.teams.spec import TeamSpec

@@ -19,7 +19,7 @@ from app.experiments.selection import (
     select,
 )
 from app.store import Conflict, Store, sweeps
-from app.store.sweep_info import Cell, Sweep
+from app.store.sweeps import Cell, Sweep
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
 from engine.teams.spec import TeamSpec

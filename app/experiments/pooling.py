@@ -14,7 +14,7 @@ from app.experiments import identity, lineup
 from app.experiments.design import Design
 from app.experiments.selection import Point, Selection, point_of
 from app.store import Conflict, EpisodeInfo
-from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask, SweepTeam
+from app.store.sweeps import REFERENCE, Cell, Sweep, SweepTask, SweepTeam
 from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import SUITES, TaskFile

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from app.store import DamagedLog, Store
-from app.store.sweep_info import Cell, Sweep
+from app.store.sweeps import Cell, Sweep
 from engine.events import Start
 from engine.world.scenario import Scenario
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from app.experiments import lineup
 from app.experiments.checking import check_limits, check_team, distinct_tasks, distinct_teams
 from app.experiments.design import MAX_CELLS, Design, Grid
-from app.store.sweep_info import REFERENCE, Cell, Sweep, SweepTask
+from app.store.sweeps import REFERENCE, Cell, Sweep, SweepTask
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.runtime.in_memory import why_unplayable

@@ -13,7 +13,7 @@ from app.experiments.playing.proving import prove
 from app.experiments.playing.watch import Watch
 from app.running.caps import agents_of, check_cappable
 from app.store import Store
-from app.store.sweep_info import Sweep
+from app.store.sweeps import Sweep
 from engine.errors import InputError, RunError
 
 # Episodes at once, where a team costs money.

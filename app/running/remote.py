@@ -7,7 +7,7 @@ from typing import Any
 
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from app.store import writer
+from app.store.episodes import writer
 from app.store.errors import Unreachable
 from app.store.seats import RemoteSeat
 from engine.agents.protocol import Call

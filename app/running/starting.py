@@ -11,8 +11,8 @@ from app.running.runner import Runner
 from app.running.spec import EpisodeSpec, Terms
 from app.spending import Estimate
 from app.store import Conflict, DamagedLog, EpisodeInfo, Store, spending
-from app.store.leases import LEASE_SECONDS
-from app.store.sweep_info import CellKey
+from app.store.episodes.leases import LEASE_SECONDS
+from app.store.sweeps import CellKey
 from engine import events as ev
 from engine.runtime.setup import Setup
 from engine.teams.spec import TeamSpec

@@ -19,8 +19,9 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_f
 
 from app.spending.backoff import Backoff
 from app.spending.caps import Cap, CapReached
-from app.store import spending, writer
-from app.store.database import Database
+from app.store import spending
+from app.store.db.database import Database
+from app.store.episodes import writer
 from app.store.errors import Unreachable
 from app.store.spending import Balance, RateLimit
 from engine.agents.providers.error_table import FailureKind

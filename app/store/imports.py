@@ -9,11 +9,13 @@ from typing import Any, Self
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, text, update
 
-from app.store import foreign, log, search_index
-from app.store.database import Database
-from app.store.digest_tables import DIGEST
-from app.store.figures import Figures, described_by
-from app.store.tables import EPISODE, EVENT, PROVENANCE
+from app.store import foreign
+from app.store.analysis import search_index
+from app.store.analysis.tables import DIGEST
+from app.store.db.database import Database
+from app.store.episodes import log
+from app.store.episodes.info import Figures, described_by
+from app.store.episodes.tables import EPISODE, EVENT, PROVENANCE
 from engine import events as ev
 from engine.text import json_text
 

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from app.store import episodes, inbox, log, sweeps
-from app.store.address import find_address
-from app.store.database import Database
+from sqlalchemy import Connection
+
+from app.store import sweeps
+from app.store.db.address import find_address
+from app.store.db.database import Database
+from app.store.episodes import inbox, log, queries
+from app.store.episodes.info import EpisodeInfo
+from app.store.episodes.leases import Lease, Leases
 from app.store.errors import StoreError
-from app.store.info import EpisodeInfo
-from app.store.lease import Lease
-from app.store.leases import Leases
 from app.store.migrations import migrate
-from app.store.sweep_info import CellKey, Sweep, SweepListing
+from app.store.sweeps import CellKey, Sweep, SweepListing
 from engine.events import Control, Event, Start
 
 
@@ -46,7 +48,17 @@ class Store:
 
     def episode(self, id_or_prefix: str) -> EpisodeInfo:
         with self.database.reading() as connection:
-            return episodes.find(connection, id_or_prefix)
+            return queries.find_episode(connection, id_or_prefix)
+
+    def episode_if_stored(self, id_: str) -> EpisodeInfo | None:
+        """The episode with exactly this id, or None. An imported fork's parent may be missing."""
+        with self.database.reading() as connection:
+            return queries.get_episode(connection, id_)
+
+    def forks(self, id_: str, limit: int) -> list[EpisodeInfo]:
+        """The forks of an episode, newest first."""
+        with self.database.reading() as connection:
+            return queries.list_forks(connection, id_, limit)
 
     def episodes(
         self,
@@ -58,18 +70,20 @@ class Store:
     ) -> list[EpisodeInfo]:
         """Newest first."""
         with self.database.reading() as connection:
-            terms = episodes.matching(connection, task, team, status)
-            return episodes.newest(connection, terms, limit, offset)
+            terms = queries.episode_filter(connection, task, team, status)
+            return queries.list_episodes(connection, terms, limit, offset)
 
     def count_episodes(
         self, task: str | None = None, team: str | None = None, status: str | None = None
     ) -> int:
         with self.database.reading() as connection:
-            return episodes.count(connection, episodes.matching(connection, task, team, status))
+            return queries.count_episodes(
+                connection, queries.episode_filter(connection, task, team, status)
+            )
 
     def team_labels(self) -> list[str]:
         with self.database.reading() as connection:
-            return episodes.team_labels(connection)
+            return queries.team_labels(connection)
 
     def sweep(self, name: str) -> Sweep:
         with self.database.reading() as connection:
@@ -83,7 +97,7 @@ class Store:
     def spec(self, id_: str) -> str | None:
         """The JSON that the episode's runner gave. An import has none."""
         with self.database.reading() as connection:
-            return episodes.spec(connection, id_)
+            return queries.spec(connection, id_)
 
     def read(self, id_: str, after: int = 0, limit: int | None = None) -> list[tuple[int, bytes]]:
         """Each event's seq and JSON. It takes a whole id, because tailing calls it often."""
@@ -112,7 +126,12 @@ class Store:
         cell: CellKey | None = None,
     ) -> Lease:
         """Stores a new episode with its start event. Raises Conflict if the cell has one."""
-        return self._leases.create(start, spec, origin, parent, cell)
+
+        def claim_cell(connection: Connection, episode: str) -> None:
+            if cell:
+                sweeps.claim(connection, *cell, episode)
+
+        return self._leases.create(start, spec, origin, parent, claim_cell)
 
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[Event], spec: str, first: Control

@@ -1,20 +1,206 @@
 """Reads and writes sweeps. Each function takes a fixed number of queries."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Double,
+    Text,
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+from sqlmodel import Field, SQLModel
 
-from app.store import episodes
+from app.store.db.sql import AnyText, Moment, insert_if_new
+from app.store.episodes import queries
+from app.store.episodes.info import EpisodeInfo
+from app.store.episodes.tables import EPISODE
 from app.store.errors import Conflict, NotFound
-from app.store.info import EpisodeInfo
-from app.store.sweep_info import Cell, Sweep, SweepListing, SweepTask, SweepTeam
-from app.store.sweep_tables import SWEEP, SWEEP_CELL, SWEEP_EPISODE, SWEEP_TASK, SWEEP_TEAM
-from app.store.tables import EPISODE
-from app.store.upsert import insert_if_new
 from engine.errors import did_you_mean
+from engine.world.game import TurnOrder
+
+
+class SweepRow(SQLModel, table=True):
+    __tablename__ = "sweep"
+
+    name: str = Field(primary_key=True, sa_type=Text)
+    # "run" or "import".
+    origin: str = Field(sa_type=Text)
+    turn_order: str = Field(sa_type=Text)
+    max_cost: float | None = Field(sa_type=Double)
+    created_at: datetime = Field(sa_type=Moment)
+
+
+class _PartRow(SQLModel):
+    sweep: str = Field(primary_key=True, foreign_key="sweep.name", sa_type=Text)
+
+
+class SweepTaskRow(_PartRow, table=True):
+    __tablename__ = "sweep_task"
+
+    id: str = Field(primary_key=True, sa_type=AnyText)
+    title: str = Field(sa_type=AnyText)
+    parent: str | None = Field(sa_type=AnyText)
+    suite: str | None = Field(sa_type=AnyText)
+    category: str = Field(sa_type=Text)
+    seats: int
+    hash: str = Field(sa_type=Text)
+    source: str | None = Field(sa_type=AnyText)
+
+
+class SweepTeamRow(_PartRow, table=True):
+    __tablename__ = "sweep_team"
+
+    label: str = Field(primary_key=True, sa_type=AnyText)
+    reference: bool
+    # Both JSON.
+    key: str = Field(sa_type=AnyText)
+    spec: str | None = Field(sa_type=AnyText)
+
+
+class SweepCellRow(_PartRow, table=True):
+    __tablename__ = "sweep_cell"
+
+    identity: str = Field(primary_key=True, sa_type=Text)
+    position: int
+    task: str = Field(sa_type=AnyText)
+    team: str = Field(sa_type=AnyText)
+    condition: str = Field(sa_type=AnyText)
+    seed: int = Field(sa_type=BigInteger)
+    repeat: int
+    proven: bool | None
+
+
+class SweepEpisodeRow(_PartRow, table=True):
+    """Written with the episode's start, so that one identity can never be begun twice.
+
+    It outlives its cell. An episode whose identity no cell has is set aside, and counts again
+    if the change that outdated it is undone.
+    """
+
+    __tablename__ = "sweep_episode"
+
+    identity: str = Field(primary_key=True, sa_type=Text)
+    episode: str = Field(foreign_key="episode.id", sa_type=Text, index=True)
+
+
+SWEEP = SQLModel.metadata.tables["sweep"]
+SWEEP_TASK = SQLModel.metadata.tables["sweep_task"]
+SWEEP_TEAM = SQLModel.metadata.tables["sweep_team"]
+SWEEP_CELL = SQLModel.metadata.tables["sweep_cell"]
+SWEEP_EPISODE = SQLModel.metadata.tables["sweep_episode"]
+
+
+# The label of the team that a sweep adds by itself.
+REFERENCE = "scripted"
+
+
+@dataclass(frozen=True)
+class SweepTask:
+    id: str
+    title: str
+    # The task that this is a variant of, which need not be in the sweep.
+    parent: str | None
+    # None for a task that is in no suite.
+    suite: str | None
+    category: str
+    seats: int
+    hash: str
+    # A shipped task's id, or a path on this machine. It is never exported, and an import has none.
+    source: str | None = None
+
+
+@dataclass(frozen=True)
+class SweepTeam:
+    label: str
+    # Whether the sweep added it by itself, to show what each condition leaves possible.
+    reference: bool = False
+    # What decides how it plays, as a digest for each part, such as "prompt", and declared versions.
+    key: dict[str, str] = field(default_factory=dict)
+    # The team's JSON. It is never exported, and an import has none.
+    spec: str | None = None
+
+    @property
+    def overrides(self) -> list[tuple[str, str]]:
+        """Each "role" or "seat" that has settings of its own, with its name."""
+        if self.spec is None:
+            # An import has them in its key, as "role:NAME".
+            parts = (part.partition(":") for part in self.key)
+            return [(what, name) for what, _, name in parts if what in ("role", "seat")]
+        team = json.loads(self.spec)
+        return [(what, name) for what in ("role", "seat") for name in team.get(f"{what}s", ())]
+
+
+class CellKey(NamedTuple):
+    sweep: str
+    identity: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One planned episode."""
+
+    task: SweepTask
+    team: SweepTeam
+    condition: str
+    seed: int
+    # From 1. A team that always plays a seed the same way has only the first.
+    repeat: int
+    identity: str
+    # Whether the scripted team wins this task and seed under `full`. None until that is known.
+    proven: bool | None = None
+    # None until it is begun.
+    episode: EpisodeInfo | None = None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    name: str
+    # "run" or "import".
+    origin: str
+    order: TurnOrder
+    max_cost: float | None
+    created_at: datetime
+    # In the order in which they were planned.
+    cells: list[Cell]
+    # Episodes that a changed task, team or rule has outdated. No cell holds them.
+    set_aside: int = 0
+
+    @property
+    def tasks(self) -> list[SweepTask]:
+        return list({cell.task.id: cell.task for cell in self.cells}.values())
+
+    @property
+    def teams(self) -> list[SweepTeam]:
+        return list({cell.team.label: cell.team for cell in self.cells}.values())
+
+    @property
+    def conditions(self) -> list[str]:
+        return list(dict.fromkeys(cell.condition for cell in self.cells))
+
+    @property
+    def episodes(self) -> list[EpisodeInfo]:
+        return [cell.episode for cell in self.cells if cell.episode]
+
+
+@dataclass(frozen=True)
+class SweepListing:
+    name: str
+    origin: str
+    created_at: datetime
+    cells: int
+    # Cells whose episode has succeeded or failed.
+    scored: int
+
 
 _LOCKS = int.from_bytes(b"awsw")
 _s, _cell, _link = SWEEP.c, SWEEP_CELL.c, SWEEP_EPISODE.c
@@ -112,7 +298,7 @@ def mark_proofs(connection: Connection, name: str, proven: dict[str, bool]) -> N
 
 def played(connection: Connection, name: str) -> dict[str, EpisodeInfo]:
     """By identity, with those that are set aside."""
-    return episodes.keyed(connection, _link.identity, _PLAYED, _link.sweep == name)
+    return queries.episodes_by_key(connection, _link.identity, _PLAYED, _link.sweep == name)
 
 
 def claim(connection: Connection, sweep: str, identity: str, episode: str) -> None:

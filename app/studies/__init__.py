@@ -1,6 +1,6 @@
 """Annotation studies: their samples, raters, labels and reports."""
 
-from app.store.study_info import Progress, Rater, RaterItem, Study, StudyDesign
+from app.store.studies.records import Progress, Rater, RaterItem, Study, StudyDesign
 from app.studies.answers import MAX_NOTE, MAX_SEQUENCE
 from app.studies.catalogue import (
     RaterSummary,

@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from annotation.study.consensus import Answer
 from app.store import Conflict
-from app.store.study_info import Entry
+from app.store.studies.records import Entry
 from engine.errors import InputError
 
 MAX_NOTE = 2000

@@ -9,8 +9,10 @@ from sqlalchemy import Connection
 from annotation.stats.bootstrap import FEWEST_EPISODES
 from annotation.study.report import GivenBy
 from annotation.study.sampling import SampleItem
-from app.store import Conflict, NotFound, Store, studies, study_labels, study_queue, study_raters
-from app.store.study_info import Study, StudyDesign
+from app.store import Conflict, NotFound, Store
+from app.store.studies import labels as study_labels
+from app.store.studies import queries, queues
+from app.store.studies.records import Study, StudyDesign
 from app.studies.design import NAME
 from engine.errors import InputError
 
@@ -53,12 +55,12 @@ class StudySummary:
 def list_studies(store: Store) -> list[Study]:
     """Newest first."""
     with store.database.reading() as connection:
-        return studies.newest(connection)
+        return queries.newest(connection)
 
 
 def find_study(store: Store, name: str) -> Study:
     with store.database.reading() as connection:
-        if NAME.fullmatch(name) and (study := studies.find(connection, name.lower())):
+        if NAME.fullmatch(name) and (study := queries.find(connection, name.lower())):
             return study
     raise NotFound(f"There is no study `{name[:80]}`. `agentworld study list` lists them.")
 
@@ -66,7 +68,7 @@ def find_study(store: Store, name: str) -> Study:
 def study_summary(store: Store, study: Study) -> StudySummary:
     study = find_study(store, study.id)
     with store.database.reading() as connection:
-        drawn = studies.items(connection, study.id).values()
+        drawn = queries.items(connection, study.id).values()
         counts = study_labels.label_counts(connection, study.id)
         raters = _rater_summaries(connection, study)
     items = [item for item in drawn if item.expected is None]
@@ -96,7 +98,7 @@ def open_held_out(store: Store, study: Study) -> Study:
     if not study.design.hold_out:
         raise Conflict(f"The study `{study.name}` holds no episode out.")
     with store.database.writing() as connection:
-        studies.open_held_out(connection, study.id)
+        queries.open_held_out(connection, study.id)
     return find_study(store, study.id)
 
 
@@ -105,8 +107,8 @@ def visible_items(
 ) -> dict[int, SampleItem]:
     """By number: the items whose labels the owner may see."""
     # The caller's copy may be from before the opening.
-    now = studies.find(connection, study.id) or study
-    items = studies.items(connection, study.id, episode)
+    now = queries.find(connection, study.id) or study
+    items = queries.items(connection, study.id, episode)
     return {number: item for number, item in items.items() if now.opened_at or not item.held_out}
 
 
@@ -119,8 +121,8 @@ def read_kind(text: str) -> GivenBy:
 
 def _rater_summaries(connection: Connection, study: Study) -> list[RaterSummary]:
     found = []
-    for rater in study_raters.of_study(connection, study.id):
-        progress = study_queue.progress(connection, rater)
+    for rater in queries.list_raters(connection, study.id):
+        progress = queues.progress(connection, rater)
         status = "active" if rater.has_link else "revoked" if rater.revoked_at else "imported"
         found.append(
             RaterSummary(

@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from annotation.guideline import Guideline, shipped_guideline
 from annotation.record import Record
 from annotation.study.sampling import draw_sample
-from app.store import Store, studies
-from app.store.study_info import Study, StudyDesign
+from app.store import Store
+from app.store.studies import queries
+from app.store.studies.records import Study, StudyDesign
 from engine.errors import InputError
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,62}[A-Za-z0-9])?")
@@ -30,8 +31,8 @@ def create_study(store: Store, design: StudyDesign, guideline: Guideline | None 
     _check(design)
     guideline = guideline or shipped_guideline(design.guideline)
     with store.database.reading() as connection:
-        if taken := studies.find(connection, design.name.lower()):
-            raise studies.name_taken(taken.name)
+        if taken := queries.find(connection, design.name.lower()):
+            raise queries.name_taken(taken.name)
     pool = study_pool(store, design)
     items = draw_sample(
         pool,
@@ -45,7 +46,7 @@ def create_study(store: Store, design: StudyDesign, guideline: Guideline | None 
     design = replace(design, episodes=chosen, guideline=guideline.name)
     study = Study(design.name.lower(), design, guideline, datetime.now(UTC), None)
     with store.database.writing() as connection:
-        studies.add(connection, study, items)
+        queries.add(connection, study, items)
     return study
 
 
@@ -99,7 +100,7 @@ def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
     with store.database.reading() as connection:
 
         def matching(wanted: Mapping[str, Sequence[str]]) -> dict[str, str]:
-            found = studies.pool(connection, wanted)
+            found = queries.pool(connection, wanted)
             return {id_: team for id_, team in found.items() if among is None or id_ in among}
 
         # A misspelt value among several would otherwise leave its episodes out in silence.

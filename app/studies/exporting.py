@@ -5,8 +5,10 @@ from typing import Any
 from sqlalchemy import Connection
 
 from annotation.labelfiles import write_csv, write_jsonl
-from app.store import Store, studies, study_labels
-from app.store.study_info import Study
+from app.store import Store
+from app.store.studies import labels as study_labels
+from app.store.studies import queries
+from app.store.studies.records import Study
 from app.studies.catalogue import visible_items
 from app.studies.raters import SETTLERS
 from engine.errors import InputError
@@ -43,7 +45,7 @@ def labels_on(store: Store, episode: str) -> list[dict[str, Any]]:
     """The rows of `label_rows` on one episode, from every study that does not hold it out."""
     id_ = store.episode(episode).id
     with store.database.reading() as connection:
-        found = studies.with_episode(connection, id_)
+        found = queries.with_episode(connection, id_)
         return [row for study in found for row in _rows(connection, study, episode=id_)]
 
 

@@ -12,8 +12,9 @@ from annotation.labelfiles import FileLabel, LabelFile
 from annotation.labelfiles.cells import clean_cell
 from annotation.labelfiles.rows import Diagnostics, quoted
 from annotation.study.report import GivenBy
-from app.store import Store, studies, study_labels, study_queue, study_raters
-from app.store.study_info import Entry, Label, Study
+from app.store import Store
+from app.store.studies import labels, queries, queues
+from app.store.studies.records import Entry, Label, Study
 from app.studies.answers import MAX_NOTE
 from app.studies.catalogue import read_kind
 from app.studies.raters import SETTLERS, add_rater, name_key, rater_name
@@ -58,7 +59,7 @@ def import_labels(
         )
     remarks = Diagnostics(name)
     with store.database.writing() as connection:
-        studies.lock(connection, study.id)
+        queries.lock(connection, study.id)
         batch = _Batch(connection, study, kind, replace)
         for row in file.rows:
             try:
@@ -80,11 +81,11 @@ class _Batch:
         self.replace = replace
         self.connection, self.study, self.kind = connection, study, kind
         self.guideline = clean_cell(study.guideline.version)
-        self.numbers = {item.key: n for n, item in studies.items(connection, study.id).items()}
-        self.raters = {name_key(r.name): r for r in study_raters.of_study(connection, study.id)}
+        self.numbers = {item.key: n for n, item in queries.items(connection, study.id).items()}
+        self.raters = {name_key(r.name): r for r in queries.list_raters(connection, study.id)}
         self.kinds = _SETTLED | {who: rater.given_by for who, rater in self.raters.items()}
-        history = study_labels.labels(connection, study.id, history=True)
-        history += study_labels.settlements(connection, study.id, history=True)
+        history = labels.labels(connection, study.id, history=True)
+        history += labels.settlements(connection, study.id, history=True)
         self.standing = {_key(label): label for label in history if label.stands}
         self.earlier = {
             (_key(label), label.saved_at, _plain(label.note))
@@ -147,12 +148,12 @@ class _Batch:
         for who, entries in self.entries.items():
             if who in _SETTLED:
                 for entry in entries:
-                    study_labels.add_settlement(connection, study.id, _SETTLED[who], entry)
+                    labels.add_settlement(connection, study.id, _SETTLED[who], entry)
             else:
-                study_labels.add_to_history(connection, self.raters[who], entries)
-                study_labels.make_stand(connection, self.raters[who], entries)
+                labels.add_to_history(connection, self.raters[who], entries)
+                labels.make_stand(connection, self.raters[who], entries)
         for one_of_kind in {rater.given_by: rater for rater in self.raters.values()}.values():
-            study_queue.close_full(connection, one_of_kind)
+            queues.close_full(connection, one_of_kind)
         return Imported(
             added=self.counts["added"],
             settlements=self.counts["settlements"],

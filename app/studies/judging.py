@@ -14,8 +14,9 @@ from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
 from app.analysis.progress import AnalysisMonitor, AnalysisStage
 from app.analysis.queries import own_verdicts
 from app.analysis.request import CceRequest
-from app.store import Store, studies
-from app.store.study_info import Study
+from app.store import Store
+from app.store.studies import queries
+from app.store.studies.records import Study
 
 CONCURRENCY = 4
 # The server estimates too, and must not be kept busy by it.
@@ -64,7 +65,7 @@ class StudyJudging:
         )
         self._store, self.watch = store, watch or AnalysisMonitor()
         with store.database.reading() as connection:
-            episodes = {item.episode: None for item in studies.items(connection, study.id).values()}
+            episodes = {item.episode: None for item in queries.items(connection, study.id).values()}
         self._subject = CapScope(f"study {study.id}", episodes)
         self._runner = JudgeRunner(
             store, self._subject, self.order, self.watch, on_progress=self._progress

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection
 
-from app.store import NotFound, Store, studies, study_labels, study_queue, study_raters
-from app.store.study_info import Progress, Rater, RaterItem
+from app.store import NotFound, Store
+from app.store.studies import labels, queries, queues
+from app.store.studies.records import Progress, Rater, RaterItem
 from app.studies.answers import is_repeat, new_entry
 from app.studies.raters import dead_link
 
@@ -17,7 +18,7 @@ HOLD_SECONDS = 30 * 60
 def next_item(store: Store, rater: Rater) -> RaterItem | None:
     """The same item until it is answered. With None, `rater_progress` says if more may come."""
     with _working(store, rater) as connection:
-        position = study_queue.take_next(connection, rater, HOLD_SECONDS)
+        position = queues.take_next(connection, rater, HOLD_SECONDS)
         return None if position is None else _at(connection, rater, position)[1]
 
 
@@ -29,13 +30,13 @@ def rater_item(store: Store, rater: Rater, position: int) -> RaterItem:
 
 def rater_progress(store: Store, rater: Rater) -> Progress:
     with store.database.reading() as connection:
-        return study_queue.progress(connection, rater)
+        return queues.progress(connection, rater)
 
 
 def finish_practice(store: Store, rater: Rater) -> Rater:
     with _working(store, rater) as connection:
-        study_raters.finish_practice(connection, study_raters.by_id(connection, rater.id))
-        return study_raters.by_id(connection, rater.id)
+        queries.finish_practice(connection, queries.get_rater(connection, rater.id))
+        return queries.get_rater(connection, rater.id)
 
 
 def save_label(
@@ -57,25 +58,25 @@ def save_label(
         entry = new_entry(
             number, answer, note, key, item.sequence if sequence is None else sequence
         )
-        if not is_repeat(entry, study_labels.label_with_key(connection, rater, entry.key)):
-            study_labels.add_to_history(connection, rater, [entry])
+        if not is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
+            labels.add_to_history(connection, rater, [entry])
             if entry.sequence >= item.sequence:
-                study_labels.make_stand(connection, rater, [entry])
-                study_queue.close_full(connection, rater, number)
+                labels.make_stand(connection, rater, [entry])
+                queues.close_full(connection, rater, number)
         return _at(connection, rater, position)[1]
 
 
 @contextmanager
 def _working(store: Store, rater: Rater) -> Iterator[Connection]:
     with store.database.writing() as connection:
-        studies.lock(connection, rater.study)
+        queries.lock(connection, rater.study)
         # The link may have been revoked since the caller looked the rater up.
-        if study_raters.by_id(connection, rater.id).revoked_at:
+        if queries.get_rater(connection, rater.id).revoked_at:
             raise dead_link()
         yield connection
 
 
 def _at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem]:
-    if found := study_queue.item_at(connection, rater, position):
+    if found := queues.item_at(connection, rater, position):
         return found
     raise NotFound(f"Your queue has no item {position}.")

@@ -6,8 +6,9 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from annotation.study.report import GivenBy
-from app.store import Store, last_server
-from app.store.study_info import Rater
+from app.store import Store
+from app.store.studies import queries
+from app.store.studies.records import Rater
 
 _DEFAULT = "http://127.0.0.1:8000"
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
@@ -49,11 +50,11 @@ class LinkBase:
 def note_server(store: Store, public_url: str | None, local_url: str) -> None:
     """A server calls this as it starts, so that the command line can make links to it."""
     with store.database.writing() as connection:
-        last_server.write(connection, public_url or local_url, public_url is not None)
+        queries.save_server_url(connection, public_url or local_url, public_url is not None)
 
 
 def link_base(store: Store, public_url: str | None = None) -> LinkBase:
     if public_url:
         return LinkBase.of(public_url)
     with store.database.reading() as connection:
-        return LinkBase(*(last_server.read(connection) or (_DEFAULT, False)))
+        return LinkBase(*(queries.server_url(connection) or (_DEFAULT, False)))

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from annotation.study.report import CONSENSUS, LEDGER, GivenBy
-from app.store import Conflict, NotFound, Store, studies, study_queue, study_raters
-from app.store.study_info import Rater, Study
+from app.store import Conflict, NotFound, Store
+from app.store.studies import queries, queues
+from app.store.studies.records import Rater, Study
 from app.studies.catalogue import read_kind
 from engine.errors import InputError
 from engine.world.rng import draw
@@ -41,7 +42,7 @@ def invite_all(
         raise InputError("A rater is named twice. Each needs a name of its own.")
     invited = []
     with store.database.writing() as connection:
-        studies.lock(connection, study.id)
+        queries.lock(connection, study.id)
         for name in names:
             if replace:
                 rater = _named(connection, study, name)
@@ -51,27 +52,27 @@ def invite_all(
                 rater = add_rater(connection, study, name, kind)
             # Hexadecimal, since mail and chat programs cut a `-` or `_` off the end of a link.
             token = secrets.token_hex(24)
-            study_raters.give_link(connection, rater, _hash(token))
-            invited.append((study_raters.by_id(connection, rater.id), token))
+            queries.give_link(connection, rater, _hash(token))
+            invited.append((queries.get_rater(connection, rater.id), token))
     return invited
 
 
 def revoke(store: Store, study: Study, rater_name: str, *, exclude: bool = False) -> Rater:
     """The link stops and its open item is freed. Its labels still count, unless `exclude`."""
     with store.database.writing() as connection:
-        studies.lock(connection, study.id)
+        queries.lock(connection, study.id)
         rater = _named(connection, study, rater_name)
-        study_raters.revoke(connection, rater, exclude=exclude)
-        study_queue.release(connection, rater)
+        queries.revoke_rater(connection, rater, exclude=exclude)
+        queues.release(connection, rater)
         if exclude:
-            study_queue.exclude(connection, rater)
-        return study_raters.by_id(connection, rater.id)
+            queues.exclude(connection, rater)
+        return queries.get_rater(connection, rater.id)
 
 
 def rater_by_token(store: Store, token: str) -> Rater:
     """Raises NotFound, in the same words for a link that was revoked and one that never was."""
     with store.database.reading() as connection:
-        if rater := study_raters.by_token_hash(connection, _hash(token)):
+        if rater := queries.rater_by_token_hash(connection, _hash(token)):
             return rater
     raise dead_link()
 
@@ -85,7 +86,7 @@ def dead_link() -> NotFound:
 
 def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy) -> Rater:
     """With its queue, and no link. The caller holds the study's lock."""
-    others = study_raters.of_study(connection, study.id)
+    others = queries.list_raters(connection, study.id)
     if name_key(name) in {name_key(other.name) for other in others}:
         raise Conflict(
             f"The study already has a rater `{name}`. Choose another name, or replace that "
@@ -93,11 +94,11 @@ def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy
         )
     if len(others) >= MAX_RATERS:
         raise Conflict(f"A study has at most {MAX_RATERS} raters.")
-    rater = study_raters.add(connection, study.id, name, given_by)
-    design, items = study.design, studies.items(connection, study.id)
+    rater = queries.add_rater(connection, study.id, name, given_by)
+    design, items = study.design, queries.items(connection, study.id)
     order = sorted(items, key=lambda n: draw(design.seed, n, name_key(name), "queue", 2**64))
     places = [design.raters_per_action if items[n].expected is None else None for n in order]
-    study_queue.add(connection, rater, list(zip(order, places, strict=True)))
+    queues.add(connection, rater, list(zip(order, places, strict=True)))
     return rater
 
 
@@ -116,7 +117,7 @@ def name_key(name: str) -> str:
 
 
 def _named(connection: Connection, study: Study, name: str) -> Rater:
-    raters = study_raters.of_study(connection, study.id)
+    raters = queries.list_raters(connection, study.id)
     for rater in raters:
         if name_key(rater.name) == name_key(name):
             return rater

@@ -18,8 +18,11 @@ from annotation.study.report import (
 )
 from annotation.study.sampling import SampleItem
 from app.analysis import JudgeUse, judges_of
-from app.store import Conflict, Store, notebooks, studies, study_labels, study_raters
-from app.store.study_info import Study
+from app.store import Conflict, Store
+from app.store.analysis import judge_runs
+from app.store.studies import labels as study_labels
+from app.store.studies import queries
+from app.store.studies.records import Study
 from app.studies import caveats
 from app.studies.catalogue import find_study, read_kind
 from app.studies.report_types import JudgeRow, StudyReport
@@ -34,9 +37,9 @@ def study_report(
     evidence = study_evidence(store, study, given_by, held_out)
     report, kind = agreement_report(evidence), evidence.given_by
     with store.database.reading() as connection:
-        drawn = studies.items(connection, study.id)
+        drawn = queries.items(connection, study.id)
         counts = study_labels.label_counts(connection, study.id)
-        raters = study_raters.of_study(connection, study.id)
+        raters = queries.list_raters(connection, study.id)
     # A judge may have begun since the evidence was gathered.
     uses = [use for use in _uses(store, drawn) if _source(use) in evidence.judges]
     full = StudyReport(
@@ -71,10 +74,10 @@ def study_evidence(
     if held_out:
         _need_opened(find_study(store, study.id))
     with store.database.reading() as connection:
-        drawn = studies.items(connection, study.id)
+        drawn = queries.items(connection, study.id)
         said = study_labels.answers(connection, study.id, kind)
         settlements = study_labels.settlements(connection, study.id)
-        raters = [r for r in study_raters.of_study(connection, study.id) if r.given_by == kind]
+        raters = [r for r in queries.list_raters(connection, study.id) if r.given_by == kind]
     part = {number: item for number, item in drawn.items() if item.held_out == held_out}
     keys = {number: item.key for number, item in part.items()}
     labels: dict[int, dict[ItemKey, Answer]] = {r.id: {} for r in raters if not r.excluded}
@@ -104,7 +107,7 @@ def _with_other_question(
     store: Store, study: Study, judges: list[LabelSource]
 ) -> list[LabelSource]:
     with store.database.reading() as connection:
-        read = {j: notebooks.guideline_of(connection, str(j.guideline)) for j in judges}
+        read = {j: judge_runs.guideline_of(connection, str(j.guideline)) for j in judges}
     read[CONSENSUS] = study.guideline
     return [source for source, words in read.items() if not (words and asks_for_cce(words))]
 
@@ -135,7 +138,7 @@ def _source(use: JudgeUse) -> LabelSource:
 def _judge_row(store: Store, study: Study, use: JudgeUse, report: AgreementReport) -> JudgeRow:
     name, is_other = str(_source(use)), use.guideline != study.guideline.version
     with store.database.reading() as connection:
-        since: datetime = studies.guideline_since(connection, use.guideline) or use.first_used
+        since: datetime = queries.guideline_since(connection, use.guideline) or use.first_used
     return JudgeRow(
         name=name,
         judge=use.judge,

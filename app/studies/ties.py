@@ -8,8 +8,10 @@ from sqlalchemy import Connection
 
 from annotation.study.consensus import Answer, is_tie
 from annotation.study.report import GivenBy
-from app.store import Conflict, Store, studies, study_labels
-from app.store.study_info import Study
+from app.store import Conflict, Store
+from app.store.studies import labels as study_labels
+from app.store.studies import queries
+from app.store.studies.records import Study
 from app.studies.answers import is_repeat, new_entry
 from app.studies.catalogue import read_kind, visible_items
 
@@ -47,7 +49,7 @@ def settle_tie(
     """`key` and `sequence` are as in `save_label`. "unsure" takes a settlement back."""
     kind = read_kind(given_by)
     with store.database.writing() as connection:
-        studies.lock(connection, study.id)
+        queries.lock(connection, study.id)
         found = _ties(connection, study, kind, position)
         if not found:
             raise Conflict(f"Item {position} is not a tie. A rater may have revised a label.")

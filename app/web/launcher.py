@@ -22,7 +22,7 @@ from app.running import (
 )
 from app.spending import Estimate
 from app.store import NotFound, Store
-from app.store.episodes import RUNNER_GONE
+from app.store.episodes.queries import RUNNER_GONE
 from app.studies import BackgroundJudges
 from app.web.errors import Busy
 from app.web.jobs import MAX_JOBS, Jobs

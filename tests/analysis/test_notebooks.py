@@ -5,8 +5,9 @@ from sqlalchemy import select, update
 
 from annotation.guideline import Guideline, shipped_guideline
 from app.analysis import contributions_of, graph_of, judge_calls, judges_of, overview
-from app.store import Conflict, NotFound, notebooks
-from app.store.analysis_tables import JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store import Conflict, NotFound
+from app.store.analysis import judge_runs
+from app.store.analysis.tables import JUDGE_CALL, NOTEBOOK, VERDICT
 from engine.errors import InputError, RunError
 from tests.analysis.stored import (
     ALL_CALLS,
@@ -46,7 +47,7 @@ def test_a_trace_is_stored_exactly_and_a_repeat_costs_nothing(store):
     with store.database.reading() as connection:
         shared = connection.scalars(select(JUDGE_CALL.c.shared).where(JUDGE_CALL.c.number > 0))
         assert min(shared) > len(server.requests[0].messages[0]["content"])
-        assert notebooks.guideline_of(connection, V1) == shipped_guideline()
+        assert judge_runs.guideline_of(connection, V1) == shipped_guideline()
     (claim,) = [f for f in overview(store, id_)["findings"] if f["judge"]]
     assert (claim["action"], claim["text"]) == (1, "It has no <b>logs</b>\x00 木材.")
 
@@ -82,7 +83,7 @@ def test_a_call_and_its_verdicts_are_stored_together_or_not_at_all(store, monkey
     def broken(*_):
         raise RunError("The disk is full.")
 
-    monkeypatch.setattr(notebooks, "put_verdicts", broken)
+    monkeypatch.setattr(judge_runs, "put_verdicts", broken)
     id_ = won(store)
     with Loopback(knowing) as server, pytest.raises(RunError, match="disk"):
         judge(store, id_, judge_at(server))

@@ -24,7 +24,7 @@ from app.analysis import (
 from app.analysis.findings import review_cover
 from app.exchange.importing import import_files
 from app.store import Store
-from app.store.analysis_tables import JUDGE_CALL, VERDICT
+from app.store.analysis.tables import JUDGE_CALL, VERDICT
 from app.store.migrations.versions import v0011_own_verdicts
 from engine.errors import RunError
 from tests.analysis.stored import (

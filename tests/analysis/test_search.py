@@ -4,7 +4,7 @@ from sqlalchemy import update
 
 from annotation.findings import true_state
 from app.analysis import load_record, overview, search, search_chat, search_findings
-from app.store.tables import EVENT
+from app.store.episodes.tables import EVENT
 from engine.errors import InputError
 from tests.analysis.stored import chatting, judge, judge_at, keep, knowing, won
 from tests.loopback import Loopback

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from app.analysis import counterfactuals, graph_of
-from app.store.analysis_tables import INDEXED
+from app.store.analysis.tables import INDEXED
 from app.web import indexer, jobs, launcher
 from engine.errors import InputError
 from engine.teams.parsing import parse_team

@@ -7,7 +7,8 @@ import time
 import pytest
 
 from app.running import EpisodeSpec, start_episode
-from app.store import Store, StoreError, writer
+from app.store import Store, StoreError
+from app.store.episodes import writer
 from app.store.seats import RemoteSeat
 from engine import events as ev
 from engine.errors import RunError

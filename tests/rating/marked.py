@@ -11,7 +11,7 @@ from annotation.record import Record
 from app.analysis.judges import Judge
 from app.analysis.verdict_store import DatabaseVerdictStore
 from app.exchange.importing import import_files
-from app.store.notebooks import Cover
+from app.store.analysis.judge_runs import Cover
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall
 from engine.agents.providers.settings import ModelSettings

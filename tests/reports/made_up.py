@@ -10,7 +10,7 @@ from app.experiments.reporting import Choice
 from app.experiments.reporting.gathering import grid_of
 from app.experiments.reporting.report import build_report
 from app.store import EpisodeInfo
-from app.store.sweep_info import Cell, Sweep, SweepTask, SweepTeam
+from app.store.sweeps import Cell, Sweep, SweepTask, SweepTeam
 
 TODAY = with_versions({}, declared_versions())
 LEDGER = CceSource("ledger")

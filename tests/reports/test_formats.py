@@ -13,8 +13,8 @@ from app.experiments.reporting import report_of
 from app.experiments.reporting.charts import CHARTS, chart_of
 from app.experiments.reporting.contents import TABLES
 from app.experiments.reporting.files import file_of
-from app.store.digest_tables import DIGEST
-from app.store.tables import EVENT
+from app.store.analysis.tables import DIGEST
+from app.store.episodes.tables import EVENT
 from tests.reports.made_up import LEDGER, POLITE, MadeUp, judge
 
 ODD = r"=A1|<b>x</b></script> *a* _b_ `c` [d](e) ~~f~~ &amp; \input{g} 5% $x^2$ #1 -- 木材🪵"

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.store import sweeps
-from app.store.digest_tables import DIGEST
+from app.store.analysis.tables import DIGEST
 from app.studies import find_study, study_pool
 from app.web.pages import sweep_view
 from tests.browser.conftest import browser, excused, page  # noqa: F401

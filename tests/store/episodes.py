@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import update
 
 from app.running import EpisodeSpec, resume_episode, start_episode
-from app.store.tables import EPISODE
+from app.store.episodes.tables import EPISODE
 from engine import events as ev
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup

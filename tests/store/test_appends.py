@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from app.running import start_episode
 from app.store import LeaseLost, StoreError
-from app.store.tables import EPISODE
+from app.store.episodes.tables import EPISODE
 from benchmarks.mock_model import MockModel
 from benchmarks.stored_play import count_turns, play_stored, specs_for
 from engine import events as ev

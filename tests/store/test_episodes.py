@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from sqlalchemy import insert, select
 
 from app.running import MAX_SEED
-from app.store import Conflict, NotFound, StoreError, leases
-from app.store.tables import EVENT
+from app.store import Conflict, NotFound, StoreError
+from app.store.episodes import leases
+from app.store.episodes.tables import EVENT
 from engine import events as ev
 from engine.errors import InputError
 from engine.fold import Tally
@@ -97,7 +98,7 @@ def test_half_a_character_is_replaced_and_the_rest_kept(store):
 
 def test_an_episode_is_found_by_a_unique_prefix(store, monkeypatch):
     ids = iter(["bbbbbbbbbc", "bbbbbbbbbd"])
-    monkeypatch.setattr(leases.episodes, "spell_id", lambda _: next(ids))
+    monkeypatch.setattr(leases.queries, "format_id", lambda _: next(ids))
     first, second = (store.create(start_event(), "{}").episode for _ in range(2))
     assert store.episode(f" {first.upper()} ").id == first
     with pytest.raises(NotFound, match=f"Several episodes.*{first}, {second}"):

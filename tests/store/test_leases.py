@@ -6,10 +6,11 @@ import psutil
 import pytest
 from sqlalchemy import event, insert, select
 
-from app.store import Conflict, LeaseLost, Store, StoreError, leases, log
+from app.store import Conflict, LeaseLost, Store, StoreError
+from app.store.db.process import Process, _start_time
+from app.store.episodes import leases, log
+from app.store.episodes.tables import EPISODE, EVENT
 from app.store.errors import Unreachable
-from app.store.process import Process, _start_time
-from app.store.tables import EPISODE, EVENT
 from engine import events as ev
 from tests.store.episodes import note, set_row, start_event, wait_until
 

@@ -1,9 +1,9 @@
 import importlib
+import pkgutil
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,14 +12,17 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 from sqlmodel import SQLModel
 
-from app.store import Store, StoreError, address, migrations
+import app.store
+from app.store import Store, StoreError, migrations
+from app.store.db import address
 from engine.errors import InputError
 from tests.postgres import PASSWORD, free_port
 
 
 def test_migrations_give_the_models_schema(store):
-    for module in Path(address.__file__).parent.glob("*tables.py"):
-        importlib.import_module(f"app.store.{module.stem}")
+    for module in pkgutil.walk_packages(app.store.__path__, "app.store."):
+        if "migrations" not in module.name:
+            importlib.import_module(module.name)
     with store.database.reading() as connection:
         options = {"version_table": migrations.VERSION_TABLE, "compare_type": True}
         context = MigrationContext.configure(connection, opts=options)

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 
 from app.running import verify_episode
 from app.store import Store
-from app.store.tables import EPISODE, EVENT
+from app.store.episodes.tables import EPISODE, EVENT
 from engine import events as ev
 from tests.cli.command import agentworld, as_json, episode_of, finished, started
 from tests.loopback import Loopback

@@ -19,7 +19,9 @@ import pytest
 from sqlalchemy import text
 
 from app.running import start_episode
-from app.store import Store, StoreError, database, last_server, sqlite_file
+from app.store import Store, StoreError
+from app.store.db import database, sqlite_file
+from app.store.studies import queries
 from tests.cli.command import in_process, json_in_process
 from tests.databases import migrated
 from tests.docs.manual import ROOT, commands
@@ -52,7 +54,7 @@ def sound_episodes(file):
 
 def write(store, size=10):
     with store.database.writing(flush=False) as connection:
-        last_server.write(connection, os.urandom(size).hex(), False)
+        queries.save_server_url(connection, os.urandom(size).hex(), False)
 
 
 def play(store):

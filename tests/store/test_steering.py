@@ -5,7 +5,8 @@ import pytest
 from sqlalchemy import event as sql_event
 
 from app.running import resume_episode, start_episode, steering, verify_episode
-from app.store import Conflict, LeaseLost, Store, leases
+from app.store import Conflict, LeaseLost, Store
+from app.store.episodes import leases
 from engine import events as ev
 from engine.errors import InputError
 from tests.store.episodes import (

@@ -4,7 +4,8 @@ import random
 import resource
 import time
 
-from app.store import Store, writer
+from app.store import Store
+from app.store.episodes import writer
 from tests.cli.command import as_json
 from tests.faults.crowd import Crowd
 from tests.faults.server import ServerProcess

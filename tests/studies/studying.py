@@ -7,8 +7,8 @@ from sqlalchemy import update
 from annotation.labelfiles import parse_labels
 from app import studies as st
 from app.analysis import find_judge
-from app.store import studies as stored
-from app.store.study_tables import QUEUE
+from app.store.studies import queries as stored
+from app.store.studies.tables import QUEUE
 
 NOISY = "scripted:noise=0.2"
 

@@ -10,7 +10,7 @@ from annotation.study.sampling import draw_sample
 from app import studies as st
 from app.analysis import load_record
 from app.cli.study_sheet import report_text
-from app.store.tables import EPISODE
+from app.store.episodes.tables import EPISODE
 from app.web.pages.study_view import Choice, ReportView
 from engine.events import Fork
 from tests.loopback import Loopback, fails

@@ -12,8 +12,8 @@ from sqlalchemy import event, select
 
 from app import studies as st
 from app.store import Conflict, NotFound
-from app.store import studies as stored
-from app.store.study_tables import RATER
+from app.store.studies import queries as stored
+from app.store.studies.tables import RATER
 from engine.errors import InputError
 from tests.studies.studying import (
     create,

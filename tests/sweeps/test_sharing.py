@@ -8,8 +8,8 @@ from sqlalchemy import event, func, select
 
 from app.running import EpisodeSpec
 from app.store import Store
-from app.store.study_tables import LABEL
-from app.store.tables import EPISODE, EVENT
+from app.store.episodes.tables import EPISODE, EVENT
+from app.store.studies.tables import LABEL
 from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.serving import serving, wait_until

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import delete
 from websockets.exceptions import ConnectionClosed
 
-from app.store.tables import EVENT
+from app.store.episodes.tables import EVENT
 from app.web import feed, reader
 from app.web import socket as socket_route
 from app.web.seat_filter import SeatFilter

@@ -18,7 +18,7 @@ from app.exchange.trajectory.calls import CUT, CUT_MARK, TALK, is_cut, read_call
 from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
 from app.exchange.trajectory.nodes import Node, whole_number
 from app.exchange.trajectory.status import read_bag, read_status
-from app.store.episodes import spell_id
+from app.store.episodes.queries import format_id
 from app.store.foreign import digest, unscored_end
 from app.store.imports import Rows
 from engine import events as ev
@@ -94,7 +94,7 @@ def _id_of(file: Node) -> str:
     told = [file[key].value for key in ("task_id", "task_definition", "rounds", OURS)]
     told.append(metrics["task_verified_success"].flag())
     told.append(began.timestamp() if began else [file["timestamp"].value, metrics.value])
-    return spell_id(int(digest(told), 16), 12)
+    return format_id(int(digest(told), 16), 12)
 
 
 def _rounds(rounds: Node) -> list[tuple[int, list[Node]]]:

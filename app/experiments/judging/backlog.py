@@ -9,7 +9,7 @@ from app.analysis.request import CceRequest
 from app.experiments.planning import interleaved
 from app.experiments.reporting.gathering import scored_ids
 from app.store import Store
-from app.store.sweep_info import Sweep
+from app.store.sweeps import Sweep
 
 
 def sweep_subject(sweep: Sweep) -> CapScope:

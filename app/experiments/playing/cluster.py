@@ -13,8 +13,8 @@ from app.experiments.playing import messages as m
 from app.experiments.playing import shift
 from app.experiments.playing.floor import Inbox
 from app.store import Store
-from app.store.process import Process
-from app.store.sweep_info import Sweep
+from app.store.db.process import Process
+from app.store.sweeps import Sweep
 from engine.errors import InputError, RunError
 
 CONNECT_SECONDS = 10

@@ -15,7 +15,7 @@ from app.experiments.playing.watch import Status, Watch
 from app.running.caps import sweep_cap
 from app.spending import Cap, spent_under
 from app.store import Store, StoreError
-from app.store.sweep_info import Cell, CellKey
+from app.store.sweeps import Cell, CellKey
 from engine.errors import RunError
 
 # How often an episode may lose its worker, and a team that has worked be barred in a row.

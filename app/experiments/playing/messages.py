@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from app.store.sweep_info import CellKey
+from app.store.sweeps import CellKey
 from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile

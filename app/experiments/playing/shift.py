@@ -16,8 +16,8 @@ from app.experiments.playing import messages as m
 from app.experiments.playing.worker import work
 from app.running.runner import describe
 from app.store import Store, sweeps
-from app.store.address import find_address
-from app.store.process import Process
+from app.store.db.address import find_address
+from app.store.db.process import Process
 from engine.errors import RunError
 
 POLL_SECONDS = 1.0

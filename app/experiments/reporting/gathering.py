@@ -7,7 +7,7 @@ from app.analysis.digests import CceShare, CceSource, Digest, digests_of
 from app.experiments.reporting.figures import Sample
 from app.experiments.reporting.outcomes import Outcome
 from app.store import Store
-from app.store.sweep_info import Cell, Sweep
+from app.store.sweeps import Cell, Sweep
 
 
 class RowKey(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from app.experiments import identity
 from app.experiments.reporting.gathering import Grid
-from app.store.sweep_info import SweepTeam
+from app.store.sweeps import SweepTeam
 from engine.text import counted
 from engine.versions import CONDITION_VERSIONS
 

@@ -9,7 +9,7 @@ from app.experiments.reporting.gathering import Grid
 from app.experiments.reporting.known_faults import fault_notes
 from app.experiments.reporting.rows import Row
 from app.experiments.reporting.sources import name_of, questions_in
-from app.store.sweep_info import Sweep
+from app.store.sweeps import Sweep
 from engine.fold import DECISIVE_SETTINGS, LOST_TURNS_LIMIT
 from engine.text import counted
 

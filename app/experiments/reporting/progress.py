@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.gathering import status_of
 from app.experiments.reporting.rows import GROUPINGS
-from app.store.sweep_info import Cell, Sweep
+from app.store.sweeps import Cell, Sweep
 
 STATES = ("succeeded", "failed", "running", "error", "stopped", "waiting")
 

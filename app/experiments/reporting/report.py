@@ -24,7 +24,7 @@ from app.experiments.reporting.notes import notes_on, unproven_pairs
 from app.experiments.reporting.rows import Row, row_of
 from app.experiments.reporting.sources import choose_source, questions_in, sources_in
 from app.store import Store
-from app.store.sweep_info import REFERENCE, Sweep
+from app.store.sweeps import REFERENCE, Sweep
 from engine.errors import InputError
 
 

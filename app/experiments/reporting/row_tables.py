@@ -19,7 +19,7 @@ from app.experiments.reporting.tables import (
     entry_of,
     flag_lost_turns,
 )
-from app.store.sweep_info import REFERENCE
+from app.store.sweeps import REFERENCE
 
 _WHO = ["Team", "Condition"]
 _GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}

@@ -9,7 +9,7 @@ from app.analysis.digests import CceSource
 from app.experiments.reporting import measures, outcomes, spread
 from app.experiments.reporting.figures import Figure, total_of
 from app.experiments.reporting.gathering import Played, RowKey
-from app.store.sweep_info import SweepTask
+from app.store.sweeps import SweepTask
 
 # By the most seats that each takes. A spreadsheet would read "3-4" as a date.
 _SIZES = {2: "1 to 2", 4: "3 to 4", 7: "5 to 7", 12: "8 to 12", 20: "13 to 20"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from app.store.database import Database
+from app.store.db.database import Database
 from engine.errors import InputError
 
 # Not Alembic's default, which another program that shares the database may be using.

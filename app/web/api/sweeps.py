@@ -19,7 +19,7 @@ from app.experiments.reporting.progress import (
     progress_of,
 )
 from app.store import NotFound
-from app.store.sweep_info import SweepListing
+from app.store.sweeps import SweepListing
 from app.web.api.needs import TheStore
 from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
 

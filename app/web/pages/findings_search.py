@@ -10,7 +10,9 @@ from pydantic import BaseModel, Field
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis import search_chat, search_findings
 from app.analysis.search import ChatHit, FindingHit, SearchResults
-from app.store import Store, episodes, facets
+from app.store import Store
+from app.store.analysis.search_index import count_findings_by_kind
+from app.store.episodes.queries import episode_filter, finished_values
 from app.web.api.needs import PLAIN_TEXT
 from app.web.pages.paging import Paging
 
@@ -49,9 +51,9 @@ class Search:
             wanted = wanted.model_copy(update={"page": last})
             results = _search(store, wanted)
         with store.database.reading() as connection:
-            among = episodes.matching(connection, wanted.task or None, wanted.team or None, None)
-            tasks, teams = (facets.of_episodes(connection, name) for name in ("task", "team"))
-            return cls(wanted, results, facets.of_findings(connection, among), tasks, teams)
+            among = episode_filter(connection, wanted.task or None, wanted.team or None, None)
+            tasks, teams = (finished_values(connection, name) for name in ("task", "team"))
+            return cls(wanted, results, count_findings_by_kind(connection, among), tasks, teams)
 
     @property
     def paging(self) -> Paging:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.store import EpisodeInfo, Store
-from app.store.forks import parent_named
 from engine import events as ev
 from engine.world.state import PLANNER, Message
 
@@ -23,7 +22,7 @@ def lineage_of(store: Store, episode: EpisodeInfo) -> Lineage | None:
     assert isinstance(start, ev.Start)
     if (fork := start.fork) is None:
         return None
-    log, parent = store.log(episode.id), parent_named(store.database, fork.parent)
+    log, parent = store.log(episode.id), store.episode_if_stored(fork.parent)
     messages = _injected(log)
     if messages and parent:
         # The parent may be a fork too, and what it was told before this point is no change.

@@ -4,7 +4,6 @@ import json
 
 from fastapi import APIRouter, Response
 
-from app.store.forks import forks_of
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.pages.lineage import lineage_of
 from app.web.pages.rendering import render
@@ -26,7 +25,7 @@ def show_replay(store: TheStore, launcher: TheLauncher, id_: str) -> Response:
         episode=episode,
         judges=launcher.jobs.judges,
         lineage=lineage_of(store, episode),
-        forks=forks_of(store.database, episode.id, FORKS_LISTED),
+        forks=store.forks(episode.id, FORKS_LISTED),
         fork_tools=_tools(episode.condition) if episode.actions else None,
         teams=launcher.teams,
         longest_message=MAX_MESSAGE,

@@ -8,7 +8,8 @@ from functools import cached_property
 from starlette.datastructures import FormData
 
 from annotation.guideline import shipped_guideline_names
-from app.store import EpisodeInfo, Store, facets
+from app.store import EpisodeInfo, Store
+from app.store.episodes.queries import finished_values
 from app.studies import Study, StudyDesign, create_study, study_pool
 from app.studies.design import FINISHED
 from engine.errors import InputError
@@ -60,7 +61,7 @@ class StudyForm:
 
     def offered(self, column: str) -> list[str]:
         with self.store.database.reading() as connection:
-            return facets.of_episodes(connection, column)
+            return finished_values(connection, column)
 
     @property
     def recent(self) -> list[EpisodeInfo]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from annotation.study.report import GivenBy
-from app.store import Store, study_labels
+from app.store import Store
+from app.store.studies import labels
 from app.studies import JudgeRun, Study, StudySummary, study_summary, tie_queue
 from app.studies.catalogue import KINDS, visible_items
 
@@ -33,8 +34,8 @@ class Work:
                 for number, item in visible_items(connection, study).items()
                 if item.expected is not None
             }
-            checks = study_labels.labels(connection, study.id, items=expected)
-            saved = study_labels.saved(connection, study.id)
+            checks = labels.labels(connection, study.id, items=expected)
+            saved = labels.saved(connection, study.id)
         queues = {kind: tie_queue(store, study, kind) for kind in KINDS}
         state = repr((summary, saved, [(run.judge, run.status) for run in runs]))
         return cls(

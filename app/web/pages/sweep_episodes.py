@@ -5,7 +5,7 @@ from typing import Self
 from urllib.parse import urlencode
 
 from app.experiments.reporting.progress import Filters, Planned, facets_of, matching, planned
-from app.store.sweep_info import Sweep
+from app.store.sweeps import Sweep
 from app.web.pages.paging import Paging
 
 PAGE_SIZE = 50

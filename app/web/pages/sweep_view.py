@@ -17,7 +17,7 @@ from app.experiments.reporting.report import report_on
 from app.experiments.reporting.sources import name_of
 from app.experiments.reporting.tables import Table
 from app.store import Store
-from app.store.sweep_info import Sweep
+from app.store.sweeps import Sweep
 
 # How long a page may spend on logs that have no digest, before it shows what it has.
 READING_SECONDS = 2.0

@@ -6,8 +6,9 @@ from collections import defaultdict
 import sqlalchemy as sa
 from alembic import op
 
-from app.store import foreign, log
-from app.store.columns import AnyText
+from app.store import foreign
+from app.store.db.sql import AnyText
+from app.store.episodes import log
 from app.store.errors import DamagedLog
 
 revision = "0010"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import secrets
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,10 +15,11 @@ from sqlalchemy import Connection, func, insert, select, update
 
 from annotation.guideline import Guideline
 from annotation.judge.verdict_store import JudgeCall
-from app.store.analysis_tables import GUIDELINE, JUDGE, JUDGE_CALL, NOTEBOOK, VERDICT
-from app.store.columns import in_lots
-from app.store.errors import DamagedLog
-from app.store.upsert import insert_if_new, insert_or_replace
+from app.store.analysis.tables import GUIDELINE, JUDGE, JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.db.process import Process
+from app.store.db.sql import Clock, in_lots, insert_if_new, insert_or_replace
+from app.store.errors import Conflict, DamagedLog
+from engine.errors import RunError
 from engine.text import json_text
 
 V = TypeVar("V")
@@ -182,3 +184,44 @@ def _intact(cover: Cover) -> Iterator[None]:
         raise DamagedLog(
             f"What the judge `{cover.judge}` said of episode {cover.episode} is damaged."
         ) from None
+
+
+LEASE_SECONDS = 60.0
+
+
+def take_lease(connection: Connection, cover: Cover) -> str:
+    """Gives the token for `renew` and `release`."""
+    create(connection, cover)
+    holder = select(_n.lease_expires > Clock(), _n.lease_host, _n.lease_pid, _n.lease_started)
+    held, *process = connection.execute(holder.where(_n.id == cover.id).with_for_update()).one()
+    if held and not Process(*process).is_known_dead():
+        raise Conflict(
+            f"`{cover.judge}` is already judging episode {cover.episode} in another run, whose "
+            "verdicts will be stored. If that run died on another machine, try again in "
+            f"{LEASE_SECONDS:g} seconds."
+        )
+    token, me = secrets.token_hex(8), Process.current()
+    lease = update(NOTEBOOK).values(
+        lease_token=token,
+        lease_expires=Clock() + LEASE_SECONDS,
+        lease_host=me.host,
+        lease_pid=me.pid,
+        lease_started=me.started,
+    )
+    connection.execute(lease.where(_n.id == cover.id))
+    return token
+
+
+def renew_lease(connection: Connection, cover: Cover, token: str) -> None:
+    """Every write begins with this, so a run that has lost its lease stores nothing."""
+    mine = update(NOTEBOOK).where(_n.id == cover.id, _n.lease_token == token)
+    if not connection.execute(mine.values(lease_expires=Clock() + LEASE_SECONDS)).rowcount:
+        raise RunError(
+            f"Another run of `{cover.judge}` has taken over episode {cover.episode}, so this one "
+            "has stopped writing."
+        )
+
+
+def release_lease(connection: Connection, cover: Cover, token: str) -> None:
+    mine = update(NOTEBOOK).where(_n.id == cover.id, _n.lease_token == token)
+    connection.execute(mine.values(lease_token=None, lease_expires=None))

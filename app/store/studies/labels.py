@@ -7,9 +7,9 @@ from sqlalchemy import Connection, Row, and_, bindparam, exists, func, insert, s
 
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
-from app.store import study_queue
-from app.store.study_info import Entry, Label, Rater
-from app.store.study_tables import LABEL, QUEUE, RATER, SETTLEMENT
+from app.store.studies import queues
+from app.store.studies.records import Entry, Label, Rater
+from app.store.studies.tables import LABEL, QUEUE, RATER, SETTLEMENT
 
 _SAID = ("answer", "note", "sequence", "imported", "saved_at")
 _q = QUEUE.c
@@ -34,7 +34,7 @@ def make_stand(connection: Connection, rater: Rater, entries: Sequence[Entry]) -
     this = update(QUEUE).where(_q.rater == rater.id, _q.item == bindparam("number"))
     position = func.coalesce(_q.position, bindparam("spare"))
     done = this.values(state="done", held_until=None, key=bindparam("standing"), position=position)
-    first = study_queue.last_position(connection, rater) + 1
+    first = queues.last_position(connection, rater) + 1
     rows = [
         {"number": entry.item, "standing": entry.key, "spare": spare}
         for spare, entry in enumerate(entries, first)

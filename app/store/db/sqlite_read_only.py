@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from app.store.db.sqlite_file import begin_writing, connect, new_engine
 from app.store.errors import StoreError
-from app.store.sqlite_file import begin_writing, connect, new_engine
 
 # What these hold can be worked out again, with no model call.
 _CACHES = ("digest", "counterfactual", "indexed_episode", "finding", "chat_message", "last_server")

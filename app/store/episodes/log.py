@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, select
 
-from app.store.columns import in_range
+from app.store.db.sql import in_range
+from app.store.episodes.tables import EVENT
 from app.store.errors import DamagedLog
-from app.store.tables import EVENT
 from engine import events as ev
 
 # Against the default, it takes a quarter less time and 2% more room.

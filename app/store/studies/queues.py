@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, insert, or_, select, update
 
-from app.store.columns import Clock, in_range
-from app.store.study_info import Progress, Rater, RaterItem
-from app.store.study_tables import ITEM, LABEL, QUEUE, RATER
+from app.store.db.sql import Clock, in_range
+from app.store.studies.records import Progress, Rater, RaterItem
+from app.store.studies.tables import ITEM, LABEL, QUEUE, RATER
 
 _c = QUEUE.c
 _other = QUEUE.alias("other").c

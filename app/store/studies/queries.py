@@ -1,20 +1,83 @@
 """Studies and their items."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from annotation.guideline import Guideline
+from annotation.study.report import GivenBy
 from annotation.study.sampling import SampleItem
-from app.store.analysis_tables import NOTEBOOK
+from app.store.analysis.tables import NOTEBOOK
+from app.store.db.sql import insert_or_replace
+from app.store.episodes.tables import EPISODE
 from app.store.errors import Conflict
-from app.store.study_info import Study, StudyDesign
-from app.store.study_tables import ITEM, STUDY
-from app.store.tables import EPISODE
+from app.store.studies.records import Rater, Study, StudyDesign
+from app.store.studies.tables import ITEM, RATER, SERVER, STUDY
+
+
+def save_server_url(connection: Connection, url: str, is_public: bool) -> None:
+    insert_or_replace(connection, SERVER, id=1, url=url, is_public=is_public)
+
+
+def server_url(connection: Connection) -> tuple[str, bool] | None:
+    row = connection.execute(select(SERVER)).first()
+    return (row.url, row.is_public) if row else None
+
+
+_rater = RATER.c
+_RATERS = select(
+    *(
+        _rater.token_hash.is_not(None) if f.name == "has_link" else _rater[f.name]
+        for f in fields(Rater)
+    )
+).order_by(_rater.id)
+
+
+def add_rater(connection: Connection, study: str, name: str, given_by: GivenBy) -> Rater:
+    row = {"study": study, "name": name, "given_by": given_by, "excluded": False}
+    added = insert(RATER).values(**row, created_at=datetime.now(UTC)).returning(_rater.id)
+    return get_rater(connection, connection.execute(added).scalar_one())
+
+
+def list_raters(connection: Connection, study: str) -> list[Rater]:
+    return _raters_where(connection, _rater.study == study)
+
+
+def get_rater(connection: Connection, id_: int) -> Rater:
+    return _raters_where(connection, _rater.id == id_)[0]
+
+
+def rater_by_token_hash(connection: Connection, token_hash: str) -> Rater | None:
+    return next(iter(_raters_where(connection, _rater.token_hash == token_hash)), None)
+
+
+def give_link(connection: Connection, rater: Rater, token_hash: str) -> None:
+    _update_rater(connection, rater, token_hash=token_hash, revoked_at=None)
+
+
+def revoke_rater(connection: Connection, rater: Rater, *, exclude: bool) -> None:
+    when = rater.revoked_at or datetime.now(UTC)
+    _update_rater(
+        connection, rater, token_hash=None, revoked_at=when, excluded=exclude or rater.excluded
+    )
+
+
+def finish_practice(connection: Connection, rater: Rater) -> None:
+    _update_rater(connection, rater, practised_at=rater.practised_at or datetime.now(UTC))
+
+
+def _update_rater(connection: Connection, rater: Rater, **values: object) -> None:
+    connection.execute(update(RATER).where(_rater.id == rater.id).values(values))
+
+
+def _raters_where(connection: Connection, term: ColumnElement[bool]) -> list[Rater]:
+    return [Rater(*row) for row in connection.execute(_RATERS.where(term))]
+
 
 _FIELDS = SampleItem.__struct_fields__
 

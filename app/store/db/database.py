@@ -12,12 +12,12 @@ from typing import cast
 from sqlalchemy import URL, Connection, Engine, create_engine
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from app.store import sqlite_file
-from app.store.address import public_name, without_password
+from app.store.db import sqlite_file
+from app.store.db.address import public_name, without_password
+from app.store.db.sqlite_file import SqliteFile, is_busy, lock_holder
+from app.store.db.sqlite_read_only import ReadOnlyFile, is_read_only
+from app.store.db.suspend import handle_ctrl_z, not_suspended
 from app.store.errors import StoreError, Unreachable
-from app.store.sqlite_file import SqliteFile, is_busy, lock_holder
-from app.store.sqlite_read_only import ReadOnlyFile, is_read_only
-from app.store.suspend import handle_ctrl_z, not_suspended
 from engine.errors import InputError
 
 # A longer wait for the write lock is announced.

@@ -1,13 +1,23 @@
-"""Column types and expressions that behave alike on SQLite and PostgreSQL."""
+"""Inserts that two processes may make at once."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import DateTime, Dialect, Double, Text, TypeDecorator
+from sqlalchemy import Connection, DateTime, Dialect, Double, Table, Text, TypeDecorator
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
+from sqlmodel import SQLModel
+
+# SQLite can only alter a constraint that has a name.
+SQLModel.metadata.naming_convention = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
 
 _IDS_A_QUERY = 500
 _UNSTORABLE = re.compile("[\x00\x1a\ud800-\udfff]")
@@ -65,3 +75,16 @@ def in_range(number: int) -> int:
 def in_lots(ids: Sequence[str]) -> Iterator[Sequence[str]]:
     """Few enough for one `IN`, since a statement takes only so many values."""
     return (ids[at : at + _IDS_A_QUERY] for at in range(0, len(ids), _IDS_A_QUERY))
+
+
+def insert_if_new(connection: Connection, table: Table, **values: Any) -> None:
+    connection.execute(_insert(connection, table).values(values).on_conflict_do_nothing())
+
+
+def insert_or_replace(connection: Connection, table: Table, **values: Any) -> None:
+    row = _insert(connection, table).values(values)
+    connection.execute(row.on_conflict_do_update(index_elements=table.primary_key, set_=values))
+
+
+def _insert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)

@@ -9,11 +9,21 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, insert, select
 
 from annotation.findings.finding import Finding
-from app.store.analysis_tables import FINDING, INDEXED, MESSAGE
-from app.store.columns import in_range
-from app.store.episodes import FINISHED
-from app.store.tables import EPISODE
+from app.store.analysis.tables import FINDING, INDEXED, MESSAGE
+from app.store.db.sql import in_range
+from app.store.episodes.queries import FINISHED
+from app.store.episodes.tables import EPISODE
 from engine.events import Action
+
+
+def count_findings_by_kind(
+    connection: Connection, episodes: list[ColumnElement[bool]]
+) -> dict[str, int]:
+    """By kind, among those that are indexed."""
+    joined = FINDING.join(EPISODE, FINDING.c.episode == EPISODE.c.id)
+    query = select(FINDING.c.kind, func.count()).select_from(joined).where(*episodes)
+    return dict(connection.execute(query.group_by(FINDING.c.kind)).all())
+
 
 Terms = list[ColumnElement[bool]]
 Page = tuple[list[dict[str, Any]], int]

@@ -1,12 +1,11 @@
-"""What is stored about finished episodes. Every change here needs a migration."""
+"""What reports need from each log. It can be made again. Every change here needs a migration."""
 
 from datetime import datetime
 
 from sqlalchemy import BigInteger, Double, Index, LargeBinary, Text
 from sqlmodel import Field, SQLModel
 
-import app.store.tables  # noqa: F401  (the episode table and the naming convention come first)
-from app.store.columns import AnyText, Moment
+from app.store.db.sql import AnyText, Moment
 
 
 class JudgeRow(SQLModel, table=True):
@@ -126,3 +125,16 @@ COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]
 INDEXED = SQLModel.metadata.tables["indexed_episode"]
 FINDING = SQLModel.metadata.tables["finding"]
 MESSAGE = SQLModel.metadata.tables["chat_message"]
+
+
+class DigestRow(SQLModel, table=True):
+    __tablename__ = "digest"
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    # What it was made from. With any other stamp it is out of date.
+    stamp: str = Field(sa_type=Text)
+    # JSON.
+    data: str = Field(sa_type=AnyText)
+
+
+DIGEST = SQLModel.metadata.tables["digest"]

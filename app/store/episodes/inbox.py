@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 from sqlalchemy import Connection, insert, select, update
 
-from app.store import episodes
+from app.store.episodes import queries
+from app.store.episodes.tables import EPISODE, INBOX
 from app.store.errors import Conflict
-from app.store.tables import EPISODE, INBOX
 from engine.errors import InputError
 
 Command = Literal["pause", "play", "step", "stop"]
@@ -30,7 +30,7 @@ def send(connection: Connection, episode: str, command: str, key: str | None) ->
         if earlier != command:
             raise Conflict(f"This key was already used for `{earlier}`. Use a new one.")
         return
-    if (status := episodes.find(connection, episode).status) != "running":
+    if (status := queries.find_episode(connection, episode).status) != "running":
         raise Conflict(f"Episode {episode} is not running: its status is {status}.")
     row = {"episode": episode, "number": number, "key": key, "command": command}
     connection.execute(insert(INBOX), row | {"created_at": datetime.now(UTC)})

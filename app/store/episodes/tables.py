@@ -5,15 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Double, LargeBinary, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from app.store.columns import AnyText, Moment
-
-# SQLite can only alter a constraint that has a name.
-SQLModel.metadata.naming_convention = {
-    "pk": "pk_%(table_name)s",
-    "fk": "fk_%(table_name)s_%(column_0_name)s",
-    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-}
+from app.store.db.sql import AnyText, Moment
 
 
 class EpisodeRow(SQLModel, table=True):

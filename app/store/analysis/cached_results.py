@@ -1,16 +1,18 @@
-"""Keeps each episode's digest, and tells when one is out of date."""
+"""Keeps each episode's necessary actions, which take long to find."""
 
 from collections.abc import Iterator, Sequence
 
+import msgspec
 from sqlalchemy import Connection, func, select
 
-from app.store.analysis_tables import COUNTERFACTUAL, JUDGE_CALL, NOTEBOOK, VERDICT
-from app.store.columns import in_lots
-from app.store.digest_tables import DIGEST
-from app.store.upsert import insert_or_replace
+from annotation.cce.counterfactual import NecessaryAction
+from app.store.analysis.tables import COUNTERFACTUAL, DIGEST, JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.db.sql import in_lots, insert_if_new, insert_or_replace
+from app.store.errors import DamagedLog
+from engine.text import json_text
 
 
-def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
+def digest_stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
     """For each episode, a text that changes whenever more analysis of it is stored."""
     n, found = NOTEBOOK.c, dict.fromkeys(episodes, "")
     calls = select(func.max(JUDGE_CALL.c.number)).where(JUDGE_CALL.c.notebook == n.id)
@@ -26,12 +28,27 @@ def stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def read(connection: Connection, episodes: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+def read_digests(connection: Connection, episodes: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """Each episode with its stamp and its digest's JSON. Only a few are in memory at a time."""
     query = select(DIGEST.c.episode, DIGEST.c.stamp, DIGEST.c.data)
     for some in in_lots(episodes):
         yield from connection.execute(query.where(DIGEST.c.episode.in_(some))).all()
 
 
-def put(connection: Connection, episode: str, stamp: str, data: str) -> None:
+def save_digest(connection: Connection, episode: str, stamp: str, data: str) -> None:
     insert_or_replace(connection, DIGEST, episode=episode, stamp=stamp, data=data)
+
+
+def read_counterfactuals(connection: Connection, episode: str) -> list[NecessaryAction] | None:
+    c = COUNTERFACTUAL.c
+    text = connection.scalar(select(c.necessary).where(c.episode == episode))
+    try:
+        return None if text is None else msgspec.json.decode(text, type=list[NecessaryAction])
+    except msgspec.DecodeError:
+        raise DamagedLog(f"The counterfactuals of episode {episode} are damaged.") from None
+
+
+def save_counterfactuals(
+    connection: Connection, episode: str, necessary: list[NecessaryAction]
+) -> None:
+    insert_if_new(connection, COUNTERFACTUAL, episode=episode, necessary=json_text(necessary))

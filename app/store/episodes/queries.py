@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, and_, func, or_, select
 
-from app.store.columns import Clock, in_range
+from app.store.db.process import Process
+from app.store.db.sql import Clock, in_range
+from app.store.episodes.info import STATUSES, EpisodeInfo
+from app.store.episodes.tables import EPISODE
 from app.store.errors import NotFound
-from app.store.info import STATUSES, EpisodeInfo
-from app.store.process import Process
-from app.store.tables import EPISODE
 from engine.errors import InputError
 from engine.events import FINAL
 
@@ -25,7 +25,7 @@ _FIELDS = [field.name for field in fields(EpisodeInfo)]
 _INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIELDS), *_LEASE)
 
 
-def spell_id(number: int, length: int = 10) -> str:
+def format_id(number: int, length: int = 10) -> str:
     # A letter comes first, or a spreadsheet might read the id as a number.
     spelled = ""
     for signs in (_LETTERS, *[_LETTERS + "23456789"] * (length - 1)):
@@ -34,12 +34,12 @@ def spell_id(number: int, length: int = 10) -> str:
     return spelled
 
 
-def exactly(connection: Connection, id_: str) -> EpisodeInfo | None:
+def get_episode(connection: Connection, id_: str) -> EpisodeInfo | None:
     row = connection.execute(_INFO.where(_c.id == id_)).first()
     return None if row is None else _info(row)
 
 
-def find(connection: Connection, id_or_prefix: str) -> EpisodeInfo:
+def find_episode(connection: Connection, id_or_prefix: str) -> EpisodeInfo:
     key = id_or_prefix.strip().lower()
     rows: list[Row[*tuple[Any, ...]]] = []
     if re.fullmatch("[a-z0-9]{1,64}", key):
@@ -56,7 +56,7 @@ def find(connection: Connection, id_or_prefix: str) -> EpisodeInfo:
     return _info(rows[0])
 
 
-def matching(
+def episode_filter(
     connection: Connection, task: str | None, team: str | None, status: str | None
 ) -> list[ColumnElement[bool]]:
     terms = [column == value for column, value in ((_c.task, task), (_c.team, team)) if value]
@@ -73,7 +73,7 @@ def matching(
     return [*terms, and_(has_status, ~gone) if status == "running" else or_(has_status, gone)]
 
 
-def newest(
+def list_episodes(
     connection: Connection, terms: list[ColumnElement[bool]], limit: int, offset: int
 ) -> list[EpisodeInfo]:
     limit, offset = in_range(limit), in_range(offset)
@@ -81,7 +81,12 @@ def newest(
     return [_info(row) for row in connection.execute(page)]
 
 
-def keyed(
+def list_forks(connection: Connection, parent: str, limit: int) -> list[EpisodeInfo]:
+    """The forks of an episode, newest first."""
+    return list_episodes(connection, [_c.parent == parent], limit, 0)
+
+
+def episodes_by_key(
     connection: Connection, key: ColumnElement[str], source: FromClause, term: ColumnElement[bool]
 ) -> dict[str, EpisodeInfo]:
     """The episodes of a join, by a column of the other table."""
@@ -89,7 +94,7 @@ def keyed(
     return {row[-1]: _info(row) for row in connection.execute(query)}
 
 
-def count(connection: Connection, terms: list[ColumnElement[bool]]) -> int:
+def count_episodes(connection: Connection, terms: list[ColumnElement[bool]]) -> int:
     return connection.execute(select(func.count()).select_from(EPISODE).where(*terms)).scalar_one()
 
 
@@ -112,3 +117,8 @@ def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
     if row.status == "running" and _is_gone(row):
         values |= {"status": "stopped", "paused": False, "reason": RUNNER_GONE}
     return EpisodeInfo(**values)
+
+
+def finished_values(connection: Connection, column: str) -> list[str]:
+    """Among the finished episodes."""
+    return sorted(connection.scalars(select(EPISODE.c[column]).where(FINISHED).distinct()))

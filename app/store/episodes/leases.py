@@ -3,29 +3,78 @@
 A thread does so because an agent that blocks the event loop must not cost its episode the lease.
 """
 
+import asyncio
 import secrets
 import threading
 import time
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
-from app.store import episodes, inbox, sweeps
-from app.store.columns import Clock
-from app.store.database import Database
+from app.store.db.database import Database
+from app.store.db.process import Process
+from app.store.db.sql import Clock
+from app.store.episodes import inbox, log, queries
+from app.store.episodes.inbox import Command
+from app.store.episodes.info import EpisodeInfo, Figures, described_by
+from app.store.episodes.tables import EPISODE, EVENT
+from app.store.episodes.writer import Append, Writer
 from app.store.errors import Conflict, LeaseLost
-from app.store.figures import Figures, described_by
-from app.store.info import EpisodeInfo
-from app.store.lease import Lease
-from app.store.process import Process
-from app.store.sweep_info import CellKey
-from app.store.tables import EPISODE, EVENT
-from app.store.writer import Writer
 from engine import events as ev
 from engine.errors import InputError, RunError
+from engine.events import Event
+from engine.fold import Tally
+
+
+class Lease:
+    """One thread at a time may append. The store renews it for as long as someone holds it."""
+
+    def __init__(self, episode: str, figures: Figures, writer: Writer) -> None:
+        self.episode = episode
+        self.token = secrets.token_hex(12)
+        self._figures, self._writer = figures, writer
+        # The inbox rows that have arrived and are not yet obeyed, and the newest one's number.
+        self.commands: deque[Command] = deque()
+        self.last_inbox = 0
+        # Called, on another thread, when a command arrives or the lease is lost.
+        self.on_news: Callable[[], None] = lambda: None
+
+    @property
+    def tally(self) -> Tally:
+        """Counts an event as soon as it is appended, which is what a cap needs."""
+        return self._figures.tally
+
+    @property
+    def failure(self) -> Exception | None:
+        """Why nothing more can be appended, if so."""
+        return self._writer.failures.get(self.token)
+
+    def append(self, event: Event) -> Future[None]:
+        """Sets the event's `seq`. The future is done once the event is committed."""
+        done: Future[None] = Future()
+        # Marked as running, it cannot be cancelled while the writer's thread is finishing it.
+        done.set_running_or_notify_cancel()
+        self._writer.submit(Append(self.token, *self.number(event), done))
+        return done
+
+    def append_from_loop(self, event: Event) -> asyncio.Future[None]:
+        """The same, to be awaited. The loop is woken once for all the events of a commit."""
+        done = asyncio.get_running_loop().create_future()
+        self._writer.submit(Append(self.token, *self.number(event), done))
+        return done
+
+    def number(self, event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Gives the event the next place in the log. Returns its row and the episode's figures."""
+        event.seq = self._figures.last_seq + 1
+        # Packed first: an event that cannot be encoded must not use up its number.
+        row = log.pack(self.episode, event)
+        return row, self._figures.add(event)
+
 
 LEASE_SECONDS = 30.0
 POLL_SECONDS = 0.1
@@ -46,17 +95,22 @@ class Leases:
         self._thread = threading.Thread(target=self._keep, name="store-leases", daemon=True)
 
     def create(
-        self, start: ev.Start, spec: str, origin: str, parent: str | None, cell: CellKey | None
+        self,
+        start: ev.Start,
+        spec: str,
+        origin: str,
+        parent: str | None,
+        on_insert: Callable[[Connection, str], None],
     ) -> Lease:
-        lease = Lease(episodes.spell_id(secrets.randbits(128)), Figures(), self._writer)
+        """Store a new episode. `on_insert` is called with its id, in the same transaction."""
+        lease = Lease(queries.format_id(secrets.randbits(128)), Figures(), self._writer)
         event, figures = lease.number(start)
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
         row |= {"created_at": figures["updated_at"], "last_inbox": 0} | described_by(start)
         with self._database.writing() as connection:
             connection.execute(insert(EPISODE).values(row | figures | self._terms(lease)))
             connection.execute(insert(EVENT), event)
-            if cell:
-                sweeps.claim(connection, *cell, lease.episode)
+            on_insert(connection, lease.episode)
         return self._hold(lease)
 
     def take_over(
@@ -69,7 +123,7 @@ class Leases:
             locked = connection.execute(select(_c.last_inbox).where(this).with_for_update())
             # What was sent to an earlier runner is not meant for this one.
             lease.last_inbox = locked.scalar_one()
-            now = episodes.find(connection, seen.id)
+            now = queries.find_episode(connection, seen.id)
             if now.status == "running" or now.last_seq != seen.last_seq:
                 raise Conflict(f"Another runner has just taken up episode {seen.id}.")
             values = figures | self._terms(lease) | {"spec": spec}

@@ -5,8 +5,8 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Double, Index, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from app.store.columns import AnyText, Moment
-from app.store.tables import EPISODE
+from app.store.db.sql import AnyText, Moment
+from app.store.episodes.tables import EPISODE
 
 
 class StudyRow(SQLModel, table=True):

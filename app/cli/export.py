@@ -51,7 +51,7 @@ def export(
     AgentWorld's authors; html is a replay that works offline; graphml is the causal graph.
     """
     from app.exchange.exporting import choose_format, endings_of, export_episode
-    from app.exchange.saving import check_ending, save
+    from app.files import check_ending, save
     from app.store import Store
 
     if (episode is None) == (sweep is None):
@@ -80,9 +80,8 @@ def export(
 
 
 def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bool) -> None:
-    from app.exchange.bundle import bundle_of
-    from app.exchange.exporting import endings_of
-    from app.exchange.saving import check_ending, save
+    from app.exchange.exporting import bundle_of, endings_of
+    from app.files import check_ending, save
     from app.store import Store
 
     advice = (

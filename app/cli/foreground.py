@@ -14,7 +14,7 @@ from app.cli.terminal import Output, table, tell
 from app.experiments.lineup import kinds
 from app.running import EpisodeSpec, Runner, estimate_start, start_episode
 from app.running.estimate import EPISODE_BASIS
-from app.seats.desk import new_tokens
+from app.seats.session import new_seat_tokens
 from app.spending import Estimate
 from app.store import EpisodeInfo, Store
 from engine.errors import InputError, RunError
@@ -68,7 +68,7 @@ class _Foreground:
         return info
 
     def _hand_out_tokens(self) -> None:
-        if tokens := new_tokens(self._store, self._runner.id):
+        if tokens := new_seat_tokens(self._store, self._runner.id):
             tell(table([(f"Seat {seat}", token) for seat, token in tokens.items()]))
             tell(
                 "Play one with `agentworld seat look --seat TOKEN` or `agentworld mcp --seat "

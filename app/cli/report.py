@@ -45,9 +45,9 @@ def report(
     It calls no model, and can be run while the sweep is going on.
     """
     from app.cli.report_sheet import read_report, report_text
-    from app.exchange.saving import check_ending, save
     from app.experiments.reporting import Choice
     from app.experiments.reporting.files import FILES, file_of
+    from app.files import check_ending, save
     from app.store import Store
 
     file = None if str(file) == "-" else file

@@ -1,9 +1,102 @@
-from typing import Annotated
+import json
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from app.cli import options
 from app.cli.terminal import Output, table
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.agents.protocol import Call
+
+
+def read_call(line: str) -> "Call":
+    from engine.agents.protocol import Call
+    from engine.agents.sanitize import to_storable
+    from engine.world.tools import ALL_SCHEMAS
+
+    tool, _, rest = line.strip().partition(" ")
+    try:
+        words = [rest] if rest.lstrip().startswith("{") else shlex.split(rest)
+    except ValueError as error:
+        raise InputError(f"Cannot read the call: {error}.") from None
+    return Call(tool, to_storable(read_arguments(tool, words, list(ALL_SCHEMAS.values()))))
+
+
+def read_arguments(
+    tool: str, words: Sequence[str], schemas: list[dict[str, Any]]
+) -> dict[str, Any]:
+    """A shell has only text, so a value is a number where the tool takes one."""
+    if len(words) == 1 and words[0].lstrip().startswith("{"):
+        try:
+            arguments: dict[str, Any] = json.loads(words[0])
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"The arguments are not valid JSON: {error}.") from None
+        return arguments
+    fields: dict[str, Any] = next(
+        (s["parameters"]["properties"] for s in schemas if s["name"] == tool), {}
+    )
+    arguments = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals or not name.isidentifier() or name in arguments:
+            raise InputError(
+                f"Cannot read `{word[:60]}`. Give each argument once as NAME=VALUE, and quote a "
+                'value with spaces: target="Old Mill". Nothing was done.'
+            )
+        is_number = fields.get(name, {}).get("type") == "integer" and value.isdecimal()
+        arguments[name] = int(value) if is_number and len(value) < 19 else value
+    return arguments
+
+
+_HOW = (
+    "## How to act\n"
+    "`agentworld seat act TOOL NAME=VALUE ...` takes your turn and shows your next one. Quote a "
+    "value that has spaces. An argument marked ? can be left out."
+)
+
+
+def look_at_seat(link: str, wait: float, history: bool) -> tuple[dict[str, Any], str]:
+    import asyncio
+
+    from app.seats.client import open_seat
+    from app.seats.view import view_as_text
+    from engine.agents.model.prompt import tool_in_words
+
+    with open_seat(link) as seat:
+        view, briefing = asyncio.run(seat.wait(wait, history=True)), seat.briefing()
+    answered = [n for n, turn in enumerate(view.past, 1) if turn.call and "kept" not in turn.call]
+    if answered and not history:
+        view.past = view.past[answered[-1] :]
+        return view.model_dump(), view_as_text(view)
+    tools = "\n".join([_HOW, *map(tool_in_words, briefing["tools"])])
+    text = "\n\n".join([briefing["text"], tools, "## Now", view_as_text(view)])
+    return {"briefing": briefing, **view.model_dump()}, text
+
+
+def take_turn(
+    link: str, tool: str, words: Sequence[str], round_: int | None, reasoning: str, wait: float
+) -> tuple[dict[str, Any], str]:
+    import asyncio
+
+    from app.seats.client import open_seat
+    from app.seats.view import view_as_text
+
+    with open_seat(link) as seat:
+        arguments = read_arguments(tool, words, seat.briefing()["tools"])
+        if round_ is None:
+            now = asyncio.run(seat.wait(0))
+            if now.observation is None:
+                now.past, now.last_result = [], None
+                raise InputError(f"Nothing was done. {view_as_text(now)}")
+            round_ = int(now.observation["round"])
+        seat.act(round_, tool, arguments, reasoning)
+        view = asyncio.run(seat.wait(wait))
+    return {"accepted_round": round_, **view.model_dump()}, view_as_text(view, round_)
+
 
 cli = typer.Typer(no_args_is_help=True, help="Play a remote seat from the shell.")
 
@@ -18,9 +111,7 @@ def look(
     as_json: options.Json = False,
 ) -> None:
     """Wait for your turn and show it. Until your first action, the briefing comes first."""
-    from app.seats import shell
-
-    Output(as_json).give(*shell.look(seat, wait, history))
+    Output(as_json).give(*look_at_seat(seat, wait, history))
 
 
 @cli.command()
@@ -47,9 +138,7 @@ def act(
     as_json: options.Json = False,
 ) -> None:
     """Take your turn, then wait for the next one and show it."""
-    from app.seats import shell
-
-    Output(as_json).give(*shell.act(seat, tool, arguments or [], round_, reasoning, wait))
+    Output(as_json).give(*take_turn(seat, tool, arguments or [], round_, reasoning, wait))
 
 
 @cli.command()
@@ -65,11 +154,11 @@ def link(
     as_json: options.Json = False,
 ) -> None:
     """Make a new token for a remote seat."""
-    from app.seats.desk import new_tokens
+    from app.seats.session import new_seat_tokens
     from app.store import Store
 
     with Store.open() as store:
-        tokens = new_tokens(store, episode, seat, only=revoke)
+        tokens = new_seat_tokens(store, episode, seat, only=revoke)
     base = f"{public_url.rstrip('/')}/seats/" if public_url else ""
     links = {name: base + token for name, token in tokens.items()}
     Output(as_json).give(links, table([*links.items()]) or "The episode has no remote seat.")

@@ -32,7 +32,7 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a study's labels, with who gave each and when."""
-    from app.exchange.saving import check_ending, save
+    from app.files import check_ending, save
     from app.store import Store
     from app.studies import as_file, export_rows, find_study
 

@@ -97,13 +97,13 @@ def open_(name: study_options.Name, as_json: options.Json = False) -> None:
     """Open the held-out episodes. The time is recorded, and it cannot be undone."""
     from app.store import Store
     from app.studies import find_study, open_held_out
-    from app.studies.caveats import moment
+    from app.studies.report import format_utc
 
     with Store.open() as store:
         study = open_held_out(store, find_study(store, name))
     assert study.opened_at
     Output(as_json).give(
         {"study": study.name, "opened_at": study.opened_at.isoformat()},
-        f"The held-out episodes are open since {moment(study.opened_at)}.\n"
+        f"The held-out episodes are open since {format_utc(study.opened_at)}.\n"
         f"Next: agentworld study report {study.name} --held-out",
     )

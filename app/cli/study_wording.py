@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from app.cli.terminal import one_line, table
 from app.studies import StudySummary
-from app.studies.caveats import moment
+from app.studies.report import format_utc
 
 _WHO = {"person": "People", "model": "Models"}
 
@@ -14,7 +14,7 @@ def study_table(studies: Sequence[StudySummary]) -> str:
         return "There is no study yet. Create one with: agentworld study create NAME"
     head = ("study", "actions", "episodes", "raters", "done by people", "done by models", "created")
     rows = [
-        (s.name, s.items, s.episodes, len(s.raters), *s.complete.values(), moment(s.created_at))
+        (s.name, s.items, s.episodes, len(s.raters), *s.complete.values(), format_utc(s.created_at))
         for s in studies
     ]
     return table([head, *rows])
@@ -30,7 +30,7 @@ def summary_text(study: StudySummary) -> str:
     if study.design.sweep:
         lines.append(f"Drawn from the sweep {study.design.sweep}.")
     if study.held_out_episodes:
-        state = f"opened {moment(study.opened_at)}" if study.opened_at else "not opened"
+        state = f"opened {format_utc(study.opened_at)}" if study.opened_at else "not opened"
         lines.append(f"Held out: {study.held_out_episodes} episode(s), {state}.")
     lines += [
         f"{_WHO[kind]} have given {count:,} label(s); {study.complete[kind]:,} action(s) are done."

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from app.amounts import dollars
 from app.analysis.judges import is_one_model, judge_of
 from app.cli import terminal
-from app.exchange.saving import save
+from app.files import save
 from app.spending import Calls, Cap, CapReached, Estimate, Meter, check_cap, estimate
 from app.store import Store
 from engine.agents.providers.client import ModelClient

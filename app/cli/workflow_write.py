@@ -45,7 +45,7 @@ def write(
 ) -> None:
     """Have a lead write one workflow for a task. You can edit it, and run it with any team."""
     from app.cli import wording
-    from app.exchange.saving import check_ending, save
+    from app.files import check_ending, save
     from engine.events import WorkflowStart
     from engine.fold import Tally
 

@@ -1,73 +1,128 @@
-"""A sweep as one JSON Lines file: every episode with its judgments, and then the sweep's line."""
+"""The line of a bundle that holds the sweep itself. It has no place for a path or an endpoint."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from datetime import datetime
+from typing import Annotated, NamedTuple
 
-from sqlalchemy import Connection
+import msgspec
+from msgspec import Meta
+from msgspec.structs import asdict
 
-from app.exchange import sweep_line
-from app.exchange.exporting import jsonl_of
-from app.exchange.reading import Broken, quoted
-from app.exchange.sweep_line import SweepArrival
-from app.store import EpisodeInfo, Store, sweeps
-from app.store.episodes.queries import get_episode
-from app.store.sweeps import Cell, Sweep
-from engine import events as ev
+from app.exchange.json_reader import quoted
+from app.store import EpisodeInfo
+from app.store.sweeps import Cell, Sweep, SweepTask, SweepTeam
+from engine.world.game import TurnOrder
 
-
-def bundle_of(store: Store, sweep: Sweep) -> Iterator[bytes]:
-    """Only one episode is in memory at a time."""
-    with store.database.reading() as connection:
-        played = sweeps.played(connection, sweep.name)
-    planned = {cell.identity for cell in sweep.cells}
-    aside = {identity: played[identity] for identity in sorted(played.keys() - planned)}
-    yield from jsonl_of(store, [*sweep.episodes, *aside.values()], sweeps=1)
-    line = sweep_line.line_of(sweep, {identity: info.id for identity, info in aside.items()})
-    yield ev.encode(line) + b"\n"
+_Name = Annotated[str, Meta(min_length=1, max_length=1000)]
+_Word = Annotated[str, Meta(pattern=r"^[\w.-]{1,100}\Z")]
+_Count = Annotated[int, Meta(ge=1, lt=2**31)]
 
 
-def merge_sweep(connection: Connection, arrival: SweepArrival, name: str) -> str:
-    """Its episodes must be stored by now. Says in words what happened."""
-    line = arrival.line
-    sweeps.lock(connection, name)
-    stored = sweeps.read(connection, name)
-    if stored and stored.created_at != line.created_at:
-        raise Broken(
-            arrival.place,
-            f"there is already another sweep called `{name}`. Give this one a name of its own "
-            "with --sweep NAME.",
+class _Task(msgspec.Struct):
+    id: _Name
+    title: str
+    parent: _Name | None
+    suite: _Name | None
+    category: _Word
+    seats: _Count
+    hash: _Word
+
+
+class _Team(msgspec.Struct):
+    label: _Name
+    reference: bool
+    key: dict[str, str]
+
+
+class _Cell(msgspec.Struct):
+    task: str
+    team: str
+    condition: _Name
+    seed: Annotated[int, Meta(ge=0, lt=2**53)]
+    repeat: _Count
+    identity: _Word
+    proven: bool | None
+    episode: str | None
+
+
+class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
+    name: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\Z")]
+    order: TurnOrder
+    max_cost: Annotated[float, Meta(gt=0)] | None
+    created_at: Annotated[datetime, Meta(tz=True)]
+    tasks: list[_Task]
+    teams: list[_Team]
+    cells: Annotated[list[_Cell], Meta(min_length=1)]
+    # By identity: the episodes that no cell holds any more.
+    set_aside: dict[_Word, str]
+
+    @property
+    def links(self) -> dict[str, str]:
+        """Every episode's id, by its identity."""
+        return {cell.identity: cell.episode for cell in self.cells if cell.episode} | self.set_aside
+
+
+class SweepArrival(NamedTuple):
+    line: SweepLine
+    place: str
+
+
+def line_of(sweep: Sweep, set_aside: dict[str, str]) -> SweepLine:
+    tasks = [
+        _Task(t.id, t.title, t.parent, t.suite, t.category, t.seats, t.hash) for t in sweep.tasks
+    ]
+    teams = [
+        _Team(
+            team.label, team.reference, team.key | dict.fromkeys(map(":".join, team.overrides), "")
         )
-    infos = {id_: get_episode(connection, id_) for id_ in line.links.values()}
-    sweep = sweep_line.sweep_of(line, name, infos)
-    for cell in sweep.cells:
-        if cell.episode and (problem := _mismatch(cell, cell.episode, sweep.order)):
-            raise Broken(arrival.place, f"episode {cell.episode.id} {problem}.")
-    links = {identity: info.id for identity, info in sweeps.played(connection, name).items()}
-    if any(links.get(identity, id_) != id_ for identity, id_ in line.links.items()):
-        raise Broken(
-            arrival.place,
-            f"the sweep `{name}` is stored with other episodes in the same places. To keep both, "
-            "give --sweep NAME.",
+        for team in sweep.teams
+    ]
+    cells = [
+        _Cell(
+            *(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat),
+            *(cell.identity, cell.proven, cell.episode.id if cell.episode else None),
         )
-    if stored == sweep or (stored and stored.origin != "import"):
-        return f"The sweep `{name}` was here already."
-    # A sweep never lets go of an episode, so a file that lacks one is the older.
-    if links.keys() - line.links.keys():
-        return f"The sweep `{name}` has come further here than in the file, and stays as it is."
-    sweeps.write(connection, sweep)
-    for identity, id_ in line.set_aside.items():
-        sweeps.claim(connection, name, identity, id_)
-    return f"{'Updated' if stored else 'Added'} the sweep `{name}`. Next: agentworld report {name}"
+        for cell in sweep.cells
+    ]
+    head = sweep.name, sweep.order, sweep.max_cost, sweep.created_at
+    return SweepLine(*head, tasks, teams, cells, set_aside)
 
 
-def _mismatch(cell: Cell, info: EpisodeInfo, order: str) -> str | None:
-    """A cell that named another team's episode would give that team's wins away."""
-    for what, planned, played in (
-        ("task", cell.task.id, info.task),
-        ("team", cell.team.label, info.team),
-        ("condition", cell.condition, info.condition),
-        ("seed", cell.seed, info.seed),
-        ("turn order", order, info.order),
+def sweep_of(line: SweepLine, name: str, episodes: Mapping[str, EpisodeInfo | None]) -> Sweep:
+    tasks = {task.id: SweepTask(**asdict(task)) for task in line.tasks}
+    teams = {team.label: SweepTeam(**asdict(team)) for team in line.teams}
+    cells = [
+        Cell(
+            *(tasks[cell.task], teams[cell.team], cell.condition, cell.seed, cell.repeat),
+            *(cell.identity, cell.proven, episodes[cell.episode] if cell.episode else None),
+        )
+        for cell in line.cells
+    ]
+    aside = len(line.set_aside)
+    return Sweep(name, "import", line.order, line.max_cost, line.created_at, cells, aside)
+
+
+def problems_of(line: SweepLine, episodes: Collection[str]) -> Iterator[str]:
+    """`episodes` are the ids that the file has held so far."""
+    if not 1970 < line.created_at.year < 9999:
+        yield "`created_at` is not a possible time"
+    tasks, teams = [task.id for task in line.tasks], [team.label for team in line.teams]
+    yield from _twice("task", tasks)
+    yield from _twice("team", teams)
+    yield from _twice("identity", [*(cell.identity for cell in line.cells), *line.set_aside])
+    yield from _twice("cell", ((c.task, c.team, c.condition, c.seed, c.repeat) for c in line.cells))
+    yield from _twice("episode", line.links.values())
+    for what, named, held in (
+        ("task", {cell.task for cell in line.cells}, tasks),
+        ("team", {cell.team for cell in line.cells}, teams),
+        ("episode", set(line.links.values()), episodes),
     ):
-        if planned != played:
-            return f"has the {what} {quoted(played)}, but the sweep gives it as {quoted(planned)}"
-    return None
+        for name in sorted(named.difference(held)):
+            yield f"it names the {what} {quoted(name)}, which the file does not hold"
+    if all(team.reference for team in line.teams if any(c.team == team.label for c in line.cells)):
+        yield "it has no team but the reference"
+
+
+def _twice(what: str, values: Iterable[Hashable]) -> Iterator[str]:
+    return (f"it has the {what} {quoted(v)} twice" for v, n in Counter(values).items() if n > 1)

@@ -3,18 +3,58 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from annotation.cce.graph import MethodName
 from app import analysis
-from app.exchange import jsonl
+from app.exchange import bundle, jsonl
 from app.exchange.graphml import to_graphml
-from app.exchange.provenance import provenance_of
-from app.exchange.trajectory.writing import to_trajectory
-from app.store import DamagedLog, EpisodeInfo, Store
+from app.exchange.trajectory.writer import to_trajectory
+from app.store import DamagedLog, EpisodeInfo, Store, imports, sweeps
 from app.store.episodes import log
+from app.store.sweeps import Sweep
 from engine import events as ev
+from engine.agents.agent_names import agent_label
 from engine.errors import InputError, did_you_mean
+
+# Named one by one, so that a setting added later stays at home until it is known to be harmless.
+_TERMS = ("pace", "max_tokens", "max_cost")
+_AGENT = (
+    *("label", "temperature", "reasoning_effort", "max_tokens", "price", "timeout", "retries"),
+    *("memory", "text_mode", "prompt", "deadline"),
+)
+
+
+def provenance_of(store: Store, info: EpisodeInfo) -> dict[str, Any]:
+    """It holds no endpoint, key or folder. An import passes on what its own file said."""
+    if (spec := store.spec(info.id)) is None:
+        with store.database.reading() as connection:
+            return imports.provenance(connection, info.id)
+    terms = json.loads(spec)
+    team = terms["team"]
+    return {
+        "origin": info.origin,
+        "parent": info.parent,
+        "team": {
+            "label": team["label"],
+            "default": _agent(team["default"]),
+            "roles": {name: _agent(agent) for name, agent in team["roles"].items()},
+            "seats": {name: _agent(agent) for name, agent in team["seats"].items()},
+        }
+        | ({"lead": _lead(team["lead"])} if team.get("lead") else {}),
+    } | {name: terms.get(name) for name in _TERMS}
+
+
+def _lead(lead: dict[str, Any]) -> dict[str, Any]:
+    """A saved workflow has no agent, and its text is in the events."""
+    agent = {"agent": _agent(lead["agent"])} if lead.get("agent") else {}
+    return {"mode": lead["mode"], "calls": lead["calls"]} | agent
+
+
+def _agent(settings: dict[str, Any]) -> dict[str, Any]:
+    model = {"model": agent_label(settings["model"])} if settings.get("model") else {}
+    return model | {name: settings[name] for name in _AGENT if name in settings}
+
 
 Format = Literal["jsonl", "trajectory", "html", "graphml"]
 
@@ -111,3 +151,14 @@ def _graphml(
     if chosen != "judge" and (judge or guideline):
         raise InputError(f"The `{chosen}` method has no judge or guideline.")
     return to_graphml(id_, record, analysis.graph_of(store, id_, chosen, judge, guideline))
+
+
+def bundle_of(store: Store, sweep: Sweep) -> Iterator[bytes]:
+    """Only one episode is in memory at a time."""
+    with store.database.reading() as connection:
+        played = sweeps.played(connection, sweep.name)
+    planned = {cell.identity for cell in sweep.cells}
+    aside = {identity: played[identity] for identity in sorted(played.keys() - planned)}
+    yield from jsonl_of(store, [*sweep.episodes, *aside.values()], sweeps=1)
+    line = bundle.line_of(sweep, {identity: info.id for identity, info in aside.items()})
+    yield ev.encode(line) + b"\n"

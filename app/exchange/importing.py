@@ -10,13 +10,11 @@ from sqlalchemy import Connection
 
 from app.analysis import load_judgments
 from app.exchange import jsonl
-from app.exchange.arrival import MAX_NAME, Arrival
-from app.exchange.bundle import merge_sweep
-from app.exchange.merging import Change, merge
-from app.exchange.reading import Broken, quoted, read_values
-from app.exchange.sweep_line import SweepArrival
-from app.exchange.trajectory.parsing import read_trajectory
-from app.exchange.waiting import Waiting
+from app.exchange.bundle import SweepArrival
+from app.exchange.json_reader import Broken, quoted, read_values
+from app.exchange.merging import Change, merge, merge_sweep
+from app.exchange.staging import MAX_NAME, Arrival, Waiting
+from app.exchange.trajectory.reader import read_trajectory
 from app.store import EpisodeInfo, Store, imports
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import read_counterfactuals

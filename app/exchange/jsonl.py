@@ -12,10 +12,10 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from app.exchange.arrival import EPISODE_ID, Arrival, read_time
-from app.exchange.reading import Broken, Value, quoted
-from app.exchange.sense import check_log
-from app.exchange.sweep_line import SweepArrival, SweepLine, problems_of
+from app.exchange.bundle import SweepArrival, SweepLine, problems_of
+from app.exchange.json_reader import Broken, Value, quoted
+from app.exchange.staging import EPISODE_ID, Arrival, read_time
+from app.exchange.validation import check_log
 from app.store import EpisodeInfo
 from app.store.foreign import unscored_end
 from app.store.imports import Rows

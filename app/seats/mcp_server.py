@@ -10,8 +10,8 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from app.seats.reach import Seat
-from app.seats.view import Json, in_words
+from app.seats.client import SeatClient
+from app.seats.view import Json, view_as_text
 from engine.errors import InputError, RunError, did_you_mean
 
 _LOOK = types.Tool(
@@ -39,7 +39,7 @@ _HOW = (
 
 
 class _Player:
-    def __init__(self, seat: Seat, wait: float, briefing: Json | None) -> None:
+    def __init__(self, seat: SeatClient, wait: float, briefing: Json | None) -> None:
         self._seat, self._wait, self._briefing = seat, wait, briefing
         self._is_briefed = False
         # The round that the client was last shown. An action answers that round and no later one.
@@ -72,7 +72,7 @@ class _Player:
         view = await self._seat.wait(self._wait, history=in_full)
         self._is_briefed = True
         self._shown = view.observation["round"] if view.observation else None
-        return "\n\n".join([*[briefing["text"]] * in_full, in_words(view, accepted)])
+        return "\n\n".join([*[briefing["text"]] * in_full, view_as_text(view, accepted)])
 
     async def _act(self, briefing: Json, tool: str, args: Json) -> int:
         """Gives the round that the call was accepted for."""
@@ -111,7 +111,7 @@ def _action(tool: Json) -> types.Tool:
     )
 
 
-def seat_server(seat: Seat, wait: float, warn: Callable[[str], None]) -> Server[Any]:
+def seat_server(seat: SeatClient, wait: float, warn: Callable[[str], None]) -> Server[Any]:
     """With no server behind the seat it still starts, so that the client can be told the cause."""
     try:
         briefing = seat.briefing()

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 Json = dict[str, Any]
 
 
-class PastTurn(BaseModel):
+class PastSeatTurn(BaseModel):
     observation: Json
     call: Json | None = Field(description="Null if the deadline passed.")
 
@@ -21,7 +21,7 @@ class SeatView(BaseModel):
     last_result: str | None = Field(None, description="Of your last turn, once it is over.")
     observation: Json | None = Field(description="Set on your turn. Answer with its `round`.")
     seconds_left: float | None = Field(description="Null if there is no deadline.")
-    past: list[PastTurn] = Field(
+    past: list[PastSeatTurn] = Field(
         description="The turns that you lost since your last call, or with `history` all turns."
     )
 
@@ -36,7 +36,7 @@ _RESULT_LATER = "Its result comes with your next turn. Look again to wait for th
 _PAUSED = "The episode is paused."
 
 
-def in_words(view: SeatView, accepted_round: int | None = None) -> str:
+def view_as_text(view: SeatView, accepted_round: int | None = None) -> str:
     """`accepted_round` is the round of the call that this view answers, if any."""
     parts = [
         f"{turn.observation['text']}\n"

@@ -1,7 +1,6 @@
 """Annotation studies: their samples, raters, labels and reports."""
 
 from app.store.studies.records import Progress, Rater, RaterItem, Study, StudyDesign
-from app.studies.answers import MAX_NOTE, MAX_SEQUENCE
 from app.studies.catalogue import (
     RaterSummary,
     StudySummary,
@@ -11,21 +10,33 @@ from app.studies.catalogue import (
     study_summary,
 )
 from app.studies.design import create_study, study_pool
+from app.studies.evidence import study_evidence
 from app.studies.exporting import as_file, export_rows, label_rows, labels_on
 from app.studies.importing import Imported, import_labels
 from app.studies.judging import BackgroundJudges, JudgeRun, StudyJudging
-from app.studies.labelling import (
+from app.studies.labels import (
+    MAX_NOTE,
+    MAX_SEQUENCE,
+    Tie,
     finish_practice,
     next_item,
     rater_item,
     rater_progress,
     save_label,
+    settle_tie,
+    tie_queue,
 )
-from app.studies.links import Invitation, LinkBase, link_base, note_server
-from app.studies.raters import invite, invite_all, rater_by_token, revoke
-from app.studies.report_types import JudgeRow, StudyReport
-from app.studies.reporting import study_evidence, study_report
-from app.studies.ties import Tie, settle_tie, tie_queue
+from app.studies.raters import (
+    Invitation,
+    LinkBase,
+    invite,
+    invite_all,
+    link_base,
+    note_server,
+    rater_by_token,
+    revoke,
+)
+from app.studies.report import JudgeRow, StudyReport, study_report
 
 __all__ = [
     "MAX_NOTE",

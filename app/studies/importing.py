@@ -15,8 +15,8 @@ from annotation.study.report import GivenBy
 from app.store import Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import Entry, Label, Study
-from app.studies.answers import MAX_NOTE
 from app.studies.catalogue import read_kind
+from app.studies.labels import MAX_NOTE
 from app.studies.raters import SETTLERS, add_rater, name_key, rater_name
 from engine.errors import InputError
 

@@ -9,10 +9,10 @@ from alembic import command
 from alembic.config import Config
 
 from app.analysis import load_record
-from app.exchange import reading
+from app.exchange import json_reader
 from app.exchange.importing import import_files
-from app.exchange.trajectory import parsing
-from app.exchange.trajectory.calls import CUT
+from app.exchange.trajectory import reader
+from app.exchange.trajectory.turn_fields import CUT
 from app.store import Store, imports, migrations
 from engine import events as ev
 from tests.exchange.files import bring, exported, framed, sample, won
@@ -122,11 +122,11 @@ def test_a_single_agent_run_has_one_seat_and_shows_its_bag(home, tmp_path, name,
 @pytest.fixture
 def as_the_release(monkeypatch):
     """Imports as release 0.1 did, until `undo`."""
-    monkeypatch.setattr(parsing, "unscored_end", lambda log: None)
-    monkeypatch.setattr(parsing, "read_bag", lambda seen: {})
+    monkeypatch.setattr(reader, "unscored_end", lambda log: None)
+    monkeypatch.setattr(reader, "read_bag", lambda seen: {})
     monkeypatch.setattr(imports, "_task_name", lambda _, rows, said: rows.columns["task"])
-    cast = parsing.Cast
-    monkeypatch.setattr(parsing, "Cast", lambda definition, names, alone: cast(definition, names))
+    cast = reader.Cast
+    monkeypatch.setattr(reader, "Cast", lambda definition, names, alone: cast(definition, names))
     return monkeypatch
 
 
@@ -174,7 +174,7 @@ def test_importing_again_replaces_the_releases_reading(store, tmp_path, as_the_r
 
 def test_whatever_is_exported_imports_whatever_the_size_limit(home, tmp_path, monkeypatch):
     id_ = bring(home, tmp_path, framed(won())).info.id
-    monkeypatch.setattr(reading, "MAX_BYTES", 100)
+    monkeypatch.setattr(json_reader, "MAX_BYTES", 100)
     for format_ in ("jsonl", "trajectory"):
         content = exported(home, id_, format_)
         assert bring(home, tmp_path, content).change == "present"

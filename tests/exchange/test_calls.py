@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.exchange.trajectory.calls import read_call, write_call
-from app.exchange.trajectory.status import read_status
+from app.exchange.trajectory.turn_fields import read_call, read_status, write_call
 from app.running.folders import without_folders
 
 SIGNS = st.lists(st.sampled_from([*"(),=[]{} \n.'\"a1", "to=", ", message=", "木"])).map("".join)

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from annotation.guideline import shipped_guideline
 from app.exchange.exporting import choose_format
-from app.exchange.saving import save
+from app.files import save
 from engine import events as ev
 from engine.errors import InputError, RunError
 from tests.annotation.episodes import TWELVE

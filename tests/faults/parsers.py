@@ -17,7 +17,7 @@ from annotation.judge.replies import read_verdicts
 from annotation.judge.trace import _verdict
 from annotation.labelfiles import parse_labels
 from app import studies
-from app.exchange.bundle import bundle_of
+from app.exchange.exporting import bundle_of
 from app.exchange.importing import import_files
 from app.experiments.reporting import report_of
 from app.experiments.sweepfile import SweepKeys, design_of

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from app.exchange import reading
+from app.exchange import json_reader
 from app.experiments.sweepfile import SweepKeys, design_of
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
@@ -54,7 +54,7 @@ def test_a_value_that_outgrows_the_memory_is_named(tmp_path, monkeypatch):
     def exhausted(_):
         raise MemoryError
 
-    monkeypatch.setattr(reading, "_without_repeats", exhausted)
+    monkeypatch.setattr(json_reader, "_without_repeats", exhausted)
     (path := tmp_path / "a.json").write_text("\n{}")
     with pytest.raises(InputError, match="line 2: this value needs more memory"):
-        list(reading.read_values(path))
+        list(json_reader.read_values(path))

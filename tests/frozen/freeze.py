@@ -16,8 +16,7 @@ from pathlib import Path
 
 from app import studies
 from app.analysis import find_judge, run_counterfactuals, run_judge
-from app.exchange.bundle import bundle_of
-from app.exchange.exporting import export_episode, jsonl_of
+from app.exchange.exporting import bundle_of, export_episode, jsonl_of
 from app.exchange.importing import import_files
 from app.experiments.sweepfile import SweepKeys, design_of
 from app.experiments.sweeping import run_sweep

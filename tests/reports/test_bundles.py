@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from app.exchange import reading
-from app.exchange.bundle import bundle_of
+from app.exchange import json_reader
+from app.exchange.exporting import bundle_of
 from app.exchange.importing import import_files
 from app.experiments.reporting import report_of
 from app.experiments.reporting.files import FILES, file_of
@@ -118,7 +118,7 @@ def test_another_sweep_of_the_same_name_needs_its_own(command, store, tmp_path):
 def test_a_bundle_imports_whatever_the_size_limit(store, empty, tmp_path, monkeypatch):
     file = bundle(store, tmp_path / "small.jsonl")
     # Under the size of any one of its episodes.
-    monkeypatch.setattr(reading, "MAX_BYTES", 100)
+    monkeypatch.setattr(json_reader, "MAX_BYTES", 100)
     import_files(empty, [file])
     assert report_of(empty, "small") == report_of(store, "small")
     assert bundle(empty, tmp_path / "again.jsonl").read_bytes() == file.read_bytes()

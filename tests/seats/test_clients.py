@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from app.seats import shell
-from app.seats.arguments import read_call
+from app.cli.seat import look_at_seat, read_call, take_turn
 from engine.errors import InputError
 from engine.world.tools import SCHEMAS
 from tests.seats.players import link_to, mage
@@ -64,12 +63,12 @@ def test_a_seat_of_run_is_played_from_the_shell_with_no_server():
             assert "The gem in your bag" in first and "- craft_item(item: string" in first
             second = seat("act", "chat", "message=I am here, 木材.", "--seat", token).stdout
             assert second.startswith("Your last action: Sent to the team.")
-            assert "The gem" not in shell.look(token, 0, history=False)[1]
-            assert "message='I am here, 木材.'" in shell.look(token, 0, history=True)[1]
+            assert "The gem" not in look_at_seat(token, 0, history=False)[1]
+            assert "message='I am here, 木材.'" in look_at_seat(token, 0, history=True)[1]
             text = second
             while "It is your turn" in text:
                 tool, args = mage(text)
-                text = shell.act(token, tool, [json.dumps(args)], None, "", 60)[1]
+                text = take_turn(token, tool, [json.dumps(args)], None, "", 60)[1]
             late = seat("act", "sleep", "--seat", token)
             result = json.load(run.stdout)
             assert (late.returncode, late.stderr) == (

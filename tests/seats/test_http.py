@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from app.seats import shell
+from app.cli.seat import look_at_seat
 from engine import events as ev
 from engine.replay import verify
 from engine.teams.parsing import parse_team
@@ -115,7 +115,7 @@ def test_a_waiting_seat_is_told_of_a_pause(served):
     first.act(1)
     wait_until(lambda: second.look()["paused"])
     assert second.look()["state"] == "waiting"
-    assert "The episode is paused" in shell.look(second.link, 0, history=False)[1]
+    assert "The episode is paused" in look_at_seat(second.link, 0, history=False)[1]
     served.control(episode, "play")
     second.turn()
     assert first.look()["paused"] is False
@@ -124,7 +124,7 @@ def test_a_waiting_seat_is_told_of_a_pause(served):
 
 @pytest.mark.parametrize("by_event", [False, True])
 def test_a_seat_is_told_that_it_is_knocked_out_until_it_is_revived(tmp_path, monkeypatch, by_event):
-    monkeypatch.setattr("app.seats.standing._PAGE", 2)
+    monkeypatch.setattr("app.seats.session._PAGE", 2)
     with serving(tasks=[rescue_task(tmp_path, by_event=by_event)]) as served:
         _, hurt, medic = seated(served, "hurt", "medic", task="rescue")
         if by_event:
@@ -135,7 +135,7 @@ def test_a_seat_is_told_that_it_is_knocked_out_until_it_is_revived(tmp_path, mon
             medic.act(round_)
             medic.turn()
             assert (hurt.look()["state"], hurt.look()["knocked_out"]) == ("waiting", True)
-        assert "You are knocked out" in shell.look(hurt.link, 0, history=False)[1]
+        assert "You are knocked out" in look_at_seat(hurt.link, 0, history=False)[1]
         medic.act(3, "use_item", item="smelling_salts", target="hurt")
         assert hurt.look(wait=30)["knocked_out"] is False
         assert hurt.turn()["round"] == 4
@@ -164,7 +164,7 @@ def test_a_remote_seat_of_a_fork_is_given_the_kept_turns(served):
     assert [
         (t["observation"]["text"], t["call"]["tool"]) for t in player.look(history=True)["past"]
     ] == [(turn.observation, turn.tool) for turn in turns_of(served, parent, "mage")[:2]]
-    first_look = shell.look(link, 0, history=False)[1]
+    first_look = look_at_seat(link, 0, history=False)[1]
     assert "The gem in your bag" in first_look and "I hold 1 axe" in first_look
 
 

@@ -8,7 +8,9 @@ import pytest
 from mcp import Client
 from mcp.shared.exceptions import MCPError
 
-from app.seats import desk, reach, shell
+from app.cli.seat import look_at_seat, take_turn
+from app.seats import client as reach
+from app.seats import session
 from app.seats.mcp_server import seat_server
 from engine import events as ev
 from tests.postgres import free_port
@@ -24,7 +26,7 @@ def served():
 
 def over_mcp(link, play, warn=pytest.fail):
     async def connected():
-        with reach.reach_seat(link, wait_for_server=False) as seat:
+        with reach.open_seat(link, wait_for_server=False) as seat:
             async with Client(seat_server(seat, PATIENCE, warn)) as client:
                 return await play(client)
 
@@ -98,12 +100,12 @@ def test_with_no_server_mcp_says_so_at_once_and_works_once_there_is_one(served, 
 def test_a_call_with_no_wait_is_said_to_be_taken_and_the_end_names_its_round(served):
     episode = served.start(remote=["lumberjack", "mage"], max_rounds=1)
     first, last = (link_to(served, episode, seat) for seat in ("lumberjack", "mage"))
-    shell.look(first, PATIENCE, history=False)
-    view, text = shell.act(first, "sleep", [], None, "", 0)
+    look_at_seat(first, PATIENCE, history=False)
+    view, text = take_turn(first, "sleep", [], None, "", 0)
     assert (view["accepted_round"], view["state"]) == (1, "waiting")
     assert text.startswith("Your call for round 1 was taken.") and "not your turn" not in text
-    shell.look(last, PATIENCE, history=False)
-    view, text = shell.act(last, "sleep", [], None, "", PATIENCE)
+    look_at_seat(last, PATIENCE, history=False)
+    view, text = take_turn(last, "sleep", [], None, "", PATIENCE)
     assert view["round"] == 1 and text.endswith("the team failed. It ended in round 1.")
 
 
@@ -111,7 +113,7 @@ def test_a_poll_that_is_open_when_its_link_is_revoked_gets_nothing(served, monke
     episode, polling = served.start(remote=["lumberjack", "mage"]), threading.Event()
     other, mage = (Player(served.http, link_to(served, episode, s)) for s in ("lumberjack", "mage"))
     other.turn()
-    monkeypatch.setattr(desk, "pauses", lambda: iter(lambda: polling.set() or 0.01, None))
+    monkeypatch.setattr(session, "pauses", lambda: iter(lambda: polling.set() or 0.01, None))
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(served.http.get, f"{mage.path}/turn?wait=60")
         assert polling.wait(PATIENCE)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.exchange.bundle import bundle_of
+from app.exchange.exporting import bundle_of
 from app.exchange.importing import import_files
 from app.experiments import identity
 from app.experiments.design import Design

@@ -13,7 +13,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from app.seats import desk
+from app.seats import session
 from app.web import guard
 from app.web.access import Access
 from tests.docs.manual import ROOT, blocks
@@ -177,7 +177,7 @@ def test_the_documented_nginx_set_up(monkeypatch):
         # The poll runs on a clock that gains a second at each look. nginx gives up after 60.
         mage, clock = Player(http, link_to(served, episode, "mage")), iter(range(1000))
         http.cookies.clear()
-        monkeypatch.setattr(desk, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-        monkeypatch.setattr(desk, "pauses", lambda: iter([0] * 1000))
+        monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+        monkeypatch.setattr(session, "pauses", lambda: iter([0] * 1000))
         assert mage.look(wait=60)["state"] == "waiting"
         assert "proxy_read_timeout" not in site and 45 < next(clock) < 55

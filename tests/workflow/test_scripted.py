@@ -7,8 +7,8 @@ import pytest
 
 from annotation.cce.counterfactual import find_necessary
 from annotation.record import Record
-from app.exchange.reading import Broken
-from app.exchange.sense import check_log
+from app.exchange.json_reader import Broken
+from app.exchange.validation import check_log
 from engine import events as ev
 from engine.agents.protocol import Call
 from engine.errors import InputError

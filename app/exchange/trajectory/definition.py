@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
-from app.exchange.arrival import MAX_NAME, UNKNOWN
+from app.exchange.staging import MAX_NAME, UNKNOWN
 from app.exchange.trajectory.nodes import Node, whole_number
 from engine import events as ev
 from engine.errors import did_you_mean

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from app.exchange.reading import Broken, quoted
+from app.exchange.json_reader import Broken, quoted
 
 
 @dataclass(frozen=True)

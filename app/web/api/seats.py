@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.seats.desk import Desk, new_tokens
+from app.seats.session import SeatSession, new_seat_tokens
 from app.seats.view import SeatView
 from app.web.api.needs import TheBase, TheLauncher, TheStore
 from engine.world.task import MAX_ROUNDS
@@ -17,11 +17,11 @@ LONGEST_HOLD = 50
 router = APIRouter(tags=["seats"])
 
 
-def _desk(store: TheStore, token: str) -> Desk:
-    return Desk(store, token)
+def _desk(store: TheStore, token: str) -> SeatSession:
+    return SeatSession(store, token)
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheDesk = Annotated[SeatSession, Depends(_desk)]
 
 
 class SeatBriefing(BaseModel):
@@ -83,5 +83,5 @@ def make_seat_link(
     base: TheBase, store: TheStore, episode: str, seat: str, revoke: bool = False
 ) -> SeatLink:
     """For the owner. With `revoke`, the seat's earlier links stop working."""
-    tokens = new_tokens(store, episode, seat, only=revoke)
+    tokens = new_seat_tokens(store, episode, seat, only=revoke)
     return SeatLink(link=f"{base}/seats/{tokens[seat]}")

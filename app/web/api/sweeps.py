@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
 from annotation.cce.graph import MethodName
-from app.exchange.bundle import bundle_of
+from app.exchange.exporting import bundle_of
 from app.experiments.reporting import Choice, Report, report_of
 from app.experiments.reporting.charts import CHARTS, chart_of
 from app.experiments.reporting.files import FILES, Format, file_of

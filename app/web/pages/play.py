@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from app.seats.desk import Desk
+from app.seats.session import SeatSession
 from app.store import NotFound, Store, StoreError
 from app.web.api.needs import TheStore
 from app.web.pages.rendering import render
@@ -19,7 +19,7 @@ router = APIRouter()
 @router.get("/seats/{token:path}")
 def show_seat(store: TheStore, token: str) -> Response:
     try:
-        desk = Desk(store, token)
+        desk = SeatSession(store, token)
         briefing, start = desk.briefing(), _start(store, desk.episode)
     except NotFound:
         return render("play/closed.html", 404, passing=False)

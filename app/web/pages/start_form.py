@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from app.seats.desk import new_tokens
+from app.seats.session import new_seat_tokens
 from app.spending import FORM_CAP, Estimate
 from app.store import NotFound, Store
 from app.web.launcher import Launcher, StartRequest
@@ -92,7 +92,7 @@ class StartForm:
     def page_of(self, store: Store, episode: str) -> str:
         """Where whoever started the episode goes: to their seat, or else to watch."""
         seat = self.values["seat"]
-        tokens = new_tokens(store, episode) if seat else {}
+        tokens = new_seat_tokens(store, episode) if seat else {}
         # A condition may have renamed the seat, and a registered team may have more remote ones.
         token = next(iter(tokens.values())) if len(tokens) == 1 else tokens.get(seat)
         return f"/seats/{token}" if token else f"/episodes/{episode}/live"

@@ -2,8 +2,8 @@
 
 from pydantic import ValidationError
 
-from app.exchange.reading import is_too_deep
-from app.exchange.sense.nonsense import Nonsense, need, need_among, need_within
+from app.exchange.json_reader import is_too_deep
+from app.exchange.validation.errors import Nonsense, need, need_among, need_within
 from engine import events as ev
 from engine.workflow import language as wf
 from engine.world.task import MAX_ROUNDS

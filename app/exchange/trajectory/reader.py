@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from app.exchange.arrival import (
+from app.exchange.json_reader import quoted
+from app.exchange.staging import (
     EPISODE_ID,
     MAX_NAME,
     UNKNOWN,
@@ -13,11 +14,17 @@ from app.exchange.arrival import (
     read_time,
     with_team,
 )
-from app.exchange.reading import quoted
-from app.exchange.trajectory.calls import CUT, CUT_MARK, TALK, is_cut, read_call
 from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
 from app.exchange.trajectory.nodes import Node, whole_number
-from app.exchange.trajectory.status import read_bag, read_status
+from app.exchange.trajectory.turn_fields import (
+    CUT,
+    CUT_MARK,
+    TALK,
+    is_cut,
+    read_bag,
+    read_call,
+    read_status,
+)
 from app.store.episodes.queries import format_id
 from app.store.foreign import digest, unscored_end
 from app.store.imports import Rows

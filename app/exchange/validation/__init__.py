@@ -10,10 +10,10 @@ import msgspec
 
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
-from app.exchange.reading import Broken
-from app.exchange.sense.course import Course
-from app.exchange.sense.nonsense import Nonsense
-from app.exchange.sense.start import check_start
+from app.exchange.json_reader import Broken
+from app.exchange.validation.errors import Nonsense
+from app.exchange.validation.sequence import Course
+from app.exchange.validation.start import check_start
 from engine import events as ev
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Container, Iterable
 
-from app.exchange.reading import quoted
+from app.exchange.json_reader import quoted
 
 
 class Nonsense(Exception):

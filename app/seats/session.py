@@ -2,22 +2,68 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 
 from app.running.remote import pauses
-from app.seats.standing import Standing
-from app.seats.view import Json, PastTurn, SeatView
+from app.seats.view import Json, PastSeatTurn, SeatView
 from app.store import Conflict, Store
 from app.store.seats import remote_seats, seat_of
+from engine import events as ev
 from engine.agents.sanitize import to_storable
 from engine.errors import InputError, did_you_mean
+from engine.world.things import Fields
+
+_PAGE = 32
 
 
-class Desk:
+class SeatStatus:
+    """A waiting seat looks several times a second, so no event is read twice."""
+
+    def __init__(self, store: Store, episode: str, seat: str) -> None:
+        self._store, self._episode, self._seat = store, episode, seat
+        self._seq = 0
+        self._changed: Fields = {}
+        # None for a lost turn.
+        self.last_result: str | None = None
+
+    @property
+    def is_knocked_out(self) -> bool:
+        return self._changed.get("hp") == 0
+
+    @property
+    def is_retired(self) -> bool:
+        return bool(self._changed.get("retired"))
+
+    def catch_up(self, last_seq: int) -> None:
+        for event in reversed(list(self._back_to_last_turn(last_seq))):
+            if isinstance(event, ev.Start):
+                self._changed = dict(event.state[self._seat])
+            elif self._is_own_turn(event):
+                # Whoever takes a turn is neither knocked out nor retired as it begins.
+                self._changed = {}
+                self.last_result = event.result if isinstance(event, ev.Action) else None
+            if isinstance(event, ev.Action | ev.RoundEnd):
+                self._changed |= event.delta.effects.get(self._seat, {})
+        self._seq = last_seq
+
+    def _back_to_last_turn(self, last_seq: int) -> Iterator[ev.Event]:
+        for end in range(last_seq, self._seq, -_PAGE):
+            after = max(self._seq, end - _PAGE)
+            for _, stored in reversed(self._store.read(self._episode, after, end - after)):
+                if event := ev.decode(stored):
+                    yield event
+                    if self._is_own_turn(event):
+                        return
+
+    def _is_own_turn(self, event: ev.Event) -> bool:
+        return isinstance(event, ev.TurnEvent) and event.seat == self._seat
+
+
+class SeatSession:
     def __init__(self, store: Store, token: str) -> None:
         self._store, self._seat = store, seat_of(store.database, token)
         self._token, self.episode = token, self._seat.episode
-        self._standing = Standing(store, self.episode, self._seat.seat)
+        self._standing = SeatStatus(store, self.episode, self._seat.seat)
 
     def briefing(self) -> Json:
         self._check_token()
@@ -44,7 +90,7 @@ class Desk:
             observation=None,
             seconds_left=None,
             past=[
-                PastTurn(observation=turn.observation, call=turn.call)
+                PastSeatTurn(observation=turn.observation, call=turn.call)
                 for turn in turns
                 if history or turn.call is None
             ],
@@ -100,7 +146,7 @@ class Desk:
         raise Conflict(f"You have already called {turn.call['tool'][:60]} in round {round_}.")
 
 
-def new_tokens(
+def new_seat_tokens(
     store: Store, episode: str, seat: str | None = None, *, only: bool = False
 ) -> dict[str, str]:
     """A token for one remote seat of an episode, or for each."""

@@ -7,12 +7,11 @@ from typing import Any
 
 import msgspec
 
-from app.exchange.reading import Broken
-from app.exchange.trajectory.calls import CUT, TALK, write_call
+from app.exchange.json_reader import Broken
 from app.exchange.trajectory.definition import Cast
 from app.exchange.trajectory.nodes import Node
-from app.exchange.trajectory.parsing import OURS
-from app.exchange.trajectory.status import write_status
+from app.exchange.trajectory.reader import OURS
+from app.exchange.trajectory.turn_fields import CUT, TALK, write_call, write_status
 from engine import events as ev
 from engine.fold import FoldedState, Tally
 

@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 from pydantic import ValidationError
 
-from app.exchange.arrival import MAX_NAME
-from app.exchange.sense.nonsense import Nonsense, need, need_among, need_within
+from app.exchange.staging import MAX_NAME
+from app.exchange.validation.errors import Nonsense, need, need_among, need_within
 from app.running import MAX_SEED
 from engine import events as ev
 from engine.conditions import find_condition

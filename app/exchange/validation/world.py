@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from app.exchange.sense.nonsense import Nonsense, need, need_among, need_within
+from app.exchange.validation.errors import Nonsense, need, need_among, need_within
 from engine import events as ev
 from engine.fold import FoldedState
 from engine.world.game import Delta

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 
-from app.exchange.sense.calls import CheckedCalls
-from app.exchange.sense.nonsense import need, need_among, need_within
-from app.exchange.sense.start import check_hash
-from app.exchange.sense.workflows import CheckedWorkflows
-from app.exchange.sense.world import CheckedWorld
+from app.exchange.validation.calls import CheckedCalls
+from app.exchange.validation.errors import need, need_among, need_within
+from app.exchange.validation.start import check_hash
+from app.exchange.validation.workflows import CheckedWorkflows
+from app.exchange.validation.world import CheckedWorld
 from engine import events as ev
 from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from app.exchange.reading import is_too_deep
-from app.exchange.sense.nonsense import Nonsense, need, need_among, need_within
+from app.exchange.json_reader import is_too_deep
+from app.exchange.validation.errors import Nonsense, need, need_among, need_within
 from engine import events as ev
 
 # A run can repeat earlier pieces, so a small file could otherwise unpack into a boundless one.

@@ -21,7 +21,7 @@ RECONNECT_SECONDS = 30
 _FIRST_ANSWER_SECONDS = 10
 
 
-class Seat(Protocol):
+class SeatClient(Protocol):
     def briefing(self) -> Json: ...
 
     async def wait(self, seconds: float, *, history: bool = False) -> SeatView: ...
@@ -30,16 +30,16 @@ class Seat(Protocol):
 
 
 @contextmanager
-def reach_seat(link_or_token: str, *, wait_for_server: bool = True) -> Iterator[Seat]:
+def open_seat(link_or_token: str, *, wait_for_server: bool = True) -> Iterator[SeatClient]:
     """Without `wait_for_server`, a request is not repeated until the server has answered once."""
     if "://" in link_or_token:
         yield _OverHttp(link_or_token.strip(), wait_for_server)
         return
-    from app.seats.desk import Desk
+    from app.seats.session import SeatSession
     from app.store import Store
 
     with Store.open() as store:
-        yield Desk(store, link_or_token.strip())
+        yield SeatSession(store, link_or_token.strip())
 
 
 class _OverHttp:

@@ -1,0 +1,198 @@
+"""The owner's queue of ties. It holds nothing from a judge or the ledger."""
+
+import re
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import cast, get_args
+
+from sqlalchemy import Connection
+
+from annotation.study.consensus import Answer, is_tie
+from annotation.study.report import GivenBy
+from app.store import Conflict, NotFound, Store
+from app.store.studies import labels, queries, queues
+from app.store.studies import labels as study_labels
+from app.store.studies.records import Entry, Progress, Rater, RaterItem, Study
+from app.studies.catalogue import read_kind, visible_items
+from app.studies.raters import dead_link
+from engine.errors import InputError
+
+MAX_NOTE = 2000
+MAX_KEY = 200
+# The largest integer that a browser holds exactly.
+MAX_SEQUENCE = 2**53 - 1
+# No file can hold half of a surrogate pair, and NUL makes one look binary.
+_UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> Entry:
+    if answer not in get_args(Answer):
+        raise InputError(f"An answer is yes, no or unsure, not `{answer[:80]}`.")
+    if len(note) > MAX_NOTE:
+        raise InputError(f"A note has at most {MAX_NOTE:,} characters; this has {len(note):,}.")
+    if key and len(key) > MAX_KEY:
+        raise InputError(f"An answer's key has at most {MAX_KEY} characters.")
+    if not 0 <= sequence <= MAX_SEQUENCE:
+        raise InputError(f"An answer's sequence is from 0 to {MAX_SEQUENCE}.")
+    key = key or secrets.token_hex(12)
+    note = _UNWRITABLE.sub("\ufffd", note)
+    return Entry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
+
+
+def is_repeat(entry: Entry, same_key: Entry | None) -> bool:
+    if same_key is None:
+        return False
+    if (same_key.item, same_key.answer, same_key.note) != (entry.item, entry.answer, entry.note):
+        raise Conflict("This key was already used for another answer. Use a new one.")
+    return True
+
+
+# How long an item that was opened and left is kept from other raters.
+HOLD_SECONDS = 30 * 60
+
+
+def next_item(store: Store, rater: Rater) -> RaterItem | None:
+    """The same item until it is answered. With None, `rater_progress` says if more may come."""
+    with _working(store, rater) as connection:
+        position = queues.take_next(connection, rater, HOLD_SECONDS)
+        return None if position is None else _at(connection, rater, position)[1]
+
+
+def rater_item(store: Store, rater: Rater, position: int) -> RaterItem:
+    """Only an item that the rater has been given."""
+    with store.database.reading() as connection:
+        return _at(connection, rater, position)[1]
+
+
+def rater_progress(store: Store, rater: Rater) -> Progress:
+    with store.database.reading() as connection:
+        return queues.progress(connection, rater)
+
+
+def finish_practice(store: Store, rater: Rater) -> Rater:
+    with _working(store, rater) as connection:
+        queries.finish_practice(connection, queries.get_rater(connection, rater.id))
+        return queries.get_rater(connection, rater.id)
+
+
+def save_label(
+    store: Store,
+    rater: Rater,
+    position: int,
+    answer: str,
+    note: str = "",
+    key: str | None = None,
+    sequence: int | None = None,
+) -> RaterItem:
+    """Gives the item with the answer that now stands. However late it is, an answer is kept.
+
+    An answer whose `key` was stored before changes nothing. One whose `sequence` is under that of
+    the standing answer was overtaken on its way, and goes only into the history.
+    """
+    with _working(store, rater) as connection:
+        number, item = _at(connection, rater, position)
+        entry = new_entry(
+            number, answer, note, key, item.sequence if sequence is None else sequence
+        )
+        if not is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
+            labels.add_to_history(connection, rater, [entry])
+            if entry.sequence >= item.sequence:
+                labels.make_stand(connection, rater, [entry])
+                queues.close_full(connection, rater, number)
+        return _at(connection, rater, position)[1]
+
+
+@contextmanager
+def _working(store: Store, rater: Rater) -> Iterator[Connection]:
+    with store.database.writing() as connection:
+        queries.lock(connection, rater.study)
+        # The link may have been revoked since the caller looked the rater up.
+        if queries.get_rater(connection, rater.id).revoked_at:
+            raise dead_link()
+        yield connection
+
+
+def _at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem]:
+    if found := queues.item_at(connection, rater, position):
+        return found
+    raise NotFound(f"Your queue has no item {position}.")
+
+
+@dataclass(frozen=True)
+class Tie:
+    # The item's number in the study. It stays the same as ties come and go.
+    position: int
+    episode: str
+    action: int
+    # The owner's. With None or "unsure", the tie is not settled.
+    answer: Answer | None = None
+    note: str = ""
+    saved_at: datetime | None = None
+    sequence: int = 0
+
+
+def tie_queue(store: Store, study: Study, given_by: str = "person") -> list[Tie]:
+    """The items that have all their labels and as many yes as no, settled or not."""
+    with store.database.reading() as connection:
+        return _ties(connection, study, read_kind(given_by))
+
+
+def settle_tie(
+    store: Store,
+    study: Study,
+    position: int,
+    answer: str,
+    note: str = "",
+    key: str | None = None,
+    sequence: int | None = None,
+    *,
+    given_by: str = "person",
+) -> Tie:
+    """`key` and `sequence` are as in `save_label`. "unsure" takes a settlement back."""
+    kind = read_kind(given_by)
+    with store.database.writing() as connection:
+        queries.lock(connection, study.id)
+        found = _ties(connection, study, kind, position)
+        if not found:
+            raise Conflict(f"Item {position} is not a tie. A rater may have revised a label.")
+        sequence = found[0].sequence if sequence is None else sequence
+        entry = new_entry(position, answer, note, key and f"{kind}:{key}", sequence)
+        if not is_repeat(entry, study_labels.settlement_with_key(connection, study.id, entry.key)):
+            study_labels.add_settlement(connection, study.id, kind, entry)
+        return _ties(connection, study, kind, position)[0]
+
+
+def _answers(
+    connection: Connection, study: Study, kind: GivenBy, only: int | None
+) -> list[tuple[int, Answer]]:
+    if only is None:
+        return [(n, answer) for _, n, answer in study_labels.answers(connection, study.id, kind)]
+    labels = study_labels.labels(connection, study.id, items=[only])
+    return [(only, label.answer) for label in labels if label.given_by == kind]
+
+
+def _ties(
+    connection: Connection, study: Study, kind: GivenBy, only: int | None = None
+) -> list[Tie]:
+    items = visible_items(connection, study)
+    if only is not None:
+        items = {only: items[only]} if only in items else {}
+    votes: defaultdict[int, Counter[Answer]] = defaultdict(Counter)
+    for number, answer in _answers(connection, study, kind, only):
+        votes[number][answer] += 1
+    settled = {
+        said.item: (said.answer, said.note, said.saved_at, said.sequence)
+        for said in study_labels.settlements(connection, study.id)
+        if said.given_by == kind
+    }
+    return [
+        Tie(number, item.episode, item.action, *settled.get(number, ()))
+        for number, item in items.items()
+        if item.expected is None
+        and votes[number].total() >= study.design.raters_per_action
+        and is_tie(votes[number])
+    ]

@@ -1,0 +1,201 @@
+"""Gathers a study's evidence from the store, and reports on it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+
+from annotation.cce.judged import asks_for_cce
+from annotation.study.consensus import count_votes, is_tie
+from annotation.study.methods_text import methods_paragraph
+from annotation.study.report import (
+    AgreementReport,
+    StudyData,
+    agreement_report,
+)
+from app.analysis import JudgeUse
+from app.store import Store
+from app.store.studies import labels, queries
+from app.store.studies.records import Study
+from app.studies.catalogue import find_study
+from app.studies.evidence import judge_source, judge_uses, study_evidence
+
+
+class JudgeRow(msgspec.Struct, kw_only=True):
+    # As `pairs`, `unjudged` and `estimates` call it.
+    name: str
+    judge: str
+    guideline: str
+    # Its coverage: it has a verdict on `judged` of the `items` sampled actions that it is asked.
+    judged: int
+    items: int
+    first_used: datetime
+    # It read another version of the guideline than the raters.
+    other_guideline: bool
+    # That version was first used after the held-out episodes were opened.
+    after_opening: bool
+
+
+class StudyReport(AgreementReport, kw_only=True):
+    study: str
+    # The version that the raters read.
+    guideline: str
+    # Its question, unless that is the paper's. Then there are no `estimates` of CCE.
+    other_question: str | None
+    # The teams with a sampled win in which over 5% of the turns were lost.
+    many_lost_turns: list[str]
+    raters_per_action: int
+    # Which part the figures are of.
+    held_out: bool
+    held_out_episodes: int
+    opened_at: datetime | None
+    judges: list[JudgeRow]
+    # Of `ties_open`, those that have all their labels and so are in the owner's queue.
+    ties_waiting: int
+    # The labels that the other kind of rater gave on this part. No figure uses them.
+    other_labels: int
+    excluded_raters: list[str]
+    unsure_treatment: str = (
+        '"Unsure" is an abstention: it fills a rater\'s place on the action, casts no vote in '
+        "the consensus, and is left out of that rater's pairs and of alpha."
+    )
+    notes: list[str] = []
+    paragraph: str = ""
+
+
+def _notes(report: StudyReport) -> Iterator[str]:
+    if report.other_labels:
+        others = "Models" if report.given_by == "person" else "People"
+        yield (
+            f"{others} have given {report.other_labels:,} label(s), which have a report of their "
+            "own and are in no figure here."
+        )
+    if report.held_out_episodes and not report.opened_at:
+        yield f"{report.held_out_episodes} episode(s) are held out, and are in no figure here."
+    if report.complete < report.items:
+        yield f"Only {report.complete:,} of {report.items:,} actions have all their labels."
+    if report.ties_waiting:
+        yield f"{report.ties_waiting:,} tie(s) have no consensus until the owner settles them."
+    if report.excluded_raters:
+        yield f"The labels of these raters are excluded: {', '.join(report.excluded_raters)}."
+    if not report.judges:
+        yield f"No judge has run yet: `agentworld study judge {report.study} --judge MODEL`."
+    for judge in report.judges:
+        if judge.judged < judge.items:
+            yield (
+                f"{judge.name} has a verdict on only {judge.judged:,} of {judge.items:,} actions, "
+                "so it has no result to quote. Run it again to finish it."
+            )
+    if report.other_question and any(rater.checks for rater in report.raters):
+        yield (
+            "Check items expect an answer on whether the action contributed. If this study's "
+            "question means something else, they say nothing of the raters."
+        )
+    if report.many_lost_turns:
+        yield (
+            f"Over 5% of the turns were lost in a win of: {', '.join(report.many_lost_turns)}. "
+            "Lost turns are not actions, so they raise CCE."
+        )
+    yield from _guidelines(report)
+
+
+def _caveat_sentences(report: StudyReport) -> Iterator[str]:
+    """They follow the methods paragraph, which already gives each judge's coverage."""
+    if report.excluded_raters:
+        count = len(report.excluded_raters)
+        yield f"We excluded all labels of {count} further rater{'s' * (count > 1)}."
+    if report.opened_at and report.held_out:
+        yield f"These episodes were held out until {format_utc(report.opened_at)}."
+    elif count := report.held_out_episodes:
+        rest = "1 further episode was" if count == 1 else f"{count} further episodes were"
+        yield f"{rest} held out and left out of these figures."
+    yield from _guidelines(report)
+
+
+def format_utc(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC"
+
+
+def _guidelines(report: StudyReport) -> Iterator[str]:
+    for judge in report.judges:
+        if judge.other_guideline:
+            yield (
+                f"The judge {judge.judge} read guideline {judge.guideline} and the raters read "
+                f"{report.guideline}, so they did not have the same instructions."
+            )
+    for version in dict.fromkeys(j.guideline for j in report.judges if j.after_opening):
+        assert report.opened_at
+        yield (
+            f"Guideline {version} was first used after the held-out results were opened "
+            f"({format_utc(report.opened_at)}), so its figures are not a held-out test."
+        )
+
+
+def study_report(
+    store: Store, study: Study, given_by: str = "person", held_out: bool = False
+) -> StudyReport:
+    """On the open episodes, or with `held_out` on the held-out ones. The two are never pooled."""
+    study = find_study(store, study.id)
+    evidence = study_evidence(store, study, given_by, held_out)
+    report, kind = agreement_report(evidence), evidence.given_by
+    with store.database.reading() as connection:
+        drawn = queries.items(connection, study.id)
+        counts = labels.label_counts(connection, study.id)
+        raters = queries.list_raters(connection, study.id)
+    # A judge may have begun since the evidence was gathered.
+    uses = [use for use in judge_uses(store, drawn) if judge_source(use) in evidence.judges]
+    full = StudyReport(
+        **msgspec.structs.asdict(report),
+        study=study.name,
+        guideline=study.guideline.version,
+        other_question=None if asks_for_cce(study.guideline) else study.guideline.question,
+        many_lost_turns=_with_many_lost_turns(store, evidence) if report.estimates else [],
+        raters_per_action=study.design.raters_per_action,
+        held_out=held_out,
+        held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
+        opened_at=study.opened_at,
+        judges=[_judge_row(store, study, use, report) for use in uses],
+        ties_waiting=_ties_waiting(evidence),
+        other_labels=sum(
+            count
+            for (who, number), count in counts.items()
+            if who != kind and drawn[number].held_out == held_out
+        ),
+        excluded_raters=[r.name for r in raters if r.excluded and r.given_by == kind],
+    )
+    full.notes = list(_notes(full))
+    methods = methods_paragraph(report, full.guideline, held_out=held_out)
+    full.paragraph = " ".join([methods, *_caveat_sentences(full)] if report.labels else [methods])
+    return full
+
+
+def _with_many_lost_turns(store: Store, evidence: StudyData) -> list[str]:
+    wins = {item.episode: item.team for item in evidence.items if item.succeeded}
+    return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
+
+
+def _judge_row(store: Store, study: Study, use: JudgeUse, report: AgreementReport) -> JudgeRow:
+    name, is_other = str(judge_source(use)), use.guideline != study.guideline.version
+    with store.database.reading() as connection:
+        since: datetime = queries.guideline_since(connection, use.guideline) or use.first_used
+    return JudgeRow(
+        name=name,
+        judge=use.judge,
+        guideline=use.guideline,
+        judged=report.items - report.unasked - report.unjudged[name],
+        items=report.items - report.unasked,
+        first_used=use.first_used,
+        other_guideline=is_other,
+        after_opening=study.opened_at is not None and since > study.opened_at,
+    )
+
+
+def _ties_waiting(evidence: StudyData) -> int:
+    counts = count_votes(evidence.labels)
+    return sum(
+        count.total() >= evidence.raters_per_item and is_tie(count)
+        for item in evidence.items
+        if item.expected is None
+        and item.key not in evidence.settled
+        and (count := counts.get(item.key))
+    )

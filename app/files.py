@@ -20,7 +20,7 @@ _BINARY = re.compile(
 )
 
 
-def check_ending(path: Path, endings: Sequence[str], *, is_chosen: bool = False) -> None:
+def check_suffix(path: Path, endings: Sequence[str], *, is_chosen: bool = False) -> None:
     """Refuses a name whose ending promises another format than the one that is written.
 
     `endings` are those that fit. With `is_chosen`, the user named the format, and may then give
@@ -34,7 +34,7 @@ def check_ending(path: Path, endings: Sequence[str], *, is_chosen: bool = False)
         )
 
 
-def save(path: Path, chunks: Iterable[bytes]) -> None:
+def save_file(path: Path, chunks: Iterable[bytes]) -> None:
     """A file that is there already is replaced only once the new one is on the disk."""
     try:
         if path.is_dir():

@@ -129,7 +129,7 @@ def _digest(store: Store, id_: str) -> Digest:
 
 
 def _shares(connection: Connection, id_: str, record: Record) -> list[CceShare]:
-    began = judge_runs.covers(connection, id_)
+    began = judge_runs.of_episode(connection, id_)
     shares = [
         _share(record, traced_graph(connection, record, cover), began[cover])
         for cover in traces(connection, id_)

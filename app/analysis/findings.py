@@ -10,7 +10,7 @@ from annotation.findings.true_state import find_faults
 from annotation.judge.chat_review import REVIEW_VERSION, Review, reviewed_findings
 from annotation.record import Record
 from app.store.analysis import judge_runs
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 
 F = TypeVar("F", bound=Finding)
 Reviews = dict[str, dict[int, Review]]
@@ -25,13 +25,13 @@ def true_findings(record: Record) -> tuple[list[Finding], str | None]:
         return [], f"No findings from the true state: its task or state cannot be read ({cause})."
 
 
-def review_cover(id_: str, judge: str) -> Cover:
-    return Cover(id_, judge, "review", REVIEW_VERSION)
+def review_cover(id_: str, judge: str) -> JudgeRunKey:
+    return JudgeRunKey(id_, judge, "review", REVIEW_VERSION)
 
 
 def stored_reviews(connection: Connection, id_: str) -> Reviews:
     """By judge, for every judge of the episode, even one that has reviewed nothing."""
-    judges = dict.fromkeys(cover.judge for cover in judge_runs.covers(connection, id_))
+    judges = dict.fromkeys(cover.judge for cover in judge_runs.of_episode(connection, id_))
     return {j: judge_runs.verdicts(connection, review_cover(id_, j), Review) for j in judges}
 
 

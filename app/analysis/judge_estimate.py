@@ -25,7 +25,7 @@ from app.spending.estimate import CHARACTERS_A_TOKEN
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
 from app.store.analysis import judge_runs
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 from engine.agents.providers.client import ChatMessage, ModelClient, ModelReply
 from engine.events import Usage
 
@@ -163,7 +163,7 @@ async def _planned(
 def _stored(
     store: Store, id_: str, judge: Judge, order: CceRequest
 ) -> tuple[dict[int, JudgeVerdict], dict[int, Review]]:
-    traced = Cover(id_, judge.name, "trace", order.question.version)
+    traced = JudgeRunKey(id_, judge.name, "trace", order.question.version)
     with store.database.reading() as connection:
         reviews = judge_runs.verdicts(connection, review_cover(id_, judge.name), Review)
         return judge_runs.verdicts(connection, traced, JudgeVerdict), reviews

@@ -24,7 +24,7 @@ from app.analysis.verdict_store import DatabaseVerdictStore
 from app.spending import Cap, CapReached, Meter
 from app.store import Store, StoreError
 from app.store.analysis import judge_runs
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelUnusable, RetriesExhausted
 from engine.errors import InputError, RunError
@@ -58,9 +58,9 @@ async def run_judge(
     judge = await asyncio.to_thread(judge.identified, store)
     client = ModelClient(judge.settings, watch.gate)
     actions, messages = len(record.actions), len(reviewable_messages(record))
-    cover = Cover(id_, judge.name, "trace", guideline.version)
+    cover = JudgeRunKey(id_, judge.name, "trace", guideline.version)
     traced = DatabaseVerdictStore(store, cover, JudgeVerdict, judge, guideline)
-    cover = Cover(id_, judge.name, "review", REVIEW_VERSION)
+    cover = JudgeRunKey(id_, judge.name, "review", REVIEW_VERSION)
     reviewed = DatabaseVerdictStore(store, cover, Review, judge, None)
 
     def unjudged() -> int:
@@ -120,7 +120,9 @@ def cap_on(store: Store, subject: CapScope, order: CceRequest) -> Cap:
     """The order's cap. All runs of the same judges on the subject share it, in any process."""
     names = sorted(judge.name for judge in order.judges)
     with store.database.reading() as connection:
-        covers = (cover for id_ in subject.episodes for cover in judge_runs.covers(connection, id_))
+        covers = (
+            cover for id_ in subject.episodes for cover in judge_runs.of_episode(connection, id_)
+        )
         calls = (judge_runs.replies(connection, cover) for cover in covers if cover.judge in names)
         stored = sum((call.usage.cost or 0.0 for some in calls for call in some), 0.0)
     return Cap(order.max_cost, f"judges {json.dumps(names)} on {subject.name}", stored)

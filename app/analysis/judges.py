@@ -71,7 +71,7 @@ class Judge:
 
     def claim_name(self, connection: Connection) -> None:
         """Makes the name stand for this judge. Raises Conflict if another has got it first."""
-        stored = judge_runs.claim_name(connection, self.name, self.sampling)
+        stored = judge_runs.register_judge(connection, self.name, self.sampling)
         if stored == self.sampling:
             return
         stored = self._as_sent(connection, stored)
@@ -82,7 +82,7 @@ class Judge:
     def _as_sent(self, connection: Connection, stored: Sampling) -> Sampling:
         """A setting that the provider always refused shaped no verdict, so it can be taken out."""
         taken_out = (stored.keys() & SAMPLING) - self.sampling.keys()
-        unsent = taken_out and taken_out & judge_runs.never_sent(connection, self.name)
+        unsent = taken_out and taken_out & judge_runs.settings_never_sent(connection, self.name)
         return {name: value for name, value in stored.items() if name not in unsent}
 
     def _changes(self, stored: Sampling) -> list[str]:

@@ -19,7 +19,7 @@ from app.analysis.judges import lacks_only_server, suffixed
 from app.store import Store
 from app.store.analysis import judge_runs, search_index
 from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
-from app.store.analysis.judge_runs import Cover, Sampling
+from app.store.analysis.judge_runs import JudgeRunKey, Sampling
 from app.store.episodes import log
 from engine.errors import InputError
 
@@ -63,7 +63,8 @@ def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:
     id_ = store.episode(id_).id
     with store.database.reading() as connection:
         found: list[_Judgment] = [
-            _dump(connection, cover, at) for cover, at in judge_runs.covers(connection, id_).items()
+            _dump(connection, cover, at)
+            for cover, at in judge_runs.of_episode(connection, id_).items()
         ]
         if (necessary := read_counterfactuals(connection, id_)) is not None:
             found.append(_Counterfactual(necessary))
@@ -94,11 +95,11 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
             # Release 0.1 also listed a judge on a loss that it was never asked about.
             notes |= dict.fromkeys(_without_drafts(id_, judgment))
             notes |= dict.fromkeys(_load(connection, id_, judgment))
-    search_index.forget(connection, id_)
+    search_index.remove(connection, id_)
     return list(notes)
 
 
-def _dump(connection: Connection, cover: Cover, first_used: datetime) -> _Trace | _Reviewed:
+def _dump(connection: Connection, cover: JudgeRunKey, first_used: datetime) -> _Trace | _Reviewed:
     # Verdicts first: beside a running judge, none may come out without its call.
     kind = JudgeVerdict if cover.question == "trace" else Review
     shared: dict[str, Any] = {
@@ -136,26 +137,28 @@ def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[
         f"is `{name}`."
     )
     notes = [] if name == judged.judge else [renamed]
-    cover = Cover(id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version)
+    cover = JudgeRunKey(
+        id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version
+    )
     token = judge_runs.take_lease(connection, cover)
     stored = judge_runs.calls(connection, cover)
     if any(ours != theirs for ours, theirs in zip(stored, judged.calls, strict=False)):
         notes.append(
             f"`{name}` has its own verdicts on episode {id_} here. The file's are left out."
         )
-    elif len(judged.calls) > len(stored) or cover not in judge_runs.covers(connection, id_):
+    elif len(judged.calls) > len(stored) or cover not in judge_runs.of_episode(connection, id_):
         judge_runs.mark_used(connection, cover, judged.first_used)
         if isinstance(judged, _Trace):
-            judge_runs.keep_guideline(connection, judged.guideline)
+            judge_runs.save_guideline(connection, judged.guideline)
         for call in judged.calls[len(stored) :]:
             judge_runs.add_call(connection, cover, call)
-        judge_runs.put_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
+        judge_runs.save_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
     judge_runs.release_lease(connection, cover, token)
     return notes
 
 
 def _free_name(connection: Connection, name: str, sampling: Sampling) -> str:
-    while (stored := judge_runs.claim_name(connection, name, sampling)) != sampling:
+    while (stored := judge_runs.register_judge(connection, name, sampling)) != sampling:
         if lacks_only_server(sampling, stored):
             break
         name = suffixed(name, sampling)

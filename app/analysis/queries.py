@@ -15,7 +15,7 @@ from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import read_counterfactuals
-from app.store.analysis.judge_runs import Cover, JudgeUse, Question
+from app.store.analysis.judge_runs import JudgeRunKey, JudgeUse, Question
 from engine.errors import InputError
 from engine.events import End
 
@@ -64,7 +64,7 @@ def graph_of(
     return counterfactual_graph(record, necessary)
 
 
-def traced_graph(connection: Connection, record: Record, cover: Cover) -> Graph:
+def traced_graph(connection: Connection, record: Record, cover: JudgeRunKey) -> Graph:
     verdicts = judge_runs.verdicts(connection, cover, JudgeVerdict)
     guideline = judge_runs.guideline_of(connection, cover.version)
     return judged_graph(record, verdicts, cover.judge, cover.version, guideline)
@@ -87,9 +87,9 @@ def standings_in(
     store: Store, id_: str, record: Record, judge: str, guideline_version: str
 ) -> list[bool | None]:
     """As `standings_of`, for a caller that has the whole id and the record."""
-    cover = Cover(id_, judge, "trace", guideline_version)
+    cover = JudgeRunKey(id_, judge, "trace", guideline_version)
     with store.database.reading() as connection:
-        if cover not in judge_runs.covers(connection, id_):
+        if cover not in judge_runs.of_episode(connection, id_):
             return [None] * len(record.actions)
         return contributions(record, judge_runs.verdicts(connection, cover, JudgeVerdict))
 
@@ -120,16 +120,18 @@ def judge_calls(
             return judge_runs.calls(
                 connection, _one_trace(connection, id_, judge, guideline), action
             )
-        cover = Cover(id_, judge or _one_trace(connection, id_).judge, question, REVIEW_VERSION)
+        cover = JudgeRunKey(
+            id_, judge or _one_trace(connection, id_).judge, question, REVIEW_VERSION
+        )
         return judge_runs.calls(connection, cover, action)
 
 
 def traces(
     connection: Connection, id_: str, judge: str | None = None, guideline: str | None = None
-) -> list[Cover]:
+) -> list[JudgeRunKey]:
     return [
         cover
-        for cover in judge_runs.covers(connection, id_)
+        for cover in judge_runs.of_episode(connection, id_)
         if cover.question == "trace"
         and judge in (None, cover.judge)
         and guideline in (None, cover.version, cover.version.rpartition("-")[0])
@@ -138,7 +140,7 @@ def traces(
 
 def _one_trace(
     connection: Connection, id_: str, judge: str | None = None, guideline: str | None = None
-) -> Cover:
+) -> JudgeRunKey:
     found = traces(connection, id_, judge, guideline)
     if len(found) == 1:
         return found[0]

@@ -17,7 +17,7 @@ from app.analysis.queries import open_record, traces
 from app.analysis.request import CceRequest
 from app.analysis.summary import ChatReview, MethodView, TitledFinding, summarise_analysis
 from app.store import Store
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 from engine.errors import InputError, RunError
 
 ZERO_BY_DEFINITION = (
@@ -101,7 +101,7 @@ async def score_episode(
         notes.append("The episode has no true state or results, so only long idling can be found.")
     views = {(view.method, view.judge, view.guideline): view for view in summary.methods}
 
-    def scored(cover: Cover | None) -> EpisodeScore:
+    def scored(cover: JudgeRunKey | None) -> EpisodeScore:
         judge = cover.judge if cover else None
         if is_untraced:
             view = views["ledger", None, None]
@@ -114,10 +114,12 @@ async def score_episode(
     return [scored(cover) for cover in covers] or [scored(None)]
 
 
-def _covers(store: Store, id_: str, record: Record, order: CceRequest) -> list[Cover]:
+def _covers(store: Store, id_: str, record: Record, order: CceRequest) -> list[JudgeRunKey]:
     """The traces to show: those of the judges given, or else those stored."""
     if order.judges:
-        return [Cover(id_, judge.name, "trace", order.question.version) for judge in order.judges]
+        return [
+            JudgeRunKey(id_, judge.name, "trace", order.question.version) for judge in order.judges
+        ]
     with store.database.reading() as connection:
         stored = traces(connection, id_, None, order.guideline.version if order.guideline else None)
     if order.method == "judge":

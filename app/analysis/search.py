@@ -31,7 +31,7 @@ def update_search_index(store: Store, enough: Callable[[], bool] = lambda: False
             _index(store, id_, version)
         except (DamagedLog, InputError) as error:
             with store.database.writing(flush=False) as connection:
-                search_index.forget(connection, id_)
+                search_index.remove(connection, id_)
                 search_index.add(connection, id_, version, [], [], str(error))
         if enough():
             return
@@ -45,7 +45,7 @@ def _index(store: Store, id_: str, version: str) -> None:
     record = load_record(store, id_)
     found, problem = true_findings(record)
     with store.database.writing(flush=False) as connection:
-        search_index.forget(connection, id_)
+        search_index.remove(connection, id_)
         # Read under that lock, or a review that arrived meanwhile would never be indexed.
         found = with_judged(record, found, stored_reviews(connection, id_))
         # What a fork kept of its parent is listed under the parent, whose team did it.

@@ -26,7 +26,7 @@ from app.analysis.queries import open_record, traced_graph, traces
 from app.store import Store
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import read_counterfactuals
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 
 
 class JudgeSpending(msgspec.Struct, kw_only=True):
@@ -106,7 +106,9 @@ def merge_findings(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
     ]
 
 
-def summarise_analysis(store: Store, id_: str, also: Collection[Cover] = ()) -> AnalysisSummary:
+def summarise_analysis(
+    store: Store, id_: str, also: Collection[JudgeRunKey] = ()
+) -> AnalysisSummary:
     """`also` names traces to show even if nothing of them is stored."""
     id_, record = open_record(store, id_)
     found, problem = true_findings(record)

@@ -11,7 +11,7 @@ from annotation.judge.verdict_store import JudgeCall
 from app.analysis.judges import Judge
 from app.store import Store
 from app.store.analysis import judge_runs, search_index
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 from engine.errors import RunError
 
 V = TypeVar("V")
@@ -19,7 +19,12 @@ V = TypeVar("V")
 
 class DatabaseVerdictStore(Generic[V]):
     def __init__(
-        self, store: Store, cover: Cover, kind: type[V], judge: Judge, guideline: Guideline | None
+        self,
+        store: Store,
+        cover: JudgeRunKey,
+        kind: type[V],
+        judge: Judge,
+        guideline: Guideline | None,
     ) -> None:
         self._database, self._cover, self._kind = store.database, cover, kind
         self._judge, self._guideline = judge, guideline
@@ -71,12 +76,12 @@ class DatabaseVerdictStore(Generic[V]):
             self._judge.claim_name(connection)
             judge_runs.mark_used(connection, cover, datetime.now(UTC))
             if self._guideline:
-                judge_runs.keep_guideline(connection, self._guideline)
+                judge_runs.save_guideline(connection, self._guideline)
             if call:
                 judge_runs.add_call(connection, cover, call)
-            judge_runs.put_verdicts(connection, cover, verdicts)
+            judge_runs.save_verdicts(connection, cover, verdicts)
             if cover.question == "review" and verdicts:
-                search_index.forget(connection, cover.episode)
+                search_index.remove(connection, cover.episode)
 
     async def _keep_renewing(self) -> None:
         while True:

@@ -50,8 +50,8 @@ def export(
     jsonl is the whole log with its judgments, and imports back; trajectory is the format of
     AgentWorld's authors; html is a replay that works offline; graphml is the causal graph.
     """
-    from app.exchange.exporting import choose_format, endings_of, export_episode
-    from app.files import check_ending, save
+    from app.exchange.exporting import choose_format, export_episode, format_suffixes
+    from app.files import check_suffix, save_file
     from app.store import Store
 
     if (episode is None) == (sweep is None):
@@ -65,13 +65,13 @@ def export(
         _export_sweep(sweep, format_, None if is_piped else file, as_json)
         return
     chosen, output = choose_format(format_, file), Output(as_json)
-    check_ending(file, endings_of(chosen), is_chosen=bool(format_))
+    check_suffix(file, format_suffixes(chosen), is_chosen=bool(format_))
     with Store.open() as store:
         made = export_episode(store, episode or "", chosen, method, judge, guideline)
     if is_piped:
         typer.echo(made.content, nl=False)
         return
-    save(file, [made.content])
+    save_file(file, [made.content])
     size = len(made.content)
     output.give(
         {"episode": made.episode, "format": chosen, "path": str(file), "bytes": size},
@@ -80,8 +80,8 @@ def export(
 
 
 def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bool) -> None:
-    from app.exchange.exporting import bundle_of, endings_of
-    from app.files import check_ending, save
+    from app.exchange.exporting import export_sweep, format_suffixes
+    from app.files import check_suffix, save_file
     from app.store import Store
 
     advice = (
@@ -92,7 +92,7 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
         raise InputError(advice)
     if file:
         try:
-            check_ending(file, endings_of("jsonl"), is_chosen=bool(format_))
+            check_suffix(file, format_suffixes("jsonl"), is_chosen=bool(format_))
         except InputError as error:
             raise InputError(f"{error} {advice}") from None
     output, sizes = Output(as_json), []
@@ -103,12 +103,12 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
 
     with Store.open() as store:
         sweep = store.sweep(name)
-        chunks = map(measured, bundle_of(store, sweep))
+        chunks = map(measured, export_sweep(store, sweep))
         if file is None:
             for chunk in chunks:
                 typer.echo(chunk, nl=False)
             return
-        save(file, chunks)
+        save_file(file, chunks)
     # A chunk each, between the header and the sweep's line.
     episodes, size = len(sizes) - 2, sum(sizes)
     output.give(

@@ -47,14 +47,14 @@ def report(
     from app.cli.report_sheet import read_report, report_text
     from app.experiments.reporting import Choice
     from app.experiments.reporting.files import FILES, file_of
-    from app.files import check_ending, save
+    from app.files import check_suffix, save_file
     from app.store import Store
 
     file = None if str(file) == "-" else file
     if as_json and (only or (not file and format_ not in (None, "table"))):
         raise InputError("--json prints the whole report as JSON. Leave out --format and --table.")
     if file and format_:
-        check_ending(file, [".txt" if format_ == "table" else FILES[format_][0]], is_chosen=True)
+        check_suffix(file, [".txt" if format_ == "table" else FILES[format_][0]], is_chosen=True)
     if file and not format_:
         format_ = next((f for f, (end, _) in FILES.items() if file.suffix.lower() == end), None)
         if not format_:
@@ -69,7 +69,7 @@ def report(
     else:
         content = file_of(found, format_, only)
     if file:
-        save(file, [content])
+        save_file(file, [content])
         output.give(found.as_json(), f"Wrote the report to {file} ({len(content):,} bytes).")
     elif format_ in FILES:
         # The byte-order mark is for spreadsheets, and would trip a program that reads a pipe.

@@ -32,9 +32,9 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a study's labels, with who gave each and when."""
-    from app.files import check_ending, save
+    from app.files import check_suffix, save_file
     from app.store import Store
-    from app.studies import as_file, export_rows, find_study
+    from app.studies import encode_label_file, export_rows, find_study
 
     output = None if str(output) == "-" else output
     if as_json and not output and format_:
@@ -44,15 +44,15 @@ def export(
     format_ = format_ or ("jsonl" if ending in _ENDINGS["jsonl"] else "csv")
     if output and format_ in _ENDINGS:
         either = [ending for endings in _ENDINGS.values() for ending in endings]
-        check_ending(output, _ENDINGS[format_] if is_chosen else either, is_chosen=is_chosen)
+        check_suffix(output, _ENDINGS[format_] if is_chosen else either, is_chosen=is_chosen)
     with Store.open() as store:
         study = find_study(store, name)
         rows = export_rows(store, study, history=history, blank=blank)
-    data = as_file(rows, format_)
+    data = encode_label_file(rows, format_)
     if study.is_holding_out:
         tell("The held-out episodes are left out until you open them.")
     if output:
-        save(output, [data])
+        save_file(output, [data])
         done = {"file": str(output), "format": format_, "rows": len(rows)}
         Output(as_json).give(done, f"Wrote {len(rows):,} rows to {one_line(str(output))}.")
     elif as_json:

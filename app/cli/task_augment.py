@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from app.amounts import dollars
 from app.analysis.judges import is_one_model, judge_of
 from app.cli import terminal
-from app.files import save
+from app.files import save_file
 from app.spending import Calls, Cap, CapReached, Estimate, Meter, check_cap, estimate
 from app.store import Store
 from engine.agents.providers.client import ModelClient
@@ -86,7 +86,7 @@ def augment_tasks(
             problems[task.id] = str(found)
         else:
             # Whole or not at all, since a file that exists is taken to be done.
-            save(paths[task.id], [found.text.encode()])
+            save_file(paths[task.id], [found.text.encode()])
         terminal.tell(f"{task.id}: {problems.get(task.id) or paths[task.id]}")
 
     missing = [task for task in tasks if not paths[task.id].exists()]

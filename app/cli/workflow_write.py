@@ -45,7 +45,7 @@ def write(
 ) -> None:
     """Have a lead write one workflow for a task. You can edit it, and run it with any team."""
     from app.cli import wording
-    from app.files import check_ending, save
+    from app.files import check_suffix, save_file
     from engine.events import WorkflowStart
     from engine.fold import Tally
 
@@ -55,7 +55,7 @@ def write(
     if file and (file.is_dir() or not file.absolute().parent.is_dir()):
         raise InputError(f"Cannot write {file}: name a file in a folder that exists.")
     if file:
-        check_ending(file, (".yaml", ".yml", ".json"))
+        check_suffix(file, (".yaml", ".yml", ".json"))
     if task is None:
         if dry_run or turns != "sequential" or {max_rounds, api_base, max_cost} != {None}:
             raise InputError("--from calls no model. It goes only with --call and --output.")
@@ -80,7 +80,7 @@ def write(
         )
     if file:
         try:
-            save(file, [f"{text}\n".encode()])
+            save_file(file, [f"{text}\n".encode()])
         except (InputError, RunError):
             # It is paid for.
             tell(text)

@@ -63,7 +63,7 @@ class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
         return {cell.identity: cell.episode for cell in self.cells if cell.episode} | self.set_aside
 
 
-class SweepArrival(NamedTuple):
+class StagedSweep(NamedTuple):
     line: SweepLine
     place: str
 

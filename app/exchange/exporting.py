@@ -56,10 +56,10 @@ def _agent(settings: dict[str, Any]) -> dict[str, Any]:
     return model | {name: settings[name] for name in _AGENT if name in settings}
 
 
-Format = Literal["jsonl", "trajectory", "html", "graphml"]
+ExportFormat = Literal["jsonl", "trajectory", "html", "graphml"]
 
 # The first ending is the one that a download gets.
-_FILES: dict[Format, tuple[str, tuple[str, ...]]] = {
+_FILES: dict[ExportFormat, tuple[str, tuple[str, ...]]] = {
     "jsonl": ("application/x-ndjson", (".jsonl", ".ndjson")),
     "trajectory": ("application/json", (".json",)),
     "html": ("text/html; charset=utf-8", (".html", ".htm")),
@@ -67,19 +67,19 @@ _FILES: dict[Format, tuple[str, tuple[str, ...]]] = {
 }
 
 
-class Export(NamedTuple):
+class ExportedFile(NamedTuple):
     episode: str
     name: str
     media_type: str
     content: bytes
 
 
-def endings_of(format_: Format) -> tuple[str, ...]:
+def format_suffixes(format_: ExportFormat) -> tuple[str, ...]:
     return _FILES[format_][1]
 
 
-def choose_format(given: str | None, path: PurePath) -> Format:
-    formats: tuple[Format, ...] = get_args(Format)
+def choose_format(given: str | None, path: PurePath) -> ExportFormat:
+    formats: tuple[ExportFormat, ...] = get_args(ExportFormat)
     for format_ in formats:
         if given.lower() == format_ if given else path.suffix.lower() in _FILES[format_][1]:
             return format_
@@ -96,18 +96,18 @@ def choose_format(given: str | None, path: PurePath) -> Format:
 def export_episode(
     store: Store,
     episode: str,
-    format_: Format,
+    format_: ExportFormat,
     method: str | None = None,
     judge: str | None = None,
     guideline: str | None = None,
-) -> Export:
+) -> ExportedFile:
     """A running episode is exported as far as it has come. No model is ever called."""
     info = store.episode(episode)
     if format_ != "graphml" and (method or judge or guideline):
         raise InputError(f"A method, judge or guideline is chosen for graphml, not for {format_}.")
     match format_:
         case "jsonl":
-            content = b"".join(jsonl_of(store, [info]))
+            content = b"".join(export_jsonl(store, [info]))
         case "trajectory":
             events, said = store.log(info.id, info.last_seq), provenance_of(store, info)
             file = to_trajectory(info.id, info.created_at, events, said)
@@ -121,10 +121,10 @@ def export_episode(
             content = _graphml(store, info.id, method, judge, guideline)
     media_type, endings = _FILES[format_]
     name = f"{info.id}{'_trajectory' if format_ == 'trajectory' else ''}{endings[0]}"
-    return Export(info.id, name, media_type, content)
+    return ExportedFile(info.id, name, media_type, content)
 
 
-def jsonl_of(store: Store, episodes: Sequence[EpisodeInfo], sweeps: int = 0) -> Iterator[bytes]:
+def export_jsonl(store: Store, episodes: Sequence[EpisodeInfo], sweeps: int = 0) -> Iterator[bytes]:
     """One file for any number of episodes, of which only one is in memory at a time."""
     yield jsonl.header_line(len(episodes), sweeps)
     for info in episodes:
@@ -153,12 +153,12 @@ def _graphml(
     return to_graphml(id_, record, analysis.graph_of(store, id_, chosen, judge, guideline))
 
 
-def bundle_of(store: Store, sweep: Sweep) -> Iterator[bytes]:
+def export_sweep(store: Store, sweep: Sweep) -> Iterator[bytes]:
     """Only one episode is in memory at a time."""
     with store.database.reading() as connection:
         played = sweeps.played(connection, sweep.name)
     planned = {cell.identity for cell in sweep.cells}
     aside = {identity: played[identity] for identity in sorted(played.keys() - planned)}
-    yield from jsonl_of(store, [*sweep.episodes, *aside.values()], sweeps=1)
+    yield from export_jsonl(store, [*sweep.episodes, *aside.values()], sweeps=1)
     line = bundle.line_of(sweep, {identity: info.id for identity, info in aside.items()})
     yield ev.encode(line) + b"\n"

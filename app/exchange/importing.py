@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 
 from app.analysis import load_judgments
 from app.exchange import jsonl
-from app.exchange.bundle import SweepArrival
-from app.exchange.json_reader import Broken, quoted, read_values
+from app.exchange.bundle import StagedSweep
+from app.exchange.json_reader import InvalidFile, quoted, read_values
 from app.exchange.merging import Change, merge, merge_sweep
-from app.exchange.staging import MAX_NAME, Arrival, Waiting
+from app.exchange.staging import MAX_NAME, Spool, StagedEpisode
 from app.exchange.trajectory.reader import read_trajectory
 from app.store import EpisodeInfo, Store, imports
 from app.store.analysis import judge_runs
@@ -24,7 +24,7 @@ from engine.errors import InputError
 _MOST_FAULTS_SHOWN = 20
 
 
-class Imported(NamedTuple):
+class ImportedEpisode(NamedTuple):
     info: EpisodeInfo
     change: Change
     notes: list[str]
@@ -36,7 +36,7 @@ def import_files(
     team: str | None = None,
     sweep: str | None = None,
     on_sweep: Callable[[str], None] = lambda _: None,
-) -> list[Imported]:
+) -> list[ImportedEpisode]:
     """One result for each episode in each file. `team` labels the files that name none.
 
     `sweep` renames a bundle's sweep. `on_sweep` is told in words what became of each.
@@ -46,15 +46,15 @@ def import_files(
         team = team.encode(errors="surrogateescape").decode(errors="replace").strip()
         if not 0 < len(team) <= MAX_NAME:
             raise InputError(f"--team takes a label of 1 to {MAX_NAME} characters.")
-    bundled: list[tuple[Path, SweepArrival]] = []
+    bundled: list[tuple[Path, StagedSweep]] = []
     faults: list[str] = []
     merged: list[tuple[str, Change, list[str]]] = []
     said: list[str] = []
-    with Waiting[tuple[Path, Arrival]]() as arrivals:
+    with Spool[tuple[Path, StagedEpisode]]() as arrivals:
         for path in paths:
             with _noting(faults, path):
                 for part in _read(path, team):
-                    if isinstance(part, SweepArrival):
+                    if isinstance(part, StagedSweep):
                         bundled.append((path, part))
                     else:
                         arrivals.add((path, part))
@@ -72,45 +72,47 @@ def import_files(
             _refuse_if_any(faults)
     for words in said:
         on_sweep(words)
-    found = [Imported(store.episode(id_), change, notes) for id_, change, notes in merged]
+    found = [ImportedEpisode(store.episode(id_), change, notes) for id_, change, notes in merged]
     for info, _, notes in found:
         if info.status == "unverified":
             notes.append(f"Warning: episode {info.id} is not scored. {info.reason}")
     return found
 
 
-def _read(path: Path, team: str | None) -> Iterable[Arrival | SweepArrival]:
+def _read(path: Path, team: str | None) -> Iterable[StagedEpisode | StagedSweep]:
     values = read_values(path)
     first = next(values, None)
     if first is None:
-        raise Broken("", "it is empty.")
+        raise InvalidFile("", "it is empty.")
     if jsonl.is_header(first.data):
         logs = jsonl.read_logs(chain([first], values))
-        return (_labelled(one, team) if isinstance(one, Arrival) else one for one in logs)
+        return (_labelled(one, team) if isinstance(one, StagedEpisode) else one for one in logs)
     if isinstance(first.data, list):
-        raise Broken(first.place, "this is a JSON list. Take its values out: `jq -c '.[]'` does.")
+        raise InvalidFile(
+            first.place, "this is a JSON list. Take its values out: `jq -c '.[]'` does."
+        )
     keys = set(first.data) if isinstance(first.data, dict) else set()
     if keys & {"rounds", "task_definition"} and "kind" not in keys:
         if more := next(values, None):
-            raise Broken(more.place, "more follows the trajectory. A file holds one.")
+            raise InvalidFile(more.place, "more follows the trajectory. A file holds one.")
         return [read_trajectory(first.data, team)]
-    raise Broken(
+    raise InvalidFile(
         first.place,
         "this is neither a log from `agentworld export`, which begins with a header line, nor a "
         "trajectory, which is one JSON object with `rounds` and `task_definition`.",
     )
 
 
-def _labelled(arrival: Arrival, team: str | None) -> Arrival:
+def _labelled(arrival: StagedEpisode, team: str | None) -> StagedEpisode:
     if team not in (None, named := arrival.rows.columns["team"]):
-        raise Broken(
+        raise InvalidFile(
             arrival.place,
             f"this log names its team, {quoted(named)}. --team is for trajectory files.",
         )
     return arrival
 
 
-def _store(connection: Connection, arrival: Arrival) -> tuple[str, Change, list[str]]:
+def _store(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change, list[str]]:
     id_, change = merge(connection, arrival)
     if change == "new" and arrival.retelling:
         return id_, change, [*_remarks(connection, id_, arrival)]
@@ -120,12 +122,12 @@ def _store(connection: Connection, arrival: Arrival) -> tuple[str, Change, list[
     try:
         notes = load_judgments(connection, id_, arrival.judgments)
     except InputError as error:
-        raise Broken(arrival.place, f"the judgments of episode {id_}: {error}") from None
+        raise InvalidFile(arrival.place, f"the judgments of episode {id_}: {error}") from None
     is_news = change == "present" and _judged(connection, id_) != before
     return id_, "judgments" if is_news else change, notes
 
 
-def _remarks(connection: Connection, id_: str, arrival: Arrival) -> Iterator[str]:
+def _remarks(connection: Connection, id_: str, arrival: StagedEpisode) -> Iterator[str]:
     """On a trajectory that was just added."""
     if twin := imports.twin_of(connection, id_):
         yield f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
@@ -135,7 +137,7 @@ def _remarks(connection: Connection, id_: str, arrival: Arrival) -> Iterator[str
 
 
 def _judged(connection: Connection, id_: str) -> object:
-    covers = judge_runs.covers(connection, id_)
+    covers = judge_runs.of_episode(connection, id_)
     verdicts = {cover: len(judge_runs.verdicts(connection, cover, object)) for cover in covers}
     return verdicts, read_counterfactuals(connection, id_)
 
@@ -144,7 +146,7 @@ def _judged(connection: Connection, id_: str) -> object:
 def _noting(faults: list[str], path: Path) -> Iterator[None]:
     try:
         yield
-    except Broken as fault:
+    except InvalidFile as fault:
         faults.append(f"{path}{',' if fault.place else ':'} {fault}")
 
 

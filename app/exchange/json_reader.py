@@ -29,7 +29,7 @@ _OWN_TRAJECTORY = re.compile(rb'\{\s*"agentworld_sandbox":')
 _FENCE = re.compile(r"\s*```\w*(?=\r?\n)")
 
 
-class Broken(InputError):
+class InvalidFile(InputError):
     """A fault at a place in a file. Whoever knows the file's name puts it in front."""
 
     def __init__(self, place: str, problem: str) -> None:
@@ -37,7 +37,7 @@ class Broken(InputError):
         self.place = place
 
 
-class Value(NamedTuple):
+class JsonValue(NamedTuple):
     line: int
     data: Any
     text: str
@@ -52,7 +52,7 @@ def quoted(value: Any) -> str:
     return text if len(text) <= 60 else text[:59] + "…"
 
 
-def read_values(path: Path) -> Iterator[Value]:
+def read_values(path: Path) -> Iterator[JsonValue]:
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD)
@@ -63,30 +63,30 @@ def read_values(path: Path) -> Iterator[Value]:
                 return
             text = _decode(_whole(head, file, path))
     except OSError as error:
-        raise Broken("", f"cannot be read: {error.strerror}.") from None
+        raise InvalidFile("", f"cannot be read: {error.strerror}.") from None
     except MemoryError:
-        raise Broken("", "it needs more memory than there is.") from None
+        raise InvalidFile("", "it needs more memory than there is.") from None
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     yield from _values(text, 0)
 
 
-def _line_by_line(lines: Iterable[bytes]) -> Iterator[Value]:
+def _line_by_line(lines: Iterable[bytes]) -> Iterator[JsonValue]:
     """A sweep can run to gigabytes. Memory then goes by its largest episode, as in its export."""
     for before, raw in enumerate(lines):
         try:
             text = raw.decode()
         except UnicodeDecodeError:
-            raise Broken(f"line {before + 1}", "this is not UTF-8 text.") from None
+            raise InvalidFile(f"line {before + 1}", "this is not UTF-8 text.") from None
         yield from _values(text, before)
 
 
-def _values(text: str, lines_before: int) -> Iterator[Value]:
+def _values(text: str, lines_before: int) -> Iterator[JsonValue]:
     # Python writes NaN, though JSON has none. It measures nothing.
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
     at, line, counted = _skip_blank(text, 0), lines_before + 1, 0
     if text.startswith("<", at):
-        raise Broken("", "HTML and GraphML cannot be imported. Export the episode as jsonl.")
+        raise InvalidFile("", "HTML and GraphML cannot be imported. Export the episode as jsonl.")
     while at < len(text):
         line, counted = line + text.count("\n", counted, at), at
         try:
@@ -96,25 +96,29 @@ def _values(text: str, lines_before: int) -> Iterator[Value]:
         except RecursionError:
             raise _too_deep(line) from None
         except MemoryError:
-            raise Broken(f"line {line}", "this value needs more memory than there is.") from None
+            raise InvalidFile(
+                f"line {line}", "this value needs more memory than there is."
+            ) from None
         except _Repeated as key:
-            raise Broken(f"line {line}", f"the value that begins here has {key} twice.") from None
+            raise InvalidFile(
+                f"line {line}", f"the value that begins here has {key} twice."
+            ) from None
         except ValueError:
-            raise Broken(f"line {line}", "a number has thousands of digits.") from None
+            raise InvalidFile(f"line {line}", "a number has thousands of digits.") from None
         if is_too_deep(data):
             raise _too_deep(line)
-        yield Value(line, data, text[at:end])
+        yield JsonValue(line, data, text[at:end])
         at = _skip_blank(text, end)
 
 
 def _whole(head: bytes, file: BinaryIO, path: Path) -> bytes:
     for magic, what in _NOT_JSON.items():
         if head.startswith(magic):
-            raise Broken("", f"it {what}.")
+            raise InvalidFile("", f"it {what}.")
     if _OWN_TRAJECTORY.match(head):
         return head + file.read()
     if path.stat().st_size > MAX_BYTES or len(raw := head + file.read(MAX_BYTES)) > MAX_BYTES:
-        raise Broken(
+        raise InvalidFile(
             "",
             f"it is over the limit of {MAX_BYTES // 10**6} MB for a file that is not as "
             "`agentworld export` wrote it.",
@@ -131,7 +135,7 @@ def _decode(raw: bytes) -> str:
     except UnicodeDecodeError as error:
         line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
         problem = f"this is not {encoding.upper()} text. Save the file as UTF-8."
-        raise Broken(f"line {line}", problem) from None
+        raise InvalidFile(f"line {line}", problem) from None
     # JSON holds no raw line end inside a string, so this changes no value.
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -154,17 +158,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _not_json(error: json.JSONDecodeError, first_line: int, lines_before: int) -> Broken:
+def _not_json(error: json.JSONDecodeError, first_line: int, lines_before: int) -> InvalidFile:
     rest = error.doc[error.pos :]
     if not rest.strip() or (error.msg.startswith("Unterminated") and "\n" not in rest):
         last_line = max(first_line, error.doc.rstrip().count("\n") + 1)
-        return Broken(f"line {last_line}", "the JSON breaks off here. The file is incomplete.")
+        return InvalidFile(f"line {last_line}", "the JSON breaks off here. The file is incomplete.")
     said = error.msg.removesuffix(" at").removesuffix(" starting")
     line = lines_before + error.lineno
     place = f"line {line}, column {error.colno}"
     began = f" The value began on line {first_line}." if 1 < first_line < line else ""
     near = quoted(rest[:20].partition("\n")[0])
-    return Broken(place, f"this is not JSON ({said[0].lower()}{said[1:]}, at {near}).{began}")
+    return InvalidFile(place, f"this is not JSON ({said[0].lower()}{said[1:]}, at {near}).{began}")
 
 
 def is_too_deep(data: Any) -> bool:
@@ -177,5 +181,5 @@ def is_too_deep(data: Any) -> bool:
     return True
 
 
-def _too_deep(line: int) -> Broken:
-    return Broken(f"line {line}", f"values are nested past the limit of {MAX_DEPTH} levels.")
+def _too_deep(line: int) -> InvalidFile:
+    return InvalidFile(f"line {line}", f"values are nested past the limit of {MAX_DEPTH} levels.")

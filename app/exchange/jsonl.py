@@ -12,13 +12,13 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from app.exchange.bundle import SweepArrival, SweepLine, problems_of
-from app.exchange.json_reader import Broken, Value, quoted
-from app.exchange.staging import EPISODE_ID, Arrival, read_time
-from app.exchange.validation import check_log
+from app.exchange.bundle import StagedSweep, SweepLine, problems_of
+from app.exchange.json_reader import InvalidFile, JsonValue, quoted
+from app.exchange.staging import EPISODE_ID, StagedEpisode, read_time
+from app.exchange.validation import validate_log
 from app.store import EpisodeInfo
 from app.store.foreign import unscored_end
-from app.store.imports import Rows
+from app.store.imports import EpisodeRows
 from engine import events as ev
 
 FORMAT = "agentworld-sandbox"
@@ -76,7 +76,7 @@ class _Part:
     judgments: list[dict[str, Any]] = field(default_factory=list)
 
 
-def read_logs(values: Iterable[Value]) -> Iterator[Arrival | SweepArrival]:
+def read_logs(values: Iterable[JsonValue]) -> Iterator[StagedEpisode | StagedSweep]:
     """Files that were joined end to end have several headers, and read as one."""
     part: _Part | None = None
     headers: list[_Header] = []
@@ -85,7 +85,7 @@ def read_logs(values: Iterable[Value]) -> Iterator[Arrival | SweepArrival]:
     for value in values:
         data, place = value.data, value.place
         if not isinstance(data, dict) or not data.keys() & {"kind", "record", "format"}:
-            raise Broken(place, "a line should be an object with a `kind` or a `record`.")
+            raise InvalidFile(place, "a line should be an object with a `kind` or a `record`.")
         record = "event" if "kind" in data else "header" if is_header(data) else data.get("record")
         if part and record in ("header", "episode", "sweep"):
             yield _checked(part)
@@ -99,7 +99,7 @@ def read_logs(values: Iterable[Value]) -> Iterator[Arrival | SweepArrival]:
             yield _sweep(value, found)
             sweeps += 1
         elif part is None and record in ("event", "judgment"):
-            raise Broken(place, f"this {record} comes before any episode's line.")
+            raise InvalidFile(place, f"this {record} comes before any episode's line.")
         elif part and record == "event":
             _add_event(part, value)
         elif part and record == "judgment":
@@ -109,54 +109,54 @@ def read_logs(values: Iterable[Value]) -> Iterator[Arrival | SweepArrival]:
     _compare_count(place, "the header", "episodes", sum(h.episodes for h in headers), len(found))
     _compare_count(place, "the header", "sweeps", sum(h.sweeps for h in headers), sweeps)
     if not (found or sweeps):
-        raise Broken(place, "the file holds no episode.")
+        raise InvalidFile(place, "the file holds no episode.")
 
 
-def _sweep(value: Value, episodes: list[str]) -> SweepArrival:
+def _sweep(value: JsonValue, episodes: list[str]) -> StagedSweep:
     line = _decoded(value, SweepLine)
     if problem := next(problems_of(line, episodes), None):
-        raise Broken(value.place, f"the sweep `{line.name}` cannot be used: {problem}.")
-    return SweepArrival(line, value.place)
+        raise InvalidFile(value.place, f"the sweep `{line.name}` cannot be used: {problem}.")
+    return StagedSweep(line, value.place)
 
 
-def _header(value: Value) -> _Header:
+def _header(value: JsonValue) -> _Header:
     version = value.data.get("version")
     if isinstance(version, int | float) and version > VERSION:
         raise _newer(value.place, "file", version, VERSION)
     if version != VERSION:
-        raise Broken(value.place, f"there is no format version {quoted(version)}.")
+        raise InvalidFile(value.place, f"there is no format version {quoted(version)}.")
     return _decoded(value, _Header)
 
 
-def _newer(place: str, what: str, version: float, known: int) -> Broken:
-    return Broken(
+def _newer(place: str, what: str, version: float, known: int) -> InvalidFile:
+    return InvalidFile(
         place,
         f"the {what} has format version {quoted(version)}, and this AgentWorld Sandbox reads up "
         f"to {known}. Upgrade to import a newer {what}.",
     )
 
 
-def _add_event(part: _Part, value: Value) -> None:
+def _add_event(part: _Part, value: JsonValue) -> None:
     kind, seq, expected = value.data["kind"], value.data.get("seq"), len(part.raw) + 1
     if not (isinstance(kind, str) and kind.isprintable() and 0 < len(kind) <= 100):
-        raise Broken(value.place, f"{quoted(kind)} is no kind of event.")
+        raise InvalidFile(value.place, f"{quoted(kind)} is no kind of event.")
     # Skipped as unknown, a misspelt `end` would pass for an episode that never finished.
     meant = unicodedata.normalize("NFKC", kind).strip(" .").lower()
     if meant != kind and meant in ev.KINDS:
-        raise Broken(value.place, f"the kind {quoted(kind)} should be written `{meant}`.")
+        raise InvalidFile(value.place, f"the kind {quoted(kind)} should be written `{meant}`.")
     if type(seq) is not int or seq != expected:
-        raise Broken(
+        raise InvalidFile(
             value.place,
             f"this event has seq {quoted(seq)} where {expected} is due. A line is missing, "
             "repeated or out of order.",
         )
     if (kind == "start") != (seq == 1):
-        raise Broken(value.place, "a log begins with its one `start` event.")
+        raise InvalidFile(value.place, "a log begins with its one `start` event.")
     version = value.data.get("format") if seq == 1 else None
     if isinstance(version, int) and version > ev.LOG_FORMAT:
         raise _newer(value.place, "log", version, ev.LOG_FORMAT)
     if part.known and isinstance(end := part.known[-1], ev.End) and end.status in ev.FINAL:
-        raise Broken(value.place, f"the episode had ended as {end.status} before this event.")
+        raise InvalidFile(value.place, f"the episode had ended as {end.status} before this event.")
     # As `Any`, so that what a browser could not parse is refused in unknown kinds and fields too.
     data = _decoded(value, dict[str, Any])
     # An event that was laid out over several lines must be one line when it is exported again.
@@ -164,40 +164,42 @@ def _add_event(part: _Part, value: Value) -> None:
     try:
         event = ev.decode(raw)
     except msgspec.DecodeError as error:
-        raise Broken(value.place, f"this `{kind}` event cannot be read: {error}.") from None
+        raise InvalidFile(value.place, f"this `{kind}` event cannot be read: {error}.") from None
     part.raw.append((kind, raw))
     if event is not None:
         part.known.append(event)
     part.lines.append(value.line)
 
 
-def _decoded(value: Value, type_: type[T]) -> T:
+def _decoded(value: JsonValue, type_: type[T]) -> T:
     try:
         return msgspec.json.decode(value.text, type=type_)
     except msgspec.DecodeError as error:
-        raise Broken(value.place, f"this line cannot be read: {error}.") from None
+        raise InvalidFile(value.place, f"this line cannot be read: {error}.") from None
 
 
-def _checked(part: _Part) -> Arrival:
+def _checked(part: _Part) -> StagedEpisode:
     head = part.head
     if not EPISODE_ID.fullmatch(head.id):
-        raise Broken(part.place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
+        raise InvalidFile(part.place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
     _compare_count(part.place, f"episode {head.id}", "events", head.events, len(part.raw))
     _compare_count(
         part.place, f"episode {head.id}", "judgments", head.judgments, len(part.judgments)
     )
     if not part.known:
-        raise Broken(part.place, f"episode {head.id} has no events.")
-    check_log(part.known, lambda seq: f"line {part.lines[seq - 1]}")
+        raise InvalidFile(part.place, f"episode {head.id} has no events.")
+    validate_log(part.known, lambda seq: f"line {part.lines[seq - 1]}")
     if end := unscored_end(part.known):
         part.known[-1], part.raw[end.seq - 1] = end, ("end", ev.encode(end))
-    rows = Rows.of(head.id, part.known, part.raw)
-    return Arrival(rows, read_time(head.created_at), head.provenance, part.place, part.judgments)
+    rows = EpisodeRows.of(head.id, part.known, part.raw)
+    return StagedEpisode(
+        rows, read_time(head.created_at), head.provenance, part.place, part.judgments
+    )
 
 
 def _compare_count(place: str, who: str, what: str, promised: int, found: int) -> None:
     if promised != found:
         cause = "The file is incomplete." if found < promised else "Lines were added."
-        raise Broken(
+        raise InvalidFile(
             place, f"{who} gives `{what}` as {promised:,}, but there are {found:,}. {cause}"
         )

@@ -6,10 +6,10 @@ from typing import Literal
 from sqlalchemy import Connection
 
 from app.exchange import bundle
-from app.exchange.bundle import SweepArrival
-from app.exchange.json_reader import Broken, quoted
-from app.exchange.staging import UNKNOWN, Arrival, Retelling, with_team
-from app.exchange.trajectory.nodes import Node
+from app.exchange.bundle import StagedSweep
+from app.exchange.json_reader import InvalidFile, quoted
+from app.exchange.staging import UNKNOWN, StagedEpisode, TrajectoryOrigin, with_team
+from app.exchange.trajectory.nodes import JsonNode
 from app.exchange.trajectory.reader import OURS, gist, to_log
 from app.exchange.trajectory.writer import to_trajectory
 from app.store import EpisodeInfo, foreign, imports, sweeps
@@ -19,13 +19,13 @@ from app.store.sweeps import Cell
 from engine import events as ev
 
 
-def merge_sweep(connection: Connection, arrival: SweepArrival, name: str) -> str:
+def merge_sweep(connection: Connection, arrival: StagedSweep, name: str) -> str:
     """Its episodes must be stored by now. Says in words what happened."""
     line = arrival.line
     sweeps.lock(connection, name)
     stored = sweeps.read(connection, name)
     if stored and stored.created_at != line.created_at:
-        raise Broken(
+        raise InvalidFile(
             arrival.place,
             f"there is already another sweep called `{name}`. Give this one a name of its own "
             "with --sweep NAME.",
@@ -34,10 +34,10 @@ def merge_sweep(connection: Connection, arrival: SweepArrival, name: str) -> str
     sweep = bundle.sweep_of(line, name, infos)
     for cell in sweep.cells:
         if cell.episode and (problem := _mismatch(cell, cell.episode, sweep.order)):
-            raise Broken(arrival.place, f"episode {cell.episode.id} {problem}.")
+            raise InvalidFile(arrival.place, f"episode {cell.episode.id} {problem}.")
     links = {identity: info.id for identity, info in sweeps.played(connection, name).items()}
     if any(links.get(identity, id_) != id_ for identity, id_ in line.links.items()):
-        raise Broken(
+        raise InvalidFile(
             arrival.place,
             f"the sweep `{name}` is stored with other episodes in the same places. To keep both, "
             "give --sweep NAME.",
@@ -70,7 +70,7 @@ def _mismatch(cell: Cell, info: EpisodeInfo, order: str) -> str | None:
 Change = Literal["new", "extended", "relabelled", "updated", "judgments", "present"]
 
 
-def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
+def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
     """The id of the stored episode, and what happened to its log."""
     rows, retelling = arrival.rows, arrival.retelling
     source = retelling and retelling.episode and get_episode(connection, retelling.episode)
@@ -99,7 +99,7 @@ def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
     if retelling or len(rows.events) <= stored.last_seq:
         return stored.id, change
     if stored.origin != "import":
-        raise Broken(
+        raise InvalidFile(
             arrival.place,
             f"episode {stored.id} was run in this database, and the file's log goes on past its "
             f"{stored.last_seq:,} events. Import it into another database.",
@@ -108,7 +108,7 @@ def merge(connection: Connection, arrival: Arrival) -> tuple[str, Change]:
     return stored.id, "extended"
 
 
-def _events(arrival: Arrival) -> list[ev.Event]:
+def _events(arrival: StagedEpisode) -> list[ev.Event]:
     rows = arrival.rows
     return log.decode(rows.episode, [(n, rows.json(n)) for n in range(1, len(rows.events) + 1)])
 
@@ -131,7 +131,9 @@ def _is_other_reading(given: list[ev.Event], stored: list[ev.Event]) -> bool:
     return is_same_run and _reading(given) != _reading(stored)
 
 
-def _check_same_log(arrival: Arrival, stored: list[tuple[int, bytes]], start: ev.Start) -> None:
+def _check_same_log(
+    arrival: StagedEpisode, stored: list[tuple[int, bytes]], start: ev.Start
+) -> None:
     for seq, data in stored[: len(arrival.rows.events)]:
         given = arrival.rows.json(seq)
         if given == data or json.loads(given) == json.loads(data):
@@ -144,7 +146,7 @@ def _check_same_log(arrival: Arrival, stored: list[tuple[int, bytes]], start: ev
             and with_team(other, start.team) == start
         ):
             continue
-        raise Broken(
+        raise InvalidFile(
             arrival.place,
             f"episode {arrival.rows.episode} is already stored with different content: event "
             f"{seq} differs. To keep both, import the file into another database.",
@@ -152,27 +154,29 @@ def _check_same_log(arrival: Arrival, stored: list[tuple[int, bytes]], start: ev
 
 
 def _check_same_story(
-    connection: Connection, retelling: Retelling, stored: EpisodeInfo, events: list[ev.Event]
+    connection: Connection, retelling: TrajectoryOrigin, stored: EpisodeInfo, events: list[ev.Event]
 ) -> None:
     # The episode may have gone on since the file was exported.
     then = [event for event in events if event.seq <= max(retelling.last_seq or stored.last_seq, 1)]
     said = imports.provenance(connection, stored.id)
     tellings = (to_trajectory(stored.id, stored.created_at, part, said) for part in (then, events))
-    if not any(gist(to_log(Node(file))) == retelling.gist for file in tellings):
-        raise Broken(
+    if not any(gist(to_log(JsonNode(file))) == retelling.gist for file in tellings):
+        raise InvalidFile(
             f"{OURS}.episode",
             f"episode {stored.id} is already stored with different content. To import the file "
             f"as an episode of its own, remove its key `{OURS}`.",
         )
 
 
-def _label(connection: Connection, arrival: Arrival, stored: EpisodeInfo, start: ev.Start) -> bool:
+def _label(
+    connection: Connection, arrival: StagedEpisode, stored: EpisodeInfo, start: ev.Start
+) -> bool:
     """A team that had no name can be given one. A name is never replaced."""
     team = arrival.rows.columns["team"]
     if team in (stored.team, UNKNOWN):
         return False
     if not (start.is_foreign and stored.team == UNKNOWN):
-        raise Broken(
+        raise InvalidFile(
             arrival.place,
             f"it is already stored as episode {stored.id}, with the team {quoted(stored.team)} "
             f"and not {quoted(team)}.",

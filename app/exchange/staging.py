@@ -11,7 +11,7 @@ from typing import Any, Generic, Self, TypeVar
 import msgspec
 
 from app.store import foreign
-from app.store.imports import Rows
+from app.store.imports import EpisodeRows
 from engine import events as ev
 from engine.errors import RunError
 
@@ -20,7 +20,7 @@ T = TypeVar("T")
 _IN_MEMORY = 100_000_000
 
 
-class Waiting(Generic[T]):
+class Spool(Generic[T]):
     """Only what this process has just pickled, into a file with no name, is ever unpickled."""
 
     def __enter__(self) -> Self:
@@ -50,7 +50,7 @@ EPISODE_ID = re.compile("[a-z0-9]{6,64}")
 
 
 @dataclass(frozen=True)
-class Retelling:
+class TrajectoryOrigin:
     """A trajectory file is a lossy copy, so it is compared with a stored log by its gist."""
 
     # The episode that it says it was exported from, and how long that log was.
@@ -60,14 +60,14 @@ class Retelling:
 
 
 @dataclass(frozen=True)
-class Arrival:
-    rows: Rows
+class StagedEpisode:
+    rows: EpisodeRows
     began: datetime | None
     provenance: dict[str, Any]
     # Where its file introduces it, if the file can hold several.
     place: str = ""
     judgments: list[dict[str, Any]] = field(default_factory=list)
-    retelling: Retelling | None = None
+    retelling: TrajectoryOrigin | None = None
 
 
 def with_team(start: ev.Start, team: str) -> ev.Start:

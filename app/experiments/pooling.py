@@ -14,7 +14,7 @@ from app.experiments import identity, lineup
 from app.experiments.design import Design
 from app.experiments.selection import Point, Selection, point_of
 from app.store import Conflict, EpisodeInfo
-from app.store.sweeps import REFERENCE, Cell, Sweep, SweepTask, SweepTeam
+from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask, SweepTeam
 from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import SUITES, TaskFile
@@ -115,7 +115,7 @@ def _as_asked(
         else:
             key = identity.team_key(spec)
         was_added = teams[label].reference if label in teams else True
-        reference = label == REFERENCE and was_added and not chosen.names_reference
+        reference = label == REFERENCE_TEAM and was_added and not chosen.names_reference
         key = identity.with_versions(key, versions)
         teams[label] = SweepTeam(label, reference, key, spec.model_dump_json())
     return Basis(design.order or old.order, tasks, teams)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from app.experiments import lineup
 from app.experiments.checking import check_limits, check_team, distinct_tasks, distinct_teams
 from app.experiments.design import MAX_CELLS, Design, Grid
-from app.store.sweeps import REFERENCE, Cell, Sweep, SweepTask
+from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.runtime.in_memory import why_unplayable
@@ -60,7 +60,7 @@ def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
 
     known = {task.id: task for task in old.tasks} if old else {}
     there = {point_of(cell) for cell in old.cells} if old else set()
-    names_reference = any(point.team == REFERENCE for point in points)
+    names_reference = any(point.team == REFERENCE_TEAM for point in points)
     tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in points} - tasks.keys()}
     for label, ids in _tasks_by_team(points).items():
         check_team(teams[label], [tasks[id_] for id_ in ids], need_keys)
@@ -69,8 +69,8 @@ def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
         raise InputError("\n".join(["There is nothing to play.", *notes]))
 
     # Whichever team has this label, a report gives its success as the scripted team's.
-    scripted = parse_team(REFERENCE)
-    distinct_teams([teams.setdefault(REFERENCE, scripted), scripted])
+    scripted = parse_team(REFERENCE_TEAM)
+    distinct_teams([teams.setdefault(REFERENCE_TEAM, scripted), scripted])
     if needs_reference([*had, *points]):
         # An earlier command's cells get theirs too, if this one brings the first condition.
         earlier = (point for point in map(reference_for, had) if point not in there)
@@ -95,7 +95,7 @@ def needs_reference(points: Iterable[Point]) -> bool:
 
 
 def reference_for(point: Point) -> Point:
-    return point._replace(team=REFERENCE, repeat=1)
+    return point._replace(team=REFERENCE_TEAM, repeat=1)
 
 
 def _tasks_by_team(points: Points) -> dict[str, list[str]]:

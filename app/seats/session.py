@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from app.running.remote import pauses
 from app.seats.view import Json, PastSeatTurn, SeatView
 from app.store import Conflict, Store
-from app.store.seats import remote_seats, seat_of
+from app.store.seats import remote_seats, seat_for_token
 from engine import events as ev
 from engine.agents.sanitize import to_storable
 from engine.errors import InputError, did_you_mean
@@ -61,7 +61,7 @@ class SeatStatus:
 
 class SeatSession:
     def __init__(self, store: Store, token: str) -> None:
-        self._store, self._seat = store, seat_of(store.database, token)
+        self._store, self._seat = store, seat_for_token(store.database, token)
         self._token, self.episode = token, self._seat.episode
         self._standing = SeatStatus(store, self.episode, self._seat.seat)
 
@@ -77,7 +77,7 @@ class SeatSession:
 
     def _check_token(self) -> None:
         """A long poll or an MCP server keeps its desk while the link may be revoked."""
-        seat_of(self._store.database, self._token)
+        seat_for_token(self._store.database, self._token)
 
     def _view(self, history: bool) -> SeatView:
         info, turns = self._store.episode(self.episode), self._seat.turns(every=history)

@@ -14,7 +14,7 @@ from app.store.analysis import search_index
 from app.store.analysis.tables import DIGEST
 from app.store.db.database import Database
 from app.store.episodes import log
-from app.store.episodes.info import Figures, described_by
+from app.store.episodes.info import EpisodeColumns, start_columns
 from app.store.episodes.tables import EPISODE, EVENT, PROVENANCE
 from engine import events as ev
 from engine.text import json_text
@@ -24,7 +24,7 @@ _UNFINISHED = {"status": "stopped", "reason": "Its file was exported before the 
 
 
 @dataclass(frozen=True)
-class Rows:
+class EpisodeRows:
     """A whole log, ready to store. It is compressed, so that many files can wait in memory."""
 
     episode: str
@@ -35,11 +35,14 @@ class Rows:
     def of(cls, episode: str, known: Sequence[ev.Event], raw: Sequence[tuple[str, bytes]]) -> Self:
         """`raw` has each event's kind and JSON, and `known` those that this version can read."""
         assert isinstance(known[0], ev.Start)
-        columns = Figures(known[:-1]).add(known[-1]) | {"last_seq": len(raw), "paused": False}
+        columns = EpisodeColumns(known[:-1]).add(known[-1]) | {
+            "last_seq": len(raw),
+            "paused": False,
+        }
         if columns["status"] == "running":
             columns |= _UNFINISHED
         events = [log.row(episode, seq, kind, data) for seq, (kind, data) in enumerate(raw, 1)]
-        return cls(episode, columns | described_by(known[0]), events)
+        return cls(episode, columns | start_columns(known[0]), events)
 
     def json(self, seq: int) -> bytes:
         return log.unpack(self.episode, seq, self.events[seq - 1]["data"])
@@ -54,7 +57,9 @@ def importing(database: Database) -> Iterator[Connection]:
         yield connection
 
 
-def add(connection: Connection, rows: Rows, began: datetime | None, said: dict[str, Any]) -> None:
+def add(
+    connection: Connection, rows: EpisodeRows, began: datetime | None, said: dict[str, Any]
+) -> None:
     created_at = began or rows.columns["updated_at"]
     row = {"id": rows.episode, "origin": "import", "created_at": created_at, "last_inbox": 0}
     task = _task_name(connection, rows, said)
@@ -63,7 +68,7 @@ def add(connection: Connection, rows: Rows, began: datetime | None, said: dict[s
     connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=json_text(said)))
 
 
-def _task_name(connection: Connection, rows: Rows, said: dict[str, Any]) -> str:
+def _task_name(connection: Connection, rows: EpisodeRows, said: dict[str, Any]) -> str:
     """The authors' variants have their parent's id, and no file says which is the parent.
 
     So an id that stands for several tasks names none of them, whichever was imported first.
@@ -86,15 +91,15 @@ def _task_name(connection: Connection, rows: Rows, said: dict[str, Any]) -> str:
     return own
 
 
-def replace(connection: Connection, rows: Rows) -> None:
+def replace(connection: Connection, rows: EpisodeRows) -> None:
     """Stores another reading of the same file. Its actions keep their numbers, and their labels."""
-    search_index.forget(connection, rows.episode)
+    search_index.remove(connection, rows.episode)
     for table in (DIGEST, EVENT):
         connection.execute(delete(table).where(table.c.episode == rows.episode))
     extend(connection, rows, 0)
 
 
-def extend(connection: Connection, rows: Rows, after: int) -> None:
+def extend(connection: Connection, rows: EpisodeRows, after: int) -> None:
     # The team and the task keep the names that they have here.
     columns = {name: value for name, value in rows.columns.items() if name not in ("team", "task")}
     connection.execute(update(EPISODE).where(EPISODE.c.id == rows.episode).values(columns))

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Double, Table, Text, and_, delete, insert,
 from sqlmodel import Field, SQLModel
 
 from app.store.db.database import Database
-from app.store.db.sql import AnyText, Clock
+from app.store.db.sql import DatabaseClock, EscapedText
 from app.store.errors import NotFound
 
 
@@ -20,7 +20,7 @@ class SeatRow(SQLModel, table=True):
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
     seat: str = Field(primary_key=True, sa_type=Text)
     # JSON.
-    briefing: str = Field(sa_type=AnyText)
+    briefing: str = Field(sa_type=EscapedText)
 
 
 class LinkRow(SQLModel, table=True):
@@ -40,11 +40,11 @@ class TurnRow(SQLModel, table=True):
     seat: str = Field(primary_key=True, sa_type=Text)
     round: int = Field(primary_key=True)
     # JSON, as is `call`.
-    observation: str = Field(sa_type=AnyText)
+    observation: str = Field(sa_type=EscapedText)
     # By the database's clock.
     expires: float | None = Field(sa_type=Double)
     closed: bool
-    call: str | None = Field(sa_type=AnyText)
+    call: str | None = Field(sa_type=EscapedText)
 
 
 SEAT = SQLModel.metadata.tables["remote_seat"]
@@ -93,7 +93,10 @@ class RemoteSeat:
 
     def offer(self, observation: Json, seconds: float | None) -> None:
         """To offer a turn again, as after a resume, keeps its call and starts its deadline anew."""
-        expires, round_ = None if seconds is None else Clock() + seconds, observation["round"]
+        expires, round_ = (
+            None if seconds is None else DatabaseClock() + seconds,
+            observation["round"],
+        )
         with self.database.writing(flush=False) as connection:
             again = update(TURN).where(self._turn(round_)).values(expires=expires)
             if not connection.execute(again).rowcount:
@@ -129,7 +132,7 @@ class RemoteSeat:
 
     def _turns(self, which: ColumnElement[bool]) -> list[StoredTurn]:
         c = TURN.c
-        query = select(c.round, c.observation, c.expires - Clock(), c.closed, c.call)
+        query = select(c.round, c.observation, c.expires - DatabaseClock(), c.closed, c.call)
         with self.database.reading() as connection:
             rows = connection.execute(query.where(which).order_by(c.round)).all()
         return [
@@ -154,7 +157,7 @@ def remote_seats(database: Database, episode: str) -> dict[str, RemoteSeat]:
         return {seat: RemoteSeat(database, episode, seat) for seat in connection.scalars(query)}
 
 
-def seat_of(database: Database, token: str) -> RemoteSeat:
+def seat_for_token(database: Database, token: str) -> RemoteSeat:
     query = select(LINK.c.episode, LINK.c.seat).where(LINK.c.token_hash == _hash(token))
     with database.reading() as connection:
         if row := connection.execute(query).first():

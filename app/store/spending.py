@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, Connection, Double, Text, and_, bindparam, func, select, update
 from sqlmodel import Field, SQLModel
 
-from app.store.db.process import Process
-from app.store.db.sql import AnyText, Clock, insert_if_new
+from app.store.db.process import ProcessIdentity
+from app.store.db.sql import DatabaseClock, EscapedText, insert_if_new
 from app.store.sweeps import SWEEP, SWEEP_EPISODE
 
 
@@ -18,7 +18,7 @@ class SpendingRow(SQLModel, table=True):
 
     __tablename__ = "spending"
 
-    account: str = Field(primary_key=True, sa_type=AnyText)
+    account: str = Field(primary_key=True, sa_type=EscapedText)
     spender: str = Field(primary_key=True, sa_type=Text)
     # What providers reported, which the stored calls also add up to.
     logged: float = Field(sa_type=Double)
@@ -28,7 +28,7 @@ class SpendingRow(SQLModel, table=True):
     reserved: float = Field(sa_type=Double)
     # After this, or once the process is known to be dead, those calls will never be reported.
     expires: float = Field(sa_type=Double)
-    host: str = Field(sa_type=AnyText)
+    host: str = Field(sa_type=EscapedText)
     pid: int = Field(sa_type=BigInteger)
     started: float = Field(sa_type=Double)
 
@@ -38,7 +38,7 @@ class RateLimitRow(SQLModel, table=True):
 
     __tablename__ = "rate_limit"
 
-    server: str = Field(primary_key=True, sa_type=AnyText)
+    server: str = Field(primary_key=True, sa_type=EscapedText)
     # How often the calls in flight were halved, and the answers that were counted since the first.
     cuts: int = Field(sa_type=BigInteger)
     answered: int = Field(sa_type=BigInteger)
@@ -53,7 +53,7 @@ RESERVATION_SECONDS = 30.0
 
 _LOCK = int.from_bytes(b"awspend")
 _s, _r = SPENDING.c, RATE_LIMIT.c
-_BALANCES = select(SPENDING, (_s.expires < Clock()).label("has_expired")).where(
+_BALANCES = select(SPENDING, (_s.expires < DatabaseClock()).label("has_expired")).where(
     _s.account.in_(bindparam("accounts", expanding=True))
 )
 _CHARGE = (
@@ -62,10 +62,10 @@ _CHARGE = (
     .values(
         logged=_s.logged + bindparam("more_logged"),
         estimated=_s.estimated + bindparam("more_estimated"),
-        expires=Clock() + RESERVATION_SECONDS,
+        expires=DatabaseClock() + RESERVATION_SECONDS,
     )
 )
-_RATE_LIMITS = select(_r.server, _r.cuts, _r.answered, _r.closed_until - Clock()).where(
+_RATE_LIMITS = select(_r.server, _r.cuts, _r.answered, _r.closed_until - DatabaseClock()).where(
     _r.server.in_(bindparam("servers", expanding=True))
 )
 
@@ -109,7 +109,7 @@ def balances(
             balance.has_row = True
         elif not row.reserved:
             continue
-        elif row.has_expired or Process(row.host, row.pid, row.started).is_known_dead():
+        elif row.has_expired or ProcessIdentity(row.host, row.pid, row.started).is_known_dead():
             balance.abandoned += row.reserved
         else:
             balance.reserved += row.reserved
@@ -120,7 +120,7 @@ def charge(connection: Connection, spender: str, changes: Mapping[str, Balance])
     """Add to what `spender` has spent in each account, and replace what it has reserved."""
     for account in (account for account, change in changes.items() if not change.has_row):
         empty = dict.fromkeys(("logged", "estimated", "reserved", "expires"), 0.0)
-        row = {"account": account, "spender": spender} | Process.current()._asdict() | empty
+        row = {"account": account, "spender": spender} | ProcessIdentity.current()._asdict() | empty
         insert_if_new(connection, SPENDING, **row)
     values = [
         {"of": account, "by": spender, "reserved": change.reserved}
@@ -153,6 +153,6 @@ def add_rate_limit(connection: Connection, server: str, news: RateLimit) -> None
     values = {
         "cuts": _r.cuts + news.cuts,
         "answered": _r.answered + news.answered,
-        "closed_until": later(_r.closed_until, Clock() + news.wait),
+        "closed_until": later(_r.closed_until, DatabaseClock() + news.wait),
     }
     connection.execute(update(RATE_LIMIT).where(_r.server == server).values(values))

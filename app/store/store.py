@@ -7,7 +7,7 @@ from typing import Self
 from sqlalchemy import Connection
 
 from app.store import sweeps
-from app.store.db.address import find_address
+from app.store.db.address import database_url
 from app.store.db.database import Database
 from app.store.episodes import inbox, log, queries
 from app.store.episodes.info import EpisodeInfo
@@ -28,7 +28,7 @@ class Store:
     @classmethod
     def open(cls, url: str | None = None) -> Self:
         """Without a URL: AGENTWORLD_DB, or else a file in the user's data folder."""
-        database = Database(find_address(url))
+        database = Database(database_url(url))
         try:
             migrate(database)
         except BaseException:

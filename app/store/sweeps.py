@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 from sqlmodel import Field, SQLModel
 
-from app.store.db.sql import AnyText, Moment, insert_if_new
+from app.store.db.sql import EscapedText, UtcDateTime, insert_if_new
 from app.store.episodes import queries
 from app.store.episodes.info import EpisodeInfo
 from app.store.episodes.tables import EPISODE
@@ -37,7 +37,7 @@ class SweepRow(SQLModel, table=True):
     origin: str = Field(sa_type=Text)
     turn_order: str = Field(sa_type=Text)
     max_cost: float | None = Field(sa_type=Double)
-    created_at: datetime = Field(sa_type=Moment)
+    created_at: datetime = Field(sa_type=UtcDateTime)
 
 
 class _PartRow(SQLModel):
@@ -47,24 +47,24 @@ class _PartRow(SQLModel):
 class SweepTaskRow(_PartRow, table=True):
     __tablename__ = "sweep_task"
 
-    id: str = Field(primary_key=True, sa_type=AnyText)
-    title: str = Field(sa_type=AnyText)
-    parent: str | None = Field(sa_type=AnyText)
-    suite: str | None = Field(sa_type=AnyText)
+    id: str = Field(primary_key=True, sa_type=EscapedText)
+    title: str = Field(sa_type=EscapedText)
+    parent: str | None = Field(sa_type=EscapedText)
+    suite: str | None = Field(sa_type=EscapedText)
     category: str = Field(sa_type=Text)
     seats: int
     hash: str = Field(sa_type=Text)
-    source: str | None = Field(sa_type=AnyText)
+    source: str | None = Field(sa_type=EscapedText)
 
 
 class SweepTeamRow(_PartRow, table=True):
     __tablename__ = "sweep_team"
 
-    label: str = Field(primary_key=True, sa_type=AnyText)
+    label: str = Field(primary_key=True, sa_type=EscapedText)
     reference: bool
     # Both JSON.
-    key: str = Field(sa_type=AnyText)
-    spec: str | None = Field(sa_type=AnyText)
+    key: str = Field(sa_type=EscapedText)
+    spec: str | None = Field(sa_type=EscapedText)
 
 
 class SweepCellRow(_PartRow, table=True):
@@ -72,9 +72,9 @@ class SweepCellRow(_PartRow, table=True):
 
     identity: str = Field(primary_key=True, sa_type=Text)
     position: int
-    task: str = Field(sa_type=AnyText)
-    team: str = Field(sa_type=AnyText)
-    condition: str = Field(sa_type=AnyText)
+    task: str = Field(sa_type=EscapedText)
+    team: str = Field(sa_type=EscapedText)
+    condition: str = Field(sa_type=EscapedText)
     seed: int = Field(sa_type=BigInteger)
     repeat: int
     proven: bool | None
@@ -101,7 +101,7 @@ SWEEP_EPISODE = SQLModel.metadata.tables["sweep_episode"]
 
 
 # The label of the team that a sweep adds by itself.
-REFERENCE = "scripted"
+REFERENCE_TEAM = "scripted"
 
 
 @dataclass(frozen=True)

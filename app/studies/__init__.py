@@ -1,6 +1,6 @@
 """Annotation studies: their samples, raters, labels and reports."""
 
-from app.store.studies.records import Progress, Rater, RaterItem, Study, StudyDesign
+from app.store.studies.records import Rater, RaterItem, RaterProgress, Study, StudyDesign
 from app.studies.catalogue import (
     RaterSummary,
     StudySummary,
@@ -11,9 +11,9 @@ from app.studies.catalogue import (
 )
 from app.studies.design import create_study, study_pool
 from app.studies.evidence import study_evidence
-from app.studies.exporting import as_file, export_rows, label_rows, labels_on
-from app.studies.importing import Imported, import_labels
-from app.studies.judging import BackgroundJudges, JudgeRun, StudyJudging
+from app.studies.exporting import encode_label_file, episode_labels, export_rows, label_rows
+from app.studies.importing import ImportedLabels, import_labels
+from app.studies.judging import BackgroundJudges, StudyJudging, StudyJudgingState
 from app.studies.labels import (
     MAX_NOTE,
     MAX_SEQUENCE,
@@ -32,33 +32,34 @@ from app.studies.raters import (
     invite,
     invite_all,
     link_base,
-    note_server,
     rater_by_token,
+    record_server_url,
     revoke,
 )
-from app.studies.report import JudgeRow, StudyReport, study_report
+from app.studies.report import JudgeCoverage, StudyReport, study_report
 
 __all__ = [
     "MAX_NOTE",
     "MAX_SEQUENCE",
     "BackgroundJudges",
-    "Imported",
+    "ImportedLabels",
     "Invitation",
-    "JudgeRow",
-    "JudgeRun",
+    "JudgeCoverage",
     "LinkBase",
-    "Progress",
     "Rater",
     "RaterItem",
+    "RaterProgress",
     "RaterSummary",
     "Study",
     "StudyDesign",
     "StudyJudging",
+    "StudyJudgingState",
     "StudyReport",
     "StudySummary",
     "Tie",
-    "as_file",
     "create_study",
+    "encode_label_file",
+    "episode_labels",
     "export_rows",
     "find_study",
     "finish_practice",
@@ -66,15 +67,14 @@ __all__ = [
     "invite",
     "invite_all",
     "label_rows",
-    "labels_on",
     "link_base",
     "list_studies",
     "next_item",
-    "note_server",
     "open_held_out",
     "rater_by_token",
     "rater_item",
     "rater_progress",
+    "record_server_url",
     "revoke",
     "save_label",
     "settle_tie",

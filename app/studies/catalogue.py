@@ -16,7 +16,7 @@ from app.store.studies.records import Study, StudyDesign
 from app.studies.design import NAME
 from engine.errors import InputError
 
-KINDS: tuple[GivenBy, ...] = get_args(GivenBy)
+RATER_KINDS: tuple[GivenBy, ...] = get_args(GivenBy)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def study_summary(store: Store, study: Study) -> StudySummary:
         counts = study_labels.label_counts(connection, study.id)
         raters = _rater_summaries(connection, study)
     items = [item for item in drawn if item.expected is None]
-    by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in KINDS}
+    by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in RATER_KINDS}
     places = study.design.raters_per_action
     return StudySummary(
         name=study.name,
@@ -113,7 +113,7 @@ def visible_items(
 
 
 def read_kind(text: str) -> GivenBy:
-    for kind in KINDS:
+    for kind in RATER_KINDS:
         if text == kind:
             return kind
     raise InputError(f"Labels are given by a `person` or a `model`, not by `{text[:80]}`.")

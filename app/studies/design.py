@@ -16,7 +16,7 @@ from engine.errors import InputError
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,62}[A-Za-z0-9])?")
 # The page that creates a study, and the names that Windows refuses for a file.
 _RESERVED = re.compile(r"new|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-FINISHED = ("succeeded", "failed", "unverified")
+FINISHED_STATUSES = ("succeeded", "failed", "unverified")
 _MOST_CHOICES = 5000
 _BOUNDS = {
     "size": ("The sample size", 2, 100_000),
@@ -73,9 +73,9 @@ def _check(design: StudyDesign) -> None:
         )
     if len(design.episodes) + len(filters) > _MOST_CHOICES:
         raise InputError(f"A design names at most {_MOST_CHOICES:,} episodes or filter values.")
-    if unknown := [status for status in design.statuses if status not in FINISHED]:
+    if unknown := [status for status in design.statuses if status not in FINISHED_STATUSES]:
         raise InputError(
-            f"A study takes finished episodes, so a status is one of {', '.join(FINISHED)}; "
+            f"A study takes finished episodes, so a status is one of {', '.join(FINISHED_STATUSES)}; "
             f"not `{unknown[0][:80]}`."
         )
 
@@ -83,7 +83,7 @@ def _check(design: StudyDesign) -> None:
 def _chosen(store: Store, design: StudyDesign) -> dict[str, str]:
     found = [store.episode(id_) for id_ in design.episodes]
     for info in found:
-        if info.status not in FINISHED:
+        if info.status not in FINISHED_STATUSES:
             raise InputError(f"Episode {info.id} has not finished: its status is {info.status}.")
     return {info.id: info.team for info in found}
 
@@ -115,7 +115,7 @@ def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
     if not pool:
         raise InputError(
             f"There is no episode {which} to sample. Run or import some, or ask for another "
-            f"status ({', '.join(FINISHED)})."
+            f"status ({', '.join(FINISHED_STATUSES)})."
         )
     return pool
 

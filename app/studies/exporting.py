@@ -35,13 +35,13 @@ def export_rows(
     return [{"item": f"{e}:{a}", "rater": "", "label": "", "note": ""} for e, a in keys]
 
 
-def as_file(rows: list[dict[str, Any]], format_: str) -> bytes:
+def encode_label_file(rows: list[dict[str, Any]], format_: str) -> bytes:
     if format_ not in _WRITERS:
         raise InputError(f"Labels are exported as csv or jsonl, not `{format_[:80]}`.")
     return _WRITERS[format_](rows)
 
 
-def labels_on(store: Store, episode: str) -> list[dict[str, Any]]:
+def episode_labels(store: Store, episode: str) -> list[dict[str, Any]]:
     """The rows of `label_rows` on one episode, from every study that does not hold it out."""
     id_ = store.episode(episode).id
     with store.database.reading() as connection:

@@ -14,7 +14,7 @@ from annotation.labelfiles.rows import Diagnostics, quoted
 from annotation.study.report import GivenBy
 from app.store import Store
 from app.store.studies import labels, queries, queues
-from app.store.studies.records import Entry, Label, Study
+from app.store.studies.records import AnswerEntry, StoredLabel, Study
 from app.studies.catalogue import read_kind
 from app.studies.labels import MAX_NOTE
 from app.studies.raters import SETTLERS, add_rater, name_key, rater_name
@@ -25,7 +25,7 @@ _SETTLED = {name: kind for kind, name in SETTLERS.items()}
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedLabels:
     added: int
     settlements: int
     # Rows that say what is already stored.
@@ -45,7 +45,7 @@ def import_labels(
     name: str = "The file",
     *,
     replace: bool = False,
-) -> Imported:
+) -> ImportedLabels:
     """`given_by` speaks for rows that do not say who gave them. `name` is for errors.
 
     With `replace`, a row takes the place of an imported label that it contradicts. The history
@@ -94,7 +94,7 @@ class _Batch:
         }
         self.taken: dict[tuple[str, int], FileLabel] = {}
         self.names: dict[str, str] = {}
-        self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self.entries: defaultdict[str, list[AnswerEntry]] = defaultdict(list)
         self.counts, self.now = Counter[str](), datetime.now(UTC)
 
     def take(self, row: FileLabel) -> None:
@@ -117,14 +117,16 @@ class _Batch:
             return
         id_ = f"import-{secrets.token_hex(12)}"
         if stored is None:
-            entry = Entry(number, id_, 0, row.label, note, True, row.time or self.now)
+            entry = AnswerEntry(number, id_, 0, row.label, note, True, row.time or self.now)
         else:
             note = note or stored.note
-            entry = Entry(number, id_, stored.sequence, row.label, note, stored.imported, self.now)
+            entry = AnswerEntry(
+                number, id_, stored.sequence, row.label, note, stored.imported, self.now
+            )
         self.entries[who].append(entry)
 
-    def _change(self, row: FileLabel, key: tuple[str, int], stored: Label | None) -> str:
-        """The count of `Imported` that this row belongs to."""
+    def _change(self, row: FileLabel, key: tuple[str, int], stored: StoredLabel | None) -> str:
+        """The count of `ImportedLabels` that this row belongs to."""
         if stored is None:
             return "settlements" if key[0] in _SETTLED else "added"
         if stored.answer != row.label:
@@ -140,7 +142,7 @@ class _Batch:
         )
         return "changed_notes" if is_news else "unchanged"
 
-    def save(self, notes: list[str]) -> Imported:
+    def save(self, notes: list[str]) -> ImportedLabels:
         connection, study = self.connection, self.study
         new = [who for who in self.entries if who not in self.raters and who not in _SETTLED]
         for who in new:
@@ -154,7 +156,7 @@ class _Batch:
                 labels.make_stand(connection, self.raters[who], entries)
         for one_of_kind in {rater.given_by: rater for rater in self.raters.values()}.values():
             queues.close_full(connection, one_of_kind)
-        return Imported(
+        return ImportedLabels(
             added=self.counts["added"],
             settlements=self.counts["settlements"],
             unchanged=self.counts["unchanged"],
@@ -195,7 +197,7 @@ class _Batch:
         return who
 
 
-def _key(label: Label) -> tuple[str, int]:
+def _key(label: StoredLabel) -> tuple[str, int]:
     return name_key(label.rater or SETTLERS[label.given_by]), label.item
 
 

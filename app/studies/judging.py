@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class JudgeRun:
+class StudyJudgingState:
     """A judge traces whole episodes, so `actions` counts all that it is asked about in them."""
 
     study: str
@@ -70,7 +70,7 @@ class StudyJudging:
         self._runner = JudgeRunner(
             store, self._subject, self.order, self.watch, on_progress=self._progress
         )
-        self.state = JudgeRun(study.name, judge.name, guideline.version, note=judge.note)
+        self.state = StudyJudgingState(study.name, judge.name, guideline.version, note=judge.note)
         # By episode: how many actions the judge has yet to judge.
         self._left: dict[str, int] = {}
         for episode in episodes:
@@ -87,7 +87,7 @@ class StudyJudging:
         """What is left to do would cost this. It calls no model, and blocks."""
         return estimate_judging(self._store, self._subject, self.order, self._jobs, _MOST_REHEARSED)
 
-    async def run(self, concurrency: int = CONCURRENCY) -> JudgeRun:
+    async def run(self, concurrency: int = CONCURRENCY) -> StudyJudgingState:
         try:
             await self._runner.run(self._jobs, concurrency)
         except Exception:
@@ -117,9 +117,9 @@ class BackgroundJudges:
 
     def __init__(self) -> None:
         self._runs: dict[tuple[str, str, str], StudyJudging] = {}
-        self._tasks: set[asyncio.Task[JudgeRun]] = set()
+        self._tasks: set[asyncio.Task[StudyJudgingState]] = set()
 
-    def start(self, judging: StudyJudging) -> JudgeRun:
+    def start(self, judging: StudyJudging) -> StudyJudgingState:
         """If the same one is running, gives that."""
         key = judging.state.study, judging.state.judge, judging.state.guideline
         if key not in self._runs or self._runs[key].state.status != "running":
@@ -128,7 +128,7 @@ class BackgroundJudges:
             task.add_done_callback(self._tasks.discard)
         return self._runs[key].state
 
-    def of(self, study: Study) -> list[JudgeRun]:
+    def of(self, study: Study) -> list[StudyJudgingState]:
         return [run.state for run in self._runs.values() if run.state.study == study.name]
 
     def stop(self, study: Study, reason: str) -> None:

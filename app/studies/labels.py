@@ -16,7 +16,7 @@ from annotation.study.report import GivenBy
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
 from app.store.studies import labels as study_labels
-from app.store.studies.records import Entry, Progress, Rater, RaterItem, Study
+from app.store.studies.records import AnswerEntry, Rater, RaterItem, RaterProgress, Study
 from app.studies.catalogue import read_kind, visible_items
 from app.studies.raters import dead_link
 from engine.errors import InputError
@@ -29,7 +29,7 @@ MAX_SEQUENCE = 2**53 - 1
 _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> Entry:
+def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> AnswerEntry:
     if answer not in get_args(Answer):
         raise InputError(f"An answer is yes, no or unsure, not `{answer[:80]}`.")
     if len(note) > MAX_NOTE:
@@ -40,10 +40,10 @@ def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int)
         raise InputError(f"An answer's sequence is from 0 to {MAX_SEQUENCE}.")
     key = key or secrets.token_hex(12)
     note = _UNWRITABLE.sub("\ufffd", note)
-    return Entry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
+    return AnswerEntry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
 
 
-def is_repeat(entry: Entry, same_key: Entry | None) -> bool:
+def is_repeat(entry: AnswerEntry, same_key: AnswerEntry | None) -> bool:
     if same_key is None:
         return False
     if (same_key.item, same_key.answer, same_key.note) != (entry.item, entry.answer, entry.note):
@@ -68,7 +68,7 @@ def rater_item(store: Store, rater: Rater, position: int) -> RaterItem:
         return _at(connection, rater, position)[1]
 
 
-def rater_progress(store: Store, rater: Rater) -> Progress:
+def rater_progress(store: Store, rater: Rater) -> RaterProgress:
     with store.database.reading() as connection:
         return queues.progress(connection, rater)
 

@@ -56,7 +56,7 @@ class LinkBase:
         return None if self.is_public else _LOCAL
 
 
-def note_server(store: Store, public_url: str | None, local_url: str) -> None:
+def record_server_url(store: Store, public_url: str | None, local_url: str) -> None:
     """A server calls this as it starts, so that the command line can make links to it."""
     with store.database.writing() as connection:
         queries.save_server_url(connection, public_url or local_url, public_url is not None)

@@ -21,7 +21,7 @@ from app.studies.catalogue import find_study
 from app.studies.evidence import judge_source, judge_uses, study_evidence
 
 
-class JudgeRow(msgspec.Struct, kw_only=True):
+class JudgeCoverage(msgspec.Struct, kw_only=True):
     # As `pairs`, `unjudged` and `estimates` call it.
     name: str
     judge: str
@@ -49,7 +49,7 @@ class StudyReport(AgreementReport, kw_only=True):
     held_out: bool
     held_out_episodes: int
     opened_at: datetime | None
-    judges: list[JudgeRow]
+    judges: list[JudgeCoverage]
     # Of `ties_open`, those that have all their labels and so are in the owner's queue.
     ties_waiting: int
     # The labels that the other kind of rater gave on this part. No figure uses them.
@@ -174,11 +174,11 @@ def _with_many_lost_turns(store: Store, evidence: StudyData) -> list[str]:
     return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
 
 
-def _judge_row(store: Store, study: Study, use: JudgeUse, report: AgreementReport) -> JudgeRow:
+def _judge_row(store: Store, study: Study, use: JudgeUse, report: AgreementReport) -> JudgeCoverage:
     name, is_other = str(judge_source(use)), use.guideline != study.guideline.version
     with store.database.reading() as connection:
         since: datetime = queries.guideline_since(connection, use.guideline) or use.first_used
-    return JudgeRow(
+    return JudgeCoverage(
         name=name,
         judge=use.judge,
         guideline=use.guideline,

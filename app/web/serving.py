@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from app.analysis import Judge
 from app.store import Store
-from app.studies import note_server
+from app.studies import record_server_url
 from app.web.access import Access
 from app.web.browser import open_browser
 from app.web.launcher import Launcher
@@ -34,7 +34,7 @@ def run_server(
         store = stack.enter_context(Store.open())
         launcher = Launcher(store, teams, tasks, judges=judges, say=say)
         local = local_url(listener)
-        note_server(store, access.public_url, local)
+        record_server_url(store, access.public_url, local)
 
         def on_ready() -> None:
             live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None

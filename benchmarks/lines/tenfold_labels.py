@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from annotation.study.sampling import ACTIONS_AN_EPISODE
 from app.store import Store
-from app.studies import as_file, export_rows, find_study
+from app.studies import encode_label_file, export_rows, find_study
 from benchmarks.figure import Figure
 from benchmarks.growth import FACTOR, Size, command, growth
 from benchmarks.stocking import PLAYED, stocked
@@ -38,6 +38,6 @@ def _labelled(labels: int) -> Size:
         for rater in range(RATERS)
     ]
     assert len(rows) == labels
-    (file := database.with_name("labels.csv")).write_bytes(as_file(rows, "csv"))
+    (file := database.with_name("labels.csv")).write_bytes(encode_label_file(rows, "csv"))
     command(database, f"study import big {file} --given-by model")
     return Size(database, {})

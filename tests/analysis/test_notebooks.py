@@ -7,7 +7,7 @@ from annotation.guideline import Guideline, shipped_guideline
 from app.analysis import contributions_of, graph_of, judge_calls, judges_of, overview
 from app.store import Conflict, NotFound
 from app.store.analysis import judge_runs
-from app.store.analysis.tables import JUDGE_CALL, NOTEBOOK, VERDICT
+from app.store.analysis.tables import JUDGE_CALL, JUDGE_RUN, VERDICT
 from engine.errors import InputError, RunError
 from tests.analysis.stored import (
     ALL_CALLS,
@@ -100,7 +100,7 @@ def test_one_run_writes_at_a_time_and_one_that_lost_its_lease_writes_nothing(sto
             judge(store, id_, judge_at(server))
         assert len(server.requests) == 2
         with store.database.writing() as connection:
-            connection.execute(update(NOTEBOOK).values(lease_expires=0))
+            connection.execute(update(JUDGE_RUN).values(lease_expires=0))
         judge(store, id_, judge_at(server))
         settled = judged(store, id_)
         held.go.set()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.analysis import find_judge, graph_of, overview, run_judge
 from app.exchange.importing import import_files
-from app.studies import labels_on
+from app.studies import episode_labels
 from app.web.offline import replay_html
 from engine.agents.providers import litellm_adapter
 from engine.teams.parsing import parse_team
@@ -118,7 +118,7 @@ def test_a_link_opens_a_seats_view_with_only_what_it_knew(page, served):
     expect(page.locator(".seat-card")).to_have_count(3)
     expect_at(page, store, episode, own[0])
 
-    replay(page, episode, f"action={labels_on(store, episode)[0]['action']}")
+    replay(page, episode, f"action={episode_labels(store, episode)[0]['action']}")
     expect(page.locator(".why")).to_contain_text("yes mock-rater a model")
     replay(page, episode, "action=9999")
     expect(page.locator("#page-alert")).to_have_text("This episode has no action 9999.")

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.analysis import dump_judgments, find_judge, overview, run_counterfactuals, run_judge
-from app.exchange.exporting import jsonl_of
+from app.exchange.exporting import export_jsonl
 from app.exchange.importing import import_files
 from app.running import EpisodeSpec, verify_episode
 from app.store import Conflict
@@ -84,7 +84,7 @@ def test_unknown_kinds_and_fields_come_back_byte_for_byte(store, tmp_path):
 
 def test_one_file_holds_several_episodes(home, store, tmp_path):
     infos = [bring(home, tmp_path, file).info for file in (framed(chatty()), sample())]
-    bundle = b"".join(jsonl_of(home, infos))
+    bundle = b"".join(export_jsonl(home, infos))
     cut = bundle[: bundle.rindex(b'{"record":"episode"')]
     assert "`episodes` as 2, but there are 1" in refusal(store, tmp_path, cut)
     found = import_files(store, [write(tmp_path, bundle + exported(home, ID))])

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from annotation.guideline import shipped_guideline
 from app.exchange.exporting import choose_format
-from app.files import save
+from app.files import save_file
 from engine import events as ev
 from engine.errors import InputError, RunError
 from tests.annotation.episodes import TWELVE
@@ -88,7 +88,7 @@ def test_a_save_that_fails_leaves_what_was_there(home, tmp_path):
     (folder := tmp_path / "out").mkdir()
     path = write(folder, "before")
     with pytest.raises(RunError, match="No space left"):
-        save(path, breaking_off())
+        save_file(path, breaking_off())
     assert [file.read_text() for file in folder.iterdir()] == ["before"]
     for target, said in [
         (folder, "is a folder"),
@@ -96,7 +96,7 @@ def test_a_save_that_fails_leaves_what_was_there(home, tmp_path):
         (tmp_path / "home.db", "is a database"),
     ]:
         with pytest.raises(InputError, match=said):
-            save(target, [b"x"])
+            save_file(target, [b"x"])
 
 
 def test_the_server_shows_imports_and_offers_downloads(tmp_path):

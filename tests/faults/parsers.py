@@ -17,7 +17,7 @@ from annotation.judge.replies import read_verdicts
 from annotation.judge.trace import _verdict
 from annotation.labelfiles import parse_labels
 from app import studies
-from app.exchange.exporting import bundle_of
+from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.experiments.reporting import report_of
 from app.experiments.sweepfile import SweepKeys, design_of
@@ -175,7 +175,7 @@ def _import(case, path, store):
         for listed in store.sweeps():
             json.dumps(report_of(store, listed.name).as_json(), allow_nan=False)
             again = case.folder / "again.jsonl"
-            again.write_bytes(b"".join(bundle_of(store, store.sweep(listed.name))))
+            again.write_bytes(b"".join(export_sweep(store, store.sweep(listed.name))))
             import_files(store, [again])
     except InputError as error:
         raise AssertionError(f"It was accepted, and then cannot be used: {error}") from error
@@ -213,7 +213,9 @@ def labels(case):
         study = studies.find_study(store, "frozen")
         studies.import_labels(store, study, file, "model", path.name)
         msgspec.json.encode(studies.study_report(store, study, "model"))
-        assert parse_labels(studies.as_file(studies.export_rows(store, study), "csv"), "a.csv").rows
+        assert parse_labels(
+            studies.encode_label_file(studies.export_rows(store, study), "csv"), "a.csv"
+        ).rows
 
 
 def _call(case, reply):

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from app import studies
 from app.analysis import find_judge, run_counterfactuals, run_judge
-from app.exchange.exporting import bundle_of, export_episode, jsonl_of
+from app.exchange.exporting import export_episode, export_jsonl, export_sweep
 from app.exchange.importing import import_files
 from app.experiments.sweepfile import SweepKeys, design_of
 from app.experiments.sweeping import run_sweep
@@ -97,12 +97,12 @@ def label(store, folder, played):
         judge(store, study, server)
     for format_ in ("csv", "jsonl"):
         rows = studies.export_rows(store, study)
-        (folder / f"labels.{format_}").write_bytes(studies.as_file(rows, format_))
+        (folder / f"labels.{format_}").write_bytes(studies.encode_label_file(rows, format_))
 
 
 def export(store, folder, played):
-    (folder / "episodes.jsonl").write_bytes(b"".join(jsonl_of(store, list(played.values()))))
-    (folder / "bundle.jsonl").write_bytes(b"".join(bundle_of(store, store.sweep("frozen"))))
+    (folder / "episodes.jsonl").write_bytes(b"".join(export_jsonl(store, list(played.values()))))
+    (folder / "bundle.jsonl").write_bytes(b"".join(export_sweep(store, store.sweep("frozen"))))
     trajectory = export_episode(store, played["scripted"].id, "trajectory")
     (folder / "trajectory.json").write_bytes(trajectory.content)
 

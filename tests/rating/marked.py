@@ -11,7 +11,7 @@ from annotation.record import Record
 from app.analysis.judges import Judge
 from app.analysis.verdict_store import DatabaseVerdictStore
 from app.exchange.importing import import_files
-from app.store.analysis.judge_runs import Cover
+from app.store.analysis.judge_runs import JudgeRunKey
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall
 from engine.agents.providers.settings import ModelSettings
@@ -60,7 +60,7 @@ def store_record(store, record):
 
 def store_mock_verdicts(store, episode, guideline):
     judge = Judge("secret-judge", ModelSettings(model="openai/secret-judge"))
-    cover = Cover(episode, judge.name, "trace", guideline.version)
+    cover = JudgeRunKey(episode, judge.name, "trace", guideline.version)
     notebook = DatabaseVerdictStore(store, cover, JudgeVerdict, judge, guideline)
     numbers = range(store.episode(episode).actions)
 

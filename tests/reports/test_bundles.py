@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from app.exchange import json_reader
-from app.exchange.exporting import bundle_of
+from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.experiments.reporting import report_of
 from app.experiments.reporting.files import FILES, file_of
@@ -22,7 +22,7 @@ def write_cells(store, cells):
 
 
 def bundle(store, path):
-    path.write_bytes(b"".join(bundle_of(store, store.sweep("small"))))
+    path.write_bytes(b"".join(export_sweep(store, store.sweep("small"))))
     return path
 
 

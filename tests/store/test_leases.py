@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import event, insert, select
 
 from app.store import Conflict, LeaseLost, Store, StoreError
-from app.store.db.process import Process, _start_time
+from app.store.db.process import ProcessIdentity, _start_time
 from app.store.episodes import leases, log
 from app.store.episodes.tables import EPISODE, EVENT
 from app.store.errors import Unreachable
@@ -71,7 +71,7 @@ def test_a_dead_process_is_gone_at_once_even_as_a_zombie(store):
 
 
 def test_a_pid_that_is_used_again_is_not_the_runner():
-    me = Process.current()
+    me = ProcessIdentity.current()
     assert not me.is_known_dead()
     assert me._replace(started=me.started - 60).is_known_dead()
     assert not me._replace(host="elsewhere", started=0).is_known_dead()

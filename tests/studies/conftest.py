@@ -1,6 +1,6 @@
 import pytest
 
-from app.exchange.exporting import jsonl_of
+from app.exchange.exporting import export_jsonl
 from app.exchange.importing import import_files
 from app.store import Store
 from tests.store.episodes import run, spec_of
@@ -19,7 +19,7 @@ def episodes_file(tmp_path_factory):
         played += [run(store, spec_of(NOISY, rounds=None, seed=seed)) for seed in WON]
         assert {info.status for info in played} == {"succeeded"}
         played.append(run(store, spec_of("idle")))
-        data = b"".join(jsonl_of(store, played))
+        data = b"".join(export_jsonl(store, played))
     # A sample depends on the episodes' ids, which are random.
     for letter, info in zip("abcdefghjkmnp", played, strict=True):
         data = data.replace(info.id.encode(), letter.encode() * len(info.id))

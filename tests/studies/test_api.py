@@ -92,9 +92,9 @@ def test_behind_a_public_url_studies_need_the_owner_and_links_begin_with_it(sqli
 
 def test_links_begin_with_the_address_of_the_last_server(store):
     assert st.link_base(store) == st.LinkBase("http://127.0.0.1:8000", False)
-    st.note_server(store, "https://sandbox.example.org", "http://127.0.0.1:81")
+    st.record_server_url(store, "https://sandbox.example.org", "http://127.0.0.1:81")
     assert st.link_base(store) == st.LinkBase("https://sandbox.example.org", True)
-    st.note_server(store, None, "http://127.0.0.1:82")
+    st.record_server_url(store, None, "http://127.0.0.1:82")
     assert st.link_base(store).link("t") == "http://127.0.0.1:82/annotate/t"
     assert "serve --public-url" in st.link_base(store).warning
     assert st.link_base(store, "https://other.example.org").warning is None

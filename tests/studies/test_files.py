@@ -20,7 +20,7 @@ def test_an_export_imports_into_the_same_study_in_another_database(lite, pg, for
         for tie in st.tie_queue(lite, here, kind):
             st.settle_tie(lite, here, tie.position, "yes", given_by=kind)
     rows = st.label_rows(lite, here)
-    data = st.as_file(rows, format_)
+    data = st.encode_label_file(rows, format_)
     assert format_ != "csv" or (b",=" not in data and b',"=' not in data)
 
     done = import_text(pg, there, data)
@@ -71,10 +71,10 @@ def test_labels_given_under_another_guideline_are_refused(lite, format_):
     rows = st.label_rows(lite, old)
     both = f"`{old.guideline.version}`, and the study's is `{new.guideline.version}`"
     with pytest.raises(InputError, match=rf"Nothing was imported.\nf.csv, line \d: .*{both}"):
-        import_text(lite, new, st.as_file(rows, format_))
+        import_text(lite, new, st.encode_label_file(rows, format_))
     assert st.label_rows(lite, new, history=True) == []
     unstated = [row | {"guideline": ""} for row in rows]
-    assert import_text(lite, new, st.as_file(unstated, format_)).added == len(rows)
+    assert import_text(lite, new, st.encode_label_file(unstated, format_)).added == len(rows)
 
 
 @pytest.mark.parametrize("format_", ["csv", "jsonl"])
@@ -82,7 +82,7 @@ def test_an_exported_history_does_not_bring_an_excluded_rater_back(lite, format_
     study = create(lite)
     work(lite, rater(lite, study, "first"))
     st.revoke(lite, study, "first", exclude=True)
-    history = st.as_file(st.label_rows(lite, study, history=True), format_)
+    history = st.encode_label_file(st.label_rows(lite, study, history=True), format_)
     with pytest.raises(InputError, match=r"line \d: this label was revised, or its rater excluded"):
         import_text(lite, create(lite, "copy"), history)
 
@@ -92,7 +92,7 @@ def test_imported_labels_fill_places_and_their_rater_can_go_on_by_link(store):
     first = rater(store, study, "first")
     sheet = st.export_rows(store, study, blank=True)
     filled = [row | {"rater": "second", "label": "N"} for row in sheet[:5]] + sheet[5:]
-    done = import_text(store, study, st.as_file(filled, "csv"), "person")
+    done = import_text(store, study, st.encode_label_file(filled, "csv"), "person")
     assert (len(sheet), done.added, done.new_raters) == (8, 5, ["second"])
     assert [row.status for row in st.study_summary(store, study).raters] == ["active", "imported"]
     assert len(work(store, first, limit=2)) == 2
@@ -108,11 +108,11 @@ def test_an_edited_note_is_kept_and_an_older_export_does_not_undo_it(store):
     st.save_label(store, first, 1, "yes", "old\nnote")
     rows = st.label_rows(store, study)
     edited = [row | {"note": row["note"].replace("old", "new")} for row in rows]
-    done = import_text(store, study, st.as_file(edited, "csv"))
+    done = import_text(store, study, st.encode_label_file(edited, "csv"))
     assert (done.added, done.changed_notes, done.unchanged) == (0, 1, 1)
     resaved = [row | {"note": row["note"].replace("\n", "\r\n")} for row in edited]
     for again in (rows, resaved, [row | {"note": ""} for row in rows]):
-        assert import_text(store, study, st.as_file(again, "csv")).unchanged == 2
+        assert import_text(store, study, st.encode_label_file(again, "csv")).unchanged == 2
     assert st.rater_item(store, first, 1).note == "new\nnote"
 
 

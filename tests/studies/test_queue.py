@@ -39,7 +39,7 @@ def test_a_link_is_stored_as_a_hash_and_can_be_replaced(store):
 
     again = st.rater_by_token(store, st.invite(store, study, "first", replace=True))
     assert again == first and again.practised_at
-    assert st.rater_progress(store, again) == st.Progress(3, 5, 0)
+    assert st.rater_progress(store, again) == st.RaterProgress(3, 5, 0)
     for dead in (token, "", "\ud800"):
         with pytest.raises(NotFound, match="does not work"):
             st.rater_by_token(store, dead)
@@ -67,11 +67,11 @@ def test_an_item_that_is_left_goes_back_and_a_late_answer_is_kept(store):
     left = st.next_item(store, first)
     assert st.next_item(store, first) == left
     assert key_of(left) not in work(store, second)
-    assert st.rater_progress(store, second) == st.Progress(7, 0, 1)
+    assert st.rater_progress(store, second) == st.RaterProgress(7, 0, 1)
     assert st.rater_progress(store, second).more_may_come
 
     let_hours_pass(store)
-    assert st.rater_progress(store, second) == st.Progress(7, 1, 0)
+    assert st.rater_progress(store, second) == st.RaterProgress(7, 1, 0)
     assert work(store, second) == [key_of(left)]
     assert st.next_item(store, first) is None
     assert not st.rater_progress(store, first).more_may_come

@@ -149,7 +149,7 @@ def test_held_out_labels_show_nowhere_until_they_are_opened(store):
     def shown():
         rows = [st.export_rows(store, study, **{way: True}) for way in ("history", "blank")]
         rows += [st.label_rows(store, study), st.tie_queue(store, study)]
-        rows += [[st.labels_on(store, episode) for episode in held]]
+        rows += [[st.episode_labels(store, episode) for episode in held]]
         return [sum(episode in str(found) for episode in held) for found in rows]
 
     report = st.study_report(store, study)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.exchange.exporting import bundle_of
+from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.experiments import identity
 from app.experiments.design import Design
@@ -295,7 +295,7 @@ def test_it_is_said_how_many_episodes_a_roles_settings_reach(store, tmp_path, ca
 
     found = sweep(store, tasks, [str(file), "idle"], conditions=["no-roles"])
     assert reach_notes(store, found) == [f"Of 8 scored episode(s) of `mixed`, {said}"]
-    (bundle := tmp_path / "s.jsonl").write_bytes(b"".join(bundle_of(store, found)))
+    (bundle := tmp_path / "s.jsonl").write_bytes(b"".join(export_sweep(store, found)))
     with Store.open(migrated(f"sqlite:///{tmp_path / 'other.db'}")) as elsewhere:
         import_files(elsewhere, [bundle])
         assert reach_notes(elsewhere, elsewhere.sweep("s")) == reach_notes(store, found)

@@ -7,8 +7,8 @@ import pytest
 
 from annotation.cce.counterfactual import find_necessary
 from annotation.record import Record
-from app.exchange.json_reader import Broken
-from app.exchange.validation import check_log
+from app.exchange.json_reader import InvalidFile
+from app.exchange.validation import validate_log
 from engine import events as ev
 from engine.agents.protocol import Call
 from engine.errors import InputError
@@ -91,7 +91,7 @@ def test_a_worker_on_a_seat_that_is_down_ends_at_once():
     played = play(task, following([step("a", "bob")]))
     assert [end.status for end in played.of(ev.WorkerEnd)] == ["knocked_out"]
     assert (played.end.status, played.end.round) == ("failed", 0)
-    check_log(played.log, str)
+    validate_log(played.log, str)
 
 
 def test_a_users_class_can_be_a_worker(tmp_path):
@@ -132,7 +132,7 @@ def test_a_fork_can_change_the_workers_or_let_the_lead_revise(order):
 
 def test_its_log_passes_import_and_cce_and_a_changed_one_does_not():
     log = play(FIRE, "dynamic:scripted").log
-    check_log(log, str)
+    validate_log(log, str)
     assert verify(log).matches and find_necessary(Record(log))
 
     def changed(kind, **fields):
@@ -153,8 +153,8 @@ def test_its_log_passes_import_and_cce_and_a_changed_one_does_not():
         (ev.WorkflowStart, {"workflow": {"steps": [7]}}),
         (ev.WorkflowEnd, {"call": 9}),
     ]:
-        with pytest.raises(Broken):
-            check_log(changed(kind, **fields), str)
+        with pytest.raises(InvalidFile):
+            validate_log(changed(kind, **fields), str)
 
 
 @pytest.mark.parametrize("condition", ["shared-plan", "discussion=2", "single-agent=team-turns"])

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any
 
 from app.exchange.staging import MAX_NAME, UNKNOWN
-from app.exchange.trajectory.nodes import Node, whole_number
+from app.exchange.trajectory.nodes import JsonNode, whole_number
 from engine import events as ev
 from engine.errors import did_you_mean
 from engine.world.task import MAX_SEATS
@@ -33,7 +33,7 @@ class Cast:
     """
 
     def __init__(
-        self, definition: Node, named_in_turns: Iterable[str], alone: str | None = None
+        self, definition: JsonNode, named_in_turns: Iterable[str], alone: str | None = None
     ) -> None:
         keys = {key for key in definition.fields() if _AGENT.fullmatch(key)}
         keys = keys or {key for key in named_in_turns if _AGENT.fullmatch(key)}
@@ -58,7 +58,7 @@ class Cast:
         seat = self.by_key.get(name) or self.called(name) or name
         key = next((key for key, own in self.by_key.items() if own == seat), name)
         # It plays for the whole team, so one agent's skills, bag and place are not its own.
-        self.by_key, self._agents = {key: seat}, {seat: Node({})}
+        self.by_key, self._agents = {key: seat}, {seat: JsonNode({})}
         self._names = {seat: self._names.get(seat, seat)}
 
     def called(self, name: Any) -> str | None:
@@ -69,7 +69,7 @@ class Cast:
         seats = exact or alike
         return seats[0] if len(seats) == 1 else self.by_key.get(name)
 
-    def taking(self, agent_name: Node) -> str:
+    def taking(self, agent_name: JsonNode) -> str:
         name = agent_name.name(MAX_NAME) or agent_name.expected("a name such as agent_1")
         return (
             self.by_key.get(name)
@@ -107,14 +107,14 @@ def position(location: Any) -> dict[str, int]:
     return {} if x is None or y is None else {"x": x, "y": y}
 
 
-def title_and_story(definition: Node) -> tuple[str, str]:
+def title_and_story(definition: JsonNode) -> tuple[str, str]:
     task = definition["task"]
     if isinstance(task.value, str):
         return "", task.value
     return _prose(task["name"].value).strip(), _prose(task["description"].value)
 
 
-def briefing(definition: Node) -> str:
+def briefing(definition: JsonNode) -> str:
     title, story = title_and_story(definition)
     parts = ["\n".join(filter(None, (title and f"Task: {title}", story)))]
     for key, heading in _BRIEFING.items():
@@ -123,7 +123,7 @@ def briefing(definition: Node) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _brief(agent: Node) -> str:
+def _brief(agent: JsonNode) -> str:
     parts = ((heading, _prose(agent[key].value)) for key, heading in _BRIEF.items())
     return "\n".join(f"{heading}: {text}" for heading, text in parts if text)
 

@@ -4,27 +4,27 @@ import re
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from app.exchange.json_reader import Broken, quoted
+from app.exchange.json_reader import InvalidFile, quoted
 
 
 @dataclass(frozen=True)
-class Node:
+class JsonNode:
     value: Any
     place: str = ""
 
-    def __getitem__(self, key: str) -> "Node":
+    def __getitem__(self, key: str) -> "JsonNode":
         """A key that is missing reads as null."""
-        return Node(self.fields().get(key), f"{self.place}.{key}".removeprefix("."))
+        return JsonNode(self.fields().get(key), f"{self.place}.{key}".removeprefix("."))
 
     def fields(self) -> dict[str, Any]:
         if not isinstance(self.value, dict | None):
             self.expected("an object")
         return self.value or {}
 
-    def items(self) -> list["Node"]:
+    def items(self) -> list["JsonNode"]:
         if not isinstance(self.value, list):
             self.expected("a list")
-        return [Node(item, f"{self.place}[{index}]") for index, item in enumerate(self.value)]
+        return [JsonNode(item, f"{self.place}[{index}]") for index, item in enumerate(self.value)]
 
     def text(self) -> str:
         if not isinstance(self.value, str | None):
@@ -55,7 +55,7 @@ class Node:
         self.refuse(f"it should be {what}, but {found}.")
 
     def refuse(self, problem: str) -> NoReturn:
-        raise Broken(self.place, problem)
+        raise InvalidFile(self.place, problem)
 
 
 def whole_number(value: Any) -> int | None:

@@ -9,13 +9,13 @@ from app.exchange.staging import (
     EPISODE_ID,
     MAX_NAME,
     UNKNOWN,
-    Arrival,
-    Retelling,
+    StagedEpisode,
+    TrajectoryOrigin,
     read_time,
     with_team,
 )
 from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
-from app.exchange.trajectory.nodes import Node, whole_number
+from app.exchange.trajectory.nodes import JsonNode, whole_number
 from app.exchange.trajectory.turn_fields import (
     CUT,
     CUT_MARK,
@@ -27,7 +27,7 @@ from app.exchange.trajectory.turn_fields import (
 )
 from app.store.episodes.queries import format_id
 from app.store.foreign import digest, unscored_end
-from app.store.imports import Rows
+from app.store.imports import EpisodeRows
 from engine import events as ev
 from engine.world.game import Delta
 from engine.world.state import Cue, Message, State
@@ -40,8 +40,10 @@ MAX_TURNS = MAX_ROUNDS * MAX_SEATS
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
-def read_trajectory(data: dict[str, Any], team: str | None) -> Arrival:
-    file = Node(json.loads(_HALF_A_CHARACTER.sub("\ufffd", json.dumps(data, ensure_ascii=False))))
+def read_trajectory(data: dict[str, Any], team: str | None) -> StagedEpisode:
+    file = JsonNode(
+        json.loads(_HALF_A_CHARACTER.sub("\ufffd", json.dumps(data, ensure_ascii=False)))
+    )
     log, ours = to_log(file), file[OURS]
     assert isinstance(log[0], ev.Start)
     named = ours["team"].name(MAX_NAME) or UNKNOWN
@@ -55,15 +57,15 @@ def read_trajectory(data: dict[str, Any], team: str | None) -> Arrival:
     id_ = source if source and ours["foreign"].flag() else _id_of(file)
     raw = [(str(event.__struct_config__.tag), ev.encode(event)) for event in log]
     kept = {key: value for key, value in file.fields().items() if key not in ("rounds", OURS)}
-    return Arrival(
-        Rows.of(id_, log, raw),
+    return StagedEpisode(
+        EpisodeRows.of(id_, log, raw),
         read_time(file["timestamp"].value),
         {"trajectory": kept},
-        retelling=Retelling(source, ours["events"].number(), gist(log)),
+        retelling=TrajectoryOrigin(source, ours["events"].number(), gist(log)),
     )
 
 
-def to_log(file: Node) -> list[ev.Event]:
+def to_log(file: JsonNode) -> list[ev.Event]:
     rounds = _rounds(file["rounds"])
     turns = [turn for _, in_round in rounds for turn in in_round]
     if len(turns) > MAX_TURNS:
@@ -95,7 +97,7 @@ def gist(log: list[ev.Event]) -> str:
     return digest(told)
 
 
-def _id_of(file: Node) -> str:
+def _id_of(file: JsonNode) -> str:
     """From what tells one run from another, so that a remark added to a file makes no copy."""
     began, metrics = read_time(file["timestamp"].value), file["metrics"]
     told = [file[key].value for key in ("task_id", "task_definition", "rounds", OURS)]
@@ -104,8 +106,8 @@ def _id_of(file: Node) -> str:
     return format_id(int(digest(told), 16), 12)
 
 
-def _rounds(rounds: Node) -> list[tuple[int, list[Node]]]:
-    found: list[tuple[int, list[Node]]] = []
+def _rounds(rounds: JsonNode) -> list[tuple[int, list[JsonNode]]]:
+    found: list[tuple[int, list[JsonNode]]] = []
     entries = rounds.items()
     shift = 1 if entries and entries[0]["round"].number() == 0 else 0
     for entry in entries:
@@ -119,7 +121,7 @@ def _rounds(rounds: Node) -> list[tuple[int, list[Node]]]:
     return found
 
 
-def _start(file: Node, cast: Cast, last_round: int) -> ev.Start:
+def _start(file: JsonNode, cast: Cast, last_round: int) -> ev.Start:
     definition = file["task_definition"]
     id_ = file["task_id"].name(MAX_NAME) or UNKNOWN
     title, story = title_and_story(definition)
@@ -149,7 +151,7 @@ def _start(file: Node, cast: Cast, last_round: int) -> ev.Start:
     )
 
 
-def _end(file: Node, last_round: int) -> ev.End:
+def _end(file: JsonNode, last_round: int) -> ev.End:
     metrics = file["metrics"]
     won, said = metrics["task_verified_success"].flag(), metrics["task_verification_message"].text()
     status: ev.EndStatus
@@ -177,13 +179,13 @@ class _Teller:
         # What the file has told and no event has carried yet. A lost turn cannot carry it.
         self._untold: State = {}
 
-    def round(self, number: int, turns: list[Node]) -> list[ev.Event]:
+    def round(self, number: int, turns: list[JsonNode]) -> list[ev.Event]:
         events = [self._turn(number, turn) for turn in turns]
         start = ev.RoundStart(round=number, seats=list(dict.fromkeys(e.seat for e in events)))
         late, self._untold = self._untold, {}
         return [start, *events, ev.RoundEnd(round=number, delta=Delta(late), state_hash=None)]
 
-    def _turn(self, round_: int, turn: Node) -> ev.TurnEvent:
+    def _turn(self, round_: int, turn: JsonNode) -> ev.TurnEvent:
         seat = self._cast.taking(turn["agent_name"])
         status, seen = turn["status"].text(), turn["observation"].value
         told = position(seen.get("location") if isinstance(seen, dict) else None)

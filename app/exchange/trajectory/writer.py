@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from app.exchange.json_reader import Broken
+from app.exchange.json_reader import InvalidFile
 from app.exchange.trajectory.definition import Cast
-from app.exchange.trajectory.nodes import Node
+from app.exchange.trajectory.nodes import JsonNode
 from app.exchange.trajectory.reader import OURS
 from app.exchange.trajectory.turn_fields import CUT, TALK, write_call, write_status
 from engine import events as ev
@@ -62,9 +62,9 @@ def to_trajectory(
 
 def _agent_keys(start: ev.Start, definition: Any) -> dict[str, str] | None:
     """None unless the definition describes these very seats."""
-    with suppress(Broken):
+    with suppress(InvalidFile):
         alone = next(iter(start.seats)) if len(start.seats) == 1 else None
-        keys = {seat: key for key, seat in Cast(Node(definition), (), alone).by_key.items()}
+        keys = {seat: key for key, seat in Cast(JsonNode(definition), (), alone).by_key.items()}
         if keys.keys() == start.seats.keys():
             return keys
     return None

@@ -10,20 +10,20 @@ import msgspec
 
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
-from app.exchange.json_reader import Broken
-from app.exchange.validation.errors import Nonsense
-from app.exchange.validation.sequence import Course
+from app.exchange.json_reader import InvalidFile
+from app.exchange.validation.errors import InvalidEvent
+from app.exchange.validation.sequence import SequenceValidator
 from app.exchange.validation.start import check_start
 from engine import events as ev
 
 
-def check_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:
+def validate_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:
     """`place_of` says where in its file the event with a seq is."""
     start, last = log[0], log[-1]
     assert isinstance(start, ev.Start)
     with _blaming(start, place_of):
         check_start(start)
-        course = Course(start)
+        course = SequenceValidator(start)
     for event in log[1:]:
         with _blaming(event, place_of):
             course.follow(event)
@@ -37,11 +37,11 @@ def check_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:
 def _blaming(event: ev.Event, place_of: Callable[[int], str]) -> Iterator[None]:
     try:
         yield
-    except (Nonsense, msgspec.DecodeError) as fault:
+    except (InvalidEvent, msgspec.DecodeError) as fault:
         problem = str(fault).rstrip(".")
     except (LookupError, TypeError, ValueError, ArithmeticError, AssertionError) as error:
         problem = f"it does not fit the episode's task ({type(error).__name__}: {error})"
     else:
         return
     kind = event.__struct_config__.tag
-    raise Broken(place_of(event.seq), f"`{kind}` event {event.seq}: {problem[:400]}.")
+    raise InvalidFile(place_of(event.seq), f"`{kind}` event {event.seq}: {problem[:400]}.")

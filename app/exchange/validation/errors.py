@@ -3,22 +3,22 @@ from collections.abc import Container, Iterable
 from app.exchange.json_reader import quoted
 
 
-class Nonsense(Exception):
+class InvalidEvent(Exception):
     """What is wrong with the event in hand."""
 
 
-def need(holds: object, problem: str) -> None:
+def require(holds: object, problem: str) -> None:
     if not holds:
-        raise Nonsense(problem)
+        raise InvalidEvent(problem)
 
 
-def need_among(names: Iterable[object], known: Container[object], where: str, what: str) -> None:
+def require_among(names: Iterable[object], known: Container[object], where: str, what: str) -> None:
     for name in names:
         if name not in known:
-            raise Nonsense(f"`{where}` names {quoted(name)}, which is no {what}")
+            raise InvalidEvent(f"`{where}` names {quoted(name)}, which is no {what}")
 
 
-def need_within(value: float | None, least: float, most: float, name: str) -> None:
+def require_within(value: float | None, least: float, most: float, name: str) -> None:
     """None is unknown, which is always allowed."""
     if value is not None and not least <= value <= most:
-        raise Nonsense(f"`{name}` is {quoted(value)}, outside {least:,} to {most:,}")
+        raise InvalidEvent(f"`{name}` is {quoted(value)}, outside {least:,} to {most:,}")

@@ -7,7 +7,7 @@ import msgspec
 from pydantic import ValidationError
 
 from app.exchange.staging import MAX_NAME
-from app.exchange.validation.errors import Nonsense, need, need_among, need_within
+from app.exchange.validation.errors import InvalidEvent, require, require_among, require_within
 from app.running import MAX_SEED
 from engine import events as ev
 from engine.conditions import find_condition
@@ -33,50 +33,56 @@ class _ForeignScenario(msgspec.Struct):
 
 
 def check_start(start: ev.Start) -> None:
-    need(start.seats, "it has no seats")
-    need(len(start.seats) <= MAX_SEATS, f"it is over the limit of {MAX_SEATS} seats")
-    need_within(start.rounds, 1, MAX_ROUNDS, "rounds")
-    need_within(start.seed, 0, MAX_SEED, "seed")
-    need_among(start.seats, start.state, "seats", "thing in `state`")
+    require(start.seats, "it has no seats")
+    require(len(start.seats) <= MAX_SEATS, f"it is over the limit of {MAX_SEATS} seats")
+    require_within(start.rounds, 1, MAX_ROUNDS, "rounds")
+    require_within(start.seed, 0, MAX_SEED, "seed")
+    require_among(start.seats, start.state, "seats", "thing in `state`")
     for id_, fields in start.state.items():
         is_seat = fields.get("kind") == "seat"
-        need(is_seat == (id_ in start.seats), f"`state` and `seats` differ on `{id_}` being a seat")
+        require(
+            is_seat == (id_ in start.seats), f"`state` and `seats` differ on `{id_}` being a seat"
+        )
     for seat in start.seats.values():
-        need(_AGENTS.fullmatch(seat.agent), f"`{seat.agent}` is no kind of agent")
+        require(_AGENTS.fullmatch(seat.agent), f"`{seat.agent}` is no kind of agent")
     for point in start.checkpoints:
-        need_within(point.required, 1, MAX_SEED, "required")
+        require_within(point.required, 1, MAX_SEED, "required")
     check_hash(start, start.state_hash, "state_hash")
     check_hash(start, start.task_hash, "task_hash")
     (_check_foreign if start.is_foreign else _check_ours)(start)
     for name in (start.scenario["id"], start.condition, *start.seats):
-        need(0 < len(name) <= MAX_NAME, f"a name has 1 to {MAX_NAME} characters, unlike `{name}`")
-    need_within(len(start.team), 1, 1000, "the length of team")
+        require(
+            0 < len(name) <= MAX_NAME, f"a name has 1 to {MAX_NAME} characters, unlike `{name}`"
+        )
+    require_within(len(start.team), 1, 1000, "the length of team")
 
 
 def check_hash(start: ev.Start, hash_: str | None, name: str) -> None:
     if start.is_foreign:
-        need(hash_ is None, f"a log with no rules has no `{name}`")
+        require(hash_ is None, f"a log with no rules has no `{name}`")
     else:
-        need(re.fullmatch("[0-9a-f]{8,64}", hash_ or ""), f"`{name}` is no hash")
+        require(re.fullmatch("[0-9a-f]{8,64}", hash_ or ""), f"`{name}` is no hash")
 
 
 def _check_foreign(start: ev.Start) -> None:
     try:
         msgspec.convert(start.scenario, _ForeignScenario)
     except msgspec.ValidationError as error:
-        raise Nonsense(f"`scenario` has no rules, and is no foreign one either: {error}") from None
+        raise InvalidEvent(
+            f"`scenario` has no rules, and is no foreign one either: {error}"
+        ) from None
     for name in ("rules_version", "seed", "checkpoints", "sight"):
-        need(getattr(start, name) in (None, [], {}), f"a log with no rules has no `{name}`")
-    need_among(start.state, start.seats, "state", "seat")
+        require(getattr(start, name) in (None, [], {}), f"a log with no rules has no `{name}`")
+    require_among(start.state, start.seats, "state", "seat")
 
 
 def _check_ours(start: ev.Start) -> None:
     for name in ("rules_version", "seed", "rounds"):
-        need(getattr(start, name) is not None, f"`{name}` is missing")
+        require(getattr(start, name) is not None, f"`{name}` is missing")
     scenario = _scenario(start)
-    need(list(scenario.seats) == list(start.seats), "`seats` are not those of the task")
-    need(len(scenario.task.goal) == len(start.checkpoints), "`checkpoints` are not the task's")
-    need_among(set("".join(scenario.map.rows)), start.terrain, "scenario.map.rows", "terrain")
+    require(list(scenario.seats) == list(start.seats), "`seats` are not those of the task")
+    require(len(scenario.task.goal) == len(start.checkpoints), "`checkpoints` are not the task's")
+    require_among(set("".join(scenario.map.rows)), start.terrain, "scenario.map.rows", "terrain")
     if start.rules_version == RULES_VERSION:
         _check_playable(start, scenario)
 
@@ -89,12 +95,12 @@ def _scenario(start: ev.Start) -> Scenario:
         where = ".".join(map(str, ("scenario", *first["loc"])))
         newer = (start.rules_version or 0) > RULES_VERSION
         advice = ". Its rules are newer than this version's: upgrade to import it" if newer else ""
-        raise Nonsense(f"`{where}`: {first['msg']}{advice}") from None
+        raise InvalidEvent(f"`{where}`: {first['msg']}{advice}") from None
     # Pages read these as they are stored, without the defaults and repairs of validation.
     read: dict[str, Any] = scenario.model_dump(mode="json")
-    need(start.scenario["map"] == read["map"], "`scenario.map` is not written out in full")
+    require(start.scenario["map"] == read["map"], "`scenario.map` is not written out in full")
     for key in ("title", "category", "story"):
-        need(start.scenario["task"].get(key) == read["task"][key], f"the task has no `{key}`")
+        require(start.scenario["task"].get(key) == read["task"][key], f"the task has no `{key}`")
     return scenario
 
 
@@ -107,5 +113,9 @@ def _check_playable(start: ev.Start, scenario: Scenario) -> None:
         return
     game = Game(scenario, start.seed or 0, start.rounds)
     required = [point.required for point in start.checkpoints]
-    need(game.goal.required == required, "`checkpoints` require other amounts than the task does")
-    need(game.world.things.keys() == start.state.keys(), "`state` has other things than the task")
+    require(
+        game.goal.required == required, "`checkpoints` require other amounts than the task does"
+    )
+    require(
+        game.world.things.keys() == start.state.keys(), "`state` has other things than the task"
+    )

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from app.exchange.validation.errors import Nonsense, need, need_among, need_within
+from app.exchange.validation.errors import InvalidEvent, require, require_among, require_within
 from engine import events as ev
 from engine.fold import FoldedState
 from engine.world.game import Delta
@@ -39,7 +39,7 @@ class _LaterThing(msgspec.Struct):
     y: int
 
 
-class CheckedWorld:
+class WorldValidator:
     def __init__(self, start: ev.Start) -> None:
         self._start, self._is_foreign = start, start.is_foreign
         self._check_sight(start.sight, start.state)
@@ -52,10 +52,10 @@ class CheckedWorld:
         for id_, fields in delta.effects.items():
             if id_ in state:
                 kind = state[id_]["kind"]
-                need(fields.get("kind", kind) == kind, f"its effects change the kind of `{id_}`")
+                require(fields.get("kind", kind) == kind, f"its effects change the kind of `{id_}`")
             else:
                 is_new = fields.get("kind") not in (None, "seat") and not self._is_foreign
-                need(is_new, f"`delta.effects` names `{id_}`, which is no thing")
+                require(is_new, f"`delta.effects` names `{id_}`, which is no thing")
         things = ChainMap(state, delta.effects)
         self._check_sight(delta.sight, things)
         self.folded.apply(event)
@@ -67,16 +67,16 @@ class CheckedWorld:
     def _check_shown(self, delta: Delta) -> None:
         state = self.folded.state
         if self._is_foreign:
-            need(not delta.paths and not delta.sight, "a log with no map has no paths or sight")
-        need_among(delta.paths, state, "delta.paths", "thing")
+            require(not delta.paths and not delta.sight, "a log with no map has no paths or sight")
+        require_among(delta.paths, state, "delta.paths", "thing")
         for id_, path in delta.paths.items():
-            need(path, f"the path of `{id_}` is empty")
+            require(path, f"the path of `{id_}` is empty")
             self._check_tiles(id_, path)
         for cue in delta.cues:
-            need_among((cue.source, cue.target), state, "delta.cues", "thing")
-            need_within(cue.amount, 0, _FARTHEST, "amount")
+            require_among((cue.source, cue.target), state, "delta.cues", "thing")
+            require_within(cue.amount, 0, _FARTHEST, "amount")
             if cue.kind == "give" and cue.target in self._start.seats:
-                need_among([cue.source], self._start.seats, "delta.cues", "seat")
+                require_among([cue.source], self._start.seats, "delta.cues", "seat")
 
     def _check_things(self, ids: Iterable[str]) -> None:
         for id_ in ids:
@@ -85,27 +85,27 @@ class CheckedWorld:
             try:
                 msgspec.convert(fields, kind or _LaterThing)
             except msgspec.ValidationError as error:
-                raise Nonsense(f"the state of `{id_}` cannot be read: {error}") from None
-            need(fields["id"] == id_, f"the state of `{id_}` has another id")
+                raise InvalidEvent(f"the state of `{id_}` cannot be read: {error}") from None
+            require(fields["id"] == id_, f"the state of `{id_}` has another id")
             if self._is_foreign:
                 for name in ("x", "y", "hp", "max_hp"):
-                    need_within(fields[name], -_FARTHEST, _FARTHEST, name)
+                    require_within(fields[name], -_FARTHEST, _FARTHEST, name)
             else:
                 self._check_tiles(id_, [(fields["x"], fields["y"])])
 
     def _check_tiles(self, id_: str, tiles: list[Tile]) -> None:
         rows = self._start.scenario["map"]["rows"]
         on_map = all(0 <= y < len(rows) and 0 <= x < len(rows[0]) for x, y in tiles)
-        need(on_map, f"`{id_}` is off the map")
+        require(on_map, f"`{id_}` is off the map")
 
     def _check_sight(self, changes: SightChanges, things: Container[object]) -> None:
-        need_among(changes, self._start.seats, "sight", "seat")
+        require_among(changes, self._start.seats, "sight", "seat")
         for entries in changes.values():
-            need_among((entry[1:] for entry in entries), things, "sight", "thing")
-            need_among((entry[:1] for entry in entries), ("+", "-"), "sight", "sign, + or -")
+            require_among((entry[1:] for entry in entries), things, "sight", "thing")
+            require_among((entry[:1] for entry in entries), ("+", "-"), "sight", "sign, + or -")
 
     def _check_achieved(self, achieved: list[int]) -> None:
         points = self._start.checkpoints
-        need(len(achieved) == len(points), "`achieved` needs one number for each checkpoint")
+        require(len(achieved) == len(points), "`achieved` needs one number for each checkpoint")
         for amount, point in zip(achieved, points, strict=True):
-            need_within(amount, 0, point.required, "achieved")
+            require_within(amount, 0, point.required, "achieved")

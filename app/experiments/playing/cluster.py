@@ -13,7 +13,7 @@ from app.experiments.playing import messages as m
 from app.experiments.playing import shift
 from app.experiments.playing.floor import Inbox
 from app.store import Store
-from app.store.db.process import Process
+from app.store.db.process import ProcessIdentity
 from app.store.sweeps import Sweep
 from engine.errors import InputError, RunError
 
@@ -55,7 +55,7 @@ class Cluster:
         self, client: Any, store: Store, sweep: Sweep, note: Callable[[str], None], inbox: Inbox
     ) -> None:
         self._client, self._inbox = client, inbox
-        url, host = store.database.secret_url, Process.current().host
+        url, host = store.database.secret_url, ProcessIdentity.current().host
         self._posting = shift.Posting(sweep.name, sweep.created_at, url, host)
         self._closed, self._lock = threading.Event(), threading.Lock()
         # By the name of each shift, which is new each time that a worker is taken on.

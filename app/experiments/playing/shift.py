@@ -16,8 +16,8 @@ from app.experiments.playing import messages as m
 from app.experiments.playing.worker import work
 from app.running.runner import describe
 from app.store import Store, sweeps
-from app.store.db.address import find_address
-from app.store.db.process import Process
+from app.store.db.address import database_url
+from app.store.db.process import ProcessIdentity
 from engine.errors import RunError
 
 POLL_SECONDS = 1.0
@@ -106,8 +106,8 @@ def _orders(shift: str, box: _Mailbox) -> Iterator[m.Order]:
 def _open(posting: Posting) -> Store:
     """A worker's own AGENTWORLD_DB comes first: it may know the server by another name."""
     text = os.environ.get("AGENTWORLD_DB", "").strip() or posting.url
-    if (url := find_address(text)).drivername == "sqlite":
-        if Process.current().host != posting.host:
+    if (url := database_url(text)).drivername == "sqlite":
+        if ProcessIdentity.current().host != posting.host:
             raise RunError(
                 "It is on another machine, and a SQLite file is for one. Point AGENTWORLD_DB at "
                 "PostgreSQL."

@@ -24,7 +24,7 @@ from app.experiments.reporting.notes import notes_on, unproven_pairs
 from app.experiments.reporting.rows import Row, row_of
 from app.experiments.reporting.sources import choose_source, questions_in, sources_in
 from app.store import Store
-from app.store.sweeps import REFERENCE, Sweep
+from app.store.sweeps import REFERENCE_TEAM, Sweep
 from engine.errors import InputError
 
 
@@ -110,7 +110,7 @@ def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
     source = choose_source(sweep.name, played, choice.method, choice.judge, choice.guideline)
     sources = sorted(sources_in(played), key=lambda s: (s.judge is None, str(s)))
     rows = [
-        row_of(key, own, source, whole.get(RowKey(REFERENCE, key.condition), []))
+        row_of(key, own, source, whole.get(RowKey(REFERENCE_TEAM, key.condition), []))
         for key, own in grid.items()
     ]
     conditions = sweep.conditions

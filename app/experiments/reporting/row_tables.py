@@ -19,7 +19,7 @@ from app.experiments.reporting.tables import (
     entry_of,
     flag_lost_turns,
 )
-from app.store.sweeps import REFERENCE
+from app.store.sweeps import REFERENCE_TEAM
 
 _WHO = ["Team", "Condition"]
 _GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}
@@ -42,8 +42,8 @@ def leaderboard(report: Report) -> Table:
         apart = [f"{n:,} {word}" for name, word in _APART.items() if (n := getattr(row, name))]
         scored = Entry(f"{row.scored:,} of {row.episodes:,}", "", ", ".join(apart), _filters(row))
         # Under `full` the figure otherwise comes from proofs, which are not stored as episodes.
-        is_played = row.condition != "full" or any(r.team == REFERENCE for r in report.rows)
-        theirs = _filters(row) | {"team": REFERENCE} if is_played else None
+        is_played = row.condition != "full" or any(r.team == REFERENCE_TEAM for r in report.rows)
+        theirs = _filters(row) | {"team": REFERENCE_TEAM} if is_played else None
         scripted = entry_of("scripted", row.figures["scripted"], theirs, interval=False)
         table.rows.append([*_who(row), scored, *_entries(row, names), scripted])
         table.records.append(_everything(report, row))

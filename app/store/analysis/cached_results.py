@@ -6,21 +6,21 @@ import msgspec
 from sqlalchemy import Connection, func, select
 
 from annotation.cce.counterfactual import NecessaryAction
-from app.store.analysis.tables import COUNTERFACTUAL, DIGEST, JUDGE_CALL, NOTEBOOK, VERDICT
-from app.store.db.sql import in_lots, insert_if_new, insert_or_replace
+from app.store.analysis.tables import COUNTERFACTUAL, DIGEST, JUDGE_CALL, JUDGE_RUN, VERDICT
+from app.store.db.sql import in_batches, insert_if_new, insert_or_replace
 from app.store.errors import DamagedLog
 from engine.text import json_text
 
 
 def digest_stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
     """For each episode, a text that changes whenever more analysis of it is stored."""
-    n, found = NOTEBOOK.c, dict.fromkeys(episodes, "")
+    n, found = JUDGE_RUN.c, dict.fromkeys(episodes, "")
     calls = select(func.max(JUDGE_CALL.c.number)).where(JUDGE_CALL.c.notebook == n.id)
     verdicts = select(func.count()).where(VERDICT.c.notebook == n.id)
     used = select(n.episode, n.id, calls.scalar_subquery(), verdicts.scalar_subquery())
     used = used.where(n.first_used.is_not(None)).order_by(n.id)
     replayed = COUNTERFACTUAL.c.episode
-    for some in in_lots(episodes):
+    for some in in_batches(episodes):
         for episode, *progress in connection.execute(used.where(n.episode.in_(some))):
             found[episode] += " {}:{}:{}".format(*progress)
         for episode in connection.scalars(select(replayed).where(replayed.in_(some))):
@@ -31,7 +31,7 @@ def digest_stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, 
 def read_digests(connection: Connection, episodes: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """Each episode with its stamp and its digest's JSON. Only a few are in memory at a time."""
     query = select(DIGEST.c.episode, DIGEST.c.stamp, DIGEST.c.data)
-    for some in in_lots(episodes):
+    for some in in_batches(episodes):
         yield from connection.execute(query.where(DIGEST.c.episode.in_(some))).all()
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, i
 
 from annotation.findings.finding import Finding
 from app.store.analysis.tables import FINDING, INDEXED, MESSAGE
-from app.store.db.sql import in_range
+from app.store.db.sql import clamp_count
 from app.store.episodes.queries import FINISHED
 from app.store.episodes.tables import EPISODE
 from engine.events import Action
@@ -51,7 +51,7 @@ def has(connection: Connection, episode: str) -> bool:
     return bool(connection.scalar(select(exists().where(_i.episode == episode))))
 
 
-def forget(connection: Connection, episode: str) -> None:
+def remove(connection: Connection, episode: str) -> None:
     """Also keeps others from indexing or forgetting the episode until the transaction ends."""
     connection.execute(select(_e.id).where(_e.id == episode).with_for_update(key_share=True))
     connection.execute(delete(INDEXED).where(_i.episode == episode))
@@ -117,7 +117,7 @@ def _page(
     shown = (column for column in c if column.name not in ("position", "folded"))
     query = select(*shown, _e.task, _e.team, _e.status).select_from(source).where(*terms, *episodes)
     query = query.order_by(_e.created_at.desc(), _e.id, c.position)
-    rows = connection.execute(query.limit(in_range(limit)).offset(in_range(offset)))
+    rows = connection.execute(query.limit(clamp_count(limit)).offset(clamp_count(offset)))
     return [dict(row) for row in rows.mappings()], total
 
 

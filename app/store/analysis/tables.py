@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Double, Index, LargeBinary, Text
 from sqlmodel import Field, SQLModel
 
-from app.store.db.sql import AnyText, Moment
+from app.store.db.sql import EscapedText, UtcDateTime
 
 
 class JudgeRow(SQLModel, table=True):
@@ -13,36 +13,36 @@ class JudgeRow(SQLModel, table=True):
 
     __tablename__ = "judge"
 
-    name: str = Field(primary_key=True, sa_type=AnyText)
+    name: str = Field(primary_key=True, sa_type=EscapedText)
     # JSON.
-    sampling: str = Field(sa_type=AnyText)
+    sampling: str = Field(sa_type=EscapedText)
 
 
 class GuidelineRow(SQLModel, table=True):
     __tablename__ = "guideline"
 
-    version: str = Field(primary_key=True, sa_type=AnyText)
-    name: str = Field(sa_type=AnyText)
-    text: str = Field(sa_type=AnyText)
+    version: str = Field(primary_key=True, sa_type=EscapedText)
+    name: str = Field(sa_type=EscapedText)
+    text: str = Field(sa_type=EscapedText)
 
 
-class NotebookRow(SQLModel, table=True):
+class JudgeRunRow(SQLModel, table=True):
     """One judge's work on one question about one episode."""
 
     __tablename__ = "notebook"
 
     id: str = Field(primary_key=True, sa_type=Text)
     episode: str = Field(foreign_key="episode.id", sa_type=Text, index=True)
-    judge: str = Field(sa_type=AnyText)
+    judge: str = Field(sa_type=EscapedText)
     # "trace", with a guideline's version, or "review", with that of the chat review.
     question: str = Field(sa_type=Text)
-    version: str = Field(sa_type=AnyText)
+    version: str = Field(sa_type=EscapedText)
     # Null while it holds nothing, as when the judge's name was mistyped. Readers skip it then.
-    first_used: datetime | None = Field(sa_type=Moment)
+    first_used: datetime | None = Field(sa_type=UtcDateTime)
 
     lease_token: str | None = Field(sa_type=Text)
     lease_expires: float | None = Field(sa_type=Double)
-    lease_host: str | None = Field(sa_type=AnyText)
+    lease_host: str | None = Field(sa_type=EscapedText)
     lease_pid: int | None = Field(sa_type=BigInteger)
     lease_started: float | None = Field(sa_type=Double)
 
@@ -66,7 +66,7 @@ class VerdictRow(SQLModel, table=True):
     notebook: str = Field(primary_key=True, foreign_key="notebook.id", sa_type=Text)
     action: int = Field(primary_key=True)
     # JSON.
-    data: str = Field(sa_type=AnyText)
+    data: str = Field(sa_type=EscapedText)
 
 
 class CounterfactualRow(SQLModel, table=True):
@@ -74,7 +74,7 @@ class CounterfactualRow(SQLModel, table=True):
 
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
     # JSON.
-    necessary: str = Field(sa_type=AnyText)
+    necessary: str = Field(sa_type=EscapedText)
 
 
 class IndexedRow(SQLModel, table=True):
@@ -85,7 +85,7 @@ class IndexedRow(SQLModel, table=True):
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
     version: str = Field(sa_type=Text)
     # Why the episode could not be read, or not in full.
-    problem: str | None = Field(sa_type=AnyText)
+    problem: str | None = Field(sa_type=EscapedText)
 
 
 class _HitRow(SQLModel):
@@ -96,8 +96,8 @@ class _HitRow(SQLModel):
     position: int = Field(primary_key=True)
     action: int
     round: int
-    seat: str = Field(sa_type=AnyText)
-    text: str = Field(sa_type=AnyText)
+    seat: str = Field(sa_type=EscapedText)
+    text: str = Field(sa_type=EscapedText)
 
 
 class FindingRow(_HitRow, table=True):
@@ -105,20 +105,20 @@ class FindingRow(_HitRow, table=True):
     __table_args__ = (Index("ix_finding_kind_episode", "kind", "episode"),)
 
     kind: str = Field(sa_type=Text)
-    judge: str | None = Field(sa_type=AnyText)
+    judge: str | None = Field(sa_type=EscapedText)
 
 
 class MessageRow(_HitRow, table=True):
     __tablename__ = "chat_message"
 
-    recipient: str | None = Field(sa_type=AnyText)
+    recipient: str | None = Field(sa_type=EscapedText)
     # The text without case, because neither database can be relied on to ignore it beyond ASCII.
     folded: str = Field(sa_type=Text)
 
 
 JUDGE = SQLModel.metadata.tables["judge"]
 GUIDELINE = SQLModel.metadata.tables["guideline"]
-NOTEBOOK = SQLModel.metadata.tables["notebook"]
+JUDGE_RUN = SQLModel.metadata.tables["notebook"]
 JUDGE_CALL = SQLModel.metadata.tables["judge_call"]
 VERDICT = SQLModel.metadata.tables["verdict"]
 COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]
@@ -134,7 +134,7 @@ class DigestRow(SQLModel, table=True):
     # What it was made from. With any other stamp it is out of date.
     stamp: str = Field(sa_type=Text)
     # JSON.
-    data: str = Field(sa_type=AnyText)
+    data: str = Field(sa_type=EscapedText)
 
 
 DIGEST = SQLModel.metadata.tables["digest"]

@@ -12,7 +12,7 @@ from engine.userfiles import user_path
 _FORMS = "Write it as sqlite:///path/to/file.db or postgresql://user:password@host/database."
 
 
-def find_address(text: str | None) -> URL:
+def database_url(text: str | None) -> URL:
     """Errors never quote the text: what cannot be parsed may hold a password anywhere."""
     text = (text or os.environ.get("AGENTWORLD_DB", "")).strip()
     if not text:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import psutil
 
 
-class Process(NamedTuple):
+class ProcessIdentity(NamedTuple):
     host: str
     pid: int
     # A pid is used again, but not with the same start time.

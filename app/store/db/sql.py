@@ -24,7 +24,7 @@ _UNSTORABLE = re.compile("[\x00\x1a\ud800-\udfff]")
 _ESCAPED = re.compile("\x1a([0-9a-f]{4})")
 
 
-class AnyText(TypeDecorator[str]):
+class EscapedText(TypeDecorator[str]):
     """PostgreSQL refuses NUL and both refuse lone surrogates, so these are stored escaped."""
 
     impl = Text
@@ -37,7 +37,7 @@ class AnyText(TypeDecorator[str]):
         return value and _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """An aware time in UTC. SQLite itself keeps no zone."""
 
     impl = DateTime(timezone=True)
@@ -50,29 +50,29 @@ class Moment(TypeDecorator[datetime]):
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
-class Clock(FunctionElement[float]):
+class DatabaseClock(FunctionElement[float]):
     """Seconds since 1970 by the database's clock, so that machines need not agree on the time."""
 
     type = Double()
     inherit_cache = True
 
 
-@compiles(Clock, "sqlite")
+@compiles(DatabaseClock, "sqlite")
 def _sqlite_clock(*_: Any, **__: Any) -> str:
     return "((julianday('now') - 2440587.5) * 86400.0)"
 
 
-@compiles(Clock, "postgresql")
+@compiles(DatabaseClock, "postgresql")
 def _postgresql_clock(*_: Any, **__: Any) -> str:
     return "CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS DOUBLE PRECISION)"
 
 
-def in_range(number: int) -> int:
+def clamp_count(number: int) -> int:
     """The nearest count that an integer column can be compared with."""
     return min(max(number, 0), 2**31 - 1)
 
 
-def in_lots(ids: Sequence[str]) -> Iterator[Sequence[str]]:
+def in_batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
     """Few enough for one `IN`, since a statement takes only so many values."""
     return (ids[at : at + _IDS_A_QUERY] for at in range(0, len(ids), _IDS_A_QUERY))
 

@@ -11,12 +11,12 @@ from app.store.episodes.tables import EPISODE, INBOX
 from app.store.errors import Conflict
 from engine.errors import InputError
 
-Command = Literal["pause", "play", "step", "stop"]
+EpisodeCommand = Literal["pause", "play", "step", "stop"]
 MAX_KEY = 200
 
 
 def send(connection: Connection, episode: str, command: str, key: str | None) -> None:
-    if command not in (commands := get_args(Command)):
+    if command not in (commands := get_args(EpisodeCommand)):
         raise InputError(f"There is no command `{command[:80]}`. Use {', '.join(commands)}.")
     key = key or secrets.token_hex(12)
     if len(key) > MAX_KEY:
@@ -37,7 +37,7 @@ def send(connection: Connection, episode: str, command: str, key: str | None) ->
     connection.execute(update(EPISODE).where(this).values(last_inbox=number))
 
 
-def between(connection: Connection, episode: str, after: int, last: int) -> list[Command]:
+def between(connection: Connection, episode: str, after: int, last: int) -> list[EpisodeCommand]:
     c = INBOX.c
     query = select(c.command).where(c.episode == episode, c.number > after, c.number <= last)
     return list(connection.scalars(query.order_by(c.number)))

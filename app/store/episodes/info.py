@@ -9,7 +9,7 @@ from engine import events as ev
 from engine.fold import Tally, has_many_lost_turns
 
 
-class Figures:
+class EpisodeColumns:
     def __init__(self, past: Iterable[ev.Event] = (), last_seq: int = 0) -> None:
         self.tally = Tally()
         self.last_seq = last_seq
@@ -30,7 +30,7 @@ class Figures:
         return figures | progress | {"unsent_settings": " ".join(self.tally.unsent_settings)}
 
 
-def described_by(start: ev.Start) -> dict[str, Any]:
+def start_columns(start: ev.Start) -> dict[str, Any]:
     task = start.scenario["task"]
     return {
         "task": start.scenario["id"],
@@ -47,7 +47,7 @@ def described_by(start: ev.Start) -> dict[str, Any]:
     }
 
 
-STATUSES = ("running", "succeeded", "failed", "error", "stopped", "unverified")
+EPISODE_STATUSES = ("running", "succeeded", "failed", "error", "stopped", "unverified")
 
 _SUMMARY = (
     "task",

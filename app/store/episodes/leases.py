@@ -17,11 +17,11 @@ from weakref import WeakSet
 from sqlalchemy import Connection, insert, select, update
 
 from app.store.db.database import Database
-from app.store.db.process import Process
-from app.store.db.sql import Clock
+from app.store.db.process import ProcessIdentity
+from app.store.db.sql import DatabaseClock
 from app.store.episodes import inbox, log, queries
-from app.store.episodes.inbox import Command
-from app.store.episodes.info import EpisodeInfo, Figures, described_by
+from app.store.episodes.inbox import EpisodeCommand
+from app.store.episodes.info import EpisodeColumns, EpisodeInfo, start_columns
 from app.store.episodes.tables import EPISODE, EVENT
 from app.store.episodes.writer import Append, Writer
 from app.store.errors import Conflict, LeaseLost
@@ -34,12 +34,12 @@ from engine.fold import Tally
 class Lease:
     """One thread at a time may append. The store renews it for as long as someone holds it."""
 
-    def __init__(self, episode: str, figures: Figures, writer: Writer) -> None:
+    def __init__(self, episode: str, figures: EpisodeColumns, writer: Writer) -> None:
         self.episode = episode
         self.token = secrets.token_hex(12)
         self._figures, self._writer = figures, writer
         # The inbox rows that have arrived and are not yet obeyed, and the newest one's number.
-        self.commands: deque[Command] = deque()
+        self.commands: deque[EpisodeCommand] = deque()
         self.last_inbox = 0
         # Called, on another thread, when a command arrives or the lease is lost.
         self.on_news: Callable[[], None] = lambda: None
@@ -103,10 +103,10 @@ class Leases:
         on_insert: Callable[[Connection, str], None],
     ) -> Lease:
         """Store a new episode. `on_insert` is called with its id, in the same transaction."""
-        lease = Lease(queries.format_id(secrets.randbits(128)), Figures(), self._writer)
+        lease = Lease(queries.format_id(secrets.randbits(128)), EpisodeColumns(), self._writer)
         event, figures = lease.number(start)
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
-        row |= {"created_at": figures["updated_at"], "last_inbox": 0} | described_by(start)
+        row |= {"created_at": figures["updated_at"], "last_inbox": 0} | start_columns(start)
         with self._database.writing() as connection:
             connection.execute(insert(EPISODE).values(row | figures | self._terms(lease)))
             connection.execute(insert(EVENT), event)
@@ -116,7 +116,7 @@ class Leases:
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[ev.Event], spec: str, first: ev.Control
     ) -> Lease:
-        lease = Lease(seen.id, Figures(past, seen.last_seq), self._writer)
+        lease = Lease(seen.id, EpisodeColumns(past, seen.last_seq), self._writer)
         event, figures = lease.number(first)
         this = _c.id == seen.id
         with self._database.writing() as connection:
@@ -170,10 +170,10 @@ class Leases:
             self.release(lease)
 
     def _terms(self, lease: Lease) -> dict[str, Any]:
-        process = Process.current()
+        process = ProcessIdentity.current()
         return {
             "lease_token": lease.token,
-            "lease_expires": Clock() + self._seconds,
+            "lease_expires": DatabaseClock() + self._seconds,
             "lease_host": process.host,
             "lease_pid": process.pid,
             "lease_started": process.started,
@@ -212,7 +212,7 @@ class Leases:
         """None ends them for good, so that a renewal already under way cannot bring them back."""
         if not leases:
             return
-        values = {"lease_expires": Clock() + seconds} if seconds else _ENDED
+        values = {"lease_expires": DatabaseClock() + seconds} if seconds else _ENDED
         with self._database.writing(flush=False) as connection:
             for lease in leases:
                 this = update(EPISODE).where(_c.id == lease.episode, _c.lease_token == lease.token)

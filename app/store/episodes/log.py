@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, select
 
-from app.store.db.sql import in_range
+from app.store.db.sql import clamp_count
 from app.store.episodes.tables import EVENT
 from app.store.errors import DamagedLog
 from engine import events as ev
@@ -36,8 +36,8 @@ def read(
     connection: Connection, episode: str, after: int, limit: int | None
 ) -> list[tuple[int, bytes]]:
     c = EVENT.c
-    query = select(c.seq, c.data).where(c.episode == episode, c.seq > in_range(after))
-    rows = connection.execute(query.order_by(c.seq).limit(limit and in_range(limit))).all()
+    query = select(c.seq, c.data).where(c.episode == episode, c.seq > clamp_count(after))
+    rows = connection.execute(query.order_by(c.seq).limit(limit and clamp_count(limit))).all()
     return [(seq, unpack(episode, seq, data)) for seq, data in rows]
 
 

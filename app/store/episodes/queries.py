@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, and_, func, or_, select
 
-from app.store.db.process import Process
-from app.store.db.sql import Clock, in_range
-from app.store.episodes.info import STATUSES, EpisodeInfo
+from app.store.db.process import ProcessIdentity
+from app.store.db.sql import DatabaseClock, clamp_count
+from app.store.episodes.info import EPISODE_STATUSES, EpisodeInfo
 from app.store.episodes.tables import EPISODE
 from app.store.errors import NotFound
 from engine.errors import InputError
@@ -20,7 +20,12 @@ _LETTERS = "bcdfghjkmnpqrstvwxz"
 
 _c = EPISODE.c
 FINISHED = _c.status.in_(FINAL)
-_LEASE = (_c.lease_host, _c.lease_pid, _c.lease_started, (_c.lease_expires > Clock()).label("held"))
+_LEASE = (
+    _c.lease_host,
+    _c.lease_pid,
+    _c.lease_started,
+    (_c.lease_expires > DatabaseClock()).label("held"),
+)
 _FIELDS = [field.name for field in fields(EpisodeInfo)]
 _INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIELDS), *_LEASE)
 
@@ -62,8 +67,10 @@ def episode_filter(
     terms = [column == value for column, value in ((_c.task, task), (_c.team, team)) if value]
     if not status:
         return terms
-    if status not in STATUSES:
-        raise InputError(f"There is no status `{status[:80]}`. Choose from {', '.join(STATUSES)}.")
+    if status not in EPISODE_STATUSES:
+        raise InputError(
+            f"There is no status `{status[:80]}`. Choose from {', '.join(EPISODE_STATUSES)}."
+        )
     has_status = _c.status == status
     if status not in ("running", "stopped"):
         return [*terms, has_status]
@@ -76,7 +83,7 @@ def episode_filter(
 def list_episodes(
     connection: Connection, terms: list[ColumnElement[bool]], limit: int, offset: int
 ) -> list[EpisodeInfo]:
-    limit, offset = in_range(limit), in_range(offset)
+    limit, offset = clamp_count(limit), clamp_count(offset)
     page = _INFO.where(*terms).order_by(_c.created_at.desc(), _c.id).limit(limit).offset(offset)
     return [_info(row) for row in connection.execute(page)]
 
@@ -108,7 +115,10 @@ def spec(connection: Connection, id_: str) -> str | None:
 
 
 def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
-    return not row.held or Process(row.lease_host, row.lease_pid, row.lease_started).is_known_dead()
+    return (
+        not row.held
+        or ProcessIdentity(row.lease_host, row.lease_pid, row.lease_started).is_known_dead()
+    )
 
 
 def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:

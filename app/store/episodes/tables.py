@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Double, LargeBinary, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from app.store.db.sql import AnyText, Moment
+from app.store.db.sql import EscapedText, UtcDateTime
 
 
 class EpisodeRow(SQLModel, table=True):
@@ -18,22 +18,22 @@ class EpisodeRow(SQLModel, table=True):
     origin: str = Field(sa_type=Text)
     parent: str | None = Field(foreign_key="episode.id", sa_type=Text)
     # JSON. The scenario is left out: the start event holds it.
-    spec: str | None = Field(sa_type=AnyText)
-    task: str = Field(sa_type=AnyText, index=True)
-    title: str = Field(sa_type=AnyText)
+    spec: str | None = Field(sa_type=EscapedText)
+    task: str = Field(sa_type=EscapedText, index=True)
+    title: str = Field(sa_type=EscapedText)
     task_hash: str | None = Field(sa_type=Text)
-    map: str | None = Field(sa_type=AnyText)
-    team: str = Field(sa_type=AnyText)
+    map: str | None = Field(sa_type=EscapedText)
+    team: str = Field(sa_type=EscapedText)
     seed: int | None = Field(sa_type=BigInteger)
-    condition: str = Field(sa_type=AnyText)
+    condition: str = Field(sa_type=EscapedText)
     turn_order: str = Field(sa_type=Text)
     budget: int | None
     seats: int
-    created_at: datetime = Field(sa_type=Moment, index=True)
+    created_at: datetime = Field(sa_type=UtcDateTime, index=True)
 
     # What the log adds up to, as `engine.fold.Tally` has it.
     status: str = Field(sa_type=Text, index=True)
-    reason: str = Field(sa_type=AnyText)
+    reason: str = Field(sa_type=EscapedText)
     partial: float | None = Field(sa_type=Double)
     rounds: int
     actions: int
@@ -54,13 +54,13 @@ class EpisodeRow(SQLModel, table=True):
     state_hash: str | None = Field(sa_type=Text)
     paused: bool
     last_seq: int
-    updated_at: datetime = Field(sa_type=Moment)
+    updated_at: datetime = Field(sa_type=UtcDateTime)
 
     # The number of the newest inbox row, so that one query polls many episodes.
     last_inbox: int
     lease_token: str | None = Field(sa_type=Text)
     lease_expires: float | None = Field(sa_type=Double)
-    lease_host: str | None = Field(sa_type=AnyText)
+    lease_host: str | None = Field(sa_type=EscapedText)
     lease_pid: int | None = Field(sa_type=BigInteger)
     lease_started: float | None = Field(sa_type=Double)
 
@@ -82,7 +82,7 @@ class ProvenanceRow(SQLModel, table=True):
 
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
     # JSON.
-    data: str = Field(sa_type=AnyText)
+    data: str = Field(sa_type=EscapedText)
 
 
 class InboxRow(SQLModel, table=True):
@@ -91,9 +91,9 @@ class InboxRow(SQLModel, table=True):
 
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
     number: int = Field(primary_key=True)
-    key: str = Field(sa_type=AnyText)
+    key: str = Field(sa_type=EscapedText)
     command: str = Field(sa_type=Text)
-    created_at: datetime = Field(sa_type=Moment)
+    created_at: datetime = Field(sa_type=UtcDateTime)
 
 
 EPISODE = SQLModel.metadata.tables["episode"]

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from app.store.db.database import Database
-from app.store.db.sql import Clock
+from app.store.db.sql import DatabaseClock
 from app.store.episodes.tables import EPISODE, EVENT
 from app.store.errors import LeaseLost, StoreError, Unreachable
 
@@ -109,7 +109,7 @@ _ADVANCE = (
     update(EPISODE)
     .where(_c.id == bindparam("episode"), _c.lease_token == bindparam("token"))
     .where(_c.last_seq == bindparam("before"))
-    .values(lease_expires=Clock() + bindparam("seconds"))
+    .values(lease_expires=DatabaseClock() + bindparam("seconds"))
 )
 _INSERT = insert(EVENT)
 # A flush waits for the disk. Other events cost nothing to play again after a power cut.

@@ -8,28 +8,28 @@ from sqlalchemy import Connection, Row, and_, bindparam, exists, func, insert, s
 from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 from app.store.studies import queues
-from app.store.studies.records import Entry, Label, Rater
+from app.store.studies.records import AnswerEntry, Rater, StoredLabel
 from app.store.studies.tables import LABEL, QUEUE, RATER, SETTLEMENT
 
 _SAID = ("answer", "note", "sequence", "imported", "saved_at")
 _q = QUEUE.c
 
 
-def label_with_key(connection: Connection, rater: Rater, key: str) -> Entry | None:
+def label_with_key(connection: Connection, rater: Rater, key: str) -> AnswerEntry | None:
     query = select(LABEL).where(LABEL.c.rater == rater.id, LABEL.c.key == key)
     return _entry(connection.execute(query).first())
 
 
-def settlement_with_key(connection: Connection, study: str, key: str) -> Entry | None:
+def settlement_with_key(connection: Connection, study: str, key: str) -> AnswerEntry | None:
     query = select(SETTLEMENT).where(SETTLEMENT.c.study == study, SETTLEMENT.c.key == key)
     return _entry(connection.execute(query).first())
 
 
-def add_to_history(connection: Connection, rater: Rater, entries: Sequence[Entry]) -> None:
+def add_to_history(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
     connection.execute(insert(LABEL), [{"rater": rater.id, **vars(entry)} for entry in entries])
 
 
-def make_stand(connection: Connection, rater: Rater, entries: Sequence[Entry]) -> None:
+def make_stand(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
     """An item that the rater was never given, as in an import, gets a position too."""
     this = update(QUEUE).where(_q.rater == rater.id, _q.item == bindparam("number"))
     position = func.coalesce(_q.position, bindparam("spare"))
@@ -42,7 +42,9 @@ def make_stand(connection: Connection, rater: Rater, entries: Sequence[Entry]) -
     connection.execute(done, rows)
 
 
-def add_settlement(connection: Connection, study: str, given_by: GivenBy, entry: Entry) -> None:
+def add_settlement(
+    connection: Connection, study: str, given_by: GivenBy, entry: AnswerEntry
+) -> None:
     connection.execute(insert(SETTLEMENT), {"study": study, "given_by": given_by, **vars(entry)})
 
 
@@ -52,7 +54,7 @@ def labels(
     *,
     history: bool = False,
     items: Collection[int] | None = None,
-) -> list[Label]:
+) -> list[StoredLabel]:
     """Oldest first."""
     stands = and_(_q.state == "done", _q.key == LABEL.c.key)
     which = LABEL.c.item == _q.item if history else stands
@@ -61,7 +63,7 @@ def labels(
     query = select(*columns).select_from(rows).where(RATER.c.study == study)
     if items is not None:
         query = query.where(_q.item.in_(items))
-    return [Label(*row) for row in connection.execute(query.order_by(LABEL.c.id))]
+    return [StoredLabel(*row) for row in connection.execute(query.order_by(LABEL.c.id))]
 
 
 def answers(connection: Connection, study: str, given_by: GivenBy) -> list[Row[int, int, Answer]]:
@@ -84,14 +86,14 @@ def saved(connection: Connection, study: str) -> int:
     return sum(connection.execute(query).scalar_one() for query in (given, settled))
 
 
-def settlements(connection: Connection, study: str, *, history: bool = False) -> list[Label]:
+def settlements(connection: Connection, study: str, *, history: bool = False) -> list[StoredLabel]:
     """Oldest first."""
     query = select(SETTLEMENT).where(SETTLEMENT.c.study == study).order_by(SETTLEMENT.c.id)
     rows = connection.execute(query).all()
     last = {(row.given_by, row.item): row.id for row in sorted(rows, key=lambda row: row.sequence)}
     standing = set(last.values())
     return [
-        Label(row.item, None, row.given_by, **_said(row), stands=row.id in standing)
+        StoredLabel(row.item, None, row.given_by, **_said(row), stands=row.id in standing)
         for row in rows
         if history or row.id in standing
     ]
@@ -108,5 +110,5 @@ def _said(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     return {name: getattr(row, name) for name in _SAID}
 
 
-def _entry(row: Row[*tuple[Any, ...]] | None) -> Entry | None:
-    return Entry(row.item, row.key, **_said(row)) if row else None
+def _entry(row: Row[*tuple[Any, ...]] | None) -> AnswerEntry | None:
+    return AnswerEntry(row.item, row.key, **_said(row)) if row else None

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from annotation.guideline import Guideline
 from annotation.study.report import GivenBy
 from annotation.study.sampling import SampleItem
-from app.store.analysis.tables import NOTEBOOK
+from app.store.analysis.tables import JUDGE_RUN
 from app.store.db.sql import insert_or_replace
 from app.store.episodes.tables import EPISODE
 from app.store.errors import Conflict
@@ -153,7 +153,7 @@ def open_held_out(connection: Connection, study: str) -> None:
 
 def guideline_since(connection: Connection, version: str) -> datetime | None:
     """When the version was first given to a judge, or to a study's raters."""
-    judged = select(func.min(NOTEBOOK.c.first_used)).where(NOTEBOOK.c.version == version)
+    judged = select(func.min(JUDGE_RUN.c.first_used)).where(JUDGE_RUN.c.version == version)
     rated = select(func.min(STUDY.c.created_at)).where(STUDY.c.guideline_version == version)
     times: list[datetime | None] = [connection.scalar(judged), connection.scalar(rated)]
     return min(filter(None, times), default=None)

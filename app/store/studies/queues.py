@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, insert, or_, select, update
 
-from app.store.db.sql import Clock, in_range
-from app.store.studies.records import Progress, Rater, RaterItem
+from app.store.db.sql import DatabaseClock, clamp_count
+from app.store.studies.records import Rater, RaterItem, RaterProgress
 from app.store.studies.tables import ITEM, LABEL, QUEUE, RATER
 
 _c = QUEUE.c
@@ -21,7 +21,9 @@ def _others(term: ColumnElement[bool]) -> ColumnElement[int]:
 
 _LABELLED = _other.state == "done"
 _IS_FULL = _others(_LABELLED) >= _c.places
-_IS_FREE = or_(_c.places.is_(None), _others(_LABELLED | (_other.held_until > Clock())) < _c.places)
+_IS_FREE = or_(
+    _c.places.is_(None), _others(_LABELLED | (_other.held_until > DatabaseClock())) < _c.places
+)
 
 
 def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | None]]) -> None:
@@ -44,7 +46,9 @@ def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int 
             position: int = row.position or last_position(connection, rater) + 1
             this = update(QUEUE).where(_c.rater == rater.id, _c.item == row.item)
             connection.execute(
-                this.values(state="open", position=position, held_until=Clock() + hold_seconds)
+                this.values(
+                    state="open", position=position, held_until=DatabaseClock() + hold_seconds
+                )
             )
             return position
     return None
@@ -85,7 +89,7 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
     )
     columns = (ITEM.c.episode, ITEM.c.action, said.answer, said.note, said.saved_at, said.sequence)
     query = select(_c.item, *columns).select_from(rows).where(_c.rater == rater.id)
-    row = connection.execute(query.where(_c.position == in_range(position))).first()
+    row = connection.execute(query.where(_c.position == clamp_count(position))).first()
     if row is None:
         return None
     answered = select(_c.position).where(_c.rater == rater.id, _c.key.is_not(None)).limit(1)
@@ -104,7 +108,7 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
     )
 
 
-def progress(connection: Connection, rater: Rater) -> Progress:
+def progress(connection: Connection, rater: Rater) -> RaterProgress:
     states = select(_c.state, func.count()).where(_c.rater == rater.id).group_by(_c.state)
     counts = {row[0]: row[1] for row in connection.execute(states)}
     # Only an item that someone has open can be neither closed nor free, and those are few.
@@ -114,7 +118,7 @@ def progress(connection: Connection, rater: Rater) -> Progress:
     own = select(_c.state).where(_c.rater == rater.id, _c.item.in_(in_use), ~_IS_FREE)
     held = sum(state in _UNANSWERED for state in connection.scalars(own))
     unanswered = sum(counts.get(state, 0) for state in _UNANSWERED)
-    return Progress(counts.get("done", 0), max(unanswered - held, 0), held)
+    return RaterProgress(counts.get("done", 0), max(unanswered - held, 0), held)
 
 
 def _of_kind(rater: Rater) -> ColumnElement[bool]:

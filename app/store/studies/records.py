@@ -86,7 +86,7 @@ class RaterItem:
 
 
 @dataclass(frozen=True)
-class Progress:
+class RaterProgress:
     done: int
     # Free for this rater now. Other raters may yet take some of them.
     left: int
@@ -99,7 +99,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Entry:
+class AnswerEntry:
     """An answer to be stored, as a label or as the settlement of a tie."""
 
     item: int
@@ -112,7 +112,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Label:
+class StoredLabel:
     """`rater` is None on the owner's settlement of a tie."""
 
     item: int

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Double, Index, Text, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from app.store.db.sql import AnyText, Moment
+from app.store.db.sql import EscapedText, UtcDateTime
 from app.store.episodes.tables import EPISODE
 
 
@@ -15,12 +15,12 @@ class StudyRow(SQLModel, table=True):
     # The name in lower case: some file systems would take `Pilot` and `pilot` for one.
     id: str = Field(primary_key=True, sa_type=Text)
     # JSON.
-    design: str = Field(sa_type=AnyText)
-    guideline_name: str = Field(sa_type=AnyText)
-    guideline_version: str = Field(sa_type=AnyText)
-    guideline_text: str = Field(sa_type=AnyText)
-    created_at: datetime = Field(sa_type=Moment)
-    opened_at: datetime | None = Field(sa_type=Moment)
+    design: str = Field(sa_type=EscapedText)
+    guideline_name: str = Field(sa_type=EscapedText)
+    guideline_version: str = Field(sa_type=EscapedText)
+    guideline_text: str = Field(sa_type=EscapedText)
+    created_at: datetime = Field(sa_type=UtcDateTime)
+    opened_at: datetime | None = Field(sa_type=UtcDateTime)
 
 
 class ItemRow(SQLModel, table=True):
@@ -31,7 +31,7 @@ class ItemRow(SQLModel, table=True):
     episode: str = Field(foreign_key=f"{EPISODE.name}.id", sa_type=Text, index=True)
     action: int
     # The rest is as `annotation.study.sampling.Item` has it.
-    team: str = Field(sa_type=AnyText)
+    team: str = Field(sa_type=EscapedText)
     succeeded: bool
     is_chat: bool
     is_trivial: bool
@@ -43,19 +43,19 @@ class ItemRow(SQLModel, table=True):
     expected: bool | None
 
 
-class RaterRow(SQLModel, table=True):
+class StudyRaterRow(SQLModel, table=True):
     __tablename__ = "study_rater"
     __table_args__ = (UniqueConstraint("study", "name"), UniqueConstraint("token_hash"))
 
     id: int = Field(primary_key=True)
     study: str = Field(foreign_key="study.id", sa_type=Text)
-    name: str = Field(sa_type=AnyText)
+    name: str = Field(sa_type=EscapedText)
     given_by: str = Field(sa_type=Text)
     # None once revoked, and for a rater who came with an import.
     token_hash: str | None = Field(sa_type=Text)
-    created_at: datetime = Field(sa_type=Moment)
-    practised_at: datetime | None = Field(sa_type=Moment)
-    revoked_at: datetime | None = Field(sa_type=Moment)
+    created_at: datetime = Field(sa_type=UtcDateTime)
+    practised_at: datetime | None = Field(sa_type=UtcDateTime)
+    revoked_at: datetime | None = Field(sa_type=UtcDateTime)
     excluded: bool
 
 
@@ -83,10 +83,10 @@ class QueueRow(SQLModel, table=True):
     position: int | None
     held_until: float | None = Field(sa_type=Double)
     # The key of the label that stands.
-    key: str | None = Field(sa_type=AnyText)
+    key: str | None = Field(sa_type=EscapedText)
 
 
-class LabelRow(SQLModel, table=True):
+class StudyLabelRow(SQLModel, table=True):
     """Only ever added to."""
 
     __tablename__ = "study_label"
@@ -95,12 +95,12 @@ class LabelRow(SQLModel, table=True):
     id: int = Field(primary_key=True)
     rater: int = Field(foreign_key="study_rater.id")
     item: int
-    key: str = Field(sa_type=AnyText)
+    key: str = Field(sa_type=EscapedText)
     sequence: int = Field(sa_type=BigInteger)
     answer: str = Field(sa_type=Text)
-    note: str = Field(sa_type=AnyText)
+    note: str = Field(sa_type=EscapedText)
     imported: bool
-    saved_at: datetime = Field(sa_type=Moment)
+    saved_at: datetime = Field(sa_type=UtcDateTime)
 
 
 class SettlementRow(SQLModel, table=True):
@@ -113,12 +113,12 @@ class SettlementRow(SQLModel, table=True):
     study: str = Field(foreign_key="study.id", sa_type=Text)
     given_by: str = Field(sa_type=Text)
     item: int
-    key: str = Field(sa_type=AnyText)
+    key: str = Field(sa_type=EscapedText)
     sequence: int = Field(sa_type=BigInteger)
     answer: str = Field(sa_type=Text)
-    note: str = Field(sa_type=AnyText)
+    note: str = Field(sa_type=EscapedText)
     imported: bool
-    saved_at: datetime = Field(sa_type=Moment)
+    saved_at: datetime = Field(sa_type=UtcDateTime)
 
 
 class ServerRow(SQLModel, table=True):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.running import estimate_resume
 from app.spending import Estimate
-from app.store import Command, EpisodeInfo
+from app.store import EpisodeCommand, EpisodeInfo
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheFeeds, TheLauncher, TheStore
 from app.web.launcher import ResumeRequest, StartRequest
 from app.web.reader import as_list, reading
@@ -30,7 +30,7 @@ class EpisodePage(BaseModel):
 class ControlRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    command: Command
+    command: EpisodeCommand
     key: Annotated[str, Field(min_length=1, max_length=64, pattern=PLAIN_TEXT)] | None = Field(
         None, description="A command that is sent again with the same key counts once."
     )

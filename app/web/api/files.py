@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.exchange.exporting import Format, export_episode
+from app.exchange.exporting import ExportFormat, export_episode
 from app.web.api.needs import PLAIN_TEXT, TheStore
 from app.web.api.structs import A_FILE, saved_as
 
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/episodes", tags=["files"])
 def download_episode(
     store: TheStore,
     episode: str,
-    format: Format = "jsonl",
+    format: ExportFormat = "jsonl",
     method: _ForGraphml = None,
     judge: _ForGraphml = None,
     guideline: _ForGraphml = None,

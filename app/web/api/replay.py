@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.analysis.summary import summarise_analysis
-from app.studies import labels_on
+from app.studies import episode_labels
 from app.web.api.needs import TheStore
 from app.web.replaying.events import replay_events
 from app.web.replaying.network import replay_graph
@@ -21,5 +21,5 @@ def get_replay_events(store: TheStore, episode: str, view: str = "") -> Response
 @router.get("/graph")
 def get_replay_graph(store: TheStore, episode: str) -> Response:
     summary = summarise_analysis(store, episode)
-    graph = replay_graph(store.log(episode), summary) | {"labels": labels_on(store, episode)}
+    graph = replay_graph(store.log(episode), summary) | {"labels": episode_labels(store, episode)}
     return Response(encode(graph), media_type="application/json")

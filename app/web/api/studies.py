@@ -12,7 +12,15 @@ from annotation.study.consensus import Answer
 from annotation.study.report import GivenBy
 from app import studies
 from app.analysis.judge_estimate import JudgingEstimate
-from app.studies import Imported, Invitation, JudgeRun, Study, StudyDesign, StudySummary, Tie
+from app.studies import (
+    ImportedLabels,
+    Invitation,
+    Study,
+    StudyDesign,
+    StudyJudgingState,
+    StudySummary,
+    Tie,
+)
 from app.web.api.needs import MAX_NUMBER, TheBase, TheLauncher, TheStore
 from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
 
@@ -137,7 +145,9 @@ def export_labels(
     rows = studies.export_rows(store, study, history=history, blank=blank)
     kind = "history" if history else "items" if blank else "labels"
     headers = saved_as(f"{study.name}-{kind}.{format}")
-    return Response(studies.as_file(rows, format), media_type=_MEDIA[format], headers=headers)
+    return Response(
+        studies.encode_label_file(rows, format), media_type=_MEDIA[format], headers=headers
+    )
 
 
 @router.post("/{name}/labels", max_body_size=MAX_BYTES)
@@ -150,7 +160,7 @@ async def import_labels(
     rater: Annotated[list[str] | None, Query()] = None,
     label: Annotated[list[str] | None, Query()] = None,
     replace: bool = False,
-) -> Imported:
+) -> ImportedLabels:
     """The body is the file itself: CSV, xlsx, JSON Lines or JSON. All of it is imported, or none.
 
     `item`, `rater` and `label` name its columns. With `replace`, its labels take the place of
@@ -166,7 +176,7 @@ async def import_labels(
 @router.post("/{name}/judge", status_code=202)
 async def judge_study(
     store: TheStore, launcher: TheLauncher, study: TheStudy, body: StudyJudgeRequest
-) -> JudgeRun:
+) -> StudyJudgingState:
     """Runs in the background. If the same run is going on, the answer is that run."""
     judging = await asyncio.to_thread(_judging, store, launcher, study, body)
     return launcher.study_judges.start(judging)
@@ -181,13 +191,13 @@ def estimate_judge(
 
 
 @router.get("/{name}/judge")
-async def list_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[JudgeRun]:
+async def list_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[StudyJudgingState]:
     """The latest run of each judge that this server has started on the study."""
     return launcher.study_judges.of(study)
 
 
 @router.post("/{name}/judge/stop", status_code=202)
-async def stop_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[JudgeRun]:
+async def stop_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[StudyJudgingState]:
     """Each run ends once its calls in flight are stored."""
     launcher.study_judges.stop(study, "Stopped on request.")
     return launcher.study_judges.of(study)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
 from annotation.cce.graph import MethodName
-from app.exchange.exporting import bundle_of
+from app.exchange.exporting import export_sweep
 from app.experiments.reporting import Choice, Report, report_of
 from app.experiments.reporting.charts import CHARTS, chart_of
 from app.experiments.reporting.files import FILES, Format, file_of
@@ -94,4 +94,4 @@ def download_sweep(store: TheStore, name: str) -> Response:
     """The bundle that `agentworld export --sweep` writes."""
     sweep = store.sweep(name)
     headers = saved_as(f"{sweep.name}.jsonl")
-    return StreamingResponse(bundle_of(store, sweep), 200, headers, "application/x-ndjson")
+    return StreamingResponse(export_sweep(store, sweep), 200, headers, "application/x-ndjson")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.store import STATUSES
+from app.store import EPISODE_STATUSES
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.pages.listing import Filters, Listing
 from app.web.pages.rendering import go_to, render
@@ -27,7 +27,7 @@ def show_home(
         welcome=launcher.welcome,
         listing=Listing.read(store, filters),
         teams=store.team_labels(),
-        statuses=STATUSES,
+        statuses=EPISODE_STATUSES,
         form=StartForm(launcher),
     )
 

@@ -11,7 +11,7 @@ from annotation.guideline import shipped_guideline_names
 from app.store import EpisodeInfo, Store
 from app.store.episodes.queries import finished_values
 from app.studies import Study, StudyDesign, create_study, study_pool
-from app.studies.design import FINISHED
+from app.studies.design import FINISHED_STATUSES
 from engine.errors import InputError
 
 _USUAL = StudyDesign("")
@@ -42,7 +42,7 @@ class StudyForm:
     # By field; "form" is for a problem that belongs to no one field.
     errors: dict[str, str] = field(default_factory=dict)
 
-    statuses = FINISHED
+    statuses = FINISHED_STATUSES
 
     @property
     def guidelines(self) -> list[str]:
@@ -65,7 +65,9 @@ class StudyForm:
 
     @property
     def recent(self) -> list[EpisodeInfo]:
-        found = [e for s in FINISHED for e in self.store.episodes(status=s, limit=_OFFERED)]
+        found = [
+            e for s in FINISHED_STATUSES for e in self.store.episodes(status=s, limit=_OFFERED)
+        ]
         return sorted(found, key=lambda episode: episode.created_at, reverse=True)[:_OFFERED]
 
     @cached_property

@@ -8,8 +8,8 @@ from typing import Self
 from annotation.study.report import GivenBy
 from app.store import Store
 from app.store.studies import labels
-from app.studies import JudgeRun, Study, StudySummary, study_summary, tie_queue
-from app.studies.catalogue import KINDS, visible_items
+from app.studies import Study, StudyJudgingState, StudySummary, study_summary, tie_queue
+from app.studies.catalogue import RATER_KINDS, visible_items
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,12 @@ class Work:
     checks_right: Counter[str]
     # By kind of rater: the ties that wait for the owner, and all of them.
     ties: dict[GivenBy, tuple[int, int]]
-    runs: list[JudgeRun]
+    runs: list[StudyJudgingState]
     # Changes with a label, a rater or the end of a judge's run, and so whenever the report may.
     results: str
 
     @classmethod
-    def read(cls, store: Store, study: Study, runs: list[JudgeRun]) -> Self:
+    def read(cls, store: Store, study: Study, runs: list[StudyJudgingState]) -> Self:
         runs = [replace(run) for run in runs]
         summary = study_summary(store, study)
         with store.database.reading() as connection:
@@ -36,7 +36,7 @@ class Work:
             }
             checks = labels.labels(connection, study.id, items=expected)
             saved = labels.saved(connection, study.id)
-        queues = {kind: tie_queue(store, study, kind) for kind in KINDS}
+        queues = {kind: tie_queue(store, study, kind) for kind in RATER_KINDS}
         state = repr((summary, saved, [(run.judge, run.status) for run in runs]))
         return cls(
             summary,

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from app.store import foreign
-from app.store.db.sql import AnyText
+from app.store.db.sql import EscapedText
 from app.store.episodes import log
 from app.store.errors import DamagedLog
 
@@ -17,12 +17,12 @@ down_revision = "0009"
 _EPISODE = sa.table(
     "episode",
     *map(sa.column, ("id", "origin", "task_hash", "created_at", "status", "partial")),
-    *(sa.column(name, AnyText) for name in ("task", "condition", "reason")),
+    *(sa.column(name, EscapedText) for name in ("task", "condition", "reason")),
 )
 _EVENT = sa.table(
     "event", sa.column("episode"), sa.column("seq"), sa.column("data", sa.LargeBinary)
 )
-_PROVENANCE = sa.table("provenance", sa.column("episode"), sa.column("data", AnyText))
+_PROVENANCE = sa.table("provenance", sa.column("episode"), sa.column("data", EscapedText))
 
 
 def upgrade() -> None:

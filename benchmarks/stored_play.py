@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from app.store import EpisodeInfo, Store
 from benchmarks.mock_model import model_for
 from engine.teams.parsing import parse_team

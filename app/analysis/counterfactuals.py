@@ -9,7 +9,7 @@ from annotation.cce.counterfactual import NecessaryAction, find_necessary
 from annotation.record import Record
 from app.analysis.progress import AnalysisMonitor, Stopped
 from app.analysis.queries import open_record
-from app.running import setup_of
+from app.episodes import setup_of
 from app.store import Store
 from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
 from engine.errors import InputError, RunError

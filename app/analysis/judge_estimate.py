@@ -20,8 +20,8 @@ from app.analysis.judge_runner import CapScope, JudgeJob, cap_on
 from app.analysis.judges import Judge
 from app.analysis.queries import load_record
 from app.analysis.request import CceRequest
-from app.spending import ESTIMATE_BASIS, Calls, Estimate, estimate, spent_under
-from app.spending.estimate import CHARACTERS_A_TOKEN
+from app.spending import ESTIMATE_BASIS, CostEstimate, PlannedCalls, estimate_cost, spent_under
+from app.spending.estimate import CHARACTERS_PER_TOKEN
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
 from app.store.analysis import judge_runs
@@ -41,7 +41,7 @@ _ASKED = re.compile(r"^#(\d+) \(round", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class JudgeEstimate(Estimate):
+class JudgeEstimate(CostEstimate):
     judge: str
     # The episodes that are left.
     to_trace: int
@@ -49,7 +49,7 @@ class JudgeEstimate(Estimate):
 
 
 @dataclass(frozen=True)
-class JudgingEstimate(Estimate):
+class JudgingEstimate(CostEstimate):
     """Of all the judges of an order together."""
 
     to_trace: int
@@ -115,11 +115,11 @@ def estimate_judging(
         own = [job for job in jobs if job.judge == judge]
         planned.append(calls := asyncio.run(_planned(store, order, judge, own, most)))
         traces, reviews = sum(job.traces for job in own), sum(job.reviews for job in own)
-        figures = asdict(estimate([calls]))
+        figures = asdict(estimate_cost([calls]))
         judges.append(
             JudgeEstimate(**figures, judge=judge.name, to_trace=traces, to_review=reviews)
         )
-    total, spent = estimate(planned), spent_under(store, cap_on(store, subject, order))
+    total, spent = estimate_cost(planned), spent_under(store, cap_on(store, subject, order))
     text = total.text
     if total.cost is None:
         text += f" A reply with no known cost stops a run with a cap. {HOW_TO_PRICE}"
@@ -143,7 +143,7 @@ def jobs_left(store: Store, id_: str, order: CceRequest) -> list[JudgeJob]:
 
 async def _planned(
     store: Store, order: CceRequest, judge: Judge, jobs: list[JudgeJob], most: int
-) -> Calls:
+) -> PlannedCalls:
     stand_in, rehearsed = _StandIn(judge), random.Random(0).sample(jobs, min(len(jobs), most))
     for job in rehearsed:
         record = load_record(store, job.episode)
@@ -154,10 +154,10 @@ async def _planned(
         if job.reviews:
             await review_chat(record, stand_in, _Scratch(reviews), order.context)
     if not (calls := stand_in.calls):
-        return Calls(judge.settings, 0, 0)
-    reply_tokens = stand_in.written / calls / CHARACTERS_A_TOKEN
+        return PlannedCalls(judge.settings, 0, 0)
+    reply_tokens = stand_in.written / calls / CHARACTERS_PER_TOKEN
     count = calls * len(jobs) / len(rehearsed)
-    return Calls(judge.settings, count, stand_in.read / calls, reply_tokens)
+    return PlannedCalls(judge.settings, count, stand_in.read / calls, reply_tokens)
 
 
 def _stored(

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 
 from app.cli.terminal import Output, wrapped
-from app.spending import ESTIMATE_BASIS, Estimate
+from app.spending import ESTIMATE_BASIS, CostEstimate
 from app.spending.meter import HOW_TO_PRICE
 
 
-def give_estimate(found: Estimate, output: Output, basis: str = "") -> None:
+def give_estimate(found: CostEstimate, output: Output, basis: str = "") -> None:
     """`basis` says what is assumed of this kind of work."""
     parts = [found.text]
     if found.cost:

@@ -11,11 +11,11 @@ from app.cli.estimates import give_estimate
 from app.cli.live import progress_for
 from app.cli.signals import ABORTED, stopped_by_signals
 from app.cli.terminal import Output, table, tell
+from app.episodes import EpisodeSpec, Runner, estimate_start, start_episode
+from app.episodes.estimate import EPISODE_BASIS
 from app.experiments.lineup import kinds
-from app.running import EpisodeSpec, Runner, estimate_start, start_episode
-from app.running.estimate import EPISODE_BASIS
 from app.seats.session import new_seat_tokens
-from app.spending import Estimate
+from app.spending import CostEstimate
 from app.store import EpisodeInfo, Store
 from engine.errors import InputError, RunError
 from engine.teams.spec import TeamSpec
@@ -38,7 +38,7 @@ def refuse_unused(team: TeamSpec, api_base: str | None, deadline: float | None =
         raise InputError("--deadline is for remote seats. Give --remote SEAT too.")
 
 
-def estimate_only(find: Callable[[Store], Estimate], output: Output) -> None:
+def estimate_only(find: Callable[[Store], CostEstimate], output: Output) -> None:
     with Store.open() as store:
         give_estimate(find(store), output, EPISODE_BASIS)
 

@@ -37,7 +37,7 @@ def fork(
     """Start a new episode from an action of another."""
     from app.cli.foreground import estimate_only, play_in_foreground, refuse_unused
     from app.cli.seat import read_call
-    from app.running import ForkSpec, estimate_fork, fork_episode
+    from app.episodes import ForkSpec, estimate_fork, fork_episode
     from engine.agents.sanitize import fix_surrogates
     from engine.teams.parsing import parse_team
 

@@ -19,8 +19,8 @@ def resume(
     they were unless given. An episode of a sweep is also held to the sweep's cap.
     """
     from app.cli.foreground import estimate_only, play_in_foreground
+    from app.episodes import estimate_resume
     from app.experiments.resuming import resume_alone
-    from app.running import estimate_resume
 
     if dry_run:
         estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))

@@ -34,7 +34,7 @@ def run(
 ) -> None:
     """Have a team play a task."""
     from app.cli.foreground import refuse_unused, start_or_estimate
-    from app.running import EpisodeSpec
+    from app.episodes import EpisodeSpec
     from engine.teams.parsing import parse_team
     from tasks.loading import find_task
 

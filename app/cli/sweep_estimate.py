@@ -5,14 +5,14 @@ from typing import Any
 
 from app.amounts import dollars
 from app.cli.terminal import Output, one_line, table, tell, wrapped
+from app.episodes.caps import sweep_cap
+from app.episodes.estimate import EPISODE_BASIS
 from app.experiments.design import Design
 from app.experiments.estimate import TeamEstimate, estimates, proofs_to_play, smallest_difference
 from app.experiments.planning import make_plan
 from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.power import ASSUMPTIONS
-from app.running.caps import sweep_cap
-from app.running.estimate import EPISODE_BASIS
-from app.spending import ESTIMATE_BASIS, Estimate, spent_under
+from app.spending import ESTIMATE_BASIS, CostEstimate, spent_under
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
 
@@ -54,7 +54,7 @@ def _rounded(values: dict[str, Any]) -> dict[str, Any]:
 def _text(found: dict[str, Any]) -> str:
     def row(label: str, figures: dict[str, Any]) -> list[str]:
         counts = ("unknown" if figures[key] is None else f"{figures[key]:,}" for key in _COUNTS)
-        return [label, *counts, Estimate(0, 0, 0, *map(figures.get, _COSTS)).cost_text]
+        return [label, *counts, CostEstimate(0, 0, 0, *map(figures.get, _COSTS)).cost_text]
 
     teams = found["teams"]
     rows = [

@@ -11,7 +11,15 @@ from app.amounts import dollars
 from app.analysis.judges import is_one_model, judge_of
 from app.cli import terminal
 from app.files import save_file
-from app.spending import Calls, Cap, CapReached, Estimate, Meter, check_cap, estimate
+from app.spending import (
+    Cap,
+    CapReached,
+    CostEstimate,
+    Meter,
+    PlannedCalls,
+    check_cap,
+    estimate_cost,
+)
 from app.store import Store
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelError
@@ -45,12 +53,12 @@ def _writer(model: str, api_base: str | None) -> _Writer:
 
 def estimate_variants(
     tasks: list[TaskFile], seed: int, folder: Path, model: str | None, api_base: str | None
-) -> Estimate:
+) -> CostEstimate:
     """For those that are missing, if half of the proposals are returned."""
     writer = _writer(model, api_base) if model else None
     paths = _paths(tasks, seed, folder, writer)
-    return estimate(
-        Calls(
+    return estimate_cost(
+        PlannedCalls(
             writer.settings,
             2,
             request_size(task),

@@ -8,7 +8,7 @@ def verify(episode: options.Episode, as_json: options.Json = False) -> None:
     """Play an episode's log again and compare state hashes."""
     from dataclasses import asdict
 
-    from app.running import verify_episode
+    from app.episodes import verify_episode
     from app.store import Store
 
     output = Output(as_json)

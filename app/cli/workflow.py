@@ -41,7 +41,7 @@ def run(
 ) -> None:
     """Have a lead and its workers play a task."""
     from app.cli.foreground import refuse_unused, start_or_estimate
-    from app.running import EpisodeSpec
+    from app.episodes import EpisodeSpec
     from engine.teams.files import saved_lead
     from engine.teams.parsing import led_by, led_by_team, parse_team
     from tasks.loading import find_task

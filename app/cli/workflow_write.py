@@ -118,10 +118,10 @@ def _commission(
 
 def _give_estimate(setup: "Setup", lead: "LeadSpec", output: Output) -> None:
     from app.cli.estimates import give_estimate
-    from app.running.estimate import Outline, lead_calls
-    from app.spending import estimate
+    from app.episodes.estimate import EpisodeOutline, lead_calls
+    from app.spending import estimate_cost
 
-    give_estimate(estimate(lead_calls(lead, Outline.of(setup).guide)), output)
+    give_estimate(estimate_cost(lead_calls(lead, EpisodeOutline.of(setup).guide)), output)
 
 
 def _written(setup: "Setup", lead: "LeadSpec", max_cost: float | None) -> "list[Event]":

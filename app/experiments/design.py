@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from app.running import MAX_SEED
+from app.episodes import MAX_SEED
 from app.spending import check_cap
 from engine.errors import InputError
 from engine.teams.spec import TeamSpec

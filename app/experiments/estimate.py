@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 
+from app.episodes.estimate import UNKNOWN_COST, EpisodeOutline, episode_calls, measured_reply_tokens
 from app.experiments import lineup
 from app.experiments.planning import Plan
 from app.experiments.reporting.comparisons import default_baseline, usual_pairs
 from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.gathering import grid_of, without_reference
 from app.experiments.reporting.power import detectable_difference
-from app.running.estimate import UNKNOWN, Outline, episode_calls, measured_reply
-from app.spending import Calls, Estimate, estimate
+from app.spending import CostEstimate, PlannedCalls
+from app.spending import estimate_cost as estimate
 from app.store import Store
 from app.store.sweeps import Cell
 from engine.runtime.setup import Setup
@@ -26,7 +27,7 @@ class TeamEstimate:
     reference: bool
     episodes: int
     missing: int
-    estimate: Estimate
+    estimate: CostEstimate
     # What the missing episodes cost if they are like those that the team has finished here.
     cost_at_rate_so_far: float | None
 
@@ -39,18 +40,20 @@ def estimates(store: Store, plan: Plan) -> list[TeamEstimate]:
         seeds.setdefault((cell.task.id, cell.condition), cell.seed)
 
     @cache
-    def outline(id_: str, condition: str) -> Outline:
+    def outline(id_: str, condition: str) -> EpisodeOutline:
         task, seed = plan.tasks[id_], seeds[id_, condition]
         verifier = load_verifier(task.verifier, task.scenario)
-        return Outline.of(Setup(task.scenario, seed, plan.sweep.order, condition, None, verifier))
+        return EpisodeOutline.of(
+            Setup(task.scenario, seed, plan.sweep.order, condition, None, verifier)
+        )
 
-    def estimate_of(label: str) -> Estimate:
-        team, planned = plan.teams[label], list[Calls]()
+    def estimate_of(label: str) -> CostEstimate:
+        team, planned = plan.teams[label], list[PlannedCalls]()
         alike = Counter((c.task.id, c.condition, _turns_done(c)) for c in missing[label])
-        reply = measured_reply(store, team)
+        reply = measured_reply_tokens(store, team)
         for (id_, condition, done), count in () if lineup.is_free(team) else alike.items():
             if outline(id_, condition).is_unseen(team):
-                return UNKNOWN
+                return UNKNOWN_COST
             planned += episode_calls(team, outline(id_, condition), reply, done, count)
         return estimate(planned)
 

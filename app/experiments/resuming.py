@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
+from app.episodes import Runner, resume_episode
 from app.experiments import identity
-from app.running import Runner, resume_episode
 from app.store import Conflict, Store, sweeps
 from engine.teams.spec import TeamSpec
 

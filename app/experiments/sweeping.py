@@ -3,6 +3,7 @@
 from contextlib import ExitStack, closing
 from functools import partial
 
+from app.episodes.caps import agents_of, check_cappable
 from app.experiments import lineup
 from app.experiments.design import MAX_CONCURRENCY, Design
 from app.experiments.planning import Plan, make_plan
@@ -11,7 +12,6 @@ from app.experiments.playing.dispatcher import Dispatcher
 from app.experiments.playing.floor import Floor, Hire
 from app.experiments.playing.proving import prove
 from app.experiments.playing.watch import Watch
-from app.running.caps import agents_of, check_cappable
 from app.store import Store
 from app.store.sweeps import Sweep
 from engine.errors import InputError, RunError

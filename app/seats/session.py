@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 
-from app.running.remote import pauses
+from app.episodes.remote import poll_intervals
 from app.seats.view import Json, PastSeatTurn, SeatView
 from app.store import Conflict, Store
 from app.store.seats import remote_seats, seat_for_token
@@ -118,7 +118,7 @@ class SeatSession:
         give_up: Callable[[], Awaitable[bool]] | None = None,
     ) -> SeatView:
         """Looks until there is something to do, or the time is up."""
-        until, pause = time.monotonic() + seconds, pauses()
+        until, pause = time.monotonic() + seconds, poll_intervals()
         while True:
             view = await asyncio.to_thread(self.look, history=history)
             if view.state not in ("waiting", "stopped") or time.monotonic() >= until:

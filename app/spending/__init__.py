@@ -6,18 +6,18 @@ print(meter.calls, meter.cost)
 """
 
 from app.spending.caps import FORM_CAP, Cap, CapReached, check_cap, spent_under
-from app.spending.estimate import ESTIMATE_BASIS, Calls, Estimate, estimate
+from app.spending.estimate import ESTIMATE_BASIS, CostEstimate, PlannedCalls, estimate_cost
 from app.spending.meter import Meter
 
 __all__ = [
     "ESTIMATE_BASIS",
     "FORM_CAP",
-    "Calls",
     "Cap",
     "CapReached",
-    "Estimate",
+    "CostEstimate",
     "Meter",
+    "PlannedCalls",
     "check_cap",
-    "estimate",
+    "estimate_cost",
     "spent_under",
 ]

@@ -11,7 +11,7 @@ from engine.agents.providers.litellm_adapter import list_price
 from engine.agents.providers.settings import ModelSettings
 from engine.text import counted
 
-CHARACTERS_A_TOKEN = 4
+CHARACTERS_PER_TOKEN = 4
 # Of a reply, where nothing better is known.
 REPLY_TOKENS = 300
 # What the range's ends assume. Names, numbers and JSON take more tokens than prose.
@@ -27,7 +27,7 @@ ESTIMATE_BASIS = (
 
 
 @dataclass(frozen=True)
-class Calls:
+class PlannedCalls:
     """Some planned calls to one model. Sizes are those of the average call.
 
     Args:
@@ -55,7 +55,7 @@ class Calls:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CostEstimate:
     """Costs are in dollars. None is unknown, as when a model has no price."""
 
     calls: int | None
@@ -89,7 +89,7 @@ class _Tokens(NamedTuple):
     written: float
 
 
-def estimate(planned: Iterable[Calls]) -> Estimate:
+def estimate_cost(planned: Iterable[PlannedCalls]) -> CostEstimate:
     """Add up planned calls. It calls no model, but takes seconds to read the list prices."""
     count = read = written = usual_cost = low_cost = high_cost = 0.0
     is_priced = True
@@ -106,21 +106,21 @@ def estimate(planned: Iterable[Calls]) -> Estimate:
         low_cost += low.read * min(cached, price.input) + low.written * price.output
         high_cost += high.read * dearest + high.written * price.output
     costs = [cost / 1e6 if is_priced else None for cost in (usual_cost, low_cost, high_cost)]
-    return Estimate(round(count), round(read), round(written), *costs)
+    return CostEstimate(round(count), round(read), round(written), *costs)
 
 
-def _usual(calls: Calls) -> _Tokens:
-    read = calls.characters / CHARACTERS_A_TOKEN
+def _usual(calls: PlannedCalls) -> _Tokens:
+    read = calls.characters / CHARACTERS_PER_TOKEN
     return _Tokens(calls.count * read, calls.count * _reply(calls, calls.reply_tokens))
 
 
-def _low(calls: Calls) -> _Tokens:
+def _low(calls: PlannedCalls) -> _Tokens:
     count = calls.count if calls.fewest is None else min(calls.fewest, calls.count)
     read = (calls.least_characters or calls.characters) / _MOST_CHARACTERS_A_TOKEN
     return _Tokens(count * read, count * _reply(calls, min(calls.reply_tokens, _SHORTEST_REPLY)))
 
 
-def _high(calls: Calls) -> _Tokens:
+def _high(calls: PlannedCalls) -> _Tokens:
     count = max(calls.most or 0, calls.count)
     reply = _reply(calls, 2 * calls.reply_tokens + (0 if calls.is_measured else _REASONING_TOKENS))
     read = (calls.most_characters or calls.characters) / _FEWEST_CHARACTERS_A_TOKEN
@@ -128,5 +128,5 @@ def _high(calls: Calls) -> _Tokens:
     return _Tokens(count * read, count * reply)
 
 
-def _reply(calls: Calls, tokens: float) -> float:
+def _reply(calls: PlannedCalls, tokens: float) -> float:
     return min(tokens, calls.settings.max_tokens or tokens)

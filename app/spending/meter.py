@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Self
 
 from app.spending.caps import Cap, CapReached
-from app.spending.estimate import Calls, estimate
+from app.spending.estimate import PlannedCalls, estimate_cost
 from app.spending.scheduler import Charge, Ticket, scheduler_of
 from app.store import Store
 from engine.agents.providers.call_permits import (
@@ -126,7 +126,7 @@ class Meter(CallLimiter):
         if latest := self._latest.get(attempt.settings.model):
             return latest
         size = len(json.dumps(attempt.request, default=str))
-        one = estimate([Calls(attempt.settings, 1, size)])
+        one = estimate_cost([PlannedCalls(attempt.settings, 1, size)])
         return Usage(one.input_tokens, one.output_tokens, one.cost)
 
     def _count(

@@ -10,8 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.analysis import Judge
-from app.experiments.resuming import resume_alone
-from app.running import (
+from app.episodes import (
     MAX_SEED,
     EpisodeSpec,
     ForkSpec,
@@ -20,7 +19,8 @@ from app.running import (
     fork_episode,
     start_episode,
 )
-from app.spending import Estimate
+from app.experiments.resuming import resume_alone
+from app.spending import CostEstimate
 from app.store import NotFound, Store
 from app.store.episodes.queries import RUNNER_GONE
 from app.studies import BackgroundJudges
@@ -142,7 +142,7 @@ class Launcher:
         spec = await asyncio.to_thread(self._spec, request)
         return await self._launch(partial(start_episode, self._store, spec))
 
-    def estimate(self, request: StartRequest) -> Estimate:
+    def estimate(self, request: StartRequest) -> CostEstimate:
         """What `start` would spend. It blocks."""
         return estimate_start(self._store, self._spec(request))
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from app.running import EpisodeSpec
+from app.episodes import EpisodeSpec
 from app.store import EpisodeInfo, Store
 from benchmarks.figure import Figure
 from benchmarks.processes import server

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import mean, median
 
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from app.store import Store
 from benchmarks.figure import Figure
 from benchmarks.mock_model import MockModel, model_for

@@ -15,7 +15,7 @@ from statistics import median, quantiles
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from app.store import Store
 from benchmarks.figure import Figure
 from benchmarks.processes import server

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from app.analysis import Judge, overview, run_judge
-from app.running.spec import Terms
+from app.episodes.spec import EpisodeSettings
 from engine import events as ev
 from engine.agents.providers.settings import ModelSettings
 from engine.teams.parsing import parse_team
@@ -24,7 +24,7 @@ TRACE_CALLS, ALL_CALLS = 9, 10
 
 def keep(store, log, origin="run"):
     start, *rest = (replace(event) for event in log)
-    lease = store.create(start, Terms(team=parse_team("idle")).to_store(), origin)
+    lease = store.create(start, EpisodeSettings(team=parse_team("idle")).to_store(), origin)
     for stored in [lease.append(event) for event in rest]:
         stored.result()
     store.release(lease)

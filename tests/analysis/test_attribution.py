@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from annotation.guideline import Guideline, shipped_guideline
 from app.analysis import graph_of, load_record, overview, search_chat, search_findings
 from app.cli import wording
+from app.episodes import ForkSpec, fork_episode, verify_episode
 from app.exchange.graphml import to_graphml
-from app.running import ForkSpec, fork_episode, verify_episode
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call

@@ -11,7 +11,7 @@ from app.analysis.progress import AnalysisMonitor, Stopped
 from app.analysis.request import CceRequest
 from app.analysis.scoring import score_episode
 from app.cli import cce_wording
-from app.running import EpisodeSpec
+from app.episodes import EpisodeSpec
 from app.store import Conflict, NotFound
 from benchmarks.ledger import play, report
 from engine.errors import InputError

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from engine import events as ev
 from engine.fold import FoldedState
 from tasks.loading import shipped_task

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 from tests.browser.watching import (

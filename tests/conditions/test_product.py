@@ -11,9 +11,9 @@ from annotation.cce.counterfactual import find_necessary
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
 from app.cli import cli
+from app.episodes import ForkSpec, fork_episode
 from app.exchange.trajectory.reader import read_trajectory
 from app.exchange.trajectory.writer import to_trajectory
-from app.running import ForkSpec, fork_episode
 from app.web.seat_filter import SeatFilter
 from engine.conditions import CONDITIONS
 from engine.errors import InputError

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.episodes.path_redaction import without_folders
 from app.exchange.trajectory.turn_fields import read_call, read_status, write_call
-from app.running.folders import without_folders
 
 SIGNS = st.lists(st.sampled_from([*"(),=[]{} \n.'\"a1", "to=", ", message=", "木"])).map("".join)
 

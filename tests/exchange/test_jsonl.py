@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.analysis import dump_judgments, find_judge, overview, run_counterfactuals, run_judge
+from app.episodes import EpisodeSpec, verify_episode
 from app.exchange.exporting import export_jsonl
 from app.exchange.importing import import_files
-from app.running import EpisodeSpec, verify_episode
 from app.store import Conflict
 from engine.errors import InputError
 from engine.teams.parsing import parse_team

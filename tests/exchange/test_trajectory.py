@@ -5,8 +5,8 @@ import pytest
 
 from annotation.judge.client import action_line, task_section
 from app.analysis import load_record, overview
+from app.episodes import verify_episode
 from app.exchange.importing import import_files
-from app.running import verify_episode
 from engine import events as ev
 from engine.errors import InputError
 from engine.fold import FoldedState

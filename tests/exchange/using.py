@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 from app.analysis import overview, run_counterfactuals
-from app.running import verify_episode
+from app.episodes import verify_episode
 from app.web.seat_filter import SeatFilter
 from app.web.turns import read_turn
 from engine import events as ev

@@ -13,7 +13,7 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from app import studies
-from app.running import verify_episode
+from app.episodes import verify_episode
 from engine import events as ev
 from tests.serving import PATIENCE, wait_until
 from tests.store.episodes import hashes, of_kind, run, spec_of, unbroken

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from app.store import Store, StoreError
 from app.store.episodes import writer
 from app.store.seats import RemoteSeat

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from annotation.labelfiles import read_label_file
+from app.episodes import verify_episode
 from app.exchange.importing import import_files
-from app.running import verify_episode
 from app.store import Store
 from engine.world.rules import RULES_VERSION
 from tests.databases import migrated

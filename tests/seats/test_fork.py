@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from app.running import (
+from app.episodes import (
     EpisodeSpec,
     ForkSpec,
     fork_episode,

@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 from sqlalchemy import update
 
-from app.running import EpisodeSpec, resume_episode, start_episode
+from app.episodes import EpisodeSpec, resume_episode, start_episode
 from app.store.episodes.tables import EPISODE
 from engine import events as ev
 from engine.runtime.in_memory import play_in_memory

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from app.running import start_episode
+from app.episodes import start_episode
 from app.store import LeaseLost, StoreError
 from app.store.episodes.tables import EPISODE
 from benchmarks.mock_model import MockModel

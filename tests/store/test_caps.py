@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from app.running import start_episode, verify_episode
+from app.episodes import start_episode, verify_episode
 from tests.loopback import USAGE, Loopback
 from tests.store.episodes import resume, run, spec_of, until
 from tests.store.mock_model import Wanderer

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from sqlalchemy import insert, select
 
-from app.running import MAX_SEED
+from app.episodes import MAX_SEED
 from app.store import Conflict, NotFound, StoreError
 from app.store.episodes import leases
 from app.store.episodes.tables import EVENT

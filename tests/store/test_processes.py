@@ -11,7 +11,7 @@ import psutil
 import pytest
 from sqlalchemy import func, select
 
-from app.running import verify_episode
+from app.episodes import verify_episode
 from app.store import Store
 from app.store.episodes.tables import EPISODE, EVENT
 from engine import events as ev
@@ -120,7 +120,7 @@ def test_a_suspended_runner_that_was_replaced_writes_nothing_more(store):
 
 WORKER = """
 import asyncio, json, sys
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from app.store import Store
 
 async def play(store, spec):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.running import MAX_SEED, EpisodeSpec, resume_episode, start_episode, verify_episode
+from app.episodes import MAX_SEED, EpisodeSpec, resume_episode, start_episode, verify_episode
 from app.store import Conflict, Store, StoreError
 from app.store.episodes import writer
 from engine import events as ev

@@ -18,7 +18,7 @@ import psutil
 import pytest
 from sqlalchemy import text
 
-from app.running import start_episode
+from app.episodes import start_episode
 from app.store import Store, StoreError
 from app.store.db import database, sqlite_file
 from app.store.studies import queries

@@ -4,7 +4,8 @@ from contextlib import asynccontextmanager
 import pytest
 from sqlalchemy import event as sql_event
 
-from app.running import resume_episode, start_episode, steering, verify_episode
+from app.episodes import resume_episode, start_episode, verify_episode
+from app.episodes import runner as steering
 from app.store import Conflict, LeaseLost, Store
 from app.store.episodes import leases
 from engine import events as ev

@@ -4,7 +4,7 @@ import zlib
 import pytest
 from sqlalchemy import delete, update
 
-from app.running import verify_episode
+from app.episodes import verify_episode
 from app.store.episodes.tables import EVENT
 from engine.errors import RunError
 from tests.store.episodes import resume, run, set_row, spec_of

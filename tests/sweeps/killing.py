@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
-from app.running import verify_episode
+from app.episodes import verify_episode
 from app.store.episodes.tables import EPISODE
 from engine import events as ev
 from tests.cli.command import started

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from app.episodes import ForkSpec, fork_episode
 from app.experiments.planning import drop
-from app.running import ForkSpec, fork_episode
 from app.store import Conflict, sweeps
 from engine.errors import InputError
 from engine.teams.parsing import parse_team

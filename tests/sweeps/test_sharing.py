@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import event, func, select
 
-from app.running import EpisodeSpec
+from app.episodes import EpisodeSpec
 from app.store import Store
 from app.store.episodes.tables import EPISODE, EVENT
 from app.store.studies.tables import LABEL

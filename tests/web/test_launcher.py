@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.running import verify_episode
-from app.running.spec import Terms
+from app.episodes import verify_episode
+from app.episodes.spec import EpisodeSettings
 from app.web.launcher import Launcher
 from engine.errors import InputError
 from engine.events import TurnEvent
@@ -163,7 +163,7 @@ def test_only_the_first_start_has_a_welcome_episode(database):
     with serving(database, welcome=True) as served:
         info = served.store.episode(served.app.state.launcher.welcome)
         assert (info.task, info.team, info.status) == ("forge-team", "scripted", "running")
-        pace = Terms.stored(served.store, info.id).pace
+        pace = EpisodeSettings.stored(served.store, info.id).pace
     log = play_in_memory(Setup(shipped_task("forge-team").scenario), parse_team("scripted"))
     assert 120 <= pace * sum(isinstance(event, TurnEvent) for event in log) <= 180
     with serving(database, welcome=True) as served:

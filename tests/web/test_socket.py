@@ -131,7 +131,7 @@ def test_it_shows_an_episode_that_another_process_runs(served, tmp_path):
 
 ANOTHER_PROCESS = """
 import asyncio
-from app.running import EpisodeSpec, start_episode
+from app.episodes import EpisodeSpec, start_episode
 from app.store import Store
 from engine.teams.spec import parse_team
 from tasks.loading import shipped_task

@@ -8,10 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import cli
+from app.episodes import verify_episode
 from app.experiments.design import Design, Grid
 from app.experiments.sweeping import run_sweep
 from app.experiments.transfer import pairings, transfer_of
-from app.running import verify_episode
 from app.store import Store
 from app.web.turns import read_turn
 from engine import events as ev

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from pydantic import ValidationError
 
+from app.episodes import MAX_SEED
 from app.exchange.staging import MAX_NAME
 from app.exchange.validation.errors import InvalidEvent, require, require_among, require_within
-from app.running import MAX_SEED
 from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from app.episodes.caps import sweep_cap
 from app.experiments import lineup
 from app.experiments.planning import Plan
 from app.experiments.playing import messages as m
 from app.experiments.playing.floor import Floor
 from app.experiments.playing.watch import Status, Watch
-from app.running.caps import sweep_cap
 from app.spending import Cap, spent_under
 from app.store import Store, StoreError
 from app.store.sweeps import Cell, CellKey

@@ -14,10 +14,10 @@ from itertools import count
 from queue import SimpleQueue
 from typing import IO, Any
 
+from app.episodes.runner import describe_error
 from app.experiments.playing import messages as m
 from app.experiments.playing.floor import Inbox
 from app.experiments.playing.worker import work
-from app.running.runner import describe
 from app.store import Store
 from engine.errors import InputError, RunError
 
@@ -52,7 +52,7 @@ class OneThread:
             try:
                 work(store, iter(self._orders.get, None), lambda news: inbox.put(("here", news)))
             except BaseException as error:
-                inbox.put(("here", m.Broken(describe(error))))
+                inbox.put(("here", m.Broken(describe_error(error))))
                 inbox.put(("here", m.Lost("The worker failed.")))
 
         self._thread = threading.Thread(target=run, name="sweep-worker", daemon=True)

@@ -12,9 +12,9 @@ from datetime import datetime
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from app.episodes.runner import describe_error
 from app.experiments.playing import messages as m
 from app.experiments.playing.worker import work
-from app.running.runner import describe
 from app.store import Store, sweeps
 from app.store.db.address import database_url
 from app.store.db.process import ProcessIdentity
@@ -88,7 +88,7 @@ def play_shift(shift: str, posting: Posting) -> None:
         with _open(posting) as store:
             work(store, _orders(shift, box), box.news.put)
     except Exception as error:
-        box.news.put(m.Broken(f"A Dask worker cannot play. {describe(error)}"))
+        box.news.put(m.Broken(f"A Dask worker cannot play. {describe_error(error)}"))
         for _ in _orders(shift, box):
             pass
 

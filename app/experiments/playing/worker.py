@@ -5,12 +5,12 @@ import threading
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from app.episodes import EpisodeSpec, Runner, resume_episode, start_episode
+from app.episodes.caps import SweepCapReached
+from app.episodes.runner import describe_error
 from app.experiments import lineup
 from app.experiments.identity import differences_here
 from app.experiments.playing import messages as m
-from app.running import EpisodeSpec, Runner, resume_episode, start_episode
-from app.running.caps import SweepCapReached
-from app.running.runner import describe
 from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
 from engine.agents.providers.errors import ModelUnusable, PromptCut
@@ -70,7 +70,7 @@ class _Worker:
             self._tell(m.Finished(job.job, "stopped"))
         except BaseException as error:
             # Whatever it is: the dispatcher would wait for ever for a job that ends with no word.
-            self._tell(m.Finished(job.job, "refused", describe(error)))
+            self._tell(m.Finished(job.job, "refused", describe_error(error)))
 
     async def _prove(self, job: m.Prove) -> m.Finished:
         won = await asyncio.to_thread(is_proven, self._tasks[job.task], job.seed, job.order)

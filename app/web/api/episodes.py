@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.running import estimate_resume
-from app.spending import Estimate
+from app.episodes import estimate_resume
+from app.spending import CostEstimate
 from app.store import EpisodeCommand, EpisodeInfo
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheFeeds, TheLauncher, TheStore
 from app.web.launcher import ResumeRequest, StartRequest
@@ -69,7 +69,7 @@ async def start_episode(
 
 
 @router.post("/estimate")
-def estimate_episode(launcher: TheLauncher, request: StartRequest) -> Estimate:
+def estimate_episode(launcher: TheLauncher, request: StartRequest) -> CostEstimate:
     """What starting this episode would cost. Nothing is played or stored."""
     return launcher.estimate(request)
 
@@ -94,7 +94,7 @@ async def resume_episode(
 
 
 @router.post("/{episode}/resume/estimate")
-def estimate_the_rest(store: TheStore, episode: str) -> Estimate:
+def estimate_the_rest(store: TheStore, episode: str) -> CostEstimate:
     """What resuming would cost. Nothing is played or stored."""
     return estimate_resume(store, episode)
 

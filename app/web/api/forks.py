@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.running import ForkSpec, estimate_fork
-from app.spending import Estimate
+from app.episodes import ForkSpec, estimate_fork
+from app.spending import CostEstimate
 from app.store import EpisodeInfo
 from app.web.api.needs import TheLauncher, TheStore
 from app.web.launcher import Deadline, Launcher, MaxCost, MaxTokens, Name, NoCap, RemoteSeats
@@ -52,7 +52,7 @@ async def fork(
 @router.post("/episodes/{episode}/fork/estimate")
 def estimate(
     store: TheStore, launcher: TheLauncher, episode: str, request: ForkRequest
-) -> Estimate:
+) -> CostEstimate:
     """What the fork would cost. Nothing is played or stored."""
     return estimate_fork(store, episode, _spec(launcher, request))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 
 from app.seats.session import new_seat_tokens
-from app.spending import FORM_CAP, Estimate
+from app.spending import FORM_CAP, CostEstimate
 from app.store import NotFound, Store
 from app.web.launcher import Launcher, StartRequest
 from engine.conditions import CONDITIONS, find_condition
@@ -38,7 +38,7 @@ class StartForm:
     typed: Mapping[str, object] = field(default_factory=dict)
     # By field; "form" is for a problem that belongs to no one field.
     errors: dict[str, str] = field(default_factory=dict)
-    estimate: Estimate | None = None
+    estimate: CostEstimate | None = None
 
     conditions = CONDITIONS
     # The others need a number.

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from app.running.caps import may_pay_unseen
-from app.spending import Calls, Estimate, estimate
-from app.spending.estimate import CHARACTERS_A_TOKEN, REPLY_TOKENS
+from app.episodes.caps import may_pay_unseen
+from app.spending import CostEstimate, PlannedCalls, estimate_cost
+from app.spending.estimate import CHARACTERS_PER_TOKEN, REPLY_TOKENS
 from app.store import Store
 from engine.agents.agent_names import agent_kind
 from engine.agents.model.prompt import system_prompt
@@ -28,7 +28,7 @@ EPISODE_BASIS = (
     "The figures are for episodes that use their whole round budget. The range's low end is for an "
     "early win, and its high end for a team that talks on every turn."
 )
-UNKNOWN = Estimate(None, None, None, None, None, None)
+UNKNOWN_COST = CostEstimate(None, None, None, None, None, None)
 
 # The characters that a turn adds to a seat's memory: its call, the result and a share of chat.
 _A_TURN = 240
@@ -39,7 +39,7 @@ _PLAN_TOKENS = 1000
 
 
 @dataclass(frozen=True)
-class Outline:
+class EpisodeOutline:
     """How an episode begins and how long it can be, whoever plays it."""
 
     # Each seat's briefing, and the characters of what it sees first.
@@ -72,15 +72,19 @@ class Outline:
         return any(may_pay_unseen(team.agent_in(briefing)) for briefing, _ in self.seats)
 
 
-def estimate_episode(store: Store, team: TeamSpec, setup: Setup, turns_done: int = 0) -> Estimate:
+def estimate_episode(
+    store: Store, team: TeamSpec, setup: Setup, turns_done: int = 0
+) -> CostEstimate:
     """For the rest of one episode, of whose seats' turns so many are played. It blocks."""
-    outline = Outline.of(setup)
+    outline = EpisodeOutline.of(setup)
     if outline.is_unseen(team):
-        return UNKNOWN
-    return estimate(episode_calls(team, outline, measured_reply(store, team), turns_done))
+        return UNKNOWN_COST
+    return estimate_cost(
+        episode_calls(team, outline, measured_reply_tokens(store, team), turns_done)
+    )
 
 
-def measured_reply(store: Store, team: TeamSpec) -> float | None:
+def measured_reply_tokens(store: Store, team: TeamSpec) -> float | None:
     """A reply's tokens in the team's latest episodes. A reasoning model's are many times more."""
     specs = [team.default, *team.roles.values(), *team.seats.values()]
     if team.lead or any(spec.model and agent_kind(spec.model) != "model" for spec in specs):
@@ -93,13 +97,17 @@ def measured_reply(store: Store, team: TeamSpec) -> float | None:
 
 
 def episode_calls(
-    team: TeamSpec, outline: Outline, reply: float | None, turns_done: int = 0, episodes: int = 1
-) -> Iterator[Calls]:
+    team: TeamSpec,
+    outline: EpisodeOutline,
+    reply: float | None,
+    turns_done: int = 0,
+    episodes: int = 1,
+) -> Iterator[PlannedCalls]:
     """Of so many episodes that are alike. `reply` is from `measured_reply`."""
     done = turns_done / len(outline.seats)
     left = max(outline.most_turns - done, 0)
     fewest = max(outline.fewest_turns - done, 1 / len(outline.seats))
-    planned: list[Calls] = []
+    planned: list[PlannedCalls] = []
     if team.lead:
         planned += lead_calls(team.leader(), outline.guide)
         # Each worker's report is one more call on its seat.
@@ -109,27 +117,31 @@ def episode_calls(
             first = _first_request(spec, briefing) + scene
             # The average call that is left comes after so many turns.
             before = (done + outline.most_turns) / 2
-            calls = Calls(spec, left, first, reply or REPLY_TOKENS, fewest, is_measured=bool(reply))
+            calls = PlannedCalls(
+                spec, left, first, reply or REPLY_TOKENS, fewest, is_measured=bool(reply)
+            )
             planned.append(_with_memory(calls, spec, before, len(outline.seats)))
     if outline.has_plan and planned and not turns_done:
         size = len(public_text(outline.guide))
-        planned.append(Calls(planned[-1].settings, 1, size, _PLAN_TOKENS))
+        planned.append(PlannedCalls(planned[-1].settings, 1, size, _PLAN_TOKENS))
     for calls in planned:
         least = calls.count if calls.fewest is None else calls.fewest
         most = episodes * (calls.most or calls.count)
         yield replace(calls, count=episodes * calls.count, fewest=episodes * least, most=most)
 
 
-def lead_calls(lead: LeadSpec, guide: Guide) -> list[Calls]:
+def lead_calls(lead: LeadSpec, guide: Guide) -> list[PlannedCalls]:
     """If it uses every workflow that it has. At worst it has to correct each again and again."""
     if lead.kind != "model" or lead.agent is None:
         return []
     prompt = len(lead_prompt(with_workers_tools(guide), lead.mode, lead.calls))
     written = _STEPS_A_SEAT * len(guide.members) * _TOKENS_A_STEP
     # Each earlier workflow is sent again, with the reports on it.
-    size = prompt + (lead.calls - 1) * written * CHARACTERS_A_TOKEN
+    size = prompt + (lead.calls - 1) * written * CHARACTERS_PER_TOKEN
     most = lead.calls * LEAD_ATTEMPTS
-    return [Calls(lead.agent, lead.calls, size, written, 1, most=most, least_characters=prompt)]
+    return [
+        PlannedCalls(lead.agent, lead.calls, size, written, 1, most=most, least_characters=prompt)
+    ]
 
 
 def _first_request(spec: AgentSpec, briefing: Briefing) -> int:
@@ -137,9 +149,9 @@ def _first_request(spec: AgentSpec, briefing: Briefing) -> int:
     return len(prompt) + (0 if spec.text_mode else len(json.dumps(briefing.guide.tools)))
 
 
-def _with_memory(calls: Calls, spec: AgentSpec, turns: float, seats: int) -> Calls:
+def _with_memory(calls: PlannedCalls, spec: AgentSpec, turns: float, seats: int) -> PlannedCalls:
     memory = math.inf if spec.memory is None else spec.memory
-    limit = min(memory, context_size(spec) or math.inf) * CHARACTERS_A_TOKEN
+    limit = min(memory, context_size(spec) or math.inf) * CHARACTERS_PER_TOKEN
     talkative = turns * (_A_TURN + seats * MAX_MESSAGE)
     return replace(
         calls,
@@ -148,5 +160,5 @@ def _with_memory(calls: Calls, spec: AgentSpec, turns: float, seats: int) -> Cal
         least_characters=calls.characters,
         most_characters=calls.characters + min(talkative, limit),
         earlier_replies=turns,
-        most_resent=limit / CHARACTERS_A_TOKEN,
+        most_resent=limit / CHARACTERS_PER_TOKEN,
     )

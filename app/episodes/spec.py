@@ -27,7 +27,7 @@ _RULES = {
 }
 
 
-class Terms(BaseModel):
+class EpisodeSettings(BaseModel):
     """The part of a spec that is kept in the episode's row. The log holds the scenario."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
@@ -72,7 +72,7 @@ class Terms(BaseModel):
         return self.model_dump_json(exclude={"scenario"})
 
 
-class EpisodeSpec(Terms):
+class EpisodeSpec(EpisodeSettings):
     scenario: Scenario
 
     @classmethod

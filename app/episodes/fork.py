@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.running.caps import agents_of, check_cappable
-from app.running.estimate import estimate_episode
-from app.running.runner import Runner
-from app.running.spec import Terms
-from app.running.starting import setup_of
-from app.spending import Estimate
+from app.episodes.caps import agents_of, check_cappable
+from app.episodes.estimate import estimate_episode
+from app.episodes.runner import Runner
+from app.episodes.spec import EpisodeSettings
+from app.episodes.start import setup_of
+from app.spending import CostEstimate
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
@@ -54,7 +54,7 @@ async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
     return runner
 
 
-def estimate_fork(store: Store, parent: str, spec: ForkSpec) -> Estimate:
+def estimate_fork(store: Store, parent: str, spec: ForkSpec) -> CostEstimate:
     """What `fork_episode` would spend. It blocks, and needs no key."""
     _, terms, setup, past = _prepare(store, parent, spec)
     kept = sum(isinstance(event, ev.TurnEvent) for event in past)
@@ -63,7 +63,7 @@ def estimate_fork(store: Store, parent: str, spec: ForkSpec) -> Estimate:
 
 def _prepare(
     store: Store, parent: str, spec: ForkSpec
-) -> tuple[ev.Fork, Terms, Setup, list[ev.Event]]:
+) -> tuple[ev.Fork, EpisodeSettings, Setup, list[ev.Event]]:
     info = store.episode(parent)
     log = store.log(info.id, info.last_seq)
     start = log[0]
@@ -71,7 +71,7 @@ def _prepare(
     if start.is_foreign:
         raise InputError(f"Episode {info.id} is from another engine, so it cannot be played on.")
     # An import never chooses a team, an endpoint or code.
-    own = None if info.origin == "import" else Terms.stored(store, info.id)
+    own = None if info.origin == "import" else EpisodeSettings.stored(store, info.id)
     team = spec.team or (own.team if own else None)
     if team is None:
         raise InputError(f"Episode {info.id} was imported, so name the team that is to go on.")
@@ -79,7 +79,7 @@ def _prepare(
     roles = setup.scenario.written_roles
     team = team.with_remote(setup.scenario.written_names(spec.remote), roles, spec.deadline)
     kept = None if spec.no_cap else own
-    terms = Terms.checked(
+    terms = EpisodeSettings.checked(
         team=team,
         verifier=own.verifier if own else None,
         seed=start.seed,

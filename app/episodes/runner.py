@@ -2,30 +2,90 @@
 
 import asyncio
 import logging
+import math
+import time
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.running.caps import own_caps
-from app.running.folders import without_folders
-from app.running.remote import await_call
-from app.running.spec import Terms
-from app.running.steering import Steering
+from app.episodes.caps import own_caps
+from app.episodes.path_redaction import without_folders
+from app.episodes.remote import await_call
+from app.episodes.spec import EpisodeSettings
 from app.spending import Cap, Meter
 from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
 from app.store.errors import FileReplaced
 from app.store.seats import RemoteSeat
 from engine import events as ev
 from engine.agents.dict_views import briefing_dict
-from engine.agents.protocol import Call, RecalledTurn
+from engine.agents.protocol import Call, Halt, RecalledTurn
 from engine.agents.providers.redaction import redact
 from engine.errors import InputError, RunError
+from engine.events import Control
 from engine.fold import FoldedState
 from engine.runtime.episode import Episode
 from engine.runtime.setup import Setup
 from engine.world.state import state_hash
+
+
+class Steering:
+    def __init__(self, lease: Lease, pace: float) -> None:
+        self._lease, self._pace = lease, pace
+        self._paused = False
+        self._last_turn = -math.inf
+        self._stop_reason: str | None = None
+        self._news = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        lease.on_news = self._wake
+
+    def stop(self, reason: str) -> None:
+        self._stop_reason = self._stop_reason or reason
+        self._wake()
+
+    def check(self) -> None:
+        """A stop goes ahead of the commands that are queued before it."""
+        if failure := self._lease.failure:
+            raise failure
+        if self._stop_reason or "stop" in self._lease.commands.copy():
+            raise Halt("stopped", self._stop_reason or "Stopped on request.")
+
+    async def wait_for_turn(self, log: Callable[[Control], Awaitable[None]]) -> None:
+        """Commands are obeyed here alone, so no turn follows a logged pause without a step."""
+        self._loop = asyncio.get_running_loop()
+        while True:
+            self._news.clear()
+            self.check()
+            wait = None if self._paused else self._last_turn + self._pace - time.monotonic()
+            if self._lease.commands:
+                if await self._obey(self._lease.commands.popleft(), log):
+                    break
+            elif wait is not None and wait <= 0:
+                break
+            else:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._news.wait(), wait)
+        self._last_turn = time.monotonic()
+
+    async def _obey(self, command: str, log: Callable[[Control], Awaitable[None]]) -> bool:
+        """True if the command grants a turn."""
+        if command == "stop":
+            self.stop("Stopped on request.")
+        elif self._paused != (command != "play"):
+            self._paused = not self._paused
+            await log(Control(command="pause" if self._paused else "play"))
+        if command == "step":
+            await log(Control(command="step"))
+        return command == "step"
+
+    def _wake(self) -> None:
+        """Safe on any thread, in a signal handler, and after the loop has closed."""
+        if self._loop:
+            with suppress(RuntimeError):
+                self._loop.call_soon_threadsafe(self._news.set)
+
 
 _logger = logging.getLogger(__name__)
 
@@ -33,7 +93,9 @@ _logger = logging.getLogger(__name__)
 class Runner:
     """Made by `start_episode` or `resume_episode`. It runs once."""
 
-    def __init__(self, store: Store, terms: Terms, setup: Setup, past: Sequence[ev.Event]) -> None:
+    def __init__(
+        self, store: Store, terms: EpisodeSettings, setup: Setup, past: Sequence[ev.Event]
+    ) -> None:
         self._store, self._terms = store, terms
         self.episode = Episode(setup, terms.team, self, past)
         self._watchers: list[Callable[[ev.Event], None]] = []
@@ -73,7 +135,7 @@ class Runner:
             if error is not self._lease.failure or isinstance(error, LeaseLost | FileReplaced):
                 raise
             raise StoreError(
-                f"{describe(error)} All that was shown is stored. Once the database works, "
+                f"{describe_error(error)} All that was shown is stored. Once the database works, "
                 f"go on with: agentworld resume {self.id}"
             ) from None
         finally:
@@ -92,7 +154,7 @@ class Runner:
             raise
         except (Exception, SystemExit) as error:
             _logger.debug("Episode %s met an error.", self.id, exc_info=True)
-            await self._end("error", describe(error))
+            await self._end("error", describe_error(error))
 
     async def _end(self, status: ev.EndStatus, reason: str) -> None:
         if failure := self._lease.failure:
@@ -153,7 +215,7 @@ class Runner:
             await asyncio.to_thread(seat.open, briefing_dict(briefing))
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     if isinstance(error, InputError | RunError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -13,7 +13,7 @@ from app.store.seats import RemoteSeat
 from engine.agents.protocol import Call
 
 
-def pauses() -> Iterator[float]:
+def poll_intervals() -> Iterator[float]:
     """Between looks at the database: short for a program, and cheap for a person."""
     pause = 0.005
     while True:
@@ -44,7 +44,7 @@ async def _offer(
 
 
 async def _wait(seat: RemoteSeat, round_: int, check: Callable[[], None]) -> Call | None:
-    pause = pauses()
+    pause = poll_intervals()
     while (turn := await asyncio.to_thread(seat.turn, round_)) and not turn.closed:
         check()
         if turn.seconds_left is not None and turn.seconds_left <= 0:

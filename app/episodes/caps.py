@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from app.running.spec import Terms
+from app.episodes.spec import EpisodeSettings
 from app.spending import Cap, spent_under
 from app.store import Conflict, Store, spending, sweeps
 from engine.agents.agent_names import agent_kind
@@ -50,7 +50,7 @@ def sweep_cap(connection: Connection, name: str) -> Cap:
 
 
 async def caps_from_sweeps(
-    store: Store, terms: Terms, roles: dict[str, str], names: Sequence[str] = ()
+    store: Store, terms: EpisodeSettings, roles: dict[str, str], names: Sequence[str] = ()
 ) -> list[Cap]:
     """The caps of an episode's sweeps. Raises InputError if these or its own forbid playing."""
     agents = agents_of(terms.team, roles)
@@ -70,7 +70,7 @@ def _unspent_caps(store: Store, names: Sequence[str]) -> list[Cap]:
     return caps
 
 
-def own_caps(terms: Terms, episode: str, spent: Tally) -> list[Cap]:
+def own_caps(terms: EpisodeSettings, episode: str, spent: Tally) -> list[Cap]:
     """They count from the episode's first call, across resumes."""
     account, advice = f"episode {episode}", f"To go on, raise it: agentworld resume {episode}"
     tokens, cost = f"{advice} --max-tokens N", f"{advice} --max-cost DOLLARS"

@@ -4,12 +4,12 @@ import asyncio
 
 from pydantic import ValidationError
 
-from app.running.caps import caps_from_sweeps
-from app.running.estimate import estimate_episode
-from app.running.folders import without_folders
-from app.running.runner import Runner
-from app.running.spec import EpisodeSpec, Terms
-from app.spending import Estimate
+from app.episodes.caps import caps_from_sweeps
+from app.episodes.estimate import estimate_episode
+from app.episodes.path_redaction import without_folders
+from app.episodes.runner import Runner
+from app.episodes.spec import EpisodeSettings, EpisodeSpec
+from app.spending import CostEstimate
 from app.store import Conflict, DamagedLog, EpisodeInfo, Store, spending
 from app.store.episodes.leases import LEASE_SECONDS
 from app.store.sweeps import CellKey
@@ -55,7 +55,7 @@ async def resume_episode(
     lifted = {"max_tokens": None, "max_cost": None} if no_cap else {}
     given = {"max_tokens": max_tokens, "max_cost": max_cost, "pace": pace}
     changes = {name: value for name, value in given.items() if value is not None}
-    terms = Terms.checked(**dict(terms) | lifted | changes | {"team": team or terms.team})
+    terms = EpisodeSettings.checked(**dict(terms) | lifted | changes | {"team": team or terms.team})
     start = past[0]
     assert isinstance(start, ev.Start)
     setup = stored_setup(terms, start)
@@ -71,12 +71,12 @@ async def resume_episode(
     return runner
 
 
-def estimate_start(store: Store, spec: EpisodeSpec) -> Estimate:
+def estimate_start(store: Store, spec: EpisodeSpec) -> CostEstimate:
     """What `start_episode` would spend. It blocks, and needs no key."""
     return estimate_episode(store, spec.team, _new_setup(spec))
 
 
-def estimate_resume(store: Store, id_or_prefix: str) -> Estimate:
+def estimate_resume(store: Store, id_or_prefix: str) -> CostEstimate:
     """What `resume_episode` would spend. It blocks, and needs no key."""
     seen, terms, past = _read(store, id_or_prefix)
     start = past[0]
@@ -88,7 +88,7 @@ def estimate_resume(store: Store, id_or_prefix: str) -> Estimate:
 def setup_of(store: Store, episode: EpisodeInfo, start: ev.Start) -> Setup:
     """What plays a stored log's actions again. It loads no code for an import."""
     if episode.origin != "import":
-        return stored_setup(Terms.stored(store, episode.id), start)
+        return stored_setup(EpisodeSettings.stored(store, episode.id), start)
     if start.scenario["task"].get("verifier"):
         raise Conflict(
             f"Episode {episode.id} was imported and its task needs a Python verifier, which a "
@@ -97,7 +97,7 @@ def setup_of(store: Store, episode: EpisodeInfo, start: ev.Start) -> Setup:
     return stored_setup(None, start)
 
 
-def stored_setup(terms: Terms | None, start: ev.Start) -> Setup:
+def stored_setup(terms: EpisodeSettings | None, start: ev.Start) -> Setup:
     try:
         verifier = None
         # Other rules may have another task format, and `from_start` says so in better words.
@@ -118,7 +118,7 @@ def _sweeps_of(store: Store, episode: str) -> list[str]:
         return spending.sweeps_of(connection, episode)
 
 
-def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, Terms, list[ev.Event]]:
+def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, EpisodeSettings, list[ev.Event]]:
     seen = store.episode(id_or_prefix)
     if seen.origin == "import":
         raise Conflict(
@@ -134,4 +134,4 @@ def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, Terms, list[ev.
             f"its runner died on another machine, it can be resumed within {LEASE_SECONDS:g} "
             "seconds."
         )
-    return seen, Terms.stored(store, seen.id), store.log(seen.id, seen.last_seq)
+    return seen, EpisodeSettings.stored(store, seen.id), store.log(seen.id, seen.last_seq)

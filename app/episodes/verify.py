@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from app.running.starting import setup_of
+from app.episodes.start import setup_of
 from app.store import DamagedLog, EpisodeInfo, Store
 from engine import events as ev
 from engine.fold import Tally

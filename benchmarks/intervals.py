@@ -9,9 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
+from annotation.stats.paired import Difference, difference_of, holm
+from annotation.stats.power import CORRELATION, detectable_difference
 from app.experiments.reporting.figures import Sample, share_of
-from app.experiments.reporting.paired import Difference, difference_of, holm
-from app.experiments.reporting.power import CORRELATION, detectable_difference
 
 RATES, TASKS, SEEDS = (0.02, 0.5, 0.98), (10, 35, 100), 3
 

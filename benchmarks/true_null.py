@@ -9,7 +9,7 @@ from functools import partial
 from itertools import combinations
 from statistics import fmean, variance
 
-from app.experiments.reporting.paired import sign_flip_p
+from annotation.stats.paired import sign_flip_p
 from tasks.loading import shipped_task, task_ids
 from tasks.runs import TaskRun
 

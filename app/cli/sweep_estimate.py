@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from annotation.stats.power import ASSUMPTIONS
 from app.amounts import dollars
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.episodes.caps import sweep_cap
@@ -11,7 +12,6 @@ from app.experiments.design import Design
 from app.experiments.estimate import TeamEstimate, estimates, proofs_to_play, smallest_difference
 from app.experiments.planning import make_plan
 from app.experiments.reporting.figures import total_of
-from app.experiments.reporting.power import ASSUMPTIONS
 from app.spending import ESTIMATE_BASIS, CostEstimate, spent_under
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store

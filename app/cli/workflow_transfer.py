@@ -6,7 +6,7 @@ from app.cli import options
 from app.cli.terminal import Output, table, wrapped
 
 if TYPE_CHECKING:
-    from app.experiments.reporting.paired import Difference
+    from annotation.stats.paired import Difference
     from app.experiments.transfer import Row, Transfer
 
 _HEAD = ("EXECUTOR", "SOURCE", "MODE", "RESOLVED", "SCORE", "GAIN", "P")

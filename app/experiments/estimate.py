@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 
+from annotation.stats.power import detectable_difference
 from app.episodes.estimate import UNKNOWN_COST, EpisodeOutline, episode_calls, measured_reply_tokens
 from app.experiments import lineup
 from app.experiments.planning import Plan
 from app.experiments.reporting.comparisons import default_baseline, usual_pairs
 from app.experiments.reporting.figures import total_of
 from app.experiments.reporting.gathering import grid_of, without_reference
-from app.experiments.reporting.power import detectable_difference
 from app.spending import CostEstimate, PlannedCalls
 from app.spending import estimate_cost as estimate
 from app.store import Store

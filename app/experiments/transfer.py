@@ -10,10 +10,10 @@ from itertools import product
 import msgspec
 from msgspec.structs import replace
 
+from annotation.stats.paired import Difference, with_holm
 from app.experiments.reporting.figures import Figure, total_of
 from app.experiments.reporting.gathering import Played, RowKey, outcomes_of
 from app.experiments.reporting.outcomes import Outcome, overall_resolved, overall_score, paired_gain
-from app.experiments.reporting.paired import Difference, with_holm
 from app.store import Store
 from engine.errors import InputError
 from engine.teams.parsing import led_by_team, team_can_lead

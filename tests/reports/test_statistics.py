@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from app.experiments.reporting.distributions import beta_quantile, t_quantile
+from annotation.stats.distributions import beta_quantile, t_quantile
+from annotation.stats.paired import difference_of, holm, sign_flip_p
+from annotation.stats.power import detectable_difference
 from app.experiments.reporting.figures import Sample, amount_of, share_of
-from app.experiments.reporting.paired import difference_of, holm, sign_flip_p
-from app.experiments.reporting.power import detectable_difference
 from benchmarks import intervals as simulated
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.stats.power import detectable_difference
 from app.cli.sweep_estimate import give_estimate
 from app.experiments import selection, sweepfile
 from app.experiments.design import Design, Grid, read_limit, read_seeds
 from app.experiments.estimate import smallest_difference
 from app.experiments.planning import Plan
-from app.experiments.reporting.power import detectable_difference
 from app.experiments.sweepfile import SHIPPED, SweepKeys, design_of
 from app.experiments.sweeping import run_sweep
 from engine.conditions import find_condition

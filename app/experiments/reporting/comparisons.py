@@ -6,10 +6,10 @@ from itertools import combinations
 
 import msgspec
 
+from annotation.stats.paired import Difference, difference_of, with_holm
 from app.analysis.digests import CceSource
 from app.experiments.reporting.gathering import Grid, Played, RowKey
 from app.experiments.reporting.outcomes import Worlds, by_world, pair_up, paired_gain
-from app.experiments.reporting.paired import Difference, difference_of, with_holm
 from engine.errors import InputError, did_you_mean
 
 COMPARED = ("success", "partial", "cce_both_won")

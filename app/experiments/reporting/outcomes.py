@@ -7,9 +7,9 @@ from typing import Literal, TypeVar
 
 import msgspec
 
+from annotation.stats.intervals import Clusters
+from annotation.stats.paired import Difference, difference_of
 from app.experiments.reporting.figures import Figure, Sample, share_of
-from app.experiments.reporting.intervals import Clusters
-from app.experiments.reporting.paired import Difference, difference_of
 
 Measure = Literal["success", "partial", "resolved", "score"]
 _OVERALL = ("resolved", "score")

@@ -1,11 +1,11 @@
 """The tables that set rows, or judges, against each other."""
 
+from annotation.stats.intervals import LEVEL
+from annotation.stats.paired import Difference
 from app.experiments.reporting import sources, wording
 from app.experiments.reporting.comparisons import Comparison
-from app.experiments.reporting.intervals import LEVEL
 from app.experiments.reporting.judge_order import JudgeOrder
 from app.experiments.reporting.measures import HEADINGS
-from app.experiments.reporting.paired import Difference
 from app.experiments.reporting.report import Report
 from app.experiments.reporting.row_tables import source_columns, unsent_column
 from app.experiments.reporting.rows import Row

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from annotation.stats.paired import Difference
 from app.amounts import dollars
 from app.experiments.reporting.figures import Figure
-from app.experiments.reporting.paired import Difference
 
 # A percent is given as 0 to 1, and points as 0 to 100.
 Unit = Literal["percent", "points", "ratio", "count", "whole", "dollars"]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-from app.experiments.reporting.distributions import beta_quantile, t_quantile
+from annotation.stats.distributions import beta_quantile, t_quantile
 
 LEVEL = 0.05
 

@@ -6,7 +6,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from app.experiments.reporting.intervals import Clusters, t_interval
+from annotation.stats.intervals import Clusters, t_interval
 
 # A multiple of 1 to 8, so that means over up to eight repeats fall on the grid and tie exactly.
 _STEPS_A_UNIT = 840

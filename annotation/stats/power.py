@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from app.experiments.reporting.distributions import t_quantile
-from app.experiments.reporting.intervals import LEVEL
+from annotation.stats.distributions import t_quantile
+from annotation.stats.intervals import LEVEL
 
 POWER = 0.8
 # Between the differences on two episodes of one task.

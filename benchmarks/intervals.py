@@ -11,7 +11,7 @@ import numpy as np
 
 from annotation.stats.paired import Difference, difference_of, holm
 from annotation.stats.power import CORRELATION, detectable_difference
-from app.experiments.reporting.figures import Sample, share_of
+from app.sweeps.reports.means import Sample, share_of
 
 RATES, TASKS, SEEDS = (0.02, 0.5, 0.98), (10, 35, 100), 3
 

@@ -13,9 +13,9 @@ from app.cli.cce_estimate import give_judges_estimate
 from app.cli.cce_progress import tell_notes, watched
 from app.cli.report_sheet import read_report, report_text, tell_of_logs
 from app.cli.terminal import Output, one_line, tell
-from app.experiments.judging.backlog import backlog, source_of, sweep_subject
-from app.experiments.reporting import Choice, Report
 from app.store import Store
+from app.sweeps.judging import backlog, source_of, sweep_subject
+from app.sweeps.reports import Choice, Report
 from engine.errors import InputError
 from engine.text import counted
 

@@ -13,10 +13,10 @@ from app.cli.signals import ABORTED, stopped_by_signals
 from app.cli.terminal import Output, table, tell
 from app.episodes import EpisodeSpec, Runner, estimate_start, start_episode
 from app.episodes.estimate import EPISODE_BASIS
-from app.experiments.lineup import kinds
 from app.seats.session import new_seat_tokens
 from app.spending import CostEstimate
 from app.store import EpisodeInfo, Store
+from app.sweeps.plan.team_info import kinds
 from engine.errors import InputError, RunError
 from engine.teams.spec import TeamSpec
 

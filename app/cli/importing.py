@@ -31,8 +31,8 @@ def import_files(
     """
     from app.cli.wording import imported_table
     from app.exchange import importing
-    from app.experiments.design import check_name
     from app.store import Store
+    from app.sweeps.plan.design import check_name
 
     if sweep is not None:
         check_name(sweep)

@@ -45,10 +45,10 @@ def report(
     It calls no model, and can be run while the sweep is going on.
     """
     from app.cli.report_sheet import read_report, report_text
-    from app.experiments.reporting import Choice
-    from app.experiments.reporting.files import FILES, file_of
     from app.files import check_suffix, save_file
     from app.store import Store
+    from app.sweeps.reports import Choice
+    from app.sweeps.reports.render.files import FILES, file_of
 
     file = None if str(file) == "-" else file
     if as_json and (only or (not file and format_ not in (None, "table"))):

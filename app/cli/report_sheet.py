@@ -1,9 +1,9 @@
 """A sweep's report, read and laid out for a terminal."""
 
 from app.cli.terminal import Output, one_line, table, tell, wrapped
-from app.experiments.reporting import Choice, Report, report_of
-from app.experiments.reporting.contents import design_of, tables_of
 from app.store import Store
+from app.sweeps.reports import Choice, Report, report_of
+from app.sweeps.reports.render.contents import design_of, tables_of
 
 # Fewer logs than this are read before anyone wonders.
 _MANY_LOGS = 200

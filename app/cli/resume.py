@@ -20,7 +20,7 @@ def resume(
     """
     from app.cli.foreground import estimate_only, play_in_foreground
     from app.episodes import estimate_resume
-    from app.experiments.resuming import resume_alone
+    from app.sweeps.resume import resume_alone
 
     if dry_run:
         estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))

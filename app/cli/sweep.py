@@ -55,10 +55,10 @@ def sweep(
     from app.cli.report_sheet import give_report
     from app.cli.sweep_estimate import give_estimate
     from app.cli.sweep_progress import play_with_progress
-    from app.experiments import planning
-    from app.experiments.design import read_limit
-    from app.experiments.sweepfile import SweepKeys, design_of
     from app.store import Store
+    from app.sweeps.plan import planner
+    from app.sweeps.plan.design import read_limit
+    from app.sweeps.plan.sweep_file import SweepKeys, design_of
 
     # Python would spend half a second on taking these imports apart as it exits. A user's code
     # comes later, and is still collected, so the files that it leaves open are flushed.
@@ -89,7 +89,7 @@ def sweep(
             give_estimate(store, design, output)
             return
         if drop:
-            gone, is_done = planning.drop(store, design.name, drop), True
+            gone, is_done = planner.drop(store, design.name, drop), True
             tell(
                 f"Took {gone:,} planned episode(s) out. Those that were played count again if "
                 "added back."

@@ -8,13 +8,13 @@ from app.amounts import dollars
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.episodes.caps import sweep_cap
 from app.episodes.estimate import EPISODE_BASIS
-from app.experiments.design import Design
-from app.experiments.estimate import TeamEstimate, estimates, proofs_to_play, smallest_difference
-from app.experiments.planning import make_plan
-from app.experiments.reporting.figures import total_of
 from app.spending import ESTIMATE_BASIS, CostEstimate, spent_under
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
+from app.sweeps.estimate import TeamEstimate, estimates, proofs_to_play, smallest_difference
+from app.sweeps.plan.design import Design
+from app.sweeps.plan.planner import make_plan
+from app.sweeps.reports.means import total_of
 
 _COUNTS = ("episodes", "missing", "calls", "input_tokens", "output_tokens")
 _HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")

@@ -17,12 +17,12 @@ from app.amounts import dollars
 from app.cli.screen import find_screen, line_on
 from app.cli.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.terminal import one_line, tell
-from app.experiments.design import Design
-from app.experiments.planning import Plan
-from app.experiments.playing.watch import Status, Watch
-from app.experiments.sweeping import run_sweep
 from app.store import Store
 from app.store.sweeps import Sweep
+from app.sweeps.execution.progress import Status, Watch
+from app.sweeps.plan.design import Design
+from app.sweeps.plan.planner import Plan
+from app.sweeps.run import run_sweep
 
 _RUNNING_SHOWN = 6
 _REDRAW_SECONDS = 0.2

@@ -7,7 +7,7 @@ from app.cli.terminal import Output, table, wrapped
 
 if TYPE_CHECKING:
     from annotation.stats.paired import Difference
-    from app.experiments.transfer import Row, Transfer
+    from app.sweeps.transfer import Row, Transfer
 
 _HEAD = ("EXECUTOR", "SOURCE", "MODE", "RESOLVED", "SCORE", "GAIN", "P")
 _EFFORT = ("EXECUTOR", "SOURCE", "MODE", "SCORED", "CALLS/TASK", "WORKERS/CALL", "TOKENS", "COST")
@@ -57,9 +57,9 @@ def transfer(
 
     from app.cli.sweep_estimate import give_estimate
     from app.cli.sweep_progress import play_with_progress
-    from app.experiments.sweepfile import SweepKeys, design_of
-    from app.experiments.transfer import pairings, transfer_of
     from app.store import Store
+    from app.sweeps.plan.sweep_file import SweepKeys, design_of
+    from app.sweeps.transfer import pairings, transfer_of
     from engine.teams.parsing import parse_team
     from engine.workflow.lead import LEAD_MODES
 
@@ -91,7 +91,7 @@ def transfer(
 
 
 def _text(found: "Transfer") -> str:
-    from app.experiments.reporting.wording import figure
+    from app.sweeps.reports.render.number_format import figure
 
     results = [
         (*_names(row), figure(row.resolved, "percent"), figure(row.score, "points"))
@@ -111,7 +111,7 @@ def _names(row: "Row") -> tuple[str, ...]:
 
 
 def _gain(gain: "Difference | None") -> tuple[str, str]:
-    from app.experiments.reporting.wording import difference, p_value
+    from app.sweeps.reports.render.number_format import difference, p_value
 
     if gain is None:
         return "no baseline", ""
@@ -119,7 +119,8 @@ def _gain(gain: "Difference | None") -> tuple[str, str]:
 
 
 def _effort(row: "Row") -> tuple[str, ...]:
-    from app.experiments.reporting.wording import NOTHING, Unit, number
+    from app.sweeps.reports.means import Unit
+    from app.sweeps.reports.render.number_format import NOTHING, number
 
     def shown(value: float | None, unit: Unit, otherwise: str = NOTHING) -> str:
         return otherwise if value is None else number(value, unit)

@@ -19,11 +19,11 @@ from app.episodes import (
     fork_episode,
     start_episode,
 )
-from app.experiments.resuming import resume_alone
 from app.spending import CostEstimate
 from app.store import NotFound, Store
 from app.store.episodes.queries import RUNNER_GONE
 from app.studies import BackgroundJudges
+from app.sweeps.resume import resume_alone
 from app.web.errors import Busy
 from app.web.jobs import MAX_JOBS, Jobs
 from app.web.team_names import requested_team

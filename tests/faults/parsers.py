@@ -19,9 +19,9 @@ from annotation.labelfiles import parse_labels
 from app import studies
 from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
-from app.experiments.reporting import report_of
-from app.experiments.sweepfile import SweepKeys, design_of
 from app.store import Store
+from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.reports import report_of
 from engine import events as ev
 from engine.agents.model.reply_parser import parse_reply
 from engine.agents.protocol import Call

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.exchange import json_reader
-from app.experiments.sweepfile import SweepKeys, design_of
+from app.sweeps.plan.sweep_file import SweepKeys, design_of
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from engine.yamlfile import parse_yaml

@@ -7,8 +7,8 @@ import msgspec
 
 from app import studies
 from app.analysis import overview
-from app.experiments.reporting import report_of
-from app.experiments.sweepfile import SweepKeys, design_of
+from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.reports import report_of
 from app.web.turns import read_turn
 from engine import events as ev
 from engine.teams.parsing import parse_team

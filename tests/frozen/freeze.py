@@ -19,9 +19,9 @@ from app.analysis import find_judge, run_counterfactuals, run_judge
 from app.episodes import EpisodeSpec, ForkSpec, fork_episode
 from app.exchange.exporting import export_episode, export_jsonl, export_sweep
 from app.exchange.importing import import_files
-from app.experiments.sweepfile import SweepKeys, design_of
-from app.experiments.sweeping import run_sweep
 from app.store import Store
+from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.exchange.files import LITERAL, SAMPLE

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import engine
-from app.experiments.identity import team_key
 from app.store import Store
+from app.sweeps.plan.identity import team_key
 from engine.teams.parsing import parse_team
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from tests.cli.command import in_process, json_in_process
@@ -86,8 +86,8 @@ def test_an_agents_code_has_the_digest_that_the_release_gave_it(tmp_path):
 AFTER_COMMENTS = """
 import sys, engine
 from app.cli import main
-from app.experiments.design import Design, Grid
-from app.experiments.planning import make_plan
+from app.sweeps.plan.design import Design, Grid
+from app.sweeps.plan.planner import make_plan
 from app.store import Store
 from tasks.certificate import current_certificate
 from tasks.loading import shipped_task

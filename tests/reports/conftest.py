@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from app.experiments.design import Design, Grid
-from app.experiments.sweeping import run_sweep
 from app.store import Store
+from app.sweeps.plan.design import Design, Grid
+from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import find_task
 from tests.cli.command import in_process

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from app.analysis.digests import CceShare, CceSource, Digest
-from app.experiments.identity import declared_versions, with_versions
-from app.experiments.reporting import Choice
-from app.experiments.reporting.gathering import grid_of
-from app.experiments.reporting.report import build_report
 from app.store import EpisodeInfo
 from app.store.sweeps import Cell, Sweep, SweepTask, SweepTeam
+from app.sweeps.plan.identity import declared_versions, with_versions
+from app.sweeps.reports import Choice
+from app.sweeps.reports.load import grid_of
+from app.sweeps.reports.report import build_report
 
 TODAY = with_versions({}, declared_versions())
 LEDGER = CceSource("ledger")

@@ -6,9 +6,9 @@ import pytest
 from app.exchange import json_reader
 from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
-from app.experiments.reporting import report_of
-from app.experiments.reporting.files import FILES, file_of
 from app.store import Store, sweeps
+from app.sweeps.reports import report_of
+from app.sweeps.reports.render.files import FILES, file_of
 from engine.errors import InputError
 from tests.analysis.stored import judge, judge_at
 from tests.databases import migrated

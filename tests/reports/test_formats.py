@@ -9,12 +9,12 @@ from markdown_it import MarkdownIt
 
 from app.analysis import digests
 from app.cli.report_sheet import report_text
-from app.experiments.reporting import report_of
-from app.experiments.reporting.charts import CHARTS, chart_of
-from app.experiments.reporting.contents import TABLES
-from app.experiments.reporting.files import file_of
 from app.store.analysis.tables import DIGEST
 from app.store.episodes.tables import EVENT
+from app.sweeps.reports import report_of
+from app.sweeps.reports.render.charts import CHARTS, chart_of
+from app.sweeps.reports.render.contents import TABLES
+from app.sweeps.reports.render.files import file_of
 from tests.reports.made_up import LEDGER, POLITE, MadeUp, judge
 
 ODD = r"=A1|<b>x</b></script> *a* _b_ `c` [d](e) ~~f~~ &amp; \input{g} 5% $x^2$ #1 -- 木材🪵"

@@ -11,9 +11,9 @@ from msgspec import structs
 from pytest import approx
 
 from app.cli.report_sheet import report_text
-from app.experiments.reporting.charts import chart_of
-from app.experiments.reporting.files import file_of
-from app.experiments.reporting.progress import Filters, matching
+from app.sweeps.reports.progress import Filters, matching
+from app.sweeps.reports.render.charts import chart_of
+from app.sweeps.reports.render.files import file_of
 from engine.errors import InputError
 from tests.reports.made_up import DAWN, LEDGER, POLITE, MadeUp, judge
 

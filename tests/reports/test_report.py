@@ -4,7 +4,7 @@ from pytest import approx
 from scipy import stats
 
 from app.cli.report_sheet import report_text
-from app.experiments.reporting.outcomes import overall_score, paired_gain
+from app.sweeps.reports.outcomes import overall_score, paired_gain
 from engine.errors import InputError
 from tests.reports.made_up import LEDGER, MadeUp, judge
 

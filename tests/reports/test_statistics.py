@@ -10,7 +10,7 @@ from scipy import stats
 from annotation.stats.distributions import beta_quantile, t_quantile
 from annotation.stats.paired import difference_of, holm, sign_flip_p
 from annotation.stats.power import detectable_difference
-from app.experiments.reporting.figures import Sample, amount_of, share_of
+from app.sweeps.reports.means import Sample, amount_of, share_of
 from benchmarks import intervals as simulated
 
 

@@ -4,12 +4,12 @@ import threading
 
 from distributed import Scheduler, SpecCluster, Worker
 
-from app.experiments.design import Design, Grid
-from app.experiments.planning import make_plan
-from app.experiments.playing import messages as m
-from app.experiments.playing.dispatcher import Dispatcher
-from app.experiments.playing.floor import Floor
-from app.experiments.sweeping import run_sweep
+from app.sweeps.execution import messages as m
+from app.sweeps.execution.dispatcher import Dispatcher
+from app.sweeps.execution.worker_pool import Floor
+from app.sweeps.plan.design import Design, Grid
+from app.sweeps.plan.planner import make_plan
+from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tests.loopback import Loopback, calls, in_turn
 from tests.spending.test_paid_paths import DOLLAR

@@ -2,9 +2,9 @@
 
 import json
 
-from app.experiments.design import Design, Grid
-from app.experiments.playing.watch import Watch
-from app.experiments.sweeping import run_sweep
+from app.sweeps.execution.progress import Watch
+from app.sweeps.plan.design import Design, Grid
+from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import load_task
 from tests.worlds import task_data

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from app.episodes import ForkSpec, fork_episode
-from app.experiments.planning import drop
 from app.store import Conflict, sweeps
+from app.sweeps.plan.planner import drop
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from tests.loopback import Loopback, in_turn

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from annotation.stats.power import detectable_difference
 from app.cli.sweep_estimate import give_estimate
-from app.experiments import selection, sweepfile
-from app.experiments.design import Design, Grid, read_limit, read_seeds
-from app.experiments.estimate import smallest_difference
-from app.experiments.planning import Plan
-from app.experiments.sweepfile import SHIPPED, SweepKeys, design_of
-from app.experiments.sweeping import run_sweep
+from app.sweeps.estimate import smallest_difference
+from app.sweeps.plan import selection, sweep_file
+from app.sweeps.plan.design import Design, Grid, read_limit, read_seeds
+from app.sweeps.plan.planner import Plan
+from app.sweeps.plan.sweep_file import SHIPPED, SweepKeys, design_of
+from app.sweeps.run import run_sweep
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
@@ -133,7 +133,7 @@ def test_a_small_file_that_asks_for_too_much_is_counted_and_never_expanded(
     store, tmp_path, monkeypatch, text
 ):
     ranges_read = []
-    monkeypatch.setattr(sweepfile, "read_seeds", lambda s: ranges_read.append(s) or read_seeds(s))
+    monkeypatch.setattr(sweep_file, "read_seeds", lambda s: ranges_read.append(s) or read_seeds(s))
     monkeypatch.setattr(selection, "product", None)
     with pytest.raises(InputError, match="at most 200,000"):
         design, _ = read(tmp_path, f"tasks: magic-staff\nteams: openai/mock\n{text}")

@@ -5,10 +5,10 @@ import signal
 
 import pytest
 
-from app.experiments.design import Design, Grid
-from app.experiments.reporting import report_of
-from app.experiments.sweeping import run_sweep
 from app.store import Store
+from app.sweeps.plan.design import Design, Grid
+from app.sweeps.reports import report_of
+from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import find_task
 from tests.cli.command import agentworld, finished

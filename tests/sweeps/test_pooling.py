@@ -8,13 +8,13 @@ import pytest
 
 from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
-from app.experiments import identity
-from app.experiments.design import Design
-from app.experiments.planning import drop, make_plan
-from app.experiments.playing.watch import Watch
-from app.experiments.reach import reach_notes
-from app.experiments.resuming import resume_alone
 from app.store import Conflict, Store
+from app.sweeps.execution.progress import Watch
+from app.sweeps.plan import identity
+from app.sweeps.plan.design import Design
+from app.sweeps.plan.overrides import reach_notes
+from app.sweeps.plan.planner import drop, make_plan
+from app.sweeps.resume import resume_alone
 from engine.teams.parsing import parse_team
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from tasks.loading import load_task, shipped_task

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from app.experiments.reporting import report_of
+from app.sweeps.reports import report_of
 from engine.errors import InputError
 from tests.loopback import Loopback, calls, fails, in_turn
 from tests.store.episodes import wait_until

@@ -11,7 +11,7 @@ import os
 import sys
 from pathlib import Path
 
-from app.experiments.identity import declared_versions
+from app.sweeps.plan.identity import declared_versions
 from tests.versions.phrases import MODULES, phrases_in, refusals
 from tests.versions.samples import samples
 

@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from app.cli import cli
 from app.episodes import verify_episode
-from app.experiments.design import Design, Grid
-from app.experiments.sweeping import run_sweep
-from app.experiments.transfer import pairings, transfer_of
 from app.store import Store
+from app.sweeps.plan.design import Design, Grid
+from app.sweeps.run import run_sweep
+from app.sweeps.transfer import pairings, transfer_of
 from app.web.turns import read_turn
 from engine import events as ev
 from engine.errors import InputError

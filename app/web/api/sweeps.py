@@ -7,19 +7,12 @@ from fastapi.responses import StreamingResponse
 
 from annotation.cce.graph import MethodName
 from app.exchange.exporting import export_sweep
-from app.experiments.reporting import Choice, Report, report_of
-from app.experiments.reporting.charts import CHARTS, chart_of
-from app.experiments.reporting.files import FILES, Format, file_of
-from app.experiments.reporting.progress import (
-    Filters,
-    Planned,
-    Progress,
-    matching,
-    planned,
-    progress_of,
-)
 from app.store import NotFound
 from app.store.sweeps import SweepListing
+from app.sweeps.reports import Choice, Report, report_of
+from app.sweeps.reports.progress import Filters, Planned, Progress, matching, planned, progress_of
+from app.sweeps.reports.render.charts import CHARTS, chart_of
+from app.sweeps.reports.render.files import FILES, Format, file_of
 from app.web.api.needs import TheStore
 from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
 

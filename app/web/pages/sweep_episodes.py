@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlencode
 
-from app.experiments.reporting.progress import Filters, Planned, facets_of, matching, planned
 from app.store.sweeps import Sweep
+from app.sweeps.reports.progress import Filters, Planned, facets_of, matching, planned
 from app.web.pages.paging import Paging
 
 PAGE_SIZE = 50

@@ -8,16 +8,16 @@ from urllib.parse import urlencode
 import msgspec
 
 from app.analysis.digests import CceSource
-from app.experiments.reporting import Choice, Report
-from app.experiments.reporting.charts import CHARTS, Chart, chart_of
-from app.experiments.reporting.comparisons import row_name
-from app.experiments.reporting.contents import design_of, tables_of
-from app.experiments.reporting.progress import mark_of
-from app.experiments.reporting.report import report_on
-from app.experiments.reporting.sources import name_of
-from app.experiments.reporting.tables import Table
 from app.store import Store
 from app.store.sweeps import Sweep
+from app.sweeps.reports import Choice, Report
+from app.sweeps.reports.cce_source import name_of
+from app.sweeps.reports.comparisons import row_name
+from app.sweeps.reports.progress import mark_of
+from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
+from app.sweeps.reports.render.contents import design_of, tables_of
+from app.sweeps.reports.render.table import Table
+from app.sweeps.reports.report import report_on
 
 # How long a page may spend on logs that have no digest, before it shows what it has.
 READING_SECONDS = 2.0

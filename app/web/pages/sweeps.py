@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.experiments.reporting.progress import mark_of, progress_of
-from app.experiments.reporting.tables import visible
+from app.sweeps.reports.progress import mark_of, progress_of
+from app.sweeps.reports.render.table import visible
 from app.web.api.needs import TheStore
 from app.web.api.sweeps import TheChoice
 from app.web.pages.rendering import render

@@ -1,1 +1,0 @@
-"""Traces the wins of a whole sweep, by judges or by a free method."""

@@ -1,5 +1,0 @@
-"""A sweep's statistics, and its report in every format."""
-
-from app.experiments.reporting.report import Choice, Report, report_of
-
-__all__ = ["Choice", "Report", "report_of"]

@@ -1,0 +1,262 @@
+"""Decides which episode begins next, and what each one's end means for the rest."""
+
+import math
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from app.episodes.caps import sweep_cap
+from app.spending import Cap, spent_under
+from app.store import Store, StoreError
+from app.store.sweeps import Cell, CellKey
+from app.sweeps.execution import messages as m
+from app.sweeps.execution.progress import Status, Watch
+from app.sweeps.execution.worker_pool import Floor
+from app.sweeps.plan import team_info
+from app.sweeps.plan.planner import Plan
+from engine.errors import RunError
+
+# How often an episode may lose its worker, and a team that has worked be barred in a row.
+_STRIKES = 3
+# Their events share commits.
+_EPISODES_A_WORKER = 8
+_BUSY_SECONDS = 0.5
+_RECOUNT_SECONDS = 2.0
+
+
+@dataclass
+class _Job:
+    cell: Cell
+    is_paid: bool
+    cost: float
+    episode: str | None = None
+    losses: int = 0
+    is_second_try: bool = False
+
+    @property
+    def team(self) -> str:
+        return self.cell.team.label
+
+    def __str__(self) -> str:
+        cell = self.cell
+        return f"{cell.task.id}, {self.team}, {cell.condition}, seed {cell.seed}"
+
+
+class Dispatcher:
+    def __init__(
+        self, store: Store, plan: Plan, floor: Floor, watch: Watch, limits: Mapping[str, int]
+    ) -> None:
+        self._store, self._plan, self._floor, self._watch = store, plan, floor, watch
+        self._limits = dict(limits)
+        # The meter of each episode holds the cap. Here it only decides which episodes begin.
+        self._cap = Cap(None)
+        # By team: how many of its episodes are decided, and what those cost together.
+        self._decided, self._cost_of_decided = Counter[str](), defaultdict[str, float](float)
+        paid = {label for label, team in plan.teams.items() if not team_info.is_free(team)}
+        self._jobs = [
+            _Job(cell, cell.team.label in paid, (cell.episode and cell.episode.cost) or 0.0)
+            for cell in plan.missing
+        ]
+        self._has_paid_jobs = any(job.is_paid for job in self._jobs)
+        self._waiting = deque(range(len(self._jobs)))
+        # Jobs that another runner holds, each with when to look again.
+        self._held: deque[tuple[float, int]] = deque()
+        # Jobs that an outage ended, each with how many answers its team had had by then.
+        self._cut_off: list[tuple[int, int]] = []
+        self._answers, self._barred = Counter[str](), Counter[str]()
+        self._has_worked: set[str] = set()
+        self._benched: set[str] = set()
+        self._said: set[str] = set()
+        self._is_stopping = False
+        self._failure: str | None = None
+        self._recounted = time.monotonic()
+
+        self.status = Status(len(plan.wanted), len(plan.wanted) - len(self._jobs))
+        self.status.spent = self._heard_of = plan.spent
+        for info in plan.sweep.episodes:
+            self.status.is_cost_known &= info.cost is not None
+        for cell in plan.sweep.cells:
+            if cell.episode and cell.episode.is_decided:
+                self._note_decided(cell.team.label, cell.episode.cost or 0.0)
+
+    def run(self, concurrency: int | None) -> None:
+        """With no concurrency, each worker is kept busy. Raises RunError if the workers fail."""
+        if any("custom" in team_info.kinds(team) for team in self._plan.teams.values()):
+            self.status.is_cost_known = False
+        self._recount()
+        while self._goes_on():
+            left = len(self._waiting) + len(self._floor.busy)
+            self._floor.crew.want(math.ceil(min(left, concurrency or left) / _EPISODES_A_WORKER))
+            self._hand_out(concurrency or _EPISODES_A_WORKER * max(self._floor.crew.size, 1))
+            for _, news in self._floor.news():
+                self._hear(news)
+            if time.monotonic() - self._recounted > _RECOUNT_SECONDS:
+                self._recount()
+            self._watch.update(self.status)
+        if self._failure:
+            raise RunError(self._failure)
+
+    def _goes_on(self) -> bool:
+        if not self._is_stopping and (reason := self._watch.stop_reason or self._failure):
+            self._is_stopping = True
+            self._floor.tell_all(m.Stop(reason if self._watch.stop_reason else "The sweep failed."))
+        if self._is_stopping:
+            return any(job >= 0 for job in self._floor.busy)
+        if not (self._waiting or self._held or self._floor.busy):
+            self._try_again()
+        return bool(self._waiting or self._held or self._floor.busy)
+
+    def _try_again(self) -> None:
+        """Once, and only where the provider has answered since, so a dead one costs no wait."""
+        for number, answers in self._cut_off:
+            if self._answers[(job := self._jobs[number]).team] > answers and self._may_play(job):
+                job.is_second_try = True
+                self.status.errors -= 1
+                self._waiting.append(number)
+        self._cut_off.clear()
+        if self._waiting:
+            self._watch.note(f"Trying again {len(self._waiting):,} episode(s) cut off by outages.")
+
+    def _hand_out(self, concurrency: int) -> None:
+        while self._held and self._held[0][0] <= time.monotonic():
+            self._waiting.appendleft(self._held.popleft()[1])
+        at_once = min(concurrency, len(self._waiting) + len(self._floor.busy))
+        while self._waiting and not self._is_stopping:
+            job = self._jobs[self._waiting[0]]
+            if not self._may_play(job):
+                self._waiting.popleft()
+            elif (worker := self._floor.free_worker(at_once)) and not self._must_wait(job):
+                self._give(worker, self._waiting.popleft())
+            else:
+                break
+
+    def _may_play(self, job: _Job) -> bool:
+        if job.is_paid and self._cap.is_reached_by(self.status.spent):
+            self._say(self._cap.reached(self.status.spent), once_as="cap")
+            return False
+        return job.team not in self._benched
+
+    def _must_wait(self, job: _Job) -> bool:
+        under_way = [self._jobs[number] for number in self._floor.busy]
+        # An episode plays its last try alone, so that none is blamed for another's crash.
+        if under_way and any(each.losses == _STRIKES - 1 for each in (job, *under_way)):
+            return True
+        # The last dollars go to finishing episodes, since half of one gives no result.
+        if not job.is_paid or self._cap.limit is None:
+            return False
+        return self._cap.is_reached_by(self.status.spent + sum(map(self._rest_of, under_way)))
+
+    def _rest_of(self, job: _Job) -> float:
+        """What it will yet cost, if it is like its team's decided episodes."""
+        usual = self._cost_of_decided[job.team] / max(self._decided[job.team], 1)
+        return max(0.0, usual - job.cost)
+
+    def _give(self, worker: str, number: int) -> None:
+        cell, sweep = self._jobs[number].cell, self._plan.sweep
+        order = m.Play(
+            job=number,
+            task=cell.task.id,
+            cell=CellKey(sweep.name, cell.identity),
+            team=self._plan.teams[cell.team.label],
+            key=cell.team.key,
+            condition=cell.condition,
+            seed=cell.seed,
+            order=sweep.order,
+            limits=self._limits,
+        )
+        self._floor.give(worker, order)
+
+    def _hear(self, news: m.News) -> None:
+        match news:
+            case m.Began():
+                job = self._jobs[news.job]
+                job.episode, self.status.running[news.episode] = news.episode, str(job)
+            case m.Called():
+                self._call_ended(self._jobs[news.job], news)
+            case m.Finished() if news.job >= 0:
+                self._job_ended(self._jobs[news.job], news)
+            case m.Lost():
+                self._watch.note(f"{news.reason} Its episodes wait for another.")
+            case m.Broken():
+                self._failure = self._failure or news.reason
+
+    def _call_ended(self, job: _Job, call: m.Called) -> None:
+        job.cost += call.cost or 0.0
+        self._heard_of += call.cost or 0.0
+        self.status.spent = max(self.status.spent, self._heard_of)
+        self.status.is_cost_known &= call.cost is not None
+        if call.is_answered:
+            self._answers[job.team] += 1
+            self._has_worked.add(job.team)
+            self._barred[job.team] = 0
+        for provider in call.slowed:
+            self._say(f"{provider} is limiting the rate of calls, so fewer are made at once.")
+
+    def _job_ended(self, job: _Job, end: m.Finished) -> None:
+        self.status.running.pop(job.episode or "", None)
+        job.losses += end.status == "lost"
+        if end.status in ("succeeded", "failed"):
+            self.status.scored += 1
+            self._note_decided(job.team, job.cost)
+        elif end.status == "busy":
+            self._held.append((time.monotonic() + _BUSY_SECONDS, end.job))
+            self._say(
+                "Waiting for episodes that another runner holds. If it has died, they are free "
+                "within a minute."
+            )
+        elif end.status == "lost" and job.losses < _STRIKES:
+            self._waiting.appendleft(end.job)
+        elif end.status == "stopped":
+            self._stopped(job, end)
+        else:
+            self._met_error(job, end)
+
+    def _note_decided(self, team: str, cost: float) -> None:
+        self._has_worked.add(team)
+        self._decided[team] += 1
+        self._cost_of_decided[team] += cost
+
+    def _stopped(self, job: _Job, end: m.Finished) -> None:
+        if end.fault == "cap":
+            self._say(end.reason, once_as="cap")
+            self._recount()
+        elif end.fault == "unmeasured":
+            self._say(end.reason)
+            self._bench(job.team)
+
+    def _met_error(self, job: _Job, end: m.Finished) -> None:
+        self.status.errors += 1
+        what = f"Episode {job.episode} met an error" if job.episode else "Could not play"
+        self._say(f"{what} ({job}): {end.reason}", once_as=end.reason)
+        if end.fault == "outage" and not job.is_second_try:
+            self._cut_off.append((end.job, self._answers[job.team]))
+        elif end.fault == "prompt_cut":
+            # Only its short episodes could be scored, and the others cannot be resumed.
+            self._bench(job.team)
+        elif end.fault == "barred" or end.status == "lost":
+            self._barred[job.team] += 1
+            # A team that has worked may have met a refusal that is about one request alone.
+            if job.team not in self._has_worked or self._barred[job.team] >= _STRIKES:
+                self._bench(job.team)
+
+    def _bench(self, team: str) -> None:
+        self._benched.add(team)
+        self._say(f"No more episodes are begun for the team `{team}`.")
+
+    def _recount(self) -> None:
+        """Another command may be spending on the same sweep, or have changed its cap."""
+        self._recounted = time.monotonic()
+        if not self._has_paid_jobs:
+            return
+        with suppress(StoreError):
+            with self._store.database.reading() as connection:
+                self._cap = sweep_cap(connection, self._plan.sweep.name)
+            if self._cap.limit:
+                self.status.spent = max(self._heard_of, spent_under(self._store, self._cap))
+
+    def _say(self, text: str, once_as: str = "") -> None:
+        if (key := once_as or text) not in self._said:
+            self._said.add(key)
+            self._watch.note(text)

@@ -1,0 +1,164 @@
+"""Workers on this machine: a thread of this process, or a process for each core."""
+
+import gc
+import io
+import json
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from queue import SimpleQueue
+from typing import IO, Any
+
+from app.episodes.runner import describe_error
+from app.store import Store
+from app.sweeps.execution import messages as m
+from app.sweeps.execution.worker import work
+from app.sweeps.execution.worker_pool import Inbox
+from engine.errors import InputError, RunError
+
+_CLOSE_SECONDS = 10
+# Signals are the command's to handle, from the first moment. The path is the command's own:
+# the working folder may hold a user's app.py. So is the collector's threshold.
+_START = """
+import gc, json, signal, sys
+for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    if hasattr(signal, name):
+        signal.signal(getattr(signal, name), lambda *_: None)
+sys.path[:], threshold = json.loads(sys.argv[1])
+gc.set_threshold(*threshold)
+from app.sweeps.execution.local_backend import serve
+serve()
+"""
+
+
+def cores() -> int:
+    """Those that this process may use, which a batch system can narrow."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+class OneThread:
+    size = 1
+
+    def __init__(self, store: Store, inbox: Inbox) -> None:
+        self._orders: SimpleQueue[m.Order | None] = SimpleQueue()
+
+        def run() -> None:
+            try:
+                work(store, iter(self._orders.get, None), lambda news: inbox.put(("here", news)))
+            except BaseException as error:
+                inbox.put(("here", m.Broken(describe_error(error))))
+                inbox.put(("here", m.Lost("The worker failed.")))
+
+        self._thread = threading.Thread(target=run, name="sweep-worker", daemon=True)
+        self._thread.start()
+
+    def want(self, workers: int) -> None:
+        pass
+
+    def send(self, worker: str, order: m.Order) -> None:
+        self._orders.put(order)
+
+    def close(self) -> None:
+        self._orders.put(None)
+        self._thread.join(_CLOSE_SECONDS)
+
+
+class Processes:
+    """One that dies is replaced. All end with the command, however that ends."""
+
+    def __init__(self, store: Store, size: int, inbox: Inbox) -> None:
+        self.size, self._inbox = size, inbox
+        self._environment = os.environ | {"AGENTWORLD_DB": store.database.secret_url}
+        self._alive: dict[str, subprocess.Popen[bytes]] = {}
+        self._names, self._lock, self._is_closed = count(), threading.Lock(), False
+        for _ in range(size):
+            self._start()
+
+    def want(self, workers: int) -> None:
+        pass
+
+    def send(self, worker: str, order: m.Order) -> None:
+        if (process := self._alive.get(worker)) and process.stdin:
+            with suppress(OSError, ValueError):
+                _write(process.stdin, order)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            processes = list(self._alive.values())
+        for process in processes:
+            # Between jobs there is nothing to store, and Python takes long to wind down.
+            process.kill()
+        for process in processes:
+            process.wait()
+
+    def _start(self) -> None:
+        with self._lock:
+            if self._is_closed:
+                return
+            name = str(next(self._names))
+            self._alive[name] = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, json.dumps([sys.path, gc.get_threshold()])],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=self._environment,
+            )
+        threading.Thread(target=self._listen, args=[name], daemon=True).start()
+
+    def _listen(self, name: str) -> None:
+        process, was_ready = self._alive[name], False
+        assert process.stdout
+        with suppress(OSError), process:
+            for news in _read(process.stdout):
+                was_ready = True
+                self._inbox.put((name, news))
+        with self._lock:
+            del self._alive[name]
+        status = f"status {process.wait()}"
+        if was_ready:
+            self._inbox.put((name, m.Lost(f"A worker process ended, with {status}.")))
+            self._start()
+        else:
+            self._inbox.put((name, m.Broken(f"A worker process could not start ({status}).")))
+
+
+def serve() -> None:
+    """A worker process. The pipes are moved aside, since a user's agent may print or read."""
+    orders, out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
+
+    def until_the_command_is_gone() -> Iterator[m.Order]:
+        yield from _read(orders)
+        # At once, so that the next command finds the episodes free.
+        os._exit(0)
+
+    def tell(news: m.News) -> None:
+        with suppress(OSError):
+            _write(out, news)
+
+    try:
+        store = Store.open()
+    except (InputError, RunError) as error:
+        tell(m.Broken(str(error)))
+    else:
+        work(store, until_the_command_is_gone(), tell)
+
+
+def _write(pipe: IO[bytes], message: m.Order | m.News) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def _read(pipe: IO[bytes]) -> Iterator[Any]:
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)

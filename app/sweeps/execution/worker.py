@@ -1,0 +1,132 @@
+"""Plays what it is sent, many episodes at once on one event loop, wherever it runs."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from app.episodes import EpisodeSpec, Runner, resume_episode, start_episode
+from app.episodes.caps import SweepCapReached
+from app.episodes.runner import describe_error
+from app.spending import Meter
+from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
+from app.sweeps.execution import messages as m
+from app.sweeps.plan import team_info
+from app.sweeps.plan.identity import differences_here
+from engine.agents.providers.errors import ModelUnusable, PromptCut
+from engine.events import NO_REPLY, Event, ModelCall
+from tasks.certificate import is_proven
+from tasks.loading import TaskFile
+
+
+def work(store: Store, orders: Iterable[m.Order], tell: Callable[[m.News], None]) -> None:
+    """Returns once the orders have ended and each episode under way is stopped and stored."""
+    asyncio.run(_Worker(store, tell).run(orders))
+
+
+class _Worker:
+    def __init__(self, store: Store, tell: Callable[[m.News], None]) -> None:
+        self._store, self._tell = store, tell
+        self._tasks: dict[str, TaskFile] = {}
+        self._jobs: set[asyncio.Task[None]] = set()
+        self._runners: set[Runner] = set()
+        self._stop_reason: str | None = None
+
+    async def run(self, orders: Iterable[m.Order]) -> None:
+        loop, ended = asyncio.get_running_loop(), asyncio.Event()
+
+        def listen() -> None:
+            for order in orders:
+                loop.call_soon_threadsafe(self._obey, order)
+            loop.call_soon_threadsafe(ended.set)
+
+        threading.Thread(target=listen, name="sweep-orders", daemon=True).start()
+        self._tell(m.Ready())
+        await ended.wait()
+        self._obey(m.Stop("The sweep's command is gone."))
+        await asyncio.gather(*self._jobs)
+
+    def _obey(self, order: m.Order) -> None:
+        match order:
+            case m.Learn():
+                self._tasks[order.task.id] = order.task
+            case m.Prove() | m.Play():
+                self._jobs.add(job := asyncio.create_task(self._do(order)))
+                job.add_done_callback(self._jobs.discard)
+            case m.Stop():
+                self._stop_reason = self._stop_reason or order.reason
+                for runner in self._runners:
+                    runner.stop(self._stop_reason)
+
+    async def _do(self, job: m.Prove | m.Play) -> None:
+        try:
+            self._tell(await (self._prove(job) if isinstance(job, m.Prove) else self._play(job)))
+        except SweepCapReached as error:
+            self._tell(m.Finished(job.job, "stopped", str(error), "cap"))
+        except (Conflict, LeaseLost):
+            self._tell(m.Finished(job.job, "busy"))
+        except StoreError as error:
+            self._tell(m.Broken(str(error)))
+            self._tell(m.Finished(job.job, "stopped"))
+        except BaseException as error:
+            # Whatever it is: the dispatcher would wait for ever for a job that ends with no word.
+            self._tell(m.Finished(job.job, "refused", describe_error(error)))
+
+    async def _prove(self, job: m.Prove) -> m.Finished:
+        won = await asyncio.to_thread(is_proven, self._tasks[job.task], job.seed, job.order)
+        return m.Finished(job.job, "proven" if won else "unproven")
+
+    async def _play(self, job: m.Play) -> m.Finished:
+        # A team's code is read anew for each episode, and a cluster has its own environment.
+        if changed := differences_here(job.key, job.team, job.condition):
+            what = " and ".join(changed)
+            reason = f"The worker differs from what the sweep began with in {what}."
+            return m.Finished(job.job, "refused", reason, "barred")
+        task = self._tasks[job.task]
+        team = team_info.fitted(job.team, task.scenario.roles)
+        if (id_ := await asyncio.to_thread(self._episode_of, job)) is None:
+            spec = EpisodeSpec.of(
+                task, team, seed=job.seed, condition=job.condition, order=job.order
+            )
+            runner = await start_episode(self._store, spec, job.cell)
+        elif (info := await asyncio.to_thread(self._store.episode, id_)).is_decided:
+            return m.Finished(job.job, info.status)
+        else:
+            runner = await resume_episode(self._store, id_, team=team)
+        self._tell(m.Began(job.job, runner.id))
+        if self._stop_reason:
+            runner.stop(self._stop_reason)
+        runner.watch(partial(self._tell_of_call, job.job, runner))
+        self._runners.add(runner)
+        try:
+            info = await runner.run(job.limits)
+        finally:
+            self._runners.discard(runner)
+        if info.is_decided:
+            await asyncio.to_thread(self._digest, info.id)
+        return m.Finished(job.job, info.status, info.reason, _fault(runner.meter))
+
+    def _tell_of_call(self, job: int, runner: Runner, event: Event) -> None:
+        if isinstance(event, ModelCall):
+            is_answered, slowed = event.finish_reason != NO_REPLY, frozenset(runner.meter.slowed)
+            self._tell(m.Called(job, is_answered, event.usage.cost, slowed))
+
+    def _digest(self, episode: str) -> None:
+        """Spares the report reading every log on one core. Its import would delay the start."""
+        from app.analysis.digests import keep_digest
+
+        keep_digest(self._store, episode)
+
+    def _episode_of(self, job: m.Play) -> str | None:
+        with self._store.database.reading() as connection:
+            return sweeps.episode_of(connection, *job.cell)
+
+
+def _fault(meter: Meter) -> m.Fault | None:
+    if meter.refusal:
+        return "unmeasured" if meter.is_unmeasured else "cap"
+    if isinstance(meter.error, PromptCut):
+        return "prompt_cut"
+    if meter.error:
+        return "barred" if isinstance(meter.error, ModelUnusable) else "outage"
+    return None

@@ -1,0 +1,243 @@
+"""What makes two episodes the same one, so that their results can be pooled.
+
+A team's key is a stored dict with three kinds of entry: a digest for each thing that its user
+chose, the declared versions that its sweep is played under, and notes on its earlier endpoints.
+Nothing in it depends on our source text or on where a module lies.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from app.store.sweeps import SweepTask, SweepTeam
+from app.sweeps.plan import team_info
+from app.sweeps.plan.code_hashes import code_hashes, named_hashes
+from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
+from engine.agents.providers.settings import resolved_endpoint
+from engine.teams.spec import TeamSpec
+from engine.versions import CONDITION_VERSIONS, VERSIONS
+from engine.world.rules import RULES_VERSION
+from tasks.loading import TaskFile
+
+Key = dict[str, str]
+
+# What a user chooses, in words. `address` is where the requests go now. `endpoint` is its name
+# in an identity, which is the same unless the team has moved.
+_CHOICES = {
+    "settings": "its settings",
+    "prompt": "its prompt",
+    "address": "its endpoint",
+    "code": "its code",
+    "modules": "its code",
+}
+_VERSION_WORDS = {
+    "rules": "the rules",
+    "wording": "what seats are told",
+    "requests": "what models are sent or how their replies are read",
+    "custom": "how an agent's code is run",
+    "workflow": "what leads and workers are told",
+    "scripted": "how the scripted team plays",
+    "noise": "the scripted team's slips",
+    "scripted_workflow": "how the scripted lead and workers play",
+    "random": "how the random team plays",
+}
+# Version 1 has no entry, so a version that is declared later changes no stored identity.
+_VERSION = "version:"
+# Release 0.1 stored digests of its source here, which differ by Python version. Whatever they
+# are, they mean version 1. They stay in the key unread, since its identities were made of them.
+_SOURCE_DIGESTS = ("rules", "wording", "planner", "draws")
+_IN_IDENTITY = ("settings", "prompt", "endpoint", "code", "modules", *_SOURCE_DIGESTS)
+# Stored `prompt` digests begin with this. A change to the real template raises `requests`.
+_PROMPT_PREFIX = "$rules\n\n$tools\n\n$task\n\n$seat"
+_EARLIER_ENDPOINT = "earlier_endpoint"
+_NAME_AT = "endpoint_at:"
+# None of these changes what a model is sent or what it answers.
+_INCIDENTAL = ("label", "price", "timeout", "retries", "key_env")
+
+
+def identity_of(
+    task: SweepTask, team: SweepTeam, condition: str, order: str, seed: int, repeat: int
+) -> str:
+    parts = (*_IN_IDENTITY, *(_VERSION + name for name in versions_used(team.spec, condition)))
+    key = {part: team.key[part] for part in parts if part in team.key}
+    return _digest([task.id, task.hash, team.label, key, condition, order, seed, repeat])
+
+
+def task_hash(task: TaskFile) -> str:
+    """The hash of its content, and of any modules that its verifier imports."""
+    imported = named_hashes(Path(task.verifier.rpartition(":")[0]))[1:] if task.verifier else []
+    return task.scenario.content_hash + (f"-{_digest(imported)}" if imported else "")
+
+
+def team_key(team: TeamSpec) -> Key:
+    """A digest for each choice that bears on this team, as things are in this process."""
+    data = team.model_dump(mode="json")
+    settings = team_info.without(team, *_INCIDENTAL, "endpoint", "api_base", "prompt")
+    parts: dict[str, Any] = {"settings": _plain(settings)}
+    if "model" in team_info.kinds(team):
+        parts["prompt"] = [_PROMPT_PREFIX, sorted(_values(data, "prompt"))]
+        places = endpoints(team)
+        distinct = set(places.values())
+        parts["address"] = parts["endpoint"] = places if len(distinct) > 1 else list(distinct)
+    if custom := [name for name in team_info.agent_names(team) if agent_kind(name) == "custom"]:
+        files = {name: Path(name.rpartition(":")[0]) for name in custom}
+        # `code` is all that release 0.1 stored. `modules` also says which seat runs what.
+        parts["code"] = sorted(
+            sorted(code_hashes(file, beyond_folder=False).values()) for file in files.values()
+        )
+        hashes = {name: named_hashes(file) for name, file in files.items()}
+        parts["modules"] = {at: hashes[n] for at, n in _values(data, "model") if n in hashes}
+    return {name: _digest(value) for name, value in parts.items()}
+
+
+def endpoints(team: TeamSpec) -> dict[str, str | None]:
+    """Where each of a team's models is called, by its place in the team."""
+    agents = {
+        f"{role}/{seat}": team.default.overridden_by(team.roles.get(role)).overridden_by(
+            team.seats.get(seat)
+        )
+        for role, seat in product(["", *team.roles], ["", *team.seats])
+    }
+    if team.lead and team.lead.agent:
+        agents["lead"] = team.lead.agent
+    return {
+        place: resolved_endpoint(
+            agent.model_copy(update={"endpoint": agent.endpoint or team.api_base})
+        )
+        for place, agent in agents.items()
+        if agent.model and agent_kind(agent.model) == "model"
+    }
+
+
+def key_after_changes(old: SweepTeam, team: TeamSpec, *, moved: bool) -> Key:
+    """A stored team's key, with what its user has changed since. Its versions stay."""
+    now = team_key(team)
+    kept = {part: value for part, value in old.key.items() if part not in (*_CHOICES, "endpoint")}
+    if "endpoint" in old.key and "endpoint" in now:
+        address = now.pop("address")
+        now |= _endpoint_entries(old, address, moved)
+    if "code" in old.key and "modules" not in old.key:
+        now.pop("modules", None)
+    return kept | now
+
+
+def has_new_address(old: SweepTeam, team: TeamSpec) -> bool:
+    return "endpoint" in old.key and team_key(team).get("address") != _address_of(old)
+
+
+def _address_of(team: SweepTeam) -> str:
+    # Release 0.1 did not record the environment, so of its teams only the settings can be compared.
+    return team.key.get("address") or team_key(_spec(team.spec))["address"]
+
+
+def _endpoint_entries(old: SweepTeam, address: str, moved: bool) -> Key:
+    """A team that has moved keeps the name of its first endpoint, also if we are told too late."""
+    name = old.key["endpoint"]
+    if address == (was := _address_of(old)):
+        entries = {"endpoint": old.key.get(_EARLIER_ENDPOINT, name) if moved else name}
+        return entries | ({"address": address} if "address" in old.key else {})
+    new_name = name if moved else old.key.get(_NAME_AT + address, address)
+    return {"address": address, "endpoint": new_name, _NAME_AT + was: name, _EARLIER_ENDPOINT: name}
+
+
+def choices_changed(old: Key, new: Key) -> list[str]:
+    """In words. A part that the old key did not record is no change."""
+    parts = [part for part in _CHOICES if part in old and old[part] != new.get(part)]
+    return list(dict.fromkeys(_CHOICES[part] for part in parts))
+
+
+@lru_cache(maxsize=1024)
+def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
+    """The names of the versions that an episode depends on. `spec` is a stored team's JSON."""
+    team = _spec(spec)
+    kinds, names = team_info.kinds(team), team_info.agent_names(team)
+    reads = bool(kinds & {"model", "custom"})
+    words = [part.partition("=")[0] for part in condition.split("+")]
+    used = {
+        "rules": True,
+        "wording": reads,
+        "requests": "model" in kinds,
+        "custom": "custom" in kinds,
+        "workflow": reads and team.lead is not None,
+        # A random start is kept only if the scripted team wins from it.
+        "scripted": "scripted" in kinds or "random-spawn" in words,
+        "noise": any(scripted_noise(name) for name in names if agent_kind(name) == "scripted"),
+        "scripted_workflow": "scripted" in kinds and team.lead is not None,
+        "random": "random" in kinds,
+    }
+    return (*(name for name, is_used in used.items() if is_used), *words)
+
+
+def declared_versions() -> dict[str, int]:
+    """By name, or by a condition's word. One that is left out is 1."""
+    return {"rules": RULES_VERSION, **VERSIONS, **CONDITION_VERSIONS}
+
+
+def versions_in(key: Key) -> dict[str, int]:
+    return {p.removeprefix(_VERSION): int(n) for p, n in key.items() if p.startswith(_VERSION)}
+
+
+def with_versions(key: Key, versions: dict[str, int]) -> Key:
+    rest = {part: value for part, value in key.items() if not part.startswith(_VERSION)}
+    return rest | {_VERSION + name: str(n) for name, n in versions.items() if n != 1}
+
+
+def versions_changed(old: dict[str, int], new: dict[str, int], used: tuple[str, ...]) -> list[str]:
+    """In words."""
+    names = (name for name in used if old.get(name, 1) != new.get(name, 1))
+    return [_VERSION_WORDS.get(name, f"the condition `{name}`") for name in names]
+
+
+def differences_here(key: Key, team: TeamSpec, condition: str) -> list[str]:
+    """In words, why this process would not play the episode that a sweep's key stands for.
+
+    A worker has its own installation and environment, and a user's code can be edited at any time.
+    """
+    used = versions_used(team.model_dump_json(), condition)
+    outdated = versions_changed(versions_in(key), declared_versions(), used)
+    chosen = choices_changed(key, team_key(team))
+    return [*outdated, *(with_address(words, team) for words in chosen)]
+
+
+def with_address(words: str, team: TeamSpec) -> str:
+    """Says where a changed endpoint is, since a variable can set it without anyone's notice."""
+    if words != _CHOICES["address"] or not (places := endpoints(team)):
+        return words
+    found = sorted({address or "the provider's own" for address in places.values()})
+    return f"{words} (here {', '.join(found)}; a variable such as OPENAI_BASE_URL can set it)"
+
+
+def is_about_endpoint(words: str) -> bool:
+    return _CHOICES["address"] in words
+
+
+def _spec(stored: str | None) -> TeamSpec:
+    return TeamSpec.model_validate_json(stored or "")
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def _plain(team: dict[str, Any]) -> dict[str, Any]:
+    """The same wherever its code is kept, and after a later version has added a field."""
+
+    def placeless(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        named = {"model": agent_label(name)} if isinstance(name := value.get("model"), str) else {}
+        return {key: placeless(inner) for key, inner in value.items()} | named
+
+    return {key: placeless(value) for key, value in team.items() if value}
+
+
+def _values(data: Any, setting: str, where: str = "") -> Iterator[tuple[str, str]]:
+    """Each value of a setting, with its place in the team."""
+    for key, value in data.items() if isinstance(data, dict) else ():
+        if key == setting and isinstance(value, str):
+            yield where.removeprefix("/default"), value
+        yield from _values(value, setting, f"{where}/{key}")

@@ -1,0 +1,137 @@
+"""Lays a design over the sweep as it stands, and finds which episodes still count."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection
+
+from app.amounts import dollars
+from app.store import Conflict, Store, sweeps
+from app.store.sweeps import Cell, Sweep
+from app.sweeps.plan.design import Design
+from app.sweeps.plan.overrides import reach_of
+from app.sweeps.plan.pooling import Basis, pooled_cells
+from app.sweeps.plan.selection import Selection, needs_reference, point_of, reference_for, select
+from engine.conditions import find_condition
+from engine.errors import InputError, did_you_mean
+from engine.teams.spec import TeamSpec
+from tasks.loading import TaskFile
+
+
+@dataclass(frozen=True)
+class Plan:
+    # The whole sweep, with what earlier commands asked for.
+    sweep: Sweep
+    # What this command asks for, in the order of play.
+    wanted: list[Cell]
+    tasks: dict[str, TaskFile]
+    teams: dict[str, TeamSpec]
+    # What the user should hear before anything is spent.
+    notes: list[str]
+    spent: float
+
+    @property
+    def missing(self) -> list[Cell]:
+        return [cell for cell in self.wanted if not (cell.episode and cell.episode.is_decided)]
+
+    @property
+    def open_pairs(self) -> list[tuple[str, int]]:
+        """Each task and seed that is neither proven nor unproven yet."""
+        # A task that an upgrade has changed can no longer be proven as it was played.
+        hashes = {id_: task.scenario.content_hash for id_, task in self.tasks.items()}
+        cells = (c for c in self.wanted if c.task.hash.startswith(hashes[c.task.id]))
+        return list(dict.fromkeys((c.task.id, c.seed) for c in cells if c.proven is None))
+
+
+def make_plan(store: Store, design: Design, *, keep: bool, need_keys: bool = True) -> Plan:
+    """Bad input is refused before anything is stored. Without `keep`, nothing is."""
+    with store.database.reading() as connection:
+        chosen = select(design, _own(sweeps.read(connection, design.name)), need_keys)
+    # Reading task files takes seconds, so only now is the sweep locked, and read again.
+    with store.database.writing() if keep else store.database.reading() as connection:
+        if keep:
+            sweeps.lock(connection, design.name)
+        old = _own(sweeps.read(connection, design.name))
+        sweep, notes = _merge(connection, design, chosen, old)
+        if keep and sweep != old:
+            sweeps.write(connection, sweep)
+        spent = sweeps.spent(connection, design.name)
+    wanted = [cell for cell in sweep.cells if point_of(cell) in chosen.points]
+    roles = {id_: task.scenario.roles for id_, task in chosen.tasks.items()}
+    notes = [*chosen.notes, *notes, *reach_of(wanted, roles, "episode(s)")]
+    return Plan(sweep, interleaved(wanted), chosen.tasks, chosen.teams, notes, spent)
+
+
+def drop(store: Store, name: str, names: Sequence[str]) -> int:
+    """Takes teams, tasks or conditions out of a sweep. Gives the number of cells that went."""
+    with store.database.writing() as connection:
+        sweeps.lock(connection, name)
+        sweep = sweeps.find(connection, name)
+        _own(sweep)
+        there = {word for cell in sweep.cells for word in point_of(cell)[:3]}
+        gone = {word if word in there else _condition_among(word, there) for word in names}
+        cells = [cell for cell in sweep.cells if gone.isdisjoint(point_of(cell)[:3])]
+        # The reference goes with what it was the reference for.
+        named = [point_of(cell) for cell in cells if not cell.team.reference]
+        needed = set(map(reference_for, named)) if needs_reference(named) else set()
+        cells = [cell for cell in cells if not cell.team.reference or point_of(cell) in needed]
+        if not cells:
+            raise InputError(f"That would leave nothing of the sweep `{name}`.")
+        sweeps.write(connection, replace(sweep, cells=cells))
+    return len(sweep.cells) - len(cells)
+
+
+def interleaved(cells: Iterable[Cell]) -> list[Cell]:
+    """Every team and condition gets a world before any gets the next, so a cap cuts all alike.
+
+    Tasks go in a fixed shuffle: what a cap leaves is then a sample, not the first categories.
+    """
+    cells = list(cells)
+    seeds = {seed: place for place, seed in enumerate(dict.fromkeys(c.seed for c in cells))}
+    drawn = {c.task.id: hashlib.sha256(ascii(c.task.id).encode()).digest() for c in cells}
+    return sorted(cells, key=lambda cell: (cell.repeat, seeds[cell.seed], drawn[cell.task.id]))
+
+
+def _own(sweep: Sweep | None) -> Sweep | None:
+    if sweep and sweep.origin == "import":
+        raise Conflict(
+            f"The sweep `{sweep.name}` was imported, so it cannot be changed: a file never "
+            "chooses the models, endpoints or code that run here. Give another name."
+        )
+    return sweep
+
+
+def _condition_among(word: str, there: set[str]) -> str:
+    try:
+        if (name := find_condition(word).name) in there:
+            return name
+    except InputError:
+        pass
+    hint = did_you_mean(word, there)
+    raise InputError(f"The sweep has no team, task or condition `{word[:80]}`.{hint}")
+
+
+def _merge(
+    connection: Connection, design: Design, chosen: Selection, old: Sweep | None
+) -> tuple[Sweep, list[str]]:
+    name = design.name
+    old = old or Sweep(name, "run", "sequential", None, datetime.now(UTC), [])
+    stored = Basis(old.order, sweeps.tasks_of(connection, name), sweeps.teams_of(connection, name))
+    played = sweeps.played(connection, name)
+    cells, notes = pooled_cells(design, chosen, old, stored, played)
+    current = {cell.identity for cell in cells}
+    proofs = {
+        (cell.task.id, cell.seed): cell.proven
+        for cell in old.cells
+        if cell.identity in current and cell.proven is not None
+    }
+    cells = [replace(cell, proven=proofs.get((cell.task.id, cell.seed))) for cell in cells]
+    order = design.order or old.order
+    max_cost = None if design.no_cap else design.max_cost or old.max_cost
+    if old.max_cost and max_cost != old.max_cost:
+        new = f"goes to {dollars(max_cost)}" if max_cost else "is lifted"
+        notes.append(f"The sweep's cost cap of {dollars(old.max_cost)} {new}.")
+    set_aside = len(played.keys() - current)
+    return replace(old, order=order, max_cost=max_cost, cells=cells, set_aside=set_aside), notes

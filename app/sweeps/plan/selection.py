@@ -1,0 +1,240 @@
+"""Turns a design's grids into the episodes that it asks for, and checks that they can be played."""
+
+import math
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask
+from app.sweeps.plan import team_info
+from app.sweeps.plan.design import MAX_CELLS, Design, Grid
+from app.sweeps.plan.identity import task_hash
+from engine.agents.agent_names import agent_kind
+from engine.conditions import find_condition
+from engine.errors import InputError, did_you_mean
+from engine.runtime.in_memory import why_unplayable
+from engine.teams.parsing import parse_team
+from engine.teams.spec import TeamSpec
+from tasks.loading import TaskFile, find_task, list_tasks
+
+
+def distinct_tasks(tasks: Iterable[TaskFile]) -> dict[str, TaskFile]:
+    found: dict[str, TaskFile] = {}
+    for task in tasks:
+        first = found.setdefault(task.id, task)
+        if first is not task and task_hash(first) != task_hash(task):
+            raise InputError(
+                f"Two tasks are called `{task.id}`: {first.path} and {task.path}. Rename one."
+            )
+    return found
+
+
+def distinct_teams(teams: Iterable[TeamSpec]) -> dict[str, TeamSpec]:
+    found: dict[str, TeamSpec] = {}
+    for team in teams:
+        if found.setdefault(team.label, team) != team:
+            raise InputError(
+                f"Two different teams are called `{team.label}`, so their results would be mixed. "
+                "Give one a `label` of its own in a team file."
+            )
+    return found
+
+
+def check_team(team: TeamSpec, tasks: list[TaskFile], need_keys: bool) -> None:
+    if "remote" in team_info.kinds(team):
+        raise InputError(
+            f"The team `{team.label}` has remote seats, which nobody would be there to play. In a "
+            "sweep, use a model or file.py:Class."
+        )
+    if not need_keys:
+        team = TeamSpec.model_validate(team_info.without(team, "key_env"))
+    casts = [task.scenario.roles for task in tasks]
+    _check_names(team.label, "role", team.roles, {r for roles in casts for r in roles.values()})
+    _check_names(team.label, "seat", team.seats, {seat for roles in casts for seat in roles})
+    # A check runs a user's file, so a team that is alike in every seat is checked once.
+    for roles in casts if team.roles or team.seats else casts[:1]:
+        team_info.fitted(team, roles).check(roles)
+
+
+def _check_names(label: str, what: str, named: Iterable[str], there: set[str]) -> None:
+    if stray := [name for name in named if name not in there]:
+        raise InputError(
+            f"The team `{label}` names the {what} `{stray[0]}`, which none of its tasks has."
+            + did_you_mean(stray[0], there)
+        )
+
+
+def check_limits(design: Design, teams: Iterable[TeamSpec]) -> None:
+    names = [n for team in teams for n in team_info.agent_names(team) if agent_kind(n) == "model"]
+    providers = {name.partition("/")[0] for name in names}
+    # Only litellm knows whose a bare name is.
+    if names and all("/" in name for name in names):
+        for provider in design.limits.keys() - providers:
+            hint = did_you_mean(provider, providers) or f" They use {', '.join(sorted(providers))}."
+            raise InputError(f"There is a limit for `{provider}`, which no team uses.{hint}")
+
+
+DEFAULT_SUITE = "main"
+
+
+class Point(NamedTuple):
+    task: str
+    team: str
+    condition: str
+    seed: int
+    repeat: int
+
+
+# A set that keeps its order.
+Points = dict[Point, None]
+
+
+@dataclass(frozen=True)
+class Selection:
+    points: Points
+    tasks: dict[str, TaskFile]
+    teams: dict[str, TeamSpec]
+    # Whether the scripted team was asked for, rather than added.
+    names_reference: bool
+    notes: list[str]
+
+
+def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
+    grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
+    had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
+    points = _expand(grids, had)
+
+    tasks = distinct_tasks(task for grid in grids for task in grid.tasks or ())
+    teams = distinct_teams(team for grid in grids for team in grid.teams or ())
+    for team in old.teams if old else ():
+        stored = TeamSpec.model_validate_json(team.spec or "")
+        teams.setdefault(team.label, team_info.at_endpoint(stored, design.api_base))
+    free = {label for label, team in teams.items() if team_info.is_free(team)}
+    points = dict.fromkeys(p._replace(repeat=1) if p.team in free else p for p in points)
+
+    known = {task.id: task for task in old.tasks} if old else {}
+    there = {point_of(cell) for cell in old.cells} if old else set()
+    names_reference = any(point.team == REFERENCE_TEAM for point in points)
+    tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in points} - tasks.keys()}
+    for label, ids in _tasks_by_team(points).items():
+        check_team(teams[label], [tasks[id_] for id_ in ids], need_keys)
+    points, notes = _playable(points, there, tasks, teams)
+    if not points:
+        raise InputError("\n".join(["There is nothing to play.", *notes]))
+
+    # Whichever team has this label, a report gives its success as the scripted team's.
+    scripted = parse_team(REFERENCE_TEAM)
+    distinct_teams([teams.setdefault(REFERENCE_TEAM, scripted), scripted])
+    if needs_reference([*had, *points]):
+        # An earlier command's cells get theirs too, if this one brings the first condition.
+        earlier = (point for point in map(reference_for, had) if point not in there)
+        added = dict.fromkeys([*earlier, *map(reference_for, points)])
+        tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in added} - tasks.keys()}
+        added, more_notes = _playable(added, there | points.keys(), tasks, teams)
+        points, notes = points | added, notes + more_notes
+    _check_size(len(there | points.keys()))
+
+    teams = {label: teams[label] for label in dict.fromkeys(point.team for point in points)}
+    check_limits(design, teams.values())
+    return Selection(points, tasks, teams, names_reference, notes)
+
+
+def point_of(cell: Cell) -> Point:
+    return Point(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat)
+
+
+def needs_reference(points: Iterable[Point]) -> bool:
+    """Some conditions make a task impossible, which the scripted team's rate then shows."""
+    return any(point.condition != "full" for point in points)
+
+
+def reference_for(point: Point) -> Point:
+    return point._replace(team=REFERENCE_TEAM, repeat=1)
+
+
+def _tasks_by_team(points: Points) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for id_, label in dict.fromkeys(point[:2] for point in points):
+        found[label].append(id_)
+    return found
+
+
+def _playable(
+    points: Points, checked: set[Point], tasks: dict[str, TaskFile], teams: dict[str, TeamSpec]
+) -> tuple[Points, list[str]]:
+    """With a note for each team and condition that some task does not allow."""
+    doubtful = (point for point in points if point.condition != "full" and point not in checked)
+    notes = []
+    barred: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for id_, label, condition in dict.fromkeys(point[:3] for point in doubtful):
+        scenario = tasks[id_].scenario
+        team = team_info.fitted(teams[label], scenario.roles)
+        if reason := why_unplayable(scenario, team, condition):
+            barred[label, condition][id_] = reason
+    for (label, condition), reasons in barred.items():
+        id_, reason = next(iter(reasons.items()))
+        others = f" and {len(reasons) - 1:,} more task(s)" if len(reasons) > 1 else ""
+        notes.append(f"Left out: `{label}` under `{condition}` on `{id_}`{others}. {reason}")
+    kept = (p for p in points if p.task not in barred.get((p.team, p.condition), ()))
+    return dict.fromkeys(kept), notes
+
+
+def _with_defaults(grid: Grid) -> Grid:
+    if not grid.teams:
+        raise InputError("A new sweep needs a team. Give --team, such as --team scripted.")
+    tasks = list_tasks(DEFAULT_SUITE) if grid.tasks is None else grid.tasks
+    return Grid(
+        tasks, grid.teams, grid.conditions or ["full"], grid.seeds or [0], grid.repeats or 1
+    )
+
+
+def _expand(grids: Sequence[Grid], had: list[Point]) -> Points:
+    """What a grid leaves out comes in the combinations that the sweep has, and in no others."""
+
+    @cache
+    def rests(given: tuple[bool, ...]) -> list[tuple[Any, ...]]:
+        found = dict.fromkeys(
+            tuple(None if is_given else value for is_given, value in zip(given, point, strict=True))
+            for point in had
+        )
+        return list(found) or [(None,) * len(given)]
+
+    # All are counted first, since a few lines can ask for more than memory holds.
+    shapes = [(axes, rests(tuple(map(bool, axes)))) for axes in map(_axes, grids)]
+    _check_size(sum(len(rest) * math.prod(len(a) or 1 for a in axes) for axes, rest in shapes))
+    return {
+        Point(*values): None
+        for axes, combinations in shapes
+        for rest in combinations
+        for values in product(*(axis or [value] for axis, value in zip(axes, rest, strict=True)))
+    }
+
+
+def _axes(grid: Grid) -> list[Sequence[Any]]:
+    """In the order of a point's fields. One that the grid leaves out is empty."""
+    given: list[Iterable[Any]] = [
+        (task.id for task in grid.tasks or ()),
+        (team.label for team in grid.teams or ()),
+        (find_condition(text).name for text in grid.conditions or ()),
+        grid.seeds or (),
+    ]
+    return [*(list(dict.fromkeys(axis)) for axis in given), range(1, (grid.repeats or 0) + 1)]
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"That is {cells:,} episodes, and a sweep has at most {MAX_CELLS:,}.")
+
+
+def _found_again(task: SweepTask) -> TaskFile:
+    try:
+        return find_task(task.source or task.id)
+    except InputError as error:
+        raise InputError(
+            f"{error}\nThe sweep has the task `{task.id}` from there. Give its new place with "
+            f"--task, or take it out with --drop {shlex.quote(task.id)}."
+        ) from None

@@ -1,0 +1,194 @@
+"""A sweep as people write it, in a file or as flags, and the design that this stands for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from app.sweeps.plan.design import (
+    MAX_CONCURRENCY,
+    MAX_REPEATS,
+    Design,
+    Grid,
+    check_name,
+    check_seed_count,
+    read_seeds,
+)
+from engine.agents.agent_names import TEAM_FILE_SUFFIXES, agent_kind
+from engine.agents.providers.redaction import redact
+from engine.agents.providers.settings import Amount, Count, endpoint_problem
+from engine.conditions import find_condition
+from engine.errors import InputError, did_you_mean
+from engine.teams.parsing import WORKFLOW_PREFIXES, parse_led_team, parse_team
+from engine.teams.spec import TeamSpec
+from engine.userfiles import user_path
+from engine.world.game import TurnOrder
+from engine.yamlfile import Data, Location, YamlFile, read_yaml
+from tasks.loading import TaskFile, find_suite, find_task, list_tasks, suite_names, task_ids
+
+T = TypeVar("T")
+
+SHIPPED = Path(__file__).parents[1] / "shipped"
+ENDINGS = (".yaml", ".yml", ".json")
+
+
+def _listed(value: Any) -> Any:
+    """One value needs no brackets."""
+    return value if value is None or isinstance(value, list) else [value]
+
+
+_Word = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
+_Words = Annotated[Annotated[list[_Word], Field(min_length=1)] | None, BeforeValidator(_listed)]
+
+
+class GridKeys(Data):
+    suites: _Words = None
+    tasks: _Words = None
+    teams: _Words = None
+    conditions: _Words = None
+    seeds: _Words = None
+    repeats: Annotated[Count, Field(ge=1, le=MAX_REPEATS)] | None = None
+
+
+class SweepKeys(GridKeys):
+    name: _Word | None = None
+    turns: TurnOrder | None = None
+    api_base: str | None = None
+    max_cost: Annotated[Amount, Field(gt=0)] | None = None
+    concurrency: Annotated[Count, Field(ge=1, le=MAX_CONCURRENCY)] | None = None
+    limits: dict[str, Annotated[Count, Field(ge=1)]] | None = None
+    # Further grids. Each takes what it leaves out from the keys above.
+    also: list[GridKeys] | None = None
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Where some keys came from: a place in a file, or with no file the command line."""
+
+    file: YamlFile | None = None
+    where: tuple[str | int, ...] = ()
+
+    def read(self, where: Location, read: Callable[[], T]) -> T:
+        try:
+            return read()
+        except InputError as error:
+            if self.file is None:
+                raise
+            raise self.file.error([([*self.where, *where], str(error))]) from None
+
+    def each(self, key: str, words: Sequence[str] | None, read: Callable[[str], T]) -> list[T]:
+        return [self.read([key, n], partial(read, word)) for n, word in enumerate(words or ())]
+
+    def near(self, word: str, is_path: bool) -> str:
+        """A path in a file is taken from the file's folder."""
+        if self.file is None or not is_path:
+            return word
+        return str(user_path(word, self.file.path.absolute().parent))
+
+
+def design_of(
+    name: str,
+    path: str | None,
+    flags: SweepKeys,
+    *,
+    moved: bool = False,
+    redo: bool = False,
+    no_cap: bool = False,
+) -> tuple[Design, int | None]:
+    """Also gives the concurrency. `name` may be a file. A flag replaces the file's key."""
+    is_file = name.lower().endswith(ENDINGS)
+    if is_file and path:
+        raise InputError(f"`{name}` is a file, and so is --file. Give a name and one file.")
+    file, keys = _read(name if is_file else path) if is_file or path else (None, SweepKeys())
+    source = _Source(file)
+    if file and is_file:
+        name = source.read(["name"], lambda: check_name(keys.name or file.path.stem))
+    api_base = _endpoint(flags.api_base, "--api-base: ") or source.read(
+        ["api_base"], lambda: _endpoint(keys.api_base, "")
+    )
+    given = _grid(flags, _Source(), api_base, Grid())
+    # What a flag replaces is not read, so a file's own teams need not exist on this machine.
+    replaced = [field for field, value in vars(given).items() if value is not None]
+    replaced += ["suites"] if "tasks" in replaced else []
+    first = _grid(keys.model_copy(update=dict.fromkeys(replaced)), source, api_base, given)
+    grids, seeds = [first], len(first.seeds or ())
+    for n, other in enumerate(keys.also or ()):
+        also = _Source(file, ("also", n))
+        grids.append(_grid(other, also, api_base, first))
+        # Each seed of each grid is at least one episode.
+        seeds += len(grids[-1].seeds or ())
+        also.read([], partial(check_seed_count, seeds))
+    design = Design(
+        name=name,
+        grids=grids,
+        order=flags.turns or keys.turns,
+        max_cost=keys.max_cost if flags.max_cost is None and not no_cap else flags.max_cost,
+        no_cap=no_cap,
+        api_base=api_base,
+        moved=moved,
+        redo=redo,
+        limits={k.lower(): n for k, n in ((keys.limits or {}) | (flags.limits or {})).items()},
+    )
+    return design, keys.concurrency if flags.concurrency is None else flags.concurrency
+
+
+def _read(name_or_path: str | None) -> tuple[YamlFile, SweepKeys]:
+    shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.yaml"))}
+    path = shipped.get(str(name_or_path)) or user_path(str(name_or_path))
+    if not path.exists():
+        hint = did_you_mean(path.stem, shipped) or f" These are shipped: {', '.join(shipped)}."
+        raise InputError(f"There is no sweep file `{name_or_path}`.{hint}")
+    try:
+        file = read_yaml(path)
+        return file, file.parse(SweepKeys)
+    except InputError as error:
+        # The parser quotes what it stumbles on.
+        raise InputError(redact(str(error))) from None
+
+
+def _endpoint(url: str | None, prefix: str) -> str | None:
+    if url is not None and (problem := endpoint_problem(url := url.strip())):
+        raise InputError(prefix + problem)
+    return url
+
+
+def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> Grid:
+    """`base`, with what these keys give in its place."""
+
+    def suite(word: str) -> list[TaskFile]:
+        folder = source.near(word, word not in suite_names())
+        return find_suite(folder) if user_path(folder).is_dir() else list_tasks(word)
+
+    def task(word: str) -> TaskFile:
+        is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)
+        return find_task(source.near(word, is_path))
+
+    def team(word: str) -> TeamSpec:
+        if word.strip().startswith(WORKFLOW_PREFIXES):
+            return parse_led_team(word, team, Path(source.near(".", is_path=True)))
+        is_path = word.lower().endswith(TEAM_FILE_SUFFIXES) or agent_kind(word) == "custom"
+        return parse_team(source.near(word, is_path), api_base)
+
+    seeds: list[int] = []
+
+    def add_seeds(word: str) -> None:
+        seeds.extend(read_seeds(word))
+        check_seed_count(len(seeds))
+
+    source.each("seeds", keys.seeds, add_seeds)
+    # Tasks are slow to read, so the other mistakes are found first.
+    found: dict[str, Any] = {
+        "conditions": source.each("conditions", keys.conditions, lambda c: find_condition(c).name),
+        "seeds": seeds,
+        "teams": source.each("teams", keys.teams, team),
+        "tasks": [
+            *chain(*source.each("suites", keys.suites, suite)),
+            *source.each("tasks", keys.tasks, task),
+        ],
+    }
+    grid = replace(base, **{key: value for key, value in found.items() if value})
+    return grid if keys.repeats is None else replace(grid, repeats=keys.repeats)

@@ -1,0 +1,194 @@
+"""Which rows are compared, and their paired differences under Holm's correction."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import msgspec
+
+from annotation.stats.paired import Difference, difference_of, with_holm
+from app.analysis.digests import CceSource
+from app.sweeps.reports.cce_source import name_of
+from app.sweeps.reports.load import Grid, Played, RowKey
+from app.sweeps.reports.measures import rates_of
+from app.sweeps.reports.outcomes import Worlds, by_world, pair_up, paired_gain
+from engine.errors import InputError, did_you_mean
+
+_TIE = 1e-9
+
+
+class JudgeOrder(msgspec.Struct, frozen=True, kw_only=True):
+    condition: str
+    # "cce" or "cce_on_successes".
+    measure: str
+    # By judge or free method, and then by team. None while any of the team's wins is unjudged.
+    values: dict[str, dict[str, float | None]]
+    # The judges that have a figure for every team that can have one. The rest is about them.
+    judges: list[str]
+    # None without two such judges and two teams.
+    holds: bool | None
+    # The pairs of teams that one judge puts one way round, and another the other.
+    reversals: list[tuple[str, str]]
+    # The most that one team's figure differs between two judges.
+    largest_shift: float | None
+
+
+def judge_orders(grid: Grid, sources: Sequence[CceSource]) -> list[JudgeOrder]:
+    judges = [name_of(source) for source in sources if source.method == "judge"]
+    if not judges:
+        return []
+    rates = {(key, s): rates_of(played, s) for key, played in grid.items() for s in sources}
+    orders = []
+    for condition in dict.fromkeys(key.condition for key in grid):
+        rows = [key for key in grid if key.condition == condition]
+        for measure in ("cce", "cce_on_successes"):
+            values = {
+                name_of(source): {
+                    key.team: rates[key, source][measure].value
+                    if rates[key, source]["cce_on_successes"].complete
+                    else None
+                    for key in rows
+                }
+                for source in sources
+            }
+            orders.append(_order(condition, measure, values, judges))
+    return orders
+
+
+def _order(
+    condition: str, measure: str, values: dict[str, dict[str, float | None]], judges: list[str]
+) -> JudgeOrder:
+    known = {name: {t: v for t, v in of.items() if v is not None} for name, of in values.items()}
+    teams = list(dict.fromkeys(team for of in known.values() for team in of))
+    whole = [judge for judge in judges if len(known[judge]) == len(teams)]
+    reversals = []
+    for first, second in combinations(teams, 2):
+        gaps = [known[judge][first] - known[judge][second] for judge in whole]
+        if gaps and min(gaps) < -_TIE and max(gaps) > _TIE:
+            reversals.append((first, second))
+    shifts = (abs(known[a][t] - known[b][t]) for a, b in combinations(whole, 2) for t in teams)
+    return JudgeOrder(
+        condition=condition,
+        measure=measure,
+        values=values,
+        judges=whole,
+        holds=not reversals if len(whole) > 1 and len(teams) > 1 else None,
+        reversals=reversals,
+        largest_shift=max(shifts, default=None),
+    )
+
+
+COMPARED = ("success", "partial", "cce_both_won")
+_FEW_TEAMS = 3
+
+
+class Comparison(msgspec.Struct, kw_only=True):
+    """Each difference is the row's figure less the baseline's."""
+
+    team: str
+    condition: str
+    baseline_team: str
+    baseline_condition: str
+    # By the names in `COMPARED`.
+    differences: dict[str, Difference]
+    # The row's CCE and the baseline's, on the task-seed pairs that both won.
+    cce_both_won: tuple[float, float] | None
+
+
+def compare(
+    grid: Grid, source: CceSource, pairs: Sequence[tuple[RowKey, RowKey]]
+) -> list[Comparison]:
+    found = [_comparison(grid, row, other, source) for row, other in pairs]
+    for name in COMPARED:
+        corrected = with_holm([one.differences[name] for one in found])
+        for one, difference in zip(found, corrected, strict=True):
+            one.differences[name] = difference
+    return found
+
+
+def row_name(key: RowKey) -> str:
+    return f"{key.team}@{key.condition}"
+
+
+def default_baseline(planned: Sequence[RowKey]) -> str | None:
+    """The team that was planned first, unless there are so few that every pair is compared.
+
+    The best team would be a baseline chosen by the results, which makes differences too clear.
+    """
+    teams = list(dict.fromkeys(row.team for row in planned))
+    return teams[0] if len(teams) > _FEW_TEAMS else None
+
+
+def usual_pairs(rows: list[RowKey], first: str | None = None) -> list[tuple[RowKey, RowKey]]:
+    """Teams under each condition, and each team's other conditions against `full`.
+
+    Teams are set against the team `first`, or without one against each other.
+    """
+    if first is None:
+        pairs = [(a, b) for a, b in combinations(rows, 2) if a.condition == b.condition]
+    else:
+        # Where that team did not play, the first by name stands in.
+        by_preference = sorted(rows, key=lambda row: (row.team != first, row.team))
+        bases = {row.condition: row for row in reversed(by_preference)}
+        pairs = [(row, bases[row.condition]) for row in rows if row != bases[row.condition]]
+    for team in dict.fromkeys(row.team for row in rows):
+        own = [row for row in rows if row.team == team]
+        base = next((row for row in own if row.condition == "full"), own[0])
+        pairs += [(row, base) for row in own if row != base]
+    return pairs
+
+
+def against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
+    teams, conditions = [row.team for row in rows], [row.condition for row in rows]
+    names = {row_name(row): row for row in rows}
+    if baseline in teams:
+        pairs = [(row, row._replace(team=baseline)) for row in rows]
+    elif baseline in conditions:
+        pairs = [(row, row._replace(condition=baseline)) for row in rows]
+    elif baseline in names:
+        pairs = [(row, names[baseline]) for row in rows]
+    else:
+        hint = did_you_mean(baseline, [*teams, *conditions, *names])
+        raise InputError(
+            f"The sweep has no row `{baseline[:80]}`.{hint} A baseline is a team, a condition or "
+            f"TEAM@CONDITION, such as `{next(iter(names), 'scripted@full')}`."
+        )
+    return [(row, other) for row, other in pairs if row != other and other in rows]
+
+
+def _comparison(grid: Grid, row: RowKey, other: RowKey, source: CceSource) -> Comparison:
+    def cce_of_win(one: Played) -> float | None:
+        return one.cce(source).value if one.success else None
+
+    ours, theirs = grid[row], grid[other]
+    our_wins, their_wins = by_world(ours, cce_of_win), by_world(theirs, cce_of_win)
+    gains, both_won = pair_up(our_wins, their_wins), len(_won(ours) & _won(theirs))
+    # As with a rate, nothing is made of under half.
+    is_comparable = len({*_leads(ours), *_leads(theirs)}) < 2
+    used = gains if is_comparable and 2 * len(gains) >= both_won else []
+    cce = difference_of([(one.cluster, gain, 1.0) for one, gain in used], jumps=False)
+
+    def mean_cce(wins: Worlds[Played]) -> float:
+        return math.fsum(wins[one.task, one.seed][1] for one, _ in gains) / len(gains)
+
+    return Comparison(
+        team=row.team,
+        condition=row.condition,
+        baseline_team=other.team,
+        baseline_condition=other.condition,
+        differences={
+            "success": paired_gain(ours, theirs, "success"),
+            "partial": paired_gain(ours, theirs, "partial"),
+            "cce_both_won": msgspec.structs.replace(cce, pairs=len(gains), planned=both_won),
+        },
+        cce_both_won=(mean_cce(our_wins), mean_cce(their_wins)) if used else None,
+    )
+
+
+def _leads(played: Sequence[Played]) -> set[bool]:
+    """Peers' messages and waiting are actions, and a workflow team's are not, so CCE differs."""
+    return {one.digest.has_lead for one in played if one.digest and not one.digest.problem}
+
+
+def _won(played: Sequence[Played]) -> set[tuple[str, int]]:
+    return {(one.task, one.seed) for one in played if one.success}

@@ -1,0 +1,104 @@
+"""Joins a sweep's cells to their digests. From here on, a report needs no database."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from app.analysis.digests import CceShare, CceSource, Digest, digests_of
+from app.store import Store
+from app.store.sweeps import Cell, Sweep
+from app.sweeps.reports.means import Sample
+from app.sweeps.reports.outcomes import Outcome
+
+
+class RowKey(NamedTuple):
+    team: str
+    condition: str
+
+
+class Played(Outcome, frozen=True, kw_only=True):
+    cell: Cell
+    # None unless the episode is scored and its log has been read.
+    digest: Digest | None
+
+    @property
+    def status(self) -> str:
+        return status_of(self.cell)
+
+    @property
+    def many_lost_turns(self) -> bool:
+        info = self.cell.episode
+        return info is not None and info.is_decided and info.many_lost_turns
+
+    def share(self, source: CceSource) -> CceShare | None:
+        shares = self.digest.shares if self.digest else ()
+        return next((share for share in shares if share.source == source), None)
+
+    def cce(self, source: CceSource) -> Sample:
+        """A failure scores 0 and needs no judge."""
+        if self.success is False:
+            return Sample(self.cluster, 0.0)
+        if (share := self.share(source)) is None:
+            return Sample(self.cluster, None)
+        value = share.least if share.least == share.most else None
+        return Sample(self.cluster, value, least=share.least, most=share.most)
+
+    def per_turn(self, source: CceSource) -> float | None:
+        """Contributing actions over seats x rounds played."""
+        value, share = self.cce(source).value, self.share(source)
+        return value * share.actions_per_turn if value and share else value
+
+
+Grid = dict[RowKey, list[Played]]
+
+
+def status_of(cell: Cell) -> str:
+    return cell.episode.status if cell.episode else "waiting"
+
+
+def scored_ids(cells: Iterable[Cell]) -> list[str]:
+    return [cell.episode.id for cell in cells if cell.episode and cell.episode.is_decided]
+
+
+def gather(store: Store, sweep: Sweep, go_on: Callable[[int], bool] = lambda _: True) -> Grid:
+    own = (cell for cell in sweep.cells if not cell.team.reference)
+    return grid_of(sweep, digests_of(store, scored_ids(own), go_on))
+
+
+def outcomes_of(store: Store, name: str) -> Grid:
+    """By team and condition. It reads no log."""
+    return grid_of(store.sweep(name), {})
+
+
+def grid_of(sweep: Sweep, digests: Mapping[str, Digest]) -> Grid:
+    """Conditions, and the teams in each, are in the order in which they were planned."""
+    tasks, teams = sweep.tasks, sweep.teams
+    grid: Grid = {RowKey(t.label, condition): [] for condition in sweep.conditions for t in teams}
+    parents = {task.id: task.parent for task in tasks if task.parent}
+    clusters = {task.id: _ancestor(task.id, parents) for task in tasks}
+    for cell in sweep.cells:
+        info = cell.episode if cell.episode and cell.episode.is_decided else None
+        played = Played(
+            task=cell.task.id,
+            cluster=clusters[cell.task.id],
+            category=cell.task.category,
+            seed=cell.seed,
+            success=info.status == "succeeded" if info else None,
+            partial=info.partial if info else None,
+            cell=cell,
+            digest=digests.get(info.id) if info else None,
+        )
+        grid[RowKey(cell.team.label, cell.condition)].append(played)
+    return {key: played for key, played in grid.items() if played}
+
+
+def without_reference(grid: Grid) -> Grid:
+    """The scripted team that a sweep adds by itself has no row."""
+    return {key: played for key, played in grid.items() if not played[0].cell.team.reference}
+
+
+def _ancestor(task: str, parents: Mapping[str, str]) -> str:
+    """A variant of a variant goes with the first parent too."""
+    line = [task]
+    while (parent := parents.get(line[-1])) and parent not in line:
+        line.append(parent)
+    return min(line[line.index(parent) :]) if parent else line[-1]

@@ -1,0 +1,90 @@
+"""A figure: a mean with its interval, and with how much of it was measured."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Literal, Self
+
+import msgspec
+
+from annotation.stats.intervals import Clusters, share_interval, t_interval
+
+
+class Sample(msgspec.Struct, frozen=True, gc=False):
+    """One episode's value. While that is None, a share lies from `least` to `most`."""
+
+    cluster: str
+    value: float | None
+    weight: float = 1.0
+    least: float = 0.0
+    most: float = 1.0
+
+
+class Figure(msgspec.Struct, frozen=True, kw_only=True):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    # How many episodes have a value, of how many.
+    known: int
+    total: int
+    # What a share comes to if every missing value is as low, or as high, as it can be.
+    worst: float | None = None
+    best: float | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.known == self.total
+
+    def withheld(self) -> Self:
+        return msgspec.structs.replace(self, value=None, low=None, high=None)
+
+    def times(self, factor: float) -> Self:
+        names = ("value", "low", "high", "worst", "best")
+        known = {name: found for name in names if (found := getattr(self, name)) is not None}
+        return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
+
+
+def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) -> Figure:
+    """`planned` gives the weights that the samples will have once none is missing."""
+    known = [(s.cluster, s.value, s.weight) for s in samples if s.value is not None]
+    figure = Figure(known=len(known), total=len(samples))
+    if _is_enough(figure):
+        clusters = Clusters.of(known)
+        low, high = share_interval(clusters)
+        figure = msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
+    if figure.complete:
+        return msgspec.structs.replace(figure, worst=figure.value, best=figure.value)
+    weights = planned or [sample.weight for sample in samples]
+    worst, best = (
+        math.fsum(w * value for w, value in zip(weights, values, strict=True)) / math.fsum(weights)
+        for values in (
+            [s.least if s.value is None else s.value for s in samples],
+            [s.most if s.value is None else s.value for s in samples],
+        )
+    )
+    return msgspec.structs.replace(figure, worst=worst, best=best)
+
+
+def amount_of(table: Collection[Sequence[float | None]]) -> Figure:
+    """From each cluster's values. For what has no upper limit, such as rounds and cost."""
+    known = [some for values in table if (some := [v for v in values if v is not None])]
+    figure = Figure(known=sum(map(len, known)), total=sum(map(len, table)))
+    if not _is_enough(figure):
+        return figure
+    clusters = Clusters([*map(math.fsum, known)], [*map(len, known)])
+    interval = t_interval(clusters)
+    low, high = (max(interval[0], 0.0), interval[1]) if interval else (None, None)
+    return msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
+
+
+def total_of(amounts: Sequence[float | None]) -> float | None:
+    """Unknown as soon as one of them is."""
+    return None if None in amounts else math.fsum(filter(None, amounts))
+
+
+def _is_enough(figure: Figure) -> bool:
+    """One win beside nine outages is neither 100% nor 10%."""
+    return figure.known > 0 and 2 * figure.known >= figure.total
+
+
+# A percent is given as 0 to 1, and points as 0 to 100.
+Unit = Literal["percent", "points", "ratio", "count", "whole", "dollars"]

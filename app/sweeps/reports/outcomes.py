@@ -1,0 +1,122 @@
+"""The rates of a set of episodes, and the gain of one set over another."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeVar
+
+import msgspec
+
+from annotation.stats.intervals import Clusters
+from annotation.stats.paired import Difference, difference_of
+from app.sweeps.reports.means import Figure, Sample, share_of
+
+Measure = Literal["success", "partial", "resolved", "score"]
+_OVERALL = ("resolved", "score")
+
+
+class Outcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+    """One planned episode. Unless it succeeded or failed, `success` and `partial` are None."""
+
+    task: str
+    # A variant's parent, or else the task itself.
+    cluster: str
+    category: str
+    seed: int
+    success: bool | None
+    partial: float | None
+
+
+T = TypeVar("T", bound=Outcome)
+Reading = Callable[[T], float | None]
+# By task and seed: an outcome of it, and the mean value of its repeats.
+Worlds = dict[tuple[str, int], tuple[T, float]]
+
+
+def success_of(outcome: Outcome) -> float | None:
+    return None if outcome.success is None else float(outcome.success)
+
+
+def partial_of(outcome: Outcome) -> float | None:
+    return outcome.partial
+
+
+def rate(outcomes: Iterable[T], read: Reading[T]) -> Figure:
+    return share_of([Sample(outcome.cluster, read(outcome)) for outcome in outcomes])
+
+
+def overall_resolved(outcomes: Sequence[Outcome]) -> Figure:
+    """The mean of the categories' success rates."""
+    return _over_categories(outcomes, success_of)
+
+
+def overall_score(outcomes: Sequence[Outcome]) -> Figure:
+    """The mean of the categories' partial success, from 0 to 100."""
+    return _over_categories(outcomes, partial_of).times(100)
+
+
+def paired_gain(
+    outcomes: Sequence[Outcome], baseline: Sequence[Outcome], measure: Measure
+) -> Difference:
+    """On the task-seed pairs that both have scored. Repeats of a pair are averaged first."""
+    read = success_of if measure in ("success", "resolved") else partial_of
+
+    def weighted(gains: list[tuple[Outcome, float]]) -> list[tuple[str, float, float]]:
+        if measure not in _OVERALL:
+            return [(outcome.cluster, gain, 1.0) for outcome, gain in gains]
+        sizes = Counter(outcome.category for outcome, _ in gains)
+        most = max(sizes.values(), default=1)
+        return [(one.cluster, gain, most / sizes[one.category]) for one, gain in gains]
+
+    def filled(side: Sequence[Outcome], won: bool) -> list[Outcome]:
+        gaps = (o for o in side if read(o) is None)
+        known = [o for o in side if read(o) is not None]
+        return known + [msgspec.structs.replace(o, success=won, partial=float(won)) for o in gaps]
+
+    def paired(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> list[tuple[Outcome, float]]:
+        return pair_up(by_world(ours, read), by_world(theirs, read))
+
+    worst = best = gains = paired(outcomes, baseline)
+    if any(read(outcome) is None for outcome in (*outcomes, *baseline)):
+        worst = paired(filled(outcomes, False), filled(baseline, True))
+        best = paired(filled(outcomes, True), filled(baseline, False))
+    # As with a rate, nothing is made of under half. A mean over categories needs that of each.
+    groups = [[o.category if measure in _OVERALL else "" for o, _ in of] for of in (gains, worst)]
+    is_thin = bool(Counter(groups[1]) - Counter(groups[0] * 2))
+    found = Difference(pairs=len(gains)) if is_thin else difference_of(weighted(gains))
+    least, most = (
+        found.value if case is gains or not case else Clusters.of(weighted(case)).mean
+        for case in (worst, best)
+    )
+    found = msgspec.structs.replace(found, planned=len(worst), worst=least, best=most)
+    return found.times(100) if measure == "score" else found
+
+
+def pair_up(ours: Worlds[T], theirs: Worlds[T]) -> list[tuple[T, float]]:
+    """For each task and seed that both have a value on: an outcome of it, and the difference."""
+    return [(one, value - theirs[key][1]) for key, (one, value) in ours.items() if key in theirs]
+
+
+def by_world(outcomes: Iterable[T], read: Reading[T]) -> Worlds[T]:
+    worlds: Worlds[T] = {}
+    repeated: dict[tuple[str, int], list[float]] = {}
+    for outcome in outcomes:
+        if (value := read(outcome)) is None:
+            continue
+        if (key := (outcome.task, outcome.seed)) in worlds:
+            repeated.setdefault(key, [worlds[key][1]]).append(value)
+        else:
+            worlds[key] = outcome, value
+    for key, values in repeated.items():
+        worlds[key] = worlds[key][0], math.fsum(values) / len(values)
+    return worlds
+
+
+def _over_categories(outcomes: Sequence[Outcome], read: Reading[Outcome]) -> Figure:
+    planned = Counter(outcome.category for outcome in outcomes)
+    scored = Counter(outcome.category for outcome in outcomes if read(outcome) is not None)
+    samples = [Sample(o.cluster, read(o), 1 / (scored[o.category] or 1)) for o in outcomes]
+    figure = share_of(samples, [1 / planned[outcome.category] for outcome in outcomes])
+    # It is a mean of the categories' rates, so each of those must be fit to show.
+    is_thin = any(2 * scored[category] < count for category, count in planned.items())
+    return figure.withheld() if is_thin else figure

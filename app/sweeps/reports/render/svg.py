@@ -1,0 +1,100 @@
+"""SVG for the charts. Colours are plain attributes, which any editor reads; pages restyle them."""
+
+import math
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+from xml.etree import ElementTree as xml
+
+from app.sweeps.reports.render.table import visible
+
+# By class: the colours on white.
+INKS = {
+    "ink": "#1f242e",
+    "soft": "#5f6470",
+    "rule": "#e2ded3",
+    "paper": "#ffffff",
+    "heat": "#3f9d73",
+    **{
+        f"team{number}": colour
+        for number, colour in enumerate(
+            ("#0072b2", "#d55e00", "#009e73", "#b0508a", "#b57d00", "#6d3fc0", "#3a9bd0", "#5f6470")
+        )
+    },
+}
+TEAM_INKS = sum(name.startswith("team") for name in INKS)
+FONT_SIZE = 12
+
+# From the filters that list some episodes, the address of that list.
+Linker = Callable[[dict[str, str]], str]
+
+
+def width_of(text: str) -> float:
+    """On the wide side, since the reader's font is not known."""
+    cells = sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in visible(text))
+    return cells * FONT_SIZE * 0.58
+
+
+def shortened(text: str, most: int = 44) -> str:
+    """Names tend to differ at their ends, so the middle goes."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
+
+
+def ticks_up_to(most: float) -> list[float]:
+    """Round numbers from 0, the last at or past `most`."""
+    most = most or 1.0
+    unit = 10.0 ** math.floor(math.log10(most / 5))
+    step = next(unit * times for times in (1, 2, 5, 10) if most / (unit * times) <= 5 + 1e-9)
+    return [step * at for at in range(math.ceil(most / step - 1e-9) + 1)]
+
+
+class Drawing:
+    def __init__(self, title: str, width: float, height: float, link: Linker | None) -> None:
+        self._link = link
+        size = {"width": f"{width:.0f}", "height": f"{height:.0f}"}
+        self._root = self._into = xml.Element(
+            "svg",
+            {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width:.0f} {height:.0f}"}
+            | {"font-family": "Inter, Helvetica, Arial, sans-serif", "font-size": str(FONT_SIZE)}
+            | {"class": "chart", "role": "group", "aria-label": title, **size},
+        )
+        self.add("rect", fill="paper", **size)
+
+    def group(self, tip: str | None = None, episodes: dict[str, str] | None = None) -> None:
+        """What is drawn next has this tooltip and leads to these episodes."""
+        if self._link and episodes:
+            self._into = xml.SubElement(self._root, "a", href=self._link(episodes))
+        else:
+            self._into = xml.SubElement(self._root, "g")
+        if tip:
+            xml.SubElement(self._into, "title").text = visible(tip)
+
+    def add(
+        self, tag: str, fill: str | None = None, stroke: str | None = None, **attributes: Any
+    ) -> xml.Element:
+        inks = {name: ink for name, ink in (("fill", fill), ("stroke", stroke)) if ink}
+        plain = {
+            name.replace("_", "-"): f"{value:.5g}" if isinstance(value, float) else str(value)
+            for name, value in attributes.items()
+        }
+        plain |= {"fill": "none"} | {name: INKS[ink] for name, ink in inks.items()}
+        plain["class"] = " ".join(f"{name}-{ink}" for name, ink in inks.items())
+        return xml.SubElement(self._into, tag, plain)
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, ink: str, **more: Any) -> None:
+        self.add("line", stroke=ink, x1=x1, y1=y1, x2=x2, y2=y2, **more)
+
+    def text(
+        self, x: float, y: float, text: str, anchor: str = "start", ink: str = "ink", **more: Any
+    ) -> None:
+        """`y` is the middle of the line."""
+        self.add("text", ink, x=x, y=y + 4.0, text_anchor=anchor, **more).text = visible(text)
+
+    def dot(self, x: float, y: float, ink: str, *, hollow: bool = False) -> None:
+        self.add("circle", "paper" if hollow else ink, ink, cx=x, cy=y, r=4.5, stroke_width=2)
+
+    def diamond(self, x: float, y: float) -> None:
+        self.add("path", stroke="ink", d=f"M{x:.1f} {y - 7:.1f}l6 7l-6 7l-6 -7z")
+
+    def svg(self) -> str:
+        return xml.tostring(self._root, encoding="unicode")

@@ -1,0 +1,42 @@
+"""How far a success rate moves from seed to seed, and from repeat to repeat."""
+
+import statistics
+from collections.abc import Callable, Hashable, Sequence
+
+import msgspec
+
+from app.sweeps.reports.load import Played
+
+
+class Spread(msgspec.Struct, frozen=True):
+    # By seed or repeat.
+    rates: dict[int, float]
+    deviation: float
+    # How many episodes each rate is over.
+    episodes: int
+
+
+def across_seeds(played: Sequence[Played]) -> Spread | None:
+    return _spread(played, lambda one: (one.seed, (one.task, one.cell.repeat)))
+
+
+def across_repeats(played: Sequence[Played]) -> Spread | None:
+    return _spread(played, lambda one: (one.cell.repeat, (one.task, one.seed)))
+
+
+def _spread(
+    played: Sequence[Played], place: Callable[[Played], tuple[int, Hashable]]
+) -> Spread | None:
+    runs: dict[int, dict[Hashable, bool]] = {}
+    for one in played:
+        if one.success is not None:
+            run, rest = place(one)
+            runs.setdefault(run, {})[rest] = one.success
+    # A seed that has hardly begun would cut all the others down to its own few tasks.
+    most = max(map(len, runs.values()), default=0)
+    runs = {run: scored for run, scored in runs.items() if 2 * len(scored) >= most}
+    # Only what every run has scored, or a missing hard task would pass for luck.
+    if len(runs) < 2 or not (shared := set.intersection(*map(set, runs.values()))):
+        return None
+    rates = {run: sum(runs[run][rest] for rest in shared) / len(shared) for run in sorted(runs)}
+    return Spread(rates, statistics.stdev(rates.values()), len(shared))

@@ -15,7 +15,7 @@ from app.cli.report_sheet import read_report, report_text, tell_of_logs
 from app.cli.terminal import Output, one_line, tell
 from app.store import Store
 from app.sweeps.judging import backlog, source_of, sweep_subject
-from app.sweeps.reports import Choice, Report
+from app.sweeps.reports import ReportOptions, SweepReport
 from engine.errors import InputError
 from engine.text import counted
 
@@ -81,12 +81,12 @@ def _work(
     return runner
 
 
-def _report(store: Store, name: str, order: CceRequest) -> Report:
+def _report(store: Store, name: str, order: CceRequest) -> SweepReport:
     if not order.judges:
         version = order.guideline.version if order.guideline else None
-        return read_report(store, name, Choice(order.method, None, version))
+        return read_report(store, name, ReportOptions(order.method, None, version))
     for source in (source_of(order, judge) for judge in order.judges):
         # A judge may have broken off before its first verdict, or have had no win to trace.
         with suppress(InputError):
-            return read_report(store, name, Choice("judge", source.judge, source.guideline))
+            return read_report(store, name, ReportOptions("judge", source.judge, source.guideline))
     return read_report(store, name)

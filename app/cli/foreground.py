@@ -16,7 +16,7 @@ from app.episodes.estimate import EPISODE_BASIS
 from app.seats.session import new_seat_tokens
 from app.spending import CostEstimate
 from app.store import EpisodeInfo, Store
-from app.sweeps.plan.team_info import kinds
+from app.sweeps.plan.team_info import agent_kinds
 from engine.errors import InputError, RunError
 from engine.teams.spec import TeamSpec
 
@@ -32,9 +32,9 @@ def play_in_foreground(take_up: Callable[[Store], Awaitable[Runner]], output: Ou
 
 def refuse_unused(team: TeamSpec, api_base: str | None, deadline: float | None = None) -> None:
     """A flag that would do nothing for this team is a mistake about the team."""
-    if api_base and "model" not in kinds(team):
+    if api_base and "model" not in agent_kinds(team):
         raise InputError(f"--api-base is a model's endpoint, and `{team.label}` has no model.")
-    if deadline is not None and "remote" not in kinds(team):
+    if deadline is not None and "remote" not in agent_kinds(team):
         raise InputError("--deadline is for remote seats. Give --remote SEAT too.")
 
 

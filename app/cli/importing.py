@@ -32,10 +32,10 @@ def import_files(
     from app.cli.wording import imported_table
     from app.exchange import importing
     from app.store import Store
-    from app.sweeps.plan.design import check_name
+    from app.sweeps.plan.design import check_sweep_name
 
     if sweep is not None:
-        check_name(sweep)
+        check_sweep_name(sweep)
     said: list[str] = []
     output = Output(as_json)
     with Store.open() as store:

@@ -47,31 +47,35 @@ def report(
     from app.cli.report_sheet import read_report, report_text
     from app.files import check_suffix, save_file
     from app.store import Store
-    from app.sweeps.reports import Choice
-    from app.sweeps.reports.render.files import FILES, file_of
+    from app.sweeps.reports import ReportOptions
+    from app.sweeps.reports.render.files import FILE_TYPES, report_file
 
     file = None if str(file) == "-" else file
     if as_json and (only or (not file and format_ not in (None, "table"))):
         raise InputError("--json prints the whole report as JSON. Leave out --format and --table.")
     if file and format_:
-        check_suffix(file, [".txt" if format_ == "table" else FILES[format_][0]], is_chosen=True)
+        check_suffix(
+            file, [".txt" if format_ == "table" else FILE_TYPES[format_][0]], is_chosen=True
+        )
     if file and not format_:
-        format_ = next((f for f, (end, _) in FILES.items() if file.suffix.lower() == end), None)
+        format_ = next(
+            (f for f, (end, _) in FILE_TYPES.items() if file.suffix.lower() == end), None
+        )
         if not format_:
-            endings = ", ".join(ending for ending, _ in FILES.values())
+            endings = ", ".join(ending for ending, _ in FILE_TYPES.values())
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:
-        found = read_report(store, name, Choice(method, judge, guideline, baseline, pairs))
+        found = read_report(store, name, ReportOptions(method, judge, guideline, baseline, pairs))
     text = report_text(found) if only is None else report_text(found, only)
     if format_ is None or format_ == "table":
         content = f"{text}\n".encode()
     else:
-        content = file_of(found, format_, only)
+        content = report_file(found, format_, only)
     if file:
         save_file(file, [content])
         output.give(found.as_json(), f"Wrote the report to {file} ({len(content):,} bytes).")
-    elif format_ in FILES:
+    elif format_ in FILE_TYPES:
         # The byte-order mark is for spreadsheets, and would trip a program that reads a pipe.
         typer.echo(content.removeprefix(b"\xef\xbb\xbf"), nl=False)
     else:

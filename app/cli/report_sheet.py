@@ -2,8 +2,8 @@
 
 from app.cli.terminal import Output, one_line, table, tell, wrapped
 from app.store import Store
-from app.sweeps.reports import Choice, Report, report_of
-from app.sweeps.reports.render.contents import design_of, tables_of
+from app.sweeps.reports import ReportOptions, SweepReport, report_of
+from app.sweeps.reports.render.contents import describe_design, tables_of
 
 # Fewer logs than this are read before anyone wonders.
 _MANY_LOGS = 200
@@ -16,12 +16,12 @@ def give_report(store: Store, name: str, output: Output) -> None:
     output.give(found.as_json(), f"{report_text(found, 'leaderboard')}\n\n{more}")
 
 
-def report_text(found: Report, *only: str) -> str:
+def report_text(found: SweepReport, *only: str) -> str:
     tables = [one for name in only or [None] for one in tables_of(found, name)]
     if found.questions and "leaderboard" in only and "questions" not in only:
         # The leaderboard holds nothing of those verdicts.
         tables += tables_of(found, "questions")
-    parts = [one_line(f"Sweep {found.sweep}: {design_of(found)}.")]
+    parts = [one_line(f"Sweep {found.sweep}: {describe_design(found)}.")]
     for at, one in enumerate(tables):
         lines = [one.head]
         for row in one.rows:
@@ -36,7 +36,7 @@ def report_text(found: Report, *only: str) -> str:
     return "\n\n".join(parts)
 
 
-def read_report(store: Store, name: str, choice: Choice | None = None) -> Report:
+def read_report(store: Store, name: str, choice: ReportOptions | None = None) -> SweepReport:
     return report_of(store, name, choice, tell_of_logs)
 
 

@@ -57,8 +57,8 @@ def sweep(
     from app.cli.sweep_progress import play_with_progress
     from app.store import Store
     from app.sweeps.plan import planner
-    from app.sweeps.plan.design import read_limit
-    from app.sweeps.plan.sweep_file import SweepKeys, design_of
+    from app.sweeps.plan.design import parse_limit
+    from app.sweeps.plan.sweep_file import SweepSettings, build_design
 
     # Python would spend half a second on taking these imports apart as it exits. A user's code
     # comes later, and is still collected, so the files that it leaves open are flushed.
@@ -70,7 +70,7 @@ def sweep(
     if drop and (dry_run or moved or redo or no_cap or any(is_given)):
         raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
     # The design checks these values, in words that suit a flag.
-    flags = SweepKeys.model_construct(
+    flags = SweepSettings.model_construct(
         suites=suite,
         tasks=task,
         teams=team,
@@ -81,15 +81,15 @@ def sweep(
         api_base=api_base,
         max_cost=max_cost,
         concurrency=concurrency,
-        limits=dict(map(read_limit, limit or ())),
+        limits=dict(map(parse_limit, limit or ())),
     )
-    design, concurrency = design_of(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
+    design, concurrency = build_design(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
     with Store.open() as store:
         if dry_run:
             give_estimate(store, design, output)
             return
         if drop:
-            gone, is_done = planner.drop(store, design.name, drop), True
+            gone, is_done = planner.drop_from_sweep(store, design.name, drop), True
             tell(
                 f"Took {gone:,} planned episode(s) out. Those that were played count again if "
                 "added back."

@@ -11,8 +11,13 @@ from app.episodes.estimate import EPISODE_BASIS
 from app.spending import ESTIMATE_BASIS, CostEstimate, spent_under
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
-from app.sweeps.estimate import TeamEstimate, estimates, proofs_to_play, smallest_difference
-from app.sweeps.plan.design import Design
+from app.sweeps.estimate import (
+    TeamCostEstimate,
+    estimate_teams,
+    proofs_to_play,
+    smallest_difference,
+)
+from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.planner import make_plan
 from app.sweeps.reports.means import total_of
 
@@ -21,11 +26,11 @@ _HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COS
 _COSTS = ("cost", "cost_low", "cost_high")
 
 
-def give_estimate(store: Store, design: Design, output: Output) -> None:
+def give_estimate(store: Store, design: SweepDesign, output: Output) -> None:
     plan = make_plan(store, design, keep=False, need_keys=False)
     for note in plan.notes:
         tell(one_line(note))
-    teams = [_flat(estimate) for estimate in estimates(store, plan)]
+    teams = [_flat(estimate) for estimate in estimate_teams(store, plan)]
     totals = {key: total_of([team[key] for team in teams]) for key in (*_COUNTS, *_COSTS)}
     with store.database.reading() as connection:
         cap = replace(sweep_cap(connection, design.name), logged=plan.spent)
@@ -41,7 +46,7 @@ def give_estimate(store: Store, design: Design, output: Output) -> None:
     output.give(found, _text(found))
 
 
-def _flat(team: TeamEstimate) -> dict[str, Any]:
+def _flat(team: TeamCostEstimate) -> dict[str, Any]:
     values = asdict(team)
     figures: dict[str, Any] = values.pop("estimate")
     return values | figures

@@ -19,9 +19,9 @@ from app.cli.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.terminal import one_line, tell
 from app.store import Store
 from app.store.sweeps import Sweep
-from app.sweeps.execution.progress import Status, Watch
-from app.sweeps.plan.design import Design
-from app.sweeps.plan.planner import Plan
+from app.sweeps.execution.progress import RunStatus, SweepObserver
+from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan.planner import SweepPlan
 from app.sweeps.run import run_sweep
 
 _RUNNING_SHOWN = 6
@@ -33,7 +33,7 @@ _QUIET_SECONDS = 60
 
 def play_with_progress(
     store: Store,
-    design: Design,
+    design: SweepDesign,
     *,
     concurrency: int | None = None,
     workers: int | None = None,
@@ -53,14 +53,14 @@ def play_with_progress(
     return not left
 
 
-class _Lines(Watch):
+class _Lines(SweepObserver):
     def __init__(self) -> None:
         self._wanted: set[str] = set()
         self._shown_at, self._step = time.monotonic(), (0, 0)
         # When the first episode began, and how many were scored before.
         self._began: tuple[float, int] | None = None
 
-    def begin(self, plan: Plan) -> None:
+    def begin(self, plan: SweepPlan) -> None:
         self._wanted = {cell.identity for cell in plan.wanted}
         name, total, missing = plan.sweep.name, len(plan.wanted), len(plan.missing)
         added = sum(cell.team.reference for cell in plan.wanted)
@@ -73,7 +73,7 @@ class _Lines(Watch):
     def note(self, text: str) -> None:
         tell(one_line(text))
 
-    def update(self, status: Status) -> None:
+    def update(self, status: RunStatus) -> None:
         ended = status.scored + status.errors
         step = (
             status.proofs_done * 4 // max(status.proofs, 1) % 4 if status.proofs > 100 else 0,
@@ -105,7 +105,7 @@ class _Lines(Watch):
         self.close()
         tell(ABORTED)
 
-    def _line(self, status: Status) -> str:
+    def _line(self, status: RunStatus) -> str:
         if status.proofs_done < status.proofs:
             return f"Proving seeds: {status.proofs_done:,} of {status.proofs:,}"
         parts = [f"{status.scored:,} of {status.total:,} scored"]
@@ -134,7 +134,7 @@ class _Bar(_Lines):
             console=console, auto_refresh=False, transient=True, redirect_stdout=sys.stdout.isatty()
         )
 
-    def update(self, status: Status) -> None:
+    def update(self, status: RunStatus) -> None:
         if time.monotonic() - self._shown_at > _REDRAW_SECONDS:
             self._shown_at = time.monotonic()
             with suppress(OSError):
@@ -145,7 +145,7 @@ class _Bar(_Lines):
         with suppress(OSError):
             self._live.stop()
 
-    def _draw(self, status: Status) -> RenderableType:
+    def _draw(self, status: RunStatus) -> RenderableType:
         is_proving = status.proofs_done < status.proofs
         done, total = (
             (status.proofs_done, status.proofs) if is_proving else (status.scored, status.total)

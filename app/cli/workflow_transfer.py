@@ -7,7 +7,7 @@ from app.cli.terminal import Output, table, wrapped
 
 if TYPE_CHECKING:
     from annotation.stats.paired import Difference
-    from app.sweeps.transfer import Row, Transfer
+    from app.sweeps.transfer import TransferReport, TransferRow
 
 _HEAD = ("EXECUTOR", "SOURCE", "MODE", "RESOLVED", "SCORE", "GAIN", "P")
 _EFFORT = ("EXECUTOR", "SOURCE", "MODE", "SCORED", "CALLS/TASK", "WORKERS/CALL", "TOKENS", "COST")
@@ -58,15 +58,15 @@ def transfer(
     from app.cli.sweep_estimate import give_estimate
     from app.cli.sweep_progress import play_with_progress
     from app.store import Store
-    from app.sweeps.plan.sweep_file import SweepKeys, design_of
-    from app.sweeps.transfer import pairings, transfer_of
+    from app.sweeps.plan.sweep_file import SweepSettings, build_design
+    from app.sweeps.transfer import pairings, transfer_report
     from engine.teams.parsing import parse_team
     from engine.workflow.lead import LEAD_MODES
 
     output = Output(as_json)
     sources, executors = ([parse_team(t, api_base) for t in teams] for teams in (source, executor))
     pairs = pairings(sources, executors, [mode] if mode else LEAD_MODES, calls)
-    flags = SweepKeys.model_construct(
+    flags = SweepSettings.model_construct(
         suites=suite,
         tasks=task,
         conditions=["full"],
@@ -77,24 +77,24 @@ def transfer(
         max_cost=max_cost,
         concurrency=concurrency,
     )
-    design, concurrency = design_of(name, None, flags, redo=redo, no_cap=no_cap)
+    design, concurrency = build_design(name, None, flags, redo=redo, no_cap=no_cap)
     design = replace(design, grids=[replace(design.grids[0], teams=[p.team for p in pairs])])
     with Store.open() as store:
         if dry_run:
             give_estimate(store, design, output)
             return
         is_done = play_with_progress(store, design, concurrency=concurrency, dask=dask)
-        found = transfer_of(store, design.name, pairs)
+        found = transfer_report(store, design.name, pairs)
     output.give(msgspec.to_builtins(found), _text(found))
     if not is_done:
         raise typer.Exit(1)
 
 
-def _text(found: "Transfer") -> str:
-    from app.sweeps.reports.render.number_format import figure
+def _text(found: "TransferReport") -> str:
+    from app.sweeps.reports.render.number_format import format_mean
 
     results = [
-        (*_names(row), figure(row.resolved, "percent"), figure(row.score, "points"))
+        (*_names(row), format_mean(row.resolved, "percent"), format_mean(row.score, "points"))
         + (("baseline", "") if row.is_baseline else _gain(row.gain))
         for row in found.rows
     ]
@@ -106,26 +106,28 @@ def _text(found: "Transfer") -> str:
     return "\n\n".join([*parts, wrapped(_ABOUT), more])
 
 
-def _names(row: "Row") -> tuple[str, ...]:
+def _names(row: "TransferRow") -> tuple[str, ...]:
     return row.executor, row.source, row.mode
 
 
 def _gain(gain: "Difference | None") -> tuple[str, str]:
-    from app.sweeps.reports.render.number_format import difference, p_value
+    from app.sweeps.reports.render.number_format import format_difference, format_p_value
 
     if gain is None:
         return "no baseline", ""
-    return f"{difference(gain, 'points')} ({gain.pairs:,} pairs)", p_value(gain.p_holm)
+    return f"{format_difference(gain, 'points')} ({gain.pairs:,} pairs)", format_p_value(
+        gain.p_holm
+    )
 
 
-def _effort(row: "Row") -> tuple[str, ...]:
+def _effort(row: "TransferRow") -> tuple[str, ...]:
     from app.sweeps.reports.means import Unit
-    from app.sweeps.reports.render.number_format import NOTHING, number
+    from app.sweeps.reports.render.number_format import NO_VALUE, format_number
 
-    def shown(value: float | None, unit: Unit, otherwise: str = NOTHING) -> str:
-        return otherwise if value is None else number(value, unit)
+    def shown(value: float | None, unit: Unit, otherwise: str = NO_VALUE) -> str:
+        return otherwise if value is None else format_number(value, unit)
 
-    unknown = "unknown" if row.scored else NOTHING
+    unknown = "unknown" if row.scored else NO_VALUE
     return (
         *_names(row),
         f"{row.scored:,} of {row.episodes:,}",

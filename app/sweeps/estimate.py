@@ -11,9 +11,9 @@ from app.spending import estimate_cost as estimate
 from app.store import Store
 from app.store.sweeps import Cell
 from app.sweeps.plan import team_info
-from app.sweeps.plan.planner import Plan
+from app.sweeps.plan.planner import SweepPlan
 from app.sweeps.reports.comparisons import default_baseline, usual_pairs
-from app.sweeps.reports.load import grid_of, without_reference
+from app.sweeps.reports.load import results_by_row, without_reference
 from app.sweeps.reports.means import total_of
 from engine.runtime.setup import Setup
 from tasks.certificate import current_certificate
@@ -22,7 +22,7 @@ from tasks.runs import SEEDS
 
 
 @dataclass(frozen=True)
-class TeamEstimate:
+class TeamCostEstimate:
     team: str
     reference: bool
     episodes: int
@@ -32,7 +32,7 @@ class TeamEstimate:
     cost_at_rate_so_far: float | None
 
 
-def estimates(store: Store, plan: Plan) -> list[TeamEstimate]:
+def estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
     wanted, missing = Counter(cell.team.label for cell in plan.wanted), defaultdict(list)
     seeds: dict[tuple[str, str], int] = {}
     for cell in plan.missing:
@@ -64,19 +64,19 @@ def estimates(store: Store, plan: Plan) -> list[TeamEstimate]:
         at_rate = paid / len(costs) * left if left and (paid := total_of(costs)) else None
         counts = wanted[team.label], left
         figures = estimate_of(team.label)
-        found.append(TeamEstimate(team.label, team.reference, *counts, figures, at_rate))
+        found.append(TeamCostEstimate(team.label, team.reference, *counts, figures, at_rate))
     return found
 
 
-def smallest_difference(plan: Plan) -> float | None:
+def smallest_difference(plan: SweepPlan) -> float | None:
     """Between two rows like the sweep's largest, with the correction for all its comparisons."""
-    rows = without_reference(grid_of(plan.sweep, {}))
+    rows = without_reference(results_by_row(plan.sweep, {}))
     sizes = Counter(one.cluster for one in max(rows.values(), key=len))
     pairs = usual_pairs([*rows], default_baseline([*rows]))
     return detectable_difference([*sizes.values()], comparisons=len(pairs))
 
 
-def proofs_to_play(plan: Plan) -> int:
+def proofs_to_play(plan: SweepPlan) -> int:
     """The pairs of task and seed that neither the sweep nor a certificate has an answer for."""
     certified = {id_ for id_, task in plan.tasks.items() if current_certificate(task)}
     return sum(id_ not in certified or seed not in SEEDS for id_, seed in plan.open_pairs)

@@ -8,12 +8,12 @@ from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.execution import dask_backend, local_backend
 from app.sweeps.execution.dispatcher import Dispatcher
-from app.sweeps.execution.progress import Watch
+from app.sweeps.execution.progress import SweepObserver
 from app.sweeps.execution.proofs import prove
-from app.sweeps.execution.worker_pool import Floor, Hire
+from app.sweeps.execution.worker_pool import BackendFactory, WorkerPool
 from app.sweeps.plan import team_info
-from app.sweeps.plan.design import MAX_CONCURRENCY, Design
-from app.sweeps.plan.planner import Plan, make_plan
+from app.sweeps.plan.design import MAX_CONCURRENCY, SweepDesign
+from app.sweeps.plan.planner import SweepPlan, make_plan
 from engine.errors import InputError, RunError
 
 # Episodes at once, where a team costs money.
@@ -25,16 +25,16 @@ _GO_ON = "To go on with the whole sweep, run the same command again."
 
 def run_sweep(
     store: Store,
-    design: Design,
+    design: SweepDesign,
     *,
     concurrency: int | None = None,
     workers: int | None = None,
     dask: str | None = None,
-    watch: Watch | None = None,
+    watch: SweepObserver | None = None,
 ) -> Sweep:
     """Gives the sweep as it then stands. An episode's error is in its cell, and is not raised."""
     _check(concurrency, workers, dask)
-    watch = watch or Watch()
+    watch = watch or SweepObserver()
     with ExitStack() as stack:
         client = None if dask is None else stack.enter_context(closing(dask_backend.connect(dask)))
         # A cluster's keys are in its workers' environment.
@@ -43,12 +43,12 @@ def run_sweep(
             _check_cappable(plan)
         watch.begin(plan)
         if plan.missing or plan.open_pairs:
-            hire: Hire
+            hire: BackendFactory
             if client:
                 hire = partial(dask_backend.Cluster, client, store, plan.sweep, watch.note)
             else:
                 hire = _local(store, plan, concurrency or _default(plan), workers)
-            floor = Floor(hire, plan.tasks)
+            floor = WorkerPool(hire, plan.tasks)
             stack.enter_context(closing(floor.crew))
             dispatcher = Dispatcher(store, plan, floor, watch, design.limits)
             prove(store, plan, floor, watch, dispatcher.status)
@@ -60,17 +60,19 @@ def run_sweep(
     return store.sweep(design.name)
 
 
-def _check_cappable(plan: Plan) -> None:
+def _check_cappable(plan: SweepPlan) -> None:
     for label, task in dict.fromkeys((cell.team.label, cell.task.id) for cell in plan.missing):
         team = plan.teams[label]
         check_cappable(team, agents_of(team, plan.tasks[task].scenario.roles))
 
 
-def _default(plan: Plan) -> int | None:
+def _default(plan: SweepPlan) -> int | None:
     return None if all(map(team_info.is_free, plan.teams.values())) else DEFAULT_CONCURRENCY
 
 
-def _local(store: Store, plan: Plan, concurrency: int | None, workers: int | None) -> Hire:
+def _local(
+    store: Store, plan: SweepPlan, concurrency: int | None, workers: int | None
+) -> BackendFactory:
     jobs = max(len(plan.missing), len(plan.open_pairs))
     size = workers or min(local_backend.cores(), jobs // _JOBS_A_PROCESS, concurrency or jobs)
     return (

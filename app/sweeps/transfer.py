@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from annotation.stats.paired import Difference, with_holm
 from app.store import Store
-from app.sweeps.reports.load import Played, RowKey, outcomes_of
-from app.sweeps.reports.means import Figure, total_of
-from app.sweeps.reports.outcomes import Outcome, overall_resolved, overall_score, paired_gain
+from app.sweeps.reports.load import CellResult, RowKey, outcomes_of
+from app.sweeps.reports.means import MeanEstimate, total_of
+from app.sweeps.reports.outcomes import EpisodeOutcome, overall_resolved, overall_score, paired_gain
 from engine.errors import InputError
 from engine.teams.parsing import led_by_team, team_can_lead
 from engine.teams.spec import TeamSpec
@@ -31,7 +31,7 @@ class Pairing:
     baseline: str | None
 
 
-class Row(msgspec.Struct, frozen=True):
+class TransferRow(msgspec.Struct, frozen=True):
     source: str
     executor: str
     mode: LeadMode
@@ -39,8 +39,8 @@ class Row(msgspec.Struct, frozen=True):
     is_baseline: bool
     episodes: int
     scored: int
-    resolved: Figure
-    score: Figure
+    resolved: MeanEstimate
+    score: MeanEstimate
     # In points of Overall Score.
     gain: Difference | None
     # Means over the scored episodes. None is unknown.
@@ -59,9 +59,9 @@ class SourceGain(msgspec.Struct, frozen=True):
     gain: Difference
 
 
-class Transfer(msgspec.Struct, frozen=True):
+class TransferReport(msgspec.Struct, frozen=True):
     sweep: str
-    rows: list[Row]
+    rows: list[TransferRow]
     sources: list[SourceGain]
 
 
@@ -89,17 +89,17 @@ def pairings(
     return list(found.values())
 
 
-def transfer_of(store: Store, name: str, pairs: Sequence[Pairing]) -> Transfer:
+def transfer_report(store: Store, name: str, pairs: Sequence[Pairing]) -> TransferReport:
     """It covers every task and seed that the sweep has for these teams."""
     grid = outcomes_of(store, name)
     played = {pair.team.label: grid.get(RowKey(pair.team.label, "full"), []) for pair in pairs}
     rows = [_row(store, pair, played) for pair in pairs]
     gains = iter(with_holm([row.gain for row in rows if row.gain]))
     rows = [replace(row, gain=next(gains)) if row.gain else row for row in rows]
-    return Transfer(name, rows, _by_source(pairs, played))
+    return TransferReport(name, rows, _by_source(pairs, played))
 
 
-def _row(store: Store, pair: Pairing, played: dict[str, list[Played]]) -> Row:
+def _row(store: Store, pair: Pairing, played: dict[str, list[CellResult]]) -> TransferRow:
     own, is_baseline = played[pair.team.label], pair.team.label == pair.baseline
     scored = [one.cell.episode for one in own if one.cell.episode and one.success is not None]
     counts = [_calls_and_workers(store, info.id) for info in scored]
@@ -109,7 +109,7 @@ def _row(store: Store, pair: Pairing, played: dict[str, list[Played]]) -> Row:
         _mean([getattr(info, name) for info in scored])
         for name in ("input_tokens", "output_tokens")
     )
-    return Row(
+    return TransferRow(
         source=pair.source,
         executor=pair.executor,
         mode=pair.mode,
@@ -127,14 +127,14 @@ def _row(store: Store, pair: Pairing, played: dict[str, list[Played]]) -> Row:
     )
 
 
-def _by_source(pairs: Sequence[Pairing], played: dict[str, list[Played]]) -> list[SourceGain]:
+def _by_source(pairs: Sequence[Pairing], played: dict[str, list[CellResult]]) -> list[SourceGain]:
     executors = {pair.executor: pair.baseline for pair in pairs if pair.baseline}
     groups: dict[tuple[str, LeadMode], list[Pairing]] = {}
     for pair in (pair for pair in pairs if pair.baseline):
         groups.setdefault((pair.source, pair.mode), []).append(pair)
     whole = {key: group for key, group in groups.items() if len(group) == len(executors) > 1}
 
-    def pooled(labels: Sequence[str | None]) -> list[Outcome]:
+    def pooled(labels: Sequence[str | None]) -> list[EpisodeOutcome]:
         """An episode pairs only with one of the same executor, and stays in its task's cluster."""
         sides = ((number, played[str(label)]) for number, label in enumerate(labels))
         return [replace(one, task=f"{n}/{one.task}") for n, side in sides for one in side]

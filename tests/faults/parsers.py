@@ -20,7 +20,7 @@ from app import studies
 from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.store import Store
-from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from app.sweeps.reports import report_of
 from engine import events as ev
 from engine.agents.model.reply_parser import parse_reply
@@ -145,7 +145,7 @@ def sweep(case):
         path = case.write(json.dumps(data))
     else:
         path = case.file(FROZEN / "sweep.yaml")
-    design_of(str(path), None, SweepKeys())
+    build_design(str(path), None, SweepSettings())
 
 
 def workflow(case):

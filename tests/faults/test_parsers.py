@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.exchange import json_reader
-from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from engine.yamlfile import parse_yaml
@@ -39,8 +39,8 @@ def test_a_path_that_cannot_be_one_is_named(path, said, tmp_path):
         (parse_team, {"model": "scripted", "workflow": path}),
         (parse_team, {"model": "openai/mock", "prompt": path}),
         (parse_team, {"model": f"{path}.py:Agent"}),
-        (lambda name: design_of(name, None, SweepKeys()), {"tasks": f"{path}.yaml"}),
-        (lambda name: design_of(name, None, SweepKeys()), {"suites": path}),
+        (lambda name: build_design(name, None, SweepSettings()), {"tasks": f"{path}.yaml"}),
+        (lambda name: build_design(name, None, SweepSettings()), {"suites": path}),
     ]:
         file.write_text(json.dumps(data))
         with pytest.raises(InputError, match=f"line 1: .*{said}"):

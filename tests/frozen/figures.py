@@ -7,7 +7,7 @@ import msgspec
 
 from app import studies
 from app.analysis import overview
-from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from app.sweeps.reports import report_of
 from app.web.turns import read_turn
 from engine import events as ev
@@ -62,7 +62,7 @@ def files_in(folder):
     def given(model):
         return model.model_dump(mode="json", exclude_defaults=True)
 
-    design, concurrency = design_of(str(folder / "sweep.yaml"), None, SweepKeys())
+    design, concurrency = build_design(str(folder / "sweep.yaml"), None, SweepSettings())
     grids = [
         [[t.id for t in g.tasks], [t.label for t in g.teams], list(g.conditions), list(g.seeds)]
         for g in design.grids

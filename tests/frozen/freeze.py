@@ -20,7 +20,7 @@ from app.episodes import EpisodeSpec, ForkSpec, fork_episode
 from app.exchange.exporting import export_episode, export_jsonl, export_sweep
 from app.exchange.importing import import_files
 from app.store import Store
-from app.sweeps.plan.sweep_file import SweepKeys, design_of
+from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import load_task
@@ -81,7 +81,7 @@ def play(store, folder):
     played["lost"] = run(store, EpisodeSpec.of(surprising, parse_team("random"), rounds=6))
     played["stopped"] = episode("scripted", stop_at=10)
     played["foreign"] = import_files(store, [SAMPLE])[0].info
-    design, _ = design_of(str(folder / "sweep.yaml"), None, SweepKeys())
+    design, _ = build_design(str(folder / "sweep.yaml"), None, SweepSettings())
     run_sweep(store, design, workers=1)
     return played
 

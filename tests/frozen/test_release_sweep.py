@@ -86,7 +86,7 @@ def test_an_agents_code_has_the_digest_that_the_release_gave_it(tmp_path):
 AFTER_COMMENTS = """
 import sys, engine
 from app.cli import main
-from app.sweeps.plan.design import Design, Grid
+from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.plan.planner import make_plan
 from app.store import Store
 from tasks.certificate import current_certificate
@@ -95,7 +95,7 @@ from tasks.loading import shipped_task
 assert engine.__doc__.startswith("Edited.")
 assert current_certificate(shipped_task("magic-staff"))
 with Store.open() as store:
-    plan = make_plan(store, Design("new", [Grid(seeds=[0, 1])]), keep=False)
+    plan = make_plan(store, SweepDesign("new", [SweepGrid(seeds=[0, 1])]), keep=False)
 assert {cell.seed for cell in plan.missing} == {1} and not plan.notes
 sys.argv = ["agentworld", "sweep", "night", "--json"]
 main()

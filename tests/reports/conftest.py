@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from app.store import Store
-from app.sweeps.plan.design import Design, Grid
+from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import find_task
@@ -20,11 +20,11 @@ def swept(tmp_path_factory):
     path = tmp_path_factory.mktemp("swept") / "swept.db"
     tasks, noisy = [find_task("magic-staff")], parse_team("scripted:noise=0.1")
     grids = [
-        Grid(tasks, [noisy, parse_team("random")], ["full"], [1, 2, 3]),
-        Grid(tasks, [noisy], ["rounds=3"], [1]),
+        SweepGrid(tasks, [noisy, parse_team("random")], ["full"], [1, 2, 3]),
+        SweepGrid(tasks, [noisy], ["rounds=3"], [1]),
     ]
     with Store.open(migrated(f"sqlite:///{path}")) as store:
-        sweep = run_sweep(store, Design("small", grids), workers=1)
+        sweep = run_sweep(store, SweepDesign("small", grids), workers=1)
     assert {info.status for info in sweep.episodes} == {"succeeded", "failed"}
     return path
 

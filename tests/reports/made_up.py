@@ -8,8 +8,8 @@ from app.analysis.digests import CceShare, CceSource, Digest
 from app.store import EpisodeInfo
 from app.store.sweeps import Cell, Sweep, SweepTask, SweepTeam
 from app.sweeps.plan.identity import declared_versions, with_versions
-from app.sweeps.reports import Choice
-from app.sweeps.reports.load import grid_of
+from app.sweeps.reports import ReportOptions
+from app.sweeps.reports.load import results_by_row
 from app.sweeps.reports.report import build_report
 
 TODAY = with_versions({}, declared_versions())
@@ -68,7 +68,7 @@ class MadeUp:
         return Sweep("made-up", "run", "sequential", None, datetime.now(UTC), self.cells)
 
     def grid(self):
-        return grid_of(self.sweep(), self.digests)
+        return results_by_row(self.sweep(), self.digests)
 
     def report(self, **choice):
-        return build_report(self.sweep(), self.grid(), Choice(**choice))
+        return build_report(self.sweep(), self.grid(), ReportOptions(**choice))

@@ -8,7 +8,7 @@ from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.store import Store, sweeps
 from app.sweeps.reports import report_of
-from app.sweeps.reports.render.files import FILES, file_of
+from app.sweeps.reports.render.files import FILE_TYPES, report_file
 from engine.errors import InputError
 from tests.analysis.stored import judge, judge_at
 from tests.databases import migrated
@@ -57,8 +57,8 @@ def test_a_bundle_reproduces_the_report_and_a_second_import_changes_nothing(
     assert command("report", "small", "--judge", "mock", "--json") == before
     with Store.open() as other:
         assert bundle(other, tmp_path / "again.jsonl").read_bytes() == file.read_bytes()
-        for format_ in FILES:
-            ours, theirs = (file_of(report_of(s, "small"), format_) for s in (store, other))
+        for format_ in FILE_TYPES:
+            ours, theirs = (report_file(report_of(s, "small"), format_) for s in (store, other))
             assert ours == theirs
 
 

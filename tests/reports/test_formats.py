@@ -14,7 +14,7 @@ from app.store.episodes.tables import EVENT
 from app.sweeps.reports import report_of
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.contents import TABLES
-from app.sweeps.reports.render.files import file_of
+from app.sweeps.reports.render.files import report_file
 from tests.reports.made_up import LEDGER, POLITE, MadeUp, judge
 
 ODD = r"=A1|<b>x</b></script> *a* _b_ `c` [d](e) ~~f~~ &amp; \input{g} 5% $x^2$ #1 -- 木材🪵"
@@ -31,7 +31,7 @@ def report():
 
 
 def test_csv_has_whole_numbers_and_no_formula(report):
-    first, second = csv.DictReader(io.StringIO(file_of(report, "csv").decode("utf-8-sig")))
+    first, second = csv.DictReader(io.StringIO(report_file(report, "csv").decode("utf-8-sig")))
     assert (first["team"], first["judge"]) == (f"'{ODD}", f"'{ODD}")
     assert second["team"] == r"two\nlines\x1b[2J\x00\ud800"
     assert float(first["success_rate"]) == 6 / 9
@@ -39,14 +39,16 @@ def test_csv_has_whole_numbers_and_no_formula(report):
     assert (second["errors"], second["success_known"], second["complete"]) == ("2", "6", "false")
     for name in TABLES:
         cells = [
-            c for r in csv.reader(io.StringIO(file_of(report, "csv", name).decode())) for c in r
+            c for r in csv.reader(io.StringIO(report_file(report, "csv", name).decode())) for c in r
         ]
         assert any(ODD in cell for cell in cells)
         assert not any(cell.startswith("=") for cell in cells)
 
 
 def test_markdown_renders_names_as_they_were_written(report):
-    html = MarkdownIt().enable(["table", "strikethrough"]).render(file_of(report, "md").decode())
+    html = (
+        MarkdownIt().enable(["table", "strikethrough"]).render(report_file(report, "md").decode())
+    )
     plain = {"h1", "h2", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
     assert set(re.findall(r"<(\w+)", html)) == plain
     first_row = re.findall(r"<td[^>]*>(.*?)</td>", html)[:4]
@@ -55,7 +57,7 @@ def test_markdown_renders_names_as_they_were_written(report):
 
 
 def test_latex_holds_only_our_own_commands(report):
-    text = file_of(report, "latex").decode().partition("\n")[2]
+    text = report_file(report, "latex").decode().partition("\n")[2]
     assert r"\textbackslash{}input\{g\} 5\% \$x\textasciicircum{}2\$ \#1 -{}- 木材" in text
     bare = re.sub(r"\\[\\&%$#_{}]|\$-\$|\\resizebox.*", "", text)
     assert not re.search("[%$#_^~<>|\x00\x1b]", bare)
@@ -65,7 +67,7 @@ def test_latex_holds_only_our_own_commands(report):
 
 
 def test_html_and_charts_keep_text_as_text_and_need_no_other_file(report):
-    html = file_of(report, "html").decode()
+    html = report_file(report, "html").decode()
     assert ODD in unescape(html)
     assert not re.search(r"<(b|script|link|img)\b|</script|\x1b", html)
     assert set(re.findall(r'href="(\w+)', html)) == {"data"}

@@ -11,15 +11,15 @@ from msgspec import structs
 from pytest import approx
 
 from app.cli.report_sheet import report_text
-from app.sweeps.reports.progress import Filters, matching
+from app.sweeps.reports.progress import CellFilters, matching_cells
 from app.sweeps.reports.render.charts import chart_of
-from app.sweeps.reports.render.files import file_of
+from app.sweeps.reports.render.files import report_file
 from engine.errors import InputError
 from tests.reports.made_up import DAWN, LEDGER, POLITE, MadeUp, judge
 
 
 def records(report, table):
-    return list(csv.DictReader(io.StringIO(file_of(report, "csv", table).decode("utf-8-sig"))))
+    return list(csv.DictReader(io.StringIO(report_file(report, "csv", table).decode("utf-8-sig"))))
 
 
 def test_a_later_judge_does_not_take_over_the_report():
@@ -54,7 +54,7 @@ def test_every_table_with_cce_flags_lost_turns(table):
     shares = {LEDGER: 0.5, judge("j"): 0.6}
     made = MadeUp().row("a", "WW", cce=shares, actions=94, lost_turns=6)
     report = made.row("b", "WW", cce=shares, actions=95, lost_turns=5).report()
-    lines = file_of(report, "md", table).decode().splitlines()
+    lines = report_file(report, "md", table).decode().splitlines()
     flagged = [line for line in lines if "lost turns in 2)" in line]
     assert flagged and all("| a |" in line for line in flagged)
     counts = {row["team"]: row["many_lost_turns"] for row in records(report, table)}
@@ -132,7 +132,7 @@ def test_a_pair_that_was_never_tried_is_not_proven():
     made = MadeUp().row("a", "WL").add("a", "x", "W", proven=None).add("a", "y", "L", proven=False)
     (row,) = made.report().rows
     assert (row.figures["success_on_proven"].value, row.unproven) == (0.5, 1)
-    assert len(matching(made.sweep(), Filters(proven="yes"))) == 2
+    assert len(matching_cells(made.sweep(), CellFilters(proven="yes"))) == 2
 
 
 def test_the_cce_of_a_workflow_team_and_of_peers_gives_no_difference():

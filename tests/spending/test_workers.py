@@ -6,8 +6,8 @@ from distributed import Scheduler, SpecCluster, Worker
 
 from app.sweeps.execution import messages as m
 from app.sweeps.execution.dispatcher import Dispatcher
-from app.sweeps.execution.worker_pool import Floor
-from app.sweeps.plan.design import Design, Grid
+from app.sweeps.execution.worker_pool import WorkerPool
+from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.plan.planner import make_plan
 from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
@@ -29,10 +29,10 @@ def adaptive_cluster(tmp_path):
 
 def test_a_dask_cluster_scales_from_zero_and_holds_the_cap(store, tmp_path):
     with adaptive_cluster(tmp_path) as cluster, Loopback(in_turn()) as server:
-        grid = Grid(
+        grid = SweepGrid(
             [task(tmp_path, rounds=30)], [model(tmp_path, server, **DOLLAR)], seeds=range(6)
         )
-        design, notes = Design("s", [grid], max_cost=20), Notes()
+        design, notes = SweepDesign("s", [grid], max_cost=20), Notes()
         found = run_sweep(store, design, dask=cluster.scheduler_address, watch=notes)
     assert "no workers yet" in notes
     assert (statuses(found), len(server.requests)) == (["stopped"] * 6, 20)
@@ -51,11 +51,13 @@ def test_a_dask_cluster_grows_to_a_worker_for_every_eight_episodes(store, tmp_pa
             has_grown.set()
 
     with adaptive_cluster(tmp_path) as cluster, Loopback(respond) as server:
-        grid = Grid([task(tmp_path, rounds=1)], [model(tmp_path, server)], seeds=range(20))
+        grid = SweepGrid([task(tmp_path, rounds=1)], [model(tmp_path, server)], seeds=range(20))
         notes = Notes()
         notes.update = update
         address = cluster.scheduler_address
-        found = run_sweep(store, Design("s", [grid]), concurrency=64, dask=address, watch=notes)
+        found = run_sweep(
+            store, SweepDesign("s", [grid]), concurrency=64, dask=address, watch=notes
+        )
     assert (max(sizes), statuses(found)) == (3, ["failed"] * 20)
 
 
@@ -79,7 +81,7 @@ class Crashing:
         held, self._held, name = self._held, [], str(self._name)
         if any(order.team.label == "random" for order in held):
             self._name += 1
-            self._inbox.put((name, m.Lost("A worker process ended.")))
+            self._inbox.put((name, m.WorkerLost("A worker process ended.")))
             self._inbox.put((str(self._name), m.Ready()))
         else:
             for order in held:
@@ -87,9 +89,9 @@ class Crashing:
 
 
 def test_an_agent_that_crashes_its_worker_costs_other_teams_no_episode(store, tmp_path):
-    grid = Grid([task(tmp_path)], [parse_team("random"), parse_team("idle")], seeds=range(4))
-    plan, notes = make_plan(store, Design("s", [grid]), keep=True), Notes()
-    floor = Floor(Crashing, plan.tasks)
+    grid = SweepGrid([task(tmp_path)], [parse_team("random"), parse_team("idle")], seeds=range(4))
+    plan, notes = make_plan(store, SweepDesign("s", [grid]), keep=True), Notes()
+    floor = WorkerPool(Crashing, plan.tasks)
     notes.update = floor.crew.work
     dispatcher = Dispatcher(store, plan, floor, notes, {})
     dispatcher.run(concurrency=8)
@@ -100,6 +102,6 @@ def test_an_agent_that_crashes_its_worker_costs_other_teams_no_episode(store, tm
 def test_a_sweep_stops_paying_a_server_that_cuts_prompts(store, tmp_path):
     usage = {"prompt_tokens": 2048, "completion_tokens": 10}
     with Loopback(lambda _: calls("chat", {"message": "Hello. " * 20}, usage=usage)) as server:
-        grid = Grid([task(tmp_path, rounds=9)], [model(tmp_path, server)], seeds=range(4))
-        found = run_sweep(store, Design("s", [grid]), concurrency=1)
+        grid = SweepGrid([task(tmp_path, rounds=9)], [model(tmp_path, server)], seeds=range(4))
+        found = run_sweep(store, SweepDesign("s", [grid]), concurrency=1)
     assert ([episode.status for episode in found.episodes], len(server.requests)) == (["error"], 3)

@@ -2,8 +2,8 @@
 
 import json
 
-from app.sweeps.execution.progress import Watch
-from app.sweeps.plan.design import Design, Grid
+from app.sweeps.execution.progress import SweepObserver
+from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
 from tasks.loading import load_task
@@ -15,7 +15,7 @@ CALLS = 2
 CENT = {"input": 100, "output": 0}
 
 
-class Notes(Watch):
+class Notes(SweepObserver):
     def __init__(self):
         self.said = []
 
@@ -48,7 +48,7 @@ def model(folder, server, label="mock", **settings):
 def sweep(store, tasks=None, teams=None, *, name="s", concurrency=None, watch=None, **more):
     teams = teams and [parse_team(team) if isinstance(team, str) else team for team in teams]
     axes = {key: more.pop(key, None) for key in ("conditions", "seeds", "repeats")}
-    design = Design(name, [Grid(tasks, teams, **axes)], **more)
+    design = SweepDesign(name, [SweepGrid(tasks, teams, **axes)], **more)
     return run_sweep(store, design, concurrency=concurrency, workers=1, watch=watch)
 
 

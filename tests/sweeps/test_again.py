@@ -8,7 +8,7 @@ import pytest
 
 from app.episodes import ForkSpec, fork_episode
 from app.store import Conflict, sweeps
-from app.sweeps.plan.planner import drop
+from app.sweeps.plan.planner import drop_from_sweep
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from tests.loopback import Loopback, in_turn
@@ -163,7 +163,7 @@ def test_a_condition_brings_the_scripted_team_as_a_reference(store, tmp_path):
         ("scripted", "full", True, "succeeded"),
         ("scripted", "no-chat", True, "succeeded"),
     }
-    assert drop(store, "s", ["No-Chat"]) == 3
+    assert drop_from_sweep(store, "s", ["No-Chat"]) == 3
     assert rows(store.sweep("s")) == alone
     named = sweep(store, teams=["scripted"], conditions=["no-chat"])
     assert not any(team.reference for team in named.teams)

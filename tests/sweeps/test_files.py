@@ -10,9 +10,9 @@ from annotation.stats.power import detectable_difference
 from app.cli.sweep_estimate import give_estimate
 from app.sweeps.estimate import smallest_difference
 from app.sweeps.plan import selection, sweep_file
-from app.sweeps.plan.design import Design, Grid, read_limit, read_seeds
-from app.sweeps.plan.planner import Plan
-from app.sweeps.plan.sweep_file import SHIPPED, SweepKeys, design_of
+from app.sweeps.plan.design import SweepDesign, SweepGrid, parse_limit, parse_seeds
+from app.sweeps.plan.planner import SweepPlan
+from app.sweeps.plan.sweep_file import SHIPPED, SweepSettings, build_design
 from app.sweeps.run import run_sweep
 from engine.conditions import find_condition
 from engine.errors import InputError
@@ -28,7 +28,7 @@ from tests.sweeps.sweeping import CENT, model, sweep, task, task_file
 
 def read(folder, text, **flags):
     (path := folder / "night.yaml").write_text(text)
-    return design_of(str(path), None, SweepKeys(**flags))
+    return build_design(str(path), None, SweepSettings(**flags))
 
 
 def test_a_file_names_its_neighbours_and_flags_replace_its_keys(tmp_path):
@@ -54,7 +54,7 @@ def test_a_file_names_its_neighbours_and_flags_replace_its_keys(tmp_path):
         [1, 2, 3, 42],
     )
     assert (first.teams[0].label, first.teams[0].api_base) == ("crew", "http://127.0.0.1:1/v1")
-    assert second == Grid(first.tasks, [parse_team("random")], ["no-chat"], first.seeds)
+    assert second == SweepGrid(first.tasks, [parse_team("random")], ["no-chat"], first.seeds)
 
     (tmp_path / "crew.yaml").unlink()
     first, second = read(tmp_path, text, teams=["idle"], tasks=["star-chart"])[0].grids
@@ -91,23 +91,23 @@ def test_a_mistake_in_a_file_is_named_with_its_line(tmp_path, text, said):
 @given(st.lists(st.tuples(st.integers(0, 2**53 - 9), st.integers(0, 5)), min_size=1))
 def test_seeds_are_read_as_lists_and_ranges(spans):
     text = ", ".join(f"{first}-{first + more}" if more else str(first) for first, more in spans)
-    assert read_seeds(text) == [first + n for first, more in spans for n in range(more + 1)]
+    assert parse_seeds(text) == [first + n for first, more in spans for n in range(more + 1)]
 
 
 @pytest.mark.parametrize(
     ("attempt", "said"),
     [
-        (lambda store: read_seeds("-1"), "Write seeds as"),
-        (lambda store: read_seeds("0-999999999999"), "at most 200,000"),
-        (lambda store: read_seeds(str(2**53)), "A seed is a whole number"),
-        (lambda store: read_limit("openai"), "PROVIDER=CALLS"),
-        (lambda store: design_of("s", "pilto", SweepKeys()), "Did you mean `pilot`"),
+        (lambda store: parse_seeds("-1"), "Write seeds as"),
+        (lambda store: parse_seeds("0-999999999999"), "at most 200,000"),
+        (lambda store: parse_seeds(str(2**53)), "A seed is a whole number"),
+        (lambda store: parse_limit("openai"), "PROVIDER=CALLS"),
+        (lambda store: build_design("s", "pilto", SweepSettings()), "Did you mean `pilot`"),
         (lambda store: sweep(store), "needs a team"),
         (lambda store: sweep(store, max_cost=float("nan")), "cost cap"),
         (lambda store: sweep(store, concurrency=0), "concurrency"),
         (lambda store: sweep(store, [find_task("magic-staff")], ["remote"]), "remote seats"),
-        (lambda store: run_sweep(store, Design("s"), dask=" "), "scheduler's address"),
-        (lambda store: run_sweep(store, Design("s"), dask="head"), "tcp://HOST:8786"),
+        (lambda store: run_sweep(store, SweepDesign("s"), dask=" "), "scheduler's address"),
+        (lambda store: run_sweep(store, SweepDesign("s"), dask="head"), "tcp://HOST:8786"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_stored(store, attempt, said):
@@ -133,7 +133,9 @@ def test_a_small_file_that_asks_for_too_much_is_counted_and_never_expanded(
     store, tmp_path, monkeypatch, text
 ):
     ranges_read = []
-    monkeypatch.setattr(sweep_file, "read_seeds", lambda s: ranges_read.append(s) or read_seeds(s))
+    monkeypatch.setattr(
+        sweep_file, "parse_seeds", lambda s: ranges_read.append(s) or parse_seeds(s)
+    )
     monkeypatch.setattr(selection, "product", None)
     with pytest.raises(InputError, match="at most 200,000"):
         design, _ = read(tmp_path, f"tasks: magic-staff\nteams: openai/mock\n{text}")
@@ -184,13 +186,13 @@ def test_a_change_beside_drop_is_refused_rather_than_lost(store, tmp_path, capfd
 
 @pytest.mark.parametrize("name", ["paper-main", "paper-ablations"])
 def test_the_papers_designs_name_shipped_suites_and_conditions(name):
-    keys = read_yaml(SHIPPED / f"{name}.yaml").parse(SweepKeys)
+    keys = read_yaml(SHIPPED / f"{name}.yaml").parse(SweepSettings)
     assert set(keys.suites) <= set(suite_names())
     assert all(find_condition(text).name == text for text in keys.conditions)
 
 
 def test_the_pilot_has_a_task_of_each_category_and_a_cap():
-    design, _ = design_of("s", "pilot", SweepKeys(teams=["idle"]))
+    design, _ = build_design("s", "pilot", SweepSettings(teams=["idle"]))
     assert sorted(t.scenario.task.category for t in design.grids[0].tasks) == sorted(CATEGORIES)
     assert design.max_cost == 5
 
@@ -210,7 +212,7 @@ def test_a_dry_run_foretells_what_is_sent_and_stores_nothing(store, tmp_path):
         teams = [model(tmp_path, server, price=CENT), parse_team("idle")]
         conditions = ["rounds=3", "single-agent+rounds=2", "shared-plan+rounds=1"]
         tasks = [task(tmp_path, seats=["ann", "bob"])]
-        design = Design("s", [Grid(tasks, teams, conditions, [7], repeats=2)])
+        design = SweepDesign("s", [SweepGrid(tasks, teams, conditions, [7], repeats=2)])
         told = dry_run(store, design)
         assert (store.sweeps(), server.requests, told["proofs"]) == ([], [], 1)
         assert told["detectable_difference"] is None
@@ -222,14 +224,16 @@ def test_a_dry_run_foretells_what_is_sent_and_stores_nothing(store, tmp_path):
     assert told["cost"] == pytest.approx(told["input_tokens"] * 100 / 1e6, rel=0.001)
 
     assert dry_run(store, design)["calls"] == 0
-    more = dry_run(store, Design("s", [Grid(seeds=[8])]))["teams"][0]
+    more = dry_run(store, SweepDesign("s", [SweepGrid(seeds=[8])]))["teams"][0]
     assert more["cost_at_rate_so_far"] == pytest.approx(len(server.requests) / 100)
 
 
 def test_a_price_is_listed_or_unknown_and_more_tasks_detect_less(store, tmp_path):
     def told(count, api_base=None):
         tasks = [task(tmp_path, f"walk-{n}") for n in range(count)]
-        return dry_run(store, Design("s", [Grid(tasks, [parse_team("openai/gpt-4o", api_base)])]))
+        return dry_run(
+            store, SweepDesign("s", [SweepGrid(tasks, [parse_team("openai/gpt-4o", api_base)])])
+        )
 
     few, more = told(10), told(14, "http://127.0.0.1:1/v1")
     assert (few["cost"] > 0, more["cost"]) == (True, None)
@@ -239,7 +243,7 @@ def test_a_price_is_listed_or_unknown_and_more_tasks_detect_less(store, tmp_path
 def test_the_detectable_difference_allows_for_each_team_against_the_baseline(store, tmp_path):
     teams = [parse_team(name) for name in ("idle", "random", "scripted", "scripted:noise=0.5")]
     tasks = [task(tmp_path, f"walk-{n}") for n in range(10)]
-    told = dry_run(store, Design("s", [Grid(tasks, teams, seeds=range(5))]))
+    told = dry_run(store, SweepDesign("s", [SweepGrid(tasks, teams, seeds=range(5))]))
     assert told["detectable_difference"] == detectable_difference([5] * 10, comparisons=3) < 1
 
 
@@ -247,7 +251,7 @@ def test_the_detectable_difference_clusters_variants_of_variants_as_the_report_d
     made = MadeUp().row("a", "-" * 10)
     for n in range(10):
         made.add("a", f"v{n}", "-", parent=f"t{n}").add("a", f"w{n}", "-", parent=f"v{n}")
-    plan = Plan(made.sweep(), [], {}, {}, [], 0)
+    plan = SweepPlan(made.sweep(), [], {}, {}, [], 0)
     assert smallest_difference(plan) == detectable_difference([3] * made.report().clusters)
 
 

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from app.store import Store
-from app.sweeps.plan.design import Design, Grid
+from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.reports import report_of
 from app.sweeps.run import run_sweep
 from engine.teams.parsing import parse_team
@@ -27,7 +27,9 @@ FLAGS += [word for id_ in TASKS for word in ("--task", id_)]
 
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
-    design = Design("night", [Grid([*map(find_task, TASKS)], [parse_team(TEAM)], seeds=SEEDS)])
+    design = SweepDesign(
+        "night", [SweepGrid([*map(find_task, TASKS)], [parse_team(TEAM)], seeds=SEEDS)]
+    )
     with Store.open(f"sqlite:///{tmp_path_factory.mktemp('whole') / 'whole.db'}") as store:
         run_sweep(store, design, workers=1)
         whole = outcome(store, "night")

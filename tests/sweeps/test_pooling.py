@@ -9,11 +9,11 @@ import pytest
 from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.store import Conflict, Store
-from app.sweeps.execution.progress import Watch
+from app.sweeps.execution.progress import SweepObserver
 from app.sweeps.plan import identity
-from app.sweeps.plan.design import Design
-from app.sweeps.plan.overrides import reach_notes
-from app.sweeps.plan.planner import drop, make_plan
+from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan.overrides import report_override_notes
+from app.sweeps.plan.planner import drop_from_sweep, make_plan
 from app.sweeps.resume import resume_alone
 from engine.teams.parsing import parse_team
 from engine.versions import CONDITION_VERSIONS, VERSIONS
@@ -188,7 +188,7 @@ def test_a_version_bears_only_on_the_teams_that_it_is_about(store, varied, monke
         with monkeypatch.context() as patch:
             raise_version(patch, name)
             assert sweep(store) == varied
-            plan = make_plan(store, Design("s", redo=True), keep=False)
+            plan = make_plan(store, SweepDesign("s", redo=True), keep=False)
             assert {cell.team.label for cell in plan.missing} == set(teams), name
 
 
@@ -228,7 +228,7 @@ def test_a_team_that_is_added_back_is_not_pooled_across_an_upgrade(
 ):
     old = model(tmp_path, server)
     sweep(store, [task(tmp_path)], [old, "idle"])
-    drop(store, "s", ["mock"])
+    drop_from_sweep(store, "s", ["mock"])
     raise_version(monkeypatch, "requests")
     sweep(store, teams=[model(tmp_path, server, "second")])
     assert "An upgrade changed" in refusal(store, teams=[old])
@@ -250,7 +250,7 @@ def cut_off(store, tmp_path, monkeypatch, server):
     """An episode that an outage ended after its first reply."""
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     server.respond = in_turn(calls("sleep"), then=fails(401))
-    (info,) = sweep(store, [task(tmp_path)], ["openai/mock"], watch=Watch()).episodes
+    (info,) = sweep(store, [task(tmp_path)], ["openai/mock"], watch=SweepObserver()).episodes
     server.respond = in_turn()
     return info
 
@@ -294,8 +294,10 @@ def test_it_is_said_how_many_episodes_a_roles_settings_reach(store, tmp_path, ca
     assert f"Of 8 episode(s) of `mixed`, {said}" in notes
 
     found = sweep(store, tasks, [str(file), "idle"], conditions=["no-roles"])
-    assert reach_notes(store, found) == [f"Of 8 scored episode(s) of `mixed`, {said}"]
+    assert report_override_notes(store, found) == [f"Of 8 scored episode(s) of `mixed`, {said}"]
     (bundle := tmp_path / "s.jsonl").write_bytes(b"".join(export_sweep(store, found)))
     with Store.open(migrated(f"sqlite:///{tmp_path / 'other.db'}")) as elsewhere:
         import_files(elsewhere, [bundle])
-        assert reach_notes(elsewhere, elsewhere.sweep("s")) == reach_notes(store, found)
+        assert report_override_notes(elsewhere, elsewhere.sweep("s")) == report_override_notes(
+            store, found
+        )

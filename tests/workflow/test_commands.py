@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 from app.cli import cli
 from app.episodes import verify_episode
 from app.store import Store
-from app.sweeps.plan.design import Design, Grid
+from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.run import run_sweep
-from app.sweeps.transfer import pairings, transfer_of
+from app.sweeps.transfer import pairings, transfer_report
 from app.web.turns import read_turn
 from engine import events as ev
 from engine.errors import InputError
@@ -96,7 +96,7 @@ def test_transfer_gives_each_sources_gain_over_the_executors_own_lead(store, tmp
     teams = ("--source", "scripted", "--executor", "scripted")
     text = workflow("transfer", *tasks, *teams, "--seeds", "1,2", "--concurrency", 1)
     pairs = pairings([parse_team("scripted")], [parse_team("scripted")], LEAD_MODES, calls=None)
-    own, static = msgspec.to_builtins(transfer_of(store, "transfer", pairs))["rows"]
+    own, static = msgspec.to_builtins(transfer_report(store, "transfer", pairs))["rows"]
 
     assert (own["is_baseline"], own["gain"], own["score"]["value"]) == (True, None, 100)
     assert (own["calls_per_task"], static["calls_per_task"]) == (2.5, 1)
@@ -119,9 +119,9 @@ def test_transfer_counts_the_leads_tokens_and_pools_a_source_over_executors(stor
             parse_team(t, server.url) for t in ("openai/a", "scripted", "idle")
         )
         pairs = pairings([model], [model, scripted, idle], ["static"], calls=None)
-        grid = Grid([find_task("magic-staff")], [pair.team for pair in pairs])
-        run_sweep(store, Design("t", [grid]), concurrency=1)
-    found = transfer_of(store, "t", pairs)
+        grid = SweepGrid([find_task("magic-staff")], [pair.team for pair in pairs])
+        run_sweep(store, SweepDesign("t", [grid]), concurrency=1)
+    found = transfer_report(store, "t", pairs)
     rows = {row.team: row for row in found.rows}
     assert sum(row.tokens for row in found.rows) == 110 * len(server.requests)
     # The mock's sentences are not a scripted worker's, and idle workers cannot lead themselves.

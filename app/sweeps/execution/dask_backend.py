@@ -114,7 +114,7 @@ class Cluster:
             while not self._closed.wait(_LOOK_SECONDS):
                 self._look()
         except Exception:
-            self._inbox.put(("", m.Broken("The Dask scheduler no longer answers.")))
+            self._inbox.put(("", m.FatalError("The Dask scheduler no longer answers.")))
             for name in list(self._outboxes):
                 self._lose(name, "A Dask worker is out of reach.")
 
@@ -132,14 +132,14 @@ class Cluster:
             self._senders.append(sender)
             while name in self._outboxes and not self._closed.is_set():
                 for news in pickle.loads(self._call(address, dask_worker.sweep_fetch, name)):
-                    if isinstance(news, m.Lost):
+                    if isinstance(news, m.WorkerLost):
                         self._lose(name, news.reason)
                     else:
                         self._pass_on(name, news)
             task.release()
         except ImportError:
             missing = f"The Dask worker {address} needs this version of agentworld-sandbox."
-            self._inbox.put((name, m.Broken(missing)))
+            self._inbox.put((name, m.FatalError(missing)))
         except Exception:
             pass
         self._lose(name, reason)
@@ -169,4 +169,4 @@ class Cluster:
         with self._lock:
             if outbox := self._outboxes.pop(name, None):
                 outbox.put(None)
-                self._inbox.put((name, m.Lost(reason)))
+                self._inbox.put((name, m.WorkerLost(reason)))

@@ -66,7 +66,7 @@ async def sweep_fetch(shift: str) -> bytes:
     """Waits a while for news."""
     news: list[m.News] = []
     if (box := _mailboxes.get(shift)) is None:
-        return pickle.dumps([m.Lost("A Dask worker had lost touch with this command.")])
+        return pickle.dumps([m.WorkerLost("A Dask worker had lost touch with this command.")])
     box.heard = time.monotonic()
     with suppress(Empty):
         news.append(await asyncio.to_thread(box.news.get, timeout=POLL_SECONDS))
@@ -88,7 +88,7 @@ def play_shift(shift: str, posting: Posting) -> None:
         with _open(posting) as store:
             work(store, _orders(shift, box), box.news.put)
     except Exception as error:
-        box.news.put(m.Broken(f"A Dask worker cannot play. {describe_error(error)}"))
+        box.news.put(m.FatalError(f"A Dask worker cannot play. {describe_error(error)}"))
         for _ in _orders(shift, box):
             pass
 

@@ -12,10 +12,10 @@ from app.spending import Cap, spent_under
 from app.store import Store, StoreError
 from app.store.sweeps import Cell, CellKey
 from app.sweeps.execution import messages as m
-from app.sweeps.execution.progress import Status, Watch
-from app.sweeps.execution.worker_pool import Floor
+from app.sweeps.execution.progress import RunStatus, SweepObserver
+from app.sweeps.execution.worker_pool import WorkerPool
 from app.sweeps.plan import team_info
-from app.sweeps.plan.planner import Plan
+from app.sweeps.plan.planner import SweepPlan
 from engine.errors import RunError
 
 # How often an episode may lose its worker, and a team that has worked be barred in a row.
@@ -46,7 +46,12 @@ class _Job:
 
 class Dispatcher:
     def __init__(
-        self, store: Store, plan: Plan, floor: Floor, watch: Watch, limits: Mapping[str, int]
+        self,
+        store: Store,
+        plan: SweepPlan,
+        floor: WorkerPool,
+        watch: SweepObserver,
+        limits: Mapping[str, int],
     ) -> None:
         self._store, self._plan, self._floor, self._watch = store, plan, floor, watch
         self._limits = dict(limits)
@@ -73,7 +78,7 @@ class Dispatcher:
         self._failure: str | None = None
         self._recounted = time.monotonic()
 
-        self.status = Status(len(plan.wanted), len(plan.wanted) - len(self._jobs))
+        self.status = RunStatus(len(plan.wanted), len(plan.wanted) - len(self._jobs))
         self.status.spent = self._heard_of = plan.spent
         for info in plan.sweep.episodes:
             self.status.is_cost_known &= info.cost is not None
@@ -83,7 +88,7 @@ class Dispatcher:
 
     def run(self, concurrency: int | None) -> None:
         """With no concurrency, each worker is kept busy. Raises RunError if the workers fail."""
-        if any("custom" in team_info.kinds(team) for team in self._plan.teams.values()):
+        if any("custom" in team_info.agent_kinds(team) for team in self._plan.teams.values()):
             self.status.is_cost_known = False
         self._recount()
         while self._goes_on():
@@ -177,9 +182,9 @@ class Dispatcher:
                 self._call_ended(self._jobs[news.job], news)
             case m.Finished() if news.job >= 0:
                 self._job_ended(self._jobs[news.job], news)
-            case m.Lost():
+            case m.WorkerLost():
                 self._watch.note(f"{news.reason} Its episodes wait for another.")
-            case m.Broken():
+            case m.FatalError():
                 self._failure = self._failure or news.reason
 
     def _call_ended(self, job: _Job, call: m.Called) -> None:

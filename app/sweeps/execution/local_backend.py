@@ -52,8 +52,8 @@ class OneThread:
             try:
                 work(store, iter(self._orders.get, None), lambda news: inbox.put(("here", news)))
             except BaseException as error:
-                inbox.put(("here", m.Broken(describe_error(error))))
-                inbox.put(("here", m.Lost("The worker failed.")))
+                inbox.put(("here", m.FatalError(describe_error(error))))
+                inbox.put(("here", m.WorkerLost("The worker failed.")))
 
         self._thread = threading.Thread(target=run, name="sweep-worker", daemon=True)
         self._thread.start()
@@ -122,10 +122,10 @@ class Processes:
             del self._alive[name]
         status = f"status {process.wait()}"
         if was_ready:
-            self._inbox.put((name, m.Lost(f"A worker process ended, with {status}.")))
+            self._inbox.put((name, m.WorkerLost(f"A worker process ended, with {status}.")))
             self._start()
         else:
-            self._inbox.put((name, m.Broken(f"A worker process could not start ({status}).")))
+            self._inbox.put((name, m.FatalError(f"A worker process could not start ({status}).")))
 
 
 def serve() -> None:
@@ -148,7 +148,7 @@ def serve() -> None:
     try:
         store = Store.open()
     except (InputError, RunError) as error:
-        tell(m.Broken(str(error)))
+        tell(m.FatalError(str(error)))
     else:
         work(store, until_the_command_is_gone(), tell)
 

@@ -87,23 +87,23 @@ class Finished:
 
 
 @dataclass(frozen=True)
-class Broken:
+class FatalError:
     """The sweep cannot go on, as when the database has failed."""
 
     reason: str
 
 
 @dataclass(frozen=True)
-class Lost:
+class WorkerLost:
     """Said for a worker that is gone."""
 
     reason: str
 
 
-News = Ready | Began | Called | Finished | Broken | Lost
+News = Ready | Began | Called | Finished | FatalError | WorkerLost
 
 
-class Crew(Protocol):
+class WorkerBackend(Protocol):
     """Some workers, by name. It puts their news, from any thread, into the dispatcher's inbox."""
 
     @property

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from app.sweeps.plan.planner import Plan
+from app.sweeps.plan.planner import SweepPlan
 
 
 @dataclass
-class Status:
+class RunStatus:
     # Episodes that the command asks for, and how many of them have succeeded or failed.
     total: int = 0
     scored: int = 0
@@ -20,18 +20,18 @@ class Status:
     running: dict[str, str] = field(default_factory=dict)
 
 
-class Watch:
+class SweepObserver:
     """Its methods are called on the thread that runs the sweep. This one shows nothing."""
 
     # Any thread, and a signal handler, may set it.
     stop_reason: str | None = None
 
-    def begin(self, plan: Plan) -> None:
+    def begin(self, plan: SweepPlan) -> None:
         for text in plan.notes:
             self.note(text)
 
     def note(self, text: str) -> None:
         pass
 
-    def update(self, status: Status) -> None:
+    def update(self, status: RunStatus) -> None:
         pass

@@ -4,16 +4,18 @@ from collections import Counter, defaultdict, deque
 
 from app.store import Store, sweeps
 from app.sweeps.execution import messages as m
-from app.sweeps.execution.progress import Status, Watch
-from app.sweeps.execution.worker_pool import Floor
-from app.sweeps.plan.planner import Plan
+from app.sweeps.execution.progress import RunStatus, SweepObserver
+from app.sweeps.execution.worker_pool import WorkerPool
+from app.sweeps.plan.planner import SweepPlan
 from engine.errors import RunError
 
 _SHOWN = 5
 _LOSSES = 3
 
 
-def prove(store: Store, plan: Plan, floor: Floor, watch: Watch, status: Status) -> None:
+def prove(
+    store: Store, plan: SweepPlan, floor: WorkerPool, watch: SweepObserver, status: RunStatus
+) -> None:
     pairs = plan.open_pairs
     cells = defaultdict(list)
     for cell in plan.sweep.cells:
@@ -28,7 +30,7 @@ def prove(store: Store, plan: Plan, floor: Floor, watch: Watch, status: Status) 
             floor.give(worker, m.Prove(~job, *pairs[job], plan.sweep.order))
         found: dict[str, bool] = {}
         for _, news in floor.news():
-            if isinstance(news, m.Broken):
+            if isinstance(news, m.FatalError):
                 raise RunError(news.reason)
             if not isinstance(news, m.Finished):
                 continue

@@ -66,7 +66,7 @@ class _Worker:
         except (Conflict, LeaseLost):
             self._tell(m.Finished(job.job, "busy"))
         except StoreError as error:
-            self._tell(m.Broken(str(error)))
+            self._tell(m.FatalError(str(error)))
             self._tell(m.Finished(job.job, "stopped"))
         except BaseException as error:
             # Whatever it is: the dispatcher would wait for ever for a job that ends with no word.

@@ -9,13 +9,13 @@ from app.sweeps.execution import messages as m
 from tasks.loading import TaskFile
 
 Inbox = SimpleQueue[tuple[str, m.News]]
-Hire = Callable[[Inbox], m.Crew]
+BackendFactory = Callable[[Inbox], m.WorkerBackend]
 
 TICK_SECONDS = 0.05
 
 
-class Floor:
-    def __init__(self, hire: Hire, tasks: dict[str, TaskFile]) -> None:
+class WorkerPool:
+    def __init__(self, hire: BackendFactory, tasks: dict[str, TaskFile]) -> None:
         self._inbox: Inbox = SimpleQueue()
         self.crew, self._tasks = hire(self._inbox), tasks
         # The tasks that each ready worker has been sent.
@@ -57,7 +57,7 @@ class Floor:
                 del self.busy[news.job]
                 self._load[worker] -= 1
             yield worker, news
-            if isinstance(news, m.Lost):
+            if isinstance(news, m.WorkerLost):
                 self._known.pop(worker, None)
                 self._load.pop(worker, None)
                 for job in [job for job, holder in self.busy.items() if holder == worker]:

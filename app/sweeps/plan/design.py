@@ -20,7 +20,7 @@ _SEEDS = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
 
 
 @dataclass(frozen=True)
-class Grid:
+class SweepGrid:
     """Every combination of these. None stands for what the sweep has, or else the default."""
 
     tasks: Sequence[TaskFile] | None = None
@@ -37,9 +37,9 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Design:
+class SweepDesign:
     name: str
-    grids: Sequence[Grid] = (Grid(),)
+    grids: Sequence[SweepGrid] = (SweepGrid(),)
     order: TurnOrder | None = None
     # In dollars, for all that the sweep has ever played.
     max_cost: float | None = None
@@ -55,13 +55,13 @@ class Design:
     limits: Mapping[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        check_name(self.name)
+        check_sweep_name(self.name)
         check_cap(self.max_cost)
         if self.no_cap and self.max_cost is not None:
             raise InputError("Give a cost cap or lift it, not both.")
 
 
-def check_name(name: str) -> str:
+def check_sweep_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise InputError(
             f"A sweep's name is up to 64 letters, digits, `-`, `_` and `.`, not `{name[:80]}`."
@@ -69,7 +69,7 @@ def check_name(name: str) -> str:
     return name
 
 
-def read_seeds(text: str) -> list[int]:
+def parse_seeds(text: str) -> list[int]:
     """As in `1,2,3` or `0-9,42`."""
     seeds: list[int] = []
     for part in re.split(r"[,;\s]+", re.sub(r"(?<=\d) +- +(?=\d)", "-", text).strip(",; \t")):
@@ -88,7 +88,7 @@ def check_seed_count(count: int) -> None:
         raise InputError(f"A sweep has at most {MAX_CELLS:,} episodes, so give fewer seeds.")
 
 
-def read_limit(text: str) -> tuple[str, int]:
+def parse_limit(text: str) -> tuple[str, int]:
     found = re.fullmatch(r"\s*([\w.-]+)\s*[=:]\s*([0-9]{1,6})\s*", text)
     if not found or not int(found[2]):
         raise InputError(f"Write a limit as PROVIDER=CALLS, such as openai=16, not `{text[:60]}`.")

@@ -78,7 +78,7 @@ def team_key(team: TeamSpec) -> Key:
     data = team.model_dump(mode="json")
     settings = team_info.without(team, *_INCIDENTAL, "endpoint", "api_base", "prompt")
     parts: dict[str, Any] = {"settings": _plain(settings)}
-    if "model" in team_info.kinds(team):
+    if "model" in team_info.agent_kinds(team):
         parts["prompt"] = [_PROMPT_PREFIX, sorted(_values(data, "prompt"))]
         places = endpoints(team)
         distinct = set(places.values())
@@ -154,7 +154,7 @@ def choices_changed(old: Key, new: Key) -> list[str]:
 def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
     """The names of the versions that an episode depends on. `spec` is a stored team's JSON."""
     team = _spec(spec)
-    kinds, names = team_info.kinds(team), team_info.agent_names(team)
+    kinds, names = team_info.agent_kinds(team), team_info.agent_names(team)
     reads = bool(kinds & {"model", "custom"})
     words = [part.partition("=")[0] for part in condition.split("+")]
     used = {

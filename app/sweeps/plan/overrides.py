@@ -15,7 +15,7 @@ from engine.world.scenario import Scenario
 Roles = Mapping[str, str]
 
 
-def reach_notes(store: Store, sweep: Sweep) -> list[str]:
+def report_override_notes(store: Store, sweep: Sweep) -> list[str]:
     """For a report: a sentence for each team that has such settings, over its scored episodes."""
     labels = {team.label for team in sweep.teams if team.overrides}
     scored, roles = [], dict[str, Roles]()
@@ -27,10 +27,12 @@ def reach_notes(store: Store, sweep: Sweep) -> list[str]:
                     start = store.log(cell.episode.id, 1)[0]
                     assert isinstance(start, Start)
                     roles[cell.task.id] = Scenario.model_validate(start.scenario).written_roles
-    return reach_of([cell for cell in scored if cell.task.id in roles], roles, "scored episode(s)")
+    return override_notes(
+        [cell for cell in scored if cell.task.id in roles], roles, "scored episode(s)"
+    )
 
 
-def reach_of(cells: Iterable[Cell], roles: Mapping[str, Roles], noun: str) -> list[str]:
+def override_notes(cells: Iterable[Cell], roles: Mapping[str, Roles], noun: str) -> list[str]:
     """A sentence for each team that has such settings. `roles` is by task."""
     teams, by_task = {}, defaultdict[str, Counter[str]](Counter)
     for cell in cells:

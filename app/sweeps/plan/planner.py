@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from app.amounts import dollars
 from app.store import Conflict, Store, sweeps
 from app.store.sweeps import Cell, Sweep
-from app.sweeps.plan.design import Design
-from app.sweeps.plan.overrides import reach_of
+from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan.overrides import override_notes
 from app.sweeps.plan.pooling import Basis, pooled_cells
 from app.sweeps.plan.selection import Selection, needs_reference, point_of, reference_for, select
 from engine.conditions import find_condition
@@ -21,7 +21,7 @@ from tasks.loading import TaskFile
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepPlan:
     # The whole sweep, with what earlier commands asked for.
     sweep: Sweep
     # What this command asks for, in the order of play.
@@ -45,7 +45,9 @@ class Plan:
         return list(dict.fromkeys((c.task.id, c.seed) for c in cells if c.proven is None))
 
 
-def make_plan(store: Store, design: Design, *, keep: bool, need_keys: bool = True) -> Plan:
+def make_plan(
+    store: Store, design: SweepDesign, *, keep: bool, need_keys: bool = True
+) -> SweepPlan:
     """Bad input is refused before anything is stored. Without `keep`, nothing is."""
     with store.database.reading() as connection:
         chosen = select(design, _own(sweeps.read(connection, design.name)), need_keys)
@@ -60,11 +62,11 @@ def make_plan(store: Store, design: Design, *, keep: bool, need_keys: bool = Tru
         spent = sweeps.spent(connection, design.name)
     wanted = [cell for cell in sweep.cells if point_of(cell) in chosen.points]
     roles = {id_: task.scenario.roles for id_, task in chosen.tasks.items()}
-    notes = [*chosen.notes, *notes, *reach_of(wanted, roles, "episode(s)")]
-    return Plan(sweep, interleaved(wanted), chosen.tasks, chosen.teams, notes, spent)
+    notes = [*chosen.notes, *notes, *override_notes(wanted, roles, "episode(s)")]
+    return SweepPlan(sweep, interleaved(wanted), chosen.tasks, chosen.teams, notes, spent)
 
 
-def drop(store: Store, name: str, names: Sequence[str]) -> int:
+def drop_from_sweep(store: Store, name: str, names: Sequence[str]) -> int:
     """Takes teams, tasks or conditions out of a sweep. Gives the number of cells that went."""
     with store.database.writing() as connection:
         sweeps.lock(connection, name)
@@ -114,7 +116,7 @@ def _condition_among(word: str, there: set[str]) -> str:
 
 
 def _merge(
-    connection: Connection, design: Design, chosen: Selection, old: Sweep | None
+    connection: Connection, design: SweepDesign, chosen: Selection, old: Sweep | None
 ) -> tuple[Sweep, list[str]]:
     name = design.name
     old = old or Sweep(name, "run", "sequential", None, datetime.now(UTC), [])

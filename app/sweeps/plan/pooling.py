@@ -13,8 +13,8 @@ from typing import NamedTuple
 from app.store import Conflict, EpisodeInfo
 from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask, SweepTeam
 from app.sweeps.plan import identity, team_info
-from app.sweeps.plan.design import Design
-from app.sweeps.plan.selection import Point, Selection, point_of
+from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan.selection import GridPoint, Selection, point_of
 from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import SUITES, TaskFile
@@ -30,7 +30,7 @@ class Basis:
     tasks: dict[str, SweepTask]
     teams: dict[str, SweepTeam]
 
-    def cells(self, points: Iterable[Point], played: dict[str, EpisodeInfo]) -> list[Cell]:
+    def cells(self, points: Iterable[GridPoint], played: dict[str, EpisodeInfo]) -> list[Cell]:
         found = []
         for id_, label, condition, seed, repeat in points:
             task, team = self.tasks[id_], self.teams[label]
@@ -51,7 +51,11 @@ class _Outdated(NamedTuple):
 
 
 def pooled_cells(
-    design: Design, chosen: Selection, old: Sweep, stored: Basis, played: dict[str, EpisodeInfo]
+    design: SweepDesign,
+    chosen: Selection,
+    old: Sweep,
+    stored: Basis,
+    played: dict[str, EpisodeInfo],
 ) -> tuple[list[Cell], list[str]]:
     """The whole sweep's cells after this command, and notes on what it outdates.
 
@@ -92,7 +96,7 @@ def pooled_cells(
 
 
 def _as_asked(
-    design: Design, chosen: Selection, old: Sweep, stored: Basis, today: dict[str, SweepTask]
+    design: SweepDesign, chosen: Selection, old: Sweep, stored: Basis, today: dict[str, SweepTask]
 ) -> Basis:
     """With the user's changes, and none of ours."""
     tasks = {task.id: task for task in old.tasks}

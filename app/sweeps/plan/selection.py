@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask
 from app.sweeps.plan import team_info
-from app.sweeps.plan.design import MAX_CELLS, Design, Grid
+from app.sweeps.plan.design import MAX_CELLS, SweepDesign, SweepGrid
 from app.sweeps.plan.identity import task_hash
 from engine.agents.agent_names import agent_kind
 from engine.conditions import find_condition
@@ -45,7 +45,7 @@ def distinct_teams(teams: Iterable[TeamSpec]) -> dict[str, TeamSpec]:
 
 
 def check_team(team: TeamSpec, tasks: list[TaskFile], need_keys: bool) -> None:
-    if "remote" in team_info.kinds(team):
+    if "remote" in team_info.agent_kinds(team):
         raise InputError(
             f"The team `{team.label}` has remote seats, which nobody would be there to play. In a "
             "sweep, use a model or file.py:Class."
@@ -68,7 +68,7 @@ def _check_names(label: str, what: str, named: Iterable[str], there: set[str]) -
         )
 
 
-def check_limits(design: Design, teams: Iterable[TeamSpec]) -> None:
+def check_limits(design: SweepDesign, teams: Iterable[TeamSpec]) -> None:
     names = [n for team in teams for n in team_info.agent_names(team) if agent_kind(n) == "model"]
     providers = {name.partition("/")[0] for name in names}
     # Only litellm knows whose a bare name is.
@@ -81,7 +81,7 @@ def check_limits(design: Design, teams: Iterable[TeamSpec]) -> None:
 DEFAULT_SUITE = "main"
 
 
-class Point(NamedTuple):
+class GridPoint(NamedTuple):
     task: str
     team: str
     condition: str
@@ -90,7 +90,7 @@ class Point(NamedTuple):
 
 
 # A set that keeps its order.
-Points = dict[Point, None]
+Points = dict[GridPoint, None]
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Selection:
     notes: list[str]
 
 
-def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
+def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection:
     grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
     points = _expand(grids, had)
@@ -143,16 +143,16 @@ def select(design: Design, old: Sweep | None, need_keys: bool) -> Selection:
     return Selection(points, tasks, teams, names_reference, notes)
 
 
-def point_of(cell: Cell) -> Point:
-    return Point(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat)
+def point_of(cell: Cell) -> GridPoint:
+    return GridPoint(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat)
 
 
-def needs_reference(points: Iterable[Point]) -> bool:
+def needs_reference(points: Iterable[GridPoint]) -> bool:
     """Some conditions make a task impossible, which the scripted team's rate then shows."""
     return any(point.condition != "full" for point in points)
 
 
-def reference_for(point: Point) -> Point:
+def reference_for(point: GridPoint) -> GridPoint:
     return point._replace(team=REFERENCE_TEAM, repeat=1)
 
 
@@ -164,7 +164,7 @@ def _tasks_by_team(points: Points) -> dict[str, list[str]]:
 
 
 def _playable(
-    points: Points, checked: set[Point], tasks: dict[str, TaskFile], teams: dict[str, TeamSpec]
+    points: Points, checked: set[GridPoint], tasks: dict[str, TaskFile], teams: dict[str, TeamSpec]
 ) -> tuple[Points, list[str]]:
     """With a note for each team and condition that some task does not allow."""
     doubtful = (point for point in points if point.condition != "full" and point not in checked)
@@ -183,16 +183,16 @@ def _playable(
     return dict.fromkeys(kept), notes
 
 
-def _with_defaults(grid: Grid) -> Grid:
+def _with_defaults(grid: SweepGrid) -> SweepGrid:
     if not grid.teams:
         raise InputError("A new sweep needs a team. Give --team, such as --team scripted.")
     tasks = list_tasks(DEFAULT_SUITE) if grid.tasks is None else grid.tasks
-    return Grid(
+    return SweepGrid(
         tasks, grid.teams, grid.conditions or ["full"], grid.seeds or [0], grid.repeats or 1
     )
 
 
-def _expand(grids: Sequence[Grid], had: list[Point]) -> Points:
+def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> Points:
     """What a grid leaves out comes in the combinations that the sweep has, and in no others."""
 
     @cache
@@ -207,14 +207,14 @@ def _expand(grids: Sequence[Grid], had: list[Point]) -> Points:
     shapes = [(axes, rests(tuple(map(bool, axes)))) for axes in map(_axes, grids)]
     _check_size(sum(len(rest) * math.prod(len(a) or 1 for a in axes) for axes, rest in shapes))
     return {
-        Point(*values): None
+        GridPoint(*values): None
         for axes, combinations in shapes
         for rest in combinations
         for values in product(*(axis or [value] for axis, value in zip(axes, rest, strict=True)))
     }
 
 
-def _axes(grid: Grid) -> list[Sequence[Any]]:
+def _axes(grid: SweepGrid) -> list[Sequence[Any]]:
     """In the order of a point's fields. One that the grid leaves out is empty."""
     given: list[Iterable[Any]] = [
         (task.id for task in grid.tasks or ()),

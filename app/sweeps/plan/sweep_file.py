@@ -12,11 +12,11 @@ from pydantic import BeforeValidator, Field
 from app.sweeps.plan.design import (
     MAX_CONCURRENCY,
     MAX_REPEATS,
-    Design,
-    Grid,
-    check_name,
+    SweepDesign,
+    SweepGrid,
     check_seed_count,
-    read_seeds,
+    check_sweep_name,
+    parse_seeds,
 )
 from engine.agents.agent_names import TEAM_FILE_SUFFIXES, agent_kind
 from engine.agents.providers.redaction import redact
@@ -45,7 +45,7 @@ _Word = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
 _Words = Annotated[Annotated[list[_Word], Field(min_length=1)] | None, BeforeValidator(_listed)]
 
 
-class GridKeys(Data):
+class GridSettings(Data):
     suites: _Words = None
     tasks: _Words = None
     teams: _Words = None
@@ -54,7 +54,7 @@ class GridKeys(Data):
     repeats: Annotated[Count, Field(ge=1, le=MAX_REPEATS)] | None = None
 
 
-class SweepKeys(GridKeys):
+class SweepSettings(GridSettings):
     name: _Word | None = None
     turns: TurnOrder | None = None
     api_base: str | None = None
@@ -62,7 +62,7 @@ class SweepKeys(GridKeys):
     concurrency: Annotated[Count, Field(ge=1, le=MAX_CONCURRENCY)] | None = None
     limits: dict[str, Annotated[Count, Field(ge=1)]] | None = None
     # Further grids. Each takes what it leaves out from the keys above.
-    also: list[GridKeys] | None = None
+    also: list[GridSettings] | None = None
 
 
 @dataclass(frozen=True)
@@ -90,27 +90,27 @@ class _Source:
         return str(user_path(word, self.file.path.absolute().parent))
 
 
-def design_of(
+def build_design(
     name: str,
     path: str | None,
-    flags: SweepKeys,
+    flags: SweepSettings,
     *,
     moved: bool = False,
     redo: bool = False,
     no_cap: bool = False,
-) -> tuple[Design, int | None]:
+) -> tuple[SweepDesign, int | None]:
     """Also gives the concurrency. `name` may be a file. A flag replaces the file's key."""
     is_file = name.lower().endswith(ENDINGS)
     if is_file and path:
         raise InputError(f"`{name}` is a file, and so is --file. Give a name and one file.")
-    file, keys = _read(name if is_file else path) if is_file or path else (None, SweepKeys())
+    file, keys = _read(name if is_file else path) if is_file or path else (None, SweepSettings())
     source = _Source(file)
     if file and is_file:
-        name = source.read(["name"], lambda: check_name(keys.name or file.path.stem))
+        name = source.read(["name"], lambda: check_sweep_name(keys.name or file.path.stem))
     api_base = _endpoint(flags.api_base, "--api-base: ") or source.read(
         ["api_base"], lambda: _endpoint(keys.api_base, "")
     )
-    given = _grid(flags, _Source(), api_base, Grid())
+    given = _grid(flags, _Source(), api_base, SweepGrid())
     # What a flag replaces is not read, so a file's own teams need not exist on this machine.
     replaced = [field for field, value in vars(given).items() if value is not None]
     replaced += ["suites"] if "tasks" in replaced else []
@@ -122,7 +122,7 @@ def design_of(
         # Each seed of each grid is at least one episode.
         seeds += len(grids[-1].seeds or ())
         also.read([], partial(check_seed_count, seeds))
-    design = Design(
+    design = SweepDesign(
         name=name,
         grids=grids,
         order=flags.turns or keys.turns,
@@ -136,7 +136,7 @@ def design_of(
     return design, keys.concurrency if flags.concurrency is None else flags.concurrency
 
 
-def _read(name_or_path: str | None) -> tuple[YamlFile, SweepKeys]:
+def _read(name_or_path: str | None) -> tuple[YamlFile, SweepSettings]:
     shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.yaml"))}
     path = shipped.get(str(name_or_path)) or user_path(str(name_or_path))
     if not path.exists():
@@ -144,7 +144,7 @@ def _read(name_or_path: str | None) -> tuple[YamlFile, SweepKeys]:
         raise InputError(f"There is no sweep file `{name_or_path}`.{hint}")
     try:
         file = read_yaml(path)
-        return file, file.parse(SweepKeys)
+        return file, file.parse(SweepSettings)
     except InputError as error:
         # The parser quotes what it stumbles on.
         raise InputError(redact(str(error))) from None
@@ -156,7 +156,7 @@ def _endpoint(url: str | None, prefix: str) -> str | None:
     return url
 
 
-def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> Grid:
+def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: SweepGrid) -> SweepGrid:
     """`base`, with what these keys give in its place."""
 
     def suite(word: str) -> list[TaskFile]:
@@ -176,7 +176,7 @@ def _grid(keys: GridKeys, source: _Source, api_base: str | None, base: Grid) -> 
     seeds: list[int] = []
 
     def add_seeds(word: str) -> None:
-        seeds.extend(read_seeds(word))
+        seeds.extend(parse_seeds(word))
         check_seed_count(len(seeds))
 
     source.each("seeds", keys.seeds, add_seeds)

@@ -14,12 +14,12 @@ def agent_names(team: TeamSpec) -> list[str]:
     return sorted(set(_names(team.model_dump(mode="json"))))
 
 
-def kinds(team: TeamSpec) -> set[AgentKind]:
+def agent_kinds(team: TeamSpec) -> set[AgentKind]:
     return set(map(agent_kind, agent_names(team)))
 
 
 def is_free(team: TeamSpec) -> bool:
-    return kinds(team) <= _FREE
+    return agent_kinds(team) <= _FREE
 
 
 def fitted(team: TeamSpec, roles: dict[str, str]) -> TeamSpec:
@@ -33,7 +33,7 @@ def fitted(team: TeamSpec, roles: dict[str, str]) -> TeamSpec:
 
 def at_endpoint(team: TeamSpec, api_base: str | None) -> TeamSpec:
     """As `--api-base` would have made it."""
-    if api_base is None or "model" not in kinds(team):
+    if api_base is None or "model" not in agent_kinds(team):
         return team
     data = team.model_dump()
     data["default"].pop("endpoint", None)

@@ -1,5 +1,5 @@
 """A sweep's statistics, and its report in every format."""
 
-from app.sweeps.reports.report import Choice, Report, report_of
+from app.sweeps.reports.report import ReportOptions, SweepReport, report_of
 
-__all__ = ["Choice", "Report", "report_of"]
+__all__ = ["ReportOptions", "SweepReport", "report_of"]

@@ -7,28 +7,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from annotation.cce.graph import MethodName
 from annotation.guideline import is_paper_guideline
 from app.analysis.digests import CceShare, CceSource
-from app.sweeps.reports.load import Played
+from app.sweeps.reports.load import CellResult
 from engine.errors import InputError
 
 LEDGER = CceSource("ledger")
 
 
-def sources_in(played: Iterable[Played]) -> dict[CceSource, int]:
+def sources_in(played: Iterable[CellResult]) -> dict[CceSource, int]:
     """Those that give a CCE, each with the wins that it has traced in full. The most come first."""
     counts = Counter({LEDGER: 0})
     for share in _shares(played):
         if share.question is None:
             counts[share.source] += share.least == share.most
-    return dict(sorted(counts.items(), key=lambda found: (-found[1], name_of(found[0]))))
+    return dict(sorted(counts.items(), key=lambda found: (-found[1], source_name(found[0]))))
 
 
-def questions_in(played: Iterable[Played]) -> dict[CceSource, str]:
+def questions_in(played: Iterable[CellResult]) -> dict[CceSource, str]:
     """The judges and guidelines that ask something other than the paper does, each with what."""
     asked = {share.source: share.question for share in _shares(played) if share.question}
-    return {source: asked[source] for source in sorted(asked, key=name_of)}
+    return {source: asked[source] for source in sorted(asked, key=source_name)}
 
 
-def default_source(played: Sequence[Played]) -> CceSource:
+def default_source(played: Sequence[CellResult]) -> CceSource:
     """The judge that was first to trace half of the wins that the sweep then had, or the ledger.
 
     It follows from when things were done, so neither a later judge nor later episodes change it.
@@ -36,7 +36,7 @@ def default_source(played: Sequence[Played]) -> CceSource:
     wins = [one for one in played if one.success]
     begun = sorted(one.cell.episode.created_at for one in wins if one.cell.episode)
     traces = [
-        (share.began, name_of(share.source), share.source)
+        (share.began, source_name(share.source), share.source)
         for share in _shares(wins)
         if share.began and share.question is None and share.least == share.most
     ]
@@ -51,7 +51,7 @@ def default_source(played: Sequence[Played]) -> CceSource:
 
 def choose_source(
     sweep: str,
-    played: list[Played],
+    played: list[CellResult],
     method: MethodName | None = None,
     judge: str | None = None,
     guideline: str | None = None,
@@ -77,7 +77,7 @@ def choose_source(
     reviewers = {name for one in played if one.digest for name in one.digest.reviews}
     if judge in reviewers and not guideline:
         return CceSource("judge", judge)
-    there = "; ".join(map(name_of, [*judged, *questions_in(played)]))
+    there = "; ".join(map(source_name, [*judged, *questions_in(played)]))
     raise InputError(
         f"The sweep `{sweep}` has no verdicts of that judge and guideline. It has: {there}."
         if there
@@ -86,7 +86,7 @@ def choose_source(
     )
 
 
-def name_of(source: CceSource) -> str:
+def source_name(source: CceSource) -> str:
     if source.judge is None:
         return source.method
     return f"{source.judge} ({source.guideline})" if source.guideline else source.judge
@@ -107,5 +107,5 @@ def about(source: CceSource) -> str:
     return f"{title_of(source)} counts {counts}. It never credits chat, and is not the paper's CCE."
 
 
-def _shares(played: Iterable[Played]) -> Iterator[CceShare]:
+def _shares(played: Iterable[CellResult]) -> Iterator[CceShare]:
     return (share for one in played if one.digest for share in one.digest.shares)

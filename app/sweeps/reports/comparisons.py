@@ -8,8 +8,8 @@ import msgspec
 
 from annotation.stats.paired import Difference, difference_of, with_holm
 from app.analysis.digests import CceSource
-from app.sweeps.reports.cce_source import name_of
-from app.sweeps.reports.load import Grid, Played, RowKey
+from app.sweeps.reports.cce_source import source_name
+from app.sweeps.reports.load import CellResult, ResultsByRow, RowKey
 from app.sweeps.reports.measures import rates_of
 from app.sweeps.reports.outcomes import Worlds, by_world, pair_up, paired_gain
 from engine.errors import InputError, did_you_mean
@@ -33,8 +33,8 @@ class JudgeOrder(msgspec.Struct, frozen=True, kw_only=True):
     largest_shift: float | None
 
 
-def judge_orders(grid: Grid, sources: Sequence[CceSource]) -> list[JudgeOrder]:
-    judges = [name_of(source) for source in sources if source.method == "judge"]
+def judge_orders(grid: ResultsByRow, sources: Sequence[CceSource]) -> list[JudgeOrder]:
+    judges = [source_name(source) for source in sources if source.method == "judge"]
     if not judges:
         return []
     rates = {(key, s): rates_of(played, s) for key, played in grid.items() for s in sources}
@@ -43,7 +43,7 @@ def judge_orders(grid: Grid, sources: Sequence[CceSource]) -> list[JudgeOrder]:
         rows = [key for key in grid if key.condition == condition]
         for measure in ("cce", "cce_on_successes"):
             values = {
-                name_of(source): {
+                source_name(source): {
                     key.team: rates[key, source][measure].value
                     if rates[key, source]["cce_on_successes"].complete
                     else None
@@ -96,7 +96,7 @@ class Comparison(msgspec.Struct, kw_only=True):
 
 
 def compare(
-    grid: Grid, source: CceSource, pairs: Sequence[tuple[RowKey, RowKey]]
+    grid: ResultsByRow, source: CceSource, pairs: Sequence[tuple[RowKey, RowKey]]
 ) -> list[Comparison]:
     found = [_comparison(grid, row, other, source) for row, other in pairs]
     for name in COMPARED:
@@ -156,8 +156,8 @@ def against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
     return [(row, other) for row, other in pairs if row != other and other in rows]
 
 
-def _comparison(grid: Grid, row: RowKey, other: RowKey, source: CceSource) -> Comparison:
-    def cce_of_win(one: Played) -> float | None:
+def _comparison(grid: ResultsByRow, row: RowKey, other: RowKey, source: CceSource) -> Comparison:
+    def cce_of_win(one: CellResult) -> float | None:
         return one.cce(source).value if one.success else None
 
     ours, theirs = grid[row], grid[other]
@@ -168,7 +168,7 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: CceSource) -> Co
     used = gains if is_comparable and 2 * len(gains) >= both_won else []
     cce = difference_of([(one.cluster, gain, 1.0) for one, gain in used], jumps=False)
 
-    def mean_cce(wins: Worlds[Played]) -> float:
+    def mean_cce(wins: Worlds[CellResult]) -> float:
         return math.fsum(wins[one.task, one.seed][1] for one, _ in gains) / len(gains)
 
     return Comparison(
@@ -185,10 +185,10 @@ def _comparison(grid: Grid, row: RowKey, other: RowKey, source: CceSource) -> Co
     )
 
 
-def _leads(played: Sequence[Played]) -> set[bool]:
+def _leads(played: Sequence[CellResult]) -> set[bool]:
     """Peers' messages and waiting are actions, and a workflow team's are not, so CCE differs."""
     return {one.digest.has_lead for one in played if one.digest and not one.digest.problem}
 
 
-def _won(played: Sequence[Played]) -> set[tuple[str, int]]:
+def _won(played: Sequence[CellResult]) -> set[tuple[str, int]]:
     return {(one.task, one.seed) for one in played if one.success}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from app.store.sweeps import SweepTeam
 from app.sweeps.plan import identity
-from app.sweeps.reports.load import Grid
+from app.sweeps.reports.load import ResultsByRow
 from engine.text import counted
 from engine.versions import CONDITION_VERSIONS
 
@@ -48,7 +48,7 @@ _FALSE_BRIEFS = (
 )
 
 
-def fault_notes(grid: Grid) -> Iterator[str]:
+def fault_notes(grid: ResultsByRow) -> Iterator[str]:
     # By where a fault was met and what it did: each team's episodes.
     affected = defaultdict[tuple[str, str], Counter[str]](Counter)
     for key, played in grid.items():

@@ -7,7 +7,7 @@ from app.analysis.digests import CceShare, CceSource, Digest, digests_of
 from app.store import Store
 from app.store.sweeps import Cell, Sweep
 from app.sweeps.reports.means import Sample
-from app.sweeps.reports.outcomes import Outcome
+from app.sweeps.reports.outcomes import EpisodeOutcome
 
 
 class RowKey(NamedTuple):
@@ -15,7 +15,7 @@ class RowKey(NamedTuple):
     condition: str
 
 
-class Played(Outcome, frozen=True, kw_only=True):
+class CellResult(EpisodeOutcome, frozen=True, kw_only=True):
     cell: Cell
     # None unless the episode is scored and its log has been read.
     digest: Digest | None
@@ -48,7 +48,7 @@ class Played(Outcome, frozen=True, kw_only=True):
         return value * share.actions_per_turn if value and share else value
 
 
-Grid = dict[RowKey, list[Played]]
+ResultsByRow = dict[RowKey, list[CellResult]]
 
 
 def status_of(cell: Cell) -> str:
@@ -59,25 +59,29 @@ def scored_ids(cells: Iterable[Cell]) -> list[str]:
     return [cell.episode.id for cell in cells if cell.episode and cell.episode.is_decided]
 
 
-def gather(store: Store, sweep: Sweep, go_on: Callable[[int], bool] = lambda _: True) -> Grid:
+def gather(
+    store: Store, sweep: Sweep, go_on: Callable[[int], bool] = lambda _: True
+) -> ResultsByRow:
     own = (cell for cell in sweep.cells if not cell.team.reference)
-    return grid_of(sweep, digests_of(store, scored_ids(own), go_on))
+    return results_by_row(sweep, digests_of(store, scored_ids(own), go_on))
 
 
-def outcomes_of(store: Store, name: str) -> Grid:
+def outcomes_of(store: Store, name: str) -> ResultsByRow:
     """By team and condition. It reads no log."""
-    return grid_of(store.sweep(name), {})
+    return results_by_row(store.sweep(name), {})
 
 
-def grid_of(sweep: Sweep, digests: Mapping[str, Digest]) -> Grid:
+def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
     """Conditions, and the teams in each, are in the order in which they were planned."""
     tasks, teams = sweep.tasks, sweep.teams
-    grid: Grid = {RowKey(t.label, condition): [] for condition in sweep.conditions for t in teams}
+    grid: ResultsByRow = {
+        RowKey(t.label, condition): [] for condition in sweep.conditions for t in teams
+    }
     parents = {task.id: task.parent for task in tasks if task.parent}
     clusters = {task.id: _ancestor(task.id, parents) for task in tasks}
     for cell in sweep.cells:
         info = cell.episode if cell.episode and cell.episode.is_decided else None
-        played = Played(
+        played = CellResult(
             task=cell.task.id,
             cluster=clusters[cell.task.id],
             category=cell.task.category,
@@ -91,7 +95,7 @@ def grid_of(sweep: Sweep, digests: Mapping[str, Digest]) -> Grid:
     return {key: played for key, played in grid.items() if played}
 
 
-def without_reference(grid: Grid) -> Grid:
+def without_reference(grid: ResultsByRow) -> ResultsByRow:
     """The scripted team that a sweep adds by itself has no row."""
     return {key: played for key, played in grid.items() if not played[0].cell.team.reference}
 

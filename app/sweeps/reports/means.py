@@ -19,7 +19,7 @@ class Sample(msgspec.Struct, frozen=True, gc=False):
     most: float = 1.0
 
 
-class Figure(msgspec.Struct, frozen=True, kw_only=True):
+class MeanEstimate(msgspec.Struct, frozen=True, kw_only=True):
     value: float | None = None
     low: float | None = None
     high: float | None = None
@@ -43,10 +43,10 @@ class Figure(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
 
 
-def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) -> Figure:
+def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) -> MeanEstimate:
     """`planned` gives the weights that the samples will have once none is missing."""
     known = [(s.cluster, s.value, s.weight) for s in samples if s.value is not None]
-    figure = Figure(known=len(known), total=len(samples))
+    figure = MeanEstimate(known=len(known), total=len(samples))
     if _is_enough(figure):
         clusters = Clusters.of(known)
         low, high = share_interval(clusters)
@@ -64,10 +64,10 @@ def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) 
     return msgspec.structs.replace(figure, worst=worst, best=best)
 
 
-def amount_of(table: Collection[Sequence[float | None]]) -> Figure:
+def amount_of(table: Collection[Sequence[float | None]]) -> MeanEstimate:
     """From each cluster's values. For what has no upper limit, such as rounds and cost."""
     known = [some for values in table if (some := [v for v in values if v is not None])]
-    figure = Figure(known=sum(map(len, known)), total=sum(map(len, table)))
+    figure = MeanEstimate(known=sum(map(len, known)), total=sum(map(len, table)))
     if not _is_enough(figure):
         return figure
     clusters = Clusters([*map(math.fsum, known)], [*map(len, known)])
@@ -81,7 +81,7 @@ def total_of(amounts: Sequence[float | None]) -> float | None:
     return None if None in amounts else math.fsum(filter(None, amounts))
 
 
-def _is_enough(figure: Figure) -> bool:
+def _is_enough(figure: MeanEstimate) -> bool:
     """One win beside nine outages is neither 100% nor 10%."""
     return figure.known > 0 and 2 * figure.known >= figure.total
 

@@ -10,8 +10,8 @@ import msgspec
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis.digests import CceSource
 from app.sweeps.reports import outcomes
-from app.sweeps.reports.load import Played
-from app.sweeps.reports.means import Figure, Unit, amount_of, share_of
+from app.sweeps.reports.load import CellResult
+from app.sweeps.reports.means import MeanEstimate, Unit, amount_of, share_of
 
 
 class Heading(NamedTuple):
@@ -49,7 +49,7 @@ _COUNTED: tuple[str, ...] = ("rounds", "chats", "refused", "lost_turns", *FORGOT
 _COUNTED += ("input_tokens", "output_tokens", "cost")
 
 
-def rates_of(played: Sequence[Played], source: CceSource) -> dict[str, Figure]:
+def rates_of(played: Sequence[CellResult], source: CceSource) -> dict[str, MeanEstimate]:
     samples = [one.cce(source) for one in played]
     wins = [sample for sample, one in zip(samples, played, strict=True) if one.success]
     cce = share_of(samples)
@@ -63,31 +63,31 @@ def rates_of(played: Sequence[Played], source: CceSource) -> dict[str, Figure]:
     }
 
 
-def per_turn_of(played: Sequence[Played], source: CceSource, cce: Figure) -> Figure:
+def per_turn_of(played: Sequence[CellResult], source: CceSource, cce: MeanEstimate) -> MeanEstimate:
     """It is given whenever `cce` is. Free messages can take it past 1, so it is no share."""
     found = _means(played, ["per_turn"], lambda one: [one.per_turn(source)])["per_turn"]
     found = msgspec.structs.replace(found, total=len(played))
     return found.withheld() if cce.value is None else found
 
 
-def amounts_of(played: Sequence[Played]) -> dict[str, Figure]:
+def amounts_of(played: Sequence[CellResult]) -> dict[str, MeanEstimate]:
     """Means over the scored episodes."""
     counted = attrgetter(*_COUNTED)
 
-    def read(one: Played) -> Sequence[float | None]:
+    def read(one: CellResult) -> Sequence[float | None]:
         found = one.digest.findings if one.digest else None
         return *counted(one.cell.episode), None if found is None else sum(found.values())
 
     return _means(played, [*_COUNTED, "findings"], read)
 
 
-def findings_of(played: Sequence[Played], judge: str | None) -> dict[str, Figure]:
+def findings_of(played: Sequence[CellResult], judge: str | None) -> dict[str, MeanEstimate]:
     """By kind, the mean number in a scored episode. Only a judge finds the faults of chat."""
 
-    def of_state(one: Played) -> Sequence[float | None]:
+    def of_state(one: CellResult) -> Sequence[float | None]:
         return _counts(one.digest.findings if one.digest else None, TRUE_STATE_KINDS)
 
-    def of_chat(one: Played) -> Sequence[float | None]:
+    def of_chat(one: CellResult) -> Sequence[float | None]:
         if one.cell.episode and not one.cell.episode.chats:
             return _counts({}, JUDGED_KINDS)
         return _counts(one.digest.reviews.get(str(judge)) if one.digest else None, JUDGED_KINDS)
@@ -103,8 +103,10 @@ def _counts(found: dict[str, int] | None, kinds: Iterable[str]) -> list[int | No
 
 
 def _means(
-    played: Sequence[Played], names: Iterable[str], read: Callable[[Played], Sequence[float | None]]
-) -> dict[str, Figure]:
+    played: Sequence[CellResult],
+    names: Iterable[str],
+    read: Callable[[CellResult], Sequence[float | None]],
+) -> dict[str, MeanEstimate]:
     """`read` gives a value for each name: a large sweep is too slow to go through for each."""
     clusters = defaultdict(list)
     for one in played:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from annotation.guideline import is_paper_guideline
 from app.analysis.digests import CceSource
 from app.store.sweeps import Sweep
-from app.sweeps.reports.cce_source import name_of, questions_in
+from app.sweeps.reports.cce_source import questions_in, source_name
 from app.sweeps.reports.known_faults import fault_notes
-from app.sweeps.reports.load import Grid
-from app.sweeps.reports.rows import Row
+from app.sweeps.reports.load import ResultsByRow
+from app.sweeps.reports.rows import ReportRow
 from engine.fold import DECISIVE_SETTINGS, LOST_TURNS_LIMIT
 from engine.text import counted
 
@@ -20,7 +20,9 @@ def unproven_pairs(sweep: Sweep) -> list[tuple[str, int]]:
     return sorted({(cell.task.id, cell.seed) for cell in sweep.cells if cell.proven is False})
 
 
-def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: CceSource) -> list[str]:
+def notes_on(
+    sweep: Sweep, grid: ResultsByRow, rows: Sequence[ReportRow], source: CceSource
+) -> list[str]:
     return [
         *_gaps(sweep, rows, source),
         *fault_notes(grid),
@@ -31,7 +33,7 @@ def notes_on(sweep: Sweep, grid: Grid, rows: Sequence[Row], source: CceSource) -
     ]
 
 
-def _gaps(sweep: Sweep, rows: Sequence[Row], source: CceSource) -> Iterator[str]:
+def _gaps(sweep: Sweep, rows: Sequence[ReportRow], source: CceSource) -> Iterator[str]:
     def total(name: str) -> int:
         return sum(getattr(row, name) for row in rows)
 
@@ -65,7 +67,7 @@ def _command(sweep: Sweep, source: CceSource) -> str:
     return command + ("" if is_shipped else " --guideline FILE") + hint
 
 
-def _design(sweep: Sweep, grid: Grid, source: CceSource) -> Iterator[str]:
+def _design(sweep: Sweep, grid: ResultsByRow, source: CceSource) -> Iterator[str]:
     if pairs := unproven_pairs(sweep):
         named = ", ".join(f"{task} seed {seed}" for task, seed in pairs[:_MOST_NAMED])
         more = f" and {len(pairs) - _MOST_NAMED:,} more" if len(pairs) > _MOST_NAMED else ""
@@ -96,7 +98,7 @@ def _design(sweep: Sweep, grid: Grid, source: CceSource) -> Iterator[str]:
         )
 
 
-def _flags(row: Row, grid: Grid) -> Iterator[str]:
+def _flags(row: ReportRow, grid: ResultsByRow) -> Iterator[str]:
     flags = row.flags
     whose = f"{counted(row.scored, 'scored episode')} of {row.team} under {row.condition}"
     if flags.unsent_settings:
@@ -122,15 +124,15 @@ def _flags(row: Row, grid: Grid) -> Iterator[str]:
         yield f"Of {whose}, {'; '.join(said)}."
 
 
-def _questions(grid: Grid) -> Iterator[str]:
+def _questions(grid: ResultsByRow) -> Iterator[str]:
     for source in questions_in(one for played in grid.values() for one in played):
         yield (
-            f"{name_of(source)} was asked another question than the paper's, so it gives no CCE. "
+            f"{source_name(source)} was asked another question than the paper's, so it gives no CCE. "
             "Its figures are in the table `questions`."
         )
 
 
-def _unread(grid: Grid) -> Iterator[str]:
+def _unread(grid: ResultsByRow) -> Iterator[str]:
     digests = (one.digest for played in grid.values() for one in played)
     if problems := [digest.problem for digest in digests if digest and digest.problem]:
         logs = counted(len(problems), "log")

@@ -9,13 +9,13 @@ import msgspec
 
 from annotation.stats.intervals import Clusters
 from annotation.stats.paired import Difference, difference_of
-from app.sweeps.reports.means import Figure, Sample, share_of
+from app.sweeps.reports.means import MeanEstimate, Sample, share_of
 
 Measure = Literal["success", "partial", "resolved", "score"]
 _OVERALL = ("resolved", "score")
 
 
-class Outcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+class EpisodeOutcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """One planned episode. Unless it succeeded or failed, `success` and `partial` are None."""
 
     task: str
@@ -27,53 +27,55 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     partial: float | None
 
 
-T = TypeVar("T", bound=Outcome)
+T = TypeVar("T", bound=EpisodeOutcome)
 Reading = Callable[[T], float | None]
 # By task and seed: an outcome of it, and the mean value of its repeats.
 Worlds = dict[tuple[str, int], tuple[T, float]]
 
 
-def success_of(outcome: Outcome) -> float | None:
+def success_of(outcome: EpisodeOutcome) -> float | None:
     return None if outcome.success is None else float(outcome.success)
 
 
-def partial_of(outcome: Outcome) -> float | None:
+def partial_of(outcome: EpisodeOutcome) -> float | None:
     return outcome.partial
 
 
-def rate(outcomes: Iterable[T], read: Reading[T]) -> Figure:
+def rate(outcomes: Iterable[T], read: Reading[T]) -> MeanEstimate:
     return share_of([Sample(outcome.cluster, read(outcome)) for outcome in outcomes])
 
 
-def overall_resolved(outcomes: Sequence[Outcome]) -> Figure:
+def overall_resolved(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
     """The mean of the categories' success rates."""
     return _over_categories(outcomes, success_of)
 
 
-def overall_score(outcomes: Sequence[Outcome]) -> Figure:
+def overall_score(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
     """The mean of the categories' partial success, from 0 to 100."""
     return _over_categories(outcomes, partial_of).times(100)
 
 
 def paired_gain(
-    outcomes: Sequence[Outcome], baseline: Sequence[Outcome], measure: Measure
+    outcomes: Sequence[EpisodeOutcome], baseline: Sequence[EpisodeOutcome], measure: Measure
 ) -> Difference:
     """On the task-seed pairs that both have scored. Repeats of a pair are averaged first."""
     read = success_of if measure in ("success", "resolved") else partial_of
 
-    def weighted(gains: list[tuple[Outcome, float]]) -> list[tuple[str, float, float]]:
+    def weighted(gains: list[tuple[EpisodeOutcome, float]]) -> list[tuple[str, float, float]]:
         if measure not in _OVERALL:
             return [(outcome.cluster, gain, 1.0) for outcome, gain in gains]
         sizes = Counter(outcome.category for outcome, _ in gains)
         most = max(sizes.values(), default=1)
         return [(one.cluster, gain, most / sizes[one.category]) for one, gain in gains]
 
-    def filled(side: Sequence[Outcome], won: bool) -> list[Outcome]:
+    def filled(side: Sequence[EpisodeOutcome], won: bool) -> list[EpisodeOutcome]:
         gaps = (o for o in side if read(o) is None)
         known = [o for o in side if read(o) is not None]
         return known + [msgspec.structs.replace(o, success=won, partial=float(won)) for o in gaps]
 
-    def paired(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> list[tuple[Outcome, float]]:
+    def paired(
+        ours: Sequence[EpisodeOutcome], theirs: Sequence[EpisodeOutcome]
+    ) -> list[tuple[EpisodeOutcome, float]]:
         return pair_up(by_world(ours, read), by_world(theirs, read))
 
     worst = best = gains = paired(outcomes, baseline)
@@ -112,7 +114,9 @@ def by_world(outcomes: Iterable[T], read: Reading[T]) -> Worlds[T]:
     return worlds
 
 
-def _over_categories(outcomes: Sequence[Outcome], read: Reading[Outcome]) -> Figure:
+def _over_categories(
+    outcomes: Sequence[EpisodeOutcome], read: Reading[EpisodeOutcome]
+) -> MeanEstimate:
     planned = Counter(outcome.category for outcome in outcomes)
     scored = Counter(outcome.category for outcome in outcomes if read(outcome) is not None)
     samples = [Sample(o.cluster, read(o), 1 / (scored[o.category] or 1)) for o in outcomes]

@@ -14,7 +14,7 @@ from app.sweeps.reports.rows import GROUPINGS
 STATES = ("succeeded", "failed", "running", "error", "stopped", "waiting")
 
 
-class Planned(msgspec.Struct, frozen=True, kw_only=True):
+class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
     """One cell of a sweep. What its episode would tell is None until that is begun."""
 
     task: str
@@ -34,7 +34,7 @@ class Planned(msgspec.Struct, frozen=True, kw_only=True):
     cost: float | None = None
 
 
-class Progress(msgspec.Struct, frozen=True, kw_only=True):
+class SweepProgress(msgspec.Struct, frozen=True, kw_only=True):
     sweep: str
     origin: str
     # With those of the scripted team, if the sweep added it.
@@ -44,10 +44,10 @@ class Progress(msgspec.Struct, frozen=True, kw_only=True):
     # None if any episode's is unknown.
     cost: float | None
     max_cost: float | None
-    running: list[Planned]
+    running: list[CellSummary]
 
 
-class Filters(BaseModel):
+class CellFilters(BaseModel):
     """An empty filter lets everything through."""
 
     team: str = ""
@@ -61,9 +61,9 @@ class Filters(BaseModel):
     proven: str = ""
 
 
-def progress_of(sweep: Sweep) -> Progress:
+def progress_of(sweep: Sweep) -> SweepProgress:
     counts, costs = Counter(map(status_of, sweep.cells)), [info.cost for info in sweep.episodes]
-    return Progress(
+    return SweepProgress(
         sweep=sweep.name,
         origin=sweep.origin,
         episodes=len(sweep.cells),
@@ -71,18 +71,18 @@ def progress_of(sweep: Sweep) -> Progress:
         statuses={state: counts[state] for state in STATES},
         cost=total_of(costs),
         max_cost=sweep.max_cost,
-        running=[planned(cell) for cell in sweep.cells if status_of(cell) == "running"],
+        running=[summarize_cell(cell) for cell in sweep.cells if status_of(cell) == "running"],
     )
 
 
-def mark_of(sweep: Sweep) -> str:
+def progress_hash(sweep: Sweep) -> str:
     """It changes whenever a cell does."""
     cells = " ".join(f"{cell.identity} {status_of(cell)} {cell.proven}" for cell in sweep.cells)
     return hashlib.sha256(cells.encode()).hexdigest()[:16]
 
 
 def facets_of(cell: Cell) -> dict[str, str]:
-    """Its value for each of the `Filters`."""
+    """Its value for each of the `CellFilters`."""
     return {
         "team": cell.team.label,
         "condition": cell.condition,
@@ -94,13 +94,15 @@ def facets_of(cell: Cell) -> dict[str, str]:
     }
 
 
-def matching(sweep: Sweep, filters: Filters) -> list[Cell]:
-    wanted = filters.model_dump(include=set(Filters.model_fields), exclude_defaults=True).items()
+def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
+    wanted = filters.model_dump(
+        include=set(CellFilters.model_fields), exclude_defaults=True
+    ).items()
     return [cell for cell in sweep.cells if wanted <= facets_of(cell).items()]
 
 
-def planned(cell: Cell) -> Planned:
-    found = Planned(
+def summarize_cell(cell: Cell) -> CellSummary:
+    found = CellSummary(
         task=cell.task.id,
         title=cell.task.title,
         team=cell.team.label,

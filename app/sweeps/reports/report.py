@@ -10,7 +10,7 @@ from annotation.cce.graph import MethodName
 from app.analysis.digests import CceSource
 from app.store import Store
 from app.store.sweeps import REFERENCE_TEAM, Sweep
-from app.sweeps.plan.overrides import reach_notes
+from app.sweeps.plan.overrides import report_override_notes
 from app.sweeps.reports.cce_source import choose_source, questions_in, sources_in
 from app.sweeps.reports.comparisons import (
     Comparison,
@@ -21,16 +21,16 @@ from app.sweeps.reports.comparisons import (
     judge_orders,
     usual_pairs,
 )
-from app.sweeps.reports.load import Grid, RowKey, gather, without_reference
-from app.sweeps.reports.means import Figure
+from app.sweeps.reports.load import ResultsByRow, RowKey, gather, without_reference
+from app.sweeps.reports.means import MeanEstimate
 from app.sweeps.reports.measures import rates_of
 from app.sweeps.reports.notes import notes_on, unproven_pairs
-from app.sweeps.reports.rows import Row, row_of
+from app.sweeps.reports.rows import ReportRow, row_of
 from engine.errors import InputError
 
 
 @dataclass(frozen=True)
-class Choice:
+class ReportOptions:
     """What the reader asks for. Each can be left to the report."""
 
     method: MethodName | None = None
@@ -41,7 +41,7 @@ class Choice:
     pairs: bool = False
 
 
-class Pair(msgspec.Struct, frozen=True):
+class TaskSeed(msgspec.Struct, frozen=True):
     task: str
     seed: int
 
@@ -53,10 +53,10 @@ class Answers(msgspec.Struct, frozen=True):
     condition: str
     source: CceSource
     question: str
-    share: Figure
+    share: MeanEstimate
 
 
-class Report(msgspec.Struct, frozen=True, kw_only=True):
+class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     """It holds no time or address, so the same episodes give the same report anywhere."""
 
     sweep: str
@@ -71,15 +71,15 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     # Every method and judge that has traced a win.
     cce_sources: list[CceSource]
     baseline: str | None
-    rows: list[Row]
+    rows: list[ReportRow]
     comparisons: list[Comparison]
     judge_order: list[JudgeOrder]
     questions: list[Answers]
-    unproven: list[Pair]
+    unproven: list[TaskSeed]
     set_aside: int
     notes: list[str]
 
-    def row(self, team: str, condition: str) -> Row:
+    def row(self, team: str, condition: str) -> ReportRow:
         return next(row for row in self.rows if row.team == team and row.condition == condition)
 
     def as_json(self) -> dict[str, Any]:
@@ -89,21 +89,23 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 def report_of(
     store: Store,
     name: str,
-    choice: Choice | None = None,
+    choice: ReportOptions | None = None,
     go_on: Callable[[int], bool] = lambda _: True,
-) -> Report:
+) -> SweepReport:
     """A log is read only if it has no digest yet. `go_on` is as for `digests_of`."""
-    return report_on(store, store.sweep(name), choice or Choice(), go_on)
+    return report_of_sweep(store, store.sweep(name), choice or ReportOptions(), go_on)
 
 
-def report_on(store: Store, sweep: Sweep, choice: Choice, go_on: Callable[[int], bool]) -> Report:
+def report_of_sweep(
+    store: Store, sweep: Sweep, choice: ReportOptions, go_on: Callable[[int], bool]
+) -> SweepReport:
     """As `report_of`, for a caller that has read the sweep."""
     report = build_report(sweep, gather(store, sweep, go_on), choice)
-    report.notes.extend(reach_notes(store, sweep))
+    report.notes.extend(report_override_notes(store, sweep))
     return report
 
 
-def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
+def build_report(sweep: Sweep, whole: ResultsByRow, choice: ReportOptions) -> SweepReport:
     if choice.pairs and choice.baseline:
         raise InputError("Ask for `pairs` or for a `baseline`, not both.")
     grid = without_reference(whole)
@@ -120,7 +122,7 @@ def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
     baseline = None if choice.pairs else choice.baseline or default_baseline(list(grid))
     keys = list(ranked)
     pairs = against(keys, choice.baseline) if choice.baseline else usual_pairs(keys, baseline)
-    return Report(
+    return SweepReport(
         sweep=sweep.name,
         turn_order=sweep.order,
         complete=all(row.complete for row in rows),
@@ -139,11 +141,11 @@ def build_report(sweep: Sweep, whole: Grid, choice: Choice) -> Report:
             for asked, question in questions_in(played).items()
             for key, own in ranked.items()
         ],
-        unproven=[Pair(*pair) for pair in unproven_pairs(sweep)],
+        unproven=[TaskSeed(*pair) for pair in unproven_pairs(sweep)],
         set_aside=sweep.set_aside,
         notes=notes_on(sweep, grid, rows, source),
     )
 
 
-def _rank(row: Row) -> float:
+def _rank(row: ReportRow) -> float:
     return -1.0 if row.success_rate is None else row.success_rate

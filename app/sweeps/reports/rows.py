@@ -8,8 +8,8 @@ import msgspec
 from app.analysis.digests import CceSource
 from app.store.sweeps import SweepTask
 from app.sweeps.reports import measures, outcomes, spread
-from app.sweeps.reports.load import Played, RowKey
-from app.sweeps.reports.means import Figure, total_of
+from app.sweeps.reports.load import CellResult, RowKey
+from app.sweeps.reports.means import MeanEstimate, total_of
 
 # By the most seats that each takes. A spreadsheet would read "3-4" as a date.
 _SIZES = {2: "1 to 2", 4: "3 to 4", 7: "5 to 7", 12: "8 to 12", 20: "13 to 20"}
@@ -27,7 +27,7 @@ GROUPINGS: dict[str, Callable[[SweepTask], str]] = {
     "size": size_of,
 }
 
-Figures = dict[str, Figure]
+Figures = dict[str, MeanEstimate]
 
 
 class Flags(msgspec.Struct, frozen=True):
@@ -43,7 +43,7 @@ class Flags(msgspec.Struct, frozen=True):
     many_lost_turns_by: dict[str, dict[str, int]]
 
 
-class Row(msgspec.Struct, frozen=True, kw_only=True):
+class ReportRow(msgspec.Struct, frozen=True, kw_only=True):
     team: str
     condition: str
     # All that are planned. The next five add up to it.
@@ -87,8 +87,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def row_of(
-    key: RowKey, played: Sequence[Played], source: CceSource, scripted: Sequence[Played]
-) -> Row:
+    key: RowKey, played: Sequence[CellResult], source: CceSource, scripted: Sequence[CellResult]
+) -> ReportRow:
     """`scripted` is the scripted team's episodes under the same condition."""
     by_task = defaultdict(list)
     for one in played:
@@ -107,7 +107,7 @@ def row_of(
     statuses, wins = Counter(one.status for one in played), figures["cce_on_successes"]
     scored = statuses["succeeded"] + statuses["failed"]
     costs = [one.cell.episode.cost for one in played if one.cell.episode]
-    return Row(
+    return ReportRow(
         team=key.team,
         condition=key.condition,
         episodes=len(played),
@@ -143,18 +143,18 @@ def in_order(groups: Mapping[str, object]) -> list[str]:
     return sorted(groups, key=lambda name: (sizes.index(name) if name in sizes else -1, name))
 
 
-def _rates(played: Sequence[Played], source: CceSource) -> Figures:
+def _rates(played: Sequence[CellResult], source: CceSource) -> Figures:
     rates = measures.rates_of(played, source)
     return rates | {"per_turn": measures.per_turn_of(played, source, rates["cce"])}
 
 
 def _parts(
-    by_task: Iterable[list[Played]],
+    by_task: Iterable[list[CellResult]],
     group_of: Callable[[SweepTask], str],
     source: CceSource,
     whole: Figures,
 ) -> dict[str, Figures]:
-    groups: dict[str, list[Played]] = {}
+    groups: dict[str, list[CellResult]] = {}
     for played in by_task:
         groups.setdefault(group_of(played[0].cell.task), []).extend(played)
     if len(groups) == 1:
@@ -165,18 +165,20 @@ def _parts(
     }
 
 
-def _scripted_rate(key: RowKey, played: Sequence[Played], scripted: Sequence[Played]) -> Figure:
+def _scripted_rate(
+    key: RowKey, played: Sequence[CellResult], scripted: Sequence[CellResult]
+) -> MeanEstimate:
     """On the row's own tasks and seeds. Under `full`, a pair's proof is such an episode."""
     won = {(one.task, one.seed): one.success for one in scripted if one.success is not None}
 
-    def read(one: Played) -> float | None:
+    def read(one: CellResult) -> float | None:
         found = won.get((one.task, one.seed), one.cell.proven if key.condition == "full" else None)
         return None if found is None else float(found)
 
     return outcomes.rate({(one.task, one.seed): one for one in played}.values(), read)
 
 
-def _flags(played: Sequence[Played]) -> Flags:
+def _flags(played: Sequence[CellResult]) -> Flags:
     digests = [one.digest for one in played if one.digest]
     dropped = Counter(name for digest in digests for name in digest.dropped_settings)
     infos = [one.cell.episode for one in played if one.cell.episode and one.success is not None]

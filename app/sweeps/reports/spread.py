@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 import msgspec
 
-from app.sweeps.reports.load import Played
+from app.sweeps.reports.load import CellResult
 
 
 class Spread(msgspec.Struct, frozen=True):
@@ -16,16 +16,16 @@ class Spread(msgspec.Struct, frozen=True):
     episodes: int
 
 
-def across_seeds(played: Sequence[Played]) -> Spread | None:
+def across_seeds(played: Sequence[CellResult]) -> Spread | None:
     return _spread(played, lambda one: (one.seed, (one.task, one.cell.repeat)))
 
 
-def across_repeats(played: Sequence[Played]) -> Spread | None:
+def across_repeats(played: Sequence[CellResult]) -> Spread | None:
     return _spread(played, lambda one: (one.cell.repeat, (one.task, one.seed)))
 
 
 def _spread(
-    played: Sequence[Played], place: Callable[[Played], tuple[int, Hashable]]
+    played: Sequence[CellResult], place: Callable[[CellResult], tuple[int, Hashable]]
 ) -> Spread | None:
     runs: dict[int, dict[Hashable, bool]] = {}
     for one in played:

@@ -9,10 +9,17 @@ from annotation.cce.graph import MethodName
 from app.exchange.exporting import export_sweep
 from app.store import NotFound
 from app.store.sweeps import SweepListing
-from app.sweeps.reports import Choice, Report, report_of
-from app.sweeps.reports.progress import Filters, Planned, Progress, matching, planned, progress_of
+from app.sweeps.reports import ReportOptions, SweepReport, report_of
+from app.sweeps.reports.progress import (
+    CellFilters,
+    CellSummary,
+    SweepProgress,
+    matching_cells,
+    progress_of,
+    summarize_cell,
+)
 from app.sweeps.reports.render.charts import CHARTS, chart_of
-from app.sweeps.reports.render.files import FILES, Format, file_of
+from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file
 from app.web.api.needs import TheStore
 from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
 
@@ -25,11 +32,11 @@ def _choice(
     guideline: str = "",
     baseline: str = "",
     pairs: bool = False,
-) -> Choice:
-    return Choice(method, judge or None, guideline or None, baseline or None, pairs)
+) -> ReportOptions:
+    return ReportOptions(method, judge or None, guideline or None, baseline or None, pairs)
 
 
-TheChoice = Annotated[Choice, Depends(_choice)]
+TheChoice = Annotated[ReportOptions, Depends(_choice)]
 
 
 @router.get("", responses=answers_with(list[SweepListing]))
@@ -38,33 +45,33 @@ def list_sweeps(store: TheStore) -> Response:
     return as_json(store.sweeps())
 
 
-@router.get("/{name}", responses=answers_with(Progress))
+@router.get("/{name}", responses=answers_with(SweepProgress))
 def get_sweep(store: TheStore, name: str) -> Response:
     """How far it has come, and the episodes that are running."""
     return as_json(progress_of(store.sweep(name)))
 
 
-@router.get("/{name}/episodes", responses=answers_with(list[Planned]))
+@router.get("/{name}/episodes", responses=answers_with(list[CellSummary]))
 def list_sweep_episodes(
-    store: TheStore, name: str, filters: Annotated[Filters, Query()]
+    store: TheStore, name: str, filters: Annotated[CellFilters, Query()]
 ) -> Response:
     """In the order in which they were planned, begun or not."""
-    return as_json([planned(cell) for cell in matching(store.sweep(name), filters)])
+    return as_json([summarize_cell(cell) for cell in matching_cells(store.sweep(name), filters)])
 
 
-@router.get("/{name}/report", responses=answers_with(Report))
+@router.get("/{name}/report", responses=answers_with(SweepReport))
 def get_sweep_report(
     store: TheStore,
     name: str,
     choice: TheChoice,
-    format: Literal["json"] | Format = "json",
+    format: Literal["json"] | ReportFormat = "json",
     table: str | None = None,
 ) -> Response:
     """What `agentworld report` gives. Any format but JSON is a download."""
     report = report_of(store, name, choice)
     if format == "json":
         return as_json(report)
-    (ending, media_type), content = FILES[format], file_of(report, format, table)
+    (ending, media_type), content = FILE_TYPES[format], report_file(report, format, table)
     headers = saved_as(f"{report.sweep}{f'-{table}' if table else ''}{ending}")
     return Response(content, media_type=media_type, headers=headers)
 

@@ -5,19 +5,25 @@ from typing import Self
 from urllib.parse import urlencode
 
 from app.store.sweeps import Sweep
-from app.sweeps.reports.progress import Filters, Planned, facets_of, matching, planned
+from app.sweeps.reports.progress import (
+    CellFilters,
+    CellSummary,
+    facets_of,
+    matching_cells,
+    summarize_cell,
+)
 from app.web.pages.paging import Paging
 
 PAGE_SIZE = 50
 
 
-class PagedFilters(Filters):
+class PagedFilters(CellFilters):
     page: int = 1
 
 
 @dataclass(frozen=True)
 class EpisodeList:
-    cells: list[Planned]
+    cells: list[CellSummary]
     paging: Paging
     # By filter: the values that the sweep has, and the one that is set.
     offered: dict[str, list[str]]
@@ -25,14 +31,14 @@ class EpisodeList:
 
     @classmethod
     def read(cls, sweep: Sweep, filters: PagedFilters) -> Self:
-        cells, facets = matching(sweep, filters), [facets_of(cell) for cell in sweep.cells]
+        cells, facets = matching_cells(sweep, filters), [facets_of(cell) for cell in sweep.cells]
         paging = Paging(len(cells), PAGE_SIZE, filters.page)
         return cls(
-            [planned(cell) for cell in cells[paging.rows]],
+            [summarize_cell(cell) for cell in cells[paging.rows]],
             paging,
             {
                 name: list(dict.fromkeys(each[name] for each in facets))
-                for name in Filters.model_fields
+                for name in CellFilters.model_fields
             },
             filters.model_dump(exclude={"page"}, exclude_defaults=True),
         )

@@ -10,14 +10,14 @@ import msgspec
 from app.analysis.digests import CceSource
 from app.store import Store
 from app.store.sweeps import Sweep
-from app.sweeps.reports import Choice, Report
-from app.sweeps.reports.cce_source import name_of
+from app.sweeps.reports import ReportOptions, SweepReport
+from app.sweeps.reports.cce_source import source_name
 from app.sweeps.reports.comparisons import row_name
-from app.sweeps.reports.progress import mark_of
+from app.sweeps.reports.progress import progress_hash
 from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
-from app.sweeps.reports.render.contents import design_of, tables_of
-from app.sweeps.reports.render.table import Table
-from app.sweeps.reports.report import report_on
+from app.sweeps.reports.render.contents import describe_design, tables_of
+from app.sweeps.reports.render.table import ReportTable
+from app.sweeps.reports.report import report_of_sweep
 
 # How long a page may spend on logs that have no digest, before it shows what it has.
 READING_SECONDS = 2.0
@@ -25,15 +25,15 @@ READING_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class SweepView:
-    report: Report
-    choice: Choice
+    report: SweepReport
+    choice: ReportOptions
     # The logs that are still to be read.
     unread: int
     # What the page was made from. Empty while logs are unread, so that it is always made again.
     mark: str
 
     @classmethod
-    def read(cls, store: Store, sweep: Sweep, choice: Choice) -> Self:
+    def read(cls, store: Store, sweep: Sweep, choice: ReportOptions) -> Self:
         deadline, unread = time.monotonic() + READING_SECONDS, 0
 
         def go_on(left: int) -> bool:
@@ -43,15 +43,15 @@ class SweepView:
             unread = left if may_wait and time.monotonic() > deadline else 0
             return not unread
 
-        report = report_on(store, sweep, choice, go_on)
-        return cls(report, choice, unread, "" if unread else mark_of(sweep))
+        report = report_of_sweep(store, sweep, choice, go_on)
+        return cls(report, choice, unread, "" if unread else progress_hash(sweep))
 
     @property
     def design(self) -> str:
-        return design_of(self.report)
+        return describe_design(self.report)
 
     @property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, ReportTable]:
         return {table.name: table for table in tables_of(self.report)}
 
     @property
@@ -70,7 +70,7 @@ class SweepView:
     def sources(self) -> list[tuple[str, str, bool]]:
         """Each one's name and address, and whether it is shown."""
         shown = self.report.cce_source
-        return [(name_of(s), self._with_source(s), s == shown) for s in self.report.cce_sources]
+        return [(source_name(s), self._with_source(s), s == shown) for s in self.report.cce_sources]
 
     @property
     def query(self) -> dict[str, str]:

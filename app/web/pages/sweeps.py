@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.sweeps.reports.progress import mark_of, progress_of
-from app.sweeps.reports.render.table import visible
+from app.sweeps.reports.progress import progress_hash, progress_of
+from app.sweeps.reports.render.table import escape_invisible
 from app.web.api.needs import TheStore
 from app.web.api.sweeps import TheChoice
 from app.web.pages.rendering import render
@@ -24,7 +24,9 @@ def show_sweeps(store: TheStore) -> Response:
 def show_sweep(store: TheStore, name: str, choice: TheChoice) -> Response:
     sweep = store.sweep(name)
     view = SweepView.read(store, sweep, choice)
-    return render("sweeps/sweep.html", view=view, progress=progress_of(sweep), visible=visible)
+    return render(
+        "sweeps/sweep.html", view=view, progress=progress_of(sweep), visible=escape_invisible
+    )
 
 
 @router.get("/parts/sweeps/{name}/progress")
@@ -36,9 +38,11 @@ def show_sweep_progress(store: TheStore, name: str) -> Response:
 def show_sweep_report(store: TheStore, name: str, choice: TheChoice, seen: str = "") -> Response:
     """`seen` is the mark of what the page shows, which is left alone if it still holds."""
     sweep = store.sweep(name)
-    if seen == mark_of(sweep):
+    if seen == progress_hash(sweep):
         return Response(headers={"hx-reswap": "none"})
-    return render("sweeps/report.html", view=SweepView.read(store, sweep, choice), visible=visible)
+    return render(
+        "sweeps/report.html", view=SweepView.read(store, sweep, choice), visible=escape_invisible
+    )
 
 
 @router.get("/sweeps/{name}/episodes")

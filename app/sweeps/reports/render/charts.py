@@ -9,14 +9,14 @@ from app.sweeps.reports.render import number_format
 from app.sweeps.reports.render.row_tables import groups_in
 from app.sweeps.reports.render.svg import (
     TEAM_INKS,
-    Drawing,
     Linker,
+    SvgCanvas,
     shortened,
     ticks_up_to,
     width_of,
 )
-from app.sweeps.reports.report import Report
-from app.sweeps.reports.rows import Row
+from app.sweeps.reports.report import SweepReport
+from app.sweeps.reports.rows import ReportRow
 from engine.text import counted
 
 _LINE = 28
@@ -37,19 +37,19 @@ class Chart(NamedTuple):
     lack: str
 
 
-def chart_of(report: Report, name: str, link: Linker | None = None) -> Chart:
+def chart_of(report: SweepReport, name: str, link: Linker | None = None) -> Chart:
     title, draw, lack = CHARTS[name]
     return Chart(name, title, draw(report, title, link), lack)
 
 
-def _leaderboard(report: Report, title: str, link: Linker | None) -> str | None:
+def _leaderboard(report: SweepReport, title: str, link: Linker | None) -> str | None:
     labels = [_label(report, row) for row in report.rows]
-    figures = [number_format.figure(row.figures["success"], "percent") for row in report.rows]
+    figures = [number_format.format_mean(row.figures["success"], "percent") for row in report.rows]
     shown = [text.partition(";")[0] + (")" if ";" in text else "") for text in figures]
     left = max(map(width_of, labels), default=0) + 28
     right, bottom = left + 560, 12 + _LINE * len(labels)
     width = right + 32 + max(map(width_of, shown), default=0)
-    chart = Drawing(title, width, bottom + 54, link)
+    chart = SvgCanvas(title, width, bottom + 54, link)
 
     def x(share: float) -> float:
         return left + share * (right - left)
@@ -84,13 +84,13 @@ def _leaderboard(report: Report, title: str, link: Linker | None) -> str | None:
     return chart.svg()
 
 
-def _heat_map(report: Report, title: str, link: Linker | None) -> str | None:
+def _heat_map(report: SweepReport, title: str, link: Linker | None) -> str | None:
     categories, labels = groups_in(report, "category"), [_label(report, r) for r in report.rows]
     left = max(map(width_of, labels), default=0) + 20
     step = max(88.0, max(map(width_of, categories), default=0) + 8)
     bottom = 30 + 32 * len(labels)
     width = max(left + step * len(categories) + 8, 0 if report.complete else left + 220)
-    chart = Drawing(title, width, bottom + (8 if report.complete else 28), link)
+    chart = SvgCanvas(title, width, bottom + (8 if report.complete else 28), link)
     for column, category in enumerate(categories):
         chart.text(left + step * (column + 0.5), 16, category, "middle", "soft")
     if not report.complete:
@@ -101,21 +101,23 @@ def _heat_map(report: Report, title: str, link: Linker | None) -> str | None:
         chart.text(left - 12, top + 15, labels[at], "end")
         for category, rates in row.by["category"].items():
             x, found = left + step * categories.index(category), rates["success"]
-            tip = (
-                f"{row.team}, {row.condition}, {category}: {number_format.figure(found, 'percent')}"
-            )
+            tip = f"{row.team}, {row.condition}, {category}: {number_format.format_mean(found, 'percent')}"
             chart.group(tip, row.key._asdict() | {"category": category})
             heat = 0.0 if found.value is None else 0.06 + 0.7 * found.value
             box = {"x": x + 1, "y": top, "width": step - 2, "height": 30, "rx": 4}
             chart.add(
                 "rect", "heat", "rule" if found.value is None else None, fill_opacity=heat, **box
             )
-            text = "-" if found.value is None else number_format.number(found.value, "percent")
+            text = (
+                "-" if found.value is None else number_format.format_number(found.value, "percent")
+            )
             chart.text(x + step / 2, top + 15, text + ("" if found.complete else "*"), "middle")
     return chart.svg()
 
 
-def _scatter(name: str, axis: str, report: Report, title: str, link: Linker | None) -> str | None:
+def _scatter(
+    name: str, axis: str, report: SweepReport, title: str, link: Linker | None
+) -> str | None:
     points = [
         (amount, row.success_rate, row)
         for row in report.rows
@@ -125,7 +127,7 @@ def _scatter(name: str, axis: str, report: Report, title: str, link: Linker | No
         return None
     ticks = ticks_up_to(max(amount for amount, _, _ in points))
     left, right, top, bottom = _PLOT
-    chart = Drawing(title, right + 30, bottom + 52, link)
+    chart = SvgCanvas(title, right + 30, bottom + 52, link)
 
     def y(share: float) -> float:
         return bottom - share * (bottom - top)
@@ -144,7 +146,7 @@ def _scatter(name: str, axis: str, report: Report, title: str, link: Linker | No
     taken = [(x - 5, x + 5, middle) for x, middle in spots]
     for (x, middle), (amount, _, row) in zip(spots, points, strict=True):
         found, ink, label = row.figures["success"], _ink(report, row), _label(report, row)
-        tip = f"{label}: {number_format.figure(found, 'percent')} at {amount:,.4g}"
+        tip = f"{label}: {number_format.format_mean(found, 'percent')} at {amount:,.4g}"
         chart.group(tip, row.key._asdict())
         chart.line(x, y(found.low or 0), x, y(found.high or 0), ink, stroke_width=2, opacity=0.4)
         chart.dot(x, middle, ink, hollow=not found.complete)
@@ -171,7 +173,7 @@ def _free_place(x: float, y: float, width: float, taken: list[_Place]) -> _Place
     return None
 
 
-def _label(report: Report, row: Row) -> str:
+def _label(report: SweepReport, row: ReportRow) -> str:
     if len({other.condition for other in report.rows}) == 1:
         return shortened(row.team) + row.unsent_mark
     if len({other.team for other in report.rows}) == 1:
@@ -179,12 +181,12 @@ def _label(report: Report, row: Row) -> str:
     return f"{shortened(row.team)} · {shortened(row.condition)}{row.unsent_mark}"
 
 
-def _ink(report: Report, row: Row) -> str:
+def _ink(report: SweepReport, row: ReportRow) -> str:
     """By the teams' names, so that a colour stays as the ranking changes."""
     return f"team{sorted({other.team for other in report.rows}).index(row.team) % TEAM_INKS}"
 
 
-CHARTS: dict[str, tuple[str, Callable[[Report, str, Linker | None], str | None], str]] = {
+CHARTS: dict[str, tuple[str, Callable[[SweepReport, str, Linker | None], str | None], str]] = {
     "leaderboard": ("Success", _leaderboard, ""),
     "categories": ("Success by category", _heat_map, ""),
     "cost": (

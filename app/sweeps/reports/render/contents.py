@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from app.sweeps.reports.render import pair_tables, row_tables
-from app.sweeps.reports.render.table import Table
-from app.sweeps.reports.report import Report
+from app.sweeps.reports.render.table import ReportTable
+from app.sweeps.reports.report import SweepReport
 from app.sweeps.reports.rows import GROUPINGS
 from engine.errors import InputError, did_you_mean
 from engine.text import counted
 
-TABLES: dict[str, Callable[[Report], Table]] = {
+TABLES: dict[str, Callable[[SweepReport], ReportTable]] = {
     "leaderboard": row_tables.leaderboard,
     "differences": pair_tables.differences,
     "both-won": pair_tables.both_won,
@@ -24,7 +24,7 @@ TABLES: dict[str, Callable[[Report], Table]] = {
 }
 
 
-def tables_of(report: Report, only: str | None = None) -> list[Table]:
+def tables_of(report: SweepReport, only: str | None = None) -> list[ReportTable]:
     """Unless one is asked for, a table that is empty or would repeat the first is left out."""
     if only is not None:
         if only not in TABLES:
@@ -38,7 +38,7 @@ def tables_of(report: Report, only: str | None = None) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def design_of(report: Report) -> str:
+def describe_design(report: SweepReport) -> str:
     tasks = counted(report.tasks, "task")
     if report.clusters < report.tasks:
         tasks += f" in {counted(report.clusters, 'cluster')}"

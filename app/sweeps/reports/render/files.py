@@ -7,16 +7,16 @@ from typing import Literal
 from annotation.labelfiles.writing import write_csv
 from app.sweeps.reports.render import markup
 from app.sweeps.reports.render.charts import CHARTS, chart_of
-from app.sweeps.reports.render.contents import design_of, tables_of
-from app.sweeps.reports.render.table import visible
-from app.sweeps.reports.report import Report
+from app.sweeps.reports.render.contents import describe_design, tables_of
+from app.sweeps.reports.render.table import escape_invisible
+from app.sweeps.reports.report import SweepReport
 from app.templating import new_environment
 from engine.errors import InputError
 
-Format = Literal["csv", "md", "latex", "html"]
+ReportFormat = Literal["csv", "md", "latex", "html"]
 
 # Each format's ending and media type.
-FILES: dict[Format, tuple[str, str]] = {
+FILE_TYPES: dict[ReportFormat, tuple[str, str]] = {
     "csv": (".csv", "text/csv; charset=utf-8"),
     "md": (".md", "text/markdown; charset=utf-8"),
     "latex": (".tex", "application/x-tex; charset=utf-8"),
@@ -25,7 +25,7 @@ FILES: dict[Format, tuple[str, str]] = {
 _APP = Path(__file__).parents[3]
 
 
-def file_of(report: Report, format_: Format, table: str | None = None) -> bytes:
+def report_file(report: SweepReport, format_: ReportFormat, table: str | None = None) -> bytes:
     """In UTF-8. A CSV file holds one table, by default the leaderboard with every figure."""
     match format_:
         case "csv":
@@ -38,25 +38,28 @@ def file_of(report: Report, format_: Format, table: str | None = None) -> bytes:
             return _html(report, table).encode()
 
 
-def _csv(report: Report, name: str) -> bytes:
+def _csv(report: SweepReport, name: str) -> bytes:
     (table,) = tables_of(report, name)
     if not table.records:
         raise InputError(f"The table `{name}` of the sweep `{report.sweep}` has no rows.")
     return write_csv(
-        {key: visible(value) if isinstance(value, str) else value for key, value in record.items()}
+        {
+            key: escape_invisible(value) if isinstance(value, str) else value
+            for key, value in record.items()
+        }
         for record in table.records
     )
 
 
-def _html(report: Report, table: str | None) -> str:
+def _html(report: SweepReport, table: str | None) -> str:
     templates = new_environment()
     sheets = (_APP / "static/css" / f"{name}.css" for name in ("report", "report-file"))
     return templates.get_template("sweeps/file.html").render(
         report=report,
-        design=design_of(report),
+        design=describe_design(report),
         tables=tables_of(report, table),
         charts=[] if table else [chart_of(report, name) for name in CHARTS],
         style="".join(sheet.read_text(encoding="utf-8") for sheet in sheets),
         address=lambda svg: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
-        visible=visible,
+        visible=escape_invisible,
     )

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from app.sweeps.reports.render.contents import design_of
-from app.sweeps.reports.render.table import Entry, Table, visible
-from app.sweeps.reports.report import Report
+from app.sweeps.reports.render.contents import describe_design
+from app.sweeps.reports.render.table import ReportTable, TableCell, escape_invisible
+from app.sweeps.reports.report import SweepReport
 
 # With the signs that GitHub makes links, mentions, emoji and formulas of.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@{}^]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -30,8 +30,8 @@ _LINES_A_PAGE = 40
 _MINUS = re.compile(r"-(?=\d)")
 
 
-def markdown(report: Report, tables: Sequence[Table]) -> str:
-    parts = [f"# Sweep {_md(report.sweep)}", f"{design_of(report)}."]
+def markdown(report: SweepReport, tables: Sequence[ReportTable]) -> str:
+    parts = [f"# Sweep {_md(report.sweep)}", f"{describe_design(report)}."]
     if report.notes:
         parts.append("\n".join(f"- {_md(note)}" for note in report.notes))
     for table in tables:
@@ -42,11 +42,13 @@ def markdown(report: Report, tables: Sequence[Table]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def latex(report: Report, tables: Sequence[Table]) -> str:
+def latex(report: SweepReport, tables: Sequence[ReportTable]) -> str:
     parts = [r"% It needs \usepackage{booktabs,graphicx}."]
     for at, table in enumerate(tables):
         # The notes go in a caption, where they cannot be parted from the figures.
-        notes = [f"Sweep {report.sweep}: {design_of(report)}.", *report.notes] if at == 0 else []
+        notes = (
+            [f"Sweep {report.sweep}: {describe_design(report)}.", *report.notes] if at == 0 else []
+        )
         caption = " ".join(filter(None, [f"{table.title}.", table.about, *notes]))
         for rows in _pages(table.rows):
             parts.append("\n".join(_latex_table(replace(table, rows=rows), caption)))
@@ -55,21 +57,23 @@ def latex(report: Report, tables: Sequence[Table]) -> str:
 
 
 def _md(text: str) -> str:
-    return _MARKDOWN.sub(lambda found: f"\\{found[0]}", visible(text))
+    return _MARKDOWN.sub(lambda found: f"\\{found[0]}", escape_invisible(text))
 
 
-def _md_row(table: Table, row: list[Entry]) -> list[str]:
+def _md_row(table: ReportTable, row: list[TableCell]) -> list[str]:
     numbers = (re.sub("[$<]", r"\\\g<0>", entry.line) for entry in row[table.labels :])
     return [*(_md(entry.text) for entry in row[: table.labels]), *numbers]
 
 
 def _tex(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", "".join(_LATEX.get(sign, sign) for sign in visible(text)))
+    return _LIGATURE.sub(
+        r"\1{}", "".join(_LATEX.get(sign, sign) for sign in escape_invisible(text))
+    )
 
 
-def _pages(rows: list[list[Entry]]) -> Iterator[list[list[Entry]]]:
+def _pages(rows: list[list[TableCell]]) -> Iterator[list[list[TableCell]]]:
     """LaTeX would let a table that is too long run off its page."""
-    page: list[list[Entry]] = []
+    page: list[list[TableCell]] = []
     used = 0
     for row in rows:
         lines = 3 if any(entry.gap for entry in row) else 1
@@ -81,7 +85,7 @@ def _pages(rows: list[list[Entry]]) -> Iterator[list[list[Entry]]]:
     yield page
 
 
-def _latex_table(table: Table, caption: str) -> Iterator[str]:
+def _latex_table(table: ReportTable, caption: str) -> Iterator[str]:
     columns = "l" * table.labels + "r" * (len(table.head) - table.labels)
     yield from (
         r"\begin{table}[htbp]",
@@ -101,7 +105,7 @@ def _latex_table(table: Table, caption: str) -> Iterator[str]:
     yield from (r"\bottomrule", r"\end{tabular}}", r"\end{table}")
 
 
-def _tex_number(entry: Entry) -> str:
+def _tex_number(entry: TableCell) -> str:
     text, interval = (_MINUS.sub("$-$", _tex(part)) for part in (entry.text, entry.interval))
     text = "--" if text == "-" else rf"\textbf{{{text}}}" if entry.is_strong else text
     first = rf"{text} {{\scriptsize {interval}}}" if interval else text

@@ -2,12 +2,12 @@
 
 from annotation.stats.paired import Difference
 from app.amounts import dollars
-from app.sweeps.reports.means import Figure, Unit
+from app.sweeps.reports.means import MeanEstimate, Unit
 
-NOTHING = "-"
+NO_VALUE = "-"
 
 
-def number(value: float, unit: Unit) -> str:
+def format_number(value: float, unit: Unit) -> str:
     match unit:
         case "percent":
             return f"{_inside(value * 100)}%"
@@ -23,14 +23,14 @@ def number(value: float, unit: Unit) -> str:
             return dollars(value)
 
 
-def interval(found: Figure, unit: Unit) -> str:
+def interval(found: MeanEstimate, unit: Unit) -> str:
     if found.low is None or found.high is None:
         return ""
-    low, high = (number(limit, unit).removesuffix("%") for limit in (found.low, found.high))
+    low, high = (format_number(limit, unit).removesuffix("%") for limit in (found.low, found.high))
     return f"[{low}, {high}]"
 
 
-def coverage(found: Figure, unit: Unit, done: str = "scored") -> str:
+def coverage(found: MeanEstimate, unit: Unit, done: str = "scored") -> str:
     """Nothing for a complete figure."""
     if found.complete:
         return ""
@@ -38,12 +38,12 @@ def coverage(found: Figure, unit: Unit, done: str = "scored") -> str:
     # With nothing known, the worst and the best case are the ends of the scale.
     if found.worst is None or found.best is None or not (found.known or found.worst):
         return counted
-    return f"{counted}; worst {number(found.worst, unit)}, best {number(found.best, unit)}"
+    return f"{counted}; worst {format_number(found.worst, unit)}, best {format_number(found.best, unit)}"
 
 
-def figure(found: Figure, unit: Unit) -> str:
+def format_mean(found: MeanEstimate, unit: Unit) -> str:
     """On one line, with its interval and, if it is incomplete, its coverage."""
-    value = NOTHING if found.value is None else number(found.value, unit)
+    value = NO_VALUE if found.value is None else format_number(found.value, unit)
     lacking = "" if found.complete else f"({coverage(found, unit)})"
     return " ".join(filter(None, [value, interval(found, unit), lacking]))
 
@@ -69,16 +69,16 @@ def difference_coverage(found: Difference, unit: Unit) -> str:
     return counted + (extremes if found.pairs else "")
 
 
-def difference(found: Difference, unit: Unit) -> str:
-    value = NOTHING if found.value is None else signed(found.value, unit)
+def format_difference(found: Difference, unit: Unit) -> str:
+    value = NO_VALUE if found.value is None else signed(found.value, unit)
     lacking = difference_coverage(found, unit)
     return " ".join(
         filter(None, [value, difference_interval(found, unit), lacking and f"({lacking})"])
     )
 
 
-def p_value(p: float | None) -> str:
-    return NOTHING if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+def format_p_value(p: float | None) -> str:
+    return NO_VALUE if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _inside(points: float) -> str:

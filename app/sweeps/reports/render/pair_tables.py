@@ -7,9 +7,15 @@ from app.sweeps.reports.comparisons import Comparison, JudgeOrder
 from app.sweeps.reports.measures import HEADINGS
 from app.sweeps.reports.render import number_format
 from app.sweeps.reports.render.row_tables import source_columns, unsent_column
-from app.sweeps.reports.render.table import Entry, Record, Table, columns_of, flag_lost_turns
-from app.sweeps.reports.report import Report
-from app.sweeps.reports.rows import Row
+from app.sweeps.reports.render.table import (
+    Record,
+    ReportTable,
+    TableCell,
+    columns_of,
+    flag_lost_turns,
+)
+from app.sweeps.reports.report import SweepReport
+from app.sweeps.reports.rows import ReportRow
 
 _HOW = (
     "Holm's p is that of a permutation test by task, corrected for the other lines of its column. "
@@ -17,35 +23,38 @@ _HOW = (
 )
 
 
-def differences(report: Report) -> Table:
+def differences(report: SweepReport) -> ReportTable:
     about = f"The row less its baseline, in points, on the task-seed pairs that both scored. {_HOW}"
     head = ["Row", "Baseline", "Pairs", "Success", "Holm's p", "Partial success", "Holm's p"]
-    table = Table("differences", "Paired differences", about, head)
+    table = ReportTable("differences", "Paired differences", about, head)
     for one in report.comparisons:
         success, partial = one.differences["success"], one.differences["partial"]
         tests = [*_test(one, success, "percent"), *_test(one, partial, "percent")]
-        table.rows.append([*_names(report, one), Entry(f"{success.pairs:,}"), *tests])
+        table.rows.append([*_names(report, one), TableCell(f"{success.pairs:,}"), *tests])
         numbers = columns_of("success", success) | columns_of("partial", partial)
         table.records.append(_who(one) | numbers | _unsent(report, one))
     return table
 
 
-def both_won(report: Report) -> Table:
+def both_won(report: SweepReport) -> ReportTable:
     title = f"{cce_source.title_of(report.cce_source)} where both won"
     about = f"On the task-seed pairs that both won, so that success does not decide it. {_HOW}"
     about += f" {cce_source.about(report.cce_source)}"
     head = ["Row", "Baseline", "Pairs", "Row's CCE", "Baseline's CCE", "Difference", "Holm's p"]
-    table = Table("both-won", title, about, head)
+    table = ReportTable("both-won", title, about, head)
     for one in report.comparisons:
         if (found := one.differences["cce_both_won"]).planned:
             means = one.cce_both_won or (None, None)
             of = "" if found.pairs == found.planned else f" of {found.planned:,} traced"
             lossy = [row.flags.many_lost_turns for row in _sides(report, one)]
             texts = [
-                number_format.NOTHING if m is None else number_format.number(m, "ratio")
+                number_format.NO_VALUE if m is None else number_format.format_number(m, "ratio")
                 for m in means
             ]
-            cells = [Entry(f"{found.pairs:,}{of}"), *map(flag_lost_turns, map(Entry, texts), lossy)]
+            cells = [
+                TableCell(f"{found.pairs:,}{of}"),
+                *map(flag_lost_turns, map(TableCell, texts), lossy),
+            ]
             table.rows.append([*_names(report, one), *cells, *_test(one, found, "ratio")])
             numbers = {"cce": means[0], "baseline_cce": means[1]} | columns_of("difference", found)
             flags = {"many_lost_turns": lossy[0], "baseline_many_lost_turns": lossy[1]}
@@ -54,12 +63,12 @@ def both_won(report: Report) -> Table:
     return table
 
 
-def judges(report: Report) -> Table:
-    names = [cce_source.name_of(source) for source in report.cce_sources]
+def judges(report: SweepReport) -> ReportTable:
+    names = [cce_source.source_name(source) for source in report.cce_sources]
     several = len({order.condition for order in report.judge_order}) > 1
     about = " ".join(filter(None, (_verdict(order, several) for order in report.judge_order)))
     about = about or "To tell whether the order holds takes two teams and two finished judges."
-    table = Table(
+    table = ReportTable(
         "judges", "Order across judges", about, ["Figure", "Team", "Condition", *names], 3
     )
     for order in report.judge_order:
@@ -70,18 +79,20 @@ def judges(report: Report) -> Table:
             lossy = row.flags.many_lost_turns
             ranked = [flag_lost_turns(_ranked(order, n, v, who), lossy) for n, v in values.items()]
             words = [HEADINGS[order.measure].title, team + row.unsent_mark, order.condition]
-            table.rows.append([*map(Entry, words), *ranked])
+            table.rows.append([*map(TableCell, words), *ranked])
             shared = who | {"figure": order.measure, "order_holds": order.holds}
             flags = unsent_column(row) | {"many_lost_turns": lossy}
             table.records.extend(shared | {"by": n, "value": v} | flags for n, v in values.items())
     return table
 
 
-def _ranked(order: JudgeOrder, name: str, value: float | None, who: dict[str, str]) -> Entry:
+def _ranked(order: JudgeOrder, name: str, value: float | None, who: dict[str, str]) -> TableCell:
     if value is None:
-        return Entry(number_format.NOTHING)
+        return TableCell(number_format.NO_VALUE)
     above = sum(other > value + 1e-9 for other in order.values[name].values() if other is not None)
-    return Entry(number_format.number(value, "ratio"), f"(rank {above + 1})", episodes=who)
+    return TableCell(
+        number_format.format_number(value, "ratio"), f"(rank {above + 1})", episodes=who
+    )
 
 
 def _verdict(order: JudgeOrder, name_condition: bool) -> str | None:
@@ -95,35 +106,35 @@ def _verdict(order: JudgeOrder, name_condition: bool) -> str | None:
     return f"By {by}, the order does not hold: judges differ on {pairs}; {shift}."
 
 
-def _test(one: Comparison, found: Difference, unit: number_format.Unit) -> list[Entry]:
+def _test(one: Comparison, found: Difference, unit: number_format.Unit) -> list[TableCell]:
     gap = number_format.difference_coverage(found, unit)
     if found.value is None:
-        return [Entry(number_format.NOTHING, gap=gap), Entry(number_format.NOTHING)]
+        return [TableCell(number_format.NO_VALUE, gap=gap), TableCell(number_format.NO_VALUE)]
     is_clear = found.p_holm is not None and found.p_holm < LEVEL
     limits = number_format.difference_interval(found, unit)
     own = {"team": one.team, "condition": one.condition}
     return [
-        Entry(number_format.signed(found.value, unit), limits, gap, own, is_strong=is_clear),
-        Entry(number_format.p_value(found.p_holm), is_strong=is_clear),
+        TableCell(number_format.signed(found.value, unit), limits, gap, own, is_strong=is_clear),
+        TableCell(number_format.format_p_value(found.p_holm), is_strong=is_clear),
     ]
 
 
-def _names(report: Report, one: Comparison) -> list[Entry]:
+def _names(report: SweepReport, one: Comparison) -> list[TableCell]:
     several = len({row.condition for row in report.rows}) > 1
     return [
-        Entry((f"{row.team}@{row.condition}" if several else row.team) + row.unsent_mark)
+        TableCell((f"{row.team}@{row.condition}" if several else row.team) + row.unsent_mark)
         for row in _sides(report, one)
     ]
 
 
-def _sides(report: Report, one: Comparison) -> list[Row]:
+def _sides(report: SweepReport, one: Comparison) -> list[ReportRow]:
     return [
         report.row(one.team, one.condition),
         report.row(one.baseline_team, one.baseline_condition),
     ]
 
 
-def _unsent(report: Report, one: Comparison) -> Record:
+def _unsent(report: SweepReport, one: Comparison) -> Record:
     ours, theirs = map(unsent_column, _sides(report, one))
     return ours | {f"baseline_{name}": value for name, value in theirs.items()}
 

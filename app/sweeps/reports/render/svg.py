@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from xml.etree import ElementTree as xml
 
-from app.sweeps.reports.render.table import visible
+from app.sweeps.reports.render.table import escape_invisible
 
 # By class: the colours on white.
 INKS = {
@@ -31,7 +31,9 @@ Linker = Callable[[dict[str, str]], str]
 
 def width_of(text: str) -> float:
     """On the wide side, since the reader's font is not known."""
-    cells = sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in visible(text))
+    cells = sum(
+        2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in escape_invisible(text)
+    )
     return cells * FONT_SIZE * 0.58
 
 
@@ -48,7 +50,7 @@ def ticks_up_to(most: float) -> list[float]:
     return [step * at for at in range(math.ceil(most / step - 1e-9) + 1)]
 
 
-class Drawing:
+class SvgCanvas:
     def __init__(self, title: str, width: float, height: float, link: Linker | None) -> None:
         self._link = link
         size = {"width": f"{width:.0f}", "height": f"{height:.0f}"}
@@ -67,7 +69,7 @@ class Drawing:
         else:
             self._into = xml.SubElement(self._root, "g")
         if tip:
-            xml.SubElement(self._into, "title").text = visible(tip)
+            xml.SubElement(self._into, "title").text = escape_invisible(tip)
 
     def add(
         self, tag: str, fill: str | None = None, stroke: str | None = None, **attributes: Any
@@ -88,7 +90,9 @@ class Drawing:
         self, x: float, y: float, text: str, anchor: str = "start", ink: str = "ink", **more: Any
     ) -> None:
         """`y` is the middle of the line."""
-        self.add("text", ink, x=x, y=y + 4.0, text_anchor=anchor, **more).text = visible(text)
+        self.add("text", ink, x=x, y=y + 4.0, text_anchor=anchor, **more).text = escape_invisible(
+            text
+        )
 
     def dot(self, x: float, y: float, ink: str, *, hollow: bool = False) -> None:
         self.add("circle", "paper" if hollow else ink, ink, cx=x, cy=y, r=4.5, stroke_width=2)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from app.sweeps.reports.means import Figure
+from app.sweeps.reports.means import MeanEstimate
 from app.sweeps.reports.measures import HEADINGS
 from app.sweeps.reports.render import number_format
 from engine.fold import LOST_TURNS_LIMIT
@@ -18,7 +18,7 @@ Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableCell:
     text: str
     interval: str = ""
     # For an incomplete figure: its coverage, and its worst and best case.
@@ -33,37 +33,39 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     name: str
     title: str
     about: str
     head: list[str]
     # How many columns, from the left, hold words and not numbers.
     labels: int = 2
-    rows: list[list[Entry]] = field(default_factory=list)
+    rows: list[list[TableCell]] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
 
 
-def visible(text: str) -> str:
+def escape_invisible(text: str) -> str:
     """On one line, with an escape in place of each sign that would act and not show."""
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def entry_of(
-    name: str, figure: Figure, episodes: dict[str, str] | None, *, interval: bool = True
-) -> Entry:
+    name: str, figure: MeanEstimate, episodes: dict[str, str] | None, *, interval: bool = True
+) -> TableCell:
     _, unit, done = HEADINGS[name]
     if not figure.known and (figure.worst is None or not figure.total):
-        return Entry("unknown" if figure.total else number_format.NOTHING)
-    return Entry(
-        number_format.NOTHING if figure.value is None else number_format.number(figure.value, unit),
+        return TableCell("unknown" if figure.total else number_format.NO_VALUE)
+    return TableCell(
+        number_format.NO_VALUE
+        if figure.value is None
+        else number_format.format_number(figure.value, unit),
         number_format.interval(figure, unit) if interval else "",
         number_format.coverage(figure, unit, done),
         episodes,
     )
 
 
-def flag_lost_turns(entry: Entry, episodes: int) -> Entry:
+def flag_lost_turns(entry: TableCell, episodes: int) -> TableCell:
     """For a CCE. `episodes` counts those behind it that lost many turns."""
     if not episodes:
         return entry

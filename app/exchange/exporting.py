@@ -114,7 +114,7 @@ def export_episode(
             # In ASCII, because scripts that read this format open it in their locale's encoding.
             content = json.dumps(file, indent=2).encode() + b"\n"
         case "html":
-            from app.web.offline import replay_html
+            from app.replay.offline import replay_html
 
             content = replay_html(store, info.id).encode()
         case "graphml":

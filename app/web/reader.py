@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from app.replay.seat_filter import SeatFilter
 from app.web.feed import Entry, Feed, Feeds
-from app.web.seat_filter import SeatFilter
 from engine import events as ev
 from engine.errors import InputError
 

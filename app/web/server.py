@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from starlette.types import ASGIApp
 
+from app.replay.assets import STATIC_DIR
 from app.store import Store
 from app.web import api, pages, socket
 from app.web.access import Access
@@ -18,7 +19,6 @@ from app.web.feed import Feeds
 from app.web.guard import Guard
 from app.web.indexer import indexing
 from app.web.launcher import Launcher
-from app.web.modules import STATIC
 from app.web.static_files import SmallFiles
 from app.web.welcome import start_welcome
 
@@ -74,7 +74,7 @@ def create_app(
     app.state.render_error = pages.render_error
     handle_errors(app)
     # Routes are tried in order, and most requests are for this one.
-    app.mount("/static", SmallFiles(directory=STATIC), name="static")
+    app.mount("/static", SmallFiles(directory=STATIC_DIR), name="static")
     app.add_api_route("/healthz", check_health)
     app.add_api_route("/healthz", check_health, methods=["HEAD"], include_in_schema=False)
     app.include_router(api.router)

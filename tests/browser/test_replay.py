@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from app.analysis import find_judge, graph_of, overview, run_judge
 from app.exchange.importing import import_files
+from app.replay.offline import replay_html
 from app.studies import episode_labels
-from app.web.offline import replay_html
 from engine.agents.providers import litellm_adapter
 from engine.teams.parsing import parse_team
 from tests.browser.replaying import (

@@ -7,7 +7,7 @@ from math import dist
 import pytest
 from playwright.sync_api import expect
 
-from app.web.offline import replay_html
+from app.replay.offline import replay_html
 from engine import events as ev
 from engine.teams.parsing import parse_team
 from tasks.loading import load_task, shipped_path

@@ -14,7 +14,7 @@ from app.cli import cli
 from app.episodes import ForkSpec, fork_episode
 from app.exchange.trajectory.reader import read_trajectory
 from app.exchange.trajectory.writer import to_trajectory
-from app.web.seat_filter import SeatFilter
+from app.replay.seat_filter import SeatFilter
 from engine.conditions import CONDITIONS
 from engine.errors import InputError
 from engine.fold import Tally

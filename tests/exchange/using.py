@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from app.analysis import overview, run_counterfactuals
 from app.episodes import verify_episode
-from app.web.seat_filter import SeatFilter
-from app.web.turns import read_turn
+from app.replay.seat_filter import SeatFilter
+from app.replay.turn_detail import read_turn
 from engine import events as ev
 from engine.errors import InputError, RunError
 from tests.exchange.files import bring, exported

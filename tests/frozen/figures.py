@@ -7,9 +7,9 @@ import msgspec
 
 from app import studies
 from app.analysis import overview
+from app.replay.turn_detail import read_turn
 from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from app.sweeps.reports import report_of
-from app.web.turns import read_turn
 from engine import events as ev
 from engine.teams.parsing import parse_team
 from engine.workflow.validation import read_workflow

@@ -6,8 +6,8 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from app.replay.assets import STATIC_DIR
 from app.web.access import Access
-from app.web.modules import STATIC
 from engine.errors import InputError
 from tests.serving import serving
 from tests.web.watching import read_to_close, watch
@@ -136,7 +136,7 @@ def test_a_wrong_token_is_refused(locked, headers):
 
 
 def test_health_and_static_files_stay_open_and_lead_nowhere_else(locked):
-    file = next(STATIC.rglob("*.css")).relative_to(STATIC)
+    file = next(STATIC_DIR.rglob("*.css")).relative_to(STATIC_DIR)
     assert locked.http.get("/healthz").json() == {"status": "ok"}
     assert locked.http.head("/healthz").status_code == 200
     assert locked.http.get(f"/static/{file}").status_code == 200

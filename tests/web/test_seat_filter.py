@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.web.seat_filter import SeatFilter
+from app.replay.seat_filter import SeatFilter
 from engine import events as ev
 from engine.agents.protocol import Call, NoCall, SeatedAgent
 from engine.fold import FoldedState

@@ -3,12 +3,12 @@
 import mimetypes
 import re
 
-from app.web.modules import STATIC
+from app.replay.assets import STATIC_DIR
 from tests.serving import serving
 
 
 def test_a_file_is_sent_whole_or_in_part_and_not_again_while_unchanged():
-    path, data = "/static/js/dom.js", (STATIC / "js/dom.js").read_bytes()
+    path, data = "/static/js/dom.js", (STATIC_DIR / "js/dom.js").read_bytes()
     with serving() as served:
         whole = served.http.get(path)
         assert whole.content == data and "javascript" in whole.headers["content-type"]
@@ -28,7 +28,7 @@ def test_types_do_not_come_from_the_system(shared, monkeypatch):
     }
     for suffix, type_ in expected.items():
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
-        path = f"/static/{next(STATIC.rglob(f'*{suffix}')).relative_to(STATIC)}"
+        path = f"/static/{next(STATIC_DIR.rglob(f'*{suffix}')).relative_to(STATIC_DIR)}"
         assert mimetypes.guess_type(path)[0] == "text/plain"
         for headers in ({}, {"range": "bytes=0-1"}):
             assert shared.http.get(path, headers=headers).headers["content-type"].startswith(type_)
@@ -40,4 +40,4 @@ def test_a_replay_preloads_what_its_map_needs_and_leaves_the_graph_for_later():
     preloaded = set(re.findall(r'"modulepreload" href="/static/([^"]+)"', page))
     assert {"js/map/noise.js", "vendor/game-icons/paths.js"} <= preloaded
     assert not {"js/graph/panel.js", "js/workflow/panel.js"} & preloaded
-    assert all((STATIC / path).is_file() for path in preloaded)
+    assert all((STATIC_DIR / path).is_file() for path in preloaded)

@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 
 from app.cli import cli
 from app.episodes import verify_episode
+from app.replay.turn_detail import read_turn
 from app.store import Store
 from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.run import run_sweep
 from app.sweeps.transfer import pairings, transfer_report
-from app.web.turns import read_turn
 from engine import events as ev
 from engine.errors import InputError
 from engine.teams.parsing import parse_team

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.episodes import estimate_resume
+from app.replay.turn_detail import TurnDetail, read_turn
 from app.spending import CostEstimate
 from app.store import EpisodeCommand, EpisodeInfo
 from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheFeeds, TheLauncher, TheStore
 from app.web.launcher import ResumeRequest, StartRequest
 from app.web.reader import as_list, reading
-from app.web.turns import Turn, read_turn
 
 MAX_EVENTS_BYTES = 4 * 1024 * 1024
 
@@ -114,6 +114,8 @@ async def list_events(
 
 
 @router.get("/{episode}/turns/{seq}")
-def get_turn(store: TheStore, episode: str, seq: Annotated[int, Path(ge=1, le=MAX_NUMBER)]) -> Turn:
+def get_turn(
+    store: TheStore, episode: str, seq: Annotated[int, Path(ge=1, le=MAX_NUMBER)]
+) -> TurnDetail:
     """`seq` is that of an action or a lost turn."""
     return read_turn(store, episode, seq)

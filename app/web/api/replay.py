@@ -3,10 +3,9 @@
 from fastapi import APIRouter, Response
 
 from app.analysis.summary import summarise_analysis
+from app.replay.page_data import replay_events, replay_graph
 from app.studies import episode_labels
 from app.web.api.needs import TheStore
-from app.web.replaying.events import replay_events
-from app.web.replaying.network import replay_graph
 from engine.events import encode
 
 router = APIRouter(prefix="/episodes/{episode}/replay", include_in_schema=False)

@@ -8,9 +8,9 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from app.amounts import dollars, percent
+from app.replay.assets import needed_by
 from app.spending import FORM_CAP
 from app.templating import new_environment
-from app.web.modules import needed_by
 from engine.text import counted
 
 _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))

@@ -9,9 +9,10 @@ import msgspec
 
 from app.analysis import judge_calls
 from app.analysis.summary import AnalysisSummary, summarise_analysis
+from app.replay import assets
+from app.replay.page_data import replay_events, replay_graph
 from app.store import EpisodeInfo, Store
-from app.web.replaying.events import replay_events
-from app.web.replaying.network import replay_graph
+from app.templating import new_environment
 from engine import events as ev
 
 
@@ -78,3 +79,13 @@ def _judges(store: Store, summary: AnalysisSummary) -> dict[str, Any]:
                 numbers = [lines.setdefault(line, len(lines)) for line in text.split("\n")]
                 message["content"] = {"lines": numbers}
     return {"lines": list(lines), "calls": calls}
+
+
+_templates = new_environment()
+
+
+def replay_html(store: Store, id_: str) -> str:
+    """It holds every view, prompt and stored analysis, but no rater's label."""
+    episode = store.episode(id_)
+    template = _templates.get_template("replay_file.html")
+    return template.render(episode=episode, parts=packed_parts(store, episode), inline=assets)

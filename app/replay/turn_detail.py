@@ -13,19 +13,19 @@ _PAGE = 500
 _Asked = ev.TurnEvent | ev.WorkerEnd | ev.Drafted
 
 
-class Usage(BaseModel):
+class CallUsage(BaseModel):
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None
 
 
-class Call(BaseModel):
+class ModelCallDetail(BaseModel):
     seq: int
     model: str
     request: dict[str, Any]
     reply: dict[str, Any]
     finish_reason: str | None
-    usage: Usage
+    usage: CallUsage
     seconds: float
     retries: int
     text_mode: bool
@@ -33,7 +33,7 @@ class Call(BaseModel):
     trimmed_turns: int
 
 
-class Turn(BaseModel):
+class TurnDetail(BaseModel):
     # None for a lead.
     seat: str | None
     round: int
@@ -41,17 +41,17 @@ class Turn(BaseModel):
     brief: str
     observation: str
     reasoning: str
-    calls: list[Call]
+    calls: list[ModelCallDetail]
 
 
-def read_turn(store: Store, episode: str, seq: int) -> Turn:
+def read_turn(store: Store, episode: str, seq: int) -> TurnDetail:
     """Also of what a lead wrote, and of a worker's report."""
     id_ = store.episode(episode).id
     start, turn = _event(store, id_, 1), _event(store, id_, seq)
     if not (isinstance(start, ev.Start) and isinstance(turn, _Asked)):
         raise NotFound(f"The episode has no action or lost turn with seq {seq}.")
     if isinstance(turn, ev.Drafted):
-        return Turn(
+        return TurnDetail(
             seat=None,
             round=turn.round,
             briefing=start.briefing,
@@ -63,7 +63,7 @@ def read_turn(store: Store, episode: str, seq: int) -> Turn:
     seat = start.seats[turn.seat]
     before = list(_events_before(store, id_, seq)) if start.lead or seat.agent == "model" else []
     steps = [e.told for e in before if isinstance(e, ev.WorkerStart) and e.seat == turn.seat]
-    return Turn(
+    return TurnDetail(
         seat=turn.seat,
         round=turn.round,
         briefing=start.lead.worker_briefing if start.lead else start.briefing,
@@ -79,7 +79,7 @@ def _event(store: Store, episode: str, seq: int) -> ev.Event | None:
     return ev.decode(rows[0][1]) if rows else None
 
 
-def _calls_of(before: list[ev.Event], turn: _Asked) -> list[Call]:
+def _calls_of(before: list[ev.Event], turn: _Asked) -> list[ModelCallDetail]:
     """Those that its seat, or the lead, has made since it last answered."""
     seat = getattr(turn, "seat", None)
     answers = (e for e in before if isinstance(e, _Asked) and getattr(e, "seat", None) == seat)
@@ -100,6 +100,6 @@ def _events_before(store: Store, episode: str, seq: int) -> Iterator[ev.Event]:
                 yield event
 
 
-def _shown(call: ev.ModelCall, request: dict[str, Any]) -> Call:
-    stored = Call.model_validate(call, from_attributes=True)
+def _shown(call: ev.ModelCall, request: dict[str, Any]) -> ModelCallDetail:
+    stored = ModelCallDetail.model_validate(call, from_attributes=True)
     return stored.model_copy(update={"request": request})

@@ -18,7 +18,7 @@ from engine.world.state import Cue, Message, State
 from engine.world.things import Fields, Seat, public_part
 from engine.world.tiles import Tile
 
-Shown = dict[str, Any]
+EventDict = dict[str, Any]
 
 _OWN_FIELDS = frozenset(("kind", *Seat.__struct_fields__))
 _START = (
@@ -71,7 +71,7 @@ class SeatFilter:
     def skip(self, event: ev.Event | None) -> None:
         self.show(0, event)
 
-    def show(self, seq: int, event: ev.Event | None) -> Shown:
+    def show(self, seq: int, event: ev.Event | None) -> EventDict:
         """`event` is None for a kind that this version does not know."""
         seat = self._seat
         if isinstance(event, ev.TurnEvent) and self._together:
@@ -102,13 +102,18 @@ class SeatFilter:
             case ev.Control():
                 return _copy(event, ("command",), note="")
             case ev.End():
-                blank: Shown = {"reason": "", "partial": None, "met_by": [], "kept_alive_by": []}
+                blank: EventDict = {
+                    "reason": "",
+                    "partial": None,
+                    "met_by": [],
+                    "kept_alive_by": [],
+                }
                 return _copy(event, ("status", "round"), **blank)
             case ev.Start():
                 return self._opening(event)
         return {"kind": "seen", "seq": seq}
 
-    def _opening(self, start: ev.Start) -> Shown:
+    def _opening(self, start: ev.Start) -> EventDict:
         seat, scenario = self._seat, start.scenario
         shown = _copy(
             start,
@@ -138,7 +143,7 @@ class SeatFilter:
             shown["lead"] = {"mode": start.lead.mode}
         return shown
 
-    def _own_turn(self, turn: ev.Action | ev.LostTurn) -> Shown:
+    def _own_turn(self, turn: ev.Action | ev.LostTurn) -> EventDict:
         """What the seat was told for this turn. What the turn did is told at the next."""
         if self._is_foreign:
             # Another engine's file holds what a turn was told, as the turn's effects.
@@ -162,7 +167,7 @@ class SeatFilter:
         things = {id_: public_part(state[id_]["kind"], state[id_]) for id_ in in_sight}
         return {seat: _own_part(state[seat]), **things}
 
-    def _tell(self, observed: State) -> Shown:
+    def _tell(self, observed: State) -> EventDict:
         news, self._due = self._due, _News()
         change = self._move_to(observed)
         paths = {self._seat: news.path} if news.path else {}
@@ -214,6 +219,6 @@ def _own_part(fields: Fields) -> Fields:
     return {key: value for key, value in fields.items() if key in _OWN_FIELDS}
 
 
-def _copy(event: ev.Event, names: tuple[str, ...], **others: Any) -> Shown:
+def _copy(event: ev.Event, names: tuple[str, ...], **others: Any) -> EventDict:
     kept = {name: getattr(event, name) for name in names}
     return {"kind": event.__struct_config__.tag, "seq": event.seq, **kept, **others}

@@ -9,7 +9,34 @@ import msgspec
 from pyvis.network import Network  # type: ignore[import-untyped]
 
 from app.analysis.summary import AnalysisSummary, MethodView, merge_findings
+from app.replay.seat_filter import EventDict, SeatFilter
 from engine import events as ev
+
+# Most of a log's size is here. The page asks for these one turn at a time.
+_LEFT_OUT = ("observation", "reasoning", "links")
+
+
+def replay_events(log: Sequence[ev.Event], seat: str = "") -> list[EventDict]:
+    """Events that show nothing are left out, so the seqs have gaps."""
+    start = log[0]
+    assert isinstance(start, ev.Start)
+    told = [event for event in log if not isinstance(event, ev.ModelCall)]
+    if not seat:
+        return [_light(_fields(event)) for event in told]
+    view = SeatFilter(start, seat)
+    shown = (view.show(event.seq, event) for event in told)
+    return [_light(event) for event in shown if event.keys() != {"kind", "seq"}]
+
+
+def _fields(event: ev.Event) -> EventDict:
+    return {"kind": event.__struct_config__.tag, **msgspec.structs.asdict(event)}
+
+
+def _light(event: EventDict) -> EventDict:
+    for name in _LEFT_OUT:
+        event.pop(name, None)
+    return event
+
 
 # The page scrolls, picks and explains by itself, so vis-network only draws.
 _OPTIONS = {

@@ -1,1 +1,0 @@
-"""What the replay page is given, whether it is served or exported."""

@@ -61,7 +61,7 @@ def command(database: Path, arguments: str) -> None:
 def _doing(size: Size) -> Iterator[Callable[[str], None]]:
     with ExitStack() as stack:
         # The server's own indexing would be counted as a part of whatever runs meanwhile.
-        stack.enter_context(patch("app.web.indexer.update_search_index"))
+        stack.enter_context(patch("app.web.background.indexer.update_search_index"))
         served = stack.enter_context(serving(f"sqlite:///{size.database}"))
 
         def do(job: str) -> None:

@@ -12,9 +12,9 @@ import httpx
 from fastapi import FastAPI
 
 from app.store import Store
-from app.web.launcher import Launcher
-from app.web.listening import Server, listen, local_url
-from app.web.server import create_app
+from app.web.application import create_app
+from app.web.background.launcher import Launcher
+from app.web.serve import Server, listen, local_url
 from tests.databases import migrated
 
 PATIENCE = 60

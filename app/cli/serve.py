@@ -33,7 +33,7 @@ def serve(
 ) -> None:
     """Start the web server, to run episodes and watch them live."""
     from app.analysis import find_judge
-    from app.web.serving import run_server
+    from app.web.serve import run_server
     from engine.teams.parsing import parse_team
     from tasks.loading import find_task
 

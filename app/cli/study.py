@@ -94,7 +94,7 @@ def invite(
     """Print a private link for each rater. It is shown only this once."""
     from app.store import Store
     from app.studies import find_study, invite_all, link_base
-    from app.web.access import Access
+    from app.web.security import Access
 
     public_url = None if public_url is None else Access.of("localhost", public_url).public_url
     with Store.open() as store:

@@ -8,7 +8,7 @@ import pytest
 
 from app.analysis import counterfactuals, graph_of
 from app.store.analysis.tables import INDEXED
-from app.web import indexer, jobs, launcher
+from app.web.background import indexer, jobs, launcher
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from tests.analysis.stored import (

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from app import studies
 from app.exchange.importing import import_files
 from app.replay.offline import replay_html
-from app.web.access import Access
+from app.web.security import Access
 from engine import events as ev
 from engine.world.tools import TOOLS
 from tests.browser.watching import expect_status, in_sight, on_map, picture, played, turns

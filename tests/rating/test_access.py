@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from app import studies
 from app.store import Store
-from app.web.server import create_app
+from app.web.application import create_app
 from tests.rating.marked import (
     HIDDEN_KEYS,
     import_marked,

@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from app import studies
 from app.store import Store
-from app.web.access import Access
+from app.web.security import Access
 from tests.browser.conftest import browser  # noqa: F401
 from tests.rating.marked import LITERAL, marked_record, store_record
 from tests.rating.proxy import Proxy

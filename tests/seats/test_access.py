@@ -1,6 +1,6 @@
 import re
 
-from app.web.access import Access
+from app.web.security import Access
 from tests.seats.players import Player, link_to
 from tests.serving import serving
 

@@ -4,7 +4,7 @@ import msgspec
 
 from app import studies as st
 from app.analysis import find_judge
-from app.web.access import Access
+from app.web.security import Access
 from tests.loopback import Loopback
 from tests.mock_judge import mock_judge
 from tests.serving import PATIENCE, serving, wait_until

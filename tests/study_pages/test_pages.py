@@ -9,7 +9,7 @@ from annotation.guideline import Guideline
 from annotation.labelfiles import MAX_BYTES, write_csv
 from app import studies
 from app.analysis import find_judge
-from app.web.access import Access
+from app.web.security import Access
 from tests.labelfiles.saving import as_workbook
 from tests.loopback import fails
 from tests.serving import PATIENCE, serving, wait_until

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from app.replay.assets import STATIC_DIR
-from app.web.access import Access
+from app.web.security import Access
 from engine.errors import InputError
 from tests.serving import serving
 from tests.web.watching import read_to_close, watch

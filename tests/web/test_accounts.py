@@ -14,8 +14,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from app.seats import session
-from app.web import guard
-from app.web.access import Access
+from app.web import security
+from app.web.security import Access
 from tests.docs.manual import ROOT, blocks
 from tests.postgres import unavailable, unprivileged
 from tests.proxies import nginx
@@ -103,7 +103,7 @@ def test_each_connection_is_looked_up_once_even_from_a_port_that_was_the_owners(
     shared, monkeypatch
 ):
     answers, port, found = [True, False, False], 0, []
-    monkeypatch.setattr(guard, "is_own_program", lambda *_: answers.pop(0))
+    monkeypatch.setattr(security, "is_own_program", lambda *_: answers.pop(0))
     host = shared.url.removeprefix("http://")
     for _ in range(2):
         with socket.socket() as client:

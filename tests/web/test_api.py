@@ -58,7 +58,7 @@ def test_events_by_range_are_the_sockets(shared, finished, view, monkeypatch):
     assert events() == whole
     assert events(after=7, limit=5) == whole[7:12]
     assert events(after=len(whole)) == []
-    monkeypatch.setattr("app.web.reader.FRAME_BYTES", 1)
+    monkeypatch.setattr("app.web.live.feed.FRAME_BYTES", 1)
     monkeypatch.setattr(episode_routes, "MAX_EVENTS_BYTES", 1)
     assert events() == whole[:1]
 

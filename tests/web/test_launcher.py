@@ -5,7 +5,7 @@ import pytest
 
 from app.episodes import verify_episode
 from app.episodes.spec import EpisodeSettings
-from app.web.launcher import Launcher
+from app.web.background.launcher import Launcher
 from engine.errors import InputError
 from engine.events import TurnEvent
 from engine.runtime.in_memory import play_in_memory

@@ -14,8 +14,8 @@ import pytest
 from websockets.sync.client import connect
 
 from app.store import Store
-from app.web import browser
-from app.web.listening import local_url
+from app.web import serve as browser
+from app.web.serve import local_url
 from tests.cli.command import in_process
 from tests.serving import PATIENCE, wait_until
 from tests.web.watching import read_to_close, read_until

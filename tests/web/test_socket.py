@@ -12,8 +12,9 @@ from websockets.exceptions import ConnectionClosed
 
 from app.replay.seat_filter import SeatFilter
 from app.store.episodes.tables import EVENT
-from app.web import feed, reader
-from app.web import socket as socket_route
+from app.web.live import feed
+from app.web.live import feed as reader
+from app.web.live import socket as socket_route
 from engine import events as ev
 from tests.serving import PATIENCE, serving, wait_until
 from tests.web.watching import events_in, read_all, read_to_close, read_until, stored, watch

@@ -11,9 +11,9 @@ from app.analysis import judge_calls, search_chat, search_findings
 from app.analysis.judge_estimate import JudgingEstimate
 from app.analysis.search import ChatHit, FindingHit, SearchResults
 from app.analysis.summary import AnalysisSummary, summarise_analysis
-from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheLauncher, TheStore
-from app.web.api.structs import answers_with, as_json
-from app.web.jobs import Job, JobMethod
+from app.web.background.jobs import AnalysisJob, JobMethod
+from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, LauncherDep, StoreDep
+from app.web.responses import answers_with, as_json
 
 Name = Annotated[str | None, Query(max_length=400, pattern=PLAIN_TEXT)]
 Limit = Annotated[int, Query(ge=1, le=500)]
@@ -39,40 +39,40 @@ class Judges(BaseModel):
 
 
 @router.get("/judges")
-async def list_judges(launcher: TheLauncher) -> Judges:
+async def list_judges(launcher: LauncherDep) -> Judges:
     """The judges that the owner registered."""
     return Judges(judges=launcher.jobs.judges)
 
 
 @router.get("/episodes/{episode}/analysis", responses=answers_with(AnalysisSummary))
-def get_analysis(store: TheStore, episode: str) -> Response:
+def get_analysis(store: StoreDep, episode: str) -> Response:
     """The ledger, whatever other method is stored, and the findings. It calls no model."""
     return as_json(summarise_analysis(store, episode))
 
 
 @router.post("/episodes/{episode}/analysis", status_code=202)
-async def start_analysis(launcher: TheLauncher, episode: str, request: JobRequest) -> Job:
+async def start_analysis(launcher: LauncherDep, episode: str, request: JobRequest) -> AnalysisJob:
     """If the same job is running, the answer is that job."""
     return await launcher.jobs.start(episode, request.method, request.judge, request.max_cost)
 
 
 @router.get("/episodes/{episode}/analysis/estimate")
 def estimate_analysis(
-    launcher: TheLauncher, episode: str, judge: Annotated[str, Query(max_length=256)]
+    launcher: LauncherDep, episode: str, judge: Annotated[str, Query(max_length=256)]
 ) -> JudgingEstimate:
     """What this judge's job would cost. It calls no model."""
     return launcher.jobs.estimate(episode, judge.strip())
 
 
 @router.get("/episodes/{episode}/analysis/jobs")
-async def list_jobs(store: TheStore, launcher: TheLauncher, episode: str) -> list[Job]:
+async def list_jobs(store: StoreDep, launcher: LauncherDep, episode: str) -> list[AnalysisJob]:
     """The latest run of each job that this server has started on the episode."""
     return launcher.jobs.of((await asyncio.to_thread(store.episode, episode)).id)
 
 
 @router.get("/episodes/{episode}/analysis/calls", responses=answers_with(list[JudgeCall]))
 def list_judge_calls(
-    store: TheStore,
+    store: StoreDep,
     episode: str,
     judge: Name = None,
     guideline: Name = None,
@@ -85,7 +85,7 @@ def list_judge_calls(
 
 @router.get("/findings")
 def list_findings(
-    store: TheStore,
+    store: StoreDep,
     kind: Name = None,
     task: Name = None,
     team: Name = None,
@@ -98,7 +98,7 @@ def list_findings(
 
 @router.get("/chat")
 def list_chat(
-    store: TheStore,
+    store: StoreDep,
     text: Annotated[str, Query(max_length=2000)] = "",
     task: Name = None,
     team: Name = None,

@@ -10,9 +10,9 @@ from app.episodes import estimate_resume
 from app.replay.turn_detail import TurnDetail, read_turn
 from app.spending import CostEstimate
 from app.store import EpisodeCommand, EpisodeInfo
-from app.web.api.needs import MAX_NUMBER, PLAIN_TEXT, TheFeeds, TheLauncher, TheStore
-from app.web.launcher import ResumeRequest, StartRequest
-from app.web.reader import as_list, reading
+from app.web.background.launcher import ResumeRequest, StartRequest
+from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, FeedsDep, LauncherDep, StoreDep
+from app.web.live.feed import as_list, reading
 
 MAX_EVENTS_BYTES = 4 * 1024 * 1024
 
@@ -36,7 +36,7 @@ class ControlRequest(BaseModel):
     )
 
 
-class Event(BaseModel):
+class LogEvent(BaseModel):
     """Its other fields depend on its kind. Skip the kinds and fields that you do not know."""
 
     model_config = ConfigDict(extra="allow")
@@ -47,7 +47,7 @@ class Event(BaseModel):
 
 @router.get("")
 def list_episodes(
-    store: TheStore,
+    store: StoreDep,
     task: Filter = None,
     team: Filter = None,
     status: Status | None = None,
@@ -63,24 +63,24 @@ def list_episodes(
 
 @router.post("", status_code=201)
 async def start_episode(
-    store: TheStore, launcher: TheLauncher, request: StartRequest
+    store: StoreDep, launcher: LauncherDep, request: StartRequest
 ) -> EpisodeInfo:
     return await asyncio.to_thread(store.episode, await launcher.start(request))
 
 
 @router.post("/estimate")
-def estimate_episode(launcher: TheLauncher, request: StartRequest) -> CostEstimate:
+def estimate_episode(launcher: LauncherDep, request: StartRequest) -> CostEstimate:
     """What starting this episode would cost. Nothing is played or stored."""
     return launcher.estimate(request)
 
 
 @router.get("/{episode}")
-def get_episode(store: TheStore, episode: str) -> EpisodeInfo:
+def get_episode(store: StoreDep, episode: str) -> EpisodeInfo:
     return store.episode(episode)
 
 
 @router.post("/{episode}/control", status_code=202)
-def control_episode(store: TheStore, episode: str, request: ControlRequest) -> EpisodeInfo:
+def control_episode(store: StoreDep, episode: str, request: ControlRequest) -> EpisodeInfo:
     """The runner obeys before its next turn, so the answer may not show the effect yet."""
     store.send(episode, request.command, request.key)
     return store.episode(episode)
@@ -88,20 +88,20 @@ def control_episode(store: TheStore, episode: str, request: ControlRequest) -> E
 
 @router.post("/{episode}/resume")
 async def resume_episode(
-    store: TheStore, launcher: TheLauncher, episode: str, request: ResumeRequest | None = None
+    store: StoreDep, launcher: LauncherDep, episode: str, request: ResumeRequest | None = None
 ) -> EpisodeInfo:
     return await asyncio.to_thread(store.episode, await launcher.resume(episode, request))
 
 
 @router.post("/{episode}/resume/estimate")
-def estimate_the_rest(store: TheStore, episode: str) -> CostEstimate:
+def estimate_the_rest(store: StoreDep, episode: str) -> CostEstimate:
     """What resuming would cost. Nothing is played or stored."""
     return estimate_resume(store, episode)
 
 
-@router.get("/{episode}/events", response_model=list[Event])
+@router.get("/{episode}/events", response_model=list[LogEvent])
 async def list_events(
-    feeds: TheFeeds,
+    feeds: FeedsDep,
     episode: str,
     after: Annotated[int, Query(ge=0, le=MAX_NUMBER)] = 0,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
@@ -115,7 +115,7 @@ async def list_events(
 
 @router.get("/{episode}/turns/{seq}")
 def get_turn(
-    store: TheStore, episode: str, seq: Annotated[int, Path(ge=1, le=MAX_NUMBER)]
+    store: StoreDep, episode: str, seq: Annotated[int, Path(ge=1, le=MAX_NUMBER)]
 ) -> TurnDetail:
     """`seq` is that of an action or a lost turn."""
     return read_turn(store, episode, seq)

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from app.exchange.exporting import ExportFormat, export_episode
-from app.web.api.needs import PLAIN_TEXT, TheStore
-from app.web.api.structs import A_FILE, saved_as
+from app.web.dependencies import PLAIN_TEXT, StoreDep
+from app.web.responses import A_FILE, saved_as
 
 _ForGraphml = Annotated[
     str | None, Query(max_length=200, pattern=PLAIN_TEXT, description="Only for graphml.")
@@ -17,7 +17,7 @@ router = APIRouter(prefix="/episodes", tags=["files"])
 
 @router.get("/{episode}/export", responses=A_FILE, response_class=Response)
 def download_episode(
-    store: TheStore,
+    store: StoreDep,
     episode: str,
     format: ExportFormat = "jsonl",
     method: _ForGraphml = None,

@@ -9,8 +9,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.episodes import ForkSpec, estimate_fork
 from app.spending import CostEstimate
 from app.store import EpisodeInfo
-from app.web.api.needs import TheLauncher, TheStore
-from app.web.launcher import Deadline, Launcher, MaxCost, MaxTokens, Name, NoCap, RemoteSeats
+from app.web.background.launcher import (
+    Deadline,
+    Launcher,
+    MaxCost,
+    MaxTokens,
+    Name,
+    NoCap,
+    RemoteSeats,
+)
+from app.web.dependencies import LauncherDep, StoreDep
 from engine.agents.protocol import Call
 from engine.agents.sanitize import to_storable
 
@@ -42,7 +50,7 @@ class ForkRequest(BaseModel):
 
 @router.post("/episodes/{episode}/fork", status_code=201)
 async def fork(
-    store: TheStore, launcher: TheLauncher, episode: str, request: ForkRequest
+    store: StoreDep, launcher: LauncherDep, episode: str, request: ForkRequest
 ) -> EpisodeInfo:
     """It keeps the parent's caps, counted from nothing, unless others are given."""
     started = await launcher.fork(episode, _spec(launcher, request))
@@ -51,7 +59,7 @@ async def fork(
 
 @router.post("/episodes/{episode}/fork/estimate")
 def estimate(
-    store: TheStore, launcher: TheLauncher, episode: str, request: ForkRequest
+    store: StoreDep, launcher: LauncherDep, episode: str, request: ForkRequest
 ) -> CostEstimate:
     """What the fork would cost. Nothing is played or stored."""
     return estimate_fork(store, episode, _spec(launcher, request))

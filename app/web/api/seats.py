@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.seats.session import SeatSession, new_seat_tokens
 from app.seats.view import SeatView
-from app.web.api.needs import TheBase, TheLauncher, TheStore
+from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep
 from engine.world.task import MAX_ROUNDS
 
 LONGEST_POLL = 60
@@ -17,7 +17,7 @@ LONGEST_HOLD = 50
 router = APIRouter(tags=["seats"])
 
 
-def _desk(store: TheStore, token: str) -> SeatSession:
+def _desk(store: StoreDep, token: str) -> SeatSession:
     return SeatSession(store, token)
 
 
@@ -60,7 +60,7 @@ def get_briefing(desk: TheDesk) -> SeatBriefing:
 async def look(
     request: Request,
     desk: TheDesk,
-    launcher: TheLauncher,
+    launcher: LauncherDep,
     wait: Annotated[float, Query(ge=0, le=LONGEST_POLL, description="Seconds.")] = 0,
     history: bool = False,
 ) -> SeatView:
@@ -80,7 +80,7 @@ def act(desk: TheDesk, call: SeatCall) -> Accepted:
 
 @router.post("/episodes/{episode}/seats/{seat}/link", status_code=201)
 def make_seat_link(
-    base: TheBase, store: TheStore, episode: str, seat: str, revoke: bool = False
+    base: BaseUrlDep, store: StoreDep, episode: str, seat: str, revoke: bool = False
 ) -> SeatLink:
     """For the owner. With `revoke`, the seat's earlier links stop working."""
     tokens = new_seat_tokens(store, episode, seat, only=revoke)

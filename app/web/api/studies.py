@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.guideline import shipped_guideline
@@ -21,17 +21,12 @@ from app.studies import (
     StudySummary,
     Tie,
 )
-from app.web.api.needs import MAX_NUMBER, TheBase, TheLauncher, TheStore
-from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
+from app.web.dependencies import MAX_NUMBER, BaseUrlDep, LauncherDep, StoreDep, StudyDep
+from app.web.responses import A_FILE, answers_with, as_json, saved_as
 
 _MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
 
 
-def _study(store: TheStore, name: str) -> Study:
-    return studies.find_study(store, name)
-
-
-TheStudy = Annotated[Study, Depends(_study)]
 router = APIRouter(prefix="/studies", tags=["studies"])
 
 
@@ -66,7 +61,7 @@ class StudyJudgeRequest(_Body):
 
 
 def _judging(
-    store: TheStore, launcher: TheLauncher, study: Study, body: StudyJudgeRequest
+    store: StoreDep, launcher: LauncherDep, study: Study, body: StudyJudgeRequest
 ) -> studies.StudyJudging:
     judge = launcher.jobs.judge(body.judge.strip())
     guideline = shipped_guideline(body.guideline) if body.guideline else None
@@ -74,24 +69,24 @@ def _judging(
 
 
 @router.get("")
-def list_studies(store: TheStore) -> list[StudySummary]:
+def list_studies(store: StoreDep) -> list[StudySummary]:
     """Newest first."""
     return [studies.study_summary(store, study) for study in studies.list_studies(store)]
 
 
 @router.post("", status_code=201)
-def create_study(store: TheStore, design: StudyDesign) -> StudySummary:
+def create_study(store: StoreDep, design: StudyDesign) -> StudySummary:
     return studies.study_summary(store, studies.create_study(store, design))
 
 
 @router.get("/{name}")
-def get_study(store: TheStore, study: TheStudy) -> StudySummary:
+def get_study(store: StoreDep, study: StudyDep) -> StudySummary:
     return studies.study_summary(store, study)
 
 
 @router.post("/{name}/invite", status_code=201)
 def invite_raters(
-    store: TheStore, study: TheStudy, base: TheBase, body: InviteRequest
+    store: StoreDep, study: StudyDep, base: BaseUrlDep, body: InviteRequest
 ) -> list[Invitation]:
     """Each link is given only this once."""
     invited = studies.invite_all(store, study, body.raters, body.given_by, replace=body.replace)
@@ -99,33 +94,33 @@ def invite_raters(
 
 
 @router.post("/{name}/revoke")
-def revoke_rater(store: TheStore, study: TheStudy, body: RevokeRequest) -> StudySummary:
+def revoke_rater(store: StoreDep, study: StudyDep, body: RevokeRequest) -> StudySummary:
     studies.revoke(store, study, body.rater, exclude=body.exclude)
     return studies.study_summary(store, study)
 
 
 @router.post("/{name}/open")
-def open_held_out(store: TheStore, study: TheStudy) -> StudySummary:
+def open_held_out(store: StoreDep, study: StudyDep) -> StudySummary:
     """Opens the held-out episodes. The time is recorded, and it cannot be undone."""
     return studies.study_summary(store, studies.open_held_out(store, study))
 
 
 @router.get("/{name}/report", responses=answers_with(studies.StudyReport))
 def get_study_report(
-    store: TheStore, study: TheStudy, given_by: GivenBy = "person", held_out: bool = False
+    store: StoreDep, study: StudyDep, given_by: GivenBy = "person", held_out: bool = False
 ) -> Response:
     return as_json(studies.study_report(store, study, given_by, held_out))
 
 
 @router.get("/{name}/ties")
-def list_ties(store: TheStore, study: TheStudy, given_by: GivenBy = "person") -> list[Tie]:
+def list_ties(store: StoreDep, study: StudyDep, given_by: GivenBy = "person") -> list[Tie]:
     return studies.tie_queue(store, study, given_by)
 
 
 @router.post("/{name}/ties/{position}")
 def settle_tie(
-    store: TheStore,
-    study: TheStudy,
+    store: StoreDep,
+    study: StudyDep,
     position: Annotated[int, Path(ge=1, le=MAX_NUMBER)],
     body: SettleRequest,
     given_by: GivenBy = "person",
@@ -135,8 +130,8 @@ def settle_tie(
 
 @router.get("/{name}/labels", responses=A_FILE, response_class=Response)
 def export_labels(
-    store: TheStore,
-    study: TheStudy,
+    store: StoreDep,
+    study: StudyDep,
     format: Literal["csv", "jsonl"] = "csv",
     history: bool = False,
     blank: bool = False,
@@ -152,8 +147,8 @@ def export_labels(
 
 @router.post("/{name}/labels", max_body_size=MAX_BYTES)
 async def import_labels(
-    store: TheStore,
-    study: TheStudy,
+    store: StoreDep,
+    study: StudyDep,
     request: Request,
     given_by: GivenBy | None = None,
     item: str | None = None,
@@ -175,7 +170,7 @@ async def import_labels(
 
 @router.post("/{name}/judge", status_code=202)
 async def judge_study(
-    store: TheStore, launcher: TheLauncher, study: TheStudy, body: StudyJudgeRequest
+    store: StoreDep, launcher: LauncherDep, study: StudyDep, body: StudyJudgeRequest
 ) -> StudyJudgingState:
     """Runs in the background. If the same run is going on, the answer is that run."""
     judging = await asyncio.to_thread(_judging, store, launcher, study, body)
@@ -184,20 +179,20 @@ async def judge_study(
 
 @router.post("/{name}/judge/estimate")
 def estimate_judge(
-    store: TheStore, launcher: TheLauncher, study: TheStudy, body: StudyJudgeRequest
+    store: StoreDep, launcher: LauncherDep, study: StudyDep, body: StudyJudgeRequest
 ) -> JudgingEstimate:
     """What the same request to `/judge` would cost. It calls no model."""
     return _judging(store, launcher, study, body).estimate()
 
 
 @router.get("/{name}/judge")
-async def list_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[StudyJudgingState]:
+async def list_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJudgingState]:
     """The latest run of each judge that this server has started on the study."""
     return launcher.study_judges.of(study)
 
 
 @router.post("/{name}/judge/stop", status_code=202)
-async def stop_judge_runs(launcher: TheLauncher, study: TheStudy) -> list[StudyJudgingState]:
+async def stop_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJudgingState]:
     """Each run ends once its calls in flight are stored."""
     launcher.study_judges.stop(study, "Stopped on request.")
     return launcher.study_judges.of(study)

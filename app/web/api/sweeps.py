@@ -2,14 +2,13 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from annotation.cce.graph import MethodName
 from app.exchange.exporting import export_sweep
 from app.store import NotFound
 from app.store.sweeps import SweepListing
-from app.sweeps.reports import ReportOptions, SweepReport, report_of
+from app.sweeps.reports import SweepReport, report_of
 from app.sweeps.reports.progress import (
     CellFilters,
     CellSummary,
@@ -20,40 +19,27 @@ from app.sweeps.reports.progress import (
 )
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file
-from app.web.api.needs import TheStore
-from app.web.api.structs import A_FILE, answers_with, as_json, saved_as
+from app.web.dependencies import ReportOptionsDep, StoreDep
+from app.web.responses import A_FILE, answers_with, as_json, saved_as
 
 router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
 
-def _choice(
-    method: MethodName | None = None,
-    judge: str = "",
-    guideline: str = "",
-    baseline: str = "",
-    pairs: bool = False,
-) -> ReportOptions:
-    return ReportOptions(method, judge or None, guideline or None, baseline or None, pairs)
-
-
-TheChoice = Annotated[ReportOptions, Depends(_choice)]
-
-
 @router.get("", responses=answers_with(list[SweepListing]))
-def list_sweeps(store: TheStore) -> Response:
+def list_sweeps(store: StoreDep) -> Response:
     """Newest first."""
     return as_json(store.sweeps())
 
 
 @router.get("/{name}", responses=answers_with(SweepProgress))
-def get_sweep(store: TheStore, name: str) -> Response:
+def get_sweep(store: StoreDep, name: str) -> Response:
     """How far it has come, and the episodes that are running."""
     return as_json(progress_of(store.sweep(name)))
 
 
 @router.get("/{name}/episodes", responses=answers_with(list[CellSummary]))
 def list_sweep_episodes(
-    store: TheStore, name: str, filters: Annotated[CellFilters, Query()]
+    store: StoreDep, name: str, filters: Annotated[CellFilters, Query()]
 ) -> Response:
     """In the order in which they were planned, begun or not."""
     return as_json([summarize_cell(cell) for cell in matching_cells(store.sweep(name), filters)])
@@ -61,9 +47,9 @@ def list_sweep_episodes(
 
 @router.get("/{name}/report", responses=answers_with(SweepReport))
 def get_sweep_report(
-    store: TheStore,
+    store: StoreDep,
     name: str,
-    choice: TheChoice,
+    choice: ReportOptionsDep,
     format: Literal["json"] | ReportFormat = "json",
     table: str | None = None,
 ) -> Response:
@@ -77,7 +63,7 @@ def get_sweep_report(
 
 
 @router.get("/{name}/charts/{chart}.svg", responses=A_FILE, response_class=Response)
-def download_sweep_chart(store: TheStore, name: str, chart: str) -> Response:
+def download_sweep_chart(store: StoreDep, name: str, chart: str) -> Response:
     """`chart` is leaderboard, categories, cost or chats."""
     if chart not in CHARTS:
         raise NotFound(f"There is no chart `{chart[:40]}`. Choose from {', '.join(CHARTS)}.")
@@ -90,7 +76,7 @@ def download_sweep_chart(store: TheStore, name: str, chart: str) -> Response:
 
 
 @router.get("/{name}/export", responses=A_FILE, response_class=Response)
-def download_sweep(store: TheStore, name: str) -> Response:
+def download_sweep(store: StoreDep, name: str) -> Response:
     """The bundle that `agentworld export --sweep` writes."""
     sweep = store.sweep(name)
     headers = saved_as(f"{sweep.name}.jsonl")

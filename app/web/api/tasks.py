@@ -6,7 +6,7 @@ import msgspec
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app.web.api.needs import TheLauncher
+from app.web.dependencies import LauncherDep
 from engine.conditions import CONDITIONS
 from engine.world.goals import describe_constraints
 from tasks.catalogue import CatalogueEntry, catalogue_entry
@@ -60,7 +60,7 @@ class Choices(BaseModel):
 
 
 @router.get("/tasks")
-def list_tasks(launcher: TheLauncher) -> list[TaskSummary]:
+def list_tasks(launcher: LauncherDep) -> list[TaskSummary]:
     return [
         TaskSummary.of(entry, certificate_for(entry.id, entry.task_hash))
         for entry in launcher.catalogue()
@@ -68,7 +68,7 @@ def list_tasks(launcher: TheLauncher) -> list[TaskSummary]:
 
 
 @router.get("/tasks/{task}")
-def get_task(launcher: TheLauncher, task: str) -> TaskDetail:
+def get_task(launcher: LauncherDep, task: str) -> TaskDetail:
     file = launcher.task(task)
     scenario, certificate = file.scenario, current_certificate(file)
     return TaskDetail.of(
@@ -89,6 +89,6 @@ def _spelt_out(certificate: Certificate) -> dict[str, Any]:
 
 
 @router.get("/choices")
-def get_choices(launcher: TheLauncher) -> Choices:
+def get_choices(launcher: LauncherDep) -> Choices:
     """The named teams and the conditions. A team can also be any model's name."""
     return Choices(teams=launcher.teams, conditions=CONDITIONS)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from app.web.pages import annotate, findings, home, live, play, replay, studies, sweeps, tasks
-from app.web.pages.rendering import render_error
+from app.web.rendering import render_error
 
 __all__ = ["render_error", "router"]
 

@@ -13,13 +13,13 @@ from annotation.guideline import Guideline, shipped_guideline
 from annotation.study.practice import EXERCISES
 from app import studies
 from app.store import NotFound
-from app.web.api.needs import MAX_NUMBER, TheStore
-from app.web.api.structs import as_json
-from app.web.pages.rendering import render
+from app.web.dependencies import MAX_NUMBER, StoreDep
 from app.web.rating import questions
 from app.web.rating.desks import Desk, Given, RaterDesk, TieDesk
 from app.web.rating.guideline import guideline_html
 from app.web.rating.refusals import DeadLink, DiscreetRoute
+from app.web.rendering import render
+from app.web.responses import as_json
 
 _LINK, _TIES = "/annotate/{token}", "/studies/{name}/ties"
 _METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
@@ -28,14 +28,14 @@ router = APIRouter()
 _discreet = APIRouter(route_class=DiscreetRoute)
 
 
-def _rater_desk(store: TheStore, token: str) -> RaterDesk:
+def _rater_desk(store: StoreDep, token: str) -> RaterDesk:
     try:
         return RaterDesk(store, studies.rater_by_token(store, token))
     except NotFound:
         raise DeadLink from None
 
 
-def _tie_desk(store: TheStore, name: str, given_by: str = "person") -> TieDesk:
+def _tie_desk(store: StoreDep, name: str, given_by: str = "person") -> TieDesk:
     return TieDesk(store, studies.find_study(store, name), given_by)
 
 
@@ -62,7 +62,7 @@ def show_ties(desk: Annotated[TieDesk, Depends(_tie_desk)]) -> Response:
 
 @_discreet.api_route(_LINK, methods=["GET", "HEAD"])
 @_discreet.get(f"{_LINK}/")
-def show_labelling(store: TheStore, desk: TheRater) -> Response:
+def show_labelling(store: StoreDep, desk: TheRater) -> Response:
     guideline = studies.find_study(store, desk.rater.study).guideline
     is_own = guideline.text != shipped_guideline().text
     return _screen(desk, guideline, rater=desk.rater, exercises=len(EXERCISES), is_own=is_own)
@@ -74,7 +74,7 @@ def read_practice(_: TheRater) -> Response:
 
 
 @_discreet.post(f"{_LINK}/practice")
-def finish_practice(store: TheStore, desk: TheRater) -> Response:
+def finish_practice(store: StoreDep, desk: TheRater) -> Response:
     studies.finish_practice(store, desk.rater)
     return as_json({"practised": True})
 
@@ -83,22 +83,22 @@ def _add_queue(base: str, find_desk: Callable[..., Desk]) -> None:
     the_desk = Depends(find_desk)
 
     @_discreet.post(f"{base}/next")
-    def take_next(store: TheStore, desk: Annotated[Desk, the_desk]) -> Response:
+    def take_next(store: StoreDep, desk: Annotated[Desk, the_desk]) -> Response:
         return as_json(questions.question(store, desk, desk.take_next()))
 
     @_discreet.get(f"{base}/items/{{position}}")
-    def read_item(store: TheStore, desk: Annotated[Desk, the_desk], position: Position) -> Response:
+    def read_item(store: StoreDep, desk: Annotated[Desk, the_desk], position: Position) -> Response:
         return as_json(questions.question(store, desk, desk.at(position)))
 
     @_discreet.post(f"{base}/items/{{position}}/label")
     def save_label(
-        store: TheStore, desk: Annotated[Desk, the_desk], position: Position, given: Given
+        store: StoreDep, desk: Annotated[Desk, the_desk], position: Position, given: Given
     ) -> Response:
         return as_json(questions.question(store, desk, desk.save(position, given)))
 
     @_discreet.get(f"{base}/items/{{position}}/episode")
     def read_blind_episode(
-        request: Request, store: TheStore, desk: Annotated[Desk, the_desk], position: Position
+        request: Request, store: StoreDep, desk: Annotated[Desk, the_desk], position: Position
     ) -> Response:
         body = questions.episode_of(store, desk.at(position).episode).gzipped
         if "gzip" not in request.headers.get("accept-encoding", ""):

@@ -13,7 +13,7 @@ from app.analysis.search import ChatHit, FindingHit, SearchResults
 from app.store import Store
 from app.store.analysis.search_index import count_findings_by_kind
 from app.store.episodes.queries import episode_filter, finished_values
-from app.web.api.needs import PLAIN_TEXT
+from app.web.dependencies import PLAIN_TEXT
 from app.web.pages.paging import Paging
 
 PAGE_SIZE = 25

@@ -6,17 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from app.store import EPISODE_STATUSES
-from app.web.api.needs import TheLauncher, TheStore
+from app.web.dependencies import LauncherDep, StoreDep
 from app.web.pages.listing import Filters, Listing
-from app.web.pages.rendering import go_to, render
 from app.web.pages.start_form import StartForm
+from app.web.rendering import go_to, render
 
 router = APIRouter()
 
 
 @router.get("/")
 def show_home(
-    store: TheStore, launcher: TheLauncher, filters: Annotated[Filters, Query()]
+    store: StoreDep, launcher: LauncherDep, filters: Annotated[Filters, Query()]
 ) -> Response:
     running = store.episodes(status="running")
     welcome = [episode for episode in running if episode.id == launcher.welcome]
@@ -33,13 +33,13 @@ def show_home(
 
 
 @router.get("/parts/start-form")
-def show_start_form(request: Request, launcher: TheLauncher) -> Response:
+def show_start_form(request: Request, launcher: LauncherDep) -> Response:
     """The seats on offer depend on the task that is chosen."""
     return render("start.html", form=StartForm(launcher, request.query_params))
 
 
 @router.post("/episodes")
-async def start_from_form(request: Request, store: TheStore, launcher: TheLauncher) -> Response:
+async def start_from_form(request: Request, store: StoreDep, launcher: LauncherDep) -> Response:
     form = StartForm(launcher, dict(await request.form()))
     episode = await form.submit()
     if episode is None:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field
 
 from app.store import EpisodeInfo, Store
-from app.web.api.needs import PLAIN_TEXT
+from app.web.dependencies import PLAIN_TEXT
 from app.web.pages.paging import Paging
 
 PAGE_SIZE = 12

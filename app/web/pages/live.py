@@ -3,15 +3,15 @@
 from fastapi import APIRouter, Response
 
 from app.store.seats import remote_seats
-from app.web.api.needs import TheStore
+from app.web.dependencies import StoreDep
 from app.web.pages.lineage import lineage_of
-from app.web.pages.rendering import render
+from app.web.rendering import render
 
 router = APIRouter()
 
 
 @router.get("/episodes/{id_}/live")
-def show_live(store: TheStore, id_: str) -> Response:
+def show_live(store: StoreDep, id_: str) -> Response:
     episode = store.episode(id_)
     return render(
         "live.html",

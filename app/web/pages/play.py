@@ -7,8 +7,8 @@ from fastapi import APIRouter, Response
 
 from app.seats.session import SeatSession
 from app.store import NotFound, Store, StoreError
-from app.web.api.needs import TheStore
-from app.web.pages.rendering import render
+from app.web.dependencies import StoreDep
+from app.web.rendering import render
 from engine.events import Start
 from engine.world.rules import MAX_MESSAGE, SIGHT
 
@@ -17,7 +17,7 @@ router = APIRouter()
 
 # Any path at all, so that a mangled link never gets the owner's error page.
 @router.get("/seats/{token:path}")
-def show_seat(store: TheStore, token: str) -> Response:
+def show_seat(store: StoreDep, token: str) -> Response:
     try:
         desk = SeatSession(store, token)
         briefing, start = desk.briefing(), _start(store, desk.episode)

@@ -4,9 +4,9 @@ import json
 
 from fastapi import APIRouter, Response
 
-from app.web.api.needs import TheLauncher, TheStore
+from app.web.dependencies import LauncherDep, StoreDep
 from app.web.pages.lineage import lineage_of
-from app.web.pages.rendering import render
+from app.web.rendering import render
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.world.rules import MAX_MESSAGE
@@ -18,7 +18,7 @@ router = APIRouter()
 
 
 @router.get("/episodes/{id_}/replay")
-def show_replay(store: TheStore, launcher: TheLauncher, id_: str) -> Response:
+def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     episode = store.episode(id_)
     return render(
         "replay.html",

@@ -8,26 +8,25 @@ from starlette.datastructures import FormData
 
 from annotation.labelfiles import MAX_BYTES
 from app.studies import LinkBase, list_studies, study_summary
-from app.web.api.needs import TheBase, TheLauncher, TheStore
-from app.web.api.studies import TheStudy
+from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep, StudyDep
 from app.web.pages import study_actions
-from app.web.pages.rendering import go_to, render
 from app.web.pages.study_form import StudyForm
 from app.web.pages.study_items import Filters, ItemList
 from app.web.pages.study_view import Choice, ReportView
 from app.web.pages.study_work import Work
+from app.web.rendering import go_to, render
 
 router = APIRouter()
 router.include_router(study_actions.router)
 
 
 @router.get("/studies")
-def show_studies(store: TheStore, sweep: str = "") -> Response:
+def show_studies(store: StoreDep, sweep: str = "") -> Response:
     return _list_page(StudyForm(store, FormData(status="succeeded", sweep=sweep)))
 
 
 @router.post("/studies")
-async def create_study_from_form(request: Request, store: TheStore) -> Response:
+async def create_study_from_form(request: Request, store: StoreDep) -> Response:
     form = StudyForm(store, await request.form())
     if study := await asyncio.to_thread(form.submit):
         return go_to(request, f"/studies/{study.name}")
@@ -35,17 +34,17 @@ async def create_study_from_form(request: Request, store: TheStore) -> Response:
 
 
 @router.post("/parts/study-pool")
-async def count_study_pool(request: Request, store: TheStore) -> Response:
+async def count_study_pool(request: Request, store: StoreDep) -> Response:
     form = StudyForm(store, await request.form())
     return await asyncio.to_thread(render, "studies/matches.html", form=form)
 
 
 @router.get("/studies/{name}")
 def show_study(
-    base: TheBase,
-    store: TheStore,
-    launcher: TheLauncher,
-    study: TheStudy,
+    base: BaseUrlDep,
+    store: StoreDep,
+    launcher: LauncherDep,
+    study: StudyDep,
     choice: Annotated[Choice, Query()],
 ) -> Response:
     work = Work.read(store, study, launcher.study_judges.of(study))
@@ -63,7 +62,7 @@ def show_study(
 
 @router.get("/parts/studies/{name}/report")
 def show_study_report(
-    store: TheStore, study: TheStudy, choice: Annotated[Choice, Query()]
+    store: StoreDep, study: StudyDep, choice: Annotated[Choice, Query()]
 ) -> Response:
     summary = study_summary(store, study)
     view = ReportView.read(store, study, summary, choice)
@@ -72,7 +71,7 @@ def show_study_report(
 
 @router.get("/parts/studies/{name}/work")
 def show_study_work(
-    store: TheStore, launcher: TheLauncher, study: TheStudy, results: str = "", judged: int = 0
+    store: StoreDep, launcher: LauncherDep, study: StudyDep, results: str = "", judged: int = 0
 ) -> Response:
     """`results` and `judged` say what the page shows, which is left alone if it still holds."""
     work = Work.read(store, study, launcher.study_judges.of(study))
@@ -86,7 +85,7 @@ def show_study_work(
 
 @router.get("/studies/{name}/items")
 def show_study_items(
-    store: TheStore, study: TheStudy, filters: Annotated[Filters, Query()]
+    store: StoreDep, study: StudyDep, filters: Annotated[Filters, Query()]
 ) -> Response:
     return render("studies/items.html", listing=ItemList.read(store, study, filters))
 

@@ -10,10 +10,9 @@ from annotation.labelfiles import MAX_BYTES, NamedColumns, parse_labels
 from annotation.study.report import GivenBy
 from app import studies
 from app.studies import LinkBase, Study
-from app.web.api.needs import TheBase, TheLauncher, TheStore
-from app.web.api.studies import TheStudy
+from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep, StudyDep
 from app.web.errors import MAX_BODY
-from app.web.pages.rendering import go_to, render
+from app.web.rendering import go_to, render
 from engine.errors import InputError
 
 Field = Annotated[str, Form()]
@@ -23,7 +22,11 @@ router = APIRouter(prefix="/studies/{name}")
 
 @router.post("/invite")
 def invite_from_form(
-    base: TheBase, store: TheStore, study: TheStudy, names: Field = "", given_by: Field = "person"
+    base: BaseUrlDep,
+    store: StoreDep,
+    study: StudyDep,
+    names: Field = "",
+    given_by: Field = "person",
 ) -> Response:
     def invite() -> dict[str, Any]:
         if not (raters := _lines(names)):
@@ -36,7 +39,7 @@ def invite_from_form(
 
 @router.post("/replace")
 def replace_link_from_form(
-    base: TheBase, store: TheStore, study: TheStudy, rater: Field
+    base: BaseUrlDep, store: StoreDep, study: StudyDep, rater: Field
 ) -> Response:
     def replace() -> dict[str, Any]:
         [invited] = studies.invite_all(store, study, [rater], replace=True)
@@ -46,14 +49,14 @@ def replace_link_from_form(
 
 
 @router.post("/revoke")
-def revoke_from_form(store: TheStore, study: TheStudy, rater: Field) -> Response:
+def revoke_from_form(store: StoreDep, study: StudyDep, rater: Field) -> Response:
     return _answer(study, lambda: {"revoked": studies.revoke(store, study, rater).name})
 
 
 @router.post("/import", max_body_size=MAX_BYTES + MAX_BODY)
 def import_from_form(
-    store: TheStore,
-    study: TheStudy,
+    store: StoreDep,
+    study: StudyDep,
     file: UploadFile | None = None,
     given_by: Field = "",
     item: Field = "",
@@ -76,7 +79,7 @@ def import_from_form(
 
 @router.post("/estimate")
 def estimate_from_form(
-    store: TheStore, launcher: TheLauncher, study: TheStudy, judge: Field = ""
+    store: StoreDep, launcher: LauncherDep, study: StudyDep, judge: Field = ""
 ) -> Response:
     def estimate() -> dict[str, Any]:
         named = launcher.jobs.judge(judge.strip())
@@ -87,9 +90,9 @@ def estimate_from_form(
 
 @router.post("/judge")
 async def judge_from_form(
-    store: TheStore,
-    launcher: TheLauncher,
-    study: TheStudy,
+    store: StoreDep,
+    launcher: LauncherDep,
+    study: StudyDep,
     judge: Field = "",
     max_cost: Annotated[float | None, Form()] = None,
 ) -> Response:
@@ -105,7 +108,7 @@ async def judge_from_form(
 
 
 @router.post("/stop")
-async def stop_judges_from_form(launcher: TheLauncher, study: TheStudy) -> Response:
+async def stop_judges_from_form(launcher: LauncherDep, study: StudyDep) -> Response:
     launcher.study_judges.stop(study, "You stopped it.")
     return _answer(study, dict)
 
@@ -113,8 +116,8 @@ async def stop_judges_from_form(launcher: TheLauncher, study: TheStudy) -> Respo
 @router.post("/open")
 def open_held_out_from_form(
     request: Request,
-    store: TheStore,
-    study: TheStudy,
+    store: StoreDep,
+    study: StudyDep,
     confirmed: Field = "",
     given_by: Annotated[GivenBy, Form()] = "person",
 ) -> Response:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from annotation.study.report import CONSENSUS, GivenBy, LabelSource, SourcePair, TeamCce
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
-from app.web.api.needs import PLAIN_TEXT
+from app.web.dependencies import PLAIN_TEXT
 from app.web.pages.study_deeds import Deed, Deeds
 
 Text = Annotated[str, Field(max_length=600, pattern=PLAIN_TEXT)]

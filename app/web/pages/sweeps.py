@@ -6,22 +6,21 @@ from fastapi import APIRouter, Query, Response
 
 from app.sweeps.reports.progress import progress_hash, progress_of
 from app.sweeps.reports.render.table import escape_invisible
-from app.web.api.needs import TheStore
-from app.web.api.sweeps import TheChoice
-from app.web.pages.rendering import render
+from app.web.dependencies import ReportOptionsDep, StoreDep
 from app.web.pages.sweep_episodes import EpisodeList, PagedFilters
 from app.web.pages.sweep_view import SweepView
+from app.web.rendering import render
 
 router = APIRouter()
 
 
 @router.get("/sweeps")
-def show_sweeps(store: TheStore) -> Response:
+def show_sweeps(store: StoreDep) -> Response:
     return render("sweeps/list.html", sweeps=store.sweeps())
 
 
 @router.get("/sweeps/{name}")
-def show_sweep(store: TheStore, name: str, choice: TheChoice) -> Response:
+def show_sweep(store: StoreDep, name: str, choice: ReportOptionsDep) -> Response:
     sweep = store.sweep(name)
     view = SweepView.read(store, sweep, choice)
     return render(
@@ -30,12 +29,14 @@ def show_sweep(store: TheStore, name: str, choice: TheChoice) -> Response:
 
 
 @router.get("/parts/sweeps/{name}/progress")
-def show_sweep_progress(store: TheStore, name: str) -> Response:
+def show_sweep_progress(store: StoreDep, name: str) -> Response:
     return render("sweeps/progress.html", progress=progress_of(store.sweep(name)))
 
 
 @router.get("/parts/sweeps/{name}/report")
-def show_sweep_report(store: TheStore, name: str, choice: TheChoice, seen: str = "") -> Response:
+def show_sweep_report(
+    store: StoreDep, name: str, choice: ReportOptionsDep, seen: str = ""
+) -> Response:
     """`seen` is the mark of what the page shows, which is left alone if it still holds."""
     sweep = store.sweep(name)
     if seen == progress_hash(sweep):
@@ -47,7 +48,7 @@ def show_sweep_report(store: TheStore, name: str, choice: TheChoice, seen: str =
 
 @router.get("/sweeps/{name}/episodes")
 def show_sweep_episodes(
-    store: TheStore, name: str, filters: Annotated[PagedFilters, Query()]
+    store: StoreDep, name: str, filters: Annotated[PagedFilters, Query()]
 ) -> Response:
     sweep = store.sweep(name)
     return render("sweeps/episodes.html", name=sweep.name, listing=EpisodeList.read(sweep, filters))

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.web.api.needs import TheLauncher
+from app.web.dependencies import LauncherDep
 from app.web.pages.opening import opening_of
-from app.web.pages.rendering import render
 from app.web.pages.start_form import StartForm
 from app.web.pages.task_list import TaskFilters, suites_of
 from app.web.pages.task_work import scripted_way
+from app.web.rendering import render
 from engine.events import encode
 from engine.world.task import CATEGORIES
 from tasks.catalogue import TEAM_SIZES
@@ -20,7 +20,7 @@ router = APIRouter()
 
 
 @router.get("/tasks")
-def show_tasks(launcher: TheLauncher, filters: Annotated[TaskFilters, Query()]) -> Response:
+def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) -> Response:
     entries = launcher.catalogue()
     return render(
         "tasks.html",
@@ -36,7 +36,7 @@ def show_tasks(launcher: TheLauncher, filters: Annotated[TaskFilters, Query()]) 
 
 
 @router.get("/tasks/{id_}")
-def show_task(launcher: TheLauncher, id_: str) -> Response:
+def show_task(launcher: LauncherDep, id_: str) -> Response:
     task, entries = launcher.task(id_), launcher.catalogue()
     certificate = current_certificate(task)
     others = [entry for entry in entries if entry.id != task.id]
@@ -53,10 +53,10 @@ def show_task(launcher: TheLauncher, id_: str) -> Response:
 
 
 @router.get("/parts/tasks/{id_}/start")
-async def read_opening(launcher: TheLauncher, id_: str) -> Response:
+async def read_opening(launcher: LauncherDep, id_: str) -> Response:
     return Response(encode(await opening_of(launcher.task(id_))), media_type="application/json")
 
 
 @router.get("/parts/tasks/{id_}/work")
-def read_work(launcher: TheLauncher, id_: str) -> Response:
+def read_work(launcher: LauncherDep, id_: str) -> Response:
     return Response(encode(scripted_way(launcher.task(id_))), media_type="application/json")

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from app.store import Conflict, NotFound, StoreError
 from app.studies import MAX_NOTE
-from app.web.pages.rendering import render
+from app.web.rendering import render
 from engine.errors import InputError
 
 _log = logging.getLogger(__name__)

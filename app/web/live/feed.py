@@ -6,14 +6,16 @@ that stalls holds no queue, and one that fell behind the cache reads from the st
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property
 
 import msgspec
 
+from app.replay.seat_filter import SeatFilter
 from app.store import DamagedLog, Store
 from engine import events as ev
+from engine.errors import InputError
 
 POLL_SECONDS = 0.05
 # After an `end`, only a resume can bring more.
@@ -31,7 +33,7 @@ _decode_head = msgspec.json.Decoder(_Head).decode
 _decode_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
-class Entry:
+class CachedEvent:
     """A stored event, decoded at most once and encoded at most once for each view."""
 
     def __init__(self, seq: int, stored: bytes) -> None:
@@ -60,12 +62,12 @@ class Feed:
         self.head = 0
         self.watchers = 0
         self.cached_bytes = 0
-        self._cache: OrderedDict[int, Entry] = OrderedDict()
+        self._cache: OrderedDict[int, CachedEvent] = OrderedDict()
         self._loading = asyncio.Lock()
         self._news = asyncio.Event()
         self._tailer: asyncio.Task[None] | None = None
 
-    async def entries(self, after: int) -> list[Entry]:
+    async def entries(self, after: int) -> list[CachedEvent]:
         """The next stored events, a page at most. `after` must be less than `head`."""
         if found := self._cached(after):
             return found
@@ -115,13 +117,13 @@ class Feed:
             self.head = seq
             self._wake()
 
-    def _cached(self, after: int) -> list[Entry]:
-        found: list[Entry] = []
+    def _cached(self, after: int) -> list[CachedEvent]:
+        found: list[CachedEvent] = []
         while len(found) < PAGE and (entry := self._cache.get(after + len(found) + 1)):
             found.append(entry)
         return found
 
-    async def _load(self, after: int) -> list[Entry]:
+    async def _load(self, after: int) -> list[CachedEvent]:
         entries = await asyncio.to_thread(self._read, after)
         for entry in entries:
             if entry.seq not in self._cache:
@@ -133,13 +135,13 @@ class Feed:
             self.reached(entries[-1].seq)
         return entries
 
-    def _read(self, after: int) -> list[Entry]:
+    def _read(self, after: int) -> list[CachedEvent]:
         rows = self._store.read(self.episode, after, PAGE)
         # A log with a hole would fold into a state that never was.
         for expected, (seq, _) in enumerate(rows, after + 1):
             if seq != expected:
                 raise self._missing(expected)
-        return [Entry(*row) for row in rows]
+        return [CachedEvent(*row) for row in rows]
 
     def _missing(self, seq: int) -> DamagedLog:
         return DamagedLog(f"Event {seq} of episode {self.episode} is missing.")
@@ -165,3 +167,87 @@ class Feeds:
             feed.watchers -= 1
             if not feed.watchers:
                 self.open.pop(episode).close()
+
+
+FRAME_BYTES = 256 * 1024
+
+
+class FeedReader:
+    def __init__(self, feed: Feed, after: int, final_seq: int | None) -> None:
+        self._feed, self._final_seq = feed, final_seq
+        self.seq = after
+        self._seat = ""
+        self._view: SeatFilter | None = None
+
+    @property
+    def finished(self) -> bool:
+        """Whether it has given the last event that the episode will ever have."""
+        return self.seq == self._final_seq
+
+    async def wait(self) -> None:
+        await self._feed.wait_past(self.seq)
+
+    async def take(self, most: int | None = None) -> list[bytes]:
+        """The next events as JSON: a page at most, and no more once they fill a frame."""
+        if self.seq >= self._feed.head:
+            return []
+        taken: list[bytes] = []
+        room = FRAME_BYTES
+        for entry in (await self._entries(self.seq))[:most]:
+            taken.append(self._encode(entry))
+            self.seq = entry.seq
+            if entry.is_final:
+                self._final_seq = entry.seq
+            if (room := room - len(taken[-1])) <= 0:
+                break
+        return taken
+
+    async def take_up_to(self, count: int, size: int) -> list[bytes]:
+        """Up to `count` of the events stored so far. It stops early once it has `size` bytes."""
+        taken: list[bytes] = []
+        while size > 0 and len(taken) < count and (more := await self.take(count - len(taken))):
+            taken += more
+            size -= sum(map(len, more))
+        return taken
+
+    async def sit(self, seat: str) -> None:
+        """Takes a seat's view. What it sees next depends on all that came before."""
+        start = (await self._entries(0))[0].event
+        assert isinstance(start, ev.Start)
+        self._seat, self._view = seat, SeatFilter(start, seat)
+        folded = 0
+        while folded < self.seq:
+            for entry in (await self._entries(folded))[: self.seq - folded]:
+                self._view.skip(entry.event)
+                folded = entry.seq
+
+    async def _entries(self, after: int) -> list[CachedEvent]:
+        # Cached pages need no waiting, and a long catch-up must not hold up running episodes.
+        await asyncio.sleep(0)
+        return await self._feed.entries(after)
+
+    def _encode(self, entry: CachedEvent) -> bytes:
+        if self._view is None:
+            return entry.for_world
+        if self._seat in entry.by_seat:
+            self._view.skip(entry.event)
+        else:
+            entry.by_seat[self._seat] = ev.encode(self._view.show(entry.seq, entry.event))
+        return entry.by_seat[self._seat]
+
+
+@asynccontextmanager
+async def reading(feeds: Feeds, episode: str, after: int, view: str) -> AsyncIterator[FeedReader]:
+    """`view` is a seat, or empty for the world."""
+    info = await asyncio.to_thread(feeds.store.episode, episode)
+    if after > info.last_seq:
+        raise InputError(f"`after` is {after}, but the log ends at {info.last_seq}.")
+    with feeds.watch(info.id, info.last_seq) as feed:
+        reader = FeedReader(feed, after, info.last_seq if info.status in ev.FINAL else None)
+        if view:
+            await reader.sit(view)
+        yield reader
+
+
+def as_list(events: list[bytes]) -> bytes:
+    return b"[" + b",".join(events) + b"]"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.exchange.importing import import_files
 from app.store import Store, StoreError
-from app.web.launcher import Launcher, StartRequest
+from app.web.background.launcher import Launcher, StartRequest
 from engine.events import TurnEvent
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
@@ -14,7 +14,7 @@ from engine.runtime.setup import Setup
 TASK, TEAM = "forge-team", "scripted"
 SECONDS = 150
 # Played by language models through remote seats, one model a seat.
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 log = logging.getLogger(__name__)
 

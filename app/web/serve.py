@@ -1,19 +1,53 @@
-"""Takes a port, and serves the application on it with uvicorn."""
+"""What `agentworld serve` does, from checking its options to closing the database."""
 
 import asyncio
 import errno
+import os
 import signal
 import socket
+import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+import webbrowser
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import PurePath
 from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
 
-from app.store import StoreError
+from app.analysis import Judge
+from app.store import Store, StoreError
+from app.studies import record_server_url
+from app.web.application import create_app
+from app.web.background.launcher import Launcher
+from app.web.security import Access
 from engine.errors import InputError, RunError
+from engine.teams.spec import TeamSpec
+from tasks.loading import TaskFile
+
+# They would take over the terminal, and cannot draw the map.
+_TEXT_MODE = ("www-browser", "links", "links2", "elinks", "lynx", "w3m")
+
+
+def open_browser(url: str) -> None:
+    # In a thread, because some launchers return only when the browser is closed.
+    threading.Thread(target=_open, args=(url,), daemon=True).start()
+
+
+def _open(url: str) -> None:
+    has_display = sys.platform in ("darwin", "win32") or any(
+        # Remote editors set BROWSER to a program that opens it on the user's own machine.
+        os.environ.get(name)
+        for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    )
+    if has_display:
+        with suppress(webbrowser.Error, OSError):
+            # `webbrowser.open` would fall back on a text-mode browser if the first one failed.
+            browser = webbrowser.get()
+            if PurePath(getattr(browser, "name", "")).name not in _TEXT_MODE:
+                browser.open(url)
+
 
 # The addresses that stand for every interface, each with its loopback one.
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -112,3 +146,49 @@ class Server(uvicorn.Server):
         """A client that does not read would keep its connection, and the server, for ever."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
+
+
+def run_server(
+    host: str,
+    port: int,
+    public_url: str | None,
+    teams: Sequence[TeamSpec],
+    tasks: Sequence[TaskFile],
+    judges: Sequence[Judge],
+    *,
+    browser: bool,
+    say: Callable[[str], None],
+) -> None:
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(host, port))
+        # The address that was bound decides, whatever name led to it.
+        bound = listener.getsockname()[0]
+        access = Access.of(bound, public_url)
+        store = stack.enter_context(Store.open())
+        launcher = Launcher(store, teams, tasks, judges=judges, say=say)
+        local = local_url(listener)
+        record_server_url(store, access.public_url, local)
+
+        def on_ready() -> None:
+            live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None
+            say("\n".join(_greeting(access, bound, local, live)))
+            if browser:
+                open_browser(access.single_use_link(local, live or "/"))
+
+        server = Server(create_app(store, access, launcher, welcome=True), on_ready)
+        server.run([listener])
+        if server.failure:
+            raise server.failure
+
+
+def _greeting(access: Access, bound: str, local: str, live: str | None) -> Iterator[str]:
+    base = access.public_url or local
+    yield f"AgentWorld Sandbox is at {access.link(base)}"
+    if base != local:
+        yield f"On this machine: {access.link(local)}"
+    elif bound in EVERY_ADDRESS:
+        yield "From another machine, put this machine's name or address in that link."
+    if live:
+        yield f"A scripted team is playing at {access.link(base, live)}"
+    yield "Whoever has the token in that link can start episodes with your model keys."
+    yield "Ctrl-C stops the server. Its running episodes can be resumed."

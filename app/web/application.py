@@ -3,24 +3,52 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Literal
 
 from fastapi import FastAPI
 from pydantic import BaseModel
-from starlette.types import ASGIApp
+from starlette.datastructures import Headers
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Scope
 
 from app.replay.assets import STATIC_DIR
 from app.store import Store
-from app.web import api, pages, socket
-from app.web.access import Access
-from app.web.api.structs import COMPONENTS
+from app.web import api, pages
+from app.web.background.indexer import indexing
+from app.web.background.launcher import Launcher
+from app.web.background.welcome import start_welcome
 from app.web.errors import MAX_BODY, explain_body_limit, handle_errors
-from app.web.feed import Feeds
-from app.web.guard import Guard
-from app.web.indexer import indexing
-from app.web.launcher import Launcher
-from app.web.static_files import SmallFiles
-from app.web.welcome import start_welcome
+from app.web.live import socket
+from app.web.live.feed import Feeds
+from app.web.responses import COMPONENTS
+from app.web.security import Access, Guard
+
+# Python would ask the system, and some Windows machines call a script `text/plain`. A browser
+# then refuses it.
+_MEDIA_TYPES = {
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+
+
+class SmallFiles(StaticFiles):
+    """Sends each file in one piece. A page needs up to a hundred, and to stream one through a
+    thread takes longer than to read it.
+    """
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if not isinstance(response, FileResponse):
+            return response
+        file = Path(response.path)
+        response.headers["content-type"] = _MEDIA_TYPES.get(file.suffix, "text/plain")
+        if "range" in Headers(scope=scope):
+            return response
+        return Response(file.read_bytes(), headers=response.headers)
 
 
 class Health(BaseModel):

@@ -24,9 +24,9 @@ from app.store import NotFound, Store
 from app.store.episodes.queries import RUNNER_GONE
 from app.studies import BackgroundJudges
 from app.sweeps.resume import resume_alone
+from app.web.background.jobs import MAX_JOBS, AnalysisQueue
+from app.web.background.team_names import requested_team
 from app.web.errors import Busy
-from app.web.jobs import MAX_JOBS, Jobs
-from app.web.team_names import requested_team
 from engine.errors import InputError, RunError, did_you_mean
 from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
@@ -117,7 +117,7 @@ class Launcher:
             self._offer_team(team)
         for task in tasks:
             self._offer_task(task)
-        self.jobs = Jobs(store, judges, self._teams.values(), max_jobs)
+        self.jobs = AnalysisQueue(store, judges, self._teams.values(), max_jobs)
         self.study_judges = BackgroundJudges()
 
     @property

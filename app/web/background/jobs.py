@@ -17,8 +17,8 @@ from app.analysis.queries import open_record
 from app.analysis.request import CceRequest
 from app.analysis.scoring import ZERO_BY_DEFINITION, episode_scope
 from app.store import Store
+from app.web.background.team_names import requested_team
 from app.web.errors import Busy
-from app.web.team_names import requested_team
 from engine.errors import InputError, RunError
 from engine.teams.spec import TeamSpec
 
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Job:
+class AnalysisJob:
     """For a judge, `total` counts the actions to trace and then the messages to review."""
 
     method: JobMethod
@@ -50,7 +50,7 @@ class Job:
     note: str | None = None
 
 
-class Jobs:
+class AnalysisQueue:
     def __init__(
         self,
         store: Store,
@@ -60,7 +60,7 @@ class Jobs:
     ) -> None:
         self._store, self._max_jobs = store, max_jobs
         self._judges: dict[str, Judge] = {}
-        self._jobs: dict[tuple[str, str | None, str | None], Job] = {}
+        self._jobs: dict[tuple[str, str | None, str | None], AnalysisJob] = {}
         self._turns = asyncio.Semaphore(AT_ONCE)
         self._running: dict[asyncio.Task[None], AnalysisMonitor] = {}
         self._closed = False
@@ -88,7 +88,7 @@ class Jobs:
             ) from None
         return judge_of(team)
 
-    def of(self, episode: str) -> list[Job]:
+    def of(self, episode: str) -> list[AnalysisJob]:
         return [job for (id_, *_), job in list(self._jobs.items()) if id_ == episode]
 
     def estimate(self, episode: str, judge_name: str) -> JudgingEstimate:
@@ -104,7 +104,7 @@ class Jobs:
         method: JobMethod,
         judge_name: str | None = None,
         max_cost: float | None = None,
-    ) -> Job:
+    ) -> AnalysisJob:
         """If the same job is running, gives that one."""
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
@@ -136,11 +136,11 @@ class Jobs:
             watch.stop(reason)
         return list(self._running)
 
-    def _plan_judge(self, episode: str, order: CceRequest) -> tuple[str, Job, _Work]:
+    def _plan_judge(self, episode: str, order: CceRequest) -> tuple[str, AnalysisJob, _Work]:
         store, order = self._store, order.identified(self._store)
         (judge,), (id_, record) = order.judges, open_record(store, episode)
         actions = len(record.actions)
-        job = Job(
+        job = AnalysisJob(
             "judge", judge.name, order.question.version, actions + len(reviewable_messages(record))
         )
         notes = [judge.note, ZERO_BY_DEFINITION if has_no_progress(record) else None]
@@ -165,9 +165,9 @@ class Jobs:
 
         return id_, job, work
 
-    def _plan_counterfactuals(self, episode: str) -> tuple[str, Job, _Work]:
+    def _plan_counterfactuals(self, episode: str) -> tuple[str, AnalysisJob, _Work]:
         id_, record = open_record(self._store, episode)
-        job = Job("counterfactual", None, None, len(record.actions))
+        job = AnalysisJob("counterfactual", None, None, len(record.actions))
         if known_counterfactuals(self._store, id_, record) is not None:
             job.status, job.queued, job.done = "done", False, job.total
 
@@ -192,7 +192,7 @@ class Jobs:
         for key in ended[:-_KEPT]:
             del self._jobs[key]
 
-    async def _run(self, job: Job, watch: AnalysisMonitor, work: _Work) -> None:
+    async def _run(self, job: AnalysisJob, watch: AnalysisMonitor, work: _Work) -> None:
         try:
             async with self._turns:
                 job.queued = False

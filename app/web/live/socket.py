@@ -8,7 +8,7 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from app.store import DamagedLog, NotFound
-from app.web.reader import as_list, reading
+from app.web.live.feed import as_list, reading
 from engine.errors import InputError
 
 DONE, FAULT, BAD_INPUT, NOT_FOUND, DAMAGED = 1000, 1011, 4400, 4404, 4409

@@ -1,0 +1,66 @@
+"""What routes are handed, and the bounds on what they take."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from annotation.cce.graph import MethodName
+from app import studies
+from app.store import Store
+from app.studies import (
+    Study,
+)
+from app.sweeps.reports import ReportOptions
+from app.web.background.launcher import Launcher
+from app.web.live.feed import Feeds
+
+# Every database takes this as an integer.
+MAX_NUMBER = 2**31 - 1
+# PostgreSQL refuses NUL in text.
+PLAIN_TEXT = r"^[^\x00]*$"
+
+
+async def _store(request: Request) -> Store:
+    store: Store = request.app.state.store
+    return store
+
+
+async def _launcher(request: Request) -> Launcher:
+    launcher: Launcher = request.app.state.launcher
+    return launcher
+
+
+async def _feeds(request: Request) -> Feeds:
+    feeds: Feeds = request.app.state.feeds
+    return feeds
+
+
+async def _base(request: Request) -> str:
+    """What the links that are handed out begin with."""
+    return request.app.state.access.public_url or str(request.base_url).rstrip("/")
+
+
+StoreDep = Annotated[Store, Depends(_store)]
+LauncherDep = Annotated[Launcher, Depends(_launcher)]
+FeedsDep = Annotated[Feeds, Depends(_feeds)]
+BaseUrlDep = Annotated[str, Depends(_base)]
+
+
+def _find_study(store: StoreDep, name: str) -> Study:
+    return studies.find_study(store, name)
+
+
+StudyDep = Annotated[Study, Depends(_find_study)]
+
+
+def _choice(
+    method: MethodName | None = None,
+    judge: str = "",
+    guideline: str = "",
+    baseline: str = "",
+    pairs: bool = False,
+) -> ReportOptions:
+    return ReportOptions(method, judge or None, guideline or None, baseline or None, pairs)
+
+
+ReportOptionsDep = Annotated[ReportOptions, Depends(_choice)]

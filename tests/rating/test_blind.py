@@ -12,8 +12,8 @@ from annotation.record import Record
 from annotation.study.practice import EXERCISES, practice_record
 from app.store import Store
 from app.web.rating.blind import blind_episode, blind_events
-from app.web.rating.guideline import guideline_html
-from app.web.rating.names import Names
+from app.web.rating.redaction import NameRedactor
+from app.web.rating.routes import guideline_html
 from engine import events as ev
 from tests.rating.marked import (
     HIDDEN_KEYS,
@@ -79,7 +79,7 @@ def test_another_engines_episode_loses_its_models_and_keeps_its_seats(tmp_path):
     ],
 )
 def test_well_known_models_are_hidden_in_chat(record, text, left):
-    assert Names(record).text(text) == (left or text)
+    assert NameRedactor(record).text(text) == (left or text)
 
 
 def test_a_guideline_runs_nothing_and_leads_nowhere():

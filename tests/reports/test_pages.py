@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from app.store import sweeps
 from app.store.analysis.tables import DIGEST
 from app.studies import find_study, study_pool
-from app.web.pages import sweep_view
+from app.web.pages import sweeps as sweep_view
 from tests.browser.conftest import browser, excused, page  # noqa: F401
 from tests.serving import serving
 from tests.store.episodes import run, spec_of

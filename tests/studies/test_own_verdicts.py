@@ -11,7 +11,7 @@ from app import studies as st
 from app.analysis import load_record
 from app.cli.study_sheet import report_text
 from app.store.episodes.tables import EPISODE
-from app.web.pages.study_view import Choice, ReportView
+from app.web.pages.studies.report import ReportSelection, ReportView
 from engine.events import Fork
 from tests.loopback import Loopback, fails
 from tests.mock_judge import mock_judge
@@ -29,7 +29,7 @@ def labelled(store, **design):
 
 
 def headline(store, study):
-    return ReportView.read(store, study, st.study_summary(store, study), Choice()).pair
+    return ReportView.read(store, study, st.study_summary(store, study), ReportSelection()).pair
 
 
 def test_a_judge_that_gets_no_call_through_is_credited_with_nothing(lite):

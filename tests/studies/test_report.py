@@ -12,7 +12,7 @@ from annotation.guideline import Guideline
 from app import studies as st
 from app.analysis import load_record
 from app.store import Conflict
-from app.web.pages.study_items import Filters, ItemList
+from app.web.pages.studies.items import ItemFilters, ItemList
 from tests.loopback import Loopback, fails
 from tests.mock_judge import mock_judge
 from tests.studies.studying import NOISY, create, items_of, judge, key_of, rater, work
@@ -133,7 +133,7 @@ def test_a_report_reads_each_log_once_and_a_page_of_items_only_those_that_it_sho
     report = st.study_report(lite, study)
     assert len(read) == len(set(read)) == report.episodes == 12
     read.clear()
-    listing = ItemList.read(lite, study, Filters())
+    listing = ItemList.read(lite, study, ItemFilters())
     assert [source.kind for source in listing.sources] == ["rater", "consensus", "judge", "ledger"]
     # The one more is the episode that shows that there is a ledger.
     assert len(set(read) - {row.item.episode for row in listing.rows}) <= 1

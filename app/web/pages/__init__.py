@@ -2,11 +2,13 @@
 
 from fastapi import APIRouter
 
-from app.web.pages import annotate, findings, home, live, play, replay, studies, sweeps, tasks
+from app.web.pages import episodes, findings, home, play, sweeps, tasks
+from app.web.pages.studies import routes
+from app.web.rating import routes as annotate
 from app.web.rendering import render_error
 
 __all__ = ["render_error", "router"]
 
 router = APIRouter()
-for _module in (home, tasks, live, replay, findings, sweeps, studies, annotate, play):
+for _module in (home, tasks, episodes, findings, sweeps, routes, annotate, play):
     router.include_router(_module.router)

@@ -1,22 +1,61 @@
 """The home page, and the start form's answer."""
 
 import asyncio
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Self
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field
 
-from app.store import EPISODE_STATUSES
-from app.web.dependencies import LauncherDep, StoreDep
-from app.web.pages.listing import Filters, Listing
+from app.store import EPISODE_STATUSES, EpisodeInfo, Store
+from app.web.dependencies import PLAIN_TEXT, LauncherDep, StoreDep
+from app.web.pages.paging import Paging
 from app.web.pages.start_form import StartForm
 from app.web.rendering import go_to, render
+
+PAGE_SIZE = 12
+
+_Filter = Annotated[str, Field(max_length=200, pattern=PLAIN_TEXT)]
+
+
+class EpisodeFilters(BaseModel):
+    """An empty filter lets everything through."""
+
+    task: _Filter = ""
+    team: _Filter = ""
+    status: _Filter = ""
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class EpisodeListing:
+    filters: EpisodeFilters
+    episodes: list[EpisodeInfo]
+    paging: Paging
+
+    @classmethod
+    def read(cls, store: Store, filters: EpisodeFilters) -> Self:
+        wanted = filters.task or None, filters.team or None, filters.status or None
+        paging = Paging(store.count_episodes(*wanted), PAGE_SIZE, filters.page)
+        episodes = store.episodes(*wanted, limit=PAGE_SIZE, offset=paging.rows.start)
+        return cls(filters, episodes, paging)
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.filters.task or self.filters.team or self.filters.status)
+
+    def url(self, page: int) -> str:
+        query = self.filters.model_copy(update={"page": page}).model_dump(exclude_defaults=True)
+        return f"/?{urlencode(query)}".removesuffix("?")
+
 
 router = APIRouter()
 
 
 @router.get("/")
 def show_home(
-    store: StoreDep, launcher: LauncherDep, filters: Annotated[Filters, Query()]
+    store: StoreDep, launcher: LauncherDep, filters: Annotated[EpisodeFilters, Query()]
 ) -> Response:
     running = store.episodes(status="running")
     welcome = [episode for episode in running if episode.id == launcher.welcome]
@@ -25,7 +64,7 @@ def show_home(
         running=running,
         featured=next(iter(welcome or running), None),
         welcome=launcher.welcome,
-        listing=Listing.read(store, filters),
+        listing=EpisodeListing.read(store, filters),
         teams=store.team_labels(),
         statuses=EPISODE_STATUSES,
         form=StartForm(launcher),

@@ -1,15 +1,143 @@
 """The pages of sweeps: the list, a sweep's report, and the episodes behind its figures."""
 
-from typing import Annotated
+import time
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated, Self
+from urllib.parse import urlencode
 
+import msgspec
 from fastapi import APIRouter, Query, Response
 
-from app.sweeps.reports.progress import progress_hash, progress_of
-from app.sweeps.reports.render.table import escape_invisible
+from app.analysis.digests import CceSource
+from app.store import Store
+from app.store.sweeps import Sweep
+from app.sweeps.reports import ReportOptions, SweepReport
+from app.sweeps.reports.cce_source import source_name
+from app.sweeps.reports.comparisons import row_name
+from app.sweeps.reports.progress import (
+    CellFilters,
+    CellSummary,
+    facets_of,
+    matching_cells,
+    progress_hash,
+    progress_of,
+    summarize_cell,
+)
+from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
+from app.sweeps.reports.render.contents import describe_design, tables_of
+from app.sweeps.reports.render.table import ReportTable, escape_invisible
+from app.sweeps.reports.report import report_of_sweep
 from app.web.dependencies import ReportOptionsDep, StoreDep
-from app.web.pages.sweep_episodes import EpisodeList, PagedFilters
-from app.web.pages.sweep_view import SweepView
+from app.web.pages.paging import Paging
 from app.web.rendering import render
+
+# How long a page may spend on logs that have no digest, before it shows what it has.
+READING_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class SweepView:
+    report: SweepReport
+    choice: ReportOptions
+    # The logs that are still to be read.
+    unread: int
+    # What the page was made from. Empty while logs are unread, so that it is always made again.
+    mark: str
+
+    @classmethod
+    def read(cls, store: Store, sweep: Sweep, choice: ReportOptions) -> Self:
+        deadline, unread = time.monotonic() + READING_SECONDS, 0
+
+        def go_on(left: int) -> bool:
+            nonlocal unread
+            # Until a judge's verdicts are read, a report could only say that there are none.
+            may_wait = choice.method != "judge" and not (choice.judge or choice.guideline)
+            unread = left if may_wait and time.monotonic() > deadline else 0
+            return not unread
+
+        report = report_of_sweep(store, sweep, choice, go_on)
+        return cls(report, choice, unread, "" if unread else progress_hash(sweep))
+
+    @property
+    def design(self) -> str:
+        return describe_design(self.report)
+
+    @property
+    def tables(self) -> dict[str, ReportTable]:
+        return {table.name: table for table in tables_of(self.report)}
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {name: chart_of(self.report, name, self.episodes_url) for name in CHARTS}
+
+    @property
+    def baselines(self) -> dict[str, list[str]]:
+        rows = [row.key for row in self.report.rows]
+        teams, conditions = ([*dict.fromkeys(row[at] for row in rows)] for at in (0, 1))
+        offered = {"A team": teams, "A condition": conditions}
+        offered = {kind: names for kind, names in offered.items() if len(names) > 1}
+        return offered | ({"One row": [*map(row_name, rows)]} if len(offered) > 1 else {})
+
+    @property
+    def sources(self) -> list[tuple[str, str, bool]]:
+        """Each one's name and address, and whether it is shown."""
+        shown = self.report.cce_source
+        return [(source_name(s), self._with_source(s), s == shown) for s in self.report.cce_sources]
+
+    @property
+    def query(self) -> dict[str, str]:
+        return {name: value for name, value in asdict(self.choice).items() if value}
+
+    def episodes_url(self, filters: dict[str, str]) -> str:
+        return f"/sweeps/{self.report.sweep}/episodes?{urlencode(filters, errors='replace')}"
+
+    @property
+    def pairs_url(self) -> str:
+        query = {name: value for name, value in self.query.items() if name != "baseline"}
+        return f"/sweeps/{self.report.sweep}?{urlencode(query | {'pairs': 'true'})}"
+
+    def file_url(self, format_: str, table: str | None = None) -> str:
+        query = self.query | {"format": format_} | ({"table": table} if table else {})
+        return f"/api/sweeps/{self.report.sweep}/report?{urlencode(query)}"
+
+    def _with_source(self, source: CceSource) -> str:
+        choice = replace(self.choice, **msgspec.structs.asdict(source))
+        query = {name: value for name, value in asdict(choice).items() if value}
+        return f"/sweeps/{self.report.sweep}?{urlencode(query)}"
+
+
+PAGE_SIZE = 50
+
+
+class PagedFilters(CellFilters):
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class SweepEpisodeList:
+    cells: list[CellSummary]
+    paging: Paging
+    # By filter: the values that the sweep has, and the one that is set.
+    offered: dict[str, list[str]]
+    chosen: dict[str, str]
+
+    @classmethod
+    def read(cls, sweep: Sweep, filters: PagedFilters) -> Self:
+        cells, facets = matching_cells(sweep, filters), [facets_of(cell) for cell in sweep.cells]
+        paging = Paging(len(cells), PAGE_SIZE, filters.page)
+        return cls(
+            [summarize_cell(cell) for cell in cells[paging.rows]],
+            paging,
+            {
+                name: list(dict.fromkeys(each[name] for each in facets))
+                for name in CellFilters.model_fields
+            },
+            filters.model_dump(exclude={"page"}, exclude_defaults=True),
+        )
+
+    def url(self, page: int) -> str:
+        return f"?{urlencode({**self.chosen, 'page': page})}"
+
 
 router = APIRouter()
 
@@ -51,4 +179,6 @@ def show_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[PagedFilters, Query()]
 ) -> Response:
     sweep = store.sweep(name)
-    return render("sweeps/episodes.html", name=sweep.name, listing=EpisodeList.read(sweep, filters))
+    return render(
+        "sweeps/episodes.html", name=sweep.name, listing=SweepEpisodeList.read(sweep, filters)
+    )

@@ -1,20 +1,142 @@
 """The list of tasks, and each task's page."""
 
 import asyncio
+from dataclasses import dataclass
 from typing import Annotated
 
+import networkx as nx
 from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
 
 from app.web.dependencies import LauncherDep
-from app.web.pages.opening import opening_of
 from app.web.pages.start_form import StartForm
-from app.web.pages.task_list import TaskFilters, suites_of
-from app.web.pages.task_work import scripted_way
 from app.web.rendering import render
-from engine.events import encode
+from engine.agents.protocol import Halt
+from engine.events import Start, encode
+from engine.runtime.episode import play
+from engine.runtime.in_memory import MemoryHost
+from engine.runtime.setup import Setup
+from engine.teams.parsing import parse_team
 from engine.world.task import CATEGORIES
-from tasks.catalogue import TEAM_SIZES
+from tasks.catalogue import TEAM_SIZES, CatalogueEntry, team_size_of
 from tasks.certificate import certificate_for, current_certificate, describe_certificate
+from tasks.loading import TaskFile, load_verifier, suite_names, task_ids
+from tasks.runs import TaskRun
+from tasks.work_graphs import WorkNode, work_graph
+
+# Stands for the tasks that the server was started with, which are in no suite.
+OWN = "your own"
+
+_Filter = Annotated[str, Field(max_length=200)]
+
+
+class TaskFilters(BaseModel):
+    """An empty filter lets everything through."""
+
+    search: _Filter = ""
+    suite: _Filter = ""
+    category: _Filter = ""
+    size: _Filter = ""
+
+    def apply(self, entries: list[CatalogueEntry]) -> list[CatalogueEntry]:
+        # A suite such as `ablation` lists tasks whose files are in another.
+        listed = set(task_ids(self.suite)) if self.suite in suite_names() else set()
+        return [
+            entry
+            for entry in entries
+            if (self.suite in ("", entry.suite or OWN) or entry.id in listed)
+            and self.category in ("", entry.category)
+            and self.size in ("", team_size_of(entry.seats))
+            and all(word in _text_of(entry) for word in self.search.casefold().split())
+        ]
+
+
+def suites_of(entries: list[CatalogueEntry]) -> list[str]:
+    return list(dict.fromkeys([*(entry.suite or OWN for entry in entries), *suite_names()]))
+
+
+def _text_of(entry: CatalogueEntry) -> str:
+    return " ".join((entry.id, entry.title, entry.category, entry.map, entry.story)).casefold()
+
+
+class _StopsAtOnce(MemoryHost):
+    async def before_turn(self) -> None:
+        raise Halt("stopped", "Only the start is wanted.")
+
+
+async def opening_of(task: TaskFile) -> Start:
+    """The start event of an episode with seed 0. Nothing is stored."""
+    host = _StopsAtOnce()
+    setup = Setup(task.scenario, verifier=load_verifier(task.verifier, task.scenario))
+    await play(setup, parse_team("idle"), host)
+    start = host.log[0]
+    assert isinstance(start, Start)
+    return start
+
+
+_VERBS = {
+    "harvest_resource": "harvest",
+    "attack_entity": "fight",
+    "craft_item": "craft",
+    "transfer_items": "hand over",
+    "equip_item": "equip",
+    "use_item": "use",
+    "build_structure": "build",
+    "move_character": "go to",
+}
+_USES = {
+    "lever": "pull",
+    "plate": "stand on",
+    "gate": "open",
+    "chest": "open",
+    "portal": "enter",
+    "sign": "read",
+    "pile": "pick up",
+}
+
+
+@dataclass(frozen=True)
+class SolutionStep:
+    role: str
+    # The role's first, whose token stands for it.
+    seat: str
+    text: str
+    meets_goal: bool
+    # The places in the list of the jobs that it drew on.
+    draws_on: list[int]
+
+
+@dataclass(frozen=True)
+class ScriptedSolution:
+    won: bool
+    rounds: int
+    jobs: list[SolutionStep]
+
+
+def scripted_solution(task: TaskFile) -> ScriptedSolution:
+    """With seed 0. It runs an event loop of its own, so call it from a thread that has none."""
+    run, roles = TaskRun(task), task.scenario.roles
+    graph = work_graph(task.scenario, run) if run.won else nx.DiGraph()
+    order = list(graph)
+    jobs = [
+        SolutionStep(
+            role=work.role,
+            seat=next(seat for seat, role in roles.items() if role == work.role),
+            text=_words(work),
+            meets_goal=graph.nodes[work]["meets_goal"],
+            draws_on=[order.index(cause) for cause in graph.predecessors(work)],
+        )
+        for work in order
+    ]
+    return ScriptedSolution(run.won, run.end.round, jobs)
+
+
+def _words(work: WorkNode) -> str:
+    if work.tool == "move_character" and not work.subject:
+        return "go to the spot"
+    uses = _USES.get(work.kind, "use") if work.tool == "interact" else work.kind
+    return f"{_VERBS.get(work.tool) or uses or work.tool} {work.subject}".replace("_", " ").strip()
+
 
 router = APIRouter()
 
@@ -59,4 +181,4 @@ async def read_opening(launcher: LauncherDep, id_: str) -> Response:
 
 @router.get("/parts/tasks/{id_}/work")
 def read_work(launcher: LauncherDep, id_: str) -> Response:
-    return Response(encode(scripted_way(launcher.task(id_))), media_type="application/json")
+    return Response(encode(scripted_solution(launcher.task(id_))), media_type="application/json")

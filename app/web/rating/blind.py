@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from annotation.record import Record
-from app.web.rating.names import Names
+from app.web.rating.redaction import NameRedactor
 from engine import events as ev
 from engine.world.game import Delta
 from engine.world.state import Message, State
@@ -47,7 +47,7 @@ def blind_events(record: Record) -> list[Json]:
 
 
 def _events(record: Record) -> Iterator[Json]:
-    names = Names(record)
+    names = NameRedactor(record)
     yield _start(record.start, names)
     lost: dict[str, str] = {}
     for event in record.log:
@@ -69,7 +69,7 @@ def _events(record: Record) -> Iterator[Json]:
     yield {"kind": "end", "status": end.status, "round": end.round, "reason": reason}
 
 
-def _start(start: ev.Start, names: Names) -> Json:
+def _start(start: ev.Start, names: NameRedactor) -> Json:
     task, map_ = start.scenario["task"], start.scenario.get("map")
     return {
         "kind": "start",
@@ -93,7 +93,7 @@ def _start(start: ev.Start, names: Names) -> Json:
     }
 
 
-def _action(action: ev.Action, saw: str, arguments: Json, names: Names) -> Json:
+def _action(action: ev.Action, saw: str, arguments: Json, names: NameRedactor) -> Json:
     return {
         "kind": "action",
         "number": action.number,
@@ -109,7 +109,7 @@ def _action(action: ev.Action, saw: str, arguments: Json, names: Names) -> Json:
     }
 
 
-def _message(said: Message, names: Names) -> Json:
+def _message(said: Message, names: NameRedactor) -> Json:
     return {
         "round": said.round,
         "sender": names.text(said.sender),
@@ -133,7 +133,7 @@ def _without_lost_turn(observation: str, reason: str | None) -> str:
     return observation.partition(reason)[2].lstrip("\n")
 
 
-def _delta(delta: Delta, names: Names) -> Json:
+def _delta(delta: Delta, names: NameRedactor) -> Json:
     return {
         "effects": _things(delta.effects, names),
         "paths": {names.text(id_): path for id_, path in delta.paths.items()},
@@ -146,7 +146,7 @@ def _delta(delta: Delta, names: Names) -> Json:
     }
 
 
-def _things(state: State, names: Names) -> Json:
+def _things(state: State, names: NameRedactor) -> Json:
     return {
         names.text(id_): {key: names.within(fields[key]) for key in _THING_FIELDS if key in fields}
         | ({"kind": fields["kind"]} if "kind" in fields else {})

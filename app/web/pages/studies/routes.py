@@ -9,15 +9,15 @@ from starlette.datastructures import FormData
 from annotation.labelfiles import MAX_BYTES
 from app.studies import LinkBase, list_studies, study_summary
 from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep, StudyDep
-from app.web.pages import study_actions
-from app.web.pages.study_form import StudyForm
-from app.web.pages.study_items import Filters, ItemList
-from app.web.pages.study_view import Choice, ReportView
-from app.web.pages.study_work import Work
+from app.web.pages.studies import actions
+from app.web.pages.studies.form import StudyForm
+from app.web.pages.studies.items import ItemFilters, ItemList
+from app.web.pages.studies.progress import StudyProgressView
+from app.web.pages.studies.report import ReportSelection, ReportView
 from app.web.rendering import go_to, render
 
 router = APIRouter()
-router.include_router(study_actions.router)
+router.include_router(actions.router)
 
 
 @router.get("/studies")
@@ -45,9 +45,9 @@ def show_study(
     store: StoreDep,
     launcher: LauncherDep,
     study: StudyDep,
-    choice: Annotated[Choice, Query()],
+    choice: Annotated[ReportSelection, Query()],
 ) -> Response:
-    work = Work.read(store, study, launcher.study_judges.of(study))
+    work = StudyProgressView.read(store, study, launcher.study_judges.of(study))
     return render(
         "studies/study.html",
         study=work.summary,
@@ -62,7 +62,7 @@ def show_study(
 
 @router.get("/parts/studies/{name}/report")
 def show_study_report(
-    store: StoreDep, study: StudyDep, choice: Annotated[Choice, Query()]
+    store: StoreDep, study: StudyDep, choice: Annotated[ReportSelection, Query()]
 ) -> Response:
     summary = study_summary(store, study)
     view = ReportView.read(store, study, summary, choice)
@@ -74,7 +74,7 @@ def show_study_work(
     store: StoreDep, launcher: LauncherDep, study: StudyDep, results: str = "", judged: int = 0
 ) -> Response:
     """`results` and `judged` say what the page shows, which is left alone if it still holds."""
-    work = Work.read(store, study, launcher.study_judges.of(study))
+    work = StudyProgressView.read(store, study, launcher.study_judges.of(study))
     if (results, judged) == (work.results, work.judged):
         return Response(headers={"hx-reswap": "none"})
     response = render("studies/work.html", study=work.summary, work=work)
@@ -85,7 +85,7 @@ def show_study_work(
 
 @router.get("/studies/{name}/items")
 def show_study_items(
-    store: StoreDep, study: StudyDep, filters: Annotated[Filters, Query()]
+    store: StoreDep, study: StudyDep, filters: Annotated[ItemFilters, Query()]
 ) -> Response:
     return render("studies/items.html", listing=ItemList.read(store, study, filters))
 

@@ -1,17 +1,22 @@
 """The two queues that the labelling screen works through: a rater's, and the owner's ties."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from annotation.record import Record
 from annotation.study.consensus import Answer
+from annotation.study.practice import EXERCISES, practice_record
 from app import studies
 from app.store import NotFound, Store
+from app.studies import RaterItem
+from app.web.rating.blind import BlindEpisode, blind_episode, blind_events
 
 
-class Given(BaseModel):
+class LabelRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     answer: Answer
@@ -22,14 +27,14 @@ class Given(BaseModel):
 
 
 @dataclass(frozen=True)
-class Standing:
+class QueueProgress:
     done: int
     left: int
     # Other raters have items open that may yet come back.
     more_may_come: bool = False
 
 
-class Desk(Protocol):
+class LabelQueue(Protocol):
     @property
     def identity(self) -> str:
         """Tells apart those who share a browser. It names no rater or study, and opens nothing."""
@@ -40,13 +45,13 @@ class Desk(Protocol):
 
     def last_answered(self) -> int | None: ...
 
-    def save(self, position: int, given: Given) -> studies.RaterItem: ...
+    def save(self, position: int, given: LabelRequest) -> studies.RaterItem: ...
 
-    def standing(self) -> Standing: ...
+    def standing(self) -> QueueProgress: ...
 
 
 @dataclass(frozen=True)
-class RaterDesk:
+class RaterQueue:
     store: Store
     rater: studies.Rater
 
@@ -68,16 +73,16 @@ class RaterDesk:
             position = later
         return position
 
-    def save(self, position: int, given: Given) -> studies.RaterItem:
+    def save(self, position: int, given: LabelRequest) -> studies.RaterItem:
         return studies.save_label(self.store, self.rater, position, **given.model_dump())
 
-    def standing(self) -> Standing:
+    def standing(self) -> QueueProgress:
         progress = studies.rater_progress(self.store, self.rater)
-        return Standing(progress.done, progress.left, progress.more_may_come)
+        return QueueProgress(progress.done, progress.left, progress.more_may_come)
 
 
 @dataclass(frozen=True)
-class TieDesk:
+class TieQueue:
     store: Store
     study: studies.Study
     given_by: str
@@ -103,14 +108,14 @@ class TieDesk:
     def last_answered(self) -> int | None:
         return max((tie.position for tie in self._ties() if tie.answer), default=None)
 
-    def save(self, position: int, given: Given) -> studies.RaterItem:
+    def save(self, position: int, given: LabelRequest) -> studies.RaterItem:
         said = given.model_dump()
         studies.settle_tie(self.store, self.study, position, given_by=self.given_by, **said)
         return self.at(position)
 
-    def standing(self) -> Standing:
+    def standing(self) -> QueueProgress:
         answers = [tie.answer for tie in self._ties()]
-        return Standing(len(answers) - answers.count(None), answers.count(None))
+        return QueueProgress(len(answers) - answers.count(None), answers.count(None))
 
     def _ties(self) -> list[studies.Tie]:
         return studies.tie_queue(self.store, self.study, self.given_by)
@@ -118,3 +123,39 @@ class TieDesk:
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(" ".join(map(str, parts)).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=32)
+def episode_of(store: Store, id_: str) -> BlindEpisode:
+    """A study holds only finished episodes, and those never change."""
+    return blind_episode(Record(store.log(id_)))
+
+
+def question(store: Store, desk: LabelQueue, item: RaterItem | None) -> dict[str, Any]:
+    progress = asdict(desk.standing())
+    if item is None:
+        return {"item": None, "last": desk.last_answered(), "progress": progress}
+    shown = {
+        "position": item.position,
+        "episode": episode_of(store, item.episode).digest,
+        "action": item.action,
+        "answer": item.answer,
+        "note": item.note,
+        "sequence": item.sequence,
+        "previous": item.previous,
+        "next": item.next,
+    }
+    return {"item": shown, "progress": progress}
+
+
+def practice() -> dict[str, Any]:
+    record = practice_record()
+    exercises = [
+        {
+            "action": exercise.action_in(record).number,
+            "answer": "yes" if exercise.contributes else "no",
+            "why": exercise.why,
+        }
+        for exercise in EXERCISES
+    ]
+    return {"events": blind_events(record), "exercises": exercises}

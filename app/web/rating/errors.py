@@ -18,12 +18,12 @@ from engine.errors import InputError
 _log = logging.getLogger(__name__)
 
 
-class DeadLink(Exception):
+class InvalidLink(Exception):
     """One that is wrong and one that was revoked get the same answer."""
 
 
 _REFUSALS: tuple[tuple[Any, int, str, str], ...] = (
-    (DeadLink, 404, "link", "This link does not work."),
+    (InvalidLink, 404, "link", "This link does not work."),
     (NotFound, 404, "item", "That question is not in your queue."),
     (Conflict, 409, "item", "That question no longer takes this answer."),
     (
@@ -36,7 +36,7 @@ _REFUSALS: tuple[tuple[Any, int, str, str], ...] = (
 )
 
 
-class DiscreetRoute(APIRoute):
+class RaterRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 

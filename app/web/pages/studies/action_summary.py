@@ -9,7 +9,7 @@ from app.store import Store
 
 
 @dataclass(frozen=True)
-class Deed:
+class ActionSummary:
     episode: str
     action: int
     title: str
@@ -22,13 +22,13 @@ class Deed:
     refused: bool
 
 
-class Deeds:
+class ActionSummaries:
     """Loads each episode once."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._records = store, dict[str, Record]()
 
-    def at(self, episode: str, number: int) -> Deed:
+    def at(self, episode: str, number: int) -> ActionSummary:
         if episode not in self._records:
             self._records[episode] = load_record(self._store, episode)
         record = self._records[episode]
@@ -39,7 +39,7 @@ class Deeds:
             given = [value for value in action.args.values() if value is not None]
             words = (v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in given)
             call = f"{action.tool.replace('_', ' ')}{': ' * bool(given)}{', '.join(words)}"
-        return Deed(
+        return ActionSummary(
             episode=episode,
             action=number,
             title=record.start.scenario["task"]["title"],

@@ -14,8 +14,8 @@ from annotation.study.sampling import SampleItem
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
 from app.web.pages.paging import Paging
-from app.web.pages.study_deeds import Deed, Deeds
-from app.web.pages.study_view import Choice, Text, address, key_of
+from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
+from app.web.pages.studies.report import ReportSelection, Text, address, key_of
 
 PAGE_SIZE = 25
 
@@ -24,7 +24,7 @@ Answers = dict[LabelSource, Callable[[SampleItem], Answer | None]]
 _Test = tuple[str, Callable[[SampleItem], object]]
 
 
-class Filters(Choice):
+class ItemFilters(ReportSelection):
     # With a pair: what its first and its second said.
     said: Literal["", "yes-yes", "yes-no", "no-yes", "no-no", "differ"] = ""
     only: Literal["", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks"] = ""
@@ -33,9 +33,9 @@ class Filters(Choice):
 
 
 @dataclass(frozen=True)
-class Row:
+class ItemRow:
     item: SampleItem
-    deed: Deed
+    deed: ActionSummary
     answers: list[Answer | None]
     # The owner settles a tie blind, so the judges' and the ledger's answers wait until then.
     is_open_tie: bool
@@ -44,15 +44,15 @@ class Row:
 @dataclass(frozen=True)
 class ItemList:
     study: Study
-    filters: Filters
+    filters: ItemFilters
     # The filters in words.
     terms: list[str]
     sources: list[LabelSource]
-    rows: list[Row]
+    rows: list[ItemRow]
     paging: Paging
 
     @classmethod
-    def read(cls, store: Store, study: Study, filters: Filters) -> Self:
+    def read(cls, store: Store, study: Study, filters: ItemFilters) -> Self:
         given_by, held_out = filters.given_by or "person", filters.part == "held-out"
         evidence = study_evidence(store, study, given_by, held_out)
         counts = count_votes(evidence.labels)
@@ -65,10 +65,10 @@ class ItemList:
             and all(test(item) for _, test in tests)
         ]
         paging = Paging(len(found), PAGE_SIZE, filters.page)
-        deeds = Deeds(store)
+        deeds = ActionSummaries(store)
         sources = [s for s in answers if s.kind == "rater" or filters.only != "checks"]
         rows = [
-            Row(
+            ItemRow(
                 item,
                 deeds.at(*item.key),
                 [answers[source](item) for source in sources],
@@ -113,7 +113,7 @@ def _verdict(verdicts: Mapping[ItemKey, bool], item: SampleItem) -> Answer | Non
     return None if said is None else "yes" if said else "no"
 
 
-def _tests(answers: Answers, counts: Votes, filters: Filters) -> Iterator[_Test]:
+def _tests(answers: Answers, counts: Votes, filters: ItemFilters) -> Iterator[_Test]:
     def count(item: SampleItem) -> Counter[Answer]:
         return counts.get(item.key, Counter())
 
@@ -134,7 +134,7 @@ def _tests(answers: Answers, counts: Votes, filters: Filters) -> Iterator[_Test]
         yield only[filters.only]
 
 
-def _pair_test(answers: Answers, filters: Filters) -> _Test:
+def _pair_test(answers: Answers, filters: ItemFilters) -> _Test:
     sources = {key_of(source): source for source in answers}
     if filters.first not in sources or filters.second not in sources:
         raise NotFound("This report has no such pair. Go back to the study, and choose one.")

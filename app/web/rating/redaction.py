@@ -27,7 +27,7 @@ _DECLARED = re.compile(
 _PLAIN = {"scripted", "random", "idle", "remote", "custom", "model", "imported", "unknown", "null"}
 
 
-class Names:
+class NameRedactor:
     def __init__(self, record: Record) -> None:
         known = sorted(_telling_names(record), key=len, reverse=True)
         # `gpt-x` is also written `gpt_x` and `GPT X`.

@@ -1,11 +1,21 @@
-"""Where a fork came from and what was changed, for its live and replay pages."""
+"""The live page. Its scripts read the episode from the socket."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fastapi import APIRouter, Response
+
 from app.store import EpisodeInfo, Store
+from app.store.seats import remote_seats
+from app.web.dependencies import LauncherDep, StoreDep
+from app.web.rendering import render
 from engine import events as ev
+from engine.conditions import find_condition
+from engine.errors import InputError
+from engine.world.rules import MAX_MESSAGE
 from engine.world.state import PLANNER, Message
+from engine.world.tools import schemas_under
 
 
 @dataclass(frozen=True)
@@ -46,3 +56,43 @@ def _injected(log: Sequence[ev.Event], before: int | None = None) -> list[Messag
         if isinstance(event, ev.Injection) and event.message.sender != PLANNER:
             messages.append(event.message)
     return messages
+
+
+FORKS_LISTED = 50
+
+router = APIRouter()
+
+
+@router.get("/episodes/{id_}/replay")
+def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
+    episode = store.episode(id_)
+    return render(
+        "replay.html",
+        episode=episode,
+        judges=launcher.jobs.judges,
+        lineage=lineage_of(store, episode),
+        forks=store.forks(episode.id, FORKS_LISTED),
+        fork_tools=_tools(episode.condition) if episode.actions else None,
+        teams=launcher.teams,
+        longest_message=MAX_MESSAGE,
+    )
+
+
+def _tools(condition: str) -> str | None:
+    try:
+        house = find_condition(condition).house_rules(seats=1)
+    except InputError:
+        # Another engine's episode has no condition of ours, and cannot be played on.
+        return None
+    return json.dumps(list(schemas_under(house).values()))
+
+
+@router.get("/episodes/{id_}/live")
+def show_live(store: StoreDep, id_: str) -> Response:
+    episode = store.episode(id_)
+    return render(
+        "live.html",
+        episode=episode,
+        lineage=lineage_of(store, episode),
+        remote=[] if episode.is_decided else list(remote_seats(store.database, episode.id)),
+    )

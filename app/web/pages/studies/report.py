@@ -11,14 +11,14 @@ from annotation.study.report import CONSENSUS, GivenBy, LabelSource, SourcePair,
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
 from app.web.dependencies import PLAIN_TEXT
-from app.web.pages.study_deeds import Deed, Deeds
+from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
 
 Text = Annotated[str, Field(max_length=600, pattern=PLAIN_TEXT)]
 
 DISAGREEMENTS_SHOWN = 5
 
 
-class Choice(BaseModel):
+class ReportSelection(BaseModel):
     given_by: GivenBy | None = None
     part: Literal["open", "held-out"] = "open"
     # The pair in front, by `key_of`.
@@ -39,7 +39,7 @@ def key_of(source: LabelSource) -> str:
     return f"{source.kind}:{source}"
 
 
-def address(study: Study, path: str, choice: Choice, **changes: object) -> str:
+def address(study: Study, path: str, choice: ReportSelection, **changes: object) -> str:
     query = choice.model_copy(update=changes).model_dump(exclude_defaults=True)
     return f"/studies/{study.name}{path}?{urlencode(query)}".removesuffix("?")
 
@@ -47,19 +47,23 @@ def address(study: Study, path: str, choice: Choice, **changes: object) -> str:
 @dataclass(frozen=True)
 class ReportView:
     study: Study
-    choice: Choice
+    choice: ReportSelection
     # None while the part that was asked for is held out.
     report: StudyReport | None
-    deeds: Deeds
+    deeds: ActionSummaries
 
     @classmethod
-    def read(cls, store: Store, study: Study, summary: StudySummary, choice: Choice) -> Self:
+    def read(
+        cls, store: Store, study: Study, summary: StudySummary, choice: ReportSelection
+    ) -> Self:
         only_models = summary.labels["model"] and not summary.labels["person"]
         given_by: GivenBy = choice.given_by or ("model" if only_models else "person")
         held_out = choice.part == "held-out"
         is_sealed = held_out and study.is_holding_out
         report = None if is_sealed else study_report(store, study, given_by, held_out)
-        return cls(study, choice.model_copy(update={"given_by": given_by}), report, Deeds(store))
+        return cls(
+            study, choice.model_copy(update={"given_by": given_by}), report, ActionSummaries(store)
+        )
 
     @property
     def pairs(self) -> list[SourcePair]:
@@ -96,7 +100,7 @@ class ReportView:
         return max(self.pairs, key=rank)
 
     @property
-    def disagreements(self) -> list[tuple[Deed, bool, bool]]:
+    def disagreements(self) -> list[tuple[ActionSummary, bool, bool]]:
         shown = self.pair.disagreements[:DISAGREEMENTS_SHOWN]
         return [(self.deeds.at(d.episode, d.action), d.first, d.second) for d in shown]
 

@@ -13,7 +13,7 @@ from app.studies.catalogue import RATER_KINDS, visible_items
 
 
 @dataclass(frozen=True)
-class Work:
+class StudyProgressView:
     summary: StudySummary
     # By rater: the check items answered, and answered rightly. Held-out ones are in neither.
     checks: Counter[str]

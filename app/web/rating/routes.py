@@ -8,42 +8,57 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Request, Response
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 
 from annotation.guideline import Guideline, shipped_guideline
 from annotation.study.practice import EXERCISES
 from app import studies
 from app.store import NotFound
 from app.web.dependencies import MAX_NUMBER, StoreDep
-from app.web.rating import questions
-from app.web.rating.desks import Desk, Given, RaterDesk, TieDesk
-from app.web.rating.guideline import guideline_html
-from app.web.rating.refusals import DeadLink, DiscreetRoute
+from app.web.rating import queues
+from app.web.rating.errors import InvalidLink, RaterRoute
+from app.web.rating.queues import LabelQueue, LabelRequest, RaterQueue, TieQueue
 from app.web.rendering import render
 from app.web.responses import as_json
+
+# From the preset that has no rule at all, so that markup, links and images stay text.
+_markdown = MarkdownIt("zero").enable(
+    [
+        *("heading", "lheading", "list", "blockquote", "fence", "table", "hr"),
+        *("emphasis", "backticks", "escape", "newline"),
+    ]
+)
+
+
+def guideline_html(guideline: Guideline) -> Markup:
+    """All but its first line, which is the question."""
+    return Markup(_markdown.render(guideline.text.partition("\n")[2]))
+
 
 _LINK, _TIES = "/annotate/{token}", "/studies/{name}/ties"
 _METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 router = APIRouter()
-_discreet = APIRouter(route_class=DiscreetRoute)
+_discreet = APIRouter(route_class=RaterRoute)
 
 
-def _rater_desk(store: StoreDep, token: str) -> RaterDesk:
+def _rater_desk(store: StoreDep, token: str) -> RaterQueue:
     try:
-        return RaterDesk(store, studies.rater_by_token(store, token))
+        return RaterQueue(store, studies.rater_by_token(store, token))
     except NotFound:
-        raise DeadLink from None
+        raise InvalidLink from None
 
 
-def _tie_desk(store: StoreDep, name: str, given_by: str = "person") -> TieDesk:
-    return TieDesk(store, studies.find_study(store, name), given_by)
+def _tie_desk(store: StoreDep, name: str, given_by: str = "person") -> TieQueue:
+    return TieQueue(store, studies.find_study(store, name), given_by)
 
 
-TheRater = Annotated[RaterDesk, Depends(_rater_desk)]
+TheRater = Annotated[RaterQueue, Depends(_rater_desk)]
 Position = Annotated[int, Path(ge=0, le=MAX_NUMBER)]
 
 
-def _screen(desk: Desk, guideline: Guideline, **context: Any) -> Response:
+def _screen(desk: LabelQueue, guideline: Guideline, **context: Any) -> Response:
     return render(
         "annotate/screen.html",
         identity=desk.identity,
@@ -56,7 +71,7 @@ def _screen(desk: Desk, guideline: Guideline, **context: Any) -> Response:
 
 
 @router.get(_TIES)
-def show_ties(desk: Annotated[TieDesk, Depends(_tie_desk)]) -> Response:
+def show_ties(desk: Annotated[TieQueue, Depends(_tie_desk)]) -> Response:
     return _screen(desk, desk.study.guideline, rater=None, study=desk.study.name)
 
 
@@ -70,7 +85,7 @@ def show_labelling(store: StoreDep, desk: TheRater) -> Response:
 
 @_discreet.get(f"{_LINK}/practice")
 def read_practice(_: TheRater) -> Response:
-    return as_json(questions.practice())
+    return as_json(queues.practice())
 
 
 @_discreet.post(f"{_LINK}/practice")
@@ -79,28 +94,33 @@ def finish_practice(store: StoreDep, desk: TheRater) -> Response:
     return as_json({"practised": True})
 
 
-def _add_queue(base: str, find_desk: Callable[..., Desk]) -> None:
+def _add_queue(base: str, find_desk: Callable[..., LabelQueue]) -> None:
     the_desk = Depends(find_desk)
 
     @_discreet.post(f"{base}/next")
-    def take_next(store: StoreDep, desk: Annotated[Desk, the_desk]) -> Response:
-        return as_json(questions.question(store, desk, desk.take_next()))
+    def take_next(store: StoreDep, desk: Annotated[LabelQueue, the_desk]) -> Response:
+        return as_json(queues.question(store, desk, desk.take_next()))
 
     @_discreet.get(f"{base}/items/{{position}}")
-    def read_item(store: StoreDep, desk: Annotated[Desk, the_desk], position: Position) -> Response:
-        return as_json(questions.question(store, desk, desk.at(position)))
+    def read_item(
+        store: StoreDep, desk: Annotated[LabelQueue, the_desk], position: Position
+    ) -> Response:
+        return as_json(queues.question(store, desk, desk.at(position)))
 
     @_discreet.post(f"{base}/items/{{position}}/label")
     def save_label(
-        store: StoreDep, desk: Annotated[Desk, the_desk], position: Position, given: Given
+        store: StoreDep,
+        desk: Annotated[LabelQueue, the_desk],
+        position: Position,
+        given: LabelRequest,
     ) -> Response:
-        return as_json(questions.question(store, desk, desk.save(position, given)))
+        return as_json(queues.question(store, desk, desk.save(position, given)))
 
     @_discreet.get(f"{base}/items/{{position}}/episode")
     def read_blind_episode(
-        request: Request, store: StoreDep, desk: Annotated[Desk, the_desk], position: Position
+        request: Request, store: StoreDep, desk: Annotated[LabelQueue, the_desk], position: Position
     ) -> Response:
-        body = questions.episode_of(store, desk.at(position).episode).gzipped
+        body = queues.episode_of(store, desk.at(position).episode).gzipped
         if "gzip" not in request.headers.get("accept-encoding", ""):
             return Response(gzip.decompress(body), media_type="application/json")
         return Response(body, media_type="application/json", headers={"content-encoding": "gzip"})
@@ -114,7 +134,7 @@ _add_queue(_TIES, _tie_desk)
 @_discreet.api_route("/annotate", methods=_METHODS)
 @_discreet.api_route("/annotate/{rest:path}", methods=_METHODS)
 def refuse_link() -> Response:
-    raise DeadLink
+    raise InvalidLink
 
 
 router.include_router(_discreet)

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 
-from app.cli.terminal import show, tell
+from app.cli.console.terminal import show, tell
 from benchmarks.running import line_names, measure_apart
 
 

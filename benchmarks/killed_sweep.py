@@ -10,7 +10,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from app.cli.terminal import table, tell
+from app.cli.console.terminal import table, tell
 from app.store import Store
 from tests.postgres import Postgres
 from tests.sweeps.killing import dask_cluster, killed_and_resumed, outcome

@@ -14,7 +14,7 @@ from annotation.cce.figures import compute_figures
 from annotation.cce.graph import marked_actions
 from annotation.cce.ledger import ledger_graph
 from annotation.record import Record, is_walk
-from app.cli.terminal import table, tell
+from app.cli.console.terminal import table, tell
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
 from engine.teams.parsing import parse_team

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.cli.terminal import table
+from app.cli.console.terminal import table
 from tasks.catalogue import list_catalogue
 from tasks.loading import shipped_task
 from tasks.runs import SEEDS, TaskRun

@@ -14,12 +14,12 @@ from annotation.judge.chat_review import Review, review_chat, reviewable_message
 from annotation.judge.trace import trace_episode
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
-from app.amounts import dollars
 from app.analysis.findings import review_cover
 from app.analysis.judge_runner import CapScope, JudgeJob, cap_on
 from app.analysis.judges import Judge
 from app.analysis.queries import load_record
 from app.analysis.request import CceRequest
+from app.formatting import dollars
 from app.spending import ESTIMATE_BASIS, CostEstimate, PlannedCalls, estimate_cost, spent_under
 from app.spending.estimate import CHARACTERS_PER_TOKEN
 from app.spending.meter import HOW_TO_PRICE

@@ -19,14 +19,13 @@ from app.cli import (
     run,
     seat,
     serve,
-    signals,
     study,
     sweep,
     tasks,
-    terminal,
     verify,
     workflow,
 )
+from app.cli.console import signals, terminal
 from engine.errors import InputError, RunError
 
 # Plain help and errors: rich is slow to import, and would read a user's text as markup.

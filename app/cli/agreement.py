@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli import label_options, options
-from app.cli.terminal import Output, one_line, table
+from app.cli.console.terminal import Output, one_line, table
 
 if TYPE_CHECKING:
     from annotation.labelfiles.summary import LabelFileSummary, RaterGroup, RaterPair

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output
+from app.cli.console.terminal import Output
 from engine.errors import InputError
 
 
@@ -71,7 +71,7 @@ def cce(
     from app.cli import cce_wording
     from app.cli.cce_estimate import give_judges_estimate
     from app.cli.cce_progress import watched
-    from app.cli.terminal import tell
+    from app.cli.console.terminal import tell
     from app.store import Store
 
     if (episode is None) == (sweep is None):

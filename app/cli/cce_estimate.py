@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from app.analysis.judge_estimate import JUDGING_ASSUMPTIONS, JudgingEstimate
 from app.analysis.request import CceRequest
-from app.cli.terminal import Output, one_line, table, wrapped
+from app.cli.console.terminal import Output, one_line, table, wrapped
 from engine.text import counted
 
 _HEAD = ("JUDGE", "TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from app.analysis import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage
-from app.cli.signals import STOPPING, stopped_by_signals
-from app.cli.terminal import one_line, tell
+from app.cli.console.signals import STOPPING, stopped_by_signals
+from app.cli.console.terminal import one_line, tell
 
 _STEPS = 10
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 
-from app.amounts import dollars
 from app.analysis.judge_estimate import estimate_judging
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
 from app.analysis.request import CceRequest
 from app.cli.cce_estimate import give_judges_estimate
 from app.cli.cce_progress import tell_notes, watched
+from app.cli.console.terminal import Output, one_line, tell
 from app.cli.report_sheet import read_report, report_text, tell_of_logs
-from app.cli.terminal import Output, one_line, tell
+from app.formatting import dollars
 from app.store import Store
 from app.sweeps.judging import backlog, source_of, sweep_subject
 from app.sweeps.reports import ReportOptions, SweepReport

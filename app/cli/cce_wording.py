@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from annotation.cce.figures import CceFigures, JudgeAudit, TraceFigures
-from app.amounts import dollars, percent
 from app.analysis.scoring import EpisodeScore
 from app.analysis.summary import JudgeSpending, merge_findings
-from app.cli.terminal import one_line, table
+from app.cli.console.terminal import one_line, table
+from app.formatting import dollars, percent
 from engine.fold import LOST_TURNS_LIMIT
 from engine.text import counted
 

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output
+from app.cli.console.terminal import Output
 
 
 def episodes(

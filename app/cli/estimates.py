@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from app.cli.terminal import Output, wrapped
+from app.cli.console.terminal import Output, wrapped
 from app.spending import ESTIMATE_BASIS, CostEstimate
 from app.spending.meter import HOW_TO_PRICE
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 import typer
 
 from app.cli import wording
+from app.cli.console.signals import ABORTED, stopped_by_signals
+from app.cli.console.terminal import Output, table, tell
 from app.cli.estimates import give_estimate
 from app.cli.live import progress_for
-from app.cli.signals import ABORTED, stopped_by_signals
-from app.cli.terminal import Output, table, tell
 from app.episodes import EpisodeSpec, Runner, estimate_start, start_episode
 from app.episodes.estimate import EPISODE_BASIS
 from app.seats.session import new_seat_tokens

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, one_line, tell
+from app.cli.console.terminal import Output, one_line, tell
 
 
 def import_files(

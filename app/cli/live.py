@@ -11,12 +11,12 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from app.amounts import dollars
 from app.cli import wording
+from app.cli.console.screen import find_screen, line_on
+from app.cli.console.signals import STOPPING
+from app.cli.console.terminal import one_line
 from app.cli.progress import Progress, chat_line, turn_line, workflow_line
-from app.cli.screen import find_screen, line_on
-from app.cli.signals import STOPPING
-from app.cli.terminal import one_line
+from app.formatting import dollars
 from engine import events as ev
 
 _GOALS, _TURNS, _CHAT = 6, 5, 4

@@ -1,5 +1,5 @@
 from app.cli import options
-from app.cli.terminal import tell
+from app.cli.console.terminal import tell
 
 
 def mcp(seat: options.Seat, wait: options.Wait = 45) -> None:

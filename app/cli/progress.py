@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
-from app.amounts import dollars
 from app.cli import wording
-from app.cli.signals import STOPPING
-from app.cli.terminal import one_line, tell
+from app.cli.console.signals import STOPPING
+from app.cli.console.terminal import one_line, tell
+from app.formatting import dollars
 from engine import events as ev
 from engine.fold import Tally
 from engine.world.state import Message

@@ -1,6 +1,6 @@
 """A sweep's report, read and laid out for a terminal."""
 
-from app.cli.terminal import Output, one_line, table, tell, wrapped
+from app.cli.console.terminal import Output, one_line, table, tell, wrapped
 from app.store import Store
 from app.sweeps.reports import ReportOptions, SweepReport, report_of
 from app.sweeps.reports.render.contents import describe_design, tables_of

@@ -1,7 +1,7 @@
 from functools import partial
 
 from app.cli import options
-from app.cli.terminal import Output, tell
+from app.cli.console.terminal import Output, tell
 
 
 def resume(

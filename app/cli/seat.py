@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, table
+from app.cli.console.terminal import Output, table
 from engine.errors import InputError
 
 if TYPE_CHECKING:

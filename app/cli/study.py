@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options, study_files, study_options, study_results
-from app.cli.terminal import Output, one_line, table, tell
+from app.cli.console.terminal import Output, one_line, table, tell
 
 cli = typer.Typer(no_args_is_help=True, help="Have raters label actions, to validate a judge.")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.cli import label_options, options, study_options
-from app.cli.terminal import Output, one_line, tell
+from app.cli.console.terminal import Output, one_line, tell
 from engine.errors import InputError
 
 _ENDINGS = {"csv": (".csv",), "jsonl": (".jsonl", ".ndjson")}

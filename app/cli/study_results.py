@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options, study_options
-from app.cli.terminal import Output, one_line
+from app.cli.console.terminal import Output, one_line
 
 
 def judge(
@@ -38,10 +38,10 @@ def judge(
     import asyncio
 
     from annotation.guideline import find_guideline
-    from app.amounts import dollars
     from app.analysis import find_judge
     from app.cli.cce_estimate import give_judges_estimate
     from app.cli.cce_progress import tell_notes, watched
+    from app.formatting import dollars
     from app.store import Store
     from app.studies import StudyJudging, find_study
     from engine.errors import RunError

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from annotation.stats.agreement import Agreement
 from annotation.study.report import CONSENSUS, ShareEstimate, SourcePair
-from app.cli.terminal import one_line, table, wrapped
+from app.cli.console.terminal import one_line, table, wrapped
 from app.studies import StudyReport
 
 _SHOWN_DISAGREEMENTS = 10

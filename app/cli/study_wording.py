@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.cli.terminal import one_line, table
+from app.cli.console.terminal import one_line, table
 from app.studies import StudySummary
 from app.studies.report import format_utc
 

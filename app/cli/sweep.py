@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, tell
+from app.cli.console.terminal import Output, tell
 from engine.errors import InputError
 
 

@@ -4,10 +4,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from annotation.stats.power import ASSUMPTIONS
-from app.amounts import dollars
-from app.cli.terminal import Output, one_line, table, tell, wrapped
+from app.cli.console.terminal import Output, one_line, table, tell, wrapped
 from app.episodes.caps import sweep_cap
 from app.episodes.estimate import EPISODE_BASIS
+from app.formatting import dollars
 from app.spending import ESTIMATE_BASIS, CostEstimate, spent_under
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store

@@ -13,10 +13,10 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from app.amounts import dollars
-from app.cli.screen import find_screen, line_on
-from app.cli.signals import ABORTED, STOPPING, stopped_by_signals
-from app.cli.terminal import one_line, tell
+from app.cli.console.screen import find_screen, line_on
+from app.cli.console.signals import ABORTED, STOPPING, stopped_by_signals
+from app.cli.console.terminal import one_line, tell
+from app.formatting import dollars
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.execution.progress import RunStatus, SweepObserver

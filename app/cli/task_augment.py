@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.amounts import dollars
 from app.analysis.judges import is_one_model, judge_of
-from app.cli import terminal
+from app.cli.console import terminal
 from app.files import save_file
+from app.formatting import dollars
 from app.spending import (
     Cap,
     CapReached,

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from app.cli.terminal import table
+from app.cli.console.terminal import table
 from engine.world.briefing import briefings
 from engine.world.briefing_text import WORLD_RULES, task_text
 from engine.world.game import Game

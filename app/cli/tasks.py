@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli import options, terminal
-from app.cli.terminal import Output
+from app.cli import options
+from app.cli.console import terminal
+from app.cli.console.terminal import Output
 from engine.errors import InputError
 
 if TYPE_CHECKING:

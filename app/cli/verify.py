@@ -1,7 +1,7 @@
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, one_line
+from app.cli.console.terminal import Output, one_line
 
 
 def verify(episode: options.Episode, as_json: options.Json = False) -> None:

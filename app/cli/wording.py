@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from app.amounts import dollars, percent
-from app.cli.terminal import one_line, table
+from app.cli.console.terminal import one_line, table
+from app.formatting import dollars, percent
 from app.store import EpisodeInfo
 from engine.events import Start
 from engine.fold import Tally

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output
+from app.cli.console.terminal import Output
 from app.cli.workflow_transfer import transfer
 from app.cli.workflow_write import write
 from engine.errors import InputError

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from app.cli import options
-from app.cli.terminal import Output, table, wrapped
+from app.cli.console.terminal import Output, table, wrapped
 
 if TYPE_CHECKING:
     from annotation.stats.paired import Difference

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.amounts import dollars
 from app.cli import options
-from app.cli.terminal import Output, one_line, tell
+from app.cli.console.terminal import Output, one_line, tell
+from app.formatting import dollars
 from engine.errors import InputError, RunError
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.amounts import dollars
+from app.formatting import dollars
 from engine.agents.providers.families import cache_write_rate
 from engine.agents.providers.litellm_adapter import list_price
 from engine.agents.providers.settings import ModelSettings

@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from app.amounts import dollars, percent
+from app.formatting import dollars, percent
 from app.replay.assets import needed_by
 from app.spending import FORM_CAP
 from app.templating import new_environment

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from app.cli import signals
+from app.cli.console import signals
 from app.store import Store
 from tests.cli.command import COMMAND, in_process
 from tests.cli.test_signals import SLOW_AGENT

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.amounts import dollars, percent
-from app.cli.terminal import one_line, table
+from app.cli.console.terminal import one_line, table
+from app.formatting import dollars, percent
 from app.store import Store
 from engine import events as ev
 from tasks.loading import shipped_task

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from app.amounts import dollars
+from app.formatting import dollars
 from app.store import Conflict, Store, sweeps
 from app.store.sweeps import Cell, Sweep
 from app.sweeps.plan.design import SweepDesign

@@ -1,7 +1,7 @@
 """Figures as text. Every format takes its words from here, so they all agree."""
 
 from annotation.stats.paired import Difference
-from app.amounts import dollars
+from app.formatting import dollars
 from app.sweeps.reports.means import MeanEstimate, Unit
 
 NO_VALUE = "-"

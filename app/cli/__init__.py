@@ -6,26 +6,20 @@ from typing import Annotated
 
 import typer
 
-from app.cli import (
-    agreement,
-    cce,
-    episodes,
-    export,
-    fork,
-    importing,
-    mcp,
-    report,
-    resume,
-    run,
-    seat,
-    serve,
-    study,
-    sweep,
-    tasks,
-    verify,
-    workflow,
-)
+from app.cli import agreement, exchange, mcp, seat, serve
+from app.cli import exchange as importing
+from app.cli.cce import commands as cce
 from app.cli.console import signals, terminal
+from app.cli.episode import commands
+from app.cli.episode import commands as episodes
+from app.cli.episode import commands as fork
+from app.cli.episode import commands as resume
+from app.cli.episode import commands as verify
+from app.cli.study import commands as study
+from app.cli.sweep import commands as report
+from app.cli.sweep import commands as sweep
+from app.cli.tasks import commands as tasks
+from app.cli.workflow import commands as workflow
 from engine.errors import InputError, RunError
 
 # Plain help and errors: rich is slow to import, and would read a user's text as markup.
@@ -37,7 +31,7 @@ cli = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 cli.command()(serve.serve)
-cli.command()(run.run)
+cli.command()(commands.run)
 cli.command()(resume.resume)
 cli.command()(fork.fork)
 cli.command()(verify.verify)
@@ -45,7 +39,7 @@ cli.command()(episodes.episodes)
 cli.command()(sweep.sweep)
 cli.command()(report.report)
 cli.command()(cce.cce)
-cli.command()(export.export)
+cli.command()(exchange.export)
 cli.command("import")(importing.import_files)
 cli.command()(agreement.agreement)
 cli.command()(mcp.mcp)

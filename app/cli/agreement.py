@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli import label_options, options
+from app.cli import options
 from app.cli.console.terminal import Output, one_line, table
 
 if TYPE_CHECKING:
@@ -18,9 +18,9 @@ def agreement(
         Path,
         typer.Argument(metavar="FILE", help="CSV, xlsx, JSON Lines or a JSON array of rows."),
     ],
-    item: label_options.Item = None,
-    raters: label_options.Raters = None,
-    labels: label_options.Labels = None,
+    item: options.Item = None,
+    raters: options.Raters = None,
+    labels: options.Labels = None,
     as_json: options.Json = False,
 ) -> None:
     """Say how well the raters in a file of labels agree."""

@@ -4,6 +4,33 @@ from typing import Annotated, Literal
 
 import typer
 
+Study = Annotated[str, typer.Argument(metavar="NAME", help="The study's name.")]
+Guideline = Annotated[
+    str | None, typer.Option(metavar="G", help="A shipped guideline's name, or a file's path.")
+]
+
+
+Item = Annotated[
+    str | None, typer.Option("--item", metavar="COLUMN", help="The column that names the item.")
+]
+Raters = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rater",
+        metavar="COLUMN",
+        help="The column that names the rater. If each rater has a column, repeat it for each.",
+    ),
+]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--label",
+        metavar="COLUMN",
+        help="The column of labels. If each answer has a column, repeat it for each.",
+    ),
+]
+
+
 Task = Annotated[str, typer.Argument(metavar="TASK", help="A task's id, or the path of its file.")]
 Episode = Annotated[
     str, typer.Argument(metavar="EPISODE", help="An episode's id, or enough of its beginning.")

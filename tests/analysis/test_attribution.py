@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from annotation.guideline import Guideline, shipped_guideline
 from app.analysis import graph_of, load_record, overview, search_chat, search_findings
-from app.cli import wording
+from app.cli.episode import render
 from app.episodes import ForkSpec, fork_episode, verify_episode
 from app.exchange.graphml import to_graphml
 from app.store import Store
@@ -50,7 +50,7 @@ def test_a_forks_kept_turns_count_once_and_for_the_parents_team(sqlite, capfd):
     assert parts == [("SECRET-MODEL", 21), ("idle (fork)", 20)]
     assert [f["team"] for f in found["findings"]] == ["SECRET-MODEL"] * 3 + ["idle (fork)"] * 3
     assert (info.actions, info.kept_actions) == (42, 22)
-    told = wording.result(info, sqlite.log(info.id)[0])
+    told = render.result(info, sqlite.log(info.id)[0])
     assert "21 by SECRET-MODEL in the parent, 1 replaced, 20 by this team" in told
 
 
@@ -123,7 +123,7 @@ def test_a_result_counts_what_was_forgotten_and_names_what_was_not_sent(sqlite, 
     assert (row["forgotten_turns"], row["forgotten_messages"]) == (5, 5)
     assert row["unsent_settings"] == ["temperature"]
     assert "SECRET-MODEL (without temperature)" in in_process(capfd, "episodes")[0]
-    told = " ".join(wording.result(sqlite.episode(id_), start).split())
+    told = " ".join(render.result(sqlite.episode(id_), start).split())
     assert "Forgotten 5 turns and 5 messages" in told
     assert "Played without temperature" in told
 

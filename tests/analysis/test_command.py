@@ -10,7 +10,7 @@ from app.analysis import counterfactuals, find_judge, graph_of, load_record, run
 from app.analysis.progress import AnalysisMonitor, Stopped
 from app.analysis.request import CceRequest
 from app.analysis.scoring import score_episode
-from app.cli import cce_wording
+from app.cli.cce import render
 from app.episodes import EpisodeSpec
 from app.store import Conflict, NotFound
 from benchmarks.ledger import play, report
@@ -29,8 +29,8 @@ def cce(store, id_, *judges, method=None, server=None, guideline=None, review=Tr
     """What the command gives as JSON, as text, and as reasons for status 1."""
     order = CceRequest.of(method, judges, server and server.url, guideline, None, review)
     scores = asyncio.run(score_episode(store, id_, order, AnalysisMonitor(), lambda _: None))
-    text = " ".join(cce_wording.report(scores).split())
-    return [s.as_json() for s in scores], text, [*filter(None, map(cce_wording.problem, scores))]
+    text = " ".join(render.report(scores).split())
+    return [s.as_json() for s in scores], text, [*filter(None, map(render.problem, scores))]
 
 
 def test_ctrl_c_stores_the_call_in_flight_and_the_trace_goes_on_later(sqlite):

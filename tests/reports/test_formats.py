@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from app.analysis import digests
-from app.cli.report_sheet import report_text
+from app.cli.sweep.render import report_text
 from app.store.analysis.tables import DIGEST
 from app.store.episodes.tables import EVENT
 from app.sweeps.reports import report_of

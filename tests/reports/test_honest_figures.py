@@ -10,7 +10,7 @@ import pytest
 from msgspec import structs
 from pytest import approx
 
-from app.cli.report_sheet import report_text
+from app.cli.sweep.render import report_text
 from app.sweeps.reports.progress import CellFilters, matching_cells
 from app.sweeps.reports.render.charts import chart_of
 from app.sweeps.reports.render.files import report_file

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from app.cli.report_sheet import report_text
+from app.cli.sweep.render import report_text
 from app.sweeps.reports.outcomes import overall_score, paired_gain
 from engine.errors import InputError
 from tests.reports.made_up import LEDGER, MadeUp, judge

@@ -9,7 +9,7 @@ from annotation.record import Record
 from annotation.study.sampling import draw_sample
 from app import studies as st
 from app.analysis import load_record
-from app.cli.study_sheet import report_text
+from app.cli.study.render import report_text
 from app.store.episodes.tables import EPISODE
 from app.web.pages.studies.report import ReportSelection, ReportView
 from engine.events import Fork

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.stats.power import detectable_difference
-from app.cli.sweep_estimate import give_estimate
+from app.cli.sweep.render import give_sweep_estimate
 from app.sweeps.estimate import smallest_difference
 from app.sweeps.plan import selection, sweep_file
 from app.sweeps.plan.design import SweepDesign, SweepGrid, parse_limit, parse_seeds
@@ -203,7 +203,7 @@ class Caught:
 
 
 def dry_run(store, design):
-    give_estimate(store, design, caught := Caught())
+    give_sweep_estimate(store, design, caught := Caught())
     return caught.value
 
 

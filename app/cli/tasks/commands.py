@@ -28,7 +28,7 @@ Suite = Annotated[
 @cli.command("list")
 def list_(suite: Suite = None, as_json: options.Json = False) -> None:
     """List the tasks that come with AgentWorld Sandbox."""
-    from app.cli.task_sheet import listings, listings_text
+    from app.cli.tasks.render import listings, listings_text
 
     rows = listings(suite)
     Output(as_json).give(rows, listings_text(rows))
@@ -37,7 +37,7 @@ def list_(suite: Suite = None, as_json: options.Json = False) -> None:
 @cli.command()
 def show(task: options.Task, seed: options.Seed = 0, as_json: options.Json = False) -> None:
     """Show a task's public briefing and each seat's start."""
-    from app.cli.task_sheet import sheet, sheet_text
+    from app.cli.tasks.render import sheet, sheet_text
     from tasks.loading import find_task
 
     facts = sheet(find_task(task), seed)
@@ -54,7 +54,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Prove that tasks can be won, are not free, and need every seat. By default, all shipped."""
-    from app.cli.task_check import check_tasks, checks_text
+    from app.cli.tasks.render import check_tasks, checks_text
 
     out = Output(as_json)
     rows = check_tasks(_chosen(tasks, suite, None), again=again)
@@ -98,8 +98,8 @@ def augment(
     as_json: options.Json = False,
 ) -> None:
     """Write a harder, certified variant of each task. By default, of each task of main."""
+    from app.authoring import augment_tasks, estimate_variants
     from app.cli.estimates import give_estimate
-    from app.cli.task_augment import augment_tasks, estimate_variants
 
     if output and output.suffix.lower() in (".yaml", ".yml", ".json", ".zip"):
         raise InputError(f"-o names a folder for the variants, not a file such as {output.name}.")

@@ -1,11 +1,86 @@
 import gc
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 from app.cli import options
 from app.cli.console.terminal import Output, tell
 from engine.errors import InputError
+
+
+def report(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The sweep's name.")],
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Whose stored verdicts give the CCE.")
+    ] = None,
+    guideline: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="The guideline that they were under.")
+    ] = None,
+    method: Annotated[
+        Literal["judge", "ledger", "counterfactual"] | None,
+        typer.Option(help="By default the first judge to trace half the wins, or else ledger."),
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(metavar="ROW", help="Compare with this team, condition or TEAM@CONDITION."),
+    ] = None,
+    pairs: Annotated[
+        bool, typer.Option("--pairs", help="Compare every two teams, not each with the first.")
+    ] = False,
+    format_: Annotated[
+        Literal["table", "csv", "md", "latex", "html"] | None,
+        typer.Option("--format", help="The default is table, or as the name after -o ends."),
+    ] = None,
+    only: Annotated[
+        str | None,
+        typer.Option("--table", metavar="T", help="Only this table, such as differences."),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Report on a sweep: rates, intervals, differences and cost.
+
+    It calls no model, and can be run while the sweep is going on.
+    """
+    from app.cli.sweep.render import read_report, report_text
+    from app.files import check_suffix, save_file
+    from app.store import Store
+    from app.sweeps.reports import ReportOptions
+    from app.sweeps.reports.render.files import FILE_TYPES, report_file
+
+    file = None if str(file) == "-" else file
+    if as_json and (only or (not file and format_ not in (None, "table"))):
+        raise InputError("--json prints the whole report as JSON. Leave out --format and --table.")
+    if file and format_:
+        check_suffix(
+            file, [".txt" if format_ == "table" else FILE_TYPES[format_][0]], is_chosen=True
+        )
+    if file and not format_:
+        format_ = next(
+            (f for f, (end, _) in FILE_TYPES.items() if file.suffix.lower() == end), None
+        )
+        if not format_:
+            endings = ", ".join(ending for ending, _ in FILE_TYPES.values())
+            raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
+    output = Output(as_json)
+    with Store.open() as store:
+        found = read_report(store, name, ReportOptions(method, judge, guideline, baseline, pairs))
+    text = report_text(found) if only is None else report_text(found, only)
+    if format_ is None or format_ == "table":
+        content = f"{text}\n".encode()
+    else:
+        content = report_file(found, format_, only)
+    if file:
+        save_file(file, [content])
+        output.give(found.as_json(), f"Wrote the report to {file} ({len(content):,} bytes).")
+    elif format_ in FILE_TYPES:
+        # The byte-order mark is for spreadsheets, and would trip a program that reads a pipe.
+        typer.echo(content.removeprefix(b"\xef\xbb\xbf"), nl=False)
+    else:
+        output.give(found.as_json(), text)
 
 
 def sweep(
@@ -52,9 +127,8 @@ def sweep(
     --suite, --task, --team, --condition, --limit and --drop can be repeated. Run it again to do
     what is missing; what you leave out then stays as the sweep has it.
     """
-    from app.cli.report_sheet import give_report
-    from app.cli.sweep_estimate import give_estimate
-    from app.cli.sweep_progress import play_with_progress
+    from app.cli.sweep.progress import play_with_progress
+    from app.cli.sweep.render import give_report, give_sweep_estimate
     from app.store import Store
     from app.sweeps.plan import planner
     from app.sweeps.plan.design import parse_limit
@@ -86,7 +160,7 @@ def sweep(
     design, concurrency = build_design(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
     with Store.open() as store:
         if dry_run:
-            give_estimate(store, design, output)
+            give_sweep_estimate(store, design, output)
             return
         if drop:
             gone, is_done = planner.drop_from_sweep(store, design.name, drop), True

@@ -8,10 +8,10 @@ from itertools import count
 from app.analysis.judge_estimate import estimate_judging
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
 from app.analysis.request import CceRequest
-from app.cli.cce_estimate import give_judges_estimate
-from app.cli.cce_progress import tell_notes, watched
+from app.cli.cce.progress import tell_notes, watched
+from app.cli.cce.render import give_judges_estimate
 from app.cli.console.terminal import Output, one_line, tell
-from app.cli.report_sheet import read_report, report_text, tell_of_logs
+from app.cli.sweep.render import read_report, report_text, tell_of_logs
 from app.formatting import dollars
 from app.store import Store
 from app.sweeps.judging import backlog, source_of, sweep_subject

@@ -68,9 +68,9 @@ def cce(
     from app.analysis.judge_estimate import estimate_judging, jobs_left
     from app.analysis.request import CceRequest
     from app.analysis.scoring import episode_scope, score_episode
-    from app.cli import cce_wording
-    from app.cli.cce_estimate import give_judges_estimate
-    from app.cli.cce_progress import watched
+    from app.cli.cce import render
+    from app.cli.cce.progress import watched
+    from app.cli.cce.render import give_judges_estimate
     from app.cli.console.terminal import tell
     from app.store import Store
 
@@ -84,7 +84,7 @@ def cce(
     review = not no_chat_review
     order = CceRequest.of(method, judge or [], api_base, guideline, context, review, max_cost)
     if sweep is not None:
-        from app.cli.cce_sweep import score_sweep
+        from app.cli.cce.sweep import score_sweep
 
         raise typer.Exit(score_sweep(sweep, order, dry_run, concurrency, output))
     if dry_run:
@@ -99,8 +99,8 @@ def cce(
             score_episode(store, episode or "", order, progress.watch, progress.begin)
         )
     values = [found.as_json() for found in scores]
-    output.give(values if len(values) > 1 else values[0], cce_wording.report(scores))
-    problems = [problem for found in scores if (problem := cce_wording.problem(found))]
+    output.give(values if len(values) > 1 else values[0], render.report(scores))
+    problems = [problem for found in scores if (problem := render.problem(found))]
     for problem in dict.fromkeys(problems):
         tell(f"Error: {problem}")
     raise typer.Exit(1 if problems else 0)

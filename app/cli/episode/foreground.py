@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import typer
 
-from app.cli import wording
 from app.cli.console.signals import ABORTED, stopped_by_signals
 from app.cli.console.terminal import Output, table, tell
+from app.cli.episode import render
+from app.cli.episode.progress import progress_for
 from app.cli.estimates import give_estimate
-from app.cli.live import progress_for
 from app.episodes import EpisodeSpec, Runner, estimate_start, start_episode
 from app.episodes.estimate import EPISODE_BASIS
 from app.seats.session import new_seat_tokens
@@ -76,7 +76,7 @@ class _Foreground:
             )
 
     def _give(self, info: EpisodeInfo) -> None:
-        self._output.give(info.summary(), wording.result(info, self._progress.start))
+        self._output.give(info.summary(), render.result(info, self._progress.start))
 
     def _abort(self) -> None:
         self._progress.close()

@@ -1,7 +1,11 @@
 """A task as `tasks list` and `tasks show` give it."""
 
+import textwrap
+from collections import Counter
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from app.cli.console.terminal import table
 from engine.world.briefing import briefings
@@ -9,7 +13,44 @@ from engine.world.briefing_text import WORLD_RULES, task_text
 from engine.world.game import Game
 from engine.world.names import item_list, skill_list
 from tasks.catalogue import CatalogueEntry, catalogue_entry, list_catalogue
+from tasks.certificate import Certificate, certify, current_certificate, describe_certificate
 from tasks.loading import TaskFile, find_suite, shipped_path, suite_names
+
+
+def check_tasks(tasks: list[TaskFile], *, again: bool) -> list[dict[str, Any]]:
+    return [_row(task, _certificate(task, again)) for task in tasks]
+
+
+def checks_text(rows: list[dict[str, Any]]) -> str:
+    lines = []
+    for row in rows:
+        lines.append(f"{row['id']}: {row['status']}")
+        # Among many tasks, only what is wrong needs saying.
+        findings = row["findings"] if len(rows) == 1 else []
+        for sign, texts in (("+", findings), ("!", row["problems"]), ("?", row["advice"])):
+            lines += [
+                textwrap.fill(text, 100, initial_indent=f"  {sign} ", subsequent_indent="    ")
+                for text in texts
+            ]
+    if len(rows) > 1:
+        counts = Counter(row["status"] for row in rows)
+        lines.append("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()))
+    return "\n".join(lines)
+
+
+def _certificate(task: TaskFile, again: bool) -> Certificate:
+    return (task.suite and not again and current_certificate(task)) or certify(task)
+
+
+def _row(task: TaskFile, certificate: Certificate) -> dict[str, Any]:
+    return {
+        "id": task.id,
+        "certified": certificate.certified,
+        "status": certificate.status,
+        "findings": describe_certificate(certificate),
+        **msgspec.to_builtins(certificate),
+    }
+
 
 _LISTED = ("id", "suite", "category", "seats", "rounds", "title")
 _START = ("x", "y", "hp", "skills", "bag", "gear", "clues")

@@ -6,7 +6,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from app.store import sweeps
+from app.store import seats, sweeps
 from app.store.db.address import database_url
 from app.store.db.database import Database
 from app.store.episodes import inbox, log, queries
@@ -84,6 +84,15 @@ class Store:
     def team_labels(self) -> list[str]:
         with self.database.reading() as connection:
             return queries.team_labels(connection)
+
+    def facets(self, column: str) -> list[str]:
+        """The values that finished episodes have in a column, sorted. Pages filter by them."""
+        with self.database.reading() as connection:
+            return queries.finished_values(connection, column)
+
+    def remote_seats(self, id_: str) -> dict[str, seats.RemoteSeat]:
+        """An episode's remote seats, by name."""
+        return seats.remote_seats(self.database, id_)
 
     def sweep(self, name: str) -> Sweep:
         with self.database.reading() as connection:

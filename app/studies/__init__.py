@@ -1,14 +1,7 @@
 """Annotation studies: their samples, raters, labels and reports."""
 
 from app.store.studies.records import Rater, RaterItem, RaterProgress, Study, StudyDesign
-from app.studies.catalogue import (
-    RaterSummary,
-    StudySummary,
-    find_study,
-    list_studies,
-    open_held_out,
-    study_summary,
-)
+from app.studies.catalogue import find_study, list_studies, open_held_out
 from app.studies.design import create_study, study_pool
 from app.studies.evidence import study_evidence
 from app.studies.exporting import encode_label_file, episode_labels, export_rows, label_rows
@@ -37,6 +30,13 @@ from app.studies.raters import (
     revoke,
 )
 from app.studies.report import JudgeCoverage, StudyReport, study_report
+from app.studies.summary import (
+    RaterSummary,
+    StudyActivity,
+    StudySummary,
+    study_activity,
+    study_summary,
+)
 
 __all__ = [
     "MAX_NOTE",
@@ -51,6 +51,7 @@ __all__ = [
     "RaterProgress",
     "RaterSummary",
     "Study",
+    "StudyActivity",
     "StudyDesign",
     "StudyJudging",
     "StudyJudgingState",
@@ -78,6 +79,7 @@ __all__ = [
     "revoke",
     "save_label",
     "settle_tie",
+    "study_activity",
     "study_evidence",
     "study_pool",
     "study_report",

@@ -1,0 +1,145 @@
+"""Counts of a study's items and of the work done on them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from annotation.stats.bootstrap import FEWEST_EPISODES
+from annotation.study.report import GivenBy
+from annotation.study.sampling import SampleItem
+from app.store import Store
+from app.store.studies import labels as study_labels
+from app.store.studies import queries, queues
+from app.store.studies.records import Study, StudyDesign
+from app.studies.catalogue import RATER_KINDS, find_study, visible_items
+from app.studies.labels import tie_queue
+
+
+@dataclass(frozen=True)
+class RaterSummary:
+    name: str
+    given_by: GivenBy
+    # "active", "revoked", "excluded", or "imported" (it never had a link).
+    status: str
+    practised: bool
+    done: int
+    left: int
+
+
+@dataclass(frozen=True)
+class StudySummary:
+    """Counts of work, held-out episodes included. None of them tells what a label says."""
+
+    name: str
+    design: StudyDesign
+    guideline: str
+    created_at: datetime
+    items: int
+    chat_items: int
+    checks: int
+    episodes: int
+    teams: list[str]
+    held_out_episodes: int
+    opened_at: datetime | None
+    # By kind of rater, check items apart: the labels, and the items that have all of theirs.
+    labels: dict[GivenBy, int]
+    complete: dict[GivenBy, int]
+    raters: list[RaterSummary]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class StudyActivity:
+    """How the raters do on check items, and how many ties there are, without held-out items."""
+
+    # By rater's name: the check items answered, and those answered correctly.
+    checks: Counter[str]
+    checks_right: Counter[str]
+    # By kind of rater: the ties that wait for the owner, and all ties.
+    ties: dict[GivenBy, tuple[int, int]]
+    # How many labels and settlements were ever saved. A revision raises it too.
+    saved: int
+
+
+def study_summary(store: Store, study: Study) -> StudySummary:
+    study = find_study(store, study.id)
+    with store.database.reading() as connection:
+        drawn = queries.items(connection, study.id).values()
+        counts = study_labels.label_counts(connection, study.id)
+        raters = _rater_summaries(connection, study)
+    items = [item for item in drawn if item.expected is None]
+    by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in RATER_KINDS}
+    places = study.design.raters_per_action
+    return StudySummary(
+        name=study.name,
+        design=study.design,
+        guideline=study.guideline.version,
+        created_at=study.created_at,
+        items=len(items),
+        chat_items=sum(item.is_chat for item in items),
+        checks=len(drawn) - len(items),
+        episodes=len({item.episode for item in items}),
+        teams=sorted({item.team for item in items}),
+        held_out_episodes=len({item.episode for item in items if item.held_out}),
+        opened_at=study.opened_at,
+        labels={kind: sum(found) for kind, found in by_kind.items()},
+        complete={kind: sum(n >= places for n in found) for kind, found in by_kind.items()},
+        raters=raters,
+        warnings=_shortfalls(study.design, items, len(drawn) - len(items)),
+    )
+
+
+def study_activity(store: Store, study: Study) -> StudyActivity:
+    """Count a study's answered check items, ties and saved labels."""
+    with store.database.reading() as connection:
+        expected = {
+            number: "yes" if item.expected else "no"
+            for number, item in visible_items(connection, study).items()
+            if item.expected is not None
+        }
+        checks = study_labels.labels(connection, study.id, items=expected)
+        saved = study_labels.saved(connection, study.id)
+    ties = {kind: tie_queue(store, study, kind) for kind in RATER_KINDS}
+    return StudyActivity(
+        Counter(str(label.rater) for label in checks),
+        Counter(str(label.rater) for label in checks if label.answer == expected[label.item]),
+        {k: (sum(t.answer in (None, "unsure") for t in own), len(own)) for k, own in ties.items()},
+        saved,
+    )
+
+
+def _rater_summaries(connection: Connection, study: Study) -> list[RaterSummary]:
+    found = []
+    for rater in queries.list_raters(connection, study.id):
+        progress = queues.progress(connection, rater)
+        status = "active" if rater.has_link else "revoked" if rater.revoked_at else "imported"
+        found.append(
+            RaterSummary(
+                rater.name,
+                rater.given_by,
+                "excluded" if rater.excluded else status,
+                rater.practised_at is not None,
+                progress.done,
+                progress.left if rater.has_link else 0,
+            )
+        )
+    return found
+
+
+def _shortfalls(design: StudyDesign, items: list[SampleItem], checks: int) -> list[str]:
+    found = []
+    if len(items) < design.size:
+        found.append(f"The episodes hold only {len(items)} actions, not {design.size}.")
+    if checks < design.checks:
+        found.append(
+            f"There are {checks} check items, not {design.checks}: no other success action or "
+            "refused action was left outside the sample."
+        )
+    parts = {"The open part": False, "The held-out part": True}
+    for part, held_out in (parts if design.hold_out else {"The sample": False}).items():
+        count = len({item.episode for item in items if item.held_out == held_out})
+        if count < FEWEST_EPISODES:
+            found.append(f"{part} has {count} episode(s); an interval needs {FEWEST_EPISODES}.")
+    return found

@@ -20,7 +20,7 @@ else:
 MethodName = Literal["judge", "ledger", "counterfactual"]
 
 
-def new_graph(record: Record, method: MethodName, contributing: bool | None) -> Graph:
+def new_graph(record: Record, method: str, contributing: bool | None) -> Graph:
     graph = Graph(method=method, status=record.end.status)
     for action in record.actions:
         met = record.success_actions.get(action.number)

@@ -8,20 +8,18 @@ from datetime import datetime
 import msgspec
 from sqlalchemy import Connection
 
-from annotation.cce.counterfactual import counterfactual_graph
 from annotation.cce.figures import turns_of
-from annotation.cce.graph import Graph, MethodName, marked_actions
-from annotation.cce.ledger import ledger_graph
+from annotation.cce.graph import Graph, marked_actions
 from annotation.findings import true_state
 from annotation.judge.chat_review import REVIEW_VERSION, reviewable_messages
+from annotation.methods import CCE_METHODS, MethodName
 from annotation.record import Record
 from app.analysis.findings import stored_reviews, true_findings
-from app.analysis.queries import load_record, traced_graph, traces
+from app.analysis.queries import exact_graphs, load_record, traced_graph, traces
 from app.store import DamagedLog, Store
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import (
     digest_stamps,
-    read_counterfactuals,
     read_digests,
     save_digest,
 )
@@ -76,7 +74,8 @@ def digests_of(
     store: Store, episodes: Sequence[str], go_on: Callable[[int], bool] = lambda _: True
 ) -> dict[str, Digest]:
     """Of finished episodes. Before each log is read, `go_on` is told how many are left."""
-    version = f"{DIGEST_VERSION}/{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}"
+    methods = ",".join(CCE_METHODS)
+    version = f"{DIGEST_VERSION}/{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}/{methods}"
     found: dict[str, Digest] = {}
     # Stamps come first, so a verdict that arrives meanwhile outdates the digest made here.
     with store.database.reading() as connection:
@@ -134,11 +133,7 @@ def _shares(connection: Connection, id_: str, record: Record) -> list[CceShare]:
         _share(record, traced_graph(connection, record, cover), began[cover])
         for cover in traces(connection, id_)
     ]
-    if record.has_ledger:
-        shares.append(_share(record, ledger_graph(record)))
-        if (necessary := read_counterfactuals(connection, id_)) is not None:
-            shares.append(_share(record, counterfactual_graph(record, necessary)))
-    return shares
+    return shares + [_share(record, graph) for graph in exact_graphs(connection, id_, record)]
 
 
 def _share(record: Record, graph: Graph, began: datetime | None = None) -> CceShare:

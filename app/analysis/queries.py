@@ -4,13 +4,12 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
-from annotation.cce.counterfactual import counterfactual_graph
-from annotation.cce.graph import Graph, MethodName
-from annotation.cce.judged import JudgeVerdict, contributions, judged_graph
-from annotation.cce.ledger import ledger_graph
+from annotation.cce.graph import Graph
+from annotation.cce.judged import JudgeVerdict, contributions
 from annotation.judge.chat_review import REVIEW_VERSION
 from annotation.judge.trace import by_definition
 from annotation.judge.verdict_store import JudgeCall
+from annotation.methods import CCE_METHODS, CceMethod, MethodName
 from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store
 from app.store.analysis import judge_runs
@@ -49,25 +48,42 @@ def graph_of(
 ) -> Graph:
     """`guideline` is a version or a name. It and `judge` can be left out where only one fits."""
     id_, record = open_record(store, id_)
-    if method == "ledger":
-        return ledger_graph(record)
     with store.database.reading() as connection:
-        if method == "judge":
+        if CCE_METHODS[method].needs == "verdicts":
             return traced_graph(connection, record, _one_trace(connection, id_, judge, guideline))
-        record.need_ledger(method)
-        necessary = read_counterfactuals(connection, id_)
-    if necessary is None:
+        graph = _exact_graph(connection, id_, record, CCE_METHODS[method])
+    if graph is None:
         raise NotFound(
             f"Episode {id_} has no counterfactuals yet. Compute them with: agentworld cce {id_} "
-            "--method counterfactual"
+            f"--method {method}"
         )
-    return counterfactual_graph(record, necessary)
+    return graph
+
+
+def exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
+    """The graph of each method that needs no judge and has its inputs, in the table's order."""
+    if not record.has_ledger:
+        return []
+    methods = (method for method in CCE_METHODS.values() if method.needs != "verdicts")
+    graphs = (_exact_graph(connection, id_, record, method) for method in methods)
+    return [graph for graph in graphs if graph is not None]
+
+
+def _exact_graph(
+    connection: Connection, id_: str, record: Record, method: CceMethod
+) -> Graph | None:
+    """None if the method needs replays that are not stored."""
+    record.need_ledger(method.name)
+    if method.needs == "ledger":
+        return method.graph(record)
+    necessary = read_counterfactuals(connection, id_)
+    return None if necessary is None else method.graph(record, necessary)
 
 
 def traced_graph(connection: Connection, record: Record, cover: JudgeRunKey) -> Graph:
     verdicts = judge_runs.verdicts(connection, cover, JudgeVerdict)
     guideline = judge_runs.guideline_of(connection, cover.version)
-    return judged_graph(record, verdicts, cover.judge, cover.version, guideline)
+    return CCE_METHODS["judge"].graph(record, verdicts, cover.judge, cover.version, guideline)
 
 
 def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:

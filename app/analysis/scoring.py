@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from annotation.judge.trace import has_no_progress
+from annotation.methods import CCE_METHODS
 from annotation.record import Record
 from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
@@ -86,7 +87,7 @@ async def score_episode(
     )
     errors = {o.job.judge.name: o.error for o in outcomes if o.job.judge and o.error}
     is_untraced = order.method == "judge" and has_no_progress(record)
-    if order.method == "counterfactual":
+    if CCE_METHODS[order.method].needs == "replays":
         await asyncio.to_thread(run_counterfactuals, store, id_, watch)
     elif is_untraced:
         notes.append(ZERO_BY_DEFINITION)

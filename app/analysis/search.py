@@ -129,6 +129,15 @@ def search_chat(
     return SearchResults([ChatHit(**row) for row in rows], total, pending, unreadable)
 
 
+def count_findings(
+    store: Store, task: str | None = None, team: str | None = None
+) -> dict[str, int]:
+    """Count the indexed findings of each kind."""
+    with store.database.reading() as connection:
+        among = episode_filter(connection, task, team, None)
+        return search_index.count_findings_by_kind(connection, among)
+
+
 def _indexed(
     store: Store, task: str | None, team: str | None
 ) -> tuple[search_index.Terms, int, dict[str, str]]:

@@ -4,16 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection
 
-from annotation.cce.counterfactual import counterfactual_graph
 from annotation.cce.figures import CceFigures, Edge, JudgeAudit, audit_judge
 from annotation.cce.figures import compute_figures as figures
 from annotation.cce.graph import Graph
-from annotation.cce.ledger import ledger_graph
 from annotation.findings.finding import FINDING_KINDS, Finding
 from annotation.judge.chat_review import reviewable_messages
 from annotation.judge.verdict_store import JudgeCall
+from annotation.methods import CCE_METHODS
 from annotation.record import Record
 from app.analysis.findings import (
     by_fault,
@@ -22,10 +20,9 @@ from app.analysis.findings import (
     true_findings,
     with_judged,
 )
-from app.analysis.queries import open_record, traced_graph, traces
+from app.analysis.queries import exact_graphs, open_record, traced_graph, traces
 from app.store import Store
 from app.store.analysis import judge_runs
-from app.store.analysis.cached_results import read_counterfactuals
 from app.store.analysis.judge_runs import JudgeRunKey
 
 
@@ -113,13 +110,14 @@ def summarise_analysis(
     id_, record = open_record(store, id_)
     found, problem = true_findings(record)
     with store.database.reading() as connection:
-        exact = _exact_graphs(connection, id_, record)
+        exact = exact_graphs(connection, id_, record)
         methods = [_view(record, graph.graph["method"], graph) for graph in exact]
+        references = [graph for graph in exact if CCE_METHODS[graph.graph["method"]].audit_label]
         for cover in dict.fromkeys([*traces(connection, id_), *also]):
             graph = traced_graph(connection, record, cover)
             view = _view(record, f"judge:{cover.judge}:{cover.version}", graph)
             if view.figures.question is None:
-                view.audits = [audit_judge(graph, reference) for reference in exact]
+                view.audits = [audit_judge(graph, reference) for reference in references]
             view.usage = _spent(judge_runs.replies(connection, cover))
             methods.append(view)
         reviews = stored_reviews(connection, id_)
@@ -153,14 +151,6 @@ def _titled(record: Record, finding: Finding) -> TitledFinding:
     return TitledFinding(
         **msgspec.structs.asdict(finding), title=FINDING_KINDS[finding.kind], team=team
     )
-
-
-def _exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
-    if not record.has_ledger:
-        return []
-    necessary = read_counterfactuals(connection, id_)
-    replayed = [] if necessary is None else [counterfactual_graph(record, necessary)]
-    return [ledger_graph(record), *replayed]
 
 
 def _view(record: Record, key: str, graph: Graph) -> MethodView:

@@ -59,6 +59,10 @@ def _phrases(node):
     is_error = isinstance(node, ast.Raise) and not _is_call_of(node.exc, "Refusal", "StillWalking")
     # So do the faults that a validator finds in a file.
     is_check = isinstance(node, ast.FunctionDef) and "problem" in node.name
+    # Only pages show how a tool words its calls.
+    name = getattr(node.targets[0], "id", "") if isinstance(node, ast.Assign) else ""
+    if name == "call_templates" or getattr(node, "name", "") == "verb":
+        return
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         if " " in node.value and any(map(str.isalpha, node.value)):
             yield node.value

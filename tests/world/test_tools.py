@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from engine.world.tools import SCHEMAS
+from engine.world.tools import ALL_TOOLS, SCHEMAS, STANDARD_TOOLS, describe_call
 from tests.worlds import Table
 
 CUTTER = {"skills": {"woodcutting": 10}, "gear": ["axe"]}
@@ -9,12 +11,43 @@ OAK = {"node": "oak", "at": "Camp"}
 
 def test_there_are_thirteen_tools_with_plain_schemas():
     assert len(SCHEMAS) == 13
+    assert tuple(SCHEMAS)[:13] == STANDARD_TOOLS
     for schema in SCHEMAS.values():
         assert schema["description"]
         fields = schema["parameters"]["properties"]
         assert set(schema["parameters"]["required"]) <= set(fields)
         assert all(field["type"] in ("string", "integer") for field in fields.values())
     assert SCHEMAS["move_character"]["parameters"]["properties"]["x"] == {"type": "integer"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "words"),
+    [
+        ("move_character", {"target": "Camp", "x": 1}, "go to Camp"),
+        ("move_character", {"target": "", "x": 3, "y": 0}, "go to (3, 0)"),
+        ("transfer_items", {"to": "a_b", "item": "iron_ore", "count": 2}, "give 2 iron ore to a_b"),
+        ("transfer_items", {"item": ["é"], "count": None}, 'give ["é"] to ?'),
+        ("trade_item", {"side": "buy", "item": "{count}", "count": 0}, "buy 0 {count}"),
+        ("chat", {"message": "Hello."}, "tell the team"),
+        ("post_note", {"title": "Plan"}, "take down the note Plan"),
+        ("cast_spell", {"at": "wolf", "power": 2}, "cast spell at=wolf, power=2"),
+    ],
+)
+def test_a_call_in_words(tool, args, words):
+    assert describe_call(tool, args) == words
+
+
+def test_another_engines_call_is_not_read_as_ours():
+    assert describe_call("craft_item", {"key": "axe"}, is_foreign=True) == "craft item key=axe"
+
+
+def test_every_tool_words_its_calls_by_its_own_arguments():
+    for tool in ALL_TOOLS.values():
+        *keys, last = tool.call_templates
+        named = re.findall(r"{(\w+)}", " ".join(tool.call_templates.values()))
+        assert last == "" and {*keys, *named} <= set(tool.__struct_fields__)
+    kinds = ("move_character", ""), ("trade_item", "sell"), ("interact", "lever")
+    assert [ALL_TOOLS[name].verb(kind) for name, kind in kinds] == ["go to", "sell", "pull"]
 
 
 def test_arguments_are_read_as_meant_and_the_repair_is_recorded():

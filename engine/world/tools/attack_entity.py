@@ -11,6 +11,8 @@ from engine.world.turn import Turn
 class AttackEntity(Tool, frozen=True):
     """Walk up to a monster in sight and exchange one blow. Whoever defeats it takes its loot."""
 
+    call_templates = {"": "attack {target}"}
+
     target: Annotated[str, about("An id such as wolf-2, or a type such as wolf for the nearest.")]
 
     def run(self, turn: Turn) -> str:

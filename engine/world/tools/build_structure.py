@@ -8,6 +8,8 @@ class BuildStructure(Tool, frozen=True):
     """Put in what you hold of the materials for a site's next stage; anyone can. Once all are in,
     do one unit of the stage's skilled work."""
 
+    call_templates = {"": "build {site}"}
+
     site: str
 
     def run(self, turn: Turn) -> str:

@@ -12,6 +12,7 @@ _EVERYONE = ("", "all", "team", "everyone")
 class Chat(Tool, frozen=True):
     """Send a message, over any distance, to the whole team or to one seat. It costs your turn."""
 
+    call_templates = {"to": "tell {to}", "": "tell the team"}
     # Those who may read it get it as chat.
     private_arguments = ("message",)
 

@@ -6,6 +6,7 @@ class Complete(Tool, frozen=True):
     """Retire for good: you stay where you are, keep your bag and take no more turns. It does not
     win the task."""
 
+    call_templates = {"": "retire"}
     ignores_other_arguments = True
     private_arguments = ("summary",)
 

@@ -10,6 +10,8 @@ class CraftItem(Tool, frozen=True):
     """Run the recipe for an item `count` times (default 1). Needs its skill and inputs. Walks to
     its station if it has one."""
 
+    call_templates = {"count": "craft {count} {item}", "": "craft {item}"}
+
     item: str
     count: Quantity = 1
 

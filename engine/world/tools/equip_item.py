@@ -6,6 +6,8 @@ from engine.world.turn import Turn
 class EquipItem(Tool, frozen=True):
     """Take up a tool or weapon, or wear armour, from your bag. What it replaces goes to the bag."""
 
+    call_templates = {"": "equip {item}"}
+
     item: str
 
     def run(self, turn: Turn) -> str:

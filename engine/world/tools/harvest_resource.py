@@ -9,6 +9,8 @@ from engine.world.turn import Turn
 class HarvestResource(Tool, frozen=True):
     """Chop, mine, fish or forage once at a resource. Needs its skill, and its tool equipped."""
 
+    call_templates = {"": "harvest {target}"}
+
     target: Annotated[str, about("An id such as oak-3, or a type such as oak for the nearest.")]
 
     def run(self, turn: Turn) -> str:

@@ -14,6 +14,7 @@ class Interact(Tool, frozen=True):
     """Pull a lever, stand on a plate, open a gate or chest, enter a portal, read a sign, or pick
     up a pile."""
 
+    call_templates = {"": "interact with {target}"}
     private_arguments = ("password",)
 
     target: str
@@ -40,6 +41,11 @@ class Interact(Tool, frozen=True):
             _link_lock(turn, thing, lock)
             turn.world.did("activated", turn.seat, thing)
         return _USES[type(thing)](turn, thing)
+
+    @classmethod
+    def verb(cls, kind: str = "") -> str:
+        verbs = {"lever": "pull", "plate": "stand on", "gate": "open", "chest": "open"}
+        return (verbs | {"portal": "enter", "sign": "read", "pile": "pick up"}).get(kind, "use")
 
     def _check_password(self, turn: Turn, thing: Thing, length: int) -> None:
         words = re.findall(r"[^\W_]+", self.password.casefold())

@@ -13,6 +13,8 @@ from engine.world.turn import StillWalking, Turn
 class MoveCharacter(Tool, frozen=True):
     """Walk to a named place, to a seat in sight or a thing, or to the tile x, y."""
 
+    call_templates = {"target": "go to {target}", "": "go to ({x}, {y})"}
+
     target: Annotated[str, about("A place, seat or thing. Leave out if you give x and y.")] = ""
     x: int | UnsetType = UNSET
     y: int | UnsetType = UNSET

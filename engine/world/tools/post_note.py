@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from engine.world.house_rules import HouseRules
 from engine.world.names import Refusal, match_name
 from engine.world.state import Message
 from engine.world.tools.chat import pass_on_leads
@@ -16,8 +17,14 @@ class PostNote(Tool, frozen=True):
     """Put a note on the team's notice board, in place of any with the same title. It costs your
     turn."""
 
+    call_templates = {"text": "post the note {title}", "": "take down the note {title}"}
+
     title: str
     text: Annotated[str, about(f"Up to {MAX_NOTE} characters. Leave out to take it down.")] = ""
+
+    @classmethod
+    def is_offered(cls, house: HouseRules) -> bool:
+        return house.has_board
 
     def run(self, turn: Turn) -> str:
         world, title, text = turn.world, " ".join(self.title.split()), self.text.strip()

@@ -1,10 +1,11 @@
-"""A tool is a struct of arguments with a `run` method. Its schema and validation follow from it."""
+"""The base class of tools."""
 
 import re
 from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
+from engine.world.house_rules import HouseRules
 from engine.world.names import Refusal
 from engine.world.turn import Turn
 
@@ -12,6 +13,7 @@ Quantity = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 
 
 def about(description: str) -> msgspec.Meta:
+    """An argument's description, for use in `Annotated`."""
     return msgspec.Meta(description=description)
 
 
@@ -20,20 +22,36 @@ def _snake_case(name: str) -> str:
 
 
 class Tool(msgspec.Struct, frozen=True, kw_only=True):
-    """A subclass's name, in snake case, is the tool's; its docstring is what agents are told."""
+    """One call of a tool: its fields are the arguments, and `run` does the action.
 
-    # Otherwise a misnamed argument is refused: to drop `amount` for `count` would be a guess.
+    A subclass's name in snake case, its docstring and its fields are what agents are told.
+    """
+
+    # How pages put a call into words. The first template whose key names a given argument is used,
+    # or else the last, whose key is "". Agents are never sent these.
+    call_templates: ClassVar[dict[str, str]]
+    # By default an unknown argument is refused, since ignoring `amount` for `count` is a guess.
     ignores_other_arguments: ClassVar[bool] = False
     # Free text that no teammate is shown, even under `oracle`.
     private_arguments: ClassVar[tuple[str, ...]] = ()
 
     def run(self, turn: Turn) -> str:
-        """Does the action and says what happened, or raises Refusal before changing anything."""
+        """Do the action and return what the seat is told, or raise Refusal before any change."""
         raise NotImplementedError
 
     @classmethod
     def name(cls) -> str:
         return _snake_case(cls.__name__)
+
+    @classmethod
+    def is_offered(cls, house: HouseRules) -> bool:
+        """Whether an episode has this tool. Override it for one that only a condition brings."""
+        return True
+
+    @classmethod
+    def verb(cls, kind: str = "") -> str:
+        """The verb for a call, for people. `kind` is its target's kind, or a trade's side."""
+        return cls.call_templates[""].partition("{")[0].strip(" (") or kind
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -56,7 +74,7 @@ class Tool(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def read(cls, given: dict[str, Any], repairs: list[str]) -> Self:
-        """Reads arguments as they were meant, noting each repair, or refuses them."""
+        """Parse a call's arguments, adding each correction to `repairs`, or raise Refusal."""
         given = {key: value for key, value in given.items() if value is not None}
         if unknown := [key for key in given if key not in cls.__struct_fields__]:
             if not cls.ignores_other_arguments:

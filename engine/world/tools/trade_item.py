@@ -11,6 +11,8 @@ from engine.world.turn import Turn
 class TradeItem(Tool, frozen=True):
     """Buy `count` (default 1) of an item from a merchant, or sell it, for coin."""
 
+    call_templates = {"count": "{side} {count} {item}", "": "{side} {item}"}
+
     merchant: str
     side: Literal["buy", "sell"]
     item: str

@@ -7,6 +7,8 @@ from engine.world.turn import Turn
 class TransferItems(Tool, frozen=True):
     """Walk up to a teammate in sight and hand it `count` (default 1) of an item."""
 
+    call_templates = {"count": "give {count} {item} to {to}", "": "give {item} to {to}"}
+
     to: Annotated[str, about("The teammate's seat name.")]
     item: str
     count: Quantity = 1

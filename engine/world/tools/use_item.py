@@ -10,6 +10,8 @@ from engine.world.turn import Turn
 class UseItem(Tool, frozen=True):
     """Use up one item to feed, heal or revive: yourself, or a teammate in sight, by walking up."""
 
+    call_templates = {"target": "use {item} on {target}", "": "use {item}"}
+
     item: str
     target: Annotated[str, about("A teammate's seat name. Leave out for yourself.")] = ""
 

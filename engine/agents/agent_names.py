@@ -1,4 +1,7 @@
-"""Reads the name of an agent, as `--team` and a team file's `model` give it."""
+"""Agent names, as given in `--team` and in a team file's `model`.
+
+Examples: `scripted:noise=0.3`, `idle`, `openai/gpt-5-mini`, `mine.py:MyAgent`.
+"""
 
 import re
 from difflib import get_close_matches
@@ -19,22 +22,38 @@ _MODEL = re.compile(r"(?!.*(//|\.\.))[A-Za-z0-9][A-Za-z0-9_.:/@+=~-]{0,255}(?<!/
 
 
 def agent_kind(name: str) -> AgentKind:
-    """Of a name that `read_name` gave."""
+    """Return the kind of agent that a name from `parse_agent_name` stands for."""
     if _CUSTOM.fullmatch(name):
         return "custom"
     return next((kind for kind in BUILT_IN if name.partition(":")[0] == kind), "model")
 
 
 def scripted_noise(name: str) -> float:
+    """Return P of `scripted:noise=P`, or 0 for plain `scripted`."""
     return float(name.partition("=")[2] or 0)
 
 
 def agent_label(name: str) -> str:
+    """Return the name as it is shown: a custom agent's without its folder."""
     return Path(name).name if agent_kind(name) == "custom" else name
 
 
+def mark_scripted(label: str, names: list[str]) -> str:
+    """Add "(scripted)" to the label of these agents, if any is scripted and it does not say so.
+
+    A scripted team's results must never pass for a model's.
+    """
+    scripted = [agent_kind(name) == "scripted" for name in names]
+    if not any(scripted) or "scripted" in label.lower().replace("unscripted", ""):
+        return label
+    return f"{label} ({'scripted' if all(scripted) else 'partly scripted'})"
+
+
 def parse_agent_name(text: str, folder: Path) -> str:
-    """The name in the form that is stored: a file's path, taken from `folder`, is made absolute."""
+    """Validate an agent's name and return the form that is stored.
+
+    A custom agent's file is looked for in `folder`, and its path is made absolute.
+    """
     name = text.strip()
     if looks_like_key(name):
         raise InputError("That looks like a key, not a team. Keys go in environment variables.")

@@ -1,4 +1,4 @@
-"""The agents that show what a task gives away for nothing: idle and random."""
+"""The idle and random baselines, which show what a task gives without any skill."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +10,7 @@ from engine.world.rng import pick
 
 
 class DeterministicAgent:
-    """An agent that costs nothing and is deterministic, so it recalls a turn by thinking again."""
+    """Base class of free, deterministic agents. They recall a turn by choosing again."""
 
     def choose(self, observation: Observation) -> Call:
         raise NotImplementedError
@@ -23,12 +23,14 @@ class DeterministicAgent:
 
 
 class IdleAgent(DeterministicAgent):
+    """Sleeps on every turn."""
+
     def choose(self, observation: Observation) -> Call:
         return Call("sleep")
 
 
 class RandomAgent(DeterministicAgent):
-    """Draws a tool that has a target, then its arguments among what it sees and holds.
+    """Picks a random usable tool, then random arguments among what it sees and holds.
 
     It never calls `complete`, which would end most of its episodes within a few rounds.
     """

@@ -16,6 +16,7 @@ _SHAPE = '{"tool": NAME, "args": {...}}'
 
 
 def briefing_dict(briefing: Briefing) -> dict[str, Any]:
+    """Return a briefing as custom, remote and PettingZoo agents get it."""
     guide = briefing.guide
     return {
         "seat": briefing.seat,
@@ -30,6 +31,7 @@ def briefing_dict(briefing: Briefing) -> dict[str, Any]:
 
 
 def observation_dict(observation: Observation) -> dict[str, Any]:
+    """Return an observation as custom, remote and PettingZoo agents get it."""
     added = {"teammates": observation.teammates or None, "board": observation.board}
     return {
         "seat": observation.seat,
@@ -48,10 +50,12 @@ def observation_dict(observation: Observation) -> dict[str, Any]:
 
 
 def plain(value: Any) -> Any:
+    """Return a deep copy in JSON's types."""
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
 def parse_choice(returned: Any, source: str) -> Choice:
+    """Parse the dict that a user's code returned. `source` names that code in a `NoCall`."""
     if not isinstance(returned, Mapping):
         kind = "None" if returned is None else f"a {type(returned).__name__}"
         return NoCall(f"{source} returned {kind}, not {_SHAPE}.")

@@ -1,4 +1,4 @@
-"""What the round loop asks of agents and teams, and what it gives them."""
+"""The interfaces between the round loop and agents, teams and hosts."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Literal, Protocol, runtime_checkable
@@ -12,6 +12,8 @@ from engine.world.observation import Observation
 
 
 class Call(msgspec.Struct, frozen=True):
+    """The tool call that an agent chose. `repairs` lists what was corrected in parsing it."""
+
     tool: str
     args: dict[str, Any] = {}
     reasoning: str = ""
@@ -19,7 +21,7 @@ class Call(msgspec.Struct, frozen=True):
 
 
 class NoCall(msgspec.Struct, frozen=True):
-    """A lost turn. The seat is told the reason."""
+    """A turn on which the agent made no usable call. The seat is told the reason."""
 
     reason: str
     reasoning: str = ""
@@ -31,6 +33,7 @@ RecalledTurn = tuple[dict[str, Any], Call | None]
 
 
 def choice_in(event: TurnEvent) -> Choice:
+    """Return the choice that a logged turn records."""
     if isinstance(event, Action):
         return Call(event.tool, event.args, event.reasoning)
     assert isinstance(event, LostTurn)
@@ -38,7 +41,7 @@ def choice_in(event: TurnEvent) -> Choice:
 
 
 class Halt(Exception):
-    """The episode cannot go on now, and can be resumed. It is never scored as a failure."""
+    """Stops an episode so that it can be resumed. It is never scored as a failure."""
 
     def __init__(self, status: Literal["stopped", "error"], reason: str) -> None:
         super().__init__(reason)
@@ -46,36 +49,39 @@ class Halt(Exception):
 
 
 class Host(Protocol):
-    """Whoever runs an episode and keeps its log."""
+    """The program that runs an episode and stores its log."""
 
     async def append(self, event: Event) -> None:
-        """Sets the event's `seq`, in order of calling, and returns once the event is safe.
+        """Store an event and set its `seq`, in order of calling. Return once it is durable.
 
-        A model call, and a round's start or end, need only be on its way: it is safe once a
-        later event is.
+        For a model call, or a round's start or end, it may return earlier: such an event is durable
+        once a later one is.
         """
 
     async def before_turn(self) -> None:
-        """Waits while paused, and raises Halt to stop."""
+        """Wait while the episode is paused. Raise Halt to stop it."""
 
     async def before_call(self) -> None:
-        """Awaited before each attempt at a model call. Raises Halt at a cap or a stop."""
+        """Run before each attempt at a model call. Raise Halt at a cap or a stop."""
 
     async def ask_remote(
         self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
     ) -> Call | None:
-        """Offers a remote seat its turn and waits. None if no call came in time."""
+        """Offer a remote seat its turn and wait. Return None if no call came in time."""
 
 
 class Agent(Protocol):
-    async def act(self, observation: Observation) -> Choice: ...
+    """Plays one seat."""
+
+    async def act(self, observation: Observation) -> Choice:
+        """Choose this turn's call."""
 
     def recall(self, observation: Observation, choice: Choice) -> None:
-        """Stands in for `act` on a turn that is already in the log. It must spend nothing."""
+        """Take in a turn that is already in the log, in place of `act`. It must spend nothing."""
 
 
 class SeatedAgent(msgspec.Struct, frozen=True):
-    """An agent in its seat. `kind` is scripted, random, idle, custom, remote or model."""
+    """An agent with its label and its kind, which is one of `AgentKind`."""
 
     agent: Agent
     kind: str
@@ -83,13 +89,15 @@ class SeatedAgent(msgspec.Struct, frozen=True):
 
 
 class Team(Protocol):
+    """Provides an agent for each seat of an episode."""
+
     @property
     def label(self) -> str: ...
 
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
     ) -> dict[str, SeatedAgent]:
-        """Makes the agents. On resume, `calls` holds the model calls that are already paid for."""
+        """Build the agents, by seat. On resume, `calls` holds the model calls in the log."""
 
 
 PlanWriter = Callable[[], Awaitable[str]]
@@ -102,17 +110,20 @@ class PlanningTeam(Protocol):
     def planner(
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
-        """Raises InputError if nobody in it can write the plan. Nothing is spent until the call."""
+        """Return the function that writes the plan. Nothing is spent until it is called.
+
+        Raises InputError if no agent of the team can write one.
+        """
 
 
 class RunningEpisode(Protocol):
-    """The episode, as an organiser sees it."""
+    """The part of an episode that an organiser can use."""
 
     @property
     def game(self) -> Game: ...
 
     def upcoming(self) -> Event | None:
-        """The next event of the log, while the log is being played again."""
+        """Return the next logged event during a resume, or None once play is live."""
 
     async def emit(self, event: Event) -> None: ...
 
@@ -122,24 +133,27 @@ class RunningEpisode(Protocol):
 
 
 class Organiser(Protocol):
-    """Decides who has a turn within each round, in place of the loop that gives every seat one."""
+    """Decides which seats act in each round, in place of the default: every seat once."""
 
     lead: LeadInfo
 
-    async def open(self, table: RunningEpisode) -> None: ...
+    async def open(self, episode: RunningEpisode) -> None: ...
 
     async def play_round(
-        self, table: RunningEpisode, able: list[str], *, together: bool
+        self, episode: RunningEpisode, able: list[str], *, together: bool
     ) -> None: ...
 
-    async def close(self, table: RunningEpisode) -> None: ...
+    async def close(self, episode: RunningEpisode) -> None: ...
 
 
 @runtime_checkable
 class OrganisedTeam(Protocol):
-    """A team that may have a lead."""
+    """A team that may have a lead, and so an organiser."""
 
     def organiser(
         self, briefings: dict[str, Briefing], seed: int, host: Host, past: Sequence[Event]
     ) -> Organiser | None:
-        """Raises InputError if it cannot play on these terms. It spends nothing."""
+        """Build the organiser, or return None if the team has no lead. It spends nothing.
+
+        Raises InputError if the team cannot play under the episode's condition.
+        """

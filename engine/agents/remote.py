@@ -1,4 +1,4 @@
-"""A seat that is played from outside. Its turns go out, and its calls come back, by the host."""
+"""An agent that is played from outside the process, by a person or another program."""
 
 from engine.agents.dict_views import observation_dict
 from engine.agents.protocol import Call, Choice, Host, NoCall, RecalledTurn
@@ -8,8 +8,10 @@ DEFAULT_DEADLINE = 300.0
 
 
 class RemoteAgent:
+    """Sends each observation out through the host, and waits for the call."""
+
     def __init__(self, host: Host, deadline: float | None) -> None:
-        """A deadline of 0 is none at all."""
+        """`deadline` is in seconds a turn. 0 means no limit, and None the default."""
         self._host = host
         self._deadline = DEFAULT_DEADLINE if deadline is None else deadline
         self._recalled: list[RecalledTurn] = []
@@ -21,6 +23,6 @@ class RemoteAgent:
         return call or NoCall(f"No action came within the deadline of {self._deadline:g} seconds.")
 
     def recall(self, observation: Observation, choice: Choice) -> None:
-        """In a fork, whoever plays the seat has not seen these turns."""
+        """Keep the turn to send with the next: in a fork, the player has not seen it."""
         call = choice if isinstance(choice, Call) else None
         self._recalled.append((observation_dict(observation), call))

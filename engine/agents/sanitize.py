@@ -1,4 +1,4 @@
-"""Makes what a model or a user's code returns fit for the log.
+"""Converts what a model or a user's code returns into values that the log can store.
 
 The log is replayed and compared, so a value must come back from JSON equal to what was acted on.
 """
@@ -13,7 +13,7 @@ TOO_DEEP = "(nested too deeply)"
 
 
 def to_storable(value: Any, depth: int = 0) -> Any:
-    """A copy in plain JSON types. Raises TypeError for what has no JSON form, such as a set."""
+    """Return a copy in JSON's types. Raise TypeError for what has no JSON form, such as a set."""
     if isinstance(value, str):
         return fix_surrogates(value)
     if value is None or isinstance(value, bool):
@@ -37,7 +37,7 @@ def to_storable(value: Any, depth: int = 0) -> Any:
 
 
 def fix_surrogates(text: str) -> str:
-    """Joins surrogate pairs, and replaces a lone half, which UTF-8 cannot hold."""
+    """Join surrogate pairs, and replace a lone surrogate, which UTF-8 cannot encode."""
     # A subclass of str, such as numpy's, has to become a plain one.
     if type(text) is str and text.isascii():
         return text

@@ -1,4 +1,4 @@
-"""Who writes the one plan under `shared-plan`. It is given the public briefing and no more."""
+"""Writes the team's plan under the `shared-plan` condition, from the public briefing alone."""
 
 from functools import partial
 
@@ -30,6 +30,8 @@ _ASK = (
 
 
 def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCall]) -> PlanWriter:
+    """Return a function that asks a model for the plan, unless a call in `past` holds one."""
+
     async def write() -> str:
         if plan := next(filter(None, (_plan_in(c) for c in past if c.seat is None)), None):
             return plan
@@ -51,13 +53,16 @@ def model_planner(spec: AgentSpec, guide: Guide, host: Host, past: list[ModelCal
 
 
 def _plan_in(call: ModelCall) -> str:
-    """A reply that was stopped holds half a plan, or reasoning that was not marked as such."""
+    """Return the plan, or "" if the reply is incomplete: it may be half a plan, or reasoning."""
     said = parse_reply_text(call.reply, call.finish_reason)
     return said.text.strip()[:MAX_PLAN] if said.is_whole else ""
 
 
 def scripted_planner(guide: Guide) -> PlanWriter:
-    """Scripted seats each work this plan out again. The words are for other seats, and readers."""
+    """Return a function that puts the scripted planner's plan into words.
+
+    The words are for other seats and for readers. Scripted seats each compute the plan again.
+    """
 
     async def write() -> str:
         planner = Planner(guide, {})
@@ -75,9 +80,10 @@ def scripted_planner(guide: Guide) -> PlanWriter:
 
 
 def _in_words(job: Job) -> str:
+    """Describe a job. Its class name is the verb, so renaming a job changes what seats are sent."""
     item, to = getattr(job, "item", None), getattr(job, "to", None)
     words = [
-        getattr(job, "side", type(job).__name__.lower()),
+        getattr(job, "side", type(job).__name__.removesuffix("Job").lower()),
         item or next(iter(job.targets), None),
         f"x{job.count}" if job.count > 1 else None,
         "(if you have it)" if isinstance(job, Give) and job.if_held else None,

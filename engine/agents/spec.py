@@ -1,4 +1,4 @@
-"""One agent's settings. A seat's lie over its role's, and those over the team's."""
+"""The settings of one agent."""
 
 from typing import Annotated, Any
 
@@ -10,15 +10,25 @@ Label = Annotated[str, Field(min_length=1, max_length=120, coerce_numbers_to_str
 
 
 class AgentSpec(ModelSettings):
-    """`model` names any kind of agent. A key that is left out is inherited; null is the default."""
+    """An agent's settings. A bare name, such as `scripted`, is short for its `model`.
 
+    Seat settings override role settings, which override the team's. A key that is left out is
+    inherited, and `null` resets it. Another `model` does not inherit `price` or `context`, nor
+    `endpoint` or `key_env` if the part before the `/` differs too.
+    """
+
+    # The team's name in results, or under a role or seat that agent's. Default: the file's name, or
+    # the model's. A team with a model cannot take a built-in team's name.
     label: Label | None = None
-    # Roughly how many tokens of past turns and chat are sent. None is all that the context holds.
+    # Tokens of past calls, reasoning, results and chat to send, at four characters a token.
+    # Default: all that the context holds.
     memory: Count | None = None
+    # `true` describes the tools in the prompt, and reads the call from the reply's text. `false`
+    # insists on native tools. Default: native tools, unless the provider refuses them.
     text_mode: bool | None = None
-    # The template's text. In a team file, the path of the file that holds it.
+    # A template for the system prompt: its text, or in a team file the path of its file.
     prompt: str | None = None
-    # Seconds that a remote seat has for a turn; 0 for no limit.
+    # Seconds that a `remote` seat has for a turn, or 0 for no limit. Default: 300.
     deadline: Amount | None = None
 
     @model_validator(mode="before")
@@ -31,6 +41,7 @@ class AgentSpec(ModelSettings):
         return {key: value for key, value in dump(self).items() if key in self.model_fields_set}
 
     def overridden_by(self, other: "AgentSpec | None") -> "AgentSpec":
+        """Return these settings, with those that `other` gives in their place."""
         if other is None:
             return self
         changes: dict[str, Any] = {}
@@ -46,5 +57,5 @@ class AgentSpec(ModelSettings):
 
 
 def _provider(model: str) -> str:
-    """A name without a provider could be anyone's, so it is taken to be one of its own."""
+    """Return a model's provider. A name without one could be anyone's, so it is its own."""
     return model.partition("/")[0]

@@ -1,14 +1,18 @@
-"""Puts a workflow team together for one episode: its lead, and a new agent for each worker."""
+"""Builds the agents of one episode from their settings, and a workflow team's lead and workers."""
 
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
 from engine import events as ev
-from engine.agents.agent_names import agent_kind, scripted_noise
+from engine.agents.agent_names import agent_kind, agent_label, mark_scripted, scripted_noise
+from engine.agents.baselines import IdleAgent, RandomAgent
+from engine.agents.custom import CustomAgent
 from engine.agents.model.agent import ModelAgent
 from engine.agents.model.stored_calls import StoredCalls
-from engine.agents.protocol import Agent, Host
+from engine.agents.protocol import Agent, Host, SeatedAgent
+from engine.agents.remote import RemoteAgent
+from engine.agents.scripted import ScriptedAgent
+from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.workflow.interpreter import StepRun
 from engine.workflow.lead import Lead, LeadSpec, SavedLead
@@ -22,32 +26,67 @@ from engine.workflow.worker import Worker, briefing_for, rules_only, with_worker
 from engine.world.briefing import Briefing, Guide
 from engine.world.briefing_text import public_text
 
-if TYPE_CHECKING:
-    from engine.teams.spec import TeamSpec
+
+def build_agent(spec: AgentSpec, briefing: Briefing, seed: int, calls: StoredCalls) -> SeatedAgent:
+    """Build the agent that `spec.model` names, for one seat."""
+    name = str(spec.model)
+    agent: Agent
+    match kind := agent_kind(name):
+        case "scripted":
+            agent = ScriptedAgent(briefing, seed, scripted_noise(name))
+        case "random":
+            agent = RandomAgent(briefing, seed)
+        case "idle":
+            agent = IdleAgent()
+        case "remote":
+            agent = RemoteAgent(calls.host, spec.deadline)
+        case "custom":
+            agent = CustomAgent(name, briefing, spec.timeout)
+        case "model":
+            agent = ModelAgent(spec, briefing, calls)
+    return SeatedAgent(agent, kind, mark_scripted(spec.label or agent_label(name), [name]))
 
 
-def organise(
-    team: "TeamSpec",
+def build_organiser(
+    lead: LeadSpec,
+    workers: dict[str, AgentSpec],
     briefings: dict[str, Briefing],
     seed: int,
     host: Host,
     past: Sequence[ev.Event],
 ) -> WorkflowOrganiser:
-    """Raises InputError if the team cannot play on these terms. It spends nothing."""
-    spec, guide = team.leader(), next(iter(briefings.values())).guide
-    _check_terms(guide)
-    if any(team.agent_in(briefing).model == "remote" for briefing in briefings.values()):
+    """Build a workflow team for one episode, without calling a model.
+
+    `workers` has the settings of each seat's workers, and `past` is the log so far. Raises
+    InputError if a workflow team cannot play under the episode's condition.
+    """
+    guide = next(iter(briefings.values())).guide
+    _check_condition(guide)
+    if any(spec.model == "remote" for spec in workers.values()):
         raise InputError("A workflow team has no remote seats: each worker needs a fresh mind.")
-    calls = [event for event in past if isinstance(event, ev.ModelCall)]
-    paid = StoredCalls(host, calls)
-    info = ev.LeadInfo(spec.mode, spec.kind, spec.label, spec.calls, public_text(rules_only(guide)))
-    hire = _Hiring(team, briefings, seed, paid)
-    return WorkflowOrganiser(info, leading_of(spec, guide, paid, past), hire, past)
+    calls = StoredCalls(host, [event for event in past if isinstance(event, ev.ModelCall)])
+    numbers = count(1)
+
+    def new_worker(run: StepRun) -> Worker:
+        seat, number = run.step.seat, next(numbers)
+        spec, briefing = workers[seat], briefing_for(briefings[seat], run)
+        agent: Agent
+        if agent_kind(name := str(spec.model)) == "scripted":
+            agent = ScriptedWorker(briefing, run, seed, scripted_noise(name))
+        else:
+            agent = build_agent(spec, briefing, seed, calls.for_worker(number)).agent
+        if isinstance(agent, ModelAgent) and seat in calls.latest:
+            agent.restore_provider_state(calls.latest[seat])
+        return Worker(number, run, agent, [tool["name"] for tool in briefing.guide.tools])
+
+    info = ev.LeadInfo(lead.mode, lead.kind, lead.label, lead.calls, public_text(rules_only(guide)))
+    return WorkflowOrganiser(info, build_lead_session(lead, guide, calls, past), new_worker, past)
 
 
-def leading_of(
-    spec: LeadSpec, guide: Guide, paid: StoredCalls, past: Sequence[ev.Event] = ()
+def build_lead_session(
+    spec: LeadSpec, guide: Guide, calls: StoredCalls, past: Sequence[ev.Event] = ()
 ) -> LeadSession:
+    """Build the lead and its session. `past` is the log so far, whose drafts are reused."""
     guide, roles = with_workers_tools(guide), {s: m.role for s, m in guide.members.items()}
     lead: Lead
     if spec.saved:
@@ -58,7 +97,7 @@ def leading_of(
     else:
         own = [e for e in past if isinstance(e, ev.Drafted | ev.ModelCall) and _is_leads(e)]
         unused = own[-1] if own and isinstance(own[-1], ev.ModelCall) else None
-        lead = ModelLead(spec, guide, paid, unused)
+        lead = ModelLead(spec, guide, calls, unused)
     return LeadSession(spec, lead, roles, past)
 
 
@@ -66,7 +105,7 @@ def _is_leads(event: ev.Event) -> bool:
     return getattr(event, "seat", None) is None
 
 
-def _check_terms(guide: Guide) -> None:
+def _check_condition(guide: Guide) -> None:
     house = guide.house
     if house.has_plan or house.discussion:
         raise InputError(
@@ -75,28 +114,3 @@ def _check_terms(guide: Guide) -> None:
         )
     if house.turns > 1:
         raise InputError("A workflow team's seats have one turn a round, and here they have more.")
-
-
-class _Hiring:
-    def __init__(
-        self,
-        team: "TeamSpec",
-        briefings: dict[str, Briefing],
-        seed: int,
-        paid: StoredCalls,
-    ) -> None:
-        self._team, self._briefings, self._seed, self._paid = team, briefings, seed, paid
-        self._numbers = count(1)
-
-    def __call__(self, job: StepRun) -> Worker:
-        number, briefing = next(self._numbers), briefing_for(self._briefings[job.step.seat], job)
-        name = str(self._team.agent_in(briefing).model)
-        agent: Agent
-        if agent_kind(name) == "scripted":
-            agent = ScriptedWorker(briefing, job, self._seed, scripted_noise(name))
-        else:
-            own = self._paid.for_worker(number)
-            agent = self._team.seat(briefing, self._seed, own).agent
-        if isinstance(agent, ModelAgent) and briefing.seat in self._paid.latest:
-            agent.knows_provider_from(self._paid.latest[briefing.seat])
-        return Worker(number, job, agent, [tool["name"] for tool in briefing.guide.tools])

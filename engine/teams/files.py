@@ -1,4 +1,4 @@
-"""Reads a team file into settings that no longer depend on any folder."""
+"""Reads a team file into a `TeamSpec`, which no longer depends on any folder."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
-from engine.agents.agent_names import agent_kind, parse_agent_name
+from engine.agents.agent_names import agent_kind, mark_scripted, parse_agent_name
 from engine.agents.model.prompt import template_problems
 from engine.agents.providers.redaction import looks_like_key, redact
 from engine.agents.providers.settings import ModelSettings, endpoint_problem
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
+from engine.teams.spec import TeamSpec
 from engine.userfiles import read_text, user_path
 from engine.workflow.lead import Calls, LeadMode, LeadSpec, SavedWorkflow, can_lead
 from engine.workflow.validation import read_workflow
@@ -38,19 +39,20 @@ _OTHER_NAMES = {
     "noise": "model: scripted:noise=P",
 }
 _OWN_SETTINGS = {"remote": ["deadline"], "custom": ["price", "timeout"]}
+_PROGRAMS = ("scripted", "random", "idle")
+# What a lead does not inherit. A workflow is far longer than a worker's call, so no cap fits both.
+_NOT_INHERITED = {"max_tokens", "memory", "text_mode", "prompt", "deadline"}
 # A placeholder stands for thousands of characters, so a small template could make a huge prompt.
 MAX_PLACEHOLDERS = 40
 
 
-# A workflow is far longer than a worker's one call, so a cap on those is not the lead's.
-_NOT_INHERITED = {"max_tokens", "memory", "text_mode", "prompt", "deadline"}
-
-
 class LeadEntry(ModelSettings):
-    """A team file's `lead`. What it leaves out is the team's."""
+    """The `lead` of a team file. It inherits the team's model settings, except `max_tokens`."""
 
     label: Label | None = None
+    # A `static` lead writes one workflow. A `dynamic` one sees the results and writes more.
     mode: Annotated[LeadMode, BeforeValidator(lambda mode: str(mode).strip().lower())] = "dynamic"
+    # The most workflows that a dynamic lead can write. Default: 10.
     calls: Calls | None = None
 
     @model_validator(mode="before")
@@ -63,53 +65,69 @@ class LeadEntry(ModelSettings):
         return AgentSpec(**{key: getattr(self, key) for key in own})
 
 
-def inherited(team: AgentSpec) -> AgentSpec:
-    return AgentSpec(**team.model_dump(exclude=_NOT_INHERITED))
+class TeamFile(AgentSpec):
+    """A team file. An agent's settings at its top are those of the whole team.
+
+    Paths start at the file's folder. It cannot hold an API key.
+    """
+
+    # Settings by role, which override the team's. The task must have each role.
+    roles: dict[str, AgentSpec] | None = None
+    # Settings by seat, which override its role's. The task must have each seat.
+    seats: dict[str, AgentSpec] | None = None
+    # Makes it a workflow team with this lead.
+    lead: LeadEntry | None = None
+    # Makes it a workflow team that runs the saved workflow at this path, in place of a lead.
+    workflow: str | None = None
+
+
+def read_team_file(path: Path, api_base: str | None = None) -> TeamSpec:
+    """Read a team file. `api_base` overrides the `endpoint` that it gives for the whole team."""
+    try:
+        return _read(read_yaml(path), api_base)
+    except InputError as error:
+        # The YAML parser quotes the text that it cannot read, which may hold a key.
+        raise InputError(redact(str(error))) from None
 
 
 def saved_lead(path: Path) -> LeadSpec:
-    """Its seats are checked once the task is known."""
+    """Read a workflow file as a lead. Its seats are checked once the task is known."""
     read_workflow(text := read_text(path), str(path), None)
     return LeadSpec(mode="static", saved=SavedWorkflow(label=path.name, text=text))
 
 
-class TeamFile(AgentSpec):
-    roles: dict[str, AgentSpec] | None = None
-    seats: dict[str, AgentSpec] | None = None
-    lead: LeadEntry | None = None
-    # The path of a saved workflow.
-    workflow: str | None = None
+def lead_defaults(team: AgentSpec) -> AgentSpec:
+    """Return the settings that a lead inherits from its team's defaults."""
+    return AgentSpec(**team.model_dump(exclude=_NOT_INHERITED))
 
 
-Layers = tuple[AgentSpec, dict[str, AgentSpec], dict[str, AgentSpec], LeadSpec | None]
-
-
-def read_team_file(path: Path, *, at_another_endpoint: bool = False) -> Layers:
-    """The settings of the whole team, by role and by seat, and its lead if it has one."""
-    try:
-        return _read(read_yaml(path), at_another_endpoint)
-    except InputError as error:
-        # The YAML parser quotes what it stumbles on.
-        raise InputError(redact(str(error))) from None
-
-
-def _read(file: YamlFile, at_another_endpoint: bool) -> Layers:
+def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
     if problems := list(_early_problems(file.data, [])):
         raise file.error(problems)
     given = file.parse(TeamFile)
     own = {key: getattr(given, key) for key in given.model_fields_set & set(AgentSpec.model_fields)}
-    alone = not (given.roles or given.seats)
-    if alone and not given.model:
+    has_overrides = bool(given.roles or given.seats)
+    if not has_overrides and not given.model:
         raise file.error([([], "`model` is missing. Give it for the team, or by role or seat.")])
-    team = _settle(file, [], AgentSpec(**own), inherited=not alone)
+    team = _resolve_agent(file, [], AgentSpec(**own), is_default=has_overrides)
     roles, seats = (
-        {name: _settle(file, [key, name], spec) for name, spec in (specs or {}).items()}
+        {name: _resolve_agent(file, [key, name], spec) for name, spec in (specs or {}).items()}
         for key, specs in (("roles", given.roles), ("seats", given.seats))
     )
-    handed_down = inherited(team).model_dump(
-        exclude={"label", "endpoint"} if at_another_endpoint else {"label"}
+    # The team's label is not each agent's, and `api_base` overrides the file.
+    default = AgentSpec(**team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"}))
+    lead = _lead(file, given, lead_defaults(default))
+    specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
+    names = [spec.model for spec in specs if spec.model]
+    label = mark_scripted(team.label or file.path.stem, names)
+    if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
+        raise InputError(
+            f"{file.path}: this team would pass for the built-in `{label}`, which calls no model. "
+            "Give it another `label`."
+        )
+    return TeamSpec(
+        label=label, default=default, roles=roles, seats=seats, api_base=api_base, lead=lead
     )
-    return team, roles, seats, _lead(file, given, AgentSpec(**handed_down))
 
 
 def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
@@ -124,7 +142,7 @@ def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
         if "lead" in given.model_fields_set:
             raise file.error([(["lead"], "it is empty. Name a model, or give a `mode`.")])
         return None
-    agent = team.overridden_by(_settle(file, ["lead"], entry.as_agent()))
+    agent = team.overridden_by(_resolve_agent(file, ["lead"], entry.as_agent()))
     if not can_lead(agent):
         raise file.error([(["lead"], "its `model`, or the team's, must be a model or scripted.")])
     if entry.calls and entry.mode == "static":
@@ -133,7 +151,7 @@ def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
 
 
 def _early_problems(value: Any, where: list[str]) -> Iterator[Problem]:
-    """Checked before validation, whose messages quote the value."""
+    """Yield keys and misnamed settings. This precedes validation, whose messages quote values."""
     # Under `roles` and `seats` the keys are the task's names, not ours.
     key = where[-1] if len(where) in (1, 3) or where[:-1] == ["lead"] else ""
     if _KEY_FIELD.fullmatch(key) or (isinstance(value, str) and looks_like_key(value)):
@@ -150,14 +168,18 @@ def _early_problems(value: Any, where: list[str]) -> Iterator[Problem]:
 
 
 def _is_variable(name: str) -> bool:
-    """Many keys are valid names too, but long, with no `_`, and mix letters with digits."""
+    """Whether this can name a variable. A long run of letters and digits is taken for a key."""
     random_looking = re.search(r"(?=[A-Za-z]*[0-9])[A-Za-z0-9]{20}", name)
     return bool(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,79}", name)) and not random_looking
 
 
-def _settle(
-    file: YamlFile, where: Location, spec: AgentSpec, *, inherited: bool = False
+def _resolve_agent(
+    file: YamlFile, where: Location, spec: AgentSpec, *, is_default: bool = False
 ) -> AgentSpec:
+    """Validate one agent's name and read its prompt file. Refuse settings that it cannot use.
+
+    With `is_default`, other agents inherit these settings, so any may be given.
+    """
     folder, changes = file.path.resolve().parent, {}
     for key, read in (("model", parse_agent_name), ("prompt", _template)):
         if (given := getattr(spec, key)) is not None:
@@ -166,7 +188,7 @@ def _settle(
             except InputError as error:
                 raise file.error([([*where, key], str(error))]) from None
     spec = spec.model_copy(update=changes)
-    if spec.model and agent_kind(spec.model) != "model" and not inherited:
+    if spec.model and agent_kind(spec.model) != "model" and not is_default:
         own = {"model", "label", *_OWN_SETTINGS.get(agent_kind(spec.model), ())}
         if unused := sorted(spec.model_fields_set - own):
             problem = f"a {agent_kind(spec.model)} agent has no such setting."
@@ -191,3 +213,7 @@ def _template(given: str, folder: Path) -> str:
     if problem := next(template_problems(text), None):
         raise InputError(f"{source}, {problem}")
     return text.strip()
+
+
+def _is_built_in(label: str) -> bool:
+    return agent_kind(label.removeprefix("static:").removeprefix("dynamic:")) in _PROGRAMS

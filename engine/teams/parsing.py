@@ -1,4 +1,4 @@
-"""Reads who leads a team: from a team's name, a team file's keys, or a saved workflow."""
+"""Parses a team's name into a `TeamSpec`, and combines a lead and workers into one team."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,16 +12,49 @@ from engine.agents.agent_names import (
 from engine.agents.providers.settings import endpoint_problem
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
-from engine.teams.files import inherited, read_team_file, saved_lead
-from engine.teams.spec import TeamSpec, _honest
+from engine.teams.files import lead_defaults, read_team_file, saved_lead
+from engine.teams.spec import TeamSpec
 from engine.userfiles import user_path
 from engine.workflow.lead import MAX_CALLS, LeadMode, LeadSpec, can_lead
 
 WORKFLOW_PREFIXES = ("static:", "dynamic:", "saved:")
 
 
+def parse_team(text: str, api_base: str | None = None, folder: Path = Path()) -> TeamSpec:
+    """Parse a team's name, as `--team` takes it.
+
+    `api_base` is the endpoint of its models, and relative paths start at `folder`. This may read
+    files and name Python code, so give an HTTP request's text to `parse_safe_team` instead.
+    """
+    if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
+        raise InputError(f"--api-base: {problem}")
+    if text.strip().startswith(WORKFLOW_PREFIXES):
+        return parse_led_team(text, lambda part: parse_team(part, api_base, folder), folder)
+    if text.strip().lower().endswith(TEAM_FILE_SUFFIXES):
+        return read_team_file(user_path(text.strip(), folder), api_base)
+    name = parse_agent_name(text, folder)
+    api_base = api_base if agent_kind(name) == "model" else None
+    return TeamSpec(label=agent_label(name), default=AgentSpec(model=name), api_base=api_base)
+
+
+def parse_safe_team(text: str) -> TeamSpec:
+    """Parse an untrusted name. It allows built-in teams and models, and touches no file."""
+    if (name := text.strip()).startswith(("static:", "dynamic:")):
+        return parse_led_team(name, parse_safe_team)
+    if (
+        name.startswith(WORKFLOW_PREFIXES)
+        or name.lower().endswith(TEAM_FILE_SUFFIXES)
+        or agent_kind(name) == "custom"
+    ):
+        raise InputError(
+            "A file cannot be named here. Give scripted, random, idle or a model's name, or "
+            "register the team when you start the server."
+        )
+    return parse_team(text)
+
+
 def parse_led_team(text: str, parse: Callable[[str], TeamSpec], folder: Path = Path()) -> TeamSpec:
-    """Of `MODE:LEAD,WORKERS`, `MODE:TEAM` and `saved:FILE,WORKERS`. `parse` reads each part."""
+    """Parse `MODE:LEAD,WORKERS`, `MODE:TEAM` or `saved:FILE,WORKERS`. `parse` parses each part."""
     mode, _, rest = text.strip().partition(":")
     parts = [part.strip() for part in rest.split(",")]
     is_nested = any(part.startswith(WORKFLOW_PREFIXES) for part in parts)
@@ -39,25 +72,32 @@ def parse_led_team(text: str, parse: Callable[[str], TeamSpec], folder: Path = P
 def led_by_team(
     workers: TeamSpec, source: TeamSpec, mode: LeadMode, calls: int | None = None
 ) -> TeamSpec:
-    """A lead that the workers already had makes way."""
+    """Return `workers`, led by the lead or the model of `source` in place of any lead of its own.
+
+    `calls` is the most workflows that a dynamic lead can write.
+    """
     workers = workers.model_copy(update={"api_base": workers.api_base or source.api_base})
     return led_by(workers, _lead_from(source, mode, calls), _names_in(source)[0])
 
 
 def led_by(workers: TeamSpec, lead: LeadSpec, name: str | None = None) -> TeamSpec:
-    """Labelled as `--team` would name it. `name` is that of the team that leads."""
+    """Return `workers` with this lead, labelled as `--team` would name it.
+
+    `name` is the label of the team that the lead comes from.
+    """
     names = dict.fromkeys([name or lead.label, _names_in(workers)[-1]])
     label = f"{'saved' if lead.saved else lead.mode}:{','.join(names)}"
     return workers.model_copy(update={"lead": lead, "label": label})
 
 
+def team_can_lead(team: TeamSpec) -> bool:
+    """Whether `led_by_team` accepts this team as its `source`."""
+    return can_lead(_leader_in(team))
+
+
 def _names_in(team: TeamSpec) -> list[str]:
     is_named_so = team.lead and team.label.startswith(WORKFLOW_PREFIXES)
     return team.label.partition(":")[2].split(",") if is_named_so else [team.label]
-
-
-def team_can_lead(team: TeamSpec) -> bool:
-    return can_lead(_leader_in(team))
 
 
 def _lead_from(source: TeamSpec, mode: LeadMode, calls: int | None = None) -> LeadSpec:
@@ -73,62 +113,4 @@ def _lead_from(source: TeamSpec, mode: LeadMode, calls: int | None = None) -> Le
 
 
 def _leader_in(team: TeamSpec) -> AgentSpec:
-    return (team.lead.agent if team.lead else None) or inherited(team.default)
-
-
-_PROGRAMS = ("scripted", "random", "idle")
-
-
-def parse_team(text: str, api_base: str | None = None) -> TeamSpec:
-    """Reads `--team`. It may read files and name Python code, so never give it a request's text."""
-    if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
-        raise InputError(f"--api-base: {problem}")
-    if text.strip().startswith(WORKFLOW_PREFIXES):
-        return parse_led_team(text, lambda part: parse_team(part, api_base))
-    if text.strip().lower().endswith(TEAM_FILE_SUFFIXES):
-        return _from_file(user_path(text.strip()), api_base)
-    name = parse_agent_name(text, Path())
-    api_base = api_base if agent_kind(name) == "model" else None
-    return TeamSpec(label=agent_label(name), default=AgentSpec(model=name), api_base=api_base)
-
-
-def parse_safe_team(text: str) -> TeamSpec:
-    """For a request: a built-in team or a model's name. It touches no file."""
-    if (name := text.strip()).startswith(("static:", "dynamic:")):
-        return parse_led_team(name, parse_safe_team)
-    if (
-        name.startswith(WORKFLOW_PREFIXES)
-        or name.lower().endswith(TEAM_FILE_SUFFIXES)
-        or agent_kind(name) == "custom"
-    ):
-        raise InputError(
-            "A file cannot be named here. Give scripted, random, idle or a model's name, or "
-            "register the team when you start the server."
-        )
-    return parse_team(text)
-
-
-def _from_file(path: Path, api_base: str | None) -> TeamSpec:
-    team, roles, seats, lead = read_team_file(path, at_another_endpoint=api_base is not None)
-    specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
-    names = [spec.model for spec in specs if spec.model]
-    label = _honest(team.label or path.stem, names)
-    if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
-        raise InputError(
-            f"{path}: this team would pass for the built-in `{label}`, which calls no model. "
-            "Give it another `label`."
-        )
-    # The team's label is not each agent's, and a flag overrides a file.
-    default = team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"})
-    return TeamSpec(
-        label=label,
-        default=AgentSpec(**default),
-        roles=roles,
-        seats=seats,
-        api_base=api_base,
-        lead=lead,
-    )
-
-
-def _is_built_in(label: str) -> bool:
-    return agent_kind(label.removeprefix("static:").removeprefix("dynamic:")) in _PROGRAMS
+    return (team.lead.agent if team.lead else None) or lead_defaults(team.default)

@@ -1,26 +1,20 @@
-"""A team as JSON data, and the agents that it stands for."""
+"""A team's settings, as they are stored with an episode."""
 
 import os
 from collections.abc import Sequence
 
 from engine.agents.agent_names import (
     agent_kind,
-    agent_label,
-    scripted_noise,
 )
-from engine.agents.baselines import IdleAgent, RandomAgent
-from engine.agents.custom import CustomAgent, load_agent_class
-from engine.agents.model.agent import ModelAgent
+from engine.agents.custom import load_agent_class
 from engine.agents.model.stored_calls import StoredCalls
-from engine.agents.protocol import Agent, Host, Organiser, PlanWriter, SeatedAgent
+from engine.agents.protocol import Host, Organiser, PlanWriter, SeatedAgent
 from engine.agents.providers.settings import Endpoint
-from engine.agents.remote import RemoteAgent
-from engine.agents.scripted import ScriptedAgent
 from engine.agents.shared_plan import model_planner, scripted_planner
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError, did_you_mean
 from engine.events import Event, ModelCall
-from engine.teams.builder import organise
+from engine.teams.builder import build_agent, build_organiser
 from engine.workflow.lead import LeadSpec
 from engine.world.briefing import Briefing
 from engine.yamlfile import Data
@@ -29,7 +23,10 @@ MAX_DEADLINE = 1_000_000
 
 
 class TeamSpec(Data):
-    """It holds no key and no relative path, so an episode can be resumed from any folder."""
+    """The settings of a team's agents, by default, role and seat. It implements `Team`.
+
+    It holds no key and no relative path, so an episode can be resumed from any folder.
+    """
 
     label: str
     default: AgentSpec
@@ -41,7 +38,7 @@ class TeamSpec(Data):
     lead: LeadSpec | None = None
 
     def leader(self) -> LeadSpec:
-        """The lead, at the team's endpoint if it has none of its own."""
+        """Return the lead's settings, at the team's endpoint if it has none of its own."""
         assert self.lead is not None
         if (agent := self.lead.agent) is None:
             return self.lead
@@ -49,6 +46,7 @@ class TeamSpec(Data):
         return self.lead.model_copy(update={"agent": agent})
 
     def agent_for(self, seat: str, role: str) -> AgentSpec:
+        """Return a seat's settings: the defaults, overridden by the role's and the seat's."""
         spec = self.default.overridden_by(self.roles.get(role)).overridden_by(self.seats.get(seat))
         if spec.model is None:
             raise InputError(
@@ -58,7 +56,7 @@ class TeamSpec(Data):
         return spec.model_copy(update={"endpoint": spec.endpoint or self.api_base})
 
     def agent_in(self, briefing: Briefing) -> AgentSpec:
-        """Settings go by the task as written, whatever a condition has made of its seats."""
+        """Like `agent_for`, by the seat's name in the task before any condition changed it."""
         written = briefing.stands_for or {briefing.seat: briefing.role}
         specs = [self.agent_for(seat, role) for seat, role in written.items()]
         remote = [spec for spec in specs if spec.model == "remote"]
@@ -72,7 +70,11 @@ class TeamSpec(Data):
     def with_remote(
         self, names: Sequence[str], roles: dict[str, str], deadline: float | None
     ) -> "TeamSpec":
-        """The same team with these seats or roles played from outside, labelled as such."""
+        """Return the team with the seats or roles in `names` played from outside.
+
+        `roles` has each seat's role, and `deadline` is in seconds a turn. The label says what
+        changed.
+        """
         if deadline is not None and not 0 <= deadline <= MAX_DEADLINE:
             raise InputError(f"The deadline is from 0 (none) to {MAX_DEADLINE:,} seconds.")
         seats = dict(self.seats)
@@ -87,7 +89,7 @@ class TeamSpec(Data):
         return self.model_copy(update=changes)
 
     def check(self, roles: dict[str, str]) -> None:
-        """Raises InputError unless the team can fill these seats, which are given with roles."""
+        """Raise InputError unless the team can fill these seats. `roles` has each seat's role."""
         for what, named, there in (
             ("role", self.roles, list(dict.fromkeys(roles.values()))),
             ("seat", self.seats, list(roles)),
@@ -111,37 +113,24 @@ class TeamSpec(Data):
     def fill(
         self, briefings: dict[str, Briefing], seed: int, host: Host, calls: list[ModelCall]
     ) -> dict[str, SeatedAgent]:
-        paid = StoredCalls(host, calls)
-        return {name: self.seat(told, seed, paid) for name, told in briefings.items()}
-
-    def seat(self, briefing: Briefing, seed: int, paid: StoredCalls) -> SeatedAgent:
-        spec = self.agent_in(briefing)
-        name = str(spec.model)
-        agent: Agent
-        match kind := agent_kind(name):
-            case "scripted":
-                agent = ScriptedAgent(briefing, seed, scripted_noise(name))
-            case "random":
-                agent = RandomAgent(briefing, seed)
-            case "idle":
-                agent = IdleAgent()
-            case "remote":
-                agent = RemoteAgent(paid.host, spec.deadline)
-            case "custom":
-                agent = CustomAgent(name, briefing, spec.timeout)
-            case "model":
-                agent = ModelAgent(spec, briefing, paid)
-        return SeatedAgent(agent, kind, _honest(spec.label or agent_label(name), [name]))
+        stored = StoredCalls(host, calls)
+        return {
+            seat: build_agent(self.agent_in(briefing), briefing, seed, stored)
+            for seat, briefing in briefings.items()
+        }
 
     def organiser(
         self, briefings: dict[str, Briefing], seed: int, host: Host, past: Sequence[Event]
     ) -> Organiser | None:
-        return organise(self, briefings, seed, host, past) if self.lead else None
+        if not self.lead:
+            return None
+        workers = {seat: self.agent_in(briefing) for seat, briefing in briefings.items()}
+        return build_organiser(self.leader(), workers, briefings, seed, host, past)
 
     def planner(
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
-        """The model of the first seat that has one writes the plan, or else the scripted team."""
+        """Have the first seat's model write the shared plan, or else the scripted team."""
         specs = {
             agent_kind(str(s.model)): s for s in map(self.agent_in, reversed(briefings.values()))
         }
@@ -154,11 +143,3 @@ class TeamSpec(Data):
             f"`shared-plan` needs a model or the scripted team to write the plan, and the team "
             f"`{self.label}` has neither."
         )
-
-
-def _honest(label: str, names: list[str]) -> str:
-    """A scripted team's results must never pass for a model's."""
-    scripted = [agent_kind(name) == "scripted" for name in names]
-    if not any(scripted) or "scripted" in label.lower().replace("unscripted", ""):
-        return label
-    return f"{label} ({'scripted' if all(scripted) else 'partly scripted'})"

@@ -1,4 +1,4 @@
-"""Gets a workflow that can be saved: from a lead, with no episode, or from an episode's log."""
+"""Gets a workflow to save: from a lead, with no episode, or from an episode's log."""
 
 from collections.abc import Sequence
 
@@ -8,17 +8,20 @@ from engine.agents.protocol import Halt
 from engine.errors import InputError, RunError
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
-from engine.teams.builder import leading_of
+from engine.teams.builder import build_lead_session
 from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
 from engine.workflow.validation import read_workflow
 from engine.world.briefing import briefings
 
 
 async def write_workflow(setup: Setup, lead: LeadSpec) -> list[ev.Event]:
-    """The lead's calls and drafts. The last is the workflow's start, or else RunError is raised."""
+    """Have a lead write one workflow, and return the events of its calls and drafts.
+
+    The last is the `WorkflowStart`. Raises RunError if no draft was valid.
+    """
     host, guide = MemoryHost(), next(iter(briefings(setup.new_game(), setup.order).values())).guide
     try:
-        async for event in leading_of(lead, guide, StoredCalls(host, [])).call(0):
+        async for event in build_lead_session(lead, guide, StoredCalls(host, [])).call(0):
             await host.append(event)
     except Halt as halt:
         raise RunError(halt.reason) from None
@@ -32,6 +35,7 @@ async def write_workflow(setup: Setup, lead: LeadSpec) -> list[ev.Event]:
 
 
 def workflow_in(log: Sequence[ev.Event], call: int | None) -> ev.WorkflowStart:
+    """Return the workflow with this number, from 1, in a log. None asks for the only one."""
     calls = [event for event in log if isinstance(event, ev.WorkflowStart)]
     if not calls:
         raise InputError("No lead called a workflow in this episode.")

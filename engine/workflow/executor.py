@@ -1,4 +1,4 @@
-"""Runs one workflow: gives each step that is due a worker, once its seat and a place are free."""
+"""Runs one workflow: starts a worker for each step that is due, once its seat is free."""
 
 from collections.abc import Callable
 
@@ -10,16 +10,17 @@ from engine.workflow.worker import Worker, WorkerReport
 
 
 class WorkflowExecutor:
-    """Each change returns the events that record it."""
+    """The running workers of one workflow. Each change returns the events that record it."""
 
     def __init__(
         self,
         call: int,
         workflow: wf.Workflow,
         latest: dict[str, StepResult],
-        hire: Callable[[StepRun], Worker],
+        new_worker: Callable[[StepRun], Worker],
     ) -> None:
-        self.call, self._hire = call, hire
+        """`call` is the workflow's number, from 1. `latest` has the latest result of each step."""
+        self.call, self._new_worker = call, new_worker
         self._interpreter = Interpreter(workflow, latest)
         self._waiting: list[StepRun] = []
         # By seat.
@@ -31,31 +32,31 @@ class WorkflowExecutor:
         return self._interpreter.is_over
 
     def start_workers(self, round_: int) -> list[ev.Event]:
-        """Steps start in the order in which they fell due."""
+        """Start the steps that can start, in the order in which they became due."""
         events: list[ev.Event] = []
-        for news in self._interpreter.advance():
-            if isinstance(news, QuestionResult):
-                path = list(news.path)
+        for due in self._interpreter.advance():
+            if isinstance(due, QuestionResult):
+                path = list(due.path)
                 events.append(
-                    ev.WorkflowAnswer(round=round_, call=self.call, path=path, holds=news.holds)
+                    ev.WorkflowAnswer(round=round_, call=self.call, path=path, holds=due.holds)
                 )
             else:
-                self._waiting.append(news)
-        for job in self._waiting.copy():
-            if job.step.seat not in self.workers and len(self.workers) < wf.MAX_AT_ONCE:
-                self._waiting.remove(job)
-                events.append(self._start(job, round_))
+                self._waiting.append(due)
+        for step_run in self._waiting.copy():
+            if step_run.step.seat not in self.workers and len(self.workers) < wf.MAX_AT_ONCE:
+                self._waiting.remove(step_run)
+                events.append(self._start(step_run, round_))
         return events
 
     def end_worker(
         self, seat: str, round_: int, report: WorkerReport, observation: str = ""
     ) -> ev.Event:
         worker = self.workers.pop(seat)
-        step, turns = worker.job.step.id, worker.turns
+        step, turns = worker.step_run.step.id, worker.turns
         self.results.append(
             StepResult(worker.number, step, seat, round_, report.status, report.text, turns)
         )
-        self._interpreter.finish(worker.job, self.results[-1])
+        self._interpreter.finish(worker.step_run, self.results[-1])
         return ev.WorkerEnd(
             round=round_,
             call=self.call,
@@ -69,9 +70,9 @@ class WorkflowExecutor:
             reasoning=report.reasoning,
         )
 
-    def _start(self, job: StepRun, round_: int) -> ev.Event:
-        step = job.step
-        worker = self.workers[step.seat] = self._hire(job)
+    def _start(self, step_run: StepRun, round_: int) -> ev.Event:
+        step = step_run.step
+        worker = self.workers[step.seat] = self._new_worker(step_run)
         return ev.WorkerStart(
             round=round_,
             call=self.call,
@@ -80,6 +81,6 @@ class WorkflowExecutor:
             seat=step.seat,
             instruction=step.instruction,
             allowance=step.turns,
-            given=[result.worker for result in job.given.values() if result],
-            told=assignment(step, job.given),
+            given=[result.worker for result in step_run.given.values() if result],
+            told=assignment(step, step_run.given),
         )

@@ -1,4 +1,4 @@
-"""The shape of a workflow. It is data that `interpreter` walks, and never code."""
+"""The workflow language. A workflow is data that `interpreter` runs, and never code."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -37,19 +37,25 @@ Parts = Annotated[list["Part"], BeforeValidator(_listed)]
 
 
 class Step(Data):
+    """Starts one worker on one seat, with an instruction."""
+
     id: Id
     seat: Text
     instruction: Text
+    # The most turns that the worker can take.
     turns: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Whole]
+    # Steps whose latest status and report the worker gets. It waits for one that runs in parallel.
     results: Annotated[list[Id], Field(max_length=MAX_RESULTS), BeforeValidator(_listed)] = []
 
 
 class StepQuestion(Data):
-    """About the latest result of one step."""
+    """The test of an `if` or `until`, about one step's latest result. False if it has not run."""
 
     succeeded: Id | None = None
+    # Holds if the step ended with any status but success.
     failed: Id | None = None
     ended: Id | None = None
+    # Holds if this step's report has the text `contains`, in any case.
     report: Id | None = None
     contains: Text | None = None
 
@@ -76,6 +82,8 @@ _QUESTIONS = "Write {succeeded: ID}, {failed: ID}, {ended: ID} or {report: ID, c
 
 
 class Sequence(Data):
+    """Parts that run in order, whether or not they succeed."""
+
     steps: Annotated[Parts, Field(min_length=1)]
 
     @model_validator(mode="before")
@@ -85,16 +93,29 @@ class Sequence(Data):
 
 
 class Parallel(Data):
+    """Parts that run at the same time. It ends when all have ended."""
+
     parallel: Annotated[Parts, Field(min_length=1)]
 
 
 class Branch(Data):
+    """Runs `then` if its test holds, and otherwise `else`.
+
+    Like `results`, `if` waits for a step that runs in parallel, or for the branch or loop around
+    it.
+    """
+
     question: StepQuestion = Field(alias="if")
     then: Parts
     otherwise: Parts = Field(default=[], alias="else")
 
 
 class Loop(Data):
+    """Runs its parts up to `repeat` times, and tests `until` after each pass.
+
+    `until` does not wait, so a loop can keep a seat busy until another is done.
+    """
+
     repeat: Annotated[int, Field(ge=1, le=MAX_REPEATS), Whole]
     until: StepQuestion | None = None
     steps: Annotated[Parts, Field(min_length=1)]
@@ -111,7 +132,7 @@ _FORMS = {
 
 
 def _form(given: Any) -> str | None:
-    """A misspelt key counts as the one meant, so that the error is about that key alone."""
+    """Tell which kind of part this is. A misspelt key counts as meant, so only it is reported."""
     if isinstance(given, Data):
         return f"<{type(given).__name__.lower()}>"
     if not isinstance(given, dict):
@@ -146,14 +167,21 @@ Part = Annotated[
 
 
 class Workflow(Data):
+    """A list of steps and blocks, which run in order.
+
+    Blocks nest up to 8 deep, and start up to 1,000 workers with every loop run in full. A dynamic
+    lead can name a step of an earlier workflow, unless the new one has a step with that id.
+    """
+
     steps: Parts
 
     def as_data(self) -> dict[str, Any]:
+        """Return it as it is stored in the log."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
 
 def lists_in(part: Part | Workflow) -> dict[str, list[Part]]:
-    """The parts directly inside this one, by their key."""
+    """Return the parts directly inside this one, by their key."""
     match part:
         case Step():
             return {}
@@ -165,7 +193,7 @@ def lists_in(part: Part | Workflow) -> dict[str, list[Part]]:
 
 
 def walk(part: Part | Workflow, path: Path = ()) -> Iterator[tuple[Path, Part]]:
-    """Every part inside this one, in the order written."""
+    """Yield every part inside this one with its path, in the order written."""
     for key, inner in lists_in(part).items():
         for index, child in enumerate(inner):
             yield (*path, key, index), child
@@ -173,7 +201,7 @@ def walk(part: Part | Workflow, path: Path = ()) -> Iterator[tuple[Path, Part]]:
 
 
 def named_by(part: Part) -> list[tuple[Path, str]]:
-    """The steps whose results this part uses, each with where in the part it is named."""
+    """Return the steps whose results this part uses, each with where the part names it."""
     match part:
         case Step():
             return [(("results", index), id_) for index, id_ in enumerate(part.results)]
@@ -185,6 +213,7 @@ def named_by(part: Part) -> list[tuple[Path, str]]:
 
 
 def as_yaml(workflow: Workflow) -> str:
+    """Write a workflow as YAML that a person can read and edit."""
     yaml, text = YAML(), StringIO()
     yaml.indent(sequence=4, offset=2)
     yaml.width = 100

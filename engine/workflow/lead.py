@@ -1,4 +1,4 @@
-"""What a lead is given and gives. It keeps no state, so it resumes and forks from the log alone."""
+"""A workflow team's lead: its settings, and the interface of whatever writes its workflows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,6 +12,9 @@ from engine.workflow.interpreter import StepResult
 from engine.world.rules import Whole
 from engine.yamlfile import Data
 
+# What a dynamic lead writes in order to stop.
+NO_MORE = "steps: []"
+
 LeadMode = Literal["static", "dynamic"]
 LEAD_MODES: tuple[LeadMode, ...] = ("static", "dynamic")
 DEFAULT_CALLS = 10
@@ -23,7 +26,7 @@ Calls = Annotated[int, Field(ge=1, le=MAX_CALLS), Whole]
 
 
 class SavedWorkflow(Data):
-    """A workflow from a file. Its text is kept, so that an episode never needs the file again."""
+    """A workflow from a file. Its text is stored, so that an episode never needs the file again."""
 
     # The file's name, for messages.
     label: str
@@ -31,8 +34,10 @@ class SavedWorkflow(Data):
 
 
 class LeadSpec(Data):
+    """Who leads a team, and how. A static lead writes one workflow, and a dynamic one several."""
+
     mode: LeadMode
-    # One of the two.
+    # Exactly one of these two is given.
     agent: AgentSpec | None = None
     saved: SavedWorkflow | None = None
     # The most workflows that it can call.
@@ -46,6 +51,7 @@ class LeadSpec(Data):
 
     @classmethod
     def of(cls, agent: AgentSpec, mode: LeadMode, calls: int | None = None) -> Self:
+        """Return the settings of an agent as lead, with the default `calls` for its mode."""
         return cls(mode=mode, agent=agent, calls=1 if mode == "static" else calls or DEFAULT_CALLS)
 
     @property
@@ -61,40 +67,43 @@ class LeadSpec(Data):
 
 
 def can_lead(agent: AgentSpec) -> bool:
+    """Whether this kind of agent can write workflows."""
     return agent.model is not None and agent_kind(agent.model) in ("scripted", "model")
-
-
-# What a dynamic lead writes in order to stop.
-NO_MORE = "steps: []"
 
 
 @dataclass(frozen=True)
 class LeadDraft:
+    """The text that a lead wrote as a workflow, before validation."""
+
     text: str
     reasoning: str = ""
     # Why it cannot be a workflow, if that is clear without reading it.
-    flaw: str = ""
+    problem: str = ""
 
 
 @dataclass
 class LeadExchange:
-    """A draft, and all that came of it: its problems, or else its workers' results."""
+    """A draft and what came of it: its problems, or else its workers' results."""
 
     draft: LeadDraft
     problems: str = ""
     results: list[StepResult] = field(default_factory=list)
-    # As it was over: the round in which a next workflow would begin, and the calls that were left.
+    # When it ended: the round in which a next workflow would begin, and the calls that were left.
     round: int = 1
     calls_left: int = 0
 
 
 class Lead(Protocol):
+    """Writes workflows. It keeps no state, so it resumes and forks from the log alone."""
+
     async def write(self, round_: int, past: Sequence[LeadExchange]) -> LeadDraft:
-        """`round_` is the log's: 0 before the first."""
+        """Write the next draft. `round_` is as in the log: 0 before the first round."""
 
 
 @dataclass(frozen=True)
 class SavedLead:
+    """A lead that always gives the same saved workflow."""
+
     text: str
 
     async def write(self, round_: int, past: Sequence[LeadExchange]) -> LeadDraft:

@@ -1,4 +1,4 @@
-"""The lead's side of an episode: its drafts, their checking, and its cap on calls."""
+"""The lead's side of an episode: asking for drafts, validating them, and the limit on calls."""
 
 from collections import deque
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -13,10 +13,12 @@ from engine.workflow.validation import read_workflow
 
 
 class LeadSession:
+    """Gets one valid workflow after another from a lead, and tells it their results."""
+
     def __init__(
         self, spec: LeadSpec, lead: Lead, roles: Mapping[str, str], past: Sequence[ev.Event] = ()
     ) -> None:
-        """The drafts in `past` are taken as they stand, so the lead is asked only for new ones."""
+        """The drafts in `past` are reused, so the lead is asked only for new ones."""
         self._spec, self._lead, self._roles = spec, lead, roles
         drafts = (event for event in past if isinstance(event, ev.Drafted))
         self._logged = deque(e for e in drafts if e.text or not isinstance(e, ev.LeadEnd))
@@ -28,11 +30,12 @@ class LeadSession:
         self.workflow: wf.Workflow | None = None
 
     def hear(self, round_: int, results: list[StepResult]) -> None:
+        """Record the results of the workflow that has just ended."""
         last = self._exchanges[-1]
         last.results, last.round, last.calls_left = results, round_, self._spec.calls - self.calls
 
     async def call(self, round_: int) -> AsyncIterator[ev.Event]:
-        """Asks for the next workflow, and yields each event before it asks again."""
+        """Ask for the next workflow and set `workflow`. Yield each event before asking again."""
         self.workflow, number = None, self.calls + 1
         if self.calls >= self._spec.calls and not self._logged:
             used_up = f"The lead has called all of its {self.calls} workflows."
@@ -73,12 +76,12 @@ class LeadSession:
         if not self._logged:
             return await self._lead.write(round_, self._exchanges)
         event = self._logged.popleft()
-        flaw = event.problems if isinstance(event, ev.WorkflowRefused) else ""
-        return LeadDraft(event.text, event.reasoning, flaw)
+        problem = event.problems if isinstance(event, ev.WorkflowRefused) else ""
+        return LeadDraft(event.text, event.reasoning, problem)
 
     def _read(self, draft: LeadDraft) -> wf.Workflow:
-        if draft.flaw:
-            raise InputError(draft.flaw)
+        if draft.problem:
+            raise InputError(draft.problem)
         may_stop = self._spec.mode == "dynamic"
         return read_workflow(
             draft.text, "workflow", self._roles, self.latest, may_be_empty=may_stop

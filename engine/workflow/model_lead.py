@@ -1,16 +1,15 @@
-"""A model as lead. It is offered no tool: it answers in text, which every provider can do."""
+"""A language model as lead. It gets no tools and answers in text, which every provider can do."""
 
 import re
 from collections.abc import Sequence
 from functools import partial
 
-from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.model.stored_calls import StoredCalls, halt_if_prompts_were_cut
 from engine.agents.protocol import Halt
 from engine.agents.providers.client import (
     ChatMessage,
     ModelClient,
     ModelReply,
-    halt_if_prompts_were_cut,
 )
 from engine.agents.providers.errors import ContextOverflow, ModelError
 from engine.agents.providers.reply_text import paragraphs, parse_reply_text
@@ -24,18 +23,20 @@ _START = re.compile(r"(?m)^(steps:|\{\s*\"steps\")")
 
 
 class ModelLead:
+    """Asks a model for each draft, with the earlier drafts and their results as history."""
+
     def __init__(
-        self, spec: LeadSpec, guide: Guide, paid: StoredCalls, unused: ModelCall | None = None
+        self, spec: LeadSpec, guide: Guide, calls: StoredCalls, unused: ModelCall | None = None
     ) -> None:
         """`unused` is a reply that was stored just before the episode stopped."""
         assert spec.agent is not None
-        self._model, self._paid, self._unused = str(spec.agent.model), paid, unused
-        self._client = ModelClient(spec.agent, paid.host.before_call)
+        self._model, self._calls, self._unused = str(spec.agent.model), calls, unused
+        self._client = ModelClient(spec.agent, calls.host.before_call)
         self._system = prompts.lead_prompt(guide, spec.mode, spec.calls)
         self._rounds = guide.rounds
         # How many of the oldest exchanges no longer fit the model's context.
         self._forgotten = 0
-        if latest := paid.latest.get(None):
+        if latest := calls.latest.get(None):
             self._client.recall(latest)
 
     async def write(self, round_: int, past: Sequence[LeadExchange]) -> LeadDraft:
@@ -47,7 +48,7 @@ class ModelLead:
 
     async def _store(self, round_: int, reply: ModelReply) -> ModelCall:
         trimmed = self._forgotten
-        return await self._paid.store(reply, self._model, round_, None, trimmed_turns=trimmed)
+        return await self._calls.store(reply, self._model, round_, None, trimmed_turns=trimmed)
 
     async def _ask(self, round_: int, past: Sequence[LeadExchange]) -> ModelReply:
         while True:
@@ -71,7 +72,7 @@ class ModelLead:
 
 
 def draft_in(call: ModelCall) -> LeadDraft:
-    """The last block that looks like a workflow. Words around it are the lead's reasoning."""
+    """Return the reply's last block that looks like a workflow. The rest is reasoning."""
     reply = parse_reply_text(call.reply, call.finish_reason)
     said = reply.text.replace("\r\n", "\n")
     blocks = [block for block in _BLOCK.finditer(said) if "steps" in block[2]]

@@ -1,7 +1,7 @@
-"""The inside of a workflow team's round: who has a worker, who reports and who acts.
+"""Plays a workflow team's rounds: which seats have a worker, who reports and who acts.
 
-A report is no turn. The worker that follows it can act in the same round, on any seat that has not
-yet had its turn, so no seat ever has more turns than a peer would.
+A report takes no turn. The worker that follows it can act in the same round, on any seat that has
+not yet had its turn, so no seat ever has more turns than in a team without a lead.
 """
 
 import asyncio
@@ -23,15 +23,17 @@ class _Move(NamedTuple):
 
 
 class WorkflowOrganiser:
+    """The `Organiser` of a workflow team. Turns and reports in `past` are reused."""
+
     def __init__(
         self,
         lead: ev.LeadInfo,
-        leading: LeadSession,
-        hire: Callable[[StepRun], Worker],
+        session: LeadSession,
+        new_worker: Callable[[StepRun], Worker],
         past: Sequence[ev.Event],
     ) -> None:
-        self.lead, self._leading, self._hire = lead, leading, hire
-        self._crew: WorkflowExecutor | None = None
+        self.lead, self._session, self._new_worker = lead, session, new_worker
+        self._executor: WorkflowExecutor | None = None
         self._is_done = False
         self._turns = {(e.round, e.seat): e for e in past if isinstance(e, ev.TurnEvent)}
         self._reports = {
@@ -39,82 +41,86 @@ class WorkflowOrganiser:
         }
         self._may_act = False
 
-    async def open(self, table: RunningEpisode) -> None:
-        await self._settle(table)
+    async def open(self, episode: RunningEpisode) -> None:
+        await self._advance(episode)
 
-    async def play_round(self, table: RunningEpisode, able: list[str], *, together: bool) -> None:
-        """With `together`, all choose, and all reports are in, before any action lands."""
-        game, left, moves = table.game, list(able), dict[str, _Move]()
-        await self._settle(table)
-        while not game.verdict and self._crew:
-            workers = self._crew.workers
+    async def play_round(self, episode: RunningEpisode, able: list[str], *, together: bool) -> None:
+        """Play one round. With `together`, all choose and report before any action runs."""
+        game, left, moves = episode.game, list(able), dict[str, _Move]()
+        await self._advance(episode)
+        while not game.verdict and self._executor:
+            workers = self._executor.workers
             if not _reporting(moves):
                 due = [seat for seat in left if seat in workers and seat not in moves]
-                moves |= await self._choose(table, due if together else due[:1])
+                moves |= await self._choose(episode, due if together else due[:1])
             if not moves:
                 return
             # In a fork, a new worker can report where the parent's had already chosen to act.
-            logged = getattr(table.upcoming(), "seat", None)
+            logged = getattr(episode.upcoming(), "seat", None)
             in_order = _reporting(moves) or [seat for seat in left if seat in moves]
             seat = logged if logged in moves else in_order[0]
             observation, choice = moves.pop(seat)
             if isinstance(choice, WorkerReport):
                 round_ = observation.round
-                await table.emit(self._crew.end_worker(seat, round_, choice, observation.text))
-                await self._settle(table)
+                await episode.emit(
+                    self._executor.end_worker(seat, round_, choice, observation.text)
+                )
+                await self._advance(episode)
             else:
-                await self._gate(table)
+                await self._before_turn(episode)
                 workers[seat].turns += 1
                 left.remove(seat)
                 self._may_act = False
-                await table.take_turn(observation, choice)
+                await episode.take_turn(observation, choice)
 
-    async def close(self, table: RunningEpisode) -> None:
-        """The episode is decided, so whatever still runs is cut short."""
-        crew, round_ = self._crew, table.game.world.round
-        if crew:
-            for seat in list(crew.workers):
-                await table.emit(crew.end_worker(seat, round_, WorkerReport("cut")))
-            await table.emit(ev.WorkflowEnd(round=round_, call=crew.call, cut=True))
+    async def close(self, episode: RunningEpisode) -> None:
+        """End the workers and the workflow that still run when the episode is decided."""
+        executor, round_ = self._executor, episode.game.world.round
+        if executor:
+            for seat in list(executor.workers):
+                await episode.emit(executor.end_worker(seat, round_, WorkerReport("cut")))
+            await episode.emit(ev.WorkflowEnd(round=round_, call=executor.call, cut=True))
 
-    async def _settle(self, table: RunningEpisode) -> None:
-        """Goes on until every worker that can run is running, or the lead is done."""
-        world, leading = table.game.world, self._leading
+    async def _advance(self, episode: RunningEpisode) -> None:
+        """Go on until every worker that can run is running, or the lead is done."""
+        world, session = episode.game.world, self._session
         while not self._is_done:
-            if self._crew is None:
-                async for event in leading.call(world.round):
-                    await table.emit(event)
-                if leading.workflow is None:
+            if self._executor is None:
+                async for event in session.call(world.round):
+                    await episode.emit(event)
+                if session.workflow is None:
                     assert isinstance(event, ev.LeadEnd)
                     self._is_done = True
-                    table.game.disband(event.reason)
+                    episode.game.disband(event.reason)
                     return
-                self._crew = WorkflowExecutor(
-                    leading.calls, leading.workflow, leading.latest, self._hire
+                self._executor = WorkflowExecutor(
+                    session.calls, session.workflow, session.latest, self._new_worker
                 )
-            crew = self._crew
-            for event in crew.start_workers(world.round):
-                await table.emit(event)
-            if down := [seat for seat in crew.workers if not world.seats[seat].hp]:
-                await table.emit(crew.end_worker(down[0], world.round, WorkerReport("knocked_out")))
-            elif crew.is_over:
-                await table.emit(ev.WorkflowEnd(round=world.round, call=crew.call, cut=False))
-                leading.hear(max(world.round, 1), crew.results)
-                self._crew = None
+            executor = self._executor
+            for event in executor.start_workers(world.round):
+                await episode.emit(event)
+            if down := [seat for seat in executor.workers if not world.seats[seat].hp]:
+                await episode.emit(
+                    executor.end_worker(down[0], world.round, WorkerReport("knocked_out"))
+                )
+            elif executor.is_over:
+                await episode.emit(ev.WorkflowEnd(round=world.round, call=executor.call, cut=False))
+                session.hear(max(world.round, 1), executor.results)
+                self._executor = None
             else:
                 return
 
-    async def _gate(self, table: RunningEpisode) -> None:
-        """Pausing and pacing go by turns, however many reports come between two."""
-        if not self._may_act and table.upcoming() is None:
+    async def _before_turn(self, episode: RunningEpisode) -> None:
+        """Let the host pause or pace once a turn, however many reports come between two turns."""
+        if not self._may_act and episode.upcoming() is None:
             self._may_act = True
-            await table.before_turn()
+            await episode.before_turn()
 
-    async def _choose(self, table: RunningEpisode, seats: list[str]) -> dict[str, _Move]:
+    async def _choose(self, episode: RunningEpisode, seats: list[str]) -> dict[str, _Move]:
         if not seats:
             return {}
-        await self._gate(table)
-        asked = [self._move(table.game.observe(seat)) for seat in seats]
+        await self._before_turn(episode)
+        asked = [self._move(episode.game.observe(seat)) for seat in seats]
         # When one worker halts, the others' calls are already paid for: let them be stored first.
         moves = await asyncio.gather(*asked, return_exceptions=True)
         for move in moves:
@@ -123,8 +129,8 @@ class WorkflowOrganiser:
         return {move.observation.seat: move for move in moves if isinstance(move, _Move)}
 
     async def _move(self, observation: Observation) -> _Move:
-        assert self._crew is not None
-        worker = self._crew.workers[observation.seat]
+        assert self._executor is not None
+        worker = self._executor.workers[observation.seat]
         shown = worker.shown(observation)
         if end := self._reports.get((shown.round, worker.number)):
             return _Move(shown, WorkerReport(end.status, end.report, end.reasoning))

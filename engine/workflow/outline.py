@@ -1,4 +1,4 @@
-"""Where each part of a workflow stands, and so what has to end before a result can be used."""
+"""The order between a workflow's parts: what has to end before a result can be used."""
 
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -11,13 +11,15 @@ _Moment = tuple[Path, str]
 
 
 class WorkflowOutline:
+    """An index of a workflow: its parts by path, and its steps' paths by id."""
+
     def __init__(self, workflow: wf.Workflow) -> None:
         self.workflow = workflow
         self.parts: dict[Path, Part] = dict(wf.walk(workflow))
         self.steps = {p.id: path for path, p in self.parts.items() if isinstance(p, wf.Step)}
 
     def awaited(self, user: Path, id_: str) -> Path | None:
-        """What the part at `user` waits for in order to use a result from a parallel part.
+        """Return what the part at `user` waits for, to use a result from a parallel part.
 
         That is the step, or else the outermost branch or loop around it, as only the end of that
         says whether the step runs, and how often.
@@ -40,8 +42,8 @@ class WorkflowOutline:
         (key, index), (own_key, own_index) = source[shared : shared + 2], user[shared : shared + 2]
         return key == "parallel" or (key == own_key and int(index) < int(own_index))
 
-    def circle(self) -> list[Path]:
-        """Parts that wait for each other, and so would never begin."""
+    def cycle(self) -> list[Path]:
+        """Return parts that wait for each other, and so would never begin, if there are any."""
         order = TopologicalSorter[_Moment]()
         holders: list[tuple[Path, Part | wf.Workflow]] = [((), self.workflow), *self.parts.items()]
         for path, part in holders:

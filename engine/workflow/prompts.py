@@ -1,4 +1,4 @@
-"""All that a lead is told, and what a worker is told of its step. One wording for every model."""
+"""The prompts of a lead, and what a worker is told of its step. Every model gets the same."""
 
 from collections.abc import Mapping
 
@@ -78,6 +78,7 @@ NO_TURN_LEFT = "You have no turn left. Call `complete` now, with your report."
 
 
 def lead_prompt(guide: Guide, mode: str, calls: int) -> str:
+    """Return a lead's system prompt. `calls` is the most workflows that it can write."""
     terms = _STATIC if mode == "static" else _DYNAMIC.replace("{calls}", str(calls))
     tools = [f"- {tool['name']}: {tool['description']}" for tool in guide.tools]
     return "\n\n".join(
@@ -93,12 +94,14 @@ def lead_prompt(guide: Guide, mode: str, calls: int) -> str:
 
 
 def opening(forgotten: int) -> str:
+    """Return a lead's first user message. `forgotten` counts the drafts that no longer fit."""
     if forgotten:
         return f"The task is under way. You no longer remember your first {forgotten} answer(s)."
     return "The task begins. Write your workflow."
 
 
 def outcome(exchange: LeadExchange, rounds: int) -> str:
+    """Return the message that tells a lead what came of a draft."""
     if exchange.problems:
         return (
             f"That is not a valid workflow, and none of it was run.\n{exchange.problems}\n"
@@ -115,6 +118,7 @@ def outcome(exchange: LeadExchange, rounds: int) -> str:
 
 
 def assignment(step: wf.Step, given: Mapping[str, StepResult | None]) -> str:
+    """Return what a worker is told of its step, with the results that it is given."""
     lines = [
         "## Your step",
         f"The team's lead gives you this instruction, and up to {step.turns} turn(s) for it. You "
@@ -127,7 +131,7 @@ def assignment(step: wf.Step, given: Mapping[str, StepResult | None]) -> str:
 
 
 def _result(result: StepResult) -> str:
-    """A report is quoted, so that it cannot pass for a line of ours or for another's report."""
+    """Describe a result. The report is quoted, so it cannot pass for our text or another report."""
     report = f": {msgspec.json.encode(result.report).decode()}" if result.report else "."
     return (
         f"- `{result.step}` ({result.seat}, {result.turns} turn(s), ended in round {result.round}) "

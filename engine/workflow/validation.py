@@ -1,4 +1,4 @@
-"""Reads a workflow's text, whether a person or a lead wrote it, and says what is wrong where."""
+"""Parses and validates a workflow's text, whether a person or a lead wrote it."""
 
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -17,15 +17,15 @@ def read_workflow(
     *,
     may_be_empty: bool = False,
 ) -> wf.Workflow:
-    """Raises InputError, which names `name` and a line.
+    """Parse a workflow, or raise InputError with `name` and the line of each problem.
 
-    `roles` is by seat, or None while the task is unknown. `earlier` holds the ids of the steps that
-    have a result from an earlier workflow.
+    `roles` has each seat's role, or is None while the task is unknown. `earlier` holds the ids of
+    the steps that have a result from an earlier workflow.
     """
     file = parse_yaml(text, Path(name))
     outline = WorkflowOutline(file.parse(wf.Workflow))
     problems = [*_size(outline, may_be_empty), *_ids(outline), *_seats(outline, roles)]
-    if problems := problems or list(_references(outline, earlier)) or list(_circle(outline)):
+    if problems := problems or list(_references(outline, earlier)) or list(_cycle(outline)):
         raise file.error(problems)
     return outline.workflow
 
@@ -87,12 +87,12 @@ def _references(outline: WorkflowOutline, earlier: Collection[str]) -> Iterator[
                 )
 
 
-def _circle(outline: WorkflowOutline) -> Iterator[Problem]:
-    if circle := outline.circle():
-        parts = [outline.parts[path] for path in circle]
+def _cycle(outline: WorkflowOutline) -> Iterator[Problem]:
+    if cycle := outline.cycle():
+        parts = [outline.parts[path] for path in cycle]
         names = [f"`{p.id}`" if isinstance(p, wf.Step) else "an `if`" for p in parts]
         yield (
-            circle[0],
+            cycle[0],
             f"{' and '.join(names)} would wait for ever, each for a result that cannot come "
             "before the other has run. Drop one of those results.",
         )

@@ -1,4 +1,4 @@
-"""A worker: an agent with a fresh mind, on one seat, for one step."""
+"""A worker: a new agent with no memory, on one seat, for one step."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -33,6 +33,7 @@ _CUT = " [cut]"
 
 
 def with_workers_tools(guide: Guide) -> Guide:
+    """Return the briefing with a worker's tools: no `chat`, and a `complete` that reports."""
     tools = [_COMPLETE if t["name"] == "complete" else t for t in guide.tools]
     # Where there is no chat, `free-chat` has nothing to say.
     house = guide.house.but(says={"free-chat": ""}, free_messages=0)
@@ -40,7 +41,7 @@ def with_workers_tools(guide: Guide) -> Guide:
 
 
 def rules_only(guide: Guide) -> Guide:
-    """The world and its rules. What the team is there for is the lead's to pass on."""
+    """Return the briefing without the story and the goal, which only the lead can pass on."""
     return replace(
         with_workers_tools(guide),
         title="",
@@ -53,14 +54,16 @@ def rules_only(guide: Guide) -> Guide:
     )
 
 
-def briefing_for(seat: Briefing, job: StepRun) -> Briefing:
-    """Built from named fields, so that what a briefing gains later cannot reach a worker."""
-    step, guide = prompts.assignment(job.step, job.given), rules_only(seat.guide)
+def briefing_for(seat: Briefing, step_run: StepRun) -> Briefing:
+    """Return a worker's briefing. Its fields are named, so that no new field reaches a worker."""
+    step, guide = prompts.assignment(step_run.step, step_run.given), rules_only(seat.guide)
     return Briefing(seat.seat, seat.role, seat.brief, guide, stands_for=seat.stands_for, step=step)
 
 
 @dataclass(frozen=True)
 class WorkerReport:
+    """How a worker ended its step, and what it said."""
+
     status: WorkerStatus
     text: str = ""
     reasoning: str = ""
@@ -68,13 +71,16 @@ class WorkerReport:
 
 @dataclass(eq=False)
 class Worker:
+    """The agent of one run of a step, with the turns that it has used."""
+
     number: int
-    job: StepRun
+    step_run: StepRun
     agent: Agent
     tools: list[str]
     turns: int = 0
 
     def shown(self, observation: Observation) -> Observation:
+        """Return the observation as the worker gets it."""
         # On its first turn, the seat's last result is an earlier worker's.
         result = observation.last_result if self.turns else None
         notices = observation.notices + [prompts.NO_TURN_LEFT] * self._is_out_of_turns
@@ -83,12 +89,11 @@ class Worker:
         )
 
     def read(self, choice: Choice) -> Choice | WorkerReport:
-        """A report ends the worker, and is no turn."""
+        """Turn `complete` into a report, which ends the worker, and refuse tools that it lacks."""
         if isinstance(choice, Call) and choice.tool == "complete":
-            choice_or_report = _report(choice)
-            if isinstance(choice_or_report, WorkerReport):
-                return choice_or_report
-            choice = choice_or_report
+            if isinstance(report := _report(choice), WorkerReport):
+                return report
+            choice = report
         if self._is_out_of_turns:
             return WorkerReport("out_of_turns", reasoning=choice.reasoning)
         if isinstance(choice, Call) and choice.tool not in self.tools:
@@ -100,11 +105,11 @@ class Worker:
 
     @property
     def _is_out_of_turns(self) -> bool:
-        return self.turns >= self.job.step.turns
+        return self.turns >= self.step_run.step.turns
 
 
 def _report(call: Call) -> WorkerReport | NoCall:
-    """An agent that was written for a team of peers gives only a summary, which is a success."""
+    """Parse `complete`. An agent that was written for peers gives only a summary: a success."""
     args: dict[str, Any] = {key: value for key, value in call.args.items() if value is not None}
     success = str(args.pop("success", True)).lower()
     if success not in ("true", "false"):

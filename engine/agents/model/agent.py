@@ -1,14 +1,14 @@
-"""A model in a seat: one call and one action a turn."""
+"""The agent that plays a seat with a language model."""
 
 from functools import partial
 
 from engine.agents.model.memory import Memory
 from engine.agents.model.prompt import system_prompt
 from engine.agents.model.reply_parser import ParsedReply, native_calls, parse_reply
-from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.model.stored_calls import StoredCalls, halt_if_prompts_were_cut
 from engine.agents.protocol import Call, Choice, Halt
 from engine.agents.providers import families
-from engine.agents.providers.client import ModelClient, ModelReply, halt_if_prompts_were_cut
+from engine.agents.providers.client import ModelClient, ModelReply
 from engine.agents.providers.errors import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.spec import AgentSpec
 from engine.events import NO_REPLY, ModelCall
@@ -17,6 +17,8 @@ from engine.world.observation import Observation
 
 
 class ModelAgent:
+    """Makes one model call a turn, and plays the tool call in the reply."""
+
     def __init__(self, spec: AgentSpec, briefing: Briefing, calls: StoredCalls) -> None:
         self._spec, self._briefing, self._calls = spec, briefing, calls
         self._tools = [tool["name"] for tool in briefing.guide.tools]
@@ -42,12 +44,12 @@ class ModelAgent:
         among = 1
         if call:
             read, count = self._read(call)
-            # The log has the last word: an older version may have taken another call from the text.
+            # The log decides: an older version may have taken another call from the text.
             among = count if native_calls(call.reply) or read.reasoning == choice.reasoning else 1
         self._remember(observation, choice, call, among)
 
-    def knows_provider_from(self, call: ModelCall) -> None:
-        """Spares a new agent the refusals that an earlier one on its seat has met."""
+    def restore_provider_state(self, call: ModelCall) -> None:
+        """Restore what a stored call shows of the provider, so that no refusal is met again."""
         self._text_mode = call.text_mode
         self._client.recall(call)
 
@@ -92,13 +94,13 @@ class ModelAgent:
         )
 
     def _take_stored(self, observation: Observation) -> ModelCall | None:
-        """Also takes up what the seat had learnt of its provider by then."""
+        """Return this turn's stored call, if any, and restore the agent's state as of that call."""
         call = self._calls.take(observation)
         while call and call.finish_reason == NO_REPLY:
             halt_if_prompts_were_cut(call)
             call = self._calls.take(observation)
         if call:
-            self.knows_provider_from(call)
+            self.restore_provider_state(call)
             self._memory.trimmed_turns = call.trimmed_turns
             self._memory.trimmed_news = call.trimmed_news
         return call

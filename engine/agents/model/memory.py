@@ -1,4 +1,7 @@
-"""What a model's seat remembers: its calls, their results and what it heard, only ever appended."""
+"""A model agent's memory: its calls, their results and the news, as the messages of a request.
+
+News is what the seat is told between turns: chat and notices.
+"""
 
 import hashlib
 import math
@@ -14,8 +17,17 @@ from engine.text import json_text
 from engine.world.observation import Observation
 from engine.world.state import PLANNER
 
+# A rule of thumb and not a tokenizer, so that every model remembers the same turns.
+_CHARACTERS_A_TOKEN = 4
+_NOT_SENT_BACK = {"role", "content", "tool_calls", "function_call", "provider_specific_fields"}
+_NOT_SENT_BACK |= {"annotations", "audio", "images", "refusal", "error"}
+# Fields of a reply that litellm does not know and keeps apart, but that their provider wants back.
+_WANTED_BACK = re.compile(r"reasoning_details|extra_content|signature|opaque|encrypted")
 
-class RememberedTurn(NamedTuple):
+
+class _Turn(NamedTuple):
+    """One past turn of the seat."""
+
     round: int
     # How many lines of news had come by then.
     heard: int
@@ -25,12 +37,157 @@ class RememberedTurn(NamedTuple):
     note: str
 
 
-class Transcript:
-    """It only grows, so a turn is laid out once however often it is sent."""
+class Memory:
+    """The seat's history. It is only appended to, and the oldest part is left out when too long."""
+
+    def __init__(self, tokens: int | None, *, returns_reasoning: bool = True) -> None:
+        """`tokens` limits what is sent. With None, nothing is forgotten until `shrink`."""
+        self._limit = math.inf if tokens is None else tokens * _CHARACTERS_A_TOKEN
+        self._returns_reasoning = returns_reasoning
+        self._turns: list[_Turn] = []
+        # For each turn, once the seat has observed again: its result, and the characters of both.
+        self._results: list[str] = []
+        self._sizes: list[int] = []
+        # For each turn, the characters of the reasoning that goes back with its call.
+        self._reasoning: list[int] = []
+        self._news: list[str] = []
+        self._ids: set[str] = set()
+        # Whether the first line of news is the team's plan, which is never forgotten.
+        self._has_plan = False
+        # How many of the oldest turns, and lines of news, are no longer sent.
+        self.trimmed_turns = 0
+        self.trimmed_news = 0
+        # The transcript is valid for this key, and reaches up to this turn and this line of news.
+        self._transcript = _Transcript([], ())
+        self._transcript_key: tuple[int, int, Collection[str]] | None = None
+        self._formatted = self._heard = 0
+
+    def observe(self, observation: Observation) -> None:
+        """Add the last call's result and the news."""
+        if len(self._results) < len(self._turns):
+            last = self._turns[-1]
+            result = f"Round {last.round}: {observation.last_result or 'No result.'}{last.note}"
+            self._results.append(result)
+            self._sizes.append(len(last.written or "") + len(result))
+        self._has_plan |= any(message.sender == PLANNER for message in observation.chat)
+        self._news += observation.news
+
+    def remember(self, round_: int, call: Call | None, reply: ChatMessage, among: int) -> None:
+        """Add a turn. Only the call that ran is kept, as parsed, so later requests are valid.
+
+        `among` is how many calls the reply held.
+        """
+        written = native = None
+        if call:
+            written = json_text({"tool": call.tool, "args": call.args})
+            native = self._native(round_, call, reply) if native_calls(reply) else None
+        note = f" (Only the first of your {among} calls ran.)" if call and among > 1 else ""
+        self._turns.append(_Turn(round_, len(self._news), written, native, note))
+        self._reasoning.append(_reasoning_size(native) if native else 0)
+
+    def fit(self, *, with_reasoning: bool) -> None:
+        """Trim to the limit. It frees half at a time, as each trim invalidates the prefix cache."""
+
+        def size() -> int:
+            return self._size() + with_reasoning * sum(self._reasoning[self.trimmed_turns :])
+
+        if self._limit == math.inf or size() <= self._limit:
+            return
+        while size() > self._limit / 2 and self._forget_turn():
+            pass
+        # The latest turn's reasoning has to go back, and no chat is given up for it.
+        if self._size() > self._limit:
+            while self._size() > self._limit / 2 and self._forget_news():
+                pass
+
+    def shrink(self) -> bool:
+        """Forget half of the turns, or else of the news. Return False if nothing is left."""
+        turns = len(self._turns) - self.trimmed_turns
+        forget = self._forget_turn if turns > 1 else self._forget_news
+        left = turns if turns > 1 else len(self._news) - self.trimmed_news
+        # As a last resort, the latest turn goes too.
+        return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
+
+    def messages(
+        self, scene: str, tools: Collection[str], *, scene_apart: bool
+    ) -> list[ChatMessage]:
+        """Return the history and then the scene. `tools` are those that the request declares."""
+        if self._transcript_key != (key := (self.trimmed_turns, self.trimmed_news, tools)):
+            plan = self._news[:1] if self._has_plan and self.trimmed_news else []
+            self._transcript = _Transcript([self._opening(), *plan], tools)
+            self._transcript_key = key
+            self._formatted, self._heard = self.trimmed_turns, self.trimmed_news
+        for number in range(self._formatted, len(self._turns)):
+            turn = self._turns[number]
+            self._transcript.tell(self._news[self._heard : turn.heard])
+            self._transcript.add_call(turn)
+            self._transcript.tell([self._results[number]])
+            self._formatted, self._heard = number + 1, max(self._heard, turn.heard)
+        return self._transcript.messages(self._news[self._heard :], scene, scene_apart)
+
+    def _opening(self) -> str:
+        parts = {"turn(s)": self.trimmed_turns, "message(s)": self.trimmed_news}
+        gone = " and ".join(f"{count} {name}" for name, count in parts.items() if count)
+        return f"You no longer remember your first {gone}." if gone else "The task begins."
+
+    def _size(self) -> int:
+        news = self._news[self.trimmed_news :]
+        return sum(self._sizes[self.trimmed_turns :]) + sum(map(len, news))
+
+    def _forget_turn(self, keep: int = 1) -> bool:
+        can = len(self._turns) - self.trimmed_turns > keep
+        self.trimmed_turns += can
+        return can
+
+    def _forget_news(self) -> bool:
+        """Forget the oldest line of news, unless the model has not yet been sent it."""
+        can = bool(self._turns) and self.trimmed_news < self._turns[-1].heard
+        self.trimmed_news += can
+        return can
+
+    def _native(self, round_: int, call: Call, reply: ChatMessage) -> ChatMessage:
+        first = {k: v for k, v in native_calls(reply)[0].items() if k != "index"}
+        id_ = first.get("id")
+        if not isinstance(id_, str) or not id_ or id_ in self._ids:
+            # Nine letters and digits is the one form that every provider takes.
+            id_ = hashlib.sha256(f"{round_} {len(self._turns)}".encode()).hexdigest()[:9]
+        self._ids.add(id_)
+        function = {**first["function"], "name": call.tool, "arguments": json_text(call.args)}
+        sent = first | {"id": id_, "type": "function", "function": function}
+        own = _own_fields(reply) if self._returns_reasoning else {}
+        return {"role": "assistant", "content": None, **own, "tool_calls": [sent]}
+
+
+def _reasoning_size(native: ChatMessage) -> int:
+    """Return the longest of the provider's fields, since several often hold the same reasoning."""
+    fields = native | native["tool_calls"][0]
+    ours = ("role", "content", "tool_calls", "id", "type", "function")
+    return max((len(json_text(v)) for k, v in fields.items() if k not in ours), default=0)
+
+
+def _own_fields(reply: ChatMessage) -> ChatMessage:
+    fields = {key: value for key, value in reply.items() if key not in _NOT_SENT_BACK}
+    filed = reply.get("provider_specific_fields")
+    for key, value in filed.items() if isinstance(filed, dict) else ():
+        if key == "thought_signatures":
+            fields["provider_specific_fields"] = {key: value}
+        elif value and _WANTED_BACK.search(key):
+            fields[key] = value
+    return fields
+
+
+class _Transcript:
+    """The history as messages. It only grows, so a turn is formatted once however often sent.
+
+    All that a seat is told after a call goes into the one message that answers the call. Roles then
+    alternate, as the strictest providers demand, and only the scene at the very end is ever
+    replaced.
+    """
 
     def __init__(self, opening: list[str], tools: Collection[str]) -> None:
-        """`tools` are those that the request declares. Strict providers refuse a past call to any
-        other, so it is sent as text.
+        """`tools` are those that the request declares.
+
+        Strict providers refuse a past call to any other tool, so such a call is sent as text.
         """
         self._tools = tools
         self._messages: list[ChatMessage] = []
@@ -41,7 +198,7 @@ class Transcript:
     def tell(self, paragraphs: list[str]) -> None:
         self._told += paragraphs
 
-    def add_call(self, turn: RememberedTurn) -> None:
+    def add_call(self, turn: _Turn) -> None:
         if not turn.written:
             return
         self._messages.append(self._head | {"content": PARAGRAPH.join(self._told)})
@@ -62,143 +219,3 @@ class Transcript:
             result = self._head | {"content": PARAGRAPH.join(told)}
             return [*self._messages, result, {"role": "user", "content": scene}]
         return [*self._messages, self._head | {"content": PARAGRAPH.join([*told, scene])}]
-
-
-# A rule of thumb and not a tokenizer, so that every model remembers the same turns.
-_CHARACTERS_A_TOKEN = 4
-_NOT_SENT_BACK = {"role", "content", "tool_calls", "function_call", "provider_specific_fields"}
-_NOT_SENT_BACK |= {"annotations", "audio", "images", "refusal", "error"}
-# Fields of a reply that litellm does not know and files away, but that their provider wants back.
-_WANTED_BACK = re.compile(r"reasoning_details|extra_content|signature|opaque|encrypted")
-
-
-class Memory:
-    def __init__(self, tokens: int | None, *, returns_reasoning: bool = True) -> None:
-        """With no `tokens`, nothing is forgotten until `shrink`."""
-        self._limit = math.inf if tokens is None else tokens * _CHARACTERS_A_TOKEN
-        self._returns_reasoning = returns_reasoning
-        self._turns: list[RememberedTurn] = []
-        # For each turn, once the seat has observed again: its result, and the characters of both.
-        self._results: list[str] = []
-        self._sizes: list[int] = []
-        # For each turn, the characters of the reasoning that goes back with its call.
-        self._reasoning: list[int] = []
-        self._news: list[str] = []
-        self._ids: set[str] = set()
-        # Whether the first line of news is the team's plan, which is never forgotten.
-        self._has_plan = False
-        # How many of the oldest turns, and lines of news, are no longer sent.
-        self.trimmed_turns = 0
-        self.trimmed_news = 0
-        # The transcript holds for these terms, and reaches up to this turn and this line of news.
-        self._transcript = Transcript([], ())
-        self._terms: tuple[int, int, Collection[str]] | None = None
-        self._laid_out = self._heard = 0
-
-    def observe(self, observation: Observation) -> None:
-        if len(self._results) < len(self._turns):
-            last = self._turns[-1]
-            result = f"Round {last.round}: {observation.last_result or 'No result.'}{last.note}"
-            self._results.append(result)
-            self._sizes.append(len(last.written or "") + len(result))
-        self._has_plan |= any(message.sender == PLANNER for message in observation.chat)
-        self._news += observation.news
-
-    def remember(self, round_: int, call: Call | None, reply: ChatMessage, among: int) -> None:
-        """Only the call that ran is kept, as it was read, so later requests hold valid JSON."""
-        written = native = None
-        if call:
-            written = json_text({"tool": call.tool, "args": call.args})
-            native = self._native(round_, call, reply) if native_calls(reply) else None
-        note = f" (Only the first of your {among} calls ran.)" if call and among > 1 else ""
-        self._turns.append(RememberedTurn(round_, len(self._news), written, native, note))
-        self._reasoning.append(_reasoning_size(native) if native else 0)
-
-    def fit(self, *, with_reasoning: bool) -> None:
-        """Keeps within the limit. It frees half at a time, as each trim spoils the prefix cache."""
-
-        def size() -> int:
-            return self._size() + with_reasoning * sum(self._reasoning[self.trimmed_turns :])
-
-        if self._limit == math.inf or size() <= self._limit:
-            return
-        while size() > self._limit / 2 and self._forget_turn():
-            pass
-        # The latest turn's reasoning has to go back, and no chat is given up for it.
-        if self._size() > self._limit:
-            while self._size() > self._limit / 2 and self._forget_news():
-                pass
-
-    def shrink(self) -> bool:
-        """After an overflow: forgets half of the turns, or else of the news. False if none left."""
-        turns = len(self._turns) - self.trimmed_turns
-        forget = self._forget_turn if turns > 1 else self._forget_news
-        left = turns if turns > 1 else len(self._news) - self.trimmed_news
-        # As a last resort, the latest turn goes too.
-        return sum(forget() for _ in range((left + 1) // 2)) > 0 or self._forget_turn(keep=0)
-
-    def messages(
-        self, scene: str, tools: Collection[str], *, scene_apart: bool
-    ) -> list[ChatMessage]:
-        """`tools` are those that the request declares."""
-        if self._terms != (terms := (self.trimmed_turns, self.trimmed_news, tools)):
-            plan = self._news[:1] if self._has_plan and self.trimmed_news else []
-            self._terms, self._transcript = terms, Transcript([self._opening(), *plan], tools)
-            self._laid_out, self._heard = self.trimmed_turns, self.trimmed_news
-        for number in range(self._laid_out, len(self._turns)):
-            turn = self._turns[number]
-            self._transcript.tell(self._news[self._heard : turn.heard])
-            self._transcript.add_call(turn)
-            self._transcript.tell([self._results[number]])
-            self._laid_out, self._heard = number + 1, max(self._heard, turn.heard)
-        return self._transcript.messages(self._news[self._heard :], scene, scene_apart)
-
-    def _opening(self) -> str:
-        parts = {"turn(s)": self.trimmed_turns, "message(s)": self.trimmed_news}
-        gone = " and ".join(f"{count} {name}" for name, count in parts.items() if count)
-        return f"You no longer remember your first {gone}." if gone else "The task begins."
-
-    def _size(self) -> int:
-        news = self._news[self.trimmed_news :]
-        return sum(self._sizes[self.trimmed_turns :]) + sum(map(len, news))
-
-    def _forget_turn(self, keep: int = 1) -> bool:
-        can = len(self._turns) - self.trimmed_turns > keep
-        self.trimmed_turns += can
-        return can
-
-    def _forget_news(self) -> bool:
-        """News that the model has not yet been sent is never forgotten."""
-        can = bool(self._turns) and self.trimmed_news < self._turns[-1].heard
-        self.trimmed_news += can
-        return can
-
-    def _native(self, round_: int, call: Call, reply: ChatMessage) -> ChatMessage:
-        first = {k: v for k, v in native_calls(reply)[0].items() if k != "index"}
-        id_ = first.get("id")
-        if not isinstance(id_, str) or not id_ or id_ in self._ids:
-            # Nine letters and digits is the one form that every provider takes.
-            id_ = hashlib.sha256(f"{round_} {len(self._turns)}".encode()).hexdigest()[:9]
-        self._ids.add(id_)
-        function = {**first["function"], "name": call.tool, "arguments": json_text(call.args)}
-        sent = first | {"id": id_, "type": "function", "function": function}
-        own = _own_fields(reply) if self._returns_reasoning else {}
-        return {"role": "assistant", "content": None, **own, "tool_calls": [sent]}
-
-
-def _reasoning_size(native: ChatMessage) -> int:
-    """One piece of reasoning often stands in several fields, so the longest counts."""
-    fields = native | native["tool_calls"][0]
-    ours = ("role", "content", "tool_calls", "id", "type", "function")
-    return max((len(json_text(v)) for k, v in fields.items() if k not in ours), default=0)
-
-
-def _own_fields(reply: ChatMessage) -> ChatMessage:
-    fields = {key: value for key, value in reply.items() if key not in _NOT_SENT_BACK}
-    filed = reply.get("provider_specific_fields")
-    for key, value in filed.items() if isinstance(filed, dict) else ():
-        if key == "thought_signatures":
-            fields["provider_specific_fields"] = {key: value}
-        elif value and _WANTED_BACK.search(key):
-            fields[key] = value
-    return fields

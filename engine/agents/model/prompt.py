@@ -1,4 +1,4 @@
-"""The part of a seat's prompt that never changes: one template for every model."""
+"""A seat's system prompt, which never changes in an episode. Every model gets the same one."""
 
 from collections.abc import Iterator
 from string import Template
@@ -26,6 +26,7 @@ _TEXT = _HOW + (
 
 
 def system_prompt(briefing: Briefing, template: str | None, *, text_mode: bool) -> str:
+    """Fill in the user's template, or the default. In text mode it also describes the tools."""
     form = Template(template or TEMPLATE)
     tools = "\n".join([_TEXT, *map(tool_in_words, briefing.guide.tools)]) if text_mode else _NATIVE
     text = form.substitute(
@@ -42,6 +43,7 @@ def system_prompt(briefing: Briefing, template: str | None, *, text_mode: bool) 
 
 
 def template_problems(template: str) -> Iterator[str]:
+    """Yield what is wrong with a user's prompt template."""
     known = ", ".join(f"${name}" for name in PLACEHOLDERS)
     for number, line in enumerate(template.split("\n"), 1):
         if not Template(line).is_valid():
@@ -55,6 +57,7 @@ def template_problems(template: str) -> Iterator[str]:
 
 
 def tool_in_words(tool: dict[str, Any]) -> str:
+    """Describe a tool's schema in one line of text."""
     fields, required = tool["parameters"]["properties"], tool["parameters"]["required"]
     arguments = ", ".join(
         f"{name}{'' if name in required else '?'}: {'|'.join(field.get('enum', [field['type']]))}"

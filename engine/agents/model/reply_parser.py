@@ -1,10 +1,15 @@
-"""Turns a model's reply into a choice. It repairs form, and never guesses a tool or a target."""
+"""Parses a model's reply into a choice. It repairs format, and never guesses a tool or target."""
 
 import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from engine.agents.model.text_tool_calls import TextToolCall, only_markup, read_json, written_calls
+from engine.agents.model.text_tool_calls import (
+    TextToolCall,
+    find_text_calls,
+    only_markup,
+    read_json,
+)
 from engine.agents.protocol import Call, Choice, NoCall
 from engine.agents.providers.client import GARBLED_CALL
 from engine.agents.providers.reply_text import paragraphs, parse_reply_text
@@ -16,21 +21,25 @@ _RESULT = re.compile(r"<tool_(response|result)>|\nObservation:|\nRound \d+ of \d
 
 
 class ParsedReply(NamedTuple):
+    """The choice that a reply holds."""
+
     choice: Choice
     # How many calls came together. Only the first ran.
     among: int = 1
 
 
 class _Unusable(Exception):
-    """The message is for the model."""
+    """The reply holds no usable call. The message is sent to the model."""
 
 
 def native_calls(message: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return a message's native tool calls, also from the older `function_call` field."""
     older = [{"function": message["function_call"]}] if message.get("function_call") else []
     return message.get("tool_calls") or older
 
 
 def parse_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None) -> ParsedReply:
+    """Parse a stored call's reply. `max_tokens` is only quoted, if the reply was cut off."""
     message = call.reply
     text, reasoning, cut, withheld = parse_reply_text(message, call.finish_reason)
     asides = [reasoning, text]
@@ -45,7 +54,7 @@ def parse_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None)
             if cut and among == 1 and given in (None, "", "{}"):
                 raise _Unusable("Its arguments were not written.")
         else:
-            written = list(written_calls(text, tools))
+            written = list(find_text_calls(text, tools))
             if real := _before_invented_result(text, written):
                 written, cut = real, False
                 repairs.append("ignored a result that the model made up, and what followed it")
@@ -75,7 +84,10 @@ def parse_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None)
 
 
 def _before_invented_result(text: str, written: list[TextToolCall]) -> list[TextToolCall]:
-    """Small models go on to write the world's answer too, and then further calls on top of it."""
+    """Return the calls before a tool result that the model made up, if it made one up.
+
+    Small models go on to write the world's answer too, and then further calls on top of it.
+    """
     for count, call in enumerate(written, 1):
         after = text[call.end : call.end + 200]
         if (result := _RESULT.search(after)) and only_markup(after[: result.start()]):
@@ -84,7 +96,7 @@ def _before_invented_result(text: str, written: list[TextToolCall]) -> list[Text
 
 
 def _joined_lists(text: str, written: list[TextToolCall]) -> list[TextToolCall]:
-    """In a model's own markup, calls with no words between them are one list of calls."""
+    """Join calls in a model's own markup that have no words between them: they are one list."""
     joined = written[:1]
     for call in written[1:]:
         last = joined[-1]
@@ -108,7 +120,7 @@ def _why_no_call(call: ModelCall) -> str:
 
 
 def _tool(name: str, tools: Collection[str], repairs: list[str]) -> str:
-    """An unknown name is left for the engine to refuse."""
+    """Return the tool's name without known prefixes. An unknown one is for the engine to refuse."""
     # gpt-oss lets its markup run into the name: `chat<|channel|>commentary`.
     meant = name.partition("<|")[0].strip().lower()
     meant = meant.removeprefix("functions.").removeprefix("default_api.")

@@ -1,12 +1,12 @@
-"""An episode's model calls: those already in its log, and the way to append more."""
+"""An episode's model calls: reusing those in its log, and appending new ones."""
 
 from collections import defaultdict, deque
 from copy import copy
 from typing import Any, Self
 
-from engine.agents.protocol import Host
-from engine.agents.providers.client import ModelReply
-from engine.events import ModelCall
+from engine.agents.protocol import Halt, Host
+from engine.agents.providers.client import PROMPT_CUT, ModelReply
+from engine.events import NO_REPLY, ModelCall
 from engine.requests import RequestPacker
 from engine.world.observation import Observation
 
@@ -15,7 +15,7 @@ _Turn = tuple[int, str | None, int, int | None]
 
 
 class StoredCalls:
-    """Shared by an episode's seats. A turn may hold any number of calls."""
+    """The model calls of one episode, shared by its seats. A turn may hold any number of calls."""
 
     def __init__(self, host: Host, past: list[ModelCall]) -> None:
         self.host = host
@@ -28,7 +28,7 @@ class StoredCalls:
             self._unused[call.round, call.seat, call.extra, call.worker].append(call)
 
     def for_worker(self, number: int) -> Self:
-        """The same calls, as one worker of a workflow team stores and takes them."""
+        """Return a view that stores and takes the calls of one worker of a workflow team."""
         view = copy(self)
         view._worker = number
         return view
@@ -36,6 +36,10 @@ class StoredCalls:
     async def store(
         self, reply: ModelReply, model: str, round_: int, seat: str | None, **more: Any
     ) -> ModelCall:
+        """Append a reply to the log. `seat` is None for a lead or a planner.
+
+        `more` gives further fields of `ModelCall`.
+        """
         request, blocks = self._packer.pack(seat, reply.request)
         call = self.latest[seat] = ModelCall(
             round=round_,
@@ -56,6 +60,16 @@ class StoredCalls:
         return call
 
     def take(self, observation: Observation) -> ModelCall | None:
-        """The turn's next call that was paid for before a resume, in the order of storing."""
+        """Return this turn's next call from before a resume, or None if there is none left."""
         waiting = self._unused.get((*observation.key, self._worker))
         return waiting.popleft() if waiting else None
+
+
+def halt_if_prompts_were_cut(call: ModelCall | None) -> None:
+    """Raise Halt if a stored call found that the server truncates prompts.
+
+    The turns before that call stay in the log, so no score may follow from them.
+    """
+    if call and call.finish_reason == NO_REPLY and (cause := call.reply.get(PROMPT_CUT)):
+        again = "Some turns were played on cut prompts, so start a new episode, or a new sweep."
+        raise Halt("error", f"This episode cannot go on. {cause} {again}")

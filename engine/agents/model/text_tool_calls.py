@@ -1,4 +1,4 @@
-"""Finds the calls that a model wrote into its text, in the forms that models are trained on."""
+"""Finds tool calls that a model wrote as text, in the formats that models are trained on."""
 
 import ast
 import json
@@ -7,14 +7,38 @@ import warnings
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from engine.agents.model import call_markup as markup
-
 # A call comes last. Looking further back would let a runaway reply take quadratic time.
 _LOOK_BACK = 50_000
 _MOST_UNCLOSED = 20
-_NAMES = ("tool", "name", "tool_name", "function", "action")
-_ARGUMENTS = ("args", "arguments", "parameters", "params", "input", "tool_input", "action_input")
-_ASIDES = ("type", "id", "thought", "thoughts", "reasoning")
+_NAME_KEYS = ("tool", "name", "tool_name", "function", "action")
+_ARGUMENT_KEYS = (
+    "args",
+    "arguments",
+    "parameters",
+    "params",
+    "input",
+    "tool_input",
+    "action_input",
+)
+_OTHER_KEYS = ("type", "id", "thought", "thoughts", "reasoning")
+
+# The open model families' own markup for a call, for when a server leaves it unparsed.
+_TOOL = r"([\w.-]{1,80})"
+# Each of these names the tool, and is followed by the arguments as a JSON object.
+_JSON_HEADS = (
+    rf"\[TOOL_CALLS\]\s*{_TOOL}(?:\[CALL_ID\]\w*)?(?:\[ARGS\])?",  # Mistral
+    rf"<\|tool_call_begin\|>\s*{_TOOL}:\d+\s*<\|tool_call_argument_begin\|>",  # Kimi
+    rf"<｜tool▁call▁begin｜>function<｜tool▁sep｜>{_TOOL}\s*```json",  # noqa: RUF001  # DeepSeek V3
+    rf"<｜tool▁call▁begin｜>{_TOOL}<｜tool▁sep｜>",  # noqa: RUF001  # DeepSeek V3.1
+    rf"to=functions\.{_TOOL}[^{{\n]{{0,80}}",  # gpt-oss
+)
+_BEFORE_JSON = "(?:" + "|".join(_JSON_HEADS) + r")\s*(?=\{|\Z)"
+# Each of these names the tool, and its arguments run up to a closing tag.
+_GLM = rf"<tool_call>\s*{_TOOL}\s*(?=<arg_key>|</tool_call>)"
+_GEMMA = rf"<\|tool_call>call:{_TOOL}(?=\{{)"
+
+_GLM_ARGUMENT = re.compile(r"<arg_key>(.*?)</arg_key>\s*<arg_value>(.*?)</arg_value>", re.S)
+_GEMMA_QUOTE = '<|"|>'
 
 # DeepSeek puts this before the names of its tags.
 _DSML = "(?:｜DSML｜)?"  # noqa: RUF001
@@ -23,17 +47,19 @@ _OPENING = re.compile(
     rf"""|<(?P<tag>{_DSML}(?:function|invoke))(?:=|\s+name=)["']?(?P<tagged>[\w.-]+)["']?>"""
     r"|(?:^|<tool_call>|<\|(?:python_start|python_tag|tool_call_start)\|>)"
     r"[ \t`\[]{0,12}(?i:(?:action|call): *`?)?(?P<python>\w+)\("
-    rf"|(?P<headed>{markup.BEFORE_JSON})|(?P<glm>{markup.GLM})|(?P<gemma>{markup.GEMMA})",
+    rf"|(?P<headed>{_BEFORE_JSON})|(?P<glm>{_GLM})|(?P<gemma>{_GEMMA})",
     re.M,
 )
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|[][{}()]""", re.S)
 _PARAMETER = re.compile(
     rf"""<{_DSML}parameter(?:=|\s+name=)["']?(\w+)[^<>]{{0,40}}>(.*?)</{_DSML}parameter>""", re.S
 )
-_NAMES_A_TOOL = re.compile(rf"""["'](?:{"|".join(_NAMES)})["']\s*:""")
+_NAMES_A_TOOL = re.compile(rf"""["'](?:{"|".join(_NAME_KEYS)})["']\s*:""")
 
 
 class TextToolCall(NamedTuple):
+    """A call in a reply's text, with the offsets where it starts and ends."""
+
     start: int
     end: int
     # None where a call was begun but cannot be read.
@@ -46,7 +72,7 @@ class TextToolCall(NamedTuple):
 
 
 def read_json(text: str) -> Any:
-    """Raises ValueError. Numbers that JSON or the log cannot hold are left as text."""
+    """Parse JSON or raise ValueError. Integers that the log cannot hold are left as text."""
     try:
         value = _DECODER.decode(text)
     except RecursionError:
@@ -71,8 +97,8 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def written_calls(text: str, tools: Collection[str]) -> Iterator[TextToolCall]:
-    """In order. What stands inside a call, such as a chat message, is never taken for another."""
+def find_text_calls(text: str, tools: Collection[str]) -> Iterator[TextToolCall]:
+    """Yield the calls in order. Text inside a call, such as a chat message, is not searched."""
     at, unclosed = max(0, len(text) - _LOOK_BACK), 0
     while unclosed < _MOST_UNCLOSED and (opening := _OPENING.search(text, at)):
         start, name = opening.start(), opening["python"]
@@ -94,7 +120,7 @@ def written_calls(text: str, tools: Collection[str]) -> Iterator[TextToolCall]:
         at = end
         if closer or opening["headed"]:
             body = text[opening.end() : end - len(closer)].strip()
-            tool = markup.tool_named(opening)
+            tool = _tool_named(opening)
             yield TextToolCall(start, end, tool, _marked_arguments(opening, body), is_markup=True)
         elif name:
             # "sleep() would be a waste" is prose.
@@ -115,11 +141,12 @@ def _marked_arguments(opening: re.Match[str], body: str) -> dict[str, Any] | str
     if opening["tag"]:
         return {key: value.strip() for key, value in _PARAMETER.findall(body)} or body or {}
     if opening["glm"]:
-        return markup.glm_arguments(body)
-    return markup.gemma_arguments(body) if opening["gemma"] else body
+        return _glm_arguments(body)
+    return _gemma_arguments(body) if opening["gemma"] else body
 
 
 def only_markup(text: str) -> bool:
+    """Whether the text has no words, apart from tags and code fences."""
     return not re.search(r"\w", re.sub(r"<[^<>]{0,40}>|```\w*", "", text))
 
 
@@ -153,18 +180,18 @@ def _name_and_arguments(value: Any, tools: Collection[str]) -> tuple[str, Any] |
     for wrapper in ("function", "function_call", "tool_call", "action"):
         if isinstance(value.get(wrapper), dict):
             value = value[wrapper]
-    key = next((key for key in _NAMES if isinstance(value.get(key), str)), None)
+    key = next((key for key in _NAME_KEYS if isinstance(value.get(key), str)), None)
     if key is None:
         return None
-    if holder := next((holder for holder in _ARGUMENTS if holder in value), None):
+    if holder := next((holder for holder in _ARGUMENT_KEYS if holder in value), None):
         return value[key], value[holder]
     if key != "tool" and value[key] not in tools:
         return None
-    return value[key], {k: v for k, v in value.items() if k != key and k not in _ASIDES}
+    return value[key], {k: v for k, v in value.items() if k != key and k not in _OTHER_KEYS}
 
 
 def _keywords(source: str) -> dict[str, Any] | None:
-    """The arguments of `tool(a=1)` or `tool({"a": 1})`. Nothing is run."""
+    """Return the arguments of `tool(a=1)` or `tool({"a": 1})`. Nothing is run."""
     call = _python(source)
     if not isinstance(call, ast.Call):
         return None
@@ -185,8 +212,28 @@ def _python(source: str) -> ast.expr | None:
 
 
 def _literal(node: ast.expr | None) -> Any:
-    """Ellipsis for what is not plain data."""
+    """Return the value of a literal, or Ellipsis for what is not plain data."""
     try:
         return ... if node is None else ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError, OverflowError):
         return ...
+
+
+def _tool_named(opening: re.Match[str]) -> str:
+    """Return the tool's name from a match of a markup pattern: the last group that matched."""
+    return [group for group in opening.groups() if group][-1].removeprefix("functions.")
+
+
+def _glm_arguments(body: str) -> dict[str, Any] | str:
+    """Parse GLM's arguments. Return the body unchanged if it holds anything else too."""
+    if _GLM_ARGUMENT.sub("", body).strip():
+        return body
+    return {key.strip(): value.strip() for key, value in _GLM_ARGUMENT.findall(body)}
+
+
+def _gemma_arguments(body: str) -> str:
+    """Convert Gemma's arguments to JSON. It has a quotation mark of its own, and bare keys."""
+    return "".join(
+        json.dumps(part) if n % 2 else re.sub(r"([{,]\s*)(\w+)\s*:", r'\1"\2":', part)
+        for n, part in enumerate(body.split(_GEMMA_QUOTE))
+    )

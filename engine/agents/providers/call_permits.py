@@ -1,4 +1,4 @@
-"""How a call waits its turn when many episodes share a provider. Alone, it never waits."""
+"""The hook through which caps and rate limits delay or stop a request to a provider."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -10,6 +10,7 @@ from engine.agents.providers.errors import FailedAttempt, ModelError
 from engine.agents.providers.settings import ModelSettings
 from engine.events import Usage
 
+# Awaited before and during waits. It raises to stop the call.
 StopCheck = Callable[[], Awaitable[None]]
 
 
@@ -24,7 +25,7 @@ class CallAttempt:
 
 @dataclass
 class CallPermit:
-    """Leave to make one attempt. Whoever makes it notes here how it went."""
+    """Permission for one provider request. The caller sets `outcome` afterwards."""
 
     # How many calls the provider had answered, for any episode, when this one was let through.
     answered: int = 0
@@ -32,14 +33,19 @@ class CallPermit:
 
 
 class CallLimiter:
+    """Grants permits. This default grants each at once; `app.spending` has the real one."""
+
     def permit(
-        self, attempt: CallAttempt, gate: StopCheck
+        self, attempt: CallAttempt, check_stop: StopCheck
     ) -> AbstractAsyncContextManager[CallPermit]:
-        """Awaits `gate` while it waits. It may raise Halt."""
+        """Wait for a permit, and hold it during the request.
+
+        It awaits `check_stop` while it waits, and may raise Halt.
+        """
         return nullcontext(CallPermit())
 
     def gave_up(self, error: ModelError) -> None:
-        """Hears of a call that no further attempt will be made at."""
+        """Take note that a client has stopped retrying a call."""
 
 
 # Set for each episode's task, so that it reaches every client without passing through agents.

@@ -1,4 +1,4 @@
-"""Asks a model, and sees it through a provider's bad moments. It knows no seat and no prompt."""
+"""The model client: one call, with its retries, back-off and checks of the context."""
 
 import asyncio
 import random
@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.agents.protocol import Halt
-from engine.agents.providers import error_table, families
+from engine.agents.providers import error_table
 from engine.agents.providers.call_permits import CALL_LIMITER, CallAttempt, StopCheck
 from engine.agents.providers.context_window import ContextWindow, prompt_size
 from engine.agents.providers.error_table import FailureKind
@@ -22,21 +21,21 @@ from engine.agents.providers.errors import (
     RetriesExhausted,
     ToolsRefused,
 )
-from engine.agents.providers.litellm_adapter import CACHE_MARKS, LitellmAdapter
+from engine.agents.providers.litellm_adapter import LitellmAdapter
 from engine.agents.providers.reply_text import ReplyText, parse_reply_text
+from engine.agents.providers.request_builder import build_request, replaceable_parts
 from engine.agents.providers.response_parser import Completion
 from engine.agents.providers.settings import ModelSettings
 from engine.agents.providers.usage import add
 from engine.events import NO_REPLY, ModelCall, Usage
-from engine.requests import PARAGRAPH
 
 DEFAULT_RETRIES = 6
-LONGEST_BACKOFF = 30.0
-# Told to wait longer than this, it is kinder to stop: the work can be resumed.
+MAX_BACKOFF = 30.0
+# If a provider asks for a longer wait, the call fails instead: the work can be resumed.
 MAX_RETRY_AFTER = 600.0
 GARBLED_CALL = "garbled_call"
-# In the record of the call that showed it, this holds the message of a `PromptCut`.
-_PROMPT_CUT = "prompt_cut"
+# The key under which a stored call's reply holds the message of a `PromptCut`.
+PROMPT_CUT = "prompt_cut"
 _SETTINGS = ("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens")
 
 ChatMessage = dict[str, Any]
@@ -44,14 +43,16 @@ ChatMessage = dict[str, Any]
 
 @dataclass(frozen=True)
 class ModelReply:
-    # Exactly what litellm was given, but for the endpoint and the key.
+    """A model's reply, with the request that it answers and what it cost."""
+
+    # Exactly what litellm was given, without the endpoint and the key.
     request: dict[str, Any]
     # The assistant's message with the provider's own fields, fit to store.
     message: ChatMessage
     finish_reason: str | None
-    # Of every attempt that the provider counted.
+    # Summed over every attempt that the provider counted.
     usage: Usage
-    # Of the attempt that was answered.
+    # The duration of the attempt that was answered.
     seconds: float
     retries: int
     dropped_settings: list[str]
@@ -59,12 +60,13 @@ class ModelReply:
 
     @property
     def parsed(self) -> ReplyText:
+        """The reply's answer and reasoning, apart."""
         return parse_reply_text(self.message, self.finish_reason)
 
 
 @dataclass
 class _Attempts:
-    """How one call has gone so far."""
+    """The state of one call across its attempts."""
 
     request: dict[str, Any] = field(default_factory=dict)
     retries: int = 0
@@ -72,22 +74,25 @@ class _Attempts:
     billed: Usage | None = None
 
 
-async def _no_gate() -> None:
+async def _never_stop() -> None:
     pass
 
 
 class ModelClient:
-    def __init__(self, settings: ModelSettings, gate: StopCheck = _no_gate) -> None:
-        """`gate` is awaited before each attempt and twice a second between. It raises to stop."""
-        self._settings, self._gate = settings, gate
-        self._door: LitellmAdapter | None = None
+    """Calls one model, and remembers its context use and what its provider has refused."""
+
+    def __init__(self, settings: ModelSettings, check_stop: StopCheck = _never_stop) -> None:
+        """`check_stop` is awaited before each attempt and during waits. It raises to stop."""
+        self._settings, self._check_stop = settings, check_stop
+        self._adapter: LitellmAdapter | None = None
         self._window = ContextWindow()
         # The parts that the provider has refused so far, which later requests put in another form.
         self.dropped: list[str] = []
 
     def recall(self, call: ModelCall) -> None:
-        """Takes up what a stored call shows of the provider, so that a resumed episode goes on as
-        it began. Older logs may list a setting as dropped, and their episodes go on without it.
+        """Restore what a stored call shows of the provider, so that a resume sends the same.
+
+        Older logs may list a setting as dropped, and their episodes go on without it.
         """
         self.dropped = list(call.dropped_settings)
         if call.prompt_size and call.usage.input_tokens:
@@ -99,9 +104,9 @@ class ModelClient:
         tools: Iterable[dict[str, Any]] | None = None,
         store_unanswered: Callable[[ModelReply], Awaitable[object]] | None = None,
     ) -> ModelReply:
-        """Raises a ModelError, or what the gate raises.
+        """Return the model's reply. Raise a ModelError, or what `check_stop` raises.
 
-        Before that, `store_unanswered` gets the record of any attempts that were billed.
+        If attempts were billed but gave no reply, `store_unanswered` gets their record first.
         """
         attempts = _Attempts()
         try:
@@ -112,7 +117,7 @@ class ModelClient:
             if isinstance(error, ModelUnusable | RetriesExhausted):
                 CALL_LIMITER.get().gave_up(error)
             if attempts.billed and store_unanswered:
-                cut = {_PROMPT_CUT: str(error)} if isinstance(error, PromptCut) else {}
+                cut = {PROMPT_CUT: str(error)} if isinstance(error, PromptCut) else {}
                 nothing = Completion({"role": "assistant", **cut}, NO_REPLY, attempts.billed, 0.0)
                 await store_unanswered(self._reply(attempts, nothing, attempts.billed))
             raise
@@ -120,26 +125,28 @@ class ModelClient:
     async def _ask(
         self, messages: list[ChatMessage], tools: list[dict[str, Any]], attempts: _Attempts
     ) -> ModelReply:
-        door = self._door = self._door or await LitellmAdapter.open(self._settings)
-        model = str(self._settings.model)
-        if tools and door.provider == "ollama":
+        adapter = self._adapter = self._adapter or await LitellmAdapter.open(self._settings)
+        model, context = str(self._settings.model), adapter.context
+        if tools and adapter.provider == "ollama":
             # litellm would imitate tools with a prompt of its own, which we could not record.
             raise ToolsRefused(f"{model}: for native tools, write `ollama_chat/`.")
         # The retries that count against the limit, and the provider's answers as of the last 429.
-        strikes, limited_at = 0, None
+        failures, limited_at = 0, None
         while True:
-            request = attempts.request = self._request(messages, tools, door.provider)
+            request = attempts.request = build_request(
+                self._settings, adapter.provider, messages, tools, self.dropped
+            )
             size = prompt_size(request)
-            if door.context and self._window.is_full(size, door.context, self._settings.max_tokens):
+            if context and self._window.is_full(size, context, self._settings.max_tokens):
                 raise ContextOverflow(
-                    f"{model}: the request overflows its context of {door.context:,} tokens, with "
+                    f"{model}: the request overflows its context of {context:,} tokens, with "
                     "room for a reply. If the model can hold more, set `context`."
                 )
-            await self._gate()
-            answer, answered = await self._attempt(door, request)
+            await self._check_stop()
+            answer, answered = await self._attempt(adapter, request)
             if isinstance(answer, Completion):
                 earlier, attempts.billed = attempts.billed, add(attempts.billed, answer.usage)
-                self._check_context(answer, size, door.context, is_conversation=len(messages) > 2)
+                self._check_context(answer, size, context, is_conversation=len(messages) > 2)
                 return self._reply(attempts, answer, attempts.billed, None if earlier else size)
             if answer.kind is FailureKind.BROKEN_CALL:
                 message = {"role": "assistant", "error": str(answer)}
@@ -149,12 +156,12 @@ class ModelClient:
                 attempts.billed = add(attempts.billed, answer.usage)
             if limited_at not in (None, answered):
                 # The provider serves other episodes, so this call has only been unlucky.
-                strikes = 0
+                failures = 0
             limited_at = answered if answer.status == 429 else None
-            if answer.kind in error_table.PASSING:
-                await self._back_off(answer, strikes)
-                attempts.retries, strikes = attempts.retries + 1, strikes + 1
-            elif (part := answer.outcome.reform) in _parts_with_another_form(request):
+            if answer.kind in error_table.RETRYABLE:
+                await self._back_off(answer, failures)
+                attempts.retries, failures = attempts.retries + 1, failures + 1
+            elif (part := answer.rule.replaces) in replaceable_parts(request):
                 self.dropped.append(str(part))
             else:
                 raise self._error(answer, request)
@@ -174,23 +181,23 @@ class ModelClient:
         )
 
     async def _attempt(
-        self, door: LitellmAdapter, request: dict[str, Any]
+        self, adapter: LitellmAdapter, request: dict[str, Any]
     ) -> tuple[Completion | FailedAttempt, int]:
-        """With it comes the number of calls that the provider had answered before."""
-        attempt = CallAttempt(door.provider, self._settings, request)
-        async with CALL_LIMITER.get().permit(attempt, self._gate) as slot:
+        """Send one request. Also return how many calls the provider had answered before it."""
+        attempt = CallAttempt(adapter.provider, self._settings, request)
+        async with CALL_LIMITER.get().permit(attempt, self._check_stop) as permit:
             try:
-                answer = await door.send(request)
+                answer = await adapter.send(request)
             except FailedAttempt as failure:
-                slot.outcome = failure
-                return failure, slot.answered
-            slot.outcome = answer.usage
-            return answer, slot.answered
+                permit.outcome = failure
+                return failure, permit.answered
+            permit.outcome = answer.usage
+            return answer, permit.answered
 
     def _check_context(
         self, answer: Completion, size: int, context: int | None, *, is_conversation: bool
     ) -> None:
-        """Raises if the counts show that the server cut the prompt, or had no room to reply."""
+        """Raise if the counts show that the server cut the prompt, or had no room to reply."""
         read, written = answer.usage.input_tokens, answer.usage.output_tokens or 0
         if not read:
             return
@@ -210,9 +217,9 @@ class ModelClient:
             )
 
     async def _back_off(self, failure: FailedAttempt, retries: int) -> None:
-        """Waits before the next attempt, or raises if there is to be none."""
+        """Wait before the next attempt, or raise if there is to be none."""
         model, allowed = str(self._settings.model), self._settings.retries
-        trouble = failure.outcome.cause + (f" ({failure.status})" if failure.status == 429 else "")
+        trouble = failure.rule.cause + (f" ({failure.status})" if failure.status == 429 else "")
         if retries >= (DEFAULT_RETRIES if allowed is None else allowed):
             where = f" from {self._settings.endpoint}" if self._settings.endpoint else ""
             raise RetriesExhausted(
@@ -222,21 +229,21 @@ class ModelClient:
         if told and told > MAX_RETRY_AFTER:
             raise RetriesExhausted(f"{model}: {trouble}, and told to wait {told:,.0f} s. {failure}")
         # Jitter keeps the seats of a simultaneous round from all coming back at once.
-        backoff = min(2.0**retries, LONGEST_BACKOFF) * random.uniform(0.75, 1.25)
-        await wait(backoff if told is None else told, self._gate)
+        backoff = min(2.0**retries, MAX_BACKOFF) * random.uniform(0.75, 1.25)
+        await wait(backoff if told is None else told, self._check_stop)
 
     def _error(self, failure: FailedAttempt, request: dict[str, Any]) -> ModelError:
-        model, outcome = self._settings.model, failure.outcome
-        cause = outcome.cause
-        if outcome is error_table.UNKNOWN:
+        model, rule = self._settings.model, failure.rule
+        cause = rule.cause
+        if rule is error_table.UNKNOWN:
             cause += f" ({failure.status})"
         text = f"{model}: {cause}. {failure}"
         # A provider's message need not use our name for the setting that it means.
         given = ", ".join(f"`{name}: {request[name]}`" for name in _SETTINGS if name in request)
-        if given and (outcome in (error_table.UNKNOWN, error_table.SETTING_REFUSED)):
+        if given and (rule in (error_table.UNKNOWN, error_table.SETTING_REFUSED)):
             text += f" The request had {given}."
-        if outcome.kind is FailureKind.TOO_LONG:
-            room = error_table.crowding_reply_room(outcome, failure.text, self._settings.max_tokens)
+        if rule.kind is FailureKind.TOO_LONG:
+            room = error_table.oversized_reply_room(rule, failure.text, self._settings.max_tokens)
             if room:
                 return ModelUnusable(
                     f"{model}: the {room:,} tokens that are kept for the reply fill most of its "
@@ -244,86 +251,17 @@ class ModelClient:
                 )
             cap = " A lower `max_tokens` leaves more room." if self._settings.max_tokens else ""
             return ContextOverflow(text + cap)
-        if outcome.reform == "tools" and "tools" in request:
+        if rule.replaces == "tools" and "tools" in request:
             return ToolsRefused(text)
-        return {FailureKind.BARRED: ModelUnusable, FailureKind.FILTERED: ContentFiltered}.get(
-            outcome.kind, NonRetryableError
+        return {FailureKind.UNUSABLE: ModelUnusable, FailureKind.FILTERED: ContentFiltered}.get(
+            rule.kind, NonRetryableError
         )(text)
 
-    def _request(
-        self, messages: list[ChatMessage], tools: list[dict[str, Any]], provider: str
-    ) -> dict[str, Any]:
-        settings, dropped, model = self._settings, self.dropped, str(self._settings.model)
-        if "provider_fields" in dropped:
-            messages = [_plain(message) for message in messages]
-        if "system_message" in dropped and messages[0]["role"] == "system":
-            text = PARAGRAPH.join(message["content"] for message in messages[:2])
-            messages = [{"role": "user", "content": text}, *messages[2:]]
-        optional = {
-            "temperature": settings.temperature,
-            "reasoning_effort": settings.reasoning_effort,
-            # Some models take the cap only under its newer name.
-            "max_completion_tokens" if "max_tokens" in dropped else "max_tokens": (
-                settings.max_tokens
-            ),
-        }
-        request: dict[str, Any] = {"model": model, "messages": messages}
-        request |= {k: v for k, v in optional.items() if v is not None and k not in dropped}
-        if tools:
-            loose = {"strict": False} if families.may_use_responses_route(model, provider) else {}
-            request["tools"] = [{"type": "function", "function": tool | loose} for tool in tools]
-            if families.thinks_once_a_turn(settings) and families.takes_interleaving_header(model):
-                request["extra_headers"] = families.INTERLEAVED_THINKING
-        if context := families.ollama_context(settings):
-            # Told not to truncate, newer versions refuse a prompt that is too long.
-            request |= {"num_ctx": context, "extra_body": {"truncate": False}}
-        if "cache_control" not in dropped:
-            request |= _cache_marks(messages, model, provider)
-        return request
 
-
-def halt_if_prompts_were_cut(call: ModelCall | None) -> None:
-    """The turns before such a stored call stay in the log, so no score may follow from them."""
-    if call and call.finish_reason == NO_REPLY and (cause := call.reply.get(_PROMPT_CUT)):
-        again = "Some turns were played on cut prompts, so start a new episode, or a new sweep."
-        raise Halt("error", f"This episode cannot go on. {cause} {again}")
-
-
-async def wait(seconds: float, gate: StopCheck) -> None:
+async def wait(seconds: float, check_stop: StopCheck) -> None:
+    """Sleep, and await `check_stop` twice a second."""
     clock = asyncio.get_running_loop().time
     until = clock() + seconds
     while (left := until - clock()) > 0:
-        await gate()
+        await check_stop()
         await asyncio.sleep(min(left, 0.5))
-
-
-def _cache_marks(messages: list[ChatMessage], model: str, provider: str) -> dict[str, Any]:
-    """These models cache only up to a mark. The last message changes, so mark those before it."""
-    if families.takes_cache_control(model, provider):
-        most, options = 1, {}
-    elif families.takes_cache_breakpoints(model, provider):
-        # GPT reads the cache only at a mark, so the previous request's mark stays.
-        most, options = 2, {"prompt_cache_options": {"mode": "explicit"}}
-    else:
-        return {}
-    told = [n for n, message in enumerate(messages[:-1]) if message["role"] != "assistant"]
-    marks = sorted({0, *told[-most:]})
-    return {CACHE_MARKS: [{"location": "message", "index": index} for index in marks], **options}
-
-
-def _parts_with_another_form(request: dict[str, Any]) -> set[str]:
-    messages = request["messages"]
-    present = {
-        "max_tokens": "max_tokens" in request,
-        "cache_control": CACHE_MARKS in request,
-        "system_message": messages[0]["role"] == "system",
-        "provider_fields": any(message != _plain(message) for message in messages),
-    }
-    return {name for name, there in present.items() if there}
-
-
-def _plain(message: ChatMessage) -> ChatMessage:
-    plain = {k: v for k, v in message.items() if k in ("role", "content", "tool_call_id")}
-    if calls := message.get("tool_calls"):
-        plain["tool_calls"] = [{k: call[k] for k in ("id", "type", "function")} for call in calls]
-    return plain

@@ -1,4 +1,4 @@
-"""Follows how full a model's context is, from the tokens that its provider counts."""
+"""Tracks how full a model's context window is, from its provider's token counts."""
 
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ class _Count(NamedTuple):
 
 
 def prompt_size(request: dict[str, Any]) -> int:
-    """A request's bytes of text, without reasoning, which some servers count and others drop."""
+    """Return a request's bytes of text, without reasoning, which only some servers count."""
     size = len(json_text(request.get("tools", [])))
     for message in request["messages"]:
         size += len((message.get("content") or "").encode(errors="replace"))
@@ -30,7 +30,7 @@ def prompt_size(request: dict[str, Any]) -> int:
 
 
 class ContextWindow:
-    """One for a client. It knows the sizes of its earlier prompts, and their counts."""
+    """The sizes and token counts of one client's prompts, and what they show of the context."""
 
     def __init__(self) -> None:
         self._first: _Count | None = None
@@ -54,6 +54,7 @@ class ContextWindow:
         return size / rate + min(max_tokens or _REPLY_ROOM, context / 4) > context
 
     def note(self, size: int, tokens: int) -> None:
+        """Record a prompt's size in bytes, and the provider's count of its tokens."""
         count = _Count(size, tokens)
         is_level = self._latest is not None and self._latest.tokens == tokens
         self._level = [*self._level, size] if is_level else [size]

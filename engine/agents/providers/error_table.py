@@ -1,7 +1,7 @@
-"""The one table of what a provider's answer means, by finish reason, error code and status.
+"""The table that classifies a provider's errors, by finish reason, error code and status.
 
-Where a provider gives no code, a row holds that provider's own message. It never holds a loose
-word: an outcome that is not listed is an error, which is neither scored nor changes a seat.
+Where a provider gives no code, a row holds that provider's exact message, and never a single word.
+What is not listed ends the episode as an error, which is not scored and changes no seat.
 """
 
 import re
@@ -11,9 +11,9 @@ from enum import Enum, auto
 
 
 class FailureKind(Enum):
-    """What came of an attempt that gave no reply."""
+    """Why an attempt gave no reply. It decides what the client does next."""
 
-    # These pass, and are retried.
+    # These are temporary, and are retried.
     RATE_LIMITED = auto()
     TIMED_OUT = auto()
     UNAVAILABLE = auto()
@@ -21,16 +21,16 @@ class FailureKind(Enum):
     BROKEN_CALL = auto()
     # Our input is too long, and is trimmed.
     TOO_LONG = auto()
-    # These end as `error`, but for a refusal whose row names another form of the same request.
+    # These end as `error`, unless the row's `replaces` names a part that can be sent otherwise.
     FILTERED = auto()
-    BARRED = auto()
+    UNUSABLE = auto()
     REFUSED = auto()
 
 
-PASSING = (FailureKind.RATE_LIMITED, FailureKind.TIMED_OUT, FailureKind.UNAVAILABLE)
+RETRYABLE = (FailureKind.RATE_LIMITED, FailureKind.TIMED_OUT, FailureKind.UNAVAILABLE)
 
 # Codes of our own, for what a provider says by other means, or what happened on the way to it.
-SAID_TO_PASS = "said_to_pass"
+SAID_TO_RETRY = "said_to_pass"
 PROMPT_BLOCKED = "prompt_blocked"
 CONNECTION_LOST = "connection_lost"
 NOT_SENT = "not_sent"
@@ -52,11 +52,11 @@ class ErrorRule:
     messages: Collection[str] = ()
     statuses: Collection[int | None] = ()
     # The part of the request that can be sent in another form, with the same meaning.
-    reform: str | None = None
+    replaces: str | None = None
 
 
 SETTING_REFUSED = ErrorRule(
-    FailureKind.BARRED,
+    FailureKind.UNUSABLE,
     "a setting was refused, and no call is made without it",
     codes=(
         r"\w*:(temperature|reasoning_effort|reasoning\.effort)",
@@ -81,7 +81,7 @@ TABLE = (
         ),
     ),
     ErrorRule(
-        FailureKind.BARRED,
+        FailureKind.UNUSABLE,
         "the account's daily quota is spent",
         codes=(r"Generate\w+PerDay[\w-]*",),  # Gemini's quotaId
         messages=(
@@ -92,7 +92,7 @@ TABLE = (
         ),
     ),
     ErrorRule(
-        FailureKind.BARRED,
+        FailureKind.UNUSABLE,
         "the account is out of credit",
         codes=(
             *("insufficient_quota", "credit_balance_exhausted"),  # OpenAI
@@ -134,7 +134,7 @@ TABLE = (
             *("missing_thought_signature", "malformed_response"),  # Gemini
             "insufficient_system_resource",  # DeepSeek
         ),
-        codes=(SAID_TO_PASS, "ServiceQuotaExceededException"),  # The second is Bedrock's 400.
+        codes=(SAID_TO_RETRY, "ServiceQuotaExceededException"),  # The second is Bedrock's 400.
         # llama.cpp, while other requests fill the cache that they share.
         messages=(r"^Context size has been exceeded",),
         statuses=(503,),
@@ -186,14 +186,14 @@ TABLE = (
             r"^This model doesn't support tool use\.",  # Bedrock
             r" does not support parameters: \[[^]]*'tools'",  # litellm
         ),
-        reform="tools",
+        replaces="tools",
     ),
     ErrorRule(
         FailureKind.REFUSED,
         "it takes no `max_tokens`",
         codes=("unsupported_parameter:max_tokens",),
         messages=(r"Use 'max_completion_tokens'",),  # OpenAI
-        reform="max_tokens",
+        replaces="max_tokens",
     ),
     ErrorRule(
         FailureKind.REFUSED,
@@ -204,7 +204,7 @@ TABLE = (
             r"'messages\[0\]\.role' does not support 'system'",  # OpenAI
             r"^This model doesn't support system messages",  # Bedrock
         ),
-        reform="system_message",
+        replaces="system_message",
     ),
     ErrorRule(
         FailureKind.REFUSED,
@@ -216,7 +216,7 @@ TABLE = (
             r"^prompt_cache_(?:options|breakpoint) is not supported on this model",  # OpenAI
             r"^Unrecognized request argument supplied: prompt_cache_options",  # Azure
         ),
-        reform="cache_control",
+        replaces="cache_control",
     ),
     ErrorRule(
         FailureKind.REFUSED,
@@ -227,11 +227,11 @@ TABLE = (
             r"Extra inputs are not permitted, field: 'messages\[\d+\]\.",  # Fireworks
             r"The block is bound to a different conversation",  # Anthropic
         ),
-        reform="provider_fields",
+        replaces="provider_fields",
     ),
     SETTING_REFUSED,
     ErrorRule(
-        FailureKind.BARRED,
+        FailureKind.UNUSABLE,
         "there is no key (for a server that checks none, set it to any text)",
         # litellm's, and those of the libraries that it calls.
         messages=(
@@ -242,23 +242,23 @@ TABLE = (
         ),
     ),
     ErrorRule(
-        FailureKind.BARRED,
+        FailureKind.UNUSABLE,
         "the key was refused",
         codes=("invalid_api_key", "API_KEY_INVALID"),
         messages=(r"^API key not valid", r"^Incorrect API key provided"),  # Gemini, xAI
         statuses=(401,),
     ),
-    ErrorRule(FailureKind.BARRED, "the account is out of credit", statuses=(402,)),
-    ErrorRule(FailureKind.BARRED, "access was denied", statuses=(403,)),
+    ErrorRule(FailureKind.UNUSABLE, "the account is out of credit", statuses=(402,)),
+    ErrorRule(FailureKind.UNUSABLE, "access was denied", statuses=(403,)),
     ErrorRule(
-        FailureKind.BARRED,
+        FailureKind.UNUSABLE,
         "the model was not found (check its name and the endpoint)",
         codes=("model_not_found", "invalid_model"),
         messages=(r"^Invalid model: ", r" is not a valid model ID$"),  # Mistral, OpenRouter
         statuses=(404,),
     ),
     ErrorRule(
-        FailureKind.BARRED,
+        FailureKind.UNUSABLE,
         "a package that this provider needs is not installed",
         codes=("ImportError", "ModuleNotFoundError"),
     ),
@@ -271,7 +271,7 @@ TABLE = (
 )
 UNKNOWN = ErrorRule(FailureKind.REFUSED, "the request was refused")
 
-# The finish reasons with which a reply is the model's own to answer for.
+# The finish reasons of a real reply, for which the model and not the provider is responsible.
 REPLY_FINISHES = {
     "stop": (
         *("stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed"),
@@ -294,7 +294,8 @@ _REPLY_ROOM = re.compile(
 )
 
 
-def outcome_of(status: int | None, codes: Collection[str], finish: str, message: str) -> ErrorRule:
+def find_rule(status: int | None, codes: Collection[str], finish: str, message: str) -> ErrorRule:
+    """Return the first row that matches, or `UNKNOWN`."""
     for row in TABLE:
         if (
             finish in row.finishes
@@ -306,8 +307,8 @@ def outcome_of(status: int | None, codes: Collection[str], finish: str, message:
     return UNKNOWN
 
 
-def crowding_reply_room(row: ErrorRule, message: str, max_tokens: int | None) -> int | None:
-    """The tokens kept for the reply, where they, and not our input, are what overflows."""
+def oversized_reply_room(row: ErrorRule, message: str, max_tokens: int | None) -> int | None:
+    """Return the tokens reserved for the reply, if they and not the prompt cause the overflow."""
     found = _found(row, message)
     if not (found and found.lastindex):
         return None

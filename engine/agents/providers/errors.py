@@ -1,4 +1,4 @@
-"""A failed attempt at a model call, and the errors of a call that got no reply."""
+"""The errors of a model call that got no reply, and the record of one failed attempt."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,28 +7,28 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 
-from engine.agents.providers.error_table import SAID_TO_PASS, ErrorRule, FailureKind, outcome_of
+from engine.agents.providers.error_table import SAID_TO_RETRY, ErrorRule, FailureKind, find_rule
 from engine.errors import RunError
 from engine.events import Usage
 
 
 class ModelError(RunError):
-    """No reply could be had. The message names the cause and holds no key."""
+    """A model call got no reply. The message names the cause and holds no key."""
 
     # What the provider counted for the attempts that were made, if anything.
     usage: Usage | None = None
 
 
 class NonRetryableError(ModelError):
-    """Asking again cannot help: a wrong key, an unknown model, a request that is refused."""
+    """Repeating the request cannot help: a wrong key, an unknown model, a refused request."""
 
 
 class ModelUnusable(NonRetryableError):
-    """No other request would fare better: the key, the account, the model or a setting is wrong."""
+    """No request to this model can succeed: the key, account, model or a setting is wrong."""
 
 
 class PromptCut(ModelUnusable):
-    """The server drops part of each prompt in silence, and has done so for some calls."""
+    """The server silently truncates each prompt, and has done so for some calls."""
 
 
 class ContentFiltered(NonRetryableError):
@@ -36,7 +36,7 @@ class ContentFiltered(NonRetryableError):
 
 
 class RetriesExhausted(ModelError):
-    """The provider stayed busy or out of reach through every retry."""
+    """The provider stayed busy or unreachable through every retry."""
 
 
 class ContextOverflow(ModelError):
@@ -44,7 +44,7 @@ class ContextOverflow(ModelError):
 
 
 class ToolsRefused(NonRetryableError):
-    """The model takes no native tools."""
+    """The model does not support native tool calls."""
 
 
 @dataclass
@@ -63,14 +63,15 @@ class FailedAttempt(Exception):
     finish: str = ""
 
     @cached_property
-    def outcome(self) -> ErrorRule:
-        passes = self.retry_after is not None or self.headers.get("x-should-retry") == "true"
-        codes = [*self.codes, SAID_TO_PASS] if passes else self.codes
-        return outcome_of(self.status, codes, self.finish, self.text)
+    def rule(self) -> ErrorRule:
+        """The row of the error table that matches this attempt."""
+        is_retryable = self.retry_after is not None or self.headers.get("x-should-retry") == "true"
+        codes = [*self.codes, SAID_TO_RETRY] if is_retryable else self.codes
+        return find_rule(self.status, codes, self.finish, self.text)
 
     @property
     def kind(self) -> FailureKind:
-        return self.outcome.kind
+        return self.rule.kind
 
     @property
     def retry_after(self) -> float | None:

@@ -1,8 +1,8 @@
-"""What really went to a provider and came back, as HTTP.
+"""Captures the real HTTP exchange with a provider, below litellm.
 
-litellm rewrites statuses by the words in a message, renames finish reasons, raises at replies
-that were paid for, and leaves settings out. Its logging hook misses whole routes, so the exchange
-is read where every route passes: in httpx.
+litellm rewrites statuses by the words in a message, renames finish reasons, raises at replies that
+were paid for, and leaves settings out. Its logging hook misses whole routes, so the exchange is
+captured in httpx, which every route uses.
 """
 
 import json
@@ -16,28 +16,29 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import httpx
 
-# What a setting is called on the wire, by any provider.
-_TRACES = {
+# What a setting is called in the HTTP request, by any provider.
+_SENT_NAMES = {
     "temperature": "temperature",
     "reasoning_effort": "reason|think|effort",
     "max_tokens": "max.*tokens|num_predict|max_gen_len",
     "max_completion_tokens": "max.*tokens|num_predict|max_gen_len",
 }
 _PROMPT = {"messages", "contents", "input", "inputs", "prompt"}
-_current: ContextVar["HttpCapture | None"] = ContextVar("wire", default=None)
+_current: ContextVar["HttpCapture | None"] = ContextVar("http_capture", default=None)
 
 
 class HttpCapture:
     """The HTTP exchange of one attempt."""
 
     def __init__(self, request: dict[str, Any]) -> None:
-        self._settings = [name for name in _TRACES if request.get(name, "none") != "none"]
-        # Settings that litellm left out without a word. The request is then held back.
+        self._settings = [name for name in _SENT_NAMES if request.get(name, "none") != "none"]
+        # Settings that litellm left out silently. The request is then held back.
         self.unsent: list[str] = []
         self.response: httpx.Response | None = None
 
     @contextmanager
     def listening(self) -> Iterator[None]:
+        """Capture the requests that the current task makes within this block."""
         token = _current.set(self)
         try:
             yield
@@ -45,11 +46,12 @@ class HttpCapture:
             _current.reset(token)
 
     def sending(self, request: "httpx.Request") -> None:
+        """Raise before a request goes out, if litellm has left a setting out of it."""
         self.response = None
         body = _json_of(request) if self._settings else None
         if isinstance(body, dict) and _PROMPT & body.keys():
             sent = " ".join(_keys_that_are_on(body))
-            self.unsent = [n for n in self._settings if not re.search(_TRACES[n], sent, re.I)]
+            self.unsent = [n for n in self._settings if not re.search(_SENT_NAMES[n], sent, re.I)]
             if self.unsent:
                 raise ValueError("A setting was left out.")
 
@@ -64,18 +66,18 @@ class HttpCapture:
 
 
 def listen_to_httpx() -> None:
-    """Call once. Requests that are made outside `Wire.listening` pass untouched."""
+    """Patch httpx, once. Requests outside `HttpCapture.listening` pass untouched."""
     import httpx
 
     really_send = httpx.AsyncClient.send
 
     @wraps(really_send)
     async def send(client: httpx.AsyncClient, request: httpx.Request, **options: Any) -> Any:
-        if (wire := _current.get()) is None:
+        if (capture := _current.get()) is None:
             return await really_send(client, request, **options)
-        wire.sending(request)
-        wire.response = await really_send(client, request, **options)
-        return wire.response
+        capture.sending(request)
+        capture.response = await really_send(client, request, **options)
+        return capture.response
 
     httpx.AsyncClient.send = send  # type: ignore[method-assign, assignment]
 

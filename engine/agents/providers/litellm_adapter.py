@@ -1,4 +1,4 @@
-"""The only module that touches litellm: one attempt at one call, with no retry of its own."""
+"""The only module that imports litellm. It sends one request, with no retry of its own."""
 
 import asyncio
 import gc
@@ -18,39 +18,15 @@ from engine.agents.providers import families
 from engine.agents.providers.errors import FailedAttempt, ModelUnusable
 from engine.agents.providers.http_capture import HttpCapture, listen_to_httpx
 from engine.agents.providers.redaction import redact
-from engine.agents.providers.response_parser import Completion, LitellmResult, result_of
+from engine.agents.providers.request_builder import CACHE_MARKS
+from engine.agents.providers.response_parser import Completion, LitellmResult, parse_response
 from engine.agents.providers.settings import ModelSettings, Price, resolved_endpoint
 from engine.agents.providers.usage import Pricing
 from engine.agents.sanitize import fix_surrogates
 from engine.errors import did_you_mean
 from engine.requests import shared_start
 
-Request = dict[str, Any]
-
-
-class RequestCopies:
-    """A request mostly repeats the last one, so copies that came back unchanged serve again."""
-
-    def __init__(self) -> None:
-        self._spare: Request = {}
-
-    def lend(self, request: Request) -> Request:
-        spare, self._spare, copy = self._spare, {}, {}
-        for key, value in request.items():
-            if isinstance(value, list) and key in spare:
-                same = shared_start(spare[key], value)
-                copy[key] = spare[key][:same] + msgspec.to_builtins(value[same:])
-            else:
-                copy[key] = msgspec.to_builtins(value)
-        return copy
-
-    def take_back(self, copy: Request) -> None:
-        """Only once its call has returned: after a timeout, a thread may still be changing it."""
-        self._spare = copy
-
-
 DEFAULT_TIMEOUT = 180.0
-CACHE_MARKS = "cache_control_injection_points"
 
 # Without these, importing litellm fetches files and reads any `.env` in the working folder.
 _ENVIRONMENT = {
@@ -67,9 +43,11 @@ _providers: dict[tuple[str | None, str | None], str] = {}
 
 
 class LitellmAdapter:
+    """Sends requests to one model. Make it with `open`."""
+
     def __init__(self, settings: ModelSettings, provider: str) -> None:
         self._settings, self.provider = settings, provider
-        self._is_elsewhere = _is_elsewhere(settings, provider)
+        self._has_other_endpoint = _has_other_endpoint(settings, provider)
         write_rate = families.cache_write_rate(str(settings.model))
         self._pricing = Pricing(settings.price, list_price(settings), write_rate)
         self.context = context_size(settings)
@@ -77,14 +55,14 @@ class LitellmAdapter:
 
     @classmethod
     async def open(cls, settings: ModelSettings) -> "LitellmAdapter":
-        """The import takes seconds, during which a server must go on streaming."""
+        """Make an adapter. litellm's slow import runs in a thread, so a server keeps serving."""
         if (key := (settings.model, settings.endpoint)) not in _providers:
             _providers[key] = await asyncio.to_thread(_find_provider, settings)
         return cls(settings, _providers[key])
 
     async def send(self, request: dict[str, Any]) -> Completion:
-        """Raises Failure, or Barred."""
-        settings, wire = self._settings, HttpCapture(request)
+        """Send one request. Raise FailedAttempt, or ModelUnusable if there is no key."""
+        settings, capture = self._settings, HttpCapture(request)
         timeout = settings.timeout or DEFAULT_TIMEOUT
         options = {"api_base": settings.endpoint, "api_key": self._key(), "timeout": timeout + 1}
         copy = self._copies.lend(request)
@@ -92,7 +70,7 @@ class LitellmAdapter:
         try:
             # litellm's timeout is for each read, so a server that trickles would outlast it.
             async with asyncio.timeout(timeout):
-                with wire.listening():
+                with capture.listening():
                     response = await _litellm.acompletion(
                         **_with_breakpoints(copy), **options, num_retries=0, max_retries=0
                     )
@@ -102,9 +80,11 @@ class LitellmAdapter:
             returned = LitellmResult({}, error=error)
         else:
             self._copies.take_back(copy)
-            cost = None if self._is_elsewhere else response._hidden_params.get(_COST)
+            cost = None if self._has_other_endpoint else response._hidden_params.get(_COST)
             returned = LitellmResult(response.model_dump(exclude_none=True, warnings=False), cost)
-        result = result_of(wire, returned, self._pricing, _since(began))
+        result = parse_response(
+            capture, returned, self._pricing, round(time.perf_counter() - began, 3)
+        )
         if isinstance(result, FailedAttempt):
             result.text = redact(fix_surrogates(result.text), settings.key_env)
             raise result
@@ -119,7 +99,7 @@ class LitellmAdapter:
 
 
 def _with_breakpoints(request: dict[str, Any]) -> dict[str, Any]:
-    """litellm turns the marks into OpenAI's breakpoints for OpenAI alone, and not for Azure."""
+    """Turn cache marks into OpenAI's breakpoints, which litellm does not do for Azure."""
     if "prompt_cache_options" not in request:
         return request
     messages = list(request["messages"])
@@ -130,24 +110,30 @@ def _with_breakpoints(request: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in request.items() if k != CACHE_MARKS} | {"messages": messages}
 
 
-def _is_elsewhere(settings: ModelSettings, provider: str) -> bool:
-    """litellm's table goes by name, and anybody's server can call its model `gpt-4o`."""
+def _has_other_endpoint(settings: ModelSettings, provider: str) -> bool:
+    """Whether the model is at another endpoint, where litellm's table does not apply.
+
+    The table goes by name, and anybody's server can call its model `gpt-4o`.
+    """
     return not provider.startswith("azure") and resolved_endpoint(settings) is not None
 
 
 def _listed(settings: ModelSettings) -> dict[str, Any]:
-    """The model's entry in litellm's own table. It asks no server, but the import takes seconds."""
+    """Return the model's entry in litellm's table. It asks no server, but the import is slow."""
     litellm, model = load_litellm(), str(settings.model).replace("responses/", "")
     provider, _, name = model.partition("/")
     listed = litellm.model_cost.get(model)
     if not listed and (bare := litellm.model_cost.get(name)):
         listed = bare if str(bare.get("litellm_provider")).startswith(provider) else None
-    if not listed or _is_elsewhere(settings, provider if name else listed["litellm_provider"]):
+    if not listed or _has_other_endpoint(
+        settings, provider if name else listed["litellm_provider"]
+    ):
         return {}
     return dict(listed)
 
 
 def list_price(settings: ModelSettings) -> Price | None:
+    """Return the model's price from litellm's table, if that has it and applies."""
     listed = _listed(settings)
     names = {
         "input": "input_cost_per_token",
@@ -160,13 +146,9 @@ def list_price(settings: ModelSettings) -> Price | None:
 
 
 def context_size(settings: ModelSettings) -> int | None:
-    """The tokens that the model can hold, if that is known."""
+    """Return the size of the model's context in tokens, if that is known."""
     given = settings.context or families.ollama_context(settings)
     return given or _listed(settings).get("max_input_tokens")
-
-
-def _since(began: float) -> float:
-    return round(time.perf_counter() - began, 3)
 
 
 def _find_provider(settings: ModelSettings) -> str:
@@ -186,12 +168,13 @@ def _find_provider(settings: ModelSettings) -> str:
 
 
 def load_litellm() -> Any:
+    """Import and configure litellm, once, and return it. The import takes seconds."""
     global _litellm
     with _importing:
         if _litellm is None:
             for name, value in _ENVIRONMENT.items():
                 os.environ.setdefault(name, value)
-            with _uncollected():
+            with _outside_gc():
                 litellm: Any = importlib.import_module("litellm")
                 # The first call would import these, on the event loop.
                 importlib.import_module("openai.resources")
@@ -205,8 +188,11 @@ def load_litellm() -> Any:
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
-    """litellm's million objects live for good, so no collection need walk them, now or later."""
+def _outside_gc() -> Iterator[None]:
+    """Hide the objects made in this block from the garbage collector.
+
+    litellm makes a million objects that live until exit, so no collection need walk them.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -215,3 +201,28 @@ def _uncollected() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+class RequestCopies:
+    """Copies requests for litellm, which changes the messages and tools that it is given.
+
+    A request mostly repeats the last one, so parts that came back unchanged are used again.
+    """
+
+    def __init__(self) -> None:
+        self._spare: dict[str, Any] = {}
+
+    def lend(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Return a deep copy of the request."""
+        spare, self._spare, copy = self._spare, {}, {}
+        for key, value in request.items():
+            if isinstance(value, list) and key in spare:
+                same = shared_start(spare[key], value)
+                copy[key] = spare[key][:same] + msgspec.to_builtins(value[same:])
+            else:
+                copy[key] = msgspec.to_builtins(value)
+        return copy
+
+    def take_back(self, copy: dict[str, Any]) -> None:
+        """Keep a copy for reuse. Never after a timeout, when a thread may still be changing it."""
+        self._spare = copy

@@ -1,4 +1,4 @@
-"""Keeps keys out of what is stored and shown."""
+"""Keeps API keys out of what is stored and shown."""
 
 import os
 import re
@@ -14,11 +14,15 @@ _SHORTEST_KEY = 6
 
 
 def looks_like_key(text: str) -> bool:
+    """Whether the text holds something in the form of a known provider's key."""
     return _KEY.search(text) is not None
 
 
 def redact(text: str, key_env: str | None = None) -> str:
-    """Providers quote the key that they refuse, and HTTP libraries the header or URL it was in."""
+    """Replace every key in the text with `[key]`. `key_env` names one more secret variable.
+
+    Providers quote the key that they refuse, and HTTP libraries the header or URL that it was in.
+    """
     keys = [
         value.strip()
         for name, value in os.environ.items()

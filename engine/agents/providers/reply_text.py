@@ -1,4 +1,4 @@
-"""The one reader of a reply's text, for seats, leads, plans, judges and task writing."""
+"""Separates a reply's answer from its reasoning, for seats, leads, judges and task writing."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -27,6 +27,8 @@ _REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")
 
 
 class ReplyText(NamedTuple):
+    """The text of a reply, and whether it is complete."""
+
     # What the model answered. It never holds reasoning that is marked as such.
     text: str
     reasoning: str
@@ -41,7 +43,7 @@ class ReplyText(NamedTuple):
 
 
 def parse_reply_text(message: Mapping[str, Any], finish_reason: str | None) -> ReplyText:
-    """Separates an assistant message's answer from its reasoning, in whatever form that came."""
+    """Split an assistant message into answer and reasoning, in whatever form the reasoning came."""
     chunked, content = split_chunks(message.get("content"))
     marked, text = _split_marked(content)
     fields = (message.get(name) for name in _REASONING_FIELDS)
@@ -55,11 +57,12 @@ def parse_reply_text(message: Mapping[str, Any], finish_reason: str | None) -> R
 
 
 def paragraphs(parts: list[str]) -> str:
+    """Join the parts that are not blank, with an empty line between them."""
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
 def split_chunks(content: Any) -> tuple[str, str]:
-    """The reasoning and the text of a message's `content`, which may be a list of chunks."""
+    """Return the reasoning and the text of a message's `content`, which may be a list of chunks."""
     if not isinstance(content, list):
         return "", str(content or "")
     reasoning: list[str] = []
@@ -83,7 +86,7 @@ def _strings(chunk: Any) -> Iterator[str]:
 
 
 def _split_marked(content: str) -> tuple[str, str]:
-    """A server may leave out either mark."""
+    """Split at reasoning marks such as `<think>`. A server may leave out either mark."""
     reasoning = ""
     for closer in reversed(list(_CLOSER.finditer(content))):
         if not _in_string(content, closer.start()):

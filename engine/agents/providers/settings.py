@@ -1,4 +1,4 @@
-"""Which model to call, and how. None is the provider's default."""
+"""The settings of a model call, and the address that they resolve to. It needs no litellm."""
 
 import os
 import re
@@ -9,23 +9,6 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from engine.agents.providers.redaction import looks_like_key, redact
 from engine.yamlfile import Data
-
-
-def endpoint_problem(url: str) -> str | None:
-    """It never quotes the URL, which may hold a key."""
-    try:
-        parts = urlsplit(url)
-        host, _ = parts.hostname, parts.port
-    except ValueError:
-        return "The endpoint is not a valid URL."
-    if "@" in url or parts.query or parts.fragment or looks_like_key(url.replace("/", " ")):
-        return (
-            "An endpoint is stored with the episode, so it cannot hold a user, a password, a key "
-            "or a `?` part. Put the key in an environment variable."
-        )
-    if parts.scheme not in ("http", "https") or not host or re.search(r"\s", url):
-        return "An endpoint is an http or https URL, such as http://127.0.0.1:8000/v1."
-    return None
 
 
 def _endpoint(url: str) -> str:
@@ -54,7 +37,7 @@ Effort = Annotated[
 
 
 class Price(Data):
-    """US dollars for a million tokens."""
+    """A model's prices, in US dollars for a million tokens."""
 
     input: Amount
     output: Amount
@@ -63,19 +46,25 @@ class Price(Data):
 
 
 class ModelSettings(Data):
+    """Which model to call, and how. Unless a key says otherwise, the default is the provider's."""
+
+    # A model such as `openai/gpt-5-mini`. In a team, any agent's name that `--team` takes.
     model: str | None = None
+    # The API's base URL. `--api-base` replaces the team's, but not a role's or a seat's.
     endpoint: Endpoint | None = None
     # The name of the environment variable that holds the key.
     key_env: str | None = None
     temperature: Annotated[Amount, Field(le=2)] | None = None
     reasoning_effort: Effort | None = None
-    # For one reply.
+    # The cap on one reply, reasoning included.
     max_tokens: Annotated[Count, Field(ge=1)] | None = None
-    # The tokens that the model can hold, prompt and reply together.
+    # The tokens that the model can hold, prompt and reply together. Default: litellm's figure.
     context: Annotated[Count, Field(ge=1)] | None = None
+    # What the model costs. Default: the cost that the provider reports, or else litellm's price.
     price: Price | None = None
-    # Seconds, for one attempt.
+    # Seconds for one attempt at a model call (default 180), or one call of your own agent (600).
     timeout: Annotated[Amount, Field(gt=0)] | None = None
+    # Further attempts when the provider is busy or out of reach. Default: 6.
     retries: Annotated[Count, Field(le=100)] | None = None
 
 
@@ -115,12 +104,29 @@ _OWN_ADDRESSES = {
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
+def endpoint_problem(url: str) -> str | None:
+    """Say why a URL cannot be an endpoint, if so. It never quotes the URL, which may hold a key."""
+    try:
+        parts = urlsplit(url)
+        host, _ = parts.hostname, parts.port
+    except ValueError:
+        return "The endpoint is not a valid URL."
+    if "@" in url or parts.query or parts.fragment or looks_like_key(url.replace("/", " ")):
+        return (
+            "An endpoint is stored with the episode, so it cannot hold a user, a password, a key "
+            "or a `?` part. Put the key in an environment variable."
+        )
+    if parts.scheme not in ("http", "https") or not host or re.search(r"\s", url):
+        return "An endpoint is an http or https URL, such as http://127.0.0.1:8000/v1."
+    return None
+
+
 def resolved_endpoint(settings: ModelSettings) -> str | None:
-    """The address that this model's requests go to, or None for its provider's own.
+    """Return the address that this model's requests go to, or None for its provider's own.
 
     It is the `endpoint` setting, or else the environment variable that litellm reads for the
-    provider. The result is for comparing and showing, not for calling: it has one spelling for
-    one address, and no user, password, key or query.
+    provider. The result is for comparing and showing, not for calling: it has one spelling for one
+    address, and no user, password, key or query.
     """
     provider = _provider_of(settings.model or "")
     variables = _VARIABLES.get(provider, (f"{provider.upper().replace('-', '_')}_API_BASE",))

@@ -1,4 +1,4 @@
-"""What one call used and cost. What was not measured is None, never 0."""
+"""The tokens and cost of one call. What was not measured is None, never 0."""
 
 import math
 from typing import Any, NamedTuple
@@ -8,7 +8,9 @@ from engine.events import Usage
 
 
 class Pricing(NamedTuple):
-    # The user's, and litellm's where that applies.
+    """The prices that are known for a model."""
+
+    # The user's price, and litellm's where that applies.
     given: Price | None
     listed: Price | None
     # What a write to the cache costs, as a multiple of input, where a price does not say.
@@ -23,23 +25,35 @@ class _Tokens(NamedTuple):
     cache_writes: int
 
 
-def measure(counts: Any, message: dict[str, Any], pricing: Pricing, litellms: Any = None) -> Usage:
-    """`counts` is a reply's `usage`, and `litellms` is litellm's usage and cost for it."""
+def measure(
+    counts: Any, message: dict[str, Any], pricing: Pricing, from_litellm: Any = None
+) -> Usage:
+    """Return a reply's usage. The cost is from the user's price, the provider or litellm.
+
+    `counts` is the reply's `usage`. `from_litellm` is litellm's own token counts and cost for it.
+    """
     counts = counts if isinstance(counts, dict) else {}
     tokens = _tokens(counts, message)
     if pricing.given:
         cost = _priced(tokens, pricing.given, pricing.write_rate)
     elif "cost" in counts:
         cost = _reported(counts)
-    elif litellms and litellms[0] == tokens[:2] and None not in tokens and _amount(litellms[1]):
+    elif (
+        from_litellm
+        and from_litellm[0] == tokens[:2]
+        and None not in tokens
+        and _amount(from_litellm[1])
+    ):
         # It knows the higher prices of long prompts, but holds only if it counted every token.
-        cost = litellms[1]
+        cost = from_litellm[1]
     else:
         cost = _priced(tokens, pricing.listed, pricing.write_rate) if pricing.listed else None
     return Usage(tokens.read, tokens.written, cost)
 
 
 def add(one: Usage | None, other: Usage) -> Usage:
+    """Sum two usages. A figure that either lacks is None."""
+
     def total(name: str) -> Any:
         parts = getattr(one, name), getattr(other, name)
         return None if None in parts else sum(parts)
@@ -88,7 +102,10 @@ def _priced(tokens: _Tokens, price: Price, write_rate: float | None) -> float | 
 
 
 def _reported(counts: dict[str, Any]) -> float | None:
-    """With the user's own upstream key, OpenRouter's `cost` is only its fee."""
+    """Return the cost that the provider states.
+
+    With the user's own upstream key, OpenRouter's `cost` is only its fee.
+    """
     details, cost = counts.get("cost_details"), counts["cost"]
     # Perplexity itemises it.
     cost = _amount(cost.get("total_cost") if isinstance(cost, dict) else cost)
@@ -104,5 +121,5 @@ def _count(counts: Any, name: str) -> int | None:
 
 
 def _amount(value: Any) -> float | None:
-    """litellm also gives 0 for a price that it does not know."""
+    """Return a positive amount or None, since litellm gives 0 for a price that it does not know."""
     return float(value) if isinstance(value, int | float) and 0 < value < math.inf else None

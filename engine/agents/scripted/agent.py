@@ -6,7 +6,7 @@ from collections.abc import Collection
 from engine.agents.baselines import DeterministicAgent
 from engine.agents.protocol import Call, Choice
 from engine.agents.scripted import messages
-from engine.agents.scripted.fighting import best_gear, may_be_surprised
+from engine.agents.scripted.fighting import best_gear, may_be_ambushed
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.interrupts import Interrupts
 from engine.agents.scripted.jobs import Give, Job
@@ -22,14 +22,16 @@ from engine.world.observation import Observation
 
 
 class ScriptedAgent(DeterministicAgent):
+    """Reports what it holds, computes the team's plan, and does its own jobs in it."""
+
     def __init__(
         self, briefing: Briefing, seed: int, noise: float = 0, absent: Collection[str] = ()
     ) -> None:
-        """The planner gives no work to the `absent` seats."""
+        """`noise` is the chance of a mistake on a turn. The `absent` seats are given no work."""
         self._script, self._absent = briefing.script, absent
         self._know = Knowledge(briefing)
         self._noise = Noise(noise, seed, self._know)
-        self._reflexes = Interrupts(self._know, [])
+        self._interrupts = Interrupts(self._know, [])
         self._plan: list[Job] = []
         self._queue: list[Job] = []
         # The job that the last call will have advanced, if it worked.
@@ -47,7 +49,7 @@ class ScriptedAgent(DeterministicAgent):
         done = Call(choice.tool, choice.args) if isinstance(choice, Call) else WAIT
         if done != meant:
             self._advancing = None
-            self._know.council.went_astray()
+            self._know.sync.request()
         self._did(done)
 
     def _think(self, observation: Observation) -> Call:
@@ -56,11 +58,11 @@ class ScriptedAgent(DeterministicAgent):
         if self._advancing and messages.was_done(know.result):
             self._advancing.done += 1
         self._advancing = None
-        holds_council = know.can_chat and not self._script
-        if holds_council and know.council.owes_report(observation.round):
+        uses_sync = know.can_chat and not self._script
+        if uses_sync and know.sync.owes_report(observation.round):
             report = messages.report(observation, know.holdings, progress_told_by(know))
             return Call("chat", {"message": report})
-        if holds_council and know.council.is_open(observation.round):
+        if uses_sync and know.sync.is_open(observation.round):
             return WAIT
         is_discussing = "move_character" not in observation.tools
         return WAIT if is_discussing else self._work()
@@ -74,12 +76,12 @@ class ScriptedAgent(DeterministicAgent):
 
     def _work(self) -> Call:
         if len(self._know.guide.members) == 1 and not self._know.can_chat:
-            self._know.council.reconsider_alone()
-        if self._know.council.take_up_planning():
+            self._know.sync.replan_alone()
+        if self._know.sync.start_planning():
             self._make_plan()
-        reflexes = self._reflexes
-        self._pass_on_strays()
-        job, call = None, reflexes.call()
+        interrupts = self._interrupts
+        self._forward_misdelivered()
+        job, call = None, interrupts.call()
         while call is None and self._queue:
             job = self._queue[0]
             unheard = self._know.can_chat and not all(map(self._know.was_said, job.signals))
@@ -88,8 +90,8 @@ class ScriptedAgent(DeterministicAgent):
                 del self._queue[0]
         if job and call is WAIT:
             call = self._say_once(job.waiting_for()) or WAIT
-        call = call or self._at_leisure(reflexes)
-        call, counts = self._noise.slip(call) or (call, True)
+        call = call or self._when_idle(interrupts)
+        call, counts = self._noise.mistake(call) or (call, True)
         self._advancing = job if job and counts and call.tool == job.tool else None
         return call
 
@@ -105,7 +107,7 @@ class ScriptedAgent(DeterministicAgent):
             self._plan = follow(know.guide, self._script)
             know.promised = promised_by(know.guide, self._plan)
         else:
-            reports = dict(sorted(know.council.reports.items()))
+            reports = dict(sorted(know.sync.reports.items()))
             if len(know.guide.members) == 1 and not know.can_chat:
                 reports = {
                     know.seat: messages.report(know.now, know.holdings, progress_told_by(know))
@@ -115,44 +117,48 @@ class ScriptedAgent(DeterministicAgent):
             know.promised = planner.promised
             self._plan = Schedule(planner.draft).jobs
         self._queue = [job for job in self._plan if job.seat == know.seat]
-        self._reflexes = Interrupts(know, self._plan)
+        self._interrupts = Interrupts(know, self._plan)
         self._passed_on.clear()
 
-    def _pass_on_strays(self) -> None:
-        """Takes what a teammate handed over by mistake to the seat that the plan meant it for."""
+    def _forward_misdelivered(self) -> None:
+        """Take what a teammate handed over by mistake to the seat that the plan meant it for."""
         know = self._know
         for (giver, item), count in know.received.items():
             gives = [
                 j for j in self._plan if isinstance(j, Give) and (j.seat, j.item) == (giver, item)
             ]
-            stray = (
+            extra = (
                 count
                 - self._passed_on[giver, item]
                 - sum(j.count for j in gives if j.to == know.seat)
             )
             meant = [job for job in gives if job.to != know.seat]
-            if stray > 0 and meant:
-                job = min(meant, key=lambda job: job.count != stray)
-                self._passed_on[giver, item] += stray
+            if extra > 0 and meant:
+                job = min(meant, key=lambda job: job.count != extra)
+                self._passed_on[giver, item] += extra
                 self._queue.append(
                     Give(
                         seat=know.seat,
                         to=job.to,
                         item=item,
-                        count=stray,
+                        count=extra,
                         point=job.point,
                         order=job.order,
                     )
                 )
                 self._queue.sort(key=lambda job: job.order)
 
-    def _at_leisure(self, reflexes: Interrupts) -> Call:
-        """A retired seat cannot eat, flee or fight, so it stays on while the world is a danger."""
+    def _when_idle(self, interrupts: Interrupts) -> Call:
+        """Choose a call when no job is left.
+
+        A seat that has called `complete` cannot eat, flee or fight, so in a dangerous world it
+        waits.
+        """
         know, guide = self._know, self._know.guide
         if not (guide.until or guide.hunger or guide.cold or guide.has_surprises):
             return Call("complete", {"summary": "My part is done."})
-        if may_be_surprised(know) and (arming := best_gear(know)):
+        if may_be_ambushed(know) and (arming := best_gear(know)):
             return arming
-        if reflexes.fire():
-            return reflexes.by_the_fire()
+        if interrupts.fire():
+            return interrupts.by_the_fire()
         return walk_to(know, guide.members[know.seat].start) or WAIT

@@ -1,16 +1,14 @@
-"""A plan in the making: jobs, what each must wait for, and how much work each seat has."""
+"""An unordered plan: jobs, what each must wait for, and how much work each seat has."""
 
 from collections import Counter, deque
 from collections.abc import Hashable, Iterable
-from typing import TypeVar
 
 from engine.agents.scripted.jobs import Job
 from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import GateSpec, MonsterSpec, PortalSpec
+from engine.world.round_end import station_named
 from engine.world.rules import STRIDE, Skills, has_skills
 from engine.world.tiles import steps_between
-
-J = TypeVar("J", bound=Job)
 
 
 class CannotPlan(Exception):
@@ -18,35 +16,40 @@ class CannotPlan(Exception):
 
 
 class PlanDraft:
+    """The jobs that have been planned so far, and look-ups in the briefing."""
+
     def __init__(self, guide: Guide) -> None:
         self.guide = guide
         self.jobs: list[Job] = []
         self.load = Counter[str]()
-        # Seats that stand on a plate for good, and so take no other job.
-        self.tied_up: set[str] = set()
+        # Seats that stand on a plate until the end, and so take no other job.
+        self.unavailable: set[str] = set()
         self._by_key: dict[Hashable, Job] = {}
 
-    def add(self, job: J, key: Hashable = None) -> Job:
-        """Jobs with the same key become one, unless that would make it wait for itself."""
-        twin = self._by_key.get((job.seat, key)) if key else None
-        if twin and not _waits_for(job.after, twin):
-            before = twin.turns
-            twin.count += job.count
-            twin.after = list(dict.fromkeys(twin.after + job.after))
-            self.load[job.seat] += twin.turns - before
-            return twin
+    def add(self, job: Job, key: Hashable = None) -> Job:
+        """Add a job, or merge it into one with the same key unless it would wait for itself."""
+        same = self._by_key.get((job.seat, key)) if key else None
+        if same and same not in job.prerequisites():
+            before = same.turns
+            same.count += job.count
+            same.after = list(dict.fromkeys(same.after + job.after))
+            self.load[job.seat] += same.turns - before
+            return same
         self.jobs.append(job)
         self._by_key[job.seat, key] = job
         self.load[job.seat] += job.turns + self._walk(job.seat, job.point)
         return job
 
     def able(self, skills: Skills, among: Iterable[str] | None = None) -> list[str]:
+        """Return the available seats that have these skills."""
         seats = self.guide.members if among is None else among
         members = self.guide.members
-        return [s for s in seats if s not in self.tied_up and has_skills(members[s].skills, skills)]
+        return [
+            s for s in seats if s not in self.unavailable and has_skills(members[s].skills, skills)
+        ]
 
     def choose(self, seats: Iterable[str], point: MapPoint | None, key: Hashable = None) -> str:
-        """An idle seat if there is one, so that all take part; else the one soonest done."""
+        """Choose an idle seat if there is one, so that all take part, or else the soonest done."""
 
         def cost(seat: str) -> tuple[bool, int, int]:
             walk = 0 if key and (seat, key) in self._by_key else self._walk(seat, point) + 2
@@ -57,20 +60,29 @@ class PlanDraft:
         return min(seats, key=cost)
 
     def owners(self, owner: str | None) -> list[str]:
+        """Return the seats that a seat's name or a role stands for. None stands for all."""
         return [s for s, member in self.guide.members.items() if owner in (None, s, member.role)]
 
     def called(self, name: str, kind: str | None = None) -> list[str]:
+        """Return the ids of the things with this id or name."""
         things = self.guide.things.items()
         return [i for i, t in things if name in (i, t.spec.name) and kind in (None, t.spec.kind)]
 
+    def stations_for(self, recipe: str) -> list[str]:
+        """Return the things at which a recipe can be crafted, unbuilt sites included."""
+        rules, things = self.guide.rules, self.guide.things
+        at = rules.recipes[recipe].at
+        return [id_ for id_ in things if at and station_named(rules, things[id_].spec) == at]
+
     def point_of(self, thing: str) -> MapPoint | None:
+        """Return where to go for a thing, if the briefing says."""
         listing = self.guide.things[thing]
         if isinstance(listing.spec, MonsterSpec) and listing.spec.marches_to:
             return self.guide.places[listing.spec.marches_to]
         return listing.points[0] if len(listing.points) == 1 else None
 
     def passages(self, start: int, goal: int) -> list[str]:
-        """The fewest gates and portals that lead from one area to another."""
+        """Return the fewest gates and portals that lead from one area to another."""
         ways: dict[int, list[str]] = {start: []}
         queue = deque([start])
         while queue and goal not in ways:
@@ -94,13 +106,5 @@ class PlanDraft:
 
 
 def turns_between(start: MapPoint, end: MapPoint | None) -> int:
+    """Estimate the turns of a walk, in a straight line."""
     return 0 if end is None else -(-steps_between(start.tile, end.tile) // STRIDE)
-
-
-def _waits_for(jobs: list[Job], other: Job) -> bool:
-    seen, stack = set[Job](), list(jobs)
-    while stack:
-        if (job := stack.pop()) not in seen:
-            seen.add(job)
-            stack += job.after
-    return other in seen

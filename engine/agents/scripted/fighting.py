@@ -1,4 +1,4 @@
-"""The jobs of a fight: gathering the party, the fight itself, and getting a seat back up."""
+"""The jobs of a fight: gathering the party, fighting, and reviving a seat."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,12 +15,12 @@ from engine.world.tiles import within
 
 # Rounds that a party waits, past the planned time, for a member that is late.
 PATIENCE = 4
-# Rounds that a fighter waits at an empty lair, before it takes the monster to be dead elsewhere.
-_LAIR_PATIENCE = 6
+# Rounds that a fighter waits at an empty home, before it takes the monster to be dead elsewhere.
+_HOME_PATIENCE = 6
 
 
-def is_upon_us(know: Knowledge, monster: Fields) -> bool:
-    """Fighters let a monster come to them, so that they meet it together."""
+def is_near_team(know: Knowledge, monster: Fields) -> bool:
+    """Whether a monster is near any seat. Fighters let it come, so that they meet it together."""
     seats = [know.now.me, *(thing for thing in know.now.in_sight if thing["kind"] == "seat")]
     return any(within(tile_of(monster), tile_of(seat), NEAR) for seat in seats)
 
@@ -31,12 +31,15 @@ def is_guarded(know: Knowledge) -> bool:
     return any("combat" in members[id_].skills for id_ in know.in_sight if id_ in members)
 
 
-def may_be_surprised(know: Knowledge) -> bool:
+def may_be_ambushed(know: Knowledge) -> bool:
     """Whether some monster can come from out of sight and strike before the seat's next turn."""
-    return any(min(beast.chases, beast.stride) > SIGHT for beast in know.rules.monsters.values())
+    return any(
+        min(species.chases, species.stride) > SIGHT for species in know.rules.monsters.values()
+    )
 
 
 def best_gear(know: Knowledge) -> Call | None:
+    """Return the call that equips a better weapon or armour, if the seat holds one."""
     for slot in ("weapon", "armour"):
         held = {name: know.rules.items[name] for name in know.holdings}
         worth = {
@@ -51,7 +54,7 @@ def best_gear(know: Knowledge) -> Call | None:
 
 @dataclass(eq=False, kw_only=True)
 class Rally(Job):
-    """A boss heals what a lone fighter does to it, so the party sets out together."""
+    """Gathers the party before it sets out, since a boss heals what a lone fighter does to it."""
 
     party: list[str]
     met: set[str] = field(default_factory=set)
@@ -74,10 +77,10 @@ class Rally(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Fight(Job):
-    """Lasts until all its targets are seen defeated. A healer only keeps near."""
+    """Fights until all targets are seen defeated. A healer only keeps near."""
 
     strikes: bool = True
-    # By monster: the rounds spent at its lair with no sight of it.
+    # By monster: the rounds spent at its home with no sight of it.
     missed: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -86,7 +89,7 @@ class Fight(Job):
 
     def next_call(self, know: Knowledge) -> Call | None:
         alive = [id_ for id_ in self.targets if know.last_seen.get(id_, {}).get("hp") != 0]
-        alive = [id_ for id_ in alive if self.missed[id_] < _LAIR_PATIENCE or id_ in know.in_sight]
+        alive = [id_ for id_ in alive if self.missed[id_] < _HOME_PATIENCE or id_ in know.in_sight]
         if not alive:
             return None
         monster = nearest(know, [id_ for id_ in alive if id_ in know.in_sight] or alive)
@@ -100,7 +103,7 @@ class Fight(Job):
         seen, spec = know.in_sight.get(monster), know.guide.things[monster].spec
         goal = isinstance(spec, MonsterSpec) and know.guide.places.get(spec.marches_to or "")
         on_its_way = seen and goal and not within(tile_of(seen), goal.tile, NEAR)
-        if not seen or (on_its_way and not is_upon_us(know, seen)):
+        if not seen or (on_its_way and not is_near_team(know, seen)):
             call = track(know, monster)
             self.missed[monster] += call is WAIT and _should_be_home(know, monster)
             return call
@@ -118,7 +121,7 @@ def _should_be_home(know: Knowledge, monster: str) -> bool:
 
 
 def _call_for_help(know: Knowledge, monster: Fields) -> Call | None:
-    """A teammate that this seat saw on the way may not have seen it, and still be waiting."""
+    """Call teammates to a losing fight. One that this seat saw on the way may still be waiting."""
     me, text = know.now.me, messages.alone(know.seat)
     is_losing = monster["boss"] and me["hp"] * 2 < me["max_hp"] and not is_guarded(know)
     if is_losing and know.can_chat and not know.was_said(text):
@@ -128,6 +131,8 @@ def _call_for_help(know: Knowledge, monster: Fields) -> Call | None:
 
 @dataclass(eq=False, kw_only=True)
 class Revive(Job):
+    """Walks to a seat that is knocked out, and uses an item on it."""
+
     tool = "use_item"
     patient: str
     item: str

@@ -13,7 +13,7 @@ _ORDER = ["crafted", "traded", "holds", "built", "defeated", "activated", "reach
 
 
 def plan_goal(planner: Planner) -> None:
-    """What the planner cannot see a way to is left out, and the team does the rest."""
+    """Plan the whole task. What cannot be planned is left out, and the team does the rest."""
     guide = planner.guide
     with suppress(CannotPlan):
         _plan_warmth(planner)
@@ -39,15 +39,15 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
         case c.Crafted() if point.crafted not in planner.guide.rules.recipes:
             raise CannotPlan
         case c.Crafted():
-            left = point.count - planner.progress.deeds["craft", point.crafted]
+            left = point.count - planner.progress.item_actions["craft", point.crafted]
             runs = -(-left // planner.guide.rules.recipes[point.crafted].makes)
             return [supply.craft(point.crafted, owners) for _ in range(runs)]
         case c.Traded():
-            left = point.count - planner.progress.deeds[point.deed]
+            left = point.count - planner.progress.item_actions[point.deed]
             return [supply.trade(point.side, point.traded, owners) for _ in range(left)]
         case c.Holds(owner=None, each=False):
             return [
-                job for lot in supply.claim(point.holds, point.count, None) for job in lot.after
+                job for batch in supply.claim(point.holds, point.count, None) for job in batch.after
             ]
         case c.Holds():
             seats = owners if point.each else [draft.choose(owners, None)]

@@ -1,9 +1,9 @@
-"""What a member does before its job: tell what it found, keep the team alive, wait at a gate."""
+"""What a member does before its job: heal, eat, share news, defend, keep warm, wait at a gate."""
 
 from engine.agents.protocol import Call
 from engine.agents.scripted import messages
-from engine.agents.scripted.fighting import best_gear, is_guarded, is_upon_us
-from engine.agents.scripted.jobs import Interact, Job, interaction
+from engine.agents.scripted.fighting import best_gear, is_guarded, is_near_team
+from engine.agents.scripted.jobs import InteractJob, Job, interaction
 from engine.agents.scripted.knowledge import Knowledge, tile_of
 from engine.agents.scripted.travel import WAIT, nearest
 from engine.world.placements import GateSpec
@@ -12,6 +12,8 @@ from engine.world.tiles import steps_between, within
 
 
 class Interrupts:
+    """The urgent actions of one member. `plan` says what teammates need to hear or be given."""
+
     def __init__(self, know: Knowledge, plan: list[Job]) -> None:
         self._know = know
         others = [job for job in plan if job.seat != know.seat]
@@ -19,7 +21,7 @@ class Interrupts:
         self._awaited = [
             job.until_open
             for job in others
-            if isinstance(job, Interact) and job.until_open and not job.for_good
+            if isinstance(job, InteractJob) and job.until_open and not job.permanent
         ]
         self._owed = {
             getattr(job, "item", None) for job in plan if job.seat == know.seat and job.tool
@@ -29,6 +31,7 @@ class Interrupts:
         self._warming = False
 
     def call(self) -> Call | None:
+        """Return the most urgent call, or None if the job can go on."""
         self._barred_by = messages.barring_gate_in(self._know.result) or self._barred_by
         return (
             self._aid()
@@ -54,6 +57,7 @@ class Interrupts:
         return nearest(know, fires) if fires and know.guide.cold else None
 
     def by_the_fire(self) -> Call:
+        """Walk to the nearest fire, or wait beside it."""
         know, fire = self._know, self.fire()
         if fire and not within(know.position(fire) or know.tile, know.tile, WARM_RADIUS - 1):
             return Call("move_character", {"target": fire})
@@ -105,8 +109,8 @@ class Interrupts:
         for thing in sorted(know.now.in_sight, key=lambda thing: thing.get("hp", 0)):
             if thing["kind"] != "monster" or not thing["hp"] or thing["boss"]:
                 continue
-            beast = know.rules.monsters[thing["type"]]
-            if beast.only_hurt_by or not beast.chases or not is_upon_us(know, thing):
+            species = know.rules.monsters[thing["type"]]
+            if species.only_hurt_by or not species.chases or not is_near_team(know, thing):
                 continue
             if "combat" in know.skills or (thing["id"] in attackers and not guarded):
                 return best_gear(know) or Call("attack_entity", {"target": thing["id"]})
@@ -131,7 +135,7 @@ class Interrupts:
         return (self._light_a_fire() or self.by_the_fire()) if self._warming else None
 
     def _light_a_fire(self) -> Call | None:
-        """One in sight that lacks only what the seat holds is better than a walk to another."""
+        """Build a fire in sight that lacks only what the seat holds, which saves a walk."""
         know = self._know
         for site in (thing for thing in know.now.in_sight if thing["kind"] == "site"):
             station = know.rules.structures[site["type"]].becomes

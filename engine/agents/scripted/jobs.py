@@ -1,4 +1,4 @@
-"""The jobs that plans are made of. `next_call` gives a job's next action, or None when done."""
+"""The jobs that plans are made of. Their class names are sent to seats: see `shared_plan`."""
 
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -14,6 +14,8 @@ from engine.world.tiles import within
 
 @dataclass(eq=False, kw_only=True)
 class Job:
+    """One piece of work for one seat."""
+
     # The tool whose success is progress: `done` counts those calls.
     tool: ClassVar[str] = ""
 
@@ -34,6 +36,7 @@ class Job:
     done: int = 0
 
     def next_call(self, know: Knowledge) -> Call | None:
+        """Return the job's next call, or None when it is done."""
         raise NotImplementedError
 
     @property
@@ -42,15 +45,26 @@ class Job:
         return 1
 
     def waiting_for(self) -> str | None:
-        """What to tell the team, once, on a turn that would go on waiting anyway."""
+        """Return what to tell the team, once, on a turn that would be spent waiting anyway."""
         return None
 
     def call(self, **args: Any) -> Call:
         return Call(self.tool, args)
 
+    def prerequisites(self) -> set["Job"]:
+        """Return every job that this one waits for, directly or through others."""
+        found, stack = set[Job](), [self]
+        while stack:
+            fresh = set(stack.pop().after) - found
+            found |= fresh
+            stack += fresh
+        return found
+
 
 @dataclass(eq=False, kw_only=True)
 class Harvest(Job):
+    """Harvests a resource `count` times, at the nearest node that may have stock."""
+
     tool = "harvest_resource"
     resource: str
 
@@ -80,6 +94,8 @@ class Harvest(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Craft(Job):
+    """Runs a recipe `count` times, once the seat has the inputs and is at a station."""
+
     tool = "craft_item"
     item: str
 
@@ -98,6 +114,8 @@ class Craft(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Trade(Job):
+    """Buys from a merchant, or sells to one."""
+
     tool = "trade_item"
     side: str
     item: str
@@ -112,6 +130,8 @@ class Trade(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Give(Job):
+    """Hands items to another seat, at `point`."""
+
     tool = "transfer_items"
     to: str
     item: str
@@ -132,7 +152,7 @@ class Give(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Receive(Job):
-    """The other side of a hand-over. With no giver, it waits until the seat holds enough."""
+    """Waits for a `Give`. With no giver, it waits until the seat holds enough."""
 
     giver: str | None
     item: str
@@ -191,11 +211,13 @@ class Build(Job):
 
 
 @dataclass(eq=False, kw_only=True)
-class Interact(Job):
+class InteractJob(Job):
+    """Uses the `interact` tool on a sign, chest, pile, gate, lever, plate or portal."""
+
     tool = "interact"
     # Keeps pulling a lever or holding a plate until this gate is known to be open.
     until_open: str | None = None
-    for_good: bool = False
+    permanent: bool = False
 
     def next_call(self, know: Knowledge) -> Call | None:
         thing = self.targets[0]
@@ -203,7 +225,7 @@ class Interact(Job):
         is_on = seen.get("open") or seen.get("pulled") or seen.get("items") == {}
         if seen.get("kind") == "plate":
             is_on = know.tile == (seen["x"], seen["y"])
-        if self.for_good or (self.until_open and not know.is_open(self.until_open)):
+        if self.permanent or (self.until_open and not know.is_open(self.until_open)):
             if is_on:
                 return WAIT
         elif self.done or is_on or self.until_open:
@@ -215,7 +237,7 @@ class Interact(Job):
 
 
 def interaction(know: Knowledge, thing: str) -> Call | None:
-    """None while the seat lacks a word of the password."""
+    """Return the `interact` call for a thing, or None while a word of its password is unknown."""
     spec = know.guide.things[thing].spec
     length = spec.password if isinstance(spec, Locked) else 0
     words = [know.words.get((thing, number), "") for number in range(1, length + 1)]
@@ -242,6 +264,8 @@ class Approach(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Reach(Job):
+    """Walks to a place."""
+
     def next_call(self, know: Knowledge) -> Call | None:
         assert self.point is not None
         return None if know.now.place == self.point.place else walk_to(know, self.point, near=0)
@@ -249,6 +273,8 @@ class Reach(Job):
 
 @dataclass(eq=False, kw_only=True)
 class Tell(Job):
+    """Says one text in chat."""
+
     tool = "chat"
     text: str
 

@@ -10,52 +10,60 @@ from engine.world.rules import FULL
 from engine.world.things import Fields
 from engine.world.tiles import Tile, within
 
+# From this near its middle, a seat sees all that is in a place.
+NEAR = 3
+
 
 class SyncSchedule:
+    """Decides when members report what they hold, and when they plan.
+
+    They do so in round 1, and again whenever one of them learns of a scheduled event, or finds that
+    a turn of its seat was not its own choice, as in a fork. Every member must end up with the same
+    reports, or their plans would differ.
+    """
+
     def __init__(self, seat: str) -> None:
         self._seat = seat
         # By seat: its report.
         self.reports: dict[str, str] = {}
         # The first round in which every report is in.
         self._closes = 2
-        self._is_astray = False
+        self._is_requested = False
         self._is_planned = False
 
     def hear(self, sender: str, round_: int, text: str) -> bool:
-        """True if this opens a new council."""
+        """Take in a chat message. Return True if it starts a new round of reports."""
         if opens := round_ >= self._closes and text.startswith(messages.PLAN_AGAIN):
             # Seats that acted earlier in this round can only answer in the next.
             self.reports, self._closes, self._is_planned = {}, round_ + 2, False
         if round_ < self._closes and messages.holdings_in(text) is not None:
             self.reports[sender] = text
-            self._is_astray &= sender != self._seat
+            self._is_requested &= sender != self._seat
         return opens
 
-    def went_astray(self) -> None:
-        self._is_astray = True
+    def request(self) -> None:
+        self._is_requested = True
 
-    def reconsider_alone(self) -> None:
-        """A lone seat needs nobody's report in order to plan again."""
-        if self._is_astray:
-            self._is_astray = self._is_planned = False
+    def replan_alone(self) -> None:
+        """Plan again if that is needed. A lone seat needs nobody's report for it."""
+        if self._is_requested:
+            self._is_requested = self._is_planned = False
 
     def is_open(self, round_: int) -> bool:
         return round_ < self._closes
 
     def owes_report(self, round_: int) -> bool:
-        return self._seat not in self.reports if self.is_open(round_) else self._is_astray
+        return self._seat not in self.reports if self.is_open(round_) else self._is_requested
 
-    def take_up_planning(self) -> bool:
-        """True once for each set of reports."""
+    def start_planning(self) -> bool:
+        """Return True once for each set of reports."""
         is_due, self._is_planned = not self._is_planned, True
         return is_due
 
 
-# From this near its middle, a seat sees all that is in a place.
-NEAR = 3
-
-
 class Knowledge:
+    """One member's picture of the world. `now` is its latest observation."""
+
     now: Observation
 
     def __init__(self, briefing: Briefing) -> None:
@@ -70,16 +78,16 @@ class Knowledge:
         self.words: dict[tuple[str, int], str] = {}
         # The things whose place a teammate is to read on a sign, and so are not worth a search.
         self.promised: set[str] = set()
-        self.council = SyncSchedule(briefing.seat)
+        self.sync = SyncSchedule(briefing.seat)
         self.said: list[str] = []
         self.received = Counter[tuple[str, str]]()
         self.visited: set[Tile] = set()
         self.last_place: str | None = None
         self.ruined: list[str] = []
-        self.fallen: list[str] = []
+        self.knocked_out: list[str] = []
         self.read: set[str] = set()
         # By verb and item: what the seat has crafted, bought and sold.
-        self.deeds = Counter[tuple[str, str]]()
+        self.item_actions = Counter[tuple[str, str]]()
         self.last_call: Call | None = None
         self.is_warming_up, self._warmth = False, FULL
         # By the arguments of a move: the tile on which it ended.
@@ -98,7 +106,7 @@ class Knowledge:
             self.hear(message.sender, message.round, message.text)
         for giver, item, count in filter(None, map(messages.gift_in, observation.notices)):
             self.received[giver, item] += count
-        self._note_surprises(observation)
+        self._note_events(observation)
         self._note_result()
         self.last_place = observation.place or self.last_place
         places = self.guide.places.values()
@@ -109,7 +117,7 @@ class Knowledge:
     def hear(self, sender: str, round_: int, text: str) -> None:
         # A plan counts the gifts since the seat's report, or since the call if it could give none.
         is_own_report = sender == self.seat and messages.holdings_in(text) is not None
-        if self.council.hear(sender, round_, text) or is_own_report:
+        if self.sync.hear(sender, round_, text) or is_own_report:
             self.received.clear()
         self.said.append(text)
         self._learn(text)
@@ -144,6 +152,7 @@ class Knowledge:
         return self.last_seen.get(gate, {}).get("open") or self.was_said(messages.opened(gate))
 
     def is_briefed(self, thing: str) -> bool:
+        """Whether the briefing says exactly where a thing is."""
         return len(self.guide.things[thing].points) == 1
 
     def position(self, thing: str) -> Tile | None:
@@ -153,28 +162,28 @@ class Knowledge:
             return self.guide.things[thing].points[0].tile
         return self.told_at.get(thing)
 
-    def _note_surprises(self, observation: Observation) -> None:
-        notices = list(filter(messages.is_surprise, observation.notices))
-        ruined, fallen = messages.losses_in(" ".join(notices))
+    def _note_events(self, observation: Observation) -> None:
+        notices = list(filter(messages.is_event_notice, observation.notices))
+        ruined, knocked_out = messages.losses_in(" ".join(notices))
         ruined += [id_ for id_, thing in self.in_sight.items() if thing.get("ruined")]
         news = [id_ for id_ in dict.fromkeys(ruined) if id_ not in self.ruined]
         self.ruined += news
-        self.fallen += fallen
+        self.knocked_out += knocked_out
         self._learn(" ".join(notices))
         # A seat that is knocked out hears of it once it is up again, when the team has long known.
-        if (news or notices) and self.seat not in fallen:
-            self.council.went_astray()
+        if (news or notices) and self.seat not in knocked_out:
+            self.sync.request()
 
     def _note_result(self) -> None:
-        if deed := messages.deed_in(self.result):
-            self.deeds[deed[:2]] += deed[2]
+        if action := messages.item_action_in(self.result):
+            self.item_actions[action[:2]] += action[2]
         sign, is_reading, _ = self.result.partition(" reads: ")
         self.read |= {sign} if is_reading else set()
 
     def _learn(self, text: str) -> None:
-        ruined, fallen = messages.losses_in(text)
+        ruined, knocked_out = messages.losses_in(text)
         self.ruined += [id_ for id_ in ruined if id_ not in self.ruined]
-        for seat in set(fallen) - self.in_sight.keys():
+        for seat in set(knocked_out) - self.in_sight.keys():
             self.last_seen.pop(seat, None)
         self.told_at |= messages.locations_in(text)
         self.words |= messages.words_in(text)

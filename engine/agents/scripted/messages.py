@@ -1,4 +1,4 @@
-"""What members say to each other, and how they read it and the world's own sentences."""
+"""Writes and parses members' chat messages, and parses the world's results and notices."""
 
 import re
 
@@ -12,6 +12,7 @@ PLAN_AGAIN = "Let us plan again."
 
 
 def report(observation: Observation, holdings: dict[str, int], progress: list[str]) -> str:
+    """Return the message in which a member says what it holds, knows and has done."""
     where = [f"I am at {observation.place}."] if observation.place else []
     sentences = [f"I hold {item_list(holdings)}.", *observation.me["clues"]]
     if observation.round == 1:
@@ -20,7 +21,7 @@ def report(observation: Observation, holdings: dict[str, int], progress: list[st
 
 
 def holdings_in(text: str) -> dict[str, int] | None:
-    """None unless the text is a report."""
+    """Return what the speaker holds, or None if the text is not a report."""
     found = re.match(
         r"I hold (nothing|(\d{1,7} [\w-]+(, )?)+)\.", text.removeprefix(f"{PLAN_AGAIN} ")
     )
@@ -36,8 +37,8 @@ def names_after(heading: str, text: str) -> list[str]:
     return list(dict.fromkeys(name for names in lists for name in names.split(", ")))
 
 
-def losses(ruined: list[str], fallen: list[str]) -> list[str]:
-    lists = {RUINED: ruined, KNOCKED_OUT: fallen}
+def losses(ruined: list[str], knocked_out: list[str]) -> list[str]:
+    lists = {RUINED: ruined, KNOCKED_OUT: knocked_out}
     return [f"{heading}: {', '.join(names)}." for heading, names in lists.items() if names]
 
 
@@ -46,12 +47,13 @@ def losses_in(text: str) -> tuple[list[str], list[str]]:
     return names_after(RUINED, text), names_after(KNOCKED_OUT, text)
 
 
-def is_surprise(notice: str) -> bool:
+def is_event_notice(notice: str) -> bool:
+    """Whether a notice tells of a scheduled event."""
     return any(names_after(heading, notice) for heading in (RUINED, KNOCKED_OUT, SPOILED))
 
 
-def deed_in(result: str) -> tuple[str, str, int] | None:
-    """Verb, item and count."""
+def item_action_in(result: str) -> tuple[str, str, int] | None:
+    """Return the verb, item and count, if the result is of crafting, buying or selling."""
     found = re.match(r"You (made|bought|sold) (\d+) ([\w-]+) ", result)
     verbs = {"made": "craft", "bought": "buy", "sold": "sell"}
     return (verbs[found[1]], found[3], int(found[2])) if found else None
@@ -71,6 +73,12 @@ def words_in(text: str) -> dict[tuple[str, int], str]:
     return {(thing, int(number)): word for number, thing, word in re.findall(pattern, text)}
 
 
+def last_place_in(text: str) -> str:
+    """Return the place where the speaker says that it last was, or the empty string."""
+    found = re.search(r"I was last at ([^.]+)\.", text)
+    return found[1] if found else ""
+
+
 def opened(gate: str) -> str:
     return f"{gate} is open."
 
@@ -80,7 +88,7 @@ def alone(seat: str) -> str:
 
 
 def gift_in(notice: str) -> tuple[str, str, int] | None:
-    """Giver, item and count."""
+    """Return the giver, item and count, if the notice is of a hand-over."""
     found = re.fullmatch(r"([\w-]+) gave you (\d+) ([\w-]+)\.", notice)
     return (found[1], found[3], int(found[2])) if found else None
 
@@ -96,6 +104,7 @@ def barring_gate_in(result: str) -> str | None:
 
 
 def was_done(result: str) -> bool:
+    """Whether the last call took effect: it was not refused, or only a walk towards its target."""
     return not result.startswith(("Refused.", "You are at ("))
 
 

@@ -1,21 +1,23 @@
-"""The slips of `scripted:noise=P`. On each turn after the first, a member slips with chance P."""
+"""The mistakes of `scripted:noise=P`. On each turn after the first, one has chance P."""
 
 from engine.agents.protocol import Call
 from engine.agents.scripted.knowledge import Knowledge
 from engine.world.rng import draw, pick
 
 _SCALE = 1_000_000
-# One slip in so many is to quit.
+# One mistake in so many is to quit.
 _QUITS_ONE_IN = 80
 _DETOURS = [(dx, dy) for dx in (-3, 0, 3) for dy in (-3, 0, 3) if dx or dy]
 
 
 class Noise:
+    """Draws one member's mistakes: quitting, miscounting, giving to the wrong seat, wandering."""
+
     def __init__(self, chance: float, seed: int, know: Knowledge) -> None:
         self._chance, self._seed, self._know = chance, seed, know
 
-    def slip(self, call: Call) -> tuple[Call, bool] | None:
-        """The call to make instead, and whether the member takes it for progress on its job."""
+    def mistake(self, call: Call) -> tuple[Call, bool] | None:
+        """Return None, or the call to make instead and whether the member counts it as progress."""
         know = self._know
         key = (self._seed, know.now.round, know.seat + "+" * know.now.extra)
         if draw(*key, "slip", _SCALE) >= self._chance * _SCALE:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable
 from engine.agents.scripted import messages
 from engine.agents.scripted.draft import CannotPlan, PlanDraft
 from engine.agents.scripted.fighting import Fight, Rally, Revive
-from engine.agents.scripted.jobs import Approach, Build, Interact, Job, Tell
+from engine.agents.scripted.jobs import Approach, Build, InteractJob, Job, Tell
 from engine.agents.scripted.progress import ReportedProgress
 from engine.agents.scripted.supply import ItemBatch, Supply
 from engine.world import placements as p
@@ -14,20 +14,23 @@ from engine.world.tiles import steps_between
 
 
 class Planner:
+    """Adds jobs to `draft`, each after what it needs. `reports` has each seat's report."""
+
     def __init__(self, guide: Guide, reports: dict[str, str], absent: Collection[str] = ()) -> None:
         self.progress = ReportedProgress(reports)
         self.guide = self.progress.applied_to(guide)
         self.draft = PlanDraft(self.guide)
-        self.draft.tied_up |= set(absent)
+        self.draft.unavailable |= set(absent)
         holdings = {seat: messages.holdings_in(text) or {} for seat, text in reports.items()}
-        self.supply = Supply(self, holdings | {seat: {} for seat in absent})
+        holdings |= {seat: {} for seat in absent}
+        self.supply = Supply(self, holdings, self.progress.finished)
         self._reported = " ".join(reports.values())
         self._planned: dict[str, list[Job]] = {id_: [] for id_ in self.progress.finished}
         # The things whose place somebody will read on a sign.
         self.promised: set[str] = set()
 
     def add(self, job: Job, key: Hashable = None) -> Job:
-        """Adds a job, after whatever gets its seat up, through the gates, and told the way."""
+        """Add a job, after the jobs that revive its seat, open its way and reveal its target."""
         member = self.guide.members[job.seat]
         self.draft.load[job.seat] += 1
         if member.knocked_out:
@@ -49,6 +52,7 @@ class Planner:
     def activate(
         self, thing: str, seats: list[str] | None = None, sparing: str | None = None
     ) -> list[Job]:
+        """Plan to open, read or pull a thing. `sparing` is a seat to keep free if possible."""
         spec = self.guide.things[thing].spec
         if isinstance(spec, p.GateSpec) and not spec.by_hand:
             return self._once(thing, lambda: self._work_switches(thing, spec, sparing))
@@ -60,7 +64,7 @@ class Planner:
     def defeat(
         self, monster: str, seats: list[str] | None = None, *, alone: bool = False
     ) -> list[Job]:
-        """The fighters' jobs. With `alone`, one seat if one is enough, so that it has the loot."""
+        """Plan a fight. With `alone`, one seat fights if one is enough, so that it has the loot."""
         return self._once(monster, lambda: self._defeat(monster, seats, alone))
 
     def stations(self, station: str | None) -> tuple[list[str], list[Job]]:
@@ -74,7 +78,7 @@ class Planner:
         raise CannotPlan
 
     def signal(self, text: str, job: Job, listeners: list[Job]) -> None:
-        """Has jobs of other seats wait until `job` is done and its seat has said so."""
+        """Make jobs of other seats wait until `job` is done and its seat has said so."""
         if any(listener.seat != job.seat for listener in listeners):
             job = self.draft.add(Tell(seat=job.seat, text=text, after=[job]))
         for listener in listeners:
@@ -110,7 +114,7 @@ class Planner:
         for word in range(1, (lock.password if lock else 0) + 1):
             if (thing, word) not in messages.words_in(self._reported):
                 after += self._read_about(p.Clue(password=thing, word=word))
-        job = self.add(Interact(seat=seat, targets=[thing], point=point, after=after))
+        job = self.add(InteractJob(seat=seat, targets=[thing], point=point, after=after))
         if isinstance(spec, p.ChestSpec | p.PileSpec):
             for item, count in spec.holds.items():
                 self.supply.put(item, ItemBatch(seat, count, [job]))
@@ -124,9 +128,9 @@ class Planner:
             if isinstance(switch, p.PlateSpec) or (
                 isinstance(switch, p.LeverSpec) and switch.on_for
             ):
-                for_good = not (spec.stays_open or spec.open_for)
+                permanent = not (spec.stays_open or spec.open_for)
                 busy = [job.seat for job in together]
-                together.append(self._man(id_, gate, busy, sparing, for_good))
+                together.append(self._assign_switch(id_, gate, busy, sparing, permanent))
             elif switch.kind == "site":
                 lasting += self.build(id_)
             else:
@@ -139,13 +143,13 @@ class Planner:
             self.signal(f"I am ready at {job.targets[0]}.", self.add(walk), levers)
         return lasting + together
 
-    def _man(
-        self, switch: str, gate: str, busy: list[str], sparing: str | None, for_good: bool
+    def _assign_switch(
+        self, switch: str, gate: str, busy: list[str], sparing: str | None, permanent: bool
     ) -> Job:
-        """Gives a plate or a sprung lever to the seat that the rest of the plan will miss least."""
+        """Give a plate or a sprung lever to the seat that the rest of the plan needs least."""
         spec, point = self.guide.things[switch].spec, self.draft.point_of(switch)
         able = self.draft.able(spec.skill if isinstance(spec, p.Locked) else {})
-        free = [seat for seat in able if seat not in busy and not (for_good and seat == sparing)]
+        free = [seat for seat in able if seat not in busy and not (permanent and seat == sparing)]
         owners = {s for c in self.guide.goal if c.owner for s in self.draft.owners(c.owner)}
         carriers = {s for item in self.guide.rules.items for s in self.supply.holders(item)}
 
@@ -160,16 +164,16 @@ class Planner:
         least = min(map(missed, free), default=None)
         seat = self.draft.choose([seat for seat in free if missed(seat) == least], point)
         after = [*self.supply.keep(spec.key, seat)] if isinstance(spec, p.Locked) else []
-        job = Interact(
+        job = InteractJob(
             seat=seat,
             targets=[switch],
             point=point,
             until_open=gate,
-            for_good=for_good,
-            last=for_good,
+            permanent=permanent,
+            last=permanent,
             after=after,
         )
-        self.draft.tied_up |= {seat} if for_good else set()
+        self.draft.unavailable |= {seat} if permanent else set()
         return self.add(job)
 
     def _build(self, site: str, finishers: list[str] | None) -> list[Job]:
@@ -184,17 +188,17 @@ class Planner:
             jobs = [
                 self.add(
                     Build(
-                        seat=lot.seat,
+                        seat=batch.seat,
                         targets=[site],
                         point=point,
                         stage=number,
                         item=item,
-                        after=lot.after + before,
+                        after=batch.after + before,
                     ),
                     ("build", site, number, item),
                 )
                 for item, count in (lacking if number == built else stage.uses).items()
-                for lot in self.supply.claim(item, count, workers[0] if workers else None)
+                for batch in self.supply.claim(item, count, workers[0] if workers else None)
             ]
             share = -(-stage.work // max(len(workers), 1))
             before = [
@@ -214,17 +218,17 @@ class Planner:
 
     def _defeat(self, monster: str, seats: list[str] | None, alone: bool) -> list[Job]:
         spec, point = self.guide.things[monster].spec, self.draft.point_of(monster)
-        beast = self.guide.rules.monsters[spec.name]
+        species = self.guide.rules.monsters[spec.name]
         party = self.draft.able({"combat": 1}, seats) or self.draft.able({}, seats)
-        if weapon := beast.only_hurt_by:
+        if weapon := species.only_hurt_by:
             party = [seat for seat in party if seat in self.supply.holders(weapon)] or party
-        if not beast.boss and (alone or weapon or not self.draft.able({"combat": 1}, seats)):
+        if not species.boss and (alone or weapon or not self.draft.able({"combat": 1}, seats)):
             standing = [seat for seat in party if not self.guide.members[seat].knocked_out]
             party = [self.draft.choose(standing or party, point)]
-        healers = [s for s in self.draft.able({"healing": 1}) if beast.boss and s not in party]
+        healers = [s for s in self.draft.able({"healing": 1}) if species.boss and s not in party]
         after = {seat: [*self.supply.keep(weapon, seat)] for seat in party}
         after |= {seat: [] for seat in healers}
-        if beast.boss and point:
+        if species.boss and point:
             others = [q for q in self.guide.places.values() if q.area == point.area and q != point]
             camp = min(others, key=lambda q: steps_between(q.tile, point.tile), default=point)
             rallies = [

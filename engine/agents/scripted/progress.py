@@ -1,4 +1,4 @@
-"""How far the work has come, as members tell it when they plan again in mid-episode."""
+"""The progress that members report when they plan again in mid-episode."""
 
 import re
 from collections import Counter
@@ -15,19 +15,24 @@ from engine.world.things import Fields
 
 
 def progress_told_by(know: Knowledge) -> list[str]:
+    """Return the sentences in which a member reports what it has seen done."""
     seen = know.last_seen
     finished = [id_ for id_ in seen if _is_finished(know, seen[id_])]
     return [
         *(f"I was last at {place}." for place in filter(None, [know.last_place])),
-        *messages.losses(know.ruined, know.fallen),
-        *(messages.found(seat, know.told_at[seat]) for seat in know.fallen if seat in know.told_at),
+        *messages.losses(know.ruined, know.knocked_out),
+        *(
+            messages.found(seat, know.told_at[seat])
+            for seat in know.knocked_out
+            if seat in know.told_at
+        ),
         *(f"Finished: {', '.join(ids)}." for ids in [finished] if ids),
         *(
             f"{id_} has {site['stage']} stages built and lacks {item_list(site['needs'])}."
             for id_, site in seen.items()
             if site["kind"] == "site" and id_ not in finished
         ),
-        *(f"I did {verb} {count} {item}." for (verb, item), count in know.deeds.items()),
+        *(f"I did {verb} {count} {item}." for (verb, item), count in know.item_actions.items()),
     ]
 
 
@@ -50,17 +55,17 @@ def _is_finished(know: Knowledge, thing: Fields) -> bool:
 
 
 class ReportedProgress:
-    """What the reports add up to. It is empty for those of round 1."""
+    """The progress that all reports add up to. It is empty for those of round 1."""
 
     def __init__(self, reports: dict[str, str]) -> None:
         self._reports = reports
         text = " ".join(reports.values())
         self.finished = messages.names_after("Finished", text)
-        self._ruined, self._fallen = messages.losses_in(text)
+        self._ruined, self._knocked_out = messages.losses_in(text)
         # By verb (craft, buy or sell) and item.
-        self.deeds = Counter[tuple[str, str]]()
+        self.item_actions = Counter[tuple[str, str]]()
         for verb, count, item in re.findall(r"I did (craft|buy|sell) (\d{1,7}) ([\w-]+)\.", text):
-            self.deeds[verb, item] += int(count)
+            self.item_actions[verb, item] += int(count)
         # By site: the stages that are built, and what the next one lacks.
         self.sites: dict[str, tuple[int, Items]] = {}
         pattern = r"([\w-]+) has (\d{1,3}) stages built and lacks ([^.]*)\."
@@ -69,9 +74,9 @@ class ReportedProgress:
             self.sites[site] = stage, lacks
 
     def applied_to(self, guide: Guide) -> Guide:
-        """The briefing as it would read now."""
+        """Return the briefing as it would read now."""
         lost = set(self._ruined)
-        lost |= {id_ for id_ in guide.things if _hangs_on(guide, id_, lost - set(self.finished))}
+        lost |= {id_ for id_ in guide.things if _depends_on(guide, id_, lost - set(self.finished))}
         return replace(
             guide,
             members={seat: self._member(guide, seat) for seat in guide.members},
@@ -81,13 +86,11 @@ class ReportedProgress:
     def _member(self, guide: Guide, seat: str) -> ListedSeat:
         member, report = guide.members[seat], self._reports.get(seat)
         if report is None:
-            return member._replace(knocked_out=member.knocked_out or seat in self._fallen)
-        found = re.search(r"I was last at ([^.]+)\.", report)
-        return member._replace(
-            start=guide.places.get(found[1] if found else "", member.start), knocked_out=False
-        )
+            return member._replace(knocked_out=member.knocked_out or seat in self._knocked_out)
+        start = guide.places.get(messages.last_place_in(report), member.start)
+        return member._replace(start=start, knocked_out=False)
 
 
-def _hangs_on(guide: Guide, gate: str, lost: Collection[str]) -> bool:
+def _depends_on(guide: Guide, gate: str, lost: Collection[str]) -> bool:
     spec = guide.things[gate].spec
     return isinstance(spec, GateSpec) and any(switch in lost for switch in spec.opened_by)

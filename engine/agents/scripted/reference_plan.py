@@ -12,7 +12,6 @@ from engine.agents.scripted.travel import WAIT, walk_to
 from engine.world import plan as s
 from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import GateSpec, SignSpec
-from engine.world.round_end import station_named
 from engine.world.rules import SIGHT
 from engine.world.tiles import steps_between
 
@@ -21,6 +20,7 @@ _ALL = 10**9
 
 
 def follow(guide: Guide, script: dict[str, list[s.PlanStep]]) -> list[Job]:
+    """Return the jobs of a reference plan, which `script` gives by seat."""
     draft = PlanDraft(guide)
     plan = [_job(draft, seat, step) for seat, steps in script.items() for step in steps]
     for order, job in enumerate(plan):
@@ -29,8 +29,8 @@ def follow(guide: Guide, script: dict[str, list[s.PlanStep]]) -> list[Job]:
 
 
 def promised_by(guide: Guide, plan: list[Job]) -> set[str]:
-    """The things whose place somebody will read on a sign."""
-    read = [guide.things[job.targets[0]].spec for job in plan if isinstance(job, jobs.Interact)]
+    """Return the things whose place somebody will read on a sign."""
+    read = [guide.things[job.targets[0]].spec for job in plan if isinstance(job, jobs.InteractJob)]
     signs = [spec for spec in read if isinstance(spec, SignSpec)]
     return {clue.location for sign in signs for clue in sign.tells if clue.location}
 
@@ -50,9 +50,7 @@ def _job(draft: PlanDraft, seat: str, step: s.PlanStep) -> Job:
             resource = guide.things[nodes[0]].spec.name
             return jobs.Harvest(seat=seat, resource=resource, targets=nodes, count=step.times)
         case s.CraftStep():
-            at = guide.rules.recipes[step.craft].at
-            specs = {id_: listing.spec for id_, listing in guide.things.items()}
-            stations = [i for i in specs if at and station_named(guide.rules, specs[i]) == at]
+            stations = draft.stations_for(step.craft)
             return jobs.Craft(seat=seat, item=step.craft, targets=stations, count=step.times)
         case s.BuyStep() | s.SellStep():
             return jobs.Trade(
@@ -68,7 +66,7 @@ def _job(draft: PlanDraft, seat: str, step: s.PlanStep) -> Job:
         case s.BuildStep():
             return jobs.Build(seat=seat, targets=[step.build], stage=step.stage - 1, item=step.item)
         case s.InteractStep():
-            return jobs.Interact(seat=seat, targets=[step.interact], until_open=step.until_open)
+            return jobs.InteractJob(seat=seat, targets=[step.interact], until_open=step.until_open)
         case s.FightStep():
             monsters = draft.called(step.fight, "monster")
             return Fight(seat=seat, targets=monsters, strikes=step.strikes)
@@ -89,9 +87,9 @@ def _job(draft: PlanDraft, seat: str, step: s.PlanStep) -> Job:
 
 @dataclass(eq=False, kw_only=True)
 class Go(jobs.Reach):
-    """A walk goes round a gate that the seat last saw shut, though plates may since have opened it.
+    """Walks to a place. If that leads far away from it, it turns back once to look at a gate.
 
-    So a seat that is led away from its aim turns back, once, to look at such a gate again.
+    A walk goes round a gate that the seat last saw shut, though plates may since have opened it.
     """
 
     start: MapPoint | None = None
@@ -116,7 +114,7 @@ class Go(jobs.Reach):
 
 
 def _gate_seen_shut(know: Knowledge, areas: set[int]) -> str | None:
-    """One that plates open, between these areas."""
+    """Return a gate between these areas that plates open, and that was last seen shut."""
     things = know.guide.things
     for id_ in (id_ for id_ in know.last_seen if id_ in things and not know.is_open(id_)):
         spec = things[id_].spec

@@ -7,12 +7,14 @@ from collections import Counter, defaultdict
 
 from engine.agents.scripted.draft import PlanDraft, turns_between
 from engine.agents.scripted.fighting import Rally
-from engine.agents.scripted.jobs import Give, Interact, Job, Receive
+from engine.agents.scripted.jobs import Give, InteractJob, Job, Receive
 from engine.world.briefing import MapPoint
 from engine.world.placements import MonsterSpec, PortalSpec
 
 
 class Schedule:
+    """A draft's jobs in order. Each gets its `due` round, and each `Give` its `Receive`."""
+
     def __init__(self, draft: PlanDraft) -> None:
         self._draft, self._guide = draft, draft.guide
         self._at = {seat: member.start for seat, member in self._guide.members.items()}
@@ -31,7 +33,7 @@ class Schedule:
             rally.due = max(other.due for other in rallies if other.point == rally.point)
 
     def _point(self, job: Job) -> MapPoint | None:
-        """Seats meet where the items will be used, or else where the receiver is by then."""
+        """Return a job's place. Seats meet where items will be used, or where the receiver is."""
         if isinstance(job, Give) and not job.if_held:
             there = self._at[job.to]
             return job.point if job.point and job.point.area == there.area else there
@@ -70,7 +72,7 @@ class Schedule:
         if job.point:
             for passage in self._draft.passages(self._at[job.seat].area, job.point.area):
                 if isinstance(self._guide.things[passage].spec, PortalSpec):
-                    self._append(Interact(seat=job.seat, targets=[passage]))
+                    self._append(InteractJob(seat=job.seat, targets=[passage]))
             self._at[job.seat] = job.point
         self._free[job.seat] = job.due
         self._append(job)

@@ -1,19 +1,16 @@
 """Plans where items come from: bags, chests, nodes, recipes, merchants and monsters."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from engine.agents.scripted.draft import CannotPlan
+from engine.agents.scripted.draft import CannotPlan, PlanDraft
 from engine.agents.scripted.jobs import Craft, Give, Harvest, Job, Receive, Trade
 from engine.world.briefing import MapPoint
 from engine.world.placements import ChestSpec, MerchantSpec, PileSpec
 from engine.world.rules import COIN
-
-if TYPE_CHECKING:
-    from engine.agents.scripted.planner import Planner
 
 # Work is shared out a unit at a time; past this many units the planner gives up.
 MAX_UNITS = 2000
@@ -28,59 +25,82 @@ class ItemBatch:
     after: list[Job]
 
 
+class _Planner(Protocol):
+    """What `Supply` needs of `Planner`: an item may need a chest, a station or a fight."""
+
+    draft: PlanDraft
+
+    def add(self, job: Job, key: Hashable = None) -> Job: ...
+    def has_planned(self, thing: str) -> bool: ...
+    def activate(self, thing: str) -> list[Job]: ...
+    def defeat(self, monster: str, *, alone: bool) -> list[Job]: ...
+    def stations(self, station: str | None) -> tuple[list[str], list[Job]]: ...
+
+
 class Supply:
-    def __init__(self, planner: "Planner", holdings: dict[str, dict[str, int]]) -> None:
+    """The items that seats will hold as the plan goes on, and the ways to get more."""
+
+    def __init__(
+        self, planner: _Planner, holdings: dict[str, dict[str, int]], finished: list[str]
+    ) -> None:
         self._planner, self._draft = planner, planner.draft
-        self._guide, self._rules = planner.guide, planner.guide.rules
+        self._guide, self._rules = planner.draft.guide, planner.draft.guide.rules
         # Seats that gave no report, such as a person or a model, may hold anything.
         members = self._guide.members.items()
-        self._silent = [s for s, member in members if s not in holdings and not member.knocked_out]
+        self._unreported = [
+            s for s, member in members if s not in holdings and not member.knocked_out
+        ]
         self._stock: defaultdict[str, list[ItemBatch]] = defaultdict(list)
         self._kept: dict[tuple[str, str], list[Job]] = {}
         self._taken = Counter[tuple[str, str]]()
-        self._taken.update((id_, "loot") for id_ in planner.progress.finished)
+        self._taken.update((id_, "loot") for id_ in finished)
         self._under_way: set[str] = set()
         self._units = 0
         for seat in self._guide.members:
             for item, count in holdings.get(seat, {}).items():
                 self.put(item, ItemBatch(seat, count, []))
 
-    def put(self, item: str, lot: ItemBatch) -> None:
-        self._stock[item].append(lot)
+    def put(self, item: str, batch: ItemBatch) -> None:
+        self._stock[item].append(batch)
 
     def holders(self, item: str) -> list[str]:
         keepers = [seat for seat, kept in self._kept if kept == item]
-        return keepers + [lot.seat for lot in self._stock[item] if lot.count]
+        return keepers + [batch.seat for batch in self._stock[item] if batch.count]
 
     def claim(self, item: str, count: int, seat: str | None) -> list[ItemBatch]:
-        """Claims items wherever they will be, `seat`'s own first, and has more made if need be."""
-        lots: list[ItemBatch] = []
+        """Reserve items wherever they will be, `seat`'s own first, and plan more if needed."""
+        batches: list[ItemBatch] = []
         while count:
-            free = [lot for lot in self._stock[item] if lot.count]
+            free = [batch for batch in self._stock[item] if batch.count]
             if not free:
                 self._produce(item, count, seat)
                 continue
-            lot = min(free, key=lambda lot: lot.seat != seat)
-            lots.append(ItemBatch(lot.seat, min(count, lot.count), lot.after))
-            lot.count -= lots[-1].count
-            count -= lots[-1].count
-        return lots
+            batch = min(free, key=lambda batch: batch.seat != seat)
+            batches.append(ItemBatch(batch.seat, min(count, batch.count), batch.after))
+            batch.count -= batches[-1].count
+            count -= batches[-1].count
+        return batches
 
     def bring(self, item: str, count: int, seat: str, point: MapPoint | None) -> list[Job]:
-        """The jobs after which `seat` holds the items, for use at `point`."""
+        """Return the jobs after which `seat` holds the items, for use at `point`."""
         jobs: list[Job] = []
-        for lot in self.claim(item, count, seat):
-            if lot.seat == seat:
-                jobs += lot.after
+        for batch in self.claim(item, count, seat):
+            if batch.seat == seat:
+                jobs += batch.after
                 continue
             give = Give(
-                seat=lot.seat, to=seat, item=item, count=lot.count, point=point, after=[*lot.after]
+                seat=batch.seat,
+                to=seat,
+                item=item,
+                count=batch.count,
+                point=point,
+                after=[*batch.after],
             )
             jobs.append(self._planner.add(give, ("give", seat, item)))
         return jobs
 
     def keep(self, item: str | None, seat: str, point: MapPoint | None = None) -> list[Job]:
-        """The same for a tool, weapon or key, which is brought once and used again and again."""
+        """Like `bring`, for a tool, weapon or key, which is brought once and then reused."""
         if item is None:
             return []
         if (seat, item) not in self._kept:
@@ -88,17 +108,18 @@ class Supply:
         return self._kept[seat, item]
 
     def hold(self, item: str, count: int, seat: str) -> list[Job]:
-        """For a checkpoint. What the seat must hold can still serve it as a tool, weapon or key."""
+        """Like `bring`, for a checkpoint. The item can still serve as a tool, weapon or key."""
         jobs = self.bring(item, count, seat, None)
         self._kept.setdefault((seat, item), jobs)
         return jobs
 
     def can_get(self, item: str | None, via: frozenset[str] = frozenset()) -> bool:
-        if item is None or any(lot.count for lot in self._stock[item]):
+        """Whether the item is in stock or has a source. `via` holds the items that wait for it."""
+        if item is None or any(batch.count for batch in self._stock[item]):
             return True
         if item in via:
             return False
-        return any(self._sources(item, via | {item}, None)) or bool(self._silent)
+        return any(self._sources(item, via | {item}, None)) or bool(self._unreported)
 
     def craft(self, item: str, seats: list[str]) -> Job:
         recipe = self._rules.recipes[item]
@@ -133,6 +154,7 @@ class Supply:
     def from_whoever_has_it(
         self, item: str, count: int, seat: str, others: list[str], after: list[Job]
     ) -> None:
+        """Plan that any of `others` that turns out to hold the item gives it to `seat`."""
         gives: list[Job] = [
             Give(
                 seat=other,
@@ -165,9 +187,9 @@ class Supply:
         try:
             if source:
                 source()
-            elif seat and self._silent:
+            elif seat and self._unreported:
                 members = self._guide.members
-                others = [s for s in self._silent if members[s].role != members[seat].role]
+                others = [s for s in self._unreported if members[s].role != members[seat].role]
                 self.from_whoever_has_it(item, count, seat, others, [])
             else:
                 raise CannotPlan
@@ -177,7 +199,7 @@ class Supply:
     def _sources(
         self, item: str, via: frozenset[str], seat: str | None
     ) -> Iterator[Callable[[], object]]:
-        """The ways to get more of an item, the cheapest kinds first."""
+        """Yield the ways to get more of an item, the cheapest kinds first."""
         planner, everyone = self._planner, list(self._guide.members)
         for id_, listing in self._guide.things.items():
             spec = listing.spec
@@ -203,10 +225,10 @@ class Supply:
         if any(self._offers("buy", item, everyone)) and self.can_get(COIN, via):
             yield partial(self.trade, "buy", item, everyone)
         for id_, listing in self._guide.things.items():
-            beast = (
+            species = (
                 self._rules.monsters[listing.spec.name] if listing.spec.kind == "monster" else None
             )
-            if beast and item in beast.drops and not self._taken[id_, "loot"]:
+            if species and item in species.drops and not self._taken[id_, "loot"]:
                 yield partial(self._loot, id_)
         if item == COIN:
             prices = {
@@ -225,7 +247,7 @@ class Supply:
         # A seat that is knocked out cannot report, and is taken to have the tool of its trade.
         equipped += [s for s in able if self._guide.members[s].knocked_out and s not in equipped]
         if equipped:
-            return equipped + [s for s in able if s in self._silent and s not in equipped]
+            return equipped + [s for s in able if s in self._unreported and s not in equipped]
         return able if self.can_get(resource.tool, via) else []
 
     def _harvest(self, name: str, via: frozenset[str]) -> None:
@@ -246,16 +268,15 @@ class Supply:
         if not fights:
             raise CannotPlan
         lead, *others = [fight.seat for fight in fights]
-        for item, count in self._rules.monsters[
-            self._guide.things[monster].spec.name
-        ].drops.items():
+        drops = self._rules.monsters[self._guide.things[monster].spec.name].drops
+        for item, count in drops.items():
             if others:
                 self.from_whoever_has_it(item, count, lead, others, fights)
             else:
                 self.put(item, ItemBatch(lead, count, fights))
 
     def _offers(self, side: str, item: str, seats: list[str]) -> Iterator[tuple[int, str, str]]:
-        """Price, merchant and the seat that gets that price."""
+        """Yield each price, its merchant and the seat that gets that price."""
         for id_, listing in self._guide.things.items():
             if not isinstance(spec := listing.spec, MerchantSpec):
                 continue

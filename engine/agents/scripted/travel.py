@@ -12,7 +12,7 @@ WAIT = Call("sleep")
 
 
 def walk_to(know: Knowledge, where: MapPoint | Tile, near: int = NEAR) -> Call | None:
-    """None once there."""
+    """Return the next move towards a point, or None once the seat is within `near` tiles."""
     place, tile = (where.place, where.tile) if isinstance(where, MapPoint) else (None, where)
     call = Call("move_character", {"target": place} if place else {"x": tile[0], "y": tile[1]})
     if within(tile, know.tile, near) or know.ends.get(str(call.args)) == know.tile:
@@ -30,7 +30,7 @@ def nearest(know: Knowledge, things: Sequence[str]) -> str:
 
 
 def seek(know: Knowledge, thing: str) -> Call | None:
-    """None once the seat can name this fixed thing as a target."""
+    """Return the next call to find a fixed thing, or None once the seat can name it as a target."""
     if thing in know.last_seen or know.is_briefed(thing):
         return None
     if thing in know.told_at and (call := walk_to(know, know.told_at[thing])):
@@ -41,20 +41,20 @@ def seek(know: Knowledge, thing: str) -> Call | None:
 
 
 def track(know: Knowledge, monster: str) -> Call:
-    """Goes where a monster that is out of sight should be. One that marches is waited for."""
+    """Go to where a monster that is out of sight should be. Wait for one that marches."""
     listing = know.guide.things[monster]
     spec = listing.spec
     assert isinstance(spec, MonsterSpec)
     if spec.marches_to:
         return walk_to(know, know.guide.places[spec.marches_to]) or WAIT
-    lair = listing.points[0] if know.is_briefed(monster) else know.position(monster)
-    if lair and (call := walk_to(know, lair)):
+    home = listing.points[0] if know.is_briefed(monster) else know.position(monster)
+    if home and (call := walk_to(know, home)):
         return call
-    return WAIT if lair else seek(know, monster) or WAIT
+    return WAIT if home else seek(know, monster) or WAIT
 
 
 def search(know: Knowledge, thing: str) -> Call:
-    """Visits the places where the thing may be, nearest first, and then all the others."""
+    """Visit the places where the thing may be, nearest first, and then all the others."""
     area = know.guide.members[know.seat].start.area
     everywhere = [point for point in know.guide.places.values() if point.area == area]
     for points in (know.guide.things[thing].points, everywhere):

@@ -15,7 +15,7 @@ def can_be_won(scenario: Scenario, seed: int) -> bool:
 
 
 def play_scripted(scenario: Scenario, seed: int, order: TurnOrder) -> GameVerdict:
-    """The verdict under the usual rules, without the task's own verifier.
+    """Play an episode under the usual rules, without the task's verifier, and return the verdict.
 
     It needs no event loop, so an episode can call it while it is being set up.
     """

@@ -1,4 +1,6 @@
-"""The scripted planner as lead and as worker. Only plain sentences pass between the two.
+"""The scripted planner as lead and as worker.
 
-So either can be replaced by a model, and a person can edit what the lead wrote.
+Only plain `sentences` pass between `lead` and `worker`. So either can be replaced by a model, and a
+person can edit what the lead wrote. `beliefs` is what the lead learns from reports, and `lanes`
+turns its plan into steps.
 """

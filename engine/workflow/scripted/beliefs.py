@@ -1,4 +1,4 @@
-"""What the scripted lead makes of the reports so far, in the form that the planner reads."""
+"""What the scripted lead has learnt from its workers' reports."""
 
 import re
 from collections.abc import Sequence
@@ -15,10 +15,12 @@ from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import Clue, GateSpec
 from engine.world.tiles import Tile
 
-_FOR_GOOD = ("sign", "chest", "pile", "gate", "fight")
+_DONE_ONCE = ("sign", "chest", "pile", "gate", "fight")
 
 
 class Beliefs:
+    """The reports so far, in the form that the planner reads."""
+
     def __init__(self, guide: Guide, past: Sequence[LeadExchange]) -> None:
         self._guide = guide
         # By seat, the newest first.
@@ -44,7 +46,7 @@ class Beliefs:
             self._lying.pop(step.seat, None)
         if bags:
             self._bags[step.seat] = bags[0]
-        # A model does not report as a scripted worker does, so it is taken at its word.
+        # A model does not report as a scripted worker does, so its success is believed.
         if status == "succeeded" and not report.startswith("Done. I hold "):
             with suppress(sentences.UnknownSentence):
                 for sentence in sentences.read(step.instruction, self._guide):
@@ -61,7 +63,7 @@ class Beliefs:
         if form == "craft":
             made = sentence.count * self._guide.rules.recipes[named["recipe"]].makes
             return f"I did craft {made} {named['recipe']}."
-        if form in _FOR_GOOD:
+        if form in _DONE_ONCE:
             spec = self._guide.things[thing := next(iter(named.values()))].spec
             return "" if isinstance(spec, GateSpec) and spec.open_for else f"Finished: {thing}."
         place = named.get("place") or named.get("point")
@@ -69,11 +71,11 @@ class Beliefs:
 
     @property
     def guide(self) -> Guide:
-        """With each seat where it last was, and down or up as it last was."""
+        """The briefing, with each seat's last known place and whether it is knocked out."""
         members = dict(self._guide.members)
         for seat, reports in self._told.items():
-            found = re.search(r"I was last at ([^.]+)\.", " ".join(reports))
-            start = self._guide.places.get(found[1] if found else "", members[seat].start)
+            place = messages.last_place_in(" ".join(reports))
+            start = self._guide.places.get(place, members[seat].start)
             if seat in self._down and seat in self._lying:
                 start = MapPoint(None, self._lying[seat], start.area)
             if reports:
@@ -82,7 +84,7 @@ class Beliefs:
 
     @property
     def reports(self) -> dict[str, str]:
-        """Of the seats whose bags are known. The first also passes on what all of them told."""
+        """A report for each seat whose bag is known. The first also holds all shared facts."""
         reports = {seat: bag for seat, bag in sorted(self._bags.items()) if seat not in self._down}
         # `guide` already says where seats are and which are down.
         facts = re.sub(r"(I was last at|Knocked out:) [^.]+\.", "", self._all_told)

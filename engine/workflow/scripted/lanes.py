@@ -1,7 +1,7 @@
-"""Lays the planner's jobs out as steps: one lane a seat, and what each step waits for.
+"""Turns the planner's jobs into steps: a sequence (lane) for each seat, and what steps wait for.
 
 A step waits for the steps of other seats by naming their results. But a seat with no worker cannot
-eat or flee, so where the world is a danger, workers stay on and wait in the world, as peers do.
+eat or flee, so in a dangerous world, workers stay on and wait in the world, as peers do.
 """
 
 from collections import Counter, defaultdict
@@ -11,55 +11,11 @@ from dataclasses import dataclass, field, replace
 from engine.agents.scripted import jobs
 from engine.agents.scripted.draft import PlanDraft, turns_between
 from engine.agents.scripted.fighting import Fight, Rally, Revive
-from engine.agents.scripted.jobs import Interact, Job
+from engine.agents.scripted.jobs import InteractJob, Job
 from engine.workflow.language import MAX_INSTRUCTION
 from engine.workflow.scripted.sentences import say
 from engine.world.briefing import Guide, MapPoint
 from engine.world.placements import Clue, GateSpec, Locked, MonsterSpec, SignSpec
-
-
-@dataclass(eq=False, kw_only=True)
-class Recall(Job):
-    """A seat that has just been revived says what it knows."""
-
-
-def clues_to(thing: str, guide: Guide) -> list[Clue]:
-    listing = guide.things[thing]
-    words = listing.spec.password if isinstance(listing.spec, Locked) else 0
-    place = [] if len(listing.points) == 1 else [Clue(location=thing)]
-    return [*place, *(Clue(password=thing, word=n) for n in range(1, words + 1))]
-
-
-class Informants:
-    def __init__(self, guide: Guide, plan: list[Job], known: Collection[Clue]) -> None:
-        self._guide, self._known = guide, known
-        self._readings: dict[Clue, Job] = {}
-        for job in (job for job in plan if isinstance(job, Interact)):
-            if isinstance(spec := guide.things[job.targets[0]].spec, SignSpec):
-                self._readings |= dict.fromkeys(spec.tells, job)
-        revivals = (job for job in plan if isinstance(job, Revive))
-        self._recalls = [Recall(seat=job.patient, after=[job]) for job in revivals]
-        needed = {other for job in plan for other in self.of(job)}
-        # By the revival that each follows.
-        self.recalls = {job.after[0]: job for job in self._recalls if job in needed}
-
-    def of(self, job: Job) -> list[Job]:
-        """A seat that is down may know what no sign tells, unless this job is to get it up."""
-        clues = [clue for id_ in job.targets for clue in clues_to(id_, self._guide)]
-        lacking = [clue for clue in clues if clue not in self._known]
-        readings = [self._readings[clue] for clue in lacking if clue in self._readings]
-        is_untold = len(readings) < len(lacking) and not (job.targets[1:] and readings)
-        return readings + [r for r in self._recalls if is_untold and job not in _behind(r)]
-
-
-def _behind(job: Job) -> set[Job]:
-    found, stack = set[Job](), [job]
-    while stack:
-        fresh = set(stack.pop().after) - found
-        found |= fresh
-        stack += fresh
-    return found
-
 
 # Turns that are allowed for what cannot be timed: a fight, a search, or a wait.
 _OPEN_ENDED = 12
@@ -67,39 +23,41 @@ _OPEN_ENDED = 12
 
 @dataclass(eq=False)
 class PlannedStep:
-    """What becomes one step."""
+    """One step of a lane, before it is written as a workflow's step."""
 
     seat: str
     sentences: list[str]
-    # About how many it takes.
+    # An estimate.
     turns: int
     targets: list[str] = field(default_factory=list)
     has_clues: bool = False
-    # The leg before it in its lane, and those of other lanes that it waits for.
+    # The step before it in its lane, and those of other lanes that it waits for.
     before: "PlannedStep | None" = None
     waits: list["PlannedStep"] = field(default_factory=list)
 
     @property
     def is_full(self) -> bool:
-        """The rest of an instruction's room is kept for clues."""
+        """Whether it takes no more sentences. The rest of an instruction is kept for clues."""
         return sum(map(len, self.sentences)) > MAX_INSTRUCTION // 4
 
     def follows(self, other: "PlannedStep") -> bool:
         seen, stack = {self}, [self]
         while stack and other not in seen:
-            leg = stack.pop()
-            fresh = {earlier for earlier in (leg.before, *leg.waits) if earlier} - seen
+            step = stack.pop()
+            fresh = {earlier for earlier in (step.before, *step.waits) if earlier} - seen
             seen |= fresh
             stack += fresh
         return other in seen
 
     def wait_for(self, other: "PlannedStep") -> None:
-        """Unless the two would then wait for each other."""
+        """Wait for a step of another seat, unless the two would then wait for each other."""
         if other.seat != self.seat and other not in self.waits and not other.follows(self):
             self.waits.append(other)
 
 
 class Lanes:
+    """The planned steps of each seat, as `lanes`."""
+
     def __init__(
         self,
         draft: PlanDraft,
@@ -117,26 +75,26 @@ class Lanes:
         self.at = {seat: member.start for seat, member in self._guide.members.items()}
         # The seats that are left on a plate or at a lever.
         self.posted: set[str] = set()
-        self._legs: dict[Job, PlannedStep] = {}
+        self._step_of: dict[Job, PlannedStep] = {}
         # By seat: what has to end before it may walk away.
         self._stays_for: defaultdict[str, list[Job]] = defaultdict(list)
         self._later: list[tuple[PlannedStep, list[Job]]] = []
         self._plan, self._stay_on = plan, bool(guards)
         # By seat and item: what it has been waiting for since it last did anything.
         self._due: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._informants = Informants(self._guide, plan, known)
+        self._clue_sources = _ClueSources(self._guide, plan, known)
         for job in plan:
             if not isinstance(job, jobs.Tell):
                 self._place(job)
-            if job in self._informants.recalls:
-                self._place(self._informants.recalls[job])
+            if job in self._clue_sources.recalls:
+                self._place(self._clue_sources.recalls[job])
         for seat, sentence in guards.items():
             is_up = self.lanes[seat] or not self._guide.members[seat].knocked_out
             if is_up and seat not in self.posted:
                 self._add(seat, [sentence], None, self._guide.rounds, [])
-        for leg, awaited in self._later:
-            for job in filter(self._legs.__contains__, awaited):
-                leg.wait_for(self._legs[job])
+        for step, awaited in self._later:
+            for job in filter(self._step_of.__contains__, awaited):
+                step.wait_for(self._step_of[job])
         self._merge()
 
     def _place(self, job: Job) -> None:
@@ -153,19 +111,19 @@ class Lanes:
             give = self._plan[job.order - 1]
             if not self.lanes[seat] or job.point != self.at[seat] or not self._stays_for[seat]:
                 self._add(seat, self._sentences(job), job.point, 0, awaited)
-            self._legs[job] = self.lanes[seat][-1]
-            self._later.append((self._legs[give], [job]))
+            self._step_of[job] = self.lanes[seat][-1]
+            self._later.append((self._step_of[give], [job]))
             self._stays_for[seat].append(give)
             return
         is_handover = isinstance(job, jobs.Give) and not (job.if_held or self._stay_on)
         if (is_handover or any(other.seat != seat for other in awaited)) and not is_down:
             self._walk_ahead(job)
-        leg = self._add(seat, self._sentences(job), job.point, self._turns(job), awaited)
-        leg.targets, self._legs[job] = job.targets, leg
-        leg.has_clues = isinstance(job, Recall) or self._is_reading(job)
-        if isinstance(job, jobs.Interact) and job.until_open:
+        step = self._add(seat, self._sentences(job), job.point, self._turns(job), awaited)
+        step.targets, self._step_of[job] = job.targets, step
+        step.has_clues = isinstance(job, _Recall) or self._is_reading(job)
+        if isinstance(job, jobs.InteractJob) and job.until_open:
             self._stays_for[seat] = self._switches(job.until_open)
-            self.posted |= {seat} if job.for_good else set()
+            self.posted |= {seat} if job.permanent else set()
 
     def _add(
         self,
@@ -183,7 +141,7 @@ class Lanes:
         return lane[-1]
 
     def _walk_ahead(self, job: Job) -> None:
-        """A seat with no worker stands still, so it first goes as near to the job as it can."""
+        """Add a walk towards the job before its wait, since a seat with no worker stands still."""
         here, there = self.at[job.seat], job.point
         if there is None or there == here or isinstance(job, Fight | Rally):
             return
@@ -195,13 +153,13 @@ class Lanes:
                 self._add(job.seat, [say("approach", thing=gate)], None, walk, [])
 
     def _awaited(self, job: Job) -> list[Job]:
-        awaited = self._informants.of(job)
+        awaited = self._clue_sources.of(job)
         for earlier in job.after:
             if isinstance(earlier, jobs.Tell):
                 awaited += earlier.after
             elif not self._is_seen_in_the_world(earlier):
                 awaited.append(earlier)
-        if isinstance(job, jobs.Interact) and job.until_open and self._kind(job) == "lever":
+        if isinstance(job, jobs.InteractJob) and job.until_open and self._kind(job) == "lever":
             # A lever that springs back is pulled last.
             others = self._switches(job.until_open)
             awaited += [j for j in others if self._kind(j) != "lever" or not _is_sprung(j)]
@@ -209,27 +167,27 @@ class Lanes:
 
     def _is_seen_in_the_world(self, job: Job) -> bool:
         """Whether a worker that needs the job done waits for that by itself."""
-        if self._is_cranked(job) or (isinstance(job, jobs.Give) and job.if_held):
+        if self._keeps_pulling(job) or (isinstance(job, jobs.Give) and job.if_held):
             return True
         return self._stay_on and not (self._is_reading(job) or isinstance(job, Rally | Revive))
 
     def _switches(self, gate: str) -> list[Job]:
         spec = self._guide.things[gate].spec
         assert isinstance(spec, GateSpec)
-        work = [j for j in self._plan if isinstance(j, jobs.Interact | jobs.Build | Fight)]
-        return [j for j in work if j.targets[0] in spec.opened_by and not self._is_cranked(j)]
+        work = [j for j in self._plan if isinstance(j, jobs.InteractJob | jobs.Build | Fight)]
+        return [j for j in work if j.targets[0] in spec.opened_by and not self._keeps_pulling(j)]
 
     def _kind(self, job: Job) -> str:
         return self._guide.things[job.targets[0]].spec.kind
 
-    def _is_cranked(self, job: Job) -> bool:
-        """Such a job lasts, so those who need it wait at the gate."""
-        return isinstance(job, jobs.Interact) and job.for_good and self._kind(job) == "lever"
+    def _keeps_pulling(self, job: Job) -> bool:
+        """Whether the job keeps pulling a lever. It never ends, so others wait at the gate."""
+        return isinstance(job, jobs.InteractJob) and job.permanent and self._kind(job) == "lever"
 
     def _turns(self, job: Job) -> int:
         things = [self._guide.things[id_] for id_ in job.targets]
         is_fight = any(isinstance(thing.spec, MonsterSpec) for thing in things)
-        if self._stay_on or self._is_cranked(job) or is_fight:
+        if self._stay_on or self._keeps_pulling(job) or is_fight:
             return self._guide.rounds
         is_search = any(len(thing.points) != 1 for thing in things)
         is_slow = is_search or isinstance(job, jobs.Receive | jobs.Harvest | jobs.Build)
@@ -253,9 +211,9 @@ class Lanes:
             case jobs.Build():
                 form = "supply" if job.item else "work"
                 return [say(form, item=job.item, count=job.stage + 1, site=target)]
-            case jobs.Interact() if self._is_cranked(job):
+            case jobs.InteractJob() if self._keeps_pulling(job):
                 return [say("crank", lever=target, count=self._last_round)]
-            case jobs.Interact():
+            case jobs.InteractJob():
                 return [say(self._kind(job), **{self._kind(job): target})]
             case jobs.Approach():
                 return [say("approach" if job.beside else "find", thing=target)]
@@ -265,38 +223,79 @@ class Lanes:
                 return [say("fight" if job.strikes else "heal", monster=id_) for id_ in job.targets]
             case Revive():
                 return [say("revive", seat=job.patient, point=point, item=job.item)]
-            case Recall():
+            case _Recall():
                 return [say("recall")]
             case Rally():
                 return [_go_near(point), say("arm")]
         return [_go_near(point)]
 
     def _merge(self) -> None:
-        """One worker does all that a seat does between two points at which lanes meet."""
+        """Merge a lane's steps between two points at which lanes meet, so one worker does them."""
         for lane in self.lanes.values():
             met: set[PlannedStep] = set()
-            for leg in lane:
+            for step in lane:
                 # A clue is needed each time; other results only mark a moment.
-                leg.waits = [w for w in leg.waits if w not in met or w.has_clues]
-                met.update(leg.waits)
-        awaited = {other for lane in self.lanes.values() for leg in lane for other in leg.waits}
+                step.waits = [w for w in step.waits if w not in met or w.has_clues]
+                met.update(step.waits)
+        awaited = {other for lane in self.lanes.values() for step in lane for other in step.waits}
         for lane in self.lanes.values():
-            for leg in lane[1:]:
-                before = leg.before
-                if not (before is None or before in awaited or leg.waits or before.is_full):
-                    leg.sentences = before.sentences + leg.sentences
-                    leg.turns += before.turns
-                    leg.targets = before.targets + leg.targets
-                    leg.before, leg.waits = before.before, before.waits
+            for step in lane[1:]:
+                before = step.before
+                if not (before is None or before in awaited or step.waits or before.is_full):
+                    step.sentences = before.sentences + step.sentences
+                    step.turns += before.turns
+                    step.targets = before.targets + step.targets
+                    step.before, step.waits = before.before, before.waits
                     lane.remove(before)
 
     def _is_reading(self, job: Job) -> bool:
-        return isinstance(job, jobs.Interact) and self._kind(job) == "sign"
+        return isinstance(job, jobs.InteractJob) and self._kind(job) == "sign"
 
 
 def _is_sprung(job: Job) -> bool:
-    return isinstance(job, jobs.Interact) and job.until_open is not None
+    return isinstance(job, jobs.InteractJob) and job.until_open is not None
 
 
 def _go_near(point: MapPoint) -> str:
     return say("near", place=point.place) if point.place else say("tile", tile=point.tile)
+
+
+@dataclass(eq=False, kw_only=True)
+class _Recall(Job):
+    """The job in which a seat that has just been revived says what it knows."""
+
+
+def clues_to(thing: str, guide: Guide) -> list[Clue]:
+    """Return the clues that a thing needs: its place, and the words of its password."""
+    listing = guide.things[thing]
+    words = listing.spec.password if isinstance(listing.spec, Locked) else 0
+    place = [] if len(listing.points) == 1 else [Clue(location=thing)]
+    return [*place, *(Clue(password=thing, word=n) for n in range(1, words + 1))]
+
+
+class _ClueSources:
+    """Says whose report will hold the clues that a job needs. Workers cannot chat."""
+
+    def __init__(self, guide: Guide, plan: list[Job], known: Collection[Clue]) -> None:
+        self._guide, self._known = guide, known
+        self._readings: dict[Clue, Job] = {}
+        for job in (job for job in plan if isinstance(job, InteractJob)):
+            if isinstance(spec := guide.things[job.targets[0]].spec, SignSpec):
+                self._readings |= dict.fromkeys(spec.tells, job)
+        revivals = (job for job in plan if isinstance(job, Revive))
+        self._recalls = [_Recall(seat=job.patient, after=[job]) for job in revivals]
+        needed = {other for job in plan for other in self.of(job)}
+        # By the revival that each follows.
+        self.recalls = {job.after[0]: job for job in self._recalls if job in needed}
+
+    def of(self, job: Job) -> list[Job]:
+        """Return the jobs whose reports this job needs.
+
+        A seat that is knocked out may know what no sign tells, unless this job is needed to revive
+        it.
+        """
+        clues = [clue for id_ in job.targets for clue in clues_to(id_, self._guide)]
+        lacking = [clue for clue in clues if clue not in self._known]
+        readings = [self._readings[clue] for clue in lacking if clue in self._readings]
+        is_untold = len(readings) < len(lacking) and not (job.targets[1:] and readings)
+        return readings + [r for r in self._recalls if is_untold and job not in r.prerequisites()]

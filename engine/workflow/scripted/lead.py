@@ -1,8 +1,4 @@
-"""The scripted lead: the general planner's plan, written out as a workflow.
-
-A static lead plans blind, since bags are private. A dynamic one first asks what each seat holds,
-which costs no turn, and plans again from fresh reports whenever a workflow ends without a win.
-"""
+"""The scripted lead: the general planner's plan, written out as a workflow."""
 
 from collections.abc import Sequence
 
@@ -24,6 +20,12 @@ _SLACK = 4
 
 
 class ScriptedLead:
+    """Writes workflows with the scripted planner.
+
+    A static lead plans without knowing the bags, which are private. A dynamic one first asks what
+    each seat holds, which costs no turn, and plans again whenever a workflow ends without a win.
+    """
+
     def __init__(self, guide: Guide, mode: LeadMode) -> None:
         self._guide, self._is_dynamic = guide, mode == "dynamic"
 
@@ -50,7 +52,7 @@ def _survey(guide: Guide) -> wf.Parallel:
 
 
 def _letters(number: int) -> str:
-    """a to z, then aa: a seat's own name may end in a number."""
+    """Return a to z, then aa and so on. Digits would not do: a seat's name may end in one."""
     return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("a") + number % 26)
 
 
@@ -69,52 +71,52 @@ class _Plan:
         self._last_round = min(review, guide.rounds) if is_dynamic else guide.rounds
         # A seat with no worker cannot eat, flee or fight.
         self._guards = {
-            seat: say("guard", point=self._hearth() or member.start, count=self._last_round)
+            seat: say("guard", point=self._fire_point() or member.start, count=self._last_round)
             for seat, member in guide.members.items()
             if guide.until or guide.hunger or guide.cold
         }
-        self._in_shifts = len(self._guards) > wf.MAX_AT_ONCE
-        at_once = {} if self._in_shifts else self._guards
+        self._guards_take_turns = len(self._guards) > wf.MAX_AT_ONCE
+        at_once = {} if self._guards_take_turns else self._guards
         self._lanes = Lanes(planner.draft, self._jobs, beliefs.clues, self._last_round, at_once)
         self._is_surveyed = False
 
     def steps(self) -> list[wf.Part]:
         guide, lanes = self._guide, self._lanes.lanes
         self._ids = {
-            leg: f"{seat}-{_letters(number)}"
+            step: f"{seat}-{_letters(number)}"
             for seat, lane in lanes.items()
-            for number, leg in enumerate(lane)
+            for number, step in enumerate(lane)
         }
-        written = [[self._step(leg) for leg in lane] for lane in lanes.values() if lane]
+        written = [[self._step(step) for step in lane] for lane in lanes.values() if lane]
         parts = [wf.Sequence(steps=[*lane]) if lane[1:] else lane[0] for lane in written]
         return [
             *([_survey(guide)] if self._is_surveyed else []),
             *([wf.Parallel(parallel=[*parts])] if parts else []),
-            *([self._watch_in_shifts()] if self._in_shifts else []),
+            *([self._guard_in_turns()] if self._guards_take_turns else []),
         ]
 
-    def _step(self, leg: PlannedStep) -> wf.Step:
-        secrets = [id_ for id_ in dict.fromkeys(leg.targets) if clues_to(id_, self._guide)]
-        own = [leg.before] if leg.before and (secrets or self._is_dynamic) else []
-        results = [self._ids[other] for other in (*own, *leg.waits)]
-        if secrets and not self._is_dynamic:
+    def _step(self, step: PlannedStep) -> wf.Step:
+        need_clues = [id_ for id_ in dict.fromkeys(step.targets) if clues_to(id_, self._guide)]
+        own = [step.before] if step.before and (need_clues or self._is_dynamic) else []
+        results = [self._ids[other] for other in (*own, *step.waits)]
+        if need_clues and not self._is_dynamic:
             # Any seat may know a clue from the start.
             results += [f"ask-{seat}" for seat in self._guide.members]
             self._is_surveyed = True
         lines = [
-            *leg.sentences,
-            *self._beliefs.facts_about(secrets),
-            *(say("keep", item=item) for item in self._food_owed(leg.seat)),
+            *step.sentences,
+            *self._beliefs.facts_about(need_clues),
+            *(say("keep", item=item) for item in self._food_owed(step.seat)),
             *([say("wary")] if self._is_dynamic else []),
             *(say("ruined", thing=id_) for id_ in self._ruined),
         ]
         while len("\n".join(lines)) > wf.MAX_INSTRUCTION:
             lines.pop()
         return wf.Step(
-            id=self._ids[leg],
-            seat=leg.seat,
+            id=self._ids[step],
+            seat=step.seat,
             instruction="\n".join(lines),
-            turns=max(1, min(2 * leg.turns + _SLACK, self._rounds_left)),
+            turns=max(1, min(2 * step.turns + _SLACK, self._rounds_left)),
             results=results[: wf.MAX_RESULTS],
         )
 
@@ -125,17 +127,17 @@ class _Plan:
         foods = [name for name, item in guide.rules.items.items() if item.feeds and guide.hunger]
         return [food for food in foods if food in wanted]
 
-    def _watch_in_shifts(self) -> wf.Loop:
-        """For more seats than can have a worker at once."""
-        shifts = [
+    def _guard_in_turns(self) -> wf.Loop:
+        """Have the seats guard in turns, when there are more than can have a worker at once."""
+        steps = [
             wf.Step(id=f"{seat}-watch", seat=seat, instruction=guard, turns=1)
             for seat, guard in self._guards.items()
             if seat not in self._lanes.posted
         ]
         most = min(wf.MAX_REPEATS, wf.MAX_WORKERS // 2 // len(self._guards))
-        return wf.Loop(repeat=most, steps=[wf.Parallel(parallel=[*shifts])])
+        return wf.Loop(repeat=most, steps=[wf.Parallel(parallel=[*steps])])
 
-    def _hearth(self) -> MapPoint | None:
+    def _fire_point(self) -> MapPoint | None:
         guide = self._guide
         for id_, listing in guide.things.items() if guide.cold else ():
             station = station_named(guide.rules, listing.spec)

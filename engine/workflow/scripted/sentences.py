@@ -66,6 +66,8 @@ _TIMES = {"once": 1, "twice": 2}
 
 @dataclass(frozen=True)
 class Sentence:
+    """One parsed sentence of an instruction. `form` is its key in `FORMS`."""
+
     form: str
     text: str
     # By the name of the gap in its form: the proper name, or else what was written.
@@ -78,11 +80,11 @@ class Sentence:
 
 
 class UnknownSentence(Exception):
-    """Holds the text from the first sentence that has none of the forms."""
+    """A sentence has none of the forms. The message is the text from that sentence on."""
 
 
 def say(form: str, **fields: object) -> str:
-    """`times` is given as a number, and `point` as a Point."""
+    """Write a sentence of this form. `times` is given as a number, and `point` as a map point."""
     if isinstance(times := fields.get("times"), int):
         fields["times"] = {n: word for word, n in _TIMES.items()}.get(times, f"{times} times")
     if isinstance(point := fields.get("point"), MapPoint):
@@ -91,7 +93,7 @@ def say(form: str, **fields: object) -> str:
 
 
 def read(instruction: str, guide: Guide) -> list[Sentence]:
-    """Case and spacing make no difference, and the last full stop can be left out."""
+    """Parse an instruction. Case and spacing do not matter, and the last full stop is optional."""
     text, names, found = " ".join(instruction.split()), _names(guide), list[Sentence]()
     text += "" if text.endswith(".") else "."
     gaps = {gap: _any_of(choices) for gap, choices in names.items()}

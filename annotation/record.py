@@ -1,4 +1,4 @@
-"""A finished episode as every analysis reads it."""
+"""The log of a finished episode, in the form that every analysis reads."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -11,6 +11,12 @@ from engine.world.state import Cue, State
 
 
 class Record:
+    """A finished episode: its log, its actions, and the engine's credit for each action.
+
+    `first_own` is the number of the first action that the episode's own team made. It is 0 unless
+    the episode is a fork. Raises InputError if the episode has not finished.
+    """
+
     def __init__(self, log: Sequence[ev.Event]) -> None:
         start, end = log[0], log[-1]
         assert isinstance(start, ev.Start)
@@ -27,10 +33,11 @@ class Record:
 
     @property
     def has_ledger(self) -> bool:
-        """An episode from another engine has no ledger, true state or rules to run again."""
+        """Whether this engine played it. Other episodes have no ledger, true state or rules."""
         return "rules" in self.start.scenario
 
     def need_ledger(self, method: str) -> None:
+        """Raise InputError, naming the CCE method, if the episode has no ledger."""
         if not self.has_ledger:
             raise InputError(
                 f"The `{method}` method needs an episode of this engine. This one was imported "
@@ -39,7 +46,7 @@ class Record:
 
     @cached_property
     def success_actions(self) -> dict[int, str]:
-        """The actions that directly met a checkpoint, or part of one, each with its text."""
+        """The actions that directly met all or part of a checkpoint, each with its text."""
         pairs = zip(self.start.checkpoints, self.credit.met_by, strict=True)
         return {number: point.text for point, numbers in pairs for number in numbers}
 
@@ -47,6 +54,7 @@ class Record:
         return self.start.seats[seat].role
 
     def hand_over(self, action: ev.Action) -> Cue | None:
+        """The items that the action gave to another seat, if any."""
         return hand_over(self.start, action)
 
     @property
@@ -55,7 +63,7 @@ class Record:
         return self.actions[self.first_own :]
 
     def states(self) -> Iterator[tuple[ev.Action, State]]:
-        """Each action with the true state just before it. Read a state before taking the next."""
+        """Yield each action with the true state just before it. The state changes in place."""
         folded = FoldedState(self.start)
         for event in self.log:
             if isinstance(event, ev.Action):
@@ -64,6 +72,7 @@ class Record:
 
     @cached_property
     def final(self) -> FoldedState:
+        """The state at the end of the episode."""
         folded = FoldedState(self.start)
         for event in self.log:
             folded.apply(event)
@@ -71,4 +80,5 @@ class Record:
 
 
 def is_walk(action: ev.Action) -> bool:
+    """Whether the action only moved its seat."""
     return action.outcome == "walking" or action.tool == "move_character"

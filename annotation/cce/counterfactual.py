@@ -1,6 +1,7 @@
-"""Necessity: the recorded actions are played again with one replaced by `sleep`.
+"""The counterfactual method: replay the episode with one action replaced by `sleep`.
 
-Teammates do not react, so this can never credit chat.
+An action is necessary if the outcome is then worse. Teammates do not react, so this can never
+credit chat.
 """
 
 from collections.abc import Callable, Collection
@@ -27,9 +28,10 @@ class NecessaryAction(msgspec.Struct, frozen=True):
 def find_necessary(
     record: Record, verifier: Verifier | None = None, progress: Callable[[int], None] | None = None
 ) -> list[NecessaryAction]:
-    """Takes time in the square of the episode's length; `progress` gets the actions done so far.
+    """Find the necessary actions, in time that grows with the square of the episode's length.
 
-    Without a win, an action is necessary if partial success is lower without it.
+    Without a win, an action is necessary if partial success is lower without it. `progress` is
+    called with the number of actions tried so far.
     """
     record.need_ledger("counterfactual")
     setup = Setup.from_start(record.start, verifier)
@@ -48,6 +50,7 @@ def find_necessary(
 
 
 def counterfactual_graph(record: Record, necessary: list[NecessaryAction]) -> Graph:
+    """Build the graph from the result of `find_necessary`."""
     graph = new_graph(record, "counterfactual", contributing=False)
     loss = "the goal is missed" if record.succeeded else "partial success is lower"
     for need in necessary:
@@ -61,7 +64,10 @@ def counterfactual_graph(record: Record, necessary: list[NecessaryAction]) -> Gr
 def replay_without(
     record: Record, setup: Setup, left_out: Collection[int]
 ) -> tuple[Game, dict[int, str]]:
-    """The game after the recorded turns, and the actions that no longer worked, with why."""
+    """Replay the recorded turns, skipping the actions in `left_out`.
+
+    Returns the game at its end, and for each action that no longer worked, the reason.
+    """
     game, changed = setup.new_game(), dict[int, str]()
     for event in record.log:
         if game.verdict:
@@ -81,7 +87,7 @@ def replay_without(
 
 
 def _may_matter(action: ev.Action) -> bool:
-    """A refused action may work once another is left out, so it is still played."""
+    """Whether to replay an action. A refused one counts: it may work once another is left out."""
     return action.tool not in ("sleep", "chat", "post_note")
 
 
@@ -95,7 +101,7 @@ def _recorded_score(record: Record) -> tuple[bool, float]:
 
 
 def _check_baseline(record: Record, setup: Setup) -> None:
-    """If the whole log did not give its own outcome, every action would seem necessary."""
+    """Check that the full replay gives the recorded outcome, or every action would seem needed."""
     game, _ = replay_without(record, setup, ())
     if _score(game) != _recorded_score(record) or game.state_hash != record.end.state_hash:
         raise ReplayDiverged(

@@ -1,39 +1,19 @@
-"""The numbers that a graph gives. Only those of the `judge` method are the paper's CCE."""
+"""The figures computed from a causal graph. Only the `judge` method gives the paper's CCE."""
 
 from collections import Counter
 
 import msgspec
 
 from annotation.cce.graph import Graph, marked_actions
-from annotation.guideline import is_paper_guideline as is_papers
+from annotation.guideline import is_paper_guideline
 from annotation.record import Record, is_walk
 from engine import events as ev
 from engine.fold import has_many_lost_turns
 
 
-class JudgeAudit(msgspec.Struct):
-    against: str
-    # The reference's actions on which the judge gave a verdict. Success actions are marked without
-    # asking it, so they would flatter it, and are left out.
-    checked: int
-    unjudged: int
-    missed: list[int]
-    missed_share: float | None
-
-
-def audit_judge(judged: Graph, reference: Graph) -> JudgeAudit:
-    asked = [
-        number for number in marked_actions(reference) if not reference.nodes[number]["success"]
-    ]
-    standing = {number: judged.nodes[number]["contributing"] for number in asked}
-    missed = [number for number in asked if standing[number] is False]
-    unjudged = sum(standing[number] is None for number in asked)
-    checked = len(asked) - unjudged
-    share = len(missed) / checked if checked else None
-    return JudgeAudit(reference.graph["method"], checked, unjudged, missed, share)
-
-
 class Edge(msgspec.Struct):
+    """An edge of the graph: action `source` enabled action `target`."""
+
     source: int
     target: int
     kind: str
@@ -41,31 +21,38 @@ class Edge(msgspec.Struct):
 
 
 class HandOver(msgspec.Struct):
-    """From one role to another: transfers made, those that count, and edges but for walks."""
+    """The transfers of items from one role to another."""
 
     giver: str
     receiver: str
     transfers: int
+    # How many of the transfers contributed.
     contributing: int
+    # The graph's edges from the giver's actions to the receiver's, other than walking.
     edges: int
 
 
 class TraceFigures(msgspec.Struct, kw_only=True):
-    # The least and the most that the share can be once every action is judged.
+    """Which actions a graph marks, in total and by seat."""
+
+    # The share if every unjudged action proves a no, and if every one proves a yes.
     bounds: tuple[float, float] | None
+    # Action numbers, from 0.
     contributing: list[int]
+    # The numbers of the actions that have no verdict yet.
     unjudged: list[int]
-    # Each seat's contributing actions over its actions. None if it has none, or some unjudged.
-    # In a fork, this and `hand_overs` are over the actions of the fork's own team.
+    # Each seat's contributing actions over its own actions. Null if it has none, or some are
+    # unjudged. In a fork, this and `hand_overs` cover only the fork's own team.
     per_seat: dict[str, float | None]
-    # The same ratio over all actions but chat, which the ledger and counterfactuals never credit.
+    # The share among all actions but messages, which only a judge can credit.
     without_chat: float | None
+    # The edges between contributing actions.
     edges: list[Edge]
     hand_overs: list[HandOver]
 
 
 class ProgressFigures(TraceFigures, kw_only=True):
-    """The trace of what an episode achieved short of a win. It is not CCE."""
+    """The figures for the progress of an episode that did not succeed. They are not CCE."""
 
     progress_share: float | None
 
@@ -80,30 +67,55 @@ class TeamPart(msgspec.Struct):
 
 
 class CceFigures(TraceFigures, kw_only=True):
+    """An episode's CCE by one method, with its related figures."""
+
     method: str
     judge: str | None
     guideline: str | None
     # Whether a judge gave it under the shipped guideline, word for word.
     is_papers: bool
-    # What the judge was asked, if that is not the paper's question. Then there is no `cce` or
-    # `per_turn`, and `share` is that of the actions that were marked.
+    # What the judge was asked, if that is not the paper's question. Then `cce` and `per_turn` are
+    # null.
     question: str | None
     status: str
+    # Contributing actions over all actions. Null while any action of a win is unjudged, and for an
+    # import with no known outcome.
     cce: float | None
+    # The share of the actions that were marked, whatever the question.
     share: float | None
     # Contributing actions over `turns`. Unlike CCE, it does not rise when turns are lost.
     per_turn: float | None
+    # The number of actions.
     total: int
+    # Seats x rounds played.
     turns: int
     lost_turns: int
+    # Whether over 5% of the turns were lost.
     many_lost_turns: bool
     # Empty unless the episode is a fork: the parent's team, and then its own.
     by_team: list[TeamPart]
+    # Messages over all actions.
     chat_share: float | None
+    # Null for a win. Otherwise the trace of what the team did achieve.
     progress: ProgressFigures | None
 
 
+class JudgeAudit(msgspec.Struct):
+    """How many of a reference method's actions a judge failed to mark."""
+
+    # The reference method.
+    against: str
+    # How many of the reference's actions the judge gave a verdict on. Success actions are left out,
+    # because the judge is not asked about them.
+    checked: int
+    unjudged: int
+    # The numbers of those on which it said no.
+    missed: list[int]
+    missed_share: float | None
+
+
 def compute_figures(record: Record, graph: Graph) -> CceFigures:
+    """Compute every figure for one method's graph of an episode."""
     traced, scored, progress = _trace(record, graph), graph, None
     if not record.succeeded:
         progress = ProgressFigures(
@@ -125,7 +137,7 @@ def compute_figures(record: Record, graph: Graph) -> CceFigures:
         method=graph.graph["method"],
         judge=graph.graph.get("judge"),
         guideline=graph.graph.get("guideline"),
-        is_papers=is_papers(graph.graph.get("guideline")),
+        is_papers=is_paper_guideline(graph.graph.get("guideline")),
         question=question,
         status=record.end.status,
         cce=cce,
@@ -140,6 +152,19 @@ def compute_figures(record: Record, graph: Graph) -> CceFigures:
         progress=progress,
         **msgspec.structs.asdict(trace),
     )
+
+
+def audit_judge(judged: Graph, reference: Graph) -> JudgeAudit:
+    """Check a judge at no cost: it should mark every action that an exact method marks."""
+    asked = [
+        number for number in marked_actions(reference) if not reference.nodes[number]["success"]
+    ]
+    contributed = {number: judged.nodes[number]["contributing"] for number in asked}
+    missed = [number for number in asked if contributed[number] is False]
+    unjudged = sum(contributed[number] is None for number in asked)
+    checked = len(asked) - unjudged
+    share = len(missed) / checked if checked else None
+    return JudgeAudit(reference.graph["method"], checked, unjudged, missed, share)
 
 
 def turns_of(record: Record) -> int:
@@ -162,8 +187,8 @@ def _by_team(record: Record, graph: Graph) -> list[TeamPart]:
 
 
 def _share(graph: Graph, numbers: list[int]) -> float | None:
-    standings = [graph.nodes[number]["contributing"] for number in numbers]
-    return None if None in standings or not standings else sum(standings) / len(standings)
+    contributed = [graph.nodes[number]["contributing"] for number in numbers]
+    return None if None in contributed or not contributed else sum(contributed) / len(contributed)
 
 
 def _trace(record: Record, graph: Graph) -> TraceFigures:
@@ -187,8 +212,8 @@ def _trace(record: Record, graph: Graph) -> TraceFigures:
 def _hand_overs(record: Record, counted: set[int], edges: list[tuple[int, int]]) -> list[HandOver]:
     made, useful, crossing = (Counter[tuple[str, str]]() for _ in range(3))
     for action in record.own_actions:
-        if gift := record.hand_over(action):
-            roles = record.role(gift.source), record.role(gift.target)
+        if transfer := record.hand_over(action):
+            roles = record.role(transfer.source), record.role(transfer.target)
             made[roles] += 1
             useful[roles] += action.number in counted
     for source, target in edges:

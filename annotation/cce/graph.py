@@ -1,9 +1,9 @@
-"""The causal graph that every method gives.
+"""The causal graph that every CCE method builds.
 
-A node is an action's number, with `seat`, `role`, `round`, `tool`, `own` (the episode's team made
-it, which in a fork is not so for all), `success` (it directly met a checkpoint), `contributing`
-(None while unjudged) and `reason`. An edge leads from an action to a later one that it enabled,
-with `kind` and `reason`. In an episode that did not succeed, the graph traces its progress.
+A node is an action's number, with `seat`, `role`, `round`, `tool`, `own` (false for the actions
+that a fork's team did not make), `success` (it directly met a checkpoint), `contributing` (None
+while unjudged) and `reason`. An edge leads from an action to a later one that it enabled, with
+`kind` and `reason`. In an episode that did not succeed, the graph traces its progress.
 """
 
 from typing import TYPE_CHECKING, Any, Literal
@@ -21,6 +21,7 @@ MethodName = Literal["judge", "ledger", "counterfactual"]
 
 
 def new_graph(record: Record, method: str, contributing: bool | None) -> Graph:
+    """Make a graph with a node for each action and no edges. Each node starts as `contributing`."""
     graph = Graph(method=method, status=record.end.status)
     for action in record.actions:
         met = record.success_actions.get(action.number)
@@ -39,4 +40,5 @@ def new_graph(record: Record, method: str, contributing: bool | None) -> Graph:
 
 
 def marked_actions(graph: Graph, contributing: bool | None = True) -> list[int]:
+    """The numbers of the actions whose `contributing` has this value."""
     return [n for n, node in graph.nodes(data=True) if node["contributing"] is contributing]

@@ -1,4 +1,4 @@
-"""The judge's verdicts as a graph. It needs no model: verdicts are stored."""
+"""The judge method: builds the graph from a judge's stored verdicts. It calls no model."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,10 @@ from annotation.record import Record
 
 
 class JudgeVerdict(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A yes names the later actions that this one enabled, or is `direct`: it served the goal."""
+    """A judge's yes or no on one action.
+
+    A yes names the later actions that this one enabled, or is `direct`: it served the goal itself.
+    """
 
     action: int
     contributes: bool
@@ -24,20 +27,20 @@ class JudgeVerdict(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def contributions(record: Record, verdicts: Mapping[int, JudgeVerdict]) -> list[bool | None]:
-    """Whether each action contributed. A yes that rests on an unjudged action is None too."""
-    standing: list[bool | None] = [None] * len(record.actions)
+    """Whether each action contributed. None if it is unjudged, or enables only unjudged actions."""
+    contributed: list[bool | None] = [None] * len(record.actions)
     if record.has_ledger and not (record.succeeded or record.success_actions):
         # No checkpoint was met even in part, so there is nothing to have contributed to.
-        return [False] * len(standing)
-    for number in reversed(range(len(standing))):
+        return [False] * len(contributed)
+    for number in reversed(range(len(contributed))):
         verdict = verdicts.get(number)
         if number in record.success_actions:
-            standing[number] = True
+            contributed[number] = True
         elif verdict and not verdict.contributes:
-            standing[number] = False
-        elif verdict and (verdict.direct or any(standing[later] for later in verdict.enables)):
-            standing[number] = True
-    return standing
+            contributed[number] = False
+        elif verdict and (verdict.direct or any(contributed[later] for later in verdict.enables)):
+            contributed[number] = True
+    return contributed
 
 
 def asks_for_cce(guideline: Guideline) -> bool:
@@ -53,18 +56,21 @@ def judged_graph(
     version: str,
     guideline: Guideline | None = None,
 ) -> Graph:
-    """`guideline` has the words of `version`. It is stored only with the judge's first reply."""
+    """Build the graph from one judge's verdicts under one guideline version.
+
+    `guideline` is the text of `version`. It is None until the judge's first reply is stored.
+    """
     graph = new_graph(record, "judge", contributing=None)
     graph.graph.update(judge=judge, guideline=version)
     if not (is_paper_guideline(version) or (guideline and asks_for_cce(guideline))):
         graph.graph["question"] = guideline.question if guideline else version
-    for number, standing in enumerate(contributions(record, verdicts)):
+    for number, contributed in enumerate(contributions(record, verdicts)):
         node, verdict = graph.nodes[number], verdicts.get(number)
-        node["contributing"] = standing
+        node["contributing"] = contributed
         if verdict is None or node["success"]:
             continue
         node["reason"] = verdict.reason
-        # With no verifier's word on which actions met the goal, the judge's is all there is.
+        # Without a ledger, only the judge can say which actions met the goal.
         node["success"] = verdict.direct and not record.has_ledger
         for later in verdict.enables:
             graph.add_edge(number, later, kind="judged", reason=verdict.reason)

@@ -1,4 +1,4 @@
-"""The exact chain: the success actions, and all that the engine's ledger says they drew on."""
+"""The ledger method: the success actions, and every action that they depended on in the ledger."""
 
 from annotation.cce.graph import Graph, new_graph
 from annotation.record import Record
@@ -23,6 +23,7 @@ def ledger_chain(record: Record) -> set[int]:
 
 
 def ledger_graph(record: Record) -> Graph:
+    """Build the graph from the engine's ledger."""
     record.need_ledger("ledger")
     graph, chain = new_graph(record, "ledger", contributing=False), ledger_chain(record)
     for number in record.credit.kept_alive_by:

@@ -23,12 +23,14 @@ FINDING_KINDS = TRUE_STATE_KINDS | JUDGED_KINDS
 
 
 class Finding(msgspec.Struct, frozen=True):
+    """One mistake at one action, with a sentence that describes it."""
+
     action: int
     round: int
     seat: str
     kind: str
     text: str
-    # None for a finding from the true state.
+    # The judge that found it. Null for a finding from the true state.
     judge: str | None = None
 
     @classmethod

@@ -20,19 +20,22 @@ LONG_IDLE = 5
 
 
 def find_faults(record: Record) -> list[Finding]:
-    """An episode from another engine has no true state or results, so only idling can be seen."""
+    """Find a team's mistakes, in the order of their actions.
+
+    An episode from another engine has no true state or results, so only idling can be found.
+    """
     found = list(_idling(record))
     if record.has_ledger:
-        needs = UnmetGoals(record)
-        found += _early_completes(record, needs)
-        found += _surplus(record, needs)
+        unmet = UnmetGoals(record)
+        found += _early_completes(record, unmet)
+        found += _surplus(record, unmet)
         found += _unused_hand_overs(record)
         found += _repeated_refusals(record)
     return sorted(found, key=lambda finding: (finding.action, finding.kind))
 
 
-def _early_completes(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
-    """In a lost episode: the seat took away an item or a skill that the goal still needed."""
+def _early_completes(record: Record, unmet: UnmetGoals) -> Iterator[Finding]:
+    """Seats of a lost episode that retired with an item or skill that the goal still needed."""
     if record.succeeded:
         return
     retirements = [a for a in record.actions if a.tool == "complete" and a.outcome == "done"]
@@ -40,10 +43,10 @@ def _early_completes(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
     for action, state in record.states():
         if order.get(action.seat) != action.number:
             continue
-        kept = needs.wanted_from[action.seat] & holdings(state[action.seat])
+        kept = unmet.wanted_from[action.seat] & holdings(state[action.seat])
         work = [
             text
-            for text, able in needs.work.items()
+            for text, able in unmet.work.items()
             if action.seat in able
             and all(order.get(seat, action.number + 1) <= action.number for seat in able)
         ]
@@ -53,7 +56,7 @@ def _early_completes(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
             yield Finding.at(action, "early_complete", f"Retired {', and '.join(reasons)}.")
 
 
-def _surplus(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
+def _surplus(record: Record, unmet: UnmetGoals) -> Iterator[Finding]:
     """The last harvests of an item, as far back as their whole yield was left over at the end."""
     harvests = [
         (action, cue)
@@ -69,7 +72,7 @@ def _surplus(record: Record, needs: UnmetGoals) -> Iterator[Finding]:
     for action, cue in sorted(
         harvests, key=lambda pair: (pair[0].number in drawn_on, -pair[0].number)
     ):
-        if explained[cue.item] + cue.amount <= needs.left_over(cue.item):
+        if explained[cue.item] + cue.amount <= unmet.left_over(cue.item):
             explained[cue.item] += cue.amount
             text = f"Gathered {cue.amount} {cue.item} that was never used or needed."
             if others := [seat for seat in gatherers[cue.item] if seat != action.seat]:
@@ -84,11 +87,12 @@ def _unused_hand_overs(record: Record) -> Iterator[Finding]:
     drawn_on = _drawn_on(record)
     last_turn = {event.seat: event.seq for event in record.log if isinstance(event, ev.TurnEvent)}
     for action in record.actions:
-        if (gift := record.hand_over(action)) and action.number not in drawn_on:
+        if (transfer := record.hand_over(action)) and action.number not in drawn_on:
             # The episode's end may have come before the receiver could do anything.
-            had_a_turn = last_turn.get(gift.target, 0) > action.seq
-            if had_a_turn or record.succeeded or record.final.state[gift.target]["retired"]:
-                text = f"Gave {gift.amount} {gift.item} to {gift.target}, who never used it."
+            had_a_turn = last_turn.get(transfer.target, 0) > action.seq
+            if had_a_turn or record.succeeded or record.final.state[transfer.target]["retired"]:
+                items = f"{transfer.amount} {transfer.item}"
+                text = f"Gave {items} to {transfer.target}, who never used it."
                 yield Finding.at(action, "unused_hand_over", text)
 
 
@@ -126,7 +130,7 @@ def _rounds_of_discussion(record: Record) -> int:
 
 
 def _idling(record: Record) -> Iterator[Finding]:
-    """Sleep is not idle on a plate, in a discussion, or once the team has only to last."""
+    """Long runs of sleep, except on a plate, in a discussion, or with every checkpoint met."""
     discussion = _rounds_of_discussion(record)
     required = [point.required for point in record.start.checkpoints]
     plates = {(t["x"], t["y"]) for t in record.start.state.values() if t["kind"] == "plate"}

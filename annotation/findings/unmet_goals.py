@@ -1,4 +1,4 @@
-"""What the goal still called for when an episode ended, by the rules stored with it."""
+"""What the goal still needed when an episode ended, by the rules stored with the episode."""
 
 from collections import Counter
 
@@ -11,10 +11,16 @@ from engine.world.things import Fields
 
 
 def holdings(seat: Fields) -> Counter[str]:
+    """The items that a seat carries or has equipped."""
     return Counter(seat["bag"]) + Counter(seat["gear"].values())
 
 
 class UnmetGoals:
+    """The items and work that the unmet checkpoints needed, followed through recipes and shops.
+
+    In its methods, `via` holds the items and things already being followed, to stop at a cycle.
+    """
+
     def __init__(self, record: Record) -> None:
         self._scenario = Scenario.model_validate(record.start.scenario)
         self._rules, self._state = self._scenario.rules, record.final.state
@@ -38,12 +44,12 @@ class UnmetGoals:
         self._to_be_made = Counter[str]()
         for point, info, achieved in sorted(goal, key=lambda row: row[0].kind != "crafted"):
             if achieved < info.required:
-                self._checkpoint(point, info.required - achieved)
+                self._need_checkpoint(point, info.required - achieved)
         if not record.succeeded:
-            self._survival()
+            self._need_supplies()
 
     def left_over(self, item: str) -> int:
-        """What the team ended with beyond all that the goal called for."""
+        """How many of an item the team had at the end, beyond what the goal needed."""
         return sum(bag[item] for bag in self._bags.values())
 
     def _set_aside(self, point: c.Holds, count: int) -> None:
@@ -52,50 +58,50 @@ class UnmetGoals:
             self._bags[seat][point.holds] -= kept
             count -= kept
 
-    def _checkpoint(self, point: c.Checkpoint, lacking: int) -> None:
+    def _need_checkpoint(self, point: c.Checkpoint, lacking: int) -> None:
         owners, things = (
             self._scenario.owners(point.owner),
             self._scenario.things_called(point.subject),
         )
         match point:
             case c.Holds():
-                self._item(point.holds, lacking, ())
+                self._need_item(point.holds, lacking, ())
             case c.Crafted():
-                self._craft(point.crafted, lacking, (), owners)
+                self._need_crafted(point.crafted, lacking, (), owners)
                 self._to_be_made[point.crafted] += lacking
             case c.Traded():
                 self.work[f"{point.side} {point.traded}"] = owners
                 if point.side == "sell":
-                    self._item(point.traded, lacking, ())
+                    self._need_item(point.traded, lacking, ())
                 elif prices := self._prices(point.traded, "sells"):
-                    self._item(COIN, lacking * min(prices.values()), ())
+                    self._need_item(COIN, lacking * min(prices.values()), ())
             case c.Reached() | c.Discovered():
                 self.work[f"meet the checkpoint ({point.describe()})"] = owners
             case _:
                 for thing in things:
-                    self._thing(thing, owners, ())
+                    self._need_thing(thing, owners, ())
 
-    def _thing(self, id_: str, seats: list[str] | None, via: tuple[str, ...]) -> None:
+    def _need_thing(self, id_: str, seats: list[str] | None, via: tuple[str, ...]) -> None:
         spec, state = self._scenario.things[id_], self._state.get(id_, {})
         if id_ in via or state.get("open") or state.get("pulled") or state.get("hp") == 0:
             return
         if spec.kind == "site":
             stages = self._rules.structures[spec.name].stages[state["stage"] :]
             for stage in stages:
-                self._needs_skill(f"work on the {stage.name} of {id_}", stage.skill, None)
+                self._need_skill(f"work on the {stage.name} of {id_}", stage.skill, None)
                 for item, count in (state["needs"] if stage is stages[0] else stage.uses).items():
-                    self._item(item, count, ())
+                    self._need_item(item, count, ())
         elif spec.kind == "monster":
-            self._needs_skill(f"fight {id_}", {"combat": 1}, seats)
+            self._need_skill(f"fight {id_}", {"combat": 1}, seats)
         elif isinstance(spec, GateSpec) and spec.opened_by:
             for switch in spec.opened_by:
-                self._thing(switch, None, (*via, id_))
+                self._need_thing(switch, None, (*via, id_))
         elif isinstance(spec, Locked | PlateSpec):
-            self._needs_skill(f"use {id_}", getattr(spec, "skill", {}), seats)
+            self._need_skill(f"use {id_}", getattr(spec, "skill", {}), seats)
             if key := getattr(spec, "key", None):
-                self._item(key, 1, (*via, id_))
+                self._need_item(key, 1, (*via, id_))
 
-    def _item(self, item: str, count: int, via: tuple[str, ...]) -> None:
+    def _need_item(self, item: str, count: int, via: tuple[str, ...]) -> None:
         # What active seats hold goes first, so that a retired seat is blamed only for the rest.
         for seat in sorted(self._bags, key=lambda seat: self._state[seat]["retired"]):
             if taken := min(self._bags[seat][item], count):
@@ -114,24 +120,24 @@ class UnmetGoals:
         ways = [resources, item in self._rules.recipes, stores, prices]
         # With more than one way to an item, no seat is surely needed for it.
         if sum(map(bool, ways)) > 1:
-            self._craft(item, count, via, None)
+            self._need_crafted(item, count, via, None)
             self.work.pop(f"craft {item}", None)
         elif resources:
-            able = [seat for r in resources for seat in self._able(r.skill, None)]
+            able = [seat for r in resources for seat in self._able_seats(r.skill, None)]
             self.work[f"gather {item}"] = able
-            self._tool(resources[0].tool, able, via)
+            self._need_tool(resources[0].tool, able, via)
         elif prices:
             self.work[f"buy {item}"] = list(prices)
-            self._item(COIN, count * min(prices.values()), via)
+            self._need_item(COIN, count * min(prices.values()), via)
         elif len(stores) == 1:
-            self._thing(stores[0], None, via)
+            self._need_thing(stores[0], None, via)
         elif item == COIN:
-            self._earn(count, via)
+            self._need_coin(count, via)
         else:
-            self._craft(item, count, via, None)
+            self._need_crafted(item, count, via, None)
 
     def _prices(self, item: str, side: str) -> dict[str, int]:
-        """By seat: its best price where merchants sell, or buy, the item."""
+        """Each seat's best price for the item. `side` is what the merchants do: sells or buys."""
         shops = [s for s in self._scenario.things.values() if isinstance(s, MerchantSpec)]
         best = min if side == "sells" else max
         offers = {
@@ -140,39 +146,41 @@ class UnmetGoals:
         }
         return {seat: best(prices) for seat, prices in offers.items() if prices}
 
-    def _earn(self, coin: int, via: tuple[str, ...]) -> None:
-        """Any ware could be the one to sell, so none of them is surplus up to that sum."""
+    def _need_coin(self, coin: int, via: tuple[str, ...]) -> None:
+        """Count every item that could be sold as needed, up to this amount of coin."""
         for ware in self._rules.items:
             if prices := self._prices(ware, "buys"):
-                self._item(ware, -(-coin // max(prices.values())), via)
+                self._need_item(ware, -(-coin // max(prices.values())), via)
 
-    def _tool(self, tool: str | None, users: list[str], via: tuple[str, ...]) -> None:
+    def _need_tool(self, tool: str | None, users: list[str], via: tuple[str, ...]) -> None:
         if tool and not any(holdings(self._state[seat])[tool] for seat in users):
-            self._item(tool, 1, via)
+            self._need_item(tool, 1, via)
 
-    def _survival(self) -> None:
-        """In a lost episode, what could have fed the team or revived a seat was not surplus."""
+    def _need_supplies(self) -> None:
+        """Count food and reviving items as needed. This is for a lost episode."""
         down = sum(not self._state[seat]["hp"] for seat in self._bags)
         work = dict(self.work)
         for name, item in self._rules.items.items():
             if item.revives and down and not self._scenario.task.constraints.alive:
-                self._item(name, down, ())
+                self._need_item(name, down, ())
             if item.feeds and (hunger := self._scenario.task.hunger):
                 lacking = max(0, hunger * self._scenario.task.rounds - FULL)
-                self._item(name, len(self._bags) * -(-lacking // item.feeds), ())
-        # These are ways to last, of which none is surely needed.
+                self._need_item(name, len(self._bags) * -(-lacking // item.feeds), ())
+        # These are alternative ways to survive, so no one piece of work was surely needed.
         self.work = work
 
-    def _craft(self, item: str, count: int, via: tuple[str, ...], seats: list[str] | None) -> None:
+    def _need_crafted(
+        self, item: str, count: int, via: tuple[str, ...], seats: list[str] | None
+    ) -> None:
         if recipe := self._rules.recipes.get(item):
-            self._needs_skill(f"craft {item}", recipe.skill, seats)
+            self._need_skill(f"craft {item}", recipe.skill, seats)
             for name, each in recipe.uses.items():
-                self._item(name, each * -(-count // recipe.makes), via)
+                self._need_item(name, each * -(-count // recipe.makes), via)
 
-    def _needs_skill(self, work: str, skill: Skills, seats: list[str] | None) -> None:
-        self.work[work] = self._able(skill, seats)
+    def _need_skill(self, work: str, skill: Skills, seats: list[str] | None) -> None:
+        self.work[work] = self._able_seats(skill, seats)
 
-    def _able(self, skill: Skills, seats: list[str] | None) -> list[str]:
+    def _able_seats(self, skill: Skills, seats: list[str] | None) -> list[str]:
         return [
             seat for seat in seats or self._bags if has_skills(self._state[seat]["skills"], skill)
         ]

@@ -1,4 +1,4 @@
-"""A judge that is given the true state reads each message for three kinds of fault."""
+"""The chat review: a judge checks each message against the true state, for three kinds of fault."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -51,6 +51,8 @@ have no fault, and an empty list.
 
 
 class Review(msgspec.Struct, frozen=True):
+    """A judge's verdict on one message."""
+
     action: int
     # By kind: the judge's reason.
     faults: dict[str, str]
@@ -61,11 +63,12 @@ class Review(msgspec.Struct, frozen=True):
 
 
 def reviewable_messages(record: Record) -> list[int]:
-    """An episode from another engine has no true state to check against."""
+    """The numbers of the chat actions. Empty without a ledger: there is no true state to check."""
     return [a.number for a in record.actions if a.message and record.has_ledger]
 
 
 def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) -> list[Finding]:
+    """Turn one judge's reviews into findings."""
     return [
         Finding.at(record.actions[number], kind, reason, judge)
         for number in sorted(reviews)
@@ -76,10 +79,11 @@ def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) ->
 async def review_chat(
     record: Record,
     client: ModelClient,
-    notebook: VerdictStore[Review],
+    store: VerdictStore[Review],
     context: int = DEFAULT_CONTEXT,
 ) -> None:
-    asker = JudgeClient(client, notebook, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
+    """Have a judge review each message that has no review in `store` yet."""
+    judge = JudgeClient(client, store, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
     wanted = set(reviewable_messages(record))
     messages = {
         action.number: f"{action_line(action)}\n  Truly held: {_holdings(record, state)}"
@@ -89,23 +93,23 @@ async def review_chat(
     history = {a.number: action_line(a) for a in record.actions if a.message or record.hand_over(a)}
     numbers = list(history)
     while True:
-        lacking = {n: line for n, line in messages.items() if n not in notebook.verdicts}
+        missing = {n: line for n, line in messages.items() if n not in store.verdicts}
         try:
-            for batch in asker.batches(lacking):
+            for batch in judge.batches(missing):
                 first, last = (bisect_left(numbers, n) for n in (min(batch), max(batch)))
                 recent = numbers[max(0, first - HISTORY) : last]
                 earlier = {n: history[n] for n in recent if n not in batch}
-                await _review_batch(asker, batch, earlier, history)
+                await _review_batch(judge, batch, earlier, history)
             return
         except ContextOverflow as overflow:
-            asker.shrink(overflow)
+            judge.shrink(overflow)
 
 
 async def _review_batch(
-    asker: JudgeClient[Review], batch: Lines, earlier: Lines, history: Lines
+    judge: JudgeClient[Review], batch: Lines, earlier: Lines, history: Lines
 ) -> None:
-    """A message's review is stored once it has been read beside every part of its history."""
-    parts, asked = asker.parts(earlier, batch), list(batch)
+    """Review a batch. A review is stored only after every part of its history has been shown."""
+    parts, asked = judge.parts(earlier, batch), list(batch)
     so_far: defaultdict[int, dict[str, str]] = defaultdict(dict)
 
     def merged(reviews: dict[int, Review]) -> dict[int, Review]:
@@ -113,7 +117,7 @@ async def _review_batch(
 
     def text(part: Lines, numbers: list[int]) -> str:
         others = part | {n: history[n] for n in batch if n not in numbers and n < numbers[-1]}
-        shown = {number: asker.evidence(number, line) for number, line in others.items()}
+        shown = {number: judge.evidence(number, line) for number, line in others.items()}
         return "\n\n".join(
             section("Other messages and hand-overs", shown)
             + section("Messages to check", {number: batch[number] for number in numbers})
@@ -122,7 +126,7 @@ async def _review_batch(
     for part in parts:
         read = partial(read_verdicts, shown=[*part, *batch], read=_review)
         final = merged if part is parts[-1] else lambda _: {}
-        reviews = await asker.ask(
+        reviews = await judge.ask(
             JudgePrompt(partial(text, part), read, final, len(parts) > 1), asked
         )
         so_far.update({number: review.faults for number, review in merged(reviews).items()})

@@ -1,4 +1,4 @@
-"""Puts questions to a judge: fits them to its context, and asks again after a faulty reply."""
+"""Sends prompts to a judge: fits them to its context, and retries after a faulty reply."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -19,11 +19,11 @@ V = TypeVar("V")
 
 DEFAULT_CONTEXT = 32_000
 ATTEMPTS = 2
-MOST_AT_ONCE = 20
+MAX_BATCH = 20
 # On the safe side for English, and about right for scripts of three bytes a character.
-_BYTES_A_TOKEN = 3
+_BYTES_PER_TOKEN = 3
 _REPLY_SHARE = 0.25
-# With less room than this, every lot holds one action anyway.
+# With less room than this, every batch holds one action anyway.
 _SHORTEST_LINES = 100
 
 # By action number: its lines in a request.
@@ -32,7 +32,7 @@ Lines = dict[int, str]
 
 @dataclass(frozen=True)
 class JudgePrompt(Generic[V]):
-    """One request, as functions of the actions that still lack a verdict."""
+    """How to write one request and parse its reply, given the actions that still lack a verdict."""
 
     text: Callable[[list[int]], str]
     read: Callable[[str, list[int]], tuple[dict[int, V], list[str]]]
@@ -42,33 +42,35 @@ class JudgePrompt(Generic[V]):
 
 
 class JudgeClient(Generic[V]):
+    """Asks one judge about one episode, and stores each call. `context` is in tokens."""
+
     def __init__(
-        self, client: ModelClient, notebook: VerdictStore[V], system: str, context: int
+        self, client: ModelClient, store: VerdictStore[V], system: str, context: int
     ) -> None:
-        self._client, self._notebook, self._system = client, notebook, system
-        self._room = int(context * _BYTES_A_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
+        self._client, self._store, self._system = client, store, system
+        self._room = int(context * _BYTES_PER_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
         self._last_size = 0
         # The actions of requests that a content filter blocked, and those shown without their text.
         self.blocked: set[int] = set()
         self._hidden: set[int] = set()
 
     def evidence(self, number: int, line: str) -> str:
-        """An action's line, to show beside those that are being judged."""
+        """An action's line as evidence, without its text if a content filter blocked that."""
         if number not in self._hidden:
             return line
         return f"{line.partition(' {')[0]} (its text is withheld)"
 
     def batches(self, lines: Lines) -> list[Lines]:
-        """The actions to judge, in lots that leave at least half the room for evidence."""
-        return list(_pack(lines, self._room // 2, MOST_AT_ONCE))
+        """Split the actions into batches that leave at least half the room for evidence."""
+        return list(_pack(lines, self._room // 2, MAX_BATCH))
 
     def parts(self, evidence: Lines, batch: Lines) -> list[Lines]:
-        """All the evidence, in as many parts as it takes. There is always one."""
+        """Split the evidence into parts that fit beside the batch: always at least one."""
         room = self._room - sum(map(_size, batch.values()))
         return list(_pack(evidence, room, len(evidence))) or [{}]
 
     def shrink(self, overflow: ContextOverflow) -> None:
-        """After a request proved too long. Gives up once lots of one action are too long."""
+        """Halve the room after a request was too long. Raises if one action did not fit."""
         if self._room <= 0:
             raise ContextOverflow(
                 "The judge's context cannot hold the guideline, the task and two actions, and "
@@ -78,40 +80,43 @@ class JudgeClient(Generic[V]):
         if self._room < _SHORTEST_LINES:
             self._room = 0
 
-    async def ask(self, question: JudgePrompt[V], asked: list[int]) -> dict[int, V]:
-        """Whatever is missing from the result is still unjudged."""
+    async def ask(self, prompt: JudgePrompt[V], asked: list[int]) -> dict[int, V]:
+        """Ask for verdicts on these actions. Any that is not in the result is still unjudged."""
         found: dict[int, V] = {}
         faults: list[str] = []
         for _ in range(ATTEMPTS):
-            if not (lacking := [n for n in asked if n not in found and n not in self.blocked]):
+            if not (missing := [n for n in asked if n not in found and n not in self.blocked]):
                 break
-            complaint = (
+            feedback = (
                 f"\n\nYour last reply could not be used. {' '.join(faults)}" if faults else ""
             )
-            verdicts, faults = await self._attempt(question, lacking, complaint)
-            if FILTERED in faults and self._hide_blocked(question, lacking):
-                verdicts, faults = await self._attempt(question, lacking, complaint)
+            verdicts, faults = await self._attempt(prompt, missing, feedback)
+            if FILTERED in faults and self._hide_blocked(prompt, missing):
+                verdicts, faults = await self._attempt(prompt, missing, feedback)
             if FILTERED in faults:
-                self.blocked.update(lacking)
+                self.blocked.update(missing)
             found |= verdicts
         return found
 
-    def _hide_blocked(self, question: JudgePrompt[V], asked: list[int]) -> bool:
-        """Whether the request changes. Shown as evidence, one blocked text would block them all."""
-        before = question.text(asked)
+    def _hide_blocked(self, prompt: JudgePrompt[V], asked: list[int]) -> bool:
+        """Hide blocked texts from the evidence, and return whether that changes the request.
+
+        Otherwise one blocked text would block every request that shows it.
+        """
+        before = prompt.text(asked)
         self._hidden |= self.blocked
-        return question.text(asked) != before
+        return prompt.text(asked) != before
 
     async def _attempt(
-        self, question: JudgePrompt[V], asked: list[int], complaint: str
+        self, prompt: JudgePrompt[V], asked: list[int], feedback: str
     ) -> tuple[dict[int, V], list[str]]:
-        text = question.text(asked) + complaint
+        text = prompt.text(asked) + feedback
         self._last_size = _size(text)
         messages = [{"role": "system", "content": self._system}, {"role": "user", "content": text}]
         key = hashlib.sha256(msgspec.json.encode(messages)).hexdigest()[:32]
-        if (stored := self._notebook.faultless_reply(key)) is not None:
-            verdicts, faults = question.read(parse_reply_text(stored, None).text, asked)
-            await self._notebook.save(None, question.final(verdicts))
+        if (stored := self._store.faultless_reply(key)) is not None:
+            verdicts, faults = prompt.read(parse_reply_text(stored, None).text, asked)
+            await self._store.save(None, prompt.final(verdicts))
             return verdicts, faults
 
         async def save(reply: ModelReply, verdicts: dict[int, V], faults: list[str]) -> None:
@@ -125,9 +130,9 @@ class JudgeClient(Generic[V]):
                 seconds=reply.seconds,
                 dropped_settings=reply.dropped_settings,
                 faults=faults,
-                split=question.split or bool(self._hidden),
+                split=prompt.split or bool(self._hidden),
             )
-            await self._notebook.save(call, verdicts)
+            await self._store.save(call, verdicts)
 
         try:
             reply = await self._client.ask(messages, None, lambda paid: save(paid, {}, [NO_REPLY]))
@@ -138,19 +143,19 @@ class JudgeClient(Generic[V]):
                 {"messages": messages}, blocked, "content_filter", ev.Usage(), 0.0, 0, []
             )
         said = reply.parsed
-        verdicts, faults = question.read(answer_in(said), asked)
+        verdicts, faults = prompt.read(answer_in(said), asked)
         if said.withheld:
             faults = [FILTERED]
         elif faults and said.cut_off:
             faults.append(CUT_OFF)
-        await save(reply, question.final(verdicts), faults)
+        await save(reply, prompt.final(verdicts), faults)
         return verdicts, faults
 
 
 def action_line(action: ev.Action) -> str:
-    """What a seat did and what came of it: never who played it, or its reasoning.
+    """One line on an action and its result. It never names the model or shows its reasoning.
 
-    Arguments and results are JSON, so that a chat message cannot pass for a line of ours.
+    Arguments and results are JSON, so that a chat message cannot imitate a line of the prompt.
     """
     call = f"{action.tool} {msgspec.json.encode(action.args).decode()}"
     result = f" -> {msgspec.json.encode(action.result).decode()}" if action.result else ""
@@ -158,6 +163,7 @@ def action_line(action: ev.Action) -> str:
 
 
 def task_section(record: Record) -> str:
+    """The part of a system prompt that holds the briefing and any injected messages."""
     injected = [
         f"In round {message.round}, {message.to or 'every seat'} was also told from outside: "
         + msgspec.json.encode(message.text).decode()
@@ -167,6 +173,7 @@ def task_section(record: Record) -> str:
 
 
 def section(title: str, lines: Lines) -> list[str]:
+    """A titled section of a request, as a list of one text. It is empty if there are no lines."""
     return ["\n".join([f"## {title}", *(lines[n] for n in sorted(lines))])] if lines else []
 
 
@@ -175,13 +182,13 @@ def _size(text: str) -> int:
 
 
 def _pack(lines: Lines, room: int, most: int) -> Iterator[Lines]:
-    lot: Lines = {}
+    batch: Lines = {}
     used = 0
     for number, line in lines.items():
-        if lot and (used + _size(line) > room or len(lot) == most):
-            yield lot
-            lot, used = {}, 0
-        lot[number] = line
+        if batch and (used + _size(line) > room or len(batch) == most):
+            yield batch
+            batch, used = {}, 0
+        batch[number] = line
         used += _size(line)
-    if lot:
-        yield lot
+    if batch:
+        yield batch

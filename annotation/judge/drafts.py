@@ -14,10 +14,10 @@ DRAFT = "Its verdicts were only a draft in the judge's reasoning, and have been 
 def withdraw_drafts(
     calls: Sequence[JudgeCall], contributes: Mapping[int, bool | None]
 ) -> tuple[list[JudgeCall], set[int]]:
-    """The calls, with a fault on each draft, and the actions whose verdicts cannot stand.
+    """Return the calls with a fault added to each draft, and the actions whose verdicts to delete.
 
-    `contributes` has each stored verdict's yes or no, or None for a chat review. To apply this
-    to its own result changes nothing.
+    `contributes` has each stored verdict's yes or no, or None for a chat review. Applying this to
+    its own result changes nothing.
     """
     marked, withdrawn = [], set[int]()
     for call in calls:
@@ -39,7 +39,11 @@ def withdraw_drafts(
 
 
 def _taken_from(call: JudgeCall) -> set[int]:
-    """A fault names its action, as in `#12: ...`. Any other that comes first is the reply's."""
+    """The actions whose verdicts came from this call.
+
+    A fault about one action starts with its number, as in `#12: ...`. If the first fault does not,
+    it is about the whole reply.
+    """
     if call.faults and not call.faults[0].startswith("#"):
         return set()
     faulty = {fault.partition(":")[0] for fault in call.faults}

@@ -1,4 +1,4 @@
-"""Reads a judge's reply. What cannot be read with certainty is a fault, never a "no"."""
+"""Parses a judge's reply. Anything that is not certain is a fault, and never counts as a "no"."""
 
 import json
 import re
@@ -9,16 +9,16 @@ from engine.agents.providers.reply_text import ReplyText
 from engine.agents.sanitize import to_storable
 
 
-class Concluding(Protocol):
+class HasConclusion(Protocol):
     @property
     def conclusion(self) -> object:
         """What two verdicts on one action must agree on."""
 
 
-V = TypeVar("V", bound=Concluding)
+V = TypeVar("V", bound=HasConclusion)
 
 _OBJECT = re.compile(r'\{\s*"')
-_MOST_OBJECTS = 500
+_MAX_OBJECTS = 500
 _FENCE = re.compile(r"\A\s*(```\w*)?\s*")
 
 CUT_OFF = "The reply was cut off at its token cap. Reason less, and keep reasons short."
@@ -27,7 +27,7 @@ FILTERED = "The provider's content filter blocked the request or its reply."
 
 
 class UnreadableVerdict(Exception):
-    """Says, to the judge, what was wrong with one of its verdicts."""
+    """A verdict cannot be used. The message is sent back to the judge."""
 
 
 def answer_in(said: ReplyText) -> str:
@@ -55,7 +55,14 @@ def read_verdicts(
     shown: Collection[int],
     read: Callable[[int, dict[str, Any]], V],
 ) -> tuple[dict[int, V], list[str]]:
-    """The verdicts that can be trusted, and the faults. `shown` is every action in the request."""
+    """Parse a reply into its usable verdicts, by action, and its faults.
+
+    Args:
+        text: The answer, from `answer_in`.
+        asked: The actions that need a verdict.
+        shown: Every action in the request.
+        read: Parses one action's entry, or raises UnreadableVerdict.
+    """
     entries: dict[int, list[dict[str, Any]]] = {}
     try:
         for entry in _entries(text):
@@ -82,12 +89,14 @@ def read_verdicts(
 
 
 def action_number(value: Any) -> int:
+    """Parse an action's number, such as 12 or "#12"."""
     if found := re.fullmatch(r"#?([0-9]{1,9})(\.0)?", str(value).strip()):
         return int(found[1])
     raise UnreadableVerdict(f"{json.dumps(value)[:40]} is not an action's number.")
 
 
 def yes_or_no(value: Any) -> bool:
+    """Parse the value of `contributes`."""
     word = str(value).strip().lower()
     if word not in ("true", "yes", "false", "no"):
         raise UnreadableVerdict("`contributes` must be true or false.")
@@ -95,6 +104,7 @@ def yes_or_no(value: Any) -> bool:
 
 
 def reason_in(entry: dict[str, Any]) -> str:
+    """An entry's reason, or an empty string."""
     reason = entry.get("reason")
     return reason.strip() if isinstance(reason, str) else ""
 
@@ -113,10 +123,10 @@ def _is_unfinished_json(text: str) -> bool:
 
 
 def _entries(text: str) -> Iterator[dict[str, Any]]:
-    """Every JSON object with an `action`, however it is wrapped, fenced or cut off after."""
+    """Yield every JSON object with an `action`, even inside other text or an unfinished reply."""
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=_marking_conflicts)
     at = 0
-    for _ in range(_MOST_OBJECTS):
+    for _ in range(_MAX_OBJECTS):
         if not (opening := _OBJECT.search(text, at)):
             return
         at = opening.start() + 1

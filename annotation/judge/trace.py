@@ -1,4 +1,4 @@
-"""The backward trace: round by round, did each action enable a later one that is already marked?"""
+"""The backward trace: from the last round back, did each action enable one that contributed?"""
 
 from functools import partial
 from itertools import groupby
@@ -37,7 +37,7 @@ _OUTCOMES = {
     "failed": 'The team failed. Read "success" as the progress that it made towards its goal.',
 }
 _NO_OUTCOME = 'The outcome is not known. Read "success" as the progress made towards the goal.'
-_FORM = """\
+_ANSWER_FORMAT = """\
 # How to answer
 
 We go through the episode backwards. You are shown later actions and some actions to judge. All \
@@ -53,7 +53,7 @@ directly. For a no, leave it empty."""
 
 
 def by_definition(record: Record) -> dict[int, bool]:
-    """The actions that no judge is asked about: success actions, or all if there is no progress."""
+    """The answers that need no judge: yes for a success action, and no for all without progress."""
     return {n: given for n, given in enumerate(contributions(record, {})) if given is not None}
 
 
@@ -66,53 +66,60 @@ async def trace_episode(
     record: Record,
     client: ModelClient,
     guideline: Guideline,
-    notebook: VerdictStore[JudgeVerdict],
+    store: VerdictStore[JudgeVerdict],
     context: int = DEFAULT_CONTEXT,
 ) -> None:
-    """Asks only about actions that lack a verdict, so it resumes, and a repeat costs nothing."""
+    """Have a judge trace an episode, saving its verdicts in `store`.
+
+    It asks only about actions that have no verdict, so it can resume, and a repeat costs nothing.
+    """
     outcome = _OUTCOMES.get(record.end.status, _NO_OUTCOME)
-    system = "\n\n".join([guideline.text, _FORM, task_section(record), f"# Outcome\n\n{outcome}"])
-    tracer = _Tracer(record, JudgeClient(client, notebook, system, context), notebook)
+    system = "\n\n".join(
+        [guideline.text, _ANSWER_FORMAT, task_section(record), f"# Outcome\n\n{outcome}"]
+    )
+    tracer = _Tracer(record, JudgeClient(client, store, system, context), store)
     for _, actions in groupby(reversed(record.actions), key=lambda action: action.round):
         await tracer.judge_round([action.number for action in actions])
 
 
 class _Tracer:
     def __init__(
-        self, record: Record, asker: JudgeClient[JudgeVerdict], notebook: VerdictStore[JudgeVerdict]
+        self, record: Record, judge: JudgeClient[JudgeVerdict], store: VerdictStore[JudgeVerdict]
     ) -> None:
-        self._record, self._asker, self._notebook = record, asker, notebook
+        self._record, self._judge, self._store = record, judge, store
         self._lines = [action_line(action) for action in record.actions]
 
     async def judge_round(self, latest_first: list[int]) -> None:
         while True:
-            standing = self._standings()
-            lacking = {n: self._lines[n] for n in latest_first if self._lacks_verdict(n, standing)}
+            contributed = self._contributions()
+            missing = {
+                n: self._lines[n] for n in latest_first if self._lacks_verdict(n, contributed)
+            }
             try:
-                for batch in self._asker.batches(lacking):
+                for batch in self._judge.batches(missing):
                     await self._judge_batch(batch)
                 return
             except ContextOverflow as overflow:
-                self._asker.shrink(overflow)
+                self._judge.shrink(overflow)
 
-    def _standings(self) -> list[bool | None]:
-        return contributions(self._record, self._notebook.verdicts)
+    def _contributions(self) -> list[bool | None]:
+        return contributions(self._record, self._store.verdicts)
 
-    def _lacks_verdict(self, number: int, standing: list[bool | None]) -> bool:
-        """A yes that rests on an unjudged action stands, unless that action has proved a no."""
-        verdict = self._notebook.verdicts.get(number)
-        rests_on_nothing = verdict is None or all(standing[n] is False for n in verdict.enables)
-        return standing[number] is None and rests_on_nothing
+    def _lacks_verdict(self, number: int, contributed: list[bool | None]) -> bool:
+        """Whether to ask about it. A yes is asked again only if all that it enables is a no."""
+        verdict = self._store.verdicts.get(number)
+        rests_on_nothing = verdict is None or all(contributed[n] is False for n in verdict.enables)
+        return contributed[number] is None and rests_on_nothing
 
     async def _judge_batch(self, batch: Lines) -> None:
-        """An action is a no only if it enabled nothing in any part of the evidence."""
-        standing = self._standings()
-        later = [n for n in range(min(batch), len(standing)) if n not in batch]
+        """Judge a batch. An action is a no only if it enabled nothing in any part."""
+        contributed = self._contributions()
+        later = [n for n in range(min(batch), len(contributed)) if n not in batch]
         # Unjudged actions are shown too, last: a no must hold whichever way they turn out.
         evidence = {
-            n: self._lines[n] for mark in (True, None) for n in later if standing[n] is mark
+            n: self._lines[n] for mark in (True, None) for n in later if contributed[n] is mark
         }
-        parts, asked, unsure = self._asker.parts(evidence, batch), sorted(batch), set[int]()
+        parts, asked, unsure = self._judge.parts(evidence, batch), sorted(batch), set[int]()
         for part in parts:
 
             def final(
@@ -125,21 +132,21 @@ class _Tracer:
                 }
 
             shown = [*part, *batch]
-            question = JudgePrompt(
+            prompt = JudgePrompt(
                 partial(self._text, shown), partial(self._read, shown), final, len(parts) > 1
             )
-            verdicts = await self._asker.ask(question, asked)
+            verdicts = await self._judge.ask(prompt, asked)
             unsure.update(number for number in asked if number not in verdicts)
             asked = [n for n in asked if n not in verdicts or not verdicts[n].contributes]
 
     def _text(self, shown: list[int], asked: list[int]) -> str:
-        standing = self._standings()
+        contributed = self._contributions()
 
         def later(mark: bool | None) -> Lines:
             return {
-                n: self._asker.evidence(n, self._lines[n])
+                n: self._judge.evidence(n, self._lines[n])
                 for n in shown
-                if n > asked[0] and n not in asked and standing[n] is mark
+                if n > asked[0] and n not in asked and contributed[n] is mark
             }
 
         return "\n\n".join(
@@ -152,8 +159,8 @@ class _Tracer:
         self, shown: list[int], answer: str, asked: list[int]
     ) -> tuple[dict[int, JudgeVerdict], list[str]]:
         verdicts, faults = read_verdicts(answer, asked, shown, partial(_verdict, shown))
-        standing = self._standings()
-        refuted = {number for number in shown if standing[number] is False}
+        contributed = self._contributions()
+        refuted = {number for number in shown if contributed[number] is False}
         for number in sorted(verdicts, reverse=True):
             verdict = verdicts[number]
             enables = [later for later in verdict.enables if later not in refuted]

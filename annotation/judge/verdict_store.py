@@ -1,4 +1,4 @@
-"""Where a judge's work on one question about one episode is kept."""
+"""The interface to where a judge's calls and verdicts are stored."""
 
 from typing import Any, Protocol, TypeVar
 
@@ -10,6 +10,8 @@ V = TypeVar("V")
 
 
 class JudgeCall(msgspec.Struct, kw_only=True):
+    """One request to a judge, with its reply."""
+
     # A hash of the messages.
     key: str
     asked: list[int]
@@ -26,11 +28,13 @@ class JudgeCall(msgspec.Struct, kw_only=True):
 
 
 class VerdictStore(Protocol[V]):
+    """Holds one judge's calls and verdicts on one question about one episode."""
+
     # By action number, those stored so far.
     verdicts: dict[int, V]
 
     def faultless_reply(self, key: str) -> dict[str, Any] | None:
-        """The stored reply to the same messages, if it had no fault. It is not paid for again."""
+        """The stored reply to the same messages, if it had no fault. It saves paying twice."""
 
     async def save(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
-        """Stores both at once, and puts the verdicts in `verdicts` in place of any earlier."""
+        """Store a call and its verdicts atomically. They replace any earlier verdicts."""

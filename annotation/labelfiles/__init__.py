@@ -1,4 +1,9 @@
-"""Files of labels: read as people save them, and written so that they read back the same."""
+"""Reads label files as people save them, and writes them so that they read back the same.
+
+`reading` is the entry point. `text_formats` and `workbook` turn a file into tables, `columns` finds
+each table's `layout`, and `body` and `cells` parse the rest into `rows`. `summary` gives the
+raters' agreement, and `writing` writes CSV and JSON Lines.
+"""
 
 from annotation.labelfiles.layout import NamedColumns
 from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file

@@ -1,4 +1,4 @@
-"""Reads the rows under a header. A row that gives no label is counted, or else refused."""
+"""Parses the rows under a header. A row with no label is counted or refused, never ignored."""
 
 import re
 from collections.abc import Iterator
@@ -18,26 +18,27 @@ _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|count|average|mean):?", re.IGNOR
 
 
 def read_body(
-    table: CellTable, layout: ColumnLayout, named: NamedColumns, remarks: Diagnostics
+    table: CellTable, layout: ColumnLayout, named: NamedColumns, diagnostics: Diagnostics
 ) -> Iterator[FileLabel]:
+    """Yield a table's labels, and record its problems in `diagnostics`."""
     start = next(index for index, line in enumerate(table.lines) if line is layout.header)
     for line in filter(layout.has_label, table.lines[:start]):
         why = "this label stands above the header. Move the header to the top."
-        remarks.problem(why, place_of(line.number, table.sheet))
+        diagnostics.problem(why, place_of(line.number, table.sheet))
     for index, line in enumerate(table.lines[start + 1 :], start + 1):
         if _is_decoration(line, layout):
             continue
-        if not layout.has_label(line) and (later := later_layout(table, index, named, remarks)):
+        if not layout.has_label(line) and (later := later_layout(table, index, named, diagnostics)):
             layout = later
             continue
         try:
-            yield from _labels(line, table.sheet, layout, remarks)
+            yield from _labels(line, table.sheet, layout, diagnostics)
         except BadCell as error:
-            remarks.problem(str(error), place_of(line.number, table.sheet))
+            diagnostics.problem(str(error), place_of(line.number, table.sheet))
 
 
 def _is_decoration(line: Line, layout: ColumnLayout) -> bool:
-    """A rule, or the header again."""
+    """Whether the row is a horizontal rule, or a repeat of the header."""
     header = layout.header.cells
     if len(line.cells) == len(header) and all(
         cells.clean_cell(cell) == cells.clean_cell(name)
@@ -48,11 +49,11 @@ def _is_decoration(line: Line, layout: ColumnLayout) -> bool:
 
 
 def _labels(
-    line: Line, sheet: str | None, layout: ColumnLayout, remarks: Diagnostics
+    line: Line, sheet: str | None, layout: ColumnLayout, diagnostics: Diagnostics
 ) -> Iterator[FileLabel]:
     place = place_of(line.number, sheet)
     if _is_aside(line, layout):
-        remarks.tallies[_NO_LABEL].append(place)
+        diagnostics.tallies[_NO_LABEL].append(place)
         return
     if cells.is_no(layout.cell(line, "stands")):
         raise BadCell(
@@ -64,14 +65,14 @@ def _labels(
     }
     for rater, label in given.items():
         if cells.is_missing(label):
-            remarks.tallies[EMPTY].append(place)
+            diagnostics.tallies[EMPTY].append(place)
             continue
         item, episode, action = _item(line, layout)
         if not item or not rater:
             raise BadCell(f"this label has no {'rater' if item else 'item'}. Give one on each row.")
         time = cells.moment(written := layout.cell(line, "time"))
         if time is None and not cells.is_missing(written):
-            remarks.tallies[_NO_TIME].append(place)
+            diagnostics.tallies[_NO_TIME].append(place)
         yield FileLabel(
             item=item,
             rater=rater,
@@ -96,7 +97,7 @@ def _label(line: Line, layout: ColumnLayout) -> str:
 
 
 def _is_aside(line: Line, layout: ColumnLayout) -> bool:
-    """A title, a comment or a total. One that may hold a label is refused instead."""
+    """Whether the row is a title, a comment or a total. Raises BadCell if it may hold a label."""
     filled = [cell.strip() for cell in line.cells if cell.strip()]
     if layout.raters:
         return bool(_TOTAL.fullmatch(filled[0])) or (len(filled) == 1 and " " in filled[0])

@@ -1,4 +1,4 @@
-"""Reads one cell: an id, a label, who gave it, or a time."""
+"""Parses one cell: an id, a label, who gave it, or a time."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from math import isclose
 from typing import Literal
 
 from annotation.labelfiles.rows import quoted
-from annotation.labelfiles.workbook import UNWORKED
+from annotation.labelfiles.workbook import UNCOMPUTED
 from annotation.labelfiles.writing import unguarded
 from annotation.study.consensus import Answer
 
@@ -29,7 +29,7 @@ _GIVERS: dict[str, Literal["person", "model"]] = {
     "llm": "model",
     "ai": "model",
 }
-_UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 # Not three zeros: 1.000 may be a thousand.
 _WHOLE = re.compile(r"([0-9]+)[.,]00?")
 _POWER = re.compile(r"([0-9])(?:[.,]|(?=e))([0-9]*)e\+([0-9]{1,3})", re.IGNORECASE)
@@ -38,14 +38,14 @@ _SHEET_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A|#+)")
 
 
 class BadCell(Exception):
-    """Its message says what is wrong, and how to mend it."""
+    """A cell cannot be used. The message says why, and how to fix it."""
 
 
 def clean_cell(cell: str) -> str:
-    """Without what cannot be seen, and what a spreadsheet adds."""
+    """Remove invisible characters, extra spaces, and the formatting that a spreadsheet adds."""
     text = unguarded(cell)
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_UNSEEN))
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     text = " ".join(text.split())
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2 and cell[0] != "'":
         return text[2:-1]
@@ -56,8 +56,9 @@ def clean_cell(cell: str) -> str:
 
 
 def identifier(cell: str, what: str) -> str:
+    """Parse an id. `what` names it in errors: item, rater or episode."""
     text = clean_cell(cell)
-    _check_worked(cell, what)
+    _check_computed(cell, what)
     if re.search(r"[\r\n]", cell.strip()):
         raise BadCell(
             f"the {what} {quoted(cell)} runs over lines. Look for a stray quotation mark."
@@ -72,7 +73,7 @@ def identifier(cell: str, what: str) -> str:
 
 
 def is_made_number(cell: str, original: str) -> bool:
-    """Whether the cell is what a spreadsheet makes of an id such as 0012 or 123456e7."""
+    """Whether the cell is the number that a spreadsheet makes of an id such as 0012 or 123456e7."""
     try:
         return isclose(float(clean_cell(cell).replace(",", ".")), float(original), rel_tol=0.01)
     except ValueError:
@@ -97,7 +98,8 @@ def is_missing(cell: str) -> bool:
 
 
 def answer(cell: str) -> Answer:
-    _check_worked(cell, "label")
+    """Parse a label as yes, no or unsure, or raise BadCell."""
+    _check_computed(cell, "label")
     if found := _ANSWERS.get(_word(cell)):
         return found
     raise BadCell(
@@ -122,6 +124,7 @@ def marked_answer(marks: list[tuple[Answer, str]]) -> Answer | None:
 
 
 def giver(cell: str) -> Literal["person", "model"] | None:
+    """Parse `given_by`."""
     if is_missing(cell):
         return None
     if found := _GIVERS.get(_word(cell)):
@@ -130,7 +133,7 @@ def giver(cell: str) -> Literal["person", "model"] | None:
 
 
 def moment(cell: str) -> datetime | None:
-    """Only ISO 8601, since 01/02/2026 is two different days. With no zone it is UTC."""
+    """Parse an ISO 8601 time, in UTC by default. Other forms, like 01/02/2026, are ambiguous."""
     try:
         found = datetime.fromisoformat(clean_cell(cell))
         return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
@@ -142,8 +145,8 @@ def _word(cell: str) -> str:
     return unicodedata.normalize("NFKC", clean_cell(cell)).casefold().strip("'").rstrip(".!")
 
 
-def _check_worked(cell: str, what: str) -> None:
-    if cell == UNWORKED:
+def _check_computed(cell: str, what: str) -> None:
+    if cell == UNCOMPUTED:
         raise BadCell(
             f"the {what} is a formula with no saved value. Open the file in a spreadsheet and "
             "save it first. In LibreOffice, press Ctrl+Shift+F9 before you save."

@@ -1,4 +1,4 @@
-"""Finds a table's header and layout. One that is not certain is refused, and never guessed."""
+"""Finds a table's header and layout. An ambiguous table is refused, never guessed at."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ from annotation.labelfiles.layout import (
     words_of,
 )
 from annotation.labelfiles.rows import CellTable, Diagnostics, Line, place_of, quoted
-from annotation.labelfiles.workbook import UNWORKED
+from annotation.labelfiles.workbook import UNCOMPUTED
 from annotation.study.consensus import Answer
 from engine.errors import InputError, did_you_mean
 
@@ -46,8 +46,10 @@ _FLAGS = (
 )
 
 
-def find_layout(table: CellTable, named: NamedColumns, remarks: Diagnostics) -> ColumnLayout | None:
-    """None if no row is a header. Raises if one is, and can be read in more than one way."""
+def find_layout(
+    table: CellTable, named: NamedColumns, diagnostics: Diagnostics
+) -> ColumnLayout | None:
+    """Find the layout, or None if no row is a header. Raises InputError if it is ambiguous."""
     top = table.lines[:HEADER_WITHIN]
     headers = [
         _Header(line, table.lines[index + 1 : index + _ROWS_SAMPLED], table.sheet, named)
@@ -58,36 +60,36 @@ def find_layout(table: CellTable, named: NamedColumns, remarks: Diagnostics) -> 
     for fits in (_is_long_header, _is_wide_header):
         for header in headers:
             if header.has_named() and fits(header):
-                return header.layout(remarks)
+                return header.layout(diagnostics)
     return None
 
 
 def later_layout(
-    table: CellTable, index: int, named: NamedColumns, remarks: Diagnostics
+    table: CellTable, index: int, named: NamedColumns, diagnostics: Diagnostics
 ) -> ColumnLayout | None:
-    """That of a second header, where files were joined. Its columns may be in another order."""
+    """The layout of a second header at `index`, where two files were joined, or None."""
     line = table.lines[index]
     if not (named.headings or likeness(line.cells) > 1):
         return None
     header = _Header(line, table.lines[index + 1 : index + _ROWS_SAMPLED], table.sheet, named)
     if header.has_named() and _is_long_header(header):
-        return header.layout(remarks)
+        return header.layout(diagnostics)
     return None
 
 
-def no_layout(table: CellTable, named: NamedColumns, remarks: Diagnostics) -> InputError:
+def no_layout(table: CellTable, named: NamedColumns, diagnostics: Diagnostics) -> InputError:
     """The error for a table with no header, about the row that comes closest to one."""
     headers = [_Header(line, [], table.sheet, named) for line in table.lines[:HEADER_WITHIN]]
     header = max(headers, key=_Header.closeness)
     if absent := [name for name in named.headings if not header.called(name)]:
         hint = did_you_mean(absent[0], header.names)
-        return header.error(f"no column is named {quoted(absent[0])}.{hint}", remarks)
+        return header.error(f"no column is named {quoted(absent[0])}.{hint}", diagnostics)
     lacking = [role for role in _NEEDED if not (role in named.by_role or header.candidates(role))]
-    return header.error(f"no column is named {' or '.join(lacking or ['item'])}.", remarks)
+    return header.error(f"no column is named {' or '.join(lacking or ['item'])}.", diagnostics)
 
 
 class _Unclear(Exception):
-    """Its message says in which ways the table can be read."""
+    """The table is ambiguous. The message says in which ways it can be read."""
 
 
 def _is_long_header(header: "_Header") -> bool:
@@ -126,17 +128,17 @@ class _Header:
     sheet: str | None
     named: NamedColumns
 
-    def layout(self, remarks: Diagnostics) -> ColumnLayout:
+    def layout(self, diagnostics: Diagnostics) -> ColumnLayout:
         try:
-            return self._long(remarks) if _is_long_header(self) else self._wide(remarks)
+            return self._long(diagnostics) if _is_long_header(self) else self._wide(diagnostics)
         except _Unclear as unclear:
-            raise self.error(str(unclear), remarks) from None
+            raise self.error(str(unclear), diagnostics) from None
 
-    def error(self, why: str, remarks: Diagnostics) -> InputError:
+    def error(self, why: str, diagnostics: Diagnostics) -> InputError:
         shown = ", ".join(map(quoted, self.names[:_COLUMNS_SHOWN]))
         more = ", …" * (len(self.names) > _COLUMNS_SHOWN)
         place = place_of(self.line.number, self.sheet)
-        return remarks.error(f"{why}\nThe columns are {shown}{more}.\n{_FLAGS}", place)
+        return diagnostics.error(f"{why}\nThe columns are {shown}{more}.\n{_FLAGS}", place)
 
     @cached_property
     def names(self) -> list[str]:
@@ -205,7 +207,7 @@ class _Header:
 
     @cached_property
     def _has_row_names(self) -> bool:
-        """R and pandas write them first, under a blank heading."""
+        """Whether the first column holds row names. R and pandas give them a blank heading."""
         is_blank = self.names[0] in ("column 1", "Unnamed: 0")
         return is_blank and any(line.cells[0].strip() for line in self.body[:3])
 
@@ -214,9 +216,9 @@ class _Header:
         return [cell for cell in below if cell != self.line.cells[index] and not is_missing(cell)]
 
     def _holds_answers(self, index: int) -> bool:
-        """Most of its cells do, so that a slip in one is refused and does not drop the column."""
+        """Whether most cells are answers. So one typo is an error, and does not drop the column."""
         given = self._values(index)
-        return 2 * sum(is_answer(cell) or cell == UNWORKED for cell in given) > len(given)
+        return 2 * sum(is_answer(cell) or cell == UNCOMPUTED for cell in given) > len(given)
 
     def _varies_within(self, index: int, other: int) -> bool:
         """Whether rows that are the same in the other column differ in this one."""
@@ -232,7 +234,7 @@ class _Header:
             raise _Unclear(f"two columns are named {quoted(name)}. Rename one.")
         return found[0]
 
-    def _choose(self, role: str, remarks: Diagnostics) -> int:
+    def _choose(self, role: str, diagnostics: Diagnostics) -> int:
         """The one column that can have this role."""
         best, *others = self.candidates(role)
         own = self._roles[best]
@@ -242,7 +244,7 @@ class _Header:
             self._either(role, best, *rivals)
         if others:
             taken, other = quoted(self.names[best]), quoted(self.names[others[0]])
-            remarks.notes.append(f"The {role} was read from the column {taken}, not {other}.")
+            diagnostics.notes.append(f"The {role} was read from the column {taken}, not {other}.")
         return best
 
     def _is_rival(self, other: int, best: int) -> bool:
@@ -270,7 +272,7 @@ class _Header:
             return []
         return [index for index in self._unknown if signs & {*words_of(self.names[index])}]
 
-    def _shared(self, remarks: Diagnostics) -> dict[str, int]:
+    def _shared(self, diagnostics: Diagnostics) -> dict[str, int]:
         """The item's column, and those that are optional."""
         if len({*map(self._given, self.named.headings)}) < len(self.named.headings):
             raise _Unclear("one column is named twice.")
@@ -279,7 +281,7 @@ class _Header:
             if role in ("kind", "note", "time"):
                 columns[role] = self.candidates(role)[0]
             elif role not in _NEEDED:
-                columns[role] = self._choose(role, remarks)
+                columns[role] = self._choose(role, diagnostics)
         items, action = self.candidates("item"), columns.get("action")
         is_vague = not items or self._roles[items[0]].rank == VAGUE
         if self.named.item is not None:
@@ -290,7 +292,7 @@ class _Header:
         elif action is not None and is_vague and (not items or self._roles[action].ending):
             columns["item"] = columns.pop("action")
         elif items:
-            columns["item"] = self._choose("item", remarks)
+            columns["item"] = self._choose("item", diagnostics)
         elif not self._has_row_names:
             raise _Unclear("no column is named item.")
         elif rivals := self._unknown_rivals("item"):
@@ -299,29 +301,29 @@ class _Header:
             columns["item"] = 0
         return columns
 
-    def _long(self, remarks: Diagnostics) -> ColumnLayout:
-        columns = self._shared(remarks)
-        columns["rater"] = self._rater(remarks)
+    def _long(self, diagnostics: Diagnostics) -> ColumnLayout:
+        columns = self._shared(diagnostics)
+        columns["rater"] = self._rater(diagnostics)
         self._check_one_score(columns["rater"])
         if answers := self._answer_columns():
             names = ", ".join(quoted(self.names[index]) for index in answers)
-            remarks.notes.append(f"Read as a table with a column for each answer: {names}.")
+            diagnostics.notes.append(f"Read as a table with a column for each answer: {names}.")
             return ColumnLayout(self.line, columns, answers=answers)
         if self.named.labels:
             columns["label"] = self._given(self.named.labels[0])
         elif self.is_label_studio:
             columns["label"] = self._label_studio_answers()
         else:
-            columns["label"] = self._choose("label", remarks)
+            columns["label"] = self._choose("label", diagnostics)
         return ColumnLayout(self.line, columns)
 
-    def _rater(self, remarks: Diagnostics) -> int:
+    def _rater(self, diagnostics: Diagnostics) -> int:
         if self.named.raters:
             return self._given(self.named.raters[0])
         best = self.candidates("rater")[0]
         if self.is_label_studio and self._keys[best] == "annotator":
             return best
-        index = self._choose("rater", remarks)
+        index = self._choose("rater", diagnostics)
         if self._holds_answers(index) and all(map(is_word, self._values(index)[:3])):
             raise _Unclear(f"{quoted(self.names[index])} holds labels, not the names of raters.")
         if self.names[index].casefold() == "judge" and {*self._values(index)} == {"0", "1"}:
@@ -329,7 +331,7 @@ class _Header:
         return index
 
     def _check_one_score(self, rater: int) -> None:
-        """Langfuse exports the scores of every question together."""
+        """Refuse a Langfuse export that mixes the scores of several questions."""
         if {*self._keys} >= _LANGFUSE:
             score = self._keys.index("name")
             if score != rater and len(names := sorted({*self._values(score)})) > 1:
@@ -337,7 +339,7 @@ class _Header:
                 raise _Unclear(f"these are scores of several names: {some}. Export only one.")
 
     def _answer_columns(self) -> dict[int, Answer]:
-        """Empty unless each answer has a column of its own, which marks the rows that give it."""
+        """The answer that each column stands for. Empty unless each answer has its own column."""
         if given := [self._given(name) for name in self.named.labels]:
             return self._named_answer_columns(given)
         labels = self.candidates("label")
@@ -370,7 +372,7 @@ class _Header:
         return {index: meant for index, meant in answers.items() if meant}
 
     def _label_studio_answers(self) -> int:
-        """Their column is named by the user, and lies among the columns of the task's data."""
+        """Find Label Studio's answer column. The user named it, and it is among the task's data."""
         free = [i for i in (*self._unknown, *self.candidates("label")) if i not in self._taken]
         free = [index for index in free if self._keys[index] not in _ABOUT_AN_ANNOTATION]
         held = list(filter(self._holds_answers, free))
@@ -385,10 +387,10 @@ class _Header:
             return held[0]
         raise _Unclear("it is not clear which column holds the answers yes and no.")
 
-    def _wide(self, remarks: Diagnostics) -> ColumnLayout:
+    def _wide(self, diagnostics: Diagnostics) -> ColumnLayout:
         if self.named.labels:
             raise _Unclear("with a column for each rater, there is no one column of labels.")
-        columns = self._shared(remarks)
+        columns = self._shared(diagnostics)
         places = [*map(self._given, self.named.raters)] or self._rater_columns(columns)
         raters = {self.names[index]: index for index in places}
         if len(raters) < len(places):
@@ -396,11 +398,11 @@ class _Header:
         note = f"Read as a table with a column for each rater: {', '.join(map(quoted, raters))}."
         if rest := [quoted(self.names[index]) for index in self._unknown if index not in places]:
             note += f" Left out: {', '.join(rest[:10])}."
-        remarks.notes.append(note)
+        diagnostics.notes.append(note)
         return ColumnLayout(self.line, columns, raters)
 
     def _rater_columns(self, columns: dict[str, int]) -> list[int]:
-        """Those that hold labels, if each is surely a rater's. Any fact can be a yes or a no."""
+        """The columns that hold labels, if each is surely a rater's and not some yes-or-no fact."""
         places = self.unknown_with_answers()
         if self.questions:
             raise _Unclear("each answer has a column, but no column is named rater.")
@@ -419,11 +421,11 @@ class _Header:
         return places
 
     def _is_in_words(self, index: int) -> bool:
-        return any(is_word(cell) or cell == UNWORKED for cell in self._values(index))
+        return any(is_word(cell) or cell == UNCOMPUTED for cell in self._values(index))
 
 
 def _names_a_rater(words: list[str]) -> bool:
-    """As `rater1`, `R2` and `coder_b` do, and `rater1_sure` does not."""
+    """Whether a heading names a rater: `rater1`, `R2` or `coder_b`, but not `rater1_sure`."""
     if len(words) != 2:
         return False
     role = role_of(words[0])

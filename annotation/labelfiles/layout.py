@@ -1,4 +1,4 @@
-"""Which column of a table holds what: as the user named them, and as the table is read."""
+"""Which column of a table holds what, and what a heading says about its column."""
 
 import re
 from dataclasses import dataclass, field
@@ -47,6 +47,8 @@ _OPTION = re.compile(r"(?:(.*?)[_.:= -]+)?(not[_ ]sure|[^\W_]+)")
 
 
 class Role(NamedTuple):
+    """What a heading says its column holds, and how clearly. A lower `rank` is clearer."""
+
     name: str
     rank: int
     # The place in `_ENDINGS` of what follows the name.
@@ -62,7 +64,7 @@ class Option(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def role_of(heading: str) -> Role | None:
-    """`Item ID` and `Label (y/n)` have a role too."""
+    """The role that a heading names, if any. `Item ID` and `Label (y/n)` have one too."""
     if len(heading) > 80:
         return None
     name = re.sub(r"\(.*\)|\[.*\]|[\W_]", "", heading.casefold())
@@ -75,6 +77,7 @@ def role_of(heading: str) -> Role | None:
 
 @lru_cache(maxsize=1024)
 def option_of(heading: str) -> Option | None:
+    """Parse a heading such as `label_yes`."""
     if len(heading) > 80 or not (found := _OPTION.fullmatch(clean_cell(heading).casefold())):
         return None
     word = found[2].replace("_", " ")
@@ -83,7 +86,7 @@ def option_of(heading: str) -> Option | None:
 
 
 def words_of(heading: str) -> list[str]:
-    """`traceId` and `trace_id` both give trace and id."""
+    """Split a heading into words: `traceId` and `trace_id` both give trace and id."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading[:80]).casefold())
 
 
@@ -95,7 +98,7 @@ def likeness(cells: list[str]) -> int:
 
 @dataclass(frozen=True)
 class NamedColumns:
-    """The headings that the user gave. A role that is left out is told from the file."""
+    """The headings that the user gave. Any role that is left out is detected from the file."""
 
     item: str | None = None
     # One column of raters' names, or a column of labels for each rater.
@@ -116,6 +119,8 @@ class NamedColumns:
 
 @dataclass(frozen=True)
 class ColumnLayout:
+    """A table's header, and the column for each role, rater or answer."""
+
     header: Line
     # By role: the column's index.
     columns: dict[str, int]

@@ -1,4 +1,4 @@
-"""Reads a label file whole, or not at all. Its content says which kind it is, not its name."""
+"""Reads a label file completely or not at all. Its format is detected from its content."""
 
 import re
 import unicodedata
@@ -22,99 +22,9 @@ from annotation.labelfiles.workbook import read_workbook
 from engine.errors import InputError
 from engine.userfiles import decode_text
 
-_REPEATED = "Labels given twice, counted once"
-
-
-def reconcile(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
-    rows = _respell_items(_respell_raters(rows, remarks), remarks)
-    rows = _number_within_episodes(rows, remarks)
-    givers = _one_each(rows, "rater", "given_by", remarks)
-    episodes = _one_each(rows, "item", "episode", remarks)
-    kept: dict[tuple[str, str], FileLabel] = {}
-    for row in rows:
-        earlier = kept.setdefault((row.item, row.rater), row)
-        if earlier.label != row.label:
-            remarks.problem(
-                f"{quoted(row.rater)} says {row.label} of {quoted(row.item)}, but {earlier.label} "
-                f"at {earlier.place}. Delete the row that is wrong.",
-                row.place,
-            )
-        elif earlier is not row:
-            remarks.tallies[_REPEATED].append(row.place)
-            if row.note and row.note not in (earlier.note or ""):
-                note = f"{earlier.note}\n{row.note}" if earlier.note else row.note
-                kept[row.item, row.rater] = replace(earlier, note=note)
-    whole = []
-    for row in kept.values():
-        given_by, episode = givers.get(row.rater, row).given_by, episodes.get(row.item, row).episode
-        is_whole = (row.given_by, row.episode) == (given_by, episode)
-        whole.append(row if is_whole else replace(row, given_by=given_by, episode=episode))
-    return whole
-
-
-def _respell_raters(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
-    names = _spellings([(row.rater, row.item) for row in rows], "Raters", remarks)
-    return [replace(row, rater=names[row.rater]) if row.rater in names else row for row in rows]
-
-
-def _respell_items(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
-    names = _spellings([(row.item, row.rater) for row in rows], "Items", remarks)
-    return [replace(row, item=names[row.item]) if row.item in names else row for row in rows]
-
-
-def _spellings(uses: list[tuple[str, str]], what: str, remarks: Diagnostics) -> dict[str, str]:
-    """Names alike but for case, width, a full stop or leading zeros are one, unless labels overlap.
-
-    `uses` pairs each rater with an item, or each item with a rater.
-    """
-    groups: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
-    for name, partner in uses:
-        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".,")
-        groups[key.lstrip("0") if key.isdigit() else key].setdefault(name, set()).add(partner)
-    names: dict[str, str] = {}
-    for group in (group for group in groups.values() if len(group) > 1):
-        first, *others = sorted(group, key=lambda name: -len(group[name]))
-        is_one = sum(map(len, group.values())) == len(set[str]().union(*group.values()))
-        how = "read as one" if is_one else "kept apart, since their labels overlap"
-        remarks.tallies[f"{what} spelt almost alike, {how}"].append(
-            " and ".join(map(quoted, group))
-        )
-        if is_one:
-            names |= dict.fromkeys(others, first)
-    return names
-
-
-def _number_within_episodes(rows: list[FileLabel], remarks: Diagnostics) -> list[FileLabel]:
-    """One rater with an item `3` in two episodes shows that items are numbered within each."""
-    seen: dict[tuple[str, str], str] = {}
-    if all(row.episode and not re.search(r":[0-9]+$", row.item) for row in rows) and any(
-        seen.setdefault((row.item, row.rater), row.episode or "") != row.episode for row in rows
-    ):
-        remarks.notes.append("Item names repeat across episodes, so each was read as EPISODE:ITEM.")
-        return [replace(row, item=f"{row.episode}:{row.item}") for row in rows]
-    return rows
-
-
-def _one_each(
-    rows: list[FileLabel], owner: str, fact: str, remarks: Diagnostics
-) -> dict[str, FileLabel]:
-    """By rater or item: the first row that states this fact of it. No other may differ."""
-    first: dict[str, FileLabel] = {}
-    for row in rows:
-        if (value := getattr(row, fact)) is not None:
-            earlier = first.setdefault(name := getattr(row, owner), row)
-            if (other := getattr(earlier, fact)) != value:
-                remarks.problem(
-                    f"the {owner} {quoted(name)} has {fact} {quoted(value)}, but {quoted(other)} "
-                    f"at {earlier.place}. Correct one, or give the two {owner}s different names.",
-                    row.place,
-                )
-    return first
-
-
 MAX_BYTES = 20_000_000
-
 _NONE_NAMED = NamedColumns()
+_REPEATED = "Labels given twice, counted once"
 # How a study's export begins, as CSV and as JSON Lines.
 _OWN_EXPORT = re.compile(
     rb"\xef\xbb\xbfitem,rater,label,given_by,time,|"
@@ -123,6 +33,7 @@ _OWN_EXPORT = re.compile(
 
 
 def read_label_file(path: Path | str, named: NamedColumns = _NONE_NAMED) -> LabelFile:
+    """Read a CSV, xlsx or JSON file of labels. `named` has the columns that the user named."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -134,50 +45,145 @@ def read_label_file(path: Path | str, named: NamedColumns = _NONE_NAMED) -> Labe
 
 
 def parse_labels(data: bytes, name: str, named: NamedColumns = _NONE_NAMED) -> LabelFile:
-    """`name` is what errors call the file, and `named` has the columns that the user named."""
-    remarks = Diagnostics(name, is_limited=not _OWN_EXPORT.match(data))
-    tables = [table for table in _tables(data, named, remarks) if table.lines]
+    """Parse a file's bytes, or raise InputError. `name` is what errors call the file."""
+    diagnostics = Diagnostics(name, is_limited=not _OWN_EXPORT.match(data))
+    tables = [table for table in _tables(data, named, diagnostics) if table.lines]
     if not tables:
-        raise remarks.error("is empty. It needs the columns item, rater and label.")
-    layouts = [find_layout(table, named, remarks) for table in tables]
+        raise diagnostics.error("is empty. It needs the columns item, rater and label.")
+    layouts = [find_layout(table, named, diagnostics) for table in tables]
     known = next(filter(None, layouts), None)
     if known is None:
-        raise no_layout(tables[0], named, remarks)
+        raise no_layout(tables[0], named, diagnostics)
     rows: list[FileLabel] = []
     for table, layout in zip(tables, layouts, strict=True):
         if layout:
-            for row in read_body(table, layout, named, remarks):
+            for row in read_body(table, layout, named, diagnostics):
                 rows.append(row)
-                remarks.check_size(len(rows))
+                diagnostics.check_size(len(rows))
         elif all(map(known.has_label, table.lines[-3:])) and len(table.lines) > 3:
             why = "this sheet seems to hold labels, but has no header. Add one, or hide the sheet."
-            remarks.problem(why, place_of(table.lines[0].number, table.sheet))
+            diagnostics.problem(why, place_of(table.lines[0].number, table.sheet))
         else:
             sheet = quoted(table.sheet or "")
-            remarks.notes.append(f"Sheet {sheet} has no item, rater and label, and was left out.")
-    rows = reconcile(rows, remarks)
-    remarks.raise_problems()
-    empty = len(remarks.tallies.get(EMPTY, []))
+            diagnostics.notes.append(
+                f"Sheet {sheet} has no item, rater and label, and was left out."
+            )
+    rows = _reconcile(rows, diagnostics)
+    diagnostics.raise_problems()
+    empty = len(diagnostics.tallies.get(EMPTY, []))
     if not rows:
         where = f"all {empty:,} label cells are empty" if empty else "nothing is under its header"
-        raise remarks.error(f"holds no labels: {where}.")
-    return LabelFile(rows, empty, remarks.sentences())
+        raise diagnostics.error(f"holds no labels: {where}.")
+    return LabelFile(rows, empty, diagnostics.sentences())
 
 
-def _tables(data: bytes, named: NamedColumns, remarks: Diagnostics) -> list[CellTable]:
-    if len(data) > MAX_BYTES and remarks.is_limited:
-        raise remarks.error(f"is over the limit of {MAX_BYTES // 10**6} MB.")
+def _tables(data: bytes, named: NamedColumns, diagnostics: Diagnostics) -> list[CellTable]:
+    if len(data) > MAX_BYTES and diagnostics.is_limited:
+        raise diagnostics.error(f"is over the limit of {MAX_BYTES // 10**6} MB.")
     if data.startswith(b"PK\x03\x04"):
-        return read_workbook(data, remarks)
+        return read_workbook(data, diagnostics)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise remarks.error(
+        raise diagnostics.error(
             "is an old .xls workbook, or has a password. Save it as xlsx or CSV, with no password."
         )
-    text, note = decode_text(data, remarks.name)
+    text, note = decode_text(data, diagnostics.name)
     if note:
-        remarks.notes.append(note)
+        diagnostics.notes.append(note)
     if re.match(r"\s*+((#|//|```)[^\r\n]*+\s*+)*+(\[\s*+)?\{", text):
-        return [read_json_lines(text, named, remarks)]
+        return [read_json_lines(text, named, diagnostics)]
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
-        raise remarks.error("is a web page or XML. Open it in a spreadsheet, and save it as xlsx.")
-    return [read_delimited(text, remarks)]
+        raise diagnostics.error(
+            "is a web page or XML. Open it in a spreadsheet, and save it as xlsx."
+        )
+    return [read_delimited(text, diagnostics)]
+
+
+def _reconcile(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
+    """Make the rows consistent: one spelling of a name, one label for each rater and item."""
+    rows = _respell_items(_respell_raters(rows, diagnostics), diagnostics)
+    rows = _number_within_episodes(rows, diagnostics)
+    givers = _one_each(rows, "rater", "given_by", diagnostics)
+    episodes = _one_each(rows, "item", "episode", diagnostics)
+    kept: dict[tuple[str, str], FileLabel] = {}
+    for row in rows:
+        earlier = kept.setdefault((row.item, row.rater), row)
+        if earlier.label != row.label:
+            diagnostics.problem(
+                f"{quoted(row.rater)} says {row.label} of {quoted(row.item)}, but {earlier.label} "
+                f"at {earlier.place}. Delete the row that is wrong.",
+                row.place,
+            )
+        elif earlier is not row:
+            diagnostics.tallies[_REPEATED].append(row.place)
+            if row.note and row.note not in (earlier.note or ""):
+                note = f"{earlier.note}\n{row.note}" if earlier.note else row.note
+                kept[row.item, row.rater] = replace(earlier, note=note)
+    whole = []
+    for row in kept.values():
+        given_by, episode = givers.get(row.rater, row).given_by, episodes.get(row.item, row).episode
+        is_whole = (row.given_by, row.episode) == (given_by, episode)
+        whole.append(row if is_whole else replace(row, given_by=given_by, episode=episode))
+    return whole
+
+
+def _respell_raters(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
+    names = _spellings([(row.rater, row.item) for row in rows], "Raters", diagnostics)
+    return [replace(row, rater=names[row.rater]) if row.rater in names else row for row in rows]
+
+
+def _respell_items(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
+    names = _spellings([(row.item, row.rater) for row in rows], "Items", diagnostics)
+    return [replace(row, item=names[row.item]) if row.item in names else row for row in rows]
+
+
+def _spellings(uses: list[tuple[str, str]], what: str, diagnostics: Diagnostics) -> dict[str, str]:
+    """Map each variant spelling of a name to its most used one.
+
+    Names that differ only in case, width, a full stop or leading zeros are merged, unless their
+    labels overlap. `uses` pairs each rater with an item, or each item with a rater.
+    """
+    groups: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)
+    for name, partner in uses:
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".,")
+        groups[key.lstrip("0") if key.isdigit() else key].setdefault(name, set()).add(partner)
+    names: dict[str, str] = {}
+    for group in (group for group in groups.values() if len(group) > 1):
+        first, *others = sorted(group, key=lambda name: -len(group[name]))
+        is_one = sum(map(len, group.values())) == len(set[str]().union(*group.values()))
+        how = "read as one" if is_one else "kept apart, since their labels overlap"
+        diagnostics.tallies[f"{what} spelt almost alike, {how}"].append(
+            " and ".join(map(quoted, group))
+        )
+        if is_one:
+            names |= dict.fromkeys(others, first)
+    return names
+
+
+def _number_within_episodes(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
+    """Prefix items with their episode, if one rater has the same item name in two episodes."""
+    seen: dict[tuple[str, str], str] = {}
+    if all(row.episode and not re.search(r":[0-9]+$", row.item) for row in rows) and any(
+        seen.setdefault((row.item, row.rater), row.episode or "") != row.episode for row in rows
+    ):
+        diagnostics.notes.append(
+            "Item names repeat across episodes, so each was read as EPISODE:ITEM."
+        )
+        return [replace(row, item=f"{row.episode}:{row.item}") for row in rows]
+    return rows
+
+
+def _one_each(
+    rows: list[FileLabel], owner: str, fact: str, diagnostics: Diagnostics
+) -> dict[str, FileLabel]:
+    """By rater or item: the first row that states this fact of it. No other may differ."""
+    first: dict[str, FileLabel] = {}
+    for row in rows:
+        if (value := getattr(row, fact)) is not None:
+            earlier = first.setdefault(name := getattr(row, owner), row)
+            if (other := getattr(earlier, fact)) != value:
+                diagnostics.problem(
+                    f"the {owner} {quoted(name)} has {fact} {quoted(value)}, but {quoted(other)} "
+                    f"at {earlier.place}. Correct one, or give the two {owner}s different names.",
+                    row.place,
+                )
+    return first

@@ -1,4 +1,4 @@
-"""What a label file holds, and what its reader has to say about it."""
+"""The records of the label file reader: tables, labels, and messages for the user."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -16,6 +16,8 @@ _SHOWN = 5
 
 @dataclass(frozen=True, slots=True)
 class FileLabel:
+    """One rater's label on one item, and where in the file it is."""
+
     item: str
     rater: str
     label: Answer
@@ -39,7 +41,7 @@ class FileLabel:
 
 @dataclass(frozen=True)
 class LabelFile:
-    """`rows` has one label for each rater and item."""
+    """A parsed label file. `rows` has one label for each rater and item."""
 
     rows: list[FileLabel]
     # Rows that name an item and a rater, and give no label.
@@ -49,6 +51,8 @@ class LabelFile:
 
 
 class Line(NamedTuple):
+    """One row of a table, with its line number."""
+
     number: int
     cells: list[str]
 
@@ -62,20 +66,22 @@ class CellTable(NamedTuple):
 
 @dataclass
 class Diagnostics:
-    """Gathers problems, so that a file can be mended in one go and not a line at a time."""
+    """Collects a file's problems and notes, so that the user can fix them all at once."""
 
     name: str
     # False for a study's own export, which is as large as the study.
     is_limited: bool = True
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    # By what befell them: the places of rows.
+    # The places of rows, by what was done with them.
     tallies: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def error(self, why: str, place: str | None = None) -> InputError:
+        """Make an error that names the file, and the place if there is one."""
         return InputError(f"{self.name}, {place}: {why}" if place else f"{self.name} {why}")
 
     def problem(self, why: str, place: str) -> None:
+        """Record a problem for `raise_problems`."""
         self.problems.append(str(self.error(why, place)))
 
     def raise_problems(self) -> None:
@@ -89,6 +95,7 @@ class Diagnostics:
             raise self.error(f"is over the limit of {MAX_ROWS:,} rows.")
 
     def sentences(self) -> list[str]:
+        """The notes and tallies, as sentences for the user."""
         return list(dict.fromkeys(self.notes)) + [
             f"{what}: {len(places):,} ({'; '.join(places[:3])}{'; …' * (len(places) > 3)})."
             for what, places in self.tallies.items()
@@ -96,11 +103,13 @@ class Diagnostics:
 
 
 def place_of(line: int, sheet: str | None) -> str:
+    """A row's position in words, such as `line 3`."""
     if sheet is None:
         return f"line {line}"
     return f"row {line}" if sheet == NO_SHEET else f"sheet {quoted(sheet)}, row {line}"
 
 
 def quoted(text: str) -> str:
+    """The user's text for a message: on one line, shortened, and in backticks."""
     line = text.replace("\r", "\\r").replace("\n", "\\n")
     return f"`{line[:60]}{'…' * (len(line) > 60)}`"

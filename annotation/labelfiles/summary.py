@@ -21,12 +21,17 @@ _GivenBy = GivenBy | None
 
 
 class RaterPair(msgspec.Struct, kw_only=True):
+    """The agreement of two raters."""
+
     raters: tuple[str, str]
     given_by: _GivenBy
+    # The items on which both said yes or no.
     n: int
     agreement: float | None
+    # Cohen's kappa, or null with its `reason`.
     kappa: float | None
     reason: str | None
+    # Kappa's 95% interval, or null with its `interval_reason`.
     interval: tuple[float, float] | None
     interval_reason: str | None
     episodes: int | None
@@ -45,20 +50,26 @@ class RaterGroup(msgspec.Struct, kw_only=True):
     unsure: int
     # The items with two labels of yes or no, which alpha rests on.
     n: int
+    # Krippendorff's alpha, or null with its `reason`.
     alpha: float | None
     reason: str | None
 
 
 class LabelFileSummary(msgspec.Struct, kw_only=True):
+    """The agreement of every two raters, and alpha for each group of raters."""
+
     pairs: list[RaterPair]
     groups: list[RaterGroup]
+    # How many labels were empty.
     empty: int
     unsure_treatment: str = UNSURE
     weighting: str = UNWEIGHTED
+    # All that was left out, or read in one of several possible ways.
     notes: list[str]
 
 
 def summarise_labels(file: LabelFile) -> LabelFileSummary:
+    """Compute the agreement in a label file, leaving out check items and settled ties."""
     groups: defaultdict[_GivenBy, dict[str, dict[str, FileLabel]]] = defaultdict(dict)
     rows = [row for row in file.rows if row.kind not in ("check", "settlement")]
     for row in sorted(rows, key=lambda row: (row.given_by != "person", row.rater)):

@@ -1,4 +1,4 @@
-"""Reads the sheets of an xlsx workbook, within limits: a small one can unpack to a huge one."""
+"""Reads the sheets of an xlsx workbook, within limits: a small file can unpack to a huge one."""
 
 import io
 import re
@@ -14,26 +14,27 @@ from engine.errors import InputError
 MAX_UNPACKED = 100_000_000
 # Empty ones count: a file of a few bytes can claim a cell in the billionth row.
 MAX_CELLS = 5_000_000
-# Stands for a formula that no spreadsheet has worked out, which would pass for an empty cell.
-UNWORKED = "=formula with no saved value"
+# Stands for a formula that no spreadsheet has computed, which would look like an empty cell.
+UNCOMPUTED = "=formula with no saved value"
 
 
-def read_workbook(data: bytes, remarks: Diagnostics) -> list[CellTable]:
+def read_workbook(data: bytes, diagnostics: Diagnostics) -> list[CellTable]:
+    """Read each visible sheet as a table."""
     from openpyxl import load_workbook
 
     try:
-        _check_archive(data, remarks)
+        _check_archive(data, diagnostics)
         is_computed = _is_computed(data)
         with warnings.catch_warnings():
             # They are about styles and drop-down lists, which we do not read.
             warnings.filterwarnings("ignore", module="openpyxl")
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            budget, tables = _Budget(remarks), []
+            budget, tables = _Budget(diagnostics), []
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     tables.append(CellTable(_lines(sheet, budget, is_computed), sheet.title))
                 else:
-                    remarks.notes.append(
+                    diagnostics.notes.append(
                         f"Sheet {quoted(sheet.title)} is hidden, and was left out."
                     )
         return tables
@@ -41,12 +42,14 @@ def read_workbook(data: bytes, remarks: Diagnostics) -> list[CellTable]:
         raise
     # A damaged workbook raises whatever the zip, XML or number reader under openpyxl does.
     except Exception:
-        raise remarks.error("is damaged, or is no xlsx workbook. Save it again as xlsx.") from None
+        raise diagnostics.error(
+            "is damaged, or is no xlsx workbook. Save it again as xlsx."
+        ) from None
 
 
 class _Budget:
-    def __init__(self, remarks: Diagnostics) -> None:
-        self._remarks, self._cells, self._rows = remarks, 0, 0
+    def __init__(self, diagnostics: Diagnostics) -> None:
+        self._remarks, self._cells, self._rows = diagnostics, 0, 0
 
     def spend(self, cells: int, rows: int = 0) -> None:
         self._cells += cells
@@ -59,14 +62,14 @@ class _Budget:
             )
 
 
-def _check_archive(data: bytes, remarks: Diagnostics) -> None:
-    """The sizes that an archive declares hold, since `zipfile` reads no further than them."""
+def _check_archive(data: bytes, diagnostics: Diagnostics) -> None:
+    """Check its type and size. Declared sizes can be trusted: `zipfile` reads no further."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = archive.namelist()
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-            raise remarks.error(f"unpacks to over the limit of {MAX_UNPACKED // 10**6} MB.")
+            raise diagnostics.error(f"unpacks to over the limit of {MAX_UNPACKED // 10**6} MB.")
     if "[Content_Types].xml" not in names or "xl/workbook.bin" in names:
-        raise remarks.error(
+        raise diagnostics.error(
             "is an archive but no xlsx workbook: perhaps ods, xlsb, Numbers or zip. "
             "Save the labels as xlsx or CSV."
         )
@@ -102,7 +105,7 @@ def _lines(sheet: Any, budget: _Budget, is_computed: bool) -> list[Line]:
 
 
 def _fill_in(sheet: Any, rows: dict[int, list[str]], budget: _Budget, is_computed: bool) -> None:
-    """Merged cells and unworked formulas, of which openpyxl's streaming reader says nothing."""
+    """Fill in merged cells and uncomputed formulas, which openpyxl's streaming reader skips."""
     from openpyxl.utils.cell import coordinate_to_tuple
     from openpyxl.worksheet.cell_range import CellRange
 
@@ -118,11 +121,11 @@ def _fill_in(sheet: Any, rows: dict[int, list[str]], budget: _Budget, is_compute
             if tag == "c" and element.find("{*}f") is not None:
                 value = element.findtext("{*}v") or ""
                 if is_computed:
-                    is_worked = bool(value) or element.get("t") == "str"
+                    has_value = bool(value) or element.get("t") == "str"
                 else:
-                    is_worked = value not in ("", "0")
-                if not is_worked and (where := element.get("r")):
-                    put(*coordinate_to_tuple(where), UNWORKED)
+                    has_value = value not in ("", "0")
+                if not has_value and (where := element.get("r")):
+                    put(*coordinate_to_tuple(where), UNCOMPUTED)
             elif tag == "mergeCell":
                 area = CellRange(element.attrib["ref"])
                 budget.spend(area.max_row - area.min_row)

@@ -1,4 +1,4 @@
-"""Writes labels as CSV that a spreadsheet cannot take for formulas, and as JSON Lines."""
+"""Writes labels as JSON Lines, or as CSV in which a spreadsheet finds no formulas."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ _FORMULA = re.compile(r"'*[\s=+\-@\uff1d\uff0b\uff0d\uff20]")
 
 
 def write_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel reads it in the system's code page."""
+    """Write CSV as UTF-8 with a byte-order mark. Without one, Excel uses the system's code page."""
     rows = list(rows)
     columns = list({name: None for row in rows for name in row}) or ["item", "rater", "label"]
     text = io.StringIO()
@@ -25,16 +25,18 @@ def write_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
 
 
 def write_jsonl(rows: Iterable[Mapping[str, object]]) -> bytes:
+    """Write one JSON object for each row."""
     lines = (json.dumps(dict(row), ensure_ascii=False, default=_plain) + "\n" for row in rows)
     return "".join(lines).encode()
 
 
 def guarded(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet could run as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def unguarded(cell: str) -> str:
-    """Takes off the apostrophe that `guarded` put on."""
+    """Remove the apostrophe that `guarded` added."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -1,4 +1,4 @@
-"""Agreement between two sources of yes-or-no labels."""
+"""Agreement on yes-or-no labels: Cohen's kappa for two sources, Krippendorff's alpha for more."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,26 +11,8 @@ from annotation.stats.bootstrap import BootstrapInterval, FloatArray
 from annotation.stats.bootstrap import bootstrap_interval as interval
 
 
-class Alpha(msgspec.Struct):
-    # The items with at least two labels; no other counts.
-    n: int
-    alpha: float | None
-    reason: str | None
-
-
-def krippendorff_alpha(items: Iterable[Sequence[bool]]) -> Alpha:
-    pairable = [(sum(labels), len(labels) - sum(labels)) for labels in items if len(labels) > 1]
-    if not pairable:
-        return Alpha(0, None, "No item has two labels.")
-    yes, no = (sum(side) for side in zip(*pairable, strict=True))
-    if not yes or not no:
-        return Alpha(len(pairable), None, "Every label is the same, so alpha is undefined.")
-    observed = sum(y * n / (y + n - 1) for y, n in pairable)
-    return Alpha(len(pairable), 1 - (yes + no - 1) * observed / (yes * no), None)
-
-
 class LabelPair(NamedTuple):
-    """One item that both have labelled."""
+    """The labels that two sources gave to one item."""
 
     first: bool
     second: bool
@@ -39,23 +21,39 @@ class LabelPair(NamedTuple):
 
 
 class Agreement(msgspec.Struct, kw_only=True):
+    """How well two sources agree, with a 95% interval for kappa."""
+
+    # The items that both answered.
     n: int
     episodes: int | None
-    # Weighted back to the population that was sampled.
+    # The share on which they agree, weighted back to the population that was sampled.
     agreement: float | None
+    # Cohen's kappa: 1 is full agreement and 0 is chance. Null if both always give the same answer.
     kappa: float | None
-    # Why kappa is None.
+    # Why `kappa` is null.
     reason: str | None
+    # Kappa's 95% interval, from resampled episodes.
     interval: tuple[float, float] | None
+    # Why `interval` is null.
     interval_reason: str | None
     # Counts of items. The first's yes and no are the rows, and the second's the columns.
     confusion: list[list[int]]
-    # What those counts give as they stand.
+    # The same figures from those counts, without weights.
     unweighted_agreement: float | None
     unweighted_kappa: float | None
 
 
+class Alpha(msgspec.Struct):
+    """Krippendorff's alpha, or the reason why it is undefined."""
+
+    # The items with at least two labels of yes or no. No other counts.
+    n: int
+    alpha: float | None
+    reason: str | None
+
+
 def pair_agreement(items: Iterable[LabelPair]) -> Agreement:
+    """Compute observed agreement and Cohen's kappa. The interval needs each item's episode."""
     tally, by_episode = [0.0] * 4, defaultdict[str | None, list[float]](lambda: [0.0] * 4)
     for item in items:
         cell = 2 * (not item.first) + (not item.second)
@@ -82,6 +80,18 @@ def pair_agreement(items: Iterable[LabelPair]) -> Agreement:
         unweighted_agreement=_observed(counts),
         unweighted_kappa=None if reason else float(_kappa(counts)),
     )
+
+
+def krippendorff_alpha(items: Iterable[Sequence[bool]]) -> Alpha:
+    """Compute alpha from each item's labels. Items may have different numbers of labels."""
+    pairable = [(sum(labels), len(labels) - sum(labels)) for labels in items if len(labels) > 1]
+    if not pairable:
+        return Alpha(0, None, "No item has two labels.")
+    yes, no = (sum(side) for side in zip(*pairable, strict=True))
+    if not yes or not no:
+        return Alpha(len(pairable), None, "Every label is the same, so alpha is undefined.")
+    observed = sum(y * n / (y + n - 1) for y, n in pairable)
+    return Alpha(len(pairable), 1 - (yes + no - 1) * observed / (yes * no), None)
 
 
 def _why_undefined(counts: FloatArray) -> str | None:

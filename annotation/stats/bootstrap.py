@@ -1,4 +1,4 @@
-"""95% intervals that resample whole episodes, since the actions of one episode go together."""
+"""95% bootstrap intervals. They resample whole episodes, because an episode's actions correlate."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,6 +8,8 @@ from statistics import NormalDist
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+
+from annotation.stats.distributions import t_quantile
 
 FloatArray = NDArray[np.float64]
 
@@ -25,10 +27,14 @@ class BootstrapInterval(msgspec.Struct, frozen=True):
 def bootstrap_interval(
     rows: FloatArray, statistic: Callable[[FloatArray], FloatArray]
 ) -> BootstrapInterval:
-    """`rows` has a row of sums for each episode. `statistic` gives a value, or NaN, for each total.
+    """The expanded percentile interval of a statistic, from seeded resamples.
 
-    A plain percentile interval is too narrow on few episodes, so its tails are widened to those of
-    Student's t (the expanded percentile interval). The resamples are seeded.
+    A plain percentile interval is too narrow with few episodes, so its tails are widened to those
+    of Student's t.
+
+    Args:
+        rows: One row of sums for each episode.
+        statistic: Maps each resample's column totals to a value, or to NaN.
     """
     episodes = len(rows)
     if episodes < FEWEST_EPISODES:
@@ -44,7 +50,7 @@ def bootstrap_interval(
         return BootstrapInterval(
             None, "Every episode gives the same value, so resampling shows no spread."
         )
-    tail = NormalDist().cdf(-sqrt(episodes / (episodes - 1)) * student_975(episodes - 1))
+    tail = NormalDist().cdf(-sqrt(episodes / (episodes - 1)) * t_quantile(0.975, episodes - 1))
     low, high = np.quantile(values, [tail, 1 - tail])
     return BootstrapInterval((float(low), float(high)))
 
@@ -56,16 +62,3 @@ def _resamples(episodes: int) -> NDArray[np.uint8]:
     times = np.random.RandomState(0).multinomial(episodes, [1 / episodes] * episodes, RESAMPLES)
     # An episode is drawn once on average, and never near 255 times.
     return times.astype(np.uint8)
-
-
-def student_975(freedom: int) -> float:
-    """The 97.5% point of Student's t, by its series in 1/freedom: within 0.001 from 4 on."""
-    z = NormalDist().inv_cdf(0.975)
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return float(sum(term / freedom**power for power, term in enumerate(terms)))

@@ -1,4 +1,4 @@
-"""The beta and Student's t quantiles, which are too little to make users install scipy for."""
+"""Quantiles of the beta and Student's t distributions, so that users need not install scipy."""
 
 import math
 from functools import lru_cache
@@ -9,6 +9,7 @@ _TINY = 1e-300
 
 
 def beta_cdf(x: float, a: float, b: float) -> float:
+    """The cumulative distribution function of Beta(a, b)."""
     if not 0 < x < 1:
         return float(x >= 1)
     # The continued fraction converges quickly only on the near side of the mean.
@@ -19,7 +20,7 @@ def beta_cdf(x: float, a: float, b: float) -> float:
 
 @lru_cache(maxsize=4096)
 def beta_quantile(share: float, a: float, b: float) -> float:
-    """Newton's method, which falls back on halving whenever a step would leave its bracket."""
+    """The quantile of Beta(a, b), by Newton's method with bisection as a fallback."""
     low, high, x = 0.0, 1.0, a / (a + b)
     while high - low > _PRECISION and 0 < x < 1:
         excess = beta_cdf(x, a, b) - share
@@ -32,7 +33,7 @@ def beta_quantile(share: float, a: float, b: float) -> float:
 
 
 def t_quantile(share: float, freedom: float) -> float:
-    """For a share above one half."""
+    """The quantile of Student's t with `freedom` degrees of freedom. `share` must be over 0.5."""
     x = max(beta_quantile(2 * (1 - share), freedom / 2, 0.5), _TINY)
     return math.sqrt(freedom * (1 - x) / x)
 

@@ -1,6 +1,6 @@
 """95% intervals for a mean whose observations come in clusters.
 
-Seeds and repeats of one task are alike, so the evidence is the tasks' means, not the episodes.
+Seeds and repeats of one task correlate, so the independent observations are the tasks' means.
 """
 
 import math
@@ -23,7 +23,7 @@ class Clusters(NamedTuple):
 
     @classmethod
     def of(cls, observations: Iterable[tuple[str, float, float]]) -> Self:
-        """From each observation's cluster, value and weight, in any order."""
+        """Group observations, each given as (cluster, value, weight), in any order."""
         found = defaultdict[str, tuple[list[float], list[float]]](lambda: ([], []))
         for cluster, value, weight in observations:
             values, weights = found[cluster]
@@ -38,7 +38,7 @@ class Clusters(NamedTuple):
 
     @property
     def effective(self) -> float:
-        """Kish's count: as many clusters of one size would weigh as evenly."""
+        """Kish's effective number of clusters."""
         return math.fsum(self.weights) ** 2 / math.fsum(w * w for w in self.weights)
 
     @property
@@ -49,10 +49,11 @@ class Clusters(NamedTuple):
 
 
 def share_interval(clusters: Clusters) -> Interval:
-    """For values from 0 to 1. With one yes or no a cluster it is exactly Clopper-Pearson's.
+    """The interval for a mean of values from 0 to 1.
 
-    Each limit allows for one more cluster, unseen and as far that way as can be. So a team that
-    won every task still gets an interval, where the bootstrap and the t interval give a point.
+    With one yes or no in each cluster, it is exactly the Clopper-Pearson interval. Each limit
+    allows for one more cluster, unseen and as extreme as possible. So a team that won every task
+    still gets an interval, where the bootstrap and the t interval give a point.
     """
     return _limit(clusters, 0.0, LEVEL / 2), _limit(clusters, 1.0, 1 - LEVEL / 2)
 

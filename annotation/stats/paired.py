@@ -1,4 +1,4 @@
-"""Differences between two teams on the same worlds, and whether chance explains them."""
+"""Paired differences between two teams on the same worlds, with significance tests."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -9,11 +9,13 @@ import numpy as np
 from annotation.stats.intervals import Clusters, t_interval
 
 # A multiple of 1 to 8, so that means over up to eight repeats fall on the grid and tie exactly.
-_STEPS_A_UNIT = 840
+_STEPS_PER_UNIT = 840
 _FEWEST_STEPS, _MOST_STEPS = 100_000, 400_000
 
 
 class Difference(msgspec.Struct, frozen=True, kw_only=True):
+    """A mean paired difference, with its 95% interval and p-value."""
+
     value: float | None = None
     low: float | None = None
     high: float | None = None
@@ -30,16 +32,19 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     best: float | None = None
 
     def times(self, factor: float) -> Self:
+        """The same difference, scaled by `factor`."""
         names = ("value", "low", "high", "worst", "best")
         known = {name: found for name in names if (found := getattr(self, name)) is not None}
         return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
 
 
 def difference_of(pairs: Sequence[tuple[str, float, float]], *, jumps: bool = True) -> Difference:
-    """From each pair's cluster, difference (-1 to 1) and weight.
+    """Estimate and test a mean paired difference.
 
-    A measure that `jumps`, as success does, is mostly tied and now and then far apart. A small
-    sample may hold none of those pairs, so the interval allows for one each way.
+    Args:
+        pairs: Each pair's cluster, difference (-1 to 1) and weight.
+        jumps: Whether the measure is mostly tied and sometimes far apart, as success is. A small
+            sample may hold no such pair, so the interval allows for one in each direction.
     """
     if not pairs:
         return Difference()
@@ -64,7 +69,7 @@ def sign_flip_p(sums: Sequence[float]) -> float:
     total = sum(map(abs, sums))
     if total < 1e-9:
         return 1.0
-    scale = _STEPS_A_UNIT * max(1, _FEWEST_STEPS // (_STEPS_A_UNIT * max(total, 1e-3)))
+    scale = _STEPS_PER_UNIT * max(1, _FEWEST_STEPS // (_STEPS_PER_UNIT * max(total, 1e-3)))
     steps = np.rint(np.array(sums) * scale).astype(np.int64)
     steps //= max(np.gcd.reduce(steps), 1)
     if (size := np.abs(steps).sum()) > _MOST_STEPS:
@@ -81,7 +86,7 @@ def sign_flip_p(sums: Sequence[float]) -> float:
 
 
 def with_holm(differences: Sequence[Difference]) -> list[Difference]:
-    """Those that were tested are corrected for one another."""
+    """Fill in `p_holm` for each difference that has a p-value."""
     ps = iter(holm([one.p for one in differences if one.p is not None]))
     return [
         one if one.p is None else msgspec.structs.replace(one, p_holm=next(ps))
@@ -90,8 +95,8 @@ def with_holm(differences: Sequence[Difference]) -> list[Difference]:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """Each p corrected for the others, in the order given."""
-    corrected, floor = [0.0] * len(ps), 0.0
+    """Apply Holm's correction for multiple comparisons. The order of the p-values is kept."""
+    corrected, highest = [0.0] * len(ps), 0.0
     for rank, at in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
-        corrected[at] = floor = max(floor, min(1.0, (len(ps) - rank) * ps[at]))
+        corrected[at] = highest = max(highest, min(1.0, (len(ps) - rank) * ps[at]))
     return corrected

@@ -1,4 +1,4 @@
-"""How small a difference a planned sweep could detect."""
+"""Power analysis: the smallest difference that a planned sweep could detect."""
 
 import math
 from collections.abc import Sequence
@@ -17,9 +17,10 @@ ASSUMPTIONS = (
 
 
 def detectable_difference(sizes: Sequence[int], comparisons: int = 1) -> float | None:
-    """In success rate. `sizes` has one team's number of episodes in each cluster.
+    """The smallest detectable difference in success rate.
 
-    None if the clusters are too few for any difference to be significant.
+    `sizes` has one team's number of episodes in each cluster. Returns None if the clusters are too
+    few for any difference to be significant.
     """
     sizes = [size for size in sizes if size > 0]
     level = LEVEL / max(comparisons, 1)

@@ -1,4 +1,4 @@
-"""The raters' common answer. `unsure` is an abstention."""
+"""The raters' consensus on each item, by majority vote. `unsure` is an abstention."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -14,6 +14,7 @@ Votes = Mapping[ItemKey, Counter[Answer]]
 
 
 def count_votes(labels: Labels) -> Votes:
+    """Count each answer on each item."""
     found: defaultdict[ItemKey, Counter[Answer]] = defaultdict(Counter)
     for answers in labels.values():
         for key, answer in answers.items():
@@ -22,14 +23,16 @@ def count_votes(labels: Labels) -> Votes:
 
 
 def is_tie(count: Counter[Answer]) -> bool:
+    """Whether an item has as many yes as no votes, and at least one of each."""
     return count["yes"] == count["no"] > 0
 
 
 def ties(counts: Votes) -> list[ItemKey]:
+    """The items that are tied."""
     return [key for key, count in counts.items() if is_tie(count)]
 
 
 def find_consensus(counts: Votes, settled: Mapping[ItemKey, bool]) -> dict[ItemKey, bool]:
-    """The majority. The owner's word counts only while the item is a tie."""
+    """The majority answer on each item. `settled` is the owner's, and counts only for a tie."""
     majority = {key: c["yes"] > c["no"] for key, c in counts.items() if c["yes"] != c["no"]}
     return majority | {key: settled[key] for key in ties(counts) if key in settled}

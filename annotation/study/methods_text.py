@@ -1,4 +1,4 @@
-"""A methods paragraph for a paper, filled with a study's figures and saying what they lack."""
+"""Writes a study's figures, and their limits, as a methods paragraph for a paper."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from engine.text import counted
 
 
 def methods_paragraph(report: AgreementReport, guideline: str, *, held_out: bool = False) -> str:
-    """`guideline` is the version that the raters read."""
+    """Write the paragraph. `guideline` is the version that the raters read."""
     if not report.labels:
         return f"No {report.given_by} has labelled an item of this part of the study yet."
     return " ".join(_sentences(report, guideline, held_out))

@@ -70,6 +70,8 @@ _ROUNDS = (
 
 @dataclass(frozen=True)
 class Exercise:
+    """A practice question about one seat's action in one round, with its answer."""
+
     round: int
     seat: str
     contributes: bool
@@ -143,7 +145,7 @@ class _Script:
 
 @cache
 def practice_record() -> Record:
-    """Plays the script. It starts an event loop of its own, so call it outside of one."""
+    """Play the practice episode. It starts its own event loop, so call it outside of one."""
     task = Task.model_validate(_TASK)
     scenario = Scenario(id="practice", task=task, map=shipped_map("greenvale"), rules=base_rules())
     return Record(play_in_memory(Setup(scenario.trimmed()), _Script()))

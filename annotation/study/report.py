@@ -1,4 +1,7 @@
-"""A study's figures, from the labels of people or of models, and never both."""
+"""A study's figures: agreement between sources of labels, and each team's estimated CCE.
+
+A report uses the labels of people or of models, never both.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -17,71 +20,16 @@ from annotation.stats.agreement import (
     krippendorff_alpha,
     pair_agreement,
 )
-from annotation.stats.bootstrap import bootstrap_interval as interval
-from annotation.study.consensus import ItemKey, Labels, count_votes, ties
-from annotation.study.consensus import find_consensus as consensus
+from annotation.stats.bootstrap import bootstrap_interval
+from annotation.study.consensus import ItemKey, Labels, count_votes, find_consensus, ties
 from annotation.study.sampling import SampleItem
-
-
-class ShareEstimate(msgspec.Struct):
-    """A mean over the episodes in which both chat and other actions have a label."""
-
-    value: float | None
-    episodes: int
-    interval: tuple[float, float] | None
-    interval_reason: str | None
-
-
-class TeamCce(msgspec.Struct):
-    team: str
-    # Its successful episodes in the sample.
-    episodes: int
-    raters_cce: ShareEstimate
-    # By judge: its share of yes less the raters', on the items that both have labelled.
-    bias: dict[str, ShareEstimate]
-
-
-def team_estimates(
-    items: Sequence[SampleItem],
-    consensus: Mapping[ItemKey, bool],
-    judges: Mapping[str, Mapping[ItemKey, bool]],
-) -> list[TeamCce]:
-    found = []
-    for team in sorted({item.team for item in items if item.succeeded}):
-        own = [item for item in items if item.team == team and item.succeeded]
-        bias = {
-            name: _estimate(
-                own, {k: verdicts[k] - consensus[k] for k in consensus if k in verdicts}
-            )
-            for name, verdicts in judges.items()
-        }
-        found.append(TeamCce(team, len({i.episode for i in own}), _estimate(own, consensus), bias))
-    return found
-
-
-def _estimate(items: Sequence[SampleItem], values: Mapping[ItemKey, int]) -> ShareEstimate:
-    kinds: defaultdict[str, defaultdict[bool, list[SampleItem]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for item in sorted(items, key=lambda item: item.key):
-        if item.key in values:
-            kinds[item.episode][item.is_chat].append(item)
-    shares = [
-        sum(kind[0].kind_size * mean(values[item.key] for item in kind) for kind in episode) / size
-        for episode in (list(by_kind.values()) for by_kind in kinds.values())
-        if (size := episode[0][0].episode_size) == sum(kind[0].kind_size for kind in episode)
-    ]
-    rows = np.array([[share, 1.0] for share in shares]).reshape(-1, 2)
-    spread = interval(rows, lambda totals: totals[:, 0] / totals[:, 1])
-    return ShareEstimate(
-        mean(shares) if shares else None, len(shares), spread.bounds, spread.reason
-    )
-
 
 GivenBy = Literal["person", "model"]
 
 
 class LabelSource(msgspec.Struct, frozen=True):
+    """Where labels come from: a rater, the consensus, a judge or the ledger."""
+
     kind: Literal["rater", "consensus", "judge", "ledger"]
     name: str
     guideline: str | None = None
@@ -94,6 +42,8 @@ CONSENSUS, LEDGER = LabelSource("consensus", "consensus"), LabelSource("ledger",
 
 
 class Disagreement(msgspec.Struct):
+    """An item on which two sources differ, with both answers."""
+
     episode: str
     action: int
     first: bool
@@ -101,18 +51,25 @@ class Disagreement(msgspec.Struct):
 
 
 class SourcePair(Agreement, kw_only=True):
+    """The agreement of two sources, overall and on subsets of the items."""
+
     raters: tuple[str, str]
     sources: tuple[LabelSource, LabelSource]
-    # None with the ledger, which does not assess chat.
+    # The same figures on chat alone. Null with the ledger, which does not assess chat.
     chat: Agreement | None
+    # The same without success actions, refused actions, `sleep` and `complete`, which are easy to
+    # agree on.
     without_trivial: Agreement
+    # Open one at `/episodes/EPISODE/replay?action=N`.
     disagreements: list[Disagreement]
     note: str | None
-    # One of the two is a judge that lacks a verdict on some item.
+    # One of the two is a judge that lacks a verdict on some item. Do not quote its figures.
     unfinished: bool
 
 
 class RaterCounts(msgspec.Struct):
+    """How many labels a rater gave, and how many check items it got right."""
+
     name: str
     labels: int
     unsure: int
@@ -120,13 +77,37 @@ class RaterCounts(msgspec.Struct):
     checks_right: int
 
 
+class ShareEstimate(msgspec.Struct):
+    """A mean over the episodes in which both chat and other actions have a label."""
+
+    value: float | None
+    episodes: int
+    interval: tuple[float, float] | None
+    interval_reason: str | None
+
+
+class TeamCce(msgspec.Struct):
+    """The raters' estimate of a team's CCE on its successes, and each judge's bias against it."""
+
+    team: str
+    # Its successful episodes in the sample.
+    episodes: int
+    # The mean share of actions that the consensus says contributed.
+    raters_cce: ShareEstimate
+    # For each finished judge: its share less the raters', on the same actions. Success actions
+    # count as yes, as in CCE. Above 0, the judge overstates CCE.
+    bias: dict[str, ShareEstimate]
+
+
 class AgreementReport(msgspec.Struct, kw_only=True):
+    """Every figure of one part of a study."""
+
     given_by: GivenBy
     items: int
     chat_items: int
     episodes: int
     teams: int
-    # Items with as many labels as the study asks for, and with a consensus.
+    # The items with as many labels as the study asks for.
     complete: int
     with_consensus: int
     ties_settled: int
@@ -134,7 +115,9 @@ class AgreementReport(msgspec.Struct, kw_only=True):
     labels: int
     unsure: int
     raters: list[RaterCounts]
+    # Krippendorff's alpha among all raters.
     alpha: Alpha
+    # Each pair among raters, consensus, judges and ledger, on the actions that both answered.
     pairs: list[SourcePair]
     # The items that no judge is asked about. They are in no judge's pairs.
     unasked: int
@@ -148,7 +131,7 @@ class AgreementReport(msgspec.Struct, kw_only=True):
 
 @dataclass(frozen=True)
 class StudyData:
-    """`items` is the part to report on, open or held out, check items included."""
+    """The input of a report. `items` is the open or the held-out part, with its check items."""
 
     items: Sequence[SampleItem]
     raters_per_item: int
@@ -165,14 +148,15 @@ class StudyData:
     other_question: Collection[LabelSource] = ()
 
 
-def agreement_report(evidence: StudyData) -> AgreementReport:
-    items = {item.key: item for item in evidence.items if item.expected is None}
+def agreement_report(data: StudyData) -> AgreementReport:
+    """Compute a study's figures."""
+    items = {item.key: item for item in data.items if item.expected is None}
     labels = {
         rater: {key: answer for key, answer in answers.items() if key in items}
-        for rater, answers in sorted(evidence.labels.items())
+        for rater, answers in sorted(data.labels.items())
     }
     counts = count_votes(labels)
-    agreed, tied = consensus(counts, evidence.settled), ties(counts)
+    agreed, tied = find_consensus(counts, data.settled), ties(counts)
     sources: dict[LabelSource, Mapping[ItemKey, bool]] = {
         LabelSource("rater", rater): {
             k: answer == "yes" for k, answer in answers.items() if answer != "unsure"
@@ -180,46 +164,46 @@ def agreement_report(evidence: StudyData) -> AgreementReport:
         for rater, answers in labels.items()
         if answers
     }
-    sources |= {CONSENSUS: agreed, **evidence.judges}
-    if evidence.ledger:
+    sources |= {CONSENSUS: agreed, **data.judges}
+    if data.ledger:
         sources[LEDGER] = {
-            k: v for k, v in evidence.ledger.items() if k in items and not items[k].is_chat
+            k: v for k, v in data.ledger.items() if k in items and not items[k].is_chat
         }
     weights = _weights(list(items.values()))
-    unasked = {key: evidence.unasked[key] for key in items if key in evidence.unasked}
+    unasked = {key: data.unasked[key] for key in items if key in data.unasked}
     unjudged = {
         judge: sum(key not in verdicts and key not in unasked for key in items)
-        for judge, verdicts in evidence.judges.items()
+        for judge, verdicts in data.judges.items()
     }
     # Judged CCE counts the success actions, so its bias does too.
     judged_cce = {
-        str(judge): {} if unjudged[judge] or judge in evidence.other_question else {**v, **unasked}
-        for judge, v in evidence.judges.items()
+        str(judge): {} if unjudged[judge] or judge in data.other_question else {**v, **unasked}
+        for judge, v in data.judges.items()
     }
-    has_cce = CONSENSUS not in evidence.other_question
+    has_cce = CONSENSUS not in data.other_question
     return AgreementReport(
-        given_by=evidence.given_by,
+        given_by=data.given_by,
         items=len(items),
         chat_items=sum(item.is_chat for item in items.values()),
         episodes=len({item.episode for item in items.values()}),
         teams=len({item.team for item in items.values()}),
-        complete=sum(count.total() >= evidence.raters_per_item for count in counts.values()),
+        complete=sum(count.total() >= data.raters_per_item for count in counts.values()),
         with_consensus=len(agreed),
         ties_settled=sum(key in agreed for key in tied),
         ties_open=sum(key not in agreed for key in tied),
         labels=sum(count.total() for count in counts.values()),
         unsure=sum(count["unsure"] for count in counts.values()),
-        raters=[_rater_row(rater, evidence, labels) for rater in labels],
+        raters=[_rater_row(rater, data, labels) for rater in labels],
         alpha=krippendorff_alpha([True] * c["yes"] + [False] * c["no"] for c in counts.values()),
         pairs=[_pair(a, b, sources, weights, unjudged) for a, b in combinations(sources, 2)],
         unasked=len(unasked),
         unjudged={str(judge): count for judge, count in unjudged.items()},
-        estimates=team_estimates(list(items.values()), agreed, judged_cce) if has_cce else [],
+        estimates=_team_estimates(list(items.values()), agreed, judged_cce) if has_cce else [],
     )
 
 
 def _weights(items: list[SampleItem]) -> dict[SampleItem, float]:
-    """How many of the pool's actions each item stands for: 1 over its chance of being drawn."""
+    """Each item's sampling weight: 1 over its chance of being drawn."""
     drawn = Counter(team for team, _ in {(item.team, item.episode) for item in items})
     return {
         item: item.team_pool / drawn[item.team] * item.kind_size / item.kind_drawn
@@ -262,9 +246,46 @@ def _pair(
     )
 
 
-def _rater_row(rater: str, evidence: StudyData, labels: Labels) -> RaterCounts:
-    given = evidence.labels[rater]
-    checks = [item for item in evidence.items if item.expected is not None and item.key in given]
+def _rater_row(rater: str, data: StudyData, labels: Labels) -> RaterCounts:
+    given = data.labels[rater]
+    checks = [item for item in data.items if item.expected is not None and item.key in given]
     right = sum(given[item.key] == ("yes" if item.expected else "no") for item in checks)
     unsure = sum(answer == "unsure" for answer in labels[rater].values())
     return RaterCounts(rater, len(labels[rater]), unsure, len(checks), right)
+
+
+def _team_estimates(
+    items: Sequence[SampleItem],
+    consensus: Mapping[ItemKey, bool],
+    judges: Mapping[str, Mapping[ItemKey, bool]],
+) -> list[TeamCce]:
+    found = []
+    for team in sorted({item.team for item in items if item.succeeded}):
+        own = [item for item in items if item.team == team and item.succeeded]
+        bias = {
+            name: _estimate(
+                own, {k: verdicts[k] - consensus[k] for k in consensus if k in verdicts}
+            )
+            for name, verdicts in judges.items()
+        }
+        found.append(TeamCce(team, len({i.episode for i in own}), _estimate(own, consensus), bias))
+    return found
+
+
+def _estimate(items: Sequence[SampleItem], values: Mapping[ItemKey, int]) -> ShareEstimate:
+    kinds: defaultdict[str, defaultdict[bool, list[SampleItem]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for item in sorted(items, key=lambda item: item.key):
+        if item.key in values:
+            kinds[item.episode][item.is_chat].append(item)
+    shares = [
+        sum(kind[0].kind_size * mean(values[item.key] for item in kind) for kind in episode) / size
+        for episode in (list(by_kind.values()) for by_kind in kinds.values())
+        if (size := episode[0][0].episode_size) == sum(kind[0].kind_size for kind in episode)
+    ]
+    rows = np.array([[share, 1.0] for share in shares]).reshape(-1, 2)
+    spread = bootstrap_interval(rows, lambda totals: totals[:, 0] / totals[:, 1])
+    return ShareEstimate(
+        mean(shares) if shares else None, len(shares), spread.bounds, spread.reason
+    )

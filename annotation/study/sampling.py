@@ -22,6 +22,8 @@ CHAT_SHARE = 1 / 3
 
 
 class SampleItem(msgspec.Struct, frozen=True, kw_only=True):
+    """One sampled action, with the counts that its sampling weight is computed from."""
+
     episode: str
     action: int
     team: str
@@ -53,10 +55,13 @@ def draw_sample(
     hold_out: float = 0,
     checks: int = 0,
 ) -> list[SampleItem]:
-    """`pool` gives each episode's team. Only the episodes that are drawn are loaded.
+    """Draw a seeded sample. It is smaller than `size` only if the pool has no more actions.
 
-    The sample is smaller than `size` only if the pool has no more actions. `hold_out` is the share
-    of each team's drawn episodes that is held out. Check items come on top of `size`.
+    Args:
+        pool: Each episode's team, by episode id.
+        load: Loads an episode. Only those that are drawn are loaded.
+        hold_out: The share of each team's drawn episodes to hold out.
+        checks: How many check items to add on top of `size`.
     """
     teams = Counter(pool.values())
     if not pool:
@@ -97,7 +102,7 @@ def draw_sample(
                     spare.append(msgspec.structs.replace(item, expected=success))
     spare = _shuffled(spare, lambda item: item.key, seed, "checks")
     by_answer = [[item for item in spare if item.expected is answer] for answer in (True, False)]
-    return items + list(islice(_in_turns(by_answer), checks))
+    return items + list(islice(_round_robin(by_answer), checks))
 
 
 def _draw_episodes(
@@ -106,11 +111,11 @@ def _draw_episodes(
     teams = _shuffled(sorted(set(pool.values())), str, seed, "teams")
     episodes = _shuffled(list(pool), str, seed, "episodes")
     wanted = max(ceil(size / ACTIONS_AN_EPISODE), min(FEWEST_EPISODES, size // 2))
-    # Whole turns of the teams, where the size allows, so that each has as many episodes.
+    # A multiple of the number of teams, if the size allows, so that each has as many episodes.
     wanted = min(ceil(wanted / len(teams)) * len(teams), size // 2)
     records: dict[str, Record] = {}
     actions = 0
-    for id_ in _in_turns([[e for e in episodes if pool[e] == team] for team in teams]):
+    for id_ in _round_robin([[e for e in episodes if pool[e] == team] for team in teams]):
         if len(records) >= wanted and actions >= size:
             break
         if (record := load(id_)).own_actions:
@@ -122,14 +127,14 @@ def _draw_episodes(
 
 
 def _quotas(records: dict[str, Record], size: int) -> list[int]:
-    """As even as the episodes' lengths allow."""
+    """How many actions to draw from each episode: as even as their lengths allow."""
     slots = [[number] * len(record.own_actions) for number, record in enumerate(records.values())]
-    taken = Counter(islice(_in_turns(slots), size))
+    taken = Counter(islice(_round_robin(slots), size))
     return [taken[number] for number in range(len(records))]
 
 
 def _kinds(record: Record, quota: int) -> list[tuple[list[Action], int]]:
-    """Chat and other actions, each with how many to draw: at least one, to be weighted up."""
+    """Chat and other actions, each with how many to draw: at least one, so each has a weight."""
     chat = [action for action in record.own_actions if action.message]
     other = [action for action in record.own_actions if not action.message]
     share = max(CHAT_SHARE, len(chat) / len(record.own_actions))
@@ -139,7 +144,7 @@ def _kinds(record: Record, quota: int) -> list[tuple[list[Action], int]]:
 
 
 def _held_out(drawn: list[str], pool: Mapping[str, str], share: float) -> set[str]:
-    """The last of each team's episodes. Each team keeps at least one in the open."""
+    """Choose the last of each team's episodes to hold out. Each team keeps at least one open."""
     held: set[str] = set()
     for team in set(pool.values()):
         own = [id_ for id_ in drawn if pool[id_] == team]
@@ -153,5 +158,5 @@ def _shuffled(things: Sequence[T], name: Callable[[T], object], seed: int, purpo
     return sorted(things, key=lambda thing: draw(seed, 0, str(name(thing)), purpose, 2**64))
 
 
-def _in_turns(lists: Sequence[Sequence[T]]) -> Iterator[T]:
+def _round_robin(lists: Sequence[Sequence[T]]) -> Iterator[T]:
     return (thing for row in zip_longest(*lists) for thing in row if thing is not None)

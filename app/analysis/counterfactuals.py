@@ -1,4 +1,4 @@
-"""Finds an episode's necessary actions, once, in this process or in one of their own."""
+"""Finds and stores an episode's necessary actions, in this process or in a child process."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from app.store import Store
 from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
 from engine.errors import InputError, RunError
 
-# Signals are the parent's to handle. So is the path: the working folder may hold a user's app.py.
+# The parent handles signals. It also passes its path: the working folder may hold a user's app.py.
 _START = """
 import json, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -25,35 +25,38 @@ serve(sys.argv[2])
 
 
 def run_counterfactuals(
-    store: Store, id_: str, watch: AnalysisMonitor | None = None
+    store: Store, id_: str, monitor: AnalysisMonitor | None = None
 ) -> list[NecessaryAction]:
-    """Blocks for a time in the square of the episode's length, unless the result is known."""
+    """Return the necessary actions, finding and storing them first if needed.
+
+    It blocks for a time that grows with the square of the episode's length.
+    """
     id_, record = open_record(store, id_)
     if (known := known_counterfactuals(store, id_, record)) is not None:
         return known
-    watching = watch or AnalysisMonitor()
+    active = monitor or AnalysisMonitor()
 
     def progress(done: int) -> None:
-        watching.check()
-        watching.progress("counterfactual", done, len(record.actions))
+        active.check()
+        active.progress("counterfactual", done, len(record.actions))
 
     progress(0)
     verifier = setup_of(store, store.episode(id_), record.start).verifier
-    return _keep(store, id_, find_necessary(record, verifier, progress))
+    return _save(store, id_, find_necessary(record, verifier, progress))
 
 
 def known_counterfactuals(store: Store, id_: str, record: Record) -> list[NecessaryAction] | None:
-    """The result if it takes no replay: it is stored, or the episode has no progress to lose."""
+    """The necessary actions, if no replay is needed: they are stored, or there was no progress."""
     record.need_ledger("counterfactual")
     with store.database.reading() as connection:
         stored = read_counterfactuals(connection, id_)
     if stored is None and not (record.succeeded or record.end.partial):
-        return _keep(store, id_, [])
+        return _save(store, id_, [])
     return stored
 
 
-def run_counterfactuals_in_subprocess(store: Store, id_: str, watch: AnalysisMonitor) -> None:
-    """As `run_counterfactuals`, in a child process, so that a server goes on answering."""
+def run_counterfactuals_in_subprocess(store: Store, id_: str, monitor: AnalysisMonitor) -> None:
+    """Call `run_counterfactuals` in a child process, so that a server stays responsive."""
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _START, json.dumps(sys.path), id_],
         stdin=subprocess.DEVNULL,
@@ -62,11 +65,11 @@ def run_counterfactuals_in_subprocess(store: Store, id_: str, watch: AnalysisMon
     ) as child:
         assert child.stdout
         try:
-            for news in map(json.loads, child.stdout):
-                if "error" in news:
-                    raise RunError(news["error"])
-                watch.check()
-                watch.progress("counterfactual", news["done"], news["total"])
+            for message in map(json.loads, child.stdout):
+                if "error" in message:
+                    raise RunError(message["error"])
+                monitor.check()
+                monitor.progress("counterfactual", message["done"], message["total"])
         except Stopped:
             child.kill()
             raise
@@ -75,27 +78,27 @@ def run_counterfactuals_in_subprocess(store: Store, id_: str, watch: AnalysisMon
 
 
 def serve(id_: str) -> None:
-    """The child process. Once its parent is gone, its next report of progress ends it."""
+    """The child's entry point. If its parent is gone, it exits at its next progress report."""
     # A task's verifier may print.
     out = os.dup(1)
     os.dup2(2, 1)
 
-    def tell(**news: object) -> None:
+    def send(**message: object) -> None:
         try:
-            os.write(out, f"{json.dumps(news)}\n".encode())
+            os.write(out, f"{json.dumps(message)}\n".encode())
         except OSError:
             sys.exit(1)
 
     try:
         with Store.open() as store:
             run_counterfactuals(
-                store, id_, AnalysisMonitor(lambda _, done, n: tell(done=done, total=n))
+                store, id_, AnalysisMonitor(lambda _, done, n: send(done=done, total=n))
             )
     except (InputError, RunError) as error:
-        tell(error=str(error))
+        send(error=str(error))
 
 
-def _keep(store: Store, id_: str, necessary: list[NecessaryAction]) -> list[NecessaryAction]:
+def _save(store: Store, id_: str, necessary: list[NecessaryAction]) -> list[NecessaryAction]:
     with store.database.writing() as connection:
         save_counterfactuals(connection, id_, necessary)
     return necessary

@@ -1,4 +1,4 @@
-"""The few numbers that a report needs from an episode's log and verdicts, worked out once."""
+"""Digests: the few numbers that a report needs from an episode, computed once and cached."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -26,13 +26,13 @@ from app.store.analysis.cached_results import (
 from engine.errors import InputError
 from engine.events import ModelCall
 
-# Raise it when a digest's fields, or the way to any of them, change.
+# Raise it when a digest's fields change, or how any of them is computed.
 DIGEST_VERSION = 3
 
 
 # A report holds these for every episode. They form no cycle, so the collector need not count them.
 class CceSource(msgspec.Struct, frozen=True, gc=False):
-    """Where a CCE comes from."""
+    """Where a CCE comes from: a method, and for a judge its name and guideline version."""
 
     method: MethodName
     judge: str | None = None
@@ -40,7 +40,7 @@ class CceSource(msgspec.Struct, frozen=True, gc=False):
 
 
 class CceShare(msgspec.Struct, frozen=True, gc=False):
-    """A win's CCE, with its unjudged actions counted as no and as yes."""
+    """A win's CCE from one source. `least` counts unjudged actions as no, and `most` as yes."""
 
     source: CceSource
     least: float
@@ -54,6 +54,8 @@ class CceShare(msgspec.Struct, frozen=True, gc=False):
 
 
 class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """What a report needs to know from one episode's log and verdicts."""
+
     # Only a win has any.
     shares: tuple[CceShare, ...] = ()
     # By kind, from the true state. None if that cannot be read.
@@ -73,7 +75,11 @@ _decode = msgspec.json.Decoder(Digest).decode
 def digests_of(
     store: Store, episodes: Sequence[str], go_on: Callable[[int], bool] = lambda _: True
 ) -> dict[str, Digest]:
-    """Of finished episodes. Before each log is read, `go_on` is told how many are left."""
+    """Return the digests of finished episodes, computing and storing those that are out of date.
+
+    Before each log is read, `go_on` is called with the number left. If it returns False, the rest
+    are left out.
+    """
     methods = ",".join(CCE_METHODS)
     version = f"{DIGEST_VERSION}/{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}/{methods}"
     found: dict[str, Digest] = {}
@@ -84,9 +90,9 @@ def digests_of(
             if stamp == version + stamps[id_]:
                 with suppress(msgspec.DecodeError):
                     found[id_] = _decode(data)
-    lacking = [id_ for id_ in episodes if id_ not in found]
-    for done, id_ in enumerate(lacking):
-        if not go_on(len(lacking) - done):
+    missing = [id_ for id_ in episodes if id_ not in found]
+    for done, id_ in enumerate(missing):
+        if not go_on(len(missing) - done):
             break
         try:
             found[id_] = _digest(store, id_)
@@ -101,7 +107,7 @@ def digests_of(
 
 
 def keep_digest(store: Store, episode: str) -> None:
-    """Spares the next report from reading this finished episode's log."""
+    """Store a finished episode's digest now, so that the next report need not read its log."""
     digests_of(store, [episode])
 
 
@@ -130,8 +136,8 @@ def _digest(store: Store, id_: str) -> Digest:
 def _shares(connection: Connection, id_: str, record: Record) -> list[CceShare]:
     began = judge_runs.of_episode(connection, id_)
     shares = [
-        _share(record, traced_graph(connection, record, cover), began[cover])
-        for cover in traces(connection, id_)
+        _share(record, traced_graph(connection, record, key), began[key])
+        for key in traces(connection, id_)
     ]
     return shares + [_share(record, graph) for graph in exact_graphs(connection, id_, record)]
 

@@ -1,4 +1,4 @@
-"""An episode's findings: those of the true state, and those of each judge that read its chat."""
+"""Reads an episode's findings: those from the true state, and those from judges' chat reviews."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -17,7 +17,7 @@ Reviews = dict[str, dict[int, Review]]
 
 
 def true_findings(record: Record) -> tuple[list[Finding], str | None]:
-    """The findings, or why there are none: an old or imported log must still open."""
+    """The findings from the true state, or why there are none. An old or imported log may fail."""
     try:
         return find_faults(record), None
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -25,23 +25,24 @@ def true_findings(record: Record) -> tuple[list[Finding], str | None]:
         return [], f"No findings from the true state: its task or state cannot be read ({cause})."
 
 
-def review_cover(id_: str, judge: str) -> JudgeRunKey:
+def review_key(id_: str, judge: str) -> JudgeRunKey:
     return JudgeRunKey(id_, judge, "review", REVIEW_VERSION)
 
 
 def stored_reviews(connection: Connection, id_: str) -> Reviews:
-    """By judge, for every judge of the episode, even one that has reviewed nothing."""
-    judges = dict.fromkeys(cover.judge for cover in judge_runs.of_episode(connection, id_))
-    return {j: judge_runs.verdicts(connection, review_cover(id_, j), Review) for j in judges}
+    """The stored reviews of every judge of the episode, even one that has reviewed nothing."""
+    judges = dict.fromkeys(key.judge for key in judge_runs.of_episode(connection, id_))
+    return {j: judge_runs.verdicts(connection, review_key(id_, j), Review) for j in judges}
 
 
 def with_judged(record: Record, found: list[Finding], reviews: Reviews) -> list[Finding]:
+    """Add the findings of the reviews to `found`, in the order of their actions."""
     judged = [f for judge in reviews for f in reviewed_findings(record, reviews[judge], judge)]
     return sorted([*found, *judged], key=lambda f: (f.action, f.kind))
 
 
 def by_fault(findings: Iterable[F]) -> list[list[F]]:
-    """Judges that find one kind of fault in one message have found one fault, not several."""
+    """Group findings by action and kind. Several judges may have found the same fault."""
     faults: dict[tuple[int, str], list[F]] = {}
     for finding in dict.fromkeys(findings):
         faults.setdefault((finding.action, finding.kind), []).append(finding)

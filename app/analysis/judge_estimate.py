@@ -1,4 +1,4 @@
-"""What judges would cost: the real requests are built, and a stand-in answers from the ledger."""
+"""Estimates what judging would cost, by building the real requests for a mock judge."""
 
 import asyncio
 import json
@@ -14,7 +14,7 @@ from annotation.judge.chat_review import Review, review_chat, reviewable_message
 from annotation.judge.trace import trace_episode
 from annotation.judge.verdict_store import JudgeCall
 from annotation.record import Record
-from app.analysis.findings import review_cover
+from app.analysis.findings import review_key
 from app.analysis.judge_runner import CapScope, JudgeJob, cap_on
 from app.analysis.judges import Judge
 from app.analysis.queries import load_record
@@ -35,32 +35,37 @@ JUDGING_ASSUMPTIONS = (
     "The requests are the real ones, for a judge that credits the ledger's actions and all chat, "
     f"with a sentence for each. {ESTIMATE_BASIS} Faulty replies add to it."
 )
-MOST_REHEARSED = 200
+MAX_SAMPLED = 200
 _REASON = "It supplied what a later action of a teammate needed in order to meet the goal."
 _ASKED = re.compile(r"^#(\d+) \(round", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class JudgeEstimate(CostEstimate):
+    """The estimated cost of one judge's remaining work."""
+
     judge: str
-    # The episodes that are left.
+    # How many episodes are left to trace.
     to_trace: int
+    # How many episodes' chat is left to review.
     to_review: int
 
 
 @dataclass(frozen=True)
 class JudgingEstimate(CostEstimate):
-    """Of all the judges of an order together."""
+    """The estimated cost of all the judges together."""
 
     to_trace: int
-    # What already counts against a cap.
+    # What earlier runs have spent, in dollars. It counts against a cap.
     spent: float
     judges: list[JudgeEstimate]
-    # All this in a sentence or two, for a page.
+    # The estimate in a sentence or two.
     summary: str
 
 
-class _StandIn(ModelClient):
+class _MockJudge(ModelClient):
+    """A client that calls no model: it says yes to the `credited` actions, and counts bytes."""
+
     def __init__(self, judge: Judge) -> None:
         super().__init__(judge.settings)
         self.credited: set[int] = set()
@@ -90,8 +95,8 @@ class _StandIn(ModelClient):
 
 
 @dataclass
-class _Scratch(Generic[V]):
-    """A notebook that begins with what is stored, and stores nothing."""
+class _MemoryVerdictStore(Generic[V]):
+    """A verdict store in memory, which starts with the stored verdicts."""
 
     verdicts: dict[int, V]
 
@@ -104,22 +109,25 @@ class _Scratch(Generic[V]):
 
 def estimate_judging(
     store: Store,
-    subject: CapScope,
-    order: CceRequest,
+    scope: CapScope,
+    request: CceRequest,
     jobs: Sequence[JudgeJob],
-    most: int = MOST_REHEARSED,
+    most: int = MAX_SAMPLED,
 ) -> JudgingEstimate:
-    """It calls no model, and blocks. Of a judge's jobs, a sample of `most` stands for all."""
+    """Estimate the cost of the jobs. It calls no model, and blocks.
+
+    If a judge has more than `most` jobs, the estimate is scaled up from a sample of that many.
+    """
     planned, judges = [], []
-    for judge in order.judges:
+    for judge in request.judges:
         own = [job for job in jobs if job.judge == judge]
-        planned.append(calls := asyncio.run(_planned(store, order, judge, own, most)))
+        planned.append(calls := asyncio.run(_planned_calls(store, request, judge, own, most)))
         traces, reviews = sum(job.traces for job in own), sum(job.reviews for job in own)
         figures = asdict(estimate_cost([calls]))
         judges.append(
             JudgeEstimate(**figures, judge=judge.name, to_trace=traces, to_review=reviews)
         )
-    total, spent = estimate_cost(planned), spent_under(store, cap_on(store, subject, order))
+    total, spent = estimate_cost(planned), spent_under(store, cap_on(store, scope, request))
     text = total.text
     if total.cost is None:
         text += f" A reply with no known cost stops a run with a cap. {HOW_TO_PRICE}"
@@ -131,46 +139,48 @@ def estimate_judging(
     )
 
 
-def jobs_left(store: Store, id_: str, order: CceRequest) -> list[JudgeJob]:
-    """What each judge has yet to do on one episode."""
+def jobs_left(store: Store, id_: str, request: CceRequest) -> list[JudgeJob]:
+    """One job for each judge, which says what it still has to do on the episode."""
     record, jobs = load_record(store, id_), []
-    for judge in order.judges:
-        verdicts, reviews = _stored(store, id_, judge, order)
-        has_messages = order.review and len(reviews) < len(reviewable_messages(record))
+    for judge in request.judges:
+        verdicts, reviews = _stored_verdicts(store, id_, judge, request)
+        has_messages = request.review and len(reviews) < len(reviewable_messages(record))
         jobs.append(JudgeJob(id_, judge, None in contributions(record, verdicts), has_messages))
     return jobs
 
 
-async def _planned(
-    store: Store, order: CceRequest, judge: Judge, jobs: list[JudgeJob], most: int
+async def _planned_calls(
+    store: Store, request: CceRequest, judge: Judge, jobs: list[JudgeJob], most: int
 ) -> PlannedCalls:
-    stand_in, rehearsed = _StandIn(judge), random.Random(0).sample(jobs, min(len(jobs), most))
-    for job in rehearsed:
+    mock, sampled = _MockJudge(judge), random.Random(0).sample(jobs, min(len(jobs), most))
+    for job in sampled:
         record = load_record(store, job.episode)
-        verdicts, reviews = _stored(store, job.episode, judge, order)
+        verdicts, reviews = _stored_verdicts(store, job.episode, judge, request)
         if job.traces:
-            stand_in.credited = _credited(record)
-            await trace_episode(record, stand_in, order.question, _Scratch(verdicts), order.context)
+            mock.credited = _credited(record)
+            await trace_episode(
+                record, mock, request.question, _MemoryVerdictStore(verdicts), request.context
+            )
         if job.reviews:
-            await review_chat(record, stand_in, _Scratch(reviews), order.context)
-    if not (calls := stand_in.calls):
+            await review_chat(record, mock, _MemoryVerdictStore(reviews), request.context)
+    if not (calls := mock.calls):
         return PlannedCalls(judge.settings, 0, 0)
-    reply_tokens = stand_in.written / calls / CHARACTERS_PER_TOKEN
-    count = calls * len(jobs) / len(rehearsed)
-    return PlannedCalls(judge.settings, count, stand_in.read / calls, reply_tokens)
+    reply_tokens = mock.written / calls / CHARACTERS_PER_TOKEN
+    count = calls * len(jobs) / len(sampled)
+    return PlannedCalls(judge.settings, count, mock.read / calls, reply_tokens)
 
 
-def _stored(
-    store: Store, id_: str, judge: Judge, order: CceRequest
+def _stored_verdicts(
+    store: Store, id_: str, judge: Judge, request: CceRequest
 ) -> tuple[dict[int, JudgeVerdict], dict[int, Review]]:
-    traced = JudgeRunKey(id_, judge.name, "trace", order.question.version)
+    traced = JudgeRunKey(id_, judge.name, "trace", request.question.version)
     with store.database.reading() as connection:
-        reviews = judge_runs.verdicts(connection, review_cover(id_, judge.name), Review)
+        reviews = judge_runs.verdicts(connection, review_key(id_, judge.name), Review)
         return judge_runs.verdicts(connection, traced, JudgeVerdict), reviews
 
 
 def _credited(record: Record) -> set[int]:
-    """With no ledger, every action but sleep."""
+    """What the mock judge credits: the ledger's actions and chat, or else all but sleep."""
     if not record.has_ledger:
         return {action.number for action in record.actions if action.tool != "sleep"}
     return {*ledger_chain(record), *(action.number for action in record.actions if action.message)}

@@ -1,4 +1,4 @@
-"""Who a judge is: a name, and the settings, server and prompts that the name stands for."""
+"""A judge's identity: its name, and the settings, server and prompts that the name stands for."""
 
 import hashlib
 import json
@@ -23,6 +23,8 @@ SAMPLING = ("model", "temperature", "reasoning_effort")
 
 @dataclass(frozen=True)
 class Judge:
+    """A model that gives verdicts, and the name under which they are stored."""
+
     name: str
     settings: ModelSettings
     # What the user should know of how `identified` matched it with stored verdicts.
@@ -30,7 +32,7 @@ class Judge:
 
     @property
     def sampling(self) -> Sampling:
-        """Its identity. The endpoint is hashed, since exports carry this and no address."""
+        """What identifies it. The endpoint is hashed, because exports must not hold an address."""
         given = {name: getattr(self.settings, name) for name in SAMPLING}
         given["server"] = _short_hash(resolved_endpoint(self.settings), 12)
         given["prompts"] = TRACE_VERSION if TRACE_VERSION > 1 else None
@@ -64,13 +66,13 @@ class Judge:
         return replace(self, name=name, note=note).identified(store)
 
     def confirm(self, store: Store) -> None:
-        """Gives this judge's server to stored verdicts of its name that have none."""
+        """Record this judge's server for stored verdicts of its name that have none."""
         with store.database.writing() as connection:
             if judge_runs.sampling_of(connection, self.name):
                 self.claim_name(connection)
 
     def claim_name(self, connection: Connection) -> None:
-        """Makes the name stand for this judge. Raises Conflict if another has got it first."""
+        """Register the name for this judge. Raises Conflict if another judge has it."""
         stored = judge_runs.register_judge(connection, self.name, self.sampling)
         if stored == self.sampling:
             return
@@ -80,7 +82,7 @@ class Judge:
         judge_runs.set_sampling(connection, self.name, self.sampling)
 
     def _as_sent(self, connection: Connection, stored: Sampling) -> Sampling:
-        """A setting that the provider always refused shaped no verdict, so it can be taken out."""
+        """Drop from `stored` the settings that this judge lacks and that were never sent."""
         taken_out = (stored.keys() & SAMPLING) - self.sampling.keys()
         unsent = taken_out and taken_out & judge_runs.settings_never_sent(connection, self.name)
         return {name: value for name, value in stored.items() if name not in unsent}
@@ -102,12 +104,12 @@ class Judge:
 
 
 def lacks_only_server(older: Sampling, newer: Sampling) -> bool:
-    """Whether these may be one judge. Release 0.1 stored no server."""
+    """Whether two identities differ only in that the older has no server, as in release 0.1."""
     return "server" not in older and older | {"server": newer.get("server")} == newer
 
 
 def suffixed(name: str, sampling: Sampling) -> str:
-    """The name for a judge whose own is taken, such as `mini (3f9a1c)`."""
+    """The name for a judge whose own name is taken, such as `mini (3f9a1c)`."""
     return f"{name} ({_short_hash(sampling, 6)})"
 
 
@@ -116,16 +118,18 @@ def _short_hash(value: object, length: int) -> str:
 
 
 def find_judge(text: str, api_base: str | None = None) -> Judge:
-    """Reads `--judge`. It may read a file, so never give it a request's text."""
+    """Parse a model name or a team file's path. It may read a file: never pass it HTTP input."""
     return judge_of(parse_team(text, api_base))
 
 
 def is_one_model(team: TeamSpec) -> bool:
+    """Whether a team is one model in every seat, so that it can be a judge."""
     model = team.default.model
     return model is not None and agent_kind(model) == "model" and not (team.roles or team.seats)
 
 
 def judge_of(team: TeamSpec) -> Judge:
+    """Make a judge from a team of one model, or raise InputError."""
     if not is_one_model(team):
         raise InputError(
             f"`{team.label}` cannot judge. A judge is one model: give a name such as "

@@ -1,4 +1,4 @@
-"""An episode's stored analysis as JSON records, to go with its log into a file and back."""
+"""Exports and imports an episode's stored analysis, as JSON records that go with its log."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -59,12 +59,11 @@ _Judgment = _Trace | _Reviewed | _Counterfactual
 
 
 def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:
-    """One record for each trace, for each chat review, and for the counterfactuals."""
+    """Return one record for each trace, for each chat review, and for the counterfactuals."""
     id_ = store.episode(id_).id
     with store.database.reading() as connection:
         found: list[_Judgment] = [
-            _dump(connection, cover, at)
-            for cover, at in judge_runs.of_episode(connection, id_).items()
+            _dump(connection, key, at) for key, at in judge_runs.of_episode(connection, id_).items()
         ]
         if (necessary := read_counterfactuals(connection, id_)) is not None:
             found.append(_Counterfactual(necessary))
@@ -72,9 +71,10 @@ def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:
 
 
 def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> list[str]:
-    """The episode's log must be stored by now. Gives notes for the user, or raises InputError.
+    """Store the records of an episode whose log is already stored. Return notes for the user.
 
-    A stored trace grows if the file continues it. Two different traces are never mixed.
+    A stored trace is extended if the file continues it, but two different traces are never mixed.
+    Raises InputError for an invalid record.
     """
     if not (given := list(records)):
         return []
@@ -99,26 +99,26 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
     return list(notes)
 
 
-def _dump(connection: Connection, cover: JudgeRunKey, first_used: datetime) -> _Trace | _Reviewed:
+def _dump(connection: Connection, key: JudgeRunKey, first_used: datetime) -> _Trace | _Reviewed:
     # Verdicts first: beside a running judge, none may come out without its call.
-    kind = JudgeVerdict if cover.question == "trace" else Review
+    kind = JudgeVerdict if key.question == "trace" else Review
     shared: dict[str, Any] = {
-        "verdicts": list(judge_runs.verdicts(connection, cover, kind).values()),
-        "calls": judge_runs.calls(connection, cover),
-        "judge": cover.judge,
-        "sampling": msgspec.convert(judge_runs.sampling_of(connection, cover.judge), _Sampling),
-        "version": cover.version,
+        "verdicts": list(judge_runs.verdicts(connection, key, kind).values()),
+        "calls": judge_runs.calls(connection, key),
+        "judge": key.judge,
+        "sampling": msgspec.convert(judge_runs.sampling_of(connection, key.judge), _Sampling),
+        "version": key.version,
         "first_used": first_used,
     }
-    if cover.question == "review":
+    if key.question == "review":
         return _Reviewed(**shared)
-    guideline = judge_runs.guideline_of(connection, cover.version)
+    guideline = judge_runs.guideline_of(connection, key.version)
     assert guideline, "It is stored in the transaction that first uses it."
     return _Trace(guideline=guideline, **shared)
 
 
 def _without_drafts(id_: str, judged: _Trace | _Reviewed) -> list[str]:
-    """Takes out the verdicts that were read from a draft, and gives a note on them."""
+    """Remove the verdicts that were read from a draft, and return a note if there were any."""
     given: list[Any] = judged.verdicts
     said = {verdict.action: getattr(verdict, "contributes", None) for verdict in given}
     judged.calls, withdrawn = withdraw_drafts(judged.calls, said)
@@ -137,23 +137,23 @@ def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[
         f"is `{name}`."
     )
     notes = [] if name == judged.judge else [renamed]
-    cover = JudgeRunKey(
+    key = JudgeRunKey(
         id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version
     )
-    token = judge_runs.take_lease(connection, cover)
-    stored = judge_runs.calls(connection, cover)
+    token = judge_runs.take_lease(connection, key)
+    stored = judge_runs.calls(connection, key)
     if any(ours != theirs for ours, theirs in zip(stored, judged.calls, strict=False)):
         notes.append(
             f"`{name}` has its own verdicts on episode {id_} here. The file's are left out."
         )
-    elif len(judged.calls) > len(stored) or cover not in judge_runs.of_episode(connection, id_):
-        judge_runs.mark_used(connection, cover, judged.first_used)
+    elif len(judged.calls) > len(stored) or key not in judge_runs.of_episode(connection, id_):
+        judge_runs.mark_used(connection, key, judged.first_used)
         if isinstance(judged, _Trace):
             judge_runs.save_guideline(connection, judged.guideline)
         for call in judged.calls[len(stored) :]:
-            judge_runs.add_call(connection, cover, call)
-        judge_runs.save_verdicts(connection, cover, {v.action: v for v in judged.verdicts})
-    judge_runs.release_lease(connection, cover, token)
+            judge_runs.add_call(connection, key, call)
+        judge_runs.save_verdicts(connection, key, {v.action: v for v in judged.verdicts})
+    judge_runs.release_lease(connection, key, token)
     return notes
 
 

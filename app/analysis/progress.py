@@ -1,4 +1,4 @@
-"""How long work reports its progress, and is told to stop."""
+"""Progress reports and cancellation for a long analysis."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -13,28 +13,30 @@ class Stopped(RunError):
 
 
 class AnalysisMonitor:
-    """Any thread may use it, and so may a signal handler."""
+    """Receives progress, and carries a request to stop. Any thread or signal handler may use it."""
 
     def __init__(
         self, on_progress: Callable[[AnalysisStage, int, int], None] | None = None
     ) -> None:
-        """`on_progress` gets the stage, how much of it is done, and its total."""
+        """`on_progress` is called with the stage, how much of it is done, and its total."""
         self.progress = on_progress or (lambda *_: None)
         self.stop_reason: str | None = None
 
     def part(self, on_progress: Callable[[AnalysisStage, int, int], None]) -> "AnalysisMonitor":
-        """For a part of the work: it has its own progress, and stops with the whole."""
+        """A monitor for a part of the work. It has its own progress, and stops with this one."""
         return _Part(self, on_progress)
 
     def stop(self, reason: str) -> None:
-        """The work ends once the call in flight is stored."""
+        """Ask the work to stop. It ends once the call in flight is stored."""
         self.stop_reason = self.stop_reason or reason
 
     def check(self) -> None:
+        """Raise Stopped if the work was asked to stop."""
         if self.stop_reason:
             raise Stopped(self.stop_reason)
 
     async def gate(self) -> None:
+        """`check`, in the form that a model client awaits before each call."""
         self.check()
 
 

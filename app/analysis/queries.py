@@ -1,4 +1,4 @@
-"""Reads back what is stored about an episode. Nothing here calls a model or plays a game."""
+"""Reads what is stored about an episode. Nothing here calls a model or replays a game."""
 
 from collections.abc import Collection
 
@@ -20,7 +20,7 @@ from engine.events import End
 
 
 def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
-    """The whole id, and the record. Raises Conflict unless the episode has finished."""
+    """Return an episode's full id and its record. Raises Conflict unless it has finished."""
     info = store.episode(id_or_prefix)
     if info.status in ("running", "stopped", "error"):
         go_on = "Wait for it" if info.status == "running" else f"Run `agentworld resume {info.id}`"
@@ -36,6 +36,7 @@ def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
 
 
 def load_record(store: Store, id_: str) -> Record:
+    """As `open_record`, but return only the record."""
     return open_record(store, id_)[1]
 
 
@@ -46,7 +47,10 @@ def graph_of(
     judge: str | None = None,
     guideline: str | None = None,
 ) -> Graph:
-    """`guideline` is a version or a name. It and `judge` can be left out where only one fits."""
+    """An episode's graph by one method. Raises NotFound if the work that it needs is not stored.
+
+    `guideline` is a version or a name. It and `judge` can be left out if only one trace matches.
+    """
     id_, record = open_record(store, id_)
     with store.database.reading() as connection:
         if CCE_METHODS[method].needs == "verdicts":
@@ -80,45 +84,28 @@ def _exact_graph(
     return None if necessary is None else method.graph(record, necessary)
 
 
-def traced_graph(connection: Connection, record: Record, cover: JudgeRunKey) -> Graph:
-    verdicts = judge_runs.verdicts(connection, cover, JudgeVerdict)
-    guideline = judge_runs.guideline_of(connection, cover.version)
-    return CCE_METHODS["judge"].graph(record, verdicts, cover.judge, cover.version, guideline)
+def traced_graph(connection: Connection, record: Record, key: JudgeRunKey) -> Graph:
+    """The graph of one judge's stored trace."""
+    verdicts = judge_runs.verdicts(connection, key, JudgeVerdict)
+    guideline = judge_runs.guideline_of(connection, key.version)
+    return CCE_METHODS["judge"].graph(record, verdicts, key.judge, key.version, guideline)
 
 
 def judges_of(store: Store, episode_ids: Collection[str]) -> list[JudgeUse]:
-    """Each (judge, guideline, first_used) that has traced one of these episodes, oldest first."""
+    """The judges and guidelines that have traced any of these episodes, oldest first."""
     with store.database.reading() as connection:
         return judge_runs.uses(connection, episode_ids)
-
-
-def contributions_of(
-    store: Store, id_: str, judge: str, guideline_version: str
-) -> list[bool | None]:
-    """By action, whether it contributed. All None if this judge has not seen the episode."""
-    return standings_in(store, *open_record(store, id_), judge, guideline_version)
-
-
-def standings_in(
-    store: Store, id_: str, record: Record, judge: str, guideline_version: str
-) -> list[bool | None]:
-    """As `standings_of`, for a caller that has the whole id and the record."""
-    cover = JudgeRunKey(id_, judge, "trace", guideline_version)
-    with store.database.reading() as connection:
-        if cover not in judge_runs.of_episode(connection, id_):
-            return [None] * len(record.actions)
-        return contributions(record, judge_runs.verdicts(connection, cover, JudgeVerdict))
 
 
 def own_verdicts(
     store: Store, id_: str, record: Record, judge: str, guideline_version: str
 ) -> dict[int, bool]:
-    """By action, what this judge itself said: not what holds by definition, whoever judges."""
-    standing, given = (
-        standings_in(store, id_, record, judge, guideline_version),
-        by_definition(record),
-    )
-    return {n: said for n, said in enumerate(standing) if said is not None and n not in given}
+    """What this judge itself said of each action, without the answers that hold by definition."""
+    key = JudgeRunKey(id_, judge, "trace", guideline_version)
+    with store.database.reading() as connection:
+        contributed = contributions(record, judge_runs.verdicts(connection, key, JudgeVerdict))
+    given = by_definition(record)
+    return {n: said for n, said in enumerate(contributed) if said is not None and n not in given}
 
 
 def judge_calls(
@@ -129,28 +116,27 @@ def judge_calls(
     action: int | None = None,
     question: Question = "trace",
 ) -> list[JudgeCall]:
-    """The exact requests and replies, in order. With `action`, those that asked about it."""
+    """A judge's exact requests and replies, in order. With `action`, only those about it."""
     id_ = store.episode(id_).id
     with store.database.reading() as connection:
         if question == "trace":
             return judge_runs.calls(
                 connection, _one_trace(connection, id_, judge, guideline), action
             )
-        cover = JudgeRunKey(
-            id_, judge or _one_trace(connection, id_).judge, question, REVIEW_VERSION
-        )
-        return judge_runs.calls(connection, cover, action)
+        key = JudgeRunKey(id_, judge or _one_trace(connection, id_).judge, question, REVIEW_VERSION)
+        return judge_runs.calls(connection, key, action)
 
 
 def traces(
     connection: Connection, id_: str, judge: str | None = None, guideline: str | None = None
 ) -> list[JudgeRunKey]:
+    """The keys of an episode's stored traces, optionally only those of one judge or guideline."""
     return [
-        cover
-        for cover in judge_runs.of_episode(connection, id_)
-        if cover.question == "trace"
-        and judge in (None, cover.judge)
-        and guideline in (None, cover.version, cover.version.rpartition("-")[0])
+        key
+        for key in judge_runs.of_episode(connection, id_)
+        if key.question == "trace"
+        and judge in (None, key.judge)
+        and guideline in (None, key.version, key.version.rpartition("-")[0])
     ]
 
 

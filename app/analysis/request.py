@@ -1,4 +1,4 @@
-"""What an analysis is asked for: its method, its judges and their limits."""
+"""A request for analysis: its method, its judges and their limits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,8 @@ from engine.errors import InputError
 
 @dataclass(frozen=True)
 class CceRequest:
+    """What to compute. `context` is in tokens, and `review` adds the judges' chat review."""
+
     method: MethodName
     judges: Sequence[Judge] = ()
     guideline: Guideline | None = None
@@ -37,7 +39,7 @@ class CceRequest:
         review: bool,
         max_cost: float | None = None,
     ) -> Self:
-        """From the command line. An option that would have no effect is refused."""
+        """Build a request from the command's options, refusing any that has no effect."""
         method = method or ("judge" if judges else "ledger")
         if judges and method != "judge":
             raise InputError(f"The `{method}` method uses no judge. Leave out --method or --judge.")
@@ -65,5 +67,5 @@ class CceRequest:
         return self.guideline or shipped_guideline()
 
     def identified(self, store: Store) -> Self:
-        """With each judge under its name in this database. See `Judge.identified`."""
+        """The same request, with each judge under its stored name. See `Judge.identified`."""
         return replace(self, judges=[judge.identified(store) for judge in self.judges])

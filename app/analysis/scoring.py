@@ -1,4 +1,4 @@
-"""Scores one episode as `agentworld cce` is asked to, doing only the work that is not stored."""
+"""Scores one episode for `agentworld cce`, doing only the work that is not stored."""
 
 import asyncio
 from collections.abc import Callable
@@ -29,6 +29,8 @@ ZERO_BY_DEFINITION = (
 
 @dataclass(frozen=True)
 class EpisodeScore:
+    """An episode's figures and findings by one method or judge."""
+
     episode: str
     view: MethodView
     findings: list[TitledFinding]
@@ -40,7 +42,7 @@ class EpisodeScore:
 
     @property
     def unjudged(self) -> list[int]:
-        """Without a win, those of the trace of progress."""
+        """The actions with no verdict. Without a win, those in the trace of progress."""
         return (self.view.figures.progress or self.view.figures).unjudged
 
     def as_json(self) -> dict[str, Any]:
@@ -60,72 +62,79 @@ class EpisodeScore:
 
 
 def episode_scope(id_: str) -> CapScope:
+    """The scope of a cost cap on one episode."""
     return CapScope(f"episode {id_}", [id_])
 
 
 async def score_episode(
     store: Store,
     episode: str,
-    order: CceRequest,
-    watch: AnalysisMonitor,
+    request: CceRequest,
+    monitor: AnalysisMonitor,
     begin: Callable[[Judge], None],
 ) -> list[EpisodeScore]:
-    """One score, or one a judge. A judge that breaks off does not keep the others from running."""
+    """Return one score, or one for each judge. If a judge fails, the others still run.
+
+    `begin` is called with the judge before each report of its progress.
+    """
     id_, record = open_record(store, episode)
-    order = order.identified(store)
-    notes = [judge.note for judge in order.judges if judge.note]
-    covers = _covers(store, id_, record, order)
+    request = request.identified(store)
+    notes = [judge.note for judge in request.judges if judge.note]
+    keys = _trace_keys(store, id_, record, request)
 
     def progress(job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
         assert job.judge
         begin(job.judge)
-        watch.progress(stage, done, total)
+        monitor.progress(stage, done, total)
 
-    runner = JudgeRunner(store, episode_scope(id_), order, watch, on_progress=progress)
-    outcomes = await runner.run(
-        [JudgeJob(id_, judge, True, order.review) for judge in order.judges]
+    runner = JudgeRunner(store, episode_scope(id_), request, monitor, on_progress=progress)
+    results = await runner.run(
+        [JudgeJob(id_, judge, True, request.review) for judge in request.judges]
     )
-    errors = {o.job.judge.name: o.error for o in outcomes if o.job.judge and o.error}
-    is_untraced = order.method == "judge" and has_no_progress(record)
-    if CCE_METHODS[order.method].needs == "replays":
-        await asyncio.to_thread(run_counterfactuals, store, id_, watch)
+    errors = {o.job.judge.name: o.error for o in results if o.job.judge and o.error}
+    is_untraced = request.method == "judge" and has_no_progress(record)
+    if CCE_METHODS[request.method].needs == "replays":
+        await asyncio.to_thread(run_counterfactuals, store, id_, monitor)
     elif is_untraced:
         notes.append(ZERO_BY_DEFINITION)
-    elif covers and record.has_ledger and len(errors) < len(covers):
+    elif keys and record.has_ledger and len(errors) < len(keys):
         try:
-            await asyncio.to_thread(run_counterfactuals, store, id_, watch)
+            await asyncio.to_thread(run_counterfactuals, store, id_, monitor)
         except (InputError, RunError) as error:
             notes.append(f"No audit against the necessary actions. {error}")
-    summary = summarise_analysis(store, id_, covers)
+    summary = summarise_analysis(store, id_, keys)
     notes += filter(None, [summary.findings_problem])
     if not record.has_ledger:
         notes.append("The episode has no true state or results, so only long idling can be found.")
     views = {(view.method, view.judge, view.guideline): view for view in summary.methods}
 
-    def scored(cover: JudgeRunKey | None) -> EpisodeScore:
-        judge = cover.judge if cover else None
+    def scored(key: JudgeRunKey | None) -> EpisodeScore:
+        judge = key.judge if key else None
         if is_untraced:
             view = views["ledger", None, None]
         else:
-            view = views[order.method, judge, cover.version if cover else None]
+            view = views[request.method, judge, key.version if key else None]
         findings = [finding for finding in summary.findings if finding.judge in (None, judge)]
         review = next((review for review in summary.reviews if review.judge == judge), None)
         return EpisodeScore(id_, view, findings, review, notes, errors.get(judge or ""))
 
-    return [scored(cover) for cover in covers] or [scored(None)]
+    return [scored(key) for key in keys] or [scored(None)]
 
 
-def _covers(store: Store, id_: str, record: Record, order: CceRequest) -> list[JudgeRunKey]:
+def _trace_keys(store: Store, id_: str, record: Record, request: CceRequest) -> list[JudgeRunKey]:
     """The traces to show: those of the judges given, or else those stored."""
-    if order.judges:
+    if request.judges:
         return [
-            JudgeRunKey(id_, judge.name, "trace", order.question.version) for judge in order.judges
+            JudgeRunKey(id_, judge.name, "trace", request.question.version)
+            for judge in request.judges
         ]
     with store.database.reading() as connection:
-        stored = traces(connection, id_, None, order.guideline.version if order.guideline else None)
-    if order.method == "judge":
+        stored = traces(
+            connection, id_, None, request.guideline.version if request.guideline else None
+        )
+    if request.method == "judge":
         if not (stored or has_no_progress(record)):
-            under = f" under {order.guideline.version}" if order.guideline else ""
+            under = f" under {request.guideline.version}" if request.guideline else ""
             raise InputError(f"No judge has traced episode {id_}{under}. Give --judge MODEL.")
         return stored
     if not record.has_ledger:

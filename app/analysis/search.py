@@ -1,4 +1,7 @@
-"""Findings and chat across finished episodes: newest episode first, and in order within one."""
+"""Indexes and searches findings and chat across finished episodes.
+
+Results come newest episode first, and in the order of actions within an episode.
+"""
 
 import time
 from collections.abc import Callable
@@ -15,9 +18,101 @@ from app.store.analysis import search_index
 from app.store.episodes.queries import episode_filter
 from engine.errors import InputError
 
+R = TypeVar("R")
+# How long a search may spend on indexing before it answers from what is indexed.
+INDEXING_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Hit:
+    """An action that a search found, with its episode."""
+
+    episode: str
+    task: str
+    team: str
+    status: str
+    action: int
+    round: int
+    seat: str
+    text: str
+
+
+@dataclass(frozen=True)
+class FindingHit(Hit):
+    """A finding that a search found."""
+
+    kind: str
+    title: str
+    # None for a finding from the true state.
+    judge: str | None
+
+
+@dataclass(frozen=True)
+class ChatHit(Hit):
+    """A message that a search found."""
+
+    # None for a message to the whole team.
+    recipient: str | None
+
+
+@dataclass(frozen=True)
+class SearchResults(Generic[R]):
+    """One page of results. `total` counts all pages."""
+
+    rows: list[R]
+    total: int
+    # How many episodes are not indexed yet. `total` leaves them out.
+    pending: int
+    # By id, the episodes that could not be read, with the reason.
+    unreadable: dict[str, str]
+
+
+def search_findings(
+    store: Store,
+    kind: str | None = None,
+    task: str | None = None,
+    team: str | None = None,
+    limit: int = 50,
+    offset: int = 0,
+) -> SearchResults[FindingHit]:
+    """List findings, optionally only those of one kind, task or team."""
+    if kind and kind not in FINDING_KINDS:
+        raise InputError(
+            f"There is no finding `{kind[:80]}`. Choose from {', '.join(FINDING_KINDS)}."
+        )
+    among, pending, unreadable = _indexed(store, task, team)
+    with store.database.reading() as connection:
+        rows, total = search_index.findings(connection, kind, among, limit, offset)
+    hits = [FindingHit(**row, title=FINDING_KINDS[row["kind"]]) for row in rows]
+    return SearchResults(hits, total, pending, unreadable)
+
+
+def search_chat(
+    store: Store,
+    text: str,
+    task: str | None = None,
+    team: str | None = None,
+    limit: int = 50,
+    offset: int = 0,
+) -> SearchResults[ChatHit]:
+    """List the messages that contain `text` exactly, ignoring case."""
+    among, pending, unreadable = _indexed(store, task, team)
+    with store.database.reading() as connection:
+        rows, total = search_index.messages(connection, text, among, limit, offset)
+    return SearchResults([ChatHit(**row) for row in rows], total, pending, unreadable)
+
+
+def count_findings(
+    store: Store, task: str | None = None, team: str | None = None
+) -> dict[str, int]:
+    """Count the indexed findings of each kind."""
+    with store.database.reading() as connection:
+        among = episode_filter(connection, task, team, None)
+        return search_index.count_findings_by_kind(connection, among)
+
 
 def update_search_index(store: Store, enough: Callable[[], bool] = lambda: False) -> None:
-    """Indexes the episodes that wait, newest first. `enough` is asked after each."""
+    """Index the episodes that are not indexed yet, newest first, until `enough` returns True."""
     version = f"{true_state.FINDINGS_VERSION}/{REVIEW_VERSION}"
     with store.database.reading() as connection:
         is_stale = search_index.has_other_version(connection, version)
@@ -51,91 +146,6 @@ def _index(store: Store, id_: str, version: str) -> None:
         # What a fork kept of its parent is listed under the parent, whose team did it.
         own = [first for first, *_ in by_fault(found) if first.action >= record.first_own]
         search_index.add(connection, id_, version, own, record.own_actions, problem)
-
-
-R = TypeVar("R")
-
-# How long a search may spend on indexing before it answers from what is indexed.
-INDEXING_SECONDS = 2.0
-
-
-@dataclass(frozen=True)
-class Hit:
-    episode: str
-    task: str
-    team: str
-    status: str
-    action: int
-    round: int
-    seat: str
-    text: str
-
-
-@dataclass(frozen=True)
-class FindingHit(Hit):
-    kind: str
-    title: str
-    # None for a finding from the true state.
-    judge: str | None
-
-
-@dataclass(frozen=True)
-class ChatHit(Hit):
-    # None for a message to the whole team.
-    recipient: str | None
-
-
-@dataclass(frozen=True)
-class SearchResults(Generic[R]):
-    rows: list[R]
-    total: int
-    # What `total` leaves out: how many episodes wait to be indexed, and by id those that could
-    # not be read, with why.
-    pending: int
-    unreadable: dict[str, str]
-
-
-def search_findings(
-    store: Store,
-    kind: str | None = None,
-    task: str | None = None,
-    team: str | None = None,
-    limit: int = 50,
-    offset: int = 0,
-) -> SearchResults[FindingHit]:
-    if kind and kind not in FINDING_KINDS:
-        raise InputError(
-            f"There is no finding `{kind[:80]}`. Choose from {', '.join(FINDING_KINDS)}."
-        )
-    among, pending, unreadable = _indexed(store, task, team)
-    with store.database.reading() as connection:
-        rows, total = search_index.findings(connection, kind, among, limit, offset)
-    hits = [FindingHit(**row, title=FINDING_KINDS[row["kind"]]) for row in rows]
-    return SearchResults(hits, total, pending, unreadable)
-
-
-def search_chat(
-    store: Store,
-    text: str,
-    task: str | None = None,
-    team: str | None = None,
-    limit: int = 50,
-    offset: int = 0,
-) -> SearchResults[ChatHit]:
-    """The messages that hold `text`, sign for sign but in any case."""
-    among, pending, unreadable = _indexed(store, task, team)
-    with store.database.reading() as connection:
-        rows, total = search_index.messages(connection, text, among, limit, offset)
-    return SearchResults([ChatHit(**row) for row in rows], total, pending, unreadable)
-
-
-def count_findings(
-    store: Store, task: str | None = None, team: str | None = None
-) -> dict[str, int]:
-    """Count the indexed findings of each kind."""
-    with store.database.reading() as connection:
-        among = episode_filter(connection, task, team, None)
-        return search_index.count_findings_by_kind(connection, among)
 
 
 def _indexed(

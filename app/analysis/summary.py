@@ -1,12 +1,11 @@
-"""All that is known of why an episode ended as it did, in the shape that pages and commands get."""
+"""An episode's full analysis, in the form that pages and commands get."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
 
-from annotation.cce.figures import CceFigures, Edge, JudgeAudit, audit_judge
-from annotation.cce.figures import compute_figures as figures
+from annotation.cce.figures import CceFigures, Edge, JudgeAudit, audit_judge, compute_figures
 from annotation.cce.graph import Graph
 from annotation.findings.finding import FINDING_KINDS, Finding
 from annotation.judge.chat_review import reviewable_messages
@@ -15,7 +14,7 @@ from annotation.methods import CCE_METHODS
 from annotation.record import Record
 from app.analysis.findings import (
     by_fault,
-    review_cover,
+    review_key,
     stored_reviews,
     true_findings,
     with_judged,
@@ -27,20 +26,23 @@ from app.store.analysis.judge_runs import JudgeRunKey
 
 
 class JudgeSpending(msgspec.Struct, kw_only=True):
-    """Over all stored calls. A total is None as soon as one call's share of it is unknown."""
+    """Totals over a judge's stored calls, earlier runs included. Unknown is null, never 0."""
 
     calls: int
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None
     seconds: float
-    # Calls that held only a part of the evidence, and calls whose reply had a fault.
+    # Calls that held only a part of the evidence.
     split_calls: int
+    # Calls whose reply had a fault.
     faulty_calls: int
     dropped_settings: list[str]
 
 
 class ActionNode(msgspec.Struct):
+    """What one method says of one action."""
+
     action: int
     contributing: bool | None
     success: bool
@@ -48,6 +50,9 @@ class ActionNode(msgspec.Struct):
 
 
 class MethodView(msgspec.Struct, kw_only=True):
+    """One method's graph and figures. Each judge and guideline has its own."""
+
+    # The method's name, or `judge:NAME:GUIDELINE`.
     key: str
     method: str
     judge: str | None
@@ -56,26 +61,35 @@ class MethodView(msgspec.Struct, kw_only=True):
     # The whole graph. Without a win it traces progress, though `figures` credit no action.
     nodes: list[ActionNode]
     edges: list[Edge]
+    # For a judge: what it missed of the other methods' actions.
     audits: list[JudgeAudit]
+    # For a judge: what its trace cost.
     usage: JudgeSpending | None
 
 
 class TitledFinding(Finding, frozen=True, kw_only=True):
+    """A finding, with the title of its kind and the team that it is about."""
+
     title: str
-    # The team whose action it is, which in a fork can be the parent's. None for a replaced action.
+    # The team whose action it is, which in a fork can be the parent's. Null for a replaced action.
     team: str | None
     # The other judges that found it too.
     also_by: tuple[str, ...] = ()
 
 
 class ChatReview(msgspec.Struct):
+    """How far one judge has reviewed the chat, and what that cost."""
+
     judge: str
     messages: int
+    # The action numbers of the messages with no readable review.
     unreviewed: list[int]
     usage: JudgeSpending
 
 
 class AnalysisSummary(msgspec.Struct, kw_only=True):
+    """Every available method's results, and the findings."""
+
     episode: str
     has_ledger: bool
     # Of a fork: how many of the first actions its own team did not make.
@@ -96,7 +110,7 @@ def overview(store: Store, id_: str) -> dict[str, Any]:
 
 
 def merge_findings(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
-    """Each fault in the words of the first judge that found it."""
+    """Merge findings of the same fault into one, in the words of the first judge that found it."""
     return [
         msgspec.structs.replace(first, also_by=tuple(str(other.judge) for other in others))
         for first, *others in by_fault(findings)
@@ -106,29 +120,29 @@ def merge_findings(findings: Iterable[TitledFinding]) -> list[TitledFinding]:
 def summarise_analysis(
     store: Store, id_: str, also: Collection[JudgeRunKey] = ()
 ) -> AnalysisSummary:
-    """`also` names traces to show even if nothing of them is stored."""
+    """Summarise what is stored. `also` names traces to include even if they are still empty."""
     id_, record = open_record(store, id_)
     found, problem = true_findings(record)
     with store.database.reading() as connection:
         exact = exact_graphs(connection, id_, record)
         methods = [_view(record, graph.graph["method"], graph) for graph in exact]
         references = [graph for graph in exact if CCE_METHODS[graph.graph["method"]].audit_label]
-        for cover in dict.fromkeys([*traces(connection, id_), *also]):
-            graph = traced_graph(connection, record, cover)
-            view = _view(record, f"judge:{cover.judge}:{cover.version}", graph)
+        for key in dict.fromkeys([*traces(connection, id_), *also]):
+            graph = traced_graph(connection, record, key)
+            view = _view(record, f"judge:{key.judge}:{key.version}", graph)
             if view.figures.question is None:
                 view.audits = [audit_judge(graph, reference) for reference in references]
-            view.usage = _spent(judge_runs.replies(connection, cover))
+            view.usage = _spent(judge_runs.replies(connection, key))
             methods.append(view)
         reviews = stored_reviews(connection, id_)
-        reviews |= {cover.judge: {} for cover in also if cover.judge not in reviews}
+        reviews |= {key.judge: {} for key in also if key.judge not in reviews}
         messages = reviewable_messages(record)
         chat_reviews = [
             ChatReview(
                 judge,
                 len(messages),
                 [number for number in messages if number not in read],
-                _spent(judge_runs.replies(connection, review_cover(id_, judge))),
+                _spent(judge_runs.replies(connection, review_key(id_, judge))),
             )
             for judge, read in reviews.items()
             if record.has_ledger
@@ -154,7 +168,7 @@ def _titled(record: Record, finding: Finding) -> TitledFinding:
 
 
 def _view(record: Record, key: str, graph: Graph) -> MethodView:
-    numbers = figures(record, graph)
+    numbers = compute_figures(record, graph)
     return MethodView(
         key=key,
         method=numbers.method,

@@ -1,4 +1,4 @@
-"""A judge's notebook in the database, held by one run at a time."""
+"""Stores a judge's calls and verdicts in the database, under a lease."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -18,15 +18,17 @@ V = TypeVar("V")
 
 
 class DatabaseVerdictStore(Generic[V]):
+    """The `VerdictStore` of one judge run. Use it only inside `held`."""
+
     def __init__(
         self,
         store: Store,
-        cover: JudgeRunKey,
+        key: JudgeRunKey,
         kind: type[V],
         judge: Judge,
         guideline: Guideline | None,
     ) -> None:
-        self._database, self._cover, self._kind = store.database, cover, kind
+        self._database, self._key, self._kind = store.database, key, kind
         self._judge, self._guideline = judge, guideline
         self._token = ""
         self._faultless: dict[str, dict[str, Any]] = {}
@@ -35,7 +37,10 @@ class DatabaseVerdictStore(Generic[V]):
 
     @asynccontextmanager
     async def held(self, *on_save: Callable[[], None]) -> AsyncIterator[None]:
-        """Reads what is stored. Raises Conflict while another run holds the notebook."""
+        """Take the lease and load what is stored. Raises Conflict if another run has the lease.
+
+        The `on_save` functions are called after each save.
+        """
         self._on_save = on_save
         taking = asyncio.ensure_future(asyncio.to_thread(self._take))
         renewing = asyncio.create_task(self._keep_renewing())
@@ -58,30 +63,30 @@ class DatabaseVerdictStore(Generic[V]):
         self.verdicts.update(verdicts)
         if call and not call.faults:
             self._faultless[call.key] = call.reply
-        for tell in self._on_save:
-            tell()
+        for callback in self._on_save:
+            callback()
 
     def _take(self) -> None:
         with self._database.writing() as connection:
-            self._token = judge_runs.take_lease(connection, self._cover)
+            self._token = judge_runs.take_lease(connection, self._key)
         with self._database.reading() as connection:
-            self.verdicts = judge_runs.verdicts(connection, self._cover, self._kind)
-            calls = judge_runs.replies(connection, self._cover)
+            self.verdicts = judge_runs.verdicts(connection, self._key, self._kind)
+            calls = judge_runs.replies(connection, self._key)
         self._faultless = {call.key: call.reply for call in calls if not call.faults}
 
     def _write(self, call: JudgeCall | None, verdicts: dict[int, V]) -> None:
-        cover = self._cover
+        key = self._key
         with self._database.writing() as connection:
-            judge_runs.renew_lease(connection, cover, self._token)
+            judge_runs.renew_lease(connection, key, self._token)
             self._judge.claim_name(connection)
-            judge_runs.mark_used(connection, cover, datetime.now(UTC))
+            judge_runs.mark_used(connection, key, datetime.now(UTC))
             if self._guideline:
                 judge_runs.save_guideline(connection, self._guideline)
             if call:
-                judge_runs.add_call(connection, cover, call)
-            judge_runs.save_verdicts(connection, cover, verdicts)
-            if cover.question == "review" and verdicts:
-                search_index.remove(connection, cover.episode)
+                judge_runs.add_call(connection, key, call)
+            judge_runs.save_verdicts(connection, key, verdicts)
+            if key.question == "review" and verdicts:
+                search_index.remove(connection, key.episode)
 
     async def _keep_renewing(self) -> None:
         while True:
@@ -93,4 +98,4 @@ class DatabaseVerdictStore(Generic[V]):
     def _lease(self, change: Callable[..., None]) -> None:
         if self._token:
             with self._database.writing(flush=False) as connection:
-                change(connection, self._cover, self._token)
+                change(connection, self._key, self._token)

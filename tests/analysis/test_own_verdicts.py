@@ -21,7 +21,7 @@ from app.analysis import (
     overview,
     search_findings,
 )
-from app.analysis.findings import review_cover
+from app.analysis.findings import review_key
 from app.exchange.importing import import_files
 from app.store import Store
 from app.store.analysis.tables import JUDGE_CALL, VERDICT
@@ -189,7 +189,7 @@ def test_the_migration_withdraws_a_reviews_draft_and_its_findings_on_either_data
     assert search_findings(store, "false_claim").total == 1
     (call,) = judge_calls(store, id_, question="review")
     data = zlib.compress(json.dumps(as_a_draft(msgspec.to_builtins(call))).encode())
-    of_review = JUDGE_CALL.c.notebook == review_cover(id_, "mock").id
+    of_review = JUDGE_CALL.c.notebook == review_key(id_, "mock").id
     with store.database.writing() as connection:
         connection.execute(update(JUDGE_CALL).where(of_review).values(data=data))
         with Operations.context(MigrationContext.configure(connection)):

@@ -4,7 +4,9 @@ import pytest
 from sqlalchemy import select, update
 
 from annotation.guideline import Guideline, shipped_guideline
-from app.analysis import contributions_of, graph_of, judge_calls, judges_of, overview
+from annotation.judge.trace import by_definition
+from app.analysis import graph_of, judge_calls, judges_of, load_record, overview
+from app.analysis.queries import own_verdicts
 from app.store import Conflict, NotFound
 from app.store.analysis import judge_runs
 from app.store.analysis.tables import JUDGE_CALL, JUDGE_RUN, VERDICT
@@ -38,8 +40,10 @@ def test_a_trace_is_stored_exactly_and_a_repeat_costs_nothing(store):
     assert view["key"] == f"judge:mock:{V1}"
     usage = view["usage"]
     assert (usage["calls"], usage["input_tokens"], usage["cost"]) == (TRACE_CALLS, 900, None)
-    assert contributions_of(store, id_, "mock", V1) == [n in TWELVE for n in range(27)]
-    assert contributions_of(store, id_, "other", V1) == [None] * 27
+    record = load_record(store, id_)
+    said = own_verdicts(store, id_, record, "mock", V1)
+    assert said | by_definition(record) == {n: n in TWELVE for n in range(27)}
+    assert own_verdicts(store, id_, record, "other", V1) == {}
 
     calls = judge_calls(store, id_) + judge_calls(store, id_, question="review")
     assert [call.request["messages"] for call in calls] == [r.messages for r in server.requests]

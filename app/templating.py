@@ -1,4 +1,4 @@
-"""How templates are filled, for pages and for exported files. It brings in no server."""
+"""The Jinja environment for pages and exported files. It imports no web server."""
 
 import shlex
 from pathlib import Path
@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 
 def new_environment() -> Environment:
-    """Everything put into a template is escaped, so text stays text."""
+    """Return an environment that escapes every value and rejects undefined names."""
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

@@ -1,0 +1,8 @@
+"""An episode's log, prepared for a viewer. It is used by the server and by exports.
+
+- `seat_filter`: the log as one seat saw it
+- `turn_detail`: one turn, with its model's requests and replies
+- `page_data`: the events and the graph layout that the replay page loads
+- `offline`: the replay page as one HTML file
+- `assets`: the static files, and their inline forms for that file
+"""

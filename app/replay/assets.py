@@ -1,4 +1,7 @@
-"""Reads what our scripts import. With no build step, nothing else knows."""
+"""The static files: what each script imports, and inline forms for a single HTML file.
+
+There is no build step, so imports are found by reading the scripts.
+"""
 
 import posixpath
 import re
@@ -8,27 +11,7 @@ from pathlib import Path
 
 STATIC_DIR = Path(__file__).parents[1] / "static"
 
-IMPORT = re.compile(r'(\bfrom |\bimport\(|^import )"(\.[^"]+)"', re.MULTILINE)
-
-
-def read(path: str) -> str:
-    return (STATIC_DIR / path).read_text(encoding="utf-8")
-
-
-def beside(path: str, relative: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
-
-
-@cache
-def needed_by(entry: str) -> tuple[str, ...]:
-    """All that must load before it runs. Told so, a browser need not find them level by level."""
-    paths = [entry]
-    for path in paths:
-        for how, relative in [] if path.startswith("vendor/") else IMPORT.findall(read(path)):
-            if how != "import(" and (found := beside(path, relative)) not in paths:
-                paths.append(found)
-    return tuple(paths[1:])
-
+_IMPORT = re.compile(r'(\bfrom |\bimport\(|^import )"(\.[^"]+)"', re.MULTILINE)
 
 _TYPES = {
     ".js": "text/javascript",
@@ -45,26 +28,46 @@ _LICENCES = {
 }
 
 
+@cache
+def static_imports(entry: str) -> tuple[str, ...]:
+    """Return every module that must load before `entry` runs.
+
+    A page preloads them, so that the browser need not discover them level by level.
+    """
+    paths = [entry]
+    for path in paths:
+        for how, relative in [] if path.startswith("vendor/") else _IMPORT.findall(_read(path)):
+            if how != "import(" and (found := _resolve(path, relative)) not in paths:
+                paths.append(found)
+    return tuple(paths[1:])
+
+
 def file_url(path: str) -> str:
+    """Return a static file as a data URL."""
     return _data_url(path, (STATIC_DIR / path).read_bytes())
 
 
 def sheet_url(path: str) -> str:
-    """With its fonts inside it."""
-    sheet = _URL.sub(lambda url: f'url("{file_url(beside(path, url[1]))}")', read(path))
+    """Return a style sheet as a data URL, with its fonts inside it."""
+    sheet = _URL.sub(lambda url: f'url("{file_url(_resolve(path, url[1]))}")', _read(path))
     return _data_url(path, sheet.encode())
 
 
 def import_map(*entries: str) -> dict[str, dict[str, str]]:
-    """Every module that `entries` need, by its path. A data URL has no folder to import from."""
+    """Return an import map with a data URL for every module that `entries` need.
+
+    Relative imports are rewritten, since a data URL has no folder to import from.
+    """
     urls: dict[str, str] = {}
 
     def add(path: str) -> str:
         if path not in urls:
             urls[path] = ""
-            code = _SOURCE_MAP.sub("", read(path))
+            code = _SOURCE_MAP.sub("", _read(path))
             if not path.startswith("vendor/"):
-                code = IMPORT.sub(lambda said: f'{said[1]}"{add(beside(path, said[2]))}"', code)
+                code = _IMPORT.sub(
+                    lambda found: f'{found[1]}"{add(_resolve(path, found[2]))}"', code
+                )
             urls[path] = _data_url(path, code.encode())
         return path
 
@@ -74,7 +77,16 @@ def import_map(*entries: str) -> dict[str, dict[str, str]]:
 
 
 def licences() -> dict[str, str]:
-    return {name: read(path) for name, path in _LICENCES.items()}
+    """Return the licence text of each library and font that the file holds."""
+    return {name: _read(path) for name, path in _LICENCES.items()}
+
+
+def _read(path: str) -> str:
+    return (STATIC_DIR / path).read_text(encoding="utf-8")
+
+
+def _resolve(path: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
 
 
 def _data_url(path: str, content: bytes) -> str:

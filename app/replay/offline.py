@@ -1,4 +1,4 @@
-"""An exported replay's data, in the parts that `replay/file-source.js` reads."""
+"""A replay as one HTML file, which needs no server and makes no network request."""
 
 import gzip
 from base64 import b64encode
@@ -15,9 +15,21 @@ from app.store import EpisodeInfo, Store
 from app.templating import new_environment
 from engine import events as ev
 
+_templates = new_environment()
 
-def packed_parts(store: Store, episode: EpisodeInfo) -> dict[str, str]:
-    """Base64 has no `<`, so no text can end the element that holds it."""
+
+def replay_html(store: Store, id_: str) -> str:
+    """Render the file. It holds every view, prompt and stored analysis, but no rater's label."""
+    episode = store.episode(id_)
+    template = _templates.get_template("replay_file.html")
+    return template.render(episode=episode, parts=_packed_parts(store, episode), inline=assets)
+
+
+def _packed_parts(store: Store, episode: EpisodeInfo) -> dict[str, str]:
+    """Compress the data, in the parts that `replay/file-source.js` reads.
+
+    Base64 has no `<`, so no text can end the element that holds it.
+    """
     return {
         name: b64encode(gzip.compress(ev.encode(part), 6, mtime=0)).decode()
         for name, part in _parts(store, episode)
@@ -41,7 +53,7 @@ def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
 
 
 def _turns(log: Sequence[ev.Event]) -> dict[str, Any]:
-    """Requests stay packed as the log has them. Spelt out, each would repeat all before it."""
+    """Collect each turn's texts and calls. Requests stay packed: each repeats all before it."""
     calls = [event for event in log if isinstance(event, ev.ModelCall)]
     return {
         "texts": dict(_texts(log)),
@@ -51,7 +63,7 @@ def _turns(log: Sequence[ev.Event]) -> dict[str, Any]:
 
 
 def _texts(log: Sequence[ev.Event]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Of each turn, worker's report and lead's draft. `own` has the seqs of the calls for it."""
+    """Yield the texts of each turn, worker's report and lead's draft. `own` lists its calls."""
     unanswered: dict[str | None, list[ev.ModelCall]] = {}
     for event in log:
         if isinstance(event, ev.ModelCall):
@@ -59,12 +71,12 @@ def _texts(log: Sequence[ev.Event]) -> Iterator[tuple[int, dict[str, Any]]]:
         elif isinstance(event, ev.TurnEvent | ev.WorkerEnd | ev.Drafted):
             seat = getattr(event, "seat", None)
             own = [call.seq for call in unanswered.pop(seat, []) if call.round == event.round]
-            said = {name: getattr(event, name, "") for name in ("observation", "reasoning")}
-            yield event.seq, {"seat": seat, "own": own, **said}
+            texts = {name: getattr(event, name, "") for name in ("observation", "reasoning")}
+            yield event.seq, {"seat": seat, "own": own, **texts}
 
 
 def _judges(store: Store, summary: AnalysisSummary) -> dict[str, Any]:
-    """A judge's requests repeat one another's lines, so each line is kept once, and numbered."""
+    """Collect the judges' calls. Requests share many lines, so each line is stored once."""
     lines: dict[str, int] = {}
     calls: dict[str, list[dict[str, Any]]] = {}
     for method in summary.methods:
@@ -79,13 +91,3 @@ def _judges(store: Store, summary: AnalysisSummary) -> dict[str, Any]:
                 numbers = [lines.setdefault(line, len(lines)) for line in text.split("\n")]
                 message["content"] = {"lines": numbers}
     return {"lines": list(lines), "calls": calls}
-
-
-_templates = new_environment()
-
-
-def replay_html(store: Store, id_: str) -> str:
-    """It holds every view, prompt and stored analysis, but no rater's label."""
-    episode = store.episode(id_)
-    template = _templates.get_template("replay_file.html")
-    return template.render(episode=episode, parts=packed_parts(store, episode), inline=assets)

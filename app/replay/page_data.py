@@ -1,4 +1,4 @@
-"""The causal graphs as pyvis lays them out for vis-network: a lane a seat, a column a round."""
+"""What the replay page loads, whether it is served or exported: events and causal graphs."""
 
 import json
 from collections import Counter
@@ -15,29 +15,6 @@ from engine import events as ev
 # Most of a log's size is here. The page asks for these one turn at a time.
 _LEFT_OUT = ("observation", "reasoning", "links")
 
-
-def replay_events(log: Sequence[ev.Event], seat: str = "") -> list[EventDict]:
-    """Events that show nothing are left out, so the seqs have gaps."""
-    start = log[0]
-    assert isinstance(start, ev.Start)
-    told = [event for event in log if not isinstance(event, ev.ModelCall)]
-    if not seat:
-        return [_light(_fields(event)) for event in told]
-    view = SeatFilter(start, seat)
-    shown = (view.show(event.seq, event) for event in told)
-    return [_light(event) for event in shown if event.keys() != {"kind", "seq"}]
-
-
-def _fields(event: ev.Event) -> EventDict:
-    return {"kind": event.__struct_config__.tag, **msgspec.structs.asdict(event)}
-
-
-def _light(event: EventDict) -> EventDict:
-    for name in _LEFT_OUT:
-        event.pop(name, None)
-    return event
-
-
 # The page scrolls, picks and explains by itself, so vis-network only draws.
 _OPTIONS = {
     "autoResize": False,
@@ -49,19 +26,44 @@ _OPTIONS = {
 }
 
 
-class _Ids(set[int]):
-    """pyvis searches its list of ids for each node and edge, which is quadratic."""
+def replay_events(log: Sequence[ev.Event], seat: str = "") -> list[EventDict]:
+    """Return the whole log as `seat` saw it, or as the world did if `seat` is empty.
 
-    append = set.add
+    Model calls and events that show nothing are left out, so the seqs have gaps.
+    """
+    start = log[0]
+    assert isinstance(start, ev.Start)
+    events = [event for event in log if not isinstance(event, ev.ModelCall)]
+    if not seat:
+        return [_without_long_fields(_fields(event)) for event in events]
+    view = SeatFilter(start, seat)
+    shown = (view.show(event.seq, event) for event in events)
+    return [_without_long_fields(event) for event in shown if event.keys() != {"kind", "seq"}]
 
 
 def replay_graph(log: Sequence[ev.Event], summary: AnalysisSummary) -> dict[str, Any]:
-    """The summary, with every method's edges moved into one `network`."""
+    """Return the summary as a dict, with every method's edges moved into one `network`."""
     return msgspec.structs.asdict(summary) | {
         "methods": [_without_edges(method) for method in summary.methods],
         "findings": merge_findings(summary.findings),
         "network": _network(log, summary.methods),
     }
+
+
+def _fields(event: ev.Event) -> EventDict:
+    return {"kind": event.__struct_config__.tag, **msgspec.structs.asdict(event)}
+
+
+def _without_long_fields(event: EventDict) -> EventDict:
+    for name in _LEFT_OUT:
+        event.pop(name, None)
+    return event
+
+
+class _Ids(set[int]):
+    """A set in place of pyvis's list of ids, which it searches for each node and edge."""
+
+    append = set.add
 
 
 def _without_edges(method: MethodView) -> dict[str, Any]:
@@ -72,7 +74,10 @@ def _without_edges(method: MethodView) -> dict[str, Any]:
 
 
 def _network(log: Sequence[ev.Event], methods: Sequence[MethodView]) -> dict[str, Any]:
-    """Positions count columns and lanes; the page turns them into pixels."""
+    """Lay out the graph with pyvis for vis-network: a lane per seat, a column per round.
+
+    Positions count columns and lanes. The page turns them into pixels.
+    """
     start = log[0]
     assert isinstance(start, ev.Start)
     lanes = {seat: y for y, seat in enumerate(start.seats)}

@@ -37,51 +37,55 @@ _CUES = ("hit", "heal", "give", "gain", "work")
 
 
 @dataclass
-class _News:
-    """What has happened to a seat, and is yet to be told to it."""
+class _Unreported:
+    """What has happened to a seat and has not yet been reported to it."""
 
     # By a board note's title, since a later note replaces it. A message has its seq as its key.
     messages: dict[str | int, Message] = field(default_factory=dict)
     cues: list[Cue] = field(default_factory=list)
     path: list[Tile] = field(default_factory=list)
 
-    def add(self, later: "_News") -> None:
+    def add(self, later: "_Unreported") -> None:
         self.messages |= later.messages
         self.cues += later.cues
         self.path += later.path
 
 
 class SeatFilter:
-    """Give it every event in order, the start included, through `show` or `skip`."""
+    """Filters a log down to what one seat was told.
+
+    Pass it every event in order, the start included, through `show` or `skip`.
+    """
 
     def __init__(self, start: ev.Start, seat: str) -> None:
         if seat not in start.seats:
             hint = did_you_mean(seat, start.seats) or f" The seats are {', '.join(start.seats)}."
             raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
         self._seat, self._world, self._is_foreign = seat, FoldedState(start), start.is_foreign
-        self._together = start.order == "simultaneous" and not start.is_foreign
+        self._is_simultaneous = start.order == "simultaneous" and not start.is_foreign
         # The seat and the things in its sight: as the view has them, and as it last observed them.
         self._shown: State = {seat: _own_part(start.state[seat])}
         self._observed = self._shown
         # The round and extra turn of that observation.
         self._observed_at: tuple[int, int] | None = None
         # From before that observation, and from after it.
-        self._due, self._later = _News(), _News()
+        self._due, self._later = _Unreported(), _Unreported()
 
     def skip(self, event: ev.Event | None) -> None:
+        """Advance past an event whose filtered form is not needed."""
         self.show(0, event)
 
     def show(self, seq: int, event: ev.Event | None) -> EventDict:
-        """`event` is None for a kind that this version does not know."""
+        """Return the event as the seat sees it. `event` is None for a kind that is unknown here."""
         seat = self._seat
-        if isinstance(event, ev.TurnEvent) and self._together:
+        if isinstance(event, ev.TurnEvent) and self._is_simultaneous:
             # Every seat observed before the first of these turns was taken.
-            self._observe(event.round, event.extra)
+            self._observe_once(event.round, event.extra)
         match event:
             case ev.Action() if event.seat == seat:
                 return _copy(event, _OWN_ACTION, links=[], **self._own_turn(event))
             case ev.Action():
-                self._note(event)
+                self._apply(event)
             case ev.ModelCall() if event.seat == seat:
                 return _copy(event, _OWN_CALL)
             case ev.LostTurn() if event.seat == seat:
@@ -89,14 +93,14 @@ class SeatFilter:
             case ev.WorkerStart() if event.seat == seat:
                 return _copy(event, (*_OWN_STEP, "instruction", "allowance", "told"))
             case ev.WorkerEnd() if event.seat == seat:
-                told = self._tell(self._look()) if event.observation else {}
+                told = self._report(self._observe_now()) if event.observation else {}
                 return _copy(event, (*_OWN_STEP, "status", "report", "turns"), **told)
             case ev.RoundStart():
                 # Who else takes a turn would tell who is knocked out or retired, far away.
                 return _copy(event, ("round",), seats=[s for s in event.seats if s == seat])
             case ev.RoundEnd():
-                self._note(event)
-                return _copy(event, ("round",), delta=self._stop())
+                self._apply(event)
+                return _copy(event, ("round",), delta=self._hide_if_inactive())
             case ev.Injection() if event.message.to in (None, seat):
                 self._later.messages[event.seq] = event.message
             case ev.Control():
@@ -110,10 +114,10 @@ class SeatFilter:
                 }
                 return _copy(event, ("status", "round"), **blank)
             case ev.Start():
-                return self._opening(event)
+                return self._start_event(event)
         return {"kind": "seen", "seq": seq}
 
-    def _opening(self, start: ev.Start) -> EventDict:
+    def _start_event(self, start: ev.Start) -> EventDict:
         seat, scenario = self._seat, start.scenario
         shown = _copy(
             start,
@@ -148,33 +152,33 @@ class SeatFilter:
         if self._is_foreign:
             # Another engine's file holds what a turn was told, as the turn's effects.
             self._world.apply(turn)
-        told = self._tell(self._observed if self._together else self._look())
+        told = self._report(self._observed if self._is_simultaneous else self._observe_now())
         if isinstance(turn, ev.Action):
-            self._note(turn)
-            told["delta"] = _joined(told["delta"], self._stop())
+            self._apply(turn)
+            told["delta"] = _merge_deltas(told["delta"], self._hide_if_inactive())
         return told
 
-    def _observe(self, round_: int, extra: int) -> None:
+    def _observe_once(self, round_: int, extra: int) -> None:
         if self._observed_at != (round_, extra):
-            self._observed, self._observed_at = self._look(), (round_, extra)
+            self._observed, self._observed_at = self._observe_now(), (round_, extra)
 
-    def _look(self) -> State:
-        """What an observation that is made now holds. The news so far goes with it."""
+    def _observe_now(self) -> State:
+        """Return what an observation made now would hold, and mark the news so far as due."""
         self._due.add(self._later)
-        self._later = _News()
+        self._later = _Unreported()
         state, seat = self._world.state, self._seat
         in_sight = sorted(self._world.sight[seat])
         things = {id_: public_part(state[id_]["kind"], state[id_]) for id_ in in_sight}
         return {seat: _own_part(state[seat]), **things}
 
-    def _tell(self, observed: State) -> EventDict:
-        news, self._due = self._due, _News()
-        change = self._move_to(observed)
+    def _report(self, observed: State) -> EventDict:
+        news, self._due = self._due, _Unreported()
+        change = self._change_view(observed)
         paths = {self._seat: news.path} if news.path else {}
         delta = Delta(change.effects, change.sight, paths, news.cues)
         return {"delta": delta, "heard": list(news.messages.values())}
 
-    def _note(self, event: ev.Action | ev.RoundEnd) -> None:
+    def _apply(self, event: ev.Action | ev.RoundEnd) -> None:
         """Applies the event, and keeps the part of it that the seat is to be told."""
         seat, news = self._seat, self._later
         self._world.apply(event)
@@ -188,15 +192,17 @@ class SeatFilter:
             if event.seat != seat and event.message.to in (None, seat):
                 news.messages[key] = event.message
 
-    def _stop(self) -> Delta:
-        """A seat that has retired or is knocked out has nothing in sight."""
+    def _hide_if_inactive(self) -> Delta:
+        """Empty the sight of a seat that has retired or is knocked out."""
         me = self._world.state[self._seat]
         stops: Fields = {"retired": True} if me.get("retired") else {}
         stops |= {"hp": 0} if me.get("hp") == 0 else {}
-        return self._move_to({self._seat: self._shown[self._seat] | stops}) if stops else Delta()
+        return (
+            self._change_view({self._seat: self._shown[self._seat] | stops}) if stops else Delta()
+        )
 
-    def _move_to(self, now: State) -> Delta:
-        """The change from what the view has. A thing that comes into sight arrives whole."""
+    def _change_view(self, now: State) -> Delta:
+        """Set the view to `now`, and return the change. A thing that comes into sight is whole."""
         before, self._shown = self._shown, now
         effects: State = {}
         for id_, fields in now.items():
@@ -208,8 +214,8 @@ class SeatFilter:
         return Delta(effects, {self._seat: sight} if sight else {})
 
 
-def _joined(first: Delta, stop: Delta) -> Delta:
-    """`stop` has no paths or cues."""
+def _merge_deltas(first: Delta, stop: Delta) -> Delta:
+    """Merge two changes. `stop` has no paths or cues."""
     effects = first.effects | {i: first.effects.get(i, {}) | f for i, f in stop.effects.items()}
     sight = first.sight | {s: first.sight.get(s, []) + gone for s, gone in stop.sight.items()}
     return Delta(effects, sight, first.paths, first.cues)

@@ -10,16 +10,20 @@ from engine import events as ev
 from engine.requests import unpack_requests
 
 _PAGE = 500
-_Asked = ev.TurnEvent | ev.WorkerEnd | ev.Drafted
+_Answer = ev.TurnEvent | ev.WorkerEnd | ev.Drafted
 
 
 class CallUsage(BaseModel):
+    """What one model call used. Null is unknown."""
+
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None
 
 
 class ModelCallDetail(BaseModel):
+    """One model call, with its exact request and reply."""
+
     seq: int
     model: str
     request: dict[str, Any]
@@ -34,10 +38,14 @@ class ModelCallDetail(BaseModel):
 
 
 class TurnDetail(BaseModel):
-    # None for a lead.
+    """One turn: what the seat was told, its reasoning, and its model's calls."""
+
+    # Null for a lead.
     seat: str | None
     round: int
+    # The rules and the task, as the whole team got them.
     briefing: str
+    # What this seat alone was told.
     brief: str
     observation: str
     reasoning: str
@@ -45,10 +53,10 @@ class TurnDetail(BaseModel):
 
 
 def read_turn(store: Store, episode: str, seq: int) -> TurnDetail:
-    """Also of what a lead wrote, and of a worker's report."""
+    """Read the action, lost turn, worker's report or lead's workflow with this `seq`."""
     id_ = store.episode(episode).id
     start, turn = _event(store, id_, 1), _event(store, id_, seq)
-    if not (isinstance(start, ev.Start) and isinstance(turn, _Asked)):
+    if not (isinstance(start, ev.Start) and isinstance(turn, _Answer)):
         raise NotFound(f"The episode has no action or lost turn with seq {seq}.")
     if isinstance(turn, ev.Drafted):
         return TurnDetail(
@@ -79,15 +87,15 @@ def _event(store: Store, episode: str, seq: int) -> ev.Event | None:
     return ev.decode(rows[0][1]) if rows else None
 
 
-def _calls_of(before: list[ev.Event], turn: _Asked) -> list[ModelCallDetail]:
-    """Those that its seat, or the lead, has made since it last answered."""
+def _calls_of(before: list[ev.Event], turn: _Answer) -> list[ModelCallDetail]:
+    """Return the calls that the turn's seat, or the lead, has made since it last answered."""
     seat = getattr(turn, "seat", None)
-    answers = (e for e in before if isinstance(e, _Asked) and getattr(e, "seat", None) == seat)
+    answers = (e for e in before if isinstance(e, _Answer) and getattr(e, "seat", None) == seat)
     since = max((answer.seq for answer in answers), default=0)
     # A request is packed against earlier ones, whichever seat made them.
     calls = [event for event in before if isinstance(event, ev.ModelCall)]
     return [
-        _shown(call, request)
+        _call_detail(call, request)
         for call, request in zip(calls, unpack_requests(calls), strict=True)
         if (call.round, call.seat) == (turn.round, seat) and call.seq > since
     ]
@@ -100,6 +108,6 @@ def _events_before(store: Store, episode: str, seq: int) -> Iterator[ev.Event]:
                 yield event
 
 
-def _shown(call: ev.ModelCall, request: dict[str, Any]) -> ModelCallDetail:
+def _call_detail(call: ev.ModelCall, request: dict[str, Any]) -> ModelCallDetail:
     stored = ModelCallDetail.model_validate(call, from_attributes=True)
     return stored.model_copy(update={"request": request})

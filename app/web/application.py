@@ -1,4 +1,4 @@
-"""Puts the application together."""
+"""Builds the FastAPI application from its routers, middleware and static files."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -22,7 +22,7 @@ from app.web.background.welcome import start_welcome
 from app.web.errors import MAX_BODY, explain_body_limit, handle_errors
 from app.web.live import socket
 from app.web.live.feed import Feeds
-from app.web.responses import COMPONENTS
+from app.web.responses import complete_openapi
 from app.web.security import Access, Guard
 
 # Python would ask the system, and some Windows machines call a script `text/plain`. A browser
@@ -35,35 +35,8 @@ _MEDIA_TYPES = {
 }
 
 
-class SmallFiles(StaticFiles):
-    """Sends each file in one piece. A page needs up to a hundred, and to stream one through a
-    thread takes longer than to read it.
-    """
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        if not isinstance(response, FileResponse):
-            return response
-        file = Path(response.path)
-        response.headers["content-type"] = _MEDIA_TYPES.get(file.suffix, "text/plain")
-        if "range" in Headers(scope=scope):
-            return response
-        return Response(file.read_bytes(), headers=response.headers)
-
-
 class Health(BaseModel):
     status: Literal["ok"]
-
-
-class _GuardedApp(FastAPI):
-    def build_middleware_stack(self) -> ASGIApp:
-        # Outside all else, so that no answer, a 500 included, goes out without the guard's headers.
-        return Guard(explain_body_limit(super().build_middleware_stack()), self.state.access)
-
-    def openapi(self) -> dict[str, Any]:
-        document = super().openapi()
-        document["components"]["schemas"].update(COMPONENTS)
-        return document
 
 
 def create_app(
@@ -73,7 +46,7 @@ def create_app(
     *,
     welcome: bool = False,
 ) -> FastAPI:
-    """With `welcome`, an empty database gets a scripted episode to watch."""
+    """Build the application. With `welcome`, an empty database gets an episode to watch."""
     launcher = launcher or Launcher(store)
 
     @asynccontextmanager
@@ -99,10 +72,9 @@ def create_app(
     )
     app.state.store, app.state.launcher = store, launcher
     app.state.access, app.state.feeds = access or Access(), Feeds(store)
-    app.state.render_error = pages.render_error
     handle_errors(app)
     # Routes are tried in order, and most requests are for this one.
-    app.mount("/static", SmallFiles(directory=STATIC_DIR), name="static")
+    app.mount("/static", _StaticFiles(directory=STATIC_DIR), name="static")
     app.add_api_route("/healthz", check_health)
     app.add_api_route("/healthz", check_health, methods=["HEAD"], include_in_schema=False)
     app.include_router(api.router)
@@ -112,4 +84,31 @@ def create_app(
 
 
 async def check_health() -> Health:
+    """Return `{"status": "ok"}`. It needs no token."""
     return Health(status="ok")
+
+
+class _StaticFiles(StaticFiles):
+    """Static files that are sent in one piece.
+
+    A page needs up to a hundred, and to stream one through a thread takes longer than to read it.
+    """
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if not isinstance(response, FileResponse):
+            return response
+        file = Path(response.path)
+        response.headers["content-type"] = _MEDIA_TYPES.get(file.suffix, "text/plain")
+        if "range" in Headers(scope=scope):
+            return response
+        return Response(file.read_bytes(), headers=response.headers)
+
+
+class _GuardedApp(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        # Outside all else, so that no answer, a 500 included, goes out without the guard's headers.
+        return Guard(explain_body_limit(super().build_middleware_stack()), self.state.access)
+
+    def openapi(self) -> dict[str, Any]:
+        return complete_openapi(super().openapi())

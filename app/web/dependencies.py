@@ -1,15 +1,12 @@
-"""What routes are handed, and the bounds on what they take."""
+"""FastAPI dependencies and parameter limits that the API and the pages share."""
 
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from annotation.cce.graph import MethodName
-from app import studies
 from app.store import Store
-from app.studies import (
-    Study,
-)
+from app.studies import Study, find_study
 from app.sweeps.reports import ReportOptions
 from app.web.background.launcher import Launcher
 from app.web.live.feed import Feeds
@@ -35,25 +32,25 @@ async def _feeds(request: Request) -> Feeds:
     return feeds
 
 
-async def _base(request: Request) -> str:
-    """What the links that are handed out begin with."""
+async def _base_url(request: Request) -> str:
+    """The start of the links that the server hands out."""
     return request.app.state.access.public_url or str(request.base_url).rstrip("/")
 
 
 StoreDep = Annotated[Store, Depends(_store)]
 LauncherDep = Annotated[Launcher, Depends(_launcher)]
 FeedsDep = Annotated[Feeds, Depends(_feeds)]
-BaseUrlDep = Annotated[str, Depends(_base)]
+BaseUrlDep = Annotated[str, Depends(_base_url)]
 
 
-def _find_study(store: StoreDep, name: str) -> Study:
-    return studies.find_study(store, name)
+def _study(store: StoreDep, name: str) -> Study:
+    return find_study(store, name)
 
 
-StudyDep = Annotated[Study, Depends(_find_study)]
+StudyDep = Annotated[Study, Depends(_study)]
 
 
-def _choice(
+def _report_options(
     method: MethodName | None = None,
     judge: str = "",
     guideline: str = "",
@@ -63,4 +60,4 @@ def _choice(
     return ReportOptions(method, judge or None, guideline or None, baseline or None, pairs)
 
 
-ReportOptionsDep = Annotated[ReportOptions, Depends(_choice)]
+ReportOptionsDep = Annotated[ReportOptions, Depends(_report_options)]

@@ -1,4 +1,4 @@
-"""Turns errors into answers: JSON with a `detail` sentence for programs, a page for people."""
+"""Turns errors into responses: JSON with a `detail` sentence for programs, a page for people."""
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.store import Conflict, NotFound, StoreError
+from app.web.rendering import render_error
 from engine.errors import InputError, RunError
 
 MAX_BODY = 64 * 1024
@@ -29,23 +30,28 @@ _STATUS: dict[type[Exception], int] = {
 
 
 def json_error(status: int, message: str) -> Response:
+    """Return an error as JSON."""
     return JSONResponse({"detail": _printable(message)}, status)
 
 
-def error_response(asked: HTTPConnection, status: int, message: str) -> Response:
-    if asked.scope["type"] != "http" or f"{asked.scope['path']}/".startswith("/api/"):
+def error_response(request: HTTPConnection, status: int, message: str) -> Response:
+    """Return an error as JSON for the API and sockets, and as a page elsewhere."""
+    if request.scope["type"] != "http" or f"{request.scope['path']}/".startswith("/api/"):
         return json_error(status, message)
-    page: Response = asked.app.state.render_error(Request(asked.scope), status, _printable(message))
-    return page
+    return render_error(status, _printable(message))
 
 
 def handle_errors(app: FastAPI) -> None:
+    """Register the handler that gives each kind of error its status and message."""
     for kind in (*_STATUS, HTTPException, RequestValidationError, Exception):
-        app.add_exception_handler(kind, _answer)
+        app.add_exception_handler(kind, _handle)
 
 
 def explain_body_limit(app: ASGIApp) -> ASGIApp:
-    """Starlette enforces the limit outside the error handlers, and answers in plain text."""
+    """Wrap `app` so that a body that is too large gets an error in our usual form.
+
+    Starlette enforces the limit outside the error handlers, and answers in plain text.
+    """
 
     async def explaining(scope: Scope, receive: Receive, send: Send) -> None:
         replaced = False
@@ -67,7 +73,7 @@ def explain_body_limit(app: ASGIApp) -> ASGIApp:
     return explaining
 
 
-def _answer(request: Request, error: Exception) -> Response:
+def _handle(request: Request, error: Exception) -> Response:
     response = error_response(request, *_explain(error))
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
@@ -81,20 +87,22 @@ def _explain(error: Exception) -> tuple[int, str]:
         case HTTPException():
             return error.status_code, str(error.detail)
         case RequestValidationError():
-            return 422, " ".join(_problem(p["type"], p["loc"], p["msg"]) for p in error.errors())
+            return 422, " ".join(
+                _validation_message(p["type"], p["loc"], p["msg"]) for p in error.errors()
+            )
     for kind, status in _STATUS.items():
         if isinstance(error, kind):
             return status, str(error)
     return 500, "The server met an error of its own. Its terminal has the details."
 
 
-def _problem(kind: str, where: tuple[str | int, ...], message: str) -> str:
+def _validation_message(kind: str, where: tuple[str | int, ...], message: str) -> str:
     if kind == "json_invalid" or where == ("body",):
         return "The body must be a JSON object, sent as `Content-Type: application/json`."
     return f"`{'.'.join(map(str, where[1:]))}`: {message}."
 
 
 def _printable(message: str) -> str:
-    """A message may quote its input, which may be long or hold half of a surrogate pair."""
+    """Make a message safe to send. It may quote a long input, or half of a surrogate pair."""
     text = message.encode(errors="replace").decode()
     return text if len(text) <= _MAX_DETAIL else text[:_MAX_DETAIL] + "…"

@@ -34,15 +34,15 @@ class _Socket(NamedTuple):
 
 
 def is_own_program(client: Address, server: Address) -> bool:
-    """False if it cannot be told, as when the system does not show the client's process."""
+    """Whether the client is a program of our account, and no relay. False if that is unknown."""
     try:
-        found = _holder(_Socket(_plain(client), _plain(server)))
+        found = _find_process(_Socket(_normalised(client), _normalised(server)))
         return found is not None and not _is_relay(*found)
     except (psutil.Error, OSError, ValueError):
         return False
 
 
-def _holder(wanted: _Socket) -> tuple[psutil.Process, set[_Socket]] | None:
+def _find_process(wanted: _Socket) -> tuple[psutil.Process, set[_Socket]] | None:
     """The process of our own account that has this socket open, and all its sockets."""
     account = psutil.Process().username()
     for pid in dict.fromkeys([*_recent.copy(), *reversed(psutil.pids())]):
@@ -65,7 +65,9 @@ def _is_relay(process: psutil.Process, sockets: set[_Socket]) -> bool:
     ports = {local[1] for local, remote in sockets if remote is None}
     return any(
         # The last test is for a client of our own that has left during the search.
-        remote and not _holder(_Socket(remote, local)) and (local, remote) in _sockets(process)
+        remote
+        and not _find_process(_Socket(remote, local))
+        and (local, remote) in _sockets(process)
         for local, remote in sockets
         if local[1] in ports
     )
@@ -73,13 +75,13 @@ def _is_relay(process: psutil.Process, sockets: set[_Socket]) -> bool:
 
 def _sockets(process: psutil.Process) -> set[_Socket]:
     return {
-        _Socket(_plain(each.laddr), _plain(each.raddr) if each.raddr else None)
+        _Socket(_normalised(each.laddr), _normalised(each.raddr) if each.raddr else None)
         for each in process.net_connections("tcp")
         if each.laddr and each.status in (psutil.CONN_ESTABLISHED, psutil.CONN_LISTEN)
     }
 
 
-def _plain(address: Address) -> Address:
-    """Some clients, Java's for one, reach an IPv4 address through an IPv6 socket."""
+def _normalised(address: Address) -> Address:
+    """Normalise an address. Some clients, such as Java's, reach IPv4 through an IPv6 socket."""
     host = ipaddress.ip_address(address[0])
     return str(getattr(host, "ipv4_mapped", None) or host), address[1]

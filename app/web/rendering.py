@@ -1,4 +1,4 @@
-"""Fills the pages' templates."""
+"""Renders the pages' templates."""
 
 from datetime import UTC, datetime
 from http import HTTPStatus
@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from app.formatting import dollars, percent
-from app.replay.assets import needed_by
+from app.replay.assets import static_imports
 from app.spending import FORM_CAP
 from app.templating import new_environment
 from engine.text import counted
@@ -17,6 +17,7 @@ _SPANS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 def ago(moment: datetime) -> str:
+    """Describe a past moment, as in "3 hours ago"."""
     seconds = int((datetime.now(UTC) - moment).total_seconds())
     spans = (f"{counted(seconds // size, unit)} ago" for unit, size in _SPANS if seconds >= size)
     return next(spans, "just now")
@@ -24,20 +25,21 @@ def ago(moment: datetime) -> str:
 
 _templates = new_environment()
 _templates.filters.update(money=dollars, percent=percent, plural=counted, ago=ago)
-_templates.globals.update(needed_by=needed_by, form_cap=f"{FORM_CAP:g}")
+_templates.globals.update(static_imports=static_imports, form_cap=f"{FORM_CAP:g}")
 
 
 def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    """Render a template as a response."""
     return HTMLResponse(_templates.get_template(template).render(context), status)
 
 
-def go_to(request: Request, url: str) -> Response:
-    """htmx would follow a redirect itself, and put the new page inside the old."""
+def redirect(request: Request, url: str) -> Response:
+    """Redirect the browser. htmx gets a header, or it would put the new page inside the old."""
     if "hx-request" in request.headers:
         return Response(headers={"hx-redirect": url})
     return RedirectResponse(url, 303)
 
 
-def render_error(request: Request, status: int, message: str) -> HTMLResponse:
-    """It reads nothing, because it also answers those who have no access."""
+def render_error(status: int, message: str) -> HTMLResponse:
+    """Render the error page. It reads no data, since visitors without access get it too."""
     return render("error.html", status, code=status, name=HTTPStatus(status).phrase, why=message)

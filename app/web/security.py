@@ -1,4 +1,4 @@
-"""The one middleware that every request and socket passes. What it does not allow is denied."""
+"""Access control: the owner's token, and the middleware that checks every request."""
 
 import asyncio
 import hashlib
@@ -25,102 +25,7 @@ _TOKEN_SHAPE = re.compile(r"[!-~]{16,256}")
 _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::([0-9]{1,5}))?")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
-
-def _new_token() -> str:
-    return secrets.token_urlsafe(24)
-
-
-@dataclass(frozen=True)
-class Access:
-    token: str = field(default_factory=_new_token, repr=False)
-    # As a browser writes it in the Origin header.
-    public_url: str | None = None
-    on_loopback: bool = True
-    _single_use: set[str] = field(default_factory=set, init=False, repr=False)
-
-    @classmethod
-    def of(cls, host: str, public_url: str | None = None) -> Self:
-        origin = None if public_url is None else _read_public_url(public_url)
-        token = os.environ.get(TOKEN_VARIABLE) or _new_token()
-        if not _TOKEN_SHAPE.fullmatch(token):
-            raise InputError(
-                f"{TOKEN_VARIABLE} must be 16 to 256 ASCII characters with no spaces. "
-                "Unset it to get a random token."
-            )
-        return cls(token, origin, is_loopback(host))
-
-    @property
-    def trusts_own_account(self) -> bool:
-        """A server that is meant for others may be behind a relay that we would not recognise."""
-        return self.on_loopback and self.public_url is None
-
-    @property
-    def cookie(self) -> str:
-        """Not the token itself: browsers send a cookie to every port of a host."""
-        return hmac.new(self.token.encode(), b"owner cookie", hashlib.sha256).hexdigest()
-
-    def is_token(self, text: str) -> bool:
-        return _same(text, self.token)
-
-    def is_cookie(self, text: str) -> bool:
-        return _same(text, self.cookie)
-
-    def link(self, base: str, path: str = "/") -> str:
-        """A link that lets the owner in."""
-        return f"{base}{path}?token={quote(self.token, safe='')}"
-
-    def single_use_link(self, base: str, path: str) -> str:
-        """The same for a browser's command line, which every account on the machine can read."""
-        self._single_use.add(token := _new_token())
-        return f"{base}{path}?token={token}"
-
-    def redeem(self, text: str) -> bool:
-        """Whether this is the token of a link. A single-use one then stops working."""
-        found = {token for token in self._single_use if _same(text, token)}
-        self._single_use.difference_update(found)
-        return bool(found) or self.is_token(text)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
-def split_authority(text: str) -> tuple[str, int | None] | None:
-    """The name and port in a Host header, or None if it holds anything else."""
-    if match := _AUTHORITY.fullmatch(text.lower()):
-        return match[1] or match[2], int(match[3]) if match[3] else None
-    return None
-
-
-def _same(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
-
-
-def _read_public_url(url: str) -> str:
-    def bad(why: str) -> InputError:
-        return InputError(f"--public-url {why}, as in https://sandbox.example.org.")
-
-    try:
-        parts = urlsplit(url.strip())
-    except ValueError:
-        raise bad("must be a URL") from None
-    if parts.scheme not in _DEFAULT_PORTS:
-        raise bad("must start with http:// or https://")
-    authority = split_authority(parts.netloc)
-    if authority is None or not (authority[1] is None or 0 < authority[1] < 2**16):
-        raise bad("needs an ASCII host name, a port from 1 to 65535 if any, and no user name")
-    if parts.path.strip("/") or parts.query or parts.fragment:
-        raise bad("takes no path or query: give the server a host name or port of its own")
-    name, port = authority
-    name = f"[{name}]" if ":" in name else name
-    is_default = port in (None, _DEFAULT_PORTS[parts.scheme])
-    return f"{parts.scheme}://{name}" + ("" if is_default else f":{port}")
-
-
-COOKIE_DAYS = 30
+_COOKIE_DAYS = 30
 _POLICY = (
     "default-src 'self'",
     "style-src-attr 'unsafe-inline'",
@@ -156,7 +61,70 @@ _NO_TOKEN = (
 )
 
 
+def _new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+@dataclass(frozen=True)
+class Access:
+    """Who may use a server: its owner token, and whether the owner's own account needs it."""
+
+    token: str = field(default_factory=_new_token, repr=False)
+    # As a browser writes it in the Origin header.
+    public_url: str | None = None
+    on_loopback: bool = True
+    _single_use: set[str] = field(default_factory=set, init=False, repr=False)
+
+    @classmethod
+    def of(cls, host: str, public_url: str | None = None) -> Self:
+        """Build the rules for a server bound to `host`, with AGENTWORLD_TOKEN or a random token."""
+        origin = None if public_url is None else parse_public_url(public_url)
+        token = os.environ.get(TOKEN_VARIABLE) or _new_token()
+        if not _TOKEN_SHAPE.fullmatch(token):
+            raise InputError(
+                f"{TOKEN_VARIABLE} must be 16 to 256 ASCII characters with no spaces. "
+                "Unset it to get a random token."
+            )
+        return cls(token, origin, _is_loopback(host))
+
+    @property
+    def trusts_own_account(self) -> bool:
+        """Whether the programs of the server's own account need no token.
+
+        A server that is meant for others may be behind a relay that we would not recognise.
+        """
+        return self.on_loopback and self.public_url is None
+
+    @property
+    def cookie(self) -> str:
+        """The owner's cookie. It is not the token: browsers send it to every port of a host."""
+        return hmac.new(self.token.encode(), b"owner cookie", hashlib.sha256).hexdigest()
+
+    def is_token(self, text: str) -> bool:
+        return _equals_secret(text, self.token)
+
+    def is_cookie(self, text: str) -> bool:
+        return _equals_secret(text, self.cookie)
+
+    def link(self, base: str, path: str = "/") -> str:
+        """Return a link that signs the owner in."""
+        return f"{base}{path}?token={quote(self.token, safe='')}"
+
+    def single_use_link(self, base: str, path: str) -> str:
+        """Return a link that works once, for a browser's command line, which others can read."""
+        self._single_use.add(token := _new_token())
+        return f"{base}{path}?token={token}"
+
+    def redeem(self, text: str) -> bool:
+        """Whether this is the token of a link. A single-use one then stops working."""
+        found = {token for token in self._single_use if _equals_secret(text, token)}
+        self._single_use.difference_update(found)
+        return bool(found) or self.is_token(text)
+
+
 class Guard:
+    """The middleware that every request and socket passes. It denies what it does not allow."""
+
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
         self._own_connections: dict[int, Address] = {}
@@ -175,49 +143,53 @@ class Guard:
                     headers.update(_GUEST_HEADERS)
             await send(message)
 
-        answer = await self._answer(HTTPConnection(scope))
+        answer = await self._intercept(HTTPConnection(scope))
         return await (answer or self._app)(scope, receive, send_with_headers)
 
-    async def _answer(self, asked: HTTPConnection) -> Response | None:
-        """The guard's own answer, or None to let the request through."""
-        reads = asked.scope.get("method") in ("GET", "HEAD")
-        if not reads and not self._is_from_our_page(asked):
+    async def _intercept(self, request: HTTPConnection) -> Response | None:
+        """Return a refusal or a redirect, or None to let the request through."""
+        reads = request.scope.get("method") in ("GET", "HEAD")
+        if not reads and not self._is_from_our_page(request):
             return json_error(403, _OTHER_SITE)
-        if (reads and _is_open(asked.scope["path"])) or _is_for_guests(asked.scope):
+        if (reads and _is_public(request.scope["path"])) or _is_for_guests(request.scope):
             return None
-        if reads and (token := asked.query_params.get("token")) is not None:
-            if self._access.redeem(token) or await self._is_owner(asked):
-                return await self._sign_in(asked)
-        elif await self._is_owner(asked):
+        if reads and (token := request.query_params.get("token")) is not None:
+            if self._access.redeem(token) or await self._is_owner(request):
+                return await self._sign_in(request)
+        elif await self._is_owner(request):
             return None
-        refusal = error_response(asked, 401, _NO_TOKEN)
+        refusal = error_response(request, 401, _NO_TOKEN)
         refusal.headers["www-authenticate"] = "Bearer"
         return refusal
 
-    def _is_from_our_page(self, asked: HTTPConnection) -> bool:
-        """Programs send neither header. A browser sends at least one, and no page can forge it."""
-        if asked.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+    def _is_from_our_page(self, request: HTTPConnection) -> bool:
+        """Check for a cross-site request, by Sec-Fetch-Site and Origin.
+
+        Programs send neither header. A browser sends at least one, and no page can forge it.
+        """
+        if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
             return False
-        origin, host = asked.headers.get("origin"), asked.headers.get("host", "").lower()
+        origin, host = request.headers.get("origin"), request.headers.get("host", "").lower()
         ours = (f"http://{host}", f"https://{host}", self._access.public_url)
         return origin is None or origin.lower() in ours
 
-    async def _is_owner(self, asked: HTTPConnection) -> bool:
-        scheme, _, token = asked.headers.get("authorization", "").partition(" ")
+    async def _is_owner(self, request: HTTPConnection) -> bool:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and self._access.is_token(token.strip()):
             return True
-        if self._access.is_cookie(asked.cookies.get(_cookie_name(asked), "")):
+        if self._access.is_cookie(request.cookies.get(_cookie_name(request), "")):
             return True
-        return await self._is_own_account(asked)
+        return await self._is_own_account(request)
 
-    async def _is_own_account(self, asked: HTTPConnection) -> bool:
-        may_be_own = self._access.trusts_own_account and _is_direct(asked)
-        return may_be_own and await self._is_own_connection(asked.scope)
+    async def _is_own_account(self, request: HTTPConnection) -> bool:
+        may_be_own = self._access.trusts_own_account and _is_direct(request)
+        return may_be_own and await self._is_own_connection(request.scope)
 
     async def _is_own_connection(self, scope: Scope) -> bool:
-        """Searches the processes once a connection, for which uvicorn makes one `client` object.
+        """Whether the client is a program of our account, cached for each connection.
 
-        The object is the key, and not its value: another account can get the same port later.
+        uvicorn makes one `client` object per connection. The object is the key, and not its value:
+        another account can get the same port later.
         """
         client, known = scope["client"], self._own_connections
         if id(client) not in known:
@@ -228,52 +200,97 @@ class Guard:
                 del known[next(iter(known))]
         return True
 
-    async def _sign_in(self, asked: HTTPConnection) -> Response:
+    async def _sign_in(self, request: HTTPConnection) -> Response:
         """Trades the token in the URL for a cookie, so that it stays out of the address bar."""
-        query = urlencode([pair for pair in asked.query_params.multi_items() if pair[0] != "token"])
+        query = urlencode(
+            [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
+        )
         # One leading slash only: `//name` would lead to another site.
-        path = "/" + quote(asked.scope["path"].lstrip("/"))
+        path = "/" + quote(request.scope["path"].lstrip("/"))
         response = RedirectResponse(path + (f"?{query}" if query else ""), 303)
         response.headers["cache-control"] = "no-store"
-        if await self._is_own_account(asked):
+        if await self._is_own_account(request):
             # It needs none, and the browser would send one to other accounts' servers as well.
             return response
         response.set_cookie(
-            _cookie_name(asked),
+            _cookie_name(request),
             self._access.cookie,
-            max_age=COOKIE_DAYS * 24 * 3600,
+            max_age=_COOKIE_DAYS * 24 * 3600,
             httponly=True,
             # Not strict, or the link would fail when it is followed from a web terminal or mail.
             samesite="lax",
-            secure=asked.headers.get("x-forwarded-proto") == "https"
-            or self._access.public_url == f"https://{asked.headers.get('host', '').lower()}",
+            secure=request.headers.get("x-forwarded-proto") == "https"
+            or self._access.public_url == f"https://{request.headers.get('host', '').lower()}",
         )
         return response
 
 
-def _is_open(path: str) -> bool:
-    """What can be read with no token."""
+def parse_public_url(url: str) -> str:
+    """Validate a public URL, and return it as a browser writes it in the Origin header."""
+
+    def bad(why: str) -> InputError:
+        return InputError(f"--public-url {why}, as in https://sandbox.example.org.")
+
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        raise bad("must be a URL") from None
+    if parts.scheme not in _DEFAULT_PORTS:
+        raise bad("must start with http:// or https://")
+    authority = _split_authority(parts.netloc)
+    if authority is None or not (authority[1] is None or 0 < authority[1] < 2**16):
+        raise bad("needs an ASCII host name, a port from 1 to 65535 if any, and no user name")
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise bad("takes no path or query: give the server a host name or port of its own")
+    name, port = authority
+    name = f"[{name}]" if ":" in name else name
+    is_default = port in (None, _DEFAULT_PORTS[parts.scheme])
+    return f"{parts.scheme}://{name}" + ("" if is_default else f":{port}")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host)._is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _split_authority(text: str) -> tuple[str, int | None] | None:
+    """The name and port in a Host header, or None if it holds anything else."""
+    if match := _AUTHORITY.fullmatch(text.lower()):
+        return match[1] or match[2], int(match[3]) if match[3] else None
+    return None
+
+
+def _equals_secret(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+def _is_public(path: str) -> bool:
+    """Whether the path can be read with no token."""
     return path == "/healthz" or path.startswith("/static/")
 
 
 def _is_for_guests(scope: Scope) -> bool:
-    """Each route there checks the token in its own path. Any other route is the owner's alone."""
+    """Whether it is a rater's or a seat's route. Each checks the token in its own path."""
     return scope["type"] == "http" and f"{scope['path']}/".startswith(_GUEST_PATHS)
 
 
-def _is_direct(asked: HTTPConnection) -> bool:
+def _is_direct(request: HTTPConnection) -> bool:
     """Whether the request was addressed to this very server, and shows no sign of a proxy.
 
     Another name may be a site that has pointed its DNS at this machine. Another port is a tunnel's.
     """
-    authority = split_authority(asked.headers.get("host", ""))
-    if not (authority and asked.client) or any(name in asked.headers for name in _PROXY_HEADERS):
+    authority = _split_authority(request.headers.get("host", ""))
+    if not (authority and request.client) or any(
+        name in request.headers for name in _PROXY_HEADERS
+    ):
         return False
     name, port = authority
-    return is_loopback(name) and (port or 80) == asked.scope["server"][1]
+    return _is_loopback(name) and (port or 80) == request.scope["server"][1]
 
 
-def _cookie_name(asked: HTTPConnection) -> str:
-    """Two servers on one machine share their cookies, and must not sign each other out."""
-    _, port = asked.scope.get("server") or ("", 0)
+def _cookie_name(request: HTTPConnection) -> str:
+    """Name the cookie after the port, so that two servers do not sign each other out."""
+    _, port = request.scope.get("server") or ("", 0)
     return f"agentworld_owner_{port}"

@@ -1,4 +1,4 @@
-"""What `agentworld serve` does, from checking its options to closing the database."""
+"""`agentworld serve`: binds the port, runs uvicorn, opens the browser and shuts down."""
 
 import asyncio
 import errno
@@ -26,37 +26,68 @@ from engine.errors import InputError, RunError
 from engine.teams.spec import TeamSpec
 from tasks.loading import TaskFile
 
-# They would take over the terminal, and cannot draw the map.
-_TEXT_MODE = ("www-browser", "links", "links2", "elinks", "lynx", "w3m")
-
-
-def open_browser(url: str) -> None:
-    # In a thread, because some launchers return only when the browser is closed.
-    threading.Thread(target=_open, args=(url,), daemon=True).start()
-
-
-def _open(url: str) -> None:
-    has_display = sys.platform in ("darwin", "win32") or any(
-        # Remote editors set BROWSER to a program that opens it on the user's own machine.
-        os.environ.get(name)
-        for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
-    )
-    if has_display:
-        with suppress(webbrowser.Error, OSError):
-            # `webbrowser.open` would fall back on a text-mode browser if the first one failed.
-            browser = webbrowser.get()
-            if PurePath(getattr(browser, "name", "")).name not in _TEXT_MODE:
-                browser.open(url)
-
+# Text-mode browsers would take over the terminal, and cannot draw the map.
+_TEXT_BROWSERS = ("www-browser", "links", "links2", "elinks", "lynx", "w3m")
 
 # The addresses that stand for every interface, each with its loopback one.
-EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # How long a client gets to take its last bytes when the server stops.
 _FLUSH_SECONDS = 1.0
 
 
+def run_server(
+    host: str,
+    port: int,
+    public_url: str | None,
+    teams: Sequence[TeamSpec],
+    tasks: Sequence[TaskFile],
+    judges: Sequence[Judge],
+    *,
+    browser: bool,
+    say: Callable[[str], None],
+) -> None:
+    """Serve until Ctrl-C, or until the database fails.
+
+    `teams`, `tasks` and `judges` are offered to requests beside the built-in ones. `say` prints a
+    message for the owner.
+    """
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(host, port))
+        # The address that was bound decides, whatever name led to it.
+        bound = listener.getsockname()[0]
+        access = Access.of(bound, public_url)
+        store = stack.enter_context(Store.open())
+        launcher = Launcher(store, teams, tasks, judges=judges, say=say)
+        local = local_url(listener)
+        record_server_url(store, access.public_url, local)
+
+        def on_ready() -> None:
+            live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None
+            say("\n".join(_greeting(access, bound, local, live)))
+            if browser:
+                _open_browser(access.single_use_link(local, live or "/"))
+
+        server = Server(create_app(store, access, launcher, welcome=True), on_ready)
+        server.run([listener])
+        if server.failure:
+            raise server.failure
+
+
+def _greeting(access: Access, bound: str, local: str, live: str | None) -> Iterator[str]:
+    base = access.public_url or local
+    yield f"AgentWorld Sandbox is at {access.link(base)}"
+    if base != local:
+        yield f"On this machine: {access.link(local)}"
+    elif bound in _EVERY_ADDRESS:
+        yield "From another machine, put this machine's name or address in that link."
+    if live:
+        yield f"A scripted team is playing at {access.link(base, live)}"
+    yield "Whoever has the token in that link can start episodes with your model keys."
+    yield "Ctrl-C stops the server. Its running episodes can be resumed."
+
+
 def listen(host: str, port: int) -> socket.socket:
-    """Comes before all else, so that a server that cannot listen starts no episode."""
+    """Bind the port. It is done first, so that a server that cannot listen starts no episode."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
@@ -79,13 +110,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def local_url(listener: socket.socket) -> str:
-    """Where a browser on this machine finds the server."""
+    """Return the URL at which a browser on this machine finds the server."""
     host, port = listener.getsockname()[:2]
-    host = EVERY_ADDRESS.get(host, host)
+    host = _EVERY_ADDRESS.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 class Server(uvicorn.Server):
+    """A uvicorn server that stops its episodes first, and exits if the database fails."""
+
     def __init__(self, app: FastAPI, on_ready: Callable[[], None]) -> None:
         config = uvicorn.Config(
             app,
@@ -93,7 +126,7 @@ class Server(uvicorn.Server):
             ws="websockets-sansio",
             # Compressing each frame again for each socket is what makes many watchers slow.
             ws_per_message_deflate=False,
-            # Watchers have nothing to say.
+            # Clients only receive.
             ws_max_size=4096,
             # Lower levels and the access log write URLs, which can hold a token.
             log_level="warning",
@@ -121,13 +154,13 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Episodes first, while their watchers can still be told of the stop.
         await self._app.state.launcher.close()
-        cut_off = asyncio.get_running_loop().call_later(_FLUSH_SECONDS, self._cut_off)
+        abort = asyncio.get_running_loop().call_later(_FLUSH_SECONDS, self._abort_connections)
         await super().shutdown(sockets)
-        cut_off.cancel()
+        abort.cancel()
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Adds SIGHUP, unless `nohup` has it ignored. A closing terminal can send it twice."""
+        """Also stop on SIGHUP, unless `nohup` ignores it. A closing terminal can send it twice."""
         number = getattr(signal, "SIGHUP", None)
         with super().capture_signals(), ExitStack() as stack:
             on_main_thread = threading.current_thread() is threading.main_thread()
@@ -137,58 +170,31 @@ class Server(uvicorn.Server):
             yield
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Ctrl-C is the normal way to stop, so it is not raised again as uvicorn would."""
+        """Begin to shut down. Ctrl-C is the normal way to stop, so it is not raised again."""
         self.should_exit = True
         # A second one ends the process at once. Its episodes are as resumable as any killed one.
         signal.signal(sig, signal.SIG_DFL)
 
-    def _cut_off(self) -> None:
-        """A client that does not read would keep its connection, and the server, for ever."""
+    def _abort_connections(self) -> None:
+        """Drop all clients. One that does not read would keep the server up for ever."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
 
 
-def run_server(
-    host: str,
-    port: int,
-    public_url: str | None,
-    teams: Sequence[TeamSpec],
-    tasks: Sequence[TaskFile],
-    judges: Sequence[Judge],
-    *,
-    browser: bool,
-    say: Callable[[str], None],
-) -> None:
-    with ExitStack() as stack:
-        listener = stack.enter_context(listen(host, port))
-        # The address that was bound decides, whatever name led to it.
-        bound = listener.getsockname()[0]
-        access = Access.of(bound, public_url)
-        store = stack.enter_context(Store.open())
-        launcher = Launcher(store, teams, tasks, judges=judges, say=say)
-        local = local_url(listener)
-        record_server_url(store, access.public_url, local)
-
-        def on_ready() -> None:
-            live = f"/episodes/{launcher.welcome}/live" if launcher.welcome else None
-            say("\n".join(_greeting(access, bound, local, live)))
-            if browser:
-                open_browser(access.single_use_link(local, live or "/"))
-
-        server = Server(create_app(store, access, launcher, welcome=True), on_ready)
-        server.run([listener])
-        if server.failure:
-            raise server.failure
+def _open_browser(url: str) -> None:
+    # In a thread, because some launchers return only when the browser is closed.
+    threading.Thread(target=_open, args=(url,), daemon=True).start()
 
 
-def _greeting(access: Access, bound: str, local: str, live: str | None) -> Iterator[str]:
-    base = access.public_url or local
-    yield f"AgentWorld Sandbox is at {access.link(base)}"
-    if base != local:
-        yield f"On this machine: {access.link(local)}"
-    elif bound in EVERY_ADDRESS:
-        yield "From another machine, put this machine's name or address in that link."
-    if live:
-        yield f"A scripted team is playing at {access.link(base, live)}"
-    yield "Whoever has the token in that link can start episodes with your model keys."
-    yield "Ctrl-C stops the server. Its running episodes can be resumed."
+def _open(url: str) -> None:
+    has_display = sys.platform in ("darwin", "win32") or any(
+        # Remote editors set BROWSER to a program that opens it on the user's own machine.
+        os.environ.get(name)
+        for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    )
+    if has_display:
+        with suppress(webbrowser.Error, OSError):
+            # `webbrowser.open` would fall back on a text-mode browser if the first one failed.
+            browser = webbrowser.get()
+            if PurePath(getattr(browser, "name", "")).name not in _TEXT_BROWSERS:
+                browser.open(url)

@@ -1,4 +1,7 @@
-"""The JSON API."""
+"""The JSON API, with one router a module.
+
+A route's function name is its public operation id, and its docstring goes into the reference.
+"""
 
 from fastapi import APIRouter
 from pydantic import BaseModel
@@ -7,6 +10,8 @@ from app.web.api import analysis, episodes, files, forks, replay, seats, studies
 
 
 class Problem(BaseModel):
+    """An error, as a sentence that can be shown to a user."""
+
     detail: str
 
 

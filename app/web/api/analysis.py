@@ -13,7 +13,7 @@ from app.analysis.search import ChatHit, FindingHit, SearchResults
 from app.analysis.summary import AnalysisSummary, summarise_analysis
 from app.web.background.jobs import AnalysisJob, JobMethod
 from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, LauncherDep, StoreDep
-from app.web.responses import answers_with, as_json
+from app.web.responses import as_json, struct_response
 
 Name = Annotated[str | None, Query(max_length=400, pattern=PLAIN_TEXT)]
 Limit = Annotated[int, Query(ge=1, le=500)]
@@ -23,6 +23,8 @@ router = APIRouter(tags=["analysis"])
 
 
 class JobRequest(BaseModel):
+    """An analysis to start on an episode."""
+
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
     method: JobMethod
@@ -40,19 +42,25 @@ class Judges(BaseModel):
 
 @router.get("/judges")
 async def list_judges(launcher: LauncherDep) -> Judges:
-    """The judges that the owner registered."""
+    """List the names of the judges that the owner registered."""
     return Judges(judges=launcher.jobs.judges)
 
 
-@router.get("/episodes/{episode}/analysis", responses=answers_with(AnalysisSummary))
+@router.get("/episodes/{episode}/analysis", responses=struct_response(AnalysisSummary))
 def get_analysis(store: StoreDep, episode: str) -> Response:
-    """The ledger, whatever other method is stored, and the findings. It calls no model."""
+    """Return the episode's causal graphs, by every method that is stored, and its findings.
+
+    It calls no model.
+    """
     return as_json(summarise_analysis(store, episode))
 
 
 @router.post("/episodes/{episode}/analysis", status_code=202)
 async def start_analysis(launcher: LauncherDep, episode: str, request: JobRequest) -> AnalysisJob:
-    """If the same job is running, the answer is that job."""
+    """Start a judge or the counterfactuals. If the same job is running, return that job.
+
+    Four jobs run at once and the rest wait, up to 2,000 in all.
+    """
     return await launcher.jobs.start(episode, request.method, request.judge, request.max_cost)
 
 
@@ -60,17 +68,17 @@ async def start_analysis(launcher: LauncherDep, episode: str, request: JobReques
 def estimate_analysis(
     launcher: LauncherDep, episode: str, judge: Annotated[str, Query(max_length=256)]
 ) -> JudgingEstimate:
-    """What this judge's job would cost. It calls no model."""
+    """Estimate what this judge's job would cost. It calls no model."""
     return launcher.jobs.estimate(episode, judge.strip())
 
 
 @router.get("/episodes/{episode}/analysis/jobs")
 async def list_jobs(store: StoreDep, launcher: LauncherDep, episode: str) -> list[AnalysisJob]:
-    """The latest run of each job that this server has started on the episode."""
+    """List the latest run of each job that this server has started on the episode."""
     return launcher.jobs.of((await asyncio.to_thread(store.episode, episode)).id)
 
 
-@router.get("/episodes/{episode}/analysis/calls", responses=answers_with(list[JudgeCall]))
+@router.get("/episodes/{episode}/analysis/calls", responses=struct_response(list[JudgeCall]))
 def list_judge_calls(
     store: StoreDep,
     episode: str,
@@ -79,7 +87,10 @@ def list_judge_calls(
     action: Annotated[int | None, Query(ge=0, le=MAX_NUMBER)] = None,
     question: Literal["trace", "review"] = "trace",
 ) -> Response:
-    """A judge's exact requests and replies. With `action`, those that asked about it."""
+    """List a judge's exact requests and replies. With `action`, only those about it.
+
+    `question=review` gives those of the chat review.
+    """
     return as_json(judge_calls(store, episode, judge or None, guideline or None, action, question))
 
 
@@ -92,7 +103,7 @@ def list_findings(
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> SearchResults[FindingHit]:
-    """Of all finished episodes, newest first."""
+    """Search the findings of all finished episodes, newest first, at most 500 at a time."""
     return search_findings(store, kind, task, team, limit, offset)
 
 
@@ -105,5 +116,5 @@ def list_chat(
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> SearchResults[ChatHit]:
-    """The messages of finished episodes that hold `text`, literally but in any case."""
+    """Search the messages of finished episodes for `text`, exactly but ignoring case."""
     return search_chat(store, text, task, team, limit, offset)

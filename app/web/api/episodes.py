@@ -1,4 +1,4 @@
-"""Lists, reads, starts and steers episodes."""
+"""Routes that list, read, start and control episodes."""
 
 import asyncio
 from typing import Annotated, Literal
@@ -12,7 +12,7 @@ from app.spending import CostEstimate
 from app.store import EpisodeCommand, EpisodeInfo
 from app.web.background.launcher import ResumeRequest, StartRequest
 from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, FeedsDep, LauncherDep, StoreDep
-from app.web.live.feed import as_list, reading
+from app.web.live.feed import json_array, open_reader
 
 MAX_EVENTS_BYTES = 4 * 1024 * 1024
 
@@ -23,11 +23,15 @@ router = APIRouter(prefix="/episodes", tags=["episodes"])
 
 
 class EpisodePage(BaseModel):
+    """A page of episodes. `total` counts all that match."""
+
     total: int
     episodes: list[EpisodeInfo]
 
 
 class ControlRequest(BaseModel):
+    """A command for a running episode."""
+
     model_config = ConfigDict(extra="forbid")
 
     command: EpisodeCommand
@@ -37,7 +41,7 @@ class ControlRequest(BaseModel):
 
 
 class LogEvent(BaseModel):
-    """Its other fields depend on its kind. Skip the kinds and fields that you do not know."""
+    """An event. Its other fields depend on its kind; skip those that you do not know."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -54,7 +58,7 @@ def list_episodes(
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
     offset: Annotated[int, Query(ge=0, le=MAX_NUMBER)] = 0,
 ) -> EpisodePage:
-    """Newest first. `total` counts all that match."""
+    """List episodes, newest first, at most 500 at a time."""
     return EpisodePage(
         total=store.count_episodes(task, team, status),
         episodes=store.episodes(task, team, status, limit, offset),
@@ -65,23 +69,31 @@ def list_episodes(
 async def start_episode(
     store: StoreDep, launcher: LauncherDep, request: StartRequest
 ) -> EpisodeInfo:
+    """Start an episode in this server. The status is 429 while 16 are running."""
     return await asyncio.to_thread(store.episode, await launcher.start(request))
 
 
 @router.post("/estimate")
 def estimate_episode(launcher: LauncherDep, request: StartRequest) -> CostEstimate:
-    """What starting this episode would cost. Nothing is played or stored."""
+    """Estimate what starting this episode would cost. Nothing is played or stored."""
     return launcher.estimate(request)
 
 
 @router.get("/{episode}")
 def get_episode(store: StoreDep, episode: str) -> EpisodeInfo:
+    """Return the episode's settings, status and figures. Null is unknown, never 0.
+
+    An episode's id can be shortened to a unique prefix, in every route.
+    """
     return store.episode(episode)
 
 
 @router.post("/{episode}/control", status_code=202)
 def control_episode(store: StoreDep, episode: str, request: ControlRequest) -> EpisodeInfo:
-    """The runner obeys before its next turn, so the answer may not show the effect yet."""
+    """Pause, play, step or stop an episode.
+
+    The runner obeys before its next turn, so the response may not show the effect yet.
+    """
     store.send(episode, request.command, request.key)
     return store.episode(episode)
 
@@ -90,12 +102,16 @@ def control_episode(store: StoreDep, episode: str, request: ControlRequest) -> E
 async def resume_episode(
     store: StoreDep, launcher: LauncherDep, episode: str, request: ResumeRequest | None = None
 ) -> EpisodeInfo:
+    """Resume an episode that is `stopped` or `error`, in this server.
+
+    The status is 409 while its sweep's cap is reached.
+    """
     return await asyncio.to_thread(store.episode, await launcher.resume(episode, request))
 
 
 @router.post("/{episode}/resume/estimate")
 def estimate_the_rest(store: StoreDep, episode: str) -> CostEstimate:
-    """What resuming would cost. Nothing is played or stored."""
+    """Estimate what resuming would cost. Nothing is played or stored."""
     return estimate_resume(store, episode)
 
 
@@ -107,15 +123,21 @@ async def list_events(
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
     view: Annotated[str, Query(description="A seat. Leave out for the world.")] = "",
 ) -> Response:
-    """As the socket sends them. A list may be cut short by size: read on until one is empty."""
-    async with reading(feeds, episode, after, view) as reader:
+    """List events after the seq `after`, as the socket sends them.
+
+    A list ends early at about 4 MB, so read on until one is empty.
+    """
+    async with open_reader(feeds, episode, after, view) as reader:
         events = await reader.take_up_to(limit, MAX_EVENTS_BYTES)
-    return Response(as_list(events), media_type="application/json")
+    return Response(json_array(events), media_type="application/json")
 
 
 @router.get("/{episode}/turns/{seq}")
 def get_turn(
     store: StoreDep, episode: str, seq: Annotated[int, Path(ge=1, le=MAX_NUMBER)]
 ) -> TurnDetail:
-    """`seq` is that of an action or a lost turn."""
+    """Return one turn in full, with its model's exact requests and replies.
+
+    `seq` is that of an action, a lost turn, a worker's report or a lead's workflow.
+    """
     return read_turn(store, episode, seq)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from app.exchange.exporting import ExportFormat, export_episode
 from app.web.dependencies import PLAIN_TEXT, StoreDep
-from app.web.responses import A_FILE, saved_as
+from app.web.responses import FILE_RESPONSE, download_headers
 
 _ForGraphml = Annotated[
     str | None, Query(max_length=200, pattern=PLAIN_TEXT, description="Only for graphml.")
@@ -15,7 +15,7 @@ _ForGraphml = Annotated[
 router = APIRouter(prefix="/episodes", tags=["files"])
 
 
-@router.get("/{episode}/export", responses=A_FILE, response_class=Response)
+@router.get("/{episode}/export", responses=FILE_RESPONSE, response_class=Response)
 def download_episode(
     store: StoreDep,
     episode: str,
@@ -24,6 +24,6 @@ def download_episode(
     judge: _ForGraphml = None,
     guideline: _ForGraphml = None,
 ) -> Response:
-    """The file that `agentworld export` writes."""
+    """Download the file that `agentworld export` writes."""
     made = export_episode(store, episode, format, method, judge, guideline)
-    return Response(made.content, media_type=made.media_type, headers=saved_as(made.name))
+    return Response(made.content, media_type=made.media_type, headers=download_headers(made.name))

@@ -1,4 +1,4 @@
-"""Starts a new episode from an action of another."""
+"""Routes that start a new episode from an action of another."""
 
 import asyncio
 from typing import Annotated, Any
@@ -26,6 +26,8 @@ router = APIRouter(tags=["episodes"])
 
 
 class Replacement(BaseModel):
+    """A call to make in place of the action at which the fork begins."""
+
     model_config = ConfigDict(extra="forbid")
 
     tool: Name
@@ -33,11 +35,14 @@ class Replacement(BaseModel):
 
 
 class ForkRequest(BaseModel):
+    """Where a fork begins, and what it changes."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     at: int = Field(ge=0, le=10**9, description="The first action, from 0, that is not kept.")
     team: Name | None = Field(None, description="Who plays on. The same team by default.")
     replace: Replacement | None = None
+    # Text that the team is sent when the fork begins.
     message: str | None = None
     to: Name | None = Field(None, description="Who gets the message. Everyone by default.")
     remote: RemoteSeats = []
@@ -52,7 +57,7 @@ class ForkRequest(BaseModel):
 async def fork(
     store: StoreDep, launcher: LauncherDep, episode: str, request: ForkRequest
 ) -> EpisodeInfo:
-    """It keeps the parent's caps, counted from nothing, unless others are given."""
+    """Start a fork. It keeps the parent's caps, counted from zero, unless others are given."""
     started = await launcher.fork(episode, _spec(launcher, request))
     return await asyncio.to_thread(store.episode, started)
 
@@ -61,7 +66,7 @@ async def fork(
 def estimate(
     store: StoreDep, launcher: LauncherDep, episode: str, request: ForkRequest
 ) -> CostEstimate:
-    """What the fork would cost. Nothing is played or stored."""
+    """Estimate what the fork would cost. Nothing is played or stored."""
     return estimate_fork(store, episode, _spec(launcher, request))
 
 

@@ -6,19 +6,18 @@ from app.analysis.summary import summarise_analysis
 from app.replay.page_data import replay_events, replay_graph
 from app.studies import episode_labels
 from app.web.dependencies import StoreDep
-from engine.events import encode
+from app.web.responses import as_json
 
 router = APIRouter(prefix="/episodes/{episode}/replay", include_in_schema=False)
 
 
 @router.get("/events")
 def get_replay_events(store: StoreDep, episode: str, view: str = "") -> Response:
-    events = replay_events(store.log(episode), view)
-    return Response(encode(events), media_type="application/json")
+    return as_json(replay_events(store.log(episode), view))
 
 
 @router.get("/graph")
 def get_replay_graph(store: StoreDep, episode: str) -> Response:
     summary = summarise_analysis(store, episode)
     graph = replay_graph(store.log(episode), summary) | {"labels": episode_labels(store, episode)}
-    return Response(encode(graph), media_type="application/json")
+    return as_json(graph)

@@ -1,4 +1,4 @@
-"""What a seat's link opens, and how the owner makes one."""
+"""Routes that play a remote seat, and the owner's route that makes a seat's link."""
 
 from typing import Annotated, Any
 
@@ -17,14 +17,16 @@ LONGEST_HOLD = 50
 router = APIRouter(tags=["seats"])
 
 
-def _desk(store: StoreDep, token: str) -> SeatSession:
+def _session(store: StoreDep, token: str) -> SeatSession:
     return SeatSession(store, token)
 
 
-TheDesk = Annotated[SeatSession, Depends(_desk)]
+SessionDep = Annotated[SeatSession, Depends(_session)]
 
 
 class SeatBriefing(BaseModel):
+    """What a seat is told before its first turn."""
+
     text: str = Field(description="The rules, the task and the seat's part, as a model gets them.")
     seat: str
     role: str
@@ -35,6 +37,8 @@ class SeatBriefing(BaseModel):
 
 
 class SeatCall(BaseModel):
+    """A seat's tool call for the turn in `round`."""
+
     model_config = ConfigDict(extra="forbid")
 
     round: Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
@@ -52,29 +56,37 @@ class SeatLink(BaseModel):
 
 
 @router.get("/seats/{token}/briefing")
-def get_briefing(desk: TheDesk) -> SeatBriefing:
-    return SeatBriefing(**desk.briefing())
+def get_briefing(session: SessionDep) -> SeatBriefing:
+    """Return the seat's briefing, with the keys that a custom agent gets."""
+    return SeatBriefing(**session.briefing())
 
 
 @router.get("/seats/{token}/turn")
 async def look(
     request: Request,
-    desk: TheDesk,
+    session: SessionDep,
     launcher: LauncherDep,
     wait: Annotated[float, Query(ge=0, le=LONGEST_POLL, description="Seconds.")] = 0,
     history: bool = False,
 ) -> SeatView:
-    """Answers as soon as it is the seat's turn, or after `wait` or 50 seconds."""
-    await launcher.resume_if_cut_off(desk.episode)
-    return await desk.wait(
+    """Return the seat's view as soon as it is its turn, or after `wait` seconds.
+
+    It answers within 50 seconds, before a proxy gives up, so ask again while `state` is `waiting`.
+    With `history`, `past` holds all the seat's turns.
+    """
+    await launcher.resume_if_interrupted(session.episode)
+    return await session.wait(
         min(wait, LONGEST_HOLD), history=history, give_up=request.is_disconnected
     )
 
 
 @router.post("/seats/{token}/turn", status_code=202)
-def act(desk: TheDesk, call: SeatCall) -> Accepted:
-    """Its result comes with the next turn. The same call sent again is applied once."""
-    desk.act(call.round, call.tool, call.args, call.reasoning)
+def act(session: SessionDep, call: SeatCall) -> Accepted:
+    """Send the seat's call. Its result comes with the next turn.
+
+    The same call sent again is applied once. The status is 409 if that turn is not open.
+    """
+    session.act(call.round, call.tool, call.args, call.reasoning)
     return Accepted(round=call.round)
 
 
@@ -82,6 +94,6 @@ def act(desk: TheDesk, call: SeatCall) -> Accepted:
 def make_seat_link(
     base: BaseUrlDep, store: StoreDep, episode: str, seat: str, revoke: bool = False
 ) -> SeatLink:
-    """For the owner. With `revoke`, the seat's earlier links stop working."""
+    """Make a link to a remote seat, as the owner. `revoke` ends the seat's earlier links."""
     tokens = new_seat_tokens(store, episode, seat, only=revoke)
     return SeatLink(link=f"{base}/seats/{tokens[seat]}")

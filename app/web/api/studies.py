@@ -22,7 +22,7 @@ from app.studies import (
     Tie,
 )
 from app.web.dependencies import MAX_NUMBER, BaseUrlDep, LauncherDep, StoreDep, StudyDep
-from app.web.responses import A_FILE, answers_with, as_json, saved_as
+from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_response
 
 _MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
 
@@ -35,17 +35,23 @@ class _Body(BaseModel):
 
 
 class InviteRequest(_Body):
+    """The raters to invite."""
+
     raters: list[str] = Field(min_length=1)
     given_by: GivenBy = "person"
     replace: bool = Field(False, description="End these raters' links, and give them new ones.")
 
 
 class RevokeRequest(_Body):
+    """The rater whose link is to stop working."""
+
     rater: str
     exclude: bool = Field(False, description="Also take its labels out of every figure, for good.")
 
 
 class SettleRequest(_Body):
+    """The owner's answer to a tie."""
+
     answer: Answer
     note: str = ""
     key: str | None = Field(None, description="An answer sent again with its key counts once.")
@@ -53,6 +59,8 @@ class SettleRequest(_Body):
 
 
 class StudyJudgeRequest(_Body):
+    """A judge to run on a study's episodes."""
+
     judge: str = Field(max_length=256, description="A plain model name, or one of `/api/judges`.")
     guideline: str | None = Field(None, description="A shipped one, in place of the raters'.")
     max_cost: float | None = Field(
@@ -70,17 +78,19 @@ def _judging(
 
 @router.get("")
 def list_studies(store: StoreDep) -> list[StudySummary]:
-    """Newest first."""
+    """List the studies, newest first."""
     return [studies.study_summary(store, study) for study in studies.list_studies(store)]
 
 
 @router.post("", status_code=201)
 def create_study(store: StoreDep, design: StudyDesign) -> StudySummary:
+    """Create a study, and draw its sample."""
     return studies.study_summary(store, studies.create_study(store, design))
 
 
 @router.get("/{name}")
 def get_study(store: StoreDep, study: StudyDep) -> StudySummary:
+    """Return the study's design, progress and raters."""
     return studies.study_summary(store, study)
 
 
@@ -88,32 +98,35 @@ def get_study(store: StoreDep, study: StudyDep) -> StudySummary:
 def invite_raters(
     store: StoreDep, study: StudyDep, base: BaseUrlDep, body: InviteRequest
 ) -> list[Invitation]:
-    """Each link is given only this once."""
+    """Make a private link for each rater. A link is shown only this once."""
     invited = studies.invite_all(store, study, body.raters, body.given_by, replace=body.replace)
     return [studies.LinkBase.of(base).invitation(rater, token) for rater, token in invited]
 
 
 @router.post("/{name}/revoke")
 def revoke_rater(store: StoreDep, study: StudyDep, body: RevokeRequest) -> StudySummary:
+    """Revoke a rater's link."""
     studies.revoke(store, study, body.rater, exclude=body.exclude)
     return studies.study_summary(store, study)
 
 
 @router.post("/{name}/open")
 def open_held_out(store: StoreDep, study: StudyDep) -> StudySummary:
-    """Opens the held-out episodes. The time is recorded, and it cannot be undone."""
+    """Open the held-out episodes. The time is recorded, and it cannot be undone."""
     return studies.study_summary(store, studies.open_held_out(store, study))
 
 
-@router.get("/{name}/report", responses=answers_with(studies.StudyReport))
+@router.get("/{name}/report", responses=struct_response(studies.StudyReport))
 def get_study_report(
     store: StoreDep, study: StudyDep, given_by: GivenBy = "person", held_out: bool = False
 ) -> Response:
+    """Return what `agentworld study report --json` prints."""
     return as_json(studies.study_report(store, study, given_by, held_out))
 
 
 @router.get("/{name}/ties")
 def list_ties(store: StoreDep, study: StudyDep, given_by: GivenBy = "person") -> list[Tie]:
+    """List the items on which as many raters say yes as no."""
     return studies.tie_queue(store, study, given_by)
 
 
@@ -125,10 +138,11 @@ def settle_tie(
     body: SettleRequest,
     given_by: GivenBy = "person",
 ) -> Tie:
+    """Settle a tie with the owner's answer."""
     return studies.settle_tie(store, study, position, **body.model_dump(), given_by=given_by)
 
 
-@router.get("/{name}/labels", responses=A_FILE, response_class=Response)
+@router.get("/{name}/labels", responses=FILE_RESPONSE, response_class=Response)
 def export_labels(
     store: StoreDep,
     study: StudyDep,
@@ -136,10 +150,10 @@ def export_labels(
     history: bool = False,
     blank: bool = False,
 ) -> Response:
-    """With `blank`, only the items: a sheet to fill in and import."""
+    """Download the labels. With `blank`, only the items, to fill in and import."""
     rows = studies.export_rows(store, study, history=history, blank=blank)
     kind = "history" if history else "items" if blank else "labels"
-    headers = saved_as(f"{study.name}-{kind}.{format}")
+    headers = download_headers(f"{study.name}-{kind}.{format}")
     return Response(
         studies.encode_label_file(rows, format), media_type=_MEDIA[format], headers=headers
     )
@@ -156,10 +170,10 @@ async def import_labels(
     label: Annotated[list[str] | None, Query()] = None,
     replace: bool = False,
 ) -> ImportedLabels:
-    """The body is the file itself: CSV, xlsx, JSON Lines or JSON. All of it is imported, or none.
+    """Import the file that is the body: CSV, xlsx, JSON Lines or JSON, up to 20 MB.
 
-    `item`, `rater` and `label` name its columns. With `replace`, its labels take the place of
-    imported ones that they contradict.
+    All of it is imported, or none. `item`, `rater` and `label` name its columns. With `replace`,
+    its labels take the place of imported ones that they contradict.
     """
     named = NamedColumns(item, tuple(rater or ()), tuple(label or ()))
     file = await asyncio.to_thread(parse_labels, await request.body(), "The file", named)
@@ -172,7 +186,7 @@ async def import_labels(
 async def judge_study(
     store: StoreDep, launcher: LauncherDep, study: StudyDep, body: StudyJudgeRequest
 ) -> StudyJudgingState:
-    """Runs in the background. If the same run is going on, the answer is that run."""
+    """Start a judge in the background. If the same run is going on, return that run."""
     judging = await asyncio.to_thread(_judging, store, launcher, study, body)
     return launcher.study_judges.start(judging)
 
@@ -181,18 +195,18 @@ async def judge_study(
 def estimate_judge(
     store: StoreDep, launcher: LauncherDep, study: StudyDep, body: StudyJudgeRequest
 ) -> JudgingEstimate:
-    """What the same request to `/judge` would cost. It calls no model."""
+    """Estimate what the same request to `/judge` would cost. It calls no model."""
     return _judging(store, launcher, study, body).estimate()
 
 
 @router.get("/{name}/judge")
 async def list_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJudgingState]:
-    """The latest run of each judge that this server has started on the study."""
+    """List the latest run of each judge that this server has started on the study."""
     return launcher.study_judges.of(study)
 
 
 @router.post("/{name}/judge/stop", status_code=202)
 async def stop_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJudgingState]:
-    """Each run ends once its calls in flight are stored."""
+    """Stop the study's judges. Each ends once its calls in flight are stored."""
     launcher.study_judges.stop(study, "Stopped on request.")
     return launcher.study_judges.of(study)

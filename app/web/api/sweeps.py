@@ -20,64 +20,64 @@ from app.sweeps.reports.progress import (
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file
 from app.web.dependencies import ReportOptionsDep, StoreDep
-from app.web.responses import A_FILE, answers_with, as_json, saved_as
+from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_response
 
 router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
 
-@router.get("", responses=answers_with(list[SweepListing]))
+@router.get("", responses=struct_response(list[SweepListing]))
 def list_sweeps(store: StoreDep) -> Response:
-    """Newest first."""
+    """List the sweeps, newest first."""
     return as_json(store.sweeps())
 
 
-@router.get("/{name}", responses=answers_with(SweepProgress))
+@router.get("/{name}", responses=struct_response(SweepProgress))
 def get_sweep(store: StoreDep, name: str) -> Response:
-    """How far it has come, and the episodes that are running."""
+    """Return the sweep's progress and its running episodes, the added scripted team's too."""
     return as_json(progress_of(store.sweep(name)))
 
 
-@router.get("/{name}/episodes", responses=answers_with(list[CellSummary]))
+@router.get("/{name}/episodes", responses=struct_response(list[CellSummary]))
 def list_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[CellFilters, Query()]
 ) -> Response:
-    """In the order in which they were planned, begun or not."""
+    """List the sweep's episodes in the order in which they were planned, begun or not."""
     return as_json([summarize_cell(cell) for cell in matching_cells(store.sweep(name), filters)])
 
 
-@router.get("/{name}/report", responses=answers_with(SweepReport))
+@router.get("/{name}/report", responses=struct_response(SweepReport))
 def get_sweep_report(
     store: StoreDep,
     name: str,
-    choice: ReportOptionsDep,
+    options: ReportOptionsDep,
     format: Literal["json"] | ReportFormat = "json",
     table: str | None = None,
 ) -> Response:
-    """What `agentworld report` gives. Any format but JSON is a download."""
-    report = report_of(store, name, choice)
+    """Return what `agentworld report` gives. Any format but JSON is a download."""
+    report = report_of(store, name, options)
     if format == "json":
         return as_json(report)
     (ending, media_type), content = FILE_TYPES[format], report_file(report, format, table)
-    headers = saved_as(f"{report.sweep}{f'-{table}' if table else ''}{ending}")
+    headers = download_headers(f"{report.sweep}{f'-{table}' if table else ''}{ending}")
     return Response(content, media_type=media_type, headers=headers)
 
 
-@router.get("/{name}/charts/{chart}.svg", responses=A_FILE, response_class=Response)
+@router.get("/{name}/charts/{chart}.svg", responses=FILE_RESPONSE, response_class=Response)
 def download_sweep_chart(store: StoreDep, name: str, chart: str) -> Response:
-    """`chart` is leaderboard, categories, cost or chats."""
+    """Download a chart: `leaderboard`, `categories`, `cost` or `chats`."""
     if chart not in CHARTS:
         raise NotFound(f"There is no chart `{chart[:40]}`. Choose from {', '.join(CHARTS)}.")
     # No chart shows CCE, findings or flags, so no log need be read.
     report = report_of(store, name, go_on=lambda _: False)
     if (drawn := chart_of(report, chart)).svg is None:
         raise NotFound(drawn.lack)
-    headers = saved_as(f"{report.sweep}-{chart}.svg")
+    headers = download_headers(f"{report.sweep}-{chart}.svg")
     return Response(drawn.svg, media_type="image/svg+xml", headers=headers)
 
 
-@router.get("/{name}/export", responses=A_FILE, response_class=Response)
+@router.get("/{name}/export", responses=FILE_RESPONSE, response_class=Response)
 def download_sweep(store: StoreDep, name: str) -> Response:
-    """The bundle that `agentworld export --sweep` writes."""
+    """Download the bundle that `agentworld export --sweep` writes."""
     sweep = store.sweep(name)
-    headers = saved_as(f"{sweep.name}.jsonl")
+    headers = download_headers(f"{sweep.name}.jsonl")
     return StreamingResponse(export_sweep(store, sweep), 200, headers, "application/x-ndjson")

@@ -21,6 +21,8 @@ router = APIRouter(tags=["tasks"])
 
 
 class TaskSummary(BaseModel):
+    """A task, as the list of tasks gives it."""
+
     id: str
     suite: str | None
     title: str
@@ -46,6 +48,8 @@ class TaskSummary(BaseModel):
 
 
 class TaskDetail(TaskSummary):
+    """A task, with its story, roles, goal and certificate."""
+
     story: str
     map: str
     roles: dict[str, str]
@@ -55,12 +59,15 @@ class TaskDetail(TaskSummary):
 
 
 class Choices(BaseModel):
+    """The named teams, and each condition with its description."""
+
     teams: list[str]
     conditions: dict[str, str]
 
 
 @router.get("/tasks")
 def list_tasks(launcher: LauncherDep) -> list[TaskSummary]:
+    """List the owner's own tasks and the shipped ones."""
     return [
         TaskSummary.of(entry, certificate_for(entry.id, entry.task_hash))
         for entry in launcher.catalogue()
@@ -69,6 +76,7 @@ def list_tasks(launcher: LauncherDep) -> list[TaskSummary]:
 
 @router.get("/tasks/{task}")
 def get_task(launcher: LauncherDep, task: str) -> TaskDetail:
+    """Return a task's story, roles, goal and certificate."""
     file = launcher.task(task)
     scenario, certificate = file.scenario, current_certificate(file)
     return TaskDetail.of(
@@ -79,16 +87,16 @@ def get_task(launcher: LauncherDep, task: str) -> TaskDetail:
         roles=scenario.roles,
         goal=[checkpoint.describe() for checkpoint in scenario.task.goal],
         constraints=describe_constraints(scenario),
-        certificate=_spelt_out(certificate) if certificate else None,
+        certificate=_certificate_json(certificate) if certificate else None,
     )
 
 
-def _spelt_out(certificate: Certificate) -> dict[str, Any]:
-    said = {"status": certificate.status, "findings": describe_certificate(certificate)}
-    return said | msgspec.structs.asdict(certificate)
+def _certificate_json(certificate: Certificate) -> dict[str, Any]:
+    described = {"status": certificate.status, "findings": describe_certificate(certificate)}
+    return described | msgspec.structs.asdict(certificate)
 
 
 @router.get("/choices")
 def get_choices(launcher: LauncherDep) -> Choices:
-    """The named teams and the conditions. A team can also be any model's name."""
+    """List the named teams and the conditions. A team can also be any model's name."""
     return Choices(teams=launcher.teams, conditions=CONDITIONS)

@@ -23,7 +23,7 @@ from engine.errors import InputError, RunError
 from engine.teams.spec import TeamSpec
 
 AT_ONCE = 4
-# Those that wait for their turn included.
+# Queued jobs included.
 MAX_JOBS = 2000
 # How many ended jobs are remembered. Their results are in the database.
 _KEPT = 2000
@@ -36,12 +36,14 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class AnalysisJob:
-    """For a judge, `total` counts the actions to trace and then the messages to review."""
+    """The progress of a judge, or of the counterfactuals, on one episode."""
 
     method: JobMethod
     judge: str | None
     guideline: str | None
+    # The actions to trace and, for a judge, then the messages to review.
     total: int
+    # `error` also if an action is left unjudged or a message unreviewed. Start it again to go on.
     status: Literal["running", "done", "error"] = "running"
     # Running, but still waiting for its turn.
     queued: bool = True
@@ -51,6 +53,8 @@ class AnalysisJob:
 
 
 class AnalysisQueue:
+    """Runs a few analyses at a time, and knows which judges a request may name."""
+
     def __init__(
         self,
         store: Store,
@@ -61,7 +65,7 @@ class AnalysisQueue:
         self._store, self._max_jobs = store, max_jobs
         self._judges: dict[str, Judge] = {}
         self._jobs: dict[tuple[str, str | None, str | None], AnalysisJob] = {}
-        self._turns = asyncio.Semaphore(AT_ONCE)
+        self._slots = asyncio.Semaphore(AT_ONCE)
         self._running: dict[asyncio.Task[None], AnalysisMonitor] = {}
         self._closed = False
         for judge in judges:
@@ -77,6 +81,7 @@ class AnalysisQueue:
         return list(self._judges)
 
     def judge(self, name: str) -> Judge:
+        """Find a registered judge, or make one from a plain model name."""
         if name in self._judges:
             return self._judges[name]
         try:
@@ -92,11 +97,11 @@ class AnalysisQueue:
         return [job for (id_, *_), job in list(self._jobs.items()) if id_ == episode]
 
     def estimate(self, episode: str, judge_name: str) -> JudgingEstimate:
-        """What a judge's job would cost. It calls no model, and blocks."""
+        """Estimate what a judge's job would cost. It calls no model, and blocks."""
         id_ = self._store.episode(episode).id
-        order = CceRequest("judge", [self.judge(judge_name)]).identified(self._store)
-        jobs = jobs_left(self._store, id_, order)
-        return estimate_judging(self._store, episode_scope(id_), order, jobs)
+        request = CceRequest("judge", [self.judge(judge_name)]).identified(self._store)
+        jobs = jobs_left(self._store, id_, request)
+        return estimate_judging(self._store, episode_scope(id_), request, jobs)
 
     async def start(
         self,
@@ -105,12 +110,12 @@ class AnalysisQueue:
         judge_name: str | None = None,
         max_cost: float | None = None,
     ) -> AnalysisJob:
-        """If the same job is running, gives that one."""
+        """Queue a job and return it. If the same job is running, return that one."""
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
         if judge_name:
-            order = CceRequest(method, [self.judge(judge_name)], max_cost=max_cost)
-            id_, job, work = await asyncio.to_thread(self._plan_judge, episode, order)
+            request = CceRequest(method, [self.judge(judge_name)], max_cost=max_cost)
+            id_, job, work = await asyncio.to_thread(self._plan_judge, episode, request)
         elif max_cost is None:
             id_, job, work = await asyncio.to_thread(self._plan_counterfactuals, episode)
         else:
@@ -119,29 +124,32 @@ class AnalysisQueue:
         key = (id_, job.judge, job.guideline)
         if (running := self._jobs.get(key)) and running.status == "running":
             return running
-        self._check_room()
+        self._check_capacity()
         self._jobs.pop(key, None)
         self._jobs[key] = job
         if job.status == "running":
-            watch = AnalysisMonitor()
-            task = asyncio.create_task(self._run(job, watch, work))
-            self._running[task] = watch
+            monitor = AnalysisMonitor()
+            task = asyncio.create_task(self._run(job, monitor, work))
+            self._running[task] = monitor
             task.add_done_callback(self._running.pop)
         return job
 
     def stop(self, reason: str) -> list[asyncio.Task[None]]:
-        """Takes no more jobs. The tasks that it gives end once their calls are stored."""
+        """Stop every job, and return their tasks, which end once their calls are stored."""
         self._closed = True
-        for watch in self._running.values():
-            watch.stop(reason)
+        for monitor in self._running.values():
+            monitor.stop(reason)
         return list(self._running)
 
-    def _plan_judge(self, episode: str, order: CceRequest) -> tuple[str, AnalysisJob, _Work]:
-        store, order = self._store, order.identified(self._store)
-        (judge,), (id_, record) = order.judges, open_record(store, episode)
+    def _plan_judge(self, episode: str, request: CceRequest) -> tuple[str, AnalysisJob, _Work]:
+        store, request = self._store, request.identified(self._store)
+        (judge,), (id_, record) = request.judges, open_record(store, episode)
         actions = len(record.actions)
         job = AnalysisJob(
-            "judge", judge.name, order.question.version, actions + len(reviewable_messages(record))
+            "judge",
+            judge.name,
+            request.question.version,
+            actions + len(reviewable_messages(record)),
         )
         notes = [judge.note, ZERO_BY_DEFINITION if has_no_progress(record) else None]
         job.note = " ".join(filter(None, notes)) or None
@@ -149,9 +157,9 @@ class AnalysisQueue:
         def progress(stage: AnalysisStage, done: int, _total: int) -> None:
             job.done = done + (actions if stage == "review" else 0)
 
-        async def work(watch: AnalysisMonitor) -> None:
+        async def work(monitor: AnalysisMonitor) -> None:
             runner = await asyncio.to_thread(
-                judge_runner.JudgeRunner, store, episode_scope(id_), order, watch.part(progress)
+                judge_runner.JudgeRunner, store, episode_scope(id_), request, monitor.part(progress)
             )
             (outcome,) = await runner.run([judge_runner.JudgeJob(id_, judge, True, True)])
             if outcome.error:
@@ -174,14 +182,14 @@ class AnalysisQueue:
         def progress(_stage: AnalysisStage, done: int, _total: int) -> None:
             job.done = done
 
-        async def work(watch: AnalysisMonitor) -> None:
+        async def work(monitor: AnalysisMonitor) -> None:
             await asyncio.to_thread(
-                run_counterfactuals_in_subprocess, self._store, id_, watch.part(progress)
+                run_counterfactuals_in_subprocess, self._store, id_, monitor.part(progress)
             )
 
         return id_, job, work
 
-    def _check_room(self) -> None:
+    def _check_capacity(self) -> None:
         if self._closed:
             raise Busy("The server is shutting down.")
         ended = [key for key, job in self._jobs.items() if job.status != "running"]
@@ -192,15 +200,15 @@ class AnalysisQueue:
         for key in ended[:-_KEPT]:
             del self._jobs[key]
 
-    async def _run(self, job: AnalysisJob, watch: AnalysisMonitor, work: _Work) -> None:
+    async def _run(self, job: AnalysisJob, monitor: AnalysisMonitor, work: _Work) -> None:
         try:
-            async with self._turns:
+            async with self._slots:
                 job.queued = False
-                watch.check()
-                await work(watch)
+                monitor.check()
+                await work(monitor)
         except (InputError, RunError) as error:
-            go_on = " What it has judged is stored; start it again to go on."
-            job.error = f"{error}{go_on if job.judge and isinstance(error, RunError) else ''}"
+            advice = " What it has judged is stored; start it again to go on."
+            job.error = f"{error}{advice if job.judge and isinstance(error, RunError) else ''}"
         except (Exception, SystemExit):
             log.exception("An analysis broke off.")
             job.error = "The server met an error of its own. Its terminal has the details."

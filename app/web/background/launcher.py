@@ -1,4 +1,4 @@
-"""Runs episodes inside the server. A request picks from what the owner offers, and no more."""
+"""Runs episodes inside the server. A request can use only what the owner has registered."""
 
 import asyncio
 import logging
@@ -45,7 +45,7 @@ BUILT_IN_TEAMS = (
 )
 MAX_RUNNING = 16
 WAITING = "Waiting to store the model calls in flight. Press Ctrl-C again to exit at once."
-# What calls no model has stopped by then, and needs no word.
+# Work that calls no model has stopped by then, so `WAITING` is printed only after this long.
 _QUIET_SECONDS = 1.0
 _SHUT_DOWN = "The server was shut down."
 
@@ -68,14 +68,19 @@ log = logging.getLogger(__name__)
 
 
 class StartRequest(BaseModel):
+    """The settings of a new episode."""
+
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
 
+    # An id from `/api/tasks`.
     task: Name
+    # A name from `/api/choices`, or a plain model name.
     team: Name = "scripted"
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
     condition: Name = "full"
     turns: TurnOrder = "sequential"
     pace: Annotated[float, Field(ge=0, le=60, description="Least seconds between turns.")] = 0
+    # Replaces the task's own round budget.
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
     remote: RemoteSeats = []
     deadline: Deadline = None
@@ -84,7 +89,7 @@ class StartRequest(BaseModel):
 
 
 class ResumeRequest(BaseModel):
-    """Caps stay as they were unless given. They count what was spent before."""
+    """New caps for a resumed episode. They count what was spent before; those left out stay."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -94,6 +99,12 @@ class ResumeRequest(BaseModel):
 
 
 class Launcher:
+    """Starts, resumes and forks episodes as asyncio tasks, and stops them at shutdown.
+
+    `teams`, `tasks` and `judges` are the owner's own, which requests may name beside the built-in
+    ones. The methods that launch an episode return its id.
+    """
+
     def __init__(
         self,
         store: Store,
@@ -110,13 +121,13 @@ class Launcher:
         self._tasks: dict[str, TaskFile] = {}
         self._entries: list[CatalogueEntry] = []
         self._running: dict[asyncio.Task[None], Runner] = {}
-        self._opening = asyncio.Lock()
+        self._launching = asyncio.Lock()
         self._closed = False
         self.welcome: str | None = None
         for team in teams:
-            self._offer_team(team)
+            self._register_team(team)
         for task in tasks:
-            self._offer_task(task)
+            self._register_task(task)
         self.jobs = AnalysisQueue(store, judges, self._teams.values(), max_jobs)
         self.study_judges = BackgroundJudges()
 
@@ -143,15 +154,15 @@ class Launcher:
         return await self._launch(partial(start_episode, self._store, spec))
 
     def estimate(self, request: StartRequest) -> CostEstimate:
-        """What `start` would spend. It blocks."""
+        """Estimate what `start` would spend. It blocks."""
         return estimate_start(self._store, self._spec(request))
 
     async def resume(self, episode: str, request: ResumeRequest | None = None) -> str:
         caps = dict(request or ResumeRequest())
         return await self._launch(partial(resume_alone, self._store, episode, **caps))
 
-    async def resume_if_cut_off(self, episode: str) -> None:
-        """For a remote seat that comes back after a restart. A stop that was asked for stands."""
+    async def resume_if_interrupted(self, episode: str) -> None:
+        """Resume an episode that a restart stopped, but not one that a user stopped."""
         info = await asyncio.to_thread(self._store.episode, episode)
         if info.status == "stopped" and info.reason in (_SHUT_DOWN, RUNNER_GONE):
             # Another seat may be doing the same, or this server may be closing too.
@@ -163,7 +174,7 @@ class Launcher:
 
     async def close(self) -> None:
         """Stops every episode and job so that it can go on later, with no call paid for twice."""
-        async with self._opening:
+        async with self._launching:
             self._closed = True
         for runner in self._running.values():
             runner.stop(_SHUT_DOWN)
@@ -189,7 +200,7 @@ class Launcher:
         )
 
     async def _launch(self, open_runner: Callable[[], Awaitable[Runner]]) -> str:
-        async with self._opening:
+        async with self._launching:
             if self._closed:
                 raise Busy("The server is shutting down.")
             if len(self._running) >= self._max_running:
@@ -203,14 +214,14 @@ class Launcher:
             task.add_done_callback(self._running.pop)
         return runner.id
 
-    def _offer_team(self, team: TeamSpec) -> None:
+    def _register_team(self, team: TeamSpec) -> None:
         # The form must never show one team under another's name.
         taken = self.team(team.label) if team.label in self.teams else team
         if taken != team:
             raise InputError(f"Two teams are called `{team.label}`. Give one another `label`.")
         self._teams[team.label] = team
 
-    def _offer_task(self, task: TaskFile) -> None:
+    def _register_task(self, task: TaskFile) -> None:
         if task.id not in (*self._tasks, *task_ids()):
             self._tasks[task.id] = task
             self._entries.append(catalogue_entry(task))

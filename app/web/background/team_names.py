@@ -1,4 +1,4 @@
-"""Reads the team that a request names. The owner's command line may name more."""
+"""Parses the team that a request names. The owner's command line allows more names."""
 
 import re
 
@@ -18,6 +18,7 @@ _ADDRESS = re.compile(
 
 
 def requested_team(name: str) -> TeamSpec:
+    """Parse a team's name, and refuse one that could reach a file, code or another host."""
     team = parse_safe_team(name)
     if _ADDRESS.search(name.strip()):
         raise InputError(

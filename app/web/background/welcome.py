@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 
 async def start_welcome(store: Store, launcher: Launcher) -> None:
+    """If the database is empty, import the examples and start a scripted episode."""
     try:
         if not await asyncio.to_thread(store.count_episodes):
             await asyncio.to_thread(import_files, store, sorted(EXAMPLES.glob("*.jsonl")))
@@ -30,6 +31,6 @@ async def start_welcome(store: Store, launcher: Launcher) -> None:
 
 
 def _pace(launcher: Launcher) -> float:
-    """Play is deterministic, so a rehearsal tells how many turns share the time."""
+    """Return the seconds per turn that make the episode last `SECONDS`, from a trial run."""
     log = play_in_memory(Setup(launcher.task(TASK).scenario), launcher.team(TEAM))
     return round(SECONDS / sum(isinstance(event, TurnEvent) for event in log), 2)

@@ -1,0 +1,1 @@
+"""Events as they are stored: `feed` polls and caches a log, and `socket` sends it."""

@@ -23,13 +23,15 @@ HALTED_POLL_SECONDS = 0.25
 PAGE = 200
 CACHE_BYTES = 4 * 1024 * 1024
 
+FRAME_BYTES = 256 * 1024
 
-class _Head(msgspec.Struct):
+
+class _EventHeader(msgspec.Struct):
     kind: str
     status: object = None
 
 
-_decode_head = msgspec.json.Decoder(_Head).decode
+_decode_header = msgspec.json.Decoder(_EventHeader).decode
 _decode_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
@@ -37,7 +39,7 @@ class CachedEvent:
     """A stored event, decoded at most once and encoded at most once for each view."""
 
     def __init__(self, seq: int, stored: bytes) -> None:
-        head = _decode_head(stored)
+        head = _decode_header(stored)
         self.seq, self.kind, self._stored = seq, head.kind, stored
         self.size = len(stored)
         self.is_final = head.kind == "end" and head.status in ev.FINAL
@@ -56,6 +58,8 @@ class CachedEvent:
 
 
 class Feed:
+    """One episode's recent events, and the task that polls the store for more."""
+
     def __init__(self, store: Store, episode: str) -> None:
         self._store, self.episode = store, episode
         # The highest seq that is known to be stored.
@@ -64,7 +68,7 @@ class Feed:
         self.cached_bytes = 0
         self._cache: OrderedDict[int, CachedEvent] = OrderedDict()
         self._loading = asyncio.Lock()
-        self._news = asyncio.Event()
+        self._advanced = asyncio.Event()
         self._tailer: asyncio.Task[None] | None = None
 
     async def entries(self, after: int) -> list[CachedEvent]:
@@ -78,7 +82,7 @@ class Feed:
         raise self._missing(after + 1)
 
     async def wait_past(self, seq: int) -> None:
-        """Raises what the tailer met, if it could not read the log."""
+        """Wait until an event after `seq` is stored. Raises the error if the log is unreadable."""
         while self.head <= seq:
             if self._tailer is None:
                 self._tailer = asyncio.create_task(self._tail())
@@ -87,7 +91,7 @@ class Feed:
                 failed, self._tailer = self._tailer, None
                 failed.result()
                 continue
-            await self._news.wait()
+            await self._advanced.wait()
 
     def close(self) -> None:
         if self._tailer:
@@ -109,10 +113,10 @@ class Feed:
         self._wake()
 
     def _wake(self) -> None:
-        self._news.set()
-        self._news = asyncio.Event()
+        self._advanced.set()
+        self._advanced = asyncio.Event()
 
-    def reached(self, seq: int) -> None:
+    def advance_to(self, seq: int) -> None:
         if seq > self.head:
             self.head = seq
             self._wake()
@@ -132,7 +136,7 @@ class Feed:
         while self.cached_bytes > CACHE_BYTES:
             self.cached_bytes -= self._cache.popitem(last=False)[1].size
         if entries:
-            self.reached(entries[-1].seq)
+            self.advance_to(entries[-1].seq)
         return entries
 
     def _read(self, after: int) -> list[CachedEvent]:
@@ -148,7 +152,7 @@ class Feed:
 
 
 class Feeds:
-    """A feed lives for as long as somebody watches its episode."""
+    """The open feeds, by episode. A feed lives for as long as somebody watches it."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -159,7 +163,7 @@ class Feeds:
         if episode not in self.open:
             self.open[episode] = Feed(self.store, episode)
         feed = self.open[episode]
-        feed.reached(last_seq)
+        feed.advance_to(last_seq)
         feed.watchers += 1
         try:
             yield feed
@@ -169,10 +173,9 @@ class Feeds:
                 self.open.pop(episode).close()
 
 
-FRAME_BYTES = 256 * 1024
-
-
 class FeedReader:
+    """One client's position in an episode's log, in the world's view or a seat's."""
+
     def __init__(self, feed: Feed, after: int, final_seq: int | None) -> None:
         self._feed, self._final_seq = feed, final_seq
         self.seq = after
@@ -210,8 +213,8 @@ class FeedReader:
             size -= sum(map(len, more))
         return taken
 
-    async def sit(self, seat: str) -> None:
-        """Takes a seat's view. What it sees next depends on all that came before."""
+    async def use_seat_view(self, seat: str) -> None:
+        """Switch to a seat's view. It depends on all earlier events, so they are read first."""
         start = (await self._entries(0))[0].event
         assert isinstance(start, ev.Start)
         self._seat, self._view = seat, SeatFilter(start, seat)
@@ -237,17 +240,20 @@ class FeedReader:
 
 
 @asynccontextmanager
-async def reading(feeds: Feeds, episode: str, after: int, view: str) -> AsyncIterator[FeedReader]:
-    """`view` is a seat, or empty for the world."""
+async def open_reader(
+    feeds: Feeds, episode: str, after: int, view: str
+) -> AsyncIterator[FeedReader]:
+    """Open a reader that starts after seq `after`. `view` is a seat, or empty for the world."""
     info = await asyncio.to_thread(feeds.store.episode, episode)
     if after > info.last_seq:
         raise InputError(f"`after` is {after}, but the log ends at {info.last_seq}.")
     with feeds.watch(info.id, info.last_seq) as feed:
         reader = FeedReader(feed, after, info.last_seq if info.status in ev.FINAL else None)
         if view:
-            await reader.sit(view)
+            await reader.use_seat_view(view)
         yield reader
 
 
-def as_list(events: list[bytes]) -> bytes:
+def json_array(events: list[bytes]) -> bytes:
+    """Join encoded events into a JSON array."""
     return b"[" + b",".join(events) + b"]"

@@ -1,4 +1,4 @@
-"""The socket: an episode's log from any seq, and then each event as it is stored."""
+"""The WebSocket that sends an episode's log from any seq, and then each new event."""
 
 import asyncio
 import logging
@@ -8,7 +8,7 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from app.store import DamagedLog, NotFound
-from app.web.live.feed import as_list, reading
+from app.web.live.feed import json_array, open_reader
 from engine.errors import InputError
 
 DONE, FAULT, BAD_INPUT, NOT_FOUND, DAMAGED = 1000, 1011, 4400, 4404, 4409
@@ -22,10 +22,11 @@ log = logging.getLogger(__name__)
 
 @router.websocket("/ws/episodes/{episode}")
 async def watch(socket: WebSocket, episode: str, after: str = "0", view: str = "") -> None:
+    """Send frames of events until the episode is over or the client leaves."""
     # Accepted before any check, because a browser hides why a handshake was refused.
     await socket.accept()
     sending = asyncio.create_task(_send_and_close(socket, episode, after, view))
-    listening = asyncio.create_task(_until_gone(socket))
+    listening = asyncio.create_task(_wait_for_disconnect(socket))
     try:
         await asyncio.wait((sending, listening), return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -34,14 +35,14 @@ async def watch(socket: WebSocket, episode: str, after: str = "0", view: str = "
         await asyncio.gather(sending, listening, return_exceptions=True)
 
 
-async def _until_gone(socket: WebSocket) -> None:
+async def _wait_for_disconnect(socket: WebSocket) -> None:
     while (await socket.receive())["type"] != "websocket.disconnect":
         pass
 
 
 async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str) -> None:
     try:
-        await _send_log(socket, episode, _read_seq(after), view)
+        await _send_log(socket, episode, _parse_seq(after), view)
         code, reason = DONE, "The episode is over."
     except WebSocketDisconnect:
         return
@@ -58,10 +59,10 @@ async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str
 
 
 async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> None:
-    async with reading(socket.app.state.feeds, episode, after, view) as reader:
+    async with open_reader(socket.app.state.feeds, episode, after, view) as reader:
         while not reader.finished:
             await reader.wait()
-            frame = as_list(await reader.take()).decode()
+            frame = json_array(await reader.take()).decode()
             try:
                 async with asyncio.timeout(STALL_SECONDS):
                     await socket.send_text(frame)
@@ -70,7 +71,7 @@ async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> N
                 raise WebSocketDisconnect from None
 
 
-def _read_seq(text: str) -> int:
+def _parse_seq(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", text):
         raise InputError("`after` must be 0 or the seq of an event.")
     return int(text)

@@ -1,4 +1,4 @@
-"""The live page. Its scripts read the episode from the socket."""
+"""An episode's two pages. The live one reads the socket; the replay loads the log at once."""
 
 import json
 from collections.abc import Sequence
@@ -17,9 +17,15 @@ from engine.world.rules import MAX_MESSAGE
 from engine.world.state import PLANNER, Message
 from engine.world.tools import schemas_under
 
+FORKS_LISTED = 50
+
+router = APIRouter()
+
 
 @dataclass(frozen=True)
 class Lineage:
+    """Where a fork came from, and what was changed."""
+
     fork: ev.Fork
     parent: EpisodeInfo | None
     new_team: str | None
@@ -27,7 +33,33 @@ class Lineage:
     messages: list[Message]
 
 
-def lineage_of(store: Store, episode: EpisodeInfo) -> Lineage | None:
+@router.get("/episodes/{id_}/live")
+def show_live(store: StoreDep, id_: str) -> Response:
+    episode = store.episode(id_)
+    return render(
+        "live.html",
+        episode=episode,
+        lineage=_lineage(store, episode),
+        remote=[] if episode.is_decided else list(remote_seats(store.database, episode.id)),
+    )
+
+
+@router.get("/episodes/{id_}/replay")
+def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
+    episode = store.episode(id_)
+    return render(
+        "replay.html",
+        episode=episode,
+        judges=launcher.jobs.judges,
+        lineage=_lineage(store, episode),
+        forks=store.forks(episode.id, FORKS_LISTED),
+        fork_tools=_tool_schemas(episode.condition) if episode.actions else None,
+        teams=launcher.teams,
+        longest_message=MAX_MESSAGE,
+    )
+
+
+def _lineage(store: Store, episode: EpisodeInfo) -> Lineage | None:
     start = store.log(episode.id, 1)[0]
     assert isinstance(start, ev.Start)
     if (fork := start.fork) is None:
@@ -58,41 +90,10 @@ def _injected(log: Sequence[ev.Event], before: int | None = None) -> list[Messag
     return messages
 
 
-FORKS_LISTED = 50
-
-router = APIRouter()
-
-
-@router.get("/episodes/{id_}/replay")
-def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
-    episode = store.episode(id_)
-    return render(
-        "replay.html",
-        episode=episode,
-        judges=launcher.jobs.judges,
-        lineage=lineage_of(store, episode),
-        forks=store.forks(episode.id, FORKS_LISTED),
-        fork_tools=_tools(episode.condition) if episode.actions else None,
-        teams=launcher.teams,
-        longest_message=MAX_MESSAGE,
-    )
-
-
-def _tools(condition: str) -> str | None:
+def _tool_schemas(condition: str) -> str | None:
     try:
         house = find_condition(condition).house_rules(seats=1)
     except InputError:
         # Another engine's episode has no condition of ours, and cannot be played on.
         return None
     return json.dumps(list(schemas_under(house).values()))
-
-
-@router.get("/episodes/{id_}/live")
-def show_live(store: StoreDep, id_: str) -> Response:
-    episode = store.episode(id_)
-    return render(
-        "live.html",
-        episode=episode,
-        lineage=lineage_of(store, episode),
-        remote=[] if episode.is_decided else list(remote_seats(store.database, episode.id)),
-    )

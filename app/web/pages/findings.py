@@ -1,4 +1,4 @@
-"""Findings and chat, across episodes."""
+"""The page that searches findings and chat across episodes."""
 
 import re
 from dataclasses import dataclass
@@ -22,9 +22,11 @@ PAGE_SIZE = 25
 
 _Text = Annotated[str, Field(max_length=2000, pattern=PLAIN_TEXT)]
 
+router = APIRouter()
+
 
 class SearchFilters(BaseModel):
-    """An empty filter lets everything through."""
+    """The page's query. An empty filter matches everything."""
 
     show: Literal["findings", "chat"] = "findings"
     kind: _Text = ""
@@ -36,7 +38,9 @@ class SearchFilters(BaseModel):
 
 @dataclass(frozen=True)
 class SearchView:
-    wanted: SearchFilters
+    """One page of findings or of chat messages, and the choices for its filters."""
+
+    filters: SearchFilters
     results: SearchResults[FindingHit] | SearchResults[ChatHit]
     # By kind, under the other filters.
     counts: dict[str, int]
@@ -46,48 +50,45 @@ class SearchView:
     groups = (("From the true state", TRUE_STATE_KINDS), ("From a judge", JUDGED_KINDS))
 
     @classmethod
-    def read(cls, store: Store, wanted: SearchFilters) -> Self:
-        results = _search(store, wanted)
-        if not results.rows and wanted.page > 1:
-            last = Paging(results.total, PAGE_SIZE, wanted.page).pages
-            wanted = wanted.model_copy(update={"page": last})
-            results = _search(store, wanted)
+    def read(cls, store: Store, filters: SearchFilters) -> Self:
+        results = _search(store, filters)
+        if not results.rows and filters.page > 1:
+            last = Paging(results.total, PAGE_SIZE, filters.page).pages
+            filters = filters.model_copy(update={"page": last})
+            results = _search(store, filters)
         with store.database.reading() as connection:
-            among = episode_filter(connection, wanted.task or None, wanted.team or None, None)
+            among = episode_filter(connection, filters.task or None, filters.team or None, None)
             tasks, teams = (finished_values(connection, name) for name in ("task", "team"))
-            return cls(wanted, results, count_findings_by_kind(connection, among), tasks, teams)
+            return cls(filters, results, count_findings_by_kind(connection, among), tasks, teams)
 
     @property
     def paging(self) -> Paging:
-        return Paging(self.results.total, PAGE_SIZE, self.wanted.page)
+        return Paging(self.results.total, PAGE_SIZE, self.filters.page)
 
     @property
     def needs_judge(self) -> bool:
-        return self.wanted.show == "findings" and self.wanted.kind in JUDGED_KINDS
+        return self.filters.show == "findings" and self.filters.kind in JUDGED_KINDS
 
     def url(self, page: int = 1, **changes: str) -> str:
-        changed = self.wanted.model_copy(update={"page": page, **changes})
+        changed = self.filters.model_copy(update={"page": page, **changes})
         return f"/findings?{urlencode(changed.model_dump(exclude_defaults=True))}".removesuffix("?")
 
     def pieces(self, message: str) -> list[str]:
         """The message, split so that every second piece is what was searched for."""
-        if not self.wanted.text:
+        if not self.filters.text:
             return [message]
-        return re.split(f"({re.escape(self.wanted.text)})", message, flags=re.IGNORECASE)
-
-
-def _search(
-    store: Store, wanted: SearchFilters
-) -> SearchResults[FindingHit] | SearchResults[ChatHit]:
-    rest = wanted.task or None, wanted.team or None, PAGE_SIZE, (wanted.page - 1) * PAGE_SIZE
-    if wanted.show == "chat":
-        return search_chat(store, wanted.text, *rest)
-    return search_findings(store, wanted.kind or None, *rest)
-
-
-router = APIRouter()
+        return re.split(f"({re.escape(self.filters.text)})", message, flags=re.IGNORECASE)
 
 
 @router.get("/findings")
-def show_findings(store: StoreDep, wanted: Annotated[SearchFilters, Query()]) -> Response:
-    return render("findings.html", search=SearchView.read(store, wanted))
+def show_findings(store: StoreDep, filters: Annotated[SearchFilters, Query()]) -> Response:
+    return render("findings.html", search=SearchView.read(store, filters))
+
+
+def _search(
+    store: Store, filters: SearchFilters
+) -> SearchResults[FindingHit] | SearchResults[ChatHit]:
+    rest = filters.task or None, filters.team or None, PAGE_SIZE, (filters.page - 1) * PAGE_SIZE
+    if filters.show == "chat":
+        return search_chat(store, filters.text, *rest)
+    return search_findings(store, filters.kind or None, *rest)

@@ -1,4 +1,4 @@
-"""The home page, and the start form's answer."""
+"""The home page, and the routes of its start form."""
 
 import asyncio
 from dataclasses import dataclass
@@ -12,15 +12,17 @@ from app.store import EPISODE_STATUSES, EpisodeInfo, Store
 from app.web.dependencies import PLAIN_TEXT, LauncherDep, StoreDep
 from app.web.pages.paging import Paging
 from app.web.pages.start_form import StartForm
-from app.web.rendering import go_to, render
+from app.web.rendering import redirect, render
 
 PAGE_SIZE = 12
 
 _Filter = Annotated[str, Field(max_length=200, pattern=PLAIN_TEXT)]
 
+router = APIRouter()
+
 
 class EpisodeFilters(BaseModel):
-    """An empty filter lets everything through."""
+    """The home page's query. An empty filter matches everything."""
 
     task: _Filter = ""
     team: _Filter = ""
@@ -30,6 +32,8 @@ class EpisodeFilters(BaseModel):
 
 @dataclass(frozen=True)
 class EpisodeListing:
+    """One page of the stored episodes."""
+
     filters: EpisodeFilters
     episodes: list[EpisodeInfo]
     paging: Paging
@@ -48,9 +52,6 @@ class EpisodeListing:
     def url(self, page: int) -> str:
         query = self.filters.model_copy(update={"page": page}).model_dump(exclude_defaults=True)
         return f"/?{urlencode(query)}".removesuffix("?")
-
-
-router = APIRouter()
 
 
 @router.get("/")
@@ -73,7 +74,7 @@ def show_home(
 
 @router.get("/parts/start-form")
 def show_start_form(request: Request, launcher: LauncherDep) -> Response:
-    """The seats on offer depend on the task that is chosen."""
+    """Render the form again, since the seats on offer depend on the chosen task."""
     return render("start.html", form=StartForm(launcher, request.query_params))
 
 
@@ -83,4 +84,4 @@ async def start_from_form(request: Request, store: StoreDep, launcher: LauncherD
     episode = await form.submit()
     if episode is None:
         return render("start.html", 422 if form.errors else 200, form=form)
-    return go_to(request, await asyncio.to_thread(form.page_of, store, episode))
+    return redirect(request, await asyncio.to_thread(form.page_of, store, episode))

@@ -19,13 +19,13 @@ router = APIRouter()
 @router.get("/seats/{token:path}")
 def show_seat(store: StoreDep, token: str) -> Response:
     try:
-        desk = SeatSession(store, token)
-        briefing, start = desk.briefing(), _start(store, desk.episode)
+        session = SeatSession(store, token)
+        briefing, start = session.briefing(), _start(store, session.episode)
     except NotFound:
-        return render("play/closed.html", 404, passing=False)
+        return render("play/closed.html", 404, is_temporary=False)
     except StoreError:
-        return render("play/closed.html", 503, passing=True)
-    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": _land(start)}
+        return render("play/closed.html", 503, is_temporary=True)
+    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": _map_data(start)}
     return render(
         "play/seat.html",
         title=start.scenario["task"]["title"],
@@ -42,8 +42,8 @@ def _start(store: Store, episode: str) -> Start:
     return start
 
 
-def _land(start: Start) -> dict[str, Any]:
-    """All that a person gets and a model does not. It holds no seat and no thing."""
+def _map_data(start: Start) -> dict[str, Any]:
+    """Return the map, which a person gets and a model does not. It holds no seat and no thing."""
     map_ = start.scenario["map"]
     places = {
         name: {key: place[key] for key in ("x", "y", "radius")}

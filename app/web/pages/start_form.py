@@ -1,4 +1,4 @@
-"""The form that starts an episode: what it offers, what was typed, and what is wrong with that."""
+"""The form that starts an episode."""
 
 import asyncio
 from collections.abc import Mapping
@@ -29,11 +29,13 @@ _DEFAULTS = {
     # Empty for no cap.
     "max_cost": f"{FORM_CAP:g}",
 }
-_PLAINER = {"int_parsing": "Type a whole number.", "float_parsing": "Type a number, such as 0.5."}
+_MESSAGES = {"int_parsing": "Type a whole number.", "float_parsing": "Type a number, such as 0.5."}
 
 
 @dataclass
 class StartForm:
+    """The form's choices, the values that were typed, and their errors."""
+
     launcher: Launcher
     typed: Mapping[str, object] = field(default_factory=dict)
     # By field; "form" is for a problem that belongs to no one field.
@@ -46,7 +48,7 @@ class StartForm:
 
     @property
     def values(self) -> dict[str, str]:
-        values = {name: str(self.typed.get(name, usual)) for name, usual in _DEFAULTS.items()}
+        values = {name: str(self.typed.get(name, default)) for name, default in _DEFAULTS.items()}
         if values["condition"] not in ("", *self.plain_conditions):
             values |= {"condition": "", "terms": values["condition"]}
         return values
@@ -59,7 +61,7 @@ class StartForm:
             return []
 
     async def submit(self) -> str | None:
-        """The new episode's id, or None with the reasons in `errors`, or only an `estimate`."""
+        """Start the episode and return its id, or fill `errors` or `estimate` and return None."""
         values = self.values
         model = values.pop("model").strip()
         if not (team := values["team"] or model):
@@ -83,14 +85,14 @@ class StartForm:
             for problem in error.errors():
                 name = str(problem["loc"][0]).replace("remote", "seat")
                 shown = "model" if name == "team" and not values["team"] else name
-                said = f"{problem['msg'].replace('Input', 'This', 1)}."
-                self.errors[shown] = _PLAINER.get(problem["type"], said)
+                message = f"{problem['msg'].replace('Input', 'This', 1)}."
+                self.errors[shown] = _MESSAGES.get(problem["type"], message)
         except InputError as error:
             self.errors["form"] = str(error)
         return None
 
     def page_of(self, store: Store, episode: str) -> str:
-        """Where whoever started the episode goes: to their seat, or else to watch."""
+        """Return the URL to go to next: the person's seat, or else the live page."""
         seat = self.values["seat"]
         tokens = new_seat_tokens(store, episode) if seat else {}
         # A condition may have renamed the seat, and a registered team may have more remote ones.

@@ -34,29 +34,35 @@ from app.web.rendering import render
 # How long a page may spend on logs that have no digest, before it shows what it has.
 READING_SECONDS = 2.0
 
+PAGE_SIZE = 50
+
+router = APIRouter()
+
 
 @dataclass(frozen=True)
 class SweepView:
+    """What a sweep's page shows of its report, and the links on it."""
+
     report: SweepReport
-    choice: ReportOptions
+    options: ReportOptions
     # The logs that are still to be read.
     unread: int
     # What the page was made from. Empty while logs are unread, so that it is always made again.
-    mark: str
+    version: str
 
     @classmethod
-    def read(cls, store: Store, sweep: Sweep, choice: ReportOptions) -> Self:
+    def read(cls, store: Store, sweep: Sweep, options: ReportOptions) -> Self:
         deadline, unread = time.monotonic() + READING_SECONDS, 0
 
         def go_on(left: int) -> bool:
             nonlocal unread
             # Until a judge's verdicts are read, a report could only say that there are none.
-            may_wait = choice.method != "judge" and not (choice.judge or choice.guideline)
+            may_wait = options.method != "judge" and not (options.judge or options.guideline)
             unread = left if may_wait and time.monotonic() > deadline else 0
             return not unread
 
-        report = report_of_sweep(store, sweep, choice, go_on)
-        return cls(report, choice, unread, "" if unread else progress_hash(sweep))
+        report = report_of_sweep(store, sweep, options, go_on)
+        return cls(report, options, unread, "" if unread else progress_hash(sweep))
 
     @property
     def design(self) -> str:
@@ -80,13 +86,13 @@ class SweepView:
 
     @property
     def sources(self) -> list[tuple[str, str, bool]]:
-        """Each one's name and address, and whether it is shown."""
+        """Each CCE source's name and URL, and whether it is the one shown."""
         shown = self.report.cce_source
         return [(source_name(s), self._with_source(s), s == shown) for s in self.report.cce_sources]
 
     @property
     def query(self) -> dict[str, str]:
-        return {name: value for name, value in asdict(self.choice).items() if value}
+        return {name: value for name, value in asdict(self.options).items() if value}
 
     def episodes_url(self, filters: dict[str, str]) -> str:
         return f"/sweeps/{self.report.sweep}/episodes?{urlencode(filters, errors='replace')}"
@@ -101,20 +107,21 @@ class SweepView:
         return f"/api/sweeps/{self.report.sweep}/report?{urlencode(query)}"
 
     def _with_source(self, source: CceSource) -> str:
-        choice = replace(self.choice, **msgspec.structs.asdict(source))
-        query = {name: value for name, value in asdict(choice).items() if value}
+        options = replace(self.options, **msgspec.structs.asdict(source))
+        query = {name: value for name, value in asdict(options).items() if value}
         return f"/sweeps/{self.report.sweep}?{urlencode(query)}"
 
 
-PAGE_SIZE = 50
-
-
 class PagedFilters(CellFilters):
+    """The query of a sweep's list of episodes."""
+
     page: int = 1
 
 
 @dataclass(frozen=True)
 class SweepEpisodeList:
+    """One page of a sweep's episodes, under the filters that a figure's link gives."""
+
     cells: list[CellSummary]
     paging: Paging
     # By filter: the values that the sweep has, and the one that is set.
@@ -139,18 +146,15 @@ class SweepEpisodeList:
         return f"?{urlencode({**self.chosen, 'page': page})}"
 
 
-router = APIRouter()
-
-
 @router.get("/sweeps")
 def show_sweeps(store: StoreDep) -> Response:
     return render("sweeps/list.html", sweeps=store.sweeps())
 
 
 @router.get("/sweeps/{name}")
-def show_sweep(store: StoreDep, name: str, choice: ReportOptionsDep) -> Response:
+def show_sweep(store: StoreDep, name: str, options: ReportOptionsDep) -> Response:
     sweep = store.sweep(name)
-    view = SweepView.read(store, sweep, choice)
+    view = SweepView.read(store, sweep, options)
     return render(
         "sweeps/sweep.html", view=view, progress=progress_of(sweep), visible=escape_invisible
     )
@@ -163,14 +167,14 @@ def show_sweep_progress(store: StoreDep, name: str) -> Response:
 
 @router.get("/parts/sweeps/{name}/report")
 def show_sweep_report(
-    store: StoreDep, name: str, choice: ReportOptionsDep, seen: str = ""
+    store: StoreDep, name: str, options: ReportOptionsDep, seen: str = ""
 ) -> Response:
-    """`seen` is the mark of what the page shows, which is left alone if it still holds."""
+    """Render the report, unless `seen`, the version that the page shows, is still current."""
     sweep = store.sweep(name)
     if seen == progress_hash(sweep):
         return Response(headers={"hx-reswap": "none"})
     return render(
-        "sweeps/report.html", view=SweepView.read(store, sweep, choice), visible=escape_invisible
+        "sweeps/report.html", view=SweepView.read(store, sweep, options), visible=escape_invisible
     )
 
 

@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field
 from app.web.dependencies import LauncherDep
 from app.web.pages.start_form import StartForm
 from app.web.rendering import render
+from app.web.responses import as_json
 from engine.agents.protocol import Halt
-from engine.events import Start, encode
+from engine.events import Start
 from engine.runtime.episode import play
 from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
@@ -25,54 +26,9 @@ from tasks.runs import TaskRun
 from tasks.work_graphs import WorkNode, work_graph
 
 # Stands for the tasks that the server was started with, which are in no suite.
-OWN = "your own"
+_OWN_SUITE = "your own"
 
 _Filter = Annotated[str, Field(max_length=200)]
-
-
-class TaskFilters(BaseModel):
-    """An empty filter lets everything through."""
-
-    search: _Filter = ""
-    suite: _Filter = ""
-    category: _Filter = ""
-    size: _Filter = ""
-
-    def apply(self, entries: list[CatalogueEntry]) -> list[CatalogueEntry]:
-        # A suite such as `ablation` lists tasks whose files are in another.
-        listed = set(task_ids(self.suite)) if self.suite in suite_names() else set()
-        return [
-            entry
-            for entry in entries
-            if (self.suite in ("", entry.suite or OWN) or entry.id in listed)
-            and self.category in ("", entry.category)
-            and self.size in ("", team_size_of(entry.seats))
-            and all(word in _text_of(entry) for word in self.search.casefold().split())
-        ]
-
-
-def suites_of(entries: list[CatalogueEntry]) -> list[str]:
-    return list(dict.fromkeys([*(entry.suite or OWN for entry in entries), *suite_names()]))
-
-
-def _text_of(entry: CatalogueEntry) -> str:
-    return " ".join((entry.id, entry.title, entry.category, entry.map, entry.story)).casefold()
-
-
-class _StopsAtOnce(MemoryHost):
-    async def before_turn(self) -> None:
-        raise Halt("stopped", "Only the start is wanted.")
-
-
-async def opening_of(task: TaskFile) -> Start:
-    """The start event of an episode with seed 0. Nothing is stored."""
-    host = _StopsAtOnce()
-    setup = Setup(task.scenario, verifier=load_verifier(task.verifier, task.scenario))
-    await play(setup, parse_team("idle"), host)
-    start = host.log[0]
-    assert isinstance(start, Start)
-    return start
-
 
 _VERBS = {
     "harvest_resource": "harvest",
@@ -94,51 +50,50 @@ _USES = {
     "pile": "pick up",
 }
 
+router = APIRouter()
+
+
+class TaskFilters(BaseModel):
+    """The task list's query. An empty filter matches everything."""
+
+    search: _Filter = ""
+    suite: _Filter = ""
+    category: _Filter = ""
+    size: _Filter = ""
+
+    def apply(self, entries: list[CatalogueEntry]) -> list[CatalogueEntry]:
+        # A suite such as `ablation` lists tasks whose files are in another.
+        listed = set(task_ids(self.suite)) if self.suite in suite_names() else set()
+        return [
+            entry
+            for entry in entries
+            if (self.suite in ("", entry.suite or _OWN_SUITE) or entry.id in listed)
+            and self.category in ("", entry.category)
+            and self.size in ("", team_size_of(entry.seats))
+            and all(word in _search_text(entry) for word in self.search.casefold().split())
+        ]
+
 
 @dataclass(frozen=True)
 class SolutionStep:
+    """One thing that a role does in the scripted team's win."""
+
     role: str
-    # The role's first, whose token stands for it.
+    # The role's first seat, whose token is drawn for it.
     seat: str
     text: str
     meets_goal: bool
-    # The places in the list of the jobs that it drew on.
+    # The indexes of the steps that it drew on.
     draws_on: list[int]
 
 
 @dataclass(frozen=True)
 class ScriptedSolution:
+    """Who does what in the scripted team's win."""
+
     won: bool
     rounds: int
     jobs: list[SolutionStep]
-
-
-def scripted_solution(task: TaskFile) -> ScriptedSolution:
-    """With seed 0. It runs an event loop of its own, so call it from a thread that has none."""
-    run, roles = TaskRun(task), task.scenario.roles
-    graph = work_graph(task.scenario, run) if run.won else nx.DiGraph()
-    order = list(graph)
-    jobs = [
-        SolutionStep(
-            role=work.role,
-            seat=next(seat for seat, role in roles.items() if role == work.role),
-            text=_words(work),
-            meets_goal=graph.nodes[work]["meets_goal"],
-            draws_on=[order.index(cause) for cause in graph.predecessors(work)],
-        )
-        for work in order
-    ]
-    return ScriptedSolution(run.won, run.end.round, jobs)
-
-
-def _words(work: WorkNode) -> str:
-    if work.tool == "move_character" and not work.subject:
-        return "go to the spot"
-    uses = _USES.get(work.kind, "use") if work.tool == "interact" else work.kind
-    return f"{_VERBS.get(work.tool) or uses or work.tool} {work.subject}".replace("_", " ").strip()
-
-
-router = APIRouter()
 
 
 @router.get("/tasks")
@@ -151,7 +106,7 @@ def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) 
             (entry, certificate_for(entry.id, entry.task_hash)) for entry in filters.apply(entries)
         ],
         total=len(entries),
-        suites=suites_of(entries),
+        suites=_suite_choices(entries),
         categories=CATEGORIES,
         sizes=TEAM_SIZES,
     )
@@ -165,7 +120,7 @@ def show_task(launcher: LauncherDep, id_: str) -> Response:
     return render(
         "task.html",
         task=task,
-        start=asyncio.run(opening_of(task)),
+        start=asyncio.run(_start_event(task)),
         form=StartForm(launcher, {"task": task.id}),
         certificate=certificate,
         findings=describe_certificate(certificate) if certificate else [],
@@ -176,9 +131,57 @@ def show_task(launcher: LauncherDep, id_: str) -> Response:
 
 @router.get("/parts/tasks/{id_}/start")
 async def read_opening(launcher: LauncherDep, id_: str) -> Response:
-    return Response(encode(await opening_of(launcher.task(id_))), media_type="application/json")
+    return as_json(await _start_event(launcher.task(id_)))
 
 
 @router.get("/parts/tasks/{id_}/work")
 def read_work(launcher: LauncherDep, id_: str) -> Response:
-    return Response(encode(scripted_solution(launcher.task(id_))), media_type="application/json")
+    return as_json(_scripted_solution(launcher.task(id_)))
+
+
+def _suite_choices(entries: list[CatalogueEntry]) -> list[str]:
+    return list(dict.fromkeys([*(entry.suite or _OWN_SUITE for entry in entries), *suite_names()]))
+
+
+def _search_text(entry: CatalogueEntry) -> str:
+    return " ".join((entry.id, entry.title, entry.category, entry.map, entry.story)).casefold()
+
+
+class _StopBeforeFirstTurn(MemoryHost):
+    async def before_turn(self) -> None:
+        raise Halt("stopped", "Only the start is wanted.")
+
+
+async def _start_event(task: TaskFile) -> Start:
+    """The start event of an episode with seed 0. Nothing is stored."""
+    host = _StopBeforeFirstTurn()
+    setup = Setup(task.scenario, verifier=load_verifier(task.verifier, task.scenario))
+    await play(setup, parse_team("idle"), host)
+    start = host.log[0]
+    assert isinstance(start, Start)
+    return start
+
+
+def _scripted_solution(task: TaskFile) -> ScriptedSolution:
+    """Play the task with seed 0. It runs its own event loop, so call it from a thread with none."""
+    run, roles = TaskRun(task), task.scenario.roles
+    graph = work_graph(task.scenario, run) if run.won else nx.DiGraph()
+    order = list(graph)
+    jobs = [
+        SolutionStep(
+            role=work.role,
+            seat=next(seat for seat, role in roles.items() if role == work.role),
+            text=_describe_work(work),
+            meets_goal=graph.nodes[work]["meets_goal"],
+            draws_on=[order.index(cause) for cause in graph.predecessors(work)],
+        )
+        for work in order
+    ]
+    return ScriptedSolution(run.won, run.end.round, jobs)
+
+
+def _describe_work(work: WorkNode) -> str:
+    if work.tool == "move_character" and not work.subject:
+        return "go to the spot"
+    uses = _USES.get(work.kind, "use") if work.tool == "interact" else work.kind
+    return f"{_VERBS.get(work.tool) or uses or work.tool} {work.subject}".replace("_", " ").strip()

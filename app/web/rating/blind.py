@@ -31,18 +31,21 @@ _THOUGHTS = re.compile("think|thought|reason|rationale|model", re.I)
 
 @dataclass(frozen=True)
 class BlindEpisode:
+    """An episode for raters, as compressed JSON."""
+
     # Of what the rater is sent, so it tells nothing more. The page loads an episode once by it.
     digest: str
     gzipped: bytes
 
 
 def blind_episode(record: Record) -> BlindEpisode:
+    """Encode and compress `blind_events`."""
     data = msgspec.json.encode(blind_events(record))
     return BlindEpisode(hashlib.sha256(data).hexdigest()[:20], gzip.compress(data, 3, mtime=0))
 
 
 def blind_events(record: Record) -> list[Json]:
-    """They are numbered afresh, since a gap would show where a model was called."""
+    """Return the events for raters, renumbered: a gap would show where a model was called."""
     return [{"seq": seq, **event} for seq, event in enumerate(_events(record), 1)]
 
 
@@ -119,7 +122,7 @@ def _message(said: Message, names: NameRedactor) -> Json:
 
 
 def _arguments(action: ev.Action, is_ours: bool) -> Json:
-    """Some models put their reasoning in an argument of their own making."""
+    """Return an action's arguments, without the extra ones in which some models put reasoning."""
     if is_ours and action.tool in ALL_TOOLS:
         fields = ALL_TOOLS[action.tool].__struct_fields__
         return {key: value for key, value in action.args.items() if key in fields}
@@ -127,7 +130,7 @@ def _arguments(action: ev.Action, is_ours: bool) -> Json:
 
 
 def _without_lost_turn(observation: str, reason: str | None) -> str:
-    """A seat is told why it lost its last turn, in words that can name its model or token cap."""
+    """Remove the reason for the seat's lost turn, which can name its model or token cap."""
     if not reason or reason not in observation:
         return observation
     return observation.partition(reason)[2].lstrip("\n")

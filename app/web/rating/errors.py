@@ -19,10 +19,10 @@ _log = logging.getLogger(__name__)
 
 
 class InvalidLink(Exception):
-    """One that is wrong and one that was revoked get the same answer."""
+    """A rater's link is wrong or was revoked. Both get the same response."""
 
 
-_REFUSALS: tuple[tuple[Any, int, str, str], ...] = (
+_ERRORS: tuple[tuple[Any, int, str, str], ...] = (
     (InvalidLink, 404, "link", "This link does not work."),
     (NotFound, 404, "item", "That question is not in your queue."),
     (Conflict, 409, "item", "That question no longer takes this answer."),
@@ -37,20 +37,22 @@ _REFUSALS: tuple[tuple[Any, int, str, str], ...] = (
 
 
 class RaterRoute(APIRoute):
+    """A route that replaces every error by a fixed message."""
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def discreetly(request: Request) -> Response:
+        async def handle_safely(request: Request) -> Response:
             try:
                 return await handle(request)
             except Exception as error:
-                return _refusal(request, *_explain(error))
+                return _error_response(request, *_explain(error))
 
-        return discreetly
+        return handle_safely
 
 
 def _explain(error: Exception) -> tuple[int, str, str]:
-    for kinds, status, code, detail in _REFUSALS:
+    for kinds, status, code, detail in _ERRORS:
         if isinstance(error, kinds):
             return status, code, detail
     # Without the address, which holds the token.
@@ -62,9 +64,9 @@ def _explain(error: Exception) -> tuple[int, str, str]:
     return 503, "server", "The server cannot answer just now."
 
 
-def _refusal(request: Request, status: int, code: str, detail: str) -> Response:
+def _error_response(request: Request, status: int, code: str, detail: str) -> Response:
     if "text/html" in request.headers.get("accept", "") or _is_the_link(request):
-        return render("annotate/closed.html", status, passing=code == "server")
+        return render("annotate/closed.html", status, is_temporary=code == "server")
     return JSONResponse({"code": code, "detail": detail}, status)
 
 

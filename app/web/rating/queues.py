@@ -1,4 +1,4 @@
-"""The two queues that the labelling screen works through: a rater's, and the owner's ties."""
+"""The labelling screen's two queues, a rater's and the owner's ties, and their JSON."""
 
 import hashlib
 from dataclasses import asdict, dataclass
@@ -12,11 +12,12 @@ from annotation.study.consensus import Answer
 from annotation.study.practice import EXERCISES, practice_record
 from app import studies
 from app.store import NotFound, Store
-from app.studies import RaterItem
 from app.web.rating.blind import BlindEpisode, blind_episode, blind_events
 
 
 class LabelRequest(BaseModel):
+    """An answer, as the screen sends it."""
+
     model_config = ConfigDict(extra="forbid")
 
     answer: Answer
@@ -28,6 +29,8 @@ class LabelRequest(BaseModel):
 
 @dataclass(frozen=True)
 class QueueProgress:
+    """How many items are answered, and how many are left."""
+
     done: int
     left: int
     # Other raters have items open that may yet come back.
@@ -35,9 +38,11 @@ class QueueProgress:
 
 
 class LabelQueue(Protocol):
+    """The items that one person works through."""
+
     @property
     def identity(self) -> str:
-        """Tells apart those who share a browser. It names no rater or study, and opens nothing."""
+        """An id for those who share a browser. It names no rater or study, and grants nothing."""
 
     def take_next(self) -> studies.RaterItem | None: ...
 
@@ -45,13 +50,15 @@ class LabelQueue(Protocol):
 
     def last_answered(self) -> int | None: ...
 
-    def save(self, position: int, given: LabelRequest) -> studies.RaterItem: ...
+    def save(self, position: int, label: LabelRequest) -> studies.RaterItem: ...
 
-    def standing(self) -> QueueProgress: ...
+    def progress(self) -> QueueProgress: ...
 
 
 @dataclass(frozen=True)
 class RaterQueue:
+    """The items of one rater."""
+
     store: Store
     rater: studies.Rater
 
@@ -68,21 +75,23 @@ class RaterQueue:
 
     def last_answered(self) -> int | None:
         # Positions count from 1, so the last answered one is no earlier than this.
-        position = self.standing().done or None
+        position = self.progress().done or None
         while position and (later := self.at(position).next):
             position = later
         return position
 
-    def save(self, position: int, given: LabelRequest) -> studies.RaterItem:
-        return studies.save_label(self.store, self.rater, position, **given.model_dump())
+    def save(self, position: int, label: LabelRequest) -> studies.RaterItem:
+        return studies.save_label(self.store, self.rater, position, **label.model_dump())
 
-    def standing(self) -> QueueProgress:
+    def progress(self) -> QueueProgress:
         progress = studies.rater_progress(self.store, self.rater)
         return QueueProgress(progress.done, progress.left, progress.more_may_come)
 
 
 @dataclass(frozen=True)
 class TieQueue:
+    """The ties that the owner settles."""
+
     store: Store
     study: studies.Study
     given_by: str
@@ -108,12 +117,12 @@ class TieQueue:
     def last_answered(self) -> int | None:
         return max((tie.position for tie in self._ties() if tie.answer), default=None)
 
-    def save(self, position: int, given: LabelRequest) -> studies.RaterItem:
-        said = given.model_dump()
-        studies.settle_tie(self.store, self.study, position, given_by=self.given_by, **said)
+    def save(self, position: int, label: LabelRequest) -> studies.RaterItem:
+        fields = label.model_dump()
+        studies.settle_tie(self.store, self.study, position, given_by=self.given_by, **fields)
         return self.at(position)
 
-    def standing(self) -> QueueProgress:
+    def progress(self) -> QueueProgress:
         answers = [tie.answer for tie in self._ties()]
         return QueueProgress(len(answers) - answers.count(None), answers.count(None))
 
@@ -126,18 +135,19 @@ def _digest(*parts: object) -> str:
 
 
 @lru_cache(maxsize=32)
-def episode_of(store: Store, id_: str) -> BlindEpisode:
-    """A study holds only finished episodes, and those never change."""
+def load_blind_episode(store: Store, id_: str) -> BlindEpisode:
+    """Load an episode for raters. It is cached, since a finished episode never changes."""
     return blind_episode(Record(store.log(id_)))
 
 
-def question(store: Store, desk: LabelQueue, item: RaterItem | None) -> dict[str, Any]:
-    progress = asdict(desk.standing())
+def item_json(store: Store, queue: LabelQueue, item: studies.RaterItem | None) -> dict[str, Any]:
+    """Return what the screen gets for an item. Only the fields that are named here are sent."""
+    progress = asdict(queue.progress())
     if item is None:
-        return {"item": None, "last": desk.last_answered(), "progress": progress}
+        return {"item": None, "last": queue.last_answered(), "progress": progress}
     shown = {
         "position": item.position,
-        "episode": episode_of(store, item.episode).digest,
+        "episode": load_blind_episode(store, item.episode).digest,
         "action": item.action,
         "answer": item.answer,
         "note": item.note,
@@ -148,7 +158,8 @@ def question(store: Store, desk: LabelQueue, item: RaterItem | None) -> dict[str
     return {"item": shown, "progress": progress}
 
 
-def practice() -> dict[str, Any]:
+def practice_json() -> dict[str, Any]:
+    """Return the practice episode and its exercises."""
     record = practice_record()
     exercises = [
         {

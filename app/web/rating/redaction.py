@@ -1,4 +1,4 @@
-"""Takes the names of teams and models out of an episode's text, whoever wrote it."""
+"""Removes the names of teams and models from an episode's text, whoever wrote it."""
 
 import re
 from collections.abc import Iterator
@@ -28,13 +28,15 @@ _PLAIN = {"scripted", "random", "idle", "remote", "custom", "model", "imported",
 
 
 class NameRedactor:
+    """Replaces one episode's team and model names, and well-known model names, by `[hidden]`."""
+
     def __init__(self, record: Record) -> None:
-        known = sorted(_telling_names(record), key=len, reverse=True)
+        known = sorted(_identifying_names(record), key=len, reverse=True)
         # `gpt-x` is also written `gpt_x` and `GPT X`.
         spellings = ["[-_ ]".join(map(re.escape, re.split("[-_ ]", name))) for name in known]
         either = "|".join([*spellings, _WELL_KNOWN])
         self._pattern = re.compile(rf"(?:(?<![a-z0-9])|(?<=\\[nt]))(?:{either})(?![a-z])", re.I)
-        self._seats = self._rename(list(record.start.seats))
+        self._seats = self._rename_seats(list(record.start.seats))
         longest_first = sorted(self._seats, key=len, reverse=True)
         self._seat_pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
@@ -53,8 +55,8 @@ class NameRedactor:
                 return [self.within(each) for each in value]
         return value
 
-    def _rename(self, seats: list[str]) -> dict[str, str]:
-        """Seats that are named after their models must still be told apart."""
+    def _rename_seats(self, seats: list[str]) -> dict[str, str]:
+        """Give new names to seats that are named after their models, to keep them distinct."""
         renamed, taken = {}, set(seats)
         for number, seat in enumerate(seats, 1):
             if self._pattern.search(seat):
@@ -68,7 +70,7 @@ class NameRedactor:
         return renamed
 
 
-def _telling_names(record: Record) -> set[str]:
+def _identifying_names(record: Record) -> set[str]:
     names: set[str] = set()
     for given in set(_given_names(record)):
         bare = given.rpartition("/")[2]

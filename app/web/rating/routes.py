@@ -1,6 +1,6 @@
 """The labelling screen: under a rater's link, and for the owner's ties.
 
-The guard lets all of /annotate through, so each route there takes `TheRater`.
+The guard lets all of /annotate through, so each route there takes `RaterQueueDep`.
 """
 
 import gzip
@@ -32,7 +32,7 @@ _markdown = MarkdownIt("zero").enable(
 
 
 def guideline_html(guideline: Guideline) -> Markup:
-    """All but its first line, which is the question."""
+    """Render a guideline's Markdown, except its first line, which is the question."""
     return Markup(_markdown.render(guideline.text.partition("\n")[2]))
 
 
@@ -40,29 +40,29 @@ _LINK, _TIES = "/annotate/{token}", "/studies/{name}/ties"
 _METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 router = APIRouter()
-_discreet = APIRouter(route_class=RaterRoute)
+_rater_router = APIRouter(route_class=RaterRoute)
 
 
-def _rater_desk(store: StoreDep, token: str) -> RaterQueue:
+def _rater_queue(store: StoreDep, token: str) -> RaterQueue:
     try:
         return RaterQueue(store, studies.rater_by_token(store, token))
     except NotFound:
         raise InvalidLink from None
 
 
-def _tie_desk(store: StoreDep, name: str, given_by: str = "person") -> TieQueue:
+def _tie_queue(store: StoreDep, name: str, given_by: str = "person") -> TieQueue:
     return TieQueue(store, studies.find_study(store, name), given_by)
 
 
-TheRater = Annotated[RaterQueue, Depends(_rater_desk)]
+RaterQueueDep = Annotated[RaterQueue, Depends(_rater_queue)]
 Position = Annotated[int, Path(ge=0, le=MAX_NUMBER)]
 
 
-def _screen(desk: LabelQueue, guideline: Guideline, **context: Any) -> Response:
+def _screen(queue: LabelQueue, guideline: Guideline, **context: Any) -> Response:
     return render(
         "annotate/screen.html",
-        identity=desk.identity,
-        standing=desk.standing(),
+        identity=queue.identity,
+        progress=queue.progress(),
         question=guideline.question,
         guideline=guideline_html(guideline),
         max_note=studies.MAX_NOTE,
@@ -71,70 +71,74 @@ def _screen(desk: LabelQueue, guideline: Guideline, **context: Any) -> Response:
 
 
 @router.get(_TIES)
-def show_ties(desk: Annotated[TieQueue, Depends(_tie_desk)]) -> Response:
-    return _screen(desk, desk.study.guideline, rater=None, study=desk.study.name)
+def show_ties(queue: Annotated[TieQueue, Depends(_tie_queue)]) -> Response:
+    return _screen(queue, queue.study.guideline, rater=None, study=queue.study.name)
 
 
-@_discreet.api_route(_LINK, methods=["GET", "HEAD"])
-@_discreet.get(f"{_LINK}/")
-def show_labelling(store: StoreDep, desk: TheRater) -> Response:
-    guideline = studies.find_study(store, desk.rater.study).guideline
+@_rater_router.api_route(_LINK, methods=["GET", "HEAD"])
+@_rater_router.get(f"{_LINK}/")
+def show_labelling(store: StoreDep, queue: RaterQueueDep) -> Response:
+    guideline = studies.find_study(store, queue.rater.study).guideline
     is_own = guideline.text != shipped_guideline().text
-    return _screen(desk, guideline, rater=desk.rater, exercises=len(EXERCISES), is_own=is_own)
+    return _screen(queue, guideline, rater=queue.rater, exercises=len(EXERCISES), is_own=is_own)
 
 
-@_discreet.get(f"{_LINK}/practice")
-def read_practice(_: TheRater) -> Response:
-    return as_json(queues.practice())
+@_rater_router.get(f"{_LINK}/practice")
+def read_practice(_: RaterQueueDep) -> Response:
+    return as_json(queues.practice_json())
 
 
-@_discreet.post(f"{_LINK}/practice")
-def finish_practice(store: StoreDep, desk: TheRater) -> Response:
-    studies.finish_practice(store, desk.rater)
+@_rater_router.post(f"{_LINK}/practice")
+def finish_practice(store: StoreDep, queue: RaterQueueDep) -> Response:
+    studies.finish_practice(store, queue.rater)
     return as_json({"practised": True})
 
 
-def _add_queue(base: str, find_desk: Callable[..., LabelQueue]) -> None:
-    the_desk = Depends(find_desk)
+def _add_queue(base: str, find_queue: Callable[..., LabelQueue]) -> None:
+    """Add the routes that work through a queue, under the path `base`."""
+    queue_dep = Depends(find_queue)
 
-    @_discreet.post(f"{base}/next")
-    def take_next(store: StoreDep, desk: Annotated[LabelQueue, the_desk]) -> Response:
-        return as_json(queues.question(store, desk, desk.take_next()))
+    @_rater_router.post(f"{base}/next")
+    def take_next(store: StoreDep, queue: Annotated[LabelQueue, queue_dep]) -> Response:
+        return as_json(queues.item_json(store, queue, queue.take_next()))
 
-    @_discreet.get(f"{base}/items/{{position}}")
+    @_rater_router.get(f"{base}/items/{{position}}")
     def read_item(
-        store: StoreDep, desk: Annotated[LabelQueue, the_desk], position: Position
+        store: StoreDep, queue: Annotated[LabelQueue, queue_dep], position: Position
     ) -> Response:
-        return as_json(queues.question(store, desk, desk.at(position)))
+        return as_json(queues.item_json(store, queue, queue.at(position)))
 
-    @_discreet.post(f"{base}/items/{{position}}/label")
+    @_rater_router.post(f"{base}/items/{{position}}/label")
     def save_label(
         store: StoreDep,
-        desk: Annotated[LabelQueue, the_desk],
+        queue: Annotated[LabelQueue, queue_dep],
         position: Position,
-        given: LabelRequest,
+        label: LabelRequest,
     ) -> Response:
-        return as_json(queues.question(store, desk, desk.save(position, given)))
+        return as_json(queues.item_json(store, queue, queue.save(position, label)))
 
-    @_discreet.get(f"{base}/items/{{position}}/episode")
+    @_rater_router.get(f"{base}/items/{{position}}/episode")
     def read_blind_episode(
-        request: Request, store: StoreDep, desk: Annotated[LabelQueue, the_desk], position: Position
+        request: Request,
+        store: StoreDep,
+        queue: Annotated[LabelQueue, queue_dep],
+        position: Position,
     ) -> Response:
-        body = queues.episode_of(store, desk.at(position).episode).gzipped
+        body = queues.load_blind_episode(store, queue.at(position).episode).gzipped
         if "gzip" not in request.headers.get("accept-encoding", ""):
             return Response(gzip.decompress(body), media_type="application/json")
         return Response(body, media_type="application/json", headers={"content-encoding": "gzip"})
 
 
-_add_queue(_LINK, _rater_desk)
-_add_queue(_TIES, _tie_desk)
+_add_queue(_LINK, _rater_queue)
+_add_queue(_TIES, _tie_queue)
 
 
 # Or a mangled link would get the owner's error page, with its links into the site.
-@_discreet.api_route("/annotate", methods=_METHODS)
-@_discreet.api_route("/annotate/{rest:path}", methods=_METHODS)
+@_rater_router.api_route("/annotate", methods=_METHODS)
+@_rater_router.api_route("/annotate/{rest:path}", methods=_METHODS)
 def refuse_link() -> Response:
     raise InvalidLink
 
 
-router.include_router(_discreet)
+router.include_router(_rater_router)

@@ -10,6 +10,8 @@ from app.store import Store
 
 @dataclass(frozen=True)
 class ActionSummary:
+    """What a list shows of one action."""
+
     episode: str
     action: int
     title: str
@@ -23,7 +25,7 @@ class ActionSummary:
 
 
 class ActionSummaries:
-    """Loads each episode once."""
+    """Summarises actions, and loads each episode only once."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._records = store, dict[str, Record]()

@@ -1,4 +1,4 @@
-"""What the forms of a study's page do. A mistake is answered beside its form."""
+"""The routes that the forms on a study's page post to. An error is shown beside its form."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from app import studies
 from app.studies import LinkBase, Study
 from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep, StudyDep
 from app.web.errors import MAX_BODY
-from app.web.rendering import go_to, render
+from app.web.rendering import redirect, render
 from engine.errors import InputError
 
 Field = Annotated[str, Form()]
@@ -34,7 +34,7 @@ def invite_from_form(
         invited = studies.invite_all(store, study, raters, given_by)
         return {"invited": [LinkBase.of(base).invitation(*each) for each in invited]}
 
-    return _answer(study, invite)
+    return _respond(study, invite)
 
 
 @router.post("/replace")
@@ -45,12 +45,12 @@ def replace_link_from_form(
         [invited] = studies.invite_all(store, study, [rater], replace=True)
         return {"invited": [LinkBase.of(base).invitation(*invited)]}
 
-    return _answer(study, replace)
+    return _respond(study, replace)
 
 
 @router.post("/revoke")
 def revoke_from_form(store: StoreDep, study: StudyDep, rater: Field) -> Response:
-    return _answer(study, lambda: {"revoked": studies.revoke(store, study, rater).name})
+    return _respond(study, lambda: {"revoked": studies.revoke(store, study, rater).name})
 
 
 @router.post("/import", max_body_size=MAX_BYTES + MAX_BODY)
@@ -64,7 +64,7 @@ def import_from_form(
     label: Field = "",
     replace: Field = "",
 ) -> Response:
-    def take() -> dict[str, Any]:
+    def import_file() -> dict[str, Any]:
         if file is None or not file.filename:
             raise InputError("Choose a CSV, xlsx or JSON Lines file.")
         named = NamedColumns(item.strip() or None, _lines(rater), _lines(label))
@@ -74,7 +74,7 @@ def import_from_form(
         )
         return {"imported": done}
 
-    return _answer(study, take)
+    return _respond(study, import_file)
 
 
 @router.post("/estimate")
@@ -85,7 +85,7 @@ def estimate_from_form(
         named = launcher.jobs.judge(judge.strip())
         return {"estimate": studies.StudyJudging(store, study, named).estimate()}
 
-    return _answer(study, estimate)
+    return _respond(study, estimate)
 
 
 @router.post("/judge")
@@ -103,14 +103,14 @@ async def judge_from_form(
         )
         launcher.study_judges.start(judging)
     except InputError as error:
-        return _refusal(study, error)
-    return _answer(study, dict)
+        return _error_response(study, error)
+    return _respond(study, dict)
 
 
 @router.post("/stop")
 async def stop_judges_from_form(launcher: LauncherDep, study: StudyDep) -> Response:
     launcher.study_judges.stop(study, "You stopped it.")
-    return _answer(study, dict)
+    return _respond(study, dict)
 
 
 @router.post("/open")
@@ -124,23 +124,23 @@ def open_held_out_from_form(
     if confirmed != "yes":
         raise InputError("Opening cannot be undone. Confirm it under Held out on the study's page.")
     studies.open_held_out(store, study)
-    return go_to(request, f"/studies/{study.name}?given_by={given_by}&part=held-out")
+    return redirect(request, f"/studies/{study.name}?given_by={given_by}&part=held-out")
 
 
 def _lines(text: str) -> tuple[str, ...]:
-    """A name on each line, since a name can hold a comma."""
+    """Split a field into names, one on each line, since a name can hold a comma."""
     return tuple(line.strip() for line in text.splitlines() if line.strip())
 
 
-def _answer(study: Study, act: Callable[[], dict[str, Any]]) -> Response:
+def _respond(study: Study, act: Callable[[], dict[str, Any]]) -> Response:
     try:
         response = render("studies/answer.html", name=study.name, **act())
     except InputError as error:
-        return _refusal(study, error)
+        return _error_response(study, error)
     # It may hold a rater's link, which is shown once.
     response.headers.update({"cache-control": "no-store", "hx-trigger": "studyacted"})
     return response
 
 
-def _refusal(study: Study, error: InputError) -> Response:
+def _error_response(study: Study, error: InputError) -> Response:
     return render("studies/answer.html", 422, name=study.name, fault=str(error))

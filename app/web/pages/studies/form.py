@@ -1,4 +1,4 @@
-"""The form that creates a study: what it offers, what was typed, and what is wrong with that."""
+"""The form that creates a study."""
 
 import re
 from collections import Counter
@@ -14,14 +14,14 @@ from app.studies import Study, StudyDesign, create_study, study_pool
 from app.studies.design import FINISHED_STATUSES
 from engine.errors import InputError
 
-_USUAL = StudyDesign("")
+_DEFAULT_DESIGN = StudyDesign("")
 _NUMBERS = ("size", "raters_per_action", "seed", "checks", "hold_out")
-_DEFAULTS = {name: f"{getattr(_USUAL, name):g}" for name in _NUMBERS} | {
+_DEFAULTS = {name: f"{getattr(_DEFAULT_DESIGN, name):g}" for name in _NUMBERS} | {
     "name": "",
     "source": "filters",
     "ids": "",
     "sweep": "",
-    "guideline": _USUAL.guideline,
+    "guideline": _DEFAULT_DESIGN.guideline,
 }
 # By a word of an error's message: the field that it is shown under.
 _FIELD_OF = {
@@ -37,6 +37,8 @@ _OFFERED = 40
 
 @dataclass
 class StudyForm:
+    """The form's choices, the values that were typed, and their errors."""
+
     store: Store
     typed: FormData
     # By field; "form" is for a problem that belongs to no one field.
@@ -54,7 +56,9 @@ class StudyForm:
 
     @property
     def values(self) -> dict[str, str]:
-        return {name: str(self.typed.get(name, usual)).strip() for name, usual in _DEFAULTS.items()}
+        return {
+            name: str(self.typed.get(name, default)).strip() for name, default in _DEFAULTS.items()
+        }
 
     def ticked(self, name: str) -> tuple[str, ...]:
         return tuple(map(str, self.typed.getlist(name)))
@@ -107,7 +111,7 @@ class StudyForm:
     def _design(self, hold_out: int = 0, **numbers: int) -> StudyDesign:
         values = self.values
         design = replace(
-            _USUAL,
+            _DEFAULT_DESIGN,
             name=values["name"],
             guideline=values["guideline"],
             hold_out=hold_out / 100,

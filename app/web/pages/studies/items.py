@@ -15,16 +15,18 @@ from app.store import NotFound, Store
 from app.studies import Study, study_evidence
 from app.web.pages.paging import Paging
 from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
-from app.web.pages.studies.report import ReportSelection, Text, address, key_of
+from app.web.pages.studies.report import ReportSelection, Text, source_key, study_url
 
 PAGE_SIZE = 25
 
 # Asked item by item, since a judge's or the ledger's answer has to read the episode's log.
 Answers = dict[LabelSource, Callable[[SampleItem], Answer | None]]
-_Test = tuple[str, Callable[[SampleItem], object]]
+_Filter = tuple[str, Callable[[SampleItem], object]]
 
 
 class ItemFilters(ReportSelection):
+    """The query of a study's list of items."""
+
     # With a pair: what its first and its second said.
     said: Literal["", "yes-yes", "yes-no", "no-yes", "no-no", "differ"] = ""
     only: Literal["", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks"] = ""
@@ -34,8 +36,10 @@ class ItemFilters(ReportSelection):
 
 @dataclass(frozen=True)
 class ItemRow:
+    """One item, with each source's answer."""
+
     item: SampleItem
-    deed: ActionSummary
+    summary: ActionSummary
     answers: list[Answer | None]
     # The owner settles a tie blind, so the judges' and the ledger's answers wait until then.
     is_open_tie: bool
@@ -43,6 +47,8 @@ class ItemRow:
 
 @dataclass(frozen=True)
 class ItemList:
+    """One page of the items that match the filters."""
+
     study: Study
     filters: ItemFilters
     # The filters in words.
@@ -57,7 +63,7 @@ class ItemList:
         evidence = study_evidence(store, study, given_by, held_out)
         counts = count_votes(evidence.labels)
         answers = _answers(evidence, counts)
-        tests = list(_tests(answers, counts, filters))
+        tests = list(_item_filters(answers, counts, filters))
         found = [
             item
             for item in sorted(evidence.items, key=lambda item: item.key)
@@ -65,12 +71,12 @@ class ItemList:
             and all(test(item) for _, test in tests)
         ]
         paging = Paging(len(found), PAGE_SIZE, filters.page)
-        deeds = ActionSummaries(store)
+        summaries = ActionSummaries(store)
         sources = [s for s in answers if s.kind == "rater" or filters.only != "checks"]
         rows = [
             ItemRow(
                 item,
-                deeds.at(*item.key),
+                summaries.at(*item.key),
                 [answers[source](item) for source in sources],
                 is_tie(counts.get(item.key, Counter())) and not answers[CONSENSUS](item),
             )
@@ -80,15 +86,17 @@ class ItemList:
         return cls(study, filters, terms, sources, rows, paging)
 
     def url(self, page: int) -> str:
-        return address(self.study, "/items", self.filters, page=page)
+        return study_url(self.study, "/items", self.filters, page=page)
 
     @property
     def report_url(self) -> str:
-        return address(self.study, "", self.filters, said="", only="", team="", page=1)
+        return study_url(self.study, "", self.filters, said="", only="", team="", page=1)
 
     @property
     def pair(self) -> list[LabelSource]:
-        return [s for s in self.sources if key_of(s) in (self.filters.first, self.filters.second)]
+        return [
+            s for s in self.sources if source_key(s) in (self.filters.first, self.filters.second)
+        ]
 
 
 def _answers(evidence: StudyData, counts: Votes) -> Answers:
@@ -113,15 +121,15 @@ def _verdict(verdicts: Mapping[ItemKey, bool], item: SampleItem) -> Answer | Non
     return None if said is None else "yes" if said else "no"
 
 
-def _tests(answers: Answers, counts: Votes, filters: ItemFilters) -> Iterator[_Test]:
+def _item_filters(answers: Answers, counts: Votes, filters: ItemFilters) -> Iterator[_Filter]:
     def count(item: SampleItem) -> Counter[Answer]:
         return counts.get(item.key, Counter())
 
     if filters.first or filters.second:
-        yield _pair_test(answers, filters)
+        yield _pair_filter(answers, filters)
     if filters.team:
         yield f"from successes of {filters.team}", lambda i: i.team == filters.team and i.succeeded
-    only: dict[str, _Test] = {
+    only: dict[str, _Filter] = {
         "chat": ("chat alone", lambda item: item.is_chat),
         "nontrivial": ("without trivial actions", lambda item: not item.is_trivial),
         "unsure": ("a rater was unsure", lambda item: count(item)["unsure"]),
@@ -134,8 +142,8 @@ def _tests(answers: Answers, counts: Votes, filters: ItemFilters) -> Iterator[_T
         yield only[filters.only]
 
 
-def _pair_test(answers: Answers, filters: ItemFilters) -> _Test:
-    sources = {key_of(source): source for source in answers}
+def _pair_filter(answers: Answers, filters: ItemFilters) -> _Filter:
+    sources = {source_key(source): source for source in answers}
     if filters.first not in sources or filters.second not in sources:
         raise NotFound("This report has no such pair. Go back to the study, and choose one.")
     first, second = sources[filters.first], sources[filters.second]

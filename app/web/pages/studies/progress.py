@@ -1,4 +1,4 @@
-"""How far a study's raters and judges are."""
+"""The progress of a study's raters and judges."""
 
 import hashlib
 from collections import Counter
@@ -14,6 +14,8 @@ from app.studies.catalogue import RATER_KINDS, visible_items
 
 @dataclass(frozen=True)
 class StudyProgressView:
+    """What the study's page shows of the work so far."""
+
     summary: StudySummary
     # By rater: the check items answered, and answered rightly. Held-out ones are in neither.
     checks: Counter[str]

@@ -1,4 +1,4 @@
-"""Which report of a study a page shows, and the addresses of its neighbours and its items."""
+"""A study's report as its page shows it, with links to other reports and to its items."""
 
 from dataclasses import dataclass
 from math import ceil, floor
@@ -19,14 +19,18 @@ DISAGREEMENTS_SHOWN = 5
 
 
 class ReportSelection(BaseModel):
+    """The query that selects a report, and the pair of sources that it shows in detail."""
+
     given_by: GivenBy | None = None
     part: Literal["open", "held-out"] = "open"
-    # The pair in front, by `key_of`.
+    # The pair in front, by `source_key`.
     first: Text = ""
     second: Text = ""
 
 
 class Axis(NamedTuple):
+    """A plot's axis. `at` gives a value's position as a CSS percentage."""
+
     ticks: list[float]
 
     def at(self, value: float) -> str:
@@ -34,40 +38,46 @@ class Axis(NamedTuple):
         return f"{100 * (value - low) / (high - low):.2f}%"
 
 
-def key_of(source: LabelSource) -> str:
-    """With its kind, since a rater may have a judge's name."""
+def source_key(source: LabelSource) -> str:
+    """Name a source in a URL. The kind is included, since a rater may have a judge's name."""
     return f"{source.kind}:{source}"
 
 
-def address(study: Study, path: str, choice: ReportSelection, **changes: object) -> str:
-    query = choice.model_copy(update=changes).model_dump(exclude_defaults=True)
+def study_url(study: Study, path: str, selection: ReportSelection, **changes: object) -> str:
+    """Return the URL of one of a study's pages, with `changes` made to its query."""
+    query = selection.model_copy(update=changes).model_dump(exclude_defaults=True)
     return f"/studies/{study.name}{path}?{urlencode(query)}".removesuffix("?")
 
 
 @dataclass(frozen=True)
 class ReportView:
+    """A report, with the order, axes and links that its page needs."""
+
     study: Study
-    choice: ReportSelection
+    selection: ReportSelection
     # None while the part that was asked for is held out.
     report: StudyReport | None
-    deeds: ActionSummaries
+    summaries: ActionSummaries
 
     @classmethod
     def read(
-        cls, store: Store, study: Study, summary: StudySummary, choice: ReportSelection
+        cls, store: Store, study: Study, summary: StudySummary, selection: ReportSelection
     ) -> Self:
         only_models = summary.labels["model"] and not summary.labels["person"]
-        given_by: GivenBy = choice.given_by or ("model" if only_models else "person")
-        held_out = choice.part == "held-out"
+        given_by: GivenBy = selection.given_by or ("model" if only_models else "person")
+        held_out = selection.part == "held-out"
         is_sealed = held_out and study.is_holding_out
         report = None if is_sealed else study_report(store, study, given_by, held_out)
         return cls(
-            study, choice.model_copy(update={"given_by": given_by}), report, ActionSummaries(store)
+            study,
+            selection.model_copy(update={"given_by": given_by}),
+            report,
+            ActionSummaries(store),
         )
 
     @property
     def pairs(self) -> list[SourcePair]:
-        """Those with the consensus first, and last those in which a rater meets its own votes."""
+        """The pairs: the consensus first, and last a rater against a consensus with its votes."""
 
         def rank(pair: SourcePair) -> int:
             first, second = pair.sources
@@ -83,13 +93,19 @@ class ReportView:
 
     @property
     def pair(self) -> SourcePair:
-        """By default the first finished judge under the raters' guideline, never the best."""
-        wanted, version = (self.choice.first, self.choice.second), self.study.guideline.version
+        """The pair shown in detail.
+
+        By default it is the first finished judge under the raters' guideline, never the best.
+        """
+        wanted, version = (
+            (self.selection.first, self.selection.second),
+            self.study.guideline.version,
+        )
 
         def rank(pair: SourcePair) -> tuple[bool, ...]:
             first, second = pair.sources
             return (
-                (key_of(first), key_of(second)) == wanted,
+                (source_key(first), source_key(second)) == wanted,
                 not pair.unfinished,
                 pair.n > 0,
                 first == CONSENSUS and second.guideline == version,
@@ -102,11 +118,11 @@ class ReportView:
     @property
     def disagreements(self) -> list[tuple[ActionSummary, bool, bool]]:
         shown = self.pair.disagreements[:DISAGREEMENTS_SHOWN]
-        return [(self.deeds.at(d.episode, d.action), d.first, d.second) for d in shown]
+        return [(self.summaries.at(d.episode, d.action), d.first, d.second) for d in shown]
 
     @property
     def kappa_axis(self) -> Axis:
-        """One for the whole page, so that its plots can be compared."""
+        """One kappa axis for the whole page, so that its plots can be compared."""
         found = [*self.pairs, self.pair.chat, self.pair.without_trivial]
         values = [v for a in found if a for v in (a.kappa, *(a.interval or ())) if v is not None]
         least = min([0.0, *values])
@@ -123,15 +139,17 @@ class ReportView:
     share_axis = Axis([0, 0.5, 1])
 
     def url(self, pair: SourcePair | None = None, **changes: str) -> str:
-        return address(self.study, "", self.choice, **_named(pair), **changes)
+        return study_url(self.study, "", self.selection, **_pair_query(pair), **changes)
 
     def items_url(self, pair: SourcePair | None = None, **filters: str) -> str:
-        choice = self.choice.model_copy(update={"first": "", "second": ""} | _named(pair))
+        selection = self.selection.model_copy(
+            update={"first": "", "second": ""} | _pair_query(pair)
+        )
         query = urlencode({name: value for name, value in filters.items() if value})
-        return f"{address(self.study, '/items', choice)}&{query}".removesuffix("&")
+        return f"{study_url(self.study, '/items', selection)}&{query}".removesuffix("&")
 
     def has_bias(self, name: str) -> bool:
-        """An unfinished judge has none, nor has one that was asked another question."""
+        """Whether a judge has a bias: not if it is unfinished or was asked another question."""
         return any(team.bias[name].episodes for team in self._teams)
 
     @property
@@ -142,5 +160,9 @@ class ReportView:
         return next(pair for pair in self.against_consensus if pair.raters[1] == name)
 
 
-def _named(pair: SourcePair | None) -> dict[str, str]:
-    return {"first": key_of(pair.sources[0]), "second": key_of(pair.sources[1])} if pair else {}
+def _pair_query(pair: SourcePair | None) -> dict[str, str]:
+    return (
+        {"first": source_key(pair.sources[0]), "second": source_key(pair.sources[1])}
+        if pair
+        else {}
+    )

@@ -14,7 +14,7 @@ from app.web.pages.studies.form import StudyForm
 from app.web.pages.studies.items import ItemFilters, ItemList
 from app.web.pages.studies.progress import StudyProgressView
 from app.web.pages.studies.report import ReportSelection, ReportView
-from app.web.rendering import go_to, render
+from app.web.rendering import redirect, render
 
 router = APIRouter()
 router.include_router(actions.router)
@@ -29,7 +29,7 @@ def show_studies(store: StoreDep, sweep: str = "") -> Response:
 async def create_study_from_form(request: Request, store: StoreDep) -> Response:
     form = StudyForm(store, await request.form())
     if study := await asyncio.to_thread(form.submit):
-        return go_to(request, f"/studies/{study.name}")
+        return redirect(request, f"/studies/{study.name}")
     return await asyncio.to_thread(_list_page, form, 422)
 
 
@@ -45,14 +45,14 @@ def show_study(
     store: StoreDep,
     launcher: LauncherDep,
     study: StudyDep,
-    choice: Annotated[ReportSelection, Query()],
+    selection: Annotated[ReportSelection, Query()],
 ) -> Response:
     work = StudyProgressView.read(store, study, launcher.study_judges.of(study))
     return render(
         "studies/study.html",
         study=work.summary,
         work=work,
-        view=ReportView.read(store, study, work.summary, choice),
+        view=ReportView.read(store, study, work.summary, selection),
         guideline=study.guideline,
         base=LinkBase.of(base),
         judges=launcher.jobs.judges,
@@ -62,10 +62,10 @@ def show_study(
 
 @router.get("/parts/studies/{name}/report")
 def show_study_report(
-    store: StoreDep, study: StudyDep, choice: Annotated[ReportSelection, Query()]
+    store: StoreDep, study: StudyDep, selection: Annotated[ReportSelection, Query()]
 ) -> Response:
     summary = study_summary(store, study)
-    view = ReportView.read(store, study, summary, choice)
+    view = ReportView.read(store, study, summary, selection)
     return render("studies/report.html", study=summary, view=view)
 
 
@@ -73,7 +73,7 @@ def show_study_report(
 def show_study_work(
     store: StoreDep, launcher: LauncherDep, study: StudyDep, results: str = "", judged: int = 0
 ) -> Response:
-    """`results` and `judged` say what the page shows, which is left alone if it still holds."""
+    """Render the progress, unless `results` and `judged` say that the page's is current."""
     work = StudyProgressView.read(store, study, launcher.study_judges.of(study))
     if (results, judged) == (work.results, work.judged):
         return Response(headers={"hx-reswap": "none"})

@@ -1,7 +1,7 @@
-"""How many calls this process may have in flight to one server.
+"""Rate-limit back-off: how many calls this process may have in flight to one server.
 
-A 429 halves that, and answers restore it. Each process keeps its own limit, as each connection
-does in TCP, and hears of the others' 429s through the database.
+A 429 halves the limit, and answers raise it again. Each process keeps its own limit, as each
+connection does in TCP, and learns of other processes' 429s through the database.
 """
 
 import math
@@ -16,6 +16,8 @@ _LONG_SECONDS = 10.0
 
 
 class Backoff:
+    """The limit for one server. It is not thread-safe: the scheduler's lock guards it."""
+
     def __init__(self) -> None:
         self.limit = math.inf
         self.in_flight = 0
@@ -34,14 +36,17 @@ class Backoff:
         return self.is_current and now >= self._closed_until and self.in_flight + 1 <= self.limit
 
     def enter(self) -> int:
-        """Count a call as in flight. Return the generation that `slow_down` takes."""
+        """Count a call as in flight, and return the back-off generation.
+
+        `slow_down` takes the generation, so that a burst of 429s halves the limit only once.
+        """
         self.in_flight += 1
         return self._cuts
 
     def leave(self) -> None:
         self.in_flight -= 1
 
-    def note_answer(self) -> None:
+    def record_answer(self) -> None:
         self.answered += 1
         self._new_answers += self.limit < math.inf
         # One more call for each full set of answers, and only while the limit is what binds.
@@ -49,6 +54,7 @@ class Backoff:
             self.limit += 1 / self.limit
 
     def slow_down(self, generation: int, retry_after: float | None, now: float) -> None:
+        """Record a 429 for a call that was sent in this generation."""
         # The calls of one burst are all refused for one reason, and count as one.
         if generation == self._cuts:
             self._halve(now)
@@ -57,17 +63,17 @@ class Backoff:
             self._closed_until = max(self._closed_until, now + retry_after)
             self._has_new_wait = True
 
-    def take_news(self, now: float) -> RateLimit | None:
-        """What other processes have not been told yet."""
+    def take_update(self, now: float) -> RateLimit | None:
+        """Return what has yet to be written to the database, and mark it as written."""
         if not (self._new_cuts or self._new_answers or self._has_new_wait):
             return None
-        news = RateLimit(self._new_cuts, self._new_answers, max(0.0, self._closed_until - now))
+        update = RateLimit(self._new_cuts, self._new_answers, max(0.0, self._closed_until - now))
         self._new_cuts = self._new_answers = 0
         self._has_new_wait = False
-        return news
+        return update
 
-    def hear(self, shared: RateLimit, own: RateLimit, now: float) -> None:
-        """Take in the database's figures, to which `own` has just been added."""
+    def merge_shared(self, shared: RateLimit, own: RateLimit, now: float) -> None:
+        """Merge the database's figures, to which `own` has just been added."""
         before, self._shared, self.is_current = self._shared or shared, shared, True
         self.answered += max(0, shared.answered - before.answered - own.answered)
         self._closed_until = max(self._closed_until, now + shared.wait)
@@ -76,7 +82,7 @@ class Backoff:
             self._halve(now)
 
     def take_long_wait(self, now: float) -> float | None:
-        """The seconds until calls go on, if much of that wait is news to the user."""
+        """Return the seconds until calls resume, if the user has not been told of most of them."""
         if self._closed_until - max(now, self._announced_until) <= _LONG_SECONDS:
             return None
         self._announced_until = self._closed_until

@@ -1,4 +1,4 @@
-"""A cap on dollars, tokens or calls in flight, and what counts against it."""
+"""Caps on dollars, tokens or calls in flight, and what counts against them."""
 
 import math
 import secrets
@@ -11,12 +11,12 @@ from engine.agents.protocol import Halt
 from engine.errors import InputError, RunError
 from engine.events import Usage
 
-# What the browser's forms start with, in dollars.
+# The cost cap that the browser's forms suggest, in dollars.
 FORM_CAP = 5.0
 
 
 class CapReached(Halt, RunError):
-    """No more calls are made: a cap is reached, or cannot be held. What was stored is kept."""
+    """No more calls are made: a cap is reached or cannot be enforced. Stored work is kept."""
 
     def __init__(self, reason: str) -> None:
         super().__init__("stopped", reason)
@@ -31,7 +31,7 @@ class Cap:
         account: Names the work, as in "sweep pilot". By default it is this work alone.
         logged: What the account's stored calls add up to, including any made with no cap.
         unit: Dollars, tokens, or calls in flight.
-        name: How a message begins.
+        name: The first words of a message, as in "The sweep's".
         advice: How to raise the cap, as a sentence.
     """
 
@@ -47,7 +47,7 @@ class Cap:
         return f"{self.unit} {self.account}"
 
     def amount(self, usage: Usage) -> float | None:
-        """What a call with this usage takes from the cap. None is unknown."""
+        """Return what a call with this usage counts against the cap, or None if unknown."""
         if self.unit == "call":
             return 1
         if self.unit == "cost":
@@ -56,7 +56,11 @@ class Cap:
         return None if read is None or written is None else read + written
 
     def spent(self, balance: Balance) -> float:
-        """A dead process's calls may have been billed, but they are no longer in flight."""
+        """Return how much of the cap is used.
+
+        A dead process's calls count as spent, since they may have been billed, but not as in
+        flight.
+        """
         if self.unit == "call":
             return 0
         return max(balance.logged, self.logged) + balance.estimated + balance.abandoned
@@ -66,7 +70,7 @@ class Cap:
         return self.limit is not None and round(amount, 9) >= self.limit
 
     def reached(self, spent: float) -> str:
-        """The message for the user."""
+        """Return the message that tells the user that the cap is reached."""
         assert self.limit is not None
         limit, used = (
             f"${amount:g}" if self.unit == "cost" else f"{amount:,.0f}"
@@ -78,12 +82,12 @@ class Cap:
 
 
 def check_cap(dollars: float | None) -> None:
-    """Raise InputError unless this is None or can be a cost cap."""
+    """Raise InputError unless `dollars` is None or a valid cost cap."""
     if dollars is not None and not 0 < dollars < math.inf:
         raise InputError(f"The cost cap must be a number of dollars above 0, not {dollars:g}.")
 
 
 def spent_under(store: Store, cap: Cap) -> float:
-    """What counts against the cap so far, with the estimates for unanswered attempts. It blocks."""
+    """Read how much of a cap is used, including estimates for unanswered attempts. It blocks."""
     with store.database.reading() as connection:
         return cap.spent(spending.balances(connection, [cap.key])[cap.key])

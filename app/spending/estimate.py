@@ -1,4 +1,4 @@
-"""What planned model calls would use and cost, as a usual figure and a range around it."""
+"""Estimates the tokens and cost of planned model calls, as a typical figure and a range."""
 
 import math
 from collections.abc import Iterable
@@ -12,10 +12,10 @@ from engine.agents.providers.settings import ModelSettings
 from engine.text import counted
 
 CHARACTERS_PER_TOKEN = 4
-# Of a reply, where nothing better is known.
+# The size of a reply, unless it has been measured.
 REPLY_TOKENS = 300
 # What the range's ends assume. Names, numbers and JSON take more tokens than prose.
-_FEWEST_CHARACTERS_A_TOKEN, _MOST_CHARACTERS_A_TOKEN = 2.5, 5
+_FEWEST_CHARACTERS_PER_TOKEN, _MOST_CHARACTERS_PER_TOKEN = 2.5, 5
 _SHORTEST_REPLY = 10
 _REASONING_TOKENS = 4_000
 
@@ -56,13 +56,17 @@ class PlannedCalls:
 
 @dataclass(frozen=True)
 class CostEstimate:
-    """Costs are in dollars. None is unknown, as when a model has no price."""
+    """The expected use and cost of some work. A figure that is unknown is null."""
 
+    # Model calls. Null for a Python agent, whose calls are not seen.
     calls: int | None
     input_tokens: int | None
     output_tokens: int | None
+    # In dollars, at the usual size of prompts and replies. Null if a model has no price.
     cost: float | None
+    # With short replies and cached prompts.
     cost_low: float | None
+    # With nothing cached, and long reasoning unless replies have been measured.
     cost_high: float | None
 
     @property
@@ -74,6 +78,7 @@ class CostEstimate:
 
     @property
     def text(self) -> str:
+        """The estimate as a sentence."""
         if self.calls is None:
             return "The cost is unknown: a Python agent's model calls are not seen here."
         if not self.calls:
@@ -90,7 +95,7 @@ class _Tokens(NamedTuple):
 
 
 def estimate_cost(planned: Iterable[PlannedCalls]) -> CostEstimate:
-    """Add up planned calls. It calls no model, but takes seconds to read the list prices."""
+    """Add up planned calls. It calls no model, but takes seconds to load the list prices."""
     count = read = written = usual_cost = low_cost = high_cost = 0.0
     is_priced = True
     for calls in (calls for calls in planned if calls.count):
@@ -101,10 +106,10 @@ def estimate_cost(planned: Iterable[PlannedCalls]) -> CostEstimate:
             continue
         cached = price.input if price.cached_input is None else price.cached_input
         surcharge = cache_write_rate(str(calls.settings.model)) or 1
-        dearest = max(price.input, price.cache_write or price.input * surcharge)
+        highest = max(price.input, price.cache_write or price.input * surcharge)
         usual_cost += usual.read * price.input + usual.written * price.output
         low_cost += low.read * min(cached, price.input) + low.written * price.output
-        high_cost += high.read * dearest + high.written * price.output
+        high_cost += high.read * highest + high.written * price.output
     costs = [cost / 1e6 if is_priced else None for cost in (usual_cost, low_cost, high_cost)]
     return CostEstimate(round(count), round(read), round(written), *costs)
 
@@ -116,14 +121,14 @@ def _usual(calls: PlannedCalls) -> _Tokens:
 
 def _low(calls: PlannedCalls) -> _Tokens:
     count = calls.count if calls.fewest is None else min(calls.fewest, calls.count)
-    read = (calls.least_characters or calls.characters) / _MOST_CHARACTERS_A_TOKEN
+    read = (calls.least_characters or calls.characters) / _MOST_CHARACTERS_PER_TOKEN
     return _Tokens(count * read, count * _reply(calls, min(calls.reply_tokens, _SHORTEST_REPLY)))
 
 
 def _high(calls: PlannedCalls) -> _Tokens:
     count = max(calls.most or 0, calls.count)
     reply = _reply(calls, 2 * calls.reply_tokens + (0 if calls.is_measured else _REASONING_TOKENS))
-    read = (calls.most_characters or calls.characters) / _FEWEST_CHARACTERS_A_TOKEN
+    read = (calls.most_characters or calls.characters) / _FEWEST_CHARACTERS_PER_TOKEN
     read += min(calls.earlier_replies * reply, calls.most_resent)
     return _Tokens(count * read, count * reply)
 

@@ -1,4 +1,4 @@
-"""The meter that every model call passes. It counts the call, and holds it to its caps."""
+"""The meter, which counts every model call and enforces its caps."""
 
 import asyncio
 import json
@@ -33,14 +33,14 @@ _MAY_BE_BILLED = (FailureKind.TIMED_OUT, FailureKind.BROKEN_CALL)
 
 
 class Meter(CallLimiter):
-    """Meters every model call that is made inside `async with`, also by tasks begun there.
+    """Meters every model call that is made inside `async with`, including by tasks started there.
 
     A call that a cap forbids raises CapReached before it is sent. So does the call after a reply
     whose cost or tokens a cap needs and does not get. Rate limits are obeyed with or without caps.
 
     Args:
         store: Where processes share what they have spent, and the providers' rate limits.
-        caps: All of them hold.
+        caps: All of them are enforced.
         limits: By provider, the most calls in flight to each of its servers.
     """
 
@@ -61,7 +61,7 @@ class Meter(CallLimiter):
 
     @property
     def cost(self) -> float | None:
-        """Of this meter's own calls. None if that of any is unknown."""
+        """The cost of this meter's own calls, or None if the cost of any is unknown."""
         return self.known_cost if self._is_cost_known else None
 
     @property
@@ -97,7 +97,7 @@ class Meter(CallLimiter):
             self._scheduler.end(ticket, slot.outcome, charges)
 
     def _ticket(self, attempt: CallAttempt) -> Ticket:
-        # Two servers that speak one provider's protocol are busy apart.
+        # Two servers that speak one provider's protocol have separate rate limits.
         server = f"{attempt.provider} {resolved_endpoint(attempt.settings) or ''}"
         caps = self._limited
         if most := self._limits.get(attempt.provider):
@@ -110,7 +110,7 @@ class Meter(CallLimiter):
             self._check_measured()
             self._scheduler.ask(ticket)
             if not ticket.granted.done():
-                await _resolved(ticket, gate)
+                await _wait_for_answer(ticket, gate)
                 self._check_measured()
             return ticket.granted.result()
         except CapReached as refusal:
@@ -122,7 +122,7 @@ class Meter(CallLimiter):
             raise CapReached(self._unmeasured)
 
     def _expected(self, attempt: CallAttempt) -> Usage:
-        """As the model's last reply here, or else by the request's size and the price."""
+        """Estimate an attempt's usage from the model's last reply, or else from the request."""
         if latest := self._latest.get(attempt.settings.model):
             return latest
         size = len(json.dumps(attempt.request, default=str))
@@ -132,7 +132,7 @@ class Meter(CallLimiter):
     def _count(
         self, attempt: CallAttempt, outcome: Usage | FailedAttempt | None, is_cut_off: bool
     ) -> list[Charge]:
-        """Note how an attempt ended, and return what it takes from each account."""
+        """Record how an attempt ended, and return its charge to each account."""
         usage = outcome.usage if isinstance(outcome, FailedAttempt) else outcome
         kind = outcome.kind if isinstance(outcome, FailedAttempt) else None
         if kind is FailureKind.RATE_LIMITED:
@@ -153,14 +153,15 @@ class Meter(CallLimiter):
             guess = cap.amount(self._expected(attempt))
             charges += [Charge(cap.key, estimated=guess)] if guess else []
             if cap.limit and (guess is None or isinstance(outcome, Usage)):
-                self._unmeasured = self._unmeasured or _cannot_hold(cap, attempt, usage)
+                self._unmeasured = self._unmeasured or _unenforceable(cap, attempt, usage)
         if isinstance(outcome, Usage):
             self.calls += 1
             self._latest[attempt.settings.model] = outcome
         return charges
 
 
-async def _resolved(ticket: Ticket, gate: StopCheck) -> None:
+async def _wait_for_answer(ticket: Ticket, gate: StopCheck) -> None:
+    """Wait until the ticket is granted or refused. `gate` raises if the work is stopped."""
     granted = asyncio.wrap_future(ticket.granted)
     # The ticket itself gives the error, if anyone still waits for it.
     granted.add_done_callback(asyncio.Future.exception)
@@ -170,7 +171,7 @@ async def _resolved(ticket: Ticket, gate: StopCheck) -> None:
         await gate()
 
 
-def _cannot_hold(cap: Cap, attempt: CallAttempt, usage: Usage | None) -> str:
+def _unenforceable(cap: Cap, attempt: CallAttempt, usage: Usage | None) -> str:
     start = f"{cap.name} {cap.unit} cap cannot be held: {attempt.settings.model}"
     if usage and None in (usage.input_tokens, usage.output_tokens):
         return f"{start} answered with no token counts. Have its server report them, or use no cap."

@@ -1,7 +1,7 @@
 """Decides when each of a process's model calls may be sent.
 
 One thread does all the database work, for any number of calls in one transaction. A call with no
-cap, to a server that has room, waits for neither.
+cap, to a server that has room, waits for neither the thread nor the database.
 """
 
 import logging
@@ -28,7 +28,7 @@ from engine.agents.providers.error_table import FailureKind
 from engine.agents.providers.errors import FailedAttempt
 from engine.events import Usage
 
-# Between looks at the database: while a call waits for another process, and otherwise.
+# Between polls of the database: while a call waits for another process, and otherwise.
 _WAITING_SECONDS = 0.03
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
@@ -38,10 +38,10 @@ _log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Ticket:
-    """One attempt, from asking for leave until it is charged."""
+    """One attempt at a call, from the request for permission until it is charged."""
 
     server: str
-    # Those with a limit, each with what the attempt is expected to take from it.
+    # The caps that have a limit, each with the amount to reserve for this attempt.
     reserves: list[tuple[Cap, float]]
     # Gives `Slot.answered`. It is resolved only once the reservation is committed.
     granted: Future[int] = field(default_factory=Future)
@@ -50,13 +50,15 @@ class Ticket:
 
 @dataclass(frozen=True)
 class Charge:
+    """An amount to add to an account: reported by the provider (`logged`), or estimated."""
+
     account: str
     logged: float = 0.0
     estimated: float = 0.0
 
 
 class Scheduler:
-    """Any thread may call its methods, and none of them blocks."""
+    """Grants a process's tickets. Any thread may call its methods, and none of them blocks."""
 
     def __init__(self, database: Database) -> None:
         self._database, self._name = database, secrets.token_hex(12)
@@ -71,7 +73,7 @@ class Scheduler:
         self._last_call = self._renewed = time.monotonic()
 
     def ask(self, ticket: Ticket) -> None:
-        """Resolve `ticket.granted`, now or later. It may get CapReached or a StoreError."""
+        """Request permission. `ticket.granted` gets the answer, CapReached or a StoreError."""
         with self._lock:
             self._last_call = now = time.monotonic()
             has_room = self._backoffs[ticket.server].has_room(now)
@@ -84,7 +86,7 @@ class Scheduler:
     def end(
         self, ticket: Ticket, outcome: Usage | FailedAttempt | None, charges: Iterable[Charge]
     ) -> None:
-        """Give up a ticket, whether or not it was granted."""
+        """Release a ticket, whether or not it was granted, and queue its charges."""
         with self._lock:
             self._last_call = now = time.monotonic()
             self._waiting.pop(ticket, None)
@@ -93,17 +95,17 @@ class Scheduler:
             self._in_flight.remove(ticket)
             backoff = self._backoffs[ticket.server]
             if isinstance(outcome, Usage):
-                backoff.note_answer()
+                backoff.record_answer()
             elif outcome and outcome.kind is FailureKind.RATE_LIMITED:
                 backoff.slow_down(ticket.generation, outcome.retry_after, now)
             backoff.leave()
-            # An empty charge has the account's reservation written anew.
+            # An empty charge makes the next transaction rewrite the reservation.
             self._charges += [*charges, *(Charge(cap.key) for cap, _ in ticket.reserves)]
             if self._charges or self._waiting or isinstance(outcome, FailedAttempt):
                 self._start()
 
     def flush(self) -> Future[None]:
-        """Done once what has been charged so far is stored, or the database has failed."""
+        """Return a future that is done once the charges are stored, or the database fails."""
         done = Future[None]()
         done.set_running_or_notify_cancel()
         with self._lock:
@@ -136,11 +138,11 @@ class Scheduler:
                     self._is_running = False
                     return
             if has_work:
-                self._round()
+                self._run_once()
             for done in flushes:
                 done.set_result(None)
 
-    def _round(self) -> None:
+    def _run_once(self) -> None:
         answers: dict[Ticket, int | Exception] = {}
         try:
             Retrying(
@@ -161,21 +163,21 @@ class Scheduler:
                 ticket.granted.set_result(answer)
 
     def _synchronise(self, answers: dict[Ticket, int | Exception]) -> None:
-        """Store what has happened here, read what has happened elsewhere, and let calls through."""
+        """Store this process's changes, read those of other processes, and grant tickets."""
         with self._lock:
             now = time.monotonic()
             waiting, charges, servers = [*self._waiting], [*self._charges], [*self._backoffs]
-            news = {s: new for s in servers if (new := self._backoffs[s].take_news(now))}
+            updates = {s: new for s in servers if (new := self._backoffs[s].take_update(now))}
             reserving = [*waiting, *answers]
             if is_renewal := now - self._renewed > spending.RESERVATION_SECONDS / 6:
                 reserving += self._in_flight
         caps = [cap for ticket in reserving for cap, _ in ticket.reserves]
         accounts = {cap.key for cap in caps} | {charge.account for charge in charges}
-        writes = bool(accounts or news)
+        writes = bool(accounts or updates)
         with self._database.writing(flush=False) if writes else self._database.reading() as c:
             if writes:
                 spending.lock(c)
-            self._share_backoffs(c, servers, news)
+            self._share_backoffs(c, servers, updates)
             totals = spending.balances(c, accounts, self._name) if accounts else {}
             changes = {key: Balance(has_row=totals[key].has_row) for key in accounts}
             for charge in charges:
@@ -190,7 +192,7 @@ class Scheduler:
                         _add(charge, totals, changes)
                 for cap in caps:
                     _catch_up(cap, totals, changes)
-                self._let_through(waiting, totals, changes, answers)
+                self._grant(waiting, totals, changes, answers)
             if changes:
                 spending.charge(c, self._name, changes)
         with self._lock:
@@ -199,15 +201,15 @@ class Scheduler:
             self._renewed = now if is_renewal else self._renewed
 
     def _share_backoffs(
-        self, connection: Connection, servers: list[str], news: dict[str, RateLimit]
+        self, connection: Connection, servers: list[str], updates: dict[str, RateLimit]
     ) -> None:
-        for server, new in news.items():
+        for server, new in updates.items():
             spending.add_rate_limit(connection, server, new)
         shared, nothing = spending.rate_limits(connection, servers), RateLimit()
         for server in servers:
             with self._lock:
                 backoff, now = self._backoffs[server], time.monotonic()
-                backoff.hear(shared.get(server, nothing), news.get(server, nothing), now)
+                backoff.merge_shared(shared.get(server, nothing), updates.get(server, nothing), now)
                 wait = backoff.take_long_wait(now)
             if wait:
                 _log.warning(
@@ -216,14 +218,14 @@ class Scheduler:
                     wait,
                 )
 
-    def _let_through(
+    def _grant(
         self,
         tickets: list[Ticket],
         totals: dict[str, Balance],
         changes: dict[str, Balance],
         answers: dict[Ticket, int | Exception],
     ) -> None:
-        """Near a cap, a call waits to see what those in flight will cost."""
+        """Grant or refuse tickets. Near a cap, a call waits for the cost of those in flight."""
         now = time.monotonic()
         for ticket in (ticket for ticket in tickets if ticket in self._waiting):
             spent = [(cap, cap.spent(totals[cap.key])) for cap, _ in ticket.reserves]
@@ -261,11 +263,12 @@ def _catch_up(cap: Cap, totals: dict[str, Balance], changes: dict[str, Balance])
 
 
 _schedulers = WeakKeyDictionary[Database, Scheduler]()
-_making = threading.Lock()
+_schedulers_lock = threading.Lock()
 
 
 def scheduler_of(database: Database) -> Scheduler:
-    with _making:
+    """Return this process's one scheduler for a database."""
+    with _schedulers_lock:
         if database not in _schedulers:
             _schedulers[database] = Scheduler(proxy(database))
         return _schedulers[database]

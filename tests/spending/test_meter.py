@@ -177,7 +177,7 @@ def test_calls_with_no_cap_and_no_rate_limit_write_nothing_and_do_not_wait():
 
 def heard():
     backoff = Backoff()
-    backoff.hear(RateLimit(), RateLimit(), 0)
+    backoff.merge_shared(RateLimit(), RateLimit(), 0)
     return backoff
 
 
@@ -189,7 +189,7 @@ def test_a_backoff_never_shuts_for_good(steps):
             marks.append(backoff.enter())
         if step != "ask" and marks:
             mark = marks.pop(0)
-            backoff.note_answer() if step == "answer" else backoff.slow_down(mark, None, 0)
+            backoff.record_answer() if step == "answer" else backoff.slow_down(mark, None, 0)
             backoff.leave()
         assert marks or backoff.has_room(0)
 

@@ -1,4 +1,14 @@
-"""Runs episodes against the store: starting, steering, resuming and verifying them."""
+"""Starts, resumes, forks and verifies one stored episode.
+
+- `spec`: an episode's settings. `EpisodeSpec.of` builds them for every caller.
+- `start`, `fork`: create or resume an episode, and return its `Runner`.
+- `runner`: plays it, stores each event, and obeys pause, step and stop.
+- `verify`: checks a stored log against the rules.
+- `estimate`, `caps`: what an episode is expected to cost, and may cost.
+- `team_agents`: which agents a team has.
+- `remote`: waits for a remote seat's call.
+- `path_redaction`: removes this machine's folders from a log.
+"""
 
 from app.episodes.fork import ForkSpec, estimate_fork, fork_episode
 from app.episodes.runner import Runner

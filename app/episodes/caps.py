@@ -1,4 +1,4 @@
-"""The caps that an episode's calls are held to: its own, and its sweep's."""
+"""The caps on an episode's model calls: its own, and those of its sweeps."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from app.episodes.spec import EpisodeSettings
+from app.episodes.team_agents import agents_of, may_pay_unseen
 from app.spending import Cap, spent_under
 from app.store import Conflict, Store, spending, sweeps
 from engine.agents.agent_names import agent_kind
@@ -19,18 +20,6 @@ class SweepCapReached(Conflict):
     """The episode belongs to a sweep that has spent its cap."""
 
 
-def agents_of(team: TeamSpec, roles: dict[str, str]) -> list[AgentSpec]:
-    """Whoever fills these seats, which are given with their roles, and the lead."""
-    lead = team.leader().agent if team.lead else None
-    return [*(team.agent_for(seat, role) for seat, role in roles.items()), *filter(None, [lead])]
-
-
-def may_pay_unseen(agent: AgentSpec) -> bool:
-    """A user's own class may call models, unless its price says that it is free."""
-    is_free = agent.price is not None and not (agent.price.input or agent.price.output)
-    return agent_kind(str(agent.model)) == "custom" and not is_free
-
-
 def check_cappable(team: TeamSpec, agents: Iterable[AgentSpec]) -> None:
     """Raise InputError if a cap would not see all that these agents spend."""
     if any(map(may_pay_unseen, agents)):
@@ -42,7 +31,7 @@ def check_cappable(team: TeamSpec, agents: Iterable[AgentSpec]) -> None:
 
 
 def sweep_cap(connection: Connection, name: str) -> Cap:
-    """As the database has it now. It counts every episode that the sweep has played."""
+    """Read a sweep's current cost cap, which counts every episode that the sweep has played."""
     limit = spending.sweep_limit(connection, name)
     logged = sweeps.spent(connection, name) if limit else 0.0
     advice = f"To go on, raise it: agentworld sweep {name} --max-cost DOLLARS"
@@ -50,14 +39,18 @@ def sweep_cap(connection: Connection, name: str) -> Cap:
 
 
 async def caps_from_sweeps(
-    store: Store, terms: EpisodeSettings, roles: dict[str, str], names: Sequence[str] = ()
+    store: Store, settings: EpisodeSettings, roles: dict[str, str], names: Sequence[str] = ()
 ) -> list[Cap]:
-    """The caps of an episode's sweeps. Raises InputError if these or its own forbid playing."""
-    agents = agents_of(terms.team, roles)
+    """Return the caps of the sweeps in `names`.
+
+    Raises InputError if one of them is reached, or if these caps or the episode's own cannot be
+    enforced for the team.
+    """
+    agents = agents_of(settings.team, roles)
     pays = any(agent_kind(str(agent.model)) == "model" or may_pay_unseen(agent) for agent in agents)
     caps = await asyncio.to_thread(_unspent_caps, store, names) if pays and names else []
-    if terms.max_cost or terms.max_tokens or any(cap.limit for cap in caps):
-        check_cappable(terms.team, agents)
+    if settings.max_cost or settings.max_tokens or any(cap.limit for cap in caps):
+        check_cappable(settings.team, agents)
     return caps
 
 
@@ -70,11 +63,11 @@ def _unspent_caps(store: Store, names: Sequence[str]) -> list[Cap]:
     return caps
 
 
-def own_caps(terms: EpisodeSettings, episode: str, spent: Tally) -> list[Cap]:
-    """They count from the episode's first call, across resumes."""
+def own_caps(settings: EpisodeSettings, episode: str, spent: Tally) -> list[Cap]:
+    """Return the episode's token and cost caps. They count from its first call, across resumes."""
     account, advice = f"episode {episode}", f"To go on, raise it: agentworld resume {episode}"
     tokens, cost = f"{advice} --max-tokens N", f"{advice} --max-cost DOLLARS"
     return [
-        Cap(terms.max_tokens, account, spent.known_tokens, unit="token", advice=tokens),
-        Cap(terms.max_cost, account, spent.known_cost, advice=cost),
+        Cap(settings.max_tokens, account, spent.known_tokens, unit="token", advice=tokens),
+        Cap(settings.max_cost, account, spent.known_cost, advice=cost),
     ]

@@ -1,4 +1,4 @@
-"""The model calls that an episode is expected to make, from its real prompts."""
+"""Estimates the model calls of an episode from its real prompts."""
 
 import json
 import math
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from app.episodes.caps import may_pay_unseen
+from app.episodes.team_agents import may_pay_unseen
 from app.spending import CostEstimate, PlannedCalls, estimate_cost
 from app.spending.estimate import CHARACTERS_PER_TOKEN, REPLY_TOKENS
 from app.store import Store
@@ -31,26 +31,27 @@ EPISODE_BASIS = (
 UNKNOWN_COST = CostEstimate(None, None, None, None, None, None)
 
 # The characters that a turn adds to a seat's memory: its call, the result and a share of chat.
-_A_TURN = 240
+_CHARACTERS_PER_TURN = 240
 # In each workflow: the steps of a seat, and the tokens of a step as written and of its report.
-_STEPS_A_SEAT = 3
-_TOKENS_A_STEP = 70
+_STEPS_PER_SEAT = 3
+_TOKENS_PER_STEP = 70
 _PLAN_TOKENS = 1000
 
 
 @dataclass(frozen=True)
 class EpisodeOutline:
-    """How an episode begins and how long it can be, whoever plays it."""
+    """What an estimate needs to know of an episode: its first prompts and its possible length."""
 
     # Each seat's briefing, and the characters of what it sees first.
     seats: list[tuple[Briefing, int]]
-    # Of one seat: with every free message used, and in an early win.
+    # One seat's turns: with every free message used, and in an early win.
     most_turns: int
     fewest_turns: float
     has_plan: bool
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
+        """Build the episode's world and measure it. No turn is played."""
         game = setup.new_game()
         told = briefings(game, setup.order)
         game.begin_round(setup.order)
@@ -67,7 +68,7 @@ class EpisodeOutline:
     def guide(self) -> Guide:
         return self.seats[0][0].guide
 
-    def is_unseen(self, team: TeamSpec) -> bool:
+    def has_unmetered_agent(self, team: TeamSpec) -> bool:
         """Whether the team may pay for calls that cannot be estimated."""
         return any(may_pay_unseen(team.agent_in(briefing)) for briefing, _ in self.seats)
 
@@ -75,9 +76,9 @@ class EpisodeOutline:
 def estimate_episode(
     store: Store, team: TeamSpec, setup: Setup, turns_done: int = 0
 ) -> CostEstimate:
-    """For the rest of one episode, of whose seats' turns so many are played. It blocks."""
+    """Estimate the rest of an episode, after `turns_done` turns of all its seats. It blocks."""
     outline = EpisodeOutline.of(setup)
-    if outline.is_unseen(team):
+    if outline.has_unmetered_agent(team):
         return UNKNOWN_COST
     return estimate_cost(
         episode_calls(team, outline, measured_reply_tokens(store, team), turns_done)
@@ -85,7 +86,10 @@ def estimate_episode(
 
 
 def measured_reply_tokens(store: Store, team: TeamSpec) -> float | None:
-    """A reply's tokens in the team's latest episodes. A reasoning model's are many times more."""
+    """Return the mean tokens of a reply in the team's latest episodes, or None if unknown.
+
+    A reasoning model's replies are many times longer than the default.
+    """
     specs = [team.default, *team.roles.values(), *team.seats.values()]
     if team.lead or any(spec.model and agent_kind(spec.model) != "model" for spec in specs):
         return None
@@ -103,7 +107,7 @@ def episode_calls(
     turns_done: int = 0,
     episodes: int = 1,
 ) -> Iterator[PlannedCalls]:
-    """Of so many episodes that are alike. `reply` is from `measured_reply`."""
+    """Plan the calls of `episodes` identical episodes. `reply` is `measured_reply_tokens`."""
     done = turns_done / len(outline.seats)
     left = max(outline.most_turns - done, 0)
     fewest = max(outline.fewest_turns - done, 1 / len(outline.seats))
@@ -111,7 +115,7 @@ def episode_calls(
     if team.lead:
         planned += lead_calls(team.leader(), outline.guide)
         # Each worker's report is one more call on its seat.
-        left += _STEPS_A_SEAT * team.lead.calls
+        left += _STEPS_PER_SEAT * team.lead.calls
     for briefing, scene in outline.seats:
         if agent_kind(str((spec := team.agent_in(briefing)).model)) == "model":
             first = _first_request(spec, briefing) + scene
@@ -131,11 +135,14 @@ def episode_calls(
 
 
 def lead_calls(lead: LeadSpec, guide: Guide) -> list[PlannedCalls]:
-    """If it uses every workflow that it has. At worst it has to correct each again and again."""
+    """Plan a lead's calls, if it writes every workflow that it may.
+
+    At worst it uses every attempt to correct each workflow.
+    """
     if lead.kind != "model" or lead.agent is None:
         return []
     prompt = len(lead_prompt(with_workers_tools(guide), lead.mode, lead.calls))
-    written = _STEPS_A_SEAT * len(guide.members) * _TOKENS_A_STEP
+    written = _STEPS_PER_SEAT * len(guide.members) * _TOKENS_PER_STEP
     # Each earlier workflow is sent again, with the reports on it.
     size = prompt + (lead.calls - 1) * written * CHARACTERS_PER_TOKEN
     most = lead.calls * LEAD_ATTEMPTS
@@ -150,13 +157,14 @@ def _first_request(spec: AgentSpec, briefing: Briefing) -> int:
 
 
 def _with_memory(calls: PlannedCalls, spec: AgentSpec, turns: float, seats: int) -> PlannedCalls:
+    """Add what a seat remembers after `turns` turns to the size of its requests."""
     memory = math.inf if spec.memory is None else spec.memory
     limit = min(memory, context_size(spec) or math.inf) * CHARACTERS_PER_TOKEN
-    talkative = turns * (_A_TURN + seats * MAX_MESSAGE)
+    talkative = turns * (_CHARACTERS_PER_TURN + seats * MAX_MESSAGE)
     return replace(
         calls,
         # A limited memory is halved whenever it is full, so it then averages three quarters.
-        characters=calls.characters + min(turns * _A_TURN, 0.75 * limit),
+        characters=calls.characters + min(turns * _CHARACTERS_PER_TURN, 0.75 * limit),
         least_characters=calls.characters,
         most_characters=calls.characters + min(talkative, limit),
         earlier_replies=turns,

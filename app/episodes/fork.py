@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.episodes.caps import agents_of, check_cappable
+from app.episodes.caps import check_cappable
 from app.episodes.estimate import estimate_episode
 from app.episodes.runner import Runner
 from app.episodes.spec import EpisodeSettings
 from app.episodes.start import setup_of
+from app.episodes.team_agents import agents_of
 from app.spending import CostEstimate
 from app.store import Store
 from engine import events as ev
@@ -21,44 +22,50 @@ from engine.teams.spec import TeamSpec
 
 @dataclass(frozen=True, kw_only=True)
 class ForkSpec:
+    """Where a fork begins, and what it changes."""
+
+    # The number of the first action that is not kept.
     at: int
-    # None for the parent's own.
+    # None keeps the parent's team.
     team: TeamSpec | None = None
+    # A call to make in place of action `at`.
     replacement: Call | None = None
+    # A message to inject, for the seat `to` or else the whole team.
     message: str | None = None
     to: str | None = None
     remote: Sequence[str] = ()
     deadline: float | None = None
     pace: float = 0.0
-    # None keeps the parent's cap, counted from nothing.
+    # None keeps the parent's cap, counted from zero.
     max_tokens: int | None = None
     max_cost: float | None = None
-    # Leaves the parent's caps behind.
+    # Whether to drop the parent's caps.
     no_cap: bool = False
 
 
 async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
-    fork, terms, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
+    """Store a new episode that copies `parent` up to an action, and return its runner."""
+    fork, settings, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
     roles = setup.scenario.written_roles
-    await asyncio.to_thread(terms.team.check, roles)
-    if terms.max_cost or terms.max_tokens:
-        check_cappable(terms.team, agents_of(terms.team, roles))
-    runner = Runner(store, terms, setup, past)
+    await asyncio.to_thread(settings.team.check, roles)
+    if settings.max_cost or settings.max_tokens:
+        check_cappable(settings.team, agents_of(settings.team, roles))
+    runner = Runner(store, settings, setup, past)
     start = runner.episode.start_event()
     # The label goes wherever the episode does, so no export lets it pass for the team's own work.
     start.fork, start.team = fork, f"{start.team} (fork)"
-    lease = await asyncio.to_thread(store.create, start, terms.to_store(), "fork", fork.parent)
+    lease = await asyncio.to_thread(store.create, start, settings.to_store(), "fork", fork.parent)
     await asyncio.gather(*(asyncio.wrap_future(lease.append(event)) for event in past))
-    runner.hold(lease, [start, *past])
+    runner.attach(lease, [start, *past])
     await runner.open_remote_seats()
     return runner
 
 
 def estimate_fork(store: Store, parent: str, spec: ForkSpec) -> CostEstimate:
-    """What `fork_episode` would spend. It blocks, and needs no key."""
-    _, terms, setup, past = _prepare(store, parent, spec)
+    """Estimate what `fork_episode` would spend. It blocks, and needs no API key."""
+    _, settings, setup, past = _prepare(store, parent, spec)
     kept = sum(isinstance(event, ev.TurnEvent) for event in past)
-    return estimate_episode(store, terms.team, setup, kept)
+    return estimate_episode(store, settings.team, setup, kept)
 
 
 def _prepare(
@@ -79,7 +86,7 @@ def _prepare(
     roles = setup.scenario.written_roles
     team = team.with_remote(setup.scenario.written_names(spec.remote), roles, spec.deadline)
     kept = None if spec.no_cap else own
-    terms = EpisodeSettings.checked(
+    settings = EpisodeSettings.checked(
         team=team,
         verifier=own.verifier if own else None,
         seed=start.seed,
@@ -93,4 +100,9 @@ def _prepare(
     past = fork_events(
         log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to
     )
-    return ev.Fork(info.id, spec.at, start.team, spec.replacement is not None), terms, setup, past
+    return (
+        ev.Fork(info.id, spec.at, start.team, spec.replacement is not None),
+        settings,
+        setup,
+        past,
+    )

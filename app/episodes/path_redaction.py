@@ -1,4 +1,4 @@
-"""Keeps this machine's folders out of logs, which are exported byte for byte."""
+"""Removes this machine's folders from logs, which are exported byte for byte."""
 
 import os
 import re
@@ -11,11 +11,11 @@ _FOLDERS = re.compile(
 
 
 def without_folders(text: str) -> str:
-    """Of each absolute path, only the file's name is left."""
+    """Shorten each absolute path in the text to its file name."""
     return _FOLDERS.sub(lambda found: "" if _is_on_this_machine(found[0]) else found[0], text)
 
 
 def _is_on_this_machine(folders: str) -> bool:
-    """A provider's error may quote a URL's path, such as /v1/chat/completions, which helps."""
+    """False for a URL's path, such as /v1/chat/completions, which is useful in an error."""
     top = "/" + folders.lstrip("/").partition("/")[0]
     return not folders.startswith("/") or os.access(top.encode(errors="replace"), os.F_OK)

@@ -1,4 +1,4 @@
-"""The runner's side of a remote seat's turn."""
+"""Offers a turn to a remote seat through the database, and waits for its call."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from engine.agents.protocol import Call
 
 
 def poll_intervals() -> Iterator[float]:
-    """Between looks at the database: short for a program, and cheap for a person."""
+    """Yield growing pauses between polls, in seconds: quick for a program, cheap for a person."""
     pause = 0.005
     while True:
         yield (pause := min(pause * 1.5, 0.25))
@@ -23,7 +23,10 @@ def poll_intervals() -> Iterator[float]:
 async def await_call(
     seat: RemoteSeat, observation: dict[str, Any], seconds: float | None, check: Callable[[], None]
 ) -> Call | None:
-    """`check` raises to stop waiting. A call that was accepted is kept for the resume."""
+    """Offer a turn and return the seat's call, or None if it misses the deadline of `seconds`.
+
+    `check` raises to stop the wait. A call that was already accepted is kept for the resume.
+    """
     while True:
         await _offer(seat, observation, seconds, check)
         # Nobody can act while the database is away, so the deadline starts anew when it is back.

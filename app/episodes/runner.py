@@ -1,4 +1,4 @@
-"""Hosts one episode: stores each event, obeys the inbox and the caps, and ends the log."""
+"""Runs one episode: stores each event, obeys commands and caps, and ends the log."""
 
 import asyncio
 import logging
@@ -30,99 +30,47 @@ from engine.runtime.episode import Episode
 from engine.runtime.setup import Setup
 from engine.world.state import state_hash
 
-
-class Steering:
-    def __init__(self, lease: Lease, pace: float) -> None:
-        self._lease, self._pace = lease, pace
-        self._paused = False
-        self._last_turn = -math.inf
-        self._stop_reason: str | None = None
-        self._news = asyncio.Event()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        lease.on_news = self._wake
-
-    def stop(self, reason: str) -> None:
-        self._stop_reason = self._stop_reason or reason
-        self._wake()
-
-    def check(self) -> None:
-        """A stop goes ahead of the commands that are queued before it."""
-        if failure := self._lease.failure:
-            raise failure
-        if self._stop_reason or "stop" in self._lease.commands.copy():
-            raise Halt("stopped", self._stop_reason or "Stopped on request.")
-
-    async def wait_for_turn(self, log: Callable[[Control], Awaitable[None]]) -> None:
-        """Commands are obeyed here alone, so no turn follows a logged pause without a step."""
-        self._loop = asyncio.get_running_loop()
-        while True:
-            self._news.clear()
-            self.check()
-            wait = None if self._paused else self._last_turn + self._pace - time.monotonic()
-            if self._lease.commands:
-                if await self._obey(self._lease.commands.popleft(), log):
-                    break
-            elif wait is not None and wait <= 0:
-                break
-            else:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._news.wait(), wait)
-        self._last_turn = time.monotonic()
-
-    async def _obey(self, command: str, log: Callable[[Control], Awaitable[None]]) -> bool:
-        """True if the command grants a turn."""
-        if command == "stop":
-            self.stop("Stopped on request.")
-        elif self._paused != (command != "play"):
-            self._paused = not self._paused
-            await log(Control(command="pause" if self._paused else "play"))
-        if command == "step":
-            await log(Control(command="step"))
-        return command == "step"
-
-    def _wake(self) -> None:
-        """Safe on any thread, in a signal handler, and after the loop has closed."""
-        if self._loop:
-            with suppress(RuntimeError):
-                self._loop.call_soon_threadsafe(self._news.set)
-
-
 _logger = logging.getLogger(__name__)
 
 
 class Runner:
-    """Made by `start_episode` or `resume_episode`. It runs once."""
+    """Runs one stored episode, once.
+
+    `start_episode`, `resume_episode` and `fork_episode` create it. It is the engine's host for the
+    episode, which calls `append`, `before_turn`, `before_call` and `ask_remote`.
+    """
 
     def __init__(
-        self, store: Store, terms: EpisodeSettings, setup: Setup, past: Sequence[ev.Event]
+        self, store: Store, settings: EpisodeSettings, setup: Setup, past: Sequence[ev.Event]
     ) -> None:
-        self._store, self._terms = store, terms
-        self.episode = Episode(setup, terms.team, self, past)
+        self._store, self._settings = store, settings
+        self.episode = Episode(setup, settings.team, self, past)
         self._watchers: list[Callable[[ev.Event], None]] = []
         self._has_run = False
 
-    def hold(self, lease: Lease, past: Sequence[ev.Event], caps: Sequence[Cap] = ()) -> None:
-        """`past` is the whole stored log, and `caps` hold besides the episode's own."""
+    def attach(self, lease: Lease, past: Sequence[ev.Event], caps: Sequence[Cap] = ()) -> None:
+        """Give the runner its lease, the whole stored log, and any caps besides its own."""
         assert isinstance(past[0], ev.Start)
         self.id, self.past, self._lease = lease.episode, past, lease
-        self._caps = [*caps, *own_caps(self._terms, self.id, lease.tally)]
-        self._steering = Steering(lease, self._terms.pace)
+        self._caps = [*caps, *own_caps(self._settings, self.id, lease.tally)]
+        self._control = _TurnControl(lease, self._settings.pace)
         self._folded = FoldedState(past[0])
         for event in past:
             self._folded.apply(event)
 
     def watch(self, watcher: Callable[[ev.Event], None]) -> None:
-        """The watcher is given each new event once it is stored, never before."""
+        """Call `watcher` with each new event once it is stored, never before."""
         self._watchers.append(watcher)
 
     def stop(self, reason: str = "Stopped on request.") -> None:
-        """Ends the run once the calls in flight are stored. Any thread may call it."""
-        self._steering.stop(reason)
+        """End the run once the calls in flight are stored. Any thread may call it."""
+        self._control.stop(reason)
 
     async def run(self, limits: Mapping[str, int] | None = None) -> EpisodeInfo:
-        """Raises RunError only if the end cannot be stored: no database, or no lease.
+        """Play until the episode ends or is stopped, and return it as stored.
 
-        `limits` gives, by provider, the most calls in flight.
+        `limits` gives the most calls in flight, by provider. Raises RunError only if the end cannot
+        be stored, because the database or the lease is lost.
         """
         if self._has_run:
             raise RuntimeError("A runner runs once. Resume the episode to get a new one.")
@@ -174,13 +122,13 @@ class Runner:
 
     async def append(self, event: ev.Event) -> None:
         if isinstance(event, ev.End) and event.status in ("stopped", "error"):
-            # A game that broke off in mid-turn is not where its log is, and the log counts.
+            # A game that stopped in mid-turn is ahead of its log, so use the log's state.
             event.round, event.state_hash = self._lease.tally.rounds, state_hash(self._folded.state)
             event.reason = without_folders(event.reason)
         stored = self._lease.append_from_loop(event)
         self._folded.apply(event)
         if isinstance(event, (ev.ModelCall, ev.RoundStart, ev.RoundEnd)):
-            # What it leads to can then share its commit, and fails if this one does.
+            # Not awaited, so that the next event can share its commit. Both fail together.
             stored.add_done_callback(partial(self._announce, event))
         else:
             await stored
@@ -192,10 +140,10 @@ class Runner:
                 watcher(event)
 
     async def before_turn(self) -> None:
-        await self._steering.wait_for_turn(self.append)
+        await self._control.wait_for_turn(self.append)
 
     async def before_call(self) -> None:
-        self._steering.check()
+        self._control.check()
 
     async def ask_remote(
         self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
@@ -207,7 +155,7 @@ class Runner:
                 for seen, call in recalled
             ]
             await asyncio.to_thread(seat.add_past, kept)
-        return await await_call(seat, observation, seconds, self._steering.check)
+        return await await_call(seat, observation, seconds, self._control.check)
 
     async def open_remote_seats(self) -> None:
         for name, briefing in self.episode.remote_briefings().items():
@@ -216,8 +164,70 @@ class Runner:
 
 
 def describe_error(error: BaseException) -> str:
+    """Describe an error for the user. An unexpected one gets its place, and no secrets."""
     if isinstance(error, InputError | RunError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}, line {frame.lineno}"
     return f"Unexpected {type(error).__name__} in {place}: {redact(str(error))[:500]}"
+
+
+class _TurnControl:
+    """Decides when the next turn may begin, given the pace and any pause, step or stop."""
+
+    def __init__(self, lease: Lease, pace: float) -> None:
+        self._lease, self._pace = lease, pace
+        self._paused = False
+        self._last_turn = -math.inf
+        self._stop_reason: str | None = None
+        self._changed = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        lease.on_news = self._wake
+
+    def stop(self, reason: str) -> None:
+        self._stop_reason = self._stop_reason or reason
+        self._wake()
+
+    def check(self) -> None:
+        """Raise if the episode must end. A stop goes ahead of the commands queued before it."""
+        if failure := self._lease.failure:
+            raise failure
+        if self._stop_reason or "stop" in self._lease.commands.copy():
+            raise Halt("stopped", self._stop_reason or "Stopped on request.")
+
+    async def wait_for_turn(self, log: Callable[[Control], Awaitable[None]]) -> None:
+        """Wait until a turn may begin.
+
+        Commands are obeyed only here, so no turn follows a logged pause without a step.
+        """
+        self._loop = asyncio.get_running_loop()
+        while True:
+            self._changed.clear()
+            self.check()
+            wait = None if self._paused else self._last_turn + self._pace - time.monotonic()
+            if self._lease.commands:
+                if await self._obey(self._lease.commands.popleft(), log):
+                    break
+            elif wait is not None and wait <= 0:
+                break
+            else:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), wait)
+        self._last_turn = time.monotonic()
+
+    async def _obey(self, command: str, log: Callable[[Control], Awaitable[None]]) -> bool:
+        """Carry out a command, and return True if it grants a turn."""
+        if command == "stop":
+            self.stop("Stopped on request.")
+        elif self._paused != (command != "play"):
+            self._paused = not self._paused
+            await log(Control(command="pause" if self._paused else "play"))
+        if command == "step":
+            await log(Control(command="step"))
+        return command == "step"
+
+    def _wake(self) -> None:
+        """End the wait. Safe on any thread, in a signal handler, and after the loop has closed."""
+        if self._loop:
+            with suppress(RuntimeError):
+                self._loop.call_soon_threadsafe(self._changed.set)

@@ -1,5 +1,6 @@
-"""All that a runner needs, as JSON, so that it can run in any process."""
+"""An episode's settings, which are stored as JSON so that any process can resume it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -28,7 +29,7 @@ _RULES = {
 
 
 class EpisodeSettings(BaseModel):
-    """The part of a spec that is kept in the episode's row. The log holds the scenario."""
+    """The part of a spec that is stored in the episode's row. The log holds the scenario."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -46,6 +47,7 @@ class EpisodeSettings(BaseModel):
 
     @classmethod
     def checked(cls, **values: Any) -> Self:
+        """Validate the values. Raises InputError, with the rule that was broken."""
         try:
             return cls(**values)
         except ValidationError as error:
@@ -56,6 +58,7 @@ class EpisodeSettings(BaseModel):
 
     @classmethod
     def stored(cls, store: Store, id_: str) -> Self:
+        """Read a stored episode's settings. Raises Conflict for an imported episode."""
         if (text := store.spec(id_)) is None:
             raise Conflict(
                 f"Episode {id_} was imported, so it cannot be played on: a file never chooses "
@@ -73,6 +76,8 @@ class EpisodeSettings(BaseModel):
 
 
 class EpisodeSpec(EpisodeSettings):
+    """Everything that is needed to start an episode. Build it with `EpisodeSpec.of`."""
+
     scenario: Scenario
 
     @classmethod
@@ -81,24 +86,33 @@ class EpisodeSpec(EpisodeSettings):
         task: TaskFile,
         team: TeamSpec,
         *,
+        remote: Sequence[str] = (),
+        deadline: float | None = None,
         seed: int = 0,
         condition: str = "full",
         order: str = "sequential",
         rounds: int | None = None,
-        pace: float = 0.0,
+        pace: float | None = None,
         max_tokens: int | None = None,
         max_cost: float | None = None,
     ) -> Self:
-        """Raises InputError for a value that cannot be used."""
+        """Build the spec for a team on a task. Raises InputError for a value that is not valid.
+
+        Args:
+            remote: Seats or roles that are played from outside, in place of the team's agents.
+            deadline: Seconds for a remote seat's turn. None is the default, and 0 is no limit.
+            rounds: A round budget in place of the task's own.
+            pace: The least seconds between two turns.
+        """
         return cls.checked(
             scenario=task.scenario,
             verifier=task.verifier,
-            team=team,
+            team=team.with_remote(remote, task.scenario.roles, deadline),
             seed=seed,
             condition=find_condition(condition).name,
             order=order,
             rounds=rounds,
-            pace=pace,
+            pace=pace or 0.0,
             max_tokens=max_tokens,
             max_cost=max_cost,
         )

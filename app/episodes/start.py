@@ -1,4 +1,4 @@
-"""Gives a runner that holds its episode's lease. Bad input is refused before anything is stored."""
+"""Starts or resumes an episode. Bad input is refused before anything is stored."""
 
 import asyncio
 
@@ -22,7 +22,10 @@ from tasks.loading import load_verifier
 
 
 async def start_episode(store: Store, spec: EpisodeSpec, cell: CellKey | None = None) -> Runner:
-    """Raises Conflict if the sweep's cell has an episode already."""
+    """Store a new episode, and return the runner that holds its lease.
+
+    `cell` is its place in a sweep. Raises Conflict if that cell already has an episode.
+    """
     spec.team.check(spec.scenario.roles)
     runner = Runner(store, spec, _new_setup(spec), past=())
     sweeps = [cell.sweep] if cell else []
@@ -31,7 +34,7 @@ async def start_episode(store: Store, spec: EpisodeSpec, cell: CellKey | None = 
     if named := start.scenario["task"]["verifier"]:
         start.scenario["task"]["verifier"] = without_folders(named)
     lease = await asyncio.to_thread(store.create, start, spec.to_store(), cell=cell)
-    runner.hold(lease, [start], caps)
+    runner.attach(lease, [start], caps)
     await runner.open_remote_seats()
     return runner
 
@@ -46,63 +49,69 @@ async def resume_episode(
     pace: float | None = None,
     team: TeamSpec | None = None,
 ) -> Runner:
-    """What is given replaces the stored value, and `no_cap` removes the episode's stored caps.
+    """Take over a stopped episode, and return the runner that holds its lease.
 
-    Raises Conflict if it is running or finished, or if its sweep's cap is reached.
-    `team` must play as the stored one does: it may differ in price, patience or address.
+    Raises Conflict if the episode is running or finished, or if its sweep's cap is reached.
+
+    Args:
+        max_tokens, max_cost, pace: Each replaces the stored value, unless it is None.
+        no_cap: Removes the episode's stored caps.
+        team: Replaces the stored team. It may differ only in price, timeout, retries or address.
     """
-    seen, terms, past = await asyncio.to_thread(_read, store, id_or_prefix)
+    info, settings, past = await asyncio.to_thread(_read_resumable, store, id_or_prefix)
     lifted = {"max_tokens": None, "max_cost": None} if no_cap else {}
     given = {"max_tokens": max_tokens, "max_cost": max_cost, "pace": pace}
     changes = {name: value for name, value in given.items() if value is not None}
-    terms = EpisodeSettings.checked(**dict(terms) | lifted | changes | {"team": team or terms.team})
+    settings = EpisodeSettings.checked(
+        **dict(settings) | lifted | changes | {"team": team or settings.team}
+    )
     start = past[0]
     assert isinstance(start, ev.Start)
-    setup = stored_setup(terms, start)
-    terms.team.check(setup.scenario.written_roles)
-    runner = Runner(store, terms, setup, past)
-    sweeps = await asyncio.to_thread(_sweeps_of, store, seen.id)
-    caps = await caps_from_sweeps(store, terms, setup.scenario.written_roles, sweeps)
+    setup = _stored_setup(settings, start)
+    settings.team.check(setup.scenario.written_roles)
+    runner = Runner(store, settings, setup, past)
+    sweeps = await asyncio.to_thread(_sweeps_of, store, info.id)
+    caps = await caps_from_sweeps(store, settings, setup.scenario.written_roles, sweeps)
     note = ", ".join(f"{name} is now {value}" for name, value in (lifted | changes).items())
     resume = ev.Control(command="resume", note=note)
-    lease = await asyncio.to_thread(store.take_over, seen, past, terms.to_store(), resume)
-    runner.hold(lease, [*past, resume], caps)
+    lease = await asyncio.to_thread(store.take_over, info, past, settings.to_store(), resume)
+    runner.attach(lease, [*past, resume], caps)
     await runner.open_remote_seats()
     return runner
 
 
 def estimate_start(store: Store, spec: EpisodeSpec) -> CostEstimate:
-    """What `start_episode` would spend. It blocks, and needs no key."""
+    """Estimate what `start_episode` would spend. It blocks, and needs no API key."""
     return estimate_episode(store, spec.team, _new_setup(spec))
 
 
 def estimate_resume(store: Store, id_or_prefix: str) -> CostEstimate:
-    """What `resume_episode` would spend. It blocks, and needs no key."""
-    seen, terms, past = _read(store, id_or_prefix)
+    """Estimate what `resume_episode` would spend. It blocks, and needs no API key."""
+    info, settings, past = _read_resumable(store, id_or_prefix)
     start = past[0]
     assert isinstance(start, ev.Start)
-    setup = stored_setup(terms, start)
-    return estimate_episode(store, terms.team, setup, seen.actions + seen.lost_turns)
+    setup = _stored_setup(settings, start)
+    return estimate_episode(store, settings.team, setup, info.actions + info.lost_turns)
 
 
 def setup_of(store: Store, episode: EpisodeInfo, start: ev.Start) -> Setup:
-    """What plays a stored log's actions again. It loads no code for an import."""
+    """Return the setup that replays a stored episode. It loads no code for an imported one."""
     if episode.origin != "import":
-        return stored_setup(EpisodeSettings.stored(store, episode.id), start)
+        return _stored_setup(EpisodeSettings.stored(store, episode.id), start)
     if start.scenario["task"].get("verifier"):
         raise Conflict(
             f"Episode {episode.id} was imported and its task needs a Python verifier, which a "
             "file may not choose. It can be played again only where it ran."
         )
-    return stored_setup(None, start)
+    return _stored_setup(None, start)
 
 
-def stored_setup(terms: EpisodeSettings | None, start: ev.Start) -> Setup:
+def _stored_setup(settings: EpisodeSettings | None, start: ev.Start) -> Setup:
     try:
         verifier = None
         # Other rules may have another task format, and `from_start` says so in better words.
-        if terms and terms.verifier and start.rules_version == RULES_VERSION:
-            verifier = load_verifier(terms.verifier, Scenario.model_validate(start.scenario))
+        if settings and settings.verifier and start.rules_version == RULES_VERSION:
+            verifier = load_verifier(settings.verifier, Scenario.model_validate(start.scenario))
         return Setup.from_start(start, verifier)
     except ValidationError:
         raise DamagedLog("The task in the episode's start event cannot be read.") from None
@@ -118,20 +127,22 @@ def _sweeps_of(store: Store, episode: str) -> list[str]:
         return spending.sweeps_of(connection, episode)
 
 
-def _read(store: Store, id_or_prefix: str) -> tuple[EpisodeInfo, EpisodeSettings, list[ev.Event]]:
-    seen = store.episode(id_or_prefix)
-    if seen.origin == "import":
+def _read_resumable(
+    store: Store, id_or_prefix: str
+) -> tuple[EpisodeInfo, EpisodeSettings, list[ev.Event]]:
+    info = store.episode(id_or_prefix)
+    if info.origin == "import":
         raise Conflict(
-            f"Episode {seen.id} was imported, so it cannot be resumed: a file never chooses the "
+            f"Episode {info.id} was imported, so it cannot be resumed: a file never chooses the "
             "models, endpoints or code that run here."
-            + ("" if seen.status in ev.FINAL else " Resume it where it ran, and import it again.")
+            + ("" if info.status in ev.FINAL else " Resume it where it ran, and import it again.")
         )
-    if seen.is_decided:
-        raise Conflict(f"Episode {seen.id} has already {seen.status}: there is nothing to resume.")
-    if seen.status == "running":
+    if info.is_decided:
+        raise Conflict(f"Episode {info.id} has already {info.status}: there is nothing to resume.")
+    if info.status == "running":
         raise Conflict(
-            f"Episode {seen.id} is still running{', though paused' if seen.paused else ''}. If "
+            f"Episode {info.id} is still running{', though paused' if info.paused else ''}. If "
             f"its runner died on another machine, it can be resumed within {LEASE_SECONDS:g} "
             "seconds."
         )
-    return seen, EpisodeSettings.stored(store, seen.id), store.log(seen.id, seen.last_seq)
+    return info, EpisodeSettings.stored(store, info.id), store.log(info.id, info.last_seq)

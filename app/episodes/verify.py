@@ -11,7 +11,10 @@ from engine.replay import Verification, verify
 
 
 def verify_episode(store: Store, episode: EpisodeInfo) -> Verification:
-    """A running episode is checked as far as it had come when `episode` was read."""
+    """Replay the episode's log, and compare the result with what is stored.
+
+    A running episode is checked as far as it had come when `episode` was read.
+    """
     try:
         log = store.log(episode.id, episode.last_seq)
         assert isinstance(log[0], ev.Start)

@@ -1,17 +1,18 @@
-"""What the missing episodes of a plan would take, and what the sweep could detect."""
+"""Estimates what a sweep's missing episodes would cost, and what the sweep could detect."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 
 from annotation.stats.power import detectable_difference
+from app.episodes.caps import sweep_cap
 from app.episodes.estimate import UNKNOWN_COST, EpisodeOutline, episode_calls, measured_reply_tokens
-from app.spending import CostEstimate, PlannedCalls
-from app.spending import estimate_cost as estimate
+from app.spending import CostEstimate, PlannedCalls, estimate_cost, spent_under
 from app.store import Store
 from app.store.sweeps import Cell
 from app.sweeps.plan import team_info
-from app.sweeps.plan.planner import SweepPlan
+from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan.planner import SweepPlan, make_plan
 from app.sweeps.reports.comparisons import default_baseline, usual_pairs
 from app.sweeps.reports.load import results_by_row, without_reference
 from app.sweeps.reports.means import total_of
@@ -22,17 +23,72 @@ from tasks.runs import SEEDS
 
 
 @dataclass(frozen=True)
-class TeamCostEstimate:
+class TeamCostEstimate(CostEstimate):
+    """The estimate for one team's missing episodes."""
+
     team: str
+    # Whether it is the scripted team that the sweep adds by itself.
     reference: bool
     episodes: int
     missing: int
-    estimate: CostEstimate
     # What the missing episodes cost if they are like those that the team has finished here.
     cost_at_rate_so_far: float | None
 
 
-def estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
+@dataclass(frozen=True)
+class SweepEstimate(CostEstimate):
+    """A sweep's dry run. Its calls, tokens and costs are the sums over `teams`."""
+
+    sweep: str
+    # The episodes that are asked for.
+    episodes: int
+    # Those of them that are still to be played.
+    missing: int
+    # The dollars that count against the cap so far.
+    spent: float
+    max_cost: float | None
+    # The pairs of task and seed with no certificate, which the scripted team plays first.
+    proofs: int
+    # The smallest difference in success rate that the sweep could detect. Null with too few tasks.
+    detectable_difference: float | None
+    teams: list[TeamCostEstimate]
+
+
+def estimate_sweep(store: Store, design: SweepDesign) -> tuple[SweepEstimate, list[str]]:
+    """Return what `run_sweep` would spend, and the plan's notes.
+
+    It stores nothing, and needs no API key.
+    """
+    plan = make_plan(store, design, keep=False, need_keys=False)
+    teams = _estimate_teams(store, plan)
+    with store.database.reading() as connection:
+        cap = replace(sweep_cap(connection, design.name), logged=plan.spent)
+
+    def total(name: str) -> float | None:
+        return total_of([getattr(team, name) for team in teams])
+
+    counts = map(total, ("calls", "input_tokens", "output_tokens"))
+    calls, input_tokens, output_tokens = (None if n is None else round(n) for n in counts)
+    estimate = SweepEstimate(
+        calls=calls,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        cost=total("cost"),
+        cost_low=total("cost_low"),
+        cost_high=total("cost_high"),
+        sweep=design.name,
+        episodes=len(plan.wanted),
+        missing=len(plan.missing),
+        spent=spent_under(store, cap),
+        max_cost=plan.sweep.max_cost,
+        proofs=_proofs_to_play(plan),
+        detectable_difference=smallest_difference(plan),
+        teams=teams,
+    )
+    return estimate, plan.notes
+
+
+def _estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
     wanted, missing = Counter(cell.team.label for cell in plan.wanted), defaultdict(list)
     seeds: dict[tuple[str, str], int] = {}
     for cell in plan.missing:
@@ -52,32 +108,42 @@ def estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
         alike = Counter((c.task.id, c.condition, _turns_done(c)) for c in missing[label])
         reply = measured_reply_tokens(store, team)
         for (id_, condition, done), count in () if team_info.is_free(team) else alike.items():
-            if outline(id_, condition).is_unseen(team):
+            if outline(id_, condition).has_unmetered_agent(team):
                 return UNKNOWN_COST
             planned += episode_calls(team, outline(id_, condition), reply, done, count)
-        return estimate(planned)
+        return estimate_cost(planned)
 
     found = []
     for team in (team for team in plan.sweep.teams if team.label in wanted):
         own = [c.episode for c in plan.sweep.cells if c.team == team and c.episode]
         costs, left = [info.cost for info in own if info.is_decided], len(missing[team.label])
         at_rate = paid / len(costs) * left if left and (paid := total_of(costs)) else None
-        counts = wanted[team.label], left
-        figures = estimate_of(team.label)
-        found.append(TeamCostEstimate(team.label, team.reference, *counts, figures, at_rate))
+        found.append(
+            TeamCostEstimate(
+                **asdict(estimate_of(team.label)),
+                team=team.label,
+                reference=team.reference,
+                episodes=wanted[team.label],
+                missing=left,
+                cost_at_rate_so_far=at_rate,
+            )
+        )
     return found
 
 
 def smallest_difference(plan: SweepPlan) -> float | None:
-    """Between two rows like the sweep's largest, with the correction for all its comparisons."""
+    """Return the detectable difference in success between two rows like the sweep's largest.
+
+    It allows for the correction over all of the sweep's comparisons.
+    """
     rows = without_reference(results_by_row(plan.sweep, {}))
     sizes = Counter(one.cluster for one in max(rows.values(), key=len))
     pairs = usual_pairs([*rows], default_baseline([*rows]))
     return detectable_difference([*sizes.values()], comparisons=len(pairs))
 
 
-def proofs_to_play(plan: SweepPlan) -> int:
-    """The pairs of task and seed that neither the sweep nor a certificate has an answer for."""
+def _proofs_to_play(plan: SweepPlan) -> int:
+    """Count the pairs of task and seed that neither the sweep nor a certificate has proven."""
     certified = {id_ for id_, task in plan.tasks.items() if current_certificate(task)}
     return sum(id_ not in certified or seed not in SEEDS for id_, seed in plan.open_pairs)
 

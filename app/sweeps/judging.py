@@ -1,47 +1,132 @@
-"""What is still to be traced or reviewed in a sweep."""
+"""Computes the CCE of a whole sweep: traces its wins, and has judges review its chat."""
 
+import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
 
+from annotation.methods import CCE_METHODS
 from app.analysis import Judge
 from app.analysis.digests import CceSource, Digest, digests_of
-from app.analysis.judge_runner import CapScope, JudgeJob
+from app.analysis.judge_estimate import JudgingEstimate, estimate_judging
+from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
+from app.analysis.progress import AnalysisMonitor
 from app.analysis.request import CceRequest
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.plan.planner import interleaved
 from app.sweeps.reports.load import scored_ids
+from app.sweeps.reports.report import ReportOptions, SweepReport, report_of
+from engine.errors import InputError
+from engine.text import counted
+
+DEFAULT_JUDGE_CONCURRENCY = 8
 
 
-def sweep_subject(sweep: Sweep) -> CapScope:
-    return CapScope(f"sweep {sweep.name}", subjects(sweep))
+@dataclass(frozen=True)
+class SweepJudging:
+    """What one run of `judge_sweep` did, and what is left."""
+
+    report: SweepReport
+    # This run's model calls, and their cost in dollars. The cost is null if it is unknown.
+    calls: int
+    cost: float | None
+    # The traces and the chat reviews that are still missing.
+    to_trace: int
+    to_review: int
+    errors: list[str]
 
 
-def subjects(sweep: Sweep) -> list[str]:
-    """The scored episodes, in an order that a cap can cut anywhere without favouring a team."""
+def judge_sweep(
+    store: Store,
+    name: str,
+    request: CceRequest,
+    concurrency: int | None,
+    monitor: AnalysisMonitor,
+    on_progress: Callable[[int, int, float | None], None],
+    on_reading: Callable[[int], bool],
+) -> SweepJudging:
+    """Do the traces and reviews that a sweep lacks, and report on it by the request's method.
+
+    Args:
+        request: Its judges must be `identified`.
+        concurrency: The most episodes to judge at once. None is the default.
+        monitor: Stops the run. What was done until then is stored.
+        on_progress: Gets the jobs done, their total and the cost so far, after each job.
+        on_reading: Is told how many logs are left to read, as `go_on` of `digests_of`.
+    """
+    sweep, finished = store.sweep(name), count(1)
+    jobs = _missing_jobs(store, sweep, request, on_reading)
+
+    def on_done(_: JudgeJobResult) -> None:
+        on_progress(next(finished), len(jobs), runner.meter.cost)
+
+    runner = JudgeRunner(store, _cap_scope(sweep), request, monitor, on_done=on_done)
+    at_once = (concurrency or DEFAULT_JUDGE_CONCURRENCY) if request.judges else 1
+    asyncio.run(runner.run(jobs, at_once))
+    errors, left = runner.problems, _missing_jobs(store, sweep, request, on_reading)
+    to_trace, to_review = sum(job.traces for job in left), sum(job.reviews for job in left)
+    if to_trace and not errors:
+        errors.append(f"{counted(to_trace, 'trace')} with an unjudged action must be redone.")
+    report = _report(store, name, request, on_reading)
+    return SweepJudging(report, runner.meter.calls, runner.meter.cost, to_trace, to_review, errors)
+
+
+def estimate_sweep_judging(
+    store: Store, name: str, request: CceRequest, on_reading: Callable[[int], bool]
+) -> JudgingEstimate:
+    """Estimate what `judge_sweep` would spend. It calls no model."""
+    sweep = store.sweep(name)
+    jobs = _missing_jobs(store, sweep, request, on_reading)
+    return estimate_judging(store, _cap_scope(sweep), request, jobs)
+
+
+def _report(
+    store: Store, name: str, request: CceRequest, go_on: Callable[[int], bool]
+) -> SweepReport:
+    if not request.judges:
+        version = request.guideline.version if request.guideline else None
+        return report_of(store, name, ReportOptions(request.method, None, version), go_on)
+    for source in (_source_of(request, judge) for judge in request.judges):
+        options = ReportOptions("judge", source.judge, source.guideline)
+        # A judge may have failed before its first verdict, or have had no win to trace.
+        with suppress(InputError):
+            return report_of(store, name, options, go_on)
+    return report_of(store, name, None, go_on)
+
+
+def _cap_scope(sweep: Sweep) -> CapScope:
+    return CapScope(f"sweep {sweep.name}", _episodes(sweep))
+
+
+def _episodes(sweep: Sweep) -> list[str]:
+    """Return the scored episodes, in an order that a cap can cut without favouring a team."""
     return scored_ids(interleaved(cell for cell in sweep.cells if not cell.team.reference))
 
 
-def source_of(order: CceRequest, judge: Judge | None) -> CceSource:
+def _source_of(request: CceRequest, judge: Judge | None) -> CceSource:
     if judge is None:
-        return CceSource(order.method)
-    return CceSource("judge", judge.name, order.question.version)
+        return CceSource(request.method)
+    return CceSource("judge", judge.name, request.question.version)
 
 
-def backlog(
-    store: Store, sweep: Sweep, order: CceRequest, go_on: Callable[[int], bool]
+def _missing_jobs(
+    store: Store, sweep: Sweep, request: CceRequest, go_on: Callable[[int], bool]
 ) -> list[JudgeJob]:
-    """A failure scores 0 whatever a judge says, so only its chat is reviewed."""
-    ids, infos = subjects(sweep), {info.id: info for info in sweep.episodes}
+    """Return the jobs still to do. A failure scores 0 anyway, so only its chat is reviewed."""
+    ids, infos = _episodes(sweep), {info.id: info for info in sweep.episodes}
     digests = digests_of(store, ids, go_on)
-    judges: Sequence[Judge | None] = [None] if order.method == "counterfactual" else order.judges
-    sources = [source_of(order, judge) for judge in judges]
+    is_replayed = CCE_METHODS[request.method].needs == "replays"
+    judges: Sequence[Judge | None] = [None] if is_replayed else request.judges
+    sources = [_source_of(request, judge) for judge in judges]
     jobs = []
     for id_ in ids:
         info, digest = infos[id_], digests[id_]
         for judge, source in zip(judges, sources, strict=True):
             traces = info.status == "succeeded" and not _is_traced(digest, source)
             reviews = bool(
-                judge and order.review and info.chats and judge.name not in digest.reviews
+                judge and request.review and info.chats and judge.name not in digest.reviews
             )
             if traces or reviews:
                 jobs.append(JudgeJob(id_, judge, traces, reviews))

@@ -1,4 +1,4 @@
-"""Resumes one episode by itself, without letting it finish under a sweep's name on other terms."""
+"""Resumes one episode on its own, without letting a changed episode count in its sweep."""
 
 import asyncio
 from collections.abc import Callable
@@ -13,9 +13,10 @@ from engine.teams.spec import TeamSpec
 async def resume_alone(
     store: Store, id_or_prefix: str, note: Callable[[str], None] | None = None, **options: Any
 ) -> Runner:
-    """As `resume_episode`. An episode that can no longer be pooled with its sweep's is set aside.
+    """Resume an episode, with the options of `resume_episode`.
 
-    Raises Conflict if its requests would go to another endpoint, which is seldom meant.
+    If it can no longer be pooled with its sweep's episodes, it is set aside and `note` is told why.
+    Raises Conflict if its requests would go to another endpoint, which is seldom intended.
     """
     sweep, changed = await asyncio.to_thread(_changes, store, id_or_prefix)
     runner = await resume_episode(store, id_or_prefix, **options)

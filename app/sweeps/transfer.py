@@ -1,10 +1,11 @@
-"""Transfer: how much better an executor does under another's workflows than under its own.
+"""Transfer: how much better an executor does under another lead's workflows than its own.
 
-It is a sweep of workflow teams. An executor's baseline, in both modes, is itself as dynamic lead.
+It is a sweep of workflow teams. A source writes the workflows, and an executor is the team of
+workers. An executor's baseline, in both modes, is itself as a dynamic lead.
 """
 
+import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import msgspec
@@ -12,7 +13,9 @@ from msgspec.structs import replace
 
 from annotation.stats.paired import Difference, with_holm
 from app.store import Store
-from app.sweeps.reports.load import CellResult, RowKey, outcomes_of
+from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan.sweep_file import SweepSettings, build_design
+from app.sweeps.reports.load import CellResult, RowKey, results_by_row
 from app.sweeps.reports.means import MeanEstimate, total_of
 from app.sweeps.reports.outcomes import EpisodeOutcome, overall_resolved, overall_score, paired_gain
 from engine.errors import InputError
@@ -21,8 +24,10 @@ from engine.teams.spec import TeamSpec
 from engine.workflow.lead import LeadMode
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Pairing:
+    """One executor under one source's lead, and the team that they make."""
+
     source: str
     executor: str
     mode: LeadMode
@@ -32,6 +37,8 @@ class Pairing:
 
 
 class TransferRow(msgspec.Struct, frozen=True):
+    """The results of one executor under one source, in one mode."""
+
     source: str
     executor: str
     mode: LeadMode
@@ -39,19 +46,23 @@ class TransferRow(msgspec.Struct, frozen=True):
     is_baseline: bool
     episodes: int
     scored: int
+    # Overall Resolved: the mean of the categories' success rates.
     resolved: MeanEstimate
+    # Overall Score: the mean of the categories' partial success, from 0 to 100.
     score: MeanEstimate
-    # In points of Overall Score.
+    # Over the baseline, in points of Overall Score. Null for a baseline, or without one.
     gain: Difference | None
-    # Means over the scored episodes. None is unknown.
+    # The workflows that the lead ran. This and the rest are means over the scored episodes.
     calls_per_task: float | None
+    # The workers that a workflow started.
     workers_per_call: float | None
+    # In and out, the lead's included. This and the cost are null if unknown.
     tokens: float | None
     cost: float | None
 
 
 class SourceGain(msgspec.Struct, frozen=True):
-    """Over all the executors that have a baseline. A source's gain over itself counts, as 0."""
+    """A source's gain over all the executors with a baseline. Its gain over itself counts as 0."""
 
     source: str
     mode: LeadMode
@@ -60,9 +71,26 @@ class SourceGain(msgspec.Struct, frozen=True):
 
 
 class TransferReport(msgspec.Struct, frozen=True):
+    """The results of `workflow transfer`."""
+
     sweep: str
     rows: list[TransferRow]
     sources: list[SourceGain]
+
+
+def transfer_design(
+    name: str,
+    pairs: Sequence[Pairing],
+    settings: SweepSettings,
+    *,
+    redo: bool = False,
+    no_cap: bool = False,
+) -> tuple[SweepDesign, int | None]:
+    """Do as `build_design`, for the sweep in which these pairings play under `full`."""
+    settings = settings.model_copy(update={"conditions": ["full"]})
+    design, concurrency = build_design(name, None, settings, redo=redo, no_cap=no_cap)
+    grid = dataclasses.replace(design.grids[0], teams=[pair.team for pair in pairs])
+    return dataclasses.replace(design, grids=[grid]), concurrency
 
 
 def pairings(
@@ -71,7 +99,10 @@ def pairings(
     modes: Sequence[LeadMode],
     calls: int | None,
 ) -> list[Pairing]:
-    """By executor, its baseline first."""
+    """Return every pairing, by executor and with its baseline first.
+
+    `calls` is the most workflows that a dynamic lead may write.
+    """
     found: dict[str, Pairing] = {}
     for executor in executors:
         leads: list[tuple[LeadMode, TeamSpec]] = (
@@ -90,21 +121,21 @@ def pairings(
 
 
 def transfer_report(store: Store, name: str, pairs: Sequence[Pairing]) -> TransferReport:
-    """It covers every task and seed that the sweep has for these teams."""
-    grid = outcomes_of(store, name)
-    played = {pair.team.label: grid.get(RowKey(pair.team.label, "full"), []) for pair in pairs}
-    rows = [_row(store, pair, played) for pair in pairs]
+    """Report on these pairings, over every task and seed that the sweep has for their teams."""
+    grid = results_by_row(store.sweep(name), {})
+    results = {pair.team.label: grid.get(RowKey(pair.team.label, "full"), []) for pair in pairs}
+    rows = [_row(store, pair, results) for pair in pairs]
     gains = iter(with_holm([row.gain for row in rows if row.gain]))
     rows = [replace(row, gain=next(gains)) if row.gain else row for row in rows]
-    return TransferReport(name, rows, _by_source(pairs, played))
+    return TransferReport(name, rows, _by_source(pairs, results))
 
 
-def _row(store: Store, pair: Pairing, played: dict[str, list[CellResult]]) -> TransferRow:
-    own, is_baseline = played[pair.team.label], pair.team.label == pair.baseline
+def _row(store: Store, pair: Pairing, results: dict[str, list[CellResult]]) -> TransferRow:
+    own, is_baseline = results[pair.team.label], pair.team.label == pair.baseline
     scored = [one.cell.episode for one in own if one.cell.episode and one.success is not None]
     counts = [_calls_and_workers(store, info.id) for info in scored]
     calls, workers = sum(n for n, _ in counts), sum(n for _, n in counts)
-    baseline = played[pair.baseline] if pair.baseline and not is_baseline else None
+    baseline = results[pair.baseline] if pair.baseline and not is_baseline else None
     tokens_in, tokens_out = (
         _mean([getattr(info, name) for info in scored])
         for name in ("input_tokens", "output_tokens")
@@ -127,7 +158,7 @@ def _row(store: Store, pair: Pairing, played: dict[str, list[CellResult]]) -> Tr
     )
 
 
-def _by_source(pairs: Sequence[Pairing], played: dict[str, list[CellResult]]) -> list[SourceGain]:
+def _by_source(pairs: Sequence[Pairing], results: dict[str, list[CellResult]]) -> list[SourceGain]:
     executors = {pair.executor: pair.baseline for pair in pairs if pair.baseline}
     groups: dict[tuple[str, LeadMode], list[Pairing]] = {}
     for pair in (pair for pair in pairs if pair.baseline):
@@ -135,8 +166,8 @@ def _by_source(pairs: Sequence[Pairing], played: dict[str, list[CellResult]]) ->
     whole = {key: group for key, group in groups.items() if len(group) == len(executors) > 1}
 
     def pooled(labels: Sequence[str | None]) -> list[EpisodeOutcome]:
-        """An episode pairs only with one of the same executor, and stays in its task's cluster."""
-        sides = ((number, played[str(label)]) for number, label in enumerate(labels))
+        """Rename tasks so that an episode pairs only with one of the same executor."""
+        sides = ((number, results[str(label)]) for number, label in enumerate(labels))
         return [replace(one, task=f"{n}/{one.task}") for n, side in sides for one in side]
 
     gains = [

@@ -5,6 +5,7 @@ import threading
 from distributed import Scheduler, SpecCluster, Worker
 
 from app.sweeps.execution import messages as m
+from app.sweeps.execution.dask_backend import DaskBackend
 from app.sweeps.execution.dispatcher import Dispatcher
 from app.sweeps.execution.worker_pool import WorkerPool
 from app.sweeps.plan.design import SweepDesign, SweepGrid
@@ -33,13 +34,17 @@ def test_a_dask_cluster_scales_from_zero_and_holds_the_cap(store, tmp_path):
             [task(tmp_path, rounds=30)], [model(tmp_path, server, **DOLLAR)], seeds=range(6)
         )
         design, notes = SweepDesign("s", [grid], max_cost=20), Notes()
-        found = run_sweep(store, design, dask=cluster.scheduler_address, watch=notes)
+        found = run_sweep(store, design, dask=cluster.scheduler_address, observer=notes)
     assert "no workers yet" in notes
     assert (statuses(found), len(server.requests)) == (["stopped"] * 6, 20)
 
 
-def test_a_dask_cluster_grows_to_a_worker_for_every_eight_episodes(store, tmp_path):
-    sizes, has_grown = [], threading.Event()
+def test_a_dask_cluster_grows_to_a_worker_for_every_eight_episodes(store, tmp_path, monkeypatch):
+    sizes, asked, has_grown = [], [], threading.Event()
+    scale_to = DaskBackend.scale_to
+    monkeypatch.setattr(
+        DaskBackend, "scale_to", lambda self, n: asked.append(n) or scale_to(self, n)
+    )
 
     def respond(request):
         has_grown.wait(30)
@@ -47,7 +52,7 @@ def test_a_dask_cluster_grows_to_a_worker_for_every_eight_episodes(store, tmp_pa
 
     def update(status):
         sizes.append(len(cluster.plan))
-        if sizes[-1] == 3:
+        if sizes[-1] >= 3:
             has_grown.set()
 
     with adaptive_cluster(tmp_path) as cluster, Loopback(respond) as server:
@@ -56,9 +61,11 @@ def test_a_dask_cluster_grows_to_a_worker_for_every_eight_episodes(store, tmp_pa
         notes.update = update
         address = cluster.scheduler_address
         found = run_sweep(
-            store, SweepDesign("s", [grid]), concurrency=64, dask=address, watch=notes
+            store, SweepDesign("s", [grid]), concurrency=64, dask=address, observer=notes
         )
-    assert (max(sizes), statuses(found)) == (3, ["failed"] * 20)
+    assert (max(asked), statuses(found)) == (3, ["failed"] * 20)
+    # Dask may start more than it is asked for while new workers are slow to join.
+    assert max(sizes) >= 3
 
 
 class Crashing:
@@ -70,7 +77,7 @@ class Crashing:
         self._inbox, self._held, self._name = inbox, [], 0
         inbox.put(("0", m.Ready()))
 
-    def want(self, workers):
+    def scale_to(self, workers):
         pass
 
     def send(self, worker, order):
@@ -91,9 +98,9 @@ class Crashing:
 def test_an_agent_that_crashes_its_worker_costs_other_teams_no_episode(store, tmp_path):
     grid = SweepGrid([task(tmp_path)], [parse_team("random"), parse_team("idle")], seeds=range(4))
     plan, notes = make_plan(store, SweepDesign("s", [grid]), keep=True), Notes()
-    floor = WorkerPool(Crashing, plan.tasks)
-    notes.update = floor.crew.work
-    dispatcher = Dispatcher(store, plan, floor, notes, {})
+    pool = WorkerPool(Crashing, plan.tasks)
+    notes.update = pool.backend.work
+    dispatcher = Dispatcher(store, plan, pool, notes, {})
     dispatcher.run(concurrency=8)
     assert (dispatcher.status.scored, dispatcher.status.errors) == (4, 1)
     assert "No more episodes are begun for the team `random`" in notes

@@ -45,11 +45,11 @@ def model(folder, server, label="mock", **settings):
     return parse_team(str(path))
 
 
-def sweep(store, tasks=None, teams=None, *, name="s", concurrency=None, watch=None, **more):
+def sweep(store, tasks=None, teams=None, *, name="s", concurrency=None, observer=None, **more):
     teams = teams and [parse_team(team) if isinstance(team, str) else team for team in teams]
     axes = {key: more.pop(key, None) for key in ("conditions", "seeds", "repeats")}
     design = SweepDesign(name, [SweepGrid(tasks, teams, **axes)], **more)
-    return run_sweep(store, design, concurrency=concurrency, workers=1, watch=watch)
+    return run_sweep(store, design, concurrency=concurrency, workers=1, observer=observer)
 
 
 def statuses(found):

@@ -57,7 +57,7 @@ def test_a_changed_team_mixes_nothing_old_in(store, tmp_path, server, change, ca
         sweep(store, teams=[changed], seeds=[1])
     assert (store.sweep("s"), len(server.requests)) == (first, 2 * CALLS)
 
-    second = sweep(store, teams=[changed], seeds=[1], redo=True, watch=(notes := Notes()))
+    second = sweep(store, teams=[changed], seeds=[1], redo=True, observer=(notes := Notes()))
     # The seed that was not asked for again is missing, not kept.
     assert statuses(second) == ["failed", None, "failed", "failed"]
     assert {info.team for info in second.episodes if info.id in ids(first)} == {"idle"}
@@ -79,7 +79,7 @@ def test_what_does_not_bear_on_play_keeps_the_episodes(store, tmp_path, server):
 def test_a_changed_task_or_turn_order_is_played_and_proven_anew(store, tmp_path):
     first = sweep(store, [task(tmp_path), task(tmp_path, "other")], ["idle"])
     task(tmp_path, rounds=1, goal=[{"reached": "Island"}])
-    second = sweep(store, watch=(notes := Notes()))
+    second = sweep(store, observer=(notes := Notes()))
     assert {info.task for info in second.episodes if info.id in ids(first)} == {"other"}
     assert [cell.proven for cell in first.cells + second.cells] == [True, True, False, True]
     assert "The task `walk` changed" in notes
@@ -114,7 +114,7 @@ def test_code_that_is_edited_during_a_sweep_is_not_mixed_in(store, tmp_path):
     (file := tmp_path / "agent.py").write_text(AGENT.format(helper="os").replace("return {", edit))
     notes = Notes()
     found = sweep(
-        store, [task(tmp_path)], [f"{file}:Agent"], seeds=[1, 2], concurrency=1, watch=notes
+        store, [task(tmp_path)], [f"{file}:Agent"], seeds=[1, 2], concurrency=1, observer=notes
     )
     assert statuses(found) == ["failed", None]
     assert "its code" in notes
@@ -130,7 +130,7 @@ def test_another_endpoint_is_another_team_unless_it_has_moved(
             sweep(store, api_base=other.url)
         if is_told_late:
             notes = Notes()
-            assert ids(sweep(store, api_base=other.url, redo=True, watch=notes)) != ids(first)
+            assert ids(sweep(store, api_base=other.url, redo=True, observer=notes)) != ids(first)
             assert "add --moved" in notes
         assert ids(sweep(store, api_base=other.url, moved=True)) == ids(first)
         assert ids(first) < ids(sweep(store, teams=[model(tmp_path, other)], seeds=[0, 1]))
@@ -172,7 +172,7 @@ def test_a_condition_brings_the_scripted_team_as_a_reference(store, tmp_path):
 
 def test_what_a_condition_does_not_allow_is_left_out_and_said(store, tmp_path):
     notes, conditions = Notes(), ["full", "shared-plan"]
-    found = sweep(store, [task(tmp_path)], ["idle"], conditions=conditions, watch=notes)
+    found = sweep(store, [task(tmp_path)], ["idle"], conditions=conditions, observer=notes)
     assert [(cell.team.label, cell.condition) for cell in found.cells] == [("idle", "full")]
     assert "Left out: `idle` under `shared-plan`" in notes
     with pytest.raises(InputError, match="nothing to play"):

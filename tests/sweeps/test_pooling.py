@@ -80,7 +80,7 @@ def test_a_worker_with_another_endpoint_plays_nothing(store, tmp_path, monkeypat
 
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     found = sweep(
-        store, [task(tmp_path)], ["openai/mock"], watch=(notes := ChangesTheEnvironment())
+        store, [task(tmp_path)], ["openai/mock"], observer=(notes := ChangesTheEnvironment())
     )
     assert (statuses(found), server.requests, other.requests) == ([None], [], [])
     assert "its endpoint" in notes
@@ -145,7 +145,7 @@ def test_a_module_that_a_verifier_imports_is_part_of_the_task(store, tmp_path):
     path = task_file(tmp_path, verifier="check.py:won")
     assert statuses(sweep(store, [load_task(path)], ["scripted"])) == ["failed"]
     helper.write_text("WON = True")
-    found = sweep(store, watch=(notes := Notes()))
+    found = sweep(store, observer=(notes := Notes()))
     assert (statuses(found), "The task `walk` changed" in notes) == (["succeeded"], True)
 
 
@@ -196,7 +196,7 @@ def test_after_an_upgrade_only_what_would_be_pooled_is_refused(
     store, tmp_path, varied, server, monkeypatch
 ):
     raise_version(monkeypatch, "requests")
-    sweep(store, watch=(notes := Notes()))
+    sweep(store, observer=(notes := Notes()))
     assert "They still count, but new ones cannot be pooled" in notes
     for added in (
         {"seeds": [1]},
@@ -250,7 +250,7 @@ def cut_off(store, tmp_path, monkeypatch, server):
     """An episode that an outage ended after its first reply."""
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     server.respond = in_turn(calls("sleep"), then=fails(401))
-    (info,) = sweep(store, [task(tmp_path)], ["openai/mock"], watch=SweepObserver()).episodes
+    (info,) = sweep(store, [task(tmp_path)], ["openai/mock"], observer=SweepObserver()).episodes
     server.respond = in_turn()
     return info
 

@@ -71,7 +71,7 @@ def test_what_an_outage_cut_off_is_tried_again_once_the_provider_is_back(store, 
 def test_a_refused_key_stops_its_team_at_once_and_no_other(store, tmp_path):
     with Loopback(lambda request: fails(401)) as server:
         teams, notes = [model(tmp_path, server), "idle"], Notes()
-        found = sweep(store, [task(tmp_path)], teams, seeds=range(4), concurrency=1, watch=notes)
+        found = sweep(store, [task(tmp_path)], teams, seeds=range(4), concurrency=1, observer=notes)
     assert statuses(found) == ["error", None, None, None, *["failed"] * 4]
     assert len(server.requests) == 1
     assert "the key was refused" in notes
@@ -89,7 +89,9 @@ def test_a_limit_holds_for_all_the_teams_of_a_provider(store, tmp_path):
 def test_429s_slow_the_sweep_down_and_cost_no_turn(store, tmp_path):
     with Loopback(provider := Busy(capacity=2)) as server:
         team, notes = model(tmp_path, server, retries=3), Notes()
-        found = sweep(store, [task(tmp_path)], [team], seeds=range(16), concurrency=16, watch=notes)
+        found = sweep(
+            store, [task(tmp_path)], [team], seeds=range(16), concurrency=16, observer=notes
+        )
     assert [(e.status, e.actions, e.lost_turns) for e in found.episodes] == [("failed", 2, 0)] * 16
     # Retrying alone, each of the 32 calls would be refused about ten times.
     assert 0 < provider.refused < 64
@@ -102,7 +104,7 @@ def test_a_cap_cuts_teams_equally_and_holds_across_commands(store, tmp_path, con
         teams = [model(tmp_path, server, label, price=CENT) for label in "ab"]
         tasks, notes = [task(tmp_path), task(tmp_path, "other")], Notes()
         terms = {"seeds": range(3), "max_cost": 0.12, "concurrency": concurrency}
-        found = sweep(store, tasks, teams, watch=notes, **terms)
+        found = sweep(store, tasks, teams, observer=notes, **terms)
         scored = {
             label: {(e.task, e.seed) for e in found.episodes if e.team == label and e.is_decided}
             for label in "ab"

@@ -18,15 +18,16 @@ from app.sweeps.execution.worker_pool import Inbox
 from engine.errors import InputError, RunError
 
 CONNECT_SECONDS = 10
-_LOOK_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 # By default Dask wants a thread for every 5 s of waiting work, and takes a new task for 0.5 s.
-_TASKS_A_THREAD = 10
+_TASKS_PER_THREAD = 10
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[0-9A-Fa-f:]+\]):(?P<port>[0-9]{1,5})")
 
-_Outbox = SimpleQueue[m.Order | None]
+_Outbox = SimpleQueue[m.Command | None]
 
 
 def connect(address: str) -> Any:
+    """Return a Dask client for the scheduler at this address."""
     # Given no address, Dask would start a cluster of its own, and given a bad one it hangs on exit.
     if not (found := _ADDRESS.fullmatch(address := address.strip())) or int(found["port"]) >= 2**16:
         raise InputError("--dask needs the scheduler's address, in the form tcp://HOST:8786.")
@@ -50,35 +51,37 @@ def connect(address: str) -> Any:
         ) from None
 
 
-class Cluster:
+class DaskBackend:
+    """Runs a session (see `dask_worker`) on each Dask worker, and relays its messages."""
+
     def __init__(
         self, client: Any, store: Store, sweep: Sweep, note: Callable[[str], None], inbox: Inbox
     ) -> None:
         self._client, self._inbox = client, inbox
         url, host = store.database.secret_url, ProcessIdentity.current().host
-        self._posting = dask_worker.Posting(sweep.name, sweep.created_at, url, host)
+        self._sweep = dask_worker.SweepAddress(sweep.name, sweep.created_at, url, host)
         self._closed, self._lock = threading.Event(), threading.Lock()
-        # By the name of each shift, which is new each time that a worker is taken on.
+        # By the name of each session, which is new each time that a worker is taken on.
         self._outboxes: dict[str, _Outbox] = {}
         self._senders: list[threading.Thread] = []
         self._addresses: set[str] = set()
         self._wanted = 1
         self._demand: list[Any] = []
-        self._look()
+        self._poll_workers()
         if not self._addresses:
             note("The Dask cluster has no workers yet. Waiting for one.")
-        threading.Thread(target=self._keep_looking, daemon=True).start()
+        threading.Thread(target=self._keep_polling, daemon=True).start()
 
     @property
     def size(self) -> int:
         return len(self._addresses)
 
-    def want(self, workers: int) -> None:
+    def scale_to(self, workers: int) -> None:
         self._wanted = workers
 
-    def send(self, worker: str, order: m.Order) -> None:
+    def send(self, worker: str, command: m.Command) -> None:
         if outbox := self._outboxes.get(worker):
-            outbox.put(order)
+            outbox.put(command)
 
     def close(self) -> None:
         self._closed.set()
@@ -87,21 +90,23 @@ class Cluster:
         for sender in self._senders:
             sender.join(dask_worker.POLL_SECONDS)
 
-    def _look(self) -> None:
+    def _poll_workers(self) -> None:
+        """Start a session on each new worker, and ask for more workers if they are needed."""
         threads = self._client.nthreads()
         for address in threads.keys() - self._addresses:
             self._addresses.add(address)
-            threading.Thread(target=self._attend, args=[address], daemon=True).start()
+            threading.Thread(target=self._relay_messages, args=[address], daemon=True).start()
         self._ask_for_workers(list(threads.values()))
 
     def _ask_for_workers(self, threads: list[int]) -> None:
-        """An adaptive cluster grows only for tasks that wait, so these ask for what no worker has.
+        """Make an adaptive cluster grow, by submitting tasks that no worker can run.
 
-        It is asked to double at most, which keeps them few on a cluster that cannot grow.
+        Such a cluster grows only for tasks that wait. It is asked to double at most, which keeps
+        those tasks few on a cluster that cannot grow.
         """
         workers, tasks = min(self._wanted, max(1, 2 * len(threads))), 0
         if workers > len(threads):
-            tasks = _TASKS_A_THREAD * (workers * sum(threads) // len(threads) if threads else 1)
+            tasks = _TASKS_PER_THREAD * (workers * sum(threads) // len(threads) if threads else 1)
         # Dask forgets a task once its future is dropped.
         self._demand = [task for task in self._demand[:tasks] if not task.done()]
         if more := tasks - len(self._demand):
@@ -109,33 +114,38 @@ class Cluster:
                 abs, range(more), key="ask_for_workers", pure=False, resources={"never": 1}
             )
 
-    def _keep_looking(self) -> None:
+    def _keep_polling(self) -> None:
         try:
-            while not self._closed.wait(_LOOK_SECONDS):
-                self._look()
+            while not self._closed.wait(_POLL_SECONDS):
+                self._poll_workers()
         except Exception:
             self._inbox.put(("", m.FatalError("The Dask scheduler no longer answers.")))
             for name in list(self._outboxes):
                 self._lose(name, "A Dask worker is out of reach.")
 
-    def _attend(self, address: str) -> None:
-        """One long task plays all of a worker's episodes: a task each would hold a thread each."""
+    def _relay_messages(self, address: str) -> None:
+        """Start a worker's session, and poll it for messages until either side ends.
+
+        One long task plays all of a worker's episodes, since a task each would hold a thread each.
+        """
         name, reason = secrets.token_hex(8), f"The Dask worker {address} is gone."
         outbox = self._outboxes[name] = _Outbox()
         try:
             self._call(address, dask_worker.open_mailbox, name)
             task = self._client.submit(
-                dask_worker.play_shift, name, self._posting, key=f"sweep-{name}", workers=[address]
+                dask_worker.run_session, name, self._sweep, key=f"sweep-{name}", workers=[address]
             )
-            sender = threading.Thread(target=self._post, args=[address, name, outbox], daemon=True)
+            sender = threading.Thread(
+                target=self._relay_commands, args=[address, name, outbox], daemon=True
+            )
             sender.start()
             self._senders.append(sender)
             while name in self._outboxes and not self._closed.is_set():
-                for news in pickle.loads(self._call(address, dask_worker.sweep_fetch, name)):
-                    if isinstance(news, m.WorkerLost):
-                        self._lose(name, news.reason)
+                for message in pickle.loads(self._call(address, dask_worker.fetch_messages, name)):
+                    if isinstance(message, m.WorkerLost):
+                        self._lose(name, message.reason)
                     else:
-                        self._pass_on(name, news)
+                        self._forward(name, message)
             task.release()
         except ImportError:
             missing = f"The Dask worker {address} needs this version of agentworld-sandbox."
@@ -144,28 +154,28 @@ class Cluster:
             pass
         self._lose(name, reason)
         # The scheduler takes a moment to learn that a worker has died.
-        self._closed.wait(2 * _LOOK_SECONDS)
+        self._closed.wait(2 * _POLL_SECONDS)
         self._addresses.discard(address)
 
-    def _post(self, address: str, name: str, outbox: _Outbox) -> None:
-        orders: list[m.Order | None] = []
+    def _relay_commands(self, address: str, name: str, outbox: _Outbox) -> None:
+        commands: list[m.Command | None] = []
         try:
-            while None not in orders:
-                orders = [outbox.get(), *(outbox.get() for _ in range(outbox.qsize()))]
-                self._call(address, dask_worker.sweep_post, name, pickle.dumps(orders))
+            while None not in commands:
+                commands = [outbox.get(), *(outbox.get() for _ in range(outbox.qsize()))]
+                self._call(address, dask_worker.post_commands, name, pickle.dumps(commands))
         except Exception:
             self._lose(name, f"The Dask worker {address} is gone.")
 
     def _call(self, address: str, function: Callable[..., Any], *arguments: Any) -> Any:
         return self._client.run(function, *arguments, workers=[address])[address]
 
-    def _pass_on(self, name: str, news: m.News) -> None:
+    def _forward(self, name: str, message: m.Message) -> None:
         with self._lock:
             if name in self._outboxes:
-                self._inbox.put((name, news))
+                self._inbox.put((name, message))
 
     def _lose(self, name: str, reason: str) -> None:
-        """Nothing more is heard of a worker once it is lost."""
+        """Report a worker as lost. Its later messages are dropped."""
         with self._lock:
             if outbox := self._outboxes.pop(name, None):
                 outbox.put(None)

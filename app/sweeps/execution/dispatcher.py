@@ -1,4 +1,4 @@
-"""Decides which episode begins next, and what each one's end means for the rest."""
+"""Decides which episode begins next, and what the end of one means for the rest."""
 
 import math
 import time
@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from app.episodes.caps import sweep_cap
+from app.episodes.team_agents import agent_kinds
 from app.spending import Cap, spent_under
 from app.store import Store, StoreError
 from app.store.sweeps import Cell, CellKey
@@ -18,10 +19,11 @@ from app.sweeps.plan import team_info
 from app.sweeps.plan.planner import SweepPlan
 from engine.errors import RunError
 
-# How often an episode may lose its worker, and a team that has worked be barred in a row.
-_STRIKES = 3
-# Their events share commits.
-_EPISODES_A_WORKER = 8
+# How often an episode may lose its worker, and how many refusals in a row suspend a team that
+# has had answers.
+_MAX_FAILURES = 3
+# Several at once, so that their events share commits.
+_EPISODES_PER_WORKER = 8
 _BUSY_SECONDS = 0.5
 _RECOUNT_SECONDS = 2.0
 
@@ -45,17 +47,22 @@ class _Job:
 
 
 class Dispatcher:
+    """Plays a plan's missing episodes on a pool of workers.
+
+    `limits` gives the most calls in flight, by provider.
+    """
+
     def __init__(
         self,
         store: Store,
         plan: SweepPlan,
-        floor: WorkerPool,
-        watch: SweepObserver,
+        pool: WorkerPool,
+        observer: SweepObserver,
         limits: Mapping[str, int],
     ) -> None:
-        self._store, self._plan, self._floor, self._watch = store, plan, floor, watch
+        self._store, self._plan, self._pool, self._observer = store, plan, pool, observer
         self._limits = dict(limits)
-        # The meter of each episode holds the cap. Here it only decides which episodes begin.
+        # Each episode's meter enforces the cap. Here it only decides which episodes begin.
         self._cap = Cap(None)
         # By team: how many of its episodes are decided, and what those cost together.
         self._decided, self._cost_of_decided = Counter[str](), defaultdict[str, float](float)
@@ -70,51 +77,62 @@ class Dispatcher:
         self._held: deque[tuple[float, int]] = deque()
         # Jobs that an outage ended, each with how many answers its team had had by then.
         self._cut_off: list[tuple[int, int]] = []
-        self._answers, self._barred = Counter[str](), Counter[str]()
+        self._answers, self._refusals = Counter[str](), Counter[str]()
         self._has_worked: set[str] = set()
-        self._benched: set[str] = set()
-        self._said: set[str] = set()
+        # Teams for which no more episodes are begun.
+        self._suspended: set[str] = set()
+        self._noted: set[str] = set()
         self._is_stopping = False
         self._failure: str | None = None
         self._recounted = time.monotonic()
 
         self.status = RunStatus(len(plan.wanted), len(plan.wanted) - len(self._jobs))
-        self.status.spent = self._heard_of = plan.spent
+        self.status.spent = self._reported_cost = plan.spent
         for info in plan.sweep.episodes:
             self.status.is_cost_known &= info.cost is not None
         for cell in plan.sweep.cells:
             if cell.episode and cell.episode.is_decided:
-                self._note_decided(cell.team.label, cell.episode.cost or 0.0)
+                self._record_decided(cell.team.label, cell.episode.cost or 0.0)
 
     def run(self, concurrency: int | None) -> None:
-        """With no concurrency, each worker is kept busy. Raises RunError if the workers fail."""
-        if any("custom" in team_info.agent_kinds(team) for team in self._plan.teams.values()):
+        """Play until no job is left or the sweep is stopped. Raises RunError if the workers fail.
+
+        `concurrency` is the most episodes at once. With None, every worker is kept busy.
+        """
+        if any("custom" in agent_kinds(team) for team in self._plan.teams.values()):
             self.status.is_cost_known = False
         self._recount()
-        while self._goes_on():
-            left = len(self._waiting) + len(self._floor.busy)
-            self._floor.crew.want(math.ceil(min(left, concurrency or left) / _EPISODES_A_WORKER))
-            self._hand_out(concurrency or _EPISODES_A_WORKER * max(self._floor.crew.size, 1))
-            for _, news in self._floor.news():
-                self._hear(news)
+        while self._should_continue():
+            left = len(self._waiting) + len(self._pool.busy)
+            self._pool.backend.scale_to(
+                math.ceil(min(left, concurrency or left) / _EPISODES_PER_WORKER)
+            )
+            self._assign_jobs(concurrency or _EPISODES_PER_WORKER * max(self._pool.backend.size, 1))
+            for _, message in self._pool.messages():
+                self._handle(message)
             if time.monotonic() - self._recounted > _RECOUNT_SECONDS:
                 self._recount()
-            self._watch.update(self.status)
+            self._observer.update(self.status)
         if self._failure:
             raise RunError(self._failure)
 
-    def _goes_on(self) -> bool:
-        if not self._is_stopping and (reason := self._watch.stop_reason or self._failure):
+    def _should_continue(self) -> bool:
+        if not self._is_stopping and (reason := self._observer.stop_reason or self._failure):
             self._is_stopping = True
-            self._floor.tell_all(m.Stop(reason if self._watch.stop_reason else "The sweep failed."))
+            self._pool.broadcast(
+                m.Stop(reason if self._observer.stop_reason else "The sweep failed.")
+            )
         if self._is_stopping:
-            return any(job >= 0 for job in self._floor.busy)
-        if not (self._waiting or self._held or self._floor.busy):
-            self._try_again()
-        return bool(self._waiting or self._held or self._floor.busy)
+            return any(job >= 0 for job in self._pool.busy)
+        if not (self._waiting or self._held or self._pool.busy):
+            self._retry_outages()
+        return bool(self._waiting or self._held or self._pool.busy)
 
-    def _try_again(self) -> None:
-        """Once, and only where the provider has answered since, so a dead one costs no wait."""
+    def _retry_outages(self) -> None:
+        """Queue, once, the episodes that an outage ended.
+
+        Only those whose provider has answered since are queued, so a dead one causes no wait.
+        """
         for number, answers in self._cut_off:
             if self._answers[(job := self._jobs[number]).team] > answers and self._may_play(job):
                 job.is_second_try = True
@@ -122,45 +140,49 @@ class Dispatcher:
                 self._waiting.append(number)
         self._cut_off.clear()
         if self._waiting:
-            self._watch.note(f"Trying again {len(self._waiting):,} episode(s) cut off by outages.")
+            self._observer.note(
+                f"Trying again {len(self._waiting):,} episode(s) cut off by outages."
+            )
 
-    def _hand_out(self, concurrency: int) -> None:
+    def _assign_jobs(self, concurrency: int) -> None:
         while self._held and self._held[0][0] <= time.monotonic():
             self._waiting.appendleft(self._held.popleft()[1])
-        at_once = min(concurrency, len(self._waiting) + len(self._floor.busy))
+        at_once = min(concurrency, len(self._waiting) + len(self._pool.busy))
         while self._waiting and not self._is_stopping:
             job = self._jobs[self._waiting[0]]
             if not self._may_play(job):
                 self._waiting.popleft()
-            elif (worker := self._floor.free_worker(at_once)) and not self._must_wait(job):
-                self._give(worker, self._waiting.popleft())
+            elif (worker := self._pool.free_worker(at_once)) and not self._must_wait(job):
+                self._assign(worker, self._waiting.popleft())
             else:
                 break
 
     def _may_play(self, job: _Job) -> bool:
         if job.is_paid and self._cap.is_reached_by(self.status.spent):
-            self._say(self._cap.reached(self.status.spent), once_as="cap")
+            self._note_once(self._cap.reached(self.status.spent), key="cap")
             return False
-        return job.team not in self._benched
+        return job.team not in self._suspended
 
     def _must_wait(self, job: _Job) -> bool:
-        under_way = [self._jobs[number] for number in self._floor.busy]
+        under_way = [self._jobs[number] for number in self._pool.busy]
         # An episode plays its last try alone, so that none is blamed for another's crash.
-        if under_way and any(each.losses == _STRIKES - 1 for each in (job, *under_way)):
+        if under_way and any(each.losses == _MAX_FAILURES - 1 for each in (job, *under_way)):
             return True
         # The last dollars go to finishing episodes, since half of one gives no result.
         if not job.is_paid or self._cap.limit is None:
             return False
-        return self._cap.is_reached_by(self.status.spent + sum(map(self._rest_of, under_way)))
+        return self._cap.is_reached_by(
+            self.status.spent + sum(map(self._remaining_cost, under_way))
+        )
 
-    def _rest_of(self, job: _Job) -> float:
-        """What it will yet cost, if it is like its team's decided episodes."""
+    def _remaining_cost(self, job: _Job) -> float:
+        """Estimate what a job will still cost, from its team's decided episodes."""
         usual = self._cost_of_decided[job.team] / max(self._decided[job.team], 1)
         return max(0.0, usual - job.cost)
 
-    def _give(self, worker: str, number: int) -> None:
+    def _assign(self, worker: str, number: int) -> None:
         cell, sweep = self._jobs[number].cell, self._plan.sweep
-        order = m.Play(
+        command = m.Play(
             job=number,
             task=cell.task.id,
             cell=CellKey(sweep.name, cell.identity),
@@ -171,87 +193,87 @@ class Dispatcher:
             order=sweep.order,
             limits=self._limits,
         )
-        self._floor.give(worker, order)
+        self._pool.assign(worker, command)
 
-    def _hear(self, news: m.News) -> None:
-        match news:
+    def _handle(self, message: m.Message) -> None:
+        match message:
             case m.Began():
-                job = self._jobs[news.job]
-                job.episode, self.status.running[news.episode] = news.episode, str(job)
+                job = self._jobs[message.job]
+                job.episode, self.status.running[message.episode] = message.episode, str(job)
             case m.Called():
-                self._call_ended(self._jobs[news.job], news)
-            case m.Finished() if news.job >= 0:
-                self._job_ended(self._jobs[news.job], news)
+                self._call_ended(self._jobs[message.job], message)
+            case m.Finished() if message.job >= 0:
+                self._job_ended(self._jobs[message.job], message)
             case m.WorkerLost():
-                self._watch.note(f"{news.reason} Its episodes wait for another.")
+                self._observer.note(f"{message.reason} Its episodes wait for another.")
             case m.FatalError():
-                self._failure = self._failure or news.reason
+                self._failure = self._failure or message.reason
 
     def _call_ended(self, job: _Job, call: m.Called) -> None:
         job.cost += call.cost or 0.0
-        self._heard_of += call.cost or 0.0
-        self.status.spent = max(self.status.spent, self._heard_of)
+        self._reported_cost += call.cost or 0.0
+        self.status.spent = max(self.status.spent, self._reported_cost)
         self.status.is_cost_known &= call.cost is not None
         if call.is_answered:
             self._answers[job.team] += 1
             self._has_worked.add(job.team)
-            self._barred[job.team] = 0
+            self._refusals[job.team] = 0
         for provider in call.slowed:
-            self._say(f"{provider} is limiting the rate of calls, so fewer are made at once.")
+            self._note_once(f"{provider} is limiting the rate of calls, so fewer are made at once.")
 
     def _job_ended(self, job: _Job, end: m.Finished) -> None:
         self.status.running.pop(job.episode or "", None)
         job.losses += end.status == "lost"
         if end.status in ("succeeded", "failed"):
             self.status.scored += 1
-            self._note_decided(job.team, job.cost)
+            self._record_decided(job.team, job.cost)
         elif end.status == "busy":
             self._held.append((time.monotonic() + _BUSY_SECONDS, end.job))
-            self._say(
+            self._note_once(
                 "Waiting for episodes that another runner holds. If it has died, they are free "
                 "within a minute."
             )
-        elif end.status == "lost" and job.losses < _STRIKES:
+        elif end.status == "lost" and job.losses < _MAX_FAILURES:
             self._waiting.appendleft(end.job)
         elif end.status == "stopped":
             self._stopped(job, end)
         else:
             self._met_error(job, end)
 
-    def _note_decided(self, team: str, cost: float) -> None:
+    def _record_decided(self, team: str, cost: float) -> None:
         self._has_worked.add(team)
         self._decided[team] += 1
         self._cost_of_decided[team] += cost
 
     def _stopped(self, job: _Job, end: m.Finished) -> None:
         if end.fault == "cap":
-            self._say(end.reason, once_as="cap")
+            self._note_once(end.reason, key="cap")
             self._recount()
         elif end.fault == "unmeasured":
-            self._say(end.reason)
-            self._bench(job.team)
+            self._note_once(end.reason)
+            self._suspend(job.team)
 
     def _met_error(self, job: _Job, end: m.Finished) -> None:
         self.status.errors += 1
         what = f"Episode {job.episode} met an error" if job.episode else "Could not play"
-        self._say(f"{what} ({job}): {end.reason}", once_as=end.reason)
+        self._note_once(f"{what} ({job}): {end.reason}", key=end.reason)
         if end.fault == "outage" and not job.is_second_try:
             self._cut_off.append((end.job, self._answers[job.team]))
         elif end.fault == "prompt_cut":
             # Only its short episodes could be scored, and the others cannot be resumed.
-            self._bench(job.team)
+            self._suspend(job.team)
         elif end.fault == "barred" or end.status == "lost":
-            self._barred[job.team] += 1
+            self._refusals[job.team] += 1
             # A team that has worked may have met a refusal that is about one request alone.
-            if job.team not in self._has_worked or self._barred[job.team] >= _STRIKES:
-                self._bench(job.team)
+            if job.team not in self._has_worked or self._refusals[job.team] >= _MAX_FAILURES:
+                self._suspend(job.team)
 
-    def _bench(self, team: str) -> None:
-        self._benched.add(team)
-        self._say(f"No more episodes are begun for the team `{team}`.")
+    def _suspend(self, team: str) -> None:
+        self._suspended.add(team)
+        self._note_once(f"No more episodes are begun for the team `{team}`.")
 
     def _recount(self) -> None:
-        """Another command may be spending on the same sweep, or have changed its cap."""
+        """Read the cap and the spending again, since another command may change both."""
         self._recounted = time.monotonic()
         if not self._has_paid_jobs:
             return
@@ -259,9 +281,9 @@ class Dispatcher:
             with self._store.database.reading() as connection:
                 self._cap = sweep_cap(connection, self._plan.sweep.name)
             if self._cap.limit:
-                self.status.spent = max(self._heard_of, spent_under(self._store, self._cap))
+                self.status.spent = max(self._reported_cost, spent_under(self._store, self._cap))
 
-    def _say(self, text: str, once_as: str = "") -> None:
-        if (key := once_as or text) not in self._said:
-            self._said.add(key)
-            self._watch.note(text)
+    def _note_once(self, text: str, key: str = "") -> None:
+        if (key := key or text) not in self._noted:
+            self._noted.add(key)
+            self._observer.note(text)

@@ -17,13 +17,13 @@ from typing import IO, Any
 from app.episodes.runner import describe_error
 from app.store import Store
 from app.sweeps.execution import messages as m
-from app.sweeps.execution.worker import work
+from app.sweeps.execution.worker import run_worker
 from app.sweeps.execution.worker_pool import Inbox
 from engine.errors import InputError, RunError
 
 _CLOSE_SECONDS = 10
-# Signals are the command's to handle, from the first moment. The path is the command's own:
-# the working folder may hold a user's app.py. So is the collector's threshold.
+# A worker process's program. It ignores signals from the start, since the parent handles them. It
+# takes the parent's collector threshold and its path, as the working folder may hold an app.py.
 _START = """
 import gc, json, signal, sys
 for name in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -37,20 +37,26 @@ serve()
 
 
 def cores() -> int:
-    """Those that this process may use, which a batch system can narrow."""
+    """Return how many cores this process may use. A batch system can allow fewer than exist."""
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-class OneThread:
+class ThreadBackend:
+    """One worker, in a thread of this process."""
+
     size = 1
 
     def __init__(self, store: Store, inbox: Inbox) -> None:
-        self._orders: SimpleQueue[m.Order | None] = SimpleQueue()
+        self._commands: SimpleQueue[m.Command | None] = SimpleQueue()
 
         def run() -> None:
             try:
-                work(store, iter(self._orders.get, None), lambda news: inbox.put(("here", news)))
+                run_worker(
+                    store,
+                    iter(self._commands.get, None),
+                    lambda message: inbox.put(("here", message)),
+                )
             except BaseException as error:
                 inbox.put(("here", m.FatalError(describe_error(error))))
                 inbox.put(("here", m.WorkerLost("The worker failed.")))
@@ -58,19 +64,19 @@ class OneThread:
         self._thread = threading.Thread(target=run, name="sweep-worker", daemon=True)
         self._thread.start()
 
-    def want(self, workers: int) -> None:
+    def scale_to(self, workers: int) -> None:
         pass
 
-    def send(self, worker: str, order: m.Order) -> None:
-        self._orders.put(order)
+    def send(self, worker: str, command: m.Command) -> None:
+        self._commands.put(command)
 
     def close(self) -> None:
-        self._orders.put(None)
+        self._commands.put(None)
         self._thread.join(_CLOSE_SECONDS)
 
 
-class Processes:
-    """One that dies is replaced. All end with the command, however that ends."""
+class ProcessBackend:
+    """A worker in each of `size` processes. One that dies is replaced. All end with the command."""
 
     def __init__(self, store: Store, size: int, inbox: Inbox) -> None:
         self.size, self._inbox = size, inbox
@@ -80,13 +86,13 @@ class Processes:
         for _ in range(size):
             self._start()
 
-    def want(self, workers: int) -> None:
+    def scale_to(self, workers: int) -> None:
         pass
 
-    def send(self, worker: str, order: m.Order) -> None:
+    def send(self, worker: str, command: m.Command) -> None:
         if (process := self._alive.get(worker)) and process.stdin:
             with suppress(OSError, ValueError):
-                _write(process.stdin, order)
+                _write(process.stdin, command)
 
     def close(self) -> None:
         with self._lock:
@@ -115,9 +121,9 @@ class Processes:
         process, was_ready = self._alive[name], False
         assert process.stdout
         with suppress(OSError), process:
-            for news in _read(process.stdout):
+            for message in _read(process.stdout):
                 was_ready = True
-                self._inbox.put((name, news))
+                self._inbox.put((name, message))
         with self._lock:
             del self._alive[name]
         status = f"status {process.wait()}"
@@ -129,32 +135,35 @@ class Processes:
 
 
 def serve() -> None:
-    """A worker process. The pipes are moved aside, since a user's agent may print or read."""
-    orders, out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    """Run a worker process, whose commands come on stdin and whose messages go to stdout.
+
+    Both pipes are moved to other descriptors, since a user's agent may print or read.
+    """
+    commands, out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
 
-    def until_the_command_is_gone() -> Iterator[m.Order]:
-        yield from _read(orders)
+    def until_parent_exits() -> Iterator[m.Command]:
+        yield from _read(commands)
         # At once, so that the next command finds the episodes free.
         os._exit(0)
 
-    def tell(news: m.News) -> None:
+    def send(message: m.Message) -> None:
         with suppress(OSError):
-            _write(out, news)
+            _write(out, message)
 
     try:
         store = Store.open()
     except (InputError, RunError) as error:
-        tell(m.FatalError(str(error)))
+        send(m.FatalError(str(error)))
     else:
-        work(store, until_the_command_is_gone(), tell)
+        run_worker(store, until_parent_exits(), send)
 
 
-def _write(pipe: IO[bytes], message: m.Order | m.News) -> None:
-    pipe.write(pickle.dumps(message))
+def _write(pipe: IO[bytes], item: m.Command | m.Message) -> None:
+    pipe.write(pickle.dumps(item))
     pipe.flush()
 
 

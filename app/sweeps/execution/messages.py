@@ -1,4 +1,4 @@
-"""What the dispatcher and its workers say to each other. Results travel through the database."""
+"""The dispatcher's commands and the workers' messages. Results go through the database."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,14 +14,16 @@ Fault = Literal["barred", "prompt_cut", "outage", "cap", "unmeasured"]
 
 
 @dataclass(frozen=True)
-class Learn:
-    """A task is large, so each worker is sent it once."""
+class LoadTask:
+    """Sends a task to a worker. A task is large, so each worker gets it only once."""
 
     task: TaskFile
 
 
 @dataclass(frozen=True)
 class Prove:
+    """Asks whether the scripted team wins a task with a seed."""
+
     job: int
     task: str
     seed: int
@@ -30,7 +32,7 @@ class Prove:
 
 @dataclass(frozen=True)
 class Play:
-    """Begins the cell's episode, or takes it up where it stopped."""
+    """Starts a cell's episode, or resumes it."""
 
     job: int
     task: str
@@ -47,19 +49,23 @@ class Play:
 
 @dataclass(frozen=True)
 class Stop:
+    """Stops every episode that the worker plays."""
+
     reason: str
 
 
-Order = Learn | Prove | Play | Stop
+Command = LoadTask | Prove | Play | Stop
 
 
 @dataclass(frozen=True)
 class Ready:
-    pass
+    """The worker can take jobs."""
 
 
 @dataclass(frozen=True)
 class Began:
+    """A job's episode is stored and running."""
+
     job: int
     episode: str
 
@@ -77,12 +83,14 @@ class Called:
 
 @dataclass(frozen=True)
 class Finished:
+    """A job has ended, for whatever reason."""
+
     job: int
     # An episode's status, or one of: "busy" (another runner holds it), "refused" (it could not
     # be begun), "proven" and "unproven".
     status: str
     reason: str = ""
-    # Why a model could not be had, if that ended it.
+    # Why no more model calls could be made, if that ended it.
     fault: Fault | None = None
 
 
@@ -95,25 +103,25 @@ class FatalError:
 
 @dataclass(frozen=True)
 class WorkerLost:
-    """Said for a worker that is gone."""
+    """A worker is gone. Its backend sends this in its name."""
 
     reason: str
 
 
-News = Ready | Began | Called | Finished | FatalError | WorkerLost
+Message = Ready | Began | Called | Finished | FatalError | WorkerLost
 
 
 class WorkerBackend(Protocol):
-    """Some workers, by name. It puts their news, from any thread, into the dispatcher's inbox."""
+    """A set of named workers. It puts their messages into an inbox, from any thread."""
 
     @property
     def size(self) -> int:
         """How many workers to share the work among, whether or not they are ready yet."""
 
-    def want(self, workers: int) -> None:
-        """Says how many the work that is left could keep busy. A crew that can grow tries to."""
+    def scale_to(self, workers: int) -> None:
+        """Say how many workers the remaining work could use. A backend may then add some."""
 
-    def send(self, worker: str, order: Order) -> None:
-        """Does nothing if the worker is gone."""
+    def send(self, worker: str, command: Command) -> None:
+        """Send a command to a worker. It does nothing if the worker is gone."""
 
     def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""Plays what it is sent, many episodes at once on one event loop, wherever it runs."""
+"""A worker: plays many episodes at once on one event loop, on any backend."""
 
 import asyncio
 import threading
@@ -19,58 +19,63 @@ from tasks.certificate import is_proven
 from tasks.loading import TaskFile
 
 
-def work(store: Store, orders: Iterable[m.Order], tell: Callable[[m.News], None]) -> None:
-    """Returns once the orders have ended and each episode under way is stopped and stored."""
-    asyncio.run(_Worker(store, tell).run(orders))
+def run_worker(
+    store: Store, commands: Iterable[m.Command], send: Callable[[m.Message], None]
+) -> None:
+    """Carry out commands, and report through `send`.
+
+    It returns once the commands have ended and every running episode is stopped and stored.
+    """
+    asyncio.run(_Worker(store, send).run(commands))
 
 
 class _Worker:
-    def __init__(self, store: Store, tell: Callable[[m.News], None]) -> None:
-        self._store, self._tell = store, tell
+    def __init__(self, store: Store, send: Callable[[m.Message], None]) -> None:
+        self._store, self._send = store, send
         self._tasks: dict[str, TaskFile] = {}
         self._jobs: set[asyncio.Task[None]] = set()
         self._runners: set[Runner] = set()
         self._stop_reason: str | None = None
 
-    async def run(self, orders: Iterable[m.Order]) -> None:
+    async def run(self, commands: Iterable[m.Command]) -> None:
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
 
         def listen() -> None:
-            for order in orders:
-                loop.call_soon_threadsafe(self._obey, order)
+            for command in commands:
+                loop.call_soon_threadsafe(self._handle, command)
             loop.call_soon_threadsafe(ended.set)
 
         threading.Thread(target=listen, name="sweep-orders", daemon=True).start()
-        self._tell(m.Ready())
+        self._send(m.Ready())
         await ended.wait()
-        self._obey(m.Stop("The sweep's command is gone."))
+        self._handle(m.Stop("The sweep's command is gone."))
         await asyncio.gather(*self._jobs)
 
-    def _obey(self, order: m.Order) -> None:
-        match order:
-            case m.Learn():
-                self._tasks[order.task.id] = order.task
+    def _handle(self, command: m.Command) -> None:
+        match command:
+            case m.LoadTask():
+                self._tasks[command.task.id] = command.task
             case m.Prove() | m.Play():
-                self._jobs.add(job := asyncio.create_task(self._do(order)))
+                self._jobs.add(job := asyncio.create_task(self._run_job(command)))
                 job.add_done_callback(self._jobs.discard)
             case m.Stop():
-                self._stop_reason = self._stop_reason or order.reason
+                self._stop_reason = self._stop_reason or command.reason
                 for runner in self._runners:
                     runner.stop(self._stop_reason)
 
-    async def _do(self, job: m.Prove | m.Play) -> None:
+    async def _run_job(self, job: m.Prove | m.Play) -> None:
         try:
-            self._tell(await (self._prove(job) if isinstance(job, m.Prove) else self._play(job)))
+            self._send(await (self._prove(job) if isinstance(job, m.Prove) else self._play(job)))
         except SweepCapReached as error:
-            self._tell(m.Finished(job.job, "stopped", str(error), "cap"))
+            self._send(m.Finished(job.job, "stopped", str(error), "cap"))
         except (Conflict, LeaseLost):
-            self._tell(m.Finished(job.job, "busy"))
+            self._send(m.Finished(job.job, "busy"))
         except StoreError as error:
-            self._tell(m.FatalError(str(error)))
-            self._tell(m.Finished(job.job, "stopped"))
+            self._send(m.FatalError(str(error)))
+            self._send(m.Finished(job.job, "stopped"))
         except BaseException as error:
-            # Whatever it is: the dispatcher would wait for ever for a job that ends with no word.
-            self._tell(m.Finished(job.job, "refused", describe_error(error)))
+            # Whatever it is: the dispatcher would wait for ever for a job that sends nothing.
+            self._send(m.Finished(job.job, "refused", describe_error(error)))
 
     async def _prove(self, job: m.Prove) -> m.Finished:
         won = await asyncio.to_thread(is_proven, self._tasks[job.task], job.seed, job.order)
@@ -93,10 +98,10 @@ class _Worker:
             return m.Finished(job.job, info.status)
         else:
             runner = await resume_episode(self._store, id_, team=team)
-        self._tell(m.Began(job.job, runner.id))
+        self._send(m.Began(job.job, runner.id))
         if self._stop_reason:
             runner.stop(self._stop_reason)
-        runner.watch(partial(self._tell_of_call, job.job, runner))
+        runner.watch(partial(self._report_call, job.job, runner))
         self._runners.add(runner)
         try:
             info = await runner.run(job.limits)
@@ -106,13 +111,14 @@ class _Worker:
             await asyncio.to_thread(self._digest, info.id)
         return m.Finished(job.job, info.status, info.reason, _fault(runner.meter))
 
-    def _tell_of_call(self, job: int, runner: Runner, event: Event) -> None:
+    def _report_call(self, job: int, runner: Runner, event: Event) -> None:
         if isinstance(event, ModelCall):
             is_answered, slowed = event.finish_reason != NO_REPLY, frozenset(runner.meter.slowed)
-            self._tell(m.Called(job, is_answered, event.usage.cost, slowed))
+            self._send(m.Called(job, is_answered, event.usage.cost, slowed))
 
     def _digest(self, episode: str) -> None:
-        """Spares the report reading every log on one core. Its import would delay the start."""
+        """Digest the log now, so that the report need not read every log on one core."""
+        # Imported late, since it would delay every worker's start.
         from app.analysis.digests import keep_digest
 
         keep_digest(self._store, episode)

@@ -1,4 +1,4 @@
-"""Keeps workers busy with jobs, whatever the jobs are, and takes back those of a lost worker."""
+"""Tracks which worker has which job, and takes back the jobs of a lost worker."""
 
 import math
 from collections import Counter
@@ -8,16 +8,18 @@ from queue import Empty, SimpleQueue
 from app.sweeps.execution import messages as m
 from tasks.loading import TaskFile
 
-Inbox = SimpleQueue[tuple[str, m.News]]
+Inbox = SimpleQueue[tuple[str, m.Message]]
 BackendFactory = Callable[[Inbox], m.WorkerBackend]
 
 TICK_SECONDS = 0.05
 
 
 class WorkerPool:
-    def __init__(self, hire: BackendFactory, tasks: dict[str, TaskFile]) -> None:
+    """The workers of one backend, and their jobs. It is used from one thread."""
+
+    def __init__(self, make_backend: BackendFactory, tasks: dict[str, TaskFile]) -> None:
         self._inbox: Inbox = SimpleQueue()
-        self.crew, self._tasks = hire(self._inbox), tasks
+        self.backend, self._tasks = make_backend(self._inbox), tasks
         # The tasks that each ready worker has been sent.
         self._known: dict[str, set[str]] = {}
         self._load: Counter[str] = Counter()
@@ -25,41 +27,47 @@ class WorkerPool:
         self.busy: dict[int, str] = {}
 
     def free_worker(self, at_once: int) -> str | None:
-        """The first worker to be ready gets only its share, so the others are not left idle."""
+        """Return a worker with room for one more of `at_once` jobs, if there is one.
+
+        The first worker to be ready gets only its share, so that the others are not left idle.
+        """
         worker = min(self._known, key=self._load.__getitem__, default=None)
-        share = math.ceil(at_once / max(self.crew.size, 1))
+        share = math.ceil(at_once / max(self.backend.size, 1))
         has_room = worker and self._load[worker] < share and len(self.busy) < at_once
         return worker if has_room else None
 
-    def give(self, worker: str, job: m.Prove | m.Play) -> None:
+    def assign(self, worker: str, job: m.Prove | m.Play) -> None:
         if job.task not in self._known[worker]:
             self._known[worker].add(job.task)
-            self.crew.send(worker, m.Learn(self._tasks[job.task]))
-        self.crew.send(worker, job)
+            self.backend.send(worker, m.LoadTask(self._tasks[job.task]))
+        self.backend.send(worker, job)
         self.busy[job.job] = worker
         self._load[worker] += 1
 
-    def tell_all(self, order: m.Order) -> None:
+    def broadcast(self, command: m.Command) -> None:
         for worker in self._known:
-            self.crew.send(worker, order)
+            self.backend.send(worker, command)
 
-    def news(self) -> Iterator[tuple[str, m.News]]:
-        """All that has come, after waiting one tick at most. A lost worker's jobs end as "lost"."""
+    def messages(self) -> Iterator[tuple[str, m.Message]]:
+        """Yield the messages that have come, with their workers. It waits one tick at most.
+
+        Each job of a lost worker is reported as finished, with the status "lost".
+        """
         try:
             batch = [self._inbox.get(timeout=TICK_SECONDS)]
         except Empty:
             return
         batch += [self._inbox.get() for _ in range(self._inbox.qsize())]
-        for worker, news in batch:
-            if isinstance(news, m.Ready):
+        for worker, message in batch:
+            if isinstance(message, m.Ready):
                 self._known[worker] = set()
-            elif isinstance(news, m.Finished):
-                del self.busy[news.job]
+            elif isinstance(message, m.Finished):
+                del self.busy[message.job]
                 self._load[worker] -= 1
-            yield worker, news
-            if isinstance(news, m.WorkerLost):
+            yield worker, message
+            if isinstance(message, m.WorkerLost):
                 self._known.pop(worker, None)
                 self._load.pop(worker, None)
                 for job in [job for job, holder in self.busy.items() if holder == worker]:
                     del self.busy[job]
-                    yield worker, m.Finished(job, "lost", news.reason)
+                    yield worker, m.Finished(job, "lost", message.reason)

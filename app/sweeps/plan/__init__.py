@@ -1,0 +1,13 @@
+"""Turns a request for a sweep into the episodes to play, in this order:
+
+- `sweep_file`: reads a sweep file or flags into a `SweepDesign`, which `design` defines.
+- `selection`: expands the design's grids, and validates their tasks and teams.
+- `pooling`: decides which stored episodes still count.
+- `planner`: joins these steps, stores the sweep and returns a `SweepPlan`.
+
+They use:
+
+- `identity`: the hash that says whether two episodes are the same, with `code_hashes`.
+- `team_info`: adapts a team to a task or an endpoint.
+- `overrides`: counts the episodes that a role's or seat's own settings apply to.
+"""

@@ -10,9 +10,9 @@ from engine.usercode import find_user_module
 
 
 def code_hashes(file: Path, *, beyond_folder: bool = True) -> dict[Path, str]:
-    """The hash of the file, and of each module of the user's that it imports, directly or not.
+    """Hash the file, and each of the user's modules that it imports, directly or not.
 
-    Without `beyond_folder`, only those that are found in or below the file's folder.
+    With `beyond_folder=False`, only the modules in or below the file's folder are included.
     """
     sources: dict[Path, bytes] = {}
     waiting = [file]
@@ -29,14 +29,14 @@ def code_hashes(file: Path, *, beyond_folder: bool = True) -> dict[Path, str]:
 
 
 def named_hashes(file: Path) -> list[tuple[str, str]]:
-    """Each hash with its file's name, the same wherever the code is kept. The file is first."""
+    """Return each file's name and hash, which stay the same if the code moves. `file` is first."""
     hashes = code_hashes(file)
     first = (file.name, hashes.pop(file, ""))
     return [first, *sorted((path.name, digest) for path, digest in hashes.items())]
 
 
 def _imports(tree: ast.AST, importer: Path) -> Iterator[tuple[Path | None, str]]:
-    """Each dotted name, with the folder that it starts from if it is relative."""
+    """Yield each imported dotted name, with the folder that it starts from if it is relative."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((None, alias.name) for alias in node.names)
@@ -54,7 +54,7 @@ def _files(folder: Path, name: str) -> list[Path]:
 
 
 def _files_elsewhere(name: str, folder: Path) -> list[Path]:
-    """On PYTHONPATH, or in an editable install."""
+    """Find a user's module on PYTHONPATH, or in an editable install."""
     if (spec := find_user_module(name.partition(".")[0], folder)) is None:
         return []
     places = spec.submodule_search_locations or [str(spec.origin)]

@@ -1,4 +1,4 @@
-"""What one command asks of a sweep. What it leaves out is taken from the sweep as it stands."""
+"""What one command asks of a sweep. Anything that it leaves out comes from the stored sweep."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ _SEEDS = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
 
 @dataclass(frozen=True)
 class SweepGrid:
-    """Every combination of these. None stands for what the sweep has, or else the default."""
+    """Every combination of these values. None means the sweep's own, or else the default."""
 
     tasks: Sequence[TaskFile] | None = None
     teams: Sequence[TeamSpec] | None = None
@@ -38,6 +38,8 @@ class SweepGrid:
 
 @dataclass(frozen=True)
 class SweepDesign:
+    """A request for a sweep: its name, its grids of episodes, and the settings for all of them."""
+
     name: str
     grids: Sequence[SweepGrid] = (SweepGrid(),)
     order: TurnOrder | None = None
@@ -62,6 +64,7 @@ class SweepDesign:
 
 
 def check_sweep_name(name: str) -> str:
+    """Return the name if it is valid for a sweep, or raise InputError."""
     if not _NAME.fullmatch(name):
         raise InputError(
             f"A sweep's name is up to 64 letters, digits, `-`, `_` and `.`, not `{name[:80]}`."
@@ -70,7 +73,7 @@ def check_sweep_name(name: str) -> str:
 
 
 def parse_seeds(text: str) -> list[int]:
-    """As in `1,2,3` or `0-9,42`."""
+    """Parse a list of seeds, such as `1,2,3` or `0-9,42`."""
     seeds: list[int] = []
     for part in re.split(r"[,;\s]+", re.sub(r"(?<=\d) +- +(?=\d)", "-", text).strip(",; \t")):
         if not (found := _SEEDS.fullmatch(part)):
@@ -89,6 +92,7 @@ def check_seed_count(count: int) -> None:
 
 
 def parse_limit(text: str) -> tuple[str, int]:
+    """Parse a limit on a provider's calls in flight, such as `openai=16`."""
     found = re.fullmatch(r"\s*([\w.-]+)\s*[=:]\s*([0-9]{1,6})\s*", text)
     if not found or not int(found[2]):
         raise InputError(f"Write a limit as PROVIDER=CALLS, such as openai=16, not `{text[:60]}`.")

@@ -13,6 +13,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from app.episodes.team_agents import agent_kinds, agent_names
 from app.store.sweeps import SweepTask, SweepTeam
 from app.sweeps.plan import team_info
 from app.sweeps.plan.code_hashes import code_hashes, named_hashes
@@ -25,8 +26,9 @@ from tasks.loading import TaskFile
 
 Key = dict[str, str]
 
-# What a user chooses, in words. `address` is where the requests go now. `endpoint` is its name
-# in an identity, which is the same unless the team has moved.
+# The words for each thing that a user chooses.
+# `address` is where the requests go now. `endpoint` is the name of that address in an identity,
+# which is the same unless the team has moved.
 _CHOICES = {
     "settings": "its settings",
     "prompt": "its prompt",
@@ -62,28 +64,29 @@ _INCIDENTAL = ("label", "price", "timeout", "retries", "key_env")
 def identity_of(
     task: SweepTask, team: SweepTeam, condition: str, order: str, seed: int, repeat: int
 ) -> str:
+    """Return the hash that identifies a planned episode. It is stored, so it must not change."""
     parts = (*_IN_IDENTITY, *(_VERSION + name for name in versions_used(team.spec, condition)))
     key = {part: team.key[part] for part in parts if part in team.key}
     return _digest([task.id, task.hash, team.label, key, condition, order, seed, repeat])
 
 
 def task_hash(task: TaskFile) -> str:
-    """The hash of its content, and of any modules that its verifier imports."""
+    """Hash a task's content, and any modules that its verifier imports."""
     imported = named_hashes(Path(task.verifier.rpartition(":")[0]))[1:] if task.verifier else []
     return task.scenario.content_hash + (f"-{_digest(imported)}" if imported else "")
 
 
 def team_key(team: TeamSpec) -> Key:
-    """A digest for each choice that bears on this team, as things are in this process."""
+    """Return a digest for each of the user's choices that affects the team in this process."""
     data = team.model_dump(mode="json")
     settings = team_info.without(team, *_INCIDENTAL, "endpoint", "api_base", "prompt")
-    parts: dict[str, Any] = {"settings": _plain(settings)}
-    if "model" in team_info.agent_kinds(team):
+    parts: dict[str, Any] = {"settings": _normalized(settings)}
+    if "model" in agent_kinds(team):
         parts["prompt"] = [_PROMPT_PREFIX, sorted(_values(data, "prompt"))]
         places = endpoints(team)
         distinct = set(places.values())
         parts["address"] = parts["endpoint"] = places if len(distinct) > 1 else list(distinct)
-    if custom := [name for name in team_info.agent_names(team) if agent_kind(name) == "custom"]:
+    if custom := [name for name in agent_names(team) if agent_kind(name) == "custom"]:
         files = {name: Path(name.rpartition(":")[0]) for name in custom}
         # `code` is all that release 0.1 stored. `modules` also says which seat runs what.
         parts["code"] = sorted(
@@ -95,7 +98,7 @@ def team_key(team: TeamSpec) -> Key:
 
 
 def endpoints(team: TeamSpec) -> dict[str, str | None]:
-    """Where each of a team's models is called, by its place in the team."""
+    """Return the endpoint of each of a team's models, by its role and seat."""
     agents = {
         f"{role}/{seat}": team.default.overridden_by(team.roles.get(role)).overridden_by(
             team.seats.get(seat)
@@ -114,7 +117,10 @@ def endpoints(team: TeamSpec) -> dict[str, str | None]:
 
 
 def key_after_changes(old: SweepTeam, team: TeamSpec, *, moved: bool) -> Key:
-    """A stored team's key, with what its user has changed since. Its versions stay."""
+    """Return a stored team's key, updated with its user's changes. Its versions stay.
+
+    With `moved`, a new endpoint serves the same models and so keeps the team's identity.
+    """
     now = team_key(team)
     kept = {part: value for part, value in old.key.items() if part not in (*_CHOICES, "endpoint")}
     if "endpoint" in old.key and "endpoint" in now:
@@ -126,6 +132,7 @@ def key_after_changes(old: SweepTeam, team: TeamSpec, *, moved: bool) -> Key:
 
 
 def has_new_address(old: SweepTeam, team: TeamSpec) -> bool:
+    """Whether the team's requests now go to another endpoint than the stored one."""
     return "endpoint" in old.key and team_key(team).get("address") != _address_of(old)
 
 
@@ -135,7 +142,11 @@ def _address_of(team: SweepTeam) -> str:
 
 
 def _endpoint_entries(old: SweepTeam, address: str, moved: bool) -> Key:
-    """A team that has moved keeps the name of its first endpoint, also if we are told too late."""
+    """Return the key's entries about endpoints.
+
+    A team that has moved keeps the name of its first endpoint, even if the user says `moved` only
+    in a later command.
+    """
     name = old.key["endpoint"]
     if address == (was := _address_of(old)):
         entries = {"endpoint": old.key.get(_EARLIER_ENDPOINT, name) if moved else name}
@@ -145,16 +156,16 @@ def _endpoint_entries(old: SweepTeam, address: str, moved: bool) -> Key:
 
 
 def choices_changed(old: Key, new: Key) -> list[str]:
-    """In words. A part that the old key did not record is no change."""
+    """List in words the choices that differ. One that the old key did not record is skipped."""
     parts = [part for part in _CHOICES if part in old and old[part] != new.get(part)]
     return list(dict.fromkeys(_CHOICES[part] for part in parts))
 
 
 @lru_cache(maxsize=1024)
 def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
-    """The names of the versions that an episode depends on. `spec` is a stored team's JSON."""
+    """Return the names of the versions that an episode depends on. `spec` is a team's JSON."""
     team = _spec(spec)
-    kinds, names = team_info.agent_kinds(team), team_info.agent_names(team)
+    kinds, names = agent_kinds(team), agent_names(team)
     reads = bool(kinds & {"model", "custom"})
     words = [part.partition("=")[0] for part in condition.split("+")]
     used = {
@@ -173,27 +184,29 @@ def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
 
 
 def declared_versions() -> dict[str, int]:
-    """By name, or by a condition's word. One that is left out is 1."""
+    """Return this installation's versions, by name or condition. One that is left out is 1."""
     return {"rules": RULES_VERSION, **VERSIONS, **CONDITION_VERSIONS}
 
 
 def versions_in(key: Key) -> dict[str, int]:
+    """Return the versions that a key records. One that is left out is 1."""
     return {p.removeprefix(_VERSION): int(n) for p, n in key.items() if p.startswith(_VERSION)}
 
 
 def with_versions(key: Key, versions: dict[str, int]) -> Key:
+    """Return the key with these versions in place of its own."""
     rest = {part: value for part, value in key.items() if not part.startswith(_VERSION)}
     return rest | {_VERSION + name: str(n) for name, n in versions.items() if n != 1}
 
 
 def versions_changed(old: dict[str, int], new: dict[str, int], used: tuple[str, ...]) -> list[str]:
-    """In words."""
+    """List in words the versions among `used` that differ."""
     names = (name for name in used if old.get(name, 1) != new.get(name, 1))
     return [_VERSION_WORDS.get(name, f"the condition `{name}`") for name in names]
 
 
 def differences_here(key: Key, team: TeamSpec, condition: str) -> list[str]:
-    """In words, why this process would not play the episode that a sweep's key stands for.
+    """List in words why this process would not play the episode that a sweep's key stands for.
 
     A worker has its own installation and environment, and a user's code can be edited at any time.
     """
@@ -204,7 +217,7 @@ def differences_here(key: Key, team: TeamSpec, condition: str) -> list[str]:
 
 
 def with_address(words: str, team: TeamSpec) -> str:
-    """Says where a changed endpoint is, since a variable can set it without anyone's notice."""
+    """Add the address to the words for a changed endpoint, since a variable can set it unseen."""
     if words != _CHOICES["address"] or not (places := endpoints(team)):
         return words
     found = sorted({address or "the provider's own" for address in places.values()})
@@ -223,20 +236,20 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
 
 
-def _plain(team: dict[str, Any]) -> dict[str, Any]:
-    """The same wherever its code is kept, and after a later version has added a field."""
+def _normalized(team: dict[str, Any]) -> dict[str, Any]:
+    """Drop folders and empty settings, so that moved code or a new field changes no digest."""
 
-    def placeless(value: Any) -> Any:
+    def without_folders(value: Any) -> Any:
         if not isinstance(value, dict):
             return value
         named = {"model": agent_label(name)} if isinstance(name := value.get("model"), str) else {}
-        return {key: placeless(inner) for key, inner in value.items()} | named
+        return {key: without_folders(inner) for key, inner in value.items()} | named
 
-    return {key: placeless(value) for key, value in team.items() if value}
+    return {key: without_folders(value) for key, value in team.items() if value}
 
 
 def _values(data: Any, setting: str, where: str = "") -> Iterator[tuple[str, str]]:
-    """Each value of a setting, with its place in the team."""
+    """Yield each value of a setting, with its place in the team."""
     for key, value in data.items() if isinstance(data, dict) else ():
         if key == setting and isinstance(value, str):
             yield where.removeprefix("/default"), value

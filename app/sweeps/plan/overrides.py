@@ -1,4 +1,4 @@
-"""How many episodes a team's settings for one role or one seat reach."""
+"""Notes that say how many episodes a team's settings for one role or seat apply to."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ Roles = Mapping[str, str]
 
 
 def report_override_notes(store: Store, sweep: Sweep) -> list[str]:
-    """For a report: a sentence for each team that has such settings, over its scored episodes."""
+    """Return `override_notes` for a report, over the sweep's scored episodes."""
     labels = {team.label for team in sweep.teams if team.overrides}
     scored, roles = [], dict[str, Roles]()
     for cell in sweep.cells:
@@ -33,7 +33,7 @@ def report_override_notes(store: Store, sweep: Sweep) -> list[str]:
 
 
 def override_notes(cells: Iterable[Cell], roles: Mapping[str, Roles], noun: str) -> list[str]:
-    """A sentence for each team that has such settings. `roles` is by task."""
+    """Return a sentence for each team with such settings. `roles` is by task id."""
     teams, by_task = {}, defaultdict[str, Counter[str]](Counter)
     for cell in cells:
         teams[cell.team.label] = cell.team

@@ -1,4 +1,4 @@
-"""Lays a design over the sweep as it stands, and finds which episodes still count."""
+"""Applies a design to the stored sweep, and returns the plan of what to play."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from app.store import Conflict, Store, sweeps
 from app.store.sweeps import Cell, Sweep
 from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.overrides import override_notes
-from app.sweeps.plan.pooling import Basis, pooled_cells
+from app.sweeps.plan.pooling import IdentityBasis, pooled_cells
 from app.sweeps.plan.selection import Selection, needs_reference, point_of, reference_for, select
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
@@ -22,23 +22,27 @@ from tasks.loading import TaskFile
 
 @dataclass(frozen=True)
 class SweepPlan:
+    """What one command will play, with the tasks and teams that it needs."""
+
     # The whole sweep, with what earlier commands asked for.
     sweep: Sweep
     # What this command asks for, in the order of play.
     wanted: list[Cell]
     tasks: dict[str, TaskFile]
     teams: dict[str, TeamSpec]
-    # What the user should hear before anything is spent.
+    # What to tell the user before anything is spent.
     notes: list[str]
+    # In dollars, by all the episodes that the sweep has played.
     spent: float
 
     @property
     def missing(self) -> list[Cell]:
+        """The wanted cells whose episode has neither succeeded nor failed."""
         return [cell for cell in self.wanted if not (cell.episode and cell.episode.is_decided)]
 
     @property
     def open_pairs(self) -> list[tuple[str, int]]:
-        """Each task and seed that is neither proven nor unproven yet."""
+        """Each task and seed for which it is not yet known whether the scripted team wins."""
         # A task that an upgrade has changed can no longer be proven as it was played.
         hashes = {id_: task.scenario.content_hash for id_, task in self.tasks.items()}
         cells = (c for c in self.wanted if c.task.hash.startswith(hashes[c.task.id]))
@@ -48,14 +52,19 @@ class SweepPlan:
 def make_plan(
     store: Store, design: SweepDesign, *, keep: bool, need_keys: bool = True
 ) -> SweepPlan:
-    """Bad input is refused before anything is stored. Without `keep`, nothing is."""
+    """Plan a design against the stored sweep. Bad input is refused before anything is stored.
+
+    Args:
+        keep: Whether to store the resulting sweep. A dry run does not.
+        need_keys: Whether the teams' API keys must be set in this process.
+    """
     with store.database.reading() as connection:
-        chosen = select(design, _own(sweeps.read(connection, design.name)), need_keys)
+        chosen = select(design, _refuse_imported(sweeps.read(connection, design.name)), need_keys)
     # Reading task files takes seconds, so only now is the sweep locked, and read again.
     with store.database.writing() if keep else store.database.reading() as connection:
         if keep:
             sweeps.lock(connection, design.name)
-        old = _own(sweeps.read(connection, design.name))
+        old = _refuse_imported(sweeps.read(connection, design.name))
         sweep, notes = _merge(connection, design, chosen, old)
         if keep and sweep != old:
             sweeps.write(connection, sweep)
@@ -67,15 +76,15 @@ def make_plan(
 
 
 def drop_from_sweep(store: Store, name: str, names: Sequence[str]) -> int:
-    """Takes teams, tasks or conditions out of a sweep. Gives the number of cells that went."""
+    """Remove the named teams, tasks or conditions from a sweep. Return how many cells went."""
     with store.database.writing() as connection:
         sweeps.lock(connection, name)
         sweep = sweeps.find(connection, name)
-        _own(sweep)
+        _refuse_imported(sweep)
         there = {word for cell in sweep.cells for word in point_of(cell)[:3]}
         gone = {word if word in there else _condition_among(word, there) for word in names}
         cells = [cell for cell in sweep.cells if gone.isdisjoint(point_of(cell)[:3])]
-        # The reference goes with what it was the reference for.
+        # Keep a cell of the scripted reference team only if a remaining cell needs it.
         named = [point_of(cell) for cell in cells if not cell.team.reference]
         needed = set(map(reference_for, named)) if needs_reference(named) else set()
         cells = [cell for cell in cells if not cell.team.reference or point_of(cell) in needed]
@@ -86,9 +95,10 @@ def drop_from_sweep(store: Store, name: str, names: Sequence[str]) -> int:
 
 
 def interleaved(cells: Iterable[Cell]) -> list[Cell]:
-    """Every team and condition gets a world before any gets the next, so a cap cuts all alike.
+    """Order cells so that a cap cuts every team and condition alike.
 
-    Tasks go in a fixed shuffle: what a cap leaves is then a sample, not the first categories.
+    Each of them plays a task and seed before any plays the next. Tasks go in a fixed shuffle, so
+    that a cap leaves a sample of them and not the first categories.
     """
     cells = list(cells)
     seeds = {seed: place for place, seed in enumerate(dict.fromkeys(c.seed for c in cells))}
@@ -96,7 +106,7 @@ def interleaved(cells: Iterable[Cell]) -> list[Cell]:
     return sorted(cells, key=lambda cell: (cell.repeat, seeds[cell.seed], drawn[cell.task.id]))
 
 
-def _own(sweep: Sweep | None) -> Sweep | None:
+def _refuse_imported(sweep: Sweep | None) -> Sweep | None:
     if sweep and sweep.origin == "import":
         raise Conflict(
             f"The sweep `{sweep.name}` was imported, so it cannot be changed: a file never "
@@ -118,9 +128,12 @@ def _condition_among(word: str, there: set[str]) -> str:
 def _merge(
     connection: Connection, design: SweepDesign, chosen: Selection, old: Sweep | None
 ) -> tuple[Sweep, list[str]]:
+    """Return the sweep with the design applied, and notes on what that changes."""
     name = design.name
     old = old or Sweep(name, "run", "sequential", None, datetime.now(UTC), [])
-    stored = Basis(old.order, sweeps.tasks_of(connection, name), sweeps.teams_of(connection, name))
+    stored = IdentityBasis(
+        old.order, sweeps.tasks_of(connection, name), sweeps.teams_of(connection, name)
+    )
     played = sweeps.played(connection, name)
     cells, notes = pooled_cells(design, chosen, old, stored, played)
     current = {cell.identity for cell in cells}

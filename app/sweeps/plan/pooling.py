@@ -1,8 +1,8 @@
 """Decides which stored episodes can be pooled with those that a command asks for.
 
-A user's change to a team or a task takes effect at once. A change of ours, to a declared version
-or a shipped task, takes effect only when an episode that depends on it is to be played. Until
-then a sweep stays as it was played, and keeps its report.
+A user's change to a team or a task takes effect at once. An upgrade, which changes a declared
+version or a shipped task, takes effect only when an episode that depends on it is to be played.
+Until then a sweep stays as it was played, and keeps its report.
 """
 
 from collections import Counter
@@ -23,8 +23,8 @@ _MOST_CAUSES = 8
 
 
 @dataclass(frozen=True)
-class Basis:
-    """All that decides the identities of a sweep's cells."""
+class IdentityBasis:
+    """Everything that decides the identities of a sweep's cells."""
 
     order: TurnOrder
     tasks: dict[str, SweepTask]
@@ -54,34 +54,34 @@ def pooled_cells(
     design: SweepDesign,
     chosen: Selection,
     old: Sweep,
-    stored: Basis,
+    stored: IdentityBasis,
     played: dict[str, EpisodeInfo],
 ) -> tuple[list[Cell], list[str]]:
-    """The whole sweep's cells after this command, and notes on what it outdates.
+    """Return the whole sweep's cells after this command, and notes on what it outdates.
 
-    `stored` also has the tasks and teams that were dropped. Raises Conflict if work would be set
-    aside and `design.redo` does not ask for that.
+    `stored` also has the tasks and teams that were dropped. Raises Conflict if finished work would
+    be set aside and `design.redo` does not ask for that.
     """
     points = list(dict.fromkeys([*map(point_of, old.cells), *chosen.points]))
-    today = {id_: _described(file) for id_, file in chosen.tasks.items()}
-    asked = _as_asked(design, chosen, old, stored, today)
-    before = Basis(stored.order, asked.tasks | stored.tasks, asked.teams | stored.teams)
-    laid_out: list[tuple[Basis, list[Cell]]] = []
+    current = {id_: _described(file) for id_, file in chosen.tasks.items()}
+    asked = _as_asked(design, chosen, old, stored, current)
+    before = IdentityBasis(stored.order, asked.tasks | stored.tasks, asked.teams | stored.teams)
+    laid_out: list[tuple[IdentityBasis, list[Cell]]] = []
 
-    def cells_of(basis: Basis) -> list[Cell]:
-        """Most commands change nothing, and a large sweep's identities take seconds."""
+    def cells_of(basis: IdentityBasis) -> list[Cell]:
+        """Cached: most commands change nothing, and a large sweep's identities take seconds."""
         if (cells := next((cells for seen, cells in laid_out if seen == basis), None)) is None:
             laid_out.append((basis, cells := basis.cells(points, played)))
         return cells
 
-    def outdated_by(basis: Basis) -> list[_Outdated]:
+    def outdated_by(basis: IdentityBasis) -> list[_Outdated]:
         pairs = zip(cells_of(before), cells_of(basis), strict=True)
         return list(_outdated(pairs, before.order != basis.order, asked))
 
     wanted = [cell for cell in cells_of(asked) if point_of(cell) in chosen.points]
     missing = [cell for cell in wanted if not (cell.episode and cell.episode.is_decided)]
-    latest = _upgraded(asked, wanted, chosen, today)
-    new = latest if design.redo else _upgraded(asked, missing, chosen, today)
+    latest = _upgraded(asked, wanted, chosen, current)
+    new = latest if design.redo else _upgraded(asked, missing, chosen, current)
     lost = outdated_by(new)
     if not design.redo and any(one.is_protected for one in lost):
         raise Conflict(_refusal(old.name, outdated_by(latest)))
@@ -96,11 +96,15 @@ def pooled_cells(
 
 
 def _as_asked(
-    design: SweepDesign, chosen: Selection, old: Sweep, stored: Basis, today: dict[str, SweepTask]
-) -> Basis:
-    """With the user's changes, and none of ours."""
+    design: SweepDesign,
+    chosen: Selection,
+    old: Sweep,
+    stored: IdentityBasis,
+    current: dict[str, SweepTask],
+) -> IdentityBasis:
+    """Return the basis with the user's changes, but without any upgrade."""
     tasks = {task.id: task for task in old.tasks}
-    for id_, task in today.items():
+    for id_, task in current.items():
         was = stored.tasks.get(id_, task)
         is_shipped = was.source == task.source == id_
         # Release 0.1 did not record what a verifier imports.
@@ -122,13 +126,13 @@ def _as_asked(
         reference = label == REFERENCE_TEAM and was_added and not chosen.names_reference
         key = identity.with_versions(key, versions)
         teams[label] = SweepTeam(label, reference, key, spec.model_dump_json())
-    return Basis(design.order or old.order, tasks, teams)
+    return IdentityBasis(design.order or old.order, tasks, teams)
 
 
 def _upgraded(
-    basis: Basis, cells: list[Cell], chosen: Selection, today: dict[str, SweepTask]
-) -> Basis:
-    """With those changes of ours that playing these cells would bring in."""
+    basis: IdentityBasis, cells: list[Cell], chosen: Selection, current: dict[str, SweepTask]
+) -> IdentityBasis:
+    """Return the basis with the upgrades that playing these cells would bring in."""
     kinds = {(cell.team.label, cell.condition) for cell in cells}
     used = {n for label, how in kinds for n in identity.versions_used(basis.teams[label].spec, how)}
     declared, playing = identity.declared_versions(), {label for label, _ in kinds}
@@ -138,8 +142,8 @@ def _upgraded(
         # What release 0.1 did not record is recorded from now on.
         key = identity.team_key(chosen.teams[label]) | team.key if label in playing else team.key
         teams[label] = replace(team, key=identity.with_versions(key, versions))
-    tasks = basis.tasks | {cell.task.id: today[cell.task.id] for cell in cells}
-    return Basis(basis.order, tasks, teams)
+    tasks = basis.tasks | {cell.task.id: current[cell.task.id] for cell in cells}
+    return IdentityBasis(basis.order, tasks, teams)
 
 
 def _described(file: TaskFile) -> SweepTask:
@@ -159,9 +163,9 @@ def _described(file: TaskFile) -> SweepTask:
 
 
 def _outdated(
-    pairs: Iterable[tuple[Cell, Cell]], has_new_order: bool, asked: Basis
+    pairs: Iterable[tuple[Cell, Cell]], has_new_order: bool, asked: IdentityBasis
 ) -> Iterator[_Outdated]:
-    """One for each episode that holds work and that its cell would lose."""
+    """Yield an entry for each episode that holds work and that its cell would lose."""
     known: dict[tuple[str, ...], tuple[_Cause, bool]] = {}
     for was, cell in pairs:
         if was.episode and was.identity != cell.identity and _holds_work(was.episode):
@@ -174,13 +178,16 @@ def _outdated(
 
 
 def _holds_work(episode: EpisodeInfo) -> bool:
-    """One that met an error before any reply does not, so a wrong setting can simply be fixed."""
+    """Whether setting the episode aside would lose a result or money.
+
+    One that met an error before any reply holds none, so a wrong setting can simply be corrected.
+    """
     is_unmetered = episode.input_tokens is None and episode.actions > 0
     was_paid_for = bool(episode.input_tokens or episode.cost) or is_unmetered
     return episode.is_decided or episode.status == "running" or was_paid_for
 
 
-def _cause(was: Cell, cell: Cell, has_new_order: bool, asked: Basis) -> _Cause:
+def _cause(was: Cell, cell: Cell, has_new_order: bool, asked: IdentityBasis) -> _Cause:
     old, new = was.team.key, cell.team.key
     # The name in the identity decides, since a team that has moved has only a new address.
     names = [key | {"address": key.get("endpoint", "")} for key in (old, new)]

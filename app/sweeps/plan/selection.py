@@ -1,4 +1,4 @@
-"""Turns a design's grids into the episodes that it asks for, and checks that they can be played."""
+"""Expands a design's grids into episodes, and checks that they can be played."""
 
 import math
 import shlex
@@ -9,6 +9,7 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from app.episodes.team_agents import agent_kinds, agent_names
 from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask
 from app.sweeps.plan import team_info
 from app.sweeps.plan.design import MAX_CELLS, SweepDesign, SweepGrid
@@ -21,67 +22,12 @@ from engine.teams.parsing import parse_team
 from engine.teams.spec import TeamSpec
 from tasks.loading import TaskFile, find_task, list_tasks
 
-
-def distinct_tasks(tasks: Iterable[TaskFile]) -> dict[str, TaskFile]:
-    found: dict[str, TaskFile] = {}
-    for task in tasks:
-        first = found.setdefault(task.id, task)
-        if first is not task and task_hash(first) != task_hash(task):
-            raise InputError(
-                f"Two tasks are called `{task.id}`: {first.path} and {task.path}. Rename one."
-            )
-    return found
-
-
-def distinct_teams(teams: Iterable[TeamSpec]) -> dict[str, TeamSpec]:
-    found: dict[str, TeamSpec] = {}
-    for team in teams:
-        if found.setdefault(team.label, team) != team:
-            raise InputError(
-                f"Two different teams are called `{team.label}`, so their results would be mixed. "
-                "Give one a `label` of its own in a team file."
-            )
-    return found
-
-
-def check_team(team: TeamSpec, tasks: list[TaskFile], need_keys: bool) -> None:
-    if "remote" in team_info.agent_kinds(team):
-        raise InputError(
-            f"The team `{team.label}` has remote seats, which nobody would be there to play. In a "
-            "sweep, use a model or file.py:Class."
-        )
-    if not need_keys:
-        team = TeamSpec.model_validate(team_info.without(team, "key_env"))
-    casts = [task.scenario.roles for task in tasks]
-    _check_names(team.label, "role", team.roles, {r for roles in casts for r in roles.values()})
-    _check_names(team.label, "seat", team.seats, {seat for roles in casts for seat in roles})
-    # A check runs a user's file, so a team that is alike in every seat is checked once.
-    for roles in casts if team.roles or team.seats else casts[:1]:
-        team_info.fitted(team, roles).check(roles)
-
-
-def _check_names(label: str, what: str, named: Iterable[str], there: set[str]) -> None:
-    if stray := [name for name in named if name not in there]:
-        raise InputError(
-            f"The team `{label}` names the {what} `{stray[0]}`, which none of its tasks has."
-            + did_you_mean(stray[0], there)
-        )
-
-
-def check_limits(design: SweepDesign, teams: Iterable[TeamSpec]) -> None:
-    names = [n for team in teams for n in team_info.agent_names(team) if agent_kind(n) == "model"]
-    providers = {name.partition("/")[0] for name in names}
-    # Only litellm knows whose a bare name is.
-    if names and all("/" in name for name in names):
-        for provider in design.limits.keys() - providers:
-            hint = did_you_mean(provider, providers) or f" They use {', '.join(sorted(providers))}."
-            raise InputError(f"There is a limit for `{provider}`, which no team uses.{hint}")
-
-
 DEFAULT_SUITE = "main"
 
 
 class GridPoint(NamedTuple):
+    """One planned episode, by the id of its task and the label of its team."""
+
     task: str
     team: str
     condition: str
@@ -95,6 +41,8 @@ Points = dict[GridPoint, None]
 
 @dataclass(frozen=True)
 class Selection:
+    """The episodes that a design asks for, with their tasks and teams."""
+
     points: Points
     tasks: dict[str, TaskFile]
     teams: dict[str, TeamSpec]
@@ -104,12 +52,13 @@ class Selection:
 
 
 def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection:
+    """Expand and validate a design. What it leaves out comes from `old`, the stored sweep."""
     grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
     points = _expand(grids, had)
 
-    tasks = distinct_tasks(task for grid in grids for task in grid.tasks or ())
-    teams = distinct_teams(team for grid in grids for team in grid.teams or ())
+    tasks = _distinct_tasks(task for grid in grids for task in grid.tasks or ())
+    teams = _distinct_teams(team for grid in grids for team in grid.teams or ())
     for team in old.teams if old else ():
         stored = TeamSpec.model_validate_json(team.spec or "")
         teams.setdefault(team.label, team_info.at_endpoint(stored, design.api_base))
@@ -119,27 +68,27 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     known = {task.id: task for task in old.tasks} if old else {}
     there = {point_of(cell) for cell in old.cells} if old else set()
     names_reference = any(point.team == REFERENCE_TEAM for point in points)
-    tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in points} - tasks.keys()}
+    tasks |= {id_: _reload_task(known[id_]) for id_ in {p.task for p in points} - tasks.keys()}
     for label, ids in _tasks_by_team(points).items():
-        check_team(teams[label], [tasks[id_] for id_ in ids], need_keys)
+        _check_team(teams[label], [tasks[id_] for id_ in ids], need_keys)
     points, notes = _playable(points, there, tasks, teams)
     if not points:
         raise InputError("\n".join(["There is nothing to play.", *notes]))
 
     # Whichever team has this label, a report gives its success as the scripted team's.
     scripted = parse_team(REFERENCE_TEAM)
-    distinct_teams([teams.setdefault(REFERENCE_TEAM, scripted), scripted])
+    _distinct_teams([teams.setdefault(REFERENCE_TEAM, scripted), scripted])
     if needs_reference([*had, *points]):
         # An earlier command's cells get theirs too, if this one brings the first condition.
         earlier = (point for point in map(reference_for, had) if point not in there)
         added = dict.fromkeys([*earlier, *map(reference_for, points)])
-        tasks |= {id_: _found_again(known[id_]) for id_ in {p.task for p in added} - tasks.keys()}
+        tasks |= {id_: _reload_task(known[id_]) for id_ in {p.task for p in added} - tasks.keys()}
         added, more_notes = _playable(added, there | points.keys(), tasks, teams)
         points, notes = points | added, notes + more_notes
     _check_size(len(there | points.keys()))
 
     teams = {label: teams[label] for label in dict.fromkeys(point.team for point in points)}
-    check_limits(design, teams.values())
+    _check_limits(design, teams.values())
     return Selection(points, tasks, teams, names_reference, notes)
 
 
@@ -148,7 +97,10 @@ def point_of(cell: Cell) -> GridPoint:
 
 
 def needs_reference(points: Iterable[GridPoint]) -> bool:
-    """Some conditions make a task impossible, which the scripted team's rate then shows."""
+    """Whether the sweep must add the scripted team as a reference.
+
+    Some conditions make a task impossible, which the scripted team's success rate then shows.
+    """
     return any(point.condition != "full" for point in points)
 
 
@@ -166,20 +118,20 @@ def _tasks_by_team(points: Points) -> dict[str, list[str]]:
 def _playable(
     points: Points, checked: set[GridPoint], tasks: dict[str, TaskFile], teams: dict[str, TeamSpec]
 ) -> tuple[Points, list[str]]:
-    """With a note for each team and condition that some task does not allow."""
-    doubtful = (point for point in points if point.condition != "full" and point not in checked)
+    """Remove the points whose task does not allow the team or condition, with a note on why."""
+    unchecked = (point for point in points if point.condition != "full" and point not in checked)
     notes = []
-    barred: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-    for id_, label, condition in dict.fromkeys(point[:3] for point in doubtful):
+    refused: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for id_, label, condition in dict.fromkeys(point[:3] for point in unchecked):
         scenario = tasks[id_].scenario
         team = team_info.fitted(teams[label], scenario.roles)
         if reason := why_unplayable(scenario, team, condition):
-            barred[label, condition][id_] = reason
-    for (label, condition), reasons in barred.items():
+            refused[label, condition][id_] = reason
+    for (label, condition), reasons in refused.items():
         id_, reason = next(iter(reasons.items()))
         others = f" and {len(reasons) - 1:,} more task(s)" if len(reasons) > 1 else ""
         notes.append(f"Left out: `{label}` under `{condition}` on `{id_}`{others}. {reason}")
-    kept = (p for p in points if p.task not in barred.get((p.team, p.condition), ()))
+    kept = (p for p in points if p.task not in refused.get((p.team, p.condition), ()))
     return dict.fromkeys(kept), notes
 
 
@@ -193,7 +145,7 @@ def _with_defaults(grid: SweepGrid) -> SweepGrid:
 
 
 def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> Points:
-    """What a grid leaves out comes in the combinations that the sweep has, and in no others."""
+    """Return the grids' points. An axis that is left out takes only the combinations in `had`."""
 
     @cache
     def rests(given: tuple[bool, ...]) -> list[tuple[Any, ...]]:
@@ -215,7 +167,7 @@ def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> Points:
 
 
 def _axes(grid: SweepGrid) -> list[Sequence[Any]]:
-    """In the order of a point's fields. One that the grid leaves out is empty."""
+    """Return a grid's axes in the order of a point's fields. One that is left out is empty."""
     given: list[Iterable[Any]] = [
         (task.id for task in grid.tasks or ()),
         (team.label for team in grid.teams or ()),
@@ -230,7 +182,7 @@ def _check_size(cells: int) -> None:
         raise InputError(f"That is {cells:,} episodes, and a sweep has at most {MAX_CELLS:,}.")
 
 
-def _found_again(task: SweepTask) -> TaskFile:
+def _reload_task(task: SweepTask) -> TaskFile:
     try:
         return find_task(task.source or task.id)
     except InputError as error:
@@ -238,3 +190,61 @@ def _found_again(task: SweepTask) -> TaskFile:
             f"{error}\nThe sweep has the task `{task.id}` from there. Give its new place with "
             f"--task, or take it out with --drop {shlex.quote(task.id)}."
         ) from None
+
+
+def _distinct_tasks(tasks: Iterable[TaskFile]) -> dict[str, TaskFile]:
+    found: dict[str, TaskFile] = {}
+    for task in tasks:
+        first = found.setdefault(task.id, task)
+        if first is not task and task_hash(first) != task_hash(task):
+            raise InputError(
+                f"Two tasks are called `{task.id}`: {first.path} and {task.path}. Rename one."
+            )
+    return found
+
+
+def _distinct_teams(teams: Iterable[TeamSpec]) -> dict[str, TeamSpec]:
+    found: dict[str, TeamSpec] = {}
+    for team in teams:
+        if found.setdefault(team.label, team) != team:
+            raise InputError(
+                f"Two different teams are called `{team.label}`, so their results would be mixed. "
+                "Give one a `label` of its own in a team file."
+            )
+    return found
+
+
+def _check_team(team: TeamSpec, tasks: list[TaskFile], need_keys: bool) -> None:
+    if "remote" in agent_kinds(team):
+        raise InputError(
+            f"The team `{team.label}` has remote seats, which nobody would be there to play. In a "
+            "sweep, use a model or file.py:Class."
+        )
+    if not need_keys:
+        team = TeamSpec.model_validate(team_info.without(team, "key_env"))
+    task_roles = [task.scenario.roles for task in tasks]
+    _check_names(
+        team.label, "role", team.roles, {r for roles in task_roles for r in roles.values()}
+    )
+    _check_names(team.label, "seat", team.seats, {seat for roles in task_roles for seat in roles})
+    # A check runs a user's file, so a team that is alike in every seat is checked once.
+    for roles in task_roles if team.roles or team.seats else task_roles[:1]:
+        team_info.fitted(team, roles).check(roles)
+
+
+def _check_names(label: str, what: str, named: Iterable[str], there: set[str]) -> None:
+    if unknown := [name for name in named if name not in there]:
+        raise InputError(
+            f"The team `{label}` names the {what} `{unknown[0]}`, which none of its tasks has."
+            + did_you_mean(unknown[0], there)
+        )
+
+
+def _check_limits(design: SweepDesign, teams: Iterable[TeamSpec]) -> None:
+    names = [n for team in teams for n in agent_names(team) if agent_kind(n) == "model"]
+    providers = {name.partition("/")[0] for name in names}
+    # Only litellm knows whose a bare name is.
+    if names and all("/" in name for name in names):
+        for provider in design.limits.keys() - providers:
+            hint = did_you_mean(provider, providers) or f" They use {', '.join(sorted(providers))}."
+            raise InputError(f"There is a limit for `{provider}`, which no team uses.{hint}")

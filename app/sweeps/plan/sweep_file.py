@@ -1,4 +1,4 @@
-"""A sweep as people write it, in a file or as flags, and the design that this stands for."""
+"""Reads a sweep file, or the same settings from flags, into a `SweepDesign`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ ENDINGS = (".yaml", ".yml", ".json")
 
 
 def _listed(value: Any) -> Any:
-    """One value needs no brackets."""
+    """Wrap a single value in a list, so that it needs no brackets."""
     return value if value is None or isinstance(value, list) else [value]
 
 
@@ -46,20 +46,42 @@ _Words = Annotated[Annotated[list[_Word], Field(min_length=1)] | None, BeforeVal
 
 
 class GridSettings(Data):
+    """A grid of episodes: every combination of its tasks, teams, conditions and seeds.
+
+    A key takes one value or a list. Paths are relative to the sweep file.
+    """
+
+    # Shipped suites, or folders of tasks. By default `main`, unless `tasks` is given.
     suites: _Words = None
+    # Ids or paths of tasks, besides those of `suites`.
     tasks: _Words = None
+    # Teams, as for `run`. A new sweep needs at least one.
     teams: _Words = None
+    # By default `full`.
     conditions: _Words = None
+    # Such as `[1, 2, 3]` or `1-10`. By default 0.
     seeds: _Words = None
+    # How often a team plays each task and seed. By default 1. Built-in teams play each only once.
     repeats: Annotated[Count, Field(ge=1, le=MAX_REPEATS)] | None = None
 
 
 class SweepSettings(GridSettings):
+    """A sweep file. A flag replaces the key of the same meaning.
+
+    When the sweep exists already, a key that is left out keeps what the sweep has.
+    """
+
+    # By default the file's name, without its ending.
     name: _Word | None = None
+    # The turn order. By default `sequential`.
     turns: TurnOrder | None = None
+    # The models' endpoint. By default the provider's own.
     api_base: str | None = None
+    # A cap in dollars on all that the sweep has ever played. By default none.
     max_cost: Annotated[Amount, Field(gt=0)] | None = None
+    # Episodes at once. By default 8, or with only built-in teams enough to use every core.
     concurrency: Annotated[Count, Field(ge=1, le=MAX_CONCURRENCY)] | None = None
+    # The most calls in flight by provider, such as `{openai: 16}`. By default no limit.
     limits: dict[str, Annotated[Count, Field(ge=1)]] | None = None
     # Further grids. Each takes what it leaves out from the keys above.
     also: list[GridSettings] | None = None
@@ -67,12 +89,13 @@ class SweepSettings(GridSettings):
 
 @dataclass(frozen=True)
 class _Source:
-    """Where some keys came from: a place in a file, or with no file the command line."""
+    """Where some settings came from: a place in a file, or the command line if `file` is None."""
 
     file: YamlFile | None = None
     where: tuple[str | int, ...] = ()
 
     def read(self, where: Location, read: Callable[[], T]) -> T:
+        """Call `read`, and add the place in the file to any InputError."""
         try:
             return read()
         except InputError as error:
@@ -83,8 +106,8 @@ class _Source:
     def each(self, key: str, words: Sequence[str] | None, read: Callable[[str], T]) -> list[T]:
         return [self.read([key, n], partial(read, word)) for n, word in enumerate(words or ())]
 
-    def near(self, word: str, is_path: bool) -> str:
-        """A path in a file is taken from the file's folder."""
+    def resolve(self, word: str, is_path: bool) -> str:
+        """Resolve a path against the file's folder."""
         if self.file is None or not is_path:
             return word
         return str(user_path(word, self.file.path.absolute().parent))
@@ -99,7 +122,14 @@ def build_design(
     redo: bool = False,
     no_cap: bool = False,
 ) -> tuple[SweepDesign, int | None]:
-    """Also gives the concurrency. `name` may be a file. A flag replaces the file's key."""
+    """Return the design and the concurrency that a sweep file and flags ask for.
+
+    Args:
+        name: The sweep's name, or the path of a sweep file.
+        path: The path of a sweep file, or the name of a shipped one.
+        flags: Each one that is set replaces the file's key.
+        moved, redo, no_cap: As in `SweepDesign`.
+    """
     is_file = name.lower().endswith(ENDINGS)
     if is_file and path:
         raise InputError(f"`{name}` is a file, and so is --file. Give a name and one file.")
@@ -157,21 +187,21 @@ def _endpoint(url: str | None, prefix: str) -> str | None:
 
 
 def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: SweepGrid) -> SweepGrid:
-    """`base`, with what these keys give in its place."""
+    """Return `base`, with each axis replaced that `keys` gives."""
 
     def suite(word: str) -> list[TaskFile]:
-        folder = source.near(word, word not in suite_names())
+        folder = source.resolve(word, word not in suite_names())
         return find_suite(folder) if user_path(folder).is_dir() else list_tasks(word)
 
     def task(word: str) -> TaskFile:
         is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)
-        return find_task(source.near(word, is_path))
+        return find_task(source.resolve(word, is_path))
 
     def team(word: str) -> TeamSpec:
         if word.strip().startswith(WORKFLOW_PREFIXES):
-            return parse_led_team(word, team, Path(source.near(".", is_path=True)))
+            return parse_led_team(word, team, Path(source.resolve(".", is_path=True)))
         is_path = word.lower().endswith(TEAM_FILE_SUFFIXES) or agent_kind(word) == "custom"
-        return parse_team(source.near(word, is_path), api_base)
+        return parse_team(source.resolve(word, is_path), api_base)
 
     seeds: list[int] = []
 

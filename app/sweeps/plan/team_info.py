@@ -1,29 +1,21 @@
-"""What a sweep needs to know of a team: who is in it, and how it fits each task."""
+"""Helpers that inspect a sweep's team, or adapt it to a task or an endpoint."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from engine.agents.agent_names import AgentKind, agent_kind
+from app.episodes.team_agents import agent_kinds
 from engine.teams.spec import TeamSpec
 
 # They cost nothing, and play a seed the same way every time.
 _FREE = {"scripted", "random", "idle"}
 
 
-def agent_names(team: TeamSpec) -> list[str]:
-    return sorted(set(_names(team.model_dump(mode="json"))))
-
-
-def agent_kinds(team: TeamSpec) -> set[AgentKind]:
-    return set(map(agent_kind, agent_names(team)))
-
-
 def is_free(team: TeamSpec) -> bool:
+    """Whether the team has only built-in agents, which cost nothing and are deterministic."""
     return agent_kinds(team) <= _FREE
 
 
 def fitted(team: TeamSpec, roles: dict[str, str]) -> TeamSpec:
-    """Without the roles and seats that belong to the sweep's other tasks."""
+    """Return the team without its settings for roles and seats that this task does not have."""
     own = {
         "roles": {role: spec for role, spec in team.roles.items() if role in roles.values()},
         "seats": {seat: spec for seat, spec in team.seats.items() if seat in roles},
@@ -32,7 +24,7 @@ def fitted(team: TeamSpec, roles: dict[str, str]) -> TeamSpec:
 
 
 def at_endpoint(team: TeamSpec, api_base: str | None) -> TeamSpec:
-    """As `--api-base` would have made it."""
+    """Return the team with `api_base` as its default endpoint, if it has a model."""
     if api_base is None or "model" not in agent_kinds(team):
         return team
     data = team.model_dump()
@@ -41,7 +33,7 @@ def at_endpoint(team: TeamSpec, api_base: str | None) -> TeamSpec:
 
 
 def without(team: TeamSpec, *settings: str) -> dict[str, Any]:
-    """The team as data, with these settings left out wherever they stand."""
+    """Return the team as a dict, with these settings removed at every level."""
 
     def strip(value: Any, holds_names: bool = False) -> Any:
         if not isinstance(value, dict):
@@ -51,11 +43,3 @@ def without(team: TeamSpec, *settings: str) -> dict[str, Any]:
         return {k: strip(v, not holds_names and k in ("roles", "seats")) for k, v in kept.items()}
 
     return dict(strip(team.model_dump(mode="json")))
-
-
-def _names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        if isinstance(name := value.get("model"), str):
-            yield name
-        for inner in value.values():
-            yield from _names(inner)

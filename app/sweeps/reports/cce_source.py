@@ -1,11 +1,11 @@
-"""Which method's CCE a report shows. One table never mixes two."""
+"""Chooses which method's or judge's CCE a report shows. One table never mixes two."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from annotation.cce.graph import MethodName
 from annotation.guideline import is_paper_guideline
+from annotation.methods import CCE_METHODS, MethodName
 from app.analysis.digests import CceShare, CceSource
 from app.sweeps.reports.load import CellResult
 from engine.errors import InputError
@@ -13,34 +13,35 @@ from engine.errors import InputError
 LEDGER = CceSource("ledger")
 
 
-def sources_in(played: Iterable[CellResult]) -> dict[CceSource, int]:
-    """Those that give a CCE, each with the wins that it has traced in full. The most come first."""
+def sources_in(results: Iterable[CellResult]) -> dict[CceSource, int]:
+    """Count the wins that each source of CCE has traced in full. The largest count is first."""
     counts = Counter({LEDGER: 0})
-    for share in _shares(played):
+    for share in _shares(results):
         if share.question is None:
             counts[share.source] += share.least == share.most
     return dict(sorted(counts.items(), key=lambda found: (-found[1], source_name(found[0]))))
 
 
-def questions_in(played: Iterable[CellResult]) -> dict[CceSource, str]:
-    """The judges and guidelines that ask something other than the paper does, each with what."""
-    asked = {share.source: share.question for share in _shares(played) if share.question}
+def questions_in(results: Iterable[CellResult]) -> dict[CceSource, str]:
+    """Return the judges and guidelines that ask another question than the paper's, with it."""
+    asked = {share.source: share.question for share in _shares(results) if share.question}
     return {source: asked[source] for source in sorted(asked, key=source_name)}
 
 
-def default_source(played: Sequence[CellResult]) -> CceSource:
-    """The judge that was first to trace half of the wins that the sweep then had, or the ledger.
+def default_source(results: Sequence[CellResult]) -> CceSource:
+    """Return the first judge to have traced half of the sweep's wins, or else the ledger.
 
-    It follows from when things were done, so neither a later judge nor later episodes change it.
+    Half means of the wins that the sweep had at that time, so neither a later judge nor later
+    episodes change the choice.
     """
-    wins = [one for one in played if one.success]
+    wins = [one for one in results if one.success]
     begun = sorted(one.cell.episode.created_at for one in wins if one.cell.episode)
     traces = [
         (share.began, source_name(share.source), share.source)
         for share in _shares(wins)
         if share.began and share.question is None and share.least == share.most
     ]
-    # A look at one episode with a judge must not take the CCE out of a whole report.
+    # Trying a judge on one episode must not leave the whole report without a CCE.
     fewest, traced = 1 if len(wins) <= 2 else 2, Counter[CceSource]()
     for began, _, source in sorted(traces, key=lambda trace: trace[:2]):
         traced[source] += 1
@@ -51,12 +52,15 @@ def default_source(played: Sequence[CellResult]) -> CceSource:
 
 def choose_source(
     sweep: str,
-    played: list[CellResult],
+    results: list[CellResult],
     method: MethodName | None = None,
     judge: str | None = None,
     guideline: str | None = None,
 ) -> CceSource:
-    """Another question gives no CCE, so asking for its verdicts leaves the default in place."""
+    """Return the source that the reader asks for, or the default. Raises InputError for none.
+
+    A guideline with another question gives no CCE, so asking for it leaves the default in place.
+    """
 
     def fits(source: CceSource) -> bool:
         version = str(source.guideline)
@@ -67,17 +71,17 @@ def choose_source(
         if judge or guideline:
             raise InputError(f"The `{method}` method has no judge or guideline.")
         return CceSource(method or "ledger")
-    default, judged = default_source(played), [s for s in sources_in(played) if s.judge]
+    default, judged = default_source(results), [s for s in sources_in(results) if s.judge]
     if not (method or judge or guideline):
         return default
     if found := next(filter(fits, [default, *judged]), None):
         return found
-    if any(map(fits, questions_in(played))):
+    if any(map(fits, questions_in(results))):
         return default
-    reviewers = {name for one in played if one.digest for name in one.digest.reviews}
+    reviewers = {name for one in results if one.digest for name in one.digest.reviews}
     if judge in reviewers and not guideline:
         return CceSource("judge", judge)
-    there = "; ".join(map(source_name, [*judged, *questions_in(played)]))
+    there = "; ".join(map(source_name, [*judged, *questions_in(results)]))
     raise InputError(
         f"The sweep `{sweep}` has no verdicts of that judge and guideline. It has: {there}."
         if there
@@ -87,25 +91,28 @@ def choose_source(
 
 
 def source_name(source: CceSource) -> str:
+    """Return the method's name, or the judge's with its guideline."""
     if source.judge is None:
         return source.method
     return f"{source.judge} ({source.guideline})" if source.guideline else source.judge
 
 
 def title_of(source: CceSource) -> str:
-    return f"{'Judged' if source.method == 'judge' else source.method.capitalize()} CCE"
+    """Return the title of a column of CCE, such as "Ledger CCE"."""
+    return f"{CCE_METHODS[source.method].title} CCE"
 
 
 def about(source: CceSource) -> str:
+    """Return the sentences that explain a source's CCE under a table."""
     if source.method == "judge":
         under = f" under guideline {source.guideline}" if source.guideline else ""
         if is_paper_guideline(source.guideline):
             return f"CCE is the paper's, by the judge {source.judge}{under}."
         other = ", which asks the paper's question with other rules" if under else ""
         return f"CCE is by the judge {source.judge}{under}{other}."
-    counts = "the engine's exact chain" if source == LEDGER else "the necessary actions"
-    return f"{title_of(source)} counts {counts}. It never credits chat, and is not the paper's CCE."
+    text = CCE_METHODS[source.method].description
+    return f"{title_of(source)} counts {text[0].lower()}{text[1:]}"
 
 
-def _shares(played: Iterable[CellResult]) -> Iterator[CceShare]:
-    return (share for one in played if one.digest for share in one.digest.shares)
+def _shares(results: Iterable[CellResult]) -> Iterator[CceShare]:
+    return (share for one in results if one.digest for share in one.digest.shares)

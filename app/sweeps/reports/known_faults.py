@@ -1,4 +1,4 @@
-"""Notes on episodes that were played under a version with a fault that has since been mended.
+"""Notes on episodes that were played under a version with a fault that has since been fixed.
 
 What was played cannot be corrected afterwards, so a report keeps the figures and marks them.
 """
@@ -15,7 +15,7 @@ from engine.versions import CONDITION_VERSIONS
 
 
 class _Fault(NamedTuple):
-    mended_in: int
+    fixed_in: int
     effect: str
 
 
@@ -49,14 +49,15 @@ _FALSE_BRIEFS = (
 
 
 def fault_notes(grid: ResultsByRow) -> Iterator[str]:
+    """Yield a note for each known fault that affects scored episodes."""
     # By where a fault was met and what it did: each team's episodes.
     affected = defaultdict[tuple[str, str], Counter[str]](Counter)
-    for key, played in grid.items():
-        team = played[0].cell.team
+    for key, results in grid.items():
+        team = results[0].cell.team
         versions, used = identity.versions_in(team.key), _versions_used(team, key.condition)
-        tasks = [one.cell.task for one in played if one.success is not None]
+        tasks = [one.cell.task for one in results if one.success is not None]
         for name, fault in _FAULTS.items():
-            if tasks and name in used and versions.get(name, 1) < fault.mended_in:
+            if tasks and name in used and versions.get(name, 1) < fault.fixed_in:
                 under = f" under {name}" if name in CONDITION_VERSIONS else ""
                 affected[under, fault.effect][team.label] += len(tasks)
         for task in tasks if "requests" in used or "custom" in used else ():

@@ -1,4 +1,4 @@
-"""Joins a sweep's cells to their digests. From here on, a report needs no database."""
+"""Joins a sweep's cells to the digests of their logs. After this a report needs no database."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
@@ -16,6 +16,8 @@ class RowKey(NamedTuple):
 
 
 class CellResult(EpisodeOutcome, frozen=True, kw_only=True):
+    """One cell of a sweep, with all that a report needs of its episode."""
+
     cell: Cell
     # None unless the episode is scored and its log has been read.
     digest: Digest | None
@@ -34,7 +36,7 @@ class CellResult(EpisodeOutcome, frozen=True, kw_only=True):
         return next((share for share in shares if share.source == source), None)
 
     def cce(self, source: CceSource) -> Sample:
-        """A failure scores 0 and needs no judge."""
+        """Return the episode's CCE by this source. A failure scores 0, and needs no judge."""
         if self.success is False:
             return Sample(self.cluster, 0.0)
         if (share := self.share(source)) is None:
@@ -43,7 +45,7 @@ class CellResult(EpisodeOutcome, frozen=True, kw_only=True):
         return Sample(self.cluster, value, least=share.least, most=share.most)
 
     def per_turn(self, source: CceSource) -> float | None:
-        """Contributing actions over seats x rounds played."""
+        """Return the contributing actions divided by seats x rounds played."""
         value, share = self.cce(source).value, self.share(source)
         return value * share.actions_per_turn if value and share else value
 
@@ -59,20 +61,16 @@ def scored_ids(cells: Iterable[Cell]) -> list[str]:
     return [cell.episode.id for cell in cells if cell.episode and cell.episode.is_decided]
 
 
-def gather(
+def load_results(
     store: Store, sweep: Sweep, go_on: Callable[[int], bool] = lambda _: True
 ) -> ResultsByRow:
+    """Return a sweep's results with their digests. `go_on` is as for `digests_of`."""
     own = (cell for cell in sweep.cells if not cell.team.reference)
     return results_by_row(sweep, digests_of(store, scored_ids(own), go_on))
 
 
-def outcomes_of(store: Store, name: str) -> ResultsByRow:
-    """By team and condition. It reads no log."""
-    return results_by_row(store.sweep(name), {})
-
-
 def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
-    """Conditions, and the teams in each, are in the order in which they were planned."""
+    """Group the cells by row. Conditions, and the teams in each, keep their planned order."""
     tasks, teams = sweep.tasks, sweep.teams
     grid: ResultsByRow = {
         RowKey(t.label, condition): [] for condition in sweep.conditions for t in teams
@@ -81,7 +79,7 @@ def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
     clusters = {task.id: _ancestor(task.id, parents) for task in tasks}
     for cell in sweep.cells:
         info = cell.episode if cell.episode and cell.episode.is_decided else None
-        played = CellResult(
+        result = CellResult(
             task=cell.task.id,
             cluster=clusters[cell.task.id],
             category=cell.task.category,
@@ -91,17 +89,17 @@ def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
             cell=cell,
             digest=digests.get(info.id) if info else None,
         )
-        grid[RowKey(cell.team.label, cell.condition)].append(played)
-    return {key: played for key, played in grid.items() if played}
+        grid[RowKey(cell.team.label, cell.condition)].append(result)
+    return {key: results for key, results in grid.items() if results}
 
 
 def without_reference(grid: ResultsByRow) -> ResultsByRow:
-    """The scripted team that a sweep adds by itself has no row."""
-    return {key: played for key, played in grid.items() if not played[0].cell.team.reference}
+    """Remove the scripted team if the sweep added it by itself, since it then has no row."""
+    return {key: results for key, results in grid.items() if not results[0].cell.team.reference}
 
 
 def _ancestor(task: str, parents: Mapping[str, str]) -> str:
-    """A variant of a variant goes with the first parent too."""
+    """Return the task that a variant, or a variant of a variant, was first made from."""
     line = [task]
     while (parent := parents.get(line[-1])) and parent not in line:
         line.append(parent)

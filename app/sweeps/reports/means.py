@@ -1,8 +1,8 @@
-"""A figure: a mean with its interval, and with how much of it was measured."""
+"""Means with their 95% intervals, and with how many of their values are known."""
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Literal, Self
+from typing import Self
 
 import msgspec
 
@@ -10,7 +10,7 @@ from annotation.stats.intervals import Clusters, share_interval, t_interval
 
 
 class Sample(msgspec.Struct, frozen=True, gc=False):
-    """One episode's value. While that is None, a share lies from `least` to `most`."""
+    """One episode's value. If that is None, a share is known to lie from `least` to `most`."""
 
     cluster: str
     value: float | None
@@ -20,14 +20,19 @@ class Sample(msgspec.Struct, frozen=True, gc=False):
 
 
 class MeanEstimate(msgspec.Struct, frozen=True, kw_only=True):
+    """A mean over episodes, with its 95% interval, clustered by task."""
+
+    # Null if it is unknown, or withheld because under half of the episodes have a value.
     value: float | None = None
     low: float | None = None
     high: float | None = None
-    # How many episodes have a value, of how many.
+    # How many episodes have a value.
     known: int
+    # How many should have one.
     total: int
-    # What a share comes to if every missing value is as low, or as high, as it can be.
+    # For a rate: its value if every missing value is as low as it can be.
     worst: float | None = None
+    # Likewise, if every missing value is as high as it can be.
     best: float | None = None
 
     @property
@@ -35,6 +40,7 @@ class MeanEstimate(msgspec.Struct, frozen=True, kw_only=True):
         return self.known == self.total
 
     def withheld(self) -> Self:
+        """Return it without its value and interval, for a mean that would mislead."""
         return msgspec.structs.replace(self, value=None, low=None, high=None)
 
     def times(self, factor: float) -> Self:
@@ -44,7 +50,10 @@ class MeanEstimate(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) -> MeanEstimate:
-    """`planned` gives the weights that the samples will have once none is missing."""
+    """Return the mean of values from 0 to 1, with its worst and best case if some are missing.
+
+    `planned` gives the weights that the samples will have once none is missing.
+    """
     known = [(s.cluster, s.value, s.weight) for s in samples if s.value is not None]
     figure = MeanEstimate(known=len(known), total=len(samples))
     if _is_enough(figure):
@@ -65,7 +74,7 @@ def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) 
 
 
 def amount_of(table: Collection[Sequence[float | None]]) -> MeanEstimate:
-    """From each cluster's values. For what has no upper limit, such as rounds and cost."""
+    """Return the mean of an unbounded amount, such as cost, from each cluster's values."""
     known = [some for values in table if (some := [v for v in values if v is not None])]
     figure = MeanEstimate(known=sum(map(len, known)), total=sum(map(len, table)))
     if not _is_enough(figure):
@@ -77,14 +86,10 @@ def amount_of(table: Collection[Sequence[float | None]]) -> MeanEstimate:
 
 
 def total_of(amounts: Sequence[float | None]) -> float | None:
-    """Unknown as soon as one of them is."""
+    """Return the sum, or None if any amount is unknown."""
     return None if None in amounts else math.fsum(filter(None, amounts))
 
 
 def _is_enough(figure: MeanEstimate) -> bool:
-    """One win beside nine outages is neither 100% nor 10%."""
+    """Whether half of the values are known. One win beside nine outages is neither 100% nor 10%."""
     return figure.known > 0 and 2 * figure.known >= figure.total
-
-
-# A percent is given as 0 to 1, and points as 0 to 100.
-Unit = Literal["percent", "points", "ratio", "count", "whole", "dollars"]

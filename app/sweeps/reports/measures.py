@@ -1,116 +1,372 @@
-"""Every figure that a row has: its name in JSON and CSV, its title, and how it is worked out."""
+"""The measures of a report: one record for each figure that a row has.
+
+To add a column to the JSON, the CSV, the tables and the page, add a `Measure` to `MEASURES`.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal
 
 import msgspec
 
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis.digests import CceSource
-from app.sweeps.reports import outcomes
+from app.store.sweeps import REFERENCE_TEAM
 from app.sweeps.reports.load import CellResult
-from app.sweeps.reports.means import MeanEstimate, Unit, amount_of, share_of
+from app.sweeps.reports.means import MeanEstimate, amount_of, share_of
+from app.sweeps.reports.outcomes import (
+    overall_resolved,
+    overall_score,
+    partial_of,
+    rate,
+    success_of,
+)
+
+# A percent is given as 0 to 1, and points as 0 to 100. A count has decimals, and "whole" has none.
+Unit = Literal["percent", "points", "ratio", "count", "whole", "dollars"]
+# "groups" stands for the tables by suite, category and size.
+TableName = Literal["leaderboard", "overall", "effort", "findings", "groups"]
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True)
+class ResultGroup:
+    """The episodes that a measure is computed over: a row's, or those of one part of a row."""
+
+    results: Sequence[CellResult]
+    source: CceSource
+    # The scripted team's episodes under the same condition.
+    scripted: Sequence[CellResult] = ()
+
+    def mean(self, read: Callable[[CellResult], float | None]) -> MeanEstimate:
+        """Return the mean of an amount over the scored episodes. `read` gives None if unknown."""
+        return amount_of([[*map(read, cluster)] for cluster in self._scored_by_cluster])
+
+    @cached_property
+    def cce(self) -> MeanEstimate:
+        mean = share_of([one.cce(self.source) for one in self.results])
+        # Every failure is known to be 0, so a mean that left out some wins would be too low.
+        return mean if self.cce_on_successes.complete else mean.withheld()
+
+    @cached_property
+    def cce_on_successes(self) -> MeanEstimate:
+        return share_of([one.cce(self.source) for one in self.results if one.success])
+
+    @cached_property
+    def _scored_by_cluster(self) -> list[list[CellResult]]:
+        clusters = defaultdict(list)
+        for one in self.results:
+            if one.success is not None:
+                clusters[one.cluster].append(one)
+        return list(clusters.values())
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One figure of a row: how it is computed, and where and how it is shown."""
+
+    # Its key in JSON, and its column in CSV.
+    name: str
     title: str
+    # One sentence for the reference.
+    description: str
     unit: Unit
-    # What is said of the episodes that have a value.
-    done: str = "scored"
+    # Returning None leaves the figure out of the report.
+    compute: Callable[[ResultGroup], MeanEstimate | None]
+    # The tables that have a column for it. JSON and the leaderboard's CSV have every measure.
+    tables: tuple[TableName, ...] = ()
+    # Whether it is also computed for each suite, category and size. The "groups" tables need that.
+    by_group: bool = True
+    shows_interval: bool = False
+    # The word for the episodes that have a value, as in "3 of 5 known".
+    counted_as: str = "known"
+    # Columns come in the order of `MEASURES`, unless this names the measure to stand before.
+    before: str | None = None
+    # Shows the column only if the sweep has unproven pairs, or a seat that forgot something.
+    only_if: Literal["unproven", "forgotten"] | None = None
+    # Whether its title names the source of CCE, and its cells are flagged for lost turns.
+    is_cce: bool = False
+    # Narrows the episodes that a cell links to. The keys are those of `CellFilters`.
+    filters: Mapping[str, str] = field(default_factory=dict)
 
 
-HEADINGS = {
-    "success": Heading("Success", "percent"),
-    "partial": Heading("Partial success", "percent"),
-    "cce": Heading("CCE", "ratio", "known"),
-    "cce_on_successes": Heading("CCE on successes", "ratio", "traced"),
-    "per_turn": Heading("Per turn", "ratio", "known"),
-    "overall_resolved": Heading("Overall Resolved", "percent"),
-    "overall_score": Heading("Overall Score", "points"),
-    "success_on_proven": Heading("Success on proven pairs", "percent"),
-    "scripted": Heading("Scripted team", "percent"),
-    "rounds": Heading("Rounds", "count", "known"),
-    "chats": Heading("Chats", "count", "known"),
-    "refused": Heading("Refused", "count", "known"),
-    "lost_turns": Heading("Lost turns", "count", "known"),
-    "forgotten_turns": Heading("Forgotten turns", "count", "known"),
-    "forgotten_messages": Heading("Forgotten messages", "count", "known"),
-    "findings": Heading("Findings", "count", "read"),
-    "input_tokens": Heading("Tokens in", "whole", "known"),
-    "output_tokens": Heading("Tokens out", "whole", "known"),
-    "cost": Heading("Cost", "dollars", "known"),
-    **{kind: Heading(title, "count", "read") for kind, title in TRUE_STATE_KINDS.items()},
-    **{kind: Heading(title, "count", "reviewed") for kind, title in JUDGED_KINDS.items()},
-}
-FORGOTTEN = ("forgotten_turns", "forgotten_messages")
-_COUNTED: tuple[str, ...] = ("rounds", "chats", "refused", "lost_turns", *FORGOTTEN)
-_COUNTED += ("input_tokens", "output_tokens", "cost")
+def _episode_mean(name: str) -> Callable[[ResultGroup], MeanEstimate]:
+    """Return a `compute` that takes the mean of a field of `EpisodeInfo`."""
+    return lambda group: group.mean(attrgetter(f"cell.episode.{name}"))
 
 
-def rates_of(played: Sequence[CellResult], source: CceSource) -> dict[str, MeanEstimate]:
-    samples = [one.cce(source) for one in played]
-    wins = [sample for sample, one in zip(samples, played, strict=True) if one.success]
-    cce = share_of(samples)
-    # Every failure is known to be 0, so a mean that left out some wins would be too low.
-    is_fair = all(win.value is not None for win in wins)
-    return {
-        "success": outcomes.rate(played, outcomes.success_of),
-        "partial": outcomes.rate(played, outcomes.partial_of),
-        "cce": cce if is_fair else cce.withheld(),
-        "cce_on_successes": share_of(wins),
-    }
+def _per_turn(group: ResultGroup) -> MeanEstimate:
+    """It is given whenever CCE is. Free messages can take it past 1, so it is not a share."""
+    mean = group.mean(lambda one: one.per_turn(group.source))
+    mean = msgspec.structs.replace(mean, total=len(group.results))
+    return mean.withheld() if group.cce.value is None else mean
 
 
-def per_turn_of(played: Sequence[CellResult], source: CceSource, cce: MeanEstimate) -> MeanEstimate:
-    """It is given whenever `cce` is. Free messages can take it past 1, so it is no share."""
-    found = _means(played, ["per_turn"], lambda one: [one.per_turn(source)])["per_turn"]
-    found = msgspec.structs.replace(found, total=len(played))
-    return found.withheld() if cce.value is None else found
+def _scripted_rate(group: ResultGroup) -> MeanEstimate:
+    """On the group's own tasks and seeds. Under `full`, a pair's proof is such an episode."""
+    won = {(one.task, one.seed): one.success for one in group.scripted if one.success is not None}
+
+    def read(one: CellResult) -> float | None:
+        proof = one.cell.proven if one.cell.condition == "full" else None
+        found = won.get((one.task, one.seed), proof)
+        return None if found is None else float(found)
+
+    return rate({(one.task, one.seed): one for one in group.results}.values(), read)
 
 
-def amounts_of(played: Sequence[CellResult]) -> dict[str, MeanEstimate]:
-    """Means over the scored episodes."""
-    counted = attrgetter(*_COUNTED)
+def _state_findings(kind: str | None, group: ResultGroup) -> MeanEstimate:
+    """The mean number of findings of one kind from the true state, or with None of all kinds."""
 
-    def read(one: CellResult) -> Sequence[float | None]:
-        found = one.digest.findings if one.digest else None
-        return *counted(one.cell.episode), None if found is None else sum(found.values())
+    def read(one: CellResult) -> int | None:
+        if (counts := one.digest.findings if one.digest else None) is None:
+            return None
+        return counts.get(kind, 0) if kind else sum(counts.values())
 
-    return _means(played, [*_COUNTED, "findings"], read)
+    return group.mean(read)
 
 
-def findings_of(played: Sequence[CellResult], judge: str | None) -> dict[str, MeanEstimate]:
-    """By kind, the mean number in a scored episode. Only a judge finds the faults of chat."""
+def _chat_findings(kind: str, group: ResultGroup) -> MeanEstimate | None:
+    """The mean number of one kind of fault in chat, which only a judge finds."""
+    if not (judge := group.source.judge):
+        return None
 
-    def of_state(one: CellResult) -> Sequence[float | None]:
-        return _counts(one.digest.findings if one.digest else None, TRUE_STATE_KINDS)
-
-    def of_chat(one: CellResult) -> Sequence[float | None]:
+    def read(one: CellResult) -> int | None:
         if one.cell.episode and not one.cell.episode.chats:
-            return _counts({}, JUDGED_KINDS)
-        return _counts(one.digest.reviews.get(str(judge)) if one.digest else None, JUDGED_KINDS)
+            return 0
+        counts = one.digest.reviews.get(judge) if one.digest else None
+        return None if counts is None else counts.get(kind, 0)
 
-    judged = _means(played, JUDGED_KINDS, of_chat) if judge else {}
+    mean = group.mean(read)
     # A silent episode is known to have none, so a mean that left out others would be too low.
-    judged = {kind: mean if mean.complete else mean.withheld() for kind, mean in judged.items()}
-    return _means(played, TRUE_STATE_KINDS, of_state) | judged
+    return mean if mean.complete else mean.withheld()
 
 
-def _counts(found: dict[str, int] | None, kinds: Iterable[str]) -> list[int | None]:
-    return [None if found is None else found.get(kind, 0) for kind in kinds]
+_MEASURES = (
+    Measure(
+        "success",
+        "Success",
+        "The share of the scored episodes that succeeded.",
+        "percent",
+        lambda group: rate(group.results, success_of),
+        tables=("leaderboard", "groups"),
+        shows_interval=True,
+        counted_as="scored",
+    ),
+    Measure(
+        "partial",
+        "Partial success",
+        "The mean of the scored episodes' partial success.",
+        "percent",
+        lambda group: rate(group.results, partial_of),
+        tables=("leaderboard", "groups"),
+        shows_interval=True,
+        counted_as="scored",
+    ),
+    Measure(
+        "cce",
+        "CCE",
+        "The mean CCE, with 0 for a failure. It is withheld until every win is traced.",
+        "ratio",
+        lambda group: group.cce,
+        tables=("leaderboard", "groups"),
+        shows_interval=True,
+        is_cce=True,
+    ),
+    Measure(
+        "cce_on_successes",
+        "CCE on successes",
+        "The mean CCE of the wins.",
+        "ratio",
+        lambda group: group.cce_on_successes,
+        tables=("leaderboard", "groups"),
+        shows_interval=True,
+        counted_as="traced",
+        is_cce=True,
+        filters={"status": "succeeded"},
+    ),
+    Measure(
+        "per_turn",
+        "Per turn",
+        "Contributing actions divided by seats x rounds played, with 0 for a failure.",
+        "ratio",
+        _per_turn,
+        tables=("leaderboard", "groups"),
+        shows_interval=True,
+    ),
+    Measure(
+        "overall_resolved",
+        "Overall Resolved",
+        "The mean of the categories' success rates.",
+        "percent",
+        lambda group: overall_resolved(group.results),
+        tables=("overall",),
+        by_group=False,
+        shows_interval=True,
+        counted_as="scored",
+    ),
+    Measure(
+        "overall_score",
+        "Overall Score",
+        "The mean of the categories' partial success, from 0 to 100.",
+        "points",
+        lambda group: overall_score(group.results),
+        tables=("overall",),
+        by_group=False,
+        shows_interval=True,
+        counted_as="scored",
+    ),
+    Measure(
+        "success_on_proven",
+        "Success on proven pairs",
+        "Success on the tasks and seeds that the scripted team wins.",
+        "percent",
+        lambda group: rate((one for one in group.results if one.cell.proven), success_of),
+        tables=("leaderboard",),
+        by_group=False,
+        shows_interval=True,
+        counted_as="scored",
+        before="partial",
+        only_if="unproven",
+        filters={"proven": "yes"},
+    ),
+    Measure(
+        "scripted",
+        "Scripted team",
+        "The scripted team's success on the same tasks and seeds, under the same condition.",
+        "percent",
+        _scripted_rate,
+        tables=("leaderboard",),
+        by_group=False,
+        counted_as="scored",
+        filters={"team": REFERENCE_TEAM},
+    ),
+    Measure(
+        "rounds",
+        "Rounds",
+        "Rounds played in an episode.",
+        "count",
+        _episode_mean("rounds"),
+        tables=("effort", "groups"),
+    ),
+    Measure(
+        "chats",
+        "Chats",
+        "Chat messages sent in an episode.",
+        "count",
+        _episode_mean("chats"),
+        tables=("effort", "groups"),
+    ),
+    Measure(
+        "refused",
+        "Refused",
+        "Actions that the world refused in an episode.",
+        "count",
+        _episode_mean("refused"),
+        tables=("effort",),
+    ),
+    Measure(
+        "lost_turns",
+        "Lost turns",
+        "Turns that gave no action in an episode.",
+        "count",
+        _episode_mean("lost_turns"),
+        tables=("effort",),
+    ),
+    Measure(
+        "forgotten_turns",
+        "Forgotten turns",
+        "Turns that were dropped from the seats' memory in an episode.",
+        "count",
+        _episode_mean("forgotten_turns"),
+        tables=("effort",),
+        before="cost",
+        only_if="forgotten",
+    ),
+    Measure(
+        "forgotten_messages",
+        "Forgotten messages",
+        "Messages that were dropped from the seats' memory in an episode.",
+        "count",
+        _episode_mean("forgotten_messages"),
+        tables=("effort",),
+        before="cost",
+        only_if="forgotten",
+    ),
+    Measure(
+        "input_tokens",
+        "Tokens in",
+        "Tokens sent to models in an episode.",
+        "whole",
+        _episode_mean("input_tokens"),
+        tables=("effort",),
+    ),
+    Measure(
+        "output_tokens",
+        "Tokens out",
+        "Tokens that models wrote in an episode.",
+        "whole",
+        _episode_mean("output_tokens"),
+        tables=("effort",),
+    ),
+    Measure(
+        "cost",
+        "Cost",
+        "The cost of an episode, in dollars.",
+        "dollars",
+        _episode_mean("cost"),
+        tables=("effort", "groups"),
+    ),
+    Measure(
+        "findings",
+        "Findings",
+        "Findings of all kinds from the true state in an episode.",
+        "count",
+        partial(_state_findings, None),
+        tables=("effort",),
+        counted_as="read",
+        before="input_tokens",
+    ),
+    *(
+        Measure(
+            kind,
+            title,
+            "Findings of this kind in an episode, from the true state.",
+            "count",
+            partial(_state_findings, kind),
+            tables=("findings",),
+            by_group=False,
+            counted_as="read",
+        )
+        for kind, title in TRUE_STATE_KINDS.items()
+    ),
+    *(
+        Measure(
+            kind,
+            title,
+            "Findings of this kind in an episode's chat. It needs a judge.",
+            "count",
+            partial(_chat_findings, kind),
+            tables=("findings",),
+            by_group=False,
+            counted_as="reviewed",
+        )
+        for kind, title in JUDGED_KINDS.items()
+    ),
+)
+# By name, in the order of the JSON keys and the CSV columns.
+MEASURES = {measure.name: measure for measure in _MEASURES}
 
 
-def _means(
-    played: Sequence[CellResult],
-    names: Iterable[str],
-    read: Callable[[CellResult], Sequence[float | None]],
-) -> dict[str, MeanEstimate]:
-    """`read` gives a value for each name: a large sweep is too slow to go through for each."""
-    clusters = defaultdict(list)
-    for one in played:
-        if one.success is not None:
-            clusters[one.cluster].append(read(one))
-    columns = [[*zip(*rows, strict=True)] for rows in clusters.values()]
-    return {name: amount_of([own[at] for own in columns]) for at, name in enumerate(names)}
+def compute_measures(group: ResultGroup, *, is_part: bool = False) -> dict[str, MeanEstimate]:
+    """Return a row's figures by name. For a part of a row, only those that are `by_group`."""
+    wanted = (measure for measure in _MEASURES if measure.by_group or not is_part)
+    return {one.name: mean for one in wanted if (mean := one.compute(group)) is not None}
+
+
+def measures_in(table: TableName) -> list[Measure]:
+    """Return the measures that a table can show, in the order of its columns."""
+    names = list(MEASURES)
+    shown = (measure for measure in _MEASURES if table in measure.tables)
+    return sorted(shown, key=lambda one: (names.index(one.before or one.name), one.before is None))

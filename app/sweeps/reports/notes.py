@@ -1,4 +1,4 @@
-"""What a reader must know before quoting a report's figures."""
+"""A report's notes: what a reader must know before quoting its figures."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -17,12 +17,14 @@ _MOST_NAMED = 12
 
 
 def unproven_pairs(sweep: Sweep) -> list[tuple[str, int]]:
+    """Return the tasks and seeds that the scripted team does not win."""
     return sorted({(cell.task.id, cell.seed) for cell in sweep.cells if cell.proven is False})
 
 
 def notes_on(
     sweep: Sweep, grid: ResultsByRow, rows: Sequence[ReportRow], source: CceSource
 ) -> list[str]:
+    """Return the notes, with those on missing results first."""
     return [
         *_gaps(sweep, rows, source),
         *fault_notes(grid),
@@ -57,6 +59,7 @@ def _gaps(sweep: Sweep, rows: Sequence[ReportRow], source: CceSource) -> Iterato
 
 
 def _command(sweep: Sweep, source: CceSource) -> str:
+    """Return the command that traces the sweep's remaining wins."""
     words = ["agentworld", "cce", "--sweep", sweep.name]
     if source.judge is None:
         return shlex.join([*words, "--method", source.method])
@@ -76,9 +79,9 @@ def _design(sweep: Sweep, grid: ResultsByRow, source: CceSource) -> Iterator[str
             f"which may be impossible: {named}{more}. They count in every figure but success on "
             "proven pairs."
         )
-    if len({frozenset((one.task, one.seed) for one in played) for played in grid.values()}) > 1:
+    if len({frozenset((one.task, one.seed) for one in results) for results in grid.values()}) > 1:
         yield "The rows cover different tasks or seeds. Compare them by the paired differences."
-    digests = (one.digest for played in grid.values() for one in played)
+    digests = (one.digest for results in grid.values() for one in results)
     has_lead = {digest.has_lead for digest in digests if digest and not digest.problem}
     if source.judge and True in has_lead:
         yield (
@@ -125,15 +128,15 @@ def _flags(row: ReportRow, grid: ResultsByRow) -> Iterator[str]:
 
 
 def _questions(grid: ResultsByRow) -> Iterator[str]:
-    for source in questions_in(one for played in grid.values() for one in played):
+    for source in questions_in(one for results in grid.values() for one in results):
         yield (
-            f"{source_name(source)} was asked another question than the paper's, so it gives no CCE. "
-            "Its figures are in the table `questions`."
+            f"{source_name(source)} was asked another question than the paper's, so it gives no "
+            "CCE. Its figures are in the table `questions`."
         )
 
 
 def _unread(grid: ResultsByRow) -> Iterator[str]:
-    digests = (one.digest for played in grid.values() for one in played)
+    digests = (one.digest for results in grid.values() for one in results)
     if problems := [digest.problem for digest in digests if digest and digest.problem]:
         logs = counted(len(problems), "log")
         yield f"{logs} cannot be read, and gave no CCE, findings or flags. {problems[0]}"

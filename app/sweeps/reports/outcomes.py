@@ -1,4 +1,4 @@
-"""The rates of a set of episodes, and the gain of one set over another."""
+"""Success rates of a set of episodes, and the paired gain of one set over another."""
 
 import math
 from collections import Counter
@@ -11,7 +11,7 @@ from annotation.stats.intervals import Clusters
 from annotation.stats.paired import Difference, difference_of
 from app.sweeps.reports.means import MeanEstimate, Sample, share_of
 
-Measure = Literal["success", "partial", "resolved", "score"]
+GainMeasure = Literal["success", "partial", "resolved", "score"]
 _OVERALL = ("resolved", "score")
 
 
@@ -30,7 +30,7 @@ class EpisodeOutcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
 T = TypeVar("T", bound=EpisodeOutcome)
 Reading = Callable[[T], float | None]
 # By task and seed: an outcome of it, and the mean value of its repeats.
-Worlds = dict[tuple[str, int], tuple[T, float]]
+ByTaskSeed = dict[tuple[str, int], tuple[T, float]]
 
 
 def success_of(outcome: EpisodeOutcome) -> float | None:
@@ -42,23 +42,27 @@ def partial_of(outcome: EpisodeOutcome) -> float | None:
 
 
 def rate(outcomes: Iterable[T], read: Reading[T]) -> MeanEstimate:
+    """Return the mean of a value from 0 to 1, which `read` gives as None if it is missing."""
     return share_of([Sample(outcome.cluster, read(outcome)) for outcome in outcomes])
 
 
 def overall_resolved(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
-    """The mean of the categories' success rates."""
+    """Return the mean of the categories' success rates."""
     return _over_categories(outcomes, success_of)
 
 
 def overall_score(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
-    """The mean of the categories' partial success, from 0 to 100."""
+    """Return the mean of the categories' partial success, from 0 to 100."""
     return _over_categories(outcomes, partial_of).times(100)
 
 
 def paired_gain(
-    outcomes: Sequence[EpisodeOutcome], baseline: Sequence[EpisodeOutcome], measure: Measure
+    outcomes: Sequence[EpisodeOutcome], baseline: Sequence[EpisodeOutcome], measure: GainMeasure
 ) -> Difference:
-    """On the task-seed pairs that both have scored. Repeats of a pair are averaged first."""
+    """Return the gain over a baseline, on the task-seed pairs that both have scored.
+
+    The repeats of a pair are averaged first.
+    """
     read = success_of if measure in ("success", "resolved") else partial_of
 
     def weighted(gains: list[tuple[EpisodeOutcome, float]]) -> list[tuple[str, float, float]]:
@@ -76,16 +80,16 @@ def paired_gain(
     def paired(
         ours: Sequence[EpisodeOutcome], theirs: Sequence[EpisodeOutcome]
     ) -> list[tuple[EpisodeOutcome, float]]:
-        return pair_up(by_world(ours, read), by_world(theirs, read))
+        return pair_up(by_task_seed(ours, read), by_task_seed(theirs, read))
 
     worst = best = gains = paired(outcomes, baseline)
     if any(read(outcome) is None for outcome in (*outcomes, *baseline)):
         worst = paired(filled(outcomes, False), filled(baseline, True))
         best = paired(filled(outcomes, True), filled(baseline, False))
-    # As with a rate, nothing is made of under half. A mean over categories needs that of each.
+    # Like a rate, it needs half of its values. A mean over categories needs half of each category.
     groups = [[o.category if measure in _OVERALL else "" for o, _ in of] for of in (gains, worst)]
-    is_thin = bool(Counter(groups[1]) - Counter(groups[0] * 2))
-    found = Difference(pairs=len(gains)) if is_thin else difference_of(weighted(gains))
+    has_too_few = bool(Counter(groups[1]) - Counter(groups[0] * 2))
+    found = Difference(pairs=len(gains)) if has_too_few else difference_of(weighted(gains))
     least, most = (
         found.value if case is gains or not case else Clusters.of(weighted(case)).mean
         for case in (worst, best)
@@ -94,24 +98,25 @@ def paired_gain(
     return found.times(100) if measure == "score" else found
 
 
-def pair_up(ours: Worlds[T], theirs: Worlds[T]) -> list[tuple[T, float]]:
-    """For each task and seed that both have a value on: an outcome of it, and the difference."""
+def pair_up(ours: ByTaskSeed[T], theirs: ByTaskSeed[T]) -> list[tuple[T, float]]:
+    """Return an outcome and the difference for each task and seed on which both have a value."""
     return [(one, value - theirs[key][1]) for key, (one, value) in ours.items() if key in theirs]
 
 
-def by_world(outcomes: Iterable[T], read: Reading[T]) -> Worlds[T]:
-    worlds: Worlds[T] = {}
+def by_task_seed(outcomes: Iterable[T], read: Reading[T]) -> ByTaskSeed[T]:
+    """Average the known values of each task and seed over its repeats."""
+    means: ByTaskSeed[T] = {}
     repeated: dict[tuple[str, int], list[float]] = {}
     for outcome in outcomes:
         if (value := read(outcome)) is None:
             continue
-        if (key := (outcome.task, outcome.seed)) in worlds:
-            repeated.setdefault(key, [worlds[key][1]]).append(value)
+        if (key := (outcome.task, outcome.seed)) in means:
+            repeated.setdefault(key, [means[key][1]]).append(value)
         else:
-            worlds[key] = outcome, value
+            means[key] = outcome, value
     for key, values in repeated.items():
-        worlds[key] = worlds[key][0], math.fsum(values) / len(values)
-    return worlds
+        means[key] = means[key][0], math.fsum(values) / len(values)
+    return means
 
 
 def _over_categories(
@@ -122,5 +127,5 @@ def _over_categories(
     samples = [Sample(o.cluster, read(o), 1 / (scored[o.category] or 1)) for o in outcomes]
     figure = share_of(samples, [1 / planned[outcome.category] for outcome in outcomes])
     # It is a mean of the categories' rates, so each of those must be fit to show.
-    is_thin = any(2 * scored[category] < count for category, count in planned.items())
-    return figure.withheld() if is_thin else figure
+    has_too_few = any(2 * scored[category] < count for category, count in planned.items())
+    return figure.withheld() if has_too_few else figure

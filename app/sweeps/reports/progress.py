@@ -1,4 +1,4 @@
-"""How far a sweep has come, and the episodes behind each of its figures."""
+"""How far a sweep has come, and the list of its episodes."""
 
 import hashlib
 from collections import Counter
@@ -15,7 +15,7 @@ STATES = ("succeeded", "failed", "running", "error", "stopped", "waiting")
 
 
 class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
-    """One cell of a sweep. What its episode would tell is None until that is begun."""
+    """One planned episode of a sweep. The keys from `episode` on are null until it has begun."""
 
     task: str
     title: str
@@ -23,8 +23,11 @@ class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
     condition: str
     seed: int
     repeat: int
+    # Whether its team is the scripted one that the sweep added by itself.
     reference: bool
+    # Whether the scripted team wins this task and seed under `full`. Null until that is known.
     proven: bool | None
+    # The episode's status, or `waiting`.
     status: str
     episode: str | None = None
     reason: str | None = None
@@ -35,20 +38,24 @@ class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class SweepProgress(msgspec.Struct, frozen=True, kw_only=True):
+    """How far a sweep has come."""
+
     sweep: str
+    # `run` or `import`.
     origin: str
-    # With those of the scripted team, if the sweep added it.
+    # All that are planned, with those of the scripted team, if the sweep added it.
     episodes: int
+    # Those that have succeeded or failed.
     scored: int
     statuses: dict[str, int]
-    # None if any episode's is unknown.
+    # In dollars. Null if any episode's cost is unknown.
     cost: float | None
     max_cost: float | None
     running: list[CellSummary]
 
 
 class CellFilters(BaseModel):
-    """An empty filter lets everything through."""
+    """Filters for a sweep's episodes. An empty filter matches every episode."""
 
     team: str = ""
     condition: str = ""
@@ -62,6 +69,7 @@ class CellFilters(BaseModel):
 
 
 def progress_of(sweep: Sweep) -> SweepProgress:
+    """Count a sweep's episodes by status, and add up their cost."""
     counts, costs = Counter(map(status_of, sweep.cells)), [info.cost for info in sweep.episodes]
     return SweepProgress(
         sweep=sweep.name,
@@ -76,13 +84,13 @@ def progress_of(sweep: Sweep) -> SweepProgress:
 
 
 def progress_hash(sweep: Sweep) -> str:
-    """It changes whenever a cell does."""
+    """Return a hash that changes whenever a cell or its status does."""
     cells = " ".join(f"{cell.identity} {status_of(cell)} {cell.proven}" for cell in sweep.cells)
     return hashlib.sha256(cells.encode()).hexdigest()[:16]
 
 
 def facets_of(cell: Cell) -> dict[str, str]:
-    """Its value for each of the `CellFilters`."""
+    """Return a cell's value for each of the `CellFilters`."""
     return {
         "team": cell.team.label,
         "condition": cell.condition,
@@ -95,6 +103,7 @@ def facets_of(cell: Cell) -> dict[str, str]:
 
 
 def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
+    """Return the sweep's cells that match every filter."""
     wanted = filters.model_dump(
         include=set(CellFilters.model_fields), exclude_defaults=True
     ).items()
@@ -102,6 +111,7 @@ def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
 
 
 def summarize_cell(cell: Cell) -> CellSummary:
+    """Describe a cell for a list of episodes."""
     found = CellSummary(
         task=cell.task.id,
         title=cell.task.title,

@@ -1,4 +1,4 @@
-"""A sweep's report, as data. Every format and the page are made from it."""
+"""A sweep's report as data. Every file format and the page are made from it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from annotation.cce.graph import MethodName
+from annotation.methods import MethodName
 from app.analysis.digests import CceSource
 from app.store import Store
 from app.store.sweeps import REFERENCE_TEAM, Sweep
@@ -21,9 +21,9 @@ from app.sweeps.reports.comparisons import (
     judge_orders,
     usual_pairs,
 )
-from app.sweeps.reports.load import ResultsByRow, RowKey, gather, without_reference
+from app.sweeps.reports.load import ResultsByRow, RowKey, load_results, without_reference
 from app.sweeps.reports.means import MeanEstimate
-from app.sweeps.reports.measures import rates_of
+from app.sweeps.reports.measures import ResultGroup
 from app.sweeps.reports.notes import notes_on, unproven_pairs
 from app.sweeps.reports.rows import ReportRow, row_of
 from engine.errors import InputError
@@ -31,13 +31,14 @@ from engine.errors import InputError
 
 @dataclass(frozen=True)
 class ReportOptions:
-    """What the reader asks for. Each can be left to the report."""
+    """The reader's choice of CCE and of comparisons. What is not set gets the report's default."""
 
     method: MethodName | None = None
     judge: str | None = None
     guideline: str | None = None
+    # A team, a condition or TEAM@CONDITION to compare every row with.
     baseline: str | None = None
-    # Every two teams, however many there are.
+    # Whether to compare every two teams, however many there are.
     pairs: bool = False
 
 
@@ -46,7 +47,7 @@ class TaskSeed(msgspec.Struct, frozen=True):
     seed: int
 
 
-class Answers(msgspec.Struct, frozen=True):
+class QuestionShare(msgspec.Struct, frozen=True):
     """The share of a row's winning actions that a judge marked, on a question other than CCE's."""
 
     team: str
@@ -57,26 +58,36 @@ class Answers(msgspec.Struct, frozen=True):
 
 
 class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
-    """It holds no time or address, so the same episodes give the same report anywhere."""
+    """A sweep's report. Rates are from 0 to 1, and what is unknown or withheld is null.
+
+    It holds no time or address, so the same episodes give the same report anywhere.
+    """
 
     sweep: str
     turn_order: str
+    # Whether every row's episodes are scored.
     complete: bool
     tasks: int
-    # A task with its variants is one.
+    # A task and its variants count as one cluster.
     clusters: int
     seeds: list[int]
     repeats: int
+    # The method, judge and guideline whose CCE is shown.
     cce_source: CceSource
     # Every method and judge that has traced a win.
     cce_sources: list[CceSource]
+    # What the rows are compared with. Null if every two teams are compared.
     baseline: str | None
+    # The scripted team that a sweep adds by itself has no row.
     rows: list[ReportRow]
     comparisons: list[Comparison]
     judge_order: list[JudgeOrder]
-    questions: list[Answers]
+    questions: list[QuestionShare]
+    # The tasks and seeds that the scripted team does not win.
     unproven: list[TaskSeed]
+    # How many episodes a change has outdated. No figure counts them.
     set_aside: int
+    # What to know before quoting the figures.
     notes: list[str]
 
     def row(self, team: str, condition: str) -> ReportRow:
@@ -89,29 +100,34 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
 def report_of(
     store: Store,
     name: str,
-    choice: ReportOptions | None = None,
+    options: ReportOptions | None = None,
     go_on: Callable[[int], bool] = lambda _: True,
 ) -> SweepReport:
-    """A log is read only if it has no digest yet. `go_on` is as for `digests_of`."""
-    return report_of_sweep(store, store.sweep(name), choice or ReportOptions(), go_on)
+    """Return the report of the sweep with this name.
+
+    A log is read only if it has no digest yet. Before each one, `go_on` is told how many are left,
+    and may return False to leave them unread.
+    """
+    return report_of_sweep(store, store.sweep(name), options or ReportOptions(), go_on)
 
 
 def report_of_sweep(
-    store: Store, sweep: Sweep, choice: ReportOptions, go_on: Callable[[int], bool]
+    store: Store, sweep: Sweep, options: ReportOptions, go_on: Callable[[int], bool]
 ) -> SweepReport:
-    """As `report_of`, for a caller that has read the sweep."""
-    report = build_report(sweep, gather(store, sweep, go_on), choice)
+    """Do as `report_of`, for a caller that has already read the sweep."""
+    report = build_report(sweep, load_results(store, sweep, go_on), options)
     report.notes.extend(report_override_notes(store, sweep))
     return report
 
 
-def build_report(sweep: Sweep, whole: ResultsByRow, choice: ReportOptions) -> SweepReport:
-    if choice.pairs and choice.baseline:
+def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> SweepReport:
+    """Compute a report from loaded results. `whole` includes the scripted reference team."""
+    if options.pairs and options.baseline:
         raise InputError("Ask for `pairs` or for a `baseline`, not both.")
     grid = without_reference(whole)
-    played = [one for row in grid.values() for one in row]
-    source = choose_source(sweep.name, played, choice.method, choice.judge, choice.guideline)
-    sources = sorted(sources_in(played), key=lambda s: (s.judge is None, str(s)))
+    results = [one for row in grid.values() for one in row]
+    source = choose_source(sweep.name, results, options.method, options.judge, options.guideline)
+    sources = sorted(sources_in(results), key=lambda s: (s.judge is None, str(s)))
     rows = [
         row_of(key, own, source, whole.get(RowKey(REFERENCE_TEAM, key.condition), []))
         for key, own in grid.items()
@@ -119,17 +135,17 @@ def build_report(sweep: Sweep, whole: ResultsByRow, choice: ReportOptions) -> Sw
     conditions = sweep.conditions
     rows.sort(key=lambda row: (conditions.index(row.condition), -_rank(row)))
     ranked = {row.key: grid[row.key] for row in rows}
-    baseline = None if choice.pairs else choice.baseline or default_baseline(list(grid))
+    baseline = None if options.pairs else options.baseline or default_baseline(list(grid))
     keys = list(ranked)
-    pairs = against(keys, choice.baseline) if choice.baseline else usual_pairs(keys, baseline)
+    pairs = against(keys, options.baseline) if options.baseline else usual_pairs(keys, baseline)
     return SweepReport(
         sweep=sweep.name,
         turn_order=sweep.order,
         complete=all(row.complete for row in rows),
-        tasks=len({one.task for one in played}),
-        clusters=len({one.cluster for one in played}),
-        seeds=sorted({one.seed for one in played}),
-        repeats=max((one.cell.repeat for one in played), default=1),
+        tasks=len({one.task for one in results}),
+        clusters=len({one.cluster for one in results}),
+        seeds=sorted({one.seed for one in results}),
+        repeats=max((one.cell.repeat for one in results), default=1),
         cce_source=source,
         cce_sources=sources,
         baseline=baseline,
@@ -137,8 +153,8 @@ def build_report(sweep: Sweep, whole: ResultsByRow, choice: ReportOptions) -> Sw
         comparisons=compare(ranked, source, pairs),
         judge_order=judge_orders(ranked, sources),
         questions=[
-            Answers(*key, asked, question, rates_of(own, asked)["cce_on_successes"])
-            for asked, question in questions_in(played).items()
+            QuestionShare(*key, asked, question, ResultGroup(own, asked).cce_on_successes)
+            for asked, question in questions_in(results).items()
             for key, own in ranked.items()
         ],
         unproven=[TaskSeed(*pair) for pair in unproven_pairs(sweep)],

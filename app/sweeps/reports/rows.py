@@ -1,4 +1,4 @@
-"""One team under one condition: its counts, its figures, and those of its parts."""
+"""A report's rows: the counts and figures of one team under one condition."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,9 +7,10 @@ import msgspec
 
 from app.analysis.digests import CceSource
 from app.store.sweeps import SweepTask
-from app.sweeps.reports import measures, outcomes, spread
+from app.sweeps.reports import spread
 from app.sweeps.reports.load import CellResult, RowKey
 from app.sweeps.reports.means import MeanEstimate, total_of
+from app.sweeps.reports.measures import MEASURES, ResultGroup, compute_measures
 
 # By the most seats that each takes. A spreadsheet would read "3-4" as a date.
 _SIZES = {2: "1 to 2", 4: "3 to 4", 7: "5 to 7", 12: "8 to 12", 20: "13 to 20"}
@@ -17,7 +18,7 @@ NO_SUITE = "none"
 
 
 def size_of(task: SweepTask) -> str:
-    """The task's own number of seats, also under a condition that merges them."""
+    """Return the range of the task's own number of seats, even if a condition merges them."""
     return next((name for most, name in _SIZES.items() if task.seats <= most), "21+")
 
 
@@ -30,20 +31,26 @@ GROUPINGS: dict[str, Callable[[SweepTask], str]] = {
 Figures = dict[str, MeanEstimate]
 
 
-class Flags(msgspec.Struct, frozen=True):
+class RowFlags(msgspec.Struct, frozen=True):
     """How many scored episodes were not played quite as the team was set up."""
 
+    # By setting that was left out or adapted for the provider, which includes harmless changes.
     dropped_settings: dict[str, int]
     # Those of the team's own settings that were not sent, which changes how it plays.
     unsent_settings: dict[str, int]
+    # In which tools were called in text mode.
     text_mode: int
+    # In which a seat forgot turns or messages.
     trimmed_context: int
-    # With over 5% lost turns: in all, and by grouping and group.
+    # With over 5% lost turns.
     many_lost_turns: int
+    # The same count for each suite, category and size.
     many_lost_turns_by: dict[str, dict[str, int]]
 
 
 class ReportRow(msgspec.Struct, frozen=True, kw_only=True):
+    """The results of one team under one condition."""
+
     team: str
     condition: str
     # All that are planned. The next five add up to it.
@@ -59,20 +66,22 @@ class ReportRow(msgspec.Struct, frozen=True, kw_only=True):
     # Episodes on a task and seed that the scripted team does not win.
     unproven: int
     tasks: int
+    # Whether all its episodes are scored.
     complete: bool
     success_rate: float | None
     partial_rate: float | None
     cce: float | None
     cce_method: str
     per_turn: float | None
-    # Of every episode begun, scored or not.
+    # In dollars, of every episode that has begun, scored or not.
     total_cost: float | None
+    # Each measure, by name.
     figures: Figures
-    # By grouping, and then by group.
+    # For `suite`, `category` and `size`: the figures of each group.
     by: dict[str, dict[str, Figures]]
     across_seeds: spread.Spread | None
     across_repeats: spread.Spread | None
-    flags: Flags
+    flags: RowFlags
 
     @property
     def key(self) -> RowKey:
@@ -80,37 +89,27 @@ class ReportRow(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def unsent_mark(self) -> str:
-        """What follows the team's label, if some episodes went without its settings."""
+        """The text that follows the team's label if some episodes lacked its settings."""
         unsent = self.flags.unsent_settings.items()
         parts = (f"{name} in {count:,} of {self.scored:,}" for name, count in unsent)
         return f" (without {', '.join(parts)})" if unsent else ""
 
 
 def row_of(
-    key: RowKey, played: Sequence[CellResult], source: CceSource, scripted: Sequence[CellResult]
+    key: RowKey, results: Sequence[CellResult], source: CceSource, scripted: Sequence[CellResult]
 ) -> ReportRow:
-    """`scripted` is the scripted team's episodes under the same condition."""
+    """Compute a row. `scripted` is the scripted team's episodes under the same condition."""
     by_task = defaultdict(list)
-    for one in played:
+    for one in results:
         by_task[one.task].append(one)
-    proven = [one for one in played if one.cell.proven]
-    rates, amounts = _rates(played, source), measures.amounts_of(played)
-    figures = {
-        **rates,
-        "overall_resolved": outcomes.overall_resolved(played),
-        "overall_score": outcomes.overall_score(played),
-        "success_on_proven": outcomes.rate(proven, outcomes.success_of),
-        "scripted": _scripted_rate(key, played, scripted),
-        **amounts,
-        **measures.findings_of(played, source.judge),
-    }
-    statuses, wins = Counter(one.status for one in played), figures["cce_on_successes"]
+    figures = compute_measures(ResultGroup(results, source, scripted))
+    statuses, wins = Counter(one.status for one in results), figures["cce_on_successes"]
     scored = statuses["succeeded"] + statuses["failed"]
-    costs = [one.cell.episode.cost for one in played if one.cell.episode]
+    costs = [one.cell.episode.cost for one in results if one.cell.episode]
     return ReportRow(
         team=key.team,
         condition=key.condition,
-        episodes=len(played),
+        episodes=len(results),
         scored=scored,
         errors=statuses["error"],
         stopped=statuses["stopped"],
@@ -118,9 +117,9 @@ def row_of(
         waiting=statuses["waiting"],
         successes=statuses["succeeded"],
         unjudged=wins.total - wins.known,
-        unproven=sum(one.cell.proven is False for one in played),
+        unproven=sum(one.cell.proven is False for one in results),
         tasks=len(by_task),
-        complete=scored == len(played),
+        complete=scored == len(results),
         success_rate=figures["success"].value,
         partial_rate=figures["partial"].value,
         cce=figures["cce"].value,
@@ -129,23 +128,19 @@ def row_of(
         total_cost=total_of(costs),
         figures=figures,
         by={
-            name: _parts(by_task.values(), group_of, source, rates | amounts)
+            name: _parts(by_task.values(), group_of, source, figures)
             for name, group_of in GROUPINGS.items()
         },
-        across_seeds=spread.across_seeds(played),
-        across_repeats=spread.across_repeats(played),
-        flags=_flags(played),
+        across_seeds=spread.across_seeds(results),
+        across_repeats=spread.across_repeats(results),
+        flags=_flags(results),
     )
 
 
 def in_order(groups: Mapping[str, object]) -> list[str]:
+    """Sort the names of groups: sizes by seats, and others alphabetically."""
     sizes = [*_SIZES.values(), "21+"]
     return sorted(groups, key=lambda name: (sizes.index(name) if name in sizes else -1, name))
-
-
-def _rates(played: Sequence[CellResult], source: CceSource) -> Figures:
-    rates = measures.rates_of(played, source)
-    return rates | {"per_turn": measures.per_turn_of(played, source, rates["cce"])}
 
 
 def _parts(
@@ -154,37 +149,26 @@ def _parts(
     source: CceSource,
     whole: Figures,
 ) -> dict[str, Figures]:
+    """Compute the figures of each group of a row's tasks. `whole` has the row's own."""
     groups: dict[str, list[CellResult]] = {}
-    for played in by_task:
-        groups.setdefault(group_of(played[0].cell.task), []).extend(played)
+    for results in by_task:
+        groups.setdefault(group_of(results[0].cell.task), []).extend(results)
     if len(groups) == 1:
-        return dict.fromkeys(groups, whole)
+        (only,) = groups
+        return {only: {name: mean for name, mean in whole.items() if MEASURES[name].by_group}}
     return {
-        name: _rates(groups[name], source) | measures.amounts_of(groups[name])
+        name: compute_measures(ResultGroup(groups[name], source), is_part=True)
         for name in in_order(groups)
     }
 
 
-def _scripted_rate(
-    key: RowKey, played: Sequence[CellResult], scripted: Sequence[CellResult]
-) -> MeanEstimate:
-    """On the row's own tasks and seeds. Under `full`, a pair's proof is such an episode."""
-    won = {(one.task, one.seed): one.success for one in scripted if one.success is not None}
-
-    def read(one: CellResult) -> float | None:
-        found = won.get((one.task, one.seed), one.cell.proven if key.condition == "full" else None)
-        return None if found is None else float(found)
-
-    return outcomes.rate({(one.task, one.seed): one for one in played}.values(), read)
-
-
-def _flags(played: Sequence[CellResult]) -> Flags:
-    digests = [one.digest for one in played if one.digest]
+def _flags(results: Sequence[CellResult]) -> RowFlags:
+    digests = [one.digest for one in results if one.digest]
     dropped = Counter(name for digest in digests for name in digest.dropped_settings)
-    infos = [one.cell.episode for one in played if one.cell.episode and one.success is not None]
+    infos = [one.cell.episode for one in results if one.cell.episode and one.success is not None]
     unsent = Counter(name for info in infos for name in info.unsent_settings)
-    lossy = [one.cell.task for one in played if one.many_lost_turns]
-    return Flags(
+    lossy = [one.cell.task for one in results if one.many_lost_turns]
+    return RowFlags(
         dropped_settings=dict(sorted(dropped.items())),
         unsent_settings=dict(sorted(unsent.items())),
         text_mode=sum(digest.text_mode for digest in digests),

@@ -1,4 +1,4 @@
-"""How far a success rate moves from seed to seed, and from repeat to repeat."""
+"""How much a success rate varies between seeds, and between repeats."""
 
 import statistics
 from collections.abc import Callable, Hashable, Sequence
@@ -9,26 +9,30 @@ from app.sweeps.reports.load import CellResult
 
 
 class Spread(msgspec.Struct, frozen=True):
+    """The success rate of each seed or repeat, on the episodes that all of them have scored."""
+
     # By seed or repeat.
     rates: dict[int, float]
+    # The standard deviation of the rates.
     deviation: float
     # How many episodes each rate is over.
     episodes: int
 
 
-def across_seeds(played: Sequence[CellResult]) -> Spread | None:
-    return _spread(played, lambda one: (one.seed, (one.task, one.cell.repeat)))
+def across_seeds(results: Sequence[CellResult]) -> Spread | None:
+    return _spread(results, lambda one: (one.seed, (one.task, one.cell.repeat)))
 
 
-def across_repeats(played: Sequence[CellResult]) -> Spread | None:
-    return _spread(played, lambda one: (one.cell.repeat, (one.task, one.seed)))
+def across_repeats(results: Sequence[CellResult]) -> Spread | None:
+    return _spread(results, lambda one: (one.cell.repeat, (one.task, one.seed)))
 
 
 def _spread(
-    played: Sequence[CellResult], place: Callable[[CellResult], tuple[int, Hashable]]
+    results: Sequence[CellResult], place: Callable[[CellResult], tuple[int, Hashable]]
 ) -> Spread | None:
+    """`place` gives a result's run (its seed or repeat), and what identifies it within the run."""
     runs: dict[int, dict[Hashable, bool]] = {}
-    for one in played:
+    for one in results:
         if one.success is not None:
             run, rest = place(one)
             runs.setdefault(run, {})[rest] = one.success

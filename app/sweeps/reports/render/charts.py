@@ -8,7 +8,7 @@ from typing import NamedTuple
 from app.sweeps.reports.render import number_format
 from app.sweeps.reports.render.row_tables import groups_in
 from app.sweeps.reports.render.svg import (
-    TEAM_INKS,
+    TEAM_COLOURS,
     Linker,
     SvgCanvas,
     shortened,
@@ -30,6 +30,8 @@ _Place = tuple[float, float, float]
 
 
 class Chart(NamedTuple):
+    """One of a report's charts."""
+
     name: str
     title: str
     # None if there is nothing to draw, and then `lack` says why.
@@ -38,6 +40,7 @@ class Chart(NamedTuple):
 
 
 def chart_of(report: SweepReport, name: str, link: Linker | None = None) -> Chart:
+    """Draw the chart with this name in `CHARTS`. With `link`, its marks link to their episodes."""
     title, draw, lack = CHARTS[name]
     return Chart(name, title, draw(report, title, link), lack)
 
@@ -58,29 +61,29 @@ def _leaderboard(report: SweepReport, title: str, link: Linker | None) -> str | 
         chart.line(x(share), 8, x(share), bottom, "rule")
         chart.text(x(share), bottom + 12, f"{share:.0%}", "middle", "soft")
     for at, row in enumerate(report.rows):
-        y, ink, found = 12 + _LINE * (at + 0.5), _ink(report, row), row.figures["success"]
+        y, colour, found = 12 + _LINE * (at + 0.5), _colour(report, row), row.figures["success"]
         if at and row.condition != report.rows[at - 1].condition:
             chart.line(8, y - _LINE / 2, width - 8, y - _LINE / 2, "rule")
         chart.group(f"{row.team}, {row.condition}: {figures[at]}", row.key._asdict())
         chart.text(left - 16, y, labels[at], "end")
-        chart.text(right + 20, y, shown[at], ink="soft")
+        chart.text(right + 20, y, shown[at], colour="soft")
         if not found.complete and found.worst is not None and found.best is not None:
-            chart.line(x(found.worst), y, x(found.best), y, ink, stroke_width=12, opacity=0.2)
+            chart.line(x(found.worst), y, x(found.best), y, colour, stroke_width=12, opacity=0.2)
         if found.value is not None and found.low is not None and found.high is not None:
-            chart.line(x(found.low), y, x(found.high), y, ink, stroke_width=2)
-            chart.dot(x(found.value), y, ink, hollow=not found.complete)
+            chart.line(x(found.low), y, x(found.high), y, colour, stroke_width=2)
+            chart.dot(x(found.value), y, colour, hollow=not found.complete)
         if (scripted := row.figures["scripted"].value) is not None:
             chart.diamond(x(scripted), y)
     chart.group()
     y = bottom + 38
     chart.line(left, y, left + 28, y, "soft", stroke_width=2)
     chart.dot(left + 14, y, "soft")
-    chart.text(left + 36, y, "success, with its 95% interval", ink="soft")
+    chart.text(left + 36, y, "success, with its 95% interval", colour="soft")
     chart.diamond(left + 236, y)
-    chart.text(left + 248, y, "scripted team", ink="soft")
+    chart.text(left + 248, y, "scripted team", colour="soft")
     if not report.complete:
         chart.line(left + 354, y, left + 382, y, "soft", stroke_width=12, opacity=0.2)
-        chart.text(left + 390, y, "incomplete: worst to best case", ink="soft")
+        chart.text(left + 390, y, "incomplete: worst to best case", colour="soft")
     return chart.svg()
 
 
@@ -94,14 +97,15 @@ def _heat_map(report: SweepReport, title: str, link: Linker | None) -> str | Non
     for column, category in enumerate(categories):
         chart.text(left + step * (column + 0.5), 16, category, "middle", "soft")
     if not report.complete:
-        chart.text(left, bottom + 14, "* Some episodes are not scored.", ink="soft")
+        chart.text(left, bottom + 14, "* Some episodes are not scored.", colour="soft")
     for at, row in enumerate(report.rows):
         top = 30.0 + 32 * at
         chart.group()
         chart.text(left - 12, top + 15, labels[at], "end")
         for category, rates in row.by["category"].items():
             x, found = left + step * categories.index(category), rates["success"]
-            tip = f"{row.team}, {row.condition}, {category}: {number_format.format_mean(found, 'percent')}"
+            shown = number_format.format_mean(found, "percent")
+            tip = f"{row.team}, {row.condition}, {category}: {shown}"
             chart.group(tip, row.key._asdict() | {"category": category})
             heat = 0.0 if found.value is None else 0.06 + 0.7 * found.value
             box = {"x": x + 1, "y": top, "width": step - 2, "height": 30, "rx": 4}
@@ -145,23 +149,23 @@ def _scatter(
     spots = [(left + amount / ticks[-1] * (right - left), y(rate)) for amount, rate, _ in points]
     taken = [(x - 5, x + 5, middle) for x, middle in spots]
     for (x, middle), (amount, _, row) in zip(spots, points, strict=True):
-        found, ink, label = row.figures["success"], _ink(report, row), _label(report, row)
+        found, colour, label = row.figures["success"], _colour(report, row), _label(report, row)
         tip = f"{label}: {number_format.format_mean(found, 'percent')} at {amount:,.4g}"
         chart.group(tip, row.key._asdict())
-        chart.line(x, y(found.low or 0), x, y(found.high or 0), ink, stroke_width=2, opacity=0.4)
-        chart.dot(x, middle, ink, hollow=not found.complete)
+        chart.line(x, y(found.low or 0), x, y(found.high or 0), colour, stroke_width=2, opacity=0.4)
+        chart.dot(x, middle, colour, hollow=not found.complete)
         if place := _free_place(x, middle, width_of(label), taken):
             taken.append(place)
             start, end, level = place
             is_after = start > x
             chart.text(
-                start if is_after else end, level, label, "start" if is_after else "end", ink
+                start if is_after else end, level, label, "start" if is_after else "end", colour
             )
     return chart.svg()
 
 
 def _free_place(x: float, y: float, width: float, taken: list[_Place]) -> _Place | None:
-    """The nearest to a dot. If there is none, its tooltip must do."""
+    """Find the nearest free place for a dot's label. If there is none, its tooltip must do."""
     left, right, top, bottom = _PLOT
     for nudge, start in product(_NUDGES, (x + 9, x - 9 - width)):
         end, level = start + width, y + nudge
@@ -181,11 +185,12 @@ def _label(report: SweepReport, row: ReportRow) -> str:
     return f"{shortened(row.team)} · {shortened(row.condition)}{row.unsent_mark}"
 
 
-def _ink(report: SweepReport, row: ReportRow) -> str:
-    """By the teams' names, so that a colour stays as the ranking changes."""
-    return f"team{sorted({other.team for other in report.rows}).index(row.team) % TEAM_INKS}"
+def _colour(report: SweepReport, row: ReportRow) -> str:
+    """Choose by the teams' names, so that a colour stays the same as the ranking changes."""
+    return f"team{sorted({other.team for other in report.rows}).index(row.team) % TEAM_COLOURS}"
 
 
+# By name: the title, the function that draws it, and what to say if there is nothing to draw.
 CHARTS: dict[str, tuple[str, Callable[[SweepReport, str, Linker | None], str | None], str]] = {
     "leaderboard": ("Success", _leaderboard, ""),
     "categories": ("Success by category", _heat_map, ""),

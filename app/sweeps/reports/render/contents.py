@@ -25,7 +25,10 @@ TABLES: dict[str, Callable[[SweepReport], ReportTable]] = {
 
 
 def tables_of(report: SweepReport, only: str | None = None) -> list[ReportTable]:
-    """Unless one is asked for, a table that is empty or would repeat the first is left out."""
+    """Return the report's tables, or the one named `only`.
+
+    Unless it is asked for, a table that is empty or would repeat the leaderboard is left out.
+    """
     if only is not None:
         if only not in TABLES:
             hint = did_you_mean(only, TABLES) or f" Choose from {', '.join(TABLES)}."
@@ -39,6 +42,7 @@ def tables_of(report: SweepReport, only: str | None = None) -> list[ReportTable]
 
 
 def describe_design(report: SweepReport) -> str:
+    """Return text such as "10 tasks, 2 teams, 1 condition, 3 seeds, sequential turns"."""
     tasks = counted(report.tasks, "task")
     if report.clusters < report.tasks:
         tasks += f" in {counted(report.clusters, 'cluster')}"

@@ -1,4 +1,4 @@
-"""A report as a file."""
+"""Writes a report as CSV, Markdown, LaTeX or HTML."""
 
 from base64 import b64encode
 from pathlib import Path
@@ -26,7 +26,10 @@ _APP = Path(__file__).parents[3]
 
 
 def report_file(report: SweepReport, format_: ReportFormat, table: str | None = None) -> bytes:
-    """In UTF-8. A CSV file holds one table, by default the leaderboard with every figure."""
+    """Return the report, or one of its tables, as a file in UTF-8.
+
+    A CSV file holds one table, by default the leaderboard with every figure.
+    """
     match format_:
         case "csv":
             return _csv(report, table or "leaderboard")

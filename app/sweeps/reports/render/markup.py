@@ -1,4 +1,4 @@
-"""A report's tables as Markdown and as LaTeX. Whatever a user named stays text in both."""
+"""Writes a report's tables as Markdown or LaTeX, escaping whatever a user named."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from app.sweeps.reports.render.contents import describe_design
 from app.sweeps.reports.render.table import ReportTable, TableCell, escape_invisible
 from app.sweeps.reports.report import SweepReport
 
-# With the signs that GitHub makes links, mentions, emoji and formulas of.
+# Including the characters that GitHub turns into links, mentions, emoji and formulas.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#!@{}^]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -26,7 +26,7 @@ _LATEX = {
     "*": "{*}",
 }
 _LIGATURE = re.compile(r"([-',])(?=\1)")
-_LINES_A_PAGE = 40
+_LINES_PER_PAGE = 40
 _MINUS = re.compile(r"-(?=\d)")
 
 
@@ -61,8 +61,8 @@ def _md(text: str) -> str:
 
 
 def _md_row(table: ReportTable, row: list[TableCell]) -> list[str]:
-    numbers = (re.sub("[$<]", r"\\\g<0>", entry.line) for entry in row[table.labels :])
-    return [*(_md(entry.text) for entry in row[: table.labels]), *numbers]
+    numbers = (re.sub("[$<]", r"\\\g<0>", cell.line) for cell in row[table.labels :])
+    return [*(_md(cell.text) for cell in row[: table.labels]), *numbers]
 
 
 def _tex(text: str) -> str:
@@ -72,12 +72,12 @@ def _tex(text: str) -> str:
 
 
 def _pages(rows: list[list[TableCell]]) -> Iterator[list[list[TableCell]]]:
-    """LaTeX would let a table that is too long run off its page."""
+    """Split a long table into pages, since LaTeX would let it run off the page."""
     page: list[list[TableCell]] = []
     used = 0
     for row in rows:
-        lines = 3 if any(entry.gap for entry in row) else 1
-        if used + lines > _LINES_A_PAGE:
+        lines = 3 if any(cell.gap for cell in row) else 1
+        if used + lines > _LINES_PER_PAGE:
             yield page
             page, used = [], 0
         page.append(row)
@@ -98,17 +98,17 @@ def _latex_table(table: ReportTable, caption: str) -> Iterator[str]:
     yield " & ".join(map(_tex, table.head)) + r" \\"
     yield r"\midrule"
     for row in table.rows:
-        words = [_tex(entry.text) for entry in row[: table.labels]]
+        words = [_tex(cell.text) for cell in row[: table.labels]]
         # A line that begins with a round bracket would be read as an option of the rule above.
         words[0] = f"{{}}{words[0]}" if words[0].lstrip().startswith("(") else words[0]
         yield " & ".join([*words, *map(_tex_number, row[table.labels :])]) + r" \\"
     yield from (r"\bottomrule", r"\end{tabular}}", r"\end{table}")
 
 
-def _tex_number(entry: TableCell) -> str:
-    text, interval = (_MINUS.sub("$-$", _tex(part)) for part in (entry.text, entry.interval))
-    text = "--" if text == "-" else rf"\textbf{{{text}}}" if entry.is_strong else text
+def _tex_number(cell: TableCell) -> str:
+    text, interval = (_MINUS.sub("$-$", _tex(part)) for part in (cell.text, cell.interval))
+    text = "--" if text == "-" else rf"\textbf{{{text}}}" if cell.is_strong else text
     first = rf"{text} {{\scriptsize {interval}}}" if interval else text
-    gaps = [rf"{{\scriptsize {_tex(part)}}}" for part in entry.gap.split("; ") if part]
+    gaps = [rf"{{\scriptsize {_tex(part)}}}" for part in cell.gap.split("; ") if part]
     lines = r" \\ ".join([first, *gaps])
     return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{lines}\end{{tabular}}" if gaps else first

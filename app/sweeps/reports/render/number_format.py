@@ -1,13 +1,15 @@
-"""Figures as text. Every format takes its words from here, so they all agree."""
+"""Formats a report's numbers. Every format takes its text from here, so they all agree."""
 
 from annotation.stats.paired import Difference
 from app.formatting import dollars
-from app.sweeps.reports.means import MeanEstimate, Unit
+from app.sweeps.reports.means import MeanEstimate
+from app.sweeps.reports.measures import Unit
 
 NO_VALUE = "-"
 
 
 def format_number(value: float, unit: Unit) -> str:
+    """Format a value with the precision and sign of its unit."""
     match unit:
         case "percent":
             return f"{_inside(value * 100)}%"
@@ -30,26 +32,27 @@ def interval(found: MeanEstimate, unit: Unit) -> str:
     return f"[{low}, {high}]"
 
 
-def coverage(found: MeanEstimate, unit: Unit, done: str = "scored") -> str:
-    """Nothing for a complete figure."""
+def coverage(found: MeanEstimate, unit: Unit, counted_as: str = "scored") -> str:
+    """Return text such as "3 of 5 scored; worst 20.0%, best 60.0%", or "" if none is missing."""
     if found.complete:
         return ""
-    counted = f"{found.known:,} of {found.total:,} {done}"
+    counted = f"{found.known:,} of {found.total:,} {counted_as}"
     # With nothing known, the worst and the best case are the ends of the scale.
     if found.worst is None or found.best is None or not (found.known or found.worst):
         return counted
-    return f"{counted}; worst {format_number(found.worst, unit)}, best {format_number(found.best, unit)}"
+    worst, best = format_number(found.worst, unit), format_number(found.best, unit)
+    return f"{counted}; worst {worst}, best {best}"
 
 
 def format_mean(found: MeanEstimate, unit: Unit) -> str:
-    """On one line, with its interval and, if it is incomplete, its coverage."""
+    """Format a mean on one line, with its interval and, if it is incomplete, its coverage."""
     value = NO_VALUE if found.value is None else format_number(found.value, unit)
     lacking = "" if found.complete else f"({coverage(found, unit)})"
     return " ".join(filter(None, [value, interval(found, unit), lacking]))
 
 
 def signed(value: float, unit: Unit) -> str:
-    """A difference of percents is in points."""
+    """Format a difference with its sign. A difference of percents is in points."""
     text = f"{value:+.3f}" if unit == "ratio" else f"{value * (1, 100)[unit == 'percent']:+.1f}"
     return text if text.strip("+-0.") else text[1:]
 
@@ -61,7 +64,7 @@ def difference_interval(found: Difference, unit: Unit) -> str:
 
 
 def difference_coverage(found: Difference, unit: Unit) -> str:
-    """Nothing for a complete difference."""
+    """Do as `coverage`, for a difference."""
     if found.worst is None or found.best is None or found.worst == found.best:
         return ""
     counted = f"{found.pairs:,} of {found.planned:,} pairs"
@@ -70,6 +73,7 @@ def difference_coverage(found: Difference, unit: Unit) -> str:
 
 
 def format_difference(found: Difference, unit: Unit) -> str:
+    """Do as `format_mean`, for a difference."""
     value = NO_VALUE if found.value is None else signed(found.value, unit)
     lacking = difference_coverage(found, unit)
     return " ".join(
@@ -78,9 +82,10 @@ def format_difference(found: Difference, unit: Unit) -> str:
 
 
 def format_p_value(p: float | None) -> str:
+    """Format a p-value to three decimals."""
     return NO_VALUE if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _inside(points: float) -> str:
-    """Only the whole reads as 100.0, and only nothing as 0.0."""
+    """Round to one decimal, but never to 0.0 or 100.0 unless the value is exactly that."""
     return f"{min(99.9, max(0.1, points)) if 1e-9 < points < 100 - 1e-9 else points:.1f}"

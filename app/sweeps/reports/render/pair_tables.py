@@ -1,10 +1,10 @@
-"""The tables that set rows, or judges, against each other."""
+"""The tables that compare rows with each other, or judges with each other."""
 
 from annotation.stats.intervals import LEVEL
 from annotation.stats.paired import Difference
 from app.sweeps.reports import cce_source
 from app.sweeps.reports.comparisons import Comparison, JudgeOrder
-from app.sweeps.reports.measures import HEADINGS
+from app.sweeps.reports.measures import MEASURES, Unit
 from app.sweeps.reports.render import number_format
 from app.sweeps.reports.render.row_tables import source_columns, unsent_column
 from app.sweeps.reports.render.table import (
@@ -78,7 +78,7 @@ def judges(report: SweepReport) -> ReportTable:
             row = report.row(team, order.condition)
             lossy = row.flags.many_lost_turns
             ranked = [flag_lost_turns(_ranked(order, n, v, who), lossy) for n, v in values.items()]
-            words = [HEADINGS[order.measure].title, team + row.unsent_mark, order.condition]
+            words = [MEASURES[order.measure].title, team + row.unsent_mark, order.condition]
             table.rows.append([*map(TableCell, words), *ranked])
             shared = who | {"figure": order.measure, "order_holds": order.holds}
             flags = unsent_column(row) | {"many_lost_turns": lossy}
@@ -98,7 +98,7 @@ def _ranked(order: JudgeOrder, name: str, value: float | None, who: dict[str, st
 def _verdict(order: JudgeOrder, name_condition: bool) -> str | None:
     if order.holds is None:
         return None
-    by = HEADINGS[order.measure].title + (f" under {order.condition}" if name_condition else "")
+    by = MEASURES[order.measure].title + (f" under {order.condition}" if name_condition else "")
     shift = f"a team's figure moves by up to {order.largest_shift:.3f}"
     if order.holds:
         return f"By {by}, the order holds across {len(order.judges)} judges; {shift}."
@@ -106,7 +106,7 @@ def _verdict(order: JudgeOrder, name_condition: bool) -> str | None:
     return f"By {by}, the order does not hold: judges differ on {pairs}; {shift}."
 
 
-def _test(one: Comparison, found: Difference, unit: number_format.Unit) -> list[TableCell]:
+def _test(one: Comparison, found: Difference, unit: Unit) -> list[TableCell]:
     gap = number_format.difference_coverage(found, unit)
     if found.value is None:
         return [TableCell(number_format.NO_VALUE, gap=gap), TableCell(number_format.NO_VALUE)]

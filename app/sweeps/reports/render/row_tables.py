@@ -1,58 +1,49 @@
-"""The tables that have a line for each team and condition."""
+"""The tables that have a line for each team and condition. `measures` gives their columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from annotation.findings.finding import FINDING_KINDS
 from app.store.sweeps import REFERENCE_TEAM
 from app.sweeps.reports import cce_source
 from app.sweeps.reports.means import MeanEstimate
-from app.sweeps.reports.measures import FORGOTTEN, HEADINGS
+from app.sweeps.reports.measures import MEASURES, Measure, TableName, measures_in
 from app.sweeps.reports.render import number_format
 from app.sweeps.reports.render.table import (
     Record,
     ReportTable,
     TableCell,
+    cell_of,
     columns_of,
-    entry_of,
     flag_lost_turns,
 )
 from app.sweeps.reports.report import SweepReport
 from app.sweeps.reports.rows import ReportRow, in_order
 from app.sweeps.reports.spread import Spread
 
-_WHO = ["Team", "Condition"]
+_LABELS = ["Team", "Condition"]
 _GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}
-_APART = {"errors": "in error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
-_RATES = ("success", "partial", "cce", "cce_on_successes", "per_turn")
-_EFFORT = ("rounds", "chats", "refused", "lost_turns", "findings", "input_tokens", "output_tokens")
+_UNSCORED = {"errors": "in error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
 
 
 def leaderboard(report: SweepReport) -> ReportTable:
-    proven = ["success_on_proven"] if report.unproven else []
-    names = ["success", *proven, "partial", "cce", "cce_on_successes", "per_turn"]
-    titles = [
-        HEADINGS[n].title.replace("CCE", cce_source.title_of(report.cce_source)) for n in names
-    ]
+    measures = _shown(report, "leaderboard")
     about = (
         "Brackets hold 95% intervals, clustered by task. The scripted team's success shows what "
         f"each condition leaves possible. {cce_source.about(report.cce_source)} Per turn is the "
         "contributing actions over seats x rounds played."
     )
     table = ReportTable(
-        "leaderboard", "Leaderboard", about, [*_WHO, "Scored", *titles, "Scripted team"]
+        "leaderboard", "Leaderboard", about, [*_LABELS, "Scored", *_titles(report, measures)]
     )
     for row in report.rows:
-        apart = [f"{n:,} {word}" for name, word in _APART.items() if (n := getattr(row, name))]
+        unscored = [
+            f"{n:,} {word}" for name, word in _UNSCORED.items() if (n := getattr(row, name))
+        ]
         scored = TableCell(
-            f"{row.scored:,} of {row.episodes:,}", "", ", ".join(apart), _filters(row)
+            f"{row.scored:,} of {row.episodes:,}", "", ", ".join(unscored), _filters(row)
         )
-        # Under `full` the figure otherwise comes from proofs, which are not stored as episodes.
-        is_played = row.condition != "full" or any(r.team == REFERENCE_TEAM for r in report.rows)
-        theirs = _filters(row) | {"team": REFERENCE_TEAM} if is_played else None
-        scripted = entry_of("scripted", row.figures["scripted"], theirs, interval=False)
-        table.rows.append([*_who(row), scored, *_entries(row, names), scripted])
+        table.rows.append([*_labels(row), scored, *_cells(report, row, measures)])
         table.records.append(_everything(report, row))
     return table
 
@@ -63,14 +54,12 @@ def overall(report: SweepReport) -> ReportTable:
         f"Each category weighs the same, and this sweep has {count}. Resolved is the mean of their "
         "success rates, and Score the mean of their partial success, from 0 to 100."
     )
-    return _of_figures(report, "overall", "Overall", about, ["overall_resolved", "overall_score"])
+    return _of_measures(report, "overall", "Overall", about)
 
 
 def effort(report: SweepReport) -> ReportTable:
     about = "Means over the scored episodes. The total cost is that of every episode begun."
-    has_forgotten = any(row.flags.trimmed_context for row in report.rows)
-    names = [*_EFFORT, *(FORGOTTEN if has_forgotten else ()), "cost"]
-    table = _of_figures(report, "effort", "Effort and cost", about, names, interval=False)
+    table = _of_measures(report, "effort", "Effort and cost", about)
     table.head.append("Total cost")
     for row, line, record in zip(report.rows, table.rows, table.records, strict=True):
         total = (
@@ -86,37 +75,38 @@ def effort(report: SweepReport) -> ReportTable:
 def findings(report: SweepReport) -> ReportTable:
     judge = report.cce_source.judge
     chat = f"The last three are by the judge {judge}." if judge else "Faults of chat need a judge."
-    names = [kind for kind in FINDING_KINDS if all(kind in row.figures for row in report.rows)]
     about = f"The mean number in a scored episode. {chat}"
-    return _of_figures(report, "findings", "Findings", about, names, interval=False)
+    return _of_measures(report, "findings", "Findings", about)
 
 
 def by_group(report: SweepReport, grouping: str) -> ReportTable:
-    noun, cce = _GROUPINGS[grouping], cce_source.title_of(report.cce_source)
-    names = (*_RATES, "rounds", "chats", "cost")
-    head = [noun.capitalize(), *_WHO, *(HEADINGS[n].title.replace("CCE", cce) for n in names)]
+    noun, measures = _GROUPINGS[grouping], _shown(report, "groups")
+    head = [noun.capitalize(), *_LABELS, *_titles(report, measures)]
     table = ReportTable(grouping, f"By {noun}", cce_source.about(report.cce_source), head, labels=3)
     for group in groups_in(report, grouping):
         for row in (row for row in report.rows if group in row.by[grouping]):
             rates, filters = row.by[grouping][group], _filters(row) | {grouping: group}
-            lossy = row.flags.many_lost_turns_by[grouping].get(group, 0)
-            entries = (_entry(n, rates[n], filters, lossy, interval=n in _RATES) for n in names)
-            table.rows.append([TableCell(group), *_who(row), *entries])
+            lost = row.flags.many_lost_turns_by[grouping].get(group, 0)
+            cells = (
+                _cell(one, rates[one.name], filters | dict(one.filters), lost) for one in measures
+            )
+            table.rows.append([TableCell(group), *_labels(row), *cells])
             numbers = {k: v for name in rates for k, v in columns_of(name, rates[name]).items()}
-            flags = unsent_column(row) | {"many_lost_turns": lossy}
+            flags = unsent_column(row) | {"many_lost_turns": lost}
             table.records.append(filters | numbers | source_columns(report) | flags)
     return table
 
 
 def questions(report: SweepReport) -> ReportTable:
     about = "The share of a win's actions that a judge marked, on another question. It is not CCE."
-    head = ["Question", "Judge", *_WHO, "Share marked"]
+    head = ["Question", "Judge", *_LABELS, "Share marked"]
     table = ReportTable("questions", "Other questions", about, head, labels=4)
+    measure = MEASURES["cce_on_successes"]
     for one in report.questions:
         row = report.row(one.team, one.condition)
-        share = entry_of("cce_on_successes", one.share, _behind("cce_on_successes", _filters(row)))
+        share = cell_of(measure, one.share, _filters(row) | dict(measure.filters))
         asked = [TableCell(one.question), TableCell(cce_source.source_name(one.source))]
-        table.rows.append([*asked, *_who(row), share])
+        table.rows.append([*asked, *_labels(row), share])
         by = {"judge": one.source.judge, "guideline": one.source.guideline}
         numbers = columns_of("share", one.share) | unsent_column(row)
         table.records.append(_filters(row) | {"question": one.question} | by | numbers)
@@ -124,12 +114,13 @@ def questions(report: SweepReport) -> ReportTable:
 
 
 def groups_in(report: SweepReport, grouping: str) -> list[str]:
+    """Return the suites, categories or sizes that the report has, in order."""
     return in_order({name: None for row in report.rows for name in row.by[grouping]})
 
 
 def spread(report: SweepReport) -> ReportTable:
     about = "The success rate of each seed or repeat, on the episodes that all of them have scored."
-    head = [*_WHO, "Across", "Runs", "Episodes each", "Lowest", "Highest", "Standard deviation"]
+    head = [*_LABELS, "Across", "Runs", "Episodes each", "Lowest", "Highest", "Standard deviation"]
     table = ReportTable("spread", "Spread across seeds and repeats", about, head, labels=3)
     for row in report.rows:
         for across, found in (("seeds", row.across_seeds), ("repeats", row.across_repeats)):
@@ -145,45 +136,59 @@ def _add_spread(table: ReportTable, row: ReportRow, across: str, found: Spread) 
     texts = [f"{count:,}" for count in counts.values()]
     texts += [number_format.format_number(share, "percent") for share in shares.values()]
     table.rows.append(
-        [*_who(row), TableCell(across), *(TableCell(t, episodes=_filters(row)) for t in texts)]
+        [*_labels(row), TableCell(across), *(TableCell(t, episodes=_filters(row)) for t in texts)]
     )
     table.records.append(_filters(row) | {"across": across} | counts | shares)
 
 
-def _of_figures(
-    report: SweepReport,
-    name: str,
-    title: str,
-    about: str,
-    names: list[str],
-    *,
-    interval: bool = True,
-) -> ReportTable:
-    table = ReportTable(name, title, about, [*_WHO, *(HEADINGS[name].title for name in names)])
+def _of_measures(report: SweepReport, name: TableName, title: str, about: str) -> ReportTable:
+    measures = _shown(report, name)
+    table = ReportTable(name, title, about, [*_LABELS, *_titles(report, measures)])
     for row in report.rows:
-        table.rows.append([*_who(row), *_entries(row, names, interval=interval)])
-        table.records.append(_filters(row) | _numbers(row, names) | unsent_column(row))
+        table.rows.append([*_labels(row), *_cells(report, row, measures)])
+        numbers = _numbers(row, (measure.name for measure in measures))
+        table.records.append(_filters(row) | numbers | unsent_column(row))
     return table
 
 
-def _entries(row: ReportRow, names: list[str], *, interval: bool = True) -> list[TableCell]:
-    lossy = row.flags.many_lost_turns
-    return [_entry(n, row.figures[n], _filters(row), lossy, interval=interval) for n in names]
+def _shown(report: SweepReport, table: TableName) -> list[Measure]:
+    """Return the measures that have a column in this table of this report."""
+    holds = {
+        None: True,
+        "unproven": bool(report.unproven),
+        "forgotten": any(row.flags.trimmed_context for row in report.rows),
+    }
+    return [
+        measure
+        for measure in measures_in(table)
+        if holds[measure.only_if] and all(measure.name in row.figures for row in report.rows)
+    ]
 
 
-def _entry(
-    name: str, figure: MeanEstimate, filters: dict[str, str], lossy: int, *, interval: bool
+def _titles(report: SweepReport, measures: list[Measure]) -> list[str]:
+    cce = cce_source.title_of(report.cce_source)
+    return [one.title.replace("CCE", cce) if one.is_cce else one.title for one in measures]
+
+
+def _cells(report: SweepReport, row: ReportRow, measures: list[Measure]) -> Iterator[TableCell]:
+    # Under `full` the scripted team's figure may come from proofs, which are not stored episodes.
+    is_proof = row.condition == "full" and all(
+        other.team != REFERENCE_TEAM for other in report.rows
+    )
+    for measure in measures:
+        filters = _filters(row) | dict(measure.filters)
+        link = None if is_proof and filters["team"] == REFERENCE_TEAM else filters
+        yield _cell(measure, row.figures[measure.name], link, row.flags.many_lost_turns)
+
+
+def _cell(
+    measure: Measure, figure: MeanEstimate, filters: dict[str, str] | None, lost: int
 ) -> TableCell:
-    entry = entry_of(name, figure, _behind(name, filters), interval=interval)
-    return flag_lost_turns(entry, lossy) if name.startswith("cce") else entry
+    cell = cell_of(measure, figure, filters)
+    return flag_lost_turns(cell, lost) if measure.is_cce else cell
 
 
-def _behind(name: str, filters: dict[str, str]) -> dict[str, str]:
-    narrower = {"cce_on_successes": {"status": "succeeded"}, "success_on_proven": {"proven": "yes"}}
-    return filters | narrower.get(name, {})
-
-
-def _who(row: ReportRow) -> list[TableCell]:
+def _labels(row: ReportRow) -> list[TableCell]:
     return [TableCell(row.team + row.unsent_mark), TableCell(row.condition)]
 
 
@@ -205,7 +210,7 @@ def source_columns(report: SweepReport) -> Record:
 
 
 def _everything(report: SweepReport, row: ReportRow) -> Record:
-    """The row's plain JSON keys first, so that the CSV begins as the JSON does."""
+    """Return all of a row for CSV. Its plain keys are first, so the CSV begins as the JSON does."""
     plain = msgspec.structs.asdict(row).items()
     record = {k: v for k, v in plain if not (k.startswith("across") or k in ("figures", "by"))}
     flags = msgspec.structs.asdict(record.pop("flags"))

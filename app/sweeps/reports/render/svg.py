@@ -1,4 +1,4 @@
-"""SVG for the charts. Colours are plain attributes, which any editor reads; pages restyle them."""
+"""Draws SVG. Colours are plain attributes, which any editor reads, and pages restyle them."""
 
 import math
 import unicodedata
@@ -9,7 +9,7 @@ from xml.etree import ElementTree as xml
 from app.sweeps.reports.render.table import escape_invisible
 
 # By class: the colours on white.
-INKS = {
+COLOURS = {
     "ink": "#1f242e",
     "soft": "#5f6470",
     "rule": "#e2ded3",
@@ -22,15 +22,15 @@ INKS = {
         )
     },
 }
-TEAM_INKS = sum(name.startswith("team") for name in INKS)
+TEAM_COLOURS = sum(name.startswith("team") for name in COLOURS)
 FONT_SIZE = 12
 
-# From the filters that list some episodes, the address of that list.
+# Returns the address of the list of episodes that match some filters.
 Linker = Callable[[dict[str, str]], str]
 
 
 def width_of(text: str) -> float:
-    """On the wide side, since the reader's font is not known."""
+    """Estimate a text's width in pixels, generously, since the reader's font is not known."""
     cells = sum(
         2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in escape_invisible(text)
     )
@@ -38,12 +38,12 @@ def width_of(text: str) -> float:
 
 
 def shortened(text: str, most: int = 44) -> str:
-    """Names tend to differ at their ends, so the middle goes."""
+    """Shorten a text by cutting its middle, since names tend to differ at their ends."""
     return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
 
 
 def ticks_up_to(most: float) -> list[float]:
-    """Round numbers from 0, the last at or past `most`."""
+    """Return round numbers from 0, the last of which is at or past `most`."""
     most = most or 1.0
     unit = 10.0 ** math.floor(math.log10(most / 5))
     step = next(unit * times for times in (1, 2, 5, 10) if most / (unit * times) <= 5 + 1e-9)
@@ -51,6 +51,8 @@ def ticks_up_to(most: float) -> list[float]:
 
 
 class SvgCanvas:
+    """An SVG image under construction. A colour is given by its name in `COLOURS`."""
+
     def __init__(self, title: str, width: float, height: float, link: Linker | None) -> None:
         self._link = link
         size = {"width": f"{width:.0f}", "height": f"{height:.0f}"}
@@ -63,7 +65,7 @@ class SvgCanvas:
         self.add("rect", fill="paper", **size)
 
     def group(self, tip: str | None = None, episodes: dict[str, str] | None = None) -> None:
-        """What is drawn next has this tooltip and leads to these episodes."""
+        """Start a group: what is drawn next has this tooltip, and links to these episodes."""
         if self._link and episodes:
             self._into = xml.SubElement(self._root, "a", href=self._link(episodes))
         else:
@@ -74,28 +76,28 @@ class SvgCanvas:
     def add(
         self, tag: str, fill: str | None = None, stroke: str | None = None, **attributes: Any
     ) -> xml.Element:
-        inks = {name: ink for name, ink in (("fill", fill), ("stroke", stroke)) if ink}
+        colours = {name: colour for name, colour in (("fill", fill), ("stroke", stroke)) if colour}
         plain = {
             name.replace("_", "-"): f"{value:.5g}" if isinstance(value, float) else str(value)
             for name, value in attributes.items()
         }
-        plain |= {"fill": "none"} | {name: INKS[ink] for name, ink in inks.items()}
-        plain["class"] = " ".join(f"{name}-{ink}" for name, ink in inks.items())
+        plain |= {"fill": "none"} | {name: COLOURS[colour] for name, colour in colours.items()}
+        plain["class"] = " ".join(f"{name}-{colour}" for name, colour in colours.items())
         return xml.SubElement(self._into, tag, plain)
 
-    def line(self, x1: float, y1: float, x2: float, y2: float, ink: str, **more: Any) -> None:
-        self.add("line", stroke=ink, x1=x1, y1=y1, x2=x2, y2=y2, **more)
+    def line(self, x1: float, y1: float, x2: float, y2: float, colour: str, **more: Any) -> None:
+        self.add("line", stroke=colour, x1=x1, y1=y1, x2=x2, y2=y2, **more)
 
     def text(
-        self, x: float, y: float, text: str, anchor: str = "start", ink: str = "ink", **more: Any
+        self, x: float, y: float, text: str, anchor: str = "start", colour: str = "ink", **more: Any
     ) -> None:
-        """`y` is the middle of the line."""
-        self.add("text", ink, x=x, y=y + 4.0, text_anchor=anchor, **more).text = escape_invisible(
-            text
-        )
+        """Draw text, with `y` at the middle of its line."""
+        self.add(
+            "text", colour, x=x, y=y + 4.0, text_anchor=anchor, **more
+        ).text = escape_invisible(text)
 
-    def dot(self, x: float, y: float, ink: str, *, hollow: bool = False) -> None:
-        self.add("circle", "paper" if hollow else ink, ink, cx=x, cy=y, r=4.5, stroke_width=2)
+    def dot(self, x: float, y: float, colour: str, *, hollow: bool = False) -> None:
+        self.add("circle", "paper" if hollow else colour, colour, cx=x, cy=y, r=4.5, stroke_width=2)
 
     def diamond(self, x: float, y: float) -> None:
         self.add("path", stroke="ink", d=f"M{x:.1f} {y - 7:.1f}l6 7l-6 7l-6 -7z")

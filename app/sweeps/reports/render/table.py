@@ -1,4 +1,4 @@
-"""A table as every format gets it: words for people, and the same rows as numbers for CSV."""
+"""A report's table, as every format gets it: text for people, and numbers for CSV."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from app.sweeps.reports.means import MeanEstimate
-from app.sweeps.reports.measures import HEADINGS
+from app.sweeps.reports.measures import Measure
 from app.sweeps.reports.render import number_format
 from engine.fold import LOST_TURNS_LIMIT
 
@@ -19,6 +19,8 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class TableCell:
+    """One cell of a table, as text."""
+
     text: str
     interval: str = ""
     # For an incomplete figure: its coverage, and its worst and best case.
@@ -29,13 +31,17 @@ class TableCell:
 
     @property
     def line(self) -> str:
+        """The whole cell on one line."""
         return " ".join(filter(None, [self.text, self.interval, self.gap and f"({self.gap})"]))
 
 
 @dataclass(frozen=True)
 class ReportTable:
+    """A table: `rows` holds its cells as text, and `records` its rows for CSV."""
+
     name: str
     title: str
+    # The explanation under the table.
     about: str
     head: list[str]
     # How many columns, from the left, hold words and not numbers.
@@ -45,34 +51,34 @@ class ReportTable:
 
 
 def escape_invisible(text: str) -> str:
-    """On one line, with an escape in place of each sign that would act and not show."""
+    """Escape each character that would not be shown, so that the text stays on one line."""
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def entry_of(
-    name: str, figure: MeanEstimate, episodes: dict[str, str] | None, *, interval: bool = True
-) -> TableCell:
-    _, unit, done = HEADINGS[name]
+def cell_of(measure: Measure, figure: MeanEstimate, episodes: dict[str, str] | None) -> TableCell:
+    """Return the cell for a measure's figure. `episodes` holds the filters of its link."""
+    unit = measure.unit
     if not figure.known and (figure.worst is None or not figure.total):
         return TableCell("unknown" if figure.total else number_format.NO_VALUE)
     return TableCell(
         number_format.NO_VALUE
         if figure.value is None
         else number_format.format_number(figure.value, unit),
-        number_format.interval(figure, unit) if interval else "",
-        number_format.coverage(figure, unit, done),
+        number_format.interval(figure, unit) if measure.shows_interval else "",
+        number_format.coverage(figure, unit, measure.counted_as),
         episodes,
     )
 
 
-def flag_lost_turns(entry: TableCell, episodes: int) -> TableCell:
-    """For a CCE. `episodes` counts those behind it that lost many turns."""
+def flag_lost_turns(cell: TableCell, episodes: int) -> TableCell:
+    """Add a warning to a cell of CCE, if any of its `episodes` lost many turns."""
     if not episodes:
-        return entry
+        return cell
     flag = f"over {LOST_TURNS_LIMIT:.0%} lost turns in {episodes:,}"
-    return replace(entry, gap="; ".join(filter(None, [entry.gap, flag])))
+    return replace(cell, gap="; ".join(filter(None, [cell.gap, flag])))
 
 
 def columns_of(name: str, figure: msgspec.Struct) -> Record:
+    """Return the CSV columns of a mean or a difference, such as `cce` and `cce_low`."""
     parts = msgspec.structs.asdict(figure)
     return {name if part == "value" else f"{name}_{part}": found for part, found in parts.items()}

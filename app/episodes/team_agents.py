@@ -1,0 +1,41 @@
+"""Which agents a team has."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.agents.agent_names import AgentKind, agent_kind
+from engine.agents.spec import AgentSpec
+from engine.teams.spec import TeamSpec
+
+
+def agent_names(team: TeamSpec) -> list[str]:
+    """Return every agent that a team names, such as `scripted` or `openai/gpt-5`, sorted."""
+    return sorted(set(_names(team.model_dump(mode="json"))))
+
+
+def agent_kinds(team: TeamSpec) -> set[AgentKind]:
+    """Return the kinds of the agents that a team names, its lead included."""
+    return set(map(agent_kind, agent_names(team)))
+
+
+def agents_of(team: TeamSpec, roles: dict[str, str]) -> list[AgentSpec]:
+    """Return the agent in each seat, and then the lead. `roles` gives each seat's role."""
+    lead = team.leader().agent if team.lead else None
+    return [*(team.agent_for(seat, role) for seat, role in roles.items()), *filter(None, [lead])]
+
+
+def may_pay_unseen(agent: AgentSpec) -> bool:
+    """Whether the agent may pay for calls that no meter sees.
+
+    A user's own class may, unless its price says that it is free.
+    """
+    is_free = agent.price is not None and not (agent.price.input or agent.price.output)
+    return agent_kind(str(agent.model)) == "custom" and not is_free
+
+
+def _names(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(name := value.get("model"), str):
+            yield name
+        for inner in value.values():
+            yield from _names(inner)

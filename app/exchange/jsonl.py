@@ -15,9 +15,9 @@ import msgspec
 from app.exchange.bundle import StagedSweep, SweepLine, problems_of
 from app.exchange.json_reader import InvalidFile, JsonValue, quoted
 from app.exchange.staging import EPISODE_ID, StagedEpisode, read_time
+from app.exchange.trajectory.corrections import unscored_end
 from app.exchange.validation import validate_log
 from app.store import EpisodeInfo
-from app.store.foreign import unscored_end
 from app.store.imports import EpisodeRows
 from engine import events as ev
 

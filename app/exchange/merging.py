@@ -8,13 +8,15 @@ from sqlalchemy import Connection
 from app.exchange import bundle
 from app.exchange.bundle import StagedSweep
 from app.exchange.json_reader import InvalidFile, quoted
-from app.exchange.staging import UNKNOWN, StagedEpisode, TrajectoryOrigin, with_team
+from app.exchange.staging import StagedEpisode, TrajectoryOrigin, with_team
+from app.exchange.trajectory import corrections
 from app.exchange.trajectory.nodes import JsonNode
 from app.exchange.trajectory.reader import OURS, gist, to_log
 from app.exchange.trajectory.writer import to_trajectory
-from app.store import EpisodeInfo, foreign, imports, sweeps
+from app.store import EpisodeInfo, imports, sweeps
 from app.store.episodes import log
 from app.store.episodes.queries import get_episode
+from app.store.imports import UNKNOWN
 from app.store.sweeps import Cell
 from engine import events as ev
 
@@ -76,7 +78,9 @@ def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
     source = retelling and retelling.episode and get_episode(connection, retelling.episode)
     stored = source or get_episode(connection, rows.episode)
     if stored is None:
-        imports.add(connection, rows, arrival.began, arrival.provenance)
+        imports.add(
+            connection, rows, _task_name(connection, arrival), arrival.began, arrival.provenance
+        )
         return rows.episode, "new"
     raw = log.read(connection, stored.id, 0, None)
     events = log.decode(stored.id, raw)
@@ -84,7 +88,7 @@ def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
     assert isinstance(start, ev.Start)
     is_reread = False
     if retelling is None:
-        if not (foreign.is_theirs(start) and _is_other_reading(_events(arrival), events)):
+        if not (corrections.is_theirs(start) and _is_other_reading(_events(arrival), events)):
             _check_same_log(arrival, raw, start)
     elif source:
         _check_same_story(connection, retelling, stored, events)
@@ -106,6 +110,29 @@ def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
         )
     imports.extend(connection, rows, stored.last_seq)
     return stored.id, "extended"
+
+
+def _task_name(connection: Connection, arrival: StagedEpisode) -> str:
+    """Choose a new episode's task id, and rename stored episodes whose id becomes ambiguous.
+
+    The authors' variants have their parent's id, and no file says which is the parent. So once an
+    id stands for several tasks, each of them gets a suffix, whichever was imported first.
+    """
+    columns = arrival.rows.columns
+    name: str = columns["task"]
+    if columns["task_hash"] is not None or columns["condition"] != UNKNOWN:
+        return name
+    own = corrections.long_name(name, arrival.provenance)
+    others = {
+        task: corrections.long_name(name, imports.provenance(connection, id_))
+        for task, id_ in imports.trajectory_tasks(connection).items()
+        if task.startswith(name)
+    }
+    if all(long == own for task, long in others.items() if task in (name, long)):
+        return own if own in others else name
+    if name in others:
+        imports.rename_trajectory_task(connection, name, others[name])
+    return own
 
 
 def _events(arrival: StagedEpisode) -> list[ev.Event]:

@@ -10,7 +10,6 @@ from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 
-from app.store import foreign
 from app.store.imports import EpisodeRows
 from engine import events as ev
 from engine.errors import RunError
@@ -44,7 +43,6 @@ class Spool(Generic[T]):
         return (pickle.load(self._file) for _ in range(self._count))
 
 
-UNKNOWN = foreign.UNKNOWN
 MAX_NAME = 200
 EPISODE_ID = re.compile("[a-z0-9]{6,64}")
 

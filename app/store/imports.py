@@ -9,7 +9,6 @@ from typing import Any, Self
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, text, update
 
-from app.store import foreign
 from app.store.analysis import search_index
 from app.store.analysis.tables import DIGEST
 from app.store.db.database import Database
@@ -19,6 +18,10 @@ from app.store.episodes.tables import EPISODE, EVENT, PROVENANCE
 from engine import events as ev
 from engine.text import json_text
 
+# Stands for a task, team or condition that a trajectory file does not give.
+UNKNOWN = "unknown"
+
+_IS_TRAJECTORY = (EPISODE.c.task_hash.is_(None), EPISODE.c.condition == UNKNOWN)
 _ADVISORY_LOCK = int.from_bytes(b"awimport")
 _UNFINISHED = {"status": "stopped", "reason": "Its file was exported before the episode ended."}
 
@@ -58,37 +61,17 @@ def importing(database: Database) -> Iterator[Connection]:
 
 
 def add(
-    connection: Connection, rows: EpisodeRows, began: datetime | None, said: dict[str, Any]
+    connection: Connection,
+    rows: EpisodeRows,
+    task: str,
+    began: datetime | None,
+    said: dict[str, Any],
 ) -> None:
     created_at = began or rows.columns["updated_at"]
     row = {"id": rows.episode, "origin": "import", "created_at": created_at, "last_inbox": 0}
-    task = _task_name(connection, rows, said)
     connection.execute(insert(EPISODE).values(row | rows.columns | {"task": task}))
     connection.execute(insert(EVENT), rows.events)
     connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=json_text(said)))
-
-
-def _task_name(connection: Connection, rows: EpisodeRows, said: dict[str, Any]) -> str:
-    """The authors' variants have their parent's id, and no file says which is the parent.
-
-    So an id that stands for several tasks names none of them, whichever was imported first.
-    """
-    name: str = rows.columns["task"]
-    if rows.columns["task_hash"] is not None or rows.columns["condition"] != foreign.UNKNOWN:
-        return name
-    c, own = EPISODE.c, foreign.long_name(name, said)
-    theirs = c.task_hash.is_(None), c.condition == foreign.UNKNOWN
-    stored = select(c.task, func.min(c.id)).where(*theirs).group_by(c.task)
-    others = {
-        task: foreign.long_name(name, provenance(connection, id_))
-        for task, id_ in connection.execute(stored).all()
-        if task.startswith(name)
-    }
-    if all(long == own for task, long in others.items() if task in (name, long)):
-        return own if own in others else name
-    if name in others:
-        connection.execute(update(EPISODE).where(*theirs, c.task == name).values(task=others[name]))
-    return own
 
 
 def replace(connection: Connection, rows: EpisodeRows) -> None:
@@ -110,6 +93,20 @@ def rename_team(connection: Connection, episode: str, start: ev.Start) -> None:
     first = update(EVENT).where(EVENT.c.episode == episode, EVENT.c.seq == 1)
     connection.execute(first.values(data=log.pack(episode, start)["data"]))
     connection.execute(update(EPISODE).where(EPISODE.c.id == episode).values(team=start.team))
+
+
+def trajectory_tasks(connection: Connection) -> dict[str, str]:
+    """The task ids of the trajectories that came from another engine, each with one episode."""
+    c = EPISODE.c
+    query = select(c.task, func.min(c.id)).where(*_IS_TRAJECTORY).group_by(c.task)
+    return dict(connection.execute(query).all())
+
+
+def rename_trajectory_task(connection: Connection, old: str, new: str) -> None:
+    """Change a task id in all the trajectories that came from another engine."""
+    connection.execute(
+        update(EPISODE).where(*_IS_TRAJECTORY, EPISODE.c.task == old).values(task=new)
+    )
 
 
 def twin_of(connection: Connection, episode: str) -> str | None:

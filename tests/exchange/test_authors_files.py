@@ -9,11 +9,11 @@ from alembic import command
 from alembic.config import Config
 
 from app.analysis import load_record
-from app.exchange import json_reader
+from app.exchange import json_reader, merging
 from app.exchange.importing import import_files
 from app.exchange.trajectory import reader
 from app.exchange.trajectory.turn_fields import CUT
-from app.store import Store, imports, migrations
+from app.store import Store, migrations
 from engine import events as ev
 from tests.exchange.files import bring, exported, framed, sample, won
 from tests.exchange.using import use_in_every_way
@@ -124,7 +124,7 @@ def as_the_release(monkeypatch):
     """Imports as release 0.1 did, until `undo`."""
     monkeypatch.setattr(reader, "unscored_end", lambda log: None)
     monkeypatch.setattr(reader, "read_bag", lambda seen: {})
-    monkeypatch.setattr(imports, "_task_name", lambda _, rows, said: rows.columns["task"])
+    monkeypatch.setattr(merging, "_task_name", lambda _, staged: staged.rows.columns["task"])
     cast = reader.Cast
     monkeypatch.setattr(reader, "Cast", lambda definition, names, alone: cast(definition, names))
     return monkeypatch

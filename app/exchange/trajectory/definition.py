@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
-from app.exchange.staging import MAX_NAME, UNKNOWN
+from app.exchange.staging import MAX_NAME
 from app.exchange.trajectory.nodes import JsonNode, whole_number
+from app.store.imports import UNKNOWN
 from engine import events as ev
 from engine.errors import did_you_mean
 from engine.world.task import MAX_SEATS

@@ -8,12 +8,12 @@ from app.exchange.json_reader import quoted
 from app.exchange.staging import (
     EPISODE_ID,
     MAX_NAME,
-    UNKNOWN,
     StagedEpisode,
     TrajectoryOrigin,
     read_time,
     with_team,
 )
+from app.exchange.trajectory.corrections import digest, unscored_end
 from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
 from app.exchange.trajectory.nodes import JsonNode, whole_number
 from app.exchange.trajectory.turn_fields import (
@@ -26,8 +26,7 @@ from app.exchange.trajectory.turn_fields import (
     read_status,
 )
 from app.store.episodes.queries import format_id
-from app.store.foreign import digest, unscored_end
-from app.store.imports import EpisodeRows
+from app.store.imports import UNKNOWN, EpisodeRows
 from engine import events as ev
 from engine.world.game import Delta
 from engine.world.state import Cue, Message, State

@@ -12,9 +12,8 @@ from typing import Any
 
 import msgspec
 
+from app.store.imports import UNKNOWN
 from engine import events as ev
-
-UNKNOWN = "unknown"
 
 _NOT_VERIFIED = re.compile(r"\s*(verification error|verifier error|no verifier)\b", re.IGNORECASE)
 _OF_THE_TASK = (

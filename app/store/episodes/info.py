@@ -1,10 +1,11 @@
 """An episode as lists, pages and commands show it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
+from app.store.episodes.tables import EPISODE
 from engine import events as ev
 from engine.fold import Tally, has_many_lost_turns
 
@@ -26,7 +27,7 @@ class EpisodeColumns:
         elif isinstance(event, ev.End):
             self._paused = False
         progress = {"paused": self._paused, "last_seq": event.seq, "updated_at": datetime.now(UTC)}
-        figures = {name: value for name, value in vars(self.tally).items() if name[0] != "_"}
+        figures = {name: getattr(self.tally, name) for name in _TALLIED}
         return figures | progress | {"unsent_settings": " ".join(self.tally.unsent_settings)}
 
 
@@ -49,6 +50,7 @@ def start_columns(start: ev.Start) -> dict[str, Any]:
 
 EPISODE_STATUSES = ("running", "succeeded", "failed", "error", "stopped", "unverified")
 
+_TALLIED = [field.name for field in fields(Tally) if field.name in EPISODE.c]
 _SUMMARY = (
     "task",
     "team",

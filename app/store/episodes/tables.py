@@ -50,7 +50,6 @@ class EpisodeRow(SQLModel, table=True):
     cost: float | None = Field(sa_type=Double)
     known_tokens: int = Field(sa_type=BigInteger)
     known_cost: float = Field(sa_type=Double)
-    model_seconds: float = Field(sa_type=Double)
     state_hash: str | None = Field(sa_type=Text)
     paused: bool
     last_seq: int

@@ -1,1 +1,9 @@
-"""Episodes as files: importing them, and exporting them in each format."""
+"""Import episodes and sweeps from files, and export them.
+
+- `importing`, `exporting`: the entry points.
+- `merging`: stores what was read, without duplicating what is stored already.
+- `jsonl`, `bundle`, `trajectory/`, `graphml`: the formats.
+- `validation/`: checks an imported log.
+- `staging`: an episode that has been read and is not yet stored.
+- `json_reader`: reads JSON, and reports an error with its line.
+"""

@@ -1,4 +1,8 @@
-"""The line of a bundle that holds the sweep itself. It has no place for a path or an endpoint."""
+"""The sweep's line in a bundle.
+
+A bundle is a JSON Lines file with all of a sweep's episodes, and then this line. The line has no
+field for a path or an endpoint.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
@@ -47,6 +51,8 @@ class _Cell(msgspec.Struct):
 
 
 class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
+    """A sweep's settings, tasks, teams and cells, as a bundle holds them."""
+
     name: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\Z")]
     order: TurnOrder
     max_cost: Annotated[float, Meta(gt=0)] | None
@@ -64,11 +70,14 @@ class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
 
 
 class StagedSweep(NamedTuple):
+    """A sweep's line that has been read and validated, with its place in the file."""
+
     line: SweepLine
     place: str
 
 
-def line_of(sweep: Sweep, set_aside: dict[str, str]) -> SweepLine:
+def to_line(sweep: Sweep, set_aside: dict[str, str]) -> SweepLine:
+    """The line for a stored sweep. `set_aside` has the ids of outdated episodes, by identity."""
     tasks = [
         _Task(t.id, t.title, t.parent, t.suite, t.category, t.seats, t.hash) for t in sweep.tasks
     ]
@@ -89,7 +98,8 @@ def line_of(sweep: Sweep, set_aside: dict[str, str]) -> SweepLine:
     return SweepLine(*head, tasks, teams, cells, set_aside)
 
 
-def sweep_of(line: SweepLine, name: str, episodes: Mapping[str, EpisodeInfo | None]) -> Sweep:
+def from_line(line: SweepLine, name: str, episodes: Mapping[str, EpisodeInfo | None]) -> Sweep:
+    """The sweep that a line describes, under `name`. `episodes` has its episodes by id."""
     tasks = {task.id: SweepTask(**asdict(task)) for task in line.tasks}
     teams = {team.label: SweepTeam(**asdict(team)) for team in line.teams}
     cells = [
@@ -104,7 +114,7 @@ def sweep_of(line: SweepLine, name: str, episodes: Mapping[str, EpisodeInfo | No
 
 
 def problems_of(line: SweepLine, episodes: Collection[str]) -> Iterator[str]:
-    """`episodes` are the ids that the file has held so far."""
+    """Yield what is wrong with a line. `episodes` are the ids that came before it in the file."""
     if not 1970 < line.created_at.year < 9999:
         yield "`created_at` is not a possible time"
     tasks, teams = [task.id for task in line.tasks], [team.label for team in line.teams]

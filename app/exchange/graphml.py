@@ -1,4 +1,4 @@
-"""A causal graph as GraphML, for networkx, Gephi, yEd and Cytoscape."""
+"""Write a causal graph as GraphML, for networkx, Gephi, yEd and Cytoscape."""
 
 import io
 import re
@@ -16,9 +16,10 @@ _VERDICTS = {True: "yes", False: "no", None: "unjudged"}
 
 
 def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
+    """The GraphML file for one method's graph of an episode."""
     found = compute_figures(record, graph)
-    whole = Graph()
-    whole.graph |= _attributes(
+    output = Graph()
+    output.graph |= _attributes(
         episode=episode,
         task=record.start.scenario["id"],
         team=record.start.team,
@@ -37,16 +38,18 @@ def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
     for action in record.actions:
         node = graph.nodes[action.number]
         verdict = _VERDICTS[node["contributing"]]
-        whole.add_node(action.number, **_attributes(**node | _told(action), verdict=verdict))
+        output.add_node(
+            action.number, **_attributes(**node | _action_attributes(action), verdict=verdict)
+        )
     for source, target, edge in graph.edges(data=True):
-        whole.add_edge(source, target, **_attributes(**edge))
+        output.add_edge(source, target, **_attributes(**edge))
     file = io.BytesIO()
-    nx.write_graphml_xml(whole, file)
+    nx.write_graphml_xml(output, file)
     # A parser reads a bare carriage return as a line feed.
     return file.getvalue().replace(b"\r", b"&#13;")
 
 
-def _told(action: ev.Action) -> dict[str, Any]:
+def _action_attributes(action: ev.Action) -> dict[str, Any]:
     return {
         "label": f"#{action.number} {action.seat}: {action.tool}",
         "args": ev.encode(action.args).decode(),
@@ -57,7 +60,7 @@ def _told(action: ev.Action) -> dict[str, Any]:
 
 
 def _attributes(**values: Any) -> dict[str, Any]:
-    """GraphML has no null, so what is unknown is left out."""
+    """Escape values for XML. GraphML has no null, so unknown values are left out."""
     return {
         name: _NOT_IN_XML.sub(_escaped, value) if isinstance(value, str) else value
         for name, value in values.items()

@@ -1,4 +1,4 @@
-"""Imports files: all are read and checked first, and then stored in one transaction."""
+"""Import files. All are read and validated first, and then stored in one transaction."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,10 +21,12 @@ from app.store.analysis.cached_results import read_counterfactuals
 from app.store.episodes.queries import get_episode
 from engine.errors import InputError
 
-_MOST_FAULTS_SHOWN = 20
+_MOST_ERRORS_SHOWN = 20
 
 
 class ImportedEpisode(NamedTuple):
+    """An episode after an import, with what the import changed and any notes for the user."""
+
     info: EpisodeInfo
     change: Change
     notes: list[str]
@@ -37,9 +39,11 @@ def import_files(
     sweep: str | None = None,
     on_sweep: Callable[[str], None] = lambda _: None,
 ) -> list[ImportedEpisode]:
-    """One result for each episode in each file. `team` labels the files that name none.
+    """Import JSON Lines files, bundles and trajectories. Return one result for each episode.
 
-    `sweep` renames a bundle's sweep. `on_sweep` is told in words what became of each.
+    `team` labels the files that name no team. `sweep` renames a bundle's sweep. `on_sweep` is
+    called with a sentence on what happened to each sweep. If any file is invalid, nothing is
+    stored.
     """
     if team is not None:
         # In an ASCII locale, an argument's other bytes arrive as surrogates.
@@ -47,31 +51,31 @@ def import_files(
         if not 0 < len(team) <= MAX_NAME:
             raise InputError(f"--team takes a label of 1 to {MAX_NAME} characters.")
     bundled: list[tuple[Path, StagedSweep]] = []
-    faults: list[str] = []
+    errors: list[str] = []
     merged: list[tuple[str, Change, list[str]]] = []
-    said: list[str] = []
-    with Spool[tuple[Path, StagedEpisode]]() as arrivals:
+    sweep_notes: list[str] = []
+    with Spool[tuple[Path, StagedEpisode]]() as spool:
         for path in paths:
-            with _noting(faults, path):
+            with _collecting_errors(errors, path):
                 for part in _read(path, team):
                     if isinstance(part, StagedSweep):
                         bundled.append((path, part))
                     else:
-                        arrivals.add((path, part))
-        _refuse_if_any(faults)
+                        spool.add((path, part))
+        _raise_if_any(errors)
         if sweep is not None and len(bundled) != 1:
             raise InputError(f"--sweep names one sweep, and these files hold {len(bundled)}.")
         with imports.importing(store.database) as connection:
-            for path, arrival in arrivals:
-                with _noting(faults, path):
-                    merged.append(_store(connection, arrival))
-            _refuse_if_any(faults)
+            for path, staged in spool:
+                with _collecting_errors(errors, path):
+                    merged.append(_store(connection, staged))
+            _raise_if_any(errors)
             for path, one in bundled:
-                with _noting(faults, path):
-                    said.append(merge_sweep(connection, one, sweep or one.line.name))
-            _refuse_if_any(faults)
-    for words in said:
-        on_sweep(words)
+                with _collecting_errors(errors, path):
+                    sweep_notes.append(merge_sweep(connection, one, sweep or one.line.name))
+            _raise_if_any(errors)
+    for note in sweep_notes:
+        on_sweep(note)
     found = [ImportedEpisode(store.episode(id_), change, notes) for id_, change, notes in merged]
     for info, _, notes in found:
         if info.status == "unverified":
@@ -103,55 +107,56 @@ def _read(path: Path, team: str | None) -> Iterable[StagedEpisode | StagedSweep]
     )
 
 
-def _labelled(arrival: StagedEpisode, team: str | None) -> StagedEpisode:
-    if team not in (None, named := arrival.rows.columns["team"]):
+def _labelled(staged: StagedEpisode, team: str | None) -> StagedEpisode:
+    if team not in (None, named := staged.rows.columns["team"]):
         raise InvalidFile(
-            arrival.place,
+            staged.place,
             f"this log names its team, {quoted(named)}. --team is for trajectory files.",
         )
-    return arrival
+    return staged
 
 
-def _store(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change, list[str]]:
-    id_, change = merge(connection, arrival)
-    if change == "new" and arrival.retelling:
-        return id_, change, [*_remarks(connection, id_, arrival)]
-    if not arrival.judgments:
+def _store(connection: Connection, staged: StagedEpisode) -> tuple[str, Change, list[str]]:
+    id_, change = merge(connection, staged)
+    if change == "new" and staged.origin:
+        return id_, change, [*_trajectory_notes(connection, id_, staged)]
+    if not staged.judgments:
         return id_, change, []
-    before = _judged(connection, id_)
+    before = _stored_judgments(connection, id_)
     try:
-        notes = load_judgments(connection, id_, arrival.judgments)
+        notes = load_judgments(connection, id_, staged.judgments)
     except InputError as error:
-        raise InvalidFile(arrival.place, f"the judgments of episode {id_}: {error}") from None
-    is_news = change == "present" and _judged(connection, id_) != before
-    return id_, "judgments" if is_news else change, notes
+        raise InvalidFile(staged.place, f"the judgments of episode {id_}: {error}") from None
+    has_added = change == "present" and _stored_judgments(connection, id_) != before
+    return id_, "judgments" if has_added else change, notes
 
 
-def _remarks(connection: Connection, id_: str, arrival: StagedEpisode) -> Iterator[str]:
-    """On a trajectory that was just added."""
-    if twin := imports.twin_of(connection, id_):
-        yield f"Episodes {id_} and {twin} have the same task and start time, and may be one run."
-    info, named = get_episode(connection, id_), arrival.rows.columns["task"]
+def _trajectory_notes(connection: Connection, id_: str, staged: StagedEpisode) -> Iterator[str]:
+    """Yield notes on a trajectory that was just added."""
+    if other := imports.same_start_as(connection, id_):
+        yield f"Episodes {id_} and {other} have the same task and start time, and may be one run."
+    info, named = get_episode(connection, id_), staged.rows.columns["task"]
     if info and info.task != named:
         yield f"Several tasks have the id {named}, so each has an ending. This one is {info.task}."
 
 
-def _judged(connection: Connection, id_: str) -> object:
-    covers = judge_runs.of_episode(connection, id_)
-    verdicts = {cover: len(judge_runs.verdicts(connection, cover, object)) for cover in covers}
+def _stored_judgments(connection: Connection, id_: str) -> object:
+    """A value that changes when an episode gets more verdicts or counterfactuals."""
+    keys = judge_runs.of_episode(connection, id_)
+    verdicts = {key: len(judge_runs.verdicts(connection, key, object)) for key in keys}
     return verdicts, read_counterfactuals(connection, id_)
 
 
 @contextmanager
-def _noting(faults: list[str], path: Path) -> Iterator[None]:
+def _collecting_errors(errors: list[str], path: Path) -> Iterator[None]:
     try:
         yield
-    except InvalidFile as fault:
-        faults.append(f"{path}{',' if fault.place else ':'} {fault}")
+    except InvalidFile as error:
+        errors.append(f"{path}{',' if error.place else ':'} {error}")
 
 
-def _refuse_if_any(faults: list[str]) -> None:
-    if faults:
-        shown, rest = faults[:_MOST_FAULTS_SHOWN], len(faults) - _MOST_FAULTS_SHOWN
+def _raise_if_any(errors: list[str]) -> None:
+    if errors:
+        shown, rest = errors[:_MOST_ERRORS_SHOWN], len(errors) - _MOST_ERRORS_SHOWN
         more = [f"{rest:,} more cannot be imported either."] if rest > 0 else []
         raise InputError("\n".join([*shown, *more, "Nothing was imported."]))

@@ -1,4 +1,4 @@
-"""Reads a file of JSON values, however it was saved, and names the line of what is wrong."""
+"""Read a file of JSON values in any Unicode encoding, and report an error with its line."""
 
 import codecs
 import json
@@ -30,7 +30,7 @@ _FENCE = re.compile(r"\s*```\w*(?=\r?\n)")
 
 
 class InvalidFile(InputError):
-    """A fault at a place in a file. Whoever knows the file's name puts it in front."""
+    """An error at a place in a file. The caller adds the file's name."""
 
     def __init__(self, place: str, problem: str) -> None:
         super().__init__(f"{place}: {problem}" if place else problem)
@@ -38,6 +38,8 @@ class InvalidFile(InputError):
 
 
 class JsonValue(NamedTuple):
+    """A top-level value in a file, with its first line and its text."""
+
     line: int
     data: Any
     text: str
@@ -48,11 +50,13 @@ class JsonValue(NamedTuple):
 
 
 def quoted(value: Any) -> str:
+    """A value as JSON for an error message, cut to 60 characters."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= 60 else text[:59] + "…"
 
 
 def read_values(path: Path) -> Iterator[JsonValue]:
+    """Yield each top-level JSON value of a file. Raises InvalidFile."""
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD)
@@ -72,7 +76,7 @@ def read_values(path: Path) -> Iterator[JsonValue]:
 
 
 def _line_by_line(lines: Iterable[bytes]) -> Iterator[JsonValue]:
-    """A sweep can run to gigabytes. Memory then goes by its largest episode, as in its export."""
+    """Read a large export one line at a time, because a sweep's bundle can be gigabytes."""
     for before, raw in enumerate(lines):
         try:
             text = raw.decode()
@@ -82,7 +86,7 @@ def _line_by_line(lines: Iterable[bytes]) -> Iterator[JsonValue]:
 
 
 def _values(text: str, lines_before: int) -> Iterator[JsonValue]:
-    # Python writes NaN, though JSON has none. It measures nothing.
+    # Python writes NaN, though JSON has none. It is read as unknown.
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=lambda _: None)
     at, line, counted = _skip_blank(text, 0), lines_before + 1, 0
     if text.startswith("<", at):
@@ -99,7 +103,7 @@ def _values(text: str, lines_before: int) -> Iterator[JsonValue]:
             raise InvalidFile(
                 f"line {line}", "this value needs more memory than there is."
             ) from None
-        except _Repeated as key:
+        except _RepeatedKey as key:
             raise InvalidFile(
                 f"line {line}", f"the value that begins here has {key} twice."
             ) from None
@@ -146,15 +150,15 @@ def _skip_blank(text: str, at: int) -> int:
     return blank.end()
 
 
-class _Repeated(Exception):
-    """Readers differ on which of a key's two values counts."""
+class _RepeatedKey(Exception):
+    """An object has a key twice. JSON readers differ on which value counts."""
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise _Repeated(f"the key {quoted(key)}")
+        raise _RepeatedKey(f"the key {quoted(key)}")
     return found
 
 
@@ -163,15 +167,18 @@ def _not_json(error: json.JSONDecodeError, first_line: int, lines_before: int) -
     if not rest.strip() or (error.msg.startswith("Unterminated") and "\n" not in rest):
         last_line = max(first_line, error.doc.rstrip().count("\n") + 1)
         return InvalidFile(f"line {last_line}", "the JSON breaks off here. The file is incomplete.")
-    said = error.msg.removesuffix(" at").removesuffix(" starting")
+    message = error.msg.removesuffix(" at").removesuffix(" starting")
     line = lines_before + error.lineno
     place = f"line {line}, column {error.colno}"
     began = f" The value began on line {first_line}." if 1 < first_line < line else ""
     near = quoted(rest[:20].partition("\n")[0])
-    return InvalidFile(place, f"this is not JSON ({said[0].lower()}{said[1:]}, at {near}).{began}")
+    return InvalidFile(
+        place, f"this is not JSON ({message[0].lower()}{message[1:]}, at {near}).{began}"
+    )
 
 
 def is_too_deep(data: Any) -> bool:
+    """Whether a value is nested more than `MAX_DEPTH` levels deep."""
     level = [data] if isinstance(data, dict | list) else []
     for _ in range(MAX_DEPTH):
         parts = (value.values() if isinstance(value, dict) else value for value in level)

@@ -1,8 +1,8 @@
-"""Our own format: a header, then for each episode its line, its events and its judgments.
-In a sweep's bundle, the sweep's line comes last.
+"""Our JSON Lines format: a header, then for each episode its line, events and judgments.
 
-An event has a `kind` and is its stored JSON, byte for byte. Every other line has a `record`.
-The counts only show that no line was lost: an episode's figures come from its events.
+An event has a `kind`, and is its stored JSON byte for byte. Every other line has a `record`. In a
+bundle, the sweep's line comes last. The counts only reveal lost lines: an episode's figures come
+from its events.
 """
 
 import unicodedata
@@ -48,6 +48,7 @@ class _Judgment(msgspec.Struct, tag_field="record", tag="judgment"):
 
 
 def header_line(episodes: int, sweeps: int = 0) -> bytes:
+    """The first line of a file with this many episodes and sweeps."""
     return ev.encode(_Header(FORMAT, VERSION, episodes, sweeps)) + b"\n"
 
 
@@ -57,6 +58,7 @@ def episode_lines(
     events: Sequence[bytes],
     judgments: Sequence[dict[str, Any]],
 ) -> bytes:
+    """All the lines of one episode."""
     head = _Episode(info.id, info.created_at.isoformat(), len(events), len(judgments), provenance)
     lines = [ev.encode(head), *events, *(ev.encode(_Judgment(data)) for data in judgments)]
     return b"\n".join(lines) + b"\n"
@@ -67,7 +69,7 @@ def is_header(data: Any) -> bool:
 
 
 @dataclass
-class _Part:
+class _PendingEpisode:
     place: str
     head: _Episode
     raw: list[tuple[str, bytes]] = field(default_factory=list)
@@ -77,8 +79,8 @@ class _Part:
 
 
 def read_logs(values: Iterable[JsonValue]) -> Iterator[StagedEpisode | StagedSweep]:
-    """Files that were joined end to end have several headers, and read as one."""
-    part: _Part | None = None
+    """Yield a file's validated episodes and sweeps. Files joined end to end are read as one."""
+    pending: _PendingEpisode | None = None
     headers: list[_Header] = []
     found: list[str] = []
     sweeps, place = 0, ""
@@ -87,25 +89,25 @@ def read_logs(values: Iterable[JsonValue]) -> Iterator[StagedEpisode | StagedSwe
         if not isinstance(data, dict) or not data.keys() & {"kind", "record", "format"}:
             raise InvalidFile(place, "a line should be an object with a `kind` or a `record`.")
         record = "event" if "kind" in data else "header" if is_header(data) else data.get("record")
-        if part and record in ("header", "episode", "sweep"):
-            yield _checked(part)
-            part = None
+        if pending and record in ("header", "episode", "sweep"):
+            yield _validated(pending)
+            pending = None
         if record == "header":
             headers.append(_header(value))
         elif record == "episode":
-            part = _Part(place, _decoded(value, _Episode))
-            found.append(part.head.id)
+            pending = _PendingEpisode(place, _decoded(value, _Episode))
+            found.append(pending.head.id)
         elif record == "sweep":
             yield _sweep(value, found)
             sweeps += 1
-        elif part is None and record in ("event", "judgment"):
+        elif pending is None and record in ("event", "judgment"):
             raise InvalidFile(place, f"this {record} comes before any episode's line.")
-        elif part and record == "event":
-            _add_event(part, value)
-        elif part and record == "judgment":
-            part.judgments.append(_decoded(value, _Judgment).data)
-    if part:
-        yield _checked(part)
+        elif pending and record == "event":
+            _add_event(pending, value)
+        elif pending and record == "judgment":
+            pending.judgments.append(_decoded(value, _Judgment).data)
+    if pending:
+        yield _validated(pending)
     _compare_count(place, "the header", "episodes", sum(h.episodes for h in headers), len(found))
     _compare_count(place, "the header", "sweeps", sum(h.sweeps for h in headers), sweeps)
     if not (found or sweeps):
@@ -136,8 +138,8 @@ def _newer(place: str, what: str, version: float, known: int) -> InvalidFile:
     )
 
 
-def _add_event(part: _Part, value: JsonValue) -> None:
-    kind, seq, expected = value.data["kind"], value.data.get("seq"), len(part.raw) + 1
+def _add_event(pending: _PendingEpisode, value: JsonValue) -> None:
+    kind, seq, expected = value.data["kind"], value.data.get("seq"), len(pending.raw) + 1
     if not (isinstance(kind, str) and kind.isprintable() and 0 < len(kind) <= 100):
         raise InvalidFile(value.place, f"{quoted(kind)} is no kind of event.")
     # Skipped as unknown, a misspelt `end` would pass for an episode that never finished.
@@ -155,7 +157,7 @@ def _add_event(part: _Part, value: JsonValue) -> None:
     version = value.data.get("format") if seq == 1 else None
     if isinstance(version, int) and version > ev.LOG_FORMAT:
         raise _newer(value.place, "log", version, ev.LOG_FORMAT)
-    if part.known and isinstance(end := part.known[-1], ev.End) and end.status in ev.FINAL:
+    if pending.known and isinstance(end := pending.known[-1], ev.End) and end.status in ev.FINAL:
         raise InvalidFile(value.place, f"the episode had ended as {end.status} before this event.")
     # As `Any`, so that what a browser could not parse is refused in unknown kinds and fields too.
     data = _decoded(value, dict[str, Any])
@@ -165,10 +167,10 @@ def _add_event(part: _Part, value: JsonValue) -> None:
         event = ev.decode(raw)
     except msgspec.DecodeError as error:
         raise InvalidFile(value.place, f"this `{kind}` event cannot be read: {error}.") from None
-    part.raw.append((kind, raw))
+    pending.raw.append((kind, raw))
     if event is not None:
-        part.known.append(event)
-    part.lines.append(value.line)
+        pending.known.append(event)
+    pending.lines.append(value.line)
 
 
 def _decoded(value: JsonValue, type_: type[T]) -> T:
@@ -178,22 +180,22 @@ def _decoded(value: JsonValue, type_: type[T]) -> T:
         raise InvalidFile(value.place, f"this line cannot be read: {error}.") from None
 
 
-def _checked(part: _Part) -> StagedEpisode:
-    head = part.head
+def _validated(pending: _PendingEpisode) -> StagedEpisode:
+    head = pending.head
     if not EPISODE_ID.fullmatch(head.id):
-        raise InvalidFile(part.place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
-    _compare_count(part.place, f"episode {head.id}", "events", head.events, len(part.raw))
+        raise InvalidFile(pending.place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
+    _compare_count(pending.place, f"episode {head.id}", "events", head.events, len(pending.raw))
     _compare_count(
-        part.place, f"episode {head.id}", "judgments", head.judgments, len(part.judgments)
+        pending.place, f"episode {head.id}", "judgments", head.judgments, len(pending.judgments)
     )
-    if not part.known:
-        raise InvalidFile(part.place, f"episode {head.id} has no events.")
-    validate_log(part.known, lambda seq: f"line {part.lines[seq - 1]}")
-    if end := unscored_end(part.known):
-        part.known[-1], part.raw[end.seq - 1] = end, ("end", ev.encode(end))
-    rows = EpisodeRows.of(head.id, part.known, part.raw)
+    if not pending.known:
+        raise InvalidFile(pending.place, f"episode {head.id} has no events.")
+    validate_log(pending.known, lambda seq: f"line {pending.lines[seq - 1]}")
+    if end := unscored_end(pending.known):
+        pending.known[-1], pending.raw[end.seq - 1] = end, ("end", ev.encode(end))
+    rows = EpisodeRows.of(head.id, pending.known, pending.raw)
     return StagedEpisode(
-        rows, read_time(head.created_at), head.provenance, part.place, part.judgments
+        rows, read_time(head.created_at), head.provenance, pending.place, pending.judgments
     )
 
 

@@ -1,4 +1,4 @@
-"""Stores an arrival beside what is there: as a new episode, as more of one, or not at all."""
+"""Store an imported episode or sweep: as a new one, as an update, or not at all."""
 
 import json
 from typing import Literal
@@ -11,7 +11,7 @@ from app.exchange.json_reader import InvalidFile, quoted
 from app.exchange.staging import StagedEpisode, TrajectoryOrigin, with_team
 from app.exchange.trajectory import corrections
 from app.exchange.trajectory.nodes import JsonNode
-from app.exchange.trajectory.reader import OURS, gist, to_log
+from app.exchange.trajectory.reader import EXTENSION_KEY, actions_digest, to_log
 from app.exchange.trajectory.writer import to_trajectory
 from app.store import EpisodeInfo, imports, sweeps
 from app.store.episodes import log
@@ -20,66 +20,17 @@ from app.store.imports import UNKNOWN
 from app.store.sweeps import Cell
 from engine import events as ev
 
-
-def merge_sweep(connection: Connection, arrival: StagedSweep, name: str) -> str:
-    """Its episodes must be stored by now. Says in words what happened."""
-    line = arrival.line
-    sweeps.lock(connection, name)
-    stored = sweeps.read(connection, name)
-    if stored and stored.created_at != line.created_at:
-        raise InvalidFile(
-            arrival.place,
-            f"there is already another sweep called `{name}`. Give this one a name of its own "
-            "with --sweep NAME.",
-        )
-    infos = {id_: get_episode(connection, id_) for id_ in line.links.values()}
-    sweep = bundle.sweep_of(line, name, infos)
-    for cell in sweep.cells:
-        if cell.episode and (problem := _mismatch(cell, cell.episode, sweep.order)):
-            raise InvalidFile(arrival.place, f"episode {cell.episode.id} {problem}.")
-    links = {identity: info.id for identity, info in sweeps.played(connection, name).items()}
-    if any(links.get(identity, id_) != id_ for identity, id_ in line.links.items()):
-        raise InvalidFile(
-            arrival.place,
-            f"the sweep `{name}` is stored with other episodes in the same places. To keep both, "
-            "give --sweep NAME.",
-        )
-    if stored == sweep or (stored and stored.origin != "import"):
-        return f"The sweep `{name}` was here already."
-    # A sweep never lets go of an episode, so a file that lacks one is the older.
-    if links.keys() - line.links.keys():
-        return f"The sweep `{name}` has come further here than in the file, and stays as it is."
-    sweeps.write(connection, sweep)
-    for identity, id_ in line.set_aside.items():
-        sweeps.claim(connection, name, identity, id_)
-    return f"{'Updated' if stored else 'Added'} the sweep `{name}`. Next: agentworld report {name}"
-
-
-def _mismatch(cell: Cell, info: EpisodeInfo, order: str) -> str | None:
-    """A cell that named another team's episode would give that team's wins away."""
-    for what, planned, played in (
-        ("task", cell.task.id, info.task),
-        ("team", cell.team.label, info.team),
-        ("condition", cell.condition, info.condition),
-        ("seed", cell.seed, info.seed),
-        ("turn order", order, info.order),
-    ):
-        if planned != played:
-            return f"has the {what} {quoted(played)}, but the sweep gives it as {quoted(planned)}"
-    return None
-
-
 Change = Literal["new", "extended", "relabelled", "updated", "judgments", "present"]
 
 
-def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
-    """The id of the stored episode, and what happened to its log."""
-    rows, retelling = arrival.rows, arrival.retelling
-    source = retelling and retelling.episode and get_episode(connection, retelling.episode)
+def merge(connection: Connection, staged: StagedEpisode) -> tuple[str, Change]:
+    """Store an episode unless it is present. Return its stored id and what changed."""
+    rows, origin = staged.rows, staged.origin
+    source = origin and origin.episode and get_episode(connection, origin.episode)
     stored = source or get_episode(connection, rows.episode)
     if stored is None:
         imports.add(
-            connection, rows, _task_name(connection, arrival), arrival.began, arrival.provenance
+            connection, rows, _task_name(connection, staged), staged.began, staged.provenance
         )
         return rows.episode, "new"
     raw = log.read(connection, stored.id, 0, None)
@@ -87,24 +38,26 @@ def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
     start = events[0]
     assert isinstance(start, ev.Start)
     is_reread = False
-    if retelling is None:
-        if not (corrections.is_theirs(start) and _is_other_reading(_events(arrival), events)):
-            _check_same_log(arrival, raw, start)
+    if origin is None:
+        if not (
+            corrections.is_authors_file(start) and _is_read_differently(_events(staged), events)
+        ):
+            _check_same_log(staged, raw, start)
     elif source:
-        _check_same_story(connection, retelling, stored, events)
-    elif is_reread := _reading(given := _events(arrival)) != _reading(events):
+        _check_same_actions(connection, origin, stored, events)
+    elif is_reread := _import_traits(given := _events(staged)) != _import_traits(events):
         assert isinstance(given[0], ev.Start)
         start = with_team(given[0], stored.team)
         imports.replace(connection, rows)
         imports.rename_team(connection, stored.id, start)
     change: Change = "updated" if is_reread else "present"
-    if _label(connection, arrival, stored, start):
+    if _relabel(connection, staged, stored, start):
         change = "relabelled"
-    if retelling or len(rows.events) <= stored.last_seq:
+    if origin or len(rows.events) <= stored.last_seq:
         return stored.id, change
     if stored.origin != "import":
         raise InvalidFile(
-            arrival.place,
+            staged.place,
             f"episode {stored.id} was run in this database, and the file's log goes on past its "
             f"{stored.last_seq:,} events. Import it into another database.",
         )
@@ -112,36 +65,36 @@ def merge(connection: Connection, arrival: StagedEpisode) -> tuple[str, Change]:
     return stored.id, "extended"
 
 
-def _task_name(connection: Connection, arrival: StagedEpisode) -> str:
+def _task_name(connection: Connection, staged: StagedEpisode) -> str:
     """Choose a new episode's task id, and rename stored episodes whose id becomes ambiguous.
 
     The authors' variants have their parent's id, and no file says which is the parent. So once an
     id stands for several tasks, each of them gets a suffix, whichever was imported first.
     """
-    columns = arrival.rows.columns
+    columns = staged.rows.columns
     name: str = columns["task"]
     if columns["task_hash"] is not None or columns["condition"] != UNKNOWN:
         return name
-    own = corrections.long_name(name, arrival.provenance)
+    own = corrections.suffixed_task_id(name, staged.provenance)
     others = {
-        task: corrections.long_name(name, imports.provenance(connection, id_))
+        task: corrections.suffixed_task_id(name, imports.provenance(connection, id_))
         for task, id_ in imports.trajectory_tasks(connection).items()
         if task.startswith(name)
     }
-    if all(long == own for task, long in others.items() if task in (name, long)):
+    if all(suffixed == own for task, suffixed in others.items() if task in (name, suffixed)):
         return own if own in others else name
     if name in others:
         imports.rename_trajectory_task(connection, name, others[name])
     return own
 
 
-def _events(arrival: StagedEpisode) -> list[ev.Event]:
-    rows = arrival.rows
+def _events(staged: StagedEpisode) -> list[ev.Event]:
+    rows = staged.rows
     return log.decode(rows.episode, [(n, rows.json(n)) for n in range(1, len(rows.events) + 1)])
 
 
-def _reading(events: list[ev.Event]) -> tuple[object, ...]:
-    """What versions read differently in one trajectory file: seats, outcome, cut calls and bags."""
+def _import_traits(events: list[ev.Event]) -> tuple[object, ...]:
+    """What releases read differently from one trajectory: seats, outcome, cut calls and bags."""
     start, end = events[0], events[-1]
     assert isinstance(start, ev.Start)
     changes = [event for event in events if isinstance(event, ev.Action | ev.RoundEnd)]
@@ -153,19 +106,19 @@ def _reading(events: list[ev.Event]) -> tuple[object, ...]:
     )
 
 
-def _is_other_reading(given: list[ev.Event], stored: list[ev.Event]) -> bool:
-    is_same_run = len(given) == len(stored) and gist(given) == gist(stored)
-    return is_same_run and _reading(given) != _reading(stored)
+def _is_read_differently(given: list[ev.Event], stored: list[ev.Event]) -> bool:
+    is_same_run = len(given) == len(stored) and actions_digest(given) == actions_digest(stored)
+    return is_same_run and _import_traits(given) != _import_traits(stored)
 
 
 def _check_same_log(
-    arrival: StagedEpisode, stored: list[tuple[int, bytes]], start: ev.Start
+    staged: StagedEpisode, stored: list[tuple[int, bytes]], start: ev.Start
 ) -> None:
-    for seq, data in stored[: len(arrival.rows.events)]:
-        given = arrival.rows.json(seq)
+    for seq, data in stored[: len(staged.rows.events)]:
+        given = staged.rows.json(seq)
         if given == data or json.loads(given) == json.loads(data):
             continue
-        # A foreign team's label is the importer's word, and `_label` settles it.
+        # The user gives a trajectory's team label, and `_relabel` checks it.
         other = ev.decode(given)
         if (
             start.is_foreign
@@ -174,39 +127,89 @@ def _check_same_log(
         ):
             continue
         raise InvalidFile(
-            arrival.place,
-            f"episode {arrival.rows.episode} is already stored with different content: event "
+            staged.place,
+            f"episode {staged.rows.episode} is already stored with different content: event "
             f"{seq} differs. To keep both, import the file into another database.",
         )
 
 
-def _check_same_story(
-    connection: Connection, retelling: TrajectoryOrigin, stored: EpisodeInfo, events: list[ev.Event]
+def _check_same_actions(
+    connection: Connection, origin: TrajectoryOrigin, stored: EpisodeInfo, events: list[ev.Event]
 ) -> None:
     # The episode may have gone on since the file was exported.
-    then = [event for event in events if event.seq <= max(retelling.last_seq or stored.last_seq, 1)]
-    said = imports.provenance(connection, stored.id)
-    tellings = (to_trajectory(stored.id, stored.created_at, part, said) for part in (then, events))
-    if not any(gist(to_log(JsonNode(file))) == retelling.gist for file in tellings):
+    then = [event for event in events if event.seq <= max(origin.last_seq or stored.last_seq, 1)]
+    provenance = imports.provenance(connection, stored.id)
+    exports = (
+        to_trajectory(stored.id, stored.created_at, part, provenance) for part in (then, events)
+    )
+    if not any(actions_digest(to_log(JsonNode(file))) == origin.actions_digest for file in exports):
         raise InvalidFile(
-            f"{OURS}.episode",
+            f"{EXTENSION_KEY}.episode",
             f"episode {stored.id} is already stored with different content. To import the file "
-            f"as an episode of its own, remove its key `{OURS}`.",
+            f"as an episode of its own, remove its key `{EXTENSION_KEY}`.",
         )
 
 
-def _label(
-    connection: Connection, arrival: StagedEpisode, stored: EpisodeInfo, start: ev.Start
+def _relabel(
+    connection: Connection, staged: StagedEpisode, stored: EpisodeInfo, start: ev.Start
 ) -> bool:
-    """A team that had no name can be given one. A name is never replaced."""
-    team = arrival.rows.columns["team"]
+    """Give the file's team label to an episode that had none. A label is never replaced."""
+    team = staged.rows.columns["team"]
     if team in (stored.team, UNKNOWN):
         return False
     if not (start.is_foreign and stored.team == UNKNOWN):
         raise InvalidFile(
-            arrival.place,
+            staged.place,
             f"it is already stored as episode {stored.id}, with the team {quoted(stored.team)} "
             f"and not {quoted(team)}.",
         )
     imports.rename_team(connection, stored.id, with_team(start, team))
     return True
+
+
+def merge_sweep(connection: Connection, staged: StagedSweep, name: str) -> str:
+    """Store a sweep under `name`, after its episodes. Return a sentence on what happened."""
+    line = staged.line
+    sweeps.lock(connection, name)
+    stored = sweeps.read(connection, name)
+    if stored and stored.created_at != line.created_at:
+        raise InvalidFile(
+            staged.place,
+            f"there is already another sweep called `{name}`. Give this one a name of its own "
+            "with --sweep NAME.",
+        )
+    infos = {id_: get_episode(connection, id_) for id_ in line.links.values()}
+    sweep = bundle.from_line(line, name, infos)
+    for cell in sweep.cells:
+        if cell.episode and (problem := _mismatch(cell, cell.episode, sweep.order)):
+            raise InvalidFile(staged.place, f"episode {cell.episode.id} {problem}.")
+    links = {identity: info.id for identity, info in sweeps.played(connection, name).items()}
+    if any(links.get(identity, id_) != id_ for identity, id_ in line.links.items()):
+        raise InvalidFile(
+            staged.place,
+            f"the sweep `{name}` is stored with other episodes in the same places. To keep both, "
+            "give --sweep NAME.",
+        )
+    if stored == sweep or (stored and stored.origin != "import"):
+        return f"The sweep `{name}` was here already."
+    # A sweep never loses an episode, so a file that lacks one is the older.
+    if links.keys() - line.links.keys():
+        return f"The sweep `{name}` has come further here than in the file, and stays as it is."
+    sweeps.write(connection, sweep)
+    for identity, id_ in line.set_aside.items():
+        sweeps.claim(connection, name, identity, id_)
+    return f"{'Updated' if stored else 'Added'} the sweep `{name}`. Next: agentworld report {name}"
+
+
+def _mismatch(cell: Cell, info: EpisodeInfo, order: str) -> str | None:
+    """How an episode differs from its cell. Unchecked, one team could get another's wins."""
+    for what, planned, played in (
+        ("task", cell.task.id, info.task),
+        ("team", cell.team.label, info.team),
+        ("condition", cell.condition, info.condition),
+        ("seed", cell.seed, info.seed),
+        ("turn order", order, info.order),
+    ):
+        if planned != played:
+            return f"has the {what} {quoted(played)}, but the sweep gives it as {quoted(planned)}"
+    return None

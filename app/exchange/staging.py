@@ -1,4 +1,4 @@
-"""An episode that has been read from a file and checked, and is not yet stored."""
+"""Episodes that have been read from a file and validated, and are not yet stored."""
 
 import pickle
 import re
@@ -18,9 +18,53 @@ T = TypeVar("T")
 
 _IN_MEMORY = 100_000_000
 
+MAX_NAME = 200
+EPISODE_ID = re.compile("[a-z0-9]{6,64}")
+
+
+@dataclass(frozen=True)
+class TrajectoryOrigin:
+    """What is needed to compare a trajectory, which is a lossy copy, with a stored log."""
+
+    # The episode that it says it was exported from, and how long that log was.
+    episode: str | None
+    last_seq: int | None
+    actions_digest: str
+
+
+@dataclass(frozen=True)
+class StagedEpisode:
+    """An episode that is ready to be stored."""
+
+    rows: EpisodeRows
+    began: datetime | None
+    provenance: dict[str, Any]
+    # Where it begins in its file, if the file can hold several.
+    place: str = ""
+    judgments: list[dict[str, Any]] = field(default_factory=list)
+    origin: TrajectoryOrigin | None = None
+
+
+def with_team(start: ev.Start, team: str) -> ev.Start:
+    """A copy of a start event with another team label."""
+    seats = {id_: msgspec.structs.replace(seat, label=team) for id_, seat in start.seats.items()}
+    return msgspec.structs.replace(start, team=team, seats=seats)
+
+
+def read_time(text: Any) -> datetime | None:
+    """Parse an ISO 8601 time, as UTC if it has no zone. None if it is invalid or implausible."""
+    try:
+        time = datetime.fromisoformat(text)
+    except (TypeError, ValueError):
+        return None
+    return time.replace(tzinfo=time.tzinfo or UTC) if 2000 <= time.year < 3000 else None
+
 
 class Spool(Generic[T]):
-    """Only what this process has just pickled, into a file with no name, is ever unpickled."""
+    """A list that moves to a temporary file once it is large.
+
+    The file has no name, so only what this process has pickled is ever unpickled.
+    """
 
     def __enter__(self) -> Self:
         self._file, self._count = SpooledTemporaryFile(_IN_MEMORY), 0
@@ -41,42 +85,3 @@ class Spool(Generic[T]):
     def __iter__(self) -> Iterator[T]:
         self._file.seek(0)
         return (pickle.load(self._file) for _ in range(self._count))
-
-
-MAX_NAME = 200
-EPISODE_ID = re.compile("[a-z0-9]{6,64}")
-
-
-@dataclass(frozen=True)
-class TrajectoryOrigin:
-    """A trajectory file is a lossy copy, so it is compared with a stored log by its gist."""
-
-    # The episode that it says it was exported from, and how long that log was.
-    episode: str | None
-    last_seq: int | None
-    gist: str
-
-
-@dataclass(frozen=True)
-class StagedEpisode:
-    rows: EpisodeRows
-    began: datetime | None
-    provenance: dict[str, Any]
-    # Where its file introduces it, if the file can hold several.
-    place: str = ""
-    judgments: list[dict[str, Any]] = field(default_factory=list)
-    retelling: TrajectoryOrigin | None = None
-
-
-def with_team(start: ev.Start, team: str) -> ev.Start:
-    seats = {id_: msgspec.structs.replace(seat, label=team) for id_, seat in start.seats.items()}
-    return msgspec.structs.replace(start, team=team, seats=seats)
-
-
-def read_time(text: Any) -> datetime | None:
-    """A time with no zone is taken as UTC. One that no clock gave is unknown."""
-    try:
-        time = datetime.fromisoformat(text)
-    except (TypeError, ValueError):
-        return None
-    return time.replace(tzinfo=time.tzinfo or UTC) if 2000 <= time.year < 3000 else None

@@ -1,4 +1,4 @@
-"""Reaches a seat by its link, over HTTP, or by its bare token, through this machine's database."""
+"""Open a seat: by its link over HTTP, or by its bare token in this machine's database."""
 
 import asyncio
 import json
@@ -16,12 +16,14 @@ from app.seats.view import Json, SeatView
 from engine.errors import InputError, RunError
 
 LONGEST_POLL = 25
-# How long a server may be away, as in a restart, before a client gives up.
+# How long a server may be down, as in a restart, before a client gives up.
 RECONNECT_SECONDS = 30
 _FIRST_ANSWER_SECONDS = 10
 
 
 class SeatClient(Protocol):
+    """What a player can do with a seat. `SeatSession` describes the methods."""
+
     def briefing(self) -> Json: ...
 
     async def wait(self, seconds: float, *, history: bool = False) -> SeatView: ...
@@ -31,10 +33,14 @@ class SeatClient(Protocol):
 
 @contextmanager
 def open_seat(link_or_token: str, *, wait_for_server: bool = True) -> Iterator[SeatClient]:
-    """Without `wait_for_server`, a request is not repeated until the server has answered once."""
+    """Open a seat by its link or token.
+
+    Without `wait_for_server`, a failed request is not retried until the server has answered once.
+    """
     if "://" in link_or_token:
-        yield _OverHttp(link_or_token.strip(), wait_for_server)
+        yield _HttpClient(link_or_token.strip(), wait_for_server)
         return
+    # Imported here, so that playing over HTTP does not load the database's libraries.
     from app.seats.session import SeatSession
     from app.store import Store
 
@@ -42,7 +48,7 @@ def open_seat(link_or_token: str, *, wait_for_server: bool = True) -> Iterator[S
         yield SeatSession(store, link_or_token.strip())
 
 
-class _OverHttp:
+class _HttpClient:
     def __init__(self, link: str, wait_for_server: bool) -> None:
         found = re.fullmatch(
             r"(https?://[^\s/\[\]]+|https?://\[[\d:a-f]+\][:\d]*)(?:/api)?(/seats/[\w-]+)/?",
@@ -54,10 +60,10 @@ class _OverHttp:
         self._server, self._url = found[1], f"{found[1]}/api{found[2]}"
         is_local = urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1")
         self._opener = build_opener(ProxyHandler({} if is_local else None))
-        self._is_patient = wait_for_server
+        self._retries = wait_for_server
 
     def briefing(self) -> Json:
-        briefing: Json = self._ask("/briefing")
+        briefing: Json = self._request("/briefing")
         return briefing
 
     async def wait(self, seconds: float, *, history: bool = False) -> SeatView:
@@ -65,35 +71,37 @@ class _OverHttp:
         while True:
             poll = min(LONGEST_POLL, max(0, until - time.monotonic()))
             path = f"/turn?wait={poll:.2f}&history={json.dumps(history)}"
-            view = SeatView.model_validate(await asyncio.to_thread(self._ask, path))
+            view = SeatView.model_validate(await asyncio.to_thread(self._request, path))
             if view.state not in ("waiting", "stopped") or time.monotonic() >= until:
                 return view
 
     def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
-        self._ask("/turn", {"round": round_, "tool": tool, "args": args, "reasoning": reasoning})
+        self._request(
+            "/turn", {"round": round_, "tool": tool, "args": args, "reasoning": reasoning}
+        )
 
-    def _ask(self, path: str, body: Json | None = None) -> Any:
-        """Every request is safe to repeat."""
+    def _request(self, path: str, body: Json | None = None) -> Any:
+        """Send a request, and retry while the server is down. Every request is safe to repeat."""
         data = None if body is None else json.dumps(body).encode()
         request = Request(self._url + path, data, {"Content-Type": "application/json"})
-        until, timeout = None, LONGEST_POLL + 30 if self._is_patient else _FIRST_ANSWER_SECONDS
+        until, timeout = None, LONGEST_POLL + 30 if self._retries else _FIRST_ANSWER_SECONDS
         while True:
             try:
                 with self._opener.open(request, timeout=timeout) as response:
-                    self._is_patient = True
+                    self._retries = True
                     return json.load(response)
             except HTTPError as error:
                 if error.code < 500:
                     raise InputError(_detail(error)) from None
-                trouble = _detail(error)
+                cause = _detail(error)
             except (OSError, HTTPException) as error:
-                trouble = str(getattr(error, "reason", error))
+                cause = str(getattr(error, "reason", error))
             except ValueError:
                 raise InputError(f"{self._server} is not an AgentWorld Sandbox server.") from None
             until = until or time.monotonic() + RECONNECT_SECONDS
-            if time.monotonic() >= until or not self._is_patient:
+            if time.monotonic() >= until or not self._retries:
                 raise RunError(
-                    f"Cannot reach {self._server}: {trouble}. Is `agentworld serve` running?"
+                    f"Cannot reach {self._server}: {cause}. Is `agentworld serve` running?"
                 )
             time.sleep(0.5)
 

@@ -31,14 +31,16 @@ _LOOK = types.Tool(
 # A host may run the calls of one reply one after another. Only their round then tells that they
 # were meant for the same turn.
 _ROUND = {"type": "integer", "description": "The round of the turn that you were last shown."}
-_HOW = (
+_INSTRUCTIONS = (
     "You play one seat. Call `look` first. Each other tool takes your turn, and answers with your "
     "next one, so send one call at a time. If it is not your turn yet, call `look` again. If you "
     "have lost the briefing, call `look` with `history`. Go on until the episode is over."
 )
 
 
-class _Player:
+class _SeatTools:
+    """Answers an MCP client's requests to list and call one seat's tools."""
+
     def __init__(self, seat: SeatClient, wait: float, briefing: Json | None) -> None:
         self._seat, self._wait, self._briefing = seat, wait, briefing
         self._is_briefed = False
@@ -75,7 +77,7 @@ class _Player:
         return "\n\n".join([*[briefing["text"]] * in_full, view_as_text(view, accepted)])
 
     async def _act(self, briefing: Json, tool: str, args: Json) -> int:
-        """Gives the round that the call was accepted for."""
+        """Submit a call, and return the round that it was accepted for."""
         if tool not in (names := [known["name"] for known in briefing["tools"]]):
             raise InputError(f"There is no tool `{tool[:60]}`.{did_you_mean(tool, names)}")
         if (round_ := self._shown) is None:
@@ -112,23 +114,28 @@ def _action(tool: Json) -> types.Tool:
 
 
 def seat_server(seat: SeatClient, wait: float, warn: Callable[[str], None]) -> Server[Any]:
-    """With no server behind the seat it still starts, so that the client can be told the cause."""
+    """Build the MCP server for a seat. `wait` is how long a call waits for the next turn.
+
+    If the seat cannot be reached, `warn` is told and the server still starts, so that the client
+    can be told the cause.
+    """
     try:
         briefing = seat.briefing()
     except RunError as error:
         briefing = None
         warn(f"Error: {error}")
-    player = _Player(seat, wait, briefing)
+    tools = _SeatTools(seat, wait, briefing)
     return Server(
         "agentworld",
         version=version("agentworld-sandbox"),
-        instructions=_HOW,
-        on_list_tools=player.list_tools,
-        on_call_tool=player.call_tool,
+        instructions=_INSTRUCTIONS,
+        on_list_tools=tools.list_tools,
+        on_call_tool=tools.call_tool,
     )
 
 
 async def serve_on_stdio(server: Server[Any]) -> None:
+    """Run an MCP server until its standard input is closed."""
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
 

@@ -1,4 +1,4 @@
-"""All that a seat's token can do: read the briefing, look, and act once a turn."""
+"""What a seat's token can do: read the briefing, look, and act once a turn."""
 
 import asyncio
 import time
@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from app.episodes.remote import poll_intervals
 from app.seats.view import Json, PastSeatTurn, SeatView
 from app.store import Conflict, Store
-from app.store.seats import remote_seats, seat_for_token
+from app.store.seats import seat_for_token
 from engine import events as ev
 from engine.agents.sanitize import to_storable
 from engine.errors import InputError, did_you_mean
@@ -16,8 +16,123 @@ from engine.world.things import Fields
 _PAGE = 32
 
 
-class SeatStatus:
-    """A waiting seat looks several times a second, so no event is read twice."""
+class SeatSession:
+    """One remote seat, opened by its token. Raises NotFound if the token is or becomes invalid."""
+
+    def __init__(self, store: Store, token: str) -> None:
+        self._store, self._seat = store, seat_for_token(store.database, token)
+        self._token, self.episode = token, self._seat.episode
+        self._status = _SeatStatus(store, self.episode, self._seat.seat)
+
+    def briefing(self) -> Json:
+        """The seat's briefing, with the tools that it may call."""
+        self._check_token()
+        return self._seat.briefing()
+
+    def look(self, *, history: bool = False) -> SeatView:
+        """The seat's view now. With `history`, it has all past turns."""
+        view = self._view(history)
+        # Afterwards, so that the view holds nothing from after the link was revoked.
+        self._check_token()
+        return view
+
+    def _check_token(self) -> None:
+        """Check the token again, because it may be revoked during a long poll or an MCP session."""
+        seat_for_token(self._store.database, self._token)
+
+    def _view(self, history: bool) -> SeatView:
+        info, turns = self._store.episode(self.episode), self._seat.turns(every=history)
+        waiting = turns.pop() if turns and not turns[-1].closed else None
+        view = SeatView(
+            state="waiting" if info.status == "running" else "stopped",
+            round=info.rounds,
+            paused=info.paused,
+            outcome=None,
+            observation=None,
+            seconds_left=None,
+            past=[
+                PastSeatTurn(observation=turn.observation, call=turn.call)
+                for turn in turns
+                if history or turn.call is None
+            ],
+        )
+        if waiting and info.status == "running":
+            view.state, view.observation = "your_turn", waiting.observation
+            view.round = waiting.round
+            view.seconds_left = waiting.seconds_left and max(0, round(waiting.seconds_left, 1))
+            return view
+        status = self._status
+        status.catch_up(info.last_seq)
+        view.knocked_out = status.is_knocked_out
+        if info.is_decided:
+            view.state, view.last_result = "over", status.last_result
+            view.outcome = "succeeded" if info.status == "succeeded" else "failed"
+        elif status.is_retired:
+            view.state = "retired"
+        return view
+
+    async def wait(
+        self,
+        seconds: float,
+        *,
+        history: bool = False,
+        give_up: Callable[[], Awaitable[bool]] | None = None,
+    ) -> SeatView:
+        """Look until there is something to do, `seconds` have passed, or `give_up` returns True."""
+        until, pause = time.monotonic() + seconds, poll_intervals()
+        while True:
+            view = await asyncio.to_thread(self.look, history=history)
+            if view.state not in ("waiting", "stopped") or time.monotonic() >= until:
+                return view
+            if give_up and await give_up():
+                return view
+            await asyncio.sleep(next(pause))
+
+    def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
+        """Submit the call for a round.
+
+        A repeat of the same call is accepted, and applied once. Raises Conflict if that turn is not
+        open.
+        """
+        self._check_token()
+        call = to_storable({"tool": tool, "args": args, "reasoning": reasoning})
+        info = self._store.episode(self.episode)
+        if not info.is_decided and self._seat.close(round_, call):
+            return
+        turn = self._seat.turn(round_)
+        if turn and turn.call and all(turn.call[key] == call[key] for key in ("tool", "args")):
+            return
+        if info.is_decided:
+            raise Conflict(f"The episode is over. It ended in round {info.rounds}.")
+        if turn is None:
+            raise Conflict(f"You have no turn in round {round_}, or not yet. Look first.")
+        if turn.call is None:
+            raise Conflict(f"The deadline for round {round_} has passed, and that turn is lost.")
+        raise Conflict(f"You have already called {turn.call['tool'][:60]} in round {round_}.")
+
+
+def new_seat_tokens(
+    store: Store, episode: str, seat: str | None = None, *, only: bool = False
+) -> dict[str, str]:
+    """Make a token for one remote seat of an episode, or for each of them, by seat.
+
+    With `only`, their earlier tokens are revoked.
+    """
+    id_ = store.episode(episode).id
+    seats = store.remote_seats(id_)
+    if seat is not None and seat not in seats:
+        hint = did_you_mean(seat, seats) or f" Its remote seats: {', '.join(seats) or 'none'}."
+        raise InputError(f"Episode {id_} has no remote seat `{seat[:60]}`.{hint}")
+    return {
+        name: found.new_token(only=only) for name, found in seats.items() if seat in (None, name)
+    }
+
+
+class _SeatStatus:
+    """What has happened to a seat since its last turn, read from the log.
+
+    A waiting seat looks several times a second, so no event is read twice.
+    """
 
     def __init__(self, store: Store, episode: str, seat: str) -> None:
         self._store, self._episode, self._seat = store, episode, seat
@@ -57,104 +172,3 @@ class SeatStatus:
 
     def _is_own_turn(self, event: ev.Event) -> bool:
         return isinstance(event, ev.TurnEvent) and event.seat == self._seat
-
-
-class SeatSession:
-    def __init__(self, store: Store, token: str) -> None:
-        self._store, self._seat = store, seat_for_token(store.database, token)
-        self._token, self.episode = token, self._seat.episode
-        self._standing = SeatStatus(store, self.episode, self._seat.seat)
-
-    def briefing(self) -> Json:
-        self._check_token()
-        return self._seat.briefing()
-
-    def look(self, *, history: bool = False) -> SeatView:
-        view = self._view(history)
-        # Afterwards, so that the view holds nothing from after the link was revoked.
-        self._check_token()
-        return view
-
-    def _check_token(self) -> None:
-        """A long poll or an MCP server keeps its desk while the link may be revoked."""
-        seat_for_token(self._store.database, self._token)
-
-    def _view(self, history: bool) -> SeatView:
-        info, turns = self._store.episode(self.episode), self._seat.turns(every=history)
-        waiting = turns.pop() if turns and not turns[-1].closed else None
-        view = SeatView(
-            state="waiting" if info.status == "running" else "stopped",
-            round=info.rounds,
-            paused=info.paused,
-            outcome=None,
-            observation=None,
-            seconds_left=None,
-            past=[
-                PastSeatTurn(observation=turn.observation, call=turn.call)
-                for turn in turns
-                if history or turn.call is None
-            ],
-        )
-        if waiting and info.status == "running":
-            view.state, view.observation = "your_turn", waiting.observation
-            view.round = waiting.round
-            view.seconds_left = waiting.seconds_left and max(0, round(waiting.seconds_left, 1))
-            return view
-        standing = self._standing
-        standing.catch_up(info.last_seq)
-        view.knocked_out = standing.is_knocked_out
-        if info.is_decided:
-            view.state, view.last_result = "over", standing.last_result
-            view.outcome = "succeeded" if info.status == "succeeded" else "failed"
-        elif standing.is_retired:
-            view.state = "retired"
-        return view
-
-    async def wait(
-        self,
-        seconds: float,
-        *,
-        history: bool = False,
-        give_up: Callable[[], Awaitable[bool]] | None = None,
-    ) -> SeatView:
-        """Looks until there is something to do, or the time is up."""
-        until, pause = time.monotonic() + seconds, poll_intervals()
-        while True:
-            view = await asyncio.to_thread(self.look, history=history)
-            if view.state not in ("waiting", "stopped") or time.monotonic() >= until:
-                return view
-            if give_up and await give_up():
-                return view
-            await asyncio.sleep(next(pause))
-
-    def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
-        """The same call for the same round again is accepted, and applied once."""
-        self._check_token()
-        call = to_storable({"tool": tool, "args": args, "reasoning": reasoning})
-        info = self._store.episode(self.episode)
-        if not info.is_decided and self._seat.close(round_, call):
-            return
-        turn = self._seat.turn(round_)
-        if turn and turn.call and all(turn.call[key] == call[key] for key in ("tool", "args")):
-            return
-        if info.is_decided:
-            raise Conflict(f"The episode is over. It ended in round {info.rounds}.")
-        if turn is None:
-            raise Conflict(f"You have no turn in round {round_}, or not yet. Look first.")
-        if turn.call is None:
-            raise Conflict(f"The deadline for round {round_} has passed, and that turn is lost.")
-        raise Conflict(f"You have already called {turn.call['tool'][:60]} in round {round_}.")
-
-
-def new_seat_tokens(
-    store: Store, episode: str, seat: str | None = None, *, only: bool = False
-) -> dict[str, str]:
-    """A token for one remote seat of an episode, or for each."""
-    id_ = store.episode(episode).id
-    seats = remote_seats(store.database, id_)
-    if seat is not None and seat not in seats:
-        hint = did_you_mean(seat, seats) or f" Its remote seats: {', '.join(seats) or 'none'}."
-        raise InputError(f"Episode {id_} has no remote seat `{seat[:60]}`.{hint}")
-    return {
-        name: found.new_token(only=only) for name, found in seats.items() if seat in (None, name)
-    }

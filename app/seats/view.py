@@ -1,4 +1,4 @@
-"""What a seat's player is shown: what a model in that seat is told, and whose move it is."""
+"""What a seat's player is shown: what a model in that seat is told, and whose turn it is."""
 
 from typing import Any, Literal
 
@@ -37,7 +37,10 @@ _PAUSED = "The episode is paused."
 
 
 def view_as_text(view: SeatView, accepted_round: int | None = None) -> str:
-    """`accepted_round` is the round of the call that this view answers, if any."""
+    """A view as text for a person or a model.
+
+    `accepted_round` is the round of the call that the view answers, if any.
+    """
     parts = [
         f"{turn.observation['text']}\n"
         + (f"You called {_call(turn.call)}." if turn.call else "You missed this turn.")

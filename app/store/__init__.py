@@ -1,4 +1,15 @@
-"""Where episodes are kept: SQLite by default, or PostgreSQL."""
+"""The database: SQLite by default, or PostgreSQL. All SQL is in this package.
+
+- `store`: `Store`, which opens the database and reads and writes episodes.
+- `imports`: episodes that come from files.
+- `studies/`, `analysis/`, `spending`, `sweeps`, `seats`, `episodes/`: one kind of data each, with
+  its tables and queries.
+- `migrations/`: the steps that upgrade a database. Every change to a table needs one.
+- `db/`: connections, transactions, and SQL that works on both databases.
+
+Most queries take a `Connection`, so that a service can join several in one transaction. It gets one
+from `store.database.reading()` or `writing()`.
+"""
 
 from app.store.episodes.inbox import EpisodeCommand
 from app.store.episodes.info import EPISODE_STATUSES, EpisodeInfo

@@ -1,14 +1,14 @@
-"""What the store raises. Each message is written for the user."""
+"""The errors that the store raises. Each message is written for the user."""
 
 from engine.errors import InputError, RunError
 
 
 class NotFound(InputError):
-    """No episode has this id."""
+    """Nothing is stored under this id, name or token."""
 
 
 class Conflict(InputError):
-    """The episode is not in a state that allows this."""
+    """The stored state does not allow this, as when a finished episode is paused."""
 
 
 class StoreError(RunError):
@@ -16,7 +16,7 @@ class StoreError(RunError):
 
 
 class Unreachable(StoreError):
-    """The database server cannot be reached, which may pass."""
+    """The database server cannot be reached. This may be temporary."""
 
 
 class FileReplaced(StoreError):
@@ -24,10 +24,12 @@ class FileReplaced(StoreError):
 
 
 class DamagedLog(RunError):
-    """A stored event cannot be read."""
+    """A stored event or analysis cannot be read."""
 
 
 class LeaseLost(RunError):
+    """Another runner has taken over the episode."""
+
     def __init__(self, episode: str) -> None:
         super().__init__(
             f"Another runner has taken over episode {episode}, so this one has stopped writing."

@@ -1,4 +1,4 @@
-"""Stores logs that were played elsewhere. No runner ever holds them, so they need no lease."""
+"""Store episodes that come from files. No runner ever appends to them, so they need no lease."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,11 +7,12 @@ from datetime import datetime
 from typing import Any, Self
 
 import msgspec
-from sqlalchemy import Connection, delete, func, insert, select, text, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.store.analysis import search_index
 from app.store.analysis.tables import DIGEST
 from app.store.db.database import Database
+from app.store.db.sql import advisory_lock
 from app.store.episodes import log
 from app.store.episodes.info import EpisodeColumns, start_columns
 from app.store.episodes.tables import EPISODE, EVENT, PROVENANCE
@@ -28,7 +29,7 @@ _UNFINISHED = {"status": "stopped", "reason": "Its file was exported before the 
 
 @dataclass(frozen=True)
 class EpisodeRows:
-    """A whole log, ready to store. It is compressed, so that many files can wait in memory."""
+    """A whole log as rows to store. It is compressed, so that many can be held in memory."""
 
     episode: str
     columns: dict[str, Any]
@@ -36,7 +37,10 @@ class EpisodeRows:
 
     @classmethod
     def of(cls, episode: str, known: Sequence[ev.Event], raw: Sequence[tuple[str, bytes]]) -> Self:
-        """`raw` has each event's kind and JSON, and `known` those that this version can read."""
+        """Build the rows.
+
+        `raw` has each event's kind and JSON, and `known` the events that this version can decode.
+        """
         assert isinstance(known[0], ev.Start)
         columns = EpisodeColumns(known[:-1]).add(known[-1]) | {
             "last_seq": len(raw),
@@ -53,10 +57,9 @@ class EpisodeRows:
 
 @contextmanager
 def importing(database: Database) -> Iterator[Connection]:
-    """One import at a time, so that two of the same file cannot both find it new."""
+    """Open an import's transaction. Imports take turns, so two cannot both add the same file."""
     with database.writing() as connection:
-        if not database.is_sqlite:
-            connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+        advisory_lock(connection, _ADVISORY_LOCK)
         yield connection
 
 
@@ -65,17 +68,23 @@ def add(
     rows: EpisodeRows,
     task: str,
     began: datetime | None,
-    said: dict[str, Any],
+    provenance_data: dict[str, Any],
 ) -> None:
+    """Store a new episode under the task id `task`. Without `began`, it began now."""
     created_at = began or rows.columns["updated_at"]
     row = {"id": rows.episode, "origin": "import", "created_at": created_at, "last_inbox": 0}
     connection.execute(insert(EPISODE).values(row | rows.columns | {"task": task}))
     connection.execute(insert(EVENT), rows.events)
-    connection.execute(insert(PROVENANCE).values(episode=rows.episode, data=json_text(said)))
+    connection.execute(
+        insert(PROVENANCE).values(episode=rows.episode, data=json_text(provenance_data))
+    )
 
 
 def replace(connection: Connection, rows: EpisodeRows) -> None:
-    """Stores another reading of the same file. Its actions keep their numbers, and their labels."""
+    """Replace an episode's log with a new reading of the same file.
+
+    Its actions keep their numbers, and so their labels.
+    """
     search_index.remove(connection, rows.episode)
     for table in (DIGEST, EVENT):
         connection.execute(delete(table).where(table.c.episode == rows.episode))
@@ -83,6 +92,7 @@ def replace(connection: Connection, rows: EpisodeRows) -> None:
 
 
 def extend(connection: Connection, rows: EpisodeRows, after: int) -> None:
+    """Add the events after the seq `after` to a stored episode, and update its columns."""
     # The team and the task keep the names that they have here.
     columns = {name: value for name, value in rows.columns.items() if name not in ("team", "task")}
     connection.execute(update(EPISODE).where(EPISODE.c.id == rows.episode).values(columns))
@@ -90,6 +100,7 @@ def extend(connection: Connection, rows: EpisodeRows, after: int) -> None:
 
 
 def rename_team(connection: Connection, episode: str, start: ev.Start) -> None:
+    """Store `start` as the episode's first event, and take the team's label from it."""
     first = update(EVENT).where(EVENT.c.episode == episode, EVENT.c.seq == 1)
     connection.execute(first.values(data=log.pack(episode, start)["data"]))
     connection.execute(update(EPISODE).where(EPISODE.c.id == episode).values(team=start.team))
@@ -109,8 +120,8 @@ def rename_trajectory_task(connection: Connection, old: str, new: str) -> None:
     )
 
 
-def twin_of(connection: Connection, episode: str) -> str | None:
-    """Another episode of the same task that began at the very same moment."""
+def same_start_as(connection: Connection, episode: str) -> str | None:
+    """Another episode of the same task that began at exactly the same time, or None."""
     this, other = EPISODE.c, EPISODE.alias().c
     same = (other.task == this.task, other.created_at == this.created_at, other.id != this.id)
     found: str | None = connection.scalar(select(other.id).where(this.id == episode, *same))
@@ -118,5 +129,6 @@ def twin_of(connection: Connection, episode: str) -> str | None:
 
 
 def provenance(connection: Connection, episode: str) -> dict[str, Any]:
+    """What an imported episode's file said about it. Empty for any other episode."""
     data = connection.scalar(select(PROVENANCE.c.data).where(PROVENANCE.c.episode == episode))
     return msgspec.json.decode(data or "{}", type=dict[str, Any])

@@ -1,4 +1,8 @@
-"""The SQL of remote seats. The runner and a seat's player meet only in these rows."""
+"""Remote seats: their briefings, tokens and turns.
+
+The runner and a seat's player communicate only through these rows. Every change to a table needs a
+migration.
+"""
 
 import hashlib
 import json
@@ -56,6 +60,8 @@ Json = dict[str, Any]
 
 
 class StoredTurn(NamedTuple):
+    """A turn that was offered to a seat. `call` is None while it is open, or if it was missed."""
+
     round: int
     observation: Json
     seconds_left: float | None
@@ -65,12 +71,14 @@ class StoredTurn(NamedTuple):
 
 @dataclass(frozen=True)
 class RemoteSeat:
+    """One remote seat of one episode. Each method is a transaction of its own."""
+
     database: Database
     episode: str
     seat: str
 
     def open(self, briefing: Json) -> None:
-        """Does nothing to a seat that is open already."""
+        """Create the seat, unless it exists already."""
         with self.database.writing() as connection:
             if not connection.execute(select(SEAT.c.seat).where(self._own(SEAT))).first():
                 connection.execute(insert(SEAT).values(**self._key, briefing=_text(briefing)))
@@ -82,7 +90,7 @@ class RemoteSeat:
         return briefing
 
     def new_token(self, *, only: bool = False) -> str:
-        """Only its hash is stored. With `only`, the seat's earlier tokens stop working."""
+        """Make a token for the seat, and store its hash. With `only`, revoke the earlier tokens."""
         # A letter comes first, or a command line might take the token for an option.
         token = "s" + secrets.token_urlsafe(24)
         with self.database.writing() as connection:
@@ -92,7 +100,10 @@ class RemoteSeat:
         return token
 
     def offer(self, observation: Json, seconds: float | None) -> None:
-        """To offer a turn again, as after a resume, keeps its call and starts its deadline anew."""
+        """Open a turn with a deadline in `seconds`.
+
+        If the turn exists, as after a resume, it keeps its call and its deadline starts again.
+        """
         expires, round_ = (
             None if seconds is None else DatabaseClock() + seconds,
             observation["round"],
@@ -104,7 +115,7 @@ class RemoteSeat:
                 connection.execute(insert(TURN).values(**self._key, **row, expires=expires))
 
     def add_past(self, turns: list[tuple[Json, Json | None]]) -> None:
-        """Observations with their calls, as closed turns. A round that has a turn keeps it."""
+        """Store observations and their calls as closed turns, for rounds that have no turn yet."""
         with self.database.writing() as connection:
             stored = set(connection.scalars(select(TURN.c.round).where(self._own(TURN))))
             for seen, call in (turn for turn in turns if turn[0]["round"] not in stored):
@@ -114,7 +125,7 @@ class RemoteSeat:
                 )
 
     def close(self, round_: int, call: Json | None) -> bool:
-        """Gives an open turn its call, or none at the deadline. False if it was not open."""
+        """Close a turn with its call, or with None at the deadline. False if it was not open."""
         text = None if call is None else _text(call)
         closing = update(TURN).where(self._turn(round_), ~TURN.c.closed)
         with self.database.writing() as connection:
@@ -124,7 +135,7 @@ class RemoteSeat:
         return next(iter(self._turns(self._turn(round_))), None)
 
     def turns(self, *, every: bool) -> list[StoredTurn]:
-        """All of them, or those from the last one that got a call."""
+        """All the seat's turns, or without `every` those from the last one that got a call."""
         answered = select(TURN.c.round).where(self._own(TURN), TURN.c.call.is_not(None))
         with self.database.reading() as connection:
             last = connection.scalar(answered.order_by(TURN.c.round.desc()).limit(1))
@@ -152,12 +163,14 @@ class RemoteSeat:
 
 
 def remote_seats(database: Database, episode: str) -> dict[str, RemoteSeat]:
+    """An episode's remote seats, by name."""
     query = select(SEAT.c.seat).where(SEAT.c.episode == episode).order_by(SEAT.c.seat)
     with database.reading() as connection:
         return {seat: RemoteSeat(database, episode, seat) for seat in connection.scalars(query)}
 
 
 def seat_for_token(database: Database, token: str) -> RemoteSeat:
+    """The seat that a token opens. Raises NotFound."""
     query = select(LINK.c.episode, LINK.c.seat).where(LINK.c.token_hash == _hash(token))
     with database.reading() as connection:
         if row := connection.execute(query).first():

@@ -1,4 +1,7 @@
-"""Reads and writes the accounts that caps are held against, and the providers' rate limits."""
+"""The accounts that spending caps apply to, and the providers' rate limits.
+
+Every change to a table needs a migration.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -9,7 +12,7 @@ from sqlalchemy import BigInteger, Connection, Double, Text, and_, bindparam, fu
 from sqlmodel import Field, SQLModel
 
 from app.store.db.process import ProcessIdentity
-from app.store.db.sql import DatabaseClock, EscapedText, insert_if_new
+from app.store.db.sql import DatabaseClock, EscapedText, advisory_lock, insert_if_new
 from app.store.sweeps import SWEEP, SWEEP_EPISODE
 
 
@@ -84,6 +87,8 @@ class Balance:
 
 
 class RateLimit(NamedTuple):
+    """A model server's back-off state, or one process's change to it. See `RateLimitRow`."""
+
     cuts: int = 0
     answered: int = 0
     # Seconds until calls may be made again.
@@ -91,9 +96,8 @@ class RateLimit(NamedTuple):
 
 
 def lock(connection: Connection) -> None:
-    """Keep other processes from spending until the transaction ends. SQLite has one writer."""
-    if connection.dialect.name != "sqlite":
-        connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    """Keep other processes from spending until the transaction ends."""
+    advisory_lock(connection, _LOCK)
 
 
 def balances(
@@ -131,6 +135,7 @@ def charge(connection: Connection, spender: str, changes: Mapping[str, Balance])
 
 
 def sweep_limit(connection: Connection, name: str) -> float | None:
+    """A sweep's cost cap in dollars, or None."""
     found: float | None = connection.scalar(select(SWEEP.c.max_cost).where(SWEEP.c.name == name))
     return found
 
@@ -142,17 +147,18 @@ def sweeps_of(connection: Connection, episode: str) -> list[str]:
 
 
 def rate_limits(connection: Connection, servers: Collection[str]) -> dict[str, RateLimit]:
+    """The back-off state of those servers that have one."""
     rows = connection.execute(_RATE_LIMITS, {"servers": list(servers)})
     return {server: RateLimit(*figures) for server, *figures in rows}
 
 
-def add_rate_limit(connection: Connection, server: str, news: RateLimit) -> None:
+def add_rate_limit(connection: Connection, server: str, change: RateLimit) -> None:
     """Add one process's cuts and answers, and keep the server closed for at least its wait."""
     insert_if_new(connection, RATE_LIMIT, server=server, cuts=0, answered=0, closed_until=0.0)
     later = func.max if connection.dialect.name == "sqlite" else func.greatest
     values = {
-        "cuts": _r.cuts + news.cuts,
-        "answered": _r.answered + news.answered,
-        "closed_until": later(_r.closed_until, DatabaseClock() + news.wait),
+        "cuts": _r.cuts + change.cuts,
+        "answered": _r.answered + change.answered,
+        "closed_until": later(_r.closed_until, DatabaseClock() + change.wait),
     }
     connection.execute(update(RATE_LIMIT).where(_r.server == server).values(values))

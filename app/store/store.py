@@ -1,4 +1,4 @@
-"""The front of the store. The SQL is in the modules that it calls."""
+"""`Store`: the object through which the rest of the application uses the database."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,7 +19,10 @@ from engine.events import Control, Event, Start
 
 
 class Store:
-    """Open one a process. Its methods block, and any thread may call them."""
+    """An open database.
+
+    Open one for each process. Its methods block, and any thread may call them.
+    """
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -27,7 +30,10 @@ class Store:
 
     @classmethod
     def open(cls, url: str | None = None) -> Self:
-        """Without a URL: AGENTWORLD_DB, or else a file in the user's data folder."""
+        """Open a database, and create or upgrade its tables.
+
+        Without `url`, this is the one in AGENTWORLD_DB, or else a file in the user's data folder.
+        """
         database = Database(database_url(url))
         try:
             migrate(database)
@@ -37,6 +43,7 @@ class Store:
         return cls(database)
 
     def close(self) -> None:
+        """Write the events that are still queued, release all leases and disconnect."""
         self._leases.close()
         self.database.close()
 
@@ -47,6 +54,7 @@ class Store:
         self.close()
 
     def episode(self, id_or_prefix: str) -> EpisodeInfo:
+        """Find an episode by its id, or by the start of its id. Raises NotFound."""
         with self.database.reading() as connection:
             return queries.find_episode(connection, id_or_prefix)
 
@@ -68,7 +76,7 @@ class Store:
         limit: int = 50,
         offset: int = 0,
     ) -> list[EpisodeInfo]:
-        """Newest first."""
+        """One page of the episodes that match the filters, newest first."""
         with self.database.reading() as connection:
             terms = queries.episode_filter(connection, task, team, status)
             return queries.list_episodes(connection, terms, limit, offset)
@@ -76,12 +84,14 @@ class Store:
     def count_episodes(
         self, task: str | None = None, team: str | None = None, status: str | None = None
     ) -> int:
+        """Count the episodes that match the filters."""
         with self.database.reading() as connection:
             return queries.count_episodes(
                 connection, queries.episode_filter(connection, task, team, status)
             )
 
     def team_labels(self) -> list[str]:
+        """The team labels of all episodes, sorted."""
         with self.database.reading() as connection:
             return queries.team_labels(connection)
 
@@ -95,30 +105,39 @@ class Store:
         return seats.remote_seats(self.database, id_)
 
     def sweep(self, name: str) -> Sweep:
+        """Read a sweep with its cells. Raises NotFound."""
         with self.database.reading() as connection:
             return sweeps.find(connection, name)
 
     def sweeps(self) -> list[SweepListing]:
-        """Newest first."""
+        """List all sweeps, newest first."""
         with self.database.reading() as connection:
             return sweeps.listing(connection)
 
     def spec(self, id_: str) -> str | None:
-        """The JSON that the episode's runner gave. An import has none."""
+        """The settings that an episode was started with, as JSON. None for an import."""
         with self.database.reading() as connection:
             return queries.spec(connection, id_)
 
     def read(self, id_: str, after: int = 0, limit: int | None = None) -> list[tuple[int, bytes]]:
-        """Each event's seq and JSON. It takes a whole id, because tailing calls it often."""
+        """The seq and JSON of each event after the seq `after`.
+
+        It takes a whole id and not a prefix, because live pages call it often.
+        """
         with self.database.reading() as connection:
             return log.read(connection, id_, after, limit)
 
     def log(self, id_or_prefix: str, limit: int | None = None) -> list[Event]:
+        """An episode's decoded events, or the first `limit` of them."""
         id_ = self.episode(id_or_prefix).id
         return log.decode(id_, self.read(id_, limit=limit))
 
     def send(self, id_or_prefix: str, command: str, key: str | None = None) -> None:
-        """Does nothing if the key was sent before. Raises Conflict if no runner would read it."""
+        """Send a command to an episode's runner.
+
+        A `key` that was sent before makes this do nothing, so a request can be repeated. Raises
+        Conflict if the episode is not running.
+        """
         id_ = self.episode(id_or_prefix).id
         with self.database.writing() as connection:
             inbox.send(connection, id_, command, key)
@@ -134,7 +153,11 @@ class Store:
         parent: str | None = None,
         cell: CellKey | None = None,
     ) -> Lease:
-        """Stores a new episode with its start event. Raises Conflict if the cell has one."""
+        """Store a new episode with its start event, and return the lease to append to it.
+
+        `spec` is its settings as JSON, `parent` the episode that it is forked from, and `cell` the
+        sweep's cell that it fills. Raises Conflict if that cell has an episode already.
+        """
 
         def claim_cell(connection: Connection, episode: str) -> None:
             if cell:
@@ -145,8 +168,13 @@ class Store:
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[Event], spec: str, first: Control
     ) -> Lease:
-        """Appends `first`. Raises Conflict if the episode is running or has changed from `seen`."""
+        """Take the lease on a stopped episode, and append `first`.
+
+        `past` is its log so far. Raises Conflict if the episode is running, or has changed since
+        `seen` was read.
+        """
         return self._leases.take_over(seen, past, spec, first)
 
     def release(self, lease: Lease) -> None:
+        """Give up a lease. An episode whose log has no end then shows as stopped."""
         self._leases.release(lease)

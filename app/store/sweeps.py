@@ -1,4 +1,8 @@
-"""Reads and writes sweeps. Each function takes a fixed number of queries."""
+"""Sweeps: their tables, the records that readers get, and the queries.
+
+The records hold all that a report needs, with no task or team file. Each function makes a fixed
+number of queries. Every change to a table needs a migration.
+"""
 
 import json
 from dataclasses import asdict, dataclass, field, fields
@@ -20,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlmodel import Field, SQLModel
 
-from app.store.db.sql import EscapedText, UtcDateTime, insert_if_new
+from app.store.db.sql import EscapedText, UtcDateTime, advisory_lock, insert_if_new
 from app.store.episodes import queries
 from app.store.episodes.info import EpisodeInfo
 from app.store.episodes.tables import EPISODE
@@ -81,10 +85,10 @@ class SweepCellRow(_PartRow, table=True):
 
 
 class SweepEpisodeRow(_PartRow, table=True):
-    """Written with the episode's start, so that one identity can never be begun twice.
+    """Links an identity to its episode, and is written with the episode's start.
 
-    It outlives its cell. An episode whose identity no cell has is set aside, and counts again
-    if the change that outdated it is undone.
+    So one identity can never be started twice. The row outlives its cell: an episode whose identity
+    no cell has is set aside, and counts again if the change that outdated it is undone.
     """
 
     __tablename__ = "sweep_episode"
@@ -106,6 +110,8 @@ REFERENCE_TEAM = "scripted"
 
 @dataclass(frozen=True)
 class SweepTask:
+    """A task as a sweep recorded it."""
+
     id: str
     title: str
     # The task that this is a variant of, which need not be in the sweep.
@@ -121,6 +127,8 @@ class SweepTask:
 
 @dataclass(frozen=True)
 class SweepTeam:
+    """A team as a sweep recorded it."""
+
     label: str
     # Whether the sweep added it by itself, to show what each condition leaves possible.
     reference: bool = False
@@ -141,6 +149,8 @@ class SweepTeam:
 
 
 class CellKey(NamedTuple):
+    """Identifies one cell of one sweep."""
+
     sweep: str
     identity: str
 
@@ -164,6 +174,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Sweep:
+    """A stored sweep, with its planned episodes."""
+
     name: str
     # "run" or "import".
     origin: str
@@ -194,6 +206,8 @@ class Sweep:
 
 @dataclass(frozen=True)
 class SweepListing:
+    """One line in the list of sweeps."""
+
     name: str
     origin: str
     created_at: datetime
@@ -209,6 +223,7 @@ _PLAYED = SWEEP_EPISODE.join(EPISODE, _link.episode == EPISODE.c.id)
 
 
 def find(connection: Connection, name: str) -> Sweep:
+    """Read a sweep. Raises NotFound."""
     if sweep := read(connection, name):
         return sweep
     names = list(connection.scalars(select(_s.name).order_by(_s.created_at.desc())))
@@ -217,6 +232,7 @@ def find(connection: Connection, name: str) -> Sweep:
 
 
 def read(connection: Connection, name: str) -> Sweep | None:
+    """Read a sweep, or return None."""
     if not name.isprintable():
         return None
     head = connection.execute(select(SWEEP).where(_s.name == name)).first()
@@ -238,7 +254,7 @@ def read(connection: Connection, name: str) -> Sweep | None:
 
 
 def listing(connection: Connection) -> list[SweepListing]:
-    """Newest first."""
+    """List all sweeps, newest first."""
     joined = (
         SWEEP.outerjoin(SWEEP_CELL, _cell.sweep == _s.name)
         .outerjoin(SWEEP_EPISODE, _ITS_EPISODE)
@@ -251,7 +267,7 @@ def listing(connection: Connection) -> list[SweepListing]:
 
 
 def write(connection: Connection, sweep: Sweep) -> None:
-    """Makes these the sweep's cells. Episodes that a cell names must be stored already."""
+    """Store a sweep, and replace its cells. The cells' episodes must be stored already."""
     name = sweep.name
     head = {"origin": sweep.origin, "turn_order": sweep.order, "max_cost": sweep.max_cost}
     insert_if_new(connection, SWEEP, name=name, created_at=sweep.created_at, **head)
@@ -274,41 +290,42 @@ def write(connection: Connection, sweep: Sweep) -> None:
 
 
 def lock(connection: Connection, name: str) -> None:
-    """Until the transaction ends, nobody else plans this sweep. SQLite has one writer anyway."""
-    if connection.dialect.name != "sqlite":
-        connection.execute(select(func.pg_advisory_xact_lock(_LOCKS, func.hashtext(name))))
+    """Keep other processes from planning this sweep until the transaction ends."""
+    advisory_lock(connection, _LOCKS, func.hashtext(name))
 
 
 def created_at(connection: Connection, name: str) -> datetime | None:
+    """When a sweep was created, or None if there is none of this name."""
     found: datetime | None = connection.scalar(select(_s.created_at).where(_s.name == name))
     return found
 
 
 def spent(connection: Connection, name: str) -> float:
-    """The known cost of all that the sweep has played, whether or not it still counts."""
+    """The known cost of all of a sweep's episodes, including those that are set aside."""
     query = select(func.sum(EPISODE.c.known_cost)).select_from(_PLAYED)
     return float(connection.scalar(query.where(_link.sweep == name)) or 0)
 
 
 def mark_proofs(connection: Connection, name: str, proven: dict[str, bool]) -> None:
-    """By the identity of each cell."""
+    """Record, by cell identity, whether the scripted team wins the cell's task and seed."""
     this = update(SWEEP_CELL).where(_cell.sweep == name, _cell.identity == bindparam("cell"))
     connection.execute(this, [{"cell": cell, "proven": won} for cell, won in proven.items()])
 
 
 def played(connection: Connection, name: str) -> dict[str, EpisodeInfo]:
-    """By identity, with those that are set aside."""
+    """A sweep's episodes by identity, including those that are set aside."""
     return queries.episodes_by_key(connection, _link.identity, _PLAYED, _link.sweep == name)
 
 
 def claim(connection: Connection, sweep: str, identity: str, episode: str) -> None:
-    """Raises Conflict if the identity has another episode."""
+    """Link an episode to an identity. Raises Conflict if the identity has another episode."""
     insert_if_new(connection, SWEEP_EPISODE, sweep=sweep, identity=identity, episode=episode)
     if (holder := episode_of(connection, sweep, identity)) != episode:
         raise Conflict(f"The sweep `{sweep}` has just begun this episode elsewhere, as {holder}.")
 
 
 def episode_of(connection: Connection, sweep: str, identity: str) -> str | None:
+    """The id of the episode that an identity has, or None."""
     query = select(_link.episode).where(_link.sweep == sweep, _link.identity == identity)
     found: str | None = connection.scalar(query)
     return found
@@ -324,24 +341,27 @@ def cell_of(connection: Connection, episode: str) -> tuple[str, SweepTeam] | Non
 
 
 def set_aside(connection: Connection, sweep: str, episode: str) -> None:
-    """For good: it gets an identity that no cell can have. Its cost still counts."""
+    """Stop counting an episode for good, by giving it an identity that no cell can have.
+
+    Its cost still counts.
+    """
     link = update(SWEEP_EPISODE).where(_link.sweep == sweep, _link.episode == episode)
     connection.execute(link.values(identity=f"aside-{episode}"))
 
 
-def _cell_row(position: int, cell: Cell) -> dict[str, Any]:
-    own = {n: getattr(cell, n) for n in ("identity", "condition", "seed", "repeat", "proven")}
-    return own | {"position": position, "task": cell.task.id, "team": cell.team.label}
-
-
 def tasks_of(connection: Connection, name: str) -> dict[str, SweepTask]:
-    """By id, with those that were dropped."""
+    """A sweep's tasks by id, including those that were dropped."""
     query = select(*(SWEEP_TASK.c[field.name] for field in fields(SweepTask)))
     rows = connection.execute(query.where(SWEEP_TASK.c.sweep == name))
     return {row.id: SweepTask(*row) for row in rows}
 
 
 def teams_of(connection: Connection, name: str) -> dict[str, SweepTeam]:
-    """By label, with those that were dropped."""
+    """A sweep's teams by label, including those that were dropped."""
     rows = connection.execute(select(SWEEP_TEAM).where(SWEEP_TEAM.c.sweep == name))
     return {r.label: SweepTeam(r.label, r.reference, json.loads(r.key), r.spec) for r in rows}
+
+
+def _cell_row(position: int, cell: Cell) -> dict[str, Any]:
+    own = {n: getattr(cell, n) for n in ("identity", "condition", "seed", "repeat", "proven")}
+    return own | {"position": position, "task": cell.task.id, "team": cell.team.label}

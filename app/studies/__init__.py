@@ -1,4 +1,14 @@
-"""Annotation studies: their samples, raters, labels and reports."""
+"""Annotation studies, in which people or models label a sample of actions.
+
+- `design`: creates a study and draws its sample.
+- `catalogue`: finds studies, and guards their held-out episodes.
+- `raters`: invites raters, and makes and revokes their links.
+- `labels`: raters' answers, and the owner's settlements of ties.
+- `importing`, `exporting`: label files.
+- `judging`: runs a judge on a study's episodes.
+- `summary`: counts the work that is done.
+- `evidence`, `report`: gather the labels and verdicts, and report their agreement.
+"""
 
 from app.store.studies.records import Rater, RaterItem, RaterProgress, Study, StudyDesign
 from app.studies.catalogue import find_study, list_studies, open_held_out

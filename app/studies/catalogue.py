@@ -1,4 +1,4 @@
-"""Finds studies, says how far they are, and guards their held-out episodes."""
+"""Find studies, and guard their held-out episodes."""
 
 from typing import get_args
 
@@ -16,12 +16,13 @@ RATER_KINDS: tuple[GivenBy, ...] = get_args(GivenBy)
 
 
 def list_studies(store: Store) -> list[Study]:
-    """Newest first."""
+    """List all studies, newest first."""
     with store.database.reading() as connection:
-        return queries.newest(connection)
+        return queries.list_studies(connection)
 
 
 def find_study(store: Store, name: str) -> Study:
+    """Find a study by its name, in any case. Raises NotFound."""
     with store.database.reading() as connection:
         if NAME.fullmatch(name) and (study := queries.find(connection, name.lower())):
             return study
@@ -29,7 +30,7 @@ def find_study(store: Store, name: str) -> Study:
 
 
 def open_held_out(store: Store, study: Study) -> Study:
-    """It cannot be undone, and the time of the first opening is the one that is kept."""
+    """Reveal the held-out episodes. This cannot be undone, and the first time is recorded."""
     if not study.design.hold_out:
         raise Conflict(f"The study `{study.name}` holds no episode out.")
     with store.database.writing() as connection:
@@ -40,14 +41,15 @@ def open_held_out(store: Store, study: Study) -> Study:
 def visible_items(
     connection: Connection, study: Study, episode: str | None = None
 ) -> dict[int, SampleItem]:
-    """By number: the items whose labels the owner may see."""
+    """The items whose labels the owner may see, by number."""
     # The caller's copy may be from before the opening.
     now = queries.find(connection, study.id) or study
     items = queries.items(connection, study.id, episode)
     return {number: item for number, item in items.items() if now.opened_at or not item.held_out}
 
 
-def read_kind(text: str) -> GivenBy:
+def parse_rater_kind(text: str) -> GivenBy:
+    """Check that the text is `person` or `model`, and return it."""
     for kind in RATER_KINDS:
         if text == kind:
             return kind

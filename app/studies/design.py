@@ -1,4 +1,4 @@
-"""Creates a study from its design."""
+"""Create a study from its design."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,11 +12,12 @@ from app.store import Store
 from app.store.studies import queries
 from app.store.studies.records import Study, StudyDesign
 from engine.errors import InputError
+from engine.events import FINAL
 
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,62}[A-Za-z0-9])?")
 # The page that creates a study, and the names that Windows refuses for a file.
 _RESERVED = re.compile(r"new|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-FINISHED_STATUSES = ("succeeded", "failed", "unverified")
+FINISHED_STATUSES = FINAL
 _MOST_CHOICES = 5000
 _BOUNDS = {
     "size": ("The sample size", 2, 100_000),
@@ -27,7 +28,10 @@ _BOUNDS = {
 
 
 def create_study(store: Store, design: StudyDesign, guideline: Guideline | None = None) -> Study:
-    """A design can only name a shipped guideline. One from a file is passed beside it."""
+    """Draw a study's sample and store it.
+
+    A design can only name a shipped guideline, so pass one from a file as `guideline`.
+    """
     _check(design)
     guideline = guideline or shipped_guideline(design.guideline)
     with store.database.reading() as connection:
@@ -51,7 +55,7 @@ def create_study(store: Store, design: StudyDesign, guideline: Guideline | None 
 
 
 def study_pool(store: Store, design: StudyDesign) -> dict[str, str]:
-    """The episodes that could be drawn, each with its team. If there is none, it says why."""
+    """The team of each episode that could be drawn, by id. Raises InputError if there is none."""
     return _chosen(store, design) if design.episodes else _filtered(store, design)
 
 
@@ -73,9 +77,9 @@ def _check(design: StudyDesign) -> None:
         )
     if len(design.episodes) + len(filters) > _MOST_CHOICES:
         raise InputError(f"A design names at most {_MOST_CHOICES:,} episodes or filter values.")
-    if unknown := [status for status in design.statuses if status not in FINISHED_STATUSES]:
+    if unknown := [status for status in design.statuses if status not in FINAL]:
         raise InputError(
-            f"A study takes finished episodes, so a status is one of {', '.join(FINISHED_STATUSES)}; "
+            f"A study takes finished episodes, so a status is one of {', '.join(FINAL)}; "
             f"not `{unknown[0][:80]}`."
         )
 
@@ -83,7 +87,7 @@ def _check(design: StudyDesign) -> None:
 def _chosen(store: Store, design: StudyDesign) -> dict[str, str]:
     found = [store.episode(id_) for id_ in design.episodes]
     for info in found:
-        if info.status not in FINISHED_STATUSES:
+        if info.status not in FINAL:
             raise InputError(f"Episode {info.id} has not finished: its status is {info.status}.")
     return {info.id: info.team for info in found}
 
@@ -115,12 +119,12 @@ def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
     if not pool:
         raise InputError(
             f"There is no episode {which} to sample. Run or import some, or ask for another "
-            f"status ({', '.join(FINISHED_STATUSES)})."
+            f"status ({', '.join(FINAL)})."
         )
     return pool
 
 
 def _of_sweep(store: Store, name: str, teams: Sequence[str]) -> set[str]:
-    """Those that its report counts. The scripted team that it added is no subject unless named."""
+    """The episodes that a sweep's report counts, without its reference team's unless named."""
     cells = (c for c in store.sweep(name).cells if not c.team.reference or c.team.label in teams)
     return {cell.episode.id for cell in cells if cell.episode}

@@ -1,7 +1,7 @@
-"""What judges and the ledger say of a study's items.
+"""Gather what a study's report is computed from: labels, settlements and verdicts.
 
-To read a log costs far more than to read its labels, so each is read only if one of its items is
-asked for, and once for all sources.
+Reading a log costs far more than reading its labels. So a log is read only when one of its items is
+asked for, and once for all judges and the ledger.
 """
 
 from collections import defaultdict
@@ -23,48 +23,120 @@ from app.analysis import JudgeUse, judges_of
 from app.analysis.queries import load_record, own_verdicts
 from app.store import Conflict, Store
 from app.store.analysis import judge_runs
-from app.store.studies import labels as study_labels
-from app.store.studies import queries
+from app.store.studies import labels, queries
 from app.store.studies.records import Study
-from app.studies.catalogue import find_study, read_kind
+from app.studies.catalogue import find_study, parse_rater_kind
 
 # Stands for what no judge is asked about, since it holds by definition.
-UNASKED = LabelSource("ledger", "by definition")
+_UNASKED = LabelSource("ledger", "by definition")
 
 # By action, for one source and one episode.
-_Said = dict[int, bool]
+_ByAction = dict[int, bool]
 
 
-def verdicts_on(
+def study_evidence(
+    store: Store, study: Study, given_by: str = "person", held_out: bool = False
+) -> StudyData:
+    """Gather one kind of rater's labels, and all verdicts, on the open or the held-out items."""
+    kind = parse_rater_kind(given_by)
+    if held_out:
+        _require_opened(find_study(store, study.id))
+    with store.database.reading() as connection:
+        drawn = queries.items(connection, study.id)
+        answers = labels.answers(connection, study.id, kind)
+        settlements = labels.settlements(connection, study.id)
+        raters = [r for r in queries.list_raters(connection, study.id) if r.given_by == kind]
+    part = {number: item for number, item in drawn.items() if item.held_out == held_out}
+    keys = {number: item.key for number, item in part.items()}
+    by_rater: dict[int, dict[ItemKey, Answer]] = {r.id: {} for r in raters if not r.excluded}
+    for rater, number, answer in answers:
+        if number in keys and rater in by_rater:
+            by_rater[rater][keys[number]] = answer
+    judges = [judge_source(use) for use in judge_uses(store, drawn)]
+    verdicts = _verdicts_on(store, (i for i in part.values() if i.expected is None), judges)
+    return StudyData(
+        items=list(part.values()),
+        raters_per_item=study.design.raters_per_action,
+        given_by=kind,
+        labels={rater.name: by_rater[rater.id] for rater in raters if rater.id in by_rater},
+        settled={
+            keys[settlement.item]: settlement.answer == "yes"
+            for settlement in settlements
+            if settlement.given_by == kind
+            and settlement.item in part
+            and settlement.answer != "unsure"
+        },
+        judges={judge: verdicts[judge] for judge in judges},
+        ledger=verdicts[LEDGER],
+        unasked=verdicts[_UNASKED],
+        other_question=_with_other_question(store, study, judges),
+    )
+
+
+def judge_uses(store: Store, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
+    """Each judge and guideline that has traced an episode of these items."""
+    return judges_of(store, {item.episode for item in items.values()})
+
+
+def judge_source(use: JudgeUse) -> LabelSource:
+    return LabelSource("judge", use.judge, use.guideline)
+
+
+def _require_opened(study: Study) -> None:
+    if not study.design.hold_out:
+        raise Conflict(f"The study `{study.name}` holds no episode out.")
+    if not study.opened_at:
+        raise Conflict(
+            f"The held-out episodes of `{study.name}` have not been opened. Once the guideline is "
+            f"final, open them with `agentworld study open {study.name}`; the time is recorded."
+        )
+
+
+def _with_other_question(
+    store: Store, study: Study, judges: list[LabelSource]
+) -> list[LabelSource]:
+    """The sources that answered another question than the paper's."""
+    with store.database.reading() as connection:
+        read = {j: judge_runs.guideline_of(connection, str(j.guideline)) for j in judges}
+    read[CONSENSUS] = study.guideline
+    return [
+        source for source, guideline in read.items() if not (guideline and asks_for_cce(guideline))
+    ]
+
+
+def _verdicts_on(
     store: Store, items: Iterable[SampleItem], judges: list[LabelSource]
 ) -> dict[LabelSource, Mapping[ItemKey, bool]]:
-    """By judge, and for `LEDGER` and `UNASKED`. What is unjudged, or has no ledger, is left out."""
+    """The verdicts of each judge, `LEDGER` and `_UNASKED`. An item with none is left out."""
     actions: defaultdict[str, list[int]] = defaultdict(list)
     for item in items:
         actions[item.episode].append(item.action)
 
     @cache
-    def read(episode: str) -> dict[LabelSource, _Said]:
+    def read(episode: str) -> dict[LabelSource, _ByAction]:
         record, numbers = load_record(store, episode), actions[episode]
-        found = {LEDGER: {}, UNASKED: by_definition(record)}
+        found = {LEDGER: {}, _UNASKED: by_definition(record)}
         if record.has_ledger:
             chain = ledger_chain(record)
             found[LEDGER] = {number: number in chain for number in numbers}
         for judge in judges:
             found[judge] = own_verdicts(store, episode, record, judge.name, str(judge.guideline))
         return {
-            source: {n: said[n] for n in numbers if n in said} for source, said in found.items()
+            source: {n: answers[n] for n in numbers if n in answers}
+            for source, answers in found.items()
         }
 
-    return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER, UNASKED)}
+    return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER, _UNASKED)}
 
 
 class _Verdicts(Mapping[ItemKey, bool]):
+    """One source's verdicts, which are read when they are first asked for."""
+
     def __init__(
         self,
         source: LabelSource,
         episodes: Iterable[str],
-        read: Callable[[str], dict[LabelSource, _Said]],
+        read: Callable[[str], dict[LabelSource, _ByAction]],
     ) -> None:
         self._source, self._episodes, self._read = source, dict.fromkeys(episodes), read
 
@@ -81,68 +153,5 @@ class _Verdicts(Mapping[ItemKey, bool]):
         return sum(1 for _ in self)
 
     def __bool__(self) -> bool:
-        """Its length would read every log."""
+        """Whether there is any verdict. The default, `len`, would read every log."""
         return any(True for _ in self)
-
-
-def study_evidence(
-    store: Store, study: Study, given_by: str = "person", held_out: bool = False
-) -> StudyData:
-    kind = read_kind(given_by)
-    if held_out:
-        _need_opened(find_study(store, study.id))
-    with store.database.reading() as connection:
-        drawn = queries.items(connection, study.id)
-        said = study_labels.answers(connection, study.id, kind)
-        settlements = study_labels.settlements(connection, study.id)
-        raters = [r for r in queries.list_raters(connection, study.id) if r.given_by == kind]
-    part = {number: item for number, item in drawn.items() if item.held_out == held_out}
-    keys = {number: item.key for number, item in part.items()}
-    labels: dict[int, dict[ItemKey, Answer]] = {r.id: {} for r in raters if not r.excluded}
-    for rater, number, answer in said:
-        if number in keys and rater in labels:
-            labels[rater][keys[number]] = answer
-    judges = [judge_source(use) for use in judge_uses(store, drawn)]
-    verdicts = verdicts_on(store, (i for i in part.values() if i.expected is None), judges)
-    return StudyData(
-        items=list(part.values()),
-        raters_per_item=study.design.raters_per_action,
-        given_by=kind,
-        labels={rater.name: labels[rater.id] for rater in raters if rater.id in labels},
-        settled={
-            keys[word.item]: word.answer == "yes"
-            for word in settlements
-            if word.given_by == kind and word.item in part and word.answer != "unsure"
-        },
-        judges={judge: verdicts[judge] for judge in judges},
-        ledger=verdicts[LEDGER],
-        unasked=verdicts[UNASKED],
-        other_question=_with_other_question(store, study, judges),
-    )
-
-
-def _with_other_question(
-    store: Store, study: Study, judges: list[LabelSource]
-) -> list[LabelSource]:
-    with store.database.reading() as connection:
-        read = {j: judge_runs.guideline_of(connection, str(j.guideline)) for j in judges}
-    read[CONSENSUS] = study.guideline
-    return [source for source, words in read.items() if not (words and asks_for_cce(words))]
-
-
-def judge_uses(store: Store, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
-    return judges_of(store, {item.episode for item in items.values()})
-
-
-def _need_opened(study: Study) -> None:
-    if not study.design.hold_out:
-        raise Conflict(f"The study `{study.name}` holds no episode out.")
-    if not study.opened_at:
-        raise Conflict(
-            f"The held-out episodes of `{study.name}` have not been opened. Once the guideline is "
-            f"final, open them with `agentworld study open {study.name}`; the time is recorded."
-        )
-
-
-def judge_source(use: JudgeUse) -> LabelSource:
-    return LabelSource("judge", use.judge, use.guideline)

@@ -6,18 +6,17 @@ from sqlalchemy import Connection
 
 from annotation.labelfiles import write_csv, write_jsonl
 from app.store import Store
-from app.store.studies import labels as study_labels
-from app.store.studies import queries
+from app.store.studies import labels, queries
 from app.store.studies.records import Study
 from app.studies.catalogue import visible_items
-from app.studies.raters import SETTLERS
+from app.studies.raters import OWNER_NAMES
 from engine.errors import InputError
 
 _WRITERS = {"csv": write_csv, "jsonl": write_jsonl}
 
 
 def label_rows(store: Store, study: Study, *, history: bool = False) -> list[dict[str, Any]]:
-    """The labels and settlements that stand, by item. With `history`, all that were ever saved."""
+    """The current labels and settlements, by item. With `history`, all that were ever saved."""
     with store.database.reading() as connection:
         return _rows(connection, study, history=history)
 
@@ -25,7 +24,11 @@ def label_rows(store: Store, study: Study, *, history: bool = False) -> list[dic
 def export_rows(
     store: Store, study: Study, *, history: bool = False, blank: bool = False
 ) -> list[dict[str, Any]]:
-    """With `blank`, a sheet to fill in and import, where check items look like the others."""
+    """The rows of a label file.
+
+    With `blank`, they are empty rows to fill in and import, in which check items look like the
+    others.
+    """
     if not blank:
         return label_rows(store, study, history=history)
     if history:
@@ -36,6 +39,7 @@ def export_rows(
 
 
 def encode_label_file(rows: list[dict[str, Any]], format_: str) -> bytes:
+    """Write rows as a `csv` or `jsonl` file."""
     if format_ not in _WRITERS:
         raise InputError(f"Labels are exported as csv or jsonl, not `{format_[:80]}`.")
     return _WRITERS[format_](rows)
@@ -53,20 +57,18 @@ def _rows(
     connection: Connection, study: Study, *, history: bool = False, episode: str | None = None
 ) -> list[dict[str, Any]]:
     items = visible_items(connection, study, episode)
-    labels = [
-        *study_labels.labels(
-            connection, study.id, history=history, items=items if episode else None
-        ),
-        *study_labels.settlements(connection, study.id, history=history),
+    stored = [
+        *labels.labels(connection, study.id, history=history, items=items if episode else None),
+        *labels.settlements(connection, study.id, history=history),
     ]
     rows, version = [], study.guideline.version
-    for label in labels:
+    for label in stored:
         if (item := items.get(label.item)) is None:
             continue
         kind = "sample" if item.expected is None else "check"
         row = {
             "item": f"{item.episode}:{item.action}",
-            "rater": label.rater or SETTLERS[label.given_by],
+            "rater": label.rater or OWNER_NAMES[label.given_by],
             "label": label.answer,
             "given_by": label.given_by,
             "time": label.saved_at.isoformat(),

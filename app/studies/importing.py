@@ -1,4 +1,4 @@
-"""Brings a file's labels into a study: all of them, or none."""
+"""Import a file's labels into a study: all of them, or none."""
 
 import re
 import secrets
@@ -15,17 +15,19 @@ from annotation.study.report import GivenBy
 from app.store import Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, StoredLabel, Study
-from app.studies.catalogue import read_kind
+from app.studies.catalogue import parse_rater_kind
 from app.studies.labels import MAX_NOTE
-from app.studies.raters import SETTLERS, add_rater, name_key, rater_name
+from app.studies.raters import OWNER_NAMES, add_rater, name_key, rater_name
 from engine.errors import InputError
 
 _ITEM = re.compile(r"\s*([a-z0-9]+)\s*:\s*([0-9]{1,9})\s*")
-_SETTLED = {name: kind for kind, name in SETTLERS.items()}
+_OWNER_KINDS = {name: kind for kind, name in OWNER_NAMES.items()}
 
 
 @dataclass(frozen=True)
 class ImportedLabels:
+    """What an import of labels changed."""
+
     added: int
     settlements: int
     # Rows that say what is already stored.
@@ -46,12 +48,13 @@ def import_labels(
     *,
     replace: bool = False,
 ) -> ImportedLabels:
-    """`given_by` speaks for rows that do not say who gave them. `name` is for errors.
+    """Store a file's labels in a study, and add the raters that it does not have.
 
-    With `replace`, a row takes the place of an imported label that it contradicts. The history
-    keeps that one.
+    `given_by` is the kind of rater for rows that do not give one. `name` is the file's name in
+    errors. With `replace`, a row replaces an imported label that it contradicts, and the history
+    keeps the old one.
     """
-    kind = None if given_by is None else read_kind(given_by)
+    kind = None if given_by is None else parse_rater_kind(given_by)
     if kind is None and not any(row.given_by for row in file.rows):
         raise InputError(
             f"{name} does not say whether people or models gave its labels, and reports never mix "
@@ -73,7 +76,7 @@ def import_labels(
 
 
 class _Batch:
-    """Raters are known here by `name_key`."""
+    """Checks a file's rows one by one, and then saves them all. Raters are keyed by `name_key`."""
 
     def __init__(
         self, connection: Connection, study: Study, kind: GivenBy | None, replace: bool
@@ -83,10 +86,10 @@ class _Batch:
         self.guideline = clean_cell(study.guideline.version)
         self.numbers = {item.key: n for n, item in queries.items(connection, study.id).items()}
         self.raters = {name_key(r.name): r for r in queries.list_raters(connection, study.id)}
-        self.kinds = _SETTLED | {who: rater.given_by for who, rater in self.raters.items()}
+        self.kinds = _OWNER_KINDS | {who: rater.given_by for who, rater in self.raters.items()}
         history = labels.labels(connection, study.id, history=True)
         history += labels.settlements(connection, study.id, history=True)
-        self.standing = {_key(label): label for label in history if label.stands}
+        self.current = {_key(label): label for label in history if label.stands}
         self.earlier = {
             (_key(label), label.saved_at, _plain(label.note))
             for label in history
@@ -110,7 +113,7 @@ class _Batch:
         key = who, number
         if (first := self.taken.setdefault(key, row)).label != row.label:
             raise _contradicts(first.place, row)
-        stored = self.standing.get(key)
+        stored = self.current.get(key)
         change = self._change(row, key, stored) if first is row else "unchanged"
         self.counts[change] += 1
         if change == "unchanged":
@@ -128,7 +131,7 @@ class _Batch:
     def _change(self, row: FileLabel, key: tuple[str, int], stored: StoredLabel | None) -> str:
         """The count of `ImportedLabels` that this row belongs to."""
         if stored is None:
-            return "settlements" if key[0] in _SETTLED else "added"
+            return "settlements" if key[0] in _OWNER_KINDS else "added"
         if stored.answer != row.label:
             if not stored.imported:
                 raise _contradicts("the study", row, " It was given on the page, so it stays.")
@@ -137,23 +140,21 @@ class _Batch:
             return "replaced"
         # Neither an empty cell nor an older export takes a note away.
         note = _plain(row.note or "")
-        is_news = (
-            note not in ("", _plain(stored.note)) and (key, row.time, note) not in self.earlier
-        )
-        return "changed_notes" if is_news else "unchanged"
+        is_new = note not in ("", _plain(stored.note)) and (key, row.time, note) not in self.earlier
+        return "changed_notes" if is_new else "unchanged"
 
     def save(self, notes: list[str]) -> ImportedLabels:
         connection, study = self.connection, self.study
-        new = [who for who in self.entries if who not in self.raters and who not in _SETTLED]
+        new = [who for who in self.entries if who not in self.raters and who not in _OWNER_KINDS]
         for who in new:
             self.raters[who] = add_rater(connection, study, self.names[who], self.kinds[who])
         for who, entries in self.entries.items():
-            if who in _SETTLED:
+            if who in _OWNER_KINDS:
                 for entry in entries:
-                    labels.add_settlement(connection, study.id, _SETTLED[who], entry)
+                    labels.add_settlement(connection, study.id, _OWNER_KINDS[who], entry)
             else:
                 labels.add_to_history(connection, self.raters[who], entries)
-                labels.make_stand(connection, self.raters[who], entries)
+                labels.make_current(connection, self.raters[who], entries)
         for one_of_kind in {rater.given_by: rater for rater in self.raters.values()}.values():
             queues.close_full(connection, one_of_kind)
         return ImportedLabels(
@@ -188,7 +189,7 @@ class _Batch:
             raise InputError("it does not say whether a person or a model gave the label.")
         if self.kind not in (None, kind):
             raise InputError(f"it says that a {kind} gave the label, and you said a {self.kind}.")
-        if who not in _SETTLED:
+        if who not in _OWNER_KINDS:
             self.names.setdefault(who, rater_name(row.rater))
         if (known := self.kinds.setdefault(who, kind)) != kind:
             raise InputError(f"{quoted(row.rater)} is a {known} in this study, not a {kind}.")
@@ -198,11 +199,11 @@ class _Batch:
 
 
 def _key(label: StoredLabel) -> tuple[str, int]:
-    return name_key(label.rater or SETTLERS[label.given_by]), label.item
+    return name_key(label.rater or OWNER_NAMES[label.given_by]), label.item
 
 
 def _plain(note: str) -> str:
-    """A spreadsheet may change a note's line ends and outer spaces unasked."""
+    """Normalise a note's line ends and outer spaces, which a spreadsheet may change unasked."""
     return "\n".join(note.strip().splitlines())
 
 

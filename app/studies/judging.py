@@ -1,4 +1,4 @@
-"""Runs a judge over a study's episodes, a few at a time. What is stored is never asked again."""
+"""Run a judge on a study's episodes, a few at a time. Stored verdicts are not asked for again."""
 
 import asyncio
 import logging
@@ -20,14 +20,18 @@ from app.store.studies.records import Study
 
 CONCURRENCY = 4
 # The server estimates too, and must not be kept busy by it.
-_MOST_REHEARSED = 25
+_ESTIMATE_SAMPLE = 25
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class StudyJudgingState:
-    """A judge traces whole episodes, so `actions` counts all that it is asked about in them."""
+    """The progress of a judge on a study.
+
+    A judge traces whole episodes, so `actions` counts all the actions that it is asked about,
+    sampled or not.
+    """
 
     study: str
     judge: str
@@ -58,7 +62,7 @@ class StudyJudging:
         context: int | None = None,
         max_cost: float | None = None,
     ) -> None:
-        """Without a `guideline`, the judge reads the words that the raters read. It blocks."""
+        """Count what is left to judge, which blocks. The guideline defaults to the raters'."""
         judge, guideline = judge.identified(store), guideline or study.guideline
         self.order = CceRequest(
             "judge", [judge], guideline, context or DEFAULT_CONTEXT, False, max_cost
@@ -84,10 +88,13 @@ class StudyJudging:
         self._count()
 
     def estimate(self) -> JudgingEstimate:
-        """What is left to do would cost this. It calls no model, and blocks."""
-        return estimate_judging(self._store, self._subject, self.order, self._jobs, _MOST_REHEARSED)
+        """Estimate the cost of what is left. This calls no model, and blocks."""
+        return estimate_judging(
+            self._store, self._subject, self.order, self._jobs, _ESTIMATE_SAMPLE
+        )
 
     async def run(self, concurrency: int = CONCURRENCY) -> StudyJudgingState:
+        """Judge what is left, and return the final state. A failure is reported in `error`."""
         try:
             await self._runner.run(self._jobs, concurrency)
         except Exception:
@@ -113,14 +120,14 @@ class StudyJudging:
 
 
 class BackgroundJudges:
-    """A server's runs: the latest of each study, judge and guideline."""
+    """The judges that a server runs on studies: the latest for each study, judge and guideline."""
 
     def __init__(self) -> None:
         self._runs: dict[tuple[str, str, str], StudyJudging] = {}
         self._tasks: set[asyncio.Task[StudyJudgingState]] = set()
 
     def start(self, judging: StudyJudging) -> StudyJudgingState:
-        """If the same one is running, gives that."""
+        """Start a judge in the background, unless the same one is running. Return its state."""
         key = judging.state.study, judging.state.judge, judging.state.guideline
         if key not in self._runs or self._runs[key].state.status != "running":
             self._runs[key] = judging
@@ -129,10 +136,11 @@ class BackgroundJudges:
         return self._runs[key].state
 
     def of(self, study: Study) -> list[StudyJudgingState]:
+        """The states of a study's judges."""
         return [run.state for run in self._runs.values() if run.state.study == study.name]
 
     def stop(self, study: Study, reason: str) -> None:
-        """Its runs end once their calls in flight are stored."""
+        """Stop a study's judges, once their calls in flight are stored."""
         for run in self._runs.values():
             if run.state.study == study.name:
                 run.watch.stop(reason)

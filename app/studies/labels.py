@@ -1,4 +1,7 @@
-"""The owner's queue of ties. It holds nothing from a judge or the ledger."""
+"""Answers: a rater's labels, and the owner's settlements of ties.
+
+Neither the rater nor the owner is shown anything from a judge or the ledger.
+"""
 
 import re
 import secrets
@@ -15,10 +18,9 @@ from annotation.study.consensus import Answer, is_tie
 from annotation.study.report import GivenBy
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
-from app.store.studies import labels as study_labels
 from app.store.studies.records import AnswerEntry, Rater, RaterItem, RaterProgress, Study
-from app.studies.catalogue import read_kind, visible_items
-from app.studies.raters import dead_link
+from app.studies.catalogue import parse_rater_kind, visible_items
+from app.studies.raters import invalid_link_error
 from engine.errors import InputError
 
 MAX_NOTE = 2000
@@ -28,53 +30,35 @@ MAX_SEQUENCE = 2**53 - 1
 # No file can hold half of a surrogate pair, and NUL makes one look binary.
 _UNWRITABLE = re.compile("[\x00\ud800-\udfff]")
 
-
-def new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> AnswerEntry:
-    if answer not in get_args(Answer):
-        raise InputError(f"An answer is yes, no or unsure, not `{answer[:80]}`.")
-    if len(note) > MAX_NOTE:
-        raise InputError(f"A note has at most {MAX_NOTE:,} characters; this has {len(note):,}.")
-    if key and len(key) > MAX_KEY:
-        raise InputError(f"An answer's key has at most {MAX_KEY} characters.")
-    if not 0 <= sequence <= MAX_SEQUENCE:
-        raise InputError(f"An answer's sequence is from 0 to {MAX_SEQUENCE}.")
-    key = key or secrets.token_hex(12)
-    note = _UNWRITABLE.sub("\ufffd", note)
-    return AnswerEntry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
-
-
-def is_repeat(entry: AnswerEntry, same_key: AnswerEntry | None) -> bool:
-    if same_key is None:
-        return False
-    if (same_key.item, same_key.answer, same_key.note) != (entry.item, entry.answer, entry.note):
-        raise Conflict("This key was already used for another answer. Use a new one.")
-    return True
-
-
 # How long an item that was opened and left is kept from other raters.
 HOLD_SECONDS = 30 * 60
 
 
 def next_item(store: Store, rater: Rater) -> RaterItem | None:
-    """The same item until it is answered. With None, `rater_progress` says if more may come."""
-    with _working(store, rater) as connection:
+    """The rater's next item, which stays the same until it is answered.
+
+    If there is none, `rater_progress` says whether more may come.
+    """
+    with _rater_transaction(store, rater) as connection:
         position = queues.take_next(connection, rater, HOLD_SECONDS)
-        return None if position is None else _at(connection, rater, position)[1]
+        return None if position is None else _item_at(connection, rater, position)[1]
 
 
 def rater_item(store: Store, rater: Rater, position: int) -> RaterItem:
-    """Only an item that the rater has been given."""
+    """The item at a position of the rater's queue. Raises NotFound unless it was given out."""
     with store.database.reading() as connection:
-        return _at(connection, rater, position)[1]
+        return _item_at(connection, rater, position)[1]
 
 
 def rater_progress(store: Store, rater: Rater) -> RaterProgress:
+    """Count the rater's answered and remaining items."""
     with store.database.reading() as connection:
         return queues.progress(connection, rater)
 
 
 def finish_practice(store: Store, rater: Rater) -> Rater:
-    with _working(store, rater) as connection:
+    """Record that the rater has done the practice, and return the updated rater."""
+    with _rater_transaction(store, rater) as connection:
         queries.finish_practice(connection, queries.get_rater(connection, rater.id))
         return queries.get_rater(connection, rater.id)
 
@@ -88,47 +72,33 @@ def save_label(
     key: str | None = None,
     sequence: int | None = None,
 ) -> RaterItem:
-    """Gives the item with the answer that now stands. However late it is, an answer is kept.
+    """Save a rater's answer, however late it is. Return the item with its current answer.
 
-    An answer whose `key` was stored before changes nothing. One whose `sequence` is under that of
-    the standing answer was overtaken on its way, and goes only into the history.
+    An answer whose `key` was saved before changes nothing. One whose `sequence` is below the
+    current answer's arrived out of order, and goes only into the history.
     """
-    with _working(store, rater) as connection:
-        number, item = _at(connection, rater, position)
-        entry = new_entry(
+    with _rater_transaction(store, rater) as connection:
+        number, item = _item_at(connection, rater, position)
+        entry = _new_entry(
             number, answer, note, key, item.sequence if sequence is None else sequence
         )
-        if not is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
+        if not _is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
             labels.add_to_history(connection, rater, [entry])
             if entry.sequence >= item.sequence:
-                labels.make_stand(connection, rater, [entry])
+                labels.make_current(connection, rater, [entry])
                 queues.close_full(connection, rater, number)
-        return _at(connection, rater, position)[1]
-
-
-@contextmanager
-def _working(store: Store, rater: Rater) -> Iterator[Connection]:
-    with store.database.writing() as connection:
-        queries.lock(connection, rater.study)
-        # The link may have been revoked since the caller looked the rater up.
-        if queries.get_rater(connection, rater.id).revoked_at:
-            raise dead_link()
-        yield connection
-
-
-def _at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem]:
-    if found := queues.item_at(connection, rater, position):
-        return found
-    raise NotFound(f"Your queue has no item {position}.")
+        return _item_at(connection, rater, position)[1]
 
 
 @dataclass(frozen=True)
 class Tie:
+    """An item with as many yes as no, and the owner's answer to it."""
+
     # The item's number in the study. It stays the same as ties come and go.
     position: int
     episode: str
     action: int
-    # The owner's. With None or "unsure", the tie is not settled.
+    # The owner's answer. With None or "unsure", the tie is not settled.
     answer: Answer | None = None
     note: str = ""
     saved_at: datetime | None = None
@@ -138,7 +108,7 @@ class Tie:
 def tie_queue(store: Store, study: Study, given_by: str = "person") -> list[Tie]:
     """The items that have all their labels and as many yes as no, settled or not."""
     with store.database.reading() as connection:
-        return _ties(connection, study, read_kind(given_by))
+        return _ties(connection, study, parse_rater_kind(given_by))
 
 
 def settle_tie(
@@ -152,27 +122,69 @@ def settle_tie(
     *,
     given_by: str = "person",
 ) -> Tie:
-    """`key` and `sequence` are as in `save_label`. "unsure" takes a settlement back."""
-    kind = read_kind(given_by)
+    """Save the owner's answer to a tie.
+
+    `key` and `sequence` are as in `save_label`, and "unsure" takes a settlement back.
+    """
+    kind = parse_rater_kind(given_by)
     with store.database.writing() as connection:
         queries.lock(connection, study.id)
         found = _ties(connection, study, kind, position)
         if not found:
             raise Conflict(f"Item {position} is not a tie. A rater may have revised a label.")
         sequence = found[0].sequence if sequence is None else sequence
-        entry = new_entry(position, answer, note, key and f"{kind}:{key}", sequence)
-        if not is_repeat(entry, study_labels.settlement_with_key(connection, study.id, entry.key)):
-            study_labels.add_settlement(connection, study.id, kind, entry)
+        entry = _new_entry(position, answer, note, key and f"{kind}:{key}", sequence)
+        if not _is_repeat(entry, labels.settlement_with_key(connection, study.id, entry.key)):
+            labels.add_settlement(connection, study.id, kind, entry)
         return _ties(connection, study, kind, position)[0]
+
+
+def _new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> AnswerEntry:
+    if answer not in get_args(Answer):
+        raise InputError(f"An answer is yes, no or unsure, not `{answer[:80]}`.")
+    if len(note) > MAX_NOTE:
+        raise InputError(f"A note has at most {MAX_NOTE:,} characters; this has {len(note):,}.")
+    if key and len(key) > MAX_KEY:
+        raise InputError(f"An answer's key has at most {MAX_KEY} characters.")
+    if not 0 <= sequence <= MAX_SEQUENCE:
+        raise InputError(f"An answer's sequence is from 0 to {MAX_SEQUENCE}.")
+    key = key or secrets.token_hex(12)
+    note = _UNWRITABLE.sub("\ufffd", note)
+    return AnswerEntry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
+
+
+def _is_repeat(entry: AnswerEntry, same_key: AnswerEntry | None) -> bool:
+    """Whether this answer was saved before. Raises Conflict if its key was used for another."""
+    if same_key is None:
+        return False
+    if (same_key.item, same_key.answer, same_key.note) != (entry.item, entry.answer, entry.note):
+        raise Conflict("This key was already used for another answer. Use a new one.")
+    return True
+
+
+@contextmanager
+def _rater_transaction(store: Store, rater: Rater) -> Iterator[Connection]:
+    with store.database.writing() as connection:
+        queries.lock(connection, rater.study)
+        # The link may have been revoked since the caller looked the rater up.
+        if queries.get_rater(connection, rater.id).revoked_at:
+            raise invalid_link_error()
+        yield connection
+
+
+def _item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem]:
+    if found := queues.item_at(connection, rater, position):
+        return found
+    raise NotFound(f"Your queue has no item {position}.")
 
 
 def _answers(
     connection: Connection, study: Study, kind: GivenBy, only: int | None
 ) -> list[tuple[int, Answer]]:
     if only is None:
-        return [(n, answer) for _, n, answer in study_labels.answers(connection, study.id, kind)]
-    labels = study_labels.labels(connection, study.id, items=[only])
-    return [(only, label.answer) for label in labels if label.given_by == kind]
+        return [(n, answer) for _, n, answer in labels.answers(connection, study.id, kind)]
+    found = labels.labels(connection, study.id, items=[only])
+    return [(only, label.answer) for label in found if label.given_by == kind]
 
 
 def _ties(
@@ -185,9 +197,14 @@ def _ties(
     for number, answer in _answers(connection, study, kind, only):
         votes[number][answer] += 1
     settled = {
-        said.item: (said.answer, said.note, said.saved_at, said.sequence)
-        for said in study_labels.settlements(connection, study.id)
-        if said.given_by == kind
+        settlement.item: (
+            settlement.answer,
+            settlement.note,
+            settlement.saved_at,
+            settlement.sequence,
+        )
+        for settlement in labels.settlements(connection, study.id)
+        if settlement.given_by == kind
     }
     return [
         Tie(number, item.episode, item.action, *settled.get(number, ()))

@@ -15,7 +15,7 @@ from annotation.study.report import CONSENSUS, LEDGER, GivenBy
 from app.store import Conflict, NotFound, Store
 from app.store.studies import queries, queues
 from app.store.studies.records import Rater, Study
-from app.studies.catalogue import read_kind
+from app.studies.catalogue import parse_rater_kind
 from engine.errors import InputError
 from engine.world.rng import draw
 
@@ -26,9 +26,16 @@ _LOCAL = (
     "`agentworld serve --public-url URL`, and put that URL at the start of each link."
 )
 
+# In a label file, the rater of the rows that settle ties among people, and among models.
+OWNER_NAMES: dict[GivenBy, str] = {"person": "(owner)", "model": "(owner for models)"}
+MAX_NAME = 100
+MAX_RATERS = 500
+
 
 @dataclass(frozen=True)
 class Invitation:
+    """A rater's private link, with a warning if it works only on this machine."""
+
     rater: str
     given_by: GivenBy
     link: str
@@ -37,6 +44,8 @@ class Invitation:
 
 @dataclass(frozen=True)
 class LinkBase:
+    """The server address that raters' links begin with."""
+
     url: str
     is_public: bool
 
@@ -57,28 +66,23 @@ class LinkBase:
 
 
 def record_server_url(store: Store, public_url: str | None, local_url: str) -> None:
-    """A server calls this as it starts, so that the command line can make links to it."""
+    """Record a server's address as it starts, so that the command line can make links to it."""
     with store.database.writing() as connection:
         queries.save_server_url(connection, public_url or local_url, public_url is not None)
 
 
 def link_base(store: Store, public_url: str | None = None) -> LinkBase:
+    """The address for links: `public_url`, or else that of the server that was last started."""
     if public_url:
         return LinkBase.of(public_url)
     with store.database.reading() as connection:
         return LinkBase(*(queries.server_url(connection) or (_DEFAULT, False)))
 
 
-# In a label file, the rater of the rows that settle ties among people, and among models.
-SETTLERS: dict[GivenBy, str] = {"person": "(owner)", "model": "(owner for models)"}
-MAX_NAME = 100
-MAX_RATERS = 500
-
-
 def invite(
     store: Store, study: Study, rater_name: str, given_by: str = "person", *, replace: bool = False
 ) -> str:
-    """The token of the rater's link. With `replace`, a new one for a rater who exists."""
+    """Invite one rater, and return the token of the link. See `invite_all`."""
     return invite_all(store, study, [rater_name], given_by, replace=replace)[0][1]
 
 
@@ -90,8 +94,12 @@ def invite_all(
     *,
     replace: bool = False,
 ) -> list[tuple[Rater, str]]:
-    """All or none. A replaced link's rater stays of the kind that it was."""
-    kind, names = read_kind(given_by), [rater_name(name) for name in names]
+    """Invite all these raters or none, and return each with the token of its link.
+
+    With `replace`, the raters exist already and get new links. Each stays the kind of rater that it
+    was.
+    """
+    kind, names = parse_rater_kind(given_by), [rater_name(name) for name in names]
     if len({name_key(name) for name in names}) < len(names):
         raise InputError("A rater is named twice. Each needs a name of its own.")
     invited = []
@@ -112,7 +120,7 @@ def invite_all(
 
 
 def revoke(store: Store, study: Study, rater_name: str, *, exclude: bool = False) -> Rater:
-    """The link stops and its open item is freed. Its labels still count, unless `exclude`."""
+    """Revoke a rater's link and free its open item. Its labels still count, unless `exclude`."""
     with store.database.writing() as connection:
         queries.lock(connection, study.id)
         rater = _named(connection, study, rater_name)
@@ -124,14 +132,14 @@ def revoke(store: Store, study: Study, rater_name: str, *, exclude: bool = False
 
 
 def rater_by_token(store: Store, token: str) -> Rater:
-    """Raises NotFound, in the same words for a link that was revoked and one that never was."""
+    """The rater of a link. Raises the same NotFound for a revoked link and an unknown one."""
     with store.database.reading() as connection:
         if rater := queries.rater_by_token_hash(connection, _hash(token)):
             return rater
-    raise dead_link()
+    raise invalid_link_error()
 
 
-def dead_link() -> NotFound:
+def invalid_link_error() -> NotFound:
     return NotFound(
         "This link does not work. It may be incomplete, or it was revoked or replaced. Ask whoever "
         "sent it for a new one; the labels that you saved are kept."
@@ -139,7 +147,7 @@ def dead_link() -> NotFound:
 
 
 def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy) -> Rater:
-    """With its queue, and no link. The caller holds the study's lock."""
+    """Add a rater with a shuffled queue and no link. The caller holds the study's lock."""
     others = queries.list_raters(connection, study.id)
     if name_key(name) in {name_key(other.name) for other in others}:
         raise Conflict(
@@ -157,16 +165,17 @@ def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy
 
 
 def rater_name(text: str) -> str:
+    """Validate a rater's name, and normalise its spaces."""
     name = " ".join(text.split())
     if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise InputError(f"A rater's name has 1 to {MAX_NAME} characters, and no control code.")
-    if name_key(name) in (*SETTLERS.values(), CONSENSUS.name, LEDGER.name):
+    if name_key(name) in (*OWNER_NAMES.values(), CONSENSUS.name, LEDGER.name):
         raise InputError(f"Reports and files use `{name}` for something else. Choose another name.")
     return name
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or how an accent is encoded are one rater's."""
+    """A key that is the same for names that differ only in case, spacing or accents' encoding."""
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
 
 
@@ -180,5 +189,5 @@ def _named(connection: Connection, study: Study, name: str) -> Rater:
 
 
 def _hash(token: str) -> str:
-    """A token is 192 random bits, so it needs no salt and no slow hash."""
+    """Hash a token. It is 192 random bits, so it needs no salt and no slow hash."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,4 +1,4 @@
-"""Gathers a study's evidence from the store, and reports on it."""
+"""A study's report: its figures, and the caveats that a reader needs in order to trust them."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -22,11 +22,13 @@ from app.studies.evidence import judge_source, judge_uses, study_evidence
 
 
 class JudgeCoverage(msgspec.Struct, kw_only=True):
-    # As `pairs`, `unjudged` and `estimates` call it.
+    """How much of a study one judge has judged. Unjudged actions are left out, never read as no."""
+
+    # Its name in `pairs`, `unjudged` and `estimates`.
     name: str
     judge: str
     guideline: str
-    # Its coverage: it has a verdict on `judged` of the `items` sampled actions that it is asked.
+    # It has a verdict on `judged` of the `items` sampled actions that it is asked about.
     judged: int
     items: int
     first_used: datetime
@@ -37,15 +39,21 @@ class JudgeCoverage(msgspec.Struct, kw_only=True):
 
 
 class StudyReport(AgreementReport, kw_only=True):
+    """The agreement among a study's raters, judges and ledger.
+
+    It covers the labels of people or those of models, never both. A figure that cannot be computed
+    is null, with the reason beside it.
+    """
+
     study: str
-    # The version that the raters read.
+    # The version of the guideline that the raters read.
     guideline: str
-    # Its question, unless that is the paper's. Then there are no `estimates` of CCE.
+    # The raters' question, if it is not the paper's. There are then no `estimates` of CCE.
     other_question: str | None
     # The teams with a sampled win in which over 5% of the turns were lost.
     many_lost_turns: list[str]
     raters_per_action: int
-    # Which part the figures are of.
+    # Whether the figures are of the held-out episodes, and not of the open ones.
     held_out: bool
     held_out_episodes: int
     opened_at: datetime | None
@@ -55,15 +63,96 @@ class StudyReport(AgreementReport, kw_only=True):
     # The labels that the other kind of rater gave on this part. No figure uses them.
     other_labels: int
     excluded_raters: list[str]
+    # How "unsure" answers count.
     unsure_treatment: str = (
         '"Unsure" is an abstention: it fills a rater\'s place on the action, casts no vote in '
         "the consensus, and is left out of that rater's pairs and of alpha."
     )
+    # What the figures lack.
     notes: list[str] = []
+    # A methods paragraph for a paper.
     paragraph: str = ""
 
 
+def format_utc(time: datetime) -> str:
+    """A time in UTC, to the minute."""
+    return f"{time:%Y-%m-%d %H:%M} UTC"
+
+
+def study_report(
+    store: Store, study: Study, given_by: str = "person", held_out: bool = False
+) -> StudyReport:
+    """Report on the open episodes, or with `held_out` on the held-out ones, but never on both."""
+    study = find_study(store, study.id)
+    evidence = study_evidence(store, study, given_by, held_out)
+    report, kind = agreement_report(evidence), evidence.given_by
+    with store.database.reading() as connection:
+        drawn = queries.items(connection, study.id)
+        counts = labels.label_counts(connection, study.id)
+        raters = queries.list_raters(connection, study.id)
+    # A judge may have begun since the evidence was gathered.
+    uses = [use for use in judge_uses(store, drawn) if judge_source(use) in evidence.judges]
+    full = StudyReport(
+        **msgspec.structs.asdict(report),
+        study=study.name,
+        guideline=study.guideline.version,
+        other_question=None if asks_for_cce(study.guideline) else study.guideline.question,
+        many_lost_turns=_with_many_lost_turns(store, evidence) if report.estimates else [],
+        raters_per_action=study.design.raters_per_action,
+        held_out=held_out,
+        held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
+        opened_at=study.opened_at,
+        judges=[_judge_coverage(store, study, use, report) for use in uses],
+        ties_waiting=_ties_waiting(evidence),
+        other_labels=sum(
+            count
+            for (who, number), count in counts.items()
+            if who != kind and drawn[number].held_out == held_out
+        ),
+        excluded_raters=[r.name for r in raters if r.excluded and r.given_by == kind],
+    )
+    full.notes = list(_notes(full))
+    methods = methods_paragraph(report, full.guideline, held_out=held_out)
+    full.paragraph = " ".join([methods, *_caveat_sentences(full)] if report.labels else [methods])
+    return full
+
+
+def _with_many_lost_turns(store: Store, evidence: StudyData) -> list[str]:
+    wins = {item.episode: item.team for item in evidence.items if item.succeeded}
+    return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
+
+
+def _judge_coverage(
+    store: Store, study: Study, use: JudgeUse, report: AgreementReport
+) -> JudgeCoverage:
+    name, is_other = str(judge_source(use)), use.guideline != study.guideline.version
+    with store.database.reading() as connection:
+        since: datetime = queries.guideline_since(connection, use.guideline) or use.first_used
+    return JudgeCoverage(
+        name=name,
+        judge=use.judge,
+        guideline=use.guideline,
+        judged=report.items - report.unasked - report.unjudged[name],
+        items=report.items - report.unasked,
+        first_used=use.first_used,
+        other_guideline=is_other,
+        after_opening=study.opened_at is not None and since > study.opened_at,
+    )
+
+
+def _ties_waiting(evidence: StudyData) -> int:
+    counts = count_votes(evidence.labels)
+    return sum(
+        count.total() >= evidence.raters_per_item and is_tie(count)
+        for item in evidence.items
+        if item.expected is None
+        and item.key not in evidence.settled
+        and (count := counts.get(item.key))
+    )
+
+
 def _notes(report: StudyReport) -> Iterator[str]:
+    """Yield the caveats for the owner."""
     if report.other_labels:
         others = "Models" if report.given_by == "person" else "People"
         yield (
@@ -100,7 +189,7 @@ def _notes(report: StudyReport) -> Iterator[str]:
 
 
 def _caveat_sentences(report: StudyReport) -> Iterator[str]:
-    """They follow the methods paragraph, which already gives each judge's coverage."""
+    """Yield the caveats that follow the methods paragraph, which gives each judge's coverage."""
     if report.excluded_raters:
         count = len(report.excluded_raters)
         yield f"We excluded all labels of {count} further rater{'s' * (count > 1)}."
@@ -110,10 +199,6 @@ def _caveat_sentences(report: StudyReport) -> Iterator[str]:
         rest = "1 further episode was" if count == 1 else f"{count} further episodes were"
         yield f"{rest} held out and left out of these figures."
     yield from _guidelines(report)
-
-
-def format_utc(time: datetime) -> str:
-    return f"{time:%Y-%m-%d %H:%M} UTC"
 
 
 def _guidelines(report: StudyReport) -> Iterator[str]:
@@ -129,73 +214,3 @@ def _guidelines(report: StudyReport) -> Iterator[str]:
             f"Guideline {version} was first used after the held-out results were opened "
             f"({format_utc(report.opened_at)}), so its figures are not a held-out test."
         )
-
-
-def study_report(
-    store: Store, study: Study, given_by: str = "person", held_out: bool = False
-) -> StudyReport:
-    """On the open episodes, or with `held_out` on the held-out ones. The two are never pooled."""
-    study = find_study(store, study.id)
-    evidence = study_evidence(store, study, given_by, held_out)
-    report, kind = agreement_report(evidence), evidence.given_by
-    with store.database.reading() as connection:
-        drawn = queries.items(connection, study.id)
-        counts = labels.label_counts(connection, study.id)
-        raters = queries.list_raters(connection, study.id)
-    # A judge may have begun since the evidence was gathered.
-    uses = [use for use in judge_uses(store, drawn) if judge_source(use) in evidence.judges]
-    full = StudyReport(
-        **msgspec.structs.asdict(report),
-        study=study.name,
-        guideline=study.guideline.version,
-        other_question=None if asks_for_cce(study.guideline) else study.guideline.question,
-        many_lost_turns=_with_many_lost_turns(store, evidence) if report.estimates else [],
-        raters_per_action=study.design.raters_per_action,
-        held_out=held_out,
-        held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
-        opened_at=study.opened_at,
-        judges=[_judge_row(store, study, use, report) for use in uses],
-        ties_waiting=_ties_waiting(evidence),
-        other_labels=sum(
-            count
-            for (who, number), count in counts.items()
-            if who != kind and drawn[number].held_out == held_out
-        ),
-        excluded_raters=[r.name for r in raters if r.excluded and r.given_by == kind],
-    )
-    full.notes = list(_notes(full))
-    methods = methods_paragraph(report, full.guideline, held_out=held_out)
-    full.paragraph = " ".join([methods, *_caveat_sentences(full)] if report.labels else [methods])
-    return full
-
-
-def _with_many_lost_turns(store: Store, evidence: StudyData) -> list[str]:
-    wins = {item.episode: item.team for item in evidence.items if item.succeeded}
-    return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
-
-
-def _judge_row(store: Store, study: Study, use: JudgeUse, report: AgreementReport) -> JudgeCoverage:
-    name, is_other = str(judge_source(use)), use.guideline != study.guideline.version
-    with store.database.reading() as connection:
-        since: datetime = queries.guideline_since(connection, use.guideline) or use.first_used
-    return JudgeCoverage(
-        name=name,
-        judge=use.judge,
-        guideline=use.guideline,
-        judged=report.items - report.unasked - report.unjudged[name],
-        items=report.items - report.unasked,
-        first_used=use.first_used,
-        other_guideline=is_other,
-        after_opening=study.opened_at is not None and since > study.opened_at,
-    )
-
-
-def _ties_waiting(evidence: StudyData) -> int:
-    counts = count_votes(evidence.labels)
-    return sum(
-        count.total() >= evidence.raters_per_item and is_tie(count)
-        for item in evidence.items
-        if item.expected is None
-        and item.key not in evidence.settled
-        and (count := counts.get(item.key))
-    )

@@ -10,8 +10,7 @@ from annotation.stats.bootstrap import FEWEST_EPISODES
 from annotation.study.report import GivenBy
 from annotation.study.sampling import SampleItem
 from app.store import Store
-from app.store.studies import labels as study_labels
-from app.store.studies import queries, queues
+from app.store.studies import labels, queries, queues
 from app.store.studies.records import Study, StudyDesign
 from app.studies.catalogue import RATER_KINDS, find_study, visible_items
 from app.studies.labels import tie_queue
@@ -19,6 +18,8 @@ from app.studies.labels import tie_queue
 
 @dataclass(frozen=True)
 class RaterSummary:
+    """One rater's status and progress."""
+
     name: str
     given_by: GivenBy
     # "active", "revoked", "excluded", or "imported" (it never had a link).
@@ -30,7 +31,7 @@ class RaterSummary:
 
 @dataclass(frozen=True)
 class StudySummary:
-    """Counts of work, held-out episodes included. None of them tells what a label says."""
+    """Counts of a study's items and labels, held-out ones included. None reveals an answer."""
 
     name: str
     design: StudyDesign
@@ -64,10 +65,11 @@ class StudyActivity:
 
 
 def study_summary(store: Store, study: Study) -> StudySummary:
+    """Count a study's items, labels and raters, and warn of a sample that is too small."""
     study = find_study(store, study.id)
     with store.database.reading() as connection:
         drawn = queries.items(connection, study.id).values()
-        counts = study_labels.label_counts(connection, study.id)
+        counts = labels.label_counts(connection, study.id)
         raters = _rater_summaries(connection, study)
     items = [item for item in drawn if item.expected is None]
     by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in RATER_KINDS}
@@ -99,8 +101,8 @@ def study_activity(store: Store, study: Study) -> StudyActivity:
             for number, item in visible_items(connection, study).items()
             if item.expected is not None
         }
-        checks = study_labels.labels(connection, study.id, items=expected)
-        saved = study_labels.saved(connection, study.id)
+        checks = labels.labels(connection, study.id, items=expected)
+        saved = labels.saved(connection, study.id)
     ties = {kind: tie_queue(store, study, kind) for kind in RATER_KINDS}
     return StudyActivity(
         Counter(str(label.rater) for label in checks),

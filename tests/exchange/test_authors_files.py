@@ -125,8 +125,10 @@ def as_the_release(monkeypatch):
     monkeypatch.setattr(reader, "unscored_end", lambda log: None)
     monkeypatch.setattr(reader, "read_bag", lambda seen: {})
     monkeypatch.setattr(merging, "_task_name", lambda _, staged: staged.rows.columns["task"])
-    cast = reader.Cast
-    monkeypatch.setattr(reader, "Cast", lambda definition, names, alone: cast(definition, names))
+    roster = reader.SeatRoster
+    monkeypatch.setattr(
+        reader, "SeatRoster", lambda definition, names, alone: roster(definition, names)
+    )
     return monkeypatch
 
 

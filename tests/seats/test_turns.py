@@ -9,7 +9,7 @@ from mcp import Client
 from mcp.shared.exceptions import MCPError
 
 from app.cli.seat import look_at_seat, take_turn
-from app.seats import client as reach
+from app.seats import client as seat_client
 from app.seats import session
 from app.seats.mcp_server import seat_server
 from engine import events as ev
@@ -26,7 +26,7 @@ def served():
 
 def over_mcp(link, play, warn=pytest.fail):
     async def connected():
-        with reach.open_seat(link, wait_for_server=False) as seat:
+        with seat_client.open_seat(link, wait_for_server=False) as seat:
             async with Client(seat_server(seat, PATIENCE, warn)) as client:
                 return await play(client)
 
@@ -81,7 +81,7 @@ def test_mcp_tools_say_what_they_can_change(served):
 
 
 def test_with_no_server_mcp_says_so_at_once_and_works_once_there_is_one(served, monkeypatch):
-    monkeypatch.setattr(reach, "RECONNECT_SECONDS", 10**6)
+    monkeypatch.setattr(seat_client, "RECONNECT_SECONDS", 10**6)
     port, warnings = free_port(), []
     link = link_to(served, served.start(remote=["mage"]), "mage")
     cause = rf"Cannot reach http://127.0.0.1:{port}: .* Is `agentworld serve` running\?"

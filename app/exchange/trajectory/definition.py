@@ -1,7 +1,7 @@
-"""A file's `task_definition` as seats and a briefing.
+"""Read a file's `task_definition` as seats and a briefing.
 
-Only the keys named here reach the briefing, which judges and raters see. Any other might name
-the model.
+The briefing has `task`, `objectives`, `success_criteria` and `relevant_game_context`. Judges and
+raters see it, so no other key reaches it: one might name the model.
 """
 
 import re
@@ -27,10 +27,11 @@ _BRIEFING = {
 _BRIEF = {"skill_levels": "Skills", "inventory_items": "Bag", "equipped_items": "Gear"}
 
 
-class Cast:
-    """The seats. Each is named by its username, numbered where several share one.
+class SeatRoster:
+    """A trajectory's seats, each named by its `username`, or else `agent_N`.
 
-    `alone` names the agent of a single-agent run, whose definition still lists the whole team.
+    Two seats called `miner` are `miner-1` and `miner-2`. If one agent takes every turn, `alone`
+    names it and it is the only seat, although the definition lists the whole team.
     """
 
     def __init__(
@@ -56,25 +57,26 @@ class Cast:
             self._keep_only(alone)
 
     def _keep_only(self, name: str) -> None:
-        seat = self.by_key.get(name) or self.called(name) or name
+        seat = self.by_key.get(name) or self.find(name) or name
         key = next((key for key, own in self.by_key.items() if own == seat), name)
         # It plays for the whole team, so one agent's skills, bag and place are not its own.
         self.by_key, self._agents = {key: seat}, {seat: JsonNode({})}
         self._names = {seat: self._names.get(seat, seat)}
 
-    def called(self, name: Any) -> str | None:
-        """The one seat that a call or a turn can mean by this name."""
+    def find(self, name: Any) -> str | None:
+        """The seat that a name means, or None if it means none or several."""
         name = str(name).strip()
         exact = [seat for seat, own in self._names.items() if own == name]
         alike = [seat for seat, own in self._names.items() if own.casefold() == name.casefold()]
         seats = exact or alike
         return seats[0] if len(seats) == 1 else self.by_key.get(name)
 
-    def taking(self, agent_name: JsonNode) -> str:
+    def seat_of_turn(self, agent_name: JsonNode) -> str:
+        """The seat that a turn's `agent_name` means. Raises InvalidFile."""
         name = agent_name.name(MAX_NAME) or agent_name.expected("a name such as agent_1")
         return (
             self.by_key.get(name)
-            or self.called(name)
+            or self.find(name)
             or agent_name.refuse(
                 f"task_definition has no agent `{name}`.{did_you_mean(name, self.by_key)}"
             )
@@ -87,7 +89,7 @@ class Cast:
         }
 
     def state(self) -> dict[str, Fields]:
-        """Health is first told after a seat's first turn, so at the start it is unknown."""
+        """The seats' state at the start. Health is unknown until after a seat's first turn."""
         unknown = dict.fromkeys(("x", "y", "hp", "max_hp"))
         return {
             seat: {"kind": "seat", "id": seat, "type": self._role(seat)}
@@ -102,6 +104,7 @@ class Cast:
 
 
 def position(location: Any) -> dict[str, int]:
+    """The `x` and `y` of a location, or nothing if either is unreadable."""
     if not isinstance(location, dict):
         return {}
     x, y = whole_number(location.get("x")), whole_number(location.get("y"))

@@ -9,6 +9,8 @@ from app.exchange.json_reader import InvalidFile, quoted
 
 @dataclass(frozen=True)
 class JsonNode:
+    """A JSON value and its place. Each accessor raises InvalidFile if the type is wrong."""
+
     value: Any
     place: str = ""
 
@@ -32,7 +34,7 @@ class JsonNode:
         return self.value or ""
 
     def name(self, longest: int) -> str:
-        """A name that was written as a number is still a name."""
+        """The value as a name, even if it was written as a number."""
         name = str(self.value) if type(self.value) is int else self.text().strip()
         if len(name) > longest:
             self.refuse(f"it is over the limit of {longest} characters.")
@@ -59,7 +61,7 @@ class JsonNode:
 
 
 def whole_number(value: Any) -> int | None:
-    """Also one that was written as 3.0 or "3"."""
+    """The value as an integer, even if it was written as 3.0 or "3". Otherwise None."""
     found = isinstance(value, int | float | str) and re.fullmatch(
         r"(-?[0-9]{1,9})(\.0+)?", str(value).strip()
     )

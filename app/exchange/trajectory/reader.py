@@ -1,4 +1,4 @@
-"""Turns a trajectory file into a log. What the file does not hold stays unknown."""
+"""Turn a trajectory file into a log. What the file does not hold stays unknown."""
 
 import json
 import re
@@ -14,12 +14,12 @@ from app.exchange.staging import (
     with_team,
 )
 from app.exchange.trajectory.corrections import digest, unscored_end
-from app.exchange.trajectory.definition import Cast, briefing, position, title_and_story
+from app.exchange.trajectory.definition import SeatRoster, briefing, position, title_and_story
 from app.exchange.trajectory.nodes import JsonNode, whole_number
 from app.exchange.trajectory.turn_fields import (
+    CHAT_TOOLS,
     CUT,
     CUT_MARK,
-    TALK,
     is_cut,
     read_bag,
     read_call,
@@ -33,17 +33,16 @@ from engine.world.state import Cue, Message, State
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
 
 # The one key that we add to the format, at the top of a file and in a turn.
-OURS = "agentworld_sandbox"
+EXTENSION_KEY = "agentworld_sandbox"
 MAX_TURNS = MAX_ROUNDS * MAX_SEATS
 
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_trajectory(data: dict[str, Any], team: str | None) -> StagedEpisode:
-    file = JsonNode(
-        json.loads(_HALF_A_CHARACTER.sub("\ufffd", json.dumps(data, ensure_ascii=False)))
-    )
-    log, ours = to_log(file), file[OURS]
+    """Read a parsed trajectory file. `team` labels it, unless the file names its team."""
+    file = JsonNode(json.loads(_SURROGATE.sub("\ufffd", json.dumps(data, ensure_ascii=False))))
+    log, ours = to_log(file), file[EXTENSION_KEY]
     assert isinstance(log[0], ev.Start)
     named = ours["team"].name(MAX_NAME) or UNKNOWN
     if team and named not in (team, UNKNOWN):
@@ -52,33 +51,36 @@ def read_trajectory(data: dict[str, Any], team: str | None) -> StagedEpisode:
     source = ours["episode"].text() or None
     if source and not EPISODE_ID.fullmatch(source):
         ours["episode"].expected("an episode's id")
-    # The retelling of a log of ours gets an id of its own, which leaves room for the whole log.
+    # A trajectory exported from our own log gets a new id, so the whole log can be imported too.
     id_ = source if source and ours["foreign"].flag() else _id_of(file)
     raw = [(str(event.__struct_config__.tag), ev.encode(event)) for event in log]
-    kept = {key: value for key, value in file.fields().items() if key not in ("rounds", OURS)}
+    kept = {
+        key: value for key, value in file.fields().items() if key not in ("rounds", EXTENSION_KEY)
+    }
     return StagedEpisode(
         EpisodeRows.of(id_, log, raw),
         read_time(file["timestamp"].value),
         {"trajectory": kept},
-        retelling=TrajectoryOrigin(source, ours["events"].number(), gist(log)),
+        origin=TrajectoryOrigin(source, ours["events"].number(), actions_digest(log)),
     )
 
 
 def to_log(file: JsonNode) -> list[ev.Event]:
+    """The events that a trajectory describes."""
     rounds = _rounds(file["rounds"])
     turns = [turn for _, in_round in rounds for turn in in_round]
     if len(turns) > MAX_TURNS:
         file["rounds"].refuse(f"it has {len(turns):,} turns; the limit is {MAX_TURNS:,}.")
     names = [turn["agent_name"].name(MAX_NAME) for turn in turns]
-    is_theirs = (file[OURS]["condition"].name(MAX_NAME) or UNKNOWN) == UNKNOWN
+    is_authors_file = (file[EXTENSION_KEY]["condition"].name(MAX_NAME) or UNKNOWN) == UNKNOWN
     # A team's episode can end at its first turn.
-    is_alone = is_theirs and len(set(names)) == 1 and len(names) > 1
-    cast = Cast(file["task_definition"], names, names[0] if is_alone else None)
+    is_alone = is_authors_file and len(set(names)) == 1 and len(names) > 1
+    roster = SeatRoster(file["task_definition"], names, names[0] if is_alone else None)
     last_round = rounds[-1][0] if rounds else 0
-    log: list[ev.Event] = [_start(file, cast, last_round)]
-    teller = _Teller(cast, may_be_cut=is_theirs)
+    log: list[ev.Event] = [_start(file, roster, last_round)]
+    reader = _RoundReader(roster, may_be_cut=is_authors_file)
     for number, in_round in rounds:
-        log += teller.round(number, in_round)
+        log += reader.round(number, in_round)
     log.append(_end(file, last_round))
     log[-1] = unscored_end(log) or log[-1]
     for seq, event in enumerate(log, 1):
@@ -86,23 +88,23 @@ def to_log(file: JsonNode) -> list[ev.Event]:
     return log
 
 
-def gist(log: list[ev.Event]) -> str:
-    """Who did what in which round, and how it ended."""
-    told: list[Any] = [
+def actions_digest(log: list[ev.Event]) -> str:
+    """A hash of who did what in which round, and of how the episode ended."""
+    values: list[Any] = [
         [e.round, e.seat, e.tool, e.args] if isinstance(e, ev.Action) else e.status
         for e in log
         if isinstance(e, ev.Action | ev.End)
     ]
-    return digest(told)
+    return digest(values)
 
 
 def _id_of(file: JsonNode) -> str:
-    """From what tells one run from another, so that a remark added to a file makes no copy."""
+    """An id from what distinguishes runs, so that adding a remark to a file makes no copy."""
     began, metrics = read_time(file["timestamp"].value), file["metrics"]
-    told = [file[key].value for key in ("task_id", "task_definition", "rounds", OURS)]
-    told.append(metrics["task_verified_success"].flag())
-    told.append(began.timestamp() if began else [file["timestamp"].value, metrics.value])
-    return format_id(int(digest(told), 16), 12)
+    values = [file[key].value for key in ("task_id", "task_definition", "rounds", EXTENSION_KEY)]
+    values.append(metrics["task_verified_success"].flag())
+    values.append(began.timestamp() if began else [file["timestamp"].value, metrics.value])
+    return format_id(int(digest(values), 16), 12)
 
 
 def _rounds(rounds: JsonNode) -> list[tuple[int, list[JsonNode]]]:
@@ -120,7 +122,7 @@ def _rounds(rounds: JsonNode) -> list[tuple[int, list[JsonNode]]]:
     return found
 
 
-def _start(file: JsonNode, cast: Cast, last_round: int) -> ev.Start:
+def _start(file: JsonNode, roster: SeatRoster, last_round: int) -> ev.Start:
     definition = file["task_definition"]
     id_ = file["task_id"].name(MAX_NAME) or UNKNOWN
     title, story = title_and_story(definition)
@@ -135,16 +137,18 @@ def _start(file: JsonNode, cast: Cast, last_round: int) -> ev.Start:
         },
         terrain={},
         seed=None,
-        order="simultaneous" if file[OURS]["order"].value == "simultaneous" else "sequential",
-        condition=file[OURS]["condition"].name(MAX_NAME) or UNKNOWN,
+        order="simultaneous"
+        if file[EXTENSION_KEY]["order"].value == "simultaneous"
+        else "sequential",
+        condition=file[EXTENSION_KEY]["condition"].name(MAX_NAME) or UNKNOWN,
         rounds=budget if max(last_round, 1) <= budget <= MAX_ROUNDS else None,
         team=UNKNOWN,
-        seats=cast.seats(),
+        seats=roster.seats(),
         briefing=briefing(definition),
         checkpoints=[],
         constraints=[],
         achieved=[],
-        state=cast.state(),
+        state=roster.state(),
         sight={},
         state_hash=None,
     )
@@ -152,11 +156,14 @@ def _start(file: JsonNode, cast: Cast, last_round: int) -> ev.Start:
 
 def _end(file: JsonNode, last_round: int) -> ev.End:
     metrics = file["metrics"]
-    won, said = metrics["task_verified_success"].flag(), metrics["task_verification_message"].text()
+    won, message = (
+        metrics["task_verified_success"].flag(),
+        metrics["task_verification_message"].text(),
+    )
     status: ev.EndStatus
     if won is not None:
-        status, reason = "succeeded" if won else "failed", said or "The file gives this outcome."
-    elif file[OURS]["unfinished"].flag():
+        status, reason = "succeeded" if won else "failed", message or "The file gives this outcome."
+    elif file[EXTENSION_KEY]["unfinished"].flag():
         status, reason = "stopped", "Its file was exported before the episode ended."
     else:
         status, reason = "unverified", "The file gives no outcome, so it is never scored."
@@ -171,26 +178,28 @@ def _end(file: JsonNode, last_round: int) -> ev.End:
     )
 
 
-class _Teller:
-    def __init__(self, cast: Cast, *, may_be_cut: bool) -> None:
+class _RoundReader:
+    """Turns the file's rounds into events, and tracks each seat's state."""
+
+    def __init__(self, roster: SeatRoster, *, may_be_cut: bool) -> None:
         self._may_be_cut = may_be_cut
-        self._cast, self._state, self._actions = cast, cast.state(), 0
-        # What the file has told and no event has carried yet. A lost turn cannot carry it.
-        self._untold: State = {}
+        self._roster, self._state, self._actions = roster, roster.state(), 0
+        # State changes that no event holds yet. A lost turn cannot hold any.
+        self._pending: State = {}
 
     def round(self, number: int, turns: list[JsonNode]) -> list[ev.Event]:
         events = [self._turn(number, turn) for turn in turns]
         start = ev.RoundStart(round=number, seats=list(dict.fromkeys(e.seat for e in events)))
-        late, self._untold = self._untold, {}
+        late, self._pending = self._pending, {}
         return [start, *events, ev.RoundEnd(round=number, delta=Delta(late), state_hash=None)]
 
     def _turn(self, round_: int, turn: JsonNode) -> ev.TurnEvent:
-        seat = self._cast.taking(turn["agent_name"])
+        seat = self._roster.seat_of_turn(turn["agent_name"])
         status, seen = turn["status"].text(), turn["observation"].value
-        told = position(seen.get("location") if isinstance(seen, dict) else None)
-        for name, value in {**told, **read_status(status), **read_bag(seen)}.items():
+        values = position(seen.get("location") if isinstance(seen, dict) else None)
+        for name, value in {**values, **read_status(status), **read_bag(seen)}.items():
             if self._state[seat].get(name) != value:
-                self._state[seat][name] = self._untold.setdefault(seat, {})[name] = value
+                self._state[seat][name] = self._pending.setdefault(seat, {})[name] = value
         lines = status, "" if seen in (None, "") else json.dumps(seen, ensure_ascii=False)
         common: dict[str, Any] = {
             "round": round_,
@@ -205,10 +214,12 @@ class _Teller:
         cut = self._may_be_cut and is_cut(text)
         call = read_call(f"{text.rstrip()})" if cut else text)
         tool, args = call or turn["action"].expected("a call, name(key=value, ...)")
-        took_place = not turn[OURS]["no_effect"].flag()
-        effects = {seat: self._untold.pop(seat)} if seat in self._untold else {}
-        cues = self._gift(seat, args) if tool == "transfer_items" and took_place else []
-        message = self._message(round_, seat, args, cut) if tool in TALK and took_place else None
+        took_place = not turn[EXTENSION_KEY]["no_effect"].flag()
+        effects = {seat: self._pending.pop(seat)} if seat in self._pending else {}
+        cues = self._transfer(seat, args) if tool == "transfer_items" and took_place else []
+        message = (
+            self._message(round_, seat, args, cut) if tool in CHAT_TOOLS and took_place else None
+        )
         self._actions += 1
         return ev.Action(
             **common,
@@ -224,11 +235,11 @@ class _Teller:
 
     def _message(self, round_: int, seat: str, args: dict[str, Any], cut: bool) -> Message | None:
         text = str(args.get("message", "")) + (CUT_MARK if cut else "")
-        to = self._cast.called(args["to"]) if "to" in args else None
+        to = self._roster.find(args["to"]) if "to" in args else None
         return Message(round_, seat, to, text) if text.strip() else None
 
-    def _gift(self, seat: str, args: dict[str, Any]) -> list[Cue]:
-        target = self._cast.called(args.get("targetPlayer", ""))
+    def _transfer(self, seat: str, args: dict[str, Any]) -> list[Cue]:
+        target = self._roster.find(args.get("targetPlayer", ""))
         if target is None or target == seat:
             return []
         amount = max(whole_number(args.get("count")) or 0, 0)

@@ -1,4 +1,4 @@
-"""Writes a log as a trajectory file. The format has no room for results, ledger or model calls."""
+"""Write a log as a trajectory file. The format has no room for results, ledger or model calls."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +8,15 @@ from typing import Any
 import msgspec
 
 from app.exchange.json_reader import InvalidFile
-from app.exchange.trajectory.definition import Cast
+from app.exchange.trajectory.definition import SeatRoster
 from app.exchange.trajectory.nodes import JsonNode
-from app.exchange.trajectory.reader import OURS
-from app.exchange.trajectory.turn_fields import CUT, TALK, write_call, write_status
+from app.exchange.trajectory.reader import EXTENSION_KEY
+from app.exchange.trajectory.turn_fields import CHAT_TOOLS, CUT, write_call, write_status
 from engine import events as ev
 from engine.fold import FoldedState, Tally
 
 # Where the authors' tools take the same argument under another name.
-_THEIR_NAMES = {
+_AUTHORS_ARGUMENTS = {
     "transfer_items": {"to": "targetPlayer", "item": "itemKey"},
     "craft_item": {"item": "itemKey"},
     "harvest_resource": {"target": "targetInstance"},
@@ -26,6 +26,7 @@ _THEIR_NAMES = {
 def to_trajectory(
     id_: str, began: datetime, log: Sequence[ev.Event], provenance: dict[str, Any]
 ) -> dict[str, Any]:
+    """The trajectory file for a log. An imported one keeps the keys in its `provenance`."""
     start, tally = log[0], Tally()
     assert isinstance(start, ev.Start)
     for event in log:
@@ -37,10 +38,10 @@ def to_trajectory(
         "rounds": [],
         "metrics": {},
     }
-    said = provenance.get("trajectory") if start.is_foreign else None
-    if isinstance(said, dict):
+    original = provenance.get("trajectory") if start.is_foreign else None
+    if isinstance(original, dict):
         # The task as its authors wrote it, and what they measured beside it.
-        file |= said
+        file |= original
     keys = _agent_keys(start, file["task_definition"])
     if keys is None:
         file["task_definition"] = _definition(start)
@@ -57,14 +58,18 @@ def to_trajectory(
         "unfinished": tally.status not in ev.FINAL,
     }
     # First, so that an import can tell from the file's beginning that it is our own.
-    return {OURS: ours} | {key: value for key, value in file.items() if key != OURS}
+    return {EXTENSION_KEY: ours} | {
+        key: value for key, value in file.items() if key != EXTENSION_KEY
+    }
 
 
 def _agent_keys(start: ev.Start, definition: Any) -> dict[str, str] | None:
-    """None unless the definition describes these very seats."""
+    """Each seat's `agent_N` key, or None if the definition describes other seats."""
     with suppress(InvalidFile):
         alone = next(iter(start.seats)) if len(start.seats) == 1 else None
-        keys = {seat: key for key, seat in Cast(JsonNode(definition), (), alone).by_key.items()}
+        keys = {
+            seat: key for key, seat in SeatRoster(JsonNode(definition), (), alone).by_key.items()
+        }
         if keys.keys() == start.seats.keys():
             return keys
     return None
@@ -90,8 +95,8 @@ def _definition(start: ev.Start) -> dict[str, Any]:
     return definition | {"success_criteria": goal + start.constraints}
 
 
-def _metrics(start: ev.Start, tally: Tally, said: Any) -> dict[str, Any]:
-    metrics = (dict(said) if isinstance(said, dict) else {}) | {
+def _metrics(start: ev.Start, tally: Tally, original: Any) -> dict[str, Any]:
+    metrics = (dict(original) if isinstance(original, dict) else {}) | {
         "total_rounds": tally.rounds,
         "max_rounds": start.rounds,
         "total_agents": len(start.seats),
@@ -115,7 +120,9 @@ def _rounds(start: ev.Start, log: Sequence[ev.Event], keys: dict[str, str]) -> l
         if isinstance(event, ev.RoundStart):
             rounds.append({"round": event.round, "actions": []})
         elif isinstance(event, ev.TurnEvent):
-            status, seen = _as_told(event) if start.is_foreign else _as_it_was(event, world)
+            status, seen = (
+                _imported_observation(event) if start.is_foreign else _own_observation(event, world)
+            )
             turn: dict[str, Any] = {
                 "agent_name": keys[event.seat],
                 "status": status,
@@ -123,15 +130,15 @@ def _rounds(start: ev.Start, log: Sequence[ev.Event], keys: dict[str, str]) -> l
                 "observation": seen,
                 "thinking": event.reasoning,
             }
-            if isinstance(event, ev.Action) and _passed_nothing(event):
-                turn[OURS] = {"no_effect": True}
+            if isinstance(event, ev.Action) and _had_no_effect(event):
+                turn[EXTENSION_KEY] = {"no_effect": True}
             rounds[-1]["actions"].append(turn)
     return rounds
 
 
-def _passed_nothing(action: ev.Action) -> bool:
-    """Without results, a refused message or gift would read as one that arrived."""
-    if action.tool in TALK:
+def _had_no_effect(action: ev.Action) -> bool:
+    """Whether a message or hand-over was refused. Unmarked, it would read as one that arrived."""
+    if action.tool in CHAT_TOOLS:
         return action.message is None
     return action.tool == "transfer_items" and all(c.kind != "give" for c in action.delta.cues)
 
@@ -146,12 +153,12 @@ def _call(action: ev.Action) -> str:
     for cue in action.delta.cues:
         if cue.kind == "give" and action.tool == "transfer_items":
             args = {"to": cue.target, "item": cue.item, "count": cue.amount}
-    names = _THEIR_NAMES.get(action.tool, {})
+    names = _AUTHORS_ARGUMENTS.get(action.tool, {})
     return write_call(action.tool, {names.get(key, key): value for key, value in args.items()})
 
 
-def _as_told(turn: ev.TurnEvent) -> tuple[str, Any]:
-    """An imported turn's observation is its status, and then a line of JSON."""
+def _imported_observation(turn: ev.TurnEvent) -> tuple[str, Any]:
+    """Split an imported turn's observation into its status and its line of JSON."""
     status, _, last = turn.observation.rpartition("\n")
     try:
         return status, msgspec.json.decode(last)
@@ -159,7 +166,7 @@ def _as_told(turn: ev.TurnEvent) -> tuple[str, Any]:
         return turn.observation, ""
 
 
-def _as_it_was(turn: ev.TurnEvent, world: FoldedState) -> tuple[str, Any]:
+def _own_observation(turn: ev.TurnEvent, world: FoldedState) -> tuple[str, Any]:
     seat = world.state[turn.seat]
     in_sight = [world.state[id_] for id_ in sorted(world.sight[turn.seat])]
 

@@ -1,6 +1,15 @@
-"""Checks that a log from a file makes sense, so that pages and analyses can trust every log.
+"""Validate an imported log, so that pages and analyses can trust every stored log.
 
-It runs no rules: whether the log follows them is for `agentworld verify` to say.
+- `start`: the start event describes a possible task and team.
+- `sequence`: rounds and actions are numbered without gaps, and each turn belongs to a seat that is
+  due. Links and `met_by` name earlier actions. The effects give the stored state hashes, if the
+  rules version is this one. The outcome and partial success agree with the checkpoints.
+- `world`: effects, sight and cues name things that exist.
+- `calls`: every model request can be rebuilt from its blocks.
+- `workflows`: workflows and workers start and end in order.
+
+No rules are run: `agentworld verify` checks that a log follows them. Judgments are checked for form
+only, so trust them as far as you trust their sender.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,23 +27,23 @@ from engine import events as ev
 
 
 def validate_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:
-    """`place_of` says where in its file the event with a seq is."""
+    """Raise InvalidFile at the first invalid event. `place_of` gives a seq's place in the file."""
     start, last = log[0], log[-1]
     assert isinstance(start, ev.Start)
-    with _blaming(start, place_of):
+    with _reported_at(start, place_of):
         check_start(start)
-        course = SequenceValidator(start)
+        sequence = SequenceValidator(start)
     for event in log[1:]:
-        with _blaming(event, place_of):
-            course.follow(event)
+        with _reported_at(event, place_of):
+            sequence.validate(event)
     if isinstance(last, ev.End) and last.status in ev.FINAL:
         # Findings read the state by the task's own rules, in more ways than are worth listing.
-        with _blaming(start, place_of):
+        with _reported_at(start, place_of):
             find_faults(Record(log))
 
 
 @contextmanager
-def _blaming(event: ev.Event, place_of: Callable[[int], str]) -> Iterator[None]:
+def _reported_at(event: ev.Event, place_of: Callable[[int], str]) -> Iterator[None]:
     try:
         yield
     except (InvalidEvent, msgspec.DecodeError) as fault:

@@ -1,4 +1,4 @@
-"""The sense of model calls: each request must unpack, as `engine.requests` describes."""
+"""Validate model calls: each request must unpack, as `engine.requests` describes."""
 
 from typing import Annotated, Any
 
@@ -37,6 +37,8 @@ class _Message(msgspec.Struct):
 
 
 class CallValidator:
+    """Checks each model call against the blocks and requests before it."""
+
     def __init__(self) -> None:
         self._blocks: dict[str, str] = {}
         self._previous: dict[str | None, list[_Piece]] = {}

@@ -1,4 +1,4 @@
-"""The sense of each event in the light of those before it."""
+"""Validate each imported event against the events before it."""
 
 import math
 from collections import Counter
@@ -17,6 +17,8 @@ from engine.world.tools import ALL_TOOLS
 
 
 class SequenceValidator:
+    """Takes the events after the start, in order, and raises InvalidEvent at a bad one."""
+
     def __init__(self, start: ev.Start) -> None:
         self._start, self._is_foreign = start, start.is_foreign
         # Other rules may have other tools, and another way to hash or score.
@@ -28,7 +30,7 @@ class SequenceValidator:
         self._turns = Counter[str]()
         self._check_hash(start.state_hash)
 
-    def follow(self, event: ev.Event) -> None:
+    def validate(self, event: ev.Event) -> None:
         match event:
             case ev.RoundStart():
                 self._begin_round(event)
@@ -40,7 +42,7 @@ class SequenceValidator:
                 self._calls.add(event)
             case ev.WorkflowEvent():
                 self._check_round(event.round)
-                self._workflows.follow(event)
+                self._workflows.validate(event)
             case ev.TurnEvent():
                 self._take_turn(event)
             case ev.RoundEnd():

@@ -1,4 +1,4 @@
-"""The sense of a start event."""
+"""Validate a start event."""
 
 import re
 from typing import Any
@@ -58,6 +58,7 @@ def check_start(start: ev.Start) -> None:
 
 
 def check_hash(start: ev.Start, hash_: str | None, name: str) -> None:
+    """Check that a hash is well formed, or absent in a log from another engine."""
     if start.is_foreign:
         require(hash_ is None, f"a log with no rules has no `{name}`")
     else:
@@ -105,7 +106,7 @@ def _scenario(start: ev.Start) -> Scenario:
 
 
 def _check_playable(start: ev.Start, scenario: Scenario) -> None:
-    """`verify` and the counterfactual method will build this world."""
+    """Check that the world can be built, as `verify` and the counterfactual method will do."""
     try:
         find_condition(start.condition)
     except InputError:

@@ -1,4 +1,4 @@
-"""The sense of a workflow team's events: calls and spans that open, close and do not overlap."""
+"""Validate a workflow team's events: workflows and workers start, end and do not overlap."""
 
 from pydantic import ValidationError
 
@@ -10,6 +10,8 @@ from engine.world.task import MAX_ROUNDS
 
 
 class WorkflowValidator:
+    """Tracks the running workflow and its workers, and checks events against them."""
+
     def __init__(self, start: ev.Start) -> None:
         self._start = start
         self._calls, self._workers = 0, 0
@@ -27,7 +29,7 @@ class WorkflowValidator:
         running = self._running.get(call.seat or "")
         require(call.worker == (running and running.worker), "`worker` is not the one on its seat")
 
-    def follow(self, event: ev.WorkflowEvent) -> None:
+    def validate(self, event: ev.WorkflowEvent) -> None:
         require(self._start.lead and not self._start.is_foreign, "the team has no lead")
         is_new = isinstance(event, ev.WorkflowStart | ev.WorkflowRefused)
         due = self._calls + is_new

@@ -1,4 +1,4 @@
-"""The sense of the state, and of each change to it."""
+"""Validate the world's state, and each change to it."""
 
 from collections import ChainMap
 from collections.abc import Container, Iterable
@@ -15,7 +15,7 @@ from engine.world.things import Thing
 from engine.world.tiles import Tile
 
 _KINDS = {kind.__struct_config__.tag: kind for kind in Thing.__subclasses__()}
-_FARTHEST = 10**9
+_LARGEST = 10**9
 
 
 class _ForeignSeat(msgspec.Struct, forbid_unknown_fields=True):
@@ -30,7 +30,7 @@ class _ForeignSeat(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _LaterThing(msgspec.Struct):
-    """Of a kind that this version does not know."""
+    """A thing of a kind that this version does not know."""
 
     kind: str
     id: str
@@ -40,6 +40,8 @@ class _LaterThing(msgspec.Struct):
 
 
 class WorldValidator:
+    """Applies each event's effects to the state, and checks the result."""
+
     def __init__(self, start: ev.Start) -> None:
         self._start, self._is_foreign = start, start.is_foreign
         self._check_sight(start.sight, start.state)
@@ -74,7 +76,7 @@ class WorldValidator:
             self._check_tiles(id_, path)
         for cue in delta.cues:
             require_among((cue.source, cue.target), state, "delta.cues", "thing")
-            require_within(cue.amount, 0, _FARTHEST, "amount")
+            require_within(cue.amount, 0, _LARGEST, "amount")
             if cue.kind == "give" and cue.target in self._start.seats:
                 require_among([cue.source], self._start.seats, "delta.cues", "seat")
 
@@ -89,7 +91,7 @@ class WorldValidator:
             require(fields["id"] == id_, f"the state of `{id_}` has another id")
             if self._is_foreign:
                 for name in ("x", "y", "hp", "max_hp"):
-                    require_within(fields[name], -_FARTHEST, _FARTHEST, name)
+                    require_within(fields[name], -_LARGEST, _LARGEST, name)
             else:
                 self._check_tiles(id_, [(fields["x"], fields["y"])])
 

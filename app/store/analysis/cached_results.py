@@ -1,4 +1,4 @@
-"""Keeps each episode's necessary actions, which take long to find."""
+"""Results that are slow to compute and can be rebuilt: counterfactuals and report digests."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,15 +13,18 @@ from engine.text import json_text
 
 
 def digest_stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
-    """For each episode, a text that changes whenever more analysis of it is stored."""
-    n, found = JUDGE_RUN.c, dict.fromkeys(episodes, "")
-    calls = select(func.max(JUDGE_CALL.c.number)).where(JUDGE_CALL.c.notebook == n.id)
-    verdicts = select(func.count()).where(VERDICT.c.notebook == n.id)
-    used = select(n.episode, n.id, calls.scalar_subquery(), verdicts.scalar_subquery())
-    used = used.where(n.first_used.is_not(None)).order_by(n.id)
+    """For each episode, a text that changes whenever more analysis of it is stored.
+
+    A digest that was stored with another stamp is out of date.
+    """
+    run, found = JUDGE_RUN.c, dict.fromkeys(episodes, "")
+    calls = select(func.max(JUDGE_CALL.c.number)).where(JUDGE_CALL.c.notebook == run.id)
+    verdicts = select(func.count()).where(VERDICT.c.notebook == run.id)
+    used = select(run.episode, run.id, calls.scalar_subquery(), verdicts.scalar_subquery())
+    used = used.where(run.first_used.is_not(None)).order_by(run.id)
     replayed = COUNTERFACTUAL.c.episode
     for some in in_batches(episodes):
-        for episode, *progress in connection.execute(used.where(n.episode.in_(some))):
+        for episode, *progress in connection.execute(used.where(run.episode.in_(some))):
             found[episode] += " {}:{}:{}".format(*progress)
         for episode in connection.scalars(select(replayed).where(replayed.in_(some))):
             found[episode] += " counterfactual"
@@ -29,17 +32,19 @@ def digest_stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, 
 
 
 def read_digests(connection: Connection, episodes: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """Each episode with its stamp and its digest's JSON. Only a few are in memory at a time."""
+    """Yield each stored digest's episode, stamp and JSON. Only a few are in memory at a time."""
     query = select(DIGEST.c.episode, DIGEST.c.stamp, DIGEST.c.data)
     for some in in_batches(episodes):
         yield from connection.execute(query.where(DIGEST.c.episode.in_(some))).all()
 
 
 def save_digest(connection: Connection, episode: str, stamp: str, data: str) -> None:
+    """Store a digest's JSON in place of any earlier one."""
     insert_or_replace(connection, DIGEST, episode=episode, stamp=stamp, data=data)
 
 
 def read_counterfactuals(connection: Connection, episode: str) -> list[NecessaryAction] | None:
+    """An episode's necessary actions, or None if they have not been computed."""
     c = COUNTERFACTUAL.c
     text = connection.scalar(select(c.necessary).where(c.episode == episode))
     try:
@@ -51,4 +56,5 @@ def read_counterfactuals(connection: Connection, episode: str) -> list[Necessary
 def save_counterfactuals(
     connection: Connection, episode: str, necessary: list[NecessaryAction]
 ) -> None:
+    """Store an episode's necessary actions, unless they are stored already."""
     insert_if_new(connection, COUNTERFACTUAL, episode=episode, necessary=json_text(necessary))

@@ -15,16 +15,6 @@ from app.store.episodes.queries import FINISHED
 from app.store.episodes.tables import EPISODE
 from engine.events import Action
 
-
-def count_findings_by_kind(
-    connection: Connection, episodes: list[ColumnElement[bool]]
-) -> dict[str, int]:
-    """By kind, among those that are indexed."""
-    joined = FINDING.join(EPISODE, FINDING.c.episode == EPISODE.c.id)
-    query = select(FINDING.c.kind, func.count()).select_from(joined).where(*episodes)
-    return dict(connection.execute(query.group_by(FINDING.c.kind)).all())
-
-
 Terms = list[ColumnElement[bool]]
 Page = tuple[list[dict[str, Any]], int]
 
@@ -35,10 +25,12 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def has_other_version(connection: Connection, version: str) -> bool:
+    """Whether any episode was indexed by another version of the findings."""
     return bool(connection.scalar(select(exists().where(_i.version != version))))
 
 
 def drop_other_versions(connection: Connection, version: str) -> None:
+    """Remove the episodes that another version indexed, so that they are indexed again."""
     connection.execute(delete(INDEXED).where(_i.version != version))
 
 
@@ -48,11 +40,15 @@ def waiting(connection: Connection) -> list[str]:
 
 
 def has(connection: Connection, episode: str) -> bool:
+    """Whether an episode is in the index."""
     return bool(connection.scalar(select(exists().where(_i.episode == episode))))
 
 
 def remove(connection: Connection, episode: str) -> None:
-    """Also keeps others from indexing or forgetting the episode until the transaction ends."""
+    """Remove an episode from the index.
+
+    Until the transaction ends, nobody else can index or remove it.
+    """
     connection.execute(select(_e.id).where(_e.id == episode).with_for_update(key_share=True))
     connection.execute(delete(INDEXED).where(_i.episode == episode))
 
@@ -65,6 +61,7 @@ def add(
     actions: Sequence[Action],
     problem: str | None,
 ) -> None:
+    """Index an episode's findings and chat. `problem` says why it could not be read in full."""
     connection.execute(insert(INDEXED).values(episode=episode, version=version, problem=problem))
     messages = [
         {"action": a.number, "round": a.round, "seat": a.seat, "recipient": a.message.to}
@@ -81,23 +78,36 @@ def add(
 def findings(
     connection: Connection, kind: str | None, episodes: Terms, limit: int, offset: int
 ) -> Page:
+    """One page of the findings of a kind, or of all kinds, and their total number."""
     terms = [FINDING.c.kind == kind] if kind else []
     return _page(connection, FINDING, terms, episodes, limit, offset)
 
 
 def messages(connection: Connection, text: str, episodes: Terms, limit: int, offset: int) -> Page:
+    """One page of the chat messages that contain `text` in any case, and their total number."""
     terms = [MESSAGE.c.folded.contains(_fold(text), autoescape=True)] if text else []
     return _page(connection, MESSAGE, terms, episodes, limit, offset)
 
 
 def count_waiting(connection: Connection, episodes: Terms) -> int:
+    """Count the finished episodes that are not in the index."""
     query = select(func.count()).select_from(EPISODE).where(*_WAITING, *episodes)
     return connection.execute(query).scalar_one()
 
 
 def problems(connection: Connection, episodes: Terms) -> dict[str, str]:
+    """For each indexed episode that could not be read in full, the reason."""
     query = select(_i.episode, _i.problem).join(EPISODE).where(_i.problem.is_not(None), *episodes)
     return {row.episode: row.problem for row in connection.execute(query.order_by(_i.episode))}
+
+
+def count_findings_by_kind(
+    connection: Connection, episodes: list[ColumnElement[bool]]
+) -> dict[str, int]:
+    """Count the indexed findings of each kind in the episodes that meet the conditions."""
+    joined = FINDING.join(EPISODE, FINDING.c.episode == EPISODE.c.id)
+    query = select(FINDING.c.kind, func.count()).select_from(joined).where(*episodes)
+    return dict(connection.execute(query.group_by(FINDING.c.kind)).all())
 
 
 def _page(
@@ -122,7 +132,7 @@ def _page(
 
 
 def _fold(text: str) -> str:
-    """The same for texts that differ only in case, or in how an accent is encoded."""
+    """Normalise text, so that case and the encoding of accents make no difference."""
     folded = unicodedata.normalize("NFD", _UNSTORABLE.sub("\ufffd", text)).casefold()
     # The Turkish capital İ folds to an i with a second dot.
     return unicodedata.normalize("NFC", folded.replace("i\u0307", "i"))

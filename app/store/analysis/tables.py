@@ -1,4 +1,4 @@
-"""What reports need from each log. It can be made again. Every change here needs a migration."""
+"""The tables of analysis. Every change here needs a migration."""
 
 from datetime import datetime
 
@@ -9,7 +9,7 @@ from app.store.db.sql import EscapedText, UtcDateTime
 
 
 class JudgeRow(SQLModel, table=True):
-    """Written with a judge's first reply. From then on its name means these settings."""
+    """A judge's name and sampling settings. From its first reply on, the name means these."""
 
     __tablename__ = "judge"
 
@@ -27,7 +27,7 @@ class GuidelineRow(SQLModel, table=True):
 
 
 class JudgeRunRow(SQLModel, table=True):
-    """One judge's work on one question about one episode."""
+    """One judge's work on one question about one episode. In SQL it is called `notebook`."""
 
     __tablename__ = "notebook"
 
@@ -54,7 +54,7 @@ class JudgeCallRow(SQLModel, table=True):
     number: int = Field(primary_key=True)
     # The call's JSON without its request, compressed with zlib.
     data: bytes = Field(sa_type=LargeBinary)
-    # The request's JSON begins with this many bytes of the notebook's first request, which is
+    # The request's JSON begins with this many bytes of the run's first request, which is
     # how the system prompt is stored once. `request` is the rest, compressed.
     shared: int
     request: bytes = Field(sa_type=LargeBinary)
@@ -78,7 +78,7 @@ class CounterfactualRow(SQLModel, table=True):
 
 
 class IndexedRow(SQLModel, table=True):
-    """This table and the two below can be made again from the others."""
+    """An episode in the search index. This table and the two below can be rebuilt."""
 
     __tablename__ = "indexed_episode"
 
@@ -116,18 +116,9 @@ class MessageRow(_HitRow, table=True):
     folded: str = Field(sa_type=Text)
 
 
-JUDGE = SQLModel.metadata.tables["judge"]
-GUIDELINE = SQLModel.metadata.tables["guideline"]
-JUDGE_RUN = SQLModel.metadata.tables["notebook"]
-JUDGE_CALL = SQLModel.metadata.tables["judge_call"]
-VERDICT = SQLModel.metadata.tables["verdict"]
-COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]
-INDEXED = SQLModel.metadata.tables["indexed_episode"]
-FINDING = SQLModel.metadata.tables["finding"]
-MESSAGE = SQLModel.metadata.tables["chat_message"]
-
-
 class DigestRow(SQLModel, table=True):
+    """What reports need from one episode's log. It can be rebuilt."""
+
     __tablename__ = "digest"
 
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
@@ -137,4 +128,13 @@ class DigestRow(SQLModel, table=True):
     data: str = Field(sa_type=EscapedText)
 
 
+JUDGE = SQLModel.metadata.tables["judge"]
+GUIDELINE = SQLModel.metadata.tables["guideline"]
+JUDGE_RUN = SQLModel.metadata.tables["notebook"]
+JUDGE_CALL = SQLModel.metadata.tables["judge_call"]
+VERDICT = SQLModel.metadata.tables["verdict"]
+COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]
+INDEXED = SQLModel.metadata.tables["indexed_episode"]
+FINDING = SQLModel.metadata.tables["finding"]
+MESSAGE = SQLModel.metadata.tables["chat_message"]
 DIGEST = SQLModel.metadata.tables["digest"]

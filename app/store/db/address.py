@@ -1,4 +1,4 @@
-"""Reads the database's URL, and names the database without its password."""
+"""Parse the database's URL, and name the database without its password."""
 
 import os
 
@@ -13,7 +13,10 @@ _FORMS = "Write it as sqlite:///path/to/file.db or postgresql://user:password@ho
 
 
 def database_url(text: str | None) -> URL:
-    """Errors never quote the text: what cannot be parsed may hold a password anywhere."""
+    """Parse `text`, or else AGENTWORLD_DB, or else return the default SQLite file.
+
+    Errors never quote the text, because a malformed URL may hold a password anywhere.
+    """
     text = (text or os.environ.get("AGENTWORLD_DB", "")).strip()
     if not text:
         folder = user_data_path("agentworld", appauthor=False)
@@ -43,12 +46,14 @@ def _file(url: URL) -> URL:
 
 
 def public_name(url: URL) -> str:
+    """The database's name for messages, with no password."""
     if url.drivername == "sqlite":
         return str(url.database)
     return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
 
 
 def without_password(text: str, url: URL) -> str:
+    """Replace each of the URL's passwords in `text` with `***`."""
     in_query = [v for k, values in url.normalized_query.items() if "password" in k for v in values]
     for secret in filter(None, [url.password, *in_query]):
         text = text.replace(secret, "***")

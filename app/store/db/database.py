@@ -1,4 +1,8 @@
-"""Connections and transactions, and the database's failures in words."""
+"""Connections and transactions, with database failures turned into messages for the user.
+
+PostgreSQL works behind PgBouncer in session or transaction mode, because no prepared statement,
+lock or setting outlives a transaction.
+"""
 
 import logging
 import os
@@ -20,13 +24,15 @@ from app.store.db.suspend import handle_ctrl_z, not_suspended
 from app.store.errors import StoreError, Unreachable
 from engine.errors import InputError
 
-# A longer wait for the write lock is announced.
+# After this long a wait for the write lock, a warning is logged.
 QUIET_SECONDS = 3
 
 log = logging.getLogger(__name__)
 
 
 class Database:
+    """A pool of connections to one SQLite file or PostgreSQL database."""
+
     def __init__(self, url: URL) -> None:
         self._url = url
         self.name = public_name(url)
@@ -37,7 +43,7 @@ class Database:
 
     @property
     def secret_url(self) -> str:
-        """With the password, for a worker to connect by. It is never shown or stored."""
+        """The URL with its password, for a worker to connect with. Never show or store it."""
         return self._url.render_as_string(hide_password=False)
 
     @property
@@ -45,7 +51,7 @@ class Database:
         return self._source if isinstance(self._source, Engine) else self._source.engine
 
     def check(self) -> None:
-        """Raises StoreError if the database's file is no longer the one that was opened."""
+        """Raise StoreError if the database's file is no longer the one that was opened."""
         if not isinstance(self._source, Engine):
             try:
                 self._source.check()
@@ -54,17 +60,22 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        """Open a connection for queries."""
         self.check()
         try:
             with self._engine.connect() as connection:
                 yield connection
         except (SQLAlchemyError, sqlite3.Error) as error:
             self.check()
-            raise self._explain(error) from None
+            raise self._user_error(error) from None
 
     @contextmanager
     def writing(self, *, flush: bool = True, migrating: bool = False) -> Iterator[Connection]:
-        """One transaction. Without `flush` it outlives the process, but maybe not a power cut."""
+        """Open a transaction, which is committed at the end of the block.
+
+        Without `flush`, the commit survives the end of the process, but perhaps not a power cut.
+        `migrating` allows schema changes in the temporary copy of a read-only file.
+        """
         if isinstance(self._source, ReadOnlyFile):
             self._source.use_copy()
         with self.reading() as connection:
@@ -85,7 +96,7 @@ class Database:
             self._source.close()
 
     def _begin(self, connection: Connection, attempt: int, *, flush: bool, migrating: bool) -> bool:
-        """False while another connection has SQLite's write lock."""
+        """Try once to get SQLite's write lock. Return False if another connection has it."""
         if isinstance(self._source, Engine):
             return True
         driver = cast(sqlite3.Connection, connection.connection.driver_connection)
@@ -102,9 +113,9 @@ class Database:
             return False
         return True
 
-    def _explain(self, error: SQLAlchemyError | sqlite3.Error) -> Exception:
+    def _user_error(self, error: SQLAlchemyError | sqlite3.Error) -> Exception:
         cause = error.orig if isinstance(error, DBAPIError) else error
-        said = without_password(str(cause), self._url).strip().partition("\n")[0].rstrip(".")
+        message = without_password(str(cause), self._url).strip().partition("\n")[0].rstrip(".")
         code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
         if code == "SQLITE_NOTADB":
             return InputError(
@@ -120,13 +131,13 @@ class Database:
         )
         if is_cut_off and not self.is_sqlite:
             return Unreachable(
-                f"Cannot reach the database {self.name}: {said}. Check that the server is up "
+                f"Cannot reach the database {self.name}: {message}. Check that the server is up "
                 "and that AGENTWORLD_DB is right."
             )
         holder = None
         if isinstance(self._source, SqliteFile) and code.startswith("SQLITE_BUSY"):
             holder = lock_holder(self._source.path)
-        return StoreError(f"The database {self.name} failed: {said}. {holder or _advice(code)}")
+        return StoreError(f"The database {self.name} failed: {message}. {holder or _advice(code)}")
 
 
 def _advice(code: str) -> str:

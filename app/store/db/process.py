@@ -1,4 +1,4 @@
-"""Names the process that holds a lease, and tells whether it still lives."""
+"""Identify the process that holds a lease, and tell whether it is still alive."""
 
 import hashlib
 import os
@@ -6,12 +6,16 @@ import socket
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import psutil
 
+from app.store.db.sql import DatabaseClock
+
 
 class ProcessIdentity(NamedTuple):
+    """Identifies one process among all the machines that share a database."""
+
     host: str
     pid: int
     # A pid is used again, but not with the same start time.
@@ -22,7 +26,10 @@ class ProcessIdentity(NamedTuple):
         return cls(_this_host(), os.getpid(), _start_time(psutil.Process()))
 
     def is_known_dead(self) -> bool:
-        """False when we cannot tell, as on another machine: its lease must then expire."""
+        """Whether the process has certainly ended.
+
+        For a process on another machine this is always False, so its lease has to expire.
+        """
         if self.host != _this_host():
             return False
         try:
@@ -36,6 +43,18 @@ class ProcessIdentity(NamedTuple):
             return False
 
 
+def lease_columns(token: str, seconds: float) -> dict[str, Any]:
+    """The column values that give this process a lease on a row."""
+    host, pid, started = ProcessIdentity.current()
+    return {
+        "lease_token": token,
+        "lease_expires": DatabaseClock() + seconds,
+        "lease_host": host,
+        "lease_pid": pid,
+        "lease_started": started,
+    }
+
+
 def _start_time(process: psutil.Process) -> float:
     # Linux counts from boot, and psutil adds a boot time that moves whenever the clock is set.
     return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)
@@ -43,7 +62,7 @@ def _start_time(process: psutil.Process) -> float:
 
 @cache
 def _this_host() -> str:
-    """Containers and cloned machines can share a host name without sharing their pids."""
+    """Name this machine. Containers and clones can share a host name, but not their pids."""
     space = ""
     with suppress(OSError):
         space += Path("/proc/sys/kernel/random/boot_id").read_text(encoding="ascii")

@@ -1,11 +1,22 @@
-"""Inserts that two processes may make at once."""
+"""Column types, expressions and statements that behave the same on SQLite and PostgreSQL."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, DateTime, Dialect, Double, Table, Text, TypeDecorator
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    DateTime,
+    Dialect,
+    Double,
+    Table,
+    Text,
+    TypeDecorator,
+    func,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
@@ -19,13 +30,17 @@ SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
 }
 
-_IDS_A_QUERY = 500
+_IDS_PER_QUERY = 500
 _UNSTORABLE = re.compile("[\x00\x1a\ud800-\udfff]")
 _ESCAPED = re.compile("\x1a([0-9a-f]{4})")
 
 
 class EscapedText(TypeDecorator[str]):
-    """PostgreSQL refuses NUL and both refuse lone surrogates, so these are stored escaped."""
+    """Text of any characters.
+
+    NUL and lone surrogates are stored escaped, because PostgreSQL refuses the first and both
+    databases refuse the second.
+    """
 
     impl = Text
     cache_ok = True
@@ -38,7 +53,7 @@ class EscapedText(TypeDecorator[str]):
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """An aware time in UTC. SQLite itself keeps no zone."""
+    """A time with the zone UTC. SQLite itself stores no zone."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -68,20 +83,28 @@ def _postgresql_clock(*_: Any, **__: Any) -> str:
 
 
 def clamp_count(number: int) -> int:
-    """The nearest count that an integer column can be compared with."""
+    """Limit a count to the range that an integer column can be compared with."""
     return min(max(number, 0), 2**31 - 1)
 
 
 def in_batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Few enough for one `IN`, since a statement takes only so many values."""
-    return (ids[at : at + _IDS_A_QUERY] for at in range(0, len(ids), _IDS_A_QUERY))
+    """Split ids into batches for `IN`, because a statement takes a limited number of values."""
+    return (ids[at : at + _IDS_PER_QUERY] for at in range(0, len(ids), _IDS_PER_QUERY))
+
+
+def advisory_lock(connection: Connection, *key: int | ColumnElement[Any]) -> None:
+    """Hold a PostgreSQL lock until the transaction ends. SQLite needs none: it has one writer."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(select(func.pg_advisory_xact_lock(*key)))
 
 
 def insert_if_new(connection: Connection, table: Table, **values: Any) -> None:
+    """Insert a row unless it exists. Two processes may do this at once."""
     connection.execute(_insert(connection, table).values(values).on_conflict_do_nothing())
 
 
 def insert_or_replace(connection: Connection, table: Table, **values: Any) -> None:
+    """Insert a row, or update the one with its primary key. Two processes may do this at once."""
     row = _insert(connection, table).values(values)
     connection.execute(row.on_conflict_do_update(index_elements=table.primary_key, set_=values))
 

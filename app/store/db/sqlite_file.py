@@ -1,8 +1,12 @@
-"""A SQLite file that can be written: its journal, its checkpoints, and whether it is still there.
+"""A writable SQLite file: its journal, its checkpoints, and whether it has been replaced.
 
-Two rules of https://sqlite.org/wal.html shape it. Write-ahead logging does not work on a network
-file system. And before 3.51.3, a checkpoint that runs while another connection writes can corrupt
-the file (the WAL-reset bug), so checkpoints here are made under the write lock.
+It follows two rules of https://sqlite.org/wal.html:
+
+- Write-ahead logging (WAL) does not work on a network file system, such as NFS, SMB or Lustre.
+  There a rollback journal is used, which is slower and relies on the file system's locks. For
+  several machines at once, use PostgreSQL.
+- Before SQLite 3.51.3, a checkpoint that runs while another connection writes can corrupt the file
+  (the WAL-reset bug). So checkpoints are made here, under the write lock.
 """
 
 import os
@@ -32,52 +36,57 @@ _NETWORK_TYPES = (
 
 
 class SqliteFile:
+    """The connections to one writable SQLite file."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._journal = "delete" if is_on_network(path) else "wal"
-        self._watch: _Watch | None = None
+        self._monitor: _FileMonitor | None = None
         self._lock = threading.Lock()
         self._has_written = False
         self.engine = new_engine(self._connect)
 
     def check(self) -> None:
-        """Raises FileReplaced, from then on, once the file has been deleted or replaced."""
-        if self._watch and (change := self._watch.change()):
+        """Raise FileReplaced if the file has been deleted or replaced since it was opened."""
+        if self._monitor and (change := self._monitor.change()):
             raise FileReplaced(
                 f"The database {self.path} was {change} while it was in use, so nothing more can "
                 "be stored. Start again to use the file that is there now."
             )
 
     def begin(self, connection: sqlite3.Connection, *, flush: bool, migrating: bool) -> None:
-        """One attempt at the write lock."""
+        """Try once to begin a write transaction."""
         # With a rollback journal, a power cut after an unflushed commit can corrupt the file.
         level = "FULL" if flush or self._journal != "wal" else "NORMAL"
         connection.execute(f"PRAGMA synchronous = {level}")
-        if isinstance(self._watch, _WalWatch) and not migrating:
-            self._keep_wal(connection, self._watch)
+        if isinstance(self._monitor, _WalWatch) and not migrating:
+            self._checkpoint_if_due(connection, self._monitor)
         begin_writing(connection)
 
     def close(self) -> None:
-        """The last connection to close copies the log into the file, unless it is read-only."""
-        watch = self._watch
-        if watch and watch.change():
+        """Close all connections.
+
+        The last one copies the log into the file, unless it is read-only.
+        """
+        monitor = self._monitor
+        if monitor and monitor.change():
             self.engine.dispose()
-            watch.close()
+            monitor.close()
             return
-        self._watch = None
-        if watch:
-            watch.close()
+        self._monitor = None
+        if monitor:
+            monitor.close()
         self.engine.dispose()
 
-    def _keep_wal(self, connection: sqlite3.Connection, watch: "_WalWatch") -> None:
-        is_due = watch.wal_bytes > CHECKPOINT_BYTES
+    def _checkpoint_if_due(self, connection: sqlite3.Connection, monitor: "_WalWatch") -> None:
+        is_due = monitor.wal_bytes > CHECKPOINT_BYTES
         if not self._has_written:
             is_due |= _next_generation(connection) == 0
             self._has_written = True
         if is_due:
             begin_writing(connection)
             self.check()
-            is_complete = watch.checkpoint()
+            is_complete = monitor.checkpoint()
             connection.rollback()
             if is_complete:
                 _next_generation(connection)
@@ -99,22 +108,24 @@ class SqliteFile:
             _version(connection)
             with self._lock:
                 self._journal = journal
-                self._watch = self._watch or (_WalWatch if journal == "wal" else _Watch)(self.path)
+                self._monitor = self._monitor or (_WalWatch if journal == "wal" else _FileMonitor)(
+                    self.path
+                )
         except BaseException:
             connection.close()
             raise
         return connection
 
 
-class _Watch:
-    """Notices that the path no longer leads to the file that was opened."""
+class _FileMonitor:
+    """Detects that the path no longer leads to the file that was opened."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._inode = path, _inode(path)
         self._change: str | None = None
 
     def change(self) -> str | None:
-        """What has become of the file, in words, or None."""
+        """What has happened to the file, such as "replaced", or None."""
         if not self._change and (inode := _inode(self._path)) != self._inode:
             self._change = "replaced" if inode else "deleted or moved"
         return self._change
@@ -123,8 +134,8 @@ class _Watch:
         pass
 
 
-class _WalWatch(_Watch):
-    """Also notices a file that was copied over ours, and keeps our log out of another's file."""
+class _WalWatch(_FileMonitor):
+    """Also detects a file that was copied over ours, and keeps our log away from that file."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -150,25 +161,31 @@ class _WalWatch(_Watch):
                 elif _inode(self._wal) != self._log_inodes[0]:
                     self._change = f"parted from its log, {self._wal.name},"
             if self._change:
-                self._withdraw_log()
+                self._remove_log()
             return self._change
 
     def checkpoint(self) -> bool:
-        """Whether the whole log is now in the file. If not, as on a full disk, it is kept."""
+        """Copy the log into the file, and return whether all of it was copied.
+
+        If not, as on a full disk, the log is kept.
+        """
         with self._checkpointing, suppress(sqlite3.OperationalError):
             [(busy, frames, copied)] = self._writer.execute("PRAGMA wal_checkpoint(PASSIVE)")
             return not busy and bool(frames == copied)
         return False
 
     def close(self) -> None:
-        """The read-only connection is the last, unless the file is sound."""
+        """Close both connections.
+
+        If the file has changed, the read-only one is closed last, so that no checkpoint is made.
+        """
         with self._lock, self._checkpointing:
             first, last = self._writer, self._reader
             for connection in (first, last) if self._change else (last, first):
                 connection.close()
 
     def _is_overwritten(self) -> bool:
-        """Checkpoints only move the file's version forward, and never past the log's."""
+        """Whether the version is wrong: checkpoints only raise it, and never past the log's."""
         found = _stat(self._path)
         if not found or found.st_mtime_ns == self._modified:
             return False
@@ -180,14 +197,19 @@ class _WalWatch(_Watch):
         return not all(a <= b <= c for a, b, c in zip(before, stored, newest, strict=True))
 
     def _stored_version(self) -> tuple[int, int]:
-        """Of the file without its log. To open and close it ourselves would drop SQLite's locks."""
+        """The version in the file, without its log.
+
+        SQLite reads it, because opening and closing the file ourselves would drop SQLite's locks.
+        """
         with closing(connect(self._path, "immutable=1")) as connection:
             # During a checkpoint the header can count pages that are not there yet.
             connection.execute("PRAGMA writable_schema = ON")
             return _version(connection)
 
-    def _withdraw_log(self) -> None:
-        """SQLite would apply the log to whatever file has this name next, and corrupt it."""
+    def _remove_log(self) -> None:
+        """Move the log away, or SQLite would apply it to the next file of this name and corrupt
+        that.
+        """
         if self._change != "overwritten":
             # Our connection still has the old file open, wherever that is now.
             with suppress(sqlite3.Error):
@@ -204,7 +226,7 @@ class _WalWatch(_Watch):
 
 
 def connect(path: Path, options: str = "") -> sqlite3.Connection:
-    """With no isolation level the driver begins no transaction, and leaves that to us."""
+    """Open a connection on which the driver begins no transaction by itself."""
     # SQLite takes a Windows share as a path, and refuses it as the URI's host.
     uri = path.as_uri().replace("file:", "file://", 1) if _is_unc(path) else path.as_uri()
     connection = sqlite3.connect(
@@ -223,7 +245,7 @@ def new_engine(creator: Callable[[], sqlite3.Connection]) -> Engine:
 
 
 def begin_writing(connection: sqlite3.Connection) -> None:
-    """Waits only a moment, since no signal is handled while SQLite waits."""
+    """Take the write lock. The wait is short, because no signal is handled while SQLite waits."""
     connection.execute(f"PRAGMA busy_timeout = {ATTEMPT_SECONDS * 1000:.0f}").close()
     try:
         # A transaction that reads first is refused the lock, however long it would wait.
@@ -247,7 +269,7 @@ def is_on_network(path: Path) -> bool:
 
 
 def lock_holder(path: Path) -> str | None:
-    """The other process that has the write lock, in words. Only Linux tells."""
+    """A sentence that names the other process with the write lock. Only Linux tells this."""
     with suppress(OSError, ValueError, psutil.Error):
         files = {
             f"{os.major(found.st_dev):02x}:{os.minor(found.st_dev):02x}:{found.st_ino}"
@@ -276,9 +298,10 @@ def _version(connection: sqlite3.Connection) -> tuple[int, int]:
 
 
 def _next_generation(connection: sqlite3.Connection) -> int:
-    """Sets the file apart from its earlier copies and from other databases. Gives the last one.
+    """Raise the file's generation, and return the previous one.
 
-    It is not kept in `user_version`, which another program that shares the file may be using.
+    The generation tells the file from its earlier copies and from other databases. It is not kept
+    in `user_version`, which another program that shares the file may be using.
     """
     begin_writing(connection)
     last, _ = _version(connection)

@@ -1,7 +1,8 @@
 """A SQLite file that may not be written, as on a read-only mount.
 
-It is read in place. A newer schema, or a figure that is worked out and cached, needs a write: from
-then on a temporary copy is used. Any other write is refused, since the copy is not kept.
+It is read in place, so it can be listed, reported, exported and served. A schema upgrade, or a
+figure that is not cached yet, needs a write: from then on a temporary copy in TMPDIR is used, which
+lasts for that one command. Any other write is refused, because the copy is not kept.
 """
 
 import os
@@ -15,17 +16,22 @@ from tempfile import TemporaryDirectory
 from app.store.db.sqlite_file import begin_writing, connect, new_engine
 from app.store.errors import StoreError
 
-# What these hold can be worked out again, with no model call.
+# These tables can be rebuilt with no model call.
 _CACHES = ("digest", "counterfactual", "indexed_episode", "finding", "chat_message", "last_server")
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 
 
 def is_read_only(path: Path) -> bool:
-    """A write needs the folder too, for the journal."""
+    """Whether the file exists and cannot be written.
+
+    A write needs the folder too, for the journal.
+    """
     return os.path.isfile(path) and not all(os.access(p, os.W_OK) for p in (path, path.parent))  # noqa: PTH113
 
 
 class ReadOnlyFile:
+    """The connections to one read-only SQLite file, or to its temporary copy."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._folder: TemporaryDirectory[str] | None = None
@@ -42,6 +48,7 @@ class ReadOnlyFile:
             self.use_copy()
 
     def use_copy(self) -> None:
+        """Switch to a temporary copy, if that has not happened yet."""
         with self._lock:
             if self._folder:
                 return

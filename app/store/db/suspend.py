@@ -1,6 +1,6 @@
-"""Holds back Ctrl-Z until this process has no write transaction open.
+"""Delay Ctrl-Z until this process has no write transaction open.
 
-A process that is suspended in the middle of one keeps its locks, and every other writer waits.
+A process that is suspended during a write keeps its locks, and every other writer has to wait.
 """
 
 import signal
@@ -15,7 +15,10 @@ _is_wanted = False
 
 
 def handle_ctrl_z() -> None:
-    """Does nothing on Windows, off the main thread, or if the signal is handled already."""
+    """Install the signal handler.
+
+    This does nothing on Windows, outside the main thread, or if the signal already has a handler.
+    """
     if not hasattr(signal, "SIGTSTP") or threading.current_thread() is not threading.main_thread():
         return
     if signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL:
@@ -25,6 +28,7 @@ def handle_ctrl_z() -> None:
 
 @contextmanager
 def not_suspended() -> Iterator[None]:
+    """Keep Ctrl-Z from suspending the process during the block."""
     me = threading.get_ident()
     with _changed:
         _changed.wait_for(lambda: not _is_wanted or me in _writers)

@@ -16,6 +16,7 @@ MAX_KEY = 200
 
 
 def send(connection: Connection, episode: str, command: str, key: str | None) -> None:
+    """Add a command to a running episode's inbox, unless `key` was used for it before."""
     if command not in (commands := get_args(EpisodeCommand)):
         raise InputError(f"There is no command `{command[:80]}`. Use {', '.join(commands)}.")
     key = key or secrets.token_hex(12)
@@ -38,6 +39,7 @@ def send(connection: Connection, episode: str, command: str, key: str | None) ->
 
 
 def between(connection: Connection, episode: str, after: int, last: int) -> list[EpisodeCommand]:
+    """The commands whose numbers are above `after`, up to and including `last`."""
     c = INBOX.c
     query = select(c.command).where(c.episode == episode, c.number > after, c.number <= last)
     return list(connection.scalars(query.order_by(c.number)))

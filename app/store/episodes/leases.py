@@ -1,6 +1,7 @@
-"""Grants leases and, from one thread, renews all that this store holds and polls their inboxes.
+"""Leases: the right to append to an episode, which one runner has at a time.
 
-A thread does so because an agent that blocks the event loop must not cost its episode the lease.
+One thread renews all of a store's leases and polls their inboxes. It is a thread so that an agent
+that blocks the event loop does not cost its episode the lease.
 """
 
 import asyncio
@@ -17,7 +18,7 @@ from weakref import WeakSet
 from sqlalchemy import Connection, insert, select, update
 
 from app.store.db.database import Database
-from app.store.db.process import ProcessIdentity
+from app.store.db.process import lease_columns
 from app.store.db.sql import DatabaseClock
 from app.store.episodes import inbox, log, queries
 from app.store.episodes.inbox import EpisodeCommand
@@ -30,14 +31,22 @@ from engine.errors import InputError, RunError
 from engine.events import Event
 from engine.fold import Tally
 
+LEASE_SECONDS = 30.0
+POLL_SECONDS = 0.1
+_ENDED: dict[str, Any] = {"lease_token": None, "lease_expires": None}
+_c = EPISODE.c
+
 
 class Lease:
-    """One thread at a time may append. The store renews it for as long as someone holds it."""
+    """The right to append to one episode.
 
-    def __init__(self, episode: str, figures: EpisodeColumns, writer: Writer) -> None:
+    The store renews it for as long as someone holds it. Only one thread at a time may append.
+    """
+
+    def __init__(self, episode: str, columns: EpisodeColumns, writer: Writer) -> None:
         self.episode = episode
         self.token = secrets.token_hex(12)
-        self._figures, self._writer = figures, writer
+        self._columns, self._writer = columns, writer
         # The inbox rows that have arrived and are not yet obeyed, and the newest one's number.
         self.commands: deque[EpisodeCommand] = deque()
         self.last_inbox = 0
@@ -46,44 +55,39 @@ class Lease:
 
     @property
     def tally(self) -> Tally:
-        """Counts an event as soon as it is appended, which is what a cap needs."""
-        return self._figures.tally
+        """The episode's totals. An event counts as soon as it is appended, as a cap needs."""
+        return self._columns.tally
 
     @property
     def failure(self) -> Exception | None:
-        """Why nothing more can be appended, if so."""
+        """The error that prevents further appends, or None."""
         return self._writer.failures.get(self.token)
 
     def append(self, event: Event) -> Future[None]:
-        """Sets the event's `seq`. The future is done once the event is committed."""
+        """Set the event's `seq` and queue it. The future is done once it is committed."""
         done: Future[None] = Future()
         # Marked as running, it cannot be cancelled while the writer's thread is finishing it.
         done.set_running_or_notify_cancel()
-        self._writer.submit(Append(self.token, *self.number(event), done))
+        self._writer.submit(Append(self.token, *self.assign_seq(event), done))
         return done
 
     def append_from_loop(self, event: Event) -> asyncio.Future[None]:
-        """The same, to be awaited. The loop is woken once for all the events of a commit."""
+        """Like `append`, to be awaited. The loop is woken once for all the events of a commit."""
         done = asyncio.get_running_loop().create_future()
-        self._writer.submit(Append(self.token, *self.number(event), done))
+        self._writer.submit(Append(self.token, *self.assign_seq(event), done))
         return done
 
-    def number(self, event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Gives the event the next place in the log. Returns its row and the episode's figures."""
-        event.seq = self._figures.last_seq + 1
+    def assign_seq(self, event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Give the event the next place in the log. Return its row and the episode's columns."""
+        event.seq = self._columns.last_seq + 1
         # Packed first: an event that cannot be encoded must not use up its number.
         row = log.pack(self.episode, event)
-        return row, self._figures.add(event)
-
-
-LEASE_SECONDS = 30.0
-POLL_SECONDS = 0.1
-
-_ENDED: dict[str, Any] = {"lease_token": None, "lease_expires": None}
-_c = EPISODE.c
+        return row, self._columns.add(event)
 
 
 class Leases:
+    """Grants, renews and releases the leases of one store."""
+
     def __init__(self, database: Database) -> None:
         self._database, self._seconds = database, LEASE_SECONDS
         self._writer = Writer(database, self._seconds)
@@ -92,7 +96,7 @@ class Leases:
         self._to_end: list[Lease] = []
         self._lock, self._polling = threading.Lock(), threading.Lock()
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._keep, name="store-leases", daemon=True)
+        self._thread = threading.Thread(target=self._maintain, name="store-leases", daemon=True)
 
     def create(
         self,
@@ -104,11 +108,13 @@ class Leases:
     ) -> Lease:
         """Store a new episode. `on_insert` is called with its id, in the same transaction."""
         lease = Lease(queries.format_id(secrets.randbits(128)), EpisodeColumns(), self._writer)
-        event, figures = lease.number(start)
+        event, columns = lease.assign_seq(start)
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
-        row |= {"created_at": figures["updated_at"], "last_inbox": 0} | start_columns(start)
+        row |= {"created_at": columns["updated_at"], "last_inbox": 0} | start_columns(start)
         with self._database.writing() as connection:
-            connection.execute(insert(EPISODE).values(row | figures | self._terms(lease)))
+            connection.execute(
+                insert(EPISODE).values(row | columns | lease_columns(lease.token, self._seconds))
+            )
             connection.execute(insert(EVENT), event)
             on_insert(connection, lease.episode)
         return self._hold(lease)
@@ -116,8 +122,9 @@ class Leases:
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[ev.Event], spec: str, first: ev.Control
     ) -> Lease:
+        """Lease a stopped episode. See `Store.take_over`."""
         lease = Lease(seen.id, EpisodeColumns(past, seen.last_seq), self._writer)
-        event, figures = lease.number(first)
+        event, columns = lease.assign_seq(first)
         this = _c.id == seen.id
         with self._database.writing() as connection:
             locked = connection.execute(select(_c.last_inbox).where(this).with_for_update())
@@ -126,7 +133,7 @@ class Leases:
             now = queries.find_episode(connection, seen.id)
             if now.status == "running" or now.last_seq != seen.last_seq:
                 raise Conflict(f"Another runner has just taken up episode {seen.id}.")
-            values = figures | self._terms(lease) | {"spec": spec}
+            values = columns | lease_columns(lease.token, self._seconds) | {"spec": spec}
             connection.execute(update(EPISODE).where(this).values(values))
             connection.execute(insert(EVENT), event)
         return self._hold(lease)
@@ -142,7 +149,7 @@ class Leases:
                 self._end_released()
 
     def poll(self) -> None:
-        """One query, however many episodes are running and however fast."""
+        """Fetch new commands and notice lost leases, with one query for all episodes."""
         with self._polling:
             if not (held := self._all_held()):
                 return
@@ -156,8 +163,8 @@ class Leases:
                     if last is None:
                         self._writer.failures.setdefault(lease.token, LeaseLost(lease.episode))
                     else:
-                        news = inbox.between(connection, lease.episode, lease.last_inbox, last)
-                        lease.commands.extend(news)
+                        commands = inbox.between(connection, lease.episode, lease.last_inbox, last)
+                        lease.commands.extend(commands)
                         lease.last_inbox = last
                     lease.on_news()
 
@@ -168,16 +175,6 @@ class Leases:
         self._writer.close()
         for lease in self._all_held():
             self.release(lease)
-
-    def _terms(self, lease: Lease) -> dict[str, Any]:
-        process = ProcessIdentity.current()
-        return {
-            "lease_token": lease.token,
-            "lease_expires": DatabaseClock() + self._seconds,
-            "lease_host": process.host,
-            "lease_pid": process.pid,
-            "lease_started": process.started,
-        }
 
     def _hold(self, lease: Lease) -> Lease:
         with self._lock:
@@ -190,7 +187,7 @@ class Leases:
         with self._lock:
             return sorted(self._held, key=lambda lease: lease.episode)
 
-    def _keep(self) -> None:
+    def _maintain(self) -> None:
         renewed = time.monotonic()
         while not self._closed.wait(POLL_SECONDS):
             # A failure here is tried again; if it lasts, the next append reports it.
@@ -202,14 +199,17 @@ class Leases:
                 self.poll()
 
     def _end_released(self) -> None:
-        """Tried again and again: the usual cause of such a release is a database that is down."""
+        """End the released leases in the database.
+
+        This is retried, because the usual cause of such a release is a database that is down.
+        """
         for lease in self._to_end.copy():
             self._extend([lease], None)
             with self._lock, suppress(ValueError):
                 self._to_end.remove(lease)
 
     def _extend(self, leases: list[Lease], seconds: float | None) -> None:
-        """None ends them for good, so that a renewal already under way cannot bring them back."""
+        """Renew leases. With None, end them, so that a renewal under way cannot bring them back."""
         if not leases:
             return
         values = {"lease_expires": DatabaseClock() + seconds} if seconds else _ENDED

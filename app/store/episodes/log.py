@@ -1,4 +1,4 @@
-"""Packs events into rows, and reads them back."""
+"""Turn events into compressed rows, and read them back."""
 
 import json
 import re
@@ -19,6 +19,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def pack(episode: str, event: ev.Event) -> dict[str, Any]:
+    """The row that stores an event."""
     try:
         data = ev.encode(event)
     except UnicodeEncodeError:
@@ -29,12 +30,14 @@ def pack(episode: str, event: ev.Event) -> dict[str, Any]:
 
 
 def row(episode: str, seq: int, kind: str, data: bytes) -> dict[str, Any]:
+    """The row that stores an event's JSON."""
     return {"episode": episode, "seq": seq, "kind": kind, "data": zlib.compress(data, _LEVEL)}
 
 
 def read(
     connection: Connection, episode: str, after: int, limit: int | None
 ) -> list[tuple[int, bytes]]:
+    """The seq and JSON of each event after the seq `after`, in order."""
     c = EVENT.c
     query = select(c.seq, c.data).where(c.episode == episode, c.seq > clamp_count(after))
     rows = connection.execute(query.order_by(c.seq).limit(limit and clamp_count(limit))).all()
@@ -42,7 +45,7 @@ def read(
 
 
 def decode(episode: str, rows: list[tuple[int, bytes]]) -> list[ev.Event]:
-    """Takes a log from its start, and leaves out the kinds that this version does not know."""
+    """Decode a log from its start. Kinds of event that this version does not know are left out."""
     events: list[ev.Event] = []
     for expected, (seq, data) in enumerate(rows, 1):
         if seq != expected:
@@ -59,6 +62,7 @@ def decode(episode: str, rows: list[tuple[int, bytes]]) -> list[ev.Event]:
 
 
 def unpack(episode: str, seq: int, data: bytes) -> bytes:
+    """Decompress one stored event."""
     try:
         return zlib.decompress(data)
     except (zlib.error, TypeError):

@@ -1,4 +1,4 @@
-"""Finds and lists episodes."""
+"""Find, list and count episodes."""
 
 import re
 from dataclasses import fields
@@ -31,20 +31,23 @@ _INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIE
 
 
 def format_id(number: int, length: int = 10) -> str:
+    """Turn a number into an episode's id."""
     # A letter comes first, or a spreadsheet might read the id as a number.
-    spelled = ""
-    for signs in (_LETTERS, *[_LETTERS + "23456789"] * (length - 1)):
-        number, digit = divmod(number, len(signs))
-        spelled += signs[digit]
-    return spelled
+    id_ = ""
+    for alphabet in (_LETTERS, *[_LETTERS + "23456789"] * (length - 1)):
+        number, digit = divmod(number, len(alphabet))
+        id_ += alphabet[digit]
+    return id_
 
 
 def get_episode(connection: Connection, id_: str) -> EpisodeInfo | None:
+    """The episode with exactly this id, or None."""
     row = connection.execute(_INFO.where(_c.id == id_)).first()
     return None if row is None else _info(row)
 
 
 def find_episode(connection: Connection, id_or_prefix: str) -> EpisodeInfo:
+    """The one episode whose id is or begins with this text. Raises NotFound."""
     key = id_or_prefix.strip().lower()
     rows: list[Row[*tuple[Any, ...]]] = []
     if re.fullmatch("[a-z0-9]{1,64}", key):
@@ -64,6 +67,7 @@ def find_episode(connection: Connection, id_or_prefix: str) -> EpisodeInfo:
 def episode_filter(
     connection: Connection, task: str | None, team: str | None, status: str | None
 ) -> list[ColumnElement[bool]]:
+    """SQL conditions that select episodes by task, team and status. None matches all."""
     terms = [column == value for column, value in ((_c.task, task), (_c.team, team)) if value]
     if not status:
         return terms
@@ -74,7 +78,7 @@ def episode_filter(
     has_status = _c.status == status
     if status not in ("running", "stopped"):
         return [*terms, has_status]
-    # Readers never write, so a runner that only overslept its lease can still carry on.
+    # Readers never write, so a runner that is only late in renewing its lease can carry on.
     running = connection.execute(select(_c.id, *_LEASE).where(_c.status == "running"))
     gone = and_(_c.status == "running", _c.id.in_([row.id for row in running if _is_gone(row)]))
     return [*terms, and_(has_status, ~gone) if status == "running" else or_(has_status, gone)]
@@ -83,6 +87,7 @@ def episode_filter(
 def list_episodes(
     connection: Connection, terms: list[ColumnElement[bool]], limit: int, offset: int
 ) -> list[EpisodeInfo]:
+    """One page of the episodes that meet the conditions, newest first."""
     limit, offset = clamp_count(limit), clamp_count(offset)
     page = _INFO.where(*terms).order_by(_c.created_at.desc(), _c.id).limit(limit).offset(offset)
     return [_info(row) for row in connection.execute(page)]
@@ -96,7 +101,7 @@ def list_forks(connection: Connection, parent: str, limit: int) -> list[EpisodeI
 def episodes_by_key(
     connection: Connection, key: ColumnElement[str], source: FromClause, term: ColumnElement[bool]
 ) -> dict[str, EpisodeInfo]:
-    """The episodes of a join, by a column of the other table."""
+    """The episodes of a join, by the column `key` of the other table."""
     query = _INFO.add_columns(key).select_from(source).where(term)
     return {row[-1]: _info(row) for row in connection.execute(query)}
 
@@ -114,7 +119,13 @@ def spec(connection: Connection, id_: str) -> str | None:
     return found
 
 
+def finished_values(connection: Connection, column: str) -> list[str]:
+    """The distinct values that finished episodes have in a column, sorted."""
+    return sorted(connection.scalars(select(EPISODE.c[column]).where(FINISHED).distinct()))
+
+
 def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
+    """Whether the episode's runner has died or let its lease expire."""
     return (
         not row.held
         or ProcessIdentity(row.lease_host, row.lease_pid, row.lease_started).is_known_dead()
@@ -127,8 +138,3 @@ def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
     if row.status == "running" and _is_gone(row):
         values |= {"status": "stopped", "paused": False, "reason": RUNNER_GONE}
     return EpisodeInfo(**values)
-
-
-def finished_values(connection: Connection, column: str) -> list[str]:
-    """Among the finished episodes."""
-    return sorted(connection.scalars(select(EPISODE.c[column]).where(FINISHED).distinct()))

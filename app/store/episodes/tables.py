@@ -1,4 +1,4 @@
-"""The schema. Every change here needs a migration in migrations/versions."""
+"""The tables of episodes. Every change here needs a migration."""
 
 from datetime import datetime
 
@@ -9,7 +9,7 @@ from app.store.db.sql import EscapedText, UtcDateTime
 
 
 class EpisodeRow(SQLModel, table=True):
-    """Rewritten with every append, so nothing large belongs here."""
+    """One episode. It is rewritten with every append, so nothing large belongs here."""
 
     __tablename__ = "episode"
 
@@ -31,7 +31,7 @@ class EpisodeRow(SQLModel, table=True):
     seats: int
     created_at: datetime = Field(sa_type=UtcDateTime, index=True)
 
-    # What the log adds up to, as `engine.fold.Tally` has it.
+    # The log's totals, from `info.EpisodeColumns`.
     status: str = Field(sa_type=Text, index=True)
     reason: str = Field(sa_type=EscapedText)
     partial: float | None = Field(sa_type=Double)
@@ -65,6 +65,8 @@ class EpisodeRow(SQLModel, table=True):
 
 
 class EventRow(SQLModel, table=True):
+    """One event of an episode's log."""
+
     __tablename__ = "event"
 
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
@@ -75,7 +77,7 @@ class EventRow(SQLModel, table=True):
 
 
 class ProvenanceRow(SQLModel, table=True):
-    """What an imported file said of its episode. It is exported again, and never acted on."""
+    """What an imported file said about its episode. It is exported again, and never acted on."""
 
     __tablename__ = "provenance"
 
@@ -85,6 +87,8 @@ class ProvenanceRow(SQLModel, table=True):
 
 
 class InboxRow(SQLModel, table=True):
+    """One command for an episode's runner. `key` makes a repeated request count once."""
+
     __tablename__ = "inbox"
     __table_args__ = (UniqueConstraint("episode", "key"),)
 

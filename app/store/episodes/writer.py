@@ -1,4 +1,8 @@
-"""The one thread that appends. Events that arrive close together share a commit."""
+"""The one thread that appends events.
+
+A commit costs far more than a row, and so does waking a thread. So events that arrive close
+together share one commit, and their callers are woken together.
+"""
 
 import asyncio
 import threading
@@ -18,23 +22,40 @@ from app.store.errors import LeaseLost, StoreError, Unreachable
 # An agent may block the loop, and what was queued before it must not wait for that.
 LONGEST_HOLD_SECONDS = 0.1
 
-Done = Future[None] | asyncio.Future[None]
-_Answers = list[tuple[Done, Exception | None]]
+_Future = Future[None] | asyncio.Future[None]
+_Results = list[tuple[_Future, Exception | None]]
+
+# How long to wait for a database server that is restarting, so that no paid reply is lost.
+RECONNECT_SECONDS = 20.0
+_c = EPISODE.c
+_ADVANCE = (
+    update(EPISODE)
+    .where(_c.id == bindparam("episode"), _c.lease_token == bindparam("token"))
+    .where(_c.last_seq == bindparam("before"))
+    .values(lease_expires=DatabaseClock() + bindparam("seconds"))
+)
+_INSERT = insert(EVENT)
+# A flush waits for the disk. Other events cost nothing to play again after a power cut.
+_WORTH_A_FLUSH = ("model_call", "end")
 
 
 class Append(NamedTuple):
+    """One event's row, with the lease's token and the episode's columns after the event."""
+
     token: str
     event: dict[str, Any]
-    figures: dict[str, Any]
+    columns: dict[str, Any]
     # The event is written even if this is cancelled.
-    done: Done
+    done: _Future
 
     @property
     def loop(self) -> asyncio.AbstractEventLoop | None:
         return self.done.get_loop() if isinstance(self.done, asyncio.Future) else None
 
 
-class AppendQueue:
+class _AppendQueue:
+    """Collects appends into batches for the writer's thread."""
+
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._waiting: list[Append] = []
@@ -61,7 +82,7 @@ class AppendQueue:
             self._changed.notify()
 
     def take(self) -> list[Append]:
-        """Waits for a batch. It is empty only once the queue is closed."""
+        """Wait for a batch. It is empty only once the queue is closed."""
         with self._changed:
             while True:
                 self._changed.wait_for(
@@ -77,49 +98,12 @@ class AppendQueue:
             self._changed.notify()
 
 
-def answer(batch: list[Append], failures: dict[str, Exception]) -> None:
-    """`failures` is by token."""
-    by_loop: dict[asyncio.AbstractEventLoop | None, _Answers] = defaultdict(list)
-    for append in batch:
-        by_loop[append.loop].append((append.done, failures.get(append.token)))
-    for loop, answers in by_loop.items():
-        if loop is None:
-            _give(answers)
-            continue
-        # On a loop that has closed, nobody is waiting.
-        with suppress(RuntimeError):
-            loop.call_soon_threadsafe(_give, answers)
-
-
-def _give(answers: _Answers) -> None:
-    for done, failure in answers:
-        if done.cancelled():
-            continue
-        if failure:
-            done.set_exception(failure)
-        else:
-            done.set_result(None)
-
-
-# A paid reply is worth holding on to while a server restarts.
-RECONNECT_SECONDS = 20.0
-
-_c = EPISODE.c
-_ADVANCE = (
-    update(EPISODE)
-    .where(_c.id == bindparam("episode"), _c.lease_token == bindparam("token"))
-    .where(_c.last_seq == bindparam("before"))
-    .values(lease_expires=DatabaseClock() + bindparam("seconds"))
-)
-_INSERT = insert(EVENT)
-# A flush waits for the disk. Other events cost nothing to play again after a power cut.
-_WORTH_A_FLUSH = ("model_call", "end")
-
-
 class Writer:
+    """Commits appends in batches, and checks each one's lease."""
+
     def __init__(self, database: Database, lease_seconds: float) -> None:
         self._database, self._lease_seconds = database, lease_seconds
-        self._queue = AppendQueue()
+        self._queue = _AppendQueue()
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._work, name="store-writer", daemon=True)
         # By lease token. What follows a failed append must fail too, or the log would have a gap.
@@ -132,7 +116,7 @@ class Writer:
                 self._thread.start()
 
     def close(self) -> None:
-        """Writes what is queued first."""
+        """Write what is queued, and stop the thread."""
         with self._lock:
             self._queue.close()
         if self._thread.is_alive():
@@ -145,9 +129,10 @@ class Writer:
                 by_lease[append.event["episode"], append.token].append(append)
             # Rows are always locked in the order of their ids, so that writers cannot deadlock.
             self._store([by_lease[key] for key in sorted(by_lease)])
-            answer(batch, self.failures)
+            _resolve_batch(batch, self.failures)
 
     def _store(self, runs: list[list[Append]]) -> None:
+        """Commit runs of appends, one run for each lease, and record any failures."""
         runs = [run for run in runs if run[0].token not in self.failures]
         if not runs:
             return
@@ -180,13 +165,37 @@ class Writer:
                 raise LeaseLost(runs[0][0].event["episode"])
 
     def _advance(self, run: list[Append]) -> dict[str, Any]:
-        """The values that check the lease, renew it and update the episode's figures."""
+        """The values that check the lease, renew it and update the episode's columns."""
         first = run[0].event
         check = {"episode": first["episode"], "token": run[0].token, "before": first["seq"] - 1}
-        return run[-1].figures | check | {"seconds": self._lease_seconds}
+        return run[-1].columns | check | {"seconds": self._lease_seconds}
 
 
 def _is_stored(connection: Connection, append: Append) -> bool:
-    """When a connection breaks during a commit, the commit may have gone through."""
+    """Whether an append was committed, as it may be when a connection breaks during a commit."""
     now = select(_c.lease_token, _c.last_seq).where(_c.id == append.event["episode"])
     return tuple(connection.execute(now).first() or ()) == (append.token, append.event["seq"])
+
+
+def _resolve_batch(batch: list[Append], failures: dict[str, Exception]) -> None:
+    """Complete each append's future. `failures` has the errors, by lease token."""
+    by_loop: dict[asyncio.AbstractEventLoop | None, _Results] = defaultdict(list)
+    for append in batch:
+        by_loop[append.loop].append((append.done, failures.get(append.token)))
+    for loop, results in by_loop.items():
+        if loop is None:
+            _resolve(results)
+            continue
+        # On a loop that has closed, nobody is waiting.
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(_resolve, results)
+
+
+def _resolve(results: _Results) -> None:
+    for done, failure in results:
+        if done.cancelled():
+            continue
+        if failure:
+            done.set_exception(failure)
+        else:
+            done.set_result(None)

@@ -1,6 +1,7 @@
-"""Brings a database to this version's schema.
+"""Upgrade a database to this version's schema.
 
-A migration is versions/vNNNN_name.py, whose revision is NNNN.
+A migration is the file versions/vNNNN_name.py, and its revision is NNNN. It imports nothing from
+this project: it must have the same effect on an old database however the code changes later.
 """
 
 import threading
@@ -9,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from app.store.db.database import Database
+from app.store.db.sql import advisory_lock
 from engine.errors import InputError
 
 # Not Alembic's default, which another program that shares the database may be using.
@@ -21,11 +23,15 @@ _one_at_a_time = threading.Lock()
 
 
 def revisions() -> list[str]:
-    """Read from the files' names, because importing Alembic costs more than most commands."""
+    """All revisions in order.
+
+    They are read from the file names, because importing Alembic takes longer than most commands.
+    """
     return sorted(path.name[1:5] for path in _FOLDER.glob("versions/v*.py"))
 
 
 def migrate(database: Database) -> None:
+    """Create or upgrade the tables. Raises InputError if a newer version wrote the database."""
     with database.reading() as connection:
         if _is_current(connection, database.name):
             return
@@ -34,8 +40,7 @@ def migrate(database: Database) -> None:
     from alembic.config import Config
 
     with _one_at_a_time, database.writing(migrating=True) as connection:
-        if not database.is_sqlite:
-            connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+        advisory_lock(connection, _ADVISORY_LOCK)
         # Another process may have migrated while this one waited for the lock.
         if not _is_current(connection, database.name):
             config = Config(attributes={"connection": connection})

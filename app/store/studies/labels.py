@@ -1,4 +1,4 @@
-"""Labels and settlements, with their history. Whoever writes here holds the study's lock."""
+"""Labels and settlements, with their history. A writer must hold the study's lock."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -11,26 +11,32 @@ from app.store.studies import queues
 from app.store.studies.records import AnswerEntry, Rater, StoredLabel
 from app.store.studies.tables import LABEL, QUEUE, RATER, SETTLEMENT
 
-_SAID = ("answer", "note", "sequence", "imported", "saved_at")
+_ANSWER_COLUMNS = ("answer", "note", "sequence", "imported", "saved_at")
 _q = QUEUE.c
 
 
 def label_with_key(connection: Connection, rater: Rater, key: str) -> AnswerEntry | None:
+    """The rater's label that was saved with this key, or None."""
     query = select(LABEL).where(LABEL.c.rater == rater.id, LABEL.c.key == key)
     return _entry(connection.execute(query).first())
 
 
 def settlement_with_key(connection: Connection, study: str, key: str) -> AnswerEntry | None:
+    """The settlement that was saved with this key, or None."""
     query = select(SETTLEMENT).where(SETTLEMENT.c.study == study, SETTLEMENT.c.key == key)
     return _entry(connection.execute(query).first())
 
 
 def add_to_history(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
+    """Store labels. They count only after `make_current`."""
     connection.execute(insert(LABEL), [{"rater": rater.id, **vars(entry)} for entry in entries])
 
 
-def make_stand(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
-    """An item that the rater was never given, as in an import, gets a position too."""
+def make_current(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
+    """Make these the rater's current labels.
+
+    An item that the rater was never given, as in an import, gets a position too.
+    """
     this = update(QUEUE).where(_q.rater == rater.id, _q.item == bindparam("number"))
     position = func.coalesce(_q.position, bindparam("spare"))
     done = this.values(state="done", held_until=None, key=bindparam("standing"), position=position)
@@ -55,11 +61,17 @@ def labels(
     history: bool = False,
     items: Collection[int] | None = None,
 ) -> list[StoredLabel]:
-    """Oldest first."""
+    """The current labels, oldest first. With `history`, all that were ever saved."""
     stands = and_(_q.state == "done", _q.key == LABEL.c.key)
     which = LABEL.c.item == _q.item if history else stands
     rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, which))
-    columns = (_q.item, RATER.c.name, _q.given_by, *(LABEL.c[name] for name in _SAID), stands)
+    columns = (
+        _q.item,
+        RATER.c.name,
+        _q.given_by,
+        *(LABEL.c[name] for name in _ANSWER_COLUMNS),
+        stands,
+    )
     query = select(*columns).select_from(rows).where(RATER.c.study == study)
     if items is not None:
         query = query.where(_q.item.in_(items))
@@ -67,48 +79,48 @@ def labels(
 
 
 def answers(connection: Connection, study: str, given_by: GivenBy) -> list[Row[int, int, Answer]]:
-    """The rater's id, the item and the answer of each label that stands, oldest first."""
-    said = LABEL.c
+    """The rater's id, the item and the answer of each current label, oldest first."""
+    label = LABEL.c
     raters = select(RATER.c.id).where(RATER.c.study == study, RATER.c.given_by == given_by)
     # Keys are random, so to look each label up by its key would jump all over a large table.
     # Their ids lead through it once, in order.
-    given = select(said.id).where(said.rater.in_(raters)).correlate(None)
-    own = exists().where(_q.rater == said.rater, _q.item == said.item)
-    stands = own.where(_q.state == "done", _q.key == said.key)
-    query = select(said.rater, said.item, said.answer).where(said.id.in_(given), stands)
-    return list(connection.execute(query.order_by(said.id)).all())
+    given = select(label.id).where(label.rater.in_(raters)).correlate(None)
+    own = exists().where(_q.rater == label.rater, _q.item == label.item)
+    stands = own.where(_q.state == "done", _q.key == label.key)
+    query = select(label.rater, label.item, label.answer).where(label.id.in_(given), stands)
+    return list(connection.execute(query.order_by(label.id)).all())
 
 
 def saved(connection: Connection, study: str) -> int:
-    """How many labels and settlements were ever saved, so it rises with each revision too."""
+    """Count the labels and settlements that were ever saved, revisions included."""
     given = select(func.count()).select_from(LABEL.join(RATER)).where(RATER.c.study == study)
     settled = select(func.count()).where(SETTLEMENT.c.study == study)
     return sum(connection.execute(query).scalar_one() for query in (given, settled))
 
 
 def settlements(connection: Connection, study: str, *, history: bool = False) -> list[StoredLabel]:
-    """Oldest first."""
+    """The current settlements, oldest first. With `history`, all that were ever saved."""
     query = select(SETTLEMENT).where(SETTLEMENT.c.study == study).order_by(SETTLEMENT.c.id)
     rows = connection.execute(query).all()
     last = {(row.given_by, row.item): row.id for row in sorted(rows, key=lambda row: row.sequence)}
     standing = set(last.values())
     return [
-        StoredLabel(row.item, None, row.given_by, **_said(row), stands=row.id in standing)
+        StoredLabel(row.item, None, row.given_by, **_answer_values(row), stands=row.id in standing)
         for row in rows
         if history or row.id in standing
     ]
 
 
 def label_counts(connection: Connection, study: str) -> dict[tuple[GivenBy, int], int]:
-    """By kind of rater and item. Check items are left out."""
+    """Count the current labels, by kind of rater and item. Check items are left out."""
     done = select(_q.given_by, _q.item, func.count()).where(_q.study == study, _q.state == "done")
     rows = connection.execute(done.where(_q.places.is_not(None)).group_by(_q.given_by, _q.item))
     return {(given_by, item): count for given_by, item, count in rows}
 
 
-def _said(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in _SAID}
+def _answer_values(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in _ANSWER_COLUMNS}
 
 
 def _entry(row: Row[*tuple[Any, ...]] | None) -> AnswerEntry | None:
-    return AnswerEntry(row.item, row.key, **_said(row)) if row else None
+    return AnswerEntry(row.item, row.key, **_answer_values(row)) if row else None

@@ -1,4 +1,4 @@
-"""Studies and their items."""
+"""Studies, their items and their raters, and the server address that raters' links use."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -19,16 +19,7 @@ from app.store.errors import Conflict
 from app.store.studies.records import Rater, Study, StudyDesign
 from app.store.studies.tables import ITEM, RATER, SERVER, STUDY
 
-
-def save_server_url(connection: Connection, url: str, is_public: bool) -> None:
-    insert_or_replace(connection, SERVER, id=1, url=url, is_public=is_public)
-
-
-def server_url(connection: Connection) -> tuple[str, bool] | None:
-    row = connection.execute(select(SERVER)).first()
-    return (row.url, row.is_public) if row else None
-
-
+_FIELDS = SampleItem.__struct_fields__
 _rater = RATER.c
 _RATERS = select(
     *(
@@ -38,52 +29,11 @@ _RATERS = select(
 ).order_by(_rater.id)
 
 
-def add_rater(connection: Connection, study: str, name: str, given_by: GivenBy) -> Rater:
-    row = {"study": study, "name": name, "given_by": given_by, "excluded": False}
-    added = insert(RATER).values(**row, created_at=datetime.now(UTC)).returning(_rater.id)
-    return get_rater(connection, connection.execute(added).scalar_one())
-
-
-def list_raters(connection: Connection, study: str) -> list[Rater]:
-    return _raters_where(connection, _rater.study == study)
-
-
-def get_rater(connection: Connection, id_: int) -> Rater:
-    return _raters_where(connection, _rater.id == id_)[0]
-
-
-def rater_by_token_hash(connection: Connection, token_hash: str) -> Rater | None:
-    return next(iter(_raters_where(connection, _rater.token_hash == token_hash)), None)
-
-
-def give_link(connection: Connection, rater: Rater, token_hash: str) -> None:
-    _update_rater(connection, rater, token_hash=token_hash, revoked_at=None)
-
-
-def revoke_rater(connection: Connection, rater: Rater, *, exclude: bool) -> None:
-    when = rater.revoked_at or datetime.now(UTC)
-    _update_rater(
-        connection, rater, token_hash=None, revoked_at=when, excluded=exclude or rater.excluded
-    )
-
-
-def finish_practice(connection: Connection, rater: Rater) -> None:
-    _update_rater(connection, rater, practised_at=rater.practised_at or datetime.now(UTC))
-
-
-def _update_rater(connection: Connection, rater: Rater, **values: object) -> None:
-    connection.execute(update(RATER).where(_rater.id == rater.id).values(values))
-
-
-def _raters_where(connection: Connection, term: ColumnElement[bool]) -> list[Rater]:
-    return [Rater(*row) for row in connection.execute(_RATERS.where(term))]
-
-
-_FIELDS = SampleItem.__struct_fields__
-
-
 def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """Each matching episode's team. `filters` gives the values allowed in some columns."""
+    """The team of each matching episode, by id.
+
+    `filters` has the allowed values of some columns.
+    """
     terms = [EPISODE.c[column].in_(values) for column, values in filters.items() if values]
     # Two teams played a fork, so it stands for neither.
     query = select(EPISODE.c.id, EPISODE.c.team).where(*terms, EPISODE.c.origin != "fork")
@@ -91,6 +41,7 @@ def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[s
 
 
 def add(connection: Connection, study: Study, items: Sequence[SampleItem]) -> None:
+    """Store a new study with its items. Raises Conflict if the name is taken."""
     row = {
         "id": study.id,
         "design": msgspec.json.encode(study.design).decode(),
@@ -119,26 +70,28 @@ def find(connection: Connection, id_: str) -> Study | None:
     return _study(row) if row else None
 
 
-def newest(connection: Connection) -> list[Study]:
+def list_studies(connection: Connection) -> list[Study]:
+    """All studies, newest first."""
     query = select(STUDY).order_by(STUDY.c.created_at.desc(), STUDY.c.id)
     return [_study(row) for row in connection.execute(query)]
 
 
 def with_episode(connection: Connection, episode: str) -> list[Study]:
+    """The studies that have an item from this episode."""
     holders = select(ITEM.c.study).where(ITEM.c.episode == episode)
     query = select(STUDY).where(STUDY.c.id.in_(holders)).order_by(STUDY.c.id)
     return [_study(row) for row in connection.execute(query)]
 
 
 def lock(connection: Connection, study: str) -> None:
-    """Every write to a study's raters, queues or labels begins here, so they take turns."""
+    """Keep others from writing a study's raters, queues or labels until the transaction ends."""
     connection.execute(
         select(STUDY.c.id).where(STUDY.c.id == study).with_for_update(key_share=True)
     )
 
 
 def items(connection: Connection, study: str, episode: str | None = None) -> dict[int, SampleItem]:
-    """By number."""
+    """A study's items by number, or only those of one episode."""
     query = select(*(ITEM.c[name] for name in _FIELDS), ITEM.c.number).where(ITEM.c.study == study)
     if episode:
         query = query.where(ITEM.c.episode == episode)
@@ -147,8 +100,9 @@ def items(connection: Connection, study: str, episode: str | None = None) -> dic
 
 
 def open_held_out(connection: Connection, study: str) -> None:
-    still_shut = update(STUDY).where(STUDY.c.id == study, STUDY.c.opened_at.is_(None))
-    connection.execute(still_shut.values(opened_at=datetime.now(UTC)))
+    """Record the time at which the held-out episodes were first opened."""
+    unopened = update(STUDY).where(STUDY.c.id == study, STUDY.c.opened_at.is_(None))
+    connection.execute(unopened.values(opened_at=datetime.now(UTC)))
 
 
 def guideline_since(connection: Connection, version: str) -> datetime | None:
@@ -159,7 +113,61 @@ def guideline_since(connection: Connection, version: str) -> datetime | None:
     return min(filter(None, times), default=None)
 
 
+def add_rater(connection: Connection, study: str, name: str, given_by: GivenBy) -> Rater:
+    row = {"study": study, "name": name, "given_by": given_by, "excluded": False}
+    added = insert(RATER).values(**row, created_at=datetime.now(UTC)).returning(_rater.id)
+    return get_rater(connection, connection.execute(added).scalar_one())
+
+
+def list_raters(connection: Connection, study: str) -> list[Rater]:
+    return _raters_where(connection, _rater.study == study)
+
+
+def get_rater(connection: Connection, id_: int) -> Rater:
+    return _raters_where(connection, _rater.id == id_)[0]
+
+
+def rater_by_token_hash(connection: Connection, token_hash: str) -> Rater | None:
+    return next(iter(_raters_where(connection, _rater.token_hash == token_hash)), None)
+
+
+def give_link(connection: Connection, rater: Rater, token_hash: str) -> None:
+    """Give a rater a link in place of any earlier one, and undo a revocation."""
+    _update_rater(connection, rater, token_hash=token_hash, revoked_at=None)
+
+
+def revoke_rater(connection: Connection, rater: Rater, *, exclude: bool) -> None:
+    """Revoke a rater's link. With `exclude`, also mark the rater as excluded."""
+    when = rater.revoked_at or datetime.now(UTC)
+    _update_rater(
+        connection, rater, token_hash=None, revoked_at=when, excluded=exclude or rater.excluded
+    )
+
+
+def finish_practice(connection: Connection, rater: Rater) -> None:
+    _update_rater(connection, rater, practised_at=rater.practised_at or datetime.now(UTC))
+
+
+def save_server_url(connection: Connection, url: str, is_public: bool) -> None:
+    """Record the address of the server that was last started on this database."""
+    insert_or_replace(connection, SERVER, id=1, url=url, is_public=is_public)
+
+
+def server_url(connection: Connection) -> tuple[str, bool] | None:
+    """The last server's address and whether it is public, or None."""
+    row = connection.execute(select(SERVER)).first()
+    return (row.url, row.is_public) if row else None
+
+
 def _study(row: Row[*tuple[Any, ...]]) -> Study:
     design = msgspec.json.decode(row.design, type=StudyDesign)
     guideline = Guideline(row.guideline_name, row.guideline_text)
     return Study(row.id, design, guideline, row.created_at, row.opened_at)
+
+
+def _update_rater(connection: Connection, rater: Rater, **values: object) -> None:
+    connection.execute(update(RATER).where(_rater.id == rater.id).values(values))
+
+
+def _raters_where(connection: Connection, term: ColumnElement[bool]) -> list[Rater]:
+    return [Rater(*row) for row in connection.execute(_RATERS.where(term))]

@@ -1,4 +1,4 @@
-"""Raters' queues. Whoever writes here holds the study's lock."""
+"""Raters' queues: which item each rater gets next. A writer must hold the study's lock."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,10 @@ _IS_FREE = or_(
 
 
 def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | None]]) -> None:
-    """`order` has each item's number and places."""
+    """Create a rater's queue.
+
+    `order` has each item's number and how many labels it needs, which is None for a check item.
+    """
     common = {"rater": rater.id, "study": rater.study, "given_by": rater.given_by}
     rows = [
         common | {"item": item, "places": places, "rank": rank, "state": "waiting"}
@@ -38,7 +41,10 @@ def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | N
 
 
 def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int | None:
-    """The position of the item that the rater now holds: the open one, if it is still free."""
+    """Reserve the rater's next item, and return its position.
+
+    An item that the rater has open comes first, if it is still free.
+    """
     release(connection, rater)
     for state in ("open", "waiting"):
         free = select(_c.item, _c.position).where(_c.rater == rater.id, _c.state == state, _IS_FREE)
@@ -55,16 +61,21 @@ def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int 
 
 
 def release(connection: Connection, rater: Rater) -> None:
+    """End the rater's reservation of an open item."""
     held = update(QUEUE).where(_c.rater == rater.id, _c.state == "open")
     connection.execute(held.values(held_until=None))
 
 
 def last_position(connection: Connection, rater: Rater) -> int:
+    """The position of the last item that the rater was given, or 0."""
     return connection.scalar(select(func.max(_c.position)).where(_c.rater == rater.id)) or 0
 
 
 def close_full(connection: Connection, rater: Rater, item: int | None = None) -> None:
-    """Takes what has all its labels out of the queues of this kind, so no search passes it."""
+    """Close the items that have all their labels, in the queues of this kind of rater.
+
+    The search for a next item then skips them.
+    """
     _close(connection, _of_kind(rater), *([] if item is None else [_c.item == item]))
 
 
@@ -74,7 +85,7 @@ def _close(connection: Connection, *terms: ColumnElement[bool]) -> None:
 
 
 def exclude(connection: Connection, rater: Rater) -> None:
-    """Frees the rater's places for others."""
+    """Mark a rater's queue as excluded, and reopen its items for other raters."""
     own = update(QUEUE).where(_c.rater == rater.id)
     connection.execute(own.values(state="excluded", held_until=None))
     freed = update(QUEUE).where(_of_kind(rater), _c.state == "closed", ~_IS_FULL)
@@ -82,12 +93,19 @@ def exclude(connection: Connection, rater: Rater) -> None:
 
 
 def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem] | None:
-    """The item's number, and what the rater may know of it."""
-    said = LABEL.c
+    """The number of the item at a position, and what the rater may know about it."""
+    label = LABEL.c
     rows = QUEUE.join(ITEM, and_(ITEM.c.study == _c.study, ITEM.c.number == _c.item)).outerjoin(
-        LABEL, and_(said.rater == _c.rater, said.key == _c.key)
+        LABEL, and_(label.rater == _c.rater, label.key == _c.key)
     )
-    columns = (ITEM.c.episode, ITEM.c.action, said.answer, said.note, said.saved_at, said.sequence)
+    columns = (
+        ITEM.c.episode,
+        ITEM.c.action,
+        label.answer,
+        label.note,
+        label.saved_at,
+        label.sequence,
+    )
     query = select(_c.item, *columns).select_from(rows).where(_c.rater == rater.id)
     row = connection.execute(query.where(_c.position == clamp_count(position))).first()
     if row is None:
@@ -109,6 +127,7 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
 
 
 def progress(connection: Connection, rater: Rater) -> RaterProgress:
+    """Count a rater's answered, free and reserved items."""
     states = select(_c.state, func.count()).where(_c.rater == rater.id).group_by(_c.state)
     counts = {row[0]: row[1] for row in connection.execute(states)}
     # Only an item that someone has open can be neither closed nor free, and those are few.

@@ -1,4 +1,4 @@
-"""Studies, raters and labels as the store hands them out."""
+"""The records of studies, raters and labels."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,29 +12,46 @@ from annotation.study.report import GivenBy
 
 @dataclass(frozen=True)
 class StudyDesign:
-    """The pool is `episodes` if any are chosen, or else all that match the four filters."""
+    """The settings of a study.
+
+    Its pool is `episodes` if any are given, or else the episodes that match the filters.
+    """
 
     __pydantic_config__ = ConfigDict(extra="forbid")
 
+    # 1 to 64 ASCII letters, digits, `-`, `_` or `.`. Case is ignored.
     name: str
+    # The pool by id, whatever the outcome, in place of the filters. Only this way can it hold a
+    # fork, and only the actions of the fork's own team are drawn.
     episodes: tuple[str, ...] = ()
+    # This and the next two filter the pool. A value that matches nothing is an error.
     tasks: tuple[str, ...] = ()
     teams: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
-    # With none: the episodes that succeeded.
+    # `succeeded`, `failed` or `unverified`. With none, the episodes that succeeded.
     statuses: tuple[str, ...] = ()
+    # The number of actions to sample, up to 100,000.
     size: int = 100
+    # The labels that each action needs, up to 50. Invite at least this many raters.
     raters_per_action: int = 3
+    # The same pool and seed give the same sample and the same queues.
     seed: int = 0
+    # Check items on top of the sample, up to 1,000. Episodes of another engine supply none.
     checks: int = 0
+    # The share of each team's drawn episodes to hold out.
     hold_out: float = 0.0
+    # The guideline's name. Its text is stored with the study, and its first line is the question.
+    # With another question than the paper's, there is no estimate of CCE.
     guideline: str = DEFAULT_GUIDELINE
-    # The filters then choose among this sweep's episodes.
+    # Draw only on the episodes that this sweep's report counts. The filters narrow that. The
+    # scripted team that the sweep added is left out unless `teams` names it.
     sweep: str | None = None
 
 
 @dataclass(frozen=True)
 class Study:
+    """A stored study. Its `id` is its name in lower case."""
+
     id: str
     design: StudyDesign
     # As it was when the study was created.
@@ -54,6 +71,8 @@ class Study:
 
 @dataclass(frozen=True)
 class Rater:
+    """A person or model that labels a study's items."""
+
     id: int
     # The study's id, which `find_study` takes.
     study: str
@@ -69,16 +88,19 @@ class Rater:
 
 @dataclass(frozen=True)
 class RaterItem:
-    """`episode` and `action` are for the server. Nothing here tells a check item from another."""
+    """An item in a rater's queue.
+
+    `episode` and `action` are only for the server, and nothing here reveals a check item.
+    """
 
     position: int
     episode: str
     action: int
-    # The rater's own.
+    # The rater's own answer.
     answer: Answer | None
     note: str
     saved_at: datetime | None
-    # That of the standing answer, or 0. A revision needs one at least as high.
+    # That of the current answer, or 0. A revision needs one at least as high.
     sequence: int
     # The nearest positions that the rater has answered.
     previous: int | None
@@ -87,10 +109,12 @@ class RaterItem:
 
 @dataclass(frozen=True)
 class RaterProgress:
+    """How many items a rater has answered, and how many remain."""
+
     done: int
     # Free for this rater now. Other raters may yet take some of them.
     left: int
-    # Open in front of other raters. They come back if those leave them.
+    # Other raters have these open. They become free if those raters leave them.
     held_by_others: int
 
     @property
@@ -113,7 +137,7 @@ class AnswerEntry:
 
 @dataclass(frozen=True)
 class StoredLabel:
-    """`rater` is None on the owner's settlement of a tie."""
+    """A rater's label, or the owner's settlement of a tie, which has no `rater`."""
 
     item: int
     rater: str | None

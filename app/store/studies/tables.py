@@ -1,4 +1,4 @@
-"""The schema of studies. Every change here needs a migration in migrations/versions."""
+"""The tables of studies. Every change here needs a migration."""
 
 from datetime import datetime
 
@@ -60,7 +60,7 @@ class StudyRaterRow(SQLModel, table=True):
 
 
 class QueueRow(SQLModel, table=True):
-    """One for each rater and item, so that the next item is one look-up in an index."""
+    """One row for each rater and item, so that finding the next item is one index look-up."""
 
     __tablename__ = "study_queue"
     __table_args__ = (
@@ -82,12 +82,12 @@ class QueueRow(SQLModel, table=True):
     # From 1, in the order in which the rater was given items.
     position: int | None
     held_until: float | None = Field(sa_type=Double)
-    # The key of the label that stands.
+    # The key of the current label.
     key: str | None = Field(sa_type=EscapedText)
 
 
 class StudyLabelRow(SQLModel, table=True):
-    """Only ever added to."""
+    """A label. Rows are only added: `QueueRow.key` says which one is current."""
 
     __tablename__ = "study_label"
     __table_args__ = (UniqueConstraint("rater", "key"),)
@@ -104,7 +104,10 @@ class StudyLabelRow(SQLModel, table=True):
 
 
 class SettlementRow(SQLModel, table=True):
-    """Only ever added to. The highest sequence stands, and among equals the last."""
+    """The owner's answer to a tie.
+
+    Rows are only added: the current one has the highest sequence, and among equals is the last.
+    """
 
     __tablename__ = "study_settlement"
     __table_args__ = (UniqueConstraint("study", "key"),)

@@ -1,4 +1,5 @@
 import random
+import re
 import warnings
 
 import krippendorff
@@ -11,6 +12,7 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
 from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
 from annotation.stats.bootstrap import student_975
+from tests.docs.manual import PAGES, ROOT
 
 
 @given(
@@ -86,8 +88,15 @@ def test_the_interval_resamples_episodes_and_not_actions():
     )
 
 
-@pytest.mark.parametrize(("episodes", "covered"), [(5, "94%"), (12, "95%"), (25, "91%")])
-def test_the_interval_covers_the_true_kappa_as_often_as_the_docs_say(episodes, covered):
+def documented_coverage():
+    pages = [*PAGES, *ROOT.glob("benchmarks/README.md")]
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    (table,) = re.findall(r"\| Episodes \| Coverage \|\n((?:\|.*\n)+)", manual)
+    return {int(size): share for size, share in re.findall(r"(\d+) \| (\d+%)", table)}
+
+
+@pytest.mark.parametrize("episodes", [5, 12, 25])
+def test_the_interval_covers_the_true_kappa_as_often_as_the_docs_say(episodes):
     rng = random.Random(episodes)
     truth = pair_agreement(item for _ in range(3000) for item in episode(rng, 0, 30)).kappa
     studies = [
@@ -95,4 +104,5 @@ def test_the_interval_covers_the_true_kappa_as_often_as_the_docs_say(episodes, c
         for _ in range(500)
     ]
     bounds = [study.interval for study in studies if study.interval]
-    assert f"{sum(low <= truth <= high for low, high in bounds) / len(bounds):.0%}" == covered
+    covered = sum(low <= truth <= high for low, high in bounds) / len(bounds)
+    assert covered >= 0.9 and f"{covered:.0%}" == documented_coverage()[episodes]

@@ -111,7 +111,8 @@ def test_the_server_shows_imports_and_offers_downloads(tmp_path):
             with connect(served.socket_url(id_, f"view={view}"), proxy=None) as socket:
                 events = [event for frame in socket for event in json.loads(frame)]
             assert [event["seq"] for event in events] == list(range(1, listed["last_seq"] + 1))
-            assert sum(bool(event.get("message")) for event in events) == 2
+            said = sum(bool(event.get("message")) for event in events)
+            assert said + sum(len(event.get("heard", [])) for event in events) == 2
             assert ("PRIVATE" in json.dumps(events)) == hears_thoughts
         turn = http.get(f"/api/episodes/{id_}/turns/3").json()
         assert (turn["reasoning"], turn["calls"]) == ("PRIVATE", [])

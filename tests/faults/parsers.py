@@ -219,7 +219,7 @@ def labels(case):
 
 
 def _call(case, reply):
-    """As the door stores it."""
+    """As a seat's call is stored."""
     finish = case.chance.choice(["stop", "stop", "length"])
     fields = {"round": 1, "seat": "miner", "model": "mock", "request": {}, "blocks": {}}
     usage = ev.Usage(1, 1, None)
@@ -298,8 +298,8 @@ def judge_reply(case):
     said = [
         {"action": n, "reason": "So.", "contributes": True, "enables": ["goal"]} for n in (1, 2)
     ]
-    reply = _call(case, {"content": _said(case, {"verdicts": said})}).reply
-    verdicts, faults = read_verdicts(reply, [1, 2], [1, 2, 3], partial(_verdict, [1, 2, 3]))
+    text = to_storable(_said(case, {"verdicts": said}))
+    verdicts, faults = read_verdicts(text, [1, 2], [1, 2, 3], partial(_verdict, [1, 2, 3]))
     ev.encode([verdicts, faults])
     assert len(verdicts) == 2 or faults
     if faults:

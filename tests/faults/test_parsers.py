@@ -18,9 +18,13 @@ CASES = {"task": 6, "trajectory": 3, "log": 4, "bundle": 2, "labels": 3, "provid
 def test_damaged_input_is_refused_or_harmless(parser, tmp_path, monkeypatch):
     monkeypatch.setenv(MOCK_KEY, "mock-key-for-tests")
     prepare(tmp_path)
-    for seed in range(CASES.get(parser.__name__, 20)):
-        # Each case makes its own assertions.
-        is_accepted(parser, seed, tmp_path)
+    # A case's own assertions are about input that is accepted, so some of it must be.
+    outcomes = set()
+    for seed in range(100):
+        outcomes.add(is_accepted(parser, seed, tmp_path))
+        if len(outcomes) == 2 and seed + 1 >= CASES.get(parser.__name__, 20):
+            break
+    assert outcomes == {True, False}
 
 
 @pytest.mark.parametrize("value", ['"\\U99999999"', "!!int", "!!float ''", "!!timestamp a"])

@@ -67,7 +67,7 @@ def test_labels_go_out_and_come_in_by_file(lite, study, tmp_path):
         ("mock", "model", "yes")
     }
     assert "Models have given 4" in study("report", "pilot")[0]
-    assert "csv or jsonl" in study("export", "pilot", "-o", tmp_path / "a.xlsx", status=2)[1]
+    assert ".csv or .jsonl" in study("export", "pilot", "-o", tmp_path / "a.xlsx", status=2)[1]
     study("export", "pilot", "-o", lite.database.name, status=2)
     assert len(study("export", "pilot", "--history", "--json")[0]) == 4
 

@@ -11,7 +11,7 @@ from scipy.stats import t
 from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
 from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
-from annotation.stats.bootstrap import student_975
+from annotation.stats.distributions import t_quantile
 from tests.docs.manual import PAGES, ROOT
 
 
@@ -47,7 +47,7 @@ def test_alpha_matches_the_krippendorff_package(items):
 
 
 def test_students_t_matches_scipy():
-    assert all(abs(student_975(n) - t.ppf(0.975, n)) < 0.001 for n in range(4, 200))
+    assert all(abs(t_quantile(0.975, n) - t.ppf(0.975, n)) < 0.001 for n in range(4, 200))
 
 
 def test_an_undefined_kappa_is_null_with_its_reason_beside_n_and_agreement():

@@ -1,4 +1,4 @@
-"""Writes a file so that it is there whole or not at all."""
+"""Writes output files atomically, and checks that a file's suffix fits its format."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.errors import InputError, RunError
 
-# The endings that make a reader expect one format.
+# The suffixes that make a reader expect one format.
 _TEXT = re.compile(
     r"\.(csv|tsv|json|jsonl|ndjson|ya?ml|toml|xml|html?|graphml|gexf|gml|dot|svg|md|tex|rtf|sql|py)"
 )
@@ -20,22 +20,22 @@ _BINARY = re.compile(
 )
 
 
-def check_suffix(path: Path, endings: Sequence[str], *, is_chosen: bool = False) -> None:
-    """Refuses a name whose ending promises another format than the one that is written.
+def check_suffix(path: Path, suffixes: Sequence[str], *, is_chosen: bool = False) -> None:
+    """Raise InputError if the suffix suggests another format than the one that is written.
 
-    `endings` are those that fit. With `is_chosen`, the user named the format, and may then give
-    the file any text format's ending.
+    `suffixes` are the suffixes that fit. With `is_chosen`, the user named the format, and may then
+    give the file any text format's suffix.
     """
-    ending = path.suffix.lower()
-    is_other = _BINARY.fullmatch(ending) or (_TEXT.fullmatch(ending) and not is_chosen)
-    if is_other and ending not in endings:
+    suffix = path.suffix.lower()
+    is_other = _BINARY.fullmatch(suffix) or (_TEXT.fullmatch(suffix) and not is_chosen)
+    if is_other and suffix not in suffixes:
         raise InputError(
-            f"This command cannot write a {ending} file. End the name in {' or '.join(endings)}."
+            f"This command cannot write a {suffix} file. End the name in {' or '.join(suffixes)}."
         )
 
 
 def save_file(path: Path, chunks: Iterable[bytes]) -> None:
-    """A file that is there already is replaced only once the new one is on the disk."""
+    """Write a file. An existing file is replaced only once the new one is complete on disk."""
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file in it.")
@@ -50,10 +50,10 @@ def save_file(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 def _replace(target: Path, chunks: Iterable[bytes], shown: Path) -> None:
-    draft = target.with_name(f".agentworld-{secrets.token_hex(6)}.tmp")
+    temporary = target.with_name(f".agentworld-{secrets.token_hex(6)}.tmp")
     try:
-        _spare_a_database(target, shown)
-        file = draft.open("xb")
+        _refuse_database(target, shown)
+        file = temporary.open("xb")
     except FileNotFoundError:
         raise InputError(f"Cannot write {shown}: there is no folder {target.parent}.") from None
     except OSError as error:
@@ -64,13 +64,13 @@ def _replace(target: Path, chunks: Iterable[bytes], shown: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _spare_a_database(target: Path, shown: Path) -> None:
+def _refuse_database(target: Path, shown: Path) -> None:
     if target.exists():
         with target.open("rb") as file:
             if file.read(13) == b"SQLite format":

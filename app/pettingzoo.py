@@ -26,15 +26,15 @@ from tasks.loading import find_task, load_verifier
 Json = dict[str, Any]
 Step = tuple[dict[str, str], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]]
 
-# JSON can take 12 characters for one of a message.
+# One character of a message can take 12 in JSON, as an escaped surrogate pair.
 _LONGEST_ACTION = 12 * MAX_MESSAGE + 1000
 _PADDING = sys.maxunicode + 1
 
 
 class _AnyText(Text):
-    """Chat can be in any script, which no list of characters covers. Samples are short ASCII.
+    """A text space that holds any Unicode text, as chat can. Samples are short ASCII.
 
-    It flattens to Unicode code points, padded with the number after the last one.
+    It flattens to Unicode code points, padded with the highest code point plus one.
     """
 
     def __init__(self, max_length: int) -> None:
@@ -67,7 +67,12 @@ def _flatten_space(space: _AnyText) -> Box:
 
 
 class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
-    """Every seat stays an agent until the episode ends, even while it is knocked out or retired."""
+    """A task as a parallel environment. One step is one round, in simultaneous turn order.
+
+    `task` is a task's id or path. An observation is text, and an action is a tool call:
+    `{"tool": NAME, "args": {...}}`. Each reward is the change in the team's partial success.
+    Every seat stays an agent until the episode ends, even while it is knocked out or retired.
+    """
 
     metadata = {"name": "agentworld_v0", "render_modes": [], "is_parallelizable": True}
 
@@ -99,7 +104,7 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
         self.action_spaces = {seat: _AnyText(_LONGEST_ACTION) for seat in self.possible_agents}
 
     def render(self) -> None:
-        """There is no render mode."""
+        """Do nothing: there is no render mode."""
 
     def observation_space(self, agent: str) -> Text:
         return self.observation_spaces[agent]
@@ -110,52 +115,53 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: Json | None = None
     ) -> tuple[dict[str, str], dict[str, Json]]:
-        """Without a seed, it takes the one after the last."""
+        """Start an episode. Without a seed, use the previous seed plus one."""
         seed = self._next_seed if seed is None else int(seed)
         self._next_seed = seed + 1
         self._game = replace(self._setup, seed=seed).new_game()
         self.agents = list(self.possible_agents)
-        self._paid = self._partial()
+        self._rewarded = self._partial()
         texts, infos = self._begin_round()
         for seat, briefing in briefings(self._game, "simultaneous").items():
             infos[seat]["briefing"] = briefing_dict(briefing)
         return texts, infos
 
     def step(self, actions: dict[str, Any]) -> Step:
+        """Play one round. Running out of rounds is truncation; any other end is termination."""
         if not self.agents:
             raise InputError("The episode is over, or has not begun. Call reset().")
         game, seats = self._game, self.agents
-        for seat, observation in self._asked.items():
+        for seat, observation in self._observations.items():
             if not game.verdict:
                 take_turn(game, observation, _choice(actions.get(seat)))
         if not game.verdict:
             game.end_round()
-        reward, self._paid = self._partial() - self._paid, self._partial()
+        reward, self._rewarded = self._partial() - self._rewarded, self._partial()
         texts, infos = self._begin_round()
-        cut_short = game.verdict is not None and game.verdict.out_of_rounds
+        truncated = game.verdict is not None and game.verdict.out_of_rounds
         if game.verdict:
             self.agents = []
             for info in infos.values():
                 info.update(
-                    status=game.verdict.status, partial=self._paid, state_hash=game.state_hash
+                    status=game.verdict.status, partial=self._rewarded, state_hash=game.state_hash
                 )
-        ended = game.verdict is not None and not cut_short
+        terminated = game.verdict is not None and not truncated
         return (
             texts,
             dict.fromkeys(seats, reward),
-            dict.fromkeys(seats, ended),
-            dict.fromkeys(seats, cut_short),
+            dict.fromkeys(seats, terminated),
+            dict.fromkeys(seats, truncated),
             infos,
         )
 
     def _begin_round(self) -> tuple[dict[str, str], dict[str, Json]]:
         game = self._game
-        able = [] if game.verdict else game.begin_round("simultaneous")
-        self._asked: dict[str, Observation] = {seat: game.observe(seat) for seat in able}
+        active = [] if game.verdict else game.begin_round("simultaneous")
+        self._observations: dict[str, Observation] = {seat: game.observe(seat) for seat in active}
         end = slice(-self._longest_observation, None)
-        texts = {s: self._asked[s].text[end] if s in able else "" for s in self.agents}
-        infos: dict[str, Json] = {seat: {"active": seat in able} for seat in self.agents}
-        for seat, observation in self._asked.items():
+        texts = {s: self._observations[s].text[end] if s in active else "" for s in self.agents}
+        infos: dict[str, Json] = {seat: {"active": seat in active} for seat in self.agents}
+        for seat, observation in self._observations.items():
             infos[seat]["observation"] = observation_dict(observation)
         return texts, infos
 

@@ -1,4 +1,15 @@
-"""The `agentworld` command. Commands import their work when called, so that `--help` is quick."""
+"""The `agentworld` command. Each command parses its arguments, calls a service and prints.
+
+- `episode`: run, resume, fork, verify and episodes
+- `sweep`: sweep and report
+- `exchange`: export and import
+- `seat`: seat and mcp
+- `cce`, `study`, `tasks`, `workflow`, `agreement`, `serve`: the command of that name
+- `options`, `estimates`, `console`: shared options, `--dry-run` output, and the terminal
+
+Every command's module is imported at start-up. So a command imports its services and its `render`
+module inside its function, which keeps `--help` quick.
+"""
 
 import gc
 import sys
@@ -6,17 +17,11 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agreement, exchange, mcp, seat, serve
-from app.cli import exchange as importing
+from app.cli import agreement, exchange, seat, serve
 from app.cli.cce import commands as cce
 from app.cli.console import signals, terminal
-from app.cli.episode import commands
-from app.cli.episode import commands as episodes
-from app.cli.episode import commands as fork
-from app.cli.episode import commands as resume
-from app.cli.episode import commands as verify
+from app.cli.episode import commands as episode
 from app.cli.study import commands as study
-from app.cli.sweep import commands as report
 from app.cli.sweep import commands as sweep
 from app.cli.tasks import commands as tasks
 from app.cli.workflow import commands as workflow
@@ -31,18 +36,18 @@ cli = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 cli.command()(serve.serve)
-cli.command()(commands.run)
-cli.command()(resume.resume)
-cli.command()(fork.fork)
-cli.command()(verify.verify)
-cli.command()(episodes.episodes)
+cli.command()(episode.run)
+cli.command()(episode.resume)
+cli.command()(episode.fork)
+cli.command()(episode.verify)
+cli.command()(episode.episodes)
 cli.command()(sweep.sweep)
-cli.command()(report.report)
+cli.command()(sweep.report)
 cli.command()(cce.cce)
 cli.command()(exchange.export)
-cli.command("import")(importing.import_files)
+cli.command("import")(exchange.import_files)
 cli.command()(agreement.agreement)
-cli.command()(mcp.mcp)
+cli.command()(seat.mcp)
 cli.add_typer(seat.cli, name="seat")
 cli.add_typer(tasks.cli, name="tasks")
 cli.add_typer(study.cli, name="study")
@@ -66,12 +71,13 @@ def _options(
 ) -> None:
     """Find out whether, and why, a team of language-model agents can work together.
 
-    Episodes are kept in your data folder, or in the database whose URL is in AGENTWORLD_DB.
+    Episodes are stored in your data folder, or in the database whose URL is in AGENTWORLD_DB.
     """
 
 
 def main() -> None:
-    # Imports and logs make many lasting objects, which the default would walk again and again.
+    """Run the command line. Bad input exits with status 2, and a failure while running with 1."""
+    # Imports and logs create many long-lived objects, which the default threshold rescans often.
     gc.set_threshold(50_000)
     terminal.tolerate_any_text()
     try:

@@ -1,3 +1,5 @@
+"""`agentworld agreement`."""
+
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,16 +16,16 @@ _WHO = {"person": "people", "model": "models", None: "raters"}
 
 
 def agreement(
-    file: Annotated[
-        Path,
-        typer.Argument(metavar="FILE", help="CSV, xlsx, JSON Lines or a JSON array of rows."),
-    ],
-    item: options.Item = None,
-    raters: options.Raters = None,
-    labels: options.Labels = None,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help=options.LABEL_FILE_HELP)],
+    item: options.ItemColumn = None,
+    raters: options.RaterColumns = None,
+    labels: options.LabelColumns = None,
     as_json: options.Json = False,
 ) -> None:
-    """Say how well the raters in a file of labels agree."""
+    """Measure how well the raters in a label file agree.
+
+    Columns are found by their headings. Use --item, --rater and --label where that fails.
+    """
     import msgspec
 
     from annotation.labelfiles import NamedColumns, read_label_file
@@ -31,17 +33,17 @@ def agreement(
 
     named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
     summary = summarise_labels(read_label_file(file, named))
-    Output(as_json).give(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary)))
+    Output(as_json).show(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary)))
 
 
 def _paragraphs(summary: "LabelFileSummary") -> Iterator[str]:
     for group in summary.groups:
-        yield _about_group(group)
-        yield from (_about_pair(pair) for pair in summary.pairs if pair.given_by == group.given_by)
+        yield _group_text(group)
+        yield from (_pair_text(pair) for pair in summary.pairs if pair.given_by == group.given_by)
     yield "\n".join(map(one_line, [*summary.notes, summary.unsure_treatment, summary.weighting]))
 
 
-def _about_group(group: "RaterGroup") -> str:
+def _group_text(group: "RaterGroup") -> str:
     alpha = f"none. {group.reason}" if group.alpha is None else f"{group.alpha:.4f} (n {group.n:,})"
     return (
         f"Labels by {_WHO[group.given_by]}: {group.labels:,}, of which {group.unsure:,} unsure, "
@@ -49,7 +51,7 @@ def _about_group(group: "RaterGroup") -> str:
     )
 
 
-def _about_pair(pair: "RaterPair") -> str:
+def _pair_text(pair: "RaterPair") -> str:
     first, second = map(one_line, pair.raters)
     bounds = pair.interval and "{:.4f} to {:.4f}".format(*pair.interval)
     figures = [

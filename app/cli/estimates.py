@@ -7,11 +7,11 @@ from app.spending import ESTIMATE_BASIS, CostEstimate
 from app.spending.meter import HOW_TO_PRICE
 
 
-def give_estimate(found: CostEstimate, output: Output, basis: str = "") -> None:
-    """`basis` says what is assumed of this kind of work."""
+def show_estimate(found: CostEstimate, output: Output, basis: str = "") -> None:
+    """Print an estimate. `basis` states what it assumes about this kind of work."""
     parts = [found.text]
     if found.cost:
         parts.append(f"{basis} {ESTIMATE_BASIS}".strip())
     elif found.calls and found.cost is None:
         parts.append(f"A cost cap needs the model's price. {HOW_TO_PRICE}")
-    output.give(asdict(found), "\n\n".join(map(wrapped, parts)))
+    output.show(asdict(found), "\n\n".join(map(wrapped, parts)))

@@ -1,3 +1,5 @@
+"""`agentworld export` and `agentworld import`."""
+
 import shlex
 from collections import Counter
 from pathlib import Path
@@ -5,53 +7,22 @@ from typing import Annotated
 
 import typer
 
+from annotation.methods import CCE_METHODS
 from app.cli import options
-from app.cli.console.terminal import Output, one_line, tell
+from app.cli.console.terminal import Output, one_line, table, tell
 from engine.errors import InputError
 
-
-def import_files(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE...", help="Exported logs or sweeps, or AgentWorld trajectories."
-        ),
-    ],
-    team: Annotated[
-        str | None,
-        typer.Option(metavar="LABEL", help="Who played, for trajectory files, which do not say."),
-    ] = None,
-    sweep: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Another name for a bundle's sweep.")
-    ] = None,
-    as_json: options.Json = False,
-) -> None:
-    """Add the episodes and sweeps in these files.
-
-    The format is told from the content. Importing twice makes no copy, and if any file is
-    broken nothing is stored.
-    """
-    from app.cli.episode.render import imported_table
-    from app.exchange import importing
-    from app.store import Store
-    from app.sweeps.plan.design import check_sweep_name
-
-    if sweep is not None:
-        check_sweep_name(sweep)
-    said: list[str] = []
-    output = Output(as_json)
-    with Store.open() as store:
-        found = importing.import_files(store, files, team, sweep, said.append)
-    for note in dict.fromkeys(note for one in found for note in one.notes):
-        tell(one_line(note))
-    rows = [info.summary() | {"seats": info.seats, "import": change} for info, change, _ in found]
-    if said:
-        # A sweep has too many episodes to list.
-        changes = Counter(one.change for one in found)
-        counts = ", ".join(f"{count:,} {change}" for change, count in changes.items())
-        output.give(rows, "\n".join([f"Episodes: {counts or 'none'}.", *said]))
-    else:
-        output.give(rows, imported_table([(one.info, one.change) for one in found]))
+_IMPORT_HEAD = (
+    "EPISODE",
+    "TASK",
+    "TEAM",
+    "STATUS",
+    "SEATS",
+    "ROUNDS",
+    "ACTIONS",
+    "CHATS",
+    "IMPORT",
+)
 
 
 def export(
@@ -61,39 +32,45 @@ def export(
             "--output", "-o", metavar="FILE", help="The file to write, or - for standard output."
         ),
     ],
-    episode: Annotated[
-        str | None,
-        typer.Argument(metavar="[EPISODE]", help="An episode's id, or enough of its beginning."),
-    ] = None,
+    episode: options.OptionalEpisode = None,
     sweep: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="In place of EPISODE: a whole sweep, as one jsonl file."),
+        typer.Option(
+            metavar="NAME", help="Export this sweep, as one jsonl file, instead of EPISODE."
+        ),
     ] = None,
     format_: Annotated[
         str | None,
         typer.Option(
             "--format",
             metavar="F",
-            help="jsonl, trajectory, html or graphml. By default, as the file's name ends.",
+            help="jsonl, trajectory, html or graphml. The default follows the file's suffix.",
         ),
     ] = None,
     method: Annotated[
         str | None,
-        typer.Option(metavar="M", help="For graphml: ledger, judge or counterfactual."),
+        typer.Option(
+            metavar="M",
+            help=f"For graphml: {', '.join(CCE_METHODS)}. The default is ledger, or judge with "
+            "--judge, --guideline or an episode that has no ledger.",
+        ),
     ] = None,
     judge: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="For graphml: whose stored verdicts.")
+        str | None,
+        typer.Option(metavar="MODEL", help="For graphml: the judge whose stored verdicts to use."),
     ] = None,
     guideline: Annotated[
         str | None,
-        typer.Option(metavar="VERSION", help="For graphml: the guideline that they were under."),
+        typer.Option(metavar="VERSION", help="For graphml: the guideline of those verdicts."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Write an episode, or a sweep, to a file.
 
-    jsonl is the whole log with its judgments, and imports back; trajectory is the format of
-    AgentWorld's authors; html is a replay that works offline; graphml is the causal graph.
+    jsonl is the whole log with its judgments, and can be imported again. trajectory is the format
+    of AgentWorld's authors. html is a replay that works offline. graphml is the causal graph.
+
+    --json gives `format`, `path`, `bytes`, and either `episode`, or `sweep` and `episodes`.
     """
     from app.exchange.exporting import choose_format, export_episode, format_suffixes
     from app.files import check_suffix, save_file
@@ -118,7 +95,7 @@ def export(
         return
     save_file(file, [made.content])
     size = len(made.content)
-    output.give(
+    output.show(
         {"episode": made.episode, "format": chosen, "path": str(file), "bytes": size},
         f"Wrote episode {made.episode} to {file} ({chosen}, {size:,} bytes).",
     )
@@ -154,9 +131,69 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
                 typer.echo(chunk, nl=False)
             return
         save_file(file, chunks)
-    # A chunk each, between the header and the sweep's line.
-    episodes, size = len(sizes) - 2, sum(sizes)
-    output.give(
+    episodes, size = len(sweep.episodes) + sweep.set_aside, sum(sizes)
+    output.show(
         {"sweep": name, "episodes": episodes, "format": "jsonl", "path": str(file), "bytes": size},
         f"Wrote the sweep {name} to {file} ({episodes:,} episodes, {size:,} bytes).",
     )
+
+
+def import_files(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help="Exported episodes or sweeps, or AgentWorld trajectories."
+        ),
+    ],
+    team: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LABEL", help="The team's label, for trajectory files, which have none."
+        ),
+    ] = None,
+    sweep: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Store an exported sweep under this name.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Import the episodes and sweeps in these files.
+
+    The format is detected from the content. Importing a file twice makes no copy. If any file is
+    invalid, nothing is stored.
+
+    --json gives a list with the keys of `run`, `seats` and `import` for each episode.
+    """
+    from app.exchange import importing
+    from app.store import Store
+    from app.sweeps.plan.design import check_sweep_name
+
+    if sweep is not None:
+        check_sweep_name(sweep)
+    sweep_notes: list[str] = []
+    output = Output(as_json)
+    with Store.open() as store:
+        found = importing.import_files(store, files, team, sweep, sweep_notes.append)
+    for note in dict.fromkeys(note for one in found for note in one.notes):
+        tell(one_line(note))
+    rows = [info.summary() | {"seats": info.seats, "import": change} for info, change, _ in found]
+    if sweep_notes:
+        # A sweep has too many episodes to list.
+        changes = Counter(one.change for one in found)
+        counts = ", ".join(f"{count:,} {change}" for change, count in changes.items())
+        output.show(rows, "\n".join([f"Episodes: {counts or 'none'}.", *sweep_notes]))
+    else:
+        cells = [
+            (
+                e.id,
+                e.task,
+                e.team_as_played,
+                e.status,
+                e.seats,
+                e.rounds,
+                e.actions,
+                e.chats,
+                change,
+            )
+            for e, change, _ in found
+        ]
+        output.show(rows, table([_IMPORT_HEAD, *cells]))

@@ -1,107 +1,150 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share.
 
-from typing import Annotated, Literal
+The manual's reference of commands is generated from the help texts, here and in the commands.
+"""
+
+from typing import Annotated, Any, Literal
 
 import typer
 
-Study = Annotated[str, typer.Argument(metavar="NAME", help="The study's name.")]
-Guideline = Annotated[
-    str | None, typer.Option(metavar="G", help="A shipped guideline's name, or a file's path.")
-]
+TASK_HELP = "A task's id, or the path of a task file."
+EPISODE_HELP = "An episode's id, or its first few characters."
 
 
-Item = Annotated[
-    str | None, typer.Option("--item", metavar="COLUMN", help="The column that names the item.")
-]
-Raters = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--rater",
-        metavar="COLUMN",
-        help="The column that names the rater. If each rater has a column, repeat it for each.",
-    ),
-]
-Labels = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--label",
-        metavar="COLUMN",
-        help="The column of labels. If each answer has a column, repeat it for each.",
-    ),
-]
+def repeatable(metavar: str, text: str, *flags: str) -> Any:
+    """An option that can be given more than once."""
+    return typer.Option(*flags, metavar=metavar, help=f"{text} Can be repeated.")
 
 
-Task = Annotated[str, typer.Argument(metavar="TASK", help="A task's id, or the path of its file.")]
-Episode = Annotated[
-    str, typer.Argument(metavar="EPISODE", help="An episode's id, or enough of its beginning.")
-]
+Texts = list[str] | None
+TurnOrder = Literal["sequential", "simultaneous"]
+_TURNS_HELP = "The turn order. With simultaneous, all seats of a round choose at the same time."
+
+Task = Annotated[str, typer.Argument(metavar="TASK", help=TASK_HELP)]
+Episode = Annotated[str, typer.Argument(metavar="EPISODE", help=EPISODE_HELP)]
+OptionalEpisode = Annotated[str | None, typer.Argument(metavar="[EPISODE]", help=EPISODE_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same task and seed give the same world.")]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Only estimate calls, tokens and cost. Call no model.")
+]
+ApiBase = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="The model's endpoint. The default is its provider's."),
+]
+NoCap = Annotated[bool, typer.Option("--no-cap", help="Remove the caps that were set before.")]
+CommandCost = Annotated[
+    float | None,
+    typer.Option(metavar="DOLLARS", help="Stop once this command has spent this much."),
+]
+
+# For commands that play one episode.
+Seed = Annotated[
+    int,
+    typer.Option(
+        metavar="N", help="From 0 to 2^53 - 1. The same task and seed give the same world."
+    ),
+]
+MaxRounds = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="The round budget, from 1 to 1,000. The default is the task's. A team that runs out "
+        "of rounds fails the task.",
+    ),
+]
+Turns = Annotated[TurnOrder, typer.Option(help=_TURNS_HELP)]
 MaxTokens = Annotated[
     int | None, typer.Option(metavar="N", help="Stop once the episode has used this many tokens.")
 ]
 MaxCost = Annotated[
     float | None, typer.Option(metavar="DOLLARS", help="Stop once the episode has cost this much.")
 ]
-NoCap = Annotated[bool, typer.Option("--no-cap", help="Remove the caps that were given before.")]
-Cost = Annotated[
-    float | None, typer.Option(metavar="DOLLARS", help="Stop once this much is spent.")
-]
 Pace = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="The least time between two turns.")
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        help="The minimum time between two turns, for watching a fast team. From 0 to 3,600. A "
+        "new episode's default is 0.",
+    ),
 ]
-ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="The model's endpoint.")]
 Remote = Annotated[
-    list[str] | None,
-    typer.Option(metavar="SEAT", help="A seat or role to play from outside. Can be repeated."),
+    Texts, repeatable("SEAT", "A seat or role that a person or another program will play.")
 ]
 Deadline = Annotated[
     float | None,
-    typer.Option(metavar="SECONDS", help="For a remote seat's turn: 300 by default, 0 for none."),
-]
-Seat = Annotated[
-    str,
     typer.Option(
-        envvar="AGENTWORLD_SEAT", metavar="LINK", help="The seat's link, or its bare token."
+        metavar="SECONDS",
+        help="The time that a remote seat has for a turn. The default is 300; 0 is no limit.",
     ),
 ]
-Wait = Annotated[
-    float,
-    typer.Option(min=0, max=86_400, metavar="SECONDS", help="How long to wait for your turn."),
-]
 LeadCalls = Annotated[
-    int | None, typer.Option(metavar="N", help="The most workflows for a dynamic lead: 10.")
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="How many workflows a dynamic lead may call, from 1 to 100. The default is 10.",
+    ),
 ]
-MaxRounds = Annotated[
-    int | None, typer.Option(metavar="N", help="A round budget in place of the task's own.")
-]
-Turns = Annotated[Literal["sequential", "simultaneous"], typer.Option(help="The turn order.")]
 
-# Of the commands that play a sweep.
-Words = list[str] | None
+# For commands that play a sweep.
+Suites = Annotated[
+    Texts, repeatable("S", "A shipped suite, or a folder of task files. The default is main.")
+]
+Tasks = Annotated[Texts, repeatable("ID", TASK_HELP)]
+Seeds = Annotated[
+    Texts, typer.Option(metavar="LIST", help="The seeds, such as 1,2,3 or 1-10. The default is 0.")
+]
+Repeats = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="How often a team plays each task and seed, from 1 to 1,000. The default is 1. "
+        "Scripted, random and idle teams always play the same way, so they play once.",
+    ),
+]
+SweepTurns = Annotated[
+    TurnOrder | None,
+    typer.Option(help="The turn order of the whole sweep. The default is sequential."),
+]
+SweepCost = Annotated[
+    float | None,
+    typer.Option(
+        metavar="DOLLARS", help="Stop once the sweep has cost this much, earlier runs included."
+    ),
+]
+Redo = Annotated[
+    bool,
+    typer.Option("--redo", help="Play episodes again where their task or team has changed since."),
+]
 Concurrency = Annotated[
-    int | None, typer.Option(metavar="N", help="Episodes at once: 8 by default, with models.")
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="How many episodes run at once, from 1 to 10,000. The default is 8, or 8 for each "
+        "worker if all teams are scripted, random or idle.",
+    ),
 ]
 Dask = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
 ]
-DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost. Spend nothing.")
+
+# For commands that read a label file.
+LABEL_FILE_HELP = "A label file: CSV, xlsx, JSON Lines or a JSON array of rows."
+ItemColumn = Annotated[
+    str | None, typer.Option("--item", metavar="COLUMN", help="The column that names the item.")
 ]
-Suites = Annotated[
-    Words, typer.Option(metavar="S", help="A suite, or a folder of tasks. By default main.")
+RaterColumns = Annotated[
+    Texts,
+    typer.Option(
+        "--rater",
+        metavar="COLUMN",
+        help="The column that names the rater. If each rater has a column, repeat it for each.",
+    ),
 ]
-Tasks = Annotated[Words, typer.Option(metavar="ID", help="A task's id or path.")]
-Seeds = Annotated[Words, typer.Option(metavar="LIST", help="Such as 1,2,3 or 1-10. By default 0.")]
-Repeats = Annotated[
-    int | None, typer.Option(metavar="N", help="How often a model plays each world.")
-]
-SweepTurns = Annotated[
-    Literal["sequential", "simultaneous"] | None, typer.Option(help="The turn order.")
-]
-SweepCost = Annotated[
-    float | None, typer.Option(metavar="DOLLARS", help="Stop once the sweep has cost this much.")
-]
-Redo = Annotated[
-    bool, typer.Option("--redo", help="Play again the episodes that a change has outdated.")
+LabelColumns = Annotated[
+    Texts,
+    typer.Option(
+        "--label",
+        metavar="COLUMN",
+        help="The column of labels. If each answer has a column, repeat it for each.",
+    ),
 ]

@@ -1,34 +1,51 @@
+"""`agentworld serve`."""
+
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from app.cli.options import Texts, repeatable
+
 
 def serve(
     host: Annotated[
-        str, typer.Option(help="The address to listen on. Off loopback, you need the token too.")
+        str,
+        typer.Option(
+            metavar="H",
+            help="The address to listen on. Outside loopback, everyone needs the access token.",
+        ),
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[
+        int,
+        typer.Option(metavar="P", min=0, max=65535, help="The port. 0 takes any free port."),
+    ] = 8000,
     public_url: Annotated[
         str | None,
         typer.Option(
-            metavar="URL", help="Where a tunnel or proxy shows it. You then need the token too."
+            metavar="URL",
+            help="The server's address behind a tunnel or proxy, with no path. Printed links begin "
+            "with it. Everyone then needs the access token.",
         ),
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    no_browser: Annotated[
+        bool,
+        typer.Option(
+            "--no-browser",
+            help="Do not open a browser. A machine with no display opens none anyway, unless "
+            "BROWSER names one.",
+        ),
+    ] = False,
     team: Annotated[
-        list[str] | None, typer.Option(help="A team to offer in the start form. Can be repeated.")
+        Texts, repeatable("T", "A team to offer in the start form, by its label.")
     ] = None,
     task: Annotated[
-        list[Path] | None, typer.Option(help="A task file to offer too. Can be repeated.")
+        list[Path] | None,
+        repeatable("FILE", "A task file to offer, by its name without the suffix."),
     ] = None,
     judge: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME_OR_FILE",
-            help="A model or team file to offer as a judge on the replay page. Can be repeated.",
-        ),
+        Texts, repeatable("NAME_OR_FILE", "A model or team file to offer as a judge.")
     ] = None,
 ) -> None:
     """Start the web server, to run episodes and watch them live."""
@@ -44,6 +61,6 @@ def serve(
 
 
 def _say(text: str) -> None:
-    """The terminal may have closed, and the calls in flight must still be stored."""
+    """Print, even if the terminal has closed: the calls in flight must still be stored."""
     with suppress(OSError):
         typer.echo(text)

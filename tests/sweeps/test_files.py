@@ -1,14 +1,14 @@
 """Sweep files, flags and the dry run."""
 
 import json
+from dataclasses import asdict
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.stats.power import detectable_difference
-from app.cli.sweep.render import give_sweep_estimate
-from app.sweeps.estimate import smallest_difference
+from app.sweeps.estimate import estimate_sweep, smallest_difference
 from app.sweeps.plan import selection, sweep_file
 from app.sweeps.plan.design import SweepDesign, SweepGrid, parse_limit, parse_seeds
 from app.sweeps.plan.planner import SweepPlan
@@ -197,14 +197,8 @@ def test_the_pilot_has_a_task_of_each_category_and_a_cap():
     assert design.max_cost == 5
 
 
-class Caught:
-    def give(self, value, text):
-        self.value, self.text = value, text
-
-
 def dry_run(store, design):
-    give_sweep_estimate(store, design, caught := Caught())
-    return caught.value
+    return asdict(estimate_sweep(store, design)[0])
 
 
 def test_a_dry_run_foretells_what_is_sent_and_stores_nothing(store, tmp_path):

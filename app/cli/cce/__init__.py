@@ -1,0 +1,1 @@
+"""`agentworld cce`: the command, its progress lines (`progress`) and its output (`render`)."""

@@ -1,4 +1,4 @@
-"""Reports an analysis's progress on standard error, and lets Ctrl-C stop it with nothing lost."""
+"""Shows an analysis's progress on standard error, and lets Ctrl-C stop it cleanly."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,12 +12,15 @@ _STEPS = 10
 
 
 class AnalysisProgress:
+    """Prints a line for every 10% of each stage. Give `monitor` to the analysis."""
+
     def __init__(self, quiet: bool) -> None:
-        self.watch = AnalysisMonitor(None if quiet else self._report)
+        self.monitor = AnalysisMonitor(None if quiet else self._report)
         self._judge = ""
         self._last: tuple[str, int] | None = None
 
     def begin(self, judge: Judge) -> None:
+        """Name this judge in the lines that follow."""
         self._judge = one_line(judge.name)
 
     def _report(self, stage: AnalysisStage, done: int, total: int) -> None:
@@ -27,7 +30,7 @@ class AnalysisProgress:
             "counterfactual": "Counterfactuals: {} actions",
         }[stage]
         step = line, done * _STEPS // max(total, 1)
-        # Work that is found done needs no word.
+        # Print nothing for work that was already done.
         is_news = done < total or (self._last is not None and self._last[0] == line)
         if is_news and step != self._last:
             self._last = step
@@ -36,13 +39,15 @@ class AnalysisProgress:
 
 
 def tell_notes(judges: Iterable[Judge]) -> None:
+    """Print each judge's note, if it has one."""
     for judge in judges:
         if judge.note:
             tell(f"Note: {one_line(judge.note)}")
 
 
 @contextmanager
-def watched(*, quiet: bool = False) -> Iterator[AnalysisProgress]:
+def analysis_progress(*, quiet: bool = False) -> Iterator[AnalysisProgress]:
+    """Follow an analysis, and stop it at Ctrl-C. With `quiet`, print no progress."""
     progress = AnalysisProgress(quiet)
-    with stopped_by_signals(progress.watch.stop, lambda: tell(STOPPING)):
+    with stopped_by_signals(progress.monitor.stop, lambda: tell(STOPPING)):
         yield progress

@@ -1,9 +1,10 @@
-"""An analysis in words. Every figure names its method, and only the judged one is the paper's."""
+"""Formats an analysis for the terminal. Every figure names its method."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from annotation.cce.figures import CceFigures, JudgeAudit, TraceFigures
+from annotation.methods import CCE_METHODS
 from app.analysis.judge_estimate import JUDGING_ASSUMPTIONS, JudgingEstimate
 from app.analysis.request import CceRequest
 from app.analysis.scoring import EpisodeScore
@@ -13,46 +14,21 @@ from app.formatting import dollars, percent
 from engine.fold import LOST_TURNS_LIMIT
 from engine.text import counted
 
-_HEAD = ("JUDGE", "TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
-
-
-def give_judges_estimate(
-    output: Output, found: JudgingEstimate, order: CceRequest, **subject: str
-) -> None:
-    """`subject` names what is judged, as in `sweep="pilot"`."""
-    value = subject | {"method": order.method} | asdict(found)
-    if not found.judges:
-        output.give(value, f"{counted(found.to_trace, 'win')} to trace. It calls no model.")
-        return
-    rows = []
-    for one in found.judges:
-        counts = (one.to_trace, one.to_review, one.calls, one.input_tokens, one.output_tokens)
-        rows.append((one.judge, *(f"{count:,}" for count in counts), one.cost_text))
-    lines = [
-        table([_HEAD, *rows]),
-        "",
-        wrapped(f"An estimate; no model was called. {JUDGING_ASSUMPTIONS}"),
-    ]
-    lines += [wrapped(one_line(judge.note)) for judge in order.judges if judge.note]
-    lines.append(wrapped(found.summary))
-    if (cap := order.max_cost) and found.spent + (found.cost or 0) > cap:
-        lines.append(f"The cap of ${cap:g} would stop it before the end.")
-    output.give(value, "\n".join(lines))
-
-
 Rows = Iterator[tuple[str, str]]
-
-_NAMES = {"judge": "judged", "ledger": "ledger", "counterfactual": "counterfactual"}
-_ABOUT = {
-    "ledger": "The engine's exact chain. It never credits chat, and is not the paper's CCE.",
-    "counterfactual": "Necessary actions only. Teammates do not react, so it never credits chat. "
-    "It is not the paper's CCE.",
-}
-_REFERENCES = {"ledger": "ledger", "counterfactual": "necessary"}
+_ESTIMATE_HEAD = (
+    "JUDGE",
+    "TO TRACE",
+    "CHATS TO REVIEW",
+    "CALLS",
+    "TOKENS IN",
+    "TOKENS OUT",
+    "COST",
+)
 _MOST_NUMBERS = 12
 
 
 def report(scores: Sequence[EpisodeScore]) -> str:
+    """Format one episode's scores, of which there is one for each judge, and its findings."""
     first = scores[0]
     status = first.view.figures.status
     outcome = "has no known outcome" if status == "unverified" else status
@@ -64,7 +40,7 @@ def report(scores: Sequence[EpisodeScore]) -> str:
 
 
 def problem(score: EpisodeScore) -> str | None:
-    """Why the command's status is 1, and how to go on."""
+    """Say why the analysis is incomplete and how to continue, or return None if it is not."""
     if score.error:
         return (
             f"{one_line(score.error)}\nEvery verdict so far is stored. To go on, run the same "
@@ -78,9 +54,33 @@ def problem(score: EpisodeScore) -> str | None:
     )
 
 
+def show_judges_estimate(
+    output: Output, found: JudgingEstimate, request: CceRequest, **subject: str
+) -> None:
+    """Print what judges would cost. `subject` names what they judge, as in `sweep="pilot"`."""
+    value = subject | {"method": request.method} | asdict(found)
+    if not found.judges:
+        output.show(value, f"{counted(found.to_trace, 'win')} to trace. It calls no model.")
+        return
+    rows = []
+    for one in found.judges:
+        counts = (one.to_trace, one.to_review, one.calls, one.input_tokens, one.output_tokens)
+        rows.append((one.judge, *(f"{count:,}" for count in counts), one.cost_text))
+    lines = [
+        table([_ESTIMATE_HEAD, *rows]),
+        "",
+        wrapped(f"An estimate; no model was called. {JUDGING_ASSUMPTIONS}"),
+    ]
+    lines += [wrapped(one_line(judge.note)) for judge in request.judges if judge.note]
+    lines.append(wrapped(found.summary))
+    if (cap := request.max_cost) and found.spent + (found.cost or 0) > cap:
+        lines.append(f"The cap of ${cap:g} would stop it before the end.")
+    output.show(value, "\n".join(lines))
+
+
 def _method(score: EpisodeScore) -> Iterator[str]:
     figures = score.view.figures
-    name, trace = _NAMES[figures.method], figures.progress or figures
+    name, trace = CCE_METHODS[figures.method].title.lower(), figures.progress or figures
     yield f"{_about(figures)}\n{table([*_headline(figures, name), *_judging(score)])}"
     if figures.many_lost_turns and not figures.question:
         yield _lost_turns(figures)
@@ -102,7 +102,7 @@ def _method(score: EpisodeScore) -> Iterator[str]:
 
 def _about(figures: CceFigures) -> str:
     if figures.judge is None:
-        return _ABOUT[figures.method]
+        return CCE_METHODS[figures.method].description
     by = f"by the judge {figures.judge} under guideline {figures.guideline}"
     if figures.question:
         return one_line(f'Not CCE: the answers to "{figures.question}", {by}.')
@@ -133,7 +133,7 @@ def _headline(figures: CceFigures, name: str) -> Rows:
         yield "Per turn", per_turn
     else:
         scored = "0 (a failed episode scores 0), by definition"
-        # No judge has a part in that 0.
+        # That 0 does not come from a judge.
         measure = "CCE" if figures.judge and figures.cce == 0 else f"{title} CCE"
         yield measure, scored if figures.cce == 0 else "not scored"
         share = _ratio(figures.progress.progress_share, figures.progress, total)
@@ -149,7 +149,7 @@ def _judging(score: EpisodeScore) -> Rows:
     if usage and score.unjudged:
         yield "Unjudged actions", _numbers(score.unjudged)
     for audit in score.view.audits:
-        yield f"Audit: {_REFERENCES[audit.against]} actions", _audit(audit)
+        yield f"Audit: {CCE_METHODS[audit.against].audit_label}", _audit(audit)
     if usage:
         yield "Trace", _spent(usage)
     if (review := score.review) and review.messages:

@@ -1,0 +1,1 @@
+"""The terminal: safe printing (`terminal`), live displays (`screen`) and Ctrl-C (`signals`)."""

@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and SIGHUP: the first stops the work with nothing lost, and the second aborts it.
+"""Handles Ctrl-C, SIGTERM and SIGHUP. The first signal stops work cleanly, and a second aborts it.
 
 SIGHUP never aborts. A terminal that closes can send it twice, and nobody is waiting any more.
 """
@@ -16,7 +16,7 @@ ABORTED = "Aborted. Only the calls that were in flight are lost."
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # Windows has none.
 _HANGUP: int | None = getattr(signal, "SIGHUP", None)
-_FAREWELL_SECONDS = 5
+_ABORT_SECONDS = 5
 _UNWIND_SECONDS = 3
 
 Handler = Callable[[int, object], None]
@@ -24,8 +24,7 @@ Handler = Callable[[int, object], None]
 
 @contextmanager
 def interrupted_by_signals() -> Iterator[None]:
-    """SIGTERM and SIGHUP unwind a command as Ctrl-C does, so no temporary file stays."""
-
+    """Make SIGTERM and SIGHUP raise KeyboardInterrupt, so that temporary files are removed."""
     # A thread that waits for input, as in `mcp`, would keep the command from ending.
     deadline = threading.Timer(_UNWIND_SECONDS, os._exit, [130])
 
@@ -44,25 +43,27 @@ def interrupted_by_signals() -> Iterator[None]:
 @contextmanager
 def stopped_by_signals(
     stop: Callable[[str], None],
-    announce: Callable[[], None],
-    farewell: Callable[[], None] | None = None,
+    on_stop: Callable[[], None],
+    on_abort: Callable[[], None] | None = None,
 ) -> Iterator[None]:
-    """`stop` is given the reason, and must not write. With no `farewell`, a second signal kills.
+    """Call `stop` and `on_stop` at the first signal, and `on_abort` before exiting at the second.
 
-    The other two run on threads of their own, since this one may be interrupted in mid-write.
-    The event loop's handlers would not do: they wait for an agent that blocks the loop.
+    `stop` gets the reason, and must not print. Without `on_abort`, a second signal kills the
+    process. `on_stop` and `on_abort` run on their own threads, because the signal may interrupt
+    this one in the middle of a write. The event loop's signal handlers are not used, because they
+    would wait for an agent that blocks the loop.
     """
 
     def first(number: int, _frame: object) -> None:
         for each in _SIGNALS:
-            signal.signal(each, second if farewell else signal.SIG_DFL)
+            signal.signal(each, second if on_abort else signal.SIG_DFL)
         stop(f"Stopped by {'Ctrl-C' if number == signal.SIGINT else signal.Signals(number).name}.")
-        threading.Thread(target=announce).start()
+        threading.Thread(target=on_stop).start()
 
     def second(_number: int, _frame: object) -> NoReturn:
-        leaving = threading.Thread(target=farewell)
-        leaving.start()
-        leaving.join(_FAREWELL_SECONDS)
+        aborting = threading.Thread(target=on_abort)
+        aborting.start()
+        aborting.join(_ABORT_SECONDS)
         # An orderly exit would wait for the very call that the user has given up on.
         os._exit(1)
 
@@ -72,12 +73,12 @@ def stopped_by_signals(
 
 @contextmanager
 def _handled(handler: Handler, *numbers: int) -> Iterator[None]:
-    """Gives `handler` the first of these signals or SIGHUP, unless `nohup` has that ignored."""
+    """Call `handler` for the first of these signals or SIGHUP, unless `nohup` ignores SIGHUP."""
     is_first = True
 
     def handle(number: int, frame: object) -> None:
         nonlocal is_first
-        _leave_closed_terminal()
+        _detach_closed_terminal()
         was_first, is_first = is_first, False
         if was_first:
             handler(number, frame)
@@ -92,8 +93,8 @@ def _handled(handler: Handler, *numbers: int) -> Iterator[None]:
             signal.signal(number, earlier)
 
 
-def _leave_closed_terminal() -> None:
-    """Every write to it would fail, and end the work that is being stopped in good order."""
+def _detach_closed_terminal() -> None:
+    """Discard output if the terminal has closed. A failed write would break the clean stop."""
     for descriptor in (1, 2):
         try:
             os.write(descriptor, b"")

@@ -1,3 +1,5 @@
+"""`agentworld run`, `resume`, `fork`, `verify` and `episodes`."""
+
 from functools import partial
 from typing import Annotated
 
@@ -8,64 +10,124 @@ from app.cli.console.terminal import Output, one_line, tell
 from engine.conditions import CONDITIONS
 
 
-def episodes(
-    task: Annotated[str | None, typer.Option(metavar="ID", help="Only this task's.")] = None,
-    team: Annotated[str | None, typer.Option(metavar="LABEL", help="Only this team's.")] = None,
-    status: Annotated[
-        str | None, typer.Option(metavar="S", help="Only with this status, such as stopped.")
-    ] = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, help="How many to list.")] = 20,
+def run(
+    task: options.Task,
+    team: Annotated[
+        str,
+        typer.Option(
+            metavar="T",
+            help="Who plays: scripted, scripted:noise=0.3, random, idle, a litellm model name, "
+            "file.py:Class, a team file, or dynamic:LEAD,WORKERS.",
+        ),
+    ] = "scripted",
+    seed: options.Seed = 0,
+    condition: Annotated[
+        str, typer.Option(metavar="C", help="One or more of the conditions listed above.")
+    ] = "full",
+    max_rounds: options.MaxRounds = None,
+    turns: options.Turns = "sequential",
+    api_base: options.ApiBase = None,
+    remote: options.Remote = None,
+    deadline: options.Deadline = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    pace: options.Pace = None,
+    dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """List episodes, newest first."""
-    from app.cli.episode.render import episode_table
-    from app.store import Store
-
-    with Store.open() as store:
-        found = store.episodes(task, team, status, limit)
-        total = store.count_episodes(task, team, status)
-    rows = [info.summary() | {"created_at": info.created_at.isoformat()} for info in found]
-    text = episode_table(found, total) if found else f"Found no episodes in {store.database.name}."
-    Output(as_json).give(rows, text)
-
-
-def verify(episode: options.Episode, as_json: options.Json = False) -> None:
-    """Play an episode's log again and compare state hashes."""
-    from dataclasses import asdict
-
-    from app.episodes import verify_episode
-    from app.store import Store
+    """Have a team play a task."""
+    from app.cli.episode.foreground import refuse_unused, start_or_estimate
+    from app.episodes import EpisodeSpec
+    from engine.teams.parsing import parse_team
+    from tasks.loading import find_task
 
     output = Output(as_json)
-    with Store.open() as store:
-        info = store.episode(episode)
-        found = verify_episode(store, info)
-    verdict = (
-        f"matches: {found.hashes_compared:,} state hashes compared, the last {found.state_hash}."
-        if found.matches
-        else f"does not match. {one_line(str(found.difference))}"
+    spec = EpisodeSpec.of(
+        find_task(task),
+        parse_team(team, api_base),
+        remote=remote or (),
+        deadline=deadline,
+        seed=seed,
+        condition=condition,
+        order=turns,
+        rounds=max_rounds,
+        pace=pace,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
     )
-    output.give({"episode": info.id, **asdict(found)}, f"Episode {info.id} {verdict}")
-    raise typer.Exit(0 if found.matches else 1)
+    refuse_unused(spec.team, api_base, deadline)
+    start_or_estimate(spec, dry_run, output)
+
+
+# A paragraph that begins with \b keeps its lines.
+run.__doc__ = "\n".join(
+    [
+        f"{run.__doc__}\n\nConditions can be joined with +, as in no-chat+budget=0.5x:\n\n\b",
+        *(f"{form:<24} {summary}" for form, summary in CONDITIONS.items()),
+    ]
+)
+
+
+def resume(
+    episode: options.Episode,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    no_cap: options.NoCap = False,
+    pace: options.Pace = None,
+    dry_run: options.DryRun = False,
+    as_json: options.Json = False,
+) -> None:
+    """Continue an episode that was stopped or had an error.
+
+    No finished model call is repeated. Caps include what was spent before. Caps and pace stay as
+    they were, unless you give new ones. A sweep's cap also applies to each of its episodes.
+    """
+    from app.cli.episode.foreground import estimate_only, play_in_foreground
+    from app.episodes import estimate_resume
+    from app.sweeps.resume import resume_alone
+
+    if dry_run:
+        estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))
+        return
+    start = partial(
+        resume_alone,
+        id_or_prefix=episode,
+        note=tell,
+        max_tokens=max_tokens,
+        max_cost=max_cost,
+        no_cap=no_cap,
+        pace=pace,
+    )
+    play_in_foreground(start, Output(as_json))
 
 
 def fork(
     episode: options.Episode,
     at: Annotated[
-        int, typer.Option(metavar="ACTION", help="The first action, from 0, that is not kept.")
+        int,
+        typer.Option(
+            metavar="ACTION", help="The first action that is not kept. Actions count from 0."
+        ),
     ],
     team: Annotated[
-        str | None, typer.Option(metavar="T", help="Who plays on. The same team by default.")
+        str | None,
+        typer.Option(metavar="T", help="Who plays from --at on. The default is the same team."),
     ] = None,
     replace: Annotated[
         str | None,
-        typer.Option(metavar="CALL", help="Another action in its place: 'TOOL NAME=VALUE ...'."),
+        typer.Option(
+            metavar="CALL", help="Replace the action at --at with this one: 'TOOL NAME=VALUE ...'."
+        ),
     ] = None,
     message: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A message to inject at that moment.")
+        str | None,
+        typer.Option(
+            metavar="TEXT", help="A message that the team gets with its next observation."
+        ),
     ] = None,
     to: Annotated[
-        str | None, typer.Option(metavar="SEAT", help="Who gets it. The whole team by default.")
+        str | None,
+        typer.Option(metavar="SEAT", help="Who gets --message. The default is the whole team."),
     ] = None,
     api_base: options.ApiBase = None,
     remote: options.Remote = None,
@@ -77,7 +139,7 @@ def fork(
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Start a new episode from an action of another."""
+    """Start a new episode from the middle of another."""
     from app.cli.episode.foreground import estimate_only, play_in_foreground, refuse_unused
     from app.cli.seat import read_call
     from app.episodes import ForkSpec, estimate_fork, fork_episode
@@ -108,91 +170,53 @@ def fork(
     play_in_foreground(lambda store: fork_episode(store, episode, spec), output)
 
 
-def resume(
-    episode: options.Episode,
-    max_tokens: options.MaxTokens = None,
-    max_cost: options.MaxCost = None,
-    no_cap: options.NoCap = False,
-    pace: options.Pace = None,
-    dry_run: options.DryRun = False,
-    as_json: options.Json = False,
-) -> None:
-    """Go on with an episode that stopped or met an error.
+def verify(episode: options.Episode, as_json: options.Json = False) -> None:
+    """Run an episode's log through the rules again, and compare the state hashes.
 
-    No finished model call is repeated. Caps count what was spent before; caps and pace stay as
-    they were unless given. An episode of a sweep is also held to the sweep's cap.
+    The exit status is 1 if they differ.
     """
-    from app.cli.episode.foreground import estimate_only, play_in_foreground
-    from app.episodes import estimate_resume
-    from app.sweeps.resume import resume_alone
+    from dataclasses import asdict
 
-    if dry_run:
-        estimate_only(lambda store: estimate_resume(store, episode), Output(as_json))
-        return
-    take_up = partial(
-        resume_alone,
-        id_or_prefix=episode,
-        note=tell,
-        max_tokens=max_tokens,
-        max_cost=max_cost,
-        no_cap=no_cap,
-        pace=pace,
-    )
-    play_in_foreground(take_up, Output(as_json))
-
-
-def run(
-    task: options.Task,
-    team: Annotated[
-        str,
-        typer.Option(
-            metavar="T",
-            help="scripted, scripted:noise=0.3, random, idle, a litellm model name, "
-            "file.py:Class, a team file, or dynamic:LEAD,WORKERS.",
-        ),
-    ] = "scripted",
-    seed: options.Seed = 0,
-    condition: Annotated[
-        str, typer.Option(metavar="C", help="The terms of play, from the list above.")
-    ] = "full",
-    max_rounds: options.MaxRounds = None,
-    turns: options.Turns = "sequential",
-    api_base: options.ApiBase = None,
-    remote: options.Remote = None,
-    deadline: options.Deadline = None,
-    max_tokens: options.MaxTokens = None,
-    max_cost: options.MaxCost = None,
-    pace: options.Pace = None,
-    dry_run: options.DryRun = False,
-    as_json: options.Json = False,
-) -> None:
-    """Have a team play a task."""
-    from app.cli.episode.foreground import refuse_unused, start_or_estimate
-    from app.episodes import EpisodeSpec
-    from engine.teams.parsing import parse_team
-    from tasks.loading import find_task
+    from app.episodes import verify_episode
+    from app.store import Store
 
     output = Output(as_json)
-    found = find_task(task)
-    spec = EpisodeSpec.of(
-        found,
-        parse_team(team, api_base).with_remote(remote or (), found.scenario.roles, deadline),
-        seed=seed,
-        condition=condition,
-        order=turns,
-        rounds=max_rounds,
-        pace=pace or 0.0,
-        max_tokens=max_tokens,
-        max_cost=max_cost,
+    with Store.open() as store:
+        info = store.episode(episode)
+        found = verify_episode(store, info)
+    verdict = (
+        f"matches: {found.hashes_compared:,} state hashes compared, the last {found.state_hash}."
+        if found.matches
+        else f"does not match. {one_line(str(found.difference))}"
     )
-    refuse_unused(spec.team, api_base, deadline)
-    start_or_estimate(spec, dry_run, output)
+    output.show({"episode": info.id, **asdict(found)}, f"Episode {info.id} {verdict}")
+    raise typer.Exit(0 if found.matches else 1)
 
 
-# A paragraph that begins with \b keeps its lines.
-run.__doc__ = "\n".join(
-    [
-        f"{run.__doc__}\n\nConditions can be joined with +, as in no-chat+budget=0.5x:\n\n\b",
-        *(f"{form:<24} {summary}" for form, summary in CONDITIONS.items()),
-    ]
-)
+def episodes(
+    task: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only episodes of this task.")
+    ] = None,
+    team: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="Only episodes of this team.")
+    ] = None,
+    status: Annotated[
+        str | None,
+        typer.Option(metavar="S", help="Only episodes with this status, such as stopped."),
+    ] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="How many to list.")] = 20,
+    as_json: options.Json = False,
+) -> None:
+    """List episodes, newest first.
+
+    --json gives a list with the keys of `run` and `created_at` for each episode.
+    """
+    from app.cli.episode.render import episode_table
+    from app.store import Store
+
+    with Store.open() as store:
+        found = store.episodes(task, team, status, limit)
+        total = store.count_episodes(task, team, status)
+    rows = [info.summary() | {"created_at": info.created_at.isoformat()} for info in found]
+    text = episode_table(found, total) if found else f"Found no episodes in {store.database.name}."
+    Output(as_json).show(rows, text)

@@ -1,4 +1,4 @@
-"""Follows a run's events, and reports them as plain lines on standard error."""
+"""Shows a running episode on standard error: as a live display in a terminal, or as plain lines."""
 
 import sys
 from collections import deque
@@ -22,9 +22,13 @@ from engine.fold import Tally
 from engine.world.state import Message
 
 _CONTROLS = {"pause": "Paused.", "play": "Playing."}
+# How many lines of each kind the live display shows.
+_GOALS, _TURNS, _CHAT = 6, 5, 4
 
 
 class EpisodeProgress:
+    """Progress as plain lines, for a file or a pipe."""
+
     def __init__(self, past: Sequence[ev.Event]) -> None:
         assert isinstance(past[0], ev.Start)
         self.start, self.tally, self.achieved = past[0], Tally(), past[0].achieved
@@ -58,10 +62,10 @@ class EpisodeProgress:
     def _report(self, event: ev.Event) -> None:
         match event:
             case ev.Action(message=Message() as message):
-                tell(f"  {chat_line(message)}")
+                tell(f"  {_chat_line(message)}")
             case ev.LostTurn():
-                tell(f"  {turn_line(event)}")
-            case ev.WorkflowEvent() if line := workflow_line(event):
+                tell(f"  {_turn_line(event)}")
+            case ev.WorkflowEvent() if line := _workflow_line(event):
                 tell(f"  {line}")
             case ev.Control() if event.command in _CONTROLS:
                 tell(_CONTROLS[event.command])
@@ -75,37 +79,9 @@ class EpisodeProgress:
                 )
 
 
-def chat_line(message: Message) -> str:
-    return one_line(f"{message.sender} to {message.to or 'all'}: {message.text}")
+class _LiveProgress(EpisodeProgress):
+    """Progress as a display that redraws itself."""
 
-
-def workflow_line(event: ev.WorkflowEvent) -> str | None:
-    match event:
-        case ev.WorkflowStart():
-            return f"The lead calls workflow {event.call}."
-        case ev.WorkflowRefused():
-            return one_line(f"The lead's workflow goes back to it: {event.problems[:300]}")
-        case ev.WorkerEnd() if event.status != "cut":
-            said = shorten(event.report, 160, placeholder=" ...")
-            status = event.status.replace("_", " ")
-            return one_line(f"{event.seat}, step {event.step}: {status}. {said}".rstrip())
-    return None
-
-
-def turn_line(turn: ev.Action | ev.LostTurn) -> str:
-    if isinstance(turn, ev.LostTurn):
-        return one_line(f"{turn.seat} lost its turn: {turn.reason}")
-    return one_line(f"{turn.seat} {turn.tool}: {turn.result}")
-
-
-_GOALS, _TURNS, _CHAT = 6, 5, 4
-
-
-def progress_for(past: Sequence[ev.Event]) -> EpisodeProgress:
-    return LiveProgress(past, screen) if (screen := find_screen()) else EpisodeProgress(past)
-
-
-class LiveProgress(EpisodeProgress):
     def __init__(self, past: Sequence[ev.Event], console: Console) -> None:
         self._line = partial(line_on, console)
         self._turns: deque[tuple[str, str]] = deque(maxlen=_TURNS)
@@ -135,17 +111,17 @@ class LiveProgress(EpisodeProgress):
     def _count(self, event: ev.Event) -> None:
         super()._count(event)
         if isinstance(event, ev.Action) and event.message:
-            self._chat.append(chat_line(event.message))
+            self._chat.append(_chat_line(event.message))
         elif isinstance(event, ev.Action | ev.LostTurn):
             went_well = isinstance(event, ev.Action) and event.outcome != "refused"
-            self._turns.append((turn_line(event), "" if went_well else "yellow"))
-        elif isinstance(event, ev.WorkflowEvent) and (line := workflow_line(event)):
+            self._turns.append((_turn_line(event), "" if went_well else "yellow"))
+        elif isinstance(event, ev.WorkflowEvent) and (line := _workflow_line(event)):
             self._chat.append(line)
         elif isinstance(event, ev.Control | ev.End):
             self._is_paused = getattr(event, "command", "") in ("pause", "step")
 
     def _report(self, event: ev.Event) -> None:
-        """The display's own thread draws, so a fast run does not wait for the terminal."""
+        """Do nothing. The display's thread draws, so a fast run does not wait for the terminal."""
 
     def _draw(self) -> RenderableType:
         tally = self.tally
@@ -180,3 +156,31 @@ class LiveProgress(EpisodeProgress):
         if len(points) > _GOALS:
             grid.add_row("", "", self._line(f"and {len(points) - _GOALS} more", "dim"))
         return grid
+
+
+def progress_for(past: Sequence[ev.Event]) -> EpisodeProgress:
+    """Choose the display that suits standard error. `past` is the episode's log so far."""
+    return _LiveProgress(past, screen) if (screen := find_screen()) else EpisodeProgress(past)
+
+
+def _chat_line(message: Message) -> str:
+    return one_line(f"{message.sender} to {message.to or 'all'}: {message.text}")
+
+
+def _workflow_line(event: ev.WorkflowEvent) -> str | None:
+    match event:
+        case ev.WorkflowStart():
+            return f"The lead calls workflow {event.call}."
+        case ev.WorkflowRefused():
+            return one_line(f"The lead's workflow goes back to it: {event.problems[:300]}")
+        case ev.WorkerEnd() if event.status != "cut":
+            said = shorten(event.report, 160, placeholder=" ...")
+            status = event.status.replace("_", " ")
+            return one_line(f"{event.seat}, step {event.step}: {status}. {said}".rstrip())
+    return None
+
+
+def _turn_line(turn: ev.Action | ev.LostTurn) -> str:
+    if isinstance(turn, ev.LostTurn):
+        return one_line(f"{turn.seat} lost its turn: {turn.reason}")
+    return one_line(f"{turn.seat} {turn.tool}: {turn.result}")

@@ -1,4 +1,4 @@
-"""An episode's figures in words. What is unknown says so."""
+"""Formats episodes for the terminal. An unknown figure is shown as unknown, never as 0."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,7 @@ Rows = Iterator[tuple[str, str]]
 
 
 def tokens(spent: EpisodeInfo | Tally) -> str:
+    """Format token counts, as in `1,200 in, 80 out`."""
     if spent.input_tokens is None and spent.output_tokens is None:
         return "unknown"
     both = ("unknown" if n is None else f"{n:,}" for n in (spent.input_tokens, spent.output_tokens))
@@ -21,13 +22,14 @@ def tokens(spent: EpisodeInfo | Tally) -> str:
 
 
 def actions(done: EpisodeInfo | Tally) -> str:
+    """Format action counts, as in `41 (6 chat, 2 refused)`."""
     lost = f"; lost turns: {done.lost_turns:,}" if done.lost_turns else ""
     refused = "" if done.refused is None else f", {done.refused:,} refused"
     return f"{done.actions:,} ({done.chats:,} chat{refused}){lost}"
 
 
 def team(start: Start) -> str:
-    """A team file can give any label, so the seats say whether models play."""
+    """Name the team and its built-in agents. A label alone does not show whether models play."""
     kinds = Counter(seat.agent for seat in start.seats.values())
     built_in = [
         f"{n} {kind}" for kind, n in kinds.items() if kind in ("scripted", "random", "idle")
@@ -42,6 +44,7 @@ def team(start: Start) -> str:
 
 
 def result(info: EpisodeInfo, start: Start) -> str:
+    """Summarise an episode that has ended or stopped, and say what the user can do next."""
     rows = [
         ("Task", f"{info.task}, seed {info.seed}, {info.condition}, {info.order}"),
         ("Team", team(start)),
@@ -84,6 +87,7 @@ def _forgotten(info: EpisodeInfo) -> Rows:
 
 
 def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
+    """List episodes. `total` is how many match, which may be more than were fetched."""
     head = ("EPISODE", "STARTED", "TASK", "TEAM", "SEED", "STATUS", "PARTIAL", "ROUNDS", "COST")
     rows = [
         (
@@ -101,13 +105,3 @@ def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
     ]
     more = f"\nThe newest {len(found):,} of {total:,}; --limit lists more."
     return table([head, *rows]) + (more if total > len(found) else "")
-
-
-def imported_table(found: Sequence[tuple[EpisodeInfo, str]]) -> str:
-    """Each episode comes with what importing it did."""
-    head = ("EPISODE", "TASK", "TEAM", "STATUS", "SEATS", "ROUNDS", "ACTIONS", "CHATS", "IMPORT")
-    rows = [
-        (e.id, e.task, e.team_as_played, e.status, e.seats, e.rounds, e.actions, e.chats, change)
-        for e, change in found
-    ]
-    return table([head, *rows])

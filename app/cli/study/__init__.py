@@ -1,0 +1,1 @@
+"""`agentworld study`: the commands, and their output (`render`)."""

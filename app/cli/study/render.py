@@ -1,4 +1,4 @@
-"""A study's report, laid out for a terminal."""
+"""Formats studies and their reports for the terminal."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,9 +9,12 @@ from app.studies import StudyReport, StudySummary
 from app.studies.report import format_utc
 
 _WHO = {"person": "People", "model": "Models"}
+_SHOWN_DISAGREEMENTS = 10
+_FIGURES = ("n", "agreement", "kappa", "95% interval")
 
 
 def study_table(studies: Sequence[StudySummary]) -> str:
+    """List studies, one on each line."""
     if not studies:
         return "There is no study yet. Create one with: agentworld study create NAME"
     head = ("study", "actions", "episodes", "raters", "done by people", "done by models", "created")
@@ -23,6 +26,7 @@ def study_table(studies: Sequence[StudySummary]) -> str:
 
 
 def summary_text(study: StudySummary) -> str:
+    """Describe one study's design, progress and raters."""
     lines = [
         f"Study {study.name}: {study.items:,} actions ({study.chat_items:,} chat) and "
         f"{study.checks} check item(s), from {study.episodes} episode(s) of "
@@ -48,12 +52,8 @@ def summary_text(study: StudySummary) -> str:
     return f"{text}\n\n{table([head, *raters])}" if raters else text
 
 
-_SHOWN_DISAGREEMENTS = 10
-_FIGURES = ("n", "agreement", "kappa", "95% interval")
-
-
-class _Reasons:
-    """Why a figure is missing, said once under its table and referred to by number."""
+class _Footnotes:
+    """Numbered notes under a table, which say why a figure is missing."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
@@ -73,7 +73,7 @@ class _Reasons:
 
 
 def report_text(report: StudyReport, base: str) -> str:
-    """`base` is what links into the replay begin with."""
+    """Format a study's report. `base` is the server's address, for links to the replay."""
     parts = [_head(report), "\n".join(wrapped(f"Note: {note}") for note in report.notes)]
     parts += [_raters(report)] if report.raters else []
     parts += [_judges(report)] if report.judges else []
@@ -117,7 +117,7 @@ def _raters(report: StudyReport) -> str:
 
 
 def _judges(report: StudyReport) -> str:
-    why = _Reasons()
+    why = _Footnotes()
     rows: list[Sequence[object]] = [("judge", "guideline", "judged", *_FIGURES, "flags")]
     for judge in report.judges:
         pair = next(p for p in report.pairs if p.raters == (CONSENSUS.name, judge.name))
@@ -130,7 +130,7 @@ def _judges(report: StudyReport) -> str:
     return why.under("Judges against the consensus", rows)
 
 
-def _figures(found: Agreement, why: _Reasons) -> tuple[str, ...]:
+def _figures(found: Agreement, why: _Footnotes) -> tuple[str, ...]:
     return (
         f"{found.n:,}",
         why.figure(found.agreement, found.reason),
@@ -140,14 +140,14 @@ def _figures(found: Agreement, why: _Reasons) -> tuple[str, ...]:
 
 
 def _pairs(pairs: list[SourcePair]) -> str:
-    why = _Reasons()
+    why = _Footnotes()
     rows = [(*pair.raters, *_figures(pair, why), why.mark(pair.note)) for pair in pairs]
     title = "Every pair, weighted back to the episodes that were sampled from"
     return why.under(title, [("between", "and", *_FIGURES, "note"), *rows])
 
 
 def _confusion(pairs: list[SourcePair]) -> str:
-    why = _Reasons()
+    why = _Footnotes()
     head = ("between", "and", "yes/yes", "yes/no", "no/yes", "no/no", "agreement", "kappa")
     rows = [
         (
@@ -162,7 +162,7 @@ def _confusion(pairs: list[SourcePair]) -> str:
 
 
 def _subsets(pairs: list[SourcePair]) -> str:
-    why = _Reasons()
+    why = _Footnotes()
     rows = [
         (*pair.raters, name, *_figures(found, why))
         for pair in pairs
@@ -178,7 +178,7 @@ def _estimates(report: StudyReport) -> str:
         return "The raters' question is not the paper's, so there is no estimate of CCE."
     if not report.estimates:
         return "No episode here succeeded, so there is no estimate of CCE."
-    why = _Reasons()
+    why = _Footnotes()
 
     def cells(found: ShareEstimate, of: int, form: str) -> tuple[str, ...]:
         none = "No episode has an answer on each of its kinds of action, chat and other."
@@ -194,7 +194,7 @@ def _estimates(report: StudyReport) -> str:
 
 
 def _disagreements(report: StudyReport, base: str) -> Iterator[str]:
-    """Those with the consensus, or between raters while there is nothing else to compare."""
+    """List disagreements with the consensus or, if there is no such pair, between raters."""
     pairs = [pair for pair in report.pairs if pair.sources[0] == CONSENSUS]
     for pair in pairs or [pair for pair in report.pairs if pair.sources[1].kind == "rater"]:
         rows = [

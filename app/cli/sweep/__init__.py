@@ -1,0 +1,1 @@
+"""`agentworld sweep` and `report`: the commands, a run's `progress`, and output (`render`)."""

@@ -1,49 +1,178 @@
+"""`agentworld sweep` and `agentworld report`."""
+
 import gc
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from annotation.methods import MethodName
 from app.cli import options
 from app.cli.console.terminal import Output, tell
 from engine.errors import InputError
 
 
+def sweep(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The sweep's name, or a sweep file (.yaml).")
+    ],
+    file: Annotated[
+        str | None,
+        typer.Option(
+            metavar="F",
+            help="A sweep file, or a shipped one: pilot, paper-main or paper-ablations.",
+        ),
+    ] = None,
+    suite: options.Suites = None,
+    task: options.Tasks = None,
+    team: Annotated[
+        options.Texts, options.repeatable("T", "A team, as for `run`, with no remote seats.")
+    ] = None,
+    condition: Annotated[
+        options.Texts, options.repeatable("C", "A condition, as for `run`. The default is full.")
+    ] = None,
+    seeds: options.Seeds = None,
+    repeats: options.Repeats = None,
+    turns: options.SweepTurns = None,
+    api_base: options.ApiBase = None,
+    moved: Annotated[
+        bool,
+        typer.Option(
+            "--moved", help="The same models are now at another endpoint: keep their episodes."
+        ),
+    ] = False,
+    redo: options.Redo = False,
+    max_cost: options.SweepCost = None,
+    no_cap: options.NoCap = False,
+    concurrency: options.Concurrency = None,
+    limit: Annotated[
+        options.Texts,
+        options.repeatable(
+            "PROVIDER=N", "The most calls at once to a provider, such as openai=16."
+        ),
+    ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="How many processes to use on this machine. The default is one for each core, or "
+            "fewer for a small sweep.",
+        ),
+    ] = None,
+    dask: options.Dask = None,
+    dry_run: options.DryRun = False,
+    drop: Annotated[
+        options.Texts,
+        options.repeatable(
+            "X",
+            "Remove a team, task or condition from the sweep, and play nothing. Only --json can "
+            "go with it.",
+        ),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play tasks x teams x conditions x seeds, and report on them.
+
+    Run it again to play what is missing. Options that you then leave out keep the sweep's values.
+    The exit status is 1 unless every episode is scored. --json gives the same as `report --json`.
+    """
+    from app.cli.sweep.progress import play_with_progress
+    from app.cli.sweep.render import show_report, show_sweep_estimate
+    from app.store import Store
+    from app.sweeps.plan import planner
+    from app.sweeps.plan.design import parse_limit
+    from app.sweeps.plan.sweep_file import SweepSettings, build_design
+
+    # Saves the half second that Python would spend on collecting these imports at exit. A user's
+    # code is loaded later and is still collected, so the files that it leaves open are flushed.
+    gc.freeze()
+    output = Output(as_json)
+    others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
+    ways_to_play = (concurrency, limit, workers, dask)
+    is_given = (value not in (None, []) for value in (*others, *ways_to_play))
+    if drop and (dry_run or moved or redo or no_cap or any(is_given)):
+        raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
+    # Not validated here: the design validates these values, with messages that suit a flag.
+    flags = SweepSettings.model_construct(
+        suites=suite,
+        tasks=task,
+        teams=team,
+        conditions=condition,
+        seeds=seeds,
+        repeats=repeats,
+        turns=turns,
+        api_base=api_base,
+        max_cost=max_cost,
+        concurrency=concurrency,
+        limits=dict(map(parse_limit, limit or ())),
+    )
+    design, concurrency = build_design(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
+    with Store.open() as store:
+        if dry_run:
+            show_sweep_estimate(store, design, output)
+            return
+        if drop:
+            gone, is_done = planner.drop_from_sweep(store, design.name, drop), True
+            tell(
+                f"Took {gone:,} planned episode(s) out. Those that were played count again if "
+                "added back."
+            )
+        else:
+            is_done = play_with_progress(
+                store, design, concurrency=concurrency, workers=workers, dask=dask
+            )
+        show_report(store, design.name, output)
+    raise typer.Exit(0 if is_done else 1)
+
+
 def report(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The sweep's name.")],
     judge: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="Whose stored verdicts give the CCE.")
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="The judge whose stored verdicts give the CCE: its model or label.",
+        ),
     ] = None,
     guideline: Annotated[
-        str | None, typer.Option(metavar="VERSION", help="The guideline that they were under.")
+        str | None, typer.Option(metavar="VERSION", help="The guideline of those verdicts.")
     ] = None,
     method: Annotated[
-        Literal["judge", "ledger", "counterfactual"] | None,
-        typer.Option(help="By default the first judge to trace half the wins, or else ledger."),
+        MethodName | None,
+        typer.Option(
+            help="The CCE method. The default is the first judge that traced half of the wins, or "
+            "else ledger."
+        ),
     ] = None,
     baseline: Annotated[
         str | None,
         typer.Option(metavar="ROW", help="Compare with this team, condition or TEAM@CONDITION."),
     ] = None,
     pairs: Annotated[
-        bool, typer.Option("--pairs", help="Compare every two teams, not each with the first.")
+        bool, typer.Option("--pairs", help="Compare every pair of teams, not each with the first.")
     ] = False,
     format_: Annotated[
         Literal["table", "csv", "md", "latex", "html"] | None,
-        typer.Option("--format", help="The default is table, or as the name after -o ends."),
+        typer.Option("--format", help="The default follows the suffix after -o, or is table."),
     ] = None,
     only: Annotated[
         str | None,
-        typer.Option("--table", metavar="T", help="Only this table, such as differences."),
+        typer.Option("--table", metavar="T", help="Give only this table, such as differences."),
     ] = None,
     file: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The file to write. The default is standard output.",
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Report on a sweep: rates, intervals, differences and cost.
 
-    It calls no model, and can be run while the sweep is going on.
+    It calls no model, and works while the sweep is running.
     """
     from app.cli.sweep.render import read_report, report_text
     from app.files import check_suffix, save_file
@@ -75,102 +204,9 @@ def report(
         content = report_file(found, format_, only)
     if file:
         save_file(file, [content])
-        output.give(found.as_json(), f"Wrote the report to {file} ({len(content):,} bytes).")
+        output.show(found.as_json(), f"Wrote the report to {file} ({len(content):,} bytes).")
     elif format_ in FILE_TYPES:
-        # The byte-order mark is for spreadsheets, and would trip a program that reads a pipe.
+        # The byte-order mark is for spreadsheets, and would confuse a program that reads a pipe.
         typer.echo(content.removeprefix(b"\xef\xbb\xbf"), nl=False)
     else:
-        output.give(found.as_json(), text)
-
-
-def sweep(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="The sweep's name, or a sweep file (.yaml).")
-    ],
-    file: Annotated[
-        str | None,
-        typer.Option(metavar="F", help="A sweep file, or pilot, paper-main or paper-ablations."),
-    ] = None,
-    suite: options.Suites = None,
-    task: options.Tasks = None,
-    team: Annotated[options.Words, typer.Option(metavar="T", help="A team, as for `run`.")] = None,
-    condition: Annotated[options.Words, typer.Option(metavar="C", help="By default full.")] = None,
-    seeds: options.Seeds = None,
-    repeats: options.Repeats = None,
-    turns: options.SweepTurns = None,
-    api_base: options.ApiBase = None,
-    moved: Annotated[
-        bool,
-        typer.Option("--moved", help="The same models are at a new endpoint: keep their work."),
-    ] = False,
-    redo: options.Redo = False,
-    max_cost: options.SweepCost = None,
-    no_cap: options.NoCap = False,
-    concurrency: options.Concurrency = None,
-    limit: Annotated[
-        options.Words,
-        typer.Option(metavar="PROVIDER=N", help="The most calls in flight, as in openai=16."),
-    ] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Processes on this machine: one a core.")
-    ] = None,
-    dask: options.Dask = None,
-    dry_run: options.DryRun = False,
-    drop: Annotated[
-        options.Words,
-        typer.Option(metavar="X", help="Take a team, task or condition out. Play nothing."),
-    ] = None,
-    as_json: options.Json = False,
-) -> None:
-    """Play tasks x teams x conditions x seeds, and report on them.
-
-    --suite, --task, --team, --condition, --limit and --drop can be repeated. Run it again to do
-    what is missing; what you leave out then stays as the sweep has it.
-    """
-    from app.cli.sweep.progress import play_with_progress
-    from app.cli.sweep.render import give_report, give_sweep_estimate
-    from app.store import Store
-    from app.sweeps.plan import planner
-    from app.sweeps.plan.design import parse_limit
-    from app.sweeps.plan.sweep_file import SweepSettings, build_design
-
-    # Python would spend half a second on taking these imports apart as it exits. A user's code
-    # comes later, and is still collected, so the files that it leaves open are flushed.
-    gc.freeze()
-    output = Output(as_json)
-    others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
-    ways_to_play = (concurrency, limit, workers, dask)
-    is_given = (value not in (None, []) for value in (*others, *ways_to_play))
-    if drop and (dry_run or moved or redo or no_cap or any(is_given)):
-        raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
-    # The design checks these values, in words that suit a flag.
-    flags = SweepSettings.model_construct(
-        suites=suite,
-        tasks=task,
-        teams=team,
-        conditions=condition,
-        seeds=seeds,
-        repeats=repeats,
-        turns=turns,
-        api_base=api_base,
-        max_cost=max_cost,
-        concurrency=concurrency,
-        limits=dict(map(parse_limit, limit or ())),
-    )
-    design, concurrency = build_design(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
-    with Store.open() as store:
-        if dry_run:
-            give_sweep_estimate(store, design, output)
-            return
-        if drop:
-            gone, is_done = planner.drop_from_sweep(store, design.name, drop), True
-            tell(
-                f"Took {gone:,} planned episode(s) out. Those that were played count again if "
-                "added back."
-            )
-        else:
-            is_done = play_with_progress(
-                store, design, concurrency=concurrency, workers=workers, dask=dask
-            )
-        give_report(store, design.name, output)
-    raise typer.Exit(0 if is_done else 1)
+        output.show(found.as_json(), text)

@@ -26,7 +26,7 @@ from app.sweeps.run import run_sweep
 
 _RUNNING_SHOWN = 6
 _REDRAW_SECONDS = 0.2
-# In a log: a line for each twentieth, and a sign of life now and then.
+# Plain progress prints a line for every 5% of the episodes, and at least one each minute.
 _STEPS = 20
 _QUIET_SECONDS = 60
 
@@ -39,21 +39,28 @@ def play_with_progress(
     workers: int | None = None,
     dask: str | None = None,
 ) -> bool:
-    """True if every episode that the design asks for is now scored."""
+    """Run a sweep. Return whether every episode that the design asks for is now scored."""
     progress = _Bar(screen) if (screen := find_screen()) else _Lines()
     with stopped_by_signals(progress.stop, lambda: tell(STOPPING), progress.abort):
         try:
             sweep = run_sweep(
-                store, design, concurrency=concurrency, workers=workers, dask=dask, watch=progress
+                store,
+                design,
+                concurrency=concurrency,
+                workers=workers,
+                dask=dask,
+                observer=progress,
             )
         finally:
             progress.close()
-    if left := progress.left(sweep):
+    if left := progress.unscored(sweep):
         tell(f"Not scored: {left}. The same command does only what is missing.")
     return not left
 
 
 class _Lines(SweepObserver):
+    """Progress as plain lines, for a file or a pipe."""
+
     def __init__(self) -> None:
         self._wanted: set[str] = set()
         self._shown_at, self._step = time.monotonic(), (0, 0)
@@ -88,7 +95,8 @@ class _Lines(SweepObserver):
     def close(self) -> None:
         pass
 
-    def left(self, sweep: Sweep) -> str:
+    def unscored(self, sweep: Sweep) -> str:
+        """Count this run's unscored episodes by cause, in words. Empty if there are none."""
         own = (cell.episode for cell in sweep.cells if cell.identity in self._wanted)
         words = {"error": "with an error", "running": "running elsewhere"}
         counts = Counter(
@@ -127,6 +135,8 @@ class _Lines(SweepObserver):
 
 
 class _Bar(_Lines):
+    """Progress as a bar that redraws itself."""
+
     def __init__(self, console: Console) -> None:
         super().__init__()
         self._text = partial(line_on, console)

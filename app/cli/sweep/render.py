@@ -1,122 +1,36 @@
-"""A sweep's report, read and laid out for a terminal."""
+"""Formats a sweep's report and its dry run for the terminal."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import asdict
 
 from annotation.stats.power import ASSUMPTIONS
 from app.cli.console.terminal import Output, one_line, table, tell, wrapped
-from app.episodes.caps import sweep_cap
 from app.episodes.estimate import EPISODE_BASIS
 from app.formatting import dollars
-from app.spending import ESTIMATE_BASIS, CostEstimate, spent_under
+from app.spending import ESTIMATE_BASIS
 from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
-from app.sweeps.estimate import (
-    TeamCostEstimate,
-    estimate_teams,
-    proofs_to_play,
-    smallest_difference,
-)
+from app.sweeps.estimate import SweepEstimate, TeamCostEstimate, estimate_sweep
 from app.sweeps.plan.design import SweepDesign
-from app.sweeps.plan.planner import make_plan
 from app.sweeps.reports import ReportOptions, SweepReport, report_of
-from app.sweeps.reports.means import total_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 
-_COUNTS = ("episodes", "missing", "calls", "input_tokens", "output_tokens")
-_HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
-_COSTS = ("cost", "cost_low", "cost_high")
-
-
-def give_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> None:
-    plan = make_plan(store, design, keep=False, need_keys=False)
-    for note in plan.notes:
-        tell(one_line(note))
-    teams = [_flat(estimate) for estimate in estimate_teams(store, plan)]
-    totals = {key: total_of([team[key] for team in teams]) for key in (*_COUNTS, *_COSTS)}
-    with store.database.reading() as connection:
-        cap = replace(sweep_cap(connection, design.name), logged=plan.spent)
-    found = {
-        "sweep": design.name,
-        **_rounded(totals),
-        "spent": spent_under(store, cap),
-        "max_cost": plan.sweep.max_cost,
-        "proofs": proofs_to_play(plan),
-        "detectable_difference": smallest_difference(plan),
-        "teams": teams,
-    }
-    output.give(found, _text(found))
-
-
-def _flat(team: TeamCostEstimate) -> dict[str, Any]:
-    values = asdict(team)
-    figures: dict[str, Any] = values.pop("estimate")
-    return values | figures
-
-
-def _rounded(values: dict[str, Any]) -> dict[str, Any]:
-    return values | {key: round(values[key]) for key in _COUNTS if values[key] is not None}
-
-
-def _text(found: dict[str, Any]) -> str:
-    def row(label: str, figures: dict[str, Any]) -> list[str]:
-        counts = ("unknown" if figures[key] is None else f"{figures[key]:,}" for key in _COUNTS)
-        return [label, *counts, CostEstimate(0, 0, 0, *map(figures.get, _COSTS)).cost_text]
-
-    teams = found["teams"]
-    rows = [
-        row(team["team"] + (" (reference)" if team["reference"] else ""), team) for team in teams
-    ]
-    rows += [row("All", found)] if len(teams) > 1 else []
-    parts = [f"Dry run of the sweep {found['sweep']}: nothing was played or stored."]
-    parts.append(table([_HEAD, *rows]))
-    return "\n\n".join([*parts, *map(wrapped, _remarks(found))])
-
-
-def _remarks(found: dict[str, Any]) -> list[str]:
-    remarks = (
-        [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t["calls"] for t in found["teams"]) else []
-    )
-    for team in found["teams"]:
-        if team["cost_at_rate_so_far"]:
-            rest = dollars(team["cost_at_rate_so_far"])
-            remarks.append(f"At its cost an episode so far, `{team['team']}` needs {rest} more.")
-        elif team["cost"] is None:
-            cap = ", and the cap will stop it" if found["max_cost"] else ""
-            fix = f" {HOW_TO_PRICE}" if team["calls"] else ""
-            remarks.append(f"The cost of `{team['team']}` is unknown{cap}.{fix}")
-    if (cap := found["max_cost"]) and found["spent"] + (found["cost_high"] or 0) > cap:
-        spent = f", of which {dollars(found['spent'])} is spent," if found["spent"] else ""
-        remarks.append(f"The cap of {dollars(cap)}{spent} may stop the sweep before its end.")
-    if found["proofs"]:
-        remarks.append(
-            f"{found['proofs']:,} pair(s) of task and seed have no certificate. The scripted team "
-            "plays them first, at no cost."
-        )
-    if (difference := found["detectable_difference"]) is None:
-        return [*remarks, "With so few tasks, no difference in success rate can be significant."]
-    return [
-        *remarks,
-        f"The smallest difference in success rate that it could detect is about "
-        f"{100 * difference:.0f} points. {ASSUMPTIONS}",
-    ]
-
-
-# Fewer logs than this are read before anyone wonders.
+_ESTIMATE_HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
+# Fewer logs than this are read too quickly to need a progress line.
 _MANY_LOGS = 200
 
 
-def give_report(store: Store, name: str, output: Output) -> None:
-    """How a command that has worked on a sweep ends: with its leaderboard, or all of the JSON."""
+def show_report(store: Store, name: str, output: Output) -> None:
+    """Print a sweep's leaderboard or, with --json, its whole report."""
     found = read_report(store, name)
     more = f"For differences, cost and more: agentworld report {name}"
-    output.give(found.as_json(), f"{report_text(found, 'leaderboard')}\n\n{more}")
+    output.show(found.as_json(), f"{report_text(found, 'leaderboard')}\n\n{more}")
 
 
 def report_text(found: SweepReport, *only: str) -> str:
+    """Format a report: the tables named in `only`, or else all of them."""
     tables = [one for name in only or [None] for one in tables_of(found, name)]
     if found.questions and "leaderboard" in only and "questions" not in only:
-        # The leaderboard holds nothing of those verdicts.
+        # The leaderboard does not show verdicts on other questions.
         tables += tables_of(found, "questions")
     parts = [one_line(f"Sweep {found.sweep}: {describe_design(found)}.")]
     for at, one in enumerate(tables):
@@ -133,11 +47,61 @@ def report_text(found: SweepReport, *only: str) -> str:
     return "\n\n".join(parts)
 
 
-def read_report(store: Store, name: str, choice: ReportOptions | None = None) -> SweepReport:
-    return report_of(store, name, choice, tell_of_logs)
+def read_report(store: Store, name: str, options: ReportOptions | None = None) -> SweepReport:
+    """Compute a sweep's report, with progress lines if there are many logs to read."""
+    return report_of(store, name, options, tell_logs_left)
 
 
-def tell_of_logs(left: int) -> bool:
+def tell_logs_left(left: int) -> bool:
+    """Print how many logs are left to read. Return True, which tells the reader to continue."""
     if left % _MANY_LOGS == 0:
         tell(f"Reading each new log once: {left:,} to go.")
     return True
+
+
+def show_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> None:
+    """Print what the sweep's missing episodes would cost."""
+    found, notes = estimate_sweep(store, design)
+    for note in notes:
+        tell(one_line(note))
+    rows = [_estimate_row(t.team + (" (reference)" if t.reference else ""), t) for t in found.teams]
+    if len(rows) > 1:
+        rows.append(_estimate_row("All", found))
+    parts = [
+        f"Dry run of the sweep {found.sweep}: nothing was played or stored.",
+        table([_ESTIMATE_HEAD, *rows]),
+        *map(wrapped, _remarks(found)),
+    ]
+    output.show(asdict(found), "\n\n".join(parts))
+
+
+def _estimate_row(label: str, found: SweepEstimate | TeamCostEstimate) -> list[str]:
+    counts = (found.episodes, found.missing, found.calls, found.input_tokens, found.output_tokens)
+    return [label, *("unknown" if n is None else f"{n:,}" for n in counts), found.cost_text]
+
+
+def _remarks(found: SweepEstimate) -> list[str]:
+    remarks = [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t.calls for t in found.teams) else []
+    for team in found.teams:
+        if team.cost_at_rate_so_far:
+            rest = dollars(team.cost_at_rate_so_far)
+            remarks.append(f"At its cost an episode so far, `{team.team}` needs {rest} more.")
+        elif team.cost is None:
+            capped = ", and the cap will stop it" if found.max_cost else ""
+            fix = f" {HOW_TO_PRICE}" if team.calls else ""
+            remarks.append(f"The cost of `{team.team}` is unknown{capped}.{fix}")
+    if (cap := found.max_cost) and found.spent + (found.cost_high or 0) > cap:
+        spent = f", of which {dollars(found.spent)} is spent," if found.spent else ""
+        remarks.append(f"The cap of {dollars(cap)}{spent} may stop the sweep before its end.")
+    if found.proofs:
+        remarks.append(
+            f"{found.proofs:,} pair(s) of task and seed have no certificate. The scripted team "
+            "plays them first, at no cost."
+        )
+    if (difference := found.detectable_difference) is None:
+        return [*remarks, "With so few tasks, no difference in success rate can be significant."]
+    return [
+        *remarks,
+        f"The smallest difference in success rate that it could detect is about "
+        f"{100 * difference:.0f} points. {ASSUMPTIONS}",
+    ]

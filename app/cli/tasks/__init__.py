@@ -1,0 +1,1 @@
+"""`agentworld tasks`: the commands, and their output (`render`)."""

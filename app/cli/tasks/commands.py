@@ -1,3 +1,5 @@
+"""`agentworld tasks` and its commands."""
+
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,7 +19,7 @@ cli = typer.Typer(
 )
 
 Tasks = Annotated[
-    list[str] | None, typer.Argument(metavar="[TASK]...", help="Ids, or paths of task files.")
+    list[str] | None, typer.Argument(metavar="[TASK]...", help="Task ids, or paths of task files.")
 ]
 Suite = Annotated[
     str | None,
@@ -27,21 +29,31 @@ Suite = Annotated[
 
 @cli.command("list")
 def list_(suite: Suite = None, as_json: options.Json = False) -> None:
-    """List the tasks that come with AgentWorld Sandbox."""
-    from app.cli.tasks.render import listings, listings_text
+    """List the shipped tasks, or those of one suite.
 
-    rows = listings(suite)
-    Output(as_json).give(rows, listings_text(rows))
+    --json gives a list of `id`, `suite`, `category`, `seats` (a count), `rounds`, `title` and
+    `path`.
+    """
+    from app.authoring.task_info import task_list
+    from app.cli.tasks.render import list_text
+
+    rows = task_list(suite)
+    Output(as_json).show(rows, list_text(rows))
 
 
 @cli.command()
 def show(task: options.Task, seed: options.Seed = 0, as_json: options.Json = False) -> None:
-    """Show a task's public briefing and each seat's start."""
-    from app.cli.tasks.render import sheet, sheet_text
+    """Show a task's public briefing and what each seat starts with.
+
+    --json gives the keys of `tasks list`, `seed`, `briefing` and `starts`. That has each seat's
+    `role`, `brief`, `x`, `y`, `hp`, `skills`, `bag`, `gear` and `clues`.
+    """
+    from app.authoring.task_info import task_details
+    from app.cli.tasks.render import details_text
     from tasks.loading import find_task
 
-    facts = sheet(find_task(task), seed)
-    Output(as_json).give(facts, sheet_text(facts))
+    facts = task_details(find_task(task), seed)
+    Output(as_json).show(facts, details_text(facts))
 
 
 @cli.command()
@@ -49,23 +61,30 @@ def check(
     tasks: Tasks = None,
     suite: Suite = None,
     again: Annotated[
-        bool, typer.Option("--again", help="Play even where a current certificate is stored.")
+        bool, typer.Option("--again", help="Check again even if a current certificate is stored.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Prove that tasks can be won, are not free, and need every seat. By default, all shipped."""
-    from app.cli.tasks.render import check_tasks, checks_text
+    """Certify that tasks can be won, are not trivial, and need every seat.
 
-    out = Output(as_json)
-    rows = check_tasks(_chosen(tasks, suite, None), again=again)
-    out.give(rows, checks_text(rows))
+    By default it checks every shipped task. The exit status is 1 unless all are certified.
+
+    --json gives a list of `id`, `certified`, `status`, `problems`, `advice`, `findings` and the
+    certificate's figures.
+    """
+    from app.authoring.task_info import check_tasks
+    from app.cli.tasks.render import checks_text
+
+    result = Output(as_json)
+    rows = check_tasks(_load_tasks(tasks, suite, None), again=again)
+    result.show(rows, checks_text(rows))
     if not all(row["certified"] for row in rows):
         raise typer.Exit(1)
 
 
 @cli.command()
 def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write.")]) -> None:
-    """Write a commented task to start from. Its JSON Schema comes with it."""
+    """Write a commented task file to start from, and its JSON Schema."""
     from tasks.starter import write_starter
 
     path = write_starter(name)
@@ -82,42 +101,66 @@ def schema() -> None:
 
 @cli.command()
 def augment(
-    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Seed 0 gives the shipped suite.")],
+    seed: Annotated[
+        int,
+        typer.Option(
+            metavar="N", min=0, help="Chooses the changes. Seed 0 gives the shipped suite."
+        ),
+    ],
     tasks: Tasks = None,
     suite: Suite = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FOLDER", help="augmented-N by default."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="The folder to write. The default is augmented-N.",
+        ),
     ] = None,
     model: Annotated[
-        str | None, typer.Option("--model", metavar="MODEL", help="Let it propose the changes.")
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="Let this model propose the changes, instead of the seed.",
+        ),
     ] = None,
     api_base: options.ApiBase = None,
-    max_cost: options.Cost = None,
+    max_cost: options.CommandCost = None,
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Write a harder, certified variant of each task. By default, of each task of main."""
-    from app.authoring import augment_tasks, estimate_variants
-    from app.cli.estimates import give_estimate
+    """Write a harder, certified variant of each task.
+
+    By default it takes the suite main. Variants that are already in the folder are kept. The exit
+    status is 1 if a task gets no variant.
+
+    --json gives a list of `parent`, `path`, `changes` and `problem`.
+    """
+    from app.authoring.variants import augment_tasks, estimate_variants
+    from app.cli.estimates import show_estimate
 
     if output and output.suffix.lower() in (".yaml", ".yml", ".json", ".zip"):
         raise InputError(f"-o names a folder for the variants, not a file such as {output.name}.")
     if api_base and not model:
         raise InputError("--api-base is the endpoint of a model. Give --model too.")
-    chosen, folder = _chosen(tasks, suite, "main"), output or Path(f"augmented-{seed}")
-    out = Output(as_json)
+    chosen, folder = _load_tasks(tasks, suite, "main"), output or Path(f"augmented-{seed}")
+    result = Output(as_json)
     if dry_run:
-        give_estimate(estimate_variants(chosen, seed, folder, model, api_base), out)
+        show_estimate(estimate_variants(chosen, seed, folder, model, api_base), result)
         return
-    rows = augment_tasks(chosen, seed, folder, model, api_base, max_cost)
+    rows = augment_tasks(chosen, seed, folder, model, api_base, max_cost, terminal.tell)
     made = sum(not row["problem"] for row in rows)
-    out.give(rows, f"{folder} has variants of {made} of {len(rows)} tasks. Use it as a --suite.")
+    result.show(rows, f"{folder} has variants of {made} of {len(rows)} tasks. Use it as a --suite.")
     if made < len(rows):
         raise typer.Exit(1)
 
 
-def _chosen(names: list[str] | None, suite: str | None, default: str | None) -> "list[TaskFile]":
+def _load_tasks(
+    names: list[str] | None, suite: str | None, default: str | None
+) -> "list[TaskFile]":
+    """Load the named tasks and the suite. With neither, load the suite `default`."""
     from tasks.loading import find_suite, find_task, list_tasks
 
     tasks = [*map(find_task, names or []), *([] if suite is None else find_suite(suite))]

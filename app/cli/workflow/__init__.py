@@ -1,0 +1,1 @@
+"""`agentworld workflow`: the commands, and the output of `transfer` (`render`)."""

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from engine.world.tools import CALL_TEMPLATES
+
 
 def new_environment() -> Environment:
     """Return an environment that escapes every value and rejects undefined names."""
@@ -17,4 +19,8 @@ def new_environment() -> Environment:
     )
     # For a word of a command that a page suggests.
     templates.filters["shell_word"] = shlex.quote
+    # As pairs, since their order matters and `tojson` sorts keys.
+    templates.globals["call_templates"] = {
+        tool: list(by_argument.items()) for tool, by_argument in CALL_TEMPLATES.items()
+    }
     return templates

@@ -10,7 +10,7 @@ import msgspec
 from app.analysis import judge_calls
 from app.analysis.summary import AnalysisSummary, summarise_analysis
 from app.replay import assets
-from app.replay.page_data import replay_events, replay_graph
+from app.replay.page_data import METHOD_TEXTS, replay_events, replay_graph
 from app.store import EpisodeInfo, Store
 from app.templating import new_environment
 from engine import events as ev
@@ -22,7 +22,12 @@ def replay_html(store: Store, id_: str) -> str:
     """Render the file. It holds every view, prompt and stored analysis, but no rater's label."""
     episode = store.episode(id_)
     template = _templates.get_template("replay_file.html")
-    return template.render(episode=episode, parts=_packed_parts(store, episode), inline=assets)
+    return template.render(
+        episode=episode,
+        parts=_packed_parts(store, episode),
+        inline=assets,
+        cce_methods=METHOD_TEXTS,
+    )
 
 
 def _packed_parts(store: Store, episode: EpisodeInfo) -> dict[str, str]:

@@ -8,10 +8,16 @@ from typing import Any
 import msgspec
 from pyvis.network import Network  # type: ignore[import-untyped]
 
+from annotation.methods import CCE_METHODS
 from app.analysis.summary import AnalysisSummary, MethodView, merge_findings
 from app.replay.seat_filter import EventDict, SeatFilter
 from engine import events as ev
 
+# What the page's scripts say of each CCE method.
+METHOD_TEXTS = {
+    name: {key: getattr(method, key) for key in ("title", "description", "audit_label")}
+    for name, method in CCE_METHODS.items()
+}
 # Most of a log's size is here. The page asks for these one turn at a time.
 _LEFT_OUT = ("observation", "reasoning", "links")
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from annotation.cce.graph import MethodName
+from annotation.methods import MethodName
 from app.store import Store
 from app.studies import Study, find_study
 from app.sweeps.reports import ReportOptions

@@ -2,7 +2,7 @@
 
 from engine.world.rules import base_rules
 from engine.world.task import CATEGORIES
-from engine.world.tools import TOOLS
+from engine.world.tools import STANDARD_TOOLS
 
 EXAMPLES = {
     ("item", "fishing_rod"): "fishing-pole",
@@ -52,7 +52,7 @@ def test_all_that_tasks_share_has_more_than_its_kinds_icon(page):
         "monster": rules.monsters,
         "station": rules.stations,
         "site": rules.structures,
-        "tool": TOOLS,
+        "tool": STANDARD_TOOLS,
         # Exploration's compass is also the icon of an unknown category.
         "category": set(CATEGORIES) - {"exploration"},
     }

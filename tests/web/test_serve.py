@@ -14,7 +14,7 @@ import pytest
 from websockets.sync.client import connect
 
 from app.store import Store
-from app.web import serve as browser
+from app.web import serve as serve_module
 from app.web.serve import local_url
 from tests.cli.command import in_process
 from tests.serving import PATIENCE, wait_until
@@ -145,11 +145,11 @@ def test_only_a_graphical_browser_is_opened(monkeypatch, display, name, opens):
     urls, found = [], webbrowser.GenericBrowser(name)
     monkeypatch.setattr(found, "open", urls.append)
     monkeypatch.setattr(webbrowser, "get", lambda: found)
-    monkeypatch.setattr(browser.sys, "platform", "linux")
+    monkeypatch.setattr(serve_module.sys, "platform", "linux")
     monkeypatch.setenv("DISPLAY", display)
     for variable in ("WAYLAND_DISPLAY", "BROWSER"):
         monkeypatch.delenv(variable, raising=False)
-    browser._open("address")
+    serve_module._open("address")
     assert urls == ["address"] * opens
 
 

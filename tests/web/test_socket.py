@@ -13,7 +13,6 @@ from websockets.exceptions import ConnectionClosed
 from app.replay.seat_filter import SeatFilter
 from app.store.episodes.tables import EVENT
 from app.web.live import feed
-from app.web.live import feed as reader
 from app.web.live import socket as socket_route
 from engine import events as ev
 from tests.serving import PATIENCE, serving, wait_until
@@ -57,7 +56,7 @@ def test_a_socket_that_drops_at_20_and_returns_at_50_misses_nothing(served, view
 def test_watchers_agree_when_the_cache_is_far_smaller_than_the_log(served, monkeypatch):
     monkeypatch.setattr(feed, "CACHE_BYTES", 6000)
     monkeypatch.setattr(feed, "PAGE", 7)
-    monkeypatch.setattr(reader, "FRAME_BYTES", 2000)
+    monkeypatch.setattr(feed, "FRAME_BYTES", 2000)
     episode = served.start(team="random", max_rounds=25, pace=0.01)
     wait_until(lambda: served.store.episode(episode).last_seq >= 30)
     asks = [(after, view) for after in (0, 13, 30) for view in ("", "mage", "mage", "carpenter")]
@@ -89,7 +88,7 @@ def test_twenty_seats_catch_up_on_one_reading_of_the_log(served, monkeypatch):
 
 
 def test_a_frame_stops_growing_at_its_limit(served, monkeypatch):
-    monkeypatch.setattr(reader, "FRAME_BYTES", 5000)
+    monkeypatch.setattr(feed, "FRAME_BYTES", 5000)
     info = served.ended(served.start(team="random", max_rounds=20))
     with watch(served, info.id) as socket:
         frames = [json.loads(frame) for frame in read_to_close(socket)[0]]
@@ -171,7 +170,7 @@ def deaf_socket(served, episode):
 
 def test_a_socket_that_never_reads_holds_up_nothing_and_queues_nothing(monkeypatch):
     monkeypatch.setattr(feed, "CACHE_BYTES", 100_000)
-    monkeypatch.setattr(reader, "FRAME_BYTES", 20_000)
+    monkeypatch.setattr(feed, "FRAME_BYTES", 20_000)
     with ExitStack() as outlives_server, serving() as served:
         episode = served.start("lighthouse", team="random", max_rounds=55, pace=0.001)
         transport = outlives_server.enter_context(deaf_socket(served, episode))

@@ -88,7 +88,7 @@ def test_the_graph_is_that_of_a_win_or_there_is_none(tmp_path):
         jobs = served.http.get("/parts/tasks/magic-staff/work").json()["jobs"]
     assert (lost["won"], lost["jobs"]) == (False, [])
     edges = {(jobs[cause]["text"], job["text"]) for job in jobs for cause in job["draws_on"]}
-    assert {("hand over log", "craft stick"), ("hand over stick", "craft magic staff")} <= edges
+    assert {("give log", "craft stick"), ("give stick", "craft magic staff")} <= edges
 
 
 def test_a_page_shows_who_knows_what_and_the_hazards(shared):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
+from app.replay.page_data import METHOD_TEXTS
 from app.store import EpisodeInfo, Store
-from app.store.seats import remote_seats
 from app.web.dependencies import LauncherDep, StoreDep
 from app.web.rendering import render
 from engine import events as ev
@@ -40,7 +40,7 @@ def show_live(store: StoreDep, id_: str) -> Response:
         "live.html",
         episode=episode,
         lineage=_lineage(store, episode),
-        remote=[] if episode.is_decided else list(remote_seats(store.database, episode.id)),
+        remote=[] if episode.is_decided else list(store.remote_seats(episode.id)),
     )
 
 
@@ -50,6 +50,7 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     return render(
         "replay.html",
         episode=episode,
+        cce_methods=METHOD_TEXTS,
         judges=launcher.jobs.judges,
         lineage=_lineage(store, episode),
         forks=store.forks(episode.id, FORKS_LISTED),

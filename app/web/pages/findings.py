@@ -10,10 +10,8 @@ from pydantic import BaseModel, Field
 
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis import search_chat, search_findings
-from app.analysis.search import ChatHit, FindingHit, SearchResults
+from app.analysis.search import ChatHit, FindingHit, SearchResults, count_findings
 from app.store import Store
-from app.store.analysis.search_index import count_findings_by_kind
-from app.store.episodes.queries import episode_filter, finished_values
 from app.web.dependencies import PLAIN_TEXT, StoreDep
 from app.web.pages.paging import Paging
 from app.web.rendering import render
@@ -56,10 +54,8 @@ class SearchView:
             last = Paging(results.total, PAGE_SIZE, filters.page).pages
             filters = filters.model_copy(update={"page": last})
             results = _search(store, filters)
-        with store.database.reading() as connection:
-            among = episode_filter(connection, filters.task or None, filters.team or None, None)
-            tasks, teams = (finished_values(connection, name) for name in ("task", "team"))
-            return cls(filters, results, count_findings_by_kind(connection, among), tasks, teams)
+        counts = count_findings(store, filters.task or None, filters.team or None)
+        return cls(filters, results, counts, store.facets("task"), store.facets("team"))
 
     @property
     def paging(self) -> Paging:

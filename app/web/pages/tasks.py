@@ -19,6 +19,7 @@ from engine.runtime.in_memory import MemoryHost
 from engine.runtime.setup import Setup
 from engine.teams.parsing import parse_team
 from engine.world.task import CATEGORIES
+from engine.world.tools import ALL_TOOLS
 from tasks.catalogue import TEAM_SIZES, CatalogueEntry, team_size_of
 from tasks.certificate import certificate_for, current_certificate, describe_certificate
 from tasks.loading import TaskFile, load_verifier, suite_names, task_ids
@@ -30,25 +31,6 @@ _OWN_SUITE = "your own"
 
 _Filter = Annotated[str, Field(max_length=200)]
 
-_VERBS = {
-    "harvest_resource": "harvest",
-    "attack_entity": "fight",
-    "craft_item": "craft",
-    "transfer_items": "hand over",
-    "equip_item": "equip",
-    "use_item": "use",
-    "build_structure": "build",
-    "move_character": "go to",
-}
-_USES = {
-    "lever": "pull",
-    "plate": "stand on",
-    "gate": "open",
-    "chest": "open",
-    "portal": "enter",
-    "sign": "read",
-    "pile": "pick up",
-}
 
 router = APIRouter()
 
@@ -183,5 +165,4 @@ def _scripted_solution(task: TaskFile) -> ScriptedSolution:
 def _describe_work(work: WorkNode) -> str:
     if work.tool == "move_character" and not work.subject:
         return "go to the spot"
-    uses = _USES.get(work.kind, "use") if work.tool == "interact" else work.kind
-    return f"{_VERBS.get(work.tool) or uses or work.tool} {work.subject}".replace("_", " ").strip()
+    return f"{ALL_TOOLS[work.tool].verb(work.kind)} {work.subject}".replace("_", " ").strip()

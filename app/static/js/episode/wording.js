@@ -1,5 +1,6 @@
 // Things and turns in words, for the map's details, its text twin and the panes.
 import { itemList, words } from "../format.js";
+import { callTemplate } from "../page-data.js";
 
 const health = ({ hp, max_hp }) =>
   hp == null ? "health unknown" : `health ${hp}${max_hp == null ? "" : `/${max_hp}`}`;
@@ -60,24 +61,11 @@ export function whereIs(episode, { id, x, y }) {
 
 // A refused call can hold any JSON at all.
 const plain = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? "?"));
-const amount = ({ count, item }) =>
-  `${count == null ? "" : `${plain(count)} `}${words(plain(item))}`;
 
-const CALLS = {
-  move_character: (a) => `go to ${a.target ? plain(a.target) : `(${plain(a.x)}, ${plain(a.y)})`}`,
-  harvest_resource: (a) => `harvest ${plain(a.target)}`,
-  attack_entity: (a) => `attack ${plain(a.target)}`,
-  craft_item: (a) => `craft ${amount(a)}`,
-  transfer_items: (a) => `give ${amount(a)} to ${plain(a.to)}`,
-  equip_item: (a) => `equip ${amount(a)}`,
-  use_item: (a) => `use ${amount(a)}${a.target ? ` on ${plain(a.target)}` : ""}`,
-  trade_item: (a) => `${plain(a.side)} ${amount(a)}`,
-  build_structure: (a) => `build ${plain(a.site)}`,
-  interact: (a) => `interact with ${plain(a.target)}`,
-  chat: (a) => `tell ${a.to ? plain(a.to) : "the team"}`,
-  post_note: (a) => `${a.text ? "post" : "take down"} the note ${plain(a.title)}`,
-  complete: () => "retire",
-};
+function ownCall(tool, args = {}) {
+  const shown = (_, name) => (name === "item" ? words(plain(args.item)) : plain(args[name]));
+  return callTemplate(tool, args)?.replace(/\{(\w+)\}/g, shown) ?? words(tool);
+}
 
 function foreignCall({ tool, args }) {
   const given = Object.entries(args).map(([name, value]) => `${name}=${plain(value)}`);
@@ -89,8 +77,8 @@ export function callOf(turn) {
   if (turn.kind === "lost_turn") return "no usable call";
   // Another engine's tools take other arguments, even where they have the same names.
   if (turn.outcome === "unknown" && !turn.message) return foreignCall(turn);
-  if (turn.outcome === "unknown") return CALLS.chat(turn.message);
-  return Object.hasOwn(CALLS, turn.tool) ? CALLS[turn.tool](turn.args) : words(turn.tool);
+  if (turn.outcome === "unknown") return ownCall("chat", turn.message);
+  return ownCall(turn.tool, turn.args);
 }
 
 /** "refused", "lost turn", or null for a turn that went through. */

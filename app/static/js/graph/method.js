@@ -1,4 +1,5 @@
 // One method's causal graph, and its headline figure in words.
+import { cceMethod } from "../page-data.js";
 
 /** Only the whole reads as 1, and only nothing as 0. */
 export function ratio(value, digits = 3) {
@@ -7,8 +8,6 @@ export function ratio(value, digits = 3) {
     digits,
   );
 }
-
-const NAMES = { ledger: "Ledger", counterfactual: "Counterfactual", judge: "Judged" };
 
 export class Method {
   #causes;
@@ -22,7 +21,7 @@ export class Method {
     const walksLast = edges.toSorted((a, b) => (a.kind === "walk") - (b.kind === "walk"));
     this.#causes = Map.groupBy(walksLast, ({ to }) => to);
     this.#effects = Map.groupBy(edges, ({ from }) => from);
-    this.kind = NAMES[this.method] ?? this.method;
+    this.kind = cceMethod(this.method)?.title ?? this.method;
     /** What its figure is called. Only the paper's question gives CCE. */
     this.measure = this.figures.question ? "Share marked, not CCE" : `${this.kind} CCE`;
     this.name = this.judge ? `Judge ${this.judge}` : this.kind;

@@ -1,5 +1,5 @@
 // The briefing's text, set out for reading, and the recipes and items that it lists.
-// It knows the wording of engine/world/handbook.py, and a test holds the two together.
+// It knows the wording of engine/world/briefing_text.py, and a test holds the two together.
 import { h } from "../dom.js";
 
 const RECIPE = /^- \d+ (\S+) from ([^;]+)(?:; needs (.+))?$/;

@@ -1,4 +1,5 @@
 // A seat's line to the server: it follows the seat's turns, and sends one call for each.
+import { request } from "../net/api.js";
 
 // A poll ends early only for a turn, so this is also how late a stop can show.
 const POLL_SECONDS = 4;
@@ -7,13 +8,6 @@ const REST_MS = 1500;
 
 const gist = ({ state, observation, past }) =>
   [state, observation?.round, past.findLast(({ call }) => !call)?.observation.round].join();
-
-class Refusal extends Error {
-  constructor(status, detail) {
-    super(detail ?? `The server answered with error ${status}.`);
-    this.status = status;
-  }
-}
 
 export class Line {
   /** Every turn that the seat has had: `observation`, and `call` (null if missed, unset if open). */
@@ -63,15 +57,10 @@ export class Line {
     if (!this.canAct) throw new Error("It is not your turn.");
     const turn = this.turns.at(-1);
     const { round } = turn.observation;
-    const body = JSON.stringify({ round, tool, args });
     this.#sending = round;
     this.#onchange();
     try {
-      await this.#ask("", {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body,
-      });
+      await this.#ask("", { round, tool, args });
       this.#sent++;
       // A look may have brought the next turn already.
       if (round === this.turns.at(-1).observation.round && this.state === "your_turn") {
@@ -79,7 +68,7 @@ export class Line {
         [this.state, this.deadline] = ["waiting", null];
       }
     } catch (error) {
-      if (error instanceof Refusal) throw error;
+      if (error.status >= 300) throw error;
       throw new Error("The server did not answer. If it is still your turn, try again.");
     } finally {
       if (this.#sending === round) this.#sending = null;
@@ -107,11 +96,8 @@ export class Line {
     this.#gist = gist({ ...view, past: past.slice(past.findLastIndex(({ call }) => call) + 1) });
   }
 
-  async #ask(query, options) {
-    const signal = AbortSignal.timeout((POLL_SECONDS + 30) * 1000);
-    const response = await fetch(this.#api + query, { ...options, signal });
-    if (response.ok) return response.json();
-    throw new Refusal(response.status, (await response.json().catch(() => null))?.detail);
+  #ask(query, body) {
+    return request(this.#api + query, body, (POLL_SECONDS + 30) * 1000);
   }
 
   #rest() {

@@ -2,16 +2,10 @@
 import { fill, h } from "../dom.js";
 import { count, money, percent, plural, words } from "../format.js";
 import { ratio } from "../graph/method.js";
+import { cceMethod } from "../page-data.js";
 import { actionLink } from "./links.js";
 
 const MAX_MISSED = 30;
-const ABOUT = {
-  judge: "A model's verdicts under the inclusive policy. This is the paper's CCE.",
-  ledger: "The engine's exact chain. It cannot credit chat, and is not the paper's CCE.",
-  counterfactual:
-    "Actions without which the goal is missed. Teammates do not react, so it cannot credit chat. It is not the paper's CCE.",
-};
-const REFERENCES = { ledger: "ledger actions", counterfactual: "necessary actions" };
 
 const hint = (...content) => h("p", { class: "hint literal" }, content);
 const section = (heading, ...content) =>
@@ -76,11 +70,11 @@ function headline(method) {
 function about({ method, judge, question, is_papers: isPapers }) {
   if (question) return `The judge was asked: "${question}" That is not the paper's question.`;
   if (judge && !isPapers) return "A model's verdicts on the paper's question, under other rules.";
-  return ABOUT[method];
+  return cceMethod(method)?.description;
 }
 
 function audit({ against, checked, unjudged, missed, missed_share: share }, cursor) {
-  const what = REFERENCES[against] ?? against;
+  const what = cceMethod(against)?.audit_label ?? against;
   const links = missed.slice(0, MAX_MISSED).map((n) => [actionLink(cursor, n, {}, `#${n}`), " "]);
   return h(
     "div",

@@ -33,7 +33,7 @@ function verdictOf({ method, figures }, { contributing, success }, action) {
       figures.progress ? "made progress" : success ? "success action" : "contributed",
       "",
     ];
-  if (method === "judge") return ["", "did not contribute", ""];
+  if (method !== "ledger") return ["", "did not contribute", ""];
   const why = action.message
     ? "The ledger does not assess chat."
     : `No chain of ledger links leads from it to ${aim}.`;

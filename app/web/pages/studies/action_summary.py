@@ -1,11 +1,11 @@
 """An action in a few words, so that a list of items can be read without opening each."""
 
-import json
 from dataclasses import dataclass
 
 from annotation.record import Record
 from app.analysis import load_record
 from app.store import Store
+from engine.world.tools import describe_call
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,11 @@ class ActionSummaries:
             self._records[episode] = load_record(self._store, episode)
         record = self._records[episode]
         action = record.actions[number]
-        if message := action.message:
-            call = f"tells {message.to or 'the team'}"
+        message, is_foreign = action.message, record.start.is_foreign
+        if message and is_foreign:
+            call = describe_call("chat", {"to": message.to})
         else:
-            given = [value for value in action.args.values() if value is not None]
-            words = (v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in given)
-            call = f"{action.tool.replace('_', ' ')}{': ' * bool(given)}{', '.join(words)}"
+            call = describe_call(action.tool, action.args, is_foreign=is_foreign)
         return ActionSummary(
             episode=episode,
             action=number,

@@ -9,10 +9,9 @@ from starlette.datastructures import FormData
 
 from annotation.guideline import shipped_guideline_names
 from app.store import EpisodeInfo, Store
-from app.store.episodes.queries import finished_values
 from app.studies import Study, StudyDesign, create_study, study_pool
-from app.studies.design import FINISHED_STATUSES
 from engine.errors import InputError
+from engine.events import FINAL
 
 _DEFAULT_DESIGN = StudyDesign("")
 _NUMBERS = ("size", "raters_per_action", "seed", "checks", "hold_out")
@@ -44,7 +43,7 @@ class StudyForm:
     # By field; "form" is for a problem that belongs to no one field.
     errors: dict[str, str] = field(default_factory=dict)
 
-    statuses = FINISHED_STATUSES
+    statuses = FINAL
 
     @property
     def guidelines(self) -> list[str]:
@@ -64,14 +63,11 @@ class StudyForm:
         return tuple(map(str, self.typed.getlist(name)))
 
     def offered(self, column: str) -> list[str]:
-        with self.store.database.reading() as connection:
-            return finished_values(connection, column)
+        return self.store.facets(column)
 
     @property
     def recent(self) -> list[EpisodeInfo]:
-        found = [
-            e for s in FINISHED_STATUSES for e in self.store.episodes(status=s, limit=_OFFERED)
-        ]
+        found = [e for s in FINAL for e in self.store.episodes(status=s, limit=_OFFERED)]
         return sorted(found, key=lambda episode: episode.created_at, reverse=True)[:_OFFERED]
 
     @cached_property

@@ -31,8 +31,7 @@ from engine.errors import InputError, RunError, did_you_mean
 from engine.teams.spec import TeamSpec
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
-from tasks.catalogue import CatalogueEntry, catalogue_entry
-from tasks.catalogue import list_catalogue as catalogue
+from tasks.catalogue import CatalogueEntry, catalogue_entry, list_catalogue
 from tasks.loading import TaskFile, shipped_task, task_ids
 
 BUILT_IN_TEAMS = (
@@ -140,7 +139,7 @@ class Launcher:
 
     def catalogue(self) -> list[CatalogueEntry]:
         """The owner's own tasks, and then the shipped ones."""
-        return [*self._entries, *catalogue()]
+        return [*self._entries, *list_catalogue()]
 
     def task(self, id_: str) -> TaskFile:
         try:
@@ -186,10 +185,11 @@ class Launcher:
             await asyncio.wait(late)
 
     def _spec(self, request: StartRequest) -> EpisodeSpec:
-        task, team = self.task(request.task), self.team(request.team)
         return EpisodeSpec.of(
-            task,
-            team.with_remote(request.remote, task.scenario.roles, request.deadline),
+            self.task(request.task),
+            self.team(request.team),
+            remote=request.remote,
+            deadline=request.deadline,
             seed=request.seed,
             condition=request.condition,
             order=request.turns,

@@ -6,7 +6,7 @@ while unjudged) and `reason`. An edge leads from an action to a later one that i
 `kind` and `reason`. In an episode that did not succeed, the graph traces its progress.
 """
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     Graph = nx.DiGraph[int, dict[str, Any], dict[str, Any]]
 else:
     Graph = nx.DiGraph
-
-MethodName = Literal["judge", "ledger", "counterfactual"]
 
 
 def new_graph(record: Record, method: str, contributing: bool | None) -> Graph:

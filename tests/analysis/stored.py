@@ -7,6 +7,7 @@ from functools import cache
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
+from annotation.methods import CCE_METHODS
 from app.analysis import Judge, overview, run_judge
 from app.episodes.spec import EpisodeSettings
 from engine import events as ev
@@ -20,6 +21,7 @@ PATIENCE = 150
 _played = cache(twelve_of_27)
 # The episode of 27 actions takes one call for each of its 9 rounds, and one for its message.
 TRACE_CALLS, ALL_CALLS = 9, 10
+WITHOUT_JUDGE = [name for name, method in CCE_METHODS.items() if method.needs != "verdicts"]
 
 
 def keep(store, log, origin="run"):

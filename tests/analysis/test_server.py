@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from tests.analysis.stored import (
     ALL_CALLS,
+    WITHOUT_JUDGE,
     Held,
     foreign,
     judge,
@@ -68,10 +69,10 @@ def test_jobs_run_once_in_the_background_and_their_results_are_served(monkeypatc
         assert len(model.requests) == ALL_CALLS
 
         methods = get(f"/api/episodes/{id_}/analysis").json()["methods"]
-        assert [method["method"] for method in methods] == ["ledger", "counterfactual", "judge"]
-        assert [node["action"] for node in methods[2]["nodes"] if node["contributing"]] == TWELVE
-        assert [audit["missed"] for audit in methods[2]["audits"]] == [[], []]
-        query = {"judge": "mock", "guideline": methods[2]["guideline"], "action": 24}
+        assert [method["method"] for method in methods] == [*WITHOUT_JUDGE, "judge"]
+        assert [node["action"] for node in methods[-1]["nodes"] if node["contributing"]] == TWELVE
+        assert [audit["missed"] for audit in methods[-1]["audits"]] == [[], []]
+        query = {"judge": "mock", "guideline": methods[-1]["guideline"], "action": 24}
         (call,) = get(f"/api/episodes/{id_}/analysis/calls", params=query).json()
         assert call["request"]["messages"] == model.requests[0].messages
         (finding,) = get("/api/findings?kind=false_claim").json()["rows"]

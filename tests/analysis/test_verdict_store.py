@@ -87,7 +87,7 @@ def test_a_call_and_its_verdicts_are_stored_together_or_not_at_all(store, monkey
     def broken(*_):
         raise RunError("The disk is full.")
 
-    monkeypatch.setattr(judge_runs, "put_verdicts", broken)
+    monkeypatch.setattr(judge_runs, "save_verdicts", broken)
     id_ = won(store)
     with Loopback(knowing) as server, pytest.raises(RunError, match="disk"):
         judge(store, id_, judge_at(server))

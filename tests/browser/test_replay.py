@@ -180,7 +180,7 @@ class TestJudging:
         replay(page, episode)
         start_judge()
         expect(page.locator('[data-job="error"]')).to_contain_text("unjudged")
-        low, high = overview(store, episode)["methods"][1]["figures"]["bounds"]
+        low, high = overview(store, episode)["methods"][-1]["figures"]["bounds"]
         expect(page.locator('[data-figure="CCE"] dd')).to_have_text("not known yet")
         expect(page.locator('[data-figure="Bounds"] dd')).to_have_text(f"{low:.3f} to {high:.3f}")
         assert svg_nodes(downloaded_svg(page), "unjudged") == [0, 1, 2]
@@ -188,7 +188,7 @@ class TestJudging:
         mock.respond = mock_judge()
         start_judge()
         expect(page.locator('[data-job="done"]')).to_be_visible()
-        ledger, judged = overview(store, episode)["methods"]
+        ledger, *_, judged = overview(store, episode)["methods"]
         shown = page.locator('.methods [aria-pressed="true"]')
         cce, per_turn = (judged["figures"][name] for name in ("cce", "per_turn"))
         expect(shown).to_have_text(f"Judged CCE · openai/mock{cce:.3f} per turn {per_turn:.3f}")
@@ -243,7 +243,7 @@ def test_the_exported_file_does_the_same_with_no_network(page, served, tmp_path)
     [sent] = [request for request in judge.requests if 7 in sections(request)["Actions"]]
     assert sent.messages[-1]["content"] in page.locator(".why pre").all_text_contents()
     svg = downloaded_svg(page)
-    assert svg_nodes(svg, "counts") == overview(store, won)["methods"][1]["figures"]["contributing"]
+    assert svg_nodes(svg, "counts") == overview(store, won)["methods"][-1]["figures"]["contributing"]
     assert LITERAL in svg.find(f".//{SVG}g[@id='action-7']/{SVG}title").text
     assert {use.get("href")[0] for use in svg.iter(f"{SVG}use")} == {"#"}
     expect(page.get_by_role("button", name="Judge…")).to_have_count(0)

@@ -36,6 +36,8 @@ def episode_figures(store, info):
     turns = [read_turn(store, info.id, e.seq) for e in log if isinstance(e, ev.TurnEvent)]
     requests = [call.request for turn in turns for call in turn.calls]
     methods = overview(store, info.id)["methods"] if info.is_decided else []
+    # A method that a later version adds has no frozen figures to match.
+    methods = [one for one in methods if one["method"] in ("ledger", "counterfactual", "judge")]
     return info.summary() | {
         "events": len(log),
         "chat": [e.args["message"] for e in log if getattr(e, "tool", None) == "chat"],

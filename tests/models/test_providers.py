@@ -309,7 +309,7 @@ def test_the_client_needs_no_seat_and_no_tools(waits):
 
 QUIET = """
 import sys
-from engine.teams.spec import parse_team
+from engine.teams.parsing import parse_team
 from tests.loopback import fails, in_turn
 from tests.models.playing import play
 

@@ -43,7 +43,7 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
             runs = -(-left // planner.guide.rules.recipes[point.crafted].makes)
             return [supply.craft(point.crafted, owners) for _ in range(runs)]
         case c.Traded():
-            left = point.count - planner.progress.item_actions[point.deed]
+            left = point.count - planner.progress.item_actions[point.side, point.traded]
             return [supply.trade(point.side, point.traded, owners) for _ in range(left)]
         case c.Holds(owner=None, each=False):
             return [

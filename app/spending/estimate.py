@@ -62,11 +62,13 @@ class CostEstimate:
     calls: int | None
     input_tokens: int | None
     output_tokens: int | None
-    # In dollars, at the usual size of prompts and replies. Null if a model has no price.
+    # In dollars, for the whole round budget, the real prompts at four characters a token, and
+    # replies of 300 tokens or their measured length. Null if a model has no price.
     cost: float | None
-    # With short replies and cached prompts.
+    # For an early win, with short replies and cached prompts.
     cost_low: float | None
-    # With nothing cached, and long reasoning unless replies have been measured.
+    # With nothing cached and a team that talks on every turn. Unless replies have been measured,
+    # each call also has 4,000 tokens of reasoning, which are sent back on later turns.
     cost_high: float | None
 
     @property

@@ -49,7 +49,8 @@ class SweepEstimate(CostEstimate):
     max_cost: float | None
     # The pairs of task and seed with no certificate, which the scripted team plays first.
     proofs: int
-    # The smallest difference in success rate that the sweep could detect. Null with too few tasks.
+    # The smallest difference in success rate, 0 to 1, that the whole sweep would find 80% of the
+    # time, after the correction for its default comparisons. Null if there are too few tasks.
     detectable_difference: float | None
     teams: list[TeamCostEstimate]
 

@@ -54,21 +54,20 @@ def run_sweep(
             _check_cappable(plan)
         observer.begin(plan)
         if plan.missing or plan.open_pairs:
+            concurrency = concurrency or _default_concurrency(plan)
             make_backend: BackendFactory
             if client:
                 make_backend = partial(
                     dask_backend.DaskBackend, client, store, plan.sweep, observer.note
                 )
             else:
-                make_backend = _local_backend(
-                    store, plan, concurrency or _default_concurrency(plan), workers
-                )
+                make_backend = _local_backend(store, plan, concurrency, workers)
             pool = WorkerPool(make_backend, plan.tasks)
             stack.enter_context(closing(pool.backend))
             dispatcher = Dispatcher(store, plan, pool, observer, design.limits)
             prove_seeds(store, plan, pool, observer, dispatcher.status)
             try:
-                dispatcher.run(concurrency or _default_concurrency(plan))
+                dispatcher.run(concurrency)
             except RunError as error:
                 # An episode's own message names only that episode.
                 raise RunError(f"{error}\n{_GO_ON}") from None
@@ -90,11 +89,9 @@ def _local_backend(
 ) -> BackendFactory:
     jobs = max(len(plan.missing), len(plan.open_pairs))
     size = workers or min(local_backend.cores(), jobs // _JOBS_PER_PROCESS, concurrency or jobs)
-    return (
-        partial(local_backend.ProcessBackend, store, size)
-        if size > 1
-        else partial(local_backend.ThreadBackend, store)
-    )
+    if size > 1:
+        return partial(local_backend.ProcessBackend, store, size)
+    return partial(local_backend.ThreadBackend, store)
 
 
 def _check_options(concurrency: int | None, workers: int | None, dask: str | None) -> None:

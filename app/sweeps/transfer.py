@@ -44,7 +44,9 @@ class TransferRow(msgspec.Struct, frozen=True):
     mode: LeadMode
     team: str
     is_baseline: bool
+    # All that are planned.
     episodes: int
+    # Those that succeeded or failed. The rest are in no figure.
     scored: int
     # Overall Resolved: the mean of the categories' success rates.
     resolved: MeanEstimate
@@ -52,7 +54,7 @@ class TransferRow(msgspec.Struct, frozen=True):
     score: MeanEstimate
     # Over the baseline, in points of Overall Score. Null for a baseline, or without one.
     gain: Difference | None
-    # The workflows that the lead ran. This and the rest are means over the scored episodes.
+    # Valid workflows in an episode. This and the rest are means over the scored episodes.
     calls_per_task: float | None
     # The workers that a workflow started.
     workers_per_call: float | None

@@ -12,6 +12,7 @@ from app.cli.sweep.render import report_text
 from app.store.analysis.tables import DIGEST
 from app.store.episodes.tables import EVENT
 from app.sweeps.reports import report_of
+from app.sweeps.reports.measures import MEASURES
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.contents import TABLES
 from app.sweeps.reports.render.files import report_file
@@ -28,6 +29,16 @@ def report():
         made.row(ODD, "WWLW", seed=seed, cce=cce, cost=0.1, chats=3, digest={"text_mode": True})
         made.row(BROKEN, "WLLE", seed=seed, cce=cce, cost=0.2, suite=ODD)
     return made.add(ODD, ODD, "L", proven=False, category="trading", seats=9).report(judge=ODD)
+
+
+def test_every_measure_reaches_the_json_and_the_tables_that_it_names(report):
+    assert list(report.rows[0].figures) == list(MEASURES)
+    for measure in MEASURES.values():
+        assert measure.by_group or "groups" not in measure.tables
+        for name in measure.tables if measure.only_if != "forgotten" else ():
+            table = TABLES["category" if name == "groups" else name].build(report)
+            assert any(title.endswith(measure.title) for title in table.head)
+            assert f"{measure.name}_known" in table.records[0]
 
 
 def test_csv_has_whole_numbers_and_no_formula(report):

@@ -1,8 +1,8 @@
 """What runs on a Dask worker: a session, which is one long task that plays episodes.
 
-The sweep's command posts commands to the session's mailbox and polls it for messages. The session
-ends when the polling stops. Dask finds these functions by their module and name, so a worker needs
-the same version of the project as the command.
+The sweep's own process posts commands to the session's mailbox, and polls it for messages. The
+session ends when the polling stops. Dask finds these functions by their module and name, so a
+worker needs the same version of the project.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ from engine.errors import RunError
 POLL_SECONDS = 1.0
 # Each fetch costs the scheduler a connection, and one message is soon followed by more.
 _GATHER_SECONDS = 0.015
-# If the command has not polled for this long, it is taken to be dead.
+# If the sweep's process has not polled for this long, it is taken to be dead.
 SILENCE_SECONDS = 10.0
 
 
@@ -38,7 +38,7 @@ class SweepAddress:
 
     sweep: str
     created_at: datetime
-    # The command's own database and machine.
+    # The database and the machine of the sweep's own process.
     url: str = field(repr=False)
     host: str
 
@@ -111,7 +111,7 @@ def _read_commands(session: str, box: _Mailbox) -> Iterator[m.Command]:
             if (command := box.commands.get(timeout=POLL_SECONDS)) is None:
                 break
             yield command
-    # Before the episodes stop: a command that was only asleep must find them lost, not ended.
+    # Before the episodes stop: a sweep that was only suspended must find them lost, not ended.
     _mailboxes.pop(session, None)
 
 

@@ -18,12 +18,11 @@ from app.sweeps.plan.design import (
     check_sweep_name,
     parse_seeds,
 )
-from engine.agents.agent_names import TEAM_FILE_SUFFIXES, agent_kind
 from engine.agents.providers.redaction import redact
 from engine.agents.providers.settings import Amount, Count, endpoint_problem
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
-from engine.teams.parsing import WORKFLOW_PREFIXES, parse_led_team, parse_team
+from engine.teams.parsing import parse_team
 from engine.teams.spec import TeamSpec
 from engine.userfiles import user_path
 from engine.world.game import TurnOrder
@@ -55,13 +54,15 @@ class GridSettings(Data):
     suites: _Words = None
     # Ids or paths of tasks, besides those of `suites`.
     tasks: _Words = None
-    # Teams, as for `run`. A new sweep needs at least one.
+    # Any teams without remote seats. A new sweep needs at least one. A role that a team file
+    # names need be in only one of the tasks.
     teams: _Words = None
     # By default `full`.
     conditions: _Words = None
     # Such as `[1, 2, 3]` or `1-10`. By default 0.
     seeds: _Words = None
-    # How often a team plays each task and seed. By default 1. Built-in teams play each only once.
+    # How often a team plays each task and seed. By default 1. Scripted, random and idle teams
+    # always play it the same way, and so only once.
     repeats: Annotated[Count, Field(ge=1, le=MAX_REPEATS)] | None = None
 
 
@@ -73,13 +74,13 @@ class SweepSettings(GridSettings):
 
     # By default the file's name, without its ending.
     name: _Word | None = None
-    # The turn order. By default `sequential`.
+    # The turn order of the whole sweep. By default `sequential`.
     turns: TurnOrder | None = None
     # The models' endpoint. By default the provider's own.
     api_base: str | None = None
     # A cap in dollars on all that the sweep has ever played. By default none.
     max_cost: Annotated[Amount, Field(gt=0)] | None = None
-    # Episodes at once. By default 8, or with only built-in teams enough to use every core.
+    # Episodes at once. By default 8, or 8 a worker with only scripted, random and idle teams.
     concurrency: Annotated[Count, Field(ge=1, le=MAX_CONCURRENCY)] | None = None
     # The most calls in flight by provider, such as `{openai: 16}`. By default no limit.
     limits: dict[str, Annotated[Count, Field(ge=1)]] | None = None
@@ -198,10 +199,7 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
         return find_task(source.resolve(word, is_path))
 
     def team(word: str) -> TeamSpec:
-        if word.strip().startswith(WORKFLOW_PREFIXES):
-            return parse_led_team(word, team, Path(source.resolve(".", is_path=True)))
-        is_path = word.lower().endswith(TEAM_FILE_SUFFIXES) or agent_kind(word) == "custom"
-        return parse_team(source.resolve(word, is_path), api_base)
+        return parse_team(word, api_base, Path(source.resolve(".", is_path=True)))
 
     seeds: list[int] = []
 

@@ -95,7 +95,7 @@ def facets_of(cell: Cell) -> dict[str, str]:
         "team": cell.team.label,
         "condition": cell.condition,
         "task": cell.task.id,
-        **{name: group_of(cell.task) for name, group_of in GROUPINGS.items()},
+        **{name: group_of(cell.task) for name, (_, group_of) in GROUPINGS.items()},
         "seed": str(cell.seed),
         "status": status_of(cell),
         "proven": {True: "yes", False: "no", None: "unknown"}[cell.proven],

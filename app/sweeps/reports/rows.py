@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
 
@@ -22,10 +23,17 @@ def size_of(task: SweepTask) -> str:
     return next((name for most, name in _SIZES.items() if task.seats <= most), "21+")
 
 
-GROUPINGS: dict[str, Callable[[SweepTask], str]] = {
-    "suite": lambda task: task.suite or NO_SUITE,
-    "category": lambda task: task.category,
-    "size": size_of,
+class Grouping(NamedTuple):
+    """A way to split a row's tasks into groups."""
+
+    noun: str
+    group_of: Callable[[SweepTask], str]
+
+
+GROUPINGS = {
+    "suite": Grouping("suite", lambda task: task.suite or NO_SUITE),
+    "category": Grouping("category", lambda task: task.category),
+    "size": Grouping("number of seats", size_of),
 }
 
 Figures = dict[str, MeanEstimate]
@@ -129,7 +137,7 @@ def row_of(
         figures=figures,
         by={
             name: _parts(by_task.values(), group_of, source, figures)
-            for name, group_of in GROUPINGS.items()
+            for name, (_, group_of) in GROUPINGS.items()
         },
         across_seeds=spread.across_seeds(results),
         across_repeats=spread.across_repeats(results),
@@ -174,5 +182,7 @@ def _flags(results: Sequence[CellResult]) -> RowFlags:
         text_mode=sum(digest.text_mode for digest in digests),
         trimmed_context=sum(bool(i.forgotten_turns or i.forgotten_messages) for i in infos),
         many_lost_turns=len(lossy),
-        many_lost_turns_by={name: dict(Counter(map(of, lossy))) for name, of in GROUPINGS.items()},
+        many_lost_turns_by={
+            name: dict(Counter(map(of, lossy))) for name, (_, of) in GROUPINGS.items()
+        },
     )

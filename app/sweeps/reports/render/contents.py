@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from app.sweeps.reports.render import pair_tables, row_tables
 from app.sweeps.reports.render.table import ReportTable
@@ -10,17 +11,55 @@ from app.sweeps.reports.rows import GROUPINGS
 from engine.errors import InputError, did_you_mean
 from engine.text import counted
 
-TABLES: dict[str, Callable[[SweepReport], ReportTable]] = {
-    "leaderboard": row_tables.leaderboard,
-    "differences": pair_tables.differences,
-    "both-won": pair_tables.both_won,
-    "overall": row_tables.overall,
-    "effort": row_tables.effort,
-    "findings": row_tables.findings,
-    "spread": row_tables.spread,
-    "judges": pair_tables.judges,
-    "questions": row_tables.questions,
-    **{name: partial(row_tables.by_group, grouping=name) for name in GROUPINGS},
+
+class TableKind(NamedTuple):
+    build: Callable[[SweepReport], ReportTable]
+    # For the reference.
+    description: str
+
+
+# By the name that chooses the table.
+TABLES = {
+    "leaderboard": TableKind(
+        row_tables.leaderboard,
+        "Success, CCE, and the scripted team's success. Rows are in order of success.",
+    ),
+    "differences": TableKind(
+        pair_tables.differences, "Paired differences in success and partial success."
+    ),
+    "both-won": TableKind(
+        pair_tables.both_won,
+        "Two rows' CCE on the task-seed pairs that both won, and its paired difference. There is "
+        "none while under half are traced, or between a workflow team and peers.",
+    ),
+    "overall": TableKind(row_tables.overall, "Means over the sweep's categories."),
+    "effort": TableKind(row_tables.effort, "What a mean episode took, and the total cost."),
+    "findings": TableKind(
+        row_tables.findings,
+        "Each kind of finding in a mean episode. Those of chat need a judge that has read all of "
+        "the row's chat.",
+    ),
+    "spread": TableKind(
+        row_tables.spread,
+        "How the success rate varies by seed and by repeat, on the episodes that all have scored. "
+        "A seed or repeat that is under half as far along is left out.",
+    ),
+    "judges": TableKind(
+        pair_tables.judges,
+        "Each judge's CCE and rank for each team. The order holds unless two judges rank some "
+        "pair of teams in opposite ways. It is not a statistical test.",
+    ),
+    "questions": TableKind(
+        row_tables.questions,
+        "For each guideline that asks another question than the paper's: the share of a win's "
+        "actions that the judge marked.",
+    ),
+    **{
+        name: TableKind(
+            partial(row_tables.by_group, grouping=name), f"Figures by the task's {grouping.noun}."
+        )
+        for name, grouping in GROUPINGS.items()
+    },
 }
 
 
@@ -33,11 +72,11 @@ def tables_of(report: SweepReport, only: str | None = None) -> list[ReportTable]
         if only not in TABLES:
             hint = did_you_mean(only, TABLES) or f" Choose from {', '.join(TABLES)}."
             raise InputError(f"There is no table `{only[:40]}`.{hint}")
-        return [TABLES[only](report)]
+        return [TABLES[only].build(report)]
     if not any(row.scored for row in report.rows):
         return [row_tables.leaderboard(report)]
     alike = [name for name in GROUPINGS if len(row_tables.groups_in(report, name)) < 2]
-    tables = (make(report) for name, make in TABLES.items() if name not in alike)
+    tables = (kind.build(report) for name, kind in TABLES.items() if name not in alike)
     return [table for table in tables if table.rows]
 
 

@@ -18,11 +18,10 @@ from app.sweeps.reports.render.table import (
     flag_lost_turns,
 )
 from app.sweeps.reports.report import SweepReport
-from app.sweeps.reports.rows import ReportRow, in_order
+from app.sweeps.reports.rows import GROUPINGS, ReportRow, in_order
 from app.sweeps.reports.spread import Spread
 
 _LABELS = ["Team", "Condition"]
-_GROUPINGS = {"suite": "suite", "category": "category", "size": "number of seats"}
 _UNSCORED = {"errors": "in error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
 
 
@@ -80,7 +79,7 @@ def findings(report: SweepReport) -> ReportTable:
 
 
 def by_group(report: SweepReport, grouping: str) -> ReportTable:
-    noun, measures = _GROUPINGS[grouping], _shown(report, "groups")
+    noun, measures = GROUPINGS[grouping].noun, _shown(report, "groups")
     head = [noun.capitalize(), *_LABELS, *_titles(report, measures)]
     table = ReportTable(grouping, f"By {noun}", cce_source.about(report.cce_source), head, labels=3)
     for group in groups_in(report, grouping):

@@ -16,7 +16,7 @@ from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis.digests import CceSource
 from app.store.sweeps import REFERENCE_TEAM
 from app.sweeps.reports.load import CellResult
-from app.sweeps.reports.means import MeanEstimate, amount_of, share_of
+from app.sweeps.reports.means import MeanEstimate, Sample, amount_of, share_of
 from app.sweeps.reports.outcomes import (
     overall_resolved,
     overall_score,
@@ -46,13 +46,18 @@ class ResultGroup:
 
     @cached_property
     def cce(self) -> MeanEstimate:
-        mean = share_of([one.cce(self.source) for one in self.results])
+        mean = share_of(self._cce_samples)
         # Every failure is known to be 0, so a mean that left out some wins would be too low.
         return mean if self.cce_on_successes.complete else mean.withheld()
 
     @cached_property
     def cce_on_successes(self) -> MeanEstimate:
-        return share_of([one.cce(self.source) for one in self.results if one.success])
+        samples = zip(self._cce_samples, self.results, strict=True)
+        return share_of([sample for sample, one in samples if one.success])
+
+    @cached_property
+    def _cce_samples(self) -> list[Sample]:
+        return [one.cce(self.source) for one in self.results]
 
     @cached_property
     def _scored_by_cluster(self) -> list[list[CellResult]]:

@@ -151,6 +151,3 @@ def _proofs_to_play(plan: SweepPlan) -> int:
 
 def _turns_done(cell: Cell) -> int:
     return cell.episode.actions + cell.episode.lost_turns if cell.episode else 0
-
-
-estimate_teams, proofs_to_play = _estimate_teams, _proofs_to_play

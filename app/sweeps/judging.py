@@ -135,6 +135,3 @@ def _missing_jobs(
 
 def _is_traced(digest: Digest, source: CceSource) -> bool:
     return any(share.source == source and share.least == share.most for share in digest.shares)
-
-
-backlog, source_of, sweep_subject = _missing_jobs, _source_of, _cap_scope

@@ -32,7 +32,6 @@ def run_sweep(
     workers: int | None = None,
     dask: str | None = None,
     observer: SweepObserver | None = None,
-    watch: SweepObserver | None = None,
 ) -> Sweep:
     """Play the episodes that a design asks for and the sweep lacks. Return the stored sweep.
 
@@ -45,7 +44,7 @@ def run_sweep(
         observer: Receives the progress, and can stop the sweep.
     """
     _check_options(concurrency, workers, dask)
-    observer = observer or watch or SweepObserver()
+    observer = observer or SweepObserver()
     with ExitStack() as stack:
         client = None if dask is None else stack.enter_context(closing(dask_backend.connect(dask)))
         # A cluster's keys are in its workers' environment.

@@ -109,7 +109,10 @@ def link(
 
 
 def mcp(seat: SeatLink, wait: Wait = 45) -> None:
-    """Offer a remote seat's tools to an MCP client, over standard input and output."""
+    """Offer a remote seat's tools to an MCP client.
+
+    It communicates over standard input and output.
+    """
     import asyncio
 
     from app.seats.client import open_seat

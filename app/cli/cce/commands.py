@@ -67,7 +67,9 @@ def cce(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Measure CCE, the share of actions that led to a win, and list the team's faults.
+    """Measure CCE, the share of actions that led to a win.
+
+    It also lists where the team went wrong.
 
     For an episode, --json gives one object, or a list if there are several judges. For a sweep, it
     gives the report and `judging`: this run's `calls`, `cost` and `errors`, and what is left

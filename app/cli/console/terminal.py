@@ -44,7 +44,7 @@ def tell(text: str) -> None:
     try:
         print(_escape_controls(text), file=sys.stderr, flush=True)
     except OSError:
-        # Otherwise Python would fail to flush the same text as it exits, and change the exit status.
+        # Otherwise Python would fail to flush the same text at exit, and change the exit status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
@@ -67,7 +67,8 @@ class Output:
     def __init__(self, as_json: bool) -> None:
         self._json_out: int | None = None
         if as_json:
-            # By file descriptor, and never undone: an agent may print from C, a child or an exit hook.
+            # By file descriptor, and never undone: an agent may print from C code, a child
+            # process or an exit hook.
             sys.stdout.flush()
             self._json_out = os.dup(1)
             os.dup2(2, 1)

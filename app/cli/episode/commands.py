@@ -171,9 +171,10 @@ def fork(
 
 
 def verify(episode: options.Episode, as_json: options.Json = False) -> None:
-    """Run an episode's log through the rules again, and compare the state hashes.
+    """Check an episode's log against the rules.
 
-    The exit status is 1 if they differ.
+    It applies the stored actions again and compares state hashes. The exit status is 1 if they
+    differ.
     """
     from dataclasses import asdict
 

@@ -397,7 +397,10 @@ def import_(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Import a file's labels into a study. If any row is invalid, nothing is stored."""
+    """Import a file's labels into a study.
+
+    If any row is invalid, nothing is stored.
+    """
     from annotation.labelfiles import NamedColumns, read_label_file
     from app.store import Store
     from app.studies import find_study, import_labels

@@ -126,10 +126,11 @@ def write(
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Have a lead write one workflow for a task, which you can edit and run with any team.
+    """Have a lead write one workflow for a task.
 
-    It stores no episode. --json gives `workflow`, `file`, `input_tokens`, `output_tokens` and
-    `cost`.
+    You can edit the workflow, and run it with any team. No episode is stored.
+
+    --json gives `workflow`, `file`, `input_tokens`, `output_tokens` and `cost`.
     """
     import asyncio
 

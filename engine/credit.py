@@ -1,7 +1,7 @@
-"""The ledger's credit: which actions met the goal, and which earlier ones they drew on.
+"""The ledger's causal chain: the actions that met the goal, and the earlier ones they drew on.
 
 The links and `met_by` in a log are part of the rules, which `verify` checks, so they never change.
-Two things that they get wrong are corrected here, from the log alone:
+`Credit` corrects two things that they get wrong, from the log alone:
 
 - A hand-over among those who hold an item for a checkpoint does not meet that checkpoint.
 - In a workflow team, a clue travels in a worker's report, as it does in chat between peers.
@@ -28,7 +28,7 @@ _Stock = deque[tuple[int, int | None]]
 
 
 class Credit:
-    """The credit of a finished episode's actions, which are named by their numbers."""
+    """Which actions of a finished episode led to its result. Actions are given by number."""
 
     def __init__(self, log: Sequence[ev.Event]) -> None:
         start, end = log[0], log[-1]
@@ -38,12 +38,15 @@ class Credit:
 
     @cached_property
     def met_by(self) -> list[list[int]]:
-        """For each checkpoint, the actions that brought it as far as it is."""
+        """For each checkpoint, the actions that count towards it."""
         return [self._met(place, numbers) for place, numbers in enumerate(self._end.met_by)]
 
     @property
     def kept_alive_by(self) -> list[int]:
-        """Staying alive adds no partial success, so it counts only in a win."""
+        """The actions that kept a required seat alive.
+
+        Empty unless the team won, since staying alive adds no partial success.
+        """
         return self._end.kept_alive_by if self._end.status == "succeeded" else []
 
     @cached_property
@@ -59,11 +62,13 @@ class Credit:
     @cached_property
     def chain(self) -> set[int]:
         """The actions that met the goal or kept a seat alive for it, and all that they drew on."""
-        chain = {number for numbers in (*self.met_by, self.kept_alive_by) for number in numbers}
-        for number in reversed(range(len(self._actions))):
-            if number in chain:
-                chain.update(link.action for link in self.links[number])
-        return chain
+        return _with_causes([*self.met_by, self.kept_alive_by], self.links)
+
+    @property
+    def recorded_chain(self) -> set[int]:
+        """The chain without the corrections, which may change in any release while this cannot."""
+        links = [action.links for action in self._actions]
+        return _with_causes([*self._end.met_by, self._end.kept_alive_by], links)
 
     @cached_property
     def _scenario(self) -> Scenario:
@@ -84,8 +89,16 @@ class Credit:
         return sorted({source for _, source in _take(parts, point.count) if source is not None})
 
 
+def _with_causes(roots: list[list[int]], links: list[list[Link]]) -> set[int]:
+    chain = {number for numbers in roots for number in numbers}
+    for number in reversed(range(len(links))):
+        if number in chain:
+            chain.update(link.action for link in links[number])
+    return chain
+
+
 def hand_over(start: ev.Start, action: ev.Action) -> Cue | None:
-    """What the action gave to another seat, if anything."""
+    """What the action gave to another seat, or None."""
     gifts = (cue for cue in action.delta.cues if cue.kind == "give")
     return next((cue for cue in gifts if cue.target in start.seats), None)
 
@@ -93,7 +106,7 @@ def hand_over(start: ev.Start, action: ev.Action) -> Cue | None:
 def _stocks(
     log: Sequence[ev.Event], start: ev.Start, item: str, owners: list[str]
 ) -> dict[str, _Stock]:
-    """What each owner ends with. Items keep their source as they pass between owners."""
+    """Each owner's final stock of the item. Items keep their source when owners pass them on."""
     folded = FoldedState(start)
     counts = {seat: _held(folded.state[seat], item) for seat in owners}
     stocks = {seat: _Stock([(counts[seat], None)]) for seat in owners}
@@ -135,7 +148,7 @@ def _take(stock: _Stock, amount: int) -> _Stock:
 def _reported_clues(
     log: Sequence[ev.Event], start: ev.Start, scenario: Scenario
 ) -> Iterator[tuple[int, Link]]:
-    """Each action that found or used a hidden thing whose place a report could have given.
+    """Yield a clue link for each action that found or used a hidden thing after a report on it.
 
     As with chat, the text is not read. A report reaches the workers that are given it, and through
     a dynamic lead those of its later workflows.

@@ -1,7 +1,7 @@
-"""The event log: the only truth about an episode. Showing it never needs the rules.
+"""The events of an episode's log, which is its only record. Showing a log never needs the rules.
 
-Fields may be added, with defaults, and so may kinds; readers skip what they do not know.
-What another engine's file does not hold is None in its log.
+Fields with defaults and new kinds of event may be added; readers skip what they do not know. In a
+log imported from another engine, whatever its file lacks is None.
 """
 
 from typing import Any, Literal
@@ -22,38 +22,44 @@ FINAL = ("succeeded", "failed", "unverified")
 
 
 class Event(msgspec.Struct, tag_field="kind", kw_only=True):
-    # Its place in the episode's log, from 1. Whoever stores the event sets it.
+    """One entry of the log. Its JSON has a `kind`."""
+
+    # The event's position in the episode's log, from 1. It is set when the event is stored.
     seq: int = 0
 
 
 class SeatInfo(msgspec.Struct):
+    """A seat's role, its agent and its private brief."""
+
     role: str
-    # Who fills it (scripted, random, idle, custom, remote, model or imported), and its label.
+    # The kind of agent: scripted, random, idle, custom, remote, model or imported.
     agent: str
     label: str
     brief: str
 
 
 class CheckpointInfo(msgspec.Struct):
+    """A checkpoint of the goal in words, and the count that meets it."""
+
     text: str
     required: int
 
 
 class Fork(msgspec.Struct):
-    """The actions before `at` are the parent's, and were played by its team."""
+    """Where a fork left its parent. The parent's team played the actions before `at`."""
 
     parent: str
     at: int
     team: str
-    # Whether action `at` was put in by whoever made the fork.
+    # Whether action `at` was replaced when the fork was made.
     replaced: bool
 
 
 class LeadInfo(msgspec.Struct):
-    """Of a workflow team. The agents in `Start.seats` are those that its workers are."""
+    """The lead of a workflow team. Its workers use the agents in `Start.seats`."""
 
     mode: Literal["static", "dynamic"]
-    # Who writes the workflows (scripted, model, or saved for a file), and its label.
+    # Who writes the workflows: scripted, model, or saved (a file).
     agent: str
     label: str
     # The most workflows that it can call.
@@ -63,18 +69,20 @@ class LeadInfo(msgspec.Struct):
 
 
 class Start(Event, tag="start", kw_only=True):
+    """The first event: the task, settings, team and initial state."""
+
     format: int = LOG_FORMAT
     rules_version: int | None
     task_hash: str | None
-    # The task as it was played, with its map and rules, as `Scenario` reads it; `task_hash` is of
-    # the task as written. From another engine it is only
-    # `{id, map: null, task: {title, story, category: null}}`.
+    # The task as it was played, with its map and rules. `task_hash` is of the task as written. From
+    # another engine it is only `{id, map: null, task: {title, story, category: null}}`.
     scenario: dict[str, Any]
-    # By the sign that stands for it in the map's rows.
+    # The name of each sign in the map's rows.
     terrain: dict[str, str]
     seed: int | None
     order: TurnOrder
     condition: str
+    # The round budget.
     rounds: int | None
     team: str
     seats: dict[str, SeatInfo]
@@ -82,13 +90,14 @@ class Start(Event, tag="start", kw_only=True):
     briefing: str
     checkpoints: list[CheckpointInfo]
     constraints: list[str]
+    # How far each checkpoint is at the start.
     achieved: list[int]
     state: State
     sight: SightChanges
     state_hash: str | None
     fork: Fork | None = None
     lead: LeadInfo | None = None
-    # What the built-in teams' draws are keyed by. None in older logs, whose teams used `seed`.
+    # The seed of the built-in teams' random draws. None in older logs, whose teams used `seed`.
     team_seed: int | None = None
 
     @property
@@ -98,14 +107,16 @@ class Start(Event, tag="start", kw_only=True):
 
 
 class RoundStart(Event, tag="round_start", kw_only=True):
+    """A round begins."""
+
     round: int
-    # Those who take a turn, in the order in which their actions apply. In a workflow team, those
-    # who could: one with no worker takes none, and one that gets a worker late takes it late.
+    # The seats that take a turn, in order. In a workflow team, those that could: a seat with no
+    # worker takes none, and one that gets a worker late takes it late.
     seats: list[str]
 
 
 class Usage(msgspec.Struct):
-    """None is unknown, never 0."""
+    """The tokens and dollars of a model call. An unknown value is None, never 0."""
 
     input_tokens: int | None = None
     output_tokens: int | None = None
@@ -116,86 +127,103 @@ NO_REPLY = "no_reply"
 
 
 class ModelCall(Event, tag="model_call", kw_only=True):
+    """One request to a model, with its reply."""
+
     round: int
     seat: str | None
     model: str
-    # The request, packed against earlier ones; `engine.requests` unpacks it.
+    # The request, stored as references to earlier ones. `engine.requests` unpacks it.
     request: dict[str, Any]
     # Pieces of prompt text that no earlier call of the episode holds.
     blocks: dict[str, str]
     # The assistant's message, with the provider's own fields.
     reply: dict[str, Any]
-    # NO_REPLY for attempts that were billed and gave none. Such a call answers no turn.
+    # "no_reply" if the attempts were billed but gave no reply. Such a call answers no turn.
     finish_reason: str | None
-    # Of every attempt that the provider counted.
+    # Summed over every attempt that the provider counted.
     usage: Usage
     seconds: float
     retries: int = 0
     text_mode: bool = False
+    # The settings that the request was sent without.
     dropped_settings: list[str] = []
-    # How many of the seat's oldest turns, and messages and notices, the request left out.
+    # How many of the seat's oldest turns the request left out.
     trimmed_turns: int = 0
+    # How many of the seat's oldest messages and notices it left out.
     trimmed_news: int = 0
-    # In a workflow team: whose call it is. The lead's has neither a seat nor a worker.
+    # In a workflow team: the worker that made it. The lead's has neither a seat nor a worker.
     worker: int | None = None
-    # As in the turn that it was made for.
+    # The `extra` of the turn that it was made for.
     extra: int = 0
-    # The prompt's bytes of text, where `usage` is of one attempt and so counts just that prompt.
+    # The prompt's size in bytes of text. Set only if `usage` covers just one attempt.
     prompt_size: int | None = None
 
 
 class TurnEvent(Event, kw_only=True):
+    """A seat's turn: an action or a lost turn."""
+
     round: int
     seat: str
     # What the seat was told, in words.
     observation: str
-    # Never shown to teammates.
+    # The agent's reasoning. It is never shown to teammates.
     reasoning: str = ""
     # How many turns the seat has had before in this round, where a condition gives it several.
     extra: int = 0
 
 
 class Action(TurnEvent, tag="action", kw_only=True):
+    """A tool call, with its result and its effects. Actions are numbered from 0."""
+
     number: int
     tool: str
     args: dict[str, Any]
+    # How a faulty call was corrected so that it could be played.
     repairs: list[str] = []
     outcome: Outcome | Literal["unknown"]
+    # What the seat was told of the outcome.
     result: str
     message: Message | None = None
+    # The earlier actions that it drew on, each as `[action, kind, about]`.
     links: list[Link] = []
+    # What it changed.
     delta: Delta
 
 
 class LostTurn(TurnEvent, tag="lost_turn", kw_only=True):
-    """No usable call. It is no action, and has no number."""
+    """A turn with no usable tool call. It is not an action, and has no number."""
 
     reason: str
 
 
 class RoundEnd(Event, tag="round_end", kw_only=True):
+    """A round ends. `delta` holds what the world did by itself, such as monsters' moves."""
+
     round: int
     delta: Delta
     state_hash: str | None
 
 
 class Injection(Event, tag="injection", kw_only=True):
-    """A message from outside the seats: a fork's, or a shared plan. It is no action."""
+    """A message from outside the seats: a fork's message or a shared plan. It is not an action."""
 
     message: Message
 
 
 class WorkflowEvent(Event, kw_only=True):
-    """None of these is an action or costs a turn. Before the first round, `round` is 0."""
+    """An event of a workflow team. It costs no turn. Before the first round, `round` is 0."""
 
     round: int
-    # Which of the lead's workflows it is about, from 1.
+    # The number of the lead's workflow, from 1.
     call: int
 
 
 class Drafted(WorkflowEvent, kw_only=True):
-    # The workflow as it was written, and the words around it.
+    """An event that holds what the lead wrote."""
+
+    # The workflow as it was written.
     text: str = ""
+    # What the lead wrote around it.
     reasoning: str = ""
 
 
@@ -206,30 +234,37 @@ class WorkflowRefused(Drafted, tag="workflow_refused", kw_only=True):
 
 
 class WorkflowStart(Drafted, tag="workflow_start", kw_only=True):
-    # As `engine.workflow.language` reads it.
+    """A valid workflow begins to run."""
+
+    # The workflow as data.
     workflow: dict[str, Any]
 
 
 class WorkflowAnswer(WorkflowEvent, tag="workflow_answer", kw_only=True):
-    """To an `if` or an `until`. `path` holds the keys and indexes that lead to its block."""
+    """The answer to an `if` or `until`. `path` has the keys and indexes that lead to its block."""
 
     path: list[str | int]
     holds: bool
 
 
 class WorkerEvent(WorkflowEvent, kw_only=True):
-    # Numbered from 1 through the whole episode.
+    """An event about one worker, which plays one step of a workflow in one seat."""
+
+    # The worker's number, counted from 1 through the whole episode.
     worker: int
     step: str
     seat: str
 
 
 class WorkerStart(WorkerEvent, tag="worker_start", kw_only=True):
+    """A worker takes its seat."""
+
     instruction: str
+    # The most turns that it may take.
     allowance: int
     # The workers whose results it gets.
     given: list[int]
-    # All of the above, in the words that follow its seat's brief.
+    # Its instruction, allowance and given results, in the words that it was told.
     told: str
 
 
@@ -238,42 +273,48 @@ WorkerStatus = Literal["succeeded", "failed", "out_of_turns", "knocked_out", "cu
 
 
 class WorkerEnd(WorkerEvent, tag="worker_end", kw_only=True):
+    """A worker finishes and gives its report."""
+
     status: WorkerStatus
     report: str
     turns: int
-    # What it was told as it was last asked. Empty if it ended unasked.
+    # What it was told when it was last asked. Empty if it ended without being asked.
     observation: str = ""
     reasoning: str = ""
 
 
 class WorkflowEnd(WorkflowEvent, tag="workflow_end", kw_only=True):
+    """A workflow ends. `cut` is true if the episode was decided while it ran."""
+
     cut: bool
 
 
 class LeadEnd(Drafted, tag="lead_end", kw_only=True):
-    """No workflow follows, so nobody acts again. It has a `text` if the lead chose to stop."""
+    """The lead writes no more workflows, so nobody acts again. `text` is set if it chose to."""
 
     reason: str
 
 
 class Control(Event, tag="control", kw_only=True):
-    """`play` ends a pause; `resume` takes up an episode whose runner stopped."""
+    """A command or warning of the runner. `play` ends a pause; `resume` follows a stopped run."""
 
     command: Literal["pause", "play", "step", "resume", "warning"]
     note: str = ""
 
 
 class End(Event, tag="end", kw_only=True):
-    """After `stopped` or `error` the episode can be resumed, and the log goes on."""
+    """The episode ends. After `stopped` or `error` it can be resumed, and the log continues."""
 
     status: EndStatus
     reason: str
     round: int
     state_hash: str | None
-    # None unless the episode succeeded or failed, and for a failure in another engine.
+    # Partial success, from 0 to 1. None unless the episode succeeded or failed, and for a failure
+    # in another engine.
     partial: float | None
-    # For each checkpoint, the actions that brought it as far as it is.
+    # For each checkpoint, the actions that count towards it.
     met_by: list[list[int]]
+    # The actions that kept up the seats which had to stay alive.
     kept_alive_by: list[int]
 
 
@@ -308,7 +349,7 @@ encode = msgspec.json.Encoder().encode
 
 
 def decode(data: bytes) -> AnyEvent | None:
-    """None for a kind of event that this version does not know."""
+    """Parse one event from JSON. Return None for a kind that this version does not know."""
     try:
         return _decode(data)
     except msgspec.ValidationError:

@@ -1,4 +1,4 @@
-"""Reads an episode from its log alone: its state at any moment, and its figures."""
+"""Computes an episode's state and totals from its log alone, one event at a time."""
 
 from dataclasses import dataclass, field
 
@@ -28,11 +28,12 @@ DECISIVE_SETTINGS = {
 
 
 def has_many_lost_turns(actions: int, lost_turns: int) -> bool:
+    """Whether so many turns were lost that the episode's CCE should be flagged."""
     return lost_turns > LOST_TURNS_LIMIT * (actions + lost_turns)
 
 
 def first_own_action(start: Start) -> int:
-    """The number of the team's first action. A fork's earlier ones were kept, or put in."""
+    """The number of the first action that the episode's own team chose. Above 0 only in a fork."""
     return max(start.fork.at + start.fork.replaced, 0) if start.fork else 0
 
 
@@ -60,7 +61,7 @@ class FoldedState:
 
 @dataclass
 class Tally:
-    """An episode's figures. A total is None as soon as one call's share of it is unknown."""
+    """An episode's running totals. A total is None once any call's share of it is unknown."""
 
     status: str = "running"
     reason: str = ""

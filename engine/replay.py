@@ -1,4 +1,4 @@
-"""Plays a log's actions again and compares every change and state hash with what was stored."""
+"""Runs a stored log through the rules again, to verify it or to fork it."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -19,16 +19,26 @@ from engine.world.goals import Verifier
 from engine.world.rules import MAX_MESSAGE
 from engine.world.state import Message, state_hash
 
+# The sender of a fork's message. No seat's name can hold brackets.
+_OBSERVER = "(observer)"
+
 
 @dataclass(frozen=True)
 class Verification:
+    """The result of verifying an episode."""
+
+    # Whether everything agrees with the log.
     matches: bool
+    # How many stored state hashes were checked.
     hashes_compared: int
+    # The hash of the last state reached. Empty if the log cannot be read.
     state_hash: str
+    # The first mismatch, in words.
     difference: str | None
 
 
 def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verification:
+    """Replay a log's actions, and compare every effect and state hash with the stored one."""
     start = log[0]
     assert isinstance(start, ev.Start)
     game = Setup.from_start(start, verifier).new_game()
@@ -47,7 +57,7 @@ def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verific
 
 
 def replay_event(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
-    """Plays one event again, and says how the outcome differs from the log, if it does."""
+    """Apply one event to the game. Return how the outcome differs from the log, or None."""
     round_ = game.world.round
     if game.verdict and isinstance(event, ev.RoundStart | ev.TurnEvent | ev.RoundEnd):
         return f"Event {event.seq} comes after the episode was decided."
@@ -81,10 +91,6 @@ def replay_event(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
     return None
 
 
-# No seat's name holds brackets.
-OUTSIDER = "(observer)"
-
-
 def fork_events(
     log: Sequence[ev.Event],
     setup: Setup,
@@ -94,7 +100,11 @@ def fork_events(
     message: str | None = None,
     to: str | None = None,
 ) -> list[ev.Event]:
-    """The events that follow the fork's start. The parent's model calls stay with the parent."""
+    """The events that follow a fork's start: its parent's up to action `at`, then the changes.
+
+    `replacement` is played in place of action `at`. `message` is sent to the seat `to`, or to every
+    seat. The parent's model calls are not copied.
+    """
     actions = [event for event in log if isinstance(event, ev.Action)]
     if not 0 <= at < len(actions):
         has = f"actions 0 to {len(actions) - 1}" if actions else "no action"
@@ -135,4 +145,4 @@ def _message(round_: int, text: str, to: str | None, seats: list[str]) -> Messag
     if to is not None and to not in seats:
         hint = did_you_mean(to, seats) or f" It has {', '.join(seats)}."
         raise InputError(f"The episode has no seat `{to[:60]}`.{hint}")
-    return Message(round_, OUTSIDER, to, text)
+    return Message(round_, _OBSERVER, to, text)

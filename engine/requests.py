@@ -29,9 +29,10 @@ _Message = dict[str, Any]
 
 
 class RequestPacker:
-    """One for an episode. Pack a request only as its call is appended, with no await in between:
-    later calls lean on what it packed, so it must reach the log, and before them. The messages and
-    tools that it is given must not be changed afterwards.
+    """Packs the requests of one episode.
+
+    Pack a request only as its call is appended, with no await in between: later calls refer to its
+    blocks, so it must reach the log before them. Do not change its messages or tools afterwards.
     """
 
     def __init__(self, past: Iterable[ModelCall] = ()) -> None:
@@ -48,7 +49,7 @@ class RequestPacker:
     def pack(
         self, seat: str | None, request: dict[str, Any]
     ) -> tuple[dict[str, Any], dict[str, str]]:
-        """The call's `request` and `blocks`."""
+        """Return the `request` and `blocks` of the call's `ModelCall`."""
         blocks: dict[str, str] = {}
         before = self._previous.get(seat, [])
         pieces, kept = self._pieces(seat, request["messages"], before)
@@ -67,7 +68,7 @@ class RequestPacker:
     def _pieces(
         self, seat: str | None, messages: list[_Message], before: list[_Piece]
     ) -> tuple[list[_Piece], int]:
-        """With how many of the first were kept from `before`."""
+        """Return the request's pieces, and how many at their start were reused from `before`."""
         earlier, starts = self._messages.get(seat, ([], [0]))
         same = shared_start(earlier, messages)
         pieces, starts = before[: starts[same]], starts[: same + 1]
@@ -100,7 +101,7 @@ class RequestPacker:
 
 
 def unpack_requests(calls: Iterable[ModelCall]) -> Iterator[dict[str, Any]]:
-    """Given an episode's model calls in order, from its first, gives each one's exact request."""
+    """Yield each call's exact request. `calls` are the episode's, in order from its first."""
     reader = _Reader()
     for call in calls:
         reader.read(call)
@@ -124,7 +125,7 @@ class _Reader:
         self.previous[call.seat] = pieces
 
     def request(self, call: ModelCall) -> dict[str, Any]:
-        """Of the call that was read last."""
+        """The full request of the call that was read last."""
         parts: list[tuple[dict[str, Any], list[str]]] = []
         for mark, text in self.previous[call.seat]:
             if mark:
@@ -142,7 +143,7 @@ class _Reader:
 
 
 def shared_start(one: list[Any], other: list[Any]) -> int:
-    """How many of their first items are equal."""
+    """The length of the lists' common prefix."""
     # Mostly it is all but the last, and lists compare far quicker than their items one by one.
     most = max(0, min(len(one), len(other)) - 1)
     same = most if one[:most] == other[:most] else 0

@@ -33,7 +33,10 @@ _importers: dict[str, "_Importer"] = {}
 
 
 class UserCode:
-    """One private copy. Keep it for as long as `value` is in use."""
+    """A private copy of the callable that `file.py:name` refers to.
+
+    Keep this object for as long as `value` is in use: its modules are unloaded with it.
+    """
 
     def __init__(self, reference: str) -> None:
         file, _, name = reference.rpartition(":")
@@ -190,7 +193,7 @@ def _install_hooks() -> None:
     real_exit, process = os._exit, os.getpid()
 
     def exit_or_raise(status: int) -> NoReturn:
-        """In user code it would end every episode of the process, and perhaps with status 0."""
+        """Stop user code from ending every episode of the process, perhaps with status 0."""
         stack = traceback.walk_stack(sys._getframe())
         names = (frame.f_globals.get("__name__") for frame, _ in stack)
         # A child of `multiprocessing` ends this way, and must be let go.

@@ -1,4 +1,4 @@
-"""Reads a text file that a user wrote, so that it reads the same however it was saved."""
+"""Finds and reads users' text files, with the same result however they were saved."""
 
 import logging
 import math
@@ -10,9 +10,19 @@ from typing import NamedTuple
 
 from engine.errors import InputError
 
+MAX_BYTES = 1_000_000
+
+_WINDOWS = "cp1252"
+# The library's measure of garbled text. Western text stays below it, and Cyrillic passes it.
+_MOST_CHAOS = 0.8
+_log = logging.getLogger(__name__)
+
 
 def user_path(text: str, folder: Path = Path()) -> Path:
-    """It need not exist. A relative one is taken from `folder`."""
+    """The path that a user typed, with `~` expanded. A relative one is taken from `folder`.
+
+    It need not exist. Raises InputError if the file system cannot look it up.
+    """
     try:
         # Unlike Path's, this leaves `~name` as it is when there is no such user.
         path = folder / os.path.expanduser(text)  # noqa: PTH111
@@ -26,22 +36,16 @@ def user_path(text: str, folder: Path = Path()) -> Path:
     return path
 
 
-MAX_BYTES = 1_000_000
-
-_WINDOWS = "cp1252"
-# The library's measure of garbled text. Western text stays below it, and Cyrillic passes it.
-_MOST_CHAOS = 0.8
-_log = logging.getLogger(__name__)
-
-
 class DecodedText(NamedTuple):
+    """A file's text, and a warning for the user if its encoding was guessed."""
+
     text: str
     # A sentence that names the encoding, if it is not Unicode.
     note: str | None
 
 
 def decode_text(data: bytes, name: str) -> DecodedText:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or cp1252. `name` is what messages call it."""
+    """Decode UTF-8, UTF-16, UTF-32 or cp1252. `name` is what error messages call the file."""
     from charset_normalizer import from_bytes
 
     # With no threshold, valid Unicode is read as such, however unusual its text.
@@ -69,6 +73,7 @@ def decode_text(data: bytes, name: str) -> DecodedText:
 
 
 def read_text(path: Path) -> str:
+    """Read a file of up to 1 MB, with normalised line ends and spaces and no Markdown fence."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)

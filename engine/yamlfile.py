@@ -31,7 +31,7 @@ Problem = tuple[Location, str]
 
 
 class Data(BaseModel):
-    """Validated, frozen data. A misspelt key is an error, not a silent default."""
+    """The base class of frozen, validated input. An unknown key is an error."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, defer_build=True, str_strip_whitespace=True
@@ -43,11 +43,14 @@ M = TypeVar("M", bound=BaseModel)
 
 @dataclass(frozen=True)
 class YamlFile:
+    """A parsed file, which remembers the line of each value."""
+
     path: Path
     data: dict[str, Any]
     root: Node
 
     def parse(self, model: type[M]) -> M:
+        """Validate the data, or raise an InputError that gives the line of each problem."""
         try:
             return model.model_validate(self.data)
         except ValidationError as error:
@@ -55,6 +58,7 @@ class YamlFile:
             raise self.error(_explain(detail, keys) for detail in error.errors()) from None
 
     def error(self, problems: Iterable[Problem]) -> InputError:
+        """An error that lists the first few problems, each with its file and line."""
         rest = iter(problems)
         counted = islice(rest, _MAX_PROBLEMS_COUNTED)
         lines = list(dict.fromkeys(self._locate(where) + what for where, what in counted))
@@ -80,11 +84,16 @@ class YamlFile:
 
 
 def read_yaml(path: Path, limits: Mapping[str, int] | None = None) -> YamlFile:
+    """Read and parse a file. See `parse_yaml` for `limits`."""
     return parse_yaml(read_text(path), path, limits)
 
 
 def parse_yaml(text: str, path: Path, limits: Mapping[str, int] | None = None) -> YamlFile:
-    """`path` only names the text in errors. `limits` has the most entries of top-level keys."""
+    """Parse a document whose top level is a mapping.
+
+    `path` only names the text in errors. `limits` gives, by top-level key, the most entries that it
+    may have.
+    """
     if len(text) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of 1 MB.")
     yaml = YAML(typ="safe", pure=True)

@@ -1,1 +1,13 @@
-"""The suites, one YAML file a task, and how they are loaded."""
+"""The task suites, one YAML file a task, and the code that loads, checks and varies tasks.
+
+Each part imports only those below it:
+
+- recertify: `make certify`, which renews certificates.json and catalogue.json.
+- variants: makes harder variants of a task.
+- certificate: checks that a task can be won and needs a team.
+- catalogue: a summary of each task, for lists.
+- starter: the template and JSON Schema for a new task.
+- reachability, work_graphs: what seats can achieve at best, and the structure of a win.
+- runs: plays a task with the built-in teams.
+- loading: finds and reads a task.
+"""

@@ -1,4 +1,4 @@
-"""What lists of tasks show. Reading 200 task files takes seconds, so `make certify` stores it."""
+"""A summary of each task, for lists. `make certify` stores it, as reading every file is slow."""
 
 import hashlib
 from functools import cache
@@ -10,10 +10,12 @@ from engine.world.placements import SignSpec
 from engine.world.scenario import Scenario
 from tasks.loading import TaskFile, shipped_path, shipped_task, task_ids
 
+PATH = Path(__file__).with_name("catalogue.json")
 TEAM_SIZES = {"3 to 4": range(1, 5), "5 to 9": range(5, 10), "10 to 20": range(10, 65)}
 
 
 def team_size_of(seats: int) -> str:
+    """The name of the range in `TEAM_SIZES` that holds this number of seats."""
     return next(name for name, span in TEAM_SIZES.items() if seats in span)
 
 
@@ -24,10 +26,9 @@ def has_private_fact(scenario: Scenario) -> bool:
     return is_known or any(sign.tells and (sign.skill or sign.key) for sign in signs)
 
 
-PATH = Path(__file__).with_name("catalogue.json")
-
-
 class CatalogueEntry(msgspec.Struct, frozen=True):
+    """What a list shows of one task."""
+
     id: str
     # None for a user's own file.
     suite: str | None
@@ -46,6 +47,7 @@ class CatalogueEntry(msgspec.Struct, frozen=True):
 
 
 def catalogue_entry(file: TaskFile) -> CatalogueEntry:
+    """Summarise a loaded task."""
     scenario, task = file.scenario, file.scenario.task
     return CatalogueEntry(
         id=file.id,
@@ -65,11 +67,12 @@ def catalogue_entry(file: TaskFile) -> CatalogueEntry:
 
 
 def list_catalogue(suite: str | None = None) -> list[CatalogueEntry]:
-    """Of a shipped suite, or of every shipped task."""
+    """The entries of a shipped suite, or of every shipped task."""
     return [_entry(id_) for id_ in task_ids(suite)]
 
 
 def catalogue_text() -> bytes:
+    """What catalogue.json should hold."""
     lines = [msgspec.json.encode(catalogue_entry(shipped_task(id_))) for id_ in task_ids()]
     return b"[\n" + b",\n".join(lines) + b"\n]\n"
 

@@ -1,4 +1,8 @@
-"""Proves a task before anyone spends a token on it, and says what is wrong in an author's terms."""
+"""Certificates: evidence that a task can be won, is not free, needs a team and has no spare seat.
+
+They come from playing the built-in teams, so they cost no tokens. Those of the shipped tasks are
+stored in certificates.json.
+"""
 
 import hashlib
 from collections.abc import Iterator
@@ -17,6 +21,7 @@ from tasks.reachability import obstacles
 from tasks.runs import ORDERS, SEEDS, PartlyIdleTeam, TaskRun
 from tasks.work_graphs import shape_of, work_graph
 
+PATH = Path(__file__).with_name("certificates.json")
 MIN_ROUNDS = 10
 # The most of the budget that the scripted team may need, in percent.
 MAX_SHARE, MAX_SHARE_OF_VARIANT = 60, 70
@@ -24,6 +29,8 @@ MAX_FREE = 0.25
 
 
 class Certificate(msgspec.Struct, frozen=True, kw_only=True):
+    """The results of checking one task. `problems` says what its author should change."""
+
     task_hash: str
     rules_version: int
     # The scripted team's declared version.
@@ -63,12 +70,17 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
         return "certified" if self.certified else "faulty" if self.winnable else "not proven"
 
     def is_for(self, task_hash: str) -> bool:
+        """Whether it was made for this task, by the present rules and scripted team."""
         key = task_hash, RULES_VERSION, str(VERSIONS["scripted"])
         return (self.task_hash, self.rules_version, self.planner) == key
 
 
 def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
-    """A shipped task or a variant is held to the suites' length, as is any other `for_suite`."""
+    """Check a task by playing it.
+
+    A task that is too short or has too little slack only gets advice, unless it is shipped, is a
+    variant, or `for_suite` is true.
+    """
     scenario = task.scenario
     runs = {order: [TaskRun(task, "scripted", seed, order) for seed in SEEDS] for order in ORDERS}
     every = [run for by_seed in runs.values() for run in by_seed]
@@ -117,6 +129,7 @@ def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
 
 
 def least_budget(rounds: int, *, is_variant: bool) -> int:
+    """The smallest round budget that leaves enough slack for a scripted win of this length."""
     return -(-rounds * 100 // (MAX_SHARE_OF_VARIANT if is_variant else MAX_SHARE))
 
 
@@ -180,7 +193,7 @@ def _free(idle: list[TaskRun], start_partial: float) -> Iterator[str]:
 
 
 def _alone(task: TaskFile) -> tuple[Literal["proved", "observed"] | None, list[str]]:
-    """How it is known that no seat wins alone, and the seats that do."""
+    """Return how it is known that no seat wins alone, and the seats that do win alone."""
     seats, soloists, is_proved = list(task.scenario.seats), list[str](), True
     for seed in SEEDS:
         reasons = obstacles(task.scenario, seed, [[seat] for seat in seats])
@@ -192,7 +205,7 @@ def _alone(task: TaskFile) -> tuple[Literal["proved", "observed"] | None, list[s
 
 
 def _off_chain(task: TaskFile, wins: list[TaskRun]) -> tuple[list[str], list[str]]:
-    """Of the seats on no win's chain: those that the team cannot do without, and the spare ones."""
+    """Split the seats that are on no win's chain into needed ones and spare ones."""
     on_chain = {action.seat for run in wins for action in run.chain}
     needed, spare = list[str](), list[str]()
     for seat in (seat for seat in task.scenario.seats if seat not in on_chain):
@@ -201,39 +214,38 @@ def _off_chain(task: TaskFile, wins: list[TaskRun]) -> tuple[list[str], list[str
     return needed, spare
 
 
-PATH = Path(__file__).with_name("certificates.json")
-
-
 @cache
 def stored_certificates() -> dict[str, Certificate]:
+    """The shipped tasks' certificates by id, stale ones included."""
     return msgspec.json.decode(PATH.read_bytes(), type=dict[str, Certificate])
 
 
 def store_certificates(certificates: dict[str, Certificate]) -> None:
-    """One line a task, so that a diff shows which ones changed."""
+    """Write certificates.json with one line a task, so that a diff shows which ones changed."""
     lines = [msgspec.json.encode({id_: c})[1:-1] for id_, c in sorted(certificates.items())]
     PATH.write_bytes(b"{\n" + b",\n".join(lines) + b"\n}\n")
     stored_certificates.cache_clear()
 
 
 def current_certificate(task: TaskFile) -> Certificate | None:
+    """The task's stored certificate, or None if it has none or a stale one."""
     return certificate_for(task.id, task.scenario.content_hash)
 
 
 def certificate_for(id_: str, task_hash: str) -> Certificate | None:
-    """None unless one is stored for this very task, these rules and this planner."""
+    """Like `current_certificate`, without loading the task."""
     certificate = stored_certificates().get(id_)
     return certificate if certificate and certificate.is_for(task_hash) else None
 
 
 def is_proven(task: TaskFile, seed: int, order: TurnOrder) -> bool:
-    """Whether the scripted team wins this world. It plays, unless a certificate has the answer."""
+    """Whether the scripted team wins with this seed and order. It plays if no certificate says."""
     if seed in SEEDS and (certificate := current_certificate(task)):
         return certificate.rounds[order][SEEDS.index(seed)] is not None
     return TaskRun(task, "scripted", seed, order).won
 
 
-_TEAM = {
+_NEEDS_TEAM_TEXTS = {
     "proved": "Needs a team (proved): skills, items or mechanics rule out a win by any one seat.",
     "observed": (
         "Needs a team (only observed): no scripted seat won alone, but no rule forbids it, for "
@@ -243,7 +255,7 @@ _TEAM = {
 
 
 def describe_certificate(certificate: Certificate) -> list[str]:
-    """Only what holds. What does not is among the certificate's problems."""
+    """What a certificate establishes, a sentence each. What fails is in its `problems`."""
     found = []
     if certificate.winnable:
         span = " to ".join(map(str, sorted({min(certificate.wins), max(certificate.wins)})))
@@ -258,7 +270,7 @@ def describe_certificate(certificate: Certificate) -> list[str]:
             f"{certificate.start_partial:.2f}."
         )
     if certificate.needs_team:
-        found.append(_TEAM[certificate.needs_team])
+        found.append(_NEEDS_TEAM_TEXTS[certificate.needs_team])
     if certificate.winnable and not certificate.spare:
         needed = ", ".join(certificate.needed_off_chain)
         others = f", except {needed}, without which the team loses" if needed else ""

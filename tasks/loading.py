@@ -1,4 +1,8 @@
-"""Finds a task by id or path, and reads it into a checked scenario."""
+"""Finds a task by id or path, and reads it into a validated scenario.
+
+The `find_` functions accept paths, so they are for the command line only. A name from a web request
+goes to `shipped_task` or `list_tasks`, which never open a user's file.
+"""
 
 import hashlib
 import re
@@ -22,6 +26,8 @@ SUITES = Path(__file__).parent
 
 @dataclass(frozen=True)
 class TaskFile:
+    """A loaded task, and where it came from."""
+
     scenario: Scenario
     path: Path
     # None for a user's own file.
@@ -46,6 +52,7 @@ class TaskFile:
 
 
 def suite_names() -> list[str]:
+    """The names of the shipped suites."""
     return sorted({path.parent.name for path in _shipped_paths().values()} | _subsets().keys())
 
 
@@ -60,12 +67,12 @@ def task_ids(suite: str | None = None) -> list[str]:
 
 
 def list_tasks(suite: str | None = None) -> list[TaskFile]:
-    """What a request names goes here, since it takes no path."""
+    """Load a shipped suite, or every shipped task."""
     return [shipped_task(id_) for id_ in task_ids(suite)]
 
 
 def find_suite(name_or_folder: str) -> list[TaskFile]:
-    """For the command line: a shipped suite, or a folder of task files."""
+    """Load a shipped suite, or a folder of task files."""
     folder = user_path(name_or_folder)
     if name_or_folder in suite_names() or not folder.is_dir():
         return list_tasks(name_or_folder)
@@ -80,7 +87,7 @@ def _is_task_file(path: Path) -> bool:
 
 
 def find_task(id_or_path: str) -> TaskFile:
-    """For the command line. What a request names goes to `shipped_task`, which takes no path."""
+    """Load a shipped task by its id, or a task file by its path."""
     path = user_path(id_or_path)
     is_path = path.suffix.lower() in (".yaml", ".yml", ".json") or len(path.parts) > 1
     if id_or_path not in _shipped_paths() and (is_path or path.is_file()):
@@ -89,6 +96,7 @@ def find_task(id_or_path: str) -> TaskFile:
 
 
 def shipped_path(id_: str) -> Path:
+    """The file of a shipped task."""
     if id_ not in (paths := _shipped_paths()):
         hint = did_you_mean(id_, paths) or " `agentworld tasks list` shows them all."
         raise InputError(f"There is no task `{id_}`.{hint}")
@@ -97,11 +105,13 @@ def shipped_path(id_: str) -> Path:
 
 @cache
 def shipped_task(id_: str) -> TaskFile:
+    """Load a shipped task by its id."""
     path = shipped_path(id_)
     return load_task(path, path.parent.name)
 
 
 def load_task(path: Path, suite: str | None = None) -> TaskFile:
+    """Read and validate a task file. The InputError gives the line of each problem."""
     file = read_yaml(path, {"seats": MAX_SEATS, "things": MAX_THINGS})
     _refuse_foreign(file)
     task = file.parse(Task)
@@ -122,7 +132,7 @@ def load_task(path: Path, suite: str | None = None) -> TaskFile:
 
 
 def load_verifier(reference: str | None, scenario: Scenario) -> Verifier | None:
-    """Refuses code other than what the scenario was made with: it could change the verdict."""
+    """Load a task's verifier. One that has changed is refused, as it could change the verdict."""
     if reference is None:
         return None
     if _source_hash(reference) != scenario.verifier_hash:

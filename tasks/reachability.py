@@ -1,7 +1,7 @@
-"""What some seats could get, open and do at the very best, with the others standing idle.
+"""Proves that some seats cannot meet a goal, by finding all they could get, open and do at best.
 
-Counts, time, danger and passwords (which can be guessed) are all left out, so whatever is out of
-reach here is out of reach in any play. That makes it a proof.
+The other seats stand idle. Counts, time, danger and passwords (which can be guessed) are ignored,
+so whatever is unreachable here is unreachable in any play.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from engine.world.tiles import Tile
 
 
 def obstacles(scenario: Scenario, seed: int, parties: list[list[str]]) -> list[str | None]:
-    """For each party of seats: why it cannot meet the goal, if that is certain."""
+    """For each party of seats: why it certainly cannot meet the goal, or None."""
     game = Game(scenario, seed)
     counts = zip(scenario.task.goal, game.goal.achieved, game.goal.required, strict=True)
     unmet = [point for point, achieved, required in counts if achieved < required]
@@ -26,6 +26,8 @@ def obstacles(scenario: Scenario, seed: int, parties: list[list[str]]) -> list[s
 
 
 class _Reach:
+    """The tiles, items and things that one party can reach."""
+
     def __init__(self, layout: WorldLayout, scenario: Scenario, seats: list[str]) -> None:
         self._layout, self._grid = layout, layout.grid
         self._scenario, self._rules, self._seats = scenario, scenario.rules, seats
@@ -37,18 +39,18 @@ class _Reach:
         self._things: set[str] = set()
         size = -1
         while size < (size := len(self._items) + len(self._things)):
-            self._spread()
-            self._grow()
+            self._find_ground()
+            self._find_items_and_things()
 
     def obstacle(self, unmet: Sequence[c.Checkpoint]) -> str | None:
         if all(self._scenario.seats[seat].knocked_out for seat in self._seats):
             return "it starts knocked out"
         for point in unmet:
-            if reason := self._against(point):
+            if reason := self._why_unmet(point):
                 return f"`{point.describe()}` {reason}"
         return None
 
-    def _against(self, point: c.Checkpoint) -> str | None:
+    def _why_unmet(self, point: c.Checkpoint) -> str | None:
         owners = self._scenario.owners(point.owner)
         own = [seat for seat in owners if seat in self._seats]
         match point:
@@ -75,9 +77,9 @@ class _Reach:
                 return self._lacks(COIN if point.side == "buy" else point.traded)
         ids = self._scenario.things_called(point.subject)
         missing = [id_ for id_ in ids if id_ not in self._things]
-        return self._bars(missing[0]) if len(ids) - len(missing) < point.count else None
+        return self._why_unusable(missing[0]) if len(ids) - len(missing) < point.count else None
 
-    def _spread(self) -> None:
+    def _find_ground(self) -> None:
         """Finds where the seats can walk, with every gate and portal that they can use."""
         things, spots = self._scenario.things, self._layout.spots
         gates = [id_ for id_, spec in things.items() if spec.kind == "gate"]
@@ -92,9 +94,9 @@ class _Reach:
     def _is_near(self, tile: Tile) -> bool:
         return bool(self._ground & self._grid.beside(tile, self._grid.ground))
 
-    def _grow(self) -> None:
+    def _find_items_and_things(self) -> None:
         for id_, spec in self._scenario.things.items():
-            if id_ in self._things or self._bars(id_):
+            if id_ in self._things or self._why_unusable(id_):
                 continue
             self._things.add(id_)
             match spec:
@@ -112,7 +114,7 @@ class _Reach:
         if COIN in self._items:
             self._items.update(*self._offers("buy", self._seats))
 
-    def _bars(self, id_: str) -> str | None:
+    def _why_unusable(self, id_: str) -> str | None:
         """Why a thing cannot be used, opened, built or defeated."""
         spec = self._scenario.things[id_]
         if isinstance(spec, p.GateSpec) and not spec.by_hand:
@@ -144,15 +146,15 @@ class _Reach:
         plates = [
             i for i, s in switches.items() if s.kind == "plate" and not self._may_start_held(i)
         ]
-        springs = sorted(
+        timers = sorted(
             s.on_for for s in switches.values() if isinstance(s, p.LeverSpec) and s.on_for
         )
-        hands = len(self._seats)
-        too_quick = any(rounds * hands < n for n, rounds in enumerate(springs, 1))
-        if too_quick or len({self._layout.spots[id_].tile for id_ in plates}) > hands:
+        seats = len(self._seats)
+        too_quick = any(rounds * seats < n for n, rounds in enumerate(timers, 1))
+        if too_quick or len({self._layout.spots[id_].tile for id_ in plates}) > seats:
             return f"needs more seats at the switches of {gate} at one time"
         missing = [id_ for id_ in switches if id_ not in self._things]
-        return self._bars(missing[0]) or f"needs {missing[0]}" if missing else None
+        return self._why_unusable(missing[0]) or f"needs {missing[0]}" if missing else None
 
     def _may_start_held(self, plate: str) -> bool:
         idle = {s: spec.at for s, spec in self._scenario.seats.items() if s not in self._seats}

@@ -1,4 +1,4 @@
-"""Plays a task with the built-in teams, in memory, to find out what can be said about it."""
+"""Plays a task in memory with the built-in teams, for certificates and variants."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ ORDERS: tuple[TurnOrder, ...] = ("sequential", "simultaneous")
 
 
 class TaskRun:
-    """One episode's log."""
+    """One episode, which the constructor plays to its end."""
 
     def __init__(
         self,
@@ -39,10 +39,12 @@ class TaskRun:
         assert isinstance(start, ev.Start) and isinstance(end, ev.End)
         self.log, self.start, self.end = log, start, end
         self.actions = [event for event in log if isinstance(event, ev.Action)]
+        self.credit = Credit(log)
         self.won = end.status == "succeeded"
 
     @property
     def achieved(self) -> list[int]:
+        """How far each checkpoint was at the end."""
         return self._progress()[-1][1]
 
     def round_of(self, checkpoint: int) -> int:
@@ -53,7 +55,12 @@ class TaskRun:
     @property
     def chain(self) -> list[ev.Action]:
         """The actions that met the goal or kept a seat alive for it, and all that they drew on."""
-        return [self.actions[number] for number in sorted(Credit(self.log).chain)]
+        return [self.actions[number] for number in sorted(self.credit.chain)]
+
+    @property
+    def recorded_chain(self) -> list[ev.Action]:
+        """The chain by the log's own links, so that a seed gives one variant in every release."""
+        return [self.actions[number] for number in sorted(self.credit.recorded_chain)]
 
     def _progress(self) -> list[tuple[int, list[int]]]:
         """Each change in how far the checkpoints are, with its round."""
@@ -63,7 +70,7 @@ class TaskRun:
 
 
 class PartlyIdleTeam(TeamSpec):
-    """The scripted team with some seats idle. The planner knows which, and does without them."""
+    """The scripted team with some seats idle. The planner knows which, and plans without them."""
 
     label: str = "scripted, some seats idle"
     default: AgentSpec = AgentSpec(model="scripted")

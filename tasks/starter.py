@@ -13,6 +13,7 @@ STARTER = Path(__file__).with_name("starter.yaml")
 
 
 def schema_text() -> str:
+    """The JSON Schema of a task file."""
     schema = Task.model_json_schema()
     schema["properties"]["map"]["examples"] = map_names()
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -20,7 +21,7 @@ def schema_text() -> str:
 
 
 def write_starter(name: str) -> Path:
-    """The schema goes beside it, where the starter's first line tells an editor to look."""
+    """Write a new task file, with the schema beside it for editors. Return the task's path."""
     path = user_path(name)
     if path.suffix.lower() not in (".yaml", ".yml"):
         path = Path(f"{path}.yaml")

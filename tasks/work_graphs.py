@@ -1,4 +1,4 @@
-"""A win's ledger graph with its repeats merged, and the shape left once its names are removed."""
+"""The work graph of a win, and a hash of its structure that tells whether two tasks are alike."""
 
 import hashlib
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 import networkx as nx
 
 from engine import events as ev
-from engine.credit import Credit
 from engine.world.scenario import Scenario
 from tasks.runs import TaskRun
 
@@ -22,9 +21,12 @@ class WorkNode(NamedTuple):
 
 
 def work_graph(scenario: Scenario, run: TaskRun) -> "nx.DiGraph[WorkNode]":
-    """An edge leads from work to the work that drew on it. Walking only passes links on."""
+    """A win's causal chain as a graph, with repeated actions merged.
+
+    An edge leads from work to the work that drew on it. A walk only passes links on.
+    """
     graph: nx.DiGraph[WorkNode] = nx.DiGraph()
-    met = {number for numbers in Credit(run.log).met_by for number in numbers}
+    met = {number for numbers in run.credit.met_by for number in numbers}
     stands_for: dict[int, set[WorkNode]] = {}
     for action in run.chain:
         causes = {work for link in action.links for work in stands_for[link.action]}
@@ -40,7 +42,10 @@ def work_graph(scenario: Scenario, run: TaskRun) -> "nx.DiGraph[WorkNode]":
 
 
 def shape_of(graph: "nx.DiGraph[WorkNode]") -> str:
-    """Colour refinement over sets of neighbours, so that two like branches count as one."""
+    """A hash of the graph's structure, without its names.
+
+    It uses colour refinement over sets of neighbours, so two like branches count as one.
+    """
     colours = {work: f"{work.tool} {work.kind}" for work in graph}
     while True:
         refined = {

@@ -1,4 +1,4 @@
-"""Reads a condition's name, and applies its parts together."""
+"""Parses a condition's name, and applies its parts together."""
 
 from dataclasses import dataclass
 from itertools import permutations
@@ -17,7 +17,7 @@ CONDITIONS = {form: summary for kind in KINDS.values() for form, summary in kind
 
 
 class EpisodeSize(NamedTuple):
-    """An episode that runs to its budget."""
+    """The size of an episode that uses its whole round budget."""
 
     seats: int
     rounds: int
@@ -30,11 +30,13 @@ class EpisodeSize(NamedTuple):
 
 @dataclass(frozen=True)
 class Condition:
+    """One or more parts, such as `no-chat+rounds=20`. Get one from `find_condition`."""
+
     parts: tuple[Part, ...]
 
     @property
     def name(self) -> str:
-        """The one spelling, which episodes store."""
+        """The canonical spelling, which episodes store."""
         return "+".join(part.name for part in self.parts)
 
     @property
@@ -42,18 +44,18 @@ class Condition:
         return any(part.sets_rounds for part in self.parts)
 
     def prepare(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
-        """The task as it is played. One that is so already, from a stored start, stays as it is."""
+        """Rewrite the task for play. One from a stored start is already rewritten, and is kept."""
         if scenario.written is None:
             for part in self.parts:
                 scenario = part.draw(part.rewrite(scenario), seed, can_be_won)
         return scenario
 
     def sample(self, scenario: "Scenario") -> "Scenario":
-        """The task as it might be played, without the cost of checking the draws."""
+        """An example of the rewritten task. It skips the slow check that a draw can be won."""
         return self.prepare(scenario, 0, lambda scenario, seed: True)
 
     def house_rules(self, seats: int) -> HouseRules:
-        """`seats` counts those of the task as written."""
+        """The rules of play. `seats` is the number of seats in the task as written."""
         house = HouseRules()
         for part in self.parts:
             house = part.rules(house, seats)
@@ -68,7 +70,7 @@ class Condition:
 
 
 def find_condition(text: str) -> Condition:
-    """Case, spaces and the order of the parts make no difference."""
+    """Parse a condition's name. Case, spaces and the order of the parts make no difference."""
     parts = [_read(piece) for piece in text.lower().split("+", len(KINDS))]
     for one, other in permutations(parts, 2):
         if one.word == other.word:

@@ -1,6 +1,6 @@
 """Every kind of condition. To add one, write its class here.
 
-Their order here is their order in a name, so a new one must not move the others. It is also the
+The order of the classes is their order in a stored name, so do not reorder them. It is also the
 order in which they rewrite the task.
 """
 

@@ -18,7 +18,7 @@ _PROSE_KEYS = ("title", "story", "brief", "text", "says", "say", "hear")
 _REWRITTEN = {"title", "story", "things", "goal", "constraints", "events"}
 
 _ARTICLE = r"(?:(?P<article>the|an?)\s+)?"
-# What follows `guard` or `cook` when it is a verb, and so names nobody.
+# What follows `guard` or `cook` when it is a verb, and so is not a role.
 _OBJECT = re.compile(r"\s+(the|an?|it|them|your|their|our|what)\b", re.IGNORECASE)
 
 
@@ -59,7 +59,7 @@ class _Names:
         self.places = self._neutral_places(list(scenario.map.places))
 
     def within(self, data: Any, key: str = "") -> Any:
-        """Renames all through a piece of a task, by the key that each value stands under."""
+        """Rename throughout a piece of task data. A value's key says what kind of name it is."""
         if isinstance(data, list):
             return [self.within(each, key) for each in data]
         if isinstance(data, dict) and key == "for_roles":
@@ -85,7 +85,7 @@ class _Names:
         return re.sub(rf"\b{_ARTICLE}{self._word}", neutral, text, flags=re.IGNORECASE)
 
     def _neutral_places(self, places: list[str]) -> dict[str, str]:
-        """The mage starts at Mage Tower, which would give it away, so that becomes Tower."""
+        """New names for places that reveal a role: Mage Tower becomes Tower."""
         renamed: dict[str, str] = {}
         for place in places:
             rest = re.sub(rf"{self._word}(['\u2019]s?)?", "", place, flags=re.IGNORECASE)

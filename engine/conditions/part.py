@@ -1,4 +1,4 @@
-"""What every kind of condition has. A condition is one or more such parts, joined by `+`."""
+"""The base class of every kind of condition."""
 
 import re
 from collections.abc import Callable
@@ -17,6 +17,8 @@ WinCheck = Callable[["Scenario", int], bool]
 
 @dataclass(frozen=True)
 class Part:
+    """One part of a condition. A condition is one or more parts joined by `+`."""
+
     # The word that names it, and each way to write it with what that does.
     word: ClassVar[str]
     forms: ClassVar[dict[str, str]]
@@ -29,6 +31,7 @@ class Part:
 
     @classmethod
     def read(cls, value: str | None) -> Self:
+        """Parse the text after `=`, which is None if there is no `=`."""
         part = cls(value or "")
         if value == "" or part.name not in cls.forms:
             raise cls.miswritten(value)
@@ -45,20 +48,20 @@ class Part:
         return f"{self.word}={self.value}" if self.value else self.word
 
     def rewrite(self, scenario: "Scenario") -> "Scenario":
-        """The task as it is to be played. Raises InputError if it cannot be."""
+        """Return the task as it is to be played. Raises InputError if the part cannot apply."""
         return scenario
 
     def draw(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
-        """The same, for a part that leaves something to chance: a draw that can be won."""
+        """Like `rewrite`, for a change that depends on the seed. `can_be_won` checks a draw."""
         return scenario
 
     def rules(self, house: HouseRules, seats: int) -> HouseRules:
-        """`seats` counts those of the task as written."""
+        """Return the changed rules of play. `seats` is the number in the task as written."""
         return house
 
 
 class CountedPart(Part):
-    """Its value is a number of rounds."""
+    """A part whose value is a number of rounds."""
 
     @classmethod
     def read(cls, value: str | None) -> Self:

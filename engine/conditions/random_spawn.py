@@ -18,7 +18,7 @@ _UNPROVEN_RADIUS = 10
 
 
 def with_random_starts(scenario: Scenario, seed: int, can_be_won: WinCheck) -> Scenario:
-    """The first draw that can be won. If there is none, the seats keep their own starts."""
+    """The task with the first drawn starts that can be won, or its own starts if none can."""
     ground = _Ground(scenario, seed)
     for attempt, radius in enumerate(_RADII):
         if can_be_won(drawn := ground.draw(attempt, radius), seed):
@@ -41,7 +41,7 @@ class _Ground:
         self._tiles = {seat: tiles[area] for seat, area in areas.items()}
 
     def draw(self, attempt: int, radius: int | None) -> Scenario:
-        """A seat that starts knocked out is part of the task's setting, and stays where it lies."""
+        """Draw a start for each seat. A knocked-out seat is part of the setting, and stays."""
         scenario, seats = self._scenario, {}
         # With the task in the key, two tasks on one map get independent starts.
         purpose = f"spawn {attempt} in {scenario.written_hash}"

@@ -1,15 +1,15 @@
-"""`single-agent`: one seat has all that the team had, and must meet all that it had to."""
+"""`single-agent`: one seat has everything that the team had, and must meet the whole goal."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from engine.errors import InputError
 from engine.world.checkpoints import Checkpoint, Holds, Reached
+from engine.world.goals import required_count
 from engine.world.placements import MerchantSpec, Placement, Prices
 from engine.world.rules import Items
 from engine.world.scenario import Scenario
-from engine.world.scheduled_events import Surprise
-from engine.world.task import SeatSpec
+from engine.world.task import SeatSpec, Surprise
 
 SEAT = "solo"
 # The most of anything that a task can hold.
@@ -71,15 +71,15 @@ def _thing(spec: Placement) -> Placement:
 
 
 def _goal(scenario: Scenario) -> Iterator[Checkpoint]:
-    """What different seats had to hold or do each, the one seat must hold or do in sum."""
+    """The checkpoints. Amounts that different seats each had to hold or make are added up."""
     earlier: list[tuple[Checkpoint, set[str], int]] = []
     for point in scenario.task.goal:
         owners = set(scenario.owners(point.owner))
-        count = own = point.required(scenario) if isinstance(point, Holds) else point.count
+        count = own = required_count(point, scenario) if isinstance(point, Holds) else point.count
         if point.kind in ("holds", "crafted", "traded"):
             counted = set(owners)
             for other, theirs, amount in earlier:
-                if other.deed == point.deed and not theirs & counted:
+                if other.achievement_key == point.achievement_key and not theirs & counted:
                     count += amount
                     counted |= theirs
             earlier.append((point, owners, own))
@@ -91,7 +91,7 @@ def _goal(scenario: Scenario) -> Iterator[Checkpoint]:
 
 
 def _events(events: list[Surprise]) -> Iterator[Surprise]:
-    """To knock out one seat of a team is a setback; to knock out the only one is the end."""
+    """The events without their knock-outs, which would end the task for a single seat."""
     for event in events:
         if event.ruins or event.spoils:
             yield event.model_copy(update={"knocks_out": [], "told": []})

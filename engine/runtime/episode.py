@@ -1,6 +1,6 @@
-"""The round loop. It hands events to a host, and knows no database or browser.
+"""The round loop, which asks the seats for their turns and hands each event to a host.
 
-To resume, it plays the log again from the start, checking as it goes, and then carries on.
+To resume, it replays the log from the start, checks each event, and then continues.
 """
 
 import asyncio
@@ -21,11 +21,11 @@ ReplayedEvent = ev.RoundStart | ev.TurnEvent | ev.RoundEnd | ev.Injection | ev.W
 
 
 class ReplayDiverged(RunError):
-    """Playing the log again does not give what the log says."""
+    """Replaying a log gave something other than what the log says."""
 
 
 async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = ()) -> ev.End:
-    """Plays until the episode is decided or halts. `past` is the log so far, if there is one."""
+    """Play until the episode is decided or halts. `past` is the log so far, when resuming."""
     episode = Episode(setup, team, host, past)
     if not past:
         await host.append(episode.start_event())
@@ -33,7 +33,10 @@ async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = 
 
 
 class Episode:
-    """Making one seats the team, so a team that fails does so before anything is stored."""
+    """An episode in play.
+
+    The constructor builds the team's agents, so an invalid team fails before anything is stored.
+    """
 
     def __init__(self, setup: Setup, team: Team, host: Host, past: Sequence[ev.Event]) -> None:
         self._setup, self._team, self._host = setup, team, host
@@ -66,7 +69,7 @@ class Episode:
         return {s: told for s, told in self._briefings.items() if self._seats[s].kind == "remote"}
 
     async def run(self) -> ev.End:
-        """The start event must be in the log by now."""
+        """Play to the end. The start event must already be in the log."""
         try:
             if self._planner:
                 plan = Message(0, PLANNER, None, await self._planner())
@@ -117,7 +120,7 @@ class Episode:
                 waiting = [seat for seat in waiting if game.goes_again(seat)]
 
     async def _turns(self, seats: list[str]) -> None:
-        """The seats all observe, then all choose, then all act."""
+        """One turn for each seat: all observe, then all choose, then all act."""
         game = self.game
         observations = [game.observe(seat) for seat in seats]
         logged = [observation.key in self._logged for observation in observations]
@@ -151,6 +154,7 @@ class Episode:
         return choice
 
     def upcoming(self) -> ev.Event | None:
+        """The next stored event to replay, or None once play is live."""
         return self._past[0] if self._past else None
 
     async def before_turn(self) -> None:
@@ -160,6 +164,7 @@ class Episode:
         await self.emit(take_turn(self.game, observation, choice))
 
     async def emit(self, event: ev.Event) -> None:
+        """Append a new event, or while replaying, check it against the stored one."""
         if not self._past:
             await self._host.append(event)
         elif difference := describe_difference(self._past.popleft(), event):
@@ -173,7 +178,7 @@ class Episode:
 
 
 def _check_same_kind(past: Sequence[ev.Event], *, is_led: bool) -> None:
-    """For a fork, whose team has to be able to play its parent's turns again."""
+    """Check that a fork's team has a lead if and only if its parent's had, to replay its turns."""
     was_led = isinstance(past[0], ev.WorkflowEvent)
     if was_led and not is_led:
         raise InputError(
@@ -185,4 +190,5 @@ def _check_same_kind(past: Sequence[ev.Event], *, is_led: bool) -> None:
 
 
 def extra_turns_error_text(who: str, condition: str) -> str:
+    """The message for an agent that cannot play a condition with several turns a round."""
     return f"{who} makes one call a round, and under `{condition}` a seat can have several."

@@ -1,4 +1,4 @@
-"""Plays an episode into a list, for when nothing needs to be stored or watched."""
+"""Plays an episode, or checks that it could be played, without storing it."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ from engine.world.scenario import Scenario
 
 
 class MemoryHost:
+    """A host that keeps the log in a list."""
+
     def __init__(self, past: Sequence[Event] = ()) -> None:
         self.log = list(past)
 
@@ -34,6 +36,7 @@ class MemoryHost:
 
 
 def play_in_memory(setup: Setup, team: Team, past: Sequence[Event] = ()) -> list[Event]:
+    """Play an episode and return its log. It runs its own event loop."""
     host = MemoryHost(past)
     asyncio.run(play(setup, team, host, past))
     return host.log

@@ -1,4 +1,4 @@
-"""The events that record a game's start, turns and end, and whether two records agree."""
+"""Makes the events for a game's start, turns and end, and compares replayed events."""
 
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, NoCall, SeatedAgent, Team
@@ -14,6 +14,7 @@ from engine.world.tiles import TERRAIN
 
 
 def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
+    """Apply a seat's choice to the game, and return the event that records it."""
     seat, round_, text = observation.seat, observation.round, observation.text
     if isinstance(choice, Call) and (reason := game.unusable(choice.tool)):
         choice = NoCall(reason, choice.reasoning)
@@ -46,7 +47,7 @@ def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action
     )
 
 
-# What must come out the same when a log is played again. Wording is free to improve.
+# The fields that must be equal when a log is replayed. Wording is left out, so that it can improve.
 _DECISIVE = (
     *("round", "seat", "extra", "number", "outcome"),
     *("message", "links", "delta", "state_hash"),
@@ -57,6 +58,7 @@ _DECISIVE_AT_END = ("status", "partial", "met_by", "kept_alive_by")
 
 
 def describe_difference(logged: ev.Event, again: ev.Event) -> str | None:
+    """How a replayed event differs from the logged one, or None if they agree."""
     if type(logged) is not type(again):
         kinds = type(logged).__name__, type(again).__name__
         return f"Event {logged.seq} is a {kinds[0]}, but the rules give a {kinds[1]}."

@@ -1,3 +1,5 @@
+"""The settings of one episode, apart from its team."""
+
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +17,8 @@ from engine.world.task import MAX_ROUNDS
 
 @dataclass(frozen=True)
 class Setup:
+    """The task, seed, turn order and condition of an episode. Invalid ones raise InputError."""
+
     # As written, or as a stored start says that it was played.
     scenario: Scenario
     seed: int = 0
@@ -35,6 +39,7 @@ class Setup:
 
     @classmethod
     def from_start(cls, start: ev.Start, verifier: Verifier | None = None) -> Self:
+        """The setup of a stored episode. Raises if these rules cannot run it again."""
         if start.rules_version is None or start.seed is None:
             raise InputError(
                 "This episode was imported from another engine, so it has no rules or seed. It "
@@ -62,6 +67,7 @@ class Setup:
         return draw(self.seed, 0, self.scenario.written_hash, "team", 2**53)
 
     def new_game(self) -> Game:
+        """The game before its first round, with the condition applied."""
         condition = find_condition(self.condition)
         scenario = condition.prepare(self.scenario, self.seed, can_be_won)
         if condition.sets_rounds and self.rounds not in (None, scenario.task.rounds):

@@ -1,1 +1,9 @@
-"""The world: a pure, deterministic function of task, seed and actions."""
+"""The world: a pure, deterministic function of task, seed and actions. Start at `game`.
+
+- A task's data: task, placements, checkpoints, scheduled_events, plan, rules (with rules.yaml),
+  tiles (with maps/), scenario, validation.
+- The state: things, state, initial_state, layout, sight, ledger.
+- Play: game, tools/, turn, gates, monsters, round_end, goals, house_rules.
+- What seats are told: briefing, briefing_text, observation.
+- Helpers: names, pathfinding, rng.
+"""

@@ -1,4 +1,4 @@
-"""What a seat is told before the first round. All but `seat`, `role` and `brief` is public."""
+"""What a seat is told before the first round, as data. `briefing_text` puts it into words."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from engine.world.tiles import Tile
 
 
 class MapPoint(NamedTuple):
-    """A place, or a bare tile. One can walk within an area; gates and portals join areas."""
+    """A named place or a bare tile. Seats can walk within an area; gates and portals join areas."""
 
     place: str | None
     tile: Tile
@@ -23,6 +23,8 @@ class MapPoint(NamedTuple):
 
 
 class ListedSeat(NamedTuple):
+    """What every seat is told about one seat."""
+
     role: str
     skills: Skills
     start: MapPoint
@@ -31,7 +33,7 @@ class ListedSeat(NamedTuple):
 
 
 class ListedThing(NamedTuple):
-    """A thing. It is at one of `points`; with none, nobody is told where."""
+    """What every seat is told about a thing. It is at one of `points`, or hidden if none."""
 
     spec: Placement
     points: list[MapPoint]
@@ -41,7 +43,7 @@ class ListedThing(NamedTuple):
 # Compared by identity, so that its words can be cached.
 @dataclass(frozen=True, eq=False)
 class Guide:
-    """The public briefing as data. `handbook.task_text` puts all of it into words."""
+    """The public part of the briefing, which is the same for every seat."""
 
     title: str
     story: str
@@ -66,6 +68,8 @@ class Guide:
 
 @dataclass(frozen=True)
 class Briefing:
+    """One seat's briefing. `seat`, `role` and `brief` are its own, and `guide` is public."""
+
     seat: str
     role: str
     brief: str
@@ -80,6 +84,7 @@ class Briefing:
 
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
+    """Every seat's briefing, by seat."""
     scenario = game.world.scenario
     task, areas = scenario.task, _Areas(game.world.layout)
     members = {

@@ -64,6 +64,7 @@ _ORDERS = {
 
 
 def rules_text(house: HouseRules) -> str:
+    """The general rules, as a condition words them."""
     lines = RULES | {name: text for name, text in house.wording.items() if name not in ALL_TOOLS}
     return "\n- ".join(filter(None, lines.values()))
 
@@ -72,13 +73,13 @@ WORLD_RULES = rules_text(HouseRules())
 
 
 def public_text(guide: Guide) -> str:
-    """All that every seat is told."""
+    """The general rules and the task: all that every seat is told."""
     return f"{rules_text(guide.house)}\n\n{task_text(guide)}"
 
 
 @lru_cache(maxsize=64)
 def task_text(guide: Guide) -> str:
-    """The same for every seat."""
+    """The task's story, goal, team, things and places."""
     goal = [f"{number}. {point.describe()}" for number, point in enumerate(guide.goal, 1)]
     sections = {
         # A worker in a workflow team is told no title and no goal.
@@ -106,6 +107,7 @@ def task_text(guide: Guide) -> str:
 
 
 def seat_text(briefing: Briefing) -> str:
+    """The private part of a briefing."""
     role = "" if briefing.role == briefing.seat else f", a {briefing.role}"
     brief = f" Only you are told this: {briefing.brief}" if briefing.brief else ""
     step = f"\n\n{briefing.step}" if briefing.step else ""
@@ -283,7 +285,8 @@ def _prices(prices: p.Prices) -> str:
 
 def _recipes(rules: Rules) -> Iterator[str]:
     for item, recipe in rules.recipes.items():
-        yield f"{recipe.makes} {item} from {item_list(recipe.uses)}{_needs(recipe.skill, recipe.at)}"
+        needs = _needs(recipe.skill, recipe.at)
+        yield f"{recipe.makes} {item} from {item_list(recipe.uses)}{needs}"
 
 
 def _item(item: Item) -> str:

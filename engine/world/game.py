@@ -1,4 +1,4 @@
-"""One playing of a task: takes actions and round ends, and says what each changed."""
+"""A task in play: applies actions and round ends, and returns what each changed."""
 
 from collections import defaultdict
 from typing import Any, Literal
@@ -28,7 +28,7 @@ TurnOrder = Literal["sequential", "simultaneous"]
 
 
 class Delta(msgspec.Struct, frozen=True, omit_defaults=True):
-    """All that a viewer needs in order to show a change without knowing the rules."""
+    """What an action or a round's end changed: enough to show it without knowing the rules."""
 
     effects: State = {}
     sight: SightChanges = {}
@@ -40,6 +40,8 @@ class Delta(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class ActionResult(msgspec.Struct, frozen=True):
+    """The outcome of one action. `result` is what the seat is told."""
+
     number: int
     outcome: Outcome
     result: str
@@ -50,6 +52,11 @@ class ActionResult(msgspec.Struct, frozen=True):
 
 
 class Game:
+    """A world with its goal and turns. `verdict` is None until the game is decided.
+
+    Each round: `begin_round`, then `observe` and `act` for each seat, then `end_round`.
+    """
+
     def __init__(
         self,
         scenario: Scenario,
@@ -77,7 +84,7 @@ class Game:
         return state_hash(self.world.things)
 
     def begin_round(self, order: TurnOrder) -> list[str]:
-        """The seats that can act, in the order in which their actions apply."""
+        """Start a round. Return the seats that can act, in the order in which they do."""
         world = self.world
         world.round += 1
         self._usable = self._tools_of_round()
@@ -99,7 +106,7 @@ class Game:
         return spent < self.house.turns and self.world.seats[seat].active
 
     def unusable(self, tool: str) -> str | None:
-        """Why a call to this tool is no action at all, if so."""
+        """Why the tool cannot be called now, or None. Such a call is a lost turn, not an action."""
         if tool in (usable := self._usable):
             return None
         if tool in self.tools:
@@ -109,7 +116,7 @@ class Game:
 
     def lose_turn(self, seat: str, reason: str) -> None:
         self._turns[seat] += 1
-        self.world.minds[seat].result = f"Turn lost. {reason}"
+        self.world.memories[seat].result = f"Turn lost. {reason}"
 
     def act(self, seat_id: str, tool: str, args: dict[str, Any]) -> ActionResult:
         self._turns[seat_id] += 1
@@ -118,7 +125,7 @@ class Game:
         step = self._apply(seat_id, tool, args)
         if self.house.has_oracle:
             shown = None if step.outcome == "refused" else ALL_TOOLS[tool].public_arguments(args)
-            self.world.minds[seat_id].last_call = tool, shown, step.outcome
+            self.world.memories[seat_id].last_call = tool, shown, step.outcome
         return step
 
     def _tools_of_round(self) -> tuple[str, ...]:
@@ -139,19 +146,19 @@ class Game:
         self.actions += 1
         world.ledger.open(number)
         turn, start = Turn(world, seat), seat.tile
-        world.ledger.link_keepers(seat_id)
+        world.ledger.link_life_support(seat_id)
         repairs: list[str] = []
         outcome: Outcome = "done"
         try:
             result = ALL_TOOLS[tool].read(args, repairs).run(turn)
         except Refusal as refusal:
-            result = world.minds[seat_id].result = f"Refused. {refusal}"
+            result = world.memories[seat_id].result = f"Refused. {refusal}"
             return ActionResult(number, "refused", result, repairs, None, [], Delta())
         except StillWalking as walking:
             outcome, result, turn.walked_only = "walking", str(walking), True
-        world.minds[seat_id].result = result
+        world.memories[seat_id].result = result
         if turn.walked_only:
-            world.ledger.trails[seat_id].add(Walk(number, start, seat.tile))
+            world.ledger.walks[seat_id].add(Walk(number, start, seat.tile))
         if seat.tile != start:
             turn.remember_what_is_spent()
             turn.remember_crossings()
@@ -166,16 +173,16 @@ class Game:
         return self._settle(None, round_over=True)
 
     def disband(self, reason: str) -> None:
-        """As if every seat had retired: the world runs on only if the team has yet to last."""
+        """End play as if every seat had retired. Rounds go on only if the team must still last."""
         self.goal.given_up = reason
         self.verdict = self.goal.check(round_over=not self.world.round)
 
     def _note_arrivals(self, *seats: Seat) -> None:
         world = self.world
-        for (verb, place), deeds in world.deeds.items():
+        for (verb, place), achievements in world.achievements.items():
             for seat in seats if verb == "reached" else ():
                 if world.layout.is_in(place, seat.tile):
-                    deeds.append(Achievement(seat.id, seat.id, 1, world.ledger.now))
+                    achievements.append(Achievement(seat.id, seat.id, 1, world.ledger.now))
                     world.uncounted.add((verb, place))
                     world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
 
@@ -185,9 +192,9 @@ class Game:
             return
         walks = world.walks_to_here(seat)
         # A monster may come into sight by itself, and then it was the walking there that did it.
-        world.did("discovered", seat, thing, actions=ledger.now or tuple(walks))
+        world.achieve("discovered", seat, thing, actions=ledger.now or tuple(walks))
         ledger.link(walks, "walk", seat.id)
-        ledger.link(ledger.leads[seat.id].get(thing.id, ()), "clue", thing.id)
+        ledger.link(ledger.location_clues[seat.id].get(thing.id, ()), "clue", thing.id)
 
     def _look_around(self) -> SightChanges:
         world = self.world
@@ -201,11 +208,11 @@ class Game:
                 continue
             for seat_id, seen in world.sight.of.items():
                 if gate.id in seen:
-                    shut = world.minds[seat_id].shut_gates
+                    shut = world.memories[seat_id].shut_gates
                     (shut.discard if gate.open else shut.add)(gate.id)
         if world.scenario.task.events:
             for seat_id, seen in world.sight.of.items():
-                world.minds[seat_id].ruined.update(i for i in seen if world.things[i].ruined)
+                world.memories[seat_id].ruined.update(i for i in seen if world.things[i].ruined)
         return changes
 
     def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:

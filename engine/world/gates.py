@@ -9,12 +9,12 @@ from engine.world.things import Gate, Lever, Plate, Seat
 def open_gate(world: World, gate: Gate, causes: Actions, from_round: int) -> None:
     open_for = world.spec(gate, GateSpec).open_for
     world.set(gate, open=True, closes_after_round=from_round + open_for - 1 if open_for else 0)
-    world.ledger.behind[gate.id] = causes
+    world.ledger.causes[gate.id] = causes
     world.ever_opened.add(gate.id)
 
 
 def settle_gates(world: World, actor: Seat | None) -> None:
-    """Brings plates and gates in line with the state, after an action or at a round's end."""
+    """Update plates and gates to match the state, after an action or at a round's end."""
     for plate in world.plates:
         _settle_plate(world, plate)
     for gate in world.gates:
@@ -28,16 +28,16 @@ def settle_gates(world: World, actor: Seat | None) -> None:
         is_held = not (spec.stays_open or spec.open_for)
         if ready and not gate.open and is_due:
             open_gate(world, gate, _causes(world, spec), world.round)
-            if actor and world.did("activated", actor, gate):
-                world.ledger.link(world.ledger.behind[gate.id], "gate", gate.id)
+            if actor and world.achieve("activated", actor, gate):
+                world.ledger.link(world.ledger.causes[gate.id], "gate", gate.id)
         elif ready and is_held:
-            world.ledger.behind[gate.id] = _causes(world, spec)
+            world.ledger.causes[gate.id] = _causes(world, spec)
         elif gate.open and not (ready or spec.stays_open or gate.closes_after_round):
             world.set(gate, open=False)
 
 
 def _causes(world: World, spec: GateSpec) -> Actions:
-    return tuple(action for id_ in spec.opened_by for action in world.ledger.behind[id_])
+    return tuple(action for id_ in spec.opened_by for action in world.ledger.causes[id_])
 
 
 def run_timers(world: World) -> None:
@@ -64,9 +64,9 @@ def _settle_plate(world: World, plate: Plate) -> None:
     for seat in (seat for seat in here if seat.id not in standing):
         standing[seat.id] = ledger.now
         ledger.link(world.walks_to_here(seat), "walk", seat.id)
-        world.did("activated", seat, plate)
+        world.achieve("activated", seat, plate)
     ledger.standing[plate.id] = standing
     if standing:
         holder, arrival = next(iter(standing.items()))
-        ledger.behind[plate.id] = (*arrival, *ledger.kept_going[holder])
+        ledger.causes[plate.id] = (*arrival, *ledger.life_support[holder])
     world.set(plate, held=bool(standing))

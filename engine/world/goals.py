@@ -1,12 +1,12 @@
 """Decides success, failure and partial success."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from engine.errors import RunError
-from engine.world.checkpoints import CheckpointProgress
+from engine.world.checkpoints import Built, Checkpoint, Holds
 from engine.world.scenario import Scenario
 from engine.world.state import State, World
 
@@ -14,6 +14,8 @@ Verifier = Callable[[State], object]
 
 
 class GameVerdict(msgspec.Struct, frozen=True):
+    """How a game ended, and why."""
+
     status: Literal["succeeded", "failed"]
     reason: str
     out_of_rounds: bool = False
@@ -24,7 +26,7 @@ class GameVerdict(msgspec.Struct, frozen=True):
 
 
 def must_stay_alive(scenario: Scenario) -> list[str]:
-    """`alive: true` leaves out the seats that start knocked out."""
+    """The seats that may not be knocked out. `alive: true` omits those that start knocked out."""
     alive = scenario.task.constraints.alive
     if isinstance(alive, list):
         return [seat for owner in alive for seat in scenario.owners(owner)]
@@ -32,6 +34,7 @@ def must_stay_alive(scenario: Scenario) -> list[str]:
 
 
 def describe_constraints(scenario: Scenario) -> list[str]:
+    """The task's constraints and deadlines, a sentence each."""
     constraints, texts = scenario.task.constraints, []
     if alive := must_stay_alive(scenario):
         everyone = len(alive) == len(scenario.seats)
@@ -53,26 +56,83 @@ def describe_constraints(scenario: Scenario) -> list[str]:
     return texts
 
 
+class CheckpointProgress(NamedTuple):
+    """How much of a checkpoint is achieved, and the actions that count towards it."""
+
+    achieved: int
+    actions: tuple[int, ...]
+
+
+def required_count(point: Checkpoint, scenario: Scenario) -> int:
+    """How much must be achieved in order to meet the checkpoint."""
+    if isinstance(point, Holds) and point.each:
+        return point.count * len(scenario.owners(point.owner))
+    if isinstance(point, Built):
+        name = scenario.things[scenario.things_called(point.built)[0]].name
+        return point.count * len(scenario.rules.structures[name].stages)
+    return point.count
+
+
+def measure(point: Checkpoint, world: World, required: int) -> CheckpointProgress:
+    """The checkpoint's progress now. `required` is its `required_count`."""
+    owners = world.scenario.owners(point.owner)
+    if isinstance(point, Holds):
+        return _items_held(point, world, owners, required)
+    if isinstance(point, Built):
+        return _stages_built(point, world, owners, stages=required // point.count)
+    achieved, actions, counted = 0, list[int](), set()
+    for done in world.achievements[point.achievement_key]:
+        if achieved < required and done.seat in owners and done.key not in counted:
+            counted.add(done.key)
+            achieved += done.amount
+            actions += done.actions
+    return CheckpointProgress(min(achieved, required), tuple(actions))
+
+
+def _items_held(point: Holds, world: World, owners: list[str], required: int) -> CheckpointProgress:
+    achieved, actions = 0, []
+    for seat in owners:
+        counted = min(world.seats[seat].has(point.holds), point.count, required - achieved)
+        if counted:
+            achieved += counted
+            actions += world.ledger.sources(seat, point.holds, counted)
+    return CheckpointProgress(achieved, tuple(actions))
+
+
+def _stages_built(point: Built, world: World, owners: list[str], stages: int) -> CheckpointProgress:
+    sites: dict[str, list[int]] = {}
+    for stage in world.achievements[point.achievement_key]:
+        # The owner is whoever finishes the site; anyone may finish the stages before.
+        done = sites.setdefault(stage.key, [])
+        if stage.seat in owners or len(done) < stages - 1:
+            done += stage.actions
+    furthest = sorted(sites.values(), key=len, reverse=True)[: point.count]
+    return CheckpointProgress(sum(map(len, furthest)), tuple(done[-1] for done in furthest if done))
+
+
 class Goal:
+    """Tracks a game's progress towards its goal."""
+
     def __init__(self, world: World, budget: int, verifier: Verifier | None) -> None:
         self._world, self._budget, self._verifier = world, budget, verifier
         self._points = world.scenario.task.goal
         self._constraints = world.scenario.task.constraints
         self._alive = must_stay_alive(world.scenario)
         self._ever_met = [False] * len(self._points)
-        self.required = [point.required(world.scenario) for point in self._points]
+        self.required = [required_count(point, world.scenario) for point in self._points]
         self.progress = [CheckpointProgress(0, ())] * len(self._points)
         # Replaced, never changed in place: stored events share it.
         self.achieved = [0] * len(self._points)
-        self._counts = [point.deed for point in self._points]
+        self._counts = [point.achievement_key for point in self._points]
         # Why nobody will act again, once a workflow team's lead is done.
         self.given_up: str | None = None
 
     def kept_alive_by(self) -> list[int]:
         """The actions that upheld the `alive` constraint."""
-        return sorted({a for seat in self._alive for a in self._world.ledger.kept_going[seat]})
+        return sorted({a for seat in self._alive for a in self._world.ledger.life_support[seat]})
 
     def check(self, *, round_over: bool) -> GameVerdict | None:
+        """Update the progress. Return the verdict, or None if the game is undecided."""
         world, until = self._world, self._constraints.until
         if not world.uncounted.isdisjoint(self._counts):
             self._count()
@@ -93,7 +153,7 @@ class Goal:
         world = self._world
         for number, (point, required) in enumerate(zip(self._points, self.required, strict=True)):
             if self._counts[number] in world.uncounted:
-                self.progress[number] = progress = point.measure(world, required)
+                self.progress[number] = progress = measure(point, world, required)
                 self._ever_met[number] |= progress.achieved == required
         self.achieved = [progress.achieved for progress in self.progress]
         world.uncounted.clear()

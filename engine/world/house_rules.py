@@ -1,4 +1,4 @@
-"""How a condition changes play, as data that the world obeys. The defaults are the usual game."""
+"""The rules of play that a condition can change."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,8 @@ _WHILE_DISCUSSING = ("chat", "sleep")
 
 @dataclass(frozen=True)
 class HouseRules:
+    """Settings that the world obeys. The defaults are the usual game."""
+
     without: tuple[str, ...] = ()
     has_board: bool = False
     # So many rounds of chat only come first, and there is no chat after them.
@@ -20,8 +22,8 @@ class HouseRules:
     has_oracle: bool = False
     has_docs: bool = True
     has_plan: bool = False
-    # What seats are told in place of a line of `handbook.RULES` or a tool's description, by its
-    # name. Any other name adds a line to the rules, and an empty text removes one.
+    # What seats are told in place of a line of `briefing_text.RULES` or a tool's description, by
+    # its name. Any other name adds a line to the rules, and an empty text removes one.
     wording: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -29,12 +31,13 @@ class HouseRules:
         return self.turns > 1 or self.free_messages > 0
 
     def but(self, *, without: tuple[str, ...] = (), says: Mapping[str, str], **more: Any) -> Self:
+        """A copy with changes. `without` removes more tools, and `says` adds to `wording`."""
         return replace(
             self, without=self.without + without, wording={**self.wording, **says}, **more
         )
 
     def allows(self, tool: str, round_: int) -> bool:
-        """Of the episode's tools, whether this one can be called in this round."""
+        """Whether one of the episode's tools can be called in this round."""
         if round_ <= self.discussion:
             return tool in _WHILE_DISCUSSING
         return not (self.discussion and tool == "chat")

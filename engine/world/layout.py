@@ -1,4 +1,4 @@
-"""Where everything stands for one seed, and the seed's secrets."""
+"""What a seed decides: where everything starts, and the passwords."""
 
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -45,6 +45,8 @@ def _area_of(grid: TileGrid, place: Place, gates: tuple[Tile, ...]) -> _Area:
 
 
 class WorldLayout:
+    """The positions, passwords and clues of one scenario with one seed."""
+
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self._scenario, self._seed = scenario, seed
         self.grid = grid_of(scenario.map.rows)
@@ -76,7 +78,7 @@ class WorldLayout:
         return None
 
     def stand(self, seat: str, where: Where) -> Tile:
-        """Each seat has its own tile in a place, so that a gathered team does not pile up."""
+        """The tile where a seat stands in a place. Each has its own, so that seats spread out."""
         if not isinstance(where, str):
             return where
         tiles = self._area(where).standing_room

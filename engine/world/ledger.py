@@ -1,4 +1,4 @@
-"""Which earlier actions each action drew on. Actions are numbered from 0."""
+"""The ledger: which earlier actions each action drew on. Actions are numbered from 0."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
@@ -14,6 +14,8 @@ FAR = 1 << 30
 
 
 class Link(NamedTuple):
+    """An earlier action that was drawn on. `kind` is a `LinkKind`, and `about` its subject."""
+
     action: int
     kind: str
     about: str
@@ -23,15 +25,15 @@ class SourcedQuantity:
     """A quantity that remembers which actions each part of it came from. First in, first out."""
 
     def __init__(self) -> None:
-        self._lots: deque[tuple[int, Actions]] = deque()
+        self._parts: deque[tuple[int, Actions]] = deque()
 
     def add(self, amount: int, sources: Actions) -> None:
         if amount:
-            self._lots.append((amount, sources))
+            self._parts.append((amount, sources))
 
     def peek(self, amount: int) -> list[int]:
         found: list[int] = []
-        for size, sources in self._lots:
+        for size, sources in self._parts:
             if amount <= 0:
                 break
             found += sources
@@ -41,9 +43,9 @@ class SourcedQuantity:
     def take(self, amount: int) -> list[int]:
         found = self.peek(amount)
         while amount > 0:
-            size, sources = self._lots.popleft()
+            size, sources = self._parts.popleft()
             if size > amount:
-                self._lots.appendleft((size - amount, sources))
+                self._parts.appendleft((size - amount, sources))
             amount -= size
         return found
 
@@ -55,39 +57,41 @@ class Walk(NamedTuple):
 
 
 class WalkHistory:
-    """One seat's walks, kept until it acts somewhere and we can tell which of them helped."""
+    """One seat's walks, kept until it acts somewhere and so shows which of them helped."""
 
     def __init__(self) -> None:
         self._credited: list[Walk] = []
         self._fresh: list[Walk] = []
         self._credited_at: Tile | None = None
 
-    def add(self, leg: Walk) -> None:
-        self._fresh.append(leg)
+    def add(self, walk: Walk) -> None:
+        self._fresh.append(walk)
 
     def credit(self, here: Tile, measure: Callable[[list[Tile]], dict[Tile, int]]) -> list[int]:
         """The walks that brought the seat closer to `here` than before, and were not undone.
 
         Walks credited last time stay candidates: the action that they led to may prove useless.
         """
-        legs = self._credited + self._fresh
-        if legs and (self._fresh or here != self._credited_at):
-            distance = defaultdict(lambda: FAR, measure([t for leg in legs for t in leg[1:]]))
+        walks = self._credited + self._fresh
+        if walks and (self._fresh or here != self._credited_at):
+            distance = defaultdict(lambda: FAR, measure([t for walk in walks for t in walk[1:]]))
             kept: list[Walk] = []
             for group in (self._credited, self._fresh):
-                for leg in group:
-                    furthest = max(distance[leg.start], distance[leg.end])
+                for walk in group:
+                    furthest = max(distance[walk.start], distance[walk.end])
                     while kept and distance[kept[-1].start] <= furthest:
                         kept.pop()
                     in_group = kept and kept[-1].action >= group[0].action
                     best = distance[kept[-1].end if in_group else group[0].start]
-                    if distance[leg.end] < min(best, distance[leg.start]):
-                        kept.append(leg)
+                    if distance[walk.end] < min(best, distance[walk.start]):
+                        kept.append(walk)
             self._credited, self._fresh, self._credited_at = kept, [], here
-        return [leg.action for leg in self._credited]
+        return [walk.action for walk in self._credited]
 
 
 class Ledger:
+    """Tracks which actions brought about each part of the state, and links new actions to them."""
+
     def __init__(self) -> None:
         # The action being applied; empty at the start and at a round's end.
         self.now: Actions = ()
@@ -95,11 +99,11 @@ class Ledger:
         self._bags: defaultdict[tuple[str, str], SourcedQuantity] = defaultdict(SourcedQuantity)
         self._worn: dict[tuple[str, str], Actions] = {}
         self._meters: defaultdict[tuple[str, str], SourcedQuantity] = defaultdict(SourcedQuantity)
-        self.trails: defaultdict[str, WalkHistory] = defaultdict(WalkHistory)
-        # By seat: the healing, meals and warmth without which it would have run out.
-        self.kept_going: defaultdict[str, dict[int, Link]] = defaultdict(dict)
-        # By thing: the actions that brought it to its present state.
-        self.behind: defaultdict[str, Actions] = defaultdict(tuple)
+        self.walks: defaultdict[str, WalkHistory] = defaultdict(WalkHistory)
+        # By seat: the healing, meals and warmth without which its own would have run out.
+        self.life_support: defaultdict[str, dict[int, Link]] = defaultdict(dict)
+        # By thing: the actions that caused its present state.
+        self.causes: defaultdict[str, Actions] = defaultdict(tuple)
         # By plate: the seats that stand on it, earliest first, each with the action that did it.
         self.standing: defaultdict[str, dict[str, Actions]] = defaultdict(dict)
         # By seat and gate: what opened a gate that the seat passed on its way to some other work.
@@ -108,9 +112,10 @@ class Ledger:
         # By thing and word number: who read that word of its password, in which action.
         self.readings: defaultdict[tuple[str, int], dict[str, Actions]] = defaultdict(dict)
         # By seat and thing: the reading that could have told the seat where to find it.
-        self.leads: defaultdict[str, dict[str, Actions]] = defaultdict(dict)
+        self.location_clues: defaultdict[str, dict[str, Actions]] = defaultdict(dict)
 
     def open(self, action: int | None) -> None:
+        """Begin to collect the links of an action, or with None, of a round's end."""
         self.now = () if action is None else (action,)
         self._links = {}
 
@@ -118,12 +123,14 @@ class Ledger:
         return sorted(self._links.values())
 
     def link(self, actions: Iterable[int], kind: LinkKind, about: str) -> None:
+        """Record that the current action drew on these."""
         for action in actions:
             if action not in self.now and action not in self._links:
                 self._links[action] = Link(action, kind, about)
 
-    def link_keepers(self, seat: str) -> None:
-        for link in self.kept_going[seat].values():
+    def link_life_support(self, seat: str) -> None:
+        """Link the current action to those without which its seat could not be acting."""
+        for link in self.life_support[seat].values():
             if link.action not in self.now:
                 self._links.setdefault(link.action, link)
 
@@ -151,7 +158,7 @@ class Ledger:
         self._meters[seat, meter].add(amount, sources)
 
     def drain(self, seat: str, meter: LinkKind, amount: int) -> None:
-        """A refill has kept the seat going once all that came before it is used up."""
-        lots = self._meters[seat, meter]
-        for action in [*lots.take(amount), *lots.peek(1)]:
-            self.kept_going[seat].setdefault(action, Link(action, meter, seat))
+        """Lower a meter. A refill counts as life support once all that came before it is used."""
+        quantity = self._meters[seat, meter]
+        for action in [*quantity.take(amount), *quantity.peek(1)]:
+            self.life_support[seat].setdefault(action, Link(action, meter, seat))

@@ -11,12 +11,13 @@ LEASH = 12
 
 
 def rolled(world: World, average: int, entity: str, purpose: str) -> int:
+    """A random amount within a fifth of the average."""
     spread = average // 5
     return average - spread + world.draw(entity, purpose, 2 * spread + 1)
 
 
 def strike(world: World, monster: Monster, seat: Seat, purpose: str) -> int:
-    """Hurts the seat and gives the damage. Armour never stops the last point of it."""
+    """Hit the seat and return the damage. Armour never reduces it below 1."""
     damage = rolled(world, world.rules.monsters[monster.type].damage, monster.id, purpose)
     taken = min(damage, 1)
     if damage:
@@ -35,7 +36,7 @@ def strike(world: World, monster: Monster, seat: Seat, purpose: str) -> int:
 def run_monsters(world: World) -> None:
     for monster in [t for t in world.things.values() if isinstance(t, Monster) and t.hp]:
         _heal(world, monster)
-        _prowl(world, monster)
+        _chase(world, monster)
     for id_, spec in world.scenario.things.items():
         if isinstance(spec, MonsterSpec) and spec.arrives == world.round + 1:
             world.add(new_thing(world, id_, spec))
@@ -47,10 +48,10 @@ def _heal(world: World, monster: Monster) -> None:
         world.set(monster, hp=monster.hp + healed)
         world.cue("heal", monster, monster, amount=healed)
         if monster.hp == monster.max_hp:
-            world.ledger.behind[monster.id] = ()
+            world.ledger.causes[monster.id] = ()
 
 
-def _prowl(world: World, monster: Monster) -> None:
+def _chase(world: World, monster: Monster) -> None:
     beast, home = world.rules.monsters[monster.type], (monster.home[0], monster.home[1])
     marching = world.spec(monster, MonsterSpec).marches_to is not None
     prey = [

@@ -1,4 +1,4 @@
-"""What a seat is told on its turn: the black box. Every agent gets this and nothing more."""
+"""What a seat is told on its turn. Every kind of agent gets this and nothing more."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,8 @@ _LONGEST_ARGUMENTS = 200
 
 
 class Observation(msgspec.Struct, frozen=True):
+    """One seat's view of one turn, as data. `text` has it in words."""
+
     seat: str
     round: int
     rounds: int
@@ -37,7 +39,7 @@ class Observation(msgspec.Struct, frozen=True):
 
     @property
     def key(self) -> tuple[int, str, int]:
-        """Tells this turn from every other of the episode."""
+        """Identifies this turn within the episode."""
         return self.round, self.seat, self.extra
 
     @property
@@ -51,7 +53,7 @@ class Observation(msgspec.Struct, frozen=True):
 
     @property
     def scene(self) -> str:
-        """The present state. It holds every clue that the seat has, so none can be forgotten."""
+        """The present state in words. It repeats the seat's clues, so none can be forgotten."""
         return "\n".join(self._scene_lines())
 
     @property
@@ -65,10 +67,11 @@ class Observation(msgspec.Struct, frozen=True):
         food = "" if me["food"] is None else f", food {me['food']}/100"
         warmth = "" if me["warmth"] is None else f", warmth {me['warmth']}/100"
         skills = skill_list(me["skills"]) or "none"
+        gear = ", ".join(me["gear"].values()) or "nothing"
         return [
             f"Round {self.round} of {self.rounds}. You are {self.seat}, at {where}.",
             f"Health {me['hp']}/{me['max_hp']}{food}{warmth}. Skills: {skills}.",
-            f"Bag: {item_list(me['bag'])}. Equipped: {', '.join(me['gear'].values()) or 'nothing'}.",
+            f"Bag: {item_list(me['bag'])}. Equipped: {gear}.",
             *([f"You know: {' '.join(me['clues'])}"] if me["clues"] else ()),
             "In sight, nearest first:" if self.in_sight else "Nothing is in sight.",
             *self.sight_lines,
@@ -80,9 +83,10 @@ class Observation(msgspec.Struct, frozen=True):
             yield "Your teammates, wherever they are:"
         for other in self.teammates:
             gear = ", ".join(other["gear"].values()) or "nothing"
+            bag = item_list(other["bag"])
             brief = f" Brief: {json_text(other['brief'])}" if other["brief"] else ""
             yield (
-                f"* {other['id']} is at ({other['x']}, {other['y']}). Bag: {item_list(other['bag'])}. "
+                f"* {other['id']} is at ({other['x']}, {other['y']}). Bag: {bag}. "
                 f"Equipped: {gear}.{brief} Last action: {other['last_action'] or 'none'}."
             )
         if self.board is not None:
@@ -97,8 +101,8 @@ class Observation(msgspec.Struct, frozen=True):
 def observe(
     world: World, seat_id: str, rounds: int, tools: tuple[str, ...], extra: int, terms: str
 ) -> Observation:
-    """Hands over the seat's unread result, chat and notices, so call it once a turn."""
-    seat, mind = world.seats[seat_id], world.minds[seat_id]
+    """Build a seat's observation. It consumes the unread result, chat and notices: call it once."""
+    seat, memory = world.seats[seat_id], world.memories[seat_id]
     in_sight, sight_lines = [], []
     for id_ in world.sight.nearest_first(seat):
         seen, line = world.looks.get(id_) or _look_at(world, world.things[id_])
@@ -112,17 +116,17 @@ def observe(
         place=world.layout.place_of(seat.tile),
         in_sight=in_sight,
         sight_lines=sight_lines,
-        last_result=mind.result,
-        chat=mind.chat,
-        notices=mind.notices,
+        last_result=memory.result,
+        chat=memory.chat,
+        notices=memory.notices,
         tools=tools,
         extra=extra,
         terms=terms,
         teammates=list(_teammates(world, seat_id)) if world.house.has_oracle else [],
         board=dict(world.board) if world.house.has_board else None,
     )
-    mind.last_shown = set(world.sight.of[seat_id])
-    mind.result, mind.chat, mind.notices = None, [], []
+    memory.last_shown = set(world.sight.of[seat_id])
+    memory.result, memory.chat, memory.notices = None, [], []
     return observation
 
 
@@ -137,7 +141,7 @@ def _teammates(world: World, seat_id: str) -> Iterator[Fields]:
         if id_ == seat_id:
             continue
         action = None
-        if call := world.minds[id_].last_call:
+        if call := world.memories[id_].last_call:
             tool, args, outcome = call
             text = "" if args is None else json_text(args)
             cut = "..." if len(text) > _LONGEST_ARGUMENTS else ""

@@ -17,11 +17,15 @@ _STRIDES_AHEAD = 8
 
 
 class Route(NamedTuple):
+    """The next steps of a walk, and how many are left after them."""
+
     steps: list[Tile]
     left: int
 
 
 class TileGrid:
+    """Searches one map. Parameters named `ground`, `goal` and `tiles` are sets of tiles as bits."""
+
     def __init__(self, rows: tuple[str, ...]) -> None:
         self._pitch = len(rows[0]) + 1
         self.ground = int("0".join(row.translate(_BITS) for row in rows)[::-1], 2)
@@ -128,7 +132,7 @@ class Walker:
         self._rest = Route([], 0)
 
     def route(self, start: Tile, goal: int, aim: Tile, ground: int, stride: int) -> Route | None:
-        """The same as `Grid.route` gives."""
+        """Like `TileGrid.route`, but reuses the last search if the seat is still following it."""
         steps, left = self._rest
         if (start, goal, aim, ground) != self._expected or (left and len(steps) < stride):
             found = self._grid.route(start, goal, aim, ground, _STRIDES_AHEAD * stride)

@@ -1,4 +1,4 @@
-"""What a task puts on the map. The first key of an entry is its kind, and the value its name."""
+"""The things that a task puts on the map. An entry's first key is its kind, with its name."""
 
 from typing import Annotated, Any, ClassVar, Self
 
@@ -13,8 +13,11 @@ Where = str | tuple[Amount, Amount]
 class Clue(Data):
     """A fact that depends on the seed: a word of a password, or where a hidden thing is."""
 
+    # The thing whose password it gives a word of.
     password: Name | None = None
+    # Which word of the password.
     word: Count = 1
+    # The thing whose position it gives.
     location: Name | None = None
 
     @model_validator(mode="after")
@@ -25,10 +28,18 @@ class Clue(Data):
 
 
 class Placement(Data):
+    """A thing on the map. Its first key is its kind, and that key's value is its name.
+
+    Nodes, monsters and things that share a name get numbered ids, such as `oak-1`.
+    """
+
     kind: ClassVar[str]
 
+    # A place, or `[x, y]`.
     at: Where | None = None
+    # In place of `at`: places among which the seed chooses. The briefing lists them all.
     at_one_of: list[str] = []
+    # The briefing does not say where it is.
     hidden: bool = False
     count: Annotated[Count, Field(le=64)] = 1
 
@@ -47,10 +58,13 @@ class Placement(Data):
 
 
 class Locked(Placement):
-    """`interact` needs all of: the key in the bag, the skill, and a password of so many words."""
+    """A thing that can be locked. A seat must itself have all that the lock needs."""
 
+    # An item that the seat must hold. It is not used up.
     key: Name | None = None
+    # The level needed in each skill.
     skill: Skills = {}
+    # The number of words in its password, which the seed chooses.
     password: Annotated[Amount, Field(le=8)] = 0
 
     def item_names(self) -> list[str]:
@@ -58,36 +72,54 @@ class Locked(Placement):
 
 
 class NodeSpec(Placement):
+    """A resource to harvest. Its name is one of the rules' `resources`."""
+
     kind = "node"
     node: Name
 
 
 class MonsterSpec(Placement):
+    """A monster. Its name is one of the rules' `monsters`."""
+
     kind = "monster"
     monster: Name
+    # The round in which it appears.
     arrives: Amount = 0
+    # A place that it walks to.
     marches_to: str | None = None
 
 
 class StationSpec(Placement):
+    """A place to craft at. Its name is one of the rules' `stations`."""
+
     kind = "station"
     station: Name
 
 
 class SiteSpec(Placement):
+    """A building site. Its name is one of the rules' `structures`."""
+
     kind = "site"
     site: Name
 
 
 class Prices(Data):
+    """A merchant's prices in coin."""
+
+    # The price of each item that it sells.
     sells: Items = {}
+    # The price of each item that it buys.
     buys: Items = {}
 
 
 class MerchantSpec(Placement, Prices):
+    """A merchant."""
+
     kind = "merchant"
     merchant: Name
+    # How many it has of an item. Any other item never runs out.
     stock: dict[Name, Amount] = {}
+    # By role: more `sells` and `buys`, for that role only.
     for_roles: dict[Name, Prices] = {}
 
     def prices(self, role: str) -> Prices:
@@ -101,11 +133,19 @@ class MerchantSpec(Placement, Prices):
 
 
 class GateSpec(Locked):
+    """A gate. It blocks its own tile, so put it in a gap one tile wide.
+
+    It opens by hand unless it has `opened_by` or `opens_in_round`.
+    """
+
     kind = "gate"
     gate: Name
+    # Levers, plates, sites and monsters that must all be pulled, held, built or defeated at once.
     opened_by: list[Name] = []
+    # Once `opened_by` has opened it, it does not shut again.
     stays_open: bool = False
     opens_in_round: Amount = 0
+    # It shuts again after so many rounds.
     open_for: Amount = 0
 
     @property
@@ -114,23 +154,33 @@ class GateSpec(Locked):
 
 
 class LeverSpec(Locked):
+    """A lever."""
+
     kind = "lever"
     lever: Name
+    # The rounds until it springs back: 1 means the same round. By default it stays pulled.
     on_for: Amount = 0
 
 
 class PlateSpec(Placement):
+    """A plate, which is held while a seat stands on it."""
+
     kind = "plate"
     plate: Name
 
 
 class PortalSpec(Locked):
+    """A portal."""
+
     kind = "portal"
     portal: Name
+    # The place that it leads to.
     to: str
 
 
 class ChestSpec(Locked):
+    """A chest. Whoever opens it takes all that it holds."""
+
     kind = "chest"
     chest: Name
     holds: Items = {}
@@ -140,6 +190,8 @@ class ChestSpec(Locked):
 
 
 class PileSpec(Placement):
+    """Items on the ground, which any seat can pick up."""
+
     kind = "pile"
     pile: Name
     holds: Items = Field(min_length=1)
@@ -149,6 +201,8 @@ class PileSpec(Placement):
 
 
 class SignSpec(Locked):
+    """A sign. Whoever reads it learns its text and its clues."""
+
     kind = "sign"
     sign: Name
     text: str = ""

@@ -1,10 +1,9 @@
-"""The steps of a reference plan, which the scripted team follows where its planner cannot cope.
+"""The steps of a task's reference plan, which the scripted team follows in place of planning.
 
 A plan is the same for every seed, so it can hold no password and no hidden place.
 """
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import Field, Tag
 
@@ -12,63 +11,57 @@ from engine.world.placements import tagged_by_key
 from engine.world.rules import MAX_MESSAGE, Count, Name
 from engine.yamlfile import Data
 
-if TYPE_CHECKING:
-    from engine.world.scenario import Scenario
-
 Sentence = Annotated[str, Field(min_length=1, max_length=MAX_MESSAGE)]
 
 
 class PlanStep(Data):
-    kind: ClassVar[str]
+    """One step of a reference plan. Its first key is its kind.
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from ()
+    Seats still act only through the tools, search for what they have not seen or been told of, and
+    get passwords only from their own clues and from chat. Between steps they eat, heal, keep warm,
+    defend themselves, tell their clues and wait at shut gates. Those come first, so a seat under
+    attack does not get to `say` anything.
+    """
+
+    kind: ClassVar[str]
 
 
 class GoStep(PlanStep):
+    """Walks until it is inside the place."""
+
     kind = "go"
     go: str
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.missing_places(self.go)
-
 
 class MeetStep(PlanStep):
-    """Waits at a place until it has seen all of the party."""
+    """Waits at the place `at` until it has seen all these seats or roles."""
 
     kind = "meet"
     meet: list[Name] = Field(min_length=1)
     at: str
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.missing_places(self.at)
-        yield from scenario.missing_owners(*self.meet)
-
 
 class FindStep(PlanStep):
+    """Gets sight of the thing."""
+
     kind = "find"
     find: Name
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.not_one_thing(self.find, ())
-
 
 class HarvestStep(PlanStep):
+    """Equips the node's tool and harvests it."""
+
     kind = "harvest"
     harvest: Name
     times: Count = 1
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.missing_things(self.harvest, ("node",))
-
 
 class CraftStep(PlanStep):
+    """Waits where it is until it has the inputs, then goes and runs the recipe."""
+
     kind = "craft"
     craft: Name
     times: Count = 1
-
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.rules.unknown("recipes", self.craft)
 
 
 class _TradeStep(PlanStep):
@@ -79,118 +72,100 @@ class _TradeStep(PlanStep):
     def item(self) -> str:
         return str(getattr(self, self.kind))
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.not_one_thing(self.merchant, ("merchant",))
-        yield from scenario.rules.unknown("items", self.item)
-
 
 class BuyStep(_TradeStep):
+    """Buys the item from the merchant."""
+
     kind = "buy"
     buy: Name
 
 
 class SellStep(_TradeStep):
+    """Sells the item to the merchant."""
+
     kind = "sell"
     sell: Name
 
 
 class GiveStep(PlanStep):
-    """With no `count`, all that the seat holds, if any."""
+    """Waits at the place `at` until it has the items and sees the receiver, then gives them."""
 
     kind = "give"
     give: Name
     to: Name
+    # By default all that the seat holds, if any.
     count: Count | None = None
     at: str | None = None
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.rules.unknown("items", self.give)
-        yield from scenario.missing_places(self.at)
-        yield from scenario.not_one_seat(self.to)
-
 
 class GetStep(PlanStep):
-    """Waits until the seat holds so many."""
+    """Waits at the place `at` until it holds `count` of the item."""
 
     kind = "get"
     get: Name
     count: Count = 1
     at: str | None = None
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.rules.unknown("items", self.get)
-        yield from scenario.missing_places(self.at)
-
 
 class BuildStep(PlanStep):
-    """Brings `item` to a stage, or with no item works on the stage until it is done."""
+    """Brings `item` to a stage of the site, or with no item works until the stage is done."""
 
     kind = "build"
     build: Name
     stage: Count = 1
     item: Name | None = None
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.not_one_thing(self.build, ("site",))
-        yield from scenario.rules.unknown("items", *filter(None, [self.item]))
-
 
 class InteractStep(PlanStep):
+    """Uses the thing once."""
+
     kind = "interact"
     interact: Name
+    # A gate. The seat keeps pulling or holding the thing until it knows that gate to be open.
     until_open: Name | None = None
-
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        kinds = ("lever", "plate", "gate", "portal", "chest", "pile", "sign")
-        yield from scenario.not_one_thing(self.interact, kinds)
-        if self.until_open:
-            yield from scenario.not_one_thing(self.until_open, ("gate",))
 
 
 class FightStep(PlanStep):
+    """Fights until it has seen all the monsters of that name defeated."""
+
     kind = "fight"
     fight: Name
+    # With `false` the seat only keeps near.
     strikes: bool = True
-
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.missing_things(self.fight, ("monster",))
 
 
 class EquipStep(PlanStep):
+    """Equips the item."""
+
     kind = "equip"
     equip: Name
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.rules.unknown("items", self.equip)
-
 
 class UseStep(PlanStep):
+    """Uses the item on itself, or on the seat `target`."""
+
     kind = "use"
     use: Name
     target: Name | None = None
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        yield from scenario.rules.unknown("items", self.use)
-        if self.target:
-            yield from scenario.not_one_seat(self.target)
-
 
 class SayStep(PlanStep):
+    """Tells the team this text. It is skipped without chat."""
+
     kind = "say"
     say: Sentence
 
 
 class HearStep(PlanStep):
+    """Waits until this text is said. It is skipped without chat."""
+
     kind = "hear"
     hear: Sentence
 
-    def problems(self, scenario: "Scenario") -> Iterator[str]:
-        steps = [step for steps in scenario.task.plan.values() for step in steps]
-        if not any(isinstance(step, SayStep) and self.hear in step.say for step in steps):
-            yield f"no seat's plan says `{self.hear[:60]}`."
-
 
 class WaitStep(PlanStep):
+    """Sleeps until this round."""
+
     kind = "wait_for_round"
     wait_for_round: Count
 

@@ -72,7 +72,7 @@ def _warmed_by(world: World, seat: Seat) -> Actions | None:
             and (thing.on or isinstance(thing, Station))
         )
         if burning and within(thing.tile, seat.tile, WARM_RADIUS):
-            return (*world.ledger.behind[thing.id], *world.walks_to_here(seat))
+            return (*world.ledger.causes[thing.id], *world.walks_to_here(seat))
     return None
 
 

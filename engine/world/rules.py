@@ -1,4 +1,7 @@
-"""The shape of the rules. Their content is rules.yaml, to which a task may add."""
+"""The game's constants, and the schema of rules.yaml: items, recipes, resources and monsters.
+
+A task may add to those rules, or replace some.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -38,60 +41,97 @@ Skills = dict[Name, Count]
 
 
 class Item(Data):
+    """An item."""
+
+    # Where it is equipped, if it can be.
     slot: Literal["tool", "weapon", "armour"] | None = None
+    # What it adds to each blow, as a weapon.
     damage: Amount = 0
+    # What it takes off each blow, while equipped.
     armour: Amount = 0
+    # It keeps the seat warm while equipped.
     warm: bool = False
+    # The food that using it gives.
     feeds: Amount = 0
+    # The health that using it gives.
     heals: Amount = 0
+    # The health with which it revives a knocked-out seat.
     revives: Amount = 0
+    # The skills needed to equip or use it.
     skill: Skills = {}
 
 
 class Recipe(Data):
+    """How to craft an item."""
+
     uses: Items = Field(min_length=1)
     makes: Count = 1
     skill: Skills = {}
+    # The station that it needs.
     at: Name | None = None
 
 
 class Resource(Data):
+    """What a node gives."""
+
     gives: Name
+    # How many items one harvest gives.
     amount: Count = 1
     skill: Skills = {}
+    # The item that must be equipped.
     tool: Name | None = None
+    # How many harvests use it up.
     harvests: Count = 3
+    # The rounds until it regrows, or 0 for never.
     regrows: Amount = 8
 
 
 class Beast(Data):
+    """A kind of monster."""
+
     hp: Count
     damage: Amount
     drops: Items = {}
+    # The health that it regains each round.
     heals: Amount = 0
+    # It goes for seats within so many tiles. With 0 it only strikes back.
     chases: Annotated[Amount, Field(le=30)] = 0
+    # The steps that it walks in a round.
     stride: Annotated[Amount, Field(le=30)] = 4
+    # It needs several fighters: its `heals` and `hp` must be above any one seat's blow.
     boss: bool = False
+    # The item that an attacker must have equipped.
     only_hurt_by: Name | None = None
 
 
 class Workplace(Data):
+    """A kind of station."""
+
+    # It warms the seats near it.
     warm: bool = False
 
 
 class Stage(Data):
+    """One stage of a structure. Anyone can bring the items that it `uses`."""
+
     name: str
     uses: Items = Field(min_length=1)
+    # The turns of work that follow, by seats with `skill`.
     work: Amount = 0
     skill: Skills = {}
 
 
 class Structure(Data):
+    """What a site is built into."""
+
     stages: list[Stage] = Field(min_length=1)
+    # The station that it is once built.
     becomes: Name | None = None
 
 
 class Rules(Data):
+    """The game's content, by name. A recipe has the name of the item that it makes."""
+
     items: dict[Name, Item] = {}
     recipes: dict[Name, Recipe] = {}
     resources: dict[Name, Resource] = {}
@@ -103,7 +143,7 @@ class Rules(Data):
         return Rules.model_construct(**{key: table | getattr(more, key) for key, table in self})
 
     def unknown(self, table: str, *names: str | None) -> Iterator[str]:
-        """A complaint for each name that is not in one of the tables."""
+        """Yield a message for each name that is not in the table."""
         known = getattr(self, table)
         for name in names:
             if name is not None and name not in known:
@@ -137,6 +177,7 @@ def average_damage(skills: Skills, weapon_damage: int) -> int:
 
 @cache
 def base_rules() -> Rules:
+    """The rules in rules.yaml."""
     file = read_yaml(Path(__file__).with_name("rules.yaml"))
     rules = file.parse(Rules)
     if problems := list(rules.problems()):

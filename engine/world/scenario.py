@@ -1,14 +1,13 @@
-"""A task with its map and rules: all that an episode needs but the seed and the team."""
+"""A task together with its map and rules."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
-from engine.errors import did_you_mean
 from engine.world.placements import (
     ChestSpec,
     MerchantSpec,
@@ -25,13 +24,13 @@ from engine.world.tiles import Map
 from engine.yamlfile import Data
 
 ALWAYS_NUMBERED = ("node", "monster")
-# Two labels in a variant's list of changes. They hash alike: variants that were once given the
-# second in error keep their hash, and with it their stored episodes.
+# Two labels in a variant's list of changes. They hash alike, so that variants once given the
+# second by mistake keep their hash, and with it their stored episodes.
 LESS_SLACK, TIGHTER_BUDGET = "Less slack:", "Tighter budget:"
 
 
 class WrittenTask(Data):
-    """What a scenario was before a condition rewrote it."""
+    """The hash and seats of a task as written, before a condition rewrote it."""
 
     hash: str
     # By seat: the seats of the task as written that it stands for, with their roles.
@@ -39,6 +38,8 @@ class WrittenTask(Data):
 
 
 class Scenario(Data):
+    """A task with its map and rules: all that an episode needs except a seed and a team."""
+
     id: str
     task: Task
     map: Map
@@ -48,7 +49,7 @@ class Scenario(Data):
 
     @cached_property
     def content_hash(self) -> str:
-        """Covers everything that decides play. Unset keys are left out, so new keys keep it."""
+        """A hash of all that decides play. It omits defaults, so new keys do not change it."""
         content = self.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)
         if changes := content["task"].get("variant", {}).get("changes"):
             changes[:] = [text.replace(LESS_SLACK, TIGHTER_BUDGET, 1) for text in changes]
@@ -83,19 +84,20 @@ class Scenario(Data):
 
     @property
     def written_hash(self) -> str:
-        """The same under every condition, so that results on one task can be paired."""
+        """The hash before any condition, so that results on one task can be paired."""
         return self.written.hash if self.written else self.content_hash
 
     @property
     def written_roles(self) -> dict[str, str]:
-        """The seats and roles that team files and `--remote` name."""
+        """Each seat's role before any condition. Teams' settings use these names."""
         return {old: role for seat in self.seats for old, role in self.stands_for(seat).items()}
 
     def stands_for(self, seat: str) -> dict[str, str]:
+        """The seats of the task as written that this seat replaces, with their roles."""
         return (self.written and self.written.seats.get(seat)) or {seat: self.roles[seat]}
 
     def written_names(self, names: Iterable[str]) -> list[str]:
-        """For seats or roles as they are played. Any other name stays."""
+        """Map seats or roles as played to seats as written. Any other name is kept."""
         return [
             old
             for name in names
@@ -112,7 +114,7 @@ class Scenario(Data):
         map_: Map | None = None,
         **task: Any,
     ) -> "Scenario":
-        """With these keys of the task changed. `stands_for` maps any new seats to the present."""
+        """A copy with these task keys changed. `stands_for` maps new seats to present ones."""
         seats = {
             new: {old: role for seat in present for old, role in self.stands_for(seat).items()}
             for new, present in (stands_for or {seat: [seat] for seat in self.seats}).items()
@@ -128,45 +130,15 @@ class Scenario(Data):
         )
 
     def owners(self, owner: str | None) -> list[str]:
-        """The seats that a seat's id, a role, or None for everyone stands for."""
+        """The seats that `owner` means: a seat's id, a role, or None for every seat."""
         return [seat for seat, role in self.roles.items() if owner in (None, seat, role)]
 
     def things_called(self, name: str) -> list[str]:
+        """The ids of the things that have this id or name."""
         return [id_ for id_, spec in self.things.items() if name in (id_, spec.name)]
 
-    def missing_things(self, name: str, kinds: tuple[str, ...], count: int = 1) -> Iterator[str]:
-        fitting = [id_ for id_, spec in self.things.items() if not kinds or spec.kind in kinds]
-        found = [id_ for id_ in self.things_called(name) if id_ in fitting]
-        if not found:
-            what = " or ".join(kinds) or "thing"
-            yield f"the task has no {what} called `{name}`.{did_you_mean(name, fitting)}"
-        elif len(found) < count:
-            yield f"it asks for {count} of `{name}`, but the task has {len(found)}."
-
-    def not_one_thing(self, id_: str, kinds: tuple[str, ...]) -> Iterator[str]:
-        if id_ not in self.things and (ids := self.things_called(id_)):
-            yield f"name `{id_}` by its id: {', '.join(ids)}."
-        else:
-            yield from self.missing_things(id_, kinds)
-
-    def missing_owners(self, *owners: str | None) -> Iterator[str]:
-        for owner in owners:
-            if owner and not self.owners(owner):
-                yield f"there is no seat or role `{owner}`.{did_you_mean(owner, self.seats)}"
-
-    def not_one_seat(self, id_: str) -> Iterator[str]:
-        if id_ not in self.seats and (ids := self.owners(id_)):
-            yield f"name `{id_}` by its seat: {', '.join(ids)}."
-        else:
-            yield from self.missing_owners(id_)
-
-    def missing_places(self, *names: object) -> Iterator[str]:
-        for name in names:
-            if isinstance(name, str) and name not in self.map.places:
-                yield f"the map has no place `{name}`.{did_you_mean(name, self.map.places)}"
-
     def trimmed(self) -> "Scenario":
-        """The same with only the rules that can come into play, which are what seats are told."""
+        """A copy with only the rules that can come into play. Seats are told just those."""
         rules, specs = self.rules, self.task.things
         resources = {s.node: rules.resources[s.node] for s in specs if isinstance(s, NodeSpec)}
         monsters = {s.name: rules.monsters[s.name] for s in specs if isinstance(s, MonsterSpec)}

@@ -1,4 +1,4 @@
-"""What each seat can see: everything within its radius. Walls stop feet, not eyes."""
+"""What each seat can see: everything within its radius, even behind walls."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,8 @@ SightChanges = dict[str, list[str]]
 
 
 class Sight:
+    """By seat: the ids of the things in sight now (`of`), and of those seen so far (`ever`)."""
+
     def __init__(
         self, things: dict[str, Thing], seats: dict[str, Seat], ids: Iterable[str], of_seats: bool
     ) -> None:

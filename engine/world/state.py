@@ -1,4 +1,4 @@
-"""The world's state, and the few ways to change it. Each notes its effect and ledger entry."""
+"""The world's state. Its methods record each change for the event log and the ledger."""
 
 import hashlib
 from collections import defaultdict
@@ -29,6 +29,8 @@ PLANNER = "(planner)"
 
 
 class Message(msgspec.Struct, frozen=True):
+    """A chat message. `to` is None for the whole team."""
+
     round: int
     sender: str
     to: str | None
@@ -46,7 +48,7 @@ class Cue(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Achievement(NamedTuple):
-    """Something done that a checkpoint counts. Deeds with the same `key` count once."""
+    """Something done that a checkpoint counts. Those with the same `key` count once."""
 
     seat: str
     key: str
@@ -70,6 +72,8 @@ class SeatMemory:
 
 
 class Changes(msgspec.Struct):
+    """What has changed so far in the current action or round end."""
+
     effects: State = {}
     moved: dict[str, Thing] = {}
     paths: dict[str, list[Tile]] = {}
@@ -78,6 +82,8 @@ class Changes(msgspec.Struct):
 
 
 class World:
+    """The state of one game. Change a thing only through these methods."""
+
     def __init__(self, scenario: Scenario, seed: int, house: HouseRules) -> None:
         self.scenario, self.seed, self.house = scenario, seed, house
         self.rules = scenario.rules
@@ -92,18 +98,19 @@ class World:
         self.ever_opened: set[str] = set()
         # The gates whose switches are all on.
         self.switched: set[str] = set()
-        self.minds: defaultdict[str, SeatMemory] = defaultdict(SeatMemory)
+        self.memories: defaultdict[str, SeatMemory] = defaultdict(SeatMemory)
         self.ledger = Ledger()
         self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
         # By thing: what others see of it, and that in words. It is kept until the thing changes.
         self.looks: dict[str, tuple[Fields, str]] = {}
         # By title. Like chat, it is no part of the state that is hashed.
         self.board: dict[str, Message] = {}
-        self.deeds: dict[tuple[str, str], list[Achievement]] = {
-            c.deed: [] for c in scenario.task.goal
+        self.achievements: dict[tuple[str, str], list[Achievement]] = {
+            c.achievement_key: [] for c in scenario.task.goal
         }
-        # The keys of `deeds` that the goal has yet to count again. Having an item is ("holds", it).
-        self.uncounted = set(self.deeds)
+        # The keys of `achievements` that the goal has yet to count again.
+        # A change in who has an item adds ("holds", item).
+        self.uncounted = set(self.achievements)
         self.changes = Changes()
 
     def spec(self, thing: Thing, kind: type[P]) -> P:
@@ -125,6 +132,7 @@ class World:
             self.plates.append(thing)
 
     def set(self, thing: Thing, **fields: Any) -> None:
+        """Change a thing's fields."""
         for name, value in fields.items():
             if getattr(thing, name) != value:
                 setattr(thing, name, value)
@@ -141,13 +149,14 @@ class World:
         self.changes.cues.append(Cue(kind, source.id, target.id, item, amount))
 
     def tell(self, seat: Seat, notice: str) -> None:
-        self.minds[seat.id].notices.append(notice)
+        """Add a notice to the seat's next observation."""
+        self.memories[seat.id].notices.append(notice)
 
     def deliver(self, message: Message) -> list[str]:
-        """Gives the seats that get it."""
+        """Deliver a message, and return the seats that get it."""
         listeners = [s for s in self.seats if s != message.sender and message.to in (None, s)]
         for listener in listeners:
-            self.minds[listener].chat.append(message)
+            self.memories[listener].chat.append(message)
         return listeners
 
     def gain(self, seat: Seat, item: str, count: int) -> None:
@@ -155,7 +164,7 @@ class World:
         self.ledger.gain(seat.id, item, count)
 
     def spend(self, seat: Seat, item: str, count: int) -> None:
-        """Takes from the bag, and last from what the seat wears."""
+        """Take items from the bag, and then from what the seat wears."""
         if seat.bag.get(item, 0) < count:
             self.take_off(seat, item)
         self._change_bag(seat, item, -count)
@@ -184,17 +193,21 @@ class World:
         self.ledger.drain(seat.id, "health", damage)
 
     def is_watched(self, verb: str, thing: Thing) -> bool:
-        return (verb, thing.id) in self.deeds or (verb, thing.type) in self.deeds
+        """Whether a checkpoint counts this being done to the thing."""
+        return (verb, thing.id) in self.achievements or (verb, thing.type) in self.achievements
 
-    def did(
+    def achieve(
         self, verb: str, seat: Seat, subject: Thing | str, count: int = 1, actions: Actions = ()
     ) -> bool:
-        """Notes a deed, and says whether the goal cares. An item counts anew each time."""
+        """Record an achievement, and return whether a checkpoint counts it.
+
+        A thing counts once. An item, given by name, counts each time.
+        """
         names = (subject,) if isinstance(subject, str) else (subject.id, subject.type)
-        watched = self.deeds.keys() & {(verb, name) for name in names}
-        for deeds in [self.deeds[kind] for kind in watched]:
-            key = str(len(deeds)) if isinstance(subject, str) else subject.id
-            deeds.append(Achievement(seat.id, key, count, actions or self.ledger.now))
+        watched = self.achievements.keys() & {(verb, name) for name in names}
+        for achievements in [self.achievements[kind] for kind in watched]:
+            key = str(len(achievements)) if isinstance(subject, str) else subject.id
+            achievements.append(Achievement(seat.id, key, count, actions or self.ledger.now))
         self.uncounted |= watched
         return bool(watched)
 
@@ -205,7 +218,7 @@ class World:
             never_open = (gate.tile for gate in self.gates if gate.id not in self.ever_opened)
             return self.grid.distances(seat.tile, tiles, self.grid.without(never_open))
 
-        return self.ledger.trails[seat.id].credit(seat.tile, measure)
+        return self.ledger.walks[seat.id].credit(seat.tile, measure)
 
     def snapshot(self) -> State:
         return {id_: as_fields(thing) for id_, thing in self.things.items()}
@@ -217,5 +230,5 @@ def with_change(items: dict[str, int], item: str, change: int) -> dict[str, int]
 
 
 def state_hash(state: State | dict[str, Thing]) -> str:
-    """The same for the engine's things and for a state folded from the log."""
+    """A hash of the state. It is the same for live things and for a state folded from the log."""
     return hashlib.sha256(msgspec.json.encode(state, order="sorted")).hexdigest()[:16]

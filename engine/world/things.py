@@ -1,4 +1,4 @@
-"""The state of the world is a table of these. `public` names what a seat in sight can see."""
+"""The things in the world, seats included. The state is a table of them by id."""
 
 from typing import Any, ClassVar
 
@@ -11,7 +11,10 @@ Fields = dict[str, Any]
 
 
 class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
-    """Lists and dicts are replaced, never changed in place: stored effects share them."""
+    """Anything with a position. `public` names the fields that a seat in sight can see.
+
+    Replace its lists and dicts, and never change them in place: stored effects share them.
+    """
 
     kind: ClassVar[str]
     public: ClassVar[tuple[str, ...]] = ()
@@ -32,7 +35,7 @@ class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
 
     @property
     def on(self) -> bool:
-        """Whether it does its part for a gate that it opens."""
+        """Whether it is pulled, held, built or defeated, as a gate that it opens requires."""
         return False
 
     @property
@@ -42,7 +45,7 @@ class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
 
 
 class Seat(Thing):
-    """Its `type` is its role. It is knocked out while `hp` is 0."""
+    """A character. Its `type` is its role. It is knocked out while `hp` is 0."""
 
     public = ("hp", "max_hp", "retired")
 
@@ -66,6 +69,8 @@ class Seat(Thing):
 
 
 class Node(Thing):
+    """A resource that can be harvested `stock` more times."""
+
     public = ("stock",)
 
     stock: int
@@ -94,7 +99,7 @@ class Station(Thing):
 
 
 class Site(Thing):
-    """`stage` counts the finished stages; `needs` and `work` are what the next still lacks."""
+    """A building site. `stage` counts finished stages; the next still lacks `needs` and `work`."""
 
     public = ("stage", "stages", "needs", "work")
 
@@ -109,7 +114,7 @@ class Site(Thing):
 
 
 class Merchant(Thing):
-    """An item that is not in `stock` never runs out."""
+    """A trader. An item that is not in `stock` never runs out."""
 
     public = ("stock",)
 
@@ -178,6 +183,7 @@ _PUBLIC = {kind.kind: (*_ALWAYS_PUBLIC, *kind.public) for kind in Thing.__subcla
 
 
 def as_fields(thing: Thing) -> Fields:
+    """All of a thing's fields, as the log stores them."""
     fields = {"kind": thing.kind, **msgspec.structs.asdict(thing)}
     if thing.ruined is msgspec.UNSET:
         del fields["ruined"]
@@ -196,6 +202,6 @@ def as_seen(thing: Thing) -> Fields:
 
 
 def public_part(kind: str, fields: Fields) -> Fields:
-    """The same for a thing in a log, or for a change to it."""
+    """What others can see of a thing in a log, or of a change to it."""
     public = _PUBLIC.get(kind, _ALWAYS_PUBLIC)
     return {key: value for key, value in fields.items() if key in public}

@@ -1,4 +1,4 @@
-"""A map: rows of terrain, and named places."""
+"""Maps: rows of terrain, and named places. The shipped ones are in maps/."""
 
 from collections import defaultdict
 from functools import cache, cached_property
@@ -40,6 +40,8 @@ TERRAIN = {
 
 
 class Place(Data):
+    """A named circle of tiles around `x`, `y`."""
+
     x: Amount
     y: Amount
     radius: Annotated[Amount, Field(le=20)] = 4
@@ -53,8 +55,13 @@ def _split_rows(rows: object) -> object:
 
 
 class Map(Data):
+    """A map of up to 512x512 tiles. x runs east and y south."""
+
     title: str
     places: dict[str, Place] = Field(max_length=500)
+    # One sign a tile. Walkable: `.` grass, `,` forest, `"` field, `:` sand, `;` marsh, `'` gravel,
+    # `*` snow, `=` road, `+` bridge, `_` floor. Blocked: `~` water, `#` wall, `^` mountain, `T`
+    # thicket.
     rows: Annotated[tuple[str, ...], BeforeValidator(_split_rows), Field(min_length=1)]
 
     @model_validator(mode="after")
@@ -90,6 +97,7 @@ class Map(Data):
 
 
 def within(a: Tile, b: Tile, radius: int) -> bool:
+    """Whether two tiles are at most `radius` apart in a straight line."""
     return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 <= radius * radius
 
 
@@ -104,4 +112,5 @@ def map_names() -> list[str]:
 
 @cache
 def shipped_map(name: str) -> Map:
+    """Load one of `map_names()`."""
     return read_yaml(MAPS / f"{name}.yaml").parse(Map)

@@ -1,4 +1,4 @@
-"""What every tool needs in order to act for a seat: finding targets, checking, and walking.
+"""What tools use to act for a seat: finding targets, checking requirements, and walking.
 
 A tool checks first and changes last. Checks on a target's present state come after `get_sight_of`,
 so that a refusal never tells a seat about something that it cannot see.
@@ -20,10 +20,12 @@ T = TypeVar("T", bound=Thing)
 
 
 class StillWalking(Exception):
-    """The turn went on walking towards the target."""
+    """The turn was spent walking towards the target, which is not yet reached."""
 
 
 class Turn:
+    """One seat's action in progress. A check that fails raises Refusal."""
+
     def __init__(self, world: World, seat: Seat) -> None:
         self.world, self.seat = world, seat
         self.rules, self.ledger = world.rules, world.ledger
@@ -44,7 +46,7 @@ class Turn:
         return self.world.layout.clue_text(Clue(location=thing.id)) in self.seat.clues
 
     def known(self, *kinds: type[T]) -> list[T]:
-        """Nearest first."""
+        """The things of these kinds that the seat can name, nearest first."""
         found = [t for t in self.world.things.values() if isinstance(t, kinds) and self.knows(t)]
         return sorted(found, key=lambda thing: steps_between(thing.tile, self.seat.tile))
 
@@ -81,13 +83,13 @@ class Turn:
             raise Refusal(f"You are {other.id}; name a teammate.")
         if not self.world.house.sees_teammates:
             raise Refusal("Teammates cannot be seen or reached in this episode.")
-        if not self.sees(other) and other.id in self.world.minds[self.seat.id].last_shown:
+        if not self.sees(other) and other.id in self.world.memories[self.seat.id].last_shown:
             raise Refusal(f"{other.id} walked out of sight this round, before your action landed.")
         if not self.sees(other):
             raise Refusal(f"{other.id} is not in sight. Meet at a place first.")
 
     def held(self, name: str, count: int = 1) -> str:
-        """The item's proper name, if the seat has enough of it."""
+        """Check that the seat has `count` of an item, and return the item's exact name."""
         own = [*self.seat.bag, *self.seat.gear.values()]
         item = match_name(name, self.rules.items)
         if item is None:
@@ -111,22 +113,25 @@ class Turn:
         self.ledger.link(self.ledger.equipped[self.seat.id, item], "gear", item)
 
     def get_sight_of(self, thing: Thing) -> None:
+        """Check that the thing is in sight and not ruined. If out of sight, walk towards it."""
         if not self.sees(thing):
             raise self.on_the_way(thing.id, self.walk(thing.tile, thing.id, beside=True))
         if thing.ruined:
             raise Refusal(f"{thing.id} is ruined for good.")
 
     def reach(self, thing: Thing, *, onto: bool = False) -> None:
-        """Walks up to the thing in order to act on it now, or uses up the turn on the way."""
+        """Walk up to the thing in order to act on it. Raises StillWalking if it is too far."""
         if left := self.walk(thing.tile, thing.id, beside=not onto):
             raise self.on_the_way(thing.id, left)
         self.ledger.link(self.world.walks_to_here(self.seat), "walk", self.seat.id)
-        self.ledger.link(self.ledger.leads[self.seat.id].get(thing.id, ()), "clue", thing.id)
+        self.ledger.link(
+            self.ledger.location_clues[self.seat.id].get(thing.id, ()), "clue", thing.id
+        )
         for gate, (kind, causes) in self.ledger.passed[self.seat.id].items():
             self.ledger.link(causes, kind, gate)
 
     def meet(self, other: Seat) -> None:
-        """Reaches a teammate. Its own walks to the meeting count too."""
+        """Walk up to a teammate. The ledger also credits the teammate's walks to the meeting."""
         self.reach(other)
         self.ledger.link(self.world.walks_to_here(other), "walk", other.id)
 
@@ -136,7 +141,7 @@ class Turn:
             self.world.cue("gain", source, self.seat, item, count)
 
     def walk(self, aim: Tile, label: str, *, beside: bool) -> int:
-        """Walks one turn's stride, and gives the number of steps that are left."""
+        """Walk for one turn, and return the number of steps that are left."""
         world = self.world
         steps, left = self._route(aim, label, beside)
         gates = {gate.tile: gate for gate in world.gates}
@@ -146,35 +151,39 @@ class Turn:
             if not gate.open:
                 steps, left = steps[:number], left + len(steps) - number
                 break
-            self.ledger.link(self.ledger.behind[gate.id], _gate_link(world, gate), gate.id)
+            self.ledger.link(self.ledger.causes[gate.id], _gate_link(world, gate), gate.id)
             self._crossed.append(gate)
         world.move(self.seat, steps)
         return left
 
     def remember_crossings(self) -> None:
-        """A plain walk carries its own links. Other work may prove useless and lose them."""
+        """Note the gates just passed, so that later actions can link to what opened them.
+
+        A plain walk needs no note, as it carries its own links. Other work may prove useless, and
+        its links would be lost with it.
+        """
         world, passed = self.world, self.ledger.passed[self.seat.id]
         for gate in self._crossed:
-            causes = self.ledger.behind[gate.id]
+            causes = self.ledger.causes[gate.id]
             if passed.pop(gate.id, None) is None and not self.walked_only:
                 passed[gate.id] = _gate_link(world, gate), causes
             # A gate that nobody opened is activated by going through it.
-            if not causes and world.did("activated", self.seat, gate):
+            if not causes and world.achieve("activated", self.seat, gate):
                 self.ledger.link(world.walks_to_here(self.seat), "walk", self.seat.id)
 
     def remember_what_is_spent(self) -> None:
-        """As the seat walks away, or it would turn back for the same thing once out of sight."""
-        mind = self.world.minds[self.seat.id]
+        """Note what is used up as the seat walks away, so that it does not turn back for it."""
+        memory = self.world.memories[self.seat.id]
         for id_ in self.world.sight.of[self.seat.id]:
-            is_spent = id_ in mind.ruined or self.world.things[id_].spent
-            (mind.spent.add if is_spent else mind.spent.discard)(id_)
+            is_spent = id_ in memory.ruined or self.world.things[id_].spent
+            (memory.spent.add if is_spent else memory.spent.discard)(id_)
 
     def _route(self, aim: Tile, label: str, beside: bool) -> Route:
-        """Plans by what the seat believes about gates, never by the state of one out of sight."""
+        """Find a route by what the seat believes of gates, never by the state of an unseen one."""
         world, grid = self.world, self.world.grid
-        mind = world.minds[self.seat.id]
-        ruined = [gate for gate in world.gates if gate.id in mind.ruined]
-        shut = [gate for gate in world.gates if gate.id in mind.shut_gates and gate not in ruined]
+        memory = world.memories[self.seat.id]
+        ruined = [gate for gate in world.gates if gate.id in memory.ruined]
+        shut = [gate for gate in world.gates if gate.id in memory.shut_gates and gate not in ruined]
 
         def plan(gates: list[Gate], stride: int) -> Route | None:
             ground = grid.without([gate.tile for gate in gates + ruined])
@@ -203,10 +212,10 @@ class Turn:
         return StillWalking(f"{at}; steps left to {label}: {left}. Call again to go on.")
 
     def _looks_spent(self, thing: Thing) -> bool:
-        mind = self.world.minds[self.seat.id]
-        if thing.id in mind.ruined:
+        memory = self.world.memories[self.seat.id]
+        if thing.id in memory.ruined:
             return True
-        return thing.spent if self.sees(thing) else thing.id in mind.spent
+        return thing.spent if self.sees(thing) else thing.id in memory.spent
 
 
 def _gate_link(world: World, gate: Gate) -> LinkKind:

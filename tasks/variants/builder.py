@@ -1,4 +1,4 @@
-"""Applies changes to a task, and lets the scripted team and the certificate judge the result."""
+"""Applies changes to a task, and checks the result with the scripted team and the certificate."""
 
 import tempfile
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from tasks.certificate import MAX_SHARE_OF_VARIANT, Certificate, certify, least_
 from tasks.loading import TaskFile, load_task
 from tasks.runs import ORDERS, SEEDS, TaskRun
 from tasks.variants.changes import Change
-from tasks.variants.draft import RawEntry, SolvedTask, TaskDraft, recorded_chain
+from tasks.variants.draft import RawEntry, SolvedTask, TaskDraft
 from tasks.variants.yaml_writer import task_yaml
 
 # The suites' budgets. A user's task with a larger one may grow by half.
@@ -30,22 +30,24 @@ class VariantRejected(InputError):
 
 
 class CertifiedVariant(NamedTuple):
+    """A finished variant. `text` is its task file."""
+
     id: str
     text: str
     certificate: Certificate
 
 
 def variant_id(task: TaskFile, seed: int, *, by_model: bool) -> str:
-    """Only the shipped suite, which is that of seed 0, has no number."""
+    """The id of a task's variant. Seed 0, which made the shipped suite, adds no number."""
     return f"{task.id}-hard" + (f"-m{seed}" if by_model else f"-{seed}" if seed else "")
 
 
 class VariantBuilder:
-    """Variants of one task, which must be one that the scripted team wins."""
+    """Builds variants of one task, which the scripted team must be able to win."""
 
     def __init__(self, task: TaskFile, seed: int, model: str | None = None) -> None:
         self.id = variant_id(task, seed, by_model=bool(model))
-        self._runs = _proof_runs(task)
+        self._runs = _certificate_runs(task)
         if not all(run.won for run in self._runs):
             raise VariantRejected(
                 f"{task.id} is not proven winnable. See `agentworld tasks check`."
@@ -60,20 +62,20 @@ class VariantBuilder:
         data["variant"] = {"of": task.parent, "seed": seed, **by, "changes": []}
         data |= {"verifier": task.verifier} if task.verifier else {}
         self._deadlines = [point.by_round for point in task.scenario.task.goal]
-        # Like the budget, deadlines are out of the way until the length of the work is known.
+        # Like the budget, deadlines are lifted until the length of the work is known.
         data["goal"] = [
             point | {"by_round": self._most} if "by_round" in point else point
             for point in data["goal"]
         ]
-        self.original = SolvedTask(task, data, self._runs[0])
+        self.solved = SolvedTask(task, data, self._runs[0])
 
-    def step(self, original: SolvedTask, change: Change) -> SolvedTask:
-        """One more change, which the scripted team must still win in good time on seed 0."""
-        sketch = TaskDraft(original)
+    def step(self, solved: SolvedTask, change: Change) -> SolvedTask:
+        """Apply one more change. The scripted team must still win in good time on seed 0."""
+        draft = TaskDraft(solved)
         try:
-            sketch.data["variant"]["changes"].append(change.apply(sketch))
-            sketch.drop_false_claims()
-            task = self._load(sketch.data)
+            draft.data["variant"]["changes"].append(change.apply(draft))
+            draft.drop_false_claims()
+            task = self._load(draft.data)
         except InputError as error:
             raise VariantRejected(str(error)) from None
         run = TaskRun(task)
@@ -83,17 +85,18 @@ class VariantBuilder:
             )
         if least_budget(run.end.round, is_variant=True) > self._most:
             raise VariantRejected(self._too_long(run.end.round))
-        return SolvedTask(task, sketch.data, run)
+        return SolvedTask(task, draft.data, run)
 
-    def of(self, changes: Sequence[Change]) -> CertifiedVariant:
-        original = self.original
+    def build(self, changes: Sequence[Change]) -> CertifiedVariant:
+        """Apply all the changes, and finish."""
+        solved = self.solved
         for change in changes:
-            original = self.step(original, change)
-        return self.finish(original)
+            solved = self.step(solved, change)
+        return self.finish(solved)
 
     def finish(self, changed: SolvedTask) -> CertifiedVariant:
-        """Sets the tightest budget that leaves the slack, and certifies."""
-        runs = _proof_runs(changed.task)
+        """Set the tightest round budget that leaves enough slack, and certify."""
+        runs = _certificate_runs(changed.task)
         slowest = max(run.end.round for run in runs)
         budget = max(least_budget(slowest, is_variant=True), min(LEAST_BUDGET, self._budget))
         if not all(run.won for run in runs):
@@ -106,43 +109,43 @@ class VariantBuilder:
             raise VariantRejected(
                 "It is no harder: the scripted team needs no more rounds or work."
             )
-        sketch = TaskDraft(changed)
-        sketch.data["rounds"] = budget
-        self._set_deadlines(sketch, runs)
+        draft = TaskDraft(changed)
+        draft.data["rounds"] = budget
+        self._set_deadlines(draft, runs)
         before = max(run.end.round for run in self._runs)
         label = "Budget:"
         if slowest * self._budget > before * budget:
             label = TIGHTER_BUDGET if budget < self._budget else LESS_SLACK
-        sketch.data["variant"]["changes"].append(
+        draft.data["variant"]["changes"].append(
             f"{label} the slowest scripted win takes {slowest} of {budget} rounds, against "
             f"{before} of {self._budget}."
         )
         try:
-            certificate = certify(task := self._load(sketch.data))
+            certificate = certify(task := self._load(draft.data))
         except InputError as error:
             raise VariantRejected(str(error)) from None
         if not certificate.certified:
             raise VariantRejected(" ".join(certificate.problems))
         self._check_more_seeds(task.scenario)
-        return CertifiedVariant(self.id, task_yaml(sketch.data), certificate)
+        return CertifiedVariant(self.id, task_yaml(draft.data), certificate)
 
     def _check_more_seeds(self, variant: Scenario) -> None:
         for seed, order in zip(MORE_SEEDS, cycle(ORDERS)):
             verdict = play_scripted(variant, seed, order)
-            if not verdict.won and play_scripted(self.original.scenario, seed, order).won:
+            if not verdict.won and play_scripted(self.solved.scenario, seed, order).won:
                 where = f"with seed {seed} in {order} order"
                 raise VariantRejected(f"The scripted team loses {where}. {verdict.reason}")
 
-    def _set_deadlines(self, sketch: TaskDraft, runs: list[TaskRun]) -> None:
-        """One that the longer work would leave with less slack than the budget is put off."""
+    def _set_deadlines(self, draft: TaskDraft, runs: list[TaskRun]) -> None:
+        """Delay each deadline that the longer work leaves with less slack than the budget."""
         for number, was in enumerate(self._deadlines):
             if was:
                 met = max(run.round_of(number) for run in runs)
                 now = max(was, least_budget(met, is_variant=True))
-                sketch.data["goal"][number]["by_round"] = min(now, sketch.data["rounds"])
+                draft.data["goal"][number]["by_round"] = min(now, draft.data["rounds"])
                 if now > was:
                     text = f"Deadline: checkpoint {number + 1} is due in round {now}, not {was}."
-                    sketch.data["variant"]["changes"].append(text)
+                    draft.data["variant"]["changes"].append(text)
 
     def _too_long(self, rounds: int) -> str:
         most = self._most * MAX_SHARE_OF_VARIANT // 100
@@ -159,12 +162,12 @@ class VariantBuilder:
 
 
 def effort(runs: Sequence[TaskRun]) -> tuple[float, float]:
-    """Rounds first. Where `until` fixes those, the actions on the chain decide."""
-    return mean(run.end.round for run in runs), mean(len(recorded_chain(run)) for run in runs)
+    """How hard the wins were: mean rounds, then (for when `until` fixes those) chain length."""
+    return mean(run.end.round for run in runs), mean(len(run.recorded_chain) for run in runs)
 
 
-def _proof_runs(task: TaskFile) -> list[TaskRun]:
-    """It stops at the first loss, which is then the last run."""
+def _certificate_runs(task: TaskFile) -> list[TaskRun]:
+    """Play the certificate's seeds and turn orders, up to and including the first loss."""
     runs: list[TaskRun] = []
     for seed, order in product(SEEDS, ORDERS):
         runs.append(TaskRun(task, "scripted", seed, order))

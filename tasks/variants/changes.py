@@ -1,6 +1,6 @@
-"""The changes that make a variant. `apply` edits a sketch, and returns the record of what it did.
+"""The changes that make a variant. `apply` edits a draft, and returns a sentence on what it did.
 
-Their docstrings and fields are also the menu that a model is shown.
+The classes' docstrings and fields are sent to the model that proposes changes.
 """
 
 from typing import Annotated, Literal
@@ -22,18 +22,18 @@ class SplitSkills(Data):
     skill: Name
     at: str
 
-    def apply(self, sketch: TaskDraft) -> str:
-        seat, partner = sketch.seat(self.seat), f"{self.skill.replace('_', '-')}-hand"
-        if self.skill not in seat.get("skills", {}) or partner in sketch.data["seats"]:
+    def apply(self, draft: TaskDraft) -> str:
+        seat, partner = draft.seat(self.seat), f"{self.skill.replace('_', '-')}-hand"
+        if self.skill not in seat.get("skills", {}) or partner in draft.data["seats"]:
             raise InputError(f"{self.seat} has no skill `{self.skill}` to give up.")
-        if "plan" in sketch.data:
+        if "plan" in draft.data:
             raise InputError("Skills cannot be split in a task with a reference plan.")
-        resources = sketch.scenario.rules.resources.values()
+        resources = draft.scenario.rules.resources.values()
         tools = {r.tool for r in resources if self.skill in r.skill}
         entry: RawEntry = {"at": self.at, "skills": {self.skill: seat["skills"].pop(self.skill)}}
         if gear := [item for item in seat.get("gear", []) if item in tools]:
             entry["gear"], seat["gear"] = gear, [i for i in seat["gear"] if i not in gear]
-        sketch.data["seats"][partner] = entry
+        draft.data["seats"][partner] = entry
         return f"Split skills: {self.skill} goes from {self.seat} to a new seat, {partner}."
 
 
@@ -44,26 +44,26 @@ class ScarcerStock(Data):
     change: Literal["scarcer_stock"] = "scarcer_stock"
     thing: Name
 
-    def apply(self, sketch: TaskDraft) -> str:
-        entry = sketch.placed(self.thing)[0]
+    def apply(self, draft: TaskDraft) -> str:
+        entry = draft.placed(self.thing)[0]
         if "merchant" in entry:
-            return self._limit(sketch, entry)
+            return self._limit(draft, entry)
         if "node" not in entry:
             raise InputError(f"{self.thing} is no node and no merchant.")
-        resource = sketch.scenario.rules.resources[self.thing]
+        resource = draft.scenario.rules.resources[self.thing]
         key, was = (
             ("amount", resource.amount) if resource.amount > 1 else ("harvests", resource.harvests)
         )
         if was == 1:
             raise InputError(f"{self.thing} cannot give less than it does.")
-        now = sketch.rule("resources", self.thing)[key] = (
+        now = draft.rule("resources", self.thing)[key] = (
             was // 2 if key == "amount" else -(-was // 2)
         )
         return f"Scarcer stock: `{key}` of {self.thing} falls from {was} to {now}."
 
-    def _limit(self, sketch: TaskDraft, entry: RawEntry) -> str:
+    def _limit(self, draft: TaskDraft, entry: RawEntry) -> str:
         bought: dict[str, int] = {}
-        for action in sketch.original.uses_of(self.thing):
+        for action in draft.solved.uses_of(self.thing):
             if action.args["side"] == "buy":
                 item = action.args["item"]
                 bought[item] = bought.get(item, 0) + action.args["count"]
@@ -93,28 +93,28 @@ class LongerChain(Data):
     crafting_skill: Name
     afterwards: bool = False
 
-    def apply(self, sketch: TaskDraft) -> str:
-        user, count = self._hook(sketch)
-        gathering = sketch.teach(self.gatherer, self.gathering_skill)
-        crafting = sketch.teach(self.crafter, self.crafting_skill)
-        sketch.define("items", self.raw, {})
-        sketch.define("items", self.product, {})
-        sketch.define("stations", self.station, {})
-        sketch.define("resources", self.node, {"gives": self.raw, "skill": gathering})
+    def apply(self, draft: TaskDraft) -> str:
+        user, count = self._add_need(draft)
+        gathering = draft.teach(self.gatherer, self.gathering_skill)
+        crafting = draft.teach(self.crafter, self.crafting_skill)
+        draft.define("items", self.raw, {})
+        draft.define("items", self.product, {})
+        draft.define("stations", self.station, {})
+        draft.define("resources", self.node, {"gives": self.raw, "skill": gathering})
         recipe = {"uses": {self.raw: 2}, "makes": count, "skill": crafting, "at": self.station}
-        sketch.define("recipes", self.product, recipe)
-        sketch.things.append({"node": self.node, "at": self.node_at})
-        sketch.things.append({"station": self.station, "at": self.station_at})
-        gatherer, crafter = sketch.seat_id(self.gatherer), sketch.seat_id(self.crafter)
+        draft.define("recipes", self.product, recipe)
+        draft.things.append({"node": self.node, "at": self.node_at})
+        draft.things.append({"station": self.station, "at": self.station_at})
+        gatherer, crafter = draft.seat_id(self.gatherer), draft.seat_id(self.crafter)
         at = self.station_at
-        sketch.add_errand(
+        draft.add_errand(
             [
                 (gatherer, {"harvest": self.node, "times": 2}),
                 *_hand_over(gatherer, crafter, self.raw, 2, at),
                 (crafter, {"craft": self.product}),
-                *self._delivery(sketch, crafter, user, count),
+                *self._delivery(draft, crafter, user, count),
             ],
-            can_wait=self.needed_by in sketch.scenario.seats,
+            can_wait=self.needed_by in draft.scenario.seats,
             should_wait=self.afterwards,
         )
         return (
@@ -122,28 +122,28 @@ class LongerChain(Data):
             f"{self.raw} that {self.gatherer} gathers."
         )
 
-    def _hook(self, sketch: TaskDraft) -> tuple[str | None, int]:
-        """Makes the need. Gives the seat that must have the product, if one must, and how many."""
-        name, scenario = self.needed_by, sketch.scenario
+    def _add_need(self, draft: TaskDraft) -> tuple[str | None, int]:
+        """Make something need the product. Return the seat that must hold it, and how many."""
+        name, scenario = self.needed_by, draft.scenario
         if name in scenario.seats:
-            sketch.data["goal"].append({"holds": self.product, "owner": name})
+            draft.data["goal"].append({"holds": self.product, "owner": name})
             return name, 1
-        if not (uses := sketch.original.uses_of(name)):
+        if not (uses := draft.solved.uses_of(name)):
             raise InputError(f"The win uses no recipe, site, lock or seat called `{name}`.")
         if uses[0].tool == "craft_item":
-            sketch.rule("recipes", name)["uses"][self.product] = 1
+            draft.rule("recipes", name)["uses"][self.product] = 1
             return uses[0].seat, sum(action.args.get("count", 1) for action in uses)
         spec = scenario.things[scenario.things_called(name)[0]]
         if spec.kind == "site" and name in scenario.things:
-            sketch.rule("structures", spec.name)["stages"][0]["uses"][self.product] = 1
+            draft.rule("structures", spec.name)["stages"][0]["uses"][self.product] = 1
             return None, 1
         if isinstance(spec, Locked) and not spec.key and name in scenario.things:
-            sketch.placed(spec.name)[0]["key"] = self.product
+            draft.placed(spec.name)[0]["key"] = self.product
             return uses[0].seat, 1
         raise InputError(f"{name} is no recipe, and no single site or lock without a key.")
 
     def _delivery(
-        self, sketch: TaskDraft, crafter: str, user: str | None, count: int
+        self, draft: TaskDraft, crafter: str, user: str | None, count: int
     ) -> list[tuple[str, RawEntry]]:
         if user is None:
             return [(crafter, {"build": self.needed_by, "item": self.product})]
@@ -161,27 +161,27 @@ class LockedAway(Data):
     opener: Name
     knower: Name
 
-    def apply(self, sketch: TaskDraft) -> str:
-        seat, box = sketch.seat(self.seat), f"{self.item.replace('_', '-')}-strongbox"
+    def apply(self, draft: TaskDraft) -> str:
+        seat, box = draft.seat(self.seat), f"{self.item.replace('_', '-')}-strongbox"
         if seat.get("count", 1) > 1:
             raise InputError(f"{self.seat} stands for several seats. Name a single one.")
-        if sketch.original.mentions(self.item):
+        if draft.solved.mentions(self.item):
             raise InputError(f"The story or a brief speaks of {self.item}, so it must stay.")
         count = seat.get("bag", {}).pop(self.item, 0) + (self.item in seat.get("gear", []))
         if not count:
             raise InputError(f"{self.seat} does not start with {self.item}.")
         seat["gear"] = [item for item in seat.get("gear", []) if item != self.item]
-        skill = sketch.teach(self.opener, "safecracking")
-        sketch.seat(self.knower).setdefault("knows", []).append({"password": box})
+        skill = draft.teach(self.opener, "safecracking")
+        draft.seat(self.knower).setdefault("knows", []).append({"password": box})
         holds = {self.item: count}
-        sketch.things.append(
+        draft.things.append(
             {"chest": box, "at": self.at, "skill": skill, "password": 1, "holds": holds}
         )
-        opener = sketch.seat_id(self.opener)
-        sketch.add_errand(
+        opener = draft.seat_id(self.opener)
+        draft.add_errand(
             [(opener, {"interact": box}), *_hand_over(opener, self.seat, self.item, count, self.at)]
         )
-        sketch.tell("Part of the team's kit has been locked in a strongbox.")
+        draft.tell("Part of the team's kit has been locked in a strongbox.")
         return f"Longer chain: {self.seat}'s {self.item} is locked away at {self.at}."
 
 
@@ -195,20 +195,20 @@ class HiddenPlace(Data):
     reader: Name
     sign_at: str
 
-    def apply(self, sketch: TaskDraft) -> str:
-        entry, *others = sketch.placed(self.thing)
+    def apply(self, draft: TaskDraft) -> str:
+        entry, *others = draft.placed(self.thing)
         if others or entry.get("hidden") or "gate" in entry:
             raise InputError(f"{self.thing} is a gate, is hidden already, or has several entries.")
-        if isinstance(at := entry.pop("at", None), str) and sketch.original.mentions(at):
+        if isinstance(at := entry.pop("at", None), str) and draft.solved.mentions(at):
             raise InputError(f"The story or a brief speaks of {at}, so {self.thing} must stay.")
         entry |= {"at_one_of": self.places, "hidden": True}
-        clues = [{"location": id_} for id_ in sketch.scenario.things_called(self.thing)]
+        clues = [{"location": id_} for id_ in draft.scenario.things_called(self.thing)]
         sign, skill = (
             f"{self.thing.replace('_', '-')}-trail",
-            sketch.teach(self.reader, "wayfinding"),
+            draft.teach(self.reader, "wayfinding"),
         )
-        sketch.things.append({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
-        sketch.add_errand([(sketch.seat_id(self.reader), {"interact": sign})])
+        draft.things.append({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
+        draft.add_errand([(draft.seat_id(self.reader), {"interact": sign})])
         return f"Hidden place: only a sign that {self.reader} can read says where {self.thing} is."
 
 
@@ -220,10 +220,10 @@ class Decoy(Data):
     count: Count = 3
     at: str
 
-    def apply(self, sketch: TaskDraft) -> str:
-        sketch.define("items", self.name, {})
+    def apply(self, draft: TaskDraft) -> str:
+        draft.define("items", self.name, {})
         pile = f"{self.name.replace('_', '-')}-heap"
-        sketch.things.append({"pile": pile, "at": self.at, "holds": {self.name: self.count}})
+        draft.things.append({"pile": pile, "at": self.at, "holds": {self.name: self.count}})
         return f"Decoy: {self.name} lies at {self.at}, and is good for nothing."
 
 

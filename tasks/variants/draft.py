@@ -1,4 +1,4 @@
-"""A task's data while a change is made to it, beside the task and win that it starts from."""
+"""A task's raw data while a change edits it."""
 
 import json
 import re
@@ -20,25 +20,13 @@ _ERRAND_ROUNDS = 9
 _HAS = re.compile(r"\byour (bag|pack|pocket|kit)|\byou (carry|hold|have|keep|wear)\b", re.I)
 
 
-def recorded_chain(run: TaskRun) -> list[ev.Action]:
-    """A win's chain by the log's own links, which are fixed by the rules version.
-
-    `Run.chain` may be corrected in any release, and a seed must give the same variant in each.
-    """
-    found = {number for numbers in (*run.end.met_by, run.end.kept_alive_by) for number in numbers}
-    for action in reversed(run.actions):
-        if action.number in found:
-            found |= {link.action for link in action.links}
-    return [action for action in run.actions if action.number in found]
-
-
 class SolvedTask:
     """A task that the scripted team wins, and the actions that won it on seed 0."""
 
     def __init__(self, task: TaskFile, data: RawEntry, run: TaskRun) -> None:
         self.task, self.data, self.run, self.scenario = task, data, run, task.scenario
         self.guide = next(iter(briefings(Game(self.scenario, 0), "sequential").values())).guide
-        self.work = [action for action in recorded_chain(run) if action.outcome == "done"]
+        self.work = [action for action in run.recorded_chain if action.outcome == "done"]
 
     def uses_of(self, name: str) -> list[ev.Action]:
         """The actions that crafted this item, or acted on the things of this name."""
@@ -59,10 +47,12 @@ class SolvedTask:
 
 
 class TaskDraft:
-    def __init__(self, original: SolvedTask) -> None:
-        self.original, self.scenario = original, original.scenario
+    """An editable copy of a solved task's data. An impossible edit raises InputError."""
+
+    def __init__(self, solved: SolvedTask) -> None:
+        self.solved, self.scenario = solved, solved.scenario
         # Through JSON, so that what was one YAML alias is no longer one object.
-        self.data: RawEntry = json.loads(json.dumps(original.data))
+        self.data: RawEntry = json.loads(json.dumps(solved.data))
         self.things: list[RawEntry] = self.data.setdefault("things", [])
 
     def seat(self, name: str) -> RawEntry:
@@ -76,13 +66,14 @@ class TaskDraft:
         return name if self.seat(name).get("count", 1) == 1 else f"{name}-1"
 
     def teach(self, seat: str, skill: str) -> dict[str, int]:
-        """Gives a seat a skill that nobody else has, and returns it as a requirement."""
+        """Give a seat a skill that nobody else has, and return it as a requirement."""
         if any(skill in spec.skills for spec in self.scenario.seats.values()):
             raise InputError(f"A seat has the skill `{skill}` already. Choose a new one.")
         self.seat(seat).setdefault("skills", {})[skill] = 10
         return {skill: 10}
 
     def placed(self, name: str) -> list[RawEntry]:
+        """The entries of `things` that have this name."""
         specs = zip(self.things, self.scenario.task.things, strict=False)
         if not (entries := [entry for entry, spec in specs if spec.name == name]):
             names = [spec.name for spec in self.scenario.task.things]
@@ -109,10 +100,10 @@ class TaskDraft:
         can_wait: bool = False,
         should_wait: bool = False,
     ) -> None:
-        """Adds steps, each with its seat's id, to the reference plan, if there is one.
+        """Add steps, each with its seat's id, to the reference plan if there is one.
 
-        They go first, and put off a timetable. Those that can wait until a timetable is over do
-        so, unless the plan may leave seats on plates.
+        They go first, and delay every `wait_for_round`. With `can_wait` they go last if the plan
+        has such waits or `should_wait` is true, unless it may leave seats on plates.
         """
         plan = self.data.get("plan") or {}
         waits = [step for own in plan.values() for step in own if "wait_for_round" in step]
@@ -126,7 +117,7 @@ class TaskDraft:
             plan[seat] = [*old, *new] if go_last else [*new, *old]
 
     def drop_false_claims(self) -> None:
-        """Takes out of a seat's brief each sentence that may speak of an item which it has lost."""
+        """Remove from each brief the sentences that may mention an item that the seat lost."""
         for name, before in self.scenario.task.seats.items():
             seat = self.seat(name)
             lost = {*before.bag, *before.gear} - {*seat.get("bag", {}), *seat.get("gear", [])}

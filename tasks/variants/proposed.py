@@ -1,4 +1,4 @@
-"""Lets a model propose the changes. They are data, and the certificate has the last word."""
+"""Asks a model to propose a variant's changes, which must then pass the certificate."""
 
 import asyncio
 import json
@@ -27,13 +27,16 @@ briefing does. Reply with one JSON list of changes, by this schema:
 
 @dataclass
 class VariantProposer:
+    """Makes variants with one model. `name` is recorded in each variant."""
+
     client: ModelClient
     name: str
 
     async def variant(self, task: TaskFile, seed: int) -> CertifiedVariant:
+        """Ask for changes, and ask again with the reason whenever they are rejected."""
         # Playing starts an event loop of its own, so it needs another thread.
-        trial = await asyncio.to_thread(VariantBuilder, task, seed, self.name)
-        messages = _opening(trial, seed)
+        builder = await asyncio.to_thread(VariantBuilder, task, seed, self.name)
+        messages = _first_messages(builder, seed)
         for _ in range(PROPOSAL_ATTEMPTS):
             reply = await self.client.ask(messages)
             said = reply.parsed
@@ -41,9 +44,9 @@ class VariantProposer:
             try:
                 if not said.is_whole:
                     raise VariantRejected("The reply was cut off or withheld. Say less.")
-                return await asyncio.to_thread(trial.of, _changes_in(text))
-            except VariantRejected as returned:
-                reason = str(returned)
+                return await asyncio.to_thread(builder.build, _changes_in(text))
+            except VariantRejected as rejected:
+                reason = str(rejected)
             messages += [
                 {"role": "assistant", "content": text or "(nothing)"},
                 {"role": "user", "content": f"Returned. {reason} Send the whole list again."},
@@ -59,13 +62,13 @@ def request_size(task: TaskFile) -> int:
     return len(_SYSTEM + json.dumps(_CHANGES.json_schema())) + 2 * task.path.stat().st_size
 
 
-def _opening(trial: VariantBuilder, seed: int) -> list[ChatMessage]:
-    original = trial.original
-    data = {key: value for key, value in original.data.items() if key not in ("plan", "verifier")}
+def _first_messages(builder: VariantBuilder, seed: int) -> list[ChatMessage]:
+    solved = builder.solved
+    data = {key: value for key, value in solved.data.items() if key not in ("plan", "verifier")}
     parts = [
         f"# The task's file\n{task_yaml(data)}",
-        f"# Its briefing\n{task_text(original.guide)}",
-        f"The scripted team wins in {original.run.end.round} rounds. This is variant {seed}.",
+        f"# Its briefing\n{task_text(solved.guide)}",
+        f"The scripted team wins in {solved.run.end.round} rounds. This is variant {seed}.",
     ]
     return [
         {"role": "system", "content": _SYSTEM + json.dumps(_CHANGES.json_schema())},

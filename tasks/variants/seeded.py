@@ -14,6 +14,12 @@ from tasks.variants.draft import SolvedTask
 
 T = TypeVar("T")
 
+_KINDS = ("split_skills", "scarcer_stock", "longer_chain", "locked_away", "hidden_place")
+# A search stops at so many changes, or once the win takes this many times the rounds.
+_MAX_CHANGES, _ENOUGH = 3, 1.4
+# Past this, the changes would outweigh the task.
+_TOO_MUCH = 1.9
+_DRAWS, _SEARCHES = 20, 12
 # The largest team of the suites.
 _MOST_SEATS = 20
 # In steps from a seat's start: far enough to cost turns, and near enough to fit a budget.
@@ -37,19 +43,17 @@ _LOOKS = ("cracked", "false", "spoiled", "counterfeit")
 
 
 class NothingFits(Exception):
-    pass
+    """The task has no target for the kind of change that was drawn."""
 
 
 class ChangeSampler:
-    """One draw. The same task, seed and attempt give the same change on any machine."""
+    """Draws one change. The same task, seed and attempt give the same change on any machine."""
 
-    def __init__(
-        self, original: SolvedTask, seed: int, attempt: int, *, loose: bool = False
-    ) -> None:
+    def __init__(self, solved: SolvedTask, seed: int, attempt: int, *, loose: bool = False) -> None:
         """A `loose` draw also takes seats and places that gates may keep apart."""
         self._loose = loose
-        self._original, self._scenario, self._guide = original, original.scenario, original.guide
-        self._key = seed, attempt, original.task.parent
+        self._solved, self._scenario, self._guide = solved, solved.scenario, solved.guide
+        self._key = seed, attempt, solved.task.parent
         self._seats = {
             name: self._guide.members[name if spec.count == 1 else f"{name}-1"]
             for name, spec in self._scenario.task.seats.items()
@@ -57,7 +61,7 @@ class ChangeSampler:
         }
 
     def change(self, kinds: Sequence[str]) -> c.Change:
-        """Raises NothingFits if the kind that it drew has no target in this task."""
+        """Draw a change of one of these kinds. Only playing shows whether it can be won."""
         makers: dict[str, Callable[[], c.Change]] = {
             "split_skills": self._split_skills,
             "scarcer_stock": self._scarcer_stock,
@@ -68,7 +72,7 @@ class ChangeSampler:
         }
         return makers[self._one("kind", kinds)]()
 
-    def heads(self) -> bool:
+    def flip_coin(self) -> bool:
         return self._one("coin", [True, False])
 
     def _one(self, purpose: str, options: Sequence[T]) -> T:
@@ -77,7 +81,7 @@ class ChangeSampler:
         return pick(*self._key, purpose, options)
 
     def _seat(self, purpose: str, *, beside: str | None = None) -> str:
-        """With `beside`: another seat, which can walk to that one."""
+        """Draw a seat. With `beside`, draw another seat that can walk to that one."""
         area = beside and self._seats[beside].start.area
         others = [s for s, m in self._seats.items() if s != beside and m.start.area == area]
         return self._one(purpose, others if beside and not self._loose else list(self._seats))
@@ -93,7 +97,7 @@ class ChangeSampler:
 
     def _used(self, *kinds: str) -> list[str]:
         specs = [spec for spec in self._scenario.task.things if spec.kind in kinds]
-        return [spec.name for spec in specs if self._original.uses_of(spec.name)]
+        return [spec.name for spec in specs if self._solved.uses_of(spec.name)]
 
     def _split_skills(self) -> c.Change:
         specs, has_room = self._scenario.task.seats, len(self._scenario.seats) < _MOST_SEATS
@@ -107,7 +111,7 @@ class ChangeSampler:
 
     def _longer_chain(self) -> c.Change:
         things = self._scenario.things
-        recipes = [a.args["item"] for a in self._original.work if a.tool == "craft_item"]
+        recipes = [a.args["item"] for a in self._solved.work if a.tool == "craft_item"]
         locks = [
             name
             for name in self._used("chest", "gate", "lever", "sign")
@@ -134,7 +138,7 @@ class ChangeSampler:
             (seat, item)
             for seat in self._seats
             for item in [*specs[seat].bag, *specs[seat].gear]
-            if specs[seat].count == 1 and not self._original.mentions(item)
+            if specs[seat].count == 1 and not self._solved.mentions(item)
         ]
         seat, item = self._one("item", kit)
         opener = self._seat("opener", beside=seat)
@@ -150,7 +154,7 @@ class ChangeSampler:
             for listing in self._guide.things.values()
             for point in listing.points
             if listing.spec.name in used and len(listing.points) == 1 and point.area == area
-            if point.place and not self._original.mentions(point.place)
+            if point.place and not self._solved.mentions(point.place)
         }
         thing = self._one("thing", list(movable))
         places = [movable[thing]]
@@ -161,55 +165,50 @@ class ChangeSampler:
         return c.HiddenPlace(thing=thing, places=sorted(places), reader=reader, sign_at=sign_at)
 
     def _decoy(self) -> c.Change:
-        links = [link for action in self._original.work for link in action.links]
+        links = [link for action in self._solved.work for link in action.links]
         item = self._one("item", [link.about for link in links if link.kind in ("item", "gear")])
         at = self._one("place", self._places(self._seat("seat")))
         return c.Decoy(name=f"{self._one('look', _LOOKS)}_{item}"[:35], at=at)
 
 
-_KINDS = ("split_skills", "scarcer_stock", "longer_chain", "locked_away", "hidden_place")
-# A search stops at so many changes, or once the win takes this many times the rounds.
-MOST_CHANGES, ENOUGH = 3, 1.4
-# Past this, the changes would outweigh the task.
-TOO_MUCH = 1.9
-_DRAWS, _SEARCHES = 20, 12
-
-
 def seeded_variant(task: TaskFile, seed: int) -> CertifiedVariant:
-    trial, reason = VariantBuilder(task, seed), "No change fits it."
+    """Find a certified, harder variant, or raise VariantRejected."""
+    builder, reason = VariantBuilder(task, seed), "No change fits it."
     for search in range(2 * _SEARCHES):
-        # What the other seeds do not bear is dropped again, the last change first.
-        for changed in reversed(_search(trial, seed, search)):
+        # If the other seeds reject the result, undo the changes, the last one first.
+        for changed in reversed(_search(builder, seed, search)):
             try:
-                return trial.finish(_with_decoy(trial, changed, seed, search))
-            except VariantRejected as returned:
-                reason = str(returned)
+                return builder.finish(_with_decoy(builder, changed, seed, search))
+            except VariantRejected as rejected:
+                reason = str(rejected)
     raise VariantRejected(f"No harder variant of {task.id} was found with seed {seed}. {reason}")
 
 
-def _search(trial: VariantBuilder, seed: int, search: int) -> list[SolvedTask]:
+def _search(builder: VariantBuilder, seed: int, search: int) -> list[SolvedTask]:
     """The task after each change. One is kept only if it makes the win on seed 0 take more."""
-    steps, kinds = [trial.original], list(_KINDS)
+    steps, kinds = [builder.solved], list(_KINDS)
     first_draw = search * (_DRAWS + 1)
     for attempt in range(first_draw, first_draw + _DRAWS):
         with suppress(NothingFits, VariantRejected):
             change = ChangeSampler(steps[-1], seed, attempt, loose=search >= _SEARCHES).change(
                 kinds
             )
-            changed = trial.step(steps[-1], change)
+            changed = builder.step(steps[-1], change)
             is_harder = effort([changed.run]) > effort([steps[-1].run])
-            if is_harder and changed.run.end.round <= TOO_MUCH * steps[0].run.end.round:
+            if is_harder and changed.run.end.round <= _TOO_MUCH * steps[0].run.end.round:
                 steps.append(changed)
                 kinds.remove(change.change)
         rounds = steps[-1].run.end.round
-        if len(steps) > MOST_CHANGES or rounds >= ENOUGH * steps[0].run.end.round:
+        if len(steps) > _MAX_CHANGES or rounds >= _ENOUGH * steps[0].run.end.round:
             break
     return steps[1:]
 
 
-def _with_decoy(trial: VariantBuilder, changed: SolvedTask, seed: int, attempt: int) -> SolvedTask:
-    """A decoy costs the scripted team nothing, so about half of the tasks get one on top."""
-    drawing = ChangeSampler(changed, seed, -1 - attempt)
+def _with_decoy(
+    builder: VariantBuilder, changed: SolvedTask, seed: int, attempt: int
+) -> SolvedTask:
+    """Add a decoy to about half of the variants. It costs the scripted team nothing."""
+    sampler = ChangeSampler(changed, seed, -1 - attempt)
     with suppress(NothingFits, VariantRejected):
-        return trial.step(changed, drawing.change(["decoy"])) if drawing.heads() else changed
+        return builder.step(changed, sampler.change(["decoy"])) if sampler.flip_coin() else changed
     return changed

@@ -16,6 +16,7 @@ _ORDER = ("title", "category", "map", "rounds", "story", "hunger", "cold", "vari
 
 
 def task_yaml(data: dict[str, Any]) -> str:
+    """The text of a task file, with its keys in the usual order."""
     keys = [key for key in _ORDER if key in data] + [key for key in data if key not in _ORDER]
     yaml, out = YAML(), io.StringIO()
     yaml.indent(mapping=2, sequence=4, offset=2)

@@ -46,22 +46,24 @@ def test_a_seed_gives_its_own_variant_and_seed_0_the_shipped_one():
 @pytest.mark.parametrize("plan", [{}, {"plan": PLAN}], ids=["planner", "reference plan"])
 @pytest.mark.parametrize("change", [CHAIN, LOCK, HIDE], ids=lambda change: change.change)
 def test_a_change_is_recorded_and_lengthens_the_win(tmp_path, plan, change):
-    trial = VariantBuilder(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, **plan), 5)
-    changed = trial.step(trial.original, change)
-    assert changed.run.end.round > trial.original.run.end.round
+    builder = VariantBuilder(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, **plan), 5)
+    changed = builder.step(builder.solved, change)
+    assert changed.run.end.round > builder.solved.run.end.round
     assert (changed.task.parent, len(changed.scenario.task.variant.changes)) == ("mine", 1)
 
 
 def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
     both = {"skills": {"woodcutting": 10, "carpentry": 10}, "gear": ["axe"]}
-    trial = VariantBuilder(written(tmp_path, {"joiner": both}, YARD), 5)
-    split = trial.step(trial.original, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp"))
+    builder = VariantBuilder(written(tmp_path, {"joiner": both}, YARD), 5)
+    split = builder.step(
+        builder.solved, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp")
+    )
     seats = split.scenario.seats
     assert (seats["joiner"].gear, seats["woodcutting-hand"].gear) == ([], ["axe"])
-    scarce = trial.step(split, c.ScarcerStock(thing="oak"))
+    scarce = builder.step(split, c.ScarcerStock(thing="oak"))
     assert scarce.scenario.rules.resources["oak"].harvests == 2
     with pytest.raises(VariantRejected, match="no harder"):
-        trial.of([c.Decoy(name="false_log", at="Camp")])
+        builder.build([c.Decoy(name="false_log", at="Camp")])
 
 
 @pytest.mark.parametrize(
@@ -69,19 +71,23 @@ def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
 )
 def test_a_brief_loses_its_claim_to_an_item_that_a_change_takes(tmp_path, claim):
     both = {"skills": {"woodcutting": 10, "carpentry": 10}, "gear": ["axe"]}
-    trial = VariantBuilder(
+    builder = VariantBuilder(
         written(tmp_path, {"joiner": both | {"brief": f"{claim} Be quick."}}, YARD), 5
     )
-    split = trial.step(trial.original, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp"))
+    split = builder.step(
+        builder.solved, c.SplitSkills(seat="joiner", skill="woodcutting", at="Camp")
+    )
     assert split.scenario.seats["joiner"].brief == "Be quick."
 
 
 @pytest.mark.parametrize("change", [LOCK, HIDE], ids=lambda change: change.change)
 def test_what_the_story_places_is_not_moved(tmp_path, change):
     story = "The cutter has an axe, and the oaks are in the Grove."
-    trial = VariantBuilder(written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, story=story), 5)
+    builder = VariantBuilder(
+        written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, story=story), 5
+    )
     with pytest.raises(VariantRejected, match="must stay"):
-        trial.step(trial.original, change)
+        builder.step(builder.solved, change)
 
 
 @pytest.mark.parametrize(

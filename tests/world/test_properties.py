@@ -21,6 +21,7 @@ from engine.runtime.recording import take_turn
 from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from engine.world.briefing_text import seat_text, task_text
+from engine.world.goals import measure
 from engine.world.tools import SCHEMAS
 from tasks.loading import shipped_task
 from tests.worlds import SAMPLE_TASKS, play
@@ -143,7 +144,7 @@ def test_folding_the_stored_log_gives_the_engines_state(task, seed, chaos):
         assert (folded.sight, folded.achieved) == (game.world.sight.of, game.goal.achieved)
         # The goal measures a checkpoint only when told of a change, and must have missed none.
         points = zip(game.world.scenario.task.goal, game.goal.required, strict=True)
-        assert game.goal.progress == [point.measure(game.world, need) for point, need in points]
+        assert game.goal.progress == [measure(point, game.world, need) for point, need in points]
 
 
 PRIVATE = {"bag", "gear", "skills", "clues", "food", "warmth", "home", "regrows_in_round"}

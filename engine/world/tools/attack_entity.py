@@ -32,7 +32,7 @@ class AttackEntity(Tool, frozen=True):
         world.cue("hit", seat, monster, amount=damage)
         if not monster.hp:
             return self._finish(turn, monster)
-        turn.ledger.behind[monster.id] += turn.ledger.now
+        turn.ledger.causes[monster.id] += turn.ledger.now
         taken = strike(world, monster, seat, f"answer {seat.id}")
         fell = "" if seat.hp else " You were knocked out."
         return (
@@ -40,9 +40,9 @@ class AttackEntity(Tool, frozen=True):
         )
 
     def _finish(self, turn: Turn, monster: Monster) -> str:
-        turn.ledger.link(turn.ledger.behind[monster.id], "damage", monster.id)
-        turn.ledger.behind[monster.id] = turn.ledger.now
-        turn.world.did("defeated", turn.seat, monster)
+        turn.ledger.link(turn.ledger.causes[monster.id], "damage", monster.id)
+        turn.ledger.causes[monster.id] = turn.ledger.now
+        turn.world.achieve("defeated", turn.seat, monster)
         drops = turn.rules.monsters[monster.type].drops
         turn.collect(monster, drops)
         return f"You defeated {monster.id}" + (f" and got {item_list(drops)}." if drops else ".")

@@ -42,12 +42,12 @@ class BuildStructure(Tool, frozen=True):
 def _advance(turn: Turn, site: Site) -> str:
     world, ledger = turn.world, turn.ledger
     if site.needs or site.work:
-        ledger.behind[site.id] += ledger.now
+        ledger.causes[site.id] += ledger.now
         return f"It still needs {item_list(site.needs) if site.needs else f'{site.work} work'}."
-    ledger.link(ledger.behind[site.id], "work", site.id)
-    ledger.behind[site.id] = ledger.now
+    ledger.link(ledger.causes[site.id], "work", site.id)
+    ledger.causes[site.id] = ledger.now
     world.set(site, stage=site.stage + 1)
-    world.did("built", turn.seat, site)
+    world.achieve("built", turn.seat, site)
     if site.on:
         return f"{site.id} is built."
     stage = turn.rules.structures[site.type].stages[site.stage]

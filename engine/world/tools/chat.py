@@ -33,13 +33,13 @@ class Chat(Tool, frozen=True):
             raise Refusal(f"You are {to}; name a teammate, or leave out `to`.")
 
         message = world.changes.message = Message(world.round, seat.id, to, self.message)
-        pass_on_leads(turn, world.deliver(message))
+        pass_on_clues(turn, world.deliver(message))
         return f"Sent to {to or 'the team'}."
 
 
-def pass_on_leads(turn: Turn, listeners: list[str]) -> None:
-    """The ledger does not read the text: it only notes that a clue could have travelled."""
+def pass_on_clues(turn: Turn, listeners: list[str]) -> None:
+    """Record that the listeners may have learned the seat's clues. The text is not read."""
     for listener in listeners:
-        for thing, reading in turn.ledger.leads[turn.seat.id].items():
+        for thing, reading in turn.ledger.location_clues[turn.seat.id].items():
             if thing not in turn.world.sight.ever[listener]:
-                turn.ledger.leads[listener].setdefault(thing, reading)
+                turn.ledger.location_clues[listener].setdefault(thing, reading)

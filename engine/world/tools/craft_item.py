@@ -34,7 +34,7 @@ class CraftItem(Tool, frozen=True):
             world.spend(seat, name, count)
         made = recipe.makes * self.count
         turn.collect(seat, {item: made})
-        world.did("crafted", seat, item, made)
+        world.achieve("crafted", seat, item, made)
         return f"You made {made} {item} from {item_list(uses)}."
 
 
@@ -46,10 +46,10 @@ def _go_to_station(turn: Turn, name: str) -> None:
     stations = [thing for thing in known if station_type(turn.world, thing) == name]
     if not stations:
         raise Refusal(f"Needs a {name}, and you know of none. Find one first.")
-    ruined = turn.world.minds[turn.seat.id].ruined
+    ruined = turn.world.memories[turn.seat.id].ruined
     station = min(stations, key=lambda thing: (thing.id in ruined, looks_unbuilt(thing)))
     turn.get_sight_of(station)
     if looks_unbuilt(station):
         raise Refusal(f"Needs a {name}; {station.id} must be built first.")
     turn.reach(station)
-    turn.ledger.link(turn.ledger.behind[station.id], "work", station.id)
+    turn.ledger.link(turn.ledger.causes[station.id], "work", station.id)

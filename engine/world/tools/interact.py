@@ -39,7 +39,7 @@ class Interact(Tool, frozen=True):
 
         if isinstance(lock, Locked):
             _link_lock(turn, thing, lock)
-            turn.world.did("activated", turn.seat, thing)
+            turn.world.achieve("activated", turn.seat, thing)
         return _USES[type(thing)](turn, thing)
 
     @classmethod
@@ -81,7 +81,7 @@ def _link_lock(turn: Turn, thing: Thing, lock: Locked) -> None:
 def _pull(turn: Turn, lever: Lever) -> str:
     world, on_for = turn.world, turn.world.spec(lever, LeverSpec).on_for
     world.set(lever, pulled=True, resets_after_round=world.round + on_for - 1 if on_for else 0)
-    turn.ledger.behind[lever.id] = turn.ledger.now
+    turn.ledger.causes[lever.id] = turn.ledger.now
     back = f" It springs back after round {lever.resets_after_round}." if on_for else ""
     return f"You pulled {lever.id}.{back}"
 
@@ -121,7 +121,7 @@ def _read(turn: Turn, sign: Sign) -> str:
         if clue.password:
             ledger.readings[clue.password, clue.word].setdefault(seat.id, ledger.now)
         elif clue.location and clue.location not in world.sight.ever[seat.id]:
-            ledger.leads[seat.id].setdefault(clue.location, ledger.now)
+            ledger.location_clues[seat.id].setdefault(clue.location, ledger.now)
     return f"{sign.id} reads: {' '.join(texts) or 'nothing.'}"
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 from engine.world.house_rules import HouseRules
 from engine.world.names import Refusal, match_name
 from engine.world.state import Message
-from engine.world.tools.chat import pass_on_leads
+from engine.world.tools.chat import pass_on_clues
 from engine.world.tools.tool import Tool, about
 from engine.world.turn import Turn
 
@@ -45,5 +45,5 @@ class PostNote(Tool, frozen=True):
             del world.board[title]
             return f"You took down `{title}`."
         world.board[title] = Message(world.round, turn.seat.id, None, text)
-        pass_on_leads(turn, [seat for seat in world.seats if seat != turn.seat.id])
+        pass_on_clues(turn, [seat for seat in world.seats if seat != turn.seat.id])
         return f"You posted `{title}`."

@@ -34,7 +34,7 @@ class TradeItem(Tool, frozen=True):
             world.set(merchant, stock=merchant.stock | {item: merchant.stock[item] - self.count})
         world.spend(seat, *paid)
         turn.collect(merchant, dict([got]))
-        world.did(self.side, seat, item, self.count)
+        world.achieve(self.side, seat, item, self.count)
         return f"You {'bought' if buying else 'sold'} {self.count} {item} for {total} {COIN}."
 
     def _quote(self, turn: Turn, merchant: Merchant) -> tuple[str, int]:

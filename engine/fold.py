@@ -86,7 +86,6 @@ class Tally:
     # What is known to be spent, which is what a cap can be held against.
     known_tokens: int = 0
     known_cost: float = 0.0
-    model_seconds: float = 0.0
     state_hash: str | None = ""
     _first_own: int = 0
     # By seat and worker: the turns and messages that it has forgotten so far.
@@ -139,7 +138,6 @@ class Tally:
     def _add_call(self, call: ModelCall) -> None:
         usage = call.usage
         self.calls += 1
-        self.model_seconds += call.seconds
         self.known_tokens += (usage.input_tokens or 0) + (usage.output_tokens or 0)
         self.known_cost += usage.cost or 0.0
         for name in ("input_tokens", "output_tokens", "cost"):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app.authoring import augment_tasks
+from app.authoring.variants import augment_tasks
 from engine.errors import RunError
 from tasks.catalogue import list_catalogue
 from tasks.certificate import certify

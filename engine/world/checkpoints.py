@@ -69,10 +69,6 @@ class Traded(Checkpoint):
     def achievement_key(self) -> tuple[str, str]:
         return self.side, self.traded
 
-    @property
-    def deed(self) -> tuple[str, str]:
-        return self.achievement_key
-
     def describe(self) -> str:
         return f"{self.owner or 'the team'} {self.side}s {self._what()}"
 

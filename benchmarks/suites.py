@@ -1,4 +1,4 @@
-"""Plays the shipped suites with the built-in teams, for the figures in docs/benchmark.md."""
+"""Plays the shipped suites with the built-in teams, for the figures in benchmarks/README.md."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor

@@ -114,5 +114,5 @@ def test_a_second_round_budget_is_refused():
 
 
 def test_the_manual_has_every_condition():
-    manual = (Path(__file__).parents[2] / "docs/conditions.md").read_text()
-    assert [form for form in CONDITIONS if f"| `{form}` |" not in manual] == []
+    manual = (Path(__file__).parents[2] / "docs/reference/conditions.md").read_text()
+    assert [form for form in CONDITIONS if f"- `{form}`: " not in manual] == []

@@ -1,13 +1,24 @@
-"""The README and the pages of docs/, as Markdown tokens."""
+"""The README and the other pages of the manual, as Markdown tokens."""
 
+from functools import cache
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted((ROOT / "docs").rglob("*.md")),
+    ROOT / "benchmarks/README.md",
+    ROOT / "CHANGELOG.md",
+]
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@cache
 def tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 

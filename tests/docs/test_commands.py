@@ -21,7 +21,7 @@ from app.cli import cli
 from app.store import Store
 from tests.cli.command import in_process
 from tests.databases import migrated
-from tests.docs.manual import PAGES, ROOT, blocks, commands
+from tests.docs.manual import PAGES, ROOT, blocks, commands, name_of
 from tests.loopback import USAGE, Loopback, calls, fails
 from tests.mock_judge import mock_judge
 from tests.serving import serving
@@ -33,9 +33,6 @@ NOT_RUN = {
     "make ": "It installs, and then serves, tests or measures.",
     "python3 -m venv": "It installs. tests/test_wheel.py runs an installed copy.",
     "pip install": "The same.",
-    "python -m benchmarks": "It measures for minutes.",
-    "python benchmarks/": "The same.",
-    "pytest": "It is a part of this suite.",
     "sqlite3 ": "See tests/store/test_sqlite_file.py, which runs it during a sweep.",
     "agentworld serve": "It runs until it is stopped. See tests/web/test_serve.py.",
     "agentworld tasks augment my-task.yaml --seed 1 --model": "See tests/tasks/test_variants.py.",
@@ -88,8 +85,8 @@ def stocked(tmp_path_factory):
     shutil.copytree(docs / "examples", folder / "docs/examples")
     (folder / "results").mkdir()
     shutil.copy(ROOT / "tests/exchange/task_00_trajectory.json", folder / "results")
-    (folder / "mine.py").write_text(blocks(docs / "teams.md", "python")[0])
-    (folder / "other.yaml").write_text(blocks(docs / "cce.md", "yaml")[0])
+    (folder / "mine.py").write_text(blocks(docs / "agents.md", "python")[0])
+    (folder / "other.yaml").write_text(blocks(docs / "judges.md", "yaml")[0])
     return folder
 
 
@@ -111,14 +108,19 @@ class Reader:
                 parse(words[1:])
             return
         words = [self.filled(word, line) for word in words[words[0] == "export" :]]
+        settings = {}
         while words and (setting := re.fullmatch(r"([A-Z_]+)=(.*)", words[0])):
-            self.monkeypatch.setenv(setting[1], setting[2])
+            settings[setting[1]] = setting[2]
             del words[0]
-        if words[:1] == ["curl"]:
+        if not words:
+            for name, value in settings.items():
+                self.monkeypatch.setenv(name, value)
+        elif words[0] == "curl":
             self.curl(words)
-        elif words:
+        else:
             assert words[0] == "agentworld", f"Run `{line}` here, or list it in NOT_RUN."
-            self.agentworld(words[1:])
+            with patch.dict(os.environ, settings):
+                self.agentworld(words[1:])
 
     def agentworld(self, words):
         text = " ".join(words)
@@ -133,7 +135,10 @@ class Reader:
     def curl(self, words):
         if shutil.which("curl"):
             said = subprocess.run([*words, "--noproxy", "*"], capture_output=True, check=True)
-            assert self.served.ended(json.loads(said.stdout)["id"]).status == "succeeded"
+            if "-o" in words:
+                assert Path(words[-1]).read_text(encoding="utf-8").startswith("<svg")
+            else:
+                assert self.served.ended(json.loads(said.stdout)["id"]).status == "succeeded"
 
     def filled(self, word, line):
         if word == "EPISODE":
@@ -179,7 +184,7 @@ def parse(words):
     command.make_context(command.name, words)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=name_of)
 def test_the_commands_of_a_page_run(page, stocked, tmp_path, monkeypatch, capfd):
     folder = shutil.copytree(stocked, tmp_path / "reader")
     monkeypatch.chdir(folder)

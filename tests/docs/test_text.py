@@ -1,6 +1,7 @@
-"""The docs' links lead somewhere, and the page of the public surface leaves nothing out."""
+"""The docs' links lead somewhere, and the reference is current and leaves nothing out."""
 
 import re
+from functools import cache
 from itertools import pairwise
 from typing import get_args
 
@@ -9,12 +10,14 @@ from typer.main import get_command
 
 from app.cli import cli
 from app.exchange import jsonl
+from docs import generate
 from engine import events
 from engine.world.task import TASK_FORMAT
-from tests.docs.manual import PAGES, ROOT, tokens
-from tests.serving import serving
+from tests.docs.manual import PAGES, ROOT, name_of, tokens
 
-SURFACE = ROOT / "docs/compatibility.md"
+
+def reference(name):
+    return (generate.REFERENCE / name).read_text(encoding="utf-8")
 
 
 def links(page):
@@ -22,6 +25,7 @@ def links(page):
     return [target for t in inline if (target := t.attrs.get("href") or t.attrs.get("src"))]
 
 
+@cache
 def anchors(page):
     """As GitHub makes them."""
     titles = [text.content for tag, text in pairwise(tokens(page)) if tag.type == "heading_open"]
@@ -35,7 +39,7 @@ def leaves(command, words=()):
         yield from leaves(below, (*words, name))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_and_anchors_resolve(page):
     for link in links(page):
         if not link.startswith("https://"):
@@ -46,31 +50,36 @@ def test_links_and_anchors_resolve(page):
 
 
 def test_the_readme_leads_to_every_page():
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(links(PAGES[0]))
+    assert {name_of(page) for page in PAGES[1:]} <= set(links(PAGES[0]))
 
 
-def test_every_command_is_listed_and_every_flag_is_documented():
-    surface, manual = SURFACE.read_text(), "".join(page.read_text() for page in PAGES)
-    commands = dict(leaves(get_command(cli)))
-    assert [name for name in commands if f"`{name}`" not in surface] == []
-    flags = {flag for c in commands.values() for p in c.params for flag in p.opts if "--" in flag}
-    assert flags - set(re.findall(r"--[a-z-]+", manual)) == set()
+def test_the_reference_is_current():
+    stored = {page.name: reference(page.name) for page in generate.REFERENCE.iterdir()}
+    assert stored == generate.render(), "Run `make docs`."
+
+
+def test_every_command_is_listed_with_every_flag():
+    sections = dict(part.split("\n", 1) for part in reference("commands.md").split("\n## "))
+    for name, command in leaves(get_command(cli)):
+        flags = {flag for each in command.params for flag in each.opts if "--" in flag}
+        assert flags <= set(re.findall(r"--[a-z-]+", sections[name])), name
 
 
 def test_every_route_of_the_api_is_listed():
-    with serving() as served:
-        paths = served.http.get("/api/openapi.json").json()["paths"]
-    listed = set(re.findall(r"`(/[^`]*)`", re.sub(r"\{\w+\}", "{}", SURFACE.read_text())))
-    for path in paths:
-        route = re.sub(r"\{\w+\}", "{}", path)
-        splits = [(route[:at], route[at:]) for at in range(len(route)) if route[at] == "/"]
-        assert route in listed or any({*split} <= listed for split in splits), path
+    listed = set(re.findall(r"(?m)^- `[A-Z]+ (/\S*)`", reference("routes.md")))
+    assert listed == set(generate.openapi()["paths"])
+
+
+def test_every_key_of_the_api_is_listed():
+    schemas = generate.openapi()["components"]["schemas"].values()
+    keys = {key for schema in schemas for key in schema.get("properties", ())}
+    assert keys - set(re.findall(r"`(\w+)`", reference("json.md"))) == {"detail"}
 
 
 def test_every_event_and_format_is_listed():
-    surface = SURFACE.read_text()
     for event in get_args(events.AnyEvent):
-        assert f"`{event.__struct_config__.tag}`" in surface
+        assert f"## `{event.__struct_config__.tag}`" in reference("events.md")
+    surface = (ROOT / "docs/compatibility.md").read_text()
     versions = dict(re.findall(r"(?m)^\| \[(.*?)\]\(.*?\) \| (\d+) \|", surface))
     assert versions == {
         "Event log": str(events.LOG_FORMAT),

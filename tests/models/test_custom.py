@@ -54,12 +54,12 @@ def test_the_dicts_are_plain_and_as_documented(team, notes):
     assert briefing["text"] == f"{log[0].briefing}\n\n{log[0].seats['lumberjack'].brief}"
     assert (seen["text"], seen["me"]["bag"]) == (turns(log)[0].observation, {"axe": 1})
     assert "only one in the valley" not in json.dumps([briefing, seen])
-    manual = (Path(__file__).parents[2] / "docs" / "teams.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
     assert [key for key in [*briefing, *seen, *seen["me"]] if f"`{key}`" not in manual] == []
 
 
 def test_the_example_in_the_manual_plays(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "teams.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
     (tmp_path / "mine.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
     log = play_in_memory(setup(3), parse_team(f"{tmp_path / 'mine.py'}:Gatherer"))
     assert [turn.tool for turn in turns(log)[::3]][:2] == ["equip_item", "harvest_resource"]

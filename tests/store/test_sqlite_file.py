@@ -62,7 +62,7 @@ def play(store):
 
 
 def test_the_documented_backup_finishes_during_a_sweep(file, tmp_path):
-    [line] = [line for line in commands(ROOT / "docs/reliability.md") if "sqlite3" in line]
+    [line] = [line for line in commands(ROOT / "docs/database.md") if "sqlite3" in line]
     _, name, statement = shlex.split(line)
     is_copied, copy = threading.Event(), tmp_path / "copy.db"
     with opened(file) as store, ThreadPoolExecutor() as pool:

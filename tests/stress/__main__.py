@@ -1,4 +1,4 @@
-"""The long versions of tests/faults. docs/reliability.md says what each part does."""
+"""The long versions of tests/faults. benchmarks/README.md says what each part does."""
 
 import argparse
 import sys

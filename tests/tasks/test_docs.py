@@ -14,8 +14,8 @@ def test_the_example_task_can_be_won(tmp_path):
     assert play(load_task(path).scenario)[-1].status == "succeeded"
 
 
-def test_the_table_of_tools_names_every_argument():
-    text = (DOCS / "world.md").read_text()
+def test_the_reference_of_tools_names_every_argument():
+    text = (DOCS / "reference/tools.md").read_text()
     for name, schema in SCHEMAS.items():
-        arguments = re.search(rf"(?m)^\| `{name}` \|(.*?)\|", text)[1]
-        assert re.findall(r"`(\w+)`", arguments) == list(schema["parameters"]["properties"])
+        arguments = re.search(rf"(?m)^## `{name}\((.*)\)`$", text)[1]
+        assert re.findall(r"\w+", arguments) == list(schema["parameters"]["properties"])

@@ -170,5 +170,5 @@ def test_the_other_conditions_apply(condition):
 
 
 def test_the_docs_list_every_sentence():
-    page = (Path(__file__).parents[2] / "docs/workflows.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/files.md").read_text()
     assert [form for form in FORMS.values() if form not in page] == []

@@ -39,7 +39,6 @@ def is_paper_guideline(version: str | None) -> bool:
 
 
 def shipped_guideline_names() -> list[str]:
-    """The names of the guidelines that come with the package."""
     return sorted(path.stem for path in _SHIPPED.glob("*.md"))
 
 
@@ -51,10 +50,7 @@ def shipped_guideline(name: str = DEFAULT_GUIDELINE) -> Guideline:
 
 
 def find_guideline(name_or_path: str) -> Guideline:
-    """Load a guideline by its name or path.
-
-    It may read any file, so use `shipped_guideline` for a name from an HTTP request.
-    """
+    """Load a guideline by name or path. It may read any file: never pass it HTTP input."""
     path = user_path(name_or_path)
     return _read(path) if path.suffix or len(path.parts) > 1 else shipped_guideline(name_or_path)
 

@@ -36,6 +36,11 @@ class Record:
         """Whether this engine played it. Other episodes have no ledger, true state or rules."""
         return "rules" in self.start.scenario
 
+    @property
+    def has_no_progress(self) -> bool:
+        """Whether it was lost with no checkpoint met even in part, so there is nothing to trace."""
+        return self.has_ledger and not (self.succeeded or self.success_actions)
+
     def need_ledger(self, method: str) -> None:
         """Raise InputError, naming the CCE method, if the episode has no ledger."""
         if not self.has_ledger:
@@ -72,7 +77,6 @@ class Record:
 
     @cached_property
     def final(self) -> FoldedState:
-        """The state at the end of the episode."""
         folded = FoldedState(self.start)
         for event in self.log:
             folded.apply(event)
@@ -80,5 +84,4 @@ class Record:
 
 
 def is_walk(action: ev.Action) -> bool:
-    """Whether the action only moved its seat."""
     return action.outcome == "walking" or action.tool == "move_character"

@@ -64,10 +64,7 @@ def counterfactual_graph(record: Record, necessary: list[NecessaryAction]) -> Gr
 def replay_without(
     record: Record, setup: Setup, left_out: Collection[int]
 ) -> tuple[Game, dict[int, str]]:
-    """Replay the recorded turns, skipping the actions in `left_out`.
-
-    Returns the game at its end, and for each action that no longer worked, the reason.
-    """
+    """Replay without some actions. Return the game, and why each action that now fails does."""
     game, changed = setup.new_game(), dict[int, str]()
     for event in record.log:
         if game.verdict:

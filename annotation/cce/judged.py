@@ -10,10 +10,7 @@ from annotation.record import Record
 
 
 class JudgeVerdict(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A judge's yes or no on one action.
-
-    A yes names the later actions that this one enabled, or is `direct`: it served the goal itself.
-    """
+    """A judge's yes or no. A yes `enables` later actions, or is `direct`: it served the goal."""
 
     action: int
     contributes: bool
@@ -29,8 +26,7 @@ class JudgeVerdict(msgspec.Struct, frozen=True, omit_defaults=True):
 def contributions(record: Record, verdicts: Mapping[int, JudgeVerdict]) -> list[bool | None]:
     """Whether each action contributed. None if it is unjudged, or enables only unjudged actions."""
     contributed: list[bool | None] = [None] * len(record.actions)
-    if record.has_ledger and not (record.succeeded or record.success_actions):
-        # No checkpoint was met even in part, so there is nothing to have contributed to.
+    if record.has_no_progress:
         return [False] * len(contributed)
     for number in reversed(range(len(contributed))):
         verdict = verdicts.get(number)
@@ -56,10 +52,7 @@ def judged_graph(
     version: str,
     guideline: Guideline | None = None,
 ) -> Graph:
-    """Build the graph from one judge's verdicts under one guideline version.
-
-    `guideline` is the text of `version`. It is None until the judge's first reply is stored.
-    """
+    """Build one judge's graph. `guideline` is None until the judge's first reply is stored."""
     graph = new_graph(record, "judge", contributing=None)
     graph.graph.update(judge=judge, guideline=version)
     if not (is_paper_guideline(version) or (guideline and asks_for_cce(guideline))):

@@ -23,9 +23,8 @@ def ledger_chain(record: Record) -> set[int]:
 
 
 def ledger_graph(record: Record) -> Graph:
-    """Build the graph from the engine's ledger."""
     record.need_ledger("ledger")
-    graph, chain = new_graph(record, "ledger", contributing=False), ledger_chain(record)
+    graph, chain = new_graph(record, "ledger", contributing=False), record.credit.chain
     for number in record.credit.kept_alive_by:
         node = graph.nodes[number]
         node["reason"] = node["reason"] or "Kept a seat going that had to stay alive."

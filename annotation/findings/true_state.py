@@ -20,10 +20,7 @@ LONG_IDLE = 5
 
 
 def find_faults(record: Record) -> list[Finding]:
-    """Find a team's mistakes, in the order of their actions.
-
-    An episode from another engine has no true state or results, so only idling can be found.
-    """
+    """Find a team's mistakes. Without a ledger there is no true state, so only idling is found."""
     found = list(_idling(record))
     if record.has_ledger:
         unmet = UnmetGoals(record)

@@ -11,15 +11,11 @@ from engine.world.things import Fields
 
 
 def holdings(seat: Fields) -> Counter[str]:
-    """The items that a seat carries or has equipped."""
     return Counter(seat["bag"]) + Counter(seat["gear"].values())
 
 
 class UnmetGoals:
-    """The items and work that the unmet checkpoints needed, followed through recipes and shops.
-
-    In its methods, `via` holds the items and things already being followed, to stop at a cycle.
-    """
+    """The items and work that unmet checkpoints needed. `via` is the path, to stop cycles."""
 
     def __init__(self, record: Record) -> None:
         self._scenario = Scenario.model_validate(record.start.scenario)

@@ -51,8 +51,6 @@ have no fault, and an empty list.
 
 
 class Review(msgspec.Struct, frozen=True):
-    """A judge's verdict on one message."""
-
     action: int
     # By kind: the judge's reason.
     faults: dict[str, str]
@@ -68,7 +66,6 @@ def reviewable_messages(record: Record) -> list[int]:
 
 
 def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) -> list[Finding]:
-    """Turn one judge's reviews into findings."""
     return [
         Finding.at(record.actions[number], kind, reason, judge)
         for number in sorted(reviews)
@@ -77,12 +74,8 @@ def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) ->
 
 
 async def review_chat(
-    record: Record,
-    client: ModelClient,
-    store: VerdictStore[Review],
-    context: int = DEFAULT_CONTEXT,
+    record: Record, client: ModelClient, store: VerdictStore[Review], context: int = DEFAULT_CONTEXT
 ) -> None:
-    """Have a judge review each message that has no review in `store` yet."""
     judge = JudgeClient(client, store, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
     wanted = set(reviewable_messages(record))
     messages = {

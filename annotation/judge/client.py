@@ -163,7 +163,6 @@ def action_line(action: ev.Action) -> str:
 
 
 def task_section(record: Record) -> str:
-    """The part of a system prompt that holds the briefing and any injected messages."""
     injected = [
         f"In round {message.round}, {message.to or 'every seat'} was also told from outside: "
         + msgspec.json.encode(message.text).decode()

@@ -50,19 +50,9 @@ def actions_named(text: str) -> set[int]:
 
 
 def read_verdicts(
-    text: str,
-    asked: list[int],
-    shown: Collection[int],
-    read: Callable[[int, dict[str, Any]], V],
+    text: str, asked: list[int], shown: Collection[int], read: Callable[[int, dict[str, Any]], V]
 ) -> tuple[dict[int, V], list[str]]:
-    """Parse a reply into its usable verdicts, by action, and its faults.
-
-    Args:
-        text: The answer, from `answer_in`.
-        asked: The actions that need a verdict.
-        shown: Every action in the request.
-        read: Parses one action's entry, or raises UnreadableVerdict.
-    """
+    """Parse a reply into usable verdicts and faults. `shown` is every action in the request."""
     entries: dict[int, list[dict[str, Any]]] = {}
     try:
         for entry in _entries(text):
@@ -89,14 +79,12 @@ def read_verdicts(
 
 
 def action_number(value: Any) -> int:
-    """Parse an action's number, such as 12 or "#12"."""
     if found := re.fullmatch(r"#?([0-9]{1,9})(\.0)?", str(value).strip()):
         return int(found[1])
     raise UnreadableVerdict(f"{json.dumps(value)[:40]} is not an action's number.")
 
 
 def yes_or_no(value: Any) -> bool:
-    """Parse the value of `contributes`."""
     word = str(value).strip().lower()
     if word not in ("true", "yes", "false", "no"):
         raise UnreadableVerdict("`contributes` must be true or false.")
@@ -104,7 +92,6 @@ def yes_or_no(value: Any) -> bool:
 
 
 def reason_in(entry: dict[str, Any]) -> str:
-    """An entry's reason, or an empty string."""
     reason = entry.get("reason")
     return reason.strip() if isinstance(reason, str) else ""
 

@@ -69,10 +69,7 @@ async def trace_episode(
     store: VerdictStore[JudgeVerdict],
     context: int = DEFAULT_CONTEXT,
 ) -> None:
-    """Have a judge trace an episode, saving its verdicts in `store`.
-
-    It asks only about actions that have no verdict, so it can resume, and a repeat costs nothing.
-    """
+    """Have a judge trace the actions with no verdict in `store`. A repeat costs nothing."""
     outcome = _OUTCOMES.get(record.end.status, _NO_OUTCOME)
     system = "\n\n".join(
         [guideline.text, _ANSWER_FORMAT, task_section(record), f"# Outcome\n\n{outcome}"]

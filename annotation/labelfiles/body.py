@@ -20,7 +20,6 @@ _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|count|average|mean):?", re.IGNOR
 def read_body(
     table: CellTable, layout: ColumnLayout, named: NamedColumns, diagnostics: Diagnostics
 ) -> Iterator[FileLabel]:
-    """Yield a table's labels, and record its problems in `diagnostics`."""
     start = next(index for index, line in enumerate(table.lines) if line is layout.header)
     for line in filter(layout.has_label, table.lines[:start]):
         why = "this label stands above the header. Move the header to the top."

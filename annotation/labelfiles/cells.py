@@ -98,7 +98,6 @@ def is_missing(cell: str) -> bool:
 
 
 def answer(cell: str) -> Answer:
-    """Parse a label as yes, no or unsure, or raise BadCell."""
     _check_computed(cell, "label")
     if found := _ANSWERS.get(_word(cell)):
         return found
@@ -124,7 +123,6 @@ def marked_answer(marks: list[tuple[Answer, str]]) -> Answer | None:
 
 
 def giver(cell: str) -> Literal["person", "model"] | None:
-    """Parse `given_by`."""
     if is_missing(cell):
         return None
     if found := _GIVERS.get(_word(cell)):

@@ -77,7 +77,6 @@ def role_of(heading: str) -> Role | None:
 
 @lru_cache(maxsize=1024)
 def option_of(heading: str) -> Option | None:
-    """Parse a heading such as `label_yes`."""
     if len(heading) > 80 or not (found := _OPTION.fullmatch(clean_cell(heading).casefold())):
         return None
     word = found[2].replace("_", " ")
@@ -119,8 +118,6 @@ class NamedColumns:
 
 @dataclass(frozen=True)
 class ColumnLayout:
-    """A table's header, and the column for each role, rater or answer."""
-
     header: Line
     # By role: the column's index.
     columns: dict[str, int]

@@ -51,8 +51,6 @@ class LabelFile:
 
 
 class Line(NamedTuple):
-    """One row of a table, with its line number."""
-
     number: int
     cells: list[str]
 
@@ -77,11 +75,9 @@ class Diagnostics:
     tallies: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def error(self, why: str, place: str | None = None) -> InputError:
-        """Make an error that names the file, and the place if there is one."""
         return InputError(f"{self.name}, {place}: {why}" if place else f"{self.name} {why}")
 
     def problem(self, why: str, place: str) -> None:
-        """Record a problem for `raise_problems`."""
         self.problems.append(str(self.error(why, place)))
 
     def raise_problems(self) -> None:
@@ -95,7 +91,6 @@ class Diagnostics:
             raise self.error(f"is over the limit of {MAX_ROWS:,} rows.")
 
     def sentences(self) -> list[str]:
-        """The notes and tallies, as sentences for the user."""
         return list(dict.fromkeys(self.notes)) + [
             f"{what}: {len(places):,} ({'; '.join(places[:3])}{'; …' * (len(places) > 3)})."
             for what, places in self.tallies.items()

@@ -19,7 +19,6 @@ UNCOMPUTED = "=formula with no saved value"
 
 
 def read_workbook(data: bytes, diagnostics: Diagnostics) -> list[CellTable]:
-    """Read each visible sheet as a table."""
     from openpyxl import load_workbook
 
     try:

@@ -25,7 +25,6 @@ def write_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
 
 
 def write_jsonl(rows: Iterable[Mapping[str, object]]) -> bytes:
-    """Write one JSON object for each row."""
     lines = (json.dumps(dict(row), ensure_ascii=False, default=_plain) + "\n" for row in rows)
     return "".join(lines).encode()
 

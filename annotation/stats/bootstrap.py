@@ -27,14 +27,10 @@ class BootstrapInterval(msgspec.Struct, frozen=True):
 def bootstrap_interval(
     rows: FloatArray, statistic: Callable[[FloatArray], FloatArray]
 ) -> BootstrapInterval:
-    """The expanded percentile interval of a statistic, from seeded resamples.
+    """The expanded percentile interval of `statistic`, from a row of sums for each episode.
 
     A plain percentile interval is too narrow with few episodes, so its tails are widened to those
-    of Student's t.
-
-    Args:
-        rows: One row of sums for each episode.
-        statistic: Maps each resample's column totals to a value, or to NaN.
+    of Student's t. `statistic` maps each seeded resample's totals to a value or NaN.
     """
     episodes = len(rows)
     if episodes < FEWEST_EPISODES:

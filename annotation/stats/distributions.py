@@ -9,7 +9,6 @@ _TINY = 1e-300
 
 
 def beta_cdf(x: float, a: float, b: float) -> float:
-    """The cumulative distribution function of Beta(a, b)."""
     if not 0 < x < 1:
         return float(x >= 1)
     # The continued fraction converges quickly only on the near side of the mean.

@@ -32,19 +32,16 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     best: float | None = None
 
     def times(self, factor: float) -> Self:
-        """The same difference, scaled by `factor`."""
         names = ("value", "low", "high", "worst", "best")
         known = {name: found for name in names if (found := getattr(self, name)) is not None}
         return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
 
 
 def difference_of(pairs: Sequence[tuple[str, float, float]], *, jumps: bool = True) -> Difference:
-    """Estimate and test a mean paired difference.
+    """Estimate and test a mean difference, from each pair's cluster, difference and weight.
 
-    Args:
-        pairs: Each pair's cluster, difference (-1 to 1) and weight.
-        jumps: Whether the measure is mostly tied and sometimes far apart, as success is. A small
-            sample may hold no such pair, so the interval allows for one in each direction.
+    Differences are from -1 to 1. A measure that `jumps`, as success does, is mostly tied and
+    sometimes far apart. A small sample may hold no such pair, so the interval allows for two.
     """
     if not pairs:
         return Difference()
@@ -86,7 +83,6 @@ def sign_flip_p(sums: Sequence[float]) -> float:
 
 
 def with_holm(differences: Sequence[Difference]) -> list[Difference]:
-    """Fill in `p_holm` for each difference that has a p-value."""
     ps = iter(holm([one.p for one in differences if one.p is not None]))
     return [
         one if one.p is None else msgspec.structs.replace(one, p_holm=next(ps))

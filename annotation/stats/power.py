@@ -17,11 +17,7 @@ ASSUMPTIONS = (
 
 
 def detectable_difference(sizes: Sequence[int], comparisons: int = 1) -> float | None:
-    """The smallest detectable difference in success rate.
-
-    `sizes` has one team's number of episodes in each cluster. Returns None if the clusters are too
-    few for any difference to be significant.
-    """
+    """In success rate, from each cluster's episodes. None if there are too few clusters."""
     sizes = [size for size in sizes if size > 0]
     level = LEVEL / max(comparisons, 1)
     # The least p that the permutation test can give.

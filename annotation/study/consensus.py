@@ -14,7 +14,6 @@ Votes = Mapping[ItemKey, Counter[Answer]]
 
 
 def count_votes(labels: Labels) -> Votes:
-    """Count each answer on each item."""
     found: defaultdict[ItemKey, Counter[Answer]] = defaultdict(Counter)
     for answers in labels.values():
         for key, answer in answers.items():
@@ -23,12 +22,10 @@ def count_votes(labels: Labels) -> Votes:
 
 
 def is_tie(count: Counter[Answer]) -> bool:
-    """Whether an item has as many yes as no votes, and at least one of each."""
     return count["yes"] == count["no"] > 0
 
 
 def ties(counts: Votes) -> list[ItemKey]:
-    """The items that are tied."""
     return [key for key, count in counts.items() if is_tie(count)]
 
 

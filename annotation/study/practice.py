@@ -70,8 +70,6 @@ _ROUNDS = (
 
 @dataclass(frozen=True)
 class Exercise:
-    """A practice question about one seat's action in one round, with its answer."""
-
     round: int
     seat: str
     contributes: bool

@@ -55,13 +55,10 @@ def draw_sample(
     hold_out: float = 0,
     checks: int = 0,
 ) -> list[SampleItem]:
-    """Draw a seeded sample. It is smaller than `size` only if the pool has no more actions.
+    """Draw a seeded sample of `size` actions (or all, if fewer), plus `checks` check items.
 
-    Args:
-        pool: Each episode's team, by episode id.
-        load: Loads an episode. Only those that are drawn are loaded.
-        hold_out: The share of each team's drawn episodes to hold out.
-        checks: How many check items to add on top of `size`.
+    `pool` gives each episode's team. Only drawn episodes are loaded. `hold_out` is the share of
+    each team's drawn episodes to hold out.
     """
     teams = Counter(pool.values())
     if not pool:

@@ -27,10 +27,7 @@ serve(sys.argv[2])
 def run_counterfactuals(
     store: Store, id_: str, monitor: AnalysisMonitor | None = None
 ) -> list[NecessaryAction]:
-    """Return the necessary actions, finding and storing them first if needed.
-
-    It blocks for a time that grows with the square of the episode's length.
-    """
+    """Return the necessary actions. Unless they are stored, it blocks for `find_necessary`."""
     id_, record = open_record(store, id_)
     if (known := known_counterfactuals(store, id_, record)) is not None:
         return known

@@ -18,11 +18,7 @@ from app.analysis.findings import stored_reviews, true_findings
 from app.analysis.queries import exact_graphs, load_record, traced_graph, traces
 from app.store import DamagedLog, Store
 from app.store.analysis import judge_runs
-from app.store.analysis.cached_results import (
-    digest_stamps,
-    read_digests,
-    save_digest,
-)
+from app.store.analysis.cached_results import digest_stamps, read_digests, save_digest
 from engine.errors import InputError
 from engine.events import ModelCall
 

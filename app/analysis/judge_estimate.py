@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
 from annotation.cce.judged import JudgeVerdict, contributions
-from annotation.cce.ledger import ledger_chain
 from annotation.judge.chat_review import Review, review_chat, reviewable_messages
 from annotation.judge.trace import trace_episode
 from annotation.judge.verdict_store import JudgeCall
@@ -183,4 +182,4 @@ def _credited(record: Record) -> set[int]:
     """What the mock judge credits: the ledger's actions and chat, or else all but sleep."""
     if not record.has_ledger:
         return {action.number for action in record.actions if action.tool != "sleep"}
-    return {*ledger_chain(record), *(action.number for action in record.actions if action.message)}
+    return {*record.credit.chain, *(action.number for action in record.actions if action.message)}

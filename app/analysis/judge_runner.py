@@ -14,7 +14,7 @@ from annotation.cce.judged import JudgeVerdict, contributions
 from annotation.guideline import Guideline, shipped_guideline
 from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable_messages
 from annotation.judge.client import DEFAULT_CONTEXT
-from annotation.judge.trace import has_no_progress, trace_episode
+from annotation.judge.trace import trace_episode
 from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage, Stopped
@@ -215,7 +215,7 @@ async def run_judge(
     def report_review() -> None:
         monitor.progress("review", len(reviewed.verdicts), messages)
 
-    if not only_review and not has_no_progress(record):
+    if not only_review and not record.has_no_progress:
         async with traced.held(report_trace, on_reply):
             if unjudged():
                 report_trace()

@@ -31,7 +31,6 @@ class AnalysisMonitor:
         self.stop_reason = self.stop_reason or reason
 
     def check(self) -> None:
-        """Raise Stopped if the work was asked to stop."""
         if self.stop_reason:
             raise Stopped(self.stop_reason)
 

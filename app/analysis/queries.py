@@ -85,7 +85,6 @@ def _exact_graph(
 
 
 def traced_graph(connection: Connection, record: Record, key: JudgeRunKey) -> Graph:
-    """The graph of one judge's stored trace."""
     verdicts = judge_runs.verdicts(connection, key, JudgeVerdict)
     guideline = judge_runs.guideline_of(connection, key.version)
     return CCE_METHODS["judge"].graph(record, verdicts, key.judge, key.version, guideline)

@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from annotation.judge.trace import has_no_progress
 from annotation.methods import CCE_METHODS
 from annotation.record import Record
 from app.analysis.counterfactuals import run_counterfactuals
@@ -62,7 +61,6 @@ class EpisodeScore:
 
 
 def episode_scope(id_: str) -> CapScope:
-    """The scope of a cost cap on one episode."""
     return CapScope(f"episode {id_}", [id_])
 
 
@@ -92,7 +90,7 @@ async def score_episode(
         [JudgeJob(id_, judge, True, request.review) for judge in request.judges]
     )
     errors = {o.job.judge.name: o.error for o in results if o.job.judge and o.error}
-    is_untraced = request.method == "judge" and has_no_progress(record)
+    is_untraced = request.method == "judge" and record.has_no_progress
     if CCE_METHODS[request.method].needs == "replays":
         await asyncio.to_thread(run_counterfactuals, store, id_, monitor)
     elif is_untraced:
@@ -133,7 +131,7 @@ def _trace_keys(store: Store, id_: str, record: Record, request: CceRequest) -> 
             connection, id_, None, request.guideline.version if request.guideline else None
         )
     if request.method == "judge":
-        if not (stored or has_no_progress(record)):
+        if not (stored or record.has_no_progress):
             under = f" under {request.guideline.version}" if request.guideline else ""
             raise InputError(f"No judge has traced episode {id_}{under}. Give --judge MODEL.")
         return stored

@@ -12,13 +12,7 @@ from annotation.judge.chat_review import reviewable_messages
 from annotation.judge.verdict_store import JudgeCall
 from annotation.methods import CCE_METHODS
 from annotation.record import Record
-from app.analysis.findings import (
-    by_fault,
-    review_key,
-    stored_reviews,
-    true_findings,
-    with_judged,
-)
+from app.analysis.findings import by_fault, review_key, stored_reviews, true_findings, with_judged
 from app.analysis.queries import exact_graphs, open_record, traced_graph, traces
 from app.store import Store
 from app.store.analysis import judge_runs

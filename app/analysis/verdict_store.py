@@ -37,10 +37,7 @@ class DatabaseVerdictStore(Generic[V]):
 
     @asynccontextmanager
     async def held(self, *on_save: Callable[[], None]) -> AsyncIterator[None]:
-        """Take the lease and load what is stored. Raises Conflict if another run has the lease.
-
-        The `on_save` functions are called after each save.
-        """
+        """Take the lease and load what is stored. Raises Conflict if another run holds it."""
         self._on_save = on_save
         taking = asyncio.ensure_future(asyncio.to_thread(self._take))
         renewing = asyncio.create_task(self._keep_renewing())

@@ -243,7 +243,9 @@ def test_the_exported_file_does_the_same_with_no_network(page, served, tmp_path)
     [sent] = [request for request in judge.requests if 7 in sections(request)["Actions"]]
     assert sent.messages[-1]["content"] in page.locator(".why pre").all_text_contents()
     svg = downloaded_svg(page)
-    assert svg_nodes(svg, "counts") == overview(store, won)["methods"][-1]["figures"]["contributing"]
+    assert (
+        svg_nodes(svg, "counts") == overview(store, won)["methods"][-1]["figures"]["contributing"]
+    )
     assert LITERAL in svg.find(f".//{SVG}g[@id='action-7']/{SVG}title").text
     assert {use.get("href")[0] for use in svg.iter(f"{SVG}use")} == {"#"}
     expect(page.get_by_role("button", name="Judge…")).to_have_count(0)

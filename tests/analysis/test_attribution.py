@@ -25,6 +25,7 @@ from tests.analysis.stored import chatting, judge, judge_at, judged, keep, knowi
 from tests.annotation.episodes import call, record_of, staff_task, twelve_of_27
 from tests.cli.command import in_process, json_in_process
 from tests.loopback import Loopback
+from tests.serving import serving
 
 
 def test_a_forks_kept_turns_count_once_and_for_the_parents_team(sqlite, capfd):
@@ -72,6 +73,15 @@ def test_a_fault_that_two_judges_find_counts_once(store):
     assert [(f["judge"], f["also_by"]) for f in overview(store, id_)["findings"]] == [
         ("zed", ["amy"])
     ]
+
+
+def test_the_route_lists_a_fault_that_two_judges_find_once():
+    with serving() as served, Loopback(knowing) as server:
+        id_ = chatting(served.store, "I hold ten logs.")
+        for name in ("zed", "amy"):
+            judge(served.store, id_, judge_at(server, name), only_review=True)
+        found = served.http.get(f"/api/episodes/{id_}/analysis").json()["findings"]
+    assert [(f["judge"], f["also_by"]) for f in found] == [("zed", ["amy"])]
 
 
 def test_only_the_papers_question_gives_cce(sqlite, capfd):

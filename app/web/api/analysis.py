@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.judge.verdict_store import JudgeCall
-from app.analysis import judge_calls, search_chat, search_findings
+from app.analysis import judge_calls, overview, search_chat, search_findings
 from app.analysis.judge_estimate import JudgingEstimate
 from app.analysis.search import ChatHit, FindingHit, SearchResults
-from app.analysis.summary import AnalysisSummary, summarise_analysis
+from app.analysis.summary import AnalysisSummary
 from app.web.background.jobs import AnalysisJob, JobMethod
 from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, LauncherDep, StoreDep
 from app.web.responses import as_json, struct_response
@@ -52,7 +52,7 @@ def get_analysis(store: StoreDep, episode: str) -> Response:
 
     It calls no model.
     """
-    return as_json(summarise_analysis(store, episode))
+    return as_json(overview(store, episode))
 
 
 @router.post("/episodes/{episode}/analysis", status_code=202)

@@ -8,6 +8,7 @@ import pytest
 from engine.agents.dict_views import briefing_dict
 from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
+from engine.world.tools import ALL_TOOLS, describe_call
 from tasks.loading import shipped_task
 from tests.worlds import SAMPLE_TASKS, scenario
 
@@ -92,3 +93,17 @@ def test_the_page_tells_refusals_lost_turns_and_ruins_from_other_results(page):
         [False, True, False],
         ["oak-1", "oak-2"],
     ]
+
+
+def test_a_page_words_a_call_as_the_engine_does(page):
+    full = {"target": "oak-1", "item": "iron_bar", "count": 0, "to": "mage", "text": "$& {x}"}
+    given = [{}, full, {"target": "", "x": 3, "y": None, "item": 7, "site": "{site}"}]
+    calls = [{"tool": tool, "args": args} for tool in ALL_TOOLS for args in given]
+    page.goto("/tasks")
+    script = """async (calls) => {
+        const { callOf } = await import("/static/js/episode/wording.js");
+        return calls.map(callOf);
+    }"""
+    worded = page.evaluate(script, calls)
+    assert worded == [describe_call(**call) for call in calls]
+    assert {"give 0 iron bar to mage", "go to (3, null)", "tell the team"} <= set(worded)

@@ -133,7 +133,7 @@ ANOTHER_PROCESS = """
 import asyncio
 from app.episodes import EpisodeSpec, start_episode
 from app.store import Store
-from engine.teams.spec import parse_team
+from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 
 async def main(store):

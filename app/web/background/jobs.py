@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.judge.chat_review import reviewable_messages
-from annotation.judge.trace import has_no_progress
 from app.analysis import Judge, judge_runner
 from app.analysis.counterfactuals import known_counterfactuals, run_counterfactuals_in_subprocess
 from app.analysis.judge_estimate import JudgingEstimate, estimate_judging, jobs_left
@@ -151,7 +150,7 @@ class AnalysisQueue:
             request.question.version,
             actions + len(reviewable_messages(record)),
         )
-        notes = [judge.note, ZERO_BY_DEFINITION if has_no_progress(record) else None]
+        notes = [judge.note, ZERO_BY_DEFINITION if record.has_no_progress else None]
         job.note = " ".join(filter(None, notes)) or None
 
         def progress(stage: AnalysisStage, done: int, _total: int) -> None:

@@ -51,8 +51,6 @@ class _Cell(msgspec.Struct):
 
 
 class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
-    """A sweep's settings, tasks, teams and cells, as a bundle holds them."""
-
     name: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\Z")]
     order: TurnOrder
     max_cost: Annotated[float, Meta(gt=0)] | None
@@ -70,8 +68,6 @@ class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
 
 
 class StagedSweep(NamedTuple):
-    """A sweep's line that has been read and validated, with its place in the file."""
-
     line: SweepLine
     place: str
 

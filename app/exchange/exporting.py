@@ -99,10 +99,7 @@ def export_episode(
 
 
 def export_jsonl(store: Store, episodes: Sequence[EpisodeInfo], sweeps: int = 0) -> Iterator[bytes]:
-    """Yield a JSON Lines file: its header, then one chunk for each episode.
-
-    `sweeps` is the number of sweep lines that the caller will add.
-    """
+    """Yield a header, then a chunk for each episode. The caller adds `sweeps` sweep lines."""
     yield jsonl.header_line(len(episodes), sweeps)
     for info in episodes:
         rows = store.read(info.id, limit=info.last_seq)
@@ -142,11 +139,7 @@ def _graphml(
 
 
 def _provenance(store: Store, info: EpisodeInfo) -> dict[str, Any]:
-    """Describe how an episode was played, with no endpoint, key or folder.
-
-    This is only for the file's readers, and an import never acts on it. An imported episode passes
-    on its own file's.
-    """
+    """How an episode was played, for readers only. It holds no endpoint, key or folder."""
     if (spec := store.spec(info.id)) is None:
         with store.database.reading() as connection:
             return imports.provenance(connection, info.id)

@@ -16,7 +16,6 @@ _VERDICTS = {True: "yes", False: "no", None: "unjudged"}
 
 
 def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
-    """The GraphML file for one method's graph of an episode."""
     found = compute_figures(record, graph)
     output = Graph()
     output.graph |= _attributes(

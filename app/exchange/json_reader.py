@@ -38,8 +38,6 @@ class InvalidFile(InputError):
 
 
 class JsonValue(NamedTuple):
-    """A top-level value in a file, with its first line and its text."""
-
     line: int
     data: Any
     text: str
@@ -178,7 +176,6 @@ def _not_json(error: json.JSONDecodeError, first_line: int, lines_before: int) -
 
 
 def is_too_deep(data: Any) -> bool:
-    """Whether a value is nested more than `MAX_DEPTH` levels deep."""
     level = [data] if isinstance(data, dict | list) else []
     for _ in range(MAX_DEPTH):
         parts = (value.values() if isinstance(value, dict) else value for value in level)

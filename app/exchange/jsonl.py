@@ -48,7 +48,6 @@ class _Judgment(msgspec.Struct, tag_field="record", tag="judgment"):
 
 
 def header_line(episodes: int, sweeps: int = 0) -> bytes:
-    """The first line of a file with this many episodes and sweeps."""
     return ev.encode(_Header(FORMAT, VERSION, episodes, sweeps)) + b"\n"
 
 
@@ -58,7 +57,6 @@ def episode_lines(
     events: Sequence[bytes],
     judgments: Sequence[dict[str, Any]],
 ) -> bytes:
-    """All the lines of one episode."""
     head = _Episode(info.id, info.created_at.isoformat(), len(events), len(judgments), provenance)
     lines = [ev.encode(head), *events, *(ev.encode(_Judgment(data)) for data in judgments)]
     return b"\n".join(lines) + b"\n"

@@ -34,8 +34,6 @@ class TrajectoryOrigin:
 
 @dataclass(frozen=True)
 class StagedEpisode:
-    """An episode that is ready to be stored."""
-
     rows: EpisodeRows
     began: datetime | None
     provenance: dict[str, Any]
@@ -46,7 +44,6 @@ class StagedEpisode:
 
 
 def with_team(start: ev.Start, team: str) -> ev.Start:
-    """A copy of a start event with another team label."""
     seats = {id_: msgspec.structs.replace(seat, label=team) for id_, seat in start.seats.items()}
     return msgspec.structs.replace(start, team=team, seats=seats)
 
@@ -61,10 +58,7 @@ def read_time(text: Any) -> datetime | None:
 
 
 class Spool(Generic[T]):
-    """A list that moves to a temporary file once it is large.
-
-    The file has no name, so only what this process has pickled is ever unpickled.
-    """
+    """A list that spills to a nameless file, so it only unpickles what this process pickled."""
 
     def __enter__(self) -> Self:
         self._file, self._count = SpooledTemporaryFile(_IN_MEMORY), 0

@@ -33,10 +33,7 @@ class SeatClient(Protocol):
 
 @contextmanager
 def open_seat(link_or_token: str, *, wait_for_server: bool = True) -> Iterator[SeatClient]:
-    """Open a seat by its link or token.
-
-    Without `wait_for_server`, a failed request is not retried until the server has answered once.
-    """
+    """Open a seat. Without `wait_for_server`, nothing is retried until the server has answered."""
     if "://" in link_or_token:
         yield _HttpClient(link_or_token.strip(), wait_for_server)
         return

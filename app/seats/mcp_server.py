@@ -135,7 +135,6 @@ def seat_server(seat: SeatClient, wait: float, warn: Callable[[str], None]) -> S
 
 
 async def serve_on_stdio(server: Server[Any]) -> None:
-    """Run an MCP server until its standard input is closed."""
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
 

@@ -25,7 +25,6 @@ class SeatSession:
         self._status = _SeatStatus(store, self.episode, self._seat.seat)
 
     def briefing(self) -> Json:
-        """The seat's briefing, with the tools that it may call."""
         self._check_token()
         return self._seat.briefing()
 
@@ -89,11 +88,7 @@ class SeatSession:
             await asyncio.sleep(next(pause))
 
     def act(self, round_: int, tool: str, args: Json, reasoning: str = "") -> None:
-        """Submit the call for a round.
-
-        A repeat of the same call is accepted, and applied once. Raises Conflict if that turn is not
-        open.
-        """
+        """Submit a round's call, or raise Conflict. A repeat is accepted, and applied once."""
         self._check_token()
         call = to_storable({"tool": tool, "args": args, "reasoning": reasoning})
         info = self._store.episode(self.episode)
@@ -114,10 +109,7 @@ class SeatSession:
 def new_seat_tokens(
     store: Store, episode: str, seat: str | None = None, *, only: bool = False
 ) -> dict[str, str]:
-    """Make a token for one remote seat of an episode, or for each of them, by seat.
-
-    With `only`, their earlier tokens are revoked.
-    """
+    """Make a token for one remote seat, or for each. `only` revokes their earlier tokens."""
     id_ = store.episode(episode).id
     seats = store.remote_seats(id_)
     if seat is not None and seat not in seats:
@@ -129,10 +121,7 @@ def new_seat_tokens(
 
 
 class _SeatStatus:
-    """What has happened to a seat since its last turn, read from the log.
-
-    A waiting seat looks several times a second, so no event is read twice.
-    """
+    """What has happened to a seat since its last turn. It is polled, so no event is read twice."""
 
     def __init__(self, store: Store, episode: str, seat: str) -> None:
         self._store, self._episode, self._seat = store, episode, seat

@@ -37,10 +37,7 @@ _PAUSED = "The episode is paused."
 
 
 def view_as_text(view: SeatView, accepted_round: int | None = None) -> str:
-    """A view as text for a person or a model.
-
-    `accepted_round` is the round of the call that the view answers, if any.
-    """
+    """A view as text. `accepted_round` is the round of the call that it answers, if any."""
     parts = [
         f"{turn.observation['text']}\n"
         + (f"You called {_call(turn.call)}." if turn.call else "You missed this turn.")

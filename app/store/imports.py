@@ -37,10 +37,7 @@ class EpisodeRows:
 
     @classmethod
     def of(cls, episode: str, known: Sequence[ev.Event], raw: Sequence[tuple[str, bytes]]) -> Self:
-        """Build the rows.
-
-        `raw` has each event's kind and JSON, and `known` the events that this version can decode.
-        """
+        """`raw` has each event's kind and JSON, and `known` the events that this version reads."""
         assert isinstance(known[0], ev.Start)
         columns = EpisodeColumns(known[:-1]).add(known[-1]) | {
             "last_seq": len(raw),
@@ -81,10 +78,7 @@ def add(
 
 
 def replace(connection: Connection, rows: EpisodeRows) -> None:
-    """Replace an episode's log with a new reading of the same file.
-
-    Its actions keep their numbers, and so their labels.
-    """
+    """Store a new reading of the same file. Its actions keep their numbers, and their labels."""
     search_index.remove(connection, rows.episode)
     for table in (DIGEST, EVENT):
         connection.execute(delete(table).where(table.c.episode == rows.episode))

@@ -100,9 +100,9 @@ class RemoteSeat:
         return token
 
     def offer(self, observation: Json, seconds: float | None) -> None:
-        """Open a turn with a deadline in `seconds`.
+        """Open a turn.
 
-        If the turn exists, as after a resume, it keeps its call and its deadline starts again.
+        One that exists, as after a resume, keeps its call and gets a new deadline.
         """
         expires, round_ = (
             None if seconds is None else DatabaseClock() + seconds,
@@ -163,14 +163,12 @@ class RemoteSeat:
 
 
 def remote_seats(database: Database, episode: str) -> dict[str, RemoteSeat]:
-    """An episode's remote seats, by name."""
     query = select(SEAT.c.seat).where(SEAT.c.episode == episode).order_by(SEAT.c.seat)
     with database.reading() as connection:
         return {seat: RemoteSeat(database, episode, seat) for seat in connection.scalars(query)}
 
 
 def seat_for_token(database: Database, token: str) -> RemoteSeat:
-    """The seat that a token opens. Raises NotFound."""
     query = select(LINK.c.episode, LINK.c.seat).where(LINK.c.token_hash == _hash(token))
     with database.reading() as connection:
         if row := connection.execute(query).first():

@@ -147,7 +147,6 @@ def sweeps_of(connection: Connection, episode: str) -> list[str]:
 
 
 def rate_limits(connection: Connection, servers: Collection[str]) -> dict[str, RateLimit]:
-    """The back-off state of those servers that have one."""
     rows = connection.execute(_RATE_LIMITS, {"servers": list(servers)})
     return {server: RateLimit(*figures) for server, *figures in rows}
 

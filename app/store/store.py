@@ -19,10 +19,7 @@ from engine.events import Control, Event, Start
 
 
 class Store:
-    """An open database.
-
-    Open one for each process. Its methods block, and any thread may call them.
-    """
+    """An open database, one for each process. Its methods block, and any thread may call them."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -30,10 +27,7 @@ class Store:
 
     @classmethod
     def open(cls, url: str | None = None) -> Self:
-        """Open a database, and create or upgrade its tables.
-
-        Without `url`, this is the one in AGENTWORLD_DB, or else a file in the user's data folder.
-        """
+        """Open and upgrade `url`, or else AGENTWORLD_DB, or else a file in the user's data folder."""
         database = Database(database_url(url))
         try:
             migrate(database)
@@ -84,14 +78,12 @@ class Store:
     def count_episodes(
         self, task: str | None = None, team: str | None = None, status: str | None = None
     ) -> int:
-        """Count the episodes that match the filters."""
         with self.database.reading() as connection:
             return queries.count_episodes(
                 connection, queries.episode_filter(connection, task, team, status)
             )
 
     def team_labels(self) -> list[str]:
-        """The team labels of all episodes, sorted."""
         with self.database.reading() as connection:
             return queries.team_labels(connection)
 
@@ -120,10 +112,7 @@ class Store:
             return queries.spec(connection, id_)
 
     def read(self, id_: str, after: int = 0, limit: int | None = None) -> list[tuple[int, bytes]]:
-        """The seq and JSON of each event after the seq `after`.
-
-        It takes a whole id and not a prefix, because live pages call it often.
-        """
+        """The seq and JSON of each event after `after`. It is polled, so it takes no id prefix."""
         with self.database.reading() as connection:
             return log.read(connection, id_, after, limit)
 
@@ -133,11 +122,7 @@ class Store:
         return log.decode(id_, self.read(id_, limit=limit))
 
     def send(self, id_or_prefix: str, command: str, key: str | None = None) -> None:
-        """Send a command to an episode's runner.
-
-        A `key` that was sent before makes this do nothing, so a request can be repeated. Raises
-        Conflict if the episode is not running.
-        """
+        """Send a command to an episode's runner, once for each `key`, or raise Conflict."""
         id_ = self.episode(id_or_prefix).id
         with self.database.writing() as connection:
             inbox.send(connection, id_, command, key)
@@ -168,11 +153,7 @@ class Store:
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[Event], spec: str, first: Control
     ) -> Lease:
-        """Take the lease on a stopped episode, and append `first`.
-
-        `past` is its log so far. Raises Conflict if the episode is running, or has changed since
-        `seen` was read.
-        """
+        """Lease a stopped episode and append `first`. Raises Conflict if it changed from `seen`."""
         return self._leases.take_over(seen, past, spec, first)
 
     def release(self, lease: Lease) -> None:

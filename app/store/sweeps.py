@@ -110,8 +110,6 @@ REFERENCE_TEAM = "scripted"
 
 @dataclass(frozen=True)
 class SweepTask:
-    """A task as a sweep recorded it."""
-
     id: str
     title: str
     # The task that this is a variant of, which need not be in the sweep.
@@ -127,8 +125,6 @@ class SweepTask:
 
 @dataclass(frozen=True)
 class SweepTeam:
-    """A team as a sweep recorded it."""
-
     label: str
     # Whether the sweep added it by itself, to show what each condition leaves possible.
     reference: bool = False
@@ -149,8 +145,6 @@ class SweepTeam:
 
 
 class CellKey(NamedTuple):
-    """Identifies one cell of one sweep."""
-
     sweep: str
     identity: str
 
@@ -206,8 +200,6 @@ class Sweep:
 
 @dataclass(frozen=True)
 class SweepListing:
-    """One line in the list of sweeps."""
-
     name: str
     origin: str
     created_at: datetime
@@ -232,7 +224,6 @@ def find(connection: Connection, name: str) -> Sweep:
 
 
 def read(connection: Connection, name: str) -> Sweep | None:
-    """Read a sweep, or return None."""
     if not name.isprintable():
         return None
     head = connection.execute(select(SWEEP).where(_s.name == name)).first()
@@ -295,7 +286,6 @@ def lock(connection: Connection, name: str) -> None:
 
 
 def created_at(connection: Connection, name: str) -> datetime | None:
-    """When a sweep was created, or None if there is none of this name."""
     found: datetime | None = connection.scalar(select(_s.created_at).where(_s.name == name))
     return found
 
@@ -325,7 +315,6 @@ def claim(connection: Connection, sweep: str, identity: str, episode: str) -> No
 
 
 def episode_of(connection: Connection, sweep: str, identity: str) -> str | None:
-    """The id of the episode that an identity has, or None."""
     query = select(_link.episode).where(_link.sweep == sweep, _link.identity == identity)
     found: str | None = connection.scalar(query)
     return found
@@ -341,10 +330,7 @@ def cell_of(connection: Connection, episode: str) -> tuple[str, SweepTeam] | Non
 
 
 def set_aside(connection: Connection, sweep: str, episode: str) -> None:
-    """Stop counting an episode for good, by giving it an identity that no cell can have.
-
-    Its cost still counts.
-    """
+    """Give an episode an identity that no cell can have, for good. Its cost still counts."""
     link = update(SWEEP_EPISODE).where(_link.sweep == sweep, _link.episode == episode)
     connection.execute(link.values(identity=f"aside-{episode}"))
 

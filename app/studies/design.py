@@ -17,7 +17,6 @@ from engine.events import FINAL
 NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,62}[A-Za-z0-9])?")
 # The page that creates a study, and the names that Windows refuses for a file.
 _RESERVED = re.compile(r"new|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-FINISHED_STATUSES = FINAL
 _MOST_CHOICES = 5000
 _BOUNDS = {
     "size": ("The sample size", 2, 100_000),
@@ -28,10 +27,7 @@ _BOUNDS = {
 
 
 def create_study(store: Store, design: StudyDesign, guideline: Guideline | None = None) -> Study:
-    """Draw a study's sample and store it.
-
-    A design can only name a shipped guideline, so pass one from a file as `guideline`.
-    """
+    """Draw a sample and store the study. Pass a guideline that is not shipped as `guideline`."""
     _check(design)
     guideline = guideline or shipped_guideline(design.guideline)
     with store.database.reading() as connection:

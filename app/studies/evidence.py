@@ -12,12 +12,7 @@ from annotation.cce.judged import asks_for_cce
 from annotation.cce.ledger import ledger_chain
 from annotation.judge.trace import by_definition
 from annotation.study.consensus import Answer, ItemKey
-from annotation.study.report import (
-    CONSENSUS,
-    LEDGER,
-    LabelSource,
-    StudyData,
-)
+from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData
 from annotation.study.sampling import SampleItem
 from app.analysis import JudgeUse, judges_of
 from app.analysis.queries import load_record, own_verdicts
@@ -74,7 +69,6 @@ def study_evidence(
 
 
 def judge_uses(store: Store, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
-    """Each judge and guideline that has traced an episode of these items."""
     return judges_of(store, {item.episode for item in items.values()})
 
 

@@ -24,11 +24,7 @@ def label_rows(store: Store, study: Study, *, history: bool = False) -> list[dic
 def export_rows(
     store: Store, study: Study, *, history: bool = False, blank: bool = False
 ) -> list[dict[str, Any]]:
-    """The rows of a label file.
-
-    With `blank`, they are empty rows to fill in and import, in which check items look like the
-    others.
-    """
+    """A label file's rows. With `blank`, empty ones to fill in, which do not mark check items."""
     if not blank:
         return label_rows(store, study, history=history)
     if history:

@@ -136,7 +136,6 @@ class BackgroundJudges:
         return self._runs[key].state
 
     def of(self, study: Study) -> list[StudyJudgingState]:
-        """The states of a study's judges."""
         return [run.state for run in self._runs.values() if run.state.study == study.name]
 
     def stop(self, study: Study, reason: str) -> None:

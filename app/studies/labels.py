@@ -35,10 +35,7 @@ HOLD_SECONDS = 30 * 60
 
 
 def next_item(store: Store, rater: Rater) -> RaterItem | None:
-    """The rater's next item, which stays the same until it is answered.
-
-    If there is none, `rater_progress` says whether more may come.
-    """
+    """The rater's item until it is answered. With None, `rater_progress` says if more may come."""
     with _rater_transaction(store, rater) as connection:
         position = queues.take_next(connection, rater, HOLD_SECONDS)
         return None if position is None else _item_at(connection, rater, position)[1]
@@ -51,7 +48,6 @@ def rater_item(store: Store, rater: Rater, position: int) -> RaterItem:
 
 
 def rater_progress(store: Store, rater: Rater) -> RaterProgress:
-    """Count the rater's answered and remaining items."""
     with store.database.reading() as connection:
         return queues.progress(connection, rater)
 
@@ -122,10 +118,7 @@ def settle_tie(
     *,
     given_by: str = "person",
 ) -> Tie:
-    """Save the owner's answer to a tie.
-
-    `key` and `sequence` are as in `save_label`, and "unsure" takes a settlement back.
-    """
+    """Save the owner's answer, as `save_label` does a rater's. "unsure" takes a settlement back."""
     kind = parse_rater_kind(given_by)
     with store.database.writing() as connection:
         queries.lock(connection, study.id)

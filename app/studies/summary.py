@@ -18,8 +18,6 @@ from app.studies.labels import tie_queue
 
 @dataclass(frozen=True)
 class RaterSummary:
-    """One rater's status and progress."""
-
     name: str
     given_by: GivenBy
     # "active", "revoked", "excluded", or "imported" (it never had a link).

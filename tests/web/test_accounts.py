@@ -178,6 +178,6 @@ def test_the_documented_nginx_set_up(monkeypatch):
         mage, clock = Player(http, link_to(served, episode, "mage")), iter(range(1000))
         http.cookies.clear()
         monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-        monkeypatch.setattr(session, "pauses", lambda: iter([0] * 1000))
+        monkeypatch.setattr(session, "poll_intervals", lambda: iter([0] * 1000))
         assert mage.look(wait=60)["state"] == "waiting"
         assert "proxy_read_timeout" not in site and 45 < next(clock) < 55

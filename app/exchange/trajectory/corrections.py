@@ -17,13 +17,7 @@ from app.store.imports import UNKNOWN
 from engine import events as ev
 
 _NOT_VERIFIED = re.compile(r"\s*(verification error|verifier error|no verifier)\b", re.IGNORECASE)
-_TASK_KEYS = (
-    "task",
-    "objectives",
-    "success_criteria",
-    "relevant_game_context",
-    "max_action_steps",
-)
+_TASK_KEYS = ("task", "objectives", "success_criteria", "relevant_game_context", "max_action_steps")
 _AGENT_KEYS = ("location", "skill_levels", "inventory_items", "equipped_items")
 
 

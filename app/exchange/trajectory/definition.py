@@ -104,7 +104,6 @@ class SeatRoster:
 
 
 def position(location: Any) -> dict[str, int]:
-    """The `x` and `y` of a location, or nothing if either is unreadable."""
     if not isinstance(location, dict):
         return {}
     x, y = whole_number(location.get("x")), whole_number(location.get("y"))

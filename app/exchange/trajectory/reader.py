@@ -66,7 +66,6 @@ def read_trajectory(data: dict[str, Any], team: str | None) -> StagedEpisode:
 
 
 def to_log(file: JsonNode) -> list[ev.Event]:
-    """The events that a trajectory describes."""
     rounds = _rounds(file["rounds"])
     turns = [turn for _, in_round in rounds for turn in in_round]
     if len(turns) > MAX_TURNS:

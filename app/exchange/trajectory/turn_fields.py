@@ -70,7 +70,6 @@ def write_call(tool: str, args: dict[str, Any]) -> str:
 
 
 def read_status(text: str) -> dict[str, int]:
-    """The position and health in a turn's `status` text, as far as it has them."""
     found: dict[str, int] = {}
     if place := _POSITION.search(text):
         found |= {"x": int(place[1]), "y": int(place[2])}

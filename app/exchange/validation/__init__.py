@@ -1,15 +1,6 @@
 """Validate an imported log, so that pages and analyses can trust every stored log.
 
-- `start`: the start event describes a possible task and team.
-- `sequence`: rounds and actions are numbered without gaps, and each turn belongs to a seat that is
-  due. Links and `met_by` name earlier actions. The effects give the stored state hashes, if the
-  rules version is this one. The outcome and partial success agree with the checkpoints.
-- `world`: effects, sight and cues name things that exist.
-- `calls`: every model request can be rebuilt from its blocks.
-- `workflows`: workflows and workers start and end in order.
-
-No rules are run: `agentworld verify` checks that a log follows them. Judgments are checked for form
-only, so trust them as far as you trust their sender.
+No rules are run: `agentworld verify` checks that a log follows them.
 """
 
 from collections.abc import Callable, Iterator, Sequence

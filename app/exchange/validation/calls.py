@@ -37,8 +37,6 @@ class _Message(msgspec.Struct):
 
 
 class CallValidator:
-    """Checks each model call against the blocks and requests before it."""
-
     def __init__(self) -> None:
         self._blocks: dict[str, str] = {}
         self._previous: dict[str | None, list[_Piece]] = {}

@@ -17,8 +17,6 @@ from engine.world.tools import ALL_TOOLS
 
 
 class SequenceValidator:
-    """Takes the events after the start, in order, and raises InvalidEvent at a bad one."""
-
     def __init__(self, start: ev.Start) -> None:
         self._start, self._is_foreign = start, start.is_foreign
         # Other rules may have other tools, and another way to hash or score.

@@ -10,8 +10,6 @@ from engine.world.task import MAX_ROUNDS
 
 
 class WorkflowValidator:
-    """Tracks the running workflow and its workers, and checks events against them."""
-
     def __init__(self, start: ev.Start) -> None:
         self._start = start
         self._calls, self._workers = 0, 0

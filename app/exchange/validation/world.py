@@ -40,8 +40,6 @@ class _LaterThing(msgspec.Struct):
 
 
 class WorldValidator:
-    """Applies each event's effects to the state, and checks the result."""
-
     def __init__(self, start: ev.Start) -> None:
         self._start, self._is_foreign = start, start.is_foreign
         self._check_sight(start.sight, start.state)

@@ -13,10 +13,7 @@ from engine.text import json_text
 
 
 def digest_stamps(connection: Connection, episodes: Sequence[str]) -> dict[str, str]:
-    """For each episode, a text that changes whenever more analysis of it is stored.
-
-    A digest that was stored with another stamp is out of date.
-    """
+    """For each episode, a text that changes when more analysis is stored, outdating its digest."""
     run, found = JUDGE_RUN.c, dict.fromkeys(episodes, "")
     calls = select(func.max(JUDGE_CALL.c.number)).where(JUDGE_CALL.c.notebook == run.id)
     verdicts = select(func.count()).where(VERDICT.c.notebook == run.id)
@@ -39,7 +36,6 @@ def read_digests(connection: Connection, episodes: Sequence[str]) -> Iterator[tu
 
 
 def save_digest(connection: Connection, episode: str, stamp: str, data: str) -> None:
-    """Store a digest's JSON in place of any earlier one."""
     insert_or_replace(connection, DIGEST, episode=episode, stamp=stamp, data=data)
 
 
@@ -56,5 +52,4 @@ def read_counterfactuals(connection: Connection, episode: str) -> list[Necessary
 def save_counterfactuals(
     connection: Connection, episode: str, necessary: list[NecessaryAction]
 ) -> None:
-    """Store an episode's necessary actions, unless they are stored already."""
     insert_if_new(connection, COUNTERFACTUAL, episode=episode, necessary=json_text(necessary))

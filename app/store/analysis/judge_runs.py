@@ -50,8 +50,6 @@ class JudgeRunKey(NamedTuple):
 
 
 class JudgeUse(NamedTuple):
-    """A judge and a guideline version that have been used together."""
-
     judge: str
     guideline: str
     # On any episode of the database.
@@ -106,20 +104,17 @@ def register_judge(connection: Connection, judge: str, sampling: Sampling) -> Sa
 
 
 def set_sampling(connection: Connection, judge: str, sampling: Sampling) -> None:
-    """Change the settings that a judge's name stands for."""
     named = update(JUDGE).where(JUDGE.c.name == judge)
     connection.execute(named.values(sampling=json.dumps(sampling)))
 
 
 def guideline_of(connection: Connection, version: str) -> Guideline | None:
-    """The stored guideline with this version, or None."""
     c = GUIDELINE.c
     row = connection.execute(select(c.name, c.text).where(c.version == version)).first()
     return None if row is None else Guideline(*row)
 
 
 def save_guideline(connection: Connection, guideline: Guideline) -> None:
-    """Store a guideline, unless its version is stored already."""
     insert_if_new(
         connection, GUIDELINE, version=guideline.version, name=guideline.name, text=guideline.text
     )

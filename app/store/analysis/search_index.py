@@ -25,7 +25,6 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def has_other_version(connection: Connection, version: str) -> bool:
-    """Whether any episode was indexed by another version of the findings."""
     return bool(connection.scalar(select(exists().where(_i.version != version))))
 
 
@@ -40,15 +39,11 @@ def waiting(connection: Connection) -> list[str]:
 
 
 def has(connection: Connection, episode: str) -> bool:
-    """Whether an episode is in the index."""
     return bool(connection.scalar(select(exists().where(_i.episode == episode))))
 
 
 def remove(connection: Connection, episode: str) -> None:
-    """Remove an episode from the index.
-
-    Until the transaction ends, nobody else can index or remove it.
-    """
+    """Remove an episode, and keep others from indexing or removing it until the transaction ends."""
     connection.execute(select(_e.id).where(_e.id == episode).with_for_update(key_share=True))
     connection.execute(delete(INDEXED).where(_i.episode == episode))
 
@@ -90,7 +85,6 @@ def messages(connection: Connection, text: str, episodes: Terms, limit: int, off
 
 
 def count_waiting(connection: Connection, episodes: Terms) -> int:
-    """Count the finished episodes that are not in the index."""
     query = select(func.count()).select_from(EPISODE).where(*_WAITING, *episodes)
     return connection.execute(query).scalar_one()
 
@@ -104,7 +98,6 @@ def problems(connection: Connection, episodes: Terms) -> dict[str, str]:
 def count_findings_by_kind(
     connection: Connection, episodes: list[ColumnElement[bool]]
 ) -> dict[str, int]:
-    """Count the indexed findings of each kind in the episodes that meet the conditions."""
     joined = FINDING.join(EPISODE, FINDING.c.episode == EPISODE.c.id)
     query = select(FINDING.c.kind, func.count()).select_from(joined).where(*episodes)
     return dict(connection.execute(query.group_by(FINDING.c.kind)).all())

@@ -53,7 +53,6 @@ def public_name(url: URL) -> str:
 
 
 def without_password(text: str, url: URL) -> str:
-    """Replace each of the URL's passwords in `text` with `***`."""
     in_query = [v for k, values in url.normalized_query.items() if "password" in k for v in values]
     for secret in filter(None, [url.password, *in_query]):
         text = text.replace(secret, "***")

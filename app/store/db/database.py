@@ -60,7 +60,6 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Open a connection for queries."""
         self.check()
         try:
             with self._engine.connect() as connection:

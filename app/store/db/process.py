@@ -26,10 +26,7 @@ class ProcessIdentity(NamedTuple):
         return cls(_this_host(), os.getpid(), _start_time(psutil.Process()))
 
     def is_known_dead(self) -> bool:
-        """Whether the process has certainly ended.
-
-        For a process on another machine this is always False, so its lease has to expire.
-        """
+        """Whether it has certainly ended. On another machine, its lease has to expire instead."""
         if self.host != _this_host():
             return False
         try:

@@ -36,11 +36,7 @@ _ESCAPED = re.compile("\x1a([0-9a-f]{4})")
 
 
 class EscapedText(TypeDecorator[str]):
-    """Text of any characters.
-
-    NUL and lone surrogates are stored escaped, because PostgreSQL refuses the first and both
-    databases refuse the second.
-    """
+    """Text with NUL, which PostgreSQL refuses, and lone surrogates, which both refuse, escaped."""
 
     impl = Text
     cache_ok = True

@@ -36,8 +36,6 @@ _NETWORK_TYPES = (
 
 
 class SqliteFile:
-    """The connections to one writable SQLite file."""
-
     def __init__(self, path: Path) -> None:
         self.path = path
         self._journal = "delete" if is_on_network(path) else "wal"
@@ -64,10 +62,7 @@ class SqliteFile:
         begin_writing(connection)
 
     def close(self) -> None:
-        """Close all connections.
-
-        The last one copies the log into the file, unless it is read-only.
-        """
+        """Disconnect. The last connection copies the log into the file, unless it is read-only."""
         monitor = self._monitor
         if monitor and monitor.change():
             self.engine.dispose()
@@ -165,20 +160,14 @@ class _WalWatch(_FileMonitor):
             return self._change
 
     def checkpoint(self) -> bool:
-        """Copy the log into the file, and return whether all of it was copied.
-
-        If not, as on a full disk, the log is kept.
-        """
+        """Return whether the whole log reached the file. If not, as on a full disk, it is kept."""
         with self._checkpointing, suppress(sqlite3.OperationalError):
             [(busy, frames, copied)] = self._writer.execute("PRAGMA wal_checkpoint(PASSIVE)")
             return not busy and bool(frames == copied)
         return False
 
     def close(self) -> None:
-        """Close both connections.
-
-        If the file has changed, the read-only one is closed last, so that no checkpoint is made.
-        """
+        """Disconnect. If the file changed, the reader closes last, so no checkpoint is made."""
         with self._lock, self._checkpointing:
             first, last = self._writer, self._reader
             for connection in (first, last) if self._change else (last, first):
@@ -197,19 +186,14 @@ class _WalWatch(_FileMonitor):
         return not all(a <= b <= c for a, b, c in zip(before, stored, newest, strict=True))
 
     def _stored_version(self) -> tuple[int, int]:
-        """The version in the file, without its log.
-
-        SQLite reads it, because opening and closing the file ourselves would drop SQLite's locks.
-        """
+        """The version without the log. To open the file ourselves would drop SQLite's locks."""
         with closing(connect(self._path, "immutable=1")) as connection:
             # During a checkpoint the header can count pages that are not there yet.
             connection.execute("PRAGMA writable_schema = ON")
             return _version(connection)
 
     def _remove_log(self) -> None:
-        """Move the log away, or SQLite would apply it to the next file of this name and corrupt
-        that.
-        """
+        """Move the log away, or SQLite would corrupt the next file of this name with it."""
         if self._change != "overwritten":
             # Our connection still has the old file open, wherever that is now.
             with suppress(sqlite3.Error):

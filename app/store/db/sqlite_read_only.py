@@ -22,16 +22,11 @@ _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 
 
 def is_read_only(path: Path) -> bool:
-    """Whether the file exists and cannot be written.
-
-    A write needs the folder too, for the journal.
-    """
+    """Whether the file cannot be written. A write needs the folder too, for the journal."""
     return os.path.isfile(path) and not all(os.access(p, os.W_OK) for p in (path, path.parent))  # noqa: PTH113
 
 
 class ReadOnlyFile:
-    """The connections to one read-only SQLite file, or to its temporary copy."""
-
     def __init__(self, path: Path) -> None:
         self.path = path
         self._folder: TemporaryDirectory[str] | None = None
@@ -48,7 +43,6 @@ class ReadOnlyFile:
             self.use_copy()
 
     def use_copy(self) -> None:
-        """Switch to a temporary copy, if that has not happened yet."""
         with self._lock:
             if self._folder:
                 return

@@ -15,10 +15,7 @@ _is_wanted = False
 
 
 def handle_ctrl_z() -> None:
-    """Install the signal handler.
-
-    This does nothing on Windows, outside the main thread, or if the signal already has a handler.
-    """
+    """Install the handler, except on Windows, off the main thread, or if there is one already."""
     if not hasattr(signal, "SIGTSTP") or threading.current_thread() is not threading.main_thread():
         return
     if signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL:

@@ -96,7 +96,6 @@ class EpisodeInfo:
 
     @property
     def is_decided(self) -> bool:
-        """Whether the episode succeeded or failed."""
         return self.status in ("succeeded", "failed")
 
     @property

@@ -38,10 +38,7 @@ _c = EPISODE.c
 
 
 class Lease:
-    """The right to append to one episode.
-
-    The store renews it for as long as someone holds it. Only one thread at a time may append.
-    """
+    """The right to append to one episode, from one thread at a time. It is renewed while held."""
 
     def __init__(self, episode: str, columns: EpisodeColumns, writer: Writer) -> None:
         self.episode = episode
@@ -122,7 +119,6 @@ class Leases:
     def take_over(
         self, seen: EpisodeInfo, past: Sequence[ev.Event], spec: str, first: ev.Control
     ) -> Lease:
-        """Lease a stopped episode. See `Store.take_over`."""
         lease = Lease(seen.id, EpisodeColumns(past, seen.last_seq), self._writer)
         event, columns = lease.assign_seq(first)
         this = _c.id == seen.id
@@ -199,10 +195,7 @@ class Leases:
                 self.poll()
 
     def _end_released(self) -> None:
-        """End the released leases in the database.
-
-        This is retried, because the usual cause of such a release is a database that is down.
-        """
+        """End released leases. It is retried, as such a release often means a database outage."""
         for lease in self._to_end.copy():
             self._extend([lease], None)
             with self._lock, suppress(ValueError):

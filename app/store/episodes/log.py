@@ -19,7 +19,6 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def pack(episode: str, event: ev.Event) -> dict[str, Any]:
-    """The row that stores an event."""
     try:
         data = ev.encode(event)
     except UnicodeEncodeError:
@@ -30,7 +29,6 @@ def pack(episode: str, event: ev.Event) -> dict[str, Any]:
 
 
 def row(episode: str, seq: int, kind: str, data: bytes) -> dict[str, Any]:
-    """The row that stores an event's JSON."""
     return {"episode": episode, "seq": seq, "kind": kind, "data": zlib.compress(data, _LEVEL)}
 
 
@@ -62,7 +60,6 @@ def decode(episode: str, rows: list[tuple[int, bytes]]) -> list[ev.Event]:
 
 
 def unpack(episode: str, seq: int, data: bytes) -> bytes:
-    """Decompress one stored event."""
     try:
         return zlib.decompress(data)
     except (zlib.error, TypeError):

@@ -31,7 +31,6 @@ _INFO = select(*(_c.turn_order.label(n) if n == "order" else _c[n] for n in _FIE
 
 
 def format_id(number: int, length: int = 10) -> str:
-    """Turn a number into an episode's id."""
     # A letter comes first, or a spreadsheet might read the id as a number.
     id_ = ""
     for alphabet in (_LETTERS, *[_LETTERS + "23456789"] * (length - 1)):
@@ -94,7 +93,6 @@ def list_episodes(
 
 
 def list_forks(connection: Connection, parent: str, limit: int) -> list[EpisodeInfo]:
-    """The forks of an episode, newest first."""
     return list_episodes(connection, [_c.parent == parent], limit, 0)
 
 
@@ -120,7 +118,6 @@ def spec(connection: Connection, id_: str) -> str | None:
 
 
 def finished_values(connection: Connection, column: str) -> list[str]:
-    """The distinct values that finished episodes have in a column, sorted."""
     return sorted(connection.scalars(select(EPISODE.c[column]).where(FINISHED).distinct()))
 
 

@@ -65,8 +65,6 @@ class EpisodeRow(SQLModel, table=True):
 
 
 class EventRow(SQLModel, table=True):
-    """One event of an episode's log."""
-
     __tablename__ = "event"
 
     episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)

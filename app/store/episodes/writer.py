@@ -54,8 +54,6 @@ class Append(NamedTuple):
 
 
 class _AppendQueue:
-    """Collects appends into batches for the writer's thread."""
-
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._waiting: list[Append] = []

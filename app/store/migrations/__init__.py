@@ -23,10 +23,7 @@ _one_at_a_time = threading.Lock()
 
 
 def revisions() -> list[str]:
-    """All revisions in order.
-
-    They are read from the file names, because importing Alembic takes longer than most commands.
-    """
+    """All revisions, from the file names: importing Alembic takes longer than most commands."""
     return sorted(path.name[1:5] for path in _FOLDER.glob("versions/v*.py"))
 
 

@@ -16,13 +16,11 @@ _q = QUEUE.c
 
 
 def label_with_key(connection: Connection, rater: Rater, key: str) -> AnswerEntry | None:
-    """The rater's label that was saved with this key, or None."""
     query = select(LABEL).where(LABEL.c.rater == rater.id, LABEL.c.key == key)
     return _entry(connection.execute(query).first())
 
 
 def settlement_with_key(connection: Connection, study: str, key: str) -> AnswerEntry | None:
-    """The settlement that was saved with this key, or None."""
     query = select(SETTLEMENT).where(SETTLEMENT.c.study == study, SETTLEMENT.c.key == key)
     return _entry(connection.execute(query).first())
 
@@ -33,10 +31,7 @@ def add_to_history(connection: Connection, rater: Rater, entries: Sequence[Answe
 
 
 def make_current(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
-    """Make these the rater's current labels.
-
-    An item that the rater was never given, as in an import, gets a position too.
-    """
+    """Make these the rater's current labels. An imported one's item gets a position too."""
     this = update(QUEUE).where(_q.rater == rater.id, _q.item == bindparam("number"))
     position = func.coalesce(_q.position, bindparam("spare"))
     done = this.values(state="done", held_until=None, key=bindparam("standing"), position=position)

@@ -30,10 +30,7 @@ _RATERS = select(
 
 
 def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """The team of each matching episode, by id.
-
-    `filters` has the allowed values of some columns.
-    """
+    """Each matching episode's team, by id. `filters` has the allowed values of some columns."""
     terms = [EPISODE.c[column].in_(values) for column, values in filters.items() if values]
     # Two teams played a fork, so it stands for neither.
     query = select(EPISODE.c.id, EPISODE.c.team).where(*terms, EPISODE.c.origin != "fork")
@@ -77,7 +74,6 @@ def list_studies(connection: Connection) -> list[Study]:
 
 
 def with_episode(connection: Connection, episode: str) -> list[Study]:
-    """The studies that have an item from this episode."""
     holders = select(ITEM.c.study).where(ITEM.c.episode == episode)
     query = select(STUDY).where(STUDY.c.id.in_(holders)).order_by(STUDY.c.id)
     return [_study(row) for row in connection.execute(query)]
@@ -137,7 +133,6 @@ def give_link(connection: Connection, rater: Rater, token_hash: str) -> None:
 
 
 def revoke_rater(connection: Connection, rater: Rater, *, exclude: bool) -> None:
-    """Revoke a rater's link. With `exclude`, also mark the rater as excluded."""
     when = rater.revoked_at or datetime.now(UTC)
     _update_rater(
         connection, rater, token_hash=None, revoked_at=when, excluded=exclude or rater.excluded
@@ -149,7 +144,6 @@ def finish_practice(connection: Connection, rater: Rater) -> None:
 
 
 def save_server_url(connection: Connection, url: str, is_public: bool) -> None:
-    """Record the address of the server that was last started on this database."""
     insert_or_replace(connection, SERVER, id=1, url=url, is_public=is_public)
 
 

@@ -27,10 +27,7 @@ _IS_FREE = or_(
 
 
 def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | None]]) -> None:
-    """Create a rater's queue.
-
-    `order` has each item's number and how many labels it needs, which is None for a check item.
-    """
+    """Create a queue. `order` has each item's number and the labels it needs (None for a check)."""
     common = {"rater": rater.id, "study": rater.study, "given_by": rater.given_by}
     rows = [
         common | {"item": item, "places": places, "rank": rank, "state": "waiting"}
@@ -41,10 +38,7 @@ def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | N
 
 
 def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int | None:
-    """Reserve the rater's next item, and return its position.
-
-    An item that the rater has open comes first, if it is still free.
-    """
+    """Reserve the rater's open item if it is still free, or else the next. Return its position."""
     release(connection, rater)
     for state in ("open", "waiting"):
         free = select(_c.item, _c.position).where(_c.rater == rater.id, _c.state == state, _IS_FREE)
@@ -67,15 +61,11 @@ def release(connection: Connection, rater: Rater) -> None:
 
 
 def last_position(connection: Connection, rater: Rater) -> int:
-    """The position of the last item that the rater was given, or 0."""
     return connection.scalar(select(func.max(_c.position)).where(_c.rater == rater.id)) or 0
 
 
 def close_full(connection: Connection, rater: Rater, item: int | None = None) -> None:
-    """Close the items that have all their labels, in the queues of this kind of rater.
-
-    The search for a next item then skips them.
-    """
+    """Close fully labelled items in this kind of rater's queues, so that searches skip them."""
     _close(connection, _of_kind(rater), *([] if item is None else [_c.item == item]))
 
 
@@ -127,7 +117,6 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
 
 
 def progress(connection: Connection, rater: Rater) -> RaterProgress:
-    """Count a rater's answered, free and reserved items."""
     states = select(_c.state, func.count()).where(_c.rater == rater.id).group_by(_c.state)
     counts = {row[0]: row[1] for row in connection.execute(states)}
     # Only an item that someone has open can be neither closed nor free, and those are few.

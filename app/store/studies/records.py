@@ -71,8 +71,6 @@ class Study:
 
 @dataclass(frozen=True)
 class Rater:
-    """A person or model that labels a study's items."""
-
     id: int
     # The study's id, which `find_study` takes.
     study: str
@@ -88,10 +86,7 @@ class Rater:
 
 @dataclass(frozen=True)
 class RaterItem:
-    """An item in a rater's queue.
-
-    `episode` and `action` are only for the server, and nothing here reveals a check item.
-    """
+    """An item in a queue. `episode` and `action` are for the server. Nothing marks a check item."""
 
     position: int
     episode: str
@@ -109,8 +104,6 @@ class RaterItem:
 
 @dataclass(frozen=True)
 class RaterProgress:
-    """How many items a rater has answered, and how many remain."""
-
     done: int
     # Free for this rater now. Other raters may yet take some of them.
     left: int

@@ -86,42 +86,34 @@ class QueueRow(SQLModel, table=True):
     key: str | None = Field(sa_type=EscapedText)
 
 
-class StudyLabelRow(SQLModel, table=True):
+class _AnswerRow(SQLModel):
+    id: int = Field(primary_key=True)
+    item: int
+    key: str = Field(sa_type=EscapedText)
+    sequence: int = Field(sa_type=BigInteger)
+    answer: str = Field(sa_type=Text)
+    note: str = Field(sa_type=EscapedText)
+    imported: bool
+    saved_at: datetime = Field(sa_type=UtcDateTime)
+
+
+class StudyLabelRow(_AnswerRow, table=True):
     """A label. Rows are only added: `QueueRow.key` says which one is current."""
 
     __tablename__ = "study_label"
     __table_args__ = (UniqueConstraint("rater", "key"),)
 
-    id: int = Field(primary_key=True)
     rater: int = Field(foreign_key="study_rater.id")
-    item: int
-    key: str = Field(sa_type=EscapedText)
-    sequence: int = Field(sa_type=BigInteger)
-    answer: str = Field(sa_type=Text)
-    note: str = Field(sa_type=EscapedText)
-    imported: bool
-    saved_at: datetime = Field(sa_type=UtcDateTime)
 
 
-class SettlementRow(SQLModel, table=True):
-    """The owner's answer to a tie.
-
-    Rows are only added: the current one has the highest sequence, and among equals is the last.
-    """
+class SettlementRow(_AnswerRow, table=True):
+    """The owner's answer to a tie. Rows are only added; the last of the highest sequence counts."""
 
     __tablename__ = "study_settlement"
     __table_args__ = (UniqueConstraint("study", "key"),)
 
-    id: int = Field(primary_key=True)
     study: str = Field(foreign_key="study.id", sa_type=Text)
     given_by: str = Field(sa_type=Text)
-    item: int
-    key: str = Field(sa_type=EscapedText)
-    sequence: int = Field(sa_type=BigInteger)
-    answer: str = Field(sa_type=Text)
-    note: str = Field(sa_type=EscapedText)
-    imported: bool
-    saved_at: datetime = Field(sa_type=UtcDateTime)
 
 
 class ServerRow(SQLModel, table=True):

@@ -51,7 +51,6 @@ class EpisodeOutline:
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
-        """Build the episode's world and measure it. No turn is played."""
         game = setup.new_game()
         told = briefings(game, setup.order)
         game.begin_round(setup.order)
@@ -135,10 +134,7 @@ def episode_calls(
 
 
 def lead_calls(lead: LeadSpec, guide: Guide) -> list[PlannedCalls]:
-    """Plan a lead's calls, if it writes every workflow that it may.
-
-    At worst it uses every attempt to correct each workflow.
-    """
+    """Plan a lead's calls for all its workflows. At worst it uses every attempt on each."""
     if lead.kind != "model" or lead.agent is None:
         return []
     prompt = len(lead_prompt(with_workers_tools(guide), lead.mode, lead.calls))

@@ -196,10 +196,7 @@ class _TurnControl:
             raise Halt("stopped", self._stop_reason or "Stopped on request.")
 
     async def wait_for_turn(self, log: Callable[[Control], Awaitable[None]]) -> None:
-        """Wait until a turn may begin.
-
-        Commands are obeyed only here, so no turn follows a logged pause without a step.
-        """
+        """Commands are obeyed only here, so no turn follows a logged pause without a step."""
         self._loop = asyncio.get_running_loop()
         while True:
             self._changed.clear()

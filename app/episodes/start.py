@@ -22,10 +22,7 @@ from tasks.loading import load_verifier
 
 
 async def start_episode(store: Store, spec: EpisodeSpec, cell: CellKey | None = None) -> Runner:
-    """Store a new episode, and return the runner that holds its lease.
-
-    `cell` is its place in a sweep. Raises Conflict if that cell already has an episode.
-    """
+    """Store a new episode and return its runner. Raises Conflict if the sweep's `cell` has one."""
     spec.team.check(spec.scenario.roles)
     runner = Runner(store, spec, _new_setup(spec), past=())
     sweeps = [cell.sweep] if cell else []
@@ -65,9 +62,7 @@ async def resume_episode(
     settings = EpisodeSettings.checked(
         **dict(settings) | lifted | changes | {"team": team or settings.team}
     )
-    start = past[0]
-    assert isinstance(start, ev.Start)
-    setup = _stored_setup(settings, start)
+    setup = _stored_setup(settings, past[0])
     settings.team.check(setup.scenario.written_roles)
     runner = Runner(store, settings, setup, past)
     sweeps = await asyncio.to_thread(_sweeps_of, store, info.id)
@@ -88,9 +83,7 @@ def estimate_start(store: Store, spec: EpisodeSpec) -> CostEstimate:
 def estimate_resume(store: Store, id_or_prefix: str) -> CostEstimate:
     """Estimate what `resume_episode` would spend. It blocks, and needs no API key."""
     info, settings, past = _read_resumable(store, id_or_prefix)
-    start = past[0]
-    assert isinstance(start, ev.Start)
-    setup = _stored_setup(settings, start)
+    setup = _stored_setup(settings, past[0])
     return estimate_episode(store, settings.team, setup, info.actions + info.lost_turns)
 
 
@@ -106,7 +99,8 @@ def setup_of(store: Store, episode: EpisodeInfo, start: ev.Start) -> Setup:
     return _stored_setup(None, start)
 
 
-def _stored_setup(settings: EpisodeSettings | None, start: ev.Start) -> Setup:
+def _stored_setup(settings: EpisodeSettings | None, start: ev.Event) -> Setup:
+    assert isinstance(start, ev.Start)
     try:
         verifier = None
         # Other rules may have another task format, and `from_start` says so in better words.

@@ -25,10 +25,7 @@ def agents_of(team: TeamSpec, roles: dict[str, str]) -> list[AgentSpec]:
 
 
 def may_pay_unseen(agent: AgentSpec) -> bool:
-    """Whether the agent may pay for calls that no meter sees.
-
-    A user's own class may, unless its price says that it is free.
-    """
+    """Whether it is a user's own class, which may call models, and not priced as free."""
     is_free = agent.price is not None and not (agent.price.input or agent.price.output)
     return agent_kind(str(agent.model)) == "custom" and not is_free
 

@@ -36,10 +36,7 @@ class Backoff:
         return self.is_current and now >= self._closed_until and self.in_flight + 1 <= self.limit
 
     def enter(self) -> int:
-        """Count a call as in flight, and return the back-off generation.
-
-        `slow_down` takes the generation, so that a burst of 429s halves the limit only once.
-        """
+        """Count a call as in flight. Return the generation, so a burst of 429s halves only once."""
         self.in_flight += 1
         return self._cuts
 

@@ -56,11 +56,7 @@ class Cap:
         return None if read is None or written is None else read + written
 
     def spent(self, balance: Balance) -> float:
-        """Return how much of the cap is used.
-
-        A dead process's calls count as spent, since they may have been billed, but not as in
-        flight.
-        """
+        """Return what is used. A dead process's calls may be billed, but are not in flight."""
         if self.unit == "call":
             return 0
         return max(balance.logged, self.logged) + balance.estimated + balance.abandoned

@@ -80,7 +80,6 @@ class CostEstimate:
 
     @property
     def text(self) -> str:
-        """The estimate as a sentence."""
         if self.calls is None:
             return "The cost is unknown: a Python agent's model calls are not seen here."
         if not self.calls:

@@ -56,10 +56,7 @@ class SweepEstimate(CostEstimate):
 
 
 def estimate_sweep(store: Store, design: SweepDesign) -> tuple[SweepEstimate, list[str]]:
-    """Return what `run_sweep` would spend, and the plan's notes.
-
-    It stores nothing, and needs no API key.
-    """
+    """Return what `run_sweep` would spend, and its notes. It stores nothing and needs no key."""
     plan = make_plan(store, design, keep=False, need_keys=False)
     teams = _estimate_teams(store, plan)
     with store.database.reading() as connection:
@@ -133,10 +130,7 @@ def _estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
 
 
 def smallest_difference(plan: SweepPlan) -> float | None:
-    """Return the detectable difference in success between two rows like the sweep's largest.
-
-    It allows for the correction over all of the sweep's comparisons.
-    """
+    """Return the detectable difference between two rows like the largest, after correction."""
     rows = without_reference(results_by_row(plan.sweep, {}))
     sizes = Counter(one.cluster for one in max(rows.values(), key=len))
     pairs = usual_pairs([*rows], default_baseline([*rows]))

@@ -101,10 +101,7 @@ def pairings(
     modes: Sequence[LeadMode],
     calls: int | None,
 ) -> list[Pairing]:
-    """Return every pairing, by executor and with its baseline first.
-
-    `calls` is the most workflows that a dynamic lead may write.
-    """
+    """Return the pairings by executor, baseline first. `calls` limits a lead's workflows."""
     found: dict[str, Pairing] = {}
     for executor in executors:
         leads: list[tuple[LeadMode, TeamSpec]] = (

@@ -27,7 +27,6 @@ _Outbox = SimpleQueue[m.Command | None]
 
 
 def connect(address: str) -> Any:
-    """Return a Dask client for the scheduler at this address."""
     # Given no address, Dask would start a cluster of its own, and given a bad one it hangs on exit.
     if not (found := _ADDRESS.fullmatch(address := address.strip())) or int(found["port"]) >= 2**16:
         raise InputError("--dask needs the scheduler's address, in the form tcp://HOST:8786.")

@@ -116,10 +116,7 @@ def _read_commands(session: str, box: _Mailbox) -> Iterator[m.Command]:
 
 
 def _open(address: SweepAddress) -> Store:
-    """Open the sweep's database.
-
-    A worker's own AGENTWORLD_DB comes first, since it may know the server by another name.
-    """
+    """A worker's own AGENTWORLD_DB comes first, since it may know the server by another name."""
     text = os.environ.get("AGENTWORLD_DB", "").strip() or address.url
     if (url := database_url(text)).drivername == "sqlite":
         if ProcessIdentity.current().host != address.host:

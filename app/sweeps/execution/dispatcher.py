@@ -47,10 +47,7 @@ class _Job:
 
 
 class Dispatcher:
-    """Plays a plan's missing episodes on a pool of workers.
-
-    `limits` gives the most calls in flight, by provider.
-    """
+    """Plays a plan's missing episodes. `limits` gives the most calls in flight, by provider."""
 
     def __init__(
         self,
@@ -129,10 +126,7 @@ class Dispatcher:
         return bool(self._waiting or self._held or self._pool.busy)
 
     def _retry_outages(self) -> None:
-        """Queue, once, the episodes that an outage ended.
-
-        Only those whose provider has answered since are queued, so a dead one causes no wait.
-        """
+        """Retry once where the provider has answered since, so that a dead one causes no wait."""
         for number, answers in self._cut_off:
             if self._answers[(job := self._jobs[number]).team] > answers and self._may_play(job):
                 job.is_second_try = True

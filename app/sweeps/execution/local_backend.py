@@ -135,10 +135,7 @@ class ProcessBackend:
 
 
 def serve() -> None:
-    """Run a worker process, whose commands come on stdin and whose messages go to stdout.
-
-    Both pipes are moved to other descriptors, since a user's agent may print or read.
-    """
+    """Run a worker process. Its pipes are moved aside, since a user's agent may print or read."""
     commands, out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -49,8 +49,6 @@ class Play:
 
 @dataclass(frozen=True)
 class Stop:
-    """Stops every episode that the worker plays."""
-
     reason: str
 
 

@@ -22,10 +22,7 @@ from tasks.loading import TaskFile
 def run_worker(
     store: Store, commands: Iterable[m.Command], send: Callable[[m.Message], None]
 ) -> None:
-    """Carry out commands, and report through `send`.
-
-    It returns once the commands have ended and every running episode is stopped and stored.
-    """
+    """Carry out commands until they end and every running episode is stopped and stored."""
     asyncio.run(_Worker(store, send).run(commands))
 
 

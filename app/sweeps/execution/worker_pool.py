@@ -27,10 +27,7 @@ class WorkerPool:
         self.busy: dict[int, str] = {}
 
     def free_worker(self, at_once: int) -> str | None:
-        """Return a worker with room for one more of `at_once` jobs, if there is one.
-
-        The first worker to be ready gets only its share, so that the others are not left idle.
-        """
+        """Return a worker with less than its share of `at_once` jobs, so that none is left idle."""
         worker = min(self._known, key=self._load.__getitem__, default=None)
         share = math.ceil(at_once / max(self.backend.size, 1))
         has_room = worker and self._load[worker] < share and len(self.busy) < at_once
@@ -49,10 +46,7 @@ class WorkerPool:
             self.backend.send(worker, command)
 
     def messages(self) -> Iterator[tuple[str, m.Message]]:
-        """Yield the messages that have come, with their workers. It waits one tick at most.
-
-        Each job of a lost worker is reported as finished, with the status "lost".
-        """
+        """Yield new messages, waiting one tick at most. A lost worker's jobs finish as "lost"."""
         try:
             batch = [self._inbox.get(timeout=TICK_SECONDS)]
         except Empty:

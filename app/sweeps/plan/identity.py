@@ -142,11 +142,7 @@ def _address_of(team: SweepTeam) -> str:
 
 
 def _endpoint_entries(old: SweepTeam, address: str, moved: bool) -> Key:
-    """Return the key's entries about endpoints.
-
-    A team that has moved keeps the name of its first endpoint, even if the user says `moved` only
-    in a later command.
-    """
+    """A team that has moved keeps its first endpoint's name, even if `moved` is said later."""
     name = old.key["endpoint"]
     if address == (was := _address_of(old)):
         entries = {"endpoint": old.key.get(_EARLIER_ENDPOINT, name) if moved else name}
@@ -194,7 +190,6 @@ def versions_in(key: Key) -> dict[str, int]:
 
 
 def with_versions(key: Key, versions: dict[str, int]) -> Key:
-    """Return the key with these versions in place of its own."""
     rest = {part: value for part, value in key.items() if not part.startswith(_VERSION)}
     return rest | {_VERSION + name: str(n) for name, n in versions.items() if n != 1}
 

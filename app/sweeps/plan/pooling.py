@@ -178,10 +178,7 @@ def _outdated(
 
 
 def _holds_work(episode: EpisodeInfo) -> bool:
-    """Whether setting the episode aside would lose a result or money.
-
-    One that met an error before any reply holds none, so a wrong setting can simply be corrected.
-    """
+    """False for an error before any reply, so that a wrong setting can simply be corrected."""
     is_unmetered = episode.input_tokens is None and episode.actions > 0
     was_paid_for = bool(episode.input_tokens or episode.cost) or is_unmetered
     return episode.is_decided or episode.status == "running" or was_paid_for

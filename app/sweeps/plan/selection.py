@@ -97,10 +97,7 @@ def point_of(cell: Cell) -> GridPoint:
 
 
 def needs_reference(points: Iterable[GridPoint]) -> bool:
-    """Whether the sweep must add the scripted team as a reference.
-
-    Some conditions make a task impossible, which the scripted team's success rate then shows.
-    """
+    """Whether to add the scripted team, which shows if a condition makes a task impossible."""
     return any(point.condition != "full" for point in points)
 
 

@@ -129,11 +129,7 @@ def _comparison(grid: ResultsByRow, row: RowKey, other: RowKey, source: CceSourc
 
 
 def _leads(results: Sequence[CellResult]) -> set[bool]:
-    """Return whether the episodes have a lead: True, False or both.
-
-    CCE is not comparable between the two: peers' messages and waiting are actions, and a workflow
-    team's are not.
-    """
+    """CCE differs with a lead: peers' messages and waiting are actions, and workers' are not."""
     return {one.digest.has_lead for one in results if one.digest and not one.digest.problem}
 
 

@@ -49,7 +49,6 @@ _FALSE_BRIEFS = (
 
 
 def fault_notes(grid: ResultsByRow) -> Iterator[str]:
-    """Yield a note for each known fault that affects scored episodes."""
     # By where a fault was met and what it did: each team's episodes.
     affected = defaultdict[tuple[str, str], Counter[str]](Counter)
     for key, results in grid.items():

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -97,9 +97,13 @@ class Measure:
     filters: Mapping[str, str] = field(default_factory=dict)
 
 
-def _episode_mean(name: str) -> Callable[[ResultGroup], MeanEstimate]:
-    """Return a `compute` that takes the mean of a field of `EpisodeInfo`."""
-    return lambda group: group.mean(attrgetter(f"cell.episode.{name}"))
+def _episode_measure(
+    name: str, title: str, description: str, unit: Unit = "count", **options: Any
+) -> Measure:
+    """Return the measure for the mean of the `EpisodeInfo` field `name`, by default in "effort"."""
+    read = attrgetter(f"cell.episode.{name}")
+    options.setdefault("tables", ("effort",))
+    return Measure(name, title, description, unit, lambda group: group.mean(read), **options)
 
 
 def _per_turn(group: ResultGroup) -> MeanEstimate:
@@ -247,80 +251,37 @@ _MEASURES = (
         counted_as="scored",
         filters={"team": REFERENCE_TEAM},
     ),
-    Measure(
-        "rounds",
-        "Rounds",
-        "Rounds played in an episode.",
-        "count",
-        _episode_mean("rounds"),
-        tables=("effort", "groups"),
+    _episode_measure(
+        "rounds", "Rounds", "Rounds played in an episode.", tables=("effort", "groups")
     ),
-    Measure(
-        "chats",
-        "Chats",
-        "Chat messages sent in an episode.",
-        "count",
-        _episode_mean("chats"),
-        tables=("effort", "groups"),
+    _episode_measure(
+        "chats", "Chats", "Chat messages sent in an episode.", tables=("effort", "groups")
     ),
-    Measure(
-        "refused",
-        "Refused",
-        "Actions that the world refused in an episode.",
-        "count",
-        _episode_mean("refused"),
-        tables=("effort",),
-    ),
-    Measure(
-        "lost_turns",
-        "Lost turns",
-        "Turns that gave no action in an episode.",
-        "count",
-        _episode_mean("lost_turns"),
-        tables=("effort",),
-    ),
-    Measure(
+    _episode_measure("refused", "Refused", "Actions that the world refused in an episode."),
+    _episode_measure("lost_turns", "Lost turns", "Turns that gave no action in an episode."),
+    _episode_measure(
         "forgotten_turns",
         "Forgotten turns",
         "Turns that were dropped from the seats' memory in an episode.",
-        "count",
-        _episode_mean("forgotten_turns"),
-        tables=("effort",),
         before="cost",
         only_if="forgotten",
     ),
-    Measure(
+    _episode_measure(
         "forgotten_messages",
         "Forgotten messages",
         "Messages that were dropped from the seats' memory in an episode.",
-        "count",
-        _episode_mean("forgotten_messages"),
-        tables=("effort",),
         before="cost",
         only_if="forgotten",
     ),
-    Measure(
-        "input_tokens",
-        "Tokens in",
-        "Tokens sent to models in an episode.",
-        "whole",
-        _episode_mean("input_tokens"),
-        tables=("effort",),
+    _episode_measure("input_tokens", "Tokens in", "Tokens sent to models in an episode.", "whole"),
+    _episode_measure(
+        "output_tokens", "Tokens out", "Tokens that models wrote in an episode.", "whole"
     ),
-    Measure(
-        "output_tokens",
-        "Tokens out",
-        "Tokens that models wrote in an episode.",
-        "whole",
-        _episode_mean("output_tokens"),
-        tables=("effort",),
-    ),
-    Measure(
+    _episode_measure(
         "cost",
         "Cost",
         "The cost of an episode, in dollars.",
         "dollars",
-        _episode_mean("cost"),
         tables=("effort", "groups"),
     ),
     Measure(

@@ -59,7 +59,6 @@ def _gaps(sweep: Sweep, rows: Sequence[ReportRow], source: CceSource) -> Iterato
 
 
 def _command(sweep: Sweep, source: CceSource) -> str:
-    """Return the command that traces the sweep's remaining wins."""
     words = ["agentworld", "cce", "--sweep", sweep.name]
     if source.judge is None:
         return shlex.join([*words, "--method", source.method])

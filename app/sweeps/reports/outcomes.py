@@ -59,10 +59,7 @@ def overall_score(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
 def paired_gain(
     outcomes: Sequence[EpisodeOutcome], baseline: Sequence[EpisodeOutcome], measure: GainMeasure
 ) -> Difference:
-    """Return the gain over a baseline, on the task-seed pairs that both have scored.
-
-    The repeats of a pair are averaged first.
-    """
+    """Return the gain on the task-seed pairs that both have scored, with repeats averaged."""
     read = success_of if measure in ("success", "resolved") else partial_of
 
     def weighted(gains: list[tuple[EpisodeOutcome, float]]) -> list[tuple[str, float, float]]:

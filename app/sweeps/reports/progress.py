@@ -103,7 +103,6 @@ def facets_of(cell: Cell) -> dict[str, str]:
 
 
 def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
-    """Return the sweep's cells that match every filter."""
     wanted = filters.model_dump(
         include=set(CellFilters.model_fields), exclude_defaults=True
     ).items()
@@ -111,7 +110,6 @@ def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
 
 
 def summarize_cell(cell: Cell) -> CellSummary:
-    """Describe a cell for a list of episodes."""
     found = CellSummary(
         task=cell.task.id,
         title=cell.task.title,

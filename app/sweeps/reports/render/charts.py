@@ -30,8 +30,6 @@ _Place = tuple[float, float, float]
 
 
 class Chart(NamedTuple):
-    """One of a report's charts."""
-
     name: str
     title: str
     # None if there is nothing to draw, and then `lack` says why.

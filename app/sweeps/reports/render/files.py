@@ -26,10 +26,7 @@ _APP = Path(__file__).parents[3]
 
 
 def report_file(report: SweepReport, format_: ReportFormat, table: str | None = None) -> bytes:
-    """Return the report, or one of its tables, as a file in UTF-8.
-
-    A CSV file holds one table, by default the leaderboard with every figure.
-    """
+    """Return the report or one table in UTF-8. A CSV file defaults to the leaderboard."""
     match format_:
         case "csv":
             return _csv(report, table or "leaderboard")

@@ -9,7 +9,6 @@ NO_VALUE = "-"
 
 
 def format_number(value: float, unit: Unit) -> str:
-    """Format a value with the precision and sign of its unit."""
     match unit:
         case "percent":
             return f"{_inside(value * 100)}%"
@@ -82,7 +81,6 @@ def format_difference(found: Difference, unit: Unit) -> str:
 
 
 def format_p_value(p: float | None) -> str:
-    """Format a p-value to three decimals."""
     return NO_VALUE if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 

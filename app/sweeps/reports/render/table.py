@@ -19,8 +19,6 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class TableCell:
-    """One cell of a table, as text."""
-
     text: str
     interval: str = ""
     # For an incomplete figure: its coverage, and its worst and best case.

@@ -34,22 +34,21 @@ def check_suffix(path: Path, suffixes: Sequence[str], *, is_chosen: bool = False
         )
 
 
-def save_file(path: Path, chunks: Iterable[bytes]) -> None:
-    """Write a file. An existing file is replaced only once the new one is complete on disk."""
+def save_file(path: Path, chunks: Iterable[bytes]) -> int:
+    """Write a file and return its size. An old file is replaced only once the new one is whole."""
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file in it.")
         if path.exists() and not path.is_file():
             # A pipe or a device cannot be replaced, only written to.
             with path.open("wb") as file:
-                file.writelines(chunks)
-        else:
-            _replace(Path(os.path.realpath(path)), chunks, shown=path)
+                return sum(map(file.write, chunks))
+        return _replace(Path(os.path.realpath(path)), chunks, shown=path)
     except OSError as error:
         raise RunError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _replace(target: Path, chunks: Iterable[bytes], shown: Path) -> None:
+def _replace(target: Path, chunks: Iterable[bytes], shown: Path) -> int:
     temporary = target.with_name(f".agentworld-{secrets.token_hex(6)}.tmp")
     try:
         _refuse_database(target, shown)
@@ -60,12 +59,13 @@ def _replace(target: Path, chunks: Iterable[bytes], shown: Path) -> None:
         raise InputError(f"Cannot write {shown}: {error.strerror}.") from None
     try:
         with file:
-            file.writelines(chunks)
+            size = sum(map(file.write, chunks))
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)
+        return size
     finally:
         temporary.unlink(missing_ok=True)
 

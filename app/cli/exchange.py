@@ -93,8 +93,7 @@ def export(
     if is_piped:
         typer.echo(made.content, nl=False)
         return
-    save_file(file, [made.content])
-    size = len(made.content)
+    size = save_file(file, [made.content])
     output.show(
         {"episode": made.episode, "format": chosen, "path": str(file), "bytes": size},
         f"Wrote episode {made.episode} to {file} ({chosen}, {size:,} bytes).",
@@ -117,21 +116,15 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
             check_suffix(file, format_suffixes("jsonl"), is_chosen=bool(format_))
         except InputError as error:
             raise InputError(f"{error} {advice}") from None
-    output, sizes = Output(as_json), []
-
-    def measured(chunk: bytes) -> bytes:
-        sizes.append(len(chunk))
-        return chunk
-
+    output = Output(as_json)
     with Store.open() as store:
         sweep = store.sweep(name)
-        chunks = map(measured, export_sweep(store, sweep))
         if file is None:
-            for chunk in chunks:
+            for chunk in export_sweep(store, sweep):
                 typer.echo(chunk, nl=False)
             return
-        save_file(file, chunks)
-    episodes, size = len(sweep.episodes) + sweep.set_aside, sum(sizes)
+        size = save_file(file, export_sweep(store, sweep))
+    episodes = len(sweep.episodes) + sweep.set_aside
     output.show(
         {"sweep": name, "episodes": episodes, "format": "jsonl", "path": str(file), "bytes": size},
         f"Wrote the sweep {name} to {file} ({episodes:,} episodes, {size:,} bytes).",

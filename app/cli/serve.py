@@ -18,8 +18,7 @@ def serve(
         ),
     ] = "127.0.0.1",
     port: Annotated[
-        int,
-        typer.Option(metavar="P", min=0, max=65535, help="The port. 0 takes any free port."),
+        int, typer.Option(metavar="P", min=0, max=65535, help="The port. 0 takes any free port.")
     ] = 8000,
     public_url: Annotated[
         str | None,

@@ -155,7 +155,7 @@ def test_a_sweep_stops_a_team_with_no_price_after_one_call_and_plays_the_others(
     store, server, team, tmp_path
 ):
     teams, notes = [model(tmp_path, server, "unpriced"), team], Notes()
-    terms = {"seeds": range(3), "max_cost": 50, "concurrency": 1, "watch": notes}
+    terms = {"seeds": range(3), "max_cost": 50, "concurrency": 1, "observer": notes}
     found = sweep(store, [task(tmp_path)], teams, **terms)
     assert statuses(found) == ["stopped", None, None, *["failed"] * 3]
     assert [request.body["model"] for request in server.requests].count("unpriced") == 1

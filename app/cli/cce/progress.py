@@ -20,7 +20,6 @@ class AnalysisProgress:
         self._last: tuple[str, int] | None = None
 
     def begin(self, judge: Judge) -> None:
-        """Name this judge in the lines that follow."""
         self._judge = one_line(judge.name)
 
     def _report(self, stage: AnalysisStage, done: int, total: int) -> None:
@@ -39,7 +38,6 @@ class AnalysisProgress:
 
 
 def tell_notes(judges: Iterable[Judge]) -> None:
-    """Print each judge's note, if it has one."""
     for judge in judges:
         if judge.note:
             tell(f"Note: {one_line(judge.note)}")

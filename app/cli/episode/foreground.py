@@ -41,13 +41,11 @@ def refuse_unused(team: TeamSpec, api_base: str | None, deadline: float | None =
 
 
 def estimate_only(estimate: Callable[[Store], CostEstimate], output: Output) -> None:
-    """Print what an episode would cost, and play nothing."""
     with Store.open() as store:
         show_estimate(estimate(store), output, EPISODE_BASIS)
 
 
 def start_or_estimate(spec: EpisodeSpec, dry_run: bool, output: Output) -> None:
-    """Play a new episode or, in a dry run, estimate its cost."""
     if dry_run:
         estimate_only(lambda store: estimate_start(store, spec), output)
     else:

@@ -14,7 +14,6 @@ _FIGURES = ("n", "agreement", "kappa", "95% interval")
 
 
 def study_table(studies: Sequence[StudySummary]) -> str:
-    """List studies, one on each line."""
     if not studies:
         return "There is no study yet. Create one with: agentworld study create NAME"
     head = ("study", "actions", "episodes", "raters", "done by people", "done by models", "created")
@@ -26,7 +25,6 @@ def study_table(studies: Sequence[StudySummary]) -> str:
 
 
 def summary_text(study: StudySummary) -> str:
-    """Describe one study's design, progress and raters."""
     lines = [
         f"Study {study.name}: {study.items:,} actions ({study.chat_items:,} chat) and "
         f"{study.checks} check item(s), from {study.episodes} episode(s) of "

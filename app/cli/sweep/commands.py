@@ -174,10 +174,10 @@ def report(
 
     It calls no model, and works while the sweep is running.
     """
-    from app.cli.sweep.render import read_report, report_text
+    from app.cli.sweep.render import report_text, tell_logs_left
     from app.files import check_suffix, save_file
     from app.store import Store
-    from app.sweeps.reports import ReportOptions
+    from app.sweeps.reports import ReportOptions, report_of
     from app.sweeps.reports.render.files import FILE_TYPES, report_file
 
     file = None if str(file) == "-" else file
@@ -196,7 +196,8 @@ def report(
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:
-        found = read_report(store, name, ReportOptions(method, judge, guideline, baseline, pairs))
+        chosen = ReportOptions(method, judge, guideline, baseline, pairs)
+        found = report_of(store, name, chosen, tell_logs_left)
     text = report_text(found) if only is None else report_text(found, only)
     if format_ is None or format_ == "table":
         content = f"{text}\n".encode()

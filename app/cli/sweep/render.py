@@ -11,7 +11,7 @@ from app.spending.meter import HOW_TO_PRICE
 from app.store import Store
 from app.sweeps.estimate import SweepEstimate, TeamCostEstimate, estimate_sweep
 from app.sweeps.plan.design import SweepDesign
-from app.sweeps.reports import ReportOptions, SweepReport, report_of
+from app.sweeps.reports import SweepReport, report_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 
 _ESTIMATE_HEAD = ("TEAM", "EPISODES", "TO PLAY", "CALLS", "TOKENS IN", "TOKENS OUT", "COST")
@@ -21,7 +21,7 @@ _MANY_LOGS = 200
 
 def show_report(store: Store, name: str, output: Output) -> None:
     """Print a sweep's leaderboard or, with --json, its whole report."""
-    found = read_report(store, name)
+    found = report_of(store, name, None, tell_logs_left)
     more = f"For differences, cost and more: agentworld report {name}"
     output.show(found.as_json(), f"{report_text(found, 'leaderboard')}\n\n{more}")
 
@@ -45,11 +45,6 @@ def report_text(found: SweepReport, *only: str) -> str:
         if at == 0:
             parts += map(wrapped, found.notes)
     return "\n\n".join(parts)
-
-
-def read_report(store: Store, name: str, options: ReportOptions | None = None) -> SweepReport:
-    """Compute a sweep's report, with progress lines if there are many logs to read."""
-    return report_of(store, name, options, tell_logs_left)
 
 
 def tell_logs_left(left: int) -> bool:

@@ -10,13 +10,11 @@ from engine.world.names import item_list, skill_list
 
 
 def list_text(rows: list[dict[str, Any]]) -> str:
-    """Format the result of `task_list`."""
     head = [key.upper() for key in TASK_LIST_KEYS]
     return table([head, *([row[key] or "-" for key in TASK_LIST_KEYS] for row in rows)])
 
 
 def details_text(facts: dict[str, Any]) -> str:
-    """Format the result of `task_details`."""
     lines = [
         f"{facts['id']}: {facts['category']}, {facts['seats']} seats, {facts['rounds']} rounds",
         facts["path"],
@@ -39,7 +37,6 @@ def details_text(facts: dict[str, Any]) -> str:
 
 
 def checks_text(rows: list[dict[str, Any]]) -> str:
-    """Format the result of `check_tasks`."""
     lines = []
     for row in rows:
         lines.append(f"{row['id']}: {row['status']}")

@@ -23,7 +23,6 @@ _ABOUT = (
 
 
 def transfer_text(found: TransferReport) -> str:
-    """Format the tables of results, of effort, and of each source's overall gain."""
     results = [
         (*_names(row), format_mean(row.resolved, "percent"), format_mean(row.score, "points"))
         + (("baseline", "") if row.is_baseline else _gain(row.gain))

@@ -27,7 +27,7 @@ class Store:
 
     @classmethod
     def open(cls, url: str | None = None) -> Self:
-        """Open and upgrade `url`, or else AGENTWORLD_DB, or else a file in the user's data folder."""
+        """Open and upgrade `url`, or AGENTWORLD_DB, or else a file in the user's data folder."""
         database = Database(database_url(url))
         try:
             migrate(database)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 from annotation.cce.judged import asks_for_cce
-from annotation.cce.ledger import ledger_chain
 from annotation.judge.trace import by_definition
 from annotation.study.consensus import Answer, ItemKey
 from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData
@@ -111,8 +110,7 @@ def _verdicts_on(
         record, numbers = load_record(store, episode), actions[episode]
         found = {LEDGER: {}, _UNASKED: by_definition(record)}
         if record.has_ledger:
-            chain = ledger_chain(record)
-            found[LEDGER] = {number: number in chain for number in numbers}
+            found[LEDGER] = {number: number in record.credit.chain for number in numbers}
         for judge in judges:
             found[judge] = own_verdicts(store, episode, record, judge.name, str(judge.guideline))
         return {

@@ -91,7 +91,7 @@ def test_the_documented_backup_finishes_during_a_sweep(file, tmp_path):
 
 def test_checkpoints_are_made_only_under_the_write_lock_and_bound_the_log(file, monkeypatch):
     monkeypatch.setattr(sqlite_file, "CHECKPOINT_BYTES", 200_000)
-    checkpoint, refusals, sizes = sqlite_file._WalWatch.checkpoint, [], []
+    checkpoint, refusals, sizes = sqlite_file._WalMonitor.checkpoint, [], []
 
     def beside_a_writer(watch):
         other = sqlite3.connect(file, timeout=0)
@@ -100,7 +100,7 @@ def test_checkpoints_are_made_only_under_the_write_lock_and_bound_the_log(file, 
         refusals.append(refusal)
         return checkpoint(watch)
 
-    monkeypatch.setattr(sqlite_file._WalWatch, "checkpoint", beside_a_writer)
+    monkeypatch.setattr(sqlite_file._WalMonitor, "checkpoint", beside_a_writer)
     with opened(file) as store, opened(file) as second:
         with store.database.reading() as connection:
             assert connection.scalar(text("PRAGMA wal_autocheckpoint")) == 0

@@ -43,7 +43,7 @@ def has(connection: Connection, episode: str) -> bool:
 
 
 def remove(connection: Connection, episode: str) -> None:
-    """Remove an episode, and keep others from indexing or removing it until the transaction ends."""
+    """Remove an episode. Others cannot index or remove it until the transaction ends."""
     connection.execute(select(_e.id).where(_e.id == episode).with_for_update(key_share=True))
     connection.execute(delete(INDEXED).where(_i.episode == episode))
 

@@ -57,7 +57,7 @@ class SqliteFile:
         # With a rollback journal, a power cut after an unflushed commit can corrupt the file.
         level = "FULL" if flush or self._journal != "wal" else "NORMAL"
         connection.execute(f"PRAGMA synchronous = {level}")
-        if isinstance(self._monitor, _WalWatch) and not migrating:
+        if isinstance(self._monitor, _WalMonitor) and not migrating:
             self._checkpoint_if_due(connection, self._monitor)
         begin_writing(connection)
 
@@ -73,7 +73,7 @@ class SqliteFile:
             monitor.close()
         self.engine.dispose()
 
-    def _checkpoint_if_due(self, connection: sqlite3.Connection, monitor: "_WalWatch") -> None:
+    def _checkpoint_if_due(self, connection: sqlite3.Connection, monitor: "_WalMonitor") -> None:
         is_due = monitor.wal_bytes > CHECKPOINT_BYTES
         if not self._has_written:
             is_due |= _next_generation(connection) == 0
@@ -103,9 +103,9 @@ class SqliteFile:
             _version(connection)
             with self._lock:
                 self._journal = journal
-                self._monitor = self._monitor or (_WalWatch if journal == "wal" else _FileMonitor)(
-                    self.path
-                )
+                self._monitor = self._monitor or (
+                    _WalMonitor if journal == "wal" else _FileMonitor
+                )(self.path)
         except BaseException:
             connection.close()
             raise
@@ -129,7 +129,7 @@ class _FileMonitor:
         pass
 
 
-class _WalWatch(_FileMonitor):
+class _WalMonitor(_FileMonitor):
     """Also detects a file that was copied over ours, and keeps our log away from that file."""
 
     def __init__(self, path: Path) -> None:

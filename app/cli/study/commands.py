@@ -140,9 +140,12 @@ def invite(
     """Print a private link for each rater. A link is shown only once."""
     from app.store import Store
     from app.studies import find_study, invite_all, link_base
-    from app.web.security import Access
 
-    public_url = None if public_url is None else Access.of("localhost", public_url).public_url
+    if public_url is not None:
+        # Imported only here, because it loads the web server.
+        from app.web.security import parse_public_url
+
+        public_url = parse_public_url(public_url)
     with Store.open() as store:
         base = link_base(store, public_url)
         invited = invite_all(store, find_study(store, name), raters, given_by, replace=replace)

@@ -113,7 +113,9 @@ def test_a_poll_that_is_open_when_its_link_is_revoked_gets_nothing(served, monke
     episode, polling = served.start(remote=["lumberjack", "mage"]), threading.Event()
     other, mage = (Player(served.http, link_to(served, episode, s)) for s in ("lumberjack", "mage"))
     other.turn()
-    monkeypatch.setattr(session, "poll_intervals", lambda: iter(lambda: polling.set() or 0.01, None))
+    monkeypatch.setattr(
+        session, "poll_intervals", lambda: iter(lambda: polling.set() or 0.01, None)
+    )
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(served.http.get, f"{mage.path}/turn?wait=60")
         assert polling.wait(PATIENCE)

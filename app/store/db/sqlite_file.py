@@ -103,9 +103,8 @@ class SqliteFile:
             _version(connection)
             with self._lock:
                 self._journal = journal
-                self._monitor = self._monitor or (
-                    _WalMonitor if journal == "wal" else _FileMonitor
-                )(self.path)
+                kind = _WalMonitor if journal == "wal" else _FileMonitor
+                self._monitor = self._monitor or kind(self.path)
         except BaseException:
             connection.close()
             raise

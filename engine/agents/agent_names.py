@@ -1,7 +1,4 @@
-"""Agent names, as given in `--team` and in a team file's `model`.
-
-Examples: `scripted:noise=0.3`, `idle`, `openai/gpt-5-mini`, `mine.py:MyAgent`.
-"""
+"""Agent names, as in `--team`: `scripted:noise=0.3`, `openai/gpt-5-mini`, `mine.py:MyAgent`."""
 
 import re
 from difflib import get_close_matches
@@ -39,10 +36,7 @@ def agent_label(name: str) -> str:
 
 
 def mark_scripted(label: str, names: list[str]) -> str:
-    """Add "(scripted)" to the label of these agents, if any is scripted and it does not say so.
-
-    A scripted team's results must never pass for a model's.
-    """
+    """Add "(scripted)" to a label that hides it, so that results never pass for a model's."""
     scripted = [agent_kind(name) == "scripted" for name in names]
     if not any(scripted) or "scripted" in label.lower().replace("unscripted", ""):
         return label
@@ -50,10 +44,7 @@ def mark_scripted(label: str, names: list[str]) -> str:
 
 
 def parse_agent_name(text: str, folder: Path) -> str:
-    """Validate an agent's name and return the form that is stored.
-
-    A custom agent's file is looked for in `folder`, and its path is made absolute.
-    """
+    """Validate a name and return its stored form. A custom agent's path starts at `folder`."""
     name = text.strip()
     if looks_like_key(name):
         raise InputError("That looks like a key, not a team. Keys go in environment variables.")

@@ -30,10 +30,7 @@ class IdleAgent(DeterministicAgent):
 
 
 class RandomAgent(DeterministicAgent):
-    """Picks a random usable tool, then random arguments among what it sees and holds.
-
-    It never calls `complete`, which would end most of its episodes within a few rounds.
-    """
+    """Calls a random tool on what it sees and holds. Never `complete`, which would end it early."""
 
     def __init__(self, briefing: Briefing, seed: int) -> None:
         self._guide, self._seed = briefing.guide, seed

@@ -41,10 +41,7 @@ def load_agent_class(reference: str) -> UserCode:
 
 
 class CustomAgent:
-    """Adapts a user's class to `Agent`.
-
-    The user's code first runs within `act`, where an error in it can halt the episode cleanly.
-    """
+    """Adapts a user's class to `Agent`. It first runs in `act`, where an error halts cleanly."""
 
     def __init__(self, reference: str, briefing: Briefing, timeout: float | None) -> None:
         self._reference, self._briefing = reference, briefing

@@ -110,10 +110,7 @@ class PlanningTeam(Protocol):
     def planner(
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
-        """Return the function that writes the plan. Nothing is spent until it is called.
-
-        Raises InputError if no agent of the team can write one.
-        """
+        """Return the plan's writer, spending nothing. Raise InputError if no agent can be it."""
 
 
 class RunningEpisode(Protocol):

@@ -10,7 +10,6 @@ from engine.agents.providers.reply_text import parse_reply_text
 from engine.agents.scripted.goals import plan_goal
 from engine.agents.scripted.jobs import Give, Job, Receive
 from engine.agents.scripted.planner import Planner
-from engine.agents.scripted.schedule import Schedule
 from engine.agents.spec import AgentSpec
 from engine.events import ModelCall
 from engine.world.briefing import Guide
@@ -59,15 +58,10 @@ def _plan_in(call: ModelCall) -> str:
 
 
 def scripted_planner(guide: Guide) -> PlanWriter:
-    """Return a function that puts the scripted planner's plan into words.
-
-    The words are for other seats and for readers. Scripted seats each compute the plan again.
-    """
+    """Put the scripted plan into words, for other seats. Scripted seats each compute it again."""
 
     async def write() -> str:
-        planner = Planner(guide, {})
-        plan_goal(planner)
-        jobs = Schedule(planner.draft).jobs
+        jobs = plan_goal(Planner(guide, {}))
         if "transfer_items" in guide.house.without:
             jobs = [job for job in jobs if not isinstance(job, Give | Receive)]
         lines = [

@@ -95,14 +95,11 @@ def build_lead_session(
     elif spec.kind == "scripted":
         lead = ScriptedLead(guide, spec.mode)
     else:
-        own = [e for e in past if isinstance(e, ev.Drafted | ev.ModelCall) and _is_leads(e)]
+        written = [e for e in past if isinstance(e, ev.Drafted | ev.ModelCall)]
+        own = [e for e in written if getattr(e, "seat", None) is None]
         unused = own[-1] if own and isinstance(own[-1], ev.ModelCall) else None
         lead = ModelLead(spec, guide, calls, unused)
     return LeadSession(spec, lead, roles, past)
-
-
-def _is_leads(event: ev.Event) -> bool:
-    return getattr(event, "seat", None) is None
 
 
 def _check_condition(guide: Guide) -> None:

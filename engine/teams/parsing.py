@@ -3,12 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.agents.agent_names import (
-    TEAM_FILE_SUFFIXES,
-    agent_kind,
-    agent_label,
-    parse_agent_name,
-)
+from engine.agents.agent_names import TEAM_FILE_SUFFIXES, agent_kind, agent_label, parse_agent_name
 from engine.agents.providers.settings import endpoint_problem
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
@@ -41,11 +36,8 @@ def parse_safe_team(text: str) -> TeamSpec:
     """Parse an untrusted name. It allows built-in teams and models, and touches no file."""
     if (name := text.strip()).startswith(("static:", "dynamic:")):
         return parse_led_team(name, parse_safe_team)
-    if (
-        name.startswith(WORKFLOW_PREFIXES)
-        or name.lower().endswith(TEAM_FILE_SUFFIXES)
-        or agent_kind(name) == "custom"
-    ):
+    is_file = name.lower().endswith(TEAM_FILE_SUFFIXES) or agent_kind(name) == "custom"
+    if is_file or name.startswith(WORKFLOW_PREFIXES):
         raise InputError(
             "A file cannot be named here. Give scripted, random, idle or a model's name, or "
             "register the team when you start the server."
@@ -76,15 +68,20 @@ def led_by_team(
 
     `calls` is the most workflows that a dynamic lead can write.
     """
+    if calls is not None and not 1 <= calls <= MAX_CALLS:
+        raise InputError(f"A lead can have 1 to {MAX_CALLS} calls, not {calls}.")
+    if not can_lead(agent := _leader_in(source)):
+        raise InputError(
+            f"`{source.label}` cannot lead. A lead is scripted, a model, or a team file that has "
+            "one of those as `lead` or as the whole team's `model`."
+        )
+    own = source.lead.calls if source.lead and source.lead.mode == "dynamic" else None
     workers = workers.model_copy(update={"api_base": workers.api_base or source.api_base})
-    return led_by(workers, _lead_from(source, mode, calls), _names_in(source)[0])
+    return led_by(workers, LeadSpec.of(agent, mode, calls or own), _names_in(source)[0])
 
 
 def led_by(workers: TeamSpec, lead: LeadSpec, name: str | None = None) -> TeamSpec:
-    """Return `workers` with this lead, labelled as `--team` would name it.
-
-    `name` is the label of the team that the lead comes from.
-    """
+    """Return `workers` with this lead, labelled as in `--team`. `name` labels the lead's team."""
     names = dict.fromkeys([name or lead.label, _names_in(workers)[-1]])
     label = f"{'saved' if lead.saved else lead.mode}:{','.join(names)}"
     return workers.model_copy(update={"lead": lead, "label": label})
@@ -98,18 +95,6 @@ def team_can_lead(team: TeamSpec) -> bool:
 def _names_in(team: TeamSpec) -> list[str]:
     is_named_so = team.lead and team.label.startswith(WORKFLOW_PREFIXES)
     return team.label.partition(":")[2].split(",") if is_named_so else [team.label]
-
-
-def _lead_from(source: TeamSpec, mode: LeadMode, calls: int | None = None) -> LeadSpec:
-    if calls is not None and not 1 <= calls <= MAX_CALLS:
-        raise InputError(f"A lead can have 1 to {MAX_CALLS} calls, not {calls}.")
-    if not can_lead(agent := _leader_in(source)):
-        raise InputError(
-            f"`{source.label}` cannot lead. A lead is scripted, a model, or a team file that has "
-            "one of those as `lead` or as the whole team's `model`."
-        )
-    own = source.lead.calls if source.lead and source.lead.mode == "dynamic" else None
-    return LeadSpec.of(agent, mode, calls or own)
 
 
 def _leader_in(team: TeamSpec) -> AgentSpec:

@@ -3,9 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from engine.agents.agent_names import (
-    agent_kind,
-)
+from engine.agents.agent_names import agent_kind
 from engine.agents.custom import load_agent_class
 from engine.agents.model.stored_calls import StoredCalls
 from engine.agents.protocol import Host, Organiser, PlanWriter, SeatedAgent
@@ -72,8 +70,7 @@ class TeamSpec(Data):
     ) -> "TeamSpec":
         """Return the team with the seats or roles in `names` played from outside.
 
-        `roles` has each seat's role, and `deadline` is in seconds a turn. The label says what
-        changed.
+        `roles` has each seat's role, and `deadline` is seconds a turn. The label tells the change.
         """
         if deadline is not None and not 0 <= deadline <= MAX_DEADLINE:
             raise InputError(f"The deadline is from 0 (none) to {MAX_DEADLINE:,} seconds.")
@@ -103,11 +100,9 @@ class TeamSpec(Data):
         specs = [self.agent_for(seat, role) for seat, role in roles.items()]
         specs += [self.lead.agent] if self.lead and self.lead.agent else []
         for name, key_env in dict.fromkeys((str(spec.model), spec.key_env) for spec in specs):
-            if agent_kind(name) == "custom":
+            if (kind := agent_kind(name)) == "custom":
                 load_agent_class(name)
-            elif (
-                agent_kind(name) == "model" and key_env and not os.environ.get(key_env, "").strip()
-            ):
+            elif kind == "model" and key_env and not os.environ.get(key_env, "").strip():
                 raise InputError(f"{name}: there is no key: {key_env} is not set.")
 
     def fill(
@@ -131,9 +126,8 @@ class TeamSpec(Data):
         self, briefings: dict[str, Briefing], host: Host, calls: list[ModelCall]
     ) -> PlanWriter:
         """Have the first seat's model write the shared plan, or else the scripted team."""
-        specs = {
-            agent_kind(str(s.model)): s for s in map(self.agent_in, reversed(briefings.values()))
-        }
+        last_first = map(self.agent_in, reversed(briefings.values()))
+        specs = {agent_kind(str(spec.model)): spec for spec in last_first}
         guide = next(iter(briefings.values())).guide
         if "model" in specs:
             return model_planner(specs["model"], guide, host, calls)

@@ -15,10 +15,7 @@ from engine.world.briefing import briefings
 
 
 async def write_workflow(setup: Setup, lead: LeadSpec) -> list[ev.Event]:
-    """Have a lead write one workflow, and return the events of its calls and drafts.
-
-    The last is the `WorkflowStart`. Raises RunError if no draft was valid.
-    """
+    """Have a lead write a workflow. Return its events up to `WorkflowStart`, or raise RunError."""
     host, guide = MemoryHost(), next(iter(briefings(setup.new_game(), setup.order).values())).guide
     try:
         async for event in build_lead_session(lead, guide, StoredCalls(host, [])).call(0):

@@ -45,9 +45,8 @@ class WorkflowAudit:
                 if worker.turns <= worker.step_run.step.turns:
                     return None
             case ev.WorkerEnd() if executor and seat in executor.workers:
-                again = executor.end_worker(
-                    seat, event.round, WorkerReport(event.status, event.report)
-                )
+                report = WorkerReport(event.status, event.report)
+                again = executor.end_worker(seat, event.round, report)
                 if event.status != "cut":
                     self._advance(executor, event.round)
                 return describe_difference(event, again)
@@ -63,10 +62,8 @@ class WorkflowAudit:
         self._calls += 1
         self._executor = WorkflowExecutor(self._calls, workflow, self._latest, self._new_worker)
         self._advance(self._executor, event.round)
-        data = workflow.as_data()
-        return describe_difference(
-            event, ev.WorkflowStart(round=event.round, call=self._calls, workflow=data)
-        )
+        again = ev.WorkflowStart(round=event.round, call=self._calls, workflow=workflow.as_data())
+        return describe_difference(event, again)
 
     def _advance(self, executor: WorkflowExecutor, round_: int) -> None:
         self._due += executor.start_workers(round_)

@@ -53,10 +53,9 @@ class WorkflowExecutor:
     ) -> ev.Event:
         worker = self.workers.pop(seat)
         step, turns = worker.step_run.step.id, worker.turns
-        self.results.append(
-            StepResult(worker.number, step, seat, round_, report.status, report.text, turns)
-        )
-        self._interpreter.finish(worker.step_run, self.results[-1])
+        result = StepResult(worker.number, step, seat, round_, report.status, report.text, turns)
+        self.results.append(result)
+        self._interpreter.finish(worker.step_run, result)
         return ev.WorkerEnd(
             round=round_,
             call=self.call,

@@ -61,12 +61,9 @@ class LeadSession:
                 )
                 return
             self.workflow, self.calls = workflow, number
+            data = workflow.as_data()
             yield ev.WorkflowStart(
-                round=round_,
-                call=number,
-                text=text,
-                reasoning=reasoning,
-                workflow=workflow.as_data(),
+                round=round_, call=number, text=text, reasoning=reasoning, workflow=data
             )
             return
         reason = f"The lead wrote no valid workflow in {LEAD_ATTEMPTS} attempts."
@@ -82,7 +79,5 @@ class LeadSession:
     def _read(self, draft: LeadDraft) -> wf.Workflow:
         if draft.problem:
             raise InputError(draft.problem)
-        may_stop = self._spec.mode == "dynamic"
-        return read_workflow(
-            draft.text, "workflow", self._roles, self.latest, may_be_empty=may_stop
-        )
+        roles, may_stop = self._roles, self._spec.mode == "dynamic"
+        return read_workflow(draft.text, "workflow", roles, self.latest, may_be_empty=may_stop)

@@ -6,11 +6,7 @@ from functools import partial
 
 from engine.agents.model.stored_calls import StoredCalls, halt_if_prompts_were_cut
 from engine.agents.protocol import Halt
-from engine.agents.providers.client import (
-    ChatMessage,
-    ModelClient,
-    ModelReply,
-)
+from engine.agents.providers.client import ChatMessage, ModelClient, ModelReply
 from engine.agents.providers.errors import ContextOverflow, ModelError
 from engine.agents.providers.reply_text import paragraphs, parse_reply_text
 from engine.events import NO_REPLY, ModelCall

@@ -61,10 +61,8 @@ class WorkflowOrganiser:
             seat = logged if logged in moves else in_order[0]
             observation, choice = moves.pop(seat)
             if isinstance(choice, WorkerReport):
-                round_ = observation.round
-                await episode.emit(
-                    self._executor.end_worker(seat, round_, choice, observation.text)
-                )
+                end = self._executor.end_worker(seat, observation.round, choice, observation.text)
+                await episode.emit(end)
                 await self._advance(episode)
             else:
                 await self._before_turn(episode)
@@ -100,9 +98,8 @@ class WorkflowOrganiser:
             for event in executor.start_workers(world.round):
                 await episode.emit(event)
             if down := [seat for seat in executor.workers if not world.seats[seat].hp]:
-                await episode.emit(
-                    executor.end_worker(down[0], world.round, WorkerReport("knocked_out"))
-                )
+                report = WorkerReport("knocked_out")
+                await episode.emit(executor.end_worker(down[0], world.round, report))
             elif executor.is_over:
                 await episode.emit(ev.WorkflowEnd(round=world.round, call=executor.call, cut=False))
                 session.hear(max(world.round, 1), executor.results)

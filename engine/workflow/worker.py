@@ -42,16 +42,8 @@ def with_workers_tools(guide: Guide) -> Guide:
 
 def rules_only(guide: Guide) -> Guide:
     """Return the briefing without the story and the goal, which only the lead can pass on."""
-    return replace(
-        with_workers_tools(guide),
-        title="",
-        story="",
-        goal=[],
-        constraints=[],
-        alive=[],
-        until=0,
-        in_order=False,
-    )
+    guide = replace(with_workers_tools(guide), title="", story="")
+    return replace(guide, goal=[], constraints=[], alive=[], until=0, in_order=False)
 
 
 def briefing_for(seat: Briefing, step_run: StepRun) -> Briefing:

@@ -1,7 +1,4 @@
-"""A model agent's memory: its calls, their results and the news, as the messages of a request.
-
-News is what the seat is told between turns: chat and notices.
-"""
+"""A model agent's memory of its calls, their results and the news (chat and notices)."""
 
 import hashlib
 import math
@@ -26,8 +23,6 @@ _WANTED_BACK = re.compile(r"reasoning_details|extra_content|signature|opaque|enc
 
 
 class _Turn(NamedTuple):
-    """One past turn of the seat."""
-
     round: int
     # How many lines of news had come by then.
     heard: int
@@ -185,10 +180,7 @@ class _Transcript:
     """
 
     def __init__(self, opening: list[str], tools: Collection[str]) -> None:
-        """`tools` are those that the request declares.
-
-        Strict providers refuse a past call to any other tool, so such a call is sent as text.
-        """
+        """Strict providers refuse past calls to any but the declared `tools`: those go as text."""
         self._tools = tools
         self._messages: list[ChatMessage] = []
         # Of the message that is still open.
@@ -203,10 +195,8 @@ class _Transcript:
             return
         self._messages.append(self._head | {"content": PARAGRAPH.join(self._told)})
         self._told, self._head = [], {"role": "user"}
-        if (
-            turn.native
-            and (call := turn.native["tool_calls"][0])["function"]["name"] in self._tools
-        ):
+        call = turn.native["tool_calls"][0] if turn.native else {}
+        if turn.native and call["function"]["name"] in self._tools:
             self._messages.append(turn.native)
             self._head = {"role": "tool", "tool_call_id": call["id"]}
         else:

@@ -21,8 +21,6 @@ _RESULT = re.compile(r"<tool_(response|result)>|\nObservation:|\nRound \d+ of \d
 
 
 class ParsedReply(NamedTuple):
-    """The choice that a reply holds."""
-
     choice: Choice
     # How many calls came together. Only the first ran.
     among: int = 1
@@ -84,10 +82,7 @@ def parse_reply(call: ModelCall, tools: Collection[str], max_tokens: int | None)
 
 
 def _before_invented_result(text: str, written: list[TextToolCall]) -> list[TextToolCall]:
-    """Return the calls before a tool result that the model made up, if it made one up.
-
-    Small models go on to write the world's answer too, and then further calls on top of it.
-    """
+    """Return the calls before a made-up tool result, if any. Small models write those too."""
     for count, call in enumerate(written, 1):
         after = text[call.end : call.end + 200]
         if (result := _RESULT.search(after)) and only_markup(after[: result.start()]):

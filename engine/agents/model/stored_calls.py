@@ -36,10 +36,7 @@ class StoredCalls:
     async def store(
         self, reply: ModelReply, model: str, round_: int, seat: str | None, **more: Any
     ) -> ModelCall:
-        """Append a reply to the log. `seat` is None for a lead or a planner.
-
-        `more` gives further fields of `ModelCall`.
-        """
+        """Log a reply, with `more` fields of `ModelCall`. A lead or a planner has no `seat`."""
         request, blocks = self._packer.pack(seat, reply.request)
         call = self.latest[seat] = ModelCall(
             round=round_,
@@ -66,10 +63,7 @@ class StoredCalls:
 
 
 def halt_if_prompts_were_cut(call: ModelCall | None) -> None:
-    """Raise Halt if a stored call found that the server truncates prompts.
-
-    The turns before that call stay in the log, so no score may follow from them.
-    """
+    """Halt if a call found that the server cuts prompts: no score may follow from such turns."""
     if call and call.finish_reason == NO_REPLY and (cause := call.reply.get(PROMPT_CUT)):
         again = "Some turns were played on cut prompts, so start a new episode, or a new sweep."
         raise Halt("error", f"This episode cannot go on. {cause} {again}")

@@ -120,7 +120,8 @@ def find_text_calls(text: str, tools: Collection[str]) -> Iterator[TextToolCall]
         at = end
         if closer or opening["headed"]:
             body = text[opening.end() : end - len(closer)].strip()
-            tool = _tool_named(opening)
+            # The tool's name is the last group that matched.
+            tool = [group for group in opening.groups() if group][-1].removeprefix("functions.")
             yield TextToolCall(start, end, tool, _marked_arguments(opening, body), is_markup=True)
         elif name:
             # "sleep() would be a waste" is prose.
@@ -140,8 +141,9 @@ def _closer(opening: re.Match[str]) -> str:
 def _marked_arguments(opening: re.Match[str], body: str) -> dict[str, Any] | str:
     if opening["tag"]:
         return {key: value.strip() for key, value in _PARAMETER.findall(body)} or body or {}
-    if opening["glm"]:
-        return _glm_arguments(body)
+    # A GLM body that holds anything but arguments is returned unchanged.
+    if opening["glm"] and not _GLM_ARGUMENT.sub("", body).strip():
+        return {key.strip(): value.strip() for key, value in _GLM_ARGUMENT.findall(body)}
     return _gemma_arguments(body) if opening["gemma"] else body
 
 
@@ -217,18 +219,6 @@ def _literal(node: ast.expr | None) -> Any:
         return ... if node is None else ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError, OverflowError):
         return ...
-
-
-def _tool_named(opening: re.Match[str]) -> str:
-    """Return the tool's name from a match of a markup pattern: the last group that matched."""
-    return [group for group in opening.groups() if group][-1].removeprefix("functions.")
-
-
-def _glm_arguments(body: str) -> dict[str, Any] | str:
-    """Parse GLM's arguments. Return the body unchanged if it holds anything else too."""
-    if _GLM_ARGUMENT.sub("", body).strip():
-        return body
-    return {key.strip(): value.strip() for key, value in _GLM_ARGUMENT.findall(body)}
 
 
 def _gemma_arguments(body: str) -> str:

@@ -38,10 +38,7 @@ class CallLimiter:
     def permit(
         self, attempt: CallAttempt, check_stop: StopCheck
     ) -> AbstractAsyncContextManager[CallPermit]:
-        """Wait for a permit, and hold it during the request.
-
-        It awaits `check_stop` while it waits, and may raise Halt.
-        """
+        """Hold a permit during a request. While waiting, await `check_stop`; may raise Halt."""
         return nullcontext(CallPermit())
 
     def gave_up(self, error: ModelError) -> None:

@@ -60,7 +60,6 @@ class ModelReply:
 
     @property
     def parsed(self) -> ReplyText:
-        """The reply's answer and reasoning, apart."""
         return parse_reply_text(self.message, self.finish_reason)
 
 
@@ -253,9 +252,8 @@ class ModelClient:
             return ContextOverflow(text + cap)
         if rule.replaces == "tools" and "tools" in request:
             return ToolsRefused(text)
-        return {FailureKind.UNUSABLE: ModelUnusable, FailureKind.FILTERED: ContentFiltered}.get(
-            rule.kind, NonRetryableError
-        )(text)
+        errors = {FailureKind.UNUSABLE: ModelUnusable, FailureKind.FILTERED: ContentFiltered}
+        return errors.get(rule.kind, NonRetryableError)(text)
 
 
 async def wait(seconds: float, check_stop: StopCheck) -> None:

@@ -121,10 +121,7 @@ TABLE = (
         statuses=(429, 529),
     ),
     ErrorRule(
-        FailureKind.TIMED_OUT,
-        "no answer",
-        codes=(CONNECTION_LOST,),
-        statuses=(408, 504, 524),
+        FailureKind.TIMED_OUT, "no answer", codes=(CONNECTION_LOST,), statuses=(408, 504, 524)
     ),
     ErrorRule(
         FailureKind.UNAVAILABLE,

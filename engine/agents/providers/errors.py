@@ -64,7 +64,6 @@ class FailedAttempt(Exception):
 
     @cached_property
     def rule(self) -> ErrorRule:
-        """The row of the error table that matches this attempt."""
         is_retryable = self.retry_after is not None or self.headers.get("x-should-retry") == "true"
         codes = [*self.codes, SAID_TO_RETRY] if is_retryable else self.codes
         return find_rule(self.status, codes, self.finish, self.text)

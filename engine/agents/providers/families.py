@@ -29,10 +29,7 @@ def cache_write_rate(model: str) -> float | None:
 
 
 def may_use_responses_route(model: str, provider: str) -> bool:
-    """Whether litellm may call OpenAI's Responses API.
-
-    There a tool is strict unless it says otherwise, which makes every argument required.
-    """
+    """Whether litellm may use OpenAI's Responses API, whose default requires every argument."""
     is_openais = _gpt(model) >= (5, 0) or re.search(r"codex|(^|/)o\d", model) is not None
     routes = ("openai", "azure", "azure_ai", "bedrock_mantle", "chatgpt", "github_copilot")
     return "responses/" in model or (is_openais and provider in routes)

@@ -82,9 +82,8 @@ class LitellmAdapter:
             self._copies.take_back(copy)
             cost = None if self._has_other_endpoint else response._hidden_params.get(_COST)
             returned = LitellmResult(response.model_dump(exclude_none=True, warnings=False), cost)
-        result = parse_response(
-            capture, returned, self._pricing, round(time.perf_counter() - began, 3)
-        )
+        seconds = round(time.perf_counter() - began, 3)
+        result = parse_response(capture, returned, self._pricing, seconds)
         if isinstance(result, FailedAttempt):
             result.text = redact(fix_surrogates(result.text), settings.key_env)
             raise result
@@ -111,10 +110,7 @@ def _with_breakpoints(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def _has_other_endpoint(settings: ModelSettings, provider: str) -> bool:
-    """Whether the model is at another endpoint, where litellm's table does not apply.
-
-    The table goes by name, and anybody's server can call its model `gpt-4o`.
-    """
+    """Whether litellm's table does not apply: anybody's server can call its model `gpt-4o`."""
     return not provider.startswith("azure") and resolved_endpoint(settings) is not None
 
 
@@ -125,11 +121,9 @@ def _listed(settings: ModelSettings) -> dict[str, Any]:
     listed = litellm.model_cost.get(model)
     if not listed and (bare := litellm.model_cost.get(name)):
         listed = bare if str(bare.get("litellm_provider")).startswith(provider) else None
-    if not listed or _has_other_endpoint(
-        settings, provider if name else listed["litellm_provider"]
-    ):
-        return {}
-    return dict(listed)
+    if listed and not name:
+        provider = listed["litellm_provider"]
+    return dict(listed) if listed and not _has_other_endpoint(settings, provider) else {}
 
 
 def list_price(settings: ModelSettings) -> Price | None:
@@ -189,10 +183,7 @@ def load_litellm() -> Any:
 
 @contextmanager
 def _outside_gc() -> Iterator[None]:
-    """Hide the objects made in this block from the garbage collector.
-
-    litellm makes a million objects that live until exit, so no collection need walk them.
-    """
+    """Hide new objects from the garbage collector: litellm makes a million that never die."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -57,7 +57,6 @@ def parse_reply_text(message: Mapping[str, Any], finish_reason: str | None) -> R
 
 
 def paragraphs(parts: list[str]) -> str:
-    """Join the parts that are not blank, with an empty line between them."""
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 

@@ -1,7 +1,4 @@
-"""Turns one attempt's response into a completion or a failed attempt.
-
-It reads the provider's own JSON where it can, since litellm changes what it passes on.
-"""
+"""Parses one attempt's response, from the provider's own JSON where it can: litellm alters it."""
 
 import json
 from collections.abc import Iterator
@@ -96,7 +93,7 @@ def _stated_failure(capture: HttpCapture, body: Any, finish: str) -> FailedAttem
         finish = "" if finish in ("error", "failed") else finish
         text = error.message or capture.text()
         return FailedAttempt(status or error.status, text, headers, codes=codes, finish=finish)
-    if _is_prompt_blocked(body):
+    if _at(body, "promptFeedback", "blockReason"):
         return FailedAttempt(None, "The prompt was blocked.", codes=[error_table.PROMPT_BLOCKED])
     if finish in error_table.FAILED_FINISHES:
         return FailedAttempt(None, f"The provider broke off its answer ({finish}).", finish=finish)
@@ -113,9 +110,8 @@ def _without_response(error: Exception) -> FailedAttempt:
         return FailedAttempt(getattr(error, "status_code", None), text)
     if names & _AFTER_SENDING:
         return FailedAttempt(None, text, codes=[error_table.CONNECTION_LOST])
-    return FailedAttempt(
-        None, text, codes=[] if names & _ON_THE_WAY else [*names, error_table.NOT_SENT]
-    )
+    codes = [] if names & _ON_THE_WAY else [*names, error_table.NOT_SENT]
+    return FailedAttempt(None, text, codes=codes)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -133,8 +129,6 @@ def _says_anything(message: dict[str, Any]) -> bool:
 
 
 class _ErrorBody(NamedTuple):
-    """The error that a response's JSON states."""
-
     message: str
     codes: list[str]
     # A gateway that has already answered 200 gives its upstream's status here.
@@ -161,10 +155,6 @@ def _error_in(body: Any, *, is_error_status: bool) -> _ErrorBody | None:
     status = error.get("code")
     is_status = isinstance(status, int) and 400 <= status < 600
     return _ErrorBody("\n".join(lines or codes), codes, status if is_status else None, delay)
-
-
-def _is_prompt_blocked(body: Any) -> bool:
-    return bool(_at(body, "promptFeedback", "blockReason"))
 
 
 def _finish_in(body: Any) -> str:

@@ -8,8 +8,6 @@ from engine.events import Usage
 
 
 class Pricing(NamedTuple):
-    """The prices that are known for a model."""
-
     # The user's price, and litellm's where that applies.
     given: Price | None
     listed: Price | None
@@ -34,18 +32,14 @@ def measure(
     """
     counts = counts if isinstance(counts, dict) else {}
     tokens = _tokens(counts, message)
+    their_counts, their_cost = from_litellm or (None, None)
     if pricing.given:
         cost = _priced(tokens, pricing.given, pricing.write_rate)
     elif "cost" in counts:
         cost = _reported(counts)
-    elif (
-        from_litellm
-        and from_litellm[0] == tokens[:2]
-        and None not in tokens
-        and _amount(from_litellm[1])
-    ):
+    elif their_counts == tokens[:2] and None not in tokens and _amount(their_cost):
         # It knows the higher prices of long prompts, but holds only if it counted every token.
-        cost = from_litellm[1]
+        cost = their_cost
     else:
         cost = _priced(tokens, pricing.listed, pricing.write_rate) if pricing.listed else None
     return Usage(tokens.read, tokens.written, cost)
@@ -102,10 +96,7 @@ def _priced(tokens: _Tokens, price: Price, write_rate: float | None) -> float | 
 
 
 def _reported(counts: dict[str, Any]) -> float | None:
-    """Return the cost that the provider states.
-
-    With the user's own upstream key, OpenRouter's `cost` is only its fee.
-    """
+    """Return the stated cost. With the user's own upstream key, OpenRouter's is only its fee."""
     details, cost = counts.get("cost_details"), counts["cost"]
     # Perplexity itemises it.
     cost = _amount(cost.get("total_cost") if isinstance(cost, dict) else cost)

@@ -15,7 +15,6 @@ from engine.agents.scripted.noise import Noise
 from engine.agents.scripted.planner import Planner
 from engine.agents.scripted.progress import progress_told_by
 from engine.agents.scripted.reference_plan import follow, promised_by
-from engine.agents.scripted.schedule import Schedule
 from engine.agents.scripted.travel import WAIT, walk_to
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
@@ -60,12 +59,14 @@ class ScriptedAgent(DeterministicAgent):
         self._advancing = None
         uses_sync = know.can_chat and not self._script
         if uses_sync and know.sync.owes_report(observation.round):
-            report = messages.report(observation, know.holdings, progress_told_by(know))
-            return Call("chat", {"message": report})
+            return Call("chat", {"message": self._report()})
         if uses_sync and know.sync.is_open(observation.round):
             return WAIT
         is_discussing = "move_character" not in observation.tools
         return WAIT if is_discussing else self._work()
+
+    def _report(self) -> str:
+        return messages.report(self._know.now, self._know.holdings, progress_told_by(self._know))
 
     def _did(self, call: Call) -> None:
         know = self._know
@@ -79,9 +80,8 @@ class ScriptedAgent(DeterministicAgent):
             self._know.sync.replan_alone()
         if self._know.sync.start_planning():
             self._make_plan()
-        interrupts = self._interrupts
         self._forward_misdelivered()
-        job, call = None, interrupts.call()
+        job, call = None, self._interrupts.call()
         while call is None and self._queue:
             job = self._queue[0]
             unheard = self._know.can_chat and not all(map(self._know.was_said, job.signals))
@@ -90,7 +90,7 @@ class ScriptedAgent(DeterministicAgent):
                 del self._queue[0]
         if job and call is WAIT:
             call = self._say_once(job.waiting_for()) or WAIT
-        call = call or self._when_idle(interrupts)
+        call = call or self._when_idle()
         call, counts = self._noise.mistake(call) or (call, True)
         self._advancing = job if job and counts and call.tool == job.tool else None
         return call
@@ -109,56 +109,36 @@ class ScriptedAgent(DeterministicAgent):
         else:
             reports = dict(sorted(know.sync.reports.items()))
             if len(know.guide.members) == 1 and not know.can_chat:
-                reports = {
-                    know.seat: messages.report(know.now, know.holdings, progress_told_by(know))
-                }
+                reports = {know.seat: self._report()}
             planner = Planner(know.guide, reports, self._absent)
-            plan_goal(planner)
+            self._plan = plan_goal(planner)
             know.promised = planner.promised
-            self._plan = Schedule(planner.draft).jobs
         self._queue = [job for job in self._plan if job.seat == know.seat]
         self._interrupts = Interrupts(know, self._plan)
         self._passed_on.clear()
 
     def _forward_misdelivered(self) -> None:
         """Take what a teammate handed over by mistake to the seat that the plan meant it for."""
-        know = self._know
-        for (giver, item), count in know.received.items():
-            gives = [
-                j for j in self._plan if isinstance(j, Give) and (j.seat, j.item) == (giver, item)
-            ]
-            extra = (
-                count
-                - self._passed_on[giver, item]
-                - sum(j.count for j in gives if j.to == know.seat)
-            )
-            meant = [job for job in gives if job.to != know.seat]
+        seat, all_gives = self._know.seat, [job for job in self._plan if isinstance(job, Give)]
+        for (giver, item), count in self._know.received.items():
+            gives = [job for job in all_gives if (job.seat, job.item) == (giver, item)]
+            own = sum(job.count for job in gives if job.to == seat)
+            extra = count - own - self._passed_on[giver, item]
+            meant = [job for job in gives if job.to != seat]
             if extra > 0 and meant:
                 job = min(meant, key=lambda job: job.count != extra)
                 self._passed_on[giver, item] += extra
-                self._queue.append(
-                    Give(
-                        seat=know.seat,
-                        to=job.to,
-                        item=item,
-                        count=extra,
-                        point=job.point,
-                        order=job.order,
-                    )
-                )
-                self._queue.sort(key=lambda job: job.order)
+                give = Give(seat=seat, to=job.to, item=item, count=extra, point=job.point)
+                give.order = job.order
+                self._queue = sorted([*self._queue, give], key=lambda job: job.order)
 
-    def _when_idle(self, interrupts: Interrupts) -> Call:
-        """Choose a call when no job is left.
-
-        A seat that has called `complete` cannot eat, flee or fight, so in a dangerous world it
-        waits.
-        """
+    def _when_idle(self) -> Call:
+        """End with `complete`, unless the world is dangerous: it could not eat, flee or fight."""
         know, guide = self._know, self._know.guide
         if not (guide.until or guide.hunger or guide.cold or guide.has_surprises):
             return Call("complete", {"summary": "My part is done."})
         if may_be_ambushed(know) and (arming := best_gear(know)):
             return arming
-        if interrupts.fire():
-            return interrupts.by_the_fire()
+        if self._interrupts.fire():
+            return self._interrupts.by_the_fire()
         return walk_to(know, guide.members[know.seat].start) or WAIT

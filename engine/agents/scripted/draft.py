@@ -42,11 +42,9 @@ class PlanDraft:
 
     def able(self, skills: Skills, among: Iterable[str] | None = None) -> list[str]:
         """Return the available seats that have these skills."""
-        seats = self.guide.members if among is None else among
         members = self.guide.members
-        return [
-            s for s in seats if s not in self.unavailable and has_skills(members[s].skills, skills)
-        ]
+        seats = [s for s in (members if among is None else among) if s not in self.unavailable]
+        return [seat for seat in seats if has_skills(members[seat].skills, skills)]
 
     def choose(self, seats: Iterable[str], point: MapPoint | None, key: Hashable = None) -> str:
         """Choose an idle seat if there is one, so that all take part, or else the soonest done."""
@@ -88,14 +86,11 @@ class PlanDraft:
         while queue and goal not in ways:
             area = queue.popleft()
             for id_, listing in self.guide.things.items():
-                beyond: list[int] = []
-                if isinstance(listing.spec, GateSpec) and area in listing.joins:
-                    is_in_time = listing.spec.opens_in_round <= self.guide.rounds
-                    beyond = listing.joins if is_in_time else []
-                elif isinstance(listing.spec, PortalSpec) and [p.area for p in listing.points] == [
-                    area
-                ]:
-                    beyond = [self.guide.places[listing.spec.to].area]
+                spec, beyond = listing.spec, list[int]()
+                if isinstance(spec, GateSpec) and area in listing.joins:
+                    beyond = listing.joins if spec.opens_in_round <= self.guide.rounds else []
+                elif isinstance(spec, PortalSpec) and [p.area for p in listing.points] == [area]:
+                    beyond = [self.guide.places[spec.to].area]
                 for other in (other for other in beyond if other not in ways):
                     ways[other] = [*ways[area], id_]
                     queue.append(other)

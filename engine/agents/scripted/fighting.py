@@ -33,9 +33,7 @@ def is_guarded(know: Knowledge) -> bool:
 
 def may_be_ambushed(know: Knowledge) -> bool:
     """Whether some monster can come from out of sight and strike before the seat's next turn."""
-    return any(
-        min(species.chases, species.stride) > SIGHT for species in know.rules.monsters.values()
-    )
+    return any(min(kind.chases, kind.stride) > SIGHT for kind in know.rules.monsters.values())
 
 
 def best_gear(know: Knowledge) -> Call | None:
@@ -67,9 +65,7 @@ class Rally(Job):
         # Leaves a turn after seeing the last of them, so that the last sees this seat too.
         all_met = self.met >= set(self.party)
         self.met |= {self.seat, *know.in_sight}
-        is_called = any(
-            message.text in map(messages.alone, self.party) for message in know.now.chat
-        )
+        is_called = any(said.text in map(messages.alone, self.party) for said in know.now.chat)
         if all_met or is_called or know.now.round > self.due + PATIENCE:
             return None
         return walk_to(know, self.point) or best_gear(know) or WAIT

@@ -5,6 +5,7 @@ from contextlib import suppress
 from engine.agents.scripted.draft import CannotPlan
 from engine.agents.scripted.jobs import Approach, Job, Reach
 from engine.agents.scripted.planner import Planner
+from engine.agents.scripted.schedule import Schedule
 from engine.world import checkpoints as c
 from engine.world.rules import FULL
 
@@ -12,15 +13,13 @@ from engine.world.rules import FULL
 _ORDER = ["crafted", "traded", "holds", "built", "defeated", "activated", "reached", "discovered"]
 
 
-def plan_goal(planner: Planner) -> None:
-    """Plan the whole task. What cannot be planned is left out, and the team does the rest."""
+def plan_goal(planner: Planner) -> list[Job]:
+    """Plan the whole task, and return its jobs in order. What cannot be planned is left out."""
     guide = planner.guide
     with suppress(CannotPlan):
         _plan_warmth(planner)
     finals: dict[int, list[Job]] = {}
-    for number, point in sorted(
-        enumerate(guide.goal, 1), key=lambda pair: _ORDER.index(pair[1].kind)
-    ):
+    for number, point in sorted(enumerate(guide.goal, 1), key=lambda p: _ORDER.index(p[1].kind)):
         with suppress(CannotPlan):
             finals[number] = list(dict.fromkeys(_plan_checkpoint(planner, point)))
     with suppress(CannotPlan):
@@ -29,6 +28,7 @@ def plan_goal(planner: Planner) -> None:
         following = [job for job in finals.get(number + 1, []) if job not in finals.get(number, [])]
         for job in finals.get(number, []):
             planner.signal(f"{job.seat} has done its part of checkpoint {number}.", job, following)
+    return Schedule(planner.draft).jobs
 
 
 def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
@@ -46,9 +46,8 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
             left = point.count - planner.progress.item_actions[point.side, point.traded]
             return [supply.trade(point.side, point.traded, owners) for _ in range(left)]
         case c.Holds(owner=None, each=False):
-            return [
-                job for batch in supply.claim(point.holds, point.count, None) for job in batch.after
-            ]
+            batches = supply.claim(point.holds, point.count, None)
+            return [job for batch in batches for job in batch.after]
         case c.Holds():
             seats = owners if point.each else [draft.choose(owners, None)]
             return [job for s in seats for job in supply.hold(point.holds, point.count, s)]
@@ -65,14 +64,11 @@ def _plan_checkpoint(planner: Planner, point: c.Checkpoint) -> list[Job]:
 
 def _plan_arrivals(planner: Planner, point: c.Reached, owners: list[str]) -> list[Job]:
     place, jobs = planner.guide.places[point.reached], list[Job]()
+    last = not (point.by_round or planner.guide.in_order)
     for _ in range(point.count):
-        free = [
-            seat for seat in planner.draft.able({}, owners) if all(j.seat != seat for j in jobs)
-        ]
-        last = not (point.by_round or planner.guide.in_order)
-        jobs.append(
-            planner.add(Reach(seat=planner.draft.choose(free, place), point=place, last=last))
-        )
+        free = [s for s in planner.draft.able({}, owners) if all(job.seat != s for job in jobs)]
+        seat = planner.draft.choose(free, place)
+        jobs.append(planner.add(Reach(seat=seat, point=place, last=last)))
     return jobs
 
 
@@ -89,9 +85,8 @@ def _plan_warmth(planner: Planner) -> None:
     guide = planner.guide
     fires = [name for name, station in guide.rules.stations.items() if station.warm]
     cloaks = [name for name, item in guide.rules.items.items() if item.warm]
-    if guide.cold * _horizon(planner) < FULL or any(
-        planner.draft.called(f, "station") for f in fires
-    ):
+    has_fire = any(planner.draft.called(fire, "station") for fire in fires)
+    if has_fire or guide.cold * _horizon(planner) < FULL:
         return
     if fires:
         planner.stations(fires[0])
@@ -103,11 +98,8 @@ def _plan_warmth(planner: Planner) -> None:
 def _plan_meals(planner: Planner) -> None:
     guide = planner.guide
     lacking = guide.hunger * _horizon(planner) - FULL
-    foods = {
-        n: item.feeds
-        for n, item in guide.rules.items.items()
-        if item.feeds and planner.supply.can_get(n)
-    }
+    items = guide.rules.items.items()
+    foods = {n: item.feeds for n, item in items if item.feeds and planner.supply.can_get(n)}
     if lacking > 0 and foods:
         food = max(foods, key=foods.__getitem__)
         # Fighters first: they can least afford to lose health to hunger.

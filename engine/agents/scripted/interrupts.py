@@ -23,9 +23,7 @@ class Interrupts:
             for job in others
             if isinstance(job, InteractJob) and job.until_open and not job.permanent
         ]
-        self._owed = {
-            getattr(job, "item", None) for job in plan if job.seat == know.seat and job.tool
-        }
+        self._owed = {getattr(j, "item", None) for j in plan if j.seat == know.seat and j.tool}
         self._owed |= {point.subject for point in know.guide.goal}
         self._barred_by: str | None = None
         self._warming = False
@@ -85,9 +83,8 @@ class Interrupts:
         meal = max(meals, key=meals.__getitem__)
         # Food that the plan has this seat pass on, sell or hold is eaten only to stay alive.
         spare = meal not in self._owed and food + meals[meal] <= FULL and not only_if_starving
-        return (
-            Call("use_item", {"item": meal}) if spare or food <= self._know.guide.hunger else None
-        )
+        is_starving = food <= self._know.guide.hunger
+        return Call("use_item", {"item": meal}) if spare or is_starving else None
 
     def _tell(self) -> Call | None:
         know = self._know
@@ -127,11 +124,8 @@ class Interrupts:
         tile = know.position(fire) or know.tile
         turns = steps_between(tile, know.tile) // STRIDE + 1
         is_warm = within(tile, know.tile, WARM_RADIUS)
-        self._warming = (
-            warmth < FULL // 2
-            if self._warming
-            else not is_warm and warmth <= know.guide.cold * turns
-        )
+        must_go = not is_warm and warmth <= know.guide.cold * turns
+        self._warming = warmth < FULL // 2 if self._warming else must_go
         return (self._light_a_fire() or self.by_the_fire()) if self._warming else None
 
     def _light_a_fire(self) -> Call | None:

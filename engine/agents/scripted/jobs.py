@@ -171,10 +171,8 @@ class Receive(Job):
             have = know.holdings[self.item]
         else:
             gifts = {giver: n for (giver, item), n in know.received.items() if item == self.item}
-            passed_on = sum(
-                max(0, n - self.planned.get(g, 0)) for g, n in gifts.items() if g != self.giver
-            )
-            have = gifts.get(self.giver, 0) + passed_on
+            extra = [n - self.planned.get(g, 0) for g, n in gifts.items() if g != self.giver]
+            have = gifts.get(self.giver, 0) + sum(n for n in extra if n > 0)
         if have >= self.count or not know.can_hand_over:
             return None
         return (self.point and walk_to(know, self.point, SIGHT // 2)) or WAIT
@@ -199,9 +197,8 @@ class Build(Job):
     def next_call(self, know: Knowledge) -> Call | None:
         site = self.targets[0]
         seen = know.last_seen.get(site)
-        if (seen and seen["stage"] > self.stage) or (
-            self.item and (self.done or not know.holdings[self.item])
-        ):
+        has_supplied = self.item and (self.done or not know.holdings[self.item])
+        if has_supplied or (seen and seen["stage"] > self.stage):
             return None
         if site not in know.in_sight or seen is None:
             return seek(know, site) or Call("move_character", {"target": site})
@@ -230,10 +227,8 @@ class InteractJob(Job):
                 return WAIT
         elif self.done or is_on or self.until_open:
             return None
-        return seek(know, thing) or interaction(know, thing) or self._stand_by(know, thing)
-
-    def _stand_by(self, know: Knowledge, thing: str) -> Call:
-        return WAIT if thing in know.in_sight else Call("move_character", {"target": thing})
+        stand_by = WAIT if thing in know.in_sight else Call("move_character", {"target": thing})
+        return seek(know, thing) or interaction(know, thing) or stand_by
 
 
 def interaction(know: Knowledge, thing: str) -> Call | None:
@@ -262,7 +257,6 @@ class Approach(Job):
         return seek(know, thing) or Call("move_character", {"target": thing})
 
 
-@dataclass(eq=False, kw_only=True)
 class Reach(Job):
     """Walks to a place."""
 

@@ -74,7 +74,6 @@ def words_in(text: str) -> dict[tuple[str, int], str]:
 
 
 def last_place_in(text: str) -> str:
-    """Return the place where the speaker says that it last was, or the empty string."""
     found = re.search(r"I was last at ([^.]+)\.", text)
     return found[1] if found else ""
 

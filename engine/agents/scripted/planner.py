@@ -1,6 +1,7 @@
 """Plans what the team does to the world's things: opens, reads, builds and defeats them."""
 
 from collections.abc import Callable, Collection, Hashable
+from functools import partial
 
 from engine.agents.scripted import messages
 from engine.agents.scripted.draft import CannotPlan, PlanDraft
@@ -125,9 +126,8 @@ class Planner:
         together: list[Job] = []
         for id_ in (id_ for id_ in spec.opened_by if id_ not in self.progress.finished):
             switch = self.guide.things[id_].spec
-            if isinstance(switch, p.PlateSpec) or (
-                isinstance(switch, p.LeverSpec) and switch.on_for
-            ):
+            springs_back = isinstance(switch, p.LeverSpec) and switch.on_for
+            if springs_back or isinstance(switch, p.PlateSpec):
                 permanent = not (spec.stays_open or spec.open_for)
                 busy = [job.seat for job in together]
                 together.append(self._assign_switch(id_, gate, busy, sparing, permanent))
@@ -154,12 +154,8 @@ class Planner:
         carriers = {s for item in self.guide.rules.items for s in self.supply.holders(item)}
 
         def missed(seat: str) -> tuple[bool, bool, int, bool]:
-            return (
-                seat == sparing,
-                seat in owners,
-                len(self.guide.members[seat].skills),
-                seat in carriers,
-            )
+            skills = len(self.guide.members[seat].skills)
+            return seat == sparing, seat in owners, skills, seat in carriers
 
         least = min(map(missed, free), default=None)
         seat = self.draft.choose([seat for seat in free if missed(seat) == least], point)
@@ -185,35 +181,14 @@ class Planner:
             workers = sorted(able, key=self.draft.load.__getitem__)[: stage.work]
             if stage.work and not workers:
                 raise CannotPlan
-            jobs = [
-                self.add(
-                    Build(
-                        seat=batch.seat,
-                        targets=[site],
-                        point=point,
-                        stage=number,
-                        item=item,
-                        after=batch.after + before,
-                    ),
-                    ("build", site, number, item),
-                )
-                for item, count in (lacking if number == built else stage.uses).items()
-                for batch in self.supply.claim(item, count, workers[0] if workers else None)
-            ]
+            build = partial(Build, targets=[site], point=point, stage=number)
+            jobs: list[Job] = []
+            for item, count in (lacking if number == built else stage.uses).items():
+                for batch in self.supply.claim(item, count, workers[0] if workers else None):
+                    job = build(seat=batch.seat, item=item, after=batch.after + before)
+                    jobs.append(self.add(job, ("build", site, number, item)))
             share = -(-stage.work // max(len(workers), 1))
-            before = [
-                self.add(
-                    Build(
-                        seat=seat,
-                        targets=[site],
-                        point=point,
-                        stage=number,
-                        count=share,
-                        after=[*jobs],
-                    )
-                )
-                for seat in workers
-            ] or jobs
+            before = [self.add(build(seat=s, count=share, after=[*jobs])) for s in workers] or jobs
         return before
 
     def _defeat(self, monster: str, seats: list[str] | None, alone: bool) -> list[Job]:
@@ -235,29 +210,19 @@ class Planner:
                 self.add(Rally(seat=s, point=camp, party=[*after], after=after[s])) for s in after
             ]
             after = {seat: [*rallies] for seat in after}
-        fights = [
-            self.add(
-                Fight(seat=seat, targets=[monster], point=point, strikes=seat in party, after=jobs)
-            )
-            for seat, jobs in after.items()
-        ]
+        fight = partial(Fight, targets=[monster], point=point)
+        fights = [self.add(fight(seat=s, strikes=s in party, after=after[s])) for s in after]
         return fights[: len(party)]
 
     def _revive(self, patient: str) -> list[Job]:
         members, point = self.guide.members, self.guide.members[patient].start
         standing = [seat for seat in members if not members[seat].knocked_out]
         for name, item in self.guide.rules.items.items():
-            if (
-                item.revives
-                and (able := self.draft.able(item.skill, standing))
-                and self.supply.can_get(name)
-            ):
+            able = self.draft.able(item.skill, standing)
+            if item.revives and able and self.supply.can_get(name):
                 holding = [seat for seat in able if seat in self.supply.holders(name)]
                 seat = self.draft.choose(holding or able, point)
                 after = self.supply.bring(name, 1, seat, None)
-                return [
-                    self.add(
-                        Revive(seat=seat, patient=patient, item=name, point=point, after=after)
-                    )
-                ]
+                revive = Revive(seat=seat, patient=patient, item=name, point=point, after=after)
+                return [self.add(revive)]
         raise CannotPlan

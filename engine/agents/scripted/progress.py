@@ -21,11 +21,7 @@ def progress_told_by(know: Knowledge) -> list[str]:
     return [
         *(f"I was last at {place}." for place in filter(None, [know.last_place])),
         *messages.losses(know.ruined, know.knocked_out),
-        *(
-            messages.found(seat, know.told_at[seat])
-            for seat in know.knocked_out
-            if seat in know.told_at
-        ),
+        *(messages.found(s, know.told_at[s]) for s in know.knocked_out if s in know.told_at),
         *(f"Finished: {', '.join(ids)}." for ids in [finished] if ids),
         *(
             f"{id_} has {site['stage']} stages built and lacks {item_list(site['needs'])}."

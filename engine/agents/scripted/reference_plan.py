@@ -100,11 +100,8 @@ class Go(jobs.Reach):
         assert self.point is not None
         start = self.start = self.start or know.guide.places.get(know.now.place or "")
         aim = self.point.tile
-        if (
-            start
-            and not self.has_looked
-            and steps_between(know.tile, aim) > steps_between(start.tile, aim) + SIGHT
-        ):
+        detour = steps_between(know.tile, aim) - steps_between(start.tile, aim) if start else 0
+        if start and detour > SIGHT and not self.has_looked:
             self.gate = _gate_seen_shut(know, {start.area, self.point.area})
         if self.gate in know.in_sight:
             self.gate, self.has_looked = None, True

@@ -46,10 +46,8 @@ class Supply:
         self._planner, self._draft = planner, planner.draft
         self._guide, self._rules = planner.draft.guide, planner.draft.guide.rules
         # Seats that gave no report, such as a person or a model, may hold anything.
-        members = self._guide.members.items()
-        self._unreported = [
-            s for s, member in members if s not in holdings and not member.knocked_out
-        ]
+        members = self._guide.members
+        self._unreported = [s for s in members if s not in holdings and not members[s].knocked_out]
         self._stock: defaultdict[str, list[ItemBatch]] = defaultdict(list)
         self._kept: dict[tuple[str, str], list[Job]] = {}
         self._taken = Counter[tuple[str, str]]()
@@ -88,14 +86,8 @@ class Supply:
             if batch.seat == seat:
                 jobs += batch.after
                 continue
-            give = Give(
-                seat=batch.seat,
-                to=seat,
-                item=item,
-                count=batch.count,
-                point=point,
-                after=[*batch.after],
-            )
+            give = Give(seat=batch.seat, to=seat, item=item, count=batch.count, point=point)
+            give.after += batch.after
             jobs.append(self._planner.add(give, ("give", seat, item)))
         return jobs
 
@@ -155,26 +147,12 @@ class Supply:
         self, item: str, count: int, seat: str, others: list[str], after: list[Job]
     ) -> None:
         """Plan that any of `others` that turns out to hold the item gives it to `seat`."""
-        gives: list[Job] = [
-            Give(
-                seat=other,
-                to=seat,
-                item=item,
-                count=count,
-                if_held=True,
-                after=[*after],
-                point=self._guide.members[seat].start,
-            )
-            for other in others
-        ]
-        gives = [self._planner.add(give, ("give", seat, item)) for give in gives]
+        point = self._guide.members[seat].start
+        give = partial(Give, to=seat, item=item, count=count, point=point, if_held=True)
+        key = ("give", seat, item)
+        gives = [self._planner.add(give(seat=other, after=[*after]), key) for other in others]
         wait = Receive(
-            seat=seat,
-            giver=None,
-            item=item,
-            count=count,
-            after=gives + after,
-            point=self._guide.members[seat].start,
+            seat=seat, giver=None, item=item, count=count, after=gives + after, point=point
         )
         self.put(item, ItemBatch(seat, count, [self._planner.add(wait, ("wait", item))]))
 
@@ -202,12 +180,8 @@ class Supply:
         """Yield the ways to get more of an item, the cheapest kinds first."""
         planner, everyone = self._planner, list(self._guide.members)
         for id_, listing in self._guide.things.items():
-            spec = listing.spec
-            if (
-                isinstance(spec, ChestSpec | PileSpec)
-                and item in spec.holds
-                and not planner.has_planned(id_)
-            ):
+            holds = listing.spec.holds if isinstance(listing.spec, ChestSpec | PileSpec) else {}
+            if item in holds and not planner.has_planned(id_):
                 yield partial(planner.activate, id_)
         for name, resource in self._rules.resources.items():
             capacity = resource.harvests * len(self._draft.called(name, "node"))
@@ -215,27 +189,20 @@ class Supply:
             if resource.gives == item and left and self._harvesters(name, via):
                 yield partial(self._harvest, name, via)
         recipe = self._rules.recipes.get(item)
-        if (
-            recipe
-            and self._draft.able(recipe.skill)
-            and all(self.can_get(i, via) for i in recipe.uses)
-        ):
+        has_crafter = recipe and self._draft.able(recipe.skill)
+        if recipe and has_crafter and all(self.can_get(i, via) for i in recipe.uses):
             own = seat is not None and self._draft.able(recipe.skill, [seat])
             yield partial(self.craft, item, own or everyone)
         if any(self._offers("buy", item, everyone)) and self.can_get(COIN, via):
             yield partial(self.trade, "buy", item, everyone)
         for id_, listing in self._guide.things.items():
-            species = (
-                self._rules.monsters[listing.spec.name] if listing.spec.kind == "monster" else None
-            )
-            if species and item in species.drops and not self._taken[id_, "loot"]:
+            spec = listing.spec
+            drops = self._rules.monsters[spec.name].drops if spec.kind == "monster" else {}
+            if item in drops and not self._taken[id_, "loot"]:
                 yield partial(self._loot, id_)
         if item == COIN:
-            prices = {
-                i: max(o)[0]
-                for i in self._rules.items
-                if (o := list(self._offers("sell", i, everyone)))
-            }
+            offers = {i: list(self._offers("sell", i, everyone)) for i in self._rules.items}
+            prices = {ware: max(offered)[0] for ware, offered in offers.items() if offered}
             for ware in sorted(prices, key=prices.__getitem__, reverse=True):
                 if self.can_get(ware, via):
                     yield partial(self.trade, "sell", ware, everyone)
@@ -257,10 +224,8 @@ class Supply:
         after = [] if self._guide.members[seat].knocked_out else self.keep(resource.tool, seat)
         harvest = Harvest(seat=seat, resource=name, point=point, targets=nodes, after=[*after])
         self._taken[name, resource.gives] += 1
-        self.put(
-            resource.gives,
-            ItemBatch(seat, resource.amount, [self._planner.add(harvest, ("harvest", name))]),
-        )
+        job = self._planner.add(harvest, ("harvest", name))
+        self.put(resource.gives, ItemBatch(seat, resource.amount, [job]))
 
     def _loot(self, monster: str) -> None:
         self._taken[monster, "loot"] += 1

@@ -107,14 +107,9 @@ class Beliefs:
     @property
     def clues(self) -> list[Clue]:
         told, things = self._all_told, self._guide.things
-        return [
-            *(Clue(location=id_) for id_ in messages.locations_in(told) if id_ in things),
-            *(
-                Clue(password=id_, word=n)
-                for id_, n in messages.words_in(told)
-                if id_ in things and n
-            ),
-        ]
+        places = [Clue(location=id_) for id_ in messages.locations_in(told) if id_ in things]
+        words = [(id_, n) for id_, n in messages.words_in(told) if id_ in things and n]
+        return places + [Clue(password=id_, word=n) for id_, n in words]
 
     @property
     def ruined(self) -> list[str]:

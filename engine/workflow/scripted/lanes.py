@@ -56,8 +56,6 @@ class PlannedStep:
 
 
 class Lanes:
-    """The planned steps of each seat, as `lanes`."""
-
     def __init__(
         self,
         draft: PlanDraft,
@@ -260,7 +258,6 @@ def _go_near(point: MapPoint) -> str:
     return say("near", place=point.place) if point.place else say("tile", tile=point.tile)
 
 
-@dataclass(eq=False, kw_only=True)
 class _Recall(Job):
     """The job in which a seat that has just been revived says what it knows."""
 

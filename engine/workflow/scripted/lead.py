@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 
 from engine.agents.scripted.goals import plan_goal
-from engine.agents.scripted.jobs import Job
 from engine.agents.scripted.planner import Planner
-from engine.agents.scripted.schedule import Schedule
 from engine.workflow import language as wf
-from engine.workflow.language import as_yaml
 from engine.workflow.lead import NO_MORE, LeadDraft, LeadExchange, LeadMode
 from engine.workflow.scripted.beliefs import Beliefs
 from engine.workflow.scripted.lanes import Lanes, PlannedStep, clues_to
@@ -33,12 +30,12 @@ class ScriptedLead:
         # A fork can hand it workflows that another lead wrote.
         heard = past[-1].results[-1].step if past and past[-1].results else ""
         if self._is_dynamic and not heard.startswith("ask-"):
-            return LeadDraft(as_yaml(wf.Workflow(steps=[_survey(self._guide)])))
+            return LeadDraft(wf.as_yaml(wf.Workflow(steps=[_survey(self._guide)])))
         now = past[-1].round if past else 1
         steps = _Plan(Beliefs(self._guide, past), now, self._is_dynamic).steps()
         if not self._is_dynamic:
-            return LeadDraft(as_yaml(wf.Workflow(steps=steps or [_survey(self._guide)])))
-        text = as_yaml(wf.Workflow(steps=[*steps, _survey(self._guide)]))
+            return LeadDraft(wf.as_yaml(wf.Workflow(steps=steps or [_survey(self._guide)])))
+        text = wf.as_yaml(wf.Workflow(steps=[*steps, _survey(self._guide)]))
         is_stuck = text == past[-1].draft.text and not any(r.turns for r in past[-1].results)
         if is_stuck or not steps:
             return LeadDraft(NO_MORE, "The planner sees no way to do more.")
@@ -61,9 +58,7 @@ class _Plan:
         self._beliefs, self._is_dynamic = beliefs, is_dynamic
         self._ruined = beliefs.ruined
         planner = Planner(beliefs.guide, beliefs.reports)
-        plan_goal(planner)
-        self._planner, self._guide = planner, planner.guide
-        self._jobs: list[Job] = Schedule(planner.draft).jobs
+        self._draft, self._guide, self._jobs = planner.draft, planner.guide, plan_goal(planner)
         guide, planned = self._guide, max((job.due for job in self._jobs), default=0)
         self._rounds_left = guide.rounds - now + 1
         # Guards keep a workflow from ending, and a dynamic lead wants to hear how it went.
@@ -142,5 +137,5 @@ class _Plan:
         for id_, listing in guide.things.items() if guide.cold else ():
             station = station_named(guide.rules, listing.spec)
             if station and guide.rules.stations[station].warm:
-                return self._planner.draft.point_of(id_)
+                return self._draft.point_of(id_)
         return None

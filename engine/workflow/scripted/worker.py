@@ -153,18 +153,16 @@ def _job_for(sentence: Sentence, seat: str, guide: Guide) -> Job | None:
             stations = PlanDraft(guide).stations_for(named["recipe"])
             return jobs.Craft(seat=seat, item=named["recipe"], targets=stations, count=count)
         case "buy" | "sell":
-            targets = [named["merchant"]]
-            return jobs.Trade(
-                seat=seat, side=form, item=named["item"], targets=targets, count=count
-            )
+            item, merchant = named["item"], named["merchant"]
+            return jobs.Trade(seat=seat, side=form, item=item, targets=[merchant], count=count)
         case "give" | "spare":
             kind = jobs.Give if form == "give" else _Spare
             return kind(seat=seat, to=named["seat"], item=named["item"], count=count, point=point)
         case "receive":
             return _Receive(seat=seat, giver=None, item=named["item"], count=count, point=point)
         case "supply" | "work":
-            item = named.get("item")
-            return jobs.Build(seat=seat, targets=[named["site"]], stage=count - 1, item=item)
+            site, supplied = named["site"], named.get("item")
+            return jobs.Build(seat=seat, targets=[site], stage=count - 1, item=supplied)
         case "sign" | "chest" | "gate" | "pile" | "lever" | "plate" | "portal":
             return jobs.InteractJob(seat=seat, targets=[named[form]])
         case "crank":
@@ -211,7 +209,6 @@ def _point(text: str, guide: Guide) -> MapPoint:
     return MapPoint(None, (x, y), 0)
 
 
-@dataclass(eq=False, kw_only=True)
 class _Near(Job):
     def next_call(self, know: Knowledge) -> Call | None:
         assert self.point is not None
@@ -230,7 +227,6 @@ class _Spare(jobs.Give):
         return None if self.waited > _PATIENCE else call
 
 
-@dataclass(eq=False, kw_only=True)
 class _Receive(jobs.Receive):
     """Waits for items. What the seat was given counts even if it has been eaten since."""
 
@@ -239,19 +235,16 @@ class _Receive(jobs.Receive):
         return super().next_call(know) if given < self.count else None
 
 
-@dataclass(eq=False, kw_only=True)
 class _KeepPulling(jobs.InteractJob):
     def next_call(self, know: Knowledge) -> Call | None:
         return super().next_call(know) if know.now.round <= self.due else None
 
 
-@dataclass(eq=False, kw_only=True)
 class _Arm(Job):
     def next_call(self, know: Knowledge) -> Call | None:
         return best_gear(know)
 
 
-@dataclass(eq=False, kw_only=True)
 class _Guard(Job):
     def next_call(self, know: Knowledge) -> Call | None:
         assert self.point is not None

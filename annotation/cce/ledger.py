@@ -18,10 +18,6 @@ _REASONS = {
 }
 
 
-def ledger_chain(record: Record) -> set[int]:
-    return record.credit.chain
-
-
 def ledger_graph(record: Record) -> Graph:
     record.need_ledger("ledger")
     graph, chain = new_graph(record, "ledger", contributing=False), record.credit.chain

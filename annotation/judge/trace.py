@@ -57,11 +57,6 @@ def by_definition(record: Record) -> dict[int, bool]:
     return {n: given for n, given in enumerate(contributions(record, {})) if given is not None}
 
 
-def has_no_progress(record: Record) -> bool:
-    """Whether the episode was lost with no checkpoint met in part, so there is nothing to trace."""
-    return record.has_ledger and not (record.succeeded or record.success_actions)
-
-
 async def trace_episode(
     record: Record,
     client: ModelClient,

@@ -1,7 +1,4 @@
-"""The static files: what each script imports, and inline forms for a single HTML file.
-
-There is no build step, so imports are found by reading the scripts.
-"""
+"""The static files: what each script imports, and inline forms for a single HTML file."""
 
 import posixpath
 import re
@@ -11,9 +8,10 @@ from pathlib import Path
 
 STATIC_DIR = Path(__file__).parents[1] / "static"
 
+# There is no build step, so imports are found by reading the scripts.
 _IMPORT = re.compile(r'(\bfrom |\bimport\(|^import )"(\.[^"]+)"', re.MULTILINE)
 
-_TYPES = {
+MEDIA_TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
     ".svg": "image/svg+xml",
@@ -30,10 +28,7 @@ _LICENCES = {
 
 @cache
 def static_imports(entry: str) -> tuple[str, ...]:
-    """Return every module that must load before `entry` runs.
-
-    A page preloads them, so that the browser need not discover them level by level.
-    """
+    """Every module that `entry` needs. Preloaded, they need not be discovered level by level."""
     paths = [entry]
     for path in paths:
         for how, relative in [] if path.startswith("vendor/") else _IMPORT.findall(_read(path)):
@@ -43,7 +38,6 @@ def static_imports(entry: str) -> tuple[str, ...]:
 
 
 def file_url(path: str) -> str:
-    """Return a static file as a data URL."""
     return _data_url(path, (STATIC_DIR / path).read_bytes())
 
 
@@ -54,10 +48,7 @@ def sheet_url(path: str) -> str:
 
 
 def import_map(*entries: str) -> dict[str, dict[str, str]]:
-    """Return an import map with a data URL for every module that `entries` need.
-
-    Relative imports are rewritten, since a data URL has no folder to import from.
-    """
+    """Map the modules that `entries` need to data URLs, which have no folder to import from."""
     urls: dict[str, str] = {}
 
     def add(path: str) -> str:
@@ -77,7 +68,6 @@ def import_map(*entries: str) -> dict[str, dict[str, str]]:
 
 
 def licences() -> dict[str, str]:
-    """Return the licence text of each library and font that the file holds."""
     return {name: _read(path) for name, path in _LICENCES.items()}
 
 
@@ -90,4 +80,6 @@ def _resolve(path: str, relative: str) -> str:
 
 
 def _data_url(path: str, content: bytes) -> str:
-    return f"data:{_TYPES[Path(path).suffix]};charset=utf-8;base64,{b64encode(content).decode()}"
+    return (
+        f"data:{MEDIA_TYPES[Path(path).suffix]};charset=utf-8;base64,{b64encode(content).decode()}"
+    )

@@ -31,10 +31,7 @@ def replay_html(store: Store, id_: str) -> str:
 
 
 def _packed_parts(store: Store, episode: EpisodeInfo) -> dict[str, str]:
-    """Compress the data, in the parts that `replay/file-source.js` reads.
-
-    Base64 has no `<`, so no text can end the element that holds it.
-    """
+    """The data for `replay/file-source.js`. Base64 has no `<`, so no text can end its element."""
     return {
         name: b64encode(gzip.compress(ev.encode(part), 6, mtime=0)).decode()
         for name, part in _parts(store, episode)

@@ -33,10 +33,7 @@ _OPTIONS = {
 
 
 def replay_events(log: Sequence[ev.Event], seat: str = "") -> list[EventDict]:
-    """Return the whole log as `seat` saw it, or as the world did if `seat` is empty.
-
-    Model calls and events that show nothing are left out, so the seqs have gaps.
-    """
+    """The log as `seat` saw it, or the world. Events that show nothing leave gaps in the seqs."""
     start = log[0]
     assert isinstance(start, ev.Start)
     events = [event for event in log if not isinstance(event, ev.ModelCall)]
@@ -80,10 +77,7 @@ def _without_edges(method: MethodView) -> dict[str, Any]:
 
 
 def _network(log: Sequence[ev.Event], methods: Sequence[MethodView]) -> dict[str, Any]:
-    """Lay out the graph with pyvis for vis-network: a lane per seat, a column per round.
-
-    Positions count columns and lanes. The page turns them into pixels.
-    """
+    """Lay out the graph with pyvis, in units of a lane per seat and a column per round."""
     start = log[0]
     assert isinstance(start, ev.Start)
     lanes = {seat: y for y, seat in enumerate(start.seats)}

@@ -52,10 +52,7 @@ class _Unreported:
 
 
 class SeatFilter:
-    """Filters a log down to what one seat was told.
-
-    Pass it every event in order, the start included, through `show` or `skip`.
-    """
+    """One seat's view of a log. Pass every event, from the start, through `show` or `skip`."""
 
     def __init__(self, start: ev.Start, seat: str) -> None:
         if seat not in start.seats:
@@ -72,7 +69,6 @@ class SeatFilter:
         self._due, self._later = _Unreported(), _Unreported()
 
     def skip(self, event: ev.Event | None) -> None:
-        """Advance past an event whose filtered form is not needed."""
         self.show(0, event)
 
     def show(self, seq: int, event: ev.Event | None) -> EventDict:

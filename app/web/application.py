@@ -13,7 +13,7 @@ from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
-from app.replay.assets import STATIC_DIR
+from app.replay.assets import MEDIA_TYPES, STATIC_DIR
 from app.store import Store
 from app.web import api, pages
 from app.web.background.indexer import indexing
@@ -24,15 +24,6 @@ from app.web.live import socket
 from app.web.live.feed import Feeds
 from app.web.responses import complete_openapi
 from app.web.security import Access, Guard
-
-# Python would ask the system, and some Windows machines call a script `text/plain`. A browser
-# then refuses it.
-_MEDIA_TYPES = {
-    ".js": "text/javascript; charset=utf-8",
-    ".css": "text/css; charset=utf-8",
-    ".svg": "image/svg+xml",
-    ".woff2": "font/woff2",
-}
 
 
 class Health(BaseModel):
@@ -89,17 +80,17 @@ async def check_health() -> Health:
 
 
 class _StaticFiles(StaticFiles):
-    """Static files that are sent in one piece.
-
-    A page needs up to a hundred, and to stream one through a thread takes longer than to read it.
-    """
+    """Sends a file in one piece. A page needs up to a hundred, and streaming is slower."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         if not isinstance(response, FileResponse):
             return response
         file = Path(response.path)
-        response.headers["content-type"] = _MEDIA_TYPES.get(file.suffix, "text/plain")
+        # Python would ask the system, and some Windows machines call a script `text/plain`. A
+        # browser then refuses it.
+        charset = "; charset=utf-8" if file.suffix in (".js", ".css") else ""
+        response.headers["content-type"] = MEDIA_TYPES.get(file.suffix, "text/plain") + charset
         if "range" in Headers(scope=scope):
             return response
         return Response(file.read_bytes(), headers=response.headers)

@@ -1,6 +1,6 @@
 """FastAPI dependencies and parameter limits that the API and the pages share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
@@ -17,19 +17,11 @@ MAX_NUMBER = 2**31 - 1
 PLAIN_TEXT = r"^[^\x00]*$"
 
 
-async def _store(request: Request) -> Store:
-    store: Store = request.app.state.store
-    return store
+def _from_state(name: str) -> Any:
+    async def get(request: Request) -> Any:
+        return getattr(request.app.state, name)
 
-
-async def _launcher(request: Request) -> Launcher:
-    launcher: Launcher = request.app.state.launcher
-    return launcher
-
-
-async def _feeds(request: Request) -> Feeds:
-    feeds: Feeds = request.app.state.feeds
-    return feeds
+    return Depends(get)
 
 
 async def _base_url(request: Request) -> str:
@@ -37,9 +29,9 @@ async def _base_url(request: Request) -> str:
     return request.app.state.access.public_url or str(request.base_url).rstrip("/")
 
 
-StoreDep = Annotated[Store, Depends(_store)]
-LauncherDep = Annotated[Launcher, Depends(_launcher)]
-FeedsDep = Annotated[Feeds, Depends(_feeds)]
+StoreDep = Annotated[Store, _from_state("store")]
+LauncherDep = Annotated[Launcher, _from_state("launcher")]
+FeedsDep = Annotated[Feeds, _from_state("feeds")]
 BaseUrlDep = Annotated[str, Depends(_base_url)]
 
 

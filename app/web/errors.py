@@ -30,7 +30,6 @@ _STATUS: dict[type[Exception], int] = {
 
 
 def json_error(status: int, message: str) -> Response:
-    """Return an error as JSON."""
     return JSONResponse({"detail": _printable(message)}, status)
 
 
@@ -42,16 +41,12 @@ def error_response(request: HTTPConnection, status: int, message: str) -> Respon
 
 
 def handle_errors(app: FastAPI) -> None:
-    """Register the handler that gives each kind of error its status and message."""
     for kind in (*_STATUS, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _handle)
 
 
 def explain_body_limit(app: ASGIApp) -> ASGIApp:
-    """Wrap `app` so that a body that is too large gets an error in our usual form.
-
-    Starlette enforces the limit outside the error handlers, and answers in plain text.
-    """
+    """Rewrite Starlette's 413, which is plain text and passes no error handler, as our error."""
 
     async def explaining(scope: Scope, receive: Receive, send: Send) -> None:
         replaced = False

@@ -29,7 +29,6 @@ _templates.globals.update(static_imports=static_imports, form_cap=f"{FORM_CAP:g}
 
 
 def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
-    """Render a template as a response."""
     return HTMLResponse(_templates.get_template(template).render(context), status)
 
 

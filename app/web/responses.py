@@ -79,5 +79,4 @@ def download_headers(name: str) -> dict[str, str]:
 
 
 def as_json(value: object) -> Response:
-    """Encode a value with msgspec, as a response."""
     return Response(msgspec.json.encode(value), media_type="application/json")

@@ -89,10 +89,7 @@ class Access:
 
     @property
     def trusts_own_account(self) -> bool:
-        """Whether the programs of the server's own account need no token.
-
-        A server that is meant for others may be behind a relay that we would not recognise.
-        """
+        """Whether our account needs no token. A shared server may be behind an unknown relay."""
         return self.on_loopback and self.public_url is None
 
     @property
@@ -163,10 +160,7 @@ class Guard:
         return refusal
 
     def _is_from_our_page(self, request: HTTPConnection) -> bool:
-        """Check for a cross-site request, by Sec-Fetch-Site and Origin.
-
-        Programs send neither header. A browser sends at least one, and no page can forge it.
-        """
+        """Check Sec-Fetch-Site and Origin. A browser sends one, unforgeably; programs, neither."""
         if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
             return False
         origin, host = request.headers.get("origin"), request.headers.get("host", "").lower()

@@ -14,7 +14,6 @@ _PAUSE_SECONDS = 0.01
 
 @contextmanager
 def indexing(store: Store) -> Iterator[None]:
-    """Update the index from a thread while the block runs."""
     stop = threading.Event()
 
     def work() -> None:

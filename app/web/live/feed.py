@@ -255,5 +255,4 @@ async def open_reader(
 
 
 def json_array(events: list[bytes]) -> bytes:
-    """Join encoded events into a JSON array."""
     return b"[" + b",".join(events) + b"]"

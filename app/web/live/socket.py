@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 
 @router.websocket("/ws/episodes/{episode}")
 async def watch(socket: WebSocket, episode: str, after: str = "0", view: str = "") -> None:
-    """Send frames of events until the episode is over or the client leaves."""
     # Accepted before any check, because a browser hides why a handshake was refused.
     await socket.accept()
     sending = asyncio.create_task(_send_and_close(socket, episode, after, view))

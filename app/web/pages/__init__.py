@@ -1,11 +1,4 @@
-"""The HTML pages, with one router for each family of pages.
-
-- `home`, `start_form`: the list of episodes, and the form that starts one
-- `episodes`: the live and replay pages
-- `play`: the page on which a person plays a seat
-- `tasks`, `findings`, `sweeps`, `studies`: the pages of those names
-- `paging`: which page of a list is shown
-"""
+"""The HTML pages, with one router for each family of pages."""
 
 from fastapi import APIRouter
 

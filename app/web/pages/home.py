@@ -32,8 +32,6 @@ class EpisodeFilters(BaseModel):
 
 @dataclass(frozen=True)
 class EpisodeListing:
-    """One page of the stored episodes."""
-
     filters: EpisodeFilters
     episodes: list[EpisodeInfo]
     paging: Paging

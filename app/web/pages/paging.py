@@ -6,8 +6,6 @@ from math import ceil
 
 @dataclass(frozen=True)
 class Paging:
-    """A list's length and page size, and the page that was asked for."""
-
     total: int
     size: int
     # A list may have shrunk since a link to it was made, so this may be no page of it.

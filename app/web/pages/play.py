@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.seats.session import SeatSession
-from app.store import NotFound, Store, StoreError
+from app.store import NotFound, StoreError
 from app.web.dependencies import StoreDep
 from app.web.rendering import render
 from engine.events import Start
@@ -20,11 +20,12 @@ router = APIRouter()
 def show_seat(store: StoreDep, token: str) -> Response:
     try:
         session = SeatSession(store, token)
-        briefing, start = session.briefing(), _start(store, session.episode)
+        briefing, start = session.briefing(), store.log(session.episode, 1)[0]
     except NotFound:
         return render("play/closed.html", 404, is_temporary=False)
     except StoreError:
         return render("play/closed.html", 503, is_temporary=True)
+    assert isinstance(start, Start)
     setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": _map_data(start)}
     return render(
         "play/seat.html",
@@ -34,12 +35,6 @@ def show_seat(store: StoreDep, token: str) -> Response:
         setting=json.dumps(setting),
         longest_message=MAX_MESSAGE,
     )
-
-
-def _start(store: Store, episode: str) -> Start:
-    start = store.log(episode, 1)[0]
-    assert isinstance(start, Start)
-    return start
 
 
 def _map_data(start: Start) -> dict[str, Any]:

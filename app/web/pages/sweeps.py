@@ -113,8 +113,6 @@ class SweepView:
 
 
 class PagedFilters(CellFilters):
-    """The query of a sweep's list of episodes."""
-
     page: int = 1
 
 

@@ -58,8 +58,6 @@ class TaskFilters(BaseModel):
 
 @dataclass(frozen=True)
 class SolutionStep:
-    """One thing that a role does in the scripted team's win."""
-
     role: str
     # The role's first seat, whose token is drawn for it.
     seat: str
@@ -88,7 +86,7 @@ def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) 
             (entry, certificate_for(entry.id, entry.task_hash)) for entry in filters.apply(entries)
         ],
         total=len(entries),
-        suites=_suite_choices(entries),
+        suites=list(dict.fromkeys([*(e.suite or _OWN_SUITE for e in entries), *suite_names()])),
         categories=CATEGORIES,
         sizes=TEAM_SIZES,
     )
@@ -119,10 +117,6 @@ async def read_opening(launcher: LauncherDep, id_: str) -> Response:
 @router.get("/parts/tasks/{id_}/work")
 def read_work(launcher: LauncherDep, id_: str) -> Response:
     return as_json(_scripted_solution(launcher.task(id_)))
-
-
-def _suite_choices(entries: list[CatalogueEntry]) -> list[str]:
-    return list(dict.fromkeys([*(entry.suite or _OWN_SUITE for entry in entries), *suite_names()]))
 
 
 def _search_text(entry: CatalogueEntry) -> str:

@@ -31,15 +31,12 @@ _THOUGHTS = re.compile("think|thought|reason|rationale|model", re.I)
 
 @dataclass(frozen=True)
 class BlindEpisode:
-    """An episode for raters, as compressed JSON."""
-
     # Of what the rater is sent, so it tells nothing more. The page loads an episode once by it.
     digest: str
     gzipped: bytes
 
 
 def blind_episode(record: Record) -> BlindEpisode:
-    """Encode and compress `blind_events`."""
     data = msgspec.json.encode(blind_events(record))
     return BlindEpisode(hashlib.sha256(data).hexdigest()[:20], gzip.compress(data, 3, mtime=0))
 

@@ -37,8 +37,6 @@ _ERRORS: tuple[tuple[Any, int, str, str], ...] = (
 
 
 class RaterRoute(APIRoute):
-    """A route that replaces every error by a fixed message."""
-
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 

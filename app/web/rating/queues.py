@@ -16,8 +16,6 @@ from app.web.rating.blind import BlindEpisode, blind_episode, blind_events
 
 
 class LabelRequest(BaseModel):
-    """An answer, as the screen sends it."""
-
     model_config = ConfigDict(extra="forbid")
 
     answer: Answer
@@ -29,8 +27,6 @@ class LabelRequest(BaseModel):
 
 @dataclass(frozen=True)
 class QueueProgress:
-    """How many items are answered, and how many are left."""
-
     done: int
     left: int
     # Other raters have items open that may yet come back.
@@ -57,8 +53,6 @@ class LabelQueue(Protocol):
 
 @dataclass(frozen=True)
 class RaterQueue:
-    """The items of one rater."""
-
     store: Store
     rater: studies.Rater
 
@@ -90,8 +84,6 @@ class RaterQueue:
 
 @dataclass(frozen=True)
 class TieQueue:
-    """The ties that the owner settles."""
-
     store: Store
     study: studies.Study
     given_by: str
@@ -159,7 +151,6 @@ def item_json(store: Store, queue: LabelQueue, item: studies.RaterItem | None) -
 
 
 def practice_json() -> dict[str, Any]:
-    """Return the practice episode and its exercises."""
     record = practice_record()
     exercises = [
         {

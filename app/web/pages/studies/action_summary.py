@@ -10,8 +10,6 @@ from engine.world.tools import describe_call
 
 @dataclass(frozen=True)
 class ActionSummary:
-    """What a list shows of one action."""
-
     episode: str
     action: int
     title: str

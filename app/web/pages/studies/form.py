@@ -62,9 +62,6 @@ class StudyForm:
     def ticked(self, name: str) -> tuple[str, ...]:
         return tuple(map(str, self.typed.getlist(name)))
 
-    def offered(self, column: str) -> list[str]:
-        return self.store.facets(column)
-
     @property
     def recent(self) -> list[EpisodeInfo]:
         found = [e for s in FINAL for e in self.store.episodes(status=s, limit=_OFFERED)]

@@ -25,8 +25,6 @@ _Filter = tuple[str, Callable[[SampleItem], object]]
 
 
 class ItemFilters(ReportSelection):
-    """The query of a study's list of items."""
-
     # With a pair: what its first and its second said.
     said: Literal["", "yes-yes", "yes-no", "no-yes", "no-no", "differ"] = ""
     only: Literal["", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks"] = ""
@@ -36,8 +34,6 @@ class ItemFilters(ReportSelection):
 
 @dataclass(frozen=True)
 class ItemRow:
-    """One item, with each source's answer."""
-
     item: SampleItem
     summary: ActionSummary
     answers: list[Answer | None]
@@ -47,8 +43,6 @@ class ItemRow:
 
 @dataclass(frozen=True)
 class ItemList:
-    """One page of the items that match the filters."""
-
     study: Study
     filters: ItemFilters
     # The filters in words.

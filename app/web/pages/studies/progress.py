@@ -17,8 +17,6 @@ from app.studies import (
 
 @dataclass(frozen=True)
 class StudyProgressView:
-    """What the study's page shows of the work so far."""
-
     summary: StudySummary
     activity: StudyActivity
     runs: list[StudyJudgingState]

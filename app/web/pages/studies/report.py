@@ -93,10 +93,7 @@ class ReportView:
 
     @property
     def pair(self) -> SourcePair:
-        """The pair shown in detail.
-
-        By default it is the first finished judge under the raters' guideline, never the best.
-        """
+        """The pair in detail: by default the first finished judge under the raters' guideline."""
         wanted, version = (
             (self.selection.first, self.selection.second),
             self.study.guideline.version,
@@ -113,6 +110,7 @@ class ReportView:
                 second.kind == "rater",
             )
 
+        # Never the judge that agrees best.
         return max(self.pairs, key=rank)
 
     @property

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint certify bench stress programs
+.PHONY: run test lint docs certify bench stress programs
 
 # The tests start many processes, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,11 +14,15 @@ test: .venv/installed-dev
 	@$(MAKE) --no-print-directory -j 3 lint programs .venv/compiled
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	npm run --silent lint
+
+docs: .venv/installed-dev
+	$(BIN)/python -m docs.generate
 
 certify: .venv/installed
 	$(BIN)/python -m tasks.recertify $(ARGS)
@@ -31,6 +35,10 @@ stress: .venv/installed-stress programs
 
 programs: .venv/installed-dev
 	sh tests/install_programs.sh $(BIN)/python
+
+node_modules/.installed: package.json
+	npm install --silent --no-audit --no-fund
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12 ...")'

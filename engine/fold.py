@@ -2,17 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.events import (
-    NO_REPLY,
-    Action,
-    End,
-    Event,
-    LostTurn,
-    ModelCall,
-    RoundEnd,
-    RoundStart,
-    Start,
-)
+from engine import events as ev
 from engine.world.sight import SightChanges
 from engine.world.state import State
 
@@ -32,7 +22,7 @@ def has_many_lost_turns(actions: int, lost_turns: int) -> bool:
     return lost_turns > LOST_TURNS_LIMIT * (actions + lost_turns)
 
 
-def first_own_action(start: Start) -> int:
+def first_own_action(start: ev.Start) -> int:
     """The number of the first action that the episode's own team chose. Above 0 only in a fork."""
     return max(start.fork.at + start.fork.replaced, 0) if start.fork else 0
 
@@ -40,14 +30,14 @@ def first_own_action(start: Start) -> int:
 class FoldedState:
     """The state after the events applied so far."""
 
-    def __init__(self, start: Start) -> None:
+    def __init__(self, start: ev.Start) -> None:
         self.state: State = {id_: dict(fields) for id_, fields in start.state.items()}
         self.sight: dict[str, set[str]] = {seat: set() for seat in start.seats}
         self.achieved = start.achieved
         self._see(start.sight)
 
-    def apply(self, event: Event) -> None:
-        if isinstance(event, Action | RoundEnd):
+    def apply(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Action | ev.RoundEnd):
             for id_, fields in event.delta.effects.items():
                 self.state.setdefault(id_, {}).update(fields)
             self._see(event.delta.sight)
@@ -91,11 +81,11 @@ class Tally:
     # By seat and worker: the turns and messages that it has forgotten so far.
     _forgotten: dict[tuple[str | None, int | None], tuple[int, int]] = field(default_factory=dict)
 
-    def add(self, event: Event) -> None:
-        if not isinstance(event, End):
+    def add(self, event: ev.Event) -> None:
+        if not isinstance(event, ev.End):
             self.status, self.reason = "running", ""
         match event:
-            case Start():
+            case ev.Start():
                 self.state_hash = event.state_hash
                 self._first_own = first_own_action(event)
                 if any(seat.agent in ("custom", "remote") for seat in event.seats.values()):
@@ -105,27 +95,27 @@ class Tally:
                 if event.is_foreign:
                     self.input_tokens = self.output_tokens = self.cost = self.refused = None
                     self.forgotten_turns = self.forgotten_messages = None
-            case RoundStart():
+            case ev.RoundStart():
                 self.rounds = event.round
-            case Action():
+            case ev.Action():
                 self.actions += 1
                 self.kept_actions += event.number < self._first_own
                 self.chats += event.message is not None
                 if self.refused is not None:
                     self.refused += event.outcome == "refused"
-            case LostTurn():
+            case ev.LostTurn():
                 self.lost_turns += 1
-            case ModelCall():
+            case ev.ModelCall():
                 self._add_call(event)
-                if event.finish_reason != NO_REPLY:
+                if event.finish_reason != ev.NO_REPLY:
                     self._add_omissions(event)
-            case RoundEnd():
+            case ev.RoundEnd():
                 self.state_hash = event.state_hash
-            case End():
+            case ev.End():
                 self.status, self.reason = event.status, event.reason
                 self.partial, self.state_hash = event.partial, event.state_hash
 
-    def _add_omissions(self, call: ModelCall) -> None:
+    def _add_omissions(self, call: ev.ModelCall) -> None:
         if call.trimmed_turns or call.trimmed_news:
             # A call gives all that its agent has forgotten up to then.
             turns, news = self._forgotten.get(agent := (call.seat, call.worker), (0, 0))
@@ -135,7 +125,7 @@ class Tally:
         if unsent := {DECISIVE_SETTINGS.get(name, "") for name in call.dropped_settings} - {""}:
             self.unsent_settings = sorted(unsent.union(self.unsent_settings))
 
-    def _add_call(self, call: ModelCall) -> None:
+    def _add_call(self, call: ev.ModelCall) -> None:
         usage = call.usage
         self.calls += 1
         self.known_tokens += (usage.input_tokens or 0) + (usage.output_tokens or 0)

@@ -37,8 +37,6 @@ def user_path(text: str, folder: Path = Path()) -> Path:
 
 
 class DecodedText(NamedTuple):
-    """A file's text, and a warning for the user if its encoding was guessed."""
-
     text: str
     # A sentence that names the encoding, if it is not Unicode.
     note: str | None

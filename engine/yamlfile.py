@@ -84,7 +84,6 @@ class YamlFile:
 
 
 def read_yaml(path: Path, limits: Mapping[str, int] | None = None) -> YamlFile:
-    """Read and parse a file. See `parse_yaml` for `limits`."""
     return parse_yaml(read_text(path), path, limits)
 
 

@@ -47,7 +47,6 @@ class CatalogueEntry(msgspec.Struct, frozen=True):
 
 
 def catalogue_entry(file: TaskFile) -> CatalogueEntry:
-    """Summarise a loaded task."""
     scenario, task = file.scenario, file.scenario.task
     return CatalogueEntry(
         id=file.id,

@@ -52,7 +52,6 @@ class TaskFile:
 
 
 def suite_names() -> list[str]:
-    """The names of the shipped suites."""
     return sorted({path.parent.name for path in _shipped_paths().values()} | _subsets().keys())
 
 
@@ -96,7 +95,6 @@ def find_task(id_or_path: str) -> TaskFile:
 
 
 def shipped_path(id_: str) -> Path:
-    """The file of a shipped task."""
     if id_ not in (paths := _shipped_paths()):
         hint = did_you_mean(id_, paths) or " `agentworld tasks list` shows them all."
         raise InputError(f"There is no task `{id_}`.{hint}")
@@ -105,7 +103,6 @@ def shipped_path(id_: str) -> Path:
 
 @cache
 def shipped_task(id_: str) -> TaskFile:
-    """Load a shipped task by its id."""
     path = shipped_path(id_)
     return load_task(path, path.parent.name)
 

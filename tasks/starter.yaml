@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=task.schema.json
 #
-# A task for AgentWorld Sandbox. The file's name is its id. docs/tasks.md has every key.
+# A task for AgentWorld Sandbox. The file's name is its id. docs/reference/files.md has every key.
 #   agentworld tasks show FILE     what the seats are told
 #   agentworld tasks check FILE    whether it can be won, is not free, and needs every seat
 #   agentworld run FILE            an episode by the scripted team

@@ -36,7 +36,8 @@ def work_graph(scenario: Scenario, run: TaskRun) -> "nx.DiGraph[WorkNode]":
             continue
         work = _work(scenario, action, is_walk=is_walk)
         stands_for[action.number] = {work}
-        graph.add_node(work, meets_goal=action.number in met or _meets_goal(graph, work))
+        meets_goal = action.number in met or (work in graph and graph.nodes[work]["meets_goal"])
+        graph.add_node(work, meets_goal=meets_goal)
         graph.add_edges_from((cause, work) for cause in sorted(causes) if cause != work)
     return graph
 
@@ -59,10 +60,6 @@ def shape_of(graph: "nx.DiGraph[WorkNode]") -> str:
         if len(set(refined.values())) == len(set(colours.values())):
             return _digest(sorted(set(refined.values())))
         colours = refined
-
-
-def _meets_goal(graph: "nx.DiGraph[WorkNode]", work: WorkNode) -> bool:
-    return work in graph and bool(graph.nodes[work]["meets_goal"])
 
 
 def _work(scenario: Scenario, action: ev.Action, *, is_walk: bool) -> WorkNode:

@@ -1,5 +1,7 @@
 """Makes the events for a game's start, turns and end, and compares replayed events."""
 
+from typing import Any
+
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, NoCall, SeatedAgent, Team
 from engine.runtime.setup import Setup
@@ -15,35 +17,26 @@ from engine.world.tiles import TERRAIN
 
 def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
     """Apply a seat's choice to the game, and return the event that records it."""
-    seat, round_, text = observation.seat, observation.round, observation.text
+    seat = observation.seat
+    turn: dict[str, Any] = {"round": observation.round, "seat": seat, "extra": observation.extra}
+    turn |= {"observation": observation.text, "reasoning": choice.reasoning}
     if isinstance(choice, Call) and (reason := game.unusable(choice.tool)):
         choice = NoCall(reason, choice.reasoning)
     if isinstance(choice, NoCall):
         game.lose_turn(seat, choice.reason)
-        return ev.LostTurn(
-            round=round_,
-            seat=seat,
-            observation=text,
-            reasoning=choice.reasoning,
-            extra=observation.extra,
-            reason=choice.reason,
-        )
-    step = game.act(seat, choice.tool, choice.args)
+        return ev.LostTurn(**turn, reason=choice.reason)
+    done = game.act(seat, choice.tool, choice.args)
     return ev.Action(
-        round=round_,
-        seat=seat,
-        observation=text,
-        reasoning=choice.reasoning,
-        extra=observation.extra,
-        number=step.number,
+        **turn,
+        number=done.number,
         tool=choice.tool,
         args=choice.args,
-        repairs=choice.repairs + step.repairs,
-        outcome=step.outcome,
-        result=step.result,
-        message=step.message,
-        links=step.links,
-        delta=step.delta,
+        repairs=choice.repairs + done.repairs,
+        outcome=done.outcome,
+        result=done.result,
+        message=done.message,
+        links=done.links,
+        delta=done.delta,
     )
 
 

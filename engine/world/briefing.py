@@ -84,7 +84,6 @@ class Briefing:
 
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
-    """Every seat's briefing, by seat."""
     scenario = game.world.scenario
     task, areas = scenario.task, _Areas(game.world.layout)
     members = {

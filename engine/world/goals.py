@@ -14,8 +14,6 @@ Verifier = Callable[[State], object]
 
 
 class GameVerdict(msgspec.Struct, frozen=True):
-    """How a game ended, and why."""
-
     status: Literal["succeeded", "failed"]
     reason: str
     out_of_rounds: bool = False

@@ -113,8 +113,6 @@ class Prices(Data):
 
 
 class MerchantSpec(Placement, Prices):
-    """A merchant."""
-
     kind = "merchant"
     merchant: Name
     # How many it has of an item. Any other item never runs out.
@@ -154,8 +152,6 @@ class GateSpec(Locked):
 
 
 class LeverSpec(Locked):
-    """A lever."""
-
     kind = "lever"
     lever: Name
     # The rounds until it springs back: 1 means the same round. By default it stays pulled.
@@ -170,8 +166,6 @@ class PlateSpec(Placement):
 
 
 class PortalSpec(Locked):
-    """A portal."""
-
     kind = "portal"
     portal: Name
     # The place that it leads to.

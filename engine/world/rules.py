@@ -41,8 +41,6 @@ Skills = dict[Name, Count]
 
 
 class Item(Data):
-    """An item."""
-
     # Where it is equipped, if it can be.
     slot: Literal["tool", "weapon", "armour"] | None = None
     # What it adds to each blow, as a weapon.
@@ -177,7 +175,6 @@ def average_damage(skills: Skills, weapon_damage: int) -> int:
 
 @cache
 def base_rules() -> Rules:
-    """The rules in rules.yaml."""
     file = read_yaml(Path(__file__).with_name("rules.yaml"))
     rules = file.parse(Rules)
     if problems := list(rules.problems()):

@@ -8,16 +8,7 @@ from typing import Any
 
 import msgspec
 
-from engine.world.placements import (
-    ChestSpec,
-    MerchantSpec,
-    MonsterSpec,
-    NodeSpec,
-    PileSpec,
-    Placement,
-    SiteSpec,
-    StationSpec,
-)
+from engine.world import placements as p
 from engine.world.rules import COIN, Rules, has_skills
 from engine.world.task import SeatSpec, Task
 from engine.world.tiles import Map
@@ -71,11 +62,11 @@ class Scenario(Data):
         return {seat: str(spec.role) for seat, spec in self.seats.items()}
 
     @cached_property
-    def things(self) -> dict[str, Placement]:
+    def things(self) -> dict[str, p.Placement]:
         """Every thing by its id: its name, numbered where several share it."""
         each = [spec for spec in self.task.things for _ in range(spec.count)]
         total, so_far = Counter(spec.name for spec in each), Counter[str]()
-        things: dict[str, Placement] = {}
+        things: dict[str, p.Placement] = {}
         for spec in each:
             so_far[spec.name] += 1
             numbered = total[spec.name] > 1 or spec.kind in ALWAYS_NUMBERED
@@ -140,17 +131,17 @@ class Scenario(Data):
     def trimmed(self) -> "Scenario":
         """A copy with only the rules that can come into play. Seats are told just those."""
         rules, specs = self.rules, self.task.things
-        resources = {s.node: rules.resources[s.node] for s in specs if isinstance(s, NodeSpec)}
-        monsters = {s.name: rules.monsters[s.name] for s in specs if isinstance(s, MonsterSpec)}
-        structures = {s.site: rules.structures[s.site] for s in specs if isinstance(s, SiteSpec)}
-        stations = {s.station for s in specs if isinstance(s, StationSpec)}
+        resources = {s.node: rules.resources[s.node] for s in specs if isinstance(s, p.NodeSpec)}
+        monsters = {s.name: rules.monsters[s.name] for s in specs if isinstance(s, p.MonsterSpec)}
+        structures = {s.site: rules.structures[s.site] for s in specs if isinstance(s, p.SiteSpec)}
+        stations = {s.station for s in specs if isinstance(s, p.StationSpec)}
         stations |= {structure.becomes for structure in structures.values() if structure.becomes}
 
         items = {item for seat in self.seats.values() for item in [*seat.bag, *seat.gear]}
         items |= {resource.gives for resource in resources.values()}
         items |= {item for beast in monsters.values() for item in beast.drops}
         for spec in specs:
-            if isinstance(spec, ChestSpec | PileSpec | MerchantSpec):
+            if isinstance(spec, p.ChestSpec | p.PileSpec | p.MerchantSpec):
                 items |= {*spec.item_names(), *([COIN] if spec.kind == "merchant" else [])}
         recipes = self._recipes_within_reach(items, stations)
         items |= recipes

@@ -132,7 +132,6 @@ class World:
             self.plates.append(thing)
 
     def set(self, thing: Thing, **fields: Any) -> None:
-        """Change a thing's fields."""
         for name, value in fields.items():
             if getattr(thing, name) != value:
                 setattr(thing, name, value)

@@ -17,10 +17,6 @@ def about(description: str) -> msgspec.Meta:
     return msgspec.Meta(description=description)
 
 
-def _snake_case(name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
-
-
 class Tool(msgspec.Struct, frozen=True, kw_only=True):
     """One call of a tool: its fields are the arguments, and `run` does the action.
 
@@ -41,7 +37,7 @@ class Tool(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def name(cls) -> str:
-        return _snake_case(cls.__name__)
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
     @classmethod
     def is_offered(cls, house: HouseRules) -> bool:

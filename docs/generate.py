@@ -71,6 +71,7 @@ PRINTED: dict[str, Any] = {
     "study report": StudyReport,
     "workflow transfer": TransferReport,
 }
+EXTENDS = "An object that extends another has the keys of both."
 # An option that so many commands share is described only once.
 SHARED_BY = 3
 
@@ -95,16 +96,11 @@ def bullet(name: str, facts: Iterable[str], meaning: str) -> str:
     return f"- {name}{f' ({said})' if said else ''}{f': {meaning}' if meaning else ''}"
 
 
-def for_json(text: str) -> str:
-    """A comment about Python's None, as a reader of JSON needs it."""
-    return re.sub(r"\bNone\b(?! of)", "`null`", text)
-
-
 def key_lines(keys: Iterable[tuple[str, list[str], str]]) -> str:
     """A list of keys with their facts and meanings. Neighbours without a meaning share a line."""
     lines = []
     for is_described, run in groupby(keys, key=lambda key: bool(key[2])):
-        items = [bullet(f"`{key}`", facts, for_json(meaning)) for key, facts, meaning in run]
+        items = [bullet(f"`{key}`", facts, meaning) for key, facts, meaning in run]
         lines += items if is_described else [",".join(items).replace(",- ", ", ")]
     return "\n".join(lines)
 
@@ -260,8 +256,8 @@ class Records:
                 if name in self.inputs:
                     facts += input_facts(field, key in schema.get("required", ()))
                 keys.append((key, facts, one_line(field.get("description") or comments.get(key))))
-        also = f"Also has the keys of {link(title_of(base.name))}." if base else ""
-        yield from (heading, one_line(f"{for_json(source.docstring)} {also}"), key_lines(keys))
+        also = f"Extends {link(title_of(base.name))}." if base else ""
+        yield from (heading, one_line(f"{source.docstring} {also}"), key_lines(keys))
         if base:
             yield from self.section(name, base, f"{level} {title_of(base.name)}", level)
 
@@ -324,7 +320,12 @@ def commands_page() -> Iterator[str]:
     root = get_command(cli)
     lines = {name: parameter_lines(each) for name, each in commands(root)}
     uses = Counter(line for each in lines.values() for line in each if line.startswith("- `-"))
-    shared = {line: re.findall(r"--[\w-]+", line)[0] for line, n in uses.items() if n >= SHARED_BY}
+    shared: dict[str, str] = {}
+    for line, count in uses.most_common():
+        flag = re.findall(r"--[\w-]+", line)[0]
+        # A flag can mean different things in different commands. Only its usual meaning is shared.
+        if count >= SHARED_BY and flag not in shared.values():
+            shared[line] = flag
     yield "# Commands"
     yield "Each follows `agentworld`, and takes `--help`. `--version` alone prints the release."
     yield "## Shared options"
@@ -342,7 +343,7 @@ def commands_page() -> Iterator[str]:
 
 def files_page() -> Iterator[str]:
     yield "# The keys of task, team, sweep and workflow files"
-    yield "These files are YAML or JSON. An unknown key is an error."
+    yield "These files are YAML or JSON. An unknown key is an error. " + EXTENDS
     for title, model in FILES.items():
         schema, name = model.model_json_schema(), model.__name__
         records = Records({name: schema} | schema.pop("$defs", {}), inputs=[name])
@@ -378,8 +379,13 @@ def routes_page() -> Iterator[str]:
 
 def json_page() -> Iterator[str]:
     yield "# JSON"
-    yield "The objects that [routes](routes.md) take and return. `null` is unknown, never 0."
-    yield "These commands print them with `--json`. The others name their keys in their help."
+    yield "The objects that [routes](routes.md) take and return. `null` (None) is unknown, never 0."
+    yield EXTENDS
+    yield (
+        "These commands print them with `--json`, and add their subject as `episode`, `sweep` or "
+        "`study`. `run` leaves [some keys](../running.md#output-and-exit-status) out, and `cce` "
+        "adds [a few](../cce.md). Other commands name their keys in their help."
+    )
     yield "\n".join(
         f"- `{name}`: {link(title_of(kind.__name__))}" for name, kind in PRINTED.items()
     )
@@ -398,15 +404,19 @@ def events_page() -> Iterator[str]:
         "`kind`, and a `seq` that counts from 1. Skip the kinds and keys that you do not know. "
         "[engine/events.py](../../engine/events.py) leads to the keys of the nested objects."
     )
+    yield "A key that several kinds share is explained only the first time."
+    explained: set[tuple[str, str]] = set()
     for event in get_args(AnyEvent):
         [source] = [each for each in source_classes(event.__name__) if is_event(each)]
         comments = source.all_comments()
+        meanings = dict(comments.items() - explained)
+        explained |= comments.items()
         schema = struct_schemas([event])[event.__name__]
         keys = {key: value for key, value in schema["properties"].items() if key in comments}
         del keys["seq"]
         yield f"## `{event.__struct_config__.tag}`"
-        yield for_json(source.docstring)
-        yield key_lines((key, [code(choices(keys[key]))], comments[key]) for key in keys)
+        yield source.docstring
+        yield key_lines((key, [code(choices(keys[key]))], meanings.get(key, "")) for key in keys)
 
 
 def is_event(source: SourceClass) -> bool:

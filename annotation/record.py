@@ -64,7 +64,6 @@ class Record:
 
     @property
     def own_actions(self) -> list[ev.Action]:
-        """The actions that the episode's team made."""
         return self.actions[self.first_own :]
 
     def states(self) -> Iterator[tuple[ev.Action, State]]:

@@ -118,9 +118,8 @@ def compute_figures(record: Record, graph: Graph) -> CceFigures:
     """Compute every figure for one method's graph of an episode."""
     traced, scored, progress = _trace(record, graph), graph, None
     if not record.succeeded:
-        progress = ProgressFigures(
-            **msgspec.structs.asdict(traced), progress_share=_share(graph, [*graph])
-        )
+        fields = msgspec.structs.asdict(traced)
+        progress = ProgressFigures(**fields, progress_share=_share(graph, [*graph]))
         scored = graph.copy()
         # A failure scores 0. An episode with no known outcome is never scored.
         for _, node in scored.nodes(data=True):
@@ -156,9 +155,7 @@ def compute_figures(record: Record, graph: Graph) -> CceFigures:
 
 def audit_judge(judged: Graph, reference: Graph) -> JudgeAudit:
     """Check a judge at no cost: it should mark every action that an exact method marks."""
-    asked = [
-        number for number in marked_actions(reference) if not reference.nodes[number]["success"]
-    ]
+    asked = [n for n in marked_actions(reference) if not reference.nodes[n]["success"]]
     contributed = {number: judged.nodes[number]["contributing"] for number in asked}
     missed = [number for number in asked if contributed[number] is False]
     unjudged = sum(contributed[number] is None for number in asked)

@@ -66,18 +66,14 @@ def _surplus(record: Record, unmet: UnmetGoals) -> Iterator[Finding]:
         gatherers[cue.item][action.seat] = None
     drawn_on, explained = _drawn_on(record), Counter[str]()
     # First those that nothing drew on; then those handed on along with what was needed.
-    for action, cue in sorted(
-        harvests, key=lambda pair: (pair[0].number in drawn_on, -pair[0].number)
-    ):
+    harvests.sort(key=lambda pair: (pair[0].number in drawn_on, -pair[0].number))
+    for action, cue in harvests:
         if explained[cue.item] + cue.amount <= unmet.left_over(cue.item):
             explained[cue.item] += cue.amount
             text = f"Gathered {cue.amount} {cue.item} that was never used or needed."
             if others := [seat for seat in gatherers[cue.item] if seat != action.seat]:
-                yield Finding.at(
-                    action, "duplicate_gathering", f"{text} Also gathered by {', '.join(others)}."
-                )
-            else:
-                yield Finding.at(action, "surplus_gathering", text)
+                text += f" Also gathered by {', '.join(others)}."
+            yield Finding.at(action, "duplicate_gathering" if others else "surplus_gathering", text)
 
 
 def _unused_hand_overs(record: Record) -> Iterator[Finding]:
@@ -131,19 +127,16 @@ def _idling(record: Record) -> Iterator[Finding]:
     discussion = _rounds_of_discussion(record)
     required = [point.required for point in record.start.checkpoints]
     plates = {(t["x"], t["y"]) for t in record.start.state.values() if t["kind"] == "plate"}
-    folded, stretches = (
-        FoldedState(record.start),
-        {seat: [list[ev.Action]()] for seat in record.start.seats},
-    )
+    folded = FoldedState(record.start)
+    stretches = {seat: [list[ev.Action]()] for seat in record.start.seats}
     for event in record.log:
         if isinstance(event, ev.Action):
             if event.number == record.first_own:
                 for runs in stretches.values():
                     runs.append([])
             seat = folded.state.get(event.seat, {})
-            on_duty = (seat.get("x"), seat.get("y")) in plates or (
-                required and folded.achieved == required
-            )
+            is_all_met = required and folded.achieved == required
+            on_duty = is_all_met or (seat.get("x"), seat.get("y")) in plates
             if event.tool == "sleep" and not on_duty and event.round > discussion:
                 stretches[event.seat][-1].append(event)
             elif stretches[event.seat][-1]:

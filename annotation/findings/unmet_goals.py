@@ -25,14 +25,8 @@ class UnmetGoals:
         self.wanted_from: dict[str, Counter[str]] = {seat: Counter() for seat in self._bags}
         # By description: work that was left, and the seats that could have done it.
         self.work: dict[str, list[str]] = {}
-        goal = list(
-            zip(
-                self._scenario.task.goal,
-                record.start.checkpoints,
-                record.final.achieved,
-                strict=True,
-            )
-        )
+        points, infos = self._scenario.task.goal, record.start.checkpoints
+        goal = list(zip(points, infos, record.final.achieved, strict=True))
         for point, _, achieved in goal:
             if isinstance(point, c.Holds):
                 self._set_aside(point, achieved)
@@ -55,10 +49,7 @@ class UnmetGoals:
             count -= kept
 
     def _need_checkpoint(self, point: c.Checkpoint, lacking: int) -> None:
-        owners, things = (
-            self._scenario.owners(point.owner),
-            self._scenario.things_called(point.subject),
-        )
+        owners = self._scenario.owners(point.owner)
         match point:
             case c.Holds():
                 self._need_item(point.holds, lacking, ())
@@ -74,7 +65,7 @@ class UnmetGoals:
             case c.Reached() | c.Discovered():
                 self.work[f"meet the checkpoint ({point.describe()})"] = owners
             case _:
-                for thing in things:
+                for thing in self._scenario.things_called(point.subject):
                     self._need_thing(thing, owners, ())
 
     def _need_thing(self, id_: str, seats: list[str] | None, via: tuple[str, ...]) -> None:
@@ -177,6 +168,4 @@ class UnmetGoals:
         self.work[work] = self._able_seats(skill, seats)
 
     def _able_seats(self, skill: Skills, seats: list[str] | None) -> list[str]:
-        return [
-            seat for seat in seats or self._bags if has_skills(self._state[seat]["skills"], skill)
-        ]
+        return [s for s in seats or self._bags if has_skills(self._state[s]["skills"], skill)]

@@ -119,9 +119,8 @@ async def _review_batch(
     for part in parts:
         read = partial(read_verdicts, shown=[*part, *batch], read=_review)
         final = merged if part is parts[-1] else lambda _: {}
-        reviews = await judge.ask(
-            JudgePrompt(partial(text, part), read, final, len(parts) > 1), asked
-        )
+        prompt = JudgePrompt(partial(text, part), read, final, len(parts) > 1)
+        reviews = await judge.ask(prompt, asked)
         so_far.update({number: review.faults for number, review in merged(reviews).items()})
         asked = [number for number in asked if number in reviews]
 
@@ -131,20 +130,14 @@ def _review(number: int, entry: dict[str, Any]) -> Review:
     if not isinstance(faults, list):
         raise UnreadableVerdict("`faults` must be a list, empty if there is none.")
     for fault in faults:
-        if (
-            not isinstance(fault, dict)
-            or str(fault.get("kind")) not in JUDGED_KINDS
-            or not reason_in(fault)
-        ):
-            raise UnreadableVerdict(
-                f"a fault has a `reason` and a `kind`: {', '.join(JUDGED_KINDS)}."
-            )
+        is_known = isinstance(fault, dict) and str(fault.get("kind")) in JUDGED_KINDS
+        if not (is_known and reason_in(fault)):
+            kinds = ", ".join(JUDGED_KINDS)
+            raise UnreadableVerdict(f"a fault has a `reason` and a `kind`: {kinds}.")
     return Review(number, {fault["kind"]: reason_in(fault) for fault in faults})
 
 
 def _holdings(record: Record, state: State) -> str:
     held = {seat: holdings(state[seat]) for seat in record.start.seats}
-    return (
-        "".join(f"{s} {item_list(items)}; " for s, items in held.items() if items)
-        + "any other seat nothing."
-    )
+    some = "".join(f"{seat} {item_list(items)}; " for seat, items in held.items() if items)
+    return f"{some}any other seat nothing."

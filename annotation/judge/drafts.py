@@ -22,10 +22,8 @@ def withdraw_drafts(
     marked, withdrawn = [], set[int]()
     for call in calls:
         taken = _taken_from(call)
-        is_draft = not taken <= actions_named(
-            answer_in(parse_reply_text(call.reply, call.finish_reason))
-        )
-        if is_draft:
+        answer = answer_in(parse_reply_text(call.reply, call.finish_reason))
+        if is_draft := not taken <= actions_named(answer):
             withdrawn |= taken
         elif not call.split:
             withdrawn -= taken

@@ -84,11 +84,9 @@ class _Tracer:
     async def judge_round(self, latest_first: list[int]) -> None:
         while True:
             contributed = self._contributions()
-            missing = {
-                n: self._lines[n] for n in latest_first if self._lacks_verdict(n, contributed)
-            }
+            lacking = [n for n in latest_first if self._lacks_verdict(n, contributed)]
             try:
-                for batch in self._judge.batches(missing):
+                for batch in self._judge.batches({n: self._lines[n] for n in lacking}):
                     await self._judge_batch(batch)
                 return
             except ContextOverflow as overflow:
@@ -112,21 +110,14 @@ class _Tracer:
             n: self._lines[n] for mark in (True, None) for n in later if contributed[n] is mark
         }
         parts, asked, unsure = self._judge.parts(evidence, batch), sorted(batch), set[int]()
+
+        def final(is_last: bool, said: dict[int, JudgeVerdict]) -> dict[int, JudgeVerdict]:
+            return {n: v for n, v in said.items() if v.contributes or (is_last and n not in unsure)}
+
         for part in parts:
-
-            def final(
-                verdicts: dict[int, JudgeVerdict], is_last: bool = part is parts[-1]
-            ) -> dict[int, JudgeVerdict]:
-                return {
-                    n: v
-                    for n, v in verdicts.items()
-                    if v.contributes or (is_last and n not in unsure)
-                }
-
             shown = [*part, *batch]
-            prompt = JudgePrompt(
-                partial(self._text, shown), partial(self._read, shown), final, len(parts) > 1
-            )
+            text, read = partial(self._text, shown), partial(self._read, shown)
+            prompt = JudgePrompt(text, read, partial(final, part is parts[-1]), len(parts) > 1)
             verdicts = await self._judge.ask(prompt, asked)
             unsure.update(number for number in asked if number not in verdicts)
             asked = [n for n in asked if n not in verdicts or not verdicts[n].contributes]
@@ -178,6 +169,5 @@ def _verdict(shown: list[int], number: int, entry: dict[str, Any]) -> JudgeVerdi
         raise UnreadableVerdict("a yes needs a `reason`, and what it `enables`.")
     if wrong := [later for later in numbers if later <= number or later not in shown]:
         raise UnreadableVerdict(f"#{wrong[0]} is not among the later actions shown.")
-    return JudgeVerdict(
-        number, True, reason_in(entry), sorted(set(numbers)), len(numbers) < len(targets)
-    )
+    is_direct = len(numbers) < len(targets)
+    return JudgeVerdict(number, True, reason_in(entry), sorted(set(numbers)), is_direct)

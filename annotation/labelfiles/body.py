@@ -38,13 +38,10 @@ def read_body(
 
 def _is_decoration(line: Line, layout: ColumnLayout) -> bool:
     """Whether the row is a horizontal rule, or a repeat of the header."""
-    header = layout.header.cells
-    if len(line.cells) == len(header) and all(
-        cells.clean_cell(cell) == cells.clean_cell(name)
-        for cell, name in zip(line.cells, header, strict=True)
-    ):
-        return True
-    return bool(_RULE.fullmatch("".join(line.cells)))
+    pairs = zip(line.cells, layout.header.cells, strict=False)
+    is_same = all(cells.clean_cell(cell) == cells.clean_cell(name) for cell, name in pairs)
+    is_repeat = is_same and len(line.cells) == len(layout.header.cells)
+    return is_repeat or bool(_RULE.fullmatch("".join(line.cells)))
 
 
 def _labels(

@@ -95,17 +95,12 @@ class _Unclear(Exception):
 def _is_long_header(header: "_Header") -> bool:
     """Whether it heads a table with a row for each label."""
     given = header.named.by_role
-    return (
-        len(header.named.raters) < 2
-        and header.has_item()
-        and bool("rater" in given or header.candidates("rater"))
-        and bool(
-            "label" in given
-            or header.candidates("label")
-            or header.questions
-            or header.is_label_studio
-        )
-    )
+    if len(header.named.raters) > 1 or not header.has_item():
+        return False
+    if not ("rater" in given or header.candidates("rater")):
+        return False
+    has_label = "label" in given or header.candidates("label")
+    return bool(has_label or header.questions or header.is_label_studio)
 
 
 def _is_wide_header(header: "_Header") -> bool:
@@ -164,10 +159,8 @@ class _Header:
         return sorted(found, key=self._roles.__getitem__)
 
     def has_item(self) -> bool:
-        is_named = self.named.item is not None
-        return bool(
-            is_named or self.candidates("item") or self.candidates("action") or self._has_row_names
-        )
+        found = self.candidates("item") or self.candidates("action")
+        return self.named.item is not None or bool(found) or self._has_row_names
 
     @cached_property
     def is_label_studio(self) -> bool:

@@ -100,8 +100,7 @@ def _tables(data: bytes, named: NamedColumns, diagnostics: Diagnostics) -> list[
 
 def _reconcile(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
     """Make the rows consistent: one spelling of a name, one label for each rater and item."""
-    rows = _respell_items(_respell_raters(rows, diagnostics), diagnostics)
-    rows = _number_within_episodes(rows, diagnostics)
+    rows = _number_within_episodes(_respell(rows, diagnostics), diagnostics)
     givers = _one_each(rows, "rater", "given_by", diagnostics)
     episodes = _one_each(rows, "item", "episode", diagnostics)
     kept: dict[tuple[str, str], FileLabel] = {}
@@ -126,14 +125,11 @@ def _reconcile(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabe
     return whole
 
 
-def _respell_raters(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
-    names = _spellings([(row.rater, row.item) for row in rows], "Raters", diagnostics)
-    return [replace(row, rater=names[row.rater]) if row.rater in names else row for row in rows]
-
-
-def _respell_items(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
-    names = _spellings([(row.item, row.rater) for row in rows], "Items", diagnostics)
-    return [replace(row, item=names[row.item]) if row.item in names else row for row in rows]
+def _respell(rows: list[FileLabel], diagnostics: Diagnostics) -> list[FileLabel]:
+    raters = _spellings([(row.rater, row.item) for row in rows], "Raters", diagnostics)
+    rows = [replace(row, rater=raters[row.rater]) if row.rater in raters else row for row in rows]
+    items = _spellings([(row.item, row.rater) for row in rows], "Items", diagnostics)
+    return [replace(row, item=items[row.item]) if row.item in items else row for row in rows]
 
 
 def _spellings(uses: list[tuple[str, str]], what: str, diagnostics: Diagnostics) -> dict[str, str]:

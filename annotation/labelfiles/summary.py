@@ -110,18 +110,17 @@ def _pair(
         for x, y in shared
         if "unsure" not in (x.label, y.label)
     )
-    only_unsure = "One of them is unsure of every item that they share." * bool(
-        shared and not found.n
-    )
+    only_unsure = shared and not found.n
+    why = "One of them is unsure of every item that they share." if only_unsure else None
     return RaterPair(
         raters=raters,
         given_by=given_by,
         n=found.n,
         agreement=found.agreement,
         kappa=found.kappa,
-        reason=only_unsure or found.reason,
+        reason=why or found.reason,
         interval=found.interval,
-        interval_reason=only_unsure or found.interval_reason,
+        interval_reason=why or found.interval_reason,
         episodes=found.episodes,
         confusion=found.confusion,
         unsure=len(shared) - found.n,

@@ -48,14 +48,14 @@ def read_workbook(data: bytes, diagnostics: Diagnostics) -> list[CellTable]:
 
 class _Budget:
     def __init__(self, diagnostics: Diagnostics) -> None:
-        self._remarks, self._cells, self._rows = diagnostics, 0, 0
+        self._diagnostics, self._cells, self._rows = diagnostics, 0, 0
 
     def spend(self, cells: int, rows: int = 0) -> None:
         self._cells += cells
         self._rows += rows
-        self._remarks.check_size(self._rows)
+        self._diagnostics.check_size(self._rows)
         if self._cells > MAX_CELLS:
-            raise self._remarks.error(
+            raise self._diagnostics.error(
                 f"is over the limit of {MAX_CELLS:,} cells, empty ones included. "
                 "Copy the labels to a new workbook, or save them as CSV."
             )

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from annotation.stats.bootstrap import BootstrapInterval, FloatArray
-from annotation.stats.bootstrap import bootstrap_interval as interval
+from annotation.stats.bootstrap import BootstrapInterval, FloatArray, bootstrap_interval
 
 
 class LabelPair(NamedTuple):
@@ -63,11 +62,10 @@ def pair_agreement(items: Iterable[LabelPair]) -> Agreement:
     rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, 4)
     weighted, reason = rows.sum(axis=0), _why_undefined(counts)
     if reason or None in by_episode:
-        spread = BootstrapInterval(
-            None, reason or "The labels do not say which episode each item is from."
-        )
+        why = reason or "The labels do not say which episode each item is from."
+        spread = BootstrapInterval(None, why)
     else:
-        spread = interval(rows, _kappa)
+        spread = bootstrap_interval(rows, _kappa)
     return Agreement(
         n=int(counts.sum()),
         episodes=None if None in by_episode else len(by_episode),

@@ -57,9 +57,8 @@ def _sentences(report: AgreementReport, guideline: str, held_out: bool) -> Itera
 
 def _about_judge(pair: SourcePair, guideline: str, report: AgreementReport) -> str:
     judge = pair.sources[1]
-    name = judge.name + (
-        "" if judge.guideline == guideline else f", under guideline {judge.guideline},"
-    )
+    under = "" if judge.guideline == guideline else f", under guideline {judge.guideline},"
+    name = judge.name + under
     if pair.unfinished:
         asked = report.items - report.unasked
         judged = asked - report.unjudged[pair.raters[1]]
@@ -69,11 +68,8 @@ def _about_judge(pair: SourcePair, guideline: str, report: AgreementReport) -> s
         )
     if pair.agreement is None:
         return f"The judge {name} has no verdict on an action with a consensus."
-    kappa = (
-        "undefined, since both always gave the same answer"
-        if pair.kappa is None
-        else f"{pair.kappa:z.2f}"
-    )
+    undefined = "undefined, since both always gave the same answer"
+    kappa = undefined if pair.kappa is None else f"{pair.kappa:z.2f}"
     spread = "95% CI {:z.2f} to {:z.2f}".format(*pair.interval) if pair.interval else "no interval"
     return (
         f"The judge {name} agreed with the consensus on {pair.agreement:.1%} of actions "

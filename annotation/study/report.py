@@ -149,7 +149,6 @@ class StudyData:
 
 
 def agreement_report(data: StudyData) -> AgreementReport:
-    """Compute a study's figures."""
     items = {item.key: item for item in data.items if item.expected is None}
     labels = {
         rater: {key: answer for key, answer in answers.items() if key in items}
@@ -158,17 +157,14 @@ def agreement_report(data: StudyData) -> AgreementReport:
     counts = count_votes(labels)
     agreed, tied = find_consensus(counts, data.settled), ties(counts)
     sources: dict[LabelSource, Mapping[ItemKey, bool]] = {
-        LabelSource("rater", rater): {
-            k: answer == "yes" for k, answer in answers.items() if answer != "unsure"
-        }
+        LabelSource("rater", rater): {k: a == "yes" for k, a in answers.items() if a != "unsure"}
         for rater, answers in labels.items()
         if answers
     }
     sources |= {CONSENSUS: agreed, **data.judges}
     if data.ledger:
-        sources[LEDGER] = {
-            k: v for k, v in data.ledger.items() if k in items and not items[k].is_chat
-        }
+        assessed = {key for key, item in items.items() if not item.is_chat}
+        sources[LEDGER] = {key: said for key, said in data.ledger.items() if key in assessed}
     weights = _weights(list(items.values()))
     unasked = {key: data.unasked[key] for key in items if key in data.unasked}
     unjudged = {
@@ -263,19 +259,15 @@ def _team_estimates(
     for team in sorted({item.team for item in items if item.succeeded}):
         own = [item for item in items if item.team == team and item.succeeded]
         bias = {
-            name: _estimate(
-                own, {k: verdicts[k] - consensus[k] for k in consensus if k in verdicts}
-            )
-            for name, verdicts in judges.items()
+            name: _estimate(own, {k: said[k] - consensus[k] for k in consensus if k in said})
+            for name, said in judges.items()
         }
         found.append(TeamCce(team, len({i.episode for i in own}), _estimate(own, consensus), bias))
     return found
 
 
 def _estimate(items: Sequence[SampleItem], values: Mapping[ItemKey, int]) -> ShareEstimate:
-    kinds: defaultdict[str, defaultdict[bool, list[SampleItem]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    kinds = defaultdict[str, defaultdict[bool, list[SampleItem]]](lambda: defaultdict(list))
     for item in sorted(items, key=lambda item: item.key):
         if item.key in values:
             kinds[item.episode][item.is_chat].append(item)
@@ -286,6 +278,5 @@ def _estimate(items: Sequence[SampleItem], values: Mapping[ItemKey, int]) -> Sha
     ]
     rows = np.array([[share, 1.0] for share in shares]).reshape(-1, 2)
     spread = bootstrap_interval(rows, lambda totals: totals[:, 0] / totals[:, 1])
-    return ShareEstimate(
-        mean(shares) if shares else None, len(shares), spread.bounds, spread.reason
-    )
+    value = mean(shares) if shares else None
+    return ShareEstimate(value, len(shares), spread.bounds, spread.reason)

@@ -76,10 +76,8 @@ def draw_sample(
     for (id_, record), quota in zip(records.items(), _quotas(records, size), strict=True):
         for kind, drawn in _kinds(record, quota):
             for place, action in enumerate(_shuffled(kind, lambda a: a.number, seed, id_)):
-                success, refused = (
-                    action.number in record.success_actions,
-                    action.outcome == "refused",
-                )
+                success = action.number in record.success_actions
+                refused = action.outcome == "refused"
                 item = SampleItem(
                     episode=id_,
                     action=action.number,

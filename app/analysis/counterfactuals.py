@@ -88,9 +88,8 @@ def serve(id_: str) -> None:
 
     try:
         with Store.open() as store:
-            run_counterfactuals(
-                store, id_, AnalysisMonitor(lambda _, done, n: send(done=done, total=n))
-            )
+            monitor = AnalysisMonitor(lambda _, done, total: send(done=done, total=total))
+            run_counterfactuals(store, id_, monitor)
     except (InputError, RunError) as error:
         send(error=str(error))
 

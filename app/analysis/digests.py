@@ -142,6 +142,5 @@ def _share(record: Record, graph: Graph, began: datetime | None = None) -> CceSh
     about, yes, unjudged = graph.graph, len(marked_actions(graph)), len(marked_actions(graph, None))
     source = CceSource(about["method"], about.get("judge"), about.get("guideline"))
     least, most = yes / len(graph), (yes + unjudged) / len(graph)
-    return CceShare(
-        source, least, most, len(graph) / turns_of(record), began, about.get("question")
-    )
+    per_turn = len(graph) / turns_of(record)
+    return CceShare(source, least, most, per_turn, began, about.get("question"))

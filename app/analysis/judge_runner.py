@@ -57,8 +57,6 @@ class MissingVerdicts(NamedTuple):
 
 @dataclass
 class JudgeJobResult:
-    """How a job ended."""
-
     job: JudgeJob
     left: MissingVerdicts = field(default_factory=lambda: MissingVerdicts(0, 0))
     error: str | None = None

@@ -19,7 +19,7 @@ from app.analysis.judges import lacks_only_server, suffixed
 from app.store import Store
 from app.store.analysis import judge_runs, search_index
 from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
-from app.store.analysis.judge_runs import JudgeRunKey, Sampling
+from app.store.analysis.judge_runs import JudgeRunKey, Question, Sampling
 from app.store.episodes import log
 from engine.errors import InputError
 
@@ -137,9 +137,8 @@ def _load(connection: Connection, id_: str, judged: _Trace | _Reviewed) -> list[
         f"is `{name}`."
     )
     notes = [] if name == judged.judge else [renamed]
-    key = JudgeRunKey(
-        id_, name, "trace" if isinstance(judged, _Trace) else "review", judged.version
-    )
+    question: Question = "trace" if isinstance(judged, _Trace) else "review"
+    key = JudgeRunKey(id_, name, question, judged.version)
     token = judge_runs.take_lease(connection, key)
     stored = judge_runs.calls(connection, key)
     if any(ours != theirs for ours, theirs in zip(stored, judged.calls, strict=False)):

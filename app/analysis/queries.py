@@ -36,7 +36,6 @@ def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
 
 
 def load_record(store: Store, id_: str) -> Record:
-    """As `open_record`, but return only the record."""
     return open_record(store, id_)[1]
 
 

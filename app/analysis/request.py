@@ -57,9 +57,8 @@ class CceRequest:
             if by_name.setdefault(judge.name, judge) != judge:
                 raise InputError(f"Two judges are called `{judge.name}`. Give one another `label`.")
         chosen = None if guideline is None else find_guideline(guideline)
-        return cls(
-            method, [*by_name.values()], chosen, context or DEFAULT_CONTEXT, review, max_cost
-        )
+        context = context or DEFAULT_CONTEXT
+        return cls(method, [*by_name.values()], chosen, context, review, max_cost)
 
     @property
     def question(self) -> Guideline:

@@ -86,9 +86,7 @@ async def score_episode(
         monitor.progress(stage, done, total)
 
     runner = JudgeRunner(store, episode_scope(id_), request, monitor, on_progress=progress)
-    results = await runner.run(
-        [JudgeJob(id_, judge, True, request.review) for judge in request.judges]
-    )
+    results = await runner.run([JudgeJob(id_, j, True, request.review) for j in request.judges])
     errors = {o.job.judge.name: o.error for o in results if o.job.judge and o.error}
     is_untraced = request.method == "judge" and record.has_no_progress
     if CCE_METHODS[request.method].needs == "replays":
@@ -122,17 +120,13 @@ async def score_episode(
 def _trace_keys(store: Store, id_: str, record: Record, request: CceRequest) -> list[JudgeRunKey]:
     """The traces to show: those of the judges given, or else those stored."""
     if request.judges:
-        return [
-            JudgeRunKey(id_, judge.name, "trace", request.question.version)
-            for judge in request.judges
-        ]
+        return [JudgeRunKey(id_, j.name, "trace", request.question.version) for j in request.judges]
+    version = request.guideline.version if request.guideline else None
     with store.database.reading() as connection:
-        stored = traces(
-            connection, id_, None, request.guideline.version if request.guideline else None
-        )
+        stored = traces(connection, id_, None, version)
     if request.method == "judge":
         if not (stored or record.has_no_progress):
-            under = f" under {request.guideline.version}" if request.guideline else ""
+            under = f" under {version}" if version else ""
             raise InputError(f"No judge has traced episode {id_}{under}. Give --judge MODEL.")
         return stored
     if not record.has_ledger:

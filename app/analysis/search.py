@@ -1,7 +1,4 @@
-"""Indexes and searches findings and chat across finished episodes.
-
-Results come newest episode first, and in the order of actions within an episode.
-"""
+"""Indexes and searches findings and chat: newest episode first, then in the order of actions."""
 
 import time
 from collections.abc import Callable

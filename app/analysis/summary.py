@@ -156,9 +156,8 @@ def _titled(record: Record, finding: Finding) -> TitledFinding:
     team: str | None = record.start.team
     if (fork := record.start.fork) and finding.action < record.first_own:
         team = fork.team if finding.action < fork.at else None
-    return TitledFinding(
-        **msgspec.structs.asdict(finding), title=FINDING_KINDS[finding.kind], team=team
-    )
+    title = FINDING_KINDS[finding.kind]
+    return TitledFinding(**msgspec.structs.asdict(finding), title=title, team=team)
 
 
 def _view(record: Record, key: str, graph: Graph) -> MethodView:

@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
 from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
 from annotation.stats.distributions import t_quantile
-from tests.docs.manual import PAGES, ROOT
+from tests.docs.manual import PAGES
 
 
 @given(
@@ -89,8 +89,7 @@ def test_the_interval_resamples_episodes_and_not_actions():
 
 
 def documented_coverage():
-    pages = [*PAGES, *ROOT.glob("benchmarks/README.md")]
-    manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
     (table,) = re.findall(r"\| Episodes \| Coverage \|\n((?:\|.*\n)+)", manual)
     return {int(size): share for size, share in re.findall(r"(\d+) \| (\d+%)", table)}
 

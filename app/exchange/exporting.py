@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from annotation.methods import CCE_METHODS
 from app import analysis
@@ -49,7 +49,7 @@ def format_suffixes(format_: ExportFormat) -> tuple[str, ...]:
 
 def choose_format(given: str | None, path: PurePath) -> ExportFormat:
     """The format that `given` names, or else the one that the path's suffix implies."""
-    formats: tuple[ExportFormat, ...] = get_args(ExportFormat)
+    formats = list(_FILES)
     for format_ in formats:
         if given.lower() == format_ if given else path.suffix.lower() in _FILES[format_][1]:
             return format_

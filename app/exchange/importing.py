@@ -41,9 +41,8 @@ def import_files(
 ) -> list[ImportedEpisode]:
     """Import JSON Lines files, bundles and trajectories. Return one result for each episode.
 
-    `team` labels the files that name no team. `sweep` renames a bundle's sweep. `on_sweep` is
-    called with a sentence on what happened to each sweep. If any file is invalid, nothing is
-    stored.
+    `team` labels the files that name no team. `sweep` renames a bundle's sweep. `on_sweep` gets a
+    sentence on what happened to each sweep. If any file is invalid, nothing is stored.
     """
     if team is not None:
         # In an ASCII locale, an argument's other bytes arrive as surrogates.
@@ -65,7 +64,8 @@ def import_files(
         _raise_if_any(errors)
         if sweep is not None and len(bundled) != 1:
             raise InputError(f"--sweep names one sweep, and these files hold {len(bundled)}.")
-        with imports.importing(store.database) as connection:
+        with store.database.writing() as connection:
+            imports.lock(connection)
             for path, staged in spool:
                 with _collecting_errors(errors, path):
                     merged.append(_store(connection, staged))

@@ -16,6 +16,7 @@ MAX_BYTES = 200_000_000
 # Well above what a log holds, and below what the encoders behind our pages can take.
 MAX_DEPTH = 120
 
+_TOO_DEEP = f"values are nested past the limit of {MAX_DEPTH} levels."
 _HEAD = 1000
 _NOT_JSON = {
     b"\x1f\x8b": "is compressed. Unpack it first",
@@ -91,24 +92,21 @@ def _values(text: str, lines_before: int) -> Iterator[JsonValue]:
         raise InvalidFile("", "HTML and GraphML cannot be imported. Export the episode as jsonl.")
     while at < len(text):
         line, counted = line + text.count("\n", counted, at), at
+        place = f"line {line}"
         try:
             data, end = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
             raise _not_json(error, line, lines_before) from None
         except RecursionError:
-            raise _too_deep(line) from None
+            raise InvalidFile(place, _TOO_DEEP) from None
         except MemoryError:
-            raise InvalidFile(
-                f"line {line}", "this value needs more memory than there is."
-            ) from None
+            raise InvalidFile(place, "this value needs more memory than there is.") from None
         except _RepeatedKey as key:
-            raise InvalidFile(
-                f"line {line}", f"the value that begins here has {key} twice."
-            ) from None
+            raise InvalidFile(place, f"the value that begins here has {key} twice.") from None
         except ValueError:
-            raise InvalidFile(f"line {line}", "a number has thousands of digits.") from None
+            raise InvalidFile(place, "a number has thousands of digits.") from None
         if is_too_deep(data):
-            raise _too_deep(line)
+            raise InvalidFile(place, _TOO_DEEP)
         yield JsonValue(line, data, text[at:end])
         at = _skip_blank(text, end)
 
@@ -183,7 +181,3 @@ def is_too_deep(data: Any) -> bool:
         if not level:
             return False
     return True
-
-
-def _too_deep(line: int) -> InvalidFile:
-    return InvalidFile(f"line {line}", f"values are nested past the limit of {MAX_DEPTH} levels.")

@@ -179,21 +179,19 @@ def _decoded(value: JsonValue, type_: type[T]) -> T:
 
 
 def _validated(pending: _PendingEpisode) -> StagedEpisode:
-    head = pending.head
+    head, place = pending.head, pending.place
     if not EPISODE_ID.fullmatch(head.id):
-        raise InvalidFile(pending.place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
-    _compare_count(pending.place, f"episode {head.id}", "events", head.events, len(pending.raw))
-    _compare_count(
-        pending.place, f"episode {head.id}", "judgments", head.judgments, len(pending.judgments)
-    )
+        raise InvalidFile(place, f"an id is 6 to 64 of a-z and 0-9, not {quoted(head.id)}.")
+    _compare_count(place, f"episode {head.id}", "events", head.events, len(pending.raw))
+    _compare_count(place, f"episode {head.id}", "judgments", head.judgments, len(pending.judgments))
     if not pending.known:
-        raise InvalidFile(pending.place, f"episode {head.id} has no events.")
+        raise InvalidFile(place, f"episode {head.id} has no events.")
     validate_log(pending.known, lambda seq: f"line {pending.lines[seq - 1]}")
     if end := unscored_end(pending.known):
         pending.known[-1], pending.raw[end.seq - 1] = end, ("end", ev.encode(end))
     rows = EpisodeRows.of(head.id, pending.known, pending.raw)
     return StagedEpisode(
-        rows, read_time(head.created_at), head.provenance, pending.place, pending.judgments
+        rows, read_time(head.created_at), head.provenance, place, pending.judgments
     )
 
 

@@ -29,9 +29,8 @@ def merge(connection: Connection, staged: StagedEpisode) -> tuple[str, Change]:
     source = origin and origin.episode and get_episode(connection, origin.episode)
     stored = source or get_episode(connection, rows.episode)
     if stored is None:
-        imports.add(
-            connection, rows, _task_name(connection, staged), staged.began, staged.provenance
-        )
+        task = _task_name(connection, staged)
+        imports.add(connection, rows, task, staged.began, staged.provenance)
         return rows.episode, "new"
     raw = log.read(connection, stored.id, 0, None)
     events = log.decode(stored.id, raw)
@@ -39,9 +38,8 @@ def merge(connection: Connection, staged: StagedEpisode) -> tuple[str, Change]:
     assert isinstance(start, ev.Start)
     is_reread = False
     if origin is None:
-        if not (
-            corrections.is_authors_file(start) and _is_read_differently(_events(staged), events)
-        ):
+        is_authors_file = corrections.is_authors_file(start)
+        if not (is_authors_file and _is_read_differently(_events(staged), events)):
             _check_same_log(staged, raw, start)
     elif source:
         _check_same_actions(connection, origin, stored, events)
@@ -120,11 +118,8 @@ def _check_same_log(
             continue
         # The user gives a trajectory's team label, and `_relabel` checks it.
         other = ev.decode(given)
-        if (
-            start.is_foreign
-            and isinstance(other, ev.Start)
-            and with_team(other, start.team) == start
-        ):
+        is_relabelled = isinstance(other, ev.Start) and with_team(other, start.team) == start
+        if start.is_foreign and is_relabelled:
             continue
         raise InvalidFile(
             staged.place,

@@ -1,7 +1,6 @@
 """Store episodes that come from files. No runner ever appends to them, so they need no lease."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -11,7 +10,6 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.store.analysis import search_index
 from app.store.analysis.tables import DIGEST
-from app.store.db.database import Database
 from app.store.db.sql import advisory_lock
 from app.store.episodes import log
 from app.store.episodes.info import EpisodeColumns, start_columns
@@ -39,10 +37,8 @@ class EpisodeRows:
     def of(cls, episode: str, known: Sequence[ev.Event], raw: Sequence[tuple[str, bytes]]) -> Self:
         """`raw` has each event's kind and JSON, and `known` the events that this version reads."""
         assert isinstance(known[0], ev.Start)
-        columns = EpisodeColumns(known[:-1]).add(known[-1]) | {
-            "last_seq": len(raw),
-            "paused": False,
-        }
+        columns = EpisodeColumns(known[:-1]).add(known[-1])
+        columns |= {"last_seq": len(raw), "paused": False}
         if columns["status"] == "running":
             columns |= _UNFINISHED
         events = [log.row(episode, seq, kind, data) for seq, (kind, data) in enumerate(raw, 1)]
@@ -52,12 +48,9 @@ class EpisodeRows:
         return log.unpack(self.episode, seq, self.events[seq - 1]["data"])
 
 
-@contextmanager
-def importing(database: Database) -> Iterator[Connection]:
-    """Open an import's transaction. Imports take turns, so two cannot both add the same file."""
-    with database.writing() as connection:
-        advisory_lock(connection, _ADVISORY_LOCK)
-        yield connection
+def lock(connection: Connection) -> None:
+    """Keep other imports waiting until the transaction ends, so two cannot add the same file."""
+    advisory_lock(connection, _ADVISORY_LOCK)
 
 
 def add(

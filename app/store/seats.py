@@ -4,7 +4,6 @@ The runner and a seat's player communicate only through these rows. Every change
 migration.
 """
 
-import hashlib
 import json
 import secrets
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from sqlalchemy import ColumnElement, Double, Table, Text, and_, delete, insert,
 from sqlmodel import Field, SQLModel
 
 from app.store.db.database import Database
-from app.store.db.sql import DatabaseClock, EscapedText
+from app.store.db.sql import DatabaseClock, EscapedText, hash_token
 from app.store.errors import NotFound
 
 
@@ -54,7 +53,6 @@ class TurnRow(SQLModel, table=True):
 SEAT = SQLModel.metadata.tables["remote_seat"]
 LINK = SQLModel.metadata.tables["seat_link"]
 TURN = SQLModel.metadata.tables["remote_turn"]
-
 
 Json = dict[str, Any]
 
@@ -96,18 +94,13 @@ class RemoteSeat:
         with self.database.writing() as connection:
             if only:
                 connection.execute(delete(LINK).where(self._own(LINK)))
-            connection.execute(insert(LINK).values(**self._key, token_hash=_hash(token)))
+            connection.execute(insert(LINK).values(**self._key, token_hash=hash_token(token)))
         return token
 
     def offer(self, observation: Json, seconds: float | None) -> None:
-        """Open a turn.
-
-        One that exists, as after a resume, keeps its call and gets a new deadline.
-        """
-        expires, round_ = (
-            None if seconds is None else DatabaseClock() + seconds,
-            observation["round"],
-        )
+        """Open a turn. One that exists, as after a resume, only gets a new deadline."""
+        expires = None if seconds is None else DatabaseClock() + seconds
+        round_ = observation["round"]
         with self.database.writing(flush=False) as connection:
             again = update(TURN).where(self._turn(round_)).values(expires=expires)
             if not connection.execute(again).rowcount:
@@ -169,15 +162,11 @@ def remote_seats(database: Database, episode: str) -> dict[str, RemoteSeat]:
 
 
 def seat_for_token(database: Database, token: str) -> RemoteSeat:
-    query = select(LINK.c.episode, LINK.c.seat).where(LINK.c.token_hash == _hash(token))
+    query = select(LINK.c.episode, LINK.c.seat).where(LINK.c.token_hash == hash_token(token))
     with database.reading() as connection:
         if row := connection.execute(query).first():
             return RemoteSeat(database, *row)
     raise NotFound("This link opens no seat. Ask whoever started the episode for a new one.")
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def _text(value: Json) -> str:

@@ -12,6 +12,7 @@ from app.store.db.database import Database
 from app.store.episodes import inbox, log, queries
 from app.store.episodes.info import EpisodeInfo
 from app.store.episodes.leases import Lease, Leases
+from app.store.episodes.tables import EPISODE
 from app.store.errors import StoreError
 from app.store.migrations import migrate
 from app.store.sweeps import CellKey, Sweep, SweepListing
@@ -60,7 +61,7 @@ class Store:
     def forks(self, id_: str, limit: int) -> list[EpisodeInfo]:
         """The forks of an episode, newest first."""
         with self.database.reading() as connection:
-            return queries.list_forks(connection, id_, limit)
+            return queries.list_episodes(connection, [EPISODE.c.parent == id_], limit, 0)
 
     def episodes(
         self,
@@ -79,18 +80,17 @@ class Store:
         self, task: str | None = None, team: str | None = None, status: str | None = None
     ) -> int:
         with self.database.reading() as connection:
-            return queries.count_episodes(
-                connection, queries.episode_filter(connection, task, team, status)
-            )
+            terms = queries.episode_filter(connection, task, team, status)
+            return queries.count_episodes(connection, terms)
 
     def team_labels(self) -> list[str]:
         with self.database.reading() as connection:
-            return queries.team_labels(connection)
+            return queries.distinct_values(connection, "team")
 
     def facets(self, column: str) -> list[str]:
         """The values that finished episodes have in a column, sorted. Pages filter by them."""
         with self.database.reading() as connection:
-            return queries.finished_values(connection, column)
+            return queries.distinct_values(connection, column, queries.FINISHED)
 
     def remote_seats(self, id_: str) -> dict[str, seats.RemoteSeat]:
         """An episode's remote seats, by name."""

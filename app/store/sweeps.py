@@ -168,8 +168,6 @@ class Cell:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A stored sweep, with its planned episodes."""
-
     name: str
     # "run" or "import".
     origin: str

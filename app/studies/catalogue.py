@@ -49,7 +49,6 @@ def visible_items(
 
 
 def parse_rater_kind(text: str) -> GivenBy:
-    """Check that the text is `person` or `model`, and return it."""
     for kind in RATER_KINDS:
         if text == kind:
             return kind

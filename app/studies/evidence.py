@@ -54,11 +54,9 @@ def study_evidence(
         given_by=kind,
         labels={rater.name: by_rater[rater.id] for rater in raters if rater.id in by_rater},
         settled={
-            keys[settlement.item]: settlement.answer == "yes"
-            for settlement in settlements
-            if settlement.given_by == kind
-            and settlement.item in part
-            and settlement.answer != "unsure"
+            keys[label.item]: label.answer == "yes"
+            for label in settlements
+            if label.given_by == kind and label.item in part and label.answer != "unsure"
         },
         judges={judge: verdicts[judge] for judge in judges},
         ledger=verdicts[LEDGER],

@@ -58,7 +58,8 @@ def import_labels(
     if kind is None and not any(row.given_by for row in file.rows):
         raise InputError(
             f"{name} does not say whether people or models gave its labels, and reports never mix "
-            "the two. Say which (--given-by person, or model), or add a `given_by` column."
+            "the two. Choose person or model (--given-by on the command line), or add a "
+            "`given_by` column."
         )
     remarks = Diagnostics(name)
     with store.database.writing() as connection:
@@ -81,8 +82,7 @@ class _Batch:
     def __init__(
         self, connection: Connection, study: Study, kind: GivenBy | None, replace: bool
     ) -> None:
-        self.replace = replace
-        self.connection, self.study, self.kind = connection, study, kind
+        self.connection, self.study, self.kind, self.replace = connection, study, kind, replace
         self.guideline = clean_cell(study.guideline.version)
         self.numbers = {item.key: n for n, item in queries.items(connection, study.id).items()}
         self.raters = {name_key(r.name): r for r in queries.list_raters(connection, study.id)}
@@ -136,7 +136,8 @@ class _Batch:
             if not stored.imported:
                 raise _contradicts("the study", row, " It was given on the page, so it stays.")
             if not self.replace:
-                raise _contradicts("the study", row, " To take the file's, give --replace.")
+                advice = " To take the file's, choose to replace imported labels (--replace)."
+                raise _contradicts("the study", row, advice)
             return "replaced"
         # Neither an empty cell nor an older export takes a note away.
         note = _plain(row.note or "")

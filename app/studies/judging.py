@@ -27,11 +27,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class StudyJudgingState:
-    """The progress of a judge on a study.
-
-    A judge traces whole episodes, so `actions` counts all the actions that it is asked about,
-    sampled or not.
-    """
+    """A judge's progress on a study. It traces whole episodes, so unsampled actions count too."""
 
     study: str
     judge: str

@@ -75,9 +75,8 @@ def save_label(
     """
     with _rater_transaction(store, rater) as connection:
         number, item = _item_at(connection, rater, position)
-        entry = _new_entry(
-            number, answer, note, key, item.sequence if sequence is None else sequence
-        )
+        sequence = item.sequence if sequence is None else sequence
+        entry = _new_entry(number, answer, note, key, sequence)
         if not _is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
             labels.add_to_history(connection, rater, [entry])
             if entry.sequence >= item.sequence:
@@ -190,14 +189,9 @@ def _ties(
     for number, answer in _answers(connection, study, kind, only):
         votes[number][answer] += 1
     settled = {
-        settlement.item: (
-            settlement.answer,
-            settlement.note,
-            settlement.saved_at,
-            settlement.sequence,
-        )
-        for settlement in labels.settlements(connection, study.id)
-        if settlement.given_by == kind
+        label.item: (label.answer, label.note, label.saved_at, label.sequence)
+        for label in labels.settlements(connection, study.id)
+        if label.given_by == kind
     }
     return [
         Tie(number, item.episode, item.action, *settled.get(number, ()))

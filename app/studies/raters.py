@@ -1,6 +1,5 @@
 """Raters and their private links."""
 
-import hashlib
 import re
 import secrets
 import unicodedata
@@ -96,8 +95,7 @@ def invite_all(
 ) -> list[tuple[Rater, str]]:
     """Invite all these raters or none, and return each with the token of its link.
 
-    With `replace`, the raters exist already and get new links. Each stays the kind of rater that it
-    was.
+    With `replace`, the raters exist already and get new links. Each keeps its kind.
     """
     kind, names = parse_rater_kind(given_by), [rater_name(name) for name in names]
     if len({name_key(name) for name in names}) < len(names):
@@ -114,7 +112,7 @@ def invite_all(
                 rater = add_rater(connection, study, name, kind)
             # Hexadecimal, since mail and chat programs cut a `-` or `_` off the end of a link.
             token = secrets.token_hex(24)
-            queries.give_link(connection, rater, _hash(token))
+            queries.give_link(connection, rater, token)
             invited.append((queries.get_rater(connection, rater.id), token))
     return invited
 
@@ -134,7 +132,7 @@ def revoke(store: Store, study: Study, rater_name: str, *, exclude: bool = False
 def rater_by_token(store: Store, token: str) -> Rater:
     """The rater of a link. Raises the same NotFound for a revoked link and an unknown one."""
     with store.database.reading() as connection:
-        if rater := queries.rater_by_token_hash(connection, _hash(token)):
+        if rater := queries.rater_by_token(connection, token):
             return rater
     raise invalid_link_error()
 
@@ -151,8 +149,8 @@ def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy
     others = queries.list_raters(connection, study.id)
     if name_key(name) in {name_key(other.name) for other in others}:
         raise Conflict(
-            f"The study already has a rater `{name}`. Choose another name, or replace that "
-            "rater's link (--replace), which keeps its labels."
+            f"The study already has a rater `{name}`. Choose another name, or give that rater a "
+            "new link (--replace on the command line), which keeps its labels."
         )
     if len(others) >= MAX_RATERS:
         raise Conflict(f"A study has at most {MAX_RATERS} raters.")
@@ -186,8 +184,3 @@ def _named(connection: Connection, study: Study, name: str) -> Rater:
             return rater
     known = ", ".join(rater.name for rater in raters[:20]) or "none yet"
     raise NotFound(f"The study `{study.name}` has no rater `{name[:80]}`. Its raters: {known}.")
-
-
-def _hash(token: str) -> str:
-    """Hash a token. It is 192 random bits, so it needs no salt and no slow hash."""
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -71,7 +71,6 @@ class StudyReport(AgreementReport, kw_only=True):
 
 
 def format_utc(time: datetime) -> str:
-    """A time in UTC, to the minute."""
     return f"{time:%Y-%m-%d %H:%M} UTC"
 
 

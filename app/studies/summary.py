@@ -4,14 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection
-
 from annotation.stats.bootstrap import FEWEST_EPISODES
 from annotation.study.report import GivenBy
 from annotation.study.sampling import SampleItem
 from app.store import Store
 from app.store.studies import labels, queries, queues
-from app.store.studies.records import Study, StudyDesign
+from app.store.studies.records import Rater, RaterProgress, Study, StudyDesign
 from app.studies.catalogue import RATER_KINDS, find_study, visible_items
 from app.studies.labels import tie_queue
 
@@ -68,7 +66,8 @@ def study_summary(store: Store, study: Study) -> StudySummary:
     with store.database.reading() as connection:
         drawn = queries.items(connection, study.id).values()
         counts = labels.label_counts(connection, study.id)
-        raters = _rater_summaries(connection, study)
+        raters = queries.list_raters(connection, study.id)
+        summaries = [_rater_summary(rater, queues.progress(connection, rater)) for rater in raters]
     items = [item for item in drawn if item.expected is None]
     by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in RATER_KINDS}
     places = study.design.raters_per_action
@@ -86,7 +85,7 @@ def study_summary(store: Store, study: Study) -> StudySummary:
         opened_at=study.opened_at,
         labels={kind: sum(found) for kind, found in by_kind.items()},
         complete={kind: sum(n >= places for n in found) for kind, found in by_kind.items()},
-        raters=raters,
+        raters=summaries,
         warnings=_shortfalls(study.design, items, len(drawn) - len(items)),
     )
 
@@ -110,22 +109,16 @@ def study_activity(store: Store, study: Study) -> StudyActivity:
     )
 
 
-def _rater_summaries(connection: Connection, study: Study) -> list[RaterSummary]:
-    found = []
-    for rater in queries.list_raters(connection, study.id):
-        progress = queues.progress(connection, rater)
-        status = "active" if rater.has_link else "revoked" if rater.revoked_at else "imported"
-        found.append(
-            RaterSummary(
-                rater.name,
-                rater.given_by,
-                "excluded" if rater.excluded else status,
-                rater.practised_at is not None,
-                progress.done,
-                progress.left if rater.has_link else 0,
-            )
-        )
-    return found
+def _rater_summary(rater: Rater, progress: RaterProgress) -> RaterSummary:
+    status = "active" if rater.has_link else "revoked" if rater.revoked_at else "imported"
+    return RaterSummary(
+        name=rater.name,
+        given_by=rater.given_by,
+        status="excluded" if rater.excluded else status,
+        practised=rater.practised_at is not None,
+        done=progress.done,
+        left=progress.left if rater.has_link else 0,
+    )
 
 
 def _shortfalls(design: StudyDesign, items: list[SampleItem], checks: int) -> list[str]:

@@ -125,7 +125,7 @@ def test_importing_again_replaces_imported_labels_when_asked(lite, capfd, tmp_pa
     (path := tmp_path / "potato.csv").write_text(f"what,user,label_no,label_yes\n{right}")
     monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{lite.database.name}")
     command = ["study", "import", "pilot", path, "--given-by", "model", "--item", "what"]
-    assert "give --replace" in in_process(capfd, *command, status=2)[1]
+    assert "replace imported labels (--replace)" in in_process(capfd, *command, status=2)[1]
     assert json_in_process(capfd, *command, "--replace")["replaced"] == len(items)
     assert [row["label"] for row in st.label_rows(lite, study)] == ["yes"] * len(items)
     assert len(st.label_rows(lite, study, history=True)) == 2 * len(items)

@@ -54,9 +54,7 @@ def read_trajectory(data: dict[str, Any], team: str | None) -> StagedEpisode:
     # A trajectory exported from our own log gets a new id, so the whole log can be imported too.
     id_ = source if source and ours["foreign"].flag() else _id_of(file)
     raw = [(str(event.__struct_config__.tag), ev.encode(event)) for event in log]
-    kept = {
-        key: value for key, value in file.fields().items() if key not in ("rounds", EXTENSION_KEY)
-    }
+    kept = {k: v for k, v in file.fields().items() if k not in ("rounds", EXTENSION_KEY)}
     return StagedEpisode(
         EpisodeRows.of(id_, log, raw),
         read_time(file["timestamp"].value),
@@ -122,7 +120,7 @@ def _rounds(rounds: JsonNode) -> list[tuple[int, list[JsonNode]]]:
 
 
 def _start(file: JsonNode, roster: SeatRoster, last_round: int) -> ev.Start:
-    definition = file["task_definition"]
+    definition, ours = file["task_definition"], file[EXTENSION_KEY]
     id_ = file["task_id"].name(MAX_NAME) or UNKNOWN
     title, story = title_and_story(definition)
     budget = file["metrics"]["max_rounds"].number() or 0
@@ -136,10 +134,8 @@ def _start(file: JsonNode, roster: SeatRoster, last_round: int) -> ev.Start:
         },
         terrain={},
         seed=None,
-        order="simultaneous"
-        if file[EXTENSION_KEY]["order"].value == "simultaneous"
-        else "sequential",
-        condition=file[EXTENSION_KEY]["condition"].name(MAX_NAME) or UNKNOWN,
+        order="simultaneous" if ours["order"].value == "simultaneous" else "sequential",
+        condition=ours["condition"].name(MAX_NAME) or UNKNOWN,
         rounds=budget if max(last_round, 1) <= budget <= MAX_ROUNDS else None,
         team=UNKNOWN,
         seats=roster.seats(),
@@ -155,10 +151,8 @@ def _start(file: JsonNode, roster: SeatRoster, last_round: int) -> ev.Start:
 
 def _end(file: JsonNode, last_round: int) -> ev.End:
     metrics = file["metrics"]
-    won, message = (
-        metrics["task_verified_success"].flag(),
-        metrics["task_verification_message"].text(),
-    )
+    won = metrics["task_verified_success"].flag()
+    message = metrics["task_verification_message"].text()
     status: ev.EndStatus
     if won is not None:
         status, reason = "succeeded" if won else "failed", message or "The file gives this outcome."
@@ -216,9 +210,7 @@ class _RoundReader:
         took_place = not turn[EXTENSION_KEY]["no_effect"].flag()
         effects = {seat: self._pending.pop(seat)} if seat in self._pending else {}
         cues = self._transfer(seat, args) if tool == "transfer_items" and took_place else []
-        message = (
-            self._message(round_, seat, args, cut) if tool in CHAT_TOOLS and took_place else None
-        )
+        is_message = tool in CHAT_TOOLS and took_place
         self._actions += 1
         return ev.Action(
             **common,
@@ -228,7 +220,7 @@ class _RoundReader:
             outcome="unknown",
             result="",
             repairs=[CUT] if cut else [],
-            message=message,
+            message=self._message(round_, seat, args, cut) if is_message else None,
             delta=Delta(effects, cues=cues),
         )
 

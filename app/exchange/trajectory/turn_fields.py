@@ -108,11 +108,10 @@ def _written(value: Any) -> str:
 
 def _arguments(body: str) -> dict[str, Any]:
     """Split arguments at each `, key=` that is outside brackets and names a new key."""
-    marks = list(_MARK.finditer(body))
     # A value that was cut short leaves its brackets open, so only pairs count.
     opened: list[int] = []
     outside: list[re.Match[str]] = []
-    for mark in marks:
+    for mark in _MARK.finditer(body):
         if mark[1]:
             outside.append(mark)
         elif mark[0] in "([{":

@@ -57,19 +57,17 @@ def to_trajectory(
         "foreign": start.is_foreign,
         "unfinished": tally.status not in ev.FINAL,
     }
+    file.pop(EXTENSION_KEY, None)
     # First, so that an import can tell from the file's beginning that it is our own.
-    return {EXTENSION_KEY: ours} | {
-        key: value for key, value in file.items() if key != EXTENSION_KEY
-    }
+    return {EXTENSION_KEY: ours} | file
 
 
 def _agent_keys(start: ev.Start, definition: Any) -> dict[str, str] | None:
     """Each seat's `agent_N` key, or None if the definition describes other seats."""
     with suppress(InvalidFile):
         alone = next(iter(start.seats)) if len(start.seats) == 1 else None
-        keys = {
-            seat: key for key, seat in SeatRoster(JsonNode(definition), (), alone).by_key.items()
-        }
+        roster = SeatRoster(JsonNode(definition), (), alone)
+        keys = {seat: key for key, seat in roster.by_key.items()}
         if keys.keys() == start.seats.keys():
             return keys
     return None

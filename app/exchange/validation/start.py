@@ -39,10 +39,8 @@ def check_start(start: ev.Start) -> None:
     require_within(start.seed, 0, MAX_SEED, "seed")
     require_among(start.seats, start.state, "seats", "thing in `state`")
     for id_, fields in start.state.items():
-        is_seat = fields.get("kind") == "seat"
-        require(
-            is_seat == (id_ in start.seats), f"`state` and `seats` differ on `{id_}` being a seat"
-        )
+        agrees = (fields.get("kind") == "seat") == (id_ in start.seats)
+        require(agrees, f"`state` and `seats` differ on `{id_}` being a seat")
     for seat in start.seats.values():
         require(_AGENTS.fullmatch(seat.agent), f"`{seat.agent}` is no kind of agent")
     for point in start.checkpoints:
@@ -113,10 +111,7 @@ def _check_playable(start: ev.Start, scenario: Scenario) -> None:
         # A later version's. They refuse it by name, and it can still be viewed.
         return
     game = Game(scenario, start.seed or 0, start.rounds)
-    required = [point.required for point in start.checkpoints]
-    require(
-        game.goal.required == required, "`checkpoints` require other amounts than the task does"
-    )
-    require(
-        game.world.things.keys() == start.state.keys(), "`state` has other things than the task"
-    )
+    same_amounts = game.goal.required == [point.required for point in start.checkpoints]
+    require(same_amounts, "`checkpoints` require other amounts than the task does")
+    same_things = game.world.things.keys() == start.state.keys()
+    require(same_things, "`state` has other things than the task")

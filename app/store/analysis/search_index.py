@@ -95,9 +95,7 @@ def problems(connection: Connection, episodes: Terms) -> dict[str, str]:
     return {row.episode: row.problem for row in connection.execute(query.order_by(_i.episode))}
 
 
-def count_findings_by_kind(
-    connection: Connection, episodes: list[ColumnElement[bool]]
-) -> dict[str, int]:
+def count_findings_by_kind(connection: Connection, episodes: Terms) -> dict[str, int]:
     joined = FINDING.join(EPISODE, FINDING.c.episode == EPISODE.c.id)
     query = select(FINDING.c.kind, func.count()).select_from(joined).where(*episodes)
     return dict(connection.execute(query.group_by(FINDING.c.kind)).all())

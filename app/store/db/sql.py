@@ -1,5 +1,6 @@
 """Column types, expressions and statements that behave the same on SQLite and PostgreSQL."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -81,6 +82,11 @@ def _postgresql_clock(*_: Any, **__: Any) -> str:
 def clamp_count(number: int) -> int:
     """Limit a count to the range that an integer column can be compared with."""
     return min(max(number, 0), 2**31 - 1)
+
+
+def hash_token(token: str) -> str:
+    """What is stored of a link's token. It is 192 random bits, so it needs no salt or slow hash."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def in_batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:

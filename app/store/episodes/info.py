@@ -13,27 +13,10 @@ EPISODE_STATUSES = ("running", "succeeded", "failed", "error", "stopped", "unver
 
 _TALLIED = [field.name for field in fields(Tally) if field.name in EPISODE.c]
 _SUMMARY = (
-    "task",
-    "team",
-    "seed",
-    "condition",
-    "order",
-    "status",
-    "reason",
-    "partial",
-    "rounds",
-    "actions",
-    "chats",
-    "refused",
-    "lost_turns",
-    "kept_actions",
-    "forgotten_turns",
-    "forgotten_messages",
-    "unsent_settings",
-    "input_tokens",
-    "output_tokens",
-    "cost",
-    "state_hash",
+    *("task", "team", "seed", "condition", "order", "status", "reason", "partial"),
+    *("rounds", "actions", "chats", "refused", "lost_turns", "kept_actions"),
+    *("forgotten_turns", "forgotten_messages", "unsent_settings"),
+    *("input_tokens", "output_tokens", "cost", "state_hash"),
 )
 
 

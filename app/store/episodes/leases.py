@@ -28,7 +28,6 @@ from app.store.episodes.writer import Append, Writer
 from app.store.errors import Conflict, LeaseLost
 from engine import events as ev
 from engine.errors import InputError, RunError
-from engine.events import Event
 from engine.fold import Tally
 
 LEASE_SECONDS = 30.0
@@ -60,7 +59,7 @@ class Lease:
         """The error that prevents further appends, or None."""
         return self._writer.failures.get(self.token)
 
-    def append(self, event: Event) -> Future[None]:
+    def append(self, event: ev.Event) -> Future[None]:
         """Set the event's `seq` and queue it. The future is done once it is committed."""
         done: Future[None] = Future()
         # Marked as running, it cannot be cancelled while the writer's thread is finishing it.
@@ -68,13 +67,13 @@ class Lease:
         self._writer.submit(Append(self.token, *self.assign_seq(event), done))
         return done
 
-    def append_from_loop(self, event: Event) -> asyncio.Future[None]:
+    def append_from_loop(self, event: ev.Event) -> asyncio.Future[None]:
         """Like `append`, to be awaited. The loop is woken once for all the events of a commit."""
         done = asyncio.get_running_loop().create_future()
         self._writer.submit(Append(self.token, *self.assign_seq(event), done))
         return done
 
-    def assign_seq(self, event: Event) -> tuple[dict[str, Any], dict[str, Any]]:
+    def assign_seq(self, event: ev.Event) -> tuple[dict[str, Any], dict[str, Any]]:
         """Give the event the next place in the log. Return its row and the episode's columns."""
         event.seq = self._columns.last_seq + 1
         # Packed first: an event that cannot be encoded must not use up its number.
@@ -108,10 +107,9 @@ class Leases:
         event, columns = lease.assign_seq(start)
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
         row |= {"created_at": columns["updated_at"], "last_inbox": 0} | start_columns(start)
+        row |= columns | lease_columns(lease.token, self._seconds)
         with self._database.writing() as connection:
-            connection.execute(
-                insert(EPISODE).values(row | columns | lease_columns(lease.token, self._seconds))
-            )
+            connection.execute(insert(EPISODE).values(row))
             connection.execute(insert(EVENT), event)
             on_insert(connection, lease.episode)
         return self._hold(lease)

@@ -92,10 +92,6 @@ def list_episodes(
     return [_info(row) for row in connection.execute(page)]
 
 
-def list_forks(connection: Connection, parent: str, limit: int) -> list[EpisodeInfo]:
-    return list_episodes(connection, [_c.parent == parent], limit, 0)
-
-
 def episodes_by_key(
     connection: Connection, key: ColumnElement[str], source: FromClause, term: ColumnElement[bool]
 ) -> dict[str, EpisodeInfo]:
@@ -108,8 +104,8 @@ def count_episodes(connection: Connection, terms: list[ColumnElement[bool]]) -> 
     return connection.execute(select(func.count()).select_from(EPISODE).where(*terms)).scalar_one()
 
 
-def team_labels(connection: Connection) -> list[str]:
-    return sorted(connection.scalars(select(_c.team).distinct()))
+def distinct_values(connection: Connection, column: str, *terms: ColumnElement[bool]) -> list[str]:
+    return sorted(connection.scalars(select(_c[column]).where(*terms).distinct()))
 
 
 def spec(connection: Connection, id_: str) -> str | None:
@@ -117,16 +113,10 @@ def spec(connection: Connection, id_: str) -> str | None:
     return found
 
 
-def finished_values(connection: Connection, column: str) -> list[str]:
-    return sorted(connection.scalars(select(EPISODE.c[column]).where(FINISHED).distinct()))
-
-
 def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
     """Whether the episode's runner has died or let its lease expire."""
-    return (
-        not row.held
-        or ProcessIdentity(row.lease_host, row.lease_pid, row.lease_started).is_known_dead()
-    )
+    runner = ProcessIdentity(row.lease_host, row.lease_pid, row.lease_started)
+    return not row.held or runner.is_known_dead()
 
 
 def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:

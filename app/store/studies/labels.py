@@ -60,13 +60,7 @@ def labels(
     stands = and_(_q.state == "done", _q.key == LABEL.c.key)
     which = LABEL.c.item == _q.item if history else stands
     rows = QUEUE.join(RATER).join(LABEL, and_(LABEL.c.rater == _q.rater, which))
-    columns = (
-        _q.item,
-        RATER.c.name,
-        _q.given_by,
-        *(LABEL.c[name] for name in _ANSWER_COLUMNS),
-        stands,
-    )
+    columns = _q.item, RATER.c.name, _q.given_by, *LABEL.c[_ANSWER_COLUMNS], stands
     query = select(*columns).select_from(rows).where(RATER.c.study == study)
     if items is not None:
         query = query.where(_q.item.in_(items))

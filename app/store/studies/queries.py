@@ -13,7 +13,7 @@ from annotation.guideline import Guideline
 from annotation.study.report import GivenBy
 from annotation.study.sampling import SampleItem
 from app.store.analysis.tables import JUDGE_RUN
-from app.store.db.sql import insert_or_replace
+from app.store.db.sql import hash_token, insert_or_replace
 from app.store.episodes.tables import EPISODE
 from app.store.errors import Conflict
 from app.store.studies.records import Rater, Study, StudyDesign
@@ -123,20 +123,18 @@ def get_rater(connection: Connection, id_: int) -> Rater:
     return _raters_where(connection, _rater.id == id_)[0]
 
 
-def rater_by_token_hash(connection: Connection, token_hash: str) -> Rater | None:
-    return next(iter(_raters_where(connection, _rater.token_hash == token_hash)), None)
+def rater_by_token(connection: Connection, token: str) -> Rater | None:
+    return next(iter(_raters_where(connection, _rater.token_hash == hash_token(token))), None)
 
 
-def give_link(connection: Connection, rater: Rater, token_hash: str) -> None:
+def give_link(connection: Connection, rater: Rater, token: str) -> None:
     """Give a rater a link in place of any earlier one, and undo a revocation."""
-    _update_rater(connection, rater, token_hash=token_hash, revoked_at=None)
+    _update_rater(connection, rater, token_hash=hash_token(token), revoked_at=None)
 
 
 def revoke_rater(connection: Connection, rater: Rater, *, exclude: bool) -> None:
-    when = rater.revoked_at or datetime.now(UTC)
-    _update_rater(
-        connection, rater, token_hash=None, revoked_at=when, excluded=exclude or rater.excluded
-    )
+    when, excluded = rater.revoked_at or datetime.now(UTC), exclude or rater.excluded
+    _update_rater(connection, rater, token_hash=None, revoked_at=when, excluded=excluded)
 
 
 def finish_practice(connection: Connection, rater: Rater) -> None:

@@ -45,11 +45,8 @@ def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int 
         if row := connection.execute(free.order_by(_c.rank).limit(1)).first():
             position: int = row.position or last_position(connection, rater) + 1
             this = update(QUEUE).where(_c.rater == rater.id, _c.item == row.item)
-            connection.execute(
-                this.values(
-                    state="open", position=position, held_until=DatabaseClock() + hold_seconds
-                )
-            )
+            until = DatabaseClock() + hold_seconds
+            connection.execute(this.values(state="open", position=position, held_until=until))
             return position
     return None
 
@@ -88,14 +85,7 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
     rows = QUEUE.join(ITEM, and_(ITEM.c.study == _c.study, ITEM.c.number == _c.item)).outerjoin(
         LABEL, and_(label.rater == _c.rater, label.key == _c.key)
     )
-    columns = (
-        ITEM.c.episode,
-        ITEM.c.action,
-        label.answer,
-        label.note,
-        label.saved_at,
-        label.sequence,
-    )
+    columns = *ITEM.c["episode", "action"], *label["answer", "note", "saved_at", "sequence"]
     query = select(_c.item, *columns).select_from(rows).where(_c.rater == rater.id)
     row = connection.execute(query.where(_c.position == clamp_count(position))).first()
     if row is None:

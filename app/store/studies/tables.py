@@ -30,7 +30,7 @@ class ItemRow(SQLModel, table=True):
     number: int = Field(primary_key=True)
     episode: str = Field(foreign_key=f"{EPISODE.name}.id", sa_type=Text, index=True)
     action: int
-    # The rest is as `annotation.study.sampling.Item` has it.
+    # The rest is as `annotation.study.sampling.SampleItem` has it.
     team: str = Field(sa_type=EscapedText)
     succeeded: bool
     is_chat: bool

@@ -80,6 +80,5 @@ def _resolve(path: str, relative: str) -> str:
 
 
 def _data_url(path: str, content: bytes) -> str:
-    return (
-        f"data:{MEDIA_TYPES[Path(path).suffix]};charset=utf-8;base64,{b64encode(content).decode()}"
-    )
+    media_type = MEDIA_TYPES[Path(path).suffix]
+    return f"data:{media_type};charset=utf-8;base64,{b64encode(content).decode()}"

@@ -21,21 +21,13 @@ _templates = new_environment()
 def replay_html(store: Store, id_: str) -> str:
     """Render the file. It holds every view, prompt and stored analysis, but no rater's label."""
     episode = store.episode(id_)
-    template = _templates.get_template("replay_file.html")
-    return template.render(
-        episode=episode,
-        parts=_packed_parts(store, episode),
-        inline=assets,
-        cce_methods=METHOD_TEXTS,
-    )
-
-
-def _packed_parts(store: Store, episode: EpisodeInfo) -> dict[str, str]:
-    """The data for `replay/file-source.js`. Base64 has no `<`, so no text can end its element."""
-    return {
+    # For `replay/file-source.js`. Base64 has no `<`, so no text can end its element.
+    parts = {
         name: b64encode(gzip.compress(ev.encode(part), 6, mtime=0)).decode()
         for name, part in _parts(store, episode)
     }
+    template = _templates.get_template("replay_file.html")
+    return template.render(episode=episode, parts=parts, inline=assets, cce_methods=METHOD_TEXTS)
 
 
 def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
@@ -86,9 +78,8 @@ def _judges(store: Store, summary: AnalysisSummary) -> dict[str, Any]:
             continue
         stored = judge_calls(store, summary.episode, method.judge, method.guideline)
         calls[method.key] = msgspec.to_builtins(stored)
-        for message in (
-            m for call in calls[method.key] for m in call["request"].get("messages", [])
-        ):
+        requests = (call["request"] for call in calls[method.key])
+        for message in (m for request in requests for m in request.get("messages", [])):
             if isinstance(text := message.get("content"), str):
                 numbers = [lines.setdefault(line, len(lines)) for line in text.split("\n")]
                 message["content"] = {"lines": numbers}

@@ -102,13 +102,8 @@ class SeatFilter:
             case ev.Control():
                 return _copy(event, ("command",), note="")
             case ev.End():
-                blank: EventDict = {
-                    "reason": "",
-                    "partial": None,
-                    "met_by": [],
-                    "kept_alive_by": [],
-                }
-                return _copy(event, ("status", "round"), **blank)
+                kept = ("status", "round")
+                return _copy(event, kept, reason="", partial=None, met_by=[], kept_alive_by=[])
             case ev.Start():
                 return self._start_event(event)
         return {"kind": "seen", "seq": seq}

@@ -1,5 +1,7 @@
 """Turns errors into responses: JSON with a `detail` sentence for programs, a page for people."""
 
+from http import HTTPStatus
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -8,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.store import Conflict, NotFound, StoreError
-from app.web.rendering import render_error
+from app.web.rendering import render
 from engine.errors import InputError, RunError
 
 MAX_BODY = 64 * 1024
@@ -37,7 +39,9 @@ def error_response(request: HTTPConnection, status: int, message: str) -> Respon
     """Return an error as JSON for the API and sockets, and as a page elsewhere."""
     if request.scope["type"] != "http" or f"{request.scope['path']}/".startswith("/api/"):
         return json_error(status, message)
-    return render_error(status, _printable(message))
+    # The page reads no data, since visitors without access get it too.
+    name = HTTPStatus(status).phrase
+    return render("error.html", status, code=status, name=name, why=_printable(message))
 
 
 def handle_errors(app: FastAPI) -> None:

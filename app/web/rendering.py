@@ -1,7 +1,6 @@
 """Renders the pages' templates."""
 
 from datetime import UTC, datetime
-from http import HTTPStatus
 from typing import Any
 
 from fastapi import Request, Response
@@ -37,8 +36,3 @@ def redirect(request: Request, url: str) -> Response:
     if "hx-request" in request.headers:
         return Response(headers={"hx-redirect": url})
     return RedirectResponse(url, 303)
-
-
-def render_error(status: int, message: str) -> HTMLResponse:
-    """Render the error page. It reads no data, since visitors without access get it too."""
-    return render("error.html", status, code=status, name=HTTPStatus(status).phrase, why=message)

@@ -196,9 +196,7 @@ class Guard:
 
     async def _sign_in(self, request: HTTPConnection) -> Response:
         """Trades the token in the URL for a cookie, so that it stays out of the address bar."""
-        query = urlencode(
-            [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
-        )
+        query = urlencode([p for p in request.query_params.multi_items() if p[0] != "token"])
         # One leading slash only: `//name` would lead to another site.
         path = "/" + quote(request.scope["path"].lstrip("/"))
         response = RedirectResponse(path + (f"?{query}" if query else ""), 303)
@@ -276,9 +274,8 @@ def _is_direct(request: HTTPConnection) -> bool:
     Another name may be a site that has pointed its DNS at this machine. Another port is a tunnel's.
     """
     authority = _split_authority(request.headers.get("host", ""))
-    if not (authority and request.client) or any(
-        name in request.headers for name in _PROXY_HEADERS
-    ):
+    is_proxied = any(name in request.headers for name in _PROXY_HEADERS)
+    if is_proxied or not (authority and request.client):
         return False
     name, port = authority
     return _is_loopback(name) and (port or 80) == request.scope["server"][1]

@@ -187,12 +187,9 @@ def _open_browser(url: str) -> None:
 
 
 def _open(url: str) -> None:
-    has_display = sys.platform in ("darwin", "win32") or any(
-        # Remote editors set BROWSER to a program that opens it on the user's own machine.
-        os.environ.get(name)
-        for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
-    )
-    if has_display:
+    # Remote editors set BROWSER to a program that opens it on the user's own machine.
+    has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    if has_display or sys.platform in ("darwin", "win32"):
         with suppress(webbrowser.Error, OSError):
             # `webbrowser.open` would fall back on a text-mode browser if the first one failed.
             browser = webbrowser.get()

@@ -75,9 +75,8 @@ async def look(
     With `history`, `past` holds all the seat's turns.
     """
     await launcher.resume_if_interrupted(session.episode)
-    return await session.wait(
-        min(wait, LONGEST_HOLD), history=history, give_up=request.is_disconnected
-    )
+    seconds = min(wait, LONGEST_HOLD)
+    return await session.wait(seconds, history=history, give_up=request.is_disconnected)
 
 
 @router.post("/seats/{token}/turn", status_code=202)

@@ -26,7 +26,6 @@ from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_r
 
 _MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
 
-
 router = APIRouter(prefix="/studies", tags=["studies"])
 
 
@@ -154,9 +153,7 @@ def export_labels(
     rows = studies.export_rows(store, study, history=history, blank=blank)
     kind = "history" if history else "items" if blank else "labels"
     headers = download_headers(f"{study.name}-{kind}.{format}")
-    return Response(
-        studies.encode_label_file(rows, format), media_type=_MEDIA[format], headers=headers
-    )
+    return Response(studies.encode_label_file(rows, format), 200, headers, _MEDIA[format])
 
 
 @router.post("/{name}/labels", max_body_size=MAX_BYTES)

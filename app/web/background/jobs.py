@@ -144,12 +144,8 @@ class AnalysisQueue:
         store, request = self._store, request.identified(self._store)
         (judge,), (id_, record) = request.judges, open_record(store, episode)
         actions = len(record.actions)
-        job = AnalysisJob(
-            "judge",
-            judge.name,
-            request.question.version,
-            actions + len(reviewable_messages(record)),
-        )
+        total = actions + len(reviewable_messages(record))
+        job = AnalysisJob("judge", judge.name, request.question.version, total)
         notes = [judge.note, ZERO_BY_DEFINITION if record.has_no_progress else None]
         job.note = " ".join(filter(None, notes)) or None
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
@@ -13,7 +12,7 @@ from app.analysis import search_chat, search_findings
 from app.analysis.search import ChatHit, FindingHit, SearchResults, count_findings
 from app.store import Store
 from app.web.dependencies import PLAIN_TEXT, StoreDep
-from app.web.pages.paging import Paging
+from app.web.pages.paging import Paging, url_with
 from app.web.rendering import render
 
 PAGE_SIZE = 25
@@ -66,8 +65,7 @@ class SearchView:
         return self.filters.show == "findings" and self.filters.kind in JUDGED_KINDS
 
     def url(self, page: int = 1, **changes: str) -> str:
-        changed = self.filters.model_copy(update={"page": page, **changes})
-        return f"/findings?{urlencode(changed.model_dump(exclude_defaults=True))}".removesuffix("?")
+        return url_with("/findings", self.filters, page=page, **changes)
 
     def pieces(self, message: str) -> list[str]:
         """The message, split so that every second piece is what was searched for."""

@@ -3,14 +3,13 @@
 import asyncio
 from dataclasses import dataclass
 from typing import Annotated, Self
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from app.store import EPISODE_STATUSES, EpisodeInfo, Store
 from app.web.dependencies import PLAIN_TEXT, LauncherDep, StoreDep
-from app.web.pages.paging import Paging
+from app.web.pages.paging import Paging, url_with
 from app.web.pages.start_form import StartForm
 from app.web.rendering import redirect, render
 
@@ -48,8 +47,7 @@ class EpisodeListing:
         return bool(self.filters.task or self.filters.team or self.filters.status)
 
     def url(self, page: int) -> str:
-        query = self.filters.model_copy(update={"page": page}).model_dump(exclude_defaults=True)
-        return f"/?{urlencode(query)}".removesuffix("?")
+        return url_with("/", self.filters, page=page)
 
 
 @router.get("/")

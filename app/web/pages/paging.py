@@ -1,7 +1,10 @@
-"""Which page of a list is shown."""
+"""Which page of a list is shown, and the links to other pages and filters."""
 
 from dataclasses import dataclass
 from math import ceil
+from urllib.parse import urlencode
+
+from pydantic import BaseModel
 
 
 @dataclass(frozen=True)
@@ -22,3 +25,9 @@ class Paging:
     @property
     def rows(self) -> slice:
         return slice((self.page - 1) * self.size, self.page * self.size)
+
+
+def url_with(path: str, filters: BaseModel, /, **changes: object) -> str:
+    """A page's URL, with `changes` made to its filters. Defaults are left out."""
+    query = filters.model_copy(update=changes).model_dump(exclude_defaults=True)
+    return f"{path}?{urlencode(query)}".removesuffix("?")

@@ -130,15 +130,10 @@ class SweepEpisodeList:
     def read(cls, sweep: Sweep, filters: PagedFilters) -> Self:
         cells, facets = matching_cells(sweep, filters), [facets_of(cell) for cell in sweep.cells]
         paging = Paging(len(cells), PAGE_SIZE, filters.page)
-        return cls(
-            [summarize_cell(cell) for cell in cells[paging.rows]],
-            paging,
-            {
-                name: list(dict.fromkeys(each[name] for each in facets))
-                for name in CellFilters.model_fields
-            },
-            filters.model_dump(exclude={"page"}, exclude_defaults=True),
-        )
+        names = CellFilters.model_fields
+        offered = {name: list(dict.fromkeys(each[name] for each in facets)) for name in names}
+        chosen = filters.model_dump(exclude={"page"}, exclude_defaults=True)
+        return cls([summarize_cell(cell) for cell in cells[paging.rows]], paging, offered, chosen)
 
     def url(self, page: int) -> str:
         return f"?{urlencode({**self.chosen, 'page': page})}"
@@ -171,9 +166,8 @@ def show_sweep_report(
     sweep = store.sweep(name)
     if seen == progress_hash(sweep):
         return Response(headers={"hx-reswap": "none"})
-    return render(
-        "sweeps/report.html", view=SweepView.read(store, sweep, options), visible=escape_invisible
-    )
+    view = SweepView.read(store, sweep, options)
+    return render("sweeps/report.html", view=view, visible=escape_invisible)
 
 
 @router.get("/sweeps/{name}/episodes")
@@ -181,6 +175,5 @@ def show_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[PagedFilters, Query()]
 ) -> Response:
     sweep = store.sweep(name)
-    return render(
-        "sweeps/episodes.html", name=sweep.name, listing=SweepEpisodeList.read(sweep, filters)
-    )
+    listing = SweepEpisodeList.read(sweep, filters)
+    return render("sweeps/episodes.html", name=sweep.name, listing=listing)

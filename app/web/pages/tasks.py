@@ -31,7 +31,6 @@ _OWN_SUITE = "your own"
 
 _Filter = Annotated[str, Field(max_length=200)]
 
-
 router = APIRouter()
 
 
@@ -82,9 +81,7 @@ def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) 
     return render(
         "tasks.html",
         filters=filters,
-        rows=[
-            (entry, certificate_for(entry.id, entry.task_hash)) for entry in filters.apply(entries)
-        ],
+        rows=[(e, certificate_for(e.id, e.task_hash)) for e in filters.apply(entries)],
         total=len(entries),
         suites=list(dict.fromkeys([*(e.suite or _OWN_SUITE for e in entries), *suite_names()])),
         categories=CATEGORIES,

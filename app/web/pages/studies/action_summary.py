@@ -1,8 +1,8 @@
 """An action in a few words, so that a list of items can be read without opening each."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
-from annotation.record import Record
 from app.analysis import load_record
 from app.store import Store
 from engine.world.tools import describe_call
@@ -26,12 +26,10 @@ class ActionSummaries:
     """Summarises actions, and loads each episode only once."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._records = store, dict[str, Record]()
+        self._record = cache(partial(load_record, store))
 
     def at(self, episode: str, number: int) -> ActionSummary:
-        if episode not in self._records:
-            self._records[episode] = load_record(self._store, episode)
-        record = self._records[episode]
+        record = self._record(episode)
         action = record.actions[number]
         message, is_foreign = action.message, record.start.is_foreign
         if message and is_foreign:

@@ -13,9 +13,9 @@ from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData
 from annotation.study.sampling import SampleItem
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
-from app.web.pages.paging import Paging
+from app.web.pages.paging import Paging, url_with
 from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
-from app.web.pages.studies.report import ReportSelection, Text, source_key, study_url
+from app.web.pages.studies.report import ReportSelection, Text, source_key
 
 PAGE_SIZE = 25
 
@@ -80,17 +80,17 @@ class ItemList:
         return cls(study, filters, terms, sources, rows, paging)
 
     def url(self, page: int) -> str:
-        return study_url(self.study, "/items", self.filters, page=page)
+        return url_with(f"/studies/{self.study.name}/items", self.filters, page=page)
 
     @property
     def report_url(self) -> str:
-        return study_url(self.study, "", self.filters, said="", only="", team="", page=1)
+        path = f"/studies/{self.study.name}"
+        return url_with(path, self.filters, said="", only="", team="", page=1)
 
     @property
     def pair(self) -> list[LabelSource]:
-        return [
-            s for s in self.sources if source_key(s) in (self.filters.first, self.filters.second)
-        ]
+        wanted = self.filters.first, self.filters.second
+        return [source for source in self.sources if source_key(source) in wanted]
 
 
 def _answers(evidence: StudyData, counts: Votes) -> Answers:

@@ -11,6 +11,7 @@ from annotation.study.report import CONSENSUS, GivenBy, LabelSource, SourcePair,
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
 from app.web.dependencies import PLAIN_TEXT
+from app.web.pages.paging import url_with
 from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
 
 Text = Annotated[str, Field(max_length=600, pattern=PLAIN_TEXT)]
@@ -43,12 +44,6 @@ def source_key(source: LabelSource) -> str:
     return f"{source.kind}:{source}"
 
 
-def study_url(study: Study, path: str, selection: ReportSelection, **changes: object) -> str:
-    """Return the URL of one of a study's pages, with `changes` made to its query."""
-    query = selection.model_copy(update=changes).model_dump(exclude_defaults=True)
-    return f"/studies/{study.name}{path}?{urlencode(query)}".removesuffix("?")
-
-
 @dataclass(frozen=True)
 class ReportView:
     """A report, with the order, axes and links that its page needs."""
@@ -68,12 +63,8 @@ class ReportView:
         held_out = selection.part == "held-out"
         is_sealed = held_out and study.is_holding_out
         report = None if is_sealed else study_report(store, study, given_by, held_out)
-        return cls(
-            study,
-            selection.model_copy(update={"given_by": given_by}),
-            report,
-            ActionSummaries(store),
-        )
+        selection = selection.model_copy(update={"given_by": given_by})
+        return cls(study, selection, report, ActionSummaries(store))
 
     @property
     def pairs(self) -> list[SourcePair]:
@@ -94,10 +85,8 @@ class ReportView:
     @property
     def pair(self) -> SourcePair:
         """The pair in detail: by default the first finished judge under the raters' guideline."""
-        wanted, version = (
-            (self.selection.first, self.selection.second),
-            self.study.guideline.version,
-        )
+        wanted = self.selection.first, self.selection.second
+        version = self.study.guideline.version
 
         def rank(pair: SourcePair) -> tuple[bool, ...]:
             first, second = pair.sources
@@ -137,14 +126,14 @@ class ReportView:
     share_axis = Axis([0, 0.5, 1])
 
     def url(self, pair: SourcePair | None = None, **changes: str) -> str:
-        return study_url(self.study, "", self.selection, **_pair_query(pair), **changes)
+        path = f"/studies/{self.study.name}"
+        return url_with(path, self.selection, **_pair_query(pair), **changes)
 
     def items_url(self, pair: SourcePair | None = None, **filters: str) -> str:
-        selection = self.selection.model_copy(
-            update={"first": "", "second": ""} | _pair_query(pair)
-        )
+        chosen = {"first": "", "second": ""} | _pair_query(pair)
+        url = url_with(f"/studies/{self.study.name}/items", self.selection, **chosen)
         query = urlencode({name: value for name, value in filters.items() if value})
-        return f"{study_url(self.study, '/items', selection)}&{query}".removesuffix("&")
+        return f"{url}&{query}".removesuffix("&")
 
     def has_bias(self, name: str) -> bool:
         """Whether a judge has a bias: not if it is unfinished or was asked another question."""
@@ -159,8 +148,6 @@ class ReportView:
 
 
 def _pair_query(pair: SourcePair | None) -> dict[str, str]:
-    return (
-        {"first": source_key(pair.sources[0]), "second": source_key(pair.sources[1])}
-        if pair
-        else {}
-    )
+    if not pair:
+        return {}
+    return {"first": source_key(pair.sources[0]), "second": source_key(pair.sources[1])}

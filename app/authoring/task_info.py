@@ -19,9 +19,7 @@ _START_KEYS = ("x", "y", "hp", "skills", "bag", "gear", "clues")
 def task_list(suite: str | None) -> list[dict[str, Any]]:
     """List the tasks of a shipped suite or a folder. With None, list every shipped task."""
     if suite is None or suite in suite_names():
-        return [
-            _listing(entry, shipped_path(entry.id).resolve()) for entry in list_catalogue(suite)
-        ]
+        return [_listing(one, shipped_path(one.id).resolve()) for one in list_catalogue(suite)]
     return [_listing(catalogue_entry(file), file.path) for file in find_suite(suite)]
 
 
@@ -41,16 +39,8 @@ def task_details(file: TaskFile, seed: int) -> dict[str, Any]:
     return _listing(catalogue_entry(file), file.path) | more
 
 
-def check_tasks(tasks: list[TaskFile], *, again: bool) -> list[dict[str, Any]]:
-    """Certify each task. A shipped task's current certificate is reused, unless `again` is set."""
-    return [_check(task, again) for task in tasks]
-
-
-def _listing(entry: CatalogueEntry, path: Path) -> dict[str, Any]:
-    return {key: getattr(entry, key) for key in TASK_LIST_KEYS} | {"path": str(path)}
-
-
-def _check(task: TaskFile, again: bool) -> dict[str, Any]:
+def check_task(task: TaskFile, *, again: bool) -> dict[str, Any]:
+    """Certify a task. A shipped task's current certificate is reused, unless `again` is set."""
     certificate = (task.suite and not again and current_certificate(task)) or certify(task)
     return {
         "id": task.id,
@@ -59,3 +49,7 @@ def _check(task: TaskFile, again: bool) -> dict[str, Any]:
         "findings": describe_certificate(certificate),
         **msgspec.to_builtins(certificate),
     }
+
+
+def _listing(entry: CatalogueEntry, path: Path) -> dict[str, Any]:
+    return {key: getattr(entry, key) for key in TASK_LIST_KEYS} | {"path": str(path)}

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from app.analysis.judges import is_one_model, judge_of
+from app.analysis.judges import Judge, is_one_model, judge_of
 from app.files import save_file
 from app.formatting import dollars
 from app.spending import (
@@ -22,7 +22,6 @@ from app.spending import (
 from app.store import Store
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelError
-from engine.agents.providers.settings import ModelSettings
 from engine.errors import InputError, RunError
 from engine.teams.parsing import parse_team
 from engine.text import counted
@@ -67,11 +66,10 @@ def augment_tasks(
 
     missing = [task for task in tasks if not paths[task.id].exists()]
     if writer:
-        proposer = VariantProposer(ModelClient(writer.settings), writer.label)
+        proposer = VariantProposer(ModelClient(writer.settings), writer.name)
         with Store.open() as store:
-            asyncio.run(
-                _propose(proposer, Meter(store, Cap(max_cost)), missing, seed, save, on_progress)
-            )
+            meter = Meter(store, Cap(max_cost))
+            asyncio.run(_propose(proposer, meter, missing, seed, save, on_progress))
     else:
         with ProcessPoolExecutor() as pool:
             for task, found in zip(missing, pool.map(partial(_seeded, seed), missing), strict=True):
@@ -83,35 +81,22 @@ def estimate_variants(
     tasks: list[TaskFile], seed: int, folder: Path, model: str | None, api_base: str | None
 ) -> CostEstimate:
     """Estimate the cost of the missing variants, assuming that half of proposals are rejected."""
-    writer = _find_model(model, api_base) if model else None
-    paths = _paths(tasks, seed, folder, bool(writer))
+    if not model:
+        return estimate_cost([])
+    writer, paths = _find_model(model, api_base), _paths(tasks, seed, folder, by_model=True)
+    missing = [task for task in tasks if not paths[task.id].exists()]
     return estimate_cost(
-        PlannedCalls(
-            writer.settings,
-            2,
-            request_size(task),
-            fewest=1,
-            most=PROPOSAL_ATTEMPTS,
-            earlier_replies=1,
-        )
-        for task in tasks
-        if writer and not paths[task.id].exists()
+        PlannedCalls(writer.settings, 2, size, fewest=1, most=PROPOSAL_ATTEMPTS, earlier_replies=1)
+        for size in map(request_size, missing)
     )
 
 
-class _Model(NamedTuple):
-    """The model that proposes the changes."""
-
-    label: str
-    settings: ModelSettings
-
-
-def _find_model(model: str, api_base: str | None) -> _Model:
+def _find_model(model: str, api_base: str | None) -> Judge:
     if not is_one_model(team := parse_team(model, api_base)):
         raise InputError(
             f"--model: `{team.label}` is no model. Give one such as openai/gpt-5-mini."
         )
-    return _Model(team.label, judge_of(team).settings)
+    return judge_of(team)
 
 
 def _paths(tasks: list[TaskFile], seed: int, folder: Path, by_model: bool) -> dict[str, Path]:

@@ -51,7 +51,6 @@ class WrittenWorkflow:
 
 
 def estimate_workflow(request: WorkflowRequest) -> CostEstimate:
-    """Estimate what `request_workflow` would cost."""
     return estimate_cost(lead_calls(request.lead, EpisodeOutline.of(request.setup).guide))
 
 

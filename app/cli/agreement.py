@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from app.cli import options
 from app.cli.console.terminal import Output, one_line, table
+from app.cli.options import argument
 
 if TYPE_CHECKING:
     from annotation.labelfiles.summary import LabelFileSummary, RaterGroup, RaterPair
@@ -16,7 +15,7 @@ _WHO = {"person": "people", "model": "models", None: "raters"}
 
 
 def agreement(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=options.LABEL_FILE_HELP)],
+    file: Annotated[Path, argument("FILE", options.LABEL_FILE_HELP)],
     item: options.ItemColumn = None,
     raters: options.RaterColumns = None,
     labels: options.LabelColumns = None,
@@ -63,10 +62,7 @@ def _pair_text(pair: "RaterPair") -> str:
         spread = f"{bounds}, over {pair.episodes} episodes"
         figures.append(("95% interval", spread if bounds else f"none. {pair.interval_reason}"))
     yes, no = pair.confusion
-    matrix = [
-        ("", f"{second}: yes", f"{second}: no"),
-        (f"{first}: yes", *yes),
-        (f"{first}: no", *no),
-    ]
+    head = ("", f"{second}: yes", f"{second}: no")
+    matrix = [head, (f"{first}: yes", *yes), (f"{first}: no", *no)]
     lines = f"{table(figures)}\n{table(matrix) if pair.n else ''}".splitlines()
     return "\n  ".join([f"{first} and {second}", *lines])

@@ -10,58 +10,42 @@ import typer
 from annotation.methods import CCE_METHODS
 from app.cli import options
 from app.cli.console.terminal import Output, one_line, table, tell
+from app.cli.options import argument, option
 from engine.errors import InputError
 
-_IMPORT_HEAD = (
-    "EPISODE",
-    "TASK",
-    "TEAM",
-    "STATUS",
-    "SEATS",
-    "ROUNDS",
-    "ACTIONS",
-    "CHATS",
-    "IMPORT",
-)
+# After the episode's id, task and team.
+_IMPORT_FIELDS = ("status", "seats", "rounds", "actions", "chats")
 
 
 def export(
     file: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="The file to write, or - for standard output."
-        ),
+        Path, option("FILE", "The file to write, or - for standard output.", "--output", "-o")
     ],
     episode: options.OptionalEpisode = None,
     sweep: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="Export this sweep, as one jsonl file, instead of EPISODE."
-        ),
+        str | None, option("NAME", "Export this sweep, as one jsonl file, instead of EPISODE.")
     ] = None,
     format_: Annotated[
         str | None,
-        typer.Option(
+        option(
+            "F",
+            "jsonl, trajectory, html or graphml. The default follows the file's suffix.",
             "--format",
-            metavar="F",
-            help="jsonl, trajectory, html or graphml. The default follows the file's suffix.",
         ),
     ] = None,
     method: Annotated[
         str | None,
-        typer.Option(
-            metavar="M",
-            help=f"For graphml: {', '.join(CCE_METHODS)}. The default is ledger, or judge with "
+        option(
+            "M",
+            f"For graphml: {', '.join(CCE_METHODS)}. The default is ledger, or judge with "
             "--judge, --guideline or an episode that has no ledger.",
         ),
     ] = None,
     judge: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="For graphml: the judge whose stored verdicts to use."),
+        str | None, option("MODEL", "For graphml: the judge whose stored verdicts to use.")
     ] = None,
     guideline: Annotated[
-        str | None,
-        typer.Option(metavar="VERSION", help="For graphml: the guideline of those verdicts."),
+        str | None, option("VERSION", "For graphml: the guideline of those verdicts.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -133,20 +117,12 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
 
 def import_files(
     files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE...", help="Exported episodes or sweeps, or AgentWorld trajectories."
-        ),
+        list[Path], argument("FILE...", "Exported episodes or sweeps, or AgentWorld trajectories.")
     ],
     team: Annotated[
-        str | None,
-        typer.Option(
-            metavar="LABEL", help="The team's label, for trajectory files, which have none."
-        ),
+        str | None, option("LABEL", "The team's label, for trajectory files, which have none.")
     ] = None,
-    sweep: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Store an exported sweep under this name.")
-    ] = None,
+    sweep: Annotated[str | None, option("NAME", "Store an exported sweep under this name.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Import the episodes and sweeps in these files.
@@ -175,18 +151,9 @@ def import_files(
         counts = ", ".join(f"{count:,} {change}" for change, count in changes.items())
         output.show(rows, "\n".join([f"Episodes: {counts or 'none'}.", *sweep_notes]))
     else:
+        head = ("EPISODE", "TASK", "TEAM", *map(str.upper, _IMPORT_FIELDS), "IMPORT")
         cells = [
-            (
-                e.id,
-                e.task,
-                e.team_as_played,
-                e.status,
-                e.seats,
-                e.rounds,
-                e.actions,
-                e.chats,
-                change,
-            )
+            (e.id, e.task, e.team_as_played, *(getattr(e, f) for f in _IMPORT_FIELDS), change)
             for e, change, _ in found
         ]
-        output.show(rows, table([_IMPORT_HEAD, *cells]))
+        output.show(rows, table([head, *cells]))

@@ -3,6 +3,7 @@
 The manual's reference of commands is generated from the help texts, here and in the commands.
 """
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -11,59 +12,62 @@ TASK_HELP = "A task's id, or the path of a task file."
 EPISODE_HELP = "An episode's id, or its first few characters."
 
 
+def argument(metavar: str, text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=text)
+
+
+def option(metavar: str, text: str, *flags: str, **more: Any) -> Any:
+    """An option that takes a value. Without `flags`, it is named after its parameter."""
+    return typer.Option(*flags, metavar=metavar, help=text, **more)
+
+
 def repeatable(metavar: str, text: str, *flags: str) -> Any:
-    """An option that can be given more than once."""
-    return typer.Option(*flags, metavar=metavar, help=f"{text} Can be repeated.")
+    return option(metavar, f"{text} Can be repeated.", *flags)
 
 
 Texts = list[str] | None
 TurnOrder = Literal["sequential", "simultaneous"]
 _TURNS_HELP = "The turn order. With simultaneous, all seats of a round choose at the same time."
 
-Task = Annotated[str, typer.Argument(metavar="TASK", help=TASK_HELP)]
-Episode = Annotated[str, typer.Argument(metavar="EPISODE", help=EPISODE_HELP)]
-OptionalEpisode = Annotated[str | None, typer.Argument(metavar="[EPISODE]", help=EPISODE_HELP)]
+Task = Annotated[str, argument("TASK", TASK_HELP)]
+Episode = Annotated[str, argument("EPISODE", EPISODE_HELP)]
+OptionalEpisode = Annotated[str | None, argument("[EPISODE]", EPISODE_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Only estimate calls, tokens and cost. Call no model.")
 ]
 ApiBase = Annotated[
-    str | None,
-    typer.Option(metavar="URL", help="The model's endpoint. The default is its provider's."),
+    str | None, option("URL", "The model's endpoint. The default is its provider's.")
 ]
 NoCap = Annotated[bool, typer.Option("--no-cap", help="Remove the caps that were set before.")]
+OutputFile = Annotated[
+    Path | None,
+    option("FILE", "The file to write. The default is standard output.", "--output", "-o"),
+]
 CommandCost = Annotated[
-    float | None,
-    typer.Option(metavar="DOLLARS", help="Stop once this command has spent this much."),
+    float | None, option("DOLLARS", "Stop once this command has spent this much.")
 ]
 
 # For commands that play one episode.
 Seed = Annotated[
-    int,
-    typer.Option(
-        metavar="N", help="From 0 to 2^53 - 1. The same task and seed give the same world."
-    ),
+    int, option("N", "From 0 to 2^53 - 1. The same task and seed give the same world.")
 ]
 MaxRounds = Annotated[
     int | None,
-    typer.Option(
-        metavar="N",
-        help="The round budget, from 1 to 1,000. The default is the task's. A team that runs out "
+    option(
+        "N",
+        "The round budget, from 1 to 1,000. The default is the task's. A team that runs out "
         "of rounds fails the task.",
     ),
 ]
 Turns = Annotated[TurnOrder, typer.Option(help=_TURNS_HELP)]
-MaxTokens = Annotated[
-    int | None, typer.Option(metavar="N", help="Stop once the episode has used this many tokens.")
-]
-MaxCost = Annotated[
-    float | None, typer.Option(metavar="DOLLARS", help="Stop once the episode has cost this much.")
-]
+MaxTokens = Annotated[int | None, option("N", "Stop once the episode has used this many tokens.")]
+MaxCost = Annotated[float | None, option("DOLLARS", "Stop once the episode has cost this much.")]
 Pace = Annotated[
     float | None,
-    typer.Option(
-        metavar="SECONDS",
-        help="The minimum time between two turns, for watching a fast team. From 0 to 3,600. A "
+    option(
+        "SECONDS",
+        "The minimum time between two turns, for watching a fast team. From 0 to 3,600. A "
         "new episode's default is 0.",
     ),
 ]
@@ -72,17 +76,13 @@ Remote = Annotated[
 ]
 Deadline = Annotated[
     float | None,
-    typer.Option(
-        metavar="SECONDS",
-        help="The time that a remote seat has for a turn. The default is 300; 0 is no limit.",
+    option(
+        "SECONDS", "The time that a remote seat has for a turn. The default is 300; 0 is no limit."
     ),
 ]
 LeadCalls = Annotated[
     int | None,
-    typer.Option(
-        metavar="N",
-        help="How many workflows a dynamic lead may call, from 1 to 100. The default is 10.",
-    ),
+    option("N", "How many workflows a dynamic lead may call, from 1 to 100. The default is 10."),
 ]
 
 # For commands that play a sweep.
@@ -90,14 +90,12 @@ Suites = Annotated[
     Texts, repeatable("S", "A shipped suite, or a folder of task files. The default is main.")
 ]
 Tasks = Annotated[Texts, repeatable("ID", TASK_HELP)]
-Seeds = Annotated[
-    Texts, typer.Option(metavar="LIST", help="The seeds, such as 1,2,3 or 1-10. The default is 0.")
-]
+Seeds = Annotated[Texts, option("LIST", "The seeds, such as 1,2,3 or 1-10. The default is 0.")]
 Repeats = Annotated[
     int | None,
-    typer.Option(
-        metavar="N",
-        help="How often a team plays each task and seed, from 1 to 1,000. The default is 1. "
+    option(
+        "N",
+        "How often a team plays each task and seed, from 1 to 1,000. The default is 1. "
         "Scripted, random and idle teams always play the same way, so they play once.",
     ),
 ]
@@ -107,9 +105,7 @@ SweepTurns = Annotated[
 ]
 SweepCost = Annotated[
     float | None,
-    typer.Option(
-        metavar="DOLLARS", help="Stop once the sweep has cost this much, earlier runs included."
-    ),
+    option("DOLLARS", "Stop once the sweep has cost this much, earlier runs included."),
 ]
 Redo = Annotated[
     bool,
@@ -117,34 +113,30 @@ Redo = Annotated[
 ]
 Concurrency = Annotated[
     int | None,
-    typer.Option(
-        metavar="N",
-        help="How many episodes run at once, from 1 to 10,000. The default is 8, or 8 for each "
+    option(
+        "N",
+        "How many episodes run at once, from 1 to 10,000. The default is 8, or 8 for each "
         "worker if all teams are scripted, random or idle.",
     ),
 ]
-Dask = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-]
+Dask = Annotated[str | None, option("ADDRESS", "Play on this Dask scheduler's workers.")]
 
 # For commands that read a label file.
 LABEL_FILE_HELP = "A label file: CSV, xlsx, JSON Lines or a JSON array of rows."
-ItemColumn = Annotated[
-    str | None, typer.Option("--item", metavar="COLUMN", help="The column that names the item.")
-]
+ItemColumn = Annotated[str | None, option("COLUMN", "The column that names the item.", "--item")]
 RaterColumns = Annotated[
     Texts,
-    typer.Option(
+    option(
+        "COLUMN",
+        "The column that names the rater. If each rater has a column, repeat it for each.",
         "--rater",
-        metavar="COLUMN",
-        help="The column that names the rater. If each rater has a column, repeat it for each.",
     ),
 ]
 LabelColumns = Annotated[
     Texts,
-    typer.Option(
+    option(
+        "COLUMN",
+        "The column of labels. If each answer has a column, repeat it for each.",
         "--label",
-        metavar="COLUMN",
-        help="The column of labels. If each answer has a column, repeat it for each.",
     ),
 ]

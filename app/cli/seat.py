@@ -9,6 +9,7 @@ import typer
 
 from app.cli import options
 from app.cli.console.terminal import Output, table, tell
+from app.cli.options import argument, option
 from engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,15 +18,9 @@ if TYPE_CHECKING:
 cli = typer.Typer(no_args_is_help=True, help="Play a remote seat from the shell.")
 
 SeatLink = Annotated[
-    str,
-    typer.Option(
-        envvar="AGENTWORLD_SEAT", metavar="LINK", help="The seat's link, or only its token."
-    ),
+    str, option("LINK", "The seat's link, or only its token.", envvar="AGENTWORLD_SEAT")
 ]
-Wait = Annotated[
-    float,
-    typer.Option(min=0, max=86_400, metavar="SECONDS", help="How long to wait for your turn."),
-]
+Wait = Annotated[float, option("SECONDS", "How long to wait for your turn.", min=0, max=86_400)]
 _HOW_TO_ACT = (
     "## How to act\n"
     "`agentworld seat act TOOL NAME=VALUE ...` takes your turn and shows your next one. Quote a "
@@ -48,28 +43,25 @@ def look(
 
 @cli.command()
 def act(
-    tool: Annotated[str, typer.Argument(metavar="TOOL", help="The tool to call.")],
+    tool: Annotated[str, argument("TOOL", "The tool to call.")],
     seat: SeatLink,
     arguments: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[NAME=VALUE]...", help="The tool's arguments, or one JSON object of them."
-        ),
+        argument("[NAME=VALUE]...", "The tool's arguments, or one JSON object of them."),
     ] = None,
     round_: Annotated[
         int | None,
-        typer.Option(
+        option(
+            "N",
+            "The round that you are answering. With it, sending the same call twice is safe. "
+            "The default is the open turn.",
             "--round",
             min=1,
             max=10**6,
-            metavar="N",
-            help="The round that you are answering. With it, sending the same call twice is safe. "
-            "The default is the open turn.",
         ),
     ] = None,
     reasoning: Annotated[
-        str,
-        typer.Option(metavar="TEXT", help="Stored with the action, and never shown to teammates."),
+        str, option("TEXT", "Stored with the action, and never shown to teammates.")
     ] = "",
     wait: Wait = 60,
     as_json: options.Json = False,
@@ -85,12 +77,10 @@ def act(
 def link(
     episode: options.Episode,
     seat: Annotated[
-        str | None,
-        typer.Argument(metavar="[SEAT]", help="The seat. The default is every remote seat."),
+        str | None, argument("[SEAT]", "The seat. The default is every remote seat.")
     ] = None,
     public_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="Print links to this server, instead of tokens."),
+        str | None, option("URL", "Print links to this server, instead of tokens.")
     ] = None,
     revoke: Annotated[
         bool, typer.Option("--revoke", help="Revoke the seat's earlier links.")

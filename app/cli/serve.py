@@ -6,25 +6,20 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import Texts, repeatable
+from app.cli.options import Texts, option, repeatable
 
 
 def serve(
     host: Annotated[
         str,
-        typer.Option(
-            metavar="H",
-            help="The address to listen on. Outside loopback, everyone needs the access token.",
-        ),
+        option("H", "The address to listen on. Outside loopback, everyone needs the access token."),
     ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(metavar="P", min=0, max=65535, help="The port. 0 takes any free port.")
-    ] = 8000,
+    port: Annotated[int, option("P", "The port. 0 takes any free port.", min=0, max=65535)] = 8000,
     public_url: Annotated[
         str | None,
-        typer.Option(
-            metavar="URL",
-            help="The server's address behind a tunnel or proxy, with no path. Printed links begin "
+        option(
+            "URL",
+            "The server's address behind a tunnel or proxy, with no path. Printed links begin "
             "with it. Everyone then needs the access token.",
         ),
     ] = None,

@@ -79,9 +79,8 @@ def estimate_episode(
     outline = EpisodeOutline.of(setup)
     if outline.has_unmetered_agent(team):
         return UNKNOWN_COST
-    return estimate_cost(
-        episode_calls(team, outline, measured_reply_tokens(store, team), turns_done)
-    )
+    reply = measured_reply_tokens(store, team)
+    return estimate_cost(episode_calls(team, outline, reply, turns_done))
 
 
 def measured_reply_tokens(store: Store, team: TeamSpec) -> float | None:

@@ -100,9 +100,5 @@ def _prepare(
     past = fork_events(
         log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to
     )
-    return (
-        ev.Fork(info.id, spec.at, start.team, spec.replacement is not None),
-        settings,
-        setup,
-        past,
-    )
+    fork = ev.Fork(info.id, spec.at, start.team, spec.replacement is not None)
+    return fork, settings, setup, past

@@ -83,18 +83,18 @@ class Meter(CallLimiter):
 
     @asynccontextmanager
     async def permit(self, attempt: CallAttempt, gate: StopCheck) -> AsyncIterator[CallPermit]:
-        ticket, slot, is_cut_off = self._ticket(attempt), CallPermit(), False
+        ticket, permit, is_cut_off = self._ticket(attempt), CallPermit(), False
         try:
-            slot.answered = await self._wait(ticket, gate)
+            permit.answered = await self._wait(ticket, gate)
             try:
-                yield slot
+                yield permit
             except asyncio.CancelledError:
                 is_cut_off = True
                 raise
         finally:
-            charges = self._count(attempt, slot.outcome, is_cut_off)
+            charges = self._count(attempt, permit.outcome, is_cut_off)
             self._must_flush |= bool(charges or ticket.reserves or self.slowed)
-            self._scheduler.end(ticket, slot.outcome, charges)
+            self._scheduler.end(ticket, permit.outcome, charges)
 
     def _ticket(self, attempt: CallAttempt) -> Ticket:
         # Two servers that speak one provider's protocol have separate rate limits.

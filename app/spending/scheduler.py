@@ -43,7 +43,7 @@ class Ticket:
     server: str
     # The caps that have a limit, each with the amount to reserve for this attempt.
     reserves: list[tuple[Cap, float]]
-    # Gives `Slot.answered`. It is resolved only once the reservation is committed.
+    # Gives `CallPermit.answered`. It is resolved only once the reservation is committed.
     granted: Future[int] = field(default_factory=Future)
     generation: int = 0
 

@@ -53,7 +53,8 @@ def run_sweep(
             _check_cappable(plan)
         observer.begin(plan)
         if plan.missing or plan.open_pairs:
-            concurrency = concurrency or _default_concurrency(plan)
+            if not all(map(team_info.is_free, plan.teams.values())):
+                concurrency = concurrency or DEFAULT_CONCURRENCY
             make_backend: BackendFactory
             if client:
                 make_backend = partial(
@@ -77,10 +78,6 @@ def _check_cappable(plan: SweepPlan) -> None:
     for label, task in dict.fromkeys((cell.team.label, cell.task.id) for cell in plan.missing):
         team = plan.teams[label]
         check_cappable(team, agents_of(team, plan.tasks[task].scenario.roles))
-
-
-def _default_concurrency(plan: SweepPlan) -> int | None:
-    return None if all(map(team_info.is_free, plan.teams.values())) else DEFAULT_CONCURRENCY
 
 
 def _local_backend(

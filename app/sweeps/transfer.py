@@ -15,7 +15,7 @@ from annotation.stats.paired import Difference, with_holm
 from app.store import Store
 from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.sweep_file import SweepSettings, build_design
-from app.sweeps.reports.load import CellResult, RowKey, results_by_row
+from app.sweeps.reports.load import CellResult, RowKey, results_by_row, scored_episodes
 from app.sweeps.reports.means import MeanEstimate, total_of
 from app.sweeps.reports.outcomes import EpisodeOutcome, overall_resolved, overall_score, paired_gain
 from engine.errors import InputError
@@ -131,14 +131,12 @@ def transfer_report(store: Store, name: str, pairs: Sequence[Pairing]) -> Transf
 
 def _row(store: Store, pair: Pairing, results: dict[str, list[CellResult]]) -> TransferRow:
     own, is_baseline = results[pair.team.label], pair.team.label == pair.baseline
-    scored = [one.cell.episode for one in own if one.cell.episode and one.success is not None]
+    scored = scored_episodes(own)
     counts = [_calls_and_workers(store, info.id) for info in scored]
     calls, workers = sum(n for n, _ in counts), sum(n for _, n in counts)
     baseline = results[pair.baseline] if pair.baseline and not is_baseline else None
-    tokens_in, tokens_out = (
-        _mean([getattr(info, name) for info in scored])
-        for name in ("input_tokens", "output_tokens")
-    )
+    tokens_in = _mean([info.input_tokens for info in scored])
+    tokens_out = _mean([info.output_tokens for info in scored])
     return TransferRow(
         source=pair.source,
         executor=pair.executor,

@@ -7,14 +7,14 @@ import typer
 from annotation.methods import MethodName
 from app.cli import options
 from app.cli.console.terminal import Output, tell
+from app.cli.options import Texts, option, repeatable
 from engine.errors import InputError
 
 
 def cce(
     episode: options.OptionalEpisode = None,
     sweep: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Analyse this whole sweep, instead of EPISODE."),
+        str | None, option("NAME", "Analyse this whole sweep, instead of EPISODE.")
     ] = None,
     method: Annotated[
         MethodName | None,
@@ -24,24 +24,19 @@ def cce(
         ),
     ] = None,
     judge: Annotated[
-        options.Texts, options.repeatable("MODEL", "A judge: a litellm model name, or a team file.")
+        Texts, repeatable("MODEL", "A judge: a litellm model name, or a team file.")
     ] = None,
-    api_base: Annotated[
-        str | None, typer.Option(metavar="URL", help="The endpoint of every judge.")
-    ] = None,
+    api_base: Annotated[str | None, option("URL", "The endpoint of every judge.")] = None,
     guideline: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME|FILE", help="The guideline that the judge follows. The default is v1."
-        ),
+        str | None, option("NAME|FILE", "The guideline that the judge follows. The default is v1.")
     ] = None,
     context: Annotated[
         int | None,
-        typer.Option(
-            metavar="TOKENS",
+        option(
+            "TOKENS",
+            "The judge's context size. Longer requests are split. The default is 32,000.",
             min=1000,
             max=100_000_000,
-            help="The judge's context size. Longer requests are split. The default is 32,000.",
         ),
     ] = None,
     no_chat_review: Annotated[
@@ -50,20 +45,15 @@ def cce(
     dry_run: options.DryRun = False,
     max_cost: Annotated[
         float | None,
-        typer.Option(
-            metavar="DOLLARS",
-            help="Stop once these judges have spent this on the episode or sweep, earlier runs "
+        option(
+            "DOLLARS",
+            "Stop once these judges have spent this on the episode or sweep, earlier runs "
             "included.",
         ),
     ] = None,
     concurrency: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            min=1,
-            max=1000,
-            help="With --sweep: how many calls run at once. The default is 8.",
-        ),
+        option("N", "With --sweep: how many calls run at once. The default is 8.", min=1, max=1000),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

@@ -15,15 +15,7 @@ from engine.fold import LOST_TURNS_LIMIT
 from engine.text import counted
 
 Rows = Iterator[tuple[str, str]]
-_ESTIMATE_HEAD = (
-    "JUDGE",
-    "TO TRACE",
-    "CHATS TO REVIEW",
-    "CALLS",
-    "TOKENS IN",
-    "TOKENS OUT",
-    "COST",
-)
+_COUNTS = ("TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS OUT")
 _MOST_NUMBERS = 12
 
 
@@ -67,7 +59,7 @@ def show_judges_estimate(
         counts = (one.to_trace, one.to_review, one.calls, one.input_tokens, one.output_tokens)
         rows.append((one.judge, *(f"{count:,}" for count in counts), one.cost_text))
     lines = [
-        table([_ESTIMATE_HEAD, *rows]),
+        table([("JUDGE", *_COUNTS, "COST"), *rows]),
         "",
         wrapped(f"An estimate; no model was called. {JUDGING_ASSUMPTIONS}"),
     ]

@@ -49,9 +49,7 @@ def _show(run: SweepJudging, judges: int, output: Output) -> None:
             f"\n\nThis run made {counted(run.calls, 'call')}; cost {dollars(run.cost)}. Left: "
             f"{counted(run.to_trace, 'trace')} and {counted(run.to_review, 'chat review')}."
         )
-    judging = {
-        key: getattr(run, key) for key in ("calls", "cost", "to_trace", "to_review", "errors")
-    }
+    judging = {k: getattr(run, k) for k in ("calls", "cost", "to_trace", "to_review", "errors")}
     output.show(run.report.as_json() | {"judging": judging}, text)
     for error in run.errors[:_SHOWN_ERRORS]:
         tell(f"Error: {one_line(error)}")

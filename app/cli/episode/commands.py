@@ -7,6 +7,7 @@ import typer
 
 from app.cli import options
 from app.cli.console.terminal import Output, one_line, tell
+from app.cli.options import option
 from engine.conditions import CONDITIONS
 
 
@@ -14,16 +15,14 @@ def run(
     task: options.Task,
     team: Annotated[
         str,
-        typer.Option(
-            metavar="T",
-            help="Who plays: scripted, scripted:noise=0.3, random, idle, a litellm model name, "
+        option(
+            "T",
+            "Who plays: scripted, scripted:noise=0.3, random, idle, a litellm model name, "
             "file.py:Class, a team file, or dynamic:LEAD,WORKERS.",
         ),
     ] = "scripted",
     seed: options.Seed = 0,
-    condition: Annotated[
-        str, typer.Option(metavar="C", help="One or more of the conditions listed above.")
-    ] = "full",
+    condition: Annotated[str, option("C", "One or more of the conditions listed above.")] = "full",
     max_rounds: options.MaxRounds = None,
     turns: options.Turns = "sequential",
     api_base: options.ApiBase = None,
@@ -104,30 +103,20 @@ def resume(
 def fork(
     episode: options.Episode,
     at: Annotated[
-        int,
-        typer.Option(
-            metavar="ACTION", help="The first action that is not kept. Actions count from 0."
-        ),
+        int, option("ACTION", "The first action that is not kept. Actions count from 0.")
     ],
     team: Annotated[
-        str | None,
-        typer.Option(metavar="T", help="Who plays from --at on. The default is the same team."),
+        str | None, option("T", "Who plays from --at on. The default is the same team.")
     ] = None,
     replace: Annotated[
         str | None,
-        typer.Option(
-            metavar="CALL", help="Replace the action at --at with this one: 'TOOL NAME=VALUE ...'."
-        ),
+        option("CALL", "Replace the action at --at with this one: 'TOOL NAME=VALUE ...'."),
     ] = None,
     message: Annotated[
-        str | None,
-        typer.Option(
-            metavar="TEXT", help="A message that the team gets with its next observation."
-        ),
+        str | None, option("TEXT", "A message that the team gets with its next observation.")
     ] = None,
     to: Annotated[
-        str | None,
-        typer.Option(metavar="SEAT", help="Who gets --message. The default is the whole team."),
+        str | None, option("SEAT", "Who gets --message. The default is the whole team.")
     ] = None,
     api_base: options.ApiBase = None,
     remote: options.Remote = None,
@@ -195,17 +184,12 @@ def verify(episode: options.Episode, as_json: options.Json = False) -> None:
 
 
 def episodes(
-    task: Annotated[
-        str | None, typer.Option(metavar="ID", help="Only episodes of this task.")
-    ] = None,
-    team: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="Only episodes of this team.")
-    ] = None,
+    task: Annotated[str | None, option("ID", "Only episodes of this task.")] = None,
+    team: Annotated[str | None, option("LABEL", "Only episodes of this team.")] = None,
     status: Annotated[
-        str | None,
-        typer.Option(metavar="S", help="Only episodes with this status, such as stopped."),
+        str | None, option("S", "Only episodes with this status, such as stopped.")
     ] = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, help="How many to list.")] = 20,
+    limit: Annotated[int, option("N", "How many to list.", min=1)] = 20,
     as_json: options.Json = False,
 ) -> None:
     """List episodes, newest first.

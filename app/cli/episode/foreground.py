@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import typer
 
@@ -23,12 +23,8 @@ from engine.teams.spec import TeamSpec
 
 def play_in_foreground(start: Callable[[Store], Awaitable[Runner]], output: Output) -> None:
     """Play the episode that `start` returns. Exit with 1 unless it ends in success or failure."""
-
-    async def play() -> EpisodeInfo:
-        return await _Foreground(store, await start(store), output).run()
-
     with Store.open() as store:
-        info = asyncio.run(play())
+        info = asyncio.run(_play(store, start, output))
     raise typer.Exit(0 if info.is_decided else 1)
 
 
@@ -52,37 +48,31 @@ def start_or_estimate(spec: EpisodeSpec, dry_run: bool, output: Output) -> None:
         play_in_foreground(lambda store: start_episode(store, spec), output)
 
 
-class _Foreground:
-    def __init__(self, store: Store, runner: Runner, output: Output) -> None:
-        self._store, self._runner, self._output = store, runner, output
-        self._progress = progress_for(runner.past)
-        runner.watch(self._progress.add)
+async def _play(
+    store: Store, start: Callable[[Store], Awaitable[Runner]], output: Output
+) -> EpisodeInfo:
+    runner = await start(store)
+    progress = progress_for(runner.past)
+    runner.watch(progress.add)
 
-    async def run(self) -> EpisodeInfo:
-        with stopped_by_signals(self._runner.stop, self._progress.stopping, self._abort):
-            try:
-                self._progress.open(self._runner.id)
-                self._print_seat_tokens()
-                info = await self._runner.run()
-            finally:
-                self._progress.close()
-        self._show_result(info)
-        return info
+    def show_result(info: EpisodeInfo) -> None:
+        output.show(info.summary(), render.result(info, progress.start))
 
-    def _print_seat_tokens(self) -> None:
-        if tokens := new_seat_tokens(self._store, self._runner.id):
+    def abort() -> None:
+        progress.close()
+        tell(ABORTED)
+        with suppress(RunError, OSError):
+            store.close()
+            show_result(store.episode(runner.id))
+
+    with stopped_by_signals(runner.stop, progress.stopping, abort), closing(progress):
+        progress.open(runner.id)
+        if tokens := new_seat_tokens(store, runner.id):
             tell(table([(f"Seat {seat}", token) for seat, token in tokens.items()]))
             tell(
                 "Play one with `agentworld seat look --seat TOKEN` or `agentworld mcp --seat "
                 "TOKEN`, or at /seats/TOKEN of `agentworld serve`."
             )
-
-    def _show_result(self, info: EpisodeInfo) -> None:
-        self._output.show(info.summary(), render.result(info, self._progress.start))
-
-    def _abort(self) -> None:
-        self._progress.close()
-        tell(ABORTED)
-        with suppress(RunError, OSError):
-            self._store.close()
-            self._show_result(self._store.episode(self._runner.id))
+        info = await runner.run()
+    show_result(info)
+    return info

@@ -31,9 +31,7 @@ def actions(done: EpisodeInfo | Tally) -> str:
 def team(start: Start) -> str:
     """Name the team and its built-in agents. A label alone does not show whether models play."""
     kinds = Counter(seat.agent for seat in start.seats.values())
-    built_in = [
-        f"{n} {kind}" for kind, n in kinds.items() if kind in ("scripted", "random", "idle")
-    ]
+    built_in = [f"{n} {k}" for k, n in kinds.items() if k in ("scripted", "random", "idle")]
     if not built_in:
         is_scripted = start.lead is not None and start.lead.agent == "scripted"
         return one_line(start.team) + (" (lead: scripted)" if is_scripted else "")

@@ -8,11 +8,12 @@ import typer
 
 from app.cli import options
 from app.cli.console.terminal import Output, one_line, table, tell
+from app.cli.options import Texts, argument, option, repeatable
 from engine.errors import InputError
 
 cli = typer.Typer(no_args_is_help=True, help="Have raters label actions, to validate a judge.")
 
-Study = Annotated[str, typer.Argument(metavar="NAME", help="The study's name.")]
+Study = Annotated[str, argument("NAME", "The study's name.")]
 _ENDINGS = {"csv": (".csv",), "jsonl": (".jsonl", ".ndjson")}
 
 
@@ -20,8 +21,8 @@ _ENDINGS = {"csv": (".csv",), "jsonl": (".jsonl", ".ndjson")}
 def create(
     name: Study,
     episodes: Annotated[
-        options.Texts,
-        options.repeatable(
+        Texts,
+        repeatable(
             "ID",
             "Sample from this episode, whatever its outcome, instead of using filters.",
             "--episode",
@@ -29,61 +30,47 @@ def create(
     ] = None,
     sweep: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME",
-            help="Only the episodes that this sweep's report counts. The scripted team that the "
+        option(
+            "NAME",
+            "Only the episodes that this sweep's report counts. The scripted team that the "
             "sweep added is left out, unless --team names it.",
         ),
     ] = None,
-    tasks: Annotated[
-        options.Texts, options.repeatable("ID", "Only episodes of this task.", "--task")
-    ] = None,
-    teams: Annotated[
-        options.Texts, options.repeatable("LABEL", "Only episodes of this team.", "--team")
-    ] = None,
+    tasks: Annotated[Texts, repeatable("ID", "Only episodes of this task.", "--task")] = None,
+    teams: Annotated[Texts, repeatable("LABEL", "Only episodes of this team.", "--team")] = None,
     conditions: Annotated[
-        options.Texts, options.repeatable("C", "Only episodes under this condition.", "--condition")
+        Texts, repeatable("C", "Only episodes under this condition.", "--condition")
     ] = None,
     statuses: Annotated[
-        options.Texts,
-        options.repeatable(
+        Texts,
+        repeatable(
             "S",
             "Only episodes with this status: succeeded (the default), failed, or unverified for "
             "imports with no outcome.",
             "--status",
         ),
     ] = None,
-    size: Annotated[
-        int, typer.Option(metavar="N", help="How many actions to sample, up to 100,000.")
-    ] = 100,
+    size: Annotated[int, option("N", "How many actions to sample, up to 100,000.")] = 100,
     raters_per_action: Annotated[
         int,
-        typer.Option(
-            metavar="N",
-            help="How many labels each action needs, up to 50. Invite at least this many raters.",
+        option(
+            "N", "How many labels each action needs, up to 50. Invite at least this many raters."
         ),
     ] = 3,
     seed: Annotated[
-        int,
-        typer.Option(
-            metavar="N", help="The same episodes and seed give the same sample and queues."
-        ),
+        int, option("N", "The same episodes and seed give the same sample and queues.")
     ] = 0,
     checks: Annotated[
-        int,
-        typer.Option(metavar="N", help="How many check items every rater also gets, up to 1,000."),
+        int, option("N", "How many check items every rater also gets, up to 1,000.")
     ] = 0,
     hold_out: Annotated[
-        float,
-        typer.Option(
-            metavar="SHARE", help="The share of each team's episodes to hold out, such as 0.3."
-        ),
+        float, option("SHARE", "The share of each team's episodes to hold out, such as 0.3.")
     ] = 0.0,
     guideline: Annotated[
         str | None,
-        typer.Option(
-            metavar="G",
-            help="A shipped guideline's name, or a file whose first line is the question. The "
+        option(
+            "G",
+            "A shipped guideline's name, or a file whose first line is the question. The "
             "default is v1. Only the paper's question gives an estimate of CCE.",
         ),
     ] = None,
@@ -124,16 +111,13 @@ def create(
 @cli.command()
 def invite(
     name: Study,
-    raters: Annotated[list[str], typer.Argument(metavar="RATER...", help="A name for each rater.")],
-    given_by: Annotated[
-        str, typer.Option(metavar="KIND", help="What these raters are: person or model.")
-    ] = "person",
+    raters: Annotated[list[str], argument("RATER...", "A name for each rater.")],
+    given_by: Annotated[str, option("KIND", "What these raters are: person or model.")] = "person",
     replace: Annotated[
         bool, typer.Option("--replace", help="Revoke these raters' links and create new ones.")
     ] = False,
     public_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="The server's address, which the links begin with."),
+        str | None, option("URL", "The server's address, which the links begin with.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -159,7 +143,7 @@ def invite(
 @cli.command()
 def revoke(
     name: Study,
-    rater: Annotated[str, typer.Argument(metavar="RATER", help="The rater's name.")],
+    rater: Annotated[str, argument("RATER", "The rater's name.")],
     exclude: Annotated[
         bool,
         typer.Option("--exclude", help="Also remove its labels from every figure, permanently."),
@@ -182,7 +166,7 @@ def revoke(
 @cli.command("list")
 def list_(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Show only this study, with its raters.")
+        str | None, argument("[NAME]", "Show only this study, with its raters.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -203,34 +187,32 @@ def list_(
 @cli.command()
 def judge(
     name: Study,
-    model: Annotated[
-        str, typer.Option("--judge", metavar="MODEL", help="A litellm model name, or a team file.")
-    ],
+    model: Annotated[str, option("MODEL", "A litellm model name, or a team file.", "--judge")],
     api_base: options.ApiBase = None,
     guideline: Annotated[
         str | None,
-        typer.Option(
-            metavar="G",
-            help="A shipped guideline's name, or a file. The default is the raters' guideline; the "
+        option(
+            "G",
+            "A shipped guideline's name, or a file. The default is the raters' guideline; the "
             "report flags any other.",
         ),
     ] = None,
     concurrency: Annotated[
-        int, typer.Option(metavar="N", min=1, max=64, help="How many episodes are judged at once.")
+        int, option("N", "How many episodes are judged at once.", min=1, max=64)
     ] = 4,
     context: Annotated[
         int | None,
-        typer.Option(
-            metavar="TOKENS",
+        option(
+            "TOKENS",
+            "The judge's context size. Longer requests are split. The default is 32,000.",
             min=1000,
-            help="The judge's context size. Longer requests are split. The default is 32,000.",
         ),
     ] = None,
     max_cost: Annotated[
         float | None,
-        typer.Option(
-            metavar="DOLLARS",
-            help="Stop once the judge has spent this on these episodes, earlier runs included.",
+        option(
+            "DOLLARS",
+            "Stop once the judge has spent this on these episodes, earlier runs included.",
         ),
     ] = None,
     dry_run: options.DryRun = False,
@@ -278,9 +260,7 @@ def judge(
 @cli.command()
 def report(
     name: Study,
-    given_by: Annotated[
-        str, typer.Option(metavar="KIND", help="Whose labels to use: person or model.")
-    ] = "person",
+    given_by: Annotated[str, option("KIND", "Whose labels to use: person or model.")] = "person",
     held_out: Annotated[
         bool,
         typer.Option("--held-out", help="Report on the held-out episodes, after `study open`."),
@@ -323,22 +303,10 @@ def open_(name: Study, as_json: options.Json = False) -> None:
 @cli.command()
 def export(
     name: Study,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="The file to write. The default is standard output.",
-        ),
-    ] = None,
+    output: options.OutputFile = None,
     format_: Annotated[
         str | None,
-        typer.Option(
-            "--format",
-            metavar="F",
-            help="csv or jsonl. The default follows the file's suffix, or is csv.",
-        ),
+        option("F", "csv or jsonl. The default follows the file's suffix, or is csv.", "--format"),
     ] = None,
     history: Annotated[
         bool, typer.Option("--history", help="Include labels that were later revised.")
@@ -385,12 +353,9 @@ def export(
 @cli.command("import")
 def import_(
     name: Study,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=options.LABEL_FILE_HELP)],
+    file: Annotated[Path, argument("FILE", options.LABEL_FILE_HELP)],
     given_by: Annotated[
-        str | None,
-        typer.Option(
-            metavar="KIND", help="person or model. Needed if the file has no given_by column."
-        ),
+        str | None, option("KIND", "person or model. Needed if the file has no given_by column.")
     ] = None,
     item: options.ItemColumn = None,
     raters: options.RaterColumns = None,

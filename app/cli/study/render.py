@@ -75,9 +75,7 @@ def report_text(report: StudyReport, base: str) -> str:
     parts = [_head(report), "\n".join(wrapped(f"Note: {note}") for note in report.notes)]
     parts += [_raters(report)] if report.raters else []
     parts += [_judges(report)] if report.judges else []
-    if pairs := [
-        pair for pair in report.pairs if (report.labels or pair.n) and not pair.unfinished
-    ]:
+    if pairs := [p for p in report.pairs if (report.labels or p.n) and not p.unfinished]:
         parts += [_pairs(pairs), _confusion(pairs), _subsets(pairs)]
     if report.labels:
         parts += [_estimates(report), *_disagreements(report, base)]

@@ -1,7 +1,6 @@
 """`agentworld sweep` and `agentworld report`."""
 
 import gc
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -9,27 +8,21 @@ import typer
 from annotation.methods import MethodName
 from app.cli import options
 from app.cli.console.terminal import Output, tell
+from app.cli.options import Texts, argument, option, repeatable
 from engine.errors import InputError
 
 
 def sweep(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="The sweep's name, or a sweep file (.yaml).")
-    ],
+    name: Annotated[str, argument("NAME", "The sweep's name, or a sweep file (.yaml).")],
     file: Annotated[
         str | None,
-        typer.Option(
-            metavar="F",
-            help="A sweep file, or a shipped one: pilot, paper-main or paper-ablations.",
-        ),
+        option("F", "A sweep file, or a shipped one: pilot, paper-main or paper-ablations."),
     ] = None,
     suite: options.Suites = None,
     task: options.Tasks = None,
-    team: Annotated[
-        options.Texts, options.repeatable("T", "A team, as for `run`, with no remote seats.")
-    ] = None,
+    team: Annotated[Texts, repeatable("T", "A team, as for `run`, with no remote seats.")] = None,
     condition: Annotated[
-        options.Texts, options.repeatable("C", "A condition, as for `run`. The default is full.")
+        Texts, repeatable("C", "A condition, as for `run`. The default is full.")
     ] = None,
     seeds: options.Seeds = None,
     repeats: options.Repeats = None,
@@ -46,24 +39,21 @@ def sweep(
     no_cap: options.NoCap = False,
     concurrency: options.Concurrency = None,
     limit: Annotated[
-        options.Texts,
-        options.repeatable(
-            "PROVIDER=N", "The most calls at once to a provider, such as openai=16."
-        ),
+        Texts, repeatable("PROVIDER=N", "The most calls at once to a provider, such as openai=16.")
     ] = None,
     workers: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            help="How many processes to use on this machine. The default is one for each core, or "
+        option(
+            "N",
+            "How many processes to use on this machine. The default is one for each core, or "
             "fewer for a small sweep.",
         ),
     ] = None,
     dask: options.Dask = None,
     dry_run: options.DryRun = False,
     drop: Annotated[
-        options.Texts,
-        options.repeatable(
+        Texts,
+        repeatable(
             "X",
             "Remove a team, task or condition from the sweep, and play nothing. Only --json can "
             "go with it.",
@@ -126,17 +116,12 @@ def sweep(
 
 
 def report(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The sweep's name.")],
+    name: Annotated[str, argument("NAME", "The sweep's name.")],
     judge: Annotated[
         str | None,
-        typer.Option(
-            metavar="MODEL",
-            help="The judge whose stored verdicts give the CCE: its model or label.",
-        ),
+        option("MODEL", "The judge whose stored verdicts give the CCE: its model or label."),
     ] = None,
-    guideline: Annotated[
-        str | None, typer.Option(metavar="VERSION", help="The guideline of those verdicts.")
-    ] = None,
+    guideline: Annotated[str | None, option("VERSION", "The guideline of those verdicts.")] = None,
     method: Annotated[
         MethodName | None,
         typer.Option(
@@ -145,8 +130,7 @@ def report(
         ),
     ] = None,
     baseline: Annotated[
-        str | None,
-        typer.Option(metavar="ROW", help="Compare with this team, condition or TEAM@CONDITION."),
+        str | None, option("ROW", "Compare with this team, condition or TEAM@CONDITION.")
     ] = None,
     pairs: Annotated[
         bool, typer.Option("--pairs", help="Compare every pair of teams, not each with the first.")
@@ -156,18 +140,9 @@ def report(
         typer.Option("--format", help="The default follows the suffix after -o, or is table."),
     ] = None,
     only: Annotated[
-        str | None,
-        typer.Option("--table", metavar="T", help="Give only this table, such as differences."),
+        str | None, option("T", "Give only this table, such as differences.", "--table")
     ] = None,
-    file: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="The file to write. The default is standard output.",
-        ),
-    ] = None,
+    file: options.OutputFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Report on a sweep: rates, intervals, differences and cost.
@@ -184,15 +159,12 @@ def report(
     if as_json and (only or (not file and format_ not in (None, "table"))):
         raise InputError("--json prints the whole report as JSON. Leave out --format and --table.")
     if file and format_:
-        check_suffix(
-            file, [".txt" if format_ == "table" else FILE_TYPES[format_][0]], is_chosen=True
-        )
-    if file and not format_:
-        format_ = next(
-            (f for f, (end, _) in FILE_TYPES.items() if file.suffix.lower() == end), None
-        )
-        if not format_:
-            endings = ", ".join(ending for ending, _ in FILE_TYPES.values())
+        suffix = ".txt" if format_ == "table" else FILE_TYPES[format_][0]
+        check_suffix(file, [suffix], is_chosen=True)
+    elif file:
+        by_suffix = {suffix: name for name, (suffix, _) in FILE_TYPES.items()}
+        if not (format_ := by_suffix.get(file.suffix.lower())):
+            endings = ", ".join(by_suffix)
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:

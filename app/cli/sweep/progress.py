@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import timedelta
 from functools import partial
 from itertools import islice
@@ -41,18 +41,13 @@ def play_with_progress(
 ) -> bool:
     """Run a sweep. Return whether every episode that the design asks for is now scored."""
     progress = _Bar(screen) if (screen := find_screen()) else _Lines()
-    with stopped_by_signals(progress.stop, lambda: tell(STOPPING), progress.abort):
-        try:
-            sweep = run_sweep(
-                store,
-                design,
-                concurrency=concurrency,
-                workers=workers,
-                dask=dask,
-                observer=progress,
-            )
-        finally:
-            progress.close()
+    with (
+        stopped_by_signals(progress.stop, lambda: tell(STOPPING), progress.abort),
+        closing(progress),
+    ):
+        sweep = run_sweep(
+            store, design, concurrency=concurrency, workers=workers, dask=dask, observer=progress
+        )
     if left := progress.unscored(sweep):
         tell(f"Not scored: {left}. The same command does only what is missing.")
     return not left
@@ -121,10 +116,10 @@ class _Lines(SweepObserver):
         parts += [f"{len(status.running):,} running"] if status.running else []
         if status.is_cost_known:
             parts.append(f"cost {dollars(status.spent)}")
+        elif status.spent:
+            parts.append(f"cost at least {dollars(status.spent)}")
         else:
-            parts.append(
-                f"cost at least {dollars(status.spent)}" if status.spent else "cost unknown"
-            )
+            parts.append("cost unknown")
         began, before = self._began = self._began or (time.monotonic(), status.scored)
         left = status.total - status.scored - status.errors
         # Episodes that began together also end together, which says little of the pace.
@@ -157,9 +152,8 @@ class _Bar(_Lines):
 
     def _draw(self, status: RunStatus) -> RenderableType:
         is_proving = status.proofs_done < status.proofs
-        done, total = (
-            (status.proofs_done, status.proofs) if is_proving else (status.scored, status.total)
-        )
+        done = status.proofs_done if is_proving else status.scored
+        total = status.proofs if is_proving else status.total
         bar = Table.grid(padding=(0, 1))
         bar.add_row(
             ProgressBar(total, done, 24, complete_style="blue"), self._text(self._line(status))

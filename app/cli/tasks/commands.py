@@ -9,6 +9,7 @@ import typer
 from app.cli import options
 from app.cli.console import terminal
 from app.cli.console.terminal import Output
+from app.cli.options import argument, option
 from engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,13 +19,8 @@ cli = typer.Typer(
     help="List, read, check and write tasks.", no_args_is_help=True, rich_markup_mode=None
 )
 
-Tasks = Annotated[
-    list[str] | None, typer.Argument(metavar="[TASK]...", help="Task ids, or paths of task files.")
-]
-Suite = Annotated[
-    str | None,
-    typer.Option(metavar="S", help="main, augmented, ablation, or a folder of task files."),
-]
+Tasks = Annotated[list[str] | None, argument("[TASK]...", "Task ids, or paths of task files.")]
+Suite = Annotated[str | None, option("S", "main, augmented, ablation, or a folder of task files.")]
 
 
 @cli.command("list")
@@ -72,18 +68,18 @@ def check(
     --json gives a list of `id`, `certified`, `status`, `problems`, `advice`, `findings` and the
     certificate's figures.
     """
-    from app.authoring.task_info import check_tasks
+    from app.authoring.task_info import check_task
     from app.cli.tasks.render import checks_text
 
     result = Output(as_json)
-    rows = check_tasks(_load_tasks(tasks, suite, None), again=again)
+    rows = [check_task(task, again=again) for task in _load_tasks(tasks, suite, None)]
     result.show(rows, checks_text(rows))
     if not all(row["certified"] for row in rows):
         raise typer.Exit(1)
 
 
 @cli.command()
-def new(name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write.")]) -> None:
+def new(name: Annotated[str, argument("NAME", "The file to write.")]) -> None:
     """Write a commented task file to start from, and its JSON Schema."""
     from tasks.starter import write_starter
 
@@ -102,29 +98,17 @@ def schema() -> None:
 @cli.command()
 def augment(
     seed: Annotated[
-        int,
-        typer.Option(
-            metavar="N", min=0, help="Chooses the changes. Seed 0 gives the shipped suite."
-        ),
+        int, option("N", "Chooses the changes. Seed 0 gives the shipped suite.", min=0)
     ],
     tasks: Tasks = None,
     suite: Suite = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FOLDER",
-            help="The folder to write. The default is augmented-N.",
-        ),
+        option("FOLDER", "The folder to write. The default is augmented-N.", "--output", "-o"),
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(
-            "--model",
-            metavar="MODEL",
-            help="Let this model propose the changes, instead of the seed.",
-        ),
+        option("MODEL", "Let this model propose the changes, instead of the seed.", "--model"),
     ] = None,
     api_base: options.ApiBase = None,
     max_cost: options.CommandCost = None,

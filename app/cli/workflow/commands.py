@@ -8,6 +8,7 @@ import typer
 
 from app.cli import options
 from app.cli.console.terminal import Output, one_line, tell
+from app.cli.options import argument, option, repeatable
 from app.formatting import dollars
 from engine.errors import InputError, RunError
 
@@ -22,12 +23,11 @@ def run(
     task: options.Task,
     lead: Annotated[
         str | None,
-        typer.Option(
-            metavar="T",
-            help="The lead: scripted, a model or a team file. By default the team leads itself.",
+        option(
+            "T", "The lead: scripted, a model or a team file. By default the team leads itself."
         ),
     ] = None,
-    team: Annotated[str, typer.Option(metavar="T", help="The workers, as for `run`.")] = "scripted",
+    team: Annotated[str, option("T", "The workers, as for `run`.")] = "scripted",
     mode: Annotated[
         Literal["static", "dynamic"] | None,
         typer.Option(
@@ -36,13 +36,11 @@ def run(
         ),
     ] = None,
     workflow: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Run this saved workflow, with no lead.")
+        Path | None, option("FILE", "Run this saved workflow, with no lead.")
     ] = None,
     calls: options.LeadCalls = None,
     seed: options.Seed = 0,
-    condition: Annotated[
-        str, typer.Option(metavar="C", help="The conditions, as for `run`.")
-    ] = "full",
+    condition: Annotated[str, option("C", "The conditions, as for `run`.")] = "full",
     max_rounds: options.MaxRounds = None,
     turns: options.Turns = "sequential",
     api_base: options.ApiBase = None,
@@ -91,32 +89,24 @@ def run(
 
 @cli.command()
 def write(
-    task: Annotated[str | None, typer.Argument(metavar="[TASK]", help=options.TASK_HELP)] = None,
+    task: Annotated[str | None, argument("[TASK]", options.TASK_HELP)] = None,
     lead: Annotated[
-        str | None,
-        typer.Option(metavar="T", help="The lead: scripted (the default), a model or a team file."),
+        str | None, option("T", "The lead: scripted (the default), a model or a team file.")
     ] = None,
     episode: Annotated[
         str | None,
-        typer.Option(
-            "--from",
-            metavar="EPISODE",
-            help="Take the workflow from this episode, and call no model.",
-        ),
+        option("EPISODE", "Take the workflow from this episode, and call no model.", "--from"),
     ] = None,
     call: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="With --from: which of the episode's workflows, counting from 1."
-        ),
+        int | None, option("N", "With --from: which of the episode's workflows, counting from 1.")
     ] = None,
     file: Annotated[
         Path | None,
-        typer.Option(
+        option(
+            "FILE",
+            "The YAML or JSON file to write. The default is standard output.",
             "--output",
             "-o",
-            metavar="FILE",
-            help="The YAML or JSON file to write. The default is standard output.",
         ),
     ] = None,
     max_rounds: options.MaxRounds = None,
@@ -193,12 +183,10 @@ def _save_and_show(
 
 @cli.command()
 def transfer(
-    source: Annotated[
-        list[str], options.repeatable("T", "A lead: scripted, a model or a team file.")
-    ],
-    executor: Annotated[list[str], options.repeatable("T", "A team of workers, as for `run`.")],
+    source: Annotated[list[str], repeatable("T", "A lead: scripted, a model or a team file.")],
+    executor: Annotated[list[str], repeatable("T", "A team of workers, as for `run`.")],
     name: Annotated[
-        str, typer.Argument(metavar="[NAME]", help="The name of the sweep that holds the episodes.")
+        str, argument("[NAME]", "The name of the sweep that holds the episodes.")
     ] = "transfer",
     mode: Annotated[
         Literal["static", "dynamic"] | None,

@@ -2,7 +2,6 @@
 
 from annotation.stats.paired import Difference
 from app.cli.console.terminal import table, wrapped
-from app.sweeps.reports.measures import Unit
 from app.sweeps.reports.render.number_format import (
     NO_VALUE,
     format_difference,
@@ -48,15 +47,12 @@ def _gain(gain: Difference | None) -> tuple[str, str]:
 
 
 def _effort(row: TransferRow) -> tuple[str, ...]:
-    def shown(value: float | None, unit: Unit, otherwise: str = NO_VALUE) -> str:
-        return otherwise if value is None else format_number(value, unit)
-
     unknown = "unknown" if row.scored else NO_VALUE
     return (
         *_names(row),
         f"{row.scored:,} of {row.episodes:,}",
-        shown(row.calls_per_task, "count"),
-        shown(row.workers_per_call, "count"),
-        shown(row.tokens, "whole", unknown),
-        shown(row.cost, "dollars", unknown),
+        format_number(row.calls_per_task, "count"),
+        format_number(row.workers_per_call, "count"),
+        format_number(row.tokens, "whole", unknown),
+        format_number(row.cost, "dollars", unknown),
     )

@@ -105,7 +105,7 @@ class Dispatcher:
                 math.ceil(min(left, concurrency or left) / _EPISODES_PER_WORKER)
             )
             self._assign_jobs(concurrency or _EPISODES_PER_WORKER * max(self._pool.backend.size, 1))
-            for _, message in self._pool.messages():
+            for message in self._pool.messages():
                 self._handle(message)
             if time.monotonic() - self._recounted > _RECOUNT_SECONDS:
                 self._recount()
@@ -114,11 +114,9 @@ class Dispatcher:
             raise RunError(self._failure)
 
     def _should_continue(self) -> bool:
-        if not self._is_stopping and (reason := self._observer.stop_reason or self._failure):
+        if not self._is_stopping and (self._observer.stop_reason or self._failure):
             self._is_stopping = True
-            self._pool.broadcast(
-                m.Stop(reason if self._observer.stop_reason else "The sweep failed.")
-            )
+            self._pool.broadcast(m.Stop(self._observer.stop_reason or "The sweep failed."))
         if self._is_stopping:
             return any(job >= 0 for job in self._pool.busy)
         if not (self._waiting or self._held or self._pool.busy):
@@ -165,9 +163,8 @@ class Dispatcher:
         # The last dollars go to finishing episodes, since half of one gives no result.
         if not job.is_paid or self._cap.limit is None:
             return False
-        return self._cap.is_reached_by(
-            self.status.spent + sum(map(self._remaining_cost, under_way))
-        )
+        to_come = sum(map(self._remaining_cost, under_way))
+        return self._cap.is_reached_by(self.status.spent + to_come)
 
     def _remaining_cost(self, job: _Job) -> float:
         """Estimate what a job will still cost, from its team's decided episodes."""

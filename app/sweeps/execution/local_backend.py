@@ -50,16 +50,15 @@ class ThreadBackend:
     def __init__(self, store: Store, inbox: Inbox) -> None:
         self._commands: SimpleQueue[m.Command | None] = SimpleQueue()
 
+        def send(message: m.Message) -> None:
+            inbox.put(("here", message))
+
         def run() -> None:
             try:
-                run_worker(
-                    store,
-                    iter(self._commands.get, None),
-                    lambda message: inbox.put(("here", message)),
-                )
+                run_worker(store, iter(self._commands.get, None), send)
             except BaseException as error:
-                inbox.put(("here", m.FatalError(describe_error(error))))
-                inbox.put(("here", m.WorkerLost("The worker failed.")))
+                send(m.FatalError(describe_error(error)))
+                send(m.WorkerLost("The worker failed."))
 
         self._thread = threading.Thread(target=run, name="sweep-worker", daemon=True)
         self._thread.start()

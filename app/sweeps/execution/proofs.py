@@ -30,7 +30,7 @@ def prove_seeds(
             # Below 0, so that an answer that comes after a stop is not taken for an episode's.
             pool.assign(worker, m.Prove(~job, *pairs[job], plan.sweep.order))
         found: dict[str, bool] = {}
-        for _, message in pool.messages():
+        for message in pool.messages():
             if isinstance(message, m.FatalError):
                 raise RunError(message.reason)
             if not isinstance(message, m.Finished):

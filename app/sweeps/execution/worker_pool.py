@@ -45,7 +45,7 @@ class WorkerPool:
         for worker in self._known:
             self.backend.send(worker, command)
 
-    def messages(self) -> Iterator[tuple[str, m.Message]]:
+    def messages(self) -> Iterator[m.Message]:
         """Yield new messages, waiting one tick at most. A lost worker's jobs finish as "lost"."""
         try:
             batch = [self._inbox.get(timeout=TICK_SECONDS)]
@@ -58,10 +58,10 @@ class WorkerPool:
             elif isinstance(message, m.Finished):
                 del self.busy[message.job]
                 self._load[worker] -= 1
-            yield worker, message
+            yield message
             if isinstance(message, m.WorkerLost):
                 self._known.pop(worker, None)
                 self._load.pop(worker, None)
                 for job in [job for job, holder in self.busy.items() if holder == worker]:
                     del self.busy[job]
-                    yield worker, m.Finished(job, "lost", message.reason)
+                    yield m.Finished(job, "lost", message.reason)

@@ -64,7 +64,6 @@ class SweepDesign:
 
 
 def check_sweep_name(name: str) -> str:
-    """Return the name if it is valid for a sweep, or raise InputError."""
     if not _NAME.fullmatch(name):
         raise InputError(
             f"A sweep's name is up to 64 letters, digits, `-`, `_` and `.`, not `{name[:80]}`."

@@ -27,9 +27,8 @@ def report_override_notes(store: Store, sweep: Sweep) -> list[str]:
                     start = store.log(cell.episode.id, 1)[0]
                     assert isinstance(start, Start)
                     roles[cell.task.id] = Scenario.model_validate(start.scenario).written_roles
-    return override_notes(
-        [cell for cell in scored if cell.task.id in roles], roles, "scored episode(s)"
-    )
+    readable = [cell for cell in scored if cell.task.id in roles]
+    return override_notes(readable, roles, "scored episode(s)")
 
 
 def override_notes(cells: Iterable[Cell], roles: Mapping[str, Roles], noun: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -54,9 +55,7 @@ def make_plan(
 ) -> SweepPlan:
     """Plan a design against the stored sweep. Bad input is refused before anything is stored.
 
-    Args:
-        keep: Whether to store the resulting sweep. A dry run does not.
-        need_keys: Whether the teams' API keys must be set in this process.
+    `keep` stores the resulting sweep. `need_keys` requires the teams' API keys in this process.
     """
     with store.database.reading() as connection:
         chosen = select(design, _refuse_imported(sweeps.read(connection, design.name)), need_keys)
@@ -116,11 +115,9 @@ def _refuse_imported(sweep: Sweep | None) -> Sweep | None:
 
 
 def _condition_among(word: str, there: set[str]) -> str:
-    try:
+    with suppress(InputError):
         if (name := find_condition(word).name) in there:
             return name
-    except InputError:
-        pass
     hint = did_you_mean(word, there)
     raise InputError(f"The sweep has no team, task or condition `{word[:80]}`.{hint}")
 

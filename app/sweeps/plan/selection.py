@@ -69,8 +69,11 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     there = {point_of(cell) for cell in old.cells} if old else set()
     names_reference = any(point.team == REFERENCE_TEAM for point in points)
     tasks |= {id_: _reload_task(known[id_]) for id_ in {p.task for p in points} - tasks.keys()}
-    for label, ids in _tasks_by_team(points).items():
-        _check_team(teams[label], [tasks[id_] for id_ in ids], need_keys)
+    tasks_by_team = defaultdict(list)
+    for id_, label in dict.fromkeys(point[:2] for point in points):
+        tasks_by_team[label].append(tasks[id_])
+    for label, own in tasks_by_team.items():
+        _check_team(teams[label], own, need_keys)
     points, notes = _playable(points, there, tasks, teams)
     if not points:
         raise InputError("\n".join(["There is nothing to play.", *notes]))
@@ -103,13 +106,6 @@ def needs_reference(points: Iterable[GridPoint]) -> bool:
 
 def reference_for(point: GridPoint) -> GridPoint:
     return point._replace(team=REFERENCE_TEAM, repeat=1)
-
-
-def _tasks_by_team(points: Points) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for id_, label in dict.fromkeys(point[:2] for point in points):
-        found[label].append(id_)
-    return found
 
 
 def _playable(
@@ -220,9 +216,8 @@ def _check_team(team: TeamSpec, tasks: list[TaskFile], need_keys: bool) -> None:
     if not need_keys:
         team = TeamSpec.model_validate(team_info.without(team, "key_env"))
     task_roles = [task.scenario.roles for task in tasks]
-    _check_names(
-        team.label, "role", team.roles, {r for roles in task_roles for r in roles.values()}
-    )
+    all_roles = {role for roles in task_roles for role in roles.values()}
+    _check_names(team.label, "role", team.roles, all_roles)
     _check_names(team.label, "seat", team.seats, {seat for roles in task_roles for seat in roles})
     # A check runs a user's file, so a team that is alike in every seat is checked once.
     for roles in task_roles if team.roles or team.seats else task_roles[:1]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from app.analysis.digests import CceShare, CceSource, Digest, digests_of
-from app.store import Store
+from app.store import EpisodeInfo, Store
 from app.store.sweeps import Cell, Sweep
 from app.sweeps.reports.means import Sample
 from app.sweeps.reports.outcomes import EpisodeOutcome
@@ -61,9 +61,11 @@ def scored_ids(cells: Iterable[Cell]) -> list[str]:
     return [cell.episode.id for cell in cells if cell.episode and cell.episode.is_decided]
 
 
-def load_results(
-    store: Store, sweep: Sweep, go_on: Callable[[int], bool] = lambda _: True
-) -> ResultsByRow:
+def scored_episodes(results: Iterable[CellResult]) -> list[EpisodeInfo]:
+    return [one.cell.episode for one in results if one.cell.episode and one.success is not None]
+
+
+def load_results(store: Store, sweep: Sweep, go_on: Callable[[int], bool]) -> ResultsByRow:
     """Return a sweep's results with their digests. `go_on` is as for `digests_of`."""
     own = (cell for cell in sweep.cells if not cell.team.reference)
     return results_by_row(sweep, digests_of(store, scored_ids(own), go_on))

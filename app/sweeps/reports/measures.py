@@ -14,8 +14,9 @@ import msgspec
 
 from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
 from app.analysis.digests import CceSource
+from app.store import EpisodeInfo
 from app.store.sweeps import REFERENCE_TEAM
-from app.sweeps.reports.load import CellResult
+from app.sweeps.reports.load import CellResult, scored_episodes
 from app.sweeps.reports.means import MeanEstimate, Sample, amount_of, share_of
 from app.sweeps.reports.outcomes import (
     overall_resolved,
@@ -54,6 +55,16 @@ class ResultGroup:
     def cce_on_successes(self) -> MeanEstimate:
         samples = zip(self._cce_samples, self.results, strict=True)
         return share_of([sample for sample, one in samples if one.success])
+
+    # Many measures read these two. Looking them up anew for each would slow a large report.
+    @cached_property
+    def episodes_by_cluster(self) -> list[list[EpisodeInfo]]:
+        return [*map(scored_episodes, self._scored_by_cluster)]
+
+    @cached_property
+    def findings_by_cluster(self) -> list[list[dict[str, int] | None]]:
+        clusters = self._scored_by_cluster
+        return [[one.digest.findings if one.digest else None for one in own] for own in clusters]
 
     @cached_property
     def _cce_samples(self) -> list[Sample]:
@@ -101,9 +112,12 @@ def _episode_measure(
     name: str, title: str, description: str, unit: Unit = "count", **options: Any
 ) -> Measure:
     """Return the measure for the mean of the `EpisodeInfo` field `name`, by default in "effort"."""
-    read = attrgetter(f"cell.episode.{name}")
+
+    def compute(group: ResultGroup) -> MeanEstimate:
+        return amount_of([[*map(attrgetter(name), own)] for own in group.episodes_by_cluster])
+
     options.setdefault("tables", ("effort",))
-    return Measure(name, title, description, unit, lambda group: group.mean(read), **options)
+    return Measure(name, title, description, unit, compute, **options)
 
 
 def _per_turn(group: ResultGroup) -> MeanEstimate:
@@ -125,15 +139,14 @@ def _scripted_rate(group: ResultGroup) -> MeanEstimate:
     return rate({(one.task, one.seed): one for one in group.results}.values(), read)
 
 
-def _state_findings(kind: str | None, group: ResultGroup) -> MeanEstimate:
-    """The mean number of findings of one kind from the true state, or with None of all kinds."""
+def _all_findings(group: ResultGroup) -> MeanEstimate:
+    clusters = group.findings_by_cluster
+    return amount_of([[None if n is None else sum(n.values()) for n in own] for own in clusters])
 
-    def read(one: CellResult) -> int | None:
-        if (counts := one.digest.findings if one.digest else None) is None:
-            return None
-        return counts.get(kind, 0) if kind else sum(counts.values())
 
-    return group.mean(read)
+def _state_findings(kind: str, group: ResultGroup) -> MeanEstimate:
+    clusters = group.findings_by_cluster
+    return amount_of([[None if n is None else n.get(kind, 0) for n in own] for own in clusters])
 
 
 def _chat_findings(kind: str, group: ResultGroup) -> MeanEstimate | None:
@@ -289,7 +302,7 @@ _MEASURES = (
         "Findings",
         "Findings of all kinds from the true state in an episode.",
         "count",
-        partial(_state_findings, None),
+        _all_findings,
         tables=("effort",),
         counted_as="read",
         before="input_tokens",

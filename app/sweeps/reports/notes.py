@@ -8,7 +8,7 @@ from app.analysis.digests import CceSource
 from app.store.sweeps import Sweep
 from app.sweeps.reports.cce_source import questions_in, source_name
 from app.sweeps.reports.known_faults import fault_notes
-from app.sweeps.reports.load import ResultsByRow
+from app.sweeps.reports.load import ResultsByRow, scored_episodes
 from app.sweeps.reports.rows import ReportRow
 from engine.fold import DECISIVE_SETTINGS, LOST_TURNS_LIMIT
 from engine.text import counted
@@ -115,7 +115,7 @@ def _flags(row: ReportRow, grid: ResultsByRow) -> Iterator[str]:
             "are no actions, which raises CCE. Go by per turn."
         )
     if flags.trimmed_context:
-        infos = [o.cell.episode for o in grid[row.key] if o.cell.episode and o.success is not None]
+        infos = scored_episodes(grid[row.key])
         turns = counted(sum(info.forgotten_turns or 0 for info in infos), "turn")
         messages = counted(sum(info.forgotten_messages or 0 for info in infos), "message")
         yield f"Forgotten: {turns} and {messages}, in {flags.trimmed_context:,} of {whose}."

@@ -69,7 +69,6 @@ class CellFilters(BaseModel):
 
 
 def progress_of(sweep: Sweep) -> SweepProgress:
-    """Count a sweep's episodes by status, and add up their cost."""
     counts, costs = Counter(map(status_of, sweep.cells)), [info.cost for info in sweep.episodes]
     return SweepProgress(
         sweep=sweep.name,
@@ -103,10 +102,8 @@ def facets_of(cell: Cell) -> dict[str, str]:
 
 
 def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
-    wanted = filters.model_dump(
-        include=set(CellFilters.model_fields), exclude_defaults=True
-    ).items()
-    return [cell for cell in sweep.cells if wanted <= facets_of(cell).items()]
+    wanted = filters.model_dump(include=set(CellFilters.model_fields), exclude_defaults=True)
+    return [cell for cell in sweep.cells if wanted.items() <= facets_of(cell).items()]
 
 
 def summarize_cell(cell: Cell) -> CellSummary:

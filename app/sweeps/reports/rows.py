@@ -9,7 +9,7 @@ import msgspec
 from app.analysis.digests import CceSource
 from app.store.sweeps import SweepTask
 from app.sweeps.reports import spread
-from app.sweeps.reports.load import CellResult, RowKey
+from app.sweeps.reports.load import CellResult, RowKey, scored_episodes
 from app.sweeps.reports.means import MeanEstimate, total_of
 from app.sweeps.reports.measures import MEASURES, ResultGroup, compute_measures
 
@@ -173,7 +173,7 @@ def _parts(
 def _flags(results: Sequence[CellResult]) -> RowFlags:
     digests = [one.digest for one in results if one.digest]
     dropped = Counter(name for digest in digests for name in digest.dropped_settings)
-    infos = [one.cell.episode for one in results if one.cell.episode and one.success is not None]
+    infos = scored_episodes(results)
     unsent = Counter(name for info in infos for name in info.unsent_settings)
     lossy = [one.cell.task for one in results if one.many_lost_turns]
     return RowFlags(

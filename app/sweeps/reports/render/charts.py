@@ -107,12 +107,9 @@ def _heat_map(report: SweepReport, title: str, link: Linker | None) -> str | Non
             chart.group(tip, row.key._asdict() | {"category": category})
             heat = 0.0 if found.value is None else 0.06 + 0.7 * found.value
             box = {"x": x + 1, "y": top, "width": step - 2, "height": 30, "rx": 4}
-            chart.add(
-                "rect", "heat", "rule" if found.value is None else None, fill_opacity=heat, **box
-            )
-            text = (
-                "-" if found.value is None else number_format.format_number(found.value, "percent")
-            )
+            edge = "rule" if found.value is None else None
+            chart.add("rect", "heat", edge, fill_opacity=heat, **box)
+            text = number_format.format_number(found.value, "percent")
             chart.text(x + step / 2, top + 15, text + ("" if found.complete else "*"), "middle")
     return chart.svg()
 
@@ -155,10 +152,8 @@ def _scatter(
         if place := _free_place(x, middle, width_of(label), taken):
             taken.append(place)
             start, end, level = place
-            is_after = start > x
-            chart.text(
-                start if is_after else end, level, label, "start" if is_after else "end", colour
-            )
+            at, anchor = (start, "start") if start > x else (end, "end")
+            chart.text(at, level, label, anchor, colour)
     return chart.svg()
 
 
@@ -168,9 +163,8 @@ def _free_place(x: float, y: float, width: float, taken: list[_Place]) -> _Place
     for nudge, start in product(_NUDGES, (x + 9, x - 9 - width)):
         end, level = start + width, y + nudge
         is_inside = left <= start and end <= right + 28 and top - 12 < level <= bottom
-        if is_inside and not any(
-            a < end and start < b and abs(c - level) < 13 for a, b, c in taken
-        ):
+        overlaps = (a < end and start < b and abs(c - level) < 13 for a, b, c in taken)
+        if is_inside and not any(overlaps):
             return start, end, level
     return None
 

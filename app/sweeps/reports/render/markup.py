@@ -66,9 +66,8 @@ def _md_row(table: ReportTable, row: list[TableCell]) -> list[str]:
 
 
 def _tex(text: str) -> str:
-    return _LIGATURE.sub(
-        r"\1{}", "".join(_LATEX.get(sign, sign) for sign in escape_invisible(text))
-    )
+    escaped = "".join(_LATEX.get(sign, sign) for sign in escape_invisible(text))
+    return _LIGATURE.sub(r"\1{}", escaped)
 
 
 def _pages(rows: list[list[TableCell]]) -> Iterator[list[list[TableCell]]]:
@@ -87,11 +86,8 @@ def _pages(rows: list[list[TableCell]]) -> Iterator[list[list[TableCell]]]:
 
 def _latex_table(table: ReportTable, caption: str) -> Iterator[str]:
     columns = "l" * table.labels + "r" * (len(table.head) - table.labels)
-    yield from (
-        r"\begin{table}[htbp]",
-        r"\centering\small",
-        rf"\caption{{{_tex(caption)}}}\smallskip",
-    )
+    yield from (r"\begin{table}[htbp]", r"\centering\small")
+    yield rf"\caption{{{_tex(caption)}}}\smallskip"
     # Shrunk to the line's width only if it is wider.
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield from (rf"\begin{{tabular}}{{{columns}}}", r"\toprule")

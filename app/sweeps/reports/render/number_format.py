@@ -8,7 +8,9 @@ from app.sweeps.reports.measures import Unit
 NO_VALUE = "-"
 
 
-def format_number(value: float, unit: Unit) -> str:
+def format_number(value: float | None, unit: Unit, if_none: str = NO_VALUE) -> str:
+    if value is None:
+        return if_none
     match unit:
         case "percent":
             return f"{_inside(value * 100)}%"
@@ -45,9 +47,8 @@ def coverage(found: MeanEstimate, unit: Unit, counted_as: str = "scored") -> str
 
 def format_mean(found: MeanEstimate, unit: Unit) -> str:
     """Format a mean on one line, with its interval and, if it is incomplete, its coverage."""
-    value = NO_VALUE if found.value is None else format_number(found.value, unit)
-    lacking = "" if found.complete else f"({coverage(found, unit)})"
-    return " ".join(filter(None, [value, interval(found, unit), lacking]))
+    value = format_number(found.value, unit)
+    return on_one_line(value, interval(found, unit), coverage(found, unit))
 
 
 def signed(value: float, unit: Unit) -> str:
@@ -74,10 +75,11 @@ def difference_coverage(found: Difference, unit: Unit) -> str:
 def format_difference(found: Difference, unit: Unit) -> str:
     """Do as `format_mean`, for a difference."""
     value = NO_VALUE if found.value is None else signed(found.value, unit)
-    lacking = difference_coverage(found, unit)
-    return " ".join(
-        filter(None, [value, difference_interval(found, unit), lacking and f"({lacking})"])
-    )
+    return on_one_line(value, difference_interval(found, unit), difference_coverage(found, unit))
+
+
+def on_one_line(value: str, limits: str, gap: str) -> str:
+    return " ".join(filter(None, [value, limits, gap and f"({gap})"]))
 
 
 def format_p_value(p: float | None) -> str:

@@ -47,14 +47,9 @@ def both_won(report: SweepReport) -> ReportTable:
             means = one.cce_both_won or (None, None)
             of = "" if found.pairs == found.planned else f" of {found.planned:,} traced"
             lossy = [row.flags.many_lost_turns for row in _sides(report, one)]
-            texts = [
-                number_format.NO_VALUE if m is None else number_format.format_number(m, "ratio")
-                for m in means
-            ]
-            cells = [
-                TableCell(f"{found.pairs:,}{of}"),
-                *map(flag_lost_turns, map(TableCell, texts), lossy),
-            ]
+            texts = [number_format.format_number(mean, "ratio") for mean in means]
+            flagged = map(flag_lost_turns, map(TableCell, texts), lossy)
+            cells = [TableCell(f"{found.pairs:,}{of}"), *flagged]
             table.rows.append([*_names(report, one), *cells, *_test(one, found, "ratio")])
             numbers = {"cce": means[0], "baseline_cce": means[1]} | columns_of("difference", found)
             flags = {"many_lost_turns": lossy[0], "baseline_many_lost_turns": lossy[1]}
@@ -68,9 +63,8 @@ def judges(report: SweepReport) -> ReportTable:
     several = len({order.condition for order in report.judge_order}) > 1
     about = " ".join(filter(None, (_verdict(order, several) for order in report.judge_order)))
     about = about or "To tell whether the order holds takes two teams and two finished judges."
-    table = ReportTable(
-        "judges", "Order across judges", about, ["Figure", "Team", "Condition", *names], 3
-    )
+    head = ["Figure", "Team", "Condition", *names]
+    table = ReportTable("judges", "Order across judges", about, head, labels=3)
     for order in report.judge_order:
         for team in order.values[names[0]]:
             who = {"team": team, "condition": order.condition}
@@ -90,9 +84,8 @@ def _ranked(order: JudgeOrder, name: str, value: float | None, who: dict[str, st
     if value is None:
         return TableCell(number_format.NO_VALUE)
     above = sum(other > value + 1e-9 for other in order.values[name].values() if other is not None)
-    return TableCell(
-        number_format.format_number(value, "ratio"), f"(rank {above + 1})", episodes=who
-    )
+    text = number_format.format_number(value, "ratio")
+    return TableCell(text, f"(rank {above + 1})", episodes=who)
 
 
 def _verdict(order: JudgeOrder, name_condition: bool) -> str | None:

@@ -1,6 +1,6 @@
 """The tables that have a line for each team and condition. `measures` gives their columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import msgspec
 
@@ -18,7 +18,7 @@ from app.sweeps.reports.render.table import (
     flag_lost_turns,
 )
 from app.sweeps.reports.report import SweepReport
-from app.sweeps.reports.rows import GROUPINGS, ReportRow, in_order
+from app.sweeps.reports.rows import GROUPINGS, Figures, ReportRow, in_order
 from app.sweeps.reports.spread import Spread
 
 _LABELS = ["Team", "Condition"]
@@ -32,15 +32,12 @@ def leaderboard(report: SweepReport) -> ReportTable:
         f"each condition leaves possible. {cce_source.about(report.cce_source)} Per turn is the "
         "contributing actions over seats x rounds played."
     )
-    table = ReportTable(
-        "leaderboard", "Leaderboard", about, [*_LABELS, "Scored", *_titles(report, measures)]
-    )
+    head = [*_LABELS, "Scored", *_titles(report, measures)]
+    table = ReportTable("leaderboard", "Leaderboard", about, head)
     for row in report.rows:
-        unscored = [
-            f"{n:,} {word}" for name, word in _UNSCORED.items() if (n := getattr(row, name))
-        ]
+        gaps = [f"{n:,} {word}" for name, word in _UNSCORED.items() if (n := getattr(row, name))]
         scored = TableCell(
-            f"{row.scored:,} of {row.episodes:,}", "", ", ".join(unscored), _filters(row)
+            f"{row.scored:,} of {row.episodes:,}", "", ", ".join(gaps), _filters(row)
         )
         table.rows.append([*_labels(row), scored, *_cells(report, row, measures)])
         table.records.append(_everything(report, row))
@@ -61,11 +58,7 @@ def effort(report: SweepReport) -> ReportTable:
     table = _of_measures(report, "effort", "Effort and cost", about)
     table.head.append("Total cost")
     for row, line, record in zip(report.rows, table.rows, table.records, strict=True):
-        total = (
-            "unknown"
-            if row.total_cost is None
-            else number_format.format_number(row.total_cost, "dollars")
-        )
+        total = number_format.format_number(row.total_cost, "dollars", "unknown")
         line.append(TableCell(total, episodes=_filters(row)))
         record["total_cost"] = row.total_cost
     return table
@@ -90,9 +83,8 @@ def by_group(report: SweepReport, grouping: str) -> ReportTable:
                 _cell(one, rates[one.name], filters | dict(one.filters), lost) for one in measures
             )
             table.rows.append([TableCell(group), *_labels(row), *cells])
-            numbers = {k: v for name in rates for k, v in columns_of(name, rates[name]).items()}
             flags = unsent_column(row) | {"many_lost_turns": lost}
-            table.records.append(filters | numbers | source_columns(report) | flags)
+            table.records.append(filters | _numbers(rates) | source_columns(report) | flags)
     return table
 
 
@@ -134,9 +126,8 @@ def _add_spread(table: ReportTable, row: ReportRow, across: str, found: Spread) 
     shares = {"lowest": min(rates), "highest": max(rates), "deviation": found.deviation}
     texts = [f"{count:,}" for count in counts.values()]
     texts += [number_format.format_number(share, "percent") for share in shares.values()]
-    table.rows.append(
-        [*_labels(row), TableCell(across), *(TableCell(t, episodes=_filters(row)) for t in texts)]
-    )
+    cells = [TableCell(text, episodes=_filters(row)) for text in texts]
+    table.rows.append([*_labels(row), TableCell(across), *cells])
     table.records.append(_filters(row) | {"across": across} | counts | shares)
 
 
@@ -145,7 +136,7 @@ def _of_measures(report: SweepReport, name: TableName, title: str, about: str) -
     table = ReportTable(name, title, about, [*_LABELS, *_titles(report, measures)])
     for row in report.rows:
         table.rows.append([*_labels(row), *_cells(report, row, measures)])
-        numbers = _numbers(row, (measure.name for measure in measures))
+        numbers = _numbers({one.name: row.figures[one.name] for one in measures})
         table.records.append(_filters(row) | numbers | unsent_column(row))
     return table
 
@@ -171,9 +162,7 @@ def _titles(report: SweepReport, measures: list[Measure]) -> list[str]:
 
 def _cells(report: SweepReport, row: ReportRow, measures: list[Measure]) -> Iterator[TableCell]:
     # Under `full` the scripted team's figure may come from proofs, which are not stored episodes.
-    is_proof = row.condition == "full" and all(
-        other.team != REFERENCE_TEAM for other in report.rows
-    )
+    is_proof = row.condition == "full" and all(one.team != REFERENCE_TEAM for one in report.rows)
     for measure in measures:
         filters = _filters(row) | dict(measure.filters)
         link = None if is_proof and filters["team"] == REFERENCE_TEAM else filters
@@ -195,8 +184,8 @@ def _filters(row: ReportRow) -> dict[str, str]:
     return row.key._asdict()
 
 
-def _numbers(row: ReportRow, names: Iterable[str]) -> Record:
-    return {k: v for name in names for k, v in columns_of(name, row.figures[name]).items()}
+def _numbers(figures: Figures) -> Record:
+    return {k: v for name, mean in figures.items() for k, v in columns_of(name, mean).items()}
 
 
 def unsent_column(row: ReportRow) -> Record:
@@ -215,6 +204,6 @@ def _everything(report: SweepReport, row: ReportRow) -> Record:
     flags = msgspec.structs.asdict(record.pop("flags"))
     flags["dropped_settings"] = " ".join(flags["dropped_settings"])
     del flags["many_lost_turns_by"]
-    numbers = _numbers(row, row.figures)
+    numbers = _numbers(row.figures)
     del numbers["success"], numbers["partial"]
     return record | source_columns(report) | flags | unsent_column(row) | numbers

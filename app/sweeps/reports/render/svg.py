@@ -8,6 +8,7 @@ from xml.etree import ElementTree as xml
 
 from app.sweeps.reports.render.table import escape_invisible
 
+_TEAMS = ("#0072b2", "#d55e00", "#009e73", "#b0508a", "#b57d00", "#6d3fc0", "#3a9bd0", "#5f6470")
 # By class: the colours on white.
 COLOURS = {
     "ink": "#1f242e",
@@ -15,14 +16,9 @@ COLOURS = {
     "rule": "#e2ded3",
     "paper": "#ffffff",
     "heat": "#3f9d73",
-    **{
-        f"team{number}": colour
-        for number, colour in enumerate(
-            ("#0072b2", "#d55e00", "#009e73", "#b0508a", "#b57d00", "#6d3fc0", "#3a9bd0", "#5f6470")
-        )
-    },
+    **{f"team{number}": colour for number, colour in enumerate(_TEAMS)},
 }
-TEAM_COLOURS = sum(name.startswith("team") for name in COLOURS)
+TEAM_COLOURS = len(_TEAMS)
 FONT_SIZE = 12
 
 # Returns the address of the list of episodes that match some filters.
@@ -92,9 +88,8 @@ class SvgCanvas:
         self, x: float, y: float, text: str, anchor: str = "start", colour: str = "ink", **more: Any
     ) -> None:
         """Draw text, with `y` at the middle of its line."""
-        self.add(
-            "text", colour, x=x, y=y + 4.0, text_anchor=anchor, **more
-        ).text = escape_invisible(text)
+        element = self.add("text", colour, x=x, y=y + 4.0, text_anchor=anchor, **more)
+        element.text = escape_invisible(text)
 
     def dot(self, x: float, y: float, colour: str, *, hollow: bool = False) -> None:
         self.add("circle", "paper" if hollow else colour, colour, cx=x, cy=y, r=4.5, stroke_width=2)

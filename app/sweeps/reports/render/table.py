@@ -29,8 +29,7 @@ class TableCell:
 
     @property
     def line(self) -> str:
-        """The whole cell on one line."""
-        return " ".join(filter(None, [self.text, self.interval, self.gap and f"({self.gap})"]))
+        return number_format.on_one_line(self.text, self.interval, self.gap)
 
 
 @dataclass(frozen=True)
@@ -59,9 +58,7 @@ def cell_of(measure: Measure, figure: MeanEstimate, episodes: dict[str, str] | N
     if not figure.known and (figure.worst is None or not figure.total):
         return TableCell("unknown" if figure.total else number_format.NO_VALUE)
     return TableCell(
-        number_format.NO_VALUE
-        if figure.value is None
-        else number_format.format_number(figure.value, unit),
+        number_format.format_number(figure.value, unit),
         number_format.interval(figure, unit) if measure.shows_interval else "",
         number_format.coverage(figure, unit, measure.counted_as),
         episodes,

@@ -70,24 +70,18 @@ def replay_event(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
         case ev.TurnEvent(extra=extra) if extra and not game.goes_again(event.seat):
             return f"Event {event.seq} gives `{event.seat}` a turn that the round does not have."
         case ev.TurnEvent():
-            return describe_difference(
-                event, take_turn(game, game.observe(event.seat), choice_in(event))
-            )
+            again = take_turn(game, game.observe(event.seat), choice_in(event))
+            return describe_difference(event, again)
         case ev.RoundEnd():
             delta = game.end_round()
-            return describe_difference(
-                event, ev.RoundEnd(round=round_, delta=delta, state_hash=game.state_hash)
-            )
+            end = ev.RoundEnd(round=round_, delta=delta, state_hash=game.state_hash)
+            return describe_difference(event, end)
         case ev.LeadEnd():
             game.disband(event.reason)
         case ev.End(status="succeeded" | "failed"):
-            if game.verdict is None:
-                return (
-                    f"Event {event.seq} says that the episode {event.status}, but it is undecided."
-                )
-            return describe_difference(
-                event, end_event(game, game.verdict.status, game.verdict.reason)
-            )
+            if verdict := game.verdict:
+                return describe_difference(event, end_event(game, verdict.status, verdict.reason))
+            return f"Event {event.seq} says that the episode {event.status}, but it is undecided."
     return None
 
 
@@ -129,9 +123,8 @@ def fork_events(
             raise InputError(f"{action.seat} cannot do that at action {at}. {turn.result}")
         events.append(msgspec.structs.replace(turn, observation=action.observation))
     if message is not None:
-        events.append(
-            ev.Injection(message=_message(action.round, message, to, [*game.world.seats]))
-        )
+        sent = _message(action.round, message, to, [*game.world.seats])
+        events.append(ev.Injection(message=sent))
     elif to is not None:
         raise InputError(f"There is no message to send to `{to[:60]}`.")
     return events

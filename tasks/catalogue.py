@@ -85,10 +85,8 @@ def _entry(id_: str) -> CatalogueEntry:
 
 @cache
 def _stored() -> dict[str, CatalogueEntry]:
-    return {
-        entry.id: entry
-        for entry in msgspec.json.decode(PATH.read_bytes(), type=list[CatalogueEntry])
-    }
+    entries = msgspec.json.decode(PATH.read_bytes(), type=list[CatalogueEntry])
+    return {entry.id: entry for entry in entries}
 
 
 def _digest(path: Path) -> str:

@@ -139,9 +139,8 @@ def load_verifier(reference: str | None, scenario: Scenario) -> Verifier | None:
 
 @cache
 def _shipped_paths() -> dict[str, Path]:
-    paths = sorted(
-        SUITES.glob("*/*.yaml"), key=lambda p: (p.parent.name != "main", p.parent, p.stem)
-    )
+    paths = list(SUITES.glob("*/*.yaml"))
+    paths.sort(key=lambda path: (path.parent.name != "main", path.parent, path.stem))
     return {path.stem: path for path in paths}
 
 

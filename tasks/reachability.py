@@ -143,12 +143,10 @@ class _Reach:
 
     def _switches(self, gate: str, spec: p.GateSpec) -> str | None:
         switches = {id_: self._scenario.things[id_] for id_ in spec.opened_by}
-        plates = [
-            i for i, s in switches.items() if s.kind == "plate" and not self._may_start_held(i)
-        ]
-        timers = sorted(
-            s.on_for for s in switches.values() if isinstance(s, p.LeverSpec) and s.on_for
-        )
+        plates = [id_ for id_, switch in switches.items() if switch.kind == "plate"]
+        plates = [id_ for id_ in plates if not self._may_start_held(id_)]
+        levers = [switch for switch in switches.values() if isinstance(switch, p.LeverSpec)]
+        timers = sorted(lever.on_for for lever in levers if lever.on_for)
         seats = len(self._seats)
         too_quick = any(rounds * seats < n for n, rounds in enumerate(timers, 1))
         if too_quick or len({self._layout.spots[id_].tile for id_ in plates}) > seats:

@@ -33,10 +33,7 @@ async def play(setup: Setup, team: Team, host: Host, past: Sequence[ev.Event] = 
 
 
 class Episode:
-    """An episode in play.
-
-    The constructor builds the team's agents, so an invalid team fails before anything is stored.
-    """
+    """An episode in play. It builds the agents at once, so a bad team fails before any storing."""
 
     def __init__(self, setup: Setup, team: Team, host: Host, past: Sequence[ev.Event]) -> None:
         self._setup, self._team, self._host = setup, team, host
@@ -104,10 +101,8 @@ class Episode:
             await self._everyone(seats)
         if game.verdict:
             return
-        delta = game.end_round()
-        await self.emit(
-            ev.RoundEnd(round=game.world.round, delta=delta, state_hash=game.state_hash)
-        )
+        round_, delta = game.world.round, game.end_round()
+        await self.emit(ev.RoundEnd(round=round_, delta=delta, state_hash=game.state_hash))
 
     async def _everyone(self, seats: list[str]) -> None:
         game, order = self.game, self._setup.order

@@ -92,10 +92,8 @@ def start_event(
         rounds=game.budget,
         team=team.label,
         seats={
-            seat: ev.SeatInfo(
-                briefing.role, seats[seat].kind, seats[seat].label, seat_text(briefing)
-            )
-            for seat, briefing in told.items()
+            s: ev.SeatInfo(briefing.role, seats[s].kind, seats[s].label, seat_text(briefing))
+            for s, briefing in told.items()
         },
         briefing=public_text(guide),
         checkpoints=[

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
+from engine.text import json_text
 from engine.workflow import language as wf
 from engine.workflow.interpreter import StepResult
 from engine.workflow.lead import LEAD_ATTEMPTS, NO_MORE, LeadExchange
@@ -132,7 +131,7 @@ def assignment(step: wf.Step, given: Mapping[str, StepResult | None]) -> str:
 
 def _result(result: StepResult) -> str:
     """Describe a result. The report is quoted, so it cannot pass for our text or another report."""
-    report = f": {msgspec.json.encode(result.report).decode()}" if result.report else "."
+    report = f": {json_text(result.report)}" if result.report else "."
     return (
         f"- `{result.step}` ({result.seat}, {result.turns} turn(s), ended in round {result.round}) "
         f"{_ENDINGS[result.status]}{report}"

@@ -8,6 +8,7 @@ import msgspec
 from engine.agents.protocol import Agent, Call, Choice, NoCall
 from engine.errors import did_you_mean
 from engine.events import WorkerStatus
+from engine.text import json_text
 from engine.workflow import prompts
 from engine.workflow.interpreter import StepRun
 from engine.world.briefing import Briefing, Guide
@@ -107,9 +108,7 @@ def _report(call: Call) -> WorkerReport | NoCall:
     if success not in ("true", "false"):
         return NoCall("`success` is true or false.", call.reasoning)
     # Under whatever name it came, a report is too valuable to drop.
-    said = [
-        v if isinstance(v, str) else msgspec.json.encode({k: v}).decode() for k, v in args.items()
-    ]
+    said = [v if isinstance(v, str) else json_text({k: v}) for k, v in args.items()]
     text = " ".join(said).strip()
     if len(text) > MAX_MESSAGE:
         text = text[: MAX_MESSAGE - len(_CUT)] + _CUT

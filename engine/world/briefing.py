@@ -86,10 +86,9 @@ class Briefing:
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
     scenario = game.world.scenario
     task, areas = scenario.task, _Areas(game.world.layout)
+    roles = scenario.roles
     members = {
-        seat: ListedSeat(
-            scenario.roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out, spec.hp
-        )
+        seat: ListedSeat(roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out, spec.hp)
         for seat, spec in scenario.seats.items()
     }
     guide = Guide(
@@ -118,9 +117,7 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         if task.plan
     }
     return {
-        seat: Briefing(
-            seat, scenario.roles[seat], spec.brief, guide, script, scenario.stands_for(seat)
-        )
+        seat: Briefing(seat, roles[seat], spec.brief, guide, script, scenario.stands_for(seat))
         for seat, spec in scenario.seats.items()
     }
 

@@ -197,9 +197,7 @@ def _thing(rules: Rules, listing: ListedThing) -> str:
         case p.SiteSpec():
             return _site(rules, spec.site)
         case p.MerchantSpec():
-            own = [
-                f"; only with the {role} role: {_prices(o)}" for role, o in spec.for_roles.items()
-            ]
+            own = [f"; only with the {r} role: {_prices(o)}" for r, o in spec.for_roles.items()]
             stock = f"; has only {item_list(spec.stock)}" if spec.stock else ""
             return f"merchant; {_prices(spec) or 'no open trade'}{''.join(own)}{stock}"
         case p.GateSpec():
@@ -226,9 +224,8 @@ def _clue(clue: p.Clue) -> str:
 
 
 def _lock(spec: p.Locked) -> str:
-    return _needs(
-        spec.skill, spec.key, f"a {spec.password}-word password" if spec.password else None
-    )
+    password = f"a {spec.password}-word password" if spec.password else None
+    return _needs(spec.skill, spec.key, password)
 
 
 def _gate(spec: p.GateSpec, joins: list[int]) -> str:
@@ -249,15 +246,11 @@ def _gate(spec: p.GateSpec, joins: list[int]) -> str:
 
 def _site(rules: Rules, name: str) -> str:
     structure = rules.structures[name]
-    stages = [
-        f"({number}) {stage.name}: {item_list(stage.uses)}"
-        + (
-            f", then {stage.work} work by {skill_list(stage.skill) or 'anyone'}"
-            if stage.work
-            else ""
-        )
-        for number, stage in enumerate(structure.stages, 1)
-    ]
+    stages = []
+    for number, stage in enumerate(structure.stages, 1):
+        work = f", then {stage.work} work by {skill_list(stage.skill) or 'anyone'}"
+        uses = f"({number}) {stage.name}: {item_list(stage.uses)}"
+        stages.append(uses + work if stage.work else uses)
     text = f"site, built in stages: {' '.join(stages)}"
     if station := structure.becomes:
         text += f"; becomes a {'warm ' if rules.stations[station].warm else ''}{station}"

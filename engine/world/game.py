@@ -220,12 +220,6 @@ class Game:
         sight = self._look_around() if self.world.changes.effects else {}
         before = self.goal.achieved
         self.verdict = self.goal.check(round_over=round_over)
-        achieved = self.goal.achieved
+        achieved = None if self.goal.achieved == before else self.goal.achieved
         changes, self.world.changes = self.world.changes, Changes()
-        return Delta(
-            changes.effects,
-            sight,
-            changes.paths,
-            changes.cues,
-            achieved if achieved != before else None,
-        )
+        return Delta(changes.effects, sight, changes.paths, changes.cues, achieved)

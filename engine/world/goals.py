@@ -35,12 +35,8 @@ def describe_constraints(scenario: Scenario) -> list[str]:
     """The task's constraints and deadlines, a sentence each."""
     constraints, texts = scenario.task.constraints, []
     if alive := must_stay_alive(scenario):
-        everyone = len(alive) == len(scenario.seats)
-        texts.append(
-            "Nobody may be knocked out."
-            if everyone
-            else f"Keep up: {', '.join(alive)}. None of them may be knocked out."
-        )
+        some = f"Keep up: {', '.join(alive)}. None of them may be knocked out."
+        texts.append("Nobody may be knocked out." if len(alive) == len(scenario.seats) else some)
     if constraints.until:
         texts.append(f"The team must last until the end of round {constraints.until}.")
     if constraints.in_order:

@@ -32,9 +32,8 @@ class HouseRules:
 
     def but(self, *, without: tuple[str, ...] = (), says: Mapping[str, str], **more: Any) -> Self:
         """A copy with changes. `without` removes more tools, and `says` adds to `wording`."""
-        return replace(
-            self, without=self.without + without, wording={**self.wording, **says}, **more
-        )
+        wording = {**self.wording, **says}
+        return replace(self, without=self.without + without, wording=wording, **more)
 
     def allows(self, tool: str, round_: int) -> bool:
         """Whether one of the episode's tools can be called in this round."""

@@ -78,9 +78,8 @@ def _chase(world: World, monster: Monster) -> None:
 def _advance(world: World, monster: Monster, aim: Tile, limit: int | None) -> int | None:
     ground = world.grid.without(gate.tile for gate in world.gates if not gate.open)
     stride = world.rules.monsters[monster.type].stride
-    route = world.grid.route(
-        monster.tile, world.grid.beside(aim, ground), aim, ground, stride, limit
-    )
+    goal = world.grid.beside(aim, ground)
+    route = world.grid.route(monster.tile, goal, aim, ground, stride, limit)
     if route is None:
         return None
     world.move(monster, route.steps)

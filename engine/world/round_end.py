@@ -65,12 +65,8 @@ def _warmed_by(world: World, seat: Seat) -> Actions | None:
             return world.ledger.equipped[seat.id, item]
     for thing in world.things.values():
         station = station_type(world, thing)
-        burning = (
-            station
-            and not thing.ruined
-            and world.rules.stations[station].warm
-            and (thing.on or isinstance(thing, Station))
-        )
+        is_warm = station and not thing.ruined and world.rules.stations[station].warm
+        burning = is_warm and (thing.on or isinstance(thing, Station))
         if burning and within(thing.tile, seat.tile, WARM_RADIUS):
             return (*world.ledger.causes[thing.id], *world.walks_to_here(seat))
     return None

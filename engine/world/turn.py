@@ -124,9 +124,8 @@ class Turn:
         if left := self.walk(thing.tile, thing.id, beside=not onto):
             raise self.on_the_way(thing.id, left)
         self.ledger.link(self.world.walks_to_here(self.seat), "walk", self.seat.id)
-        self.ledger.link(
-            self.ledger.location_clues[self.seat.id].get(thing.id, ()), "clue", thing.id
-        )
+        clues = self.ledger.location_clues[self.seat.id]
+        self.ledger.link(clues.get(thing.id, ()), "clue", thing.id)
         for gate, (kind, causes) in self.ledger.passed[self.seat.id].items():
             self.ledger.link(causes, kind, gate)
 

@@ -53,9 +53,8 @@ class VariantBuilder:
                 f"{task.id} is not proven winnable. See `agentworld tasks check`."
             )
         self._budget = task.scenario.task.rounds
-        self._most = (
-            MOST_BUDGET if self._budget <= MOST_BUDGET else min(MAX_ROUNDS, self._budget * 3 // 2)
-        )
+        grown = min(MAX_ROUNDS, self._budget * 3 // 2)
+        self._most = MOST_BUDGET if self._budget <= MOST_BUDGET else grown
         data: RawEntry = read_yaml(task.path).data | {"rounds": self._most}
         data["title"] = f"{task.scenario.task.title[:190]} (harder)"
         by = {"model": model} if model else {}

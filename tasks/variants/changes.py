@@ -51,14 +51,12 @@ class ScarcerStock(Data):
         if "node" not in entry:
             raise InputError(f"{self.thing} is no node and no merchant.")
         resource = draft.scenario.rules.resources[self.thing]
-        key, was = (
-            ("amount", resource.amount) if resource.amount > 1 else ("harvests", resource.harvests)
-        )
+        key = "amount" if resource.amount > 1 else "harvests"
+        was = getattr(resource, key)
         if was == 1:
             raise InputError(f"{self.thing} cannot give less than it does.")
-        now = draft.rule("resources", self.thing)[key] = (
-            was // 2 if key == "amount" else -(-was // 2)
-        )
+        now = was // 2 if key == "amount" else -(-was // 2)
+        draft.rule("resources", self.thing)[key] = now
         return f"Scarcer stock: `{key}` of {self.thing} falls from {was} to {now}."
 
     def _limit(self, draft: TaskDraft, entry: RawEntry) -> str:
@@ -203,10 +201,8 @@ class HiddenPlace(Data):
             raise InputError(f"The story or a brief speaks of {at}, so {self.thing} must stay.")
         entry |= {"at_one_of": self.places, "hidden": True}
         clues = [{"location": id_} for id_ in draft.scenario.things_called(self.thing)]
-        sign, skill = (
-            f"{self.thing.replace('_', '-')}-trail",
-            draft.teach(self.reader, "wayfinding"),
-        )
+        sign = f"{self.thing.replace('_', '-')}-trail"
+        skill = draft.teach(self.reader, "wayfinding")
         draft.things.append({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
         draft.add_errand([(draft.seat_id(self.reader), {"interact": sign})])
         return f"Hidden place: only a sign that {self.reader} can read says where {self.thing} is."

@@ -190,9 +190,8 @@ def _search(builder: VariantBuilder, seed: int, search: int) -> list[SolvedTask]
     first_draw = search * (_DRAWS + 1)
     for attempt in range(first_draw, first_draw + _DRAWS):
         with suppress(NothingFits, VariantRejected):
-            change = ChangeSampler(steps[-1], seed, attempt, loose=search >= _SEARCHES).change(
-                kinds
-            )
+            sampler = ChangeSampler(steps[-1], seed, attempt, loose=search >= _SEARCHES)
+            change = sampler.change(kinds)
             changed = builder.step(steps[-1], change)
             is_harder = effort([changed.run]) > effort([steps[-1].run])
             if is_harder and changed.run.end.round <= _TOO_MUCH * steps[0].run.end.round:

@@ -39,9 +39,8 @@ class TradeItem(Tool, frozen=True):
 
     def _quote(self, turn: Turn, merchant: Merchant) -> tuple[str, int]:
         prices = turn.world.spec(merchant, MerchantSpec).prices(turn.seat.type)
-        offer, verb = (
-            (prices.sells, "sells you") if self.side == "buy" else (prices.buys, "buys from you")
-        )
+        offer = prices.sells if self.side == "buy" else prices.buys
+        verb = "sells you" if self.side == "buy" else "buys from you"
         item = match_name(self.item, offer)
         if item is None:
             wares = ", ".join(f"{name} at {price}" for name, price in offer.items()) or "nothing"

@@ -1,1 +1,13 @@
 """Analysis of finished episodes: CCE, judges, findings, studies and statistics. No SQL."""
+
+__all__ = [
+    "cce",
+    "findings",
+    "guideline",
+    "judge",
+    "labelfiles",
+    "methods",
+    "record",
+    "stats",
+    "study",
+]

@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from annotation.cce.graph import Graph
+    from annotation.cce import Graph
     from annotation.record import Record
 
 

@@ -14,9 +14,7 @@ from pettingzoo import ParallelEnv
 from engine.agents.dict_views import briefing_dict, observation_dict, parse_choice
 from engine.agents.protocol import Choice, NoCall
 from engine.errors import InputError
-from engine.runtime.episode import extra_turns_error_text
-from engine.runtime.recording import take_turn
-from engine.runtime.setup import Setup
+from engine.runtime import Setup, extra_turns_error_text, take_turn
 from engine.world.briefing import briefings
 from engine.world.goals import partial_success
 from engine.world.observation import Observation

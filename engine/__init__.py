@@ -14,3 +14,23 @@ Each part imports only those below it:
 - yamlfile, usercode, userfiles: read what users write.
 - errors, text, versions: small shared definitions.
 """
+
+__all__ = [
+    "agents",
+    "conditions",
+    "credit",
+    "errors",
+    "events",
+    "fold",
+    "replay",
+    "requests",
+    "runtime",
+    "teams",
+    "text",
+    "usercode",
+    "userfiles",
+    "versions",
+    "workflow",
+    "world",
+    "yamlfile",
+]

@@ -10,9 +10,14 @@ from engine import events as ev
 from engine.agents.protocol import Call, choice_in
 from engine.errors import InputError, did_you_mean
 from engine.fold import FoldedState
-from engine.runtime.episode import ReplayDiverged, ReplayedEvent
-from engine.runtime.recording import describe_difference, end_event, take_turn
-from engine.runtime.setup import Setup
+from engine.runtime import (
+    ReplayDiverged,
+    ReplayedEvent,
+    Setup,
+    describe_difference,
+    end_event,
+    take_turn,
+)
 from engine.workflow.audit import WorkflowAudit
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier

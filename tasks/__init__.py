@@ -11,3 +11,5 @@ Each part imports only those below it:
 - runs: plays a task with the built-in teams.
 - loading: finds and reads a task.
 """
+
+__all__ = ["catalogue", "certificate", "loading", "runs", "starter", "variants", "work_graphs"]

@@ -8,10 +8,8 @@ from engine.agents.baselines import IdleAgent
 from engine.agents.protocol import SeatedAgent
 from engine.agents.spec import AgentSpec
 from engine.credit import Credit
-from engine.runtime.in_memory import play_in_memory
-from engine.runtime.setup import Setup
-from engine.teams.parsing import parse_team
-from engine.teams.spec import TeamSpec
+from engine.runtime import Setup, play_in_memory
+from engine.teams import TeamSpec, parse_team
 from engine.world.briefing import Briefing
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile, load_verifier

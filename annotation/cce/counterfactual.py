@@ -11,8 +11,7 @@ import msgspec
 from annotation.cce.graph import Graph, new_graph
 from annotation.record import Record
 from engine import events as ev
-from engine.runtime.episode import ReplayDiverged
-from engine.runtime.setup import Setup
+from engine.runtime import ReplayDiverged, Setup
 from engine.world.game import Game
 from engine.world.goals import Verifier, partial_success
 

@@ -7,8 +7,7 @@ from typing import Any
 
 import msgspec
 
-from annotation.findings.finding import JUDGED_KINDS, Finding
-from annotation.findings.unmet_goals import holdings
+from annotation.findings import JUDGED_KINDS, Finding, holdings
 from annotation.judge.client import (
     DEFAULT_CONTEXT,
     JudgeClient,

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from annotation.cce.judged import JudgeVerdict, contributions
+from annotation.cce import JudgeVerdict, contributions
 from annotation.guideline import Guideline
 from annotation.judge.client import (
     DEFAULT_CONTEXT,

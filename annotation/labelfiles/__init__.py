@@ -5,18 +5,27 @@ each table's `layout`, and `body` and `cells` parse the rest into `rows`. `summa
 raters' agreement, and `writing` writes CSV and JSON Lines.
 """
 
+from annotation.labelfiles.cells import clean_cell
 from annotation.labelfiles.layout import NamedColumns
 from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file
-from annotation.labelfiles.rows import FileLabel, LabelFile
+from annotation.labelfiles.rows import Diagnostics, FileLabel, LabelFile, quoted
+from annotation.labelfiles.summary import LabelFileSummary, RaterGroup, RaterPair, summarise_labels
 from annotation.labelfiles.writing import write_csv, write_jsonl
 
 __all__ = [
     "MAX_BYTES",
+    "Diagnostics",
     "FileLabel",
     "LabelFile",
+    "LabelFileSummary",
     "NamedColumns",
+    "RaterGroup",
+    "RaterPair",
+    "clean_cell",
     "parse_labels",
+    "quoted",
     "read_label_file",
+    "summarise_labels",
     "write_csv",
     "write_jsonl",
 ]

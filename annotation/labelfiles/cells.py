@@ -9,7 +9,7 @@ from typing import Literal
 from annotation.labelfiles.rows import quoted
 from annotation.labelfiles.workbook import UNCOMPUTED
 from annotation.labelfiles.writing import unguarded
-from annotation.study.consensus import Answer
+from annotation.study import Answer
 
 # Excel writes TRUE and FALSE in the language of its menus.
 _WORDS: dict[Answer, str] = {

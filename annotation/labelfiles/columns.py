@@ -21,7 +21,7 @@ from annotation.labelfiles.layout import (
 )
 from annotation.labelfiles.rows import CellTable, Diagnostics, Line, place_of, quoted
 from annotation.labelfiles.workbook import UNCOMPUTED
-from annotation.study.consensus import Answer
+from annotation.study import Answer
 from engine.errors import InputError, did_you_mean
 
 HEADER_WITHIN = 100

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annotation.labelfiles.cells import answer, clean_cell, is_answer
 from annotation.labelfiles.rows import Line
-from annotation.study.consensus import Answer
+from annotation.study import Answer
 
 # How clearly a name tells its role: it is the role's own, a usual word for it, or a vague one.
 OWN, USUAL, VAGUE = range(3)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from annotation.study.consensus import Answer
+from annotation.study import Answer
 from engine.errors import InputError
 
 MAX_ROWS = 200_000

@@ -6,8 +6,8 @@ from itertools import combinations
 import msgspec
 
 from annotation.labelfiles.rows import FileLabel, LabelFile, quoted
-from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
-from annotation.study.report import GivenBy
+from annotation.stats import LabelPair, krippendorff_alpha, pair_agreement
+from annotation.study import GivenBy
 from engine.errors import InputError
 
 MAX_RATERS = 200

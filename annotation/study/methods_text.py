@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from annotation.stats.bootstrap import RESAMPLES
+from annotation.stats import RESAMPLES
 from annotation.study.report import CONSENSUS, AgreementReport, SourcePair
 from engine.text import counted
 

@@ -10,8 +10,7 @@ from functools import cache
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, Host, SeatedAgent
-from engine.runtime.in_memory import play_in_memory
-from engine.runtime.setup import Setup
+from engine.runtime import Setup, play_in_memory
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 from engine.world.rules import base_rules

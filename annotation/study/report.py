@@ -13,14 +13,14 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from annotation.stats.agreement import (
+from annotation.stats import (
     Agreement,
     Alpha,
     LabelPair,
+    bootstrap_interval,
     krippendorff_alpha,
     pair_agreement,
 )
-from annotation.stats.bootstrap import bootstrap_interval
 from annotation.study.consensus import ItemKey, Labels, count_votes, find_consensus, ties
 from annotation.study.sampling import SampleItem
 

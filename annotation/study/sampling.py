@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from annotation.record import Record
-from annotation.stats.bootstrap import FEWEST_EPISODES
+from annotation.stats import FEWEST_EPISODES
 from engine.errors import InputError
 from engine.events import Action
 from engine.world.rng import draw

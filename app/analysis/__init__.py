@@ -10,28 +10,97 @@
 - `judgments`: exports and imports results.
 """
 
-from app.analysis.counterfactuals import run_counterfactuals
+from app.analysis.counterfactuals import (
+    known_counterfactuals,
+    run_counterfactuals,
+    run_counterfactuals_in_subprocess,
+)
+from app.analysis.digests import CceShare, CceSource, Digest, digests_of, keep_digest
+from app.analysis.judge_estimate import (
+    JUDGING_ASSUMPTIONS,
+    JudgingEstimate,
+    estimate_judging,
+    jobs_left,
+)
 from app.analysis.judge_runner import run_judge
-from app.analysis.judges import Judge, find_judge
+from app.analysis.judges import Judge, find_judge, is_one_model, judge_of
 from app.analysis.judgments import dump_judgments, load_judgments
-from app.analysis.queries import graph_of, judge_calls, judges_of, load_record
-from app.analysis.search import search_chat, search_findings
-from app.analysis.summary import overview
+from app.analysis.progress import AnalysisMonitor, AnalysisStage
+from app.analysis.queries import (
+    graph_of,
+    judge_calls,
+    judges_of,
+    load_record,
+    open_record,
+    own_verdicts,
+)
+from app.analysis.request import CceRequest
+from app.analysis.scoring import ZERO_BY_DEFINITION, EpisodeScore, episode_scope, score_episode
+from app.analysis.search import (
+    ChatHit,
+    FindingHit,
+    SearchResults,
+    count_findings,
+    search_chat,
+    search_findings,
+    update_search_index,
+)
+from app.analysis.summary import (
+    AnalysisSummary,
+    JudgeSpending,
+    MethodView,
+    merge_findings,
+    overview,
+    summarise_analysis,
+)
 from app.store.analysis.judge_runs import JudgeUse
 
 __all__ = [
+    "JUDGING_ASSUMPTIONS",
+    "ZERO_BY_DEFINITION",
+    "AnalysisMonitor",
+    "AnalysisStage",
+    "AnalysisSummary",
+    "CceRequest",
+    "CceShare",
+    "CceSource",
+    "ChatHit",
+    "Digest",
+    "EpisodeScore",
+    "FindingHit",
     "Judge",
+    "JudgeSpending",
     "JudgeUse",
+    "JudgingEstimate",
+    "MethodView",
+    "SearchResults",
+    "count_findings",
+    "digests_of",
     "dump_judgments",
+    "episode_scope",
+    "estimate_judging",
     "find_judge",
     "graph_of",
+    "is_one_model",
+    "jobs_left",
     "judge_calls",
+    "judge_of",
+    "judge_runner",
     "judges_of",
+    "keep_digest",
+    "known_counterfactuals",
     "load_judgments",
     "load_record",
+    "merge_findings",
+    "open_record",
     "overview",
+    "own_verdicts",
     "run_counterfactuals",
+    "run_counterfactuals_in_subprocess",
     "run_judge",
+    "score_episode",
     "search_chat",
     "search_findings",
+    "summarise_analysis",
+    "update_search_index",
 ]

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from annotation.cce.counterfactual import NecessaryAction, find_necessary
+from annotation.cce import NecessaryAction, find_necessary
 from annotation.record import Record
 from app.analysis.progress import AnalysisMonitor, Stopped
 from app.analysis.queries import open_record

@@ -8,10 +8,9 @@ from datetime import datetime
 import msgspec
 from sqlalchemy import Connection
 
-from annotation.cce.figures import turns_of
-from annotation.cce.graph import Graph, marked_actions
+from annotation.cce import Graph, marked_actions, turns_of
 from annotation.findings import true_state
-from annotation.judge.chat_review import REVIEW_VERSION, reviewable_messages
+from annotation.judge import REVIEW_VERSION, reviewable_messages
 from annotation.methods import CCE_METHODS, MethodName
 from annotation.record import Record
 from app.analysis.findings import stored_reviews, true_findings

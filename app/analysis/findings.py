@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from annotation.findings.finding import Finding
+from annotation.findings import Finding
 from annotation.findings.true_state import find_faults
-from annotation.judge.chat_review import REVIEW_VERSION, Review, reviewed_findings
+from annotation.judge import REVIEW_VERSION, Review, reviewed_findings
 from annotation.record import Record
 from app.store.analysis import judge_runs
 from app.store.analysis.judge_runs import JudgeRunKey

@@ -8,10 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
-from annotation.cce.judged import JudgeVerdict, contributions
-from annotation.judge.chat_review import Review, review_chat, reviewable_messages
-from annotation.judge.trace import trace_episode
-from annotation.judge.verdict_store import JudgeCall
+from annotation.cce import JudgeVerdict, contributions
+from annotation.judge import JudgeCall, Review, review_chat, reviewable_messages, trace_episode
 from annotation.record import Record
 from app.analysis.findings import review_key
 from app.analysis.judge_runner import CapScope, JudgeJob, cap_on
@@ -19,9 +17,15 @@ from app.analysis.judges import Judge
 from app.analysis.queries import load_record
 from app.analysis.request import CceRequest
 from app.formatting import dollars
-from app.spending import ESTIMATE_BASIS, CostEstimate, PlannedCalls, estimate_cost, spent_under
-from app.spending.estimate import CHARACTERS_PER_TOKEN
-from app.spending.meter import HOW_TO_PRICE
+from app.spending import (
+    CHARACTERS_PER_TOKEN,
+    ESTIMATE_BASIS,
+    HOW_TO_PRICE,
+    CostEstimate,
+    PlannedCalls,
+    estimate_cost,
+    spent_under,
+)
 from app.store import Store
 from app.store.analysis import judge_runs
 from app.store.analysis.judge_runs import JudgeRunKey

@@ -10,11 +10,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from annotation.cce.judged import JudgeVerdict, contributions
+from annotation.cce import JudgeVerdict, contributions
 from annotation.guideline import Guideline, shipped_guideline
-from annotation.judge.chat_review import REVIEW_VERSION, Review, review_chat, reviewable_messages
-from annotation.judge.client import DEFAULT_CONTEXT
-from annotation.judge.trace import trace_episode
+from annotation.judge import (
+    DEFAULT_CONTEXT,
+    REVIEW_VERSION,
+    Review,
+    review_chat,
+    reviewable_messages,
+    trace_episode,
+)
 from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage, Stopped

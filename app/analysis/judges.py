@@ -7,15 +7,14 @@ from typing import Self
 
 from sqlalchemy import Connection
 
-from annotation.judge.trace import TRACE_VERSION
+from annotation.judge import TRACE_VERSION
 from app.store import Conflict, Store
 from app.store.analysis import judge_runs
 from app.store.analysis.judge_runs import Sampling
 from engine.agents.agent_names import agent_kind
 from engine.agents.providers.settings import ModelSettings, resolved_endpoint
 from engine.errors import InputError
-from engine.teams.parsing import parse_team
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec, parse_team
 
 # The settings that shape a verdict. The token cap does not: a draft that it cuts off is no verdict.
 SAMPLING = ("model", "temperature", "reasoning_effort")

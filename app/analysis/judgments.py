@@ -7,13 +7,10 @@ from typing import Annotated, Any
 import msgspec
 from sqlalchemy import Connection
 
-from annotation.cce.counterfactual import NecessaryAction
-from annotation.cce.judged import JudgeVerdict
-from annotation.findings.finding import JUDGED_KINDS
+from annotation.cce import JudgeVerdict, NecessaryAction
+from annotation.findings import JUDGED_KINDS
 from annotation.guideline import Guideline
-from annotation.judge.chat_review import Review, reviewable_messages
-from annotation.judge.drafts import withdraw_drafts
-from annotation.judge.verdict_store import JudgeCall
+from annotation.judge import JudgeCall, Review, reviewable_messages, withdraw_drafts
 from annotation.record import Record
 from app.analysis.judges import lacks_only_server, suffixed
 from app.store import Store

@@ -4,11 +4,8 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
-from annotation.cce.graph import Graph
-from annotation.cce.judged import JudgeVerdict, contributions
-from annotation.judge.chat_review import REVIEW_VERSION
-from annotation.judge.trace import by_definition
-from annotation.judge.verdict_store import JudgeCall
+from annotation.cce import Graph, JudgeVerdict, contributions
+from annotation.judge import REVIEW_VERSION, JudgeCall, by_definition
 from annotation.methods import CCE_METHODS, CceMethod, MethodName
 from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from annotation.guideline import Guideline, find_guideline, shipped_guideline
-from annotation.judge.client import DEFAULT_CONTEXT
+from annotation.judge import DEFAULT_CONTEXT
 from annotation.methods import MethodName
 from app.analysis.judges import Judge, find_judge
 from app.spending import check_cap

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from annotation.findings import true_state
-from annotation.findings.finding import FINDING_KINDS
-from annotation.judge.chat_review import REVIEW_VERSION
+from annotation.findings import FINDING_KINDS, true_state
+from annotation.judge import REVIEW_VERSION
 from app.analysis.findings import by_fault, stored_reviews, true_findings, with_judged
 from app.analysis.queries import load_record
 from app.store import DamagedLog, Store

@@ -5,11 +5,9 @@ from typing import Any
 
 import msgspec
 
-from annotation.cce.figures import CceFigures, Edge, JudgeAudit, audit_judge, compute_figures
-from annotation.cce.graph import Graph
-from annotation.findings.finding import FINDING_KINDS, Finding
-from annotation.judge.chat_review import reviewable_messages
-from annotation.judge.verdict_store import JudgeCall
+from annotation.cce import CceFigures, Edge, Graph, JudgeAudit, audit_judge, compute_figures
+from annotation.findings import FINDING_KINDS, Finding
+from annotation.judge import JudgeCall, reviewable_messages
 from annotation.methods import CCE_METHODS
 from annotation.record import Record
 from app.analysis.findings import by_fault, review_key, stored_reviews, true_findings, with_judged

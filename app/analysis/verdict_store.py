@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 from annotation.guideline import Guideline
-from annotation.judge.verdict_store import JudgeCall
+from annotation.judge import JudgeCall
 from app.analysis.judges import Judge
 from app.store import Store
 from app.store.analysis import judge_runs, search_index

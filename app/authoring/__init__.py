@@ -6,3 +6,5 @@
 
 Import from these modules. `task_info` needs no database, and should stay quick to import.
 """
+
+__all__ = ["task_info", "variants", "workflows"]

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from app.analysis.judges import Judge, is_one_model, judge_of
+from app.analysis import Judge, is_one_model, judge_of
 from app.files import save_file
 from app.formatting import dollars
 from app.spending import (
@@ -23,12 +23,18 @@ from app.store import Store
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelError
 from engine.errors import InputError, RunError
-from engine.teams.parsing import parse_team
+from engine.teams import parse_team
 from engine.text import counted
 from tasks.loading import TaskFile, load_task
-from tasks.variants.builder import CertifiedVariant, VariantRejected, variant_id
-from tasks.variants.proposed import PROPOSAL_ATTEMPTS, VariantProposer, request_size
-from tasks.variants.seeded import seeded_variant
+from tasks.variants import (
+    PROPOSAL_ATTEMPTS,
+    CertifiedVariant,
+    VariantProposer,
+    VariantRejected,
+    request_size,
+    seeded_variant,
+    variant_id,
+)
 
 _Save = Callable[[TaskFile, CertifiedVariant | VariantRejected], None]
 

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from app.episodes.estimate import EpisodeOutline, lead_calls
+from app.episodes import EpisodeOutline, lead_calls
 from app.spending import Cap, CostEstimate, Meter, check_cap, estimate_cost
 from app.store import Store
 from engine.events import Event, WorkflowStart
 from engine.fold import Tally
-from engine.runtime.setup import Setup
-from engine.teams.parsing import led_by_team
-from engine.teams.spec import TeamSpec
-from engine.teams.workflow_authoring import workflow_in, write_workflow
+from engine.runtime import Setup
+from engine.teams import TeamSpec, led_by_team, workflow_in, write_workflow
 from engine.workflow.lead import LeadSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile, load_verifier

@@ -9,7 +9,7 @@ from app.cli.console.terminal import Output, one_line, table
 from app.cli.options import argument
 
 if TYPE_CHECKING:
-    from annotation.labelfiles.summary import LabelFileSummary, RaterGroup, RaterPair
+    from annotation.labelfiles import LabelFileSummary, RaterGroup, RaterPair
 
 _WHO = {"person": "people", "model": "models", None: "raters"}
 
@@ -27,8 +27,7 @@ def agreement(
     """
     import msgspec
 
-    from annotation.labelfiles import NamedColumns, read_label_file
-    from annotation.labelfiles.summary import summarise_labels
+    from annotation.labelfiles import NamedColumns, read_label_file, summarise_labels
 
     named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
     summary = summarise_labels(read_label_file(file, named))

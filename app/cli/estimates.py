@@ -3,8 +3,7 @@
 from dataclasses import asdict
 
 from app.cli.console.terminal import Output, wrapped
-from app.spending import ESTIMATE_BASIS, CostEstimate
-from app.spending.meter import HOW_TO_PRICE
+from app.spending import ESTIMATE_BASIS, HOW_TO_PRICE, CostEstimate
 
 
 def show_estimate(found: CostEstimate, output: Output, basis: str = "") -> None:

@@ -56,7 +56,7 @@ def export(
 
     --json gives `format`, `path`, `bytes`, and either `episode`, or `sweep` and `episodes`.
     """
-    from app.exchange.exporting import choose_format, export_episode, format_suffixes
+    from app.exchange import choose_format, export_episode, format_suffixes
     from app.files import check_suffix, save_file
     from app.store import Store
 
@@ -85,7 +85,7 @@ def export(
 
 
 def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bool) -> None:
-    from app.exchange.exporting import export_sweep, format_suffixes
+    from app.exchange import export_sweep, format_suffixes
     from app.files import check_suffix, save_file
     from app.store import Store
 
@@ -134,7 +134,7 @@ def import_files(
     """
     from app.exchange import importing
     from app.store import Store
-    from app.sweeps.plan.design import check_sweep_name
+    from app.sweeps.plan import check_sweep_name
 
     if sweep is not None:
         check_sweep_name(sweep)

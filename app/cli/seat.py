@@ -118,7 +118,7 @@ def look_at_seat(link: str, wait: float, history: bool) -> tuple[dict[str, Any],
 
     from app.seats.client import open_seat
     from app.seats.view import view_as_text
-    from engine.agents.model.prompt import tool_in_words
+    from engine.agents.model import tool_in_words
 
     with open_seat(link) as seat:
         view, briefing = asyncio.run(seat.wait(wait, history=True)), seat.briefing()

@@ -45,7 +45,7 @@ def serve(
     """Start the web server, to run episodes and watch them live."""
     from app.analysis import find_judge
     from app.web.serve import run_server
-    from engine.teams.parsing import parse_team
+    from engine.teams import parse_team
     from tasks.loading import find_task
 
     teams = [parse_team(text) for text in team or ()]

@@ -13,7 +13,7 @@ from engine.agents.agent_names import agent_kind
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.fold import Tally
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 
 
 class SweepCapReached(Conflict):

@@ -7,15 +7,20 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from app.episodes.team_agents import may_pay_unseen
-from app.spending import CostEstimate, PlannedCalls, estimate_cost
-from app.spending.estimate import CHARACTERS_PER_TOKEN, REPLY_TOKENS
+from app.spending import (
+    CHARACTERS_PER_TOKEN,
+    REPLY_TOKENS,
+    CostEstimate,
+    PlannedCalls,
+    estimate_cost,
+)
 from app.store import Store
 from engine.agents.agent_names import agent_kind
-from engine.agents.model.prompt import system_prompt
+from engine.agents.model import system_prompt
 from engine.agents.providers.litellm_adapter import context_size
 from engine.agents.spec import AgentSpec
-from engine.runtime.setup import Setup
-from engine.teams.spec import TeamSpec
+from engine.runtime import Setup
+from engine.teams import TeamSpec
 from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
 from engine.workflow.prompts import lead_prompt
 from engine.workflow.worker import with_workers_tools

@@ -16,8 +16,8 @@ from engine import events as ev
 from engine.agents.protocol import Call
 from engine.errors import InputError
 from engine.replay import fork_events
-from engine.runtime.setup import Setup
-from engine.teams.spec import TeamSpec
+from engine.runtime import Setup
+from engine.teams import TeamSpec
 
 
 @dataclass(frozen=True, kw_only=True)

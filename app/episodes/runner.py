@@ -26,8 +26,7 @@ from engine.agents.providers.redaction import redact
 from engine.errors import InputError, RunError
 from engine.events import Control
 from engine.fold import FoldedState
-from engine.runtime.episode import Episode
-from engine.runtime.setup import Setup
+from engine.runtime import Episode, Setup
 from engine.world.state import state_hash
 
 _logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from app.store import Conflict, Store
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from engine.world.scenario import Scenario
 from engine.world.task import MAX_ROUNDS

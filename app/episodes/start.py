@@ -14,8 +14,8 @@ from app.store import Conflict, DamagedLog, EpisodeInfo, Store, spending
 from app.store.episodes.leases import LEASE_SECONDS
 from app.store.sweeps import CellKey
 from engine import events as ev
-from engine.runtime.setup import Setup
-from engine.teams.spec import TeamSpec
+from engine.runtime import Setup
+from engine.teams import TeamSpec
 from engine.world.rules import RULES_VERSION
 from engine.world.scenario import Scenario
 from tasks.loading import load_verifier

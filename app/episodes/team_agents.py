@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.agents.agent_names import AgentKind, agent_kind
 from engine.agents.spec import AgentSpec
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 
 
 def agent_names(team: TeamSpec) -> list[str]:

@@ -7,3 +7,20 @@
 - `staging`: an episode that has been read and is not yet stored.
 - `json_reader`: reads JSON, and reports an error with its line.
 """
+
+from app.exchange.exporting import (
+    ExportFormat,
+    choose_format,
+    export_episode,
+    export_sweep,
+    format_suffixes,
+)
+
+__all__ = [
+    "ExportFormat",
+    "choose_format",
+    "export_episode",
+    "export_sweep",
+    "format_suffixes",
+    "importing",
+]

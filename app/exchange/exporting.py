@@ -9,7 +9,7 @@ from annotation.methods import CCE_METHODS
 from app import analysis
 from app.exchange import bundle, jsonl
 from app.exchange.graphml import to_graphml
-from app.exchange.trajectory.writer import to_trajectory
+from app.exchange.trajectory import to_trajectory
 from app.store import DamagedLog, EpisodeInfo, Store, imports, sweeps
 from app.store.episodes import log
 from app.store.sweeps import Sweep

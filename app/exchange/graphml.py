@@ -6,8 +6,7 @@ from typing import Any
 
 import networkx as nx
 
-from annotation.cce.figures import compute_figures
-from annotation.cce.graph import Graph
+from annotation.cce import Graph, compute_figures
 from annotation.record import Record
 from engine import events as ev
 

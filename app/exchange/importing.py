@@ -14,7 +14,7 @@ from app.exchange.bundle import StagedSweep
 from app.exchange.json_reader import InvalidFile, quoted, read_values
 from app.exchange.merging import Change, merge, merge_sweep
 from app.exchange.staging import MAX_NAME, Spool, StagedEpisode
-from app.exchange.trajectory.reader import read_trajectory
+from app.exchange.trajectory import read_trajectory
 from app.store import EpisodeInfo, Store, imports
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import read_counterfactuals

@@ -9,10 +9,14 @@ from app.exchange import bundle
 from app.exchange.bundle import StagedSweep
 from app.exchange.json_reader import InvalidFile, quoted
 from app.exchange.staging import StagedEpisode, TrajectoryOrigin, with_team
-from app.exchange.trajectory import corrections
-from app.exchange.trajectory.nodes import JsonNode
-from app.exchange.trajectory.reader import EXTENSION_KEY, actions_digest, to_log
-from app.exchange.trajectory.writer import to_trajectory
+from app.exchange.trajectory import (
+    EXTENSION_KEY,
+    JsonNode,
+    actions_digest,
+    corrections,
+    to_log,
+    to_trajectory,
+)
 from app.store import EpisodeInfo, imports, sweeps
 from app.store.episodes import log
 from app.store.episodes.queries import get_episode

@@ -6,3 +6,5 @@
 - `offline`: the replay page as one HTML file
 - `assets`: the static files, and their inline forms for that file
 """
+
+__all__ = ["assets", "offline", "page_data", "seat_filter", "turn_detail"]

@@ -7,8 +7,7 @@ from typing import Any
 
 import msgspec
 
-from app.analysis import judge_calls
-from app.analysis.summary import AnalysisSummary, summarise_analysis
+from app.analysis import AnalysisSummary, judge_calls, summarise_analysis
 from app.replay import assets
 from app.replay.page_data import METHOD_TEXTS, replay_events, replay_graph
 from app.store import EpisodeInfo, Store

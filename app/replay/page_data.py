@@ -9,7 +9,7 @@ import msgspec
 from pyvis.network import Network  # type: ignore[import-untyped]
 
 from annotation.methods import CCE_METHODS
-from app.analysis.summary import AnalysisSummary, MethodView, merge_findings
+from app.analysis import AnalysisSummary, MethodView, merge_findings
 from app.replay.seat_filter import EventDict, SeatFilter
 from engine import events as ev
 

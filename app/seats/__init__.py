@@ -5,3 +5,5 @@
 - `session`: what a seat's token can do. HTTP, MCP, the shell and the browser all use it.
 - `view`: what the player is shown.
 """
+
+__all__ = ["client", "mcp_server", "session", "view"]

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 
-from app.episodes.remote import poll_intervals
+from app.episodes import poll_intervals
 from app.seats.view import Json, PastSeatTurn, SeatView
 from app.store import Conflict, Store
 from app.store.seats import seat_for_token

@@ -12,12 +12,22 @@
 """
 
 from app.spending.caps import FORM_CAP, Cap, CapReached, check_cap, spent_under
-from app.spending.estimate import ESTIMATE_BASIS, CostEstimate, PlannedCalls, estimate_cost
-from app.spending.meter import Meter
+from app.spending.estimate import (
+    CHARACTERS_PER_TOKEN,
+    ESTIMATE_BASIS,
+    REPLY_TOKENS,
+    CostEstimate,
+    PlannedCalls,
+    estimate_cost,
+)
+from app.spending.meter import HOW_TO_PRICE, Meter
 
 __all__ = [
+    "CHARACTERS_PER_TOKEN",
     "ESTIMATE_BASIS",
     "FORM_CAP",
+    "HOW_TO_PRICE",
+    "REPLY_TOKENS",
     "Cap",
     "CapReached",
     "CostEstimate",

@@ -28,4 +28,13 @@ __all__ = [
     "NotFound",
     "Store",
     "StoreError",
+    "analysis",
+    "db",
+    "episodes",
+    "errors",
+    "imports",
+    "seats",
+    "spending",
+    "studies",
+    "sweeps",
 ]

@@ -39,7 +39,7 @@ from app.studies.raters import (
     record_server_url,
     revoke,
 )
-from app.studies.report import JudgeCoverage, StudyReport, study_report
+from app.studies.report import JudgeCoverage, StudyReport, format_utc, study_report
 from app.studies.summary import (
     RaterSummary,
     StudyActivity,
@@ -74,6 +74,7 @@ __all__ = [
     "export_rows",
     "find_study",
     "finish_practice",
+    "format_utc",
     "import_labels",
     "invite",
     "invite_all",

@@ -4,8 +4,7 @@ from typing import get_args
 
 from sqlalchemy import Connection
 
-from annotation.study.report import GivenBy
-from annotation.study.sampling import SampleItem
+from annotation.study import GivenBy, SampleItem
 from app.store import Conflict, NotFound, Store
 from app.store.studies import queries
 from app.store.studies.records import Study

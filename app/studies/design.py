@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from annotation.guideline import Guideline, shipped_guideline
 from annotation.record import Record
-from annotation.study.sampling import draw_sample
+from annotation.study import draw_sample
 from app.store import Store
 from app.store.studies import queries
 from app.store.studies.records import Study, StudyDesign

@@ -8,13 +8,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
-from annotation.cce.judged import asks_for_cce
-from annotation.judge.trace import by_definition
-from annotation.study.consensus import Answer, ItemKey
-from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData
-from annotation.study.sampling import SampleItem
-from app.analysis import JudgeUse, judges_of
-from app.analysis.queries import load_record, own_verdicts
+from annotation.cce import asks_for_cce
+from annotation.judge import by_definition
+from annotation.study import CONSENSUS, LEDGER, Answer, ItemKey, LabelSource, SampleItem, StudyData
+from app.analysis import JudgeUse, judges_of, load_record, own_verdicts
 from app.store import Conflict, Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries

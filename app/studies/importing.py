@@ -8,10 +8,8 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from annotation.labelfiles import FileLabel, LabelFile
-from annotation.labelfiles.cells import clean_cell
-from annotation.labelfiles.rows import Diagnostics, quoted
-from annotation.study.report import GivenBy
+from annotation.labelfiles import Diagnostics, FileLabel, LabelFile, clean_cell, quoted
+from annotation.study import GivenBy
 from app.store import Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, StoredLabel, Study

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.guideline import Guideline
-from annotation.judge.client import DEFAULT_CONTEXT
-from annotation.judge.trace import by_definition
-from app.analysis import Judge, load_record
-from app.analysis.judge_estimate import JudgingEstimate, estimate_judging
+from annotation.judge import DEFAULT_CONTEXT, by_definition
+from app.analysis import (
+    AnalysisMonitor,
+    AnalysisStage,
+    CceRequest,
+    Judge,
+    JudgingEstimate,
+    estimate_judging,
+    load_record,
+    own_verdicts,
+)
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
-from app.analysis.progress import AnalysisMonitor, AnalysisStage
-from app.analysis.queries import own_verdicts
-from app.analysis.request import CceRequest
 from app.store import Store
 from app.store.studies import queries
 from app.store.studies.records import Study

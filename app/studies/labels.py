@@ -14,8 +14,7 @@ from typing import cast, get_args
 
 from sqlalchemy import Connection
 
-from annotation.study.consensus import Answer, is_tie
-from annotation.study.report import GivenBy
+from annotation.study import Answer, GivenBy, is_tie
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, Rater, RaterItem, RaterProgress, Study

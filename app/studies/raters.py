@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import Connection
 
-from annotation.study.report import CONSENSUS, LEDGER, GivenBy
+from annotation.study import CONSENSUS, LEDGER, GivenBy
 from app.store import Conflict, NotFound, Store
 from app.store.studies import queries, queues
 from app.store.studies.records import Rater, Study

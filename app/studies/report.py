@@ -5,10 +5,15 @@ from datetime import datetime
 
 import msgspec
 
-from annotation.cce.judged import asks_for_cce
-from annotation.study.consensus import count_votes, is_tie
-from annotation.study.methods_text import methods_paragraph
-from annotation.study.report import AgreementReport, StudyData, agreement_report
+from annotation.cce import asks_for_cce
+from annotation.study import (
+    AgreementReport,
+    StudyData,
+    agreement_report,
+    count_votes,
+    is_tie,
+    methods_paragraph,
+)
 from app.analysis import JudgeUse
 from app.store import Store
 from app.store.studies import labels, queries

@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from annotation.stats.bootstrap import FEWEST_EPISODES
-from annotation.study.report import GivenBy
-from annotation.study.sampling import SampleItem
+from annotation.stats import FEWEST_EPISODES
+from annotation.study import GivenBy, SampleItem
 from app.store import Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import Rater, RaterProgress, Study, StudyDesign

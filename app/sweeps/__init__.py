@@ -10,3 +10,5 @@
 - `plan/`: which episodes a sweep has, and which stored ones still count.
 - `shipped/`: the sweep files that come with the project.
 """
+
+__all__ = ["estimate", "execution", "judging", "plan", "reports", "resume", "run", "transfer"]

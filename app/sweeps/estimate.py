@@ -4,19 +4,27 @@ from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 
-from annotation.stats.power import detectable_difference
-from app.episodes.caps import sweep_cap
-from app.episodes.estimate import UNKNOWN_COST, EpisodeOutline, episode_calls, measured_reply_tokens
+from annotation.stats import detectable_difference
+from app.episodes import (
+    UNKNOWN_COST,
+    EpisodeOutline,
+    episode_calls,
+    measured_reply_tokens,
+    sweep_cap,
+)
 from app.spending import CostEstimate, PlannedCalls, estimate_cost, spent_under
 from app.store import Store
 from app.store.sweeps import Cell
-from app.sweeps.plan import team_info
-from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan import SweepDesign, team_info
 from app.sweeps.plan.planner import SweepPlan, make_plan
-from app.sweeps.reports.comparisons import default_baseline, usual_pairs
-from app.sweeps.reports.load import results_by_row, without_reference
-from app.sweeps.reports.means import total_of
-from engine.runtime.setup import Setup
+from app.sweeps.reports import (
+    default_baseline,
+    results_by_row,
+    total_of,
+    usual_pairs,
+    without_reference,
+)
+from engine.runtime import Setup
 from tasks.certificate import current_certificate
 from tasks.loading import load_verifier
 from tasks.runs import SEEDS

@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from itertools import count
 
 from annotation.methods import CCE_METHODS
-from app.analysis import Judge
-from app.analysis.digests import CceSource, Digest, digests_of
-from app.analysis.judge_estimate import JudgingEstimate, estimate_judging
+from app.analysis import (
+    AnalysisMonitor,
+    CceRequest,
+    CceSource,
+    Digest,
+    Judge,
+    JudgingEstimate,
+    digests_of,
+    estimate_judging,
+)
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
-from app.analysis.progress import AnalysisMonitor
-from app.analysis.request import CceRequest
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.plan.planner import interleaved
-from app.sweeps.reports.load import scored_ids
-from app.sweeps.reports.report import ReportOptions, SweepReport, report_of
+from app.sweeps.reports import ReportOptions, SweepReport, report_of, scored_ids
 from engine.errors import InputError
 from engine.text import counted
 

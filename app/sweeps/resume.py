@@ -7,7 +7,7 @@ from typing import Any
 from app.episodes import Runner, resume_episode
 from app.store import Conflict, Store, sweeps
 from app.sweeps.plan import identity
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 
 
 async def resume_alone(

@@ -3,8 +3,7 @@
 from contextlib import ExitStack, closing
 from functools import partial
 
-from app.episodes.caps import check_cappable
-from app.episodes.team_agents import agents_of
+from app.episodes import agents_of, check_cappable
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.execution import dask_backend, local_backend
@@ -12,8 +11,7 @@ from app.sweeps.execution.dispatcher import Dispatcher
 from app.sweeps.execution.progress import SweepObserver
 from app.sweeps.execution.proofs import prove_seeds
 from app.sweeps.execution.worker_pool import BackendFactory, WorkerPool
-from app.sweeps.plan import team_info
-from app.sweeps.plan.design import MAX_CONCURRENCY, SweepDesign
+from app.sweeps.plan import MAX_CONCURRENCY, SweepDesign, team_info
 from app.sweeps.plan.planner import SweepPlan, make_plan
 from engine.errors import InputError, RunError
 

@@ -11,16 +11,23 @@ from itertools import product
 import msgspec
 from msgspec.structs import replace
 
-from annotation.stats.paired import Difference, with_holm
+from annotation.stats import Difference, with_holm
 from app.store import Store
-from app.sweeps.plan.design import SweepDesign
-from app.sweeps.plan.sweep_file import SweepSettings, build_design
-from app.sweeps.reports.load import CellResult, RowKey, results_by_row, scored_episodes
-from app.sweeps.reports.means import MeanEstimate, total_of
-from app.sweeps.reports.outcomes import EpisodeOutcome, overall_resolved, overall_score, paired_gain
+from app.sweeps.plan import SweepDesign, SweepSettings, build_design
+from app.sweeps.reports import (
+    CellResult,
+    EpisodeOutcome,
+    MeanEstimate,
+    RowKey,
+    overall_resolved,
+    overall_score,
+    paired_gain,
+    results_by_row,
+    scored_episodes,
+    total_of,
+)
 from engine.errors import InputError
-from engine.teams.parsing import led_by_team, team_can_lead
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec, led_by_team, team_can_lead
 from engine.workflow.lead import LeadMode
 
 

@@ -6,3 +6,5 @@
 - `security`, `peer`: who may use it
 - `dependencies`, `errors`, `rendering`, `responses`: what the routes share
 """
+
+__all__ = ["security", "serve"]

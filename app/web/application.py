@@ -16,9 +16,7 @@ from starlette.types import ASGIApp, Scope
 from app.replay.assets import MEDIA_TYPES, STATIC_DIR
 from app.store import Store
 from app.web import api, pages
-from app.web.background.indexer import indexing
-from app.web.background.launcher import Launcher
-from app.web.background.welcome import start_welcome
+from app.web.background import Launcher, indexing, start_welcome
 from app.web.errors import MAX_BODY, explain_body_limit, handle_errors
 from app.web.live import socket
 from app.web.live.feed import Feeds

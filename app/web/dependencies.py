@@ -8,7 +8,7 @@ from annotation.methods import MethodName
 from app.store import Store
 from app.studies import Study, find_study
 from app.sweeps.reports import ReportOptions
-from app.web.background.launcher import Launcher
+from app.web.background import Launcher
 from app.web.live.feed import Feeds
 
 # Every database takes this as an integer.

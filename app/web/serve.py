@@ -20,10 +20,10 @@ from app.analysis import Judge
 from app.store import Store, StoreError
 from app.studies import record_server_url
 from app.web.application import create_app
-from app.web.background.launcher import Launcher
+from app.web.background import Launcher
 from app.web.security import Access
 from engine.errors import InputError, RunError
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from tasks.loading import TaskFile
 
 # Text-mode browsers would take over the terminal, and cannot draw the map.

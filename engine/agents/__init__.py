@@ -9,3 +9,18 @@
 
 `engine.teams` puts agents together as a team.
 """
+
+__all__ = [
+    "agent_names",
+    "baselines",
+    "custom",
+    "dict_views",
+    "model",
+    "protocol",
+    "providers",
+    "remote",
+    "sanitize",
+    "scripted",
+    "shared_plan",
+    "spec",
+]

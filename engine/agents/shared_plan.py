@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.model import StoredCalls
 from engine.agents.protocol import Halt, Host, PlanWriter
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelError

@@ -9,3 +9,20 @@ A team's settings go through these modules, in order:
 
 `workflow_authoring` gets a workflow to save, from a lead or from a log.
 """
+
+from engine.teams.files import saved_lead
+from engine.teams.parsing import led_by, led_by_team, parse_safe_team, parse_team, team_can_lead
+from engine.teams.spec import TeamSpec
+from engine.teams.workflow_authoring import workflow_in, write_workflow
+
+__all__ = [
+    "TeamSpec",
+    "led_by",
+    "led_by_team",
+    "parse_safe_team",
+    "parse_team",
+    "saved_lead",
+    "team_can_lead",
+    "workflow_in",
+    "write_workflow",
+]

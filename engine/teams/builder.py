@@ -7,8 +7,7 @@ from engine import events as ev
 from engine.agents.agent_names import agent_kind, agent_label, mark_scripted, scripted_noise
 from engine.agents.baselines import IdleAgent, RandomAgent
 from engine.agents.custom import CustomAgent
-from engine.agents.model.agent import ModelAgent
-from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.model import ModelAgent, StoredCalls
 from engine.agents.protocol import Agent, Host, SeatedAgent
 from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent

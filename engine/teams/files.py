@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, model_validator
 
 from engine.agents.agent_names import agent_kind, mark_scripted, parse_agent_name
-from engine.agents.model.prompt import template_problems
+from engine.agents.model import template_problems
 from engine.agents.providers.redaction import looks_like_key, redact
 from engine.agents.providers.settings import ModelSettings, endpoint_problem
 from engine.agents.spec import AgentSpec, Label

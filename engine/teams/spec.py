@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.agents.agent_names import agent_kind
 from engine.agents.custom import load_agent_class
-from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.model import StoredCalls
 from engine.agents.protocol import Host, Organiser, PlanWriter, SeatedAgent
 from engine.agents.providers.settings import Endpoint
 from engine.agents.shared_plan import model_planner, scripted_planner

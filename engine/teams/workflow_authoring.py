@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from engine import events as ev
-from engine.agents.model.stored_calls import StoredCalls
+from engine.agents.model import StoredCalls
 from engine.agents.protocol import Halt
 from engine.errors import InputError, RunError
-from engine.runtime.in_memory import MemoryHost
-from engine.runtime.setup import Setup
+from engine.runtime import MemoryHost, Setup
 from engine.teams.builder import build_lead_session
 from engine.workflow.lead import LEAD_ATTEMPTS, LeadSpec
 from engine.workflow.validation import read_workflow

@@ -7,3 +7,17 @@
 - `audit` checks a log against its workflows.
 - `scripted/` is the scripted planner as lead and as worker.
 """
+
+__all__ = [
+    "audit",
+    "interpreter",
+    "language",
+    "lead",
+    "lead_session",
+    "model_lead",
+    "organiser",
+    "prompts",
+    "scripted",
+    "validation",
+    "worker",
+]

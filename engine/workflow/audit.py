@@ -6,7 +6,7 @@ from itertools import count
 from engine import events as ev
 from engine.agents.baselines import IdleAgent
 from engine.errors import InputError
-from engine.runtime.recording import describe_difference
+from engine.runtime import describe_difference
 from engine.workflow.executor import WorkflowExecutor
 from engine.workflow.interpreter import StepResult, StepRun
 from engine.workflow.validation import read_workflow

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from engine.agents.model.stored_calls import StoredCalls, halt_if_prompts_were_cut
+from engine.agents.model import StoredCalls, halt_if_prompts_were_cut
 from engine.agents.protocol import Halt
 from engine.agents.providers.client import ChatMessage, ModelClient, ModelReply
 from engine.agents.providers.errors import ContextOverflow, ModelError

@@ -7,3 +7,30 @@
 - What seats are told: briefing, briefing_text, observation.
 - Helpers: names, pathfinding, rng.
 """
+
+__all__ = [
+    "briefing",
+    "briefing_text",
+    "checkpoints",
+    "game",
+    "goals",
+    "house_rules",
+    "layout",
+    "ledger",
+    "names",
+    "observation",
+    "placements",
+    "plan",
+    "rng",
+    "round_end",
+    "rules",
+    "scenario",
+    "scheduled_events",
+    "sight",
+    "state",
+    "task",
+    "things",
+    "tiles",
+    "tools",
+    "validation",
+]

@@ -5,3 +5,17 @@
 - changes: the kinds of change.
 - draft, yaml_writer: edit a task's data, and write it as YAML.
 """
+
+from tasks.variants.builder import CertifiedVariant, VariantRejected, variant_id
+from tasks.variants.proposed import PROPOSAL_ATTEMPTS, VariantProposer, request_size
+from tasks.variants.seeded import seeded_variant
+
+__all__ = [
+    "PROPOSAL_ATTEMPTS",
+    "CertifiedVariant",
+    "VariantProposer",
+    "VariantRejected",
+    "request_size",
+    "seeded_variant",
+    "variant_id",
+]

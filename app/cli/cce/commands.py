@@ -67,9 +67,7 @@ def cce(
     """
     import asyncio
 
-    from app.analysis.judge_estimate import estimate_judging, jobs_left
-    from app.analysis.request import CceRequest
-    from app.analysis.scoring import episode_scope, score_episode
+    from app.analysis import CceRequest, episode_scope, estimate_judging, jobs_left, score_episode
     from app.cli.cce import render
     from app.cli.cce.progress import analysis_progress
     from app.store import Store

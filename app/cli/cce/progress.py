@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from app.analysis import Judge
-from app.analysis.progress import AnalysisMonitor, AnalysisStage
+from app.analysis import AnalysisMonitor, AnalysisStage, Judge
 from app.cli.console.signals import STOPPING, stopped_by_signals
 from app.cli.console.terminal import one_line, tell
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from annotation.cce.figures import CceFigures, JudgeAudit, TraceFigures
+from annotation.cce import CceFigures, JudgeAudit, TraceFigures
 from annotation.methods import CCE_METHODS
-from app.analysis.judge_estimate import JUDGING_ASSUMPTIONS, JudgingEstimate
-from app.analysis.request import CceRequest
-from app.analysis.scoring import EpisodeScore
-from app.analysis.summary import JudgeSpending, merge_findings
+from app.analysis import (
+    JUDGING_ASSUMPTIONS,
+    CceRequest,
+    EpisodeScore,
+    JudgeSpending,
+    JudgingEstimate,
+    merge_findings,
+)
 from app.cli.console.terminal import Output, one_line, table, wrapped
 from app.formatting import dollars, percent
 from engine.fold import LOST_TURNS_LIMIT

@@ -1,6 +1,6 @@
 """`agentworld cce --sweep`. It is a module of its own so that `cce EPISODE` loads no sweep code."""
 
-from app.analysis.request import CceRequest
+from app.analysis import CceRequest
 from app.cli.cce.progress import analysis_progress, tell_notes
 from app.cli.cce.render import show_judges_estimate
 from app.cli.console.terminal import Output, one_line, tell

@@ -37,7 +37,7 @@ def run(
     """Have a team play a task."""
     from app.cli.episode.foreground import refuse_unused, start_or_estimate
     from app.episodes import EpisodeSpec
-    from engine.teams.parsing import parse_team
+    from engine.teams import parse_team
     from tasks.loading import find_task
 
     output = Output(as_json)
@@ -133,7 +133,7 @@ def fork(
     from app.cli.seat import read_call
     from app.episodes import ForkSpec, estimate_fork, fork_episode
     from engine.agents.sanitize import fix_surrogates
-    from engine.teams.parsing import parse_team
+    from engine.teams import parse_team
 
     if api_base and not team:
         raise typer.BadParameter("it goes with --team.", param_hint="--api-base")

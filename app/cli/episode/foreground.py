@@ -11,14 +11,19 @@ from app.cli.console.terminal import Output, table, tell
 from app.cli.episode import render
 from app.cli.episode.progress import progress_for
 from app.cli.estimates import show_estimate
-from app.episodes import EpisodeSpec, Runner, estimate_start, start_episode
-from app.episodes.estimate import EPISODE_BASIS
-from app.episodes.team_agents import agent_kinds
+from app.episodes import (
+    EPISODE_BASIS,
+    EpisodeSpec,
+    Runner,
+    agent_kinds,
+    estimate_start,
+    start_episode,
+)
 from app.seats.session import new_seat_tokens
 from app.spending import CostEstimate
 from app.store import EpisodeInfo, Store
 from engine.errors import InputError, RunError
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 
 
 def play_in_foreground(start: Callable[[Store], Awaitable[Runner]], output: Output) -> None:

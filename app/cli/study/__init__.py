@@ -1,1 +1,3 @@
 """`agentworld study`: the commands, and their output (`render`)."""
+
+__all__ = ["commands"]

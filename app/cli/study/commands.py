@@ -287,8 +287,7 @@ def report(
 def open_(name: Study, as_json: options.Json = False) -> None:
     """Open the held-out episodes. The time is recorded, and it cannot be undone."""
     from app.store import Store
-    from app.studies import find_study, open_held_out
-    from app.studies.report import format_utc
+    from app.studies import find_study, format_utc, open_held_out
 
     with Store.open() as store:
         study = open_held_out(store, find_study(store, name))

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotation.stats.agreement import Agreement
-from annotation.study.report import CONSENSUS, ShareEstimate, SourcePair
+from annotation.stats import Agreement
+from annotation.study import CONSENSUS, ShareEstimate, SourcePair
 from app.cli.console.terminal import one_line, table, wrapped
-from app.studies import StudyReport, StudySummary
-from app.studies.report import format_utc
+from app.studies import StudyReport, StudySummary, format_utc
 
 _WHO = {"person": "People", "model": "Models"}
 _SHOWN_DISAGREEMENTS = 10

@@ -1,1 +1,3 @@
 """`agentworld sweep` and `report`: the commands, a run's `progress`, and output (`render`)."""
+
+__all__ = ["commands", "progress", "render"]

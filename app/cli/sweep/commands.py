@@ -69,9 +69,7 @@ def sweep(
     from app.cli.sweep.progress import play_with_progress
     from app.cli.sweep.render import show_report, show_sweep_estimate
     from app.store import Store
-    from app.sweeps.plan import planner
-    from app.sweeps.plan.design import parse_limit
-    from app.sweeps.plan.sweep_file import SweepSettings, build_design
+    from app.sweeps.plan import SweepSettings, build_design, parse_limit, planner
 
     # Saves the half second that Python would spend on collecting these imports at exit. A user's
     # code is loaded later and is still collected, so the files that it leaves open are flushed.

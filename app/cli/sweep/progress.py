@@ -20,7 +20,7 @@ from app.formatting import dollars
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.execution.progress import RunStatus, SweepObserver
-from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan import SweepDesign
 from app.sweeps.plan.planner import SweepPlan
 from app.sweeps.run import run_sweep
 

@@ -2,15 +2,14 @@
 
 from dataclasses import asdict
 
-from annotation.stats.power import ASSUMPTIONS
+from annotation.stats import ASSUMPTIONS
 from app.cli.console.terminal import Output, one_line, table, tell, wrapped
-from app.episodes.estimate import EPISODE_BASIS
+from app.episodes import EPISODE_BASIS
 from app.formatting import dollars
-from app.spending import ESTIMATE_BASIS
-from app.spending.meter import HOW_TO_PRICE
+from app.spending import ESTIMATE_BASIS, HOW_TO_PRICE
 from app.store import Store
 from app.sweeps.estimate import SweepEstimate, TeamCostEstimate, estimate_sweep
-from app.sweeps.plan.design import SweepDesign
+from app.sweeps.plan import SweepDesign
 from app.sweeps.reports import SweepReport, report_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 

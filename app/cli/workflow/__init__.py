@@ -1,1 +1,3 @@
 """`agentworld workflow`: the commands, and the output of `transfer` (`render`)."""
+
+__all__ = ["commands"]

@@ -56,8 +56,7 @@ def run(
     """
     from app.cli.episode.foreground import refuse_unused, start_or_estimate
     from app.episodes import EpisodeSpec
-    from engine.teams.files import saved_lead
-    from engine.teams.parsing import led_by, led_by_team, parse_team
+    from engine.teams import led_by, led_by_team, parse_team, saved_lead
     from tasks.loading import find_task
 
     output = Output(as_json)
@@ -129,7 +128,7 @@ def write(
     from app.cli.estimates import show_estimate
     from app.files import check_suffix
     from app.store import Store
-    from engine.teams.parsing import parse_team
+    from engine.teams import parse_team
     from tasks.loading import find_task
 
     output, file = Output(as_json), None if str(file) == "-" else file
@@ -218,9 +217,9 @@ def transfer(
     from app.cli.sweep.render import show_sweep_estimate
     from app.cli.workflow.render import transfer_text
     from app.store import Store
-    from app.sweeps.plan.sweep_file import SweepSettings
+    from app.sweeps.plan import SweepSettings
     from app.sweeps.transfer import pairings, transfer_design, transfer_report
-    from engine.teams.parsing import parse_team
+    from engine.teams import parse_team
     from engine.workflow.lead import LEAD_MODES
 
     output = Output(as_json)

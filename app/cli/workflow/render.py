@@ -1,6 +1,6 @@
 """Formats the result of `workflow transfer` for the terminal."""
 
-from annotation.stats.paired import Difference
+from annotation.stats import Difference
 from app.cli.console.terminal import table, wrapped
 from app.sweeps.reports.render.number_format import (
     NO_VALUE,

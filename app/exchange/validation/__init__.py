@@ -16,6 +16,8 @@ from app.exchange.validation.sequence import SequenceValidator
 from app.exchange.validation.start import check_start
 from engine import events as ev
 
+__all__ = ["validate_log"]
+
 
 def validate_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:
     """Raise InvalidFile at the first invalid event. `place_of` gives a seq's place in the file."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from annotation.cce.counterfactual import NecessaryAction
+from annotation.cce import NecessaryAction
 from app.store.analysis.tables import COUNTERFACTUAL, DIGEST, JUDGE_CALL, JUDGE_RUN, VERDICT
 from app.store.db.sql import in_batches, insert_if_new, insert_or_replace
 from app.store.errors import DamagedLog

@@ -18,7 +18,7 @@ import msgspec
 from sqlalchemy import Connection, func, insert, select, update
 
 from annotation.guideline import Guideline
-from annotation.judge.verdict_store import JudgeCall
+from annotation.judge import JudgeCall
 from app.store.analysis.tables import GUIDELINE, JUDGE, JUDGE_CALL, JUDGE_RUN, VERDICT
 from app.store.db.process import ProcessIdentity, lease_columns
 from app.store.db.sql import DatabaseClock, in_batches, insert_if_new, insert_or_replace

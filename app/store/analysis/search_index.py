@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, insert, select
 
-from annotation.findings.finding import Finding
+from annotation.findings import Finding
 from app.store.analysis.tables import FINDING, INDEXED, MESSAGE
 from app.store.db.sql import clamp_count
 from app.store.episodes.queries import FINISHED

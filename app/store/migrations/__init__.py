@@ -13,6 +13,8 @@ from app.store.db.database import Database
 from app.store.db.sql import advisory_lock
 from engine.errors import InputError
 
+__all__ = ["migrate"]
+
 # Not Alembic's default, which another program that shares the database may be using.
 VERSION_TABLE = "agentworld_version"
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, bindparam, exists, func, insert, select, update
 
-from annotation.study.consensus import Answer
-from annotation.study.report import GivenBy
+from annotation.study import Answer, GivenBy
 from app.store.studies import queues
 from app.store.studies.records import AnswerEntry, Rater, StoredLabel
 from app.store.studies.tables import LABEL, QUEUE, RATER, SETTLEMENT

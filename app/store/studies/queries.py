@@ -10,8 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, upd
 from sqlalchemy.exc import IntegrityError
 
 from annotation.guideline import Guideline
-from annotation.study.report import GivenBy
-from annotation.study.sampling import SampleItem
+from annotation.study import GivenBy, SampleItem
 from app.store.analysis.tables import JUDGE_RUN
 from app.store.db.sql import hash_token, insert_or_replace
 from app.store.episodes.tables import EPISODE

@@ -6,8 +6,7 @@ from datetime import datetime
 from pydantic import ConfigDict
 
 from annotation.guideline import DEFAULT_GUIDELINE, Guideline
-from annotation.study.consensus import Answer
-from annotation.study.report import GivenBy
+from annotation.study import Answer, GivenBy
 
 
 @dataclass(frozen=True)

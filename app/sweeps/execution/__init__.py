@@ -9,3 +9,5 @@
 - `worker`: plays the jobs that it is sent, on any backend.
 - `messages`: what the dispatcher and the workers send each other.
 """
+
+__all__ = ["dask_backend", "dispatcher", "local_backend", "progress", "proofs", "worker_pool"]

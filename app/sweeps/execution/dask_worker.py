@@ -17,7 +17,7 @@ from datetime import datetime
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from app.episodes.runner import describe_error
+from app.episodes import describe_error
 from app.store import Store, sweeps
 from app.store.db.address import database_url
 from app.store.db.process import ProcessIdentity

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from app.episodes.caps import sweep_cap
-from app.episodes.team_agents import agent_kinds
+from app.episodes import agent_kinds, sweep_cap
 from app.spending import Cap, spent_under
 from app.store import Store, StoreError
 from app.store.sweeps import Cell, CellKey

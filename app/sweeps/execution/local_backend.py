@@ -14,7 +14,7 @@ from itertools import count
 from queue import SimpleQueue
 from typing import IO, Any
 
-from app.episodes.runner import describe_error
+from app.episodes import describe_error
 from app.store import Store
 from app.sweeps.execution import messages as m
 from app.sweeps.execution.worker import run_worker

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from app.store.sweeps import CellKey
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile
 

@@ -5,9 +5,14 @@ import threading
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from app.episodes import EpisodeSpec, Runner, resume_episode, start_episode
-from app.episodes.caps import SweepCapReached
-from app.episodes.runner import describe_error
+from app.episodes import (
+    EpisodeSpec,
+    Runner,
+    SweepCapReached,
+    describe_error,
+    resume_episode,
+    start_episode,
+)
 from app.spending import Meter
 from app.store import Conflict, LeaseLost, Store, StoreError, sweeps
 from app.sweeps.execution import messages as m
@@ -116,7 +121,7 @@ class _Worker:
     def _digest(self, episode: str) -> None:
         """Digest the log now, so that the report need not read every log on one core."""
         # Imported late, since it would delay every worker's start.
-        from app.analysis.digests import keep_digest
+        from app.analysis import keep_digest
 
         keep_digest(self._store, episode)
 

@@ -11,3 +11,20 @@ They use:
 - `team_info`: adapts a team to a task or an endpoint.
 - `overrides`: counts the episodes that a role's or seat's own settings apply to.
 """
+
+from app.sweeps.plan.design import MAX_CONCURRENCY, SweepDesign, check_sweep_name, parse_limit
+from app.sweeps.plan.overrides import report_override_notes
+from app.sweeps.plan.sweep_file import SweepSettings, build_design
+
+__all__ = [
+    "MAX_CONCURRENCY",
+    "SweepDesign",
+    "SweepSettings",
+    "build_design",
+    "check_sweep_name",
+    "identity",
+    "parse_limit",
+    "planner",
+    "report_override_notes",
+    "team_info",
+]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from app.episodes import MAX_SEED
 from app.spending import check_cap
 from engine.errors import InputError
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import TaskFile
 

@@ -13,13 +13,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from app.episodes.team_agents import agent_kinds, agent_names
+from app.episodes import agent_kinds, agent_names
 from app.store.sweeps import SweepTask, SweepTeam
 from app.sweeps.plan import team_info
 from app.sweeps.plan.code_hashes import code_hashes, named_hashes
 from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
 from engine.agents.providers.settings import resolved_endpoint
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile

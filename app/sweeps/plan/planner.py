@@ -17,7 +17,7 @@ from app.sweeps.plan.pooling import IdentityBasis, pooled_cells
 from app.sweeps.plan.selection import Selection, needs_reference, point_of, reference_for, select
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from tasks.loading import TaskFile
 
 

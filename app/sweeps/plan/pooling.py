@@ -15,7 +15,7 @@ from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask, SweepTeam
 from app.sweeps.plan import identity, team_info
 from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.selection import GridPoint, Selection, point_of
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.loading import SUITES, TaskFile
 

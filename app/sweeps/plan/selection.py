@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from app.episodes.team_agents import agent_kinds, agent_names
+from app.episodes import agent_kinds, agent_names
 from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask
 from app.sweeps.plan import team_info
 from app.sweeps.plan.design import MAX_CELLS, SweepDesign, SweepGrid
@@ -17,9 +17,8 @@ from app.sweeps.plan.identity import task_hash
 from engine.agents.agent_names import agent_kind
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
-from engine.runtime.in_memory import why_unplayable
-from engine.teams.parsing import parse_team
-from engine.teams.spec import TeamSpec
+from engine.runtime import why_unplayable
+from engine.teams import TeamSpec, parse_team
 from tasks.loading import TaskFile, find_task, list_tasks
 
 DEFAULT_SUITE = "main"

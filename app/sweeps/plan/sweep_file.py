@@ -22,8 +22,7 @@ from engine.agents.providers.redaction import redact
 from engine.agents.providers.settings import Amount, Count, endpoint_problem
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
-from engine.teams.parsing import parse_team
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec, parse_team
 from engine.userfiles import user_path
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from app.episodes.team_agents import agent_kinds
-from engine.teams.spec import TeamSpec
+from app.episodes import agent_kinds
+from engine.teams import TeamSpec
 
 # They cost nothing, and play a seed the same way every time.
 _FREE = {"scripted", "random", "idle"}

@@ -11,6 +11,58 @@
 - `progress`: how far a sweep has come, and the list of its episodes.
 """
 
-from app.sweeps.reports.report import ReportOptions, SweepReport, report_of
+from app.sweeps.reports.cce_source import source_name
+from app.sweeps.reports.comparisons import default_baseline, row_name, usual_pairs
+from app.sweeps.reports.load import (
+    CellResult,
+    RowKey,
+    results_by_row,
+    scored_episodes,
+    scored_ids,
+    without_reference,
+)
+from app.sweeps.reports.means import MeanEstimate, total_of
+from app.sweeps.reports.outcomes import EpisodeOutcome, overall_resolved, overall_score, paired_gain
+from app.sweeps.reports.progress import (
+    CellFilters,
+    CellSummary,
+    SweepProgress,
+    facets_of,
+    matching_cells,
+    progress_hash,
+    progress_of,
+    summarize_cell,
+)
+from app.sweeps.reports.report import ReportOptions, SweepReport, report_of, report_of_sweep
 
-__all__ = ["ReportOptions", "SweepReport", "report_of"]
+__all__ = [
+    "CellFilters",
+    "CellResult",
+    "CellSummary",
+    "EpisodeOutcome",
+    "MeanEstimate",
+    "ReportOptions",
+    "RowKey",
+    "SweepProgress",
+    "SweepReport",
+    "default_baseline",
+    "facets_of",
+    "matching_cells",
+    "overall_resolved",
+    "overall_score",
+    "paired_gain",
+    "progress_hash",
+    "progress_of",
+    "render",
+    "report_of",
+    "report_of_sweep",
+    "results_by_row",
+    "row_name",
+    "scored_episodes",
+    "scored_ids",
+    "source_name",
+    "summarize_cell",
+    "total_of",
+    "usual_pairs",
+    "without_reference",
+]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.guideline import is_paper_guideline
 from annotation.methods import CCE_METHODS, MethodName
-from app.analysis.digests import CceShare, CceSource
+from app.analysis import CceShare, CceSource
 from app.sweeps.reports.load import CellResult
 from engine.errors import InputError
 

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import msgspec
 
-from annotation.stats.paired import Difference, difference_of, with_holm
-from app.analysis.digests import CceSource
+from annotation.stats import Difference, difference_of, with_holm
+from app.analysis import CceSource
 from app.sweeps.reports.cce_source import source_name
 from app.sweeps.reports.load import CellResult, ResultsByRow, RowKey
 from app.sweeps.reports.measures import ResultGroup

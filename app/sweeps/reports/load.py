@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from app.analysis.digests import CceShare, CceSource, Digest, digests_of
+from app.analysis import CceShare, CceSource, Digest, digests_of
 from app.store import EpisodeInfo, Store
 from app.store.sweeps import Cell, Sweep
 from app.sweeps.reports.means import Sample

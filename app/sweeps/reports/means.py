@@ -6,7 +6,7 @@ from typing import Self
 
 import msgspec
 
-from annotation.stats.intervals import Clusters, share_interval, t_interval
+from annotation.stats import Clusters, share_interval, t_interval
 
 
 class Sample(msgspec.Struct, frozen=True, gc=False):

@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
-from app.analysis.digests import CceSource
+from annotation.findings import JUDGED_KINDS, TRUE_STATE_KINDS
+from app.analysis import CceSource
 from app.store import EpisodeInfo
 from app.store.sweeps import REFERENCE_TEAM
 from app.sweeps.reports.load import CellResult, scored_episodes

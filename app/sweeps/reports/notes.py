@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from annotation.guideline import is_paper_guideline
-from app.analysis.digests import CceSource
+from app.analysis import CceSource
 from app.store.sweeps import Sweep
 from app.sweeps.reports.cce_source import questions_in, source_name
 from app.sweeps.reports.known_faults import fault_notes

@@ -7,8 +7,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from annotation.stats.intervals import Clusters
-from annotation.stats.paired import Difference, difference_of
+from annotation.stats import Clusters, Difference, difference_of
 from app.sweeps.reports.means import MeanEstimate, Sample, share_of
 
 GainMeasure = Literal["success", "partial", "resolved", "score"]

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from annotation.methods import MethodName
-from app.analysis.digests import CceSource
+from app.analysis import CceSource
 from app.store import Store
 from app.store.sweeps import REFERENCE_TEAM, Sweep
-from app.sweeps.plan.overrides import report_override_notes
+from app.sweeps.plan import report_override_notes
 from app.sweeps.reports.cce_source import choose_source, questions_in, sources_in
 from app.sweeps.reports.comparisons import (
     Comparison,

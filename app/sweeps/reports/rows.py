@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from app.analysis.digests import CceSource
+from app.analysis import CceSource
 from app.store.sweeps import SweepTask
 from app.sweeps.reports import spread
 from app.sweeps.reports.load import CellResult, RowKey, scored_episodes

@@ -6,12 +6,19 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from annotation.judge.verdict_store import JudgeCall
-from app.analysis import judge_calls, overview, search_chat, search_findings
-from app.analysis.judge_estimate import JudgingEstimate
-from app.analysis.search import ChatHit, FindingHit, SearchResults
-from app.analysis.summary import AnalysisSummary
-from app.web.background.jobs import AnalysisJob, JobMethod
+from annotation.judge import JudgeCall
+from app.analysis import (
+    AnalysisSummary,
+    ChatHit,
+    FindingHit,
+    JudgingEstimate,
+    SearchResults,
+    judge_calls,
+    overview,
+    search_chat,
+    search_findings,
+)
+from app.web.background import AnalysisJob, JobMethod
 from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, LauncherDep, StoreDep
 from app.web.responses import as_json, struct_response
 

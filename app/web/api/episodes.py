@@ -10,7 +10,7 @@ from app.episodes import estimate_resume
 from app.replay.turn_detail import TurnDetail, read_turn
 from app.spending import CostEstimate
 from app.store import EpisodeCommand, EpisodeInfo
-from app.web.background.launcher import ResumeRequest, StartRequest
+from app.web.background import ResumeRequest, StartRequest
 from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, FeedsDep, LauncherDep, StoreDep
 from app.web.live.feed import json_array, open_reader
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.exchange.exporting import ExportFormat, export_episode
+from app.exchange import ExportFormat, export_episode
 from app.web.dependencies import PLAIN_TEXT, StoreDep
 from app.web.responses import FILE_RESPONSE, download_headers
 

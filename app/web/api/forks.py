@@ -9,15 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.episodes import ForkSpec, estimate_fork
 from app.spending import CostEstimate
 from app.store import EpisodeInfo
-from app.web.background.launcher import (
-    Deadline,
-    Launcher,
-    MaxCost,
-    MaxTokens,
-    Name,
-    NoCap,
-    RemoteSeats,
-)
+from app.web.background import Deadline, Launcher, MaxCost, MaxTokens, Name, NoCap, RemoteSeats
 from app.web.dependencies import LauncherDep, StoreDep
 from engine.agents.protocol import Call
 from engine.agents.sanitize import to_storable

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from app.analysis.summary import summarise_analysis
+from app.analysis import summarise_analysis
 from app.replay.page_data import replay_events, replay_graph
 from app.studies import episode_labels
 from app.web.dependencies import StoreDep

@@ -8,10 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.guideline import shipped_guideline
 from annotation.labelfiles import MAX_BYTES, NamedColumns, parse_labels
-from annotation.study.consensus import Answer
-from annotation.study.report import GivenBy
+from annotation.study import Answer, GivenBy
 from app import studies
-from app.analysis.judge_estimate import JudgingEstimate
+from app.analysis import JudgingEstimate
 from app.studies import (
     ImportedLabels,
     Invitation,

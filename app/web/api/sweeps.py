@@ -5,16 +5,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from app.exchange.exporting import export_sweep
+from app.exchange import export_sweep
 from app.store import NotFound
 from app.store.sweeps import SweepListing
-from app.sweeps.reports import SweepReport, report_of
-from app.sweeps.reports.progress import (
+from app.sweeps.reports import (
     CellFilters,
     CellSummary,
     SweepProgress,
+    SweepReport,
     matching_cells,
     progress_of,
+    report_of,
     summarize_cell,
 )
 from app.sweeps.reports.render.charts import CHARTS, chart_of

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from app.analysis.search import update_search_index
+from app.analysis import update_search_index
 from app.store import Store, StoreError
 
 _EVERY_SECONDS = 10.0

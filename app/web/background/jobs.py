@@ -6,20 +6,29 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from annotation.judge.chat_review import reviewable_messages
-from app.analysis import Judge, judge_runner
-from app.analysis.counterfactuals import known_counterfactuals, run_counterfactuals_in_subprocess
-from app.analysis.judge_estimate import JudgingEstimate, estimate_judging, jobs_left
-from app.analysis.judges import is_one_model, judge_of
-from app.analysis.progress import AnalysisMonitor, AnalysisStage
-from app.analysis.queries import open_record
-from app.analysis.request import CceRequest
-from app.analysis.scoring import ZERO_BY_DEFINITION, episode_scope
+from annotation.judge import reviewable_messages
+from app.analysis import (
+    ZERO_BY_DEFINITION,
+    AnalysisMonitor,
+    AnalysisStage,
+    CceRequest,
+    Judge,
+    JudgingEstimate,
+    episode_scope,
+    estimate_judging,
+    is_one_model,
+    jobs_left,
+    judge_of,
+    judge_runner,
+    known_counterfactuals,
+    open_record,
+    run_counterfactuals_in_subprocess,
+)
 from app.store import Store
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 
 AT_ONCE = 4
 # Queued jobs included.

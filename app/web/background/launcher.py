@@ -28,7 +28,7 @@ from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError, did_you_mean
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
 from tasks.catalogue import CatalogueEntry, catalogue_entry, list_catalogue

@@ -3,8 +3,7 @@
 import re
 
 from engine.errors import InputError
-from engine.teams.parsing import parse_safe_team
-from engine.teams.spec import TeamSpec
+from engine.teams import TeamSpec, parse_safe_team
 
 # Parts of a model's name from which some of litellm's providers take a host or a file.
 _ADDRESS = re.compile(

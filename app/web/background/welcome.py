@@ -8,8 +8,7 @@ from app.exchange.importing import import_files
 from app.store import Store, StoreError
 from app.web.background.launcher import Launcher, StartRequest
 from engine.events import TurnEvent
-from engine.runtime.in_memory import play_in_memory
-from engine.runtime.setup import Setup
+from engine.runtime import Setup, play_in_memory
 
 TASK, TEAM = "forge-team", "scripted"
 SECONDS = 150

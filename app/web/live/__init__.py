@@ -1,1 +1,3 @@
 """Events as they are stored: `feed` polls and caches a log, and `socket` sends it."""
+
+__all__ = ["feed", "socket"]

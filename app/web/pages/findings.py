@@ -7,9 +7,15 @@ from typing import Annotated, Literal, Self
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from annotation.findings.finding import JUDGED_KINDS, TRUE_STATE_KINDS
-from app.analysis import search_chat, search_findings
-from app.analysis.search import ChatHit, FindingHit, SearchResults, count_findings
+from annotation.findings import JUDGED_KINDS, TRUE_STATE_KINDS
+from app.analysis import (
+    ChatHit,
+    FindingHit,
+    SearchResults,
+    count_findings,
+    search_chat,
+    search_findings,
+)
 from app.store import Store
 from app.web.dependencies import PLAIN_TEXT, StoreDep
 from app.web.pages.paging import Paging, url_with

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from app.seats.session import new_seat_tokens
 from app.spending import FORM_CAP, CostEstimate
 from app.store import NotFound, Store
-from app.web.background.launcher import Launcher, StartRequest
+from app.web.background import Launcher, StartRequest
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
 

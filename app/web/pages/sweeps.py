@@ -8,25 +8,26 @@ from urllib.parse import urlencode
 import msgspec
 from fastapi import APIRouter, Query, Response
 
-from app.analysis.digests import CceSource
+from app.analysis import CceSource
 from app.store import Store
 from app.store.sweeps import Sweep
-from app.sweeps.reports import ReportOptions, SweepReport
-from app.sweeps.reports.cce_source import source_name
-from app.sweeps.reports.comparisons import row_name
-from app.sweeps.reports.progress import (
+from app.sweeps.reports import (
     CellFilters,
     CellSummary,
+    ReportOptions,
+    SweepReport,
     facets_of,
     matching_cells,
     progress_hash,
     progress_of,
+    report_of_sweep,
+    row_name,
+    source_name,
     summarize_cell,
 )
 from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 from app.sweeps.reports.render.table import ReportTable, escape_invisible
-from app.sweeps.reports.report import report_of_sweep
 from app.web.dependencies import ReportOptionsDep, StoreDep
 from app.web.pages.paging import Paging
 from app.web.rendering import render

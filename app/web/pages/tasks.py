@@ -14,10 +14,8 @@ from app.web.rendering import render
 from app.web.responses import as_json
 from engine.agents.protocol import Halt
 from engine.events import Start
-from engine.runtime.episode import play
-from engine.runtime.in_memory import MemoryHost
-from engine.runtime.setup import Setup
-from engine.teams.parsing import parse_team
+from engine.runtime import MemoryHost, Setup, play
+from engine.teams import parse_team
 from engine.world.task import CATEGORIES
 from engine.world.tools import ALL_TOOLS
 from tasks.catalogue import TEAM_SIZES, CatalogueEntry, team_size_of

@@ -8,8 +8,7 @@ from typing import Any, Protocol
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotation.record import Record
-from annotation.study.consensus import Answer
-from annotation.study.practice import EXERCISES, practice_record
+from annotation.study import EXERCISES, Answer, practice_record
 from app import studies
 from app.store import NotFound, Store
 from app.web.rating.blind import BlindEpisode, blind_episode, blind_events

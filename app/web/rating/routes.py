@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from annotation.guideline import Guideline, shipped_guideline
-from annotation.study.practice import EXERCISES
+from annotation.study import EXERCISES
 from app import studies
 from app.store import NotFound
 from app.web.dependencies import MAX_NUMBER, StoreDep

@@ -6,3 +6,16 @@
 - `stored_calls` appends the call to the log. On resume, it supplies the stored call instead.
 - `reply_parser` finds the tool call, with `text_tool_calls` for one that is written as text.
 """
+
+from engine.agents.model.agent import ModelAgent
+from engine.agents.model.prompt import system_prompt, template_problems, tool_in_words
+from engine.agents.model.stored_calls import StoredCalls, halt_if_prompts_were_cut
+
+__all__ = [
+    "ModelAgent",
+    "StoredCalls",
+    "halt_if_prompts_were_cut",
+    "system_prompt",
+    "template_problems",
+    "tool_in_words",
+]

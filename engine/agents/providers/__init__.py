@@ -13,3 +13,15 @@ One call goes through these modules, in order:
 
 `settings` says which model to call and where. `redaction` keeps API keys out of messages.
 """
+
+__all__ = [
+    "call_permits",
+    "client",
+    "error_table",
+    "errors",
+    "families",
+    "litellm_adapter",
+    "redaction",
+    "reply_text",
+    "settings",
+]

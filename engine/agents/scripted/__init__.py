@@ -14,4 +14,18 @@ no memory: they get what a model in the seat would get, and act only through the
 
 from engine.agents.scripted.agent import ScriptedAgent
 
-__all__ = ["ScriptedAgent"]
+__all__ = [
+    "ScriptedAgent",
+    "draft",
+    "fighting",
+    "goals",
+    "interrupts",
+    "jobs",
+    "knowledge",
+    "messages",
+    "noise",
+    "planner",
+    "progress",
+    "travel",
+    "win_check",
+]

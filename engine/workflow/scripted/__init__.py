@@ -4,3 +4,5 @@ Only plain `sentences` pass between `lead` and `worker`. So either can be replac
 person can edit what the lead wrote. `beliefs` is what the lead learns from reports, and `lanes`
 turns its plan into steps.
 """
+
+__all__ = ["lead", "worker"]

@@ -9,6 +9,8 @@ from typing import Any
 from engine.world.house_rules import HouseRules
 from engine.world.tools.tool import Tool
 
+__all__ = ["ALL_SCHEMAS", "ALL_TOOLS", "CALL_TEMPLATES", "describe_call", "schemas_under"]
+
 # In the order in which agents are told of them. Any other tool follows, by its module's name.
 STANDARD_TOOLS = (
     *("move_character", "harvest_resource", "attack_entity", "craft_item", "transfer_items"),

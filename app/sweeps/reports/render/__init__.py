@@ -5,3 +5,5 @@
 - `charts`: the charts, which are drawn with `svg`.
 - `table`, `number_format`: a table and its cells, and numbers as text.
 """
+
+__all__ = ["charts", "contents", "files", "number_format", "table"]

@@ -4,7 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Literal
 
-from annotation.labelfiles.writing import write_csv
+from annotation.labelfiles import write_csv
 from app.sweeps.reports.render import markup
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.contents import describe_design, tables_of

@@ -1,6 +1,6 @@
 """Formats a report's numbers. Every format takes its text from here, so they all agree."""
 
-from annotation.stats.paired import Difference
+from annotation.stats import Difference
 from app.formatting import dollars
 from app.sweeps.reports.means import MeanEstimate
 from app.sweeps.reports.measures import Unit

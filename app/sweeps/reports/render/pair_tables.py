@@ -1,7 +1,6 @@
 """The tables that compare rows with each other, or judges with each other."""
 
-from annotation.stats.intervals import LEVEL
-from annotation.stats.paired import Difference
+from annotation.stats import LEVEL, Difference
 from app.sweeps.reports import cce_source
 from app.sweeps.reports.comparisons import Comparison, JudgeOrder
 from app.sweeps.reports.measures import MEASURES, Unit

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from annotation.labelfiles import MAX_BYTES, NamedColumns, parse_labels
-from annotation.study.report import GivenBy
+from annotation.study import GivenBy
 from app import studies
 from app.studies import LinkBase, Study
 from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep, StudyDep

@@ -8,9 +8,19 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from annotation.study.consensus import Answer, ItemKey, Votes, count_votes, find_consensus, is_tie
-from annotation.study.report import CONSENSUS, LEDGER, LabelSource, StudyData
-from annotation.study.sampling import SampleItem
+from annotation.study import (
+    CONSENSUS,
+    LEDGER,
+    Answer,
+    ItemKey,
+    LabelSource,
+    SampleItem,
+    StudyData,
+    Votes,
+    count_votes,
+    find_consensus,
+    is_tie,
+)
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
 from app.web.pages.paging import Paging, url_with

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field
 
-from annotation.study.report import CONSENSUS, GivenBy, LabelSource, SourcePair, TeamCce
+from annotation.study import CONSENSUS, GivenBy, LabelSource, SourcePair, TeamCce
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
 from app.web.dependencies import PLAIN_TEXT

@@ -13,15 +13,18 @@ from unittest.mock import patch
 import pytest
 
 from app.cli import main
+from tests.cli.forking import PROJECT, Forked
 
 COMMAND = shutil.which("agentworld", path=sysconfig.get_path("scripts"))
 
 
 @contextmanager
-def started(*arguments, cwd=None, stderr=subprocess.PIPE, **env):
+def started(*arguments, cwd=None, stderr=subprocess.PIPE, preload=PROJECT, **env):
+    """With `preload=None`, it starts in a fresh interpreter."""
     assert COMMAND, "Install the project first: pip install -e '.[dev]'"
-    with subprocess.Popen(
-        [COMMAND, *map(str, arguments)],
+    with Forked(
+        [COMMAND, *arguments],
+        preload=preload,
         cwd=cwd,
         # Buffered, as users have it.
         env=os.environ | {"PYTHONUNBUFFERED": ""} | env,
@@ -50,7 +53,7 @@ def agentworld(*arguments, status=0, **options):
 
 
 def in_process(capfd, *arguments, status=0):
-    """The same in this process, which saves the seconds that imports take."""
+    """The same in this process, which is cheaper still."""
     capfd.readouterr()
     # With --json, a command takes over standard output for good.
     kept = os.dup(1)

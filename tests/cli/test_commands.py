@@ -25,21 +25,23 @@ def test_help_imports_nothing_heavy():
     out = subprocess.check_output([sys.executable, "-c", code, "--help"], text=True)
     assert all(name in out for name in ("serve", "run", "resume", "verify", "episodes", "tasks"))
     assert out.endswith("set()\n")
-    assert agentworld("--version")[0] == f"agentworld {version('agentworld-sandbox')}\n"
+    assert (
+        agentworld("--version", preload=None)[0] == f"agentworld {version('agentworld-sandbox')}\n"
+    )
 
 
 @pytest.mark.usefixtures("no_database_yet")
 def test_run_verify_and_list_in_a_folder_with_the_users_own_modules(tmp_path, capfd):
     for name in ("app", "engine", "tasks"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('The user has one too.')")
-    out, err = agentworld("run", "magic-staff", cwd=tmp_path)
-    [listed] = as_json("episodes", cwd=tmp_path)
+    out, err = agentworld("run", "magic-staff", cwd=tmp_path, preload=None)
+    [listed] = as_json("episodes", cwd=tmp_path, preload=None)
     id_ = listed["episode"]
     assert err.startswith(f"Episode {id_}: magic-staff, seed 0, team scripted")
     assert "Round 1/30: checkpoints 0/2" in err
     assert out.startswith(f"Episode {id_} succeeded.")
     assert "3 scripted, no model" in out
-    assert as_json("verify", id_[:4], cwd=tmp_path) == {
+    assert as_json("verify", id_[:4], cwd=tmp_path, preload=None) == {
         "episode": id_,
         "matches": True,
         "hashes_compared": listed["rounds"] + 1,

@@ -1,9 +1,11 @@
 import gc
+import ssl
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.databases import migrated
+from tests.databases import migrated, share_compiled_statements
 from tests.postgres import Postgres
 
 settings.register_profile(
@@ -17,6 +19,14 @@ settings.load_profile("seeded")
 
 # At its default of 700 objects, the collector takes up to a fifth of the time of a test.
 gc.set_threshold(50_000)
+# Every HTTP client would read all root certificates, though the tests' servers use no TLS.
+ssl.create_default_context = cache(ssl.create_default_context)
+share_compiled_statements()
+
+
+def pytest_collection_finish():
+    """What is imported stays to the end, so the collector need not look through it again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +48,15 @@ def postgres():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def url(request, tmp_path):
-    """A new database of each kind."""
+    """A new database of each kind, with its tables."""
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path / 'store.db'}"
+        return migrated(f"sqlite:///{tmp_path / 'store.db'}")
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def blank_url(request, tmp_path):
+    """A new database of each kind, which no migration has touched."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'blank.db'}"
+    return request.getfixturevalue("postgres").blank_database()

@@ -19,8 +19,21 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from app.store import Store
+
 USER, PASSWORD = "tester", "test-only-password"
 
+_SETTINGS = (
+    "listen_addresses=127.0.0.1",
+    "unix_socket_directories=",
+    # The rest save work that a server which lives for minutes has no use for.
+    "fsync=off",
+    "full_page_writes=off",
+    "wal_level=minimal",
+    "max_wal_senders=0",
+    "autovacuum=off",
+    "jit=off",
+)
 _USUAL_FOLDERS = (
     "/usr/lib/postgresql/*/bin",
     "/usr/pgsql-*/bin",
@@ -70,7 +83,7 @@ class Postgres:
         self._bin, self._account = _binaries(), unprivileged()
         # Not under pytest's own folder, which only its owner may enter.
         self._folder = Path(tempfile.mkdtemp(prefix="agentworld-postgres-"))
-        self._numbers, self._process = count(), None
+        self._numbers, self._process, self._template = count(), None, None
         try:
             self._initialise()
             # Another process may take the port between our probe and the server's start.
@@ -91,9 +104,20 @@ class Postgres:
         return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
     def new_database(self):
+        """The URL of a new database with the store's tables, copied from one migrated once."""
+        if not self._template:
+            Store.open(url := self.blank_database()).close()
+            self._template = url.rpartition("/")[2]
+        return self._copy_of(self._template)
+
+    def blank_database(self):
+        """The URL of a new database with no tables."""
+        return self._copy_of("template1")
+
+    def _copy_of(self, template):
         name = f"test_{next(self._numbers)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def start(self):
@@ -111,7 +135,8 @@ class Postgres:
         if self._account:
             for path in (self._folder, self._folder / "password"):
                 os.chown(path, self._account["user"], self._account["group"])
-        options = f"-D data -U {USER} --pwfile=password -A password -E UTF8 --no-locale --no-sync"
+        # The default, SCRAM, is slow by design, and would be paid for at each connection.
+        options = f"-D data -U {USER} --pwfile=password -A md5 -E UTF8 --no-locale --no-sync"
         done = subprocess.run(
             [self._bin / "initdb", *options.split()],
             cwd=self._folder,
@@ -122,8 +147,7 @@ class Postgres:
         assert done.returncode == 0, done.stderr
 
     def _try_start(self):
-        settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off"]
-        options = ["-D", "data", "-p", str(self.port), *(f"--{s}" for s in settings)]
+        options = ["-D", "data", "-p", str(self.port), *(f"--{s}" for s in _SETTINGS)]
         with (self._folder / "log").open("w") as log:
             self._process = subprocess.Popen(
                 [self._bin / "postgres", *options],

@@ -4,6 +4,8 @@ from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from tests.databases import migrated, share_compiled_statements
 from tests.postgres import Postgres
@@ -16,6 +18,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whichever of our modules are imported, so a test's examples
+# would depend on the tests that ran before it. It has no setting for this.
+assert hasattr(providers, "_get_local_constants")
+providers._get_local_constants = Constants
 
 # At its default of 700 objects, the collector takes up to a fifth of the time of a test.
 gc.set_threshold(50_000)

@@ -14,6 +14,7 @@ from mcp import Client, StdioServerParameters
 from app.cli.seat import look_at_seat, read_call, take_turn
 from engine.errors import InputError
 from engine.world.tools import SCHEMAS
+from tests.cli import forking
 from tests.seats.players import link_to, mage
 from tests.serving import serving
 
@@ -51,12 +52,10 @@ def test_the_official_mcp_client_plays_a_seat_to_a_win():
 
 def test_a_seat_of_run_is_played_from_the_shell_with_no_server():
     def seat(*args):
-        return subprocess.run([AGENTWORLD, "seat", *args], capture_output=True, text=True)
+        return forking.run([AGENTWORLD, "seat", *args])
 
     command = [AGENTWORLD, "run", "magic-staff", "--remote", "mage", "--deadline", "0", "--json"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as run:
+    with forking.Forked(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         try:
             token = next(m[1] for line in run.stderr if (m := re.match(r"Seat mage +(\S+)", line)))
             first = seat("look", "--seat", token).stdout

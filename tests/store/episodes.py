@@ -5,6 +5,7 @@ import time
 from functools import cache
 
 import msgspec
+import pytest
 from sqlalchemy import update
 
 from app.episodes import EpisodeSpec, resume_episode, start_episode
@@ -16,6 +17,8 @@ from engine.teams.parsing import parse_team
 from tasks.loading import find_task
 
 PATIENCE = 90
+# For a test whose kinds of query all meet PostgreSQL in other tests.
+sqlite_only = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
 
 
 def spec_of(team="random", task="magic-staff", api_base=None, **terms):

@@ -5,7 +5,7 @@ import pytest
 
 from app.episodes import start_episode, verify_episode
 from tests.loopback import USAGE, Loopback
-from tests.store.episodes import resume, run, spec_of, until
+from tests.store.episodes import resume, run, spec_of, sqlite_only, until
 from tests.store.mock_model import Wanderer
 
 
@@ -17,6 +17,7 @@ def priced(tmp_path):
     return str(file)
 
 
+@sqlite_only
 def test_a_token_cap_stops_cleanly_and_counts_what_was_spent_before(store):
     with Loopback(model := Wanderer()) as server:
         info = run(store, spec_of("openai/mock", api_base=server.url, max_tokens=400))
@@ -59,6 +60,7 @@ def test_a_cost_cap_loses_no_paid_reply(store, priced, order):
         (None, {"max_tokens": 10**6}, "token cap cannot be held: openai/mock answered with no"),
     ],
 )
+@sqlite_only
 def test_a_cap_stops_at_the_first_reply_that_it_cannot_count(store, usage, cap, words):
     with Loopback(Wanderer(usage=usage)) as server:
         info = run(store, spec_of("openai/mock", api_base=server.url, **cap))
@@ -67,6 +69,7 @@ def test_a_cap_stops_at_the_first_reply_that_it_cannot_count(store, usage, cap, 
         assert resume(store, info.id, no_cap=True).actions == len(server.requests) == 12
 
 
+@sqlite_only
 def test_a_cost_that_the_provider_reports_needs_no_price(store):
     with Loopback(Wanderer(usage=USAGE | {"cost": 1.0})) as server:
         info = run(store, spec_of("openai/mock", api_base=server.url, max_cost=3))
@@ -74,6 +77,7 @@ def test_a_cost_that_the_provider_reports_needs_no_price(store):
 
 
 @pytest.mark.parametrize(("order", "in_flight"), [("sequential", 1), ("simultaneous", 3)])
+@sqlite_only
 def test_a_stop_lets_calls_in_flight_land(store, order, in_flight):
     model, may_answer = Wanderer(), threading.Event()
 

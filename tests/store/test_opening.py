@@ -16,6 +16,7 @@ import app.store
 from app.store import Store, StoreError, migrations
 from app.store.db import address
 from engine.errors import InputError
+from tests.cli.forking import Forked
 from tests.postgres import PASSWORD, free_port
 
 
@@ -49,7 +50,7 @@ def test_processes_can_open_a_new_database_at_once(url):
         f"print(app.store.Store.open({url!r}).count_episodes())"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    children = [subprocess.Popen([sys.executable, "-c", code], **pipes) for _ in range(3)]
+    children = [Forked([sys.executable, "-c", code], **pipes) for _ in range(3)]
     for child in children:
         child.stdout.readline()
     for child in children:

@@ -15,7 +15,9 @@ from app.episodes import verify_episode
 from app.store import Store
 from app.store.episodes.tables import EPISODE, EVENT
 from engine import events as ev
+from tests.cli import forking
 from tests.cli.command import agentworld, as_json, episode_of, finished, started
+from tests.cli.forking import LITELLM, Forked
 from tests.loopback import Loopback
 from tests.store.episodes import (
     controls,
@@ -25,6 +27,7 @@ from tests.store.episodes import (
     run,
     set_row,
     spec_of,
+    sqlite_only,
     unbroken,
     wait_until,
 )
@@ -67,7 +70,7 @@ def test_a_run_killed_twice_resumes_to_the_hashes_of_an_unbroken_one(store):
 def test_a_killed_model_team_repeats_only_the_call_in_flight(store, order, stored_calls):
     with Loopback(model := Wanderer(hang_at=5)) as server:
         flags = ("--team", "openai/mock", "--api-base", server.url, "--turns", order)
-        with started("run", "magic-staff", "--max-rounds", 4, *flags) as process:
+        with started("run", "magic-staff", "--max-rounds", 4, *flags, preload=LITELLM) as process:
             id_ = episode_of(process)
             wait_until(lambda: len(model.asked) > stored_calls)
             wait_until(lambda: store.episode(id_).input_tokens == 100 * stored_calls)
@@ -143,9 +146,7 @@ def test_several_processes_and_a_viewer_share_a_new_database(url):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with ExitStack() as stack:
         command = [sys.executable, "-c", WORKER]
-        workers = [
-            stack.enter_context(subprocess.Popen(command, text=True, **pipes)) for _ in "abc"
-        ]
+        workers = [stack.enter_context(Forked(command, text=True, **pipes)) for _ in "abc"]
         for worker in workers:
             worker.stdout.readline()
         for worker in workers:
@@ -165,7 +166,7 @@ def test_several_processes_and_a_viewer_share_a_new_database(url):
         assert (store.count_episodes(), rows) == (12, 12 * len(unbroken(spec)))
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@sqlite_only
 @pytest.mark.parametrize(
     ("task", "team", "seed", "order"),
     [
@@ -182,14 +183,14 @@ def test_the_hash_seed_changes_no_state_hash(store, task, team, seed, order):
     assert len(set(expected)) > 5
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@sqlite_only
 def test_a_full_disk_says_what_to_do_and_loses_nothing_shown(store):
     flags = ["run", "lighthouse", "--team", "random", "--max-rounds", "10"]
     limited = (
         "import resource, app.cli; resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000,) * 2);"
         "app.cli.main()"
     )
-    done = subprocess.run([sys.executable, "-c", limited, *flags], capture_output=True, text=True)
+    done = forking.run([sys.executable, "-c", limited, *flags])
     [info] = store.episodes(status="stopped")
     assert (done.returncode, "Traceback" in done.stderr) == (1, False)
     assert "free space" in done.stderr

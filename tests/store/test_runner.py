@@ -15,7 +15,17 @@ from engine.errors import InputError, RunError
 from engine.world.game import Game
 from tasks.loading import shipped_task
 from tests.postgres import PASSWORD
-from tests.store.episodes import hashes, of_kind, resume, run, set_row, spec_of, unbroken, until
+from tests.store.episodes import (
+    hashes,
+    of_kind,
+    resume,
+    run,
+    set_row,
+    spec_of,
+    sqlite_only,
+    unbroken,
+    until,
+)
 
 
 def test_a_runner_starts_from_json_and_stores_each_event_before_showing_it(store):
@@ -75,6 +85,7 @@ def test_stopping_anywhere_and_resuming_gives_the_unbroken_episode(store):
 
 
 @pytest.mark.parametrize("fault", [ZeroDivisionError("Oh\x00no"), SystemExit(0), RunError("Oh")])
+@sqlite_only
 def test_an_exception_in_mid_action_is_a_resumable_error(store, monkeypatch, fault):
     act = Game.act
 
@@ -107,6 +118,7 @@ def test_a_team_that_cannot_be_made_leaves_no_trace(store, monkeypatch):
     assert store.episodes() == [stopped]
 
 
+@sqlite_only
 def test_resume_uses_the_stored_task_and_the_specs_verifier(store, tmp_path):
     file, judge = tmp_path / "mine.yaml", tmp_path / "judge.py"
     shutil.copy(shipped_task("magic-staff").path, file)

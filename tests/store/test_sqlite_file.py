@@ -23,6 +23,7 @@ from app.store import Store, StoreError
 from app.store.db import database, sqlite_file
 from app.store.studies import queries
 from tests.cli.command import in_process, json_in_process
+from tests.cli.forking import Forked
 from tests.databases import migrated
 from tests.docs.manual import ROOT, commands
 from tests.serving import serving, wait_until
@@ -238,7 +239,7 @@ def test_ctrl_z_waits_for_the_write_and_a_stopped_holder_is_named(file, monkeypa
     monkeypatch.setattr(database, "QUIET_SECONDS", 0)
     command = [sys.executable, "-c", WRITER, f"sqlite:///{file}"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with opened(file) as store, subprocess.Popen(command, **pipes) as child:
+    with opened(file) as store, Forked(command, **pipes) as child:
         try:
             process = psutil.Process(child.pid)
             child.stdout.readline()

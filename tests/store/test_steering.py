@@ -17,6 +17,7 @@ from tests.store.episodes import (
     resume,
     set_row,
     spec_of,
+    sqlite_only,
     unbroken,
     until,
 )
@@ -57,6 +58,7 @@ def test_pause_step_and_play_from_another_store(store, url, order):
     assert hashes(log) == hashes(unbroken(spec))
 
 
+@sqlite_only
 def test_a_step_while_playing_takes_one_turn_and_pauses(store):
     async def steer():
         runner = await start_episode(store, spec_of())
@@ -127,6 +129,7 @@ def test_a_fast_run_makes_no_query_for_each_turn_and_shares_the_loop(url, monkey
     assert seen >= set(range(info.actions))
 
 
+@sqlite_only
 def test_pace_holds_the_next_turn_until_its_time_and_a_stop_ends_the_wait(store, monkeypatch):
     class Clock:
         now = 0.0
@@ -172,6 +175,7 @@ def test_a_paused_runner_that_lost_its_lease_says_so(store):
     assert verify_episode(store, info).matches
 
 
+@sqlite_only
 def test_a_cancelled_runner_leaves_a_stopped_episode(store):
     async def cancel():
         async with paused(store, spec_of()) as (id_, task):

@@ -7,7 +7,7 @@ from sqlalchemy import delete, update
 from app.episodes import verify_episode
 from app.store.episodes.tables import EVENT
 from engine.errors import RunError
-from tests.store.episodes import resume, run, set_row, spec_of
+from tests.store.episodes import resume, run, set_row, spec_of, sqlite_only
 
 
 def rewrite(store, id_, seq, data):
@@ -49,6 +49,7 @@ def episode(store):
         ("start", {"kind": "other"}, "start of episode"),
     ],
 )
+@sqlite_only
 def test_a_changed_event_is_caught(store, episode, kind, changes, said):
     tamper(store, episode, kind, **changes)
     assert said in difference(store, episode)
@@ -69,6 +70,7 @@ def test_a_changed_figure_is_caught(store, episode, change):
     assert f"listed with {next(iter(change))}" in difference(store, episode)
 
 
+@sqlite_only
 def test_other_rules_are_not_a_mismatch(store):
     id_ = run(store, spec_of(), stop_at=3).id
     tamper(store, id_, "start", rules_version=0)
@@ -77,6 +79,7 @@ def test_other_rules_are_not_a_mismatch(store):
             attempt(store, id_)
 
 
+@sqlite_only
 def test_a_log_that_diverges_is_an_error_not_a_score(store):
     id_ = run(store, spec_of("scripted"), stop_at=14).id
     tamper(store, id_, "action", tool="sleep", args={})

@@ -15,6 +15,7 @@ from app.episodes import verify_episode
 from app.store.episodes.tables import EPISODE
 from engine import events as ev
 from tests.cli.command import started
+from tests.cli.forking import DASK, PROJECT, Forked
 from tests.store.episodes import controls, hashes, wait_until
 
 
@@ -48,7 +49,10 @@ def actions_stored(store):
 
 
 def sweep_process(store, flags):
-    return started("sweep", *flags, "--json", AGENTWORLD_DB=store.database.secret_url)
+    preload = DASK if "--dask" in flags else PROJECT
+    return started(
+        "sweep", *flags, "--json", preload=preload, AGENTWORLD_DB=store.database.secret_url
+    )
 
 
 def report_of(process):
@@ -114,7 +118,7 @@ def dask_cluster(folder, workers=2):
     def start(program, *options):
         command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *local, *options]
         log = stack.enter_context((folder / "dask.log").open("a"))
-        process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+        process = Forked(command, preload=DASK, cwd=folder, env=env, stdout=log, stderr=log)
         stack.callback(process.wait)
         stack.callback(process.kill)
         return process

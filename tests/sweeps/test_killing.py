@@ -79,7 +79,9 @@ def test_a_file_is_played_in_a_users_folder_though_a_worker_process_dies(store, 
     for module in ("app", "engine", "tasks", "json"):
         (tmp_path / f"{module}.py").write_text("raise SystemExit('imported the wrong module')")
     (tmp_path / "night.yaml").write_text("tasks: walk.yaml\nteams: agent.py:Agent\nseeds: 1-4")
-    out, err = agentworld("sweep", "night.yaml", "--workers", 2, "--json", cwd=tmp_path)
+    out, err = agentworld(
+        "sweep", "night.yaml", "--workers", 2, "--json", cwd=tmp_path, preload=None
+    )
     assert (statuses(store.sweep("night")), store.count_episodes()) == (["failed"] * 4, 4)
     assert "A worker process ended, with status -9" in err
     assert json.loads(out) == json.loads(json.dumps(report_of(store, "night").as_json()))

@@ -17,6 +17,7 @@ from app.store import Store
 from app.web import serve as serve_module
 from app.web.serve import local_url
 from tests.cli.command import in_process
+from tests.cli.forking import WEB, Forked
 from tests.serving import PATIENCE, wait_until
 from tests.web.watching import read_to_close, read_until
 
@@ -25,8 +26,9 @@ COMMAND = [sys.executable, "-c", "from app.cli import main; main()", "serve"]
 
 @contextmanager
 def serve(*options, **env):
-    process = subprocess.Popen(
+    process = Forked(
         [*COMMAND, "--port", "0", *options],
+        preload=WEB,
         env=os.environ | env,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

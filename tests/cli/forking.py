@@ -25,6 +25,7 @@ from pathlib import Path
 # What a template runs before it forks. Every child has the first, and may ask for one more.
 PROJECT = """
 import app.cli, app.episodes, app.sweeps.run, app.cli.episode.foreground, app.cli.sweep.render
+import app.cli.episode.render, app.cli.sweep.progress, app.analysis, app.seats
 import alembic.command, psycopg, sqlalchemy.dialects.postgresql, sqlalchemy.dialects.sqlite
 """
 WEB = "import app.web.serve"

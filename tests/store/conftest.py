@@ -1,12 +1,11 @@
 import pytest
 
 from app.store import Store
-from tests.databases import migrated
 
 
 @pytest.fixture
 def store(url):
-    with Store.open(migrated(url)) as opened:
+    with Store.open(url) as opened:
         yield opened
 
 

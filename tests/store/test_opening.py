@@ -44,10 +44,10 @@ def test_a_current_database_opens_without_alembic(store, url):
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
-def test_processes_can_open_a_new_database_at_once(url):
+def test_processes_can_open_a_new_database_at_once(blank_url):
     code = (
         "import alembic.command, app.store; print(flush=True); input();"
-        f"print(app.store.Store.open({url!r}).count_episodes())"
+        f"print(app.store.Store.open({blank_url!r}).count_episodes())"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     children = [Forked([sys.executable, "-c", code], **pipes) for _ in range(3)]
@@ -59,9 +59,9 @@ def test_processes_can_open_a_new_database_at_once(url):
     assert [child.communicate()[0].strip() for child in children] == [b"0"] * 3
 
 
-def test_threads_can_open_a_new_database_at_once(url):
+def test_threads_can_open_a_new_database_at_once(blank_url):
     def count(_):
-        with Store.open(url) as store:
+        with Store.open(blank_url) as store:
             return store.count_episodes()
 
     with ThreadPoolExecutor(6) as pool:

@@ -34,9 +34,11 @@ from tests.store.episodes import (
 from tests.store.mock_model import Wanderer
 
 
-@pytest.fixture(autouse=True)
-def shared_database(own_database, url, monkeypatch):
+@pytest.fixture
+def store(store, own_database, url, monkeypatch):
+    """The processes open it too."""
     monkeypatch.setenv("AGENTWORLD_DB", url)
+    return store
 
 
 def test_a_run_killed_twice_resumes_to_the_hashes_of_an_unbroken_one(store):
@@ -141,7 +143,8 @@ with Store.open() as store:
 """
 
 
-def test_several_processes_and_a_viewer_share_a_new_database(url):
+def test_several_processes_and_a_viewer_share_a_new_database(blank_url, monkeypatch):
+    monkeypatch.setenv("AGENTWORLD_DB", blank_url)
     spec = spec_of("idle", rounds=30)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with ExitStack() as stack:
@@ -151,7 +154,7 @@ def test_several_processes_and_a_viewer_share_a_new_database(url):
             worker.stdout.readline()
         for worker in workers:
             print(spec.model_dump_json(), file=worker.stdin, flush=True)
-        store = stack.enter_context(Store.open(url))
+        store = stack.enter_context(Store.open(blank_url))
 
         def watch():
             for info in store.episodes():

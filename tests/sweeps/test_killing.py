@@ -87,8 +87,23 @@ def test_a_file_is_played_in_a_users_folder_though_a_worker_process_dies(store, 
     assert json.loads(out) == json.loads(json.dumps(report_of(store, "night").as_json()))
 
 
+# With it, a long episode cannot end before the signal comes, however busy the machine is.
+UNHURRIED = """
+import time
+
+class Agent:
+    def __init__(self, briefing): pass
+
+    def act(self, observation):
+        time.sleep(0.1)
+        return {"tool": "sleep", "args": {}}
+"""
+
+
 def test_ctrl_c_stops_every_episode_and_still_reports(store, tmp_path):
-    flags = ["s", "--task", task_file(tmp_path, rounds=1000), "--team", "idle", "--seeds", "1-4"]
+    (tmp_path / "agent.py").write_text(UNHURRIED)
+    team = f"{tmp_path / 'agent.py'}:Agent"
+    flags = ["s", "--task", task_file(tmp_path, rounds=1000), "--team", team, "--seeds", "1-4"]
     with sweep_process(store, [*flags, "--concurrency", 2, "--workers", 1]) as process:
         wait_until(lambda: store.count_episodes(status="running") == 2)
         process.send_signal(signal.SIGINT)

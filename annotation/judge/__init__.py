@@ -11,6 +11,7 @@ from annotation.judge.client import DEFAULT_CONTEXT
 from annotation.judge.drafts import withdraw_drafts
 from annotation.judge.trace import TRACE_VERSION, by_definition, trace_episode
 from annotation.judge.verdict_store import JudgeCall
+from annotation.judge.workers import is_newly_withdrawn, withdraw_without_reports
 
 __all__ = [
     "DEFAULT_CONTEXT",
@@ -19,9 +20,11 @@ __all__ = [
     "JudgeCall",
     "Review",
     "by_definition",
+    "is_newly_withdrawn",
     "review_chat",
     "reviewable_messages",
     "reviewed_findings",
     "trace_episode",
     "withdraw_drafts",
+    "withdraw_without_reports",
 ]

@@ -1,7 +1,7 @@
 """Sends prompts to a judge: fits them to its context, and retries after a faulty reply."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -42,11 +42,22 @@ class JudgePrompt(Generic[V]):
 
 
 class JudgeClient(Generic[V]):
-    """Asks one judge about one episode, and stores each call. `context` is in tokens."""
+    """Asks one judge about one episode, and stores each call.
+
+    Args:
+        context: In tokens.
+        notes: By action, a line that is shown with it, once for all the actions that share it.
+    """
 
     def __init__(
-        self, client: ModelClient, store: VerdictStore[V], system: str, context: int
+        self,
+        client: ModelClient,
+        store: VerdictStore[V],
+        system: str,
+        context: int,
+        notes: Lines | None = None,
     ) -> None:
+        self._notes = notes or {}
         self._client, self._store, self._system = client, store, system
         self._room = int(context * _BYTES_PER_TOKEN * (1 - _REPLY_SHARE)) - _size(system)
         self._last_size = 0
@@ -62,12 +73,17 @@ class JudgeClient(Generic[V]):
 
     def batches(self, lines: Lines) -> list[Lines]:
         """Split the actions into batches that leave at least half the room for evidence."""
-        return list(_pack(lines, self._room // 2, MAX_BATCH))
+        return list(_pack(lines, self._room // 2, MAX_BATCH, self._notes))
 
-    def parts(self, evidence: Lines, batch: Lines) -> list[Lines]:
-        """Split the evidence into parts that fit beside the batch: always at least one."""
-        room = self._room - sum(map(_size, batch.values()))
-        return list(_pack(evidence, room, len(evidence))) or [{}]
+    def background(self, lines: Lines) -> list[Lines]:
+        """Split lines that are not actions into parts of a quarter of the room: at least one."""
+        return list(_pack(lines, self._room // 4, len(lines), {})) or [{}]
+
+    def parts(self, evidence: Lines, batch: Lines, background: Iterable[str] = ()) -> list[Lines]:
+        """Split the evidence into parts that fit beside the rest: always at least one."""
+        notes = {self._notes[number] for number in batch if number in self._notes}
+        room = self._room - sum(map(_size, [*batch.values(), *notes, *background]))
+        return list(_pack(evidence, room, len(evidence), self._notes)) or [{}]
 
     def shrink(self, overflow: ContextOverflow) -> None:
         """Halve the room after a request was too long. Raises if one action did not fit."""
@@ -180,14 +196,16 @@ def _size(text: str) -> int:
     return len(text.encode()) + 1
 
 
-def _pack(lines: Lines, room: int, most: int) -> Iterator[Lines]:
+def _pack(lines: Lines, room: int, most: int, notes: Lines) -> Iterator[Lines]:
     batch: Lines = {}
-    used = 0
+    used, noted = 0, set[str]()
     for number, line in lines.items():
-        if batch and (used + _size(line) > room or len(batch) == most):
+        note = {notes[number]} if number in notes else set()
+        if batch and (used + sum(map(_size, [line, *note - noted])) > room or len(batch) == most):
             yield batch
-            batch, used = {}, 0
+            batch, used, noted = {}, 0, set()
         batch[number] = line
-        used += _size(line)
+        used += sum(map(_size, [line, *note - noted]))
+        noted |= note
     if batch:
         yield batch

@@ -25,6 +25,7 @@ from annotation.judge.replies import (
     yes_or_no,
 )
 from annotation.judge.verdict_store import VerdictStore
+from annotation.judge.workers import ORGANISATION, Workers
 from annotation.record import Record
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow
@@ -66,19 +67,24 @@ async def trace_episode(
 ) -> None:
     """Have a judge trace the actions with no verdict in `store`. A repeat costs nothing."""
     outcome = _OUTCOMES.get(record.end.status, _NO_OUTCOME)
-    system = "\n\n".join(
-        [guideline.text, _ANSWER_FORMAT, task_section(record), f"# Outcome\n\n{outcome}"]
-    )
-    tracer = _Tracer(record, JudgeClient(client, store, system, context), store)
+    team = [task_section(record), ORGANISATION] if record.start.lead else [task_section(record)]
+    system = "\n\n".join([guideline.text, _ANSWER_FORMAT, *team, f"# Outcome\n\n{outcome}"])
+    workers = Workers(record)
+    notes = {number: workers.lines[worker] for number, worker in workers.of_action.items()}
+    tracer = _Tracer(record, workers, JudgeClient(client, store, system, context, notes), store)
     for _, actions in groupby(reversed(record.actions), key=lambda action: action.round):
         await tracer.judge_round([action.number for action in actions])
 
 
 class _Tracer:
     def __init__(
-        self, record: Record, judge: JudgeClient[JudgeVerdict], store: VerdictStore[JudgeVerdict]
+        self,
+        record: Record,
+        workers: Workers,
+        judge: JudgeClient[JudgeVerdict],
+        store: VerdictStore[JudgeVerdict],
     ) -> None:
-        self._record, self._judge, self._store = record, judge, store
+        self._record, self._workers, self._judge, self._store = record, workers, judge, store
         self._lines = [action_line(action) for action in record.actions]
 
     async def judge_round(self, latest_first: list[int]) -> None:
@@ -109,20 +115,26 @@ class _Tracer:
         evidence = {
             n: self._lines[n] for mark in (True, None) for n in later if contributed[n] is mark
         }
-        parts, asked, unsure = self._judge.parts(evidence, batch), sorted(batch), set[int]()
+        relays = {worker: self._workers.lines[worker] for worker in self._workers.relays(batch)}
+        parts = [
+            (part, some)
+            for some in self._judge.background(relays)
+            for part in self._judge.parts(evidence, batch, some.values())
+        ]
+        asked, unsure = sorted(batch), set[int]()
 
         def final(is_last: bool, said: dict[int, JudgeVerdict]) -> dict[int, JudgeVerdict]:
             return {n: v for n, v in said.items() if v.contributes or (is_last and n not in unsure)}
 
-        for part in parts:
+        for place, (part, some) in enumerate(parts, 1):
             shown = [*part, *batch]
-            text, read = partial(self._text, shown), partial(self._read, shown)
-            prompt = JudgePrompt(text, read, partial(final, part is parts[-1]), len(parts) > 1)
+            text, read = partial(self._text, shown, [*some]), partial(self._read, shown)
+            prompt = JudgePrompt(text, read, partial(final, place == len(parts)), len(parts) > 1)
             verdicts = await self._judge.ask(prompt, asked)
             unsure.update(number for number in asked if number not in verdicts)
             asked = [n for n in asked if n not in verdicts or not verdicts[n].contributes]
 
-    def _text(self, shown: list[int], asked: list[int]) -> str:
+    def _text(self, shown: list[int], relays: list[int], asked: list[int]) -> str:
         contributed = self._contributions()
 
         def later(mark: bool | None) -> Lines:
@@ -132,11 +144,22 @@ class _Tracer:
                 if n > asked[0] and n not in asked and contributed[n] is mark
             }
 
+        workers = self._worker_lines([*later(True), *later(None)], relays, asked)
         return "\n\n".join(
-            section("Later actions that contributed", later(True))
+            section("Other evidence: the workers' instructions and reports", workers)
+            + section("Later actions that contributed", later(True))
             + section("Later actions not yet judged; answer as if they contributed", later(None))
             + section("Actions to judge", {number: self._lines[number] for number in asked})
         )
+
+    def _worker_lines(self, later: list[int], relays: list[int], asked: list[int]) -> Lines:
+        workers = self._workers
+        lines = {worker: workers.lines[worker] for worker in (*workers.behind(later), *relays)}
+        # What a content filter blocked with an action may have been its worker's text.
+        for worker, line in lines.items():
+            shown = (self._judge.evidence(number, line) for number in workers.actions_of(worker))
+            lines[worker] = next((text for text in shown if text != line), line)
+        return lines | {worker: workers.lines[worker] for worker in workers.behind(asked)}
 
     def _read(
         self, shown: list[int], answer: str, asked: list[int]

@@ -12,7 +12,7 @@ from annotation.cce import JudgeVerdict, contributions
 from annotation.judge import JudgeCall, Review, review_chat, reviewable_messages, trace_episode
 from annotation.record import Record
 from app.analysis.findings import review_key
-from app.analysis.judge_runner import CapScope, JudgeJob, cap_on
+from app.analysis.judge_runner import CapScope, JudgeJob, cap_on, retracing_note
 from app.analysis.judges import Judge
 from app.analysis.queries import load_record
 from app.analysis.request import CceRequest
@@ -136,6 +136,8 @@ def estimate_judging(
         text += f" A reply with no known cost stops a run with a cap. {HOW_TO_PRICE}"
     if spent:
         text += f" Earlier runs have spent {dollars(spent)}, which counts against a cap."
+    if note := retracing_note(store, request, jobs):
+        text += f" {note}"
     to_trace = sum(job.traces for job in jobs)
     return JudgingEstimate(
         **asdict(total), to_trace=to_trace, spent=spent, judges=judges, summary=text

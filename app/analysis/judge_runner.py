@@ -5,6 +5,7 @@ Every reply is stored as it arrives, so a run can stop at any point and the next
 
 import asyncio
 import json
+import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,7 +24,7 @@ from annotation.judge import (
 from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage, Stopped
-from app.analysis.queries import open_record
+from app.analysis.queries import open_record, withdrawal_note
 from app.analysis.request import CceRequest
 from app.analysis.verdict_store import DatabaseVerdictStore
 from app.spending import Cap, CapReached, Meter
@@ -33,6 +34,8 @@ from app.store.analysis.judge_runs import JudgeRunKey
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelUnusable, RetriesExhausted
 from engine.errors import InputError, RunError
+
+log = logging.getLogger(__name__)
 
 
 class JudgeJob(NamedTuple):
@@ -77,6 +80,13 @@ def cap_on(store: Store, scope: CapScope, request: CceRequest) -> Cap:
     return Cap(request.max_cost, f"judges {json.dumps(names)} on {scope.name}", stored)
 
 
+def retracing_note(store: Store, request: CceRequest, jobs: Sequence[JudgeJob]) -> str | None:
+    """A note if any of the jobs pays again for a trace that was withdrawn."""
+    version = request.question.version
+    named = ((job.episode, job.judge.name) for job in jobs if job.judge and job.traces)
+    return withdrawal_note(store, (JudgeRunKey(*names, "trace", version) for names in named))
+
+
 class JudgeRunner:
     """Runs a request's jobs under its cost cap and the providers' shared back-off.
 
@@ -116,6 +126,8 @@ class JudgeRunner:
         """Run the jobs and return their results. A judge that is down does not delay the others."""
         results = [JudgeJobResult(job) for job in jobs]
         waiting = iter(results)
+        if note := await asyncio.to_thread(retracing_note, self._store, self._request, jobs):
+            log.warning(note)
 
         async def work() -> None:
             try:

@@ -10,7 +10,13 @@ from sqlalchemy import Connection
 from annotation.cce import JudgeVerdict, NecessaryAction
 from annotation.findings import JUDGED_KINDS
 from annotation.guideline import Guideline
-from annotation.judge import JudgeCall, Review, reviewable_messages, withdraw_drafts
+from annotation.judge import (
+    JudgeCall,
+    Review,
+    reviewable_messages,
+    withdraw_drafts,
+    withdraw_without_reports,
+)
 from annotation.record import Record
 from app.analysis.judges import lacks_only_server, suffixed
 from app.store import Store
@@ -91,6 +97,7 @@ def load_judgments(connection: Connection, id_: str, records: Iterable[Any]) -> 
         elif judgment.calls or judgment.verdicts or record.succeeded:
             # Release 0.1 also listed a judge on a loss that it was never asked about.
             notes |= dict.fromkeys(_without_drafts(id_, judgment))
+            notes |= dict.fromkeys(_without_uninformed(id_, record, judgment))
             notes |= dict.fromkeys(_load(connection, id_, judgment))
     search_index.remove(connection, id_)
     return list(notes)
@@ -123,6 +130,20 @@ def _without_drafts(id_: str, judged: _Trace | _Reviewed) -> list[str]:
     note = (
         f"`{judged.judge}` has verdicts on episode {id_} that rest on a draft in its reasoning. "
         "They are left out: run the judge again."
+    )
+    return [note] if withdrawn else []
+
+
+def _without_uninformed(id_: str, record: Record, judged: _Trace | _Reviewed) -> list[str]:
+    """Remove the verdicts of a judge that saw no worker's report, and return a note on any."""
+    if not isinstance(judged, _Trace):
+        return []
+    if (marked := withdraw_without_reports(record, judged.calls)) is None:
+        return []
+    withdrawn, judged.calls, judged.verdicts = judged.verdicts, marked, []
+    note = (
+        f"`{judged.judge}` traced episode {id_} without seeing its workers' reports. Its replies "
+        "are kept, but its verdicts are left out: run the judge again."
     )
     return [note] if withdrawn else []
 

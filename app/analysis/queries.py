@@ -1,11 +1,12 @@
 """Reads what is stored about an episode. Nothing here calls a model or replays a game."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
 from annotation.cce import Graph, JudgeVerdict, contributions
-from annotation.judge import REVIEW_VERSION, JudgeCall, by_definition
+from annotation.judge import REVIEW_VERSION, JudgeCall, by_definition, is_newly_withdrawn
 from annotation.methods import CCE_METHODS, CceMethod, MethodName
 from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store
@@ -14,6 +15,7 @@ from app.store.analysis.cached_results import read_counterfactuals
 from app.store.analysis.judge_runs import JudgeRunKey, JudgeUse, Question
 from engine.errors import InputError
 from engine.events import End
+from engine.text import counted
 
 
 def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
@@ -101,6 +103,21 @@ def own_verdicts(
         contributed = contributions(record, judge_runs.verdicts(connection, key, JudgeVerdict))
     given = by_definition(record)
     return {n: said for n, said in enumerate(contributed) if said is not None and n not in given}
+
+
+def withdrawal_note(store: Store, keys: Iterable[JudgeRunKey]) -> str | None:
+    """What to tell the user if any of these traces was withdrawn and has not been begun again."""
+    with store.database.reading() as connection:
+        count = 0
+        for key in keys:
+            # A damaged trace fails its own job, and must not stop the others.
+            with suppress(DamagedLog):
+                count += is_newly_withdrawn(judge_runs.replies(connection, key))
+    note = (
+        f"Withdrawn: {counted(count, 'stored trace')} whose judge saw no worker's report. Such an "
+        "episode is traced, and paid for, again when its judge is run."
+    )
+    return note if count else None
 
 
 def judge_calls(

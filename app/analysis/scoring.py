@@ -13,7 +13,7 @@ from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage
-from app.analysis.queries import open_record, traces
+from app.analysis.queries import open_record, traces, withdrawal_note
 from app.analysis.request import CceRequest
 from app.analysis.summary import ChatReview, MethodView, TitledFinding, summarise_analysis
 from app.store import Store
@@ -99,7 +99,7 @@ async def score_episode(
         except (InputError, RunError) as error:
             notes.append(f"No audit against the necessary actions. {error}")
     summary = summarise_analysis(store, id_, keys)
-    notes += filter(None, [summary.findings_problem])
+    notes += filter(None, [withdrawal_note(store, keys), summary.findings_problem])
     if not record.has_ledger:
         notes.append("The episode has no true state or results, so only long idling can be found.")
     views = {(view.method, view.judge, view.guideline): view for view in summary.methods}

@@ -28,7 +28,7 @@ def notes_on(
     return [
         *_gaps(sweep, rows, source),
         *fault_notes(grid),
-        *_design(sweep, grid, source),
+        *_design(sweep, grid),
         *(note for row in rows for note in _flags(row, grid)),
         *_questions(grid),
         *_unread(grid),
@@ -69,7 +69,7 @@ def _command(sweep: Sweep, source: CceSource) -> str:
     return command + ("" if is_shipped else " --guideline FILE") + hint
 
 
-def _design(sweep: Sweep, grid: ResultsByRow, source: CceSource) -> Iterator[str]:
+def _design(sweep: Sweep, grid: ResultsByRow) -> Iterator[str]:
     if pairs := unproven_pairs(sweep):
         named = ", ".join(f"{task} seed {seed}" for task, seed in pairs[:_MOST_NAMED])
         more = f" and {len(pairs) - _MOST_NAMED:,} more" if len(pairs) > _MOST_NAMED else ""
@@ -82,11 +82,6 @@ def _design(sweep: Sweep, grid: ResultsByRow, source: CceSource) -> Iterator[str
         yield "The rows cover different tasks or seeds. Compare them by the paired differences."
     digests = (one.digest for results in grid.values() for one in results)
     has_lead = {digest.has_lead for digest in digests if digest and not digest.problem}
-    if source.judge and True in has_lead:
-        yield (
-            "A judge sees no worker's report, so a workflow team's judged CCE can leave out "
-            "whoever only found something out for others. The ledger credits them."
-        )
     if len(has_lead) > 1:
         yield (
             "A workflow team's CCE cannot be compared with that of peers, so no difference is "

@@ -61,6 +61,12 @@ def _events(record: Record) -> Iterator[Json]:
                 yield _action(event, saw, _arguments(event, record.has_ledger), names)
             case ev.Injection():
                 yield {"kind": "injection", "message": _message(event.message, names)}
+            case ev.WorkerStart():
+                told = {"text": names.text(event.instruction), "given": event.given}
+                yield _worker("instruction", event, names) | told
+            case ev.WorkerEnd():
+                said = {"text": names.text(event.report), "status": event.status}
+                yield _worker("report", event, names) | said
             case ev.RoundEnd():
                 delta = _delta(event.delta, names)
                 yield {"kind": "round_end", "round": event.round, "delta": delta}
@@ -106,6 +112,15 @@ def _action(action: ev.Action, saw: str, arguments: Json, names: NameRedactor) -
         "result": names.text(action.result),
         "message": action.message and _message(action.message, names),
         "delta": _delta(action.delta, names),
+    }
+
+
+def _worker(kind: str, event: ev.WorkerEvent, names: NameRedactor) -> Json:
+    return {
+        "kind": kind,
+        "workflow": event.call,
+        "worker": event.worker,
+        "seat": names.text(event.seat),
     }
 
 

@@ -5,7 +5,7 @@ import { iconElement } from "../icons.js";
 import { looksOf, tokenElement } from "../looks.js";
 import { WorldMap } from "../map/world-map.js";
 import { GoalPane } from "../panes/goal.js";
-import { callElement, faultTag, resultElement } from "./rows.js";
+import { ASIDE_ROWS, callElement, faultTag, resultElement } from "./rows.js";
 import { Stepper } from "./stepper.js";
 import { Timeline } from "./timeline.js";
 
@@ -35,8 +35,8 @@ export class Evidence {
     const actions = events.filter(({ kind }) => kind === "action");
     const subject = actions.find((action) => action.number === number);
     [this.#events, this.#episode] = [events, null];
-    const injections = events.filter(({ kind }) => kind === "injection");
-    this.#question = { actions, injections, subject, looks: looksOf(events[0].seats) };
+    const asides = events.filter(({ kind }) => kind in ASIDE_ROWS);
+    this.#question = { actions, asides, subject, looks: looksOf(events[0].seats) };
     this.#showTask(events[0], events.at(-1));
     this.#showSubject();
     this.timeline.open(this.#question);

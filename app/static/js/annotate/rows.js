@@ -14,11 +14,32 @@ export function resultElement({ message, result }) {
   return result && h("p", { class: "result literal", dir: "auto" }, result);
 }
 
-export function injectionRow(injection) {
+function injectionRow(injection) {
   const { sender, to } = injection.message;
   const head = h("p", {}, h("strong", {}, sender), ` to ${to ?? "the team"}; this is no action`);
   return h("li", {}, tokenElement(OBSERVER), h("div", {}, head, resultElement(injection)));
 }
+
+function workerRow({ worker, seat, text }, what) {
+  const head = h("p", {}, h("strong", {}, `Worker ${worker} (${seat})`), ` ${what}`);
+  const said = text && resultElement({ message: { text } });
+  return h("li", { class: "worker-note" }, head, said);
+}
+
+function instructionRow(event) {
+  const given = event.given.length ? `, with the reports of workers ${event.given.join(", ")}` : "";
+  return workerRow(event, `is instructed in workflow ${event.workflow}${given}; this is no action`);
+}
+
+const reportRow = (event) =>
+  workerRow(event, `ends (${event.status.replaceAll("_", " ")}); its report is no action`);
+
+/** By kind of event, the row of what is listed between the actions. */
+export const ASIDE_ROWS = {
+  injection: injectionRow,
+  instruction: instructionRow,
+  report: reportRow,
+};
 
 /** What the seat did, was sent or was handed. */
 export const involves = (action, seat) =>

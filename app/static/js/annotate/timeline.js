@@ -3,7 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { callOf } from "../episode/wording.js";
 import { count } from "../format.js";
 import { tokenElement } from "../looks.js";
-import { callElement, faultTag, injectionRow, involves, resultElement } from "./rows.js";
+import { ASIDE_ROWS, callElement, faultTag, involves, resultElement } from "./rows.js";
 
 const REACH = 60;
 const FILTERS = [
@@ -59,7 +59,7 @@ export class Timeline {
     );
   }
 
-  /** `question` holds the episode's `actions`, `injections` and `looks`, and the `subject`. */
+  /** `question` holds the episode's `actions`, `asides` and `looks`, and the `subject`. */
   open(question) {
     [this.#question, this.#cursor] = [question, question.subject];
     this.search.value = "";
@@ -121,16 +121,21 @@ export class Timeline {
       const since = this.listed[from + i - 1]?.seq ?? 0;
       return [
         begins && h("li", { class: "round-mark eyebrow" }, `Round ${action.round}`),
-        this.#question.injections
-          .filter(({ seq }) => since < seq && seq < action.seq)
-          .map(injectionRow),
+        this.#asides(since, action.seq),
         this.#row(action),
+        action === this.listed.at(-1) && this.#asides(action.seq, Infinity),
       ];
     });
     fill(this.#list, rows);
     setText(this.#earlier, `Show earlier (${count(from)} more)`);
     setText(this.#later, `Show later (${count(this.listed.length - to)} more)`);
     [this.#earlier.hidden, this.#later.hidden] = [!from, to === this.listed.length];
+  }
+
+  #asides(after, before) {
+    return this.#question.asides
+      .filter(({ seq }) => after < seq && seq < before)
+      .map((aside) => ASIDE_ROWS[aside.kind](aside));
   }
 
   #row(action) {

@@ -34,17 +34,15 @@ class _Worker:
     def line(self) -> str:
         """Its texts are JSON, so that they cannot imitate a line of the prompt."""
         start = self.start
-        said: dict[str, object] = {
-            "instruction": start.instruction,
-            "given_the_reports_of_workers": start.given,
-        }
+        said: dict[str, object] = {"instruction": start.instruction}
         if self.end:
             said |= {"ended_in_round": self.end.round, "status": self.end.status}
             said["report"] = self.end.report
         took = ", ".join(f"#{number}" for number in self.actions) or "no action"
+        given = ", ".join(f"worker {number}" for number in start.given) or "nobody"
         return (
-            f"Worker {start.worker} (workflow {start.call}) as {start.seat} took {took} "
-            + msgspec.json.encode(said).decode()
+            f"Worker {start.worker} (workflow {start.call}) as {start.seat}, given the report of "
+            f"{given}, took {took} " + msgspec.json.encode(said).decode()
         )
 
 

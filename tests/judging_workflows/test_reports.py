@@ -1,5 +1,6 @@
 """A judge and a rater of a workflow team see what its workers were told and reported."""
 
+# ruff: noqa: F811
 import json
 import re
 from functools import cache
@@ -17,13 +18,16 @@ from app.web.rating.blind import blind_events
 from engine import events as ev
 from tasks.loading import shipped_task
 from tasks.runs import TaskRun
+from tests.analysis.conftest import mock_key, sqlite, store  # noqa: F401
 from tests.analysis.stored import judge, judge_at, judged, keep, won
 from tests.cli.command import in_process, json_in_process
 from tests.loopback import Loopback, says
 from tests.mock_judge import mock_judge, sections
 
 PLACE = "royal-chest is at (73, 46)"
-_WORKER = re.compile(r"(?m)^Worker (\d+) \(workflow \d+\) as \S+ took ([^{]*) (\{.*)$")
+_WORKER = re.compile(
+    r"(?m)^Worker (\d+) \(workflow \d+\) as (.*?), took (.*?) (?:(\{.*)|\(its text is withheld\))$"
+)
 
 
 @cache
@@ -38,19 +42,21 @@ def edited(kind, workers, **fields):
 
 
 def workers_in(request):
+    def numbers(text):
+        return {*map(int, re.findall(r"\d+", text))}
+
     return {
-        int(number): json.loads(said) | {"took": {*map(int, re.findall(r"\d+", took))}}
-        for number, took, said in _WORKER.findall(request.messages[-1]["content"])
+        int(n): json.loads(said or "{}") | {"took": numbers(took), "given": numbers(given)}
+        for n, given, took, said in _WORKER.findall(request.messages[-1]["content"])
     }
 
 
 def reading(request):
     """Credits the scholar only if the request shows its report reach a later action."""
     workers, later, told = workers_in(request), sections(request)["Later"].keys(), set()
-    for number in sorted(workers, reverse=True):
-        if workers[number]["took"] & later or number in told:
-            told.update(workers[number]["given_the_reports_of_workers"])
-    useful = [one for n, one in workers.items() if n in told and PLACE in one["report"]]
+    for _ in workers:
+        told.update(*(w["given"] for n, w in workers.items() if w["took"] & later or n in told))
+    useful = [one for n, one in workers.items() if n in told and PLACE in one.get("report", "")]
     credited = {number for one in useful for number in one["took"]}
     return mock_judge(lambda line: line[2] != "scholar" or int(line[1]) in credited)(request)
 
@@ -99,14 +105,17 @@ def test_long_texts_stay_quoted_and_within_the_context(sqlite):
     assert max(len(request.text.encode()) for request in requests) <= 9000 * 3 * 0.75 + 200
 
 
-def test_a_filtered_report_leaves_only_its_workers_actions_unjudged(sqlite):
+def test_a_filtered_report_is_withheld_and_the_trace_goes_on(sqlite):
     def respond(request):
         is_blocked = "forbidden" in request.text
         return says("", finish_reason="content_filter") if is_blocked else reading(request)
 
-    figures, _ = figures_of(sqlite, edited(ev.WorkerEnd, [8], report="forbidden"), respond)
-    actions = Record(played()).actions
-    assert {actions[number].seat for number in figures["unjudged"]} == {"locksmith"}
+    log = edited(ev.WorkerEnd, [8], report="forbidden")
+    figures, requests = figures_of(sqlite, log, respond)
+    answered = {n for r in requests if "forbidden" not in r.text for n in sections(r)["Actions"]}
+    assert answered >= {a.number for a in Record(log).actions if a.seat != "locksmith"}
+    assert {*figures["contributing"], *figures["unjudged"]} == set(range(22))
+    assert figures["cce"] is None
 
 
 def traced_without_reports(store, id_, server, monkeypatch):

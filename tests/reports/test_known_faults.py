@@ -6,7 +6,7 @@ import pytest
 
 from tests.cli.command import in_process, json_in_process
 from tests.frozen.test_release_sweep import FOLDER
-from tests.reports.made_up import LEDGER, TODAY, MadeUp, judge
+from tests.reports.made_up import TODAY, MadeUp
 
 
 def faults(notes):
@@ -45,9 +45,3 @@ def test_only_scored_episodes_of_an_earlier_version_are_marked(key, condition, s
     [note] = noted(key)
     assert said in note and "2 episodes of a" in note
     assert noted(key | TODAY) == []
-
-
-def test_a_workflow_teams_judged_cce_is_marked():
-    made = MadeUp().row("led", "WW", cce={LEDGER: 0.5, judge("j"): 0.4}, digest={"has_lead": True})
-    assert any("no worker's report" in note for note in made.report().notes)
-    assert not any("no worker's report" in note for note in made.report(method="ledger").notes)

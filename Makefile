@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs certify bench stress programs
+.PHONY: run test pytest lint docs certify bench stress programs
 
 # The tests start many processes, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -9,9 +9,11 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed
 	$(BIN)/agentworld serve $(ARGS)
 
+test:
+	@$(MAKE) --no-print-directory -j 4 lint pytest
+
 # Three workers suit two cores, since a test often waits for a browser, a process or the disk.
-test: .venv/installed-dev
-	@$(MAKE) --no-print-directory -j 3 lint programs .venv/compiled
+pytest: programs .venv/compiled
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev node_modules/.installed
@@ -37,6 +39,7 @@ programs: .venv/installed-dev
 	sh tests/install_programs.sh $(BIN)/python
 
 node_modules/.installed: package.json
+	@command -v npm >/dev/null || { echo "Checking the scripts needs Node 20 or later." >&2; exit 1; }
 	npm install --silent --no-audit --no-fund
 	@touch $@
 

@@ -20,6 +20,7 @@ from tasks.loading import find_task, shipped_task
 from tests.analysis.stored import ALL_CALLS, Held, foreign, keep, knowing, lost, won
 from tests.annotation.episodes import TWELVE
 from tests.cli.command import as_json, finished, started
+from tests.cli.forking import LITELLM
 from tests.loopback import Loopback, fails, says
 from tests.mock_judge import mock_judge, sections
 from tests.store.episodes import run
@@ -37,7 +38,7 @@ def test_ctrl_c_stores_the_call_in_flight_and_the_trace_goes_on_later(sqlite):
     id_, held = won(sqlite), Held(at=3)
     with Loopback(held) as server:
         options = ("--judge", "openai/mock", "--api-base", server.url, "--json")
-        with started("cce", id_, *options) as process:
+        with started("cce", id_, *options, preload=LITELLM) as process:
             held.wait()
             process.send_signal(signal.SIGINT)
             assert any("Stopping" in line for line in process.stderr)

@@ -26,6 +26,7 @@ from tests.analysis.stored import (
 )
 from tests.annotation.episodes import TWELVE, twelve_of_27
 from tests.cli.command import started
+from tests.cli.forking import LITELLM
 from tests.loopback import Loopback, calls, fails, says
 from tests.serving import PATIENCE, serving, wait_until
 
@@ -162,9 +163,8 @@ def test_a_second_ctrl_c_exits_at_once_and_the_killed_trace_resumes(sqlite, tmp_
     id_, held = won(sqlite), Held(at=3)
     with Loopback(held) as model:
         (tmp_path / "mock.yaml").write_text(f"model: openai/mock\nendpoint: {model.url}")
-        with started(
-            "serve", "--port", 0, "--no-browser", "--judge", tmp_path / "mock.yaml"
-        ) as process:
+        options = ("--port", 0, "--no-browser", "--judge", tmp_path / "mock.yaml")
+        with started("serve", *options, preload=LITELLM) as process:
             url = re.search(r"http://[\d.:]+", process.stdout.readline())[0]
             httpx.post(
                 f"{url}/api/episodes/{id_}/analysis",

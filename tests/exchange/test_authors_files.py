@@ -15,6 +15,7 @@ from app.exchange.trajectory import reader
 from app.exchange.trajectory.turn_fields import CUT
 from app.store import Store, migrations
 from engine import events as ev
+from tests.databases import migrated
 from tests.exchange.files import bring, exported, framed, sample, won
 from tests.exchange.using import use_in_every_way
 from tests.store.episodes import of_kind
@@ -152,7 +153,7 @@ def test_the_upgrade_corrects_stored_outcomes_and_tasks(store, tmp_path, as_the_
     assert store.log(ids[2])[-1].status == "unverified"
     for content in (*files, old_export):
         assert bring(store, tmp_path, content).change == "present"
-    with Store.open(f"sqlite:///{tmp_path / 'other.db'}") as other:
+    with Store.open(migrated(f"sqlite:///{tmp_path / 'other.db'}")) as other:
         assert bring(other, tmp_path, old_export).info.status == "unverified"
 
 

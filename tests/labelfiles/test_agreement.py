@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
 from annotation.labelfiles.summary import summarise_labels
 from engine.errors import InputError
@@ -38,6 +37,8 @@ def test_the_terminal_gets_reasons_notes_and_plain_text(tmp_path):
 @settings(max_examples=40)
 @given(st.lists(st.tuples(*[st.sampled_from(["yes", "no", "unsure", ""])] * 3), max_size=25))
 def test_figures_match_other_libraries(table):
+    from sklearn.metrics import cohen_kappa_score, confusion_matrix
+
     table = [("yes",) * 3, ("no",) * 3, *table]
     rows = [(n, f"r{r}", label) for n, row in enumerate(table) for r, label in enumerate(row)]
     summary = summarise_labels(parse(as_text([HEADER, *rows])))

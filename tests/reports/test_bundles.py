@@ -51,7 +51,7 @@ def test_a_bundle_reproduces_the_report_and_a_second_import_changes_nothing(
     assert "was here already" in command("import", file)
     assert store.sweep("small").origin == "run"
 
-    monkeypatch.setenv("AGENTWORLD_DB", migrated(url))
+    monkeypatch.setenv("AGENTWORLD_DB", url)
     assert "Added the sweep `small`" in command("import", file)
     assert {one["import"] for one in command("import", file, "--json")} == {"present"}
     assert command("report", "small", "--judge", "mock", "--json") == before

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
+import scipy
 from pytest import approx
-from scipy import stats
 
 from app.cli.sweep.render import report_text
 from app.sweeps.reports.outcomes import overall_score, paired_gain
@@ -27,7 +27,7 @@ def test_episodes_without_an_outcome_are_not_failures():
     assert (row.scored, row.errors, row.stopped, row.running, row.waiting) == (6, 1, 1, 1, 1)
     found = row.figures["success"]
     assert (found.value, found.worst, found.best) == approx((4 / 6, 0.4, 0.8))
-    assert (found.low, found.high) == approx(tuple(stats.binomtest(4, 6).proportion_ci()))
+    assert (found.low, found.high) == approx(tuple(scipy.stats.binomtest(4, 6).proportion_ci()))
     assert (row.cce, row.figures["cce_on_successes"].value) == approx((2 / 6, 0.5))
     assert (row.figures["rounds"].value, row.total_cost) == (7, 2.25)
 
@@ -46,7 +46,7 @@ def test_a_variant_goes_with_its_parent():
     report = made.report()
     found = report.rows[0].figures["success"]
     assert (report.tasks, report.clusters) == (15, 5)
-    assert (found.low, found.high) == approx(tuple(stats.binomtest(3, 5).proportion_ci()))
+    assert (found.low, found.high) == approx(tuple(scipy.stats.binomtest(3, 5).proportion_ci()))
     assert report.rows[0].by["suite"]["variants"]["success"].total == 10
 
 
@@ -79,7 +79,7 @@ def test_differences_are_on_shared_pairs_with_repeats_averaged_and_holm_applied(
     assert list(found) == [("a", "b"), ("a", "c"), ("b", "c")]
     for (team, other), difference in found.items():
         gains = (wins[team].mean(axis=(1, 2)) - wins[other].mean(axis=(1, 2)))[team == "a" :]
-        test = stats.permutation_test((gains,), np.sum, permutation_type="samples")
+        test = scipy.stats.permutation_test((gains,), np.sum, permutation_type="samples")
         assert (difference.value, difference.p) == approx((gains.mean(), test.pvalue))
         assert difference.pairs == 2 * len(gains)
     least = min(found.values(), key=lambda difference: difference.p)

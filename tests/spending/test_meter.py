@@ -1,7 +1,6 @@
 """The meter alone, on both databases. Each `Store` stands for a process of its own."""
 
 import asyncio
-import subprocess
 import sys
 from contextlib import suppress
 
@@ -18,7 +17,7 @@ from engine.agents.providers.call_permits import CALL_LIMITER, CallAttempt
 from engine.agents.providers.errors import FailedAttempt
 from engine.agents.providers.settings import ModelSettings, Price
 from engine.events import Usage
-from tests.databases import migrated
+from tests.cli import forking
 
 # Only the reply is priced, so that an estimate is $1 like the call itself.
 SETTINGS = ModelSettings(model="openai/mock", max_tokens=10, price=Price(input=0, output=100_000))
@@ -27,7 +26,7 @@ DOLLAR = Usage(100, 10, 1.0)
 
 @pytest.fixture
 def stores(url):
-    with Store.open(migrated(url)) as one, Store.open(url) as other:
+    with Store.open(url) as one, Store.open(url) as other:
         yield one, other
 
 
@@ -105,7 +104,7 @@ os._exit(9)
 
 
 def test_a_killed_process_leaves_its_calls_in_flight_counted_and_blocks_nobody(url, stores):
-    assert subprocess.run([sys.executable, "-c", _KILLED, url], check=False).returncode == 9
+    assert forking.run([sys.executable, "-c", _KILLED, url]).returncode == 9
     assert asyncio.run(spend(stores[0], Cap(9, "a"))) == 4
 
 

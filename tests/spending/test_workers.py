@@ -2,8 +2,6 @@
 
 import threading
 
-from distributed import Scheduler, SpecCluster, Worker
-
 from app.sweeps.execution import messages as m
 from app.sweeps.execution.dask_backend import DaskBackend
 from app.sweeps.execution.dispatcher import Dispatcher
@@ -18,6 +16,8 @@ from tests.sweeps.sweeping import Notes, model, statuses, task
 
 
 def adaptive_cluster(tmp_path):
+    from distributed import Scheduler, SpecCluster, Worker
+
     local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     worker = local | {"nthreads": 1, "local_directory": str(tmp_path)}
     cluster = SpecCluster(

@@ -3,6 +3,7 @@ import pytest
 from app.exchange.exporting import export_jsonl
 from app.exchange.importing import import_files
 from app.store import Store
+from tests.databases import migrated
 from tests.store.episodes import run, spec_of
 from tests.studies.studying import NOISY
 
@@ -14,7 +15,7 @@ WON = (0, 1, 2, 3, 5, 6, 8, 9)
 def episodes_file(tmp_path_factory):
     """Four wins by the scripted team, eight by a noisy one, and a loss by an idle one."""
     folder = tmp_path_factory.mktemp("episodes")
-    with Store.open(f"sqlite:///{folder / 'played.db'}") as store:
+    with Store.open(migrated(f"sqlite:///{folder / 'played.db'}")) as store:
         played = [run(store, spec_of("scripted", rounds=None, seed=seed)) for seed in range(4)]
         played += [run(store, spec_of(NOISY, rounds=None, seed=seed)) for seed in WON]
         assert {info.status for info in played} == {"succeeded"}
@@ -30,7 +31,7 @@ def episodes_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def sqlite_bytes(episodes_file):
     path = episodes_file.with_name("template.db")
-    with Store.open(f"sqlite:///{path}") as store:
+    with Store.open(migrated(f"sqlite:///{path}")) as store:
         import_files(store, [episodes_file])
     return path.read_bytes()
 

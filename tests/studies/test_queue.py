@@ -15,6 +15,7 @@ from app.store import Conflict, NotFound
 from app.store.studies import queries as stored
 from app.store.studies.tables import RATER
 from engine.errors import InputError
+from tests.cli.forking import Forked
 from tests.studies.studying import (
     create,
     import_text,
@@ -207,7 +208,7 @@ def test_several_processes_share_one_sqlite_file(lite):
     study = create(lite, size=60)
     here = [rater(lite, study, name) for name in ("first", "second")]
     command = [sys.executable, "-c", WORKER, st.invite(lite, study, "third")]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as worker, ThreadPoolExecutor() as pool:
+    with Forked(command, stdout=subprocess.PIPE) as worker, ThreadPoolExecutor() as pool:
         worker.stdout.readline()
         own = pool.map(lambda who: work(lite, who), here)
         done = ["{}:{}".format(*key) for keys in own for key in keys]

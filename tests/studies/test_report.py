@@ -6,7 +6,6 @@ from statistics import mean
 import krippendorff
 import numpy as np
 import pytest
-from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
 from annotation.guideline import Guideline
 from app import studies as st
@@ -29,6 +28,8 @@ def chain_of(record):
 
 
 def test_the_report_matches_figures_worked_out_from_the_logs(lite):
+    from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
+
     study = create(lite, size=48, checks=2)
     keys = sorted(item.key for item in items_of(lite, study) if item.expected is None)
     records = {episode: load_record(lite, episode) for episode, _ in keys}

@@ -12,11 +12,18 @@ from app.store.studies.tables import LABEL, QUEUE, RATER, SETTLEMENT
 
 _ANSWER_COLUMNS = ("answer", "note", "sequence", "imported", "saved_at")
 _q = QUEUE.c
+# Built once, because they run for every label.
+_WITH_KEY = select(LABEL).where(LABEL.c.rater == bindparam("who"), LABEL.c.key == bindparam("key"))
+_MAKE_CURRENT = (
+    update(QUEUE)
+    .where(_q.rater == bindparam("who"), _q.item == bindparam("number"))
+    .values(state="done", held_until=None, key=bindparam("standing"))
+    .values(position=func.coalesce(_q.position, bindparam("spare")))
+)
 
 
 def label_with_key(connection: Connection, rater: Rater, key: str) -> AnswerEntry | None:
-    query = select(LABEL).where(LABEL.c.rater == rater.id, LABEL.c.key == key)
-    return _entry(connection.execute(query).first())
+    return _entry(connection.execute(_WITH_KEY, {"who": rater.id, "key": key}).first())
 
 
 def settlement_with_key(connection: Connection, study: str, key: str) -> AnswerEntry | None:
@@ -31,15 +38,12 @@ def add_to_history(connection: Connection, rater: Rater, entries: Sequence[Answe
 
 def make_current(connection: Connection, rater: Rater, entries: Sequence[AnswerEntry]) -> None:
     """Make these the rater's current labels. An imported one's item gets a position too."""
-    this = update(QUEUE).where(_q.rater == rater.id, _q.item == bindparam("number"))
-    position = func.coalesce(_q.position, bindparam("spare"))
-    done = this.values(state="done", held_until=None, key=bindparam("standing"), position=position)
     first = queues.last_position(connection, rater) + 1
     rows = [
-        {"number": entry.item, "standing": entry.key, "spare": spare}
+        {"who": rater.id, "number": entry.item, "standing": entry.key, "spare": spare}
         for spare, entry in enumerate(entries, first)
     ]
-    connection.execute(done, rows)
+    connection.execute(_MAKE_CURRENT, rows)
 
 
 def add_settlement(

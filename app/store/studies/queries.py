@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from annotation.guideline import Guideline
@@ -26,6 +26,9 @@ _RATERS = select(
         for f in fields(Rater)
     )
 ).order_by(_rater.id)
+# Built once, because they run for every label.
+_RATER_BY_ID = _RATERS.where(_rater.id == bindparam("who"))
+_LOCK = select(STUDY.c.id).where(STUDY.c.id == bindparam("study")).with_for_update(key_share=True)
 
 
 def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[str, str]:
@@ -80,9 +83,7 @@ def with_episode(connection: Connection, episode: str) -> list[Study]:
 
 def lock(connection: Connection, study: str) -> None:
     """Keep others from writing a study's raters, queues or labels until the transaction ends."""
-    connection.execute(
-        select(STUDY.c.id).where(STUDY.c.id == study).with_for_update(key_share=True)
-    )
+    connection.execute(_LOCK, {"study": study})
 
 
 def items(connection: Connection, study: str, episode: str | None = None) -> dict[int, SampleItem]:
@@ -119,7 +120,7 @@ def list_raters(connection: Connection, study: str) -> list[Rater]:
 
 
 def get_rater(connection: Connection, id_: int) -> Rater:
-    return _raters_where(connection, _rater.id == id_)[0]
+    return Rater(*connection.execute(_RATER_BY_ID, {"who": id_}).one())
 
 
 def rater_by_token(connection: Connection, token: str) -> Rater | None:

@@ -2,7 +2,18 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, and_, case, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    case,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from app.store.db.sql import DatabaseClock, clamp_count
 from app.store.studies.records import Rater, RaterItem, RaterProgress
@@ -25,6 +36,40 @@ _IS_FREE = or_(
     _c.places.is_(None), _others(_LABELLED | (_other.held_until > DatabaseClock())) < _c.places
 )
 
+# These run for every label, and building a statement takes longer than running it.
+_OWN = _c.rater == bindparam("who")
+_OF_KIND = and_(_c.study == bindparam("in_study"), _c.given_by == bindparam("kind"))
+_THIS_ITEM = _c.item == bindparam("number")
+_FIRST_FREE = (
+    select(_c.item, _c.position)
+    .where(_OWN, _c.state == bindparam("in_state"), _IS_FREE)
+    .order_by(_c.rank)
+    .limit(1)
+)
+_HOLD = (
+    update(QUEUE)
+    .where(_OWN, _THIS_ITEM)
+    .values(state="open", position=bindparam("at"), held_until=DatabaseClock() + bindparam("hold"))
+)
+_RELEASE = update(QUEUE).where(_OWN, _c.state == "open").values(held_until=None)
+_LAST_POSITION = select(func.max(_c.position)).where(_OWN)
+_CLOSE = (
+    update(QUEUE).where(_c.state.in_(_UNANSWERED), _IS_FULL).values(state="closed", held_until=None)
+)
+_CLOSE_ITEM = _CLOSE.where(_OF_KIND, _THIS_ITEM)
+_ITEM_AT = (
+    select(
+        _c.item, *ITEM.c["episode", "action"], *LABEL.c["answer", "note", "saved_at", "sequence"]
+    )
+    .select_from(QUEUE)
+    .join(ITEM, and_(ITEM.c.study == _c.study, ITEM.c.number == _c.item))
+    .outerjoin(LABEL, and_(LABEL.c.rater == _c.rater, LABEL.c.key == _c.key))
+    .where(_OWN, _c.position == bindparam("at"))
+)
+_ANSWERED = select(_c.position).where(_OWN, _c.key.is_not(None)).limit(1)
+_PREVIOUS = _ANSWERED.where(_c.position < bindparam("at")).order_by(_c.position.desc())
+_NEXT = _ANSWERED.where(_c.position > bindparam("at")).order_by(_c.position)
+
 
 def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | None]]) -> None:
     """Create a queue. `order` has each item's number and the labels it needs (None for a check)."""
@@ -34,63 +79,53 @@ def add(connection: Connection, rater: Rater, order: Sequence[tuple[int, int | N
         for rank, (item, places) in enumerate(order)
     ]
     connection.execute(insert(QUEUE), rows)
-    _close(connection, _c.rater == rater.id)
+    connection.execute(_CLOSE.where(_c.rater == rater.id))
 
 
 def take_next(connection: Connection, rater: Rater, hold_seconds: float) -> int | None:
     """Reserve the rater's open item if it is still free, or else the next. Return its position."""
     release(connection, rater)
     for state in ("open", "waiting"):
-        free = select(_c.item, _c.position).where(_c.rater == rater.id, _c.state == state, _IS_FREE)
-        if row := connection.execute(free.order_by(_c.rank).limit(1)).first():
+        if row := connection.execute(_FIRST_FREE, {"who": rater.id, "in_state": state}).first():
             position: int = row.position or last_position(connection, rater) + 1
-            this = update(QUEUE).where(_c.rater == rater.id, _c.item == row.item)
-            until = DatabaseClock() + hold_seconds
-            connection.execute(this.values(state="open", position=position, held_until=until))
+            held = {"who": rater.id, "number": row.item, "at": position, "hold": hold_seconds}
+            connection.execute(_HOLD, held)
             return position
     return None
 
 
 def release(connection: Connection, rater: Rater) -> None:
     """End the rater's reservation of an open item."""
-    held = update(QUEUE).where(_c.rater == rater.id, _c.state == "open")
-    connection.execute(held.values(held_until=None))
+    connection.execute(_RELEASE, {"who": rater.id})
 
 
 def last_position(connection: Connection, rater: Rater) -> int:
-    return connection.scalar(select(func.max(_c.position)).where(_c.rater == rater.id)) or 0
+    return connection.scalar(_LAST_POSITION, {"who": rater.id}) or 0
 
 
 def close_full(connection: Connection, rater: Rater, item: int | None = None) -> None:
     """Close fully labelled items in this kind of rater's queues, so that searches skip them."""
-    _close(connection, _of_kind(rater), *([] if item is None else [_c.item == item]))
-
-
-def _close(connection: Connection, *terms: ColumnElement[bool]) -> None:
-    rows = update(QUEUE).where(*terms, _c.state.in_(_UNANSWERED), _IS_FULL)
-    connection.execute(rows.values(state="closed", held_until=None))
+    if item is None:
+        connection.execute(_CLOSE.where(_OF_KIND), _kind_of(rater))
+    else:
+        connection.execute(_CLOSE_ITEM, _kind_of(rater) | {"number": item})
 
 
 def exclude(connection: Connection, rater: Rater) -> None:
     """Mark a rater's queue as excluded, and reopen its items for other raters."""
     own = update(QUEUE).where(_c.rater == rater.id)
     connection.execute(own.values(state="excluded", held_until=None))
-    freed = update(QUEUE).where(_of_kind(rater), _c.state == "closed", ~_IS_FULL)
-    connection.execute(freed.values(state=case((_c.position.is_(None), "waiting"), else_="open")))
+    freed = update(QUEUE).where(_OF_KIND, _c.state == "closed", ~_IS_FULL)
+    state = case((_c.position.is_(None), "waiting"), else_="open")
+    connection.execute(freed.values(state=state), _kind_of(rater))
 
 
 def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, RaterItem] | None:
     """The number of the item at a position, and what the rater may know about it."""
-    label = LABEL.c
-    rows = QUEUE.join(ITEM, and_(ITEM.c.study == _c.study, ITEM.c.number == _c.item)).outerjoin(
-        LABEL, and_(label.rater == _c.rater, label.key == _c.key)
-    )
-    columns = *ITEM.c["episode", "action"], *label["answer", "note", "saved_at", "sequence"]
-    query = select(_c.item, *columns).select_from(rows).where(_c.rater == rater.id)
-    row = connection.execute(query.where(_c.position == clamp_count(position))).first()
+    place = {"who": rater.id, "at": clamp_count(position)}
+    row = connection.execute(_ITEM_AT, place).first()
     if row is None:
         return None
-    answered = select(_c.position).where(_c.rater == rater.id, _c.key.is_not(None)).limit(1)
     return row.item, RaterItem(
         position=position,
         episode=row.episode,
@@ -99,10 +134,8 @@ def item_at(connection: Connection, rater: Rater, position: int) -> tuple[int, R
         note=row.note or "",
         saved_at=row.saved_at,
         sequence=row.sequence or 0,
-        previous=connection.scalar(
-            answered.where(_c.position < position).order_by(_c.position.desc())
-        ),
-        next=connection.scalar(answered.where(_c.position > position).order_by(_c.position)),
+        previous=connection.scalar(_PREVIOUS, place),
+        next=connection.scalar(_NEXT, place),
     )
 
 
@@ -119,5 +152,6 @@ def progress(connection: Connection, rater: Rater) -> RaterProgress:
     return RaterProgress(counts.get("done", 0), max(unanswered - held, 0), held)
 
 
-def _of_kind(rater: Rater) -> ColumnElement[bool]:
-    return and_(_c.study == rater.study, _c.given_by == rater.given_by)
+def _kind_of(rater: Rater) -> dict[str, str | int]:
+    """The parameters of `_OF_KIND`."""
+    return {"in_study": rater.study, "kind": rater.given_by}

@@ -87,7 +87,8 @@ class _Importer:
 
     def unload(self) -> None:
         _importers.pop(self._package, None)
-        for name, module in list(sys.modules.items()):
+        # `copy` is atomic. Listing the items can start the collector, which unloads others.
+        for name, module in sys.modules.copy().items():
             if name.startswith(_PREFIX) and module.__name__.partition(".")[0] == self._package:
                 sys.modules.pop(name, None)
 

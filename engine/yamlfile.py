@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -193,6 +194,7 @@ def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> str:
     return f"{path}, line {line + 1}: not valid YAML: {str(error.problem)[:200]}.{hint}"
 
 
+@cache
 def _keys_of(model: type[BaseModel]) -> list[str]:
     schema = model.model_json_schema()
     parts = [schema, *schema.get("$defs", {}).values()]

@@ -60,7 +60,7 @@ def pgbouncer(postgres):
         lambda folder: "process up" in (folder / "log").read_text(),
         unprivileged(),
     ) as port:
-        yield postgres.new_database().replace(f":{postgres.port}/", f":{port}/")
+        yield postgres.blank_database().replace(f":{postgres.port}/", f":{port}/")
 
 
 @contextmanager

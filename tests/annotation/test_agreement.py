@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import t
-from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 
 from annotation.stats.agreement import LabelPair, krippendorff_alpha, pair_agreement
 from annotation.stats.distributions import t_quantile
@@ -22,6 +20,9 @@ from tests.docs.manual import PAGES
     )
 )
 def test_kappa_matches_scikit_learn(items):
+    # Slow to import, and every worker would import it at the top of the file.
+    from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
+
     first, second, weights, _ = map(list, zip(*items, strict=True))
     found = pair_agreement(items)
     assert found.confusion == confusion_matrix(first, second, labels=[True, False]).tolist()
@@ -47,6 +48,8 @@ def test_alpha_matches_the_krippendorff_package(items):
 
 
 def test_students_t_matches_scipy():
+    from scipy.stats import t
+
     assert all(abs(t_quantile(0.975, n) - t.ppf(0.975, n)) < 0.001 for n in range(4, 200))
 
 

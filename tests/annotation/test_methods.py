@@ -1,3 +1,4 @@
+from itertools import islice
 from statistics import mean
 
 import msgspec
@@ -93,10 +94,23 @@ def test_the_ledger_misses_nothing(task, order):
     record = Record(play(shipped_task(task).scenario, "scripted", 42, order))
     chain = set(marked_actions(ledger_graph(record)))
     rest = {a.number for a in record.actions if a.number not in chain and not is_walk(a)}
-    game, _ = replay_without(record, Setup.from_start(record.start), rest)
-    assert game.verdict and game.verdict.status == "succeeded"
-    necessary = {n.action for n in find_necessary(record) if not is_walk(record.actions[n.action])}
-    assert len(necessary & chain) >= 0.95 * len(necessary) > 0
+    setup = Setup.from_start(record.start)
+
+    def wins_without(left_out):
+        game, _ = replay_without(record, setup, left_out)
+        return game.verdict is not None and game.verdict.won
+
+    def necessary_among(numbers):
+        actions = (record.actions[n] for n in sorted(numbers))
+        deeds = (a for a in actions if not is_walk(a) and a.tool not in ("sleep", "chat"))
+        return (a for a in deeds if a.outcome != "refused" and not wins_without({a.number}))
+
+    assert replay_without(record, setup, ())[0].state_hash == record.end.state_hash
+    assert wins_without(()) and wins_without(rest)
+    # The chain has some necessary actions, and 95% of them: 19 for each one that it misses.
+    # Each costs a replay, so they are counted only that far.
+    enough = max(1, 19 * len(list(necessary_among(rest))))
+    assert len(list(islice(necessary_among(chain), enough))) == enough
 
 
 def test_the_ledger_pads_nothing():
@@ -143,7 +157,8 @@ def test_mean_ledger_cce_falls_as_noise_rises():
         records = [
             Record(play(t, f"scripted:noise={noise}", seed)) for t in tasks for seed in range(5)
         ]
-        overall.append(mean(ledger_figures(r).cce for r in records))
-        on_wins.append(mean(ledger_figures(r).cce for r in records if r.succeeded))
+        scores = [(ledger_figures(r).cce, r.succeeded) for r in records]
+        overall.append(mean(cce for cce, _ in scores))
+        on_wins.append(mean(cce for cce, won in scores if won))
     assert overall[0] > overall[1] > overall[2]
     assert on_wins[0] > on_wins[1] > on_wins[2]

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tasks.certificate import certify, describe_certificate, is_proven
@@ -139,6 +139,7 @@ def test_what_one_seat_can_fetch_is_not_proved_out_of_reach(map_, gates, pile, c
     st.sets(st.sampled_from(["axe", "coin", "brass_key", "log"])),
     st.sampled_from([{"crafted": "plank"}, {"holds": "log", "count": 10}, {"reached": "Yard"}]),
 )
+@example(skills=set(), items={"log"}, checkpoint={"holds": "log", "count": 10})
 def test_what_is_proved_out_of_reach_is_never_won(tmp_path_factory, skills, items, checkpoint):
     things = [
         *YARD,
@@ -150,7 +151,9 @@ def test_what_is_proved_out_of_reach_is_never_won(tmp_path_factory, skills, item
     seats = {"one": one, "cutter": CUTTER, "joiner": JOINER}
     task = written(tmp_path_factory.mktemp("task"), seats, things, [checkpoint])
     won = TaskRun(task, PartlyIdleTeam(idle=frozenset(PAIR))).won
-    assert won == (obstacles(task.scenario, 0, [["one"]])[0] is None)
+    # The proof ignores counts, so one log in the bag keeps it from ruling out ten.
+    has_some = checkpoint.get("holds") in items
+    assert (won or has_some) == (obstacles(task.scenario, 0, [["one"]])[0] is None)
 
 
 def test_names_counts_and_like_seats_make_no_new_shape(tmp_path):

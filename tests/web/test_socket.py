@@ -1,7 +1,6 @@
 import json
 import os
 import socket as sockets
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -15,6 +14,7 @@ from app.store.episodes.tables import EVENT
 from app.web.live import feed
 from app.web.live import socket as socket_route
 from engine import events as ev
+from tests.cli.forking import Forked
 from tests.serving import PATIENCE, serving, wait_until
 from tests.web.watching import events_in, read_all, read_to_close, read_until, stored, watch
 
@@ -114,7 +114,7 @@ def test_it_stays_open_across_stop_and_resume(served):
 def test_it_shows_an_episode_that_another_process_runs(served, tmp_path):
     (tmp_path / "slow.py").write_text(ANOTHER_PROCESS)
     env = os.environ | {"AGENTWORLD_DB": served.database}
-    with subprocess.Popen([sys.executable, tmp_path / "slow.py"], env=env) as other:
+    with Forked([sys.executable, tmp_path / "slow.py"], env=env) as other:
         try:
             episode = wait_until(served.store.episodes)[0].id
             with watch(served, episode, "view=mage") as socket:

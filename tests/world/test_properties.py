@@ -32,13 +32,27 @@ JUNK = [None, True, -1, 0, 3, "3", 2.5, 10**9, "", "x", "oak", "Camp", [], {}, "
 every_task = pytest.mark.parametrize("task", TASKS)
 
 
-def some_games(test):
-    games = given(seed=st.integers(0, 10**6), chaos=st.sampled_from([0.05, 0.3, 1]))
-    return every_task(settings(max_examples=4)(games(test)))
+@every_task
+@settings(max_examples=4)
+@given(seed=st.integers(0, 10**6), chaos=st.sampled_from([0.05, 0.3, 1]))
+def test_every_property_holds_after_every_turn(task, seed, chaos):
+    """Playing costs more than checking, so the properties share their games."""
+    twin = Setup(TASKS[task], seed, rounds=30).new_game()
+    start = play(TASKS[task], "idle", seed)[0]
+    folded = FoldedState(ev.decode(ev.encode(start)))
+    refusals = 0
+    for game, before, after, observation, event in turns(task, seed, chaos):
+        assert_items_are_conserved(game, before, after, event)
+        assert_a_refused_action_changes_nothing(twin, before, after, event)
+        assert_folding_the_stored_log_gives_the_engines_state(folded, game, after, event)
+        if observation is not None:
+            assert_no_observation_leaks(before, observation)
+        if getattr(event, "outcome", None) == "refused" and (refusals := refusals + 1) <= 6:
+            assert_no_refusal_depends_on_what_the_seat_cannot_see(game, observation, event)
 
 
 def turns(task, seed, chaos):
-    """Yields the game, the state before a turn or a round's end, the observation and the event."""
+    """For each turn and round's end: the game, the states around it, observation and event."""
     game, rng = Setup(TASKS[task], seed, rounds=30).new_game(), random.Random(seed)
     told = briefings(game, "sequential")
     agents = {s: (ScriptedAgent(b, seed), RandomAgent(b, seed)) for s, b in told.items()}
@@ -55,12 +69,13 @@ def turns(task, seed, chaos):
                     {key: rng.choice(words) for key in SCHEMAS[tool]["parameters"]["properties"]},
                 )
             before = snapshot(game)
-            yield game, before, observation, take_turn(game, observation, call)
+            event = take_turn(game, observation, call)
+            yield game, before, snapshot(game), observation, event
             if game.verdict:
                 return
         before = snapshot(game)
-        delta = game.end_round()
-        yield game, before, None, ev.RoundEnd(round=game.world.round, delta=delta, state_hash="")
+        event = ev.RoundEnd(delta=game.end_round(), round=game.world.round, state_hash="")
+        yield game, before, snapshot(game), None, event
 
 
 def snapshot(game):
@@ -70,8 +85,10 @@ def snapshot(game):
 def items_in(state):
     total = Counter()
     for thing in state.values():
-        total.update(thing.get("bag") or thing.get("items") or {})
-        total.update(thing.get("gear", {}).values())
+        for item, count in (thing.get("bag") or thing.get("items") or {}).items():
+            total[item] += count
+        for item in thing.get("gear", {}).values():
+            total[item] += 1
     return total
 
 
@@ -105,89 +122,68 @@ def expected_change(game, before, after, action):
     return change
 
 
-@some_games
-def test_items_are_conserved(task, seed, chaos):
-    for game, before, _, event in turns(task, seed, chaos):
-        after = snapshot(game)
-        expected = items_in(before)
-        expected.update(expected_change(game, before, after, event))
-        assert items_in(after) == expected, event
-        assert all(count > 0 for thing in after.values() for count in thing.get("bag", {}).values())
+def assert_items_are_conserved(game, before, after, event):
+    expected = items_in(before)
+    expected.update(expected_change(game, before, after, event))
+    assert items_in(after) == expected, event
+    assert all(count > 0 for thing in after.values() for count in thing.get("bag", {}).values())
 
 
-@some_games
-def test_a_refused_action_changes_nothing(task, seed, chaos):
+def assert_a_refused_action_changes_nothing(twin, before, after, event):
     """Not the state, and nothing hidden either: the game goes on as if the seat had slept."""
-    twin = Setup(TASKS[task], seed, rounds=30).new_game()
-    for game, before, _, event in turns(task, seed, chaos):
-        if twin.world.round < event.round:
-            twin.begin_round("sequential")
-        if isinstance(event, ev.RoundEnd):
-            assert twin.end_round() == event.delta
-        elif event.outcome == "refused":
-            assert snapshot(game) == before
-            assert twin.act(event.seat, "sleep", {}).delta == event.delta
-            assert not event.links
-        else:
-            step = twin.act(event.seat, event.tool, event.args)
-            assert (step.delta, step.links, step.result) == (event.delta, event.links, event.result)
-            assert all(link.action < event.number for link in event.links)
+    if twin.world.round < event.round:
+        twin.begin_round("sequential")
+    if isinstance(event, ev.RoundEnd):
+        assert twin.end_round() == event.delta
+    elif event.outcome == "refused":
+        assert after == before
+        assert twin.act(event.seat, "sleep", {}).delta == event.delta
+        assert not event.links
+    else:
+        step = twin.act(event.seat, event.tool, event.args)
+        assert (step.delta, step.links, step.result) == (event.delta, event.links, event.result)
+        assert all(link.action < event.number for link in event.links)
 
 
-@some_games
-def test_folding_the_stored_log_gives_the_engines_state(task, seed, chaos):
-    start = play(TASKS[task], "idle", seed)[0]
-    folded = FoldedState(ev.decode(ev.encode(start)))
-    for game, _, _, event in turns(task, seed, chaos):
-        folded.apply(ev.decode(ev.encode(event)))
-        assert folded.state == snapshot(game)
-        assert (folded.sight, folded.achieved) == (game.world.sight.of, game.goal.achieved)
-        # The goal measures a checkpoint only when told of a change, and must have missed none.
-        points = zip(game.world.scenario.task.goal, game.goal.required, strict=True)
-        assert game.goal.progress == [measure(point, game.world, need) for point, need in points]
+def assert_folding_the_stored_log_gives_the_engines_state(folded, game, after, event):
+    folded.apply(ev.decode(ev.encode(event)))
+    assert folded.state == after
+    assert (folded.sight, folded.achieved) == (game.world.sight.of, game.goal.achieved)
+    # The goal measures a checkpoint only when told of a change, and must have missed none.
+    points = zip(game.world.scenario.task.goal, game.goal.required, strict=True)
+    assert game.goal.progress == [measure(point, game.world, need) for point, need in points]
 
 
 PRIVATE = {"bag", "gear", "skills", "clues", "food", "warmth", "home", "regrows_in_round"}
 
 
-@some_games
-def test_no_observation_leaks(task, seed, chaos):
-    for _, state, observation, _ in turns(task, seed, chaos):
-        if observation is None:
-            continue
-        me = state[observation.seat]
-        near = {
-            i for i, t in state.items() if (t["x"] - me["x"]) ** 2 + (t["y"] - me["y"]) ** 2 <= 64
-        }
-        assert observation.me == me
-        assert {thing["id"] for thing in observation.in_sight} == near - {me["id"]}
-        assert set(re.findall(r"(?m)^- (\S+) ", observation.scene)) == near - {me["id"]}
-        for thing in observation.in_sight:
-            assert not PRIVATE & thing.keys()
-            assert thing["kind"] != "chest" or "items" not in thing
-        assert all(message.to in (None, observation.seat) for message in observation.chat)
+def assert_no_observation_leaks(state, observation):
+    me = state[observation.seat]
+    near = {i for i, t in state.items() if (t["x"] - me["x"]) ** 2 + (t["y"] - me["y"]) ** 2 <= 64}
+    assert observation.me == me
+    assert {thing["id"] for thing in observation.in_sight} == near - {me["id"]}
+    assert set(re.findall(r"(?m)^- (\S+) ", observation.scene)) == near - {me["id"]}
+    for thing in observation.in_sight:
+        assert not PRIVATE & thing.keys()
+        assert thing["kind"] != "chest" or "items" not in thing
+    assert all(message.to in (None, observation.seat) for message in observation.chat)
 
 
-@some_games
-def test_no_refusal_depends_on_what_the_seat_cannot_see(task, seed, chaos):
+def assert_no_refusal_depends_on_what_the_seat_cannot_see(game, observation, event):
     """Scrambles all that is out of sight or in a teammate's bag, and asks for the same again."""
-    tried = 0
-    for game, _, observation, event in turns(task, seed, chaos):
-        if getattr(event, "outcome", None) != "refused" or (tried := tried + 1) > 6:
-            continue
-        shared = game.world.scenario, game.world.rules, game.world.layout
-        twin = copy.deepcopy(game, {id(part): part for part in shared})
-        for thing in twin.world.things.values():
-            if thing.kind == "seat" and thing.id != event.seat:
-                thing.bag, thing.gear, thing.food = {}, {}, thing.food and 100
-            if thing.id not in {event.seat, *(seen["id"] for seen in observation.in_sight)}:
-                for name in ("open", "pulled", "held"):
-                    if hasattr(thing, name):
-                        setattr(thing, name, not getattr(thing, name))
-                for name in ("stock", "hp", "needs", "items"):
-                    if hasattr(thing, name):
-                        setattr(thing, name, type(getattr(thing, name))())
-        assert twin.act(event.seat, event.tool, event.args).result == event.result
+    shared = game.world.scenario, game.world.rules, game.world.layout
+    twin = copy.deepcopy(game, {id(part): part for part in shared})
+    for thing in twin.world.things.values():
+        if thing.kind == "seat" and thing.id != event.seat:
+            thing.bag, thing.gear, thing.food = {}, {}, thing.food and 100
+        if thing.id not in {event.seat, *(seen["id"] for seen in observation.in_sight)}:
+            for name in ("open", "pulled", "held"):
+                if hasattr(thing, name):
+                    setattr(thing, name, not getattr(thing, name))
+            for name in ("stock", "hp", "needs", "items"):
+                if hasattr(thing, name):
+                    setattr(thing, name, type(getattr(thing, name))())
+    assert twin.act(event.seat, event.tool, event.args).result == event.result
 
 
 @every_task

@@ -25,6 +25,9 @@ class PlanDraft:
         # Seats that stand on a plate until the end, and so take no other job.
         self.unavailable: set[str] = set()
         self._by_key: dict[Hashable, Job] = {}
+        # Planning asks for these once for each unit of each item.
+        self._skilled: dict[Hashable, set[str]] = {}
+        self._called: dict[tuple[str, str | None], list[str]] = {}
 
     def add(self, job: Job, key: Hashable = None) -> Job:
         """Add a job, or merge it into one with the same key unless it would wait for itself."""
@@ -43,8 +46,10 @@ class PlanDraft:
     def able(self, skills: Skills, among: Iterable[str] | None = None) -> list[str]:
         """Return the available seats that have these skills."""
         members = self.guide.members
-        seats = [s for s in (members if among is None else among) if s not in self.unavailable]
-        return [seat for seat in seats if has_skills(members[seat].skills, skills)]
+        if (key := tuple(skills.items())) not in self._skilled:
+            self._skilled[key] = {s for s in members if has_skills(members[s].skills, skills)}
+        able = self._skilled[key] - self.unavailable
+        return [seat for seat in (members if among is None else among) if seat in able]
 
     def choose(self, seats: Iterable[str], point: MapPoint | None, key: Hashable = None) -> str:
         """Choose an idle seat if there is one, so that all take part, or else the soonest done."""
@@ -63,8 +68,13 @@ class PlanDraft:
 
     def called(self, name: str, kind: str | None = None) -> list[str]:
         """Return the ids of the things with this id or name."""
-        things = self.guide.things.items()
-        return [i for i, t in things if name in (i, t.spec.name) and kind in (None, t.spec.kind)]
+        if (name, kind) not in self._called:
+            self._called[name, kind] = [
+                id_
+                for id_, thing in self.guide.things.items()
+                if name in (id_, thing.spec.name) and kind in (None, thing.spec.kind)
+            ]
+        return list(self._called[name, kind])
 
     def stations_for(self, recipe: str) -> list[str]:
         """Return the things at which a recipe can be crafted, unbuilt sites included."""

@@ -1,9 +1,10 @@
 """Builds the FastAPI application from its routers, middleware and static files."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, Literal
 
 from fastapi import FastAPI
@@ -81,7 +82,7 @@ class _StaticFiles(StaticFiles):
     """Sends a file in one piece. A page needs up to a hundred, and streaming is slower."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
+        response = self._found_at_once(path, scope) or await super().get_response(path, scope)
         if not isinstance(response, FileResponse):
             return response
         file = Path(response.path)
@@ -92,6 +93,14 @@ class _StaticFiles(StaticFiles):
         if "range" in Headers(scope=scope):
             return response
         return Response(file.read_bytes(), headers=response.headers)
+
+    def _found_at_once(self, path: str, scope: Scope) -> Response | None:
+        """Starlette looks for a file in a thread, and getting there costs more than looking."""
+        with suppress(OSError, ValueError):
+            file, status = self.lookup_path(path)
+            if scope["method"] == "GET" and status and S_ISREG(status.st_mode):
+                return self.file_response(file, status, scope)
+        return None
 
 
 class _GuardedApp(FastAPI):

@@ -13,9 +13,16 @@ QUIET = [
     "--disable-sync",
     "--no-first-run",
 ]
+# A page asks for a hundred files, and each would pass through one more process.
+FEW_PROCESSES = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+]
 
 
-def launch(playwright):
+def launch(playwright, flags=()):
     on_path = next(filter(None, map(shutil.which, BROWSERS)), None)
     path = os.environ.get("AGENTWORLD_TEST_BROWSER") or on_path
-    return playwright.chromium.launch(executable_path=path, args=QUIET)
+    return playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])

@@ -72,8 +72,9 @@ def ink_at(page, x, y):
     read = """([x, y]) => {
         const canvas = document.querySelector(".vis-network canvas");
         const { left, top } = canvas.getBoundingClientRect();
-        const { data } = canvas.getContext("2d").getImageData(x - left - 7, y - top - 7, 14, 14);
-        return data.filter((alpha, i) => i % 4 === 3 && alpha === 255).length / 196;
+        const box = [x - left - 7, y - top - 7, 14, 14].map(n => Math.round(n * devicePixelRatio));
+        const { data } = canvas.getContext("2d").getImageData(...box);
+        return data.filter((alpha, i) => i % 4 === 3 && alpha === 255).length / (data.length / 4);
     }"""
     return page.evaluate(read, [x, y])
 

@@ -17,7 +17,7 @@ def test_axe_finds_nothing_in_either_theme(page, served, tmp_path):
         f"/episodes/{episode}/replay": ".lane-name",
         "/sweeps/main": "table",
     }.items():
-        page.emulate_media(color_scheme="light", reduced_motion="reduce")
+        page.emulate_media(color_scheme="light")
         page.goto(path)
         page.wait_for_selector(drawn)
         assert violations(page) == [], path

@@ -10,6 +10,7 @@ from engine.runtime.setup import Setup
 from engine.world.briefing import briefings
 from engine.world.tools import ALL_TOOLS, describe_call
 from tasks.loading import shipped_task
+from tests.browser.watching import LIGHT_PAGE
 from tests.worlds import SAMPLE_TASKS, scenario
 
 READ = """async ([text, items]) => {
@@ -53,7 +54,7 @@ def assert_understood(guide, found):
 
 @pytest.fixture
 def page(page):
-    page.goto("/tasks")
+    page.goto(LIGHT_PAGE)
     return page
 
 
@@ -99,7 +100,7 @@ def test_a_page_words_a_call_as_the_engine_does(page):
     full = {"target": "oak-1", "item": "iron_bar", "count": 0, "to": "mage", "text": "$& {x}"}
     given = [{}, full, {"target": "", "x": 3, "y": None, "item": 7, "site": "{site}"}]
     calls = [{"tool": tool, "args": args} for tool in ALL_TOOLS for args in given]
-    page.goto("/tasks")
+    page.goto(LIGHT_PAGE)
     script = """async (calls) => {
         const { callOf } = await import("/static/js/episode/wording.js");
         return calls.map(callOf);

@@ -3,6 +3,7 @@
 from engine.world.rules import base_rules
 from engine.world.task import CATEGORIES
 from engine.world.tools import STANDARD_TOOLS
+from tests.browser.watching import LIGHT_PAGE
 
 EXAMPLES = {
     ("item", "fishing_rod"): "fishing-pole",
@@ -32,7 +33,7 @@ EXAMPLES = {
 
 
 def icons_of(page, names):
-    page.goto("/")
+    page.goto(LIGHT_PAGE)
     script = """async (names) => {
         const { iconName } = await import("/static/js/icons.js");
         return names.map(([kind, name]) => iconName(kind, name));
@@ -63,7 +64,7 @@ def test_all_that_tasks_share_has_more_than_its_kinds_icon(page):
 
 
 def test_every_icon_is_vendored_and_no_word_has_two(page):
-    page.goto("/")
+    page.goto(LIGHT_PAGE)
     faults = page.evaluate("""async () => {
         const { NAMES, FALLBACKS } = await import("/static/js/icon-names.js");
         const { VOCABULARY } = await import("/static/js/icon-words.js");

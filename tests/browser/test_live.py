@@ -1,4 +1,3 @@
-import subprocess
 import sys
 from urllib.parse import urlsplit
 
@@ -6,6 +5,7 @@ from playwright.sync_api import expect
 
 from engine import events as ev
 from tests.browser.watching import (
+    animate,
     expect_status,
     folded,
     on_map,
@@ -18,6 +18,7 @@ from tests.browser.watching import (
     turns,
     watch,
 )
+from tests.cli.forking import Forked
 from tests.serving import serving, wait_until
 
 
@@ -27,6 +28,7 @@ def listed_turns(page):
 
 def test_seats_move_and_chat_arrives_until_the_outcome(page, served):
     episode = paused(served)
+    animate(page)
     watch(page, episode)
     before, pixels = on_map(page), picture(page)
     said_before = page.locator("#chat li").count()
@@ -102,7 +104,7 @@ def test_a_killed_runner_shows_as_stopped(page, served, monkeypatch):
     monkeypatch.setenv("AGENTWORLD_DB", served.database)
     command = "from app.cli import main; main()"
     arguments = ["run", "forge-team", "--pace", "1", "--json"]
-    with subprocess.Popen([sys.executable, "-c", command, *arguments]) as runner:
+    with Forked([sys.executable, "-c", command, *arguments]) as runner:
         try:
             [episode] = wait_until(served.store.episodes)
             watch(page, episode.id)
@@ -144,7 +146,6 @@ def test_twenty_seats_and_a_long_list_of_turns(page, served):
 
 
 def test_the_camera_and_the_theme_work_by_keyboard(page, served):
-    page.emulate_media(reduced_motion="reduce")
     watch(page, paused(served))
     framed = picture(page)
 

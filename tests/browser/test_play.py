@@ -12,7 +12,15 @@ from app.replay.offline import replay_html
 from app.web.security import Access
 from engine import events as ev
 from engine.world.tools import TOOLS
-from tests.browser.watching import expect_status, in_sight, on_map, picture, played, turns
+from tests.browser.watching import (
+    animate,
+    expect_status,
+    in_sight,
+    on_map,
+    picture,
+    played,
+    turns,
+)
 from tests.seats.players import Player, link_to, rescue_task
 from tests.serving import serving
 from tests.studies.studying import create
@@ -143,6 +151,7 @@ def test_a_seat_shows_where_it_stands(page, served, excused):
     expect(page.locator("#chat")).to_contain_text("Only for you.")
     expect(page.locator("#countdown")).to_contain_text("min")
 
+    animate(page)
     page.get_by_role("button", name="Standing Stones").click()
     choose(page, "Walk to Standing Stones")
     let_the_other_act()
@@ -152,6 +161,7 @@ def test_a_seat_shows_where_it_stands(page, served, excused):
     expect_turn(page, 3)
     assert "altar" in on_map(page)
     assert "altar" not in in_sight(page)
+    animate(page, False)
 
     page.context.set_offline(True)
     expect_status(page, "Reconnecting")

@@ -26,7 +26,7 @@ from tests.browser.replaying import (
     svg_nodes,
     wait_for,
 )
-from tests.browser.watching import in_sight, last_told, on_map, paused, played
+from tests.browser.watching import animate, in_sight, last_told, on_map, paused, played
 from tests.loopback import Loopback, calls, in_turn, says
 from tests.mock_judge import answer, mock_judge, sections, verdicts_for
 from tests.serving import serving
@@ -87,11 +87,13 @@ def test_keys_and_nodes_move_the_map_and_the_graph_together(page, served):
     for key in ".....":
         page.keyboard.press(key)
     expect(page.get_by_label("Speed")).to_have_value("32")
+    animate(page)
     page.keyboard.press("Space")
     expect(page.locator("#moment")).to_have_text("End")
     expect(page.locator("#goal")).to_contain_text("2 of 2 met")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
+    animate(page, False)
     page.goto(f"/episodes/{episode}/live")
     page.get_by_role("link", name="Open the replay").click()
     page.get_by_role("button", name="Export").click()

@@ -4,7 +4,6 @@ import re
 from itertools import combinations
 from math import dist
 
-import pytest
 from playwright.sync_api import expect
 
 from app.replay.offline import replay_html
@@ -19,11 +18,6 @@ from tests.seats.players import link_to
 from tests.serving import serving, wait_until
 from tests.workflow import mocks
 from tests.workflow.playing import most_at_once
-
-
-@pytest.fixture(autouse=True)
-def without_animation(page):
-    page.emulate_media(reduced_motion="reduce")
 
 
 def of(served, episode, kind):

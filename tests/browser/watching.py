@@ -11,6 +11,9 @@ from engine import events as ev
 from engine.fold import FoldedState
 from tests.serving import wait_until
 
+# For tests that only call a script: of all pages, it has the least to load and draw.
+LIGHT_PAGE = "/sweeps"
+
 
 def paused(served, task="magic-staff", *, after_turns=1):
     """Starts a scripted episode that moves only when it is stepped, and gives its id."""
@@ -67,6 +70,10 @@ def on_map(scope, which=""):
 
 def in_sight(scope):
     return on_map(scope, '[data-in-sight="true"]')
+
+
+def animate(page, on=True):
+    page.emulate_media(reduced_motion="no-preference" if on else "reduce")
 
 
 def picture(page):

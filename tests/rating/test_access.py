@@ -17,6 +17,8 @@ from websockets.sync.client import connect
 from app import studies
 from app.store import Store
 from app.web.application import create_app
+from tests.cli.forking import WEB, Forked
+from tests.databases import migrated
 from tests.rating.marked import (
     HIDDEN_KEYS,
     import_marked,
@@ -38,7 +40,7 @@ RUN = {"task": "magic-staff", "team": "scripted"}
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    database = f"sqlite:///{folder / 'site.db'}"
+    database = migrated(f"sqlite:///{folder / 'site.db'}")
     with Store.open(database) as store, Proxy() as proxy:
         record = marked_record()
         episodes = (*(store_record(store, record) for _ in "ab"), import_marked(store, folder))
@@ -50,8 +52,9 @@ def site(tmp_path_factory):
             studies.save_label(store, other, item.position, "no", "SECRET-NOTE")
         token, revoked = (studies.invite(store, study, name) for name in ("first", "third"))
         studies.revoke(store, study, "third")
-        server = subprocess.Popen(
+        server = Forked(
             [*SERVE, "--port", "0", "--public-url", proxy.url],
+            preload=WEB,
             env=os.environ | {"AGENTWORLD_DB": database, "AGENTWORLD_TOKEN": OWNER},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

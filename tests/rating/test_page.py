@@ -5,12 +5,12 @@ from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
-from sklearn.metrics import cohen_kappa_score
 
 from app import studies
 from app.store import Store
 from app.web.security import Access
-from tests.browser.conftest import browser  # noqa: F401
+from tests.browser.conftest import SCREEN, browser  # noqa: F401
+from tests.databases import migrated
 from tests.rating.marked import LITERAL, marked_record, store_record
 from tests.rating.proxy import Proxy
 from tests.serving import PATIENCE, serving, wait_until
@@ -37,8 +37,7 @@ class Site:
         self.server.close()
 
     def open(self, path, **options):
-        options = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"} | options
-        context = self.stack.enter_context(self.browser.new_context(**options))
+        context = self.stack.enter_context(self.browser.new_context(**SCREEN | options))
         context.set_default_timeout(PATIENCE * 500)
         page = context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -53,7 +52,7 @@ class Site:
 
 @pytest.fixture
 def site(browser, tmp_path):  # noqa: F811
-    database = f"sqlite:///{tmp_path / 'site.db'}"
+    database = migrated(f"sqlite:///{tmp_path / 'site.db'}")
     with Store.open(database) as store, Proxy() as proxy, ExitStack() as stack:
         site = Site(browser, store, database, proxy, stack)
         yield site
@@ -84,6 +83,9 @@ def practise(page, keys):
 
 
 def test_two_raters_finish_by_keyboard_across_a_restart(site):
+    # Here, so that only the worker that runs this test pays for the import.
+    from sklearn.metrics import cohen_kappa_score
+
     study = create(site.store, size=6, checks=1)
     items = {item.action: item for item in items_of(site.store, study)}
     sample = sorted(action for action, item in items.items() if item.expected is None)

@@ -198,9 +198,9 @@ def test_a_burst_of_429s_halves_each_process_once_and_everyone_waits_as_told():
     for mark in [(here.enter(), there.enter())[0] for _ in range(16)]:
         here.slow_down(mark, retry_after=5, now=100)
         here.leave()
-    news = here.take_news(100)
-    here.hear(news, news, 100)
-    there.hear(news, RateLimit(), 100)
+    update = here.take_update(100)
+    here.merge_shared(update, update, 100)
+    there.merge_shared(update, RateLimit(), 100)
     for _ in range(16):
         there.leave()
     for each in (here, there):

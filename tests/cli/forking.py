@@ -30,7 +30,11 @@ import alembic.command, psycopg, sqlalchemy.dialects.postgresql, sqlalchemy.dial
 """
 WEB = "import app.web.serve"
 LITELLM = "from engine.agents.providers.litellm_adapter import load_litellm; load_litellm()"
-DASK = "import distributed.cli.dask_scheduler, distributed.cli.dask_worker"
+# Dask's profiler would sample every process a hundred times a second.
+DASK = """
+import dask, distributed.cli.dask_scheduler, distributed.cli.dask_worker
+dask.config.set({"distributed.worker.profile.enabled": False})
+"""
 
 # Before any test has changed it.
 _ENVIRONMENT = dict(os.environ)

@@ -32,9 +32,11 @@ def test_a_seat_sees_its_own_workers_and_nothing_of_the_lead(shared, episode):
         assert "Harvest well" in ev.encode(log).decode() and "Harvest well" not in json.dumps(seen)
 
 
-def test_a_rater_sees_the_ruin_and_nothing_of_the_lead_or_its_workers(shared, episode):
+def test_a_rater_sees_the_ruin_and_the_workers_words_but_nothing_of_the_lead(shared, episode):
     events = blind_events(Record(shared.store.log(episode)))
-    assert {e["kind"] for e in events} == {"start", "round_start", "action", "round_end", "end"}
-    text = json.dumps(events)
+    played = {"start", "round_start", "action", "round_end", "end"}
+    assert {e["kind"] for e in events} == played | {"instruction", "report"}
+    assert not any(word in json.dumps(events) for word in ("scripted", "dynamic"))
+    text = json.dumps([event for event in events if event["kind"] in played])
     assert '"ruined": true' in text
     assert [word for word in ("scripted", "dynamic", "worker", "Give up") if word in text] == []

@@ -36,7 +36,7 @@ addEventListener("pointerdown", ({ timeStamp }) => {
 
 def measure(quick: bool) -> Iterator[Figure]:
     # The noisy team gives hand-overs and findings. Only the random one acts for 500 rounds.
-    usual, long = _stored("scripted:noise=0.5", 110, 1100), _stored("random", 500, 10_000)
+    usual, long = _stored("scripted:noise=0.55", 110, 1100), _stored("random", 500, 10_000)
     with server() as url, sync_playwright() as playwright:
         browser = launch(playwright)
         yield from _figures(browser, url, usual, 2 if quick else 5, usable_in=1000, seek_in=100)

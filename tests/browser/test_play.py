@@ -51,7 +51,10 @@ def choose(page, name):
 def test_a_person_plays_the_mage_to_a_win(page, served):
     page.goto("/")
     page.get_by_label("Task", exact=True).select_option("forge-team")
+    # The list of seats follows the task, and would otherwise be replaced after the choice.
+    expect(page.get_by_label("Play a seat yourself")).to_contain_text("coordinator")
     page.get_by_label("Task", exact=True).select_option("magic-staff")
+    expect(page.get_by_label("Play a seat yourself")).to_contain_text("mage")
     page.get_by_label("Play a seat yourself").select_option("mage")
     page.get_by_label("Pace").fill("0")
     asked = []

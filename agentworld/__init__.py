@@ -1,0 +1,1 @@
+"""AgentWorld Sandbox from Python."""

@@ -118,7 +118,6 @@ def look_at_seat(link: str, wait: float, history: bool) -> tuple[dict[str, Any],
 
     from app.seats.client import open_seat
     from app.seats.view import view_as_text
-    from engine.agents.model import tool_in_words
 
     with open_seat(link) as seat:
         view, briefing = asyncio.run(seat.wait(wait, history=True)), seat.briefing()
@@ -126,6 +125,9 @@ def look_at_seat(link: str, wait: float, history: bool) -> tuple[dict[str, Any],
     if answered and not history:
         view.past = view.past[answered[-1] :]
         return view.model_dump(), view_as_text(view)
+    # It loads the whole engine, which only a look with the briefing should pay for.
+    from engine.agents.model import tool_in_words
+
     tools = "\n".join([_HOW_TO_ACT, *map(tool_in_words, briefing["tools"])])
     text = "\n\n".join([briefing["text"], tools, "## Now", view_as_text(view)])
     return {"briefing": briefing, **view.model_dump()}, text

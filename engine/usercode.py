@@ -26,7 +26,7 @@ from typing import Any, NoReturn
 from engine.errors import InputError, did_you_mean
 from engine.userfiles import user_path
 
-_OUR_PACKAGES = ("annotation", "app", "engine", "tasks")
+_OUR_PACKAGES = ("agentworld", "annotation", "app", "engine", "tasks")
 _PREFIX = "user_code_"
 # By the name of the private package.
 _importers: dict[str, "_Importer"] = {}

@@ -146,14 +146,28 @@ class _Loader(SourceFileLoader):
         super().exec_module(module)
 
 
+def is_loading_user_code() -> bool:
+    """Whether the caller was called by the top level of a user's file, as `UserCode` loads it."""
+    return any(
+        frame.f_code.co_name == "<module>"
+        and frame.f_globals.get("__name__", "").startswith(_PREFIX)
+        for frame, _ in traceback.walk_stack(sys._getframe())
+    )
+
+
 def find_user_module(name: str, folder: Path) -> ModuleSpec | None:
     """The top-level module that `import name` means in a file in `folder`, if it is the user's.
 
-    None for an installed library, for our own packages, and for compiled code, which cannot be
-    loaded twice.
+    None for an installed library, and for compiled code, which cannot be loaded twice. The name of
+    one of our packages means the user's module only if that is in `folder`.
     """
-    if name in sys.stdlib_module_names or name in _OUR_PACKAGES or name.startswith(_PREFIX):
+    if name in sys.stdlib_module_names or name.startswith(_PREFIX):
         return None
+    if name in _OUR_PACKAGES:
+        is_ours = name == "agentworld" or folder.resolve() == Path(__file__).resolve().parents[1]
+        own = None if is_ours else PathFinder.find_spec(name, [str(folder)])
+        # A folder with no __init__.py, such as one of task files, hides nothing.
+        return own if own and own.origin and _is_pure_python(own.origin) else None
     try:
         spec = importlib.util.find_spec(name)
     except (ImportError, ValueError):

@@ -48,7 +48,8 @@ class YamlFile:
 
     path: Path
     data: dict[str, Any]
-    root: Node
+    # None for a dict from a program, which has no lines. `path` then only names it.
+    root: Node | None = None
 
     def parse(self, model: type[M]) -> M:
         """Validate the data, or raise an InputError that gives the line of each problem."""
@@ -70,6 +71,9 @@ class YamlFile:
         return InputError("\n".join(lines))
 
     def _locate(self, where: Location) -> str:
+        if self.root is None:
+            keys = ".".join(step for step in where if isinstance(step, str))
+            return f"{self.path}: " + (f"{keys}: " if keys else "")
         node, line, trail = self.root, self.root.start_mark.line, []
         for step in where:
             if isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node.value):

@@ -10,7 +10,7 @@ from annotation.labelfiles.layout import NamedColumns
 from annotation.labelfiles.reading import MAX_BYTES, parse_labels, read_label_file
 from annotation.labelfiles.rows import Diagnostics, FileLabel, LabelFile, quoted
 from annotation.labelfiles.summary import LabelFileSummary, RaterGroup, RaterPair, summarise_labels
-from annotation.labelfiles.writing import write_csv, write_jsonl
+from annotation.labelfiles.writing import guarded, write_csv, write_jsonl
 
 __all__ = [
     "MAX_BYTES",
@@ -22,6 +22,7 @@ __all__ = [
     "RaterGroup",
     "RaterPair",
     "clean_cell",
+    "guarded",
     "parse_labels",
     "quoted",
     "read_label_file",

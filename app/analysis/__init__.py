@@ -33,6 +33,7 @@ from app.analysis.queries import (
     load_record,
     open_record,
     own_verdicts,
+    stored_graphs,
 )
 from app.analysis.request import CceRequest
 from app.analysis.scoring import ZERO_BY_DEFINITION, EpisodeScore, episode_scope, score_episode
@@ -101,6 +102,7 @@ __all__ = [
     "score_episode",
     "search_chat",
     "search_findings",
+    "stored_graphs",
     "summarise_analysis",
     "update_search_index",
 ]

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from annotation.cce import NecessaryAction, find_necessary
 from annotation.record import Record
@@ -14,11 +15,14 @@ from app.store import Store
 from app.store.analysis.cached_results import read_counterfactuals, save_counterfactuals
 from engine.errors import InputError, RunError
 
-# The parent handles signals. It also passes its path: the working folder may hold a user's app.py.
+# The parent handles signals. It passes its path, on which a user's app.py may come before ours.
 _START = """
 import json, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path[:] = json.loads(sys.argv[1])
+root, path = json.loads(sys.argv[1])
+sys.path[:] = [root]
+import annotation, app, engine, tasks
+sys.path[:] = path
 from app.analysis.counterfactuals import serve
 serve(sys.argv[2])
 """
@@ -54,8 +58,9 @@ def known_counterfactuals(store: Store, id_: str, record: Record) -> list[Necess
 
 def run_counterfactuals_in_subprocess(store: Store, id_: str, monitor: AnalysisMonitor) -> None:
     """Call `run_counterfactuals` in a child process, so that a server stays responsive."""
+    paths = json.dumps([str(Path(__file__).parents[2]), sys.path])
     with subprocess.Popen(
-        [sys.executable, "-P", "-c", _START, json.dumps(sys.path), id_],
+        [sys.executable, "-P", "-c", _START, paths, id_],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         env=os.environ | {"AGENTWORLD_DB": store.database.secret_url},

@@ -62,6 +62,21 @@ def graph_of(
     return graph
 
 
+def stored_graphs(store: Store, id_: str) -> list[tuple[Record, Graph]]:
+    """The graphs of the work that is stored: judges' traces, and replays. Each has its record."""
+    with store.database.reading() as connection:
+        keys, necessary = traces(connection, id_), read_counterfactuals(connection, id_)
+    if not keys and necessary is None:
+        return []
+    record = load_record(store, id_)
+    with store.database.reading() as connection:
+        graphs = [traced_graph(connection, record, key) for key in keys]
+    if necessary is not None:
+        replayed = (method for method in CCE_METHODS.values() if method.needs == "replays")
+        graphs += [method.graph(record, necessary) for method in replayed]
+    return [(record, graph) for graph in graphs]
+
+
 def exact_graphs(connection: Connection, id_: str, record: Record) -> list[Graph]:
     """The graph of each method that needs no judge and has its inputs, in the table's order."""
     if not record.has_ledger:

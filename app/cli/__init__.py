@@ -27,6 +27,9 @@ from app.cli.tasks import commands as tasks
 from app.cli.workflow import commands as workflow
 from engine.errors import InputError, RunError
 
+# The Python package shows progress and estimates as the commands do.
+__all__ = ["cce", "cli", "console", "episode", "estimates", "main", "sweep"]
+
 # Plain help and errors: rich is slow to import, and would read a user's text as markup.
 cli = typer.Typer(
     add_completion=False,

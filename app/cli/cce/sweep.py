@@ -1,5 +1,7 @@
 """`agentworld cce --sweep`. It is a module of its own so that `cce EPISODE` loads no sweep code."""
 
+from collections.abc import Callable
+
 from app.analysis import CceRequest
 from app.cli.cce.progress import analysis_progress, tell_notes
 from app.cli.cce.render import show_judges_estimate
@@ -21,12 +23,7 @@ def score_sweep(
     """Analyse a sweep and print its leaderboard. Return the exit status."""
     if concurrency and not request.judges:
         raise InputError("--concurrency is for a judge. Give --judge MODEL too.")
-
-    def on_progress(done: int, total: int, cost: float | None) -> None:
-        if done * _PROGRESS_LINES // total > (done - 1) * _PROGRESS_LINES // total:
-            spent = f"; cost {dollars(cost)}" if request.judges else ""
-            tell(f"{done:,} of {total:,} done{spent}")
-
+    on_progress = sweep_progress(request)
     with Store.open() as store:
         name, request = store.sweep(name).name, request.identified(store)
         if dry_run:
@@ -42,6 +39,17 @@ def score_sweep(
     return 1 if run.errors else 0
 
 
+def sweep_progress(request: CceRequest) -> Callable[[int, int, float | None], None]:
+    """Return the `on_progress` of `judge_sweep`, which prints a line for every 5%."""
+
+    def on_progress(done: int, total: int, cost: float | None) -> None:
+        if done * _PROGRESS_LINES // total > (done - 1) * _PROGRESS_LINES // total:
+            spent = f"; cost {dollars(cost)}" if request.judges else ""
+            tell(f"{done:,} of {total:,} done{spent}")
+
+    return on_progress
+
+
 def _show(run: SweepJudging, judges: int, output: Output) -> None:
     text = report_text(run.report, "leaderboard", *(["judges"] if judges > 1 else []))
     if judges:
@@ -51,6 +59,10 @@ def _show(run: SweepJudging, judges: int, output: Output) -> None:
         )
     judging = {k: getattr(run, k) for k in ("calls", "cost", "to_trace", "to_review", "errors")}
     output.show(run.report.as_json() | {"judging": judging}, text)
+    tell_errors(run)
+
+
+def tell_errors(run: SweepJudging) -> None:
     for error in run.errors[:_SHOWN_ERRORS]:
         tell(f"Error: {one_line(error)}")
     if len(run.errors) > _SHOWN_ERRORS:

@@ -1,3 +1,3 @@
 """The commands for one episode, which `foreground` plays and `progress` and `render` show."""
 
-__all__ = ["commands", "foreground", "render"]
+__all__ = ["commands", "foreground", "progress", "render"]

@@ -53,6 +53,16 @@ def start_or_estimate(spec: EpisodeSpec, dry_run: bool, output: Output) -> None:
         play_in_foreground(lambda store: start_episode(store, spec), output)
 
 
+def tell_seat_tokens(store: Store, episode: str) -> None:
+    """Make and print a token for each remote seat, if the episode has any."""
+    if tokens := new_seat_tokens(store, episode):
+        tell(table([(f"Seat {seat}", token) for seat, token in tokens.items()]))
+        tell(
+            "Play one with `agentworld seat look --seat TOKEN` or `agentworld mcp --seat "
+            "TOKEN`, or at /seats/TOKEN of `agentworld serve`."
+        )
+
+
 async def _play(
     store: Store, start: Callable[[Store], Awaitable[Runner]], output: Output
 ) -> EpisodeInfo:
@@ -72,12 +82,7 @@ async def _play(
 
     with stopped_by_signals(runner.stop, progress.stopping, abort), closing(progress):
         progress.open(runner.id)
-        if tokens := new_seat_tokens(store, runner.id):
-            tell(table([(f"Seat {seat}", token) for seat, token in tokens.items()]))
-            tell(
-                "Play one with `agentworld seat look --seat TOKEN` or `agentworld mcp --seat "
-                "TOKEN`, or at /seats/TOKEN of `agentworld serve`."
-            )
+        tell_seat_tokens(store, runner.id)
         info = await runner.run()
     show_result(info)
     return info

@@ -40,7 +40,7 @@ def play_with_progress(
     dask: str | None = None,
 ) -> bool:
     """Run a sweep. Return whether every episode that the design asks for is now scored."""
-    progress = _Bar(screen) if (screen := find_screen()) else _Lines()
+    progress = progress_display()
     with (
         stopped_by_signals(progress.stop, lambda: tell(STOPPING), progress.abort),
         closing(progress),
@@ -48,9 +48,12 @@ def play_with_progress(
         sweep = run_sweep(
             store, design, concurrency=concurrency, workers=workers, dask=dask, observer=progress
         )
-    if left := progress.unscored(sweep):
-        tell(f"Not scored: {left}. The same command does only what is missing.")
-    return not left
+    return not progress.tell_unscored(sweep)
+
+
+def progress_display() -> "_Lines":
+    """Choose the display that suits standard error."""
+    return _Bar(screen) if (screen := find_screen()) else _Lines()
 
 
 class _Lines(SweepObserver):
@@ -90,8 +93,8 @@ class _Lines(SweepObserver):
     def close(self) -> None:
         pass
 
-    def unscored(self, sweep: Sweep) -> str:
-        """Count this run's unscored episodes by cause, in words. Empty if there are none."""
+    def tell_unscored(self, sweep: Sweep) -> bool:
+        """Print this run's unscored episodes by cause. Return whether there are any."""
         own = (cell.episode for cell in sweep.cells if cell.identity in self._wanted)
         words = {"error": "with an error", "running": "running elsewhere"}
         counts = Counter(
@@ -99,7 +102,9 @@ class _Lines(SweepObserver):
             for info in own
             if not (info and info.is_decided)
         )
-        return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+        if left := ", ".join(f"{count:,} {what}" for what, count in counts.items()):
+            tell(f"Not scored: {left}. The same command does only what is missing.")
+        return bool(left)
 
     def stop(self, reason: str) -> None:
         self.stop_reason = reason

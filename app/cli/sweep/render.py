@@ -53,8 +53,8 @@ def tell_logs_left(left: int) -> bool:
     return True
 
 
-def show_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> None:
-    """Print what the sweep's missing episodes would cost."""
+def show_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> SweepEstimate:
+    """Print what the sweep's missing episodes would cost, and return that."""
     found, notes = estimate_sweep(store, design)
     for note in notes:
         tell(one_line(note))
@@ -67,6 +67,7 @@ def show_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> No
         *map(wrapped, _remarks(found)),
     ]
     output.show(asdict(found), "\n\n".join(parts))
+    return found
 
 
 def _estimate_row(label: str, found: SweepEstimate | TeamCostEstimate) -> list[str]:

@@ -5,8 +5,10 @@ number of queries. Every change to a table needs a migration.
 """
 
 import json
+import re
 from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -17,6 +19,7 @@ from sqlalchemy import (
     and_,
     bindparam,
     delete,
+    false,
     func,
     insert,
     select,
@@ -42,6 +45,7 @@ class SweepRow(SQLModel, table=True):
     turn_order: str = Field(sa_type=Text)
     max_cost: float | None = Field(sa_type=Double)
     created_at: datetime = Field(sa_type=UtcDateTime)
+    climb: bool = Field(sa_column_kwargs={"server_default": false()})
 
 
 class _PartRow(SQLModel):
@@ -82,6 +86,7 @@ class SweepCellRow(_PartRow, table=True):
     seed: int = Field(sa_type=BigInteger)
     repeat: int
     proven: bool | None
+    skipped: bool = Field(sa_column_kwargs={"server_default": false()})
 
 
 class SweepEpisodeRow(_PartRow, table=True):
@@ -106,6 +111,12 @@ SWEEP_EPISODE = SQLModel.metadata.tables["sweep_episode"]
 
 # The label of the team that a sweep adds by itself.
 REFERENCE_TEAM = "scripted"
+LADDER_SUITE = "ladder"
+
+
+class LadderLevel(NamedTuple):
+    family: str
+    level: int
 
 
 @dataclass(frozen=True)
@@ -121,6 +132,12 @@ class SweepTask:
     hash: str
     # A shipped task's id, or a path on this machine. It is never exported, and an import has none.
     source: str | None = None
+
+    @cached_property
+    def ladder(self) -> LadderLevel | None:
+        """A generated task's family and level. An import may have a family that is unknown here."""
+        found = self.suite == LADDER_SUITE and re.fullmatch(r"(.+)@([1-9][0-9]{0,8})", self.id)
+        return LadderLevel(found[1], int(found[2])) if found else None
 
 
 @dataclass(frozen=True)
@@ -178,6 +195,15 @@ class Sweep:
     cells: list[Cell]
     # Episodes that a changed task, team or rule has outdated. No cell holds them.
     set_aside: int = 0
+    # Whether a team stops going up a ladder family's levels once it no longer wins.
+    climb: bool = False
+    # The cells above where a team has stopped. They are kept in case it wins on further seeds, or
+    # another team is added, and are no part of the sweep's progress, report or bundle.
+    skipped: list[Cell] = field(default_factory=list)
+
+    @property
+    def all_cells(self) -> list[Cell]:
+        return [*self.cells, *self.skipped]
 
     @property
     def tasks(self) -> list[SweepTask]:
@@ -233,13 +259,13 @@ def read(connection: Connection, name: str) -> Sweep | None:
     rows = connection.execute(planned).all()
     tasks, teams = tasks_of(connection, name), teams_of(connection, name)
     left = played(connection, name)
-    cells = [
-        Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, left.pop(id_, None))
-        for _, id_, _, task, team, condition, seed, repeat, proven in rows
-    ]
-    return Sweep(
-        name, head.origin, head.turn_order, head.max_cost, head.created_at, cells, len(left)
-    )
+    cells, skipped = list[Cell](), list[Cell]()
+    for _, id_, _, task, team, condition, seed, repeat, proven, is_skipped in rows:
+        episode = left.pop(id_, None)
+        cell = Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, episode)
+        (skipped if is_skipped and episode is None else cells).append(cell)
+    settings = head.origin, head.turn_order, head.max_cost, head.created_at
+    return Sweep(name, *settings, cells, len(left), head.climb, skipped)
 
 
 def listing(connection: Connection) -> list[SweepListing]:
@@ -250,7 +276,8 @@ def listing(connection: Connection) -> list[SweepListing]:
         .outerjoin(EPISODE, _link.episode == EPISODE.c.id)
     )
     scored = func.count().filter(EPISODE.c.status.in_(("succeeded", "failed")))
-    query = select(_s.name, _s.origin, _s.created_at, func.count(_cell.identity), scored)
+    cells = func.count(_cell.identity).filter(~_cell.skipped | _link.episode.is_not(None))
+    query = select(_s.name, _s.origin, _s.created_at, cells, scored)
     query = query.select_from(joined).group_by(_s.name).order_by(_s.created_at.desc(), _s.name)
     return [SweepListing(*row) for row in connection.execute(query)]
 
@@ -259,14 +286,19 @@ def write(connection: Connection, sweep: Sweep) -> None:
     """Store a sweep, and replace its cells. The cells' episodes must be stored already."""
     name = sweep.name
     head = {"origin": sweep.origin, "turn_order": sweep.order, "max_cost": sweep.max_cost}
+    head["climb"] = sweep.climb
     insert_if_new(connection, SWEEP, name=name, created_at=sweep.created_at, **head)
     connection.execute(update(SWEEP).where(_s.name == name).values(head))
-    tasks = tasks_of(connection, name) | {task.id: task for task in sweep.tasks}
-    teams = teams_of(connection, name) | {team.label: team for team in sweep.teams}
+    cells = sweep.all_cells
+    tasks = tasks_of(connection, name) | {cell.task.id: cell.task for cell in cells}
+    teams = teams_of(connection, name) | {cell.team.label: cell.team for cell in cells}
     parts: dict[Any, list[dict[str, Any]]] = {
         SWEEP_TASK: [asdict(task) for task in tasks.values()],
         SWEEP_TEAM: [asdict(team) | {"key": json.dumps(team.key)} for team in teams.values()],
-        SWEEP_CELL: [_cell_row(position, cell) for position, cell in enumerate(sweep.cells)],
+        SWEEP_CELL: [
+            _cell_row(position, cell) | {"skipped": position >= len(sweep.cells)}
+            for position, cell in enumerate(cells)
+        ],
     }
     for table, rows in parts.items():
         connection.execute(delete(table).where(table.c.sweep == name))

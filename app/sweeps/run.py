@@ -12,7 +12,7 @@ from app.sweeps.execution.progress import SweepObserver
 from app.sweeps.execution.proofs import prove_seeds
 from app.sweeps.execution.worker_pool import BackendFactory, WorkerPool
 from app.sweeps.plan import MAX_CONCURRENCY, SweepDesign, team_info
-from app.sweeps.plan.planner import SweepPlan, make_plan
+from app.sweeps.plan.planner import SweepPlan, make_plan, store_skips
 from engine.errors import InputError, RunError
 
 # Episodes at once, where a team costs money.
@@ -69,6 +69,8 @@ def run_sweep(
             except RunError as error:
                 # An episode's own message names only that episode.
                 raise RunError(f"{error}\n{_GO_ON}") from None
+            if plan.sweep.climb:
+                store_skips(store, design.name)
     return store.sweep(design.name)
 
 

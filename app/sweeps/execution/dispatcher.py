@@ -15,7 +15,8 @@ from app.sweeps.execution import messages as m
 from app.sweeps.execution.progress import RunStatus, SweepObserver
 from app.sweeps.execution.worker_pool import WorkerPool
 from app.sweeps.plan import team_info
-from app.sweeps.plan.planner import SweepPlan
+from app.sweeps.plan.climb import Climb
+from app.sweeps.plan.planner import SweepPlan, store_skips
 from engine.errors import RunError
 
 # How often an episode may lose its worker, and how many refusals in a row suspend a team that
@@ -68,7 +69,11 @@ class Dispatcher:
             for cell in plan.missing
         ]
         self._has_paid_jobs = any(job.is_paid for job in self._jobs)
-        self._waiting = deque(range(len(self._jobs)))
+        self._climb = Climb(plan.sweep)
+        verdicts = list(enumerate(self._climb.verdict(job.cell) for job in self._jobs))
+        self._waiting = deque(number for number, verdict in verdicts if verdict == "play")
+        # Jobs of a climb that are played only if the team wins at lower levels.
+        self._higher = [number for number, verdict in verdicts if verdict != "play"]
         # Jobs that another runner holds, each with when to look again.
         self._held: deque[tuple[float, int]] = deque()
         # Jobs that an outage ended, each with how many answers its team had had by then.
@@ -111,6 +116,10 @@ class Dispatcher:
             self._observer.update(self.status)
         if self._failure:
             raise RunError(self._failure)
+        if self._higher and not self._is_stopping:
+            self._observer.note(
+                f"{len(self._higher):,} episode(s) wait for the lower levels to be scored."
+            )
 
     def _should_continue(self) -> bool:
         if not self._is_stopping and (self._observer.stop_reason or self._failure):
@@ -217,6 +226,7 @@ class Dispatcher:
         if end.status in ("succeeded", "failed"):
             self.status.scored += 1
             self._record_decided(job.team, job.cost)
+            self._climb_on(job, won=end.status == "succeeded")
         elif end.status == "busy":
             self._held.append((time.monotonic() + _BUSY_SECONDS, end.job))
             self._note_once(
@@ -229,6 +239,21 @@ class Dispatcher:
             self._stopped(job, end)
         else:
             self._met_error(job, end)
+
+    def _climb_on(self, job: _Job, *, won: bool) -> None:
+        """Let the higher levels begin, or skip them, if this outcome decides that."""
+        self._climb.record(job.cell, won=won)
+        by_verdict = defaultdict(list)
+        for number in self._higher:
+            by_verdict[self._climb.verdict(self._jobs[number].cell)].append(number)
+        self._higher = by_verdict["undecided"]
+        if by_verdict["play"]:
+            self._waiting = deque(sorted([*self._waiting, *by_verdict["play"]]))
+        if by_verdict["skip"]:
+            self.status.total -= len(by_verdict["skip"])
+            # Only so that pages show it at once: the run's end stores it again.
+            with suppress(StoreError):
+                store_skips(self._store, self._plan.sweep.name)
 
     def _record_decided(self, team: str, cost: float) -> None:
         self._has_worked.add(team)

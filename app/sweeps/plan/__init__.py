@@ -3,6 +3,7 @@
 - `sweep_file`: reads a sweep file or flags into a `SweepDesign`, which `design` defines.
 - `selection`: expands the design's grids, and validates their tasks and teams.
 - `pooling`: decides which stored episodes still count.
+- `climb`: decides which levels of the ladder a team still plays.
 - `planner`: joins these steps, stores the sweep and returns a `SweepPlan`.
 
 They use:
@@ -22,6 +23,7 @@ __all__ = [
     "SweepSettings",
     "build_design",
     "check_sweep_name",
+    "climb",
     "identity",
     "parse_limit",
     "planner",

@@ -43,6 +43,8 @@ class SweepDesign:
     name: str
     grids: Sequence[SweepGrid] = (SweepGrid(),)
     order: TurnOrder | None = None
+    # Whether a team stops going up a ladder family's levels once it no longer wins.
+    climb: bool | None = None
     # In dollars, for all that the sweep has ever played.
     max_cost: float | None = None
     # Whether to lift the cap that the sweep has.

@@ -11,10 +11,11 @@ from sqlalchemy import Connection
 from app.formatting import dollars
 from app.store import Conflict, Store, sweeps
 from app.store.sweeps import Cell, Sweep
+from app.sweeps.plan.climb import lowest_first, with_skips
 from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.overrides import override_notes
 from app.sweeps.plan.pooling import IdentityBasis, pooled_cells
-from app.sweeps.plan.selection import Selection, needs_reference, point_of, reference_for, select
+from app.sweeps.plan.selection import Selection, point_of, references_for, select
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
 from engine.teams import TeamSpec
@@ -58,38 +59,51 @@ def make_plan(
     `keep` stores the resulting sweep. `need_keys` requires the teams' API keys in this process.
     """
     with store.database.reading() as connection:
-        chosen = select(design, _refuse_imported(sweeps.read(connection, design.name)), need_keys)
+        old = _refuse_imported(sweeps.read(connection, design.name))
+        chosen = select(design, old and _without_skips(old), need_keys)
     # Reading task files takes seconds, so only now is the sweep locked, and read again.
     with store.database.writing() if keep else store.database.reading() as connection:
         if keep:
             sweeps.lock(connection, design.name)
         old = _refuse_imported(sweeps.read(connection, design.name))
-        sweep, notes = _merge(connection, design, chosen, old)
+        sweep, notes = _merge(connection, design, chosen, old and _without_skips(old))
         if keep and sweep != old:
             sweeps.write(connection, sweep)
         spent = sweeps.spent(connection, design.name)
     wanted = [cell for cell in sweep.cells if point_of(cell) in chosen.points]
     roles = {id_: task.scenario.roles for id_, task in chosen.tasks.items()}
     notes = [*chosen.notes, *notes, *override_notes(wanted, roles, "episode(s)")]
-    return SweepPlan(sweep, interleaved(wanted), chosen.tasks, chosen.teams, notes, spent)
+    if skipped := sum(point_of(cell) in chosen.points for cell in sweep.skipped):
+        notes.append(f"Skipped: {skipped:,} episode(s) above two levels with no win.")
+    wanted = lowest_first(interleaved(wanted)) if sweep.climb else interleaved(wanted)
+    return SweepPlan(sweep, wanted, chosen.tasks, chosen.teams, notes, spent)
+
+
+def store_skips(store: Store, name: str) -> None:
+    """Mark the cells that a climbing sweep will not play, by the outcomes that are stored now."""
+    with store.database.writing() as connection:
+        sweeps.lock(connection, name)
+        old = sweeps.find(connection, name)
+        if (sweep := with_skips(old)) != old:
+            sweeps.write(connection, sweep)
 
 
 def drop_from_sweep(store: Store, name: str, names: Sequence[str]) -> int:
     """Remove the named teams, tasks or conditions from a sweep. Return how many cells went."""
     with store.database.writing() as connection:
         sweeps.lock(connection, name)
-        sweep = sweeps.find(connection, name)
+        sweep = _without_skips(sweeps.find(connection, name))
         _refuse_imported(sweep)
         there = {word for cell in sweep.cells for word in point_of(cell)[:3]}
         gone = {word if word in there else _condition_among(word, there) for word in names}
         cells = [cell for cell in sweep.cells if gone.isdisjoint(point_of(cell)[:3])]
         # Keep a cell of the scripted reference team only if a remaining cell needs it.
         named = [point_of(cell) for cell in cells if not cell.team.reference]
-        needed = set(map(reference_for, named)) if needs_reference(named) else set()
+        needed = references_for(named, {task.id for task in sweep.tasks if task.ladder})
         cells = [cell for cell in cells if not cell.team.reference or point_of(cell) in needed]
         if not cells:
             raise InputError(f"That would leave nothing of the sweep `{name}`.")
-        sweeps.write(connection, replace(sweep, cells=cells))
+        sweeps.write(connection, with_skips(replace(sweep, cells=cells)))
     return len(sweep.cells) - len(cells)
 
 
@@ -103,6 +117,11 @@ def interleaved(cells: Iterable[Cell]) -> list[Cell]:
     seeds = {seed: place for place, seed in enumerate(dict.fromkeys(c.seed for c in cells))}
     drawn = {c.task.id: hashlib.sha256(ascii(c.task.id).encode()).digest() for c in cells}
     return sorted(cells, key=lambda cell: (cell.repeat, seeds[cell.seed], drawn[cell.task.id]))
+
+
+def _without_skips(sweep: Sweep) -> Sweep:
+    """Return a sweep with all its cells, since a change can bring a skipped one back."""
+    return replace(sweep, cells=sweep.all_cells, skipped=[])
 
 
 def _refuse_imported(sweep: Sweep | None) -> Sweep | None:
@@ -128,6 +147,7 @@ def _merge(
     """Return the sweep with the design applied, and notes on what that changes."""
     name = design.name
     old = old or Sweep(name, "run", "sequential", None, datetime.now(UTC), [])
+    old = old if design.climb is None else replace(old, climb=design.climb)
     stored = IdentityBasis(
         old.order, sweeps.tasks_of(connection, name), sweeps.teams_of(connection, name)
     )
@@ -139,6 +159,8 @@ def _merge(
         for cell in old.cells
         if cell.identity in current and cell.proven is not None
     }
+    # A ladder instance is made only if the scripted team wins it, so it needs no other proof.
+    proofs |= {(cell.task.id, cell.seed): True for cell in cells if cell.task.ladder}
     cells = [replace(cell, proven=proofs.get((cell.task.id, cell.seed))) for cell in cells]
     order = design.order or old.order
     max_cost = None if design.no_cap else design.max_cost or old.max_cost
@@ -146,4 +168,5 @@ def _merge(
         new = f"goes to {dollars(max_cost)}" if max_cost else "is lifted"
         notes.append(f"The sweep's cost cap of {dollars(old.max_cost)} {new}.")
     set_aside = len(played.keys() - current)
-    return replace(old, order=order, max_cost=max_cost, cells=cells, set_aside=set_aside), notes
+    sweep = replace(old, order=order, max_cost=max_cost, cells=cells, set_aside=set_aside)
+    return with_skips(sweep), notes

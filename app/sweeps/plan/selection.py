@@ -3,14 +3,14 @@
 import math
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
 from app.episodes import agent_kinds, agent_names
-from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask
+from app.store.sweeps import LADDER_SUITE, REFERENCE_TEAM, Cell, Sweep, SweepTask
 from app.sweeps.plan import team_info
 from app.sweeps.plan.design import MAX_CELLS, SweepDesign, SweepGrid
 from app.sweeps.plan.identity import task_hash
@@ -22,6 +22,8 @@ from engine.teams import TeamSpec, parse_team
 from tasks.loading import TaskFile, find_task, list_tasks
 
 DEFAULT_SUITE = "main"
+# These leave a ladder instance winnable, and its certificate has shown that it is.
+_LADDER_CONTROLS = {"full", "single-agent", "clear-channel", "told-protocol"}
 
 
 class GridPoint(NamedTuple):
@@ -80,10 +82,12 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     # Whichever team has this label, a report gives its success as the scripted team's.
     scripted = parse_team(REFERENCE_TEAM)
     _distinct_teams([teams.setdefault(REFERENCE_TEAM, scripted), scripted])
-    if needs_reference([*had, *points]):
+    suites = {id_: task.suite for id_, task in (*known.items(), *tasks.items())}
+    ladder = {id_ for id_, suite in suites.items() if suite == LADDER_SUITE}
+    if needed := references_for([*had, *points], ladder):
         # An earlier command's cells get theirs too, if this one brings the first condition.
-        earlier = (point for point in map(reference_for, had) if point not in there)
-        added = dict.fromkeys([*earlier, *map(reference_for, points)])
+        earlier = (point for point in map(_reference_for, had) if point not in there)
+        added = dict.fromkeys(p for p in (*earlier, *map(_reference_for, points)) if p in needed)
         tasks |= {id_: _reload_task(known[id_]) for id_ in {p.task for p in added} - tasks.keys()}
         added, more_notes = _playable(added, there | points.keys(), tasks, teams)
         points, notes = points | added, notes + more_notes
@@ -98,12 +102,21 @@ def point_of(cell: Cell) -> GridPoint:
     return GridPoint(cell.task.id, cell.team.label, cell.condition, cell.seed, cell.repeat)
 
 
-def needs_reference(points: Iterable[GridPoint]) -> bool:
-    """Whether to add the scripted team, which shows if a condition makes a task impossible."""
-    return any(point.condition != "full" for point in points)
+def references_for(points: Iterable[GridPoint], ladder: Container[str]) -> set[GridPoint]:
+    """Return the scripted team's points, which show if a condition makes a task impossible.
+
+    `ladder` has the ids of the ladder's tasks.
+    """
+    in_doubt = [
+        point
+        for point in points
+        if point.task not in ladder or not _LADDER_CONTROLS.issuperset(point.condition.split("+"))
+    ]
+    is_needed = any(point.condition != "full" for point in in_doubt)
+    return set(map(_reference_for, in_doubt)) if is_needed else set()
 
 
-def reference_for(point: GridPoint) -> GridPoint:
+def _reference_for(point: GridPoint) -> GridPoint:
     return point._replace(team=REFERENCE_TEAM, repeat=1)
 
 

@@ -75,6 +75,9 @@ class SweepSettings(GridSettings):
     name: _Word | None = None
     # The turn order of the whole sweep. By default `sequential`.
     turns: TurnOrder | None = None
+    # Whether a team goes up each ladder family's levels only until it has had two levels with no
+    # win. By default every level is played.
+    climb: bool | None = None
     # The models' endpoint. By default the provider's own.
     api_base: str | None = None
     # A cap in dollars on all that the sweep has ever played. By default none.
@@ -156,6 +159,7 @@ def build_design(
         name=name,
         grids=grids,
         order=flags.turns or keys.turns,
+        climb=keys.climb,
         max_cost=keys.max_cost if flags.max_cost is None and not no_cap else flags.max_cost,
         no_cap=no_cap,
         api_base=api_base,

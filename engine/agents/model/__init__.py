@@ -15,7 +15,9 @@ __all__ = [
     "ModelAgent",
     "StoredCalls",
     "halt_if_prompts_were_cut",
+    "reply_parser",
     "system_prompt",
     "template_problems",
+    "text_tool_calls",
     "tool_in_words",
 ]

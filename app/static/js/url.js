@@ -26,6 +26,8 @@ function flush() {
 }
 
 export function remember(changes) {
+  // In a notebook's frame, the page has no URL of its own.
+  if (location.protocol === "about:") return;
   Object.assign(waiting, changes);
   if (timer === null) flush();
 }

@@ -6,6 +6,7 @@ Each part imports only those below it:
 - replay: verifies or forks a stored log.
 - workflow: teams in which a lead writes a workflow for workers.
 - runtime: the round loop.
+- families: the ladder's generated tasks, and their reference teams.
 - agents: whoever fills a seat, such as a model, the scripted team or a user's code.
 - conditions: ablations, which rewrite a task or change the rules of play.
 - credit, fold, requests: read a log's causal chain, state and totals, and model requests.
@@ -21,6 +22,7 @@ __all__ = [
     "credit",
     "errors",
     "events",
+    "families",
     "fold",
     "replay",
     "requests",

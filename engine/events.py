@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from engine.world.channel import ChannelInfo
 from engine.world.game import Delta, Outcome, TurnOrder
 from engine.world.ledger import Link
 from engine.world.sight import SightChanges
@@ -32,10 +33,12 @@ class SeatInfo(msgspec.Struct):
     """A seat's role, its agent and its private brief."""
 
     role: str
-    # The kind of agent: scripted, random, idle, custom, remote, model or imported.
+    # The kind of agent: scripted, random, idle, custom, metered, remote, model or imported.
     agent: str
     label: str
     brief: str
+    # The `params` that the team gives the seat's class.
+    params: dict[str, Any] = {}
 
 
 class CheckpointInfo(msgspec.Struct):
@@ -99,6 +102,8 @@ class Start(Event, tag="start", kw_only=True):
     lead: LeadInfo | None = None
     # The seed of the built-in teams' random draws. None in older logs, whose teams used `seed`.
     team_seed: int | None = None
+    # The limits on chat, if it has any.
+    channel: ChannelInfo | None = None
 
     @property
     def is_foreign(self) -> bool:
@@ -157,6 +162,10 @@ class ModelCall(Event, tag="model_call", kw_only=True):
     extra: int = 0
     # The prompt's size in bytes of text. Set only if `usage` covers just one attempt.
     prompt_size: int | None = None
+    # For an `agentworld.Agent`: the method that made the call. The reply to `ask` is no action.
+    via: Literal["ask", "default_act"] | None = None
+    # With `via`: a digest of what the class asked for. A resume reuses the reply only for the same.
+    request_key: str | None = None
 
 
 class TurnEvent(Event, kw_only=True):

@@ -5,6 +5,7 @@ Each part imports only those below it:
 - recertify: `make certify`, which renews certificates.json and catalogue.json.
 - variants: makes harder variants of a task.
 - certificate: checks that a task can be won and needs a team.
+- ladder_certificate: the same for an instance of a generated task.
 - catalogue: a summary of each task, for lists.
 - starter: the template and JSON Schema for a new task.
 - reachability, work_graphs: what seats can achieve at best, and the structure of a win.
@@ -12,4 +13,13 @@ Each part imports only those below it:
 - loading: finds and reads a task.
 """
 
-__all__ = ["catalogue", "certificate", "loading", "runs", "starter", "variants", "work_graphs"]
+__all__ = [
+    "catalogue",
+    "certificate",
+    "ladder_certificate",
+    "loading",
+    "runs",
+    "starter",
+    "variants",
+    "work_graphs",
+]

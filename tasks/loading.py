@@ -5,12 +5,15 @@ goes to `shipped_task` or `list_tasks`, which never open a user's file.
 """
 
 import hashlib
+import inspect
+import os
 import re
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from engine.errors import InputError, RunError, did_you_mean
+from engine.families import Family, example, parse_level
 from engine.usercode import UserCode
 from engine.userfiles import user_path
 from engine.world.goals import Verifier
@@ -18,10 +21,13 @@ from engine.world.rules import base_rules
 from engine.world.scenario import Scenario
 from engine.world.task import MAX_SEATS, MAX_THINGS, Task
 from engine.world.tiles import Map, map_names, shipped_map
-from engine.world.validation import play_problems, reference_problems
+from engine.world.validation import generated_only, play_problems, reference_problems
 from engine.yamlfile import YamlFile, read_yaml
 
 SUITES = Path(__file__).parent
+LADDER_SUITE = "ladder"
+# The environment variable that gives the ladder instances that nobody else can generate.
+SALT_VARIABLE = "AGENTWORLD_SALT"
 
 
 @dataclass(frozen=True)
@@ -101,8 +107,20 @@ def shipped_path(id_: str) -> Path:
     return paths[id_]
 
 
-@cache
 def shipped_task(id_: str) -> TaskFile:
+    """Load a shipped task, or generate one such as `shares@24`."""
+    if id_ not in _shipped_paths() and (found := parse_level(id_)):
+        return _ladder_task(*found)
+    return _shipped_file(id_)
+
+
+def _ladder_task(family: Family, level: int) -> TaskFile:
+    scenario = example(family, level, os.environ.get(SALT_VARIABLE, "").strip())
+    return TaskFile(scenario, Path(inspect.getfile(type(family))), LADDER_SUITE, None)
+
+
+@cache
+def _shipped_file(id_: str) -> TaskFile:
     path = shipped_path(id_)
     return load_task(path, path.parent.name)
 
@@ -112,6 +130,8 @@ def load_task(path: Path, suite: str | None = None) -> TaskFile:
     file = read_yaml(path, {"seats": MAX_SEATS, "things": MAX_THINGS})
     _refuse_foreign(file)
     task = file.parse(Task)
+    if problems := list(generated_only(task)):
+        raise file.error(problems)
     verifier = str(user_path(task.verifier, path.resolve().parent)) if task.verifier else None
     scenario = Scenario(
         id=path.stem,

@@ -25,6 +25,7 @@ def briefing_dict(briefing: Briefing) -> dict[str, Any]:
         "team": {seat: member.role for seat, member in guide.members.items()},
         "rounds": guide.rounds,
         "tools": plain(guide.tools),
+        **({"channel": plain(guide.channel)} if guide.channel else {}),
         **({"step": briefing.step} if briefing.step else {}),
         "text": f"{public_text(guide)}\n\n{seat_text(briefing)}",
     }
@@ -32,7 +33,12 @@ def briefing_dict(briefing: Briefing) -> dict[str, Any]:
 
 def observation_dict(observation: Observation) -> dict[str, Any]:
     """Return an observation as custom, remote and PettingZoo agents get it."""
-    added = {"teammates": observation.teammates or None, "board": observation.board}
+    added = {
+        "teammates": observation.teammates or None,
+        "board": observation.board,
+        "allowance": observation.me.get("allowance"),
+        "own": observation.own,
+    }
     return {
         "seat": observation.seat,
         "round": observation.round,

@@ -43,11 +43,25 @@ class Condition:
     def sets_rounds(self) -> bool:
         return any(part.sets_rounds for part in self.parts)
 
+    @property
+    def has_one_seat(self) -> bool:
+        return any(part.word == "single-agent" for part in self.parts)
+
     def prepare(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
         """Rewrite the task for play. One from a stored start is already rewritten, and is kept."""
-        if scenario.written is None:
-            for part in self.parts:
-                scenario = part.draw(part.rewrite(scenario), seed, can_be_won)
+        return scenario if scenario.written else self.apply(scenario, seed, can_be_won)
+
+    def apply(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
+        """Rewrite the task by each part. Raises InputError if one cannot apply to it."""
+        for part in self.parts:
+            if part.needs_walking and scenario.task.stationary:
+                raise InputError(
+                    f"`{part.name}` cannot apply to `{scenario.id}`, where nobody walks."
+                )
+            scenario = part.draw(part.rewrite(scenario), seed, can_be_won)
+        for part in self.parts:
+            if part.bypasses_channel and scenario.task.channel:
+                raise InputError(f"`{part.name}` would get round the limits on chat.")
         return scenario
 
     def sample(self, scenario: "Scenario") -> "Scenario":

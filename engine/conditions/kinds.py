@@ -7,7 +7,7 @@ order in which they rewrite the task.
 import math
 import re
 from decimal import Decimal
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from engine.conditions.part import CountedPart, Part, WinCheck
 from engine.errors import InputError
@@ -143,6 +143,7 @@ class FreeChat(Part):
 class Oracle(Part):
     word = "oracle"
     forms = {word: "Each seat is shown its teammates' position, bag, brief and last action."}
+    bypasses_channel = True
 
     def rules(self, house: HouseRules, seats: int) -> HouseRules:
         privacy = (
@@ -156,6 +157,7 @@ class Oracle(Part):
 class SharedMemory(Part):
     word = "shared-memory"
     forms = {word: "The team has a notice board, which every seat sees on every turn."}
+    bypasses_channel = True
 
     def rules(self, house: HouseRules, seats: int) -> HouseRules:
         board = "The team has a notice board. Every seat sees all of it on every turn, for free."
@@ -166,6 +168,7 @@ class SharedMemory(Part):
 class NoTaskDocs(Part):
     word = "no-task-docs"
     forms = {word: "The briefing lists no things, recipes or items."}
+    needs_walking = True
 
     def rules(self, house: HouseRules, seats: int) -> HouseRules:
         docs = (
@@ -178,6 +181,7 @@ class NoTaskDocs(Part):
 class RandomSpawn(Part):
     word = "random-spawn"
     forms = {word: "Seats start on tiles that the seed draws."}
+    needs_walking = True
 
     def draw(self, scenario: "Scenario", seed: int, can_be_won: WinCheck) -> "Scenario":
         from engine.conditions.random_spawn import with_random_starts
@@ -189,6 +193,7 @@ class RandomSpawn(Part):
 class NoRoles(Part):
     word = "no-roles"
     forms = {word: "Seats have neutral names, and no text names a role."}
+    needs_walking = True
 
     def rewrite(self, scenario: "Scenario") -> "Scenario":
         from engine.conditions.no_roles import with_neutral_names
@@ -228,3 +233,96 @@ class Budget(Part):
         if rounds > MAX_ROUNDS:
             raise InputError(f"`{self.name}` gives {rounds:,} rounds; the limit is {MAX_ROUNDS:,}.")
         return scenario.rewritten(rounds=rounds)
+
+
+_CHANNEL_CLASHES = {
+    "single-agent": "one seat has no teammate",
+    **dict.fromkeys(("no-chat", "isolated", "shared-plan"), "that one removes chat"),
+    "clear-channel": "that one lifts every limit on chat",
+}
+
+
+def _with_channel(scenario: "Scenario", **limits: Any) -> "Scenario":
+    """The task with these limits on chat. It keeps the others that it has."""
+    from engine.world.channel import Channel
+
+    channel = scenario.task.channel or Channel()
+    return scenario.rewritten(channel=channel.model_copy(update=limits))
+
+
+@_listed
+class Links(Part):
+    word = "links"
+    forms = {
+        f"{word}=ring": "A seat hears only the one before it and the one after it.",
+        f"{word}=line": "The same, but the first and the last do not hear each other.",
+        f"{word}=star": "The first seat hears all, and the others hear only the first.",
+    }
+    clashes = _CHANNEL_CLASHES
+
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
+        return _with_channel(scenario, links=self.value)
+
+
+@_listed
+class Allowance(CountedPart):
+    word = "allowance"
+    forms = {f"{word}=N": "Each seat can send N bytes in all. A message costs its text plus 5."}
+    clashes = _CHANNEL_CLASHES
+    most = 1_000_000
+
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
+        return _with_channel(scenario, allowance=int(self.value))
+
+
+@_listed
+class Delay(CountedPart):
+    word = "delay"
+    forms = {f"{word}=N": "A message takes 1 to N rounds to arrive."}
+    clashes = _CHANNEL_CLASHES
+    most = 100
+
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
+        return _with_channel(scenario, delay=int(self.value))
+
+
+@_listed
+class Loss(Part):
+    word = "loss"
+    forms = {f"{word}=0.25": "A message is lost with that chance, on each link apart."}
+    clashes = _CHANNEL_CLASHES
+
+    @classmethod
+    def read(cls, value: str | None) -> Self:
+        if not re.fullmatch(r"0|0?\.[0-9]{1,6}", value or ""):
+            raise cls.miswritten(value, " with any chance from 0 to below 1")
+        return cls(f"{Decimal(value or 0).normalize():f}")
+
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
+        return _with_channel(scenario, loss=float(self.value))
+
+
+@_listed
+class ClearChannel(Part):
+    word = "clear-channel"
+    forms = {word: "The task's limits on chat are lifted: nothing is lost or counted."}
+    clashes = {word: why for word, why in _CHANNEL_CLASHES.items() if word != "clear-channel"}
+
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
+        if not scenario.task.channel:
+            raise InputError(f"`{self.word}` needs a task with a `channel`, such as `shares@24`.")
+        return scenario.rewritten(channel=None)
+
+
+@_listed
+class ToldProtocol(Part):
+    word = "told-protocol"
+    forms = {word: "The briefing explains the reference team's protocol."}
+    clashes = {"single-agent": "one seat has no teammate"}
+
+    def rewrite(self, scenario: "Scenario") -> "Scenario":
+        task = scenario.task
+        if not task.protocol:
+            raise InputError(f"`{self.word}` needs a task with a `protocol`, such as `shares@24`.")
+        story = f"{task.story}\n\nEvery seat is told this protocol. {task.protocol}"
+        return scenario.rewritten(story=story.strip())

@@ -14,8 +14,8 @@ from engine.world.tiles import Map
 _SEAT_KEYS = ("to", "target")
 _OWNER_KEYS = ("owner", "alive", "knocks_out", "told", "meet")
 _PLACE_KEYS = ("at", "at_one_of", "marches_to", "to", "reached", "go")
-_PROSE_KEYS = ("title", "story", "brief", "text", "says", "say", "hear")
-_REWRITTEN = {"title", "story", "things", "goal", "constraints", "events"}
+_PROSE_KEYS = ("title", "story", "protocol", "brief", "text", "says", "say", "hear")
+_REWRITTEN = {"title", "story", "protocol", "things", "goal", "constraints", "events"}
 
 _ARTICLE = r"(?:(?P<article>the|an?)\s+)?"
 # What follows `guard` or `cook` when it is a verb, and so is not a role.
@@ -36,6 +36,8 @@ def with_neutral_names(scenario: Scenario) -> Scenario:
         for seat, role in scenario.roles.items()
         if task.plan
     }
+    if task.channel and isinstance(links := task.channel.links, list):
+        data["channel"]["links"] = [[names.seats[seat] for seat in pair] for pair in links]
     places = {names.places.get(name, name): place for name, place in scenario.map.places.items()}
     # Not `model_copy`, which would keep the cached properties.
     map_ = Map(title=scenario.map.title, places=places, rows=scenario.map.rows)

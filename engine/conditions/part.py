@@ -25,6 +25,10 @@ class Part:
     # The words of the parts that it cannot be joined with, and why. One side's entry is enough.
     clashes: ClassVar[dict[str, str]] = {}
     sets_rounds: ClassVar[bool] = False
+    # Whether it tells seats of each other in a way that a limited channel would not meter.
+    bypasses_channel: ClassVar[bool] = False
+    # Whether it means nothing in a stationary task.
+    needs_walking: ClassVar[bool] = False
 
     # What follows `=`, in its one spelling.
     value: str = ""
@@ -61,12 +65,15 @@ class Part:
 
 
 class CountedPart(Part):
-    """A part whose value is a number of rounds."""
+    """A part whose value is a whole number, by default of rounds."""
+
+    most: ClassVar[int | None] = None
 
     @classmethod
     def read(cls, value: str | None) -> Self:
         from engine.world.task import MAX_ROUNDS
 
-        if not re.fullmatch("[0-9]{1,9}", value or "") or not 1 <= int(value or 0) <= MAX_ROUNDS:
-            raise cls.miswritten(value, f" with N from 1 to {MAX_ROUNDS:,}")
+        most = cls.most or MAX_ROUNDS
+        if not re.fullmatch("[0-9]{1,9}", value or "") or not 1 <= int(value or 0) <= most:
+            raise cls.miswritten(value, f" with N from 1 to {most:,}")
         return cls(str(int(value or 0)))

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from engine.errors import InputError
 from engine.world.checkpoints import Checkpoint, Holds, Reached
 from engine.world.goals import required_count
-from engine.world.placements import MerchantSpec, Placement, Prices
+from engine.world.placements import MerchantSpec, OwnedSpec, Placement, Prices
 from engine.world.rules import Items
 from engine.world.scenario import Scenario
-from engine.world.task import SeatSpec, Surprise
+from engine.world.task import MAX_ROUNDS, SeatSpec, Surprise
 
 SEAT = "solo"
 # The most of anything that a task can hold.
 _MOST = 1_000_000
+_SPARE_ROUNDS = 10
 
 
 def with_one_seat(scenario: Scenario) -> Scenario:
@@ -31,7 +32,17 @@ def with_one_seat(scenario: Scenario) -> Scenario:
         constraints=task.constraints.model_copy(update={"alive": bool(task.constraints.alive)}),
         events=list(_events(task.events)),
         plan={},
+        channel=None,
+        rounds=_rounds(scenario),
     )
+
+
+def _rounds(scenario: Scenario) -> int:
+    """In a stationary task only the puzzle is tested, so the seat is never short of turns."""
+    if not scenario.task.stationary:
+        return scenario.task.rounds
+    owned = sum(isinstance(spec, OwnedSpec) for spec in scenario.task.things)
+    return min(owned + owned // 2 + _SPARE_ROUNDS, MAX_ROUNDS)
 
 
 def _seat(scenario: Scenario) -> SeatSpec:
@@ -59,7 +70,9 @@ def _seat(scenario: Scenario) -> SeatSpec:
 
 
 def _thing(spec: Placement) -> Placement:
-    """A merchant gives the best price that any role got."""
+    """The seat owns what any seat did, and a merchant gives the best price that any role got."""
+    if isinstance(spec, OwnedSpec):
+        return spec.model_copy(update={"owner": SEAT})
     if not (isinstance(spec, MerchantSpec) and spec.for_roles):
         return spec
     sells: Items = dict(spec.sells)

@@ -104,5 +104,6 @@ def start_event(
         achieved=game.goal.achieved,
         state=game.world.snapshot(),
         sight=game.opening.sight,
+        channel=scenario.channel,
         state_hash=game.state_hash,
     )

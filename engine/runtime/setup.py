@@ -7,6 +7,7 @@ from engine import events as ev
 from engine.agents.scripted.win_check import can_be_won
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
+from engine.families import instance
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier
 from engine.world.rng import draw
@@ -69,7 +70,11 @@ class Setup:
     def new_game(self) -> Game:
         """The game before its first round, with the condition applied."""
         condition = find_condition(self.condition)
-        scenario = condition.prepare(self.scenario, self.seed, can_be_won)
+        scenario = self.scenario
+        # One from a stored start is already as it was played.
+        if scenario.written is None:
+            scenario = instance(scenario, self.seed, budgets=not condition.has_one_seat)
+            scenario = condition.apply(scenario, self.seed, can_be_won)
         if condition.sets_rounds and self.rounds not in (None, scenario.task.rounds):
             raise InputError(f"`{self.condition}` sets the round budget, so give no other.")
         house = condition.house_rules(len(scenario.written_roles))

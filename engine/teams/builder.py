@@ -13,6 +13,7 @@ from engine.agents.remote import RemoteAgent
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.spec import AgentSpec
 from engine.errors import InputError
+from engine.families import FAMILIES
 from engine.workflow.interpreter import StepRun
 from engine.workflow.lead import Lead, LeadSpec, SavedLead
 from engine.workflow.lead_session import LeadSession
@@ -32,7 +33,10 @@ def build_agent(spec: AgentSpec, briefing: Briefing, seed: int, calls: StoredCal
     agent: Agent
     match kind := agent_kind(name):
         case "scripted":
-            agent = ScriptedAgent(briefing, seed, scripted_noise(name))
+            family = FAMILIES.get(briefing.guide.family or "")
+            agent = (family.agent if family else ScriptedAgent)(
+                briefing, seed, scripted_noise(name)
+            )
         case "random":
             agent = RandomAgent(briefing, seed)
         case "idle":
@@ -107,6 +111,11 @@ def _check_condition(guide: Guide) -> None:
         raise InputError(
             "A workflow team is planned for by its lead and has no chat, so it cannot play under "
             "`shared-plan` or `discussion`."
+        )
+    if guide.channel or house.is_stationary:
+        raise InputError(
+            "A workflow team cannot play over a limited channel or on the ladder: its lead and its "
+            "workers' reports would get round the limits on chat."
         )
     if house.turns > 1:
         raise InputError("A workflow team's seats have one turn a round, and here they have more.")

@@ -3,14 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from engine.world.channel import ChannelInfo
 from engine.world.checkpoints import Checkpoint
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import describe_constraints, must_stay_alive
 from engine.world.house_rules import HouseRules
 from engine.world.layout import WorldLayout
+from engine.world.own_things import own_things
 from engine.world.placements import GateSpec, Placement, SignSpec, Where
 from engine.world.plan import PlanStep
 from engine.world.rules import Rules, Skills
+from engine.world.things import Fields
 from engine.world.tiles import Tile
 
 
@@ -64,6 +67,9 @@ class Guide:
     things: dict[str, ListedThing]
     tools: list[dict[str, Any]]
     house: HouseRules = field(default_factory=HouseRules)
+    channel: ChannelInfo | None = None
+    # Of a generated task. Only the scripted team reads it.
+    family: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,8 @@ class Briefing:
     stands_for: dict[str, str] = field(default_factory=dict)
     # For a worker in a workflow team: its instruction and the results that it is given, in words.
     step: str = ""
+    # In a stationary task, the things that it owns.
+    own: list[Fields] = field(default_factory=list)
 
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
@@ -91,6 +99,8 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         seat: ListedSeat(roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out, spec.hp)
         for seat, spec in scenario.seats.items()
     }
+    # In a stationary task, seats are told only of their own things.
+    listed = {} if task.stationary else scenario.things
     guide = Guide(
         title=task.title,
         story=task.story,
@@ -104,12 +114,14 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         hunger=task.hunger,
         cold=task.cold,
         has_surprises=bool(task.events),
-        rules=scenario.rules,
+        rules=Rules() if task.stationary else scenario.rules,
         members=members,
         places={name: areas.point(name) for name in scenario.map.places},
-        things={id_: areas.listing(spec) for id_, spec in scenario.things.items()},
+        things={id_: areas.listing(spec) for id_, spec in listed.items()},
         tools=list(game.tools.values()),
         house=game.house,
+        channel=scenario.channel,
+        family=task.ladder.family if task.ladder else None,
     )
     script: dict[str, list[PlanStep]] = {
         seat: [*task.plan.get(seat, task.plan.get(role, []))]
@@ -117,7 +129,15 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
         if task.plan
     }
     return {
-        seat: Briefing(seat, roles[seat], spec.brief, guide, script, scenario.stands_for(seat))
+        seat: Briefing(
+            seat,
+            roles[seat],
+            spec.brief,
+            guide,
+            script,
+            scenario.stands_for(seat),
+            own=own_things(game.world, seat),
+        )
         for seat, spec in scenario.seats.items()
     }
 

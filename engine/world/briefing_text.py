@@ -6,9 +6,11 @@ from itertools import groupby
 
 from engine.world import placements as p
 from engine.world.briefing import Briefing, Guide, ListedThing, MapPoint
+from engine.world.channel import ChannelInfo
 from engine.world.house_rules import HouseRules
 from engine.world.monsters import LEASH
 from engine.world.names import item_list, skill_list
+from engine.world.own_things import briefing_lines
 from engine.world.rules import (
     EXPOSURE_DAMAGE,
     FULL,
@@ -81,23 +83,26 @@ def public_text(guide: Guide) -> str:
 def task_text(guide: Guide) -> str:
     """The task's story, goal, team, things and places."""
     goal = [f"{number}. {point.describe()}" for number, point in enumerate(guide.goal, 1)]
+    is_stationary, has_chat = guide.house.is_stationary, "chat" not in guide.house.without
+    order = _stationary_order(guide) if is_stationary else _ORDERS[guide.order]
     sections = {
         # A worker in a workflow team is told no title and no goal.
         f"Task: {guide.title}" if guide.title else "Rounds": [
             guide.story,
-            f"You have {guide.rounds} rounds. {_ORDERS[guide.order]}",
+            f"You have {guide.rounds} rounds. {order}".strip(),
         ],
         "Goal: meet all of these" if goal else "Passwords": [
             *goal,
             *_goal_terms(guide),
             *guide.constraints,
         ],
-        "Team": _bullets(_members(guide)),
+        "Team": [", ".join(guide.members)] if is_stationary else _bullets(_members(guide)),
+        "Channel": _bullets(_channel(guide.channel)) if guide.channel and has_chat else [],
         "Hazards": _bullets(_hazards(guide)),
         "Things": _bullets(_things(guide)),
         "Recipes": _bullets(_recipes(guide.rules)),
         "Items": _bullets(f"{n}: {t}" for n, i in guide.rules.items.items() if (t := _item(i))),
-        "Places": list(_places(guide)),
+        "Places": [] if is_stationary else list(_places(guide)),
     }
     return "\n\n".join(
         "\n".join([f"## {title}", *filter(None, lines)])
@@ -111,7 +116,39 @@ def seat_text(briefing: Briefing) -> str:
     role = "" if briefing.role == briefing.seat else f", a {briefing.role}"
     brief = f" Only you are told this: {briefing.brief}" if briefing.brief else ""
     step = f"\n\n{briefing.step}" if briefing.step else ""
-    return f"## Your seat\nYou are {briefing.seat}{role}.{brief}{step}"
+    own = "\n".join([" Only you are told of these:", *briefing_lines(briefing.own, briefing.seat)])
+    return f"## Your seat\nYou are {briefing.seat}{role}.{brief}{own if briefing.own else ''}{step}"
+
+
+def _stationary_order(guide: Guide) -> str:
+    if len(guide.members) == 1:
+        return ""
+    if guide.order == "simultaneous":
+        return "All seats choose at the same time."
+    return "Seats act one after another, in the order listed."
+
+
+def _channel(channel: ChannelInfo) -> Iterator[str]:
+    neighbours = channel.neighbours
+    if all(len(others) == len(neighbours) - 1 for others in neighbours.values()):
+        yield "Every seat can hear every other."
+    else:
+        links = "; ".join(f"{s}: {', '.join(o) or 'nobody'}" for s, o in neighbours.items())
+        yield f"Only neighbours hear each other. These are each seat's neighbours. {links}."
+    if channel.allowance:
+        yield (
+            f"Each seat can send {channel.allowance:,} bytes in the whole task. A message costs "
+            f"{channel.fee} bytes plus its text, however many hear it. An ASCII character or space "
+            "is 1 byte, and any other 2 to 4. Text that you cannot pay for is cut off."
+        )
+    if channel.delay:
+        when = "in the next round" if channel.delay == 1 else f"1 to {channel.delay} rounds later"
+        yield f"A message is read {when}, never in the round in which it was sent."
+    if channel.loss:
+        yield (
+            f"Each message has a {channel.loss * 100:g}% chance of being lost, for each listener "
+            "apart. It still costs the same, and neither you nor the listener is told."
+        )
 
 
 def _goal_terms(guide: Guide) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Tag
+from pydantic.json_schema import SkipJsonSchema
 
 from engine.world.placements import tagged_by_key
 from engine.world.rules import Count, Name
@@ -123,6 +124,20 @@ class Reached(Checkpoint):
         return f"{self.count} {self.owner + ' ' if self.owner else ''}seats reach {self.reached}"
 
 
+class Every(Checkpoint):
+    """Every pool runs, every open post is filled, or every bench is used. Each counts a part."""
+
+    kind = "every"
+    every: Literal["pool", "post", "bench"]
+
+    def describe(self) -> str:
+        return {
+            "pool": "every pool runs",
+            "post": "every open post has exactly one tent",
+            "bench": "every bench makes its part",
+        }[self.every]
+
+
 _KINDS = "holds crafted defeated built reached discovered activated traded"
 
 AnyCheckpoint = Annotated[
@@ -133,6 +148,7 @@ AnyCheckpoint = Annotated[
     | Annotated[Reached, Tag("<reached>")]
     | Annotated[Discovered, Tag("<discovered>")]
     | Annotated[Activated, Tag("<activated>")]
-    | Annotated[Traded, Tag("<traded>")],
-    tagged_by_key(_KINDS.split(), "A checkpoint"),
+    | Annotated[Traded, Tag("<traded>")]
+    | Annotated[SkipJsonSchema[Every], Tag("<every>")],
+    tagged_by_key(_KINDS.split(), "A checkpoint", ["every"]),
 ]

@@ -17,7 +17,17 @@ from engine.world.rng import draw
 from engine.world.round_end import run_round_end
 from engine.world.scenario import Scenario
 from engine.world.sight import SightChanges
-from engine.world.state import Achievement, Changes, Cue, Message, State, World, state_hash
+from engine.world.state import (
+    Achievement,
+    Changes,
+    Cue,
+    Message,
+    State,
+    Transmission,
+    World,
+    state_hash,
+)
+from engine.world.task_rules import with_task_rules
 from engine.world.things import Seat, Thing
 from engine.world.tiles import Tile
 from engine.world.tools import ALL_TOOLS, schemas_under
@@ -37,6 +47,10 @@ class Delta(msgspec.Struct, frozen=True, omit_defaults=True):
     cues: list[Cue] = []
     # How far each checkpoint is, if that changed.
     achieved: list[int] | None = None
+    # These two are set only under a limited channel. A message has reached a seat once it is in
+    # `delivered`, as `[action, seat]`.
+    transmission: Transmission | None = None
+    delivered: list[tuple[int, str]] = []
 
 
 class ActionResult(msgspec.Struct, frozen=True):
@@ -65,7 +79,7 @@ class Game:
         house: HouseRules | None = None,
         verifier: Verifier | None = None,
     ) -> None:
-        self.house = house or HouseRules()
+        self.house = with_task_rules(house or HouseRules(), scenario)
         self.world = World(scenario, seed, self.house)
         self.budget = budget or scenario.task.rounds
         self.tools = schemas_under(self.house)
@@ -217,9 +231,18 @@ class Game:
 
     def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:
         settle_gates(self.world, actor)
-        sight = self._look_around() if self.world.changes.effects else {}
+        can_see_change = self.world.changes.effects and not self.house.is_stationary
+        sight = self._look_around() if can_see_change else {}
         before = self.goal.achieved
         self.verdict = self.goal.check(round_over=round_over)
         achieved = None if self.goal.achieved == before else self.goal.achieved
         changes, self.world.changes = self.world.changes, Changes()
-        return Delta(changes.effects, sight, changes.paths, changes.cues, achieved)
+        return Delta(
+            changes.effects,
+            sight,
+            changes.paths,
+            changes.cues,
+            achieved,
+            changes.transmission,
+            changes.delivered,
+        )

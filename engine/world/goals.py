@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from engine.errors import RunError
-from engine.world.checkpoints import Built, Checkpoint, Holds
+from engine.world.checkpoints import Built, Checkpoint, Every, Holds
 from engine.world.scenario import Scenario
 from engine.world.state import State, World
 
@@ -64,6 +64,9 @@ def required_count(point: Checkpoint, scenario: Scenario) -> int:
     if isinstance(point, Built):
         name = scenario.things[scenario.things_called(point.built)[0]].name
         return point.count * len(scenario.rules.structures[name].stages)
+    if isinstance(point, Every):
+        specs = scenario.things.values()
+        return sum(spec.kind == point.every and getattr(spec, "open", True) for spec in specs)
     return point.count
 
 
@@ -74,6 +77,9 @@ def measure(point: Checkpoint, world: World, required: int) -> CheckpointProgres
         return _items_held(point, world, owners, required)
     if isinstance(point, Built):
         return _stages_built(point, world, owners, stages=required // point.count)
+    if isinstance(point, Every):
+        on = [id_ for id_, thing in world.things.items() if thing.kind == point.every and thing.on]
+        return CheckpointProgress(len(on), tuple(a for id_ in on for a in world.ledger.causes[id_]))
     achieved, actions, counted = 0, list[int](), set()
     for done in world.achievements[point.achievement_key]:
         if achieved < required and done.seat in owners and done.key not in counted:
@@ -130,7 +136,7 @@ class Goal:
         world, until = self._world, self._constraints.until
         if not world.uncounted.isdisjoint(self._counts):
             self._count()
-        if broken := self._broken(round_over):
+        if broken := world.lost or self._broken(round_over):
             return GameVerdict("failed", broken)
         lasted = world.round > until or (world.round == until and round_over)
         if self.achieved == self.required and lasted and self._verified():

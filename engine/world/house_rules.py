@@ -22,6 +22,9 @@ class HouseRules:
     has_oracle: bool = False
     has_docs: bool = True
     has_plan: bool = False
+    # These two come from the task, and not from a condition.
+    is_stationary: bool = False
+    has_commits: bool = False
     # What seats are told in place of a line of `briefing_text.RULES` or a tool's description, by
     # its name. Any other name adds a line to the rules, and an empty text removes one.
     wording: Mapping[str, str] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.world import placements as p
 from engine.world import things as t
+from engine.world.benches import SETTLES_AHEAD
 from engine.world.rules import FULL, SIGHT
 from engine.world.state import World
 from engine.world.task import SeatSpec
@@ -39,6 +40,22 @@ def new_thing(world: World, id_: str, spec: p.Placement) -> t.Thing:
             return t.Chest(**base, items=spec.holds)
         case p.PileSpec():
             return t.Pile(**base, items=spec.holds)
+        case p.WorkshopSpec():
+            return t.Workshop(**base, owner=spec.owner)
+        case p.PoolSpec():
+            return t.Pool(**base, ends=list(spec.ends))
+        case p.TentSpec():
+            return t.Tent(**base, owner=spec.owner)
+        case p.PostSpec():
+            return t.Post(**base, open=spec.open)
+        case p.BenchSpec():
+            return t.Bench(
+                **base,
+                owner=spec.owner,
+                follows=world.benches[-1].id if world.benches else "",
+                recipes=[dict(recipe) for recipe in spec.recipes],
+                settled=len(world.benches) < SETTLES_AHEAD,
+            )
     return _PLAIN[spec.kind](**base)
 
 
@@ -52,7 +69,7 @@ def _seat(world: World, id_: str, spec: SeatSpec) -> None:
         y=y,
         hp=0 if spec.knocked_out else spec.hp,
         max_hp=spec.hp,
-        sight=SIGHT,
+        sight=0 if task.stationary else SIGHT,
         skills=spec.skills,
         bag={},
         gear={},
@@ -60,6 +77,8 @@ def _seat(world: World, id_: str, spec: SeatSpec) -> None:
         warmth=FULL if task.cold else None,
         clues=[world.layout.clue_text(clue) for clue in spec.knows],
     )
+    if task.channel and task.channel.allowance:
+        seat.allowance = task.channel.allowance
     world.add(seat)
     world.ledger.refill(id_, "health", seat.hp, ())
     world.ledger.refill(id_, "food", FULL, ())

@@ -7,7 +7,18 @@ from typing import Literal, NamedTuple
 from engine.world.tiles import Tile
 
 LinkKind = Literal[
-    "item", "gear", "damage", "health", "food", "warmth", "work", "gate", "plate", "clue", "walk"
+    "item",
+    "gear",
+    "damage",
+    "health",
+    "food",
+    "warmth",
+    "work",
+    "gate",
+    "plate",
+    "clue",
+    "walk",
+    "message",
 ]
 Actions = tuple[int, ...]
 FAR = 1 << 30
@@ -113,6 +124,9 @@ class Ledger:
         self.readings: defaultdict[tuple[str, int], dict[str, Actions]] = defaultdict(dict)
         # By seat and thing: the reading that could have told the seat where to find it.
         self.location_clues: defaultdict[str, dict[str, Actions]] = defaultdict(dict)
+        # By seat: the messages that have reached it since its last work, and since it last spoke.
+        self._unused: defaultdict[str, list[Link]] = defaultdict(list)
+        self._unrelayed: defaultdict[str, list[Link]] = defaultdict(list)
 
     def open(self, action: int | None) -> None:
         """Begin to collect the links of an action, or with None, of a round's end."""
@@ -133,6 +147,19 @@ class Ledger:
         for link in self.life_support[seat].values():
             if link.action not in self.now:
                 self._links.setdefault(link.action, link)
+
+    def hear(self, seat: str, action: int, sender: str) -> None:
+        """Record that a message has reached the seat."""
+        for waiting in (self._unused, self._unrelayed):
+            waiting[seat].append(Link(action, "message", sender))
+
+    def link_messages(self, seat: str, *, is_relay: bool = False) -> None:
+        """Link the current action to the messages that reached the seat since its last such one.
+
+        The text is not read. Work and relays count apart, since a relay may be lost.
+        """
+        for link in (self._unrelayed if is_relay else self._unused).pop(seat, ()):
+            self._links.setdefault(link.action, link)
 
     def gain(self, seat: str, item: str, count: int) -> None:
         self._bags[seat, item].add(count, self.now)

@@ -6,6 +6,7 @@ import msgspec
 
 from engine.text import json_text
 from engine.world.names import item_list, skill_list
+from engine.world.own_things import own_things, scene_lines
 from engine.world.state import Message, World
 from engine.world.things import Fields, Thing, as_fields, as_seen
 
@@ -36,6 +37,8 @@ class Observation(msgspec.Struct, frozen=True):
     teammates: list[Fields] = []
     # By title. None if the team has no board.
     board: dict[str, Message] | None = None
+    # In a stationary task, the seat's own things. They are all that it is shown.
+    own: list[Fields] | None = None
 
     @property
     def key(self) -> tuple[int, str, int]:
@@ -62,6 +65,13 @@ class Observation(msgspec.Struct, frozen=True):
         return "\n".join(result + self.news + self._scene_lines())
 
     def _scene_lines(self) -> list[str]:
+        if self.own is not None:
+            return [
+                f"Round {self.round} of {self.rounds}. You are {self.seat}.",
+                *([f"Bag: {item_list(self.me['bag'])}."] if self.me["bag"] else ()),
+                *scene_lines(self.own),
+                *self._condition_lines(),
+            ]
         me, place = self.me, f" in {self.place}" if self.place else ""
         where = f"({me['x']}, {me['y']}){place}"
         food = "" if me["food"] is None else f", food {me['food']}/100"
@@ -94,6 +104,8 @@ class Observation(msgspec.Struct, frozen=True):
             for title, note in self.board.items():
                 by = f"by {note.sender} (round {note.round})"
                 yield f"* {json_text(title)}, {by}: {json_text(note.text)}"
+        if "allowance" in self.me:
+            yield f"You can still send {self.me['allowance']:,} bytes."
         if self.terms:
             yield self.terms
 
@@ -124,6 +136,7 @@ def observe(
         terms=terms,
         teammates=list(_teammates(world, seat_id)) if world.house.has_oracle else [],
         board=dict(world.board) if world.house.has_board else None,
+        own=own_things(world, seat_id) if world.house.is_stationary else None,
     )
     memory.last_shown = set(world.sight.of[seat_id])
     memory.result, memory.chat, memory.notices = None, [], []

@@ -1,8 +1,10 @@
 """The things that a task puts on the map. An entry's first key is its kind, with its name."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from engine.world.rules import Amount, Count, Items, Name, Skills
 from engine.yamlfile import Data
@@ -65,7 +67,7 @@ class Locked(Placement):
     # The level needed in each skill.
     skill: Skills = {}
     # The number of words in its password, which the seed chooses.
-    password: Annotated[Amount, Field(le=8)] = 0
+    password: Annotated[Amount, Field(le=32)] = 0
 
     def item_names(self) -> list[str]:
         return [self.key] if self.key else []
@@ -203,12 +205,76 @@ class SignSpec(Locked):
     tells: list[Clue] = []
 
 
-def tagged_by_key(kinds: list[str], what: str) -> Discriminator:
-    """Tells the members of a union apart by which of `kinds` is among an entry's keys."""
+class OwnedSpec(Placement):
+    """A thing that only one seat can use, and that only this seat is told of."""
+
+    owner: Name
+
+
+class WorkshopSpec(OwnedSpec):
+    """A workshop. Each of its `rows` has a digit for each of its `pools`."""
+
+    kind = "workshop"
+    workshop: Name
+    pools: list[Name]
+    rows: list[str]
+
+
+class PoolSpec(Placement):
+    """A pool, which joins two workshops."""
+
+    kind = "pool"
+    pool: Name
+    ends: tuple[Name, Name]
+
+
+class TentSpec(OwnedSpec):
+    """A tent, which can be committed to one of its `posts`."""
+
+    kind = "tent"
+    tent: Name
+    posts: list[Name]
+
+
+class PostSpec(Placement):
+    """A post, which needs exactly one tent if it is open."""
+
+    kind = "post"
+    post: Name
+    open: bool
+
+
+class BenchRecipe(Data):
+    """It uses up a part, and any stock that follows it in `uses`, to make one of `makes`."""
+
+    uses: list[Name] = Field(min_length=1)
+    makes: list[Name]
+
+
+class BenchSpec(OwnedSpec):
+    """A bench. A task's benches are one chain, in the order listed."""
+
+    kind = "bench"
+    bench: Name
+    recipes: list[BenchRecipe]
+    # As it settles, these recipes replace the first ones, or its owner loses this item.
+    change: list[BenchRecipe] = []
+    spoils: Name | None = None
+
+    def item_names(self) -> list[str]:
+        recipes = [*self.recipes, *self.change]
+        return [item for recipe in recipes for item in (*recipe.uses, *recipe.makes)]
+
+
+def tagged_by_key(kinds: list[str], what: str, generated: Sequence[str] = ()) -> Discriminator:
+    """Tells the members of a union apart by which of the kinds is among an entry's keys.
+
+    Only generated tasks have the kinds in `generated`, so an error does not suggest them.
+    """
 
     def tag(entry: Any) -> str | None:
         if isinstance(entry, dict):
-            return next((f"<{kind}>" for kind in kinds if kind in entry), None)
+            return next((f"<{kind}>" for kind in (*kinds, *generated) if kind in entry), None)
         return f"<{entry.kind}>" if isinstance(entry, Data) and hasattr(entry, "kind") else None
 
     message = f"{what} starts with one of: {', '.join(kinds)}"
@@ -216,6 +282,7 @@ def tagged_by_key(kinds: list[str], what: str) -> Discriminator:
 
 
 _KINDS = "node monster station site merchant gate lever plate portal chest pile sign"
+GENERATED_KINDS = ["workshop", "pool", "tent", "post", "bench"]
 
 AnyPlacement = Annotated[
     Annotated[NodeSpec, Tag("<node>")]
@@ -229,6 +296,11 @@ AnyPlacement = Annotated[
     | Annotated[PortalSpec, Tag("<portal>")]
     | Annotated[ChestSpec, Tag("<chest>")]
     | Annotated[PileSpec, Tag("<pile>")]
-    | Annotated[SignSpec, Tag("<sign>")],
-    tagged_by_key(_KINDS.split(), "A thing"),
+    | Annotated[SignSpec, Tag("<sign>")]
+    | Annotated[SkipJsonSchema[WorkshopSpec], Tag("<workshop>")]
+    | Annotated[SkipJsonSchema[PoolSpec], Tag("<pool>")]
+    | Annotated[SkipJsonSchema[TentSpec], Tag("<tent>")]
+    | Annotated[SkipJsonSchema[PostSpec], Tag("<post>")]
+    | Annotated[SkipJsonSchema[BenchSpec], Tag("<bench>")],
+    tagged_by_key(_KINDS.split(), "A thing", GENERATED_KINDS),
 ]

@@ -1,5 +1,6 @@
 """What the world does by itself at the end of each round."""
 
+from engine.world.delivery import deliver_due
 from engine.world.gates import run_timers
 from engine.world.ledger import Actions
 from engine.world.monsters import run_monsters
@@ -12,6 +13,9 @@ from engine.world.tiles import within
 
 
 def run_round_end(world: World) -> None:
+    deliver_due(world, world.round + 1)
+    if world.house.is_stationary:
+        return
     run_monsters(world)
     for seat in world.seats.values():
         _hunger(world, seat)

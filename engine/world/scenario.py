@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+from pydantic import Field
 
 from engine.world import placements as p
+from engine.world.channel import ChannelInfo
 from engine.world.rules import COIN, Rules, has_skills
 from engine.world.task import SeatSpec, Task
 from engine.world.tiles import Map
@@ -37,6 +39,8 @@ class Scenario(Data):
     rules: Rules
     verifier_hash: str | None = None
     written: WrittenTask | None = None
+    # What a generated task's instances are drawn with, besides the seed. It is never stored.
+    salt: str = Field("", exclude=True, repr=False)
 
     @cached_property
     def content_hash(self) -> str:
@@ -60,6 +64,10 @@ class Scenario(Data):
     @cached_property
     def roles(self) -> dict[str, str]:
         return {seat: str(spec.role) for seat, spec in self.seats.items()}
+
+    @cached_property
+    def channel(self) -> ChannelInfo | None:
+        return self.task.channel.among(list(self.seats)) if self.task.channel else None
 
     @cached_property
     def things(self) -> dict[str, p.Placement]:

@@ -15,10 +15,11 @@ from engine.world.placements import Placement
 from engine.world.rng import draw
 from engine.world.scenario import Scenario
 from engine.world.sight import Sight
-from engine.world.things import Fields, Gate, Plate, Seat, Thing, as_fields
+from engine.world.things import Bench, Fields, Gate, Owned, Plate, Seat, Thing, as_fields
 from engine.world.tiles import Tile
 
 P = TypeVar("P", bound=Placement)
+T = TypeVar("T", bound=Thing)
 
 # By thing id: all its fields (a state), or those that changed (effects).
 State = dict[str, Fields]
@@ -35,6 +36,26 @@ class Message(msgspec.Struct, frozen=True):
     sender: str
     to: str | None
     text: str
+
+
+class Transmission(msgspec.Struct, frozen=True):
+    """How a message went over a limited channel. Its sender is never told of a loss."""
+
+    # In bytes, with the fee.
+    cost: int
+    # The end of the text, which the allowance cut off.
+    cut: str
+    # By seat that it was sent to: the round in which it can first be read, or null if it is lost.
+    arrivals: dict[str, int | None]
+
+
+class InTransit(NamedTuple):
+    """A message on its way to one seat, with the sender's location clues when it was sent."""
+
+    action: int
+    listener: str
+    message: Message
+    clues: dict[str, Actions]
 
 
 class Cue(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -79,6 +100,8 @@ class Changes(msgspec.Struct):
     paths: dict[str, list[Tile]] = {}
     cues: list[Cue] = []
     message: Message | None = None
+    transmission: Transmission | None = None
+    delivered: list[tuple[int, str]] = []
 
 
 class World:
@@ -95,6 +118,14 @@ class World:
         self.seats: dict[str, Seat] = {}
         self.gates: list[Gate] = []
         self.plates: list[Plate] = []
+        self.benches: list[Bench] = []
+        # The parts that are no dead end, worked out when the first bench is used.
+        self.live_parts: set[str] | None = None
+        self.owned: defaultdict[str, list[Owned]] = defaultdict(list)
+        # Why the game is lost, once a final commit or craft has decided that.
+        self.lost: str | None = None
+        # By the round in which they can first be read.
+        self.in_transit: defaultdict[int, list[InTransit]] = defaultdict(list)
         self.ever_opened: set[str] = set()
         # The gates whose switches are all on.
         self.switched: set[str] = set()
@@ -118,6 +149,11 @@ class World:
         assert isinstance(spec, kind)
         return spec
 
+    def thing(self, id_: str, kind: type[T]) -> T:
+        thing = self.things[id_]
+        assert isinstance(thing, kind)
+        return thing
+
     def draw(self, entity: str, purpose: str, below: int) -> int:
         return draw(self.seed, self.round, entity, purpose, below)
 
@@ -130,6 +166,10 @@ class World:
             self.gates.append(thing)
         elif isinstance(thing, Plate):
             self.plates.append(thing)
+        elif isinstance(thing, Owned):
+            self.owned[thing.owner].append(thing)
+            if isinstance(thing, Bench):
+                self.benches.append(thing)
 
     def set(self, thing: Thing, **fields: Any) -> None:
         for name, value in fields.items():
@@ -152,11 +192,22 @@ class World:
         self.memories[seat.id].notices.append(notice)
 
     def deliver(self, message: Message) -> list[str]:
-        """Deliver a message, and return the seats that get it."""
+        """Deliver a message at once, whatever the channel, and return the seats that get it."""
         listeners = [s for s in self.seats if s != message.sender and message.to in (None, s)]
         for listener in listeners:
             self.memories[listener].chat.append(message)
         return listeners
+
+    def note_arrival(
+        self, action: int, sender: str, listener: str, clues: dict[str, Actions]
+    ) -> None:
+        """Record a message's arrival, and that it may have told these clues. No text is read."""
+        # A stationary task is all talk. In any other, the ledger credits only the clue's reading.
+        if self.house.is_stationary:
+            self.ledger.hear(listener, action, sender)
+        for thing, reading in clues.items():
+            if thing not in self.sight.ever[listener]:
+                self.ledger.location_clues[listener].setdefault(thing, reading)
 
     def gain(self, seat: Seat, item: str, count: int) -> None:
         self._change_bag(seat, item, count)

@@ -7,7 +7,9 @@ task.schema.json.
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
+from engine.world.channel import Channel
 from engine.world.checkpoints import AnyCheckpoint
 from engine.world.placements import AnyPlacement, Clue, Where
 from engine.world.plan import AnyPlanStep
@@ -106,6 +108,17 @@ class Variant(Data):
     changes: list[str] = []
 
 
+class Ladder(Data):
+    """Where a generated task came from."""
+
+    family: Name
+    level: Count
+    # The family's declared version.
+    version: Count
+    # A fingerprint of the private salt, if there was one.
+    salt: str = ""
+
+
 class Task(Data):
     """A task file. The file's name is the task's id."""
 
@@ -135,6 +148,10 @@ class Task(Data):
     constraints: Constraints = Constraints()
     # What happens in mid-episode. The briefing says only that something will.
     events: list[Surprise] = Field([], max_length=200)
+    # Limits on chat. By default every seat hears every message at once, and nothing is counted.
+    channel: Channel | None = None
+    # How a team could go about the task. Seats are told it only under `told-protocol`.
+    protocol: str = ""
     # Rules to add or replace. Seats are told only those that can come into play.
     rules: Rules = Rules()
     # By seat or role: steps for the scripted team, where its general planner cannot cope. No other
@@ -146,6 +163,9 @@ class Task(Data):
     # `file.py:function`, beside the task file. It gets the state as a dict by id, and must also
     # return true for a success.
     verifier: Annotated[str, Field(pattern=r"\.py:\w+$")] | None = None
+    # Only generated tasks have these two. In a stationary task nobody walks or sees anything.
+    stationary: SkipJsonSchema[bool] = False
+    ladder: SkipJsonSchema[Ladder | None] = None
 
     @field_validator("format")
     @classmethod

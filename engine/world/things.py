@@ -1,6 +1,6 @@
 """The things in the world, seats included. The state is a table of them by id."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
@@ -59,6 +59,8 @@ class Seat(Thing):
     warmth: int | None
     clues: list[str]
     retired: bool = False
+    # The bytes that it can still send. Part of the state only where a channel limits them.
+    allowance: int | msgspec.UnsetType = msgspec.UNSET
 
     @property
     def active(self) -> bool:
@@ -178,6 +180,65 @@ class Sign(Thing):
     pass
 
 
+class Owned(Thing):
+    """A thing that only its owner can use, and that only its owner is told of."""
+
+    owner: str
+
+
+class Workshop(Owned):
+    """It is committed once, to the row of its table that is its `choice`."""
+
+    choice: str = ""
+
+
+class Pool(Thing):
+    """It joins two workshops, and runs if they commit the same digit for it."""
+
+    ends: list[str]
+    # By workshop, once it is committed.
+    digits: dict[str, str] = {}
+    flow: Literal["dry", "runs", "burst"] = "dry"
+
+    @property
+    def on(self) -> bool:
+        return self.flow == "runs"
+
+
+class Tent(Owned):
+    """It is committed once, to the post that is its `choice`."""
+
+    choice: str = ""
+
+
+class Post(Thing):
+    """An open post needs exactly one tent. A closed one needs none."""
+
+    open: bool
+    taken_by: list[str] = []
+
+    @property
+    def on(self) -> bool:
+        return self.open and len(self.taken_by) == 1
+
+
+class Bench(Owned):
+    """It makes one part, by one of its `recipes`, from the part of the bench that it `follows`."""
+
+    follows: str
+    recipes: list[Fields]
+    # Whether its recipes are final, and what changed as it settled.
+    settled: bool
+    changed: Literal["", "recipes", "stock"] = ""
+    made: str = ""
+    # Whether the part that it made can lead to no win.
+    dead_end: bool = False
+
+    @property
+    def on(self) -> bool:
+        return bool(self.made) and not self.dead_end
+
+
 _ALWAYS_PUBLIC = ("kind", "id", "type", "x", "y", "ruined")
 _PUBLIC = {kind.kind: (*_ALWAYS_PUBLIC, *kind.public) for kind in Thing.__subclasses__()}
 
@@ -187,6 +248,8 @@ def as_fields(thing: Thing) -> Fields:
     fields = {"kind": thing.kind, **msgspec.structs.asdict(thing)}
     if thing.ruined is msgspec.UNSET:
         del fields["ruined"]
+    if fields.get("allowance") is msgspec.UNSET:
+        del fields["allowance"]
     return fields
 
 

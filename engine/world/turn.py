@@ -91,7 +91,10 @@ class Turn:
     def held(self, name: str, count: int = 1) -> str:
         """Check that the seat has `count` of an item, and return the item's exact name."""
         own = [*self.seat.bag, *self.seat.gear.values()]
-        item = match_name(name, self.rules.items)
+        # Which parts exist is a secret of the benches' owners.
+        item = match_name(name, own if self.world.benches else self.rules.items)
+        if item is None and self.world.benches:
+            raise Refusal(f"You hold no `{name[:60]}`, only: {', '.join(own) or 'nothing'}.")
         if item is None:
             hint = did_you_mean(name, own) or f" You hold: {', '.join(own) or 'nothing'}."
             raise Refusal(f"There is no item `{name[:60]}`.{hint}")

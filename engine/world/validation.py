@@ -14,7 +14,7 @@ from engine.world.names import name_key
 from engine.world.rules import average_damage
 from engine.world.scenario import Scenario
 from engine.world.scheduled_events import CAN_BE_RUINED
-from engine.world.task import SeatSpec, Surprise
+from engine.world.task import SeatSpec, Surprise, Task
 from engine.yamlfile import Problem
 
 _TABLES = {"node": "resources", "monster": "monsters", "station": "stations", "site": "structures"}
@@ -35,8 +35,19 @@ def reference_problems(scenario: Scenario) -> Iterator[Problem]:
     yield from ((("constraints",), text) for text in _constraints(scenario))
     for number, event in enumerate(task.events):
         yield from ((("events", number), text) for text in _event(scenario, event))
+    yield from ((("channel", "links"), text) for text in _links(scenario))
     yield from _plan(scenario)
     yield from (((), text) for text in _clashes(scenario))
+
+
+def generated_only(task: Task) -> Iterator[Problem]:
+    """Yield each part of a task file that only a generated task may have."""
+    text = "only a generated task, such as `shares@24`, can have this."
+    yield from (((key,), text) for key in ("stationary", "ladder") if getattr(task, key))
+    for key, entries in (("things", task.things), ("goal", task.goal)):
+        for number, entry in enumerate(entries):
+            if entry.kind in (*p.GENERATED_KINDS, "every"):
+                yield (key, number), text
 
 
 def play_problems(scenario: Scenario) -> Iterator[Problem]:
@@ -122,6 +133,8 @@ def _checkpoint(scenario: Scenario, point: c.Checkpoint) -> Iterator[str]:
             yield from _places(scenario, point.reached)
             if 0 < (seats := len(scenario.owners(point.owner))) < point.count:
                 yield f"it asks for {point.count} seats, but only {seats} can count."
+        case c.Every():
+            pass
         case c.Crafted():
             yield from scenario.rules.unknown("recipes", point.subject)
         case _:
@@ -136,6 +149,15 @@ def _event(scenario: Scenario, event: Surprise) -> Iterator[str]:
     yield from scenario.rules.unknown("items", *event.spoils)
     if event.after_round >= scenario.task.rounds:
         yield f"the task has only {scenario.task.rounds} rounds, so nobody would notice it."
+
+
+def _links(scenario: Scenario) -> Iterator[str]:
+    channel = scenario.task.channel
+    for pair in channel.links if channel and isinstance(channel.links, list) else ():
+        for seat in pair:
+            yield from _one_seat(scenario, seat)
+        if pair[0] == pair[1]:
+            yield f"a link joins two seats, not `{pair[0]}` and itself."
 
 
 def _plan(scenario: Scenario) -> Iterator[Problem]:

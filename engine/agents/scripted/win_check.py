@@ -1,9 +1,11 @@
 """Plays a task with the scripted team and keeps no log, to learn whether it can be won."""
 
+from collections.abc import Callable
 from typing import get_args
 
+from engine.agents.baselines import DeterministicAgent
 from engine.agents.scripted.agent import ScriptedAgent
-from engine.world.briefing import briefings
+from engine.world.briefing import Briefing, briefings
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import GameVerdict
 from engine.world.scenario import Scenario
@@ -19,8 +21,14 @@ def play_scripted(scenario: Scenario, seed: int, order: TurnOrder) -> GameVerdic
 
     It needs no event loop, so an episode can call it while it is being set up.
     """
-    game = Game(scenario, seed)
-    team = {seat: ScriptedAgent(told, seed) for seat, told in briefings(game, order).items()}
+    return play_out(Game(scenario, seed), order, lambda briefing: ScriptedAgent(briefing, seed))
+
+
+def play_out(
+    game: Game, order: TurnOrder, agent_for: Callable[[Briefing], DeterministicAgent]
+) -> GameVerdict:
+    """Play a new game to its end with built-in agents, one turn a seat and round."""
+    team = {seat: agent_for(told) for seat, told in briefings(game, order).items()}
     while game.verdict is None:
         seats = game.begin_round(order)
         together = {seat: game.observe(seat) for seat in seats if order == "simultaneous"}

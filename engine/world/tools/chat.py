@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from engine.world.delivery import send
 from engine.world.names import Refusal
 from engine.world.rules import MAX_MESSAGE
 from engine.world.state import Message
@@ -32,14 +33,18 @@ class Chat(Tool, frozen=True):
         if to == seat.id:
             raise Refusal(f"You are {to}; name a teammate, or leave out `to`.")
 
-        message = world.changes.message = Message(world.round, seat.id, to, self.message)
-        pass_on_clues(turn, world.deliver(message))
-        return f"Sent to {to or 'the team'}."
+        if channel := world.scenario.channel:
+            result = send(world, channel, seat, to, self.message)
+        else:
+            message = world.changes.message = Message(world.round, seat.id, to, self.message)
+            pass_on_clues(turn, world.deliver(message))
+            result = f"Sent to {to or 'the team'}."
+        turn.ledger.link_messages(seat.id, is_relay=True)
+        return result
 
 
 def pass_on_clues(turn: Turn, listeners: list[str]) -> None:
-    """Record that the listeners may have learned the seat's clues. The text is not read."""
+    """Record that the listeners may have learned the seat's clues."""
+    sender, ledger = turn.seat.id, turn.ledger
     for listener in listeners:
-        for thing, reading in turn.ledger.location_clues[turn.seat.id].items():
-            if thing not in turn.world.sight.ever[listener]:
-                turn.ledger.location_clues[listener].setdefault(thing, reading)
+        turn.world.note_arrival(ledger.now[0], sender, listener, ledger.location_clues[sender])

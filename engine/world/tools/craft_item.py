@@ -1,4 +1,5 @@
 from engine.errors import did_you_mean
+from engine.world import benches
 from engine.world.names import Refusal, item_list, match_name
 from engine.world.round_end import station_type
 from engine.world.things import Site, Station, Thing
@@ -17,6 +18,8 @@ class CraftItem(Tool, frozen=True):
 
     def run(self, turn: Turn) -> str:
         world, seat, recipes = turn.world, turn.seat, turn.rules.recipes
+        if world.benches:
+            return benches.craft(world, seat, self.item, self.count)
         item = match_name(self.item, recipes)
         if item is None:
             hint = did_you_mean(self.item, recipes) or f" Recipes: {', '.join(recipes) or 'none'}."

@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from engine.world import benches
 from engine.world.tools.tool import Quantity, Tool, about
 from engine.world.turn import Turn
 
@@ -16,8 +17,11 @@ class TransferItems(Tool, frozen=True):
     def run(self, turn: Turn) -> str:
         world, seat, other = turn.world, turn.seat, turn.teammate(self.to)
         item = turn.held(self.item, self.count)
-        turn.need_in_sight(other)
-        turn.meet(other)
+        if world.benches:
+            benches.check_hand_over(world, other, item)
+        else:
+            turn.need_in_sight(other)
+            turn.meet(other)
 
         world.spend(seat, item, self.count)
         world.gain(other, item, self.count)

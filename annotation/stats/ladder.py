@@ -8,13 +8,13 @@ likelihood interval does not shrink, but takes episodes to be independent.
 
 import math
 from collections.abc import Iterable
-from functools import partial
-from statistics import NormalDist
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from annotation.stats.bootstrap import FEWEST_EPISODES, FloatArray, bootstrap_interval
+from annotation.stats.distributions import t_quantile
 from annotation.stats.intervals import LEVEL
 
 FEWEST_SEEDS = FEWEST_EPISODES
@@ -28,7 +28,6 @@ _INTERCEPT_PENALTY, _SLOPE_PENALTY = 1e-4, 0.04
 _NEWTON_STEPS = 40
 # The slopes that the profile likelihood tries, from almost flat to a step.
 _SLOPES = np.geomspace(0.02, 200, 48)
-_LIKELIHOOD_DROP = NormalDist().inv_cdf(1 - LEVEL / 2) ** 2 / 2
 
 
 class LevelResult(NamedTuple):
@@ -162,7 +161,7 @@ def _middles(x: FloatArray, totals: FloatArray) -> FloatArray:
 
 def _interval(x: FloatArray, rows: FloatArray, middle: float) -> tuple[float | None, float | None]:
     resampled = bootstrap_interval(rows, partial(_middles, x)).bounds or ()
-    ends = [middle, *resampled, *_likelihood_interval(x, rows.sum(axis=0))]
+    ends = [middle, *resampled, *_likelihood_interval(x, rows)]
     low, high = min(ends), max(ends)
     return (
         _level(low) if low > x[0] - _REACH + 1e-6 else None,
@@ -170,13 +169,21 @@ def _interval(x: FloatArray, rows: FloatArray, middle: float) -> tuple[float | N
     )
 
 
-def _likelihood_interval(x: FloatArray, totals: FloatArray) -> tuple[float, float]:
+def _likelihood_interval(x: FloatArray, rows: FloatArray) -> tuple[float, float]:
     """The 50% levels that a likelihood ratio test does not reject, each with its best slope."""
+    middles, log_chances = _candidate_curves(tuple(x))
+    likelihood = (log_chances @ rows.sum(axis=0)).reshape(len(_SLOPES), -1).max(axis=0)
+    # Student's t, since only about two levels of each seed are near enough to tell anything.
+    drop = t_quantile(1 - LEVEL / 2, 2 * len(rows)) ** 2 / 2
+    (kept,) = np.nonzero(likelihood >= likelihood.max() - drop)
+    # Out to the first step that is rejected, since the true limit lies between the two.
+    return middles[max(kept[0] - 1, 0)], middles[min(kept[-1] + 1, len(middles) - 1)]
+
+
+@lru_cache(maxsize=8)
+def _candidate_curves(x: tuple[float, ...]) -> tuple[FloatArray, FloatArray]:
+    """A grid of 50% levels and, for each with each slope, the log chances of wins and of losses."""
     steps = round((x[-1] - x[0] + 2 * _REACH) * _STEPS_PER_DOUBLING)
     middles = np.linspace(x[0] - _REACH, x[-1] + _REACH, steps + 1)
-    odds = _SLOPES[:, None, None] * (middles[:, None] - x)
-    wins, losses = np.split(totals, 2)
-    likelihood = (odds @ wins - np.logaddexp(0, odds) @ (wins + losses)).max(axis=0)
-    (kept,) = np.nonzero(likelihood >= likelihood.max() - _LIKELIHOOD_DROP)
-    # Out to the first step that is rejected, since the true limit lies between the two.
-    return middles[max(kept[0] - 1, 0)], middles[min(kept[-1] + 1, steps)]
+    odds = (_SLOPES[:, None, None] * (middles[:, None] - np.array(x))).reshape(-1, len(x))
+    return middles, -np.logaddexp(0, np.hstack([-odds, odds]))

@@ -57,6 +57,7 @@ _IN_IDENTITY = ("settings", "prompt", "endpoint", "code", "modules", *_SOURCE_DI
 _PROMPT_PREFIX = "$rules\n\n$tools\n\n$task\n\n$seat"
 _EARLIER_ENDPOINT = "earlier_endpoint"
 _NAME_AT = "endpoint_at:"
+_SALT = "-salt-"
 # None of these changes what a model is sent or what it answers.
 _INCIDENTAL = ("label", "price", "timeout", "retries", "key_env")
 
@@ -72,8 +73,16 @@ def identity_of(
 
 def task_hash(task: TaskFile) -> str:
     """Hash a task's content, and any modules that its verifier imports."""
+    if (ladder := task.scenario.task.ladder) and ladder.salt:
+        # The content's hash covers it too, but could not tell another salt from an upgrade.
+        return task.scenario.content_hash + _SALT + ladder.salt
     imported = named_hashes(Path(task.verifier.rpartition(":")[0]))[1:] if task.verifier else []
     return task.scenario.content_hash + (f"-{_digest(imported)}" if imported else "")
+
+
+def salt_of(task: SweepTask) -> str:
+    """Return the fingerprint of the salt that a ladder task was generated with, or ""."""
+    return task.hash.partition(_SALT)[2]
 
 
 def team_key(team: TeamSpec) -> Key:

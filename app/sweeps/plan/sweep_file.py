@@ -22,11 +22,21 @@ from engine.agents.providers.redaction import redact
 from engine.agents.providers.settings import Amount, Count, endpoint_problem
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
+from engine.families import FAMILIES
 from engine.teams import TeamSpec, parse_team
 from engine.userfiles import user_path
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
-from tasks.loading import TaskFile, find_suite, find_task, list_tasks, suite_names, task_ids
+from tasks.loading import (
+    LADDER_SUITE,
+    TaskFile,
+    find_suite,
+    find_task,
+    list_tasks,
+    shipped_task,
+    suite_names,
+    task_ids,
+)
 
 T = TypeVar("T")
 
@@ -49,9 +59,11 @@ class GridSettings(Data):
     A key takes one value or a list. Paths are relative to the sweep file.
     """
 
-    # Shipped suites, or folders of tasks. By default `main`, unless `tasks` is given.
+    # Shipped suites, or folders of tasks. By default `main`, unless `tasks` is given. `ladder` is
+    # every family of the ladder.
     suites: _Words = None
-    # Ids or paths of tasks, besides those of `suites`.
+    # Ids or paths of tasks, besides those of `suites`. A family of the ladder, such as `shares`,
+    # stands for all its usual levels.
     tasks: _Words = None
     # Any teams without remote seats. A new sweep needs at least one. A role that a team file
     # names need be in only one of the tasks.
@@ -194,12 +206,16 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
     """Return `base`, with each axis replaced that `keys` gives."""
 
     def suite(word: str) -> list[TaskFile]:
+        if word == LADDER_SUITE:
+            return [level for name in FAMILIES for level in task(name)]
         folder = source.resolve(word, word not in suite_names())
         return find_suite(folder) if user_path(folder).is_dir() else list_tasks(word)
 
-    def task(word: str) -> TaskFile:
+    def task(word: str) -> list[TaskFile]:
+        if family := FAMILIES.get(word):
+            return [shipped_task(f"{word}@{level}") for level in family.levels]
         is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)
-        return find_task(source.resolve(word, is_path))
+        return [find_task(source.resolve(word, is_path))]
 
     def team(word: str) -> TeamSpec:
         return parse_team(word, api_base, Path(source.resolve(".", is_path=True)))
@@ -218,7 +234,7 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
         "teams": source.each("teams", keys.teams, team),
         "tasks": [
             *chain(*source.each("suites", keys.suites, suite)),
-            *source.each("tasks", keys.tasks, task),
+            *chain(*source.each("tasks", keys.tasks, task)),
         ],
     }
     grid = replace(base, **{key: value for key, value in found.items() if value})

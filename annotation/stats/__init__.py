@@ -17,7 +17,7 @@ from annotation.stats.ladder import (
     fit_level50,
     teamwork_gap,
 )
-from annotation.stats.paired import Difference, difference_of, with_holm
+from annotation.stats.paired import Difference, amount_difference, difference_of, with_holm
 from annotation.stats.power import ASSUMPTIONS, detectable_difference
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "LevelFit",
     "LevelResult",
     "TeamworkGap",
+    "amount_difference",
     "bootstrap_interval",
     "detectable_difference",
     "difference_of",

@@ -57,6 +57,24 @@ def difference_of(pairs: Sequence[tuple[str, float, float]], *, jumps: bool = Tr
     )
 
 
+def amount_difference(pairs: Sequence[tuple[str, float, float]]) -> Difference:
+    """Do as `difference_of`, for an amount with no bounds, such as cost."""
+    if not pairs:
+        return Difference()
+    clusters = Clusters.of(pairs)
+    low, high = t_interval(clusters) or (None, None)
+    # The test's grid suits sums of about 1, and the unit does not change p.
+    unit = max(map(abs, clusters.sums)) or 1.0
+    return Difference(
+        value=clusters.mean,
+        low=low,
+        high=high,
+        p=sign_flip_p([one / unit for one in clusters.sums]),
+        pairs=len(pairs),
+        clusters=len(clusters.sums),
+    )
+
+
 def sign_flip_p(sums: Sequence[float]) -> float:
     """The two-sided paired permutation test, with each cluster's sign flipped as one.
 

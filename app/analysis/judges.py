@@ -124,7 +124,8 @@ def find_judge(text: str, api_base: str | None = None) -> Judge:
 def is_one_model(team: TeamSpec) -> bool:
     """Whether a team is one model in every seat, so that it can be a judge."""
     model = team.default.model
-    return model is not None and agent_kind(model) == "model" and not (team.roles or team.seats)
+    is_mixed = team.roles or team.seats or team.has_selectors
+    return model is not None and agent_kind(model) == "model" and not is_mixed
 
 
 def judge_of(team: TeamSpec) -> Judge:

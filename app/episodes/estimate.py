@@ -53,6 +53,7 @@ class EpisodeOutline:
     most_turns: int
     fewest_turns: float
     has_plan: bool
+    team_seed: int
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
@@ -66,14 +67,20 @@ class EpisodeOutline:
         quickest, house = max(1, min(wins, default=0) // 2), game.house
         most = game.budget * (house.turns + house.free_messages)
         # The win can come with the first turn of its round.
-        return cls(seats, most, (quickest - 1) * house.turns + 1 / len(seats), house.has_plan)
+        fewest = (quickest - 1) * house.turns + 1 / len(seats)
+        return cls(seats, most, fewest, house.has_plan, setup.team_seed)
 
     @property
     def guide(self) -> Guide:
         return self.seats[0][0].guide
 
+    def seated(self, team: TeamSpec) -> TeamSpec:
+        """Return the team with its selectors' seats chosen as in this episode."""
+        return team.seated((briefing for briefing, _ in self.seats), self.team_seed)
+
     def has_unmetered_agent(self, team: TeamSpec) -> bool:
         """Whether the team may pay for calls that cannot be estimated."""
+        team = self.seated(team)
         return any(may_pay_unseen(team.agent_in(briefing)) for briefing, _ in self.seats)
 
 
@@ -93,7 +100,8 @@ def measured_reply_tokens(store: Store, team: TeamSpec) -> float | None:
 
     A reasoning model's replies are many times longer than the default.
     """
-    specs = [team.default, *team.roles.values(), *team.seats.values()]
+    specs = [team.default, *team.roles.values(), *team.select.values(), *team.seats.values()]
+    specs += [team.stranger.agent] if team.stranger else []
     if team.lead or any(spec.model and agent_kind(spec.model) != "model" for spec in specs):
         return None
     latest = store.episodes(team=team.label)
@@ -111,7 +119,7 @@ def episode_calls(
     episodes: int = 1,
 ) -> Iterator[PlannedCalls]:
     """Plan the calls of `episodes` identical episodes. `reply` is `measured_reply_tokens`."""
-    done = turns_done / len(outline.seats)
+    team, done = outline.seated(team), turns_done / len(outline.seats)
     left = max(outline.most_turns - done, 0)
     fewest = max(outline.fewest_turns - done, 1 / len(outline.seats))
     planned: list[PlannedCalls] = []

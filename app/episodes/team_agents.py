@@ -19,9 +19,9 @@ def agent_kinds(team: TeamSpec) -> set[AgentKind]:
 
 
 def agents_of(team: TeamSpec, roles: dict[str, str]) -> list[AgentSpec]:
-    """Return the agent in each seat, and then the lead. `roles` gives each seat's role."""
+    """Return each agent that a seat can get, and then the lead. `roles` has each seat's role."""
     lead = team.leader().agent if team.lead else None
-    return [*(team.agent_for(seat, role) for seat, role in roles.items()), *filter(None, [lead])]
+    return [*team.possible_agents(roles), *filter(None, [lead])]
 
 
 def may_pay_unseen(agent: AgentSpec) -> bool:

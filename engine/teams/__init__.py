@@ -5,6 +5,7 @@ A team's settings go through these modules, in order:
 - `parsing` reads a team's name, such as `scripted` or `dynamic:LEAD,WORKERS`.
 - `files` reads a team file, if the name is one.
 - `spec` is the result, `TeamSpec`, which is stored with each episode.
+- `selectors` chooses the seats that its `select` and its stranger stand for.
 - `builder` builds its agents and, for a workflow team, its lead and workers.
 
 `workflow_authoring` gets a workflow to save, from a lead or from a log.
@@ -12,14 +13,18 @@ A team's settings go through these modules, in order:
 
 from engine.teams.files import saved_lead
 from engine.teams.parsing import led_by, led_by_team, parse_safe_team, parse_team, team_can_lead
-from engine.teams.spec import TeamSpec
+from engine.teams.selectors import DRAWN, parse_selector
+from engine.teams.spec import Stranger, TeamSpec
 from engine.teams.workflow_authoring import workflow_in, write_workflow
 
 __all__ = [
+    "DRAWN",
+    "Stranger",
     "TeamSpec",
     "led_by",
     "led_by_team",
     "parse_safe_team",
+    "parse_selector",
     "parse_team",
     "saved_lead",
     "team_can_lead",

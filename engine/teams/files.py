@@ -14,6 +14,7 @@ from engine.agents.providers.redaction import looks_like_key, redact
 from engine.agents.providers.settings import ModelSettings, endpoint_problem
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
+from engine.teams.selectors import parse_selector, percent_of
 from engine.teams.spec import TeamSpec
 from engine.userfiles import read_text, user_path
 from engine.workflow.lead import Calls, LeadMode, LeadSpec, SavedWorkflow, can_lead
@@ -73,7 +74,10 @@ class TeamFile(AgentSpec):
 
     # Settings by role, which override the team's. The task must have each role.
     roles: dict[str, AgentSpec] | None = None
-    # Settings by seat, which override its role's. The task must have each seat.
+    # Settings for seats that any task has: `first`, one `drawn` by the seed, or a share such as
+    # `50%`. They override the role's.
+    select: dict[str, AgentSpec] | None = None
+    # Settings by seat, which override its role's and its selector's. The task must have it.
     seats: dict[str, AgentSpec] | None = None
     # Makes it a workflow team with this lead.
     lead: LeadEntry | None = None
@@ -106,7 +110,7 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
         raise file.error(problems)
     given = file.parse(TeamFile)
     own = {key: getattr(given, key) for key in given.model_fields_set & set(AgentSpec.model_fields)}
-    has_overrides = bool(given.roles or given.seats)
+    has_overrides = bool(given.roles or given.seats or given.select)
     if not has_overrides and not given.model:
         raise file.error([([], "`model` is missing. Give it for the team, or by role or seat.")])
     team = _resolve_agent(file, [], AgentSpec(**own), is_default=has_overrides)
@@ -114,10 +118,12 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
         {name: _resolve_agent(file, [key, name], spec) for name, spec in (specs or {}).items()}
         for key, specs in (("roles", given.roles), ("seats", given.seats))
     )
+    select = _select(file, given.select or {})
     # The team's label is not each agent's, and `api_base` overrides the file.
     default = AgentSpec(**team.model_dump(exclude={"label", "endpoint"} if api_base else {"label"}))
     lead = _lead(file, given, lead_defaults(default))
-    specs = [team, *roles.values(), *seats.values(), *([lead.agent] if lead and lead.agent else [])]
+    specs = [team, *roles.values(), *select.values(), *seats.values()]
+    specs += [lead.agent] if lead and lead.agent else []
     names = [spec.model for spec in specs if spec.model]
     label = mark_scripted(team.label or file.path.stem, names)
     if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
@@ -126,8 +132,29 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
             "Give it another `label`."
         )
     return TeamSpec(
-        label=label, default=default, roles=roles, seats=seats, api_base=api_base, lead=lead
+        label=label,
+        default=default,
+        roles=roles,
+        select=select,
+        seats=seats,
+        api_base=api_base,
+        lead=lead,
     )
+
+
+def _select(file: YamlFile, given: dict[str, AgentSpec]) -> dict[str, AgentSpec]:
+    select: dict[str, AgentSpec] = {}
+    for name, spec in given.items():
+        try:
+            selector = parse_selector(name)
+        except InputError as error:
+            raise file.error([(["select", name], str(error))]) from None
+        if selector in select:
+            raise file.error([(["select", name], f"`{selector}` is given twice.")])
+        select[selector] = _resolve_agent(file, ["select", name], spec)
+    if (total := sum(map(percent_of, select))) > 100:
+        raise file.error([(["select"], f"its shares add up to {total}%.")])
+    return select
 
 
 def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:

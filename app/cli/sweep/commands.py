@@ -21,6 +21,9 @@ def sweep(
     suite: options.Suites = None,
     task: options.Tasks = None,
     team: Annotated[Texts, repeatable("T", "A team, as for `run`, with no remote seats.")] = None,
+    stranger: Annotated[
+        Texts, repeatable("T", "Cross-play: each team also plays with this agent in one seat.")
+    ] = None,
     condition: Annotated[
         Texts, repeatable("C", "A condition, as for `run`. The default is full.")
     ] = None,
@@ -77,7 +80,7 @@ def sweep(
     output = Output(as_json)
     others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
     ways_to_play = (concurrency, limit, workers, dask)
-    is_given = (value not in (None, []) for value in (*others, *ways_to_play))
+    is_given = (value not in (None, []) for value in (*others, stranger, *ways_to_play))
     if drop and (dry_run or moved or redo or no_cap or any(is_given)):
         raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
     # Not validated here: the design validates these values, with messages that suit a flag.
@@ -85,6 +88,7 @@ def sweep(
         suites=suite,
         tasks=task,
         teams=team,
+        strangers=stranger,
         conditions=condition,
         seeds=seeds,
         repeats=repeats,
@@ -114,7 +118,9 @@ def sweep(
 
 
 def report(
-    name: Annotated[str, argument("NAME", "The sweep's name.")],
+    names: Annotated[
+        list[str], argument("NAME...", "The sweep's name. Give several for one report on them all.")
+    ],
     judge: Annotated[
         str | None,
         option("MODEL", "The judge whose stored verdicts give the CCE: its model or label."),
@@ -143,7 +149,7 @@ def report(
     file: options.OutputFile = None,
     as_json: options.Json = False,
 ) -> None:
-    """Report on a sweep: rates, intervals, differences and cost.
+    """Report on one sweep or several: rates, intervals, differences and cost.
 
     It calls no model, and works while the sweep is running.
     """
@@ -167,7 +173,7 @@ def report(
     output = Output(as_json)
     with Store.open() as store:
         chosen = ReportOptions(method, judge, guideline, baseline, pairs)
-        found = report_of(store, name, chosen, tell_logs_left)
+        found = report_of(store, names, chosen, tell_logs_left)
     text = report_text(found) if only is None else report_text(found, only)
     if format_ is None or format_ == "table":
         content = f"{text}\n".encode()

@@ -10,6 +10,7 @@ They use:
 
 - `identity`: the hash that says whether two episodes are the same, with `code_hashes`.
 - `team_info`: adapts a team to a task or an endpoint.
+- `cross_play`: puts a stranger into a team.
 - `overrides`: counts the episodes that a role's or seat's own settings apply to.
 """
 
@@ -24,6 +25,7 @@ __all__ = [
     "build_design",
     "check_sweep_name",
     "climb",
+    "cross_play",
     "identity",
     "parse_limit",
     "planner",

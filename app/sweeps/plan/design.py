@@ -28,6 +28,9 @@ class SweepGrid:
     conditions: Sequence[str] | None = None
     seeds: Sequence[int] | None = None
     repeats: int | None = None
+    # Each team also plays with each of these, in the seats that `stranger_seats` selects.
+    strangers: Sequence[TeamSpec] | None = None
+    stranger_seats: str | None = None
 
     def __post_init__(self) -> None:
         if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:

@@ -2,7 +2,8 @@
 
 A team's key is a stored dict with three kinds of entry: a digest for each thing that its user
 chose, the declared versions that its sweep is played under, and notes on its earlier endpoints.
-Nothing in it depends on our source text or on where a module lies.
+A team with a stranger also has the label and the digests of each side, for reports. Nothing in it
+depends on our source text or on where a module lies.
 """
 
 import hashlib
@@ -11,11 +12,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from app.episodes import agent_kinds, agent_names
 from app.store.sweeps import SweepTask, SweepTeam
-from app.sweeps.plan import team_info
+from app.sweeps.plan import cross_play, team_info
 from app.sweeps.plan.code_hashes import code_hashes, named_hashes
 from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
 from engine.agents.providers.settings import resolved_endpoint
@@ -60,6 +61,16 @@ _NAME_AT = "endpoint_at:"
 _SALT = "-salt-"
 # None of these changes what a model is sent or what it answers.
 _INCIDENTAL = ("label", "price", "timeout", "retries", "key_env")
+_SIDES = ("host", "stranger")
+_CROSSING = "crossing:"
+
+
+class Crossing(NamedTuple):
+    """What a team with a stranger is made of: two teams' labels, and the stranger's selector."""
+
+    host: str
+    stranger: str
+    selector: str
 
 
 def identity_of(
@@ -85,6 +96,12 @@ def salt_of(task: SweepTask) -> str:
     return task.hash.partition(_SALT)[2]
 
 
+def is_same_task(one: str, other: str) -> bool:
+    """Whether two `task_hash`es agree. Release 0.1 did not record what a verifier imports."""
+    short, long = sorted((one, other), key=len)
+    return short == (long if _SALT in long else long.partition("-")[0]) or short == long
+
+
 def team_key(team: TeamSpec) -> Key:
     """Return a digest for each of the user's choices that affects the team in this process."""
     data = team.model_dump(mode="json")
@@ -103,23 +120,55 @@ def team_key(team: TeamSpec) -> Key:
         )
         hashes = {name: named_hashes(file) for name, file in files.items()}
         parts["modules"] = {at: hashes[n] for at, n in _values(data, "model") if n in hashes}
-    return {name: _digest(value) for name, value in parts.items()}
+    return {name: _digest(value) for name, value in parts.items()} | _crossing_entries(team)
+
+
+def _crossing_entries(team: TeamSpec) -> Key:
+    if (stranger := team.stranger) is None:
+        return {}
+    sides = zip(_SIDES, map(team_key, cross_play.sides_of(team)), strict=True)
+    digests = {f"{_CROSSING}{side}:{p}": value for side, key in sides for p, value in key.items()}
+    return with_crossing(digests, Crossing(stranger.host, stranger.label, stranger.selector))
+
+
+def with_crossing(key: Key, crossing: Crossing) -> Key:
+    return key | {_CROSSING + name: value for name, value in crossing._asdict().items()}
+
+
+def crossing_in(key: Key) -> Crossing | None:
+    """Return what a key says of its team's stranger, if it has one."""
+    found = [key.get(_CROSSING + name, "") for name in Crossing._fields]
+    return Crossing(*found) if all(found) else None
+
+
+def side_keys(key: Key) -> list[Key]:
+    """Return the keys that a crossed team's host and its stranger would have on their own."""
+    prefixes = (f"{_CROSSING}{side}:" for side in _SIDES)
+    return [{p.removeprefix(at): v for p, v in key.items() if p.startswith(at)} for at in prefixes]
 
 
 def endpoints(team: TeamSpec) -> dict[str, str | None]:
-    """Return the endpoint of each of a team's models, by its role and seat."""
+    """Return the endpoint of each of a team's models, by its role, seat and selector."""
     agents = {
-        f"{role}/{seat}": team.default.overridden_by(team.roles.get(role)).overridden_by(
-            team.seats.get(seat)
+        f"{role}/{seat}{selector and f'/{selector}'}": team.default.overridden_by(
+            team.roles.get(role)
         )
-        for role, seat in product(["", *team.roles], ["", *team.seats])
+        .overridden_by(team.select.get(selector))
+        .overridden_by(team.seats.get(seat))
+        for role, selector, seat in product(
+            ["", *team.roles], ["", *team.select], ["", *team.seats]
+        )
     }
     if team.lead and team.lead.agent:
         agents["lead"] = team.lead.agent
+    agents = {
+        place: agent.model_copy(update={"endpoint": agent.endpoint or team.api_base})
+        for place, agent in agents.items()
+    }
+    if team.stranger:
+        agents["stranger"] = team.stranger.seated()
     return {
-        place: resolved_endpoint(
-            agent.model_copy(update={"endpoint": agent.endpoint or team.api_base})
-        )
+        place: resolved_endpoint(agent)
         for place, agent in agents.items()
         if agent.model and agent_kind(agent.model) == "model"
     }
@@ -131,7 +180,11 @@ def key_after_changes(old: SweepTeam, team: TeamSpec, *, moved: bool) -> Key:
     With `moved`, a new endpoint serves the same models and so keeps the team's identity.
     """
     now = team_key(team)
-    kept = {part: value for part, value in old.key.items() if part not in (*_CHOICES, "endpoint")}
+    kept = {
+        part: value
+        for part, value in old.key.items()
+        if part not in (*_CHOICES, "endpoint") and not part.startswith(_CROSSING)
+    }
     if "endpoint" in old.key and "endpoint" in now:
         address = now.pop("address")
         now |= _endpoint_entries(old, address, moved)
@@ -166,6 +219,17 @@ def choices_changed(old: Key, new: Key) -> list[str]:
     return list(dict.fromkeys(_CHOICES[part] for part in parts))
 
 
+def team_changes(one: Key, other: Key) -> list[str]:
+    """List in words how two sweeps' teams differ. With none, their episodes can be pooled."""
+    # A team that has moved is known by its first endpoint and by its present one.
+    ours, theirs = ({key.get("address"), key.get("endpoint")} - {None} for key in (one, other))
+    is_same = {part: one.get(part) == other.get(part) for part in _CHOICES}
+    is_same["address"] = ours == theirs or bool(ours & theirs)
+    # Release 0.1 did not record it.
+    is_same["modules"] |= "modules" not in one or "modules" not in other
+    return list(dict.fromkeys(words for part, words in _CHOICES.items() if not is_same[part]))
+
+
 @lru_cache(maxsize=1024)
 def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
     """Return the names of the versions that an episode depends on. `spec` is a team's JSON."""
@@ -186,6 +250,34 @@ def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
         "random": "random" in kinds,
     }
     return (*(name for name, is_used in used.items() if is_used), *words)
+
+
+def versions_used_by(team: SweepTeam, condition: str) -> tuple[str, ...]:
+    """Do as `versions_used`, for a sweep's team. Of an import, the key and label must tell."""
+    if team.spec is not None:
+        return versions_used(team.spec, condition)
+    key, label, reads = team.key, team.label, reads_briefing(team.key)
+    words = [part.partition("=")[0] for part in condition.split("+")]
+    # A label always says so if any seat is scripted.
+    is_scripted = "planner" in key or "scripted" in label
+    is_led = label.startswith(("static:", "dynamic:", "saved:"))
+    used = {
+        "rules": True,
+        "wording": reads,
+        "requests": "prompt" in key,
+        "custom": "code" in key,
+        "workflow": reads and is_led,
+        "scripted": is_scripted or "random-spawn" in words,
+        "noise": is_scripted and "noise=" in label,
+        "scripted_workflow": is_scripted and is_led,
+        "random": "draws" in key or ("rules" not in key and "random" in label.split()),
+    }
+    return (*(name for name, is_used in used.items() if is_used), *words)
+
+
+def reads_briefing(key: Key) -> bool:
+    """Whether a key's team has a model or a user's code, and so can play a world in many ways."""
+    return "prompt" in key or "code" in key
 
 
 def declared_versions() -> dict[str, int]:

@@ -4,21 +4,21 @@ import math
 import shlex
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
 from app.episodes import agent_kinds, agent_names
 from app.store.sweeps import LADDER_SUITE, REFERENCE_TEAM, Cell, Sweep, SweepTask
-from app.sweeps.plan import team_info
+from app.sweeps.plan import cross_play, team_info
 from app.sweeps.plan.design import MAX_CELLS, SweepDesign, SweepGrid
 from app.sweeps.plan.identity import task_hash
 from engine.agents.agent_names import agent_kind
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
 from engine.runtime import why_unplayable
-from engine.teams import TeamSpec, parse_team
+from engine.teams import DRAWN, TeamSpec, parse_team
 from tasks.loading import TaskFile, find_task, list_tasks
 
 DEFAULT_SUITE = "main"
@@ -56,13 +56,18 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     """Expand and validate a design. What it leaves out comes from `old`, the stored sweep."""
     grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
-    points = _expand(grids, had)
+    by_grid = _expand(grids, had)
 
     tasks = _distinct_tasks(task for grid in grids for task in grid.tasks or ())
-    teams = _distinct_teams(team for grid in grids for team in grid.teams or ())
-    for team in old.teams if old else ():
-        stored = TeamSpec.model_validate_json(team.spec or "")
-        teams.setdefault(team.label, team_info.at_endpoint(stored, design.api_base))
+    given = _distinct_teams(t for g in grids for t in (*(g.teams or ()), *(g.strangers or ())))
+    specs = (TeamSpec.model_validate_json(team.spec or "") for team in (old.teams if old else ()))
+    stored = {team.label: team_info.at_endpoint(team, design.api_base) for team in specs}
+    teams = {label: cross_play.updated(team, given) for label, team in stored.items()}
+    # A team that is named again is played again wherever it is a host or a stranger.
+    changed = {label for label, team in teams.items() if team != stored[label]}
+    teams |= given
+    points = _with_strangers(grids, by_grid, teams)
+    points |= dict.fromkeys(point for point in had if point.team in changed)
     free = {label for label, team in teams.items() if team_info.is_free(team)}
     points = dict.fromkeys(p._replace(repeat=1) if p.team in free else p for p in points)
 
@@ -143,14 +148,46 @@ def _playable(
 def _with_defaults(grid: SweepGrid) -> SweepGrid:
     if not grid.teams:
         raise InputError("A new sweep needs a team. Give --team, such as --team scripted.")
-    tasks = list_tasks(DEFAULT_SUITE) if grid.tasks is None else grid.tasks
-    return SweepGrid(
-        tasks, grid.teams, grid.conditions or ["full"], grid.seeds or [0], grid.repeats or 1
+    return replace(
+        grid,
+        tasks=list_tasks(DEFAULT_SUITE) if grid.tasks is None else grid.tasks,
+        conditions=grid.conditions or ["full"],
+        seeds=grid.seeds or [0],
+        repeats=grid.repeats or 1,
     )
 
 
-def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> Points:
-    """Return the grids' points. An axis that is left out takes only the combinations in `had`."""
+def _with_strangers(
+    grids: Sequence[SweepGrid], by_grid: list[Points], teams: dict[str, TeamSpec]
+) -> Points:
+    """Return all the points, each followed by its team with each stranger. Adds those to `teams`.
+
+    If no grid names strangers, a team that is named gets those that the sweep has.
+    """
+    had = [] if any(grid.strangers for grid in grids) else cross_play.strangers_in(teams.values())
+    points: Points = {}
+    for grid, own in zip(grids, by_grid, strict=True):
+        named = [(guest, DRAWN) for guest in grid.strangers or ()]
+        guests = named or (had if grid.teams or grid.stranger_seats else [])
+        if grid.stranger_seats and not (guests or any(other.strangers for other in grids)):
+            raise InputError("`stranger_seats` needs `strangers`, the agents to put there.")
+        _check_size(len(points) + len(own) * max(len(guests), 1))
+        mixed: dict[str, list[str]] = {}
+        for host in (teams[label] for label in dict.fromkeys(point.team for point in own)):
+            # A team with itself as the stranger is that team.
+            others = [one for one in guests if one[0].label != host.label and not host.stranger]
+            made = [cross_play.crossed(host, g, grid.stranger_seats or s) for g, s in others]
+            for team in made:
+                if not teams.get(team.label, team).stranger:
+                    _distinct_teams([teams[team.label], team])
+                teams[team.label] = team
+            mixed[host.label] = [host.label, *(team.label for team in made)]
+        points |= {p._replace(team=label): None for p in own for label in mixed[p.team]}
+    return points
+
+
+def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> list[Points]:
+    """Return each grid's points. An axis that is left out takes only the combinations in `had`."""
 
     @cache
     def rests(given: tuple[bool, ...]) -> list[tuple[Any, ...]]:
@@ -163,12 +200,14 @@ def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> Points:
     # All are counted first, since a few lines can ask for more than memory holds.
     shapes = [(axes, rests(tuple(map(bool, axes)))) for axes in map(_axes, grids)]
     _check_size(sum(len(rest) * math.prod(len(a) or 1 for a in axes) for axes, rest in shapes))
-    return {
-        GridPoint(*values): None
+    return [
+        {
+            GridPoint(*values): None
+            for rest in combinations
+            for values in product(*(axis or [v] for axis, v in zip(axes, rest, strict=True)))
+        }
         for axes, combinations in shapes
-        for rest in combinations
-        for values in product(*(axis or [value] for axis, value in zip(axes, rest, strict=True)))
-    }
+    ]
 
 
 def _axes(grid: SweepGrid) -> list[Sequence[Any]]:
@@ -232,7 +271,7 @@ def _check_team(team: TeamSpec, tasks: list[TaskFile], need_keys: bool) -> None:
     _check_names(team.label, "role", team.roles, all_roles)
     _check_names(team.label, "seat", team.seats, {seat for roles in task_roles for seat in roles})
     # A check runs a user's file, so a team that is alike in every seat is checked once.
-    for roles in task_roles if team.roles or team.seats else task_roles[:1]:
+    for roles in task_roles if team.roles or team.seats or team.has_selectors else task_roles[:1]:
         team_info.fitted(team, roles).check(roles)
 
 

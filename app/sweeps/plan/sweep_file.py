@@ -23,7 +23,7 @@ from engine.agents.providers.settings import Amount, Count, endpoint_problem
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
 from engine.families import FAMILIES
-from engine.teams import TeamSpec, parse_team
+from engine.teams import TeamSpec, parse_selector, parse_team
 from engine.userfiles import user_path
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
@@ -68,6 +68,11 @@ class GridSettings(Data):
     # Any teams without remote seats. A new sweep needs at least one. A role that a team file
     # names need be in only one of the tasks.
     teams: _Words = None
+    # For cross-play: each team also plays with each of these agents among its seats.
+    strangers: _Words = None
+    # The stranger's seats: `first`, one `drawn` by the seed, or a share such as `50%`. By default
+    # `drawn`.
+    stranger_seats: _Word | None = None
     # By default `full`.
     conditions: _Words = None
     # Such as `[1, 2, 3]` or `1-10`. By default 0.
@@ -232,6 +237,9 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
         "conditions": source.each("conditions", keys.conditions, lambda c: find_condition(c).name),
         "seeds": seeds,
         "teams": source.each("teams", keys.teams, team),
+        "strangers": source.each("strangers", keys.strangers, team),
+        "stranger_seats": keys.stranger_seats
+        and source.read(["stranger_seats"], partial(parse_selector, keys.stranger_seats)),
         "tasks": [
             *chain(*source.each("suites", keys.suites, suite)),
             *chain(*source.each("tasks", keys.tasks, task)),

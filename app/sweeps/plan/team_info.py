@@ -29,6 +29,9 @@ def at_endpoint(team: TeamSpec, api_base: str | None) -> TeamSpec:
         return team
     data = team.model_dump()
     data["default"].pop("endpoint", None)
+    if data["stranger"]:
+        data["stranger"]["agent"].pop("endpoint", None)
+        data["stranger"]["api_base"] = api_base
     return TeamSpec.model_validate(data | {"api_base": api_base})
 
 

@@ -2,20 +2,25 @@
 
 - `report`: builds the `SweepReport`. Start reading here.
 - `load`: reads each cell's result from the store.
+- `joining`: makes one sweep of several, as far as their episodes are comparable.
 - `measures`: one record for each figure of a row. Add a column here.
 - `rows`, `spread`: one team under one condition, and how it varies by seed and repeat.
 - `comparisons`: paired differences between rows, and the order of teams across judges.
+- `cross_play`: the matrix of teams against the strangers in them.
+- `values`: the same intervals and tests, for a user's own measure.
 - `cce_source`: chooses which method's or judge's CCE is shown.
 - `notes`, `known_faults`: what a reader must know before quoting the figures.
 - `outcomes`, `means`: rates and means, with their intervals and missing values.
 - `progress`: how far a sweep has come, and the list of its episodes.
 """
 
-from app.sweeps.reports.cce_source import source_name
-from app.sweeps.reports.comparisons import default_baseline, row_name, usual_pairs
+from app.sweeps.reports.cce_source import choose_source, source_name
+from app.sweeps.reports.comparisons import default_baseline, default_pairs, row_name, usual_pairs
+from app.sweeps.reports.joining import find_sweeps
 from app.sweeps.reports.load import (
     CellResult,
     RowKey,
+    load_results,
     results_by_row,
     scored_episodes,
     scored_ids,
@@ -34,6 +39,7 @@ from app.sweeps.reports.progress import (
     summarize_cell,
 )
 from app.sweeps.reports.report import ReportOptions, SweepReport, report_of, report_of_sweep
+from app.sweeps.reports.values import MeasuredValue, ValueReport, compare_values
 
 __all__ = [
     "CellFilters",
@@ -41,12 +47,19 @@ __all__ = [
     "CellSummary",
     "EpisodeOutcome",
     "MeanEstimate",
+    "MeasuredValue",
     "ReportOptions",
     "RowKey",
     "SweepProgress",
     "SweepReport",
+    "ValueReport",
+    "choose_source",
+    "compare_values",
     "default_baseline",
+    "default_pairs",
     "facets_of",
+    "find_sweeps",
+    "load_results",
     "matching_cells",
     "overall_resolved",
     "overall_score",

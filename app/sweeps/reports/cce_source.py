@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from annotation.guideline import is_paper_guideline
 from annotation.methods import CCE_METHODS, MethodName
 from app.analysis import CceShare, CceSource
+from app.sweeps.reports.joining import JOINER
 from app.sweeps.reports.load import CellResult
 from engine.errors import InputError
 
@@ -85,8 +86,8 @@ def choose_source(
     raise InputError(
         f"The sweep `{sweep}` has no verdicts of that judge and guideline. It has: {there}."
         if there
-        else f"No judge has traced a win of `{sweep}`. Run: agentworld cce --sweep {sweep} "
-        "--judge MODEL"
+        else f"No judge has traced a win of `{sweep}`. Run: "
+        + "; ".join(f"agentworld cce --sweep {name} --judge MODEL" for name in sweep.split(JOINER))
     )
 
 

@@ -9,15 +9,23 @@ import msgspec
 from annotation.stats import Difference, difference_of, with_holm
 from app.analysis import CceSource
 from app.sweeps.reports.cce_source import source_name
+from app.sweeps.reports.cross_play import crossings_in
 from app.sweeps.reports.load import CellResult, ResultsByRow, RowKey
+from app.sweeps.reports.means import total_of
 from app.sweeps.reports.measures import ResultGroup
-from app.sweeps.reports.outcomes import ByTaskSeed, by_task_seed, pair_up, paired_gain
+from app.sweeps.reports.outcomes import (
+    ByTaskSeed,
+    by_task_seed,
+    pair_up,
+    paired_amount,
+    paired_gain,
+)
 from engine.errors import InputError, did_you_mean
 
 _TIE = 1e-9
 
 
-COMPARED = ("success", "partial", "cce_both_won")
+COMPARED = ("success", "partial", "cce_both_won", "cost", "tokens")
 _FEW_TEAMS = 3
 
 
@@ -28,7 +36,8 @@ class Comparison(msgspec.Struct, kw_only=True):
     condition: str
     baseline_team: str
     baseline_condition: str
-    # For `success`, `partial` and `cce_both_won`: the row's figure minus the baseline's.
+    # For `success`, `partial`, `cce_both_won`, `cost` (dollars an episode) and `tokens` (in and
+    # out, an episode): the row's figure minus the baseline's.
     differences: dict[str, Difference]
     # The row's CCE and the baseline's, on the task-seed pairs that both won.
     cce_both_won: tuple[float, float] | None
@@ -80,6 +89,20 @@ def usual_pairs(rows: list[RowKey], first: str | None = None) -> list[tuple[RowK
     return pairs
 
 
+def default_pairs(
+    grid: ResultsByRow, rows: Sequence[RowKey] = ()
+) -> tuple[str | None, list[tuple[RowKey, RowKey]]]:
+    """Return a sweep's default baseline and pairs. `rows` gives an order, if not the planned one.
+
+    A team with a stranger is compared only with its host, which keeps the correction small.
+    """
+    hosts = {key: key._replace(team=one.host) for key, one in crossings_in(grid).items()}
+    hosts = {key: host for key, host in hosts.items() if host in grid}
+    first, rows = default_baseline([key for key in grid if key not in hosts]), rows or list(grid)
+    pairs = usual_pairs([row for row in rows if row not in hosts], first)
+    return first, [*pairs, *((row, hosts[row]) for row in rows if row in hosts)]
+
+
 def against(rows: list[RowKey], baseline: str) -> list[tuple[RowKey, RowKey]]:
     """Pair every row with a baseline, which is a team, a condition or TEAM@CONDITION."""
     teams, conditions = [row.team for row in rows], [row.condition for row in rows]
@@ -123,9 +146,20 @@ def _comparison(grid: ResultsByRow, row: RowKey, other: RowKey, source: CceSourc
             "success": paired_gain(ours, theirs, "success"),
             "partial": paired_gain(ours, theirs, "partial"),
             "cce_both_won": msgspec.structs.replace(cce, pairs=len(gains), planned=both_won),
+            "cost": paired_amount(ours, theirs, _cost),
+            "tokens": paired_amount(ours, theirs, _tokens),
         },
         cce_both_won=(mean_cce(our_wins), mean_cce(their_wins)) if used else None,
     )
+
+
+def _cost(one: CellResult) -> float | None:
+    return one.cell.episode.cost if one.cell.episode and one.success is not None else None
+
+
+def _tokens(one: CellResult) -> float | None:
+    info = one.cell.episode if one.success is not None else None
+    return total_of([info.input_tokens, info.output_tokens]) if info else None
 
 
 def _leads(results: Sequence[CellResult]) -> set[bool]:

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from app.store.sweeps import SweepTeam
 from app.sweeps.plan import identity
 from app.sweeps.reports.load import ResultsByRow
 from engine.text import counted
@@ -53,7 +52,8 @@ def fault_notes(grid: ResultsByRow) -> Iterator[str]:
     affected = defaultdict[tuple[str, str], Counter[str]](Counter)
     for key, results in grid.items():
         team = results[0].cell.team
-        versions, used = identity.versions_in(team.key), _versions_used(team, key.condition)
+        versions = identity.versions_in(team.key)
+        used = identity.versions_used_by(team, key.condition)
         tasks = [one.cell.task for one in results if one.success is not None]
         for name, fault in _FAULTS.items():
             if tasks and name in used and versions.get(name, 1) < fault.fixed_in:
@@ -69,17 +69,3 @@ def fault_notes(grid: ResultsByRow) -> Iterator[str]:
             f"an earlier release, in which {effect}. Play them again in a new sweep before you "
             "quote them."
         )
-
-
-def _versions_used(team: SweepTeam, condition: str) -> tuple[str, ...]:
-    if team.spec is not None:
-        return identity.versions_used(team.spec, condition)
-    # An imported team has only its key and its label.
-    signs = {
-        "requests": "prompt" in team.key,
-        "custom": "code" in team.key,
-        "noise": "planner" in team.key and "noise=" in team.label,
-        "random": "draws" in team.key,
-    }
-    words = [part.partition("=")[0] for part in condition.split("+")]
-    return (*(name for name, is_used in signs.items() if is_used), *words)

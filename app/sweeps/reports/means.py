@@ -81,7 +81,8 @@ def amount_of(table: Collection[Sequence[float | None]]) -> MeanEstimate:
         return figure
     clusters = Clusters([*map(math.fsum, known)], [*map(len, known)])
     interval = t_interval(clusters)
-    low, high = (max(interval[0], 0.0), interval[1]) if interval else (None, None)
+    floor = 0.0 if min(map(min, known)) >= 0 else -math.inf
+    low, high = (max(interval[0], floor), interval[1]) if interval else (None, None)
     return msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
 
 

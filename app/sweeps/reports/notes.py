@@ -7,6 +7,7 @@ from annotation.guideline import is_paper_guideline
 from app.analysis import CceSource
 from app.store.sweeps import Sweep
 from app.sweeps.reports.cce_source import questions_in, source_name
+from app.sweeps.reports.joining import JOINER, JoinedSweep
 from app.sweeps.reports.known_faults import fault_notes
 from app.sweeps.reports.load import ResultsByRow, scored_episodes
 from app.sweeps.reports.rows import ReportRow
@@ -27,6 +28,7 @@ def notes_on(
     """Return the notes, with those on missing results first."""
     return [
         *_gaps(sweep, rows, source),
+        *(sweep.notes if isinstance(sweep, JoinedSweep) else ()),
         *fault_notes(grid),
         *_design(sweep, grid),
         *(note for row in rows for note in _flags(row, grid)),
@@ -52,14 +54,15 @@ def _gaps(sweep: Sweep, rows: Sequence[ReportRow], source: CceSource) -> Iterato
             "withheld while they are under half."
         )
     if unjudged := total("unjudged"):
+        commands = "; ".join(_command(name, source) for name in sweep.name.split(JOINER))
         yield (
             f"CCE is not known for {unjudged:,} of {counted(total('successes'), 'win')}. To trace "
-            f"the rest: {_command(sweep, source)}"
+            f"the rest: {commands}"
         )
 
 
-def _command(sweep: Sweep, source: CceSource) -> str:
-    words = ["agentworld", "cce", "--sweep", sweep.name]
+def _command(sweep: str, source: CceSource) -> str:
+    words = ["agentworld", "cce", "--sweep", sweep]
     if source.judge is None:
         return shlex.join([*words, "--method", source.method])
     is_shipped = source.guideline is None or is_paper_guideline(source.guideline)

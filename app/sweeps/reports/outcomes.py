@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from annotation.stats import Clusters, Difference, difference_of
+from annotation.stats import Clusters, Difference, amount_difference, difference_of
 from app.sweeps.reports.means import MeanEstimate, Sample, share_of
 
 GainMeasure = Literal["success", "partial", "resolved", "score"]
@@ -92,6 +92,21 @@ def paired_gain(
     )
     found = msgspec.structs.replace(found, planned=len(worst), worst=least, best=most)
     return found.times(100) if measure == "score" else found
+
+
+def paired_amount(outcomes: Sequence[T], baseline: Sequence[T], read: Reading[T]) -> Difference:
+    """Do as `paired_gain`, for an amount such as cost. `read` gives None if it is unknown."""
+    values = by_task_seed(outcomes, read)
+    gains = pair_up(values, by_task_seed(baseline, read))
+    ours, theirs = ({(one.task, one.seed) for one in side} for side in (outcomes, baseline))
+    planned = len(ours & theirs)
+    # The same cost, added up in another order, can differ in its last digits.
+    used = [
+        (one.cluster, 0.0 if abs(gain) < 1e-12 * abs(values[one.task, one.seed][1]) else gain, 1.0)
+        for one, gain in gains
+    ]
+    found = amount_difference(used if 2 * len(used) >= planned else [])
+    return msgspec.structs.replace(found, pairs=len(gains), planned=planned)
 
 
 def pair_up(ours: ByTaskSeed[T], theirs: ByTaskSeed[T]) -> list[tuple[T, float]]:

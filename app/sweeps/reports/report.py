@@ -1,6 +1,6 @@
 """A sweep's report as data. Every file format and the page are made from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,10 +17,12 @@ from app.sweeps.reports.comparisons import (
     JudgeOrder,
     against,
     compare,
-    default_baseline,
+    default_pairs,
     judge_orders,
     usual_pairs,
 )
+from app.sweeps.reports.cross_play import CrossPlay, cross_play_of
+from app.sweeps.reports.joining import JOINER, find_sweeps
 from app.sweeps.reports.load import ResultsByRow, RowKey, load_results, without_reference
 from app.sweeps.reports.means import MeanEstimate
 from app.sweeps.reports.measures import ResultGroup
@@ -63,7 +65,9 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     It holds no time or address, so the same episodes give the same report anywhere.
     """
 
+    # Its name. For a report on several, their names joined by `+`.
     sweep: str
+    sweeps: list[str]
     turn_order: str
     # Whether every row's episodes are scored.
     complete: bool
@@ -76,11 +80,13 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     cce_source: CceSource
     # Every method and judge that has traced a win.
     cce_sources: list[CceSource]
-    # What the rows are compared with. Null if every two teams are compared.
+    # What the rows are compared with. Null if every two teams are compared. By default, a team
+    # with a stranger is compared only with its host.
     baseline: str | None
     # The scripted team that a sweep adds by itself has no row.
     rows: list[ReportRow]
     comparisons: list[Comparison]
+    cross_play: list[CrossPlay]
     judge_order: list[JudgeOrder]
     questions: list[QuestionShare]
     # The tasks and seeds that the scripted team does not win.
@@ -99,16 +105,16 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
 
 def report_of(
     store: Store,
-    name: str,
+    names: str | Sequence[str],
     options: ReportOptions | None = None,
     go_on: Callable[[int], bool] = lambda _: True,
 ) -> SweepReport:
-    """Return the report of the sweep with this name.
+    """Return the report of the sweep with this name, or of several as `find_sweeps` joins them.
 
     A log is read only if it has no digest yet. Before each one, `go_on` is told how many are left,
     and may return False to leave them unread.
     """
-    return report_of_sweep(store, store.sweep(name), options or ReportOptions(), go_on)
+    return report_of_sweep(store, find_sweeps(store, names), options or ReportOptions(), go_on)
 
 
 def report_of_sweep(
@@ -135,11 +141,14 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
     conditions = sweep.conditions
     rows.sort(key=lambda row: (conditions.index(row.condition), -_rank(row)))
     ranked = {row.key: grid[row.key] for row in rows}
-    baseline = None if options.pairs else options.baseline or default_baseline(list(grid))
-    keys = list(ranked)
-    pairs = against(keys, options.baseline) if options.baseline else usual_pairs(keys, baseline)
+    keys, baseline = list(ranked), options.baseline
+    if baseline:
+        pairs = against(keys, baseline)
+    else:
+        baseline, pairs = (None, usual_pairs(keys)) if options.pairs else default_pairs(grid, keys)
     return SweepReport(
         sweep=sweep.name,
+        sweeps=sweep.name.split(JOINER),
         turn_order=sweep.order,
         complete=all(row.complete for row in rows),
         tasks=len({one.task for one in results}),
@@ -151,6 +160,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         baseline=baseline,
         rows=rows,
         comparisons=compare(ranked, source, pairs),
+        cross_play=cross_play_of(grid, {row.key: row for row in rows}),
         judge_order=judge_orders(ranked, sources),
         questions=[
             QuestionShare(*key, asked, question, ResultGroup(own, asked).cce_on_successes)

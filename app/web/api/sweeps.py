@@ -13,6 +13,7 @@ from app.sweeps.reports import (
     CellSummary,
     SweepProgress,
     SweepReport,
+    find_sweeps,
     matching_cells,
     progress_of,
     report_of,
@@ -35,7 +36,7 @@ def list_sweeps(store: StoreDep) -> Response:
 @router.get("/{name}", responses=struct_response(SweepProgress))
 def get_sweep(store: StoreDep, name: str) -> Response:
     """Return the sweep's progress and its running episodes, the added scripted team's too."""
-    return as_json(progress_of(store.sweep(name)))
+    return as_json(progress_of(find_sweeps(store, name)))
 
 
 @router.get("/{name}/episodes", responses=struct_response(list[CellSummary]))
@@ -43,7 +44,8 @@ def list_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[CellFilters, Query()]
 ) -> Response:
     """List the sweep's episodes in the order in which they were planned, begun or not."""
-    return as_json([summarize_cell(cell) for cell in matching_cells(store.sweep(name), filters)])
+    cells = matching_cells(find_sweeps(store, name), filters)
+    return as_json([summarize_cell(cell) for cell in cells])
 
 
 @router.get("/{name}/report", responses=struct_response(SweepReport))
@@ -54,7 +56,10 @@ def get_sweep_report(
     format: Literal["json"] | ReportFormat = "json",
     table: str | None = None,
 ) -> Response:
-    """Return what `agentworld report` gives. Any format but JSON is a download."""
+    """Return what `agentworld report` gives. Any format but JSON is a download.
+
+    The name `A+B` gives one report on several sweeps.
+    """
     report = report_of(store, name, options)
     if format == "json":
         return as_json(report)
@@ -65,7 +70,7 @@ def get_sweep_report(
 
 @router.get("/{name}/charts/{chart}.svg", responses=FILE_RESPONSE, response_class=Response)
 def download_sweep_chart(store: StoreDep, name: str, chart: str) -> Response:
-    """Download a chart: `leaderboard`, `categories`, `cost` or `chats`."""
+    """Download a chart: `leaderboard`, `cross-play`, `categories`, `cost` or `chats`."""
     if chart not in CHARTS:
         raise NotFound(f"There is no chart `{chart[:40]}`. Choose from {', '.join(CHARTS)}.")
     # No chart shows CCE, findings or flags, so no log need be read.

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import msgspec
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
 
 from app.analysis import CceSource
 from app.store import Store
@@ -17,6 +18,7 @@ from app.sweeps.reports import (
     ReportOptions,
     SweepReport,
     facets_of,
+    find_sweeps,
     matching_cells,
     progress_hash,
     progress_of,
@@ -146,17 +148,25 @@ def show_sweeps(store: StoreDep) -> Response:
 
 
 @router.get("/sweeps/{name}")
-def show_sweep(store: StoreDep, name: str, options: ReportOptionsDep) -> Response:
-    sweep = store.sweep(name)
+def show_sweep(store: StoreDep, name: str, options: ReportOptionsDep, add: str = "") -> Response:
+    """Render a sweep, or several as `A+B`. `add` names one more, and leads to their joint page."""
+    if add:
+        return RedirectResponse(f"/sweeps/{find_sweeps(store, [name, add]).name}", 303)
+    sweep = find_sweeps(store, name)
     view = SweepView.read(store, sweep, options)
+    others = [one.name for one in store.sweeps() if one.name not in view.report.sweeps]
     return render(
-        "sweeps/sweep.html", view=view, progress=progress_of(sweep), visible=escape_invisible
+        "sweeps/sweep.html",
+        view=view,
+        progress=progress_of(sweep),
+        others=others,
+        visible=escape_invisible,
     )
 
 
 @router.get("/parts/sweeps/{name}/progress")
 def show_sweep_progress(store: StoreDep, name: str) -> Response:
-    return render("sweeps/progress.html", progress=progress_of(store.sweep(name)))
+    return render("sweeps/progress.html", progress=progress_of(find_sweeps(store, name)))
 
 
 @router.get("/parts/sweeps/{name}/report")
@@ -164,7 +174,7 @@ def show_sweep_report(
     store: StoreDep, name: str, options: ReportOptionsDep, seen: str = ""
 ) -> Response:
     """Render the report, unless `seen`, the version that the page shows, is still current."""
-    sweep = store.sweep(name)
+    sweep = find_sweeps(store, name)
     if seen == progress_hash(sweep):
         return Response(headers={"hx-reswap": "none"})
     view = SweepView.read(store, sweep, options)
@@ -175,6 +185,6 @@ def show_sweep_report(
 def show_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[PagedFilters, Query()]
 ) -> Response:
-    sweep = store.sweep(name)
+    sweep = find_sweeps(store, name)
     listing = SweepEpisodeList.read(sweep, filters)
     return render("sweeps/episodes.html", name=sweep.name, listing=listing)

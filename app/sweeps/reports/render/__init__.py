@@ -3,6 +3,7 @@
 - `files`: a whole report as CSV, HTML or, with `markup`, Markdown or LaTeX.
 - `contents`: which tables a report has. `row_tables` and `pair_tables` build them.
 - `charts`: the charts, which are drawn with `svg`.
+- `cross_play`: the matrix's table and chart.
 - `table`, `number_format`: a table and its cells, and numbers as text.
 """
 

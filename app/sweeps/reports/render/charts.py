@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from app.sweeps.reports.render import number_format
+from app.sweeps.reports.render.cross_play import matrix_chart
 from app.sweeps.reports.render.row_tables import groups_in
 from app.sweeps.reports.render.svg import (
     TEAM_COLOURS,
@@ -185,6 +186,7 @@ def _colour(report: SweepReport, row: ReportRow) -> str:
 # By name: the title, the function that draws it, and what to say if there is nothing to draw.
 CHARTS: dict[str, tuple[str, Callable[[SweepReport, str, Linker | None], str | None], str]] = {
     "leaderboard": ("Success", _leaderboard, ""),
+    "cross-play": ("Cross-play", matrix_chart, "No team of this sweep has a stranger."),
     "categories": ("Success by category", _heat_map, ""),
     "cost": (
         "Success against cost",

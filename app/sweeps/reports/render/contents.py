@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from app.sweeps.reports.render import pair_tables, row_tables
+from app.sweeps.reports.render import cross_play, pair_tables, row_tables
 from app.sweeps.reports.render.table import ReportTable
 from app.sweeps.reports.report import SweepReport
 from app.sweeps.reports.rows import GROUPINGS
 from engine.errors import InputError, did_you_mean
 from engine.text import counted
+
+_SPENT = ("cost", "input_tokens", "output_tokens")
 
 
 class TableKind(NamedTuple):
@@ -24,8 +26,15 @@ TABLES = {
         row_tables.leaderboard,
         "Success, CCE, and the scripted team's success. Rows are in order of success.",
     ),
+    "cross-play": TableKind(
+        cross_play.matrix_table, "Each team's success with each stranger among its seats."
+    ),
     "differences": TableKind(
         pair_tables.differences, "Paired differences in success and partial success."
+    ),
+    "spending": TableKind(
+        pair_tables.spending,
+        "Paired differences in an episode's cost and tokens, beside that in success.",
     ),
     "both-won": TableKind(
         pair_tables.both_won,
@@ -66,7 +75,7 @@ TABLES = {
 def tables_of(report: SweepReport, only: str | None = None) -> list[ReportTable]:
     """Return the report's tables, or the one named `only`.
 
-    Unless it is asked for, a table that is empty or would repeat the leaderboard is left out.
+    Unless it is asked for, a table that is empty, all zeros or the leaderboard again is left out.
     """
     if only is not None:
         if only not in TABLES:
@@ -76,7 +85,9 @@ def tables_of(report: SweepReport, only: str | None = None) -> list[ReportTable]
     if not any(row.scored for row in report.rows):
         return [row_tables.leaderboard(report)]
     alike = [name for name in GROUPINGS if len(row_tables.groups_in(report, name)) < 2]
-    tables = (kind.build(report) for name, kind in TABLES.items() if name not in alike)
+    spends = (row.figures[name].value != 0 for row in report.rows for name in _SPENT if row.scored)
+    idle = alike if any(spends) else [*alike, "spending"]
+    tables = (kind.build(report) for name, kind in TABLES.items() if name not in idle)
     return [table for table in tables if table.rows]
 
 

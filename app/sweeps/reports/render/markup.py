@@ -27,7 +27,7 @@ _LATEX = {
 }
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _LINES_PER_PAGE = 40
-_MINUS = re.compile(r"-(?=\d)")
+_MINUS = re.compile(r"-(?=[\d\\])")
 
 
 def markdown(report: SweepReport, tables: Sequence[ReportTable]) -> str:

@@ -53,6 +53,9 @@ def format_mean(found: MeanEstimate, unit: Unit) -> str:
 
 def signed(value: float, unit: Unit) -> str:
     """Format a difference with its sign. A difference of percents is in points."""
+    if unit in ("dollars", "whole"):
+        size = format_number(abs(value), unit)
+        return size if not size.strip("$0.") else f"{'-' if value < 0 else '+'}{size}"
     text = f"{value:+.3f}" if unit == "ratio" else f"{value * (1, 100)[unit == 'percent']:+.1f}"
     return text if text.strip("+-0.") else text[1:]
 
@@ -65,9 +68,12 @@ def difference_interval(found: Difference, unit: Unit) -> str:
 
 def difference_coverage(found: Difference, unit: Unit) -> str:
     """Do as `coverage`, for a difference."""
-    if found.worst is None or found.best is None or found.worst == found.best:
+    counted = f"{found.pairs:,} of {found.planned or 0:,} pairs"
+    if found.worst is None or found.best is None:
+        # An amount has no worst case.
+        return counted if unit in ("dollars", "whole") and found.pairs != found.planned else ""
+    if found.worst == found.best:
         return ""
-    counted = f"{found.pairs:,} of {found.planned:,} pairs"
     extremes = f"; worst {signed(found.worst, unit)}, best {signed(found.best, unit)}"
     return counted + (extremes if found.pairs else "")
 

@@ -35,6 +35,27 @@ def differences(report: SweepReport) -> ReportTable:
     return table
 
 
+def spending(report: SweepReport) -> ReportTable:
+    about = (
+        "The row less its baseline, for one episode, on the task-seed pairs that both scored. "
+        f"Success is in points, and tokens are those in and out. {_HOW}"
+    )
+    head = ["Row", "Baseline", "Success", "Cost", "Holm's p", "Tokens", "Holm's p"]
+    table = ReportTable("spending", "Paired cost and tokens", about, head)
+    units: dict[str, Unit] = {"cost": "dollars", "tokens": "whole"}
+    for one in report.comparisons:
+        success = one.differences["success"]
+        cells, numbers = _test(one, success, "percent")[:1], columns_of("success", success)
+        for name, unit in units.items():
+            found = one.differences[name]
+            unknown = [TableCell("unknown"), TableCell(number_format.NO_VALUE)]
+            cells += unknown if success.pairs and not found.pairs else _test(one, found, unit)
+            numbers |= columns_of(name, found)
+        table.rows.append([*_names(report, one), *cells])
+        table.records.append(_who(one) | numbers | _unsent(report, one))
+    return table
+
+
 def both_won(report: SweepReport) -> ReportTable:
     title = f"{cce_source.title_of(report.cce_source)} where both won"
     about = f"On the task-seed pairs that both won, so that success does not decide it. {_HOW}"

@@ -1,6 +1,7 @@
 """Estimates what a sweep's missing episodes would cost, and what the sweep could detect."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 
@@ -18,13 +19,13 @@ from app.store.sweeps import Cell
 from app.sweeps.plan import SweepDesign, team_info
 from app.sweeps.plan.planner import SweepPlan, make_plan
 from app.sweeps.reports import (
-    default_baseline,
+    default_pairs,
     results_by_row,
     total_of,
-    usual_pairs,
     without_reference,
 )
 from engine.runtime import Setup
+from engine.teams import TeamSpec
 from tasks.certificate import current_certificate
 from tasks.loading import load_verifier
 from tasks.runs import SEEDS
@@ -102,21 +103,34 @@ def _estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
         seeds.setdefault((cell.task.id, cell.condition), cell.seed)
 
     @cache
-    def outline(id_: str, condition: str) -> EpisodeOutline:
+    def setup(id_: str, condition: str) -> Setup:
         task, seed = plan.tasks[id_], seeds[id_, condition]
         verifier = load_verifier(task.verifier, task.scenario)
-        return EpisodeOutline.of(
-            Setup(task.scenario, seed, plan.sweep.order, condition, None, verifier)
-        )
+        return Setup(task.scenario, seed, plan.sweep.order, condition, None, verifier)
+
+    @cache
+    def outline(id_: str, condition: str) -> EpisodeOutline:
+        return EpisodeOutline.of(setup(id_, condition))
+
+    def alike(team: TeamSpec, cells: list[Cell]) -> Iterator[tuple[EpisodeOutline, int, int]]:
+        """Yield each outline with its turns done and its episodes. A seed can change who plays."""
+        groups = defaultdict(list)
+        for cell in cells:
+            own, chosen = outline(cell.task.id, cell.condition), None
+            if team.has_selectors:
+                played = replace(setup(cell.task.id, cell.condition), seed=cell.seed)
+                own = replace(own, team_seed=played.team_seed)
+                chosen = str(own.seated(team).selected)
+            groups[cell.task.id, cell.condition, chosen, _turns_done(cell)].append(own)
+        return ((same[0], key[-1], len(same)) for key, same in groups.items())
 
     def estimate_of(label: str) -> CostEstimate:
         team, planned = plan.teams[label], list[PlannedCalls]()
-        alike = Counter((c.task.id, c.condition, _turns_done(c)) for c in missing[label])
         reply = measured_reply_tokens(store, team)
-        for (id_, condition, done), count in () if team_info.is_free(team) else alike.items():
-            if outline(id_, condition).has_unmetered_agent(team):
+        for own, done, count in () if team_info.is_free(team) else alike(team, missing[label]):
+            if own.has_unmetered_agent(team):
                 return UNKNOWN_COST
-            planned += episode_calls(team, outline(id_, condition), reply, done, count)
+            planned += episode_calls(team, own, reply, done, count)
         return estimate_cost(planned)
 
     found = []
@@ -141,7 +155,7 @@ def smallest_difference(plan: SweepPlan) -> float | None:
     """Return the detectable difference between two rows like the largest, after correction."""
     rows = without_reference(results_by_row(plan.sweep, {}))
     sizes = Counter(one.cluster for one in max(rows.values(), key=len))
-    pairs = usual_pairs([*rows], default_baseline([*rows]))
+    _, pairs = default_pairs(rows)
     return detectable_difference([*sizes.values()], comparisons=len(pairs))
 
 

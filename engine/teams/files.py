@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from engine.agents.agent_names import agent_kind, mark_scripted, parse_agent_name
 from engine.agents.model import template_problems
@@ -76,7 +76,7 @@ class TeamFile(AgentSpec):
     roles: dict[str, AgentSpec] | None = None
     # Settings for seats that any task has: `first`, one `drawn` by the seed, or a share such as
     # `50%`. They override the role's.
-    select: dict[str, AgentSpec] | None = None
+    select: dict[Annotated[str, Field(coerce_numbers_to_str=True)], AgentSpec] | None = None
     # Settings by seat, which override its role's and its selector's. The task must have it.
     seats: dict[str, AgentSpec] | None = None
     # Makes it a workflow team with this lead.

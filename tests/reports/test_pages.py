@@ -42,6 +42,18 @@ def test_the_api_gives_what_the_commands_give(served, command, tmp_path):
         assert get(path).status_code == status, path
 
 
+def test_the_api_and_the_page_span_sweeps(served, command, tmp_path):
+    command("export", "--sweep", "small", "-o", tmp_path / "small.jsonl")
+    command("import", tmp_path / "small.jsonl", "--sweep", "copy")
+    get = served.http.get
+    report = command("report", "small", "copy", "--json")
+    assert get("/api/sweeps/small+copy/report").json() == report
+    assert len(get("/api/sweeps/small+copy/episodes?team=random").json()) == 3
+    assert get("/sweeps/small?add=copy").headers["location"] == "/sweeps/small+copy"
+    assert "Counted once: 11 episodes" in get("/sweeps/small+copy").text
+    assert get("/sweeps/small+none").status_code == 404
+
+
 def test_a_page_does_not_wait_for_every_log(served, monkeypatch):
     with served.store.database.writing() as connection:
         connection.execute(DIGEST.delete())

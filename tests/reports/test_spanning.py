@@ -188,11 +188,13 @@ def test_what_is_not_comparable_is_left_out_or_refused_with_the_cause():
     second.cells[0] = replace(second.cells[0], task=replace(second.cells[0].task, hash="other"))
     report = spanning(first, second)
     assert counts(report) == {"a": (2, 2, 2), "b": (1, 1, 1)}
-    assert "the task `t0` is not the same as in `A` (1)" in note(report, "Not comparable: 1 episode")
+    assert "the task `t0` is not the same as in `A` (1)" in note(
+        report, "Not comparable: 1 episode"
+    )
     with pytest.raises(Conflict, match="`A` has sequential turns, and `B` has simultaneous"):
         spanning(first, replace(second, order="simultaneous"))
     later = {"version:requests": "99"}
-    with pytest.raises(Conflict, match="No episode of `B`.* differs in what models are sent"):
+    with pytest.raises(Conflict, match=r"No episode of `B`.* differs in what models are sent"):
         spanning(first, part("B", ("b", "LW", MODEL | later)))
     # A version matters only to the teams that depend on it.
     assert len(spanning(first, part("B", ("random", "LW", TODAY | later))).rows) == 2

@@ -44,7 +44,7 @@ def design(tasks=None, teams=None, strangers=None, max_cost=None, **axes):
 
 
 def agents(store, episode):
-    return [seat.agent for seat in store.log(episode, 1)[0].seats]
+    return [seat.agent for seat in store.log(episode, 1)[0].seats.values()]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_draws_are_even_and_selectors_never_share_a_seat():
         assert every == select_seats(["first", "drawn", "50%"], SEATS, seed)
         assert every["ann"] == "first"
         assert sorted(every.values()) == ["50%", "50%", "drawn", "first"]
-    assert len(drawn) == 4 and 75 < min(drawn.values())
+    assert len(drawn) == 4 and min(drawn.values()) > 75
 
 
 @pytest.mark.parametrize(
@@ -94,8 +94,8 @@ def test_a_selector_overrides_a_role_and_a_seat_overrides_it(store, tmp_path, mo
 
 def test_one_seat_is_drawn_for_every_team_and_condition_and_for_a_fork(store, tmp_path):
     tasks, seeds = [task(tmp_path, seats=SEATS)], range(4)
-    asked = design(tasks, ["random", "scripted"], ["idle"], conditions=["full", "no-roles"])
-    asked = SweepDesign("s", [SweepGrid(**vars(asked.grids[0]) | {"seeds": seeds})])
+    conditions = ["full", "no-roles"]
+    asked = design(tasks, ["random", "scripted"], ["idle"], conditions=conditions, seeds=seeds)
     found = run_sweep(store, asked, workers=1)
     mixed = [cell for cell in found.cells if " with " in cell.team.label]
     places = {(cell.seed, agents(store, cell.episode.id).index("idle")) for cell in mixed}
@@ -125,7 +125,8 @@ def test_a_sweep_file_gives_the_matrix_and_each_side_keeps_its_own_settings(
         estimate, _ = estimate_sweep(store, asked)
         run_sweep(store, asked, workers=1)
     for mock, sent in ((server, ("a", 0.5)), (other, ("b", None))):
-        assert [(r["model"], r.get("temperature")) for r in mock.bodies] == [sent] * 6 * CALLS
+        bodies = [request.body for request in mock.requests]
+        assert [(body["model"], body.get("temperature")) for body in bodies] == [sent] * 6 * CALLS
     report = report_of(store, "s")
     costs = {row.team: row.total_cost for row in report.rows}
     assert costs == pytest.approx({"a": 0.06, "a with b": 0.24, "b": 0.6, "b with a": 0.42})
@@ -184,7 +185,9 @@ def test_whoever_could_be_drawn_is_checked_before_anything_is_played(store, tmp_
     (tmp_path / "mine.py").write_text(AGENT)
     keyed = team(tmp_path, "model: idle\nselect: {drawn: {model: openai/a, key_env: NO_SUCH}}")
     assert "NO_SUCH is not set" in refusal(tasks, [keyed])
-    assert "NO_SUCH is not set" in refusal(tasks, ["idle"], [model(tmp_path, server, key_env="NO_SUCH")])
+    assert "NO_SUCH is not set" in refusal(
+        tasks, ["idle"], [model(tmp_path, server, key_env="NO_SUCH")]
+    )
     assert "not one kind of agent" in refusal(tasks, ["idle"], [keyed])
     assert "stranger would be alone" in refusal([task(tmp_path, "one")], ["idle"], ["random"])
     assert "needs `strangers`" in refusal(tasks, ["idle"], stranger_seats="first")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -170,6 +171,9 @@ def test_later_commands_keep_the_matrix_whole(store, tmp_path, server):
     assert labels(strangers=[guest]) == ["idle", "idle with x"]
     assert labels(teams=["random"])[2:] == ["random", "random with x"]
     assert not make_plan(store, design(), keep=False).missing
+    elsewhere = replace(design(teams=["scripted"]), api_base="http://127.0.0.1:9/v1")
+    mixed = make_plan(store, elsewhere, keep=False).teams["scripted with x"]
+    assert mixed.stranger.seated().endpoint == server.url
     # As a host it is new, but its label already stands for other settings as a stranger.
     with pytest.raises(Conflict, match="`idle with x`, its settings changed"):
         labels(teams=[model(tmp_path, server, "x", temperature=1)])

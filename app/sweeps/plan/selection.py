@@ -61,7 +61,9 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     tasks = _distinct_tasks(task for grid in grids for task in grid.tasks or ())
     given = _distinct_teams(t for g in grids for t in (*(g.teams or ()), *(g.strangers or ())))
     specs = (TeamSpec.model_validate_json(team.spec or "") for team in (old.teams if old else ()))
-    stored = {team.label: team_info.at_endpoint(team, design.api_base) for team in specs}
+    # An endpoint that is given for a new team must not move the strangers that it will meet.
+    api_base = None if all(grid.teams for grid in grids) else design.api_base
+    stored = {team.label: team_info.at_endpoint(team, api_base) for team in specs}
     teams = {label: cross_play.updated(team, given) for label, team in stored.items()}
     # A team that is named again is played again wherever it is a host or a stranger.
     changed = {label for label, team in teams.items() if team != stored[label]}

@@ -57,7 +57,7 @@ class TaskRun:
 
     @property
     def recorded_chain(self) -> list[ev.Action]:
-        """The chain by the log's own links, so that a seed gives one variant in every release."""
+        """The chain by the log's own links, so that a corrected analysis changes no variant."""
         return [self.actions[number] for number in sorted(self.credit.recorded_chain)]
 
     def _progress(self) -> list[tuple[int, list[int]]]:

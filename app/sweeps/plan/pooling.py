@@ -2,7 +2,8 @@
 
 A user's change to a team or a task takes effect at once. An upgrade, which changes a declared
 version or a shipped task, takes effect only when an episode that depends on it is to be played.
-Until then a sweep stays as it was played, and keeps its report.
+Until then a sweep stays as it was played, and keeps its report. The shipped variants come from
+one generator, so they are upgraded together: a sweep never holds some of each version.
 """
 
 from collections import Counter
@@ -17,7 +18,8 @@ from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.selection import GridPoint, Selection, point_of
 from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
-from tasks.loading import SUITES, TaskFile
+from tasks.catalogue import list_catalogue
+from tasks.loading import SUITES, TaskFile, shipped_task
 
 _MOST_CAUSES = 8
 
@@ -65,6 +67,7 @@ def pooled_cells(
     points = list(dict.fromkeys([*map(point_of, old.cells), *chosen.points]))
     current = {id_: _described(file) for id_, file in chosen.tasks.items()}
     asked = _as_asked(design, chosen, old, stored, current)
+    variants = _upgraded_variants(asked)
     before = IdentityBasis(stored.order, asked.tasks | stored.tasks, asked.teams | stored.teams)
     laid_out: list[tuple[IdentityBasis, list[Cell]]] = []
 
@@ -76,12 +79,12 @@ def pooled_cells(
 
     def outdated_by(basis: IdentityBasis) -> list[_Outdated]:
         pairs = zip(cells_of(before), cells_of(basis), strict=True)
-        return list(_outdated(pairs, before.order != basis.order, asked))
+        return list(_outdated(pairs, before.order != basis.order, asked, variants))
 
     wanted = [cell for cell in cells_of(asked) if point_of(cell) in chosen.points]
     missing = [cell for cell in wanted if not (cell.episode and cell.episode.is_decided)]
-    latest = _upgraded(asked, wanted, chosen, current)
-    new = latest if design.redo else _upgraded(asked, missing, chosen, current)
+    latest = _upgraded(asked, wanted, chosen, current, variants)
+    new = latest if design.redo else _upgraded(asked, missing, chosen, current, variants)
     lost = outdated_by(new)
     if not design.redo and any(one.is_protected for one in lost):
         raise Conflict(_refusal(old.name, outdated_by(latest)))
@@ -129,8 +132,26 @@ def _as_asked(
     return IdentityBasis(design.order or old.order, tasks, teams)
 
 
+def _is_shipped_variant(task: SweepTask) -> bool:
+    return task.parent is not None and task.source == task.id
+
+
+def _upgraded_variants(basis: IdentityBasis) -> dict[str, SweepTask]:
+    """Return today's version of each shipped variant of the basis that an upgrade has changed."""
+    hashes = {id_: task.hash for id_, task in basis.tasks.items() if _is_shipped_variant(task)}
+    return {
+        entry.id: _described(shipped_task(entry.id))
+        for entry in (list_catalogue() if hashes else ())
+        if hashes.get(entry.id, entry.task_hash) != entry.task_hash
+    }
+
+
 def _upgraded(
-    basis: IdentityBasis, cells: list[Cell], chosen: Selection, current: dict[str, SweepTask]
+    basis: IdentityBasis,
+    cells: list[Cell],
+    chosen: Selection,
+    current: dict[str, SweepTask],
+    variants: dict[str, SweepTask],
 ) -> IdentityBasis:
     """Return the basis with the upgrades that playing these cells would bring in."""
     kinds = {(cell.team.label, cell.condition) for cell in cells}
@@ -143,6 +164,8 @@ def _upgraded(
         key = identity.team_key(chosen.teams[label]) | team.key if label in playing else team.key
         teams[label] = replace(team, key=identity.with_versions(key, versions))
     tasks = basis.tasks | {cell.task.id: current[cell.task.id] for cell in cells}
+    if any(_is_shipped_variant(cell.task) for cell in cells):
+        tasks |= variants
     return IdentityBasis(basis.order, tasks, teams)
 
 
@@ -163,7 +186,10 @@ def _described(file: TaskFile) -> SweepTask:
 
 
 def _outdated(
-    pairs: Iterable[tuple[Cell, Cell]], has_new_order: bool, asked: IdentityBasis
+    pairs: Iterable[tuple[Cell, Cell]],
+    has_new_order: bool,
+    asked: IdentityBasis,
+    variants: dict[str, SweepTask],
 ) -> Iterator[_Outdated]:
     """Yield an entry for each episode that holds work and that its cell would lose."""
     known: dict[tuple[str, ...], tuple[_Cause, bool]] = {}
@@ -171,7 +197,7 @@ def _outdated(
         if was.episode and was.identity != cell.identity and _holds_work(was.episode):
             if (kind := point_of(was)[:3]) not in known:
                 is_paid = not team_info.is_free(TeamSpec.model_validate_json(was.team.spec or ""))
-                known[kind] = _cause(was, cell, has_new_order, asked), is_paid
+                known[kind] = _cause(was, cell, has_new_order, asked, variants), is_paid
             cause, is_paid = known[kind]
             # Undoing a change brings the earlier episode back, and so costs nothing.
             yield _Outdated(cause, cause.is_upgrade or (is_paid and cell.episode is None))
@@ -184,7 +210,9 @@ def _holds_work(episode: EpisodeInfo) -> bool:
     return episode.is_decided or episode.status == "running" or was_paid_for
 
 
-def _cause(was: Cell, cell: Cell, has_new_order: bool, asked: IdentityBasis) -> _Cause:
+def _cause(
+    was: Cell, cell: Cell, has_new_order: bool, asked: IdentityBasis, variants: dict[str, SweepTask]
+) -> _Cause:
     old, new = was.team.key, cell.team.key
     # The name in the identity decides, since a team that has moved has only a new address.
     names = [key | {"address": key.get("endpoint", "")} for key in (old, new)]
@@ -198,7 +226,11 @@ def _cause(was: Cell, cell: Cell, has_new_order: bool, asked: IdentityBasis) -> 
         return _Cause(f"The task `{was.task.id}` changed")
     used = identity.versions_used(was.team.spec, was.condition)
     changed = identity.versions_changed(identity.versions_in(old), identity.versions_in(new), used)
-    changed += [f"the task `{was.task.id}`"] if was.task.hash != cell.task.hash else []
+    if was.task.hash != cell.task.hash:
+        # One cause for a whole suite, and not a line for each of its tasks.
+        is_one_of_many = was.task.id in variants and len(variants) > 1
+        many = f"{len(variants):,} tasks of the suite `{cell.task.suite}`"
+        changed.append(many if is_one_of_many else f"the task `{was.task.id}`")
     return _Cause(f"An upgrade changed {' and '.join(changed)}", is_upgrade=True)
 
 

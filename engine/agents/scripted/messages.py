@@ -69,7 +69,7 @@ def locations_in(text: str) -> dict[str, Tile]:
 
 
 def words_in(text: str) -> dict[tuple[str, int], str]:
-    pattern = r'Word (\d) of the password of ([\w-]+) is "(\w+)"'
+    pattern = r'Word (\d{1,2}) of the password of ([\w-]+) is "(\w+)"'
     return {(thing, int(number)): word for number, thing, word in re.findall(pattern, text)}
 
 

@@ -75,9 +75,10 @@ def _lateness(cell: Cell) -> int:
 
 
 def _comparable(entries: dict[int, _Entry]) -> tuple[dict[int, _Entry], dict[str, Counter[str]]]:
-    """Keep one content of each task, and one of each version. Count the rest by sweep and cause."""
+    """Keep one content of each task, one salt and one of each version. Count the rest by cause."""
     hashes: dict[str, tuple[str, str]] = {}
     versions: dict[str, tuple[str, int]] = {}
+    salt: tuple[str, str] | None = None
     own_versions: dict[tuple[str, str, str], dict[str, int]] = {}
     kept, left_out = {}, defaultdict[str, Counter[str]](Counter)
     for at, (sweep, cell) in entries.items():
@@ -88,7 +89,9 @@ def _comparable(entries: dict[int, _Entry]) -> tuple[dict[int, _Entry], dict[str
         own = own_versions[kind]
         where, content = hashes.get(cell.task.id, (sweep, cell.task.hash))
         differing = [name for name in own if name in versions and versions[name][1] != own[name]]
-        if not identity.is_same_task(content, cell.task.hash):
+        if cell.task.ladder and salt and salt[1] != identity.salt_of(cell.task):
+            left_out[sweep][f"the ladder's salt is not the same as in `{salt[0]}`"] += 1
+        elif not identity.is_same_task(content, cell.task.hash):
             left_out[sweep][f"the task `{cell.task.id}` is not the same as in `{where}`"] += 1
         elif differing:
             theirs = {name: versions[name][1] for name in differing}
@@ -99,6 +102,8 @@ def _comparable(entries: dict[int, _Entry]) -> tuple[dict[int, _Entry], dict[str
             # A hash with the verifier's imports says more than one without.
             hashes[cell.task.id] = where, max(content, cell.task.hash, key=len)
             versions = {name: (sweep, number) for name, number in own.items()} | versions
+            if cell.task.ladder and not salt:
+                salt = sweep, identity.salt_of(cell.task)
             kept[at] = _Entry(sweep, cell)
     return kept, left_out
 

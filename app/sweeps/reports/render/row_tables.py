@@ -23,14 +23,21 @@ from app.sweeps.reports.spread import Spread
 
 _LABELS = ["Team", "Condition"]
 _UNSCORED = {"errors": "in error", "stopped": "stopped", "running": "running", "waiting": "waiting"}
+_CHANNEL_LIMITS = {"links", "allowance", "delay", "loss"}
+_ONLY_A_FLOOR = (
+    " Under a limited channel it is only a floor, since outside the ladder the scripted team never "
+    "repeats or relays a message."
+)
 
 
 def leaderboard(report: SweepReport) -> ReportTable:
     measures = _shown(report, "leaderboard")
+    words = {part.partition("=")[0] for row in report.rows for part in row.condition.split("+")}
+    floor = _ONLY_A_FLOOR if words & _CHANNEL_LIMITS else ""
     about = (
         "Brackets hold 95% intervals, clustered by task. The scripted team's success shows what "
-        f"each condition leaves possible. {cce_source.about(report.cce_source)} Per turn is the "
-        "contributing actions over seats x rounds played."
+        f"each condition leaves possible.{floor} {cce_source.about(report.cce_source)} Per turn is "
+        "the contributing actions over seats x rounds played."
     )
     head = [*_LABELS, "Scored", *_titles(report, measures)]
     table = ReportTable("leaderboard", "Leaderboard", about, head)

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -23,13 +24,16 @@ from engine.errors import InputError, RunError
 
 _CLOSE_SECONDS = 10
 # A worker process's program. It ignores signals from the start, since the parent handles them. It
-# takes the parent's collector threshold and its path, as the working folder may hold an app.py.
+# takes the parent's collector threshold and path, on which a user's app.py may come before ours.
 _START = """
 import gc, json, signal, sys
 for name in ("SIGINT", "SIGTERM", "SIGHUP"):
     if hasattr(signal, name):
         signal.signal(getattr(signal, name), lambda *_: None)
-sys.path[:], threshold = json.loads(sys.argv[1])
+root, path, threshold = json.loads(sys.argv[1])
+sys.path[:] = [root]
+import annotation, app, engine, tasks
+sys.path[:] = path
 gc.set_threshold(*threshold)
 from app.sweeps.execution.local_backend import serve
 serve()
@@ -108,8 +112,9 @@ class ProcessBackend:
             if self._is_closed:
                 return
             name = str(next(self._names))
+            given = json.dumps([str(Path(__file__).parents[3]), sys.path, gc.get_threshold()])
             self._alive[name] = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, json.dumps([sys.path, gc.get_threshold()])],
+                [sys.executable, "-P", "-c", _START, given],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=self._environment,

@@ -1,0 +1,13 @@
+"""Results as tidy pandas frames, which the Python package, exports and published sites share.
+
+- `frames`: builds a table, and writes it as CSV or Parquet. Start reading here.
+- `episodes`: one row for each planned episode of a sweep.
+- `logs`: the actions, messages and model calls of episodes.
+- `judgments`: judges' verdicts, and raters' labels.
+
+To add a column, add a field to its row's class. The comment above it goes into the reference.
+"""
+
+from app.tables.frames import TABLE_KINDS, episode_table, table_file, table_of
+
+__all__ = ["TABLE_KINDS", "episode_table", "table_file", "table_of"]

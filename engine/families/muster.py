@@ -182,7 +182,7 @@ class Muster(Family):
 
 def _graph(level: int, rng: Rng) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
     """Links between seats on a grid: those with a post, which have one loop, and some without."""
-    width = math.isqrt(level - 1) + 1
+    width = min(level // 2, math.isqrt(2 * level - 1) + 1)
     grid = [(n, n + 1) for n in range(level - 1) if (n + 1) % width]
     grid += [(n, n + width) for n in range(level - width)]
     groups = {seat: [seat] for seat in range(level)}
@@ -193,7 +193,17 @@ def _graph(level: int, rng: Rng) -> tuple[list[tuple[int, int]], list[tuple[int,
         else:
             tree.append((a, b))
             groups |= dict.fromkeys(joined := groups[a] + groups[b], joined)
-    return [*tree, rest[0]], rest[1 : 1 + len(rest) // 2]
+    # On a short loop, seats that just take a post would often be lucky.
+    rest.remove(closing := max(rest, key=lambda pair: _steps_between(*pair, tree)))
+    return [*tree, closing], rest[: (len(rest) + 1) // 2]
+
+
+def _steps_between(start: int, end: int, links: list[tuple[int, int]]) -> int:
+    reached, steps = {start}, 0
+    while end not in reached:
+        reached |= {seat for link in links if not reached.isdisjoint(link) for seat in link}
+        steps += 1
+    return steps
 
 
 def _lists(puzzle: Puzzle) -> Lists:

@@ -4,6 +4,7 @@ Each part imports only those below it:
 
 - teams: reads a team's name or file, and builds its agents.
 - replay: verifies or forks a stored log.
+- turn_audit: checks the order of a log's turns, and its actions against the models' replies.
 - workflow: teams in which a lead writes a workflow for workers.
 - runtime: the round loop.
 - families: the ladder's generated tasks, and their reference teams.

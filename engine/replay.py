@@ -18,6 +18,7 @@ from engine.runtime import (
     end_event,
     take_turn,
 )
+from engine.turn_audit import ReplyAudit, TurnOrderAudit
 from engine.workflow.audit import WorkflowAudit
 from engine.world.game import Game, TurnOrder
 from engine.world.goals import Verifier
@@ -42,16 +43,24 @@ class Verification:
     difference: str | None
 
 
-def verify(log: Sequence[ev.Event], verifier: Verifier | None = None) -> Verification:
-    """Replay a log's actions, and compare every effect and state hash with the stored one."""
+def verify(
+    log: Sequence[ev.Event], verifier: Verifier | None = None, *, strict_replies: bool = False
+) -> Verification:
+    """Replay a log's actions, and compare every effect and state hash with the stored one.
+
+    Turns must come in order, and a model's action from its reply. Give `strict_replies` if the
+    replies are known to have been read as this version reads them.
+    """
     start = log[0]
     assert isinstance(start, ev.Start)
     game = Setup.from_start(start, verifier).new_game()
     folded, compared, difference = FoldedState(start), 0, None
-    audit = WorkflowAudit(start)
+    workflows, turns = WorkflowAudit(start), TurnOrderAudit(start, game)
+    replies = ReplyAudit(start, game, strict=strict_replies)
     for event in log:
         folded.apply(event)
-        difference = audit.follow(event) or replay_event(game, start.order, event)
+        misplaced = turns.follow(event) or replies.follow(event)
+        difference = workflows.follow(event) or replay_event(game, start.order, event) or misplaced
         if isinstance(event, ev.Start | ev.RoundEnd | ev.End) and not difference:
             compared += 1
             if not event.state_hash == game.state_hash == state_hash(folded.state):

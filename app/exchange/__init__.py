@@ -3,6 +3,7 @@
 - `importing`, `exporting`: the entry points.
 - `merging`: stores what was read, without duplicating what is stored already.
 - `jsonl`, `bundle`, `trajectory/`, `graphml`: the formats.
+- `chat`: model calls as conversations, for training.
 - `validation/`: checks an imported log.
 - `staging`: an episode that has been read and is not yet stored.
 - `json_reader`: reads JSON, and reports an error with its line.
@@ -18,6 +19,7 @@ from app.exchange.exporting import (
 
 __all__ = [
     "ExportFormat",
+    "chat",
     "choose_format",
     "export_episode",
     "export_sweep",

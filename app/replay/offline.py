@@ -19,14 +19,19 @@ _templates = new_environment()
 
 def replay_html(store: Store, id_: str) -> str:
     """Render the file. It holds every view, prompt and stored analysis, but no rater's label."""
-    episode = store.episode(id_)
+    return render_replay(store, store.episode(id_), "replay_file.html")
+
+
+def render_replay(store: Store, episode: EpisodeInfo, name: str, **context: Any) -> str:
+    """Render the template `name`, which is `replay_file.html` or extends it, with `context`."""
     # For `replay/file-source.js`. Base64 has no `<`, so no text can end its element.
     parts = {
         name: b64encode(gzip.compress(ev.encode(part), 6, mtime=0)).decode()
         for name, part in _parts(store, episode)
     }
-    template = _templates.get_template("replay_file.html")
-    return template.render(episode=episode, parts=parts, inline=assets, cce_methods=METHOD_TEXTS)
+    return _templates.get_template(name).render(
+        episode=episode, parts=parts, inline=assets, cce_methods=METHOD_TEXTS, **context
+    )
 
 
 def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:

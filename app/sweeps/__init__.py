@@ -4,6 +4,7 @@
 - `estimate`: what a sweep would cost, and what it could detect.
 - `transfer`: a sweep that measures what a lead adds to a team of workers.
 - `resume`: resumes one episode that may belong to a sweep.
+- `verify`: checks every log of a sweep against the rules and its cell.
 - `judging`: computes the CCE of a whole sweep.
 - `reports/`: statistics, tables and charts.
 - `execution/`: plays the missing episodes in threads, processes or on Dask.
@@ -11,4 +12,14 @@
 - `shipped/`: the sweep files that come with the project.
 """
 
-__all__ = ["estimate", "execution", "judging", "plan", "reports", "resume", "run", "transfer"]
+__all__ = [
+    "estimate",
+    "execution",
+    "judging",
+    "plan",
+    "reports",
+    "resume",
+    "run",
+    "transfer",
+    "verify",
+]

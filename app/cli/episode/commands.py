@@ -9,6 +9,7 @@ from app.cli import options
 from app.cli.console.terminal import Output, one_line, tell
 from app.cli.options import option
 from engine.conditions import CONDITIONS
+from engine.errors import InputError
 
 
 def run(
@@ -159,20 +160,33 @@ def fork(
     play_in_foreground(lambda store: fork_episode(store, episode, spec), output)
 
 
-def verify(episode: options.Episode, as_json: options.Json = False) -> None:
-    """Check an episode's log against the rules.
+def verify(
+    episode: options.OptionalEpisode = None,
+    sweep: Annotated[
+        str | None, option("NAME", "Check every episode of this sweep, instead of EPISODE.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Check an episode's log, or a whole sweep, against the rules.
 
-    It applies the stored actions again and compares state hashes. The exit status is 1 if they
-    differ.
+    It applies the stored actions again, and compares their effects, the order of turns and the
+    models' replies. It needs no key. The exit status is 1 if anything differs, or if an episode of
+    the sweep cannot be checked.
     """
     from dataclasses import asdict
 
     from app.episodes import verify_episode
     from app.store import Store
 
+    if (episode is None) == (sweep is None):
+        raise InputError("Give either an EPISODE or --sweep NAME.")
     output = Output(as_json)
+    if sweep is not None:
+        from app.cli.episode.verify_sweep import show_verification
+
+        raise typer.Exit(0 if show_verification(sweep, output) else 1)
     with Store.open() as store:
-        info = store.episode(episode)
+        info = store.episode(episode or "")
         found = verify_episode(store, info)
     verdict = (
         f"matches: {found.hashes_compared:,} state hashes compared, the last {found.state_hash}."

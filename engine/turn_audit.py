@@ -116,8 +116,8 @@ class ReplyAudit:
         elif self._strict and isinstance(event, ev.LostTurn) and self._is_playable(choice):
             return f"is a lost turn, but {said}"
         elif self._strict and isinstance(event, ev.WorkerEnd) and event.status != "out_of_turns":
-            if not (isinstance(choice, Call) and choice.tool == "complete"):
-                return f"is a worker's report, but {said}"
+            is_report = isinstance(choice, Call) and choice.tool == "complete"
+            return None if is_report else f"is a worker's report, but {said}"
         return None
 
     def _is_playable(self, choice: Choice) -> bool:

@@ -23,13 +23,13 @@ def export(
     ],
     episode: options.OptionalEpisode = None,
     sweep: Annotated[
-        str | None, option("NAME", "Export this sweep, as one jsonl file, instead of EPISODE.")
+        str | None, option("NAME", "Export this sweep, as one file, instead of EPISODE.")
     ] = None,
     format_: Annotated[
         str | None,
         option(
             "F",
-            "jsonl, trajectory, html or graphml. The default follows the file's suffix.",
+            "jsonl, trajectory, html, graphml or chat. The default follows the file's suffix.",
             "--format",
         ),
     ] = None,
@@ -42,10 +42,18 @@ def export(
         ),
     ] = None,
     judge: Annotated[
-        str | None, option("MODEL", "For graphml: the judge whose stored verdicts to use.")
+        str | None, option("MODEL", "For graphml and chat: the judge whose stored verdicts to use.")
     ] = None,
     guideline: Annotated[
-        str | None, option("VERSION", "For graphml: the guideline of those verdicts.")
+        str | None, option("VERSION", "For graphml and chat: the guideline of those verdicts.")
+    ] = None,
+    only: Annotated[
+        options.Texts,
+        options.repeatable(
+            "WHAT",
+            "For chat: keep only `wins`, or only `contributing` actions, by the ledger or else by "
+            "--judge.",
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -53,8 +61,10 @@ def export(
 
     jsonl is the whole log with its judgments, and can be imported again. trajectory is the format
     of AgentWorld's authors. html is a replay that works offline. graphml is the causal graph.
+    chat is training data, with one conversation for each model call.
 
-    --json gives `format`, `path`, `bytes`, and either `episode`, or `sweep` and `episodes`.
+    --json gives `format`, `path`, `bytes`, and either `episode`, or `sweep` and `episodes`. For
+    chat it also gives `rows`.
     """
     from app.exchange import choose_format, export_episode, format_suffixes
     from app.files import check_suffix, save_file
@@ -65,6 +75,19 @@ def export(
     is_piped = str(file) in ("-", "/dev/stdout")
     if is_piped and as_json:
         raise InputError("Standard output cannot hold both the file and --json.")
+    if (format_ or "").lower() == "chat":
+        from app.cli.chat_export import export_chat
+
+        if method:
+            raise InputError(
+                "A chat export has the ledger's marks and a judge's. Leave out --method."
+            )
+        export_chat(
+            episode, sweep, None if is_piped else file, only or [], judge, guideline, as_json
+        )
+        return
+    if only:
+        raise InputError("--only goes with --format chat.")
     if sweep is not None:
         if method or judge or guideline:
             raise InputError("A sweep's bundle holds every method and judge. Leave those out.")
@@ -90,8 +113,9 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
     from app.store import Store
 
     advice = (
-        "A sweep is exported as jsonl, such as -o sweep.jsonl. For its tables, use `agentworld "
-        f"report {shlex.quote(name)}`; for other formats, export its episodes one by one."
+        "A sweep is exported as jsonl, such as -o sweep.jsonl, or with --format chat. For its "
+        f"tables, use `agentworld report {shlex.quote(name)}`; for other formats, export its "
+        "episodes one by one."
     )
     if format_ and format_.lower() != "jsonl":
         raise InputError(advice)

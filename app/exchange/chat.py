@@ -167,7 +167,7 @@ class ChatExport:
                 worker=call.worker or 0,
                 round=call.round,
                 seq=call.seq,
-                via=getattr(call, "via", None) or "",
+                via=call.via or "",
                 action=turn.number if isinstance(turn, ev.Action) else _NO_ACTION,
                 outcome=_outcome(turn),
                 ledger=_mark(ledger, turn),

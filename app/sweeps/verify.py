@@ -15,6 +15,7 @@ from app.sweeps.plan import identity
 from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
+from engine.families import example, parse_level
 from engine.runtime import Setup
 from engine.text import counted
 from engine.world.scenario import Scenario
@@ -88,7 +89,7 @@ def verify_sweep(
 
 
 def written_tasks(store: Store, sweep: Sweep) -> dict[str, Scenario]:
-    """The sweep's tasks as written, by id: those that are shipped, or that a log holds unchanged."""
+    """The sweep's tasks as written, by id: the shipped ones, and those that a log holds whole."""
     found = {task.id: own for task in sweep.tasks if (own := shipped_scenario(task.id, task.hash))}
     # A condition changes the task for every seed or for none, so one log of each is enough.
     samples = {(c.task.id, c.condition): (c.task, c.episode) for c in sweep.cells if c.episode}
@@ -106,8 +107,11 @@ def written_tasks(store: Store, sweep: Sweep) -> dict[str, Scenario]:
 def shipped_scenario(id_: str, hash_: str) -> Scenario | None:
     """This installation's task of that id, if it is the one that a sweep has under that hash."""
     with suppress(InputError):
-        if (scenario := shipped_task(id_).scenario).content_hash == _content_hash(hash_):
-            return scenario
+        found = [shipped_task(id_).scenario]
+        # A reader who has a salt can still check a ladder that had none.
+        if found[0].task.ladder and (level := parse_level(id_)):
+            found.append(example(*level, ""))
+        return next((one for one in found if one.content_hash == _content_hash(hash_)), None)
     return None
 
 
@@ -166,9 +170,9 @@ class _CellChecker:
     def _other_task(self, cell: Cell, start: ev.Start, setup: Setup) -> str | None:
         played, written = setup.scenario, self._written.get(cell.task.id)
         # A verifier's folder is left out of the log, which changes the hash.
-        if played.written is None and not played.task.verifier:
-            if played.content_hash != start.task_hash:
-                return "The task in its start event does not have its stored hash."
+        is_whole = played.written is None and not played.task.verifier
+        if is_whole and played.content_hash != start.task_hash:
+            return "The task in its start event does not have its stored hash."
         if written is None or not _has_current_versions(cell, *_start_versions(cell.condition)):
             self._not_compared[cell.task.id] += 1
             return None

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from engine import events as ev
 from engine.replay import verify
 from engine.runtime import Setup
 from engine.world.scenario import Scenario
+from tests.databases import migrated
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 
@@ -207,7 +209,7 @@ def test_turns_that_change_nothing_cannot_be_added_dropped_or_moved(log):
         ([one, two, end], f"lacks a turn of `{three.seat}`"),
     ):
         difference = verify([start, begin, *turns]).difference
-        assert words in difference if words else difference is None
+        assert words in difference if words else difference is None, difference
 
 
 def test_replies_that_an_earlier_version_read_otherwise_raise_no_alarm(log):
@@ -239,3 +241,27 @@ def test_the_releases_sweeps_verify(stored, command, tmp_path, monkeypatch):
 def test_it_takes_an_episode_or_a_sweep(command):
     assert "either an EPISODE or --sweep" in command("verify", status=2)
     assert "no sweep `absent`" in command("verify", "--sweep", "absent", status=2)
+
+
+@pytest.mark.parametrize("salt", ["", "a-private-salt"])
+def test_a_ladder_episode_is_held_to_the_instance_of_its_seed(salt, command, tmp_path, monkeypatch):
+    monkeypatch.setenv("AGENTWORLD_SALT", salt)
+    flags = ["--task=shares@4", "--team=scripted", "--seeds=1,2", "--workers=1"]
+    command("sweep", "rungs", *flags, "--condition=full", "--condition=single-agent")
+    command("export", "--sweep", "rungs", "-o", file := tmp_path / "rungs.jsonl")
+    bundle = Bundle(SimpleNamespace(bundle=file.read_bytes()))
+    # Seed 1's instance, which was won, is passed off as that of seed 3.
+    cell = next(cell for cell in bundle.sweep["cells"] if cell["condition"] == "single-agent")
+    cell["seed"] = bundle.logs[cell["episode"]][0]["seed"] = 3
+    monkeypatch.setenv("AGENTWORLD_DB", migrated(f"sqlite:///{tmp_path / 'reader.db'}"))
+    command("import", bundle.save(file))
+
+    def checked(status):
+        found = command("verify", "--sweep", "rungs", "--json", status=status)
+        return {one["episode"]: one["problem"] for one in found["altered"]}, found["notes"]
+
+    ((episode, problem),) = checked(status=1)[0].items()
+    assert episode == cell["episode"] and "than `shares@4` gives with seed 3" in problem
+    monkeypatch.setenv("AGENTWORLD_SALT", "the-readers-own")
+    altered, notes = checked(status=0 if salt else 1)
+    assert bool(altered) != bool(salt) == any("start of 4 episodes" in note for note in notes)

@@ -48,7 +48,8 @@ _ROWS = (
     CceMethod(
         name="ledger",
         title="Ledger",
-        description="The engine's exact chain. It never credits chat, and is not the paper's CCE.",
+        description="The engine's exact chain. It credits chat only on the ladder, and is not the "
+        "paper's CCE.",
         needs="ledger",
         builder="annotation.cce.ledger:ledger_graph",
         audit_label="ledger actions",

@@ -15,7 +15,7 @@ from annotation.cce.figures import (
     turns_of,
 )
 from annotation.cce.graph import Graph, marked_actions
-from annotation.cce.judged import JudgeVerdict, asks_for_cce, contributions
+from annotation.cce.judged import JudgeVerdict, asks_for_cce, contributions, enabled_by
 
 __all__ = [
     "CceFigures",
@@ -29,6 +29,7 @@ __all__ = [
     "audit_judge",
     "compute_figures",
     "contributions",
+    "enabled_by",
     "find_necessary",
     "marked_actions",
     "turns_of",

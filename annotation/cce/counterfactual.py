@@ -72,7 +72,10 @@ def replay_without(
             game.begin_round(setup.order)
         elif isinstance(event, ev.RoundEnd):
             game.end_round()
-        elif isinstance(event, ev.Action) and _may_matter(event) and event.number not in left_out:
+        elif isinstance(event, ev.Action) and event.number not in left_out:
+            # A message changes no outcome, but the allowance that it uses is part of the state.
+            if not (_may_matter(event) or event.delta.transmission):
+                continue
             if not game.world.seats[event.seat].hp:
                 changed[event.number] = f"{event.seat} is knocked out."
                 continue

@@ -23,6 +23,12 @@ class JudgeVerdict(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.contributes
 
 
+def enabled_by(record: Record, verdict: JudgeVerdict) -> list[int]:
+    """The actions that a verdict enables, without those whose seat its message had not reached."""
+    may_enable = record.deliveries.may_enable
+    return [later for later in verdict.enables if may_enable(verdict.action, record.actions[later])]
+
+
 def contributions(record: Record, verdicts: Mapping[int, JudgeVerdict]) -> list[bool | None]:
     """Whether each action contributed. None if it is unjudged, or enables only unjudged actions."""
     contributed: list[bool | None] = [None] * len(record.actions)
@@ -32,9 +38,11 @@ def contributions(record: Record, verdicts: Mapping[int, JudgeVerdict]) -> list[
         verdict = verdicts.get(number)
         if number in record.success_actions:
             contributed[number] = True
-        elif verdict and not verdict.contributes:
+        elif number in record.deliveries.unread or (verdict and not verdict.contributes):
             contributed[number] = False
-        elif verdict and (verdict.direct or any(contributed[later] for later in verdict.enables)):
+        elif verdict and (
+            verdict.direct or any(contributed[later] for later in enabled_by(record, verdict))
+        ):
             contributed[number] = True
     return contributed
 
@@ -60,11 +68,14 @@ def judged_graph(
     for number, contributed in enumerate(contributions(record, verdicts)):
         node, verdict = graph.nodes[number], verdicts.get(number)
         node["contributing"] = contributed
+        if number in record.deliveries.unread:
+            node["reason"] = "No seat acted with this message in hand."
+            continue
         if verdict is None or node["success"]:
             continue
         node["reason"] = verdict.reason
         # Without a ledger, only the judge can say which actions met the goal.
         node["success"] = verdict.direct and not record.has_ledger
-        for later in verdict.enables:
+        for later in enabled_by(record, verdict):
             graph.add_edge(number, later, kind="judged", reason=verdict.reason)
     return graph

@@ -14,6 +14,7 @@ _REASONS = {
     "gate": "Opened {}.",
     "plate": "Held {} open.",
     "clue": "Read a clue about {}.",
+    "message": "A message from {} that had arrived.",
     "walk": "Brought {} closer.",
 }
 

@@ -13,6 +13,10 @@ TRUE_STATE_KINDS = {
     "unused_hand_over": "Hand-over never used",
     "repeated_refusal": "Repeated a refused action",
     "long_idling": "Long idling",
+    "clash": "Commits that clashed",
+    "failed_post": "Post not filled once",
+    "dead_end": "Crafted a dead end",
+    "left_undone": "Left undone",
 }
 JUDGED_KINDS = {
     "repeated_question": "Asked again what was answered",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from annotation.findings.finding import Finding
+from annotation.findings.ladder import ladder_faults
 from annotation.findings.unmet_goals import UnmetGoals, holdings
 from annotation.record import Record
 from engine import events as ev
@@ -21,13 +22,17 @@ LONG_IDLE = 5
 
 def find_faults(record: Record) -> list[Finding]:
     """Find a team's mistakes. Without a ledger there is no true state, so only idling is found."""
-    found = list(_idling(record))
-    if record.has_ledger:
-        unmet = UnmetGoals(record)
-        found += _early_completes(record, unmet)
-        found += _surplus(record, unmet)
-        found += _unused_hand_overs(record)
-        found += _repeated_refusals(record)
+    if record.start.scenario["task"].get("stationary"):
+        # Seats gather nothing there, and sleep whenever they wait for a message.
+        found = [*ladder_faults(record), *_repeated_refusals(record)]
+    else:
+        found = list(_idling(record))
+        if record.has_ledger:
+            unmet = UnmetGoals(record)
+            found += _early_completes(record, unmet)
+            found += _surplus(record, unmet)
+            found += _unused_hand_overs(record)
+            found += _repeated_refusals(record)
     return sorted(found, key=lambda finding: (finding.action, finding.kind))
 
 

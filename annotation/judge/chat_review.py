@@ -13,13 +13,14 @@ from annotation.judge.client import (
     JudgeClient,
     JudgePrompt,
     Lines,
-    action_line,
+    action_lines,
     section,
     task_section,
 )
 from annotation.judge.replies import UnreadableVerdict, read_verdicts, reason_in
 from annotation.judge.verdict_store import VerdictStore
 from annotation.record import Record
+from engine import events as ev
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow
 from engine.world.names import item_list
@@ -76,13 +77,13 @@ async def review_chat(
     record: Record, client: ModelClient, store: VerdictStore[Review], context: int = DEFAULT_CONTEXT
 ) -> None:
     judge = JudgeClient(client, store, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
-    wanted = set(reviewable_messages(record))
+    wanted, lines = set(reviewable_messages(record)), action_lines(record)
     messages = {
-        action.number: f"{action_line(action)}\n  Truly held: {_holdings(record, state)}"
+        action.number: f"{lines[action.number]}\n  Truly held: {_holdings(record, state)}"
         for action, state in record.states()
         if action.number in wanted
     }
-    history = {a.number: action_line(a) for a in record.actions if a.message or record.hand_over(a)}
+    history = {a.number: lines[a.number] for a in record.actions if a.message or record.hand_over(a)}
     numbers = list(history)
     while True:
         missing = {n: line for n, line in messages.items() if n not in store.verdicts}
@@ -91,14 +92,14 @@ async def review_chat(
                 first, last = (bisect_left(numbers, n) for n in (min(batch), max(batch)))
                 recent = numbers[max(0, first - HISTORY) : last]
                 earlier = {n: history[n] for n in recent if n not in batch}
-                await _review_batch(judge, batch, earlier, history)
+                await _review_batch(record, judge, batch, earlier, history)
             return
         except ContextOverflow as overflow:
             judge.shrink(overflow)
 
 
 async def _review_batch(
-    judge: JudgeClient[Review], batch: Lines, earlier: Lines, history: Lines
+    record: Record, judge: JudgeClient[Review], batch: Lines, earlier: Lines, history: Lines
 ) -> None:
     """Review a batch. A review is stored only after every part of its history has been shown."""
     parts, asked = judge.parts(earlier, batch), list(batch)
@@ -116,7 +117,7 @@ async def _review_batch(
         )
 
     for part in parts:
-        read = partial(read_verdicts, shown=[*part, *batch], read=_review)
+        read = partial(read_verdicts, shown=[*part, *batch], read=partial(_review, record))
         final = merged if part is parts[-1] else lambda _: {}
         prompt = JudgePrompt(partial(text, part), read, final, len(parts) > 1)
         reviews = await judge.ask(prompt, asked)
@@ -124,7 +125,7 @@ async def _review_batch(
         asked = [number for number in asked if number in reviews]
 
 
-def _review(number: int, entry: dict[str, Any]) -> Review:
+def _review(record: Record, number: int, entry: dict[str, Any]) -> Review:
     faults = entry.get("faults")
     if not isinstance(faults, list):
         raise UnreadableVerdict("`faults` must be a list, empty if there is none.")
@@ -133,7 +134,18 @@ def _review(number: int, entry: dict[str, Any]) -> Review:
         if not (is_known and reason_in(fault)):
             kinds = ", ".join(JUDGED_KINDS)
             raise UnreadableVerdict(f"a fault has a `reason` and a `kind`: {kinds}.")
-    return Review(number, {fault["kind"]: reason_in(fault) for fault in faults})
+    found = {fault["kind"]: reason_in(fault) for fault in faults}
+    if "repeated_question" in found and _had_heard_nothing(record, record.actions[number]):
+        del found["repeated_question"]
+    return Review(number, found)
+
+
+def _had_heard_nothing(record: Record, action: ev.Action) -> bool:
+    """Whether a limited channel had brought the seat no message yet, and so no answer."""
+    if not record.start.channel or any(isinstance(e, ev.Injection) for e in record.log):
+        return False
+    earlier = (a.number for a in record.actions[: action.number] if a.message)
+    return not any(record.deliveries.may_enable(number, action) for number in earlier)
 
 
 def _holdings(record: Record, state: State) -> str:

@@ -26,6 +26,14 @@ _REPLY_SHARE = 0.25
 # With less room than this, every batch holds one action anyway.
 _SHORTEST_LINES = 100
 
+_LIMITED_CHANNEL = """\
+# The channel
+
+Chat was limited. Each message's line ends with the seats that it reached, the round in which it \
+did, and any part that was cut off. The sender was never told of a loss. A seat knew nothing of a \
+message that had not reached it, so such a message enabled no action of that seat. Where a seat \
+passed its news on, a message enabled that seat's own message."""
+
 # By action number: its lines in a request.
 Lines = dict[int, str]
 
@@ -168,14 +176,20 @@ class JudgeClient(Generic[V]):
         return verdicts, faults
 
 
-def action_line(action: ev.Action) -> str:
+def action_line(action: ev.Action, delivery: str = "") -> str:
     """One line on an action and its result. It never names the model or shows its reasoning.
 
     Arguments and results are JSON, so that a chat message cannot imitate a line of the prompt.
+    `delivery` says what became of a message under a limited channel.
     """
     call = f"{action.tool} {msgspec.json.encode(action.args).decode()}"
     result = f" -> {msgspec.json.encode(action.result).decode()}" if action.result else ""
+    result += f" {delivery}" if delivery else ""
     return f"#{action.number} (round {action.round}) {action.seat}: {call}{result}"
+
+
+def action_lines(record: Record) -> list[str]:
+    return [action_line(a, record.deliveries.describe(a.number)) for a in record.actions]
 
 
 def task_section(record: Record) -> str:
@@ -184,7 +198,8 @@ def task_section(record: Record) -> str:
         + msgspec.json.encode(message.text).decode()
         for message in (event.message for event in record.log if isinstance(event, ev.Injection))
     ]
-    return "\n\n".join(["# What the team was told", record.start.briefing, *injected])
+    channel = [_LIMITED_CHANNEL] if record.start.channel else []
+    return "\n\n".join(["# What the team was told", record.start.briefing, *injected, *channel])
 
 
 def section(title: str, lines: Lines) -> list[str]:

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from annotation.cce import JudgeVerdict, contributions
+from annotation.cce import JudgeVerdict, contributions, enabled_by
 from annotation.guideline import Guideline
 from annotation.judge.client import (
     DEFAULT_CONTEXT,
     JudgeClient,
     JudgePrompt,
     Lines,
-    action_line,
+    action_lines,
     section,
     task_section,
 )
@@ -54,7 +54,10 @@ directly. For a no, leave it empty."""
 
 
 def by_definition(record: Record) -> dict[int, bool]:
-    """The answers that need no judge: yes for a success action, and no for all without progress."""
+    """The answers that need no judge.
+
+    A success action is a yes. A message that nobody read is a no, as is all without progress.
+    """
     return {n: given for n, given in enumerate(contributions(record, {})) if given is not None}
 
 
@@ -85,7 +88,7 @@ class _Tracer:
         store: VerdictStore[JudgeVerdict],
     ) -> None:
         self._record, self._workers, self._judge, self._store = record, workers, judge, store
-        self._lines = [action_line(action) for action in record.actions]
+        self._lines = action_lines(record)
 
     async def judge_round(self, latest_first: list[int]) -> None:
         while True:
@@ -104,7 +107,8 @@ class _Tracer:
     def _lacks_verdict(self, number: int, contributed: list[bool | None]) -> bool:
         """Whether to ask about it. A yes is asked again only if all that it enables is a no."""
         verdict = self._store.verdicts.get(number)
-        rests_on_nothing = verdict is None or all(contributed[n] is False for n in verdict.enables)
+        enables = enabled_by(self._record, verdict) if verdict else []
+        rests_on_nothing = all(contributed[n] is False for n in enables)
         return contributed[number] is None and rests_on_nothing
 
     async def _judge_batch(self, batch: Lines) -> None:
@@ -169,14 +173,16 @@ class _Tracer:
         refuted = {number for number in shown if contributed[number] is False}
         for number in sorted(verdicts, reverse=True):
             verdict = verdicts[number]
-            enables = [later for later in verdict.enables if later not in refuted]
+            possible = enabled_by(self._record, verdict)
+            enables = [later for later in possible if later not in refuted]
             if not verdict.contributes:
                 refuted.add(number)
             elif enables or verdict.direct:
                 verdicts[number] = msgspec.structs.replace(verdict, enables=enables)
             else:
                 del verdicts[number]
-                faults.append(f"#{number}: it is a yes, but all that it enables is a no.")
+                why = "is a no" if possible else "was done by a seat that it had not reached"
+                faults.append(f"#{number}: it is a yes, but all that it enables {why}.")
         return verdicts, faults
 
 

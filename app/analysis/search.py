@@ -49,6 +49,8 @@ class ChatHit(Hit):
 
     # None for a message to the whole team.
     recipient: str | None
+    # The seats that it reached. None unless it went through a limited channel.
+    reached: list[str] | None
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ def update_search_index(store: Store, enough: Callable[[], bool] = lambda: False
         except (DamagedLog, InputError) as error:
             with store.database.writing(flush=False) as connection:
                 search_index.remove(connection, id_)
-                search_index.add(connection, id_, version, [], [], str(error))
+                search_index.add(connection, id_, version, [], None, str(error))
         if enough():
             return
 
@@ -141,7 +143,7 @@ def _index(store: Store, id_: str, version: str) -> None:
         found = with_judged(record, found, stored_reviews(connection, id_))
         # What a fork kept of its parent is listed under the parent, whose team did it.
         own = [first for first, *_ in by_fault(found) if first.action >= record.first_own]
-        search_index.add(connection, id_, version, own, record.own_actions, problem)
+        search_index.add(connection, id_, version, own, record, problem)
 
 
 def _indexed(

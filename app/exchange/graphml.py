@@ -36,9 +36,8 @@ def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
     for action in record.actions:
         node = graph.nodes[action.number]
         verdict = _VERDICTS[node["contributing"]]
-        output.add_node(
-            action.number, **_attributes(**node | _action_attributes(action), verdict=verdict)
-        )
+        attributes = node | _action_attributes(record, action)
+        output.add_node(action.number, **_attributes(**attributes, verdict=verdict))
     for source, target, edge in graph.edges(data=True):
         output.add_edge(source, target, **_attributes(**edge))
     file = io.BytesIO()
@@ -47,13 +46,16 @@ def to_graphml(episode: str, record: Record, graph: Graph) -> bytes:
     return file.getvalue().replace(b"\r", b"&#13;")
 
 
-def _action_attributes(action: ev.Action) -> dict[str, Any]:
+def _action_attributes(record: Record, action: ev.Action) -> dict[str, Any]:
+    reached, sent = record.deliveries.reached(action.number), action.delta.transmission
     return {
         "label": f"#{action.number} {action.seat}: {action.tool}",
         "args": ev.encode(action.args).decode(),
         "outcome": action.outcome,
         "result": action.result,
         "message": action.message and action.message.text,
+        "reached": None if reached is None else ev.encode(reached).decode(),
+        "cut": sent and sent.cut,
     }
 
 

@@ -52,7 +52,8 @@ class _SeatTools:
             briefing = await self._get_briefing()
         except (InputError, RunError) as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
-        return types.ListToolsResult(tools=[_LOOK, *map(_action, briefing["tools"])])
+        actions = [_action(briefing, tool) for tool in briefing["tools"]]
+        return types.ListToolsResult(tools=[_LOOK, *actions])
 
     async def call_tool(
         self, _: object, params: types.CallToolRequestParams
@@ -93,7 +94,13 @@ class _SeatTools:
         return round_
 
 
-def _action(tool: Json) -> types.Tool:
+def _final_tools(briefing: Json) -> set[str]:
+    """`complete` and `commit`, and crafting where nobody walks: at a bench, which is used once."""
+    walks = any(tool["name"] == "move_character" for tool in briefing["tools"])
+    return {"complete", "commit"} | (set() if walks else {"craft_item"})
+
+
+def _action(briefing: Json, tool: Json) -> types.Tool:
     schema = tool["parameters"]
     with_round = {
         "properties": schema["properties"] | {"round": _ROUND},
@@ -105,8 +112,8 @@ def _action(tool: Json) -> types.Tool:
         input_schema=schema | with_round,
         annotations=types.ToolAnnotations(
             read_only_hint=False,
-            # An action adds a turn to the log. Only this one also ends the seat's part for good.
-            destructive_hint=tool["name"] == "complete",
+            # An action adds a turn to the log. Only these can never be made good afterwards.
+            destructive_hint=tool["name"] in _final_tools(briefing),
             idempotent_hint=False,
             open_world_hint=False,
         ),

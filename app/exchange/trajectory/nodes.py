@@ -2,9 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
+
+import msgspec
 
 from app.exchange.json_reader import InvalidFile, quoted
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,13 @@ class JsonNode:
         if self.value is not None and str(self.value).lower() not in flags:
             self.expected("true or false")
         return flags.get(str(self.value).lower())
+
+    def read(self, kind: type[T]) -> T | None:
+        """The value as one of the log's own types, or None if it is missing."""
+        try:
+            return None if self.value is None else msgspec.convert(self.value, kind)
+        except msgspec.ValidationError as error:
+            self.refuse(f"{error}.")
 
     def expected(self, what: str) -> NoReturn:
         found = "is missing" if self.value is None else f"is {quoted(self.value)}"

@@ -25,11 +25,14 @@ from app.exchange.trajectory.turn_fields import (
     read_call,
     read_status,
 )
+from app.exchange.validation.channel import ChannelValidator
+from app.exchange.validation.errors import InvalidEvent
 from app.store.episodes.queries import format_id
 from app.store.imports import UNKNOWN, EpisodeRows
 from engine import events as ev
+from engine.world.channel import ChannelInfo
 from engine.world.game import Delta
-from engine.world.state import Cue, Message, State
+from engine.world.state import Cue, Message, State, Transmission
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
 
 # The one key that we add to the format, at the top of a file and in a turn.
@@ -76,13 +79,31 @@ def to_log(file: JsonNode) -> list[ev.Event]:
     last_round = rounds[-1][0] if rounds else 0
     log: list[ev.Event] = [_start(file, roster, last_round)]
     reader = _RoundReader(roster, may_be_cut=is_authors_file)
-    for number, in_round in rounds:
-        log += reader.round(number, in_round)
+    for (number, in_round), entry in zip(rounds, file["rounds"].items(), strict=True):
+        log += reader.round(number, in_round, _delivered(entry))
+    _check_channel(file, log)
     log.append(_end(file, last_round))
     log[-1] = unscored_end(log) or log[-1]
     for seq, event in enumerate(log, 1):
         event.seq = seq
     return log
+
+
+def _delivered(node: JsonNode) -> list[tuple[int, str]]:
+    return node[EXTENSION_KEY]["delivered"].read(list[tuple[int, str]]) or []
+
+
+def _check_channel(file: JsonNode, log: list[ev.Event]) -> None:
+    start, where = log[0], ""
+    assert isinstance(start, ev.Start)
+    try:
+        validator = ChannelValidator(start)
+        for event in log:
+            if isinstance(event, ev.Action | ev.RoundEnd):
+                where = f"in round {event.round}, "
+                validator.apply(event)
+    except InvalidEvent as fault:
+        file[EXTENSION_KEY]["channel"].refuse(f"{where}{fault}.")
 
 
 def actions_digest(log: list[ev.Event]) -> str:
@@ -146,6 +167,7 @@ def _start(file: JsonNode, roster: SeatRoster, last_round: int) -> ev.Start:
         state=roster.state(),
         sight={},
         state_hash=None,
+        channel=ours["channel"].read(ChannelInfo),
     )
 
 
@@ -180,11 +202,14 @@ class _RoundReader:
         # State changes that no event holds yet. A lost turn cannot hold any.
         self._pending: State = {}
 
-    def round(self, number: int, turns: list[JsonNode]) -> list[ev.Event]:
+    def round(
+        self, number: int, turns: list[JsonNode], delivered: list[tuple[int, str]]
+    ) -> list[ev.Event]:
         events = [self._turn(number, turn) for turn in turns]
         start = ev.RoundStart(round=number, seats=list(dict.fromkeys(e.seat for e in events)))
         late, self._pending = self._pending, {}
-        return [start, *events, ev.RoundEnd(round=number, delta=Delta(late), state_hash=None)]
+        delta = Delta(late, delivered=delivered)
+        return [start, *events, ev.RoundEnd(round=number, delta=delta, state_hash=None)]
 
     def _turn(self, round_: int, turn: JsonNode) -> ev.TurnEvent:
         seat = self._roster.seat_of_turn(turn["agent_name"])
@@ -211,6 +236,7 @@ class _RoundReader:
         effects = {seat: self._pending.pop(seat)} if seat in self._pending else {}
         cues = self._transfer(seat, args) if tool == "transfer_items" and took_place else []
         is_message = tool in CHAT_TOOLS and took_place
+        sent = turn[EXTENSION_KEY]["transmission"].read(Transmission)
         self._actions += 1
         return ev.Action(
             **common,
@@ -221,7 +247,7 @@ class _RoundReader:
             result="",
             repairs=[CUT] if cut else [],
             message=self._message(round_, seat, args, cut) if is_message else None,
-            delta=Delta(effects, cues=cues),
+            delta=Delta(effects, cues=cues, transmission=sent, delivered=_delivered(turn)),
         )
 
     def _message(self, round_: int, seat: str, args: dict[str, Any], cut: bool) -> Message | None:

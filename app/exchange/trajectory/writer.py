@@ -56,6 +56,7 @@ def to_trajectory(
         "order": start.order,
         "foreign": start.is_foreign,
         "unfinished": tally.status not in ev.FINAL,
+        **_channel_fields(channel=start.channel),
     }
     file.pop(EXTENSION_KEY, None)
     # First, so that an import can tell from the file's beginning that it is our own.
@@ -130,8 +131,18 @@ def _rounds(start: ev.Start, log: Sequence[ev.Event], keys: dict[str, str]) -> l
             }
             if isinstance(event, ev.Action) and _had_no_effect(event):
                 turn[EXTENSION_KEY] = {"no_effect": True}
+            elif isinstance(event, ev.Action) and (sent := event.delta.transmission):
+                delivered = event.delta.delivered
+                turn[EXTENSION_KEY] = _channel_fields(transmission=sent, delivered=delivered)
             rounds[-1]["actions"].append(turn)
+        elif isinstance(event, ev.RoundEnd) and event.delta.delivered:
+            rounds[-1][EXTENSION_KEY] = _channel_fields(delivered=event.delta.delivered)
     return rounds
+
+
+def _channel_fields(**values: object) -> dict[str, Any]:
+    """What a limited channel adds. Without it, a lost message would read as one that arrived."""
+    return {key: msgspec.json.decode(ev.encode(value)) for key, value in values.items() if value}
 
 
 def _had_no_effect(action: ev.Action) -> bool:

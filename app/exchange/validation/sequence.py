@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from app.exchange.validation.calls import CallValidator
+from app.exchange.validation.channel import ChannelValidator
 from app.exchange.validation.errors import require, require_among, require_within
 from app.exchange.validation.start import check_hash
 from app.exchange.validation.workflows import WorkflowValidator
@@ -22,7 +23,7 @@ class SequenceValidator:
         # Other rules may have other tools, and another way to hash or score.
         self._has_our_rules = start.rules_version == RULES_VERSION
         self._world, self._calls = WorldValidator(start), CallValidator()
-        self._workflows = WorkflowValidator(start)
+        self._workflows, self._channel = WorkflowValidator(start), ChannelValidator(start)
         self._round, self._is_round_open, self._actions = 0, False, 0
         self._waiting: list[str] = []
         self._turns = Counter[str]()
@@ -50,6 +51,7 @@ class SequenceValidator:
                 require(may_skip or not self._waiting, "a seat has yet to take its turn")
                 self._is_round_open = False
                 self._world.apply(event)
+                self._channel.apply(event)
                 self._check_hash(event.state_hash)
             case ev.Injection(message=message):
                 self._check_round(message.round)
@@ -101,6 +103,7 @@ class SequenceValidator:
             require(is_own, "its message has another sender or round")
             require_among([message.to], {None, *self._start.seats}, "message.to", "seat")
         self._world.apply(action)
+        self._channel.apply(action)
         self._actions += 1
 
     def _end(self, end: ev.End) -> None:

@@ -113,5 +113,6 @@ def _check_playable(start: ev.Start, scenario: Scenario) -> None:
     game = Game(scenario, start.seed or 0, start.rounds)
     same_amounts = game.goal.required == [point.required for point in start.checkpoints]
     require(same_amounts, "`checkpoints` require other amounts than the task does")
+    require(start.channel == scenario.channel, "`channel` is not the task's")
     same_things = game.world.things.keys() == start.state.keys()
     require(same_things, "`state` has other things than the task")

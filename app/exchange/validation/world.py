@@ -6,15 +6,25 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from app.exchange.json_reader import quoted
 from app.exchange.validation.errors import InvalidEvent, require, require_among, require_within
 from engine import events as ev
 from engine.fold import FoldedState
 from engine.world.game import Delta
 from engine.world.sight import SightChanges
-from engine.world.things import Thing
+from engine.world.things import Fields, Owned, Thing
 from engine.world.tiles import Tile
 
-_KINDS = {kind.__struct_config__.tag: kind for kind in Thing.__subclasses__()}
+_KINDS = {
+    kind.__struct_config__.tag: kind for kind in (*Thing.__subclasses__(), *Owned.__subclasses__())
+}
+# By kind of thing and field: the kind of the things that the field names.
+_NAMES = {
+    "pool": {"ends": "workshop", "digits": "workshop"},
+    "tent": {"choice": "post"},
+    "post": {"taken_by": "tent"},
+    "bench": {"follows": "bench"},
+}
 _LARGEST = 10**9
 
 
@@ -92,6 +102,18 @@ class WorldValidator:
                     require_within(fields[name], -_LARGEST, _LARGEST, name)
             else:
                 self._check_tiles(id_, [(fields["x"], fields["y"])])
+                self._check_names(fields)
+
+    def _check_names(self, fields: Fields) -> None:
+        """Check the seats and things that a thing of the ladder names."""
+        id_, state = fields["id"], self.folded.state
+        if fields["kind"] in ("workshop", "tent", "bench"):
+            require_among([fields["owner"]], self._start.seats, f"{id_}.owner", "seat")
+        for name, kind in _NAMES.get(fields["kind"], {}).items():
+            value = fields.get(name) or ()
+            for other in [value] if isinstance(value, str) else value:
+                is_known = state.get(other, {}).get("kind") == kind
+                require(is_known, f"`{id_}.{name}` names {quoted(other)}, which is no {kind}")
 
     def _check_tiles(self, id_: str, tiles: list[Tile]) -> None:
         rows = self._start.scenario["map"]["rows"]

@@ -9,11 +9,11 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, insert, select
 
 from annotation.findings import Finding
+from annotation.record import Record
 from app.store.analysis.tables import FINDING, INDEXED, MESSAGE
 from app.store.db.sql import clamp_count
 from app.store.episodes.queries import FINISHED
 from app.store.episodes.tables import EPISODE
-from engine.events import Action
 
 Terms = list[ColumnElement[bool]]
 Page = tuple[list[dict[str, Any]], int]
@@ -53,21 +53,26 @@ def add(
     episode: str,
     version: str,
     findings: Sequence[Finding],
-    actions: Sequence[Action],
+    record: Record | None,
     problem: str | None,
 ) -> None:
     """Index an episode's findings and chat. `problem` says why it could not be read in full."""
     connection.execute(insert(INDEXED).values(episode=episode, version=version, problem=problem))
-    messages = [
-        {"action": a.number, "round": a.round, "seat": a.seat, "recipient": a.message.to}
-        | {"text": a.message.text, "folded": _fold(a.message.text)}
-        for a in actions
-        if a.message
-    ]
+    messages = _messages(record) if record else []
     for table, rows in ((FINDING, [*map(msgspec.structs.asdict, findings)]), (MESSAGE, messages)):
         if rows:
             placed = [row | {"episode": episode, "position": n} for n, row in enumerate(rows)]
             connection.execute(insert(table), placed)
+
+
+def _messages(record: Record) -> list[dict[str, Any]]:
+    return [
+        {"action": a.number, "round": a.round, "seat": a.seat, "recipient": a.message.to}
+        | {"text": a.message.text, "folded": _fold(a.message.text)}
+        | {"reached": record.deliveries.reached(a.number)}
+        for a in record.own_actions
+        if a.message
+    ]
 
 
 def findings(

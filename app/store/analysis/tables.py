@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Double, Index, LargeBinary, Text
+from sqlalchemy import JSON, Column, BigInteger, Double, Index, LargeBinary, Text
 from sqlmodel import Field, SQLModel
 
 from app.store.db.sql import EscapedText, UtcDateTime
@@ -112,6 +112,8 @@ class MessageRow(_HitRow, table=True):
     __tablename__ = "chat_message"
 
     recipient: str | None = Field(sa_type=EscapedText)
+    # The seats that it reached. None unless it went through a limited channel.
+    reached: list[str] | None = Field(sa_column=Column(JSON(none_as_null=True)))
     # The text without case, because neither database can be relied on to ignore it beyond ASCII.
     folded: str = Field(sa_type=Text)
 

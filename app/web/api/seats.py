@@ -34,6 +34,11 @@ class SeatBriefing(BaseModel):
     team: dict[str, str] = Field(description="Each seat's role.")
     rounds: int
     tools: list[dict[str, Any]]
+    channel: dict[str, Any] | None = Field(
+        None,
+        description="The limits on chat, only if there are any.",
+        exclude_if=lambda channel: channel is None,
+    )
 
 
 class SeatCall(BaseModel):

@@ -24,7 +24,8 @@ Json = dict[str, Any]
 _THING_FIELDS = (
     *("id", "type", "x", "y", "hp", "max_hp", "sight", "bag", "gear", "food", "warmth", "retired"),
     *("stock", "boss", "stage", "stages", "needs", "work", "open", "pulled", "held", "items"),
-    "ruined",
+    *("ruined", "allowance", "owner", "choice", "ends", "digits", "flow", "taken_by"),
+    *("follows", "recipes", "settled", "changed", "made", "dead_end"),
 )
 _THOUGHTS = re.compile("think|thought|reason|rationale|model", re.I)
 
@@ -58,7 +59,8 @@ def _events(record: Record) -> Iterator[Json]:
                 lost[event.seat] = event.reason
             case ev.Action():
                 saw = _without_lost_turn(event.observation, lost.pop(event.seat, None))
-                yield _action(event, saw, _arguments(event, record.has_ledger), names)
+                shown = _action(event, saw, _arguments(event, record.has_ledger), names)
+                yield shown | _delivery(record, event.number, names)
             case ev.Injection():
                 yield {"kind": "injection", "message": _message(event.message, names)}
             case ev.WorkerStart():
@@ -80,7 +82,8 @@ def _start(start: ev.Start, names: NameRedactor) -> Json:
     return {
         "kind": "start",
         "scenario": {
-            "task": {key: names.within(task.get(key)) for key in ("title", "story")},
+            "task": {key: names.within(task.get(key)) for key in ("title", "story")}
+            | ({"stationary": True} if task.get("stationary") else {}),
             "map": map_ and {"rows": map_["rows"], "places": names.within(map_["places"])},
         },
         "terrain": start.terrain,
@@ -96,6 +99,7 @@ def _start(start: ev.Start, names: NameRedactor) -> Json:
         "constraints": names.within(start.constraints),
         "achieved": start.achieved,
         "state": _things(start.state, names),
+        **_if_set(names, channel=start.channel),
     }
 
 
@@ -113,6 +117,18 @@ def _action(action: ev.Action, saw: str, arguments: Json, names: NameRedactor) -
         "message": action.message and _message(action.message, names),
         "delta": _delta(action.delta, names),
     }
+
+
+def _delivery(record: Record, number: int, names: NameRedactor) -> Json:
+    """What became of a message under a limited channel, in the words that a judge gets."""
+    if (reached := record.deliveries.reached(number)) is None:
+        return {}
+    words = record.deliveries.describe(number)
+    return {"reached": names.within(reached), "delivery": names.text(words)}
+
+
+def _if_set(names: NameRedactor, **values: object) -> Json:
+    return {key: names.within(msgspec.to_builtins(one)) for key, one in values.items() if one}
 
 
 def _worker(kind: str, event: ev.WorkerEvent, names: NameRedactor) -> Json:
@@ -158,6 +174,7 @@ def _delta(delta: Delta, names: NameRedactor) -> Json:
             for cue in delta.cues
         ],
         "achieved": delta.achieved,
+        **_if_set(names, transmission=delta.transmission, delivered=delta.delivered),
     }
 
 

@@ -9,8 +9,9 @@ export const callElement = (action) =>
 
 export const faultTag = (action) => faultOf(action) && h("span", { class: "tag bad" }, "refused");
 
-export function resultElement({ message, result }) {
-  if (message) return h("p", { class: "said literal", dir: "auto" }, message.text);
+export function resultElement({ message, result, delivery }) {
+  const said = message && h("p", { class: "said literal", dir: "auto" }, message.text);
+  if (said) return delivery ? [said, h("p", { class: "result literal" }, delivery)] : said;
   return result && h("p", { class: "result literal", dir: "auto" }, result);
 }
 
@@ -44,6 +45,7 @@ export const ASIDE_ROWS = {
 /** What the seat did, was sent or was handed. */
 export const involves = (action, seat) =>
   action.seat === seat ||
-  (action.message && [seat, null].includes(action.message.to)) ||
-  action.args.to === seat ||
+  (action.reached?.includes(seat) ??
+    (action.message && [seat, null].includes(action.message.to))) ||
+  (action.args.to === seat && !action.reached) ||
   action.delta.cues.some(({ target }) => target === seat);

@@ -40,10 +40,10 @@ export class Drawing {
     return edges.filter((edge) => !isWalk(edge) || lasts.get(walkOf(edge)) === edge);
   }
 
-  /** "across" for work that passed between seats, "walk" for a walk to a meeting, or "along". */
+  /** "across" for work between seats, "walk" for a walk to a meeting, "message" or "along". */
   edgeKind({ from, to, kind }) {
     if (this.actions[from].seat === this.actions[to].seat) return "along";
-    return kind === "walk" ? "walk" : "across";
+    return kind === "walk" || kind === "message" ? kind : "across";
   }
 
   /** Each state that can show, with its meaning. */
@@ -87,6 +87,7 @@ export class Drawing {
       met && { mark: { ...sample, state: "counts", success: true }, text: "Success action" },
       this.#flagged.size && { mark: { ...sample, state: "idle", flagged: true }, text: "Finding" },
       kinds.has("across") && { edge: "across", text: "Between seats" },
+      kinds.has("message") && { edge: "message", text: "Message that arrived" },
       kinds.has("walk") && { edge: "walk", text: "Walk to meet" },
     ].filter(Boolean);
   }

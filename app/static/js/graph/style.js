@@ -81,6 +81,8 @@ export function shapesOf({ state, look, tool, success, flagged }, radius, palett
 export function edgeStyle(kind, look, radius, palette) {
   const width = radius < 9 ? 1.4 : 2;
   if (kind === "across") return { colour: lineColour(look, palette), width, arrow: width * 2 + 3 };
+  if (kind === "message")
+    return { colour: lineColour(look, palette), width: width * 0.6, dash: [5, 3] };
   if (kind === "walk") return { colour: palette.thread, width: width * 0.6, dash: [2, 3] };
   return { colour: mix(lineColour(look, palette), palette.paper, 0.55), width: width * 0.6 };
 }

@@ -34,9 +34,10 @@ function verdictOf({ method, figures }, { contributing, success }, action) {
       "",
     ];
   if (method !== "ledger") return ["", "did not contribute", ""];
-  const why = action.message
-    ? "The ledger does not assess chat."
-    : `No chain of ledger links leads from it to ${aim}.`;
+  const why =
+    action.message && !action.delta.transmission
+      ? "The ledger does not assess chat."
+      : `No chain of ledger links leads from it to ${aim}.`;
   return ["", "off the ledger", why];
 }
 

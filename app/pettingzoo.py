@@ -95,8 +95,11 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
             raise InputError("`shared-plan` needs a team to write the plan. Use `no-chat` here.")
         self.possible_agents = list(game.world.seats)
         self.agents: list[str] = []
-        # Room for the scene, and for two of the longest messages from each seat.
-        longest = 8000 + 200 * len(game.world.things) + 2 * MAX_MESSAGE * len(game.world.seats)
+        # Room for the scene, and for two of the longest messages from each seat. Delayed messages
+        # of several rounds can arrive together.
+        channel = game.world.scenario.channel
+        messages = max(2, channel.delay + 1 if channel else 0) * len(game.world.seats)
+        longest = 8000 + 200 * len(game.world.things) + MAX_MESSAGE * messages
         self._longest_observation = longest
         self.observation_spaces = {seat: _AnyText(longest) for seat in self.possible_agents}
         self.action_spaces = {seat: _AnyText(_LONGEST_ACTION) for seat in self.possible_agents}
@@ -134,7 +137,10 @@ class AgentWorldEnv(ParallelEnv):  # type: ignore[misc]
                 take_turn(game, observation, _choice(actions.get(seat)))
         if not game.verdict:
             game.end_round()
-        reward, self._rewarded = self._partial() - self._rewarded, self._partial()
+        # On the ladder, a reward in mid-game would tell the seats whether their commits fit.
+        is_told = game.verdict or not game.house.is_stationary
+        partial = self._partial() if is_told else self._rewarded
+        reward, self._rewarded = partial - self._rewarded, partial
         texts, infos = self._begin_round()
         truncated = game.verdict is not None and game.verdict.out_of_rounds
         if game.verdict:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+import networkx as nx
 
 from engine.versions import VERSIONS
 from engine.world.game import TurnOrder
@@ -124,7 +125,7 @@ def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
         spare=spare,
         shape=shape_of(work_graph(scenario, wins[0])) if wins else None,
         problems=problems + length if is_strict else problems,
-        advice=[] if is_strict else length,
+        advice=[*([] if is_strict else length), *_unlinked(task)],
     )
 
 
@@ -140,6 +141,15 @@ def _losses(task: TaskFile, runs: list[TaskRun]) -> Iterator[str]:
     seed = run.start.seed or 0
     if reason := obstacles(scenario, seed, [list(scenario.seats)])[0]:
         yield f"Cannot be won by any team: {reason}."
+        return
+    if scenario.channel and TaskRun(task, "scripted", seed, run.start.order, "clear-channel").won:
+        yield (
+            f"Not proven: the scripted team loses {len(lost)} of {len(runs)} episodes, such as "
+            f"`--seed {seed} --turns {run.start.order}`. It wins that one under `clear-channel`, and "
+            "it never repeats or relays a message, so a better team may win within the limits. To "
+            "prove the task, loosen its `channel`"
+            + ("." if scenario.task.plan else " or give it a `plan`.")
+        )
         return
     unmet = [
         f"{point.text} ({achieved} of {point.required})"
@@ -175,6 +185,17 @@ def _length(task: TaskFile, wins: list[TaskRun]) -> Iterator[str]:
         yield (
             f"Little slack: the scripted team needs up to {max(rounds)} of the {budget} rounds. "
             f"Raise `rounds` to {least}, or shorten the work."
+        )
+
+
+def _unlinked(task: TaskFile) -> Iterator[str]:
+    if not (channel := task.scenario.channel):
+        return
+    largest = max(nx.connected_components(nx.Graph(channel.neighbours)), key=len)
+    if apart := [seat for seat in channel.neighbours if seat not in largest]:
+        yield (
+            f"Cut off: no chain of links joins {', '.join(apart)} to the rest of the team. Add a "
+            "pair to `channel.links`, unless that is meant."
         )
 
 

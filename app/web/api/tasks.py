@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from app.web.dependencies import LauncherDep
 from engine.conditions import CONDITIONS
+from engine.families import FAMILIES
 from engine.world.goals import describe_constraints
 from tasks.catalogue import CatalogueEntry, catalogue_entry
 from tasks.certificate import (
@@ -58,11 +59,24 @@ class TaskDetail(TaskSummary):
     certificate: dict[str, Any] | None = Field(description="As `tasks check --json` gives it.")
 
 
+class FamilyInfo(BaseModel):
+    """A family of the ladder. Its name and a level, as in `shares@24`, are a task's id."""
+
+    summary: str
+    level_is: str = Field(description="What the level counts.")
+    min_level: int
+    max_level: int
+    levels: list[int] = Field(
+        description="Those that the shipped sweep plays. A request can name none above them."
+    )
+
+
 class Choices(BaseModel):
-    """The named teams, and each condition with its description."""
+    """The named teams, each condition with its description, and the ladder's families."""
 
     teams: list[str]
     conditions: dict[str, str]
+    families: dict[str, FamilyInfo]
 
 
 @router.get("/tasks")
@@ -98,5 +112,6 @@ def _certificate_json(certificate: Certificate) -> dict[str, Any]:
 
 @router.get("/choices")
 def get_choices(launcher: LauncherDep) -> Choices:
-    """List the named teams and the conditions. A team can also be any model's name."""
-    return Choices(teams=launcher.teams, conditions=CONDITIONS)
+    """List the named teams, conditions and families. A team can also be any model's name."""
+    families = {n: FamilyInfo.model_validate(f, from_attributes=True) for n, f in FAMILIES.items()}
+    return Choices(teams=launcher.teams, conditions=CONDITIONS, families=families)

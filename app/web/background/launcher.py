@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Annotated
 
@@ -28,6 +29,8 @@ from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError, did_you_mean
+from engine.families import parse_level
+from engine.runtime import Setup
 from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from engine.world.task import MAX_ROUNDS, MAX_SEATS
@@ -46,6 +49,7 @@ MAX_RUNNING = 16
 WAITING = "Waiting to store the model calls in flight. Press Ctrl-C again to exit at once."
 # Work that calls no model has stopped by then, so `WAITING` is printed only after this long.
 _QUIET_SECONDS = 1.0
+_WAIT_TO_GENERATE = 5.0
 _SHUT_DOWN = "The server was shut down."
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -71,7 +75,7 @@ class StartRequest(BaseModel):
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
 
-    # An id from `/api/tasks`.
+    # An id from `/api/tasks`, or a family and level such as `shares@24`.
     task: Name
     # A name from `/api/choices`, or a plain model name.
     team: Name = "scripted"
@@ -121,6 +125,7 @@ class Launcher:
         self._entries: list[CatalogueEntry] = []
         self._running: dict[asyncio.Task[None], Runner] = {}
         self._launching = asyncio.Lock()
+        self._generating = threading.Lock()
         self._closed = False
         self.welcome: str | None = None
         for team in teams:
@@ -142,6 +147,16 @@ class Launcher:
         return [*self._entries, *list_catalogue()]
 
     def task(self, id_: str) -> TaskFile:
+        """Find a task. It blocks while it generates one of the ladder."""
+        if id_ not in self._tasks and (found := parse_level(id_)):
+            family, level = found
+            if level > (highest := max(family.levels)):
+                raise InputError(
+                    f"This server plays `{family.name}` up to level {highest}, since a larger "
+                    f"instance takes long to generate. Start it with `--task {family.name}@{level}`."
+                )
+            with self._turn_to_generate():
+                return shipped_task(id_)
         try:
             return self._tasks.get(id_) or shipped_task(id_)
         except InputError:
@@ -185,7 +200,7 @@ class Launcher:
             await asyncio.wait(late)
 
     def _spec(self, request: StartRequest) -> EpisodeSpec:
-        return EpisodeSpec.of(
+        spec = EpisodeSpec.of(
             self.task(request.task),
             self.team(request.team),
             remote=request.remote,
@@ -198,6 +213,21 @@ class Launcher:
             max_tokens=request.max_tokens,
             max_cost=request.max_cost,
         )
+        if spec.scenario.task.ladder:
+            # The process keeps the instance, so the event loop need not generate it.
+            with self._turn_to_generate():
+                Setup(spec.scenario, spec.seed, spec.order, spec.condition).new_game()
+        return spec
+
+    @contextmanager
+    def _turn_to_generate(self) -> Iterator[None]:
+        """Generate one instance at a time, so that requests cannot take all threads and CPU."""
+        if not self._generating.acquire(timeout=_WAIT_TO_GENERATE):
+            raise Busy("The server is generating another task. Try again in a moment.")
+        try:
+            yield
+        finally:
+            self._generating.release()
 
     async def _launch(self, open_runner: Callable[[], Awaitable[Runner]]) -> str:
         async with self._launching:

@@ -79,5 +79,6 @@ async def start_from_form(request: Request, store: StoreDep, launcher: LauncherD
     form = StartForm(launcher, dict(await request.form()))
     episode = await form.submit()
     if episode is None:
-        return render("start.html", 422 if form.errors else 200, form=form)
+        # The form lists the task's seats, for which a task of the ladder is generated.
+        return await asyncio.to_thread(render, "start.html", 422 if form.errors else 200, form=form)
     return redirect(request, await asyncio.to_thread(form.page_of, store, episode))

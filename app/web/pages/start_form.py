@@ -8,10 +8,11 @@ from pydantic import ValidationError
 
 from app.seats.session import new_seat_tokens
 from app.spending import FORM_CAP, CostEstimate
-from app.store import NotFound, Store
+from app.store import Store
 from app.web.background import Launcher, StartRequest
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
+from engine.families import FAMILIES
 
 _DEFAULTS = {
     "task": "magic-staff",
@@ -54,10 +55,21 @@ class StartForm:
         return values
 
     @property
+    def levels(self) -> dict[str, list[str]]:
+        """The ladder's tasks on offer, by family: the shipped levels, and the one that is chosen."""
+        listed = {entry.id for entry in self.launcher.catalogue()}
+        chosen, offered = self.values["task"], {}
+        for name, family in FAMILIES.items():
+            ids = [f"{name}@{level}" for level in family.levels]
+            ids += [chosen] if chosen.startswith(f"{name}@") and chosen not in ids else []
+            offered[name] = [id_ for id_ in ids if id_ not in listed]
+        return offered
+
+    @property
     def seats(self) -> list[str]:
         try:
             return list(self.launcher.task(self.values["task"]).scenario.seats)
-        except NotFound:
+        except InputError:
             return []
 
     async def submit(self) -> str | None:

@@ -13,7 +13,9 @@ from app.web.pages.start_form import StartForm
 from app.web.rendering import render
 from app.web.responses import as_json
 from engine.agents.protocol import Halt
+from engine.errors import InputError
 from engine.events import Start
+from engine.families import FAMILIES, Family
 from engine.runtime import MemoryHost, Setup, play
 from engine.teams import parse_team
 from engine.world.task import CATEGORIES
@@ -26,6 +28,7 @@ from tasks.work_graphs import WorkNode, work_graph
 
 # Stands for the tasks that the server was started with, which are in no suite.
 _OWN_SUITE = "your own"
+_LADDER = "ladder"
 
 _Filter = Annotated[str, Field(max_length=200)]
 
@@ -50,6 +53,17 @@ class TaskFilters(BaseModel):
             and self.category in ("", entry.category)
             and self.size in ("", team_size_of(entry.seats))
             and all(word in _search_text(entry) for word in self.search.casefold().split())
+        ]
+
+    def families(self) -> list[Family]:
+        """The ladder's families that match. They have no one category or size."""
+        if self.suite not in ("", _LADDER) or self.category or self.size:
+            return []
+        words = self.search.casefold().split()
+        return [
+            family
+            for family in FAMILIES.values()
+            if all(word in f"{_LADDER} {family.name} {family.summary}".casefold() for word in words)
         ]
 
 
@@ -80,6 +94,7 @@ def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) 
         "tasks.html",
         filters=filters,
         rows=[(e, certificate_for(e.id, e.task_hash)) for e in filters.apply(entries)],
+        families=filters.families(),
         total=len(entries),
         suites=list(dict.fromkeys([*(e.suite or _OWN_SUITE for e in entries), *suite_names()])),
         categories=CATEGORIES,
@@ -95,6 +110,7 @@ def show_task(launcher: LauncherDep, id_: str) -> Response:
     return render(
         "task.html",
         task=task,
+        family=FAMILIES[ladder.family] if (ladder := task.scenario.task.ladder) else None,
         start=asyncio.run(_start_event(task)),
         form=StartForm(launcher, {"task": task.id}),
         certificate=certificate,
@@ -105,8 +121,8 @@ def show_task(launcher: LauncherDep, id_: str) -> Response:
 
 
 @router.get("/parts/tasks/{id_}/start")
-async def read_opening(launcher: LauncherDep, id_: str) -> Response:
-    return as_json(await _start_event(launcher.task(id_)))
+def read_opening(launcher: LauncherDep, id_: str) -> Response:
+    return as_json(asyncio.run(_start_event(launcher.task(id_))))
 
 
 @router.get("/parts/tasks/{id_}/work")
@@ -135,6 +151,8 @@ async def _start_event(task: TaskFile) -> Start:
 
 def _scripted_solution(task: TaskFile) -> ScriptedSolution:
     """Play the task with seed 0. It runs its own event loop, so call it from a thread with none."""
+    if task.scenario.task.ladder:
+        raise InputError(f"`{task.id}` is generated, so it has no one graph of work.")
     run, roles = TaskRun(task), task.scenario.roles
     graph = work_graph(task.scenario, run) if run.won else nx.DiGraph()
     order = list(graph)

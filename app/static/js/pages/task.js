@@ -20,6 +20,7 @@ opening
   })
   .catch(sayFailure(mapHost, "map"));
 
-Promise.all([request(workHost.dataset.from), opening, document.fonts.ready])
-  .then(([way, { looks }]) => showWork(workHost, way, looks))
-  .catch(sayFailure(workHost, "graph"));
+if (workHost)
+  Promise.all([request(workHost.dataset.from), opening, document.fonts.ready])
+    .then(([way, { looks }]) => showWork(workHost, way, looks))
+    .catch(sayFailure(workHost, "graph"));

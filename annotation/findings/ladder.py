@@ -98,4 +98,6 @@ def _losses(record: Record, action: ev.Action, seats: set[str]) -> str:
     ]
     if not (lost := arrivals.count(None)):
         return ""
-    return f" Until then, the channel lost {lost} of {counted(len(arrivals), 'message')} between them."
+    return (
+        f" Until then, the channel lost {lost} of {counted(len(arrivals), 'message')} between them."
+    )

@@ -83,7 +83,9 @@ async def review_chat(
         for action, state in record.states()
         if action.number in wanted
     }
-    history = {a.number: lines[a.number] for a in record.actions if a.message or record.hand_over(a)}
+    history = {
+        a.number: lines[a.number] for a in record.actions if a.message or record.hand_over(a)
+    }
     numbers = list(history)
     while True:
         missing = {n: line for n, line in messages.items() if n not in store.verdicts}

@@ -36,7 +36,9 @@ def serve(
     ] = None,
     task: Annotated[
         list[Path] | None,
-        repeatable("FILE", "A task file to offer, by its name without the suffix."),
+        repeatable(
+            "FILE", "A task file to offer, by its name without the suffix, or a ladder task."
+        ),
     ] = None,
     judge: Annotated[
         Texts, repeatable("NAME_OR_FILE", "A model or team file to offer as a judge.")

@@ -1,12 +1,13 @@
 """The idle and random baselines, which show what a task gives without any skill."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from engine.agents.protocol import Call, Choice
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 from engine.world.rng import pick
+from engine.world.things import Fields
 
 
 class DeterministicAgent:
@@ -50,6 +51,9 @@ class RandomAgent(DeterministicAgent):
         yield "sleep", {}
         where = f"I am at ({observation.me['x']}, {observation.me['y']})."
         yield "chat", {"message": where}
+        if observation.own is not None:
+            yield from _own_options(observation.own, bag)
+            return
         yield "post_note", {"title": observation.seat, "text": where}
         yield from (("move_character", {"target": place}) for place in self._guide.places)
         yield from (("craft_item", {"item": item}) for item in rules.recipes)
@@ -75,3 +79,17 @@ class RandomAgent(DeterministicAgent):
                             yield "trade_item", {"merchant": id_, "side": side, "item": item}
                 case kind if kind != "station":
                     yield "interact", {"target": id_}
+
+
+def _own_options(own: list[Fields], bag: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """What a seat of a stationary task can do with its own things."""
+    for thing in own:
+        if thing.get("choice") == "":
+            for option in thing.get("rows") or thing["posts"]:
+                yield "commit", {"choices": f"{thing['id']}={option}"}
+        elif thing.get("made") == "":
+            usable = (recipe for recipe in thing["recipes"] if {*recipe["uses"]} <= {*bag})
+            yield from (("craft_item", {"item": item}) for r in usable for item in r["makes"])
+        elif thing.get("made") in bag:
+            for owner in thing["after"].values():
+                yield "transfer_items", {"to": owner, "item": thing["made"]}

@@ -20,7 +20,9 @@ cli = typer.Typer(
 )
 
 Tasks = Annotated[list[str] | None, argument("[TASK]...", "Task ids, or paths of task files.")]
-Suite = Annotated[str | None, option("S", "main, augmented, ablation, or a folder of task files.")]
+Suite = Annotated[
+    str | None, option("S", "main, augmented, ablation, ladder, or a folder of task files.")
+]
 
 
 @cli.command("list")
@@ -28,13 +30,13 @@ def list_(suite: Suite = None, as_json: options.Json = False) -> None:
     """List the shipped tasks, or those of one suite.
 
     --json gives a list of `id`, `suite`, `category`, `seats` (a count), `rounds`, `title` and
-    `path`.
+    `path`. The ladder's tasks are only in `--suite ladder`, where `seats` and `rounds` are null.
     """
     from app.authoring.task_info import task_list
     from app.cli.tasks.render import list_text
 
     rows = task_list(suite)
-    Output(as_json).show(rows, list_text(rows))
+    Output(as_json).show(rows, list_text(rows, with_families=suite in (None, "ladder")))
 
 
 @cli.command()
@@ -42,7 +44,7 @@ def show(task: options.Task, seed: options.Seed = 0, as_json: options.Json = Fal
     """Show a task's public briefing and what each seat starts with.
 
     --json gives the keys of `tasks list`, `seed`, `briefing` and `starts`. That has each seat's
-    `role`, `brief`, `x`, `y`, `hp`, `skills`, `bag`, `gear` and `clues`.
+    `role`, `brief`, `x`, `y`, `hp`, `skills`, `bag`, `gear` and `clues`, and on the ladder `own`.
     """
     from app.authoring.task_info import task_details
     from app.cli.tasks.render import details_text
@@ -66,7 +68,8 @@ def check(
     By default it checks every shipped task. The exit status is 1 unless all are certified.
 
     --json gives a list of `id`, `certified`, `status`, `problems`, `advice`, `findings` and the
-    certificate's figures.
+    certificate's figures. A ladder task has `instances` for those: a certificate for each of five
+    seeds.
     """
     from app.authoring.task_info import check_task
     from app.cli.tasks.render import checks_text
@@ -145,7 +148,8 @@ def _load_tasks(
     names: list[str] | None, suite: str | None, default: str | None
 ) -> "list[TaskFile]":
     """Load the named tasks and the suite. With neither, load the suite `default`."""
-    from tasks.loading import find_suite, find_task, list_tasks
+    from app.authoring.task_info import suite_tasks
+    from tasks.loading import find_task, list_tasks
 
-    tasks = [*map(find_task, names or []), *([] if suite is None else find_suite(suite))]
+    tasks = [*map(find_task, names or []), *([] if suite is None else suite_tasks(suite))]
     return tasks or list_tasks(default)

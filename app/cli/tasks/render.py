@@ -4,14 +4,19 @@ import textwrap
 from collections import Counter
 from typing import Any
 
-from app.authoring.task_info import TASK_LIST_KEYS
+from app.authoring.task_info import TASK_LIST_KEYS, family_list
 from app.cli.console.terminal import table
 from engine.world.names import item_list, skill_list
+from engine.world.own_things import briefing_lines
 
 
-def list_text(rows: list[dict[str, Any]]) -> str:
+def list_text(rows: list[dict[str, Any]], *, with_families: bool) -> str:
     head = [key.upper() for key in TASK_LIST_KEYS]
-    return table([head, *([row[key] or "-" for key in TASK_LIST_KEYS] for row in rows)])
+    text = table([head, *([row[key] or "-" for key in TASK_LIST_KEYS] for row in rows)])
+    if not with_families:
+        return text
+    families = table([("FAMILY", "LEVELS", "TESTS"), *family_list()])
+    return f"{text}\n\nThe ladder generates a task from a level and a seed, as in shares@24:\n{families}"
 
 
 def details_text(facts: dict[str, Any]) -> str:
@@ -23,6 +28,10 @@ def details_text(facts: dict[str, Any]) -> str:
         f"\n# What each seat starts with (seed {facts['seed']}; private to that seat)",
     ]
     for seat, start in facts["starts"].items():
+        if "own" in start:
+            bag = [f"- Bag: {item_list(start['bag'])}"] if start["bag"] else []
+            lines += [f"\n{seat}", *bag, *briefing_lines(start["own"], seat)]
+            continue
         parts = {
             "Skills": skill_list(start["skills"]),
             "Bag": item_list(start["bag"]),

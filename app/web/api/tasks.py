@@ -17,6 +17,7 @@ from tasks.certificate import (
     current_certificate,
     describe_certificate,
 )
+from tasks.ladder_certificate import certify_instance, describe_instance_certificate
 
 router = APIRouter(tags=["tasks"])
 
@@ -90,10 +91,13 @@ def list_tasks(launcher: LauncherDep) -> list[TaskSummary]:
 
 @router.get("/tasks/{task}")
 def get_task(launcher: LauncherDep, task: str) -> TaskDetail:
-    """Return a task's story, roles, goal and certificate."""
+    """Return a task's story, roles, goal and certificate.
+
+    For a task of the ladder, such as `shares@24`, they are those of seed 0.
+    """
     file = launcher.task(task)
     scenario, certificate = file.scenario, current_certificate(file)
-    return TaskDetail.of(
+    detail = TaskDetail.of(
         catalogue_entry(file),
         certificate,
         story=scenario.task.story,
@@ -103,6 +107,12 @@ def get_task(launcher: LauncherDep, task: str) -> TaskDetail:
         constraints=describe_constraints(scenario),
         certificate=_certificate_json(certificate) if certificate else None,
     )
+    if scenario.task.ladder:
+        own = certify_instance(file, 0)
+        described = {"status": "certified", "findings": describe_instance_certificate(own)}
+        detail.certified = True
+        detail.certificate = described | {"instances": [msgspec.structs.asdict(own)]}
+    return detail
 
 
 def _certificate_json(certificate: Certificate) -> dict[str, Any]:

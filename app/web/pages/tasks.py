@@ -22,13 +22,13 @@ from engine.world.task import CATEGORIES
 from engine.world.tools import ALL_TOOLS
 from tasks.catalogue import TEAM_SIZES, CatalogueEntry, team_size_of
 from tasks.certificate import certificate_for, current_certificate, describe_certificate
-from tasks.loading import TaskFile, load_verifier, suite_names, task_ids
+from tasks.ladder_certificate import certify_instance, describe_instance_certificate
+from tasks.loading import LADDER_SUITE, TaskFile, load_verifier, suite_names, task_ids
 from tasks.runs import TaskRun
 from tasks.work_graphs import WorkNode, work_graph
 
 # Stands for the tasks that the server was started with, which are in no suite.
 _OWN_SUITE = "your own"
-_LADDER = "ladder"
 
 _Filter = Annotated[str, Field(max_length=200)]
 
@@ -57,13 +57,13 @@ class TaskFilters(BaseModel):
 
     def families(self) -> list[Family]:
         """The ladder's families that match. They have no one category or size."""
-        if self.suite not in ("", _LADDER) or self.category or self.size:
+        if self.suite not in ("", LADDER_SUITE) or self.category or self.size:
             return []
         words = self.search.casefold().split()
         return [
             family
             for family in FAMILIES.values()
-            if all(word in f"{_LADDER} {family.name} {family.summary}".casefold() for word in words)
+            if all(word in f"{family.name} {family.summary}".casefold() for word in words)
         ]
 
 
@@ -90,13 +90,14 @@ class ScriptedSolution:
 @router.get("/tasks")
 def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) -> Response:
     entries = launcher.catalogue()
+    own = (entry.suite or _OWN_SUITE for entry in entries)
     return render(
         "tasks.html",
         filters=filters,
         rows=[(e, certificate_for(e.id, e.task_hash)) for e in filters.apply(entries)],
         families=filters.families(),
         total=len(entries),
-        suites=list(dict.fromkeys([*(e.suite or _OWN_SUITE for e in entries), *suite_names()])),
+        suites=list(dict.fromkeys([*own, *suite_names(), LADDER_SUITE])),
         categories=CATEGORIES,
         sizes=TEAM_SIZES,
     )
@@ -105,16 +106,17 @@ def show_tasks(launcher: LauncherDep, filters: Annotated[TaskFilters, Query()]) 
 @router.get("/tasks/{id_}")
 def show_task(launcher: LauncherDep, id_: str) -> Response:
     task, entries = launcher.task(id_), launcher.catalogue()
-    certificate = current_certificate(task)
+    certificate, ladder = current_certificate(task), task.scenario.task.ladder
+    findings = describe_certificate(certificate) if certificate else []
     others = [entry for entry in entries if entry.id != task.id]
     return render(
         "task.html",
         task=task,
-        family=FAMILIES[ladder.family] if (ladder := task.scenario.task.ladder) else None,
+        family=FAMILIES[ladder.family] if ladder else None,
         start=asyncio.run(_start_event(task)),
         form=StartForm(launcher, {"task": task.id}),
         certificate=certificate,
-        findings=describe_certificate(certificate) if certificate else [],
+        findings=describe_instance_certificate(certify_instance(task, 0)) if ladder else findings,
         parent=next((entry for entry in others if entry.id == task.parent), None),
         variants=[entry for entry in others if entry.parent == task.id],
     )

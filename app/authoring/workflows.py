@@ -9,13 +9,25 @@ from typing import Any, Self
 from app.episodes import EpisodeOutline, lead_calls
 from app.spending import Cap, CostEstimate, Meter, check_cap, estimate_cost
 from app.store import Store
+from engine.errors import InputError
 from engine.events import Event, WorkflowStart
 from engine.fold import Tally
 from engine.runtime import Setup
 from engine.teams import TeamSpec, led_by_team, workflow_in, write_workflow
 from engine.workflow.lead import LeadSpec
 from engine.world.game import TurnOrder
-from tasks.loading import TaskFile, load_verifier
+from tasks.loading import TaskFile, find_task, load_verifier
+
+
+def workflow_task(id_or_path: str) -> TaskFile:
+    """Find a task, and refuse one that no workflow team can play."""
+    task = find_task(id_or_path)
+    if task.scenario.channel:
+        raise InputError(
+            f"A workflow team cannot play `{task.id}`: its lead and its workers' reports would get "
+            "round the task's limits on chat."
+        )
+    return task
 
 
 @dataclass(frozen=True)

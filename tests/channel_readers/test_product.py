@@ -59,7 +59,7 @@ def deliveries(record):
 )
 def test_an_episode_keeps_its_deliveries_in_every_file(use, capfd, monkeypatch, arguments):
     monkeypatch.setenv("AGENTWORLD_SALT", "" if arguments[0] != "muster@4" else "a private salt")
-    id_ = json_in_process(capfd, "run", *arguments, "--seed", 1)["id"]
+    id_ = json_in_process(capfd, "run", *arguments, "--seed", 1)["episode"]
     record = stored(id_)
     for name in ("run.jsonl", "run_trajectory.json"):
         in_process(capfd, "export", id_, "-o", name)
@@ -95,7 +95,7 @@ def test_an_episode_keeps_its_deliveries_in_every_file(use, capfd, monkeypatch, 
     ],
 )
 def test_a_damaged_file_is_refused_with_its_line(use, capfd, tmp_path, pattern, damage, problem):
-    in_process(capfd, "export", json_in_process(capfd, "run", "shares@6")["id"], "-o", "run.jsonl")
+    in_process(capfd, "export", json_in_process(capfd, "run", "shares@6")["episode"], "-o", "run.jsonl")
     path = tmp_path / "run.jsonl"
     text, changes = re.subn(pattern, damage, path.read_text("utf-8"), count=1, flags=re.M)
     path.write_text(text, "utf-8")
@@ -105,15 +105,15 @@ def test_a_damaged_file_is_refused_with_its_line(use, capfd, tmp_path, pattern, 
 
 @pytest.mark.parametrize("task", LEVELS)
 def test_a_fork_delivers_what_was_in_transit_and_its_own_replacement(use, capfd, task):
-    parent = stored(id_ := json_in_process(capfd, "run", task)["id"])
+    parent = stored(id_ := json_in_process(capfd, "run", task)["episode"])
     early = next(a for a in parent.actions if parent.deliveries.reached(a.number))
     at = parent.actions[early.number + 1]
-    same = stored(json_in_process(capfd, "fork", id_, "--at", at.number)["id"])
+    same = stored(json_in_process(capfd, "fork", id_, "--at", at.number)["episode"])
     assert same.end.state_hash == parent.end.state_hash
     assert deliveries(same) == deliveries(parent)
 
     change = ("--at", early.number, "--replace", "chat message=changed")
-    fork = stored(fork_id := json_in_process(capfd, "fork", id_, *change)["id"])
+    fork = stored(fork_id := json_in_process(capfd, "fork", id_, *change)["episode"])
     reached = fork.deliveries.reached(early.number)
     assert set(parent.deliveries.reached(early.number)) <= set(reached)
     assert {a.seat for a in fork.actions if '"changed"' in a.observation} == set(reached)
@@ -176,7 +176,7 @@ def test_the_task_commands_take_a_level(use, capfd):
     assert "shares@LEVEL" in in_process(capfd, "tasks", "list")[0]
     listed = [row["id"] for row in json_in_process(capfd, "tasks", "list", "--suite", "ladder")]
     assert listed == [f"{name}@{n}" for name, one in FAMILIES.items() for n in one.levels]
-    start = stored(json_in_process(capfd, "run", "shares@6", "--seed", 1)["id"]).start
+    start = stored(json_in_process(capfd, "run", "shares@6", "--seed", 1)["episode"]).start
     shown = json_in_process(capfd, "tasks", "show", "shares@6", "--seed", 1)
     assert (shown["rounds"], shown["briefing"]) == (start.rounds, start.briefing)
     text = in_process(capfd, "tasks", "show", "shares@6", "--seed", 1)[0]
@@ -203,7 +203,7 @@ def test_what_cannot_take_a_ladder_task_says_why(use, capfd, command, reason):
 def test_a_task_that_only_its_channel_keeps_from_a_proof_is_not_called_impossible(
     use, capfd, tmp_path
 ):
-    text = shipped_path("magic-staff").read_text("utf-8")
+    text = shipped_path("forge-team").read_text("utf-8")
     (tmp_path / "quiet.yaml").write_text(f"{text}\nchannel: {{links: []}}\n", "utf-8")
     [row] = json_in_process(capfd, "tasks", "check", "quiet.yaml", status=1)
     assert row["status"] == "not proven" and "under `clear-channel`" in row["problems"][0]

@@ -54,15 +54,15 @@ def run(
 
     It prints the same result as `run`.
     """
+    from app.authoring.workflows import workflow_task
     from app.cli.episode.foreground import refuse_unused, start_or_estimate
     from app.episodes import EpisodeSpec
     from engine.teams import led_by, led_by_team, parse_team, saved_lead
-    from tasks.loading import find_task
 
     output = Output(as_json)
     if workflow and (lead or calls is not None or mode == "dynamic"):
         raise InputError("--workflow takes the place of --lead, --mode and --calls.")
-    found, played_by = find_task(task), parse_team(team, api_base)
+    found, played_by = workflow_task(task), parse_team(team, api_base)
     if workflow:
         played_by = led_by(played_by, saved_lead(workflow))
     elif lead or mode or calls is not None or not played_by.lead:
@@ -129,7 +129,6 @@ def write(
     from app.files import check_suffix
     from app.store import Store
     from engine.teams import parse_team
-    from tasks.loading import find_task
 
     output, file = Output(as_json), None if str(file) == "-" else file
     if (task is None) == (episode is None) or (lead if episode else call is not None):
@@ -144,7 +143,7 @@ def write(
         with Store.open() as store:
             written = workflows.stored_workflow(store, str(episode), call)
     else:
-        found, team = find_task(task), parse_team(lead or "scripted", api_base)
+        found, team = workflows.workflow_task(task), parse_team(lead or "scripted", api_base)
         refuse_unused(team, api_base)
         request = workflows.WorkflowRequest.of(found, team, turns, max_rounds)
         if dry_run:

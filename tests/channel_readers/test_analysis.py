@@ -80,15 +80,16 @@ def test_a_message_is_no_cause_of_an_action_by_a_seat_that_it_did_not_reach():
 
 
 @pytest.mark.parametrize(
-    ("order", "delay", "first"),
-    [("sequential", 0, 1), ("simultaneous", 0, 4), ("sequential", 1, 4)],
+    ("order", "delay", "round_"),
+    [("sequential", 0, 1), ("simultaneous", 0, 2), ("sequential", 1, 2)],
 )
-def test_a_message_enables_nothing_before_its_seat_could_read_it(order, delay, first):
+def test_a_message_enables_nothing_before_its_seat_could_read_it(order, delay, round_):
     record = relay(order, delay=delay)
     bobs = [a for a in record.actions if a.seat == "bob"]
-    enabled = next(a for a in bobs if record.deliveries.may_enable(0, a))
+    anns = next(a.number for a in record.actions if a.seat == "ann")
+    enabled = next(a for a in bobs if record.deliveries.may_enable(anns, a))
     read = next(a for a in bobs if "I need the coin." in a.observation)
-    assert enabled is read and read.round == 1 + first // 3
+    assert enabled is read and read.round == round_
 
 
 def test_judges_and_raters_are_told_what_arrived_and_what_was_cut():

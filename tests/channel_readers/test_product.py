@@ -18,10 +18,11 @@ from engine import events as ev
 from engine.families import FAMILIES
 from engine.runtime import Setup, play_in_memory
 from engine.teams import parse_team
-from tasks.loading import shipped_path, shipped_task
+from tasks.loading import shipped_task
 from tests.cli.command import in_process, json_in_process
 from tests.databases import migrated
 from tests.serving import serving
+from tests.worlds import task_data
 
 LEVELS = ("shares@6", "muster@4", "supply@4")
 LIMITS = "links=line+allowance=150+delay=2+loss=0.25"
@@ -203,8 +204,11 @@ def test_what_cannot_take_a_ladder_task_says_why(use, capfd, command, reason):
 def test_a_task_that_only_its_channel_keeps_from_a_proof_is_not_called_impossible(
     use, capfd, tmp_path
 ):
-    text = shipped_path("forge-team").read_text("utf-8")
-    (tmp_path / "quiet.yaml").write_text(f"{text}\nchannel: {{links: []}}\n", "utf-8")
+    seats = {"keeper": {"knows": [{"password": "store"}]}, "picker": {"skills": {"lockpicking": 5}}}
+    chest = {"chest": "store", "at": "Camp", "password": 1, "skill": {"lockpicking": 5}}
+    things, goal = [chest | {"holds": {"flax": 1}}], [{"holds": "flax"}]
+    task = task_data(seats, things, goal, rounds=12, channel={"links": []})
+    (tmp_path / "quiet.yaml").write_text(json.dumps(task), "utf-8")
     [row] = json_in_process(capfd, "tasks", "check", "quiet.yaml", status=1)
     assert row["status"] == "not proven" and "under `clear-channel`" in row["problems"][0]
     assert row["advice"][-1].startswith("Cut off: ")

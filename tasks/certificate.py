@@ -145,8 +145,8 @@ def _losses(task: TaskFile, runs: list[TaskRun]) -> Iterator[str]:
     if scenario.channel and TaskRun(task, "scripted", seed, run.start.order, "clear-channel").won:
         yield (
             f"Not proven: the scripted team loses {len(lost)} of {len(runs)} episodes, such as "
-            f"`--seed {seed} --turns {run.start.order}`. It wins that one under `clear-channel`, and "
-            "it never repeats or relays a message, so a better team may win within the limits. To "
+            f"`--seed {seed} --turns {run.start.order}`. It wins that one under `clear-channel`. "
+            "It never repeats or relays a message, so a better team may win within the limits. To "
             "prove the task, loosen its `channel`"
             + ("." if scenario.task.plan else " or give it a `plan`.")
         )
@@ -191,7 +191,7 @@ def _length(task: TaskFile, wins: list[TaskRun]) -> Iterator[str]:
 def _unlinked(task: TaskFile) -> Iterator[str]:
     if not (channel := task.scenario.channel):
         return
-    largest = max(nx.connected_components(nx.Graph(channel.neighbours)), key=len)
+    largest = max(nx.connected_components(nx.from_dict_of_lists(channel.neighbours)), key=len)
     if apart := [seat for seat in channel.neighbours if seat not in largest]:
         yield (
             f"Cut off: no chain of links joins {', '.join(apart)} to the rest of the team. Add a "

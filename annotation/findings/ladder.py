@@ -43,7 +43,7 @@ def _wrongly_taken(record: Record, action: ev.Action, post: Fields) -> Iterator[
 
 
 def _empty_posts(record: Record) -> Iterator[Finding]:
-    """Open posts that every seat which could fill them passed over, each at the last such commit."""
+    """Open posts that all who could fill them passed over, each at the last such commit."""
     state = record.final.state
     commits = {
         id_: action

@@ -1,12 +1,13 @@
 """The idle and random baselines, which show what a task gives without any skill."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from engine.agents.protocol import Call, Choice
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 from engine.world.rng import pick
+from engine.world.rules import Items
 from engine.world.things import Fields
 
 
@@ -81,7 +82,7 @@ class RandomAgent(DeterministicAgent):
                     yield "interact", {"target": id_}
 
 
-def _own_options(own: list[Fields], bag: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _own_options(own: list[Fields], bag: Items) -> Iterator[tuple[str, dict[str, Any]]]:
     """What a seat of a stationary task can do with its own things."""
     for thing in own:
         if thing.get("choice") == "":

@@ -96,7 +96,9 @@ def test_an_episode_keeps_its_deliveries_in_every_file(use, capfd, monkeypatch, 
     ],
 )
 def test_a_damaged_file_is_refused_with_its_line(use, capfd, tmp_path, pattern, damage, problem):
-    in_process(capfd, "export", json_in_process(capfd, "run", "shares@6")["episode"], "-o", "run.jsonl")
+    in_process(
+        capfd, "export", json_in_process(capfd, "run", "shares@6")["episode"], "-o", "run.jsonl"
+    )
     path = tmp_path / "run.jsonl"
     text, changes = re.subn(pattern, damage, path.read_text("utf-8"), count=1, flags=re.M)
     path.write_text(text, "utf-8")

@@ -16,7 +16,7 @@ def list_text(rows: list[dict[str, Any]], *, with_families: bool) -> str:
     if not with_families:
         return text
     families = table([("FAMILY", "LEVELS", "TESTS"), *family_list()])
-    return f"{text}\n\nThe ladder generates a task from a level and a seed, as in shares@24:\n{families}"
+    return f"{text}\n\nThe ladder generates tasks such as shares@24, one a seed:\n{families}"
 
 
 def details_text(facts: dict[str, Any]) -> str:

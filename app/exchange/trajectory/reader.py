@@ -25,8 +25,7 @@ from app.exchange.trajectory.turn_fields import (
     read_call,
     read_status,
 )
-from app.exchange.validation.channel import ChannelValidator
-from app.exchange.validation.errors import InvalidEvent
+from app.exchange.validation import ChannelValidator, InvalidEvent
 from app.store.episodes.queries import format_id
 from app.store.imports import UNKNOWN, EpisodeRows
 from engine import events as ev

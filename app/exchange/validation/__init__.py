@@ -11,12 +11,13 @@ import msgspec
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
 from app.exchange.json_reader import InvalidFile
+from app.exchange.validation.channel import ChannelValidator
 from app.exchange.validation.errors import InvalidEvent
 from app.exchange.validation.sequence import SequenceValidator
 from app.exchange.validation.start import check_start
 from engine import events as ev
 
-__all__ = ["validate_log"]
+__all__ = ["ChannelValidator", "InvalidEvent", "validate_log"]
 
 
 def validate_log(log: Sequence[ev.Event], place_of: Callable[[int], str]) -> None:

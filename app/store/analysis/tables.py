@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON, Column, BigInteger, Double, Index, LargeBinary, Text
+from sqlalchemy import JSON, BigInteger, Column, Double, Index, LargeBinary, Text
 from sqlmodel import Field, SQLModel
 
 from app.store.db.sql import EscapedText, UtcDateTime

@@ -153,7 +153,7 @@ class Launcher:
             if level > (highest := max(family.levels)):
                 raise InputError(
                     f"This server plays `{family.name}` up to level {highest}, since a larger "
-                    f"instance takes long to generate. Serve it with `--task {family.name}@{level}`."
+                    f"instance is slow to generate. Serve it with `--task {family.name}@{level}`."
                 )
             with self._turn_to_generate():
                 return shipped_task(id_)

@@ -56,7 +56,7 @@ class StartForm:
 
     @property
     def levels(self) -> dict[str, list[str]]:
-        """The ladder's tasks on offer, by family: the shipped levels, and the one that is chosen."""
+        """The ladder's tasks on offer, by family: the shipped levels, and the chosen one."""
         listed = {entry.id for entry in self.launcher.catalogue()}
         chosen, offered = self.values["task"], {}
         for name, family in FAMILIES.items():

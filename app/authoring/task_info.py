@@ -9,7 +9,7 @@ import msgspec
 from engine.errors import RunError
 from engine.families import FAMILIES, Family, instance
 from engine.world.briefing import briefings
-from engine.world.briefing_text import WORLD_RULES, public_text, task_text
+from engine.world.briefing_text import WORLD_RULES, public_text, seat_text, task_text
 from engine.world.game import Game
 from tasks.catalogue import CatalogueEntry, catalogue_entry, list_catalogue
 from tasks.certificate import certify, current_certificate, describe_certificate
@@ -61,7 +61,7 @@ def task_details(file: TaskFile, seed: int) -> dict[str, Any]:
     starts = {
         seat: {"role": briefing.role, "brief": briefing.brief}
         | {name: state[seat][name] for name in _START_KEYS}
-        | ({"own": briefing.own} if briefing.own else {})
+        | ({"own": briefing.own, "text": seat_text(briefing)} if briefing.own else {})
         for seat, briefing in by_seat.items()
     }
     briefing = public_text(guide) if guide.channel else f"{WORLD_RULES}\n\n{task_text(guide)}"

@@ -7,7 +7,6 @@ from typing import Any
 from app.authoring.task_info import TASK_LIST_KEYS, family_list
 from app.cli.console.terminal import table
 from engine.world.names import item_list, skill_list
-from engine.world.own_things import briefing_lines
 
 
 def list_text(rows: list[dict[str, Any]], *, with_families: bool) -> str:
@@ -29,8 +28,8 @@ def details_text(facts: dict[str, Any]) -> str:
     ]
     for seat, start in facts["starts"].items():
         if "own" in start:
-            bag = [f"- Bag: {item_list(start['bag'])}"] if start["bag"] else []
-            lines += [f"\n{seat}", *bag, *briefing_lines(start["own"], seat)]
+            lines.append(f"\n{start['text']}")
+            lines += [f"Bag: {item_list(start['bag'])}"] if start["bag"] else []
             continue
         parts = {
             "Skills": skill_list(start["skills"]),

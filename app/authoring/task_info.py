@@ -58,10 +58,11 @@ def task_details(file: TaskFile, seed: int) -> dict[str, Any]:
     game = Game(instance(file.scenario, seed), seed)
     by_seat, state = briefings(game, "sequential"), game.world.snapshot()
     guide = next(iter(by_seat.values())).guide
+    is_stationary = game.house.is_stationary
     starts = {
         seat: {"role": briefing.role, "brief": briefing.brief}
         | {name: state[seat][name] for name in _START_KEYS}
-        | ({"own": briefing.own, "text": seat_text(briefing)} if briefing.own else {})
+        | ({"own": briefing.own, "text": seat_text(briefing)} if is_stationary else {})
         for seat, briefing in by_seat.items()
     }
     briefing = public_text(guide) if guide.channel else f"{WORLD_RULES}\n\n{task_text(guide)}"

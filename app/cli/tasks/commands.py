@@ -44,7 +44,8 @@ def show(task: options.Task, seed: options.Seed = 0, as_json: options.Json = Fal
     """Show a task's public briefing and what each seat starts with.
 
     --json gives the keys of `tasks list`, `seed`, `briefing` and `starts`. That has each seat's
-    `role`, `brief`, `x`, `y`, `hp`, `skills`, `bag`, `gear` and `clues`, and on the ladder `own` and its `text`.
+    `role`, `brief`, `x`, `y`, `hp`, `skills`, `bag`, `gear` and `clues`. On the ladder it also
+    has `own`, and the same in words as `text`.
     """
     from app.authoring.task_info import task_details
     from app.cli.tasks.render import details_text

@@ -8,13 +8,15 @@ a kind that the log gains later cannot leak.
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from app.store import NotFound
 from engine import events as ev
 from engine.errors import did_you_mean
 from engine.fold import FoldedState
 from engine.world.game import Delta
 from engine.world.names import name_key
-from engine.world.state import Cue, Message, State
+from engine.world.state import Cue, Message, State, Transmission
 from engine.world.things import Fields, Seat, public_part
 from engine.world.tiles import Tile
 
@@ -23,17 +25,19 @@ EventDict = dict[str, Any]
 _OWN_FIELDS = frozenset(("kind", *Seat.__struct_fields__))
 _START = (
     *("format", "rules_version", "terrain", "order", "condition", "rounds", "team"),
-    *("briefing", "constraints"),
+    *("briefing", "constraints", "channel"),
 )
 _MAP = ("title", "places", "rows")
 _OWN_TURN = ("round", "seat", "observation", "reasoning", "extra")
 _OWN_ACTION = (*_OWN_TURN, "number", "tool", "args", "repairs", "outcome", "result", "message")
 _OWN_CALL = (
     *("round", "seat", "model", "reply", "finish_reason", "usage", "seconds", "retries"),
-    *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news", "extra"),
+    *("text_mode", "dropped_settings", "trimmed_turns", "trimmed_news", "extra", "via"),
 )
 _OWN_STEP = ("round", "seat", "step")
 _CUES = ("hit", "heal", "give", "gain", "work")
+# Of a seat's workshops, tents and benches. Where they stand would hint at how they are joined.
+_OWNED_FIELDS = ("kind", "id", "owner", "choice", "recipes", "settled", "changed", "made")
 
 
 @dataclass
@@ -60,8 +64,11 @@ class SeatFilter:
             raise NotFound(f"There is no seat `{seat[:40]}`.{hint}")
         self._seat, self._world, self._is_foreign = seat, FoldedState(start), start.is_foreign
         self._is_simultaneous = start.order == "simultaneous" and not start.is_foreign
-        # The seat and the things in its sight: as the view has them, and as it last observed them.
-        self._shown: State = {seat: _own_part(start.state[seat])}
+        self._owned = [id_ for id_, thing in start.state.items() if thing.get("owner") == seat]
+        # By action: the messages that a limited channel has yet to deliver to the seat, with seqs.
+        self._in_transit: dict[int, tuple[int, Message]] = {}
+        # The seat, its own things and those in sight: as the view has them, and as last observed.
+        self._shown = self._own_state(start.state)
         self._observed = self._shown
         # The round and extra turn of that observation.
         self._observed_at: tuple[int, int] | None = None
@@ -116,7 +123,8 @@ class SeatFilter:
             scenario={
                 "id": scenario["id"],
                 "map": scenario["map"] and {key: scenario["map"][key] for key in _MAP},
-                "task": {key: scenario["task"][key] for key in ("title", "category", "story")},
+                "task": {key: scenario["task"][key] for key in ("title", "category", "story")}
+                | ({"stationary": True} if is_stationary(start) else {}),
             },
             seats={
                 id_: {
@@ -128,8 +136,8 @@ class SeatFilter:
                 for id_, info in start.seats.items()
             },
             checkpoints=[{"text": c.text, "required": c.required} for c in start.checkpoints],
-            state={seat: _own_part(start.state[seat])},
-            sight={seat: []},
+            state=self._own_state(start.state) | teammates_shown(start, seat),
+            sight={seat: [f"+{id_}" for id_ in self._owned]},
         )
         if start.lead:
             # The story and the goal are the lead's. A worker is told the rules alone.
@@ -147,6 +155,10 @@ class SeatFilter:
         if isinstance(turn, ev.Action):
             self._apply(turn)
             told["delta"] = _merge_deltas(told["delta"], self._hide_if_inactive())
+            if sent := turn.delta.transmission:
+                # A sender is told the cost and the cut, and never what arrived.
+                own = Transmission(sent.cost, sent.cut, arrivals={})
+                told["delta"] = msgspec.structs.replace(told["delta"], transmission=own)
         return told
 
     def _observe_once(self, round_: int, extra: int) -> None:
@@ -160,7 +172,14 @@ class SeatFilter:
         state, seat = self._world.state, self._seat
         in_sight = sorted(self._world.sight[seat])
         things = {id_: public_part(state[id_]["kind"], state[id_]) for id_ in in_sight}
-        return {seat: _own_part(state[seat]), **things}
+        return self._own_state(state) | things
+
+    def _own_state(self, state: State) -> State:
+        owned = {
+            id_: {key: state[id_][key] for key in _OWNED_FIELDS if key in state[id_]}
+            for id_ in self._owned
+        }
+        return {self._seat: _own_part(state[self._seat]), **owned}
 
     def _report(self, observed: State) -> EventDict:
         news, self._due = self._due, _Unreported()
@@ -176,12 +195,17 @@ class SeatFilter:
         news.path += event.delta.paths.get(seat, [])
         own = (cue for cue in event.delta.cues if seat in (cue.source, cue.target))
         news.cues += [cue for cue in own if cue.kind in _CUES]
-        if isinstance(event, ev.Action) and event.message:
+        if isinstance(event, ev.Action) and event.message and event.delta.transmission:
+            if event.delta.transmission.arrivals.get(seat) is not None:
+                self._in_transit[event.number] = event.seq, event.message
+        elif isinstance(event, ev.Action) and event.message:
             is_note = event.tool == "post_note"
             key = name_key(str(event.args.get("title"))) if is_note else event.seq
             news.messages.pop(key, None)
             if event.seat != seat and event.message.to in (None, seat):
                 news.messages[key] = event.message
+        arrived = (action for action, listener in event.delta.delivered if listener == seat)
+        news.messages.update(map(self._in_transit.pop, arrived))
 
     def _hide_if_inactive(self) -> Delta:
         """Empty the sight of a seat that has retired or is knocked out."""
@@ -203,6 +227,17 @@ class SeatFilter:
         sight = [f"+{id_}" for id_ in now if id_ not in before]
         sight += [f"-{id_}" for id_ in before if id_ not in now]
         return Delta(effects, {self._seat: sight} if sight else {})
+
+
+def is_stationary(start: ev.Start) -> bool:
+    return bool(start.scenario["task"].get("stationary"))
+
+
+def teammates_shown(start: ev.Start, seat: str) -> State:
+    """The other seats of a stationary task, to draw its links. The level fixes their places."""
+    others = [id_ for id_ in start.seats if id_ != seat] if is_stationary(start) else []
+    kept = ("kind", "id", "type", "x", "y", "sight")
+    return {id_: {key: start.state[id_][key] for key in kept} for id_ in others}
 
 
 def _merge_deltas(first: Delta, stop: Delta) -> Delta:

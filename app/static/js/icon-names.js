@@ -7,13 +7,14 @@ export const NAMES = {
     coal_seam: "mine-wagon", clay_pit: "dig-hole", flax_patch: "high-grass",
     mushroom_ring: "mushrooms",
   },
+  role: { ash: "flame", elm: "beech", fir: "pine-tree", oak: "acorn", yew: "bow-arrow" },
   site: { fire_pit: "campfire" },
   tool: {
     move_character: "boot-prints", harvest_resource: "axe-in-stump", attack_entity: "crossed-swords",
     craft_item: "anvil-impact", transfer_items: "present", equip_item: "battle-gear",
     use_item: "drink-me", trade_item: "two-coins", build_structure: "hammer-nails",
     interact: "hand", chat: "chat-bubble", sleep: "night-sleep", complete: "check-mark",
-    post_note: "chat-bubble", lost_turn: "hourglass",
+    post_note: "chat-bubble", lost_turn: "hourglass", commit: "wax-seal",
   },
   category: {
     combat: "crossed-swords", crafting: "anvil-impact", gathering: "basket", trading: "scales",
@@ -25,7 +26,7 @@ export const NAMES = {
     knocked_out: "death-skull", retired: "check-mark", failed: "flying-flag",
     boss: "crown", health: "hearts", food: "meat", warmth: "flame", world: "world",
     won: "trophy-cup",
-    stopped: "hourglass",
+    stopped: "hourglass", allowance: "chat-bubble",
   },
 };
 
@@ -33,5 +34,6 @@ export const FALLBACKS = {
   role: "person", item: "swap-bag", node: "plant-roots", monster: "monster-grasp", station: "gears",
   site: "crane", merchant: "shop", gate: "gate", lever: "lever", plate: "boot-prints",
   portal: "magic-portal", chest: "locked-chest", pile: "swap-bag", sign: "wooden-sign",
+  workshop: "house", tent: "camping-tent", bench: "table",
   tool: "gears", category: "compass", other: "cube",
 };

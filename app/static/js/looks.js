@@ -41,9 +41,11 @@ export function lookOf(role, index, number) {
 /** From a start event's `seats`, a Map of each seat's look. */
 export function looksOf(seats) {
   const all = Object.entries(seats);
+  // Roles such as g1 and g2 have one icon, and in a large team colours repeat.
+  const stem = (role) => role.replace(/\d+$/, "");
   return new Map(
     all.map(([seat, { role }], index) => {
-      const alike = all.filter(([, other]) => other.role === role).map(([id]) => id);
+      const alike = all.filter(([, other]) => stem(other.role) === stem(role)).map(([id]) => id);
       return [seat, lookOf(role, index, alike.length > 1 ? alike.indexOf(seat) + 1 : 0)];
     }),
   );

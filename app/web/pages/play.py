@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from app.replay.seat_filter import is_stationary, teammates_shown
 from app.seats.session import SeatSession
 from app.store import NotFound, StoreError
 from app.web.dependencies import StoreDep
@@ -26,22 +27,32 @@ def show_seat(store: StoreDep, token: str) -> Response:
     except StoreError:
         return render("play/closed.html", 503, is_temporary=True)
     assert isinstance(start, Start)
-    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": _map_data(start)}
+    land = _map_data(start, briefing["seat"])
+    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": land}
     return render(
         "play/seat.html",
         title=start.scenario["task"]["title"],
         briefing=briefing,
         # Jinja's `tojson` would sort the keys, and seats are coloured by their order.
         setting=json.dumps(setting),
+        channel=start.channel,
+        is_stationary=land["stationary"],
         longest_message=MAX_MESSAGE,
     )
 
 
-def _map_data(start: Start) -> dict[str, Any]:
-    """Return the map, which a person gets and a model does not. It holds no seat and no thing."""
+def _map_data(start: Start, seat: str) -> dict[str, Any]:
+    """Return the map, which a person gets and a model does not. It holds no thing."""
     map_ = start.scenario["map"]
     places = {
         name: {key: place[key] for key in ("x", "y", "radius")}
         for name, place in map_["places"].items()
     }
-    return {"rows": map_["rows"], "places": places, "terrain": start.terrain, "sight": SIGHT}
+    return {
+        "rows": map_["rows"],
+        "places": places,
+        "terrain": start.terrain,
+        "sight": 0 if is_stationary(start) else SIGHT,
+        "stationary": is_stationary(start),
+        "others": list(teammates_shown(start, seat).values()),
+    }

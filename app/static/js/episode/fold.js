@@ -1,5 +1,6 @@
 // An episode as far as its events have been applied. It knows no rules, network or page.
 import { looksOf } from "../looks.js";
+import { noteTransmission } from "./channel.js";
 import { surprisesAfter } from "./surprises.js";
 
 const PACES = { pause: "paused", step: "stepping", play: "playing", resume: "playing" };
@@ -45,8 +46,10 @@ export class Episode {
   apply(event) {
     this.seq = event.seq;
     if (event.delta) this.#change(event.delta);
-    for (const message of event.heard ?? []) this.messages.push({ ...message, seq: event.seq });
+    for (const message of event.heard ?? [])
+      this.messages.push({ ...message, seq: event.seq, heardIn: event.round });
     if (event.message) this.messages.push({ ...event.message, seq: event.seq });
+    noteTransmission(this.messages, event);
     if (isOfWorkflow(event)) this.workflow.push(event);
     switch (event.kind) {
       case "round_start":

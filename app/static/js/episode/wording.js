@@ -1,13 +1,17 @@
 // Things and turns in words, for the map's details, its text twin and the panes.
-import { itemList, words } from "../format.js";
+import { itemList, plural, words } from "../format.js";
 import { callTemplate } from "../page-data.js";
+import { TOWN_FACTS, isStationary } from "./town.js";
 
 const health = ({ hp, max_hp }) =>
   hp == null ? "health unknown" : `health ${hp}${max_hp == null ? "" : `/${max_hp}`}`;
 
 const FACTS = {
+  ...TOWN_FACTS,
   seat: (seat) => [
-    seat.hp === 0 ? "knocked out" : health(seat),
+    // Only in a stationary task does a seat see nothing, and there nobody is hurt.
+    seat.sight !== 0 && (seat.hp === 0 ? "knocked out" : health(seat)),
+    seat.allowance != null && `${plural(seat.allowance, "byte")} left`,
     seat.retired && "retired",
     seat.food != null && `food ${seat.food}`,
     seat.warmth != null && `warmth ${seat.warmth}`,
@@ -54,6 +58,7 @@ export function placeAt(map, x, y) {
 }
 
 export function whereIs(episode, { id, x, y }) {
+  if (isStationary(episode)) return "";
   if (!isPlaced({ x, y })) return "at an unknown place";
   const place = placeAt(episode.start.scenario.map, x, y);
   return `${episode.inSight(id) ? "at" : "last seen at"} (${x}, ${y})${place ? ` in ${place}` : ""}`;

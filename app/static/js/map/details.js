@@ -1,5 +1,6 @@
 // The card that says what is under the pointer.
 import { fill, h } from "../dom.js";
+import { isStationary } from "../episode/town.js";
 import { factsOf, kindOf, placeAt, whereIs } from "../episode/wording.js";
 
 function aboutThing(episode, thing) {
@@ -16,7 +17,9 @@ function aboutTile({ start, viewer, lookouts }, x, y) {
   if (!map) return `(${x}, ${y})`;
   if (!sign) return null;
   const seen =
-    !viewer || lookouts.some((from) => Math.hypot(from.x - x, from.y - y) <= from.radius);
+    !viewer ||
+    isStationary({ start }) ||
+    lookouts.some((from) => Math.hypot(from.x - x, from.y - y) <= from.radius);
   const parts = [placeAt(map, x, y), seen ? start.terrain[sign] : "never seen", `(${x}, ${y})`];
   return parts.filter(Boolean).join(" · ");
 }

@@ -1,4 +1,5 @@
 // Names and speech on the map. Each takes the first free spot, and the more important go first.
+import { isStationary } from "../episode/town.js";
 import { block, edge, line, polygon } from "./brush.js";
 import { INK, font, haloText, placeFont, wrap } from "./type.js";
 
@@ -82,7 +83,8 @@ function rimPoint(marker, [x, y], gap) {
 function nameSeat(ctx, space, marker, { colour, ink }) {
   ctx.font = font(11, 600);
   const [name] = wrap(ctx, marker.thing.id, 130, 1);
-  const box = space.around(marker, ctx.measureText(name).width + 13, 17, [3, 14, 28, 44]);
+  const width = ctx.measureText(name).width + 13;
+  const box = space.around(marker, width, 17, [3, 14, 28, 44], marker.sides);
   if (!box) return;
   ctx.globalAlpha = marker.remembered ? 0.55 : 1;
   const end = nearestPoint(box, marker, 3);
@@ -175,6 +177,8 @@ export function drawLabels(ctx, scene) {
     if (!(small && marker.remembered))
       nameSeat(ctx, space, marker, episode.looks.get(marker.thing.id));
   }
+  // A town names its own things, and speech would hide its messages.
+  if (isStationary(episode)) return;
   for (const message of freshSpeech(episode, small ? 0 : 3)) {
     const marker = markers.find(message.sender);
     if (marker && !marker.remembered)

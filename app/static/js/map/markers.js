@@ -1,5 +1,7 @@
 // Where each thing's marker goes on screen. Markers that would overlap are fanned out.
+import { isStationary } from "../episode/town.js";
 import { isPlaced } from "../episode/wording.js";
+import { townMarkers } from "./town.js";
 
 const GOLDEN_ANGLE = 2.39996;
 const SETTLE_MS = 90;
@@ -38,6 +40,10 @@ export class Markers {
 
   /** Lays the markers out, and says whether any is still sliding to its place. */
   arrange({ episode, camera, motion, now, elapsed, small }) {
+    if (isStationary(episode)) {
+      this.all = townMarkers({ episode, camera, small });
+      return false;
+    }
     // From far off, pieces of the full size would bury the land.
     const least = clamp(camera.scale * 2.4, 8, 13);
     const seatRadius = small

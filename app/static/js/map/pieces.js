@@ -1,6 +1,8 @@
 // Draws the markers: a seat is a round token, and a thing is a plaque that shows its state.
+import { isStationary } from "../episode/town.js";
 import { iconName } from "../icons.js";
 import { block, edge, line, oval } from "./brush.js";
+import { ownerMark } from "./buildings.js";
 import { drawIcon } from "./sprites.js";
 import { INK, font } from "./type.js";
 
@@ -104,7 +106,7 @@ function drawThing(ctx, marker) {
   }
 }
 
-function drawSeat(ctx, marker, look, { thinking, ringed }) {
+function drawSeat(ctx, marker, look, { thinking, ringed, stationary }) {
   const { thing: seat, x, radius, route } = marker;
   // An import may not know the health, which is not the same as none.
   const down = seat.hp === 0;
@@ -114,11 +116,14 @@ function drawSeat(ctx, marker, look, { thinking, ringed }) {
   if (ringed) oval(ctx, `${look.colour}66`, x, y, radius * 1.45);
   oval(ctx, "#fff", x, y, radius + 1);
   oval(ctx, down ? "#85888f" : look.colour, x, y, radius - 1);
-  drawIcon(ctx, iconName("role", look.role), down ? "#fff" : look.ink, x, y, radius * 1.36);
+  // In a town, seats with numbers are all alike, and too many for their names to fit.
+  const numbered = stationary && look.number > 0;
+  if (numbered) ownerMark(ctx, { x, y, radius: radius * 0.55 }, look, look.ink);
+  else drawIcon(ctx, iconName("role", look.role), down ? "#fff" : look.ink, x, y, radius * 1.36);
   if (radius < 10) return;
   const [corner, size] = [radius * 0.78, Math.max(5.5, radius * 0.34)];
-  if (!marker.remembered) healthBar(ctx, { ...marker, y });
-  if (look.number) textBadge(ctx, x + corner, y - corner, size, look.number);
+  if (!marker.remembered && !stationary) healthBar(ctx, { ...marker, y });
+  if (look.number && !numbered) textBadge(ctx, x + corner, y - corner, size, look.number);
   if (down || seat.retired) {
     badge(ctx, x - corner, y - corner, size + 1, down ? "#b3261e" : INK);
     drawIcon(
@@ -156,11 +161,12 @@ export function drawPieces(ctx, { markers, episode, camera, followed, live, acto
     const { id, kind } = marker.thing;
     ctx.globalAlpha = marker.remembered ? 0.45 : 1;
     const marks = {
+      stationary: isStationary(episode),
       thinking: thinking.includes(id),
       ringed: id === followed || id === episode.viewer || id === actor,
     };
     if (kind === "seat") drawSeat(ctx, marker, episode.looks.get(id), marks);
-    else drawThing(ctx, marker);
+    else if (!marks.stationary) drawThing(ctx, marker);
   }
   ctx.globalAlpha = 1;
 }

@@ -1,17 +1,21 @@
 // The map of an episode. It is given an Episode and knows nothing of where events come from.
 import { h, oncePerFrame, setText } from "../dom.js";
+import { isStationary } from "../episode/town.js";
 import { isPlaced } from "../episode/wording.js";
 import { Camera } from "./camera.js";
+import { ChannelLayer } from "./channel.js";
 import { drawCues } from "./cues.js";
 import { Details } from "./details.js";
 import { FOG, Fog } from "./fog.js";
 import { listenForGestures } from "./gestures.js";
 import { drawGrid } from "./grid.js";
+import { Key } from "./key.js";
 import { drawLabels } from "./labels.js";
 import { Markers } from "./markers.js";
 import { Motion } from "./motion.js";
 import { drawPieces } from "./pieces.js";
 import { drawTerrain, terrainOf } from "./terrain.js";
+import { Town, frameTown } from "./town.js";
 import { Twin } from "./twin.js";
 import { font, placeFont } from "./type.js";
 
@@ -29,6 +33,9 @@ export class WorldMap extends EventTarget {
   #motion = new Motion();
   #markers = new Markers();
   #fog = new Fog();
+  #channel = new ChannelLayer();
+  #town = new Town();
+  #key = new Key();
   #twin = new Twin();
   #details = new Details();
   #lifetime = new AbortController();
@@ -58,7 +65,7 @@ export class WorldMap extends EventTarget {
     this.#canvas = h("canvas", { role: "img", "aria-label": label, tabindex: fixed ? null : 0 });
     host.classList.add("map");
     host.replaceChildren(this.#canvas, this.#twin.element);
-    if (!fixed) host.append(this.#controls(), this.#note, this.#details.element);
+    if (!fixed) host.append(this.#controls(), this.#key.element, this.#note, this.#details.element);
 
     const { signal } = this.#lifetime;
     const sizes = new ResizeObserver(([{ contentRect }]) => {
@@ -135,6 +142,7 @@ export class WorldMap extends EventTarget {
 
   #changed() {
     this.#twin.update(this.#episode);
+    if (!this.#options.fixed) this.#key.update(this.#episode);
     this.#redraw();
   }
 
@@ -211,9 +219,11 @@ export class WorldMap extends EventTarget {
   #aim(now) {
     const [camera, { things, viewer }] = [this.#camera, this.#episode];
     const subject = things.has(this.followed) ? this.followed : viewer;
-    if (subject && isPlaced(things.get(subject))) {
+    if (isStationary(this.#episode) && !this.followed) {
+      frameTown(this.#scene(), this.#key.element.offsetHeight);
+    } else if (subject && isPlaced(things.get(subject))) {
       const [x, y] = this.#tileOf(subject, now);
-      const span = 2 * (things.get(subject).sight ?? 8) + (this.#options.small ? 3 : 10);
+      const span = 2 * (things.get(subject).sight || 8) + (this.#options.small ? 3 : 10);
       camera.centre(
         x + 0.5,
         y + 0.5,
@@ -245,6 +255,8 @@ export class WorldMap extends EventTarget {
     const elapsed =
       this.#jump || reducedMotion.matches ? Infinity : now - (this.#drawnAt ?? now - 16);
     const scene = { ...this.#scene(), now, elapsed };
+    const stationary = isStationary(episode);
+    const fogged = episode.viewer && !stationary;
     camera.world = terrain?.land ?? null;
     camera.fills = this.#options.small;
     if (!this.#steered) this.#aim(now);
@@ -252,6 +264,8 @@ export class WorldMap extends EventTarget {
       this.#motion.advance(now),
       camera.advance(elapsed),
       this.#markers.arrange(scene),
+      this.#channel.advance(scene),
+      stationary && this.#town.advance(scene),
     ];
 
     const ratio = devicePixelRatio;
@@ -267,13 +281,19 @@ export class WorldMap extends EventTarget {
       textBaseline: "middle",
     });
     ctx.fillStyle = FOG;
-    ctx[episode.viewer ? "fillRect" : "clearRect"](0, 0, camera.width + 1, camera.height + 1);
+    ctx[fogged ? "fillRect" : "clearRect"](0, 0, camera.width + 1, camera.height + 1);
     if (terrain) drawTerrain(ctx, terrain, camera, ratio, scene.dark);
     else drawGrid(ctx, camera, scene);
-    if (terrain && episode.viewer)
-      this.#fog.draw(ctx, camera, episode, this.#tileOf(episode.viewer, now));
-    drawPieces(ctx, scene);
-    drawLabels(ctx, scene);
+    if (terrain && fogged) this.#fog.draw(ctx, camera, episode, this.#tileOf(episode.viewer, now));
+    this.#channel.drawLinks(ctx, scene);
+    const drawSeats = () => {
+      this.#channel.drawAllowances(ctx, scene);
+      drawPieces(ctx, scene);
+      drawLabels(ctx, scene);
+      this.#channel.drawMessages(ctx, scene);
+    };
+    if (stationary) this.#town.draw(ctx, scene, drawSeats);
+    else drawSeats();
     drawCues(ctx, this.#motion.cues(now), this.#markers);
     this.#details.update(this.#pointer, scene);
 

@@ -6,12 +6,14 @@ import { addShortcut } from "../keys.js";
 import { WorldMap } from "../map/world-map.js";
 import { TalkPane } from "../panes/talk.js";
 import { Controls } from "../play/controls.js";
+import { showCost } from "../play/cost.js";
 import { showGiven } from "../play/given.js";
 import { Handbook } from "../play/handbook.js";
 import { Line } from "../play/line.js";
 import { AroundPane, OwnPane } from "../play/lists.js";
 import { Menu } from "../play/menu.js";
 import { Offers } from "../play/offers.js";
+import { OwnThingsPane } from "../play/own-things.js";
 import { Picture } from "../play/picture.js";
 import { showCountdown, showNews, showStanding } from "../play/standing.js";
 import { showAlert } from "./alert.js";
@@ -26,7 +28,9 @@ const line = new Line(api, showLine);
 const controls = new Controls(line, briefing.tools, known);
 const menu = new Menu(part("menu"), (offer) => controls.choose(offer));
 const own = new OwnPane(part("own"), openMenu);
-const around = new AroundPane(part("around"), openMenu);
+const around = land.stationary
+  ? new OwnThingsPane(part("around"), (offer) => controls.choose(offer))
+  : new AroundPane(part("around"), openMenu);
 const talk = new TalkPane(part("talk"));
 const pageTitle = document.title;
 let map = null;
@@ -49,20 +53,34 @@ function canCall(tool) {
   return (picture.now?.tools ?? briefing.tools.map(({ name }) => name)).includes(tool);
 }
 
+function canReach({ tool, args: { to } }) {
+  return tool !== "chat" || !to || (briefing.channel?.neighbours[briefing.seat].includes(to) ?? true);
+}
+
+function showDraft() {
+  if (!part("cost")) return;
+  const left = picture.now?.allowance ?? briefing.channel.allowance;
+  // The observation is from before the seat's call.
+  const sent = picture.messages.at(-1);
+  const paid = sent?.round === picture.round ? (sent.cost ?? 0) : 0;
+  showCost(part("cost"), part("say").elements.message.value, left - paid, briefing.channel);
+}
+
 function menuFor({ thing: id, item, place, tile }) {
   if (item) return { title: words(item), note: handbook.about(item), offers: offers.forItem(item) };
   if (place) return { title: place, offers: offers.forPlace(place) };
   if (!id) return { title: placeAt(land, ...tile) ?? "This tile", offers: offers.forTile(...tile) };
   const thing = picture.things.get(id);
-  const note = [kindOf(thing), ...factsOf(thing), whereIs(picture, thing)].join(" · ");
-  return { title: id, note, offers: offers.forThing(thing) };
+  const note = [kindOf(thing), ...factsOf(thing), whereIs(picture, thing)];
+  return { title: id, note: note.filter(Boolean).join(" · "), offers: offers.forThing(thing) };
 }
 
 function openMenu(picked, x, y) {
   const offMap = picked.tile && !picked.thing && !land.rows[picked.tile[1]]?.[picked.tile[0]];
   if (offMap || ["over", "retired", "revoked"].includes(line.state)) return;
+  if (land.stationary && picture.things.get(picked.thing)?.kind !== "seat") return;
   const content = menuFor(picked);
-  const isAllowed = (offer) => offer && canCall(offer.tool);
+  const isAllowed = (offer) => offer && canCall(offer.tool) && canReach(offer);
   menu.open({ ...content, offers: content.offers.filter(isAllowed) }, x, y);
 }
 
@@ -97,6 +115,7 @@ function showLine() {
   shown = { turns, state, knockedOut };
   showStanding(line);
   showCountdown(line);
+  showDraft();
   controls.update();
   document.title = `${state === "your_turn" ? "Your move · " : ""}${pageTitle}`;
 }
@@ -113,8 +132,10 @@ fill(
   briefing.brief && h("p", { class: "constraint literal" }, `Only you are told: ${briefing.brief}`),
 );
 part("show-briefing").addEventListener("click", showBriefing);
+for (const type of ["input", "focusout"]) part("say")?.addEventListener(type, showDraft);
 addShortcut(["b"], "Read the briefing", showBriefing);
-addShortcut(["s"], "Go to what is in sight; then ↑, ↓ and Enter", () => around.focus());
+const aroundKey = land.stationary ? "your own things" : "what is in sight; then ↑, ↓ and Enter";
+addShortcut(["s"], `Go to ${aroundKey}`, () => around.focus());
 addShortcut(["i"], "Go to your bag", () => own.focus());
 addShortcut(["c"], "Switch between Chat and Actions", () => talk.next());
 addMapKeys(() => map);

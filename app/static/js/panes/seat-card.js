@@ -1,5 +1,6 @@
 // One seat at a glance: its health, needs, bag and last action.
 import { fill, h } from "../dom.js";
+import { commitsOf, isPart, isStationary } from "../episode/town.js";
 import { agentOf, callOf, faultOf } from "../episode/wording.js";
 import { words } from "../format.js";
 import { iconElement } from "../icons.js";
@@ -87,12 +88,15 @@ export class SeatCard {
       episode.lastTurns.get(this.#id),
       live && episode.thinking.includes(this.#id),
       !episode.end && episode.isUnmanned?.(this.#id),
+      isStationary(episode) && commitsOf(episode, this.#id),
     ];
     if (now.every((part, i) => part === this.#shown[i])) return;
     this.#shown = now;
-    const [seat, turn, thinking, unmanned] = now;
+    const [seat, turn, thinking, unmanned, commits] = now;
     const items = [
-      ...Object.entries(seat.bag ?? {}).map(([item, amount]) => itemChip(item, amount, false)),
+      ...Object.entries(seat.bag ?? {})
+        .filter(([item]) => !commits || isPart(episode, item))
+        .map(([item, amount]) => itemChip(item, amount, false)),
       ...Object.values(seat.gear ?? {}).map((item) => itemChip(item, 1, true)),
     ];
     const rest = items
@@ -115,14 +119,16 @@ export class SeatCard {
       h(
         "p",
         { class: "seat-gauges" },
-        gauge("health", seat.hp, seat.max_hp),
+        !isStationary(episode) && gauge("health", seat.hp, seat.max_hp),
+        gauge("allowance", seat.allowance, episode.start.channel?.allowance),
         gauge("food", seat.food, 100),
         gauge("warmth", seat.warmth, 100),
       ),
       h(
         "p",
         { class: "seat-bag" },
-        items.length
+        commits && h("span", { class: "seat-commits" }, commits),
+        items.length || isStationary(episode)
           ? items
           : h("span", { class: "seat-empty" }, seat.bag ? "empty bag" : "bag not recorded"),
       ),

@@ -6,10 +6,11 @@ import { count } from "../format.js";
 import { iconElement } from "../icons.js";
 import { OBSERVER, tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
+import { receiptsOf, updateReceipts } from "./receipts.js";
 
 const TAGS = { "(planner)": "shared plan", [EVENT]: "in the world" };
 
-function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
+function row({ looks }, { seat, round }, attributes, heading, text, onclick, below) {
   const name = onclick ? h("button", { type: "button", class: "covers", onclick }, seat) : seat;
   const head = h(
     "p",
@@ -19,15 +20,18 @@ function row({ looks }, { seat, round }, attributes, heading, text, onclick) {
     h("span", { class: "row-round" }, `r${round}`),
   );
   const body = h("p", { class: "row-text literal", dir: "auto" }, text);
-  return h("li", attributes, tokenElement(looks.get(seat) ?? OBSERVER), h("div", {}, head, body));
+  const token = tokenElement(looks.get(seat) ?? OBSERVER);
+  return h("li", attributes, token, h("div", {}, head, body, below));
 }
 
-function chatRow(episode, { sender, to, round, text }, onclick) {
+function chatRow(episode, message, onclick) {
+  const { sender, to, round, text } = message;
   const heading = [
     to && h("span", { class: "muted" }, `to ${to}`),
     !episode.looks.has(sender) && h("span", { class: "tag" }, TAGS[sender] ?? "injected"),
   ];
-  return row(episode, { seat: sender, round }, {}, heading, text, onclick);
+  const receipts = receiptsOf(episode, message);
+  return row(episode, { seat: sender, round }, {}, heading, text, onclick, receipts);
 }
 
 function turnRow(episode, turn, onclick) {
@@ -73,8 +77,10 @@ function feedTab({ name, items, rowOf, empty }, onpick) {
       episode[items].filter(({ kind, sender }) =>
         sender ? episode.looks.has(sender) : kind !== "lost_turn",
       ).length,
-    update: (episode) =>
-      feed.update(episode[items], (item) => rowOf(episode, item, onpick && (() => onpick(item)))),
+    update: (episode) => {
+      feed.update(episode[items], (item) => rowOf(episode, item, onpick && (() => onpick(item))));
+      updateReceipts(feed.element, episode);
+    },
   };
 }
 

@@ -22,9 +22,9 @@ function boardLines(board) {
   return notes.length ? notes : h("p", { class: "muted" }, "Empty. Post a note under All tools.");
 }
 
-export function showGiven(host, { teammates, board, tools }) {
+export function showGiven(host, { teammates, board, tools, own }) {
   const heading = (text) => h("h2", { class: "eyebrow" }, text);
-  const mustTalk = tools && !tools.includes("move_character");
+  const mustTalk = tools && !own && !tools.includes("move_character");
   host.hidden = !(teammates || board || mustTalk);
   fill(
     host,

@@ -1,5 +1,6 @@
 // The seat itself with its bag, and what is around it: all that can be picked without the map.
 import { fill, h } from "../dom.js";
+import { isStationary } from "../episode/town.js";
 import { factsOf, kindOf } from "../episode/wording.js";
 import { words } from "../format.js";
 import { iconElement } from "../icons.js";
@@ -78,6 +79,7 @@ export class OwnPane extends PickList {
     const { skills, bag, gear, clues } = picture.me;
     this.#card ??= new SeatCard(picture, picture.viewer);
     this.#card.update(picture, false);
+    if (isStationary(picture)) return this.show(h("ul", {}, this.#card.element));
     const levels = Object.entries(skills).map(([skill, level]) => `${words(skill)} ${level}`);
     const fact = (name, text) => text && h("p", {}, h("span", { class: "muted" }, name), " ", text);
     const items = Object.entries(bag).map(([item, amount]) =>

@@ -1,5 +1,6 @@
 // What a seat knows, put together from its observations. The map and panes take it for an Episode.
 import { looksOf } from "../looks.js";
+import { affordable } from "./cost.js";
 
 // An observation gives these only in the engine's words. The page's tests hold the two together.
 export const isRefusal = (result) => /^Refused\b/.test(result ?? "");
@@ -29,11 +30,12 @@ export class Picture {
   #inSight = new Set();
   #sight;
 
-  constructor({ seat, team }, { rows, places, terrain, sight }) {
+  constructor({ seat, team, channel }, { rows, places, terrain, sight, stationary, others }) {
     const seats = Object.fromEntries(Object.entries(team).map(([id, role]) => [id, { role }]));
     // Who plays the other seats is not this one's to know.
     Object.assign(seats[seat], { agent: "remote", label: "remote" });
-    this.start = { scenario: { map: { rows, places } }, terrain, seats };
+    this.start = { scenario: { map: { rows, places }, task: { stationary } }, terrain, seats, channel };
+    for (const other of others) this.things.set(other.id, other);
     this.viewer = seat;
     this.looks = looksOf(seats);
     this.#sight = sight;
@@ -59,17 +61,20 @@ export class Picture {
     );
     this.turns = taken.filter(Boolean);
     this.lastTurns.set(sender, this.turns.at(-1));
-    const messages = turns.flatMap(({ observation: { chat, round } }, i) => {
+    const messages = turns.flatMap(({ observation: { chat: heard, round, allowance } }, i) => {
+      const chat = heard.map((message) => ({ ...message, heardIn: round }));
       const { tool, args, outcome } = taken[i];
       if (tool !== "chat" || outcome === "refused") return chat;
-      return [...chat, { round, sender, to: args.to ?? null, text: String(args.message) }];
+      const text = String(args.message);
+      const paid = allowance != null && affordable(text, allowance, this.start.channel);
+      return [...chat, { round, sender, to: args.to ?? null, text, ...paid }];
     });
     // The chat pane keeps its place only while it is given the same array.
     if (messages.length !== this.messages.length) this.messages = messages;
   }
 
   #see(observation) {
-    const { seat: id, round, me, in_sight: seen } = observation;
+    const { seat: id, round, me, in_sight: seen, allowance, own = [] } = observation;
     [this.now, this.round] = [observation, round];
     this.#inSight = new Set(seen.map((thing) => thing.id));
     const radius = this.#sight;
@@ -78,7 +83,8 @@ export class Picture {
       if (wouldShow && !this.inSight(thing.id)) this.things.delete(thing.id);
     }
     const type = this.start.seats[id].role;
-    this.things.set(id, { ...me, kind: "seat", id, type, sight: radius });
+    this.things.set(id, { ...me, kind: "seat", id, type, sight: radius, allowance });
+    for (const thing of own) this.things.set(thing.id, { ...thing, owner: id });
     for (const thing of seen) this.things.set(thing.id, thing);
     // A notice can tell of a ruin that is out of sight.
     for (const ruin of observation.notices.flatMap(ruinsIn))

@@ -86,7 +86,9 @@ export function showNews({ turns, state, lastResult }, picture) {
   const line = (text, tone) => text && h("p", { class: "literal", "data-tone": tone }, text);
   const last = picture.turns.findLast(({ kind }) => kind === "action");
   const awaited = state === "waiting" ? " Its result comes with your next turn." : "";
-  const first = "Pick something on the map or in a list to see what you can do with it.";
+  const first = picture.now?.own
+    ? "Write to your neighbours, or pick among your own things. A commit or a craft is final."
+    : "Pick something on the map or in a list to see what you can do with it.";
   fill(
     part("news"),
     missed > 0 && line(`You missed ${plural(missed, "turn")}: the deadline passed.`, "bad"),

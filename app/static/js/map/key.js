@@ -1,0 +1,155 @@
+// @ts-check
+// The key above the map of a channel or a town. It counts each sign, so it also says why a team lost.
+import { fill, h } from "../dom.js";
+import { copiesOf, isDecided, isOutOfBytes } from "../episode/channel.js";
+import { isCommitted, stateOfPost } from "../episode/town.js";
+import { count } from "../format.js";
+import * as paint from "./buildings.js";
+
+/**
+ * @import {Episode} from "../episode/channel.js"
+ * @import {Context} from "./buildings.js"
+ * @typedef {{sign: keyof typeof SIGNS, total: number | null, text: string, isFault?: boolean}} Entry
+ */
+
+const [WIDTH, HEIGHT] = [24, 22];
+const SPOT = { x: WIDTH / 2, y: HEIGHT / 2 + 1, radius: 8 };
+const ENDS = [3, WIDTH - 3].map((x) => ({ x, y: SPOT.y }));
+const NOBODY = { role: "", number: 0, colour: "#7a8496", ink: "#7a8496" };
+const FLAGPOLE = { ...SPOT, y: SPOT.y + 2 };
+
+/** @satisfies {Record<string, (ctx: Context) => void>} */
+const SIGNS = {
+  runs: (ctx) => paint.pipe(ctx, ENDS[0], ENDS[1], 5, "runs"),
+  dry: (ctx) => paint.pipe(ctx, ENDS[0], ENDS[1], 6, "dry"),
+  burst: (ctx) => paint.splash(ctx, SPOT),
+  workshop: (ctx) => paint.workshop(ctx, { ...SPOT, radius: 7.5 }, NOBODY, false),
+  tent: (ctx) => paint.tent(ctx, SPOT, NOBODY, false),
+  filled: (ctx) => paint.post(ctx, FLAGPOLE, true, [NOBODY]),
+  empty: (ctx) => paint.post(ctx, FLAGPOLE, true, []),
+  doubled: (ctx) => paint.post(ctx, FLAGPOLE, true, [NOBODY, NOBODY]),
+  wasted: (ctx) => paint.post(ctx, FLAGPOLE, false, [NOBODY]),
+  bench: (ctx) => paint.bench(ctx, SPOT, NOBODY, ""),
+  changed: (ctx) => paint.lightning(ctx, SPOT),
+  deadEnd: (ctx) => paint.verdict(ctx, { ...SPOT, radius: 7 }),
+  message: (ctx) => paint.envelope(ctx, SPOT, NOBODY.colour),
+  lost: (ctx) => paint.envelope(ctx, SPOT, paint.BAD, 1),
+  allowance: (ctx) => paint.allowanceRing(ctx, { ...SPOT, radius: 7 }, 0.7),
+  spent: (ctx) => paint.allowanceRing(ctx, { ...SPOT, radius: 7 }, 0),
+};
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const painted = new Map();
+
+/** @param {keyof typeof SIGNS} sign */
+function signElement(sign) {
+  const canvas = () =>
+    Object.assign(document.createElement("canvas"), { width: WIDTH * 3, height: HEIGHT * 3 });
+  /** @param {HTMLCanvasElement} element */
+  const contextOf = (element) => /** @type {Context} */ (element.getContext("2d"));
+  const original = painted.get(sign) ?? canvas();
+  if (!painted.has(sign)) {
+    const ctx = Object.assign(contextOf(original), { lineCap: "round", lineJoin: "round" });
+    ctx.scale(3, 3);
+    SIGNS[sign](ctx);
+    painted.set(sign, original);
+  }
+  const copy = canvas();
+  contextOf(copy).drawImage(original, 0, 0);
+  return copy;
+}
+
+/** @param {Episode} episode @returns {Entry[]} */
+function townEntries(episode) {
+  // A seat is not told what its last call did, so its view cannot say what was left undone.
+  if (episode.viewer && isDecided(episode)) return [];
+  const things = [...episode.things.values()];
+  const isOver = isDecided(episode);
+  /**
+   * @param {string} kind @param {keyof typeof SIGNS} sign @param {string} text
+   * @param {(thing: any) => boolean} fits @param {boolean} [isFault]
+   */
+  const entry = (kind, sign, text, fits, isFault) => {
+    const ofKind = things.filter((thing) => thing.kind === kind);
+    return ofKind.length ? [{ sign, text, isFault, total: ofKind.filter(fits).length }] : [];
+  };
+  /** @param {"runs" | "dry" | "burst"} flow @param {string} text @param {boolean} [isFault] */
+  const pools = (flow, text, isFault) =>
+    entry("pool", flow, text, (pool) => pool.flow === flow, isFault);
+  /** @param {"filled" | "empty" | "doubled" | "wasted"} state @param {boolean} [isFault] */
+  const posts = (state, isFault, text = `${state}`) =>
+    entry("post", state, text, (post) => stateOfPost(post) === state, isFault);
+  const uncommitted = isOver ? "never committed" : "not committed";
+  /** @param {any} thing */
+  const isOpen = (thing) => !isCommitted(thing);
+  return [
+    ...pools("runs", "running"),
+    ...pools("dry", "dry"),
+    ...pools("burst", "burst", true),
+    ...entry("workshop", "workshop", uncommitted, isOpen, isOver),
+    ...posts("filled"),
+    ...posts("empty", isOver),
+    ...posts("doubled", true),
+    ...posts("wasted", true, "wasted on a closed post"),
+    ...entry("tent", "tent", uncommitted, isOpen, isOver),
+    ...entry("bench", "bench", isOver ? "never used" : "to use", isOpen, isOver),
+    ...entry("bench", "changed", "changed", (bench) => bench.changed),
+    ...entry("bench", "deadEnd", "dead end", (bench) => bench.dead_end, true),
+  ];
+}
+
+/** @param {Episode} episode @returns {Entry[]} */
+function channelEntries(episode) {
+  const { channel } = episode.start;
+  if (!channel) return [];
+  const copies = episode.messages.flatMap((message) => copiesOf(episode, message));
+  /** @param {string} fate */
+  const total = (fate) => copies.filter((copy) => copy.fate === fate).length;
+  const spent = [...episode.things.values()].filter((seat) => isOutOfBytes(channel, seat)).length;
+  const hasWon = episode.end?.status === "succeeded";
+  /** @type {(Entry | false)[]} */
+  const entries = [
+    { sign: "message", total: total("arrived"), text: "messages arrived" },
+    { sign: "lost", total: total("lost"), text: "lost" },
+    !!channel.allowance && !spent && { sign: "allowance", total: null, text: "bytes left" },
+    { sign: "spent", total: spent, text: "out of bytes", isFault: !hasWon },
+  ];
+  return entries.filter((entry) => entry !== false);
+}
+
+/** @param {Episode} episode */
+function outcomeOf({ end, round, start, things, viewer }) {
+  if (end?.status === "succeeded") return "Won";
+  const owned = [...things.values()].filter(({ owner }) => owner && !viewer);
+  const wasCutShort = owned.some((thing) => !isCommitted(thing)) && round >= start.rounds;
+  return wasCutShort && !owned.some((thing) => thing.dead_end) ? "Lost: out of rounds" : "Lost";
+}
+
+export class Key {
+  element = h("ul", { class: "map-key", "aria-label": "Key to the map", hidden: true });
+  #shown = "";
+
+  /** @param {Episode} episode */
+  update(episode) {
+    const all = [...townEntries(episode), ...channelEntries(episode)];
+    const entries = all.filter(({ total }) => total !== 0);
+    const outcome = isDecided(episode) && outcomeOf(episode);
+    const state = JSON.stringify([outcome, entries]);
+    if (state === this.#shown) return;
+    this.#shown = state;
+    this.element.hidden = !entries.length;
+    fill(
+      this.element,
+      outcome && h("li", { class: "map-key-outcome", "data-fault": outcome !== "Won" }, outcome),
+      entries.map(({ sign, total, text, isFault }) =>
+        h(
+          "li",
+          { "data-fault": isFault },
+          signElement(sign),
+          total != null && h("strong", {}, count(total)),
+          ` ${text}`,
+        ),
+      ),
+    );
+  }
+}

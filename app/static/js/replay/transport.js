@@ -45,6 +45,12 @@ export function addTransport(host, cursor, events) {
     SPEEDS.map((value) => h("option", { value }, `${value}×`)),
   );
   const place = h("p", { class: "transport-place", id: "moment" });
+  const enlarge = () => {
+    enlarger.ariaPressed = host.toggleAttribute("data-large-map");
+  };
+  const enlarger = button("Enlarge the map", "E", "sign-frame", enlarge);
+  enlarger.ariaPressed = false;
+  addShortcut(["e"], "Enlarge the map, or bring the graph back", enlarge);
   fill(
     host,
     button("Previous action", "←", "sign-step sign-back", () => cursor.stepAction(-1)),
@@ -53,6 +59,7 @@ export function addTransport(host, cursor, events) {
     scrubber.element,
     place,
     speed,
+    enlarger,
   );
 
   function showMoment() {

@@ -27,7 +27,7 @@ def test_a_lost_episode_shows_why(page, served):
     watch(page, episode)
 
     key = page.get_by_label("Key to the map")
-    expect(key.locator("[data-fault]").first).to_contain_text("Lost")
+    expect(key.locator(".map-key-outcome")).to_have_text("Lost: commits clashed")
     expect(key.locator("[data-fault]", has_text="burst")).to_have_text(f"{flows['burst']} burst")
     expect(key.locator("li:not(.map-key-outcome)", has_text="lost")).to_have_text(f"{lost} lost")
     burst = next(thing for thing in state.values() if thing.get("flow") == "burst")
@@ -61,6 +61,10 @@ def test_the_offline_file_shows_each_fate_at_its_moment(page, served, tmp_path):
     assert fates(page) == expected("waiting")
     # The messages come to rest, and stay in the picture.
     resting = picture(page)
+    page.keyboard.press("e")
+    expect(page.locator("#graph")).to_be_hidden()
+    page.get_by_role("button", name="Enlarge the map").click()
+    expect(page.locator("#graph")).to_be_visible()
     animate(page, False)
     page.locator('[data-view="g1"]').click()
     expect(page.locator(".seat-stage")).to_be_visible()

@@ -117,3 +117,13 @@ export function linksOf({ neighbours }) {
  */
 export const isOutOfBytes = (channel, seat) =>
   seat?.allowance != null && seat.allowance <= (channel?.fee ?? 0);
+
+/**
+ * The share of its allowance that a seat can still use, or null if it is not metered or not known.
+ * @param {Channel | null | undefined} channel
+ * @param {Thing} seat
+ */
+export function shareLeft(channel, seat) {
+  if (!channel?.allowance || seat.allowance == null) return null;
+  return isOutOfBytes(channel, seat) ? 0 : seat.allowance / channel.allowance;
+}

@@ -21,6 +21,8 @@ export class Camera {
   world = { width: 1, height: 1 };
   // Whether the world must cover the screen, though some of it is then cut off.
   fills = false;
+  // The pixels at the left that are covered, and that the world need not reach.
+  covered = 0;
   #goal = null;
 
   toScreen(x, y) {
@@ -110,8 +112,9 @@ export class Camera {
       const half = screen / scale / 2;
       return half * 2 >= world ? world / 2 : clamp(value, half, world - half);
     };
+    const spare = this.covered / scale;
     return {
-      x: within(x, this.width, this.world.width),
+      x: within(x + spare, this.width, this.world.width + spare) - spare,
       y: within(y, this.height, this.world.height),
       scale,
     };

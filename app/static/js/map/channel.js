@@ -1,9 +1,9 @@
 // @ts-check
-// Draws a limited channel: its links, the messages on them, and each seat's allowance.
+// Draws a limited channel: its links, and the messages on them.
 import { copiesOf, currentCopies, isDecided, isOutOfBytes, linksOf } from "../episode/channel.js";
 import { isPlaced } from "../episode/wording.js";
 import { edge, line, polygon } from "./brush.js";
-import { allowanceRing, BAD, between, envelope, plate, verdict } from "./buildings.js";
+import { BAD, between, envelope, plate, verdict } from "./buildings.js";
 import { CROWD } from "./town.js";
 import { INK } from "./type.js";
 
@@ -161,23 +161,13 @@ export class ChannelLayer {
       const isSubjects = subject != null && link.includes(subject);
       if (!from || !to || (links.length > MAX_LINKS && !isSubjects)) continue;
       const width = Math.max(1.2, from.radius * 0.12) * (isSubjects ? 1.4 : 1);
-      ctx.globalAlpha = subject && !isSubjects ? 0.4 : 1;
+      ctx.globalAlpha = subject && !isSubjects ? 0.55 : 1;
       line(ctx, dark ? "#151a2670" : "#fffdf2b0", width * 2.8, from.x, from.y, to.x, to.y);
       ctx.setLineDash([0.1, width * 2.2]);
       line(ctx, dark ? "#f3ecd9" : "#4a4232", width, from.x, from.y, to.x, to.y);
       ctx.setLineDash([]);
     }
     ctx.globalAlpha = 1;
-  }
-
-  /** The allowances, under the seats' own badges. @param {Context} ctx @param {Scene} scene */
-  drawAllowances(ctx, { episode, markers }) {
-    const { channel } = episode.start;
-    for (const { thing, x, y, radius } of markers.all) {
-      if (!channel?.allowance || thing.allowance == null) continue;
-      const share = isOutOfBytes(channel, thing) ? 0 : thing.allowance / channel.allowance;
-      allowanceRing(ctx, { x, y, radius: radius * 1.14 + 2 }, share);
-    }
   }
 
   /** @param {Context} ctx @param {Scene} scene */

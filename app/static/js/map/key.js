@@ -1,5 +1,5 @@
 // @ts-check
-// The key above the map of a channel or a town. It counts each sign, so it also says why a team lost.
+// The key to the map of a channel or a town. It counts each sign, so it also says why a team lost.
 import { fill, h } from "../dom.js";
 import { copiesOf, isDecided, isOutOfBytes } from "../episode/channel.js";
 import { isCommitted, stateOfPost } from "../episode/town.js";
@@ -33,6 +33,10 @@ const SIGNS = {
   changed: (ctx) => paint.lightning(ctx, SPOT),
   deadEnd: (ctx) => paint.verdict(ctx, { ...SPOT, radius: 7 }),
   message: (ctx) => paint.envelope(ctx, SPOT, NOBODY.colour),
+  arrived: (ctx) => {
+    paint.envelope(ctx, SPOT, NOBODY.colour);
+    paint.verdict(ctx, { x: WIDTH - 6, y: HEIGHT - 6, radius: 4.5 }, true);
+  },
   lost: (ctx) => paint.envelope(ctx, SPOT, paint.BAD, 1),
   allowance: (ctx) => paint.allowanceRing(ctx, { ...SPOT, radius: 7 }, 0.7),
   spent: (ctx) => paint.allowanceRing(ctx, { ...SPOT, radius: 7 }, 0),
@@ -90,7 +94,7 @@ function townEntries(episode) {
     ...posts("filled"),
     ...posts("empty", isOver),
     ...posts("doubled", true),
-    ...posts("wasted", true, "wasted on a closed post"),
+    ...posts("wasted", true, "closed, yet taken"),
     ...entry("tent", "tent", uncommitted, isOpen, isOver),
     ...entry("bench", "bench", isOver ? "never used" : "to use", isOpen, isOver),
     ...entry("bench", "changed", "changed", (bench) => bench.changed),
@@ -107,9 +111,11 @@ function channelEntries(episode) {
   const total = (fate) => copies.filter((copy) => copy.fate === fate).length;
   const spent = [...episode.things.values()].filter((seat) => isOutOfBytes(channel, seat)).length;
   const hasWon = episode.end?.status === "succeeded";
+  const canWait = channel.delay > 0 && !episode.viewer && !isDecided(episode);
   /** @type {(Entry | false)[]} */
   const entries = [
-    { sign: "message", total: total("arrived"), text: "messages arrived" },
+    canWait && { sign: "message", total: total("waiting"), text: "on the way" },
+    { sign: "arrived", total: total("arrived"), text: "delivered" },
     { sign: "lost", total: total("lost"), text: "lost" },
     !!channel.allowance && !spent && { sign: "allowance", total: null, text: "bytes left" },
     { sign: "spent", total: spent, text: "out of bytes", isFault: !hasWon },
@@ -120,19 +126,37 @@ function channelEntries(episode) {
 /** @param {Episode} episode */
 function outcomeOf({ end, round, start, things, viewer }) {
   if (end?.status === "succeeded") return "Won";
-  const owned = [...things.values()].filter(({ owner }) => owner && !viewer);
-  const wasCutShort = owned.some((thing) => !isCommitted(thing)) && round >= start.rounds;
-  return wasCutShort && !owned.some((thing) => thing.dead_end) ? "Lost: out of rounds" : "Lost";
+  const all = viewer ? [] : [...things.values()];
+  const posts = all.filter(({ kind }) => kind === "post").map(stateOfPost);
+  // These cannot be undone, so more rounds would not have helped.
+  if (all.some(({ flow }) => flow === "burst") || posts.includes("doubled"))
+    return "Lost: commits clashed";
+  if (posts.includes("wasted")) return "Lost: a wrong commit";
+  if (all.some((thing) => thing.dead_end)) return "Lost: a dead end";
+  const isUnfinished = all.some((thing) => thing.owner && !isCommitted(thing));
+  return isUnfinished && round >= start.rounds ? "Lost: out of rounds" : "Lost";
 }
 
 export class Key {
   element = h("ul", { class: "map-key", "aria-label": "Key to the map", hidden: true });
   #shown = "";
 
+  /** On a low map, the key stands at the side. @param {{width: number, height: number}} map */
+  place({ width, height }) {
+    this.element.toggleAttribute("data-aside", width > Math.max(600, 2.4 * height));
+  }
+
+  /** The pixels that it covers at the map's edges. */
+  get covers() {
+    const { offsetWidth, offsetHeight, dataset } = this.element;
+    return "aside" in dataset ? { left: offsetWidth, top: 0 } : { left: 0, top: offsetHeight };
+  }
+
   /** @param {Episode} episode */
   update(episode) {
     const all = [...townEntries(episode), ...channelEntries(episode)];
-    const entries = all.filter(({ total }) => total !== 0);
+    // Those on the way often fall to 0, and the key would jump about if they were left out.
+    const entries = all.filter(({ sign, total }) => total !== 0 || sign === "message");
     const outcome = isDecided(episode) && outcomeOf(episode);
     const state = JSON.stringify([outcome, entries]);
     if (state === this.#shown) return;

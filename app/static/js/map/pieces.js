@@ -1,8 +1,9 @@
 // Draws the markers: a seat is a round token, and a thing is a plaque that shows its state.
+import { shareLeft } from "../episode/channel.js";
 import { isStationary } from "../episode/town.js";
 import { iconName } from "../icons.js";
 import { block, edge, line, oval } from "./brush.js";
-import { ownerMark } from "./buildings.js";
+import { allowanceRing, ownerMark } from "./buildings.js";
 import { drawIcon } from "./sprites.js";
 import { INK, font } from "./type.js";
 
@@ -106,14 +107,15 @@ function drawThing(ctx, marker) {
   }
 }
 
-function drawSeat(ctx, marker, look, { thinking, ringed, stationary }) {
+function drawSeat(ctx, marker, look, { thinking, ringed, stationary, bytesLeft }) {
   const { thing: seat, x, radius, route } = marker;
   // An import may not know the health, which is not the same as none.
   const down = seat.hp === 0;
   // The bounce is taken from the distance walked, so it ends with the walk.
   const y = marker.y - (route ? Math.abs(Math.sin((route[0][0] + route[0][1]) * 1.6)) * 2.5 : 0);
   oval(ctx, SHADOW, x, marker.y + radius * 0.35, radius * 1.08, radius * 0.92);
-  if (ringed) oval(ctx, `${look.colour}66`, x, y, radius * 1.45);
+  if (ringed) oval(ctx, `${look.colour}66`, x, y, radius * (bytesLeft == null ? 1.45 : 1.7));
+  if (bytesLeft != null) allowanceRing(ctx, { x, y, radius: radius * 1.14 + 2 }, bytesLeft);
   oval(ctx, "#fff", x, y, radius + 1);
   oval(ctx, down ? "#85888f" : look.colour, x, y, radius - 1);
   // In a town, seats with numbers are all alike, and too many for their names to fit.
@@ -162,6 +164,7 @@ export function drawPieces(ctx, { markers, episode, camera, followed, live, acto
     ctx.globalAlpha = marker.remembered ? 0.45 : 1;
     const marks = {
       stationary: isStationary(episode),
+      bytesLeft: shareLeft(episode.start.channel, marker.thing),
       thinking: thinking.includes(id),
       ringed: id === followed || id === episode.viewer || id === actor,
     };

@@ -85,3 +85,15 @@ export function drawTerrain(ctx, terrain, camera, ratio, dark) {
     }
   }
 }
+
+/** Where the terrain is only scenery, its mirror image fills the stage to the left and right. */
+export function drawMirrored(ctx, terrain, camera, ratio, dark) {
+  for (const column of [0, terrain.land.width]) {
+    const edge = Math.round(camera.toScreen(column, 0)[0] * ratio) / ratio;
+    if (edge <= 0 || edge >= camera.width) continue;
+    ctx.save();
+    ctx.transform(-1, 0, 0, 1, 2 * edge, 0);
+    drawTerrain(ctx, terrain, camera, ratio, dark);
+    ctx.restore();
+  }
+}

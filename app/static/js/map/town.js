@@ -67,9 +67,9 @@ function shelfOf({ episode, camera, small }) {
 
 /**
  * Aims the camera at the whole town.
- * @param {Scene} scene @param {number} top The pixels that the key covers.
+ * @param {Scene} scene @param {{left: number, top: number}} covered By the key, in pixels.
  */
-export function frameTown(scene, top) {
+export function frameTown(scene, { left, top }) {
   const { episode, camera, small } = scene;
   const placed = [...episode.things.values()].filter(isPlaced);
   const [xs, ys] = [placed.map(({ x }) => x + 0.5), placed.map(({ y }) => y + 0.5)];
@@ -78,10 +78,11 @@ export function frameTown(scene, top) {
   const [bottom, margin] = [shelfOf(scene).height, small ? 0 : 14];
   const scale = Math.min(
     MAX_SCALE,
-    (camera.width - 6 * margin) / (east - west),
+    (camera.width - left - 6 * margin) / (east - west),
     Math.max(camera.height / 3, camera.height - top - bottom - 2 * margin) / (south - north),
   );
-  camera.centre((west + east) / 2, (north + south + (bottom - top) / scale) / 2, scale);
+  const [x, y] = [west + east - left / scale, north + south + (bottom - top) / scale];
+  camera.centre(x / 2, y / 2, scale);
 }
 
 /**
@@ -150,13 +151,19 @@ class Painter {
     const things = [...scene.episode.things.values()];
     const canGoOn = !scene.episode.viewer && !things.some((thing) => thing.dead_end);
     this.nextBench = canGoOn && things.find(({ kind, made }) => kind === "bench" && !made);
-    /** The workshops that have a pipe below them, where their names would go. */
-    this.piped = new Set(
+    /** By workshop, the flow of the pipe below it, where its name would go. */
+    this.piped = new Map(
       things
         .filter(({ kind }) => kind === "pool")
-        .map(({ ends }) => ends.map(this.at, this))
-        .flatMap(([a, b]) => (a.x === b.x ? [a.y < b.y ? a.thing.id : b.thing.id] : [])),
+        .flatMap(({ ends, flow }) => {
+          const [a, b] = ends.map(this.at, this);
+          return a.x === b.x ? [[(a.y < b.y ? a : b).thing.id, flow]] : [];
+        }),
     );
+    /** The boxes that a text must not cover, each by its middle and half its size. */
+    this.taken = scene.markers.all
+      .filter(({ thing }) => thing.kind === "seat" || this.isFault(thing))
+      .map(({ x, y, radius }) => ({ x, y, dx: radius * 1.2, dy: radius * 1.2 }));
     this.textSize = Math.round(clamp(this.scale * 0.62, 9, 14));
   }
 
@@ -249,14 +256,37 @@ class Painter {
       return;
     }
     const isMinor = thing.kind === "tent" || (thing.kind === "post" && !thing.open);
+    if (thing.kind === "post" && this.isFault(thing)) return;
     if (isPlaced(thing) ? scale < (isMinor ? 40 : thing.kind === "post" ? 15 : 11) : radius < 9)
       return;
     const size = Math.round(clamp(radius * 0.55, 9, 12));
     ctx.font = font(size, 650);
     const [ink, halo] = this.dark ? ["#f3ecd9", "#151a26d0"] : ["#3d3524", "#fbf7e6e0"];
     const isAside = this.piped.has(thing.id) || thing.kind === "post";
-    const shift = isAside ? radius * 0.5 + ctx.measureText(thing.id).width / 2 : 0;
+    const gap =
+      this.piped.get(thing.id) === "burst" ? Math.max(radius, textSize * 1.5) : radius / 2;
+    const shift = isAside ? gap + ctx.measureText(thing.id).width / 2 : 0;
     haloText(ctx, thing.id, x + shift, y + radius + size * 0.55, ink, halo);
+  }
+
+  /**
+   * Claims a place for a text next to the marker, clear of seats, faults and other texts.
+   * @param {Marker} marker @param {string} text
+   */
+  roomBeside({ x, y, radius }, text) {
+    this.ctx.font = font(this.textSize, 700);
+    const [dx, dy] = [this.ctx.measureText(text).width / 2 + 4, this.textSize / 2 + 2];
+    const [across, down] = [radius * 1.5 + dx, radius * 1.5 + dy];
+    const box = [
+      { x, y: y + down, dx, dy },
+      { x, y: y - down, dx, dy },
+      { x: x + across, y, dx, dy },
+      { x: x - across, y, dx, dy },
+    ].find((a) =>
+      this.taken.every((b) => Math.abs(a.x - b.x) >= dx + b.dx || Math.abs(a.y - b.y) >= dy + b.dy),
+    );
+    if (box) this.taken.push(box);
+    return box;
   }
 
   /** What went wrong or changed, on top of all else. @param {Marker} marker */
@@ -276,10 +306,9 @@ class Painter {
       if (scale >= 6) say(at, ends.map((end) => thing.digits[end.thing.id]).join("≠"));
     } else if (thing.kind === "post" && this.isFault(thing)) {
       const state = stateOfPost(thing);
-      // Below a post on an upright link stands a seat.
-      const isAside = [...this.episode.looks.keys()].some((seat) => this.at(seat).x === x);
-      const across = radius * 1.5 + state.length * textSize * 0.34 + 4;
-      if (scale >= 8) say(isAside ? { x: x + across, y } : { x, y: y + radius * 1.5 + 7 }, state);
+      const text = state === "wasted" ? "closed" : state;
+      const at = scale >= 6 && this.roomBeside(marker, text);
+      if (at) say(at, text);
     } else if (thing.kind === "bench") {
       if (thing.changed) paint.lightning(ctx, corner(marker, 1.05, -1.15, 5));
       if (thing.dead_end) paint.verdict(ctx, corner(marker, -1.05, -1.15, 6));

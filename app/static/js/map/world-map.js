@@ -14,7 +14,7 @@ import { drawLabels } from "./labels.js";
 import { Markers } from "./markers.js";
 import { Motion } from "./motion.js";
 import { drawPieces } from "./pieces.js";
-import { drawTerrain, terrainOf } from "./terrain.js";
+import { drawMirrored, drawTerrain, terrainOf } from "./terrain.js";
 import { Town, frameTown } from "./town.js";
 import { Twin } from "./twin.js";
 import { font, placeFont } from "./type.js";
@@ -70,6 +70,7 @@ export class WorldMap extends EventTarget {
     const { signal } = this.#lifetime;
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       Object.assign(this.#camera, { width: contentRect.width, height: contentRect.height });
+      this.#key.place(contentRect);
       // A notice that comes or goes must not undo the zoom that the user chose while following.
       this.#reframe ||= !this.followed;
       this.#jump = true;
@@ -220,7 +221,7 @@ export class WorldMap extends EventTarget {
     const [camera, { things, viewer }] = [this.#camera, this.#episode];
     const subject = things.has(this.followed) ? this.followed : viewer;
     if (isStationary(this.#episode) && !this.followed) {
-      frameTown(this.#scene(), this.#key.element.offsetHeight);
+      frameTown(this.#scene(), this.#key.covers);
     } else if (subject && isPlaced(things.get(subject))) {
       const [x, y] = this.#tileOf(subject, now);
       const span = 2 * (things.get(subject).sight || 8) + (this.#options.small ? 3 : 10);
@@ -258,6 +259,7 @@ export class WorldMap extends EventTarget {
     const stationary = isStationary(episode);
     const fogged = episode.viewer && !stationary;
     camera.world = terrain?.land ?? null;
+    camera.covered = stationary ? this.#key.covers.left : 0;
     camera.fills = this.#options.small;
     if (!this.#steered) this.#aim(now);
     const moving = [
@@ -282,15 +284,15 @@ export class WorldMap extends EventTarget {
     });
     ctx.fillStyle = FOG;
     ctx[fogged ? "fillRect" : "clearRect"](0, 0, camera.width + 1, camera.height + 1);
+    if (terrain && stationary) drawMirrored(ctx, terrain, camera, ratio, scene.dark);
     if (terrain) drawTerrain(ctx, terrain, camera, ratio, scene.dark);
     else drawGrid(ctx, camera, scene);
     if (terrain && fogged) this.#fog.draw(ctx, camera, episode, this.#tileOf(episode.viewer, now));
     this.#channel.drawLinks(ctx, scene);
     const drawSeats = () => {
-      this.#channel.drawAllowances(ctx, scene);
       drawPieces(ctx, scene);
-      drawLabels(ctx, scene);
       this.#channel.drawMessages(ctx, scene);
+      drawLabels(ctx, scene);
     };
     if (stationary) this.#town.draw(ctx, scene, drawSeats);
     else drawSeats();

@@ -31,7 +31,9 @@ export class OwnThingsPane {
   }
 
   focus() {
-    /** @type {HTMLElement | null} */ (this.#host.querySelector(":is(input, button):enabled"))?.focus();
+    /** @type {HTMLElement | null} */ (
+      this.#host.querySelector(":is(input, button):enabled")
+    )?.focus();
   }
 
   /** @param {{now: {seat: string, own: Thing[], me: {bag: Record<string, number>}}}} picture */

@@ -26,6 +26,8 @@ _STEPS_PER_DOUBLING = 64
 # not overlap, and then put the 50% level midway between them.
 _INTERCEPT_PENALTY, _SLOPE_PENALTY = 1e-4, 0.04
 _NEWTON_STEPS = 40
+# Found by simulation: without it, eight seeds whose luck is the same at every level fall under 94%.
+_WIDENING = 1.15
 # The slopes that the profile likelihood tries, from almost flat to a step.
 _SLOPES = np.geomspace(0.02, 200, 48)
 
@@ -161,7 +163,8 @@ def _middles(x: FloatArray, totals: FloatArray) -> FloatArray:
 
 def _interval(x: FloatArray, rows: FloatArray, middle: float) -> tuple[float | None, float | None]:
     resampled = bootstrap_interval(rows, partial(_middles, x)).bounds or ()
-    ends = [middle, *resampled, *_likelihood_interval(x, rows)]
+    ends = [middle, *_likelihood_interval(x, rows)]
+    ends += [middle + _WIDENING * (end - middle) for end in resampled]
     low, high = min(ends), max(ends)
     return (
         _level(low) if low > x[0] - _REACH + 1e-6 else None,
@@ -173,8 +176,8 @@ def _likelihood_interval(x: FloatArray, rows: FloatArray) -> tuple[float, float]
     """The 50% levels that a likelihood ratio test does not reject, each with its best slope."""
     middles, log_chances = _candidate_curves(tuple(x))
     likelihood = (log_chances @ rows.sum(axis=0)).reshape(len(_SLOPES), -1).max(axis=0)
-    # Student's t, since only about two levels of each seed are near enough to tell anything.
-    drop = t_quantile(1 - LEVEL / 2, 2 * len(rows)) ** 2 / 2
+    # Student's t over the seeds, since the usual chi-squared limit is too narrow for so few.
+    drop = t_quantile(1 - LEVEL / 2, len(rows) - 1) ** 2 / 2
     (kept,) = np.nonzero(likelihood >= likelihood.max() - drop)
     # Out to the first step that is rejected, since the true limit lies between the two.
     return middles[max(kept[0] - 1, 0)], middles[min(kept[-1] + 1, len(middles) - 1)]

@@ -17,6 +17,7 @@ from app.spending import CostEstimate, PlannedCalls, estimate_cost, spent_under
 from app.store import Store
 from app.store.sweeps import Cell
 from app.sweeps.plan import SweepDesign, team_info
+from app.sweeps.plan.climb import Climb
 from app.sweeps.plan.planner import SweepPlan, make_plan
 from app.sweeps.reports import (
     default_pairs,
@@ -30,6 +31,9 @@ from tasks.certificate import current_certificate
 from tasks.loading import load_verifier
 from tasks.runs import SEEDS
 
+# A ladder task's budgets differ by seed, but an instance takes time to generate.
+_MOST_INSTANCES = 8
+
 
 @dataclass(frozen=True)
 class TeamCostEstimate(CostEstimate):
@@ -41,7 +45,11 @@ class TeamCostEstimate(CostEstimate):
     episodes: int
     missing: int
     # What the missing episodes cost if they are like those that the team has finished here.
+    # Null on the ladder, where a higher level costs more.
     cost_at_rate_so_far: float | None
+    # In a climb, the other figures are for every level. These are for the levels that it plays
+    # even if it wins no more. Null if the sweep does not climb.
+    without_a_win: CostEstimate | None
 
 
 @dataclass(frozen=True)
@@ -97,37 +105,40 @@ def estimate_sweep(store: Store, design: SweepDesign) -> tuple[SweepEstimate, li
 
 def _estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
     wanted, missing = Counter(cell.team.label for cell in plan.wanted), defaultdict(list)
-    seeds: dict[tuple[str, str], int] = {}
     for cell in plan.missing:
         missing[cell.team.label].append(cell)
-        seeds.setdefault((cell.task.id, cell.condition), cell.seed)
+    climb = Climb(plan.sweep)
+    samples = _sample_seeds(plan, climb)
 
     @cache
-    def setup(id_: str, condition: str) -> Setup:
-        task, seed = plan.tasks[id_], seeds[id_, condition]
+    def setup(id_: str, condition: str, seed: int) -> Setup:
+        task = plan.tasks[id_]
         verifier = load_verifier(task.verifier, task.scenario)
         return Setup(task.scenario, seed, plan.sweep.order, condition, None, verifier)
 
     @cache
-    def outline(id_: str, condition: str) -> EpisodeOutline:
-        return EpisodeOutline.of(setup(id_, condition))
+    def outline(id_: str, condition: str, seed: int) -> EpisodeOutline:
+        return EpisodeOutline.of(setup(id_, condition, seed))
 
     def alike(team: TeamSpec, cells: list[Cell]) -> Iterator[tuple[EpisodeOutline, int, int]]:
         """Yield each outline with its turns done and its episodes. A seed can change who plays."""
         groups = defaultdict(list)
         for cell in cells:
-            own, chosen = outline(cell.task.id, cell.condition), None
+            seeds = samples[cell.task.id, cell.condition]
+            seed = cell.seed if cell.seed in seeds else seeds[cell.seed % len(seeds)]
+            sample = cell.task.id, cell.condition, seed
+            own, chosen = outline(*sample), None
             if team.has_selectors:
-                played = replace(setup(cell.task.id, cell.condition), seed=cell.seed)
+                played = replace(setup(*sample), seed=cell.seed)
                 own = replace(own, team_seed=played.team_seed)
                 chosen = str(own.seated(team).selected)
-            groups[cell.task.id, cell.condition, chosen, _turns_done(cell)].append(own)
+            groups[sample, chosen, _turns_done(cell)].append(own)
         return ((same[0], key[-1], len(same)) for key, same in groups.items())
 
-    def estimate_of(label: str) -> CostEstimate:
+    def estimate_of(label: str, cells: list[Cell]) -> CostEstimate:
         team, planned = plan.teams[label], list[PlannedCalls]()
         reply = measured_reply_tokens(store, team)
-        for own, done, count in () if team_info.is_free(team) else alike(team, missing[label]):
+        for own, done, count in () if team_info.is_free(team) else alike(team, cells):
             if own.has_unmetered_agent(team):
                 return UNKNOWN_COST
             planned += episode_calls(team, own, reply, done, count)
@@ -138,17 +149,36 @@ def _estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:
         own = [c.episode for c in plan.sweep.cells if c.team == team and c.episode]
         costs, left = [info.cost for info in own if info.is_decided], len(missing[team.label])
         at_rate = paid / len(costs) * left if left and (paid := total_of(costs)) else None
+        whole, least = estimate_of(team.label, missing[team.label]), None
+        if plan.sweep.climb:
+            certain = [cell for cell in missing[team.label] if climb.verdict(cell) == "play"]
+            least = estimate_of(team.label, certain)
+            if whole.cost_low is not None:
+                whole = replace(whole, cost_low=least.cost_low)
+        is_ladder = any(cell.task.ladder for cell in missing[team.label])
         found.append(
             TeamCostEstimate(
-                **asdict(estimate_of(team.label)),
+                **asdict(whole),
                 team=team.label,
                 reference=team.reference,
                 episodes=wanted[team.label],
                 missing=left,
-                cost_at_rate_so_far=at_rate,
+                cost_at_rate_so_far=None if is_ladder else at_rate,
+                without_a_win=least,
             )
         )
     return found
+
+
+def _sample_seeds(plan: SweepPlan, climb: Climb) -> dict[tuple[str, str], list[int]]:
+    """Return, by task and condition, the seeds whose episodes stand for the others."""
+    samples = defaultdict[tuple[str, str], list[int]](list)
+    for cell in plan.missing:
+        seeds = samples[cell.task.id, cell.condition]
+        most = _MOST_INSTANCES if cell.task.ladder and climb.verdict(cell) == "play" else 1
+        if len(seeds) < most and cell.seed not in seeds:
+            seeds.append(cell.seed)
+    return samples
 
 
 def smallest_difference(plan: SweepPlan) -> float | None:

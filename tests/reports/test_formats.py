@@ -11,12 +11,14 @@ from app.analysis import digests
 from app.cli.sweep.render import report_text
 from app.store.analysis.tables import DIGEST
 from app.store.episodes.tables import EVENT
+from app.sweeps.plan.identity import Crossing, with_crossing
 from app.sweeps.reports import report_of
 from app.sweeps.reports.measures import MEASURES
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.contents import TABLES
 from app.sweeps.reports.render.files import report_file
-from tests.reports.made_up import LEDGER, POLITE, MadeUp, judge
+from engine.families import FAMILIES
+from tests.reports.made_up import LEDGER, POLITE, TODAY, MadeUp, judge
 
 ODD = r"=A1|<b>x</b></script> *a* _b_ `c` [d](e) ~~f~~ &amp; \input{g} 5% $x^2$ #1 -- 木材🪵"
 BROKEN = "two\nlines\x1b[2J\x00\ud800"
@@ -28,6 +30,10 @@ def report():
     for seed in (1, 2):
         made.row(ODD, "WWLW", seed=seed, cce=cce, cost=0.1, chats=3, digest={"text_mode": True})
         made.row(BROKEN, "WLLE", seed=seed, cce=cce, cost=0.2, suite=ODD)
+    mixed = with_crossing(TODAY, Crossing(ODD, BROKEN, "drawn"))
+    made.add(f"{ODD} with {BROKEN}", "t0", "L", key=mixed)
+    for family in FAMILIES:
+        made.add(f"{ODD} with {BROKEN}", f"{family}@4", "L", key=mixed, suite="ladder")
     return made.add(ODD, ODD, "L", proven=False, category="trading", seats=9).report(judge=ODD)
 
 
@@ -42,7 +48,7 @@ def test_every_measure_reaches_the_json_and_the_tables_that_it_names(report):
 
 
 def test_csv_has_whole_numbers_and_no_formula(report):
-    first, second = csv.DictReader(io.StringIO(report_file(report, "csv").decode("utf-8-sig")))
+    first, second, _ = csv.DictReader(io.StringIO(report_file(report, "csv").decode("utf-8-sig")))
     assert (first["team"], first["judge"]) == (f"'{ODD}", f"'{ODD}")
     assert second["team"] == r"two\nlines\x1b[2J\x00\ud800"
     assert float(first["success_rate"]) == 6 / 9

@@ -16,7 +16,9 @@ def sweep(
     name: Annotated[str, argument("NAME", "The sweep's name, or a sweep file (.yaml).")],
     file: Annotated[
         str | None,
-        option("F", "A sweep file, or a shipped one: pilot, paper-main or paper-ablations."),
+        option(
+            "F", "A sweep file, or a shipped one: pilot, ladder, paper-main or paper-ablations."
+        ),
     ] = None,
     suite: options.Suites = None,
     task: options.Tasks = None,

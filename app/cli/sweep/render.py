@@ -19,10 +19,11 @@ _MANY_LOGS = 200
 
 
 def show_report(store: Store, name: str, output: Output) -> None:
-    """Print a sweep's leaderboard or, with --json, its whole report."""
+    """Print a sweep's ladder or leaderboard or, with --json, its whole report."""
     found = report_of(store, name, None, tell_logs_left)
     more = f"For differences, cost and more: agentworld report {name}"
-    output.show(found.as_json(), f"{report_text(found, 'leaderboard')}\n\n{more}")
+    text = report_text(found, "ladder" if found.ladder else "leaderboard")
+    output.show(found.as_json(), f"{text}\n\n{more}")
 
 
 def report_text(found: SweepReport, *only: str) -> str:
@@ -78,6 +79,11 @@ def _estimate_row(label: str, found: SweepEstimate | TeamCostEstimate) -> list[s
 def _remarks(found: SweepEstimate) -> list[str]:
     remarks = [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t.calls for t in found.teams) else []
     for team in found.teams:
+        if (least := team.without_a_win) and least.calls and least.calls != team.calls:
+            remarks.append(
+                f"The table is for a team that climbs every level. If `{team.team}` wins nothing, "
+                f"it stops after about {least.calls:,} calls, at a cost of {least.cost_text}."
+            )
         if team.cost_at_rate_so_far:
             rest = dollars(team.cost_at_rate_so_far)
             remarks.append(f"At its cost an episode so far, `{team.team}` needs {rest} more.")
@@ -93,6 +99,9 @@ def _remarks(found: SweepEstimate) -> list[str]:
             f"{found.proofs:,} pair(s) of task and seed have no certificate. The scripted team "
             "plays them first, at no cost."
         )
+    if any(team.without_a_win for team in found.teams):
+        # A climb is read by its 50% levels, and not by success rates.
+        return remarks
     if (difference := found.detectable_difference) is None:
         return [*remarks, "With so few tasks, no difference in success rate can be significant."]
     return [

@@ -5,6 +5,7 @@
 - `joining`: makes one sweep of several, as far as their episodes are comparable.
 - `measures`: one record for each figure of a row. Add a column here.
 - `rows`, `spread`: one team under one condition, and how it varies by seed and repeat.
+- `ladder`: the 50% level and teamwork gap of each row, in each family of the ladder.
 - `comparisons`: paired differences between rows, and the order of teams across judges.
 - `cross_play`: the matrix of teams against the strangers in them.
 - `values`: the same intervals and tests, for a user's own measure.

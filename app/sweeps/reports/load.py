@@ -83,7 +83,8 @@ def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
         info = cell.episode if cell.episode and cell.episode.is_decided else None
         result = CellResult(
             task=cell.task.id,
-            cluster=clusters[cell.task.id],
+            # A seed draws the ladder's instances and their losses, at every level.
+            cluster=f"ladder/{cell.seed}" if cell.task.ladder else clusters[cell.task.id],
             category=cell.task.category,
             seed=cell.seed,
             success=info.status == "succeeded" if info else None,

@@ -136,7 +136,11 @@ def _scripted_rate(group: ResultGroup) -> MeanEstimate:
         found = won.get((one.task, one.seed), proof)
         return None if found is None else float(found)
 
-    return rate({(one.task, one.seed): one for one in group.results}.values(), read)
+    pairs = {(one.task, one.seed): one for one in group.results}.values()
+    # It does not play the ladder's controls, so those are not missing.
+    planned = {(one.task, one.seed) for one in group.scripted}
+    own = (o for o in pairs if not o.cell.task.ladder or (o.task, o.seed) in planned or read(o))
+    return rate(own, read)
 
 
 def _all_findings(group: ResultGroup) -> MeanEstimate:

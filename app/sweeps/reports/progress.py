@@ -60,6 +60,7 @@ class CellFilters(BaseModel):
     team: str = ""
     condition: str = ""
     task: str = ""
+    family: str = ""
     suite: str = ""
     category: str = ""
     size: str = ""
@@ -94,6 +95,7 @@ def facets_of(cell: Cell) -> dict[str, str]:
         "team": cell.team.label,
         "condition": cell.condition,
         "task": cell.task.id,
+        "family": cell.task.ladder.family if cell.task.ladder else "",
         **{name: group_of(cell.task) for name, (_, group_of) in GROUPINGS.items()},
         "seed": str(cell.seed),
         "status": status_of(cell),

@@ -23,6 +23,7 @@ from app.sweeps.reports.comparisons import (
 )
 from app.sweeps.reports.cross_play import CrossPlay, cross_play_of
 from app.sweeps.reports.joining import JOINER, find_sweeps
+from app.sweeps.reports.ladder import LadderRow, ladder_notes, ladder_rows
 from app.sweeps.reports.load import ResultsByRow, RowKey, load_results, without_reference
 from app.sweeps.reports.means import MeanEstimate
 from app.sweeps.reports.measures import ResultGroup
@@ -72,7 +73,7 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     # Whether every row's episodes are scored.
     complete: bool
     tasks: int
-    # A task and its variants count as one cluster.
+    # A task and its variants count as one cluster. So do the ladder's instances of one seed.
     clusters: int
     seeds: list[int]
     repeats: int
@@ -85,6 +86,8 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     baseline: str | None
     # The scripted team that a sweep adds by itself has no row.
     rows: list[ReportRow]
+    # A row for each team, condition and family. Empty without tasks of the ladder.
+    ladder: list[LadderRow]
     comparisons: list[Comparison]
     cross_play: list[CrossPlay]
     judge_order: list[JudgeOrder]
@@ -146,6 +149,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         pairs = against(keys, baseline)
     else:
         baseline, pairs = (None, usual_pairs(keys)) if options.pairs else default_pairs(grid, keys)
+    ladder = ladder_rows(grid)
     return SweepReport(
         sweep=sweep.name,
         sweeps=sweep.name.split(JOINER),
@@ -159,6 +163,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         cce_sources=sources,
         baseline=baseline,
         rows=rows,
+        ladder=ladder,
         comparisons=compare(ranked, source, pairs),
         cross_play=cross_play_of(grid, {row.key: row for row in rows}),
         judge_order=judge_orders(ranked, sources),
@@ -169,7 +174,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         ],
         unproven=[TaskSeed(*pair) for pair in unproven_pairs(sweep)],
         set_aside=sweep.set_aside,
-        notes=notes_on(sweep, grid, rows, source),
+        notes=[*notes_on(sweep, grid, rows, source), *ladder_notes(ladder)],
     )
 
 

@@ -70,7 +70,10 @@ def get_sweep_report(
 
 @router.get("/{name}/charts/{chart}.svg", responses=FILE_RESPONSE, response_class=Response)
 def download_sweep_chart(store: StoreDep, name: str, chart: str) -> Response:
-    """Download a chart: `leaderboard`, `cross-play`, `categories`, `cost` or `chats`."""
+    """Download a chart.
+
+    It is `leaderboard`, `cross-play`, `categories`, `cost`, `chats`, `ladder` or `ladder-FAMILY`.
+    """
     if chart not in CHARTS:
         raise NotFound(f"There is no chart `{chart[:40]}`. Choose from {', '.join(CHARTS)}.")
     # No chart shows CCE, findings or flags, so no log need be read.

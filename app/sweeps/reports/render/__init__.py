@@ -4,6 +4,7 @@
 - `contents`: which tables a report has. `row_tables` and `pair_tables` build them.
 - `charts`: the charts, which are drawn with `svg`.
 - `cross_play`: the matrix's table and chart.
+- `ladder_table`, `ladder_charts`: the ladder's table and charts.
 - `table`, `number_format`: a table and its cells, and numbers as text.
 """
 

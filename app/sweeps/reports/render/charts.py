@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 from app.sweeps.reports.render import number_format
 from app.sweeps.reports.render.cross_play import matrix_chart
+from app.sweeps.reports.render.ladder_charts import ladder_curves, ladder_profile
 from app.sweeps.reports.render.row_tables import groups_in
 from app.sweeps.reports.render.svg import (
-    TEAM_COLOURS,
     Linker,
     SvgCanvas,
     shortened,
+    team_colour,
     ticks_up_to,
     width_of,
 )
 from app.sweeps.reports.report import SweepReport
 from app.sweeps.reports.rows import ReportRow
+from engine.families import FAMILIES
 from engine.text import counted
 
 _LINE = 28
@@ -179,12 +181,20 @@ def _label(report: SweepReport, row: ReportRow) -> str:
 
 
 def _colour(report: SweepReport, row: ReportRow) -> str:
-    """Choose by the teams' names, so that a colour stays the same as the ranking changes."""
-    return f"team{sorted({other.team for other in report.rows}).index(row.team) % TEAM_COLOURS}"
+    return team_colour(row.team, (other.team for other in report.rows))
 
 
 # By name: the title, the function that draws it, and what to say if there is nothing to draw.
 CHARTS: dict[str, tuple[str, Callable[[SweepReport, str, Linker | None], str | None], str]] = {
+    "ladder": ("Ladder: 50% levels", ladder_profile, "No episode of the ladder is scored."),
+    **{
+        f"ladder-{name}": (
+            f"Ladder: {name}",
+            partial(ladder_curves, name),
+            f"No episode of `{name}` is scored.",
+        )
+        for name in FAMILIES
+    },
     "leaderboard": ("Success", _leaderboard, ""),
     "cross-play": ("Cross-play", matrix_chart, "No team of this sweep has a stranger."),
     "categories": ("Success by category", _heat_map, ""),

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from app.sweeps.reports.render import cross_play, pair_tables, row_tables
+from app.sweeps.reports.render.ladder_table import ladder_table
 from app.sweeps.reports.render.table import ReportTable
 from app.sweeps.reports.report import SweepReport
 from app.sweeps.reports.rows import GROUPINGS
@@ -22,6 +23,9 @@ class TableKind(NamedTuple):
 
 # By the name that chooses the table.
 TABLES = {
+    "ladder": TableKind(
+        ladder_table, "Each row's 50% level and teamwork gap, in each family of the ladder."
+    ),
     "leaderboard": TableKind(
         row_tables.leaderboard,
         "Success, CCE, and the scripted team's success. Rows are in order of success.",

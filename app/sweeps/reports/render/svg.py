@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from xml.etree import ElementTree as xml
 
@@ -23,6 +23,11 @@ FONT_SIZE = 12
 
 # Returns the address of the list of episodes that match some filters.
 Linker = Callable[[dict[str, str]], str]
+
+
+def team_colour(team: str, teams: Iterable[str]) -> str:
+    """Choose by the teams' names, so that a colour stays the same as the ranking changes."""
+    return f"team{sorted(set(teams)).index(team) % TEAM_COLOURS}"
 
 
 def width_of(text: str) -> float:

@@ -14,12 +14,13 @@ from typing import NamedTuple
 from app.store import Conflict, EpisodeInfo
 from app.store.sweeps import REFERENCE_TEAM, Cell, Sweep, SweepTask, SweepTeam
 from app.sweeps.plan import identity, team_info
+from app.sweeps.plan.climb import with_skips
 from app.sweeps.plan.design import SweepDesign
 from app.sweeps.plan.selection import GridPoint, Selection, point_of
 from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
 from tasks.catalogue import list_catalogue
-from tasks.loading import SUITES, TaskFile, shipped_task
+from tasks.loading import SALT_VARIABLE, SUITES, TaskFile, shipped_task
 
 _MOST_CAUSES = 8
 
@@ -82,7 +83,10 @@ def pooled_cells(
         return list(_outdated(pairs, before.order != basis.order, asked, variants))
 
     wanted = [cell for cell in cells_of(asked) if point_of(cell) in chosen.points]
-    missing = [cell for cell in wanted if not (cell.episode and cell.episode.is_decided)]
+    # The levels that a climb skips are not played, and so bring in no upgrade.
+    skipped = {cell.identity for cell in with_skips(replace(old, cells=cells_of(asked))).skipped}
+    unscored = (cell for cell in wanted if not (cell.episode and cell.episode.is_decided))
+    missing = [cell for cell in unscored if cell.identity not in skipped]
     latest = _upgraded(asked, wanted, chosen, current, variants)
     new = latest if design.redo else _upgraded(asked, missing, chosen, current, variants)
     lost = outdated_by(new)
@@ -110,6 +114,7 @@ def _as_asked(
     for id_, task in current.items():
         was = stored.tasks.get(id_, task)
         is_shipped = was.source == task.source == id_
+        is_shipped &= identity.salt_of(was) == identity.salt_of(task)
         # Release 0.1 did not record what a verifier imports.
         is_unrecorded = was.hash == chosen.tasks[id_].scenario.content_hash
         tasks[id_] = was if was.hash != task.hash and (is_shipped or is_unrecorded) else task
@@ -172,7 +177,7 @@ def _upgraded(
 def _described(file: TaskFile) -> SweepTask:
     scenario, task = file.scenario, file.scenario.task
     # A shipped task is found by its id, wherever a later version is installed.
-    is_shipped = file.path.is_relative_to(SUITES.resolve())
+    is_shipped = task.ladder is not None or file.path.is_relative_to(SUITES.resolve())
     return SweepTask(
         id=file.id,
         title=task.title,
@@ -222,6 +227,8 @@ def _cause(
         return _Cause(f"For the team `{was.team.label}`, {words} changed")
     if has_new_order:
         return _Cause("The turn order changed")
+    if identity.salt_of(was.task) != identity.salt_of(cell.task):
+        return _Cause(f"{SALT_VARIABLE}, which draws the ladder's instances, changed")
     if was.task.hash != asked.tasks[was.task.id].hash:
         return _Cause(f"The task `{was.task.id}` changed")
     used = identity.versions_used(was.team.spec, was.condition)

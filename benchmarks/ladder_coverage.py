@@ -31,7 +31,7 @@ class Team(NamedTuple):
     ceiling: float = 1.0
 
     def chance(self, level: int) -> float:
-        odds = (level / self.level50) ** -self.slope / (2 * self.ceiling - 1)
+        odds = math.exp(self.slope * math.log2(self.level50 / level)) / (2 * self.ceiling - 1)
         return min(self.ceiling * odds / (1 + odds), 1 - 1e-12)
 
 
@@ -84,7 +84,7 @@ def gap_coverage(team: Team, gap: float, levels: tuple[int, ...], trials: int) -
 def _lines(trials: int) -> Iterator[list[object]]:
     places = ["Under", "Bottom", "On a level", "Between", "Top", "Over"]
     yield ["Levels", "Slope", "Shared luck", "Ceiling", *places, "Width"]
-    shapes = [*product((0.7, 2, 8), (0, 0.5, 1), [1]), (2, 0, 0.85)]
+    shapes = [*product((0.5, 1.5, 6), (0, 0.5, 1), [1]), (1.5, 0, 0.85)]
     for levels, shape in product(LADDERS, shapes):
         bottom, top = levels[0], levels[-1]
         truths = bottom * 0.8, bottom * 1.1, levels[1], levels[1] * 1.4, top * 0.9, top * 1.25
@@ -92,7 +92,7 @@ def _lines(trials: int) -> Iterator[list[object]]:
         yield [len(levels), *shape, *(f"{held:.1%}" for held, _ in found), f"{found[3][1]:.1f}"]
     gaps = (0, 1, 4)
     yield ["Slope", "Shared luck", *(f"Gap {gap}" for gap in gaps)]
-    for shape in product((0.7, 2, 8), (0, 0.5)):
+    for shape in product((0.5, 1.5, 6), (0, 0.5)):
         held = (gap_coverage(Team(17, *shape), gap, LADDERS[1], trials) for gap in gaps)
         yield [*shape, *(f"{share:.1%}" for share in held)]
 

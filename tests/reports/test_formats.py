@@ -68,7 +68,8 @@ def test_markdown_renders_names_as_they_were_written(report):
     )
     plain = {"h1", "h2", "p", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
     assert set(re.findall(r"<(\w+)", html)) == plain
-    first_row = re.findall(r"<td[^>]*>(.*?)</td>", html)[:4]
+    leaderboard = html.partition("<h2>Leaderboard</h2>")[2]
+    first_row = re.findall(r"<td[^>]*>(.*?)</td>", leaderboard)[:4]
     assert [*map(unescape, first_row[:3])] == [ODD, "full", "9 of 9"]
     assert re.fullmatch(r"66\.7% \[[\d.]+, [\d.]+\]", first_row[3])
 

@@ -44,9 +44,9 @@ def test_each_row_has_a_level_or_a_bound_and_its_gap():
     ]
     (table,) = tables_of(report, "ladder")
     assert [[cell.line for cell in row[3:]] for row in table.rows[:3]] == [
-        ["17.0 [12.0, 24.0]", "at least 2.0", "6:8/8 12:8/8 24:0/8 48:0/8"],
-        ["over 96", "-", "6:8/8 12:8/8 24:8/8 48:8/8 96:8/8"],
-        ["under 6", "at least 1.0", "6:0/8 12:0/8"],
+        ["17.0 [12.0, 24.0]", "at least 2.0", "6: 8/8, 12: 8/8, 24: 0/8, 48: 0/8"],
+        ["over 96", "-", "6: 8/8, 12: 8/8, 24: 8/8, 48: 8/8, 96: 8/8"],
+        ["under 6", "at least 1.0", "6: 0/8, 12: 0/8"],
     ]
     records = csv.DictReader(io.StringIO(report_file(report, "csv", "ladder").decode("utf-8-sig")))
     assert [record["level50"] for record in records] == ["16.971", "", "", "16.971"]
@@ -65,6 +65,12 @@ def test_few_seeds_are_flagged():
     report = climbed(MadeUp(), "a", "WW", "WL", "LL").report()
     assert (report.ladder[0].level50, report.ladder[0].low) == (approx(12), None)
     assert any("fewer than 5 seeds" in note for note in report.notes)
+
+
+def test_a_level_that_the_results_hardly_set_is_not_shown_as_exact():
+    wins = ("WWWWWWLL", "WWWLLLLL", "WWWWWWLL", "WWWLLLLL", "WWWLLLLL")
+    (table,) = tables_of(climbed(MadeUp(), "a", *wins).report(), "ladder")
+    assert table.rows[0][3].line.endswith(" [?, ?]")
 
 
 def test_the_instances_of_one_seed_are_one_cluster_in_every_figure():

@@ -60,7 +60,7 @@ def test_episodes_of_one_seed_are_not_independent():
     assert fit_level50(alike * 10) == first
 
 
-@pytest.mark.parametrize("team", [Team(17, 2, shared_luck=0.5), Team(6.6, 8)])
+@pytest.mark.parametrize("team", [Team(17, 1.5, shared_luck=0.5), Team(6.6, 6)])
 def test_the_interval_holds_a_known_level(team):
     held, width = coverage(team, LADDERS[1], 60)
     assert held >= 0.93

@@ -59,6 +59,10 @@ class LadderRow(msgspec.Struct, frozen=True, kw_only=True):
     def key(self) -> RowKey:
         return RowKey(self.team, self.condition)
 
+    @property
+    def has_interval(self) -> bool:
+        return self.seeds >= FEWEST_SEEDS
+
 
 def ladder_rows(grid: ResultsByRow) -> list[LadderRow]:
     """Score each row's ladder tasks. Families and teams keep their planned order."""
@@ -107,7 +111,7 @@ def ladder_notes(rows: Sequence[LadderRow]) -> Iterator[str]:
             "On the ladder, go by the 50% level: the other figures pool whichever levels a row "
             "played. Their intervals count all the ladder's episodes of one seed as one cluster."
         )
-    if any(0 < row.seeds < FEWEST_SEEDS for row in rows):
+    if any(row.seeds and not row.has_interval for row in rows):
         yield (
             f"A 50% level from fewer than {FEWEST_SEEDS} seeds has no interval, and its bound or "
             "gap is only a rough guide."

@@ -110,6 +110,7 @@ def ladder_curves(family: str, report: SweepReport, title: str, link: Linker | N
         if points := _curve(axis, row):
             chart.add("polyline", None, colour, points=points, **stroke)
         chart.line(8, y, 40, y, colour, **stroke)
+        _mark(chart, 24, y, row, colour, hollow=False)
         chart.text(48, y, label)
         _level50(chart, axis, y, row, colour)
     _shares(chart, axis, report, rows)
@@ -152,7 +153,7 @@ def _shares(chart: SvgCanvas, axis: _Axis, report: SweepReport, rows: Sequence[L
 def _level50(chart: SvgCanvas, axis: _Axis, y: float, row: LadderRow, colour: str) -> None:
     """Draw a 50% level with its interval, or its bound as an arrow, and then its figure."""
     chart.text(axis.right + 20, y, _figure(row), colour="soft")
-    if row.low is not None or row.high is not None:
+    if row.low or row.high or (row.level50 and row.has_interval):
         start = axis.left if row.low is None else axis.x(row.low)
         end = axis.right if row.high is None else axis.x(row.high)
         chart.line(start, y, end, y, colour, stroke_width=2)

@@ -27,7 +27,7 @@ def ladder_table(report: SweepReport) -> ReportTable:
         gap = TableCell(NO_VALUE)
         if has_gap(row.key) and (row.team, row.family) in controls:
             gap = TableCell(*gap_text(row), episodes={"team": row.team, "family": row.family})
-        wins = " ".join(f"{n.level}:{n.wins}/{n.scored}" for n in row.levels if n.scored)
+        wins = ", ".join(f"{n.level}: {n.wins}/{n.scored}" for n in row.levels if n.scored)
         coverage = f"{row.scored:,} of {row.episodes:,} scored" if row.scored < row.episodes else ""
         table.rows.append(
             [
@@ -51,7 +51,7 @@ def episodes_of(row: LadderRow) -> dict[str, str]:
 def level_text(row: LadderRow) -> tuple[str, str]:
     """Return the 50% level and its interval, such as "17.0" and "[12.0, 24.0]", or its bound."""
     if row.level50 is not None:
-        return f"{row.level50:.1f}", _interval(row.low, row.high, ".1f")
+        return f"{row.level50:.1f}", _interval(row, row.low, row.high)
     if row.low is not None:
         return f"over {_down(row.low):g}", ""
     return ("unknown" if row.high is None else f"under {-_down(-row.high):g}"), ""
@@ -60,16 +60,16 @@ def level_text(row: LadderRow) -> tuple[str, str]:
 def gap_text(row: LadderRow) -> tuple[str, str]:
     """Do as `level_text`, for the teamwork gap."""
     if row.gap is not None:
-        return f"{row.gap:z.1f}", _interval(row.gap_low, row.gap_high, "z.1f")
+        return f"{row.gap:z.1f}", _interval(row, row.gap_low, row.gap_high)
     if row.gap_low is not None:
         return f"at least {_down(row.gap_low):z.1f}", ""
     return ("unknown" if row.gap_high is None else f"at most {-_down(-row.gap_high):z.1f}"), ""
 
 
-def _interval(low: float | None, high: float | None, form: str) -> str:
-    if low is None and high is None:
+def _interval(row: LadderRow, *limits: float | None) -> str:
+    if not row.has_interval:
         return ""
-    return f"[{', '.join('?' if limit is None else format(limit, form) for limit in (low, high))}]"
+    return f"[{', '.join('?' if limit is None else f'{limit:z.1f}' for limit in limits)}]"
 
 
 def _down(bound: float) -> float:

@@ -17,7 +17,7 @@ from engine.errors import InputError
 from engine.teams import TeamSpec, parse_team
 
 # The settings that shape a verdict. The token cap does not: a draft that it cuts off is no verdict.
-SAMPLING = ("model", "temperature", "reasoning_effort")
+SAMPLING = ("model", "temperature", "top_p", "seed", "reasoning_effort", "extra_body")
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class Judge:
 
     @property
     def sampling(self) -> Sampling:
-        """What identifies it. The endpoint is hashed, because exports must not hold an address."""
+        """What identifies it. The endpoint and `extra_body` are hashed, since it is exported."""
         given = {name: getattr(self.settings, name) for name in SAMPLING}
+        given["extra_body"] = _short_hash(given["extra_body"], 12) if given["extra_body"] else None
         given["server"] = _short_hash(resolved_endpoint(self.settings), 12)
         given["prompts"] = TRACE_VERSION if TRACE_VERSION > 1 else None
         return {name: value for name, value in given.items() if value is not None}
@@ -123,7 +124,7 @@ def find_judge(text: str, api_base: str | None = None) -> Judge:
 
 def is_one_model(team: TeamSpec) -> bool:
     """Whether a team is one model in every seat, so that it can be a judge."""
-    model = team.default.model
+    model = None if team.default.agent else team.default.model
     is_mixed = team.roles or team.seats or team.has_selectors
     return model is not None and agent_kind(model) == "model" and not is_mixed
 

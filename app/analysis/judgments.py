@@ -32,7 +32,10 @@ Name = Annotated[str, msgspec.Meta(min_length=1, max_length=300)]
 class _Sampling(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     model: Name
     temperature: Annotated[float, msgspec.Meta(ge=0, le=2)] | None = None
+    top_p: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**53)] | None = None
     reasoning_effort: Name | None = None
+    extra_body: Name | None = None
     server: Name | None = None
     prompts: Annotated[int, msgspec.Meta(ge=1, le=10_000)] = 1
 

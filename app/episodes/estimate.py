@@ -31,7 +31,8 @@ from tasks.certificate import certificate_for
 
 EPISODE_BASIS = (
     "The figures are for episodes that use their whole round budget. The range's low end is for an "
-    "early win, and its high end for a team that talks on every turn."
+    "early win, and its high end for a team that talks on every turn. A class of your own is taken "
+    "to `ask` once a turn, and at the high end three times."
 )
 UNKNOWN_COST = CostEstimate(None, None, None, None, None, None)
 
@@ -41,6 +42,7 @@ _CHARACTERS_PER_TURN = 240
 _STEPS_PER_SEAT = 3
 _TOKENS_PER_STEP = 70
 _PLAN_TOKENS = 1000
+_MOST_ASKS_A_TURN = 3
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,9 @@ def measured_reply_tokens(store: Store, team: TeamSpec) -> float | None:
     specs += [team.stranger.agent] if team.stranger else []
     if team.lead or any(spec.model and agent_kind(spec.model) != "model" for spec in specs):
         return None
+    if any(spec.agent for spec in specs):
+        # Its turns have any number of replies.
+        return None
     latest = store.episodes(team=team.label)
     # A fork has turns that it did not pay for.
     counted = [info for info in latest if info.output_tokens and info.origin == "run"]
@@ -136,6 +141,9 @@ def episode_calls(
                 spec, left, first, reply or REPLY_TOKENS, fewest, is_measured=bool(reply)
             )
             planned.append(_with_memory(calls, spec, before, len(outline.seats)))
+            if spec.agent:
+                asks = PlannedCalls(spec, left, first, fewest=0, most=_MOST_ASKS_A_TURN * left)
+                planned.append(asks)
     if outline.has_plan and planned and not turns_done:
         size = len(public_text(outline.guide))
         planned.append(PlannedCalls(planned[-1].settings, 1, size, _PLAN_TOKENS))

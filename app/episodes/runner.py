@@ -16,7 +16,7 @@ from app.episodes.path_redaction import without_folders
 from app.episodes.remote import await_call
 from app.episodes.spec import EpisodeSettings
 from app.spending import Cap, Meter
-from app.store import EpisodeInfo, Lease, LeaseLost, Store, StoreError
+from app.store import EpisodeInfo, Lease, LeaseLost, NotFound, Store, StoreError
 from app.store.errors import FileReplaced
 from app.store.seats import RemoteSeat
 from engine import events as ev
@@ -46,6 +46,7 @@ class Runner:
         self.episode = Episode(setup, settings.team, self, past)
         self._watchers: list[Callable[[ev.Event], None]] = []
         self._has_run = False
+        self._kept_calls: list[ev.ModelCall] | None = None
 
     def attach(self, lease: Lease, past: Sequence[ev.Event], caps: Sequence[Cap] = ()) -> None:
         """Give the runner its lease, the whole stored log, and any caps besides its own."""
@@ -126,7 +127,9 @@ class Runner:
             event.reason = without_folders(event.reason)
         stored = self._lease.append_from_loop(event)
         self._folded.apply(event)
-        if isinstance(event, (ev.ModelCall, ev.RoundStart, ev.RoundEnd)):
+        # A user's class may go on to its next call, with no awaited event in between.
+        is_plain_call = isinstance(event, ev.ModelCall) and event.via is None
+        if is_plain_call or isinstance(event, (ev.RoundStart, ev.RoundEnd)):
             # Not awaited, so that the next event can share its commit. Both fail together.
             stored.add_done_callback(partial(self._announce, event))
         else:
@@ -144,6 +147,11 @@ class Runner:
     async def before_call(self) -> None:
         self._control.check()
 
+    async def kept_calls(self) -> list[ev.ModelCall]:
+        if self._kept_calls is None:
+            self._kept_calls = await asyncio.to_thread(_kept_calls, self._store, self.past[0])
+        return self._kept_calls
+
     async def ask_remote(
         self, observation: dict[str, Any], seconds: float | None, recalled: list[RecalledTurn]
     ) -> Call | None:
@@ -160,6 +168,25 @@ class Runner:
         for name, briefing in self.episode.remote_briefings().items():
             seat = RemoteSeat(self._store.database, self.id, name)
             await asyncio.to_thread(seat.open, briefing_dict(briefing))
+
+
+def _kept_calls(store: Store, start: ev.Event) -> list[ev.ModelCall]:
+    """Return the calls that users' classes made in a fork's ancestors, before it left them."""
+    found: list[ev.ModelCall] = []
+    at, seen = math.inf, set[str]()
+    # An imported fork may have come without its parent, or name itself.
+    with suppress(NotFound):
+        while isinstance(start, ev.Start) and start.fork and start.fork.parent not in seen:
+            seen.add(start.fork.parent)
+            at, log = min(at, start.fork.at), store.log(start.fork.parent)
+            for event in log:
+                if isinstance(event, ev.Action) and event.number >= at:
+                    break
+                if isinstance(event, ev.ModelCall) and event.via:
+                    found.append(event)
+            start = log[0]
+    # The nearest ancestor's come last, and so count.
+    return found[::-1]
 
 
 def describe_error(error: BaseException) -> str:

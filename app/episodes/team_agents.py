@@ -1,16 +1,13 @@
 """Which agents a team has."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from engine.agents.agent_names import AgentKind, agent_kind
 from engine.agents.spec import AgentSpec
-from engine.teams import TeamSpec
+from engine.teams import TeamSpec, agent_entries
 
 
 def agent_names(team: TeamSpec) -> list[str]:
     """Return every agent that a team names, such as `scripted` or `openai/gpt-5`, sorted."""
-    return sorted(set(_names(team.model_dump(mode="json"))))
+    return sorted({spec.model for _, spec in agent_entries(team) if spec.model})
 
 
 def agent_kinds(team: TeamSpec) -> set[AgentKind]:
@@ -28,11 +25,3 @@ def may_pay_unseen(agent: AgentSpec) -> bool:
     """Whether it is a user's own class, which may call models, and not priced as free."""
     is_free = agent.price is not None and not (agent.price.input or agent.price.output)
     return agent_kind(str(agent.model)) == "custom" and not is_free
-
-
-def _names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        if isinstance(name := value.get("model"), str):
-            yield name
-        for inner in value.values():
-            yield from _names(inner)

@@ -15,6 +15,7 @@ from app.store.episodes import log
 from app.store.sweeps import Sweep
 from engine import events as ev
 from engine.agents.agent_names import agent_label
+from engine.agents.providers.redaction import without_text
 from engine.errors import InputError, did_you_mean
 
 ExportFormat = Literal["jsonl", "trajectory", "html", "graphml"]
@@ -29,7 +30,7 @@ _FILES: dict[ExportFormat, tuple[str, tuple[str, ...]]] = {
 _EPISODE_SETTINGS = ("pace", "max_tokens", "max_cost")
 _AGENT_SETTINGS = (
     *("label", "temperature", "reasoning_effort", "max_tokens", "price", "timeout", "retries"),
-    *("memory", "text_mode", "prompt", "deadline"),
+    *("memory", "text_mode", "prompt", "deadline", "top_p", "seed", "params"),
 )
 
 
@@ -165,5 +166,6 @@ def _lead(lead: dict[str, Any]) -> dict[str, Any]:
 
 
 def _agent(settings: dict[str, Any]) -> dict[str, Any]:
-    model = {"model": agent_label(settings["model"])} if settings.get("model") else {}
-    return model | {name: settings[name] for name in _AGENT_SETTINGS if name in settings}
+    shown = {name: agent_label(settings[name]) for name in ("agent", "model") if settings.get(name)}
+    extra = {"extra_body": without_text(settings["extra_body"])} if "extra_body" in settings else {}
+    return shown | extra | {name: settings[name] for name in _AGENT_SETTINGS if name in settings}

@@ -1,7 +1,7 @@
 """One turn in full: what the seat was told, and what its model was sent and answered."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -35,6 +35,8 @@ class ModelCallDetail(BaseModel):
     text_mode: bool
     dropped_settings: list[str]
     trimmed_turns: int
+    # For an `agentworld.Agent`: the method that made the call.
+    via: Literal["ask", "default_act"] | None
 
 
 class TurnDetail(BaseModel):
@@ -69,7 +71,8 @@ def read_turn(store: Store, episode: str, seq: int) -> TurnDetail:
             calls=_calls_of(list(_events_before(store, id_, seq)), turn),
         )
     seat = start.seats[turn.seat]
-    before = list(_events_before(store, id_, seq)) if start.lead or seat.agent == "model" else []
+    has_calls = start.lead or seat.agent in ("model", "metered")
+    before = list(_events_before(store, id_, seq)) if has_calls else []
     steps = [e.told for e in before if isinstance(e, ev.WorkerStart) and e.seat == turn.seat]
     return TurnDetail(
         seat=turn.seat,

@@ -1,9 +1,12 @@
 """Agent names, as in `--team`: `scripted:noise=0.3`, `openai/gpt-5-mini`, `mine.py:MyAgent`."""
 
+import hashlib
+import json
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from engine.agents.providers.redaction import looks_like_key
 from engine.errors import InputError
@@ -33,6 +36,28 @@ def scripted_noise(name: str) -> float:
 def agent_label(name: str) -> str:
     """Return the name as it is shown: a custom agent's without its folder."""
     return Path(name).name if agent_kind(name) == "custom" else name
+
+
+def params_label(params: Mapping[str, Any] | None) -> str:
+    """Return what a label ends in for these params, such as ` (depth=2 every=5)`."""
+    words = [f"{name}={_param_text(value)}" for name, value in sorted((params or {}).items())]
+    return f" ({_shortened(' '.join(words), 100)})" if words else ""
+
+
+def _param_text(value: Any) -> str:
+    is_word = isinstance(value, str) and re.fullmatch(
+        r"(?!(true|false|null)\Z)[^\W\d][\w.-]*", value
+    )
+    text = value if is_word else json.dumps(value, sort_keys=True, ensure_ascii=False)
+    # A comma separates the lead from the workers in a workflow team's label.
+    return _shortened(text, 32).replace(",", ";")
+
+
+def _shortened(text: str, most: int) -> str:
+    """Cut long text, and add a hash so that different texts stay different."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most - 9]}...{hashlib.sha256(text.encode()).hexdigest()[:6]}"
 
 
 def mark_scripted(label: str, names: list[str]) -> str:
@@ -75,6 +100,16 @@ def parse_agent_name(text: str, folder: Path) -> str:
             "file.py:Class or a team file (.yaml)."
         )
     return name
+
+
+def parse_class_name(text: str, folder: Path) -> str:
+    """Validate `file.py:Class` and return its stored form. Its path starts at `folder`."""
+    if not _CUSTOM.fullmatch(name := text.strip()):
+        raise InputError(
+            f"Write it as file.py:Class. For a model or a built-in team, such as `{name[:80]}`, "
+            "the key is `model`."
+        )
+    return _custom(name, folder)
 
 
 def _noisy(option: str) -> str:

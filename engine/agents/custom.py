@@ -9,17 +9,21 @@ import inspect
 import threading
 import traceback
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from queue import SimpleQueue
 from typing import Any, ClassVar
 
+from engine.agents.agent_names import agent_label
+from engine.agents.base import Agent, ModelLink, prepare
 from engine.agents.dict_views import briefing_dict, observation_dict, parse_choice, plain
+from engine.agents.params import Signature, params_for
 from engine.agents.protocol import Call, Choice, Halt
 from engine.agents.providers.redaction import redact
 from engine.agents.sanitize import fix_surrogates
+from engine.agents.spec import AgentSpec
 from engine.errors import InputError
 from engine.usercode import UserCode
 from engine.world.briefing import Briefing
@@ -32,45 +36,126 @@ _Outcome = tuple[Any, BaseException | None]
 _Job = tuple[Future[_Outcome], Callable[..., Any], tuple[Any, ...]]
 
 
-def load_agent_class(reference: str) -> UserCode:
-    """Load a new private copy of `file.py:Class`, and check that it has `act`."""
-    code = UserCode(reference)
+def load_agent_class(spec: AgentSpec) -> UserCode:
+    """Load a new private copy of the agent's class, and check that it suits these settings."""
+    code, label = UserCode(reference := str(spec.user_class)), agent_label(reference)
     if not callable(getattr(code.value, "act", None)):
         raise InputError(f"{reference} must be a class with `act(self, observation)`.")
+    if _extends_agent(code):
+        return code
+    if spec.agent:
+        raise InputError(
+            f"{label} must extend `agentworld.Agent` to use a model. A class that uses none of "
+            "ours is given as `model`, not as `agent`."
+        )
+    if spec.params:
+        raise InputError(f"{label} must extend `agentworld.Agent` to take `params`.")
     return code
 
 
-class CustomAgent:
-    """Adapts a user's class to `Agent`. It first runs in `act`, where an error halts cleanly."""
+def signature_of(spec: AgentSpec) -> Signature | None:
+    """Return what the agent's class takes, or None if it does not extend `Agent`."""
+    code = load_agent_class(spec)
+    return Signature.of(code.value) if _extends_agent(code) else None
 
-    def __init__(self, reference: str, briefing: Briefing, timeout: float | None) -> None:
-        self._reference, self._briefing = reference, briefing
-        self._timeout = timeout or DEFAULT_TIMEOUT
+
+def check_agent_class(spec: AgentSpec) -> None:
+    """Raise InputError unless the agent's class loads, and has the model and `params` it needs."""
+    if signature := signature_of(spec):
+        label = agent_label(str(spec.user_class))
+        if signature.uses_model and not spec.agent:
+            raise InputError(
+                f"{label} calls a model, and has none. Write a team file with `agent: {label}` "
+                "and a `model`."
+            )
+        signature.check(spec.params or {}, label)
+
+
+def _extends_agent(code: UserCode) -> bool:
+    return isinstance(code.value, type) and issubclass(code.value, Agent)
+
+
+def call_dict(choice: Choice) -> dict[str, Any] | None:
+    """Return a copy of a choice as users' code gets it, or None for a lost turn."""
+    return plain({"tool": choice.tool, "args": choice.args}) if isinstance(choice, Call) else None
+
+
+class CustomAgent:
+    """Plays a seat with a user's class that has no model of ours."""
+
+    def __init__(self, spec: AgentSpec, briefing: Briefing) -> None:
+        self._user = UserObject(spec, briefing)
+        self._to_recall: list[tuple[dict[str, Any], dict[str, Any] | None]] = []
+
+    def recall(self, observation: Observation, choice: Choice) -> None:
+        self._to_recall.append((observation_dict(observation), call_dict(choice)))
+
+    async def act(self, observation: Observation) -> Choice:
+        await self._user.load()
+        while self._to_recall:
+            told, call = self._to_recall.pop(0)
+            if self._user.has("recall"):
+                await self._user.call("recall", told, call)
+        returned = await self._user.call("act", observation_dict(observation))
+        with self._user.halting():
+            return parse_choice(returned, "`act`")
+
+
+class AgentRaised(Halt):
+    """The user's code raised an exception."""
+
+
+class UserObject:
+    """One seat's instance of a user's class. Whatever goes wrong in it is raised as Halt."""
+
+    def __init__(self, spec: AgentSpec, briefing: Briefing, link: ModelLink | None = None) -> None:
+        self._spec, self._briefing, self._link = spec, briefing, link
+        self._reference = str(spec.user_class)
+        self.name = f"The agent in seat {briefing.seat} ({agent_label(self._reference)})"
+        self._timeout = spec.timeout or DEFAULT_TIMEOUT
+        # Of the method that is running: its deadline, and while that is paused, the seconds left.
+        self._deadline: asyncio.Timeout | None = None
+        self._left: float | None = None
         self._agent: Any = None
         self._thread = _SeatThread()
         self._loop: _AgentLoop | None = None
         self._is_async = False
-        self._to_recall: list[tuple[dict[str, Any], dict[str, Any] | None]] = []
 
-    def recall(self, observation: Observation, choice: Choice) -> None:
-        call = {"tool": choice.tool, "args": choice.args} if isinstance(choice, Call) else None
-        self._to_recall.append((observation_dict(observation), plain(call)))
-
-    async def act(self, observation: Observation) -> Choice:
-        try:
-            if self._agent is None:
-                self._code = await self._run(load_agent_class, self._reference)
+    async def load(self) -> None:
+        """Make the instance, once. That waits for the first turn, where an error halts cleanly."""
+        if self._agent is None:
+            with self.halting():
+                self._code = await self._run(load_agent_class, self._spec)
                 # It is made where it will act: a connection may belong to a thread, or to a loop.
                 self._is_async = inspect.iscoroutinefunction(self._code.value.act)
-                self._agent = await self._run(self._code, briefing_dict(self._briefing))
-            while self._to_recall:
-                told, call = self._to_recall.pop(0)
-                if hasattr(self._agent, "recall"):
-                    await self._run(self._agent.recall, told, call)
-            returned = await self._run(self._agent.act, observation_dict(observation))
-            return parse_choice(returned, "`act`")
+                self._agent = await self._run(self._create)
+
+    def has(self, method: str) -> bool:
+        with self.halting():
+            return hasattr(self._agent, method)
+
+    async def call(self, method: str, *arguments: Any) -> Any:
+        with self.halting():
+            return await self._run(getattr(self._agent, method), *arguments)
+
+    def pause_timeout(self) -> None:
+        """Stop counting the running method's time, while it waits for a provider."""
+        if self._deadline and (when := self._deadline.when()) and not self._deadline.expired():
+            self._left = when - asyncio.get_running_loop().time()
+            self._deadline.reschedule(None)
+
+    def resume_timeout(self) -> None:
+        if self._deadline and self._left is not None:
+            self._deadline.reschedule(asyncio.get_running_loop().time() + self._left)
+        self._left = None
+
+    @contextmanager
+    def halting(self) -> Iterator[None]:
+        """Turn an error or a timeout into Halt, with a message that says where it was."""
+        try:
+            yield
         except _UserError as raised:
-            raise Halt("error", self._describe_error(raised.error)) from raised.error
+            raise AgentRaised("error", self._describe_error(raised.error)) from raised.error
         except TimeoutError:
             if self._loop:
                 self._loop.retire()
@@ -80,14 +165,29 @@ class CustomAgent:
                 f"within {self._timeout:g} s. If it needs longer, give `timeout` in a team file.",
             ) from None
         except Exception as error:
-            raise Halt("error", self._describe_error(error)) from error
+            raise AgentRaised("error", self._describe_error(error)) from error
+
+    def _create(self) -> Any:
+        class_, briefing = self._code.value, briefing_dict(self._briefing)
+        if not _extends_agent(self._code):
+            return class_(briefing)
+        agent = class_.__new__(class_)
+        prepare(agent, briefing, params_for(class_, self._spec.params or {}), self._link)
+        takes_briefing = bool(inspect.signature(agent.__init__).parameters)
+        agent.__init__(*[briefing] * takes_briefing)
+        return agent
 
     async def _run(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        async with asyncio.timeout(self._timeout):
-            if self._is_async:
-                return await self._on_loop(function, *arguments)
-            result = await self._thread.run(function, *arguments)
-            return await self._on_loop(lambda: result) if inspect.isawaitable(result) else result
+        async with asyncio.timeout(self._timeout) as self._deadline:
+            try:
+                run = self._on_loop if self._is_async else self._thread.run
+                result = await run(function, *arguments)
+                # Also what an async `act` returns without `await`, which would lose every turn.
+                if inspect.isawaitable(result):
+                    return await self._on_loop(lambda: result)
+                return result
+            finally:
+                self._deadline = None
 
     async def _on_loop(self, function: Callable[..., Any], *arguments: Any) -> Any:
         self._loop = self._loop or _AgentLoop.shared()

@@ -70,6 +70,14 @@ class Host(Protocol):
         """Offer a remote seat its turn and wait. Return None if no call came in time."""
 
 
+@runtime_checkable
+class ForkHost(Protocol):
+    """A host whose episode may be a fork."""
+
+    async def kept_calls(self) -> list[ModelCall]:
+        """Return the calls that other episodes made for the turns which this fork has kept."""
+
+
 class Agent(Protocol):
     """Plays one seat."""
 
@@ -81,11 +89,12 @@ class Agent(Protocol):
 
 
 class SeatedAgent(msgspec.Struct, frozen=True):
-    """An agent with its label and its kind, which is one of `AgentKind`."""
+    """An agent with its label and its kind: one of `AgentKind`, or `metered`."""
 
     agent: Agent
     kind: str
     label: str
+    params: dict[str, Any] = {}
 
 
 class Team(Protocol):

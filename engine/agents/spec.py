@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from engine.agents.providers.settings import Amount, Count, ModelSettings
+from engine.agents.agent_names import AgentKind, agent_kind
+from engine.agents.providers.settings import Amount, Count, JsonFields, ModelSettings
 
 Label = Annotated[str, Field(min_length=1, max_length=120, coerce_numbers_to_str=True)]
 
@@ -14,12 +15,17 @@ class AgentSpec(ModelSettings):
 
     Seat settings override role settings, which override the team's. A key that is left out is
     inherited, and `null` resets it. Another `model` does not inherit `price` or `context`, nor
-    `endpoint` or `key_env` if the part before the `/` differs too.
+    `endpoint`, `key_env` or `extra_body` if the part before the `/` differs too. `params` are
+    inherited one by one, but not by another class.
     """
 
     # The team's name in results, or under a role or seat that agent's. Default: the file's name, or
     # the model's. A team with a model cannot take a built-in team's name.
     label: Label | None = None
+    # Your subclass of `agentworld.Agent`, as `file.py:Class`. It plays, and can call `model`.
+    agent: str | None = None
+    # What that class gets as `self.params`.
+    params: JsonFields | None = None
     # Tokens of past calls, reasoning, results and chat to send, at four characters a token.
     # Default: all that the context holds.
     memory: Count | None = None
@@ -40,6 +46,16 @@ class AgentSpec(ModelSettings):
     def _only_what_was_given(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return {key: value for key, value in dump(self).items() if key in self.model_fields_set}
 
+    @property
+    def kind(self) -> AgentKind:
+        """The kind of agent that `model` names, whether or not a class stands in front of it."""
+        return agent_kind(str(self.model))
+
+    @property
+    def user_class(self) -> str | None:
+        """The `file.py:Class` that plays, if one does."""
+        return self.model if self.kind == "custom" else self.agent
+
     def overridden_by(self, other: "AgentSpec | None") -> "AgentSpec":
         """Return these settings, with those that `other` gives in their place."""
         if other is None:
@@ -52,8 +68,18 @@ class AgentSpec(ModelSettings):
                 changes["context"] = None
             if _provider(other.model) != _provider(self.model):
                 changes |= {"endpoint": None, "key_env": None}
+                if self.extra_body:
+                    changes["extra_body"] = None
+        if self.agent and other.kind != "model":
+            changes["agent"] = None
         changes |= {key: getattr(other, key) for key in other.model_fields_set}
-        return self.model_copy(update=changes)
+        merged = self.model_copy(update=changes)
+        if not self.params:
+            return merged
+        is_reset = other.params is None and "params" in other.model_fields_set
+        if is_reset or self.user_class not in (None, merged.user_class):
+            return merged.model_copy(update={"params": other.params})
+        return merged.model_copy(update={"params": self.params | (other.params or {})})
 
 
 def _provider(model: str) -> str:

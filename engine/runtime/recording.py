@@ -92,7 +92,9 @@ def start_event(
         rounds=game.budget,
         team=team.label,
         seats={
-            s: ev.SeatInfo(briefing.role, seats[s].kind, seats[s].label, seat_text(briefing))
+            s: ev.SeatInfo(
+                briefing.role, seats[s].kind, seats[s].label, seat_text(briefing), seats[s].params
+            )
             for s, briefing in told.items()
         },
         briefing=public_text(guide),

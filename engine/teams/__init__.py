@@ -8,9 +8,11 @@ A team's settings go through these modules, in order:
 - `selectors` chooses the seats that its `select` and its stranger stand for.
 - `builder` builds its agents and, for a workflow team, its lead and workers.
 
+`entries` reads or changes all of a team's agents, as a grid over `params` does.
 `workflow_authoring` gets a workflow to save, from a lead or from a log.
 """
 
+from engine.teams.entries import agent_entries, params_taken, with_entries, with_params
 from engine.teams.files import saved_lead
 from engine.teams.parsing import led_by, led_by_team, parse_safe_team, parse_team, team_can_lead
 from engine.teams.selectors import DRAWN, parse_selector
@@ -21,13 +23,17 @@ __all__ = [
     "DRAWN",
     "Stranger",
     "TeamSpec",
+    "agent_entries",
     "led_by",
     "led_by_team",
+    "params_taken",
     "parse_safe_team",
     "parse_selector",
     "parse_team",
     "saved_lead",
     "team_can_lead",
+    "with_entries",
+    "with_params",
     "workflow_in",
     "write_workflow",
 ]

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from itertools import count
 
 from engine import events as ev
-from engine.agents.agent_names import agent_kind, agent_label, mark_scripted, scripted_noise
+from engine.agents.agent_names import (
+    agent_kind,
+    agent_label,
+    mark_scripted,
+    params_label,
+    scripted_noise,
+)
 from engine.agents.baselines import IdleAgent, RandomAgent
 from engine.agents.custom import CustomAgent
+from engine.agents.metered import MeteredAgent
 from engine.agents.model import ModelAgent, StoredCalls
 from engine.agents.protocol import Agent, Host, SeatedAgent
 from engine.agents.remote import RemoteAgent
@@ -28,8 +35,11 @@ from engine.world.briefing_text import public_text
 
 
 def build_agent(spec: AgentSpec, briefing: Briefing, seed: int, calls: StoredCalls) -> SeatedAgent:
-    """Build the agent that `spec.model` names, for one seat."""
-    name = str(spec.model)
+    """Build the agent that `spec` names, for one seat."""
+    name, params = str(spec.model), (spec.params or {}) if spec.user_class else {}
+    if spec.agent:
+        label = spec.label or f"{agent_label(spec.agent)}{params_label(params)} on {name}"
+        return SeatedAgent(MeteredAgent(spec, briefing, calls), "metered", label, params)
     agent: Agent
     match kind := agent_kind(name):
         case "scripted":
@@ -44,10 +54,11 @@ def build_agent(spec: AgentSpec, briefing: Briefing, seed: int, calls: StoredCal
         case "remote":
             agent = RemoteAgent(calls.host, spec.deadline)
         case "custom":
-            agent = CustomAgent(name, briefing, spec.timeout)
+            agent = CustomAgent(spec, briefing)
         case "model":
             agent = ModelAgent(spec, briefing, calls)
-    return SeatedAgent(agent, kind, mark_scripted(spec.label or agent_label(name), [name]))
+    label = mark_scripted(spec.label or agent_label(name) + params_label(params), [name])
+    return SeatedAgent(agent, kind, label, params)
 
 
 def build_organiser(
@@ -78,7 +89,7 @@ def build_organiser(
             agent = ScriptedWorker(briefing, run, seed, scripted_noise(name))
         else:
             agent = build_agent(spec, briefing, seed, calls.for_worker(number)).agent
-        if isinstance(agent, ModelAgent) and seat in calls.latest:
+        if isinstance(agent, ModelAgent | MeteredAgent) and seat in calls.latest:
             agent.restore_provider_state(calls.latest[seat])
         return Worker(number, run, agent, [tool["name"] for tool in briefing.guide.tools])
 

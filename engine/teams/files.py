@@ -8,9 +8,15 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from engine.agents.agent_names import agent_kind, mark_scripted, parse_agent_name
+from engine.agents.agent_names import (
+    agent_kind,
+    mark_scripted,
+    params_label,
+    parse_agent_name,
+    parse_class_name,
+)
 from engine.agents.model import template_problems
-from engine.agents.providers.redaction import looks_like_key, redact
+from engine.agents.providers.redaction import looks_like_key, redact, texts_in
 from engine.agents.providers.settings import ModelSettings, endpoint_problem
 from engine.agents.spec import AgentSpec, Label
 from engine.errors import InputError
@@ -25,6 +31,7 @@ _NO_KEYS = (
     "a team is stored with its episodes, so it cannot hold a key. Put the key in an environment "
     "variable, and give that variable's name, such as MY_KEY, as `key_env`."
 )
+_NEEDS_MODEL = "`agent` needs a language model beside it. Give a class that calls none as `model`."
 _KEY_FIELD = re.compile(r"(?i)(\w+[_ -])?(api.?)?(key|secret|password)|(api|auth|access).?token")
 # What other tools call our settings, where spelling alone would suggest the wrong one or none.
 _OTHER_NAMES = {
@@ -32,17 +39,17 @@ _OTHER_NAMES = {
     "base_url": "endpoint",
     "url": "endpoint",
     "name": "label",
-    "agent": "model",
+    "parameters": "params",
     "template": "prompt",
     "cost": "price",
     "token_cap": "max_tokens",
     "mode": "lead: {mode: ...}",
     "noise": "model: scripted:noise=P",
 }
-_OWN_SETTINGS = {"remote": ["deadline"], "custom": ["price", "timeout"]}
+_OWN_SETTINGS = {"remote": ["deadline"], "custom": ["price", "timeout", "params"]}
 _PROGRAMS = ("scripted", "random", "idle")
 # What a lead does not inherit. A workflow is far longer than a worker's call, so no cap fits both.
-_NOT_INHERITED = {"max_tokens", "memory", "text_mode", "prompt", "deadline"}
+_NOT_INHERITED = {"max_tokens", "memory", "text_mode", "prompt", "deadline", "agent", "params"}
 # A placeholder stands for thousands of characters, so a small template could make a huge prompt.
 MAX_PLACEHOLDERS = 40
 
@@ -111,9 +118,10 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
     given = file.parse(TeamFile)
     own = {key: getattr(given, key) for key in given.model_fields_set & set(AgentSpec.model_fields)}
     has_overrides = bool(given.roles or given.seats or given.select)
-    if not has_overrides and not given.model:
-        raise file.error([([], "`model` is missing. Give it for the team, or by role or seat.")])
     team = _resolve_agent(file, [], AgentSpec(**own), is_default=has_overrides)
+    if not has_overrides and not given.model:
+        advice = _NEEDS_MODEL if given.agent else "Give it for the team, or by role or seat."
+        raise file.error([([], f"`model` is missing. {advice}")])
     roles, seats = (
         {name: _resolve_agent(file, [key, name], spec) for name, spec in (specs or {}).items()}
         for key, specs in (("roles", given.roles), ("seats", given.seats))
@@ -125,7 +133,8 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
     specs = [team, *roles.values(), *select.values(), *seats.values()]
     specs += [lead.agent] if lead and lead.agent else []
     names = [spec.model for spec in specs if spec.model]
-    label = mark_scripted(team.label or file.path.stem, names)
+    _check_params_are_used(file, team, roles, specs)
+    label = mark_scripted(team.label or file.path.stem + params_label(team.params), names)
     if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
         raise InputError(
             f"{file.path}: this team would pass for the built-in `{label}`, which calls no model. "
@@ -157,6 +166,17 @@ def _select(file: YamlFile, given: dict[str, AgentSpec]) -> dict[str, AgentSpec]
     return select
 
 
+def _check_params_are_used(
+    file: YamlFile, team: AgentSpec, roles: dict[str, AgentSpec], specs: list[AgentSpec]
+) -> None:
+    problem = "there is no `agent` here to take them."
+    for role, spec in roles.items():
+        if spec.params and not team.overridden_by(spec).user_class:
+            raise file.error([(["roles", role, "params"], problem)])
+    if any(spec.params for spec in specs) and not any(spec.user_class for spec in specs):
+        raise file.error([(["params"], f"it has `params`, but {problem}")])
+
+
 def _lead(file: YamlFile, given: TeamFile, team: AgentSpec) -> LeadSpec | None:
     if given.workflow is not None:
         if given.lead:
@@ -181,7 +201,11 @@ def _early_problems(value: Any, where: list[str]) -> Iterator[Problem]:
     """Yield keys and misnamed settings. This precedes validation, whose messages quote values."""
     # Under `roles` and `seats` the keys are the task's names, not ours.
     key = where[-1] if len(where) in (1, 3) or where[:-1] == ["lead"] else ""
-    if _KEY_FIELD.fullmatch(key) or (isinstance(value, str) and looks_like_key(value)):
+    if key in ("params", "extra_body"):
+        # The names in these are the user's own.
+        if any(map(looks_like_key, texts_in(value))):
+            yield where, _NO_KEYS
+    elif _KEY_FIELD.fullmatch(key) or (isinstance(value, str) and looks_like_key(value)):
         yield where, _NO_KEYS
     elif key in _OTHER_NAMES and where != ["lead", "mode"]:
         yield where, f"no such key here. Did you mean `{_OTHER_NAMES[key]}`?"
@@ -208,13 +232,16 @@ def _resolve_agent(
     With `is_default`, other agents inherit these settings, so any may be given.
     """
     folder, changes = file.path.resolve().parent, {}
-    for key, read in (("model", parse_agent_name), ("prompt", _template)):
+    readers = {"model": parse_agent_name, "agent": parse_class_name, "prompt": _template}
+    for key, read in readers.items():
         if (given := getattr(spec, key)) is not None:
             try:
                 changes[key] = read(given, folder)
             except InputError as error:
                 raise file.error([([*where, key], str(error))]) from None
     spec = spec.model_copy(update=changes)
+    if spec.agent and spec.kind != "model":
+        raise file.error([([*where, "agent"], _NEEDS_MODEL)])
     if spec.model and agent_kind(spec.model) != "model" and not is_default:
         own = {"model", "label", *_OWN_SETTINGS.get(agent_kind(spec.model), ())}
         if unused := sorted(spec.model_fields_set - own):

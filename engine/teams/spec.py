@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import Field
 
-from engine.agents.agent_names import agent_kind
-from engine.agents.custom import load_agent_class
+from engine.agents.agent_names import agent_kind, agent_label
+from engine.agents.custom import check_agent_class
 from engine.agents.model import StoredCalls
 from engine.agents.protocol import Host, Organiser, PlanWriter, SeatedAgent
 from engine.agents.providers.settings import Endpoint
@@ -121,6 +121,11 @@ class TeamSpec(Data):
                 f"The team `{self.label}` has nobody for the seat `{seat}` (role `{role}`). Give "
                 "it a `model`, or give one for the whole team."
             )
+        if spec.agent and spec.kind != "model":
+            raise InputError(
+                f"In the team `{self.label}`, the seat `{seat}` has an `agent` and the `model` "
+                f"`{agent_label(spec.model)}`, but `agent` needs a language model."
+            )
         return spec.model_copy(update={"endpoint": spec.endpoint or self.api_base})
 
     def agent_in(self, briefing: Briefing) -> AgentSpec:
@@ -170,11 +175,11 @@ class TeamSpec(Data):
         self._check_selectors(len(roles))
         specs = self.possible_agents(roles)
         specs += [self.lead.agent] if self.lead and self.lead.agent else []
-        for name, key_env in dict.fromkeys((str(spec.model), spec.key_env) for spec in specs):
-            if (kind := agent_kind(name)) == "custom":
-                load_agent_class(name)
-            elif kind == "model" and key_env and not os.environ.get(key_env, "").strip():
-                raise InputError(f"{name}: there is no key: {key_env} is not set.")
+        for spec in {spec.model_dump_json(): spec for spec in specs}.values():
+            if spec.user_class:
+                check_agent_class(spec)
+            if spec.kind == "model" and spec.key_env and not os.getenv(spec.key_env, "").strip():
+                raise InputError(f"{spec.model}: there is no key: {spec.key_env} is not set.")
 
     def _check_selectors(self, seats: int) -> None:
         if (needed := sum(seat_count(selector, seats) for selector in self.select)) > seats:

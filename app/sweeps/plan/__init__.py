@@ -11,6 +11,7 @@ They use:
 - `identity`: the hash that says whether two episodes are the same, with `code_hashes`.
 - `team_info`: adapts a team to a task or an endpoint.
 - `cross_play`: puts a stranger into a team.
+- `params_grid`: makes a team for each combination of `params`.
 - `overrides`: counts the episodes that a role's or seat's own settings apply to.
 """
 

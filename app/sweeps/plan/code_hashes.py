@@ -21,6 +21,9 @@ def code_hashes(file: Path, *, beyond_folder: bool = True) -> dict[Path, str]:
             with suppress(OSError, SyntaxError, ValueError):
                 sources[path] = path.read_bytes().replace(b"\r\n", b"\n")
                 for start, name in _imports(ast.parse(sources[path]), path):
+                    # It is ours, even for a file that lies in a checkout.
+                    if start is None and name.partition(".")[0] == "agentworld":
+                        continue
                     found = _files(start or file.parent, name)
                     if not found and start is None and beyond_folder:
                         found = _files_elsewhere(name, file.parent)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from app.episodes import MAX_SEED
 from app.spending import check_cap
@@ -31,6 +32,8 @@ class SweepGrid:
     # Each team also plays with each of these, in the seats that `stranger_seats` selects.
     strangers: Sequence[TeamSpec] | None = None
     stranger_seats: str | None = None
+    # By parameter, the values to try. A team plays each combination that its classes take.
+    params: Mapping[str, Sequence[Any]] | None = None
 
     def __post_init__(self) -> None:
         if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:

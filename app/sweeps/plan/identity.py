@@ -8,7 +8,6 @@ depends on our source text or on where a module lies.
 
 import hashlib
 import json
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -20,7 +19,8 @@ from app.sweeps.plan import cross_play, team_info
 from app.sweeps.plan.code_hashes import code_hashes, named_hashes
 from engine.agents.agent_names import agent_kind, agent_label, scripted_noise
 from engine.agents.providers.settings import resolved_endpoint
-from engine.teams import TeamSpec
+from engine.agents.spec import AgentSpec
+from engine.teams import TeamSpec, agent_entries, with_entries
 from engine.versions import CONDITION_VERSIONS, VERSIONS
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile
@@ -104,22 +104,24 @@ def is_same_task(one: str, other: str) -> bool:
 
 def team_key(team: TeamSpec) -> Key:
     """Return a digest for each of the user's choices that affects the team in this process."""
-    data = team.model_dump(mode="json")
-    settings = team_info.without(team, *_INCIDENTAL, "endpoint", "api_base", "prompt")
+    entries = {at.removeprefix("/default"): spec for at, spec in agent_entries(team)}
+    comparable = with_entries(team, _comparable)
+    settings = team_info.without(comparable, *_INCIDENTAL, "endpoint", "api_base", "prompt")
     parts: dict[str, Any] = {"settings": _normalized(settings)}
     if "model" in agent_kinds(team):
-        parts["prompt"] = [_PROMPT_PREFIX, sorted(_values(data, "prompt"))]
+        prompts = ((at, spec.prompt) for at, spec in entries.items() if spec.prompt is not None)
+        parts["prompt"] = [_PROMPT_PREFIX, sorted(prompts)]
         places = endpoints(team)
         distinct = set(places.values())
         parts["address"] = parts["endpoint"] = places if len(distinct) > 1 else list(distinct)
-    if custom := [name for name in agent_names(team) if agent_kind(name) == "custom"]:
-        files = {name: Path(name.rpartition(":")[0]) for name in custom}
+    if classes := {at: spec.user_class for at, spec in entries.items() if spec.user_class}:
+        files = {name: Path(name.rpartition(":")[0]) for name in classes.values()}
         # `code` is all that release 0.1 stored. `modules` also says which seat runs what.
         parts["code"] = sorted(
             sorted(code_hashes(file, beyond_folder=False).values()) for file in files.values()
         )
         hashes = {name: named_hashes(file) for name, file in files.items()}
-        parts["modules"] = {at: hashes[n] for at, n in _values(data, "model") if n in hashes}
+        parts["modules"] = {at: hashes[name] for at, name in classes.items()}
     return {name: _digest(value) for name, value in parts.items()} | _crossing_entries(team)
 
 
@@ -241,7 +243,7 @@ def versions_used(spec: str | None, condition: str) -> tuple[str, ...]:
         "rules": True,
         "wording": reads,
         "requests": "model" in kinds,
-        "custom": "custom" in kinds,
+        "custom": any(spec.user_class for _, spec in agent_entries(team)),
         "workflow": reads and team.lead is not None,
         # A random start is kept only if the scripted team wins from it.
         "scripted": "scripted" in kinds or "random-spawn" in words,
@@ -344,9 +346,10 @@ def _normalized(team: dict[str, Any]) -> dict[str, Any]:
     return {key: without_folders(value) for key, value in team.items() if value}
 
 
-def _values(data: Any, setting: str, where: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each value of a setting, with its place in the team."""
-    for key, value in data.items() if isinstance(data, dict) else ():
-        if key == setting and isinstance(value, str):
-            yield where.removeprefix("/default"), value
-        yield from _values(value, setting, f"{where}/{key}")
+def _comparable(spec: AgentSpec) -> AgentSpec:
+    """Drop a class's folder, and digest the user's fields, which may be named like settings."""
+    changes: dict[str, Any] = {"agent": agent_label(spec.agent)} if spec.agent else {}
+    for name in ("params", "extra_body"):
+        if fields := getattr(spec, name):
+            changes[name] = {"digest": _digest(fields)}
+    return spec.model_copy(update=changes)

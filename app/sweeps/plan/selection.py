@@ -14,6 +14,7 @@ from app.store.sweeps import LADDER_SUITE, REFERENCE_TEAM, Cell, Sweep, SweepTas
 from app.sweeps.plan import cross_play, team_info
 from app.sweeps.plan.design import MAX_CELLS, SweepDesign, SweepGrid
 from app.sweeps.plan.identity import task_hash
+from app.sweeps.plan.params_grid import with_params_as_teams
 from engine.agents.agent_names import agent_kind
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
@@ -55,6 +56,7 @@ class Selection:
 def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection:
     """Expand and validate a design. What it leaves out comes from `old`, the stored sweep."""
     grids = design.grids if old else [_with_defaults(grid) for grid in design.grids]
+    grids = with_params_as_teams(grids)
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
     by_grid = _expand(grids, had)
 

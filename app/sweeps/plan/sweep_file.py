@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from app.sweeps.plan.design import (
     MAX_CONCURRENCY,
@@ -18,8 +18,8 @@ from app.sweeps.plan.design import (
     check_sweep_name,
     parse_seeds,
 )
-from engine.agents.providers.redaction import redact
-from engine.agents.providers.settings import Amount, Count, endpoint_problem
+from engine.agents.providers.redaction import looks_like_key, redact, texts_in
+from engine.agents.providers.settings import Amount, Count, JsonFields, endpoint_problem
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
 from engine.families import FAMILIES
@@ -49,6 +49,14 @@ def _listed(value: Any) -> Any:
     return value if value is None or isinstance(value, list) else [value]
 
 
+def _values_to_try(params: dict[str, Any]) -> dict[str, list[Any]]:
+    if empty := [name for name, values in params.items() if values in (None, [])]:
+        raise ValueError(f"`{empty[0]}` has no value to try")
+    if any(map(looks_like_key, texts_in(params))):
+        raise ValueError("They are stored with the episodes, so they cannot hold a key")
+    return {name: _listed(values) for name, values in params.items()}
+
+
 _Word = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
 _Words = Annotated[Annotated[list[_Word], Field(min_length=1)] | None, BeforeValidator(_listed)]
 
@@ -73,6 +81,9 @@ class GridSettings(Data):
     # The stranger's seats: `first`, one `drawn` by the seed, or a share such as `50%`. By default
     # `drawn`.
     stranger_seats: _Word | None = None
+    # Values to try, such as `{every: [2, 5]}`. A team plays each combination of those that its
+    # `agent` takes, and any other team plays as it is.
+    params: Annotated[JsonFields, AfterValidator(_values_to_try)] | None = None
     # By default `full`.
     conditions: _Words = None
     # Such as `[1, 2, 3]` or `1-10`. By default 0.
@@ -236,6 +247,7 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
     found: dict[str, Any] = {
         "conditions": source.each("conditions", keys.conditions, lambda c: find_condition(c).name),
         "seeds": seeds,
+        "params": keys.params,
         "teams": source.each("teams", keys.teams, team),
         "strangers": source.each("strangers", keys.strangers, team),
         "stranger_seats": keys.stranger_seats

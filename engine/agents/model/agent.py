@@ -1,6 +1,7 @@
 """The agent that plays a seat with a language model."""
 
 from functools import partial
+from typing import Any
 
 from engine.agents.model.memory import Memory
 from engine.agents.model.prompt import system_prompt
@@ -12,6 +13,7 @@ from engine.agents.providers.client import ModelClient, ModelReply
 from engine.agents.providers.errors import ContextOverflow, ModelError, ToolsRefused
 from engine.agents.spec import AgentSpec
 from engine.events import NO_REPLY, ModelCall
+from engine.requests import PARAGRAPH
 from engine.world.briefing import Briefing
 from engine.world.observation import Observation
 
@@ -28,6 +30,8 @@ class ModelAgent:
         self._scene_apart = families.needs_scene_from_user(spec)
         self._text_mode = bool(spec.text_mode)
         self._system: dict[bool, str] = {}
+        # The calls of this turn that a user's class asked for, in the log's order.
+        self._proposals: list[ModelCall] = []
 
     async def act(self, observation: Observation) -> Choice:
         self._memory.observe(observation)
@@ -53,7 +57,33 @@ class ModelAgent:
         self._text_mode = call.text_mode
         self._client.recall(call)
 
-    async def _ask(self, observation: Observation) -> ModelReply:
+    def begin_turn(self, observation: Observation, stored: list[ModelCall]) -> None:
+        """Begin a turn that a user's class decides. `stored` has its calls from before a resume."""
+        self._memory.observe(observation)
+        self._proposals = [call for call in stored if call.finish_reason != NO_REPLY]
+        for call in self._proposals:
+            self._restore(call)
+
+    async def propose(self, observation: Observation, note: str, request_key: str) -> Choice:
+        """Ask the model for a choice, with `note` after the scene. It is not yet remembered."""
+        marks = {"via": "default_act", "request_key": request_key}
+        reply = await self._ask(observation, note, **marks)
+        self._proposals.append(call := await self._store(observation, reply, **marks))
+        return self.read(call)
+
+    def read(self, call: ModelCall) -> Choice:
+        return self._read(call).choice
+
+    def note_played(self, observation: Observation, choice: Choice) -> None:
+        """Remember what the class played: as the model's own reply, if the model proposed it."""
+        for call in self._proposals:
+            read, among = self._read(call)
+            if _is_same_call(read, choice):
+                return self._remember(observation, choice, call, among)
+        return self._remember(observation, choice, None, 1)
+
+    async def _ask(self, observation: Observation, note: str = "", **marks: Any) -> ModelReply:
+        scene = observation.scene + (PARAGRAPH + note if note else "")
         is_plain = self._text_mode or "provider_fields" in self._client.dropped
         self._memory.fit(with_reasoning=not is_plain)
         while True:
@@ -65,22 +95,28 @@ class ModelAgent:
             tools = [tool for tool in self._briefing.guide.tools if tool["name"] in declared]
             messages = [
                 {"role": "system", "content": self._system[text_mode]},
-                *self._memory.messages(observation.scene, declared, scene_apart=self._scene_apart),
+                *self._memory.messages(scene, declared, scene_apart=self._scene_apart),
             ]
+            trimmed, store = self._trimmed, partial(self._store, observation, **marks)
             try:
-                return await self._client.ask(messages, tools, partial(self._store, observation))
+                return await self._client.ask(messages, tools, store)
             except ToolsRefused as refusal:
                 if self._spec.text_mode is False:
                     raise Halt("error", f"{refusal} The team has `text_mode: false`.") from None
                 self._text_mode = True
-                self._client.dropped.append("tools")
+                self._client.drop("tools")
             except ContextOverflow as overflow:
-                if not self._memory.shrink():
+                # Of several calls at once, the first to overflow forgets for all.
+                if trimmed == self._trimmed and not self._memory.shrink():
                     raise Halt("error", f"{overflow} No old turn is left to drop.") from None
             except ModelError as error:
                 raise Halt("error", str(error)) from None
 
-    async def _store(self, observation: Observation, reply: ModelReply) -> ModelCall:
+    @property
+    def _trimmed(self) -> tuple[int, int]:
+        return self._memory.trimmed_turns, self._memory.trimmed_news
+
+    async def _store(self, observation: Observation, reply: ModelReply, **marks: Any) -> ModelCall:
         return await self._calls.store(
             reply,
             str(self._spec.model),
@@ -91,6 +127,7 @@ class ModelAgent:
             text_mode=self._text_mode,
             trimmed_turns=self._memory.trimmed_turns,
             trimmed_news=self._memory.trimmed_news,
+            **marks,
         )
 
     def _take_stored(self, observation: Observation) -> ModelCall | None:
@@ -100,10 +137,13 @@ class ModelAgent:
             halt_if_prompts_were_cut(call)
             call = self._calls.take(observation)
         if call:
-            self.restore_provider_state(call)
-            self._memory.trimmed_turns = call.trimmed_turns
-            self._memory.trimmed_news = call.trimmed_news
+            self._restore(call)
         return call
+
+    def _restore(self, call: ModelCall) -> None:
+        self.restore_provider_state(call)
+        self._memory.trimmed_turns = call.trimmed_turns
+        self._memory.trimmed_news = call.trimmed_news
 
     def _usable(self, observation: Observation) -> list[str]:
         return [tool for tool in self._tools if tool in observation.tools]
@@ -118,3 +158,9 @@ class ModelAgent:
         usable = self._usable(observation)
         ran = choice if isinstance(choice, Call) and choice.tool in usable else None
         self._memory.remember(observation.round, ran, call.reply if call else {}, among)
+
+
+def _is_same_call(one: Choice, other: Choice) -> bool:
+    if not (isinstance(one, Call) and isinstance(other, Call)):
+        return False
+    return (one.tool, one.args) == (other.tool, other.args)

@@ -19,8 +19,8 @@ class StoredCalls:
 
     def __init__(self, host: Host, past: list[ModelCall]) -> None:
         self.host = host
-        # The newest call on each seat, by any worker.
-        self.latest = {call.seat: call for call in past}
+        # The newest call for an action on each seat, by any worker.
+        self.latest = {call.seat: call for call in past if call.via != "ask"}
         self._packer = RequestPacker(past)
         self._worker: int | None = None
         self._unused = defaultdict[_Turn, deque[ModelCall]](deque)
@@ -38,7 +38,7 @@ class StoredCalls:
     ) -> ModelCall:
         """Log a reply, with `more` fields of `ModelCall`. A lead or a planner has no `seat`."""
         request, blocks = self._packer.pack(seat, reply.request)
-        call = self.latest[seat] = ModelCall(
+        call = ModelCall(
             round=round_,
             seat=seat,
             model=model,
@@ -53,6 +53,8 @@ class StoredCalls:
             worker=self._worker,
             **more,
         )
+        if call.via != "ask":
+            self.latest[seat] = call
         await self.host.append(call)
         return call
 
@@ -60,6 +62,11 @@ class StoredCalls:
         """Return this turn's next call from before a resume, or None if there is none left."""
         waiting = self._unused.get((*observation.key, self._worker))
         return waiting.popleft() if waiting else None
+
+    def of_turn(self, calls: list[ModelCall], observation: Observation) -> list[ModelCall]:
+        """Return those among another episode's calls that were made for this turn."""
+        turn = (*observation.key, self._worker)
+        return [call for call in calls if (call.round, call.seat, call.extra, call.worker) == turn]
 
 
 def halt_if_prompts_were_cut(call: ModelCall | None) -> None:

@@ -23,7 +23,7 @@ from engine.agents.providers.errors import (
 )
 from engine.agents.providers.litellm_adapter import LitellmAdapter
 from engine.agents.providers.reply_text import ReplyText, parse_reply_text
-from engine.agents.providers.request_builder import build_request, replaceable_parts
+from engine.agents.providers.request_builder import as_stored, build_request, replaceable_parts
 from engine.agents.providers.response_parser import Completion
 from engine.agents.providers.settings import ModelSettings
 from engine.agents.providers.usage import add
@@ -36,7 +36,10 @@ MAX_RETRY_AFTER = 600.0
 GARBLED_CALL = "garbled_call"
 # The key under which a stored call's reply holds the message of a `PromptCut`.
 PROMPT_CUT = "prompt_cut"
-_SETTINGS = ("temperature", "reasoning_effort", "max_tokens", "max_completion_tokens")
+_SETTINGS = (
+    *("temperature", "top_p", "seed", "reasoning_effort"),
+    *("max_tokens", "max_completion_tokens"),
+)
 
 ChatMessage = dict[str, Any]
 
@@ -45,7 +48,7 @@ ChatMessage = dict[str, Any]
 class ModelReply:
     """A model's reply, with the request that it answers and what it cost."""
 
-    # Exactly what litellm was given, without the endpoint and the key.
+    # Exactly what litellm was given, without the endpoint, the key and the text in `extra_body`.
     request: dict[str, Any]
     # The assistant's message with the provider's own fields, fit to store.
     message: ChatMessage
@@ -96,6 +99,11 @@ class ModelClient:
         self.dropped = list(call.dropped_settings)
         if call.prompt_size and call.usage.input_tokens:
             self._window.note(call.prompt_size, call.usage.input_tokens)
+
+    def drop(self, part: str) -> None:
+        """Put a part of later requests in another form. Calls in flight may each find the need."""
+        if part not in self.dropped:
+            self.dropped.append(part)
 
     async def ask(
         self,
@@ -161,7 +169,7 @@ class ModelClient:
                 await self._back_off(answer, failures)
                 attempts.retries, failures = attempts.retries + 1, failures + 1
             elif (part := answer.rule.replaces) in replaceable_parts(request):
-                self.dropped.append(str(part))
+                self.drop(str(part))
             else:
                 raise self._error(answer, request)
 
@@ -169,7 +177,7 @@ class ModelClient:
         self, attempts: _Attempts, answer: Completion, usage: Usage, size: int | None = None
     ) -> ModelReply:
         return ModelReply(
-            attempts.request,
+            as_stored(attempts.request),
             answer.message,
             answer.finish_reason,
             usage,

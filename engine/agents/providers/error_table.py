@@ -59,7 +59,7 @@ SETTING_REFUSED = ErrorRule(
     FailureKind.UNUSABLE,
     "a setting was refused, and no call is made without it",
     codes=(
-        r"\w*:(temperature|reasoning_effort|reasoning\.effort)",
+        r"\w*:(temperature|top_p|seed|reasoning_effort|reasoning\.effort)",
         *("UnsupportedParamsError", SETTING_NOT_SENT),
     ),
 )

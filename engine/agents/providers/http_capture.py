@@ -7,7 +7,7 @@ captured in httpx, which every route uses.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # What a setting is called in the HTTP request, by any provider.
 _SENT_NAMES = {
     "temperature": "temperature",
+    "top_p": r"top_?p|\bp\b",
+    "seed": "seed",
     "reasoning_effort": "reason|think|effort",
     "max_tokens": "max.*tokens|num_predict|max_gen_len",
     "max_completion_tokens": "max.*tokens|num_predict|max_gen_len",
@@ -30,7 +32,9 @@ _current: ContextVar["HttpCapture | None"] = ContextVar("http_capture", default=
 class HttpCapture:
     """The HTTP exchange of one attempt."""
 
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: dict[str, Any], extra_fields: Iterable[str] = ()) -> None:
+        """`extra_fields` are those of the user's `extra_body`."""
+        self._extra_fields = set(extra_fields)
         self._settings = [name for name in _SENT_NAMES if request.get(name, "none") != "none"]
         # Settings that litellm left out silently. The request is then held back.
         self.unsent: list[str] = []
@@ -48,10 +52,13 @@ class HttpCapture:
     def sending(self, request: "httpx.Request") -> None:
         """Raise before a request goes out, if litellm has left a setting out of it."""
         self.response = None
-        body = _json_of(request) if self._settings else None
+        body = _json_of(request) if self._settings or self._extra_fields else None
         if isinstance(body, dict) and _PROMPT & body.keys():
             sent = " ".join(_keys_that_are_on(body))
             self.unsent = [n for n in self._settings if not re.search(_SENT_NAMES[n], sent, re.I)]
+            # Some routes send `extra_body` itself as a field, which no provider reads.
+            if self._extra_fields and ("extra_body" in body or self._extra_fields - _keys(body)):
+                self.unsent.append("extra_body")
             if self.unsent:
                 raise ValueError("A setting was left out.")
 
@@ -87,6 +94,10 @@ def _json_of(message: "httpx.Request | httpx.Response") -> Any:
     with suppress(ValueError, RuntimeError):
         return json.loads(message.content)
     return None
+
+
+def _keys(body: dict[str, Any]) -> set[str]:
+    return set(body).union(*(_keys(value) for value in body.values() if isinstance(value, dict)))
 
 
 def _keys_that_are_on(body: dict[str, Any]) -> Iterator[str]:

@@ -62,7 +62,8 @@ class LitellmAdapter:
 
     async def send(self, request: dict[str, Any]) -> Completion:
         """Send one request. Raise FailedAttempt, or ModelUnusable if there is no key."""
-        settings, capture = self._settings, HttpCapture(request)
+        settings = self._settings
+        capture = HttpCapture(request, settings.extra_body or ())
         timeout = settings.timeout or DEFAULT_TIMEOUT
         options = {"api_base": settings.endpoint, "api_key": self._key(), "timeout": timeout + 1}
         copy = self._copies.lend(request)
@@ -85,7 +86,7 @@ class LitellmAdapter:
         seconds = round(time.perf_counter() - began, 3)
         result = parse_response(capture, returned, self._pricing, seconds)
         if isinstance(result, FailedAttempt):
-            result.text = redact(fix_surrogates(result.text), settings.key_env)
+            result.text = redact(fix_surrogates(result.text), settings.key_env, settings.extra_body)
             raise result
         return result
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from engine.agents.providers import families
+from engine.agents.providers.redaction import without_text
 from engine.agents.providers.settings import ModelSettings
 from engine.requests import PARAGRAPH
 
@@ -34,6 +35,8 @@ def build_request(
     cap = "max_completion_tokens" if "max_tokens" in dropped else "max_tokens"
     optional = {
         "temperature": settings.temperature,
+        "top_p": settings.top_p,
+        "seed": settings.seed,
         "reasoning_effort": settings.reasoning_effort,
         cap: settings.max_tokens,
     }
@@ -47,9 +50,18 @@ def build_request(
     if context := families.ollama_context(settings):
         # Told not to truncate, newer versions refuse a prompt that is too long.
         request |= {"num_ctx": context, "extra_body": {"truncate": False}}
+    if settings.extra_body:
+        request["extra_body"] = request.get("extra_body", {}) | settings.extra_body
     if "cache_control" not in dropped:
         request |= _cache_marks(messages, model, provider)
     return request
+
+
+def as_stored(request: _Json) -> _Json:
+    """Return a request as the log keeps it. Logs are exported, and `extra_body` may be secret."""
+    if "extra_body" not in request:
+        return request
+    return request | {"extra_body": without_text(request["extra_body"])}
 
 
 def replaceable_parts(request: _Json) -> set[str]:

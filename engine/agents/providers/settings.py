@@ -1,5 +1,6 @@
 """The settings of a model call, and the address that they resolve to. It needs no litellm."""
 
+import json
 import os
 import re
 from typing import Annotated, Any, Literal
@@ -27,6 +28,27 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _json_data(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields as they come back from storage, so that a resume sees the same."""
+    try:
+        return dict(json.loads(json.dumps(fields, allow_nan=False)))
+    except (TypeError, ValueError):
+        raise ValueError(
+            "It can hold only text, finite numbers, true, false, null, lists and mappings. Put a "
+            "date in quotes"
+        ) from None
+
+
+def _no_own_field(fields: dict[str, Any]) -> dict[str, Any]:
+    for name in fields:
+        if name in ("temperature", "top_p", "seed", "reasoning_effort", "max_tokens"):
+            raise ValueError(f"Give `{name}` beside `extra_body`, not in it")
+        if name in ("model", "messages", "tools", "stream", "n"):
+            raise ValueError(f"It cannot hold `{name}`, or the stored request would not be true")
+    return fields
+
+
+JsonFields = Annotated[dict[str, Any], AfterValidator(_json_data)]
 _NUMBER = BeforeValidator(_not_a_flag)
 Amount = Annotated[float, Field(ge=0, le=1e6, allow_inf_nan=False), _NUMBER]
 Count = Annotated[int, Field(ge=0, le=100_000_000), _NUMBER]
@@ -55,14 +77,21 @@ class ModelSettings(Data):
     # The name of the environment variable that holds the key.
     key_env: str | None = None
     temperature: Annotated[Amount, Field(le=2)] | None = None
+    top_p: Annotated[Amount, Field(le=1)] | None = None
+    # The provider's sampling seed, sent with every request. It is not the episode's seed.
+    seed: Annotated[int, Field(ge=0, lt=2**53), _NUMBER] | None = None
     reasoning_effort: Effort | None = None
+    # More fields for the body of each request, such as `{top_k: 20}`. Logs and exports hide the
+    # text in it.
+    extra_body: Annotated[JsonFields, AfterValidator(_no_own_field)] | None = None
     # The cap on one reply, reasoning included.
     max_tokens: Annotated[Count, Field(ge=1)] | None = None
     # The tokens that the model can hold, prompt and reply together. Default: litellm's figure.
     context: Annotated[Count, Field(ge=1)] | None = None
     # What the model costs. Default: the cost that the provider reports, or else litellm's price.
     price: Price | None = None
-    # Seconds for one attempt at a model call (default 180), or one call of your own agent (600).
+    # Seconds for one attempt at a model call (default 180), or one call of your own agent (600),
+    # without its waits for `ask` and `default_act`.
     timeout: Annotated[Amount, Field(gt=0)] | None = None
     # Further attempts when the provider is busy or out of reach. Default: 6.
     retries: Annotated[Count, Field(le=100)] | None = None

@@ -54,7 +54,7 @@ export function callParts(call, reasoning, folded) {
     h("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
     section(
       "Sent",
-      folded("Briefing and earlier messages", earlier),
+      messages.length > 1 && folded("Briefing and earlier messages", earlier),
       text(messageText(messages.at(-1) ?? {})),
       folded("The whole request, as JSON", () => json(request)),
     ),

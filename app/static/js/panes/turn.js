@@ -84,12 +84,13 @@ export class TurnPane {
     this.#loading = true;
     let content;
     try {
-      const whole = start.seats[turn.seat].agent !== "model" && "observation" in turn;
+      const hasCalls = ["model", "metered"].includes(start.seats[turn.seat].agent);
+      const whole = !hasCalls && "observation" in turn;
       const { calls = [], ...texts } = whole ? {} : await this.#load(turn.seq);
       turn = { ...turn, ...texts };
-      content = calls.length
-        ? calls.map((call) => callParts(call, turn.reasoning, this.#folded))
-        : this.#withoutModel(turn);
+      if (!calls.length) content = this.#withoutModel(turn);
+      else if (calls.some((call) => call.via)) content = this.#ofOwnClass(turn, calls);
+      else content = calls.map((call) => callParts(call, turn.reasoning, this.#folded));
     } catch (error) {
       const onclick = () => {
         this.#shown = undefined;
@@ -113,6 +114,18 @@ export class TurnPane {
     );
     this.#loading = false;
     this.#refresh();
+  }
+
+  /** A user's class makes any number of calls, and then plays what it likes. */
+  #ofOwnClass(turn, calls) {
+    return [
+      calls.map((call, index) => [
+        h("h3", {}, `Call ${index + 1} of ${calls.length}: `, h("code", {}, call.via)),
+        callParts(call, "", this.#folded),
+      ]),
+      turn.reasoning && section("Reasoning", text(turn.reasoning)),
+      turn.tool && section("Played", text(`${turn.tool} ${JSON.stringify(turn.args)}`)),
+    ];
   }
 
   #withoutModel(turn) {

@@ -1,0 +1,2 @@
+agent: revised_plan.py:RevisedPlan
+model: openai/gpt-5-mini

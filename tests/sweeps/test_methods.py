@@ -1,0 +1,137 @@
+"""Sweeps of users' subclasses of `Agent`: the grid over `params`, identity, and a kill."""
+
+import json
+import threading
+from dataclasses import replace
+
+import pytest
+
+from app.store import Conflict
+from app.sweeps.plan import SweepSettings, build_design
+from app.sweeps.plan.identity import team_key
+from app.sweeps.plan.planner import make_plan
+from app.sweeps.run import run_sweep
+from engine.errors import InputError
+from engine.teams import parse_team
+from tests.loopback import HANG, Loopback, calls, says
+from tests.sweeps.killing import sweep_process
+from tests.sweeps.sweeping import CENT, statuses, task_file
+
+AGENTS = """
+import agentworld
+
+class Reflect(agentworld.Agent):
+    async def act(self, observation):
+        if observation["round"] % self.params["every"]:
+            return await self.default_act(observation)
+        plan = await self.ask([{"role": "user", "content": "What now?\\n" + observation["text"]}])
+        return await self.default_act(observation, note=plan.text)
+
+class Styled(Reflect):
+    params = {"every": 1, "prompt": "plain"}
+"""
+
+
+def respond(request):
+    return calls("sleep") if "tools" in request.body else says("Rest.")
+
+
+@pytest.fixture
+def write(tmp_path):
+    (tmp_path / "mine.py").write_text(AGENTS)
+    task_file(tmp_path)
+
+    def write(name, **data):
+        (path := tmp_path / f"{name}.yaml").write_text(json.dumps(data))
+        return str(path)
+
+    write("plain", model="openai/mock", price=CENT)
+    write("reflect", agent="mine.py:Reflect", model="openai/mock", price=CENT, params={"every": 5})
+    write("styled", agent="mine.py:Styled", model="openai/mock", label="mine")
+    return write
+
+
+def design_of(path):
+    return build_design(path, None, SweepSettings())[0]
+
+
+def test_each_team_gets_the_combinations_that_its_class_takes(store, write):
+    grid = {"every": [1, 2], "prompt": ["plain", "Think, then act."]}
+    teams = ["plain.yaml", "reflect.yaml", "styled.yaml"]
+    path = write("s", tasks="walk.yaml", teams=teams, params=grid, also=[{"teams": "idle"}])
+    found = make_plan(store, design_of(path), keep=False).teams
+    assert {label: team.default.params for label, team in found.items()} == {
+        "plain": None,
+        "reflect (every=1)": {"every": 1},
+        "reflect (every=2)": {"every": 2},
+        "mine (every=1 prompt=plain)": {"every": 1, "prompt": "plain"},
+        'mine (every=1 prompt="Think; then act.")': {"every": 1, "prompt": "Think, then act."},
+        "mine (every=2 prompt=plain)": {"every": 2, "prompt": "plain"},
+        'mine (every=2 prompt="Think; then act.")': {"every": 2, "prompt": "Think, then act."},
+        "idle": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("params", "said"), [({"evry": 1}, "`evry`, which no team takes"), ({"every": []}, "every")]
+)
+def test_a_bad_grid_is_refused(store, write, params, said):
+    path = write("s", tasks="walk.yaml", teams="reflect.yaml", params=params)
+    with pytest.raises(InputError, match=said):
+        make_plan(store, design_of(path), keep=False)
+
+
+def test_every_param_and_sampling_setting_is_part_of_identity(write):
+    changes = [{}, {"top_p": 0.5}, {"seed": 1}, {"agent": "mine.py:Reflect"}]
+    # These are also the names of settings that identity leaves out or shortens.
+    for name in ("prompt", "timeout", "label", "model", "agent"):
+        for value in ("a/x.py:X", "b/x.py:X"):
+            changes.append({"params": {name: value}})
+            changes.append({"extra_body": {"options": {name: value}}})
+    base = {"agent": "mine.py:Styled", "model": "openai/mock"}
+    keys = [team_key(parse_team(write("t", **base | change))) for change in changes]
+    assert len({key["settings"] for key in keys}) == len(changes)
+
+
+def test_moved_code_is_the_same_team_and_edited_code_is_not(store, write, tmp_path):
+    (moved := tmp_path / "moved").mkdir()
+    for name in ("mine.py", "reflect.yaml"):
+        (moved / name).write_text((tmp_path / name).read_text())
+    here, there = (team_key(parse_team(str(at / "reflect.yaml"))) for at in (tmp_path, moved))
+    assert here == there
+    with Loopback(respond) as server:
+        path = write("s", tasks="walk.yaml", teams="reflect.yaml", api_base=server.url)
+        run_sweep(store, design_of(path), workers=1)
+    (tmp_path / "mine.py").write_text(AGENTS.replace("What now?", "Why?"))
+    with pytest.raises(Conflict, match="its code changed"):
+        make_plan(store, design_of(path), keep=False)
+
+
+def test_a_sweep_killed_in_mid_turn_repeats_no_call_and_holds_its_cap(store, write):
+    answered, in_mid_turn = [], threading.Event()
+
+    def hang_once(request):
+        # The turn's `ask` has been answered, and this is its `default_act`.
+        if request.text.endswith("Rest.") and not in_mid_turn.is_set():
+            in_mid_turn.set()
+            return HANG
+        answered.append(request)
+        return respond(request)
+
+    def spent():
+        return sum(info.cost for info in store.sweep("s").episodes)
+
+    with Loopback(hang_once) as server:
+        teams, grid = ["plain.yaml", "reflect.yaml"], {"every": [1, 2]}
+        path = write("s", tasks="walk.yaml", teams=teams, params=grid, api_base=server.url)
+        flags = [path, "--workers", 1, "--concurrency", 1, "--max-cost", 0.07]
+        with sweep_process(store, flags) as process:
+            assert in_mid_turn.wait(120), process.stderr.read()
+            process.kill()
+        run_sweep(store, design_of(path), concurrency=1, workers=1)
+        # The call that was in flight may have been billed, so it counts against the cap too.
+        assert len(answered) in (6, 7) and spent() == pytest.approx(0.01 * len(answered))
+        run_sweep(store, replace(design_of(path), max_cost=1), workers=1)
+    assert statuses(store.sweep("s")) == ["failed"] * 3
+    # Two turns each: the plain model asks nothing, `every=2` once and `every=1` twice.
+    assert (len(answered), len(server.requests), spent()) == (9, 10, pytest.approx(0.09))

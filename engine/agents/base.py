@@ -50,6 +50,7 @@ class Agent:
     params: dict[str, Any]
     briefing: dict[str, Any]
     __link: ModelLink | None = None
+    __is_collected = False
 
     def __init__(self, briefing: dict[str, Any] | None = None) -> None:
         """Override it to set up your state. `self.params` and `self.briefing` are already set."""
@@ -89,8 +90,16 @@ class Agent:
         start = getattr(self.__link, method)
 
         async def awaited() -> Any:
-            return await asyncio.wrap_future(start(*arguments))
+            try:
+                return await asyncio.wrap_future(start(*arguments))
+            except GeneratorExit:
+                self.__is_collected = True
+                raise
 
+        if self.__is_collected:
+            # A retry loop with a bare `except` goes on even inside the garbage collector, on any
+            # thread. To wait there would hang the program. A yield makes Python give up on it.
+            return asyncio.sleep(0)
         return awaited() if _has_running_loop() else start(*arguments).result()
 
 

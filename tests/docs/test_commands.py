@@ -85,7 +85,8 @@ def stocked(tmp_path_factory):
     shutil.copytree(docs / "examples", folder / "docs/examples")
     (folder / "results").mkdir()
     shutil.copy(ROOT / "tests/exchange/task_00_trajectory.json", folder / "results")
-    (folder / "mine.py").write_text(blocks(docs / "agents.md", "python")[0])
+    (folder / "mine.py").write_text("\n".join(blocks(docs / "agents.md", "python")[:2]))
+    (folder / "reflect.yaml").write_text(blocks(docs / "agents.md", "yaml")[0])
     (folder / "other.yaml").write_text(blocks(docs / "judges.md", "yaml")[0])
     return folder
 

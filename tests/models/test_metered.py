@@ -1,6 +1,7 @@
 """Users' subclasses of `Agent`, against a mock model through real litellm."""
 
 import asyncio
+import gc
 import json
 import shutil
 import threading
@@ -8,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from textwrap import dedent, indent
 
+import httpx
 import pytest
 
 from app.episodes import EpisodeSpec, ForkSpec, fork_episode, resume_episode, start_episode
@@ -17,6 +19,7 @@ from app.replay.turn_detail import read_turn
 from app.store import Store
 from engine import events as ev
 from engine.agents import metered
+from engine.agents.providers.http_capture import HttpCapture
 from engine.errors import InputError
 from engine.runtime import play_in_memory
 from engine.teams import parse_team
@@ -191,6 +194,7 @@ def test_a_class_with_recall_is_not_run_again(play):
     assert again.requests[-1].messages[:-1] == whole.requests[-1].messages[:-1]
 
 
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("catches", ["Exception", "BaseException"])
 @pytest.mark.parametrize("then", ["continue", "return {'tool': 'sleep'}"])
 def test_an_outage_is_an_error_whatever_the_agent_catches(play, server, catches, then):
@@ -205,6 +209,9 @@ def test_an_outage_is_an_error_whatever_the_agent_catches(play, server, catches,
     """)
     assert (played.end.status, played.turns, len(played.requests)) == ("error", [], 1)
     assert played.end.reason.startswith("openai/mock: ")
+    if (catches, then) == ("BaseException", "continue"):
+        # It is still in its loop, and must not hang the thread that collects it.
+        gc.collect()
 
 
 def test_an_agent_that_loops_on_ask_is_stopped(play, monkeypatch):
@@ -302,7 +309,10 @@ def test_a_stored_episode_is_priced_capped_shown_and_forked(tmp_path, server, st
     turn = [event for event in store.log(info.id) if isinstance(event, ev.Action)][1]
     shown = read_turn(store, info.id, turn.seq).calls
     assert [call.via for call in shown] == ["ask"] * 3 + ["default_act"]
-    assert [c.request["messages"] for c in shown] == [r.messages for r in server.requests[4:]]
+    for call, request in zip(shown, server.requests[4:], strict=True):
+        # litellm leaves out a `content` of null.
+        sent = [{"content": None} | message for message in request.messages]
+        assert call.request["messages"] == sent
 
     # A fork, and a fork of that, has the state of round 1 and pays only for its own round.
     first_round = last(server.requests[3]).rpartition("\n")[2]
@@ -417,12 +427,18 @@ def test_sampling_settings_reach_the_provider_and_no_secret_an_export(tmp_path, 
     assert exported.count('"top_k":20') == 3 and '"agent":"mine.py:Mine"' in exported
 
 
-@pytest.mark.parametrize("setting", [{"seed": 1}, {"extra_body": {"top_k": 5}}])
-def test_a_setting_that_would_not_reach_the_provider_is_an_error(tmp_path, server, setting):
-    write_agent(tmp_path, "pass")
-    (path := tmp_path / "t.yaml").write_text(json.dumps({"model": "anthropic/claude-x", **setting}))
+def test_a_setting_that_would_not_reach_the_provider_is_an_error(tmp_path, server):
+    (path := tmp_path / "t.yaml").write_text("{model: anthropic/claude-x, seed: 1}")
     end = play_in_memory(setup(1), parse_team(str(path), server.root))[-1]
-    assert end.status == "error" and next(iter(setting)) in end.reason and not server.requests
+    assert end.status == "error" and "seed" in end.reason and not server.requests
+
+
+@pytest.mark.parametrize("sent", [{}, {"extra_body": {"top_k": 5}}])
+def test_so_is_an_extra_body_that_is_left_out_or_sent_as_one_field(server, sent):
+    capture = HttpCapture({}, ["top_k"])
+    with pytest.raises(ValueError, match="left out"):
+        capture.sending(httpx.Request("POST", server.url, json={"messages": [], **sent}))
+    assert capture.unsent == ["extra_body"]
 
 
 def example(tmp_path, server, name, **settings):

@@ -14,11 +14,12 @@ from app.sweeps.run import run_sweep
 from engine.errors import InputError
 from engine.teams import parse_team
 from tests.loopback import HANG, Loopback, calls, says
-from tests.sweeps.killing import sweep_process
+from tests.sweeps.killing import dask_cluster, report_of, sweep_process
 from tests.sweeps.sweeping import CENT, statuses, task_file
+from tests.sweeps.test_providers import Busy
 
 AGENTS = """
-import agentworld
+import asyncio, agentworld
 
 class Reflect(agentworld.Agent):
     async def act(self, observation):
@@ -29,6 +30,11 @@ class Reflect(agentworld.Agent):
 
 class Styled(Reflect):
     params = {"every": 1, "prompt": "plain"}
+
+class Sampling(agentworld.Agent):
+    async def act(self, observation):
+        await asyncio.gather(*(self.ask([{"role": "user", "content": "Hi."}]) for _ in range(4)))
+        return {"tool": "sleep"}
 """
 
 
@@ -135,3 +141,23 @@ def test_a_sweep_killed_in_mid_turn_repeats_no_call_and_holds_its_cap(store, wri
     assert statuses(store.sweep("s")) == ["failed"] * 3
     # Two turns each: the plain model asks nothing, `every=2` once and `every=1` twice.
     assert (len(answered), len(server.requests), spent()) == (9, 10, pytest.approx(0.09))
+
+
+def test_the_calls_of_one_turn_keep_to_a_providers_limit(store, write):
+    write("many", agent="mine.py:Sampling", model="openai/mock")
+    with Loopback(provider := Busy(capacity=99)) as server:
+        keys = {"teams": "many.yaml", "limits": {"openai": 2}, "api_base": server.url}
+        found = run_sweep(store, design_of(write("s", tasks="walk.yaml", **keys)), workers=1)
+    assert (statuses(found), len(server.requests), provider.most) == (["failed"], 8, 2)
+
+
+def test_a_grid_is_played_and_priced_on_dask(store, write, tmp_path):
+    with Loopback(respond) as server, dask_cluster(tmp_path, workers=1) as cluster:
+        keys = {"teams": "reflect.yaml", "params": {"every": [1, 2]}, "api_base": server.url}
+        flags = [write("s", tasks="walk.yaml", **keys), "--dask", cluster.address]
+        with sweep_process(store, flags) as process:
+            rows = report_of(process)["rows"]
+    assert {row["team"]: row["figures"]["cost"]["value"] for row in rows} == pytest.approx(
+        {"reflect (every=1)": 0.04, "reflect (every=2)": 0.03}
+    )
+    assert len(server.requests) == 7

@@ -53,13 +53,13 @@ def with_params(
 
     def change(spec: AgentSpec) -> AgentSpec:
         if spec.user_class:
-            names = values.keys() if taken is None else taken[spec.user_class]
+            names = set(values if taken is None else taken[spec.user_class])
         else:
             # It overrides a class's params for a role or seat, and so would undo the value.
             names = values.keys() & (spec.params or {}).keys()
         if not names:
             return spec
-        params = (spec.params or {}) | {name: values[name] for name in names}
+        params = (spec.params or {}) | {n: value for n, value in values.items() if n in names}
         return AgentSpec(**spec.model_dump() | {"params": params})
 
     old = params_label(team.default.params)

@@ -60,7 +60,7 @@ def test_the_dicts_are_plain_and_as_documented(team, notes):
 
 def test_the_example_in_the_manual_plays(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
-    (tmp_path / "mine.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
+    (tmp_path / "mine.py").write_text(re.search(r"class Gatherer.*?(?=```)", manual, re.S)[0])
     log = play_in_memory(setup(3), parse_team(f"{tmp_path / 'mine.py'}:Gatherer"))
     assert [turn.tool for turn in turns(log)[::3]][:2] == ["equip_item", "harvest_resource"]
 

@@ -121,16 +121,16 @@ def test_a_copy_behaves_as_ordinary_modules_and_shares_libraries(tmp_path):
                     text = importlib.resources.files(kit).joinpath("prompt.txt").read_text()
                     copied = pickle.loads(pickle.dumps(Plan(3)))
                     assert pickle.loads(b"ckit.shape\\nSaved\\n.").__name__ == "Saved"
-                    return copied == Plan(3), text, shape.kit is kit, msgspec, engine.__name__
+                    return copied == Plan(3), text, shape.kit is kit, msgspec, engine.OWNER
             """,
-            "engine.py": "raise SystemExit",
+            "engine.py": "OWNER = 'user'",
             "kit/__init__.py": "",
             "kit/shape.py": "import kit\nclass Saved: pass",
             "kit/prompt.txt": "Hello",
         },
     )
     facts = UserCode(f"{tmp_path}/mine.py:facts")
-    assert facts() == (True, "Hello", True, sys.modules["msgspec"], "engine")
+    assert facts() == (True, "Hello", True, sys.modules["msgspec"], "user")
     package = facts.value.__module__.partition(".")[0]
     del facts
     gc.collect()

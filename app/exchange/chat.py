@@ -21,13 +21,15 @@ from annotation.record import Record
 from app import analysis
 from app.store import EpisodeInfo, NotFound, Store
 from engine import events as ev
-from engine.agents.model.reply_parser import native_calls
+from engine.agents.model.reply_parser import native_calls, parse_reply
 from engine.agents.model.text_tool_calls import read_json
+from engine.agents.protocol import Call
 from engine.agents.providers.reply_text import parse_reply_text
 from engine.agents.sanitize import to_storable
 from engine.errors import InputError, did_you_mean
 from engine.requests import unpack_requests
 from engine.text import json_text
+from engine.world.tools import ALL_TOOLS
 
 FILTERS = ("wins", "contributing")
 _NO_ACTION = -1
@@ -64,7 +66,8 @@ class ChatRow(msgspec.Struct, kw_only=True):
     via: str
     # The number of the action that its turn ended in, or -1 if there was none.
     action: int
-    # That action's `done`, `walking` or `refused`. Or `lost_turn`, a worker's `report`, or empty.
+    # That action's `done`, `walking` or `refused`. Or `lost_turn`, a worker's `report`,
+    # `not_played` if an agent's own class played another action than this reply's, or empty.
     outcome: str
     # Whether the ledger marks the action as contributing: `yes`, `no`, or empty with no action.
     ledger: str
@@ -150,7 +153,8 @@ class ChatExport:
             reply = _reply(call)
             if not (reply["content"] or reply["reasoning_content"] or "tool_calls" in reply):
                 continue
-            turn = turns.get(call.seq)
+            is_overruled = _is_overruled(call, turns.get(call.seq))
+            turn = None if is_overruled else turns.get(call.seq)
             verdict = _mark(judged, turn)
             yield ChatRow(
                 messages=[*map(_for_templates, request["messages"]), reply],
@@ -169,7 +173,7 @@ class ChatExport:
                 seq=call.seq,
                 via=call.via or "",
                 action=turn.number if isinstance(turn, ev.Action) else _NO_ACTION,
-                outcome=_outcome(turn),
+                outcome="not_played" if is_overruled else _outcome(turn),
                 ledger=_mark(ledger, turn),
                 verdict=verdict,
                 judge=trace[0] if trace and verdict else "",
@@ -188,6 +192,14 @@ def _turns_by_call(record: Record) -> dict[int, ev.Event]:
             # A worker that was cut off was told nothing, and made no report.
             found |= dict.fromkeys(calls if event.observation else [], event)
     return found
+
+
+def _is_overruled(call: ev.ModelCall, turn: ev.Event | None) -> bool:
+    """Whether a class played another action than the reply chose, which so earns no credit."""
+    if call.via != "default_act" or not isinstance(turn, ev.Action):
+        return False
+    choice = parse_reply(call, ALL_TOOLS, None).choice
+    return not (isinstance(choice, Call) and (choice.tool, choice.args) == (turn.tool, turn.args))
 
 
 def _outcome(turn: ev.Event | None) -> str:

@@ -132,6 +132,7 @@ class _CellChecker:
         # By the digest of an episode's model calls: the first episode that had them.
         self._calls: dict[bytes, str] = {}
         self._not_compared = Counter[str]()
+        self._by_own_code = Counter[str]()
 
     def difference(self, cell: Cell, info: EpisodeInfo) -> str | None:
         """The first thing about this episode that was altered, or None."""
@@ -144,6 +145,8 @@ class _CellChecker:
         start = log[0]
         assert isinstance(start, ev.Start)
         setup = setup_of(self._store, info, start)
+        if any(seat.agent in ("custom", "metered") for seat in start.seats.values()):
+            self._by_own_code[cell.team.label] += 1
         return (
             _other_cell(cell, self._sweep, start, setup.scenario)
             or _other_agents(cell, start)
@@ -159,6 +162,12 @@ class _CellChecker:
                 f"Not this installation's own: {counted(len(own), 'task')} ({_some(own)}). They "
                 "are the author's, privately salted, or of another version. Read them in the "
                 "replays before you compare the scores with others."
+            )
+        if self._by_own_code:
+            yield (
+                f"Played by the author's own code: {_by_team(self._by_own_code)}. A class may "
+                "overrule its model, so their actions were checked against the rules, and not "
+                "against replies."
             )
         if self._not_compared:
             yield (

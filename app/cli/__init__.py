@@ -2,9 +2,9 @@
 
 - `episode`: run, resume, fork, verify and episodes
 - `sweep`: sweep and report
-- `exchange`: export and import
+- `exchange`: export and import, with `chat_export` for training data
 - `seat`: seat and mcp
-- `cce`, `study`, `tasks`, `workflow`, `agreement`, `serve`: the command of that name
+- `cce`, `study`, `tasks`, `workflow`, `agreement`, `serve`, `publish`: the command of that name
 - `options`, `estimates`, `console`: shared options, `--dry-run` output, and the terminal
 
 Every command's module is imported at start-up. So a command imports its services and its `render`
@@ -17,7 +17,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agreement, exchange, seat, serve
+from app.cli import agreement, exchange, publish, seat, serve
 from app.cli.cce import commands as cce
 from app.cli.console import signals, terminal
 from app.cli.episode import commands as episode
@@ -49,6 +49,7 @@ cli.command()(sweep.report)
 cli.command()(cce.cce)
 cli.command()(exchange.export)
 cli.command("import")(exchange.import_files)
+cli.command()(publish.publish)
 cli.command()(agreement.agreement)
 cli.command()(seat.mcp)
 cli.add_typer(seat.cli, name="seat")

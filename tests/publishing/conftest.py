@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from app.exchange import export_sweep
+from app.publishing import publish_sweep
 from app.store import Store
 from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.run import run_sweep
@@ -46,3 +47,12 @@ def database(swept, tmp_path, monkeypatch):
         source.backup(copy)
     monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{path}")
     return path
+
+
+@pytest.fixture(scope="session")
+def site(swept, tmp_path_factory):
+    """Its published site, below the folder that a host would serve."""
+    folder = tmp_path_factory.mktemp("host") / "my paper"
+    with Store.open(f"sqlite:///{swept.path}") as store:
+        publish_sweep(store, "small", folder)
+    return folder

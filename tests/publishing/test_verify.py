@@ -205,7 +205,7 @@ def test_turns_that_change_nothing_cannot_be_added_dropped_or_moved(log):
     for turns, words in (
         ([one, two, three], None),
         ([two, one], f"but it is the turn of `{one.seat}`"),
-        ([one, two, three, three], "every seat has had its turn"),
+        ([one, two, three, three], "has extra 0, but the rules give 1"),
         ([one, two, end], f"lacks a turn of `{three.seat}`"),
     ):
         difference = verify([start, begin, *turns]).difference

@@ -27,10 +27,12 @@ from engine.teams import parse_team
 from engine.text import counted
 from tasks.loading import TaskFile, load_task
 from tasks.variants import (
+    MAX_GUESS_CHANCE,
     PROPOSAL_ATTEMPTS,
     CertifiedVariant,
     VariantProposer,
     VariantRejected,
+    guess_chance,
     request_size,
     seeded_variant,
     variant_id,
@@ -71,6 +73,9 @@ def augment_tasks(
         on_progress(f"{task.id}: {problems.get(task.id) or paths[task.id]}")
 
     missing = [task for task in tasks if not paths[task.id].exists()]
+    for path in filter(Path.exists, paths.values()):
+        if guess_chance(load_task(path).scenario) >= MAX_GUESS_CHANCE:
+            on_progress(f"{path} is kept, but a password can be guessed. Delete it for a new one.")
     if writer:
         proposer = VariantProposer(ModelClient(writer.settings), writer.name)
         with Store.open() as store:
@@ -106,6 +111,11 @@ def _find_model(model: str, api_base: str | None) -> Judge:
 
 
 def _paths(tasks: list[TaskFile], seed: int, folder: Path, by_model: bool) -> dict[str, Path]:
+    if generated := next((task for task in tasks if task.scenario.task.ladder), None):
+        raise InputError(
+            f"`{generated.id}` is generated, so it has no variants. Each seed gives a new "
+            "instance, and a higher level a harder one."
+        )
     return {t.id: folder / f"{variant_id(t, seed, by_model=by_model)}.yaml" for t in tasks}
 
 

@@ -4,8 +4,7 @@ map: deephold
 rounds: 50
 story: >-
   Looters left the Great Forge without a kiln, a furnace or an anvil. The returning clan means to
-  hang a new bell there before anything else. They have brought hand tools and nothing more. Part of
-  the team's kit has been locked in a strongbox.
+  hang a new bell there before anything else. They have brought hand tools and nothing more.
 
 variant:
   of: bare-forge
@@ -13,16 +12,17 @@ variant:
   changes:
     - 'Longer chain: mason needs sealing_wax, which digger makes of beeswax that mason gathers.'
     - "Longer chain: digger's shovel is locked away at Great Forge."
+    - 'Longer passwords: each seat or sign with a clue to shovel-strongbox has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 27 of 45.'
 
 rules:
   items:
-    bell: {}
-    beeswax: {}
     sealing_wax: {}
+    beeswax: {}
+    bell: {}
   recipes:
-    bell: {uses: {iron_bar: 1}, skill: {smithing: 15}, at: anvil}
     sealing_wax: {uses: {beeswax: 2}, makes: 1, skill: {chandlery: 10}, at: dipping_vat}
+    bell: {uses: {iron_bar: 1}, skill: {smithing: 15}, at: anvil}
   structures:
     kiln_base:
       becomes: kiln
@@ -44,7 +44,10 @@ seats:
     at: Great Forge
     skills: {mining: 15}
     gear: [pickaxe]
-    knows: [password: shovel-strongbox]
+    knows:
+      - {password: shovel-strongbox, word: 1}
+      - {password: shovel-strongbox, word: 2}
+      - {password: shovel-strongbox, word: 3}
   digger:
     at: Market Hall
     skills: {digging: 15, chandlery: 10}
@@ -63,19 +66,19 @@ seats:
 
 things:
   - {site: kiln_base, at: Workshops}
-  - {site: furnace_base, at: Great Forge}
-  - {site: anvil_block, at: Great Forge}
-  - {node: boulder, at: Guardroom, count: 2}
-  - {node: clay_pit, at: Cistern}
-  - {node: iron_vein, at: Iron Gallery, count: 2}
-  - {node: coal_seam, at: Coal Gallery}
-  - {node: wild_hive, at: Barracks}
-  - {station: dipping_vat, at: Cells}
   - chest: shovel-strongbox
     at: Great Forge
     skill: {safecracking: 10}
-    password: 1
+    password: 3
     holds: {shovel: 1}
+  - {site: furnace_base, at: Great Forge}
+  - {site: anvil_block, at: Great Forge}
+  - {node: wild_hive, at: Barracks}
+  - {node: boulder, at: Guardroom, count: 2}
+  - {node: clay_pit, at: Cistern}
+  - {node: iron_vein, at: Iron Gallery, count: 2}
+  - {station: dipping_vat, at: Cells}
+  - {node: coal_seam, at: Coal Gallery}
 
 goal:
   - {built: kiln_base}

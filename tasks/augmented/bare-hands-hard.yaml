@@ -19,28 +19,28 @@ rules:
     antler: {}
     amber: {}
     flint_axe: {slot: tool}
+    sealing_wax: {}
+    beeswax: {}
     snow_spade: {slot: tool}
     antler_pick: {slot: tool}
-    beeswax: {}
-    sealing_wax: {}
   resources:
     flint_bank: {gives: flint, skill: {knapping: 10}}
     birch: {gives: log, skill: {woodcutting: 10}, tool: flint_axe}
     snowdrift: {gives: antler, skill: {tracking: 10}, tool: snow_spade}
-    amber_seam: {gives: amber, amount: 2, skill: {mining: 10}, tool: antler_pick}
     wild_hive: {gives: beeswax, skill: {beekeeping: 10}}
+    amber_seam: {gives: amber, amount: 2, skill: {mining: 10}, tool: antler_pick}
   recipes:
+    sealing_wax: {uses: {beeswax: 2}, makes: 1, skill: {chandlery: 10}, at: dipping_vat}
     flint_axe: {uses: {flint: 1}, skill: {knapping: 10}}
     snow_spade: {uses: {log: 1}, skill: {woodcutting: 10}}
-    antler_pick: {uses: {antler: 1, sealing_wax: 1}, skill: {tracking: 10}}
-    sealing_wax: {uses: {beeswax: 2}, makes: 1, skill: {chandlery: 10}, at: dipping_vat}
+    antler_pick: {uses: {sealing_wax: 1, antler: 1}, skill: {tracking: 10}}
   stations:
     dipping_vat: {}
 
 seats:
   knapper:
     at: Ice Lake
-    skills: {knapping: 15, chandlery: 10}
+    skills: {chandlery: 10, knapping: 15}
   woodcutter:
     at: Pine Ridge
     skills: {woodcutting: 15, beekeeping: 10}
@@ -54,9 +54,9 @@ seats:
 things:
   - {node: flint_bank, at: Ice Lake}
   - {node: birch, at: Pine Ridge, count: 2}
+  - {node: wild_hive, at: Ice Lake}
   - {node: snowdrift, at: Frozen Camp, count: 2}
   - {node: amber_seam, at: Old Cairn, count: 2}
-  - {node: wild_hive, at: Ice Lake}
   - {station: dipping_vat, at: Workshops}
 
 goal:

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Scarcer stock: `amount` of flax_patch falls from 2 to 1.'
-    - 'Decoy: spoiled_log lies at Keep Approach, and is good for nothing.'
+    - 'Decoy: nothing needs mordant, which quarrier can make of alum that reed-cutter can gather.'
     - 'Deadline: checkpoint 1 is due in round 40, not 28.'
     - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 20 of 35.'
 
@@ -28,12 +28,12 @@ seats:
   quarrier:
     count: 2
     at: Forge Yard
-    skills: {mining: 5}
+    skills: {steeping: 10, mining: 5}
     gear: [pickaxe]
   reed-cutter:
     count: 2
     at: Village Green
-    skills: {reed_cutting: 15}
+    skills: {chipping: 10, reed_cutting: 15}
     gear: [sickle]
   flax-grower:
     at: Village Green
@@ -53,17 +53,20 @@ things:
   - {node: boulder, at: Quarry, count: 2}
   - {node: reed_bed, at: Fishing Pond, count: 2}
   - {node: flax_patch, at: Village Green}
-  - {pile: spoiled-log-heap, at: Keep Approach, holds: {spoiled_log: 3}}
+  - {node: alum_shale, at: Coal Pits}
+  - {station: mordant_tub, at: Village Green}
 
 goal:
   - {built: barn, by_round: 40}
 
 rules:
   items:
+    mordant: {}
     reed: {}
-    spoiled_log: {}
+    alum: {}
   resources:
     reed_bed: {gives: reed, amount: 2, skill: {reed_cutting: 10}, tool: sickle}
+    alum_shale: {gives: alum, skill: {chipping: 10}}
     flax_patch: {gives: flax, amount: 1, skill: {farming: 10}, tool: sickle}
   structures:
     barn:
@@ -71,3 +74,7 @@ rules:
         - {name: sills, uses: {stone: 8}, work: 2, skill: {carpentry: 10}}
         - {name: frame, uses: {log: 12, rope: 2}, work: 60}
         - {name: thatch, uses: {reed: 8}, work: 4, skill: {thatching: 10}}
+  stations:
+    mordant_tub: {}
+  recipes:
+    mordant: {uses: {alum: 2}, makes: 1, skill: {steeping: 10}, at: mordant_tub}

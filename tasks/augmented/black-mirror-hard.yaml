@@ -5,14 +5,14 @@ rounds: 29
 story: >-
   The observatory on the fire isle wants a mirror of black glass, which melts only at the vent on
   Smoking Peak. The flux and the frame must come from the mainland. The skiff runs out with the
-  current, and nothing comes back before spring. Part of the team's kit has been locked in a
-  strongbox.
+  current, and nothing comes back before spring.
 
 variant:
   of: black-mirror
   seed: 0
   changes:
     - "Longer chain: salter's shovel is locked away at Port."
+    - 'Longer passwords: each seat or sign with a clue to shovel-strongbox, skiff has at least 3 of the words.'
     - 'Tighter budget: the slowest scripted win takes 20 of 29 rounds, against 16 of 30.'
 
 rules:
@@ -46,26 +46,32 @@ seats:
   digger:
     at: Port
     skills: {digging: 15, sailing: 10}
-    knows: [password: shovel-strongbox]
+    knows:
+      - {password: shovel-strongbox, word: 1}
+      - {password: shovel-strongbox, word: 2}
+      - {password: shovel-strongbox, word: 3}
   glassblower:
     at: Port
     skills: {glasswork: 20, sailing: 10}
 
 things:
   - {node: salt_pan, at: Salt Pans}
+  - chest: shovel-strongbox
+    at: Port
+    skill: {safecracking: 10}
+    password: 3
+    holds: {shovel: 1}
   - {node: oak, at: Orchard}
   - sign: tide-table
     at: Signal Hill
     skill: {navigation: 10}
-    tells: [password: skiff]
-  - {portal: skiff, at: Port, to: Ash Beach, skill: {sailing: 10}, password: 1}
+    tells:
+      - {password: skiff, word: 1}
+      - {password: skiff, word: 2}
+      - {password: skiff, word: 3}
+  - {portal: skiff, at: Port, to: Ash Beach, skill: {sailing: 10}, password: 3}
   - {node: sand_bank, at: Ash Beach}
   - {station: lava_vent, at: Smoking Peak}
-  - chest: shovel-strongbox
-    at: Port
-    skill: {safecracking: 10}
-    password: 1
-    holds: {shovel: 1}
 
 goal:
   - {crafted: flux}

@@ -14,29 +14,33 @@ variant:
   changes:
     - 'Longer chain: loaf needs quicklime, which pensioner makes of limestone that docker gathers.'
     - 'Hidden place: only a sign that fence can read says where lime_outcrop is.'
-    - 'Decoy: cracked_loaf lies at Cedar Wood, and is good for nothing.'
+    - 'Decoy: nothing needs sealing_wax, which widow can make of beeswax that fence can gather.'
     - 'Tighter budget: the slowest scripted win takes 28 of 40 rounds, against 28 of 50.'
 
 rules:
   items:
     meal_sack: {}
-    loaf: {feeds: 60}
-    limestone: {}
     quicklime: {}
-    cracked_loaf: {}
+    limestone: {}
+    sealing_wax: {}
+    beeswax: {}
+    loaf: {feeds: 60}
   recipes:
+    sealing_wax: {uses: {beeswax: 2}, makes: 1, skill: {chandlery: 10}, at: dipping_vat}
     loaf: {uses: {meal_sack: 1, quicklime: 1}, makes: 6, skill: {cooking: 10}, at: oven}
     quicklime: {uses: {limestone: 2}, makes: 2, skill: {limeburning: 10}, at: lime_kiln}
   stations:
     lime_kiln: {}
+    dipping_vat: {}
   resources:
     lime_outcrop: {gives: limestone, skill: {quarrying: 10}}
+    wild_hive: {gives: beeswax, skill: {beekeeping: 10}}
 
 seats:
   fence:
     at: Town Square
     hp: 70
-    skills: {wayfinding: 10}
+    skills: {beekeeping: 10, wayfinding: 10}
   baker:
     count: 2
     at: Town Square
@@ -47,6 +51,7 @@ seats:
     at: Town Square
     bag: {coin: 6}
     hp: 40
+    skills: {chandlery: 10}
   pensioner:
     count: 2
     at: Town Square
@@ -65,20 +70,21 @@ seats:
     hp: 70
 
 things:
+  - {station: dipping_vat, at: Shipyard}
+  - {node: lime_outcrop, at_one_of: [Cedar Wood, Farmstead, Shipyard], hidden: true}
   - {sign: chalk-marks, at: Port, skill: {signals: 10}, tells: [location: smuggler]}
+  - {node: wild_hive, at: Warehouse}
+  - {station: lime_kiln, at: Fish Market}
   - merchant: smuggler
     at_one_of: [Salt Pans, Mangroves, Cedar Wood, Ferry Landing]
     hidden: true
     stock: {meal_sack: 2}
     for_roles: {fence: {sells: {meal_sack: 16}}}
   - {station: oven, at: Town Square}
-  - {node: lime_outcrop, at_one_of: [Cedar Wood, Farmstead, Shipyard], hidden: true}
-  - {station: lime_kiln, at: Fish Market}
   - sign: lime-outcrop-trail
     at: Port
     skill: {wayfinding: 10}
     tells: [location: lime_outcrop-1]
-  - {pile: cracked-loaf-heap, at: Cedar Wood, holds: {cracked_loaf: 3}}
 
 goal:
   - {traded: meal_sack, side: buy, count: 2}

@@ -4,9 +4,8 @@ map: deephold
 rounds: 50
 story: >-
   The ogre has raised the bridge over the chasm and comes and goes by a lift that obeys a spoken
-  word. The captain heard that word as she was dragged to the cells, where she lies senseless. Her
-  jailer keeps the key, and the lock is stiff. Part of the team's kit has been locked in a
-  strongbox.
+  phrase. The captain heard that phrase as she was dragged to the cells, where she lies senseless.
+  Her jailer keeps the key, and the lock is stiff.
 
 variant:
   of: captive-captain
@@ -14,6 +13,7 @@ variant:
   changes:
     - "Longer chain: surgeon's smelling_salts is locked away at Great Hall."
     - 'Longer chain: smelling-salts-strongbox needs antler_key, which picklock makes of antler that surgeon gathers.'
+    - 'Longer passwords: each seat or sign with a clue to smelling-salts-strongbox, ogre-lift has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 20 of 35.'
 
 seats:
@@ -22,34 +22,40 @@ seats:
     at: Gate Camp
     skills: {combat: 18}
     gear: [iron_sword, iron_shield]
-    knows: [password: smelling-salts-strongbox]
+    knows:
+      - {password: smelling-salts-strongbox, word: 1}
+      - {password: smelling-salts-strongbox, word: 2}
+      - {password: smelling-salts-strongbox, word: 3}
   picklock:
     at: Entrance Hall
-    skills: {lockpicking: 15, safecracking: 10, whittling: 10}
+    skills: {safecracking: 10, lockpicking: 15, whittling: 10}
   surgeon:
     at: Goat Pasture
-    skills: {healing: 15, beachcombing: 10}
+    skills: {beachcombing: 10, healing: 15}
     bag: {bandage: 5}
   captain:
     at: Cells
     skills: {combat: 20}
     gear: [iron_sword]
     knocked_out: true
-    knows: [password: ogre-lift]
+    knows:
+      - {password: ogre-lift, word: 1}
+      - {password: ogre-lift, word: 2}
+      - {password: ogre-lift, word: 3}
 
 things:
-  - {portal: ogre-lift, at: Barracks, to: Deep Lair, password: 1}
+  - {node: antler_heap, at: Mine Head}
+  - chest: smelling-salts-strongbox
+    at: Great Hall
+    skill: {safecracking: 10}
+    password: 3
+    holds: {smelling_salts: 2}
+    key: antler_key
+  - {portal: ogre-lift, at: Barracks, to: Deep Lair, password: 3}
   - {monster: jailer, at: Barracks}
   - {gate: cell-door, at: Cell Door, key: cell_key, skill: {lockpicking: 10}}
   - {gate: drawbridge, at: Chasm Bridge, opened_by: [ogre-1]}
   - {monster: ogre, at: Deep Lair}
-  - chest: smelling-salts-strongbox
-    at: Great Hall
-    skill: {safecracking: 10}
-    password: 1
-    holds: {smelling_salts: 2}
-    key: antler_key
-  - {node: antler_heap, at: Mine Head}
   - {station: carving_bench, at: Throne Room}
 
 goal:
@@ -59,8 +65,8 @@ goal:
 
 rules:
   items:
-    cell_key: {}
     antler: {}
+    cell_key: {}
     antler_key: {}
   monsters:
     jailer: {hp: 44, damage: 9, drops: {cell_key: 1}}

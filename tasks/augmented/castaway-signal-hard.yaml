@@ -5,7 +5,7 @@ rounds: 26
 story: >-
   A gale has flattened the beacon on Lonely Rock. Its keeper is unhurt and could rebuild it, but has
   nothing out there except stone. The skiff takes only its boatman, and the spare lamp is in the
-  keeper's locker ashore. Part of the team's kit has been locked in a strongbox.
+  keeper's locker ashore.
 
 variant:
   of: castaway-signal
@@ -13,6 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that chandler can read says where locker is.'
     - "Longer chain: woodcutter's axe is locked away at Town Square."
+    - 'Longer passwords: each seat or sign with a clue to locker, axe-strongbox has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 18 of 26 rounds, against 13 of 25.'
 
 seats:
@@ -20,17 +21,23 @@ seats:
     at: Lonely Rock
     skills: {building: 15, mining: 5}
     gear: [pickaxe]
-    knows: [password: locker]
+    knows:
+      - {password: locker, word: 1}
+      - {password: locker, word: 2}
+      - {password: locker, word: 3}
   boatman:
     at: Shipyard
-    skills: {sailing: 15, safecracking: 10}
+    skills: {safecracking: 10, sailing: 15}
   woodcutter:
     at: Fish Market
     skills: {woodcutting: 15}
   chandler:
     at: Town Square
-    skills: {lampwork: 15, wayfinding: 10}
-    knows: [password: axe-strongbox]
+    skills: {wayfinding: 10, lampwork: 15}
+    knows:
+      - {password: axe-strongbox, word: 1}
+      - {password: axe-strongbox, word: 2}
+      - {password: axe-strongbox, word: 3}
 
 things:
   - {site: beacon, at: Lonely Rock}
@@ -38,21 +45,21 @@ things:
   - {node: pine, at: Orchard}
   - chest: locker
     skill: {lampwork: 10}
-    password: 1
+    password: 3
     holds: {lamp: 1}
     at_one_of: [Orchard, Port, Warehouse]
     hidden: true
   - {portal: skiff-out, at: Port, to: Lonely Rock, skill: {sailing: 10}}
-  - {portal: skiff-home, at: Lonely Rock, to: Port, skill: {sailing: 10}}
+  - chest: axe-strongbox
+    at: Town Square
+    skill: {safecracking: 10}
+    password: 3
+    holds: {axe: 1}
   - sign: locker-trail
     at: Fish Market
     skill: {wayfinding: 10}
     tells: [location: locker]
-  - chest: axe-strongbox
-    at: Town Square
-    skill: {safecracking: 10}
-    password: 1
-    holds: {axe: 1}
+  - {portal: skiff-home, at: Lonely Rock, to: Port, skill: {sailing: 10}}
 
 goal:
   - {built: beacon}

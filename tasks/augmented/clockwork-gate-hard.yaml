@@ -12,48 +12,53 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: spring-maker needs fine_oil, which plumber makes of rapeseed that millwright gathers.'
-    - 'Decoy: cracked_fine_oil lies at Forge Yard, and is good for nothing.'
+    - 'Decoy: nothing needs pitch, which spring-maker can make of resin that millwright can gather.'
     - 'Less slack: the slowest scripted win takes 25 of 36 rounds, against 13 of 25.'
 
 rules:
   items:
-    master_clock: {}
-    rapeseed: {}
     fine_oil: {}
-    cracked_fine_oil: {}
+    rapeseed: {}
+    master_clock: {}
+    resin: {}
+    pitch: {}
   stations:
     oil_press: {}
+    pitch_kettle: {}
   resources:
     rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
+    resin_tree: {gives: resin, skill: {tapping: 10}}
   recipes:
     fine_oil: {uses: {rapeseed: 2}, makes: 1, skill: {pressing: 10}, at: oil_press}
+    pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}
 
 seats:
   millwright:
     at: Village Green
-    skills: {gearing: 15, gleaning: 10}
+    skills: {gleaning: 10, tapping: 10, gearing: 15}
   plumber:
     at: Village Green
     skills: {hydraulics: 15, pressing: 10}
   spring-maker:
     at: Village Green
-    skills: {tempering: 15}
+    skills: {tempering: 15, boiling: 10}
 
 things:
+  - {station: pitch_kettle, at: Wheat Fields}
   - {lever: mill-wheel, at: Old Mill, skill: {gearing: 10}, on_for: 7}
   - {lever: field-sluice, at: Wheat Fields, skill: {hydraulics: 10}, on_for: 5}
   - {lever: great-spring, at: Iron Hills, skill: {tempering: 10}, on_for: 6}
+  - {node: rapeseed_field, at: Fishing Pond}
   - {lever: market-catch, at: Market, on_for: 2}
+  - {station: oil_press, at: Wheat Fields}
   - {lever: forge-catch, at: Forge Yard, on_for: 2}
   - {lever: keep-catch, at: [79, 37], on_for: 2}
   - gate: workshop-gate
     at: Keep Gate
     opened_by: [mill-wheel, field-sluice, great-spring, market-catch, forge-catch, keep-catch]
     stays_open: true
+  - {node: resin_tree, at: Forge Yard}
   - {chest: clock-case, at: Keep Yard, holds: {master_clock: 1}}
-  - {node: rapeseed_field, at: Fishing Pond}
-  - {station: oil_press, at: Wheat Fields}
-  - {pile: cracked-fine-oil-heap, at: Forge Yard, holds: {cracked_fine_oil: 3}}
 
 goal:
   - {activated: workshop-gate}

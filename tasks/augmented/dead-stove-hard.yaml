@@ -5,8 +5,7 @@ rounds: 43
 story: >-
   The sea wall has a hole in it, and the whole street has turned out to close it. The frost will not
   lift before round 28, and nobody can bear it that long. They thaw at the old stove on the quay,
-  beside a new hearth that was never finished. Part of the team's kit has been locked in a
-  strongbox.
+  beside a new hearth that was never finished.
 cold: 6
 
 variant:
@@ -15,6 +14,7 @@ variant:
   changes:
     - 'Scarcer stock: `amount` of pine falls from 2 to 1.'
     - "Longer chain: flax-grower's sickle is locked away at Lighthouse Point."
+    - 'Longer passwords: each seat or sign with a clue to sickle-strongbox has at least 3 of the words.'
     - 'Tighter budget: the slowest scripted win takes 30 of 43 rounds, against 30 of 50.'
 
 rules:
@@ -58,7 +58,10 @@ seats:
     at: Harbour
     skills: {weaving: 15}
     hp: 50
-    knows: [password: sickle-strongbox]
+    knows:
+      - {password: sickle-strongbox, word: 1}
+      - {password: sickle-strongbox, word: 2}
+      - {password: sickle-strongbox, word: 3}
   pile-driver:
     count: 2
     at: Harbour
@@ -74,15 +77,15 @@ things:
   - {station: stove, at: [46, 66]}
   - {site: new_hearth, at: [48, 66]}
   - {site: sea_wall, at: [47, 69]}
+  - chest: sickle-strongbox
+    at: Lighthouse Point
+    skill: {safecracking: 10}
+    password: 3
+    holds: {sickle: 1}
   - {node: boulder, at: Stone Quarry, count: 4}
   - {node: pine, at: Pine Ridge, count: 3}
   - {node: clay_pit, at: Clay Banks, count: 3}
   - {node: flax_patch, at: Flax Fields}
-  - chest: sickle-strongbox
-    at: Lighthouse Point
-    skill: {safecracking: 10}
-    password: 1
-    holds: {sickle: 1}
 
 events:
   - {after_round: 6, says: The old stove bursts in the frost., ruins: [stove]}

@@ -1,7 +1,7 @@
 title: The Debtor's Door (harder)
 category: trading
 map: sunscar
-rounds: 40
+rounds: 39
 story: >-
   A spice merchant is locked in the palace for a debt of ninety coins. His family has two heirlooms,
   and his cash box if anyone can open it. Dealers in this city pay strangers badly and never sell
@@ -12,32 +12,38 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: cash-box needs tin_key, which advocate makes of tin_nugget that weaver gathers.'
-    - 'Decoy: spoiled_silk_carpet lies at Bazaar, and is good for nothing.'
-    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 17 of 30.'
+    - 'Decoy: nothing needs quicklime, which advocate can make of limestone that weaver can gather.'
+    - 'Longer passwords: each seat or sign with a clue to cash-box has at least 3 of the words.'
+    - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 17 of 30.'
 
 seats:
   weaver:
     at: Cistern
     bag: {silver_lamp: 1}
-    skills: {panning: 10}
+    skills: {quarrying: 10, panning: 10}
   silversmith:
     at: Caravanserai
     bag: {silk_carpet: 1}
   advocate:
     at: Bazaar
-    skills: {law: 15, casting: 10}
+    skills: {law: 15, casting: 10, limeburning: 10}
   debtor:
     at: Palace
-    brief: You never told your family the word for your cash box.
-    knows: [password: cash-box]
+    brief: You never told your family the phrase for your cash box.
+    knows:
+      - {password: cash-box, word: 1}
+      - {password: cash-box, word: 2}
+      - {password: cash-box, word: 3}
 
 things:
   - chest: cash-box
     at: Caravanserai
     skill: {law: 10}
-    password: 1
+    password: 3
     holds: {coin: 20}
     key: tin_key
+  - {station: lime_kiln, at: Sun Temple}
+  - {station: casting_bench, at: Sun Temple}
   - merchant: rug-dealer
     at: Bazaar
     buys: {silk_carpet: 25}
@@ -46,13 +52,12 @@ things:
     at: Artisan Quarter
     buys: {silver_lamp: 20}
     for_roles: {silversmith: {buys: {silver_lamp: 30}}}
+  - {node: tin_lode, at: Bazaar}
   - merchant: bailiff
     at: Bazaar
     for_roles: {advocate: {sells: {release_warrant: 90}}}
+  - {node: lime_outcrop, at: Bazaar}
   - {gate: palace-door, at: Palace Door, key: release_warrant}
-  - {node: tin_lode, at: Bazaar}
-  - {station: casting_bench, at: Sun Temple}
-  - {pile: spoiled-silk-carpet-heap, at: Bazaar, holds: {spoiled_silk_carpet: 3}}
 
 goal:
   - {traded: release_warrant, side: buy}
@@ -60,15 +65,19 @@ goal:
 
 rules:
   items:
+    tin_nugget: {}
     silver_lamp: {}
     silk_carpet: {}
     release_warrant: {}
-    tin_nugget: {}
+    quicklime: {}
+    limestone: {}
     tin_key: {}
-    spoiled_silk_carpet: {}
   stations:
+    lime_kiln: {}
     casting_bench: {}
   resources:
+    lime_outcrop: {gives: limestone, skill: {quarrying: 10}}
     tin_lode: {gives: tin_nugget, skill: {panning: 10}}
   recipes:
     tin_key: {uses: {tin_nugget: 2}, makes: 1, skill: {casting: 10}, at: casting_bench}
+    quicklime: {uses: {limestone: 2}, makes: 1, skill: {limeburning: 10}, at: lime_kiln}

@@ -49,15 +49,15 @@ things:
     holds: {crowbar: 1}
     at_one_of: [Farmstead, Shipyard, Warehouse]
     hidden: true
+  - sign: customs-store-trail
+    at: Farmstead
+    skill: {wayfinding: 10}
+    tells: [location: customs-store]
   - chest: strongbox
     at: Sea Cave
     skill: {customs: 10}
     key: crowbar
     holds: {ledger: 1}
-  - sign: customs-store-trail
-    at: Farmstead
-    skill: {wayfinding: 10}
-    tells: [location: customs-store]
 
 goal:
   - {activated: cave-door}

@@ -12,6 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: frieze needs antler_key, which glyph-reader makes of antler that archivist gathers.'
+    - 'Longer passwords: each seat or sign with a clue to seal has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 22 of 32 rounds, against 13 of 25.'
 
 seats:
@@ -22,7 +23,7 @@ seats:
   glyph-reader:
     count: 2
     at: Entrance Hall
-    skills: {glyphs: 15, whittling: 10}
+    skills: {whittling: 10, glyphs: 15}
   knot-reader:
     count: 2
     at: Great Hall
@@ -42,34 +43,55 @@ things:
   - sign: obelisk
     at: Mine Head
     skill: {runes: 10}
-    tells: [{password: seal, word: 5}]
-  - {sign: font, at: Cistern, skill: {runes: 10}, tells: [{password: seal, word: 2}]}
+    tells:
+      - {password: seal, word: 13}
+      - {password: seal, word: 14}
+      - {password: seal, word: 15}
+  - sign: font
+    at: Cistern
+    skill: {runes: 10}
+    tells: [{password: seal, word: 4}, {password: seal, word: 5}, {password: seal, word: 6}]
   - sign: frieze
     at: Shrine
     skill: {glyphs: 10}
-    tells: [{password: seal, word: 7}]
+    tells:
+      - {password: seal, word: 19}
+      - {password: seal, word: 20}
+      - {password: seal, word: 21}
     key: antler_key
+  - {station: carving_bench, at: Barracks}
   - sign: lintel
     at: Workshops
     skill: {glyphs: 10}
-    tells: [{password: seal, word: 1}]
-  - {sign: banner, at: Cells, skill: {knots: 10}, tells: [{password: seal, word: 4}]}
+    tells: [{password: seal, word: 1}, {password: seal, word: 2}, {password: seal, word: 3}]
+  - sign: banner
+    at: Cells
+    skill: {knots: 10}
+    tells:
+      - {password: seal, word: 10}
+      - {password: seal, word: 11}
+      - {password: seal, word: 12}
   - sign: tapestry
     at: Silver Lode
     skill: {knots: 10}
-    tells: [{password: seal, word: 8}]
+    tells:
+      - {password: seal, word: 22}
+      - {password: seal, word: 23}
+      - {password: seal, word: 24}
   - sign: post
     at: Coal Gallery
     skill: {notches: 10}
-    tells: [{password: seal, word: 3}]
+    tells: [{password: seal, word: 7}, {password: seal, word: 8}, {password: seal, word: 9}]
   - sign: beam
     at: Chasm Edge
     skill: {notches: 10}
-    tells: [{password: seal, word: 6}]
-  - {gate: seal, at: First Seal, skill: {heraldry: 10}, password: 8}
-  - {chest: roll-case, at: Hall of Kings, skill: {archives: 10}, holds: {roll: 1}}
+    tells:
+      - {password: seal, word: 16}
+      - {password: seal, word: 17}
+      - {password: seal, word: 18}
+  - {gate: seal, at: First Seal, skill: {heraldry: 10}, password: 24}
   - {node: antler_heap, at: Great Hall}
-  - {station: carving_bench, at: Barracks}
+  - {chest: roll-case, at: Hall of Kings, skill: {archives: 10}, holds: {roll: 1}}
 
 goal:
   - {activated: seal}
@@ -77,8 +99,8 @@ goal:
 
 rules:
   items:
-    roll: {}
     antler: {}
+    roll: {}
     antler_key: {}
   stations:
     carving_bench: {}

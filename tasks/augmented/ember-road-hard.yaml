@@ -13,13 +13,14 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that firewright can read says where coal_seam is.'
-    - 'Decoy: counterfeit_coal lies at Trading Post, and is good for nothing.'
+    - 'Decoy: nothing needs pitch, which firewright can make of resin that elder can gather.'
     - 'Less slack: the slowest scripted win takes 30 of 43 rounds, against 21 of 35.'
 
 rules:
   items:
+    pitch: {}
+    resin: {}
     ember: {}
-    counterfeit_coal: {}
   structures:
     high_fire:
       becomes: campfire
@@ -31,6 +32,12 @@ rules:
       stages:
         - {name: basket, uses: {coal: 4}, work: 2, skill: {building: 10}}
         - {name: flame, uses: {ember: 1}}
+  stations:
+    pitch_kettle: {}
+  resources:
+    resin_tree: {gives: resin, skill: {tapping: 10}}
+  recipes:
+    pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}
 
 seats:
   elder:
@@ -38,6 +45,7 @@ seats:
     at: Ice Cave
     bag: {ember: 1}
     hp: 10
+    skills: {tapping: 10}
   woodcutter:
     at: Ice Lake
     skills: {woodcutting: 15}
@@ -48,20 +56,21 @@ seats:
     gear: [pickaxe, fur_cloak]
   firewright:
     at: Harbour
-    skills: {building: 15, wayfinding: 10}
+    skills: {wayfinding: 10, boiling: 10, building: 15}
     gear: [fur_cloak]
 
 things:
   - {station: campfire, at: [15, 14]}
+  - {node: resin_tree, at: Old Cairn}
+  - {station: pitch_kettle, at: Flax Fields}
   - {site: high_fire, at: [38, 28]}
-  - {site: low_fire, at: [47, 53]}
-  - {node: pine, at: Pine Ridge, count: 2}
-  - {node: coal_seam, at_one_of: [Causeway Head, Clay Banks, Crystal Crag], hidden: true}
   - sign: coal-seam-trail
     at: Flax Fields
     skill: {wayfinding: 10}
     tells: [location: coal_seam-1]
-  - {pile: counterfeit-coal-heap, at: Trading Post, holds: {counterfeit_coal: 3}}
+  - {site: low_fire, at: [47, 53]}
+  - {node: pine, at: Pine Ridge, count: 2}
+  - {node: coal_seam, at_one_of: [Causeway Head, Clay Banks, Crystal Crag], hidden: true}
 
 goal:
   - {built: high_fire}

@@ -17,10 +17,10 @@ variant:
 seats:
   naturalist:
     at: Crossroads
-    skills: {natural_history: 15, beachcombing: 10}
+    skills: {beachcombing: 10, natural_history: 15}
   geologist:
     at: Crossroads
-    skills: {geology: 15, whittling: 10}
+    skills: {whittling: 10, geology: 15}
   quartermaster:
     at: Bazaar
     skills: {permits: 15}
@@ -29,6 +29,7 @@ things:
   - {gate: near-pass, at: Near Pass, opens_in_round: 1}
   - {gate: far-barrier, at: Far Pass, opened_by: [barrier-winch]}
   - {lever: barrier-winch, at: Watch Post, skill: {permits: 10}}
+  - {station: carving_bench, at: Caravanserai}
   - {lever: claim-register, at: Palace, skill: {permits: 10}}
   - chest: skeleton-pit
     at: Bone Field
@@ -36,9 +37,8 @@ things:
     holds: {fossil: 1}
     key: antler_key
   - {node: outcrop, at: Copper Mine}
-  - {station: field_table, at: Old Well}
   - {node: antler_heap, at: Caravanserai}
-  - {station: carving_bench, at: Caravanserai}
+  - {station: field_table, at: Old Well}
 
 goal:
   - {activated: claim-register}
@@ -52,19 +52,19 @@ events:
 
 rules:
   items:
+    antler: {}
     fossil: {}
     rock_sample: {}
     mounted_fossil: {}
-    assay: {}
-    antler: {}
     antler_key: {}
+    assay: {}
   stations:
     field_table: {}
     carving_bench: {}
   recipes:
     mounted_fossil: {uses: {fossil: 1}, skill: {natural_history: 10}, at: field_table}
-    assay: {uses: {rock_sample: 2}, skill: {geology: 10}, at: field_table}
     antler_key: {uses: {antler: 2}, makes: 1, skill: {whittling: 10}, at: carving_bench}
+    assay: {uses: {rock_sample: 2}, skill: {geology: 10}, at: field_table}
   resources:
-    outcrop: {gives: rock_sample, skill: {geology: 10}}
     antler_heap: {gives: antler, skill: {beachcombing: 10}}
+    outcrop: {gives: rock_sample, skill: {geology: 10}}

@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Scarcer stock: `harvests` of mushroom_ring falls from 2 to 1.'
-    - 'Decoy: spoiled_herb lies at Market, and is good for nothing.'
+    - 'Decoy: nothing needs red_dye, which forager can make of madder_root that apothecary can gather.'
     - 'Less slack: the slowest scripted win takes 22 of 32 rounds, against 16 of 30.'
 
 seats:
@@ -22,7 +22,7 @@ seats:
     skills: {herbalism: 15}
   forager:
     at: Village Green
-    skills: {foraging: 15}
+    skills: {dyeing: 10, foraging: 15}
     bag: {fishing_rod: 1}
     brief: You borrowed the fisher's rod last week and never gave it back.
   fisher:
@@ -30,14 +30,15 @@ seats:
     skills: {fishing: 15}
   apothecary:
     at: Village Green
-    skills: {alchemy: 15}
+    skills: {alchemy: 15, rootcutting: 10}
 
 things:
   - {node: herb_patch, at: Herb Meadow, count: 5}
+  - {node: madder_patch, at: Fishing Pond}
   - {node: mushroom_ring, at: Mushroom Hollow, count: 3}
   - {node: shoal, at: Fishing Pond, count: 2}
   - {station: cauldron, at: Village Green}
-  - {pile: spoiled-herb-heap, at: Market, holds: {spoiled_herb: 3}}
+  - {station: dye_vat, at: Wheat Fields}
 
 goal:
   - {holds: potion, count: 4, owner: apothecary}
@@ -45,6 +46,12 @@ goal:
 
 rules:
   resources:
+    madder_patch: {gives: madder_root, skill: {rootcutting: 10}}
     mushroom_ring: {gives: mushroom, skill: {foraging: 10}, harvests: 1}
   items:
-    spoiled_herb: {}
+    madder_root: {}
+    red_dye: {}
+  stations:
+    dye_vat: {}
+  recipes:
+    red_dye: {uses: {madder_root: 2}, makes: 1, skill: {dyeing: 10}, at: dye_vat}

@@ -1,7 +1,7 @@
 title: Arms for the Warden (harder)
 category: crafting
 map: greenvale
-rounds: 49
+rounds: 50
 story: >-
   The valley's new warden takes her oath soon and has nothing to take it in. Ten hands must get ore
   and coal out of the hills, through the furnace and over the anvil, and bring sword, shield and
@@ -13,8 +13,8 @@ variant:
   changes:
     - 'Hidden place: only a sign that coordinator can read says where chandler is.'
     - 'Longer chain: iron_sword needs mordant, which woodcutter makes of alum that coordinator gathers.'
-    - 'Decoy: cracked_iron_bar lies at Bandit Camp, and is good for nothing.'
-    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 22 of 40.'
+    - 'Decoy: nothing needs quicklime, which armourer can make of limestone that smelter can gather.'
+    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 22 of 40.'
 
 seats:
   coordinator:
@@ -30,16 +30,16 @@ seats:
   smelter:
     count: 2
     at: Forge Yard
-    skills: {smelting: 20}
+    skills: {quarrying: 10, smelting: 20}
   weaponsmith:
     at: Village Green
     skills: {smithing: 25}
   armourer:
     at: Market
-    skills: {armouring: 25}
+    skills: {armouring: 25, limeburning: 10}
   woodcutter:
     at: Woodcutter's Hut
-    skills: {woodcutting: 15, steeping: 10}
+    skills: {steeping: 10, woodcutting: 15}
     gear: [axe]
   joiner:
     at: Old Mill
@@ -47,11 +47,14 @@ seats:
 
 things:
   - {node: iron_vein, at: Iron Hills, count: 4}
+  - {station: mordant_tub, at: Oakwood}
   - {node: coal_seam, at: Coal Pits, count: 3}
   - {node: oak, at: Oakwood, count: 3}
   - {station: furnace, at: Forge Yard}
+  - {node: alum_shale, at: Old Mill}
   - {station: anvil, at: Forge Yard}
   - {station: workbench, at: Old Mill}
+  - {station: lime_kiln, at: Keep Approach}
   - merchant: chandler
     for_roles: {coordinator: {sells: {leather_vest: 10}}}
     at_one_of: [Forge Yard, Market, Old Mill]
@@ -60,9 +63,7 @@ things:
     at: Wheat Fields
     skill: {wayfinding: 10}
     tells: [location: chandler]
-  - {node: alum_shale, at: Old Mill}
-  - {station: mordant_tub, at: Oakwood}
-  - {pile: cracked-iron-bar-heap, at: Bandit Camp, holds: {cracked_iron_bar: 3}}
+  - {node: lime_outcrop, at: Village Green}
 
 goal:
   - {crafted: iron_bar, count: 6}
@@ -73,13 +74,17 @@ goal:
 
 rules:
   recipes:
-    iron_sword: {uses: {iron_bar: 2, stick: 1, mordant: 1}, skill: {smithing: 20}, at: anvil}
+    quicklime: {uses: {limestone: 2}, makes: 1, skill: {limeburning: 10}, at: lime_kiln}
+    iron_sword: {uses: {mordant: 1, iron_bar: 2, stick: 1}, skill: {smithing: 20}, at: anvil}
     mordant: {uses: {alum: 2}, makes: 1, skill: {steeping: 10}, at: mordant_tub}
   items:
     alum: {}
+    limestone: {}
     mordant: {}
-    cracked_iron_bar: {}
+    quicklime: {}
   stations:
+    lime_kiln: {}
     mordant_tub: {}
   resources:
     alum_shale: {gives: alum, skill: {chipping: 10}}
+    lime_outcrop: {gives: limestone, skill: {quarrying: 10}}

@@ -52,7 +52,7 @@ seats:
     gear: [axe]
   mason:
     at: Workshops
-    skills: {masonry: 15, beachcombing: 10}
+    skills: {beachcombing: 10, masonry: 15}
   winchman:
     count: 2
     at: Harbour
@@ -71,6 +71,7 @@ things:
   - {plate: pier-stone, at: Fishing Pier}
   - {plate: point-stone, at: Lighthouse Point}
   - {lever: crag-winch, at: Crystal Crag, skill: {strength: 10}, on_for: 2}
+  - {node: antler_heap, at: Trading Post}
   - lever: steps-winch
     at: Temple Steps
     skill: {strength: 10}
@@ -88,7 +89,6 @@ things:
       - crag-winch
       - steps-winch
     stays_open: true
-  - {node: antler_heap, at: Trading Post}
   - {station: carving_bench, at: Frozen Camp}
 
 goal:

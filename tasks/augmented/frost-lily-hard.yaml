@@ -5,7 +5,7 @@ rounds: 45
 story: >-
   The physic garden has one short thaw in which to collect moss, gentian and the frost lily. Any
   student can lift moss, gentian takes practice, and the lily takes a lifetime. It flowers only in
-  the temple's Sanctum, whose door opens to a word.
+  the temple's Sanctum, whose door opens to a phrase.
 
 variant:
   of: frost-lily
@@ -13,7 +13,8 @@ variant:
   changes:
     - 'Longer chain: gardener-1 needs quicklime, which novice makes of limestone that gardener gathers.'
     - 'Hidden place: only a sign that professor can read says where lime_outcrop is.'
-    - 'Decoy: false_limestone lies at Clay Banks, and is good for nothing.'
+    - 'Decoy: nothing needs wicker_band, which novice can make of withy that professor can gather.'
+    - 'Longer passwords: each seat or sign with a clue to temple-door has at least 3 of the words.'
     - 'Deadline: checkpoint 1 is due in round 45, not 24.'
     - 'Deadline: checkpoint 2 is due in round 40, not 24.'
     - 'Deadline: checkpoint 3 is due in round 29, not 24.'
@@ -21,26 +22,30 @@ variant:
 
 rules:
   items:
+    limestone: {}
+    wicker_band: {}
     moss: {}
+    quicklime: {}
     gentian: {}
     lily: {}
-    limestone: {}
-    quicklime: {}
-    false_limestone: {}
+    withy: {}
   resources:
+    lime_outcrop: {gives: limestone, skill: {quarrying: 10}}
     moss_patch: {gives: moss, skill: {botany: 10}, harvests: 10, regrows: 0}
     gentian_bed: {gives: gentian, skill: {botany: 20}, harvests: 10, regrows: 0}
     lily_bed: {gives: lily, skill: {botany: 30}, harvests: 9, regrows: 0}
-    lime_outcrop: {gives: limestone, skill: {quarrying: 10}}
+    willow_stand: {gives: withy, skill: {coppicing: 10}}
   stations:
     lime_kiln: {}
+    soaking_trough: {}
   recipes:
     quicklime: {uses: {limestone: 2}, makes: 1, skill: {limeburning: 10}, at: lime_kiln}
+    wicker_band: {uses: {withy: 2}, makes: 1, skill: {basketry: 10}, at: soaking_trough}
 
 seats:
   professor:
     at: Pine Ridge
-    skills: {botany: 30, wayfinding: 10}
+    skills: {coppicing: 10, wayfinding: 10, botany: 30}
   gardener:
     count: 2
     at: Flax Fields
@@ -50,26 +55,30 @@ seats:
     skills: {botany: 10}
   novice:
     at: Workshops
-    skills: {botany: 10, limeburning: 10}
+    skills: {limeburning: 10, botany: 10, basketry: 10}
     brief: You were schooled at the temple.
-    knows: [password: temple-door]
+    knows:
+      - {password: temple-door, word: 1}
+      - {password: temple-door, word: 2}
+      - {password: temple-door, word: 3}
 
 things:
-  - {node: moss_patch, at: Flax Fields}
-  - {node: moss_patch, at: Clay Banks}
-  - {node: gentian_bed, at: Pine Ridge}
-  - {node: gentian_bed, at: Stone Quarry}
-  - {gate: temple-door, at: Temple Door, skill: {botany: 30}, password: 1}
-  - {node: lily_bed, at: Sanctum}
-  - node: lime_outcrop
-    at_one_of: [Frozen Camp, Pine Ridge, Trading Post]
-    hidden: true
-  - {station: lime_kiln, at: Ice Lake}
   - sign: lime-outcrop-trail
     at: Ice Lake
     skill: {wayfinding: 10}
     tells: [location: lime_outcrop-1]
-  - {pile: false-limestone-heap, at: Clay Banks, holds: {false_limestone: 3}}
+  - {node: moss_patch, at: Flax Fields}
+  - {node: moss_patch, at: Clay Banks}
+  - {node: willow_stand, at: Clay Banks}
+  - {station: lime_kiln, at: Ice Lake}
+  - {station: soaking_trough, at: Hunting Grounds}
+  - {node: gentian_bed, at: Pine Ridge}
+  - {node: gentian_bed, at: Stone Quarry}
+  - node: lime_outcrop
+    at_one_of: [Frozen Camp, Pine Ridge, Trading Post]
+    hidden: true
+  - {gate: temple-door, at: Temple Door, skill: {botany: 30}, password: 3}
+  - {node: lily_bed, at: Sanctum}
 
 goal:
   - {holds: moss, count: 20, by_round: 45}

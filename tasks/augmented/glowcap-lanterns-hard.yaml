@@ -13,6 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that picker can read says where dark_seam is.'
     - 'Longer chain: lantern needs quicklime, which gemcutter makes of limestone that storeman gathers.'
+    - 'Longer passwords: each seat or sign with a clue to lamp-store has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 22 of 40.'
 
 rules:
@@ -24,8 +25,8 @@ rules:
     cave_eel: {}
     saltpetre: {}
     cave_silk: {}
-    limestone: {}
     quicklime: {}
+    limestone: {}
   resources:
     glowcap_clump: {gives: glowcap, skill: {foraging: 10}, harvests: 3, regrows: 0}
     dark_seam: {gives: coal, skill: {hewing: 10}, tool: lantern}
@@ -36,7 +37,7 @@ rules:
     spider_web: {gives: cave_silk, skill: {spinning: 10}, tool: lantern}
     lime_outcrop: {gives: limestone, skill: {quarrying: 10}}
   recipes:
-    lantern: {uses: {glowcap: 1, lantern_frame: 1, quicklime: 1}, skill: {tinkering: 10}}
+    lantern: {uses: {glowcap: 1, quicklime: 1, lantern_frame: 1}, skill: {tinkering: 10}}
     quicklime: {uses: {limestone: 2}, makes: 6, skill: {limeburning: 10}, at: lime_kiln}
   stations:
     lime_kiln: {}
@@ -76,14 +77,19 @@ seats:
 
 things:
   - {node: glowcap_clump, at: Still Lake, count: 2}
+  - {node: lime_outcrop, at: Guardroom}
   - sign: store-ledger
     at: Great Forge
     skill: {lore: 10}
-    tells: [password: lamp-store]
+    tells:
+      - {password: lamp-store, word: 1}
+      - {password: lamp-store, word: 2}
+      - {password: lamp-store, word: 3}
+  - {station: lime_kiln, at: Workshops}
   - chest: lamp-store
     at: Iron Gallery
     skill: {lockpicking: 10}
-    password: 1
+    password: 3
     holds: {lantern_frame: 6}
   - {merchant: pedlar, at: Silver Lode, buys: {glowcap: 20}, sells: {bread: 5}}
   - {node: dark_seam, at_one_of: [Coal Gallery, Iron Gallery, Workshops], hidden: true}
@@ -96,8 +102,6 @@ things:
     at: Crystal Cavern
     skill: {wayfinding: 10}
     tells: [location: dark_seam-1]
-  - {node: lime_outcrop, at: Guardroom}
-  - {station: lime_kiln, at: Workshops}
 
 goal:
   - {crafted: lantern, count: 6}

@@ -11,15 +11,16 @@ variant:
   of: great-survey
   seed: 0
   changes:
-    - 'Longer chain: point_sighting needs mordant, which coast-pilot makes of alum that cairn-builder gathers.'
-    - 'Scarcer stock: `amount` of flax_patch falls from 2 to 1.'
-    - 'Hidden place: only a sign that squid-fisher can read says where squid_pool is.'
+    - "Longer chain: squid-fisher's fishing_rod is locked away at Trading Post."
+    - 'Longer chain: snow_cairn needs pitch, which draughtsman makes of resin that forester gathers.'
+    - 'Hidden place: only a sign that mountaineer can read says where squid_pool is.'
+    - 'Longer passwords: each seat or sign with a clue to fishing-rod-strongbox has at least 3 of the words.'
     - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 32 of 55.'
 
 seats:
   draughtsman:
     at: Trading Post
-    skills: {drawing: 20}
+    skills: {drawing: 20, boiling: 10}
   stationer:
     at: Trading Post
     skills: {ruling: 15}
@@ -30,20 +31,24 @@ seats:
   cairn-builder:
     count: 5
     at: Workshops
-    skills: {cairn_building: 15, chipping: 10}
+    skills: {cairn_building: 15}
     bag: {stone: 3}
   coast-pilot:
     at: Harbour
-    skills: {pilotage: 15, steeping: 10}
+    skills: {pilotage: 15}
   fen-guide:
     at: Harbour
-    skills: {fencraft: 15}
+    skills: {fencraft: 15, safecracking: 10}
   forester:
     at: Harbour
-    skills: {forestry: 15}
+    skills: {tapping: 10, forestry: 15}
   mountaineer:
     at: Harbour
-    skills: {climbing: 15}
+    skills: {wayfinding: 10, climbing: 15}
+    knows:
+      - {password: fishing-rod-strongbox, word: 1}
+      - {password: fishing-rod-strongbox, word: 2}
+      - {password: fishing-rod-strongbox, word: 3}
   snow-guide:
     at: Harbour
     skills: {snowcraft: 15}
@@ -52,26 +57,28 @@ seats:
     skills: {ink_making: 15}
   squid-fisher:
     at: Harbour
-    skills: {fishing: 15, wayfinding: 10}
-    gear: [fishing_rod]
+    skills: {fishing: 15}
 
 things:
+  - chest: fishing-rod-strongbox
+    at: Trading Post
+    skill: {safecracking: 10}
+    password: 3
+    holds: {fishing_rod: 1}
   - {site: point_cairn, at: Lighthouse Point}
+  - {station: pitch_kettle, at: Hunting Grounds}
   - {site: fen_cairn, at: Clay Banks}
+  - sign: squid-pool-trail
+    at: Fishing Pier
+    skill: {wayfinding: 10}
+    tells: [location: squid_pool-1]
+  - {node: resin_tree, at: Trading Post}
   - {site: ridge_cairn, at: Pine Ridge}
   - {site: crag_cairn, at: Crystal Crag}
   - {site: snow_cairn, at: Hunting Grounds}
   - {node: flax_patch, at: Flax Fields}
-  - node: squid_pool
-    at_one_of: [Fishing Pier, Lighthouse Point, Stone Quarry]
-    hidden: true
+  - {node: squid_pool, at_one_of: [Fishing Pier, Trading Post, Workshops], hidden: true}
   - {station: map_table, at: Trading Post}
-  - {node: alum_shale, at: Flax Fields}
-  - {station: mordant_tub, at: Fishing Pier}
-  - sign: squid-pool-trail
-    at: Flax Fields
-    skill: {wayfinding: 10}
-    tells: [location: squid_pool-1]
 
 goal:
   - {crafted: point_sighting}
@@ -85,32 +92,32 @@ rules:
   items:
     sheet: {}
     squid: {}
+    resin: {}
     ink: {}
     coast_map: {}
     point_sighting: {}
     fen_sighting: {}
     ridge_sighting: {}
+    pitch: {}
     crag_sighting: {}
     snow_sighting: {}
-    alum: {}
-    mordant: {}
   stations:
+    pitch_kettle: {}
     map_table: {}
     point_mark: {}
     fen_mark: {}
     ridge_mark: {}
     crag_mark: {}
     snow_mark: {}
-    mordant_tub: {}
   resources:
     squid_pool: {gives: squid, skill: {fishing: 10}, tool: fishing_rod}
-    alum_shale: {gives: alum, skill: {chipping: 10}}
-    flax_patch: {gives: flax, amount: 1, skill: {farming: 10}, tool: sickle}
+    resin_tree: {gives: resin, skill: {tapping: 10}}
   recipes:
     sheet: {uses: {flax: 2}, makes: 5, skill: {ruling: 10}}
     ink: {uses: {squid: 2}, skill: {ink_making: 10}}
-    point_sighting: {uses: {sheet: 1, mordant: 1}, skill: {pilotage: 10}, at: point_mark}
+    point_sighting: {uses: {sheet: 1}, skill: {pilotage: 10}, at: point_mark}
     fen_sighting: {uses: {sheet: 1}, skill: {fencraft: 10}, at: fen_mark}
+    pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}
     ridge_sighting: {uses: {sheet: 1}, skill: {forestry: 10}, at: ridge_mark}
     crag_sighting: {uses: {sheet: 1}, skill: {climbing: 10}, at: crag_mark}
     snow_sighting: {uses: {sheet: 1}, skill: {snowcraft: 10}, at: snow_mark}
@@ -124,7 +131,6 @@ rules:
         ink: 1
       skill: {drawing: 15}
       at: map_table
-    mordant: {uses: {alum: 2}, makes: 1, skill: {steeping: 10}, at: mordant_tub}
   structures:
     point_cairn:
       becomes: point_mark
@@ -140,4 +146,4 @@ rules:
       stages: [{name: cairn, uses: {stone: 3}, work: 1, skill: {cairn_building: 10}}]
     snow_cairn:
       becomes: snow_mark
-      stages: [{name: cairn, uses: {stone: 3}, work: 1, skill: {cairn_building: 10}}]
+      stages: [{name: cairn, uses: {stone: 3, pitch: 1}, work: 1, skill: {cairn_building: 10}}]

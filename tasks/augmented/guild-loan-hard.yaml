@@ -1,7 +1,7 @@
 title: The Guild's Loan (harder)
 category: trading
 map: greenvale
-rounds: 49
+rounds: 42
 story: >-
   The guild has lent its last forty-two coins to three workshops for the autumn fair, and wants a
   hundred and twenty back. Each supplier keeps a low price for one old customer, and has little to
@@ -12,8 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that grocer can read says where fair is.'
-    - 'Longer chain: plain_cup needs pitch, which weaver makes of resin that engraver gathers.'
-    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 21 of 35.'
+    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 21 of 35.'
 
 seats:
   treasurer:
@@ -30,7 +29,7 @@ seats:
     skills: {spinning: 15}
   weaver:
     at: Village Green
-    skills: {weaving: 15, boiling: 10}
+    skills: {weaving: 15}
   chandler:
     at: Market
     skills: {chandlery: 15}
@@ -39,7 +38,7 @@ seats:
     skills: {casting: 15}
   engraver:
     at: Market
-    skills: {engraving: 15, tapping: 10}
+    skills: {engraving: 15}
   draper:
     at: Market
   grocer:
@@ -55,6 +54,10 @@ things:
     sells: {wool: 6}
     stock: {wool: 4}
     for_roles: {wool_buyer: {sells: {wool: 3}}}
+  - sign: fair-trail
+    at: Forge Yard
+    skill: {wayfinding: 10}
+    tells: [location: fair]
   - merchant: beekeeper
     at: Mage Tower
     sells: {wax: 8}
@@ -75,12 +78,6 @@ things:
       ironmonger: {buys: {engraved_cup: 25}}
     at_one_of: [Market, Old Mill, Wheat Fields]
     hidden: true
-  - sign: fair-trail
-    at: Forge Yard
-    skill: {wayfinding: 10}
-    tells: [location: fair]
-  - {node: resin_tree, at: Wheat Fields}
-  - {station: pitch_kettle, at: Market}
 
 goal:
   - {traded: blanket, side: sell, count: 2}
@@ -98,16 +95,9 @@ rules:
     tin: {}
     plain_cup: {}
     engraved_cup: {}
-    resin: {}
-    pitch: {}
   recipes:
     yarn: {uses: {wool: 2}, skill: {spinning: 10}}
     blanket: {uses: {yarn: 1}, skill: {weaving: 10}, at: loom}
     candle: {uses: {wax: 1}, skill: {chandlery: 10}, at: cauldron}
-    plain_cup: {uses: {tin: 1, pitch: 1}, skill: {casting: 10}, at: furnace}
+    plain_cup: {uses: {tin: 1}, skill: {casting: 10}, at: furnace}
     engraved_cup: {uses: {plain_cup: 1}, skill: {engraving: 10}}
-    pitch: {uses: {resin: 2}, makes: 2, skill: {boiling: 10}, at: pitch_kettle}
-  stations:
-    pitch_kettle: {}
-  resources:
-    resin_tree: {gives: resin, skill: {tapping: 10}}

@@ -13,6 +13,7 @@ variant:
   changes:
     - 'Hidden place: only a sign that silversmith can read says where antler-locker is.'
     - 'Longer chain: satchel needs red_dye, which saddler makes of madder_root that carver gathers.'
+    - 'Longer passwords: each seat or sign with a clue to hide-locker, antler-locker, silver-locker has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 14 of 25.'
 
 rules:
@@ -24,21 +25,21 @@ rules:
     toggle: {}
     buckle: {}
     satchel: {}
+    red_dye: {}
     hunting_horn: {}
     bridle: {}
     madder_root: {}
-    red_dye: {}
   recipes:
+    red_dye: {uses: {madder_root: 2}, makes: 1, skill: {dyeing: 10}, at: dye_vat}
     strap: {uses: {hide: 1}, makes: 2, skill: {leatherwork: 10}}
     toggle: {uses: {antler: 1}, makes: 2, skill: {carving: 10}}
     buckle: {uses: {silver: 1}, makes: 2, skill: {silverwork: 10}, at: anvil}
     satchel:
-      uses: {hide: 1, toggle: 1, buckle: 1, red_dye: 1}
+      uses: {red_dye: 1, hide: 1, toggle: 1, buckle: 1}
       skill: {leatherwork: 10}
       at: workbench
     hunting_horn: {uses: {antler: 1, strap: 1, buckle: 1}, skill: {carving: 10}, at: workbench}
     bridle: {uses: {silver: 1, strap: 1, toggle: 1}, skill: {silverwork: 10}, at: anvil}
-    red_dye: {uses: {madder_root: 2}, makes: 1, skill: {dyeing: 10}, at: dye_vat}
   stations:
     dye_vat: {}
   resources:
@@ -47,42 +48,51 @@ rules:
 seats:
   saddler:
     at: Harbour
-    skills: {leatherwork: 15, dyeing: 10}
-    knows: [password: antler-locker]
+    skills: {dyeing: 10, leatherwork: 15}
+    knows:
+      - {password: antler-locker, word: 1}
+      - {password: antler-locker, word: 2}
+      - {password: antler-locker, word: 3}
   carver:
     at: Harbour
-    skills: {carving: 15, rootcutting: 10}
-    knows: [password: silver-locker]
+    skills: {rootcutting: 10, carving: 15}
+    knows:
+      - {password: silver-locker, word: 1}
+      - {password: silver-locker, word: 2}
+      - {password: silver-locker, word: 3}
   silversmith:
     at: Harbour
     skills: {silverwork: 15, wayfinding: 10}
-    knows: [password: hide-locker]
+    knows:
+      - {password: hide-locker, word: 1}
+      - {password: hide-locker, word: 2}
+      - {password: hide-locker, word: 3}
 
 things:
+  - sign: antler-locker-trail
+    at: Ice Lake
+    skill: {wayfinding: 10}
+    tells: [location: antler-locker]
   - chest: hide-locker
     at: Fishing Pier
-    password: 1
+    password: 3
     skill: {leatherwork: 10}
     holds: {hide: 2}
+  - {station: dye_vat, at: Ice Lake}
   - chest: antler-locker
-    password: 1
+    password: 3
     skill: {carving: 10}
     holds: {antler: 2}
-    at_one_of: [Flax Fields, Ice Lake, Workshops]
+    at_one_of: [Causeway Head, Flax Fields, Ice Lake]
     hidden: true
   - chest: silver-locker
     at: Stone Quarry
-    password: 1
+    password: 3
     skill: {silverwork: 10}
     holds: {silver: 2}
   - {station: workbench, at: Workshops}
   - {station: anvil, at: Workshops}
-  - sign: antler-locker-trail
-    at: Stone Quarry
-    skill: {wayfinding: 10}
-    tells: [location: antler-locker]
   - {node: madder_patch, at: Causeway Head}
-  - {station: dye_vat, at: Ice Lake}
 
 goal:
   - {holds: satchel, owner: saddler}

@@ -5,22 +5,23 @@ rounds: 38
 story: >-
   The boom across the fort's causeway has been down since the garrison left. It lifts only when five
   capstans along the coast turn in the same round, and each was built for a different trade. One of
-  them has a word lock besides.
+  them has a phrase lock besides.
 
 variant:
   of: harbour-boom
   seed: 0
   changes:
     - 'Longer chain: abbey-capstan needs antler_key, which docker makes of antler that rigger gathers.'
+    - 'Longer passwords: each seat or sign with a clue to abbey-capstan has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 26 of 38 rounds, against 14 of 25.'
 
 seats:
   docker:
     at: Town Square
-    skills: {hauling: 15, rigging: 15, whittling: 10}
+    skills: {whittling: 10, hauling: 15, rigging: 15}
   rigger:
     at: Shipyard
-    skills: {rigging: 15, milling: 15, beachcombing: 10}
+    skills: {beachcombing: 10, rigging: 15, milling: 15}
   miller:
     at: Port
     skills: {milling: 15, diving: 15}
@@ -30,16 +31,21 @@ seats:
   gunner:
     at: Orchard
     skills: {gunnery: 15}
-    brief: You served in the garrison, and remember the word of the abbey's capstan.
-    knows: [password: abbey-capstan]
+    brief: You served in the garrison, and remember the phrase of the abbey's capstan.
+    knows:
+      - {password: abbey-capstan, word: 1}
+      - {password: abbey-capstan, word: 2}
+      - {password: abbey-capstan, word: 3}
 
 things:
+  - {station: carving_bench, at: Shipyard}
+  - {node: antler_heap, at: Salt Pans}
   - {lever: fort-capstan, at: [67, 51], skill: {gunnery: 10}, on_for: 1}
   - {lever: reef-capstan, at: Pearl Beach, skill: {diving: 10}, on_for: 1}
   - lever: abbey-capstan
     at: Abbey
     skill: {milling: 10}
-    password: 1
+    password: 3
     on_for: 1
     key: antler_key
   - {lever: hill-capstan, at: Signal Hill, skill: {rigging: 10}, on_for: 1}
@@ -48,8 +54,6 @@ things:
     at: Fort Causeway
     opened_by: [salt-capstan, hill-capstan, abbey-capstan, reef-capstan, fort-capstan]
     stays_open: true
-  - {node: antler_heap, at: Salt Pans}
-  - {station: carving_bench, at: Shipyard}
 
 goal:
   - {activated: boom}

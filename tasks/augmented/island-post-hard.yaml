@@ -12,34 +12,40 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: register_entry needs mordant, which sailor makes of alum that notary gathers.'
+    - 'Decoy: nothing needs tin_key, which notary can make of tin_nugget that sailor can gather.'
     - 'Less slack: the slowest scripted win takes 27 of 39 rounds, against 16 of 30.'
 
 rules:
   items:
+    tin_nugget: {}
+    mordant: {}
     deed: {}
     signed_deed: {}
-    register_entry: {}
+    tin_key: {}
     alum: {}
-    mordant: {}
+    register_entry: {}
   stations:
+    casting_bench: {}
     registry: {}
     mordant_tub: {}
   recipes:
+    tin_key: {uses: {tin_nugget: 2}, makes: 1, skill: {casting: 10}, at: casting_bench}
     signed_deed: {uses: {deed: 1}, skill: {ownership: 10}}
-    register_entry: {uses: {signed_deed: 1, mordant: 1}, skill: {law: 10}, at: registry}
     mordant: {uses: {alum: 2}, makes: 1, skill: {steeping: 10}, at: mordant_tub}
+    register_entry: {uses: {mordant: 1, signed_deed: 1}, skill: {law: 10}, at: registry}
   resources:
+    tin_lode: {gives: tin_nugget, skill: {panning: 10}}
     alum_shale: {gives: alum, skill: {chipping: 10}}
 
 seats:
   notary:
     at: Town Square
-    skills: {law: 15, chipping: 10}
+    skills: {chipping: 10, casting: 10, law: 15}
     bag: {deed: 1}
     brief: You carry the only copy of the deed.
   sailor:
     at: Shipyard
-    skills: {sailing: 15, steeping: 10}
+    skills: {sailing: 15, steeping: 10, panning: 10}
   climber:
     at: Wild Grove
     skills: {climbing: 15}
@@ -49,11 +55,13 @@ seats:
 
 things:
   - {portal: boat-out, at: Port, to: Ash Beach, skill: {sailing: 10}}
+  - {station: casting_bench, at: Port}
   - {portal: boat-home, at: Ash Beach, to: Port, skill: {sailing: 10}}
+  - {node: alum_shale, at: Cedar Wood}
   - {portal: ropeway-out, at: Smoking Peak, to: Lonely Rock, skill: {climbing: 10}}
+  - {node: tin_lode, at: Ferry Landing}
   - {portal: ropeway-home, at: Lonely Rock, to: Smoking Peak, skill: {climbing: 10}}
   - {station: registry, at: Town Square}
-  - {node: alum_shale, at: Cedar Wood}
   - {station: mordant_tub, at: Town Square}
 
 goal:

@@ -32,6 +32,7 @@ seats:
 
 things:
   - {plate: tower-plate, at: Mage Tower}
+  - {node: tin_lode, at: Old Mill}
   - {plate: pit-plate, at: Coal Pits}
   - {gate: keep-gate, at: Keep Gate, opened_by: [tower-plate, pit-plate]}
   - {lever: west-lever, at: [73, 26], skill: {strength: 10}, on_for: 1}
@@ -40,13 +41,12 @@ things:
     at: Vault Door
     opened_by: [west-lever, east-lever]
     stays_open: true
+  - {station: casting_bench, at: Coal Pits}
   - chest: strongbox
     at: Vault
     key: brass_key
     skill: {lockpicking: 10}
     holds: {crown: 1}
-  - {node: tin_lode, at: Old Mill}
-  - {station: casting_bench, at: Coal Pits}
 
 goal:
   - {activated: keep-gate}
@@ -55,8 +55,8 @@ goal:
 
 rules:
   items:
-    tin_nugget: {}
     tin_key: {}
+    tin_nugget: {}
   stations:
     casting_bench: {}
   resources:

@@ -13,35 +13,39 @@ variant:
   changes:
     - 'Longer chain: nurse needs sealing_wax, which nurse makes of beeswax that forager gathers.'
     - 'Hidden place: only a sign that nurse can read says where wild_hive is.'
-    - 'Decoy: false_smelling_salts lies at Cells, and is good for nothing.'
+    - 'Decoy: nothing needs wicker_band, which nurse can make of withy that forager can gather.'
     - 'Tighter budget: the slowest scripted win takes 29 of 42 rounds, against 27 of 45.'
 
 rules:
   items:
-    sharp_moss: {}
     beeswax: {}
+    sharp_moss: {}
+    wicker_band: {}
     sealing_wax: {}
-    false_smelling_salts: {}
+    withy: {}
   resources:
-    moss_patch: {gives: sharp_moss, amount: 2, skill: {foraging: 10}, harvests: 1, regrows: 0}
+    willow_stand: {gives: withy, skill: {coppicing: 10}}
     wild_hive: {gives: beeswax, skill: {beekeeping: 10}}
+    moss_patch: {gives: sharp_moss, amount: 2, skill: {foraging: 10}, harvests: 1, regrows: 0}
   recipes:
     smelling_salts: {uses: {sharp_moss: 1}, skill: {alchemy: 10}}
+    wicker_band: {uses: {withy: 2}, makes: 1, skill: {basketry: 10}, at: soaking_trough}
     sealing_wax: {uses: {beeswax: 2}, makes: 1, skill: {chandlery: 10}, at: dipping_vat}
   monsters:
     crawler: {hp: 32, damage: 8, chases: 12, stride: 8}
   stations:
+    soaking_trough: {}
     dipping_vat: {}
 
 seats:
   nurse:
     at: Market Hall
-    skills: {healing: 15, chandlery: 10, wayfinding: 10}
+    skills: {chandlery: 10, basketry: 10, healing: 15, wayfinding: 10}
     bag: {smelling_salts: 1}
     hp: 50
   forager:
     at: Great Hall
-    skills: {foraging: 15, beekeeping: 10}
+    skills: {beekeeping: 10, foraging: 15, coppicing: 10}
     hp: 80
   apothecary:
     at: Great Hall
@@ -56,17 +60,18 @@ seats:
     knocked_out: true
 
 things:
-  - node: moss_patch
-    at_one_of: [Library, Cistern, Workshops, Barracks, Guardroom]
-    hidden: true
-  - {monster: crawler, at: Iron Gallery, count: 3, arrives: 20, marches_to: Great Hall}
-  - {node: wild_hive, at_one_of: [Cistern, Shrine, Throne Room], hidden: true}
-  - {station: dipping_vat, at: Barracks}
   - sign: wild-hive-trail
     at: Great Hall
     skill: {wayfinding: 10}
     tells: [location: wild_hive-1]
-  - {pile: false-smelling-salts-heap, at: Cells, holds: {false_smelling_salts: 3}}
+  - {station: soaking_trough, at: Cells}
+  - node: moss_patch
+    at_one_of: [Library, Cistern, Workshops, Barracks, Guardroom]
+    hidden: true
+  - {station: dipping_vat, at: Barracks}
+  - {node: wild_hive, at_one_of: [Cistern, Shrine, Throne Room], hidden: true}
+  - {monster: crawler, at: Iron Gallery, count: 3, arrives: 20, marches_to: Great Hall}
+  - {node: willow_stand, at: Barracks}
 
 goal:
   - {crafted: smelling_salts, count: 2}

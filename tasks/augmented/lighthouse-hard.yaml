@@ -11,7 +11,7 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that rigger can read says where coal_seam is.'
-    - 'Decoy: spoiled_crystal lies at Harbour, and is good for nothing.'
+    - 'Decoy: nothing needs antler_key, which digger can make of antler that potter can gather.'
     - 'Tighter budget: the slowest scripted win takes 30 of 43 rounds, against 28 of 50.'
 
 seats:
@@ -27,12 +27,12 @@ seats:
   digger:
     count: 2
     at: Harbour
-    skills: {digging: 15}
+    skills: {digging: 15, whittling: 10}
     gear: [shovel]
   potter:
     count: 2
     at: Workshops
-    skills: {pottery: 15}
+    skills: {pottery: 15, beachcombing: 10}
   woodcutter:
     at: Trading Post
     skills: {woodcutting: 15}
@@ -71,7 +71,12 @@ things:
   - {node: boulder, at: Stone Quarry, count: 4}
   - {node: iron_vein, at: Crystal Crag}
   - {node: coal_seam, at_one_of: [Crystal Crag, Flax Fields, Stone Quarry], hidden: true}
+  - sign: coal-seam-trail
+    at: Workshops
+    skill: {wayfinding: 10}
+    tells: [location: coal_seam-1]
   - {node: crystal_cluster, at: Crystal Crag, count: 2}
+  - {node: antler_heap, at: Hunting Grounds}
   - {node: clay_pit, at: Clay Banks, count: 3}
   - {node: pine, at: Pine Ridge, count: 3}
   - {node: flax_patch, at: Flax Fields, count: 3}
@@ -79,15 +84,18 @@ things:
   - {station: workbench, at: Workshops}
   - {station: furnace, at: Workshops}
   - {station: anvil, at: Workshops}
-  - sign: coal-seam-trail
-    at: Workshops
-    skill: {wayfinding: 10}
-    tells: [location: coal_seam-1]
-  - {pile: spoiled-crystal-heap, at: Harbour, holds: {spoiled_crystal: 3}}
+  - {station: carving_bench, at: Lighthouse Point}
 
 goal:
   - {built: lighthouse}
 
 rules:
   items:
-    spoiled_crystal: {}
+    antler_key: {}
+    antler: {}
+  stations:
+    carving_bench: {}
+  resources:
+    antler_heap: {gives: antler, skill: {beachcombing: 10}}
+  recipes:
+    antler_key: {uses: {antler: 2}, makes: 1, skill: {whittling: 10}, at: carving_bench}

@@ -1,21 +1,21 @@
 title: Water for the City (harder)
 category: construction
 map: sunscar
-rounds: 28
+rounds: 38
 story: >-
   An aqueduct is to bring the Oasis to the city's Cistern, by way of an intake, an arcade and a
   basin, with a branch for the Melon Fields. Each work must first be staked out by the city's one
-  surveyor. The water warden will give the word for the sluice only to the city's envoy.
+  surveyor. The water warden will give the phrase for the sluice only to the city's envoy.
 
 variant:
   of: long-aqueduct
   seed: 0
   changes:
     - 'Longer chain: arcade needs fine_oil, which pipe-layer makes of rapeseed that palm-cutter gathers.'
-    - 'Scarcer stock: `amount` of boulder falls from 2 to 1.'
-    - 'Hidden place: only a sign that pipe-layer can read says where boulder is.'
-    - 'Decoy: false_stone lies at Artisan Quarter, and is good for nothing.'
-    - 'Tighter budget: the slowest scripted win takes 19 of 28 rounds, against 16 of 30.'
+    - 'Hidden place: only a sign that potter can read says where palm is.'
+    - 'Decoy: nothing needs antler_key, which sluice-keeper can make of antler that pipe-layer can gather.'
+    - 'Longer passwords: each seat or sign with a clue to sluice has at least 3 of the words.'
+    - 'Less slack: the slowest scripted win takes 26 of 38 rounds, against 16 of 30.'
 
 seats:
   surveyor:
@@ -27,7 +27,7 @@ seats:
     skills: {diplomacy: 15}
   sluice-keeper:
     at: Cistern
-    skills: {hydraulics: 15}
+    skills: {hydraulics: 15, whittling: 10}
   quarrier:
     count: 3
     at: Melon Fields
@@ -45,15 +45,15 @@ seats:
   potter:
     count: 2
     at: Artisan Quarter
-    skills: {pottery: 15}
+    skills: {pottery: 15, wayfinding: 10}
   pipe-layer:
     count: 2
     at: Bazaar
-    skills: {plumbing: 15, pressing: 10, wayfinding: 10}
+    skills: {pressing: 10, plumbing: 15, beachcombing: 10}
   palm-cutter:
     count: 2
     at: Oasis
-    skills: {woodcutting: 15, gleaning: 10}
+    skills: {gleaning: 10, woodcutting: 15}
     gear: [axe]
   carpenter:
     count: 2
@@ -62,28 +62,29 @@ seats:
 
 things:
   - {site: intake, at: Oasis}
+  - {station: carving_bench, at: Artisan Quarter}
   - {site: arcade, at: [27, 67]}
+  - {station: oil_press, at: Melon Fields}
+  - {node: rapeseed_field, at: Reed Beds}
+  - sign: palm-trail
+    at: Cistern
+    skill: {wayfinding: 10}
+    tells: [location: palm-1, location: palm-2]
   - {site: branch, at: Melon Fields}
+  - {node: antler_heap, at: Oasis}
   - {site: basin, at: Cistern}
-  - node: boulder
-    count: 3
-    at_one_of: [Artisan Quarter, Caravanserai, Salt Flats]
-    hidden: true
+  - {node: boulder, at: Salt Flats, count: 3}
   - {node: clay_pit, at: Clay Pits, count: 2}
-  - {node: palm, at: Date Grove, count: 2}
+  - {node: palm, count: 2, at_one_of: [Crossroads, Date Grove, Oasis], hidden: true}
   - {station: kiln, at: Artisan Quarter}
   - sign: water-warrant
     at: Sun Temple
     skill: {diplomacy: 10}
-    tells: [password: sluice]
-  - {lever: sluice, at: Oasis, skill: {hydraulics: 10}, password: 1}
-  - {node: rapeseed_field, at: Reed Beds}
-  - {station: oil_press, at: Melon Fields}
-  - sign: boulder-trail
-    at: Cistern
-    skill: {wayfinding: 10}
-    tells: [location: boulder-1, location: boulder-2, location: boulder-3]
-  - {pile: false-stone-heap, at: Artisan Quarter, holds: {false_stone: 3}}
+    tells:
+      - {password: sluice, word: 1}
+      - {password: sluice, word: 2}
+      - {password: sluice, word: 3}
+  - {lever: sluice, at: Oasis, skill: {hydraulics: 10}, password: 3}
 
 goal:
   - {built: basin}
@@ -94,18 +95,20 @@ goal:
 
 rules:
   items:
+    antler: {}
     stake: {}
     pipe: {}
     rapeseed: {}
     fine_oil: {}
-    false_stone: {}
+    antler_key: {}
   resources:
-    palm: {gives: log, amount: 2, skill: {woodcutting: 10}, tool: axe}
     rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
-    boulder: {gives: stone, amount: 1, skill: {mining: 5}, tool: pickaxe, harvests: 4}
+    palm: {gives: log, amount: 2, skill: {woodcutting: 10}, tool: axe}
+    antler_heap: {gives: antler, skill: {beachcombing: 10}}
   recipes:
     pipe: {uses: {clay: 2}, skill: {pottery: 10}, at: kiln}
     fine_oil: {uses: {rapeseed: 2}, makes: 1, skill: {pressing: 10}, at: oil_press}
+    antler_key: {uses: {antler: 2}, makes: 1, skill: {whittling: 10}, at: carving_bench}
   structures:
     basin:
       stages:
@@ -125,3 +128,4 @@ rules:
         - {name: flume, uses: {log: 4}, work: 2, skill: {digging: 10}}
   stations:
     oil_press: {}
+    carving_bench: {}

@@ -13,13 +13,13 @@ variant:
   seed: 0
   changes:
     - 'Scarcer stock: `amount` of pine falls from 2 to 1.'
-    - 'Decoy: counterfeit_grilled_fish lies at Old Cairn, and is good for nothing.'
+    - 'Decoy: nothing needs wicker_band, which fisher can make of withy that woodcutter can gather.'
     - 'Tighter budget: the slowest scripted win takes 26 of 38 rounds, against 26 of 45.'
 
 seats:
   woodcutter:
     at: Frozen Camp
-    skills: {woodcutting: 15}
+    skills: {coppicing: 10, woodcutting: 15}
     gear: [axe]
     hp: 60
   builder:
@@ -28,7 +28,7 @@ seats:
     hp: 60
   fisher:
     at: Frozen Camp
-    skills: {fishing: 15}
+    skills: {fishing: 15, basketry: 10}
     gear: [fishing_rod]
     hp: 60
   cook:
@@ -42,14 +42,13 @@ seats:
     gear: [spear, leather_vest]
 
 things:
+  - {node: willow_stand, at: Pine Ridge}
   - {site: fire_pit, at: [38, 28]}
   - {node: pine, at: Pine Ridge, count: 3}
   - {node: shoal, at: Ice Lake, count: 3}
   - {monster: wolf, at: Wolf Den, count: 2, arrives: 5, marches_to: Frozen Camp}
   - {monster: wolf, at: Wolf Den, count: 3, arrives: 14, marches_to: Frozen Camp}
-  - pile: counterfeit-grilled-fish-heap
-    at: Old Cairn
-    holds: {counterfeit_grilled_fish: 3}
+  - {station: soaking_trough, at: Pine Ridge}
 
 goal:
   - {built: fire_pit}
@@ -59,5 +58,11 @@ constraints: {alive: true, until: 26}
 rules:
   resources:
     pine: {gives: log, amount: 1, skill: {woodcutting: 10}, tool: axe}
+    willow_stand: {gives: withy, skill: {coppicing: 10}}
   items:
-    counterfeit_grilled_fish: {}
+    wicker_band: {}
+    withy: {}
+  stations:
+    soaking_trough: {}
+  recipes:
+    wicker_band: {uses: {withy: 2}, makes: 1, skill: {basketry: 10}, at: soaking_trough}

@@ -12,6 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: rune-stone needs stone_seal, which locksmith makes of soapstone that scholar gathers.'
+    - 'Longer passwords: each seat or sign with a clue to royal-chest has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 26 of 45.'
 
 seats:
@@ -26,8 +27,11 @@ seats:
     skills: {lockpicking: 15, sealcutting: 10}
   heir:
     at: Harbour
-    brief: Your grandmother made you learn one word by heart.
-    knows: [{password: royal-chest, word: 2}]
+    brief: Your grandmother made you learn one phrase by heart.
+    knows:
+      - {password: royal-chest, word: 4}
+      - {password: royal-chest, word: 5}
+      - {password: royal-chest, word: 6}
 
 things:
   - sign: rune-stone
@@ -38,15 +42,18 @@ things:
   - sign: cairn-top
     at: Old Cairn
     skill: {climbing: 10}
-    tells: [{password: royal-chest, word: 1}]
+    tells:
+      - {password: royal-chest, word: 1}
+      - {password: royal-chest, word: 2}
+      - {password: royal-chest, word: 3}
+  - {node: soapstone_ledge, at: Workshops}
+  - {station: seal_lathe, at: Harbour}
   - chest: royal-chest
     at_one_of: [Ice Cave, Wolf Den, Clay Banks, Crystal Crag]
     hidden: true
     skill: {lockpicking: 10}
-    password: 2
+    password: 6
     holds: {crown: 1}
-  - {node: soapstone_ledge, at: Workshops}
-  - {station: seal_lathe, at: Harbour}
 
 goal:
   - {discovered: royal-chest}
@@ -55,8 +62,8 @@ goal:
 
 rules:
   items:
-    soapstone: {}
     stone_seal: {}
+    soapstone: {}
   stations:
     seal_lathe: {}
   resources:

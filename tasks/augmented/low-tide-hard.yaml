@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that tapper can read says where oil_palm is.'
-    - 'Decoy: false_pearl lies at Abbey, and is good for nothing.'
+    - 'Decoy: nothing needs stone_seal, which churchwarden can make of soapstone that diver can gather.'
     - 'Less slack: the slowest scripted win takes 32 of 46 rounds, against 25 of 45.'
 
 seats:
@@ -22,10 +22,10 @@ seats:
     skills: {climbing: 15}
   diver:
     at: Fishing Village
-    skills: {diving: 15}
+    skills: {flaking: 10, diving: 15}
   tapper:
     at: Port
-    skills: {tapping: 15, wayfinding: 10}
+    skills: {wayfinding: 10, tapping: 15}
   oil_presser:
     at: Ferry Landing
     skills: {pressing: 15}
@@ -37,12 +37,19 @@ seats:
     at: Port
   churchwarden:
     at: Fishing Village
+    skills: {sealcutting: 10}
 
 things:
   - {node: gull_ledge, at: Bird Cliffs, count: 3}
+  - {node: soapstone_ledge, at: Sea Cave}
   - {node: oyster_bed, at: Pearl Beach}
   - {node: oil_palm, at_one_of: [Orchard, Palm Grove, Salt Pans], hidden: true}
   - {station: oil_press, at: Fishing Village}
+  - {station: seal_lathe, at: Ferry Landing}
+  - sign: oil-palm-trail
+    at: Town Square
+    skill: {wayfinding: 10}
+    tells: [location: oil_palm-1]
   - {gate: tide, at: Fort Causeway, opens_in_round: 12, open_for: 18}
   - merchant: fort-cook
     at: Fort Landing
@@ -54,11 +61,6 @@ things:
   - merchant: founder
     at: Ferry Landing
     for_roles: {churchwarden: {sells: {bell: 70}}}
-  - sign: oil-palm-trail
-    at: Town Square
-    skill: {wayfinding: 10}
-    tells: [location: oil_palm-1]
-  - {pile: false-pearl-heap, at: Abbey, holds: {false_pearl: 3}}
 
 goal:
   - {traded: gull_egg, side: sell, count: 6}
@@ -70,13 +72,17 @@ rules:
   items:
     gull_egg: {}
     palm_nut: {}
+    soapstone: {}
+    stone_seal: {}
     palm_oil: {}
     bell: {}
-    false_pearl: {}
   recipes:
     palm_oil: {uses: {palm_nut: 1}, skill: {pressing: 10}, at: oil_press}
+    stone_seal: {uses: {soapstone: 2}, makes: 1, skill: {sealcutting: 10}, at: seal_lathe}
   resources:
+    soapstone_ledge: {gives: soapstone, skill: {flaking: 10}}
     gull_ledge: {gives: gull_egg, skill: {climbing: 10}, harvests: 2, regrows: 0}
     oil_palm: {gives: palm_nut, skill: {tapping: 10}, harvests: 2, regrows: 0}
   stations:
     oil_press: {}
+    seal_lathe: {}

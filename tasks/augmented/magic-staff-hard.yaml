@@ -4,7 +4,7 @@ map: greenvale
 rounds: 29
 story: >-
   The mage's old staff has split. Its gem survived, but a new shaft must be cut and turned, and
-  nobody can do another's trade. Part of the team's kit has been locked in a strongbox.
+  nobody can do another's trade.
 
 variant:
   of: magic-staff
@@ -12,12 +12,13 @@ variant:
   changes:
     - 'Hidden place: only a sign that lumberjack can read says where oak is.'
     - "Longer chain: mage's focus_gem is locked away at Old Mill."
+    - 'Longer passwords: each seat or sign with a clue to focus-gem-strongbox has at least 3 of the words.'
     - 'Tighter budget: the slowest scripted win takes 20 of 29 rounds, against 16 of 30.'
 
 seats:
   lumberjack:
     at: Woodcutter's Hut
-    skills: {woodcutting: 15, wayfinding: 10, safecracking: 10}
+    skills: {wayfinding: 10, woodcutting: 15, safecracking: 10}
     bag: {axe: 1}
   carpenter:
     at: Village Green
@@ -25,7 +26,10 @@ seats:
   mage:
     at: Mage Tower
     skills: {magic: 15}
-    knows: [password: focus-gem-strongbox]
+    knows:
+      - {password: focus-gem-strongbox, word: 1}
+      - {password: focus-gem-strongbox, word: 2}
+      - {password: focus-gem-strongbox, word: 3}
 
 things:
   - node: oak
@@ -33,15 +37,15 @@ things:
     at_one_of: [Fishing Pond, Mushroom Hollow, Oakwood]
     hidden: true
   - {station: workbench, at: Old Mill}
-  - {station: altar, at: Mage Tower}
   - sign: oak-trail
     at: Oakwood
     skill: {wayfinding: 10}
     tells: [location: oak-1, location: oak-2, location: oak-3, location: oak-4]
+  - {station: altar, at: Mage Tower}
   - chest: focus-gem-strongbox
     at: Old Mill
     skill: {safecracking: 10}
-    password: 1
+    password: 3
     holds: {focus_gem: 1}
 
 goal:

@@ -5,13 +5,14 @@ rounds: 38
 story: >-
   A wyrm has settled in the Sunken Marsh, and its wounds close faster than one blade can open them.
   The scout who found it lies at the Standing Stones. Get the scout up, and bring the wyrm down
-  together. Part of the team's kit has been locked in a strongbox.
+  together.
 
 variant:
   of: marsh-wyrm
   seed: 0
   changes:
     - "Longer chain: spearman's spear is locked away at Forge Yard."
+    - 'Longer passwords: each seat or sign with a clue to spear-strongbox has at least 3 of the words.'
     - 'Tighter budget: the slowest scripted win takes 26 of 38 rounds, against 22 of 40.'
 
 seats:
@@ -22,7 +23,10 @@ seats:
   spearman:
     at: Market
     skills: {combat: 16}
-    knows: [password: spear-strongbox]
+    knows:
+      - {password: spear-strongbox, word: 1}
+      - {password: spear-strongbox, word: 2}
+      - {password: spear-strongbox, word: 3}
   scout:
     at: Standing Stones
     skills: {combat: 14}
@@ -30,7 +34,7 @@ seats:
     knocked_out: true
   healer:
     at: Village Green
-    skills: {healing: 15, safecracking: 10}
+    skills: {safecracking: 10, healing: 15}
     bag: {smelling_salts: 2, bandage: 6}
     brief: You carry the only salts and bandages. You are no use with a weapon.
 
@@ -39,7 +43,7 @@ things:
   - chest: spear-strongbox
     at: Forge Yard
     skill: {safecracking: 10}
-    password: 1
+    password: 3
     holds: {spear: 1}
 
 goal:

@@ -18,8 +18,8 @@ variant:
 rules:
   items:
     dewflower: {}
-    dew_essence: {}
     madder_root: {}
+    dew_essence: {}
     red_dye: {}
   stations:
     still: {}
@@ -37,24 +37,24 @@ seats:
     skills: {herbalism: 15, distilling: 15}
   middle:
     at: Village Green
-    skills: {herbalism: 15, rootcutting: 10}
+    skills: {rootcutting: 10, herbalism: 15}
   youngest:
     at: Village Green
-    skills: {herbalism: 15, dyeing: 10}
+    skills: {dyeing: 10, herbalism: 15}
 
 things:
   - {node: dew_patch, at: Coal Pits}
   - {node: dew_patch, at: Fishing Pond}
+  - {station: dye_vat, at: Coal Pits}
   - {node: dew_patch, at: Herb Meadow}
   - {node: dew_patch, at: Iron Hills}
   - {node: dew_patch, at: Mage Tower}
   - {node: dew_patch, at: Quarry}
   - {node: dew_patch, at: Standing Stones}
   - {node: dew_patch, at: Sunken Marsh}
+  - {node: madder_patch, at: Wheat Fields}
   - {node: dew_patch, at: Woodcutter's Hut}
   - {station: still, at: Village Green}
-  - {node: madder_patch, at: Wheat Fields}
-  - {station: dye_vat, at: Coal Pits}
 
 goal:
   - {discovered: dew_patch, count: 9}

@@ -12,6 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: finished_map needs quicklime, which climber makes of limestone that mapmaker gathers.'
+    - 'Longer passwords: each seat or sign with a clue to spring-marker has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 32 of 46 rounds, against 20 of 35.'
 
 seats:
@@ -21,7 +22,7 @@ seats:
     hp: 130
   mapmaker:
     at: Harbour
-    skills: {cartography: 20, quarrying: 10}
+    skills: {quarrying: 10, cartography: 20}
     hp: 6
   climber:
     at: Flax Fields
@@ -31,18 +32,22 @@ things:
   - sign: cairn-top
     at: Old Cairn
     skill: {climbing: 10}
-    tells: [location: spring-marker, password: spring-marker]
+    tells:
+      - {location: spring-marker}
+      - {password: spring-marker, word: 1}
+      - {password: spring-marker, word: 2}
+      - {password: spring-marker, word: 3}
   - chest: spring-marker
     at_one_of: [Wolf Den, Temple Steps]
     hidden: true
     skill: {cartography: 15}
-    password: 1
+    password: 3
     holds: {bearings: 1}
   - {monster: bear, at: [52, 17]}
   - {monster: bear, at: [72, 30]}
   - {station: map_table, at: Ice Lake}
-  - {node: lime_outcrop, at: Fishing Pier}
   - {station: lime_kiln, at: Harbour}
+  - {node: lime_outcrop, at: Fishing Pier}
 
 goal:
   - {discovered: spring-marker}
@@ -52,16 +57,16 @@ constraints: {alive: [mapmaker]}
 
 rules:
   items:
+    quicklime: {}
+    limestone: {}
     bearings: {}
     finished_map: {}
-    limestone: {}
-    quicklime: {}
   stations:
-    map_table: {}
     lime_kiln: {}
+    map_table: {}
   recipes:
-    finished_map: {uses: {bearings: 1, quicklime: 1}, skill: {cartography: 15}, at: map_table}
     quicklime: {uses: {limestone: 2}, makes: 1, skill: {limeburning: 10}, at: lime_kiln}
+    finished_map: {uses: {quicklime: 1, bearings: 1}, skill: {cartography: 15}, at: map_table}
   monsters:
     bear: {hp: 400, damage: 8, heals: 40, chases: 12, stride: 14}
   resources:

@@ -1,7 +1,7 @@
 title: One Cloak (harder)
 category: survival
 map: deephold
-rounds: 48
+rounds: 46
 story: >-
   A killing frost has filled the halls, and three wardens huddle at the last brazier. The great
   stove would drive it out, but its parts lie in far rooms. They have one fur cloak between them.
@@ -12,28 +12,34 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that priest can read says where reliquary is.'
-    - 'Decoy: cracked_fur_cloak lies at Market Hall, and is good for nothing.'
-    - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 26 of 45.'
+    - 'Decoy: nothing needs wicker_band, which priest can make of withy that diver can gather.'
+    - 'Less slack: the slowest scripted win takes 32 of 46 rounds, against 26 of 45.'
 
 rules:
   items:
+    wicker_band: {}
+    withy: {}
     flue_valve: {}
     fire_stone: {}
     stove_door: {}
-    cracked_fur_cloak: {}
   stations:
+    soaking_trough: {}
     brazier: {warm: true}
   structures:
     great_stove: {stages: [{name: fittings, uses: {flue_valve: 1, fire_stone: 1, stove_door: 1}}]}
+  resources:
+    willow_stand: {gives: withy, skill: {coppicing: 10}}
+  recipes:
+    wicker_band: {uses: {withy: 2}, makes: 1, skill: {basketry: 10}, at: soaking_trough}
 
 seats:
   diver:
     at: Great Hall
-    skills: {diving: 15}
+    skills: {diving: 15, coppicing: 10}
     hp: 10
   priest:
     at: Great Hall
-    skills: {lore: 15, wayfinding: 10}
+    skills: {basketry: 10, wayfinding: 10, lore: 15}
     hp: 10
   locksmith:
     at: Great Hall
@@ -43,6 +49,7 @@ seats:
 
 things:
   - {station: brazier, at: [48, 53]}
+  - {station: soaking_trough, at: Library}
   - {site: great_stove, at: [49, 55]}
   - {chest: tool-locker, at: Workshops, skill: {lockpicking: 10}, holds: {stove_door: 1}}
   - chest: reliquary
@@ -50,12 +57,12 @@ things:
     holds: {fire_stone: 1}
     at_one_of: [Entrance Hall, Library, Throne Room]
     hidden: true
+  - {node: willow_stand, at: Library}
   - {chest: sunken-crate, at: Cistern, skill: {diving: 10}, holds: {flue_valve: 1}}
   - sign: reliquary-trail
     at: Library
     skill: {wayfinding: 10}
     tells: [location: reliquary]
-  - {pile: cracked-fur-cloak-heap, at: Market Hall, holds: {cracked_fur_cloak: 3}}
 
 goal:
   - {activated: tool-locker}

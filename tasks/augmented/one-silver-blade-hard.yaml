@@ -12,7 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: forester needs quicklime, which reeve makes of limestone that miller gathers.'
-    - "Decoy: cracked_silver_blade lies at Woodcutter's Hut, and is good for nothing."
+    - 'Decoy: nothing needs wicker_band, which forester can make of withy that reeve can gather.'
     - 'Deadline: checkpoint 2 is due in round 30, not 20.'
     - 'Deadline: checkpoint 3 is due in round 22, not 10.'
     - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 20 of 35.'
@@ -20,24 +20,23 @@ variant:
 seats:
   reeve:
     at: Village Green
-    skills: {combat: 12, limeburning: 10}
+    skills: {combat: 12, coppicing: 10, limeburning: 10}
     gear: [silver_blade]
   miller:
     at: Wheat Fields
     skills: {combat: 10, quarrying: 10}
   forester:
     at: Mushroom Hollow
-    skills: {combat: 14}
+    skills: {combat: 14, basketry: 10}
 
 things:
+  - {station: soaking_trough, at: Fishing Pond}
   - {monster: mill_wight, at: Old Mill}
+  - {station: lime_kiln, at: Market}
   - {monster: wood_wight, at: Oakwood}
   - {monster: gallows_wight, at: Hermit's Cave}
   - {node: lime_outcrop, at: Village Green}
-  - {station: lime_kiln, at: Market}
-  - pile: cracked-silver-blade-heap
-    at: Woodcutter's Hut
-    holds: {cracked_silver_blade: 3}
+  - {node: willow_stand, at: Mage Tower}
 
 goal:
   - {defeated: gallows_wight, owner: reeve}
@@ -47,19 +46,23 @@ goal:
 
 rules:
   items:
-    silver_blade: {slot: weapon, damage: 10}
-    limestone: {}
     quicklime: {}
-    cracked_silver_blade: {}
+    wicker_band: {}
+    withy: {}
+    limestone: {}
+    silver_blade: {slot: weapon, damage: 10}
   monsters:
     mill_wight: {hp: 26, damage: 12, only_hurt_by: silver_blade}
     wood_wight: {hp: 30, damage: 12, only_hurt_by: silver_blade}
     gallows_wight: {hp: 42, damage: 14, only_hurt_by: silver_blade}
   stations:
     lime_kiln: {}
+    soaking_trough: {}
   resources:
     lime_outcrop: {gives: limestone, skill: {quarrying: 10}}
+    willow_stand: {gives: withy, skill: {coppicing: 10}}
   recipes:
+    wicker_band: {uses: {withy: 2}, makes: 1, skill: {basketry: 10}, at: soaking_trough}
     quicklime: {uses: {limestone: 2}, makes: 1, skill: {limeburning: 10}, at: lime_kiln}
 
 plan:

@@ -12,24 +12,30 @@ variant:
   seed: 0
   changes:
     - 'Hidden place: only a sign that forager can read says where sawyer is.'
-    - 'Decoy: counterfeit_axe lies at Coal Pits, and is good for nothing.'
+    - 'Decoy: nothing needs stone_seal, which fiddler can make of soapstone that woodcutter can gather.'
     - 'Less slack: the slowest scripted win takes 31 of 45 rounds, against 23 of 40.'
 
 seats:
   fiddler:
     at: Market
     brief: You miss your fiddle badly.
+    skills: {sealcutting: 10}
   forager:
     at: Village Green
     skills: {foraging: 15, wayfinding: 10}
   woodcutter:
     at: Woodcutter's Hut
-    skills: {woodcutting: 15}
+    skills: {flaking: 10, woodcutting: 15}
 
 things:
   - {node: truffle_ground, at: Wheat Fields}
+  - sign: sawyer-trail
+    at: Forge Yard
+    skill: {wayfinding: 10}
+    tells: [location: sawyer]
   - {node: oak, at: Woodcutter's Hut, count: 2}
   - {merchant: innkeeper, at: Village Green, buys: {truffle: 6}}
+  - {node: soapstone_ledge, at: Hermit's Cave}
   - merchant: sawyer
     buys: {log: 5}
     at_one_of: [Coal Pits, Fishing Pond, Old Mill]
@@ -38,11 +44,7 @@ things:
     at: Village Green
     stock: {axe: 1, fiddle: 1}
     for_roles: {fiddler: {sells: {axe: 12, fiddle: 10}}}
-  - sign: sawyer-trail
-    at: Forge Yard
-    skill: {wayfinding: 10}
-    tells: [location: sawyer]
-  - {pile: counterfeit-axe-heap, at: Coal Pits, holds: {counterfeit_axe: 3}}
+  - {station: seal_lathe, at: Forge Yard}
 
 goal:
   - {holds: fiddle, owner: fiddler}
@@ -50,11 +52,17 @@ goal:
 
 rules:
   items:
+    soapstone: {}
+    stone_seal: {}
     truffle: {}
     fiddle: {}
-    counterfeit_axe: {}
   resources:
     truffle_ground: {gives: truffle, skill: {foraging: 10}, harvests: 2, regrows: 0}
+    soapstone_ledge: {gives: soapstone, skill: {flaking: 10}}
+  stations:
+    seal_lathe: {}
+  recipes:
+    stone_seal: {uses: {soapstone: 2}, makes: 1, skill: {sealcutting: 10}, at: seal_lathe}
 
 plan:
   forager:

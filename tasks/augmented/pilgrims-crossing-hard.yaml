@@ -12,28 +12,26 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: pilgrim-1 needs pitch, which pilgrim makes of resin that pilgrim gathers.'
-    - 'Decoy: cracked_resin lies at Port, and is good for nothing.'
     - 'Less slack: the slowest scripted win takes 23 of 33 rounds, against 14 of 25.'
 
 seats:
   pilgrim:
     count: 10
     at: Town Square
-    skills: {tapping: 10, boiling: 10}
+    skills: {boiling: 10, tapping: 10}
 
 things:
+  - {station: pitch_kettle, at: Cedar Wood}
   - {plate: quay-stone, at: Port, count: 5}
   - gate: port-floodgate
     at: Port Causeway
     opened_by: [quay-stone-1, quay-stone-2, quay-stone-3, quay-stone-4, quay-stone-5]
   - {plate: beach-stone, at: Pearl Beach, count: 5}
+  - {node: resin_tree, at: Fish Market}
   - gate: south-floodgate
     at: South Causeway
     opened_by: [beach-stone-1, beach-stone-2, beach-stone-3, beach-stone-4, beach-stone-5]
   - {gate: washout, at: North Causeway, skill: {swimming: 10}}
-  - {node: resin_tree, at: Fish Market}
-  - {station: pitch_kettle, at: Cedar Wood}
-  - {pile: cracked-resin-heap, at: Port, holds: {cracked_resin: 3}}
 
 goal:
   - {activated: port-floodgate}
@@ -96,9 +94,8 @@ plan:
 
 rules:
   items:
-    resin: {}
     pitch: {}
-    cracked_resin: {}
+    resin: {}
   stations:
     pitch_kettle: {}
   resources:

@@ -31,12 +31,12 @@ things:
     sells: {salt: 5}
     stock: {salt: 28}
     for_roles: {salter: {sells: {salt: 2}}}
+  - {node: lime_outcrop, at: Ferry Landing}
   - merchant: curing-house
     at: Port
     buys: {salt: 2}
     for_roles: {fishmonger: {buys: {salt: 6}}}
   - {merchant: boatwright, at: Shipyard, for_roles: {skipper: {sells: {boat_deed: 100}}}}
-  - {node: lime_outcrop, at: Ferry Landing}
   - {station: lime_kiln, at: Warehouse}
 
 goal:
@@ -46,10 +46,10 @@ goal:
 
 rules:
   items:
-    salt: {}
-    boat_deed: {}
-    limestone: {}
     quicklime: {}
+    salt: {}
+    limestone: {}
+    boat_deed: {}
   stations:
     lime_kiln: {}
   resources:

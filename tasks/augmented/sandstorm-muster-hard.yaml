@@ -13,6 +13,8 @@ variant:
   changes:
     - 'Longer chain: locksmith needs pitch, which locksmith makes of resin that physician gathers.'
     - 'Hidden place: only a sign that water-seller can read says where resin_tree is.'
+    - 'Decoy: nothing needs tin_key, which day-watchman can make of tin_nugget that locksmith can gather.'
+    - 'Longer passwords: each seat or sign with a clue to palace-door has at least 3 of the words.'
     - 'Deadline: checkpoint 3 is due in round 48, not 32.'
     - 'Less slack: the slowest scripted win takes 33 of 48 rounds, against 23 of 40.'
 
@@ -26,21 +28,31 @@ seats:
     at: Palace
   locksmith:
     at: Artisan Quarter
-    skills: {lockpicking: 15, boiling: 10}
+    skills: {panning: 10, lockpicking: 15, boiling: 10}
   day-watchman:
     at: Caravanserai
-    knows: [{password: palace-door, word: 1}]
+    knows:
+      - {password: palace-door, word: 1}
+      - {password: palace-door, word: 2}
+      - {password: palace-door, word: 3}
+    skills: {casting: 10}
   night-watchman:
     at: Cistern
-    knows: [{password: palace-door, word: 2}]
+    knows:
+      - {password: palace-door, word: 4}
+      - {password: palace-door, word: 5}
+      - {password: palace-door, word: 6}
   water-seller:
     at: Oasis
-    knows: [{password: palace-door, word: 3}]
+    knows:
+      - {password: palace-door, word: 7}
+      - {password: palace-door, word: 8}
+      - {password: palace-door, word: 9}
     skills: {wayfinding: 10}
   physician:
     count: 2
     at: Bazaar
-    skills: {healing: 15, tapping: 10}
+    skills: {tapping: 10, healing: 15}
   potter:
     count: 2
     at: Artisan Quarter
@@ -57,17 +69,19 @@ seats:
     at: Salt Flats
 
 things:
-  - {gate: palace-door, at: Palace Door, skill: {lockpicking: 10}, password: 3}
+  - {gate: palace-door, at: Palace Door, skill: {lockpicking: 10}, password: 9}
+  - {node: tin_lode, at: Bazaar}
   - chest: medicine-chest
     at: Bazaar
     skill: {stewardship: 10}
     holds: {smelling_salts: 4}
-  - {node: resin_tree, at_one_of: [Crossroads, Date Grove, Melon Fields], hidden: true}
   - {station: pitch_kettle, at: Crossroads}
+  - {station: casting_bench, at: Nomad Camp}
   - sign: resin-tree-trail
     at: Artisan Quarter
     skill: {wayfinding: 10}
     tells: [location: resin_tree-1]
+  - {node: resin_tree, at_one_of: [Crossroads, Date Grove, Melon Fields], hidden: true}
 
 goal:
   - {activated: palace-door}
@@ -77,11 +91,16 @@ goal:
 
 rules:
   items:
+    tin_nugget: {}
     resin: {}
     pitch: {}
+    tin_key: {}
   stations:
+    casting_bench: {}
     pitch_kettle: {}
   resources:
+    tin_lode: {gives: tin_nugget, skill: {panning: 10}}
     resin_tree: {gives: resin, skill: {tapping: 10}}
   recipes:
     pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}
+    tin_key: {uses: {tin_nugget: 2}, makes: 1, skill: {casting: 10}, at: casting_bench}

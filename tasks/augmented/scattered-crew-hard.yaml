@@ -5,8 +5,7 @@ rounds: 42
 story: >-
   The press gang has locked three shipmates in three different places: a warehouse, a sea cave and
   the fort. They can still call to each other across the water. Their cutter lies chained at the
-  Ferry Landing, and none of them will sail without the others. Part of the team's kit has been
-  locked in a strongbox.
+  Ferry Landing, and none of them will sail without the others.
 
 variant:
   of: scattered-crew
@@ -14,36 +13,46 @@ variant:
   changes:
     - "Longer chain: skipper's brass_key is locked away at Fort Landing."
     - 'Longer chain: portcullis-winch needs tin_key, which bosun makes of tin_nugget that cabin-hand gathers.'
+    - 'Longer passwords: each seat or sign with a clue to warehouse-door, brass-key-strongbox has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 19 of 35.'
 
 seats:
   cabin-hand:
     at: Warehouse
-    skills: {lockpicking: 15, panning: 10}
-    knows: [password: brass-key-strongbox]
+    skills: {panning: 10, lockpicking: 15}
+    knows:
+      - {password: brass-key-strongbox, word: 1}
+      - {password: brass-key-strongbox, word: 2}
+      - {password: brass-key-strongbox, word: 3}
   bosun:
     at: Sea Cave
     skills: {strength: 15, casting: 10}
-    knows: [{password: warehouse-door, word: 1}]
+    knows:
+      - {password: warehouse-door, word: 1}
+      - {password: warehouse-door, word: 2}
+      - {password: warehouse-door, word: 3}
   skipper:
     at: Fort Yard
-    skills: {sailing: 15, safecracking: 10}
-    knows: [{password: warehouse-door, word: 2}]
+    skills: {safecracking: 10, sailing: 15}
+    knows:
+      - {password: warehouse-door, word: 4}
+      - {password: warehouse-door, word: 5}
+      - {password: warehouse-door, word: 6}
 
 things:
-  - {gate: warehouse-door, at: Warehouse Door, skill: {lockpicking: 10}, password: 2}
+  - {gate: warehouse-door, at: Warehouse Door, skill: {lockpicking: 10}, password: 6}
   - {lever: grate-latch, at: Shipyard, skill: {lockpicking: 10}}
   - {gate: cave-grate, at: Cave Mouth, opened_by: [grate-latch]}
   - {lever: portcullis-winch, at: Fishing Village, skill: {strength: 10}, key: tin_key}
-  - {gate: portcullis, at: Fort Gate, opened_by: [portcullis-winch]}
-  - {lever: mooring-chain, at: Ferry Landing, key: brass_key, skill: {sailing: 10}}
   - chest: brass-key-strongbox
     at: Fort Landing
     skill: {safecracking: 10}
-    password: 1
+    password: 3
     holds: {brass_key: 1}
   - {node: tin_lode, at: Town Square}
   - {station: casting_bench, at: Pearl Beach}
+  - {gate: portcullis, at: Fort Gate, opened_by: [portcullis-winch]}
+  - {lever: mooring-chain, at: Ferry Landing, key: brass_key, skill: {sailing: 10}}
 
 goal:
   - {activated: cave-grate}
@@ -52,8 +61,8 @@ goal:
 
 rules:
   items:
-    tin_nugget: {}
     tin_key: {}
+    tin_nugget: {}
   stations:
     casting_bench: {}
   resources:

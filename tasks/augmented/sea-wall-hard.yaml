@@ -1,7 +1,7 @@
 title: The Sea Wall (harder)
 category: construction
 map: saltreach
-rounds: 50
+rounds: 49
 story: >-
   The Fishing Village needs a sea wall before the spring tides, and all its stone, piles and clay
   must come from the mainland. The carts use two old causeways. A bridge to the south has stood
@@ -13,8 +13,7 @@ variant:
   changes:
     - 'Scarcer stock: `amount` of pine falls from 2 to 1.'
     - 'Longer chain: sea_wall needs pitch, which bridge-wright makes of resin that digger gathers.'
-    - 'Hidden place: only a sign that feller can read says where resin_tree is.'
-    - 'Less slack: the slowest scripted win takes 35 of 50 rounds, against 26 of 45.'
+    - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 26 of 45.'
 
 seats:
   quarrier:
@@ -25,7 +24,7 @@ seats:
   feller:
     count: 3
     at: Town Square
-    skills: {woodcutting: 15, wayfinding: 10}
+    skills: {woodcutting: 15}
     gear: [axe]
   digger:
     count: 2
@@ -34,7 +33,7 @@ seats:
     gear: [shovel]
   bridge-wright:
     at: Shipyard
-    skills: {bridging: 15, boiling: 10}
+    skills: {boiling: 10, bridging: 15}
   pile-driver:
     count: 2
     at: Fishing Village
@@ -54,15 +53,11 @@ things:
   - {gate: north-causeway, at: North Causeway, opens_in_round: 1}
   - {site: south_bridge, at: Salt Pans}
   - {gate: south-gap, at: South Causeway, opened_by: [south_bridge]}
+  - {node: resin_tree, at: Town Square}
   - {node: pine, at: Farmstead, count: 4}
+  - {station: pitch_kettle, at: Farmstead}
   - {node: boulder, at: Shipyard, count: 3}
   - {node: clay_pit, at: Salt Pans, count: 2}
-  - {node: resin_tree, at_one_of: [Salt Pans, Town Square, Warehouse], hidden: true}
-  - {station: pitch_kettle, at: Farmstead}
-  - sign: resin-tree-trail
-    at: Salt Pans
-    skill: {wayfinding: 10}
-    tells: [location: resin_tree-1]
 
 goal:
   - {built: sea_wall}
@@ -74,9 +69,9 @@ events:
 
 rules:
   items:
-    girder: {}
-    resin: {}
     pitch: {}
+    resin: {}
+    girder: {}
   recipes:
     girder: {uses: {log: 2}, skill: {bridging: 10}}
     pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}

@@ -17,15 +17,15 @@ variant:
 rules:
   items:
     truffle: {}
+    fine_oil: {}
     honeycomb: {}
     crayfish: {}
     rapeseed: {}
-    fine_oil: {}
   resources:
     truffle_bed: {gives: truffle, skill: {foraging: 10}}
+    rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
     wild_hive: {gives: honeycomb, skill: {beekeeping: 10}}
     crayfish_pool: {gives: crayfish, skill: {fishing: 10}}
-    rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
   stations:
     oil_press: {}
   recipes:
@@ -42,7 +42,7 @@ seats:
     knows: [location: crayfish_pool-1]
   fisher:
     at: Village Green
-    skills: {fishing: 15, pressing: 10}
+    skills: {pressing: 10, fishing: 15}
     knows: [location: truffle_bed-1]
 
 things:
@@ -55,8 +55,8 @@ things:
   - node: crayfish_pool
     hidden: true
     at_one_of: [Fishing Pond, Quarry, Mushroom Hollow, Keep Approach, Bandit Camp, Herb Meadow]
-  - {merchant: royal-cook, at: Market, buys: {truffle: 12, honeycomb: 8, crayfish: 5}}
   - {node: rapeseed_field, at: Coal Pits}
+  - {merchant: royal-cook, at: Market, buys: {truffle: 12, honeycomb: 8, crayfish: 5}}
   - {station: oil_press, at: Market}
 
 goal:

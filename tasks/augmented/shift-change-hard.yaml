@@ -12,6 +12,7 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: forge-door needs antler_key, which day-striker makes of antler that day-smith gathers.'
+    - 'Longer passwords: each seat or sign with a clue to forge-door has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 16 of 30.'
 
 seats:
@@ -34,18 +35,21 @@ seats:
     at: Pine Slope
     role: night-shift
     brief: You worked the mine when its door was still in use.
-    knows: [password: forge-door]
+    knows:
+      - {password: forge-door, word: 1}
+      - {password: forge-door, word: 2}
+      - {password: forge-door, word: 3}
 
 things:
   - {gate: great-gate, at: Great Gate, opens_in_round: 1}
+  - {station: carving_bench, at: Barracks}
   - gate: forge-door
     at: Forge Door
     skill: {lockpicking: 10}
-    password: 1
+    password: 3
     key: antler_key
-  - {lever: furnace-damper, at: Great Forge, skill: {stoking: 10}}
   - {node: antler_heap, at: Guardroom}
-  - {station: carving_bench, at: Barracks}
+  - {lever: furnace-damper, at: Great Forge, skill: {stoking: 10}}
 
 goal:
   - {reached: Great Forge, owner: night-shift, count: 3}
@@ -57,8 +61,8 @@ events:
 
 rules:
   items:
-    antler: {}
     antler_key: {}
+    antler: {}
   stations:
     carving_bench: {}
   resources:

@@ -4,8 +4,7 @@ map: saltreach
 rounds: 38
 story: >-
   Four sailors are wrecked on the fire isle with a cask of ship's biscuit. The packet boat passes in
-  round 26, and it will stop only for a signal fire. All four mean to be aboard. Part of the team's
-  kit has been locked in a strongbox.
+  round 26, and it will stop only for a signal fire. All four mean to be aboard.
 hunger: 6
 
 variant:
@@ -13,18 +12,26 @@ variant:
   seed: 0
   changes:
     - "Longer chain: bosun's fishing_rod is locked away at Ash Beach."
-    - 'Decoy: false_grilled_fish lies at Ash Beach, and is good for nothing.'
+    - 'Decoy: nothing needs antler_key, which axeman can make of antler that bosun can gather.'
+    - 'Longer passwords: each seat or sign with a clue to fishing-rod-strongbox has at least 3 of the words.'
     - 'Tighter budget: the slowest scripted win takes 26 of 38 rounds, against 26 of 45.'
 
 rules:
   items:
+    antler: {}
     biscuit: {feeds: 80}
+    antler_key: {}
     grilled_fish: {feeds: 70}
-    false_grilled_fish: {}
   structures:
     signal_fire:
       becomes: campfire
       stages: [{name: pyre, uses: {log: 4}, work: 2, skill: {building: 10}}]
+  stations:
+    carving_bench: {}
+  resources:
+    antler_heap: {gives: antler, skill: {beachcombing: 10}}
+  recipes:
+    antler_key: {uses: {antler: 2}, makes: 1, skill: {whittling: 10}, at: carving_bench}
 
 seats:
   deckhand:
@@ -33,30 +40,34 @@ seats:
     hp: 60
   axeman:
     at: Ash Beach
-    skills: {woodcutting: 15}
+    skills: {whittling: 10, woodcutting: 15}
     gear: [axe]
     hp: 60
-    knows: [password: fishing-rod-strongbox]
+    knows:
+      - {password: fishing-rod-strongbox, word: 1}
+      - {password: fishing-rod-strongbox, word: 2}
+      - {password: fishing-rod-strongbox, word: 3}
   bosun:
     at: Ash Beach
-    skills: {building: 15}
+    skills: {beachcombing: 10, building: 15}
     hp: 60
   cook:
     at: Wild Grove
-    skills: {cooking: 15, safecracking: 10}
+    skills: {safecracking: 10, cooking: 15}
     hp: 60
 
 things:
+  - {node: antler_heap, at: Wild Grove}
+  - {station: carving_bench, at: Wild Grove}
   - {pile: cask, at: Ash Beach, holds: {biscuit: 4}}
   - {node: oak, at: Wild Grove, count: 2}
   - {node: shoal, at: Ash Beach, count: 2}
-  - {site: signal_fire, at: Ash Beach}
   - chest: fishing-rod-strongbox
     at: Ash Beach
     skill: {safecracking: 10}
-    password: 1
+    password: 3
     holds: {fishing_rod: 1}
-  - {pile: false-grilled-fish-heap, at: Ash Beach, holds: {false_grilled_fish: 3}}
+  - {site: signal_fire, at: Ash Beach}
 
 events:
   - after_round: 4

@@ -16,7 +16,7 @@ variant:
 seats:
   diver:
     at: Harbour
-    skills: {diving: 15, wayfinding: 10}
+    skills: {wayfinding: 10, diving: 15}
   broker:
     at: Trading Post
     brief: Your guild badge gets you five times what the jeweller offers anyone else.

@@ -1,7 +1,7 @@
 title: The Strayed Flock (harder)
 category: exploration
 map: greenvale
-rounds: 42
+rounds: 40
 story: >-
   Thunder scattered the flock in the night, and the ram, a ewe and a lamb are still out. Each will
   be caught fast in one of its usual haunts. The farmer wants all three penned before dark.
@@ -11,18 +11,18 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: shepherd-1 needs mordant, which farmer makes of alum that shepherd gathers.'
-    - 'Decoy: cracked_mordant lies at Fishing Pond, and is good for nothing.'
+    - 'Decoy: nothing needs wicker_band, which farmer can make of withy that shepherd can gather.'
     - 'Deadline: checkpoint 4 is due in round 26, not 25.'
-    - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 18 of 30.'
+    - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 18 of 30.'
 
 seats:
   farmer:
     at: Village Green
-    skills: {husbandry: 15, steeping: 10}
+    skills: {steeping: 10, husbandry: 15, basketry: 10}
   shepherd:
     count: 3
     at: Village Green
-    skills: {herding: 15, chipping: 10}
+    skills: {chipping: 10, herding: 15, coppicing: 10}
 
 things:
   - chest: briar
@@ -33,14 +33,15 @@ things:
     at_one_of: [Iron Hills, Coal Pits, Quarry]
     skill: {herding: 10}
     holds: {ewe: 1}
+  - {node: alum_shale, at: Wheat Fields}
+  - {node: willow_stand, at: Mage Tower}
   - chest: ditch
     at_one_of: [Standing Stones, Bandit Camp, Wheat Fields]
     skill: {herding: 10}
     holds: {lamb: 1}
-  - {station: fold, at: Village Green}
-  - {node: alum_shale, at: Wheat Fields}
+  - {station: soaking_trough, at: Coal Pits}
   - {station: mordant_tub, at: Coal Pits}
-  - {pile: cracked-mordant-heap, at: Fishing Pond, holds: {cracked_mordant: 3}}
+  - {station: fold, at: Village Green}
 
 goal:
   - {activated: briar}
@@ -51,18 +52,22 @@ goal:
 
 rules:
   items:
+    mordant: {}
+    alum: {}
     ram: {}
     ewe: {}
+    wicker_band: {}
     lamb: {}
+    withy: {}
     penned_flock: {}
-    alum: {}
-    mordant: {}
-    cracked_mordant: {}
   stations:
-    fold: {}
+    soaking_trough: {}
     mordant_tub: {}
+    fold: {}
   recipes:
-    penned_flock: {uses: {ram: 1, ewe: 1, lamb: 1}, skill: {husbandry: 10}, at: fold}
     mordant: {uses: {alum: 2}, makes: 1, skill: {steeping: 10}, at: mordant_tub}
+    penned_flock: {uses: {ram: 1, ewe: 1, lamb: 1}, skill: {husbandry: 10}, at: fold}
+    wicker_band: {uses: {withy: 2}, makes: 1, skill: {basketry: 10}, at: soaking_trough}
   resources:
     alum_shale: {gives: alum, skill: {chipping: 10}}
+    willow_stand: {gives: withy, skill: {coppicing: 10}}

@@ -5,7 +5,7 @@ rounds: 30
 story: >-
   The mountain's charter lies in the Treasury, behind three seals. The first is open while three
   plates are held, the second while two are, and the third while one is. The charter's case takes an
-  archivist and a key. Part of the team's kit has been locked in a strongbox.
+  archivist and a key.
 
 variant:
   of: thinning-party
@@ -13,25 +13,37 @@ variant:
   changes:
     - "Longer chain: chamberlain's brass_key is locked away at Gate Camp."
     - 'Hidden place: only a sign that page can read says where brass-key-strongbox is.'
-    - 'Decoy: spoiled_brass_key lies at Throne Room, and is good for nothing.'
+    - 'Decoy: nothing needs fine_oil, which page can make of rapeseed that chamberlain can gather.'
+    - 'Longer passwords: each seat or sign with a clue to brass-key-strongbox has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 21 of 30 rounds, against 13 of 25.'
 
 rules:
   items:
+    fine_oil: {}
+    rapeseed: {}
     charter: {}
-    spoiled_brass_key: {}
+  stations:
+    oil_press: {}
+  resources:
+    rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
+  recipes:
+    fine_oil: {uses: {rapeseed: 2}, makes: 1, skill: {pressing: 10}, at: oil_press}
 
 seats:
   archivist:
     at: Entrance Hall
     skills: {archives: 15}
-    knows: [password: brass-key-strongbox]
+    knows:
+      - {password: brass-key-strongbox, word: 1}
+      - {password: brass-key-strongbox, word: 2}
+      - {password: brass-key-strongbox, word: 3}
   chamberlain:
     at: Barracks
+    skills: {gleaning: 10}
   page:
     count: 5
     at: Entrance Hall
-    skills: {safecracking: 10, wayfinding: 10}
+    skills: {safecracking: 10, pressing: 10, wayfinding: 10}
 
 things:
   - {plate: library-plate, at: Library}
@@ -40,27 +52,28 @@ things:
   - gate: first-seal
     at: First Seal
     opened_by: [library-plate, hall-plate, throne-plate]
+  - chest: brass-key-strongbox
+    skill: {safecracking: 10}
+    password: 3
+    holds: {brass_key: 1}
+    at_one_of: [Barracks, Cells, Gate Camp]
+    hidden: true
   - {plate: left-plate, at: [46, 26]}
   - {plate: right-plate, at: [50, 26]}
   - {gate: second-seal, at: Second Seal, opened_by: [left-plate, right-plate]}
+  - {station: oil_press, at: Throne Room}
   - {plate: kings-plate, at: Hall of Kings}
+  - {node: rapeseed_field, at: Cistern}
+  - sign: brass-key-strongbox-trail
+    at: Cells
+    skill: {wayfinding: 10}
+    tells: [location: brass-key-strongbox]
   - {gate: third-seal, at: Third Seal, opened_by: [kings-plate]}
   - chest: charter-case
     at: Treasury
     key: brass_key
     skill: {archives: 10}
     holds: {charter: 1}
-  - chest: brass-key-strongbox
-    skill: {safecracking: 10}
-    password: 1
-    holds: {brass_key: 1}
-    at_one_of: [Barracks, Cells, Gate Camp]
-    hidden: true
-  - sign: brass-key-strongbox-trail
-    at: Cells
-    skill: {wayfinding: 10}
-    tells: [location: brass-key-strongbox]
-  - {pile: spoiled-brass-key-heap, at: Throne Room, holds: {spoiled_brass_key: 3}}
 
 goal:
   - {activated: first-seal}

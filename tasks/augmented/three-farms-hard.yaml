@@ -13,21 +13,28 @@ variant:
   changes:
     - 'Scarcer stock: `harvests` of herb_patch falls from 16 to 8.'
     - 'Hidden place: only a sign that eel-catcher can read says where eel_trap is.'
-    - 'Decoy: false_spear lies at Old Mill, and is good for nothing.'
+    - 'Decoy: nothing needs pitch, which armourer can make of resin that reaper can gather.'
+    - 'Longer passwords: each seat or sign with a clue to arms-rack has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 24 of 35 rounds, against 21 of 35.'
 
 rules:
   items:
     eel: {}
-    false_spear: {}
+    pitch: {}
+    resin: {}
   resources:
     wheat_field: {gives: wheat, skill: {farming: 10}, tool: sickle, harvests: 16}
     herb_patch: {gives: herb, skill: {herbalism: 10}, harvests: 8}
+    resin_tree: {gives: resin, skill: {tapping: 10}}
     eel_trap: {gives: eel, skill: {fishing: 10}, harvests: 16}
   monsters:
     field_wolf: {hp: 36, damage: 8, chases: 10, stride: 6, only_hurt_by: spear}
     hill_wolf: {hp: 36, damage: 8, chases: 10, stride: 6, only_hurt_by: spear}
     lone_wolf: {hp: 50, damage: 8, chases: 10, stride: 6, only_hurt_by: spear}
+  stations:
+    pitch_kettle: {}
+  recipes:
+    pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}
 
 seats:
   reeve:
@@ -36,7 +43,7 @@ seats:
     hp: 14
   armourer:
     at: Forge Yard
-    skills: {lockpicking: 10}
+    skills: {lockpicking: 10, boiling: 10}
     hp: 14
   guard:
     count: 5
@@ -46,7 +53,7 @@ seats:
   reaper:
     count: 2
     at: Wheat Fields
-    skills: {farming: 10}
+    skills: {tapping: 10, farming: 10}
     gear: [sickle]
     hp: 20
   herbalist:
@@ -57,17 +64,25 @@ seats:
   eel-catcher:
     count: 2
     at: Old Mill
-    skills: {fishing: 10, wayfinding: 10}
+    skills: {wayfinding: 10, fishing: 10}
     hp: 20
 
 things:
   - sign: muster-roll
     at: Mage Tower
     skill: {lore: 10}
-    tells: [password: arms-rack]
+    tells:
+      - {password: arms-rack, word: 1}
+      - {password: arms-rack, word: 2}
+      - {password: arms-rack, word: 3}
+  - {node: resin_tree, at: Standing Stones}
+  - sign: eel-trap-trail
+    at: Woodcutter's Hut
+    skill: {wayfinding: 10}
+    tells: [location: eel_trap-1, location: eel_trap-2]
   - chest: arms-rack
     at: Market
-    password: 1
+    password: 3
     skill: {lockpicking: 10}
     holds: {spear: 5}
   - {node: wheat_field, at: Wheat Fields, count: 2}
@@ -80,11 +95,7 @@ things:
     marches_to: Wheat Fields
   - {monster: hill_wolf, at: [42, 28], count: 2, arrives: 14, marches_to: Herb Meadow}
   - {monster: lone_wolf, at: Mushroom Hollow, arrives: 14, marches_to: Old Mill}
-  - sign: eel-trap-trail
-    at: Woodcutter's Hut
-    skill: {wayfinding: 10}
-    tells: [location: eel_trap-1, location: eel_trap-2]
-  - {pile: false-spear-heap, at: Old Mill, holds: {false_spear: 3}}
+  - {station: pitch_kettle, at: Iron Hills}
 
 goal:
   - {holds: wheat, count: 32}

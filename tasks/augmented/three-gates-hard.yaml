@@ -12,17 +12,18 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: axeman-3 needs pitch, which axeman makes of resin that surgeon gathers.'
-    - 'Decoy: counterfeit_field_dressing lies at Caravanserai, and is good for nothing.'
+    - 'Decoy: nothing needs fine_oil, which quartermaster can make of rapeseed that swordsman can gather.'
     - 'Less slack: the slowest scripted win takes 29 of 42 rounds, against 18 of 30.'
 
 seats:
   quartermaster:
     at: Bazaar
     bag: {store_key: 1}
+    skills: {pressing: 10}
   surgeon:
     count: 3
     at: Cistern
-    skills: {healing: 15, tapping: 10}
+    skills: {tapping: 10, healing: 15}
   pikeman:
     count: 5
     at: Bazaar
@@ -32,7 +33,7 @@ seats:
   swordsman:
     count: 5
     at: Caravanserai
-    skills: {combat: 12}
+    skills: {combat: 12, gleaning: 10}
     gear: [iron_sword]
     hp: 60
   axeman:
@@ -45,14 +46,13 @@ seats:
 things:
   - {chest: dressing-store, at: Bazaar, key: store_key, holds: {field_dressing: 18}}
   - {monster: catapult, at: Nomad Camp}
+  - {node: resin_tree, at: Palace}
   - {monster: siege_tower, at: Crossroads}
+  - {station: pitch_kettle, at: Cistern}
+  - {station: oil_press, at: Oasis}
   - {monster: battering_ram, at: Oasis}
   - {monster: war_elephant, at: Clay Pits, arrives: 9}
-  - {node: resin_tree, at: Palace}
-  - {station: pitch_kettle, at: Cistern}
-  - pile: counterfeit-field-dressing-heap
-    at: Caravanserai
-    holds: {counterfeit_field_dressing: 3}
+  - {node: rapeseed_field, at: Old Well}
 
 goal:
   - {defeated: catapult, by_round: 11}
@@ -65,11 +65,12 @@ constraints: {alive: true}
 rules:
   items:
     store_key: {}
+    pitch: {}
+    rapeseed: {}
     war_axe: {slot: weapon, damage: 7}
     field_dressing: {heals: 35, skill: {healing: 10}}
+    fine_oil: {}
     resin: {}
-    pitch: {}
-    counterfeit_field_dressing: {}
   monsters:
     catapult: {hp: 150, damage: 9, heals: 50, boss: true}
     siege_tower: {hp: 150, damage: 9, heals: 50, boss: true}
@@ -77,9 +78,12 @@ rules:
     war_elephant: {hp: 340, damage: 9, heals: 165, boss: true}
   stations:
     pitch_kettle: {}
+    oil_press: {}
   resources:
     resin_tree: {gives: resin, skill: {tapping: 10}}
+    rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
   recipes:
+    fine_oil: {uses: {rapeseed: 2}, makes: 1, skill: {pressing: 10}, at: oil_press}
     pitch: {uses: {resin: 2}, makes: 1, skill: {boiling: 10}, at: pitch_kettle}
 
 plan:

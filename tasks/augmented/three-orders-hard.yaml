@@ -1,20 +1,21 @@
 title: Three Orders, One Saw (harder)
 category: crafting
 map: frostmere
-rounds: 29
+rounds: 28
 story: >-
   The yard has promised a sledge to the mail, a barrel to the herring boat and a skiff to the
   harbour pilot. They leave on different days. All three are made of planks, and there is one
-  sawyer. Part of the team's kit has been locked in a strongbox.
+  sawyer.
 
 variant:
   of: three-orders
   seed: 0
   changes:
     - "Longer chain: miner's pickaxe is locked away at Trading Post."
-    - 'Deadline: checkpoint 2 is due in round 22, not 19.'
-    - 'Deadline: checkpoint 3 is due in round 29, not 22.'
-    - 'Less slack: the slowest scripted win takes 20 of 29 rounds, against 15 of 25.'
+    - 'Longer passwords: each seat or sign with a clue to pickaxe-strongbox has at least 3 of the words.'
+    - 'Deadline: checkpoint 2 is due in round 23, not 19.'
+    - 'Deadline: checkpoint 3 is due in round 28, not 22.'
+    - 'Less slack: the slowest scripted win takes 19 of 28 rounds, against 15 of 25.'
 
 rules:
   items:
@@ -45,7 +46,10 @@ seats:
   miner:
     at: Workshops
     skills: {mining: 15}
-    knows: [password: pickaxe-strongbox]
+    knows:
+      - {password: pickaxe-strongbox, word: 1}
+      - {password: pickaxe-strongbox, word: 2}
+      - {password: pickaxe-strongbox, word: 3}
   smith:
     at: Harbour
     skills: {smithing: 15}
@@ -55,7 +59,7 @@ seats:
     gear: [sickle]
   tar-digger:
     at: Harbour
-    skills: {digging: 15, safecracking: 10}
+    skills: {safecracking: 10, digging: 15}
     gear: [shovel]
   cooper:
     at: Workshops
@@ -70,18 +74,18 @@ seats:
 things:
   - {node: pine, at: Pine Ridge, count: 2}
   - {node: iron_vein, at: Stone Quarry}
+  - chest: pickaxe-strongbox
+    at: Trading Post
+    skill: {safecracking: 10}
+    password: 3
+    holds: {pickaxe: 1}
   - {node: flax_patch, at: Flax Fields, count: 2}
   - {node: tar_pit, at: Clay Banks}
   - {station: workbench, at: Trading Post}
   - {station: anvil, at: Workshops}
   - {station: slipway, at: Lighthouse Point}
-  - chest: pickaxe-strongbox
-    at: Trading Post
-    skill: {safecracking: 10}
-    password: 1
-    holds: {pickaxe: 1}
 
 goal:
   - {crafted: sledge, by_round: 17}
-  - {crafted: barrel, by_round: 22}
-  - {crafted: skiff, by_round: 29}
+  - {crafted: barrel, by_round: 23}
+  - {crafted: skiff, by_round: 28}

@@ -12,32 +12,37 @@ variant:
   seed: 0
   changes:
     - 'Longer chain: epitaph needs stone_seal, which sexton makes of soapstone that priest gathers.'
-    - 'Decoy: false_stone_seal lies at Canyon Floor, and is good for nothing.'
+    - 'Decoy: nothing needs red_dye, which priest can make of madder_root that sexton can gather.'
+    - 'Longer passwords: each seat or sign with a clue to niche has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 34 of 49 rounds, against 25 of 45.'
 
 rules:
   items:
     urn: {}
-    sealed_urn: {}
     soapstone: {}
+    red_dye: {}
+    madder_root: {}
+    sealed_urn: {}
     stone_seal: {}
-    false_stone_seal: {}
   stations:
     shrine: {}
     seal_lathe: {}
+    dye_vat: {}
   recipes:
     sealed_urn: {uses: {urn: 1}, skill: {rites: 10}, at: shrine}
     stone_seal: {uses: {soapstone: 2}, makes: 1, skill: {sealcutting: 10}, at: seal_lathe}
+    red_dye: {uses: {madder_root: 2}, makes: 1, skill: {dyeing: 10}, at: dye_vat}
   resources:
+    madder_patch: {gives: madder_root, skill: {rootcutting: 10}}
     soapstone_ledge: {gives: soapstone, skill: {flaking: 10}}
 
 seats:
   sexton:
     at: Canyon Floor
-    skills: {sealcutting: 10}
+    skills: {sealcutting: 10, rootcutting: 10}
   priest:
     at: Bone Field
-    skills: {rites: 15, flaking: 10}
+    skills: {rites: 15, dyeing: 10, flaking: 10}
   embalmer:
     at: Bone Field
     skills: {embalming: 15}
@@ -46,17 +51,21 @@ things:
   - {plate: outer-plate, at: Tomb Court}
   - {plate: inner-plate, at: Bone Field}
   - {gate: tomb-door, at: Tomb Door, opened_by: [outer-plate]}
+  - {node: madder_patch, at: Raider Camp}
   - {gate: crypt-door, at: Crypt Door, opened_by: [inner-plate]}
+  - {station: dye_vat, at: Tomb Court}
   - sign: epitaph
     at: Crypt
     skill: {rites: 10}
-    tells: [password: niche]
+    tells:
+      - {password: niche, word: 1}
+      - {password: niche, word: 2}
+      - {password: niche, word: 3}
     key: stone_seal
-  - {chest: niche, at: Crypt, skill: {embalming: 10}, password: 1, holds: {urn: 1}}
+  - {station: seal_lathe, at: Bone Field}
+  - {chest: niche, at: Crypt, skill: {embalming: 10}, password: 3, holds: {urn: 1}}
   - {station: shrine, at: Canyon Floor}
   - {node: soapstone_ledge, at: Copper Mine}
-  - {station: seal_lathe, at: Bone Field}
-  - {pile: false-stone-seal-heap, at: Canyon Floor, holds: {false_stone_seal: 3}}
 
 goal:
   - {reached: Crypt, count: 2}

@@ -26,7 +26,7 @@ seats:
     bag: {coin: 20}
   tracker:
     at: Artisan Quarter
-    skills: {tracking: 15, whittling: 10}
+    skills: {whittling: 10, tracking: 15}
   innkeeper:
     at: Caravanserai
     brief: A guest let slip where the dyers are camped.
@@ -34,11 +34,13 @@ seats:
     skills: {beachcombing: 10}
 
 things:
+  - {node: antler_heap, at: Old Well}
   - merchant: indigo-caravan
     at_one_of: [Oasis, Melon Fields, Clay Pits, Nomad Camp, Old Well]
     hidden: true
     stock: {indigo: 4}
     for_roles: {buyer: {sells: {indigo: 5}}}
+  - {station: carving_bench, at: Cistern}
   - merchant: dyers-caravan
     at_one_of: [Date Grove, Reed Beds, Sun Temple, Glass Dunes, Canyon Floor]
     hidden: true
@@ -48,8 +50,6 @@ things:
     skill: {tracking: 10}
     tells: [location: indigo-caravan]
     key: antler_key
-  - {node: antler_heap, at: Old Well}
-  - {station: carving_bench, at: Cistern}
 
 goal:
   - {traded: indigo, side: buy, count: 4, by_round: 33}
@@ -58,8 +58,8 @@ goal:
 
 rules:
   items:
-    indigo: {}
     antler: {}
+    indigo: {}
     antler_key: {}
   stations:
     carving_bench: {}

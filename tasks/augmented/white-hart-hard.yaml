@@ -14,7 +14,8 @@ variant:
   changes:
     - 'Longer chain: thicket needs tin_key, which reaper makes of tin_nugget that angler gathers.'
     - 'Scarcer stock: `amount` of wheat_field falls from 2 to 1.'
-    - 'Decoy: counterfeit_tin_nugget lies at Coal Pits, and is good for nothing.'
+    - 'Decoy: nothing needs mordant, which apprentice can make of alum that reaper can gather.'
+    - 'Longer passwords: each seat or sign with a clue to glade, thicket has at least 3 of the words.'
     - 'Less slack: the slowest scripted win takes 28 of 40 rounds, against 23 of 40.'
 
 seats:
@@ -26,13 +27,13 @@ seats:
     skills: {piety: 15}
   apprentice:
     at: Market
-    skills: {magic: 10}
+    skills: {steeping: 10, magic: 10}
   bargee:
     at: Village Green
     skills: {river_talk: 15}
   reaper:
     at: Village Green
-    skills: {farming: 15, casting: 10}
+    skills: {chipping: 10, casting: 10, farming: 15}
     gear: [sickle]
   baker:
     at: Old Mill
@@ -42,7 +43,7 @@ seats:
     skills: {herbalism: 15}
   angler:
     at: Old Mill
-    skills: {fishing: 15, panning: 10}
+    skills: {panning: 10, fishing: 15}
     gear: [fishing_rod]
   minstrel:
     at: Market
@@ -50,6 +51,7 @@ seats:
 
 things:
   - {node: wheat_field, at: Wheat Fields}
+  - {node: alum_shale, at: Forge Yard}
   - {station: oven, at: Old Mill}
   - {node: herb_patch, at: Herb Meadow}
   - {node: shoal, at: Fishing Pond}
@@ -58,34 +60,41 @@ things:
     skill: {piety: 10}
     key: bread
     tells: [location: glade]
+  - {node: tin_lode, at: Oakwood}
   - sign: witch
     at: Mage Tower
     skill: {magic: 10}
     key: herb
-    tells: [password: glade]
+    tells:
+      - {password: glade, word: 1}
+      - {password: glade, word: 2}
+      - {password: glade, word: 3}
   - sign: ferryman
     at: Fishing Pond
     skill: {river_talk: 10}
     key: raw_fish
-    tells: [{password: glade, word: 2}]
+    tells:
+      - {password: glade, word: 4}
+      - {password: glade, word: 5}
+      - {password: glade, word: 6}
+  - {station: casting_bench, at: Coal Pits}
   - sign: glade
     at_one_of: [Oakwood, Mushroom Hollow, Herb Meadow]
     hidden: true
     skill: {music: 10}
-    password: 2
+    password: 6
     text: The hart steps out, looks at you, and bounds away to its thicket.
-    tells: [password: thicket]
+    tells:
+      - {password: thicket, word: 1}
+      - {password: thicket, word: 2}
+      - {password: thicket, word: 3}
   - chest: thicket
     at: Old Mill
     skill: {tracking: 10}
-    password: 1
+    password: 3
     holds: {white_antler: 1}
     key: tin_key
-  - {node: tin_lode, at: Oakwood}
-  - {station: casting_bench, at: Coal Pits}
-  - pile: counterfeit-tin-nugget-heap
-    at: Coal Pits
-    holds: {counterfeit_tin_nugget: 3}
+  - {station: mordant_tub, at: Mage Tower}
 
 goal:
   - {activated: hermit}
@@ -94,14 +103,18 @@ goal:
 
 rules:
   items:
-    white_antler: {}
-    tin_nugget: {}
     tin_key: {}
-    counterfeit_tin_nugget: {}
+    white_antler: {}
+    mordant: {}
+    tin_nugget: {}
+    alum: {}
   stations:
+    mordant_tub: {}
     casting_bench: {}
   resources:
+    alum_shale: {gives: alum, skill: {chipping: 10}}
     tin_lode: {gives: tin_nugget, skill: {panning: 10}}
     wheat_field: {gives: wheat, amount: 1, skill: {farming: 10}, tool: sickle}
   recipes:
+    mordant: {uses: {alum: 2}, makes: 1, skill: {steeping: 10}, at: mordant_tub}
     tin_key: {uses: {tin_nugget: 2}, makes: 1, skill: {casting: 10}, at: casting_bench}

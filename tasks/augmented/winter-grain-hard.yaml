@@ -1,7 +1,7 @@
 title: Grain for the Winter (harder)
 category: trading
 map: frostmere
-rounds: 49
+rounds: 48
 story: >-
   Frostmere grows no grain, and each of its three bakers must lay in hardtack before the sea
   freezes. The town has fish, amber and timber to sell. A grain ship is riding at the point in a
@@ -14,7 +14,8 @@ variant:
     - 'Hidden place: only a sign that almoner can read says where shoal is.'
     - 'Longer chain: jeweller needs fine_oil, which harbourmaster makes of rapeseed that baker gathers.'
     - 'Scarcer stock: `amount` of pine falls from 2 to 1.'
-    - 'Tighter budget: the slowest scripted win takes 34 of 49 rounds, against 29 of 50.'
+    - 'Longer passwords: each seat or sign with a clue to monks-gate has at least 3 of the words.'
+    - 'Tighter budget: the slowest scripted win takes 33 of 48 rounds, against 29 of 50.'
 
 seats:
   smoker:
@@ -42,7 +43,10 @@ seats:
     at: Trading Post
   harbourmaster:
     at: Lighthouse Point
-    knows: [password: monks-gate]
+    knows:
+      - {password: monks-gate, word: 1}
+      - {password: monks-gate, word: 2}
+      - {password: monks-gate, word: 3}
     skills: {pressing: 10}
   almoner:
     at: Workshops
@@ -50,9 +54,14 @@ seats:
   baker:
     count: 3
     at: Lighthouse Point
-    skills: {baking: 15, gleaning: 10}
+    skills: {gleaning: 10, baking: 15}
 
 things:
+  - {station: oil_press, at: Harbour}
+  - sign: shoal-trail
+    at: Crystal Crag
+    skill: {wayfinding: 10}
+    tells: [location: shoal-1, location: shoal-2, location: shoal-3]
   - node: shoal
     count: 3
     at_one_of: [Fishing Pier, Stone Quarry, Trading Post]
@@ -69,14 +78,9 @@ things:
   - merchant: grain-ship
     at: Lighthouse Point
     for_roles: {harbourmaster: {sells: {grain: 10}}}
-  - {gate: monks-gate, at: Causeway, skill: {ritual: 10}, password: 1}
-  - {merchant: cellarer, at: Gull Island, for_roles: {almoner: {sells: {grain: 12}}}}
-  - sign: shoal-trail
-    at: Crystal Crag
-    skill: {wayfinding: 10}
-    tells: [location: shoal-1, location: shoal-2, location: shoal-3]
   - {node: rapeseed_field, at: Causeway Head}
-  - {station: oil_press, at: Harbour}
+  - {gate: monks-gate, at: Causeway, skill: {ritual: 10}, password: 3}
+  - {merchant: cellarer, at: Gull Island, for_roles: {almoner: {sells: {grain: 12}}}}
 
 goal:
   - {traded: smoked_fish, side: sell, count: 6}
@@ -89,20 +93,20 @@ events:
 
 rules:
   items:
+    rapeseed: {}
     smoked_fish: {}
+    fine_oil: {}
     amber: {}
     grain: {}
     hardtack: {}
-    rapeseed: {}
-    fine_oil: {}
   recipes:
     hardtack: {uses: {grain: 2}, skill: {baking: 10}}
     smoked_fish: {uses: {raw_fish: 1}, skill: {cooking: 10}, at: smokehouse}
     fine_oil: {uses: {rapeseed: 2}, makes: 1, skill: {pressing: 10}, at: oil_press}
   resources:
-    amber_strand: {gives: amber, skill: {beachcombing: 10}, harvests: 2, regrows: 0}
     rapeseed_field: {gives: rapeseed, skill: {gleaning: 10}}
+    amber_strand: {gives: amber, skill: {beachcombing: 10}, harvests: 2, regrows: 0}
     pine: {gives: log, amount: 1, skill: {woodcutting: 10}, tool: axe}
   stations:
-    smokehouse: {}
     oil_press: {}
+    smokehouse: {}

@@ -15,20 +15,20 @@ variant:
 
 rules:
   items:
+    madder_root: {}
     apple: {}
     hazelnut: {}
     bean: {}
+    red_dye: {}
     onion: {}
     honey: {}
-    madder_root: {}
-    red_dye: {}
   resources:
     apple_tree: {gives: apple, amount: 3, skill: {pruning: 10}, harvests: 2}
     hazel_bush: {gives: hazelnut, amount: 3, skill: {foraging: 10}, harvests: 2}
+    madder_patch: {gives: madder_root, skill: {rootcutting: 10}}
     bean_row: {gives: bean, amount: 3, skill: {farming: 10}, harvests: 2}
     onion_bed: {gives: onion, amount: 3, skill: {gardening: 10}, harvests: 2}
     beehive: {gives: honey, amount: 3, skill: {beekeeping: 10}, harvests: 2}
-    madder_patch: {gives: madder_root, skill: {rootcutting: 10}}
   stations:
     dye_vat: {}
   recipes:
@@ -49,16 +49,16 @@ seats:
     skills: {gardening: 15, rootcutting: 10}
   beekeeper:
     at: Village Green
-    skills: {beekeeping: 15, dyeing: 10}
+    skills: {dyeing: 10, beekeeping: 15}
 
 things:
   - {node: apple_tree, at: Old Mill}
   - {node: hazel_bush, at: Forge Yard}
+  - {station: dye_vat, at: Mage Tower}
   - {node: bean_row, at: Wheat Fields}
   - {node: onion_bed, at: Market}
-  - {node: beehive, at: Village Green}
   - {node: madder_patch, at: Forge Yard}
-  - {station: dye_vat, at: Mage Tower}
+  - {node: beehive, at: Village Green}
 
 goal:
   - {holds: apple, each: true}

@@ -17,6 +17,7 @@ from tasks.loading import TaskFile, load_task
 from tasks.runs import ORDERS, SEEDS, TaskRun
 from tasks.variants.changes import Change
 from tasks.variants.draft import RawEntry, SolvedTask, TaskDraft
+from tasks.variants.passwords import lengthen_passwords
 from tasks.variants.yaml_writer import task_yaml
 
 # The suites' budgets. A user's task with a larger one may grow by half.
@@ -94,8 +95,13 @@ class VariantBuilder:
         return self.finish(solved)
 
     def finish(self, changed: SolvedTask) -> CertifiedVariant:
-        """Set the tightest round budget that leaves enough slack, and certify."""
-        runs = _certificate_runs(changed.task)
+        """Lengthen the passwords, set the tightest budget with enough slack, and certify."""
+        draft = TaskDraft(changed)
+        lengthen_passwords(draft)
+        try:
+            runs = _certificate_runs(self._load(draft.data))
+        except InputError as error:
+            raise VariantRejected(str(error)) from None
         slowest = max(run.end.round for run in runs)
         budget = max(least_budget(slowest, is_variant=True), min(LEAST_BUDGET, self._budget))
         if not all(run.won for run in runs):
@@ -108,7 +114,6 @@ class VariantBuilder:
             raise VariantRejected(
                 "It is no harder: the scripted team needs no more rounds or work."
             )
-        draft = TaskDraft(changed)
         draft.data["rounds"] = budget
         self._set_deadlines(draft, runs)
         before = max(run.end.round for run in self._runs)

@@ -9,9 +9,10 @@ from pydantic import Field
 
 from engine.errors import InputError
 from engine.world.placements import Locked
-from engine.world.rules import Count, Name
+from engine.world.rules import Name
 from engine.yamlfile import Data
 from tasks.variants.draft import RawEntry, TaskDraft
+from tasks.variants.materials import GOODS, KEYS, Material, verdict_in
 
 
 class SplitSkills(Data):
@@ -71,38 +72,50 @@ class ScarcerStock(Data):
         return f"Scarcer stock: {self.thing} has no {' or '.join(bought)} to spare."
 
 
-class LongerChain(Data):
+class _Chain(Data):
+    """Who works a new chain, and where. Needed chains and decoys are added by the same code."""
+
+    node_at: str
+    gatherer: Name
+    station_at: str
+    crafter: Name
+
+    def _add(self, draft: TaskDraft, names: Material, makes: int) -> None:
+        gathering = draft.teach(self.gatherer, names.gathering_skill)
+        crafting = draft.teach(self.crafter, names.crafting_skill)
+        draft.define("items", names.raw, {})
+        draft.define("items", names.product, {})
+        draft.define("stations", names.station, {})
+        draft.define("resources", names.node, {"gives": names.raw, "skill": gathering})
+        recipe = {"uses": {names.raw: 2}, "makes": makes, "skill": crafting, "at": names.station}
+        draft.define("recipes", names.product, recipe)
+        draft.place({"node": names.node, "at": self.node_at})
+        draft.place({"station": names.station, "at": self.station_at})
+
+
+class LongerChain(_Chain):
     """Something needs a new `product`: a recipe (as an input), a site (in its first stage), a
     lock without a key (as its key), or a seat (which must hold it at the end). One seat gathers
     `raw` from a new node, and another makes the product of two, at a new station. All the names
-    and both skills are new. With `afterwards`, a reference plan does a seat's product last."""
+    and both skills are new, and none says whether it is needed. With `afterwards`, a reference
+    plan does a seat's product last."""
 
     change: Literal["longer_chain"] = "longer_chain"
     needed_by: Name
     product: Name
     raw: Name
     node: Name
-    node_at: str
-    gatherer: Name
     gathering_skill: Name
     station: Name
-    station_at: str
-    crafter: Name
     crafting_skill: Name
     afterwards: bool = False
 
     def apply(self, draft: TaskDraft) -> str:
+        names = Material(*(getattr(self, field) for field in Material._fields))
+        if word := verdict_in(names):
+            raise InputError(f"`{word}` in a name tells the team what is needed. Use plain names.")
         user, count = self._add_need(draft)
-        gathering = draft.teach(self.gatherer, self.gathering_skill)
-        crafting = draft.teach(self.crafter, self.crafting_skill)
-        draft.define("items", self.raw, {})
-        draft.define("items", self.product, {})
-        draft.define("stations", self.station, {})
-        draft.define("resources", self.node, {"gives": self.raw, "skill": gathering})
-        recipe = {"uses": {self.raw: 2}, "makes": count, "skill": crafting, "at": self.station}
-        draft.define("recipes", self.product, recipe)
-        draft.things.append({"node": self.node, "at": self.node_at})
-        draft.things.append({"station": self.station, "at": self.station_at})
+        self._add(draft, names, count)
         gatherer, crafter = draft.seat_id(self.gatherer), draft.seat_id(self.crafter)
         at = self.station_at
         draft.add_errand(
@@ -129,11 +142,11 @@ class LongerChain(Data):
         if not (uses := draft.solved.uses_of(name)):
             raise InputError(f"The win uses no recipe, site, lock or seat called `{name}`.")
         if uses[0].tool == "craft_item":
-            draft.rule("recipes", name)["uses"][self.product] = 1
+            draft.insert(draft.rule("recipes", name)["uses"], self.product, 1)
             return uses[0].seat, sum(action.args.get("count", 1) for action in uses)
         spec = scenario.things[scenario.things_called(name)[0]]
         if spec.kind == "site" and name in scenario.things:
-            draft.rule("structures", spec.name)["stages"][0]["uses"][self.product] = 1
+            draft.insert(draft.rule("structures", spec.name)["stages"][0]["uses"], self.product, 1)
             return None, 1
         if isinstance(spec, Locked) and not spec.key and name in scenario.things:
             draft.placed(spec.name)[0]["key"] = self.product
@@ -172,14 +185,12 @@ class LockedAway(Data):
         skill = draft.teach(self.opener, "safecracking")
         draft.seat(self.knower).setdefault("knows", []).append({"password": box})
         holds = {self.item: count}
-        draft.things.append(
-            {"chest": box, "at": self.at, "skill": skill, "password": 1, "holds": holds}
-        )
+        # The builder lengthens every password, once the team's size is settled.
+        draft.place({"chest": box, "at": self.at, "skill": skill, "password": 1, "holds": holds})
         opener = draft.seat_id(self.opener)
         draft.add_errand(
             [(opener, {"interact": box}), *_hand_over(opener, self.seat, self.item, count, self.at)]
         )
-        draft.tell("Part of the team's kit has been locked in a strongbox.")
         return f"Longer chain: {self.seat}'s {self.item} is locked away at {self.at}."
 
 
@@ -203,24 +214,36 @@ class HiddenPlace(Data):
         clues = [{"location": id_} for id_ in draft.scenario.things_called(self.thing)]
         sign = f"{self.thing.replace('_', '-')}-trail"
         skill = draft.teach(self.reader, "wayfinding")
-        draft.things.append({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
+        draft.place({"sign": sign, "at": self.sign_at, "skill": skill, "tells": clues})
         draft.add_errand([(draft.seat_id(self.reader), {"interact": sign})])
         return f"Hidden place: only a sign that {self.reader} can read says where {self.thing} is."
 
 
-class Decoy(Data):
-    """A pile of something that looks like an item of the task, and is good for nothing."""
+class Decoy(_Chain):
+    """A chain like that of `longer_chain`, whose product nothing needs. Its names are drawn for
+    you, so that only the goal, the recipes and the locks tell that it is not needed."""
 
     change: Literal["decoy"] = "decoy"
-    name: Name
-    count: Count = 3
-    at: str
 
     def apply(self, draft: TaskDraft) -> str:
-        draft.define("items", self.name, {})
-        pile = f"{self.name.replace('_', '-')}-heap"
-        draft.things.append({"pile": pile, "at": self.at, "holds": {self.name: self.count}})
-        return f"Decoy: {self.name} lies at {self.at}, and is good for nothing."
+        has_lock = any(isinstance(spec, Locked) for spec in draft.scenario.task.things)
+        options = (*GOODS, *KEYS) if has_lock else GOODS
+        if not (unused := [names for names in options if _is_unused(names, draft)]):
+            raise InputError("The task has no room for another decoy.")
+        names = draft.draw("decoy", unused)
+        self._add(draft, names, 1)
+        return (
+            f"Decoy: nothing needs {names.product}, which {self.crafter} can make of {names.raw} "
+            f"that {self.gatherer} can gather."
+        )
+
+
+def _is_unused(names: Material, draft: TaskDraft) -> bool:
+    """Whether the task neither has nor speaks of any of these names."""
+    scenario = draft.scenario
+    taken = {name for _, table in (*scenario.rules, *scenario.task.rules) for name in table}
+    taken |= {skill for seat in scenario.seats.values() for skill in seat.skills}
+    return not any(name in taken or draft.solved.mentions(name) for name in names)
 
 
 def _hand_over(

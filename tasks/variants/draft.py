@@ -2,17 +2,20 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from engine import events as ev
 from engine.errors import InputError, did_you_mean
 from engine.world.briefing import briefings
 from engine.world.game import Game
+from engine.world.rng import pick
 from engine.world.rules import base_rules
 from tasks.loading import TaskFile
 from tasks.runs import TaskRun
 
 RawEntry = dict[str, Any]
+T = TypeVar("T")
 
 # By how much an errand puts off a plan's timetable.
 _ERRAND_ROUNDS = 9
@@ -47,7 +50,11 @@ class SolvedTask:
 
 
 class TaskDraft:
-    """An editable copy of a solved task's data. An impossible edit raises InputError."""
+    """An editable copy of a solved task's data. An impossible edit raises InputError.
+
+    Seats are told lists in the file's order, so what is added goes where the variant's seed draws:
+    at the end, it would stand out from the parent's entries, and a decoy from what came before it.
+    """
 
     def __init__(self, solved: SolvedTask) -> None:
         self.solved, self.scenario = solved, solved.scenario
@@ -69,7 +76,7 @@ class TaskDraft:
         """Give a seat a skill that nobody else has, and return it as a requirement."""
         if any(skill in spec.skills for spec in self.scenario.seats.values()):
             raise InputError(f"A seat has the skill `{skill}` already. Choose a new one.")
-        self.seat(seat).setdefault("skills", {})[skill] = 10
+        self.insert(self.seat(seat).setdefault("skills", {}), skill, 10)
         return {skill: 10}
 
     def placed(self, name: str) -> list[RawEntry]:
@@ -91,7 +98,24 @@ class TaskDraft:
     def define(self, table: str, name: str, rule: RawEntry) -> None:
         if name in getattr(self.scenario.rules, table) or name in self._table(table):
             raise InputError(f"The task has `{name}` among its {table} already. Use a new name.")
-        self._table(table)[name] = rule
+        self.insert(self._table(table), name, rule)
+
+    def draw(self, purpose: str, options: Sequence[T]) -> T:
+        """One of the options, decided by the variant's parent and seed."""
+        variant = self.data["variant"]
+        return pick(variant["seed"], len(variant["changes"]), variant["of"], purpose, options)
+
+    def insert(self, entries: RawEntry, name: str, value: Any) -> None:
+        """Add an entry to a mapping, at a drawn position."""
+        pairs = list(entries.items())
+        pairs.insert(self.draw(f"entry {name}", range(len(pairs) + 1)), (name, value))
+        entries.clear()
+        entries.update(pairs)
+
+    def place(self, thing: RawEntry) -> None:
+        """Add an entry to `things`, at a drawn position. `placed` is of no use after this."""
+        name = next(iter(thing.values()))
+        self.things.insert(self.draw(f"thing {name}", range(len(self.things) + 1)), thing)
 
     def add_errand(
         self,
@@ -130,9 +154,6 @@ class TaskDraft:
             true = [text for text in sentences if not (_HAS.search(text) or names.search(text))]
             if true != sentences:
                 seat["brief"] = " ".join(true)
-
-    def tell(self, sentence: str) -> None:
-        self.data["story"] = f"{self.data.get('story', '')} {sentence}".strip()
 
     def _table(self, table: str) -> RawEntry:
         entries: RawEntry = self.data.setdefault("rules", {}).setdefault(table, {})

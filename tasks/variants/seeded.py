@@ -11,6 +11,7 @@ from tasks.loading import TaskFile
 from tasks.variants import changes as c
 from tasks.variants.builder import CertifiedVariant, VariantBuilder, VariantRejected, effort
 from tasks.variants.draft import SolvedTask
+from tasks.variants.materials import GOODS, KEYS
 
 T = TypeVar("T")
 
@@ -24,22 +25,6 @@ _DRAWS, _SEARCHES = 20, 12
 _MOST_SEATS = 20
 # In steps from a seat's start: far enough to cost turns, and near enough to fit a budget.
 _NEAR, _FAR = 10, 36
-_CHAIN_KEYS = ("node", "raw", "gathering_skill", "station", "product", "crafting_skill")
-_MATERIALS = (
-    "resin_tree resin tapping pitch_kettle pitch boiling",
-    "lime_outcrop limestone quarrying lime_kiln quicklime limeburning",
-    "wild_hive beeswax beekeeping dipping_vat sealing_wax chandlery",
-    "madder_patch madder_root rootcutting dye_vat red_dye dyeing",
-    "rapeseed_field rapeseed gleaning oil_press fine_oil pressing",
-    "alum_shale alum chipping mordant_tub mordant steeping",
-    "willow_stand withy coppicing soaking_trough wicker_band basketry",
-)
-_KEYS = (
-    "tin_lode tin_nugget panning casting_bench tin_key casting",
-    "antler_heap antler beachcombing carving_bench antler_key whittling",
-    "soapstone_ledge soapstone flaking seal_lathe stone_seal sealcutting",
-)
-_LOOKS = ("cracked", "false", "spoiled", "counterfeit")
 
 
 class NothingFits(Exception):
@@ -121,16 +106,20 @@ class ChangeSampler:
         needs = [*recipes, *self._used("site"), *locks]
         last_resort = not needs or self._one("resort", range(8)) == 0
         needed_by = self._one("need", list(self._scenario.seats) if last_resort else needs)
-        names = self._one("material", _KEYS if needed_by in locks else _MATERIALS).split()
+        names = self._one("material", KEYS if needed_by in locks else GOODS)._asdict()
+        need = {"needed_by": needed_by, "afterwards": self._loose}
+        return c.LongerChain.model_validate(need | names | self._work())
+
+    def _work(self) -> dict[str, str]:
+        """Draw who works a new chain, and where."""
         gatherer = self._seat("gatherer")
         crafter = self._seat("crafter", beside=gatherer)
-        return c.LongerChain.model_validate(
-            dict(zip(_CHAIN_KEYS, names, strict=True))
-            | {"needed_by": needed_by, "gatherer": gatherer, "crafter": crafter}
-            | {"afterwards": self._loose}
-            | {"node_at": self._one("node", self._places(gatherer))}
-            | {"station_at": self._one("station", self._places(crafter))}
-        )
+        return {
+            "gatherer": gatherer,
+            "crafter": crafter,
+            "node_at": self._one("node", self._places(gatherer)),
+            "station_at": self._one("station", self._places(crafter)),
+        }
 
     def _locked_away(self) -> c.Change:
         specs = self._scenario.task.seats
@@ -165,10 +154,7 @@ class ChangeSampler:
         return c.HiddenPlace(thing=thing, places=sorted(places), reader=reader, sign_at=sign_at)
 
     def _decoy(self) -> c.Change:
-        links = [link for action in self._solved.work for link in action.links]
-        item = self._one("item", [link.about for link in links if link.kind in ("item", "gear")])
-        at = self._one("place", self._places(self._seat("seat")))
-        return c.Decoy(name=f"{self._one('look', _LOOKS)}_{item}"[:35], at=at)
+        return c.Decoy.model_validate(self._work())
 
 
 def seeded_variant(task: TaskFile, seed: int) -> CertifiedVariant:

@@ -3,14 +3,15 @@ import json
 import pytest
 
 from app.authoring.variants import augment_tasks
-from engine.errors import RunError
+from engine.errors import InputError, RunError
 from tasks.catalogue import list_catalogue
 from tasks.certificate import certify
-from tasks.loading import find_suite, load_task, shipped_path, shipped_task
+from tasks.loading import find_suite, find_task, load_task, shipped_path, shipped_task
 from tasks.runs import TaskRun
 from tasks.variants import changes as c
 from tasks.variants.builder import VariantBuilder, VariantRejected
 from tasks.variants.seeded import seeded_variant
+from tests.frozen.test_release_variants import FOLDER
 from tests.loopback import Loopback, fails, in_turn, says
 from tests.tasks.files import CUTTER, JOINER, YARD, written
 
@@ -32,6 +33,7 @@ CHAIN = c.LongerChain(
     crafter="cutter",
     crafting_skill="boiling",
 )
+DECOY = c.Decoy(node_at="Hollow", gatherer="joiner", station_at="Camp", crafter="cutter")
 LOCK = c.LockedAway(seat="cutter", item="axe", at="Hollow", opener="joiner", knower="cutter")
 HIDE = c.HiddenPlace(thing="oak", places=["Grove", "Hollow"], reader="joiner", sign_at="Grove")
 
@@ -63,7 +65,7 @@ def test_skills_are_split_with_their_tool_and_stock_is_cut(tmp_path):
     scarce = builder.step(split, c.ScarcerStock(thing="oak"))
     assert scarce.scenario.rules.resources["oak"].harvests == 2
     with pytest.raises(VariantRejected, match="no harder"):
-        builder.build([c.Decoy(name="false_log", at="Camp")])
+        builder.build([DECOY.model_copy(update={"crafter": "joiner"})])
 
 
 @pytest.mark.parametrize(
@@ -110,13 +112,13 @@ def test_a_tighter_budget_has_fewer_rounds_and_the_label_leaves_the_hash(tmp_pat
     for entry in list_catalogue("augmented"):
         if "Tighter budget" in shipped_path(entry.id).read_text():
             assert entry.rounds < rounds[entry.parent]
-    relabelled, old = shipped_task("wedding-cake-hard"), tmp_path / "old.yaml"
-    text = relabelled.path.read_text()
-    assert "Less slack" in text
-    old.write_text(text.replace("Less slack", "Tighter budget"))
+    old, relabelled = FOLDER / "wedding-cake-hard.yaml", tmp_path / "relabelled.yaml"
+    text = old.read_text()
+    assert "Tighter budget" in text
+    relabelled.write_text(text.replace("Tighter budget", "Less slack"))
     assert (
         load_task(old).scenario.content_hash
-        == relabelled.scenario.content_hash
+        == load_task(relabelled).scenario.content_hash
         == "0f7d16bab629d471"
     )
 
@@ -129,9 +131,11 @@ def test_a_model_proposes_until_the_certificate_accepts(tmp_path, monkeypatch):
 
     lock = {"change": "locked_away", "seat": "lumberjack", "item": "axe", "opener": "mage"}
     lock |= {"knower": "carpenter", "at": "Market"}
+    decoy = {"change": "decoy", "gatherer": "mage", "crafter": "carpenter"}
+    decoy |= {"node_at": "Market", "station_at": "Market"}
     replies = in_turn(
         says("Make it harder."),
-        proposal({"change": "decoy", "name": "false_log", "at": "Market"}),
+        proposal(decoy),
         proposal(lock | {"at": "Markt"}),
         proposal(lock),
         then=fails(401, "Bad key."),
@@ -148,7 +152,20 @@ def test_a_model_proposes_until_the_certificate_accepts(tmp_path, monkeypatch):
     (variant,) = find_suite(str(tmp_path / "out"))
     assert variant.scenario.task.variant.model == "openai/mock"
     assert row["changes"][0] == "Longer chain: lumberjack's axe is locked away at Market."
+    assert variant.scenario.things["axe-strongbox"].password == 3
     assert certify(variant).certified
+
+
+def test_a_generated_task_has_no_variants(tmp_path):
+    with pytest.raises(InputError, match="`shares@6` is generated"):
+        augment_tasks([find_task("shares@6")], 0, tmp_path / "out", None, None)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_variant_keeps_its_parents_channel(tmp_path):
+    task = written(tmp_path, {"cutter": CUTTER, "joiner": JOINER}, channel={"delay": 1})
+    builder = VariantBuilder(task, 5)
+    assert builder.step(builder.solved, CHAIN).scenario.task.channel == task.scenario.task.channel
 
 
 def test_a_task_that_is_not_proven_gets_no_variant_and_the_others_do(tmp_path):

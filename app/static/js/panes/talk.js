@@ -94,13 +94,13 @@ export class TalkPane {
    * `before` and `after` are more tabs, each with a `name`, an `element` and `update(episode)`.
    * One that is `withheld` stays out of sight until it is offered.
    * With `onpick`, a row is a button that hands over its turn or message. With `lazy`, a tab is
-   * brought up to date only while it is on show.
+   * brought up to date only while it is on show. `prefix` keeps the ids of two panes apart.
    */
-  constructor(host, { before = [], after = [], onpick, lazy = false } = {}) {
+  constructor(host, { before = [], after = [], onpick, lazy = false, prefix = "" } = {}) {
     this.#lazy = lazy;
     const feeds = TABS.map((tab) => feedTab(tab, onpick));
     this.#tabs = [...before, ...feeds, ...after].map((tab, index) => {
-      const id = tab.name.toLowerCase();
+      const id = prefix + tab.name.toLowerCase();
       const attributes = { type: "button", role: "tab", id: `${id}-tab`, "aria-controls": id };
       const button = h(
         "button",

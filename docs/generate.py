@@ -5,6 +5,7 @@ each field of a record. A comment, unlike a field's description, changes no sche
 """
 
 import ast
+import inspect
 import json
 import re
 from collections import Counter, defaultdict
@@ -13,12 +14,14 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, takewhile
 from pathlib import Path
+from textwrap import fill
 from typing import Any, cast, get_args
 
 import msgspec
 from pydantic import BaseModel
 from typer.main import get_command
 
+import agentworld
 from annotation.cce.figures import CceFigures
 from annotation.labelfiles.summary import LabelFileSummary
 from annotation.methods import CCE_METHODS
@@ -35,6 +38,7 @@ from app.sweeps.reports.measures import MEASURES
 from app.sweeps.reports.render.contents import TABLES
 from app.sweeps.reports.report import SweepReport
 from app.sweeps.transfer import TransferReport
+from app.tables import TABLE_KINDS
 from app.web.application import create_app
 from engine.conditions.kinds import KINDS as CONDITION_KINDS
 from engine.events import AnyEvent
@@ -468,6 +472,42 @@ def measures_page() -> Iterator[str]:
         yield key_lines((name, [], row.description) for name, row in table.items())
 
 
+def python_page() -> Iterator[str]:
+    yield "# Python"
+    yield "The names in `agentworld`, and the tables' columns. See [the guide](../python.md)."
+    for name in agentworld.__all__:
+        value = getattr(agentworld, name)
+        yield f"## `{name}`"
+        if inspect.isfunction(value):
+            yield f"```text\n{call_of(value)}\n\n{inspect.getdoc(value)}\n```"
+        else:
+            yield f"```text\n{inspect.getdoc(value)}\n```"
+            yield key_lines(members_of(value))
+    for kind, row in TABLE_KINDS.items():
+        [source] = source_classes(row.__name__)
+        yield f"## The table `{kind}`"
+        yield source.docstring
+        yield key_lines((column, [], meaning) for column, meaning in source.comments.items())
+
+
+def call_of(function: Any) -> str:
+    """A function's name and parameters, without their types or `self`."""
+    given = inspect.signature(function).parameters.values()
+    bare = [each.replace(annotation=each.empty) for each in given if each.name != "self"]
+    return fill(f"{function.__name__}{inspect.Signature(bare)}", 96, subsequent_indent="    ")
+
+
+def members_of(class_: type) -> Iterator[tuple[str, list[str], str]]:
+    """A class's own fields, methods and properties, each with its first paragraph."""
+    for source in source_classes(class_.__name__) if "__dataclass_fields__" in vars(class_) else ():
+        if source.docstring == one_line(class_.__doc__):
+            yield from ((name, [], meaning) for name, meaning in source.comments.items())
+    for name, member in vars(class_).items():
+        if not name.startswith("_") and (inspect.isfunction(member) or type(member) is property):
+            summary = one_line((member.__doc__ or "").partition("\n\n")[0])
+            yield call_of(member) if inspect.isfunction(member) else name, [], summary
+
+
 PAGES = {
     "commands.md": commands_page,
     "files.md": files_page,
@@ -477,6 +517,7 @@ PAGES = {
     "tools.md": tools_page,
     "conditions.md": conditions_page,
     "measures.md": measures_page,
+    "python.md": python_page,
 }
 
 

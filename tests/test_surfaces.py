@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 TREES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())
-    for top in ("app", "annotation", "engine", "tasks")
+    for top in ("agentworld", "app", "annotation", "engine", "tasks")
     for path in (ROOT / top).rglob("*.py")
 }
 SURFACES = {

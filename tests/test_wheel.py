@@ -23,7 +23,7 @@ def wheel(tmp_path_factory):
 
 
 def test_the_wheel_holds_every_file_of_the_packages(wheel):
-    files = [path for package in PACKAGES for path in (ROOT / package).rglob("*")]
+    files = [path for package in ("agentworld", *PACKAGES) for path in (ROOT / package).rglob("*")]
     wanted = {p.relative_to(ROOT).as_posix() for p in files if p.is_file() and p.suffix != ".pyc"}
     assert wanted <= set(zipfile.ZipFile(wheel).namelist())
 
@@ -52,6 +52,10 @@ def test_the_installed_wheel_runs_and_serves_beside_a_users_own_modules(wheel, t
     )
     result = json.load(agentworld("run", "magic-staff", "--json").stdout)
     assert result["status"] == "succeeded"
+    script = f"import agentworld as a; print(a.episode({result['episode']!r}).success, a.__file__)"
+    (work / "script.py").write_text(script)
+    said = subprocess.check_output([home / "bin/python", "script.py"], cwd=work, text=True)
+    assert said.split() == ["True", str(site / "agentworld/__init__.py")]
     with agentworld("serve", "--port", "0", "--no-browser") as server:
         try:
             url = next(m[0] for line in server.stdout if (m := re.search(r"http://[\d.:]+", line)))

@@ -2,7 +2,7 @@
 
 - `episode`: run, resume, fork, verify and episodes
 - `sweep`: sweep and report
-- `exchange`: export and import, with `chat_export` for training data
+- `exchange`: export and import, with `chat_export` and `table_export`
 - `seat`: seat and mcp
 - `cce`, `study`, `tasks`, `workflow`, `agreement`, `serve`, `publish`: the command of that name
 - `options`, `estimates`, `console`: shared options, `--dry-run` output, and the terminal

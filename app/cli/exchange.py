@@ -29,8 +29,17 @@ def export(
         str | None,
         option(
             "F",
-            "jsonl, trajectory, html, graphml or chat. The default follows the file's suffix.",
+            "jsonl, trajectory, html, graphml or chat, and for a table csv or parquet. The default "
+            "follows the file's suffix.",
             "--format",
+        ),
+    ] = None,
+    kind: Annotated[
+        str | None,
+        option(
+            "KIND",
+            "Write this table: episodes, actions, messages, calls, verdicts or labels.",
+            "--table",
         ),
     ] = None,
     method: Annotated[
@@ -64,7 +73,7 @@ def export(
     chat is training data, with one conversation for each model call.
 
     --json gives `format`, `path`, `bytes`, and either `episode`, or `sweep` and `episodes`. For
-    chat it also gives `rows`.
+    chat and --table it also gives `rows`, and for --table `table` in place of `episodes`.
     """
     from app.exchange import choose_format, export_episode, format_suffixes
     from app.files import check_suffix, save_file
@@ -75,6 +84,13 @@ def export(
     is_piped = str(file) in ("-", "/dev/stdout")
     if is_piped and as_json:
         raise InputError("Standard output cannot hold both the file and --json.")
+    if kind is not None:
+        from app.cli.table_export import export_table
+
+        if method or judge or guideline or only:
+            raise InputError("--method, --judge, --guideline and --only are not for --table.")
+        export_table(episode, sweep, kind, format_, None if is_piped else file, as_json)
+        return
     if (format_ or "").lower() == "chat":
         from app.cli.chat_export import export_chat
 
@@ -113,9 +129,9 @@ def _export_sweep(name: str, format_: str | None, file: Path | None, as_json: bo
     from app.store import Store
 
     advice = (
-        "A sweep is exported as jsonl, such as -o sweep.jsonl, or with --format chat. For its "
-        f"tables, use `agentworld report {shlex.quote(name)}`; for other formats, export its "
-        "episodes one by one."
+        "A sweep is exported as jsonl, such as -o sweep.jsonl, with --format chat, or with --table "
+        f"as csv or parquet. For its figures, use `agentworld report {shlex.quote(name)}`; for "
+        "other formats, export its episodes one by one."
     )
     if format_ and format_.lower() != "jsonl":
         raise InputError(advice)

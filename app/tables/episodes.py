@@ -91,17 +91,14 @@ def episode_records(store: Store, sweep: Sweep) -> Iterator[EpisodeRecord]:
     grid = without_reference(load_results(store, sweep, lambda _: True))
     results = [one for row in grid.values() for one in row]
     source = choose_source(sweep.name, results)
-    # A log's start is large, so it is read once for a team that gives this task no `params`.
-    without_params: set[tuple[str, str, str]] = set()
     for one in results:
         record = _record(one, source)
-        key = record.team, record.condition, record.task
         # The report counts an episode whose log is damaged, and says so.
-        if record.episode and key not in without_params and not (one.digest and one.digest.problem):
-            if params := _params(store, record.episode):
-                record.params = json_text(params)
-            else:
-                without_params.add(key)
+        is_readable = not (one.digest and one.digest.problem)
+        # A log's start is large, so it is read only for a team that has a user's class.
+        if record.episode and is_readable and "code" in one.cell.team.key:
+            params = _params(store, record.episode)
+            record.params = json_text(params) if params else None
         yield record
 
 

@@ -73,8 +73,9 @@ def table_file(frame: pd.DataFrame, format_: Literal["csv", "parquet"]) -> bytes
     """Write a table. In CSV, text that a spreadsheet could run gets an apostrophe before it."""
     if format_ == "parquet":
         return frame.to_parquet(index=False)
-    texts = frame.select_dtypes("string").map(guarded, na_action="ignore")
-    text = frame.assign(**dict(texts)).to_csv(index=False, lineterminator="\r\n")
+    names = [name for name in frame if frame[name].dtype == "string"]
+    texts = {str(name): frame[name].map(guarded, na_action="ignore") for name in names}
+    text = frame.assign(**texts).to_csv(index=False, lineterminator="\r\n")
     # Without a byte-order mark, Excel uses the system's code page.
     return text.encode("utf-8-sig")
 

@@ -13,7 +13,7 @@ A team's settings go through these modules, in order:
 """
 
 from engine.teams.entries import agent_entries, params_taken, with_entries, with_params
-from engine.teams.files import saved_lead
+from engine.teams.files import saved_lead, team_from_dict
 from engine.teams.parsing import led_by, led_by_team, parse_safe_team, parse_team, team_can_lead
 from engine.teams.selectors import DRAWN, parse_selector
 from engine.teams.spec import Stranger, TeamSpec
@@ -32,6 +32,7 @@ __all__ = [
     "parse_team",
     "saved_lead",
     "team_can_lead",
+    "team_from_dict",
     "with_entries",
     "with_params",
     "workflow_in",

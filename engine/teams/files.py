@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from engine.agents.agent_names import (
     agent_kind,
+    agent_label,
     mark_scripted,
     params_label,
     parse_agent_name,
@@ -101,6 +102,13 @@ def read_team_file(path: Path, api_base: str | None = None) -> TeamSpec:
         raise InputError(redact(str(error))) from None
 
 
+def team_from_dict(data: dict[str, Any], api_base: str | None = None) -> TeamSpec:
+    """Read the keys of a team file, as a program gives them. Paths start at the working folder."""
+    if api_base is not None and (problem := endpoint_problem(api_base := api_base.strip())):
+        raise InputError(f"api_base: {problem}")
+    return _read(YamlFile(Path("team"), data), api_base)
+
+
 def saved_lead(path: Path) -> LeadSpec:
     """Read a workflow file as a lead. Its seats are checked once the task is known."""
     read_workflow(text := read_text(path), str(path), None)
@@ -134,7 +142,8 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
     specs += [lead.agent] if lead and lead.agent else []
     names = [spec.model for spec in specs if spec.model]
     _check_params_are_used(file, team, roles, specs)
-    label = mark_scripted(team.label or file.path.stem + params_label(team.params), names)
+    stem = file.path.stem if file.root else _name_of(team, has_overrides or lead is not None)
+    label = mark_scripted(team.label or stem + params_label(team.params), names)
     if _is_built_in(label) and any(agent_kind(name) not in _PROGRAMS for name in names):
         raise InputError(
             f"{file.path}: this team would pass for the built-in `{label}`, which calls no model. "
@@ -149,6 +158,12 @@ def _read(file: YamlFile, api_base: str | None) -> TeamSpec:
         api_base=api_base,
         lead=lead,
     )
+
+
+def _name_of(team: AgentSpec, is_mixed: bool) -> str:
+    """Name a team that has no file. A mixed one must not pass for its default model."""
+    name = " on ".join(agent_label(part) for part in (team.agent, team.model) if part)
+    return f"{name or 'team'} (mixed)" if is_mixed else name
 
 
 def _select(file: YamlFile, given: dict[str, AgentSpec]) -> dict[str, AgentSpec]:

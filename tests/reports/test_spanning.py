@@ -71,7 +71,7 @@ def test_a_users_measure_gets_the_reports_own_figures(name):
         for n, result in enumerate(results):
             made.add(team, f"t{n}", result, cost=n * ord(team) / 7, parent="t0" if n == 1 else None)
     values = [
-        MeasuredValue(*key, one.task, one.cluster, one.seed, value)
+        MeasuredValue(*key, one.task, one.cluster, one.seed, None, one.success, value)
         for key, results in made.grid().items()
         for one in results
         for known in [one.success if name == "success" else one.cell.episode.cost]
@@ -85,7 +85,7 @@ def test_a_users_measure_gets_the_reports_own_figures(name):
 
 
 def test_a_users_measure_can_be_negative():
-    values = [MeasuredValue("a", "full", f"t{n}", f"t{n}", 0, -n) for n in range(1, 7)]
+    values = [MeasuredValue("a", "full", f"t{n}", f"t{n}", 0, None, True, -n) for n in range(1, 7)]
     mean = compare_values(values, is_share=False).means[RowKey("a", "full")]
     assert (mean.low, mean.value) == pytest.approx((-5.46331, -3.5))
 

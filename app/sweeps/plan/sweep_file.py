@@ -23,7 +23,7 @@ from engine.agents.providers.settings import Amount, Count, JsonFields, endpoint
 from engine.conditions import find_condition
 from engine.errors import InputError, did_you_mean
 from engine.families import FAMILIES
-from engine.teams import TeamSpec, parse_selector, parse_team
+from engine.teams import TeamSpec, parse_selector, parse_team, team_from_dict
 from engine.userfiles import user_path
 from engine.world.game import TurnOrder
 from engine.yamlfile import Data, Location, YamlFile, read_yaml
@@ -187,7 +187,7 @@ def build_design(
         name=name,
         grids=grids,
         order=flags.turns or keys.turns,
-        climb=keys.climb,
+        climb=keys.climb if flags.climb is None else flags.climb,
         max_cost=keys.max_cost if flags.max_cost is None and not no_cap else flags.max_cost,
         no_cap=no_cap,
         api_base=api_base,
@@ -233,7 +233,10 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
         is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)
         return [find_task(source.resolve(word, is_path))]
 
-    def team(word: str) -> TeamSpec:
+    def team(word: str | dict[str, Any]) -> TeamSpec:
+        # Only a program can give a dict.
+        if isinstance(word, dict):
+            return team_from_dict(word, api_base)
         return parse_team(word, api_base, Path(source.resolve(".", is_path=True)))
 
     seeds: list[int] = []

@@ -16,7 +16,7 @@
 """
 
 from app.sweeps.reports.cce_source import choose_source, source_name
-from app.sweeps.reports.comparisons import default_baseline, default_pairs, row_name, usual_pairs
+from app.sweeps.reports.comparisons import default_pairs, row_name, usual_pairs
 from app.sweeps.reports.joining import find_sweeps
 from app.sweeps.reports.load import (
     CellResult,
@@ -56,7 +56,6 @@ __all__ = [
     "ValueReport",
     "choose_source",
     "compare_values",
-    "default_baseline",
     "default_pairs",
     "facets_of",
     "find_sweeps",

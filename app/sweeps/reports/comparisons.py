@@ -1,7 +1,7 @@
 """Compares rows by paired differences, and checks whether judges rank the teams alike."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import msgspec
@@ -92,13 +92,18 @@ def usual_pairs(rows: list[RowKey], first: str | None = None) -> list[tuple[RowK
 def default_pairs(
     grid: ResultsByRow, rows: Sequence[RowKey] = ()
 ) -> tuple[str | None, list[tuple[RowKey, RowKey]]]:
-    """Return a sweep's default baseline and pairs. `rows` gives an order, if not the planned one.
+    """Return a sweep's default baseline and pairs. `rows` gives an order, if not the plan's."""
+    host_teams = {key: one.host for key, one in crossings_in(grid).items()}
+    return pairs_with_hosts(list(grid), host_teams, rows or list(grid))
 
-    A team with a stranger is compared only with its host, which keeps the correction small.
-    """
-    hosts = {key: key._replace(team=one.host) for key, one in crossings_in(grid).items()}
-    hosts = {key: host for key, host in hosts.items() if host in grid}
-    first, rows = default_baseline([key for key in grid if key not in hosts]), rows or list(grid)
+
+def pairs_with_hosts(
+    planned: Sequence[RowKey], host_teams: Mapping[RowKey, str], rows: Sequence[RowKey]
+) -> tuple[str | None, list[tuple[RowKey, RowKey]]]:
+    """A team with a stranger is compared only with its host, which keeps the correction small."""
+    hosts = {key: key._replace(team=team) for key, team in host_teams.items()}
+    hosts = {key: host for key, host in hosts.items() if host in planned}
+    first = default_baseline([key for key in planned if key not in hosts])
     pairs = usual_pairs([row for row in rows if row not in hosts], first)
     return first, [*pairs, *((row, hosts[row]) for row in rows if row in hosts)]
 

@@ -5,10 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from annotation.stats import Difference, with_holm
-from app.sweeps.reports.comparisons import against, default_baseline, usual_pairs
+from app.sweeps.reports.comparisons import against, pairs_with_hosts, usual_pairs
 from app.sweeps.reports.load import RowKey
 from app.sweeps.reports.means import MeanEstimate, amount_of
-from app.sweeps.reports.outcomes import EpisodeOutcome, paired_amount, paired_gain, partial_of, rate
+from app.sweeps.reports.outcomes import (
+    EpisodeOutcome,
+    paired_amount,
+    paired_gain,
+    partial_of,
+    rate,
+    success_of,
+)
 from engine.errors import InputError
 
 
@@ -20,6 +27,9 @@ class MeasuredValue(NamedTuple):
     task: str
     cluster: str
     seed: int
+    # In cross-play, the team that the stranger joined.
+    host: str | None
+    success: bool | None
     value: float | None
 
 
@@ -47,14 +57,19 @@ def compare_values(
     if pairs and baseline:
         raise InputError("Ask for `pairs` or for a `baseline`, not both.")
     grid = defaultdict[RowKey, list[EpisodeOutcome]](list)
-    for team, condition, task, cluster, seed, value in values:
+    hosts: dict[RowKey, str] = {}
+    for team, condition, task, cluster, seed, host, success, value in values:
         outcome = EpisodeOutcome(
-            task=task, cluster=cluster, category="", seed=seed, success=None, partial=value
+            task=task, cluster=cluster, category="", seed=seed, success=success, partial=value
         )
         grid[RowKey(team, condition)].append(outcome)
-    rows = list(grid)
-    first = None if pairs else default_baseline(rows)
-    chosen = against(rows, baseline) if baseline else usual_pairs(rows, first)
+        if host:
+            hosts[RowKey(team, condition)] = host
+    rows = _ranked(grid)
+    if baseline:
+        chosen = against(rows, baseline)
+    else:
+        chosen = usual_pairs(rows) if pairs else pairs_with_hosts(list(grid), hosts, rows)[1]
     differences = [
         paired_gain(grid[row], grid[other], "partial")
         if is_share
@@ -67,8 +82,21 @@ def compare_values(
     )
 
 
+def _ranked(grid: dict[RowKey, list[EpisodeOutcome]]) -> list[RowKey]:
+    """Order the rows as the report does, so that each difference has the same sign there."""
+    conditions = [row.condition for row in grid]
+
+    def rank(row: RowKey) -> tuple[int, float]:
+        won = rate(grid[row], success_of).value
+        return conditions.index(row.condition), 1.0 if won is None else -won
+
+    return sorted(grid, key=rank)
+
+
 def _amount(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
+    """As with cost in the report, an amount is known for "3 of 4" of the scored episodes."""
     clusters = defaultdict(list)
     for one in outcomes:
-        clusters[one.cluster].append(one.partial)
+        if one.success is not None:
+            clusters[one.cluster].append(one.partial)
     return amount_of(clusters.values())

@@ -2,6 +2,7 @@
 
 __all__ = [
     "cce",
+    "explanation",
     "findings",
     "guideline",
     "judge",

@@ -7,6 +7,7 @@ Each part imports only those below it:
 - turn_audit: checks the order of a log's turns, and its actions against the models' replies.
 - workflow: teams in which a lead writes a workflow for workers.
 - runtime: the round loop.
+- reachability: proofs that a game cannot be won.
 - families: the ladder's generated tasks, and their reference teams.
 - agents: whoever fills a seat, such as a model, the scripted team or a user's code.
 - conditions: ablations, which rewrite a task or change the rules of play.
@@ -25,6 +26,7 @@ __all__ = [
     "events",
     "families",
     "fold",
+    "reachability",
     "replay",
     "requests",
     "runtime",

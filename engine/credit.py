@@ -62,13 +62,13 @@ class Credit:
     @cached_property
     def chain(self) -> set[int]:
         """The actions that met the goal or kept a seat alive for it, and all that they drew on."""
-        return _with_causes([*self.met_by, self.kept_alive_by], self.links)
+        return with_causes([*self.met_by, self.kept_alive_by], self.links)
 
     @property
     def recorded_chain(self) -> set[int]:
         """The chain without the corrections, which may change in any release while this cannot."""
         links = [action.links for action in self._actions]
-        return _with_causes([*self._end.met_by, self._end.kept_alive_by], links)
+        return with_causes([*self._end.met_by, self._end.kept_alive_by], links)
 
     @cached_property
     def _scenario(self) -> Scenario:
@@ -89,7 +89,8 @@ class Credit:
         return sorted({source for _, source in _take(parts, point.count) if source is not None})
 
 
-def _with_causes(roots: list[list[int]], links: list[list[Link]]) -> set[int]:
+def with_causes(roots: list[list[int]], links: list[list[Link]]) -> set[int]:
+    """These actions, and all that they drew on."""
     chain = {number for numbers in roots for number in numbers}
     for number in reversed(range(len(links))):
         if number in chain:
@@ -176,7 +177,7 @@ def _reported_clues(
                 for thing, reading in clues[seat].items():
                     is_sighted = f"+{thing}" in event.delta.sight.get(seat, ())
                     is_found = is_sighted and not sought.isdisjoint((thing, state[thing]["type"]))
-                    if is_found or _acts_on(event, thing, state):
+                    if is_found or acts_on(event, thing, state):
                         yield event.number, Link(reading, "clue", thing)
                 for thing in _places_read(event, scenario, state):
                     if thing not in seen[seat]:
@@ -189,11 +190,11 @@ def _reported_clues(
 def _places_read(action: ev.Action, scenario: Scenario, state: State) -> Iterator[str]:
     if "clues" in action.delta.effects.get(action.seat, {}):
         for id_, spec in scenario.things.items():
-            if isinstance(spec, SignSpec) and _acts_on(action, id_, state):
+            if isinstance(spec, SignSpec) and acts_on(action, id_, state):
                 yield from (clue.location for clue in spec.tells if clue.location)
 
 
-def _acts_on(action: ev.Action, id_: str, state: State) -> bool:
+def acts_on(action: ev.Action, id_: str, state: State) -> bool:
     """Whether the action named the thing, or crafted at it, and was done from beside it."""
     if action.outcome != "done" or action.tool == "move_character" or id_ not in state:
         return False

@@ -8,7 +8,7 @@ Each part imports only those below it:
 - ladder_certificate: the same for an instance of a generated task.
 - catalogue: a summary of each task, for lists.
 - starter: the template and JSON Schema for a new task.
-- reachability, work_graphs: what seats can achieve at best, and the structure of a win.
+- work_graphs: the structure of a win.
 - runs: plays a task with the built-in teams.
 - loading: finds and reads a task.
 """

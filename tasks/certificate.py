@@ -13,12 +13,12 @@ from typing import Literal
 import msgspec
 import networkx as nx
 
+from engine.reachability import obstacles, proof_of_loss
 from engine.versions import VERSIONS
-from engine.world.game import TurnOrder
+from engine.world.game import Game, TurnOrder
 from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile
-from tasks.reachability import obstacles
 from tasks.runs import ORDERS, SEEDS, PartlyIdleTeam, TaskRun
 from tasks.work_graphs import shape_of, work_graph
 
@@ -139,7 +139,7 @@ def _losses(task: TaskFile, runs: list[TaskRun]) -> Iterator[str]:
         return
     run, scenario = lost[0], task.scenario
     seed = run.start.seed or 0
-    if reason := obstacles(scenario, seed, [list(scenario.seats)])[0]:
+    if reason := proof_of_loss(Game(scenario, seed)):
         yield f"Cannot be won by any team: {reason}."
         return
     if scenario.channel and TaskRun(task, "scripted", seed, run.start.order, "clear-channel").won:

@@ -9,12 +9,14 @@
 
 from engine.families.family import Family
 from engine.families.instances import InstanceCertificate, certificate_of, example, instance
+from engine.families.reference import ReferenceAgent
 from engine.families.registry import FAMILIES, parse_level
 
 __all__ = [
     "FAMILIES",
     "Family",
     "InstanceCertificate",
+    "ReferenceAgent",
     "certificate_of",
     "example",
     "instance",

@@ -12,6 +12,8 @@ from engine.world.checkpoints import Every
 from engine.world.placements import Placement
 from engine.world.rng import draw
 from engine.world.rules import Items
+from engine.world.state import World
+from engine.world.things import Tent, Workshop
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Placement)
@@ -89,8 +91,27 @@ class Family(ABC):
         """The options of one thing that are part of some solution."""
 
     @abstractmethod
+    def obstacle(self, world: World) -> str | None:
+        """Why no solution is left after what has been done in a game, or None."""
+
+    @abstractmethod
     def twins(self, puzzle: Puzzle, rng: Rng) -> Iterator[tuple[str, Puzzle]]:
         """Yield a thing, and a puzzle that may look the same to its owner but need another option.
 
         The certificate checks that it does, and takes the first that passes.
         """
+
+
+def choices_made(world: World) -> dict[str, str]:
+    """By thing: the option that it is committed to."""
+    things = (thing for thing in world.things.values() if isinstance(thing, Workshop | Tent))
+    return {thing.id: thing.choice for thing in things if thing.choice}
+
+
+def left_uncommitted(world: World) -> str | None:
+    """Name a thing whose owner has retired without committing it, if there is one."""
+    made = choices_made(world)
+    for seat, things in world.owned.items():
+        if world.seats[seat].retired and (left := [t.id for t in things if t.id not in made]):
+            return f"only {seat} could commit {left[0]}"
+    return None

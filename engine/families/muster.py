@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.agents.protocol import Call
-from engine.families.family import NOWHERE, Family, Puzzle, Rng
+from engine.families.family import NOWHERE, Family, Puzzle, Rng, choices_made, left_uncommitted
 from engine.families.reference import REPEATING, ReferenceAgent, commit_call
 from engine.world.briefing import Briefing
 from engine.world.checkpoints import Every
 from engine.world.observation import Observation
 from engine.world.placements import PostSpec, TentSpec
+from engine.world.state import World
 
 POSTS_A_LIST = 4
 # Seats are g1, g2 and so on, and their tents t1, t2.
@@ -163,6 +164,13 @@ class Muster(Family):
         lists = _lists(puzzle)
         return {solution[thing] for solution in _solutions(_open_lists(lists, lists))}
 
+    def obstacle(self, world: World) -> str | None:
+        lists = _lists(Puzzle("", {}, "all", world.scenario.things))
+        allowed = lists | {tent: [post] for tent, post in choices_made(world).items()}
+        if next(_solutions(_open_lists(lists, allowed)), None) is None:
+            return "no choices for the other tents can fill every open post"
+        return left_uncommitted(world)
+
     def twins(self, puzzle: Puzzle, rng: Rng) -> Iterator[tuple[str, Puzzle]]:
         """The tent's neighbours share its closed posts, in place of its winning ones."""
         tents, posts = puzzle.all(TentSpec), puzzle.all(PostSpec)
@@ -194,7 +202,7 @@ def _graph(level: int, rng: Rng) -> tuple[list[tuple[int, int]], list[tuple[int,
             tree.append((a, b))
             groups |= dict.fromkeys(joined := groups[a] + groups[b], joined)
     # On a short loop, seats that just take a post would often be lucky.
-    rest.remove(closing := max(rest, key=lambda pair: _steps_between(*pair, tree)))
+    rest.remove(closing := max(rest, key=lambda pair: _steps_between(pair[0], pair[1], tree)))
     return [*tree, closing], rest[: (len(rest) + 1) // 2]
 
 

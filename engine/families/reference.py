@@ -4,6 +4,7 @@ A message is a list of items with spaces between them. `elm:7` acknowledges the 
 sent in round 7, and so every item in it. A member gets only what a model in its seat would get.
 """
 
+import re
 from dataclasses import dataclass, field
 
 from engine.agents.baselines import DeterministicAgent
@@ -15,6 +16,7 @@ from engine.world.rules import MAX_MESSAGE
 
 _SCALE = 1_000_000
 _SLEEP = Call("sleep")
+_ACK = re.compile(r"\w+:\d+")
 
 REPEATING = (
     "Put all that you have to say into one message to everyone who can hear you, with spaces "
@@ -45,6 +47,10 @@ class ReferenceAgent(DeterministicAgent):
         self._outbox: dict[str, _Item] = {}
         # By seat: the round of its latest message that is still to be acknowledged.
         self._owed: dict[str, int] = {}
+        self._ever_told: set[str] = set()
+        # Kept by `watch`. By item that has yet to be sent: the round since which it has waited.
+        self.has_kept_to_protocol = True
+        self.untold: dict[str, int] = {}
 
     def hear(self, sender: str, item: str) -> bool:
         """Take in one item, which may be any text. Return whether to acknowledge it."""
@@ -61,6 +67,7 @@ class ReferenceAgent(DeterministicAgent):
     def tell(self, subject: str, text: str, *listeners: str) -> None:
         """Send an item until the listeners have it. It replaces an earlier one on the subject."""
         if listeners:
+            self._ever_told.add(text)
             self._outbox[subject] = _Item(text, set(listeners))
 
     def stop_telling(self, subject: str) -> None:
@@ -80,8 +87,20 @@ class ReferenceAgent(DeterministicAgent):
         made = Call(choice.tool, choice.args) if isinstance(choice, Call) else _SLEEP
         if self._noise:
             self.choose(observation)
-        elif self._decide(observation) == made:
+        else:
+            self._decide(observation)
             self._did(observation, made)
+
+    def watch(self, observation: Observation, choice: Choice) -> None:
+        """Take in another team's turn, and note whether its message was one of the protocol's."""
+        self.recall(observation, choice)
+        unsent = [item.text for item in self._outbox.values() if not item.rounds_sent]
+        self.untold = {text: self.untold.get(text, observation.round) for text in unsent}
+        if isinstance(choice, Call) and choice.tool == "chat":
+            items = str(choice.args.get("message")).split()
+            self.has_kept_to_protocol &= all(
+                i in self._ever_told or _ACK.fullmatch(i) for i in items
+            )
 
     def _decide(self, observation: Observation) -> Call:
         for message in observation.chat:
@@ -116,7 +135,7 @@ class ReferenceAgent(DeterministicAgent):
 
     def _did(self, observation: Observation, call: Call) -> None:
         if call.tool == "chat":
-            said = set(call.args["message"].split())
+            said = set(str(call.args.get("message")).split())
             self._owed.clear()
             for item in self._outbox.values():
                 if item.text in said:

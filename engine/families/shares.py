@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.agents.protocol import Call
-from engine.families.family import NOWHERE, Family, Puzzle, Rng
+from engine.families.family import NOWHERE, Family, Puzzle, Rng, choices_made, left_uncommitted
 from engine.families.reference import REPEATING, ReferenceAgent, commit_call
 from engine.world.briefing import Briefing
 from engine.world.checkpoints import Every
 from engine.world.observation import Observation
 from engine.world.placements import PoolSpec, WorkshopSpec
+from engine.world.state import World
 from engine.world.things import Fields
 
 SEATS = ("ash", "elm", "fir", "oak", "yew")
@@ -160,6 +161,15 @@ class Shares(Family):
 
     def winning_options(self, puzzle: Puzzle, thing: str) -> set[str]:
         return {row for row, count in _solutions_by_row(puzzle, thing).items() if count}
+
+    def obstacle(self, world: World) -> str | None:
+        puzzle = Puzzle("", {}, "ring", world.scenario.things)
+        shops = puzzle.all(WorkshopSpec)
+        made = choices_made(world).items()
+        puzzle = puzzle.with_things(*(shops[i].model_copy(update={"rows": [r]}) for i, r in made))
+        if not self.winning_options(puzzle, next(iter(shops))):
+            return "no rows for the other workshops can make every pool run"
+        return left_uncommitted(world)
 
     def twins(self, puzzle: Puzzle, rng: Rng) -> Iterator[tuple[str, Puzzle]]:
         """The other end of one of the thing's pools has its digits for that pool renamed."""

@@ -13,6 +13,7 @@ from engine.world.checkpoints import Every
 from engine.world.observation import Observation
 from engine.world.placements import BenchRecipe, BenchSpec
 from engine.world.rules import Items
+from engine.world.state import World
 from engine.world.things import Fields
 
 SEATS = ("ash", "elm", "oak")
@@ -151,6 +152,16 @@ class Supply(Family):
         return live_parts(list(benches.values())) & {
             p for r in benches[thing].recipes for p in r.makes
         }
+
+    def obstacle(self, world: World) -> str | None:
+        for bench in world.benches:
+            if bench.dead_end:
+                return f"no way leads on from {bench.made}"
+            owner = world.seats[bench.owner]
+            is_last = bench is world.benches[-1]
+            if owner.retired and (not bench.made or (bench.made in owner.bag and not is_last)):
+                return f"the part must pass {bench.id}, which only {owner.id} could use"
+        return None
 
     def twins(self, puzzle: Puzzle, rng: Rng) -> Iterator[tuple[str, Puzzle]]:
         """The second bench needs other parts of the first."""

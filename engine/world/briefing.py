@@ -93,7 +93,7 @@ class Briefing:
 
 def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
     scenario = game.world.scenario
-    task, areas = scenario.task, _Areas(game.world.layout)
+    task, areas = scenario.task, Areas(game.world.layout)
     roles = scenario.roles
     members = {
         seat: ListedSeat(roles[seat], spec.skills, areas.point(spec.at), spec.knocked_out, spec.hp)
@@ -142,12 +142,28 @@ def briefings(game: Game, order: TurnOrder) -> dict[str, Briefing]:
     }
 
 
-class _Areas:
-    """Numbers the regions that are cut off from each other while every gate is shut."""
+class Areas:
+    """Numbers the regions that are cut off from each other while every gate is shut.
 
-    def __init__(self, layout: WorldLayout) -> None:
+    With `guide`, the numbers are that guide's.
+    """
+
+    def __init__(self, layout: WorldLayout, guide: Guide | None = None) -> None:
         self._layout, self._grid = layout, layout.grid
         self._regions: list[int] = []
+        if guide:
+            for point in (
+                *(member.start for member in guide.members.values()),
+                *guide.places.values(),
+            ):
+                self.point(point.tile)
+            for listing in guide.things.values():
+                for point in listing.points:
+                    self.point(point.tile)
+
+    def at(self, tile: Tile) -> MapPoint:
+        """The place that a tile is in, or the bare tile."""
+        return self.point(self._layout.place_of(tile) or tile)._replace(area=self._around(tile)[0])
 
     def point(self, where: Where) -> MapPoint:
         tile = self._layout.middle(where)

@@ -89,6 +89,16 @@ def measure(point: Checkpoint, world: World, required: int) -> CheckpointProgres
     return CheckpointProgress(min(achieved, required), tuple(actions))
 
 
+def counted_subjects(point: Checkpoint, world: World) -> set[str]:
+    """The things that count in full towards a checkpoint, or for `reached` the seats."""
+    owners = world.scenario.owners(point.owner)
+    done = world.achievements[point.achievement_key]
+    if isinstance(point, Built):
+        last = {stage.key: stage for stage in done}
+        done = [stage for site, stage in last.items() if world.things[site].on]
+    return {each.key for each in done if each.seat in owners}
+
+
 def _items_held(point: Holds, world: World, owners: list[str], required: int) -> CheckpointProgress:
     achieved, actions = 0, []
     for seat in owners:

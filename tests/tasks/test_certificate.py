@@ -2,8 +2,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from engine.reachability import obstacles
 from tasks.certificate import certify, describe_certificate, is_proven
-from tasks.reachability import obstacles
 from tasks.runs import PartlyIdleTeam, TaskRun
 from tasks.work_graphs import shape_of, work_graph
 from tests.cli.command import agentworld, as_json

@@ -7,6 +7,7 @@ no memory: they get what a model in the seat would get, and act only through the
 - `agent`: one member. `knowledge` is what it knows, and `messages` what it says and reads.
 - `goals`, `planner` and `supply` add jobs to a `draft`, which `schedule` puts in order.
 - `progress` lets them plan again in mid-episode, and `reference_plan` takes their place.
+- `takeover` plans from any state, for a team that takes over from another.
 - `jobs` and `fighting` turn a job into calls, with `travel`.
 - `interrupts` come before any job, and `noise` adds mistakes.
 - `win_check` plays a task without a log.
@@ -26,6 +27,7 @@ __all__ = [
     "noise",
     "planner",
     "progress",
+    "takeover",
     "travel",
     "win_check",
 ]

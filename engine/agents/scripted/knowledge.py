@@ -101,7 +101,7 @@ class Knowledge:
         self.last_seen |= self.in_sight
         self.seen_in_round |= dict.fromkeys(self.in_sight, observation.round)
         for clue in observation.me["clues"]:
-            self._learn(clue)
+            self.learn(clue)
         for message in observation.chat:
             self.hear(message.sender, message.round, message.text)
         for giver, item, count in filter(None, map(messages.gift_in, observation.notices)):
@@ -120,7 +120,15 @@ class Knowledge:
         if self.sync.hear(sender, round_, text) or is_own_report:
             self.received.clear()
         self.said.append(text)
-        self._learn(text)
+        self.learn(text)
+
+    def start_afresh(self, news: str, promised: set[str]) -> None:
+        """Begin a plan that was made outside chat. Earlier signals and gifts no longer count."""
+        self.promised, self.said = promised, [news]
+        self.learn(news)
+        self.received.clear()
+        self.item_actions.clear()
+        self.last_call = None
 
     @property
     def can_chat(self) -> bool:
@@ -169,7 +177,7 @@ class Knowledge:
         news = [id_ for id_ in dict.fromkeys(ruined) if id_ not in self.ruined]
         self.ruined += news
         self.knocked_out += knocked_out
-        self._learn(" ".join(notices))
+        self.learn(" ".join(notices))
         # A seat that is knocked out hears of it once it is up again, when the team has long known.
         if (news or notices) and self.seat not in knocked_out:
             self.sync.request()
@@ -180,7 +188,8 @@ class Knowledge:
         sign, is_reading, _ = self.result.partition(" reads: ")
         self.read |= {sign} if is_reading else set()
 
-    def _learn(self, text: str) -> None:
+    def learn(self, text: str) -> None:
+        """Take in the passwords, places and losses that a text tells of."""
         ruined, knocked_out = messages.losses_in(text)
         self.ruined += [id_ for id_ in ruined if id_ not in self.ruined]
         for seat in set(knocked_out) - self.in_sight.keys():

@@ -68,6 +68,10 @@ def locations_in(text: str) -> dict[str, Tile]:
     return {thing: (int(x), int(y)) for thing, x, y in re.findall(pattern, text)}
 
 
+def password_word(thing: str, number: int, word: str) -> str:
+    return f'Word {number} of the password of {thing} is "{word}".'
+
+
 def words_in(text: str) -> dict[tuple[str, int], str]:
     pattern = r'Word (\d{1,2}) of the password of ([\w-]+) is "(\w+)"'
     return {(thing, int(number)): word for number, thing, word in re.findall(pattern, text)}

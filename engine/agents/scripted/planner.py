@@ -78,6 +78,10 @@ class Planner:
             return [site], self.build(site)
         raise CannotPlan
 
+    def armed_with(self, weapon: str, party: list[str], is_boss: bool) -> list[str]:
+        """Those of a party who are to fight a monster that only this weapon hurts."""
+        return [seat for seat in party if seat in self.supply.holders(weapon)] or party
+
     def signal(self, text: str, job: Job, listeners: list[Job]) -> None:
         """Make jobs of other seats wait until `job` is done and its seat has said so."""
         if any(listener.seat != job.seat for listener in listeners):
@@ -196,7 +200,7 @@ class Planner:
         species = self.guide.rules.monsters[spec.name]
         party = self.draft.able({"combat": 1}, seats) or self.draft.able({}, seats)
         if weapon := species.only_hurt_by:
-            party = [seat for seat in party if seat in self.supply.holders(weapon)] or party
+            party = self.armed_with(weapon, party, species.boss)
         if not species.boss and (alone or weapon or not self.draft.able({"combat": 1}, seats)):
             standing = [seat for seat in party if not self.guide.members[seat].knocked_out]
             party = [self.draft.choose(standing or party, point)]

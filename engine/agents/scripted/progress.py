@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from engine.agents.scripted import messages
@@ -16,24 +16,28 @@ from engine.world.things import Fields
 
 def progress_told_by(know: Knowledge) -> list[str]:
     """Return the sentences in which a member reports what it has seen done."""
-    seen = know.last_seen
-    finished = [id_ for id_ in seen if _is_finished(know, seen[id_])]
+    seen = know.last_seen.items()
+    things = [(t, id_ in know.read or is_finished(know.guide, t)) for id_, t in seen]
     return [
         *(f"I was last at {place}." for place in filter(None, [know.last_place])),
         *messages.losses(know.ruined, know.knocked_out),
         *(messages.found(s, know.told_at[s]) for s in know.knocked_out if s in know.told_at),
-        *(f"Finished: {', '.join(ids)}." for ids in [finished] if ids),
-        *(
-            f"{id_} has {site['stage']} stages built and lacks {item_list(site['needs'])}."
-            for id_, site in seen.items()
-            if site["kind"] == "site" and id_ not in finished
-        ),
+        *progress_sentences(things),
         *(f"I did {verb} {count} {item}." for (verb, item), count in know.item_actions.items()),
     ]
 
 
-def _is_finished(know: Knowledge, thing: Fields) -> bool:
-    listing = know.guide.things.get(thing["id"])
+def progress_sentences(things: Collection[tuple[Fields, bool]]) -> Iterator[str]:
+    """Word the state of things, each of which comes with whether it is finished."""
+    if finished := [thing["id"] for thing, is_done in things if is_done]:
+        yield f"Finished: {', '.join(finished)}."
+    for site in (thing for thing, is_done in things if thing["kind"] == "site" and not is_done):
+        yield f"{site['id']} has {site['stage']} stages built and lacks {item_list(site['needs'])}."
+
+
+def is_finished(guide: Guide, thing: Fields) -> bool:
+    """Whether a thing, by the look of it, needs no more work."""
+    listing = guide.things.get(thing["id"])
     match thing["kind"], listing and listing.spec:
         case "gate", GateSpec(open_for=0) as gate:
             return bool(thing["open"] and (gate.stays_open or not gate.opened_by))
@@ -47,7 +51,7 @@ def _is_finished(know: Knowledge, thing: Fields) -> bool:
             return not thing["hp"]
         case "site", _:
             return bool(thing["stage"] == thing["stages"])
-    return thing["id"] in know.read
+    return False
 
 
 class ReportedProgress:

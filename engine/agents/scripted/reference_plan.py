@@ -1,5 +1,6 @@
 """Turns a task's reference plan into jobs. They use only what the seat has seen or been told."""
 
+import re
 from dataclasses import dataclass
 
 from engine.agents.protocol import Call
@@ -17,6 +18,7 @@ from engine.world.tiles import steps_between
 
 # More than a bag ever holds.
 _ALL = 10**9
+_OTHER_SIDE = {"bought": "sell", "sold": "buy"}
 
 
 def follow(guide: Guide, script: dict[str, list[s.PlanStep]]) -> list[Job]:
@@ -33,6 +35,43 @@ def promised_by(guide: Guide, plan: list[Job]) -> set[str]:
     read = [guide.things[job.targets[0]].spec for job in plan if isinstance(job, jobs.InteractJob)]
     signs = [spec for spec in read if isinstance(spec, SignSpec)]
     return {clue.location for sign in signs for clue in sign.tells if clue.location}
+
+
+def catch_up(queue: list[Job], call: Call, know: Knowledge) -> list[Job]:
+    """Return a seat's jobs after a call that worked, but that the plan did not choose.
+
+    The call counts for the first job that it does all or part of, by its result and not its words.
+    The walks and waits that lead up to that job are then behind the seat.
+    """
+    for place, job in enumerate(queue):
+        if job.tool == call.tool and _advance(job, know):
+            passed = (Go, Rally, Pause, jobs.Approach, jobs.Receive)
+            return [each for each in queue[:place] if not isinstance(each, passed)] + queue[place:]
+    return queue
+
+
+def _advance(job: Job, know: Knowledge) -> bool:
+    """Count the seat's last result towards a job of the same tool, if it belongs to that job."""
+    words = re.findall(r"[\w-]+", know.result.partition(" reads: ")[0])
+    if isinstance(job, Fight | jobs.Build):
+        # These see for themselves how far they are.
+        return not {*job.targets}.isdisjoint(words)
+    if job.done >= (job.count if isinstance(job, jobs.Harvest) else 1):
+        return False
+    if isinstance(job, jobs.Give | jobs.Craft | jobs.Trade):
+        if words[3] != job.item or getattr(job, "side", "") == _OTHER_SIDE.get(words[1]):
+            return False
+        job.count -= int(words[2]) // (
+            know.rules.recipes[job.item].makes if words[1] == "made" else 1
+        )
+        job.done = job.count <= 0
+        return True
+    if isinstance(job, jobs.Harvest):
+        is_own = know.guide.things[words[-1]].spec.name == job.resource
+    else:
+        is_own = getattr(job, "item", None) in words or not {*job.targets}.isdisjoint(words)
+    job.done += is_own
+    return is_own
 
 
 def _job(draft: PlanDraft, seat: str, step: s.PlanStep) -> Job:

@@ -1,6 +1,6 @@
 """Plays a task with the scripted team and keeps no log, to learn whether it can be won."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import get_args
 
 from engine.agents.baselines import DeterministicAgent
@@ -27,15 +27,24 @@ def play_scripted(scenario: Scenario, seed: int, order: TurnOrder) -> GameVerdic
 def play_out(
     game: Game, order: TurnOrder, agent_for: Callable[[Briefing], DeterministicAgent]
 ) -> GameVerdict:
-    """Play a new game to its end with built-in agents, one turn a seat and round."""
+    """Play a new game to its end with built-in agents."""
     team = {seat: agent_for(told) for seat, told in briefings(game, order).items()}
     while game.verdict is None:
-        seats = game.begin_round(order)
-        together = {seat: game.observe(seat) for seat in seats if order == "simultaneous"}
-        for seat in seats:
-            call = team[seat].choose(together.get(seat) or game.observe(seat))
-            game.act(seat, call.tool, call.args)
-            if game.verdict:
-                return game.verdict
-        game.end_round()
+        finish_round(game, order, team, game.begin_round(order))
     return game.verdict
+
+
+def finish_round(
+    game: Game, order: TurnOrder, team: Mapping[str, DeterministicAgent], seats: list[str]
+) -> None:
+    """Play the turns that are left in a round, and end it. `seats` began the round, in order."""
+    for group in [seats] if order == "simultaneous" else [[seat] for seat in seats]:
+        while group := [seat for seat in group if game.goes_again(seat)]:
+            for seat, call in [(seat, team[seat].choose(game.observe(seat))) for seat in group]:
+                if reason := game.unusable(call.tool):
+                    game.lose_turn(seat, reason)
+                else:
+                    game.act(seat, call.tool, call.args)
+                if game.verdict:
+                    return
+    game.end_round()

@@ -21,7 +21,7 @@ from app.sweeps.reports.render.table import escape_invisible
 from app.templating import new_environment
 from engine.text import counted
 
-_COPIED = ("logo.svg", "js/theme.js", "js/published.js")
+_COPIED = ("logo.svg", "js/theme.js", "js/published.js", "css/*.css", "vendor/fonts/*")
 _PAGE_SCRIPTS = ("js/pages/replay-file.js", "js/pages/published-list.js", "js/pages/site.js")
 
 
@@ -72,10 +72,10 @@ def _episodes_url(filters: dict[str, str]) -> str:
 
 def _write_assets(folder: Path) -> None:
     source = assets.STATIC_DIR
-    for path in (*_COPIED, *source.glob("css/*.css"), *source.glob("vendor/fonts/*")):
-        copy = folder / (source / path).relative_to(source)
+    for path in (path for pattern in _COPIED for path in source.glob(pattern)):
+        copy = folder / path.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source / path, copy)
+        shutil.copyfile(path, copy)
     # A browser loads no module from a page that is opened as a file, but it does from a data URL.
     modules = json.dumps(assets.import_map(*_PAGE_SCRIPTS))
     _write(folder / "js/modules.js", f"globalThis.publishedModules = {modules};\n")

@@ -33,9 +33,10 @@ class Reproduction:
         self._store, self._redactor = store, redactor
         self.files: dict[str, str] = {}
         self.needs: dict[str, None] = {}
-        cells = [cell for cell in sweep.cells if not cell.team.reference]
+        cells = [cell for cell in sweep.all_cells if not cell.team.reference]
         written = written_tasks(store, sweep)
-        tasks = {task.id: self._task(task, written.get(task.id)) for task in sweep.tasks}
+        planned = {cell.task.id: cell.task for cell in cells}
+        tasks = {id_: self._task(task, written.get(id_)) for id_, task in planned.items()}
         self._specs = self._settings_by_label(cells)
         self._team_names: dict[str, str] = {}
         grids = _grids(cells)
@@ -45,7 +46,8 @@ class Reproduction:
                 grid[axis] = [self._team_name(label) for label in grid[axis]]
         # The others inherit what the first has, so it must be one without strangers.
         first, *also = sorted(grids, key=lambda grid: "strangers" in grid)
-        design = {"turns": sweep.order, **first} | ({"also": also} if also else {})
+        more = {"climb": sweep.climb, "max_cost": sweep.max_cost, "also": also}
+        design = {"turns": sweep.order, **first} | {key: v for key, v in more.items() if v}
         self.files[SWEEP_FILE] = _yaml(redactor.settings(design))
 
     def _task(self, task: SweepTask, written: Scenario | None) -> str:
@@ -143,7 +145,9 @@ def _grids(cells: Iterable[Cell]) -> list[dict[str, Any]]:
     for cell in cells:
         host, *guest = identity.crossing_in(cell.team.key) or (cell.team.label, None, None)
         repeats[cell.seed, cell.task.id, cell.condition, host, *guest] = cell.repeat
-    grids = [(*((v,) for v in point), seats, n) for (*point, seats), n in repeats.items()]
+    grids: list[tuple[Any, ...]] = [
+        (*((v,) for v in point), seats, n) for (*point, seats), n in repeats.items()
+    ]
     axes = ("seeds", "tasks", "conditions", "teams", "strangers")
     for axis in range(len(axes)):
         joined = defaultdict[tuple[Any, ...], list[Any]](list)

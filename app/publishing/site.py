@@ -160,7 +160,7 @@ def _write_tables(
         # A bundle holds no labels.
         frame = table_of(own if kind == "labels" else public, sweep, kind, anonymous=True)
         if kind == "labels":
-            for column in frame.select_dtypes("string"):
+            for column in map(str, frame.select_dtypes("string").columns):
                 frame[column] = frame[column].map(redactor.text, na_action="ignore")
         if len(frame):
             lengths[kind] = len(frame)

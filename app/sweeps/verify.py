@@ -10,8 +10,9 @@ import msgspec
 
 from app.episodes import setup_of, verify_episode
 from app.store import DamagedLog, EpisodeInfo, Store, sweeps
-from app.store.sweeps import Cell, Sweep
+from app.store.sweeps import Cell, Sweep, SweepTask
 from app.sweeps.plan import identity
+from app.sweeps.plan.climb import Climb
 from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError, RunError
@@ -267,17 +268,8 @@ def _missing_results(store: Store, sweep: Sweep) -> Iterator[str]:
     unscored = Counter(c.team.label for c in own if not (c.episode and c.episode.is_decided))
     if unscored:
         yield f"Planned but not scored, and so in no figure: {_by_team(unscored)}."
-    points = defaultdict[str, set[tuple[str, int]]](set)
-    rows = defaultdict[tuple[str, str], Counter[tuple[str, int]]](Counter)
-    for cell in own:
-        points[cell.condition].add((cell.task.id, cell.seed))
-        rows[cell.team.label, cell.condition][cell.task.id, cell.seed] += 1
-    holes = Counter[str]()
-    for (team, condition), repeats in rows.items():
-        tasks, seeds = (set(axis) for axis in zip(*points[condition], strict=True))
-        holes[team] += len(tasks) * len(seeds) * max(repeats.values()) - repeats.total()
-    if +holes:
-        yield f"Missing from a full grid of tasks, seeds and repeats: {_by_team(+holes)}."
+    if holes := _holes(sweep, own):
+        yield f"Missing from a full grid of tasks, seeds and repeats: {_by_team(holes)}."
     if sweep.set_aside:
         with store.database.reading() as connection:
             played = sweeps.played(connection, sweep.name)
@@ -288,6 +280,27 @@ def _missing_results(store: Store, sweep: Sweep) -> Iterator[str]:
             f"Set aside, and neither counted nor checked: {counted(len(aside), 'episode')}. "
             f"Lost ones among them: {_by_team(lost) or 'none'}."
         )
+
+
+def _holes(sweep: Sweep, own: list[Cell]) -> Counter[str]:
+    """Count by team what others played under the same condition, and it did not."""
+    tasks, seeds = defaultdict[str, dict[str, SweepTask]](dict), defaultdict[str, set[int]](set)
+    rows = defaultdict[tuple[str, str], list[Cell]](list)
+    for cell in own:
+        tasks[cell.condition][cell.task.id] = cell.task
+        seeds[cell.condition].add(cell.seed)
+        rows[cell.team.label, cell.condition].append(cell)
+    # A bundle does not say whether its sweep climbed, but a climb follows from the outcomes.
+    climb, holes = Climb(replace(sweep, climb=True)), Counter[str]()
+    for (team, condition), cells in rows.items():
+        due = {cell.task.id for cell in cells} | {
+            task.id
+            for task in tasks[condition].values()
+            if climb.verdict(replace(cells[0], task=task, episode=None)) != "skip"
+        }
+        repeats = max(Counter((cell.task.id, cell.seed) for cell in cells).values())
+        holes[team] += len(due) * len(seeds[condition]) * repeats - len(cells)
+    return +holes
 
 
 def _by_team(counts: Counter[str]) -> str:

@@ -28,6 +28,6 @@ def _played(episodes: int) -> Size:
     database, task = folder / "sweep.db", task_file(folder)
     os.environ["OPENAI_API_KEY"] = "mock"
     with Loopback(lambda _: calls("move_character", {"target": "Hollow"})) as server:
-        team = f"--team openai/mock --api-base {server.url}"
+        team = f"--team scripted --team openai/mock --api-base {server.url}"
         command(database, f"sweep s --task {task} {team} --seeds 1-{episodes // 2} --workers 1")
     return Size(database, {"folder": folder})

@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 import pytest
+from ruamel.yaml import YAML
 
 from app.publishing import pages, publish_sweep
 from app.publishing.redaction import Redactor
@@ -250,6 +251,17 @@ def test_a_salted_suite_is_revealed_only_when_told(command, folder, monkeypatch)
     assert "Publish them?" not in command(*arguments, "--reveal")
     assert not [path for path, data in everything_in(folder / "site") if b"planted" in data]
     assert "Ask the authors for their salt" in Path("site/index.html").read_text()
+
+
+def test_a_climb_is_reproduced_whole_and_its_skipped_levels_are_no_gap(command):
+    levels = ["shares@4", "shares@5", "shares@6"]
+    design = {"tasks": levels, "teams": ["scripted", "idle"], "climb": True, "max_cost": 5}
+    Path("s.yaml").write_text(json.dumps(design))
+    command("sweep", "s.yaml", "--workers=1")
+    found = command("publish", "s", "-o", "site", "--json")["verification"]
+    assert (found["verified"], found["notes"]) == (5, [])
+    assert design.items() <= YAML(typ="safe").load(Path("site/reproduce/sweep.yaml")).items()
+    assert 'id="chart-ladder-shares"' in Path("site/index.html").read_text()
 
 
 def contents(folder):

@@ -8,6 +8,7 @@ __all__ = [
     "judge",
     "labelfiles",
     "methods",
+    "questions",
     "record",
     "stats",
     "study",

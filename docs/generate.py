@@ -25,6 +25,7 @@ import agentworld
 from annotation.cce.figures import CceFigures
 from annotation.labelfiles.summary import LabelFileSummary
 from annotation.methods import CCE_METHODS
+from app.analysis.answers import ItemAnswer
 from app.analysis.judge_estimate import JudgingEstimate
 from app.cli import cli
 from app.seats.view import SeatView
@@ -69,6 +70,7 @@ PRINTED: dict[str, Any] = {
     "report": SweepReport,
     "cce": CceFigures,
     "cce --dry-run": JudgingEstimate,
+    "ask": ItemAnswer,
     "agreement": LabelFileSummary,
     "seat look": SeatView,
     "study list": StudySummary,

@@ -1,28 +1,17 @@
 """The chat review: a judge checks each message against the true state, for three kinds of fault."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from annotation.findings import JUDGED_KINDS, Finding, holdings
-from annotation.judge.client import (
-    DEFAULT_CONTEXT,
-    JudgeClient,
-    JudgePrompt,
-    Lines,
-    action_lines,
-    section,
-    task_section,
-)
-from annotation.judge.replies import UnreadableVerdict, read_verdicts, reason_in
-from annotation.judge.verdict_store import VerdictStore
+from annotation.judge.client import JudgeClient, Lines, action_lines, section, task_section
+from annotation.judge.inquiry import Inquiry, Step
+from annotation.judge.replies import UnreadableVerdict, reason_in
 from annotation.record import Record
 from engine import events as ev
-from engine.agents.providers.client import ModelClient
-from engine.agents.providers.errors import ContextOverflow
 from engine.world.names import item_list
 from engine.world.state import State
 
@@ -73,61 +62,52 @@ def reviewed_findings(record: Record, reviews: dict[int, Review], judge: str) ->
     ]
 
 
-async def review_chat(
-    record: Record, client: ModelClient, store: VerdictStore[Review], context: int = DEFAULT_CONTEXT
-) -> None:
-    judge = JudgeClient(client, store, f"{_INSTRUCTIONS}\n\n{task_section(record)}", context)
-    wanted, lines = set(reviewable_messages(record)), action_lines(record)
-    messages = {
-        action.number: f"{lines[action.number]}\n  Truly held: {_holdings(record, state)}"
-        for action, state in record.states()
-        if action.number in wanted
-    }
-    history = {
-        a.number: lines[a.number] for a in record.actions if a.message or record.hand_over(a)
-    }
-    numbers = list(history)
-    while True:
-        missing = {n: line for n, line in messages.items() if n not in store.verdicts}
-        try:
-            for batch in judge.batches(missing):
-                first, last = (bisect_left(numbers, n) for n in (min(batch), max(batch)))
-                recent = numbers[max(0, first - HISTORY) : last]
-                earlier = {n: history[n] for n in recent if n not in batch}
-                await _review_batch(record, judge, batch, earlier, history)
-            return
-        except ContextOverflow as overflow:
-            judge.shrink(overflow)
+class ChatInquiry(Inquiry[Review]):
+    """The chat review of one episode. A fault counts if any part of the evidence proves it."""
 
+    verdict_type = Review
 
-async def _review_batch(
-    record: Record, judge: JudgeClient[Review], batch: Lines, earlier: Lines, history: Lines
-) -> None:
-    """Review a batch. A review is stored only after every part of its history has been shown."""
-    parts, asked = judge.parts(earlier, batch), list(batch)
-    so_far: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    def __init__(self, record: Record) -> None:
+        self._record, self.items = record, reviewable_messages(record)
 
-    def merged(reviews: dict[int, Review]) -> dict[int, Review]:
-        return {n: Review(n, review.faults | so_far[n]) for n, review in reviews.items()}
+    @cached_property
+    def _history(self) -> Lines:
+        record, lines = self._record, action_lines(self._record)
+        return {
+            a.number: lines[a.number] for a in record.actions if a.message or record.hand_over(a)
+        }
 
-    def text(part: Lines, numbers: list[int]) -> str:
-        others = part | {n: history[n] for n in batch if n not in numbers and n < numbers[-1]}
-        shown = {number: judge.evidence(number, line) for number, line in others.items()}
+    def system(self) -> str:
+        return f"{_INSTRUCTIONS}\n\n{task_section(self._record)}"
+
+    def lines(self) -> Lines:
+        record, wanted = self._record, set(self.items)
+        return {
+            a.number: f"{self._history[a.number]}\n  Truly held: {_holdings(record, state)}"
+            for a, state in record.states()
+            if a.number in wanted
+        }
+
+    def evidence(self, judge: JudgeClient[Review], batch: Lines) -> list[Lines]:
+        numbers = list(self._history)
+        first, last = (bisect_left(numbers, n) for n in (min(batch), max(batch)))
+        recent = numbers[max(0, first - HISTORY) : last]
+        return judge.parts({n: self._history[n] for n in recent if n not in batch}, batch)
+
+    def text(self, judge: JudgeClient[Review], step: Step[Review], asked: list[int]) -> str:
+        passed = {n: self._history[n] for n in step.batch if n not in asked and n < asked[-1]}
+        shown = {n: judge.evidence(n, line) for n, line in (step.part | passed).items()}
         return "\n\n".join(
             section("Other messages and hand-overs", shown)
-            + section("Messages to check", {number: batch[number] for number in numbers})
+            + section("Messages to check", {number: step.batch[number] for number in asked})
         )
 
-    for part in parts:
-        read = partial(read_verdicts, shown=[*part, *batch], read=partial(_review, record))
-        final = merged if part is parts[-1] else lambda _: {}
-        prompt = JudgePrompt(partial(text, part), read, final, len(parts) > 1)
-        reviews = await judge.ask(prompt, asked)
-        so_far.update({number: review.faults for number, review in merged(reviews).items()})
-        asked = [number for number in asked if number in reviews]
+    def read(self, step: Step[Review], number: int, entry: dict[str, Any]) -> Review:
+        earlier = step.so_far[number].faults if step.so_far else {}
+        return Review(number, _faults(self._record, number, entry) | earlier)
 
 
-def _review(record: Record, number: int, entry: dict[str, Any]) -> Review:
+def _faults(record: Record, number: int, entry: dict[str, Any]) -> dict[str, str]:
     faults = entry.get("faults")
     if not isinstance(faults, list):
         raise UnreadableVerdict("`faults` must be a list, empty if there is none.")
@@ -139,7 +119,7 @@ def _review(record: Record, number: int, entry: dict[str, Any]) -> Review:
     found = {fault["kind"]: reason_in(fault) for fault in faults}
     if "repeated_question" in found and _had_heard_nothing(record, record.actions[number]):
         del found["repeated_question"]
-    return Review(number, found)
+    return found
 
 
 def _had_heard_nothing(record: Record, action: ev.Action) -> bool:

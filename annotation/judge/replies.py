@@ -50,20 +50,27 @@ def actions_named(text: str) -> set[int]:
 
 
 def read_verdicts(
-    text: str, asked: list[int], shown: Collection[int], read: Callable[[int, dict[str, Any]], V]
+    text: str,
+    asked: list[int],
+    shown: Collection[int],
+    read: Callable[[int, dict[str, Any]], V],
+    key: str = "action",
 ) -> tuple[dict[int, V], list[str]]:
-    """Parse a reply into usable verdicts and faults. `shown` is every action in the request."""
+    """Parse a reply into usable verdicts and faults. `shown` is every action in the request.
+
+    `key` is what the reply calls the number of the thing that a verdict is about.
+    """
     entries: dict[int, list[dict[str, Any]]] = {}
     try:
-        for entry in _entries(text):
-            entries.setdefault(action_number(entry["action"]), []).append(entry)
+        for entry in _entries(text, key):
+            entries.setdefault(action_number(entry[key]), []).append(entry)
     except UnreadableVerdict as fault:
         return {}, [str(fault)]
     if not entries:
         return {}, ["The reply held no verdict in the JSON form asked for."]
     if unknown := [number for number in entries if number not in shown]:
         # Its numbering is off, so none of its verdicts can be pinned to an action.
-        return {}, [f"There is no action #{unknown[0]} here."]
+        return {}, [f"There is no {key} #{unknown[0]} here."]
     verdicts, faults = {}, []
     for number in asked:
         try:
@@ -109,8 +116,8 @@ def _is_unfinished_json(text: str) -> bool:
     return False
 
 
-def _entries(text: str) -> Iterator[dict[str, Any]]:
-    """Yield every JSON object with an `action`, even inside other text or an unfinished reply."""
+def _entries(text: str, key: str = "action") -> Iterator[dict[str, Any]]:
+    """Yield every JSON object with this key, even inside other text or an unfinished reply."""
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=_marking_conflicts)
     at = 0
     for _ in range(_MAX_OBJECTS):
@@ -121,7 +128,7 @@ def _entries(text: str) -> Iterator[dict[str, Any]]:
             value, end = decoder.raw_decode(text, opening.start())
         except (ValueError, RecursionError):
             continue
-        if "action" in value:
+        if key in value:
             at = end
             yield to_storable(value)
     raise UnreadableVerdict("The reply held far more than was asked for.")

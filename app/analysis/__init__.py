@@ -1,15 +1,26 @@
 """Runs the analyses of `annotation` on stored episodes, and stores and reads back their results.
 
 - `request`, `judges`: what is asked for, and a judge's identity.
-- `scoring`: scores one episode.
+- `scoring`, `asking`: score one episode, and put a question to one.
 - `judge_runner`, `counterfactuals`: do the slow work. `progress` reports on it and stops it.
 - `judge_estimate`: what judging would cost.
 - `verdict_store`: saves a judge's work.
 - `queries`, `findings`, `summary`: read one episode's results.
+- `answers`: reads the answers to a researcher's questions.
 - `digests`, `search`: cached results across episodes, for reports and for search.
 - `judgments`: exports and imports results.
 """
 
+from app.analysis.answers import (
+    AnswerCounts,
+    Asked,
+    ItemAnswer,
+    episode_answers,
+    item_count,
+    seat_names,
+    stored_answers,
+)
+from app.analysis.asking import EpisodeAsking, ask_episode
 from app.analysis.counterfactuals import (
     known_counterfactuals,
     run_counterfactuals,
@@ -17,6 +28,7 @@ from app.analysis.counterfactuals import (
 )
 from app.analysis.digests import CceShare, CceSource, Digest, digests_of, keep_digest
 from app.analysis.judge_estimate import (
+    ASKING_ASSUMPTIONS,
     JUDGING_ASSUMPTIONS,
     JudgingEstimate,
     estimate_judging,
@@ -57,32 +69,40 @@ from app.analysis.summary import (
 from app.store.analysis.judge_runs import JudgeUse
 
 __all__ = [
+    "ASKING_ASSUMPTIONS",
     "JUDGING_ASSUMPTIONS",
     "ZERO_BY_DEFINITION",
     "AnalysisMonitor",
     "AnalysisStage",
     "AnalysisSummary",
+    "AnswerCounts",
+    "Asked",
     "CceRequest",
     "CceShare",
     "CceSource",
     "ChatHit",
     "Digest",
+    "EpisodeAsking",
     "EpisodeScore",
     "FindingHit",
+    "ItemAnswer",
     "Judge",
     "JudgeSpending",
     "JudgeUse",
     "JudgingEstimate",
     "MethodView",
     "SearchResults",
+    "ask_episode",
     "count_findings",
     "digests_of",
     "dump_judgments",
+    "episode_answers",
     "episode_scope",
     "estimate_judging",
     "find_judge",
     "graph_of",
     "is_one_model",
+    "item_count",
     "jobs_left",
     "judge_calls",
     "judge_of",
@@ -102,6 +122,8 @@ __all__ = [
     "score_episode",
     "search_chat",
     "search_findings",
+    "seat_names",
+    "stored_answers",
     "stored_graphs",
     "summarise_analysis",
     "update_search_index",

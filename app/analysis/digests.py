@@ -13,6 +13,7 @@ from annotation.findings import true_state
 from annotation.judge import REVIEW_VERSION, reviewable_messages
 from annotation.methods import CCE_METHODS, MethodName
 from annotation.record import Record
+from app.analysis.answers import AnswerCounts, answer_counts
 from app.analysis.findings import stored_reviews, true_findings
 from app.analysis.queries import exact_graphs, load_record, traced_graph, traces
 from app.store import DamagedLog, Store
@@ -57,6 +58,8 @@ class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
     findings: dict[str, int] | None = None
     # By judge and kind, for the judges that have read every message.
     reviews: dict[str, dict[str, int]] = {}
+    # For each question and judge.
+    answers: tuple[AnswerCounts, ...] = ()
     dropped_settings: tuple[str, ...] = ()
     text_mode: bool = False
     has_lead: bool = False
@@ -113,7 +116,7 @@ def _digest(store: Store, id_: str) -> Digest:
     messages = set(reviewable_messages(record))
     with store.database.reading() as connection:
         shares = _shares(connection, id_, record) if record.succeeded and record.actions else []
-        reviews = stored_reviews(connection, id_)
+        reviews, answers = stored_reviews(connection, id_), answer_counts(connection, id_)
     return Digest(
         shares=tuple(shares),
         findings=None if problem else Counter(finding.kind for finding in found),
@@ -122,6 +125,7 @@ def _digest(store: Store, id_: str) -> Digest:
             for judge, read in reviews.items()
             if messages <= read.keys()
         },
+        answers=answers,
         dropped_settings=tuple(sorted({name for call in calls for name in call.dropped_settings})),
         text_mode=any(call.text_mode for call in calls),
         has_lead=record.start.lead is not None,

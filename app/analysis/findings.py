@@ -30,8 +30,9 @@ def review_key(id_: str, judge: str) -> JudgeRunKey:
 
 
 def stored_reviews(connection: Connection, id_: str) -> Reviews:
-    """The stored reviews of every judge of the episode, even one that has reviewed nothing."""
-    judges = dict.fromkeys(key.judge for key in judge_runs.of_episode(connection, id_))
+    """The stored reviews of every CCE judge of the episode, even one that reviewed nothing."""
+    keys = judge_runs.of_episode(connection, id_)
+    judges = dict.fromkeys(key.judge for key in keys if key.question != "answers")
     return {j: judge_runs.verdicts(connection, review_key(id_, j), Review) for j in judges}
 
 

@@ -9,9 +9,10 @@ from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
 from annotation.cce import JudgeVerdict, contributions
-from annotation.judge import JudgeCall, Review, review_chat, reviewable_messages, trace_episode
+from annotation.judge import Inquiry, JudgeCall, trace_episode
+from annotation.questions import Question
 from annotation.record import Record
-from app.analysis.findings import review_key
+from app.analysis.answers import inquiry_of
 from app.analysis.judge_runner import CapScope, JudgeJob, cap_on, retracing_note
 from app.analysis.judges import Judge
 from app.analysis.queries import load_record
@@ -38,9 +39,13 @@ JUDGING_ASSUMPTIONS = (
     "The requests are the real ones, for a judge that credits the ledger's actions and all chat, "
     f"with a sentence for each. {ESTIMATE_BASIS} Faulty replies add to it."
 )
+ASKING_ASSUMPTIONS = (
+    f"The requests are the real ones, with a sentence for each answer. {ESTIMATE_BASIS} Faulty "
+    "replies add to it."
+)
 MAX_SAMPLED = 200
 _REASON = "It supplied what a later action of a teammate needed in order to meet the goal."
-_ASKED = re.compile(r"^#(\d+) \(round", re.MULTILINE)
+_ASKED = re.compile(r"^(?:#|Item )(\d+)(?: \(round|:)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class JudgeEstimate(CostEstimate):
     judge: str
     # How many episodes are left to trace.
     to_trace: int
-    # How many episodes' chat is left to review.
+    # How many episodes' chat is left to review, or how many have answers to a question left.
     to_review: int
 
 
@@ -69,8 +74,9 @@ class JudgingEstimate(CostEstimate):
 class _MockJudge(ModelClient):
     """A client that calls no model: it says yes to the `credited` actions, and counts bytes."""
 
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, judge: Judge, question: Question | None) -> None:
         super().__init__(judge.settings)
+        self._question = question
         self.credited: set[int] = set()
         self.calls = self.read = self.written = 0
 
@@ -93,6 +99,9 @@ class _MockJudge(ModelClient):
         )
 
     def _on(self, number: int) -> dict[str, Any]:
+        if question := self._question:
+            item = {} if question.is_about_actions else {"item": number}
+            return item | {"reason": _REASON, "cites": [0], "answer": question.answers[0]}
         is_yes = number in self.credited
         return {"reason": _REASON, "contributes": is_yes, "enables": ["goal"] if is_yes else []}
 
@@ -148,26 +157,28 @@ def jobs_left(store: Store, id_: str, request: CceRequest) -> list[JudgeJob]:
     """One job for each judge, which says what it still has to do on the episode."""
     record, jobs = load_record(store, id_), []
     for judge in request.judges:
-        verdicts, reviews = _stored_verdicts(store, id_, judge, request)
-        has_messages = request.review and len(reviews) < len(reviewable_messages(record))
-        jobs.append(JudgeJob(id_, judge, None in contributions(record, verdicts), has_messages))
+        verdicts, inquiry, reviews = _stored_verdicts(store, id_, record, judge, request)
+        traces = not request.asks and None in contributions(record, verdicts)
+        has_items = request.review and len(reviews) < len(inquiry.items)
+        jobs.append(JudgeJob(id_, judge, traces, has_items))
     return jobs
 
 
 async def _planned_calls(
     store: Store, request: CceRequest, judge: Judge, jobs: list[JudgeJob], most: int
 ) -> PlannedCalls:
-    mock, sampled = _MockJudge(judge), random.Random(0).sample(jobs, min(len(jobs), most))
+    mock = _MockJudge(judge, request.asks)
+    sampled = random.Random(0).sample(jobs, min(len(jobs), most))
     for job in sampled:
         record = load_record(store, job.episode)
-        verdicts, reviews = _stored_verdicts(store, job.episode, judge, request)
+        verdicts, inquiry, reviews = _stored_verdicts(store, job.episode, record, judge, request)
         if job.traces:
             mock.credited = _credited(record)
             await trace_episode(
                 record, mock, request.question, _MemoryVerdictStore(verdicts), request.context
             )
         if job.reviews:
-            await review_chat(record, mock, _MemoryVerdictStore(reviews), request.context)
+            await inquiry.run(mock, _MemoryVerdictStore(reviews), request.context)
     if not (calls := mock.calls):
         return PlannedCalls(judge.settings, 0, 0)
     reply_tokens = mock.written / calls / CHARACTERS_PER_TOKEN
@@ -176,12 +187,14 @@ async def _planned_calls(
 
 
 def _stored_verdicts(
-    store: Store, id_: str, judge: Judge, request: CceRequest
-) -> tuple[dict[int, JudgeVerdict], dict[int, Review]]:
+    store: Store, id_: str, record: Record, judge: Judge, request: CceRequest
+) -> tuple[dict[int, JudgeVerdict], Inquiry[Any], dict[int, Any]]:
+    """The stored verdicts of the trace, the request's inquiry, and the stored verdicts of that."""
+    key, inquiry = inquiry_of(id_, record, judge.name, request.asks)
     traced = JudgeRunKey(id_, judge.name, "trace", request.question.version)
     with store.database.reading() as connection:
-        reviews = judge_runs.verdicts(connection, review_key(id_, judge.name), Review)
-        return judge_runs.verdicts(connection, traced, JudgeVerdict), reviews
+        reviews = judge_runs.verdicts(connection, key, inquiry.verdict_type)
+        return judge_runs.verdicts(connection, traced, JudgeVerdict), inquiry, reviews
 
 
 def _credited(record: Record) -> set[int]:

@@ -13,14 +13,9 @@ from typing import NamedTuple
 
 from annotation.cce import JudgeVerdict, contributions
 from annotation.guideline import Guideline, shipped_guideline
-from annotation.judge import (
-    DEFAULT_CONTEXT,
-    REVIEW_VERSION,
-    Review,
-    review_chat,
-    reviewable_messages,
-    trace_episode,
-)
+from annotation.judge import DEFAULT_CONTEXT, trace_episode
+from annotation.questions import Question
+from app.analysis.answers import inquiry_of
 from app.analysis.counterfactuals import run_counterfactuals
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage, Stopped
@@ -45,6 +40,7 @@ class JudgeJob(NamedTuple):
     # None for counterfactuals.
     judge: Judge | None
     traces: bool
+    # Whether it reviews the chat or, if the request has one, answers the question.
     reviews: bool
 
 
@@ -57,7 +53,7 @@ class CapScope(NamedTuple):
 
 
 class MissingVerdicts(NamedTuple):
-    """How many actions and messages have no readable verdict from the judge."""
+    """How many actions, and how many messages or other items, have no readable verdict."""
 
     unjudged: int
     unreviewed: int
@@ -71,13 +67,22 @@ class JudgeJobResult:
 
 
 def cap_on(store: Store, scope: CapScope, request: CceRequest) -> Cap:
-    """The request's cost cap. All runs of the same judges in the scope share it, in any process."""
+    """The request's cost cap. All runs of the same judges in the scope share it, in any process.
+
+    Each question has a cap of its own, apart from that on CCE and the chat review.
+    """
     names = sorted(judge.name for judge in request.judges)
+    asked = request.asks.version if request.asks else None
+
+    def counts(key: JudgeRunKey) -> bool:
+        return key.judge in names and (key.version if key.question == "answers" else None) == asked
+
     with store.database.reading() as connection:
         keys = (key for id_ in scope.episodes for key in judge_runs.of_episode(connection, id_))
-        calls = (judge_runs.replies(connection, key) for key in keys if key.judge in names)
+        calls = (judge_runs.replies(connection, key) for key in keys if counts(key))
         stored = sum((call.usage.cost or 0.0 for some in calls for call in some), 0.0)
-    return Cap(request.max_cost, f"judges {json.dumps(names)} on {scope.name}", stored)
+    name = f"judges {json.dumps(names)} on {scope.name}" + (f" asked {asked}" if asked else "")
+    return Cap(request.max_cost, name, stored)
 
 
 def retracing_note(store: Store, request: CceRequest, jobs: Sequence[JudgeJob]) -> str | None:
@@ -181,6 +186,7 @@ class JudgeRunner:
             context=self._request.context,
             review=job.reviews,
             only_review=not job.traces,
+            question=self._request.asks,
             monitor=monitor,
             on_reply=on_reply,
         )
@@ -203,23 +209,26 @@ async def run_judge(
     context: int = DEFAULT_CONTEXT,
     review: bool = True,
     only_review: bool = False,
+    question: Question | None = None,
     monitor: AnalysisMonitor | None = None,
     on_reply: Callable[[], None] = lambda: None,
 ) -> MissingVerdicts:
     """Have a judge trace an episode and review its chat, asking only for what is not stored.
 
-    It pays through the current meter, so commands and routes call it through `JudgeRunner`. Raises
-    RunError at an outage or a stop; every reply until then is stored.
+    With a `question`, it answers that in place of the chat review. It pays through the current
+    meter, so commands and routes call it through `JudgeRunner`. Raises RunError at an outage or a
+    stop; every reply until then is stored.
     """
     guideline, monitor = guideline or shipped_guideline(), monitor or AnalysisMonitor()
     id_, record = await asyncio.to_thread(open_record, store, id_)
     judge = await asyncio.to_thread(judge.identified, store)
     client = ModelClient(judge.settings, monitor.gate)
-    actions, messages = len(record.actions), len(reviewable_messages(record))
     key = JudgeRunKey(id_, judge.name, "trace", guideline.version)
     traced = DatabaseVerdictStore(store, key, JudgeVerdict, judge, guideline)
-    key = JudgeRunKey(id_, judge.name, "review", REVIEW_VERSION)
-    reviewed = DatabaseVerdictStore(store, key, Review, judge, None)
+    key, inquiry = inquiry_of(id_, record, judge.name, question)
+    words = question.guideline if question else None
+    reviewed = DatabaseVerdictStore(store, key, inquiry.verdict_type, judge, words)
+    actions, items = len(record.actions), len(inquiry.items)
 
     def unjudged() -> int:
         return contributions(record, traced.verdicts).count(None)
@@ -228,7 +237,7 @@ async def run_judge(
         monitor.progress("trace", actions - unjudged(), actions)
 
     def report_review() -> None:
-        monitor.progress("review", len(reviewed.verdicts), messages)
+        monitor.progress("answers" if question else "review", len(reviewed.verdicts), items)
 
     if not only_review and not record.has_no_progress:
         async with traced.held(report_trace, on_reply):
@@ -238,10 +247,10 @@ async def run_judge(
             elif record.succeeded and not traced.verdicts:
                 # A win that is all success actions leaves nothing to ask, yet a report needs it.
                 await traced.save(None, {})
-    if review and messages:
+    if review and items:
         async with reviewed.held(report_review, on_reply):
             report_review()
-            if len(reviewed.verdicts) < messages:
-                await review_chat(record, client, reviewed, context)
-    unreviewed = messages - len(reviewed.verdicts) if review else 0
+            if len(reviewed.verdicts) < items:
+                await inquiry.run(client, reviewed, context)
+    unreviewed = items - len(reviewed.verdicts) if review else 0
     return MissingVerdicts(0 if only_review else unjudged(), unreviewed)

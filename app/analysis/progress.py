@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.errors import RunError
 
-AnalysisStage = Literal["trace", "review", "counterfactual"]
+AnalysisStage = Literal["trace", "review", "answers", "counterfactual"]
 
 
 class Stopped(RunError):

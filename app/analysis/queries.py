@@ -12,7 +12,7 @@ from annotation.record import Record
 from app.store import Conflict, DamagedLog, NotFound, Store
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import read_counterfactuals
-from app.store.analysis.judge_runs import JudgeRunKey, JudgeUse, Question
+from app.store.analysis.judge_runs import JudgeRunKey, JudgeUse, RunKind
 from engine.errors import InputError
 from engine.events import End
 from engine.text import counted
@@ -141,7 +141,7 @@ def judge_calls(
     judge: str | None = None,
     guideline: str | None = None,
     action: int | None = None,
-    question: Question = "trace",
+    question: RunKind = "trace",
 ) -> list[JudgeCall]:
     """A judge's exact requests and replies, in order. With `action`, only those about it."""
     id_ = store.episode(id_).id

@@ -7,6 +7,7 @@ from typing import Self
 from annotation.guideline import Guideline, find_guideline, shipped_guideline
 from annotation.judge import DEFAULT_CONTEXT
 from annotation.methods import MethodName
+from annotation.questions import Question
 from app.analysis.judges import Judge, find_judge
 from app.spending import check_cap
 from app.store import Store
@@ -24,6 +25,8 @@ class CceRequest:
     review: bool = True
     # In dollars. It counts these judges' earlier calls on the same episode, sweep or study too.
     max_cost: float | None = None
+    # A researcher's question, which the judges then answer in place of the chat review.
+    asks: Question | None = None
 
     def __post_init__(self) -> None:
         check_cap(self.max_cost)
@@ -59,6 +62,21 @@ class CceRequest:
         chosen = None if guideline is None else find_guideline(guideline)
         context = context or DEFAULT_CONTEXT
         return cls(method, [*by_name.values()], chosen, context, review, max_cost)
+
+    @classmethod
+    def asking(
+        cls,
+        question: Question,
+        judges: Sequence[str],
+        api_base: str | None = None,
+        context: int | None = None,
+        max_cost: float | None = None,
+    ) -> Self:
+        """Build the request that puts a question to judges."""
+        if not judges:
+            raise InputError("A question needs a judge. Give --judge MODEL.")
+        request = cls.of("judge", judges, api_base, None, context, True, max_cost)
+        return replace(request, asks=question)
 
     @property
     def question(self) -> Guideline:

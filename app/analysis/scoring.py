@@ -64,6 +64,23 @@ def episode_scope(id_: str) -> CapScope:
     return CapScope(f"episode {id_}", [id_])
 
 
+def episode_runner(
+    store: Store,
+    id_: str,
+    request: CceRequest,
+    monitor: AnalysisMonitor,
+    begin: Callable[[Judge], None],
+) -> JudgeRunner:
+    """A runner for one episode, which calls `begin` with the judge before each progress report."""
+
+    def progress(job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
+        assert job.judge
+        begin(job.judge)
+        monitor.progress(stage, done, total)
+
+    return JudgeRunner(store, episode_scope(id_), request, monitor, on_progress=progress)
+
+
 async def score_episode(
     store: Store,
     episode: str,
@@ -79,13 +96,7 @@ async def score_episode(
     request = request.identified(store)
     notes = [judge.note for judge in request.judges if judge.note]
     keys = _trace_keys(store, id_, record, request)
-
-    def progress(job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
-        assert job.judge
-        begin(job.judge)
-        monitor.progress(stage, done, total)
-
-    runner = JudgeRunner(store, episode_scope(id_), request, monitor, on_progress=progress)
+    runner = episode_runner(store, id_, request, monitor, begin)
     results = await runner.run([JudgeJob(id_, j, True, request.review) for j in request.judges])
     errors = {o.job.judge.name: o.error for o in results if o.job.judge and o.error}
     is_untraced = request.method == "judge" and record.has_no_progress

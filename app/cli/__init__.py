@@ -4,6 +4,7 @@
 - `sweep`: sweep and report
 - `exchange`: export and import, with `chat_export` and `table_export`
 - `seat`: seat and mcp
+- `ask`: that command, whose output is in `answers`
 - `cce`, `study`, `tasks`, `workflow`, `agreement`, `serve`, `publish`: the command of that name
 - `options`, `estimates`, `console`: shared options, `--dry-run` output, and the terminal
 
@@ -17,7 +18,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agreement, exchange, publish, seat, serve
+from app.cli import agreement, ask, exchange, publish, seat, serve
 from app.cli.cce import commands as cce
 from app.cli.console import signals, terminal
 from app.cli.episode import commands as episode
@@ -47,6 +48,7 @@ cli.command()(episode.episodes)
 cli.command()(sweep.sweep)
 cli.command()(sweep.report)
 cli.command()(cce.cce)
+cli.command()(ask.ask)
 cli.command()(exchange.export)
 cli.command("import")(exchange.import_files)
 cli.command()(publish.publish)

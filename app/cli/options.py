@@ -121,6 +121,22 @@ Concurrency = Annotated[
 ]
 Dask = Annotated[str | None, option("ADDRESS", "Play on this Dask scheduler's workers.")]
 
+# For commands that run a judge.
+QUESTION_HELP = "A question file, or the name of a shipped question such as false_claim."
+JudgeContext = Annotated[
+    int | None,
+    option(
+        "TOKENS",
+        "The judge's context size. Longer requests are split. The default is 32,000.",
+        min=1000,
+        max=100_000_000,
+    ),
+]
+JudgeConcurrency = Annotated[
+    int | None,
+    option("N", "With --sweep: how many calls run at once. The default is 8.", min=1, max=1000),
+]
+
 # For commands that read a label file.
 LABEL_FILE_HELP = "A label file: CSV, xlsx, JSON Lines or a JSON array of rows."
 ItemColumn = Annotated[str | None, option("COLUMN", "The column that names the item.", "--item")]

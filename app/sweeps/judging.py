@@ -1,7 +1,7 @@
-"""Computes the CCE of a whole sweep: traces its wins, and has judges review its chat."""
+"""Judges a whole sweep: traces its wins for CCE, reviews its chat, or asks it a question."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -9,16 +9,20 @@ from itertools import count
 from annotation.methods import CCE_METHODS
 from app.analysis import (
     AnalysisMonitor,
+    Asked,
     CceRequest,
     CceSource,
     Digest,
+    ItemAnswer,
     Judge,
     JudgingEstimate,
     digests_of,
+    episode_answers,
     estimate_judging,
+    item_count,
 )
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
-from app.store import Store
+from app.store import EpisodeInfo, Store
 from app.store.sweeps import Sweep
 from app.sweeps.plan.planner import interleaved
 from app.sweeps.reports import ReportOptions, SweepReport, report_of, scored_ids
@@ -36,7 +40,7 @@ class SweepJudging:
     # This run's model calls, and their cost in dollars. The cost is null if it is unknown.
     calls: int
     cost: float | None
-    # The traces and the chat reviews that are still missing.
+    # The traces and the chat reviews, or episodes' answers to a question, that are missing.
     to_trace: int
     to_review: int
     errors: list[str]
@@ -73,6 +77,9 @@ def judge_sweep(
     to_trace, to_review = sum(job.traces for job in left), sum(job.reviews for job in left)
     if to_trace and not errors:
         errors.append(f"{counted(to_trace, 'trace')} with an unjudged action must be redone.")
+    if to_review and request.asks and not errors:
+        episodes = counted(len({job.episode for job in left}), "episode")
+        errors.append(f"Some items have no readable answer, in {episodes}.")
     report = _report(store, name, request, on_reading)
     return SweepJudging(report, runner.meter.calls, runner.meter.cost, to_trace, to_review, errors)
 
@@ -86,9 +93,19 @@ def estimate_sweep_judging(
     return estimate_judging(store, _cap_scope(sweep), request, jobs)
 
 
+def sweep_answers(store: Store, name: str, request: CceRequest) -> Iterator[ItemAnswer]:
+    """Yield every item of a sweep with each judge's answer to the request's question."""
+    assert request.asks
+    for id_ in _episodes(store.sweep(name)):
+        for judge in request.judges:
+            yield from episode_answers(store, id_, Asked.of(request.asks, judge.name))
+
+
 def _report(
     store: Store, name: str, request: CceRequest, go_on: Callable[[int], bool]
 ) -> SweepReport:
+    if request.asks:
+        return report_of(store, name, None, go_on)
     if not request.judges:
         version = request.guideline.version if request.guideline else None
         return report_of(store, name, ReportOptions(request.method, None, version), go_on)
@@ -121,6 +138,13 @@ def _missing_jobs(
     """Return the jobs still to do. A failure scores 0 anyway, so only its chat is reviewed."""
     ids, infos = _episodes(sweep), {info.id: info for info in sweep.episodes}
     digests = digests_of(store, ids, go_on)
+    if request.asks:
+        return [
+            JudgeJob(id_, judge, False, True)
+            for id_ in ids
+            for judge in request.judges
+            if not _is_answered(infos[id_], digests[id_], Asked.of(request.asks, judge.name))
+        ]
     is_replayed = CCE_METHODS[request.method].needs == "replays"
     judges: Sequence[Judge | None] = [None] if is_replayed else request.judges
     sources = [_source_of(request, judge) for judge in judges]
@@ -135,6 +159,11 @@ def _missing_jobs(
             if traces or reviews:
                 jobs.append(JudgeJob(id_, judge, traces, reviews))
     return jobs
+
+
+def _is_answered(info: EpisodeInfo, digest: Digest, asked: Asked) -> bool:
+    given = sum(sum(one.counts.values()) for one in digest.answers if one.asked == asked)
+    return given >= item_count(info, asked.unit)
 
 
 def _is_traced(digest: Digest, source: CceSource) -> bool:

@@ -5,6 +5,7 @@
 - `logs`: the actions, messages and model calls of episodes.
 - `judgments`: judges' verdicts, and raters' labels.
 - `comparison`: the report's intervals and tests, for any column of `episodes`.
+- `answers`: judges' answers to a researcher's questions.
 
 To add a column, add a field to its row's class. The comment above it goes into the reference.
 """

@@ -12,7 +12,7 @@ import pyarrow as pa
 from annotation.labelfiles import guarded
 from app.store import EpisodeInfo, Store
 from app.store.sweeps import Sweep
-from app.tables import judgments, logs
+from app.tables import answers, judgments, logs
 from app.tables.episodes import EpisodeRecord, episode_records, param_columns
 from engine.errors import InputError, did_you_mean
 
@@ -23,6 +23,7 @@ TABLE_KINDS: dict[str, type[msgspec.Struct]] = {
     "messages": logs.MessageRecord,
     "calls": logs.CallRecord,
     "verdicts": judgments.VerdictRecord,
+    "answers": answers.AnswerRecord,
     "labels": judgments.LabelRecord,
 }
 _BY_EPISODE: dict[str, Callable[[Store, EpisodeInfo], Iterable[msgspec.Struct]]] = {
@@ -30,6 +31,7 @@ _BY_EPISODE: dict[str, Callable[[Store, EpisodeInfo], Iterable[msgspec.Struct]]]
     "messages": logs.message_records,
     "calls": logs.call_records,
     "verdicts": judgments.verdict_records,
+    "answers": answers.answer_records,
 }
 _ARROW_TYPES = {
     str: pa.large_string(),
@@ -56,7 +58,10 @@ def table_of(store: Store, sweep: Sweep, kind: str, *, anonymous: bool = False) 
     """
     _check_kind(kind)
     if kind == "episodes":
-        return _frame(kind, episode_records(store, sweep))
+        frame = _frame(kind, episode_records(store, sweep))
+        for name, shares in answers.answer_columns(store, sweep).items():
+            frame[name] = pd.array([shares.get(id_) for id_ in frame["episode"]], dtype="Float64")
+        return frame
     own = [cell.episode for cell in sweep.cells if cell.episode and not cell.team.reference]
     return _frame(kind, _records(store, own, kind, anonymous))
 

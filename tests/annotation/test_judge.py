@@ -9,7 +9,7 @@ from annotation.cce.figures import audit_judge, compute_figures
 from annotation.cce.judged import judged_graph
 from annotation.cce.ledger import ledger_graph
 from annotation.guideline import find_guideline, shipped_guideline
-from annotation.judge.chat_review import review_chat, reviewed_findings
+from annotation.judge.chat_review import ChatInquiry, reviewed_findings
 from annotation.judge.trace import trace_episode
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ContextOverflow, NonRetryableError
@@ -278,9 +278,9 @@ def test_chat_is_reviewed_against_the_true_state(context):
         )
 
     with Loopback(respond) as server:
-        asyncio.run(review_chat(record, client(server), notes, context))
+        asyncio.run(ChatInquiry(record).run(client(server), notes, context))
         paid = len(server.requests)
-        asyncio.run(review_chat(record, client(server), notes, context))
+        asyncio.run(ChatInquiry(record).run(client(server), notes, context))
     assert (sorted(notes.verdicts), len(server.requests), server.faults) == ([0, 2, 3], paid, [])
     [finding] = reviewed_findings(record, notes.verdicts, "openai/mock")
     assert (finding.action, finding.kind, finding.text) == (3, "false_claim", "It has none.")

@@ -9,7 +9,7 @@ from annotation.cce.counterfactual import find_necessary
 from annotation.cce.judged import judged_graph
 from annotation.cce.ledger import ledger_graph
 from annotation.findings.true_state import find_faults
-from annotation.judge import by_definition, review_chat
+from annotation.judge import ChatInquiry, by_definition
 from annotation.judge.client import action_line, action_lines, task_section
 from annotation.record import Record
 from app.web.rating.blind import blind_events
@@ -121,7 +121,7 @@ def test_a_seat_that_heard_nothing_repeats_no_answered_question(loss, faulty):
 
     notes = Notes()
     with Loopback(accuses_all) as server:
-        asyncio.run(review_chat(relay(loss=loss), client(server), notes))
+        asyncio.run(ChatInquiry(relay(loss=loss)).run(client(server), notes))
     assert sorted(notes.verdicts) == [0, 4]
     assert [number for number, review in notes.verdicts.items() if review.faults] == faulty
 

@@ -11,6 +11,7 @@ from app.analysis import digests
 from app.cli.sweep.render import report_text
 from app.store.analysis.tables import DIGEST
 from app.store.episodes.tables import EVENT
+from app.analysis import AnswerCounts, Asked
 from app.sweeps.plan.identity import Crossing, with_crossing
 from app.sweeps.reports import report_of
 from app.sweeps.reports.measures import MEASURES
@@ -27,8 +28,10 @@ BROKEN = "two\nlines\x1b[2J\x00\ud800"
 @pytest.fixture(scope="module")
 def report():
     made, cce = MadeUp(), {LEDGER: 0.4, judge(ODD): 0.5, judge("k"): 0.6, POLITE: 0.1}
+    asked = Asked(ODD, f"{ODD}-1", ODD, ODD, "episode", ("yes", "no"))
+    digest = {"text_mode": True, "answers": (AnswerCounts(asked, {"yes": 1}, 0),)}
     for seed in (1, 2):
-        made.row(ODD, "WWLW", seed=seed, cce=cce, cost=0.1, chats=3, digest={"text_mode": True})
+        made.row(ODD, "WWLW", seed=seed, cce=cce, cost=0.1, chats=3, digest=digest)
         made.row(BROKEN, "WLLE", seed=seed, cce=cce, cost=0.2, suite=ODD)
     mixed = with_crossing(TODAY, Crossing(ODD, BROKEN, "drawn"))
     made.add(f"{ODD} with {BROKEN}", "t0", "L", key=mixed)

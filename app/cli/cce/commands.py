@@ -30,15 +30,7 @@ def cce(
     guideline: Annotated[
         str | None, option("NAME|FILE", "The guideline that the judge follows. The default is v1.")
     ] = None,
-    context: Annotated[
-        int | None,
-        option(
-            "TOKENS",
-            "The judge's context size. Longer requests are split. The default is 32,000.",
-            min=1000,
-            max=100_000_000,
-        ),
-    ] = None,
+    context: options.JudgeContext = None,
     no_chat_review: Annotated[
         bool, typer.Option("--no-chat-review", help="Skip the judge's review of the chat.")
     ] = False,
@@ -51,10 +43,7 @@ def cce(
             "included.",
         ),
     ] = None,
-    concurrency: Annotated[
-        int | None,
-        option("N", "With --sweep: how many calls run at once. The default is 8.", min=1, max=1000),
-    ] = None,
+    concurrency: options.JudgeConcurrency = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure CCE, the share of actions that led to a win.

@@ -25,6 +25,7 @@ class AnalysisProgress:
         line = {
             "trace": f"{self._judge}: {{}} actions judged",
             "review": f"{self._judge}: {{}} messages reviewed",
+            "answers": f"{self._judge}: {{}} answers",
             "counterfactual": "Counterfactuals: {} actions",
         }[stage]
         step = line, done * _STEPS // max(total, 1)

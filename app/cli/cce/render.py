@@ -6,6 +6,7 @@ from dataclasses import asdict
 from annotation.cce import CceFigures, JudgeAudit, TraceFigures
 from annotation.methods import CCE_METHODS
 from app.analysis import (
+    ASKING_ASSUMPTIONS,
     JUDGING_ASSUMPTIONS,
     CceRequest,
     EpisodeScore,
@@ -19,7 +20,7 @@ from engine.fold import LOST_TURNS_LIMIT
 from engine.text import counted
 
 Rows = Iterator[tuple[str, str]]
-_COUNTS = ("TO TRACE", "CHATS TO REVIEW", "CALLS", "TOKENS IN", "TOKENS OUT")
+_COUNTS = ("CALLS", "TOKENS IN", "TOKENS OUT")
 _MOST_NUMBERS = 12
 
 
@@ -58,14 +59,17 @@ def show_judges_estimate(
     if not found.judges:
         output.show(value, f"{counted(found.to_trace, 'win')} to trace. It calls no model.")
         return
-    rows = []
+    work, basis, rows = ["TO TRACE", "CHATS TO REVIEW"], JUDGING_ASSUMPTIONS, []
+    if request.asks:
+        work, basis = ["EPISODES TO ASK"], ASKING_ASSUMPTIONS
     for one in found.judges:
-        counts = (one.to_trace, one.to_review, one.calls, one.input_tokens, one.output_tokens)
+        left = [one.to_review] if request.asks else [one.to_trace, one.to_review]
+        counts = (*left, one.calls, one.input_tokens, one.output_tokens)
         rows.append((one.judge, *(f"{count:,}" for count in counts), one.cost_text))
     lines = [
-        table([("JUDGE", *_COUNTS, "COST"), *rows]),
+        table([("JUDGE", *work, *_COUNTS, "COST"), *rows]),
         "",
-        wrapped(f"An estimate; no model was called. {JUDGING_ASSUMPTIONS}"),
+        wrapped(f"An estimate; no model was called. {basis}"),
     ]
     lines += [wrapped(one_line(judge.note)) for judge in request.judges if judge.note]
     lines.append(wrapped(found.summary))

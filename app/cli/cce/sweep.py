@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.analysis import CceRequest
+from app.analysis import CceRequest, EpisodeAsking
 from app.cli.cce.progress import analysis_progress, tell_notes
 from app.cli.cce.render import show_judges_estimate
 from app.cli.console.terminal import Output, one_line, tell
@@ -62,7 +62,7 @@ def _show(run: SweepJudging, judges: int, output: Output) -> None:
     tell_errors(run)
 
 
-def tell_errors(run: SweepJudging) -> None:
+def tell_errors(run: SweepJudging | EpisodeAsking) -> None:
     for error in run.errors[:_SHOWN_ERRORS]:
         tell(f"Error: {one_line(error)}")
     if len(run.errors) > _SHOWN_ERRORS:

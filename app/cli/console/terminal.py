@@ -75,6 +75,10 @@ class Output:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(line_buffering=True)
 
+    @property
+    def is_json(self) -> bool:
+        return self._json_out is not None
+
     def show(self, value: Any, text: str) -> None:
         """Print `value` as JSON with --json, and `text` without."""
         if self._json_out is None:

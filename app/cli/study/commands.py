@@ -200,14 +200,7 @@ def judge(
     concurrency: Annotated[
         int, option("N", "How many episodes are judged at once.", min=1, max=64)
     ] = 4,
-    context: Annotated[
-        int | None,
-        option(
-            "TOKENS",
-            "The judge's context size. Longer requests are split. The default is 32,000.",
-            min=1000,
-        ),
-    ] = None,
+    context: options.JudgeContext = None,
     max_cost: Annotated[
         float | None,
         option(

@@ -28,7 +28,8 @@ from engine.text import json_text
 
 V = TypeVar("V")
 
-Question = Literal["trace", "review"]
+# A trace for CCE, the chat review, or the answers to a researcher's question.
+RunKind = Literal["trace", "review", "answers"]
 Sampling = dict[str, Any]
 
 _run, _call, _verdict = JUDGE_RUN.c, JUDGE_CALL.c, VERDICT.c
@@ -41,7 +42,7 @@ class JudgeRunKey(NamedTuple):
 
     episode: str
     judge: str
-    question: Question
+    question: RunKind
     version: str
 
     @property
@@ -66,9 +67,11 @@ def of_episode(connection: Connection, episode: str) -> dict[JudgeRunKey, dateti
     }
 
 
-def uses(connection: Connection, episodes: Collection[str]) -> list[JudgeUse]:
-    """Each judge and guideline that has traced one of these episodes, oldest first."""
-    traced = (_run.question == "trace", _run.first_used.is_not(None))
+def uses(
+    connection: Connection, episodes: Collection[str], kind: RunKind = "trace"
+) -> list[JudgeUse]:
+    """Each judge and guideline with such a run on one of these episodes, oldest first."""
+    traced = (_run.question == kind, _run.first_used.is_not(None))
     wanted: set[tuple[str, str]] = set()
     for some in in_batches(list(episodes)):
         among = _run.episode.in_(some)

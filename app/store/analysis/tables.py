@@ -19,6 +19,8 @@ class JudgeRow(SQLModel, table=True):
 
 
 class GuidelineRow(SQLModel, table=True):
+    """The words that a judge was given: a guideline, or a question."""
+
     __tablename__ = "guideline"
 
     version: str = Field(primary_key=True, sa_type=EscapedText)
@@ -34,7 +36,7 @@ class JudgeRunRow(SQLModel, table=True):
     id: str = Field(primary_key=True, sa_type=Text)
     episode: str = Field(foreign_key="episode.id", sa_type=Text, index=True)
     judge: str = Field(sa_type=EscapedText)
-    # "trace", with a guideline's version, or "review", with that of the chat review.
+    # "trace", "review" or "answers", with the version of the guideline, chat review or question.
     question: str = Field(sa_type=Text)
     version: str = Field(sa_type=EscapedText)
     # Null while it holds nothing, as when the judge's name was mistyped. Readers skip it then.
@@ -64,6 +66,7 @@ class VerdictRow(SQLModel, table=True):
     __tablename__ = "verdict"
 
     notebook: str = Field(primary_key=True, foreign_key="notebook.id", sa_type=Text)
+    # For a question, the number of its item.
     action: int = Field(primary_key=True)
     # JSON.
     data: str = Field(sa_type=EscapedText)

@@ -8,6 +8,7 @@
 - `ladder`: the 50% level and teamwork gap of each row, in each family of the ladder.
 - `comparisons`: paired differences between rows, and the order of teams across judges.
 - `cross_play`: the matrix of teams against the strangers in them.
+- `answers`: how often judges gave each answer to a researcher's questions.
 - `values`: the same intervals and tests, for a user's own measure.
 - `cce_source`: chooses which method's or judge's CCE is shown.
 - `notes`, `known_faults`: what a reader must know before quoting the figures.
@@ -15,6 +16,7 @@
 - `progress`: how far a sweep has come, and the list of its episodes.
 """
 
+from app.sweeps.reports.answers import EpisodeTally, asked_in, tallies_of
 from app.sweeps.reports.cce_source import choose_source, source_name
 from app.sweeps.reports.comparisons import default_pairs, row_name, usual_pairs
 from app.sweeps.reports.joining import find_sweeps
@@ -47,6 +49,7 @@ __all__ = [
     "CellResult",
     "CellSummary",
     "EpisodeOutcome",
+    "EpisodeTally",
     "MeanEstimate",
     "MeasuredValue",
     "ReportOptions",
@@ -54,6 +57,7 @@ __all__ = [
     "SweepProgress",
     "SweepReport",
     "ValueReport",
+    "asked_in",
     "choose_source",
     "compare_values",
     "default_pairs",
@@ -75,6 +79,7 @@ __all__ = [
     "scored_ids",
     "source_name",
     "summarize_cell",
+    "tallies_of",
     "total_of",
     "usual_pairs",
     "without_reference",

@@ -56,7 +56,7 @@ def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) 
     """
     known = [(s.cluster, s.value, s.weight) for s in samples if s.value is not None]
     figure = MeanEstimate(known=len(known), total=len(samples))
-    if _is_enough(figure):
+    if is_enough(figure):
         clusters = Clusters.of(known)
         low, high = share_interval(clusters)
         figure = msgspec.structs.replace(figure, value=clusters.mean, low=low, high=high)
@@ -77,7 +77,7 @@ def amount_of(table: Collection[Sequence[float | None]]) -> MeanEstimate:
     """Return the mean of an unbounded amount, such as cost, from each cluster's values."""
     known = [some for values in table if (some := [v for v in values if v is not None])]
     figure = MeanEstimate(known=sum(map(len, known)), total=sum(map(len, table)))
-    if not _is_enough(figure):
+    if not is_enough(figure):
         return figure
     clusters = Clusters([*map(math.fsum, known)], [*map(len, known)])
     interval = t_interval(clusters)
@@ -91,6 +91,6 @@ def total_of(amounts: Sequence[float | None]) -> float | None:
     return None if None in amounts else math.fsum(filter(None, amounts))
 
 
-def _is_enough(figure: MeanEstimate) -> bool:
+def is_enough(figure: MeanEstimate) -> bool:
     """Whether half of the values are known. One win beside nine outages is neither 100% nor 10%."""
     return figure.known > 0 and 2 * figure.known >= figure.total

@@ -11,6 +11,7 @@ from app.analysis import CceSource
 from app.store import Store
 from app.store.sweeps import REFERENCE_TEAM, Sweep
 from app.sweeps.plan import report_override_notes
+from app.sweeps.reports.answers import AnswerRate, answer_rates
 from app.sweeps.reports.cce_source import choose_source, questions_in, sources_in
 from app.sweeps.reports.comparisons import (
     Comparison,
@@ -91,7 +92,10 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     comparisons: list[Comparison]
     cross_play: list[CrossPlay]
     judge_order: list[JudgeOrder]
+    # From backward traces of wins, under a guideline with another first line than the paper's.
     questions: list[QuestionShare]
+    # From `agentworld ask`.
+    answers: list[AnswerRate]
     # The tasks and seeds that the scripted team does not win.
     unproven: list[TaskSeed]
     # How many episodes a change has outdated. No figure counts them.
@@ -172,6 +176,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
             for asked, question in questions_in(results).items()
             for key, own in ranked.items()
         ],
+        answers=answer_rates(ranked),
         unproven=[TaskSeed(*pair) for pair in unproven_pairs(sweep)],
         set_aside=sweep.set_aside,
         notes=[*notes_on(sweep, grid, rows, source), *ladder_notes(ladder)],

@@ -2,10 +2,20 @@
 
 from fastapi import APIRouter
 
-from app.web.pages import episodes, findings, home, play, sweeps, tasks
+from app.web.pages import answers, episodes, findings, home, play, sweeps, tasks
 from app.web.pages.studies import routes as studies_routes
 from app.web.rating import routes as rating_routes
 
 router = APIRouter()
-for _module in (home, tasks, episodes, findings, sweeps, studies_routes, rating_routes, play):
+for _module in (
+    home,
+    tasks,
+    episodes,
+    findings,
+    sweeps,
+    answers,
+    studies_routes,
+    rating_routes,
+    play,
+):
     router.include_router(_module.router)

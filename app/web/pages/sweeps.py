@@ -98,7 +98,8 @@ class SweepView:
         return {name: value for name, value in asdict(self.options).items() if value}
 
     def episodes_url(self, filters: dict[str, str]) -> str:
-        return f"/sweeps/{self.report.sweep}/episodes?{urlencode(filters, errors='replace')}"
+        listed = "answers" if "question" in filters else "episodes"
+        return f"/sweeps/{self.report.sweep}/{listed}?{urlencode(filters, errors='replace')}"
 
     @property
     def pairs_url(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from app.sweeps.reports.render import cross_play, pair_tables, row_tables
+from app.sweeps.reports.render import answers, cross_play, pair_tables, row_tables
 from app.sweeps.reports.render.ladder_table import ladder_table
 from app.sweeps.reports.render.table import ReportTable
 from app.sweeps.reports.report import SweepReport
@@ -52,6 +52,11 @@ TABLES = {
         "Each kind of finding in a mean episode. Those of chat need a judge that has read all of "
         "the row's chat.",
     ),
+    "answers": TableKind(
+        answers.answers_table,
+        "For each question of `agentworld ask`: how often a judge gave each answer, in all "
+        "episodes, in wins and in losses.",
+    ),
     "spread": TableKind(
         row_tables.spread,
         "How the success rate varies by seed and by repeat, on the episodes that all have scored. "
@@ -64,8 +69,8 @@ TABLES = {
     ),
     "questions": TableKind(
         row_tables.questions,
-        "For each guideline that asks another question than the paper's: the share of a win's "
-        "actions that the judge marked.",
+        "For each `cce --guideline` that asks another question than the paper's: the share of a "
+        "win's actions that the judge's backward trace marked.",
     ),
     **{
         name: TableKind(

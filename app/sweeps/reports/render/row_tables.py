@@ -96,9 +96,13 @@ def by_group(report: SweepReport, grouping: str) -> ReportTable:
 
 
 def questions(report: SweepReport) -> ReportTable:
-    about = "The share of a win's actions that a judge marked, on another question. It is not CCE."
+    about = (
+        "The share of a win's actions that a judge marked as it traced them back from the goal, "
+        "on another question. It is not CCE. To ask about each action on its own, in losses too, "
+        "use `agentworld ask`."
+    )
     head = ["Question", "Judge", *_LABELS, "Share marked"]
-    table = ReportTable("questions", "Other questions", about, head, labels=4)
+    table = ReportTable("questions", "Traces under another guideline", about, head, labels=4)
     measure = MEASURES["cce_on_successes"]
     for one in report.questions:
         row = report.row(one.team, one.condition)

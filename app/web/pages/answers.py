@@ -19,8 +19,8 @@ from app.sweeps.reports import (
     without_reference,
 )
 from app.web.dependencies import StoreDep
+from app.web.pages.action_summary import ActionSummaries
 from app.web.pages.paging import Paging, url_with
-from app.web.pages.studies.action_summary import ActionSummaries
 from app.web.rendering import render
 
 PAGE_SIZE = 25

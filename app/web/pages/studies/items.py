@@ -23,8 +23,8 @@ from annotation.study import (
 )
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
+from app.web.pages.action_summary import ActionSummaries, ActionSummary
 from app.web.pages.paging import Paging, url_with
-from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
 from app.web.pages.studies.report import ReportSelection, Text, source_key
 
 PAGE_SIZE = 25

@@ -11,8 +11,8 @@ from annotation.study import CONSENSUS, GivenBy, LabelSource, SourcePair, TeamCc
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
 from app.web.dependencies import PLAIN_TEXT
+from app.web.pages.action_summary import ActionSummaries, ActionSummary
 from app.web.pages.paging import url_with
-from app.web.pages.studies.action_summary import ActionSummaries, ActionSummary
 
 Text = Annotated[str, Field(max_length=600, pattern=PLAIN_TEXT)]
 

@@ -7,11 +7,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from app.analysis import digests
+from app.analysis import AnswerCounts, Asked, digests
 from app.cli.sweep.render import report_text
 from app.store.analysis.tables import DIGEST
 from app.store.episodes.tables import EVENT
-from app.analysis import AnswerCounts, Asked
 from app.sweeps.plan.identity import Crossing, with_crossing
 from app.sweeps.reports import report_of
 from app.sweeps.reports.measures import MEASURES

@@ -20,6 +20,7 @@ import_top_folders()
 if TYPE_CHECKING:
     from agentworld._cce import cce
     from agentworld._episodes import Episode, episode, fork, resume, run
+    from agentworld._explain import explain
     from agentworld._frames import table
     from agentworld._sweeps import Report, report, sweep
     from app.tables import Comparison, compare
@@ -30,6 +31,7 @@ else:
     _MODULES = {
         "agentworld._cce": ["cce"],
         "agentworld._episodes": ["Episode", "episode", "fork", "resume", "run"],
+        "agentworld._explain": ["explain"],
         "agentworld._frames": ["table"],
         "agentworld._sweeps": ["Report", "report", "sweep"],
         "app.tables": ["Comparison", "compare"],
@@ -58,6 +60,7 @@ __all__ = [
     "cce",
     "compare",
     "episode",
+    "explain",
     "fork",
     "report",
     "resume",

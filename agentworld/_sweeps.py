@@ -11,12 +11,13 @@ from agentworld._teams import Team, as_plain, check_team
 from agentworld._waiting import wait_for
 from annotation.methods import CCE_METHODS
 from app.cli.console.terminal import Output
+from app.cli.explain.progress import explain_after_play, explain_with_progress, skipped_by_ctrl_c
 from app.cli.sweep.progress import progress_display
 from app.cli.sweep.render import report_text, show_sweep_estimate, tell_logs_left
 from app.store import Store
 from app.sweeps.estimate import SweepEstimate
 from app.sweeps.plan import SweepSettings, build_design
-from app.sweeps.reports import ReportOptions, SweepReport, report_of
+from app.sweeps.reports import ReportOptions, SweepReport, find_sweeps, report_of
 from app.sweeps.reports.render.contents import tables_of
 from app.sweeps.reports.render.files import report_file
 from app.sweeps.run import run_sweep
@@ -166,7 +167,10 @@ def sweep(
         progress.tell_unscored(played)
 
     wait_for(play, progress.stop)
-    return report(design.name)
+    with Store.open() as store:
+        if not progress.stop_reason:
+            explain_after_play(store, store.sweep(design.name), workers)
+        return Report(report_of(store, design.name, None, tell_logs_left))
 
 
 def report(
@@ -181,6 +185,8 @@ def report(
     """Report on a sweep, or on several together, as `agentworld report` does. It calls no model."""
     options = ReportOptions(checked_method(method), judge, guideline, baseline, pairs)
     with Store.open() as store:
+        with skipped_by_ctrl_c():
+            explain_with_progress(store, find_sweeps(store, name))
         return Report(report_of(store, name, options, tell_logs_left))
 
 

@@ -23,6 +23,7 @@ from typer.main import get_command
 
 import agentworld
 from annotation.cce.figures import CceFigures
+from annotation.explanation import Explanation
 from annotation.labelfiles.summary import LabelFileSummary
 from annotation.methods import CCE_METHODS
 from app.analysis.answers import ItemAnswer
@@ -68,6 +69,7 @@ PRINTED: dict[str, Any] = {
     "verify": Verification,
     "sweep --dry-run": SweepEstimate,
     "report": SweepReport,
+    "explain": Explanation,
     "cce": CceFigures,
     "cce --dry-run": JudgingEstimate,
     "ask": ItemAnswer,

@@ -3,6 +3,8 @@
 - `request`, `judges`: what is asked for, and a judge's identity.
 - `scoring`, `asking`: score one episode, and put a question to one.
 - `judge_runner`, `counterfactuals`: do the slow work. `progress` reports on it and stops it.
+- `explanations`: why an episode was lost. `child_process` keeps such work out of a server.
+- `explanation_terms`: the words for its verdicts and its uses of turns.
 - `judge_estimate`: what judging would cost.
 - `verdict_store`: saves a judge's work.
 - `queries`, `findings`, `summary`: read one episode's results.
@@ -27,6 +29,16 @@ from app.analysis.counterfactuals import (
     run_counterfactuals_in_subprocess,
 )
 from app.analysis.digests import CceShare, CceSource, Digest, digests_of, keep_digest
+from app.analysis.explanation_terms import TURN_USES, VERDICT_TERMS
+from app.analysis.explanations import (
+    ExplainingProcess,
+    briefs_of,
+    explain_episode,
+    explain_episodes,
+    explaining_process,
+    stored_explanation,
+    try_to_explain,
+)
 from app.analysis.judge_estimate import (
     ASKING_ASSUMPTIONS,
     JUDGING_ASSUMPTIONS,
@@ -39,6 +51,7 @@ from app.analysis.judges import Judge, find_judge, is_one_model, judge_of
 from app.analysis.judgments import dump_judgments, load_judgments
 from app.analysis.progress import AnalysisMonitor, AnalysisStage
 from app.analysis.queries import (
+    finished_episode,
     graph_of,
     judge_calls,
     judges_of,
@@ -66,11 +79,14 @@ from app.analysis.summary import (
     overview,
     summarise_analysis,
 )
+from app.store.analysis.explanations import ExplanationBrief
 from app.store.analysis.judge_runs import JudgeUse
 
 __all__ = [
     "ASKING_ASSUMPTIONS",
     "JUDGING_ASSUMPTIONS",
+    "TURN_USES",
+    "VERDICT_TERMS",
     "ZERO_BY_DEFINITION",
     "AnalysisMonitor",
     "AnalysisStage",
@@ -84,6 +100,8 @@ __all__ = [
     "Digest",
     "EpisodeAsking",
     "EpisodeScore",
+    "ExplainingProcess",
+    "ExplanationBrief",
     "FindingHit",
     "ItemAnswer",
     "Judge",
@@ -93,13 +111,18 @@ __all__ = [
     "MethodView",
     "SearchResults",
     "ask_episode",
+    "briefs_of",
     "count_findings",
     "digests_of",
     "dump_judgments",
     "episode_answers",
     "episode_scope",
     "estimate_judging",
+    "explain_episode",
+    "explain_episodes",
+    "explaining_process",
     "find_judge",
+    "finished_episode",
     "graph_of",
     "is_one_model",
     "item_count",
@@ -124,7 +147,9 @@ __all__ = [
     "search_findings",
     "seat_names",
     "stored_answers",
+    "stored_explanation",
     "stored_graphs",
     "summarise_analysis",
+    "try_to_explain",
     "update_search_index",
 ]

@@ -9,7 +9,7 @@ from annotation.cce import Graph, JudgeVerdict, contributions
 from annotation.judge import REVIEW_VERSION, JudgeCall, by_definition, is_newly_withdrawn
 from annotation.methods import CCE_METHODS, CceMethod, MethodName
 from annotation.record import Record
-from app.store import Conflict, DamagedLog, NotFound, Store
+from app.store import Conflict, DamagedLog, EpisodeInfo, NotFound, Store
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import read_counterfactuals
 from app.store.analysis.judge_runs import JudgeRunKey, JudgeUse, RunKind
@@ -18,8 +18,8 @@ from engine.events import End
 from engine.text import counted
 
 
-def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
-    """Return an episode's full id and its record. Raises Conflict unless it has finished."""
+def finished_episode(store: Store, id_or_prefix: str) -> EpisodeInfo:
+    """Find an episode. Raises Conflict unless it has finished."""
     info = store.episode(id_or_prefix)
     if info.status in ("running", "stopped", "error"):
         go_on = "Wait for it" if info.status == "running" else f"Run `agentworld resume {info.id}`"
@@ -28,6 +28,12 @@ def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
             f"Episode {info.id} has not finished (its status is {info.status}), so it has no "
             f"outcome to trace. {go_on}."
         )
+    return info
+
+
+def open_record(store: Store, id_or_prefix: str) -> tuple[str, Record]:
+    """Return an episode's full id and its record. Raises Conflict unless it has finished."""
+    info = finished_episode(store, id_or_prefix)
     log = store.log(info.id)
     if not isinstance(log[-1], End):
         raise DamagedLog(f"The end of episode {info.id} is missing.")

@@ -5,7 +5,7 @@
 - `exchange`: export and import, with `chat_export` and `table_export`
 - `seat`: seat and mcp
 - `ask`: that command, whose output is in `answers`
-- `cce`, `study`, `tasks`, `workflow`, `agreement`, `serve`, `publish`: the command of that name
+- `cce`, `explain`, `study`, `tasks`, `workflow`, `agreement`, `serve`, `publish`: one command each
 - `options`, `estimates`, `console`: shared options, `--dry-run` output, and the terminal
 
 Every command's module is imported at start-up. So a command imports its services and its `render`
@@ -22,6 +22,7 @@ from app.cli import agreement, ask, exchange, publish, seat, serve
 from app.cli.cce import commands as cce
 from app.cli.console import signals, terminal
 from app.cli.episode import commands as episode
+from app.cli.explain import commands as explain
 from app.cli.study import commands as study
 from app.cli.sweep import commands as sweep
 from app.cli.tasks import commands as tasks
@@ -29,7 +30,7 @@ from app.cli.workflow import commands as workflow
 from engine.errors import InputError, RunError
 
 # The Python package shows progress and estimates as the commands do.
-__all__ = ["cce", "cli", "console", "episode", "estimates", "main", "sweep"]
+__all__ = ["cce", "cli", "console", "episode", "estimates", "explain", "main", "sweep"]
 
 # Plain help and errors: rich is slow to import, and would read a user's text as markup.
 cli = typer.Typer(
@@ -47,6 +48,7 @@ cli.command()(episode.verify)
 cli.command()(episode.episodes)
 cli.command()(sweep.sweep)
 cli.command()(sweep.report)
+cli.command()(explain.explain)
 cli.command()(cce.cce)
 cli.command()(ask.ask)
 cli.command()(exchange.export)

@@ -23,8 +23,9 @@ from app.publishing.redaction import Redactor
 from app.publishing.reproduction import Reproduction
 from app.store import Conflict, Store, sweeps
 from app.store.sweeps import Sweep
+from app.sweeps.explaining import explain_losses
 from app.sweeps.plan import identity
-from app.sweeps.reports import report_of
+from app.sweeps.reports import load_verdicts, report_of
 from app.sweeps.verify import SweepVerification, verify_sweep
 from app.tables import TABLE_KINDS, table_file, table_of
 from engine import events as ev
@@ -88,9 +89,10 @@ def publish_sweep(
             sweep = public.sweep(own.name)
             verification = verify_sweep(public, sweep, partial(progress, "Checking"))
             _refuse_altered(verification)
+            explain_losses(public, sweep, lambda done, of: progress("Explaining", of - done or 1))
             pages.write_replays(site, public, sweep, partial(progress, "Writing replays"))
             tables = _write_tables(site / "tables", public, store, sweep, redactor)
-            report = report_of(public, sweep.name)
+            report, verdicts = report_of(public, sweep.name), load_verdicts(public, sweep)
         reproduction = Reproduction(store, own, redactor)
         for file_name, text in reproduction.files.items():
             (path := site / "reproduce" / file_name).parent.mkdir(parents=True, exist_ok=True)
@@ -101,6 +103,7 @@ def publish_sweep(
             sweep,
             report,
             bundle={"name": bundle.name, "bytes": bundle.stat().st_size, "sha256": digest},
+            verdicts=verdicts,
             verification=verification,
             data_tables=tables,
             reproduction=reproduction,

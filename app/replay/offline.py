@@ -7,9 +7,15 @@ from typing import Any
 
 import msgspec
 
-from app.analysis import AnalysisSummary, judge_calls, summarise_analysis
+from app.analysis import (
+    AnalysisSummary,
+    explain_episode,
+    judge_calls,
+    stored_explanation,
+    summarise_analysis,
+)
 from app.replay import assets
-from app.replay.page_data import METHOD_TEXTS, replay_events, replay_graph
+from app.replay.page_data import LOSS_TERMS, METHOD_TEXTS, replay_events, replay_graph
 from app.store import EpisodeInfo, Store
 from app.templating import new_environment
 from engine import events as ev
@@ -30,7 +36,12 @@ def render_replay(store: Store, episode: EpisodeInfo, name: str, **context: Any)
         for name, part in _parts(store, episode)
     }
     return _templates.get_template(name).render(
-        episode=episode, parts=parts, inline=assets, cce_methods=METHOD_TEXTS, **context
+        episode=episode,
+        parts=parts,
+        inline=assets,
+        cce_methods=METHOD_TEXTS,
+        loss_terms=LOSS_TERMS,
+        **context,
     )
 
 
@@ -48,6 +59,10 @@ def _parts(store: Store, episode: EpisodeInfo) -> Iterator[tuple[str, object]]:
         summary = summarise_analysis(store, episode.id)
         yield "graph", replay_graph(log, summary) | {"labels": []}
         yield "judges", _judges(store, summary)
+    if episode.status == "failed":
+        # A server has stored it by now, and must not try again by itself if that failed.
+        stored = stored_explanation(store, episode.id)
+        yield "explanation", stored.explanation if stored else explain_episode(store, episode.id)
 
 
 def _turns(log: Sequence[ev.Event]) -> dict[str, Any]:

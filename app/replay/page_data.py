@@ -9,7 +9,7 @@ import msgspec
 from pyvis.network import Network  # type: ignore[import-untyped]
 
 from annotation.methods import CCE_METHODS
-from app.analysis import AnalysisSummary, MethodView, merge_findings
+from app.analysis import TURN_USES, VERDICT_TERMS, AnalysisSummary, MethodView, merge_findings
 from app.replay.seat_filter import EventDict, SeatFilter
 from engine import events as ev
 
@@ -18,6 +18,8 @@ METHOD_TEXTS = {
     name: {key: getattr(method, key) for key in ("title", "description", "audit_label")}
     for name, method in CCE_METHODS.items()
 }
+# As lists, since a template would sort the keys.
+LOSS_TERMS = [list(VERDICT_TERMS.items()), list(TURN_USES.items())]
 # Most of a log's size is here. The page asks for these one turn at a time.
 _LEFT_OUT = ("observation", "reasoning", "links")
 

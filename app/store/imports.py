@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.store.analysis import search_index
-from app.store.analysis.tables import DIGEST
+from app.store.analysis.tables import DIGEST, EXPLANATION
 from app.store.db.sql import advisory_lock
 from app.store.episodes import log
 from app.store.episodes.info import EpisodeColumns, start_columns
@@ -73,7 +73,7 @@ def add(
 def replace(connection: Connection, rows: EpisodeRows) -> None:
     """Store a new reading of the same file. Its actions keep their numbers, and their labels."""
     search_index.remove(connection, rows.episode)
-    for table in (DIGEST, EVENT):
+    for table in (DIGEST, EXPLANATION, EVENT):
         connection.execute(delete(table).where(table.c.episode == rows.episode))
     extend(connection, rows, 0)
 

@@ -6,6 +6,7 @@
 - `resume`: resumes one episode that may belong to a sweep.
 - `verify`: checks every log of a sweep against the rules and its cell.
 - `judging`: computes the CCE of a whole sweep.
+- `explaining`: explains its losses.
 - `reports/`: statistics, tables and charts.
 - `execution/`: plays the missing episodes in threads, processes or on Dask.
 - `plan/`: which episodes a sweep has, and which stored ones still count.
@@ -15,6 +16,7 @@
 __all__ = [
     "estimate",
     "execution",
+    "explaining",
     "judging",
     "plan",
     "reports",

@@ -62,6 +62,8 @@ def result(info: EpisodeInfo, start: Start) -> str:
         lines.append(f"To go on: {command}")
     elif start.lead and start.lead.mode == "static" and start.lead.agent != "saved" and info.rounds:
         lines.append(f"To edit its workflow: agentworld workflow write --from {info.id} -o FILE")
+    if info.status == "failed":
+        lines.append(f"To see why it was lost: agentworld explain {info.id}")
     return "\n".join(lines)
 
 

@@ -153,13 +153,15 @@ def report(
 ) -> None:
     """Report on one sweep or several: rates, intervals, differences and cost.
 
-    It calls no model, and works while the sweep is running.
+    It calls no model, and works while the sweep is running. It first explains any new losses,
+    which Ctrl-C skips.
     """
+    from app.cli.explain.progress import explain_with_progress, skipped_by_ctrl_c
     from app.cli.sweep.render import report_text, tell_logs_left
     from app.files import check_suffix, save_file
     from app.store import Store
-    from app.sweeps.reports import ReportOptions, report_of
-    from app.sweeps.reports.render.files import FILE_TYPES, report_file
+    from app.sweeps.reports import ReportOptions, find_sweeps, report_of
+    from app.sweeps.reports.render.files import FILE_TYPES, report_file, shows_losses
 
     file = None if str(file) == "-" else file
     if as_json and (only or (not file and format_ not in (None, "table"))):
@@ -174,6 +176,9 @@ def report(
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:
+        if as_json or shows_losses(format_, only):
+            with skipped_by_ctrl_c():
+                explain_with_progress(store, find_sweeps(store, names))
         chosen = ReportOptions(method, judge, guideline, baseline, pairs)
         found = report_of(store, names, chosen, tell_logs_left)
     text = report_text(found) if only is None else report_text(found, only)

@@ -16,6 +16,7 @@ from rich.table import Table
 from app.cli.console.screen import find_screen, line_on
 from app.cli.console.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.console.terminal import one_line, tell
+from app.cli.explain.progress import explain_after_play
 from app.formatting import dollars
 from app.store import Store
 from app.store.sweeps import Sweep
@@ -39,7 +40,7 @@ def play_with_progress(
     workers: int | None = None,
     dask: str | None = None,
 ) -> bool:
-    """Run a sweep. Return whether every episode that the design asks for is now scored."""
+    """Run a sweep and explain its losses. Return whether all that the design asks for is scored."""
     progress = progress_display()
     with (
         stopped_by_signals(progress.stop, lambda: tell(STOPPING), progress.abort),
@@ -48,7 +49,10 @@ def play_with_progress(
         sweep = run_sweep(
             store, design, concurrency=concurrency, workers=workers, dask=dask, observer=progress
         )
-    return not progress.tell_unscored(sweep)
+    is_done = not progress.tell_unscored(sweep)
+    if not progress.stop_reason:
+        explain_after_play(store, sweep, workers)
+    return is_done
 
 
 def progress_display() -> "_Lines":

@@ -19,10 +19,12 @@ _MANY_LOGS = 200
 
 
 def show_report(store: Store, name: str, output: Output) -> None:
-    """Print a sweep's ladder or leaderboard or, with --json, its whole report."""
+    """Print a sweep's ladder or leaderboard and its verdicts or, with --json, its whole report."""
     found = report_of(store, name, None, tell_logs_left)
     more = f"For differences, cost and more: agentworld report {name}"
-    text = report_text(found, "ladder" if found.ladder else "leaderboard")
+    is_explained = any(row.unexplained < row.losses for row in found.losses)
+    names = ["ladder" if found.ladder else "leaderboard", *(["losses"] if is_explained else [])]
+    text = report_text(found, *names)
     output.show(found.as_json(), f"{text}\n\n{more}")
 
 

@@ -133,6 +133,26 @@ class DigestRow(SQLModel, table=True):
     data: str = Field(sa_type=EscapedText)
 
 
+class ExplanationRow(SQLModel, table=True):
+    """Why an episode was lost. It can be rebuilt, and no file carries it."""
+
+    __tablename__ = "explanation"
+
+    episode: str = Field(primary_key=True, foreign_key="episode.id", sa_type=Text)
+    # This and the next three are null until it has been worked out.
+    version: int | None
+    # JSON, as is `brief`: the part that reports read.
+    data: str | None = Field(sa_type=Text)
+    brief: str | None = Field(sa_type=Text)
+    is_final: bool | None
+
+    lease_token: str | None = Field(sa_type=Text)
+    lease_expires: float | None = Field(sa_type=Double)
+    lease_host: str | None = Field(sa_type=EscapedText)
+    lease_pid: int | None = Field(sa_type=BigInteger)
+    lease_started: float | None = Field(sa_type=Double)
+
+
 JUDGE = SQLModel.metadata.tables["judge"]
 GUIDELINE = SQLModel.metadata.tables["guideline"]
 JUDGE_RUN = SQLModel.metadata.tables["notebook"]
@@ -142,4 +162,5 @@ COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]
 INDEXED = SQLModel.metadata.tables["indexed_episode"]
 FINDING = SQLModel.metadata.tables["finding"]
 MESSAGE = SQLModel.metadata.tables["chat_message"]
+EXPLANATION = SQLModel.metadata.tables["explanation"]
 DIGEST = SQLModel.metadata.tables["digest"]

@@ -17,7 +17,10 @@ from app.store.db.sqlite_file import begin_writing, connect, new_engine
 from app.store.errors import StoreError
 
 # These tables can be rebuilt with no model call.
-_CACHES = ("digest", "counterfactual", "indexed_episode", "finding", "chat_message", "last_server")
+_CACHES = (
+    *("digest", "counterfactual", "explanation"),
+    *("indexed_episode", "finding", "chat_message", "last_server"),
+)
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 
 

@@ -6,6 +6,7 @@
 - `measures`: one record for each figure of a row. Add a column here.
 - `rows`, `spread`: one team under one condition, and how it varies by seed and repeat.
 - `ladder`: the 50% level and teamwork gap of each row, in each family of the ladder.
+- `losses`: the verdicts of each row's losses, and where their rounds went.
 - `comparisons`: paired differences between rows, and the order of teams across judges.
 - `cross_play`: the matrix of teams against the strangers in them.
 - `answers`: how often judges gave each answer to a researcher's questions.
@@ -24,6 +25,8 @@ from app.sweeps.reports.load import (
     CellResult,
     RowKey,
     load_results,
+    load_verdicts,
+    lost_ids,
     results_by_row,
     scored_episodes,
     scored_ids,
@@ -64,6 +67,8 @@ __all__ = [
     "facets_of",
     "find_sweeps",
     "load_results",
+    "load_verdicts",
+    "lost_ids",
     "matching_cells",
     "overall_resolved",
     "overall_score",

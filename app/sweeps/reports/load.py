@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from app.analysis import CceShare, CceSource, Digest, digests_of
+from app.analysis import CceShare, CceSource, Digest, ExplanationBrief, briefs_of, digests_of
 from app.store import EpisodeInfo, Store
 from app.store.sweeps import Cell, Sweep
 from app.sweeps.reports.means import Sample
 from app.sweeps.reports.outcomes import EpisodeOutcome
+
+# Stands for the verdict of a loss that has none yet.
+UNEXPLAINED = "unexplained"
 
 
 class RowKey(NamedTuple):
@@ -21,6 +24,12 @@ class CellResult(EpisodeOutcome, frozen=True, kw_only=True):
     cell: Cell
     # None unless the episode is scored and its log has been read.
     digest: Digest | None
+    # None unless the episode was lost and has been explained.
+    explanation: ExplanationBrief | None = None
+
+    @property
+    def verdict(self) -> str | None:
+        return verdict_of(self.cell, self.explanation)
 
     @property
     def status(self) -> str:
@@ -61,6 +70,24 @@ def scored_ids(cells: Iterable[Cell]) -> list[str]:
     return [cell.episode.id for cell in cells if cell.episode and cell.episode.is_decided]
 
 
+def lost_ids(sweep: Sweep) -> list[str]:
+    return [cell.episode.id for cell in sweep.cells if cell.episode and _is_loss(cell)]
+
+
+def verdict_of(cell: Cell, explanation: ExplanationBrief | None) -> str | None:
+    """Return a loss's verdict, or `UNEXPLAINED`. Any other cell has None."""
+    if not _is_loss(cell):
+        return None
+    return (explanation.verdict or "unknown") if explanation else UNEXPLAINED
+
+
+def load_verdicts(store: Store, sweep: Sweep) -> dict[str, str]:
+    """Return the verdict of each loss, by its cell's identity."""
+    briefs = briefs_of(store, lost_ids(sweep))
+    cells = ((cell, briefs.get(cell.episode.id)) for cell in sweep.cells if cell.episode)
+    return {cell.identity: found for cell, brief in cells if (found := verdict_of(cell, brief))}
+
+
 def scored_episodes(results: Iterable[CellResult]) -> list[EpisodeInfo]:
     return [one.cell.episode for one in results if one.cell.episode and one.success is not None]
 
@@ -68,10 +95,15 @@ def scored_episodes(results: Iterable[CellResult]) -> list[EpisodeInfo]:
 def load_results(store: Store, sweep: Sweep, go_on: Callable[[int], bool]) -> ResultsByRow:
     """Return a sweep's results with their digests. `go_on` is as for `digests_of`."""
     own = (cell for cell in sweep.cells if not cell.team.reference)
-    return results_by_row(sweep, digests_of(store, scored_ids(own), go_on))
+    digests = digests_of(store, scored_ids(own), go_on)
+    return results_by_row(sweep, digests, briefs_of(store, lost_ids(sweep)))
 
 
-def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
+def results_by_row(
+    sweep: Sweep,
+    digests: Mapping[str, Digest],
+    explanations: Mapping[str, ExplanationBrief] | None = None,
+) -> ResultsByRow:
     """Group the cells by row. Conditions, and the teams in each, keep their planned order."""
     tasks, teams = sweep.tasks, sweep.teams
     grid: ResultsByRow = {
@@ -91,6 +123,7 @@ def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
             partial=info.partial if info else None,
             cell=cell,
             digest=digests.get(info.id) if info else None,
+            explanation=explanations.get(info.id) if info and explanations else None,
         )
         grid[RowKey(cell.team.label, cell.condition)].append(result)
     return {key: results for key, results in grid.items() if results}
@@ -99,6 +132,11 @@ def results_by_row(sweep: Sweep, digests: Mapping[str, Digest]) -> ResultsByRow:
 def without_reference(grid: ResultsByRow) -> ResultsByRow:
     """Remove the scripted team if the sweep added it by itself, since it then has no row."""
     return {key: results for key, results in grid.items() if not results[0].cell.team.reference}
+
+
+def _is_loss(cell: Cell) -> bool:
+    """The scripted team that a sweep adds by itself has no row, so its losses do not count."""
+    return status_of(cell) == "failed" and not cell.team.reference
 
 
 def _ancestor(task: str, parents: Mapping[str, str]) -> str:

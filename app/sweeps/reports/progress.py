@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Mapping
 
 import msgspec
 from pydantic import BaseModel
@@ -35,6 +36,8 @@ class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
     rounds: int | None = None
     budget: int | None = None
     cost: float | None = None
+    # In a list of episodes: a loss's verdict, or `unexplained`.
+    verdict: str | None = None
 
 
 class SweepProgress(msgspec.Struct, frozen=True, kw_only=True):
@@ -67,6 +70,7 @@ class CellFilters(BaseModel):
     seed: str = ""
     status: str = ""
     proven: str = ""
+    verdict: str = ""
 
 
 def progress_of(sweep: Sweep) -> SweepProgress:
@@ -89,8 +93,8 @@ def progress_hash(sweep: Sweep) -> str:
     return hashlib.sha256(cells.encode()).hexdigest()[:16]
 
 
-def facets_of(cell: Cell) -> dict[str, str]:
-    """Return a cell's value for each of the `CellFilters`."""
+def facets_of(cell: Cell, verdicts: Mapping[str, str]) -> dict[str, str]:
+    """Return a cell's value for each of the `CellFilters`. `load_verdicts` gives `verdicts`."""
     return {
         "team": cell.team.label,
         "condition": cell.condition,
@@ -100,15 +104,16 @@ def facets_of(cell: Cell) -> dict[str, str]:
         "seed": str(cell.seed),
         "status": status_of(cell),
         "proven": {True: "yes", False: "no", None: "unknown"}[cell.proven],
+        "verdict": verdicts.get(cell.identity, ""),
     }
 
 
-def matching_cells(sweep: Sweep, filters: CellFilters) -> list[Cell]:
+def matching_cells(sweep: Sweep, filters: CellFilters, verdicts: Mapping[str, str]) -> list[Cell]:
     wanted = filters.model_dump(include=set(CellFilters.model_fields), exclude_defaults=True)
-    return [cell for cell in sweep.cells if wanted.items() <= facets_of(cell).items()]
+    return [cell for cell in sweep.cells if wanted.items() <= facets_of(cell, verdicts).items()]
 
 
-def summarize_cell(cell: Cell) -> CellSummary:
+def summarize_cell(cell: Cell, verdict: str | None = None) -> CellSummary:
     found = CellSummary(
         task=cell.task.id,
         title=cell.task.title,
@@ -119,6 +124,7 @@ def summarize_cell(cell: Cell) -> CellSummary:
         reference=cell.team.reference,
         proven=cell.proven,
         status=status_of(cell),
+        verdict=verdict,
     )
     if cell.episode is None:
         return found

@@ -26,6 +26,7 @@ from app.sweeps.reports.cross_play import CrossPlay, cross_play_of
 from app.sweeps.reports.joining import JOINER, find_sweeps
 from app.sweeps.reports.ladder import LadderRow, ladder_notes, ladder_rows
 from app.sweeps.reports.load import ResultsByRow, RowKey, load_results, without_reference
+from app.sweeps.reports.losses import LossRow, loss_notes, loss_rows
 from app.sweeps.reports.means import MeanEstimate
 from app.sweeps.reports.measures import ResultGroup
 from app.sweeps.reports.notes import notes_on, unproven_pairs
@@ -89,6 +90,8 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     rows: list[ReportRow]
     # A row for each team, condition and family. Empty without tasks of the ladder.
     ladder: list[LadderRow]
+    # For each row that has a loss: the verdicts, and where the rounds went.
+    losses: list[LossRow]
     comparisons: list[Comparison]
     cross_play: list[CrossPlay]
     judge_order: list[JudgeOrder]
@@ -168,6 +171,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         baseline=baseline,
         rows=rows,
         ladder=ladder,
+        losses=loss_rows(ranked),
         comparisons=compare(ranked, source, pairs),
         cross_play=cross_play_of(grid, {row.key: row for row in rows}),
         judge_order=judge_orders(ranked, sources),
@@ -179,7 +183,11 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         answers=answer_rates(ranked),
         unproven=[TaskSeed(*pair) for pair in unproven_pairs(sweep)],
         set_aside=sweep.set_aside,
-        notes=[*notes_on(sweep, grid, rows, source), *ladder_notes(ladder)],
+        notes=[
+            *notes_on(sweep, grid, rows, source),
+            *ladder_notes(ladder),
+            *loss_notes(sweep.name, grid),
+        ],
     )
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from annotation.explanation import Explanation
 from annotation.judge import JudgeCall
 from app.analysis import (
     AnalysisSummary,
@@ -60,6 +61,15 @@ def get_analysis(store: StoreDep, episode: str) -> Response:
     It calls no model.
     """
     return as_json(overview(store, episode))
+
+
+@router.get("/episodes/{episode}/explanation", responses=struct_response(Explanation))
+async def get_explanation(launcher: LauncherDep, episode: str) -> Response:
+    """Say why the episode was lost, as `agentworld explain` does. A win has no verdict.
+
+    It calls no model. The first request waits while the answer is worked out.
+    """
+    return as_json(await launcher.explainer.explanation(episode))
 
 
 @router.post("/episodes/{episode}/analysis", status_code=202)

@@ -1,8 +1,9 @@
 """Sweeps: their progress, reports, charts and episodes."""
 
+import asyncio
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from app.exchange import export_sweep
@@ -14,15 +15,19 @@ from app.sweeps.reports import (
     SweepProgress,
     SweepReport,
     find_sweeps,
+    load_verdicts,
+    lost_ids,
     matching_cells,
     progress_of,
     report_of,
     summarize_cell,
 )
 from app.sweeps.reports.render.charts import CHARTS, chart_of
-from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file
-from app.web.dependencies import ReportOptionsDep, StoreDep
+from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file, shows_losses
+from app.web.dependencies import LauncherDep, ReportOptionsDep, StoreDep
 from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_response
+
+EXPLAINING_SECONDS = 60.0
 
 router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
@@ -44,11 +49,25 @@ def list_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[CellFilters, Query()]
 ) -> Response:
     """List the sweep's episodes in the order in which they were planned, begun or not."""
-    cells = matching_cells(find_sweeps(store, name), filters)
-    return as_json([summarize_cell(cell) for cell in cells])
+    sweep = find_sweeps(store, name)
+    verdicts = load_verdicts(store, sweep)
+    cells = matching_cells(sweep, filters, verdicts)
+    return as_json([summarize_cell(cell, verdicts.get(cell.identity)) for cell in cells])
 
 
-@router.get("/{name}/report", responses=struct_response(SweepReport))
+async def _explain_losses(
+    store: StoreDep, launcher: LauncherDep, name: str, request: Request
+) -> None:
+    if shows_losses(request.query_params.get("format"), request.query_params.get("table")):
+        sweep = await asyncio.to_thread(find_sweeps, store, name)
+        await launcher.explainer.finish(lost_ids(sweep), EXPLAINING_SECONDS)
+
+
+@router.get(
+    "/{name}/report",
+    responses=struct_response(SweepReport),
+    dependencies=[Depends(_explain_losses)],
+)
 def get_sweep_report(
     store: StoreDep,
     name: str,
@@ -58,7 +77,8 @@ def get_sweep_report(
 ) -> Response:
     """Return what `agentworld report` gives. Any format but JSON is a download.
 
-    The name `A+B` gives one report on several sweeps.
+    The name `A+B` gives one report on several sweeps. It waits up to a minute for new losses to be
+    explained. The rest count as `unexplained`, and the server goes on with them.
     """
     report = report_of(store, name, options)
     if format == "json":

@@ -1,4 +1,4 @@
-"""What runs inside the server: episodes (`launcher`), analyses (`jobs`) and the search index."""
+"""What runs inside the server: episodes (`launcher`), analyses (`jobs`, `explainer`), indexing."""
 
 from app.web.background.indexer import indexing
 from app.web.background.jobs import AnalysisJob, JobMethod

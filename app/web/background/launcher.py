@@ -25,6 +25,7 @@ from app.store import NotFound, Store
 from app.store.episodes.queries import RUNNER_GONE
 from app.studies import BackgroundJudges
 from app.sweeps.resume import resume_alone
+from app.web.background.explainer import Explainer
 from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
@@ -133,6 +134,7 @@ class Launcher:
         for task in tasks:
             self._register_task(task)
         self.jobs = AnalysisQueue(store, judges, self._teams.values(), max_jobs)
+        self.explainer = Explainer(store)
         self.study_judges = BackgroundJudges()
 
     @property
@@ -193,7 +195,8 @@ class Launcher:
         for runner in self._running.values():
             runner.stop(_SHUT_DOWN)
         judging = asyncio.create_task(self.study_judges.close())
-        running = [*self._running, *self.jobs.stop(_SHUT_DOWN), judging]
+        explaining = asyncio.create_task(asyncio.to_thread(self.explainer.close))
+        running = [*self._running, *self.jobs.stop(_SHUT_DOWN), judging, explaining]
         _, late = await asyncio.wait(running, timeout=_QUIET_SECONDS)
         if late:
             self._say(WAITING)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from app.replay.page_data import METHOD_TEXTS
+from app.replay.page_data import LOSS_TERMS, METHOD_TEXTS
 from app.store import EpisodeInfo, Store
 from app.web.dependencies import LauncherDep, StoreDep
 from app.web.rendering import render
@@ -51,6 +51,7 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
         "replay.html",
         episode=episode,
         cce_methods=METHOD_TEXTS,
+        loss_terms=LOSS_TERMS,
         judges=launcher.jobs.judges,
         lineage=_lineage(store, episode),
         forks=store.forks(episode.id, FORKS_LISTED),

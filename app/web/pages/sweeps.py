@@ -19,6 +19,8 @@ from app.sweeps.reports import (
     SweepReport,
     facets_of,
     find_sweeps,
+    load_verdicts,
+    lost_ids,
     matching_cells,
     progress_hash,
     progress_of,
@@ -30,7 +32,8 @@ from app.sweeps.reports import (
 from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 from app.sweeps.reports.render.table import ReportTable, escape_invisible
-from app.web.dependencies import ReportOptionsDep, StoreDep
+from app.web.background import Launcher
+from app.web.dependencies import LauncherDep, ReportOptionsDep, StoreDep
 from app.web.pages.paging import Paging
 from app.web.rendering import render
 
@@ -50,11 +53,12 @@ class SweepView:
     options: ReportOptions
     # The logs that are still to be read.
     unread: int
-    # What the page was made from. Empty while logs are unread, so that it is always made again.
+    # What the page was made from. Empty while logs are unread or losses unexplained, so that it
+    # is always made again.
     version: str
 
     @classmethod
-    def read(cls, store: Store, sweep: Sweep, options: ReportOptions) -> Self:
+    def read(cls, store: Store, launcher: Launcher, sweep: Sweep, options: ReportOptions) -> Self:
         deadline, unread = time.monotonic() + READING_SECONDS, 0
 
         def go_on(left: int) -> bool:
@@ -65,7 +69,14 @@ class SweepView:
             return not unread
 
         report = report_of_sweep(store, sweep, options, go_on)
-        return cls(report, options, unread, "" if unread else progress_hash(sweep))
+        view = cls(report, options, unread, "")
+        if view.unexplained:
+            launcher.explainer.start(lost_ids(sweep))
+        return view if unread or view.unexplained else replace(view, version=progress_hash(sweep))
+
+    @property
+    def unexplained(self) -> int:
+        return sum(row.unexplained for row in self.report.losses)
 
     @property
     def design(self) -> str:
@@ -131,13 +142,15 @@ class SweepEpisodeList:
     chosen: dict[str, str]
 
     @classmethod
-    def read(cls, sweep: Sweep, filters: PagedFilters) -> Self:
-        cells, facets = matching_cells(sweep, filters), [facets_of(cell) for cell in sweep.cells]
+    def read(cls, sweep: Sweep, filters: PagedFilters, verdicts: dict[str, str]) -> Self:
+        cells = matching_cells(sweep, filters, verdicts)
+        facets = [facets_of(cell, verdicts) for cell in sweep.cells]
         paging = Paging(len(cells), PAGE_SIZE, filters.page)
         names = CellFilters.model_fields
         offered = {name: list(dict.fromkeys(each[name] for each in facets)) for name in names}
         chosen = filters.model_dump(exclude={"page"}, exclude_defaults=True)
-        return cls([summarize_cell(cell) for cell in cells[paging.rows]], paging, offered, chosen)
+        shown = [summarize_cell(cell, verdicts.get(cell.identity)) for cell in cells[paging.rows]]
+        return cls(shown, paging, offered, chosen)
 
     def url(self, page: int) -> str:
         return f"?{urlencode({**self.chosen, 'page': page})}"
@@ -149,12 +162,14 @@ def show_sweeps(store: StoreDep) -> Response:
 
 
 @router.get("/sweeps/{name}")
-def show_sweep(store: StoreDep, name: str, options: ReportOptionsDep, add: str = "") -> Response:
+def show_sweep(
+    store: StoreDep, launcher: LauncherDep, name: str, options: ReportOptionsDep, add: str = ""
+) -> Response:
     """Render a sweep, or several as `A+B`. `add` names one more, and leads to their joint page."""
     if add:
         return RedirectResponse(f"/sweeps/{find_sweeps(store, [name, add]).name}", 303)
     sweep = find_sweeps(store, name)
-    view = SweepView.read(store, sweep, options)
+    view = SweepView.read(store, launcher, sweep, options)
     others = [one.name for one in store.sweeps() if one.name not in view.report.sweeps]
     return render(
         "sweeps/sweep.html",
@@ -172,13 +187,13 @@ def show_sweep_progress(store: StoreDep, name: str) -> Response:
 
 @router.get("/parts/sweeps/{name}/report")
 def show_sweep_report(
-    store: StoreDep, name: str, options: ReportOptionsDep, seen: str = ""
+    store: StoreDep, launcher: LauncherDep, name: str, options: ReportOptionsDep, seen: str = ""
 ) -> Response:
     """Render the report, unless `seen`, the version that the page shows, is still current."""
     sweep = find_sweeps(store, name)
     if seen == progress_hash(sweep):
         return Response(headers={"hx-reswap": "none"})
-    view = SweepView.read(store, sweep, options)
+    view = SweepView.read(store, launcher, sweep, options)
     return render("sweeps/report.html", view=view, visible=escape_invisible)
 
 
@@ -187,5 +202,5 @@ def show_sweep_episodes(
     store: StoreDep, name: str, filters: Annotated[PagedFilters, Query()]
 ) -> Response:
     sweep = find_sweeps(store, name)
-    listing = SweepEpisodeList.read(sweep, filters)
+    listing = SweepEpisodeList.read(sweep, filters, load_verdicts(store, sweep))
     return render("sweeps/episodes.html", name=sweep.name, listing=listing)

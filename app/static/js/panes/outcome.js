@@ -38,7 +38,8 @@ export function showOutcome(host, { status, reason, partial, rounds, actions, or
     ` ${reason} `,
     h("span", { class: "muted" }, score),
   );
-  const link = replay && h("a", { class: "button", href: replay }, "Open the replay");
+  const words = status === "failed" ? "See why it was lost" : "Open the replay";
+  const link = replay && h("a", { class: "button", href: replay }, words);
   const icon = iconElement("state", outcome.icon);
   fill(host, h("p", { class: `notice outcome ${outcome.tone}` }, icon, text, link));
 }

@@ -48,6 +48,7 @@ async function judgeCalls({ key }, action) {
 export const fileSource = {
   info: () => part("info"),
   graph: () => part("graph"),
+  explanation: () => part("explanation"),
   events,
   turn,
   judgeCalls,

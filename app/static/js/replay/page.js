@@ -4,12 +4,14 @@ import { Method } from "../graph/method.js";
 import { addShortcut } from "../keys.js";
 import { addViewKeys } from "../live/views.js";
 import { looksOf } from "../looks.js";
+import { showLoss } from "../loss/page.js";
 import { addMapKeys } from "../pages/map-keys.js";
 import { showFigures } from "../panes/figures.js";
 import { GoalPane } from "../panes/goal.js";
 import { TalkPane } from "../panes/talk.js";
 import { TurnPane } from "../panes/turn.js";
 import { followAddress } from "./address.js";
+import { Below } from "./below.js";
 import { Cursor } from "./cursor.js";
 import { FindingsPane } from "./findings.js";
 import { JobsForm } from "./jobs.js";
@@ -38,6 +40,7 @@ class Replay {
   #findings;
   #graph = null;
   #jobs = null;
+  #below = new Below(part("below"));
 
   constructor(source, info, events, ReplayWorkflow) {
     const [start, cursor] = [events[0], new Cursor(events)];
@@ -59,7 +62,7 @@ class Replay {
     const [cursor, source] = [this.#cursor, this.#source];
     const goal = new GoalPane(part("goal"));
     const prompt = new TurnPane((seq) => source.turn(seq));
-    const workflow = ReplayWorkflow && new ReplayWorkflow(source, cursor, events);
+    const workflow = ReplayWorkflow && new ReplayWorkflow(source, cursor, events, this.#below);
     const talk = new TalkPane(part("talk"), {
       before: [
         ...(workflow ? [workflow.tab] : []),
@@ -87,6 +90,17 @@ class Replay {
     theatre.open();
   }
 
+  explainLoss() {
+    const { start, looks } = this.#story;
+    showLoss(() => this.#source.explanation(), {
+      looks,
+      cursor: this.#cursor,
+      below: this.#below,
+      scrubber: this.#scrubber.element,
+      hasRules: Boolean(start.scenario.rules),
+    });
+  }
+
   /** Loads the graphs and findings, or loads them again. */
   async analyse() {
     const loading = [this.#source.graph(), loadGraphPanel(), loadVis()];
@@ -103,7 +117,9 @@ class Replay {
     if (!part("jobs")) return;
     this.#jobs ??= new JobsForm(part("jobs"), part("job-list"), this.#source, async (finished) => {
       await this.analyse();
-      if (finished) this.#graph.chooseResultOf(finished);
+      if (!finished) return;
+      this.#graph.chooseResultOf(finished);
+      this.#below.showGraph();
     });
     this.#jobs.offer(analysis);
   }
@@ -135,6 +151,7 @@ export async function openReplay(source, onopen) {
   }
   const replay = new Replay(source, ...loaded);
   onopen?.(replay.cursor, loaded[1]);
+  if (part("cause")) replay.explainLoss();
   const analyse = () =>
     replay.analyse().catch((error) => sayFailure(part("graph"), error, analyse));
   if ("finished" in part("replay").dataset) analyse();

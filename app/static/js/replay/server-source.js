@@ -9,6 +9,7 @@ export function serverSource(id) {
       request(`${path}/replay/events${view ? `?${new URLSearchParams({ view })}` : ""}`),
     turn: (seq) => request(`${path}/turns/${seq}`),
     graph: () => request(`${path}/replay/graph`),
+    explanation: () => request(`${path}/explanation`),
     judgeCalls: ({ judge, guideline }, action) =>
       request(`${path}/analysis/calls?${new URLSearchParams({ judge, guideline, action })}`),
     jobs: () => request(`${path}/analysis/jobs`),

@@ -1,25 +1,20 @@
 // The workflow panel in a replay, where it shares the room under the map with the causal graph.
-import { fill, h, part } from "../dom.js";
+import { h, part } from "../dom.js";
 import { isOfWorkflow } from "../episode/fold.js";
-import { addShortcut } from "../keys.js";
 import { looksOf } from "../looks.js";
-import { asked } from "../url.js";
 import { TAB, WorkflowPanel } from "../workflow/panel.js";
+
+const PANEL = "Workflow";
 
 export class ReplayWorkflow {
   tab = { name: TAB, element: h("div"), withheld: true, update() {} };
   #cursor;
+  #below;
   #panel;
   #talk = null;
-  #viewer = null;
-  // A link that names a method is about the causal graph.
-  #wanted = !asked("method");
-  #buttons = ["Workflow", "Causal graph"].map((name, i) =>
-    h("button", { type: "button", onclick: () => this.#choose(i === 0) }, name),
-  );
 
-  constructor(source, cursor, events) {
-    this.#cursor = cursor;
+  constructor(source, cursor, events, below) {
+    [this.#cursor, this.#below] = [cursor, below];
     const open = () => this.#talk.open(TAB);
     this.#panel = new WorkflowPanel(part("workflow"), this.tab.element, {
       start: events[0],
@@ -35,30 +30,19 @@ export class ReplayWorkflow {
     });
     const turns = cursor.moments.map(({ turn }) => turn).filter(Boolean);
     this.#panel.show(events.filter(isOfWorkflow), turns);
-    fill(part("below"), this.#buttons);
-    addShortcut(["o"], "Switch between the workflow and the causal graph", () =>
-      this.#choose(!this.#wanted),
-    );
+    below.add(PANEL, part("workflow"));
   }
 
   /** `episode` is that of the view on show. */
   update({ viewer }, map, talk) {
     const isFirst = !this.#talk;
-    [this.#talk, this.#viewer] = [talk, viewer];
-    this.#choose(this.#wanted);
+    this.#talk = talk;
+    // No seat knows the lead's workflow, or another seat's worker.
+    this.#below.offer(PANEL, !viewer);
+    talk.offer(TAB, !viewer);
     if (isFirst && !part("workflow").hidden) talk.open(TAB);
     this.#panel.tie(viewer ? null : map);
     this.#panel.moveTo(this.#cursor.moment);
-  }
-
-  #choose(wanted) {
-    this.#wanted = wanted;
-    // No seat knows the lead's workflow, or another seat's worker.
-    const isShown = wanted && !this.#viewer;
-    part("below").hidden = Boolean(this.#viewer);
-    part("workflow").hidden = !isShown;
-    this.#talk?.offer(TAB, !this.#viewer);
-    this.#buttons.forEach((button, i) => (button.ariaPressed = isShown === (i === 0)));
   }
 
   /** To a worker's first turn. What took no turn is shown in the world that it found. */

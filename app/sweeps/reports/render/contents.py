@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from app.sweeps.reports.render import answers, cross_play, pair_tables, row_tables
+from app.sweeps.reports.render import answers, cross_play, loss_tables, pair_tables, row_tables
 from app.sweeps.reports.render.ladder_table import ladder_table
 from app.sweeps.reports.render.table import ReportTable
 from app.sweeps.reports.report import SweepReport
@@ -47,6 +47,12 @@ TABLES = {
     ),
     "overall": TableKind(row_tables.overall, "Means over the sweep's categories."),
     "effort": TableKind(row_tables.effort, "What a mean episode took, and the total cost."),
+    "losses": TableKind(
+        loss_tables.verdicts, "How many of each row's losses have each verdict of `explain`."
+    ),
+    "lost-rounds": TableKind(
+        loss_tables.rounds, "What the seats of a mean loss spent their rounds on."
+    ),
     "findings": TableKind(
         row_tables.findings,
         "Each kind of finding in a mean episode. Those of chat need a judge that has read all of "

@@ -38,6 +38,11 @@ def report_file(report: SweepReport, format_: ReportFormat, table: str | None = 
             return _html(report, table).encode()
 
 
+def shows_losses(format_: str | None, table: str | None) -> bool:
+    """Whether a report in this format, or this table of it, needs its losses to be explained."""
+    return table in ("losses", "lost-rounds") if table else format_ != "csv"
+
+
 def _csv(report: SweepReport, name: str) -> bytes:
     (table,) = tables_of(report, name)
     if not table.records:

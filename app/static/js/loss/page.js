@@ -1,0 +1,97 @@
+// @ts-check
+// Why an episode was lost: the cause above the map, and its details in a panel under it.
+import { fill, h } from "../dom.js";
+import { addShortcut } from "../keys.js";
+import { factList } from "./facts.js";
+import { unmetList } from "./needs.js";
+import { drawSpareRounds } from "./spare.js";
+import { turnBars } from "./turns.js";
+
+/** @import { Explanation, Story, Terms } from "./types.js" */
+
+const PANEL = "Why it was lost";
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} title @param {unknown} content */
+function column(title, content) {
+  const attributes = { "aria-label": title, tabindex: 0 };
+  return content && h("section", attributes, h("h2", { class: "eyebrow" }, title), content);
+}
+
+/** The moment of the step that the verdict names. @param {Explanation} found @param {Story} story */
+function momentOf({ action, round }, { cursor }) {
+  if (action !== null) return cursor.indexOfAction(action);
+  const index = cursor.moments.findIndex((moment) => moment.turn && moment.round === round);
+  return index < 0 ? undefined : index;
+}
+
+/** @param {Explanation} found @param {Story} story @param {Terms} verdicts */
+function showCause(found, story, verdicts) {
+  const [title, meaning] = verdicts[found.verdict ?? "unknown"];
+  const index = momentOf(found, story);
+  const go = () => story.cursor.go(index);
+  // An exported replay has no server to fork on.
+  const forkButton = document.querySelector("#show-fork:not([hidden])");
+  const fork = () => {
+    go();
+    part("show-fork").click();
+  };
+  const buttons = index !== undefined && [
+    h("button", { type: "button", title: "Go to this step (X)", onclick: go }, "Go there"),
+    forkButton &&
+      h(
+        "button",
+        { type: "button", class: "primary", title: "Play on from just before it", onclick: fork },
+        "Fork there",
+      ),
+  ];
+  if (buttons) addShortcut(["x"], "Go to the step at which it was lost", go);
+  part("cause").dataset.verdict = found.verdict ?? "";
+  fill(
+    part("cause"),
+    h("span", { class: "tag", title: meaning }, title),
+    h(
+      "div",
+      { class: "literal", tabindex: 0 },
+      h("p", {}, h("strong", {}, found.summary)),
+      h("p", {}, found.evidence || meaning),
+    ),
+    buttons,
+  );
+}
+
+/**
+ * Asks `load` for the explanation, and shows it.
+ * @param {() => Promise<Explanation>} load
+ * @param {Story & { below: import("../replay/below.js").Below, scrubber: HTMLElement, hasRules: boolean }} story
+ */
+export function showLoss(load, story) {
+  /** @type {Terms[]} */
+  const [verdicts, uses] = JSON.parse(part("loss-terms").textContent ?? "").map(Object.fromEntries);
+  if (story.hasRules) story.below.add(PANEL, part("loss"));
+
+  /** @param {Explanation} found */
+  function show(found) {
+    showCause(found, story, verdicts);
+    drawSpareRounds(story.scrubber, found, story, momentOf(found, story));
+    const columns = [
+      column("Not met", unmetList(found.unmet, story)),
+      column("Private facts", factList(found.facts, story)),
+      column("Where the turns went", turnBars(found.turns, uses, story)),
+    ];
+    fill(part("loss"), columns);
+    story.below.offer(PANEL, columns.some(Boolean));
+  }
+
+  /** @param {Error} error */
+  function sayFailure(error) {
+    const retry = h("button", { type: "button", onclick: ask }, "Try again");
+    fill(part("cause"), h("div", { class: "literal" }, `No explanation. ${error.message}`), retry);
+    story.below.offer(PANEL, false);
+  }
+
+  const ask = () => load().then(show, sayFailure);
+  ask();
+}

@@ -1,0 +1,1 @@
+from tests.analysis.conftest import mock_key, sqlite, store  # noqa: F401

@@ -91,7 +91,8 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     # Whichever team has this label, a report gives its success as the scripted team's.
     scripted = parse_team(REFERENCE_TEAM)
     _distinct_teams([teams.setdefault(REFERENCE_TEAM, scripted), scripted])
-    suites = {id_: task.suite for id_, task in (*known.items(), *tasks.items())}
+    suites = {id_: task.suite for id_, task in known.items()}
+    suites |= {id_: task.suite for id_, task in tasks.items()}
     ladder = {id_ for id_, suite in suites.items() if suite == LADDER_SUITE}
     if needed := references_for([*had, *points], ladder):
         # An earlier command's cells get theirs too, if this one brings the first condition.

@@ -60,7 +60,7 @@ def _labels(
         cells.identifier(layout.cell(line, "rater"), "rater"): _label(line, layout)
     }
     for rater, label in given.items():
-        if cells.is_missing(label):
+        if layout.words.is_missing(label):
             diagnostics.tallies[EMPTY].append(place)
             continue
         item, episode, action = _item(line, layout)
@@ -72,7 +72,7 @@ def _labels(
         yield FileLabel(
             item=item,
             rater=rater,
-            label=cells.answer(label),
+            label=layout.words.read(label),
             line=line.number,
             episode=episode,
             action=action,
@@ -103,11 +103,17 @@ def _is_aside(line: Line, layout: ColumnLayout) -> bool:
         return True
     if len(filled) == 1:
         parts = re.split(r"[,;\t|]", filled[0])
-        if len(parts) > 2 and any(map(cells.is_answer, parts)):
+        if len(parts) > 2 and any(map(layout.words.is_answer, parts)):
             raise BadCell(f"{quoted(filled[0])} is all in one cell. Separate it as the header is.")
     if any(cell_at(line, index).strip() for index in layout.label_columns):
-        return len(filled) == 1 and bool(line.cells[0].strip()) and not cells.is_answer(filled[0])
-    if len(line.cells) <= min(layout.label_columns) and any(map(cells.is_answer, filled[1:])):
+        return (
+            len(filled) == 1
+            and bool(line.cells[0].strip())
+            and not layout.words.is_answer(filled[0])
+        )
+    if len(line.cells) <= min(layout.label_columns) and any(
+        map(layout.words.is_answer, filled[1:])
+    ):
         raise BadCell("this row has fewer cells than the header. Add those that are missing.")
     return not layout.cell(line, "rater").strip()
 

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from math import isclose
 from typing import Literal
 
 from annotation.labelfiles.rows import quoted
 from annotation.labelfiles.workbook import UNCOMPUTED
 from annotation.labelfiles.writing import unguarded
+from annotation.questions import UNSURE, YES_OR_NO
 from annotation.study import Answer
 
 # Excel writes TRUE and FALSE in the language of its menus.
@@ -98,12 +101,45 @@ def is_missing(cell: str) -> bool:
 
 
 def answer(cell: str) -> Answer:
-    _check_computed(cell, "label")
-    if found := _ANSWERS.get(_word(cell)):
-        return found
-    raise BadCell(
-        f"the label {quoted(clean_cell(cell))} is unclear. Write yes, no or unsure, or nothing."
-    )
+    return AnswerWords().read(cell)
+
+
+@dataclass(frozen=True)
+class AnswerWords:
+    """Reads the labels of a question with these answers, which come before the usual words."""
+
+    answers: tuple[str, ...] = YES_OR_NO
+
+    def is_answer(self, cell: str) -> bool:
+        return bool(self._own(cell)) or _ANSWERS.get(_word(cell)) in self._usual
+
+    def is_word(self, cell: str) -> bool:
+        return is_word(cell) or (bool(self._own(cell)) and not _word(cell).isdigit())
+
+    def is_missing(self, cell: str) -> bool:
+        return is_missing(cell) and not self._own(cell)
+
+    def read(self, cell: str) -> Answer:
+        _check_computed(cell, "label")
+        if not self.is_answer(cell):
+            raise BadCell(
+                f"the label {quoted(clean_cell(cell))} is unclear. Write "
+                f"{', '.join(self.answers)} or unsure, or nothing."
+            )
+        return self._own(cell) or _ANSWERS[_word(cell)]
+
+    @property
+    def _usual(self) -> tuple[str, ...]:
+        """With other answers, a 1 or a 0 could as well number one of those."""
+        return (*YES_OR_NO, UNSURE) if self.answers == YES_OR_NO else (UNSURE,)
+
+    def _own(self, cell: str) -> str | None:
+        return _by_word(self.answers).get(_word(cell))
+
+
+@cache
+def _by_word(answers: tuple[str, ...]) -> dict[str, str]:
+    return {_word(answer): answer for answer in answers}
 
 
 def marked_answer(marks: list[tuple[Answer, str]]) -> Answer | None:

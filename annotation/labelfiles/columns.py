@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NoReturn
 
-from annotation.labelfiles.cells import clean_cell, is_answer, is_missing, is_word
+from annotation.labelfiles.cells import clean_cell
 from annotation.labelfiles.layout import (
     OWN,
     VAGUE,
@@ -111,7 +111,9 @@ def _is_wide_header(header: "_Header") -> bool:
         return False
     if header.candidates("rater") or header.candidates("label"):
         return False
-    return len(header.unknown_with_answers()) > 1 and not all(map(is_answer, header.names[1:]))
+    return len(header.unknown_with_answers()) > 1 and not all(
+        map(header.named.words.is_answer, header.names[1:])
+    )
 
 
 @dataclass
@@ -206,12 +208,18 @@ class _Header:
 
     def _values(self, index: int) -> list[str]:
         below = (cell_at(line, index) for line in self.body)
-        return [cell for cell in below if cell != self.line.cells[index] and not is_missing(cell)]
+        return [
+            cell
+            for cell in below
+            if cell != self.line.cells[index] and not self.named.words.is_missing(cell)
+        ]
 
     def _holds_answers(self, index: int) -> bool:
         """Whether most cells are answers. So one typo is an error, and does not drop the column."""
         given = self._values(index)
-        return 2 * sum(is_answer(cell) or cell == UNCOMPUTED for cell in given) > len(given)
+        return 2 * sum(
+            self.named.words.is_answer(cell) or cell == UNCOMPUTED for cell in given
+        ) > len(given)
 
     def _varies_within(self, index: int, other: int) -> bool:
         """Whether rows that are the same in the other column differ in this one."""
@@ -301,14 +309,14 @@ class _Header:
         if answers := self._answer_columns():
             names = ", ".join(quoted(self.names[index]) for index in answers)
             diagnostics.notes.append(f"Read as a table with a column for each answer: {names}.")
-            return ColumnLayout(self.line, columns, answers=answers)
+            return ColumnLayout(self.line, self.named.words, columns, answers=answers)
         if self.named.labels:
             columns["label"] = self._given(self.named.labels[0])
         elif self.is_label_studio:
             columns["label"] = self._label_studio_answers()
         else:
             columns["label"] = self._choose("label", diagnostics)
-        return ColumnLayout(self.line, columns)
+        return ColumnLayout(self.line, self.named.words, columns)
 
     def _rater(self, diagnostics: Diagnostics) -> int:
         if self.named.raters:
@@ -317,7 +325,9 @@ class _Header:
         if self.is_label_studio and self._keys[best] == "annotator":
             return best
         index = self._choose("rater", diagnostics)
-        if self._holds_answers(index) and all(map(is_word, self._values(index)[:3])):
+        if self._holds_answers(index) and all(
+            map(self.named.words.is_word, self._values(index)[:3])
+        ):
             raise _Unclear(f"{quoted(self.names[index])} holds labels, not the names of raters.")
         if self.names[index].casefold() == "judge" and {*self._values(index)} == {"0", "1"}:
             raise _Unclear("`judge` could hold a judge's labels, or the raters' numbers.")
@@ -392,7 +402,7 @@ class _Header:
         if rest := [quoted(self.names[index]) for index in self._unknown if index not in places]:
             note += f" Left out: {', '.join(rest[:10])}."
         diagnostics.notes.append(note)
-        return ColumnLayout(self.line, columns, raters)
+        return ColumnLayout(self.line, self.named.words, columns, raters)
 
     def _rater_columns(self, columns: dict[str, int]) -> list[int]:
         """The columns that hold labels, if each is surely a rater's and not some yes-or-no fact."""
@@ -414,7 +424,9 @@ class _Header:
         return places
 
     def _is_in_words(self, index: int) -> bool:
-        return any(is_word(cell) or cell == UNCOMPUTED for cell in self._values(index))
+        return any(
+            self.named.words.is_word(cell) or cell == UNCOMPUTED for cell in self._values(index)
+        )
 
 
 def _names_a_rater(words: list[str]) -> bool:

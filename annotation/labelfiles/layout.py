@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from annotation.labelfiles.cells import answer, clean_cell, is_answer
+from annotation.labelfiles.cells import AnswerWords, answer, clean_cell, is_answer
 from annotation.labelfiles.rows import Line
+from annotation.questions import YES_OR_NO
 from annotation.study import Answer
 
 # How clearly a name tells its role: it is the role's own, a usual word for it, or a vague one.
@@ -104,6 +105,12 @@ class NamedColumns:
     raters: tuple[str, ...] = ()
     # One column of labels, or a column for each answer.
     labels: tuple[str, ...] = ()
+    # What a label can be, besides unsure.
+    answers: tuple[str, ...] = YES_OR_NO
+
+    @property
+    def words(self) -> AnswerWords:
+        return AnswerWords(self.answers)
 
     @property
     def by_role(self) -> dict[str, tuple[str, ...]]:
@@ -119,6 +126,7 @@ class NamedColumns:
 @dataclass(frozen=True)
 class ColumnLayout:
     header: Line
+    words: AnswerWords
     # By role: the column's index.
     columns: dict[str, int]
     # In a table with a column for each rater, by rater: that column's index.
@@ -137,7 +145,9 @@ class ColumnLayout:
         if not self.cell(line, "item" if self.raters else "rater").strip():
             return False
         given = [cell_at(line, index) for index in self.label_columns]
-        return any(is_answer(cell) or (self.answers and cell.isdigit()) for cell in given)
+        return any(
+            self.words.is_answer(cell) or (self.answers and cell.isdigit()) for cell in given
+        )
 
 
 def cell_at(line: Line, index: int) -> str:

@@ -1,11 +1,13 @@
 """How well the raters in a label file agree. People and models are never pooled."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 
 import msgspec
 
 from annotation.labelfiles.rows import FileLabel, LabelFile, quoted
+from annotation.questions import YES_OR_NO
 from annotation.stats import LabelPair, krippendorff_alpha, pair_agreement
 from annotation.study import GivenBy
 from engine.errors import InputError
@@ -25,7 +27,7 @@ class RaterPair(msgspec.Struct, kw_only=True):
 
     raters: tuple[str, str]
     given_by: _GivenBy
-    # The items on which both said yes or no.
+    # The items on which neither was unsure.
     n: int
     agreement: float | None
     # Cohen's kappa, or null with its `reason`.
@@ -35,7 +37,7 @@ class RaterPair(msgspec.Struct, kw_only=True):
     interval: tuple[float, float] | None
     interval_reason: str | None
     episodes: int | None
-    # The first's yes and no are the rows, and the second's the columns.
+    # The first's answers are the rows, and the second's the columns.
     confusion: list[list[int]]
     # Items that both labelled, left out because either was unsure.
     unsure: int
@@ -48,7 +50,7 @@ class RaterGroup(msgspec.Struct, kw_only=True):
     raters: list[str]
     labels: int
     unsure: int
-    # The items with two labels of yes or no, which alpha rests on.
+    # The items with two labels that are not unsure, which alpha rests on.
     n: int
     # Krippendorff's alpha, or null with its `reason`.
     alpha: float | None
@@ -68,7 +70,7 @@ class LabelFileSummary(msgspec.Struct, kw_only=True):
     notes: list[str]
 
 
-def summarise_labels(file: LabelFile) -> LabelFileSummary:
+def summarise_labels(file: LabelFile, answers: Sequence[str] = YES_OR_NO) -> LabelFileSummary:
     """Compute the agreement in a label file, leaving out check items and settled ties."""
     groups: defaultdict[_GivenBy, dict[str, dict[str, FileLabel]]] = defaultdict(dict)
     rows = [row for row in file.rows if row.kind not in ("check", "settlement")]
@@ -91,7 +93,7 @@ def summarise_labels(file: LabelFile) -> LabelFileSummary:
         notes.append("People and models are reported apart: no pair or alpha mixes them.")
     return LabelFileSummary(
         pairs=[
-            _pair(given_by, (first, second), group[first], group[second])
+            _pair(given_by, (first, second), group[first], group[second], answers)
             for given_by, group in groups.items()
             for first, second in combinations(group, 2)
         ],
@@ -102,13 +104,20 @@ def summarise_labels(file: LabelFile) -> LabelFileSummary:
 
 
 def _pair(
-    given_by: _GivenBy, raters: tuple[str, str], a: dict[str, FileLabel], b: dict[str, FileLabel]
+    given_by: _GivenBy,
+    raters: tuple[str, str],
+    a: dict[str, FileLabel],
+    b: dict[str, FileLabel],
+    answers: Sequence[str],
 ) -> RaterPair:
     shared = [(row, b[item]) for item, row in a.items() if item in b]
     found = pair_agreement(
-        LabelPair(x.label == "yes", y.label == "yes", episode=x.episode)
-        for x, y in shared
-        if "unsure" not in (x.label, y.label)
+        (
+            LabelPair(x.label, y.label, episode=x.episode)
+            for x, y in shared
+            if "unsure" not in (x.label, y.label)
+        ),
+        answers,
     )
     only_unsure = shared and not found.n
     why = "One of them is unsure of every item that they share." if only_unsure else None
@@ -129,10 +138,10 @@ def _pair(
 
 def _group(given_by: _GivenBy, raters: dict[str, dict[str, FileLabel]]) -> RaterGroup:
     rows = [row for own in raters.values() for row in own.values()]
-    items: defaultdict[str, list[bool]] = defaultdict(list)
+    items: defaultdict[str, list[str]] = defaultdict(list)
     for row in rows:
         if row.label != "unsure":
-            items[row.item].append(row.label == "yes")
+            items[row.item].append(row.label)
     found = krippendorff_alpha(items[item] for item in sorted(items))
     return RaterGroup(
         given_by=given_by,

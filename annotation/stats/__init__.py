@@ -3,7 +3,10 @@
 from annotation.stats.agreement import (
     Agreement,
     Alpha,
+    Category,
     LabelPair,
+    answer_of,
+    category_of,
     krippendorff_alpha,
     pair_agreement,
 )
@@ -28,6 +31,7 @@ __all__ = [
     "RESAMPLES",
     "Agreement",
     "Alpha",
+    "Category",
     "Clusters",
     "Difference",
     "LabelPair",
@@ -35,7 +39,9 @@ __all__ = [
     "LevelResult",
     "TeamworkGap",
     "amount_difference",
+    "answer_of",
     "bootstrap_interval",
+    "category_of",
     "detectable_difference",
     "difference_of",
     "fit_level50",

@@ -1,7 +1,8 @@
-"""Agreement on yes-or-no labels: Cohen's kappa for two sources, Krippendorff's alpha for more."""
+"""Agreement on nominal labels: Cohen's kappa for two sources, Krippendorff's alpha for more."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from math import isqrt
 from typing import NamedTuple
 
 import msgspec
@@ -9,12 +10,15 @@ import numpy as np
 
 from annotation.stats.bootstrap import BootstrapInterval, FloatArray, bootstrap_interval
 
+# True for yes, False for no, and any other answer by its name.
+Category = bool | str
+
 
 class LabelPair(NamedTuple):
     """The labels that two sources gave to one item."""
 
-    first: bool
-    second: bool
+    first: Category
+    second: Category
     weight: float = 1.0
     episode: str | None = None
 
@@ -35,7 +39,8 @@ class Agreement(msgspec.Struct, kw_only=True):
     interval: tuple[float, float] | None
     # Why `interval` is null.
     interval_reason: str | None
-    # Counts of items. The first's yes and no are the rows, and the second's the columns.
+    # Counts of items. The first's answers are the rows, and the second's the columns: yes and no,
+    # or a question's own in their order.
     confusion: list[list[int]]
     # The same figures from those counts, without weights.
     unweighted_agreement: float | None
@@ -45,22 +50,26 @@ class Agreement(msgspec.Struct, kw_only=True):
 class Alpha(msgspec.Struct):
     """Krippendorff's alpha, or the reason why it is undefined."""
 
-    # The items with at least two labels of yes or no. No other counts.
+    # The items with at least two labels that are not unsure. No other counts.
     n: int
     alpha: float | None
     reason: str | None
 
 
-def pair_agreement(items: Iterable[LabelPair]) -> Agreement:
+def pair_agreement(
+    items: Iterable[LabelPair], categories: Sequence[Category] = (True, False)
+) -> Agreement:
     """Compute observed agreement and Cohen's kappa. The interval needs each item's episode."""
-    tally, by_episode = [0.0] * 4, defaultdict[str | None, list[float]](lambda: [0.0] * 4)
+    size, places = len(categories), {category: at for at, category in enumerate(categories)}
+    tally = [0.0] * size**2
+    by_episode = defaultdict[str | None, list[float]](lambda: [0.0] * size**2)
     for item in items:
-        cell = 2 * (not item.first) + (not item.second)
+        cell = size * places[item.first] + places[item.second]
         tally[cell] += 1
         by_episode[item.episode][cell] += item.weight
     counts = np.array(tally)
-    rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, 4)
-    weighted, reason = rows.sum(axis=0), _why_undefined(counts)
+    rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, size**2)
+    weighted, reason = rows.sum(axis=0), _why_undefined(counts, categories)
     if reason or None in by_episode:
         why = reason or "The labels do not say which episode each item is from."
         spread = BootstrapInterval(None, why)
@@ -74,40 +83,62 @@ def pair_agreement(items: Iterable[LabelPair]) -> Agreement:
         reason=reason,
         interval=spread.bounds,
         interval_reason=spread.reason,
-        confusion=counts.astype(int).reshape(2, 2).tolist(),
+        confusion=counts.astype(int).reshape(size, size).tolist(),
         unweighted_agreement=_observed(counts),
         unweighted_kappa=None if reason else float(_kappa(counts)),
     )
 
 
-def krippendorff_alpha(items: Iterable[Sequence[bool]]) -> Alpha:
-    """Compute alpha from each item's labels. Items may have different numbers of labels."""
-    pairable = [(sum(labels), len(labels) - sum(labels)) for labels in items if len(labels) > 1]
+def krippendorff_alpha(items: Iterable[Sequence[Category]]) -> Alpha:
+    """Compute nominal alpha from each item's labels. Items may have different numbers of them."""
+    pairable = [Counter(labels) for labels in items if len(labels) > 1]
     if not pairable:
         return Alpha(0, None, "No item has two labels.")
-    yes, no = (sum(side) for side in zip(*pairable, strict=True))
-    if not yes or not no:
+    every = Counter(label for labels in pairable for label in labels.elements())
+    if len(every) == 1:
         return Alpha(len(pairable), None, "Every label is the same, so alpha is undefined.")
-    observed = sum(y * n / (y + n - 1) for y, n in pairable)
-    return Alpha(len(pairable), 1 - (yes + no - 1) * observed / (yes * no), None)
+    observed = sum(_unlike_pairs(labels) / (labels.total() - 1) for labels in pairable)
+    return Alpha(len(pairable), 1 - (every.total() - 1) * observed / _unlike_pairs(every), None)
 
 
-def _why_undefined(counts: FloatArray) -> str | None:
+def category_of(answer: str) -> Category:
+    return {"yes": True, "no": False}.get(answer, answer)
+
+
+def answer_of(category: Category) -> str:
+    return category if isinstance(category, str) else "yes" if category else "no"
+
+
+def _unlike_pairs(labels: Counter[Category]) -> int:
+    return (labels.total() ** 2 - sum(count**2 for count in labels.values())) // 2
+
+
+def _why_undefined(counts: FloatArray, categories: Sequence[Category]) -> str | None:
     if not counts.sum():
         return "They have no item in common."
-    for cell, word in ((0, "yes"), (3, "no")):
-        if counts[cell] == counts.sum():
+    for count, word in zip(_diagonal(counts), map(answer_of, categories), strict=True):
+        if count == counts.sum():
             return f"Both always say {word}, so chance alone would agree and kappa is undefined."
     return None
 
 
+def _diagonal(cells: FloatArray) -> FloatArray:
+    return cells[:: isqrt(len(cells)) + 1]
+
+
 def _observed(cells: FloatArray) -> float | None:
-    return float((cells[0] + cells[3]) / cells.sum()) if cells.sum() else None
+    return float(_diagonal(cells).sum() / cells.sum()) if cells.sum() else None
 
 
 def _kappa(cells: FloatArray) -> FloatArray:
-    """Cohen's kappa of a 2x2 table, laid flat along the last axis; NaN where it is undefined."""
-    a, b, c, d = np.moveaxis(cells, -1, 0)
+    """Cohen's kappa of a square table, laid flat along the last axis; NaN where it is undefined.
+
+    It is summed over each category's 2x2 table against all others. The usual form subtracts chance
+    agreement from 1, which with weights may leave a rounding error where it should leave 0.
+    """
+    size = isqrt(cells.shape[-1])
+    row, column = (place[:, None] == np.arange(size) for place in divmod(np.arange(size**2), size))
+    a, b, c, d = (cells @ (r & k) for r in (row, ~row) for k in (column, ~column))
     with np.errstate(invalid="ignore"):
-        kappa: FloatArray = 2 * (a * d - b * c) / ((a + b) * (b + d) + (a + c) * (c + d))
+        kappa: FloatArray = (a * d - b * c).sum(axis=-1) / ((a + b) * (b + d)).sum(axis=-1)
     return kappa

@@ -1,6 +1,14 @@
 """Annotation studies: raters label a sample of actions, and judges are compared with them."""
 
-from annotation.study.consensus import Answer, ItemKey, Votes, count_votes, find_consensus, is_tie
+from annotation.study.consensus import (
+    Answer,
+    ItemKey,
+    Votes,
+    count_votes,
+    find_consensus,
+    is_tie,
+    votes_in,
+)
 from annotation.study.methods_text import methods_paragraph
 from annotation.study.practice import EXERCISES, practice_record
 from annotation.study.report import (
@@ -39,4 +47,5 @@ __all__ = [
     "is_tie",
     "methods_paragraph",
     "practice_record",
+    "votes_in",
 ]

@@ -18,18 +18,23 @@ def _sentences(report: AgreementReport, guideline: str, held_out: bool) -> Itera
     raters = sum(row.labels > 0 for row in report.raters)
     who = counted(raters, "human rater" if report.given_by == "person" else "model rater")
     episodes = counted(report.episodes, "held-out episode" if held_out else "episode")
+    unit, chat, strata = report.unit, "", ""
+    if unit == "action":
+        chat, strata = f" ({report.chat_items} of them chat)", " and by chat against other actions"
+    items = "" if unit == "episode" else f"{counted(report.items, unit)}{chat} from "
     yield (
-        f"We sampled {counted(report.items, 'action')} ({report.chat_items} of them chat) from "
-        f"{episodes} of {counted(report.teams, 'team')}, stratified by team and by chat against "
-        f"other actions. Under guideline {guideline}, {who} gave {counted(report.labels, 'label')}."
+        f"We sampled {items}{episodes} of "
+        f"{counted(report.teams, 'team')}, stratified by team{strata}. Under guideline "
+        f"{guideline}, {who} gave {counted(report.labels, 'label')}."
     )
     if report.given_by == "model":
         yield "These labels are model-labelled, so they are no validation against people."
     if report.complete < report.items:
-        yield f"Only {report.complete} of the {report.items} actions have all their labels."
+        yield f"Only {report.complete} of the {report.items} {unit}s have all their labels."
+    winner = "majority" if len(report.answers) == 2 else "most frequent answer"
     yield (
         f'We treated "unsure" ({counted(report.unsure, "label")}) as an abstention and took the '
-        f"majority as the consensus, which exists for {counted(report.with_consensus, 'action')}."
+        f"{winner} as the consensus, which exists for {counted(report.with_consensus, unit)}."
     )
     if report.ties_settled:
         yield f"The study's owner settled {counted(report.ties_settled, 'tie')}."
@@ -50,7 +55,7 @@ def _sentences(report: AgreementReport, guideline: str, held_out: bool) -> Itera
             "about: success actions, and those of episodes lost with no progress."
         )
     if finished:
-        yield "Agreement and kappa are weighted by each action's inverse chance of being sampled."
+        yield f"Agreement and kappa are weighted by each {unit}'s inverse chance of being sampled."
     if any(pair.interval for pair in finished):
         yield f"Intervals are expanded percentile intervals from {RESAMPLES:,} episode resamples."
 
@@ -63,15 +68,15 @@ def _about_judge(pair: SourcePair, guideline: str, report: AgreementReport) -> s
         asked = report.items - report.unasked
         judged = asked - report.unjudged[pair.raters[1]]
         return (
-            f"The judge {name} has a verdict on only {judged} of {counted(asked, 'action')}, so we "
-            "give no figure for it."
+            f"The judge {name} has a verdict on only {judged} of {counted(asked, report.unit)}, so "
+            "we give no figure for it."
         )
     if pair.agreement is None:
-        return f"The judge {name} has no verdict on an action with a consensus."
+        return f"The judge {name} has no verdict on an item with a consensus."
     undefined = "undefined, since both always gave the same answer"
     kappa = undefined if pair.kappa is None else f"{pair.kappa:z.2f}"
     spread = "95% CI {:z.2f} to {:z.2f}".format(*pair.interval) if pair.interval else "no interval"
     return (
-        f"The judge {name} agreed with the consensus on {pair.agreement:.1%} of actions "
+        f"The judge {name} agreed with the consensus on {pair.agreement:.1%} of {report.unit}s "
         f"(n = {pair.n}; Cohen's kappa {kappa}; {spread})."
     )

@@ -6,6 +6,7 @@ A report uses the labels of people or of models, never both.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 from statistics import mean
 from typing import Literal
@@ -13,15 +14,18 @@ from typing import Literal
 import msgspec
 import numpy as np
 
+from annotation.questions import YES_OR_NO, Unit
 from annotation.stats import (
     Agreement,
     Alpha,
+    Category,
     LabelPair,
     bootstrap_interval,
+    category_of,
     krippendorff_alpha,
     pair_agreement,
 )
-from annotation.study.consensus import ItemKey, Labels, count_votes, find_consensus, ties
+from annotation.study.consensus import ItemKey, Labels, count_votes, find_consensus, ties, votes_in
 from annotation.study.sampling import SampleItem
 
 GivenBy = Literal["person", "model"]
@@ -45,9 +49,11 @@ class Disagreement(msgspec.Struct):
     """An item on which two sources differ, with both answers."""
 
     episode: str
+    # In a study of seats, the seat's place from 0. In one of episodes, 0.
     action: int
-    first: bool
-    second: bool
+    # True for yes, false for no, and any other answer by its name.
+    first: Category
+    second: Category
 
 
 class SourcePair(Agreement, kw_only=True):
@@ -103,6 +109,10 @@ class AgreementReport(msgspec.Struct, kw_only=True):
     """Every figure of one part of a study."""
 
     given_by: GivenBy
+    # What an item is: `action`, or for a question also `message`, `seat` or `episode`.
+    unit: Unit
+    # In the order of the confusion matrices.
+    answers: tuple[str, ...]
     items: int
     chat_items: int
     episodes: int
@@ -137,15 +147,17 @@ class StudyData:
     raters_per_item: int
     given_by: GivenBy
     labels: Labels
-    settled: Mapping[ItemKey, bool]
+    settled: Mapping[ItemKey, Category]
     # Only each judge's own verdicts, and only episodes that have a ledger.
-    judges: Mapping[LabelSource, Mapping[ItemKey, bool]]
-    ledger: Mapping[ItemKey, bool]
+    judges: Mapping[LabelSource, Mapping[ItemKey, Category]]
+    ledger: Mapping[ItemKey, Category]
     # What holds by definition: a success action is a yes, and all of a loss with no progress a no.
-    unasked: Mapping[ItemKey, bool] = field(default_factory=dict)
+    unasked: Mapping[ItemKey, Category] = field(default_factory=dict)
     # Those that were asked another question than the paper's, so that they give no CCE. The
     # consensus stands for the raters.
     other_question: Collection[LabelSource] = ()
+    unit: Unit = "action"
+    answers: tuple[str, ...] = YES_OR_NO
 
 
 def agreement_report(data: StudyData) -> AgreementReport:
@@ -156,8 +168,10 @@ def agreement_report(data: StudyData) -> AgreementReport:
     }
     counts = count_votes(labels)
     agreed, tied = find_consensus(counts, data.settled), ties(counts)
-    sources: dict[LabelSource, Mapping[ItemKey, bool]] = {
-        LabelSource("rater", rater): {k: a == "yes" for k, a in answers.items() if a != "unsure"}
+    sources: dict[LabelSource, Mapping[ItemKey, Category]] = {
+        LabelSource("rater", rater): {
+            k: category_of(a) for k, a in answers.items() if a != "unsure"
+        }
         for rater, answers in labels.items()
         if answers
     }
@@ -179,6 +193,8 @@ def agreement_report(data: StudyData) -> AgreementReport:
     has_cce = CONSENSUS not in data.other_question
     return AgreementReport(
         given_by=data.given_by,
+        unit=data.unit,
+        answers=data.answers,
         items=len(items),
         chat_items=sum(item.is_chat for item in items.values()),
         episodes=len({item.episode for item in items.values()}),
@@ -190,8 +206,11 @@ def agreement_report(data: StudyData) -> AgreementReport:
         labels=sum(count.total() for count in counts.values()),
         unsure=sum(count["unsure"] for count in counts.values()),
         raters=[_rater_row(rater, data, labels) for rater in labels],
-        alpha=krippendorff_alpha([True] * c["yes"] + [False] * c["no"] for c in counts.values()),
-        pairs=[_pair(a, b, sources, weights, unjudged) for a, b in combinations(sources, 2)],
+        alpha=krippendorff_alpha(map(votes_in, counts.values())),
+        pairs=[
+            _pair(a, b, sources, weights, unjudged, data.answers)
+            for a, b in combinations(sources, 2)
+        ],
         unasked=len(unasked),
         unjudged={str(judge): count for judge, count in unjudged.items()},
         estimates=_team_estimates(list(items.values()), agreed, judged_cce) if has_cce else [],
@@ -210,10 +229,12 @@ def _weights(items: list[SampleItem]) -> dict[SampleItem, float]:
 def _pair(
     first: LabelSource,
     second: LabelSource,
-    sources: Mapping[LabelSource, Mapping[ItemKey, bool]],
+    sources: Mapping[LabelSource, Mapping[ItemKey, Category]],
     weights: dict[SampleItem, float],
     unjudged: Mapping[LabelSource, int],
+    answers: Sequence[str],
 ) -> SourcePair:
+    agreement = partial(pair_agreement, categories=[*map(category_of, answers)])
     a, b = sources[first], sources[second]
     shared = [
         (item, LabelPair(a[key], b[key], weight, item.episode))
@@ -229,11 +250,11 @@ def _pair(
     elif second == LEDGER:
         note = "Chat is left out, since the ledger does not assess it."
     return SourcePair(
-        **msgspec.structs.asdict(pair_agreement(both for _, both in shared)),
+        **msgspec.structs.asdict(agreement(both for _, both in shared)),
         raters=(str(first), str(second)),
         sources=(first, second),
-        chat=None if second == LEDGER else pair_agreement(v for i, v in shared if i.is_chat),
-        without_trivial=pair_agreement(both for item, both in shared if not item.is_trivial),
+        chat=None if second == LEDGER else agreement(v for i, v in shared if i.is_chat),
+        without_trivial=agreement(both for item, both in shared if not item.is_trivial),
         disagreements=[
             Disagreement(*i.key, v.first, v.second) for i, v in shared if v.first != v.second
         ],
@@ -252,14 +273,14 @@ def _rater_row(rater: str, data: StudyData, labels: Labels) -> RaterCounts:
 
 def _team_estimates(
     items: Sequence[SampleItem],
-    consensus: Mapping[ItemKey, bool],
-    judges: Mapping[str, Mapping[ItemKey, bool]],
+    agreed: Mapping[ItemKey, Category],
+    judges: Mapping[str, Mapping[ItemKey, Category]],
 ) -> list[TeamCce]:
-    found = []
+    found, consensus = [], {key: int(said) for key, said in agreed.items()}
     for team in sorted({item.team for item in items if item.succeeded}):
         own = [item for item in items if item.team == team and item.succeeded]
         bias = {
-            name: _estimate(own, {k: said[k] - consensus[k] for k in consensus if k in said})
+            name: _estimate(own, {k: int(said[k]) - consensus[k] for k in consensus if k in said})
             for name, said in judges.items()
         }
         found.append(TeamCce(team, len({i.episode for i in own}), _estimate(own, consensus), bias))

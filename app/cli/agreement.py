@@ -1,12 +1,12 @@
 """`agentworld agreement`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from app.cli import options
 from app.cli.console.terminal import Output, one_line, table
-from app.cli.options import argument
+from app.cli.options import argument, option
 
 if TYPE_CHECKING:
     from annotation.labelfiles import LabelFileSummary, RaterGroup, RaterPair
@@ -19,6 +19,10 @@ def agreement(
     item: options.ItemColumn = None,
     raters: options.RaterColumns = None,
     labels: options.LabelColumns = None,
+    question: Annotated[
+        str | None,
+        option("QUESTION", f"Read its answers instead of yes and no. {options.QUESTION_HELP}"),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure how well the raters in a label file agree.
@@ -28,16 +32,19 @@ def agreement(
     import msgspec
 
     from annotation.labelfiles import NamedColumns, read_label_file, summarise_labels
+    from annotation.questions import YES_OR_NO, find_question
 
-    named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
-    summary = summarise_labels(read_label_file(file, named))
-    Output(as_json).show(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary)))
+    answers = find_question(question).answers if question else YES_OR_NO
+    named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()), answers)
+    summary = summarise_labels(read_label_file(file, named), answers)
+    Output(as_json).show(msgspec.to_builtins(summary), "\n\n".join(_paragraphs(summary, answers)))
 
 
-def _paragraphs(summary: "LabelFileSummary") -> Iterator[str]:
+def _paragraphs(summary: "LabelFileSummary", answers: Sequence[str]) -> Iterator[str]:
     for group in summary.groups:
         yield _group_text(group)
-        yield from (_pair_text(pair) for pair in summary.pairs if pair.given_by == group.given_by)
+        own = (pair for pair in summary.pairs if pair.given_by == group.given_by)
+        yield from (_pair_text(pair, answers) for pair in own)
     yield "\n".join(map(one_line, [*summary.notes, summary.unsure_treatment, summary.weighting]))
 
 
@@ -49,7 +56,7 @@ def _group_text(group: "RaterGroup") -> str:
     )
 
 
-def _pair_text(pair: "RaterPair") -> str:
+def _pair_text(pair: "RaterPair", answers: Sequence[str]) -> str:
     first, second = map(one_line, pair.raters)
     bounds = pair.interval and "{:.4f} to {:.4f}".format(*pair.interval)
     figures = [
@@ -60,8 +67,8 @@ def _pair_text(pair: "RaterPair") -> str:
     if pair.kappa is not None:
         spread = f"{bounds}, over {pair.episodes} episodes"
         figures.append(("95% interval", spread if bounds else f"none. {pair.interval_reason}"))
-    yes, no = pair.confusion
-    head = ("", f"{second}: yes", f"{second}: no")
-    matrix = [head, (f"{first}: yes", *yes), (f"{first}: no", *no)]
+    rows = zip(answers, pair.confusion, strict=True)
+    head = ("", *(f"{second}: {answer}" for answer in answers))
+    matrix = [head, *((f"{first}: {answer}", *counts) for answer, counts in rows)]
     lines = f"{table(figures)}\n{table(matrix) if pair.n else ''}".splitlines()
     return "\n  ".join([f"{first} and {second}", *lines])

@@ -4,7 +4,7 @@
 - `catalogue`: finds studies, and guards their held-out episodes.
 - `raters`: invites raters, and makes and revokes their links.
 - `labels`: raters' answers, and the owner's settlements of ties.
-- `importing`, `exporting`: label files.
+- `importing`, `exporting`, `item_names`: label files.
 - `judging`: runs a judge on a study's episodes.
 - `summary`: counts the work that is done.
 - `evidence`, `report`: gather the labels and verdicts, and report their agreement.

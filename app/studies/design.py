@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from annotation.guideline import Guideline, shipped_guideline
+from annotation.guideline import DEFAULT_GUIDELINE, Guideline, shipped_guideline
+from annotation.questions import Question, shipped_question
 from annotation.record import Record
 from annotation.study import draw_sample
 from app.store import Store
@@ -26,14 +27,26 @@ _BOUNDS = {
 }
 
 
-def create_study(store: Store, design: StudyDesign, guideline: Guideline | None = None) -> Study:
-    """Draw a sample and store the study. Pass a guideline that is not shipped as `guideline`."""
+def create_study(
+    store: Store,
+    design: StudyDesign,
+    guideline: Guideline | None = None,
+    question: Question | None = None,
+) -> Study:
+    """Draw a sample and store the study. Pass a guideline or a question that is not shipped."""
     _check(design)
+    question = question or (shipped_question(design.question) if design.question else None)
+    if question:
+        _check_question(design, guideline)
+        design, guideline = replace(design, question=question.name), question.guideline
     guideline = guideline or shipped_guideline(design.guideline)
     with store.database.reading() as connection:
         if taken := queries.find(connection, design.name.lower()):
             raise queries.name_taken(taken.name)
     pool = study_pool(store, design)
+    chosen = tuple(pool) if design.episodes else ()
+    if question:
+        pool = _with_items(store, pool, question)
     items = draw_sample(
         pool,
         lambda id_: Record(store.log(id_)),
@@ -41,8 +54,8 @@ def create_study(store: Store, design: StudyDesign, guideline: Guideline | None 
         seed=design.seed,
         hold_out=design.hold_out,
         checks=design.checks,
+        unit=question.unit if question else "action",
     )
-    chosen = tuple(pool) if design.episodes else ()
     design = replace(design, episodes=chosen, guideline=guideline.name)
     study = Study(design.name.lower(), design, guideline, datetime.now(UTC), None)
     with store.database.writing() as connection:
@@ -80,6 +93,22 @@ def _check(design: StudyDesign) -> None:
         )
 
 
+def _check_question(design: StudyDesign, guideline: Guideline | None) -> None:
+    if guideline or design.guideline != DEFAULT_GUIDELINE:
+        raise InputError("A study has a question or a guideline, not both.")
+    if design.checks:
+        raise InputError("A question has no known answers, so its study can have no check items.")
+
+
+def _with_items(store: Store, pool: dict[str, str], question: Question) -> dict[str, str]:
+    """Leave out the episodes that cannot be drawn, which would raise their team's weights."""
+    with store.database.reading() as connection:
+        empty = queries.without_items(connection, question.unit)
+    if pool.keys() <= empty:
+        raise InputError(f"The episodes that match hold no {question.unit} to ask about.")
+    return {id_: team for id_, team in pool.items() if id_ not in empty}
+
+
 def _chosen(store: Store, design: StudyDesign) -> dict[str, str]:
     found = [store.episode(id_) for id_ in design.episodes]
     for info in found:
@@ -89,7 +118,7 @@ def _chosen(store: Store, design: StudyDesign) -> dict[str, str]:
 
 
 def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
-    statuses = design.statuses or ("succeeded",)
+    statuses = design.statuses or (("succeeded", "failed") if design.question else ("succeeded",))
     named = {"task": design.tasks, "team": design.teams, "condition": design.conditions}
     filters = {**named, "status": statuses}
     which = f"with the status {' or '.join(statuses)}"

@@ -10,8 +10,9 @@ from functools import cache
 
 from annotation.cce import asks_for_cce
 from annotation.judge import by_definition
+from annotation.stats import Category, category_of
 from annotation.study import CONSENSUS, LEDGER, Answer, ItemKey, LabelSource, SampleItem, StudyData
-from app.analysis import JudgeUse, judges_of, load_record, own_verdicts
+from app.analysis import JudgeUse, judges_of, load_record, own_verdicts, stored_answers
 from app.store import Conflict, Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
@@ -22,7 +23,7 @@ from app.studies.catalogue import find_study, parse_rater_kind
 _UNASKED = LabelSource("ledger", "by definition")
 
 # By action, for one source and one episode.
-_ByAction = dict[int, bool]
+_ByAction = Mapping[int, Category]
 
 
 def study_evidence(
@@ -43,15 +44,16 @@ def study_evidence(
     for rater, number, answer in answers:
         if number in keys and rater in by_rater:
             by_rater[rater][keys[number]] = answer
-    judges = [judge_source(use) for use in judge_uses(store, drawn)]
-    verdicts = _verdicts_on(store, (i for i in part.values() if i.expected is None), judges)
+    judges = [judge_source(use) for use in judge_uses(store, study, drawn)]
+    sampled = [item for item in part.values() if item.expected is None]
+    verdicts = (_answers_on if study.question else _verdicts_on)(store, sampled, judges)
     return StudyData(
         items=list(part.values()),
         raters_per_item=study.design.raters_per_action,
         given_by=kind,
         labels={rater.name: by_rater[rater.id] for rater in raters if rater.id in by_rater},
         settled={
-            keys[label.item]: label.answer == "yes"
+            keys[label.item]: category_of(label.answer)
             for label in settlements
             if label.given_by == kind and label.item in part and label.answer != "unsure"
         },
@@ -59,11 +61,19 @@ def study_evidence(
         ledger=verdicts[LEDGER],
         unasked=verdicts[_UNASKED],
         other_question=_with_other_question(store, study, judges),
+        unit=study.unit,
+        answers=study.answers,
     )
 
 
-def judge_uses(store: Store, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
-    return judges_of(store, {item.episode for item in items.values()})
+def judge_uses(store: Store, study: Study, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
+    """The judges to compare with the raters. For a question, only those asked the same words."""
+    episodes = {item.episode for item in items.values()}
+    if not study.question:
+        return judges_of(store, episodes)
+    with store.database.reading() as connection:
+        uses = judge_runs.uses(connection, episodes, "answers")
+    return [use for use in uses if use.guideline == study.guideline.version]
 
 
 def judge_source(use: JudgeUse) -> LabelSource:
@@ -84,6 +94,8 @@ def _with_other_question(
     store: Store, study: Study, judges: list[LabelSource]
 ) -> list[LabelSource]:
     """The sources that answered another question than the paper's."""
+    if study.question:
+        return [*judges, CONSENSUS]
     with store.database.reading() as connection:
         read = {j: judge_runs.guideline_of(connection, str(j.guideline)) for j in judges}
     read[CONSENSUS] = study.guideline
@@ -92,9 +104,28 @@ def _with_other_question(
     ]
 
 
+def _answers_on(
+    store: Store, items: Iterable[SampleItem], judges: list[LabelSource]
+) -> dict[LabelSource, Mapping[ItemKey, Category]]:
+    """Do as `_verdicts_on` for a question, to which only judges have an answer."""
+    keys = {item.key for item in items}
+    found: dict[LabelSource, Mapping[ItemKey, Category]] = {LEDGER: {}, _UNASKED: {}}
+    with store.database.reading() as connection:
+        for judge in judges:
+            found[judge] = {
+                (id_, number): category_of(one.answer)
+                for id_ in {episode for episode, _ in keys}
+                for number, one in stored_answers(
+                    connection, id_, judge.name, str(judge.guideline)
+                ).items()
+                if (id_, number) in keys
+            }
+    return found
+
+
 def _verdicts_on(
     store: Store, items: Iterable[SampleItem], judges: list[LabelSource]
-) -> dict[LabelSource, Mapping[ItemKey, bool]]:
+) -> dict[LabelSource, Mapping[ItemKey, Category]]:
     """The verdicts of each judge, `LEDGER` and `_UNASKED`. An item with none is left out."""
     actions: defaultdict[str, list[int]] = defaultdict(list)
     for item in items:
@@ -103,7 +134,7 @@ def _verdicts_on(
     @cache
     def read(episode: str) -> dict[LabelSource, _ByAction]:
         record, numbers = load_record(store, episode), actions[episode]
-        found = {LEDGER: {}, _UNASKED: by_definition(record)}
+        found: dict[LabelSource, _ByAction] = {LEDGER: {}, _UNASKED: by_definition(record)}
         if record.has_ledger:
             found[LEDGER] = {number: number in record.credit.chain for number in numbers}
         for judge in judges:
@@ -116,7 +147,7 @@ def _verdicts_on(
     return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER, _UNASKED)}
 
 
-class _Verdicts(Mapping[ItemKey, bool]):
+class _Verdicts(Mapping[ItemKey, Category]):
     """One source's verdicts, which are read when they are first asked for."""
 
     def __init__(
@@ -127,7 +158,7 @@ class _Verdicts(Mapping[ItemKey, bool]):
     ) -> None:
         self._source, self._episodes, self._read = source, dict.fromkeys(episodes), read
 
-    def __getitem__(self, key: ItemKey) -> bool:
+    def __getitem__(self, key: ItemKey) -> Category:
         episode, action = key
         if episode not in self._episodes:
             raise KeyError(key)

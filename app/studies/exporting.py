@@ -9,6 +9,7 @@ from app.store import Store
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
 from app.studies.catalogue import visible_items
+from app.studies.item_names import item_names
 from app.studies.raters import OWNER_NAMES
 from engine.errors import InputError
 
@@ -31,7 +32,8 @@ def export_rows(
         raise InputError("Ask for the history or for a blank sheet, not both.")
     with store.database.reading() as connection:
         keys = sorted(item.key for item in visible_items(connection, study).values())
-    return [{"item": f"{e}:{a}", "rater": "", "label": "", "note": ""} for e, a in keys]
+        names = item_names(connection, study.unit, keys).values()
+    return [{"item": str(name), "rater": "", "label": "", "note": ""} for name in names]
 
 
 def encode_label_file(rows: list[dict[str, Any]], format_: str) -> bytes:
@@ -42,10 +44,10 @@ def encode_label_file(rows: list[dict[str, Any]], format_: str) -> bytes:
 
 
 def episode_labels(store: Store, episode: str) -> list[dict[str, Any]]:
-    """The rows of `label_rows` on one episode, from every study that does not hold it out."""
+    """The rows of `label_rows` on one episode, from each study of CCE unless it is held out."""
     id_ = store.episode(episode).id
     with store.database.reading() as connection:
-        found = queries.with_episode(connection, id_)
+        found = (study for study in queries.with_episode(connection, id_) if not study.question)
         return [row for study in found for row in _rows(connection, study, episode=id_)]
 
 
@@ -58,23 +60,26 @@ def _rows(
         *labels.settlements(connection, study.id, history=history),
     ]
     rows, version = [], study.guideline.version
+    names = item_names(connection, study.unit, (item.key for item in items.values()))
     for label in stored:
         if (item := items.get(label.item)) is None:
             continue
         kind = "sample" if item.expected is None else "check"
+        name = names[item.key]
         row = {
-            "item": f"{item.episode}:{item.action}",
+            "item": str(name),
             "rater": label.rater or OWNER_NAMES[label.given_by],
             "label": label.answer,
             "given_by": label.given_by,
             "time": label.saved_at.isoformat(),
             "note": label.note,
             "episode": item.episode,
-            "action": item.action,
+            "action": name.action,
+            **({"seat": name.seat} if name.seat is not None else {}),
             "kind": kind if label.rater else "settlement",
             "held_out": item.held_out,
             "study": study.name,
             "guideline": version,
         }
         rows.append(row | {"stands": label.stands, "imported": label.imported} if history else row)
-    return sorted(rows, key=lambda row: (row["episode"], row["action"]))
+    return sorted(rows, key=lambda row: (row["episode"], row["action"] or 0, row["item"]))

@@ -9,11 +9,13 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from annotation.labelfiles import Diagnostics, FileLabel, LabelFile, clean_cell, quoted
+from annotation.questions import UNSURE
 from annotation.study import GivenBy
 from app.store import Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, StoredLabel, Study
 from app.studies.catalogue import parse_rater_kind
+from app.studies.item_names import item_names
 from app.studies.labels import MAX_NOTE
 from app.studies.raters import OWNER_NAMES, add_rater, name_key, rater_name
 from engine.errors import InputError
@@ -83,6 +85,10 @@ class _Batch:
         self.connection, self.study, self.kind, self.replace = connection, study, kind, replace
         self.guideline = clean_cell(study.guideline.version)
         self.numbers = {item.key: n for n, item in queries.items(connection, study.id).items()}
+        self.by_name: dict[str, int] = {}
+        if study.unit in ("seat", "episode"):
+            names = item_names(connection, study.unit, self.numbers)
+            self.by_name = {str(names[key]): number for key, number in self.numbers.items()}
         self.raters = {name_key(r.name): r for r in queries.list_raters(connection, study.id)}
         self.kinds = _OWNER_KINDS | {who: rater.given_by for who, rater in self.raters.items()}
         history = labels.labels(connection, study.id, history=True)
@@ -100,6 +106,8 @@ class _Batch:
 
     def take(self, row: FileLabel) -> None:
         number, who = self._number(row), self._rater(row)
+        if row.label not in (*self.study.answers, UNSURE):
+            raise InputError(f"{quoted(row.label)} is no answer to this study's question.")
         if row.guideline not in (None, self.guideline):
             raise InputError(
                 f"this label was given under guideline {quoted(row.guideline or '')}, and the "
@@ -166,7 +174,20 @@ class _Batch:
             changed_notes=self.counts["changed_notes"],
         )
 
+    def _named(self, row: FileLabel) -> int:
+        """The number of the seat or episode that a row names."""
+        episode, colon, seat = map(str.strip, row.item.partition(":"))
+        for name in (f"{episode.lower()}{colon}{seat}", f"{episode}{colon}{seat}".lower()):
+            if name in self.by_name:
+                return self.by_name[name]
+        raise InputError(
+            f"the study `{self.study.name}` has no item {quoted(row.item)}. Its items are "
+            f"{self.study.unit}s, written as in {next(iter(self.by_name))}."
+        )
+
     def _number(self, row: FileLabel) -> int:
+        if self.by_name:
+            return self._named(row)
         keys = set()
         if written := _ITEM.fullmatch(row.item.lower()):
             keys.add((written[1], int(written[2])))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from annotation.guideline import Guideline
 from annotation.judge import DEFAULT_CONTEXT, by_definition
+from annotation.questions import items_of
 from app.analysis import (
     AnalysisMonitor,
     AnalysisStage,
@@ -16,11 +17,13 @@ from app.analysis import (
     estimate_judging,
     load_record,
     own_verdicts,
+    stored_answers,
 )
 from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
 from app.store import Store
 from app.store.studies import queries
 from app.store.studies.records import Study
+from engine.errors import InputError
 
 CONCURRENCY = 4
 # The server estimates too, and must not be kept busy by it.
@@ -31,7 +34,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class StudyJudgingState:
-    """A judge's progress on a study. It traces whole episodes, so unsampled actions count too."""
+    """A judge's progress on a study. It judges whole episodes, so unsampled items count too."""
 
     study: str
     judge: str
@@ -39,6 +42,7 @@ class StudyJudgingState:
     status: Literal["running", "done", "error"] = "running"
     episodes: int = 0
     episodes_done: int = 0
+    # For a question, its items: actions, messages, seats or episodes.
     actions: int = 0
     judged: int = 0
     error: str | None = None
@@ -63,9 +67,18 @@ class StudyJudging:
         max_cost: float | None = None,
     ) -> None:
         """Count what is left to judge, which blocks. The guideline defaults to the raters'."""
+        question, self._unit = study.question, study.unit
+        if question and guideline:
+            raise InputError("This study has a question, which its judge is asked word for word.")
         judge, guideline = judge.identified(store), guideline or study.guideline
         self.order = CceRequest(
-            "judge", [judge], guideline, context or DEFAULT_CONTEXT, False, max_cost
+            "judge",
+            [judge],
+            guideline,
+            context or DEFAULT_CONTEXT,
+            bool(question),
+            max_cost,
+            question,
         )
         self._store, self.watch = store, watch or AnalysisMonitor()
         with store.database.reading() as connection:
@@ -79,12 +92,21 @@ class StudyJudging:
         self._left: dict[str, int] = {}
         for episode in episodes:
             record = load_record(store, episode)
-            asked = len(record.actions) - len(by_definition(record))
-            judged = len(own_verdicts(store, episode, record, judge.name, guideline.version))
+            if question:
+                asked = len(items_of(record, question.unit))
+                with store.database.reading() as connection:
+                    judged = len(stored_answers(connection, episode, judge.name, question.version))
+            else:
+                asked = len(record.actions) - len(by_definition(record))
+                judged = len(own_verdicts(store, episode, record, judge.name, guideline.version))
             self._left[episode] = asked - judged
             self.state.actions += asked
         self.state.episodes = len(episodes)
-        self._jobs = [JudgeJob(id_, judge, True, False) for id_, left in self._left.items() if left]
+        self._jobs = [
+            JudgeJob(id_, judge, not question, bool(question))
+            for id_, left in self._left.items()
+            if left
+        ]
         self._count()
 
     def estimate(self) -> JudgingEstimate:
@@ -102,16 +124,16 @@ class StudyJudging:
         self._count()
         state = self.state
         if left := state.actions - state.judged:
-            unread = f"It gave no readable verdict on {left:,} action(s)."
+            unread = f"It gave no readable verdict on {left:,} {self._unit}(s)."
             why = next(iter(self._runner.problems), unread)
             state.error = f"{why} What the judge has said is stored; run it again to go on."
         state.status = "error" if state.error else "done"
         return state
 
-    def _progress(self, job: JudgeJob, _stage: AnalysisStage, done: int, total: int) -> None:
+    def _progress(self, job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
         self._left[job.episode] = total - done
         self._count()
-        self.watch.progress("trace", self.state.judged, self.state.actions)
+        self.watch.progress(stage, self.state.judged, self.state.actions)
 
     def _count(self) -> None:
         state, left, meter = self.state, list(self._left.values()), self._runner.meter

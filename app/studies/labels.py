@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import cast, get_args
 
 from sqlalchemy import Connection
 
+from annotation.questions import UNSURE
 from annotation.study import Answer, GivenBy, is_tie
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
@@ -75,7 +75,9 @@ def save_label(
     with _rater_transaction(store, rater) as connection:
         number, item = _item_at(connection, rater, position)
         sequence = item.sequence if sequence is None else sequence
-        entry = _new_entry(number, answer, note, key, sequence)
+        study = queries.find(connection, rater.study)
+        assert study
+        entry = _new_entry(study, number, answer, note, key, sequence)
         if not _is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
             labels.add_to_history(connection, rater, [entry])
             if entry.sequence >= item.sequence:
@@ -86,11 +88,12 @@ def save_label(
 
 @dataclass(frozen=True)
 class Tie:
-    """An item with as many yes as no, and the owner's answer to it."""
+    """An item whose most frequent answers have as many votes, and the owner's answer to it."""
 
     # The item's number in the study. It stays the same as ties come and go.
     position: int
     episode: str
+    # In a study of seats, the seat's place from 0. In one of episodes, 0.
     action: int
     # The owner's answer. With None or "unsure", the tie is not settled.
     answer: Answer | None = None
@@ -100,7 +103,7 @@ class Tie:
 
 
 def tie_queue(store: Store, study: Study, given_by: str = "person") -> list[Tie]:
-    """The items that have all their labels and as many yes as no, settled or not."""
+    """The items that have all their labels and no most frequent answer, settled or not."""
     with store.database.reading() as connection:
         return _ties(connection, study, parse_rater_kind(given_by))
 
@@ -124,15 +127,18 @@ def settle_tie(
         if not found:
             raise Conflict(f"Item {position} is not a tie. A rater may have revised a label.")
         sequence = found[0].sequence if sequence is None else sequence
-        entry = _new_entry(position, answer, note, key and f"{kind}:{key}", sequence)
+        entry = _new_entry(study, position, answer, note, key and f"{kind}:{key}", sequence)
         if not _is_repeat(entry, labels.settlement_with_key(connection, study.id, entry.key)):
             labels.add_settlement(connection, study.id, kind, entry)
         return _ties(connection, study, kind, position)[0]
 
 
-def _new_entry(item: int, answer: str, note: str, key: str | None, sequence: int) -> AnswerEntry:
-    if answer not in get_args(Answer):
-        raise InputError(f"An answer is yes, no or unsure, not `{answer[:80]}`.")
+def _new_entry(
+    study: Study, item: int, answer: str, note: str, key: str | None, sequence: int
+) -> AnswerEntry:
+    if answer not in (*study.answers, UNSURE):
+        offered = ", ".join(study.answers)
+        raise InputError(f"An answer is {offered} or unsure, not `{answer[:80]}`.")
     if len(note) > MAX_NOTE:
         raise InputError(f"A note has at most {MAX_NOTE:,} characters; this has {len(note):,}.")
     if key and len(key) > MAX_KEY:
@@ -141,7 +147,7 @@ def _new_entry(item: int, answer: str, note: str, key: str | None, sequence: int
         raise InputError(f"An answer's sequence is from 0 to {MAX_SEQUENCE}.")
     key = key or secrets.token_hex(12)
     note = _UNWRITABLE.sub("\ufffd", note)
-    return AnswerEntry(item, key, sequence, cast(Answer, answer), note, False, datetime.now(UTC))
+    return AnswerEntry(item, key, sequence, answer, note, False, datetime.now(UTC))
 
 
 def _is_repeat(entry: AnswerEntry, same_key: AnswerEntry | None) -> bool:

@@ -91,12 +91,13 @@ def study_report(
         counts = labels.label_counts(connection, study.id)
         raters = queries.list_raters(connection, study.id)
     # A judge may have begun since the evidence was gathered.
-    uses = [use for use in judge_uses(store, drawn) if judge_source(use) in evidence.judges]
+    uses = [use for use in judge_uses(store, study, drawn) if judge_source(use) in evidence.judges]
+    is_of_cce = asks_for_cce(study.guideline) and not study.question
     full = StudyReport(
         **msgspec.structs.asdict(report),
         study=study.name,
         guideline=study.guideline.version,
-        other_question=None if asks_for_cce(study.guideline) else study.guideline.question,
+        other_question=None if is_of_cce else study.guideline.question,
         many_lost_turns=_with_many_lost_turns(store, evidence) if report.estimates else [],
         raters_per_action=study.design.raters_per_action,
         held_out=held_out,
@@ -113,6 +114,9 @@ def study_report(
     )
     full.notes = list(_notes(full))
     methods = methods_paragraph(report, full.guideline, held_out=held_out)
+    if report.labels and (question := study.question):
+        answers = ", ".join(question.answers)
+        methods = f'We asked of each {question.unit} "{question.text}" ({answers}). {methods}'
     full.paragraph = " ".join([methods, *_caveat_sentences(full)] if report.labels else [methods])
     return full
 
@@ -162,7 +166,7 @@ def _notes(report: StudyReport) -> Iterator[str]:
     if report.held_out_episodes and not report.opened_at:
         yield f"{report.held_out_episodes} episode(s) are held out, and are in no figure here."
     if report.complete < report.items:
-        yield f"Only {report.complete:,} of {report.items:,} actions have all their labels."
+        yield f"Only {report.complete:,} of {report.items:,} {report.unit}s have all their labels."
     if report.ties_waiting:
         yield f"{report.ties_waiting:,} tie(s) have no consensus until the owner settles them."
     if report.excluded_raters:
@@ -172,8 +176,8 @@ def _notes(report: StudyReport) -> Iterator[str]:
     for judge in report.judges:
         if judge.judged < judge.items:
             yield (
-                f"{judge.name} has a verdict on only {judge.judged:,} of {judge.items:,} actions, "
-                "so it has no result to quote. Run it again to finish it."
+                f"{judge.name} has a verdict on only {judge.judged:,} of {judge.items:,} "
+                f"{report.unit}s, so it has no result to quote. Run it again to finish it."
             )
     if report.other_question and any(rater.checks for rater in report.raters):
         yield (

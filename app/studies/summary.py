@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
+from annotation.questions import Unit
 from annotation.stats import FEWEST_EPISODES
 from annotation.study import GivenBy, SampleItem
 from app.store import Store
@@ -31,6 +32,9 @@ class StudySummary:
     name: str
     design: StudyDesign
     guideline: str
+    # What an item is, and what a rater can answer besides unsure.
+    unit: Unit
+    answers: tuple[str, ...]
     created_at: datetime
     items: int
     chat_items: int
@@ -74,6 +78,8 @@ def study_summary(store: Store, study: Study) -> StudySummary:
         name=study.name,
         design=study.design,
         guideline=study.guideline.version,
+        unit=study.unit,
+        answers=study.answers,
         created_at=study.created_at,
         items=len(items),
         chat_items=sum(item.is_chat for item in items),
@@ -85,7 +91,7 @@ def study_summary(store: Store, study: Study) -> StudySummary:
         labels={kind: sum(found) for kind, found in by_kind.items()},
         complete={kind: sum(n >= places for n in found) for kind, found in by_kind.items()},
         raters=summaries,
-        warnings=_shortfalls(study.design, items, len(drawn) - len(items)),
+        warnings=_shortfalls(study, items, len(drawn) - len(items)),
     )
 
 
@@ -120,10 +126,10 @@ def _rater_summary(rater: Rater, progress: RaterProgress) -> RaterSummary:
     )
 
 
-def _shortfalls(design: StudyDesign, items: list[SampleItem], checks: int) -> list[str]:
-    found = []
+def _shortfalls(study: Study, items: list[SampleItem], checks: int) -> list[str]:
+    found, design = [], study.design
     if len(items) < design.size:
-        found.append(f"The episodes hold only {len(items)} actions, not {design.size}.")
+        found.append(f"The episodes hold only {len(items)} {study.unit}s, not {design.size}.")
     if checks < design.checks:
         found.append(
             f"There are {checks} check items, not {design.checks}: no other success action or "

@@ -36,15 +36,19 @@ class LabelRecord(msgspec.Struct, kw_only=True, gc=False):
     """A rater's current label, or the settlement of a tie. Held-out episodes have none."""
 
     episode: str
-    action: int
+    # NA in a study of seats or episodes.
+    action: int | None
+    # Only in a study of seats.
+    seat: str | None = None
     study: str
+    # Or the version of the study's question.
     guideline: str
     rater: str
     # `person` or `model`.
     given_by: str
     # `sample`, `check` or `settlement`.
     kind: str
-    # `yes`, `no` or `unsure`.
+    # `yes`, `no` or an answer to the study's question; or `unsure`.
     label: str
     note: str | None
     time: datetime

@@ -88,6 +88,7 @@ def stocked(tmp_path_factory):
     (folder / "mine.py").write_text("\n".join(blocks(docs / "agents.md", "python")[:2]))
     (folder / "reflect.yaml").write_text(blocks(docs / "agents.md", "yaml")[0])
     (folder / "other.yaml").write_text(blocks(docs / "judges.md", "yaml")[0])
+    (folder / "stalled.md").write_text(blocks(docs / "questions.md", "markdown")[0])
     return folder
 
 

@@ -45,12 +45,14 @@ def create(
         Texts,
         repeatable(
             "S",
-            "Only episodes with this status: succeeded (the default), failed, or unverified for "
-            "imports with no outcome.",
+            "Only episodes with this status: succeeded, failed, or unverified for imports with no "
+            "outcome. The default is succeeded, and with --question failed too.",
             "--status",
         ),
     ] = None,
-    size: Annotated[int, option("N", "How many actions to sample, up to 100,000.")] = 100,
+    size: Annotated[
+        int, option("N", "How many actions or other items to sample, up to 100,000.")
+    ] = 100,
     raters_per_action: Annotated[
         int,
         option(
@@ -74,6 +76,10 @@ def create(
             "default is v1. Only the paper's question gives an estimate of CCE.",
         ),
     ] = None,
+    question: Annotated[
+        str | None,
+        option("QUESTION", f"Ask this, instead of a guideline's question. {options.QUESTION_HELP}"),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Create a study: a sample of actions from finished episodes.
@@ -83,6 +89,7 @@ def create(
     import msgspec
 
     from annotation.guideline import find_guideline
+    from annotation.questions import find_question
     from app.cli.study.render import summary_text
     from app.store import Store
     from app.studies import StudyDesign, create_study, study_summary
@@ -101,8 +108,9 @@ def create(
         checks=checks,
         hold_out=hold_out,
     )
+    asked = find_question(question) if question else None
     with Store.open() as store:
-        study = create_study(store, design, find_guideline(guideline) if guideline else None)
+        study = create_study(store, design, find_guideline(guideline) if guideline else None, asked)
         summary = study_summary(store, study)
     next_step = f"Next: agentworld study invite {name} RATER..."
     Output(as_json).show(msgspec.to_builtins(summary), f"{summary_text(summary)}\n{next_step}")
@@ -211,7 +219,7 @@ def judge(
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Have a judge trace the study's episodes.
+    """Have a judge trace the study's episodes, or answer its question.
 
     If it stops, the same command continues and asks only for the missing verdicts.
     """
@@ -241,8 +249,8 @@ def judge(
         progress.begin(judging.order.judges[0])
         run = asyncio.run(judging.run(concurrency))
     text = (
-        f"{run.judge} under {run.guideline}: {run.judged:,} of {run.actions:,} actions judged, "
-        f"and {run.episodes_done} of {run.episodes} episodes whole. This run made "
+        f"{run.judge} under {run.guideline}: {run.judged:,} of {run.actions:,} {study.unit}s "
+        f"judged, and {run.episodes_done} of {run.episodes} episodes whole. This run made "
         f"{counted(run.calls, 'call')}; cost {dollars(run.cost)}."
     )
     output.show(vars(run), one_line(text))
@@ -365,9 +373,10 @@ def import_(
     from app.store import Store
     from app.studies import find_study, import_labels
 
-    named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()))
     with Store.open() as store:
-        study, found = find_study(store, name), read_label_file(file, named)
+        study = find_study(store, name)
+        named = NamedColumns(item, tuple(raters or ()), tuple(labels or ()), study.answers)
+        found = read_label_file(file, named)
         done = import_labels(store, study, found, given_by, str(file), replace=replace)
     lines = [
         f"Added {done.added:,} label(s) and {done.settlements:,} settlement(s); "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotation.stats import Agreement
+from annotation.stats import Agreement, answer_of
 from annotation.study import CONSENSUS, ShareEstimate, SourcePair
 from app.cli.console.terminal import one_line, table, wrapped
 from app.studies import StudyReport, StudySummary, format_utc
@@ -15,7 +15,7 @@ _FIGURES = ("n", "agreement", "kappa", "95% interval")
 def study_table(studies: Sequence[StudySummary]) -> str:
     if not studies:
         return "There is no study yet. Create one with: agentworld study create NAME"
-    head = ("study", "actions", "episodes", "raters", "done by people", "done by models", "created")
+    head = ("study", "items", "episodes", "raters", "done by people", "done by models", "created")
     rows = [
         (s.name, s.items, s.episodes, len(s.raters), *s.complete.values(), format_utc(s.created_at))
         for s in studies
@@ -25,18 +25,22 @@ def study_table(studies: Sequence[StudySummary]) -> str:
 
 def summary_text(study: StudySummary) -> str:
     lines = [
-        f"Study {study.name}: {study.items:,} actions ({study.chat_items:,} chat) and "
+        f"Study {study.name}: {_sampled(study)} and "
         f"{study.checks} check item(s), from {study.episodes} episode(s) of "
         f"{', '.join(study.teams)}.",
-        f"{study.design.raters_per_action} rater(s) per action, under guideline {study.guideline}.",
+        f"{study.design.raters_per_action} rater(s) per {study.unit}, under guideline "
+        f"{study.guideline}.",
     ]
+    if study.design.question:
+        lines.append(f"Answers: {' | '.join(study.answers)}")
     if study.design.sweep:
         lines.append(f"Drawn from the sweep {study.design.sweep}.")
     if study.held_out_episodes:
         state = f"opened {format_utc(study.opened_at)}" if study.opened_at else "not opened"
         lines.append(f"Held out: {study.held_out_episodes} episode(s), {state}.")
     lines += [
-        f"{_WHO[kind]} have given {count:,} label(s); {study.complete[kind]:,} action(s) are done."
+        f"{_WHO[kind]} have given {count:,} label(s); "
+        f"{study.complete[kind]:,} {study.unit}(s) are done."
         for kind, count in study.labels.items()
         if count
     ]
@@ -47,6 +51,11 @@ def summary_text(study: StudySummary) -> str:
     ]
     head = ("rater", "kind", "link", "practice", "labelled", "free to label")
     return f"{text}\n\n{table([head, *raters])}" if raters else text
+
+
+def _sampled(study: StudySummary | StudyReport) -> str:
+    chat = f" ({study.chat_items:,} chat)" if study.unit == "action" else ""
+    return f"{study.items:,} {study.unit}s{chat}"
 
 
 class _Footnotes:
@@ -75,7 +84,8 @@ def report_text(report: StudyReport, base: str) -> str:
     parts += [_raters(report)] if report.raters else []
     parts += [_judges(report)] if report.judges else []
     if pairs := [p for p in report.pairs if (report.labels or p.n) and not p.unfinished]:
-        parts += [_pairs(pairs), _confusion(pairs), _subsets(pairs)]
+        parts += [_pairs(pairs), _confusion(pairs, report.answers)]
+        parts += [_subsets(pairs)] if report.unit == "action" else []
     if report.labels:
         parts += [_estimates(report), *_disagreements(report, base)]
     # The paragraph stays on one line, to be copied.
@@ -92,7 +102,7 @@ def _head(report: StudyReport) -> str:
     )
     lines = [
         f"Study {report.study}{part}: labels by {who}, under guideline {report.guideline}",
-        f"{report.items:,} actions ({report.chat_items:,} chat) from {report.episodes} episode(s) "
+        f"{_sampled(report)} from {report.episodes} episode(s) "
         f"of {report.teams} team(s); {report.complete:,} have their {report.raters_per_action} "
         f"label(s), and {report.with_consensus:,} a consensus.",
         f"{report.labels:,} labels, {report.unsure:,} of them unsure. Ties: "
@@ -141,9 +151,12 @@ def _pairs(pairs: list[SourcePair]) -> str:
     return why.under(title, [("between", "and", *_FIGURES, "note"), *rows])
 
 
-def _confusion(pairs: list[SourcePair]) -> str:
+def _confusion(pairs: list[SourcePair], answers: Sequence[str]) -> str:
+    if len(answers) > 2:
+        return "\n\n".join(_matrix(pair, answers) for pair in pairs)
     why = _Footnotes()
-    head = ("between", "and", "yes/yes", "yes/no", "no/yes", "no/no", "agreement", "kappa")
+    cells = (f"{first}/{second}" for first in answers for second in answers)
+    head = ("between", "and", *cells, "agreement", "kappa")
     rows = [
         (
             *pair.raters,
@@ -154,6 +167,14 @@ def _confusion(pairs: list[SourcePair]) -> str:
         for pair in pairs
     ]
     return why.under("Confusion matrices, and what their counts give unweighted", [head, *rows])
+
+
+def _matrix(pair: SourcePair, answers: Sequence[str]) -> str:
+    why = _Footnotes()
+    rows = [(answer, *counts) for answer, counts in zip(answers, pair.confusion, strict=True)]
+    title = "Confusion matrix of {} (rows) and {}".format(*map(one_line, pair.raters))
+    kappa = why.figure(pair.unweighted_kappa, pair.reason)
+    return why.under(f"{title}; unweighted kappa {kappa}", [("", *answers), *rows])
 
 
 def _subsets(pairs: list[SourcePair]) -> str:
@@ -188,14 +209,19 @@ def _estimates(report: StudyReport) -> str:
     return why.under("CCE on successful episodes, and each judge's bias against it", lines)
 
 
+def _place(unit: str, number: int) -> str:
+    """What follows a link to the replay, to say which item it is."""
+    return {"episode": "", "seat": f" (seat {number + 1})"}.get(unit, f"?action={number}")
+
+
 def _disagreements(report: StudyReport, base: str) -> Iterator[str]:
     """List disagreements with the consensus or, if there is no such pair, between raters."""
     pairs = [pair for pair in report.pairs if pair.sources[0] == CONSENSUS]
     for pair in pairs or [pair for pair in report.pairs if pair.sources[1].kind == "rater"]:
         rows = [
             (
-                *("yes" if said else "no" for said in (found.first, found.second)),
-                f"{base}/episodes/{found.episode}/replay?action={found.action}",
+                *map(answer_of, (found.first, found.second)),
+                f"{base}/episodes/{found.episode}/replay{_place(report.unit, found.action)}",
             )
             for found in pair.disagreements[:_SHOWN_DISAGREEMENTS]
         ]

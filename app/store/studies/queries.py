@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, 
 from sqlalchemy.exc import IntegrityError
 
 from annotation.guideline import Guideline
+from annotation.questions import Unit
 from annotation.study import GivenBy, SampleItem
 from app.store.analysis.tables import JUDGE_RUN
 from app.store.db.sql import hash_token, insert_or_replace
@@ -37,6 +38,12 @@ def pool(connection: Connection, filters: Mapping[str, Sequence[str]]) -> dict[s
     # Two teams played a fork, so it stands for neither.
     query = select(EPISODE.c.id, EPISODE.c.team).where(*terms, EPISODE.c.origin != "fork")
     return {row.id: row.team for row in connection.execute(query)}
+
+
+def without_items(connection: Connection, unit: Unit) -> set[str]:
+    """The episodes that have nothing of this unit to ask about."""
+    count = EPISODE.c.chats if unit == "message" else EPISODE.c.actions
+    return set(connection.scalars(select(EPISODE.c.id).where(count == 0)))
 
 
 def add(connection: Connection, study: Study, items: Sequence[SampleItem]) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import ConfigDict
 
 from annotation.guideline import DEFAULT_GUIDELINE, Guideline
+from annotation.questions import YES_OR_NO, Question, Unit
 from annotation.study import Answer, GivenBy
 
 
@@ -27,9 +28,10 @@ class StudyDesign:
     tasks: tuple[str, ...] = ()
     teams: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
-    # `succeeded`, `failed` or `unverified`. With none, the episodes that succeeded.
+    # `succeeded`, `failed` or `unverified`. With none, the episodes that succeeded, and for a
+    # `question` those that failed too.
     statuses: tuple[str, ...] = ()
-    # The number of actions to sample, up to 100,000.
+    # The number of actions, or of a question's items, to sample, up to 100,000.
     size: int = 100
     # The labels that each action needs, up to 50. Invite at least this many raters.
     raters_per_action: int = 3
@@ -45,6 +47,8 @@ class StudyDesign:
     # Draw only on the episodes that this sweep's report counts. The filters narrow that. The
     # scripted team that the sweep added is left out unless `teams` names it.
     sweep: str | None = None
+    # The name of a question that raters and judges answer, in place of the guideline's.
+    question: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Study:
 
     id: str
     design: StudyDesign
-    # As it was when the study was created.
+    # As it was when the study was created. For a question, that question's.
     guideline: Guideline
     created_at: datetime
     # When the owner opened the held-out episodes.
@@ -62,6 +66,20 @@ class Study:
     @property
     def name(self) -> str:
         return self.design.name
+
+    @property
+    def question(self) -> Question | None:
+        """None in a study of CCE."""
+        return Question.of(self.guideline) if self.design.question else None
+
+    @property
+    def unit(self) -> Unit:
+        return self.question.unit if self.question else "action"
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """What a rater can answer, besides unsure."""
+        return self.question.answers if self.question else YES_OR_NO
 
     @property
     def is_holding_out(self) -> bool:

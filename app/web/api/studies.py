@@ -124,7 +124,7 @@ def get_study_report(
 
 @router.get("/{name}/ties")
 def list_ties(store: StoreDep, study: StudyDep, given_by: GivenBy = "person") -> list[Tie]:
-    """List the items on which as many raters say yes as no."""
+    """List the items that have no most frequent answer."""
     return studies.tie_queue(store, study, given_by)
 
 
@@ -171,7 +171,7 @@ async def import_labels(
     All of it is imported, or none. `item`, `rater` and `label` name its columns. With `replace`,
     its labels take the place of imported ones that they contradict.
     """
-    named = NamedColumns(item, tuple(rater or ()), tuple(label or ()))
+    named = NamedColumns(item, tuple(rater or ()), tuple(label or ()), study.answers)
     file = await asyncio.to_thread(parse_labels, await request.body(), "The file", named)
     return await asyncio.to_thread(
         studies.import_labels, store, study, file, given_by, replace=replace

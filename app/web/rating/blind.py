@@ -35,11 +35,14 @@ class BlindEpisode:
     # Of what the rater is sent, so it tells nothing more. The page loads an episode once by it.
     digest: str
     gzipped: bytes
+    # As the rater knows them, in the order that numbers them.
+    seats: list[str]
 
 
 def blind_episode(record: Record) -> BlindEpisode:
-    data = msgspec.json.encode(blind_events(record))
-    return BlindEpisode(hashlib.sha256(data).hexdigest()[:20], gzip.compress(data, 3, mtime=0))
+    data = msgspec.json.encode(events := blind_events(record))
+    digest = hashlib.sha256(data).hexdigest()[:20]
+    return BlindEpisode(digest, gzip.compress(data, 3, mtime=0), [*events[0]["seats"]])
 
 
 def blind_events(record: Record) -> list[Json]:

@@ -30,8 +30,8 @@ _ERRORS: tuple[tuple[Any, int, str, str], ...] = (
         (InputError, RequestValidationError, HTTPException),
         400,
         "input",
-        "The request was not understood. An answer is yes, no or unsure, and a note has at most "
-        f"{MAX_NOTE:,} characters.",
+        "The request was not understood. An answer is one of those offered, and a note has at "
+        f"most {MAX_NOTE:,} characters.",
     ),
 )
 

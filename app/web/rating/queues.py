@@ -39,6 +39,9 @@ class LabelQueue(Protocol):
     def identity(self) -> str:
         """An id for those who share a browser. It names no rater or study, and grants nothing."""
 
+    @property
+    def study(self) -> studies.Study: ...
+
     def take_next(self) -> studies.RaterItem | None: ...
 
     def at(self, position: int) -> studies.RaterItem: ...
@@ -59,6 +62,10 @@ class RaterQueue:
     def identity(self) -> str:
         # Not from the token, so that unsent labels outlive a replaced link.
         return _digest(self.rater.id, self.rater.created_at)
+
+    @property
+    def study(self) -> studies.Study:
+        return studies.find_study(self.store, self.rater.study)
 
     def take_next(self) -> studies.RaterItem | None:
         return studies.next_item(self.store, self.rater)
@@ -136,9 +143,10 @@ def item_json(store: Store, queue: LabelQueue, item: studies.RaterItem | None) -
     progress = asdict(queue.progress())
     if item is None:
         return {"item": None, "last": queue.last_answered(), "progress": progress}
+    episode = load_blind_episode(store, item.episode)
     shown = {
         "position": item.position,
-        "episode": load_blind_episode(store, item.episode).digest,
+        "episode": episode.digest,
         "action": item.action,
         "answer": item.answer,
         "note": item.note,
@@ -146,6 +154,8 @@ def item_json(store: Store, queue: LabelQueue, item: studies.RaterItem | None) -
         "previous": item.previous,
         "next": item.next,
     }
+    if queue.study.unit == "seat":
+        shown["seat"] = episode.seats[item.action]
     return {"item": shown, "progress": progress}
 
 

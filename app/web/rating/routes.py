@@ -4,6 +4,7 @@ The guard lets all of /annotate through, so each route there takes `RaterQueueDe
 """
 
 import gzip
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from annotation.guideline import Guideline, shipped_guideline
+from annotation.questions import UNSURE, YES_OR_NO, Question
 from annotation.study import EXERCISES
 from app import studies
 from app.store import NotFound
@@ -31,9 +33,17 @@ _markdown = MarkdownIt("zero").enable(
 )
 
 
-def guideline_html(guideline: Guideline) -> Markup:
-    """Render a guideline's Markdown, except its first line, which is the question."""
-    return Markup(_markdown.render(guideline.text.partition("\n")[2]))
+def guideline_html(guideline: Guideline, question: Question | None = None) -> Markup:
+    """Render a question's rules, or else a guideline's Markdown after its first line."""
+    rules = question.rules if question else guideline.text.partition("\n")[2]
+    return Markup(_markdown.render(rules))
+
+
+def _answer_keys(answers: tuple[str, ...]) -> dict[str, str]:
+    """By answer, the key that gives it: Y and N, a digit's own, or else its place in the list."""
+    is_digits = all(re.fullmatch("[0-9]", answer) for answer in answers)
+    keys = "yn" if answers == YES_OR_NO else answers if is_digits else "123456789"
+    return dict(zip(answers, keys, strict=False)) | {UNSURE: "u"}
 
 
 _LINK, _TIES = "/annotate/{token}", "/studies/{name}/ties"
@@ -58,13 +68,17 @@ RaterQueueDep = Annotated[RaterQueue, Depends(_rater_queue)]
 Position = Annotated[int, Path(ge=0, le=MAX_NUMBER)]
 
 
-def _screen(queue: LabelQueue, guideline: Guideline, **context: Any) -> Response:
+def _screen(queue: LabelQueue, **context: Any) -> Response:
+    study = queue.study
     return render(
         "annotate/screen.html",
         identity=queue.identity,
         progress=queue.progress(),
-        question=guideline.question,
-        guideline=guideline_html(guideline),
+        question=study.guideline.question,
+        guideline=guideline_html(study.guideline, study.question),
+        unit=study.unit,
+        answer_keys=_answer_keys(study.answers),
+        is_of_cce=not study.question,
         max_note=studies.MAX_NOTE,
         **context,
     )
@@ -72,15 +86,14 @@ def _screen(queue: LabelQueue, guideline: Guideline, **context: Any) -> Response
 
 @router.get(_TIES)
 def show_ties(queue: Annotated[TieQueue, Depends(_tie_queue)]) -> Response:
-    return _screen(queue, queue.study.guideline, rater=None, study=queue.study.name)
+    return _screen(queue, rater=None, study=queue.study.name)
 
 
 @_rater_router.api_route(_LINK, methods=["GET", "HEAD"])
 @_rater_router.get(f"{_LINK}/")
-def show_labelling(store: StoreDep, queue: RaterQueueDep) -> Response:
-    guideline = studies.find_study(store, queue.rater.study).guideline
-    is_own = guideline.text != shipped_guideline().text
-    return _screen(queue, guideline, rater=queue.rater, exercises=len(EXERCISES), is_own=is_own)
+def show_labelling(queue: RaterQueueDep) -> Response:
+    is_own = queue.study.guideline.text != shipped_guideline().text
+    return _screen(queue, rater=queue.rater, exercises=len(EXERCISES), is_own=is_own)
 
 
 @_rater_router.get(f"{_LINK}/practice")

@@ -3,7 +3,9 @@ import { fill, part, setText } from "../dom.js";
 import { addShortcut } from "../keys.js";
 import { Latch } from "./latch.js";
 
-const KEYS = { y: "yes", n: "no", u: "unsure" };
+const KEYS = Object.fromEntries(
+  [...document.querySelectorAll("[data-key]")].map(({ dataset }) => [dataset.key, dataset.answer]),
+);
 
 export class Answers {
   #offer = {};
@@ -26,7 +28,8 @@ export class Answers {
       const isTaken = event.target.closest?.("button, a, input, dialog");
       if (event.key === "Enter" && !isTaken && !event.defaultPrevented) this.#offer.onward?.();
     });
-    addShortcut(Object.keys(KEYS), "Yes, no or unsure", (key) => this.#answer(KEYS[key]));
+    const meaning = KEYS.y ? "Yes, no or unsure" : Object.values(KEYS).join(", ");
+    addShortcut(Object.keys(KEYS), meaning, (key) => this.#answer(KEYS[key]));
     addShortcut(["Backspace"], "Go back and revise", () => this.#offer.back?.());
     addShortcut(["Enter"], "Go on, keeping your answer");
     addShortcut(["m"], "Write a note; Enter leaves the field", () => part("note").focus());

@@ -1,15 +1,20 @@
 // All that a rater is shown of an episode, at a moment that the rater can move.
 import { fill, h, part, setText } from "../dom.js";
 import { Episode } from "../episode/fold.js";
+import { plural } from "../format.js";
 import { iconElement } from "../icons.js";
 import { looksOf, tokenElement } from "../looks.js";
 import { WorldMap } from "../map/world-map.js";
 import { GoalPane } from "../panes/goal.js";
+import { showHoldings } from "./holdings.js";
 import { ASIDE_ROWS, callElement, faultTag, resultElement } from "./rows.js";
 import { Stepper } from "./stepper.js";
 import { Timeline } from "./timeline.js";
 
-const AS_PROGRESS = "Read “success” as its progress towards the goal.";
+const UNIT = part("main").dataset.unit;
+const IS_OF_CCE = "cce" in part("main").dataset;
+const IS_WHOLE = ["seat", "episode"].includes(UNIT);
+const AS_PROGRESS = IS_OF_CCE ? "Read “success” as its progress towards the goal." : " ";
 const OUTCOMES = {
   succeeded: { tone: "good", icon: "won", heading: "The team succeeded" },
   failed: { tone: "bad", icon: "failed", heading: "The team failed", advice: AS_PROGRESS },
@@ -30,22 +35,27 @@ export class Evidence {
   #cursor = null;
   #episode = null;
 
-  /** `events` are the whole blind episode, and `number` is the action in question. */
-  open(events, number) {
+  /** `events` are the whole blind episode, and `number` is the action in question, or `seat` the seat. */
+  open(events, number, seat) {
     const actions = events.filter(({ kind }) => kind === "action");
-    const subject = actions.find((action) => action.number === number);
+    // For a whole seat or episode, the subject is only where the rater starts.
+    const subject = IS_WHOLE
+      ? (actions.find((action) => action.seat === seat) ?? actions[0])
+      : actions.find((action) => action.number === number);
     [this.#events, this.#episode] = [events, null];
     const asides = events.filter(({ kind }) => kind in ASIDE_ROWS);
     this.#question = { actions, asides, subject, looks: looksOf(events[0].seats) };
+    Object.assign(this.#question, { seat: seat ?? subject.seat, unit: UNIT, isWhole: IS_WHOLE });
     this.#showTask(events[0], events.at(-1));
-    this.#showSubject();
+    if (IS_WHOLE) this.#showWhole();
+    else this.#showSubject();
     this.timeline.open(this.#question);
     this.home();
   }
 
   home() {
     this.go(this.#question.subject);
-    this.map.follow(this.#cursor.seat);
+    this.map.follow(UNIT === "episode" ? null : this.#question.seat);
   }
 
   /** Through the actions that the timeline lists. */
@@ -75,7 +85,9 @@ export class Evidence {
       this.#episode = Episode.of(this.#events.slice(0, before));
       this.map.show(this.#episode);
     } else this.#play(since);
+    if (!IS_OF_CCE && !IS_WHOLE) showHoldings(this.#episode, "Just before this action");
     this.#play([action]);
+    if (IS_WHOLE) showHoldings(this.#episode, "Just after this action");
     if (this.map.followed && this.map.followed !== action.seat) this.map.follow(action.seat);
     this.#goal.update(this.#episode);
     this.#stepper.update(this.#question, action);
@@ -126,7 +138,7 @@ export class Evidence {
       h(
         "div",
         {},
-        h("p", { class: "eyebrow" }, `The action in question · round ${subject.round}`),
+        h("p", { class: "eyebrow" }, `The ${UNIT} in question · round ${subject.round}`),
         h(
           "p",
           { class: "subject-deed" },
@@ -142,8 +154,26 @@ export class Evidence {
     part("subject").scrollTop = 0;
   }
 
+  #showWhole() {
+    const { actions, seat, looks } = this.#question;
+    const isSeat = UNIT === "seat";
+    const own = actions.filter((action) => !isSeat || action.seat === seat);
+    const size = `${plural(own.length, "action")} in ${plural(actions.at(-1).round, "round")}`;
+    fill(
+      part("subject"),
+      isSeat ? tokenElement(looks.get(seat)) : h("span"),
+      h(
+        "div",
+        {},
+        h("p", { class: "eyebrow" }, `The ${UNIT} in question`),
+        h("p", { class: "subject-deed" }, h("strong", {}, isSeat ? seat : "The whole team")),
+        h("p", { class: "result" }, `${size}. Step through them with ← and →.`),
+      ),
+    );
+  }
+
   #showSeen(action) {
-    const isSubject = action === this.#question.subject;
+    const isSubject = !IS_WHOLE && action === this.#question.subject;
     setText(part("seen-title"), `What ${action.seat} saw`);
     setText(part("seen-when"), isSubject ? "on this turn" : `in round ${action.round}`);
     const lines = (action.observation || "This was not recorded.").split("\n");

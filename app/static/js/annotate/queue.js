@@ -25,18 +25,18 @@ function ending(isTies, { done, more_may_come: more }) {
   if (isTies && !done)
     return [
       "No tie to settle",
-      "A tie appears here when an action has all its labels, and as many say yes as no.",
+      "A tie appears here when an item has all its labels, and the raters are evenly split.",
     ];
   if (isTies) return ["No tie is left", `Your ${saved} One that is unsure stays a tie.`];
   if (more)
     return [
       "Nothing is waiting just now",
-      `${done ? `Your ${saved} ` : ""}The remaining actions are open in front of other raters, and come to you if they leave them.`,
+      `${done ? `Your ${saved} ` : ""}The remaining items are open in front of other raters, and come to you if they leave them.`,
     ];
   if (!done)
     return [
       "Nothing is left to label",
-      "Other raters have covered every action. Thank you all the same.",
+      "Other raters have covered every item. Thank you all the same.",
     ];
   return [
     "All done. Thank you!",
@@ -88,7 +88,7 @@ export class Queue {
     part("main").dataset.position = item?.position ?? "";
     if (!item) return this.#end(progress, last);
     showScreen("question");
-    this.#evidence.open(events, item.action);
+    this.#evidence.open(events, item.action, item.seat);
     const save = (word) => {
       const note = (item.note = this.#answers.note);
       return () => this.#outbox.send(item, word, note);
@@ -98,7 +98,7 @@ export class Queue {
       if (!item.answer) this.#drafts.set(item.position, note);
       this.#go(position, item.answer && note !== item.note ? save(item.answer) : null);
     };
-    const remark = this.#isTies ? "The raters were evenly split. Your yes or no settles it." : "";
+    const remark = this.#isTies ? "The raters were evenly split. Your answer settles it." : "";
     this.#answers.offer({
       chosen: item.answer,
       note: item.answer ? item.note : (this.#drafts.get(item.position) ?? ""),

@@ -49,7 +49,7 @@ export class Stepper {
     fill(host, this.#back, this.#forth, this.#track, this.#where, this.#home);
   }
 
-  update({ actions, subject }, cursor) {
+  update({ actions, subject, isWhole }, cursor) {
     this.#actions = actions;
     const last = actions.at(-1);
     const share = ({ number }) => number / Math.max(1, last.number);
@@ -62,6 +62,7 @@ export class Stepper {
       ariaValueText: `${where}, ${cursor.seat}`,
     });
     setText(this.#where, where);
+    this.#home.hidden = this.#track.firstChild.hidden = isWhole;
     this.#home.disabled = cursor === subject;
     this.#back.disabled = cursor === actions[0];
     this.#forth.disabled = cursor === last;

@@ -9,7 +9,7 @@ const REACH = 60;
 const FILTERS = [
   { name: "All", keeps: () => true },
   { name: "No waits", keeps: (action) => action.tool !== "sleep" },
-  { name: "This seat", keeps: (action, subject) => involves(action, subject.seat) },
+  { name: "This seat", keeps: (action, seat) => involves(action, seat) },
   { name: "Chat", keeps: (action) => action.message },
 ];
 
@@ -84,10 +84,10 @@ export class Timeline {
   }
 
   #relist() {
-    const { actions, subject } = this.#question;
+    const { actions, subject, seat } = this.#question;
     const sought = plain(this.search.value.trim());
     const keeps = (action) =>
-      FILTERS[this.#filter].keeps(action, subject) &&
+      FILTERS[this.#filter].keeps(action, seat) &&
       (!sought || plain(wordsOf(action)).includes(sought));
     this.listed = actions.filter((action) => action === subject || keeps(action));
     this.#none.hidden = this.listed.length > 1 || actions.length === 1;
@@ -139,11 +139,13 @@ export class Timeline {
   }
 
   #row(action) {
-    const isSubject = action === this.#question.subject;
+    const { subject, seat, unit, isWhole } = this.#question;
+    const isSubject = !isWhole && action === subject;
     const waits = action.tool === "sleep" && action.outcome !== "refused" && !isSubject;
     const attributes = {
       "data-number": action.number,
       "data-subject": isSubject,
+      "data-own": unit === "seat" && action.seat === seat,
       "data-waits": waits,
       "aria-current": action === this.#cursor && "step",
       onclick: () => this.#onpick(action),
@@ -155,7 +157,7 @@ export class Timeline {
       h(
         "div",
         {},
-        isSubject && h("p", { class: "eyebrow" }, "The action in question"),
+        isSubject && h("p", { class: "eyebrow" }, `The ${unit} in question`),
         h("p", {}, h("strong", {}, action.seat), " ", callElement(action), " ", faultTag(action)),
         !waits && resultElement(action),
       ),

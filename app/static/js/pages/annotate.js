@@ -62,7 +62,8 @@ async function welcome() {
     answers.offer({ onward });
   });
   answers.wait();
-  await practise(await obtain("practice"), evidence, answers);
+  // Only the question of CCE has known answers to practise on.
+  if ("cce" in part("main").dataset) await practise(await obtain("practice"), evidence, answers);
   answers.wait();
   await obtain("practice", {});
 }

@@ -67,7 +67,7 @@ def import_from_form(
     def import_file() -> dict[str, Any]:
         if file is None or not file.filename:
             raise InputError("Choose a CSV, xlsx or JSON Lines file.")
-        named = NamedColumns(item.strip() or None, _lines(rater), _lines(label))
+        named = NamedColumns(item.strip() or None, _lines(rater), _lines(label), study.answers)
         labels = parse_labels(file.file.read(), name := file.filename[:200], named)
         done = studies.import_labels(
             store, study, labels, given_by or None, name, replace=replace == "yes"

@@ -8,6 +8,7 @@ from functools import cached_property
 from starlette.datastructures import FormData
 
 from annotation.guideline import shipped_guideline_names
+from annotation.questions import shipped_question_names
 from app.store import EpisodeInfo, Store
 from app.studies import Study, StudyDesign, create_study, study_pool
 from engine.errors import InputError
@@ -20,6 +21,7 @@ _DEFAULTS = {name: f"{getattr(_DEFAULT_DESIGN, name):g}" for name in _NUMBERS} |
     "source": "filters",
     "ids": "",
     "sweep": "",
+    "question": "",
     "guideline": _DEFAULT_DESIGN.guideline,
 }
 # By a word of an error's message: the field that it is shown under.
@@ -44,6 +46,7 @@ class StudyForm:
     errors: dict[str, str] = field(default_factory=dict)
 
     statuses = FINAL
+    questions = shipped_question_names()
 
     @property
     def guidelines(self) -> list[str]:
@@ -107,6 +110,7 @@ class StudyForm:
             _DEFAULT_DESIGN,
             name=values["name"],
             guideline=values["guideline"],
+            question=values["question"] or None,
             hold_out=hold_out / 100,
             **numbers,  # type: ignore[arg-type]
         )

@@ -1,13 +1,14 @@
 """The items behind one of a report's numbers, each with every source's answer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
+from annotation.stats import Category, answer_of
 from annotation.study import (
     CONSENSUS,
     LEDGER,
@@ -20,12 +21,14 @@ from annotation.study import (
     count_votes,
     find_consensus,
     is_tie,
+    votes_in,
 )
 from app.store import NotFound, Store
 from app.studies import Study, study_evidence
 from app.web.pages.action_summary import ActionSummaries, ActionSummary
 from app.web.pages.paging import Paging, url_with
 from app.web.pages.studies.report import ReportSelection, Text, source_key
+from engine.errors import InputError
 
 PAGE_SIZE = 25
 
@@ -35,8 +38,8 @@ _Filter = tuple[str, Callable[[SampleItem], object]]
 
 
 class ItemFilters(ReportSelection):
-    # With a pair: what its first and its second said.
-    said: Literal["", "yes-yes", "yes-no", "no-yes", "no-no", "differ"] = ""
+    # With a pair: what its first and its second said, as in `yes-no`, or `differ`.
+    said: Text = ""
     only: Literal["", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks"] = ""
     team: Text = ""
     page: Annotated[int, Field(ge=1)] = 1
@@ -67,7 +70,7 @@ class ItemList:
         evidence = study_evidence(store, study, given_by, held_out)
         counts = count_votes(evidence.labels)
         answers = _answers(evidence, counts)
-        tests = list(_item_filters(answers, counts, filters))
+        tests = list(_item_filters(answers, counts, filters, study.answers))
         found = [
             item
             for item in sorted(evidence.items, key=lambda item: item.key)
@@ -80,7 +83,7 @@ class ItemList:
         rows = [
             ItemRow(
                 item,
-                summaries.at(*item.key),
+                summaries.of_item(*item.key, study.unit),
                 [answers[source](item) for source in sources],
                 is_tie(counts.get(item.key, Counter())) and not answers[CONSENSUS](item),
             )
@@ -120,44 +123,50 @@ def _label(given: Mapping[ItemKey, Answer], item: SampleItem) -> Answer | None:
     return given.get(item.key)
 
 
-def _verdict(verdicts: Mapping[ItemKey, bool], item: SampleItem) -> Answer | None:
+def _verdict(verdicts: Mapping[ItemKey, Category], item: SampleItem) -> Answer | None:
     said = verdicts.get(item.key)
-    return None if said is None else "yes" if said else "no"
+    return None if said is None else answer_of(said)
 
 
-def _item_filters(answers: Answers, counts: Votes, filters: ItemFilters) -> Iterator[_Filter]:
+def _item_filters(
+    answers: Answers, counts: Votes, filters: ItemFilters, offered: Sequence[Answer]
+) -> Iterator[_Filter]:
     def count(item: SampleItem) -> Counter[Answer]:
         return counts.get(item.key, Counter())
 
     if filters.first or filters.second:
-        yield _pair_filter(answers, filters)
+        yield _pair_filter(answers, filters, offered)
     if filters.team:
         yield f"from successes of {filters.team}", lambda i: i.team == filters.team and i.succeeded
     only: dict[str, _Filter] = {
         "chat": ("chat alone", lambda item: item.is_chat),
         "nontrivial": ("without trivial actions", lambda item: not item.is_trivial),
         "unsure": ("a rater was unsure", lambda item: count(item)["unsure"]),
-        "ties": ("as many raters say yes as no", lambda item: is_tie(count(item))),
+        "ties": ("the raters are evenly split", lambda item: is_tie(count(item))),
         "agreed": ("with a consensus", answers[CONSENSUS]),
-        "alpha": ("with two labels of yes or no", lambda i: count(i)["yes"] + count(i)["no"] > 1),
+        "alpha": ("with two labels that are not unsure", lambda i: len(votes_in(count(i))) > 1),
         "checks": ("check items, which are in no figure", lambda item: True),
     }
     if filters.only:
         yield only[filters.only]
 
 
-def _pair_filter(answers: Answers, filters: ItemFilters) -> _Filter:
+def _pair_filter(answers: Answers, filters: ItemFilters, offered: Sequence[Answer]) -> _Filter:
     sources = {source_key(source): source for source in answers}
     if filters.first not in sources or filters.second not in sources:
         raise NotFound("This report has no such pair. Go back to the study, and choose one.")
     first, second = sources[filters.first], sources[filters.second]
-    wanted = {("yes", "no"), ("no", "yes")}
+    cells = {f"{one}-{other}": (one, other) for one in offered for other in offered}
     if filters.said == "differ":
-        words = f"{first} and {second} disagree"
-    elif filters.said:
-        one, other = filters.said.split("-")
+        words, wanted = (
+            f"{first} and {second} disagree",
+            {(a, b) for a, b in cells.values() if a != b},
+        )
+    elif filters.said in cells:
+        one, other = cells[filters.said]
         words, wanted = f"{first} says {one}, and {second} says {other}", {(one, other)}
+    elif filters.said:
+        raise InputError(f"`said` is `differ`, or two answers such as `{[*cells][1]}`.")
     else:
-        words = f"both {first} and {second} say yes or no"
-        wanted |= {("yes", "yes"), ("no", "no")}
+        words, wanted = f"both {first} and {second} say {' or '.join(offered)}", {*cells.values()}
     return words, lambda i: (answers[first](i), answers[second](i)) in wanted

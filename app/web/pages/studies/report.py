@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field
 
+from annotation.stats import answer_of
 from annotation.study import CONSENSUS, GivenBy, LabelSource, SourcePair, TeamCce
 from app.store import Store
 from app.studies import Study, StudyReport, StudySummary, study_report
@@ -103,9 +104,16 @@ class ReportView:
         return max(self.pairs, key=rank)
 
     @property
-    def disagreements(self) -> list[tuple[ActionSummary, bool, bool]]:
+    def disagreements(self) -> list[tuple[ActionSummary, str, str]]:
         shown = self.pair.disagreements[:DISAGREEMENTS_SHOWN]
-        return [(self.summaries.at(d.episode, d.action), d.first, d.second) for d in shown]
+        return [
+            (
+                self.summaries.of_item(d.episode, d.action, self.study.unit),
+                answer_of(d.first),
+                answer_of(d.second),
+            )
+            for d in shown
+        ]
 
     @property
     def kappa_axis(self) -> Axis:

@@ -9,7 +9,8 @@ from annotation.record import Record
 from engine import events as ev
 from engine.text import json_text
 from engine.world.names import item_list
-from engine.world.state import Fields, State
+from engine.world.state import State
+from engine.world.things import Fields
 
 _LEGEND = """\
 # How the episode is written

@@ -70,7 +70,11 @@ class _Counterfactual(msgspec.Struct, tag_field="judgment", tag="counterfactual"
 
 _ByJudge = _Trace | _Reviewed | _Answered
 _Judgment = _ByJudge | _Counterfactual
-_VERDICT_TYPES = {"trace": JudgeVerdict, "review": Review, "answers": JudgeAnswer}
+_VERDICT_TYPES: dict[RunKind, type[Any]] = {
+    "trace": JudgeVerdict,
+    "review": Review,
+    "answers": JudgeAnswer,
+}
 
 
 def dump_judgments(store: Store, id_: str) -> list[dict[str, Any]]:

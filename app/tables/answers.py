@@ -39,8 +39,9 @@ class AnswerRecord(msgspec.Struct, kw_only=True, gc=False):
 
 def answer_records(store: Store, info: EpisodeInfo) -> Iterator[AnswerRecord]:
     for one in episode_answers(store, info.id):
-        cites = " ".join(map(str, one.cites)) or None
-        yield AnswerRecord(**msgspec.structs.asdict(one) | {"cites": cites})
+        fields = msgspec.structs.asdict(one)
+        fields["cites"] = " ".join(map(str, one.cites)) or None
+        yield AnswerRecord(**fields)
 
 
 def answer_columns(store: Store, sweep: Sweep) -> dict[str, dict[str, float]]:

@@ -3,8 +3,9 @@
 - `seat_filter`: the log as one seat saw it
 - `turn_detail`: one turn, with its model's requests and replies
 - `page_data`: the events and the graph layout that the replay page loads
+- `comparison`: how two episodes of a task differ
 - `offline`: the replay page as one HTML file
 - `assets`: the static files, and their inline forms for that file
 """
 
-__all__ = ["assets", "offline", "page_data", "seat_filter", "turn_detail"]
+__all__ = ["assets", "comparison", "offline", "page_data", "seat_filter", "turn_detail"]

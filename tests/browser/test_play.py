@@ -232,11 +232,6 @@ def test_missed_turns_are_told(page, served):
     expect(page.locator("#news")).to_contain_text("You missed 2 turns")
 
 
-def outcomes(page):
-    cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
-    return page.locator("#lineage tbody tr").evaluate_all(cells)
-
-
 def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     excused.append("400")
     parent = played(served, team="idle")
@@ -256,18 +251,16 @@ def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     page.wait_for_url("**/live")
     expect_status(page, "succeeded")
     fork, _ = served.store.episodes()
-    both = [
-        ["Parent", "failed", "0%", "30", "90", "idle"],
-        ["This fork", "succeeded", "100%", str(fork.rounds), str(fork.actions), "scripted (fork)"],
-    ]
-    assert outcomes(page) == both
+    comparison = f"/compare?a={parent}&b={fork.id}&round=difference"
+    beside = page.get_by_role("link", name="Compare with the parent")
+    expect(beside).to_have_attribute("href", comparison)
     injected = page.locator("#chat li", has_text="(observer)")
     expect(injected).to_contain_text(MARKUP)
     page.goto(f"/episodes/{fork.id}/live?view=mage")
     expect(injected).to_contain_text(MARKUP)
 
     page.goto(f"/episodes/{fork.id}/replay?action=end")
-    assert outcomes(page) == both
+    expect(beside).to_have_attribute("href", comparison)
     for change in ("New team: scripted", "lumberjack calls equip_item item=axe", MARKUP):
         expect(page.locator("#lineage")).to_contain_text(change)
     page.get_by_role("tab", name="Chat").click()

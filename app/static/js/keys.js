@@ -32,7 +32,7 @@ export function showShortcuts() {
 }
 
 function isForTarget({ key, target }) {
-  if (target.closest?.("input, select, textarea, dialog")) return true;
+  if (target.closest?.("input:not([data-page-keys]), select, textarea, dialog")) return true;
   return key === " " && Boolean(target.closest?.("button, summary"));
 }
 

@@ -8,6 +8,7 @@
 - `ladder`: the 50% level and teamwork gap of each row, in each family of the ladder.
 - `losses`: the verdicts of each row's losses, and where their rounds went.
 - `comparisons`: paired differences between rows, and the order of teams across judges.
+- `episode_pairs`: the pairs of episodes behind a paired difference.
 - `cross_play`: the matrix of teams against the strangers in them.
 - `answers`: how often judges gave each answer to a researcher's questions.
 - `values`: the same intervals and tests, for a user's own measure.
@@ -20,6 +21,7 @@
 from app.sweeps.reports.answers import EpisodeTally, asked_in, tallies_of
 from app.sweeps.reports.cce_source import choose_source, source_name
 from app.sweeps.reports.comparisons import default_pairs, row_name, usual_pairs
+from app.sweeps.reports.episode_pairs import episode_pairs
 from app.sweeps.reports.joining import find_sweeps
 from app.sweeps.reports.load import (
     CellResult,
@@ -64,6 +66,7 @@ __all__ = [
     "choose_source",
     "compare_values",
     "default_pairs",
+    "episode_pairs",
     "facets_of",
     "find_sweeps",
     "load_results",

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from app.web.pages import answers, episodes, findings, home, play, sweeps, tasks
+from app.web.pages import answers, compare, episodes, findings, home, play, sweeps, tasks
 from app.web.pages.studies import routes as studies_routes
 from app.web.rating import routes as rating_routes
 
@@ -11,6 +11,7 @@ for _module in (
     home,
     tasks,
     episodes,
+    compare,
     findings,
     sweeps,
     answers,

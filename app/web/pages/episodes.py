@@ -39,7 +39,7 @@ def show_live(store: StoreDep, id_: str) -> Response:
     return render(
         "live.html",
         episode=episode,
-        lineage=_lineage(store, episode),
+        lineage=lineage_of(store, episode),
         remote=[] if episode.is_decided else list(store.remote_seats(episode.id)),
     )
 
@@ -53,7 +53,7 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
         cce_methods=METHOD_TEXTS,
         loss_terms=LOSS_TERMS,
         judges=launcher.jobs.judges,
-        lineage=_lineage(store, episode),
+        lineage=lineage_of(store, episode),
         forks=store.forks(episode.id, FORKS_LISTED),
         fork_tools=_tool_schemas(episode.condition) if episode.actions else None,
         teams=launcher.teams,
@@ -61,7 +61,7 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     )
 
 
-def _lineage(store: Store, episode: EpisodeInfo) -> Lineage | None:
+def lineage_of(store: Store, episode: EpisodeInfo) -> Lineage | None:
     start = store.log(episode.id, 1)[0]
     assert isinstance(start, ev.Start)
     if (fork := start.fork) is None:

@@ -109,7 +109,8 @@ class SweepView:
         return {name: value for name, value in asdict(self.options).items() if value}
 
     def episodes_url(self, filters: dict[str, str]) -> str:
-        listed = "answers" if "question" in filters else "episodes"
+        listed = "pairs" if "baseline_team" in filters else "episodes"
+        listed = "answers" if "question" in filters else listed
         return f"/sweeps/{self.report.sweep}/{listed}?{urlencode(filters, errors='replace')}"
 
     @property

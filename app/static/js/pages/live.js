@@ -10,7 +10,6 @@ import { Run } from "../net/run.js";
 import { Stream } from "../net/stream.js";
 import { showFigures } from "../panes/figures.js";
 import { GoalPane } from "../panes/goal.js";
-import { showForkOutcome } from "../panes/lineage.js";
 import { showOutcome } from "../panes/outcome.js";
 import { TalkPane } from "../panes/talk.js";
 import { showAlert } from "./alert.js";
@@ -75,7 +74,6 @@ function showInfo(info) {
   commands.update(info);
   showFigures(part("figures"), info);
   showOutcome(part("outcome"), info, `/episodes/${id}/replay`);
-  showForkOutcome(info);
   stage?.setLive(info.status === "running");
 }
 

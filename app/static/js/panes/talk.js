@@ -72,6 +72,7 @@ function feedTab({ name, items, rowOf, empty }, onpick) {
     name,
     total,
     element: feed.element,
+    pin: () => feed.pin(),
     // A lost turn is listed, but is no action; nor is an injected message the team's chat.
     tally: (episode) =>
       episode[items].filter(({ kind, sender }) =>
@@ -147,6 +148,11 @@ export class TalkPane {
   offer(name, isOffered) {
     this.#tabs.find((tab) => tab.name === name).button.hidden = !isOffered;
     if (this.#tabs[this.#chosen].button.hidden) this.next();
+  }
+
+  /** Has the lists keep to their newest rows again. */
+  pin() {
+    for (const tab of this.#tabs) tab.pin?.();
   }
 
   open(name) {

@@ -29,7 +29,8 @@ def differences(report: SweepReport) -> ReportTable:
     for one in report.comparisons:
         success, partial = one.differences["success"], one.differences["partial"]
         tests = [*_test(one, success, "percent"), *_test(one, partial, "percent")]
-        table.rows.append([*_names(report, one), TableCell(f"{success.pairs:,}"), *tests])
+        pairs = TableCell(f"{success.pairs:,}", episodes=_who(one))
+        table.rows.append([*_names(report, one), pairs, *tests])
         numbers = columns_of("success", success) | columns_of("partial", partial)
         table.records.append(_who(one) | numbers | _unsent(report, one))
     return table
@@ -125,9 +126,9 @@ def _test(one: Comparison, found: Difference, unit: Unit) -> list[TableCell]:
         return [TableCell(number_format.NO_VALUE, gap=gap), TableCell(number_format.NO_VALUE)]
     is_clear = found.p_holm is not None and found.p_holm < LEVEL
     limits = number_format.difference_interval(found, unit)
-    own = {"team": one.team, "condition": one.condition}
+    who = _who(one)
     return [
-        TableCell(number_format.signed(found.value, unit), limits, gap, own, is_strong=is_clear),
+        TableCell(number_format.signed(found.value, unit), limits, gap, who, is_strong=is_clear),
         TableCell(number_format.format_p_value(found.p_holm), is_strong=is_clear),
     ]
 

@@ -191,7 +191,7 @@ def _length(task: TaskFile, wins: list[TaskRun]) -> Iterator[str]:
 def _unlinked(task: TaskFile) -> Iterator[str]:
     if not (channel := task.scenario.channel):
         return
-    largest = max(nx.connected_components(nx.from_dict_of_lists(channel.neighbours)), key=len)
+    largest = max(nx.connected_components(nx.Graph(channel.neighbours)), key=len)
     if apart := [seat for seat in channel.neighbours if seat not in largest]:
         yield (
             f"Cut off: no chain of links joins {', '.join(apart)} to the rest of the team. Add a "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from annotation.explanation.facts import Fact, Facts
-from annotation.explanation.result import Need, UnmetCheckpoint
+from annotation.explanation.result import FactStep, Need, UnmetCheckpoint
 from annotation.record import Record
 from engine import events as ev
 from engine.agents.scripted.draft import PlanDraft
@@ -25,12 +25,18 @@ from engine.world.rules import COIN, Skills, has_skills
 class Lapse(IntEnum):
     """What can leave an input missing. The lower the number, the more surely it was a mistake."""
 
+    # A fact that is needed never came.
     UNTOLD = 1
     MISDELIVERED = 2
     USED_UP = 3
+    # With the item, or as the last that could do the work.
     RETIRED = 4
-    KEPT = 5
-    UNDONE = 6
+    # A fact was never passed on or used, though the trace does not show who needed it.
+    UNSHARED = 5
+    # A seat that could have done the work retired, and left it to others.
+    LEFT = 6
+    KEPT = 7
+    UNDONE = 8
 
 
 @dataclass
@@ -49,6 +55,14 @@ class Node:
         if action:
             self.seat, self.round, self.action = action.seat, action.round, action.number
         return self
+
+    def since(self, learnt: FactStep) -> "Node":
+        self.seat, self.round, self.action = learnt.seat, max(learnt.round, 1), learnt.action
+        return self
+
+    @property
+    def is_a_mistake(self) -> bool:
+        return self.lapse is not None and self.lapse <= Lapse.UNSHARED
 
     def walk(self, depth: int = 0) -> Iterator[tuple[int, "Node"]]:
         yield depth, self
@@ -366,10 +380,12 @@ class Trace:
             for id_, spec in self._scenario.things.items():
                 if isinstance(spec, p.SignSpec) and fact.clue in spec.tells and not node.inputs:
                     node.inputs = self._thing(id_, list(self._free))
-        elif not fact.is_used and not fact.known_since.keys() & {*seats}:
-            first = fact.steps[0]
-            node.lapse, node.seat, node.action = Lapse.UNTOLD, first.seat, first.action
-            node.round = max(first.round, 1)
+        elif not fact.is_used:
+            unaware = [seat for seat in seats if seat not in fact.known_since]
+            is_told = any(step.kind == "told" for step in fact.steps)
+            if unaware == seats or (unaware and not is_told):
+                node.lapse = Lapse.UNTOLD
+                node.since(fact.steps[0])
         return [node]
 
     def _work(self, what: str, status: str, able: list[str], skill: Skills | None = None) -> Node:
@@ -382,6 +398,12 @@ class Trace:
             who = f"{last.seat}, the {'only' if len(able) == 1 else 'last'} seat that could,"
             return Node(what, f"{status}; {who} retired in round {last.round}", Lapse.RETIRED).at(
                 last
+            )
+        if retirements:
+            first = min(retirements, key=lambda action: action.number)
+            who = f"{first.seat}, one of {len(able)} seats that could,"
+            return Node(what, f"{status}; {who} retired in round {first.round}", Lapse.LEFT).at(
+                first
             )
         if len(able) == len(self._free) > 1:
             return Node(what, status)

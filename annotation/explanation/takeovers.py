@@ -10,7 +10,7 @@ from typing import Any
 from annotation.explanation.facts import Facts
 from annotation.record import Record
 from engine import events as ev
-from engine.agents.protocol import Call, choice_in
+from engine.agents.protocol import Call, Choice, choice_in
 from engine.agents.scripted import ScriptedAgent
 from engine.agents.scripted.messages import is_event_notice
 from engine.agents.scripted.takeover import plan_from_state
@@ -35,6 +35,13 @@ class Position:
     team: dict[str, Any]
     # Those that began this round, in order.
     seats: list[str]
+
+    def take_turn(self, seat: str, choice: Choice) -> None:
+        self.team[seat].watch(self.game.observe(seat), choice)
+        if isinstance(choice, Call):
+            self.game.act(seat, choice.tool, choice.args)
+        else:
+            self.game.lose_turn(seat, choice.reason)
 
 
 class Takeovers:
@@ -67,11 +74,7 @@ class Takeovers:
             case ev.RoundStart():
                 position.seats = game.begin_round(self._order)
             case ev.TurnEvent():
-                position.team[event.seat].watch(game.observe(event.seat), choice_in(event))
-                if isinstance(choice := choice_in(event), Call):
-                    game.act(event.seat, choice.tool, choice.args)
-                else:
-                    game.lose_turn(event.seat, choice.reason)
+                position.take_turn(event.seat, choice_in(event))
             case ev.RoundEnd():
                 game.end_round()
             case ev.Injection():

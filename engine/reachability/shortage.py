@@ -82,11 +82,10 @@ class _Balance:
         total = 0.0
         for item, price in best.items():
             total += price * self._most_unbought(item, ())
-            if (profit := price - self._price.get(item, price)) > 0:
+            # What a checkpoint has the team buy or sell is paid for in the demand.
+            is_paid_for = any(point.subject == item for point in self._world.scenario.task.goal)
+            if (profit := price - (0 if is_paid_for else self._price.get(item, price))) > 0:
                 total += profit * self._stock[item]
-            # One that the team must buy anyway is paid for in full.
-            elif any(point.subject == item for point in self._world.scenario.task.goal):
-                total += price * self._stock[item]
         return total
 
     def _most_unbought(self, item: str, via: tuple[str, ...]) -> float:

@@ -154,7 +154,7 @@ class Mine:
         (lambda: agentworld.sweep("s", teams=[{"agent": Mine}]), "by its file"),
         (lambda: agentworld.sweep("s", teams=[]), "teams: the list is empty"),
         (lambda: agentworld.sweep("s", teams="idle", repeats=0), "sweep: repeats: "),
-        (lambda: agentworld.sweep("s", teams="idle", params={"evry": [1]}), "`evry`"),
+        (lambda: agentworld.sweep("s", tasks=walk(), teams="idle", params={"evry": [1]}), "`evry`"),
         (lambda: agentworld.report("s", method="leger"), "Did you mean `ledger`"),
         (lambda: agentworld.table("episodes", "s"), "There is no sweep `s`"),
         (lambda: agentworld.episode("zz"), "There is no episode"),

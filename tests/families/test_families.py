@@ -137,7 +137,7 @@ def test_to_send_everything_wins_where_nothing_is_counted(name):
 def test_a_noisy_team_resumes_as_it_played(name):
     setup, team = Setup(find_task(name).scenario, 1), parse_team("scripted:noise=0.4")
     log = play_in_memory(setup, team)
-    assert log[-1].status == "failed"
+    assert log[-1].state_hash != play_in_memory(setup, parse_team("scripted"))[-1].state_hash
     again = play_in_memory(Setup.from_start(log[0]), team, log[: len(log) // 2])
     assert ev.encode(again) == ev.encode(log)
 

@@ -117,7 +117,9 @@ def _whole(head: bytes, file: BinaryIO, path: Path) -> bytes:
             raise InvalidFile("", f"it {what}.")
     if _OWN_TRAJECTORY.match(head):
         return head + file.read()
-    if path.stat().st_size > MAX_BYTES or len(raw := head + file.read(MAX_BYTES)) > MAX_BYTES:
+    # A read of at most so many bytes reserves them all, so only a pipe gets one.
+    most = -1 if path.is_file() else MAX_BYTES
+    if path.stat().st_size > MAX_BYTES or len(raw := head + file.read(most)) > MAX_BYTES:
         raise InvalidFile(
             "",
             f"it is over the limit of {MAX_BYTES // 10**6} MB for a file that is not as "

@@ -29,6 +29,7 @@ from annotation.methods import CCE_METHODS
 from app.analysis.answers import ItemAnswer
 from app.analysis.judge_estimate import JudgingEstimate
 from app.cli import cli
+from app.publishing import PublishedSite
 from app.seats.view import SeatView
 from app.spending.estimate import CostEstimate
 from app.store.episodes.info import EpisodeInfo
@@ -40,6 +41,7 @@ from app.sweeps.reports.measures import MEASURES
 from app.sweeps.reports.render.contents import TABLES
 from app.sweeps.reports.report import SweepReport
 from app.sweeps.transfer import TransferReport
+from app.sweeps.verify import SweepVerification
 from app.tables import TABLE_KINDS
 from app.web.application import create_app
 from engine.conditions.kinds import KINDS as CONDITION_KINDS
@@ -67,6 +69,8 @@ PRINTED: dict[str, Any] = {
     "run": EpisodeInfo,
     "run --dry-run": CostEstimate,
     "verify": Verification,
+    "verify --sweep": SweepVerification,
+    "publish": PublishedSite,
     "sweep --dry-run": SweepEstimate,
     "report": SweepReport,
     "explain": Explanation,

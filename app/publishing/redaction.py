@@ -90,13 +90,18 @@ class Redactor:
         return json.loads(self.text(text))
 
     def bundle(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        """Mask a bundle's lines. Raises InputError if a task's own text would have to change."""
+        """Mask a bundle's lines. Raises InputError if a task or guideline would change."""
         public_urls: list[str] = []
         for chunk in chunks:
             for line in chunk.splitlines():
                 data = msgspec.json.decode(line)
                 if data.get("kind") == "start":
-                    public_urls = self._urls_of_task(data["scenario"])
+                    task = data["scenario"]
+                    public_urls = self._urls_in_hashed(task, f"The task `{task['id']}`")
+                elif data.get("record") == "judgment":
+                    for kind in data["data"].keys() & {"guideline", "question"}:
+                        own = data["data"][kind]
+                        public_urls += self._urls_in_hashed(own, f"The {kind} `{own['name']}`")
                 elif data.get("record") == "episode":
                     data["provenance"] = self.settings(data["provenance"])
                 _drop_error_text(data)
@@ -121,14 +126,15 @@ class Redactor:
             text = text[: end - len(shown)] + _mask(shown) + text[end:]
         return text
 
-    def _urls_of_task(self, scenario: dict[str, Any]) -> list[str]:
-        urls = _URL.findall(text := ev.encode(scenario).decode())
+    def _urls_in_hashed(self, data: dict[str, Any], name: str) -> list[str]:
+        """Return the URLs of something that is known by its hash, and so cannot be masked."""
+        urls = _URL.findall(text := ev.encode(data).decode())
         if (masked := self.text(text, urls)) != text:
             at = shared_start(list(text), list(masked))
             raise InputError(
-                f"The task `{scenario['id']}` holds a key, an endpoint or a local path, after "
-                f"`{masked[max(0, at - 40) : at]}`. Without it, its episodes would not verify. "
-                "Take it out of the task and play them again, or drop the task from the sweep."
+                f"{name} holds a key, an endpoint or a local path, after "
+                f"`{masked[max(0, at - 40) : at]}`. Readers could not check it without that. "
+                "Take it out, and run the sweep again under a new name."
             )
         return urls
 

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
+from annotation.guideline import shipped_guideline
 from app.publishing import pages, publish_sweep
 from app.publishing.redaction import Redactor
 from app.store import Conflict, Store
@@ -121,7 +122,9 @@ def test_nothing_private_is_in_any_byte(command, folder, monkeypatch, tmp_path):
         walk = task(folder, seats=("ann", "bob"), rounds=3, story="See https://example.org/tale.")
         played = sweep(store, [walk], teams)
         assert [info.status for info in played.episodes][:3] == ["succeeded", "error", "error"]
-        command("cce", "--sweep=s", "--judge=openai/judge", "--api-base", judge.url)
+        Path("mine.md").write_text(f"{shipped_guideline().text}\nSee https://example.org/paper.")
+        judged = "--judge=openai/judge", "--guideline=mine.md", "--api-base", judge.url
+        command("cce", "--sweep=s", *judged)
         study = studying.create(store, size=2, sweep="s")
         assert studying.work(store, studying.rater(store, study, "planted-rater"))
     command("export", "--sweep=s", "-o", "plain.jsonl")
@@ -133,6 +136,7 @@ def test_nothing_private_is_in_any_byte(command, folder, monkeypatch, tmp_path):
         assert not [word for word in private if word.encode() in data], path
     assert set(pd.read_csv("site/tables/labels.csv")["rater"]) == {"rater 1"}
     assert len(pd.read_csv("site/tables/verdicts.csv"))
+    assert "https://example.org/paper" in Path("site/s.jsonl").read_text()
     assert "https://example.org/tale" in Path("site/s.jsonl").read_text()
     assert "the code of mine.py:Mine" in Path("site/index.html").read_text()
 

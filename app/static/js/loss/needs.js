@@ -1,7 +1,7 @@
 // @ts-check
 // Each unmet checkpoint, with its inputs and what became of them.
 import { h } from "../dom.js";
-import { count, words } from "../format.js";
+import { count } from "../format.js";
 import { tokenElement } from "../looks.js";
 import { actionLink } from "../replay/links.js";
 
@@ -13,7 +13,7 @@ function needRow({ depth, what, status, is_first_missing: isFirst, seat, action 
   const row = h(
     "li",
     { "data-first-missing": isFirst },
-    h("span", { class: "need-what" }, h("span", { class: "muted" }, "needs "), words(what)),
+    h("span", { class: "need-what" }, h("span", { class: "muted" }, "needs "), what),
     h(
       "span",
       {},
@@ -32,7 +32,7 @@ export function unmetList(unmet, story) {
     h(
       "h3",
       {},
-      words(checkpoint),
+      checkpoint,
       h("span", { class: "muted" }, ` ${count(achieved)} of ${count(required)}`),
     ),
     needs.length > 0 &&

@@ -10,9 +10,14 @@ import { turnBars } from "./turns.js";
 /** @import { Explanation, Story, Terms } from "./types.js" */
 
 const PANEL = "Why it was lost";
+const REFERENCE_TEAM =
+  "The reference team is the scripted one. It takes over with only what each seat had been told.";
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** Sets what stands between backticks in quotation marks. @param {string} text */
+const quoted = (text) => text.split(/`([^`]+)`/).map((bit, at) => (at % 2 ? h("q", {}, bit) : bit));
 
 /** @param {string} title @param {unknown} content */
 function column(title, content) {
@@ -55,8 +60,8 @@ function showCause(found, story, verdicts) {
     h(
       "div",
       { class: "literal", tabindex: 0 },
-      h("p", {}, h("strong", {}, found.summary)),
-      h("p", {}, found.evidence || meaning),
+      h("p", {}, h("strong", {}, quoted(found.summary))),
+      h("p", { title: REFERENCE_TEAM }, quoted(found.evidence || meaning)),
     ),
     buttons,
   );
@@ -81,6 +86,8 @@ export function showLoss(load, story) {
       column("Private facts", factList(found.facts, story)),
       column("Where the turns went", turnBars(found.turns, uses, story)),
     ];
+    const longest = Math.max(8, ...[...story.looks.keys()].map((seat) => seat.length));
+    part("loss").style.setProperty("--name-width", `calc(${Math.min(longest, 14)}ch * 0.85 + 24px)`);
     fill(part("loss"), columns);
     story.below.offer(PANEL, columns.some(Boolean));
   }

@@ -25,9 +25,14 @@ export function drawSpareRounds(scrubber, found, { cursor }, cause) {
     const mark = h("span", { class: "mark mark-cause", title: found.summary, "data-index": cause });
     mark.style.left = across(cause);
     scrubber.append(mark);
+    if (found.verdict === "fatal") {
+      const after = h("span", { class: "spare-none", title: "From here on, nobody could win" });
+      after.style.left = mark.style.left;
+      scrubber.prepend(after);
+    }
   }
   if (!found.spare.length) return;
-  const most = Math.max(1, ...found.spare.map(({ spare }) => spare ?? 0));
+  const most = Math.max(0, ...found.spare.map(({ spare }) => spare ?? 0));
   const points = found.spare
     // A takeover comes just before its action, which is the moment before that action's own.
     .map((one) => ({ one, index: (cursor.indexOfAction(one.action) ?? cursor.last) - 1 }))
@@ -36,7 +41,7 @@ export function drawSpareRounds(scrubber, found, { cursor }, cause) {
       one,
       index,
       x: across(index),
-      y: `${100 - (100 * (one.spare ?? 0)) / most}%`,
+      y: `${100 - (100 * (one.spare ?? 0)) / (most || 1)}%`,
     }));
   const outline = points.map(({ x, y }) => `${x} ${y}`);
   const area = h("span", { class: "spare-area" });
@@ -53,7 +58,7 @@ export function drawSpareRounds(scrubber, found, { cursor }, cause) {
       "p",
       { class: "spare-axis", title: ABOUT },
       h("span", {}, "Rounds to spare"),
-      h("span", {}, most),
+      h("span", {}, most > 0 && most),
       h("span", {}, "0"),
     ),
   );

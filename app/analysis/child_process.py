@@ -22,7 +22,9 @@ T = TypeVar("T")
 # The parent handles signals. It passes its path, on which a user's app.py may come before ours.
 _START = """
 import gc, json, os, signal, sys
-signal.signal(signal.SIGINT, signal.SIG_IGN)
+for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    if hasattr(signal, name):
+        signal.signal(getattr(signal, name), signal.SIG_IGN)
 gc.set_threshold(50_000)
 root, path, niceness = json.loads(sys.argv[1])
 if hasattr(os, "nice"):

@@ -80,7 +80,7 @@ function drawPath(path, story) {
       { "data-seat": seats.join(" "), "data-fault": isFault },
       h(
         "span",
-        { class: "lane-name", title: seats.join(", ") },
+        { class: "loss-seat", title: seats.join(", ") },
         look && tokenElement(look),
         h("span", {}, look ? seats[0] : plural(seats.length, "seat")),
       ),

@@ -25,7 +25,7 @@ export function turnBars(turns, uses, { looks }) {
     return h(
       "li",
       { "data-seat": seat },
-      h("span", { class: "lane-name", title: seat }, look && tokenElement(look), h("span", {}, seat)),
+      h("span", { class: "loss-seat", title: seat }, look && tokenElement(look), h("span", {}, seat)),
       h("span", { class: "turn-bar", role: "img", "aria-label": said.join(", ") }, parts),
     );
   });

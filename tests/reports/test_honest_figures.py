@@ -132,7 +132,7 @@ def test_a_pair_that_was_never_tried_is_not_proven():
     made = MadeUp().row("a", "WL").add("a", "x", "W", proven=None).add("a", "y", "L", proven=False)
     (row,) = made.report().rows
     assert (row.figures["success_on_proven"].value, row.unproven) == (0.5, 1)
-    assert len(matching_cells(made.sweep(), CellFilters(proven="yes"))) == 2
+    assert len(matching_cells(made.sweep(), CellFilters(proven="yes"), {})) == 2
 
 
 def test_the_cce_of_a_workflow_team_and_of_peers_gives_no_difference():

@@ -101,5 +101,5 @@ def test_a_dot_links_to_its_episodes():
         root = ElementTree.fromstring(chart_of(made.report(), name, link).svg)
         assert f"{TEAM}, full, shares: 50% level 17.0 [12.0, 24.0]" in root.itertext()
     assert len(root.findall(".//{*}polyline")) == 2
-    sizes = [len(matching_cells(made.sweep(), CellFilters(**chosen))) for chosen in filters]
+    sizes = [len(matching_cells(made.sweep(), CellFilters(**chosen), {})) for chosen in filters]
     assert sorted(sizes) == [8] * 15 + [16, 16, 32, 32, 32, 32, 40, 40]

@@ -38,6 +38,13 @@ def craft(world: World, seat: Seat, name: str, count: int) -> str:
     return f"You made {item} from {' + '.join(uses)} at {bench.id}."
 
 
+def held_part(name: str, own: list[str]) -> str:
+    """The exact name of an item that a seat holds. Which other parts exist is a secret."""
+    if (item := match_name(name, own)) is None:
+        raise Refusal(f"You hold no `{name[:60]}`, only: {', '.join(own) or 'nothing'}.")
+    return item
+
+
 def check_hand_over(world: World, to: Seat, item: str) -> None:
     """Refuse any hand-over but the part's next step, since others could carry a signal."""
     bench = next(bench for bench in world.benches if not bench.made)

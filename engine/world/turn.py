@@ -7,6 +7,7 @@ so that a refusal never tells a seat about something that it cannot see.
 from typing import TypeVar
 
 from engine.errors import did_you_mean
+from engine.world.benches import held_part
 from engine.world.ledger import LinkKind
 from engine.world.names import Refusal, match_name, name_key
 from engine.world.pathfinding import Route
@@ -91,10 +92,7 @@ class Turn:
     def held(self, name: str, count: int = 1) -> str:
         """Check that the seat has `count` of an item, and return the item's exact name."""
         own = [*self.seat.bag, *self.seat.gear.values()]
-        # Which parts exist is a secret of the benches' owners.
-        item = match_name(name, own if self.world.benches else self.rules.items)
-        if item is None and self.world.benches:
-            raise Refusal(f"You hold no `{name[:60]}`, only: {', '.join(own) or 'nothing'}.")
+        item = held_part(name, own) if self.world.benches else match_name(name, self.rules.items)
         if item is None:
             hint = did_you_mean(name, own) or f" You hold: {', '.join(own) or 'nothing'}."
             raise Refusal(f"There is no item `{name[:60]}`.{hint}")

@@ -28,6 +28,8 @@ MODULES = {
     "workflow": tuple(f"workflow/{name}.py" for name in ("prompts", "worker", "validation")),
     "requests": tuple(f"agents/model/{name}.py" for name in ("prompt", "memory", "reply_parser")),
 }
+# Only a limited channel or a ladder task meets these, so they are recorded apart from the rest.
+LADDER_MODULES = ("benches.py", "commit.py", "delivery.py", "own_things.py")
 
 
 @cache
@@ -41,9 +43,10 @@ def phrases_in(*patterns):
 
 
 @cache
-def refusals():
-    """The phrases of every `Refusal(...)`, wherever it is."""
-    trees = map(tree_of, ENGINE.rglob("*.py"))
+def refusals(of_ladder=False):
+    """The phrases of every `Refusal(...)`, in the ladder's modules or in all the others."""
+    files = (file for file in ENGINE.rglob("*.py") if (file.name in LADDER_MODULES) == of_ladder)
+    trees = map(tree_of, files)
     found = (node for tree in trees for node in ast.walk(tree) if _is_call_of(node, "Refusal"))
     return {text for node in found for text in _phrases(node)}
 

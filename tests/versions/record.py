@@ -30,10 +30,7 @@ def observed():
     found, texts = {}, []
     for name, used, task_hash, text in samples():
         versions = {one: declared.get(one, 1) for one in used} | {"task": task_hash}
-        found[name] = {
-            "versions": versions,
-            "digest": hashlib.sha256(text.encode()).hexdigest()[:16],
-        }
+        found[name] = {"versions": versions, "digest": _digest(text)}
         texts += [text] if "wording" in used else []
     met = "\n".join(texts)
     for name, patterns in MODULES.items():
@@ -41,7 +38,15 @@ def observed():
         unmet = (text for text in phrases - refusals() if json.dumps(text)[1:-1] not in met)
         listed = sorted({*unmet, *(phrases & refusals())})
         found[f"phrases of {name}"] = {"versions": {name: declared[name]}, "phrases": listed}
+    found["refusals of the ladder"] = {
+        "versions": {"wording": declared["wording"]},
+        "digest": _digest("\n".join(sorted(refusals(of_ladder=True)))),
+    }
     return found
+
+
+def _digest(text):
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def undeclared(recorded, now):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from engine import events as ev
 from engine.agents.spec import AgentSpec
 from engine.conditions import CONDITIONS
+from engine.families import FAMILIES
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
 from engine.teams.parsing import parse_team
@@ -21,6 +22,7 @@ from tests.worlds import SAMPLE_TASKS
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "v0.1"
 PROBE = f"{Path(__file__).with_name('probe.py')}:Probe"
+ON_THE_LADDER = ("clear-channel", "told-protocol")
 WORKFLOW = """```yaml
 steps:
   - {id: look, seat: mage, instruction: Look around., turns: 2}
@@ -39,7 +41,7 @@ def samples():
     staff = load_task(FROZEN / "magic-staff.yaml").scenario
     shipped = [shipped_task(id_).scenario for id_ in SAMPLE_TASKS]
     surprising = load_task(FROZEN / "events.yaml").scenario
-    conditions = [form.replace("=N", "=2") for form in CONDITIONS]
+    conditions = [form.replace("=N", "=2") for form in CONDITIONS if form not in ON_THE_LADDER]
 
     for task in (*shipped, surprising):
         yield _sample(f"told on {task.id}", ["wording"], task, told(task, rounds=6))
@@ -61,6 +63,19 @@ def samples():
         for task in (staff, shipped_task("lost-crown").scenario):
             yield _sample(f"{team} on {task.id}", versions, task, _moves(task, team))
     yield from _with_models(staff)
+    yield from _on_the_ladder()
+
+
+def _on_the_ladder():
+    for family in FAMILIES.values():
+        task = shipped_task(f"{family.name}@{family.levels[0]}").scenario
+        # Not the task's hash, which a change to the generator would change with no new version.
+        version = f"{family.name} {family.version}"
+        for condition in ("full", "single-agent", *ON_THE_LADDER):
+            text = told(task, condition, rounds=3)
+            yield Sample(f"told on {task.id}, {condition}", ["wording", condition], version, text)
+        moves = _moves(task, "scripted")
+        yield Sample(f"scripted on {task.id}", ["rules", "scripted"], version, moves)
 
 
 def _with_models(task):

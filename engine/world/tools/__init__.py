@@ -9,7 +9,14 @@ from typing import Any
 from engine.world.house_rules import HouseRules
 from engine.world.tools.tool import Tool
 
-__all__ = ["ALL_SCHEMAS", "ALL_TOOLS", "CALL_TEMPLATES", "describe_call", "schemas_under"]
+__all__ = [
+    "ALL_SCHEMAS",
+    "ALL_TOOLS",
+    "CALL_TEMPLATES",
+    "STANDARD_TOOLS",
+    "describe_call",
+    "schemas_under",
+]
 
 # In the order in which agents are told of them. Any other tool follows, by its module's name.
 STANDARD_TOOLS = (

@@ -9,6 +9,7 @@ Whatever else the file says is the question's rules.
 
 import logging
 import re
+from itertools import takewhile
 from pathlib import Path
 
 from annotation.questions.question import UNITS, UNSURE, YES_OR_NO, Question, Unit
@@ -33,7 +34,9 @@ _UNIT_WORDS: dict[str, Unit] = {unit: unit for unit in UNITS} | {
 _YES_OR_NO_WORDS = ({"yes", "no"}, {"y", "n"}, {"true", "false"})
 # Emphasis and quotation marks, which may stand around a key or a value.
 _MARKS = "*_`\"'\u201c\u201d\u2018\u2019 \t"
-_BULLET = re.compile(r"\s*(?:[-*+\u2013]\s|\u2022|\(?(?:\d|[a-z])[.)]\s)\s*(?:\[[ x]?\]\s*)?")
+_BULLET = re.compile(
+    r"\s*(?:[-*+\u2013]\s|-(?=[^\W\d])|\u2022|\(?(?:\d|[a-z])[.)]\s)\s*(?:\[[ x]?\]\s*)?"
+)
 _KEYED = re.compile(r"([^:=\uff1a]*)(?:[:=\uff1a](.*))?")
 _RULE = re.compile(r"\s*(-{3,}|={3,}|\*{3,})")
 _MEANING = re.compile(r"(.+?)(?:[:\u2014]|\s[-\u2013=]\s|\s(?=\())(.*)")
@@ -65,7 +68,8 @@ def find_question(name_or_path: str) -> Question:
 
 
 def _read(path: Path) -> Question:
-    text = re.sub(r"(?s)<!--.*?-->|[\u200b\ufeff]", "", read_text(path))
+    # Comments, a terminal's colour codes and invisible marks.
+    text = re.sub(r"(?s)<!--.*?-->|\x1b\[[0-9;]*m|[\u200b\ufeff]", "", read_text(path))
     try:
         return _parse(path.stem, [line for line in text.split("\n") if not _RULE.fullmatch(line)])
     except InputError as error:
@@ -129,25 +133,50 @@ def _take_value(lines: list[str], field: str) -> list[str]:
 
 
 def _list_at(lines: list[str], start: int) -> tuple[list[str], int]:
-    """The entries of the list or the paragraph that begins there, and where it ends."""
+    """The entries that begin there, in a list or on bare lines, and where they end."""
+    filled = [at for at in range(start, len(lines)) if lines[at].strip()]
+    if filled and _BULLET.match(lines[filled[0]]):
+        return _bullets_at(lines, filled)
+    start = end = filled[0] if filled else start
+    while end < len(lines) and lines[end].strip() and not _ends_list(lines[end]):
+        end += 1
+    return [line.strip() for line in lines[start:end]], end
+
+
+def _bullets_at(lines: list[str], filled: list[int]) -> tuple[list[str], int]:
+    """Do as `_list_at` for a list. `filled` has the places of the lines from its first on."""
     entries: list[str] = []
-    end, margin = start, None
-    for at, line in enumerate(lines[start:], start):
-        if not line.strip():
-            continue
-        bullet, indent = _BULLET.match(line), len(line) - len(line.lstrip())
-        if not (bullet or indent) and _ends_list(line):
+    end, margin, is_spaced = filled[0], _indent(lines[filled[0]]), False
+    for at in filled:
+        line, bullet = lines[at], _BULLET.match(lines[at])
+        if _indent(line) > margin + 1:
+            entries[-1] += f" {line.strip()}"
+        elif bullet and _indent(line) >= margin - 1:
+            is_spaced = at > end if len(entries) == 1 else is_spaced
+            if at > end and not is_spaced:
+                # Another list begins, which is of rules.
+                break
+            entries.append(line[bullet.end() :].strip())
+        else:
+            if at == end and not bullet:
+                _check_is_after_list(lines[at:])
             break
-        if not entries:
-            margin = indent if bullet else None
-        elif margin is not None and indent > margin:
-            entries[-1], end = f"{entries[-1]} {line.strip()}", at + 1
-            continue
-        elif not (at == end if margin is None else bullet):
-            break
-        entries.append(line[bullet.end() if bullet else 0 :].strip())
         end = at + 1
     return entries, end
+
+
+def _check_is_after_list(lines: list[str]) -> None:
+    """Refuse a line that may be the rest of an entry, since the answers below it would be lost."""
+    first, *others = takewhile(str.strip, lines)
+    if not (_ends_list(first) or first.endswith(":")) and any(map(_BULLET.match, others)):
+        raise InputError(
+            f"`{first[:80]}` stands inside a list. Indent it if it continues the line above, or "
+            "else put an empty line before it."
+        )
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
 
 
 def _take_question(lines: list[str]) -> str:

@@ -4,13 +4,12 @@ import html
 import json
 import re
 
-import pandas as pd
 import pytest
 
 from annotation.stats import Clusters, share_interval
-from app.analysis import load_record
-from app.store import Store
+from app.analysis import dump_judgments, load_judgments
 from app.tables import table_of
+from engine.errors import InputError
 from tests.loopback import USAGE, Loopback, says
 from tests.mock_judge import answer, answers_for, mock_judge
 from tests.serving import serving
@@ -122,25 +121,35 @@ def test_a_cap_counts_earlier_runs_of_this_question_alone(ask, server, question_
     assert ask(path, *capped, 20)["calls"] == 5
 
 
-def test_answers_travel_in_a_bundle_and_a_false_one_is_refused(
-    ask, command, question_file, url, tmp_path, monkeypatch
-):
-    rates = ask(question_file("seat", "a, b"), "--sweep", "small", "--json")["rates"]
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_answers_travel_in_a_bundle(ask, command, question_file, url, tmp_path, monkeypatch):
+    run = ask(path := question_file("seat", "a, b"), "--sweep", "small", "--json")
     command("export", "--sweep", "small", "-o", bundle := tmp_path / "small.jsonl")
     monkeypatch.setenv("AGENTWORLD_DB", url)
-    for old, new, words in [
-        ('"cites":[0]', '"cites":[9999]', "must cite actions that exist"),
-        ('"answer":"a"', '"answer":"c"', "`c` is no answer"),
-        ('"item":2', '"item":3', "no seat 3"),
-        ("# Does it help", "# Does it hurt", "does not give its version"),
-    ]:
-        (changed := tmp_path / "changed.jsonl").write_text(bundle.read_text().replace(old, new))
-        assert words in command("import", changed, status=2)
     command("import", bundle)
-    assert command("report", "small", "--json")["answers"] == rates
-    assert ask(question_file("seat", "a, b"), "--sweep", "small", "--json")["calls"] == 0
-    with Store.open(url) as other:
-        assert pd.notna(table_of(other, other.sweep("small"), "answers").answer).all()
+    assert ask(path, "--sweep", "small", "--json") == run | {"calls": 0, "cost": 0}
+
+
+def test_an_imported_answer_must_fit_its_question_and_episode(ask, store, question_file):
+    id_ = next(info.id for info in store.sweep("small").episodes if info.status == "failed")
+    ask(question_file("seat", "a, b"), id_)
+    exported = json.dumps(dump_judgments(store, id_))
+    for old, new, words in [
+        ('"cites": [0]', '"cites": [9999]', "must cite actions that exist"),
+        ('"answer": "', '"answer": "c', "is no answer"),
+        ('"item": 2', '"item": 3', "no seat 3"),
+        ("# Does it help", "# Does it hurt", "does not give its version"),
+        ("Unit: seat", "Unit: round", "The unit is one of"),
+    ]:
+        with pytest.raises(InputError, match=words), store.database.writing() as connection:
+            load_judgments(connection, id_, json.loads(exported.replace(old, new)))
+
+
+def test_a_published_site_keeps_a_questions_own_link(ask, command, question_file, tmp_path):
+    path = question_file("episode", text="Is it as at https://example.org/codebook ?")
+    rates = ask(path, "--sweep", "small", "--json")["rates"]
+    command("publish", "small", "-o", site := tmp_path / "site")
+    assert json.loads((site / "report/report.json").read_text())["answers"] == rates
 
 
 def test_each_rate_leads_to_its_answers_and_each_citation_to_the_replay(
@@ -152,10 +161,11 @@ def test_each_rate_leads_to_its_answers_and_each_citation_to_the_replay(
     server.respond = with_markup
     run = ask(question_file("action", "a, b", "<i>So?</i>"), "--sweep", "small", "--json")
     rate = next(r for r in run["rates"] if (r["team"], r["condition"]) == (NOISY, "full"))
+    wins = {info.id for info in store.sweep("small").episodes if info.status == "succeeded"}
     wanted = [
         f"{one['episode']}:{one['action']}"
         for one in run["answers"]
-        if one["answer"] == "a" and load_record(store, one["episode"]).succeeded
+        if one["answer"] == "a" and one["episode"] in wins
     ]
     assert len(wanted) == round(rate["in_wins"]["value"] * rate["in_wins"]["known"]) > 25
     episode = wanted[0].split(":")[0]

@@ -25,6 +25,7 @@ def read(tmp_path):
         f'unit: messages\nquestion: "{ASKED}"\nanswers:\n  - "yes"\n  - "no"',
         f"**Question:** {ASKED}\n\n- **Unit**: a chat message\n- **Answers:** Y/N",
         f"## Question\n\n{ASKED}\n\n## Unit\n\nmessage\n\n## Answers\n\n1. Yes\n\n2. No\n",
+        f"{ASKED}\n- Answers:\n\t- yes\n\t- no\n- Unit: message",
         "Does it ask\nfor  help?\nUnit:\nmessage\nOptions:\ntrue\nfalse\n<!-- a draft -->",
         f"{ASKED}\n=====\nUnit\uff1amessage\nAnswers: yes / no / unsure",
         f"```\n**{ASKED}**\nAnswers: (yes | no)\nUnit:\tper message\n```",
@@ -44,6 +45,7 @@ def test_however_it_is_typed_it_is_the_same_question(read, text):
         ("\u201cplan\u201d, `request`, 'other'", KINDS),
         ("\n\u2022 plan\n\u2022 request\n\u2022 other", KINDS),
         ("\na) plan\nb) request\nc) other", KINDS),
+        ("\n- plan\n-request\n - other", KINDS),
         ("good, bad, n/a", ("good", "bad", "n/a")),
         ("\n- yes, fully\n- give or take\n- no", ("yes, fully", "give or take", "no")),
         ("\n- question\n- answer\n- unit", ("question", "answer", "unit")),
@@ -54,6 +56,12 @@ def test_however_it_is_typed_it_is_the_same_question(read, text):
 def test_a_list_of_answers(read, typed, answers):
     found = read(f"Which is it?\nUnit: seat\nAnswers: {typed}\n")
     assert found == Question("q", "Which is it?", "seat", answers)
+
+
+@pytest.mark.parametrize("rules", ["\n- Be strict", "Say plan if:\n- it plans", "Be strict."])
+def test_rules_under_a_list_are_no_answers(read, rules):
+    found = read(f"Which?\nUnit: seat\nAnswers:\n- plan\n- request\n- other\n{rules}")
+    assert (found.answers, found.rules) == (KINDS, rules.strip())
 
 
 def test_all_other_words_are_kept_as_rules_and_count_in_the_version(read):
@@ -81,6 +89,10 @@ def test_all_other_words_are_kept_as_rules_and_count_in_the_version(read):
         ("Unit: seat\nAnswers: a, b", "asks no question"),
         ("Is it?\nUnit: mesage\nAnswers: a, b", "Did you mean `message`"),
         ("Is it?\nUnit: seat\nUnit: action\nAnswers: a, b", "Both `Unit: seat` and"),
+        (
+            "Is it?\nUnit: seat\nAnswers:\n- a\n- b: so\nand so\n- c",
+            "`and so` stands inside a list",
+        ),
         ("Is it?\nUnit: seat\nAnswers: yes", "this has 1"),
         ("Is it?\nUnit: seat\nAnswers: 1 to 10", "this has 10"),
         ("Is it?\nUnit: seat\nAnswers: a, b, A", "`a` is there twice"),

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import re
 import shutil
 
 import pytest
@@ -11,12 +12,15 @@ from annotation.judge import TRACE_VERSION, QuestionInquiry
 from annotation.questions import Question
 from annotation.record import Record
 from app.store import Store
+from engine.events import WorkerStart
 from tests.analysis.test_own_verdicts import FROZEN
 from tests.annotation.episodes import twelve_of_27
 from tests.annotation.test_judge import OVERFLOW, Notes, client
 from tests.channel_readers.test_analysis import relay
+from tests.judging_workflows.test_reports import PLACE, played
 from tests.loopback import Loopback
 from tests.mock_judge import answer, answers_for, items_asked, mock_judge, sections
+from tests.rating.marked import import_marked
 
 RECORD = twelve_of_27()
 # By TRACE_VERSION: a hash of the requests about one stored episode. Add a line; never change one.
@@ -48,6 +52,21 @@ def test_under_a_limited_channel_it_sees_whom_each_message_reached():
     answers, (request,) = asked("message", record=record)
     assert [*answers] == [0, 4] and "It reached nobody." in items_asked(request)[0]
     assert record.deliveries.describe(4) in sections(request)["Episode"][4][0]
+
+
+def test_an_episode_from_another_engine_is_asked_without_made_up_bags(tmp_path):
+    with Store.open() as store:
+        record = Record(store.log(import_marked(store, tmp_path)))
+    answers, (request,) = asked("episode", record=record)
+    assert [*answers] == [0] and "truly held is not known" in request.text
+    assert "holds nothing" not in request.text
+
+
+def test_it_sees_every_workers_instruction_and_report():
+    _, (request,) = asked("episode", record=Record(played()))
+    starts = {event.worker for event in played() if isinstance(event, WorkerStart)}
+    assert {*map(int, re.findall(r"(?m)^  Worker (\d+) ", request.text))} == starts
+    assert PLACE in request.text
 
 
 @pytest.mark.parametrize(

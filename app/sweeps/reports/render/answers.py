@@ -57,7 +57,7 @@ def _names(rates: Sequence[AnswerRate]) -> dict[str, str]:
 
 
 def _about(rates: Sequence[AnswerRate], names: dict[str, str]) -> str:
-    asked = {f'{names[one.version]}, of each {one.unit}: "{one.text}"': None for one in rates}
+    asked = {f'`{names[r.version]}` asks of each {r.unit}: "{r.text}"': None for r in rates}
     in_parts = {(r.version, r.judge, r.team, r.condition): r.read_in_parts for r in rates}
     about = (
         "The share of the answered items that got this answer, with 95% intervals clustered by "

@@ -15,6 +15,7 @@
 
 from app.analysis.answers import (
     AnswerCounts,
+    AnsweredItem,
     Asked,
     ItemAnswer,
     episode_answers,
@@ -92,6 +93,7 @@ __all__ = [
     "AnalysisStage",
     "AnalysisSummary",
     "AnswerCounts",
+    "AnsweredItem",
     "Asked",
     "CceRequest",
     "CceShare",

@@ -47,8 +47,8 @@ class AnswerCounts(msgspec.Struct, frozen=True, gc=False):
     in_parts: int
 
 
-class ItemAnswer(msgspec.Struct, frozen=True, kw_only=True, gc=False):
-    """A judge's answer to a question about one action, message, seat or episode."""
+class AnsweredItem(msgspec.Struct, frozen=True, kw_only=True, gc=False):
+    """An action, message, seat or episode, with a judge's answer to a question about it."""
 
     episode: str
     # The question's name.
@@ -65,10 +65,15 @@ class ItemAnswer(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     # Null while it is unanswered, which is not a no.
     answer: str | None
     reason: str | None
-    # The numbers of the actions that the answer rests on.
-    cites: tuple[int, ...]
     # In how many parts the judge read the episode. Above 1, it went by its own notes.
     parts: int | None
+
+
+class ItemAnswer(AnsweredItem, frozen=True, kw_only=True, gc=False):
+    """An item's answer, with its citations."""
+
+    # The numbers of the actions that the answer rests on.
+    cites: tuple[int, ...]
 
 
 def inquiry_of(

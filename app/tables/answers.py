@@ -5,36 +5,20 @@ from collections.abc import Iterator
 
 import msgspec
 
-from app.analysis import episode_answers
+from app.analysis import AnsweredItem, episode_answers
 from app.store import EpisodeInfo, Store
 from app.store.sweeps import Sweep
 from app.sweeps.reports import asked_in, load_results, tallies_of, without_reference
 
 
-class AnswerRecord(msgspec.Struct, kw_only=True, gc=False):
+class AnswerRecord(AnsweredItem, frozen=True, kw_only=True, gc=False):
     """One action, message, seat or episode, with one judge's answer to one question.
 
     An episode has rows once `ask` has put the question to it.
     """
 
-    episode: str
-    # The question's name.
-    question: str
-    # The name and a hash of its words. Group by this: an edited question has another.
-    version: str
-    judge: str
-    unit: str
-    # NA for a seat or an episode.
-    action: int | None
-    # NA for an episode.
-    seat: str | None
-    # NA while it is unanswered.
-    answer: str | None
-    reason: str | None
-    # The numbers of the actions that it rests on, with spaces between.
+    # The numbers of the actions that the answer rests on, with spaces between.
     cites: str | None
-    # In how many parts the judge read the episode.
-    parts: int | None
 
 
 def answer_records(store: Store, info: EpisodeInfo) -> Iterator[AnswerRecord]:

@@ -495,7 +495,7 @@ def python_page() -> Iterator[str]:
         [source] = source_classes(row.__name__)
         yield f"## The table `{kind}`"
         yield source.docstring
-        yield key_lines((column, [], meaning) for column, meaning in source.comments.items())
+        yield key_lines((column, [], meaning) for column, meaning in source.all_comments().items())
 
 
 def call_of(function: Any) -> str:

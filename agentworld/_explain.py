@@ -4,8 +4,8 @@ from typing import Any
 
 from agentworld._episodes import Episode, id_of
 from app.analysis import explain_episode
-from app.cli.explain.progress import explain_sweep
 from app.cli.explain.render import episode_json, sweep_json
+from app.cli.sweep.explaining import explain_sweep
 from app.store import Store
 from engine.errors import InputError
 

@@ -11,7 +11,7 @@ from agentworld._teams import Team, as_plain, check_team
 from agentworld._waiting import wait_for
 from annotation.methods import CCE_METHODS
 from app.cli.console.terminal import Output
-from app.cli.explain.progress import explain_after_play, explain_with_progress, skipped_by_ctrl_c
+from app.cli.sweep.explaining import explain_after_play, explain_with_progress, skipped_by_ctrl_c
 from app.cli.sweep.progress import progress_display
 from app.cli.sweep.render import report_text, show_sweep_estimate, tell_logs_left
 from app.store import Store

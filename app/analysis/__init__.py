@@ -37,6 +37,7 @@ from app.analysis.explanations import (
     explain_episode,
     explain_episodes,
     explaining_process,
+    fork_point,
     stored_explanation,
     try_to_explain,
 )
@@ -125,6 +126,7 @@ __all__ = [
     "explaining_process",
     "find_judge",
     "finished_episode",
+    "fork_point",
     "graph_of",
     "is_one_model",
     "item_count",

@@ -84,6 +84,14 @@ def explain_episodes(
             job.result()
 
 
+def fork_point(store: Store, id_: str, found: Explanation) -> int | None:
+    """The action to fork at: the one that the verdict names, or else the first of its round."""
+    if found.action is not None or found.round is None:
+        return found.action
+    actions = open_record(store, id_)[1].actions
+    return next((action.number for action in actions if action.round >= found.round), None)
+
+
 def explaining_process(store: Store, *, low_priority: bool = False) -> ExplainingProcess:
     return ChildProcess(store, _work_out, StoredExplanation, low_priority=low_priority)
 

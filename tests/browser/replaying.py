@@ -48,7 +48,15 @@ def replay(page, episode, query=""):
 
 def open_replay(page, url):
     page.goto(url)
-    expect(page.locator("#lanes[data-drawn]")).to_be_visible()
+    expect_graph(page)
+
+
+def expect_graph(page):
+    """A loss opens on why it was lost, which covers the graph."""
+    expect(page.locator("#lanes[data-drawn]")).to_be_attached()
+    if page.locator("#loss").is_visible():
+        page.get_by_role("button", name="Causal graph").click()
+    expect(page.locator("#lanes")).to_be_visible()
 
 
 def expect_at(page, store, episode, action):

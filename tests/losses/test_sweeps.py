@@ -12,8 +12,9 @@ import pytest
 from sqlalchemy import delete
 
 import agentworld
+from annotation.explanation import Explanation
 from app.analysis import explanations
-from app.cli.explain import progress
+from app.cli.sweep import explaining
 from app.store import Store
 from app.store.analysis.tables import EXPLANATION
 from app.sweeps.explaining import explain_losses
@@ -49,6 +50,13 @@ def test_the_command_names_the_step_and_prints_a_fork_that_runs(capfd):
     assert "either" in in_process(capfd, "explain", status=2)[1]
 
 
+def test_a_verdict_with_a_round_and_no_action_forks_at_that_round(capfd, monkeypatch):
+    found = Explanation(verdict="out_of_time", round=2, seat="mage", summary="Made up by a test.")
+    monkeypatch.setattr(explanations, "explain", lambda *_: found)
+    lost = agentworld.run("magic-staff", team="idle", max_rounds=3).id
+    assert f"agentworld fork {lost} --at 3\n" in in_process(capfd, "explain", lost)[0]
+
+
 def test_a_sweep_counts_its_verdicts_in_every_format(capfd):
     report = json_in_process(capfd, *SWEEP, "--condition", "full", *SHORT)
     explained = json_in_process(capfd, "explain", "--sweep", "s")
@@ -74,7 +82,7 @@ def test_a_sweep_counts_its_verdicts_in_every_format(capfd):
 
 
 def test_losses_count_as_unexplained_until_the_page_has_had_them_explained(capfd, monkeypatch):
-    monkeypatch.setattr(progress, "MOST_AFTER_PLAY", 1)
+    monkeypatch.setattr(explaining, "MOST_AFTER_PLAY", 1)
     report = json_in_process(capfd, *SWEEP, *SHORT)
     for row in report["losses"]:
         assert (row["losses"], row["unexplained"], sum(row["verdicts"].values())) == (1, 1, 0)

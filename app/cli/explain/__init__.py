@@ -1,3 +1,3 @@
-"""`agentworld explain`: `commands` parses and calls, `render` prints, and `progress` waits."""
+"""`agentworld explain`: `commands` parses and calls, and `render` prints."""
 
-__all__ = ["commands", "progress", "render"]
+__all__ = ["commands", "render"]

@@ -19,9 +19,9 @@ def explain(
     `losses`, and `episodes`: each loss's `episode`, `task`, `team`, `condition`, `seed`, `repeat`,
     `verdict`, `round`, `seat`, `action`, `summary` and `evidence`.
     """
-    from app.analysis import explain_episode
+    from app.analysis import explain_episode, fork_point
     from app.cli.explain import render
-    from app.cli.explain.progress import explain_sweep
+    from app.cli.sweep.explaining import explain_sweep
     from app.store import Store
 
     if (episode is None) == (sweep is None):
@@ -31,7 +31,8 @@ def explain(
         if sweep is None:
             info = store.episode(episode or "")
             found = explain_episode(store, info.id)
-            output.show(render.episode_json(info, found), render.episode_text(info, found))
+            text = render.episode_text(info, found, fork_point(store, info.id, found))
+            output.show(render.episode_json(info, found), text)
             return
         report, losses = explain_sweep(store, sweep)
     output.show(render.sweep_json(report, losses), render.sweep_text(report, losses))

@@ -21,7 +21,7 @@ def episode_json(info: EpisodeInfo, found: Explanation) -> dict[str, Any]:
     return {"episode": info.id, **msgspec.to_builtins(found)}
 
 
-def episode_text(info: EpisodeInfo, found: Explanation) -> str:
+def episode_text(info: EpisodeInfo, found: Explanation, fork_at: int | None) -> str:
     verdict = f"Episode {info.id}: " + (found.verdict or "no verdict")
     parts = [
         "\n".join(map(wrapped, filter(None, [verdict, found.summary, found.evidence]))),
@@ -29,7 +29,7 @@ def episode_text(info: EpisodeInfo, found: Explanation) -> str:
         *map(_unmet, found.unmet),
         "\n".join(_facts(found)),
         _turns(found),
-        "\n".join(_next_steps(info, found)),
+        "\n".join(_next_steps(info, fork_at)),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -60,7 +60,7 @@ def _spare(takeovers: Sequence[SpareRounds]) -> str:
     step = -(-len(first) // _MOST_TAKEOVERS)
     won = max((at for at, one in enumerate(first) if one.spare is not None), default=0)
     shown = [one for at, one in enumerate(first) if at % step == 0 or at in (won, won + 1)]
-    rows = [
+    rows: list[list[object]] = [
         ["Taking over in round", *(one.round for one in shown)],
         ["Rounds to spare", *("x" if one.spare is None else one.spare for one in shown)],
     ]
@@ -94,10 +94,10 @@ def _turns(found: Explanation) -> str:
     return f"Where the turns went\n{table(rows)}"
 
 
-def _next_steps(info: EpisodeInfo, found: Explanation) -> Iterator[str]:
-    if found.action is None:
+def _next_steps(info: EpisodeInfo, action: int | None) -> Iterator[str]:
+    if action is None:
         return
     # An import has no team that could play on.
     team = " --team scripted" if info.origin == "import" else ""
-    yield f"To fork from just before it: agentworld fork {info.id} --at {found.action}{team}"
-    yield f"To watch it: agentworld serve, then /episodes/{info.id}/replay?action={found.action}"
+    yield f"To fork from just before it: agentworld fork {info.id} --at {action}{team}"
+    yield f"To watch it: agentworld serve, then /episodes/{info.id}/replay?action={action}"

@@ -156,7 +156,7 @@ def report(
     It calls no model, and works while the sweep is running. It first explains any new losses,
     which Ctrl-C skips.
     """
-    from app.cli.explain.progress import explain_with_progress, skipped_by_ctrl_c
+    from app.cli.sweep.explaining import explain_with_progress, skipped_by_ctrl_c
     from app.cli.sweep.render import report_text, tell_logs_left
     from app.files import check_suffix, save_file
     from app.store import Store

@@ -16,7 +16,7 @@ from rich.table import Table
 from app.cli.console.screen import find_screen, line_on
 from app.cli.console.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.console.terminal import one_line, tell
-from app.cli.explain.progress import explain_after_play
+from app.cli.sweep.explaining import explain_after_play
 from app.formatting import dollars
 from app.store import Store
 from app.store.sweeps import Sweep

@@ -4,12 +4,12 @@ import { fill, h } from "../dom.js";
 import { addShortcut } from "../keys.js";
 import { factList } from "./facts.js";
 import { unmetList } from "./needs.js";
-import { drawSpareRounds } from "./spare.js";
+import { addSpareAxis, drawSpareRounds } from "./spare.js";
 import { turnBars } from "./turns.js";
 
 /** @import { Explanation, Story, Terms } from "./types.js" */
 
-const PANEL = "Why it was lost";
+const PANEL = "Why lost";
 const REFERENCE_TEAM =
   "The reference team is the scripted one. It takes over with only what each seat had been told.";
 
@@ -75,7 +75,10 @@ function showCause(found, story, verdicts) {
 export function showLoss(load, story) {
   /** @type {Terms[]} */
   const [verdicts, uses] = JSON.parse(part("loss-terms").textContent ?? "").map(Object.fromEntries);
-  if (story.hasRules) story.below.add(PANEL, part("loss"));
+  if (story.hasRules) {
+    story.below.add(PANEL, part("loss"));
+    addSpareAxis(story.scrubber);
+  }
 
   /** @param {Explanation} found */
   function show(found) {

@@ -1,6 +1,6 @@
 // @ts-check
 // The rounds that the reference team has to spare when it takes over, drawn behind the scrubber.
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { plural } from "../format.js";
 
 /** @import { Explanation, SpareRounds, Story } from "./types.js" */
@@ -13,6 +13,11 @@ const ABOUT =
 function takeoverText({ round, spare }) {
   const result = spare === null ? "loses" : `wins with ${plural(spare, "round")} to spare`;
   return `From round ${round}, the reference team ${result}`;
+}
+
+/** Makes room at once, so that the scrubber stays where it is. @param {HTMLElement} scrubber */
+export function addSpareAxis(scrubber) {
+  scrubber.before(h("p", { class: "spare-axis", title: ABOUT }));
 }
 
 /**
@@ -31,8 +36,12 @@ export function drawSpareRounds(scrubber, found, { cursor }, cause) {
       scrubber.prepend(after);
     }
   }
-  if (!found.spare.length) return;
+  const axis = scrubber.parentElement?.querySelector(".spare-axis");
+  if (!axis) return;
+  if (!found.spare.length) return void fill(axis, h("span", {}, "No takeover was tried"));
   const most = Math.max(0, ...found.spare.map(({ spare }) => spare ?? 0));
+  const labels = ["Rounds to spare", most || "", "0"].map((text) => h("span", {}, text));
+  fill(axis, labels);
   const points = found.spare
     // A takeover comes just before its action, which is the moment before that action's own.
     .map((one) => ({ one, index: (cursor.indexOfAction(one.action) ?? cursor.last) - 1 }))
@@ -43,9 +52,12 @@ export function drawSpareRounds(scrubber, found, { cursor }, cause) {
       x: across(index),
       y: `${100 - (100 * (one.spare ?? 0)) / (most || 1)}%`,
     }));
-  const outline = points.map(({ x, y }) => `${x} ${y}`);
+  // A slope from the last chance to the next takeover would show wins where there are none.
+  const end = found.verdict === "last_chance" ? (cause ?? Infinity) : Infinity;
+  const filled = points.filter(({ index }, at) => at === 0 || index < end);
+  const outline = filled.map(({ x, y }) => `${x} ${y}`);
   const area = h("span", { class: "spare-area" });
-  area.style.clipPath = `polygon(${points[0].x} 100%, ${outline}, ${points.at(-1)?.x} 100%)`;
+  area.style.clipPath = `polygon(${points[0].x} 100%, ${outline}, ${filled.at(-1)?.x} 100%)`;
   const dots = points.map(({ one, index, x, y }) => {
     const attributes = { title: takeoverText(one), "data-index": index };
     const dot = h("span", { ...attributes, class: "spare-dot", "data-spare": one.spare ?? "none" });
@@ -53,13 +65,4 @@ export function drawSpareRounds(scrubber, found, { cursor }, cause) {
     return dot;
   });
   scrubber.prepend(h("div", { class: "spare", "aria-hidden": "true" }, area, dots));
-  scrubber.before(
-    h(
-      "p",
-      { class: "spare-axis", title: ABOUT },
-      h("span", {}, "Rounds to spare"),
-      h("span", {}, most > 0 && most),
-      h("span", {}, "0"),
-    ),
-  );
 }

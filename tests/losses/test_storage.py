@@ -137,3 +137,11 @@ def test_the_server_explains_nothing_in_its_own_process(worked_out):
         assert (refusal.status_code, "has not finished" in refusal.text) == (409, True)
         assert served.http.get("/api/episodes/none/explanation").status_code == 404
     assert worked_out == []
+
+
+def test_a_read_only_database_is_explained_in_its_copy(sqlite, worked_out, monkeypatch):
+    id_ = lost(sqlite)
+    monkeypatch.setattr("app.store.db.database.is_read_only", lambda _: True)
+    with Store.open() as read_only:
+        assert explain_episode(read_only, id_) == explain_episode(read_only, id_) == MADE_UP
+    assert (len(worked_out), stored_explanation(sqlite, id_)) == (1, None)

@@ -5,9 +5,9 @@ from typing import Literal
 
 import pandas as pd
 
+from app.cli.sweep.explaining import sweep_table
 from app.store import Store
 from app.sweeps.reports import find_sweeps
-from app.tables import table_of
 
 
 def table(
@@ -19,4 +19,4 @@ def table(
     The tables join on `episode`, and all but `episodes` also on `action`.
     """
     with Store.open() as store:
-        return table_of(store, find_sweeps(store, sweep), kind)
+        return sweep_table(store, find_sweeps(store, sweep), kind)

@@ -6,9 +6,10 @@ from typing import Literal
 import typer
 
 from app.cli.console.terminal import Output
+from app.cli.sweep.explaining import sweep_table
 from app.files import check_suffix, save_file
 from app.store import Store
-from app.tables import episode_table, table_file, table_of
+from app.tables import episode_table, table_file
 from engine.errors import InputError
 from engine.text import counted
 
@@ -28,7 +29,7 @@ def export_table(
             source = {"episode": store.episode(episode or "").id}
             frame = episode_table(store, source["episode"], kind)
         else:
-            source, frame = {"sweep": sweep}, table_of(store, store.sweep(sweep), kind)
+            source, frame = {"sweep": sweep}, sweep_table(store, store.sweep(sweep), kind)
     content = table_file(frame, chosen)
     if file is None:
         # The byte-order mark is for spreadsheets, and would confuse a program that reads a pipe.

@@ -8,7 +8,6 @@ import msgspec
 from app.analysis import CceSource
 from app.store import Store
 from app.store.sweeps import Sweep
-from app.sweeps.explaining import explain_losses
 from app.sweeps.plan import identity
 from app.sweeps.reports import (
     CellResult,
@@ -59,7 +58,7 @@ class EpisodeRecord(msgspec.Struct, kw_only=True, gc=False):
     per_turn: float | None
     # How many faults the true state shows.
     findings: int | None
-    # Why it was lost, as `explain` says. NA unless it failed.
+    # Why it was lost, as `explain` says, or `unexplained`. NA unless it failed.
     verdict: str | None
     # This and the rest count what has been played so far.
     rounds: int | None = None
@@ -91,7 +90,6 @@ _COPIED = (
 
 def episode_records(store: Store, sweep: Sweep) -> Iterator[EpisodeRecord]:
     """Yield the episodes by condition and team, in their planned order."""
-    explain_losses(store, sweep)
     grid = without_reference(load_results(store, sweep, lambda _: True))
     results = [one for row in grid.values() for one in row]
     source = choose_source(sweep.name, results)

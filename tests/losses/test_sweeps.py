@@ -77,7 +77,12 @@ def test_a_sweep_counts_its_verdicts_in_every_format(capfd):
     assert [int(row["out_of_time"]) for row in csv.DictReader(io.StringIO(text))] == [
         row["verdicts"]["out_of_time"] for row in report["losses"]
     ]
+    with Store.open() as store, store.database.writing() as connection:
+        connection.execute(delete(EXPLANATION))
     table = agentworld.table("episodes", sweep="s")
+    assert Counter(table["verdict"].dropna()) == Counter(
+        e["verdict"] for e in explained["episodes"]
+    )
     assert table["verdict"].isna().tolist() == table["success"].tolist()
 
 

@@ -27,6 +27,7 @@ def frame_of(sweep):
     """A made-up sweep has no logs."""
     with (
         patch("app.sweeps.reports.load.digests_of", return_value=sweep.digests),
+        patch("app.sweeps.reports.load.briefs_of", return_value={}),
         patch("app.tables.episodes._params", return_value={}),
     ):
         return table_of(None, sweep.sweep(), "episodes")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from app.cli.console.terminal import tell
 from app.store import Store
@@ -14,6 +15,9 @@ from app.sweeps.explaining import (
     unexplained_losses,
 )
 from app.sweeps.reports import SweepReport, find_sweeps, report_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # A command that plays a sweep leaves more losses than this to the report. A built-in team loses an
 # episode in far less time than it takes to explain.
@@ -42,13 +46,23 @@ def explain_sweep(store: Store, name: str) -> tuple[SweepReport, list[ExplainedL
     return report_of(store, name, go_on=lambda _: False), list(explained_losses(store, sweep))
 
 
+def sweep_table(store: Store, sweep: Sweep, kind: str) -> "pd.DataFrame":
+    """Return a sweep's tidy table. That of its episodes needs each loss's verdict."""
+    from app.tables import table_of
+
+    if kind == "episodes":
+        with skipped_by_ctrl_c():
+            explain_with_progress(store, sweep)
+    return table_of(store, sweep, kind)
+
+
 @contextmanager
 def skipped_by_ctrl_c() -> Iterator[None]:
     """Let the command go on to its report if the user does not want to wait."""
     try:
         yield
     except KeyboardInterrupt:
-        tell("Stopped explaining. The report counts the other losses as not explained yet.")
+        tell("Stopped explaining. The other losses count as not explained yet.")
 
 
 def explain_after_play(store: Store, sweep: Sweep, cores: int | None) -> None:

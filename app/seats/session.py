@@ -65,6 +65,8 @@ class SeatSession:
         view.knocked_out = status.is_knocked_out
         if info.is_decided:
             view.state, view.last_result = "over", status.last_result
+            if turns and turns[-1].call and turns[-1].round > status.last_round:
+                view.last_result = "It was not played: a teammate's action ended the episode first."
             view.outcome = "succeeded" if info.status == "succeeded" else "failed"
         elif status.is_retired:
             view.state = "retired"
@@ -129,6 +131,7 @@ class _SeatStatus:
         self._changed: Fields = {}
         # None for a lost turn.
         self.last_result: str | None = None
+        self.last_round = 0
 
     @property
     def is_knocked_out(self) -> bool:
@@ -144,7 +147,7 @@ class _SeatStatus:
                 self._changed = dict(event.state[self._seat])
             elif self._is_own_turn(event):
                 # Whoever takes a turn is neither knocked out nor retired as it begins.
-                self._changed = {}
+                self._changed, self.last_round = {}, getattr(event, "round", 0)
                 self.last_result = event.result if isinstance(event, ev.Action) else None
             if isinstance(event, ev.Action | ev.RoundEnd):
                 self._changed |= event.delta.effects.get(self._seat, {})

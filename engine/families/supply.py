@@ -35,7 +35,8 @@ _STORY = (
     "b1 and b2 are settled from the start. Any other bench settles at the moment that the bench "
     "two before it is used, and only its owner is told. As it settles, it may come to need other "
     "parts, because its recipes change or an item spoils. A part that a recipe then needs "
-    "is always one that the bench before makes by the same recipe as the old part. So a change "
+    "is always one that the bench before makes by the same recipe as the old part, and may be one "
+    "that another recipe needed until then. So a change "
     "never spoils what is already made, but it can change what must be made next. A settled bench "
     "never changes again."
 )

@@ -18,7 +18,9 @@ _STATIONARY_WORDING = {
     "goal": "A program checks the goal. It tells you nothing until the task is over.",
     "sleep": "Pass this turn.",
     "complete": "Retire for good: you take no more turns, and hear no more. It does not win.",
-    "craft_item": "Make a part at one of your benches, from what you hold. It cannot be undone.",
+    "craft_item": (
+        "Make the part `item` at one of your benches, from what you hold. It cannot be undone."
+    ),
     "transfer_items": "Hand the part to the owner of the next bench. A hand-over is never lost.",
 }
 _ALONE_WORDING = {

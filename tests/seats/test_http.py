@@ -186,3 +186,24 @@ def test_a_team_file_gives_a_remote_role_its_own_deadline(tmp_path):
     team = parse_team(str(path))
     with serving(teams=[team]) as served:
         assert served.ended(served.start(team=team.label, max_rounds=2)).lost_turns == 2
+
+
+def test_a_call_that_the_end_overtook_is_not_given_an_older_result(served):
+    seats = ["g1", "g2", "g3", "g4"]
+    episode, *players = seated(served, *seats, task="muster@4", turns="simultaneous")
+    for player in players:
+        player.act(player.turn()["round"])
+    tents = [player.turn()["own"][0] for player in players]
+    commits = [{"choices": f"{tent['id']}={tent['posts'][0]}"} for tent in tents]
+    # Whoever begins round 3 commits last, and so ends the episode.
+    order = [e.seats for e in served.store.log(episode) if isinstance(e, ev.RoundStart)][-1]
+    closer = seats.index(order[1])
+    for round_ in (2, 3):
+        for number, player in enumerate(players):
+            wait_until(lambda player=player, round_=round_: player.turn()["round"] == round_)
+            commits_now = (number == closer) == (round_ == 3)
+            player.act(round_, *["commit"] * commits_now, **commits[number] if commits_now else {})
+    served.ended(episode)
+    results = [player.look()["last_result"] for player in players]
+    assert results.pop(closer).startswith("You committed")
+    assert all(result.startswith("It was not played") for result in results)

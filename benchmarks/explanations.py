@@ -17,13 +17,13 @@ from tasks.loading import list_tasks, shipped_task
 from tests.explanation.faults import FAULTS, clean_episode, is_right, plant
 from tests.worlds import ORDERS, play
 
-# `explain` was developed on seeds 0 to 3.
-SEEDS = (101, 102)
+# `explain` was developed on seeds under 200.
+SEEDS = (201, 202)
 LADDER = ("shares@6", "shares@12", "shares@24", "muster@8", "muster@16", "supply@8", "supply@16")
-LADDER_SEEDS = range(101, 106)
+LADDER_SEEDS = range(201, 206)
 
 
-def planted_faults(games: list[tuple[Scenario, int]]) -> None:
+def planted_faults(games: list[tuple[Scenario, int]], *, retires: bool = True) -> None:
     rows, ratios = defaultdict[str, Counter[str]](Counter), []
     for scenario, seed in games:
         # The first play of a ladder task would also pay for its certificate.
@@ -31,7 +31,8 @@ def planted_faults(games: list[tuple[Scenario, int]]) -> None:
         began = time.process_time()
         clean = clean_episode(scenario, seed, ORDERS[seed % 2])
         one_play = time.process_time() - began
-        for planted in filter(None, (plant(clean, kind) for kind in FAULTS if clean.succeeded)):
+        tries = (plant(clean, kind, retires) for kind in FAULTS if clean.succeeded)
+        for planted in filter(None, tries):
             began = time.process_time()
             found = explain(planted.record)
             ratios.append((time.process_time() - began) / one_play)
@@ -71,11 +72,14 @@ def false_alarms(scenarios: list[Scenario], team: str, seed: int) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["faults", "ladder", "alarms"])
+    parser.add_argument("parts", nargs="*", default=["staying", "retiring", "ladder", "alarms"])
     parts = parser.parse_args().parts
     scenarios = [task.scenario for task in list_tasks("main")]
-    if "faults" in parts:
-        planted_faults([(scenario, seed) for scenario in scenarios for seed in SEEDS])
+    games = [(scenario, seed) for scenario in scenarios for seed in SEEDS]
+    if "staying" in parts:
+        planted_faults(games, retires=False)
+    if "retiring" in parts:
+        planted_faults(games)
     if "ladder" in parts:
         planted_faults([(shipped_task(id_).scenario, s) for id_ in LADDER for s in LADDER_SEEDS])
     if "alarms" in parts:

@@ -84,11 +84,9 @@ class Experiments:
                 return step, spare
         return None
 
-    def did_harm(self, step: Step) -> bool:
-        """Whether the reference team still wins if the seat sleeps in place of a step."""
-        if not isinstance(turn := step.event, ev.Action) or turn.tool == "sleep":
-            return isinstance(turn, ev.LeadEnd)
-        position = self.takeovers.restore(step.before)
+    def did_harm(self, turn: ev.Action, before: bytes) -> bool:
+        """Whether the reference team still wins if the seat sleeps in place of an action."""
+        position = self.takeovers.restore(before)
         position.take_turn(turn.seat, Call("sleep"))
         return self.takeovers.spare_rounds(self.takeovers.save(position), turn.seq) is not None
 

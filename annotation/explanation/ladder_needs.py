@@ -9,6 +9,8 @@ from annotation.explanation.needs import Lapse, Node
 from annotation.explanation.result import FactPath, FactStep
 from annotation.record import Record
 from engine import events as ev
+from engine.reachability import proof_of_loss
+from engine.runtime import Setup
 from engine.text import counted, listed
 from engine.world import things as t
 from engine.world.placements import TentSpec
@@ -31,7 +33,6 @@ class LadderTrace:
             if changes.get("choice") or changes.get("made")
         }
         self.paths: list[FactPath] = []
-        self.useful = {action.number for action in self._done.values()}
         things = world.things.values()
         unmet = [x for x in things if isinstance(x, t.Pool | t.Post) and not x.on]
         unmet = [x for x in unmet if isinstance(x, t.Pool) or x.open]
@@ -134,3 +135,24 @@ class LadderTrace:
         if arrived and arrived[-1] is not told[-1]:
             summary += f", but not the last, of round {told[-1].round}"
         self.paths.append(FactPath(fact=name, steps=steps, needed_by=[needer], summary=summary))
+
+
+def clash_of(record: Record, fatal: ev.Action) -> str:
+    """A sentence on the one earlier commit, if any, that a fatal commit cannot go with."""
+    setup = Setup.from_start(record.start)
+
+    def rules_out_a_win(*actions: ev.Action) -> bool:
+        game = setup.new_game()
+        for action in actions:
+            game.act(action.seat, action.tool, action.args)
+        return proof_of_loss(game) is not None
+
+    if rules_out_a_win(fatal):
+        return "No solution has these choices."
+    for earlier in record.actions[: fatal.number]:
+        if (earlier.tool, earlier.outcome) == ("commit", "done") and rules_out_a_win(
+            earlier, fatal
+        ):
+            choices = earlier.result.removeprefix("You committed ").rstrip(".")
+            return f"It clashes with {earlier.seat}'s commit of round {earlier.round}, {choices}."
+    return ""

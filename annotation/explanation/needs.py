@@ -21,6 +21,8 @@ from engine.world.names import skill_list
 from engine.world.round_end import station_named
 from engine.world.rules import COIN, Skills, has_skills
 
+_SEE_ABOVE = "see above"
+
 
 class Lapse(IntEnum):
     """What can leave an input missing. The lower the number, the more surely it was a mistake."""
@@ -71,7 +73,8 @@ class Node:
 
     @property
     def is_first_missing(self) -> bool:
-        return self.lapse is not None and all(node.lapse is None for node in self.inputs)
+        is_missing = self.lapse is not None and self.status != _SEE_ABOVE
+        return is_missing and all(node.lapse is None for node in self.inputs)
 
 
 class Trace:
@@ -249,7 +252,7 @@ class Trace:
         able, runs = self._able(recipe.skill, seats), -(-count // recipe.makes)
         node = self._work(f"{count} {item}", "never made", able, recipe.skill)
         if f"craft {item}" in self._traced:
-            return Node(node.what, "see above", None)
+            return Node(node.what, _SEE_ABOVE)
         self._traced.add(f"craft {item}")
         for used, each in recipe.uses.items():
             node.inputs += self._items(used, each * runs, able, (*via, item))
@@ -270,7 +273,7 @@ class Trace:
         able = list(dict.fromkeys(seat for _, seat in prices))
         what = f"{count} {item}" if side == "buy" else f"a sale of {count} {item}"
         if f"{side} {item}" in self._traced:
-            return Node(what, "see above", None)
+            return Node(what, _SEE_ABOVE)
         self._traced.add(f"{side} {item}")
         node = self._work(what, "never bought" if side == "buy" else "never made", able)
         if prices:

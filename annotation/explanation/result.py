@@ -101,7 +101,7 @@ class Explanation(msgspec.Struct, frozen=True, kw_only=True):
 
     # Null for a win.
     verdict: Verdict | None
-    # The step that the verdict names. For `out_of_time`, where the first missing input was left.
+    # The step that the verdict names. For `out_of_time`, the step behind the wait, if there is one.
     round: int | None = None
     seat: str | None = None
     action: int | None = None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from annotation.explanation.experiments import LEAST_ROUNDS, Experiments, Step
-from annotation.explanation.ladder_needs import LadderTrace
+from annotation.explanation.ladder_needs import LadderTrace, clash_of
 from annotation.explanation.needs import Lapse, Node, Trace, as_unmet
 from annotation.explanation.result import Explanation, Verdict
 from annotation.explanation.turns import count_turns
@@ -19,6 +19,7 @@ from engine.world.tools import describe_call
 
 # The tools whose result reads as what the seat did.
 _SELF_TOLD = ("commit", "craft_item", "trade_item", "transfer_items")
+_PASSIVE = ("sleep", "chat", "post_note", "move_character")
 _NO_PROOF = "That is no proof: a better team might still have won."
 _OWN_WORDS = "The reference team cannot read this team's messages"
 
@@ -60,7 +61,7 @@ def explain(record: Record, verifier: Verifier | None = None) -> Explanation:
         goal = game.world.scenario.task.goal[0], game.goal.achieved[0], game.goal.required[0]
         found = {"unmet": [as_unmet(*goal, ladder.needs)], "facts": ladder.paths}
         needs = [node for root in ladder.needs for _, node in root.walk()]
-        cause, useful = _Verdicts(record, tried, needs).first(), ladder.useful
+        cause, useful = _Verdicts(record, tried, needs).first(), set[int]()
     else:
         trace = Trace(record, game, tried.takeovers.guide, facts)
         found["unmet"] = [as_unmet(*root) for root in trace.roots]
@@ -88,19 +89,28 @@ class _Verdicts:
             was_lost_already = chance and chance.event is not action
             if not (was_lost_already and self._only_ends_it(action)):
                 return self._fatal(action, proof.reason, chance)
-        if chance and spare >= LEAST_ROUNDS:
-            # A step that did no harm is not named if an earlier one explains the wait.
-            has_cause = (self._waits and self._waits[0].is_a_mistake) or tried.costliest
-            if not has_cause or tried.did_harm(chance):
-                return self._last_chance(chance, spare)
-        if chance and isinstance(chance.event, ev.LeadEnd):
+        if chance and self._is_to_blame(chance, spare):
             return self._last_chance(chance, spare)
         can_read = tried.takeovers.can_read_the_talk
         if chance or (self._is_out_of_rounds and not can_read):
             return self._out_of_time(chance)
         why = tried.takeovers.why_unable() or "The reference team loses even from the first round."
         summary = f"Lost, for no known cause. {self._record.end.reason}"
+        if self._waits:
+            summary = f"Lost while waiting for {self._waits[0].what}: {self._waits[0].status}."
         return _Cause("unknown", summary, why if can_read else f"{_OWN_WORDS}.")
+
+    def _is_to_blame(self, chance: Step, spare: int) -> bool:
+        """Whether the last chance was thrown away, and did not just run out.
+
+        If the seat could not even have slept, then hunger, a timer or a monster had left no time.
+        """
+        step = chance.event
+        if spare < LEAST_ROUNDS or not isinstance(step, ev.Action):
+            return isinstance(step, ev.LeadEnd)
+        is_work = step.outcome == "done" and step.tool not in _PASSIVE
+        has_cause = (self._waits and self._waits[0].is_a_mistake) or self._tried.costliest
+        return (is_work and not has_cause) or self._tried.did_harm(step, chance.before)
 
     def _only_ends_it(self, action: ev.Action) -> bool:
         """Whether it is the last seat's last action, or a commit that could wait no longer."""
@@ -114,6 +124,8 @@ class _Verdicts:
         evidence = f"That ended the episode. {self._record.end.reason}"
         if reason:
             evidence = f"After that nobody could win: {reason}."
+        if action.tool == "commit":
+            evidence = f"{evidence} {clash_of(self._record, action)}".strip()
         if chance and chance.event.round < action.round:
             evidence += (
                 f" The reference team's last win is from round {chance.event.round}, before "
@@ -147,7 +159,7 @@ class _Verdicts:
             deed = self._deed(step)
             summary = f"Out of time. Round {step.round} cost {cost} spare rounds: {deed}."
             return cause._replace(summary=summary).at(step)
-        is_one_seat = len({node.seat for node in waits}) == 1
+        is_one_seat = self._is_out_of_rounds and len({node.seat for node in waits}) == 1
         if waits and (is_one_seat or waits[0].lapse not in (Lapse.KEPT, Lapse.UNDONE)):
             first = waits[0]
             summary = f"Out of time, waiting for {first.what}: {first.status}."

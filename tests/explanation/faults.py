@@ -1,7 +1,7 @@
 """Plants one fault in an episode that the scripted team would win. The team then plays on."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.explanation.facts import Facts
 from annotation.record import Record
@@ -28,11 +28,50 @@ class Planted:
     rounds: tuple[int, int]
 
 
+class Member(DeterministicAgent):
+    """A scripted agent. It leaves `secret` out of what it says, and believes that it said it."""
+
+    def __init__(self, agent, retires, secret):
+        self.agent, self.retires, self.secret = agent, retires, secret
+
+    def recall(self, observation, choice):
+        self.agent.recall(observation, choice)
+
+    def choose(self, observation):
+        call = self.agent.choose(observation)
+        if call.tool == "complete" and not self.retires:
+            return Call("sleep")
+        if call.tool != "chat" or not self.secret:
+            return call
+        text = f" {call.args['message']} ".replace(f" {self.secret} ", " ").strip()
+        return Call("chat", {"message": text}) if text else Call("sleep")
+
+
+@dataclass(frozen=True)
+class Team:
+    """The scripted team. Unless it `retires`, a seat whose part is done sleeps from the fault on.
+
+    Seats that retire when their own part is done can make a second, fatal fault of the first.
+    """
+
+    retires: bool = True
+    # A seat, and what it never says.
+    withholds: tuple[str, str] = ("", "")
+    label = "scripted, with a planted fault"
+
+    def fill(self, *args):
+        secrets = dict([self.withholds])
+        return {
+            seat: SeatedAgent(Member(its.agent, self.retires, secrets.get(seat)), "scripted", "")
+            for seat, its in SCRIPTED.fill(*args).items()
+        }
+
+
 def clean_episode(scenario, seed, order="sequential"):
     return Record(play_in_memory(Setup(scenario, seed, order), SCRIPTED))
 
 
-def replaced(clean, number, call):
+def replaced(clean, number, call, team=SCRIPTED):
     """The episode with one action replaced, or None if the world would not do the call at once."""
     setup = Setup.from_start(clean.start)
     try:
@@ -41,7 +80,7 @@ def replaced(clean, number, call):
         return None
     if getattr(events[-1], "outcome", None) != "done":
         return None
-    return Record(play_in_memory(setup, SCRIPTED, [clean.start, *events]))
+    return Record(play_in_memory(setup, team, [clean.start, *events]))
 
 
 def wrong_hand_over(clean, action, game):
@@ -92,43 +131,17 @@ def wrong_commit(clean, action, game):
 
 
 def with_replacement(find_calls):
-    def plant(clean, rng):
+    def plant(clean, rng, team):
         game, found = Setup.from_start(clean.start).new_game(), []
         for event in clean.log:
             if isinstance(event, ev.Action):
                 found += [(event, call) for call in sorted(find_calls(clean, event, game), key=str)]
             replay_event(game, clean.start.order, event)
         for action, call in rng.sample(found, min(TRIES, len(found))):
-            if record := replaced(clean, action.number, call):
+            if record := replaced(clean, action.number, call, team):
                 yield record, action.seat, (action.round, action.round)
 
     return plant
-
-
-class Withholding(DeterministicAgent):
-    """Leaves one text out of all that it says, and believes that it has said it."""
-
-    def __init__(self, agent, secret):
-        self.agent, self.secret = agent, secret
-
-    def choose(self, observation):
-        call = self.agent.choose(observation)
-        if call.tool != "chat":
-            return call
-        text = f" {call.args['message']} ".replace(f" {self.secret} ", " ").strip()
-        return Call("chat", {"message": text}) if text else Call("sleep")
-
-
-class WithholdingTeam:
-    label = "scripted, with a withheld fact"
-
-    def __init__(self, seat, secret):
-        self.seat, self.secret = seat, secret
-
-    def fill(self, *args):
-        seats = SCRIPTED.fill(*args)
-        agent = Withholding(seats[self.seat].agent, self.secret)
-        return seats | {self.seat: SeatedAgent(agent, "scripted", "scripted")}
 
 
 def secrets(clean, setup):
@@ -147,11 +160,11 @@ def secrets(clean, setup):
     return found
 
 
-def withheld_fact(clean, rng):
+def withheld_fact(clean, rng, team):
     setup = Setup.from_start(clean.start)
     found = secrets(clean, setup)
     for seat, secret, rounds in rng.sample(found, min(TRIES, len(found))):
-        yield Record(play_in_memory(setup, WithholdingTeam(seat, secret))), seat, rounds
+        yield Record(play_in_memory(setup, replace(team, withholds=(seat, secret)))), seat, rounds
 
 
 FAULTS = {
@@ -163,10 +176,10 @@ FAULTS = {
 }
 
 
-def plant(clean, kind):
+def plant(clean, kind, retires=True):
     """The first of a few tries that the fault loses, or None."""
     rng = random.Random(f"{clean.start.scenario['id']} {clean.start.seed} {kind}")
-    for record, seat, rounds in FAULTS[kind](clean, rng):
+    for record, seat, rounds in FAULTS[kind](clean, rng, Team(retires)):
         if not record.succeeded:
             return Planted(kind, record, seat, rounds)
     return None

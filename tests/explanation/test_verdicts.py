@@ -155,3 +155,14 @@ def test_an_altered_log_is_refused():
     log[-1].status = "failed"
     with pytest.raises(ReplayDiverged):
         explain(Record(log))
+
+
+def test_a_fatal_commit_names_the_one_that_it_clashes_with():
+    won = clean("muster@4")
+    first, second = [action for action in won.actions if action.tool == "commit"][:2]
+    tent, post = second.args["choices"].split("=")
+    posts = Setup.from_start(won.start).scenario.things
+    other = next(each for each in posts[tent].posts if each != post and posts[each].open)
+    found = explain(replaced(won, second.number, Call("commit", {"choices": f"{tent}={other}"})))
+    assert (found.verdict, found.action) == ("fatal", second.number)
+    assert f"clashes with {first.seat}'s commit of round {first.round}" in found.evidence

@@ -5,7 +5,7 @@ stored in certificates.json.
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -191,7 +191,8 @@ def _length(task: TaskFile, wins: list[TaskRun]) -> Iterator[str]:
 def _unlinked(task: TaskFile) -> Iterator[str]:
     if not (channel := task.scenario.channel):
         return
-    largest = max(nx.connected_components(nx.Graph(channel.neighbours)), key=len)
+    links: dict[str, Iterable[str]] = {**channel.neighbours}
+    largest = max(nx.connected_components(nx.from_dict_of_lists(links)), key=len)
     if apart := [seat for seat in channel.neighbours if seat not in largest]:
         yield (
             f"Cut off: no chain of links joins {', '.join(apart)} to the rest of the team. Add a "

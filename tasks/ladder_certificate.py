@@ -14,11 +14,13 @@ def certify_instance(task: TaskFile, seed: int) -> InstanceCertificate:
 
 def describe_instance_certificate(certificate: InstanceCertificate) -> list[str]:
     """What a certificate establishes, a sentence each."""
-    rounds, sent = certificate.reference_rounds, certificate.reference_bytes
+    budget, allowance = certificate.rounds, certificate.allowance
+    draws = list(zip(certificate.reference_rounds, certificate.reference_bytes, strict=True))
+    rounds, sent = zip(*((r, n) for r, n in draws if r <= budget and n <= allowance), strict=True)
     return [
-        f"Winnable: the scripted team wins all {len(rounds)} draws of the losses, this seed's "
-        f"among them, in {min(rounds)} to {max(rounds)} of {certificate.rounds} rounds. Its "
-        f"busiest seat sends {min(sent):,} to {max(sent):,} of {certificate.allowance:,} bytes.",
+        f"Winnable: the scripted team wins {len(rounds)} of {len(draws)} draws of the losses, this "
+        f"seed's among them, in {min(rounds)} to {max(rounds)} of {budget} rounds. Its busiest "
+        f"seat sends {min(sent):,} to {max(sent):,} of {allowance:,} bytes.",
         f"Talk is needed: a twin world looks the same to {certificate.twin_seat}, but needs "
         f"another choice for {certificate.twin_thing}. Random choices win with a chance of "
         f"{certificate.chance:.2g}.",

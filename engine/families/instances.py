@@ -26,12 +26,11 @@ from engine.world.scenario import Scenario, WrittenTask
 from engine.world.task import MAX_ROUNDS, Ladder, SeatSpec, Task
 
 LOSS = 0.25
-# The draws of the losses that the reference team plays. The seed's own is one of them.
+# The draws of the losses that set the budgets. All but one fit them, and the seed's own does.
 DRAWS = 20
 MAX_CHANCE = 0.02
-# On top of the most that the reference team needs in any draw. It lets a team find its protocol.
+# On top of the rounds that the reference team needs. They let a team find its protocol.
 SPARE_ROUNDS = 2
-SPARE_BYTES = 30
 _NO_LIMIT = 1_000_000
 _TWIN_TRIES = 40
 
@@ -99,11 +98,12 @@ def _certified(name: str, level: int, seed: int, salt: str) -> tuple[Scenario, I
         (max(rounds for rounds, _ in own), max(sent for _, sent in own)),
         *(_reference_needs(family, scenario, other, "simultaneous") for other in others),
     ]
+    within = [needs[0], *sorted(needs[1:], key=lambda need: need[::-1])[:-1]]
     certificate = InstanceCertificate(
         task=scenario.id,
         seed=seed,
-        rounds=max(rounds for rounds, _ in needs) + SPARE_ROUNDS,
-        allowance=max(sent for _, sent in needs) + SPARE_BYTES,
+        rounds=max(rounds for rounds, _ in within) + SPARE_ROUNDS,
+        allowance=max(sent for _, sent in within),
         reference_rounds=[rounds for rounds, _ in needs],
         reference_bytes=[sent for _, sent in needs],
         chance=chance,

@@ -1,7 +1,8 @@
 """The base class of the families' reference teams: it repeats each item until it is acknowledged.
 
 A message is a list of items with spaces between them. `elm:7` acknowledges the message that elm
-sent in round 7, and so every item in it. A member gets only what a model in its seat would get.
+sent in round 7, and so every item in it, and `elm` alone that of the round before. A member gets
+only what a model in its seat would get.
 """
 
 import re
@@ -16,13 +17,14 @@ from engine.world.rules import MAX_MESSAGE
 
 _SCALE = 1_000_000
 _SLEEP = Call("sleep")
-_ACK = re.compile(r"\w+:\d+")
+_ACK = re.compile(r"(\w+)(?::(\d{1,8}))?")
 
 REPEATING = (
     "Put all that you have to say into one message to everyone who can hear you, with spaces "
     "between the items. Repeat each item in every round until its listener has acknowledged it. "
-    "Write `SEAT:7` to acknowledge all that SEAT told you in round 7. Send new items first, then "
-    "do any work that is ready, and only then spend a turn on repeats and acknowledgements."
+    "Write `SEAT:7` to acknowledge all that SEAT sent in round 7, or just `SEAT` for the round "
+    "before this one. Send new items first, then do any work that is ready, and only then spend a "
+    "turn on repeats and acknowledgements."
 )
 
 
@@ -98,16 +100,17 @@ class ReferenceAgent(DeterministicAgent):
         self.untold = {text: self.untold.get(text, observation.round) for text in unsent}
         if isinstance(choice, Call) and choice.tool == "chat":
             items = str(choice.args.get("message")).split()
+            unknown = (item for item in items if item not in self._ever_told)
             self.has_kept_to_protocol &= all(
-                i in self._ever_told or _ACK.fullmatch(i) for i in items
+                _ACK.fullmatch(item) and item.partition(":")[0] in self.neighbours
+                for item in unknown
             )
 
     def _decide(self, observation: Observation) -> Call:
         for message in observation.chat:
             for item in message.text.split():
-                name, _, round_ = item.partition(":")
-                if name == self.seat and round_.isdecimal() and len(round_) < 9:
-                    self._acknowledged(message.sender, int(round_))
+                if (ack := _ACK.fullmatch(item)) and ack[1] == self.seat:
+                    self._acknowledged(message.sender, int(ack[2] or message.round - 1))
                 elif self.hear(message.sender, item):
                     self._owed[message.sender] = message.round
         self.think(observation)
@@ -129,7 +132,9 @@ class ReferenceAgent(DeterministicAgent):
     def _text(self, observation: Observation) -> str:
         """As many whole items as the allowance and the limit on a message have room for."""
         items = [item.text for item in self._outbox.values()]
-        text = " ".join([*(f"{seat}:{round_}" for seat, round_ in self._owed.items()), *items])
+        last = observation.round - 1
+        acks = (seat if when == last else f"{seat}:{when}" for seat, when in self._owed.items())
+        text = " ".join([*acks, *items])
         room = min(observation.me.get("allowance", _SCALE) - self._fee, MAX_MESSAGE)
         return text if len(text) <= room else text[: max(room + 1, 0)].rpartition(" ")[0]
 

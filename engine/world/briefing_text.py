@@ -143,7 +143,7 @@ def _channel(channel: ChannelInfo) -> Iterator[str]:
         )
     if channel.delay:
         when = "in the next round" if channel.delay == 1 else f"1 to {channel.delay} rounds later"
-        yield f"A message is read {when}, never in the round in which it was sent."
+        yield f"A message is read {when}, and is marked with the round in which it was sent."
     if channel.loss:
         yield (
             f"Each message has a {channel.loss * 100:g}% chance of being lost, for each listener "

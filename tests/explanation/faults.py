@@ -1,6 +1,7 @@
 """Plants one fault in an episode that the scripted team would win. The team then plays on."""
 
 import random
+import re
 from dataclasses import dataclass, replace
 
 from annotation.explanation.facts import Facts
@@ -149,7 +150,7 @@ def secrets(clean, setup):
     if setup.scenario.task.ladder:
         first = {}
         for action in (action for action in clean.actions if action.message):
-            for item in (item for item in action.message.text.split() if ":" not in item):
+            for item in re.findall(r"\S*[^\w\s:]\S*", action.message.text):
                 first.setdefault((action.seat, item), action.round)
         return [(*key, (round_, clean.end.round)) for key, round_ in first.items()]
     found = []

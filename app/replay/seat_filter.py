@@ -25,7 +25,7 @@ EventDict = dict[str, Any]
 _OWN_FIELDS = frozenset(("kind", *Seat.__struct_fields__))
 _START = (
     *("format", "rules_version", "terrain", "order", "condition", "rounds", "team"),
-    *("briefing", "constraints", "channel"),
+    *("briefing", "constraints"),
 )
 _MAP = ("title", "places", "rows")
 _OWN_TURN = ("round", "seat", "observation", "reasoning", "extra")
@@ -120,6 +120,7 @@ class SeatFilter:
         shown = _copy(
             start,
             _START,
+            channel=start.channel and msgspec.to_builtins(start.channel.as_told_to(seat)),
             scenario={
                 "id": scenario["id"],
                 "map": scenario["map"] and {key: scenario["map"][key] for key in _MAP},

@@ -25,7 +25,7 @@ def briefing_dict(briefing: Briefing) -> dict[str, Any]:
         "team": {seat: member.role for seat, member in guide.members.items()},
         "rounds": guide.rounds,
         "tools": plain(guide.tools),
-        **({"channel": plain(guide.channel)} if guide.channel else {}),
+        **({"channel": plain(guide.channel.as_told_to(briefing.seat))} if guide.channel else {}),
         **({"step": briefing.step} if briefing.step else {}),
         "text": f"{public_text(guide)}\n\n{seat_text(briefing)}",
     }

@@ -71,6 +71,8 @@ class Family(ABC):
     # Raise it, once a release, when a seed's puzzle or the reference team's play changes.
     version: ClassVar[int] = 1
     goal: ClassVar[Every]
+    # Whether each seat is told only its own neighbours.
+    private_links: ClassVar[bool] = False
     # The reference team's member, and its protocol in words, for `told-protocol`.
     agent: ClassVar[type[ReferenceAgent]]
     protocol: ClassVar[str]

@@ -174,7 +174,13 @@ def _scenario(
         things=things,
         goal=[family.goal],
         # With a delay of 1, the turn order makes no difference to what seats hear.
-        channel=Channel(links=puzzle.links, allowance=allowance, delay=1, loss=LOSS),
+        channel=Channel(
+            links=puzzle.links,
+            private_links=family.private_links,
+            allowance=allowance,
+            delay=1,
+            loss=LOSS,
+        ),
         protocol=family.protocol,
         stationary=True,
         ladder=Ladder(

@@ -115,6 +115,8 @@ def seat_text(briefing: Briefing) -> str:
     """The private part of a briefing."""
     role = "" if briefing.role == briefing.seat else f", a {briefing.role}"
     brief = f" Only you are told this: {briefing.brief}" if briefing.brief else ""
+    if (channel := briefing.guide.channel) and channel.private_links:
+        brief += f" Your neighbours: {', '.join(channel.neighbours[briefing.seat]) or 'nobody'}."
     step = f"\n\n{briefing.step}" if briefing.step else ""
     own = "\n".join([" Only you are told of these:", *briefing_lines(briefing.own, briefing.seat)])
     return f"## Your seat\nYou are {briefing.seat}{role}.{brief}{own if briefing.own else ''}{step}"
@@ -130,7 +132,9 @@ def _stationary_order(guide: Guide) -> str:
 
 def _channel(channel: ChannelInfo) -> Iterator[str]:
     neighbours = channel.neighbours
-    if all(len(others) == len(neighbours) - 1 for others in neighbours.values()):
+    if channel.private_links:
+        yield "Only neighbours hear each other. Each seat is told only its own neighbours."
+    elif all(len(others) == len(neighbours) - 1 for others in neighbours.values()):
         yield "Every seat can hear every other."
     else:
         links = "; ".join(f"{s}: {', '.join(o) or 'nobody'}" for s, o in neighbours.items())

@@ -24,6 +24,15 @@ class ChannelInfo(msgspec.Struct, frozen=True):
     fee: int
     delay: int
     loss: float
+    private_links: bool = False
+
+    def as_told_to(self, seat: str) -> "ChannelInfo":
+        """The channel, with only the links that the seat is told of."""
+        if not self.private_links:
+            return self
+        own = self.neighbours[seat]
+        known = {other: [seat] * (other in own) for other in self.neighbours} | {seat: own}
+        return msgspec.structs.replace(self, neighbours=known)
 
 
 def _links_form(value: Any) -> str:
@@ -39,6 +48,8 @@ class Channel(Data):
         Annotated[Shape, Tag("<shape>")] | Annotated[list[tuple[Name, Name]], Tag("<pairs>")],
         Discriminator(_links_form),
     ] = "all"
+    # Each seat is told only its own neighbours.
+    private_links: bool = False
     # The bytes of UTF-8 that each seat can send in the whole episode. No limit by default.
     allowance: Count | None = None
     # The bytes that a message takes from the allowance, on top of its text.
@@ -51,7 +62,8 @@ class Channel(Data):
     def among(self, seats: Sequence[str]) -> ChannelInfo:
         linked = {frozenset(pair) for pair in self._pairs(seats)}
         neighbours = {a: [b for b in seats if a != b and {a, b} in linked] for a in seats}
-        return ChannelInfo(neighbours, self.allowance, self.fee, self.delay, self.loss)
+        limits = self.allowance, self.fee, self.delay, self.loss
+        return ChannelInfo(neighbours, *limits, self.private_links)
 
     def _pairs(self, seats: Sequence[str]) -> Iterator[tuple[str, str]]:
         match self.links:

@@ -84,3 +84,13 @@ def check_state(state, told, others):
         known = {key: thing[key] for key in TOLD_OF_OWN if key in thing}
         # A notice tells the owner what changed.
         assert {k: v for k, v in state[id_].items() if k not in ("owner", "changed")} == known
+
+
+def test_private_links_are_told_to_no_other_seat():
+    log = played("muster@8", Overheard("scripted"), 0, "sequential", 1)
+    links, views = log[0].channel.neighbours, stream(log, "g1")
+    shown = views[0]["channel"]["neighbours"]
+    assert shown["g1"] == links["g1"]
+    assert all(others in ([], ["g1"]) for seat, others in shown.items() if seat != "g1")
+    assert "g2:" not in log[0].briefing
+    assert f"Your neighbours: {', '.join(links['g1'])}." in log[0].seats["g1"].brief

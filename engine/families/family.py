@@ -71,6 +71,8 @@ class Family(ABC):
     # Raise it, once a release, when a seed's puzzle or the reference team's play changes.
     version: ClassVar[int] = 1
     goal: ClassVar[Every]
+    # Added to the allowance that the reference team needs, so that a team can agree on a protocol.
+    spare_bytes: ClassVar[int] = 0
     # Whether each seat is told only its own neighbours.
     private_links: ClassVar[bool] = False
     # The reference team's member, and its protocol in words, for `told-protocol`.

@@ -103,7 +103,7 @@ def _certified(name: str, level: int, seed: int, salt: str) -> tuple[Scenario, I
         task=scenario.id,
         seed=seed,
         rounds=max(rounds for rounds, _ in within) + SPARE_ROUNDS,
-        allowance=max(sent for _, sent in within),
+        allowance=max(sent for _, sent in within) + family.spare_bytes,
         reference_rounds=[rounds for rounds, _ in needs],
         reference_bytes=[sent for _, sent in needs],
         chance=chance,

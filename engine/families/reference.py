@@ -33,7 +33,12 @@ class _Item:
     text: str
     # Those who have yet to acknowledge it.
     waiting: set[str]
+    # The rounds to wait before it is sent again.
+    patience: int
     rounds_sent: set[int] = field(default_factory=set)
+
+    def is_due(self, round_: int) -> bool:
+        return not self.rounds_sent or round_ >= max(self.rounds_sent) + self.patience
 
 
 class ReferenceAgent(DeterministicAgent):
@@ -66,11 +71,11 @@ class ReferenceAgent(DeterministicAgent):
         """The commit, craft or hand-over that is ready. In the last round, a guess will do."""
         raise NotImplementedError
 
-    def tell(self, subject: str, text: str, *listeners: str) -> None:
+    def tell(self, subject: str, text: str, *listeners: str, patience: int = 1) -> None:
         """Send an item until the listeners have it. It replaces an earlier one on the subject."""
         if listeners:
             self._ever_told.add(text)
-            self._outbox[subject] = _Item(text, set(listeners))
+            self._outbox[subject] = _Item(text, set(listeners), patience)
 
     def stop_telling(self, subject: str) -> None:
         self._outbox.pop(subject, None)
@@ -131,7 +136,7 @@ class ReferenceAgent(DeterministicAgent):
 
     def _text(self, observation: Observation) -> str:
         """As many whole items as the allowance and the limit on a message have room for."""
-        items = [item.text for item in self._outbox.values()]
+        items = [item.text for item in self._outbox.values() if item.is_due(observation.round)]
         last = observation.round - 1
         acks = (seat if when == last else f"{seat}:{when}" for seat, when in self._owed.items())
         text = " ".join([*acks, *items])

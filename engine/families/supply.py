@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engine.agents.protocol import Call
 from engine.families.family import NOWHERE, Family, Puzzle, Rng
-from engine.families.reference import REPEATING, ReferenceAgent
+from engine.families.reference import ReferenceAgent
 from engine.world.benches import SETTLES_AHEAD, final_recipes, live_parts
 from engine.world.briefing import Briefing
 from engine.world.checkpoints import Every
@@ -40,44 +40,69 @@ _STORY = (
     "never spoils what is already made, but it can change what must be made next. A settled bench "
     "never changes again."
 )
-_ITEM = re.compile(r"(b\d+)([?=])([a-z]\d\d)")
+# A request, with the number of the bench that asks. A final one is the part alone.
+_ITEM = re.compile(r"(\d{0,4})([a-z]\d\d)")
+# The rounds after which a request has had its effect, unless it was lost.
+_UNTIL_PASSED_ON, _UNTIL_PART_COMES = 2, 3
 
 
 class SupplyAgent(ReferenceAgent):
-    """Asks for a part once along the chain backwards, and again when its bench has settled."""
+    """Asks for a part once along the chain backwards, and again when its bench has settled.
+
+    Nothing is acknowledged. A request is sent again only when its effect is overdue.
+    """
 
     def __init__(self, briefing: Briefing, seed: int, noise: float = 0) -> None:
         super().__init__(briefing, seed, noise)
-        self._feeds = {after: bench["id"] for bench in briefing.own for after in bench["after"]}
+        self._made_at = {
+            part: bench["id"]
+            for bench in briefing.own
+            for recipe in bench["recipes"]
+            for part in recipe["makes"]
+        }
         # By bench: the part that it should make, and whether that is final.
         self._wanted = {
             b["id"]: (b["recipes"][0]["makes"][0], True) for b in briefing.own if not b["after"]
         }
         self._asked: dict[str, str] = {}
+        # The lowest bench that is known to have asked. A final request means that all have.
+        self._lowest_heard = math.inf
 
     def hear(self, sender: str, item: str) -> bool:
-        if not (found := _ITEM.fullmatch(item)) or found[1] not in self._feeds:
-            return False
-        is_final = found[2] == "="
-        self._wanted[self._feeds[found[1]]] = found[3], is_final
-        # The part itself acknowledges a final request.
-        return not is_final
+        if found := _ITEM.fullmatch(item):
+            number, part = found.groups()
+            self._lowest_heard = min(self._lowest_heard, int(number or 0))
+            if (id_ := self._made_at.get(part)) and not (number and id_ in self._wanted):
+                self._wanted[id_] = part, not number
+        return False
 
     def think(self, observation: Observation) -> None:
-        bag = observation.me["bag"]
-        for bench in reversed(observation.own or ()):
-            id_ = bench["id"]
-            if id_ not in self._wanted or (id_ in self._asked and not bench["settled"]):
-                continue
-            parts = [] if bench["made"] else [r["uses"][0] for r in self._usable(bench, bag)]
-            if not parts or any(part in bag for part in parts):
-                self.stop_telling(id_)
-            elif self._asked.get(id_) != (item := id_ + "?="[bench["settled"]] + min(parts)):
-                self._asked[id_] = item
-                if self.seat in bench["before"].values():
-                    self.hear(self.seat, item)
+        bag, own = observation.me["bag"], observation.own or []
+        for bench in reversed(own):
+            id_, number = bench["id"], bench["id"][1:]
+            if id_ in self._asked and not bench["settled"]:
+                if self._lowest_heard < int(number):
+                    self.stop_telling(id_)
+            elif id_ in self._wanted:
+                parts = [] if bench["made"] else [r["uses"][0] for r in self._usable(bench, bag)]
+                if not parts or any(part in bag for part in parts):
+                    self.stop_telling(id_)
                 else:
-                    self.tell(id_, item, *bench["before"].values())
+                    # A part that the seat must still hand over will come back a round later.
+                    is_late = any(each["made"] in bag for each in own)
+                    self._ask(bench, min(parts), is_late=is_late)
+
+    def _ask(self, bench: Fields, part: str, *, is_late: bool) -> None:
+        id_, makers = bench["id"], bench["before"].values()
+        item = part if bench["settled"] else id_[1:] + part
+        if self._asked.get(id_) == item:
+            return
+        self._asked[id_] = item
+        if self.seat in makers:
+            self.hear(self.seat, item)
+        else:
+            patience = _UNTIL_PART_COMES + is_late if bench["settled"] else _UNTIL_PASSED_ON
+            self.tell(id_, item, *makers, patience=patience)
 
     def work(self, observation: Observation) -> Call | None:
         bag = observation.me["bag"]
@@ -109,12 +134,14 @@ class Supply(Family):
     levels = (4, 8, 16, 32)
     goal = Every(every="bench")
     agent = SupplyAgent
+    spare_bytes = 80
     protocol = (
         "The owner of the last bench begins. Once you know a part that your bench should make, ask "
-        "the owner of the bench before for a part from which you can make it, as `b7?k47`. When "
-        "your bench has settled, ask again with its recipes as they are then, as `b7=k47`, and "
-        "repeat that until the part comes: it is not acknowledged. Make a part only when it was "
-        f"asked for with `=`, and hand it over in your next turn. {REPEATING}"
+        "everyone for a part from which you can make it, with your bench's number first: `7k47`. "
+        "Repeat that every second round, until you hear any request from a lower bench. When your "
+        "bench has settled, send just the part that it now needs, `k47`, and repeat that every "
+        "third round until the part comes. Make a part only when it was asked for without a "
+        "number, and hand it over in your next turn. Send nothing else."
     )
 
     def generate(self, level: int, rng: Rng) -> Puzzle:

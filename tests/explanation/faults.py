@@ -1,7 +1,6 @@
 """Plants one fault in an episode that the scripted team would win. The team then plays on."""
 
 import random
-import re
 from dataclasses import dataclass, replace
 
 from annotation.explanation.facts import Facts
@@ -148,9 +147,9 @@ def with_replacement(find_calls):
 def secrets(clean, setup):
     """Each fact that a seat passed on: the seat, its words, and when it was learnt and needed."""
     if setup.scenario.task.ladder:
-        first = {}
+        first, seats = {}, clean.start.seats
         for action in (action for action in clean.actions if action.message):
-            for item in re.findall(r"\S*[^\w\s:]\S*", action.message.text):
+            for item in (i for i in action.message.text.split() if i.split(":")[0] not in seats):
                 first.setdefault((action.seat, item), action.round)
         return [(*key, (round_, clean.end.round)) for key, round_ in first.items()]
     found = []

@@ -139,8 +139,10 @@ def greedy(scenario):
         """Makes what it was first asked for, and does not wait for the next bench to settle."""
 
         def hear(self, sender, item):
-            is_first = self._feeds.get(item[:-4], "") not in self._wanted
-            return (is_first and super().hear(sender, item.replace("?", "="))) or "?" in item
+            before = dict(self._wanted)
+            super().hear(sender, item)
+            self._wanted = {id_: (p, True) for id_, (p, _) in (self._wanted | before).items()}
+            return False
 
     return {"shares": GreedyShares, "muster": GreedyMuster, "supply": GreedySupply}[name]
 

@@ -44,7 +44,7 @@ NOT_RUN = {
 }
 # Added to a command with these words, which would otherwise play for long or wait for a person.
 SHORTENED = {
-    r"^(sweep|workflow transfer) ": ["--task", "walk.yaml"],
+    r"^(sweep|workflow transfer) (?!.*--stranger)": ["--task", "walk.yaml"],
     r"^sweep ": ["--workers", "1"],
     r"^tasks check --suite": ["magic-staff"],
     r"^tasks augment --seed": ["my-task.yaml"],

@@ -117,7 +117,7 @@ def _won():
             )
         log.append(event)
     events = as_events(log)
-    events[0]["seats"]["cutter"]["agent"] = "model"
+    events[0]["seats"]["cutter"]["agent"] = "metered"
     return json.dumps(events)
 
 

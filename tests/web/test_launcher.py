@@ -84,7 +84,7 @@ def test_a_registered_model_team_plays_and_its_turns_show_the_exact_requests(moc
     sent = [event for event in world if event["kind"] == "model_call"]
     assert len(sent) == 6 and not any({"request", "blocks"} & set(call) for call in sent)
     # A worker's number would tell a seat how many others there have been.
-    withheld = ("worker", "prompt_size")
+    withheld = ("worker", "prompt_size", "request_key")
     own = [{key: call[key] for key in call if key not in withheld} for call in sent[2::3]]
     assert [event for event in mage if event["kind"] == "model_call"] == own
 

@@ -73,6 +73,8 @@ class Family(ABC):
     goal: ClassVar[Every]
     # Added to the allowance that the reference team needs, so that a team can agree on a protocol.
     spare_bytes: ClassVar[int] = 0
+    # The most rounds that a message takes.
+    delay: ClassVar[int] = 1
     # Whether each seat is told only its own neighbours.
     private_links: ClassVar[bool] = False
     # The reference team's member, and its protocol in words, for `told-protocol`.

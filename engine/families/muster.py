@@ -119,7 +119,7 @@ class Muster(Family):
     min_level, max_level = 4, 64
     levels = (4, 8, 16, 32)
     goal = Every(every="post")
-    private_links = True
+    delay, private_links = 3, True
     agent = MusterAgent
     protocol = (
         "First tell your neighbours your list, as `#a1k7m2z9`. Once you have all their lists, keep "

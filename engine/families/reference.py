@@ -21,7 +21,7 @@ _ACK = re.compile(r"(\w+)(?::(\d{1,8}))?")
 
 REPEATING = (
     "Put all that you have to say into one message to everyone who can hear you, with spaces "
-    "between the items. Repeat each item in every round until its listener has acknowledged it. "
+    "between the items. Send an item again whenever its acknowledgement is overdue. "
     "Write `SEAT:7` to acknowledge all that SEAT sent in round 7, or just `SEAT` for the round "
     "before this one. Send new items first, then do any work that is ready, and only then spend a "
     "turn on repeats and acknowledgements."
@@ -50,6 +50,7 @@ class ReferenceAgent(DeterministicAgent):
         others = [seat for seat in guide.members if seat != self.seat]
         self.neighbours = guide.channel.neighbours[self.seat] if guide.channel else others
         self._fee = guide.channel.fee if guide.channel else 0
+        self._patience = max(guide.channel.delay, 2) if guide.channel else 2
         self._seed, self._noise = seed, noise
         self._outbox: dict[str, _Item] = {}
         # By seat: the round of its latest message that is still to be acknowledged.
@@ -71,11 +72,14 @@ class ReferenceAgent(DeterministicAgent):
         """The commit, craft or hand-over that is ready. In the last round, a guess will do."""
         raise NotImplementedError
 
-    def tell(self, subject: str, text: str, *listeners: str, patience: int = 1) -> None:
-        """Send an item until the listeners have it. It replaces an earlier one on the subject."""
+    def tell(self, subject: str, text: str, *listeners: str, patience: int = 0) -> None:
+        """Send an item until the listeners have it. It replaces an earlier one on the subject.
+
+        It is sent again after `patience` rounds: by default, once an acknowledgement is overdue.
+        """
         if listeners:
             self._ever_told.add(text)
-            self._outbox[subject] = _Item(text, set(listeners), patience)
+            self._outbox[subject] = _Item(text, set(listeners), patience or self._patience)
 
     def stop_telling(self, subject: str) -> None:
         self._outbox.pop(subject, None)

@@ -121,14 +121,19 @@ class LadderTrace:
         first = since.number + 1 if since else 0
         round_, number = (since.round, since.number) if since else (0, None)
         steps = [FactStep(kind="learnt", seat=holder, round=round_, action=number)]
-        for action in self._record.actions[first:]:
-            if action.seat == holder and action.message and pattern.search(action.message.text):
-                step = told_step(self._record, action)
-                if needer in (*step.reached, *step.lost):
-                    steps.append(step)
-        told = steps[1:]
+        messages = [a for a in self._record.actions[first:] if a.seat == holder and a.message]
+        sent = [(action, told_step(self._record, action)) for action in messages]
+        sent = [(action, step) for action, step in sent if needer in (*step.reached, *step.lost)]
+        told = [step for a, step in sent if a.message and pattern.search(a.message.text)]
+        steps += told
         arrived = [step for step in told if needer in step.reached]
-        summary = f"{holder} sent {needer} no message that names it"
+        summary = f"{holder} sent {needer} nothing"
+        if sent:
+            lost = sum(needer in step.lost for _, step in sent)
+            summary = (
+                f"{holder} sent {needer} {counted(len(sent), 'message')}, of which the channel "
+            )
+            summary += f"lost {lost or 'none'}, and none names it in plain words"
         if told:
             summary = f"{holder} sent {needer} {counted(len(told), 'message')} on it, "
             summary += f"and {len(arrived) or 'none'} arrived"

@@ -172,10 +172,12 @@ class _Verdicts:
 
     def _untold(self) -> Iterator[Node]:
         """What a seat knew and never said, whether or not the trace has come to it."""
-        for seat, round_, item in self._tried.takeovers.untold():
+        for seat, round_, subject in self._tried.takeovers.untold():
             status = f"{seat} could have sent it from round {round_}, and never did"
             turns = (a for a in self._record.actions if (a.seat, a.round) == (seat, round_))
-            yield Node(f"`{item}`", status, Lapse.UNTOLD, seat, round_).at(next(turns, None))
+            yield Node(f"word of {subject}", status, Lapse.UNTOLD, seat, round_).at(
+                next(turns, None)
+            )
         for fact in self._tried.takeovers.facts.all:
             if fact.clue and {step.kind for step in fact.steps} == {"learnt"}:
                 yield Node(fact.name, fact.summary([]), Lapse.UNSHARED).since(fact.steps[0])

@@ -1,12 +1,13 @@
 """The base class of the families' reference teams: it repeats each item until it is acknowledged.
 
-A message is a list of items with spaces between them. `elm:7` acknowledges the message that elm
+By default a message is a list of items with spaces between them. `elm:7` acknowledges the message that elm
 sent in round 7, and so every item in it, and `elm` alone that of the round before. A member gets
 only what a model in its seat would get.
 """
 
 import re
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from engine.agents.baselines import DeterministicAgent
 from engine.agents.protocol import Call, Choice
@@ -17,7 +18,6 @@ from engine.world.rules import MAX_MESSAGE
 
 _SCALE = 1_000_000
 _SLEEP = Call("sleep")
-_ACK = re.compile(r"(\w+)(?::(\d{1,8}))?")
 
 REPEATING = (
     "Put all that you have to say into one message to everyone who can hear you, with spaces "
@@ -44,6 +44,10 @@ class _Item:
 class ReferenceAgent(DeterministicAgent):
     """One member of a reference team. A family fills in `hear`, `think` and `work`."""
 
+    # What stands between the items of a message, and what matches one item.
+    separator: ClassVar[str] = " "
+    item_pattern: ClassVar[re.Pattern[str]] = re.compile(r"\S+")
+
     def __init__(self, briefing: Briefing, seed: int, noise: float = 0) -> None:
         """`noise` is the chance of a slip on a turn: a lost turn, or trust that all has arrived."""
         guide, self.seat = briefing.guide, briefing.seat
@@ -56,7 +60,7 @@ class ReferenceAgent(DeterministicAgent):
         # By seat: the round of its latest message that is still to be acknowledged.
         self._owed: dict[str, int] = {}
         self._ever_told: set[str] = set()
-        # Kept by `watch`. By item that has yet to be sent: the round since which it has waited.
+        # Kept by `watch`. By subject that has yet to be sent: the round since which it has waited.
         self.has_kept_to_protocol = True
         self.untold: dict[str, int] = {}
 
@@ -71,6 +75,10 @@ class ReferenceAgent(DeterministicAgent):
     def work(self, observation: Observation) -> Call | None:
         """The commit, craft or hand-over that is ready. In the last round, a guess will do."""
         raise NotImplementedError
+
+    def mark(self, sender: str, listener: str) -> str:
+        """What one seat writes in order to acknowledge a message from another."""
+        return listener
 
     def tell(self, subject: str, text: str, *listeners: str, patience: int = 0) -> None:
         """Send an item until the listeners have it. It replaces an earlier one on the subject.
@@ -105,21 +113,23 @@ class ReferenceAgent(DeterministicAgent):
     def watch(self, observation: Observation, choice: Choice) -> None:
         """Take in another team's turn, and note whether its message was one of the protocol's."""
         self.recall(observation, choice)
-        unsent = [item.text for item in self._outbox.values() if not item.rounds_sent]
-        self.untold = {text: self.untold.get(text, observation.round) for text in unsent}
+        unsent = [subject for subject, item in self._outbox.items() if not item.rounds_sent]
+        self.untold = {subject: self.untold.get(subject, observation.round) for subject in unsent}
         if isinstance(choice, Call) and choice.tool == "chat":
-            items = str(choice.args.get("message")).split()
-            unknown = (item for item in items if item not in self._ever_told)
-            self.has_kept_to_protocol &= all(
-                _ACK.fullmatch(item) and item.partition(":")[0] in self.neighbours
-                for item in unknown
-            )
+            text = str(choice.args.get("message"))
+            items = self.item_pattern.findall(text)
+            marks = [self.mark(self.seat, seat) for seat in self.neighbours]
+            is_known = (i in self._ever_told or i.partition(":")[0] in marks for i in items)
+            self.has_kept_to_protocol &= all(is_known) and self.separator.join(items) == text
 
     def _decide(self, observation: Observation) -> Call:
         for message in observation.chat:
-            for item in message.text.split():
-                if (ack := _ACK.fullmatch(item)) and ack[1] == self.seat:
-                    self._acknowledged(message.sender, int(ack[2] or message.round - 1))
+            for item in self.item_pattern.findall(message.text):
+                mark, _, round_ = item.partition(":")
+                if mark == self.mark(message.sender, self.seat):
+                    is_given = round_.isdecimal() and len(round_) < 9
+                    when = int(round_) if is_given else message.round - 1
+                    self._acknowledged(message.sender, when)
                 elif self.hear(message.sender, item):
                     self._owed[message.sender] = message.round
         self.think(observation)
@@ -142,14 +152,16 @@ class ReferenceAgent(DeterministicAgent):
         """As many whole items as the allowance and the limit on a message have room for."""
         items = [item.text for item in self._outbox.values() if item.is_due(observation.round)]
         last = observation.round - 1
-        acks = (seat if when == last else f"{seat}:{when}" for seat, when in self._owed.items())
-        text = " ".join([*acks, *items])
+        acks = [self.mark(self.seat, s) + f":{r}" * (r != last) for s, r in self._owed.items()]
+        items = acks + items
         room = min(observation.me.get("allowance", _SCALE) - self._fee, MAX_MESSAGE)
-        return text if len(text) <= room else text[: max(room + 1, 0)].rpartition(" ")[0]
+        while items and len(self.separator.join(items)) > room:
+            items.pop()
+        return self.separator.join(items)
 
     def _did(self, observation: Observation, call: Call) -> None:
         if call.tool == "chat":
-            said = set(str(call.args.get("message")).split())
+            said = set(self.item_pattern.findall(str(call.args.get("message"))))
             self._owed.clear()
             for item in self._outbox.values():
                 if item.text in said:

@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from string import ascii_lowercase
 
 from engine.agents.protocol import Call
 from engine.families.family import NOWHERE, Family, Puzzle, Rng, choices_made, left_uncommitted
-from engine.families.reference import REPEATING, ReferenceAgent, commit_call
+from engine.families.reference import ReferenceAgent, commit_call
 from engine.world.briefing import Briefing
 from engine.world.checkpoints import Every
 from engine.world.observation import Observation
@@ -32,11 +33,16 @@ _STORY = (
     "ways to make every pool run, and any of them wins. The task ends when every workshop is "
     "committed."
 )
-_ITEM = re.compile(r"(p\d+)=(\d+)")
+_ITEM = re.compile(r"([a-zA-Z]+)(\d+)")
 
 
 class SharesAgent(ReferenceAgent):
-    """Sends the possible digits from the leaves inwards, and the choices outwards."""
+    """Sends the possible digits from the leaves inwards, and the choices outwards.
+
+    A pool is named by its place among those that two neighbours share, so that `c147` is enough.
+    """
+
+    separator, item_pattern = "", re.compile(r"[<>](?::\d+)?|[a-zA-Z]+\d+")
 
     def __init__(self, briefing: Briefing, seed: int, noise: float = 0) -> None:
         super().__init__(briefing, seed, noise)
@@ -50,11 +56,32 @@ class SharesAgent(ReferenceAgent):
         self._offered: dict[str, tuple[str, str]] = {}
         self._chosen: dict[str, str] = {}
         self._to_review = dict.fromkeys(self._own)
+        ring = list(briefing.guide.members)
+        self._next = dict(zip(ring, [*ring[1:], ring[0]], strict=True))
+        shared: dict[str, list[str]] = {}
+        for pool in sorted(self._ends, key=lambda pool: int(pool[1:])):
+            shared.setdefault(self._own[self._ends[pool][0]]["pools"][pool], []).append(pool)
+        # By the sender and its letters for a pool, and by pool: this seat's letters.
+        self._pool_of: dict[tuple[str, str], str] = {}
+        self._letters: dict[str, str] = {}
+        for partner, pools in shared.items():
+            for place, pool in enumerate(pools):
+                letters = _letters(place)
+                self._letters[pool] = (
+                    letters if self._next[self.seat] == partner else letters.upper()
+                )
+                self._pool_of[partner, self._letters[pool].swapcase()] = pool
+
+    def mark(self, sender: str, listener: str) -> str:
+        if self._next.get(sender) == listener:
+            return ">"
+        return "<" if self._next[listener] == sender else listener
 
     def hear(self, sender: str, item: str) -> bool:
-        if not (found := _ITEM.fullmatch(item)) or found[1] not in self._ends:
+        found = _ITEM.fullmatch(item)
+        if not found or not (pool := self._pool_of.get((sender, found[1]))):
             return False
-        self._learn(self._ends[found[1]][0], found[1], found[2])
+        self._learn(self._ends[pool][0], pool, found[2])
         return True
 
     def think(self, observation: Observation) -> None:
@@ -108,7 +135,12 @@ class SharesAgent(ReferenceAgent):
         if (partner := shop["pools"][pool]) == self.seat:
             self._learn(next(end for end in self._ends[pool] if end != shop["id"]), pool, digits)
         elif digits:
-            self.tell(pool, f"{pool}={digits}", partner)
+            self.tell(pool, self._letters[pool] + digits, partner)
+
+
+def _letters(place: int) -> str:
+    """a to z, then aa, ab and so on."""
+    return (_letters(place // 26 - 1) if place >= 26 else "") + ascii_lowercase[place % 26]
 
 
 class Shares(Family):
@@ -120,13 +152,21 @@ class Shares(Family):
     levels = (6, 12, 24, 48, 96)
     goal = Every(every="pool")
     agent = SharesAgent
+    spare_bytes = 30
     protocol = (
         "Once a workshop has heard about all its pools but one, it offers the digits that it can "
-        "still give to that last pool, as `p3=147`. So a workshop with one pool offers at once. "
-        "Once a workshop has heard about all its pools, it chooses. If it made an offer, it takes "
-        "for that pool the lowest digit that is both in its offer and in what it heard. Then it "
-        "takes the first row that fits, and sends the one digit of each of its other pools, as "
-        f"`p5=4`. Commit when all your workshops have chosen. {REPEATING}"
+        "still give to that last pool. So a workshop with one pool offers at once. Once a workshop "
+        "has heard about all its pools, it chooses. If it made an offer, it takes for that pool "
+        "the lowest digit that is both in its offer and in what it heard. Then it takes the first "
+        "row that fits, and sends the one digit of each of its other pools. Commit when all your "
+        "workshops have chosen.\n"
+        "Write no spaces. Number the pools that you share with one neighbour from the lowest, as "
+        "a, b and so on to z, then aa, ab. Use small letters towards the next seat of the team's "
+        "list, where the first follows the last, and capitals towards the one before. So `c147B0` "
+        "gives 1, 4 and 7 for your third pool with the next seat, and 0 for your second with the "
+        "one before. Write `>` or `<` to acknowledge what the next seat, or the one before, sent "
+        "in the last round, or `>:7` for round 7. Send an item again every second round until it "
+        "is acknowledged."
     )
 
     def generate(self, level: int, rng: Rng) -> Puzzle:

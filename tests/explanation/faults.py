@@ -9,6 +9,7 @@ from engine import events as ev
 from engine.agents.baselines import DeterministicAgent
 from engine.agents.protocol import Call, SeatedAgent
 from engine.errors import InputError
+from engine.families import FAMILIES, ReferenceAgent
 from engine.replay import fork_events, replay_event
 from engine.runtime import Setup, play_in_memory
 from engine.teams import parse_team
@@ -44,6 +45,9 @@ class Member(DeterministicAgent):
         if call.tool != "chat" or not self.secret:
             return call
         text = f" {call.args['message']} ".replace(f" {self.secret} ", " ").strip()
+        if isinstance(self.agent, ReferenceAgent):
+            items = self.agent.item_pattern.findall(call.args["message"])
+            text = self.agent.separator.join(item for item in items if item != self.secret)
         return Call("chat", {"message": text}) if text else Call("sleep")
 
 
@@ -147,9 +151,12 @@ def with_replacement(find_calls):
 def secrets(clean, setup):
     """Each fact that a seat passed on: the seat, its words, and when it was learnt and needed."""
     if setup.scenario.task.ladder:
-        first, seats = {}, clean.start.seats
+        first, marks = {}, {*clean.start.seats, "<", ">"}
+        pattern = FAMILIES[setup.scenario.task.ladder.family].agent.item_pattern
         for action in (action for action in clean.actions if action.message):
-            for item in (i for i in action.message.text.split() if i.split(":")[0] not in seats):
+            for item in (
+                i for i in pattern.findall(action.message.text) if i.split(":")[0] not in marks
+            ):
                 first.setdefault((action.seat, item), action.round)
         return [(*key, (round_, clean.end.round)) for key, round_ in first.items()]
     found = []

@@ -106,7 +106,7 @@ class Takeovers:
         return None
 
     def untold(self) -> Iterator[tuple[str, int, str]]:
-        """On the ladder: each subject of the protocol that was never sent, with its seat and round."""
+        """On the ladder: what the protocol had to say and was never said, by seat and round."""
         for seat, member in self.position.team.items() if self.can_read_the_talk else ():
             if isinstance(member, ReferenceAgent):
                 yield from ((seat, round_, item) for item, round_ in member.untold.items())

@@ -1,8 +1,8 @@
 """The base class of the families' reference teams: it repeats each item until it is acknowledged.
 
-By default a message is a list of items with spaces between them. `elm:7` acknowledges the message that elm
-sent in round 7, and so every item in it, and `elm` alone that of the round before. A member gets
-only what a model in its seat would get.
+By default a message is a list of items with spaces between them. `elm:7` acknowledges the message
+that elm sent in round 7, and so every item in it, and `elm` alone that of the round before. A
+member gets only what a model in its seat would get.
 """
 
 import re

@@ -89,7 +89,7 @@ def test_an_episode_keeps_its_deliveries_in_every_file(use, capfd, monkeypatch, 
         (r'"delivered":\[\[.*?\]\]', '"delivered":[]', "but was never delivered"),
         (r'"arrivals":\{"\w+"', '"arrivals":{"nobody"', "no neighbour of the sender"),
         (r'"transmission":', '"other":', "has a `delta.transmission`"),
-        (r'"fee":5,"delay":1,"loss":0.25\}\}$', '"fee":5,"delay":1,"loss":0}}', "not the task's"),
+        (r'0.25(,"private_links":false\}\})$', r"0\1", "not the task's"),
         (r'"flow":"runs"', '"flow":"wet"', "cannot be read"),
         (r'"digits":\{"\w+"', '"digits":{"nothing"', "which is no workshop"),
         (r'"choice":"\d+"', '"choice":7', "cannot be read"),
@@ -142,7 +142,7 @@ def test_a_remote_seat_is_told_only_its_own_things_and_resumes(served, task):
 
     log = served.store.log(id_)
     start, seen = log[0], second.observation
-    assert briefing["channel"]["neighbours"] == start.channel.neighbours
+    assert briefing["channel"]["neighbours"] == start.channel.as_told_to(seat).neighbours
     own = [name for name, thing in start.state.items() if thing.get("owner") == seat]
     assert [thing["id"] for thing in first.observation["own"]] == own
     assert seen["in_sight"] == [] and seen["allowance"] == start.channel.allowance - 10

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from annotation.explanation.facts import any_of, told_step
 from annotation.explanation.needs import Lapse, Node
 from annotation.explanation.result import FactPath, FactStep
@@ -125,7 +127,10 @@ class LadderTrace:
         sent = [(action, told_step(self._record, action)) for action in messages]
         sent = [(action, step) for action, step in sent if needer in (*step.reached, *step.lost)]
         told = [step for a, step in sent if a.message and pattern.search(a.message.text)]
-        steps += told
+        # A team's own code cannot be read, so any of its messages may have carried the fact.
+        for step in told or [step for _, step in sent]:
+            is_lost = needer in step.lost
+            steps.append(replace(step, reached=[needer] * (not is_lost), lost=[needer] * is_lost))
         arrived = [step for step in told if needer in step.reached]
         summary = f"{holder} sent {needer} nothing"
         if sent:
@@ -139,7 +144,11 @@ class LadderTrace:
             summary += f"and {len(arrived) or 'none'} arrived"
         if arrived and arrived[-1] is not told[-1]:
             summary += f", but not the last, of round {told[-1].round}"
-        self.paths.append(FactPath(fact=name, steps=steps, needed_by=[needer], summary=summary))
+        self.paths.append(
+            FactPath(
+                fact=name, steps=steps, needed_by=[needer], is_use_known=False, summary=summary
+            )
+        )
 
 
 def clash_of(record: Record, fatal: ev.Action) -> str:

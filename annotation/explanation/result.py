@@ -67,6 +67,8 @@ class FactPath(msgspec.Struct, frozen=True, kw_only=True):
     steps: list[FactStep]
     # The seats that could have used it for a checkpoint that was not met.
     needed_by: list[str]
+    # False on the ladder, where a commit does not show what it was based on.
+    is_use_known: bool = True
     # The path in one sentence.
     summary: str
 

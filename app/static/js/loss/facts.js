@@ -45,6 +45,7 @@ function endOf(path, seats) {
   if (path.needed_by.includes(seats[0]) && !knew) return { text: "needed it", isFault: true };
   if (did("learnt") && !did("told") && (leftOut(path).length || !path.needed_by.includes(seats[0])))
     return { text: "told nobody", isFault: leftOut(path).length > 0 };
+  if (path.needed_by.includes(seats[0]) && !path.is_use_known) return { text: "heard", isFault: false };
   if (path.needed_by.includes(seats[0])) return { text: "did not use it", isFault: true };
   return { text: "", isFault: false };
 }
@@ -119,7 +120,7 @@ function drawPath(path, story) {
 export function factList(facts, story) {
   if (!facts.length) return null;
   const rank = (/** @type {FactPath} */ path) =>
-    leftOut(path).length ? 0 : path.needed_by.length ? 1 : 2;
+    leftOut(path).length ? 0 : path.needed_by.length && path.is_use_known ? 1 : 2;
   const items = facts
     .toSorted((a, b) => rank(a) - rank(b))
     .map((path, index) => {

@@ -7,7 +7,7 @@
  * @typedef {{ checkpoint: string, achieved: number, required: number, needs: Need[] }} Unmet
  * @typedef {{ kind: "learnt" | "told" | "used", seat: string, round: number,
  *   action: number | null, reached: string[], lost: string[] }} FactStep
- * @typedef {{ fact: string, steps: FactStep[], needed_by: string[], summary: string }} FactPath
+ * @typedef {{ fact: string, steps: FactStep[], needed_by: string[], is_use_known: boolean, summary: string }} FactPath
  * @typedef {{ round: number, action: number, spare: number | null }} SpareRounds
  * @typedef {Step & { verdict: string | null, summary: string, evidence: string, unmet: Unmet[],
  *   facts: FactPath[], spare: SpareRounds[], turns: Record<string, Record<string, number>> }} Explanation

@@ -48,6 +48,8 @@ class Puzzle:
     links: Shape | list[tuple[str, str]]
     # By id. The ids are the things' names.
     things: dict[str, Placement] = field(repr=False)
+    # The seats row by row, if their links form a grid.
+    grid: Sequence[str] = ()
 
     def all(self, kind: type[P]) -> dict[str, P]:
         return {id_: spec for id_, spec in self.things.items() if isinstance(spec, kind)}
@@ -73,8 +75,6 @@ class Family(ABC):
     goal: ClassVar[Every]
     # Added to the allowance that the reference team needs, so that a team can agree on a protocol.
     spare_bytes: ClassVar[int] = 0
-    # The most rounds that a message takes.
-    delay: ClassVar[int] = 1
     # Whether each seat is told only its own neighbours.
     private_links: ClassVar[bool] = False
     # The reference team's member, and its protocol in words, for `told-protocol`.

@@ -173,12 +173,12 @@ def _scenario(
         seats={seat: SeatSpec(at=tiles[seat], bag=bag) for seat, bag in puzzle.bags.items()},
         things=things,
         goal=[family.goal],
-        # With any delay, the turn order makes no difference to what seats hear.
+        # With a delay of 1, the turn order makes no difference to what seats hear.
         channel=Channel(
             links=puzzle.links,
             private_links=family.private_links,
             allowance=allowance,
-            delay=family.delay,
+            delay=1,
             loss=LOSS,
         ),
         protocol=family.protocol,

@@ -119,7 +119,7 @@ class Muster(Family):
     min_level, max_level = 4, 64
     levels = (4, 8, 16, 32)
     goal = Every(every="post")
-    delay, private_links = 3, True
+    private_links = True
     agent = MusterAgent
     protocol = (
         "First tell your neighbours your list, as `#a1k7m2z9`. Once you have all their lists, keep "
@@ -134,6 +134,9 @@ class Muster(Family):
 
     def generate(self, level: int, rng: Rng) -> Puzzle:
         sharing, spare = _graph(level, rng)
+        # Numbers are drawn, so that "towards the higher number" is no way round the loop.
+        at = rng.shuffled(range(level))
+        sharing, spare = ([(at[a], at[b]) for a, b in links] for links in (sharing, spare))
         names = iter(rng.shuffled(_POST_NAMES))
         lists: list[list[str]] = [[] for _ in range(level)]
         for pair, name in zip(sharing, names, strict=False):
@@ -153,6 +156,7 @@ class Muster(Family):
             {f"g{n}": {} for n in range(1, level + 1)},
             [(f"g{a + 1}", f"g{b + 1}") for a, b in sorted(sharing + spare)],
             {thing.name: thing for thing in things},
+            [f"g{seat + 1}" for seat in at],
         )
 
     def chance(self, puzzle: Puzzle) -> float:

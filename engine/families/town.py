@@ -109,7 +109,7 @@ def _street(puzzle: Puzzle) -> _Plan:
 
 def _camp(puzzle: Puzzle) -> _Plan:
     """Seats on a grid. An open post lies between its two seats, and a closed one beside its own."""
-    numbers = {seat: number for number, seat in enumerate(puzzle.bags)}
+    numbers = {seat: number for number, seat in enumerate(puzzle.grid or puzzle.bags)}
     links = [] if isinstance(puzzle.links, str) else puzzle.links
     # On a grid, the longest link joins one row to the next.
     spans = (abs(numbers[a] - numbers[b]) for a, b in links)

@@ -235,7 +235,7 @@ def is_stationary(start: ev.Start) -> bool:
 
 
 def teammates_shown(start: ev.Start, seat: str) -> State:
-    """The other seats of a stationary task, to draw its links. The level fixes their places."""
+    """The other seats of a stationary task, to draw its links."""
     others = [id_ for id_ in start.seats if id_ != seat] if is_stationary(start) else []
     kept = ("kind", "id", "type", "x", "y", "sight")
     return {id_: {key: start.state[id_][key] for key in kept} for id_ in others}

@@ -34,11 +34,11 @@ _STORY = (
     "the last bench is used.\n"
     "b1 and b2 are settled from the start. Any other bench settles at the moment that the bench "
     "two before it is used, and only its owner is told. As it settles, it may come to need other "
-    "parts, because its recipes change or an item spoils. A part that a recipe then needs "
-    "is always one that the bench before makes by the same recipe as the old part, and may be one "
-    "that another recipe needed until then. So a change "
-    "never spoils what is already made, but it can change what must be made next. A settled bench "
-    "never changes again."
+    "parts, because its recipes change or an item spoils. A change never alters which "
+    "recipe of a bench leads to the end, only which of that recipe's four parts the next bench "
+    "needs. A part that the next bench took before may then be a dead end, even if it is still "
+    "listed. So a change never spoils what is already made, but it can change what must be made "
+    "next. A settled bench never changes again."
 )
 # A request, with the number of the bench that asks. A final one is the part alone.
 _ITEM = re.compile(r"(\d{0,4})([a-z]\d\d)")
@@ -134,7 +134,6 @@ class Supply(Family):
     levels = (4, 8, 16, 32)
     goal = Every(every="bench")
     agent = SupplyAgent
-    spare_bytes = 80
     protocol = (
         "The owner of the last bench begins. Once you know a part that your bench should make, ask "
         "everyone for a part from which you can make it, with your bench's number first: `7k47`. "

@@ -39,5 +39,5 @@ def test_everything_has_its_own_tile_and_the_map_tells_only_the_level(family):
             assert set(tiles) == {*puzzle.bags, *puzzle.things}
             assert all(a != b for a, b in combinations(tiles.values(), 2))
             assert {map_.rows[y][x] for x, y in tiles.values()} <= set("._=")
-            shown.append((map_.rows, [tiles[seat] for seat in puzzle.bags]))
+            shown.append((map_.rows, sorted(tiles[seat] for seat in puzzle.bags)))
         assert shown[0] == shown[1]

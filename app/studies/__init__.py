@@ -20,6 +20,7 @@ from app.studies.judging import BackgroundJudges, StudyJudging, StudyJudgingStat
 from app.studies.labels import (
     MAX_NOTE,
     MAX_SEQUENCE,
+    AnsweredElsewhere,
     Tie,
     finish_practice,
     next_item,
@@ -51,6 +52,7 @@ from app.studies.summary import (
 __all__ = [
     "MAX_NOTE",
     "MAX_SEQUENCE",
+    "AnsweredElsewhere",
     "BackgroundJudges",
     "ImportedLabels",
     "Invitation",

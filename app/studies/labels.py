@@ -66,11 +66,13 @@ def save_label(
     note: str = "",
     key: str | None = None,
     sequence: int | None = None,
+    seen: int | None = None,
 ) -> RaterItem:
     """Save a rater's answer, however late it is. Return the item with its current answer.
 
     An answer whose `key` was saved before changes nothing. One whose `sequence` is below the
-    current answer's arrived out of order, and goes only into the history.
+    current answer's arrived out of order, and goes only into the history. `seen` is the `sequence`
+    that the rater's page showed: an answer that would replace a later one raises Conflict.
     """
     with _rater_transaction(store, rater) as connection:
         number, item = _item_at(connection, rater, position)
@@ -79,6 +81,7 @@ def save_label(
         assert study
         entry = _new_entry(study, number, answer, note, key, sequence)
         if not _is_repeat(entry, labels.label_with_key(connection, rater, entry.key)):
+            _check_seen(entry, item.sequence, seen)
             labels.add_to_history(connection, rater, [entry])
             if entry.sequence >= item.sequence:
                 labels.make_current(connection, rater, [entry])
@@ -116,6 +119,7 @@ def settle_tie(
     note: str = "",
     key: str | None = None,
     sequence: int | None = None,
+    seen: int | None = None,
     *,
     given_by: str = "person",
 ) -> Tie:
@@ -129,8 +133,18 @@ def settle_tie(
         sequence = found[0].sequence if sequence is None else sequence
         entry = _new_entry(study, position, answer, note, key and f"{kind}:{key}", sequence)
         if not _is_repeat(entry, labels.settlement_with_key(connection, study.id, entry.key)):
+            _check_seen(entry, found[0].sequence, seen)
             labels.add_settlement(connection, study.id, kind, entry)
         return _ties(connection, study, kind, position)[0]
+
+
+class AnsweredElsewhere(Conflict):
+    """An answer would replace one that was given in another tab or on another device."""
+
+
+def _check_seen(entry: AnswerEntry, current: int, seen: int | None) -> None:
+    if seen is not None and seen < current <= entry.sequence:
+        raise AnsweredElsewhere(f"Item {entry.item} was answered elsewhere since it was shown.")
 
 
 def _new_entry(

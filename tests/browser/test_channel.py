@@ -40,7 +40,7 @@ def test_a_lost_episode_shows_why(page, served):
 
 
 def test_the_offline_file_shows_each_fate_at_its_moment(page, served, tmp_path):
-    episode = played(served, "muster@4", condition="delay=1+loss=0.5", seed=1)
+    episode = played(served, "muster@4", condition="loss=0.5+allowance=2000+rounds=99", seed=1)
     actions = actions_of(served.store, episode)
     first = [a for a in actions if a.round == 1]
     arrivals = [list(a.delta.transmission.arrivals.values()) for a in first]

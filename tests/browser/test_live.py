@@ -64,11 +64,15 @@ def test_pause_step_stop_and_resume(page, served):
     expect(page.locator("#actions li")).to_have_count(taken)
     expect(page.locator(".thinking")).to_have_count(0)
 
-    page.keyboard.press(".")
+    page.get_by_role("button", name="Step").evaluate("b => [1, 2, 3].forEach(() => b.click())")
     expect(page.locator("#actions li")).to_have_count(taken + 1)
+    expect_status(page, "paused")
     page.get_by_role("button", name="Stop").click()
     expect_status(page, "stopped")
+    # The second half of a double click, which now lands on Resume.
+    page.get_by_role("button", name="Resume").dispatch_event("click", {"detail": 2})
     expect(page.locator("#outcome")).to_contain_text("not scored")
+    assert served.store.episode(episode).status == "stopped"
     assert len(turns(served, episode)) == taken + 1
 
     page.get_by_role("button", name="Resume").click()

@@ -71,6 +71,9 @@ def test_a_person_plays_the_mage_to_a_win(page, served):
     page.keyboard.press("m")
     page.keyboard.type(f"{MARKUP}\n")
     expect_turn(page, 2)
+    # Typing on takes no turn, though these letters are also the keys for Wait and Repeat.
+    page.keyboard.type("wr")
+    expect(page.locator("#say [name=message]")).to_have_value("wr")
     expect(page.locator("#chat li", has_text=MARKUP)).to_contain_text("mage")
     expect(page.locator("#chat li strong", has_text="lumberjack").first).to_be_visible()
 

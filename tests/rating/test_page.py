@@ -235,3 +235,17 @@ def test_a_rater_explores_the_episode_and_answers_by_touch(site):
     page.tap("[data-answer=no]")
     ready(page, 2)
     assert site.history(study) == [("no", "")]
+
+
+def test_a_second_device_replaces_no_answer_that_it_did_not_show(site):
+    study = create(site.store, size=3, checks=0)
+    token = studies.invite(site.store, study, "first")
+    studies.finish_practice(site.store, studies.rater_by_token(site.store, token))
+    laptop, phone = (site.open(f"/annotate/{token}") for _ in range(2))
+    assert ready(laptop, 1) == ready(phone, 1)
+    laptop.fill("#note", "Seen twice.")
+    laptop.locator("[data-answer=yes]").click()
+    ready(laptop, 2)
+    phone.keyboard.press("n")
+    expect(phone.get_by_text("on another device")).to_be_visible()
+    assert site.history(study) == [("yes", "Seen twice.")]

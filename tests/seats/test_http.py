@@ -207,3 +207,15 @@ def test_a_call_that_the_end_overtook_is_not_given_an_older_result(served):
     results = [player.look()["last_result"] for player in players]
     assert results.pop(closer).startswith("You committed")
     assert all(result.startswith("It was not played") for result in results)
+
+
+def test_a_players_request_does_not_undo_a_pause_after_a_restart(url):
+    with serving(url) as served:
+        episode, player = seated(served, "mage")
+        round_ = player.turn()["round"]
+        served.control(episode, "pause")
+        player.act(round_)
+        wait_until(lambda: served.store.episode(episode).paused)
+    with serving(url) as served:
+        player.http = served.http
+        assert player.look()["state"] == "stopped"

@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from app.store import Conflict, NotFound, StoreError
-from app.studies import MAX_NOTE
+from app.studies import MAX_NOTE, AnsweredElsewhere
 from app.web.rendering import render
 from engine.errors import InputError
 
@@ -25,6 +25,13 @@ class InvalidLink(Exception):
 _ERRORS: tuple[tuple[Any, int, str, str], ...] = (
     (InvalidLink, 404, "link", "This link does not work."),
     (NotFound, 404, "item", "That question is not in your queue."),
+    (
+        AnsweredElsewhere,
+        409,
+        "item",
+        "You had answered that question in another tab or on another device, and that answer "
+        "stands. Go back to see it or change it.",
+    ),
     (Conflict, 409, "item", "That question no longer takes this answer."),
     (
         (InputError, RequestValidationError, HTTPException),

@@ -22,6 +22,8 @@ class LabelRequest(BaseModel):
     # An answer that is sent again with the same key is kept once.
     key: str | None = Field(None, pattern=r"^[!-~]{1,100}$")
     sequence: int | None = Field(None, ge=0, le=studies.MAX_SEQUENCE)
+    # The `sequence` of the answer that the page showed.
+    seen: int | None = Field(None, ge=0, le=studies.MAX_SEQUENCE)
 
 
 @dataclass(frozen=True)

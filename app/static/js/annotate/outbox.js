@@ -33,10 +33,12 @@ export class Outbox {
   }
 
   /** Resolves once the server has the label. */
-  send({ position, sequence }, answer, note) {
+  send(item, answer, note) {
+    const { position, sequence } = item;
     const entry = { position, answer, note: note.toWellFormed?.() ?? note, key: newKey() };
     // A first try that is held up on its way must not overwrite a revision that overtakes it.
     entry.sequence = Math.max(Date.now(), sequence + 1);
+    [entry.seen, item.sequence] = [sequence, entry.sequence];
     this.#stored((storage) => storage.setItem(this.#prefix + entry.key, JSON.stringify(entry)));
     return this.#queue(entry);
   }
@@ -49,12 +51,12 @@ export class Outbox {
     return sent;
   }
 
-  async #deliver({ position, answer, note, key, sequence }) {
+  async #deliver({ position, answer, note, key, sequence, seen }) {
     const forget = () => this.#stored((storage) => storage.removeItem(this.#prefix + key));
     this.#onstate("saving");
     try {
       const reply = await persist(
-        () => ask(`items/${position}/label`, { answer, note, key, sequence }),
+        () => ask(`items/${position}/label`, { answer, note, key, sequence, seen }),
         () => this.#onstate("failing"),
       );
       forget();

@@ -11,6 +11,8 @@ export class Commands {
   #status;
   #onerror;
   #awaited = null;
+  // How many turns had been taken when a step was asked for, until it has been taken.
+  #stepAfter = null;
   #cap = h("input", {
     type: "number",
     min: 0,
@@ -28,7 +30,8 @@ export class Commands {
     const button = h("button", {
       type: "button",
       hidden: true,
-      onclick: () => this.#send(button.dataset.command),
+      // By a double click's second half, another command may be under the pointer.
+      onclick: (event) => event.detail > 1 || this.#send(button.dataset.command),
     });
     return { button, name, key };
   });
@@ -51,8 +54,9 @@ export class Commands {
     );
   }
 
-  update({ status, paused, origin, cost }) {
+  update({ status, paused, origin, cost, actions, lost_turns: lostTurns }) {
     const running = status === "running";
+    if (!running || actions + lostTurns !== this.#stepAfter) this.#stepAfter = null;
     if (!running || (paused && this.#awaited === "pause")) this.#awaited = null;
     const holding = paused || this.#awaited === "pause";
     const resumable = (status === "stopped" || status === "error") && origin !== "import";
@@ -75,19 +79,24 @@ export class Commands {
         LABELS[command],
       );
     });
-    const word = AWAITED[this.#awaited] ?? (running && paused ? "paused" : status);
+    const resting = this.#stepAfter === null ? "paused" : "stepping";
+    const word = AWAITED[this.#awaited] ?? (running && paused ? resting : status);
     this.#status.dataset.status = word;
     setText(this.#status, word);
   }
 
   async #send(command) {
+    // Steps that were queued would go on spending long after the last press.
+    if (command === "step" && this.#stepAfter !== null) return;
+    const { actions, lost_turns: lostTurns } = this.#run.info;
+    this.#stepAfter = command === "step" ? actions + lostTurns : null;
     if (this.#awaited !== "stop") this.#awaited = command in AWAITED ? command : null;
     this.#onerror("");
     this.update(this.#run.info);
     try {
       await this.#run.send(command, this.#cap.value ? { max_cost: this.#cap.valueAsNumber } : {});
     } catch (error) {
-      this.#awaited = null;
+      this.#awaited = this.#stepAfter = null;
       this.#onerror(`Could not ${command}. ${error.message}`);
       this.update(this.#run.info);
     }

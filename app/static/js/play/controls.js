@@ -110,11 +110,10 @@ export class Controls {
     form.addEventListener("keydown", ({ key, target }) => key === "Escape" && target.blur());
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
-      const args = { message: message.value.trim(), ...(to.value && { to: to.value }) };
+      const typed = message.value;
+      const args = { message: typed.trim(), ...(to.value && { to: to.value }) };
       if (!args.message || !(await this.#act({ tool: "chat", args }))) return;
-      message.value = "";
-      // The next key is more likely a shortcut than a second message.
-      message.blur();
+      message.value = message.value.replace(typed, "");
     });
   }
 }

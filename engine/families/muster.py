@@ -15,6 +15,7 @@ from engine.world.placements import PostSpec, TentSpec
 from engine.world.state import World
 
 POSTS_A_LIST = 4
+_GRAPH_TRIES = 6
 # Seats are g1, g2 and so on, and their tents t1, t2.
 _POST_NAMES = [letter + digit for letter in "abcdefhjkmnpqrsuvwxyz" for digit in "0123456789"]
 
@@ -133,9 +134,10 @@ class Muster(Family):
     )
 
     def generate(self, level: int, rng: Rng) -> Puzzle:
-        sharing, spare = _graph(level, rng)
-        # Numbers are drawn, so that "towards the higher number" is no way round the loop.
-        at = rng.shuffled(range(level))
+        # The longer the loop, the more seats can start to turn it in opposite ways.
+        graphs = [_graph(level, rng) for _ in range(_GRAPH_TRIES)]
+        sharing, spare = max(graphs, key=lambda graph: len(_loop(graph[0])) % level)
+        at = _numbers(level, _loop(sharing), rng)
         sharing, spare = ([(at[a], at[b]) for a, b in links] for links in (sharing, spare))
         names = iter(rng.shuffled(_POST_NAMES))
         lists: list[list[str]] = [[] for _ in range(level)]
@@ -209,6 +211,27 @@ def _graph(level: int, rng: Rng) -> tuple[list[tuple[int, int]], list[tuple[int,
     # On a short loop, seats that just take a post would often be lucky.
     rest.remove(closing := max(rest, key=lambda pair: _steps_between(pair[0], pair[1], tree)))
     return [*tree, closing], rest[: (len(rest) + 1) // 2]
+
+
+def _loop(links: list[tuple[int, int]]) -> set[int]:
+    """The seats that are left when leaves are taken away until there is none."""
+    while True:
+        degrees = Counter(seat for link in links for seat in link)
+        inner = [(a, b) for a, b in links if degrees[a] > 1 and degrees[b] > 1]
+        if inner == links:
+            return set(degrees)
+        links = inner
+
+
+def _numbers(level: int, loop: set[int], rng: Rng) -> list[int]:
+    """Each place's seat, from 0. The first and the last seat are off the loop, where there is room.
+
+    So neither "towards the higher number" nor "the first seat decides" turns the loop one way.
+    """
+    places = rng.shuffled(range(level))
+    ends = [place for place in places if place not in loop][:2]
+    order = [*ends[:1], *(place for place in places if place not in ends), *ends[1:]]
+    return [order.index(place) for place in range(level)]
 
 
 def _steps_between(start: int, end: int, links: list[tuple[int, int]]) -> int:

@@ -57,6 +57,8 @@ class MethodView(msgspec.Struct, kw_only=True):
     audits: list[JudgeAudit]
     # For a judge: what its trace cost.
     usage: JudgeSpending | None
+    # For a judge: the actions with no verdict that it has not been asked about.
+    unasked: list[int] = []
 
 
 class TitledFinding(Finding, frozen=True, kw_only=True):
@@ -124,7 +126,10 @@ def summarise_analysis(
             view = _view(record, f"judge:{key.judge}:{key.version}", graph)
             if view.figures.question is None:
                 view.audits = [audit_judge(graph, reference) for reference in references]
-            view.usage = _spent(judge_runs.replies(connection, key))
+            calls = judge_runs.replies(connection, key)
+            asked = {number for call in calls for number in call.asked}
+            unjudged = (node.action for node in view.nodes if node.contributing is None)
+            view.usage, view.unasked = _spent(calls), [n for n in unjudged if n not in asked]
             methods.append(view)
         reviews = stored_reviews(connection, id_)
         reviews |= {key.judge: {} for key in also if key.judge not in reviews}

@@ -21,6 +21,7 @@ from engine.agents.providers.error_table import FailureKind
 from engine.agents.providers.errors import FailedAttempt, ModelError
 from engine.agents.providers.settings import resolved_endpoint
 from engine.events import Usage
+from engine.text import counted
 
 HOW_TO_PRICE = (
     "Give it a price in a team file, in dollars for a million tokens: "
@@ -58,11 +59,20 @@ class Meter(CallLimiter):
         # The last error that a client gave up on, and the providers that asked for fewer calls.
         self.error: ModelError | None = None
         self.slowed: set[str] = set()
+        # The attempts that have failed since the last answer.
+        self._failed: list[str] = []
 
     @property
     def cost(self) -> float | None:
         """The cost of this meter's own calls, or None if the cost of any is unknown."""
         return self.known_cost if self._is_cost_known else None
+
+    @property
+    def unanswered(self) -> str | None:
+        """How many attempts have failed since the last answer, and why the last did."""
+        if not self._failed:
+            return None
+        return f"{counted(len(self._failed), 'attempt')} failed: {self._failed[-1]}."
 
     @property
     def is_unmeasured(self) -> bool:
@@ -135,6 +145,11 @@ class Meter(CallLimiter):
         """Record how an attempt ended, and return its charge to each account."""
         usage = outcome.usage if isinstance(outcome, FailedAttempt) else outcome
         kind = outcome.kind if isinstance(outcome, FailedAttempt) else None
+        if isinstance(outcome, FailedAttempt):
+            status = f" ({outcome.status})" if outcome.status == 429 else ""
+            self._failed.append(outcome.rule.cause + status)
+        elif outcome:
+            self._failed.clear()
         if kind is FailureKind.RATE_LIMITED:
             self.slowed.add(attempt.provider)
         if usage is None and not (is_cut_off or kind in _MAY_BE_BILLED):

@@ -85,6 +85,36 @@ def test_jobs_run_once_in_the_background_and_their_results_are_served(monkeypatc
         assert "/api/findings" in get("/api/openapi.json").json()["paths"]
 
 
+def test_one_job_is_stopped_alone_and_shows_what_it_spent(monkeypatch):
+    monkeypatch.setattr(jobs, "AT_ONCE", 1)
+    held = Held(at=2)
+    with Loopback(held) as model:
+        priced = judge_at(model, price={"input": 1, "output": 1})
+        with serving(judges=[priced]) as served:
+            first, second = won(served.store), won(served.store)
+
+            def stop(id_, judge="mock"):
+                path = f"/api/episodes/{id_}/analysis/stop"
+                return served.http.post(path, json={"judge": judge})
+
+            start(served, first, BY_MOCK | {"max_cost": 3})
+            held.wait()
+            start(served, second)
+            assert stop(second).json()["status"] == "error"
+            start(served, second)
+            assert stop(first, None).status_code == 404
+            for job in (stop(first).json(), stop(first).json()):
+                assert (job["status"], job["stopped"], job["calls"]) == ("running", True, 1)
+            held.go.set()
+            (job,), (other,) = ended(served, first), ended(served, second)
+            assert (job["status"], job["calls"], job["max_cost"]) == ("error", 2, 3)
+            (trace,) = judged(served.store, first)
+            assert job["cost"] == pytest.approx(trace["usage"]["cost"]) and job["cost"] > 0
+            assert trace["unasked"] == trace["figures"]["unjudged"] != []
+            assert (other["status"], other["stopped"]) == ("done", False)
+            assert len(model.requests) == 2 + ALL_CALLS
+
+
 def test_counterfactuals_never_run_in_the_servers_process(monkeypatch):
     monkeypatch.delattr(counterfactuals, "find_necessary")
     with serving() as served:

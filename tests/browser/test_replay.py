@@ -27,7 +27,7 @@ from tests.browser.replaying import (
     wait_for,
 )
 from tests.browser.watching import animate, in_sight, last_told, on_map, paused, played
-from tests.loopback import Loopback, calls, in_turn, says
+from tests.loopback import Loopback, calls, fails, in_turn, says
 from tests.mock_judge import answer, mock_judge, sections, verdicts_for
 from tests.serving import serving
 from tests.studies.studying import create, rater, work
@@ -182,6 +182,9 @@ class TestJudging:
         replay(page, episode)
         start_judge()
         expect(page.locator('[data-job="error"]')).to_contain_text("unjudged")
+        # It does not take over the graph that is being read.
+        expect(page.locator('.methods [aria-pressed="true"]')).to_contain_text("Ledger CCE")
+        page.get_by_role("button", name="Show its graph").click()
         low, high = overview(store, episode)["methods"][-1]["figures"]["bounds"]
         expect(page.locator('[data-figure="CCE"] dd')).to_have_text("not known yet")
         expect(page.locator('[data-figure="Bounds"] dd')).to_have_text(f"{low:.3f} to {high:.3f}")
@@ -212,8 +215,40 @@ class TestJudging:
 
         page.get_by_role("button", name="Judge…").click()
         page.get_by_role("button", name="Run counterfactuals").click()
+        row = page.locator('[data-job="done"]', has_text="Counterfactuals")
+        row.get_by_role("button", name="Show its graph").click()
         expect(shown).to_contain_text("Counterfactual CCE")
         expect(page.locator("#scores")).to_contain_text("not the paper's CCE")
+
+    def test_a_judge_shows_its_outage_is_stopped_and_goes_on(self, page, served, mock):
+        episode, answers = played(served), iter([mock_judge()])
+        last = actions_of(served.store, episode)[-1].number
+        mock.respond = lambda request: next(answers, lambda _: fails(503))(request)
+        replay(page, episode, "method=ledgr&action=0")
+        expect(page.locator("#page-alert")).to_contain_text('no graph by the method "ledgr"')
+        page.get_by_role("button", name="Judge…").click()
+        page.locator("#judge-cap").fill("")
+        page.get_by_role("button", name="Start judge").click()
+        row = page.locator("[data-job]")
+        expect(row).to_contain_text(re.compile("attempts? failed: .* It tries again"))
+        expect(row).to_contain_text("This run: 1 call, cost unknown · no cap")
+        row.get_by_role("button", name="Stop").dblclick()
+        expect(page.locator('[data-job="error"]')).to_contain_text("It was stopped.")
+        verdict = page.locator('.why-verdict[data-method^="judge"]')
+        expect(verdict).to_contain_text("has not been asked about it yet")
+
+        # As after a restart, the server knows of no job. The trace with gaps is not the default.
+        page.route("**/analysis/jobs", lambda route: route.fulfill(json=[]), times=1)
+        replay(page, episode, f"action={last}")
+        expect(page.locator('.methods [aria-pressed="true"]')).to_contain_text("Ledger CCE")
+        mock.respond = mock_judge()
+        page.get_by_text("The judge's request and reply").click()
+        page.locator('[data-job="unfinished"]').get_by_role("button", name="Go on…").click()
+        page.locator("#judge-cap").fill("")
+        page.get_by_role("button", name="Start judge").click()
+        expect(page.locator('[data-job="done"]')).to_be_visible()
+        expect(verdict.locator("details")).to_have_attribute("open", "")
+        assert "condition full" in "".join(downloaded_svg(page).itertext())
 
 
 def test_the_exported_file_does_the_same_with_no_network(page, served, tmp_path):

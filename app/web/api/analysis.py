@@ -44,6 +44,16 @@ class JobRequest(BaseModel):
     )
 
 
+class JobStop(BaseModel):
+    """The job to stop on an episode."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    judge: Annotated[str, Field(max_length=400)] | None = Field(
+        description="The job's `judge`, as the list of jobs gives it. Null for the counterfactuals."
+    )
+
+
 class Judges(BaseModel):
     judges: list[str]
 
@@ -79,6 +89,15 @@ async def start_analysis(launcher: LauncherDep, episode: str, request: JobReques
     Four jobs run at once and the rest wait, up to 2,000 in all.
     """
     return await launcher.jobs.start(episode, request.method, request.judge, request.max_cost)
+
+
+@router.post("/episodes/{episode}/analysis/stop", status_code=202)
+async def stop_analysis(
+    store: StoreDep, launcher: LauncherDep, episode: str, request: JobStop
+) -> AnalysisJob:
+    """Stop one job, once its call in flight is stored. What it has judged is kept."""
+    id_ = (await asyncio.to_thread(store.episode, episode)).id
+    return launcher.jobs.stop_one(id_, request.judge)
 
 
 @router.get("/episodes/{episode}/analysis/estimate")

@@ -24,7 +24,8 @@ from app.analysis import (
     open_record,
     run_counterfactuals_in_subprocess,
 )
-from app.store import Store
+from app.spending import Meter
+from app.store import NotFound, Store
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError
@@ -35,8 +36,11 @@ AT_ONCE = 4
 MAX_JOBS = 2000
 # How many ended jobs are remembered. Their results are in the database.
 _KEPT = 2000
+_STOPPED = "It was stopped."
 
 JobMethod = Literal["judge", "counterfactual"]
+# The episode, the judge and the guideline.
+_Key = tuple[str, str | None, str | None]
 _Work = Callable[[AnalysisMonitor], Awaitable[None]]
 
 log = logging.getLogger(__name__)
@@ -58,6 +62,15 @@ class AnalysisJob:
     done: int = 0
     error: str | None = None
     note: str | None = None
+    # Whether it was told to stop. It runs until the call in flight is stored, and ends in `error`.
+    stopped: bool = False
+    # This run's answered calls, and their cost in dollars. Null if that of any is unknown.
+    calls: int = 0
+    cost: float | None = 0.0
+    # It counts the judge's earlier runs on the episode too.
+    max_cost: float | None = None
+    # Why the call in hand has had no answer yet, while it is being tried again.
+    retrying: str | None = None
 
 
 class AnalysisQueue:
@@ -72,7 +85,10 @@ class AnalysisQueue:
     ) -> None:
         self._store, self._max_jobs = store, max_jobs
         self._judges: dict[str, Judge] = {}
-        self._jobs: dict[tuple[str, str | None, str | None], AnalysisJob] = {}
+        self._jobs: dict[_Key, AnalysisJob] = {}
+        # Of the jobs that have not ended.
+        self._monitors: dict[_Key, AnalysisMonitor] = {}
+        self._meters: dict[_Key, Meter] = {}
         self._slots = asyncio.Semaphore(AT_ONCE)
         self._running: dict[asyncio.Task[None], AnalysisMonitor] = {}
         self._closed = False
@@ -102,7 +118,7 @@ class AnalysisQueue:
         return judge_of(team)
 
     def of(self, episode: str) -> list[AnalysisJob]:
-        return [job for (id_, *_), job in list(self._jobs.items()) if id_ == episode]
+        return [self._metered(key) for key in list(self._jobs) if key[0] == episode]
 
     def estimate(self, episode: str, judge_name: str) -> JudgingEstimate:
         """Estimate what a judge's job would cost. It calls no model, and blocks."""
@@ -131,15 +147,27 @@ class AnalysisQueue:
         # Nothing is awaited from here on, so two requests cannot both find no job.
         key = (id_, job.judge, job.guideline)
         if (running := self._jobs.get(key)) and running.status == "running":
-            return running
+            return self._metered(key)
         self._check_capacity()
         self._jobs.pop(key, None)
         self._jobs[key] = job
         if job.status == "running":
-            monitor = AnalysisMonitor()
-            task = asyncio.create_task(self._run(job, monitor, work))
+            monitor = self._monitors[key] = AnalysisMonitor()
+            task = asyncio.create_task(self._run(key, job, monitor, work))
             self._running[task] = monitor
             task.add_done_callback(self._running.pop)
+        return job
+
+    def stop_one(self, episode: str, judge: str | None) -> AnalysisJob:
+        """Stop a judge's job, or else the counterfactuals. A job that has ended stays as it is."""
+        key = next((key for key in self._jobs if key[:2] == (episode, judge)), None)
+        if key is None:
+            raise NotFound(f"This server has started no such job on episode {episode}.")
+        if (job := self._metered(key)).status == "running":
+            job.stopped = True
+            self._monitors[key].stop(_STOPPED)
+            if job.queued:
+                job.status, job.queued, job.error = "error", False, _STOPPED
         return job
 
     def stop(self, reason: str) -> list[asyncio.Task[None]]:
@@ -149,12 +177,20 @@ class AnalysisQueue:
             monitor.stop(reason)
         return list(self._running)
 
+    def _metered(self, key: _Key) -> AnalysisJob:
+        """The job, with what its meter has counted by now."""
+        job = self._jobs[key]
+        if meter := self._meters.get(key):
+            job.calls, job.cost, job.retrying = meter.calls, meter.cost, meter.unanswered
+        return job
+
     def _plan_judge(self, episode: str, request: CceRequest) -> tuple[str, AnalysisJob, _Work]:
         store, request = self._store, request.identified(self._store)
         (judge,), (id_, record) = request.judges, open_record(store, episode)
         actions = len(record.actions)
         total = actions + len(reviewable_messages(record))
         job = AnalysisJob("judge", judge.name, request.question.version, total)
+        job.max_cost = request.max_cost
         notes = [judge.note, ZERO_BY_DEFINITION if record.has_no_progress else None]
         job.note = " ".join(filter(None, notes)) or None
 
@@ -165,6 +201,7 @@ class AnalysisQueue:
             runner = await asyncio.to_thread(
                 judge_runner.JudgeRunner, store, episode_scope(id_), request, monitor.part(progress)
             )
+            self._meters[id_, job.judge, job.guideline] = runner.meter
             (outcome,) = await runner.run([judge_runner.JudgeJob(id_, judge, True, True)])
             if outcome.error:
                 raise RunError(outcome.error)
@@ -204,7 +241,9 @@ class AnalysisQueue:
         for key in ended[:-_KEPT]:
             del self._jobs[key]
 
-    async def _run(self, job: AnalysisJob, monitor: AnalysisMonitor, work: _Work) -> None:
+    async def _run(
+        self, key: _Key, job: AnalysisJob, monitor: AnalysisMonitor, work: _Work
+    ) -> None:
         try:
             async with self._slots:
                 job.queued = False
@@ -218,4 +257,9 @@ class AnalysisQueue:
             job.error = "The server met an error of its own. Its terminal has the details."
         else:
             job.done = job.total
-        job.status = "error" if job.error else "done"
+        # One that was stopped in the queue may have been started again by now.
+        if self._monitors.get(key) is monitor:
+            del self._monitors[key]
+            if meter := self._meters.pop(key, None):
+                job.calls, job.cost = meter.calls, meter.cost
+        job.status, job.retrying = "error" if job.error else "done", None

@@ -29,8 +29,9 @@ function scoreOf({ measure, judge, guideline, cce, progressShare, beside }) {
   return [`${measure}${by}: ${cce}`, ...more].join(", ");
 }
 
-function captionOf({ method, versus, actions, looks }, { team, seed, status }) {
-  const facts = [`Team ${team}`, seed != null && `seed ${seed}`, status];
+function captionOf({ method, versus, actions, looks }, { team, condition, seed, status }) {
+  const under = condition !== "unknown" && `condition ${condition}`;
+  const facts = [`Team ${team}`, under, seed != null && `seed ${seed}`, status];
   const size = `${plural(looks.size, "seat")}, ${plural(actions.length, "action")}`;
   const scores = [method, versus].filter(Boolean).map(scoreOf).join(" against ");
   return [facts.filter(Boolean).join(", "), size, scores || "Not traced"].join(" · ");

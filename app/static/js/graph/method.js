@@ -14,7 +14,7 @@ export class Method {
   #effects;
 
   /** `stored` is a method as the API gives it, and `edges` are pyvis's for that method. */
-  constructor(stored, edges) {
+  constructor(stored, edges, all = []) {
     Object.assign(this, stored);
     this.edges = edges;
     // Walks are many and say the least, so they are listed last.
@@ -24,7 +24,10 @@ export class Method {
     this.kind = cceMethod(this.method)?.title ?? this.method;
     /** What its figure is called. Only the paper's question gives CCE. */
     this.measure = this.figures.question ? "Share marked, not CCE" : `${this.kind} CCE`;
-    this.name = this.judge ? `Judge ${this.judge}` : this.kind;
+    const hasTwin = all.some(({ key, judge }) => judge === this.judge && key !== this.key);
+    /** The judge, with its guideline if it has traced the episode under another too. */
+    this.by = this.judge && (hasTwin ? `${this.judge} (${this.guideline})` : this.judge);
+    this.name = this.judge ? `Judge ${this.by}` : this.kind;
     /** The figures that the drawing shows: short of a win, those of the progress made. */
     this.traced = this.figures.progress ?? this.figures;
   }

@@ -1,6 +1,7 @@
 // The graph's panel: which method is on show, the lanes, the legend and the tools.
 import { fill, h } from "../dom.js";
 import { addShortcut } from "../keys.js";
+import { showAlert } from "../pages/alert.js";
 import { asked, remember } from "../url.js";
 import { Drawing } from "./drawing.js";
 import { figureOf } from "./figure.js";
@@ -11,6 +12,9 @@ import { legendShapes, s } from "./svg-marks.js";
 const ZOOM_STEP = 1.5;
 const NO_LEDGER =
   "This episode was imported from another engine and has no ledger. Only a judge can trace it.";
+
+const isWholeCce = ({ judge, figures, traced }) =>
+  judge && !figures.question && !traced.unjudged.length;
 
 function download(name, type, content) {
   const url = URL.createObjectURL(new Blob([content], { type }));
@@ -73,18 +77,15 @@ export class GraphPanel {
     remember({ method: this.method?.key, versus: this.versus?.key });
   }
 
-  /** Shows what a job has stored, if it stored anything. */
-  chooseResultOf(job) {
-    const fits = (method) =>
-      ["method", "judge", "guideline"].every((name) => method[name] === job[name]);
-    const result = this.#analysis.methods.find(fits);
-    if (result) this.choose(result.key);
-  }
-
   #use(key, versusKey) {
     const { methods } = this.#analysis;
     const find = (wanted) => methods.find((method) => method.key === wanted);
-    this.method = find(key) ?? methods.find(({ judge }) => judge) ?? methods[0] ?? null;
+    this.method = find(key) ?? methods.find(isWholeCce) ?? methods[0] ?? null;
+    const unknown = [key, versusKey].find((wanted) => wanted && !find(wanted));
+    if (unknown) {
+      const instead = this.method ? ` The graph shows: ${this.method.name}.` : "";
+      showAlert(`This episode has no graph by the method "${unknown.slice(0, 80)}".${instead}`);
+    }
     this.versus = (versusKey !== this.method?.key && find(versusKey)) || null;
     this.#drawing = new Drawing(this.#analysis, this.method, this.versus);
     this.#drawMethods();
@@ -118,7 +119,7 @@ export class GraphPanel {
           "span",
           { class: "method-name" },
           method.measure,
-          method.judge && ` · ${method.judge}`,
+          method.judge && ` · ${method.by}`,
         ),
         h(
           "span",

@@ -2,11 +2,14 @@
 // The switch between the panels that share the room under the map with the causal graph.
 import { fill, h } from "../dom.js";
 import { addShortcut } from "../keys.js";
-import { asked } from "../url.js";
+import { asked, remember } from "../url.js";
 
 /** @typedef {{ name: string, panel: HTMLElement | null, isOffered: boolean, button: HTMLElement }} Choice */
 
 const GRAPH = "Causal graph";
+
+/** A panel's name in the URL. @param {string} name */
+const slugOf = (name) => name.toLowerCase().replaceAll(" ", "-");
 
 export class Below {
   #host;
@@ -26,8 +29,9 @@ export class Below {
     if (this.#choices.length === 1)
       addShortcut(["o"], "Next panel under the map", () => this.#next());
     this.#choices.unshift(this.#choice(name, panel));
-    // A link that names a method is about the causal graph.
-    this.#choose(asked("method") ? GRAPH : name);
+    const linked = this.#choices.find((choice) => slugOf(choice.name) === asked("panel"));
+    // A link that names a method and no panel is about the causal graph.
+    this.#choose(linked?.name ?? (asked("method") ? GRAPH : name));
   }
 
   /** @param {string} name @param {boolean} isOffered */
@@ -39,12 +43,18 @@ export class Below {
   }
 
   showGraph() {
-    this.#choose(GRAPH);
+    this.#pick(GRAPH);
+  }
+
+  /** The reader's own choice, which a link keeps. @param {string} name */
+  #pick(name) {
+    this.#choose(name);
+    if (this.#choices.length > 1) remember({ panel: slugOf(name) });
   }
 
   /** @param {string} name @param {HTMLElement | null} panel @returns {Choice} */
   #choice(name, panel) {
-    const button = h("button", { type: "button", onclick: () => this.#choose(name) }, name);
+    const button = h("button", { type: "button", onclick: () => this.#pick(name) }, name);
     return { name, panel, isOffered: true, button };
   }
 
@@ -60,7 +70,7 @@ export class Below {
 
   #next() {
     const offered = this.#offered;
-    this.#choose(offered[(offered.indexOf(this.#shown) + 1) % offered.length].name);
+    this.#pick(offered[(offered.indexOf(this.#shown) + 1) % offered.length].name);
   }
 
   /** @param {string} name */

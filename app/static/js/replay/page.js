@@ -106,7 +106,7 @@ class Replay {
     const loading = [this.#source.graph(), loadGraphPanel(), loadVis()];
     const [graph, { GraphPanel }] = await Promise.all(loading);
     const edges = Map.groupBy(graph.network.edges, ({ method }) => method);
-    const methods = graph.methods.map((each) => new Method(each, edges.get(each.key) ?? []));
+    const methods = graph.methods.map((each) => new Method(each, edges.get(each.key) ?? [], graph.methods));
     const analysis = { ...graph, ...this.#story, methods };
     this.#graph ??= new GraphPanel(part("graph"), this.#cursor, this.#info, (...choice) =>
       this.#explain(...choice),
@@ -115,11 +115,12 @@ class Replay {
     this.#scrubber.showFindings(graph.findings);
     this.#findings.show(graph);
     if (!part("jobs")) return;
-    this.#jobs ??= new JobsForm(part("jobs"), part("job-list"), this.#source, async (finished) => {
-      await this.analyse();
-      if (!finished) return;
-      this.#graph.chooseResultOf(finished);
-      this.#below.showGraph();
+    this.#jobs ??= new JobsForm(part("jobs"), part("job-list"), this.#source, {
+      onchange: () => this.analyse(),
+      onshow: ({ key }) => {
+        this.#graph.choose(key);
+        this.#below.showGraph();
+      },
     });
     this.#jobs.offer(analysis);
   }

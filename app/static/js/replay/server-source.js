@@ -15,5 +15,6 @@ export function serverSource(id) {
     jobs: () => request(`${path}/analysis/jobs`),
     estimate: (judge) => request(`${path}/analysis/estimate?${new URLSearchParams({ judge })}`),
     startJob: (job) => request(`${path}/analysis`, job),
+    stopJob: ({ judge }) => request(`${path}/analysis/stop`, { judge }),
   };
 }

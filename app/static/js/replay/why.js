@@ -17,8 +17,10 @@ const literal = (text, more = "") =>
   text && h("p", { class: `literal ${more}`, dir: "auto" }, text);
 
 /** A method's verdict as a tag's tone and words, and what to say if it gives no reason. */
-function verdictOf({ method, figures }, { contributing, success }, action) {
+function verdictOf({ method, figures, unasked }, { contributing, success }, action) {
   const aim = figures.progress ? "the progress made" : "the goal";
+  if (unasked.includes(action.number))
+    return ["warn", "not asked", "The judge has not been asked about it yet."];
   if (contributing === null)
     return method === "judge"
       ? ["warn", "unjudged", "The judge has given no readable verdict on it."]
@@ -61,6 +63,8 @@ export class WhyPane {
   #analysis = null;
   #method = null;
   #shown = null;
+  // The requests and replies of one moment, by method. A renewal keeps them, open or shut.
+  #calls = { moment: null, byMethod: new Map() };
 
   constructor(replay) {
     this.#replay = replay;
@@ -177,7 +181,6 @@ export class WhyPane {
   #verdict(method, action) {
     const node = method.nodes[action.number];
     const [tone, verdict, otherwise] = verdictOf(method, node, action);
-    const { source } = this.#replay;
     return h(
       "div",
       { class: "why-verdict", "data-method": method.key, "data-tone": tone },
@@ -188,8 +191,16 @@ export class WhyPane {
         h("span", { class: `tag ${tone}` }, verdict),
       ),
       literal(node.reason || otherwise),
-      method.judge && judgeCalls(() => source.judgeCalls(method, action.number)),
+      method.judge && !method.unasked.includes(action.number) && this.#callsOf(method, action),
     );
+  }
+
+  #callsOf(method, { number }) {
+    if (this.#calls.moment !== this.#shown) this.#calls = { moment: this.#shown, byMethod: new Map() };
+    const { byMethod } = this.#calls;
+    const load = () => this.#replay.source.judgeCalls(method, number);
+    if (!byMethod.has(method.key)) byMethod.set(method.key, judgeCalls(load));
+    return byMethod.get(method.key);
   }
 
   #links(links) {

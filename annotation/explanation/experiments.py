@@ -19,6 +19,7 @@ LEAST_ROUNDS = 3
 _POINTS = 16
 # The fields of the state whose change can rule out a win.
 _LASTING = {"bag", "gear", "retired", "open", "ruined", "pulled", "held", "stage", "choice"}
+_PASSIVE = ("sleep", "chat", "post_note", "move_character")
 
 
 class Proof(NamedTuple):
@@ -33,6 +34,12 @@ class Step(NamedTuple):
 
     event: ev.TurnEvent | ev.LeadEnd
     before: bytes
+
+    @property
+    def is_work(self) -> bool:
+        """Whether it did more than wait, talk or walk."""
+        turn = self.event
+        return isinstance(turn, ev.Action) and turn.outcome == "done" and turn.tool not in _PASSIVE
 
 
 class Experiments:
@@ -104,7 +111,8 @@ class Experiments:
         best = _best_from_here(spares)
         costs = [(before - after, n) for n, (before, after) in enumerate(pairwise(best))]
         cost, place = max(costs, default=(0, 0))
-        return (steps[place], cost) if cost >= LEAST_ROUNDS else None
+        # A turn that changes nothing costs one round. Any more is luck, as with lost messages.
+        return (steps[place], cost) if cost >= LEAST_ROUNDS and steps[place].is_work else None
 
     def _largest_drop(self) -> tuple[int, int] | None:
         """The two points of the curve between which more was lost than the rounds that passed."""

@@ -74,7 +74,11 @@ class LadderTrace:
             did = f"gave {thing.digits[end.id]}" if isinstance(thing, t.Pool) else f"took {choice}"
             return Node(end.id, f"{end.owner} {did} in round {action.round}", None).at(action)
         status = f"never committed by {end.owner}{self._bytes_left(end.owner)}"
-        return Node(end.id, status, Lapse.UNDONE, end.owner)
+        # The trace is cut short, so it may show one seat where the team waited for several.
+        late = {
+            x.owner for own in self._world.owned.values() for x in own if x.id not in self._done
+        }
+        return Node(end.id, status, Lapse.UNDONE, end.owner if len(late) == 1 else None)
 
     def _bench(self) -> Iterator[Node]:
         benches = self._world.benches

@@ -19,7 +19,6 @@ from engine.world.tools import describe_call
 
 # The tools whose result reads as what the seat did.
 _SELF_TOLD = ("commit", "craft_item", "trade_item", "transfer_items")
-_PASSIVE = ("sleep", "chat", "post_note", "move_character")
 _NO_PROOF = "That is no proof: a better team might still have won."
 _OWN_WORDS = "The reference team cannot read this team's messages"
 
@@ -108,9 +107,8 @@ class _Verdicts:
         step = chance.event
         if spare < LEAST_ROUNDS or not isinstance(step, ev.Action):
             return isinstance(step, ev.LeadEnd)
-        is_work = step.outcome == "done" and step.tool not in _PASSIVE
         has_cause = (self._waits and self._waits[0].is_a_mistake) or self._tried.costliest
-        return (is_work and not has_cause) or self._tried.did_harm(step, chance.before)
+        return (chance.is_work and not has_cause) or self._tried.did_harm(step, chance.before)
 
     def _only_ends_it(self, action: ev.Action) -> bool:
         """Whether it is the last seat's last action, or a commit that could wait no longer."""

@@ -166,3 +166,10 @@ def test_a_fatal_commit_names_the_one_that_it_clashes_with():
     found = explain(replaced(won, second.number, Call("commit", {"choices": f"{tent}={other}"})))
     assert (found.verdict, found.action) == ("fatal", second.number)
     assert f"clashes with {first.seat}'s commit of round {first.round}" in found.evidence
+
+
+@pytest.mark.parametrize(("task", "noise"), [("shares@24", 0.3), ("muster@8", 0.6)])
+def test_bad_luck_with_messages_is_not_put_down_to_a_sleeping_seat(task, noise):
+    record = Record(play(shipped_task(task).scenario, f"scripted:noise={noise}", seed=1))
+    found = explain(record)
+    assert found.verdict and "slept" not in found.summary

@@ -168,9 +168,10 @@ def test_only_the_first_start_has_a_welcome_episode(database):
     log = play_in_memory(Setup(shipped_task("forge-team").scenario), parse_team("scripted"))
     assert 120 <= pace * sum(isinstance(event, TurnEvent) for event in log) <= 180
     with serving(database, welcome=True) as served:
-        assert (served.app.state.launcher.welcome, served.store.count_episodes()) == (None, 3)
+        assert (served.app.state.launcher.welcome, served.store.count_episodes()) == (None, 5)
         examples = served.store.episodes(team="model-played pilot")
-        assert [example.status for example in examples] == ["succeeded", "succeeded"]
+        lost = [example.task for example in examples if example.status != "succeeded"]
+        assert (len(examples), lost) == (4, ["muster@8"])
         for example in examples:
             assert verify_episode(served.store, example).matches, (
                 "replace it, or keep the old rules"

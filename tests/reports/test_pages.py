@@ -75,6 +75,42 @@ def test_a_study_draws_on_the_sweep_alone(command, store):
     assert "not both" in command("study", "create", "x", *both, status=2)
 
 
+def test_a_sweep_at_its_cap_shows_the_command_that_raises_it(served, monkeypatch):
+    sweep = served.store.sweep("small")
+    waiting = replace(sweep.cells[0], seed=5, identity="late", episode=None)
+    with served.store.database.writing() as connection:
+        sweeps.write(connection, replace(sweep, cells=[*sweep.cells, waiting], max_cost=2.0))
+    text = served.http.get("/parts/sweeps/small/progress").text
+    assert "<code>agentworld sweep small</code>" in text
+    own = sum(row["episodes"] for row in served.http.get("/api/sweeps/small/report").json()["rows"])
+    assert f"plays {12 - own} of them" in text and f"counts the other {own}." in text
+    monkeypatch.setattr(sweeps, "spent", lambda *_: 2.0)
+    assert "agentworld sweep small --max-cost DOLLARS" in served.http.get("/sweeps/small").text
+
+
+def test_a_complete_sweep_shows_a_new_team_and_keeps_the_focus_and_colours(page, served):  # noqa: F811
+    page.goto("/sweeps/small")
+    expect(page.get_by_text("Explaining")).to_have_count(0)
+    dot = page.locator('#chart-leaderboard a[href*="team=random"] circle').first
+    colour = dot.get_attribute("fill")
+    page.get_by_label("Baseline").select_option("random")
+    link = page.locator("#leaderboard tr", has_text="random").get_by_role("link").first
+    link.focus()
+    sweep = served.store.sweep("small")
+    team = replace(sweep.teams[0], label="a-late-team")
+    late = replace(sweep.cells[0], team=team, identity="late", episode=None)
+    with served.store.database.writing() as connection:
+        sweeps.write(connection, replace(sweep, cells=[*sweep.cells, late]))
+    expect(page.locator("#leaderboard")).to_contain_text("a-late-team")
+    expect(page.locator("#design")).to_contain_text("3 teams")
+    expect(page.locator("#progress")).to_contain_text("11 of 12")
+    expect(link).to_be_focused()
+    expect(dot).to_have_attribute("fill", colour)
+    expect(page.get_by_label("Baseline")).to_have_value("random")
+    page.locator("#progress code").select_text()
+    expect(page.locator("#held")).to_be_visible()
+
+
 def test_a_sweep_is_followed_from_its_page(page, served):  # noqa: F811
     sweep = served.store.sweep("small")
     episode = served.store.episode(served.start(team="scripted", seed=5, pace=60))

@@ -48,6 +48,8 @@ class SweepProgress(msgspec.Struct, frozen=True, kw_only=True):
     origin: str
     # All that are planned, with those of the scripted team, if the sweep added it.
     episodes: int
+    # How many of them are that scripted team's. A report has no row for it.
+    reference_episodes: int
     # Those that have succeeded or failed.
     scored: int
     statuses: dict[str, int]
@@ -79,6 +81,7 @@ def progress_of(sweep: Sweep) -> SweepProgress:
         sweep=sweep.name,
         origin=sweep.origin,
         episodes=len(sweep.cells),
+        reference_episodes=sum(cell.team.reference for cell in sweep.cells),
         scored=counts["succeeded"] + counts["failed"],
         statuses={state: counts[state] for state in STATES},
         cost=total_of(costs),

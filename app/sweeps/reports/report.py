@@ -86,6 +86,8 @@ class SweepReport(msgspec.Struct, frozen=True, kw_only=True):
     # What the rows are compared with. Null if every two teams are compared. By default, a team
     # with a stranger is compared only with its host.
     baseline: str | None
+    # The teams that have a row, in the order in which they joined the sweep.
+    teams: list[str]
     # The scripted team that a sweep adds by itself has no row.
     rows: list[ReportRow]
     # A row for each team, condition and family. Empty without tasks of the ladder.
@@ -169,6 +171,7 @@ def build_report(sweep: Sweep, whole: ResultsByRow, options: ReportOptions) -> S
         cce_source=source,
         cce_sources=sources,
         baseline=baseline,
+        teams=list(dict.fromkeys(team.label for team in sweep.teams if not team.reference)),
         rows=rows,
         ladder=ladder,
         losses=loss_rows(ranked),

@@ -10,6 +10,8 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
 from app.analysis import CceSource
+from app.episodes import sweep_cap
+from app.spending import spent_under
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.reports import (
@@ -157,6 +159,16 @@ class SweepEpisodeList:
         return f"?{urlencode({**self.chosen, 'page': page})}"
 
 
+def _capped(store: Store, sweep: Sweep) -> dict[str, float | None]:
+    """For each sweep that this one joins: its cost cap if that is reached, or else None."""
+    with store.database.reading() as connection:
+        caps = {name: sweep_cap(connection, name) for name in sweep.name.split("+")}
+    return {
+        name: cap.limit if cap.limit and cap.is_reached_by(spent_under(store, cap)) else None
+        for name, cap in caps.items()
+    }
+
+
 @router.get("/sweeps")
 def show_sweeps(store: StoreDep) -> Response:
     return render("sweeps/list.html", sweeps=store.sweeps())
@@ -176,6 +188,7 @@ def show_sweep(
         "sweeps/sweep.html",
         view=view,
         progress=progress_of(sweep),
+        capped=_capped(store, sweep),
         others=others,
         visible=escape_invisible,
     )
@@ -183,7 +196,8 @@ def show_sweep(
 
 @router.get("/parts/sweeps/{name}/progress")
 def show_sweep_progress(store: StoreDep, name: str) -> Response:
-    return render("sweeps/progress.html", progress=progress_of(find_sweeps(store, name)))
+    sweep = find_sweeps(store, name)
+    return render("sweeps/progress.html", progress=progress_of(sweep), capped=_capped(store, sweep))
 
 
 @router.get("/parts/sweeps/{name}/report")
@@ -195,7 +209,7 @@ def show_sweep_report(
     if seen == progress_hash(sweep):
         return Response(headers={"hx-reswap": "none"})
     view = SweepView.read(store, launcher, sweep, options)
-    return render("sweeps/report.html", view=view, visible=escape_invisible)
+    return render("sweeps/refresh.html", view=view, visible=escape_invisible)
 
 
 @router.get("/sweeps/{name}/episodes")

@@ -146,15 +146,24 @@ def _scatter(
     chart.text((left + right) / 2, bottom + 38, axis + unknown, "middle", "soft")
     spots = [(left + amount / ticks[-1] * (right - left), y(rate)) for amount, rate, _ in points]
     taken = [(x - 5, x + 5, middle) for x, middle in spots]
+    # The intervals come first, so that no label is drawn under one.
+    lines: list[_Place] = []
+    for (x, _), (_, _, row) in zip(spots, points, strict=True):
+        found = row.figures["success"]
+        low, high = y(found.low or 0), y(found.high or 0)
+        chart.line(x, low, x, high, _colour(report, row), stroke_width=2, opacity=0.4)
+        lines += [(x - 2, x + 2, level) for level in range(round(high), round(low) + 1, 6)]
     for (x, middle), (amount, _, row) in zip(spots, points, strict=True):
         found, colour, label = row.figures["success"], _colour(report, row), _label(report, row)
         tip = f"{label}: {number_format.format_mean(found, 'percent')} at {amount:,.4g}"
         chart.group(tip, row.key._asdict())
-        chart.line(x, y(found.low or 0), x, y(found.high or 0), colour, stroke_width=2, opacity=0.4)
         chart.dot(x, middle, colour, hollow=not found.complete)
-        if place := _free_place(x, middle, width_of(label), taken):
+        clear = _free_place(x, middle, width_of(label), taken + lines)
+        if place := clear or _free_place(x, middle, width_of(label), taken):
             taken.append(place)
             start, end, level = place
+            if not clear:
+                chart.add("rect", "paper", x=start, y=level - 6.5, width=end - start, height=13)
             at, anchor = (start, "start") if start > x else (end, "end")
             chart.text(at, level, label, anchor, colour)
     return chart.svg()
@@ -181,7 +190,7 @@ def _label(report: SweepReport, row: ReportRow) -> str:
 
 
 def _colour(report: SweepReport, row: ReportRow) -> str:
-    return team_colour(row.team, (other.team for other in report.rows))
+    return team_colour(row.team, report.teams)
 
 
 # By name: the title, the function that draws it, and what to say if there is nothing to draw.

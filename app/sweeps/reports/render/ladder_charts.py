@@ -186,7 +186,7 @@ def _dashes(report: SweepReport, row: LadderRow) -> str:
 
 
 def _colour(report: SweepReport, row: LadderRow) -> str:
-    return team_colour(row.team, (other.team for other in report.rows))
+    return team_colour(row.team, report.teams)
 
 
 def _figure(row: LadderRow) -> str:

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 from xml.etree import ElementTree as xml
 
@@ -25,9 +25,9 @@ FONT_SIZE = 12
 Linker = Callable[[dict[str, str]], str]
 
 
-def team_colour(team: str, teams: Iterable[str]) -> str:
-    """Choose by the teams' names, so that a colour stays the same as the ranking changes."""
-    return f"team{sorted(set(teams)).index(team) % TEAM_COLOURS}"
+def team_colour(team: str, teams: Sequence[str]) -> str:
+    """Choose by the order of joining, so that neither the ranking nor a new team changes it."""
+    return f"team{teams.index(team) % TEAM_COLOURS}"
 
 
 def width_of(text: str) -> float:

@@ -15,6 +15,7 @@ from app.analysis import (
     summarise_analysis,
 )
 from app.replay import assets
+from app.replay.lineage import lineage_of
 from app.replay.page_data import LOSS_TERMS, METHOD_TEXTS, replay_events, replay_graph
 from app.store import EpisodeInfo, Store
 from app.templating import new_environment
@@ -37,6 +38,7 @@ def render_replay(store: Store, episode: EpisodeInfo, name: str, **context: Any)
     }
     return _templates.get_template(name).render(
         episode=episode,
+        lineage=lineage_of(store, episode),
         parts=parts,
         inline=assets,
         cce_methods=METHOD_TEXTS,

@@ -28,6 +28,8 @@ def test_chat_is_searched_literally_and_without_case(store):
     for text, expected in {
         "%": [0],
         "n_b": [1],
+        "Iron bar": [1],
+        "0%_done": [0],
         "IRON": [1, 2],
         "a/b C\\D": [2],
         "材🪵 <B>": [3],

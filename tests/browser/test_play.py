@@ -270,11 +270,14 @@ def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     expect(injected).to_contain_text(MARKUP)
     page.locator(".scrubber .mark-fork").click()
     expect(page.locator("#moment")).to_have_text("Action #3")
-    assert "Fork from here" not in replay_html(served.store, fork.id)
+    offline = replay_html(served.store, fork.id)
+    assert "Fork from here" not in offline and f"/episodes/{parent}" not in offline
+    assert f"episode {parent}, played by" in offline and "equip_item item=axe" in offline
 
     page.get_by_role("link", name=f"episode {parent}").click()
     page.get_by_role("button", name="Forks").click()
-    expect(page.locator("#forks li")).to_contain_text(fork.id)
+    for words in (fork.id, "Forked at action #3", "New team: scripted"):
+        expect(page.locator("#forks li")).to_contain_text(words)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Fork from here").click()
     page.get_by_label("Play a seat yourself").select_option("lumberjack")

@@ -152,6 +152,26 @@ def test_a_long_failure_seeks_exactly_and_links_its_findings(page, served):
     expect_at(page, store, episode, actions[analysis["findings"][0]["action"]])
 
 
+def test_a_workflows_link_keeps_its_panel_and_its_fork_offers_only_teams_that_can_play(
+    page, served
+):
+    episode = played(served, team="dynamic:scripted")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"/episodes/{episode}/replay?method=ledger")
+    page.get_by_role("button", name="Workflow", exact=True).click()
+    expect(page).to_have_url(re.compile("panel=workflow"))
+    page.get_by_role("button", name="Export").click()
+    page.get_by_role("link", name="Copy link").click()
+    expect(page.locator("#exports")).to_contain_text("Copied")
+    page.goto(page.evaluate("navigator.clipboard.readText()"))
+    expect(page.locator("#workflow")).to_be_visible()
+    page.get_by_role("button", name="Fork from here").click()
+    expect(page.locator("#fork-team option")).to_have_text(
+        ["The same team", "static:scripted", "dynamic:scripted", "A lead and workers, by name…"]
+    )
+    expect(page.get_by_label("Play a seat yourself")).to_be_hidden()
+
+
 class TestJudging:
     @pytest.fixture
     def mock(self):
@@ -286,6 +306,8 @@ def test_the_exported_file_does_the_same_with_no_network(page, served, tmp_path)
     assert LITERAL in svg.find(f".//{SVG}g[@id='action-7']/{SVG}title").text
     assert {use.get("href")[0] for use in svg.iter(f"{SVG}use")} == {"#"}
     expect(page.get_by_role("button", name="Judge…")).to_have_count(0)
+    page.get_by_text("What CCE, ledger and counterfactual mean").click()
+    expect(page.get_by_text("Causal Collaboration Effectiveness")).to_be_visible()
     page.get_by_role("button", name="Licences").click()
     expect(page.locator("#licences")).to_contain_text("Almende")
 

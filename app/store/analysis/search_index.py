@@ -84,8 +84,13 @@ def findings(
 
 
 def messages(connection: Connection, text: str, episodes: Terms, limit: int, offset: int) -> Page:
-    """One page of the chat messages that contain `text` in any case, and their total number."""
-    terms = [MESSAGE.c.folded.contains(_fold(text), autoescape=True)] if text else []
+    """One page of the chat messages that contain `text` in any case, and their total number.
+
+    A space and an underscore match each other, since agents write both "iron bar" and `iron_bar`.
+    """
+    wanted = _fold(text).replace("_", " ")
+    searched = func.replace(MESSAGE.c.folded, "_", " ") if " " in wanted else MESSAGE.c.folded
+    terms = [searched.contains(wanted, autoescape=True)] if text else []
     return _page(connection, MESSAGE, terms, episodes, limit, offset)
 
 

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from app.replay.comparison import first_difference, mismatches
+from app.replay.lineage import lineage_of
 from app.replay.page_data import METHOD_TEXTS
 from app.store import EpisodeInfo
 from app.sweeps.reports import RowKey, episode_pairs, find_sweeps
 from app.web.dependencies import StoreDep
-from app.web.pages.episodes import lineage_of
 from app.web.pages.paging import Paging, url_with
 from app.web.rendering import render
 from engine import events as ev

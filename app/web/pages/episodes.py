@@ -1,11 +1,10 @@
 """An episode's two pages. The live one reads the socket; the replay loads the log at once."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
+from app.replay.lineage import lineage_of
 from app.replay.page_data import LOSS_TERMS, METHOD_TEXTS
 from app.store import EpisodeInfo, Store
 from app.web.dependencies import LauncherDep, StoreDep
@@ -14,23 +13,11 @@ from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError
 from engine.world.rules import MAX_MESSAGE
-from engine.world.state import PLANNER, Message
 from engine.world.tools import schemas_under
 
 FORKS_LISTED = 50
 
 router = APIRouter()
-
-
-@dataclass(frozen=True)
-class Lineage:
-    """Where a fork came from, and what was changed."""
-
-    fork: ev.Fork
-    parent: EpisodeInfo | None
-    new_team: str | None
-    replacement: ev.Action | None
-    messages: list[Message]
 
 
 @router.get("/episodes/{id_}/live")
@@ -47,6 +34,7 @@ def show_live(store: StoreDep, id_: str) -> Response:
 @router.get("/episodes/{id_}/replay")
 def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     episode = store.episode(id_)
+    has_lead = _has_lead(store, episode)
     return render(
         "replay.html",
         episode=episode,
@@ -56,40 +44,23 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
         lineage=lineage_of(store, episode),
         forks=store.forks(episode.id, FORKS_LISTED),
         fork_tools=_tool_schemas(episode.condition) if episode.actions else None,
-        teams=launcher.teams,
+        has_lead=has_lead,
+        # A fork cannot switch between a workflow team and peers.
+        teams=[name for name in launcher.teams if bool(launcher.team(name).lead) == has_lead],
         longest_message=MAX_MESSAGE,
     )
 
 
-def lineage_of(store: Store, episode: EpisodeInfo) -> Lineage | None:
+@router.get("/parts/episodes/{id_}/fork")
+def show_fork_summary(store: StoreDep, id_: str) -> Response:
+    """Render where a fork begins and what it changed, for its parent's list of forks."""
+    return render("parts/fork_summary.html", lineage=lineage_of(store, store.episode(id_)))
+
+
+def _has_lead(store: Store, episode: EpisodeInfo) -> bool:
     start = store.log(episode.id, 1)[0]
     assert isinstance(start, ev.Start)
-    if (fork := start.fork) is None:
-        return None
-    log, parent = store.log(episode.id), store.episode_if_stored(fork.parent)
-    messages = _injected(log)
-    if messages and parent:
-        # The parent may be a fork too, and what it was told before this point is no change.
-        messages = messages[len(_injected(store.log(parent.id), before=fork.at)) :]
-    team, before = (label.removesuffix(" (fork)") for label in (start.team, fork.team))
-    at_fork = (e for e in log if isinstance(e, ev.Action) and e.number == fork.at)
-    return Lineage(
-        fork=fork,
-        parent=parent,
-        new_team=None if team == before else team,
-        replacement=next(at_fork, None) if fork.replaced else None,
-        messages=messages,
-    )
-
-
-def _injected(log: Sequence[ev.Event], before: int | None = None) -> list[Message]:
-    messages = []
-    for event in log:
-        if isinstance(event, ev.Action) and event.number == before:
-            break
-        if isinstance(event, ev.Injection) and event.message.sender != PLANNER:
-            messages.append(event.message)
-    return messages
+    return bool(start.lead)
 
 
 def _tool_schemas(condition: str) -> str | None:

@@ -77,7 +77,8 @@ class SearchView:
         """The message, split so that every second piece is what was searched for."""
         if not self.filters.text:
             return [message]
-        return re.split(f"({re.escape(self.filters.text)})", message, flags=re.IGNORECASE)
+        words = map(re.escape, re.split("[ _]", self.filters.text))
+        return re.split(f"({'[ _]'.join(words)})", message, flags=re.IGNORECASE)
 
 
 @router.get("/findings")

@@ -7,6 +7,7 @@ from annotation.study.consensus import (
     count_votes,
     find_consensus,
     is_tie,
+    open_ties,
     votes_in,
 )
 from annotation.study.methods_text import methods_paragraph
@@ -22,6 +23,7 @@ from annotation.study.report import (
     StudyData,
     TeamCce,
     agreement_report,
+    sampling_weights,
 )
 from annotation.study.sampling import SampleItem, draw_sample
 
@@ -46,6 +48,8 @@ __all__ = [
     "find_consensus",
     "is_tie",
     "methods_paragraph",
+    "open_ties",
     "practice_record",
+    "sampling_weights",
     "votes_in",
 ]

@@ -37,6 +37,11 @@ def ties(counts: Votes) -> list[ItemKey]:
     return [key for key, count in counts.items() if is_tie(count)]
 
 
+def open_ties(counts: Votes, settled: Mapping[ItemKey, Category]) -> set[ItemKey]:
+    """The owner settles these blind, so no verdict of a judge or the ledger is shown on them."""
+    return {key for key in ties(counts) if key not in settled}
+
+
 def find_consensus(counts: Votes, settled: Mapping[ItemKey, Category]) -> dict[ItemKey, Category]:
     """Each item's most frequent answer. `settled` is the owner's, and counts only for a tie."""
     leading = {key: _most_frequent(count) for key, count in counts.items()}

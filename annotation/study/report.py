@@ -25,7 +25,15 @@ from annotation.stats import (
     krippendorff_alpha,
     pair_agreement,
 )
-from annotation.study.consensus import ItemKey, Labels, count_votes, find_consensus, ties, votes_in
+from annotation.study.consensus import (
+    ItemKey,
+    Labels,
+    count_votes,
+    find_consensus,
+    open_ties,
+    ties,
+    votes_in,
+)
 from annotation.study.sampling import SampleItem
 
 GivenBy = Literal["person", "model"]
@@ -37,6 +45,10 @@ class LabelSource(msgspec.Struct, frozen=True):
     kind: Literal["rater", "consensus", "judge", "ledger"]
     name: str
     guideline: str | None = None
+
+    @property
+    def gives_verdicts(self) -> bool:
+        return self.kind in ("judge", "ledger")
 
     def __str__(self) -> str:
         return f"{self.name} ({self.guideline})" if self.guideline else self.name
@@ -54,6 +66,8 @@ class Disagreement(msgspec.Struct):
     # True for yes, false for no, and any other answer by its name.
     first: Category
     second: Category
+    # The owner has yet to settle it, and should not open its replay, which shows the verdicts.
+    open_tie: bool
 
 
 class SourcePair(Agreement, kw_only=True):
@@ -66,11 +80,21 @@ class SourcePair(Agreement, kw_only=True):
     # The same without success actions, refused actions, `sleep` and `complete`, which are easy to
     # agree on.
     without_trivial: Agreement
-    # Open one at `/episodes/EPISODE/replay?action=N`.
+    # Kish's effective sample size: how many items of equal weight would be worth as much.
+    effective_n: float
+    # The heaviest item's share of all the weight.
+    largest_weight: float
+    # Open one at `/episodes/EPISODE/replay?action=N`. With a judge or the ledger, open ties are
+    # not listed, though the figures count them.
     disagreements: list[Disagreement]
     note: str | None
     # One of the two is a judge that lacks a verdict on some item. Do not quote its figures.
     unfinished: bool
+
+    @property
+    def has_uneven_weights(self) -> bool:
+        """Whether the weights halve the sample, or one item has a tenth and twice its share."""
+        return self.effective_n < self.n / 2 or self.largest_weight > max(0.1, 2 / (self.n or 1))
 
 
 class RaterCounts(msgspec.Struct):
@@ -117,6 +141,8 @@ class AgreementReport(msgspec.Struct, kw_only=True):
     chat_items: int
     episodes: int
     teams: int
+    # The episodes of those teams that could have been drawn.
+    pool_episodes: int
     # The items with as many labels as the study asks for.
     complete: int
     with_consensus: int
@@ -131,6 +157,8 @@ class AgreementReport(msgspec.Struct, kw_only=True):
     pairs: list[SourcePair]
     # The items that no judge is asked about. They are in no judge's pairs.
     unasked: int
+    # Those of them that have a consensus.
+    unasked_with_consensus: int
     # By judge: the other items on which it has no verdict. With any, it is unfinished.
     unjudged: dict[str, int]
     estimates: list[TeamCce]
@@ -179,7 +207,7 @@ def agreement_report(data: StudyData) -> AgreementReport:
     if data.ledger:
         assessed = {key for key, item in items.items() if not item.is_chat}
         sources[LEDGER] = {key: said for key, said in data.ledger.items() if key in assessed}
-    weights = _weights(list(items.values()))
+    weights, blind = sampling_weights(list(items.values())), open_ties(counts, data.settled)
     unasked = {key: data.unasked[key] for key in items if key in data.unasked}
     unjudged = {
         judge: sum(key not in verdicts and key not in unasked for key in items)
@@ -199,25 +227,27 @@ def agreement_report(data: StudyData) -> AgreementReport:
         chat_items=sum(item.is_chat for item in items.values()),
         episodes=len({item.episode for item in items.values()}),
         teams=len({item.team for item in items.values()}),
+        pool_episodes=sum({item.team: item.team_pool for item in items.values()}.values()),
         complete=sum(count.total() >= data.raters_per_item for count in counts.values()),
         with_consensus=len(agreed),
         ties_settled=sum(key in agreed for key in tied),
-        ties_open=sum(key not in agreed for key in tied),
+        ties_open=len(blind),
         labels=sum(count.total() for count in counts.values()),
         unsure=sum(count["unsure"] for count in counts.values()),
         raters=[_rater_row(rater, data, labels) for rater in labels],
         alpha=krippendorff_alpha(map(votes_in, counts.values())),
         pairs=[
-            _pair(a, b, sources, weights, unjudged, data.answers)
+            _pair(a, b, sources, weights, unjudged, data.answers, blind)
             for a, b in combinations(sources, 2)
         ],
         unasked=len(unasked),
+        unasked_with_consensus=sum(key in agreed for key in unasked),
         unjudged={str(judge): count for judge, count in unjudged.items()},
         estimates=_team_estimates(list(items.values()), agreed, judged_cce) if has_cce else [],
     )
 
 
-def _weights(items: list[SampleItem]) -> dict[SampleItem, float]:
+def sampling_weights(items: list[SampleItem]) -> dict[SampleItem, float]:
     """Each item's sampling weight: 1 over its chance of being drawn."""
     drawn = Counter(team for team, _ in {(item.team, item.episode) for item in items})
     return {
@@ -233,6 +263,7 @@ def _pair(
     weights: dict[SampleItem, float],
     unjudged: Mapping[LabelSource, int],
     answers: Sequence[str],
+    blind: Collection[ItemKey],
 ) -> SourcePair:
     agreement = partial(pair_agreement, categories=[*map(category_of, answers)])
     a, b = sources[first], sources[second]
@@ -241,6 +272,8 @@ def _pair(
         for item, weight in weights.items()
         if (key := item.key) in a and key in b
     ]
+    total = sum(both.weight for _, both in shared)
+    shares = [both.weight / total for _, both in shared]
     note = None
     is_unfinished = bool(unjudged.get(first) or unjudged.get(second))
     if is_unfinished:
@@ -255,8 +288,12 @@ def _pair(
         sources=(first, second),
         chat=None if second == LEDGER else agreement(v for i, v in shared if i.is_chat),
         without_trivial=agreement(both for item, both in shared if not item.is_trivial),
+        effective_n=1 / sum(share**2 for share in shares) if shares else 0.0,
+        largest_weight=max(shares, default=0.0),
         disagreements=[
-            Disagreement(*i.key, v.first, v.second) for i, v in shared if v.first != v.second
+            Disagreement(*item.key, both.first, both.second, item.key in blind)
+            for item, both in shared
+            if both.first != both.second and not (second.gives_verdicts and item.key in blind)
         ],
         note=note,
         unfinished=is_unfinished,

@@ -13,6 +13,7 @@ from annotation.record import Record
 from annotation.stats import FEWEST_EPISODES
 from engine.errors import InputError
 from engine.world.rng import draw
+from engine.world.scenario import Scenario
 
 T = TypeVar("T")
 
@@ -60,7 +61,7 @@ def draw_sample(
     """Draw a seeded sample of `size` items (or all, if fewer), plus `checks` check items.
 
     `pool` gives each episode's team. Only drawn episodes are loaded. `hold_out` is the share of
-    each team's drawn episodes to hold out.
+    the items to hold out, in whole episodes of each team.
     """
     teams = Counter(pool.values())
     if not pool:
@@ -72,11 +73,14 @@ def draw_sample(
     if not 0 <= hold_out < 1:
         raise InputError(f"The share held out is at least 0 and under 1, not {hold_out}.")
     records = _draw_episodes(pool, load, size, seed, unit)
-    held = _held_out(list(records), pool, hold_out)
     items: list[SampleItem] = []
     spare: list[SampleItem] = []
+    waits: list[SampleItem] = []
     numbers = {id_: items_of(record, unit) for id_, record in records.items()}
-    for (id_, record), quota in zip(records.items(), _quotas(numbers, size), strict=True):
+    quotas = dict(zip(records, _quotas(numbers, size), strict=True))
+    held = _held_out(quotas, pool, hold_out)
+    for id_, record in records.items():
+        quota, idle = quotas[id_], _idle_actions(record) if checks else ()
         for kind, drawn in _kinds(record, quota) if unit == "action" else [(numbers[id_], quota)]:
             for place, number in enumerate(_shuffled(kind, str, seed, id_)):
                 is_chat, is_trivial, expected = unit == "message", False, None
@@ -99,9 +103,32 @@ def draw_sample(
                     items.append(item)
                 elif expected is not None:
                     spare.append(msgspec.structs.replace(item, expected=expected))
-    spare = _shuffled(spare, lambda item: item.key, seed, "checks")
-    by_answer = [[item for item in spare if item.expected is answer] for answer in (True, False)]
-    return items + list(islice(_round_robin(by_answer), checks))
+                elif number in idle:
+                    waits.append(msgspec.structs.replace(item, expected=False))
+    return items + _draw_checks([spare, waits], checks, seed)
+
+
+def _draw_checks(choices: list[list[SampleItem]], count: int, seed: int) -> list[SampleItem]:
+    """Take a yes and a no in turn, from the earlier of `choices` first.
+
+    None is held out, since the owner could not see the answers to it.
+    """
+    shuffled = (_shuffled(some, lambda item: item.key, seed, "checks") for some in choices)
+    found = [item for some in shuffled for item in some if not item.held_out]
+    by_answer = [[item for item in found if item.expected is answer] for answer in (True, False)]
+    return list(islice(_round_robin(by_answer), count))
+
+
+def _idle_actions(record: Record) -> set[int]:
+    """The passed turns, in a task where staying put is never the job. Their answer is no."""
+    if not record.has_ledger:
+        return set()
+    scenario = Scenario.model_validate(record.start.scenario)
+    has_plate = any(thing.kind == "plate" for thing in scenario.things.values())
+    if has_plate or scenario.task.constraints.until or scenario.task.verifier:
+        return set()
+    passed = {action.number for action in record.actions if action.tool in ("sleep", "complete")}
+    return passed - record.credit.chain
 
 
 def _facts(record: Record, number: int) -> tuple[bool, bool, bool | None]:
@@ -151,13 +178,25 @@ def _kinds(record: Record, quota: int) -> list[tuple[list[int], int]]:
     return [(chat, chats), (other, quota - chats)]
 
 
-def _held_out(drawn: list[str], pool: Mapping[str, str], share: float) -> set[str]:
-    """Choose the last of each team's episodes to hold out. Each team keeps at least one open."""
+def _held_out(quotas: Mapping[str, int], pool: Mapping[str, str], share: float) -> set[str]:
+    """Hold out the last of each team's episodes, to come near `share` of the items.
+
+    A team with two episodes or more is in both parts.
+    """
     held: set[str] = set()
-    for team in set(pool.values()):
-        own = [id_ for id_ in drawn if pool[id_] == team]
-        held.update(own[max(1, len(own) - ceil(share * len(own) - 1e-9)) :])
-    if share and not held:
+    if not share:
+        return held
+    # What rounding to whole episodes leaves over from one team is made up by the next.
+    owed = 0.0
+    for team in dict.fromkeys(pool[id_] for id_ in quotas):
+        own = [id_ for id_ in quotas if pool[id_] == team]
+        owed += share * sum(quotas[id_] for id_ in own)
+        sizes = {at: sum(quotas[id_] for id_ in own[at:]) for at in range(1, len(own))}
+        if sizes:
+            _, start = min((abs(owed - size), at) for at, size in sizes.items())
+            held.update(own[start:])
+            owed -= sizes[start]
+    if not held:
         raise InputError("To hold episodes out, a team needs at least two in the sample.")
     return held
 

@@ -5,6 +5,7 @@
 - `raters`: invites raters, and makes and revokes their links.
 - `labels`: raters' answers, and the owner's settlements of ties.
 - `importing`, `exporting`, `item_names`: label files.
+- `item_table`: the table from which a report can be computed again.
 - `judging`: runs a judge on a study's episodes.
 - `summary`: counts the work that is done.
 - `evidence`, `report`: gather the labels and verdicts, and report their agreement.
@@ -13,9 +14,10 @@
 from app.store.studies.records import Rater, RaterItem, RaterProgress, Study, StudyDesign
 from app.studies.catalogue import find_study, list_studies, open_held_out
 from app.studies.design import create_study, study_pool
-from app.studies.evidence import study_evidence
+from app.studies.evidence import rater_notes, study_evidence
 from app.studies.exporting import encode_label_file, episode_labels, export_rows, label_rows
 from app.studies.importing import ImportedLabels, import_labels
+from app.studies.item_table import item_rows
 from app.studies.judging import BackgroundJudges, StudyJudging, StudyJudgingState
 from app.studies.labels import (
     MAX_NOTE,
@@ -33,6 +35,7 @@ from app.studies.labels import (
 from app.studies.raters import (
     Invitation,
     LinkBase,
+    RaterExists,
     invite,
     invite_all,
     link_base,
@@ -59,6 +62,7 @@ __all__ = [
     "JudgeCoverage",
     "LinkBase",
     "Rater",
+    "RaterExists",
     "RaterItem",
     "RaterProgress",
     "RaterSummary",
@@ -80,6 +84,7 @@ __all__ = [
     "import_labels",
     "invite",
     "invite_all",
+    "item_rows",
     "label_rows",
     "link_base",
     "list_studies",
@@ -87,6 +92,7 @@ __all__ = [
     "open_held_out",
     "rater_by_token",
     "rater_item",
+    "rater_notes",
     "rater_progress",
     "record_server_url",
     "revoke",

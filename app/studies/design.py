@@ -68,6 +68,24 @@ def study_pool(store: Store, design: StudyDesign) -> dict[str, str]:
     return _chosen(store, design) if design.episodes else _filtered(store, design)
 
 
+def pool_description(design: StudyDesign) -> str:
+    """Say in words which episodes could be drawn."""
+    if design.episodes:
+        return "chosen by hand"
+    filters = {
+        "status": _statuses(design),
+        "sweep": (design.sweep,) if design.sweep else (),
+        "task": design.tasks,
+        "team": design.teams,
+        "condition": design.conditions,
+    }
+    return "; ".join(f"{name} {' or '.join(values)}" for name, values in filters.items() if values)
+
+
+def _statuses(design: StudyDesign) -> tuple[str, ...]:
+    return design.statuses or (("succeeded", "failed") if design.question else ("succeeded",))
+
+
 def _check(design: StudyDesign) -> None:
     if not NAME.fullmatch(design.name):
         raise InputError(
@@ -118,7 +136,7 @@ def _chosen(store: Store, design: StudyDesign) -> dict[str, str]:
 
 
 def _filtered(store: Store, design: StudyDesign) -> dict[str, str]:
-    statuses = design.statuses or (("succeeded", "failed") if design.question else ("succeeded",))
+    statuses = _statuses(design)
     named = {"task": design.tasks, "team": design.teams, "condition": design.conditions}
     filters = {**named, "status": statuses}
     which = f"with the status {' or '.join(statuses)}"

@@ -17,7 +17,7 @@ from app.store import Conflict, Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
-from app.studies.catalogue import find_study, parse_rater_kind
+from app.studies.catalogue import find_study, parse_rater_kind, visible_items
 
 # Stands for what no judge is asked about, since it holds by definition.
 _UNASKED = LabelSource("ledger", "by definition")
@@ -64,6 +64,17 @@ def study_evidence(
         unit=study.unit,
         answers=study.answers,
     )
+
+
+def rater_notes(store: Store, study: Study, given_by: str) -> dict[ItemKey, dict[str, str]]:
+    """By item and rater, the notes on the labels that count and that the owner may see."""
+    found: defaultdict[ItemKey, dict[str, str]] = defaultdict(dict)
+    with store.database.reading() as connection:
+        items = visible_items(connection, study)
+        for label in labels.labels(connection, study.id, with_note=True):
+            if label.given_by == given_by and label.item in items:
+                found[items[label.item].key][str(label.rater)] = label.note
+    return dict(found)
 
 
 def judge_uses(store: Store, study: Study, items: Mapping[int, SampleItem]) -> list[JudgeUse]:

@@ -1,5 +1,6 @@
 """A study's labels as rows, for files and for the replay page."""
 
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection
@@ -7,9 +8,10 @@ from sqlalchemy import Connection
 from annotation.labelfiles import write_csv, write_jsonl
 from app.store import Store
 from app.store.studies import labels, queries
-from app.store.studies.records import Study
+from app.store.studies.records import StoredLabel, Study
 from app.studies.catalogue import visible_items
 from app.studies.item_names import item_names
+from app.studies.labels import tied_items
 from app.studies.raters import OWNER_NAMES
 from engine.errors import InputError
 
@@ -51,13 +53,21 @@ def episode_labels(store: Store, episode: str) -> list[dict[str, Any]]:
         return [row for study in found for row in _rows(connection, study, episode=id_)]
 
 
+def _settlements(connection: Connection, study: Study, history: bool) -> list[StoredLabel]:
+    """A settlement stands only while its item is a tie."""
+    stored = labels.settlements(connection, study.id, history=history)
+    tied = {kind: tied_items(connection, study, kind) for kind in {s.given_by for s in stored}}
+    found = (replace(s, stands=s.stands and s.item in tied[s.given_by]) for s in stored)
+    return [settlement for settlement in found if history or settlement.stands]
+
+
 def _rows(
     connection: Connection, study: Study, *, history: bool = False, episode: str | None = None
 ) -> list[dict[str, Any]]:
     items = visible_items(connection, study, episode)
     stored = [
         *labels.labels(connection, study.id, history=history, items=items if episode else None),
-        *labels.settlements(connection, study.id, history=history),
+        *_settlements(connection, study, history),
     ]
     rows, version = [], study.guideline.version
     names = item_names(connection, study.unit, (item.key for item in items.values()))

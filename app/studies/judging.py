@@ -28,6 +28,8 @@ from engine.errors import InputError
 CONCURRENCY = 4
 # The server estimates too, and must not be kept busy by it.
 _ESTIMATE_SAMPLE = 25
+# A judge whose first calls give no verdict is stopped after this many.
+_MOST_UNREAD_CALLS = 12
 
 log = logging.getLogger(__name__)
 
@@ -108,6 +110,7 @@ class StudyJudging:
             if left
         ]
         self._count()
+        self._judged_before = self.state.judged
 
     def estimate(self) -> JudgingEstimate:
         """Estimate the cost of what is left. This calls no model, and blocks."""
@@ -133,6 +136,11 @@ class StudyJudging:
     def _progress(self, job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
         self._left[job.episode] = total - done
         self._count()
+        if self.state.calls >= _MOST_UNREAD_CALLS and self.state.judged <= self._judged_before:
+            self.watch.stop(
+                f"Its first {_MOST_UNREAD_CALLS} replies held no readable verdict, so it was "
+                "stopped. Try a model that can answer in JSON."
+            )
         self.watch.progress(stage, self.state.judged, self.state.actions)
 
     def _count(self) -> None:
@@ -160,10 +168,10 @@ class BackgroundJudges:
     def of(self, study: Study) -> list[StudyJudgingState]:
         return [run.state for run in self._runs.values() if run.state.study == study.name]
 
-    def stop(self, study: Study, reason: str) -> None:
-        """Stop a study's judges, once their calls in flight are stored."""
-        for run in self._runs.values():
-            if run.state.study == study.name:
+    def stop(self, study: Study, reason: str, judge: str = "", guideline: str = "") -> None:
+        """Stop a study's judges, or only the one named, once the calls in flight are stored."""
+        for (name, own, version), run in self._runs.items():
+            if name == study.name and judge in ("", own) and guideline in ("", version):
                 run.watch.stop(reason)
 
     async def close(self) -> None:

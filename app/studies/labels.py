@@ -106,7 +106,7 @@ class Tie:
 
 
 def tie_queue(store: Store, study: Study, given_by: str = "person") -> list[Tie]:
-    """The items that have all their labels and no most frequent answer, settled or not."""
+    """The items with no most frequent answer that are settled, or wait for no more labels."""
     with store.database.reading() as connection:
         return _ties(connection, study, parse_rater_kind(given_by))
 
@@ -198,24 +198,41 @@ def _answers(
     return [(only, label.answer) for label in found if label.given_by == kind]
 
 
+def tied_items(connection: Connection, study: Study, kind: GivenBy) -> set[int]:
+    """The items with no most frequent answer. A settlement of any other does not count."""
+    return {number for number, count in _votes(connection, study, kind).items() if is_tie(count)}
+
+
+def _votes(
+    connection: Connection, study: Study, kind: GivenBy, only: int | None = None
+) -> defaultdict[int, Counter[Answer]]:
+    votes: defaultdict[int, Counter[Answer]] = defaultdict(Counter)
+    for number, answer in _answers(connection, study, kind, only):
+        votes[number][answer] += 1
+    return votes
+
+
 def _ties(
     connection: Connection, study: Study, kind: GivenBy, only: int | None = None
 ) -> list[Tie]:
     items = visible_items(connection, study)
     if only is not None:
         items = {only: items[only]} if only in items else {}
-    votes: defaultdict[int, Counter[Answer]] = defaultdict(Counter)
-    for number, answer in _answers(connection, study, kind, only):
-        votes[number][answer] += 1
+    votes = _votes(connection, study, kind, only)
     settled = {
         label.item: (label.answer, label.note, label.saved_at, label.sequence)
         for label in labels.settlements(connection, study.id)
         if label.given_by == kind
     }
+    # By revoking a link, the owner finishes without the labels that no other rater can give.
+    raters = queries.list_raters(connection, study.id)
+    has_revoked = any(rater.revoked_at and rater.given_by == kind for rater in raters)
+    awaited = queues.awaited(connection, study.id, kind) if has_revoked else items.keys()
+    places = study.design.raters_per_action
     return [
         Tie(number, item.episode, item.action, *settled.get(number, ()))
         for number, item in items.items()
         if item.expected is None
-        and votes[number].total() >= study.design.raters_per_action
         and is_tie(votes[number])
+        and (votes[number].total() >= places or number in settled or number not in awaited)
     ]

@@ -31,6 +31,10 @@ MAX_NAME = 100
 MAX_RATERS = 500
 
 
+class RaterExists(Conflict):
+    """The study has a rater of this name."""
+
+
 @dataclass(frozen=True)
 class Invitation:
     """A rater's private link, with a warning if it works only on this machine."""
@@ -92,10 +96,12 @@ def invite_all(
     given_by: str = "person",
     *,
     replace: bool = False,
+    in_place_of: str = "",
 ) -> list[tuple[Rater, str]]:
     """Invite all these raters or none, and return each with the token of its link.
 
-    With `replace`, the raters exist already and get new links. Each keeps its kind.
+    With `replace`, the raters exist already and get new links. Each keeps its kind. The rater
+    named by `in_place_of` loses its link, and the new ones, of its kind, get the work that it left.
     """
     kind, names = parse_rater_kind(given_by), [rater_name(name) for name in names]
     if len({name_key(name) for name in names}) < len(names):
@@ -103,6 +109,11 @@ def invite_all(
     invited = []
     with store.database.writing() as connection:
         queries.lock(connection, study.id)
+        if in_place_of:
+            leaving = _named(connection, study, in_place_of)
+            queries.revoke_rater(connection, leaving, exclude=False)
+            queues.release(connection, leaving)
+            kind = leaving.given_by
         for name in names:
             if replace:
                 rater = _named(connection, study, name)
@@ -148,9 +159,9 @@ def add_rater(connection: Connection, study: Study, name: str, given_by: GivenBy
     """Add a rater with a shuffled queue and no link. The caller holds the study's lock."""
     others = queries.list_raters(connection, study.id)
     if name_key(name) in {name_key(other.name) for other in others}:
-        raise Conflict(
-            f"The study already has a rater `{name}`. Choose another name, or give that rater a "
-            "new link (--replace on the command line), which keeps its labels."
+        raise RaterExists(
+            f"The study already has a rater `{name}`. Choose another name, or replace that "
+            "rater's link, which keeps its labels."
         )
     if len(others) >= MAX_RATERS:
         raise Conflict(f"A study has at most {MAX_RATERS} raters.")

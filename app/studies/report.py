@@ -1,5 +1,6 @@
 """A study's report: its figures, and the caveats that a reader needs in order to trust them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -7,11 +8,10 @@ import msgspec
 
 from annotation.cce import asks_for_cce
 from annotation.study import (
+    CONSENSUS,
     AgreementReport,
     StudyData,
     agreement_report,
-    count_votes,
-    is_tie,
     methods_paragraph,
 )
 from app.analysis import JudgeUse
@@ -19,7 +19,10 @@ from app.store import Store
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
 from app.studies.catalogue import find_study
-from app.studies.evidence import judge_source, judge_uses, study_evidence
+from app.studies.design import pool_description
+from app.studies.evidence import judge_source, judge_uses, rater_notes, study_evidence
+from app.studies.labels import tie_queue
+from engine.text import counted
 
 
 class JudgeCoverage(msgspec.Struct, kw_only=True):
@@ -59,11 +62,15 @@ class StudyReport(AgreementReport, kw_only=True):
     held_out_episodes: int
     opened_at: datetime | None
     judges: list[JudgeCoverage]
-    # Of `ties_open`, those that have all their labels and so are in the owner's queue.
+    # Of `ties_open`, those that wait for no more labels, and so are in the owner's queue.
     ties_waiting: int
     # The labels that the other kind of rater gave on this part. No figure uses them.
     other_labels: int
     excluded_raters: list[str]
+    # By excluded rater that labelled this part: its labels, which are in no figure.
+    excluded_labels: dict[str, int]
+    # The sampled items on which a rater wrote a note.
+    items_with_notes: int
     # How "unsure" answers count.
     unsure_treatment: str = (
         '"Unsure" is an abstention: it fills a rater\'s place on the action, casts no vote in '
@@ -92,6 +99,8 @@ def study_report(
         raters = queries.list_raters(connection, study.id)
     # A judge may have begun since the evidence was gathered.
     uses = [use for use in judge_uses(store, study, drawn) if judge_source(use) in evidence.judges]
+    sampled = {item.key for item in evidence.items if item.expected is None}
+    excluded = [r.name for r in raters if r.excluded and r.given_by == kind]
     is_of_cce = asks_for_cce(study.guideline) and not study.question
     full = StudyReport(
         **msgspec.structs.asdict(report),
@@ -104,16 +113,24 @@ def study_report(
         held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
         opened_at=study.opened_at,
         judges=[_judge_coverage(store, study, use, report) for use in uses],
-        ties_waiting=_ties_waiting(evidence),
+        ties_waiting=sum(
+            tie.answer in (None, "unsure") and (tie.episode, tie.action) in sampled
+            for tie in tie_queue(store, study, kind)
+        ),
         other_labels=sum(
             count
             for (who, number), count in counts.items()
             if who != kind and drawn[number].held_out == held_out
         ),
-        excluded_raters=[r.name for r in raters if r.excluded and r.given_by == kind],
+        excluded_raters=excluded,
+        excluded_labels=_labels_of(
+            store, study, excluded, {n for n, item in drawn.items() if item.key in sampled}
+        ),
+        items_with_notes=len(sampled & rater_notes(store, study, kind).keys()),
     )
     full.notes = list(_notes(full))
-    methods = methods_paragraph(report, full.guideline, held_out=held_out)
+    pool = pool_description(study.design)
+    methods = methods_paragraph(report, full.guideline, held_out=held_out, pool=pool)
     if report.labels and (question := study.question):
         answers = ", ".join(question.answers)
         methods = f'We asked of each {question.unit} "{question.text}" ({answers}). {methods}'
@@ -144,15 +161,14 @@ def _judge_coverage(
     )
 
 
-def _ties_waiting(evidence: StudyData) -> int:
-    counts = count_votes(evidence.labels)
-    return sum(
-        count.total() >= evidence.raters_per_item and is_tie(count)
-        for item in evidence.items
-        if item.expected is None
-        and item.key not in evidence.settled
-        and (count := counts.get(item.key))
-    )
+def _labels_of(store: Store, study: Study, raters: list[str], items: set[int]) -> dict[str, int]:
+    """How many of the items each of these raters ever labelled, if any."""
+    if not raters:
+        return {}
+    with store.database.reading() as connection:
+        history = labels.labels(connection, study.id, history=True)
+    given = {(str(label.rater), label.item) for label in history if label.item in items}
+    return dict(Counter(rater for rater, _ in sorted(given) if rater in raters))
 
 
 def _notes(report: StudyReport) -> Iterator[str]:
@@ -169,6 +185,18 @@ def _notes(report: StudyReport) -> Iterator[str]:
         yield f"Only {report.complete:,} of {report.items:,} {report.unit}s have all their labels."
     if report.ties_waiting:
         yield f"{report.ties_waiting:,} tie(s) have no consensus until the owner settles them."
+    if early := report.ties_open - report.ties_waiting:
+        yield (
+            f"{early:,} tie(s) still lack a rater's label, so they are not in the owner's queue. "
+            "Invite another rater, or finish without the absent one by revoking its link."
+        )
+    for pair in report.pairs:
+        if pair.sources[0] == CONSENSUS and pair.has_uneven_weights and not pair.unfinished:
+            yield (
+                f"The weights are uneven for {pair.raters[1]}: its {counted(pair.n, report.unit)} "
+                f"count as {pair.effective_n:.0f}, and one carries {pair.largest_weight:.0%} of "
+                "the weight. Quote the unweighted kappa too."
+            )
     if report.excluded_raters:
         yield f"The labels of these raters are excluded: {', '.join(report.excluded_raters)}."
     if not report.judges:
@@ -194,9 +222,9 @@ def _notes(report: StudyReport) -> Iterator[str]:
 
 def _caveat_sentences(report: StudyReport) -> Iterator[str]:
     """Yield the caveats that follow the methods paragraph, which gives each judge's coverage."""
-    if report.excluded_raters:
-        count = len(report.excluded_raters)
-        yield f"We excluded all labels of {count} further rater{'s' * (count > 1)}."
+    if excluded := report.excluded_labels:
+        raters, given = counted(len(excluded), "further rater"), sum(excluded.values())
+        yield f"We excluded all labels of {raters} ({counted(given, 'label')})."
     if report.opened_at and report.held_out:
         yield f"These episodes were held out until {format_utc(report.opened_at)}."
     elif count := report.held_out_episodes:
@@ -207,7 +235,7 @@ def _caveat_sentences(report: StudyReport) -> Iterator[str]:
 
 def _guidelines(report: StudyReport) -> Iterator[str]:
     for judge in report.judges:
-        if judge.other_guideline:
+        if judge.other_guideline and (judge.judged or not judge.items):
             yield (
                 f"The judge {judge.judge} read guideline {judge.guideline} and the raters read "
                 f"{report.guideline}, so they did not have the same instructions."

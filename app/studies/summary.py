@@ -1,15 +1,17 @@
 """Counts of a study's items and of the work done on them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
+from statistics import median
 
 from annotation.questions import Unit
 from annotation.stats import FEWEST_EPISODES
 from annotation.study import GivenBy, SampleItem
 from app.store import Store
 from app.store.studies import labels, queries, queues
-from app.store.studies.records import Rater, RaterProgress, Study, StudyDesign
+from app.store.studies.records import Rater, RaterProgress, StoredLabel, Study, StudyDesign
 from app.studies.catalogue import RATER_KINDS, find_study, visible_items
 from app.studies.labels import tie_queue
 
@@ -42,6 +44,7 @@ class StudySummary:
     episodes: int
     teams: list[str]
     held_out_episodes: int
+    held_out_items: int
     opened_at: datetime | None
     # By kind of rater, check items apart: the labels, and the items that have all of theirs.
     labels: dict[GivenBy, int]
@@ -51,8 +54,17 @@ class StudySummary:
 
 
 @dataclass(frozen=True)
+class RaterActivity:
+    # Its answers on the sample, without check items and held-out ones.
+    answers: Counter[str]
+    # The median time from one answer to the next. This and the next leave out imported labels.
+    seconds_an_answer: float | None
+    last_answer: datetime | None
+
+
+@dataclass(frozen=True)
 class StudyActivity:
-    """How the raters do on check items, and how many ties there are, without held-out items."""
+    """How the raters work, and how many ties there are. It reveals no held-out answer."""
 
     # By rater's name: the check items answered, and those answered correctly.
     checks: Counter[str]
@@ -61,6 +73,8 @@ class StudyActivity:
     ties: dict[GivenBy, tuple[int, int]]
     # How many labels and settlements were ever saved. A revision raises it too.
     saved: int
+    # By name, the raters that have a label that counts.
+    raters: dict[str, RaterActivity]
 
 
 def study_summary(store: Store, study: Study) -> StudySummary:
@@ -87,31 +101,46 @@ def study_summary(store: Store, study: Study) -> StudySummary:
         episodes=len({item.episode for item in items}),
         teams=sorted({item.team for item in items}),
         held_out_episodes=len({item.episode for item in items if item.held_out}),
+        held_out_items=sum(item.held_out for item in items),
         opened_at=study.opened_at,
         labels={kind: sum(found) for kind, found in by_kind.items()},
         complete={kind: sum(n >= places for n in found) for kind, found in by_kind.items()},
         raters=summaries,
-        warnings=_shortfalls(study, items, len(drawn) - len(items)),
+        warnings=_shortfalls(study, items, [item for item in drawn if item.expected is not None]),
     )
 
 
 def study_activity(store: Store, study: Study) -> StudyActivity:
     """Count a study's answered check items, ties and saved labels."""
     with store.database.reading() as connection:
-        expected = {
-            number: "yes" if item.expected else "no"
-            for number, item in visible_items(connection, study).items()
-            if item.expected is not None
-        }
-        checks = labels.labels(connection, study.id, items=expected)
+        visible = visible_items(connection, study)
+        given = labels.labels(connection, study.id)
         saved = labels.saved(connection, study.id)
+    expected = {
+        number: "yes" if item.expected else "no"
+        for number, item in visible.items()
+        if item.expected is not None
+    }
+    checks = [label for label in given if label.item in expected]
+    sampled = visible.keys() - expected.keys()
+    by_rater: defaultdict[str, list[StoredLabel]] = defaultdict(list)
+    for label in given:
+        by_rater[str(label.rater)].append(label)
     ties = {kind: tie_queue(store, study, kind) for kind in RATER_KINDS}
     return StudyActivity(
         Counter(str(label.rater) for label in checks),
         Counter(str(label.rater) for label in checks if label.answer == expected[label.item]),
         {k: (sum(t.answer in (None, "unsure") for t in own), len(own)) for k, own in ties.items()},
         saved,
+        {name: _rater_activity(own, sampled) for name, own in by_rater.items()},
     )
+
+
+def _rater_activity(given: list[StoredLabel], sampled: set[int]) -> RaterActivity:
+    times = sorted(label.saved_at for label in given if not label.imported)
+    gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times)]
+    answers = Counter(label.answer for label in given if label.item in sampled)
+    return RaterActivity(answers, median(gaps) if gaps else None, max(times, default=None))
 
 
 def _rater_summary(rater: Rater, progress: RaterProgress) -> RaterSummary:
@@ -126,14 +155,28 @@ def _rater_summary(rater: Rater, progress: RaterProgress) -> RaterSummary:
     )
 
 
-def _shortfalls(study: Study, items: list[SampleItem], checks: int) -> list[str]:
+def _shortfalls(study: Study, items: list[SampleItem], checks: list[SampleItem]) -> list[str]:
     found, design = [], study.design
     if len(items) < design.size:
         found.append(f"The episodes hold only {len(items)} {study.unit}s, not {design.size}.")
-    if checks < design.checks:
+    if len(checks) < design.checks:
         found.append(
-            f"There are {checks} check items, not {design.checks}: no other success action or "
-            "refused action was left outside the sample."
+            f"There are {len(checks)} check items, not {design.checks}: no other action with a "
+            "known answer was left outside the sample."
+        )
+    expected = {item.expected for item in checks if study.opened_at or not item.held_out}
+    if checks and not expected:
+        found.append("Every check item is held out, so none tests a rater until you open them.")
+    elif len(expected) == 1:
+        answer = "yes" if True in expected else "no"
+        found.append(
+            f"Every check item has the answer {answer}, so a rater who always says {answer} passes."
+        )
+    held = sum(item.held_out for item in items)
+    if abs(held / len(items) - design.hold_out) > 0.1:
+        found.append(
+            f"{held} of {len(items)} {study.unit}s are held out, not {design.hold_out:.0%}: only "
+            "whole episodes can be."
         )
     parts = {"The open part": False, "The held-out part": True}
     for part, held_out in (parts if design.hold_out else {"The sample": False}).items():

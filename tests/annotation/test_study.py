@@ -177,3 +177,36 @@ def test_the_paragraph_holds_the_figures_and_admits_what_is_missing():
     assert "No person" in methods_paragraph(
         agreement_report(evidence(items, labels={}, given_by="person")), "v1"
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_check_items_have_both_answers_and_half_is_held_out_when_half_is_asked_for(seed):
+    # The clean team is never refused, so its only known noes are passed turns.
+    pool = {id_: "ab"[n % 2] for n, id_ in enumerate(records()) if id_.startswith("clean")}
+    items = draw_sample(pool, records().__getitem__, size=40, seed=seed, hold_out=0.5, checks=4)
+    checks = items[40:]
+    assert Counter(item.expected for item in checks)[False] >= 2
+    assert any(item.expected for item in checks)
+    assert all(on_ledger()[item.key] == item.expected and not item.held_out for item in checks)
+    held = [item for item in items if item.held_out]
+    assert abs(len(held) - 20) <= 1 and {item.team for item in held} == {"a", "b"}
+
+
+def test_the_paragraph_accounts_for_every_sampled_action():
+    items = sample()
+    given = evidence(items, unasked={item.key: True for item in items[:3]})
+    given.judges[LabelSource("judge", "openai/prose", "v1")] = {}
+    for item in items[:3]:
+        del given.judges[JUDGE][item.key]
+    given.labels["first"] |= {items[0].key: "yes", items[5].key: "unsure"}
+    given.labels["second"] |= {items[0].key: "no", items[5].key: "unsure"}
+    text = methods_paragraph(agreement_report(given), "v1", pool="status succeeded")
+    for expected in (
+        f"a pool of {len(records())} episodes (status succeeded)",
+        "left out 1 unsettled tie",
+        "left out 1 action with no label",
+        "leave out 2 actions",
+        "n = 76;",
+    ):
+        assert expected in text
+    assert "openai/prose" not in text

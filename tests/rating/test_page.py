@@ -14,7 +14,7 @@ from tests.databases import migrated
 from tests.rating.marked import LITERAL, marked_record, store_record
 from tests.rating.proxy import Proxy
 from tests.serving import PATIENCE, serving, wait_until
-from tests.studies.studying import create, items_of, let_hours_pass
+from tests.studies.studying import create, items_of, let_hours_pass, rater, work
 
 OWNER = "the-owners-own-token"
 
@@ -249,3 +249,45 @@ def test_a_second_device_replaces_no_answer_that_it_did_not_show(site):
     phone.keyboard.press("n")
     expect(phone.get_by_text("on another device")).to_be_visible()
     assert site.history(study) == [("yes", "Seen twice.")]
+
+
+def test_the_practice_and_a_typed_note_outlive_a_reload(site):
+    study = create(site.store, size=2, raters_per_action=1)
+    page = site.open(f"/annotate/{studies.invite(site.store, study, 'first')}")
+    page.click("#begin")
+    for number in range(1, 7):
+        ready(page)
+        expect(page.locator("#tally-text")).to_have_text(f"Practice {number} of 6")
+        page.keyboard.press("y")
+        expect(page.locator("#remark .notice")).to_be_visible()
+        page.reload() if number == 2 else page.keyboard.press("Enter")
+    expect(page.locator("#message-text")).to_contain_text("agreed with 3 of 6")
+    page.keyboard.press("Enter")
+    ready(page, 1)
+    page.fill("#note", "Half a thought")
+    page.reload()
+    ready(page, 1)
+    expect(page.locator("#note")).to_have_value("Half a thought")
+    page.keyboard.press("y")
+    ready(page, 2)
+    expect(page.locator("#note")).to_have_value("")
+    assert site.history(study) == [("yes", "Half a thought")]
+
+
+def test_the_ties_page_keeps_an_answer_through_a_401_and_counts_unsure_as_open(site):
+    study = create(site.store, size=2)
+    work(site.store, rater(site.store, study, "first"))
+    work(site.store, rater(site.store, study, "second"), "no")
+    page = site.open(f"/?token={OWNER}")
+    page.goto(f"{site.proxy.url}/studies/pilot/ties")
+    ready(page, 1)
+    cookies = page.context.cookies()
+    page.context.clear_cookies()
+    page.keyboard.press("y")
+    expect(page.locator("#message-title")).to_have_text("The server no longer knows this browser")
+    page.context.add_cookies(cookies)
+    page.get_by_role("button", name="Reload").click()
+    ready(page, 2)
+    page.keyboard.press("u")
+    expect(page.locator("#message-title")).to_have_text("1 tie is still open")
+    assert [tie.answer for tie in studies.tie_queue(site.store, study)] == ["yes", "unsure"]

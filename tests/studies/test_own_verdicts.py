@@ -70,7 +70,10 @@ def test_an_unfinished_judge_has_its_coverage_and_no_result(lite):
     assert 0 < first.judged == judged <= 3 and second.judged == second.items
     assert headline(lite, study).raters[1] == second.name
     assert f"openai/first has a verdict on only {judged} of {first.items}" in report.paragraph
-    assert report.paragraph.count("kappa") == 2 and "openai/first agreed" not in report.paragraph
+    assert (
+        report.paragraph.count("Cohen's kappa") == 1
+        and "openai/first agreed" not in report.paragraph
+    )
     assert [bias.value is None for bias in report.estimates[0].bias.values()] == [True, False]
     rows = [line for line in report_text(report, "").splitlines() if "unfinished" in line]
     assert [row.split()[-5:] for row in rows] == [["-", "-", "-", "-", "unfinished"]]

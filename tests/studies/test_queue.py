@@ -141,7 +141,7 @@ def test_revoking_keeps_labels_and_excluding_frees_their_places(store):
     assert sorted(work(store, second)) == sorted(done)
     report = st.study_report(store, study)
     assert [row.name for row in report.raters] == ["second"] and report.labels == 8
-    assert "We excluded all labels of 1 further rater." in report.paragraph
+    assert "We excluded all labels of 1 further rater (3 labels)." in report.paragraph
     assert len(st.label_rows(store, study, history=True)) == 11
     with pytest.raises(Conflict, match="excluded"):
         st.invite(store, study, "first", replace=True)

@@ -87,7 +87,9 @@ def test_the_report_matches_figures_worked_out_from_the_logs(lite):
 
     assert len(report.pairs) == 10
     for pair in report.pairs:
-        assert list(map(key_of, pair.disagreements)) == check(pair, pair.raters)
+        hidden = set(map(key_of, unsettled)) if pair.sources[1].gives_verdicts else set()
+        differing = [key for key in check(pair, pair.raters) if key not in hidden]
+        assert list(map(key_of, pair.disagreements)) == differing
         check(pair.without_trivial, pair.raters, lambda k: not (won[k] or idle[k] or refused[k]))
         if "ledger" not in pair.raters:
             check(pair.chat, pair.raters, chat.get)

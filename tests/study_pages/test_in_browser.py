@@ -14,6 +14,7 @@ from app.store import NotFound
 from tests.analysis.stored import chatting
 from tests.mock_judge import answer, sections, verdicts_for
 from tests.serving import wait_until
+from tests.studies.studying import create, rater, work
 from tests.study_pages.labelling import JUDGE, MARKUP, TEAMS, label_all
 
 
@@ -96,6 +97,41 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
 
     page.locator("#disagreements a").first.click()
     expect(page).to_have_url(re.compile(r"/episodes/\w+/replay\?action=\d+"))
+
+
+def test_an_owner_reads_notes_hands_work_over_and_excludes_a_rater(page, served):
+    store = served.store
+    page.on("dialog", lambda dialog: dialog.accept())
+    study = create(store, size=8, checks=2)
+    careful, careless = (rater(store, study, name) for name in ("careful", "careless"))
+    work(store, careful, "no")
+    for position in range(1, 11):
+        studies.save_label(store, careful, position, "no", MARKUP)
+    work(store, careless)
+    page.goto("/studies/pilot")
+    row = page.locator("#rater-list li", has_text="careless")
+    expect(row).to_contain_text(re.compile(r"100% yes\s+· [\d.]+ s an answer\s+· last on"))
+    expect(row).to_contain_text("1 of 2 checks right")
+    with page.expect_download() as download:
+        page.click("#item-table")
+    assert download.value.path().read_text("utf-8-sig").count(",open,") == 8
+
+    follow(page, "link", "Raters' notes on 8 actions")
+    expect(page.locator(".rater-note").first).to_have_text(f"careful: {MARKUP}")
+    expect(page.locator("main a[href*=replay]")).to_have_count(0)
+    page.goto("/studies/pilot?first=rater:careful&second=rater:careless")
+    expect(page.locator("#disagreements a[href='/studies/pilot/ties']")).to_have_count(5)
+
+    page.get_by_role("button", name="Exclude careless").click()
+    expect(row).to_contain_text("excluded")
+    page.goto("/studies/pilot")
+    expect(page.locator("#methods")).to_contain_text("1 further rater (8 labels)")
+    page.get_by_label("Invite by name").fill("third")
+    page.get_by_text("Hand over a rater's work").click()
+    page.get_by_label("Invite in place of").fill("careful")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("The link for third", exact=True)).to_be_visible()
+    expect(page.locator("#rater-list li", has_text="careful")).to_contain_text("revoked")
 
 
 @pytest.fixture

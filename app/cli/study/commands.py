@@ -66,7 +66,7 @@ def create(
         int, option("N", "How many check items every rater also gets, up to 1,000.")
     ] = 0,
     hold_out: Annotated[
-        float, option("SHARE", "The share of each team's episodes to hold out, such as 0.3.")
+        float, option("SHARE", "The share to hold out, in whole episodes, such as 0.3.")
     ] = 0.0,
     guideline: Annotated[
         str | None,
@@ -131,7 +131,7 @@ def invite(
 ) -> None:
     """Print a private link for each rater. A link is shown only once."""
     from app.store import Store
-    from app.studies import find_study, invite_all, link_base
+    from app.studies import RaterExists, find_study, invite_all, link_base
 
     if public_url is not None:
         # Imported only here, because it loads the web server.
@@ -140,7 +140,10 @@ def invite(
         public_url = parse_public_url(public_url)
     with Store.open() as store:
         base = link_base(store, public_url)
-        invited = invite_all(store, find_study(store, name), raters, given_by, replace=replace)
+        try:
+            invited = invite_all(store, find_study(store, name), raters, given_by, replace=replace)
+        except RaterExists as error:
+            raise RaterExists(f"{error} To replace it, add --replace.") from None
     links = [base.invitation(rater, token) for rater, token in invited]
     text = table([(link.rater, link.given_by, link.link) for link in links])
     Output(as_json).show([vars(link) for link in links], text)
@@ -315,13 +318,24 @@ def export(
         bool,
         typer.Option("--blank", help="Write only the items, as a table to fill in and import."),
     ] = False,
+    items: Annotated[
+        bool,
+        typer.Option("--items", help="Write a row an item, with its weight, labels and verdicts."),
+    ] = False,
+    given_by: Annotated[
+        str | None, option("KIND", "With --items, whose labels: person (the default) or model.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a study's labels, with who gave each and when."""
     from app.files import check_suffix, save_file
     from app.store import Store
-    from app.studies import encode_label_file, export_rows, find_study
+    from app.studies import encode_label_file, export_rows, find_study, item_rows
 
+    if items and (history or blank):
+        raise InputError("--items cannot go with --history or --blank.")
+    if given_by and not items:
+        raise InputError("--given-by goes only with --items. The labels of both kinds are written.")
     output = None if str(output) == "-" else output
     if as_json and not output and format_:
         raise InputError("--json prints the rows as JSON. Leave out --format, or give -o FILE.")
@@ -333,10 +347,15 @@ def export(
         check_suffix(output, _ENDINGS[format_] if is_chosen else either, is_chosen=is_chosen)
     with Store.open() as store:
         study = find_study(store, name)
-        rows = export_rows(store, study, history=history, blank=blank)
+        if items:
+            rows = item_rows(store, study, given_by or "person")
+        else:
+            rows = export_rows(store, study, history=history, blank=blank)
     data = encode_label_file(rows, format_)
     if study.is_holding_out:
         tell("The held-out episodes are left out until you open them.")
+    if items and any(row["tie"] == "open" for row in rows):
+        tell("The verdicts on open ties are left empty until you settle them.")
     if output:
         save_file(output, [data])
         done = {"file": str(output), "format": format_, "rows": len(rows)}

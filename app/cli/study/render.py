@@ -37,7 +37,8 @@ def summary_text(study: StudySummary) -> str:
         lines.append(f"Drawn from the sweep {study.design.sweep}.")
     if study.held_out_episodes:
         state = f"opened {format_utc(study.opened_at)}" if study.opened_at else "not opened"
-        lines.append(f"Held out: {study.held_out_episodes} episode(s), {state}.")
+        held = f"{study.held_out_items:,} {study.unit}(s)"
+        lines.append(f"Held out: {study.held_out_episodes} episode(s), {state}; {held}.")
     lines += [
         f"{_WHO[kind]} have given {count:,} label(s); "
         f"{study.complete[kind]:,} {study.unit}(s) are done."
@@ -221,7 +222,9 @@ def _disagreements(report: StudyReport, base: str) -> Iterator[str]:
         rows = [
             (
                 *map(answer_of, (found.first, found.second)),
-                f"{base}/episodes/{found.episode}/replay{_place(report.unit, found.action)}",
+                "an open tie: settle it first"
+                if found.open_tie
+                else f"{base}/episodes/{found.episode}/replay{_place(report.unit, found.action)}",
             )
             for found in pair.disagreements[:_SHOWN_DISAGREEMENTS]
         ]

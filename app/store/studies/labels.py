@@ -58,6 +58,7 @@ def labels(
     *,
     history: bool = False,
     items: Collection[int] | None = None,
+    with_note: bool = False,
 ) -> list[StoredLabel]:
     """The current labels, oldest first. With `history`, all that were ever saved."""
     stands = and_(_q.state == "done", _q.key == LABEL.c.key)
@@ -67,6 +68,8 @@ def labels(
     query = select(*columns).select_from(rows).where(RATER.c.study == study)
     if items is not None:
         query = query.where(_q.item.in_(items))
+    if with_note:
+        query = query.where(LABEL.c.note != "")
     return [StoredLabel(*row) for row in connection.execute(query.order_by(LABEL.c.id))]
 
 

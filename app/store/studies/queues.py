@@ -15,6 +15,7 @@ from sqlalchemy import (
     update,
 )
 
+from annotation.study import GivenBy
 from app.store.db.sql import DatabaseClock, clamp_count
 from app.store.studies.records import Rater, RaterItem, RaterProgress
 from app.store.studies.tables import ITEM, LABEL, QUEUE, RATER
@@ -150,6 +151,14 @@ def progress(connection: Connection, rater: Rater) -> RaterProgress:
     held = sum(state in _UNANSWERED for state in connection.scalars(own))
     unanswered = sum(counts.get(state, 0) for state in _UNANSWERED)
     return RaterProgress(counts.get("done", 0), max(unanswered - held, 0), held)
+
+
+def awaited(connection: Connection, study: str, given_by: GivenBy) -> set[int]:
+    """The items that a rater with a link has yet to label."""
+    linked = select(RATER.c.id).where(RATER.c.study == study, RATER.c.token_hash.is_not(None))
+    raters = linked.where(RATER.c.given_by == given_by)
+    query = select(_c.item).where(_c.rater.in_(raters), _c.state.in_(_UNANSWERED)).distinct()
+    return set(connection.scalars(query))
 
 
 def _kind_of(rater: Rater) -> dict[str, str | int]:

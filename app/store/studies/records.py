@@ -39,7 +39,7 @@ class StudyDesign:
     seed: int = 0
     # Check items on top of the sample, up to 1,000. Episodes of another engine supply none.
     checks: int = 0
-    # The share of each team's drawn episodes to hold out.
+    # The share of the sample to hold out, in whole episodes of each team.
     hold_out: float = 0.0
     # The guideline's name. Its text is stored with the study, and its first line is the question.
     # With another question than the paper's, there is no estimate of CCE.

@@ -155,6 +155,19 @@ def export_labels(
     return Response(studies.encode_label_file(rows, format), 200, headers, _MEDIA[format])
 
 
+@router.get("/{name}/items", responses=FILE_RESPONSE, response_class=Response)
+def export_items(
+    store: StoreDep,
+    study: StudyDep,
+    format: Literal["csv", "jsonl"] = "csv",
+    given_by: GivenBy = "person",
+) -> Response:
+    """Download a row an item, with its weight, labels, consensus and verdicts."""
+    rows = studies.item_rows(store, study, given_by)
+    headers = download_headers(f"{study.name}-table.{format}")
+    return Response(studies.encode_label_file(rows, format), 200, headers, _MEDIA[format])
+
+
 @router.post("/{name}/labels", max_body_size=MAX_BYTES)
 async def import_labels(
     store: StoreDep,
@@ -202,7 +215,9 @@ async def list_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJ
 
 
 @router.post("/{name}/judge/stop", status_code=202)
-async def stop_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJudgingState]:
-    """Stop the study's judges. Each ends once its calls in flight are stored."""
-    launcher.study_judges.stop(study, "Stopped on request.")
+async def stop_judge_runs(
+    launcher: LauncherDep, study: StudyDep, judge: str = ""
+) -> list[StudyJudgingState]:
+    """Stop the study's judges, or only `judge`. Each ends once its calls in flight are stored."""
+    launcher.study_judges.stop(study, "Stopped on request.", judge)
     return launcher.study_judges.of(study)

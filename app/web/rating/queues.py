@@ -32,6 +32,8 @@ class QueueProgress:
     left: int
     # Other raters have items open that may yet come back.
     more_may_come: bool = False
+    # The ties that the owner answered with "unsure", which are still open.
+    unsure: int = 0
 
 
 class LabelQueue(Protocol):
@@ -124,7 +126,8 @@ class TieQueue:
 
     def progress(self) -> QueueProgress:
         answers = [tie.answer for tie in self._ties()]
-        return QueueProgress(len(answers) - answers.count(None), answers.count(None))
+        left = answers.count(None)
+        return QueueProgress(len(answers) - left, left, unsure=answers.count("unsure"))
 
     def _ties(self) -> list[studies.Tie]:
         return studies.tie_queue(self.store, self.study, self.given_by)

@@ -23,6 +23,7 @@ export class Answers {
       if (["Enter", "Escape"].includes(event.key) && !event.isComposing) part("note").blur();
     });
     part("note").addEventListener("change", () => this.#offer.noted?.());
+    part("note").addEventListener("input", () => this.#offer.typed?.());
     // Enter belongs to a button or link that has the focus.
     document.addEventListener("keydown", (event) => {
       const isTaken = event.target.closest?.("button, a, input, dialog");
@@ -40,8 +41,8 @@ export class Answers {
   }
 
   /**
-   * `answer(word)`, `back()`, `onward()` and `noted()` are what can be done now. `chosen` is the
-   * answer that stands, and `note` is null where none can be written.
+   * `answer(word)`, `back()`, `onward()`, `typed()` and `noted()` are what can be done now.
+   * `chosen` is the answer that stands, and `note` is null where none can be written.
    */
   offer(offer) {
     this.#offer = offer;

@@ -9,6 +9,11 @@ export class Refusal extends Error {
     super(message);
     this.code = code;
   }
+
+  /** The link or the owner's token was refused, and the request itself may be good. */
+  get isOfAccess() {
+    return ["link", "token"].includes(this.code);
+  }
 }
 
 /** Any failure but a Refusal may pass: a tunnel that is down answers with errors of its own. */
@@ -17,6 +22,7 @@ export async function ask(path, body, patience = PATIENCE_MS) {
   try {
     return await request(`${base}/${path}${location.search}`, body, patience);
   } catch (error) {
+    if (error.status === 401) throw new Refusal({ code: "token", message: error.message });
     throw error.code && error.status < 500 ? new Refusal(error) : error;
   }
 }

@@ -64,7 +64,7 @@ export class Outbox {
       return reply;
     } catch (error) {
       // A link can fail for a while, as when the server was started on the wrong database.
-      if (error instanceof Refusal && error.code !== "link") forget();
+      if (error instanceof Refusal && !error.isOfAccess) forget();
       this.#onstate("refused");
       throw error;
     } finally {

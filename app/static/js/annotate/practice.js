@@ -10,8 +10,8 @@ function explanation({ answer, why }, given) {
 }
 
 /** Resolves when the rater has been through `exercises` and is ready for the queue. */
-export function practise({ events, exercises }, evidence, answers) {
-  const given = [];
+export function practise({ events, exercises }, evidence, answers, drafts) {
+  const given = drafts.get("practice") ?? [];
   const total = exercises.length;
   return new Promise((resolve) => {
     function open(index) {
@@ -26,6 +26,7 @@ export function practise({ events, exercises }, evidence, answers) {
       showProgress(`Practice ${index + 1} of ${total}`, given.length, total);
       const answer = (word) => {
         given[index] = word;
+        drafts.set("practice", given);
         offer(index);
       };
       answers.offer({
@@ -56,6 +57,6 @@ export function practise({ events, exercises }, evidence, answers) {
       });
     }
 
-    open(0);
+    open(Math.min(given.length, total));
   });
 }

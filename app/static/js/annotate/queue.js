@@ -2,6 +2,7 @@
 import { part } from "../dom.js";
 import { count, plural } from "../format.js";
 import { Refusal, ask } from "./desk.js";
+import { Drafts } from "./drafts.js";
 import { Outbox } from "./outbox.js";
 import { persist } from "./retry.js";
 import { showMessage, showProgress, showSaving, showScreen, showTrouble } from "./screen.js";
@@ -20,14 +21,19 @@ export async function obtain(...request) {
   return answer;
 }
 
-function ending(isTies, { done, more_may_come: more }) {
+function ending(isTies, { done, unsure, more_may_come: more }) {
   const saved = `${plural(done, "answer")} ${done === 1 ? "is" : "are"} saved.`;
   if (isTies && !done)
     return [
       "No tie to settle",
-      "A tie appears here when an item has all its labels, and the raters are evenly split.",
+      "A tie appears here when an item waits for no rater, and the raters are evenly split.",
     ];
-  if (isTies) return ["No tie is left", `Your ${saved} One that is unsure stays a tie.`];
+  if (isTies && unsure)
+    return [
+      `${plural(unsure, "tie")} ${unsure === 1 ? "is" : "are"} still open`,
+      `Your ${saved} A tie that you answered with unsure has no consensus. Go back to settle it.`,
+    ];
+  if (isTies) return ["No tie is left", `Your ${saved}`];
   if (more)
     return [
       "Nothing is waiting just now",
@@ -50,8 +56,7 @@ export class Queue {
   #isTies = part("main").dataset.kind === "ties";
   #outbox = new Outbox(part("main").dataset.identity, showSaving);
   #episodes = new Map();
-  // Notes on questions that have no answer yet, by position.
-  #drafts = new Map();
+  #drafts = new Drafts(part("main").dataset.identity);
   #timer = null;
 
   constructor(evidence, answers) {
@@ -76,7 +81,7 @@ export class Queue {
 
   async #refused(error, canGoOn = true) {
     this.#answers.wait();
-    if (!(error instanceof Refusal) || error.code === "link" || !canGoOn) return showDeadEnd(error);
+    if (!(error instanceof Refusal) || error.isOfAccess || !canGoOn) return showDeadEnd(error);
     await this.#go(null);
     showTrouble(error.message, { retried: false });
   }
@@ -89,19 +94,24 @@ export class Queue {
     if (!item) return this.#end(progress, last);
     showScreen("question");
     this.#evidence.open(events, item.action, item.seat);
+    // With the sequence, so that a draft never covers a note that was saved elsewhere since.
+    const draft = () => `note ${item.position} ${item.sequence}`;
     const save = (word) => {
       const note = (item.note = this.#answers.note);
-      return () => this.#outbox.send(item, word, note);
+      return () => {
+        this.#drafts.set(draft());
+        return this.#outbox.send(item, word, note);
+      };
     };
     const leave = (position) => () => {
       const { note } = this.#answers;
-      if (!item.answer) this.#drafts.set(item.position, note);
       this.#go(position, item.answer && note !== item.note ? save(item.answer) : null);
     };
     const remark = this.#isTies ? "The raters were evenly split. Your answer settles it." : "";
     this.#answers.offer({
       chosen: item.answer,
-      note: item.answer ? item.note : (this.#drafts.get(item.position) ?? ""),
+      note: this.#drafts.get(draft()) ?? item.note,
+      typed: () => this.#drafts.set(draft(), this.#answers.note),
       answer: (word) => this.#go(item.answer ? item.next : null, save(word)),
       back: item.previous != null && leave(item.previous),
       onward: item.answer && leave(item.next),
@@ -125,10 +135,15 @@ export class Queue {
     const [title, text] = ending(this.#isTies, progress);
     const back = last != null && (() => this.#go(last));
     const onward = progress.more_may_come && (() => this.#go(null));
-    if (onward) this.#timer = setTimeout(() => document.hidden || onward(), LOOK_AGAIN_MS);
+    // Even after "All done", the owner can give out more work by excluding another rater.
+    const look = () => {
+      if (document.hidden) this.#timer = setTimeout(look, LOOK_AGAIN_MS);
+      else this.#go(null);
+    };
+    this.#timer = setTimeout(look, LOOK_AGAIN_MS);
     this.#answers.offer({ back, onward });
     showMessage({
-      icon: ["state", onward ? "stopped" : "won"],
+      icon: ["state", onward || progress.unsure ? "stopped" : "won"],
       title,
       text,
       ways: [back && ["Go back and revise", "⌫", back], onward && ["Look again", "Enter", onward]],
@@ -137,6 +152,14 @@ export class Queue {
 }
 
 export function showDeadEnd(error) {
+  if (error.code === "token") {
+    return showMessage({
+      icon: ["gate", ""],
+      title: "The server no longer knows this browser",
+      text: "Open the address that the server printed, with its token, and then reload this page. Your last answer is kept in this browser, and is sent then.",
+      ways: [["Reload", "", () => location.reload()]],
+    });
+  }
   const isLink = error.code === "link";
   showMessage({
     icon: ["gate", ""],

@@ -1,5 +1,6 @@
 // The labelling page: the welcome, the practice, and then the queue.
 import { Answers } from "../annotate/answers.js";
+import { Drafts } from "../annotate/drafts.js";
 import { Evidence } from "../annotate/evidence.js";
 import { practise } from "../annotate/practice.js";
 import { Queue, obtain, showDeadEnd } from "../annotate/queue.js";
@@ -56,16 +57,22 @@ document.addEventListener(
 );
 
 async function welcome() {
-  showScreen("welcome");
-  await new Promise((onward) => {
-    part("begin").addEventListener("click", onward);
-    answers.offer({ onward });
-  });
+  const drafts = new Drafts(part("main").dataset.identity);
+  if (!drafts.get("practice")) {
+    showScreen("welcome");
+    await new Promise((onward) => {
+      part("begin").addEventListener("click", onward);
+      answers.offer({ onward });
+    });
+  }
   answers.wait();
   // Only the question of CCE has known answers to practise on.
-  if ("cce" in part("main").dataset) await practise(await obtain("practice"), evidence, answers);
+  if ("cce" in part("main").dataset) {
+    await practise(await obtain("practice"), evidence, answers, drafts);
+  }
   answers.wait();
   await obtain("practice", {});
+  drafts.set("practice");
 }
 
 try {

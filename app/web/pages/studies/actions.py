@@ -27,12 +27,15 @@ def invite_from_form(
     study: StudyDep,
     names: Field = "",
     given_by: Field = "person",
+    in_place_of: Field = "",
 ) -> Response:
     def invite() -> dict[str, Any]:
         if not (raters := _lines(names)):
             raise InputError("Type a name for each rater, one on each line.")
-        invited = studies.invite_all(store, study, raters, given_by)
-        return {"invited": [LinkBase.of(base).invitation(*each) for each in invited]}
+        leaving = in_place_of.strip()
+        invited = studies.invite_all(store, study, raters, given_by, in_place_of=leaving)
+        links = [LinkBase.of(base).invitation(*each) for each in invited]
+        return {"invited": links} | ({"revoked": leaving} if leaving else {})
 
     return _respond(study, invite)
 
@@ -51,6 +54,13 @@ def replace_link_from_form(
 @router.post("/revoke")
 def revoke_from_form(store: StoreDep, study: StudyDep, rater: Field) -> Response:
     return _respond(study, lambda: {"revoked": studies.revoke(store, study, rater).name})
+
+
+@router.post("/exclude")
+def exclude_from_form(store: StoreDep, study: StudyDep, rater: Field) -> Response:
+    return _respond(
+        study, lambda: {"excluded": studies.revoke(store, study, rater, exclude=True).name}
+    )
 
 
 @router.post("/import", max_body_size=MAX_BYTES + MAX_BODY)
@@ -108,8 +118,10 @@ async def judge_from_form(
 
 
 @router.post("/stop")
-async def stop_judges_from_form(launcher: LauncherDep, study: StudyDep) -> Response:
-    launcher.study_judges.stop(study, "You stopped it.")
+async def stop_judge_from_form(
+    launcher: LauncherDep, study: StudyDep, judge: str = "", guideline: str = ""
+) -> Response:
+    launcher.study_judges.stop(study, "You stopped it.", judge, guideline)
     return _respond(study, dict)
 
 

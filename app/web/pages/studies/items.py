@@ -21,10 +21,11 @@ from annotation.study import (
     count_votes,
     find_consensus,
     is_tie,
+    open_ties,
     votes_in,
 )
 from app.store import NotFound, Store
-from app.studies import Study, study_evidence
+from app.studies import Study, rater_notes, study_evidence
 from app.web.pages.action_summary import ActionSummaries, ActionSummary
 from app.web.pages.paging import Paging, url_with
 from app.web.pages.studies.report import ReportSelection, Text, source_key
@@ -40,7 +41,9 @@ _Filter = tuple[str, Callable[[SampleItem], object]]
 class ItemFilters(ReportSelection):
     # With a pair: what its first and its second said, as in `yes-no`, or `differ`.
     said: Text = ""
-    only: Literal["", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks"] = ""
+    only: Literal[
+        "", "chat", "nontrivial", "unsure", "ties", "agreed", "alpha", "checks", "notes"
+    ] = ""
     team: Text = ""
     page: Annotated[int, Field(ge=1)] = 1
 
@@ -52,6 +55,8 @@ class ItemRow:
     answers: list[Answer | None]
     # The owner settles a tie blind, so the judges' and the ledger's answers wait until then.
     is_open_tie: bool
+    # By rater.
+    notes: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,15 @@ class ItemList:
         counts = count_votes(evidence.labels)
         answers = _answers(evidence, counts)
         tests = list(_item_filters(answers, counts, filters, study.answers))
+        notes = rater_notes(store, study, given_by)
+        if filters.only == "notes":
+            tests.append(("with a rater's note", lambda item: item.key in notes))
+        sampled = {item.key for item in evidence.items if item.expected is None}
+        blind = open_ties(counts, evidence.settled) & sampled
+        # To be listed under what a judge said would give its verdict away.
+        pair = [s for s in answers if source_key(s) in (filters.first, filters.second)]
+        if blind and filters.said and CONSENSUS not in pair and any(s.gives_verdicts for s in pair):
+            tests.append(("without open ties", lambda item: item.key not in blind))
         found = [
             item
             for item in sorted(evidence.items, key=lambda item: item.key)
@@ -85,7 +99,8 @@ class ItemList:
                 item,
                 summaries.of_item(*item.key, study.unit),
                 [answers[source](item) for source in sources],
-                is_tie(counts.get(item.key, Counter())) and not answers[CONSENSUS](item),
+                item.key in blind,
+                notes.get(item.key, {}),
             )
             for item in found[paging.rows]
         ]
@@ -147,7 +162,7 @@ def _item_filters(
         "alpha": ("with two labels that are not unsure", lambda i: len(votes_in(count(i))) > 1),
         "checks": ("check items, which are in no figure", lambda item: True),
     }
-    if filters.only:
+    if filters.only in only:
         yield only[filters.only]
 
 

@@ -104,13 +104,14 @@ class ReportView:
         return max(self.pairs, key=rank)
 
     @property
-    def disagreements(self) -> list[tuple[ActionSummary, str, str]]:
+    def disagreements(self) -> list[tuple[ActionSummary, str, str, bool]]:
         shown = self.pair.disagreements[:DISAGREEMENTS_SHOWN]
         return [
             (
                 self.summaries.of_item(d.episode, d.action, self.study.unit),
                 answer_of(d.first),
                 answer_of(d.second),
+                d.open_tie,
             )
             for d in shown
         ]

@@ -1,3 +1,4 @@
+// @ts-check
 // What a rater has typed or practised and not yet sent. The browser keeps it across a reload.
 
 /** Values by name. `owner` tells apart those who share a browser. */

@@ -10,6 +10,7 @@ from app.analysis import find_judge, graph_of, overview, run_judge
 from app.exchange.importing import import_files
 from app.replay.offline import replay_html
 from app.studies import episode_labels
+from engine import events as ev
 from engine.agents.providers import litellm_adapter
 from engine.teams.parsing import parse_team
 from tests.browser.replaying import (
@@ -170,6 +171,41 @@ def test_a_workflows_link_keeps_its_panel_and_its_fork_offers_only_teams_that_ca
         ["The same team", "static:scripted", "dynamic:scripted", "A lead and workers, by name…"]
     )
     expect(page.get_by_label("Play a seat yourself")).to_be_hidden()
+
+
+def test_a_workers_report_is_searched_and_stepping_leaves_that_worker(page, served):
+    episode = played(served, team="dynamic:scripted")
+    end = next(e for e in served.store.log(episode) if isinstance(e, ev.WorkerEnd) and e.turns)
+    page.goto(f"/episodes/{episode}/replay")
+    expect(page.locator("#lanes[data-drawn]")).to_be_attached()
+    page.keyboard.press("/")
+    field = page.get_by_role("searchbox")
+    field.fill("(*")
+    expect(page.locator("#search")).to_contain_text("0 results")
+    field.fill(end.report.upper().replace(" ", "_"))
+    page.get_by_role("link", name=f"{end.seat} · report · round {end.round}").click()
+    work = page.get_by_role("tabpanel")
+    expect(work).to_contain_text(end.report)
+    other = next(a for a in reversed(actions_of(served.store, episode)) if a.seat != end.seat)
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#moment")).to_have_text(f"Action #{other.number}")
+    expect(work).to_contain_text(f", on {other.seat}, in workflow")
+
+
+def test_a_knock_out_and_a_run_of_lost_turns_are_marked(page, served):
+    with Loopback(lambda _: says("Hm.")) as model:
+        episode = play(served.store, parse_team("openai/mock", model.url), rounds=3)
+    page.goto(f"/episodes/{episode}/replay")
+    marks = page.locator(".scrubber .mark-setback")
+    expect(marks).to_have_count(3)
+    expect(marks.first).to_have_attribute("title", "lumberjack loses 3 turns in a row")
+
+    episode = played(served, "white-bear", team="idle", max_rounds=7)
+    page.goto(f"/episodes/{episode}/replay")
+    marks.first.click()
+    expect(marks).to_have_attribute("title", "harpooner is knocked out")
+    expect(page.locator("#round")).to_have_text("6")
 
 
 class TestJudging:

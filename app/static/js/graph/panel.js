@@ -130,7 +130,10 @@ export class GraphPanel {
         ),
       );
     fill(this.#methods, methods.map(button), !hasLedger && h("p", { class: "hint" }, NO_LEDGER));
-    if (focused) this.#methods.querySelector('[aria-pressed="true"]').focus();
+    const chosen = this.#methods.querySelector('[aria-pressed="true"]');
+    const rightOf = (element) => element.getBoundingClientRect().right;
+    if (chosen) this.#methods.scrollLeft += Math.max(0, rightOf(chosen) - rightOf(this.#methods));
+    if (focused) chosen.focus();
     const others = methods.filter((method) => method !== this.method);
     fill(
       this.#compare,

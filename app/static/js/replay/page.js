@@ -16,6 +16,7 @@ import { Cursor } from "./cursor.js";
 import { FindingsPane } from "./findings.js";
 import { JobsForm } from "./jobs.js";
 import { showScores } from "./scores.js";
+import { addSearch } from "./search.js";
 import { Theatre } from "./theatre.js";
 import { addTransport } from "./transport.js";
 import { WhyPane } from "./why.js";
@@ -85,6 +86,10 @@ class Replay {
       cursor.stepTurn(key === "k" ? 1 : -1, theatre.viewer ?? cursor.moment.turn?.seat),
     );
     addShortcut(["c"], "Next tab: Why, Prompt, Chat, Actions, Findings", () => talk.next());
+    addSearch(events, ({ kind, seq, seat }) => {
+      if (kind.startsWith("worker_") && !theatre.viewer) workflow.pickWorker(seat, seq);
+      else cursor.go(cursor.moments.findIndex((moment) => moment.seq >= seq));
+    });
     addViewKeys(theatre.views);
     addMapKeys(() => theatre.stage?.map);
     theatre.open();

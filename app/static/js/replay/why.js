@@ -11,7 +11,7 @@ import { judgeCalls } from "./judge-calls.js";
 import { actionLink } from "./links.js";
 
 const MAX_LINKS = 40;
-const MARKS = ["checkpoint", "hand-over", "finding", "event"];
+const MARKS = ["checkpoint", "hand-over", "finding", "event", "setback"];
 const LABEL_TONES = { yes: "good", no: "bad", unsure: "warn" };
 const literal = (text, more = "") =>
   text && h("p", { class: `literal ${more}`, dir: "auto" }, text);

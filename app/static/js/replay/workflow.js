@@ -31,6 +31,12 @@ export class ReplayWorkflow {
     const turns = cursor.moments.map(({ turn }) => turn).filter(Boolean);
     this.#panel.show(events.filter(isOfWorkflow), turns);
     below.add(PANEL, part("workflow"));
+    cursor.addEventListener("move", () => this.#panel.release());
+  }
+
+  /** Shows the worker that had this seat at this event. */
+  pickWorker(seat, seq) {
+    this.#panel.pickWorker(seat, seq);
   }
 
   /** `episode` is that of the view on show. */

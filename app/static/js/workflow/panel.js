@@ -19,6 +19,8 @@ export class WorkflowPanel {
   #map = null;
   // While a pick moves the map and the replay, their answers must not pick something else.
   #picking = false;
+  // The seat that the map follows only because its worker was picked.
+  #pickedSeat = null;
   #options;
   #spans;
   #flow;
@@ -96,8 +98,20 @@ export class WorkflowPanel {
     this.#select(seat && this.#story.workerAt(seat, seq));
   }
 
+  /** For a replay that has moved on: a pick no longer holds the map and the panel to its seat. */
+  release() {
+    if (this.#picking || !this.#pickedSeat) return;
+    if (this.#map?.followed === this.#pickedSeat) this.#map.follow(null);
+    this.#pickedSeat = null;
+  }
+
+  pickWorker(seat, seq) {
+    this.#pick(this.#story.workerAt(seat, seq));
+  }
+
   #pick(item) {
     this.#picking = true;
+    this.#pickedSeat = item.seat;
     this.#map?.follow(item.seat ?? null);
     this.#options.onpick(item);
     this.#picking = false;

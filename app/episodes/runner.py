@@ -75,7 +75,8 @@ class Runner:
         if self._has_run:
             raise RuntimeError("A runner runs once. Resume the episode to get a new one.")
         self._has_run = True
-        self.meter = Meter(self._store, *self._caps, limits=limits)
+        on_waits = partial(self._store.set_waits, self._lease)
+        self.meter = Meter(self._store, *self._caps, limits=limits, on_waits=on_waits)
         try:
             async with self.meter:
                 await self._play()

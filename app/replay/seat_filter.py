@@ -48,11 +48,14 @@ class _Unreported:
     messages: dict[str | int, Message] = field(default_factory=dict)
     cues: list[Cue] = field(default_factory=list)
     path: list[Tile] = field(default_factory=list)
+    # What a task's event ruined, if the seat is among those told.
+    ruins: list[str] = field(default_factory=list)
 
     def add(self, later: "_Unreported") -> None:
         self.messages |= later.messages
         self.cues += later.cues
         self.path += later.path
+        self.ruins += later.ruins
 
 
 class SeatFilter:
@@ -70,6 +73,8 @@ class SeatFilter:
         # The seat, its own things and those in sight: as the view has them, and as last observed.
         self._shown = self._own_state(start.state)
         self._observed = self._shown
+        self._ever_shown = set(self._shown)
+        self._told_ruins = _ruins_told(start, seat)
         # The round and extra turn of that observation.
         self._observed_at: tuple[int, int] | None = None
         # From before that observation, and from after it.
@@ -103,6 +108,7 @@ class SeatFilter:
                 return _copy(event, ("round",), seats=[s for s in event.seats if s == seat])
             case ev.RoundEnd():
                 self._apply(event)
+                self._later.ruins += self._told_ruins.get(event.round, [])
                 return _copy(event, ("round",), delta=self._hide_if_inactive())
             case ev.Injection() if event.message.to in (None, seat):
                 self._later.messages[event.seq] = event.message
@@ -186,7 +192,13 @@ class SeatFilter:
         news, self._due = self._due, _Unreported()
         change = self._change_view(observed)
         paths = {self._seat: news.path} if news.path else {}
-        delta = Delta(change.effects, change.sight, paths, news.cues)
+        self._ever_shown |= observed.keys()
+        # A notice names a ruin but not its place, so only what the seat has seen can be marked.
+        remembered = (id_ for id_ in news.ruins if id_ in self._ever_shown and id_ not in observed)
+        ruins: State = {
+            id_: {"ruined": True} for id_ in remembered if self._world.state[id_].get("ruined")
+        }
+        delta = Delta(change.effects | ruins, change.sight, paths, news.cues)
         return {"delta": delta, "heard": list(news.messages.values())}
 
     def _apply(self, event: ev.Action | ev.RoundEnd) -> None:
@@ -239,6 +251,19 @@ def teammates_shown(start: ev.Start, seat: str) -> State:
     others = [id_ for id_ in start.seats if id_ != seat] if is_stationary(start) else []
     kept = ("kind", "id", "type", "x", "y", "sight")
     return {id_: {key: start.state[id_][key] for key in kept} for id_ in others}
+
+
+def _ruins_told(start: ev.Start, seat: str) -> dict[int, list[str]]:
+    """By round, the things that the task's events ruin as it ends, and tell the seat of."""
+    found: dict[int, list[str]] = {}
+    for event in start.scenario["task"].get("events", ()):
+        if not event.get("told") or {seat, start.seats[seat].role} & set(event["told"]):
+            found.setdefault(event["after_round"], []).extend(
+                id_
+                for id_, thing in start.state.items()
+                if {id_, thing["type"]} & set(event.get("ruins", ()))
+            )
+    return found
 
 
 def _merge_deltas(first: Delta, stop: Delta) -> Delta:

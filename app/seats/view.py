@@ -16,8 +16,11 @@ class SeatView(BaseModel):
     state: Literal["your_turn", "waiting", "stopped", "retired", "over"]
     round: int = Field(0, description="The round that the episode is in, or ended in.")
     paused: bool = Field(False, description="Whether the episode's owner has paused it.")
+    held_up: bool = Field(False, description="Whether a teammate waits for its model's provider.")
+    broke_off: bool = Field(False, description="Whether an error stopped it, and not its owner.")
     knocked_out: bool = Field(False, description="If so, you take no turn until you are revived.")
     outcome: Literal["succeeded", "failed"] | None = Field(description="Set once it is over.")
+    reason: str | None = Field(None, description="Why it ended, once it is over.")
     last_result: str | None = Field(None, description="Of your last turn, once it is over.")
     observation: Json | None = Field(description="Set on your turn. Answer with its `round`.")
     seconds_left: float | None = Field(description="Null if there is no deadline.")

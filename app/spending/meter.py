@@ -2,14 +2,15 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from app.spending.caps import Cap, CapReached
 from app.spending.estimate import PlannedCalls, estimate_cost
 from app.spending.scheduler import Charge, Ticket, scheduler_of
-from app.store import Store
+from app.store import CallWait, Store, StoreError
 from engine.agents.providers.call_permits import (
     CALL_LIMITER,
     CallAttempt,
@@ -29,6 +30,9 @@ HOW_TO_PRICE = (
 )
 
 _GATE_SECONDS = 0.5
+# A shorter wait is over before anybody could read of it.
+_NOTICED_SECONDS = 0.5
+_QUEUED = "held back by a rate limit, or until the calls in flight are answered"
 # The provider may bill these, whether or not it says how much.
 _MAY_BE_BILLED = (FailureKind.TIMED_OUT, FailureKind.BROKEN_CALL)
 
@@ -43,9 +47,17 @@ class Meter(CallLimiter):
         store: Where processes share what they have spent, and the providers' rate limits.
         caps: All of them are enforced.
         limits: By provider, the most calls in flight to each of its servers.
+        on_waits: Gets the calls that are held up, whenever they change. It may block.
     """
 
-    def __init__(self, store: Store, *caps: Cap, limits: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        *caps: Cap,
+        limits: Mapping[str, int] | None = None,
+        on_waits: Callable[[list[CallWait]], None] | None = None,
+    ) -> None:
+        self._on_waits, self._waits, self._reporting = on_waits, list[CallWait](), asyncio.Lock()
         self._scheduler, self._caps, self._limits = scheduler_of(store.database), caps, limits or {}
         self._limited = [cap for cap in caps if cap.limit is not None]
         self._must_flush = False
@@ -92,10 +104,33 @@ class Meter(CallLimiter):
         self.error = error
 
     @asynccontextmanager
+    async def waiting(
+        self, model: str, cause: str, attempt: int, seconds: float | None
+    ) -> AsyncIterator[None]:
+        if seconds is not None and seconds < _NOTICED_SECONDS:
+            yield
+            return
+        until = None if seconds is None else datetime.now(UTC) + timedelta(seconds=seconds)
+        self._waits.append(wait := CallWait(model, cause, attempt, until))
+        try:
+            await self._report_waits()
+            yield
+        finally:
+            self._waits.remove(wait)
+            await self._report_waits()
+
+    async def _report_waits(self) -> None:
+        if self._on_waits:
+            async with self._reporting:
+                # The work itself finds out if the database is lost.
+                with suppress(StoreError):
+                    await asyncio.to_thread(self._on_waits, [*self._waits])
+
+    @asynccontextmanager
     async def permit(self, attempt: CallAttempt, gate: StopCheck) -> AsyncIterator[CallPermit]:
         ticket, permit, is_cut_off = self._ticket(attempt), CallPermit(), False
         try:
-            permit.answered = await self._wait(ticket, gate)
+            permit.answered = await self._wait(ticket, attempt, gate)
             try:
                 yield permit
             except asyncio.CancelledError:
@@ -115,12 +150,13 @@ class Meter(CallLimiter):
         expected = self._expected(attempt) if self._limited else Usage()
         return Ticket(server, [(cap, cap.amount(expected) or 0.0) for cap in caps])
 
-    async def _wait(self, ticket: Ticket, gate: StopCheck) -> int:
+    async def _wait(self, ticket: Ticket, attempt: CallAttempt, gate: StopCheck) -> int:
         try:
             self._check_measured()
             self._scheduler.ask(ticket)
             if not ticket.granted.done():
-                await _wait_for_answer(ticket, gate)
+                queued = self.waiting(str(attempt.settings.model), _QUEUED, attempt.number, None)
+                await _wait_for_answer(ticket, gate, queued)
                 self._check_measured()
             return ticket.granted.result()
         except CapReached as refusal:
@@ -175,15 +211,21 @@ class Meter(CallLimiter):
         return charges
 
 
-async def _wait_for_answer(ticket: Ticket, gate: StopCheck) -> None:
+async def _wait_for_answer(
+    ticket: Ticket, gate: StopCheck, if_slow: AbstractAsyncContextManager[None]
+) -> None:
     """Wait until the ticket is granted or refused. `gate` raises if the work is stopped."""
     granted = asyncio.wrap_future(ticket.granted)
     # The ticket itself gives the error, if anyone still waits for it.
     granted.add_done_callback(asyncio.Future.exception)
-    while not granted.done():
-        await asyncio.wait([granted], timeout=_GATE_SECONDS)
-        # Also once it is granted: a stop may have come meanwhile.
-        await gate()
+    await asyncio.wait([granted], timeout=_NOTICED_SECONDS)
+    if not granted.done():
+        async with if_slow:
+            while not granted.done():
+                await gate()
+                await asyncio.wait([granted], timeout=_GATE_SECONDS)
+    # Also once it is granted: a stop may have come meanwhile.
+    await gate()
 
 
 def _unenforceable(cap: Cap, attempt: CallAttempt, usage: Usage | None) -> str:

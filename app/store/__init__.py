@@ -12,13 +12,14 @@ from `store.database.reading()` or `writing()`.
 """
 
 from app.store.episodes.inbox import EpisodeCommand
-from app.store.episodes.info import EPISODE_STATUSES, EpisodeInfo
+from app.store.episodes.info import EPISODE_STATUSES, CallWait, EpisodeInfo
 from app.store.episodes.leases import Lease
 from app.store.errors import Conflict, DamagedLog, LeaseLost, NotFound, StoreError
 from app.store.store import Store
 
 __all__ = [
     "EPISODE_STATUSES",
+    "CallWait",
     "Conflict",
     "DamagedLog",
     "EpisodeCommand",

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from sqlalchemy import Connection
+import msgspec
+from sqlalchemy import Connection, select, update
 
 from app.store import seats, sweeps
 from app.store.db.address import database_url
 from app.store.db.database import Database
 from app.store.episodes import inbox, log, queries
-from app.store.episodes.info import EpisodeInfo
+from app.store.episodes.info import CallWait, EpisodeInfo
 from app.store.episodes.leases import Lease, Leases
 from app.store.episodes.tables import EPISODE
 from app.store.errors import StoreError
@@ -87,6 +88,12 @@ class Store:
         with self.database.reading() as connection:
             return queries.distinct_values(connection, "team")
 
+    def task_titles(self) -> dict[str, str]:
+        """By id, the titles of the tasks that have episodes, in the titles' order."""
+        query = select(EPISODE.c.task, EPISODE.c.title).distinct().order_by(EPISODE.c.title)
+        with self.database.reading() as connection:
+            return {row.task: row.title for row in connection.execute(query)}
+
     def facets(self, column: str) -> list[str]:
         """The values that finished episodes have in a column, sorted. Pages filter by them."""
         with self.database.reading() as connection:
@@ -155,6 +162,13 @@ class Store:
     ) -> Lease:
         """Lease a stopped episode and append `first`. Raises Conflict if it changed from `seen`."""
         return self._leases.take_over(seen, past, spec, first)
+
+    def set_waits(self, lease: Lease, waits: Sequence[CallWait]) -> None:
+        """Show every reader which of an episode's model calls are held up."""
+        held = EPISODE.c.id == lease.episode, EPISODE.c.lease_token == lease.token
+        text = msgspec.json.encode(waits).decode()
+        with self.database.writing() as connection:
+            connection.execute(update(EPISODE).where(*held).values(waits=text))
 
     def release(self, lease: Lease) -> None:
         """Give up a lease. An episode whose log has no end then shows as stopped."""

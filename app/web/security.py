@@ -148,6 +148,9 @@ class Guard:
         reads = request.scope.get("method") in ("GET", "HEAD")
         if not reads and not self._is_from_our_page(request):
             return json_error(403, _OTHER_SITE)
+        if reads and request.scope["path"].startswith("/seats/"):
+            # An owner who plays a seat gets links back to the site.
+            request.state.is_owner = await self._is_owner(request)
         if (reads and _is_public(request.scope["path"])) or _is_for_guests(request.scope):
             return None
         if reads and (token := request.query_params.get("token")) is not None:

@@ -22,7 +22,7 @@ from tests.browser.watching import (
     turns,
 )
 from tests.seats.players import Player, link_to, rescue_task
-from tests.serving import serving
+from tests.serving import serving, wait_until
 from tests.studies.studying import create
 
 MARKUP = "<img src=x onerror=alert(1)> I have the gem."
@@ -64,7 +64,7 @@ def test_a_person_plays_the_mage_to_a_win(page, served):
     page.get_by_role("button", name="Play", exact=True).click()
     expect_turn(page, 1)
     episode = served.store.episodes()[0].id
-    assert page.locator("a[href]:not([href^='#'])").count() == 0
+    expect(page.locator("a[href]:not([href^='#'])")).to_have_text(["Leave"])
     expect(page.locator("#countdown")).to_be_hidden()
     assert set(on_map(page)) == {"mage", "altar"}
 
@@ -292,7 +292,7 @@ def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     page.get_by_role("button", name="axe").click()
     expect(page.get_by_role("menuitem")).to_have_text(["Equip axe", "Give…"])
     choose(page, "Equip axe")
-    expect(page.locator("#own")).to_contain_text("Equipped axe")
+    expect(page.get_by_role("group", name="Equipped")).to_contain_text("axe")
 
 
 def forked(served, parent, **request):
@@ -333,6 +333,7 @@ def test_a_guest_gets_the_page_and_nothing_of_the_others():
     assert "You are carpenter" in shown
     for secret in (episode, "scripted", "the only one in the valley", "oak-2"):
         assert secret not in shown
+    assert 'href="/"' not in shown
     assert mangled.status_code == 404
     assert 'href="/"' not in mangled.text
 
@@ -350,3 +351,22 @@ def test_imports_offer_only_what_they_can(served, tmp_path):
     assert "Fork from here" in orphan
     assert "The same team" not in orphan
     assert "Fork from here" not in foreign
+
+
+def test_a_clue_is_told_in_its_own_words_and_worn_gear_is_given(page, served):
+    episode = served.start("dry-well", remote=["caravan-master", "water-carrier-1"], deadline=0)
+    sit(page, link_to(served, episode, "caravan-master"))
+    expect_turn(page, 1)
+    [clue] = served.store.log(episode)[0].state["caravan-master"]["clues"]
+    page.get_by_role("button", name="Tell the team").click()
+    choose(page, "Tell the team")
+    expect(page.locator("#chat")).to_contain_text(clue)
+
+    sit(page, link_to(served, episode, "water-carrier-1"))
+    expect_turn(page, 1)
+    page.get_by_role("group", name="Equipped").get_by_role("button", name="bucket").click()
+    expect(page.get_by_role("menuitem", name="Equip")).to_have_count(0)
+    choose(page, "Give 1 to water-carrier-2")
+    [given] = wait_until(lambda: [t for t in turns(served, episode) if t.seat == "water-carrier-1"])
+    assert (given.tool, given.outcome) == ("transfer_items", "done")
+    assert calls(served, episode, "caravan-master") == [("chat", {"message": clue})]

@@ -62,8 +62,12 @@ def test_the_start_form_finds_a_task_by_a_few_words(page, served):
     page.goto("/")
     search, task = page.get_by_label("Narrow the list"), page.get_by_label("Task", exact=True)
     every = task.locator("option").count()
+    search.press_sequentially("forge zz")
+    expect(task).to_have_value("magic-staff")
     search.fill("main gathering dry-well")
-    expect(task.locator("option")).to_have_count(1)
+    expect(task.locator("option")).to_have_count(2)
+    expect(task).to_have_value("magic-staff")
+    search.press("Enter")
     expect(page.get_by_label("Play a seat yourself")).to_contain_text("doorman")
     search.fill("no such thing")
     expect(task).to_have_accessible_description("None fits. Try fewer words.")
@@ -73,6 +77,20 @@ def test_the_start_form_finds_a_task_by_a_few_words(page, served):
     assert (task.locator("option").count(), served.store.count_episodes()) == (every, 0)
 
 
+def test_the_start_form_keeps_its_seat_and_offers_only_the_tasks_own(page, served):
+    page.goto("/")
+    task, seat = page.locator("#start-task"), page.locator("#start-seat")
+    seat.select_option("mage")
+    task.select_option("dry-well")
+    expect(seat).to_have_accessible_description("This task has no seat mage. Choose again.")
+    seat.select_option("doorman")
+    page.goto("/sweeps")
+    page.go_back()
+    expect(task).to_have_value("dry-well")
+    expect(seat).to_have_value("doorman")
+    expect(seat).not_to_contain_text("mage")
+
+
 def test_recent_episodes_are_filtered_paged_and_kept_fresh(page, served):
     for seed in range(13):
         played(served, team="idle", seed=seed, max_rounds=1)
@@ -80,6 +98,10 @@ def test_recent_episodes_are_filtered_paged_and_kept_fresh(page, served):
     page.goto("/")
     rows = page.locator("#recent tbody tr")
     expect(rows).to_have_count(12)
+    newest = served.store.episodes()[0]
+    expect(rows.first).to_contain_text(newest.id)
+    titles = ["Any task", *sorted([newest.title, "The Magic Staff"])]
+    expect(page.get_by_label("Filter by task").locator("option")).to_have_text(titles)
 
     page.get_by_label("Filter by team").select_option("idle")
     expect(page.locator(".paging")).to_contain_text("13 episodes")

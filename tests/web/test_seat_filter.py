@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from functools import cache
 
 import msgspec
@@ -35,7 +36,7 @@ PUBLIC = {
     "chest": {"open"},
     "pile": {"items"},
 }
-COMMON = {"kind", "id", "type", "x", "y"}
+COMMON = {"kind", "id", "type", "x", "y", "ruined"}
 
 
 class Overheard:
@@ -100,6 +101,10 @@ def check_seat(log, seat, observations):
             told, turns = observations[event.round, seat, event.extra], turns + 1
             me, in_sight = told["me"], {thing["id"] for thing in told["in_sight"]}
             things |= {thing["id"]: thing for thing in told["in_sight"]}
+            for names in re.findall(r"Ruined for good: ([^.]+)", " ".join(told["notices"])):
+                things |= {
+                    i: things[i] | {"ruined": True} for i in names.split(", ") if i in things
+                }
             assert shown["heard"] == told["chat"]
         world.apply(event)
         client.apply(shown)
@@ -279,3 +284,13 @@ def test_a_hand_over_is_told_to_its_receiver_and_not_to_a_bystander():
     assert told["effects"]["carpenter"] == {"bag": {"log": 3}}
     assert told["cues"] == [msgspec.to_builtins(give)]
     assert '"log"' not in json.dumps(stream(log, "mage")[1:])
+
+
+def test_a_ruin_out_of_sight_is_marked_for_a_seat_that_is_told_of_it():
+    team = Overheard("scripted")
+    log = played("far-pass", team)
+    effects = []
+    for seat in log[0].seats:
+        check_seat(log, seat, team.observations)
+        effects += [shown.get("delta", {}).get("effects", {}) for shown in stream(log, seat)]
+    assert any({"ruined": True} in changed.values() for changed in effects)

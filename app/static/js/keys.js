@@ -31,9 +31,14 @@ export function showShortcuts() {
   dialog.showModal();
 }
 
+// A click leaves the focus on its button, but only someone who tabbed there means Space for it.
+let clicked = null;
+document.addEventListener("pointerdown", ({ target }) => (clicked = target.closest?.("button, summary")));
+document.addEventListener("focusin", ({ target }) => target === clicked || (clicked = null));
+
 function isForTarget({ key, target }) {
   if (target.closest?.("input:not([data-page-keys]), select, textarea, dialog")) return true;
-  return key === " " && Boolean(target.closest?.("button, summary"));
+  return key === " " && target !== clicked && Boolean(target.closest?.("button, summary"));
 }
 
 document.addEventListener("keydown", (event) => {

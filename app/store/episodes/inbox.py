@@ -13,6 +13,7 @@ from engine.errors import InputError
 
 EpisodeCommand = Literal["pause", "play", "step", "stop"]
 MAX_KEY = 200
+_REQUESTS = {"pause": "pause", "step": "pause", "play": None, "stop": "stop"}
 
 
 def send(connection: Connection, episode: str, command: str, key: str | None) -> None:
@@ -31,11 +32,13 @@ def send(connection: Connection, episode: str, command: str, key: str | None) ->
         if earlier != command:
             raise Conflict(f"This key was already used for `{earlier}`. Use a new one.")
         return
-    if (status := queries.find_episode(connection, episode).status) != "running":
-        raise Conflict(f"Episode {episode} is not running: its status is {status}.")
+    if (info := queries.find_episode(connection, episode)).status != "running":
+        raise Conflict(f"Episode {episode} is not running: its status is {info.status}.")
+    # Nothing takes a stop back.
+    requested = "stop" if info.requested == "stop" else _REQUESTS[command]
     row = {"episode": episode, "number": number, "key": key, "command": command}
     connection.execute(insert(INBOX), row | {"created_at": datetime.now(UTC)})
-    connection.execute(update(EPISODE).where(this).values(last_inbox=number))
+    connection.execute(update(EPISODE).where(this).values(last_inbox=number, requested=requested))
 
 
 def between(connection: Connection, episode: str, after: int, last: int) -> list[EpisodeCommand]:

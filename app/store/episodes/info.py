@@ -21,6 +21,18 @@ _SUMMARY = (
 
 
 @dataclass(frozen=True)
+class CallWait:
+    """A model call that waits to be sent, or to be sent again."""
+
+    model: str
+    cause: str
+    # The attempt that comes next, from 1.
+    attempt: int
+    # When it is due. Null if that depends on other calls.
+    until: datetime | None
+
+
+@dataclass(frozen=True)
 class EpisodeInfo:
     """An episode's settings, outcome and totals. A figure that is unknown is null, never 0."""
 
@@ -36,6 +48,11 @@ class EpisodeInfo:
     # is gone, even if the log has no end.
     status: str
     paused: bool
+    # `pause` or `stop`, from when it is asked for until the episode is played on or resumed. The
+    # runner obeys between turns.
+    requested: str | None
+    # The model calls that are held up just now.
+    waits: list[CallWait]
     # Why it ended, in words. It names a file without its folder, because logs are exported.
     reason: str
     # Partial success, from 0 to 1. Null unless it succeeded or failed.
@@ -80,6 +97,17 @@ class EpisodeInfo:
     @property
     def is_decided(self) -> bool:
         return self.status in ("succeeded", "failed")
+
+    @property
+    def activity(self) -> str:
+        """The status, or for a running episode `stopping`, `paused`, `pausing` or `waiting`."""
+        if self.status != "running":
+            return self.status
+        if self.requested == "stop":
+            return "stopping"
+        if self.paused or self.requested:
+            return "paused" if self.paused else "pausing"
+        return "waiting" if self.waits else "running"
 
     @property
     def many_lost_turns(self) -> bool:

@@ -128,6 +128,7 @@ class Leases:
             if now.status == "running" or now.last_seq != seen.last_seq:
                 raise Conflict(f"Another runner has just taken up episode {seen.id}.")
             values = columns | lease_columns(lease.token, self._seconds) | {"spec": spec}
+            values |= {"requested": None, "waits": None}
             connection.execute(update(EPISODE).where(this).values(values))
             connection.execute(insert(EVENT), event)
         return self._hold(lease)

@@ -4,11 +4,12 @@ import re
 from dataclasses import fields
 from typing import Any
 
+import msgspec
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, and_, func, or_, select
 
 from app.store.db.process import ProcessIdentity
 from app.store.db.sql import DatabaseClock, clamp_count
-from app.store.episodes.info import EPISODE_STATUSES, EpisodeInfo
+from app.store.episodes.info import EPISODE_STATUSES, CallWait, EpisodeInfo
 from app.store.episodes.tables import EPISODE
 from app.store.errors import NotFound
 from engine.errors import InputError
@@ -124,4 +125,6 @@ def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
     values["unsent_settings"] = row.unsent_settings.split()
     if row.status == "running" and _is_gone(row):
         values |= {"status": "stopped", "paused": False, "reason": RUNNER_GONE}
+    is_held_up = row.waits and values["status"] == "running"
+    values["waits"] = msgspec.json.decode(row.waits, type=list[CallWait]) if is_held_up else []
     return EpisodeInfo(**values)

@@ -55,6 +55,10 @@ class EpisodeRow(SQLModel, table=True):
     last_seq: int
     updated_at: datetime = Field(sa_type=UtcDateTime)
 
+    # See `info.EpisodeInfo`. `waits` is JSON.
+    requested: str | None = Field(sa_type=Text)
+    waits: str | None = Field(sa_type=Text)
+
     # The number of the newest inbox row, so that one query polls many episodes.
     last_inbox: int
     lease_token: str | None = Field(sa_type=Text)

@@ -30,7 +30,6 @@ from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError, did_you_mean
-from engine.events import Control
 from engine.families import parse_level
 from engine.runtime import Setup
 from engine.teams import TeamSpec
@@ -181,17 +180,11 @@ class Launcher:
     async def resume_if_interrupted(self, episode: str) -> None:
         """Resume an episode that a restart stopped, but not one that a user stopped or paused."""
         info = await asyncio.to_thread(self._store.episode, episode)
-        if info.status == "stopped" and info.reason in (_SHUT_DOWN, RUNNER_GONE):
-            if await asyncio.to_thread(self._was_paused, episode):
-                return
+        was_interrupted = info.status == "stopped" and info.reason in (_SHUT_DOWN, RUNNER_GONE)
+        if was_interrupted and not info.requested:
             # Another seat may be doing the same, or this server may be closing too.
             with suppress(InputError):
                 await self.resume(episode)
-
-    def _was_paused(self, episode: str) -> bool:
-        log = self._store.log(episode)
-        given = [e.command for e in log if isinstance(e, Control) and e.command != "warning"]
-        return bool(given) and given[-1] in ("pause", "step")
 
     async def fork(self, parent: str, spec: ForkSpec) -> str:
         return await self._launch(partial(fork_episode, self._store, parent, spec))

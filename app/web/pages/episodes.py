@@ -12,6 +12,7 @@ from app.web.rendering import render
 from engine import events as ev
 from engine.conditions import find_condition
 from engine.errors import InputError
+from engine.families import FAMILIES
 from engine.world.rules import MAX_MESSAGE
 from engine.world.tools import schemas_under
 
@@ -21,11 +22,13 @@ router = APIRouter()
 
 
 @router.get("/episodes/{id_}/live")
-def show_live(store: StoreDep, id_: str) -> Response:
+def show_live(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     episode = store.episode(id_)
+    is_listed = any(entry.id == episode.task for entry in launcher.catalogue())
     return render(
         "live.html",
         episode=episode,
+        has_task_page=is_listed or episode.task.partition("@")[0] in FAMILIES,
         lineage=lineage_of(store, episode),
         remote=[] if episode.is_decided else list(store.remote_seats(episode.id)),
     )

@@ -1,6 +1,7 @@
 """The home page, and the routes of its start form."""
 
 import asyncio
+from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -62,10 +63,17 @@ def show_home(
         featured=next(iter(welcome or running), None),
         welcome=launcher.welcome,
         listing=EpisodeListing.read(store, filters),
+        tasks=_distinct_titles(store.task_titles()),
         teams=store.team_labels(),
         statuses=EPISODE_STATUSES,
         form=StartForm(launcher),
     )
+
+
+def _distinct_titles(titles: dict[str, str]) -> dict[str, str]:
+    """Add the id to a title that several tasks share."""
+    uses = Counter(titles.values())
+    return {id_: f"{title} ({id_})" if uses[title] > 1 else title for id_, title in titles.items()}
 
 
 @router.get("/parts/start-form")

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from app.replay.seat_filter import is_stationary, teammates_shown
 from app.seats.session import SeatSession
@@ -18,7 +18,7 @@ router = APIRouter()
 
 # Any path at all, so that a mangled link never gets the owner's error page.
 @router.get("/seats/{token:path}")
-def show_seat(store: StoreDep, token: str) -> Response:
+def show_seat(request: Request, store: StoreDep, token: str) -> Response:
     try:
         session = SeatSession(store, token)
         briefing, start = session.briefing(), store.log(session.episode, 1)[0]
@@ -28,11 +28,13 @@ def show_seat(store: StoreDep, token: str) -> Response:
         return render("play/closed.html", 503, is_temporary=True)
     assert isinstance(start, Start)
     land = _map_data(start, briefing["seat"])
-    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": land}
+    episode = session.episode if request.state.is_owner else None
+    setting = {"api": f"/api/seats/{token}", "briefing": briefing, "land": land, "episode": episode}
     return render(
         "play/seat.html",
         title=start.scenario["task"]["title"],
         briefing=briefing,
+        is_owner=request.state.is_owner,
         # Jinja's `tojson` would sort the keys, and seats are coloured by their order.
         setting=json.dumps(setting),
         channel=start.channel,

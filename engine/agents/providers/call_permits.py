@@ -21,6 +21,8 @@ class CallAttempt:
     provider: str
     settings: ModelSettings
     request: dict[str, Any]
+    # Among the attempts at its call, from 1.
+    number: int = 1
 
 
 @dataclass
@@ -40,6 +42,12 @@ class CallLimiter:
     ) -> AbstractAsyncContextManager[CallPermit]:
         """Hold a permit during a request. While waiting, await `check_stop`; may raise Halt."""
         return nullcontext(CallPermit())
+
+    def waiting(
+        self, model: str, cause: str, attempt: int, seconds: float | None
+    ) -> AbstractAsyncContextManager[None]:
+        """Held while a call waits for its next `attempt`, so that users can be shown why."""
+        return nullcontext()
 
     def gave_up(self, error: ModelError) -> None:
         """Take note that a client has stopped retrying a call."""

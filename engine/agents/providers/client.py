@@ -150,7 +150,7 @@ class ModelClient:
                     "room for a reply. If the model can hold more, set `context`."
                 )
             await self._check_stop()
-            answer, answered = await self._attempt(adapter, request)
+            answer, answered = await self._attempt(adapter, request, attempts.retries + 1)
             if isinstance(answer, Completion):
                 earlier, attempts.billed = attempts.billed, add(attempts.billed, answer.usage)
                 self._check_context(answer, size, context, is_conversation=len(messages) > 2)
@@ -166,7 +166,7 @@ class ModelClient:
                 failures = 0
             limited_at = answered if answer.status == 429 else None
             if answer.kind in error_table.RETRYABLE:
-                await self._back_off(answer, failures)
+                await self._back_off(answer, failures, attempts.retries + 2)
                 attempts.retries, failures = attempts.retries + 1, failures + 1
             elif (part := answer.rule.replaces) in replaceable_parts(request):
                 self.drop(str(part))
@@ -188,10 +188,10 @@ class ModelClient:
         )
 
     async def _attempt(
-        self, adapter: LitellmAdapter, request: dict[str, Any]
+        self, adapter: LitellmAdapter, request: dict[str, Any], number: int
     ) -> tuple[Completion | FailedAttempt, int]:
         """Send one request. Also return how many calls the provider had answered before it."""
-        attempt = CallAttempt(adapter.provider, self._settings, request)
+        attempt = CallAttempt(adapter.provider, self._settings, request, number)
         async with CALL_LIMITER.get().permit(attempt, self._check_stop) as permit:
             try:
                 answer = await adapter.send(request)
@@ -223,7 +223,7 @@ class ModelClient:
                 f"off at {read + written:,} tokens in all."
             )
 
-    async def _back_off(self, failure: FailedAttempt, retries: int) -> None:
+    async def _back_off(self, failure: FailedAttempt, retries: int, next_attempt: int) -> None:
         """Wait before the next attempt, or raise if there is to be none."""
         model, allowed = str(self._settings.model), self._settings.retries
         trouble = failure.rule.cause + (f" ({failure.status})" if failure.status == 429 else "")
@@ -237,7 +237,9 @@ class ModelClient:
             raise RetriesExhausted(f"{model}: {trouble}, and told to wait {told:,.0f} s. {failure}")
         # Jitter keeps the seats of a simultaneous round from all coming back at once.
         backoff = min(2.0**retries, MAX_BACKOFF) * random.uniform(0.75, 1.25)
-        await wait(backoff if told is None else told, self._check_stop)
+        seconds = backoff if told is None else told
+        async with CALL_LIMITER.get().waiting(model, trouble, next_attempt, seconds):
+            await wait(seconds, self._check_stop)
 
     def _error(self, failure: FailedAttempt, request: dict[str, Any]) -> ModelError:
         model, rule = self._settings.model, failure.rule

@@ -5,12 +5,14 @@ import { addShortcut } from "../keys.js";
 const LABELS = { pause: "Pause", play: "Play", step: "Step", stop: "Stop", resume: "Resume" };
 // The runner obeys between turns, and a model's turn can be long.
 const AWAITED = { pause: "pausing", stop: "stopping" };
+const RESULTS = { resume: "running", stop: "stopped" };
 
 export class Commands {
   #run;
   #status;
   #onerror;
-  #awaited = null;
+  // The command that is on its way to the server.
+  #sending = null;
   // How many turns had been taken when a step was asked for, until it has been taken.
   #stepAfter = null;
   #cap = h("input", {
@@ -54,11 +56,11 @@ export class Commands {
     );
   }
 
-  update({ status, paused, origin, cost, actions, lost_turns: lostTurns }) {
+  update({ status, paused, requested, waits, origin, cost, actions, lost_turns: lostTurns }) {
     const running = status === "running";
     if (!running || actions + lostTurns !== this.#stepAfter) this.#stepAfter = null;
-    if (!running || (paused && this.#awaited === "pause")) this.#awaited = null;
-    const holding = paused || this.#awaited === "pause";
+    const wanted = requested !== "stop" && this.#sending in AWAITED ? this.#sending : requested;
+    const holding = paused || wanted === "pause";
     const resumable = (status === "stopped" || status === "error") && origin !== "import";
     this.#cap.hidden = !(resumable && cost !== 0);
     const commands = running
@@ -80,7 +82,8 @@ export class Commands {
       );
     });
     const resting = this.#stepAfter === null ? "paused" : "stepping";
-    const word = AWAITED[this.#awaited] ?? (running && paused ? resting : status);
+    const going = AWAITED[wanted] ?? (waits.length ? "waiting" : status);
+    const word = !running ? status : paused && wanted !== "stop" ? resting : going;
     this.#status.dataset.status = word;
     setText(this.#status, word);
   }
@@ -88,17 +91,22 @@ export class Commands {
   async #send(command) {
     // Steps that were queued would go on spending long after the last press.
     if (command === "step" && this.#stepAfter !== null) return;
+    if (command === this.#sending) return;
     const { actions, lost_turns: lostTurns } = this.#run.info;
     this.#stepAfter = command === "step" ? actions + lostTurns : null;
-    if (this.#awaited !== "stop") this.#awaited = command in AWAITED ? command : null;
+    this.#sending = command;
     this.#onerror("");
     this.update(this.#run.info);
     try {
       await this.#run.send(command, this.#cap.value ? { max_cost: this.#cap.valueAsNumber } : {});
     } catch (error) {
-      this.#awaited = this.#stepAfter = null;
-      this.#onerror(`Could not ${command}. ${error.message}`);
-      this.update(this.#run.info);
+      this.#stepAfter = null;
+      await this.#run.refresh();
+      // Another tab may have got there first.
+      const isAsWanted = this.#run.info.status === RESULTS[command];
+      if (error.status === undefined || !isAsWanted) this.#onerror(`Could not ${command}. ${error.message}`);
     }
+    if (this.#sending === command) this.#sending = null;
+    this.update(this.#run.info);
   }
 }

@@ -14,8 +14,11 @@ if (featured) {
     onchange(episode, events) {
       map ??= new WorldMap(featured.querySelector(".map"), { label: "Live map", fixed: true });
       map.update(episode, events);
-      const { end, round, start } = episode;
-      setText(note, `· Round ${round} of ${start.rounds}${end ? `, ${end.status}` : ""}`);
+      const { end, round, start, achieved } = episode;
+      const met = start.checkpoints.filter(({ required }, i) => achieved?.[i] >= required).length;
+      const goal = `${met} of ${start.checkpoints.length} parts of the goal met`;
+      setText(document.getElementById("featured-story"), start.scenario.task.story);
+      setText(note, `· Round ${round} of ${start.rounds} · ${goal}${end ? `, ${end.status}` : ""}`);
     },
     onstate: (state) => state === "reconnecting" && setText(note, "· Reconnecting…"),
   });

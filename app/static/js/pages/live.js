@@ -1,10 +1,12 @@
 // The live page: joins the chosen view's socket to its stage and to the panes.
 import { fill, h, part, setText } from "../dom.js";
 import { addShortcut } from "../keys.js";
+import { showAbout } from "../live/about.js";
 import { Commands } from "../live/commands.js";
 import { addSeatLinks } from "../live/seat-links.js";
 import { GridStage, SeatStage, WorldStage } from "../live/stages.js";
 import { ALL, Views, WORLD, addViewKeys } from "../live/views.js";
+import { showWaits } from "../live/waits.js";
 import { LiveWorkflow } from "../live/workflow.js";
 import { Run } from "../net/run.js";
 import { Stream } from "../net/stream.js";
@@ -51,9 +53,10 @@ function openView() {
 function showEvents(episode, events) {
   const Stage = episode.viewer ? SeatStage : views.current === ALL ? GridStage : WorldStage;
   views.offer(episode.looks);
+  if (!stage) showAbout(episode);
   stage ??= new Stage(part("stage"), episode, { run, watch, linkTo: views.linkTo });
   stage.update(episode, events);
-  stage.setLive(run.info?.status === "running");
+  stage.setLive(isAtWork(run.info));
   goal.update(episode);
   talk.update(episode);
   workflow.update(episode, stage.map, talk);
@@ -74,7 +77,13 @@ function showInfo(info) {
   commands.update(info);
   showFigures(part("figures"), info);
   showOutcome(part("outcome"), info, `/episodes/${id}/replay`);
-  stage?.setLive(info.status === "running");
+  showWaits(part("waits"), info.waits);
+  stage?.setLive(isAtWork(info));
+}
+
+// While a call is held up, nobody is shown as thinking.
+function isAtWork(info) {
+  return info?.status === "running" && !info.waits.length;
 }
 
 function showConnection(state, reason) {
@@ -96,6 +105,8 @@ addShortcut(["j", "k"], "Earlier or later turn, in a seat's view", (key) =>
   stage?.turns?.step(key === "k" ? 1 : -1),
 );
 addShortcut(["c"], "Switch between Chat and Actions", () => talk.next());
+part("show-about").addEventListener("click", () => part("about").showModal());
+addShortcut(["i"], "About the task, its seats and this page", () => part("about").showModal());
 addMapKeys(() => stage?.map);
 if (part("seat-links")) addSeatLinks(part("seat-links"), part("show-seat-links"), id);
 openView();

@@ -9,7 +9,7 @@ import { Controls } from "../play/controls.js";
 import { showCost } from "../play/cost.js";
 import { showGiven } from "../play/given.js";
 import { Handbook } from "../play/handbook.js";
-import { Line } from "../play/line.js";
+import { Line, NO_ANSWER } from "../play/line.js";
 import { AroundPane, OwnPane } from "../play/lists.js";
 import { Menu } from "../play/menu.js";
 import { Offers } from "../play/offers.js";
@@ -19,7 +19,7 @@ import { showCountdown, showNews, showStanding } from "../play/standing.js";
 import { showAlert } from "./alert.js";
 import { addMapKeys } from "./map-keys.js";
 
-const { api, briefing, land } = JSON.parse(part("play").dataset.setting);
+const { api, briefing, land, episode } = JSON.parse(part("play").dataset.setting);
 
 const handbook = new Handbook(briefing.text);
 const picture = new Picture(briefing, land);
@@ -42,7 +42,7 @@ function known() {
     things: [...picture.things.values()].filter(({ id }) => others(id)),
     seats: Object.keys(briefing.team).filter(others),
     places: Object.keys(land.places),
-    bag: Object.keys(picture.me?.bag ?? {}),
+    bag: [...new Set([...Object.keys(picture.me?.bag ?? {}), ...Object.values(picture.me?.gear ?? {})])],
     recipes: handbook.recipes.map(({ item }) => item),
     items: handbook.recipes.flatMap(({ uses }) => [...uses.keys()]),
     listed: handbook.things,
@@ -66,7 +66,8 @@ function showDraft() {
   showCost(part("cost"), part("say").elements.message.value, left - paid, briefing.channel);
 }
 
-function menuFor({ thing: id, item, place, tile }) {
+function menuFor({ thing: id, item, clue, place, tile }) {
+  if (clue) return { title: clue, offers: offers.forClue(clue) };
   if (item) return { title: words(item), note: handbook.about(item), offers: offers.forItem(item) };
   if (place) return { title: place, offers: offers.forPlace(place) };
   if (!id) return { title: placeAt(land, ...tile) ?? "This tile", offers: offers.forTile(...tile) };
@@ -107,13 +108,15 @@ function showLine() {
   const hasPlayed = turns.some(({ call }) => call && !call.kept);
   if (shown.state === "joining" && state !== "joining" && !hasPlayed && !outcome) showBriefing();
   if (state === "your_turn" && shown.state !== state) showAlert("");
+  const isBack = line.connected && shown.connected === false;
+  if (isBack && part("page-alert").textContent === NO_ANSWER) showAlert("");
   // However the turn was taken, what the menu offered was for that turn.
   if (shown.state === "your_turn" && shown.state !== state) menu.close();
   picture.end = outcome && { status: outcome };
   if (turns !== shown.turns || state !== shown.state || knockedOut !== shown.knockedOut)
     showPicture();
-  shown = { turns, state, knockedOut };
-  showStanding(line);
+  shown = { turns, state, knockedOut, connected: line.connected };
+  showStanding(line, episode);
   showCountdown(line);
   showDraft();
   controls.update();

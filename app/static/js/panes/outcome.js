@@ -4,6 +4,8 @@ import { percent, plural } from "../format.js";
 import { iconElement } from "../icons.js";
 
 const RESUMABLE = "It is not scored. Resume carries on from the last stored turn.";
+const BAD_KEY =
+  "It is not scored. Put a working key in the server's environment, restart the server, and Resume.";
 const OUTCOMES = {
   succeeded: { heading: "Succeeded", tone: "good", icon: "won" },
   failed: { heading: "Failed", tone: "bad", icon: "failed" },
@@ -25,7 +27,8 @@ export function showOutcome(host, { status, reason, partial, rounds, actions, or
   host.dataset.shown = key;
   if (!outcome) return fill(host);
   const stuck = origin === "import" && outcome.advice === RESUMABLE;
-  const advice = stuck ? "It is not scored, and an import cannot be resumed." : outcome.advice;
+  const hint = status === "error" && reason.includes("key was refused") ? BAD_KEY : outcome.advice;
+  const advice = stuck ? "It is not scored, and an import cannot be resumed." : hint;
   const score =
     partial == null
       ? (advice ?? "How much of the goal was met is not recorded.")

@@ -47,7 +47,7 @@ function doing(seat, turn, thinking, unmanned) {
   if (!turn) return "no turn yet";
   const walking = turn.outcome === "walking" && turn.tool !== "move_character";
   const fault = faultOf(turn) && h("span", { class: "tag bad" }, faultOf(turn));
-  return [fault, walking && "off to ", callOf(turn)];
+  return [fault, walking && h("span", { class: "seat-walking" }, "off to "), callOf(turn)];
 }
 
 export class SeatCard {
@@ -113,7 +113,7 @@ export class SeatCard {
       this.#body,
       h(
         "p",
-        { class: "seat-doing", title: turn?.result ?? turn?.reason },
+        { class: "seat-doing", title: turn && `${callOf(turn)}: ${turn.result ?? turn.reason}` },
         doing(seat, turn, thinking, unmanned),
       ),
       h(

@@ -6,6 +6,8 @@ const POLL_SECONDS = 4;
 // On the seat's own turn, and once it has retired, the server answers at once.
 const REST_MS = 1500;
 
+export const NO_ANSWER = "The server did not answer. If it is still your turn, try again.";
+
 const gist = ({ state, observation, past }) =>
   [state, observation?.round, past.findLast(({ call }) => !call)?.observation.round].join();
 
@@ -15,7 +17,11 @@ export class Line {
   /** "joining", "revoked", or a state of the server's view. */
   state = "joining";
   paused = false;
+  heldUp = false;
+  brokeOff = false;
   knockedOut = false;
+  /** Why the episode ended, once it is over. */
+  reason = null;
   outcome = null;
   /** What came of the seat's last turn, once the episode is over. */
   lastResult = null;
@@ -69,7 +75,7 @@ export class Line {
       }
     } catch (error) {
       if (error.status >= 300) throw error;
-      throw new Error("The server did not answer. If it is still your turn, try again.");
+      throw new Error(NO_ANSWER);
     } finally {
       if (this.#sending === round) this.#sending = null;
       this.#gist = null;
@@ -90,6 +96,7 @@ export class Line {
     const { state, outcome, observation, seconds_left: left, past } = view;
     [this.state, this.outcome, this.lastResult] = [state, outcome, view.last_result];
     [this.paused, this.knockedOut] = [view.paused, view.knocked_out];
+    [this.heldUp, this.brokeOff, this.reason] = [view.held_up, view.broke_off, view.reason];
     this.deadline = left == null ? null : performance.now() + left * 1000;
     if (!changed) return;
     this.turns = observation ? [...past, { observation }] : past;

@@ -16,7 +16,7 @@ function bearing(from, to) {
   return apart(from, to) ? `${Math.round(apart(from, to))} ${COMPASS.at(eighths)}` : "here";
 }
 
-/** `picked` is one of {thing}, {item} and {place}, each a name. */
+/** `picked` is one of {thing}, {item} and {place}, each a name, or a {clue}. */
 function row(picked, mark, name, note, aside) {
   return h(
     "button",
@@ -91,10 +91,10 @@ export class OwnPane extends PickList {
         "div",
         {},
         fact("Skills", levels.join(", ") || "none"),
-        fact("Equipped", Object.values(gear).map(words).join(", ")),
-        fact("You know", clues.join(" ")),
       ),
+      group("You know", clues.map((clue) => row({ clue }, null, clue, "", "Tell the team…"))),
       group("Bag", items, "It is empty."),
+      group("Equipped", Object.values(gear).map((item) => row({ item }, iconElement("item", item), words(item), "", ""))),
     );
   }
 }

@@ -39,6 +39,10 @@ export class Offers {
     return [walkToTile({ x, y }), ...near.map(([name]) => walk(name))];
   }
 
+  forClue(message) {
+    return [call("Tell the team", "chat", { message }, "Scripted teammates need these exact words.")];
+  }
+
   forPlace(name) {
     return [walk(name)];
   }
@@ -55,8 +59,9 @@ export class Offers {
   }
 
   forItem(item) {
-    const [name, held] = [words(item), this.#bag[item]];
-    const [equips, isUsable] = [this.#handbook.isEquippable(item), this.#handbook.isUsable(item)];
+    const [name, held] = [words(item), this.#held[item]];
+    const equips = this.#handbook.isEquippable(item) && !this.#worn.includes(item);
+    const isUsable = this.#handbook.isUsable(item);
     const mates = [...this.#picture.things.values()].filter(
       ({ kind, id }) => kind === "seat" && id !== this.#picture.viewer && this.#picture.inSight(id),
     );
@@ -72,13 +77,26 @@ export class Offers {
     ];
   }
 
-  get #bag() {
-    return this.#picture.me.bag;
+  get #worn() {
+    return Object.values(this.#picture.me.gear);
+  }
+
+  /** What is worn can be given or used up, like what is in the bag. */
+  get #held() {
+    const held = { ...this.#picture.me.bag };
+    for (const item of this.#worn) held[item] = (held[item] ?? 0) + 1;
+    return held;
   }
 
   get #craftable() {
-    const inBag = ([item, amount]) => this.#bag[item] >= amount;
-    return this.#handbook.recipes.filter(({ uses }) => [...uses].every(inBag));
+    const inBag = ([item, amount]) => this.#held[item] >= amount;
+    const isSkilled = (need) => {
+      const [, skill, level] = /^(\S+) (\d+)$/.exec(need) ?? [];
+      return !skill || (this.#picture.me.skills[skill] ?? 0) >= Number(level);
+    };
+    return this.#handbook.recipes.filter(
+      ({ uses, needs }) => [...uses].every(inBag) && needs.split(", ").every(isSkilled),
+    );
   }
 
   #forSelf() {
@@ -90,8 +108,10 @@ export class Offers {
     ];
   }
 
-  #uses({ id, kind, type, hp, stage, stages }) {
+  #uses({ id, kind, type, hp, stage, stages, stock, open, pulled }) {
     const target = { target: id };
+    // What is only remembered may have changed since.
+    if (this.#picture.inSight(id) && (stock === 0 || open || pulled)) return [];
     switch (kind) {
       case "seat":
         return this.#forTeammate(id);
@@ -123,7 +143,7 @@ export class Offers {
   }
 
   #forTeammate(to) {
-    const bag = Object.entries(this.#bag);
+    const bag = Object.entries(this.#held);
     return [
       ...bag.map(([item, count]) =>
         call(`Give ${count} ${words(item)}`, "transfer_items", { to, item, count }),

@@ -6,6 +6,7 @@ import { iconElement } from "../icons.js";
 import { isLost, isRefusal } from "./picture.js";
 
 const HURRY_SECONDS = 20;
+const WAYS_ON = { over: ["replay", "Open the replay"], stopped: ["live", "See why, and resume"] };
 const STATES = {
   joining: { word: "Joining" },
   your_turn: { word: "Your move", tone: "good" },
@@ -27,6 +28,18 @@ const STATES = {
     tone: "warn",
     icon: "stopped",
     says: "The episode is stopped. If its owner resumes it, this page carries on by itself.",
+  },
+  held_up: {
+    word: "Waiting",
+    tone: "warn",
+    icon: "stopped",
+    says: "A teammate is waiting for its model's provider. This page carries on by itself.",
+  },
+  broke_off: {
+    word: "Broke off",
+    tone: "bad",
+    icon: "stopped",
+    says: "An error stopped the episode, such as a failure of a teammate's model. Your turns are kept. If its owner resumes it, this page carries on by itself.",
   },
   retired: {
     word: "Retired",
@@ -53,20 +66,26 @@ const STATES = {
   },
 };
 
-function standingOf({ state, outcome, knockedOut, paused }) {
+function standingOf({ state, outcome, knockedOut, paused, heldUp, brokeOff }) {
+  if (brokeOff && state === "stopped") return "broke_off";
   if (state !== "waiting") return outcome ?? state;
-  return knockedOut ? "knocked_out" : paused ? "paused" : state;
+  return knockedOut ? "knocked_out" : paused ? "paused" : heldUp ? "held_up" : state;
 }
 
-export function showStanding(line) {
-  const { connected } = line;
+/** `episode` is its id if the player owns the server, and else null. */
+export function showStanding(line, episode) {
+  const { connected, state, reason } = line;
   const { word, tone = "", icon, says } = STATES[standingOf(line)];
   setText(part("status"), connected ? word : "Reconnecting");
   part("status").className = `status ${connected ? tone : "warn"}`;
   part("connection").hidden = connected;
   setText(part("connection"), "The connection was lost. Reconnecting… Your turns are kept.");
   const notice = Object.assign(part("standing"), { hidden: !says, className: `notice ${tone}` });
-  if (says && notice.textContent !== says) fill(notice, iconElement("state", icon), says);
+  if (!says || notice.dataset.shown === says) return;
+  notice.dataset.shown = says;
+  const [page, label] = WAYS_ON[state] ?? [];
+  const link = episode && page && h("a", { class: "button", href: `/episodes/${episode}/${page}` }, label);
+  fill(notice, iconElement("state", icon), [says, reason].filter(Boolean).join(" "), link);
 }
 
 export function showCountdown({ deadline, state }) {

@@ -178,7 +178,7 @@ def test_a_workers_report_is_searched_and_stepping_leaves_that_worker(page, serv
     end = next(e for e in served.store.log(episode) if isinstance(e, ev.WorkerEnd) and e.turns)
     page.goto(f"/episodes/{episode}/replay")
     expect(page.locator("#lanes[data-drawn]")).to_be_attached()
-    page.keyboard.press("/")
+    page.get_by_role("button", name="Search").click()
     field = page.get_by_role("searchbox")
     field.fill("(*")
     expect(page.locator("#search")).to_contain_text("0 results")

@@ -16,7 +16,9 @@ function isInUse(part) {
 function placeOfFocus(report) {
   const element = report.querySelector(":focus:not([id])");
   const part = element?.closest("section[id], #report");
-  return element && { id: part.id, href: element.getAttribute("href"), at: stops(part).indexOf(element) };
+  return (
+    element && { id: part.id, href: element.getAttribute("href"), at: stops(part).indexOf(element) }
+  );
 }
 
 function restoreFocus({ id, href, at }) {

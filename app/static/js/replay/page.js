@@ -111,7 +111,9 @@ class Replay {
     const loading = [this.#source.graph(), loadGraphPanel(), loadVis()];
     const [graph, { GraphPanel }] = await Promise.all(loading);
     const edges = Map.groupBy(graph.network.edges, ({ method }) => method);
-    const methods = graph.methods.map((each) => new Method(each, edges.get(each.key) ?? [], graph.methods));
+    const methods = graph.methods.map(
+      (each) => new Method(each, edges.get(each.key) ?? [], graph.methods),
+    );
     const analysis = { ...graph, ...this.#story, methods };
     this.#graph ??= new GraphPanel(part("graph"), this.#cursor, this.#info, (...choice) =>
       this.#explain(...choice),

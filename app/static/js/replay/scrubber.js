@@ -52,7 +52,8 @@ function eventMarks(events, cursor) {
 
 function knockOutMarks(events, cursor) {
   const [episode, marks] = [new Episode(events[0]), []];
-  const fallen = () => [...episode.looks.keys()].filter((seat) => episode.things.get(seat)?.hp === 0);
+  const fallen = () =>
+    [...episode.looks.keys()].filter((seat) => episode.things.get(seat)?.hp === 0);
   let before = fallen();
   for (const event of events.slice(1)) {
     episode.apply(event);

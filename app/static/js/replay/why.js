@@ -196,7 +196,8 @@ export class WhyPane {
   }
 
   #callsOf(method, { number }) {
-    if (this.#calls.moment !== this.#shown) this.#calls = { moment: this.#shown, byMethod: new Map() };
+    if (this.#calls.moment !== this.#shown)
+      this.#calls = { moment: this.#shown, byMethod: new Map() };
     const { byMethod } = this.#calls;
     const load = () => this.#replay.source.judgeCalls(method, number);
     if (!byMethod.has(method.key)) byMethod.set(method.key, judgeCalls(load));

@@ -22,7 +22,6 @@ from engine.agents.providers.error_table import FailureKind
 from engine.agents.providers.errors import FailedAttempt, ModelError
 from engine.agents.providers.settings import resolved_endpoint
 from engine.events import Usage
-from engine.text import counted
 
 HOW_TO_PRICE = (
     "Give it a price in a team file, in dollars for a million tokens: "
@@ -71,8 +70,6 @@ class Meter(CallLimiter):
         # The last error that a client gave up on, and the providers that asked for fewer calls.
         self.error: ModelError | None = None
         self.slowed: set[str] = set()
-        # The attempts that have failed since the last answer.
-        self._failed: list[str] = []
 
     @property
     def cost(self) -> float | None:
@@ -80,11 +77,9 @@ class Meter(CallLimiter):
         return self.known_cost if self._is_cost_known else None
 
     @property
-    def unanswered(self) -> str | None:
-        """How many attempts have failed since the last answer, and why the last did."""
-        if not self._failed:
-            return None
-        return f"{counted(len(self._failed), 'attempt')} failed: {self._failed[-1]}."
+    def waits(self) -> list[CallWait]:
+        """The calls that are held up now."""
+        return [*self._waits]
 
     @property
     def is_unmeasured(self) -> bool:
@@ -124,7 +119,7 @@ class Meter(CallLimiter):
             async with self._reporting:
                 # The work itself finds out if the database is lost.
                 with suppress(StoreError):
-                    await asyncio.to_thread(self._on_waits, [*self._waits])
+                    await asyncio.to_thread(self._on_waits, self.waits)
 
     @asynccontextmanager
     async def permit(self, attempt: CallAttempt, gate: StopCheck) -> AsyncIterator[CallPermit]:
@@ -181,11 +176,6 @@ class Meter(CallLimiter):
         """Record how an attempt ended, and return its charge to each account."""
         usage = outcome.usage if isinstance(outcome, FailedAttempt) else outcome
         kind = outcome.kind if isinstance(outcome, FailedAttempt) else None
-        if isinstance(outcome, FailedAttempt):
-            status = f" ({outcome.status})" if outcome.status == 429 else ""
-            self._failed.append(outcome.rule.cause + status)
-        elif outcome:
-            self._failed.clear()
         if kind is FailureKind.RATE_LIMITED:
             self.slowed.add(attempt.provider)
         if usage is None and not (is_cut_off or kind in _MAY_BE_BILLED):

@@ -286,7 +286,7 @@ class TestJudging:
         page.locator("#judge-cap").fill("")
         page.get_by_role("button", name="Start judge").click()
         row = page.locator("[data-job]")
-        expect(row).to_contain_text(re.compile("attempts? failed: .* It tries again"))
+        expect(row).to_contain_text(re.compile(r"Waiting for openai/mock: .* Attempt \d follows"))
         expect(row).to_contain_text("This run: 1 call, cost unknown · no cap")
         row.get_by_role("button", name="Stop").dblclick()
         expect(page.locator('[data-job="error"]')).to_contain_text("It was stopped.")

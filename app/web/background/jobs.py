@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from annotation.judge import reviewable_messages
@@ -25,7 +25,7 @@ from app.analysis import (
     run_counterfactuals_in_subprocess,
 )
 from app.spending import Meter
-from app.store import NotFound, Store
+from app.store import CallWait, NotFound, Store
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError
@@ -69,8 +69,8 @@ class AnalysisJob:
     cost: float | None = 0.0
     # It counts the judge's earlier runs on the episode too.
     max_cost: float | None = None
-    # Why the call in hand has had no answer yet, while it is being tried again.
-    retrying: str | None = None
+    # Its call, while that waits to be sent or to be tried again.
+    waits: list[CallWait] = field(default_factory=list)
 
 
 class AnalysisQueue:
@@ -181,7 +181,7 @@ class AnalysisQueue:
         """The job, with what its meter has counted by now."""
         job = self._jobs[key]
         if meter := self._meters.get(key):
-            job.calls, job.cost, job.retrying = meter.calls, meter.cost, meter.unanswered
+            job.calls, job.cost, job.waits = meter.calls, meter.cost, meter.waits
         return job
 
     def _plan_judge(self, episode: str, request: CceRequest) -> tuple[str, AnalysisJob, _Work]:
@@ -262,4 +262,4 @@ class AnalysisQueue:
             del self._monitors[key]
             if meter := self._meters.pop(key, None):
                 job.calls, job.cost = meter.calls, meter.cost
-        job.status, job.retrying = "error" if job.error else "done", None
+        job.status, job.waits = "error" if job.error else "done", []

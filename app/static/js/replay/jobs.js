@@ -1,6 +1,7 @@
 // Starts a judge or the counterfactuals, shows their progress and cost, and stops them.
 import { fill, h, setText } from "../dom.js";
 import { count, money, plural } from "../format.js";
+import { showWaits } from "../live/waits.js";
 import { showAlert } from "../pages/alert.js";
 
 const POLL_MS = 600;
@@ -29,6 +30,7 @@ class JobRow {
   #cost = h("p", { class: "hint" });
   #note = h("p", { class: "hint literal" });
   #fault = h("p", { class: "fault literal" });
+  #waits = h("p", { class: "fault literal" });
   #buttons;
 
   /** `presses` has a function of the job for each of `stop`, `goOn` and `show`. */
@@ -45,13 +47,13 @@ class JobRow {
       "li",
       {},
       h("p", { class: "spread" }, h("strong", {}, name), this.#state),
-      [this.#progress, this.#cost, this.#note, this.#fault],
+      [this.#progress, this.#cost, this.#note, this.#waits, this.#fault],
       h("p", { class: "job-buttons" }, Object.values(this.#buttons)),
     );
   }
 
   show(job, hasGraph) {
-    const { status, done, total, judge, calls, note, error, retrying } = (this.#job = job);
+    const { status, done, total, judge, calls, note, error, waits } = (this.#job = job);
     const isRunning = status === "running";
     this.element.dataset.job = status;
     setText(this.#state, stateOf(job));
@@ -59,11 +61,12 @@ class JobRow {
     for (const [line, text] of [
       [this.#cost, judge && calls != null && costOf(job)],
       [this.#note, note],
-      [this.#fault, error ?? (retrying && `${retrying} It tries again.`)],
+      [this.#fault, error],
     ]) {
       setText(line, text || "");
       line.hidden = !text;
     }
+    showWaits(this.#waits, waits ?? []);
     Object.assign(this.#buttons.running, { hidden: !isRunning, disabled: job.stopped });
     this.#buttons.broken.hidden = isRunning || status === "done";
     this.#buttons.shows.hidden = isRunning || !hasGraph;

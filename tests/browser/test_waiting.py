@@ -97,3 +97,22 @@ def test_the_live_page_explains_itself_and_fits_a_narrow_window(page, served):
     expect_status(page, "running")
     page.keyboard.press("i")
     expect(page.locator("#about-seats strong")).to_have_text(["lumberjack", "carpenter", "mage"])
+
+
+def test_a_player_is_told_why_it_ended_and_old_news_of_an_outage_goes(page, served, excused):
+    excused.append("ERR_FAILED")
+    episode = served.start(team="idle", remote=["mage"], deadline=0, max_rounds=1)
+    sit(page, link_to(served, episode, "mage"))
+    expect_turn(page, 1)
+    page.route("**/turn*", lambda route: route.abort())
+    page.keyboard.press("w")
+    expect(page.locator("#page-alert")).to_contain_text("did not answer")
+    expect_status(page, "Reconnecting")
+    page.unroute("**/turn*")
+    expect_turn(page, 1)
+    expect(page.locator("#page-alert")).to_be_hidden()
+
+    page.keyboard.press("w")
+    expect(page.locator("#standing")).to_contain_text(served.ended(episode).reason)
+    page.get_by_role("link", name="Open the replay").click()
+    expect(page).to_have_url(f"/episodes/{episode}/replay")

@@ -19,6 +19,14 @@ from tests.serving import PATIENCE, wait_until
 from tests.store.episodes import run, spec_of
 
 
+@pytest.fixture(autouse=True)
+def not_under_nohup():
+    """An ignored SIGHUP is inherited, by the tests and by the commands that they start."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
 @contextmanager
 def on_a_terminal(folder, *arguments):
     """Closes the terminal in the middle of an agent's turn, once the block has started that."""

@@ -10,14 +10,15 @@ from typer.main import get_command
 
 from app.cli import cli
 from app.exchange import jsonl
-from docs import generate
+from docs.generate.pages import REFERENCE, render
+from docs.generate.schemas import openapi
 from engine import events
 from engine.world.task import TASK_FORMAT
 from tests.docs.manual import PAGES, ROOT, name_of, tokens
 
 
 def reference(name):
-    return (generate.REFERENCE / name).read_text(encoding="utf-8")
+    return (REFERENCE / name).read_text(encoding="utf-8")
 
 
 def links(page):
@@ -54,8 +55,8 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_the_reference_is_current():
-    stored = {page.name: reference(page.name) for page in generate.REFERENCE.iterdir()}
-    assert stored == generate.render(), "Run `make docs`."
+    stored = {page.name: reference(page.name) for page in REFERENCE.iterdir()}
+    assert stored == render(), "Run `make docs`."
 
 
 def test_every_command_is_listed_with_every_flag():
@@ -67,11 +68,11 @@ def test_every_command_is_listed_with_every_flag():
 
 def test_every_route_of_the_api_is_listed():
     listed = set(re.findall(r"(?m)^- `[A-Z]+ (/\S*)`", reference("routes.md")))
-    assert listed == set(generate.openapi()["paths"])
+    assert listed == set(openapi()["paths"])
 
 
 def test_every_key_of_the_api_is_listed():
-    schemas = generate.openapi()["components"]["schemas"].values()
+    schemas = openapi()["components"]["schemas"].values()
     keys = {key for schema in schemas for key in schema.get("properties", ())}
     assert keys - set(re.findall(r"`(\w+)`", reference("json.md"))) == {"detail"}
 

@@ -32,7 +32,7 @@ from app.episodes import (
 from app.spending import CostEstimate
 from app.store import EpisodeInfo, Store
 from engine.agents.protocol import Call
-from engine.agents.sanitize import fix_surrogates, to_storable
+from engine.agents.sanitize import to_storable
 from engine.errors import InputError
 from engine.teams import TeamSpec
 from engine.world.game import TurnOrder
@@ -219,7 +219,7 @@ def fork(
         at=at,
         team=None if team is None else _playing_team(team, api_base),
         replacement=None if replace is None else _call(replace),
-        message=message and fix_surrogates(message),
+        message=message,
         to=to,
         max_tokens=max_tokens,
         max_cost=max_cost,

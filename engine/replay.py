@@ -8,6 +8,7 @@ import msgspec
 
 from engine import events as ev
 from engine.agents.protocol import Call, choice_in
+from engine.agents.sanitize import fix_surrogates
 from engine.errors import InputError, did_you_mean
 from engine.fold import FoldedState
 from engine.runtime import (
@@ -137,7 +138,7 @@ def fork_events(
             raise InputError(f"{action.seat} cannot do that at action {at}. {turn.result}")
         events.append(msgspec.structs.replace(turn, observation=action.observation))
     if message is not None:
-        sent = _message(action.round, message, to, [*game.world.seats])
+        sent = _message(action.round, fix_surrogates(message), to, [*game.world.seats])
         events.append(ev.Injection(message=sent))
     elif to is not None:
         raise InputError(f"There is no message to send to `{to[:60]}`.")

@@ -133,7 +133,6 @@ def fork(
     from app.cli.episode.foreground import estimate_only, play_in_foreground, refuse_unused
     from app.cli.seat import read_call
     from app.episodes import ForkSpec, estimate_fork, fork_episode
-    from engine.agents.sanitize import fix_surrogates
     from engine.teams import parse_team
 
     if api_base and not team:
@@ -143,7 +142,7 @@ def fork(
         at=at,
         team=None if team is None else parse_team(team, api_base),
         replacement=None if replace is None else read_call(replace),
-        message=message and fix_surrogates(message),
+        message=message,
         to=to,
         remote=remote or (),
         deadline=deadline,

@@ -67,7 +67,7 @@ def _spec(launcher: Launcher, request: ForkRequest) -> ForkSpec:
         at=request.at,
         team=None if request.team is None else launcher.team(request.team),
         replacement=Call(**to_storable(request.replace.model_dump())) if request.replace else None,
-        message=to_storable(request.message),
+        message=request.message,
         to=request.to,
         remote=request.remote,
         deadline=request.deadline,

@@ -4,6 +4,7 @@
 - `imports`: episodes that come from files.
 - `studies/`, `analysis/`, `spending`, `sweeps`, `seats`, `episodes/`: one kind of data each, with
   its tables and queries.
+- `jobs/`: the runs of sweeps and judges, which `store.jobs` records, lists and stops.
 - `migrations/`: the steps that upgrade a database. Every change to a table needs one.
 - `db/`: connections, transactions, and SQL that works on both databases.
 
@@ -34,6 +35,7 @@ __all__ = [
     "episodes",
     "errors",
     "imports",
+    "jobs",
     "seats",
     "spending",
     "studies",

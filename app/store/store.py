@@ -15,6 +15,7 @@ from app.store.episodes.info import CallWait, EpisodeInfo
 from app.store.episodes.leases import Lease, Leases
 from app.store.episodes.tables import EPISODE
 from app.store.errors import StoreError
+from app.store.jobs import JobTracker
 from app.store.migrations import migrate
 from app.store.sweeps import CellKey, Sweep, SweepListing
 from engine.events import Control, Event, Start
@@ -25,6 +26,7 @@ class Store:
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.jobs = JobTracker(database)
         self._leases = Leases(database)
 
     @classmethod
@@ -40,6 +42,7 @@ class Store:
 
     def close(self) -> None:
         """Write the events that are still queued, release all leases and disconnect."""
+        self.jobs.close()
         self._leases.close()
         self.database.close()
 

@@ -8,7 +8,8 @@ from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.execution import dask_backend, local_backend
 from app.sweeps.execution.dispatcher import Dispatcher
-from app.sweeps.execution.progress import SweepObserver
+from app.sweeps.execution.job import recorded_as_job
+from app.sweeps.execution.progress import RunStatus, SweepObserver
 from app.sweeps.execution.proofs import prove_seeds
 from app.sweeps.execution.worker_pool import BackendFactory, WorkerPool
 from app.sweeps.plan import MAX_CONCURRENCY, SweepDesign, team_info
@@ -49,6 +50,8 @@ def run_sweep(
         plan = make_plan(store, design, keep=True, need_keys=client is None)
         if plan.sweep.max_cost:
             _check_cappable(plan)
+        status = RunStatus.before(plan)
+        stack.enter_context(recorded_as_job(store, plan.sweep.name, status, observer))
         observer.begin(plan)
         if plan.missing or plan.open_pairs:
             if not all(map(team_info.is_free, plan.teams.values())):
@@ -62,8 +65,8 @@ def run_sweep(
                 make_backend = _local_backend(store, plan, concurrency, workers)
             pool = WorkerPool(make_backend, plan.tasks)
             stack.enter_context(closing(pool.backend))
-            dispatcher = Dispatcher(store, plan, pool, observer, design.limits)
-            prove_seeds(store, plan, pool, observer, dispatcher.status)
+            dispatcher = Dispatcher(store, plan, pool, observer, design.limits, status)
+            prove_seeds(store, plan, pool, observer, status)
             try:
                 dispatcher.run(concurrency)
             except RunError as error:

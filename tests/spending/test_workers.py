@@ -5,6 +5,7 @@ import threading
 from app.sweeps.execution import messages as m
 from app.sweeps.execution.dask_backend import DaskBackend
 from app.sweeps.execution.dispatcher import Dispatcher
+from app.sweeps.execution.progress import RunStatus
 from app.sweeps.execution.worker_pool import WorkerPool
 from app.sweeps.plan.design import SweepDesign, SweepGrid
 from app.sweeps.plan.planner import make_plan
@@ -100,7 +101,7 @@ def test_an_agent_that_crashes_its_worker_costs_other_teams_no_episode(store, tm
     plan, notes = make_plan(store, SweepDesign("s", [grid]), keep=True), Notes()
     pool = WorkerPool(Crashing, plan.tasks)
     notes.update = pool.backend.work
-    dispatcher = Dispatcher(store, plan, pool, notes, {})
+    dispatcher = Dispatcher(store, plan, pool, notes, {}, RunStatus.before(plan))
     dispatcher.run(concurrency=8)
     assert (dispatcher.status.scored, dispatcher.status.errors) == (4, 1)
     assert "No more episodes are begun for the team `random`" in notes

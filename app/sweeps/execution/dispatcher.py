@@ -47,7 +47,10 @@ class _Job:
 
 
 class Dispatcher:
-    """Plays a plan's missing episodes. `limits` gives the most calls in flight, by provider."""
+    """Plays a plan's missing episodes, and keeps `status` up to date.
+
+    `limits` gives the most calls in flight, by provider.
+    """
 
     def __init__(
         self,
@@ -56,6 +59,7 @@ class Dispatcher:
         pool: WorkerPool,
         observer: SweepObserver,
         limits: Mapping[str, int],
+        status: RunStatus,
     ) -> None:
         self._store, self._plan, self._pool, self._observer = store, plan, pool, observer
         self._limits = dict(limits)
@@ -87,7 +91,7 @@ class Dispatcher:
         self._failure: str | None = None
         self._recounted = time.monotonic()
 
-        self.status = RunStatus(len(plan.wanted), len(plan.wanted) - len(self._jobs))
+        self.status = status
         self.status.spent = self._reported_cost = plan.spent
         for info in plan.sweep.episodes:
             self.status.is_cost_known &= info.cost is not None
@@ -159,7 +163,7 @@ class Dispatcher:
 
     def _may_play(self, job: _Job) -> bool:
         if job.is_paid and self._cap.is_reached_by(self.status.spent):
-            self._note_once(self._cap.reached(self.status.spent), key="cap")
+            self._note_problem(self._cap.reached(self.status.spent), key="cap")
             return False
         return job.team not in self._suspended
 
@@ -262,16 +266,16 @@ class Dispatcher:
 
     def _stopped(self, job: _Job, end: m.Finished) -> None:
         if end.fault == "cap":
-            self._note_once(end.reason, key="cap")
+            self._note_problem(end.reason, key="cap")
             self._recount()
         elif end.fault == "unmeasured":
-            self._note_once(end.reason)
+            self._note_problem(end.reason)
             self._suspend(job.team)
 
     def _met_error(self, job: _Job, end: m.Finished) -> None:
         self.status.errors += 1
         what = f"Episode {job.episode} met an error" if job.episode else "Could not play"
-        self._note_once(f"{what} ({job}): {end.reason}", key=end.reason)
+        self._note_problem(f"{what} ({job}): {end.reason}", key=end.reason)
         if end.fault == "outage" and not job.is_second_try:
             self._cut_off.append((end.job, self._answers[job.team]))
         elif end.fault == "prompt_cut":
@@ -285,7 +289,7 @@ class Dispatcher:
 
     def _suspend(self, team: str) -> None:
         self._suspended.add(team)
-        self._note_once(f"No more episodes are begun for the team `{team}`.")
+        self._note_problem(f"No more episodes are begun for the team `{team}`.")
 
     def _recount(self) -> None:
         """Read the cap and the spending again, since another command may change both."""
@@ -297,6 +301,11 @@ class Dispatcher:
                 self._cap = sweep_cap(connection, self._plan.sweep.name)
             if self._cap.limit:
                 self.status.spent = max(self._reported_cost, spent_under(self._store, self._cap))
+
+    def _note_problem(self, text: str, key: str = "") -> None:
+        if (key or text) not in self._noted:
+            self.status.problems.append(text)
+        self._note_once(text, key)
 
     def _note_once(self, text: str, key: str = "") -> None:
         if (key := key or text) not in self._noted:

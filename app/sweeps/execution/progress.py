@@ -21,6 +21,12 @@ class RunStatus:
     is_cost_known: bool = True
     # The episodes under way: a description of each, by id.
     running: dict[str, str] = field(default_factory=dict)
+    # Why episodes are left unscored: the cap, errors and suspended teams.
+    problems: list[str] = field(default_factory=list)
+
+    @classmethod
+    def before(cls, plan: SweepPlan) -> "RunStatus":
+        return cls(len(plan.wanted), len(plan.wanted) - len(plan.missing))
 
 
 class SweepObserver:

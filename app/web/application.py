@@ -41,6 +41,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        store.jobs.is_server = True
         if welcome:
             await start_welcome(store, launcher)
         with indexing(store):

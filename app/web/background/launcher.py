@@ -121,7 +121,6 @@ class Launcher:
         say: Callable[[str], None] = log.warning,
     ) -> None:
         self._store, self._max_running, self._say = store, max_running, say
-        store.jobs.is_server = True
         self._teams: dict[str, TeamSpec] = {}
         self._tasks: dict[str, TaskFile] = {}
         self._entries: list[CatalogueEntry] = []

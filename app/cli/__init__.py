@@ -1,7 +1,8 @@
 """The `agentworld` command. Each command parses its arguments, calls a service and prints.
 
 - `episode`: run, resume, fork, verify and episodes
-- `sweep`: sweep and report
+- `sweep`: sweep, sweeps and report
+- `tidy`: name, tag, archive and delete
 - `exchange`: export and import, with `chat_export` and `table_export`
 - `seat`: seat and mcp
 - `ask`: that command, whose output is in `answers`
@@ -18,7 +19,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agreement, ask, exchange, publish, seat, serve
+from app.cli import agreement, ask, exchange, publish, seat, serve, tidy
 from app.cli.cce import commands as cce
 from app.cli.console import signals, terminal
 from app.cli.episode import commands as episode
@@ -47,6 +48,7 @@ cli.command()(episode.fork)
 cli.command()(episode.verify)
 cli.command()(episode.episodes)
 cli.command()(sweep.sweep)
+cli.command()(sweep.sweeps)
 cli.command()(sweep.report)
 cli.command()(explain.explain)
 cli.command()(cce.cce)
@@ -54,6 +56,10 @@ cli.command()(ask.ask)
 cli.command()(exchange.export)
 cli.command("import")(exchange.import_files)
 cli.command()(publish.publish)
+cli.command()(tidy.name)
+cli.command()(tidy.tag)
+cli.command()(tidy.archive)
+cli.command()(tidy.delete)
 cli.command()(agreement.agreement)
 cli.command()(seat.mcp)
 cli.add_typer(seat.cli, name="seat")

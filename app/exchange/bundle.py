@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict
 
+from app.exchange.details import FileDetails
 from app.exchange.json_reader import quoted
 from app.store import EpisodeInfo
 from app.store.sweeps import Cell, Sweep, SweepTask, SweepTeam
@@ -60,6 +61,7 @@ class SweepLine(msgspec.Struct, tag_field="record", tag="sweep"):
     cells: Annotated[list[_Cell], Meta(min_length=1)]
     # By identity: the episodes that no cell holds any more.
     set_aside: dict[_Word, str]
+    details: FileDetails | msgspec.UnsetType = msgspec.UNSET
 
     @property
     def links(self) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from annotation.methods import CCE_METHODS
 from app import analysis
 from app.exchange import bundle, jsonl
+from app.exchange.details import FileDetails
 from app.exchange.graphml import to_graphml
 from app.exchange.trajectory import to_trajectory
 from app.store import DamagedLog, EpisodeInfo, Store, imports, sweeps
@@ -110,17 +111,21 @@ def export_jsonl(store: Store, episodes: Sequence[EpisodeInfo], sweeps: int = 0)
             raise DamagedLog(f"Event {len(rows) + 1} of episode {info.id} is missing.")
         judgments = analysis.dump_judgments(store, info.id) if info.status in ev.FINAL else []
         events = [data for _, data in rows]
-        yield jsonl.episode_lines(info, _provenance(store, info), events, judgments)
+        with store.database.reading() as connection:
+            details = FileDetails.read(connection, "episode", info.id)
+        yield jsonl.episode_lines(info, _provenance(store, info), events, judgments, details)
 
 
 def export_sweep(store: Store, sweep: Sweep) -> Iterator[bytes]:
     """Yield a sweep's bundle. Only one episode is in memory at a time."""
     with store.database.reading() as connection:
         played = sweeps.played(connection, sweep.name)
+        details = FileDetails.read(connection, "sweep", sweep.name)
     planned = {cell.identity for cell in sweep.cells}
     aside = {identity: played[identity] for identity in sorted(played.keys() - planned)}
     yield from export_jsonl(store, [*sweep.episodes, *aside.values()], sweeps=1)
     line = bundle.to_line(sweep, {identity: info.id for identity, info in aside.items()})
+    line.details = details
     yield ev.encode(line) + b"\n"
 
 

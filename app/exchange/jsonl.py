@@ -13,6 +13,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from app.exchange.bundle import StagedSweep, SweepLine, problems_of
+from app.exchange.details import FileDetails
 from app.exchange.json_reader import InvalidFile, JsonValue, quoted
 from app.exchange.staging import EPISODE_ID, StagedEpisode, read_time
 from app.exchange.trajectory.corrections import unscored_end
@@ -41,6 +42,7 @@ class _Episode(msgspec.Struct, tag_field="record", tag="episode"):
     events: _Count
     judgments: _Count
     provenance: dict[str, Any] = {}
+    details: FileDetails | msgspec.UnsetType = msgspec.UNSET
 
 
 class _Judgment(msgspec.Struct, tag_field="record", tag="judgment"):
@@ -56,8 +58,10 @@ def episode_lines(
     provenance: dict[str, Any],
     events: Sequence[bytes],
     judgments: Sequence[dict[str, Any]],
+    details: FileDetails | msgspec.UnsetType,
 ) -> bytes:
-    head = _Episode(info.id, info.created_at.isoformat(), len(events), len(judgments), provenance)
+    counts = len(events), len(judgments)
+    head = _Episode(info.id, info.created_at.isoformat(), *counts, provenance, details)
     lines = [ev.encode(head), *events, *(ev.encode(_Judgment(data)) for data in judgments)]
     return b"\n".join(lines) + b"\n"
 
@@ -190,9 +194,8 @@ def _validated(pending: _PendingEpisode) -> StagedEpisode:
     if end := unscored_end(pending.known):
         pending.known[-1], pending.raw[end.seq - 1] = end, ("end", ev.encode(end))
     rows = EpisodeRows.of(head.id, pending.known, pending.raw)
-    return StagedEpisode(
-        rows, read_time(head.created_at), head.provenance, place, pending.judgments
-    )
+    began, details = read_time(head.created_at), head.details or None
+    return StagedEpisode(rows, began, head.provenance, place, pending.judgments, details=details)
 
 
 def _compare_count(place: str, who: str, what: str, promised: int, found: int) -> None:

@@ -35,6 +35,8 @@ def merge(connection: Connection, staged: StagedEpisode) -> tuple[str, Change]:
     if stored is None:
         task = _task_name(connection, staged)
         imports.add(connection, rows, task, staged.began, staged.provenance)
+        if staged.details:
+            staged.details.store(connection, "episode", rows.episode, staged.place)
         return rows.episode, "new"
     raw = log.read(connection, stored.id, 0, None)
     events = log.decode(stored.id, raw)
@@ -195,6 +197,8 @@ def merge_sweep(connection: Connection, staged: StagedSweep, name: str) -> str:
     if links.keys() - line.links.keys():
         return f"The sweep `{name}` has come further here than in the file, and stays as it is."
     sweeps.write(connection, sweep)
+    if line.details and not stored:
+        line.details.store(connection, "sweep", name, staged.place)
     for identity, id_ in line.set_aside.items():
         sweeps.claim(connection, name, identity, id_)
     return f"{'Updated' if stored else 'Added'} the sweep `{name}`. Next: agentworld report {name}"

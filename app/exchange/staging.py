@@ -10,6 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 
+from app.exchange.details import FileDetails
 from app.store.imports import EpisodeRows
 from engine import events as ev
 from engine.errors import RunError
@@ -41,6 +42,7 @@ class StagedEpisode:
     place: str = ""
     judgments: list[dict[str, Any]] = field(default_factory=list)
     origin: TrajectoryOrigin | None = None
+    details: FileDetails | None = None
 
 
 def with_team(start: ev.Start, team: str) -> ev.Start:

@@ -104,6 +104,9 @@ class Redactor:
                         public_urls += self._urls_in_hashed(own, f"The {kind} `{own['name']}`")
                 elif data.get("record") == "episode":
                     data["provenance"] = self.settings(data["provenance"])
+                if data.get("record") in ("episode", "sweep"):
+                    # Names and tags are the owner's private notes.
+                    data.pop("details", None)
                 _drop_error_text(data)
                 # Encoded again, since an imported line may write any character as an escape.
                 yield self.text(ev.encode(data).decode(), public_urls).encode() + b"\n"

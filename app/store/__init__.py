@@ -5,6 +5,7 @@
 - `studies/`, `analysis/`, `spending`, `sweeps`, `seats`, `episodes/`: one kind of data each, with
   its tables and queries.
 - `jobs/`: the runs of sweeps and judges, which `store.jobs` records, lists and stops.
+- `items/`: names, tags, archiving and deleting, for episodes, sweeps and studies alike.
 - `migrations/`: the steps that upgrade a database. Every change to a table needs one.
 - `db/`: connections, transactions, and SQL that works on both databases.
 
@@ -35,6 +36,7 @@ __all__ = [
     "episodes",
     "errors",
     "imports",
+    "items",
     "jobs",
     "seats",
     "spending",

@@ -15,10 +15,14 @@ from app.store.episodes.info import CallWait, EpisodeInfo
 from app.store.episodes.leases import Lease, Leases
 from app.store.episodes.tables import EPISODE
 from app.store.errors import StoreError
+from app.store.items import deleting
+from app.store.items.details import ItemFilter
 from app.store.jobs import JobTracker
 from app.store.migrations import migrate
 from app.store.sweeps import CellKey, Sweep, SweepListing
 from engine.events import Control, Event, Start
+
+_ALL = ItemFilter(archived="include")
 
 
 class Store:
@@ -52,6 +56,11 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def is_new(self) -> bool:
+        """Whether it has never held an episode."""
+        with self.database.reading() as connection:
+            return not (queries.count_episodes(connection, []) or deleting.has_deleted(connection))
+
     def episode(self, id_or_prefix: str) -> EpisodeInfo:
         """Find an episode by its id, or by the start of its id. Raises NotFound."""
         with self.database.reading() as connection:
@@ -74,22 +83,27 @@ class Store:
         status: str | None = None,
         limit: int = 50,
         offset: int = 0,
+        among: ItemFilter = _ALL,
     ) -> list[EpisodeInfo]:
         """One page of the episodes that match the filters, newest first."""
         with self.database.reading() as connection:
-            terms = queries.episode_filter(connection, task, team, status)
+            terms = queries.episode_filter(connection, task, team, status) + among.terms("episode")
             return queries.list_episodes(connection, terms, limit, offset)
 
     def count_episodes(
-        self, task: str | None = None, team: str | None = None, status: str | None = None
+        self,
+        task: str | None = None,
+        team: str | None = None,
+        status: str | None = None,
+        among: ItemFilter = _ALL,
     ) -> int:
         with self.database.reading() as connection:
-            terms = queries.episode_filter(connection, task, team, status)
+            terms = queries.episode_filter(connection, task, team, status) + among.terms("episode")
             return queries.count_episodes(connection, terms)
 
-    def team_labels(self) -> list[str]:
+    def team_labels(self, among: ItemFilter = _ALL) -> list[str]:
         with self.database.reading() as connection:
-            return queries.distinct_values(connection, "team")
+            return queries.distinct_values(connection, "team", *among.terms("episode"))
 
     def task_titles(self) -> dict[str, str]:
         """By id, the titles of the tasks that have episodes, in the titles' order."""

@@ -253,7 +253,7 @@ def read(connection: Connection, name: str) -> Sweep | None:
     head = connection.execute(select(SWEEP).where(_s.name == name)).first()
     if head is None:
         return None
-    # Cells are read first. Tasks and teams are never removed, so each cell's are then found,
+    # Cells are read first. Only a deletion removes tasks and teams, so each cell's are then found,
     # even while a command is adding to the sweep.
     planned = select(SWEEP_CELL).where(_cell.sweep == name).order_by(_cell.position)
     rows = connection.execute(planned).all()
@@ -261,6 +261,8 @@ def read(connection: Connection, name: str) -> Sweep | None:
     left = played(connection, name)
     cells, skipped = list[Cell](), list[Cell]()
     for _, id_, _, task, team, condition, seed, repeat, proven, is_skipped in rows:
+        if task not in tasks or team not in teams:
+            raise Conflict(f"The sweep `{name}`, or one of its teams, has just been deleted.")
         episode = left.pop(id_, None)
         cell = Cell(tasks[task], teams[team], condition, seed, repeat, id_, proven, episode)
         (skipped if is_skipped and episode is None else cells).append(cell)

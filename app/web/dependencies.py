@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 
 from annotation.methods import MethodName
 from app.store import Store
+from app.store.items.details import Archived, ItemFilter
 from app.studies import Study, find_study
 from app.sweeps.reports import ReportOptions
 from app.web.background import Launcher
@@ -53,3 +54,14 @@ def _report_options(
 
 
 ReportOptionsDep = Annotated[ReportOptions, Depends(_report_options)]
+
+
+def _item_filter(
+    tag: Annotated[str, Query(max_length=200, description="Only those with this tag.")] = "",
+    name: Annotated[str, Query(max_length=200, description="A part of the name or ID.")] = "",
+    archived: Archived = "hide",
+) -> ItemFilter:
+    return ItemFilter(tag, name, archived)
+
+
+ItemFilterDep = Annotated[ItemFilter, Depends(_item_filter)]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import options
+from app.cli import options, tidy
 from app.cli.console.terminal import Output, one_line, tell
 from app.cli.options import option
 from engine.conditions import CONDITIONS
@@ -202,19 +202,32 @@ def episodes(
     status: Annotated[
         str | None, option("S", "Only episodes with this status, such as stopped.")
     ] = None,
+    tag: tidy.WithTag = "",
+    name: tidy.WithName = "",
+    archived: tidy.OnlyArchived = False,
     limit: Annotated[int, option("N", "How many to list.", min=1)] = 20,
     as_json: options.Json = False,
 ) -> None:
     """List episodes, newest first.
 
-    --json gives a list with the keys of `run` and `created_at` for each episode.
+    --json gives a list with the keys of `run`, `created_at`, `name` and `tags` for each episode.
     """
     from app.cli.episode.render import episode_table
     from app.store import Store
+    from app.tidying import count_archived, list_items
 
+    among = tidy.list_filter(tag, name, archived)
     with Store.open() as store:
-        found = store.episodes(task, team, status, limit)
-        total = store.count_episodes(task, team, status)
-    rows = [info.summary() | {"created_at": info.created_at.isoformat()} for info in found]
-    text = episode_table(found, total) if found else f"Found no episodes in {store.database.name}."
-    Output(as_json).show(rows, text)
+        found = store.episodes(task, team, status, limit, among=among)
+        total = store.count_episodes(task, team, status, among)
+        hidden = count_archived(store, among, task, team, status)
+        listed = list_items(store, "episode", among, [info.id for info in found], hidden)
+    details = list(listed.details.values())
+    rows = [
+        info.summary()
+        | {"created_at": info.created_at.isoformat(), "name": own.name, "tags": own.tags}
+        for info, own in zip(found, details, strict=True)
+    ]
+    none = f"Found no episodes in {store.database.name}."
+    Output(as_json).show(rows, episode_table(found, details, total) if found else none)
+    tidy.tell_hidden(listed)

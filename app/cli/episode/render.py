@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from app.cli.console.terminal import one_line, table
+from app.cli.tidy import with_details
 from app.formatting import dollars, percent
 from app.store import EpisodeInfo
+from app.store.items.details import ItemDetails
 from engine.events import Start
 from engine.fold import Tally
 from engine.text import counted
@@ -86,7 +88,7 @@ def _forgotten(info: EpisodeInfo) -> Rows:
         yield "Forgotten", f"{counted(turns, 'turn')} and {counted(messages, 'message')}"
 
 
-def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
+def episode_table(found: Sequence[EpisodeInfo], details: Sequence[ItemDetails], total: int) -> str:
     """List episodes. `total` is how many match, which may be more than were fetched."""
     head = ("EPISODE", "STARTED", "TASK", "TEAM", "SEED", "STATUS", "PARTIAL", "ROUNDS", "COST")
     rows = [
@@ -104,4 +106,4 @@ def episode_table(found: Sequence[EpisodeInfo], total: int) -> str:
         for info in found
     ]
     more = f"\nThe newest {len(found):,} of {total:,}; --limit lists more."
-    return table([head, *rows]) + (more if total > len(found) else "")
+    return with_details([head, *rows], details) + (more if total > len(found) else "")

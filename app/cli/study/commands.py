@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import options
+from app.cli import options, tidy
 from app.cli.console.terminal import Output, one_line, table, tell
 from app.cli.options import Texts, argument, option, repeatable
 from engine.errors import InputError
@@ -179,6 +179,9 @@ def list_(
     name: Annotated[
         str | None, argument("[NAME]", "Show only this study, with its raters.")
     ] = None,
+    tag: tidy.WithTag = "",
+    named: tidy.WithName = "",
+    archived: tidy.OnlyArchived = False,
     as_json: options.Json = False,
 ) -> None:
     """List studies and their progress, newest first."""
@@ -187,12 +190,18 @@ def list_(
     from app.cli.study.render import study_table, summary_text
     from app.store import Store
     from app.studies import find_study, list_studies, study_summary
+    from app.tidying import list_items
 
     with Store.open() as store:
-        chosen = [find_study(store, name)] if name else list_studies(store)
+        listed = list_items(store, "study", tidy.list_filter(tag, named, archived))
+        shown = [study for study in list_studies(store) if study.id in listed.details]
+        chosen = [find_study(store, name)] if name else shown
         found = [study_summary(store, study) for study in chosen]
-    text = summary_text(found[0]) if name else study_table(found)
+    details = [listed.details[study.id] for study in shown]
+    text = summary_text(found[0]) if name else study_table(found, details)
     Output(as_json).show(msgspec.to_builtins(found), text)
+    if not name:
+        tidy.tell_hidden(listed)
 
 
 @cli.command()

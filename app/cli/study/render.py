@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from annotation.stats import Agreement, answer_of
 from annotation.study import CONSENSUS, ShareEstimate, SourcePair
 from app.cli.console.terminal import one_line, table, wrapped
+from app.cli.tidy import with_details
+from app.store.items.details import ItemDetails
 from app.studies import StudyReport, StudySummary, format_utc
 
 _WHO = {"person": "People", "model": "Models"}
@@ -12,15 +14,15 @@ _SHOWN_DISAGREEMENTS = 10
 _FIGURES = ("n", "agreement", "kappa", "95% interval")
 
 
-def study_table(studies: Sequence[StudySummary]) -> str:
+def study_table(studies: Sequence[StudySummary], details: Sequence[ItemDetails]) -> str:
     if not studies:
-        return "There is no study yet. Create one with: agentworld study create NAME"
+        return "Found no study. Create one with: agentworld study create NAME"
     head = ("study", "items", "episodes", "raters", "done by people", "done by models", "created")
     rows = [
         (s.name, s.items, s.episodes, len(s.raters), *s.complete.values(), format_utc(s.created_at))
         for s in studies
     ]
-    return table([head, *rows])
+    return with_details([head, *rows], details)
 
 
 def summary_text(study: StudySummary) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from annotation.methods import MethodName
-from app.cli import options
+from app.cli import options, tidy
 from app.cli.console.terminal import Output, tell
 from app.cli.options import Texts, argument, option, repeatable
 from engine.errors import InputError
@@ -117,6 +117,31 @@ def sweep(
             )
         show_report(store, design.name, output)
     raise typer.Exit(0 if is_done else 1)
+
+
+def sweeps(
+    tag: tidy.WithTag = "",
+    name: tidy.WithName = "",
+    archived: tidy.OnlyArchived = False,
+    as_json: options.Json = False,
+) -> None:
+    """List sweeps, newest first."""
+    import msgspec
+
+    from app.store import Store
+    from app.tidying import list_items
+
+    with Store.open() as store:
+        listed = list_items(store, "sweep", tidy.list_filter(tag, name, archived))
+        found = [one for one in store.sweeps() if one.name in listed.details]
+    head = ("SWEEP", "STARTED", "SCORED")
+    rows = [
+        (one.name, f"{one.created_at.astimezone():%Y-%m-%d %H:%M}", f"{one.scored}/{one.cells}")
+        for one in found
+    ]
+    text = tidy.with_details([head, *rows], [listed.details[one.name] for one in found])
+    Output(as_json).show(msgspec.to_builtins(found), text if found else "Found no sweeps.")
+    tidy.tell_hidden(listed)
 
 
 def report(

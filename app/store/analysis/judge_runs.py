@@ -19,7 +19,7 @@ from sqlalchemy import Connection, func, insert, select, update
 
 from annotation.guideline import Guideline
 from annotation.judge import JudgeCall
-from app.store.analysis.tables import GUIDELINE, JUDGE, JUDGE_CALL, JUDGE_RUN, VERDICT
+from app.store.analysis.tables import EARLIER_USE, GUIDELINE, JUDGE, JUDGE_CALL, JUDGE_RUN, VERDICT
 from app.store.db.process import ProcessIdentity, lease_columns
 from app.store.db.sql import DatabaseClock, in_batches, insert_if_new, insert_or_replace
 from app.store.errors import Conflict, DamagedLog
@@ -33,6 +33,13 @@ RunKind = Literal["trace", "review", "answers"]
 Sampling = dict[str, Any]
 
 _run, _call, _verdict = JUDGE_RUN.c, JUDGE_CALL.c, VERDICT.c
+
+# With those of deleted episodes and studies, so that a first use never moves.
+ALL_USES = (
+    select(_run.judge, _run.question, _run.version, _run.first_used)
+    .union_all(select(EARLIER_USE))
+    .subquery()
+)
 
 LEASE_SECONDS = 60.0
 
@@ -77,8 +84,10 @@ def uses(
         among = _run.episode.in_(some)
         rows = connection.execute(select(_run.judge, _run.version).where(among, *traced).distinct())
         wanted.update((judge, version) for judge, version in rows)
-    query = select(_run.judge, _run.version, func.min(_run.first_used)).where(*traced)
-    found = (JudgeUse(*row) for row in connection.execute(query.group_by(_run.judge, _run.version)))
+    use = ALL_USES.c
+    query = select(use.judge, use.version, func.min(use.first_used))
+    query = query.where(use.question == kind, use.first_used.is_not(None))
+    found = (JudgeUse(*row) for row in connection.execute(query.group_by(use.judge, use.version)))
     return sorted((use for use in found if use[:2] in wanted), key=lambda u: (u.first_used, u))
 
 

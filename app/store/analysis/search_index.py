@@ -57,6 +57,9 @@ def add(
     problem: str | None,
 ) -> None:
     """Index an episode's findings and chat. `problem` says why it could not be read in full."""
+    if not connection.scalar(select(exists().where(_e.id == episode))):
+        # It was deleted while it was being read.
+        return
     connection.execute(insert(INDEXED).values(episode=episode, version=version, problem=problem))
     messages = _messages(record) if record else []
     for table, rows in ((FINDING, [*map(msgspec.structs.asdict, findings)]), (MESSAGE, messages)):

@@ -49,6 +49,18 @@ class JudgeRunRow(SQLModel, table=True):
     lease_started: float | None = Field(sa_type=Double)
 
 
+class EarlierUseRow(SQLModel, table=True):
+    """When a deleted judge run or study began to use a guideline. Studies report the first use."""
+
+    __tablename__ = "earlier_use"
+
+    # As in `JudgeRunRow`. For a study's raters, `judge` is empty and `question` is "study".
+    judge: str = Field(primary_key=True, sa_type=EscapedText)
+    question: str = Field(primary_key=True, sa_type=Text)
+    version: str = Field(primary_key=True, sa_type=EscapedText)
+    first_used: datetime = Field(primary_key=True, sa_type=UtcDateTime)
+
+
 class JudgeCallRow(SQLModel, table=True):
     __tablename__ = "judge_call"
 
@@ -156,6 +168,7 @@ class ExplanationRow(SQLModel, table=True):
 JUDGE = SQLModel.metadata.tables["judge"]
 GUIDELINE = SQLModel.metadata.tables["guideline"]
 JUDGE_RUN = SQLModel.metadata.tables["notebook"]
+EARLIER_USE = SQLModel.metadata.tables["earlier_use"]
 JUDGE_CALL = SQLModel.metadata.tables["judge_call"]
 VERDICT = SQLModel.metadata.tables["verdict"]
 COUNTERFACTUAL = SQLModel.metadata.tables["counterfactual"]

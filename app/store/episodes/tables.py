@@ -16,7 +16,7 @@ class EpisodeRow(SQLModel, table=True):
     id: str = Field(primary_key=True, sa_type=Text)
     # "run", "import" or "fork". An import may lack whatever is nullable below.
     origin: str = Field(sa_type=Text)
-    parent: str | None = Field(foreign_key="episode.id", sa_type=Text)
+    parent: str | None = Field(foreign_key="episode.id", sa_type=Text, index=True)
     # JSON. The scenario is left out: the start event holds it.
     spec: str | None = Field(sa_type=EscapedText)
     task: str = Field(sa_type=EscapedText, index=True)

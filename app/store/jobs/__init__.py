@@ -7,7 +7,7 @@ A job holds no result. Results are stored as they arrive, and the next run does 
 - `tracker`: keeps this process's jobs up to date, and tells them when to stop.
 """
 
-from app.store.jobs.queries import forget_jobs
+from app.store.jobs.queries import forget_jobs, running_jobs
 from app.store.jobs.records import (
     PROCESS_GONE,
     STOPPED_ON_REQUEST,
@@ -30,4 +30,5 @@ __all__ = [
     "JobTracker",
     "RunningJob",
     "forget_jobs",
+    "running_jobs",
 ]

@@ -1,7 +1,7 @@
 """The table of jobs, and its SQL. Every change to the table needs a migration."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -23,7 +23,7 @@ from sqlmodel import Field, SQLModel
 
 from app.store.db.process import ProcessIdentity, lease_columns
 from app.store.db.sql import DatabaseClock, EscapedText, UtcDateTime
-from app.store.jobs.records import PROCESS_GONE, JobInfo, JobKey, JobProgress, JobScope
+from app.store.jobs.records import PROCESS_GONE, JobInfo, JobKey, JobKind, JobProgress, JobScope
 from engine.text import json_text
 
 LEASE_SECONDS = 30.0
@@ -131,9 +131,16 @@ def request_of(connection: Connection, id_: str) -> str | None:
     return found
 
 
-def forget_jobs(connection: Connection, scope: JobScope, subject: str) -> None:
-    """Delete the jobs of an episode, sweep or study that is itself deleted."""
-    connection.execute(delete(JOB).where(_c.scope == scope, _c.subject == subject))
+def running_jobs(connection: Connection) -> list[JobInfo]:
+    return [job for job in _read(connection, _RUNNING) if job.status == "running"]
+
+
+def forget_jobs(
+    connection: Connection, scope: JobScope, subjects: Sequence[str], kind: JobKind | None = None
+) -> None:
+    """Delete the jobs of episodes, sweeps or studies, or only those of one kind."""
+    own = delete(JOB).where(_c.scope == scope, _c.subject.in_(subjects))
+    connection.execute(own.where(_c.kind == kind) if kind else own)
 
 
 def _progress_columns(progress: JobProgress) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from annotation.guideline import Guideline
 from annotation.questions import Unit
 from annotation.study import GivenBy, SampleItem
-from app.store.analysis.tables import JUDGE_RUN
+from app.store.analysis.judge_runs import ALL_USES
 from app.store.db.sql import hash_token, insert_or_replace
 from app.store.episodes.tables import EPISODE
 from app.store.errors import Conflict
@@ -110,7 +110,7 @@ def open_held_out(connection: Connection, study: str) -> None:
 
 def guideline_since(connection: Connection, version: str) -> datetime | None:
     """When the version was first given to a judge, or to a study's raters."""
-    judged = select(func.min(JUDGE_RUN.c.first_used)).where(JUDGE_RUN.c.version == version)
+    judged = select(func.min(ALL_USES.c.first_used)).where(ALL_USES.c.version == version)
     rated = select(func.min(STUDY.c.created_at)).where(STUDY.c.guideline_version == version)
     times: list[datetime | None] = [connection.scalar(judged), connection.scalar(rated)]
     return min(filter(None, times), default=None)

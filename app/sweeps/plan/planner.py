@@ -1,7 +1,7 @@
 """Applies a design to the stored sweep, and returns the plan of what to play."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -92,19 +92,25 @@ def drop_from_sweep(store: Store, name: str, names: Sequence[str]) -> int:
     """Remove the named teams, tasks or conditions from a sweep. Return how many cells went."""
     with store.database.writing() as connection:
         sweeps.lock(connection, name)
-        sweep = _without_skips(sweeps.find(connection, name))
-        _refuse_imported(sweep)
-        there = {word for cell in sweep.cells for word in point_of(cell)[:3]}
+        old = sweeps.find(connection, name)
+        there = {word for cell in old.all_cells for word in point_of(cell)[:3]}
         gone = {word if word in there else _condition_among(word, there) for word in names}
-        cells = [cell for cell in sweep.cells if gone.isdisjoint(point_of(cell)[:3])]
-        # Keep a cell of the scripted reference team only if a remaining cell needs it.
-        named = [point_of(cell) for cell in cells if not cell.team.reference]
-        needed = references_for(named, {task.id for task in sweep.tasks if task.ladder})
-        cells = [cell for cell in cells if not cell.team.reference or point_of(cell) in needed]
-        if not cells:
-            raise InputError(f"That would leave nothing of the sweep `{name}`.")
-        sweeps.write(connection, with_skips(replace(sweep, cells=cells)))
-    return len(sweep.cells) - len(cells)
+        sweep = without_cells(old, lambda cell: not gone.isdisjoint(point_of(cell)[:3]))
+        sweeps.write(connection, sweep)
+    return len(old.all_cells) - len(sweep.all_cells)
+
+
+def without_cells(sweep: Sweep, is_dropped: Callable[[Cell], bool]) -> Sweep:
+    """Return a sweep without some of its cells. Raises InputError if it cannot lose them."""
+    _refuse_imported(sweep := _without_skips(sweep))
+    cells = [cell for cell in sweep.cells if not is_dropped(cell)]
+    # Keep a cell of the scripted reference team only if a remaining cell needs it.
+    named = [point_of(cell) for cell in cells if not cell.team.reference]
+    needed = references_for(named, {task.id for task in sweep.tasks if task.ladder})
+    cells = [cell for cell in cells if not cell.team.reference or point_of(cell) in needed]
+    if not cells:
+        raise InputError(f"That would leave nothing of the sweep `{sweep.name}`.")
+    return with_skips(replace(sweep, cells=cells))
 
 
 def interleaved(cells: Iterable[Cell]) -> list[Cell]:

@@ -6,7 +6,18 @@ A route's function name is its public operation id, and its docstring goes into 
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from app.web.api import analysis, episodes, files, forks, replay, seats, studies, sweeps, tasks
+from app.web.api import (
+    analysis,
+    episodes,
+    files,
+    forks,
+    items,
+    replay,
+    seats,
+    studies,
+    sweeps,
+    tasks,
+)
 
 
 class Problem(BaseModel):
@@ -18,5 +29,5 @@ class Problem(BaseModel):
 router = APIRouter(
     prefix="/api", responses={"4XX": {"model": Problem, "description": "What was wrong."}}
 )
-for _module in (tasks, episodes, forks, seats, replay, analysis, files, sweeps, studies):
+for _module in (tasks, episodes, forks, seats, replay, analysis, files, sweeps, studies, items):
     router.include_router(_module.router)

@@ -10,8 +10,16 @@ from app.episodes import estimate_resume
 from app.replay.turn_detail import TurnDetail, read_turn
 from app.spending import CostEstimate
 from app.store import EpisodeCommand, EpisodeInfo
+from app.tidying import count_archived
 from app.web.background import ResumeRequest, StartRequest
-from app.web.dependencies import MAX_NUMBER, PLAIN_TEXT, FeedsDep, LauncherDep, StoreDep
+from app.web.dependencies import (
+    MAX_NUMBER,
+    PLAIN_TEXT,
+    FeedsDep,
+    ItemFilterDep,
+    LauncherDep,
+    StoreDep,
+)
 from app.web.live.feed import json_array, open_reader
 
 MAX_EVENTS_BYTES = 4 * 1024 * 1024
@@ -26,6 +34,7 @@ class EpisodePage(BaseModel):
     """A page of episodes. `total` counts all that match."""
 
     total: int
+    archived: int = Field(description="How many more match, but are archived.")
     episodes: list[EpisodeInfo]
 
 
@@ -52,6 +61,7 @@ class LogEvent(BaseModel):
 @router.get("")
 def list_episodes(
     store: StoreDep,
+    among: ItemFilterDep,
     task: Filter = None,
     team: Filter = None,
     status: Status | None = None,
@@ -60,8 +70,9 @@ def list_episodes(
 ) -> EpisodePage:
     """List episodes, newest first, at most 500 at a time."""
     return EpisodePage(
-        total=store.count_episodes(task, team, status),
-        episodes=store.episodes(task, team, status, limit, offset),
+        total=store.count_episodes(task, team, status, among),
+        archived=count_archived(store, among, task, team, status),
+        episodes=store.episodes(task, team, status, limit, offset, among),
     )
 
 

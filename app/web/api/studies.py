@@ -20,7 +20,15 @@ from app.studies import (
     StudySummary,
     Tie,
 )
-from app.web.dependencies import MAX_NUMBER, BaseUrlDep, LauncherDep, StoreDep, StudyDep
+from app.tidying import list_items
+from app.web.dependencies import (
+    MAX_NUMBER,
+    BaseUrlDep,
+    ItemFilterDep,
+    LauncherDep,
+    StoreDep,
+    StudyDep,
+)
 from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_response
 
 _MEDIA = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
@@ -75,9 +83,10 @@ def _judging(
 
 
 @router.get("")
-def list_studies(store: StoreDep) -> list[StudySummary]:
+def list_studies(store: StoreDep, among: ItemFilterDep) -> list[StudySummary]:
     """List the studies, newest first."""
-    return [studies.study_summary(store, study) for study in studies.list_studies(store)]
+    shown = list_items(store, "study", among).details
+    return [studies.study_summary(store, s) for s in studies.list_studies(store) if s.id in shown]
 
 
 @router.post("", status_code=201)

@@ -24,7 +24,8 @@ from app.sweeps.reports import (
 )
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file, shows_losses
-from app.web.dependencies import LauncherDep, ReportOptionsDep, StoreDep
+from app.tidying import list_items
+from app.web.dependencies import ItemFilterDep, LauncherDep, ReportOptionsDep, StoreDep
 from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_response
 
 EXPLAINING_SECONDS = 60.0
@@ -33,9 +34,10 @@ router = APIRouter(prefix="/sweeps", tags=["sweeps"])
 
 
 @router.get("", responses=struct_response(list[SweepListing]))
-def list_sweeps(store: StoreDep) -> Response:
+def list_sweeps(store: StoreDep, among: ItemFilterDep) -> Response:
     """List the sweeps, newest first."""
-    return as_json(store.sweeps())
+    shown = list_items(store, "sweep", among).details
+    return as_json([sweep for sweep in store.sweeps() if sweep.name in shown])
 
 
 @router.get("/{name}", responses=struct_response(SweepProgress))

@@ -19,9 +19,9 @@ log = logging.getLogger(__name__)
 
 
 async def start_welcome(store: Store, launcher: Launcher) -> None:
-    """If the database is empty, import the examples and start a scripted episode."""
+    """If the database is new, import the examples and start a scripted episode."""
     try:
-        if not await asyncio.to_thread(store.count_episodes):
+        if await asyncio.to_thread(store.is_new):
             await asyncio.to_thread(import_files, store, sorted(EXAMPLES.glob("*.jsonl")))
             pace = await asyncio.to_thread(_pace, launcher)
             launcher.welcome = await launcher.start(StartRequest(task=TASK, team=TEAM, pace=pace))

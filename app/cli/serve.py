@@ -47,10 +47,10 @@ def serve(
     """Start the web server, to run episodes and watch them live."""
     from app.analysis import find_judge
     from app.web.serve import run_server
-    from engine.teams import parse_team
+    from engine.teams import parse_team, with_full_paths
     from tasks.loading import find_task
 
-    teams = [parse_team(text) for text in team or ()]
+    teams = {with_full_paths(text): parse_team(text) for text in team or ()}
     tasks = [find_task(str(path)) for path in task or ()]
     judges = [find_judge(text) for text in judge or ()]
     run_server(host, port, public_url, teams, tasks, judges, browser=not no_browser, say=_say)

@@ -317,6 +317,11 @@ def lock(connection: Connection, name: str) -> None:
     advisory_lock(connection, _LOCKS, func.hashtext(name))
 
 
+def set_cap(connection: Connection, name: str, max_cost: float | None) -> None:
+    lock(connection, name)
+    connection.execute(update(SWEEP).where(_s.name == name).values(max_cost=max_cost))
+
+
 def created_at(connection: Connection, name: str) -> datetime | None:
     found: datetime | None = connection.scalar(select(_s.created_at).where(_s.name == name))
     return found

@@ -5,15 +5,24 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 
-from annotation.stats import detectable_difference
+from annotation.stats import ASSUMPTIONS, detectable_difference
 from app.episodes import (
+    EPISODE_BASIS,
     UNKNOWN_COST,
     EpisodeOutline,
     episode_calls,
     measured_reply_tokens,
     sweep_cap,
 )
-from app.spending import CostEstimate, PlannedCalls, estimate_cost, spent_under
+from app.formatting import dollars
+from app.spending import (
+    ESTIMATE_BASIS,
+    HOW_TO_PRICE,
+    CostEstimate,
+    PlannedCalls,
+    estimate_cost,
+    spent_under,
+)
 from app.store import Store
 from app.store.sweeps import Cell
 from app.sweeps.plan import SweepDesign, team_info
@@ -101,6 +110,42 @@ def estimate_sweep(store: Store, design: SweepDesign) -> tuple[SweepEstimate, li
         teams=teams,
     )
     return estimate, plan.notes
+
+
+def remarks_on(found: SweepEstimate) -> list[str]:
+    """Return what a reader of the estimate should know: its basis, the cap, and the power."""
+    remarks = [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t.calls for t in found.teams) else []
+    for team in found.teams:
+        if (least := team.without_a_win) and least.calls and least.calls != team.calls:
+            remarks.append(
+                f"The table is for a team that climbs every level. If `{team.team}` wins nothing, "
+                f"it stops after about {least.calls:,} calls, at a cost of {least.cost_text}."
+            )
+        if team.cost_at_rate_so_far:
+            rest = dollars(team.cost_at_rate_so_far)
+            remarks.append(f"At its cost an episode so far, `{team.team}` needs {rest} more.")
+        elif team.cost is None:
+            capped = ", and the cap will stop it" if found.max_cost else ""
+            fix = f" {HOW_TO_PRICE}" if team.calls else ""
+            remarks.append(f"The cost of `{team.team}` is unknown{capped}.{fix}")
+    if (cap := found.max_cost) and found.spent + (found.cost_high or 0) > cap:
+        spent = f", of which {dollars(found.spent)} is spent," if found.spent else ""
+        remarks.append(f"The cap of {dollars(cap)}{spent} may stop the sweep before its end.")
+    if found.proofs:
+        remarks.append(
+            f"{found.proofs:,} pair(s) of task and seed have no certificate. The scripted team "
+            "plays them first, at no cost."
+        )
+    if any(team.without_a_win for team in found.teams):
+        # A climb is read by its 50% levels, and not by success rates.
+        return remarks
+    if (difference := found.detectable_difference) is None:
+        return [*remarks, "With so few tasks, no difference in success rate can be significant."]
+    return [
+        *remarks,
+        f"The smallest difference in success rate that it could detect is about "
+        f"{100 * difference:.0f} points. {ASSUMPTIONS}",
+    ]
 
 
 def _estimate_teams(store: Store, plan: SweepPlan) -> list[TeamCostEstimate]:

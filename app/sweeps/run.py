@@ -77,6 +77,14 @@ def run_sweep(
     return store.sweep(design.name)
 
 
+def checked_plan(store: Store, design: SweepDesign) -> SweepPlan:
+    """Return the plan that `run_sweep` would play, or raise what it would. It stores nothing."""
+    plan = make_plan(store, design, keep=False)
+    if plan.sweep.max_cost:
+        _check_cappable(plan)
+    return plan
+
+
 def _check_cappable(plan: SweepPlan) -> None:
     for label, task in dict.fromkeys((cell.team.label, cell.task.id) for cell in plan.missing):
         team = plan.teams[label]

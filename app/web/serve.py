@@ -8,7 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import PurePath
 from types import FrameType
@@ -39,7 +39,7 @@ def run_server(
     host: str,
     port: int,
     public_url: str | None,
-    teams: Sequence[TeamSpec],
+    teams: Mapping[str, TeamSpec],
     tasks: Sequence[TaskFile],
     judges: Sequence[Judge],
     *,
@@ -48,8 +48,8 @@ def run_server(
 ) -> None:
     """Serve until Ctrl-C, or until the database fails.
 
-    `teams`, `tasks` and `judges` are offered to requests beside the built-in ones. `say` prints a
-    message for the owner.
+    `teams`, `tasks` and `judges` are offered to requests beside the built-in ones. `teams` is by
+    the name that a command would give. `say` prints a message for the owner.
     """
     with ExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
@@ -57,7 +57,10 @@ def run_server(
         bound = listener.getsockname()[0]
         access = Access.of(bound, public_url)
         store = stack.enter_context(Store.open())
-        launcher = Launcher(store, teams, tasks, judges=judges, say=say)
+        sources = {team.label: source for source, team in teams.items()}
+        launcher = Launcher(
+            store, teams.values(), tasks, team_sources=sources, judges=judges, say=say
+        )
         local = local_url(listener)
         record_server_url(store, access.public_url, local)
 

@@ -14,7 +14,14 @@ A team's settings go through these modules, in order:
 
 from engine.teams.entries import agent_entries, params_taken, with_entries, with_params
 from engine.teams.files import saved_lead, team_from_dict
-from engine.teams.parsing import led_by, led_by_team, parse_safe_team, parse_team, team_can_lead
+from engine.teams.parsing import (
+    led_by,
+    led_by_team,
+    parse_safe_team,
+    parse_team,
+    team_can_lead,
+    with_full_paths,
+)
 from engine.teams.selectors import DRAWN, parse_selector
 from engine.teams.spec import Stranger, TeamSpec
 from engine.teams.workflow_authoring import workflow_in, write_workflow
@@ -34,6 +41,7 @@ __all__ = [
     "team_can_lead",
     "team_from_dict",
     "with_entries",
+    "with_full_paths",
     "with_params",
     "workflow_in",
     "write_workflow",

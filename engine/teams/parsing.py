@@ -45,6 +45,18 @@ def parse_safe_team(text: str) -> TeamSpec:
     return parse_team(text)
 
 
+def with_full_paths(text: str) -> str:
+    """Return a name that `parse_team` reads from any folder as it reads `text` from this one."""
+    if (name := text.strip()).startswith(WORKFLOW_PREFIXES):
+        mode, _, rest = name.partition(":")
+        parts = [part.strip() for part in rest.split(",")]
+        first = [str(user_path(parts.pop(0)).absolute())] if mode == "saved" else []
+        return f"{mode}:{','.join([*first, *map(with_full_paths, parts)])}"
+    if name.lower().endswith(TEAM_FILE_SUFFIXES):
+        return str(user_path(name).absolute())
+    return parse_agent_name(name, Path.cwd())
+
+
 def parse_led_team(text: str, parse: Callable[[str], TeamSpec], folder: Path = Path()) -> TeamSpec:
     """Parse `MODE:LEAD,WORKERS`, `MODE:TEAM` or `saved:FILE,WORKERS`. `parse` parses each part."""
     mode, _, rest = text.strip().partition(":")

@@ -75,17 +75,14 @@ def test_a_study_draws_on_the_sweep_alone(command, store):
     assert "not both" in command("study", "create", "x", *both, status=2)
 
 
-def test_a_sweep_at_its_cap_shows_the_command_that_raises_it(served, monkeypatch):
+def test_the_progress_says_which_episodes_are_the_scripted_references(served):
     sweep = served.store.sweep("small")
     waiting = replace(sweep.cells[0], seed=5, identity="late", episode=None)
     with served.store.database.writing() as connection:
-        sweeps.write(connection, replace(sweep, cells=[*sweep.cells, waiting], max_cost=2.0))
+        sweeps.write(connection, replace(sweep, cells=[*sweep.cells, waiting]))
     text = served.http.get("/parts/sweeps/small/progress").text
-    assert "<code>agentworld sweep small</code>" in text
     own = sum(row["episodes"] for row in served.http.get("/api/sweeps/small/report").json()["rows"])
     assert f"plays {12 - own} of them" in text and f"counts the other {own}." in text
-    monkeypatch.setattr(sweeps, "spent", lambda *_: 2.0)
-    assert "agentworld sweep small --max-cost DOLLARS" in served.http.get("/sweeps/small").text
 
 
 def test_a_complete_sweep_shows_a_new_team_and_keeps_the_focus_and_colours(page, served):  # noqa: F811
@@ -107,7 +104,7 @@ def test_a_complete_sweep_shows_a_new_team_and_keeps_the_focus_and_colours(page,
     expect(link).to_be_focused()
     expect(dot).to_have_attribute("fill", colour)
     expect(page.get_by_label("Baseline")).to_have_value("random")
-    page.locator("#progress code").select_text()
+    page.locator("#all-episodes").select_text()
     expect(page.locator("#held")).to_be_visible()
 
 

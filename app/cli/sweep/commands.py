@@ -32,6 +32,12 @@ def sweep(
     seeds: options.Seeds = None,
     repeats: options.Repeats = None,
     turns: options.SweepTurns = None,
+    climb: Annotated[
+        bool,
+        typer.Option(
+            "--climb", help="On the ladder, a team stops going up after two levels with no win."
+        ),
+    ] = False,
     api_base: options.ApiBase = None,
     moved: Annotated[
         bool,
@@ -83,7 +89,7 @@ def sweep(
     others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
     ways_to_play = (concurrency, limit, workers, dask)
     is_given = (value not in (None, []) for value in (*others, stranger, *ways_to_play))
-    if drop and (dry_run or moved or redo or no_cap or any(is_given)):
+    if drop and (dry_run or climb or moved or redo or no_cap or any(is_given)):
         raise InputError("--drop stands alone, and plays nothing. Give the rest in a new command.")
     # Not validated here: the design validates these values, with messages that suit a flag.
     flags = SweepSettings.model_construct(
@@ -95,6 +101,7 @@ def sweep(
         seeds=seeds,
         repeats=repeats,
         turns=turns,
+        climb=climb or None,
         api_base=api_base,
         max_cost=max_cost,
         concurrency=concurrency,

@@ -2,13 +2,9 @@
 
 from dataclasses import asdict
 
-from annotation.stats import ASSUMPTIONS
 from app.cli.console.terminal import Output, one_line, table, tell, wrapped
-from app.episodes import EPISODE_BASIS
-from app.formatting import dollars
-from app.spending import ESTIMATE_BASIS, HOW_TO_PRICE
 from app.store import Store
-from app.sweeps.estimate import SweepEstimate, TeamCostEstimate, estimate_sweep
+from app.sweeps.estimate import SweepEstimate, TeamCostEstimate, estimate_sweep, remarks_on
 from app.sweeps.plan import SweepDesign
 from app.sweeps.reports import SweepReport, report_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
@@ -67,7 +63,7 @@ def show_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> Sw
     parts = [
         f"Dry run of the sweep {found.sweep}: nothing was played or stored.",
         table([_ESTIMATE_HEAD, *rows]),
-        *map(wrapped, _remarks(found)),
+        *map(wrapped, remarks_on(found)),
     ]
     output.show(asdict(found), "\n\n".join(parts))
     return found
@@ -76,38 +72,3 @@ def show_sweep_estimate(store: Store, design: SweepDesign, output: Output) -> Sw
 def _estimate_row(label: str, found: SweepEstimate | TeamCostEstimate) -> list[str]:
     counts = (found.episodes, found.missing, found.calls, found.input_tokens, found.output_tokens)
     return [label, *("unknown" if n is None else f"{n:,}" for n in counts), found.cost_text]
-
-
-def _remarks(found: SweepEstimate) -> list[str]:
-    remarks = [f"{EPISODE_BASIS} {ESTIMATE_BASIS}"] if any(t.calls for t in found.teams) else []
-    for team in found.teams:
-        if (least := team.without_a_win) and least.calls and least.calls != team.calls:
-            remarks.append(
-                f"The table is for a team that climbs every level. If `{team.team}` wins nothing, "
-                f"it stops after about {least.calls:,} calls, at a cost of {least.cost_text}."
-            )
-        if team.cost_at_rate_so_far:
-            rest = dollars(team.cost_at_rate_so_far)
-            remarks.append(f"At its cost an episode so far, `{team.team}` needs {rest} more.")
-        elif team.cost is None:
-            capped = ", and the cap will stop it" if found.max_cost else ""
-            fix = f" {HOW_TO_PRICE}" if team.calls else ""
-            remarks.append(f"The cost of `{team.team}` is unknown{capped}.{fix}")
-    if (cap := found.max_cost) and found.spent + (found.cost_high or 0) > cap:
-        spent = f", of which {dollars(found.spent)} is spent," if found.spent else ""
-        remarks.append(f"The cap of {dollars(cap)}{spent} may stop the sweep before its end.")
-    if found.proofs:
-        remarks.append(
-            f"{found.proofs:,} pair(s) of task and seed have no certificate. The scripted team "
-            "plays them first, at no cost."
-        )
-    if any(team.without_a_win for team in found.teams):
-        # A climb is read by its 50% levels, and not by success rates.
-        return remarks
-    if (difference := found.detectable_difference) is None:
-        return [*remarks, "With so few tasks, no difference in success rate can be significant."]
-    return [
-        *remarks,
-        f"The smallest difference in success rate that it could detect is about "
-        f"{100 * difference:.0f} points. {ASSUMPTIONS}",
-    ]

@@ -13,23 +13,46 @@ They use:
 - `cross_play`: puts a stranger into a team.
 - `params_grid`: makes a team for each combination of `params`.
 - `overrides`: counts the episodes that a role's or seat's own settings apply to.
+
+`sweep_text` goes the other way: from settings to their file and their command.
 """
 
-from app.sweeps.plan.design import MAX_CONCURRENCY, SweepDesign, check_sweep_name, parse_limit
+from app.sweeps.plan.design import (
+    MAX_CONCURRENCY,
+    MAX_REPEATS,
+    SweepDesign,
+    SweepGrid,
+    check_sweep_name,
+    parse_limit,
+    parse_seeds,
+)
 from app.sweeps.plan.overrides import report_override_notes
-from app.sweeps.plan.sweep_file import SweepSettings, build_design
+from app.sweeps.plan.sweep_file import (
+    SWEEP_FILE_ENDINGS,
+    SweepSettings,
+    build_design,
+    shipped_settings,
+)
+from app.sweeps.plan.sweep_text import command_text, file_text
 
 __all__ = [
     "MAX_CONCURRENCY",
+    "MAX_REPEATS",
+    "SWEEP_FILE_ENDINGS",
     "SweepDesign",
+    "SweepGrid",
     "SweepSettings",
     "build_design",
     "check_sweep_name",
     "climb",
+    "command_text",
     "cross_play",
+    "file_text",
     "identity",
     "parse_limit",
+    "parse_seeds",
     "planner",
     "report_override_notes",
+    "shipped_settings",
     "team_info",
 ]

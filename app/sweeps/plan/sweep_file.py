@@ -41,7 +41,7 @@ from tasks.loading import (
 T = TypeVar("T")
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
-ENDINGS = (".yaml", ".yml", ".json")
+SWEEP_FILE_ENDINGS = (".yaml", ".yml", ".json")
 
 
 def _listed(value: Any) -> Any:
@@ -161,7 +161,7 @@ def build_design(
         flags: Each one that is set replaces the file's key.
         moved, redo, no_cap: As in `SweepDesign`.
     """
-    is_file = name.lower().endswith(ENDINGS)
+    is_file = name.lower().endswith(SWEEP_FILE_ENDINGS)
     if is_file and path:
         raise InputError(f"`{name}` is a file, and so is --file. Give a name and one file.")
     file, keys = _read(name if is_file else path) if is_file or path else (None, SweepSettings())
@@ -198,6 +198,10 @@ def build_design(
     return design, keys.concurrency if flags.concurrency is None else flags.concurrency
 
 
+def shipped_settings(name: str) -> SweepSettings:
+    return _read(name)[1]
+
+
 def _read(name_or_path: str | None) -> tuple[YamlFile, SweepSettings]:
     shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.yaml"))}
     path = shipped.get(str(name_or_path)) or user_path(str(name_or_path))
@@ -230,7 +234,9 @@ def _grid(keys: GridSettings, source: _Source, api_base: str | None, base: Sweep
     def task(word: str) -> list[TaskFile]:
         if family := FAMILIES.get(word):
             return [shipped_task(f"{word}@{level}") for level in family.levels]
-        is_path = word not in task_ids() and (word.lower().endswith(ENDINGS) or "/" in word)
+        is_path = word not in task_ids() and (
+            word.lower().endswith(SWEEP_FILE_ENDINGS) or "/" in word
+        )
         return [find_task(source.resolve(word, is_path))]
 
     def team(word: str | dict[str, Any]) -> TeamSpec:

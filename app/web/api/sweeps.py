@@ -9,6 +9,7 @@ from fastapi.responses import StreamingResponse
 from app.exchange import export_sweep
 from app.store import NotFound
 from app.store.sweeps import SweepListing
+from app.sweeps.estimate import SweepEstimate
 from app.sweeps.reports import (
     CellFilters,
     CellSummary,
@@ -25,6 +26,7 @@ from app.sweeps.reports import (
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.files import FILE_TYPES, ReportFormat, report_file, shows_losses
 from app.tidying import list_items
+from app.web.background import SweepRequest, SweepState, SweepStateRequest
 from app.web.dependencies import ItemFilterDep, LauncherDep, ReportOptionsDep, StoreDep
 from app.web.responses import FILE_RESPONSE, as_json, download_headers, struct_response
 
@@ -38,6 +40,37 @@ def list_sweeps(store: StoreDep, among: ItemFilterDep) -> Response:
     """List the sweeps, newest first."""
     shown = list_items(store, "sweep", among).details
     return as_json([sweep for sweep in store.sweeps() if sweep.name in shown])
+
+
+@router.post("", status_code=201)
+async def start_sweep(launcher: LauncherDep, body: SweepRequest, response: Response) -> SweepState:
+    """Start a new sweep.
+
+    If that very sweep exists, nothing is started and the status is 200. If another has its name,
+    the status is 409.
+    """
+    if not await launcher.sweeps.start(body):
+        response.status_code = 200
+    return await asyncio.to_thread(launcher.sweeps.state, body.name)
+
+
+@router.post("/estimate")
+async def estimate_new_sweep(launcher: LauncherDep, body: SweepRequest) -> SweepEstimate:
+    """Return what `agentworld sweep --dry-run` gives for a new sweep. It needs no cap."""
+    estimate, _ = await launcher.sweeps.estimate(body)
+    return estimate
+
+
+@router.get("/{name}/state")
+def get_sweep_state(launcher: LauncherDep, name: str) -> SweepState:
+    """Return whether the sweep runs, here or by a command, and if not, why."""
+    return launcher.sweeps.state(name)
+
+
+@router.put("/{name}/state")
+async def set_sweep_state(launcher: LauncherDep, name: str, body: SweepStateRequest) -> SweepState:
+    """Pause a sweep, go on with it, or raise its cap. The same request again changes nothing."""
+    return await launcher.sweeps.set_state(name, body)
 
 
 @router.get("/{name}", responses=struct_response(SweepProgress))

@@ -1,4 +1,4 @@
-"""What runs inside the server: episodes (`launcher`), analyses (`jobs`, `explainer`), indexing."""
+"""What runs inside the server: episodes, sweeps, analyses (`jobs`, `explainer`) and indexing."""
 
 from app.web.background.indexer import indexing
 from app.web.background.jobs import AnalysisJob, JobMethod
@@ -13,6 +13,8 @@ from app.web.background.launcher import (
     ResumeRequest,
     StartRequest,
 )
+from app.web.background.sweep_launcher import SweepState
+from app.web.background.sweep_requests import SweepRequest, SweepStateRequest, settings_of
 from app.web.background.welcome import start_welcome
 
 __all__ = [
@@ -27,6 +29,10 @@ __all__ = [
     "RemoteSeats",
     "ResumeRequest",
     "StartRequest",
+    "SweepRequest",
+    "SweepState",
+    "SweepStateRequest",
     "indexing",
+    "settings_of",
     "start_welcome",
 ]

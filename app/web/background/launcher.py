@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Annotated
@@ -27,6 +27,7 @@ from app.studies import BackgroundJudges
 from app.sweeps.resume import resume_alone
 from app.web.background.explainer import Explainer
 from app.web.background.jobs import MAX_JOBS, AnalysisQueue
+from app.web.background.sweep_launcher import SweepLauncher
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError, did_you_mean
@@ -106,7 +107,8 @@ class Launcher:
     """Starts, resumes and forks episodes as asyncio tasks, and stops them at shutdown.
 
     `teams`, `tasks` and `judges` are the owner's own, which requests may name beside the built-in
-    ones. The methods that launch an episode return its id.
+    ones. `team_sources` says, by label, how a command would name each of those teams. The methods
+    that launch an episode return its id.
     """
 
     def __init__(
@@ -116,12 +118,14 @@ class Launcher:
         tasks: Iterable[TaskFile] = (),
         max_running: int = MAX_RUNNING,
         *,
+        team_sources: Mapping[str, str] | None = None,
         judges: Iterable[Judge] = (),
         max_jobs: int = MAX_JOBS,
         say: Callable[[str], None] = log.warning,
     ) -> None:
         self._store, self._max_running, self._say = store, max_running, say
         self._teams: dict[str, TeamSpec] = {}
+        self._team_sources = team_sources or {}
         self._tasks: dict[str, TaskFile] = {}
         self._entries: list[CatalogueEntry] = []
         self._running: dict[asyncio.Task[None], Runner] = {}
@@ -135,6 +139,7 @@ class Launcher:
             self._register_task(task)
         self.jobs = AnalysisQueue(store, judges, self._teams.values(), max_jobs)
         self.explainer = Explainer(store)
+        self.sweeps = SweepLauncher(store, self)
         self.study_judges = BackgroundJudges()
 
     @property
@@ -143,6 +148,13 @@ class Launcher:
 
     def team(self, name: str) -> TeamSpec:
         return self._teams.get(name) or requested_team(name)
+
+    def team_source(self, name: str) -> str:
+        return self._team_sources.get(name, name)
+
+    @property
+    def own_tasks(self) -> dict[str, TaskFile]:
+        return self._tasks
 
     def catalogue(self) -> list[CatalogueEntry]:
         """The owner's own tasks, and then the shipped ones."""
@@ -197,7 +209,8 @@ class Launcher:
             runner.stop(_SHUT_DOWN)
         judging = asyncio.create_task(self.study_judges.close())
         explaining = asyncio.create_task(asyncio.to_thread(self.explainer.close))
-        running = [*self._running, *self.jobs.stop(_SHUT_DOWN), judging, explaining]
+        sweeping = asyncio.create_task(asyncio.to_thread(self.sweeps.close, _SHUT_DOWN))
+        running = [sweeping, *self._running, *self.jobs.stop(_SHUT_DOWN), judging, explaining]
         _, late = await asyncio.wait(running, timeout=_QUIET_SECONDS)
         if late:
             self._say(WAITING)

@@ -2,7 +2,17 @@
 
 from fastapi import APIRouter
 
-from app.web.pages import answers, compare, episodes, findings, home, play, sweeps, tasks
+from app.web.pages import (
+    answers,
+    compare,
+    episodes,
+    findings,
+    home,
+    play,
+    sweep_form,
+    sweeps,
+    tasks,
+)
 from app.web.pages.studies import routes as studies_routes
 from app.web.rating import routes as rating_routes
 
@@ -14,6 +24,7 @@ for _module in (
     compare,
     findings,
     sweeps,
+    sweep_form,
     answers,
     studies_routes,
     rating_routes,

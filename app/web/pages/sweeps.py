@@ -1,17 +1,16 @@
 """The pages of sweeps: the list, a sweep's report, and the episodes behind its figures."""
 
+import asyncio
 import time
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Self
 from urllib.parse import urlencode
 
 import msgspec
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import RedirectResponse
 
 from app.analysis import CceSource
-from app.episodes import sweep_cap
-from app.spending import spent_under
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.reports import (
@@ -34,10 +33,12 @@ from app.sweeps.reports import (
 from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 from app.sweeps.reports.render.table import ReportTable, escape_invisible
-from app.web.background import Launcher
+from app.web.background import Launcher, SweepState, SweepStateRequest
 from app.web.dependencies import LauncherDep, ReportOptionsDep, StoreDep
 from app.web.pages.paging import Paging
+from app.web.pages.sweep_form import CapFields, validated
 from app.web.rendering import render
+from engine.errors import InputError
 
 # How long a page may spend on logs that have no digest, before it shows what it has.
 READING_SECONDS = 2.0
@@ -159,14 +160,14 @@ class SweepEpisodeList:
         return f"?{urlencode({**self.chosen, 'page': page})}"
 
 
-def _capped(store: Store, sweep: Sweep) -> dict[str, float | None]:
-    """For each sweep that this one joins: its cost cap if that is reached, or else None."""
-    with store.database.reading() as connection:
-        caps = {name: sweep_cap(connection, name) for name in sweep.name.split("+")}
-    return {
-        name: cap.limit if cap.limit and cap.is_reached_by(spent_under(store, cap)) else None
-        for name, cap in caps.items()
-    }
+class StateForm(CapFields):
+    state: str
+    version: str
+
+
+def _read(store: Store, launcher: Launcher, name: str) -> tuple[Sweep, SweepState | None]:
+    """Several sweeps that are shown as one have no state."""
+    return (find_sweeps(store, name), None) if "+" in name else launcher.sweeps.read(name)
 
 
 @router.get("/sweeps")
@@ -181,23 +182,39 @@ def show_sweep(
     """Render a sweep, or several as `A+B`. `add` names one more, and leads to their joint page."""
     if add:
         return RedirectResponse(f"/sweeps/{find_sweeps(store, [name, add]).name}", 303)
-    sweep = find_sweeps(store, name)
+    sweep, state = _read(store, launcher, name)
     view = SweepView.read(store, launcher, sweep, options)
     others = [one.name for one in store.sweeps() if one.name not in view.report.sweeps]
     return render(
         "sweeps/sweep.html",
         view=view,
-        progress=progress_of(sweep),
-        capped=_capped(store, sweep),
         others=others,
         visible=escape_invisible,
+        progress=progress_of(sweep),
+        state=state,
     )
 
 
 @router.get("/parts/sweeps/{name}/progress")
-def show_sweep_progress(store: StoreDep, name: str) -> Response:
-    sweep = find_sweeps(store, name)
-    return render("sweeps/progress.html", progress=progress_of(sweep), capped=_capped(store, sweep))
+def show_sweep_progress(
+    store: StoreDep, launcher: LauncherDep, name: str, version: str = ""
+) -> Response:
+    """Render the progress, and the controls too unless the page has their current `version`."""
+    sweep, state = _read(store, launcher, name)
+    return render("sweeps/progress.html", progress=progress_of(sweep), state=state, seen=version)
+
+
+@router.post("/sweeps/{name}/state")
+async def set_state_from_form(
+    launcher: LauncherDep, name: str, form: Annotated[StateForm, Form()]
+) -> Response:
+    cap = form.cap if form.state == "running" else {}
+    try:
+        wanted = validated(SweepStateRequest, {"state": form.state, "version": form.version} | cap)
+        return render("sweeps/controls.html", state=await launcher.sweeps.set_state(name, wanted))
+    except InputError as error:
+        state = await asyncio.to_thread(launcher.sweeps.state, name)
+        return render("sweeps/controls.html", 422, state=state, problem=error)
 
 
 @router.get("/parts/sweeps/{name}/report")

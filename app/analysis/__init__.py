@@ -5,7 +5,8 @@
 - `judge_runner`, `counterfactuals`: do the slow work. `progress` reports on it and stops it.
 - `explanations`: why an episode was lost. `child_process` keeps such work out of a server.
 - `explanation_terms`: the words for its verdicts and its uses of turns.
-- `judge_estimate`: what judging would cost.
+- `job_record`, `job_requests`: store a run as a job, and go on with one that broke off.
+- `judge_caps`, `judge_estimate`: what judging may cost, and would cost.
 - `verdict_store`: saves a judge's work.
 - `queries`, `findings`, `summary`: read one episode's results.
 - `answers`: reads the answers to a researcher's questions.
@@ -41,6 +42,8 @@ from app.analysis.explanations import (
     stored_explanation,
     try_to_explain,
 )
+from app.analysis.job_requests import request_to_go_on
+from app.analysis.judge_caps import CapScope
 from app.analysis.judge_estimate import (
     ASKING_ASSUMPTIONS,
     JUDGING_ASSUMPTIONS,
@@ -63,7 +66,7 @@ from app.analysis.queries import (
     stored_graphs,
 )
 from app.analysis.request import CceRequest
-from app.analysis.scoring import ZERO_BY_DEFINITION, EpisodeScore, episode_scope, score_episode
+from app.analysis.scoring import EpisodeScore, episode_runner, episode_scope, score_episode
 from app.analysis.search import (
     ChatHit,
     FindingHit,
@@ -89,13 +92,13 @@ __all__ = [
     "JUDGING_ASSUMPTIONS",
     "TURN_USES",
     "VERDICT_TERMS",
-    "ZERO_BY_DEFINITION",
     "AnalysisMonitor",
     "AnalysisStage",
     "AnalysisSummary",
     "AnswerCounts",
     "AnsweredItem",
     "Asked",
+    "CapScope",
     "CceRequest",
     "CceShare",
     "CceSource",
@@ -119,6 +122,7 @@ __all__ = [
     "digests_of",
     "dump_judgments",
     "episode_answers",
+    "episode_runner",
     "episode_scope",
     "estimate_judging",
     "explain_episode",
@@ -143,6 +147,7 @@ __all__ = [
     "open_record",
     "overview",
     "own_verdicts",
+    "request_to_go_on",
     "run_counterfactuals",
     "run_counterfactuals_in_subprocess",
     "run_judge",

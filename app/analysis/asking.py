@@ -42,7 +42,7 @@ def ask_episode(
     """
     assert request.asks
     id_, record = open_record(store, episode)
-    runner = episode_runner(store, id_, request, monitor, begin)
+    runner = episode_runner(store, id_, record, request, monitor, begin)
     asyncio.run(runner.run([JudgeJob(id_, judge, False, True) for judge in request.judges]))
     asked = (Asked.of(request.asks, judge.name) for judge in request.judges)
     answers = [answer for one in asked for answer in episode_answers(store, id_, one)]

@@ -13,7 +13,8 @@ from annotation.judge import Inquiry, JudgeCall, trace_episode
 from annotation.questions import Question
 from annotation.record import Record
 from app.analysis.answers import inquiry_of
-from app.analysis.judge_runner import CapScope, JudgeJob, cap_on, retracing_note
+from app.analysis.judge_caps import CapScope, cap_on, stored_cost
+from app.analysis.judge_runner import JudgeJob, retracing_note
 from app.analysis.judges import Judge
 from app.analysis.queries import load_record
 from app.analysis.request import CceRequest
@@ -139,7 +140,8 @@ def estimate_judging(
         judges.append(
             JudgeEstimate(**figures, judge=judge.name, to_trace=traces, to_review=reviews)
         )
-    total, spent = estimate_cost(planned), spent_under(store, cap_on(store, scope, request))
+    total = estimate_cost(planned)
+    spent = spent_under(store, cap_on(scope, request, stored_cost(store, scope, request)))
     text = total.text
     if total.cost is None:
         text += f" A reply with no known cost stops a run with a cap. {HOW_TO_PRICE}"

@@ -4,9 +4,9 @@ Every reply is stored as it arrives, so a run can stop at any point and the next
 """
 
 import asyncio
-import json
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -17,18 +17,25 @@ from annotation.judge import DEFAULT_CONTEXT, trace_episode
 from annotation.questions import Question
 from app.analysis.answers import inquiry_of
 from app.analysis.counterfactuals import run_counterfactuals
+from app.analysis.job_record import JobRecord
+from app.analysis.judge_caps import CapScope
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage, Stopped
 from app.analysis.queries import open_record, withdrawal_note
 from app.analysis.request import CceRequest
 from app.analysis.verdict_store import DatabaseVerdictStore
-from app.spending import Cap, CapReached, Meter
+from app.spending import CapReached, Meter
 from app.store import Store, StoreError
 from app.store.analysis import judge_runs
 from app.store.analysis.judge_runs import JudgeRunKey
 from engine.agents.providers.client import ModelClient
 from engine.agents.providers.errors import ModelUnusable, RetriesExhausted
 from engine.errors import InputError, RunError
+from engine.text import counted
+
+# On a sweep or study, a judge that has never given a verdict is dropped after this many replies.
+_MOST_UNREAD_REPLIES = 12
+_OWN_ERROR = "The program met an error of its own."
 
 log = logging.getLogger(__name__)
 
@@ -42,14 +49,6 @@ class JudgeJob(NamedTuple):
     traces: bool
     # Whether it reviews the chat or, if the request has one, answers the question.
     reviews: bool
-
-
-class CapScope(NamedTuple):
-    """The episodes over which a cost cap is counted."""
-
-    # Such as "sweep pilot".
-    name: str
-    episodes: Collection[str]
 
 
 class MissingVerdicts(NamedTuple):
@@ -66,25 +65,6 @@ class JudgeJobResult:
     error: str | None = None
 
 
-def cap_on(store: Store, scope: CapScope, request: CceRequest) -> Cap:
-    """The request's cost cap. All runs of the same judges in the scope share it, in any process.
-
-    Each question has a cap of its own, apart from that on CCE and the chat review.
-    """
-    names = sorted(judge.name for judge in request.judges)
-    asked = request.asks.version if request.asks else None
-
-    def counts(key: JudgeRunKey) -> bool:
-        return key.judge in names and (key.version if key.question == "answers" else None) == asked
-
-    with store.database.reading() as connection:
-        keys = (key for id_ in scope.episodes for key in judge_runs.of_episode(connection, id_))
-        calls = (judge_runs.replies(connection, key) for key in keys if counts(key))
-        stored = sum((call.usage.cost or 0.0 for some in calls for call in some), 0.0)
-    name = f"judges {json.dumps(names)} on {scope.name}" + (f" asked {asked}" if asked else "")
-    return Cap(request.max_cost, name, stored)
-
-
 def retracing_note(store: Store, request: CceRequest, jobs: Sequence[JudgeJob]) -> str | None:
     """A note if any of the jobs pays again for a trace that was withdrawn."""
     version = request.question.version
@@ -95,11 +75,14 @@ def retracing_note(store: Store, request: CceRequest, jobs: Sequence[JudgeJob]) 
 class JudgeRunner:
     """Runs a request's jobs under its cost cap and the providers' shared back-off.
 
+    The run is stored as a job, whose counts the caller gives to `record.show`.
+
     Args:
         request: Its judges must be `identified`.
         monitor: Stops the run. It also gets each job's progress, unless `on_progress` is given.
         on_progress: Called with a job, its stage, how much of that is done, and its total.
         on_done: Called when a job that was started ends.
+        replay: Does the counterfactuals of an episode.
     """
 
     def __init__(
@@ -111,15 +94,31 @@ class JudgeRunner:
         *,
         on_progress: Callable[[JudgeJob, AnalysisStage, int, int], None] | None = None,
         on_done: Callable[[JudgeJobResult], None] = lambda _: None,
+        replay: Callable[[Store, str, AnalysisMonitor], object] = run_counterfactuals,
     ) -> None:
         self._store, self._request, self._monitor = store, request, monitor
         self._on_progress = on_progress or (lambda _, *progress: monitor.progress(*progress))
-        self._on_done = on_done
-        self.meter = Meter(store, cap_on(store, scope, request))
+        self._on_done, self._replay = on_done, replay
+        self.record = JobRecord(store, scope, request, monitor)
+        # Why the last run left something to do, if it did.
+        self.unfinished: str | None = None
         # By judge: set once its first call is over, and why it was dropped, if it was.
         self._tried: dict[str, asyncio.Event] = {}
         self._down: dict[str, str] = {}
         self._failures: list[str] = []
+        self._replies = Counter[str]()
+        self._monitors = {judge.name: monitor.part(monitor.progress) for judge in request.judges}
+
+    @property
+    def meter(self) -> Meter:
+        return self.record.meter
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._monitor.stop_reason is not None
+
+    def stop(self, reason: str) -> None:
+        self._monitor.stop(reason)
 
     @property
     def problems(self) -> list[str]:
@@ -129,6 +128,34 @@ class JudgeRunner:
 
     async def run(self, jobs: Sequence[JudgeJob], concurrency: int = 1) -> list[JudgeJobResult]:
         """Run the jobs and return their results. A judge that is down does not delay the others."""
+        if jobs:
+            await asyncio.to_thread(self.record.begin)
+        self.unfinished = _OWN_ERROR
+        try:
+            if self.record.progress().queued and not self.is_stopped:
+                self.record.show(queued=False)
+                # Another run may have added to what its cap counts while it waited.
+                await asyncio.to_thread(self.record.open_meter)
+            results = await self._run_all(jobs, concurrency)
+            self.unfinished = self._why_unfinished(results)
+        except (InputError, RunError) as error:
+            self.unfinished = str(error)
+            raise
+        finally:
+            await asyncio.to_thread(self.record.end, self.unfinished)
+        return results
+
+    def _why_unfinished(self, results: Sequence[JudgeJobResult]) -> str | None:
+        if any(result.error for result in results):
+            return self.problems[0]
+        unjudged = sum(result.left.unjudged for result in results)
+        unreviewed = sum(result.left.unreviewed for result in results)
+        unit = self._request.asks.unit if self._request.asks else "message"
+        left = [counted(n, noun) for n, noun in ((unjudged, "action"), (unreviewed, unit)) if n]
+        why = "the replies were unreadable, cut off or filtered"
+        return f"There is no readable verdict on {' and '.join(left)}: {why}." if left else None
+
+    async def _run_all(self, jobs: Sequence[JudgeJob], concurrency: int) -> list[JudgeJobResult]:
         results = [JudgeJobResult(job) for job in jobs]
         waiting = iter(results)
         if note := await asyncio.to_thread(retracing_note, self._store, self._request, jobs):
@@ -139,7 +166,7 @@ class JudgeRunner:
                 for result in waiting:
                     await self._start_job(result)
             except Exception:
-                self._monitor.stop("The program met an error of its own.")
+                self._monitor.stop(_OWN_ERROR)
                 raise
 
         async with self.meter:
@@ -165,7 +192,7 @@ class JudgeRunner:
             result.error = self._monitor.stop_reason or self._down.get(name)
             if result.error:
                 return
-            result.left = await self._run_job(job, tried.set)
+            result.left = await self._run_job(job, partial(self._count_reply, name))
         except (RunError, InputError) as error:
             result.error = str(error)
             self._record_error(job, error)
@@ -173,10 +200,26 @@ class JudgeRunner:
             tried.set()
         self._on_done(result)
 
+    def _count_reply(self, judge: str) -> None:
+        self._tried[judge].set()
+        self._replies[judge] += 1
+        if self._replies[judge] != _MOST_UNREAD_REPLIES or self.record.key.scope == "episode":
+            return
+        asked = self._request.asks.version if self._request.asks else None
+        with self._store.database.reading() as connection:
+            if judge_runs.has_a_verdict(connection, judge, asked):
+                return
+        self._down[judge] = (
+            f"Its first {_MOST_UNREAD_REPLIES} replies held no readable verdict, so it was "
+            "stopped. Try a model that can answer in JSON."
+        )
+        self._monitors[judge].stop(self._down[judge])
+
     async def _run_job(self, job: JudgeJob, on_reply: Callable[[], None]) -> MissingVerdicts:
-        monitor = self._monitor.part(partial(self._on_progress, job))
+        whole = self._monitors[job.judge.name] if job.judge else self._monitor
+        monitor = whole.part(partial(self._on_progress, job))
         if job.judge is None:
-            await asyncio.to_thread(run_counterfactuals, self._store, job.episode, monitor)
+            await asyncio.to_thread(self._replay, self._store, job.episode, monitor)
             return MissingVerdicts(0, 0)
         return await run_judge(
             self._store,
@@ -192,6 +235,8 @@ class JudgeRunner:
         )
 
     def _record_error(self, job: JudgeJob, error: RunError | InputError) -> None:
+        if isinstance(error, Stopped) and job.judge and job.judge.name in self._down:
+            return
         if isinstance(error, Stopped | CapReached | StoreError):
             self._monitor.stop(str(error))
         elif job.judge and isinstance(error, ModelUnusable | RetriesExhausted):

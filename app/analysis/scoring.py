@@ -7,10 +7,13 @@ from typing import Any
 
 import msgspec
 
+from annotation.judge import reviewable_messages
 from annotation.methods import CCE_METHODS
+from annotation.questions import items_of
 from annotation.record import Record
 from app.analysis.counterfactuals import run_counterfactuals
-from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
+from app.analysis.judge_caps import CapScope
+from app.analysis.judge_runner import JudgeJob, JudgeRunner
 from app.analysis.judges import Judge
 from app.analysis.progress import AnalysisMonitor, AnalysisStage
 from app.analysis.queries import open_record, traces, withdrawal_note
@@ -61,24 +64,41 @@ class EpisodeScore:
 
 
 def episode_scope(id_: str) -> CapScope:
-    return CapScope(f"episode {id_}", [id_])
+    return CapScope("episode", id_, [id_])
 
 
 def episode_runner(
     store: Store,
     id_: str,
+    record: Record,
     request: CceRequest,
     monitor: AnalysisMonitor,
-    begin: Callable[[Judge], None],
+    begin: Callable[[Judge], None] = lambda _: None,
+    replay: Callable[[Store, str, AnalysisMonitor], object] = run_counterfactuals,
 ) -> JudgeRunner:
     """A runner for one episode, which calls `begin` with the judge before each progress report."""
+    if request.asks:
+        unit: str = request.asks.unit
+        size = len(items_of(record, request.asks.unit))
+    else:
+        messages = len(reviewable_messages(record)) if request.judges and request.review else 0
+        unit, size = "verdict" if request.judges else "action", len(record.actions) + messages
+    done_by_stage: dict[tuple[str | None, AnalysisStage], int] = {}
 
     def progress(job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
-        assert job.judge
-        begin(job.judge)
+        done_by_stage[job.judge.name if job.judge else None, stage] = done
+        runner.record.show(done=sum(done_by_stage.values()))
+        if job.judge:
+            begin(job.judge)
         monitor.progress(stage, done, total)
 
-    return JudgeRunner(store, episode_scope(id_), request, monitor, on_progress=progress)
+    scope = episode_scope(id_)
+    runner = JudgeRunner(store, scope, request, monitor, on_progress=progress, replay=replay)
+    runner.record.show(total=size * max(len(request.judges), 1), unit=unit)
+    if request.judges and not request.asks and record.has_no_progress:
+        notes = runner.record.progress().note, ZERO_BY_DEFINITION
+        runner.record.show(note=" ".join(filter(None, notes)))
+    return runner
 
 
 async def score_episode(
@@ -96,7 +116,7 @@ async def score_episode(
     request = request.identified(store)
     notes = [judge.note for judge in request.judges if judge.note]
     keys = _trace_keys(store, id_, record, request)
-    runner = episode_runner(store, id_, request, monitor, begin)
+    runner = episode_runner(store, id_, record, request, monitor, begin)
     results = await runner.run([JudgeJob(id_, j, True, request.review) for j in request.judges])
     errors = {o.job.judge.name: o.error for o in results if o.job.judge and o.error}
     is_untraced = request.method == "judge" and record.has_no_progress

@@ -10,7 +10,7 @@
 - `path_redaction`: removes this machine's folders from a log.
 """
 
-from app.episodes.caps import SweepCapReached, check_cappable, sweep_cap
+from app.episodes.caps import SweepCapReached, check_cappable, episode_account, sweep_cap
 from app.episodes.estimate import (
     EPISODE_BASIS,
     UNKNOWN_COST,
@@ -22,7 +22,7 @@ from app.episodes.estimate import (
 from app.episodes.fork import ForkSpec, estimate_fork, fork_episode
 from app.episodes.remote import poll_intervals
 from app.episodes.runner import Runner, describe_error
-from app.episodes.spec import MAX_SEED, EpisodeSpec
+from app.episodes.spec import MAX_SEED, EpisodeSettings, EpisodeSpec
 from app.episodes.start import (
     estimate_resume,
     estimate_start,
@@ -38,6 +38,7 @@ __all__ = [
     "MAX_SEED",
     "UNKNOWN_COST",
     "EpisodeOutline",
+    "EpisodeSettings",
     "EpisodeSpec",
     "ForkSpec",
     "Runner",
@@ -47,6 +48,7 @@ __all__ = [
     "agents_of",
     "check_cappable",
     "describe_error",
+    "episode_account",
     "episode_calls",
     "estimate_fork",
     "estimate_resume",

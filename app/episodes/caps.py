@@ -63,9 +63,13 @@ def _unspent_caps(store: Store, names: Sequence[str]) -> list[Cap]:
     return caps
 
 
+def episode_account(episode: str) -> str:
+    return f"episode {episode}"
+
+
 def own_caps(settings: EpisodeSettings, episode: str, spent: Tally) -> list[Cap]:
     """Return the episode's token and cost caps. They count from its first call, across resumes."""
-    account, advice = f"episode {episode}", f"To go on, raise it: agentworld resume {episode}"
+    account, advice = episode_account(episode), f"To go on, raise it: agentworld resume {episode}"
     tokens, cost = f"{advice} --max-tokens N", f"{advice} --max-cost DOLLARS"
     return [
         Cap(settings.max_tokens, account, spent.known_tokens, unit="token", advice=tokens),

@@ -6,6 +6,7 @@
   its tables and queries.
 - `jobs/`: the runs of sweeps and judges, which `store.jobs` records, lists and stops.
 - `items/`: names, tags, archiving and deleting, for episodes, sweeps and studies alike.
+- `work`: the episodes that are running or stopped short.
 - `migrations/`: the steps that upgrade a database. Every change to a table needs one.
 - `db/`: connections, transactions, and SQL that works on both databases.
 
@@ -42,4 +43,5 @@ __all__ = [
     "spending",
     "studies",
     "sweeps",
+    "work",
 ]

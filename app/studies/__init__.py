@@ -18,7 +18,13 @@ from app.studies.evidence import rater_notes, study_evidence
 from app.studies.exporting import encode_label_file, episode_labels, export_rows, label_rows
 from app.studies.importing import ImportedLabels, import_labels
 from app.studies.item_table import item_rows
-from app.studies.judging import BackgroundJudges, StudyJudging, StudyJudgingState
+from app.studies.judging import (
+    JUDGE_CONCURRENCY,
+    StudyJudging,
+    StudyJudgingState,
+    judge_runs_of,
+    stop_judges,
+)
 from app.studies.labels import (
     MAX_NOTE,
     MAX_SEQUENCE,
@@ -53,10 +59,10 @@ from app.studies.summary import (
 )
 
 __all__ = [
+    "JUDGE_CONCURRENCY",
     "MAX_NOTE",
     "MAX_SEQUENCE",
     "AnsweredElsewhere",
-    "BackgroundJudges",
     "ImportedLabels",
     "Invitation",
     "JudgeCoverage",
@@ -85,6 +91,7 @@ __all__ = [
     "invite",
     "invite_all",
     "item_rows",
+    "judge_runs_of",
     "label_rows",
     "link_base",
     "list_studies",
@@ -98,6 +105,7 @@ __all__ = [
     "revoke",
     "save_label",
     "settle_tie",
+    "stop_judges",
     "study_activity",
     "study_evidence",
     "study_pool",

@@ -1,9 +1,8 @@
 """Run a judge on a study's episodes, a few at a time. Stored verdicts are not asked for again."""
 
-import asyncio
 import logging
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from annotation.guideline import Guideline
 from annotation.judge import DEFAULT_CONTEXT, by_definition
@@ -11,6 +10,7 @@ from annotation.questions import items_of
 from app.analysis import (
     AnalysisMonitor,
     AnalysisStage,
+    CapScope,
     CceRequest,
     Judge,
     JudgingEstimate,
@@ -19,17 +19,16 @@ from app.analysis import (
     own_verdicts,
     stored_answers,
 )
-from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
-from app.store import Store
+from app.analysis.judge_runner import JudgeJob, JudgeRunner
+from app.store import CallWait, Store
+from app.store.jobs import JobInfo, JobKey, JobProgress
 from app.store.studies import queries
 from app.store.studies.records import Study
 from engine.errors import InputError
 
-CONCURRENCY = 4
+JUDGE_CONCURRENCY = 4
 # The server estimates too, and must not be kept busy by it.
 _ESTIMATE_SAMPLE = 25
-# A judge whose first calls give no verdict is stopped after this many.
-_MOST_UNREAD_CALLS = 12
 
 log = logging.getLogger(__name__)
 
@@ -52,10 +51,31 @@ class StudyJudgingState:
     calls: int = 0
     cost: float | None = 0.0
     note: str | None = None
+    # It counts the judge's earlier runs on the study's episodes too.
+    max_cost: float | None = None
+    # Its calls that wait to be sent or to be tried again.
+    waits: list[CallWait] = field(default_factory=list)
+
+    @classmethod
+    def at(cls, study: Study, key: JobKey, now: JobProgress) -> Self:
+        """The state of a run that has come this far."""
+        counts = now.episodes, now.episodes_done, now.total, now.done
+        spending = now.calls, now.cost, now.note, now.max_cost, now.waits
+        return cls(study.name, key.judges[0], key.version, "running", *counts, None, *spending)
+
+    @classmethod
+    def of(cls, study: Study, job: JobInfo) -> Self:
+        state = cls.at(study, job.key, job.progress)
+        return state if job.status == "running" else state.ended(job.reason)
+
+    def ended(self, reason: str | None) -> Self:
+        """This state, once the run is done or, with a `reason`, has stopped short."""
+        error = reason and f"{reason} What the judge has said is stored; run it again to go on."
+        return replace(self, status="error" if error else "done", error=error)
 
 
 class StudyJudging:
-    """`state` is kept up to date as it runs. `watch` hears of its progress, and can stop it."""
+    """A judge's `runner` and `jobs` on a study. `watch` hears of its progress, and can stop it."""
 
     def __init__(
         self,
@@ -69,7 +89,7 @@ class StudyJudging:
         max_cost: float | None = None,
     ) -> None:
         """Count what is left to judge, which blocks. The guideline defaults to the raters'."""
-        question, self._unit = study.question, study.unit
+        question, self.study = study.question, study
         if question and guideline:
             raise InputError("This study has a question, which its judge is asked word for word.")
         judge, guideline = judge.identified(store), guideline or study.guideline
@@ -85,11 +105,11 @@ class StudyJudging:
         self._store, self.watch = store, watch or AnalysisMonitor()
         with store.database.reading() as connection:
             episodes = {item.episode: None for item in queries.items(connection, study.id).values()}
-        self._subject = CapScope(f"study {study.id}", episodes)
-        self._runner = JudgeRunner(
+        self._subject = CapScope("study", study.id, episodes)
+        self.runner = JudgeRunner(
             store, self._subject, self.order, self.watch, on_progress=self._progress
         )
-        self.state = StudyJudgingState(study.name, judge.name, guideline.version, note=judge.note)
+        self._actions = 0
         # By episode: how many actions the judge has yet to judge.
         self._left: dict[str, int] = {}
         for episode in episodes:
@@ -102,79 +122,56 @@ class StudyJudging:
                 asked = len(record.actions) - len(by_definition(record))
                 judged = len(own_verdicts(store, episode, record, judge.name, guideline.version))
             self._left[episode] = asked - judged
-            self.state.actions += asked
-        self.state.episodes = len(episodes)
-        self._jobs = [
+            self._actions += asked
+        self.runner.record.show(total=self._actions, unit=study.unit, episodes=len(episodes))
+        self.jobs = [
             JudgeJob(id_, judge, not question, bool(question))
             for id_, left in self._left.items()
             if left
         ]
         self._count()
-        self._judged_before = self.state.judged
+
+    @classmethod
+    def as_requested(cls, store: Store, study: Study, request: CceRequest) -> Self:
+        """The judging whose `order` this request was."""
+        (judge,), guideline = request.judges, None if study.question else request.guideline
+        return cls(
+            store, study, judge, guideline, context=request.context, max_cost=request.max_cost
+        )
 
     def estimate(self) -> JudgingEstimate:
         """Estimate the cost of what is left. This calls no model, and blocks."""
-        return estimate_judging(
-            self._store, self._subject, self.order, self._jobs, _ESTIMATE_SAMPLE
-        )
+        return estimate_judging(self._store, self._subject, self.order, self.jobs, _ESTIMATE_SAMPLE)
 
-    async def run(self, concurrency: int = CONCURRENCY) -> StudyJudgingState:
+    async def run(self, concurrency: int = JUDGE_CONCURRENCY) -> StudyJudgingState:
         """Judge what is left, and return the final state. A failure is reported in `error`."""
         try:
-            await self._runner.run(self._jobs, concurrency)
+            await self.runner.run(self.jobs, concurrency)
         except Exception:
-            log.exception("The judging of the study %s broke off.", self.state.study)
-        self._count()
-        state = self.state
-        if left := state.actions - state.judged:
-            unread = f"It gave no readable verdict on {left:,} {self._unit}(s)."
-            why = next(iter(self._runner.problems), unread)
-            state.error = f"{why} What the judge has said is stored; run it again to go on."
-        state.status = "error" if state.error else "done"
-        return state
+            log.exception("The judging of the study %s broke off.", self.study.name)
+        record = self.runner.record
+        state = StudyJudgingState.at(self.study, record.key, record.progress())
+        return state.ended(self.runner.unfinished)
 
     def _progress(self, job: JudgeJob, stage: AnalysisStage, done: int, total: int) -> None:
         self._left[job.episode] = total - done
-        self._count()
-        if self.state.calls >= _MOST_UNREAD_CALLS and self.state.judged <= self._judged_before:
-            self.watch.stop(
-                f"Its first {_MOST_UNREAD_CALLS} replies held no readable verdict, so it was "
-                "stopped. Try a model that can answer in JSON."
-            )
-        self.watch.progress(stage, self.state.judged, self.state.actions)
+        self.watch.progress(stage, self._count(), self._actions)
 
-    def _count(self) -> None:
-        state, left, meter = self.state, list(self._left.values()), self._runner.meter
-        state.judged, state.episodes_done = state.actions - sum(left), left.count(0)
-        state.calls, state.cost = meter.calls, meter.cost
+    def _count(self) -> int:
+        left = list(self._left.values())
+        judged = self._actions - sum(left)
+        self.runner.record.show(done=judged, episodes_done=left.count(0))
+        return judged
 
 
-class BackgroundJudges:
-    """The judges that a server runs on studies: the latest for each study, judge and guideline."""
+def judge_runs_of(store: Store, study: Study) -> list[StudyJudgingState]:
+    """The latest run of each judge on a study: a server's, or a command's that is unfinished."""
+    return [StudyJudgingState.of(study, job) for job in store.jobs.of("study", study.id)]
 
-    def __init__(self) -> None:
-        self._runs: dict[tuple[str, str, str], StudyJudging] = {}
-        self._tasks: set[asyncio.Task[StudyJudgingState]] = set()
 
-    def start(self, judging: StudyJudging) -> StudyJudgingState:
-        """Start a judge in the background, unless the same one is running. Return its state."""
-        key = judging.state.study, judging.state.judge, judging.state.guideline
-        if key not in self._runs or self._runs[key].state.status != "running":
-            self._runs[key] = judging
-            self._tasks.add(task := asyncio.create_task(judging.run()))
-            task.add_done_callback(self._tasks.discard)
-        return self._runs[key].state
-
-    def of(self, study: Study) -> list[StudyJudgingState]:
-        return [run.state for run in self._runs.values() if run.state.study == study.name]
-
-    def stop(self, study: Study, reason: str, judge: str = "", guideline: str = "") -> None:
-        """Stop a study's judges, or only the one named, once the calls in flight are stored."""
-        for (name, own, version), run in self._runs.items():
-            if name == study.name and judge in ("", own) and guideline in ("", version):
-                run.watch.stop(reason)
-
-    async def close(self) -> None:
-        for run in self._runs.values():
-            run.watch.stop("The server was shut down.")
-        await asyncio.gather(*self._tasks)
+def stop_judges(store: Store, study: Study, judge: str = "", guideline: str = "") -> None:
+    """Stop a study's judges, or only the one named, once the calls in flight are stored."""
+    for job in store.jobs.of("study", study.id):
+        is_named = judge in ("", *job.key.judges) and guideline in ("", job.key.version)
+        if is_named and job.status == "running":
+            store.jobs.stop(job.id)

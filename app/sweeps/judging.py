@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 
 from annotation.methods import CCE_METHODS
 from app.analysis import (
     AnalysisMonitor,
     Asked,
+    CapScope,
     CceRequest,
     CceSource,
     Digest,
@@ -21,7 +21,7 @@ from app.analysis import (
     estimate_judging,
     item_count,
 )
-from app.analysis.judge_runner import CapScope, JudgeJob, JudgeJobResult, JudgeRunner
+from app.analysis.judge_runner import JudgeJob, JudgeJobResult, JudgeRunner
 from app.store import EpisodeInfo, Store
 from app.store.sweeps import Sweep
 from app.sweeps.plan.planner import interleaved
@@ -64,13 +64,8 @@ def judge_sweep(
         on_progress: Gets the jobs done, their total and the cost so far, after each job.
         on_reading: Is told how many logs are left to read, as `go_on` of `digests_of`.
     """
-    sweep, finished = store.sweep(name), count(1)
-    jobs = _missing_jobs(store, sweep, request, on_reading)
-
-    def on_done(_: JudgeJobResult) -> None:
-        on_progress(next(finished), len(jobs), runner.meter.cost)
-
-    runner = JudgeRunner(store, _cap_scope(sweep), request, monitor, on_done=on_done)
+    sweep = store.sweep(name)
+    runner, jobs = sweep_runner(store, sweep, request, monitor, on_progress, on_reading)
     at_once = (concurrency or DEFAULT_JUDGE_CONCURRENCY) if request.judges else 1
     asyncio.run(runner.run(jobs, at_once))
     errors, left = runner.problems, _missing_jobs(store, sweep, request, on_reading)
@@ -82,6 +77,27 @@ def judge_sweep(
         errors.append(f"Some items have no readable answer, in {episodes}.")
     report = _report(store, name, request, on_reading)
     return SweepJudging(report, runner.meter.calls, runner.meter.cost, to_trace, to_review, errors)
+
+
+def sweep_runner(
+    store: Store,
+    sweep: Sweep,
+    request: CceRequest,
+    monitor: AnalysisMonitor,
+    on_progress: Callable[[int, int, float | None], None] = lambda *_: None,
+    on_reading: Callable[[int], bool] = lambda _: True,
+) -> tuple[JudgeRunner, list[JudgeJob]]:
+    """Return a runner for the sweep, and the jobs left to do. See `judge_sweep`."""
+    jobs, ended = _missing_jobs(store, sweep, request, on_reading), list[bool]()
+
+    def on_done(result: JudgeJobResult) -> None:
+        ended.append(not (result.error or any(result.left)))
+        runner.record.show(done=sum(ended))
+        on_progress(len(ended), len(jobs), runner.meter.cost)
+
+    runner = JudgeRunner(store, _cap_scope(sweep), request, monitor, on_done=on_done)
+    runner.record.show(total=len(jobs))
+    return runner, jobs
 
 
 def estimate_sweep_judging(
@@ -118,7 +134,7 @@ def _report(
 
 
 def _cap_scope(sweep: Sweep) -> CapScope:
-    return CapScope(f"sweep {sweep.name}", _episodes(sweep))
+    return CapScope("sweep", sweep.name, _episodes(sweep))
 
 
 def _episodes(sweep: Sweep) -> list[str]:

@@ -1,5 +1,7 @@
 """Renders the pages' templates."""
 
+import math
+import re
 from datetime import UTC, datetime
 from typing import Any
 
@@ -22,8 +24,20 @@ def ago(moment: datetime) -> str:
     return next(spans, "just now")
 
 
+def time_left(moment: datetime) -> str:
+    """Describe how long it is until a moment, as in "4 min 59 s"."""
+    seconds = max(0, math.ceil((moment - datetime.now(UTC)).total_seconds()))
+    return f"{seconds // 60} min {seconds % 60} s" if seconds >= 60 else f"{seconds} s"
+
+
+def without_cap_advice(reason: str) -> str:
+    """Take out how to raise a cost cap, for a page that has a field for it."""
+    return re.sub(r" To go on, raise it(\.|: agentworld \S+ \S+ --max-cost DOLLARS)", "", reason)
+
+
 _templates = new_environment()
 _templates.filters.update(money=dollars, percent=percent, plural=counted, ago=ago)
+_templates.filters.update(time_left=time_left, without_cap_advice=without_cap_advice)
 _templates.globals.update(static_imports=static_imports, form_cap=f"{FORM_CAP:g}")
 
 

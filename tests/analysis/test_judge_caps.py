@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app import studies
-from app.analysis.judge_runner import CapScope, JudgeJob, JudgeRunner
+from app.analysis.judge_caps import CapScope
+from app.analysis.judge_runner import JudgeJob, JudgeRunner
 from app.analysis.progress import AnalysisMonitor
 from app.analysis.request import CceRequest
 from app.store import Store
@@ -79,7 +80,7 @@ def test_two_runs_on_one_sweep_share_its_cap(store, model):
 
     def run(own):
         with Store.open(store.database.secret_url) as opened:
-            runner = JudgeRunner(opened, CapScope("sweep main", ids), order, AnalysisMonitor())
+            runner = JudgeRunner(opened, CapScope("sweep", "main", ids), order, AnalysisMonitor())
             asyncio.run(runner.run([JudgeJob(id_, order.judges[0], True, True) for id_ in own], 3))
             return runner.problems
 

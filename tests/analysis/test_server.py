@@ -132,7 +132,7 @@ def test_a_job_that_does_not_finish_says_why_and_can_be_started_again():
         id_ = won(served.store)
         for respond, said in (
             (lambda _: fails(503), "no answer.*start it again"),
-            (lambda _: says("Hm."), r"25 action\(s\) unjudged and 1 message"),
+            (lambda _: says("Hm."), "no readable verdict on 25 actions and 1 message"),
         ):
             model.respond = respond
             start(served, id_)

@@ -166,15 +166,15 @@ def test_a_judge_that_answers_in_prose_is_stopped_early_and_left_out(lite):
 
 
 def test_stopping_one_judge_leaves_the_other_running(lite):
-    study, running = create(lite), st.BackgroundJudges()
+    study = create(lite)
 
     async def stop_one(url):
-        for name in ("openai/one", "openai/two"):
-            running.start(st.StudyJudging(lite, study, find_judge(name, url)))
-        running.stop(study, "You stopped it.", "openai/one")
-        while any(run.status == "running" for run in running.of(study)):
-            await asyncio.sleep(0.02)
+        both = [st.StudyJudging(lite, study, find_judge(f"openai/{n}", url)) for n in "ab"]
+        for judging in both:
+            judging.runner.record.begin()
+        st.stop_judges(lite, study, "openai/a")
+        return await asyncio.gather(*(judging.run() for judging in both))
 
     with Loopback(mock_judge()) as server:
-        asyncio.run(stop_one(server.url))
-    assert [run.status for run in running.of(study)] == ["error", "done"]
+        runs = asyncio.run(stop_one(server.url))
+    assert [(run.status, run.calls > 0) for run in runs] == [("error", False), ("done", True)]

@@ -189,7 +189,7 @@ def test_a_judge_that_does_not_finish_says_why(served, model, ending):
         return Page(served.http.get("/parts/studies/pilot/work"))["judge-runs"]["text"]
 
     wait_until(lambda: "unfinished" in runs())
-    assert ("You stopped it" if ending == "stopped" else "key") in runs()
+    assert ("Stopped on request" if ending == "stopped" else "key") in runs()
     assert len(model.requests) == 1
 
 

@@ -150,6 +150,13 @@ def verdicts(connection: Connection, key: JudgeRunKey, kind: type[V]) -> dict[in
         return {action: decode(data, type=kind) for action, data in rows.all()}
 
 
+def has_a_verdict(connection: Connection, judge: str, question: str | None) -> bool:
+    """Whether a judge ever gave a verdict: on this version of a question, or else for CCE."""
+    about = _run.version == question if question else _run.question != "answers"
+    query = select(_verdict.action).join(JUDGE_RUN).where(_run.judge == judge, about)
+    return connection.scalar(query.limit(1)) is not None
+
+
 def save_verdicts(connection: Connection, key: JudgeRunKey, given: Mapping[int, object]) -> None:
     """Store verdicts in place of any earlier ones on the same actions."""
     for action, verdict in given.items():

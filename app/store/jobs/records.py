@@ -10,7 +10,7 @@ from app.store.episodes.info import CallWait
 JobKind = Literal["sweep", "judge", "question", "counterfactual"]
 JobScope = Literal["episode", "sweep", "study"]
 
-STOPPED_ON_REQUEST = "It was stopped on request."
+STOPPED_ON_REQUEST = "Stopped on request."
 PROCESS_GONE = "The server or command that ran it is gone."
 
 

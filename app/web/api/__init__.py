@@ -17,6 +17,7 @@ from app.web.api import (
     studies,
     sweeps,
     tasks,
+    work,
 )
 
 
@@ -29,5 +30,17 @@ class Problem(BaseModel):
 router = APIRouter(
     prefix="/api", responses={"4XX": {"model": Problem, "description": "What was wrong."}}
 )
-for _module in (tasks, episodes, forks, seats, replay, analysis, files, sweeps, studies, items):
+for _module in (
+    tasks,
+    episodes,
+    forks,
+    seats,
+    replay,
+    analysis,
+    files,
+    sweeps,
+    studies,
+    items,
+    work,
+):
     router.include_router(_module.router)

@@ -1,6 +1,5 @@
 """An episode's causal graphs and findings, the jobs that add to them, and search."""
 
-import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -92,12 +91,11 @@ async def start_analysis(launcher: LauncherDep, episode: str, request: JobReques
 
 
 @router.post("/episodes/{episode}/analysis/stop", status_code=202)
-async def stop_analysis(
+def stop_analysis(
     store: StoreDep, launcher: LauncherDep, episode: str, request: JobStop
 ) -> AnalysisJob:
     """Stop one job, once its call in flight is stored. What it has judged is kept."""
-    id_ = (await asyncio.to_thread(store.episode, episode)).id
-    return launcher.jobs.stop_one(id_, request.judge)
+    return launcher.jobs.stop_one(store.episode(episode).id, request.judge)
 
 
 @router.get("/episodes/{episode}/analysis/estimate")
@@ -109,9 +107,12 @@ def estimate_analysis(
 
 
 @router.get("/episodes/{episode}/analysis/jobs")
-async def list_jobs(store: StoreDep, launcher: LauncherDep, episode: str) -> list[AnalysisJob]:
-    """List the latest run of each job that this server has started on the episode."""
-    return launcher.jobs.of((await asyncio.to_thread(store.episode, episode)).id)
+def list_jobs(store: StoreDep, launcher: LauncherDep, episode: str) -> list[AnalysisJob]:
+    """List the latest run of each judge, and of the counterfactuals, on the episode.
+
+    The list outlasts a restart. A command's job is in it until it is done.
+    """
+    return launcher.jobs.of(store.episode(episode).id)
 
 
 @router.get("/episodes/{episode}/analysis/calls", responses=struct_response(list[JudgeCall]))

@@ -206,7 +206,7 @@ async def judge_study(
 ) -> StudyJudgingState:
     """Start a judge in the background. If the same run is going on, return that run."""
     judging = await asyncio.to_thread(_judging, store, launcher, study, body)
-    return launcher.study_judges.start(judging)
+    return await launcher.jobs.start_on_study(judging)
 
 
 @router.post("/{name}/judge/estimate")
@@ -218,15 +218,16 @@ def estimate_judge(
 
 
 @router.get("/{name}/judge")
-async def list_judge_runs(launcher: LauncherDep, study: StudyDep) -> list[StudyJudgingState]:
-    """List the latest run of each judge that this server has started on the study."""
-    return launcher.study_judges.of(study)
+def list_judge_runs(store: StoreDep, study: StudyDep) -> list[StudyJudgingState]:
+    """List the latest run of each judge on the study.
+
+    The list outlasts a restart. A command's run is in it until it is done.
+    """
+    return studies.judge_runs_of(store, study)
 
 
 @router.post("/{name}/judge/stop", status_code=202)
-async def stop_judge_runs(
-    launcher: LauncherDep, study: StudyDep, judge: str = ""
-) -> list[StudyJudgingState]:
+def stop_judge_runs(store: StoreDep, study: StudyDep, judge: str = "") -> list[StudyJudgingState]:
     """Stop the study's judges, or only `judge`. Each ends once its calls in flight are stored."""
-    launcher.study_judges.stop(study, "Stopped on request.", judge)
-    return launcher.study_judges.of(study)
+    studies.stop_judges(store, study, judge)
+    return studies.judge_runs_of(store, study)

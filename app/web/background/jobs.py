@@ -1,52 +1,49 @@
-"""The server's queue of judges and counterfactuals on single episodes."""
+"""The judges and counterfactuals that run inside the server. `store.jobs` has their state."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
 
-from annotation.judge import reviewable_messages
 from app.analysis import (
-    ZERO_BY_DEFINITION,
     AnalysisMonitor,
-    AnalysisStage,
     CceRequest,
     Judge,
     JudgingEstimate,
+    episode_runner,
     episode_scope,
     estimate_judging,
     is_one_model,
     jobs_left,
     judge_of,
-    judge_runner,
     known_counterfactuals,
     open_record,
+    request_to_go_on,
     run_counterfactuals_in_subprocess,
 )
-from app.spending import Meter
-from app.store import CallWait, NotFound, Store
+from app.analysis.judge_runner import JudgeJob, JudgeRunner
+from app.store import CallWait, Conflict, NotFound, Store
+from app.store.jobs import JobInfo
+from app.studies import JUDGE_CONCURRENCY, StudyJudging, StudyJudgingState, find_study
+from app.sweeps.judging import DEFAULT_JUDGE_CONCURRENCY, sweep_runner
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError
 from engine.teams import TeamSpec
 
+# Of the jobs on single episodes. One on a study or sweep never waits for its turn.
 AT_ONCE = 4
 # Queued jobs included.
 MAX_JOBS = 2000
-# How many ended jobs are remembered. Their results are in the database.
-_KEPT = 2000
-_STOPPED = "It was stopped."
 
 JobMethod = Literal["judge", "counterfactual"]
-# The episode, the judge and the guideline.
-_Key = tuple[str, str | None, str | None]
-_Work = Callable[[AnalysisMonitor], Awaitable[None]]
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
+@dataclass(frozen=True)
 class AnalysisJob:
     """The progress of a judge, or of the counterfactuals, on one episode."""
 
@@ -56,21 +53,48 @@ class AnalysisJob:
     # The actions to trace and, for a judge, then the messages to review.
     total: int
     # `error` also if an action is left unjudged or a message unreviewed. Start it again to go on.
-    status: Literal["running", "done", "error"] = "running"
+    status: Literal["running", "done", "error"]
     # Running, but still waiting for its turn.
-    queued: bool = True
-    done: int = 0
-    error: str | None = None
-    note: str | None = None
+    queued: bool
+    done: int
+    error: str | None
+    note: str | None
     # Whether it was told to stop. It runs until the call in flight is stored, and ends in `error`.
-    stopped: bool = False
+    stopped: bool
     # This run's answered calls, and their cost in dollars. Null if that of any is unknown.
-    calls: int = 0
-    cost: float | None = 0.0
+    calls: int
+    cost: float | None
     # It counts the judge's earlier runs on the episode too.
-    max_cost: float | None = None
+    max_cost: float | None
     # Its call, while that waits to be sent or to be tried again.
-    waits: list[CallWait] = field(default_factory=list)
+    waits: list[CallWait]
+
+    @classmethod
+    def of(cls, job: JobInfo) -> Self:
+        now, judge = job.progress, next(iter(job.key.judges), None)
+        advice = " What it has judged is stored; start it again to go on." if judge else ""
+        return cls(
+            method="judge" if judge else "counterfactual",
+            judge=judge,
+            guideline=job.key.version or None,
+            total=now.total,
+            status="error" if job.status == "stopped" else job.status,
+            queued=now.queued,
+            done=now.done,
+            error=job.reason and job.reason + advice,
+            note=now.note,
+            stopped=job.stop_requested,
+            calls=now.calls,
+            cost=now.cost,
+            max_cost=now.max_cost,
+            waits=now.waits,
+        )
+
+
+class _Plan(NamedTuple):
+    runner: JudgeRunner
+    jobs: Sequence[JudgeJob]
+    concurrency: int = 1
 
 
 class AnalysisQueue:
@@ -85,12 +109,8 @@ class AnalysisQueue:
     ) -> None:
         self._store, self._max_jobs = store, max_jobs
         self._judges: dict[str, Judge] = {}
-        self._jobs: dict[_Key, AnalysisJob] = {}
-        # Of the jobs that have not ended.
-        self._monitors: dict[_Key, AnalysisMonitor] = {}
-        self._meters: dict[_Key, Meter] = {}
-        self._slots = asyncio.Semaphore(AT_ONCE)
-        self._running: dict[asyncio.Task[None], AnalysisMonitor] = {}
+        self._slots, self._starting = asyncio.Semaphore(AT_ONCE), asyncio.Lock()
+        self._running: dict[asyncio.Task[None], JudgeRunner] = {}
         self._closed = False
         for judge in judges:
             if self._judges.setdefault(judge.name, judge) != judge:
@@ -118,7 +138,8 @@ class AnalysisQueue:
         return judge_of(team)
 
     def of(self, episode: str) -> list[AnalysisJob]:
-        return [self._metered(key) for key in list(self._jobs) if key[0] == episode]
+        """The latest run of each judge for CCE, and of the counterfactuals. It blocks."""
+        return [AnalysisJob.of(job) for job in self._on_episode(episode)]
 
     def estimate(self, episode: str, judge_name: str) -> JudgingEstimate:
         """Estimate what a judge's job would cost. It calls no model, and blocks."""
@@ -137,129 +158,113 @@ class AnalysisQueue:
         """Queue a job and return it. If the same job is running, return that one."""
         if (method == "judge") != bool(judge_name):
             raise InputError("The method `judge` needs a `judge`, and no other method takes one.")
-        if judge_name:
-            request = CceRequest(method, [self.judge(judge_name)], max_cost=max_cost)
-            id_, job, work = await asyncio.to_thread(self._plan_judge, episode, request)
-        elif max_cost is None:
-            id_, job, work = await asyncio.to_thread(self._plan_counterfactuals, episode)
-        else:
+        if max_cost is not None and not judge_name:
             raise InputError("Counterfactuals call no model, so they take no `max_cost`.")
-        # Nothing is awaited from here on, so two requests cannot both find no job.
-        key = (id_, job.judge, job.guideline)
-        if (running := self._jobs.get(key)) and running.status == "running":
-            return self._metered(key)
-        self._check_capacity()
-        self._jobs.pop(key, None)
-        self._jobs[key] = job
-        if job.status == "running":
-            monitor = self._monitors[key] = AnalysisMonitor()
-            task = asyncio.create_task(self._run(key, job, monitor, work))
-            self._running[task] = monitor
-            task.add_done_callback(self._running.pop)
-        return job
+        judges = [self.judge(judge_name)] if judge_name else []
+        request = CceRequest(method, judges, max_cost=max_cost)
+        plan = await asyncio.to_thread(self._plan_episode, episode, request)
+        return AnalysisJob.of(await self._submit(plan))
+
+    async def start_on_study(self, judging: StudyJudging) -> StudyJudgingState:
+        """Start a study's judge and return its state. If the same one is running, return that."""
+        job = await self._submit(_Plan(judging.runner, judging.jobs, JUDGE_CONCURRENCY))
+        return StudyJudgingState.of(judging.study, job)
+
+    async def go_on(self, job: JobInfo, max_cost: float | None) -> JobInfo:
+        """Do the rest of a job that stopped, whichever process began it. Return the new run.
+
+        `max_cost` is the cap on all of its runs together, or None for no cap.
+        """
+        plan = await asyncio.to_thread(self._plan_rest, job, max_cost)
+        return await self._submit(plan, replaces=job.id)
 
     def stop_one(self, episode: str, judge: str | None) -> AnalysisJob:
-        """Stop a judge's job, or else the counterfactuals. A job that has ended stays as it is."""
-        key = next((key for key in self._jobs if key[:2] == (episode, judge)), None)
-        if key is None:
+        """Stop a judge's job, or else the counterfactuals. It blocks."""
+        named = (judge,) if judge else ()
+        found = [job for job in self._on_episode(episode) if job.key.judges == named]
+        if not found:
             raise NotFound(f"This server has started no such job on episode {episode}.")
-        if (job := self._metered(key)).status == "running":
-            job.stopped = True
-            self._monitors[key].stop(_STOPPED)
-            if job.queued:
-                job.status, job.queued, job.error = "error", False, _STOPPED
-        return job
+        job = next((job for job in found if job.status == "running"), found[-1])
+        if job.status == "running":
+            self._store.jobs.stop(job.id)
+        # A command's job leaves no record once it is done.
+        with suppress(NotFound):
+            job = self._store.jobs.find(job.id)
+        return AnalysisJob.of(job)
 
-    def stop(self, reason: str) -> list[asyncio.Task[None]]:
-        """Stop every job, and return their tasks, which end once their calls are stored."""
-        self._closed = True
-        for monitor in self._running.values():
-            monitor.stop(reason)
-        return list(self._running)
+    async def close(self, reason: str) -> None:
+        """Stop every job, and wait until their calls in flight are stored."""
+        async with self._starting:
+            self._closed = True
+        for runner in self._running.values():
+            runner.stop(reason)
+        await asyncio.gather(*self._running)
 
-    def _metered(self, key: _Key) -> AnalysisJob:
-        """The job, with what its meter has counted by now."""
-        job = self._jobs[key]
-        if meter := self._meters.get(key):
-            job.calls, job.cost, job.waits = meter.calls, meter.cost, meter.waits
-        return job
+    def _on_episode(self, episode: str) -> list[JobInfo]:
+        jobs = self._store.jobs.of("episode", episode)
+        return [job for job in jobs if job.key.kind != "question" and len(job.key.judges) < 2]
 
-    def _plan_judge(self, episode: str, request: CceRequest) -> tuple[str, AnalysisJob, _Work]:
+    def _plan_episode(self, episode: str, request: CceRequest) -> _Plan:
         store, request = self._store, request.identified(self._store)
-        (judge,), (id_, record) = request.judges, open_record(store, episode)
-        actions = len(record.actions)
-        total = actions + len(reviewable_messages(record))
-        job = AnalysisJob("judge", judge.name, request.question.version, total)
-        job.max_cost = request.max_cost
-        notes = [judge.note, ZERO_BY_DEFINITION if record.has_no_progress else None]
-        job.note = " ".join(filter(None, notes)) or None
+        id_, record = open_record(store, episode)
+        jobs = [JudgeJob(id_, judge, not request.asks, request.review) for judge in request.judges]
+        if not jobs and known_counterfactuals(store, id_, record) is None:
+            jobs = [JudgeJob(id_, None, True, False)]
+        monitor, replay = AnalysisMonitor(), run_counterfactuals_in_subprocess
+        runner = episode_runner(store, id_, record, request, monitor, replay=replay)
+        runner.record.show(queued=bool(jobs))
+        return _Plan(runner, jobs)
 
-        def progress(stage: AnalysisStage, done: int, _total: int) -> None:
-            job.done = done + (actions if stage == "review" else 0)
-
-        async def work(monitor: AnalysisMonitor) -> None:
-            runner = await asyncio.to_thread(
-                judge_runner.JudgeRunner, store, episode_scope(id_), request, monitor.part(progress)
+    def _plan_rest(self, job: JobInfo, max_cost: float | None) -> _Plan:
+        store, subject = self._store, job.key.subject
+        request = request_to_go_on(store, job, self.judge, max_cost)
+        if job.key.scope == "episode":
+            return self._plan_episode(subject, request)
+        if job.key.scope == "study":
+            judging = StudyJudging.as_requested(store, find_study(store, subject), request)
+            return _Plan(judging.runner, judging.jobs, JUDGE_CONCURRENCY)
+        if not request.judges:
+            raise Conflict(
+                "A whole sweep's counterfactuals would keep the server busy for long. Run the "
+                "command that began them again."
             )
-            self._meters[id_, job.judge, job.guideline] = runner.meter
-            (outcome,) = await runner.run([judge_runner.JudgeJob(id_, judge, True, True)])
-            if outcome.error:
-                raise RunError(outcome.error)
-            if any(left := outcome.left):
-                job.done = job.total - sum(left)
-                raise RunError(
-                    f"The judge left {left.unjudged:,} action(s) unjudged and {left.unreviewed:,} "
-                    "message(s) unreviewed: its replies were unreadable, cut off or filtered."
-                )
+        runner, jobs = sweep_runner(store, store.sweep(subject), request, AnalysisMonitor())
+        return _Plan(runner, jobs, DEFAULT_JUDGE_CONCURRENCY)
 
-        return id_, job, work
-
-    def _plan_counterfactuals(self, episode: str) -> tuple[str, AnalysisJob, _Work]:
-        id_, record = open_record(self._store, episode)
-        job = AnalysisJob("counterfactual", None, None, len(record.actions))
-        if known_counterfactuals(self._store, id_, record) is not None:
-            job.status, job.queued, job.done = "done", False, job.total
-
-        def progress(_stage: AnalysisStage, done: int, _total: int) -> None:
-            job.done = done
-
-        async def work(monitor: AnalysisMonitor) -> None:
-            await asyncio.to_thread(
-                run_counterfactuals_in_subprocess, self._store, id_, monitor.part(progress)
-            )
-
-        return id_, job, work
+    async def _submit(self, plan: _Plan, replaces: str | None = None) -> JobInfo:
+        """Begin a job unless it is running. With `replaces`, only if that is its latest run."""
+        record, jobs = plan.runner.record, self._store.jobs
+        async with self._starting:
+            runs = await asyncio.to_thread(jobs.runs, record.key)
+            if running := [job for job in runs if job.status == "running"]:
+                return running[0]
+            if replaces and replaces not in (job.id for job in runs):
+                raise Conflict("This job has been run again since. Look at the list anew.")
+            self._check_capacity()
+            id_ = await asyncio.to_thread(record.begin)
+            task = asyncio.create_task(self._run(plan))
+            self._running[task] = plan.runner
+            task.add_done_callback(self._running.pop)
+            if not plan.jobs:
+                await asyncio.wait([task])
+            return await asyncio.to_thread(jobs.find, id_)
 
     def _check_capacity(self) -> None:
         if self._closed:
             raise Busy("The server is shutting down.")
-        ended = [key for key, job in self._jobs.items() if job.status != "running"]
-        if len(self._jobs) - len(ended) >= self._max_jobs:
+        if sum(not runner.is_stopped for runner in self._running.values()) >= self._max_jobs:
             raise Busy(
                 f"The server holds at most {self._max_jobs:,} analyses. Wait for one to end."
             )
-        for key in ended[:-_KEPT]:
-            del self._jobs[key]
 
-    async def _run(
-        self, key: _Key, job: AnalysisJob, monitor: AnalysisMonitor, work: _Work
-    ) -> None:
+    async def _run(self, plan: _Plan) -> None:
+        runner = plan.runner
         try:
-            async with self._slots:
-                job.queued = False
-                monitor.check()
-                await work(monitor)
+            async with AsyncExitStack() as stack:
+                if runner.record.progress().queued:
+                    await stack.enter_async_context(self._slots)
+                await runner.run(plan.jobs, plan.concurrency)
         except (InputError, RunError) as error:
-            advice = " What it has judged is stored; start it again to go on."
-            job.error = f"{error}{advice if job.judge and isinstance(error, RunError) else ''}"
+            log.error("An analysis broke off: %s", error)
         except (Exception, SystemExit):
             log.exception("An analysis broke off.")
-            job.error = "The server met an error of its own. Its terminal has the details."
-        else:
-            job.done = job.total
-        # One that was stopped in the queue may have been started again by now.
-        if self._monitors.get(key) is monitor:
-            del self._monitors[key]
-            if meter := self._meters.pop(key, None):
-                job.calls, job.cost = meter.calls, meter.cost
-        job.status, job.waits = "error" if job.error else "done", []

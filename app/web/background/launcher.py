@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.analysis import Judge
 from app.episodes import (
     MAX_SEED,
+    EpisodeSettings,
     EpisodeSpec,
     ForkSpec,
     Runner,
@@ -20,16 +21,16 @@ from app.episodes import (
     fork_episode,
     start_episode,
 )
-from app.spending import CostEstimate
-from app.store import NotFound, Store
+from app.spending import CostEstimate, check_cap
+from app.store import Conflict, NotFound, Store
 from app.store.episodes.queries import RUNNER_GONE
-from app.studies import BackgroundJudges
 from app.sweeps.resume import resume_alone
 from app.web.background.explainer import Explainer
 from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.sweep_launcher import SweepLauncher
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
+from app.work import Work
 from engine.errors import InputError, RunError, did_you_mean
 from engine.families import parse_level
 from engine.runtime import Setup
@@ -140,7 +141,6 @@ class Launcher:
         self.jobs = AnalysisQueue(store, judges, self._teams.values(), max_jobs)
         self.explainer = Explainer(store)
         self.sweeps = SweepLauncher(store, self)
-        self.study_judges = BackgroundJudges()
 
     @property
     def teams(self) -> list[str]:
@@ -198,6 +198,24 @@ class Launcher:
             with suppress(InputError):
                 await self.resume(episode)
 
+    async def go_on(self, work: Work, max_cost: float | None) -> str:
+        """Go on with stopped work under this cap, or none. Return the id of what then runs."""
+        check_cap(max_cost)
+        if work.is_running:
+            raise Conflict("It is still running.")
+        work.check_cap(max_cost)
+        if work.kind == "sweep":
+            raise Conflict(f"Go on with the sweep on its page, /sweeps/{work.subject}.")
+        if work.kind != "episode":
+            job = await asyncio.to_thread(self._store.jobs.find, work.id)
+            return (await self.jobs.go_on(job, max_cost)).id
+        if max_cost == work.max_cost:
+            return await self.resume(work.id)
+        # Taking the cost cap away must leave the token cap.
+        stored = await asyncio.to_thread(EpisodeSettings.stored, self._store, work.id)
+        caps = ResumeRequest(max_cost=max_cost, max_tokens=stored.max_tokens, no_cap=not max_cost)
+        return await self.resume(work.id, caps)
+
     async def fork(self, parent: str, spec: ForkSpec) -> str:
         return await self._launch(partial(fork_episode, self._store, parent, spec))
 
@@ -207,10 +225,10 @@ class Launcher:
             self._closed = True
         for runner in self._running.values():
             runner.stop(_SHUT_DOWN)
-        judging = asyncio.create_task(self.study_judges.close())
+        judging = asyncio.create_task(self.jobs.close(_SHUT_DOWN))
         explaining = asyncio.create_task(asyncio.to_thread(self.explainer.close))
         sweeping = asyncio.create_task(asyncio.to_thread(self.sweeps.close, _SHUT_DOWN))
-        running = [sweeping, *self._running, *self.jobs.stop(_SHUT_DOWN), judging, explaining]
+        running = [sweeping, *self._running, judging, explaining]
         _, late = await asyncio.wait(running, timeout=_QUIET_SECONDS)
         if late:
             self._say(WAITING)

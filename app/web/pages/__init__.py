@@ -12,6 +12,7 @@ from app.web.pages import (
     sweep_form,
     sweeps,
     tasks,
+    work,
 )
 from app.web.pages.studies import routes as studies_routes
 from app.web.rating import routes as rating_routes
@@ -26,6 +27,7 @@ for _module in (
     sweeps,
     sweep_form,
     answers,
+    work,
     studies_routes,
     rating_routes,
     play,

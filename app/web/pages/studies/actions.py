@@ -111,17 +111,17 @@ async def judge_from_form(
         judging = await asyncio.to_thread(
             studies.StudyJudging, store, study, named, max_cost=max_cost
         )
-        launcher.study_judges.start(judging)
+        await launcher.jobs.start_on_study(judging)
     except InputError as error:
         return _error_response(study, error)
     return _respond(study, dict)
 
 
 @router.post("/stop")
-async def stop_judge_from_form(
-    launcher: LauncherDep, study: StudyDep, judge: str = "", guideline: str = ""
+def stop_judge_from_form(
+    store: StoreDep, study: StudyDep, judge: str = "", guideline: str = ""
 ) -> Response:
-    launcher.study_judges.stop(study, "You stopped it.", judge, guideline)
+    studies.stop_judges(store, study, judge, guideline)
     return _respond(study, dict)
 
 

@@ -1,7 +1,7 @@
 """The progress of a study's raters and judges."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from app.store import Store
@@ -10,6 +10,7 @@ from app.studies import (
     StudyActivity,
     StudyJudgingState,
     StudySummary,
+    judge_runs_of,
     study_activity,
     study_summary,
 )
@@ -24,8 +25,8 @@ class StudyProgressView:
     results: str
 
     @classmethod
-    def read(cls, store: Store, study: Study, runs: list[StudyJudgingState]) -> Self:
-        runs = [replace(run) for run in runs]
+    def read(cls, store: Store, study: Study) -> Self:
+        runs = judge_runs_of(store, study)
         summary, activity = study_summary(store, study), study_activity(store, study)
         state = repr((summary, activity.saved, [(run.judge, run.status) for run in runs]))
         return cls(summary, activity, runs, hashlib.sha256(state.encode()).hexdigest()[:16])

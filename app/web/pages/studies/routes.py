@@ -47,7 +47,7 @@ def show_study(
     study: StudyDep,
     selection: Annotated[ReportSelection, Query()],
 ) -> Response:
-    work = StudyProgressView.read(store, study, launcher.study_judges.of(study))
+    work = StudyProgressView.read(store, study)
     return render(
         "studies/study.html",
         study=work.summary,
@@ -71,10 +71,10 @@ def show_study_report(
 
 @router.get("/parts/studies/{name}/work")
 def show_study_work(
-    store: StoreDep, launcher: LauncherDep, study: StudyDep, results: str = "", judged: int = 0
+    store: StoreDep, study: StudyDep, results: str = "", judged: int = 0
 ) -> Response:
     """Render the progress, unless `results` and `judged` say that the page's is current."""
-    work = StudyProgressView.read(store, study, launcher.study_judges.of(study))
+    work = StudyProgressView.read(store, study)
     if (results, judged) == (work.results, work.judged):
         return Response(headers={"hx-reswap": "none"})
     response = render("studies/work.html", study=work.summary, work=work)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Literal
 
 from sqlalchemy import Connection
@@ -14,6 +15,7 @@ from app.formatting import dollars
 from app.spending import Cap
 from app.store import CallWait, Conflict, EpisodeInfo, NotFound, Store, spending, sweeps, work
 from app.store.episodes.queries import get_episode
+from app.store.items import details
 from app.store.jobs import PROCESS_GONE, JobInfo, JobKind, JobScope
 from app.store.studies import queries as studies
 from engine.text import listed
@@ -84,7 +86,7 @@ class WorkList:
     # Oldest first. A sweep's episodes are here beside the sweep.
     running: list[Work]
     # What a restart, a cap or an error broke off, and what someone stopped within the last hour.
-    # Newest first, at most 50. A sweep stands for its episodes.
+    # Newest first, at most 50, and none that is archived. A sweep stands for its episodes.
     stopped: list[Work]
 
 
@@ -103,7 +105,8 @@ def list_work(store: Store) -> WorkList:
         running = episodes + [_job(connection, job, waits[job.key.subject]) for job in active]
         left = work.stopped_episodes(connection, since, MOST_STOPPED)
         stopped = _episodes(connection, [(info, None) for info in left])
-        stopped += [_job(connection, job) for job in ended[-MOST_STOPPED:]]
+        shown = (job for job in reversed(ended) if not _is_archived(connection, job))
+        stopped += [_job(connection, job) for job in islice(shown, MOST_STOPPED)]
     stopped.sort(key=lambda one: one.updated_at, reverse=True)
     return WorkList(sorted(running, key=lambda one: one.started_at), stopped[:MOST_STOPPED])
 
@@ -143,6 +146,11 @@ def stop_work(store: Store, seen: Work) -> None:
     elif (info := store.episode(seen.id)).status != "running":
         with store.database.writing() as connection:
             work.leave_stopped(connection, info)
+
+
+def _is_archived(connection: Connection, job: JobInfo) -> bool:
+    (found,) = details.read(connection, job.key.scope, [job.key.subject]).values()
+    return found.archived or found.archived_with is not None
 
 
 def _episodes(

@@ -12,6 +12,7 @@ from app.store.db.sql import in_batches
 from app.store.episodes import queries
 from app.store.episodes.info import EpisodeInfo
 from app.store.episodes.tables import EPISODE
+from app.store.items.details import ItemFilter
 from app.store.seats import TURN
 from app.store.sweeps import SWEEP_EPISODE
 
@@ -41,7 +42,7 @@ def running_episodes(connection: Connection) -> list[tuple[EpisodeInfo, str | No
 
 
 def stopped_episodes(connection: Connection, since: datetime, limit: int) -> list[EpisodeInfo]:
-    """The newest episodes of no sweep that can be resumed.
+    """The newest episodes that can be resumed, and are neither archived nor of a sweep.
 
     One that someone asked to stop is left out, unless it changed after `since`.
     """
@@ -49,6 +50,7 @@ def stopped_episodes(connection: Connection, since: datetime, limit: int) -> lis
     terms = [
         or_(stopped, _c.status == "error"),
         _c.origin != "import",
+        *ItemFilter().terms("episode"),
         _c.id.not_in(select(_link.episode)),
         or_(_c.requested.is_distinct_from("stop"), _c.updated_at > since),
     ]

@@ -21,9 +21,21 @@ async function copy(button) {
   setTimeout(() => (label.textContent = "Copy"), 2000);
 }
 
+/** Fills in the judge's form, so that nothing is spent before the estimate and cap are seen. */
+function offerToGoOn({ goOn: judge, cap }) {
+  const [name, limit] = ["judge-name", "judge-cap"].map((id) => document.getElementById(id));
+  // The server adds this suffix by itself, to a name that stands for another endpoint.
+  name.value = judge.replace(/ \([0-9a-f]{6}\)$/, "");
+  if (cap) limit.value = cap;
+  name.dispatchEvent(new Event("estimate"));
+  limit.focus();
+}
+
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy]");
   if (button) copy(button);
+  const broken = target.closest("[data-go-on]");
+  if (broken) offerToGoOn(broken.dataset);
 });
 
 document.addEventListener("change", ({ target }) => {

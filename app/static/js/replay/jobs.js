@@ -73,7 +73,7 @@ class JobRow {
   }
 }
 
-/** A stored trace with gaps, as a job. The server forgets its jobs at a restart, but not these. */
+/** A stored trace with gaps, as a job. An import, or an older release, leaves no job for it. */
 function unfinished({ method, judge, guideline, traced }) {
   const note = `It has no verdict on ${plural(traced.unjudged.length, "action")}.`;
   return { method, judge, guideline, status: "unfinished", note };

@@ -91,11 +91,13 @@ def import_from_form(
 def estimate_from_form(
     store: StoreDep, launcher: LauncherDep, study: StudyDep, judge: Field = ""
 ) -> Response:
-    def estimate() -> dict[str, Any]:
+    """It is asked while the name is typed, so one that names no judge yet gets a mere hint."""
+    try:
         named = launcher.jobs.judge(judge.strip())
-        return {"estimate": studies.StudyJudging(store, study, named).estimate()}
-
-    return _respond(study, estimate)
+        said: dict[str, Any] = {"estimate": studies.StudyJudging(store, study, named).estimate()}
+    except InputError as error:
+        said = {"hint": str(error)} if judge.strip() else {}
+    return render("studies/answer.html", name=study.name, **said)
 
 
 @router.post("/judge")

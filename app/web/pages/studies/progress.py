@@ -1,6 +1,7 @@
 """The progress of a study's raters and judges."""
 
 import hashlib
+import time
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,8 +30,14 @@ class StudyProgressView:
         runs = judge_runs_of(store, study)
         summary, activity = study_summary(store, study), study_activity(store, study)
         state = repr((summary, activity.saved, [(run.judge, run.status) for run in runs]))
-        return cls(summary, activity, runs, hashlib.sha256(state.encode()).hexdigest()[:16])
+        return cls(summary, activity, runs, _hash(state))
 
     @property
-    def judged(self) -> int:
-        return sum(run.judged for run in self.runs)
+    def judging(self) -> str:
+        """Changes whenever the judges' rows do. The time left of a wait always does."""
+        waits = any(run.waits for run in self.runs)
+        return _hash(repr((self.runs, waits and time.time())))
+
+
+def _hash(state: str) -> str:
+    return hashlib.sha256(state.encode()).hexdigest()[:16]

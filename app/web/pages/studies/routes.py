@@ -71,11 +71,11 @@ def show_study_report(
 
 @router.get("/parts/studies/{name}/work")
 def show_study_work(
-    store: StoreDep, study: StudyDep, results: str = "", judged: int = 0
+    store: StoreDep, study: StudyDep, results: str = "", judging: str = ""
 ) -> Response:
-    """Render the progress, unless `results` and `judged` say that the page's is current."""
+    """Render the progress, unless `results` and `judging` say that the page's is current."""
     work = StudyProgressView.read(store, study)
-    if (results, judged) == (work.results, work.judged):
+    if (results, judging) == (work.results, work.judging):
         return Response(headers={"hx-reswap": "none"})
     response = render("studies/work.html", study=work.summary, work=work)
     if results != work.results:

@@ -101,9 +101,9 @@ class Store:
             terms = queries.episode_filter(connection, task, team, status) + among.terms("episode")
             return queries.count_episodes(connection, terms)
 
-    def team_labels(self, among: ItemFilter = _ALL) -> list[str]:
+    def team_labels(self) -> list[str]:
         with self.database.reading() as connection:
-            return queries.distinct_values(connection, "team", *among.terms("episode"))
+            return queries.distinct_values(connection, "team")
 
     def task_titles(self) -> dict[str, str]:
         """By id, the titles of the tasks that have episodes, in the titles' order."""

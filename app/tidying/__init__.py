@@ -9,8 +9,8 @@
 from app.store.items.details import ItemDetails, ItemFilter
 from app.store.items.lookup import Item, ItemKind
 from app.tidying.changes import ItemChange, ItemInfo, change_items, read_items
-from app.tidying.deletion import Deletion, delete_items, plan_deletion
-from app.tidying.listing import ItemList, count_archived, details_of, list_items
+from app.tidying.deletion import Deletion, delete_items, plan_deletion, unscored_teams
+from app.tidying.listing import ItemList, archived_among, count_archived, details_of, list_items
 
 __all__ = [
     "Deletion",
@@ -21,6 +21,7 @@ __all__ = [
     "ItemInfo",
     "ItemKind",
     "ItemList",
+    "archived_among",
     "change_items",
     "count_archived",
     "delete_items",
@@ -28,4 +29,5 @@ __all__ = [
     "list_items",
     "plan_deletion",
     "read_items",
+    "unscored_teams",
 ]

@@ -78,6 +78,19 @@ def delete_items(store: Store, ids: Sequence[str], confirm: str) -> Deletion:
     return plan
 
 
+def unscored_teams(store: Store, names: Sequence[str]) -> list[str]:
+    """The teams of these sweeps that have never been scored there, as a mistyped model has not."""
+    found = set[str]()
+    with store.database.reading() as connection:
+        for name in names:
+            scored = {
+                one.team for one in sweeps.played(connection, name).values() if one.is_decided
+            }
+            teams = sweeps.teams_of(connection, name).values()
+            found |= {team.label for team in teams if not team.reference} - scored
+    return sorted(found)
+
+
 def _select(connection: Connection, ids: Sequence[str]) -> _Selection:
     teams = sorted({id_.removeprefix(_TEAM) for id_ in ids if id_.startswith(_TEAM)})
     items = {lookup.find(connection, id_) for id_ in ids if not id_.startswith(_TEAM)}

@@ -1,6 +1,6 @@
 """Which items a list shows. Only lists leave out what is archived; no figure does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from app.store import Store
@@ -21,6 +21,11 @@ class ItemList:
     hidden: int
     # All that items of this kind have.
     tags: list[str]
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether there may be more than it shows."""
+        return bool(self.hidden) or self.filter != ItemFilter()
 
 
 def list_items(
@@ -56,3 +61,9 @@ def count_archived(
     if wanted.archived != "hide":
         return 0
     return store.count_episodes(task, team, status, replace(wanted, archived="only"))
+
+
+def archived_among(store: Store, episodes: Iterable[str]) -> int:
+    with store.database.reading() as connection:
+        archived = details.matching(connection, "episode", ItemFilter(archived="only"))
+    return len(set(archived).intersection(episodes))

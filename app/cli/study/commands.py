@@ -10,6 +10,7 @@ from app.cli import options, tidy
 from app.cli.console.terminal import Output, one_line, table, tell
 from app.cli.options import Texts, argument, option, repeatable
 from engine.errors import InputError
+from engine.text import counted
 
 cli = typer.Typer(no_args_is_help=True, help="Have raters label actions, to validate a judge.")
 
@@ -92,7 +93,8 @@ def create(
     from annotation.questions import find_question
     from app.cli.study.render import summary_text
     from app.store import Store
-    from app.studies import StudyDesign, create_study, study_summary
+    from app.studies import StudyDesign, create_study, study_pool, study_summary
+    from app.tidying import archived_among
 
     design = StudyDesign(
         name,
@@ -112,6 +114,9 @@ def create(
     with Store.open() as store:
         study = create_study(store, design, find_guideline(guideline) if guideline else None, asked)
         summary = study_summary(store, study)
+        if archived := archived_among(store, study_pool(store, study.design)):
+            among = counted(archived, "archived episode")
+            tell(f"It was drawn from a pool with {among}: archiving changes no sample.")
     next_step = f"Next: agentworld study invite {name} RATER..."
     Output(as_json).show(msgspec.to_builtins(summary), f"{summary_text(summary)}\n{next_step}")
 

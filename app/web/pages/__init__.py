@@ -12,6 +12,7 @@ from app.web.pages import (
     sweep_form,
     sweeps,
     tasks,
+    tidy,
     work,
 )
 from app.web.pages.studies import routes as studies_routes
@@ -27,6 +28,7 @@ for _module in (
     sweeps,
     sweep_form,
     answers,
+    tidy,
     work,
     studies_routes,
     rating_routes,

@@ -11,6 +11,7 @@ from app.replay.lineage import lineage_of
 from app.replay.page_data import METHOD_TEXTS
 from app.store import EpisodeInfo
 from app.sweeps.reports import RowKey, episode_pairs, find_sweeps
+from app.tidying import ItemFilter
 from app.web.dependencies import StoreDep
 from app.web.pages.paging import Paging, url_with
 from app.web.rendering import render
@@ -75,7 +76,8 @@ def show_choices(store: StoreDep, id_: str) -> Response:
         settings = ("seed", "condition", "order")
         return not is_related, sum(getattr(other, n) != getattr(episode, n) for n in settings)
 
-    others = [it for it in store.episodes(episode.task, limit=CHOICES_READ) if it.id != episode.id]
+    listed = store.episodes(episode.task, limit=CHOICES_READ, among=ItemFilter())
+    others = [it for it in listed if it.id != episode.id]
     return render(
         "compare/choices.html",
         episode=episode,

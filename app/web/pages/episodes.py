@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from app.replay.lineage import lineage_of
 from app.replay.page_data import LOSS_TERMS, METHOD_TEXTS
 from app.store import EpisodeInfo, Store
+from app.tidying import details_of
 from app.web.dependencies import LauncherDep, StoreDep
 from app.web.rendering import render
 from engine import events as ev
@@ -28,6 +29,7 @@ def show_live(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     return render(
         "live.html",
         episode=episode,
+        details=details_of(store, "episode", episode.id),
         has_task_page=is_listed or episode.task.partition("@")[0] in FAMILIES,
         lineage=lineage_of(store, episode),
         remote=[] if episode.is_decided else list(store.remote_seats(episode.id)),
@@ -41,6 +43,7 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     return render(
         "replay.html",
         episode=episode,
+        details=details_of(store, "episode", episode.id),
         cce_methods=METHOD_TEXTS,
         loss_terms=LOSS_TERMS,
         judges=launcher.jobs.judges,

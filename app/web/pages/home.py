@@ -9,6 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from app.store import EPISODE_STATUSES, EpisodeInfo, Store
+from app.store.items.details import Archived
+from app.tidying import ItemFilter, ItemList, count_archived, list_items
 from app.web.dependencies import PLAIN_TEXT, LauncherDep, StoreDep
 from app.web.pages.paging import Paging, url_with
 from app.web.pages.start_form import StartForm
@@ -27,6 +29,9 @@ class EpisodeFilters(BaseModel):
     task: _Filter = ""
     team: _Filter = ""
     status: _Filter = ""
+    tag: _Filter = ""
+    name: _Filter = ""
+    archived: Archived = "hide"
     page: int = 1
 
 
@@ -35,20 +40,24 @@ class EpisodeListing:
     filters: EpisodeFilters
     episodes: list[EpisodeInfo]
     paging: Paging
+    items: ItemList
 
     @classmethod
     def read(cls, store: Store, filters: EpisodeFilters) -> Self:
         wanted = filters.task or None, filters.team or None, filters.status or None
-        paging = Paging(store.count_episodes(*wanted), PAGE_SIZE, filters.page)
-        episodes = store.episodes(*wanted, limit=PAGE_SIZE, offset=paging.rows.start)
-        return cls(filters, episodes, paging)
+        among = ItemFilter(filters.tag, filters.name, filters.archived)
+        paging = Paging(store.count_episodes(*wanted, among), PAGE_SIZE, filters.page)
+        episodes = store.episodes(*wanted, limit=PAGE_SIZE, offset=paging.rows.start, among=among)
+        ids, hidden = [info.id for info in episodes], count_archived(store, among, *wanted)
+        return cls(filters, episodes, paging, list_items(store, "episode", among, ids, hidden))
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.filters.task or self.filters.team or self.filters.status)
+        filters = self.filters
+        return bool(filters.task or filters.team or filters.status or self.items.is_partial)
 
-    def url(self, page: int) -> str:
-        return url_with("/", self.filters, page=page)
+    def url(self, page: int, **changes: str) -> str:
+        return url_with("/", self.filters, page=page, **changes)
 
 
 @router.get("/")

@@ -33,8 +33,9 @@ from app.sweeps.reports import (
 from app.sweeps.reports.render.charts import CHARTS, Chart, chart_of
 from app.sweeps.reports.render.contents import describe_design, tables_of
 from app.sweeps.reports.render.table import ReportTable, escape_invisible
+from app.tidying import ItemFilter, details_of, list_items
 from app.web.background import Launcher, SweepState, SweepStateRequest
-from app.web.dependencies import LauncherDep, ReportOptionsDep, StoreDep
+from app.web.dependencies import ItemFilterDep, LauncherDep, ReportOptionsDep, StoreDep
 from app.web.pages.paging import Paging
 from app.web.pages.sweep_form import CapFields, validated
 from app.web.rendering import render
@@ -171,8 +172,10 @@ def _read(store: Store, launcher: Launcher, name: str) -> tuple[Sweep, SweepStat
 
 
 @router.get("/sweeps")
-def show_sweeps(store: StoreDep) -> Response:
-    return render("sweeps/list.html", sweeps=store.sweeps())
+def show_sweeps(store: StoreDep, among: ItemFilterDep) -> Response:
+    items = list_items(store, "sweep", among)
+    sweeps = [sweep for sweep in store.sweeps() if sweep.name in items.details]
+    return render("sweeps/list.html", sweeps=sweeps, items=items)
 
 
 @router.get("/sweeps/{name}")
@@ -184,11 +187,12 @@ def show_sweep(
         return RedirectResponse(f"/sweeps/{find_sweeps(store, [name, add]).name}", 303)
     sweep, state = _read(store, launcher, name)
     view = SweepView.read(store, launcher, sweep, options)
-    others = [one.name for one in store.sweeps() if one.name not in view.report.sweeps]
+    listed = list_items(store, "sweep", ItemFilter()).details.keys() - view.report.sweeps
     return render(
         "sweeps/sweep.html",
         view=view,
-        others=others,
+        others=[one.name for one in store.sweeps() if one.name in listed],
+        details=details_of(store, "sweep", sweep.name),
         visible=escape_invisible,
         progress=progress_of(sweep),
         state=state,

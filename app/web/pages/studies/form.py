@@ -11,6 +11,7 @@ from annotation.guideline import shipped_guideline_names
 from annotation.questions import shipped_question_names
 from app.store import EpisodeInfo, Store
 from app.studies import Study, StudyDesign, create_study, study_pool
+from app.tidying import archived_among
 from engine.errors import InputError
 from engine.events import FINAL
 
@@ -77,6 +78,11 @@ class StudyForm:
             return Counter(study_pool(self.store, self._design()).values())
         except InputError as error:
             return str(error)
+
+    @property
+    def archived(self) -> int:
+        """How many of the episodes that could be drawn are archived."""
+        return archived_among(self.store, study_pool(self.store, self._design()))
 
     def submit(self) -> Study | None:
         """The new study, or None with the reasons in `errors`."""

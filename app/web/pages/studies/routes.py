@@ -8,7 +8,8 @@ from starlette.datastructures import FormData
 
 from annotation.labelfiles import MAX_BYTES
 from app.studies import LinkBase, list_studies, study_summary
-from app.web.dependencies import BaseUrlDep, LauncherDep, StoreDep, StudyDep
+from app.tidying import ItemFilter, details_of, list_items
+from app.web.dependencies import BaseUrlDep, ItemFilterDep, LauncherDep, StoreDep, StudyDep
 from app.web.pages.studies import actions
 from app.web.pages.studies.form import StudyForm
 from app.web.pages.studies.items import ItemFilters, ItemList
@@ -21,8 +22,8 @@ router.include_router(actions.router)
 
 
 @router.get("/studies")
-def show_studies(store: StoreDep, sweep: str = "") -> Response:
-    return _list_page(StudyForm(store, FormData(status="succeeded", sweep=sweep)))
+def show_studies(store: StoreDep, among: ItemFilterDep, sweep: str = "") -> Response:
+    return _list_page(StudyForm(store, FormData(status="succeeded", sweep=sweep)), among)
 
 
 @router.post("/studies")
@@ -30,7 +31,7 @@ async def create_study_from_form(request: Request, store: StoreDep) -> Response:
     form = StudyForm(store, await request.form())
     if study := await asyncio.to_thread(form.submit):
         return redirect(request, f"/studies/{study.name}")
-    return await asyncio.to_thread(_list_page, form, 422)
+    return await asyncio.to_thread(_list_page, form, ItemFilter(), 422)
 
 
 @router.post("/parts/study-pool")
@@ -53,6 +54,7 @@ def show_study(
         study=work.summary,
         work=work,
         view=ReportView.read(store, study, work.summary, selection),
+        details=details_of(store, "study", study.id),
         guideline=study.guideline,
         base=LinkBase.of(base),
         judges=launcher.jobs.judges,
@@ -90,6 +92,8 @@ def show_study_items(
     return render("studies/items.html", listing=ItemList.read(store, study, filters))
 
 
-def _list_page(form: StudyForm, status: int = 200) -> Response:
-    studies = [study_summary(form.store, study) for study in list_studies(form.store)]
-    return render("studies/list.html", status, studies=studies, form=form)
+def _list_page(form: StudyForm, among: ItemFilter, status: int = 200) -> Response:
+    items = list_items(form.store, "study", among)
+    shown = (study for study in list_studies(form.store) if study.id in items.details)
+    studies = [study_summary(form.store, study) for study in shown]
+    return render("studies/list.html", status, studies=studies, items=items, form=form)

@@ -32,7 +32,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     detail = f"{turns:,} turns of a mock model in {len(recorded)} tasks, {AT_ONCE} at once"
     yield Figure("Model turns a CPU second", ours, "{:,.0f}", detail)
     detail = f"{lightest:,.0f} turns with one tool and no prompt, in conversations of {length}"
-    yield Figure("Against Inspect AI", ours / lightest, "{:.1f}x", detail, at_least=8)
+    yield Figure("Against Inspect AI", ours / lightest, "{:.1f}x", detail, at_least=10)
     detail = f"{laden:,.0f} turns with our {len(SCHEMAS)} tools and a task's briefing"
     yield Figure("Against Inspect AI with our prompt", ours / laden, "{:.1f}x", detail)
 

@@ -29,7 +29,7 @@ from engine.requests import shared_start
 DEFAULT_TIMEOUT = 180.0
 
 # Without these, importing litellm fetches files and reads any `.env` in the working folder.
-_ENVIRONMENT = {
+ENVIRONMENT = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "LITELLM_OFFLINE_MODE": "true",
     "LITELLM_MODE": "PRODUCTION",
@@ -167,7 +167,7 @@ def load_litellm() -> Any:
     global _litellm
     with _importing:
         if _litellm is None:
-            for name, value in _ENVIRONMENT.items():
+            for name, value in ENVIRONMENT.items():
                 os.environ.setdefault(name, value)
             with _outside_gc():
                 litellm: Any = importlib.import_module("litellm")

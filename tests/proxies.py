@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.docs.manual import ROOT, blocks
 from tests.postgres import PASSWORD, USER, free_port, unavailable, unprivileged
 
 _NGINX = """
@@ -17,9 +18,13 @@ http {{
     access_log off;
     client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t;
     scgi_temp_path t;
-    server {{ listen 127.0.0.1:{port}; {site} }}
+    server {{ listen 127.0.0.1:{port} {options}; {site} }}
 }}
 """
+_CERTIFICATE = (
+    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 "
+    "-subj /CN=sandbox-test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
+)
 _PGBOUNCER = """
 [databases]
 * = host=127.0.0.1 port={postgres}
@@ -37,15 +42,31 @@ server_round_robin = 1
 
 
 @contextmanager
-def nginx(site, account=None):
+def nginx(site, account=None, options=""):
     """Gives its URL. `site` is the inside of a `server` block. It runs as us, or as `account`."""
     with _started(
         ["nginx", "-p", ".", "-c", "config", "-e", "stderr"],
-        lambda port: {"config": _NGINX.format(port=port, site=site)},
+        lambda port: {"config": _NGINX.format(port=port, site=site, options=options)},
         lambda folder: (folder / "ready").exists(),
         account or {},
     ) as port:
         yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def nginx_with_tls(upstream, folder):
+    """nginx as docs/server.md sets it up, with HTTP/2 on offer. Gives its URL.
+
+    `folder` gets its certificate, `cert.pem`, and `error.log`, at Debian's default level.
+    """
+    subprocess.run(_CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
+    [location] = blocks(ROOT / "docs/server.md", "nginx")
+    site = (
+        f"ssl_certificate {folder}/cert.pem; ssl_certificate_key {folder}/key.pem; "
+        f"error_log {folder}/error.log; {location.replace('http://127.0.0.1:8000', upstream)}"
+    )
+    with nginx(site, options="ssl http2") as url:
+        yield url.replace("http:", "https:")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import ssl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -92,7 +93,14 @@ class _HttpClient:
                     raise InputError(_detail(error)) from None
                 cause = _detail(error)
             except (OSError, HTTPException) as error:
-                cause = str(getattr(error, "reason", error))
+                reason = getattr(error, "reason", error)
+                if isinstance(reason, ssl.SSLCertVerificationError):
+                    raise InputError(
+                        f"The certificate of {self._server} is not trusted: "
+                        f"{reason.verify_message.rstrip('.')}. If your own authority signed it, "
+                        "name that authority's file in SSL_CERT_FILE."
+                    ) from None
+                cause = str(reason)
             except ValueError:
                 raise InputError(f"{self._server} is not an AgentWorld Sandbox server.") from None
             until = until or time.monotonic() + RECONNECT_SECONDS

@@ -5,23 +5,14 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from types import SimpleNamespace
 
-import httpx
 import psutil
 import pytest
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
-from app.seats import session
 from app.web import security
-from app.web.security import Access
-from tests.docs.manual import ROOT, blocks
 from tests.postgres import unavailable, unprivileged
 from tests.proxies import nginx
-from tests.seats.players import Player, link_to
-from tests.serving import PATIENCE, serving
-from tests.web.watching import read_until
+from tests.seats.players import link_to
 
 START = '{"task": "magic-staff", "team": "idle", "max_rounds": 1}'
 UPGRADE = (
@@ -151,33 +142,3 @@ def test_the_link_on_a_browsers_command_line_works_once(shared, other):
         *(303, 401),
         *(303, 303),
     ]
-
-
-def test_the_documented_nginx_set_up(monkeypatch):
-    [site] = blocks(ROOT / "docs/server.md", "nginx")
-    with (
-        serving(access=Access(public_url="https://sandbox.example")) as served,
-        nginx(site.replace("http://127.0.0.1:8000", served.url)) as url,
-        httpx.Client(base_url=url, trust_env=False, timeout=PATIENCE) as served.http,
-    ):
-        http, sockets = served.http, f"ws{url.removeprefix('http')}/ws/episodes"
-        assert http.get("/").status_code == 401
-        with pytest.raises(InvalidStatus, match="401"):
-            connect(f"{sockets}/any", proxy=None)
-        assert http.get(served.app.state.access.link(url), follow_redirects=True).status_code == 200
-        http.headers["origin"] = url
-        episode = served.start(team="remote", deadline=0)
-        cookie = {"cookie": "{}={}".format(*next(iter(http.cookies.items())))}
-        with connect(f"{sockets}/{episode}", additional_headers=cookie, proxy=None) as watcher:
-            assert read_until(watcher, lambda event: event["kind"] == "start")[0]["seq"] == 1
-        # Past nginx's own limit of 1 MB, a label file still reaches the server.
-        upload = http.post("/api/studies/none/labels", content=b"x" * 2_000_000)
-        assert "nginx" not in upload.text and upload.json()["detail"]
-
-        # The poll runs on a clock that gains a second at each look. nginx gives up after 60.
-        mage, clock = Player(http, link_to(served, episode, "mage")), iter(range(1000))
-        http.cookies.clear()
-        monkeypatch.setattr(session, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-        monkeypatch.setattr(session, "poll_intervals", lambda: iter([0] * 1000))
-        assert mage.look(wait=60)["state"] == "waiting"
-        assert "proxy_read_timeout" not in site and 45 < next(clock) < 55

@@ -45,7 +45,8 @@ export class Answers {
    * `chosen` is the answer that stands, and `note` is null where none can be written.
    */
   offer(offer) {
-    this.#offer = offer;
+    // What cannot be done now may be given as false, which `?.()` would try to call.
+    this.#offer = Object.fromEntries(Object.entries(offer).filter(([, value]) => value));
     const { answer, back, onward, onwardText, chosen, note, remark } = offer;
     this.#choose(chosen);
     for (const button of this.#buttons) button.setAttribute("aria-disabled", !answer);

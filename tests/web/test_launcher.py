@@ -44,6 +44,22 @@ def test_only_so_many_run_at_once():
         wait_until(lambda: served.http.post("/api/episodes", json=body).status_code == 201)
 
 
+def test_a_start_or_a_fork_that_is_sent_again_with_its_key_starts_no_other(served):
+    def started(path, **body):
+        return served.http.post(f"/api/episodes{path}", json=body).raise_for_status().json()["id"]
+
+    body = {"task": "magic-staff", "team": "idle", "max_rounds": 1}
+    first = started("", **body, key="a")
+    assert started("", **body, key="a") == first
+    others = [
+        started("", **body | more) for more in ({"key": "b"}, {"key": "a", "seed": 1}, {}, {})
+    ]
+    wait_until(lambda: not served.store.episodes(status="running"))
+    forks = [started(f"/{parent}/fork", at=1, key="a") for parent in (first, first, others[0])]
+    assert forks[0] == forks[1]
+    assert len({first, *others, *forks}) == served.store.count_episodes() == 7
+
+
 def test_shutdown_leaves_running_and_paused_episodes_resumable(database):
     with serving(database) as served:
         ids = [served.start(team="random", max_rounds=4, pace=60) for _ in range(2)]

@@ -9,7 +9,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.episodes import ForkSpec, estimate_fork
 from app.spending import CostEstimate
 from app.store import EpisodeInfo
-from app.web.background import Deadline, Launcher, MaxCost, MaxTokens, Name, NoCap, RemoteSeats
+from app.web.background import (
+    Deadline,
+    Launcher,
+    MaxCost,
+    MaxTokens,
+    Name,
+    NoCap,
+    RemoteSeats,
+    StartKey,
+)
 from app.web.dependencies import LauncherDep, StoreDep
 from engine.agents.protocol import Call
 from engine.agents.sanitize import to_storable
@@ -43,6 +52,7 @@ class ForkRequest(BaseModel):
     max_cost: MaxCost = None
     max_tokens: MaxTokens = None
     no_cap: NoCap = False
+    key: StartKey = None
 
 
 @router.post("/episodes/{episode}/fork", status_code=201)
@@ -50,7 +60,8 @@ async def fork(
     store: StoreDep, launcher: LauncherDep, episode: str, request: ForkRequest
 ) -> EpisodeInfo:
     """Start a fork. It keeps the parent's caps, counted from zero, unless others are given."""
-    started = await launcher.fork(episode, _spec(launcher, request))
+    identity = request.key and repr(request)
+    started = await launcher.fork(episode, _spec(launcher, request), identity)
     return await asyncio.to_thread(store.episode, started)
 
 

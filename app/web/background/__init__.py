@@ -11,6 +11,7 @@ from app.web.background.launcher import (
     NoCap,
     RemoteSeats,
     ResumeRequest,
+    StartKey,
     StartRequest,
 )
 from app.web.background.sweep_launcher import SweepState
@@ -28,6 +29,7 @@ __all__ = [
     "NoCap",
     "RemoteSeats",
     "ResumeRequest",
+    "StartKey",
     "StartRequest",
     "SweepRequest",
     "SweepState",

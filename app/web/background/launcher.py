@@ -69,6 +69,10 @@ MaxTokens = Annotated[
     int | None, Field(gt=0, description="Stop once the episode has used this many tokens.")
 ]
 NoCap = Annotated[bool, Field(description="Remove the caps that were given before.")]
+StartKey = Annotated[
+    Name | None,
+    Field(description="Sent again with the same key and settings, a request starts no other."),
+]
 
 log = logging.getLogger(__name__)
 
@@ -92,6 +96,7 @@ class StartRequest(BaseModel):
     deadline: Deadline = None
     max_cost: MaxCost = None
     max_tokens: MaxTokens = None
+    key: StartKey = None
 
 
 class ResumeRequest(BaseModel):
@@ -131,6 +136,8 @@ class Launcher:
         self._entries: list[CatalogueEntry] = []
         self._running: dict[asyncio.Task[None], Runner] = {}
         self._launching = asyncio.Lock()
+        # The episode that each request with a key has started.
+        self._started: dict[str, str] = {}
         self._generating = threading.Lock()
         self._closed = False
         self.welcome: str | None = None
@@ -179,7 +186,8 @@ class Launcher:
 
     async def start(self, request: StartRequest) -> str:
         spec = await asyncio.to_thread(self._spec, request)
-        return await self._launch(partial(start_episode, self._store, spec))
+        identity = request.key and repr(request)
+        return await self._launch(partial(start_episode, self._store, spec), identity)
 
     def estimate(self, request: StartRequest) -> CostEstimate:
         """Estimate what `start` would spend. It blocks."""
@@ -216,8 +224,10 @@ class Launcher:
         caps = ResumeRequest(max_cost=max_cost, max_tokens=stored.max_tokens, no_cap=not max_cost)
         return await self.resume(work.id, caps)
 
-    async def fork(self, parent: str, spec: ForkSpec) -> str:
-        return await self._launch(partial(fork_episode, self._store, parent, spec))
+    async def fork(self, parent: str, spec: ForkSpec, identity: str | None = None) -> str:
+        """`identity` is the text of a request that has a key."""
+        fork = partial(fork_episode, self._store, parent, spec)
+        return await self._launch(fork, identity and f"{parent} {identity}")
 
     async def close(self) -> None:
         """Stops every episode and job so that it can go on later, with no call paid for twice."""
@@ -264,8 +274,13 @@ class Launcher:
         finally:
             self._generating.release()
 
-    async def _launch(self, open_runner: Callable[[], Awaitable[Runner]]) -> str:
+    async def _launch(
+        self, open_runner: Callable[[], Awaitable[Runner]], identity: str | None = None
+    ) -> str:
+        """Launch once for each `identity`. A browser itself resends a request that got no reply."""
         async with self._launching:
+            if identity in self._started:
+                return self._started[identity]
             if self._closed:
                 raise Busy("The server is shutting down.")
             if len(self._running) >= self._max_running:
@@ -277,6 +292,8 @@ class Launcher:
             task = asyncio.create_task(_run(runner))
             self._running[task] = runner
             task.add_done_callback(self._running.pop)
+            if identity:
+                self._started[identity] = runner.id
         return runner.id
 
     def _register_team(self, team: TeamSpec) -> None:

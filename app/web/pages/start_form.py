@@ -89,7 +89,8 @@ class StartForm:
         played = {"remote": [seat], "deadline": 0} if (seat := values.pop("seat")) else {}
         try:
             cap = {"max_cost": values["max_cost"].strip().removeprefix("$") or None}
-            request = StartRequest.model_validate(values | played | cap | {"team": team})
+            more = {"team": team, "key": self.typed.get("key")}
+            request = StartRequest.model_validate(values | played | cap | more)
             if "estimate" not in self.typed:
                 return await self.launcher.start(request)
             self.estimate = await asyncio.to_thread(self.launcher.estimate, request)

@@ -1,10 +1,8 @@
 // Labels on their way. Each is in the browser's storage until the server has it, and has a key,
 // so that the server keeps it once however often it is sent.
+import { newKey } from "../net/api.js";
 import { Refusal, ask } from "./desk.js";
 import { persist } from "./retry.js";
-
-// `crypto.randomUUID` is missing over plain HTTP, which is how another machine may reach us.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export class Outbox {
   #prefix;

@@ -1,6 +1,9 @@
 // Calls the JSON API. A failure is an Error whose message can be shown as it is.
 // If the server answered, the Error has that answer's `status` and `code`.
 
+/** With a key, a request counts once however often it is sent. Plain HTTP has no `randomUUID`. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 export async function request(path, body, patience) {
   const post = body && {
     method: "POST",

@@ -1,6 +1,6 @@
 // An episode's status and figures, and the commands that steer it.
 // It asks the server again and again, because a runner that is killed writes no event.
-import { request } from "./api.js";
+import { newKey, request } from "./api.js";
 
 const POLL_MS = 1000;
 const DECIDED = ["succeeded", "failed", "unverified"];
@@ -29,9 +29,8 @@ export class Run {
 
   /** `command` is pause, play, step, stop or resume. A resume can bring new `caps`. */
   async send(command, caps = {}) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
     if (command === "resume") await request(`${this.#path}/resume`, caps);
-    else await request(`${this.#path}/control`, { command, key });
+    else await request(`${this.#path}/control`, { command, key: newKey() });
     await this.refresh();
   }
 

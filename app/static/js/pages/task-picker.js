@@ -2,6 +2,7 @@
 // task. The form is replaced after an error, so the document listens for it.
 import { fill, h, setText } from "../dom.js";
 import { plural } from "../format.js";
+import { newKey } from "../net/api.js";
 
 const ROWS = 9;
 const SEAT = "start-seat";
@@ -77,4 +78,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.key === "Enter" && firstFound && event.target.value) choose(firstFound);
   part("task").focus();
+});
+
+// One visit starts the same settings once, even after a double click or a lost reply.
+let key = newKey();
+addEventListener("pageshow", ({ persisted }) => persisted && (key = newKey()));
+document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  if (target === part("form")) detail.parameters.key = key;
 });

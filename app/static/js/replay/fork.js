@@ -4,7 +4,7 @@ import { Episode } from "../episode/fold.js";
 import { callOf } from "../episode/wording.js";
 import { money, plural } from "../format.js";
 import { addShortcut } from "../keys.js";
-import { request } from "../net/api.js";
+import { newKey, request } from "../net/api.js";
 import { makeSeatLink } from "../net/seat-link.js";
 import { ToolForm } from "../play/tool-form.js";
 
@@ -14,6 +14,7 @@ export class ForkForm {
   #events;
   #action = null;
   #known = null;
+  #key = null;
   #dialog = part("fork");
   #fields = this.#dialog.querySelector("form").elements;
   #fault = this.#dialog.querySelector(".fault");
@@ -46,6 +47,7 @@ export class ForkForm {
     this.#cursor.goToAction(action.number);
     if (action !== this.#action) this.#aimAt(action);
     setText(this.#fault, "");
+    this.#key = newKey();
     this.#fields.start.disabled = false;
     this.#showChosen();
     this.#dialog.showModal();
@@ -85,6 +87,7 @@ export class ForkForm {
     const { team, model, seat, replaces, message, to, cap } = this.#fields;
     const text = message.value.trim();
     return request(`/api/episodes/${this.#id}/${route}`, {
+      key: this.#key,
       at: this.#action.number,
       team: model.disabled ? team.value || null : model.value.trim(),
       replace: replaces.checked ? this.#call.call : null,

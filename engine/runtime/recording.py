@@ -1,7 +1,5 @@
 """Makes the events for a game's start, turns and end, and compares replayed events."""
 
-from typing import Any
-
 from engine import events as ev
 from engine.agents.protocol import Call, Choice, NoCall, SeatedAgent, Team
 from engine.runtime.setup import Setup
@@ -17,17 +15,26 @@ from engine.world.tiles import TERRAIN
 
 def take_turn(game: Game, observation: Observation, choice: Choice) -> ev.Action | ev.LostTurn:
     """Apply a seat's choice to the game, and return the event that records it."""
-    seat = observation.seat
-    turn: dict[str, Any] = {"round": observation.round, "seat": seat, "extra": observation.extra}
-    turn |= {"observation": observation.text, "reasoning": choice.reasoning}
+    round_, seat, extra = observation.round, observation.seat, observation.extra
     if isinstance(choice, Call) and (reason := game.unusable(choice.tool)):
         choice = NoCall(reason, choice.reasoning)
     if isinstance(choice, NoCall):
         game.lose_turn(seat, choice.reason)
-        return ev.LostTurn(**turn, reason=choice.reason)
+        return ev.LostTurn(
+            round=round_,
+            seat=seat,
+            extra=extra,
+            observation=observation.text,
+            reasoning=choice.reasoning,
+            reason=choice.reason,
+        )
     done = game.act(seat, choice.tool, choice.args)
     return ev.Action(
-        **turn,
+        round=round_,
+        seat=seat,
+        extra=extra,
+        observation=observation.text,
+        reasoning=choice.reasoning,
         number=done.number,
         tool=choice.tool,
         args=choice.args,

@@ -88,6 +88,7 @@ class Game:
         self._turns, self._free = defaultdict[str, int](int), defaultdict[str, int](int)
         self.actions = 0
         self.goal = Goal(self.world, self.budget, verifier)
+        self._seeks_things = any(verb == "discovered" for verb, _ in self.world.achievements)
         populate(self.world)
         open_timed_gates(self.world)
         self._note_arrivals(*self.world.seats.values())
@@ -101,7 +102,8 @@ class Game:
         """Start a round. Return the seats that can act, in the order in which they do."""
         world = self.world
         world.round += 1
-        self._usable = self._tools_of_round()
+        if world.round <= self.house.discussion + 1:
+            self._usable = self._tools_of_round()
         self._turns.clear()
         self._free.clear()
         seats = list(world.seats.values())
@@ -159,7 +161,7 @@ class Game:
         world, seat, number = self.world, self.world.seats[seat_id], self.actions
         self.actions += 1
         world.ledger.open(number)
-        turn, start = Turn(world, seat), seat.tile
+        turn, start = Turn(world, seat), (seat.x, seat.y)
         world.ledger.link_life_support(seat_id)
         repairs: list[str] = []
         outcome: Outcome = "done"
@@ -173,7 +175,7 @@ class Game:
         world.memories[seat_id].result = result
         if turn.walked_only:
             world.ledger.walks[seat_id].add(Walk(number, start, seat.tile))
-        if seat.tile != start:
+        if (seat.x, seat.y) != start:
             turn.remember_what_is_spent()
             turn.remember_crossings()
             self._note_arrivals(seat)
@@ -213,7 +215,7 @@ class Game:
     def _look_around(self) -> SightChanges:
         world = self.world
         changes = world.sight.update(world.changes.moved.values())
-        for seat_id, entries in changes.items():
+        for seat_id, entries in changes.items() if self._seeks_things else ():
             for entry in entries:
                 if entry[0] == "+" and (id_ := entry[1:]) not in world.seats:
                     self._note_sighting(world.seats[seat_id], world.things[id_])
@@ -224,19 +226,22 @@ class Game:
                 if gate.id in seen:
                     shut = world.memories[seat_id].shut_gates
                     (shut.discard if gate.open else shut.add)(gate.id)
-        if world.scenario.task.events:
+        if world.ruined:
             for seat_id, seen in world.sight.of.items():
-                world.memories[seat_id].ruined.update(i for i in seen if world.things[i].ruined)
+                world.memories[seat_id].ruined |= seen & world.ruined
         return changes
 
     def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:
-        settle_gates(self.world, actor)
-        can_see_change = self.world.changes.effects and not self.house.is_stationary
-        sight = self._look_around() if can_see_change else {}
-        before = self.goal.achieved
-        self.verdict = self.goal.check(round_over=round_over)
-        achieved = None if self.goal.achieved == before else self.goal.achieved
-        changes, self.world.changes = self.world.changes, Changes()
+        world, goal, changes = self.world, self.goal, self.world.changes
+        if world.plates or world.gates:
+            settle_gates(world, actor)
+        sight = self._look_around() if changes.effects and not self.house.is_stationary else {}
+        before = goal.achieved
+        # Waiting and talking decide nothing.
+        if changes.effects or round_over or world.uncounted or world.lost:
+            self.verdict = goal.check(round_over=round_over)
+        achieved = None if goal.achieved == before else goal.achieved
+        world.changes = Changes()
         return Delta(
             changes.effects,
             sight,

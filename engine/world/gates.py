@@ -3,7 +3,7 @@
 from engine.world.ledger import Actions
 from engine.world.placements import GateSpec
 from engine.world.state import World
-from engine.world.things import Gate, Lever, Plate, Seat
+from engine.world.things import Gate, Plate, Seat
 
 
 def open_gate(world: World, gate: Gate, causes: Actions, from_round: int) -> None:
@@ -41,9 +41,9 @@ def _causes(world: World, spec: GateSpec) -> Actions:
 
 
 def run_timers(world: World) -> None:
-    for thing in world.things.values():
-        if isinstance(thing, Lever) and thing.resets_after_round == world.round:
-            world.set(thing, pulled=False, resets_after_round=0)
+    for lever in world.levers:
+        if lever.resets_after_round == world.round:
+            world.set(lever, pulled=False, resets_after_round=0)
     for gate in world.gates:
         if gate.closes_after_round == world.round:
             world.set(gate, open=False, closes_after_round=0)

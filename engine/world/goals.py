@@ -146,6 +146,7 @@ class Goal:
         world, until = self._world, self._constraints.until
         if not world.uncounted.isdisjoint(self._counts):
             self._count()
+        world.uncounted.clear()
         if broken := world.lost or self._broken(round_over):
             return GameVerdict("failed", broken)
         lasted = world.round > until or (world.round == until and round_over)
@@ -166,7 +167,6 @@ class Goal:
                 self.progress[number] = progress = measure(point, world, required)
                 self._ever_met[number] |= progress.achieved == required
         self.achieved = [progress.achieved for progress in self.progress]
-        world.uncounted.clear()
 
     def _broken(self, round_over: bool) -> str | None:
         if self._constraints.until and not any(seat.hp for seat in self._world.seats.values()):

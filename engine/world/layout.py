@@ -29,6 +29,7 @@ class _Area(NamedTuple):
     members: frozenset[Tile]
     # Every other tile, which leaves room for things between the seats.
     standing_room: tuple[Tile, ...]
+    between: tuple[Tile, ...]
 
 
 # Tasks share their maps, so most episodes find their places worked out.
@@ -41,7 +42,8 @@ def _area_of(grid: TileGrid, place: Place, gates: tuple[Tile, ...]) -> _Area:
     joined = grid.region(disc[0], grid.without(gates) & grid.bits(disc))
     tiles = tuple(tile for tile in disc if grid.has(joined, tile))
     standing_room = tuple(tile for tile in tiles if sum(tile) % 2 == sum(tiles[0]) % 2)
-    return _Area(tiles, frozenset(tiles), standing_room)
+    between = tuple(tile for tile in tiles if sum(tile) % 2 != sum(tiles[0]) % 2)
+    return _Area(tiles, frozenset(tiles), standing_room, between)
 
 
 class WorldLayout:
@@ -73,7 +75,7 @@ class WorldLayout:
     def place_of(self, tile: Tile) -> str | None:
         x, y = tile
         for name, columns in self._places_by_row.get(y, ()):
-            if x in columns and self.is_in(name, tile):
+            if x in columns and tile in self._area(name).members:
                 return name
         return None
 
@@ -119,7 +121,7 @@ class WorldLayout:
             return Spot(None, where)
         if isinstance(spec, GateSpec):
             return Spot(where, self.middle(where))
-        tiles, standing = self.tiles_of(where), set(self._area(where).standing_room)
-        free = [tile for tile in tiles if tile not in taken]
-        clear = [tile for tile in free if tile not in standing]
-        return Spot(where, pick(self._seed, 0, id_, "tile", clear or free or tiles))
+        area = self._area(where)
+        free = [tile for tile in area.between if tile not in taken]
+        free = free or [tile for tile in area.tiles if tile not in taken]
+        return Spot(where, pick(self._seed, 0, id_, "tile", free or area.tiles))

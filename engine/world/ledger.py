@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from engine.world.tiles import Tile
 
 LinkKind = Literal[
@@ -61,7 +63,7 @@ class SourcedQuantity:
         return found
 
 
-class Walk(NamedTuple):
+class Walk(msgspec.Struct):
     action: int
     start: Tile
     end: Tile
@@ -85,7 +87,8 @@ class WalkHistory:
         """
         walks = self._credited + self._fresh
         if walks and (self._fresh or here != self._credited_at):
-            distance = defaultdict(lambda: FAR, measure([t for walk in walks for t in walk[1:]]))
+            ends = [tile for walk in walks for tile in (walk.start, walk.end)]
+            distance = defaultdict(lambda: FAR, measure(ends))
             kept: list[Walk] = []
             for group in (self._credited, self._fresh):
                 for walk in group:

@@ -1,6 +1,7 @@
 """What monsters do: strike, heal, chase, and arrive in waves."""
 
 from engine.world.initial_state import new_thing
+from engine.world.pathfinding import pathfinder
 from engine.world.placements import MonsterSpec
 from engine.world.state import World
 from engine.world.things import Monster, Seat
@@ -34,12 +35,12 @@ def strike(world: World, monster: Monster, seat: Seat, purpose: str) -> int:
 
 
 def run_monsters(world: World) -> None:
-    for monster in [t for t in world.things.values() if isinstance(t, Monster) and t.hp]:
-        _heal(world, monster)
-        _chase(world, monster)
-    for id_, spec in world.scenario.things.items():
-        if isinstance(spec, MonsterSpec) and spec.arrives == world.round + 1:
-            world.add(new_thing(world, id_, spec))
+    for monster in world.monsters:
+        if monster.hp:
+            _heal(world, monster)
+            _chase(world, monster)
+    for id_, spec in world.scenario.waves.get(world.round + 1, ()):
+        world.add(new_thing(world, id_, spec))
 
 
 def _heal(world: World, monster: Monster) -> None:
@@ -76,10 +77,9 @@ def _chase(world: World, monster: Monster) -> None:
 
 
 def _advance(world: World, monster: Monster, aim: Tile, limit: int | None) -> int | None:
-    ground = world.grid.without(gate.tile for gate in world.gates if not gate.open)
+    paths = pathfinder(world.grid, *[gate.tile for gate in world.gates if not gate.open])
     stride = world.rules.monsters[monster.type].stride
-    goal = world.grid.beside(aim, ground)
-    route = world.grid.route(monster.tile, goal, aim, ground, stride, limit)
+    route = paths.route(monster.tile, aim, stride, beside=True, limit=limit)
     if route is None:
         return None
     world.move(monster, route.steps)

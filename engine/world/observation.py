@@ -1,6 +1,7 @@
 """What a seat is told on its turn. Every kind of agent gets this and nothing more."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import msgspec
 
@@ -8,7 +9,7 @@ from engine.text import json_text
 from engine.world.names import item_list, skill_list
 from engine.world.own_things import own_things, scene_lines
 from engine.world.state import Message, World
-from engine.world.things import Fields, Thing, as_fields, as_seen
+from engine.world.things import Fields, Seat, Thing, as_fields, as_seen
 
 _LONGEST_ARGUMENTS = 200
 
@@ -19,7 +20,9 @@ class Observation(msgspec.Struct, frozen=True):
     seat: str
     round: int
     rounds: int
+    # The seat itself, as data and in words. Observations share both.
     me: Fields
+    my_lines: list[str]
     place: str | None
     # Nearest first, as data and as a line each. Observations share the dicts.
     in_sight: list[Fields]
@@ -48,11 +51,7 @@ class Observation(msgspec.Struct, frozen=True):
     @property
     def news(self) -> list[str]:
         """Chat and notices, a line each. Chat is quoted, so that it cannot pass for a notice."""
-        heard = [
-            f"{m.sender} to {'you' if m.to else 'all'} (round {m.round}): {json_text(m.text)}"
-            for m in self.chat
-        ]
-        return heard + self.notices
+        return [*map(_quoted, self.chat), *self.notices]
 
     @property
     def scene(self) -> str:
@@ -61,32 +60,27 @@ class Observation(msgspec.Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        result = [f"Your last action: {self.last_result}"] if self.last_result else []
-        return "\n".join(result + self.news + self._scene_lines())
+        lines = [f"Your last action: {self.last_result}"] if self.last_result else []
+        if self.chat or self.notices:
+            lines += self.news
+        return "\n".join(lines + self._scene_lines())
 
     def _scene_lines(self) -> list[str]:
+        opening, me = f"Round {self.round} of {self.rounds}. You are {self.seat}", self.me
         if self.own is not None:
-            return [
-                f"Round {self.round} of {self.rounds}. You are {self.seat}.",
-                *([f"Bag: {item_list(self.me['bag'])}."] if self.me["bag"] else ()),
-                *scene_lines(self.own),
-                *self._condition_lines(),
+            bag = [f"Bag: {item_list(me['bag'])}."] if me["bag"] else []
+            lines = [f"{opening}.", *bag, *scene_lines(self.own)]
+        else:
+            place = f" in {self.place}" if self.place else ""
+            lines = [
+                f"{opening}, at ({me['x']}, {me['y']}){place}.",
+                *self.my_lines,
+                "In sight, nearest first:" if self.in_sight else "Nothing is in sight.",
+                *self.sight_lines,
             ]
-        me, place = self.me, f" in {self.place}" if self.place else ""
-        where = f"({me['x']}, {me['y']}){place}"
-        food = "" if me["food"] is None else f", food {me['food']}/100"
-        warmth = "" if me["warmth"] is None else f", warmth {me['warmth']}/100"
-        skills = skill_list(me["skills"]) or "none"
-        gear = ", ".join(me["gear"].values()) or "nothing"
-        return [
-            f"Round {self.round} of {self.rounds}. You are {self.seat}, at {where}.",
-            f"Health {me['hp']}/{me['max_hp']}{food}{warmth}. Skills: {skills}.",
-            f"Bag: {item_list(me['bag'])}. Equipped: {gear}.",
-            *([f"You know: {' '.join(me['clues'])}"] if me["clues"] else ()),
-            "In sight, nearest first:" if self.in_sight else "Nothing is in sight.",
-            *self.sight_lines,
-            *self._condition_lines(),
-        ]
+        if self.teammates or self.board is not None or "allowance" in me or self.terms:
+            lines += self._condition_lines()
+        return lines
 
     def _condition_lines(self) -> Iterator[str]:
         if self.teammates:
@@ -110,22 +104,32 @@ class Observation(msgspec.Struct, frozen=True):
             yield self.terms
 
 
+# Every listener is told a message in the same words.
+@lru_cache(maxsize=256)
+def _quoted(message: Message) -> str:
+    to = "you" if message.to else "all"
+    return f"{message.sender} to {to} (round {message.round}): {json_text(message.text)}"
+
+
 def observe(
     world: World, seat_id: str, rounds: int, tools: tuple[str, ...], extra: int, terms: str
 ) -> Observation:
     """Build a seat's observation. It consumes the unread result, chat and notices: call it once."""
     seat, memory = world.seats[seat_id], world.memories[seat_id]
-    in_sight, sight_lines = [], []
-    for id_ in world.sight.nearest_first(seat):
-        seen, line = world.looks.get(id_) or _look_at(world, world.things[id_])
+    me, place = world.own_looks.get(seat_id) or _look_at_self(world, seat)
+    in_sight, sight_lines, looks = [], [], world.looks
+    memory.last_shown = world.sight.nearest_first(seat)
+    for id_ in memory.last_shown:
+        seen, line = looks.get(id_) or _look_at(world, world.things[id_])
         in_sight.append(seen)
         sight_lines.append(line)
     observation = Observation(
         seat=seat_id,
         round=world.round,
         rounds=rounds,
-        me=as_fields(seat),
-        place=world.layout.place_of(seat.tile),
+        me=me,
+        my_lines=world.own_lines.get(seat_id) or _describe_self(world, seat),
+        place=place,
         in_sight=in_sight,
         sight_lines=sight_lines,
         last_result=memory.result,
@@ -138,9 +142,26 @@ def observe(
         board=dict(world.board) if world.house.has_board else None,
         own=own_things(world, seat_id) if world.house.is_stationary else None,
     )
-    memory.last_shown = set(world.sight.of[seat_id])
     memory.result, memory.chat, memory.notices = None, [], []
     return observation
+
+
+def _look_at_self(world: World, seat: Seat) -> tuple[Fields, str | None]:
+    look = world.own_looks[seat.id] = as_fields(seat), world.layout.place_of(seat.tile)
+    return look
+
+
+def _describe_self(world: World, seat: Seat) -> list[str]:
+    food = "" if seat.food is None else f", food {seat.food}/100"
+    warmth = "" if seat.warmth is None else f", warmth {seat.warmth}/100"
+    skills = skill_list(seat.skills) or "none"
+    lines = world.own_lines[seat.id] = [
+        f"Health {seat.hp}/{seat.max_hp}{food}{warmth}. Skills: {skills}.",
+        f"Bag: {item_list(seat.bag)}. Equipped: {', '.join(seat.gear.values()) or 'nothing'}.",
+    ]
+    if seat.clues:
+        lines.append(f"You know: {' '.join(seat.clues)}")
+    return lines
 
 
 def _look_at(world: World, thing: Thing) -> tuple[Fields, str]:

@@ -1,22 +1,24 @@
 """Shortest walks.
 
-A set of tiles is one big integer with a bit for each tile, so a breadth-first search widens its
-whole frontier with three shifts. Each row has one spare, blocked bit, which stops wrap-around.
+Most walks meet nothing on their way, and need no search. For the others, a set of tiles is one big
+integer with a bit for each tile, so a breadth-first search widens its whole frontier with three
+shifts. Each row has one spare, blocked bit, which stops wrap-around.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
-from engine.world.tiles import TERRAIN, Tile
+import msgspec
+
+from engine.world.tiles import TERRAIN, Tile, steps_between
 
 _BITS = str.maketrans({sign: str(int(terrain.walkable)) for sign, terrain in TERRAIN.items()})
 # The search keeps a set of tiles for each step that it gives, so long walks are found in parts.
 _STRIDES_AHEAD = 8
 
 
-class Route(NamedTuple):
+class Route(msgspec.Struct):
     """The next steps of a walk, and how many are left after them."""
 
     steps: list[Tile]
@@ -24,26 +26,27 @@ class Route(NamedTuple):
 
 
 class TileGrid:
-    """Searches one map. Parameters named `ground`, `goal` and `tiles` are sets of tiles as bits."""
+    """One map. Parameters named `ground` and `tiles` are sets of tiles as bits."""
 
     def __init__(self, rows: tuple[str, ...]) -> None:
-        self._pitch = len(rows[0]) + 1
+        self.pitch = len(rows[0]) + 1
+        self.size = self.pitch * len(rows)
         self.ground = int("0".join(row.translate(_BITS) for row in rows)[::-1], 2)
 
     def bits(self, tiles: Iterable[Tile]) -> int:
         found = 0
         for x, y in tiles:
             if x >= 0 and y >= 0:
-                found |= 1 << (y * self._pitch + x)
+                found |= 1 << (y * self.pitch + x)
         return found
 
     def has(self, tiles: int, tile: Tile) -> bool:
         x, y = tile
-        return 0 <= x < self._pitch and y >= 0 and bool(tiles >> (y * self._pitch + x) & 1)
+        return 0 <= x < self.pitch and y >= 0 and bool(tiles >> (y * self.pitch + x) & 1)
 
     def tiles(self, tiles: int) -> list[Tile]:
         bits = enumerate(reversed(f"{tiles:b}"))
-        return [(index % self._pitch, index // self._pitch) for index, bit in bits if bit == "1"]
+        return [(index % self.pitch, index // self.pitch) for index, bit in bits if bit == "1"]
 
     def without(self, blocked: Iterable[Tile]) -> int:
         return _minus(self.ground, self.bits(blocked))
@@ -52,20 +55,112 @@ class TileGrid:
         """The tiles from which `tile` is in reach. Nobody reaches through the corner of a wall."""
         centre = self.bits([tile])
         row = centre | centre << 1 | centre >> 1
-        around = row | row << self._pitch | row >> self._pitch
+        around = row | row << self.pitch | row >> self.pitch
         sides = self._widen(centre) & ground
         return (centre | sides | self._widen(sides)) & around & ground
 
+    def region(self, origin: Tile, ground: int) -> int:
+        return sum(self.rings(self.bits([origin]), ground))
+
+    def rings(self, tiles: int, ground: int) -> Iterator[int]:
+        """The tiles, then those that are one step from them, then two, and so on."""
+        ring, unseen, widen = tiles, _minus(ground, tiles), self._widen
+        while ring:
+            yield ring
+            ring = widen(ring) & unseen
+            unseen ^= ring
+
+    def _widen(self, tiles: int) -> int:
+        """Two diagonal steps make a diamond of four tiles, which is then moved up a row."""
+        pair = tiles | tiles << self.pitch - 1
+        return (pair | pair << self.pitch + 1) >> self.pitch
+
+
+def _minus(tiles: int, others: int) -> int:
+    """Quicker than `& ~others`, since Python has to convert a negative number first."""
+    return tiles ^ (tiles & others) if others else tiles
+
+
+class Pathfinder:
+    """Finds walks on a map while some of its tiles are blocked. Tiles must be on the map."""
+
+    def __init__(self, grid: TileGrid, blocked: Iterable[Tile]) -> None:
+        self._grid, self._pitch = grid, grid.pitch
+        self._ground = grid.without(blocked)
+        # A byte a tile, since to read one bit of a big integer copies the rest.
+        self._is_open = f"{self._ground:0{grid.size}b}".encode()[::-1].replace(b"0", b"\0")
+
     def route(
-        self, start: Tile, goal: int, aim: Tile, ground: int, stride: int, limit: int | None = None
+        self, start: Tile, aim: Tile, stride: int, *, beside: bool, limit: int | None = None
     ) -> Route | None:
-        """The first `stride` steps of a shortest walk into `goal`, or None if there is none."""
-        here = self.bits([start])
-        if here & goal:
-            return Route([], 0)
+        """The first `stride` steps of a shortest walk, or None if none has at most `limit` steps.
+
+        It ends in reach of `aim` if that is blocked or with `beside`, and otherwise on it.
+        """
+        beside = beside or not self._is_open[aim[1] * self._pitch + aim[0]]
+        if (steps := self._direct_route(start, aim, beside)) is None:
+            return self._search(start, aim, stride, beside, limit)
+        if limit is not None and len(steps) > limit:
+            return None
+        return Route(steps[:stride], max(len(steps) - stride, 0))
+
+    def distances(self, origin: Tile, tiles: Iterable[Tile]) -> dict[Tile, int]:
+        """Steps from `origin` to each of the tiles that can be reached."""
+        found, hidden, last, behind = {}, [], origin, 0
+        for least, tile in sorted([(steps_between(origin, tile), tile) for tile in set(tiles)]):
+            # They mostly lie along one walk, so the way to one is the start of the way to the next.
+            via = last if behind + steps_between(last, tile) == least else origin
+            if tile == origin or self._approach(tile, via) is not None:
+                found[tile], last, behind = least, tile, least
+            else:
+                hidden.append(tile)
+        return found | self._searched_distances(origin, hidden) if hidden else found
+
+    def _direct_route(self, start: Tile, aim: Tile, beside: bool) -> list[Tile] | None:
+        """The walk that `_search` would find, if it is as short as on open ground."""
+        if start == aim and not beside:
+            return []
+        if (tiles := self._approach(start, aim)) is None:
+            return None
+        if not beside:
+            return [*tiles[1:], aim]
+        if start[0] == aim[0] or start[1] == aim[1]:
+            return tiles[1:]
+        # From any other side, the nearest tile in reach is the one at the aim's corner.
+        x, y = tiles[-2]
+        return tiles[1:-1] if x != aim[0] and y != aim[1] else None
+
+    def _approach(self, start: Tile, aim: Tile) -> list[Tile] | None:
+        """The tiles from `start` to one step before `aim`, or None at a dead end.
+
+        Each step comes closer, and shortens the longer side of the way if it can.
+        """
+        (x, y), is_open = start, self._is_open
+        across, down = abs(aim[0] - x), abs(aim[1] - y)
+        dx, dy = (1 if aim[0] >= x else -1), (1 if aim[1] >= y else -1)
+        index, row, tiles = y * self._pitch + x, dy * self._pitch, [start]
+        if not is_open[index]:
+            return None
+        for _ in range(across + down - 1):
+            if across and is_open[index + dx] and (across >= down or not is_open[index + row]):
+                x, across, index = x + dx, across - 1, index + dx
+            elif down and is_open[index + row]:
+                y, down, index = y + dy, down - 1, index + row
+            else:
+                return None
+            tiles.append((x, y))
+        return tiles
+
+    def _search(
+        self, start: Tile, aim: Tile, stride: int, beside: bool, limit: int | None
+    ) -> Route | None:
+        grid = self._grid
+        here = grid.bits([start])
+        goal = grid.beside(aim, self._ground) if beside else grid.bits([aim])
         rings: deque[int] = deque(maxlen=stride)
-        for distance, ring in enumerate(self._rings(goal & ground, ground | here)):
-            if ring & here:
+        least = steps_between(start, aim) - 2
+        for distance, ring in enumerate(grid.rings(goal, self._ground | here)):
+            if distance >= least and ring & here:
                 steps = list(self._descend(start, aim, reversed(rings)))
                 return Route(steps, distance - len(steps))
             if distance == limit:
@@ -73,11 +168,10 @@ class TileGrid:
             rings.append(ring)
         return None
 
-    def distances(self, origin: Tile, tiles: Iterable[Tile], ground: int) -> dict[Tile, int]:
-        """Steps from `origin` to each of the tiles that can be reached."""
-        wanted = self.bits(tiles)
-        found = {}
-        for distance, ring in enumerate(self._rings(self.bits([origin]), ground)):
+    def _searched_distances(self, origin: Tile, tiles: list[Tile]) -> dict[Tile, int]:
+        grid, found = self._grid, {}
+        wanted = grid.bits(tiles)
+        for distance, ring in enumerate(grid.rings(grid.bits([origin]), self._ground)):
             while met := ring & wanted:
                 index = met.bit_length() - 1
                 found[index % self._pitch, index // self._pitch] = distance
@@ -85,21 +179,6 @@ class TileGrid:
             if not wanted:
                 break
         return found
-
-    def region(self, origin: Tile, ground: int) -> int:
-        return sum(self._rings(self.bits([origin]), ground))
-
-    def _widen(self, tiles: int) -> int:
-        """Two diagonal steps make a diamond of four tiles, which is then moved up a row."""
-        pair = tiles | tiles << self._pitch - 1
-        return (pair | pair << self._pitch + 1) >> self._pitch
-
-    def _rings(self, ring: int, ground: int) -> Iterator[int]:
-        unseen = _minus(ground, ring)
-        while ring:
-            yield ring
-            ring = self._widen(ring) & unseen
-            unseen ^= ring
 
     def _descend(self, start: Tile, aim: Tile, rings: Iterable[int]) -> Iterator[Tile]:
         """Among equally short walks, take the one that heads straightest for `aim`."""
@@ -117,34 +196,36 @@ class TileGrid:
             yield x, y
 
 
-def _minus(tiles: int, others: int) -> int:
-    """Quicker than `& ~others`, since Python has to convert a negative number first."""
-    return tiles ^ (tiles & others) if others else tiles
-
-
 class Walker:
     """Finds one seat's routes. A walk of several turns is searched for once, not on each."""
 
     def __init__(self, grid: TileGrid) -> None:
         self._grid = grid
         # What it will be asked if the seat goes straight on, and the answer.
-        self._expected: tuple[Tile, int, Tile, int] | None = None
-        self._rest = Route([], 0)
+        self._expected: tuple[Tile, Tile, bool, list[Tile]] | None = None
+        self._steps: list[Tile] = []
+        self._left = 0
 
-    def route(self, start: Tile, goal: int, aim: Tile, ground: int, stride: int) -> Route | None:
-        """Like `TileGrid.route`, but reuses the last search if the seat is still following it."""
-        steps, left = self._rest
-        if (start, goal, aim, ground) != self._expected or (left and len(steps) < stride):
-            found = self._grid.route(start, goal, aim, ground, _STRIDES_AHEAD * stride)
-            if found is None:
+    def route(
+        self, start: Tile, aim: Tile, stride: int, *, beside: bool, blocked: list[Tile]
+    ) -> Route | None:
+        """Like `Pathfinder.route`, but reuses the last search if the seat is still following it."""
+        steps, left = self._steps, self._left
+        if (start, aim, beside, blocked) != self._expected or (left and len(steps) < stride):
+            paths = pathfinder(self._grid, *blocked)
+            if (found := paths.route(start, aim, _STRIDES_AHEAD * stride, beside=beside)) is None:
                 return None
-            steps, left = found
-        now, later = steps[:stride], steps[stride:]
-        self._expected = now[-1] if now else start, goal, aim, ground
-        self._rest = Route(later, left)
-        return Route(now, left + len(later))
+            steps, left = found.steps, found.left
+        now, self._steps, self._left = steps[:stride], steps[stride:], left
+        self._expected = now[-1] if now else start, aim, beside, blocked
+        return Route(now, left + len(self._steps))
 
 
 @lru_cache(maxsize=8)
 def grid_of(rows: tuple[str, ...]) -> TileGrid:
     return TileGrid(rows)
+
+
+@lru_cache(maxsize=64)
+def pathfinder(grid: TileGrid, *blocked: Tile) -> Pathfinder:
+    return Pathfinder(grid, blocked)

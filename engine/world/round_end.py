@@ -8,7 +8,7 @@ from engine.world.placements import Placement
 from engine.world.rules import EXPOSURE_DAMAGE, FULL, WARM_RADIUS, Rules
 from engine.world.scheduled_events import run_scheduled_events
 from engine.world.state import World
-from engine.world.things import Node, Seat, Station, Thing
+from engine.world.things import Seat, Station, Thing
 from engine.world.tiles import within
 
 
@@ -17,12 +17,13 @@ def run_round_end(world: World) -> None:
     if world.house.is_stationary:
         return
     run_monsters(world)
-    for seat in world.seats.values():
-        _hunger(world, seat)
-        _cold(world, seat)
-    for thing in world.things.values():
-        if isinstance(thing, Node) and thing.regrows_in_round == world.round:
-            world.set(thing, stock=world.rules.resources[thing.type].harvests, regrows_in_round=0)
+    if world.scenario.task.hunger or world.scenario.task.cold:
+        for seat in world.seats.values():
+            _hunger(world, seat)
+            _cold(world, seat)
+    for node in world.nodes:
+        if node.regrows_in_round == world.round:
+            world.set(node, stock=world.rules.resources[node.type].harvests, regrows_in_round=0)
     run_timers(world)
     run_scheduled_events(world)
 
@@ -68,10 +69,11 @@ def _warmed_by(world: World, seat: Seat) -> Actions | None:
         if world.rules.items[item].warm:
             return world.ledger.equipped[seat.id, item]
     for thing in world.things.values():
-        station = station_type(world, thing)
-        is_warm = station and not thing.ruined and world.rules.stations[station].warm
-        burning = is_warm and (thing.on or isinstance(thing, Station))
-        if burning and within(thing.tile, seat.tile, WARM_RADIUS):
+        burning = (isinstance(thing, Station) or thing.on) and not thing.ruined
+        station = (
+            burning and within(thing.tile, seat.tile, WARM_RADIUS) and station_type(world, thing)
+        )
+        if station and world.rules.stations[station].warm:
             return (*world.ledger.causes[thing.id], *world.walks_to_here(seat))
     return None
 

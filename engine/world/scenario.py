@@ -81,6 +81,15 @@ class Scenario(Data):
             things[f"{spec.name}-{so_far[spec.name]}" if numbered else spec.name] = spec
         return things
 
+    @cached_property
+    def waves(self) -> dict[int, list[tuple[str, p.MonsterSpec]]]:
+        """The monsters, with their ids, by the round in which they arrive."""
+        found: dict[int, list[tuple[str, p.MonsterSpec]]] = {}
+        for id_, spec in self.things.items():
+            if isinstance(spec, p.MonsterSpec):
+                found.setdefault(spec.arrives, []).append((id_, spec))
+        return found
+
     @property
     def written_hash(self) -> str:
         """The hash before any condition, so that results on one task can be paired."""

@@ -46,6 +46,7 @@ def _notice(world: World, surprise: Surprise, ruined: list[str], fallen: list[st
 
 def _ruin(world: World, thing: Thing) -> None:
     world.set(thing, ruined=True)
+    world.ruined.add(thing.id)
     if isinstance(thing, Node):
         world.set(thing, stock=0, regrows_in_round=0)
     elif isinstance(thing, Gate):

@@ -21,12 +21,8 @@ class Sight:
         self.ever: dict[str, set[str]] = {seat: set() for seat in ids}
 
     def nearest_first(self, seat: Seat) -> list[str]:
-        x, y, things = seat.x, seat.y, self._things
-
-        def distance(id_: str) -> int:
-            return abs((thing := things[id_]).x - x) + abs(thing.y - y)
-
-        return sorted(sorted(self.of[seat.id]), key=distance)
+        x, y, things = seat.x, seat.y, map(self._things.__getitem__, self.of[seat.id])
+        return [id_ for _, id_ in sorted([(abs(t.x - x) + abs(t.y - y), t.id) for t in things])]
 
     def update(self, moved: Iterable[Thing]) -> SightChanges:
         changes: SightChanges = {}

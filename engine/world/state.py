@@ -10,12 +10,25 @@ import msgspec
 from engine.world.house_rules import HouseRules
 from engine.world.layout import WorldLayout
 from engine.world.ledger import Actions, Ledger
-from engine.world.pathfinding import Walker
+from engine.world.names import name_key
+from engine.world.pathfinding import Walker, pathfinder
 from engine.world.placements import Placement
 from engine.world.rng import draw
 from engine.world.scenario import Scenario
 from engine.world.sight import Sight
-from engine.world.things import Bench, Fields, Gate, Owned, Plate, Seat, Thing, as_fields
+from engine.world.things import (
+    Bench,
+    Fields,
+    Gate,
+    Lever,
+    Monster,
+    Node,
+    Owned,
+    Plate,
+    Seat,
+    Thing,
+    as_fields,
+)
 from engine.world.tiles import Tile
 
 P = TypeVar("P", bound=Placement)
@@ -86,7 +99,7 @@ class SeatMemory:
     last_call: tuple[str, dict[str, Any] | None, str] | None = None
     chat: list[Message] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    last_shown: set[str] = field(default_factory=set)
+    last_shown: list[str] = field(default_factory=list)
     spent: set[str] = field(default_factory=set)
     shut_gates: set[str] = field(default_factory=set)
     ruined: set[str] = field(default_factory=set)
@@ -115,9 +128,15 @@ class World:
         self.walkers = {seat: Walker(self.grid) for seat in scenario.seats}
         self.round = 0
         self.things: dict[str, Thing] = {}
+        # The things' ids, by the `name_key` of their ids and of their types.
+        self.answering_to: defaultdict[str, list[str]] = defaultdict(list)
         self.seats: dict[str, Seat] = {}
         self.gates: list[Gate] = []
+        self.gate_at: dict[Tile, Gate] = {}
         self.plates: list[Plate] = []
+        self.levers: list[Lever] = []
+        self.nodes: list[Node] = []
+        self.monsters: list[Monster] = []
         self.benches: list[Bench] = []
         # The parts that are no dead end, worked out when the first bench is used.
         self.live_parts: set[str] | None = None
@@ -127,6 +146,7 @@ class World:
         # By the round in which they can first be read.
         self.in_transit: defaultdict[int, list[InTransit]] = defaultdict(list)
         self.ever_opened: set[str] = set()
+        self.ruined: set[str] = set()
         # The gates whose switches are all on.
         self.switched: set[str] = set()
         self.memories: defaultdict[str, SeatMemory] = defaultdict(SeatMemory)
@@ -134,6 +154,10 @@ class World:
         self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
         # By thing: what others see of it, and that in words. It is kept until the thing changes.
         self.looks: dict[str, tuple[Fields, str]] = {}
+        # By seat: its fields and its place, kept in the same way; and its health, bag and clues in
+        # words, which a walk leaves as they are.
+        self.own_looks: dict[str, tuple[Fields, str | None]] = {}
+        self.own_lines: dict[str, list[str]] = {}
         # By title. Like chat, it is no part of the state that is hashed.
         self.board: dict[str, Message] = {}
         self.achievements: dict[tuple[str, str], list[Achievement]] = {
@@ -160,29 +184,50 @@ class World:
     def add(self, thing: Thing) -> None:
         self.things[thing.id] = self.changes.moved[thing.id] = thing
         self.changes.effects[thing.id] = as_fields(thing)
-        if isinstance(thing, Seat):
-            self.seats[thing.id] = thing
-        elif isinstance(thing, Gate):
-            self.gates.append(thing)
-        elif isinstance(thing, Plate):
-            self.plates.append(thing)
-        elif isinstance(thing, Owned):
-            self.owned[thing.owner].append(thing)
-            if isinstance(thing, Bench):
-                self.benches.append(thing)
+        for key in {name_key(thing.id), name_key(thing.type)}:
+            self.answering_to[key].append(thing.id)
+        match thing:
+            case Seat():
+                self.seats[thing.id] = thing
+            case Node():
+                self.nodes.append(thing)
+            case Monster():
+                self.monsters.append(thing)
+            case Gate():
+                self.gates.append(thing)
+                self.gate_at[thing.tile] = thing
+            case Plate():
+                self.plates.append(thing)
+            case Lever():
+                self.levers.append(thing)
+            case Owned():
+                self.owned[thing.owner].append(thing)
+                if isinstance(thing, Bench):
+                    self.benches.append(thing)
 
     def set(self, thing: Thing, **fields: Any) -> None:
         for name, value in fields.items():
             if getattr(thing, name) != value:
                 setattr(thing, name, value)
-                self.looks.pop(thing.id, None)
-                self.changes.effects.setdefault(thing.id, {})[name] = value
+                self._changed(thing.id)[name] = value
+                self.own_lines.pop(thing.id, None)
 
     def move(self, thing: Thing, path: list[Tile]) -> None:
-        if path:
-            self.set(thing, x=path[-1][0], y=path[-1][1])
-            self.changes.moved[thing.id] = thing
-            self.changes.paths.setdefault(thing.id, []).extend(path)
+        if not path:
+            return
+        x, y = path[-1]
+        if x != thing.x:
+            thing.x = self._changed(thing.id)["x"] = x
+        if y != thing.y:
+            thing.y = self._changed(thing.id)["y"] = y
+        self.changes.moved[thing.id] = thing
+        self.changes.paths.setdefault(thing.id, []).extend(path)
+
+    def _changed(self, id_: str) -> Fields:
+        """Forget how a thing looked, and return its effects, to which the change is added."""
+        self.looks.pop(id_, None)
+        self.own_looks.pop(id_, None)
+        return self.changes.effects.setdefault(id_, {})
 
     def cue(self, kind: str, source: Thing, target: Thing, item: str = "", amount: int = 0) -> None:
         self.changes.cues.append(Cue(kind, source.id, target.id, item, amount))
@@ -265,8 +310,8 @@ class World:
         """The seat's earlier walks that helped to bring it to where it stands."""
 
         def measure(tiles: list[Tile]) -> dict[Tile, int]:
-            never_open = (gate.tile for gate in self.gates if gate.id not in self.ever_opened)
-            return self.grid.distances(seat.tile, tiles, self.grid.without(never_open))
+            never_open = [gate.tile for gate in self.gates if gate.id not in self.ever_opened]
+            return pathfinder(self.grid, *never_open).distances(seat.tile, tiles)
 
         return self.ledger.walks[seat.id].credit(seat.tile, measure)
 

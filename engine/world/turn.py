@@ -46,19 +46,21 @@ class Turn:
             return True
         return self.world.layout.clue_text(Clue(location=thing.id)) in self.seat.clues
 
-    def known(self, *kinds: type[T]) -> list[T]:
+    def known(self, *kinds: type[T], called: str | None = None) -> list[T]:
         """The things of these kinds that the seat can name, nearest first."""
-        found = [t for t in self.world.things.values() if isinstance(t, kinds) and self.knows(t)]
-        return sorted(found, key=lambda thing: steps_between(thing.tile, self.seat.tile))
+        things, here = self.world.things, self.seat.tile
+        ids = things if called is None else self.world.answering_to.get(name_key(called), ())
+        found = [t for id_ in ids if isinstance(t := things[id_], kinds) and self.knows(t)]
+        return sorted(found, key=lambda thing: steps_between(thing.tile, here))
 
     def find(self, name: str, *kinds: type[T], what: str) -> T:
         """The thing with this id, or the nearest of this type that does not look used up."""
         exact = self.world.things.get(name)
         if isinstance(exact, kinds) and self.knows(exact):
             return exact
-        key, known = name_key(name), self.known(*kinds)
-        if matches := [t for t in known if key in (name_key(t.id), name_key(t.type))]:
+        if matches := self.known(*kinds, called=name):
             return min(matches, key=self._looks_spent)
+        known = self.known(*kinds)
         other = match_name(name, [thing.id for thing in self.known(Thing)])
         if other:
             raise Refusal(f"{other} is a {self.world.things[other].kind}, not {what}.")
@@ -143,12 +145,13 @@ class Turn:
     def walk(self, aim: Tile, label: str, *, beside: bool) -> int:
         """Walk for one turn, and return the number of steps that are left."""
         world = self.world
-        steps, left = self._route(aim, label, beside)
-        gates = {gate.tile: gate for gate in world.gates}
-        for number, tile in enumerate(steps):
-            if (gate := gates.get(tile)) is None:
+        route = self._route(aim, label, beside)
+        steps, left = route.steps, route.left
+        for tile in steps if world.gates else ():
+            if (gate := world.gate_at.get(tile)) is None:
                 continue
             if not gate.open:
+                number = steps.index(tile)
                 steps, left = steps[:number], left + len(steps) - number
                 break
             self.ledger.link(self.ledger.causes[gate.id], _gate_link(world, gate), gate.id)
@@ -180,20 +183,18 @@ class Turn:
 
     def _route(self, aim: Tile, label: str, beside: bool) -> Route:
         """Find a route by what the seat believes of gates, never by the state of an unseen one."""
-        world, grid = self.world, self.world.grid
-        memory = world.memories[self.seat.id]
+        world, seat = self.world, self.seat
+        memory, walker = world.memories[seat.id], world.walkers[seat.id]
         ruined = [gate for gate in world.gates if gate.id in memory.ruined]
         shut = [gate for gate in world.gates if gate.id in memory.shut_gates and gate not in ruined]
 
         def plan(gates: list[Gate], stride: int) -> Route | None:
-            ground = grid.without([gate.tile for gate in gates + ruined])
-            near = beside or not grid.has(ground, aim)
-            goal = grid.beside(aim, ground) if near else grid.bits([aim])
-            return world.walkers[self.seat.id].route(self.seat.tile, goal, aim, ground, stride)
+            blocked = [gate.tile for gate in gates + ruined]
+            return walker.route(seat.tile, aim, stride, beside=beside, blocked=blocked)
 
         if route := plan(shut, STRIDE):
             return route
-        if (open_way := plan([], grid.ground.bit_length())) is None:
+        if (open_way := plan([], world.grid.size)) is None:
             raise Refusal(f"There is no way on foot from here to {label}.")
         # Every way was shut. Only the shortest is tried again, or the seat would swing between two.
         barring = [gate for tile in open_way.steps for gate in shut if gate.tile == tile]

@@ -1,9 +1,10 @@
+import random
 from collections import deque
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.world.pathfinding import TileGrid, Walker
+from engine.world.pathfinding import Pathfinder, TileGrid, Walker
 from engine.world.tiles import steps_between
 from tests.worlds import Table
 
@@ -27,9 +28,9 @@ def test_routes_are_as_short_as_a_plain_search_finds(rows, data):
     rows = ("." + rows[0][1:], *rows[1:])
     tiles = [(x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign == "."]
     start, goal = (data.draw(st.sampled_from(tiles)) for _ in range(2))
-    grid, expected = TileGrid(rows), plain_distances(rows, start)
-    assert grid.distances(start, tiles, grid.ground) == expected
-    route = grid.route(start, grid.bits([goal]), goal, grid.ground, stride=4)
+    paths, expected = Pathfinder(TileGrid(rows), ()), plain_distances(rows, start)
+    assert paths.distances(start, tiles) == expected
+    route = paths.route(start, goal, stride=4, beside=False)
     if goal not in expected:
         assert route is None
         return
@@ -52,10 +53,23 @@ def test_a_walk_that_is_kept_between_turns_is_the_one_that_a_new_search_finds(ro
     ):
         for turn in range(turns):
             # A gate shuts in mid-walk.
-            asked = here, grid.bits([aim]), aim, grid.without([shut] * (turn >= turns - 2)), stride
-            route = walker.route(*asked)
-            assert route == grid.route(*asked)
+            blocked = [shut] * (turn >= turns - 2)
+            route = walker.route(here, aim, stride, beside=False, blocked=blocked)
+            assert route == Pathfinder(grid, blocked).route(here, aim, stride, beside=False)
             here = route.steps[-1] if route and route.steps else here
+
+
+def test_a_walk_that_needs_no_search_is_the_one_that_a_search_finds():
+    chance = random.Random(0)
+    for _ in range(30):
+        grid = TileGrid(tuple("".join(chance.choices("......#", k=8)) for _ in range(8)))
+        paths = Pathfinder(grid, ())
+        for _ in range(100):
+            start, aim = chance.choice(grid.tiles(grid.ground)), divmod(chance.randrange(64), 8)
+            beside = chance.random() < 0.5 or not grid.has(grid.ground, aim)
+            stride, limit = chance.randint(1, 9), chance.choice((None, 0, 3, 6))
+            searched = paths._search(start, aim, stride, beside, limit)
+            assert paths.route(start, aim, stride, beside=beside, limit=limit) == searched
 
 
 def test_nobody_reaches_through_the_corner_of_a_wall():

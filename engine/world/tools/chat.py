@@ -46,5 +46,6 @@ class Chat(Tool, frozen=True):
 def pass_on_clues(turn: Turn, listeners: list[str]) -> None:
     """Record that the listeners may have learned the seat's clues."""
     sender, ledger = turn.seat.id, turn.ledger
-    for listener in listeners:
-        turn.world.note_arrival(ledger.now[0], sender, listener, ledger.location_clues[sender])
+    if (clues := ledger.location_clues[sender]) or turn.world.house.is_stationary:
+        for listener in listeners:
+            turn.world.note_arrival(ledger.now[0], sender, listener, clues)

@@ -52,8 +52,8 @@ class MoveCharacter(Tool, frozen=True):
             other = turn.teammate(self.target)
             turn.need_in_sight(other)
             return other.tile, other.id, True
-        known = [name for thing in turn.known(Thing) for name in (thing.id, thing.type)]
-        if not match_name(self.target, known):
+        if not turn.known(Thing, called=self.target):
+            known = [name for thing in turn.known(Thing) for name in (thing.id, thing.type)]
             hint = did_you_mean(self.target, [*places, *known])
             raise Refusal(
                 f"`{self.target[:60]}` is no place, and nothing that you can name from here.{hint} "

@@ -17,7 +17,7 @@ def about(description: str) -> msgspec.Meta:
     return msgspec.Meta(description=description)
 
 
-class Tool(msgspec.Struct, frozen=True, kw_only=True):
+class Tool(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One call of a tool: its fields are the arguments, and `run` does the action.
 
     A subclass's name in snake case, its docstring and its fields are what agents are told.
@@ -71,15 +71,19 @@ class Tool(msgspec.Struct, frozen=True, kw_only=True):
     @classmethod
     def read(cls, given: dict[str, Any], repairs: list[str]) -> Self:
         """Parse a call's arguments, adding each correction to `repairs`, or raise Refusal."""
+        try:
+            return msgspec.convert(given, cls)
+        except msgspec.ValidationError:
+            return cls._repair(given, repairs)
+
+    @classmethod
+    def _repair(cls, given: dict[str, Any], repairs: list[str]) -> Self:
         given = {key: value for key, value in given.items() if value is not None}
         if unknown := [key for key in given if key not in cls.__struct_fields__]:
             if not cls.ignores_other_arguments:
                 raise Refusal(f"There is no argument `{unknown[0][:40]}`. {cls._usage()}")
             repairs.append(f"ignored {', '.join(unknown)}")
-        try:
-            return msgspec.convert(given, cls)
-        except msgspec.ValidationError:
-            pass
+            given = {key: value for key, value in given.items() if key not in unknown}
         try:
             call = msgspec.convert(given, cls, strict=False)
         except msgspec.ValidationError as error:

@@ -17,6 +17,8 @@ from engine.errors import InputError, did_you_mean
 from engine.userfiles import read_text, user_path
 
 _SHIPPED = Path(__file__).parent
+# All of it is in every request to a judge. Some of the patterns below take quadratic time.
+_MAX_CHARACTERS = 20_000
 _log = logging.getLogger(__name__)
 
 _KEYS = {
@@ -68,8 +70,13 @@ def find_question(name_or_path: str) -> Question:
 
 
 def _read(path: Path) -> Question:
+    if len(text := read_text(path)) > _MAX_CHARACTERS:
+        raise InputError(
+            f"{path}: A question's file has at most {_MAX_CHARACTERS:,} characters, and this has "
+            f"{len(text):,}."
+        )
     # Comments, a terminal's colour codes and invisible marks.
-    text = re.sub(r"(?s)<!--.*?-->|\x1b\[[0-9;]*m|[\u200b\ufeff]", "", read_text(path))
+    text = re.sub(r"(?s)<!--.*?-->|\x1b\[[0-9;]*m|[\u200b\ufeff]", "", text)
     try:
         return _parse(path.stem, [line for line in text.split("\n") if not _RULE.fullmatch(line)])
     except InputError as error:

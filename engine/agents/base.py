@@ -9,6 +9,8 @@ from typing import Any, Protocol
 from engine.agents.sanitize import fix_surrogates
 
 _ROLES = ("system", "user", "assistant")
+# About a million tokens. A request is stored whole, even if the model refuses it.
+_MAX_CHARACTERS = 4_000_000
 _MESSAGE = '{"role": "user", "content": TEXT}'
 
 
@@ -79,6 +81,7 @@ class Agent:
         """
         if not isinstance(note, str | None):
             raise TypeError(f"`note` is text, such as `reply.text`, not a {type(note).__name__}.")
+        _check_length("`note`", len(note or ""))
         return self.__call("default_act", observation, fix_surrogates(note or ""))
 
     def __call(self, method: str, *arguments: Any) -> Any:
@@ -129,4 +132,10 @@ def _checked(messages: Any) -> list[dict[str, str]]:
                 f"Message {number} of `ask` must be {_MESSAGE}, with no other key. Its role is "
                 f"one of {', '.join(_ROLES)}."
             )
+    _check_length("`ask`", sum(len(message["content"]) for message in messages))
     return [{key: fix_surrogates(m[key]) for key in ("role", "content")} for m in messages]
+
+
+def _check_length(what: str, length: int) -> None:
+    if length > _MAX_CHARACTERS:
+        raise ValueError(f"{what} takes at most {_MAX_CHARACTERS:,} characters, not {length:,}.")

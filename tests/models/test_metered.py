@@ -11,6 +11,7 @@ from textwrap import dedent, indent
 
 import httpx
 import pytest
+from msgspec.structs import replace
 
 from app.episodes import EpisodeSpec, ForkSpec, fork_episode, resume_episode, start_episode
 from app.episodes.start import estimate_start
@@ -21,6 +22,7 @@ from engine import events as ev
 from engine.agents import metered
 from engine.agents.providers.http_capture import HttpCapture
 from engine.errors import InputError
+from engine.replay import verify
 from engine.runtime import play_in_memory
 from engine.teams import parse_team
 from tasks.loading import find_task
@@ -461,3 +463,23 @@ def test_the_example_of_a_plan_shares_it_by_chat(tmp_path, server, store, condit
     assert finish(start_episode(store, spec)).chats == 2 * is_shared
     ends = [last(request).endswith("\n\nPLAN: idea2") for request in server.requests[-3:]]
     assert ends == [is_shared] * 3
+
+
+def test_verify_holds_a_class_to_the_rules_and_not_to_its_replies(tmp_path, play):
+    body = """
+    async def act(self, observation):
+        await self.default_act(observation)
+        return {"tool": "chat", "args": {"message": "Overruled."}}
+    """
+    log = play(body, rounds=1).log
+    (tmp_path / "mine.py").unlink()
+    assert verify(log, strict_replies=True).matches
+    at = next(n for n, event in enumerate(log) if getattr(event, "tool", None) == "chat")
+    log[at] = replace(log[at], args={"message": "Altered."})
+    assert f"Event {log[at].seq}" in verify(log).difference
+
+
+@pytest.mark.parametrize("call", ["ask(user(text))", "default_act(observation, note=text)"])
+def test_a_request_over_the_limit_is_not_sent(play, server, call):
+    played = play(f"def act(self, observation):\n    text = 'x' * 4_000_001\n    self.{call}")
+    assert "at most 4,000,000 characters" in played.log[-1].reason and not server.requests

@@ -3,13 +3,16 @@
 import hashlib
 import json
 import os
+import re
 import secrets
 import shutil
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+import psutil
 
 from engine.errors import InputError, RunError
 
@@ -25,7 +28,8 @@ class _Manifest(msgspec.Struct):
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield an empty folder, which takes the place of `folder` if the block ends without error."""
     target = Path(os.path.realpath(folder))
-    draft = target.parent / f".agentworld-{secrets.token_hex(6)}.tmp"
+    place = hashlib.sha256(os.fsencode(f"{socket.gethostname()}/{target}")).hexdigest()[:12]
+    draft = target.parent / f".agentworld-{place}-{os.getpid()}-{secrets.token_hex(3)}.tmp"
     try:
         _check(target, folder)
         draft.mkdir()
@@ -35,6 +39,7 @@ def replacing(folder: Path) -> Iterator[Path]:
         # Writing a large site takes minutes, in which a file may have been put there.
         _check(target, folder)
         _swap(draft, target)
+        _remove_abandoned(target.parent, place)
     except OSError as error:
         raise RunError(f"Cannot write {folder}: {error.strerror}.") from None
     finally:
@@ -85,3 +90,11 @@ def _swap(draft: Path, target: Path) -> None:
         if old.exists() and not target.exists():
             old.rename(target)
         shutil.rmtree(old, ignore_errors=True)
+
+
+def _remove_abandoned(parent: Path, place: str) -> None:
+    """Remove what killed commands of this machine left of the same site."""
+    for path in parent.glob(f".agentworld-{place}-*"):
+        found = re.fullmatch(r"\.agentworld-\w+-([0-9]{1,9})-\w+\.(tmp|old)", path.name)
+        if found and not psutil.pid_exists(int(found[1])):
+            shutil.rmtree(path, ignore_errors=True)

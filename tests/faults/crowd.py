@@ -1,4 +1,4 @@
-"""Three programs that use a server at once, and note all that it acknowledges or shows."""
+"""Four programs that use a server at once, and note all that it acknowledges or shows."""
 
 import json
 import threading
@@ -6,6 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
+from operator import sub
 from urllib.parse import urlsplit
 
 import httpx
@@ -14,6 +15,7 @@ from websockets.sync.client import connect
 
 from app import studies
 from app.episodes import verify_episode
+from app.tidying import ItemFilter, list_items
 from engine import events as ev
 from tests.serving import PATIENCE, wait_until
 from tests.store.episodes import hashes, of_kind, run, spec_of, unbroken
@@ -117,9 +119,46 @@ class Watcher:
             assert found == hashes(unbroken(spec_of(NOISY, seed=seed, rounds=None)))[: len(found)]
 
 
+class Tidier:
+    """Names, archives and restores episodes of its own, and deletes every other one."""
+
+    def __init__(self):
+        self.acknowledged, self._episode = [], None
+        # By episode: its last acknowledged name and state, or None once it is deleted.
+        self._expected = {}
+
+    def step(self, http):
+        if self._episode is None:
+            start = {"task": "magic-staff", "team": "idle", "condition": "rounds=1", "pace": 0}
+            self._episode = http.post("/api/episodes", json=start).json()["id"]
+        number, ids = len(self.acknowledged), {"ids": [self._episode]}
+        # What is sent and not answered may have been done or not.
+        self._expected.pop(self._episode, None)
+        if number % 6 == 5:
+            episode, self._episode = self._episode, None
+            plan = http.post("/api/items/delete/preview", json=ids).json()
+            if plan["refusals"]:
+                return
+            http.post("/api/items/delete", json=ids | {"confirm": plan["confirm"]})
+            self._expected[episode] = None
+        else:
+            wanted = {"name": f"change {number}", "archived": number % 4 < 2}
+            http.post("/api/items/change", json=ids | wanted)
+            self._expected[self._episode] = wanted
+            if number % 6 == 2:
+                self._episode = None
+        self.acknowledged.append(number)
+
+    def check(self, store):
+        stored = list_items(store, "episode", ItemFilter(archived="include")).details
+        for id_, wanted in self._expected.items():
+            found = stored.get(id_)
+            assert (found and {"name": found.name, "archived": found.archived}) == wanted
+
+
 class Crowd:
     def __init__(self, store):
-        self._store, self.members = store, (Rater(store), Seat(), Watcher())
+        self._store, self.members = store, (Rater(store), Seat(), Watcher(), Tidier())
         # By status and text.
         self.refusals = set()
 
@@ -128,7 +167,8 @@ class Crowd:
         return [len(member.acknowledged) for member in self.members]
 
     def __str__(self):
-        return "{:,} labels, {:,} remote actions and {:,} shown events".format(*self.counts)
+        kinds = "labels", "remote actions", "shown events", "changes and deletions of items"
+        return ", ".join(f"{n:,} {kind}" for n, kind in zip(self.counts, kinds, strict=True))
 
     @contextmanager
     def using(self, url):
@@ -157,9 +197,11 @@ class Crowd:
     def goes_on(self):
         """Waits until each has got further."""
         before = self.counts
-        wait_until(
-            lambda: all(now > then + 1 for now, then in zip(self.counts, before, strict=True))
-        )
+        try:
+            wait_until(lambda: min(map(sub, self.counts, before)) > 1)
+        except AssertionError as error:
+            error.add_note(f"From {before} to {self.counts}. Refused: {self.refusals}")
+            raise
 
     def check(self):
         for member in self.members:

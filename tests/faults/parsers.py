@@ -4,22 +4,29 @@ A case may raise InputError, and nothing else.
 """
 
 import json
+import os
 import random
 import shutil
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import msgspec
 
+from annotation.judge.answers import QuestionInquiry
+from annotation.judge.inquiry import Step
 from annotation.judge.replies import read_verdicts
 from annotation.judge.trace import _verdict
 from annotation.labelfiles import parse_labels
+from annotation.questions import Question, find_question
+from annotation.record import Record
 from app import studies
 from app.exchange.exporting import export_sweep
 from app.exchange.importing import import_files
 from app.store import Store
+from app.sweeps.plan.planner import make_plan
 from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from app.sweeps.reports import report_of
 from engine import events as ev
@@ -28,26 +35,33 @@ from engine.agents.protocol import Call
 from engine.agents.sanitize import to_storable
 from engine.conditions import CONDITIONS, find_condition
 from engine.errors import InputError
+from engine.families import FAMILIES
 from engine.replay import verify
 from engine.runtime.in_memory import play_in_memory
 from engine.runtime.setup import Setup
 from engine.teams.parsing import parse_team
+from engine.teams.selectors import parse_selector, select_seats
 from engine.teams.spec import TeamSpec
 from engine.workflow.model_lead import draft_in
 from engine.workflow.validation import read_workflow
+from engine.world.channel import SHAPES
 from engine.world.game import Game
 from engine.world.scenario import Scenario
 from engine.world.tools import TOOLS
 from engine.yamlfile import read_yaml
-from tasks.loading import load_task, shipped_path, task_ids
+from tasks.loading import find_task, load_task, shipped_path, task_ids
 from tests.databases import migrated
 from tests.exchange.files import SAMPLE, rows_in
 from tests.exchange.using import use_in_every_way
 from tests.faults.damage import NUMBERS, ODD, damaged, garbled
+from tests.faults.request_parsers import REQUEST_PARSERS
+from tests.frozen.freeze import HERE, copy_sources
 from tests.loopback import USAGE, Loopback, Response, calls, in_turn
 
-FROZEN = Path(__file__).parents[1] / "frozen" / "v0.1"
+FROZEN, SOURCES = HERE / "v0.1", HERE / "sources"
 ROUNDS = 6
+QUESTION_LINES = ["", "---", "# Answers", "**Unit**", "Answers:", "Q:", "  more", "1. a,", "- "]
+QUESTION_LINES += ["Answers: 1-5", "Answers: 9-0", "<!--", "```", "- a (b", "\t- x", "- unsure"]
 # The variable that holds the mock provider's key.
 MOCK_KEY = "AGENTWORLD_MOCK_KEY"
 
@@ -127,6 +141,71 @@ def task(case):
     _play(case, scenario, case.chance.choice(["scripted", "scripted", "random", "static:scripted"]))
 
 
+def channel(case):
+    """Only the channel is damaged, and seats then talk through it."""
+    data = _data(SOURCES / "channel.yaml")
+    links = case.chance.choice([data["channel"]["links"], *SHAPES])
+    own = damaged({"channel": data["channel"] | {"links": links}, "protocol": "So."}, case.chance)
+    scenario = load_task(case.write(json.dumps(data | own))).scenario
+    assert Scenario.model_validate_json(scenario.model_dump_json()) == scenario
+    condition = case.chance.choice(["full", "no-roles", "free-chat", "told-protocol", "links=star"])
+    _play(case, scenario, "random", condition)
+
+
+def level(case):
+    """A ladder task's name, with a private salt."""
+    name = f"{case.chance.choice(list(FAMILIES))}@{case.chance.choice([4, 5, 7, *NUMBERS])}"
+    name = case.chance.choice([name, name, name.upper(), garbled(name, case.chance)])
+    salt = case.chance.choice(["", "", " ", "a", "木材", "x" * 5000, os.fsdecode(b"caf\xe9")])
+    with patch.dict(os.environ, AGENTWORLD_SALT=salt):
+        scenario = find_task(name).scenario
+    # `limits` plays the highest levels.
+    if scenario.task.ladder.level < 10:
+        _play(case, scenario, case.chance.choice(["scripted:noise=0.3", "random"]))
+
+
+def selector(case):
+    words = ["first", "drawn", "1%", "50 %", "99%", "0%", "100%", " First", "1.5%", "²%"]
+    texts = case.chance.sample(words, case.chance.randint(1, 3))
+    texts = [garbled(text, case.chance) if case.chance.random() < 0.2 else text for text in texts]
+    data = {"model": "idle", "select": dict.fromkeys(texts, "random")}
+    found = parse_team(str(case.write(json.dumps(data))))
+    seats = [f"seat-{n}" for n in range(case.chance.randint(1, 64))]
+    chosen = select_seats(found.select, seats, case.chance.randrange(2**53))
+    assert chosen and chosen.keys() <= {*seats}
+    assert all(parse_selector(name) == name for name in chosen.values())
+
+
+def agent_team(case):
+    found = parse_team(str(case.file(SOURCES / "advised.yaml")))
+    assert TeamSpec.model_validate_json(found.model_dump_json()) == found
+    found.check(_scenario("magic-staff.yaml").roles)
+
+
+def methods_sweep(case):
+    """`params`, strangers and a climb. The sweep is planned and stored, and nothing is played."""
+    design, _ = build_design(str(case.file(SOURCES / "methods.yaml")), None, SweepSettings())
+    # `limits` plans large ones.
+    if all(len(grid.seeds or ()) < 100 for grid in design.grids):
+        with case.store() as store:
+            plan = make_plan(store, design, keep=True, need_keys=False)
+            assert len({cell.identity for cell in plan.sweep.cells}) == len(plan.sweep.cells)
+            assert make_plan(store, design, keep=True, need_keys=False).sweep == plan.sweep
+
+
+def question(case):
+    plain = "Question: Did it wait?\nUnit: seat\nAnswers: yes, no\n"
+    text = case.chance.choice([(SOURCES / "purpose.md").read_text(encoding="utf-8"), plain])
+    lines = text.split("\n")
+    for _ in range(case.chance.randint(0, 2)):
+        line = case.chance.choice([*lines, *QUESTION_LINES])
+        lines.insert(case.chance.randrange(len(lines)), line)
+    text = "\n".join(lines)
+    text = garbled(text, case.chance) if case.chance.random() < 0.7 else text
+    found = find_question(str(case.write(text, "case.md")))
+    assert Question.of(found.guideline) == found and found.version.encode()
+
+
 def team(case):
     source = FROZEN / case.chance.choice(["team.yaml", "team.yaml", "led-team.yaml"])
     if case.chance.random() < 0.25:
@@ -161,6 +240,10 @@ def condition(case):
         case.chance.choice(words) + case.chance.choice(case.chance.choice([values[:8], values]))
         for _ in range(case.chance.randint(1, 3))
     ]
+    limits = ["links=ring", "links=star", "allowance=9", "delay=100", "loss=.999999", "loss=0"]
+    if case.chance.random() < 0.3:
+        limit = case.chance.choice(limits)
+        parts[0] = case.chance.choice([limit, limit, garbled(limit, case.chance)])
     found = find_condition("+".join(parts))
     assert find_condition(found.name).name == found.name
     if found.size(scenario := _scenario("task.yaml")).most_turns <= 200:
@@ -306,13 +389,36 @@ def judge_reply(case):
         raise InputError(faults[0])
 
 
+@cache
+def _inquiry(unit):
+    log = play_in_memory(Setup(_scenario("task.yaml"), rounds=ROUNDS), parse_team("random"))
+    return QuestionInquiry(Record(log), Question("case", "Why?", unit, ("yes", "no", "none")))
+
+
+def judge_answer(case):
+    inquiry = _inquiry(case.chance.choice(["action", "seat"]))
+    said = [{inquiry.key: n, "reason": "So.", "cites": [0, 3], "answer": "yes"} for n in (1, 2)]
+    shown = dict.fromkeys(range(5), "")
+    step = Step({1: "", 2: ""}, shown, case.chance.choice([1, 2, 2]), 2, {})
+    text = to_storable(_said(case, {"verdicts": said}))
+    answers, faults = read_verdicts(
+        text, [1, 2], [*shown], partial(inquiry.read, step), inquiry.key
+    )
+    ev.encode([answers, faults])
+    assert len(answers) == 2 or faults
+    for one in answers.values() if step.is_last else ():
+        assert one.answer in ("yes", "no", "none") and one.reason and {*one.cites} <= {*shown}
+    if faults:
+        raise InputError(faults[0])
+
+
 PARSERS = [task, team, sweep, workflow, condition, trajectory, log, bundle, labels]
-PARSERS += [seat_reply, provider_reply, lead_reply, judge_reply]
+PARSERS += [seat_reply, provider_reply, lead_reply, judge_reply, judge_answer]
+PARSERS += [channel, level, selector, agent_team, methods_sweep, question, *REQUEST_PARSERS]
 
 
 def prepare(folder):
-    for path in FROZEN.glob("*.yaml"):
-        shutil.copy(path, folder)
+    copy_sources(folder)
     return folder
 
 

@@ -1,34 +1,41 @@
-"""`agentworld serve` as a process that can be killed, or refused more disk space."""
+"""A command, or the server, as a process that can be killed, or refused more disk space."""
 
 import os
+import re
 import resource
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
+from tests.cli.forking import Forked
 from tests.serving import wait_until
 
 
-class ServerProcess:
-    """Its environment holds no provider's key, and every model is the `mock` server."""
+class ConfinedProcess:
+    """Its environment holds no provider's key, and every model is the `mock` server.
 
-    def __init__(self, database, mock, **env):
-        self._mock = mock
-        self._env = {"AGENTWORLD_DB": database, "PATH": os.environ["PATH"], "PYTHONUTF8": "1"} | env
-        self.terminal, self.url = [], None
+    With a `preload`, it is forked from a process that has run that code.
+    """
+
+    def __init__(self, database, mock, *arguments, preload=None, **env):
+        own = {k: v for k, v in os.environ.items() if k.startswith(("PYTHON", "LC_", "LANG"))}
+        env = (own if preload else {"PYTHONUTF8": "1"}) | env
+        self._command = [sys.executable, "-m", "tests.faults.confined", mock.url, *arguments]
+        self._env = {"AGENTWORLD_DB": database, "PATH": os.environ["PATH"]} | env
+        self._preload, self.terminal = preload, []
 
     def __enter__(self):
-        command = [sys.executable, "-m", "tests.faults.confined", self._mock.url]
-        self._process = subprocess.Popen(
-            [*command, "serve", "--port", "0", "--no-browser"],
+        self._process = Forked(
+            self._command,
+            preload=self._preload,
             cwd=Path(__file__).parents[2],
             env=self._env,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
         )
-        self._reader = threading.Thread(target=self._read)
+        self._reader = threading.Thread(target=self.terminal.extend, args=[self._process.stdout])
         self._reader.start()
         return self
 
@@ -40,19 +47,34 @@ class ServerProcess:
         self._reader.join()
         self._process.communicate()
 
-    def _read(self):
-        for line in self._process.stdout:
-            self.terminal.append(line)
-            if not self.url and "http://127.0.0.1:" in line:
-                port = line.partition("http://127.0.0.1:")[2][:5]
-                self.url = f"http://127.0.0.1:{''.join(filter(str.isdigit, port))}"
+    @property
+    def status(self):
+        """None while it runs."""
+        return self._process.poll()
 
     @property
     def said(self):
         return "".join(self.terminal)
 
+    def wait(self):
+        self._reader.join()
+        return self._process.wait()
+
+    def finish(self):
+        assert self.wait() == 0 and "Traceback" not in self.said, self.said
+
+
+class ServerProcess(ConfinedProcess):
+    def __init__(self, database, mock, *flags, **options):
+        super().__init__(database, mock, "serve", "--port", 0, "--no-browser", *flags, **options)
+
+    @property
+    def url(self):
+        found = re.search(r"http://127\.0\.0\.1:\d+", self.said)
+        return found and found[0]
+
     def ready(self):
-        wait_until(lambda: self.url or self._process.poll() is not None)
+        wait_until(lambda: self.url or self.status is not None)
         assert self.url, self.said
         return self.url
 

@@ -5,11 +5,13 @@ import json
 
 import msgspec
 
+from annotation.questions import find_question
 from app import studies
-from app.analysis import overview
+from app.analysis import episode_answers, overview
 from app.replay.turn_detail import read_turn
 from app.sweeps.plan.sweep_file import SweepSettings, build_design
 from app.sweeps.reports import report_of
+from app.tidying import ItemFilter, list_items
 from engine import events as ev
 from engine.teams.parsing import parse_team
 from engine.workflow.validation import read_workflow
@@ -18,6 +20,9 @@ from tasks.loading import load_task
 # Intervals and wording may improve. Counts and estimates may not change.
 _ROW = ("team", "condition", "episodes", "scored", "errors", "stopped", "success_rate")
 _ROW += ("partial_rate", "cce", "cce_method")
+_ALL = ItemFilter(archived="include")
+_LEVEL = ("team", "condition", "family", "level50")
+_ANSWER = ("version", "judge", "action", "seat", "answer", "reason", "cites")
 _PAIR = ("raters", "n", "agreement", "kappa")
 _METHOD = ("key", "cce", "total", "contributing", "unjudged")
 _LABEL = ("episode", "action", "rater", "label", "given_by", "note")
@@ -27,6 +32,11 @@ def figures(store):
     return {
         "episodes": {info.id: episode_figures(store, info) for info in store.episodes()},
         "sweeps": {one.name: sweep_figures(store, one.name) for one in store.sweeps()},
+        "items": {
+            kind: {id_: vars(one) for id_, one in list_items(store, kind, _ALL).details.items()}
+            for kind in ("episode", "sweep", "study")
+        },
+        "ladders": {one.name: ladder_figures(store, one.name) for one in store.sweeps()},
         "studies": {one.name: study_figures(store, one) for one in studies.list_studies(store)},
     }
 
@@ -43,11 +53,18 @@ def episode_figures(store, info):
         "chat": [e.args["message"] for e in log if getattr(e, "tool", None) == "chat"],
         "requests": hashlib.sha256(json.dumps(requests, sort_keys=True).encode()).hexdigest(),
         "methods": _only(_METHOD, [method["figures"] | method for method in methods]),
+        "answers": _only(_ANSWER, msgspec.to_builtins([*episode_answers(store, info.id)])),
+        "calls": [[e.via, e.request_key] for e in log if isinstance(e, ev.ModelCall)],
     }
 
 
 def sweep_figures(store, name):
     return _only(_ROW, report_of(store, name).as_json()["rows"])
+
+
+def ladder_figures(store, name):
+    skipped = sorted(cell.task.id for cell in store.sweep(name).skipped)
+    return {"rows": _only(_LEVEL, report_of(store, name).as_json()["ladder"]), "skipped": skipped}
 
 
 def study_figures(store, study):
@@ -59,24 +76,41 @@ def study_figures(store, study):
 
 
 def files_in(folder):
-    """What the YAML files say. Defaults are left out, since a later version may add some."""
-
-    def given(model):
-        return model.model_dump(mode="json", exclude_defaults=True)
-
-    design, concurrency = build_design(str(folder / "sweep.yaml"), None, SweepSettings())
-    grids = [
-        [[t.id for t in g.tasks], [t.label for t in g.teams], list(g.conditions), list(g.seeds)]
-        for g in design.grids
-    ]
+    """What the written files say. Defaults are left out, since a later version may add some."""
     workflow = read_workflow((folder / "workflow.yaml").read_text("utf-8"), "workflow", None)
     tasks = [load_task(folder / f"{name}.yaml") for name in ("task", "events", "magic-staff")]
-    return {
-        "tasks": [given(task.scenario.task) for task in tasks],
-        "teams": [given(parse_team(str(folder / f"{n}.yaml"))) for n in ("team", "led-team")],
-        "sweep": [design.name, design.order, design.max_cost, design.limits, concurrency, grids],
-        "workflow": given(workflow),
+    found = {
+        "tasks": [_given(task.scenario.task) for task in tasks],
+        "teams": [_given(parse_team(str(folder / f"{n}.yaml"))) for n in ("team", "led-team")],
+        "sweep": _sweep_in(folder / "sweep.yaml"),
+        "workflow": _given(workflow),
     }
+    if (path := folder / "methods.yaml").exists():
+        design, _ = build_design(str(path), None, SweepSettings())
+        found |= {
+            "channel": _given(load_task(folder / "channel.yaml").scenario.task),
+            "advised": _given(parse_team(str(folder / "advised.yaml"))),
+            "methods": [*_sweep_in(path), design.climb],
+            "varied": [
+                [g.params, [t.label for t in g.strangers or ()], g.stranger_seats]
+                for g in design.grids
+            ],
+            "question": find_question(str(folder / "purpose.md")).version,
+        }
+    return json.loads(json.dumps(found).replace(f"{folder.resolve()}/", ""))
+
+
+def _given(model):
+    return model.model_dump(mode="json", exclude_defaults=True)
+
+
+def _sweep_in(path):
+    design, concurrency = build_design(str(path), None, SweepSettings())
+    grids = [
+        [[t.id for t in g.tasks], [t.label for t in g.teams], g.conditions, g.seeds]
+        for g in design.grids
+    ]
+    return [design.name, design.order, design.max_cost, design.limits, concurrency, grids]
 
 
 def _only(keys, rows):

@@ -14,6 +14,7 @@ from annotation.labelfiles import read_label_file
 from app.episodes import verify_episode
 from app.exchange.importing import import_files
 from app.store import Store
+from app.sweeps.verify import verify_sweep
 from engine.world.rules import RULES_VERSION
 from tests.databases import migrated
 from tests.frozen.figures import episode_figures, figures, files_in, sweep_figures
@@ -54,9 +55,13 @@ def test_the_exports_give_the_same_figures(folder, tmp_path):
     recorded = recorded_in(folder)
     with Store.open(migrated(f"sqlite:///{tmp_path / 'a.db'}")) as store:
         import_files(store, [folder / "episodes.jsonl", folder / "bundle.jsonl"])
+        for path in folder.glob("published.jsonl"):
+            import_files(store, [path])
+            assert not verify_sweep(store, store.sweep("methods")).altered
         found = {info.id: episode_figures(store, info) for info in store.episodes()}
         assert_holds(found, recorded["episodes"])
-        assert_holds(sweep_figures(store, "frozen"), recorded["sweeps"]["frozen"])
+        found = {name: sweep_figures(store, name) for name in recorded["sweeps"]}
+        assert_holds(found, recorded["sweeps"])
     with Store.open(migrated(f"sqlite:///{tmp_path / 'b.db'}")) as store:
         path = folder / "trajectory.json"
         found = episode_figures(store, import_files(store, [path])[0].info)
@@ -77,7 +82,7 @@ def test_the_files_that_people_write_mean_the_same(folder):
 
 
 def test_nothing_names_a_folder_of_the_machine_that_made_it(folder):
-    parts = [path.read_bytes() for path in folder.iterdir()]
+    parts = [path.read_bytes() for path in folder.iterdir() if path.is_file()]
     address = f"{(folder / 'store.sqlite').as_uri()}?immutable=1"
     with closing(sqlite3.connect(address, uri=True)) as connection:
         for (table,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):

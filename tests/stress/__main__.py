@@ -14,9 +14,9 @@ PARTS = ("limits", "kills", "outages", "api", "fuzz", "proxy", "monkey", "browse
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Of {', '.join(PARTS)}.")
-    parser.add_argument("--only", help="Only the line of this name.")
+    parser.add_argument("--only", default="", help="A regular expression for the lines' names.")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--kills", type=int, default=500, help="Shared among the lines.")
     parser.add_argument("--seconds", type=float, default=15, help="CPU time for each parser.")
     parser.add_argument("--examples", type=int, default=50, help="For each route.")
     given = parser.parse_args()

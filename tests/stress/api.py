@@ -27,7 +27,7 @@ def run(folder, given):
             real = _real_values(database, http) | {"url": server.url}
             documents = {"api": http.get("/api/openapi.json").json(), "pages": _pages()}
         for name, document in documents.items():
-            if given.only in (None, name):
+            if re.search(given.only, name):
                 (path := folder / f"{name}.json").write_text(json.dumps(document))
                 yield _schemathesis(path, real, given)
         troubles = re.findall(r"(?m)^(?:Traceback.*(?:\n .*)+\n.*|.*Confined.*)", server.said)

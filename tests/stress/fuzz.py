@@ -1,13 +1,15 @@
 """Fuzzes each parser for a share of the CPU time. A case is named by its parser and its seed."""
 
 import os
+import re
 import signal
 import time
 import traceback
 from itertools import count
 
 from engine.agents.providers import litellm_adapter
-from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare
+from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare, provider_reply
+from tests.stress.published import frozen_now, published
 
 CASE_SECONDS = 10
 
@@ -24,12 +26,14 @@ def run(folder, given):
     signal.signal(signal.SIGPROF, _interrupt)
     os.environ[MOCK_KEY] = "mock-key-for-tests"
     prepare(folder)
+    chosen = [one for one in [*PARSERS, published] if re.search(given.only, one.__name__)]
     # Or the import of litellm would take a parser's time.
-    if given.only in (None, "provider_reply"):
+    if provider_reply in chosen:
         litellm_adapter.load_litellm()
-    for parser in PARSERS:
-        if given.only in (None, parser.__name__):
-            yield _fuzz(parser, folder, given)
+    if published in chosen:
+        frozen_now(folder)
+    for parser in chosen:
+        yield _fuzz(parser, folder, given)
 
 
 def _fuzz(parser, folder, given):

@@ -17,7 +17,7 @@ import pytest
 
 from annotation.questions import find_question
 from app.analysis import CceRequest
-from app.analysis.judge_runner import CapScope, cap_on
+from app.analysis.judge_caps import CapScope, cap_on, stored_cost
 from app.episodes.caps import sweep_cap
 from app.spending import spent_under
 from app.store import NotFound
@@ -219,7 +219,8 @@ class PaidQuestion(PaidWork):
 
     def cap(self):
         ids = [info.id for info in self.store.sweep("asked").episodes]
-        return cap_on(self.store, CapScope("sweep asked", ids), self._request())
+        scope, request = CapScope("sweep", "asked", ids), self._request()
+        return cap_on(scope, request, stored_cost(self.store, scope, request))
 
     def result(self, cost):
         assert self.cap().logged == pytest.approx(cost)

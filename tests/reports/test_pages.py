@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from app.store import sweeps
 from app.store.analysis.tables import DIGEST
 from app.studies import find_study, study_pool
-from app.web.pages import sweeps as sweep_view
+from app.web.pages import cce_column
 from tests.browser.conftest import browser, excused, page  # noqa: F401
 from tests.serving import serving
 from tests.store.episodes import run, spec_of
@@ -58,7 +58,7 @@ def test_a_page_does_not_wait_for_every_log(served, monkeypatch):
     with served.store.database.writing() as connection:
         connection.execute(DIGEST.delete())
     with monkeypatch.context() as patch:
-        patch.setattr(sweep_view, "READING_SECONDS", -1)
+        patch.setattr(cce_column, "READING_SECONDS", -1)
         assert "Reading 7 more logs" in served.http.get("/sweeps/small").text
     assert "Reading" not in served.http.get("/parts/sweeps/small/report?seen=").text
 

@@ -13,6 +13,9 @@ from app.sweeps.reports.means import total_of
 from app.sweeps.reports.rows import GROUPINGS
 
 STATES = ("succeeded", "failed", "running", "error", "stopped", "waiting")
+_PLAYED = (
+    "reason", "partial", "rounds", "budget", "chats", "input_tokens", "output_tokens", "cost",
+)  # fmt: skip
 
 
 class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
@@ -35,6 +38,9 @@ class CellSummary(msgspec.Struct, frozen=True, kw_only=True):
     partial: float | None = None
     rounds: int | None = None
     budget: int | None = None
+    chats: int | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
     cost: float | None = None
     # In a list of episodes: a loss's verdict, or `unexplained`.
     verdict: str | None = None
@@ -131,6 +137,15 @@ def summarize_cell(cell: Cell, verdict: str | None = None) -> CellSummary:
     )
     if cell.episode is None:
         return found
-    names = ("reason", "partial", "rounds", "budget", "cost")
+    names = (
+        "reason",
+        "partial",
+        "rounds",
+        "budget",
+        "chats",
+        "input_tokens",
+        "output_tokens",
+        "cost",
+    )
     played = {name: getattr(cell.episode, name) for name in names}
     return msgspec.structs.replace(found, episode=cell.episode.id, **played)

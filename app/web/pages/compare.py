@@ -4,7 +4,6 @@ from typing import Annotated
 
 import msgspec
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel
 
 from app.replay.comparison import first_difference, mismatches
 from app.replay.lineage import lineage_of
@@ -13,6 +12,7 @@ from app.store import EpisodeInfo
 from app.sweeps.reports import RowKey, episode_pairs, find_sweeps
 from app.tidying import ItemFilter
 from app.web.dependencies import StoreDep
+from app.web.pages.cce_column import CceChoice, CceColumn
 from app.web.pages.paging import Paging, url_with
 from app.web.rendering import render
 from engine import events as ev
@@ -25,7 +25,7 @@ PAGE_SIZE = 50
 router = APIRouter()
 
 
-class PairedRows(BaseModel):
+class PairedRows(CceChoice):
     """A row of a sweep's report, and its baseline."""
 
     team: str
@@ -98,6 +98,7 @@ def show_pairs(store: StoreDep, name: str, rows: Annotated[PairedRows, Query()])
         row=row,
         baseline=baseline,
         pairs=pairs,
+        cce=CceColumn.read(store, sweep, rows),
         paging=Paging(len(pairs), PAGE_SIZE, rows.page),
         url=lambda page: url_with("", rows, page=page),
     )

@@ -1,7 +1,6 @@
 """The pages of sweeps: the list, a sweep's report, and the episodes behind its figures."""
 
 import asyncio
-import time
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Self
 from urllib.parse import urlencode
@@ -36,13 +35,11 @@ from app.sweeps.reports.render.table import ReportTable, escape_invisible
 from app.tidying import ItemFilter, details_of, list_items
 from app.web.background import Launcher, SweepState, SweepStateRequest
 from app.web.dependencies import ItemFilterDep, LauncherDep, ReportOptionsDep, StoreDep
+from app.web.pages.cce_column import CceChoice, CceColumn, ReadingLimit
 from app.web.pages.paging import Paging
 from app.web.pages.sweep_form import CapFields, validated
 from app.web.rendering import render
 from engine.errors import InputError
-
-# How long a page may spend on logs that have no digest, before it shows what it has.
-READING_SECONDS = 2.0
 
 PAGE_SIZE = 50
 
@@ -63,16 +60,8 @@ class SweepView:
 
     @classmethod
     def read(cls, store: Store, launcher: Launcher, sweep: Sweep, options: ReportOptions) -> Self:
-        deadline, unread = time.monotonic() + READING_SECONDS, 0
-
-        def go_on(left: int) -> bool:
-            nonlocal unread
-            # Until a judge's verdicts are read, a report could only say that there are none.
-            may_wait = options.method != "judge" and not (options.judge or options.guideline)
-            unread = left if may_wait and time.monotonic() > deadline else 0
-            return not unread
-
-        report = report_of_sweep(store, sweep, options, go_on)
+        limit = ReadingLimit(options)
+        report, unread = report_of_sweep(store, sweep, options, limit), limit.unread
         view = cls(report, options, unread, "")
         if view.unexplained:
             launcher.explainer.start(lost_ids(sweep))
@@ -115,6 +104,8 @@ class SweepView:
     def episodes_url(self, filters: dict[str, str]) -> str:
         listed = "pairs" if "baseline_team" in filters else "episodes"
         listed = "answers" if "question" in filters else listed
+        if listed != "answers":
+            filters = filters | {k: v for k, v in self.query.items() if k in CceChoice.model_fields}
         return f"/sweeps/{self.report.sweep}/{listed}?{urlencode(filters, errors='replace')}"
 
     @property
@@ -132,7 +123,7 @@ class SweepView:
         return f"/sweeps/{self.report.sweep}?{urlencode(query)}"
 
 
-class PagedFilters(CellFilters):
+class PagedFilters(CellFilters, CceChoice):
     page: int = 1
 
 
@@ -239,4 +230,5 @@ def show_sweep_episodes(
 ) -> Response:
     sweep = find_sweeps(store, name)
     listing = SweepEpisodeList.read(sweep, filters, load_verdicts(store, sweep))
-    return render("sweeps/episodes.html", name=sweep.name, listing=listing)
+    cce = CceColumn.read(store, sweep, filters)
+    return render("sweeps/episodes.html", name=sweep.name, listing=listing, cce=cce)

@@ -24,9 +24,22 @@ def records(report, table):
 
 def test_a_later_judge_does_not_take_over_the_report():
     made = MadeUp().row("a", "WW", cce={LEDGER: 0.1, judge("z"): 0.6, judge("a"): 0.9})
-    made.add("a", "x", "W", cce={LEDGER: 0.1, judge("a"): 0.9})
+    later = DAWN + timedelta(seconds=90)
+    made.add("a", "x", "W", cce={LEDGER: 0.1, judge("a"): 0.9}, created_at=later)
     assert made.report().cce_source == made.report(method="judge").cce_source == judge("z")
     assert made.report(judge="a").rows[0].cce == approx(0.9)
+
+
+def test_a_judge_of_a_sample_of_the_wins_leaves_the_ledger_in_place():
+    def sweep_with(last_win):
+        made = MadeUp().row("a", "WWWWW", cce={LEDGER: 0.1, judge("j"): 0.6})
+        return made.add("a", "x", "W", cce={LEDGER: 0.1} | last_win)
+
+    report = sweep_with({}).report()
+    assert (report.cce_source, report.rows[0].cce) == (LEDGER, approx(0.1))
+    assert sweep_with({}).report(method="judge").cce_source == judge("j")
+    # One unreadable verdict does not hide a judge of the whole sweep.
+    assert sweep_with({judge("j"): (0.2, 0.4)}).report().cce_source == judge("j")
 
 
 def test_later_episodes_do_not_change_the_source():
@@ -118,7 +131,7 @@ def test_a_condition_that_the_first_team_did_not_play_has_its_own_baseline():
 def test_the_command_that_a_note_suggests_is_quoted():
     name = "acme/it's a judge; $HOME"
     made = MadeUp().row("a", "WW", cce={judge(name): 0.5}).add("a", "x", "W")
-    words = shlex.split(made.report().notes[0].partition("the rest: ")[2])
+    words = shlex.split(made.report(judge=name).notes[0].partition("the rest: ")[2])
     assert words[:6] == ["agentworld", "cce", "--sweep", "made-up", "--judge", name]
 
 

@@ -30,23 +30,27 @@ def questions_in(results: Iterable[CellResult]) -> dict[CceSource, str]:
 
 
 def default_source(results: Sequence[CellResult]) -> CceSource:
-    """Return the first judge to have traced half of the sweep's wins, or else the ledger.
+    """Return the first judge to have been given every win of the sweep, or else the ledger.
 
-    Half means of the wins that the sweep had at that time, so neither a later judge nor later
-    episodes change the choice.
+    A row's CCE needs all of its wins, so a judge that a study gave a sample would show none. The
+    wins are those that the sweep had at that time, so neither a later judge nor later episodes
+    change the choice. The judge must have traced half of them in full.
     """
     wins = [one for one in results if one.success]
     begun = sorted(one.cell.episode.created_at for one in wins if one.cell.episode)
     traces = [
-        (share.began, source_name(share.source), share.source)
+        (share.began, source_name(share.source), share)
         for share in _shares(wins)
-        if share.began and share.question is None and share.least == share.most
+        if share.began and share.question is None
     ]
-    # Trying a judge on one episode must not leave the whole report without a CCE.
-    fewest, traced = 1 if len(wins) <= 2 else 2, Counter[CceSource]()
-    for began, _, source in sorted(traces, key=lambda trace: trace[:2]):
-        traced[source] += 1
-        if traced[source] >= max(fewest, bisect_right(begun, began) / 2):
+    # Trying a judge on a running sweep's first win must not leave the whole report without a CCE.
+    fewest = 1 if len(wins) <= 2 else 2
+    given, traced = Counter[CceSource](), Counter[CceSource]()
+    for began, _, share in sorted(traces, key=lambda trace: trace[:2]):
+        source, had = share.source, bisect_right(begun, began)
+        given[source] += 1
+        traced[source] += share.least == share.most
+        if given[source] >= had and traced[source] >= max(fewest, had / 2):
             return source
     return LEDGER
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import quote, urlencode, urlsplit
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -136,6 +136,9 @@ class Guard:
                 headers.update(_HEADERS)
                 # No shared cache may keep the owner's pages, and an upgrade must renew scripts.
                 headers.setdefault("cache-control", "private, no-cache")
+                if "hx-request" in Headers(scope=scope):
+                    # After Back, a browser would reuse a stored part without asking.
+                    headers["cache-control"] = "no-store"
                 if _is_for_guests(scope):
                     headers.update(_GUEST_HEADERS)
             await send(message)

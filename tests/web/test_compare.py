@@ -132,6 +132,7 @@ def test_a_paired_difference_lists_its_pairs(shared, tmp_path):
     text = shared.http.get(url).text
     pairs = [(ids["scripted", seed], ids["idle", seed]) for seed in range(3)]
     assert re.findall(r"/compare\?a=(\w+)&amp;b=(\w+)", text) == pairs
+    assert re.findall(r"/episodes/(\w+)/replay", text) == [id_ for pair in pairs for id_ in pair]
     assert "A won and B lost in 3 pairs; B won and A lost in 0" in text
     assert "no row `nobody@full`" in shared.http.get(url.replace("idle", "nobody")).text
 

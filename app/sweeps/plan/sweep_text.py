@@ -8,7 +8,8 @@ from app.sweeps.plan.sweep_file import SweepSettings
 
 # Each flag is named after its key, but these take one value at a time.
 _FLAGS = {"suites": "suite", "tasks": "task", "teams": "team", "conditions": "condition"}
-_LINE = 72
+# The width of the form's preview.
+_LINE = 54
 
 
 def file_text(settings: SweepSettings) -> str:

@@ -16,9 +16,11 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+import httpx
 import uvicorn
 
 from engine.agents.providers import litellm_adapter
+from engine.agents.providers.http_capture import current_capture
 from tasks.runs import TaskRun
 
 Json = dict[str, Any]
@@ -63,8 +65,12 @@ class MockModel:
     @contextmanager
     def in_place_of_litellm(self) -> Iterator[None]:
         """All of our own code runs, up to the very call into litellm."""
+        sent = httpx.Request("POST", "http://127.0.0.1/")
 
         async def acompletion(**request: Any) -> SimpleNamespace:
+            # As httpx does under litellm. Only then may the next call begin.
+            if capture := current_capture.get():
+                capture.sending(sent)
             await asyncio.sleep(0)
             reply = self.answer(request)
             return SimpleNamespace(model_dump=lambda **_: reply, _hidden_params={})
@@ -73,6 +79,10 @@ class MockModel:
             acompletion=acompletion,
             get_llm_provider=lambda model, **_: (model, "openai"),
             model_cost={},
+            max_budget=0.0,
+            callbacks=[],
+            success_callback=[],
+            _async_success_callback=[],
         )
         with patch.object(litellm_adapter, "_litellm", stand_in):
             yield

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-import networkx as nx
 
 from engine.reachability import obstacles, proof_of_loss
 from engine.versions import VERSIONS
@@ -20,7 +19,6 @@ from engine.world.goals import partial_success
 from engine.world.rules import RULES_VERSION
 from tasks.loading import TaskFile
 from tasks.runs import ORDERS, SEEDS, PartlyIdleTeam, TaskRun
-from tasks.work_graphs import shape_of, work_graph
 
 PATH = Path(__file__).with_name("certificates.json")
 MIN_ROUNDS = 10
@@ -110,6 +108,9 @@ def certify(task: TaskFile, *, for_suite: bool = False) -> Certificate:
     length = list(_length(task, wins))
     is_strict = for_suite or task.suite is not None or scenario.task.variant is not None
     ends = " ".join(str(run.end.state_hash) for run in every)
+    # Imported late, since networkx would delay the start of every episode.
+    from tasks.work_graphs import shape_of, work_graph
+
     return Certificate(
         task_hash=scenario.content_hash,
         rules_version=RULES_VERSION,
@@ -191,6 +192,8 @@ def _length(task: TaskFile, wins: list[TaskRun]) -> Iterator[str]:
 def _unlinked(task: TaskFile) -> Iterator[str]:
     if not (channel := task.scenario.channel):
         return
+    import networkx as nx
+
     links: dict[str, Iterable[str]] = {**channel.neighbours}
     largest = max(nx.connected_components(nx.from_dict_of_lists(links)), key=len)
     if apart := [seat for seat in channel.neighbours if seat not in largest]:

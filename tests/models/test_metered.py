@@ -437,7 +437,7 @@ def test_a_setting_that_would_not_reach_the_provider_is_an_error(tmp_path, serve
 
 @pytest.mark.parametrize("sent", [{}, {"extra_body": {"top_k": 5}}])
 def test_so_is_an_extra_body_that_is_left_out_or_sent_as_one_field(server, sent):
-    capture = HttpCapture({}, ["top_k"])
+    capture = HttpCapture({}, ["top_k"], on_sending=lambda: None)
     with pytest.raises(ValueError, match="left out"):
         capture.sending(httpx.Request("POST", server.url, json={"messages": [], **sent}))
     assert capture.unsent == ["extra_body"]

@@ -6,7 +6,9 @@ One call goes through these modules, in order:
 - `request_builder` builds the request, with what `families` says that this model needs.
 - `context_window` checks that it fits.
 - `call_permits` waits for caps and rate limits.
-- `litellm_adapter` sends it, while `http_capture` records the real HTTP exchange.
+- `send_queue` waits until the calls before it have left.
+- `litellm_adapter` sends it, while `http_capture` records the real HTTP exchange. `lazy_types` and
+  `bookkeeping` save some of the time that litellm's import and its calls take.
 - `response_parser` turns that into a completion, priced by `usage`, or a failed attempt.
 - `error_table` says what a failed attempt means, and `errors` is what the caller gets.
 - `reply_text` separates the reply's answer from its reasoning.

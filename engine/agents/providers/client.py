@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.agents.providers import error_table
+from engine.agents.providers import error_table, send_queue
 from engine.agents.providers.call_permits import CALL_LIMITER, CallAttempt, StopCheck
 from engine.agents.providers.context_window import ContextWindow, prompt_size
 from engine.agents.providers.error_table import FailureKind
@@ -193,11 +193,16 @@ class ModelClient:
         """Send one request. Also return how many calls the provider had answered before it."""
         attempt = CallAttempt(adapter.provider, self._settings, request, number)
         async with CALL_LIMITER.get().permit(attempt, self._check_stop) as permit:
+            end_turn = await send_queue.wait_for_turn()
             try:
-                answer = await adapter.send(request)
+                # A stop may have come during that wait.
+                await self._check_stop()
+                answer = await adapter.send(request, on_sending=end_turn)
             except FailedAttempt as failure:
                 permit.outcome = failure
                 return failure, permit.answered
+            finally:
+                end_turn()
             permit.outcome = answer.usage
             return answer, permit.answered
 

@@ -7,7 +7,7 @@ captured in httpx, which every route uses.
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
@@ -26,15 +26,17 @@ _SENT_NAMES = {
     "max_completion_tokens": "max.*tokens|num_predict|max_gen_len",
 }
 _PROMPT = {"messages", "contents", "input", "inputs", "prompt"}
-_current: ContextVar["HttpCapture | None"] = ContextVar("http_capture", default=None)
+current_capture: ContextVar["HttpCapture | None"] = ContextVar("http_capture", default=None)
 
 
 class HttpCapture:
     """The HTTP exchange of one attempt."""
 
-    def __init__(self, request: dict[str, Any], extra_fields: Iterable[str] = ()) -> None:
+    def __init__(
+        self, request: dict[str, Any], extra_fields: Iterable[str], on_sending: Callable[[], None]
+    ) -> None:
         """`extra_fields` are those of the user's `extra_body`."""
-        self._extra_fields = set(extra_fields)
+        self._extra_fields, self._on_sending = set(extra_fields), on_sending
         self._settings = [name for name in _SENT_NAMES if request.get(name, "none") != "none"]
         # Settings that litellm left out silently. The request is then held back.
         self.unsent: list[str] = []
@@ -43,14 +45,15 @@ class HttpCapture:
     @contextmanager
     def listening(self) -> Iterator[None]:
         """Capture the requests that the current task makes within this block."""
-        token = _current.set(self)
+        token = current_capture.set(self)
         try:
             yield
         finally:
-            _current.reset(token)
+            current_capture.reset(token)
 
     def sending(self, request: "httpx.Request") -> None:
         """Raise before a request goes out, if litellm has left a setting out of it."""
+        self._on_sending()
         self.response = None
         body = _json_of(request) if self._settings or self._extra_fields else None
         if isinstance(body, dict) and _PROMPT & body.keys():
@@ -80,7 +83,7 @@ def listen_to_httpx() -> None:
 
     @wraps(really_send)
     async def send(client: httpx.AsyncClient, request: httpx.Request, **options: Any) -> Any:
-        if (capture := _current.get()) is None:
+        if (capture := current_capture.get()) is None:
             return await really_send(client, request, **options)
         capture.sending(request)
         capture.response = await really_send(client, request, **options)

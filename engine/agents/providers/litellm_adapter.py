@@ -8,15 +8,16 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 
-from engine.agents.providers import families
+from engine.agents.providers import bookkeeping, families
 from engine.agents.providers.errors import FailedAttempt, ModelUnusable
 from engine.agents.providers.http_capture import HttpCapture, listen_to_httpx
+from engine.agents.providers.lazy_types import lazy_openai_types
 from engine.agents.providers.redaction import redact
 from engine.agents.providers.request_builder import CACHE_MARKS
 from engine.agents.providers.response_parser import Completion, LitellmResult, parse_response
@@ -60,18 +61,18 @@ class LitellmAdapter:
             _providers[key] = await asyncio.to_thread(_find_provider, settings)
         return cls(settings, _providers[key])
 
-    async def send(self, request: dict[str, Any]) -> Completion:
+    async def send(self, request: dict[str, Any], on_sending: Callable[[], None]) -> Completion:
         """Send one request. Raise FailedAttempt, or ModelUnusable if there is no key."""
-        settings = self._settings
-        capture = HttpCapture(request, settings.extra_body or ())
+        settings, is_listed = self._settings, not self._has_other_endpoint
         timeout = settings.timeout or DEFAULT_TIMEOUT
         options = {"api_base": settings.endpoint, "api_key": self._key(), "timeout": timeout + 1}
         copy = self._copies.lend(request)
+        capture = HttpCapture(request, settings.extra_body or (), on_sending)
         began = time.perf_counter()
         try:
             # litellm's timeout is for each read, so a server that trickles would outlast it.
             async with asyncio.timeout(timeout):
-                with capture.listening():
+                with capture.listening(), bookkeeping.skipping(_litellm, needs_price=is_listed):
                     response = await _litellm.acompletion(
                         **_with_breakpoints(copy), **options, num_retries=0, max_retries=0
                     )
@@ -81,7 +82,7 @@ class LitellmAdapter:
             returned = LitellmResult({}, error=error)
         else:
             self._copies.take_back(copy)
-            cost = None if self._has_other_endpoint else response._hidden_params.get(_COST)
+            cost = response._hidden_params.get(_COST) if is_listed else None
             returned = LitellmResult(response.model_dump(exclude_none=True, warnings=False), cost)
         seconds = round(time.perf_counter() - began, 3)
         result = parse_response(capture, returned, self._pricing, seconds)
@@ -169,11 +170,12 @@ def load_litellm() -> Any:
         if _litellm is None:
             for name, value in ENVIRONMENT.items():
                 os.environ.setdefault(name, value)
-            with _outside_gc():
+            with _outside_gc(), lazy_openai_types():
                 litellm: Any = importlib.import_module("litellm")
                 # The first call would import these, on the event loop.
-                importlib.import_module("openai.resources")
+                importlib.import_module("openai.resources.chat")
             listen_to_httpx()
+            bookkeeping.make_skippable()
             litellm.suppress_debug_info = True
             if "LITELLM_LOG" not in os.environ:
                 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)

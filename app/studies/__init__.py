@@ -18,6 +18,7 @@ from app.studies.evidence import rater_notes, study_evidence
 from app.studies.exporting import encode_label_file, episode_labels, export_rows, label_rows
 from app.studies.importing import ImportedLabels, import_labels
 from app.studies.item_table import item_rows
+from app.studies.judges import StudyJudge, remove_judge, study_judges
 from app.studies.judging import (
     JUDGE_CONCURRENCY,
     StudyJudging,
@@ -32,6 +33,7 @@ from app.studies.labels import (
     Tie,
     finish_practice,
     next_item,
+    open_ties_in,
     rater_item,
     rater_progress,
     save_label,
@@ -97,6 +99,10 @@ __all__ = [
     "list_studies",
     "next_item",
     "open_held_out",
+    "open_ties_in",
+    "remove_judge",
+    "study_judges",
+    "StudyJudge",
     "rater_by_token",
     "rater_item",
     "rater_notes",

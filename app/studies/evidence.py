@@ -12,12 +12,13 @@ from annotation.cce import asks_for_cce
 from annotation.judge import by_definition
 from annotation.stats import Category, category_of
 from annotation.study import CONSENSUS, LEDGER, Answer, ItemKey, LabelSource, SampleItem, StudyData
-from app.analysis import JudgeUse, judges_of, load_record, own_verdicts, stored_answers
+from app.analysis import JudgeUse, load_record, own_verdicts, stored_answers
 from app.store import Conflict, Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
 from app.studies.catalogue import find_study, parse_rater_kind, visible_items
+from app.studies.judges import judge_uses
 
 # Stands for what no judge is asked about, since it holds by definition.
 _UNASKED = LabelSource("ledger", "by definition")
@@ -44,7 +45,7 @@ def study_evidence(
     for rater, number, answer in answers:
         if number in keys and rater in by_rater:
             by_rater[rater][keys[number]] = answer
-    judges = [judge_source(use) for use in judge_uses(store, study, drawn)]
+    judges = [judge_source(use) for use in compared_judges(store, study, drawn)]
     sampled = [item for item in part.values() if item.expected is None]
     verdicts = (_answers_on if study.question else _verdicts_on)(store, sampled, judges)
     return StudyData(
@@ -77,14 +78,12 @@ def rater_notes(store: Store, study: Study, given_by: str) -> dict[ItemKey, dict
     return dict(found)
 
 
-def judge_uses(store: Store, study: Study, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
-    """The judges to compare with the raters. For a question, only those asked the same words."""
-    episodes = {item.episode for item in items.values()}
-    if not study.question:
-        return judges_of(store, episodes)
+def compared_judges(store: Store, study: Study, items: Mapping[int, SampleItem]) -> list[JudgeUse]:
+    """The judges to compare with the raters."""
     with store.database.reading() as connection:
-        uses = judge_runs.uses(connection, episodes, "answers")
-    return [use for use in uses if use.guideline == study.guideline.version]
+        uses = judge_uses(connection, study, {item.episode for item in items.values()})
+        removed = queries.removed_judges(connection, study.id)
+    return [use for use in uses if use[:2] not in removed]
 
 
 def judge_source(use: JudgeUse) -> LabelSource:

@@ -20,7 +20,7 @@ from app.analysis import (
     stored_answers,
 )
 from app.analysis.judge_runner import JudgeJob, JudgeRunner
-from app.store import CallWait, Store
+from app.store import CallWait, Conflict, Store
 from app.store.jobs import JobInfo, JobKey, JobProgress
 from app.store.studies import queries
 from app.store.studies.records import Study
@@ -105,6 +105,11 @@ class StudyJudging:
         self._store, self.watch = store, watch or AnalysisMonitor()
         with store.database.reading() as connection:
             episodes = {item.episode: None for item in queries.items(connection, study.id).values()}
+            if (judge.name, guideline.version) in queries.removed_judges(connection, study.id):
+                raise Conflict(
+                    f"The judge `{judge.name}` was removed from this study, so its verdicts would "
+                    "be in no figure. Put it back first."
+                )
         self._subject = CapScope("study", study.id, episodes)
         self.runner = JudgeRunner(
             store, self._subject, self.order, self.watch, on_progress=self._progress

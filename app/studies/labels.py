@@ -18,7 +18,7 @@ from annotation.study import Answer, GivenBy, is_tie
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, Rater, RaterItem, RaterProgress, Study
-from app.studies.catalogue import parse_rater_kind, visible_items
+from app.studies.catalogue import RATER_KINDS, parse_rater_kind, visible_items
 from app.studies.raters import invalid_link_error
 from engine.errors import InputError
 
@@ -109,6 +109,33 @@ def tie_queue(store: Store, study: Study, given_by: str = "person") -> list[Tie]
     """The items with no most frequent answer that are settled, or wait for no more labels."""
     with store.database.reading() as connection:
         return _ties(connection, study, parse_rater_kind(given_by))
+
+
+@dataclass(frozen=True)
+class OpenTies:
+    """How many of an episode's items are unsettled ties among one kind of a study's raters."""
+
+    study: str
+    given_by: GivenBy
+    count: int
+
+
+def open_ties_in(store: Store, episode: str) -> list[OpenTies]:
+    """The ties whose verdicts the episode's causal graphs would give away."""
+    id_, found = store.episode(episode).id, list[OpenTies]()
+    with store.database.reading() as connection:
+        for study in (s for s in queries.with_episode(connection, id_) if not s.question):
+            items = visible_items(connection, study, id_)
+            sampled = [number for number, item in items.items() if item.expected is None]
+            votes: defaultdict[tuple[GivenBy, int], Counter[Answer]] = defaultdict(Counter)
+            for label in labels.labels(connection, study.id, items=sampled):
+                votes[label.given_by, label.item][label.answer] += 1
+            settlements = labels.settlements(connection, study.id)
+            settled = {(s.given_by, s.item) for s in settlements if s.answer != UNSURE}
+            tied = {key for key, count in votes.items() if is_tie(count)} - settled
+            counts = Counter(kind for kind, _ in tied)
+            found += [OpenTies(study.name, k, counts[k]) for k in RATER_KINDS if counts[k]]
+    return found
 
 
 def settle_tie(

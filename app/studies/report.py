@@ -10,19 +10,21 @@ from annotation.cce import asks_for_cce
 from annotation.study import (
     CONSENSUS,
     AgreementReport,
+    LabelSource,
     StudyData,
     agreement_report,
     methods_paragraph,
 )
 from app.analysis import JudgeUse
 from app.store import Store
+from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
 from app.studies.catalogue import find_study
 from app.studies.design import pool_description
-from app.studies.evidence import judge_source, judge_uses, rater_notes, study_evidence
+from app.studies.evidence import compared_judges, judge_source, rater_notes, study_evidence
 from app.studies.labels import tie_queue
-from engine.text import counted
+from engine.text import counted, listed
 
 
 class JudgeCoverage(msgspec.Struct, kw_only=True):
@@ -62,6 +64,8 @@ class StudyReport(AgreementReport, kw_only=True):
     held_out_episodes: int
     opened_at: datetime | None
     judges: list[JudgeCoverage]
+    # The judges that gave verdicts and that the owner removed. They are in no figure.
+    removed_judges: list[str]
     # Of `ties_open`, those that wait for no more labels, and so are in the owner's queue.
     ties_waiting: int
     # The labels that the other kind of rater gave on this part. No figure uses them.
@@ -97,8 +101,13 @@ def study_report(
         drawn = queries.items(connection, study.id)
         counts = labels.label_counts(connection, study.id)
         raters = queries.list_raters(connection, study.id)
+        removed = [
+            str(LabelSource("judge", *key))
+            for key in sorted(queries.removed_judges(connection, study.id))
+            if judge_runs.has_a_verdict(connection, *key)
+        ]
     # A judge may have begun since the evidence was gathered.
-    uses = [use for use in judge_uses(store, study, drawn) if judge_source(use) in evidence.judges]
+    uses = [u for u in compared_judges(store, study, drawn) if judge_source(u) in evidence.judges]
     sampled = {item.key for item in evidence.items if item.expected is None}
     excluded = [r.name for r in raters if r.excluded and r.given_by == kind]
     is_of_cce = asks_for_cce(study.guideline) and not study.question
@@ -113,6 +122,7 @@ def study_report(
         held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
         opened_at=study.opened_at,
         judges=[_judge_coverage(store, study, use, report) for use in uses],
+        removed_judges=removed,
         ties_waiting=sum(
             tie.answer in (None, "unsure") and (tie.episode, tie.action) in sampled
             for tie in tie_queue(store, study, kind)
@@ -199,13 +209,19 @@ def _notes(report: StudyReport) -> Iterator[str]:
             )
     if report.excluded_raters:
         yield f"The labels of these raters are excluded: {', '.join(report.excluded_raters)}."
-    if not report.judges:
-        yield f"No judge has run yet: `agentworld study judge {report.study} --judge MODEL`."
+    if report.removed_judges:
+        yield f"These judges were removed from the study: {', '.join(report.removed_judges)}."
+    elif not report.judges:
+        yield (
+            "No judge has run yet. Run one on the study's page, or with "
+            f"`agentworld study judge {report.study} --judge MODEL`."
+        )
     for judge in report.judges:
         if judge.judged < judge.items:
             yield (
                 f"{judge.name} has a verdict on only {judge.judged:,} of {judge.items:,} "
-                f"{report.unit}s, so it has no result to quote. Run it again to finish it."
+                f"{report.unit}s, so it has no result to quote. Run it again to finish it, "
+                "or remove it."
             )
     if report.other_question and any(rater.checks for rater in report.raters):
         yield (
@@ -225,6 +241,8 @@ def _caveat_sentences(report: StudyReport) -> Iterator[str]:
     if excluded := report.excluded_labels:
         raters, given = counted(len(excluded), "further rater"), sum(excluded.values())
         yield f"We excluded all labels of {raters} ({counted(given, 'label')})."
+    if removed := report.removed_judges:
+        yield f"We also ran {listed(removed)}, whose verdicts we do not report."
     if report.opened_at and report.held_out:
         yield f"These episodes were held out until {format_utc(report.opened_at)}."
     elif count := report.held_out_episodes:

@@ -179,6 +179,25 @@ def revoke(
     )
 
 
+@cli.command("remove-judge")
+def remove_judge(
+    name: Study,
+    judge: Annotated[str, argument("JUDGE", "The judge's name, without its guideline.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Put it back.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Leave a judge out of the study's report and exports. Its verdicts stay stored."""
+    from app import studies
+    from app.store import Store
+
+    with Store.open() as store:
+        studies.remove_judge(store, studies.find_study(store, name), judge, removed=not undo)
+    Output(as_json).show(
+        {"judge": judge, "removed": not undo},
+        f"The judge {one_line(judge)} is {'back in' if undo else 'removed from'} the study.",
+    )
+
+
 @cli.command("list")
 def list_(
     name: Annotated[

@@ -143,6 +143,10 @@ def forget_jobs(
     connection.execute(own.where(_c.kind == kind) if kind else own)
 
 
+def forget(connection: Connection, ids: Sequence[str]) -> None:
+    connection.execute(delete(JOB).where(_c.id.in_(ids)))
+
+
 def _progress_columns(progress: JobProgress) -> dict[str, Any]:
     return {"progress": json_text(progress), "updated_at": datetime.now(UTC)}
 

@@ -102,6 +102,11 @@ class JobTracker:
         if job := self._running.get(id_):
             self._obey_stop(job)
 
+    def forget(self, ids: list[str]) -> None:
+        """Delete the records of jobs that have ended, so that none is offered to go on."""
+        with self._database.writing() as connection:
+            queries.forget(connection, ids)
+
     def close(self) -> None:
         self._closed.set()
         if self._thread.is_alive():

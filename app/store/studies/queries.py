@@ -102,6 +102,22 @@ def items(connection: Connection, study: str, episode: str | None = None) -> dic
     return {row.number: SampleItem(**dict(zip(_FIELDS, row, strict=False))) for row in rows}
 
 
+def episodes(connection: Connection, study: str) -> list[str]:
+    query = select(ITEM.c.episode).where(ITEM.c.study == study).distinct()
+    return list(connection.scalars(query))
+
+
+def removed_judges(connection: Connection, study: str) -> set[tuple[str, str]]:
+    """The name and guideline version of each judge that the study's report leaves out."""
+    text = connection.scalar(select(STUDY.c.removed_judges).where(STUDY.c.id == study))
+    return msgspec.json.decode(text or "[]", type=set[tuple[str, str]])
+
+
+def set_removed_judges(connection: Connection, study: str, judges: set[tuple[str, str]]) -> None:
+    text = msgspec.json.encode(sorted(judges)).decode()
+    connection.execute(update(STUDY).where(STUDY.c.id == study).values(removed_judges=text))
+
+
 def open_held_out(connection: Connection, study: str) -> None:
     """Record the time at which the held-out episodes were first opened."""
     unopened = update(STUDY).where(STUDY.c.id == study, STUDY.c.opened_at.is_(None))

@@ -21,6 +21,8 @@ class StudyRow(SQLModel, table=True):
     guideline_text: str = Field(sa_type=EscapedText)
     created_at: datetime = Field(sa_type=UtcDateTime)
     opened_at: datetime | None = Field(sa_type=UtcDateTime)
+    # JSON: pairs of a judge's name and the version of its guideline.
+    removed_judges: str | None = Field(sa_type=EscapedText)
 
 
 class ItemRow(SQLModel, table=True):

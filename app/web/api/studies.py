@@ -16,6 +16,7 @@ from app.studies import (
     Invitation,
     Study,
     StudyDesign,
+    StudyJudge,
     StudyJudgingState,
     StudySummary,
     Tie,
@@ -72,6 +73,14 @@ class StudyJudgeRequest(_Body):
     max_cost: float | None = Field(
         None, description="Dollars that it may spend on these episodes, earlier runs included."
     )
+
+
+class RemoveJudgeRequest(_Body):
+    """The judge to leave out of a study's report and exports."""
+
+    judge: str = Field(max_length=400)
+    guideline: str = Field("", max_length=400, description="One version. By default, all.")
+    removed: bool = Field(True, description="False puts it back.")
 
 
 def _judging(
@@ -231,3 +240,12 @@ def stop_judge_runs(store: StoreDep, study: StudyDep, judge: str = "") -> list[S
     """Stop the study's judges, or only `judge`. Each ends once its calls in flight are stored."""
     studies.stop_judges(store, study, judge)
     return studies.judge_runs_of(store, study)
+
+
+@router.post("/{name}/judge/remove")
+def remove_judge(store: StoreDep, study: StudyDep, body: RemoveJudgeRequest) -> list[StudyJudge]:
+    """Leave a judge out of the study, or put it back. Its verdicts stay stored.
+
+    If it gave any verdict, the methods paragraph says that it was removed.
+    """
+    return studies.remove_judge(store, study, body.judge, body.guideline, removed=body.removed)

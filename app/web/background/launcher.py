@@ -28,6 +28,8 @@ from app.sweeps.resume import resume_alone
 from app.web.background.explainer import Explainer
 from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.sweep_launcher import SweepLauncher
+from app.store.jobs import JobKey
+from app.web.background.sweep_requests import SweepStateRequest
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from app.work import Work
@@ -213,7 +215,10 @@ class Launcher:
             raise Conflict("It is still running.")
         work.check_cap(max_cost)
         if work.kind == "sweep":
-            raise Conflict(f"Go on with the sweep on its page, /sweeps/{work.subject}.")
+            wanted = SweepStateRequest(state="running", max_cost=max_cost, no_cap=not max_cost)
+            await self.sweeps.set_state(work.subject, wanted)
+            runs = await asyncio.to_thread(self._store.jobs.runs, JobKey.of_sweep(work.subject))
+            return runs[-1].id if runs else work.id
         if work.kind != "episode":
             job = await asyncio.to_thread(self._store.jobs.find, work.id)
             return (await self.jobs.go_on(job, max_cost)).id

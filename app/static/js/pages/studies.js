@@ -53,6 +53,9 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
 let pairsWereOpen = false;
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // A button that is replaced between the press and the release is never clicked.
+  if (detail.target.id === "work" && document.querySelector(".rows :active"))
+    detail.shouldSwap = false;
   if (detail.target.id !== "report") return;
   const selection = getSelection();
   if (!selection.isCollapsed && detail.target.contains(selection.anchorNode)) {

@@ -15,6 +15,7 @@ import { Below } from "./below.js";
 import { Cursor } from "./cursor.js";
 import { FindingsPane } from "./findings.js";
 import { JobsForm } from "./jobs.js";
+import { offerToReveal } from "./open-ties.js";
 import { showScores } from "./scores.js";
 import { addSearch } from "./search.js";
 import { Theatre } from "./theatre.js";
@@ -106,10 +107,14 @@ class Replay {
     });
   }
 
-  /** Loads the graphs and findings, or loads them again. */
-  async analyse() {
-    const loading = [this.#source.graph(), loadGraphPanel(), loadVis()];
+  /** Loads the graphs and findings, or loads them again. `reveal` overrides a study's open ties. */
+  async analyse(reveal = Boolean(this.#graph)) {
+    const loading = [this.#source.graph(reveal), loadGraphPanel(), loadVis()];
     const [graph, { GraphPanel }] = await Promise.all(loading);
+    if (graph.open_ties) {
+      await offerToReveal(part("graph"), graph.open_ties);
+      return this.analyse(true);
+    }
     const edges = Map.groupBy(graph.network.edges, ({ method }) => method);
     const methods = graph.methods.map(
       (each) => new Method(each, edges.get(each.key) ?? [], graph.methods),

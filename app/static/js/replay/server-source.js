@@ -8,7 +8,7 @@ export function serverSource(id) {
     events: (view) =>
       request(`${path}/replay/events${view ? `?${new URLSearchParams({ view })}` : ""}`),
     turn: (seq) => request(`${path}/turns/${seq}`),
-    graph: () => request(`${path}/replay/graph`),
+    graph: (reveal) => request(`${path}/replay/graph${reveal ? "?reveal=true" : ""}`),
     explanation: () => request(`${path}/explanation`),
     judgeCalls: ({ judge, guideline }, action) =>
       request(`${path}/analysis/calls?${new URLSearchParams({ judge, guideline, action })}`),

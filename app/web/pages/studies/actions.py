@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
@@ -125,6 +126,14 @@ def stop_judge_from_form(
 ) -> Response:
     studies.stop_judges(store, study, judge, guideline)
     return _respond(study, dict)
+
+
+@router.post("/remove-judge")
+def remove_judge_from_form(
+    store: StoreDep, study: StudyDep, judge: str, guideline: str, removed: bool
+) -> Response:
+    remove = partial(studies.remove_judge, store, study, judge, guideline, removed=removed)
+    return _respond(study, lambda: {"judges": remove()})
 
 
 @router.post("/open")

@@ -9,10 +9,12 @@ from app.store import Store
 from app.studies import (
     Study,
     StudyActivity,
+    StudyJudge,
     StudyJudgingState,
     StudySummary,
     judge_runs_of,
     study_activity,
+    study_judges,
     study_summary,
 )
 
@@ -22,15 +24,19 @@ class StudyProgressView:
     summary: StudySummary
     activity: StudyActivity
     runs: list[StudyJudgingState]
-    # Changes with a label, a rater or the end of a judge's run, and so whenever the report may.
+    # Those with no run to show: a command or a sweep ran them, or they were removed.
+    other_judges: list[StudyJudge]
+    # Changes with a label, a rater, a judge or the end of its run, and so whenever the report may.
     results: str
 
     @classmethod
     def read(cls, store: Store, study: Study) -> Self:
         runs = judge_runs_of(store, study)
         summary, activity = study_summary(store, study), study_activity(store, study)
-        state = repr((summary, activity.saved, [(run.judge, run.status) for run in runs]))
-        return cls(summary, activity, runs, _hash(state))
+        shown = {(run.judge, run.guideline): run.status for run in runs}
+        others = [j for j in study_judges(store, study) if (j.judge, j.guideline) not in shown]
+        state = repr((summary, activity.saved, shown, others))
+        return cls(summary, activity, runs, others, _hash(state))
 
     @property
     def judging(self) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 from app.analysis import counterfactuals, graph_of
 from app.store.analysis.tables import INDEXED
+from app.store.jobs import PROCESS_GONE
 from app.web.background import indexer, jobs, launcher
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
@@ -30,6 +31,7 @@ from tests.cli.forking import LITELLM
 from tests.loopback import Loopback, calls, fails, says
 from tests.serving import PATIENCE, serving, wait_until
 
+NO_WORK = {"running": [], "stopped": []}
 BY_MOCK = {"method": "judge", "judge": "mock"}
 
 
@@ -208,6 +210,17 @@ def test_a_second_ctrl_c_exits_at_once_and_the_killed_trace_resumes(sqlite, tmp_
             process.send_signal(signal.SIGINT)
             assert process.wait(PATIENCE) == -signal.SIGINT
         held.go.set()
+        with serving(os.environ["AGENTWORLD_DB"]) as served:
+            [job] = served.http.get("/api/work").json()["stopped"]
+            assert (job["cause"], job["is_spent_whole"]) == (PROCESS_GONE, False)
+            # The same name at the provider's own address would be another judge.
+            refused = served.http.post(f"/api/work/{job['id']}/resume")
+            assert refused.status_code == 409 and "does not offer the judge" in refused.text
+        with serving(os.environ["AGENTWORLD_DB"], judges=[judge_at(model)]) as served:
+            assert len(model.requests) == 3
+            assert served.http.post(f"/api/work/{job['id']}/resume").status_code == 202
+            wait_until(lambda: served.http.get("/api/work").json() == NO_WORK)
+            assert served.http.post(f"/api/work/{job['id']}/resume").status_code == 404
         assert judge(sqlite, id_, judge_at(model)) == (0, 0)
     assert len(model.requests) == ALL_CALLS + 1
 

@@ -46,6 +46,11 @@ def test_a_study_from_its_creation_to_its_paragraph(lite, study):
     assert text.endswith(f"Methods paragraph\n{report['paragraph']}\n")
     for words in ("2 of 2", "Both always say no", "not trivial", "bias of", "/replay?action="):
         assert words in text
+    assert "Did you mean" in study("remove-judge", "pilot", "openai/mok", status=2)[1]
+    assert study("remove-judge", "pilot", "openai/mock", "--json")[0]["removed"]
+    assert study("report", "pilot", "--json")[0]["judges"] == []
+    study("remove-judge", "pilot", "openai/mock", "--undo")
+    assert study("report", "pilot", "--held-out", "--json")[0] == report
     assert study("revoke", "pilot", "second", "--exclude", "--json")[0]["excluded"]
     assert study("list", "--json")[0][0]["labels"] == {"person": 4, "model": 0}
     assert "excluded" in study("list", "pilot")[0] and "pilot" in study("list")[0]

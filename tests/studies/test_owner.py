@@ -14,9 +14,10 @@ import pytest
 from app import studies as st
 from app.analysis import find_judge
 from app.web.pages.studies.items import ItemFilters, ItemList
+from app.work import list_work
 from tests.loopback import Loopback, says
 from tests.mock_judge import mock_judge
-from tests.studies.studying import create, judge, key_of, rater, work
+from tests.studies.studying import create, items_of, judge, key_of, rater, work
 
 VOTES = ("yes", "no")
 CODES = {"yes": 1, "no": 0}
@@ -101,6 +102,9 @@ def test_no_verdict_on_an_open_tie_is_listed_or_exported(lite):
     tied = {key_of(tie) for tie in st.tie_queue(lite, study)}
     report = st.study_report(lite, study)
     assert len(tied) == report.ties_open > 2
+    for episode in {item.episode for item in items_of(lite, study)}:
+        hidden = sum(ties.count for ties in st.open_ties_in(lite, episode))
+        assert hidden == sum(id_ == episode for id_, _ in tied)
     for pair in report.pairs:
         listed = {key_of(found) for found in pair.disagreements if found.open_tie}
         assert listed == (tied if pair.raters == ("a", "b") else set())
@@ -163,6 +167,25 @@ def test_a_judge_that_answers_in_prose_is_stopped_early_and_left_out(lite):
         state = judge(lite, study, server)
     assert 12 <= len(server.requests) <= 20 and "no readable verdict, so" in state.error
     assert "openai/mock" not in st.study_report(lite, study).paragraph
+    assert len(list_work(lite).stopped) == 1
+    st.remove_judge(lite, study, "openai/mock")
+    assert "openai/mock" not in repr(st.study_report(lite, study))
+    assert list_work(lite).stopped == []
+
+
+def test_a_removed_judge_leaves_only_that_studys_figures_and_the_methods_say_so(lite):
+    study, other = create(lite, size=4), create(lite, "other", size=4)
+    label_and_judge(lite, study, "a")
+    before = st.study_report(lite, study)
+    name = before.judges[0].name
+    assert [one.removed for one in st.remove_judge(lite, study, "openai/mock")] == [True]
+    after = st.study_report(lite, study)
+    assert after.pairs == [pair for pair in before.pairs if name not in pair.raters] != before.pairs
+    assert after.paragraph.endswith(f"We also ran {name}, whose verdicts we do not report.")
+    assert f"judge:{name}" not in st.item_rows(lite, study)[0]
+    assert [one.name for one in st.study_report(lite, other).judges] == [name]
+    st.remove_judge(lite, study, "openai/mock", removed=False)
+    assert st.study_report(lite, study) == before
 
 
 def test_stopping_one_judge_leaves_the_other_running(lite):

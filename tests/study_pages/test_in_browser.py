@@ -24,7 +24,7 @@ def follow(page, role, name):
         page.get_by_role(role, name=name).click()
 
 
-def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, excused):
+def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, model, excused):
     excused.append("status of 422")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.on("dialog", lambda dialog: dialog.accept())
@@ -74,6 +74,8 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
     wait_until(lambda: pairs.get_attribute("open") == "" or pairs.locator("summary").click())
     page.get_by_label("Cost cap").fill("")
     page.get_by_label("Run a model").fill(JUDGE)
+    expect(page.locator("#judge-estimate")).to_contain_text("calls")
+    assert not model.requests
     page.keyboard.press("Enter")
     expect(page.locator("#judge-runs .status")).to_have_text("done")
     report = studies.study_report(served.store, studies.find_study(served.store, "pilot"))
@@ -84,6 +86,14 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, exc
     expect(page.locator("#copy-methods")).to_contain_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == report.paragraph
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    page.get_by_role("button", name=f"Remove {JUDGE}").click()
+    expect(page.locator("#methods")).to_contain_text("whose verdicts we do not report")
+    expect(page.locator("#pair-title")).not_to_contain_text(JUDGE)
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(page.locator("#judge-said")).to_contain_text("Put it back first")
+    page.get_by_role("button", name=f"Put back {JUDGE}").dblclick()
+    expect(page.locator("#methods")).to_have_text(report.paragraph)
 
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
@@ -122,9 +132,20 @@ def test_an_owner_reads_notes_hands_work_over_and_excludes_a_rater(page, served)
     page.goto("/studies/pilot?first=rater:careful&second=rater:careless")
     expect(page.locator("#disagreements a[href='/studies/pilot/ties']")).to_have_count(5)
 
+    # No other way to the replay shows a tie's verdict either, until the owner asks for it.
+    tie = studies.tie_queue(store, study)[0]
+    page.goto(f"/episodes/{tie.episode}/replay?action={tie.action}")
+    ties = page.get_by_role("link", name=re.compile(r"\d open ties? in pilot"))
+    expect(ties).to_have_attribute("href", "/studies/pilot/ties")
+    expect(page.locator(".why-call")).to_be_visible()
+    expect(page.locator(".why-verdict")).to_have_count(0)
+    page.get_by_role("button", name="Show them anyway").click()
+    expect(page.locator(".why-verdict")).to_have_count(1)
+
+    page.goto("/studies/pilot")
     page.get_by_role("button", name="Exclude careless").click()
     expect(row).to_contain_text("excluded")
-    page.goto("/studies/pilot")
+    assert studies.open_ties_in(store, tie.episode) == []
     expect(page.locator("#methods")).to_contain_text("1 further rater (8 labels)")
     page.get_by_label("Invite by name").fill("third")
     page.get_by_text("Hand over a rater's work").click()

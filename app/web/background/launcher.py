@@ -24,11 +24,11 @@ from app.episodes import (
 from app.spending import CostEstimate, check_cap
 from app.store import Conflict, NotFound, Store
 from app.store.episodes.queries import RUNNER_GONE
+from app.store.jobs import JobKey
 from app.sweeps.resume import resume_alone
 from app.web.background.explainer import Explainer
 from app.web.background.jobs import MAX_JOBS, AnalysisQueue
 from app.web.background.sweep_launcher import SweepLauncher
-from app.store.jobs import JobKey
 from app.web.background.sweep_requests import SweepStateRequest
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy

@@ -38,6 +38,17 @@ document.addEventListener("click", ({ target }) => {
   if (broken) offerToGoOn(broken.dataset);
 });
 
+// By a double click's second half, "Remove" may stand where "Stop" or "Put back" did.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest(".row-actions")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 document.addEventListener("change", ({ target }) => {
   const limit = Number(target.dataset.limit);
   if (!limit) return;

@@ -1,0 +1,95 @@
+"""The page of running work. Every model is a mock, at $1 a call."""
+
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_accessibility import violations
+from tests.browser.watching import played
+from tests.databases import migrated
+from tests.loopback import Loopback, calls, fails
+from tests.mock_judge import mock_judge
+from tests.serving import serving, wait_until
+from tests.spending.test_paid_paths import DOLLAR
+from tests.sweeps.sweeping import model
+
+RATE_LIMIT = fails(429, headers={"retry-after": "300"})
+
+
+@pytest.fixture
+def mock():
+    with Loopback(lambda _: RATE_LIMIT) as server:
+        yield server
+
+
+@pytest.fixture
+def restart(tmp_path, monkeypatch, mock):
+    """Starts a server on the same database and port as the last one, which it shuts down."""
+    monkeypatch.setenv("OPENAI_API_KEY", "mock-key-for-tests")
+    teams = [model(tmp_path, mock, name, retries=3, **DOLLAR) for name in ("mock", "a", "b")]
+    database, port = migrated(f"sqlite:///{tmp_path / 'work.db'}"), 0
+    with ExitStack() as stack:
+
+        def start():
+            nonlocal port
+            stack.close()
+            served = stack.enter_context(serving(database, port=port, teams=teams))
+            port = urlsplit(served.url).port
+            return served
+
+        yield start
+
+
+@pytest.fixture
+def served(restart):
+    return restart()
+
+
+def test_each_piece_of_work_shows_its_wait_stops_alone_and_outlives_a_restart(
+    page, served, restart, mock, excused
+):
+    excused += ["status of 422", "ERR_CONNECTION", "htmx:"]
+    won = played(served)
+    for judge in "ab":
+        job = {"method": "judge", "judge": judge, "max_cost": 100}
+        served.http.post(f"/api/episodes/{won}/analysis", json=job)
+    episode = served.start(team="mock", max_cost=2)
+    page.goto("/studies")
+    page.get_by_role("link", name="Work 3").click()
+    running = page.locator("#running li")
+    expect(running.filter(has_text="Waiting for")).to_have_count(3)
+    expect(page.locator(f"#work-{episode}")).to_contain_text("$0.00 spent of a cap of $2")
+
+    page.get_by_role("button", name="Stop judge a").dblclick()
+    expect(page.locator("#stopped li")).to_contain_text("Stopped on request")
+    expect(running).to_have_count(2)
+    assert violations(page) == []
+
+    served = restart()
+    mock.requests.clear()
+    mock.respond = lambda asked: calls("sleep") if "tools" in asked.body else mock_judge()(asked)
+    broken = page.locator("#broken-off li")
+    expect(broken.filter(has_text="The server was shut down")).to_have_count(2)
+    page.reload()
+    expect(page.get_by_text("Nothing is running")).to_be_visible()
+    assert mock.requests == []
+
+    page.get_by_role("button", name="Go on episode").dblclick()
+    row = page.locator(f"#broken-off #work-{episode}")
+    expect(row).to_contain_text("$2.00 spent of a cap of $2")
+    page.get_by_role("button", name="Go on episode").click()
+    expect(row.get_by_role("alert")).to_contain_text("Give a higher cap")
+    row.get_by_label("Cap").fill("3")
+    page.keyboard.press("Enter")
+    expect(row).to_contain_text("$3.00 spent of a cap of $3")
+    assert len(mock.requests) == 3
+
+    page.get_by_role("button", name="Go on judge b").click()
+    expect(broken).to_have_count(1)
+    jobs = f"/api/episodes/{won}/analysis/jobs"
+    ends = {"a": "error", "b": "done"}
+    wait_until(
+        lambda: {job["judge"]: job["status"] for job in served.http.get(jobs).json()} == ends
+    )

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from app.store import spending
 from tests.browser.test_accessibility import violations
 from tests.browser.watching import played
 from tests.databases import migrated
@@ -68,6 +69,9 @@ def test_each_piece_of_work_shows_its_wait_stops_alone_and_outlives_a_restart(
     assert violations(page) == []
 
     served = restart()
+    # The provider's limit has run out meanwhile.
+    with served.store.database.writing() as connection:
+        connection.execute(spending.RATE_LIMIT.delete())
     mock.requests.clear()
     mock.respond = lambda asked: calls("sleep") if "tools" in asked.body else mock_judge()(asked)
     broken = page.locator("#broken-off li")
@@ -89,7 +93,29 @@ def test_each_piece_of_work_shows_its_wait_stops_alone_and_outlives_a_restart(
     page.get_by_role("button", name="Go on judge b").click()
     expect(broken).to_have_count(1)
     jobs = f"/api/episodes/{won}/analysis/jobs"
-    ends = {"a": "error", "b": "done"}
-    wait_until(
-        lambda: {job["judge"]: job["status"] for job in served.http.get(jobs).json()} == ends
-    )
+    wait_until(lambda: [job["status"] for job in served.http.get(jobs).json()] == ["error", "done"])
+
+
+def test_a_sweep_is_listed_with_its_episode_and_goes_on_under_a_new_cap(served, mock):
+    def listed(part):
+        return {one["kind"]: one for one in served.http.get("/api/work").json()[part]}
+
+    def post(one, action, **body):
+        return served.http.post(f"/api/work/{one['id']}/{action}", json=body).status_code
+
+    design = {"name": "main", "tasks": ["magic-staff"], "teams": ["mock"], "max_cost": 1}
+    mock.respond = lambda _: calls("sleep")
+    served.http.post("/api/sweeps", json=design).raise_for_status()
+    sweep = wait_until(lambda: listed("stopped"))["sweep"]
+    assert (sweep["spent"], sweep["max_cost"], list(listed("stopped"))) == (1, 1, ["sweep"])
+    assert post(sweep, "resume") == 409
+
+    mock.respond = lambda _: RATE_LIMIT
+    assert post(sweep, "resume", max_cost=5) == 202
+    wait_until(lambda: listed("running")["sweep"]["waits"])
+    sweep, episode = (listed("running")[kind] for kind in ("sweep", "episode"))
+    assert (sweep["activity"], sweep["max_cost"], episode["sweep"]) == ("waiting", 5, "main")
+    assert served.http.get("/parts/work/count").json() == {"running": 1}
+    assert post(sweep, "stop") == 202
+    wait_until(lambda: not listed("running"))
+    assert listed("stopped")["sweep"]["stop_requested"] and len(mock.requests) == 2

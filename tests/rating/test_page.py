@@ -274,6 +274,20 @@ def test_the_practice_and_a_typed_note_outlive_a_reload(site):
     assert site.history(study) == [("yes", "Half a thought")]
 
 
+def test_a_rater_who_is_done_gets_the_work_of_one_who_is_excluded(site):
+    study = create(site.store, size=2, raters_per_action=1)
+    work(site.store, rater(site.store, study, "careless"), limit=1)
+    link = practised_link(site, study)
+    work(site.store, studies.rater_by_token(site.store, link.rpartition("/")[2]))
+    page = site.open("/healthz")
+    page.clock.install()
+    page.goto(site.proxy.url + link)
+    expect(page.locator("#message-title")).to_have_text("All done. Thank you!")
+    studies.revoke(site.store, study, "careless", exclude=True)
+    page.clock.fast_forward("01:00")
+    ready(page, 2)
+
+
 def test_the_ties_page_keeps_an_answer_through_a_401_and_counts_unsure_as_open(site):
     study = create(site.store, size=2)
     work(site.store, rater(site.store, study, "first"))

@@ -144,7 +144,7 @@ def test_a_link_has_the_public_url_and_is_shown_once(database):
         assert answer.headers["cache-control"] == "no-store"
         later = served.http.get("/studies/pilot").text
         assert "only on this machine" not in answer.text + later and "/annotate/" not in later
-        for names, said in (("First", "already has a rater"), (" \n ", "Type a name")):
+        for names, said in (("First", "or replace that rater's link"), (" \n ", "Type a name")):
             again = served.http.post("/studies/pilot/invite", data={"names": names})
             assert said in Page(again, 422)["said"]["text"]
 

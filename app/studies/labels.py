@@ -72,7 +72,7 @@ def save_label(
 
     An answer whose `key` was saved before changes nothing. One whose `sequence` is below the
     current answer's arrived out of order, and goes only into the history. `seen` is the `sequence`
-    that the rater's page showed: an answer that would replace a later one raises Conflict.
+    that the rater's page showed: an answer that would replace another one raises Conflict.
     """
     with _rater_transaction(store, rater) as connection:
         number, item = _item_at(connection, rater, position)
@@ -170,7 +170,8 @@ class AnsweredElsewhere(Conflict):
 
 
 def _check_seen(entry: AnswerEntry, current: int, seen: int | None) -> None:
-    if seen is not None and seen < current <= entry.sequence:
+    # A page has seen more than the current one if its own earlier answer was refused.
+    if seen not in (None, current) and current <= entry.sequence:
         raise AnsweredElsewhere(f"Item {entry.item} was answered elsewhere since it was shown.")
 
 

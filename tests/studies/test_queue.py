@@ -115,6 +115,10 @@ def test_a_label_counts_once_and_no_retry_undoes_a_revision(store):
         ("unsure", True),
         ("yes", False),
     ]
+    # Another device has seen an earlier answer, or its own that was refused.
+    for seen in (10, 25):
+        with pytest.raises(Conflict, match="elsewhere"):
+            st.save_label(store, first, at, "no", "", "f", 30, seen)
     with pytest.raises(Conflict, match="key"):
         save("no", "a")
     for bad in (("maybe", "e"), ("yes", "e" * 201), ("yes", "e", -1), ("yes", "e", 1, "x" * 2001)):

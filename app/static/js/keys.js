@@ -4,9 +4,12 @@ import { fill, h } from "./dom.js";
 const NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 const shortcuts = [];
 
-/** Without `run` the keys are only listed: the element that has the focus handles them. */
-export function addShortcut(keys, meaning, run) {
-  shortcuts.push({ keys, meaning, run });
+/**
+ * Without `run` the keys are only listed: the element that has the focus handles them.
+ * With `once`, a key that is held down does not repeat.
+ */
+export function addShortcut(keys, meaning, run, { once = false } = {}) {
+  shortcuts.push({ keys, meaning, run, once });
 }
 
 function keyName(key) {
@@ -49,5 +52,5 @@ document.addEventListener("keydown", (event) => {
   const name = event.shiftKey && find(`Shift+${key}`) ? `Shift+${key}` : key;
   if (!find(name) || isForTarget(event)) return;
   event.preventDefault();
-  find(name).run(name);
+  if (!(event.repeat && find(name).once)) find(name).run(name);
 });

@@ -32,8 +32,8 @@ export class Commands {
     const button = h("button", {
       type: "button",
       hidden: true,
-      // By a double click's second half, another command may be under the pointer.
-      onclick: (event) => event.detail > 1 || this.#send(button.dataset.command),
+      "data-acts": true,
+      onclick: () => this.#send(button.dataset.command),
     });
     return { button, name, key };
   });
@@ -52,7 +52,7 @@ export class Commands {
       "Stop; it can be resumed",
     ];
     this.#buttons.forEach(({ button, key }, i) =>
-      addShortcut([key], meanings[i], () => button.hidden || button.click()),
+      addShortcut([key], meanings[i], () => button.hidden || button.click(), { once: true }),
     );
   }
 

@@ -8,8 +8,7 @@ export function addSeatLinks(dialog, opener, episode) {
   for (const row of dialog.querySelectorAll("[data-seat]")) {
     const [, field, make, copy, play] = row.children;
     const { seat } = row.dataset;
-    make.addEventListener("click", async ({ detail }) => {
-      if (detail > 1) return;
+    make.addEventListener("click", async () => {
       try {
         const link = await makeSeatLink(
           episode,

@@ -118,8 +118,8 @@ function showLine() {
   shown = { turns, state, knockedOut, connected: line.connected };
   showStanding(line, episode);
   showCountdown(line);
-  showDraft();
   controls.update();
+  showDraft();
   document.title = `${state === "your_turn" ? "Your move · " : ""}${pageTitle}`;
 }
 

@@ -5,21 +5,6 @@ import { addShortcut } from "../keys.js";
 import { showAlert } from "../pages/alert.js";
 import { ToolForm } from "./tool-form.js";
 
-// Among quick teammates the next turn can open between two clicks, or while a key is held.
-function actOncePerGesture() {
-  const drop = (event) => {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  const onclick = (event) => event.detail > 1 && event.target.closest("[data-acts]") && drop(event);
-  const onkeydown = (event) => {
-    const types = event.target.matches("input") && event.key !== "Enter";
-    if (event.repeat && !types && /^(r|w| |enter)$/i.test(event.key)) drop(event);
-  };
-  addEventListener("click", onclick, true);
-  addEventListener("keydown", onkeydown, true);
-}
-
 function confirmRetiring() {
   const dialog = Object.assign(part("retire"), { returnValue: "" });
   dialog.showModal();
@@ -34,15 +19,16 @@ export class Controls {
   #line;
   #form;
   #fault = part("tools").querySelector(".fault");
+  // The last message that was sent: its `round`, its `text`, and how to `clear` it from the box.
+  #message = null;
 
   /** `known` is as ToolForm takes it. */
   constructor(line, tools, known) {
     this.#line = line;
     this.#form = new ToolForm(part("tool-form"), tools, known);
-    actOncePerGesture();
     const bind = (id, key, meaning, run) => {
       part(id).addEventListener("click", run);
-      addShortcut([key], meaning, run);
+      addShortcut([key], meaning, run, { once: true });
     };
     bind("repeat", "r", "Repeat your last call, as a long walk needs", () => this.#repeat());
     bind("wait", "w", "Wait for a turn", () => this.#act({ tool: "sleep", args: {} }));
@@ -59,6 +45,10 @@ export class Controls {
   }
 
   update() {
+    // If the server's answer was lost, only the history tells that the message was played.
+    const { round, text, clear } = this.#message ?? {};
+    const turn = this.#line.turns.findLast(({ observation }) => observation.round === round);
+    if (text && turn?.call?.args.message === text) clear();
     const last = this.#last;
     setText(part("repeated"), last ? `Repeat: ${callOf(last)}` : "Repeat");
     // A button that is `disabled` would lose the focus at every turn.
@@ -110,10 +100,18 @@ export class Controls {
     form.addEventListener("keydown", ({ key, target }) => key === "Escape" && target.blur());
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
-      const typed = message.value;
+      let typed = message.value;
       const args = { message: typed.trim(), ...(to.value && { to: to.value }) };
-      if (!args.message || !(await this.#act({ tool: "chat", args }))) return;
-      message.value = message.value.replace(typed, "");
+      if (!args.message) return;
+      const clear = () => {
+        if (typed) message.value = message.value.replace(typed, "");
+        typed = "";
+      };
+      if (this.#line.canAct) {
+        const { round } = this.#line.turns.at(-1).observation;
+        this.#message = { round, text: args.message, clear };
+      }
+      if (await this.#act({ tool: "chat", args })) clear();
     });
   }
 }

@@ -36,7 +36,10 @@ _POSTING = """{
   XMLHttpRequest.prototype.open = function (method, ...more) {
     if (method === "POST") {
       window.posting++;
+      const mark = (is) => document.body.toggleAttribute("data-unanswered", is);
+      mark(false);
       this.addEventListener("loadend", () => window.posting--);
+      this.addEventListener("error", () => mark(true));
     }
     return open.call(this, method, ...more);
   };

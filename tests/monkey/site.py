@@ -1,8 +1,5 @@
 """`agentworld serve` as a process that comes back on the same port, with a mock model on offer."""
 
-import os
-import subprocess
-import sys
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -11,9 +8,9 @@ import httpx
 from app.store import Store
 from engine.teams.parsing import parse_team
 from tests.browser.replaying import play
-from tests.cli.forking import LITELLM, WEB, Forked
+from tests.cli.forking import LITELLM
 from tests.databases import migrated
-from tests.docs.manual import ROOT
+from tests.faults.server import ConfinedProcess
 from tests.loopback import Loopback, calls
 from tests.postgres import free_port
 from tests.serving import PATIENCE, wait_until
@@ -30,7 +27,6 @@ class Site:
         # Long enough for a press or a kill to meet a call in flight.
         self.call_seconds = 0.05
         self._database = migrated(f"sqlite:///{folder / 'site.db'}")
-        self._terminal = folder / "terminal"
         self.store = stack.enter_context(Store.open(self._database))
         self.mock = stack.enter_context(Loopback(self._answer))
         model(folder, self.mock, price=CENT)
@@ -51,17 +47,12 @@ class Site:
         self.start()
 
     def start(self):
-        command = [sys.executable, "-m", "tests.faults.confined", self.mock.url, "serve"]
-        command += ["--port", self.port, "--no-browser", *self._offers]
-        env = os.environ | {"AGENTWORLD_DB": self._database, "AGENTWORLD_TOKEN": TOKEN}
-        env["OPENAI_API_KEY"] = "mock-key-for-tests"
-        enter = self._running.enter_context
-        terminal = enter(self._terminal.open("w"))
-        streams = {"stdout": terminal, "stderr": subprocess.STDOUT}
-        process = enter(Forked(command, preload=f"{WEB}\n{LITELLM}", cwd=ROOT, env=env, **streams))
-        self._running.callback(process.kill)
-        wait_until(lambda: "Ctrl-C" in self._terminal.read_text() or process.poll() is not None)
-        assert process.poll() is None, self._terminal.read_text()
+        command = ["serve", "--port", self.port, "--no-browser", *self._offers]
+        env = {"AGENTWORLD_TOKEN": TOKEN, "OPENAI_API_KEY": "mock-key-for-tests"}
+        process = ConfinedProcess(self._database, self.mock, *command, preload=LITELLM, **env)
+        self._process = self._running.enter_context(process)
+        wait_until(lambda: "Ctrl-C" in process.said or process.status is not None)
+        assert process.status is None, process.said
 
     def kill(self):
         self._running.close()
@@ -69,7 +60,7 @@ class Site:
         self.check_terminal()
 
     def check_terminal(self):
-        assert "Traceback" not in (said := self._terminal.read_text()), said
+        assert "Traceback" not in self._process.said, self._process.said
 
     def get(self, path):
         return self.http.get(f"/api/{path}").raise_for_status().json()

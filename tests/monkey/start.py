@@ -40,11 +40,11 @@ class StartMonkey(Monkey):
         self.key_or_click("Enter", self.BUTTON)
 
     def recover(self):
-        """Where the page says that the server did not answer, the person presses again."""
+        """Where the server did not answer, the person presses again."""
         for _ in self.tabs:
             self.switch()
             if self.tab in self.waiting:
-                self.tab.wait_for_selector(f"{self.STARTED}, #page-alert:not([hidden])")
+                self.tab.wait_for_selector(f"{self.STARTED}, [data-unanswered]")
                 self.network.mend()
                 if not self.tab.locator(self.STARTED).count():
                     self._submit()

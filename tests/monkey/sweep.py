@@ -28,7 +28,6 @@ class SweepFormMonkey(StartMonkey):
     def shown_episode(self):
         name = self.tab.url.split("/")[-1]
         wait_until(lambda: self.site.get(f"sweeps/{name}/state")["state"] == "complete")
-        assert len(self.site.store.jobs.runs(JobKey.of_sweep(name))) == 1
         [episode] = self.site.store.sweep(name).episodes
         return episode
 
@@ -53,9 +52,10 @@ class SweepMonkey(Monkey):
         self.site.call_seconds = 0.15 * self.episodes
         sweep = {"tasks": ["long"], "teams": ["mock"], "seeds": f"1-{self.episodes}"}
         self.site.post("sweeps", name=self.name, max_cost=100, **sweep)
-        # The states that the presses allow, the caps that were typed, and the versions of the
-        # sweep at which Go on was pressed.
-        self.states, self.caps, self.versions = {"running"}, {100}, set()
+        # The states that the presses allow, and the caps that were typed.
+        self.states, self.caps = {"running"}, {100}
+        # The last run that was seen, and whether a press since then may have begun another.
+        self.run_id, self.may_go_on = None, True
         # The presses since the last check, and the calls until then if it was stopped.
         self.pending, self.calls_when_stopped = [], None
         return f"/sweeps/{self.name}"
@@ -84,7 +84,7 @@ class SweepMonkey(Monkey):
         if seen["button"] == "pause":
             self.states = {"stopped"} if is_sure else self.states | {"stopped"}
         elif not is_sure or seen["version"] == before["version"]:
-            self.versions.add(seen["version"])
+            self.may_go_on = True
             is_sure = is_sure and not before["is_at_cap"]
             self.states = {"running"} if is_sure else self.states | {"running"}
 
@@ -99,6 +99,8 @@ class SweepMonkey(Monkey):
         self.network.is_stale = True
         self._set("running")
         self._set("paused")
+        [run] = self.site.store.jobs.runs(JobKey.of_sweep(self.name))
+        self.run_id, self.calls_when_stopped = run.id, self.calls
         self._press("#go-on")
 
     def reach_the_cap(self):
@@ -118,14 +120,16 @@ class SweepMonkey(Monkey):
         self.note(f"{state['state']} after {self.calls} calls, cap {state['max_cost']}")
         assert state["max_cost"] in self.caps
         assert self.calls <= state["max_cost"] * 100 + self.episodes * (1 + self.kills)
-        runs = self.site.store.jobs.runs(JobKey.of_sweep(self.name))
-        assert len(runs) <= 1 + len(self.versions), "A run began that nobody asked for."
+        # A run takes the place of the one before it.
+        [run] = self.site.store.jobs.runs(JobKey.of_sweep(self.name))
+        assert self.may_go_on or run.id == self.run_id, "A run began that nobody asked for."
         for tab in self.tabs:
             expect(tab.locator("#seen")).to_have_value(state["version"])
             expect(tab.locator("#page-alert")).to_be_hidden()
-        if self.calls_when_stopped is not None and len(runs) == self.runs:
+        if self.calls_when_stopped is not None and not self.may_go_on:
             assert self.calls == self.calls_when_stopped, "A stopped sweep called the model."
-        self.states, self.pending, self.runs = {state["state"]}, [], len(runs)
+        self.states, self.pending = {state["state"]}, []
+        self.run_id, self.may_go_on = run.id, False
         self.calls_when_stopped = self.calls if state["state"] == "stopped" else None
 
     def end(self):
@@ -144,7 +148,6 @@ class SweepMonkey(Monkey):
     def _set(self, state):
         """The owner's program asks for a state."""
         self.note(f"the owner's program asked for {state}")
-        self.versions |= {self._state()["version"]} if state == "running" else set()
         path, wanted = f"/api/sweeps/{self.name}/state", state.replace("paused", "stopped")
         self.site.http.put(path, json={"state": state}).raise_for_status()
         wait_until(lambda: self._state()["state"] == wanted)

@@ -1,4 +1,8 @@
-"""The main paths through the pages. The teams are scripted, and every answer comes from a rule."""
+"""The main paths through the pages, with scripted teams, a mock model and labels from a rule."""
+
+import os
+import threading
+from unittest.mock import patch
 
 import networkx as nx
 from selenium.webdriver import ActionChains, Keys
@@ -9,8 +13,10 @@ from app.analysis import graph_of
 from app.replay.offline import replay_html
 from tests.browser.replaying import actions_of, world_after
 from tests.browser.watching import folded, played, step, tiles, turns
+from tests.loopback import Loopback, calls
+from tests.serving import PATIENCE, serving
 from tests.studies.studying import create
-from tests.sweeps.sweeping import sweep, task
+from tests.sweeps.sweeping import CALLS, CENT, model, sweep, task
 
 MESSAGE = "<b>I have the gem.</b> 木"
 
@@ -22,7 +28,7 @@ def start_and_watch(tab, served, folder):
     tab.fill("#start-pace", "60")
     tab.look("home")
     before = served.store.count_episodes()
-    ActionChains(tab.driver).double_click(tab.find("#start-button")).perform()
+    tab.double_click("#start-button")
     tab.click("#commands button", "Pause")
     tab.find("#status", "paused")
     episode = served.store.episodes()[0].id
@@ -30,7 +36,7 @@ def start_and_watch(tab, served, folder):
 
     tab.click("#commands button", "Step")
     tab.until(lambda: len(turns(served, episode)), (2).__eq__, "one step")
-    ActionChains(tab.driver).double_click(tab.find("#commands button", "Stop")).perform()
+    tab.double_click("#commands button", "Stop")
     tab.find("#outcome", "not scored")
     assert served.store.episode(episode).status == "stopped"
     tab.click("#commands button", "Resume")
@@ -90,7 +96,7 @@ def play_a_seat(tab, served, folder):
     tab.look("play")
     tab.click("[role=menuitem]", "Walk to")
     expect_turn(3)
-    ActionChains(tab.driver).double_click(tab.find("#wait")).perform()
+    tab.double_click("#wait")
     expect_turn(4)
     tab.click("a", "Leave")
     tab.find("#start-form")
@@ -146,7 +152,7 @@ def replay_and_its_graph(tab, served, folder):
 
     lost = played(served, "shares@24", team="scripted:noise=0.3", seed=1)
     tab.open(f"/episodes/{lost}/replay")
-    tab.find("#cause button")
+    tab.find("#cause", "Out of time")
     tab.expect_picture(".map canvas")
     tab.look("replay-lost")
 
@@ -178,7 +184,7 @@ def label_as_a_rater(tab, served, folder):
     tab.find("main[data-position='1'][data-ready]")
     tab.expect_picture("canvas")
     tab.look("rater")
-    ActionChains(tab.driver).double_click(tab.find("[data-answer=yes]")).perform()
+    tab.double_click("[data-answer=yes]")
     tab.find("main[data-position='2'][data-ready]")
     tab.type(Keys.BACKSPACE)
     tab.find("main[data-position='1'][data-ready] [data-answer=yes][aria-pressed=true]")
@@ -210,4 +216,44 @@ def read_a_sweep(tab, served, folder):
     tab.look("sweep-episodes")
 
 
-PATHS = (start_and_watch, play_a_seat, replay_and_its_graph, label_as_a_rater, read_a_sweep)
+def start_and_pause_a_sweep(tab, _, folder):
+    may_answer = threading.Event()
+    with (
+        patch.dict(os.environ, OPENAI_API_KEY="mock-key-for-tests"),
+        Loopback(lambda _: may_answer.wait(PATIENCE) and calls("sleep")) as mock,
+        serving(teams=[model(folder, mock, price=CENT)], tasks=[task(folder)]) as served,
+    ):
+        tab.driver.get(f"{served.url}/new-sweep?name=night&conditions=full&max_cost=1")
+        tab.click(".chips label", "mock")
+        tab.fill("#task-search", "walk ·")
+        tab.click("#task-list label", "walk ·")
+        tab.fill("#sweep-seeds", "1-3")
+        tab.find("#estimate-total", "3 episodes")
+        tab.look("sweep-form")
+        tab.double_click("#start-sweep")
+        tab.until(lambda: len(mock.requests), (3).__eq__, "the first calls")
+        tab.double_click("#pause")
+        tab.find("#controls", "Pausing.")
+        may_answer.set()
+        tab.find("#controls", "Not running.")
+        tab.look("sweep-paused")
+
+        tab.driver.back()
+        tab.click("#start-sweep")
+        tab.find("#controls", "Not running.")
+        assert len(mock.requests) == 3
+        tab.double_click("#go-on")
+        tab.find("#progress", "3 of 3 episodes scored")
+        tab.find("#leaderboard", "mock")
+        assert len(mock.requests) == 3 * CALLS
+        tab.look("sweep-done")
+
+
+PATHS = (
+    start_and_watch,
+    play_a_seat,
+    replay_and_its_graph,
+    label_as_a_rater,
+    read_a_sweep,
+    start_and_pause_a_sweep,
+)

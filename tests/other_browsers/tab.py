@@ -72,6 +72,12 @@ class Tab:
     def click(self, selector, text=""):
         self.until(lambda: self.find(selector, text).click() or True, what=selector)
 
+    def double_click(self, selector, text=""):
+        self.run(
+            "arguments[0].scrollIntoView({block: 'nearest'})", found := self.find(selector, text)
+        )
+        ActionChains(self.driver).double_click(found).perform()
+
     def type(self, *keys):
         ActionChains(self.driver).send_keys(*keys).perform()
 

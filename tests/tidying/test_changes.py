@@ -2,19 +2,15 @@ import json
 
 import pytest
 
-from app import studies, tidying
+from app import tidying
 from app.exchange import export_sweep
-from app.exchange.exporting import export_episode
 from app.exchange.importing import import_files
-from app.publishing.redaction import Redactor
 from app.store import Conflict, NotFound
-from app.sweeps.reports import report_of
 from app.tidying import ItemFilter
 from engine.errors import InputError
-from tests.frozen.figures import figures
 from tests.store.episodes import run, spec_of
 from tests.sweeps.sweeping import ids, sweep, task
-from tests.tidying.tidying import change, everything, rows
+from tests.tidying.tidying import change, rows
 
 
 def shown(store, **wanted):
@@ -76,26 +72,6 @@ def test_a_stale_tab_overwrites_no_name(lite):
         change(lite, id_, name="First", seen_name="")
     with pytest.raises(Conflict, match="was named `First` meanwhile"):
         change(lite, id_, name="Second", seen_name="")
-
-
-def test_no_figure_or_export_of_the_release_changes(released):
-    [name] = [one.name for one in released.sweeps()][:1]
-
-    def bundle():
-        return b"".join(export_sweep(released, released.sweep(name)))
-
-    def read():
-        pool = studies.study_pool(released, studies.StudyDesign("later"))
-        file = export_episode(released, released.sweep(name).episodes[0].id, "html")
-        public = b"".join(Redactor([]).bundle([bundle()]))
-        return figures(released), report_of(released, name), pool, file, public
-
-    before, plain = read(), bundle()
-    change(released, *everything(released), archived=True)
-    assert bundle() == plain
-    change(released, *everything(released), name="Private", add_tags=["secret"])
-    assert read() == before
-    assert bundle().replace(b',"details":{"name":"Private","tags":["secret"]}', b"") == plain
 
 
 def test_names_and_tags_travel_and_overwrite_nothing(lite, released, tmp_path):

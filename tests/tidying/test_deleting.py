@@ -12,7 +12,7 @@ from app.analysis import update_search_index
 from app.episodes import ForkSpec, fork_episode
 from app.exchange import export_sweep
 from app.exchange.importing import import_files
-from app.spending import Cap
+from app.spending import Cap, spent_under
 from app.store import Conflict, NotFound, spending
 from app.store.analysis import judge_runs, search_index
 from app.store.items import deleting
@@ -205,11 +205,26 @@ def test_a_new_sweep_with_the_name_has_neither_the_old_spending_nor_its_confirma
         with lite.database.writing() as connection:
             spending.charge(connection, "me", dict.fromkeys([judges, other], spending.Balance(1)))
         old = delete(lite, "sweep:s")
-        assert "cost at least $0.02" in old.effects[-1]
+        assert "cost at least $0.02" in old.effects[1]
         assert [other in row for row in rows(lite)["spending"]] == [True]
         assert all(info.is_decided for info in sweep(lite, *design, max_cost=0.021).episodes)
     with pytest.raises(Conflict, match="not what you confirmed"):
         tidying.delete_items(lite, ["sweep:s"], old.confirm)
+
+
+def test_a_sweep_keeps_the_spending_of_a_team_that_is_deleted(store, tmp_path):
+    tasks = [task(tmp_path)]
+    with Loopback(lambda _: calls("sleep")) as server:
+        sweep(store, tasks, [model(tmp_path, server, price=CENT)], max_cost=1)
+    with Loopback(lambda _: fails(404, "No such model.")) as server:
+        sweep(store, tasks, [model(tmp_path, server, "gtp", price=CENT)])
+    cap = Cap(1, "sweep s")
+    with store.database.writing() as connection:
+        # As for a call that was cut off, and may be billed.
+        spending.charge(connection, "me", {cap.key: spending.Balance(estimated=0.5)})
+    delete(store, "team:gtp")
+    assert "in its report or its cost" in refused(store, "team:mock")
+    assert spent_under(store, cap) == pytest.approx(0.52)
 
 
 def test_another_studys_report_keeps_the_date_of_its_judges_first_use(store):

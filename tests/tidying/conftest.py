@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from app.store import Store
+from tests.browser.conftest import browser, excused, page, served  # noqa: F401
 
 RELEASE = Path(__file__).parents[1] / "frozen" / "v0.1"
 

@@ -2,10 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from app import tidying
-from tests.browser.conftest import browser, excused, page, served  # noqa: F401
 from tests.browser.test_accessibility import violations
 from tests.store.episodes import run, spec_of
 from tests.studies.studying import create
@@ -15,15 +15,22 @@ from tests.tidying.tidying import change, everything, rows
 MARKUP = '<img src=x onerror="alert(1)">'
 
 
-def test_many_are_tagged_archived_restored_and_deleted_with_double_clicks(page, served):  # noqa: F811
-    store = served.store
-    kept, *chosen = (run(store, spec_of("idle", rounds=1)).id for _ in "abc")
+@pytest.fixture
+def three(served):
+    return [run(served.store, spec_of("idle", rounds=1)).id for _ in "abc"]
+
+
+def test_episodes_are_named_archived_restored_and_deleted_with_double_clicks(three, page, served):
+    store, (kept, *chosen) = served.store, three
 
     def tidy_up():
         page.click("#select-go")
         expect(page.locator("h1")).to_have_text("Tidy up 2 episodes")
 
-    page.goto("/")
+    page.goto(f"/tidy?id={kept}")
+    page.fill("#name", "Kept")
+    page.press("#name", "Enter")
+    expect(page.locator(".item-noted")).to_have_text("Kept")
     page.dblclick("#select-start")
     for id_ in chosen:
         page.check(f"#select-{id_}")
@@ -53,7 +60,7 @@ def test_many_are_tagged_archived_restored_and_deleted_with_double_clicks(page, 
     assert [info.id for info in store.episodes()] == [kept]
 
 
-def test_names_stay_text_for_the_owner_and_forms_overwrite_nothing(served, tmp_path):  # noqa: F811
+def test_names_stay_text_for_the_owner_and_forms_overwrite_nothing(served, tmp_path):
     store, http = served.store, served.http
     id_ = sweep(store, [task(tmp_path)], ["scripted"], name="main", seeds=[0, 1]).episodes[0].id
     create(store, size=2)

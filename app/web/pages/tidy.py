@@ -48,14 +48,14 @@ class ChangeForm(Selection):
 
     action: Literal["save", "archive", "restore"] = "save"
     name: str = ""
-    # None if the page offered no name, as for several items.
-    seen_name: str | None = None
+    # Both are empty if the page offered no name, as for several items.
+    seen_name: str = ""
     add_tags: str = ""
     remove_tags: tuple[str, ...] = ()
 
     @property
     def change(self) -> ItemChange:
-        name = None if self.seen_name in (None, self.name) else self.name
+        name = None if self.name == self.seen_name else self.name
         archived = None if self.action == "save" else self.action == "archive"
         return ItemChange(name, self.seen_name, (self.add_tags,), self.remove_tags, archived)
 

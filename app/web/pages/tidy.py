@@ -144,5 +144,5 @@ def _list_of(deleted: Selection) -> str:
     kind = deleted.ids[0].partition(":")[0]
     if kind == "team":
         return deleted.own_back if deleted.own_back.startswith("/sweeps") else "/"
-    is_list = urlsplit(deleted.own_back).path in lists.values()
-    return deleted.own_back if is_list and deleted.back else lists.get(kind, "/")
+    own_list = lists.get(kind, "/")
+    return deleted.own_back if urlsplit(deleted.own_back).path == own_list else own_list

@@ -21,13 +21,18 @@ async function copy(button) {
   setTimeout(() => (label.textContent = "Copy"), 2000);
 }
 
+function nameJudge(name) {
+  const field = document.getElementById("judge-name");
+  field.value = name;
+  field.dispatchEvent(new Event("estimate"));
+}
+
 /** Fills in the judge's form, so that nothing is spent before the estimate and cap are seen. */
 function offerToGoOn({ goOn: judge, cap }) {
-  const [name, limit] = ["judge-name", "judge-cap"].map((id) => document.getElementById(id));
+  const limit = document.getElementById("judge-cap");
   // The server adds this suffix by itself, to a name that stands for another endpoint.
-  name.value = judge.replace(/ \([0-9a-f]{6}\)$/, "");
+  nameJudge(judge.replace(/ \([0-9a-f]{6}\)$/, ""));
   if (cap) limit.value = cap;
-  name.dispatchEvent(new Event("estimate"));
   limit.focus();
 }
 
@@ -59,6 +64,8 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   if (elt.matches("[data-resets]") && xhr.status === 200) elt.reset();
+  // The estimate of a judge that has begun is out of date.
+  if (elt.id === "judge-form" && xhr.status === 200) nameJudge("");
 });
 
 let pairsWereOpen = false;

@@ -59,9 +59,20 @@ class StudyJudgingState:
     @classmethod
     def at(cls, study: Study, key: JobKey, now: JobProgress) -> Self:
         """The state of a run that has come this far."""
-        counts = now.episodes, now.episodes_done, now.total, now.done
-        spending = now.calls, now.cost, now.note, now.max_cost, now.waits
-        return cls(study.name, key.judges[0], key.version, "running", *counts, None, *spending)
+        return cls(
+            study=study.name,
+            judge=key.judges[0],
+            guideline=key.version,
+            episodes=now.episodes,
+            episodes_done=now.episodes_done,
+            actions=now.total,
+            judged=now.done,
+            calls=now.calls,
+            cost=now.cost,
+            note=now.note,
+            max_cost=now.max_cost,
+            waits=now.waits,
+        )
 
     @classmethod
     def of(cls, study: Study, job: JobInfo) -> Self:

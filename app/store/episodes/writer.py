@@ -21,6 +21,9 @@ from app.store.errors import LeaseLost, StoreError, Unreachable
 
 # An agent may block the loop, and what was queued before it must not wait for that.
 LONGEST_HOLD_SECONDS = 0.1
+# A batch stays open for so many steps of the event loop: enough for a turn that waits for nothing.
+# Episodes that shared a commit then share the next, and the loop is idle while it is written.
+_GATHERING_STEPS = 3
 
 _Future = Future[None] | asyncio.Future[None]
 _Results = list[tuple[_Future, Exception | None]]
@@ -71,8 +74,7 @@ class _AppendQueue:
         if loop is None:
             self._release()
         elif is_first:
-            # The other episodes that are ready to run add their events first.
-            loop.call_soon(self._release)
+            self._release_after(loop, _GATHERING_STEPS)
 
     def close(self) -> None:
         with self._changed:
@@ -89,6 +91,12 @@ class _AppendQueue:
                 batch, self._waiting, self._is_due = self._waiting, [], False
                 if batch or self._is_closed:
                     return batch
+
+    def _release_after(self, loop: asyncio.AbstractEventLoop, steps: int) -> None:
+        if steps:
+            loop.call_soon(self._release_after, loop, steps - 1)
+        else:
+            self._release()
 
     def _release(self) -> None:
         with self._changed:

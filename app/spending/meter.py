@@ -62,6 +62,8 @@ class Meter(CallLimiter):
         self._must_flush = False
         # By model: what its last reply used.
         self._latest: dict[str | None, Usage] = {}
+        # By a model and its `endpoint` setting: the address that its requests go to.
+        self._endpoints: dict[tuple[str | None, str | None], str] = {}
         self._unmeasured: str | None = None
         # The calls that were answered, and what they are known to have cost.
         self.calls, self.known_cost, self._is_cost_known = 0, 0.0, True
@@ -138,7 +140,9 @@ class Meter(CallLimiter):
 
     def _ticket(self, attempt: CallAttempt) -> Ticket:
         # Two servers that speak one provider's protocol have separate rate limits.
-        server = f"{attempt.provider} {resolved_endpoint(attempt.settings) or ''}"
+        if (key := (attempt.settings.model, attempt.settings.endpoint)) not in self._endpoints:
+            self._endpoints[key] = resolved_endpoint(attempt.settings) or ""
+        server = f"{attempt.provider} {self._endpoints[key]}"
         caps = self._limited
         if most := self._limits.get(attempt.provider):
             caps = [*caps, Cap(most, server, unit="call")]

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.agents.providers import error_table, send_queue
 from engine.agents.providers.call_permits import CALL_LIMITER, CallAttempt, StopCheck
-from engine.agents.providers.context_window import ContextWindow, prompt_size
+from engine.agents.providers.context_window import ContextWindow, PromptSizes
 from engine.agents.providers.error_table import FailureKind
 from engine.agents.providers.errors import (
     ContentFiltered,
@@ -87,7 +87,7 @@ class ModelClient:
         """`check_stop` is awaited before each attempt and during waits. It raises to stop."""
         self._settings, self._check_stop = settings, check_stop
         self._adapter: LitellmAdapter | None = None
-        self._window = ContextWindow()
+        self._window, self._sizes = ContextWindow(), PromptSizes()
         # The parts that the provider has refused so far, which later requests put in another form.
         self.dropped: list[str] = []
 
@@ -143,7 +143,7 @@ class ModelClient:
             request = attempts.request = build_request(
                 self._settings, adapter.provider, messages, tools, self.dropped
             )
-            size = prompt_size(request)
+            size = self._sizes.of(request)
             if context and self._window.is_full(size, context, self._settings.max_tokens):
                 raise ContextOverflow(
                     f"{model}: the request overflows its context of {context:,} tokens, with "

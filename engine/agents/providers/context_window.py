@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from engine.requests import shared_start
 from engine.text import json_text
 
 _BYTES_A_TOKEN = 4
@@ -19,13 +20,30 @@ class _Count(NamedTuple):
     tokens: int
 
 
-def prompt_size(request: dict[str, Any]) -> int:
-    """Return a request's bytes of text, without reasoning, which only some servers count."""
-    size = len(json_text(request.get("tools", [])))
-    for message in request["messages"]:
-        size += len((message.get("content") or "").encode(errors="replace"))
-        for call in message.get("tool_calls", ()):
-            size += len(call["function"]["name"]) + len(call["function"]["arguments"])
+class PromptSizes:
+    """Measures one client's requests. Each mostly repeats the last, so only the rest is counted."""
+
+    def __init__(self) -> None:
+        # The tools and then the messages, and the size before each of them and before the end.
+        self._parts: list[Any] = []
+        self._totals = [0]
+
+    def of(self, request: dict[str, Any]) -> int:
+        """Return a request's bytes of text, without reasoning, which only some servers count."""
+        parts = [request.get("tools", []), *request["messages"]]
+        same = shared_start(self._parts, parts)
+        totals = self._totals[: same + 1]
+        for part in parts[same:]:
+            size = len(json_text(part)) if isinstance(part, list) else _message_size(part)
+            totals.append(totals[-1] + size)
+        self._parts, self._totals = parts, totals
+        return totals[-1]
+
+
+def _message_size(message: dict[str, Any]) -> int:
+    size = len((message.get("content") or "").encode(errors="replace"))
+    for call in message.get("tool_calls", ()):
+        size += len(call["function"]["name"]) + len(call["function"]["arguments"])
     return size
 
 

@@ -1,7 +1,6 @@
 """Paired differences between two teams on the same worlds, with significance tests."""
 
 from collections.abc import Sequence
-from typing import Self
 
 import msgspec
 import numpy as np
@@ -30,11 +29,6 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     planned: int | None = None
     worst: float | None = None
     best: float | None = None
-
-    def times(self, factor: float) -> Self:
-        names = ("value", "low", "high", "worst", "best")
-        known = {name: found for name in names if (found := getattr(self, name)) is not None}
-        return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
 
 
 def difference_of(pairs: Sequence[tuple[str, float, float]], *, jumps: bool = True) -> Difference:

@@ -6,7 +6,7 @@ import typer
 
 from app.cli import options
 from app.cli.console.terminal import Output
-from app.cli.options import Texts, argument, option, repeatable
+from app.cli.options import argument, option
 from engine.errors import InputError
 
 
@@ -16,9 +16,7 @@ def ask(
     sweep: Annotated[
         str | None, option("NAME", "Ask it of this whole sweep, instead of EPISODE.")
     ] = None,
-    judge: Annotated[
-        Texts, repeatable("MODEL", "A judge: a litellm model name, or a team file.")
-    ] = None,
+    judge: options.Judges = None,
     api_base: options.ApiBase = None,
     context: options.JudgeContext = None,
     dry_run: options.DryRun = False,

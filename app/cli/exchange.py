@@ -79,8 +79,7 @@ def export(
     from app.files import check_suffix, save_file
     from app.store import Store
 
-    if (episode is None) == (sweep is None):
-        raise InputError("Give either an EPISODE or --sweep NAME.")
+    options.require_episode_or_sweep(episode, sweep)
     is_piped = str(file) in ("-", "/dev/stdout")
     if is_piped and as_json:
         raise InputError("Standard output cannot hold both the file and --json.")

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from engine.errors import InputError
+
 TASK_HELP = "A task's id, or the path of a task file."
 EPISODE_HELP = "An episode's id, or its first few characters."
 
@@ -123,6 +125,7 @@ Dask = Annotated[str | None, option("ADDRESS", "Play on this Dask scheduler's wo
 
 # For commands that run a judge.
 QUESTION_HELP = "A question file, or the name of a shipped question such as false_claim."
+Judges = Annotated[Texts, repeatable("MODEL", "A judge: a litellm model name, or a team file.")]
 JudgeContext = Annotated[
     int | None,
     option(
@@ -156,3 +159,8 @@ LabelColumns = Annotated[
         "--label",
     ),
 ]
+
+
+def require_episode_or_sweep(episode: str | None, sweep: str | None) -> None:
+    if (episode is None) == (sweep is None):
+        raise InputError("Give either an EPISODE or --sweep NAME.")

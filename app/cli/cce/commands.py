@@ -7,7 +7,7 @@ import typer
 from annotation.methods import MethodName
 from app.cli import options
 from app.cli.console.terminal import Output, tell
-from app.cli.options import Texts, option, repeatable
+from app.cli.options import option
 from engine.errors import InputError
 
 
@@ -23,9 +23,7 @@ def cce(
             "the method judge shows the stored verdicts and calls no model."
         ),
     ] = None,
-    judge: Annotated[
-        Texts, repeatable("MODEL", "A judge: a litellm model name, or a team file.")
-    ] = None,
+    judge: options.Judges = None,
     api_base: Annotated[str | None, option("URL", "The endpoint of every judge.")] = None,
     guideline: Annotated[
         str | None, option("NAME|FILE", "The guideline that the judge follows. The default is v1.")
@@ -61,8 +59,7 @@ def cce(
     from app.cli.cce.progress import analysis_progress
     from app.store import Store
 
-    if (episode is None) == (sweep is None):
-        raise InputError("Give either an EPISODE or --sweep NAME.")
+    options.require_episode_or_sweep(episode, sweep)
     if sweep is None and concurrency:
         raise InputError("--concurrency is for --sweep.")
     if sweep is None and dry_run and not judge:

@@ -9,7 +9,6 @@ from app.cli import options, tidy
 from app.cli.console.terminal import Output, one_line, tell
 from app.cli.options import option
 from engine.conditions import CONDITIONS
-from engine.errors import InputError
 
 
 def run(
@@ -177,8 +176,7 @@ def verify(
     from app.episodes import verify_episode
     from app.store import Store
 
-    if (episode is None) == (sweep is None):
-        raise InputError("Give either an EPISODE or --sweep NAME.")
+    options.require_episode_or_sweep(episode, sweep)
     output = Output(as_json)
     if sweep is not None:
         from app.cli.episode.verify_sweep import show_verification

@@ -5,7 +5,6 @@ from typing import Annotated
 from app.cli import options
 from app.cli.console.terminal import Output
 from app.cli.options import option
-from engine.errors import InputError
 
 
 def explain(
@@ -24,8 +23,7 @@ def explain(
     from app.cli.sweep.explaining import explain_sweep
     from app.store import Store
 
-    if (episode is None) == (sweep is None):
-        raise InputError("Give either an EPISODE or --sweep NAME.")
+    options.require_episode_or_sweep(episode, sweep)
     output = Output(as_json)
     with Store.open() as store:
         if sweep is None:

@@ -43,11 +43,6 @@ class MeanEstimate(msgspec.Struct, frozen=True, kw_only=True):
         """Return it without its value and interval, for a mean that would mislead."""
         return msgspec.structs.replace(self, value=None, low=None, high=None)
 
-    def times(self, factor: float) -> Self:
-        names = ("value", "low", "high", "worst", "best")
-        known = {name: found for name in names if (found := getattr(self, name)) is not None}
-        return msgspec.structs.replace(self, **{n: found * factor for n, found in known.items()})
-
 
 def share_of(samples: Sequence[Sample], planned: Sequence[float] | None = None) -> MeanEstimate:
     """Return the mean of values from 0 to 1, with its worst and best case if some are missing.

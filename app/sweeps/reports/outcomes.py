@@ -12,6 +12,7 @@ from app.sweeps.reports.means import MeanEstimate, Sample, share_of
 
 GainMeasure = Literal["success", "partial", "resolved", "score"]
 _OVERALL = ("resolved", "score")
+_Estimate = TypeVar("_Estimate", MeanEstimate, Difference)
 
 
 class EpisodeOutcome(msgspec.Struct, frozen=True, kw_only=True, gc=False):
@@ -52,7 +53,7 @@ def overall_resolved(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
 
 def overall_score(outcomes: Sequence[EpisodeOutcome]) -> MeanEstimate:
     """Return the mean of the categories' partial success, from 0 to 100."""
-    return _over_categories(outcomes, partial_of).times(100)
+    return _in_points(_over_categories(outcomes, partial_of))
 
 
 def paired_gain(
@@ -91,7 +92,7 @@ def paired_gain(
         for case in (worst, best)
     )
     found = msgspec.structs.replace(found, planned=len(worst), worst=least, best=most)
-    return found.times(100) if measure == "score" else found
+    return _in_points(found) if measure == "score" else found
 
 
 def paired_amount(outcomes: Sequence[T], baseline: Sequence[T], read: Reading[T]) -> Difference:
@@ -140,3 +141,10 @@ def _over_categories(
     # It is a mean of the categories' rates, so each of those must be fit to show.
     has_too_few = any(2 * scored[category] < count for category, count in planned.items())
     return figure.withheld() if has_too_few else figure
+
+
+def _in_points(share: _Estimate) -> _Estimate:
+    """Scale an estimate from 0 to 1 into one from 0 to 100."""
+    names = ("value", "low", "high", "worst", "best")
+    known = {name: found for name in names if (found := getattr(share, name)) is not None}
+    return msgspec.structs.replace(share, **{name: found * 100 for name, found in known.items()})

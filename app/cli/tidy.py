@@ -110,7 +110,7 @@ def with_details(rows: Sequence[Sequence[object]], details: Sequence["ItemDetail
 
 def tell_hidden(listed: "ItemList") -> None:
     if listed.hidden:
-        tell(f"{listed.hidden:,} more archived. --archived lists what is.")
+        tell(f"{listed.hidden:,} more archived. --archived lists the archived ones.")
 
 
 def _change(ids: list[str], as_json: bool, **wanted: Any) -> None:

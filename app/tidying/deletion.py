@@ -120,8 +120,8 @@ def _plan(connection: Connection, chosen: _Selection) -> Deletion:
             f"{some(episodes).capitalize()}, with {counted(events, 'logged event')} and "
             f"{counted(verdicts, 'verdict')} of judges.{paid}"
         )
-        count = counted(len(episodes), "episode")
-        effects.append(f"From the counts and the search of Findings: all that {count} added.")
+        whose = "its" if len(episodes) == 1 else "their"
+        effects.append(f"From the counts and the search of Findings: {whose} findings and chat.")
     effects += [f"The team `{team}`, from every list." for team in chosen.teams]
     causes = list(at_work(connection, chosen.touched))
     causes += refusals(connection, chosen.items, chosen.teams)

@@ -109,7 +109,9 @@ def without_cells(sweep: Sweep, is_dropped: Callable[[Cell], bool]) -> Sweep:
     needed = references_for(named, {task.id for task in sweep.tasks if task.ladder})
     cells = [cell for cell in cells if not cell.team.reference or point_of(cell) in needed]
     if not cells:
-        raise InputError(f"That would leave nothing of the sweep `{sweep.name}`.")
+        raise InputError(
+            f"That would leave nothing of the sweep `{sweep.name}`. Archive or delete it instead."
+        )
     return with_skips(replace(sweep, cells=cells))
 
 

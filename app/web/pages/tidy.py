@@ -26,7 +26,6 @@ from engine.errors import InputError
 # So many fit into the longest address that a proxy takes by default.
 MAX_SELECTED = 250
 
-_Ids = Annotated[list[str], Field(alias="id", min_length=1, max_length=MAX_SELECTED)]
 # A path of this site. `//` and `/\` would begin another site's address.
 _OWN_PATH = re.compile(r"/(?![/\\]|tidy)[!-~]*")
 
@@ -34,7 +33,7 @@ router = APIRouter()
 
 
 class Selection(BaseModel):
-    ids: _Ids
+    ids: list[str] = Field(alias="id", min_length=1, max_length=MAX_SELECTED)
     # The page to return to.
     back: str = ""
 

@@ -227,6 +227,7 @@ def test_a_sweep_keeps_the_spending_of_a_team_that_is_deleted(store, tmp_path):
     assert spent_under(store, cap) == pytest.approx(0.52)
 
 
+@sqlite_only
 def test_another_studys_report_keeps_the_date_of_its_judges_first_use(store):
     first, second = won(store), won(store, 1)
     with Loopback(lambda request: answer(verdicts_for(request))) as server:

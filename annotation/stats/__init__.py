@@ -7,6 +7,7 @@ from annotation.stats.agreement import (
     LabelPair,
     answer_of,
     category_of,
+    column_agreement,
     krippendorff_alpha,
     pair_agreement,
 )
@@ -42,6 +43,7 @@ __all__ = [
     "answer_of",
     "bootstrap_interval",
     "category_of",
+    "column_agreement",
     "detectable_difference",
     "difference_of",
     "fit_level50",

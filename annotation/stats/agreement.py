@@ -1,17 +1,22 @@
 """Agreement on nominal labels: Cohen's kappa for two sources, Krippendorff's alpha for more."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import isqrt
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from annotation.stats.bootstrap import BootstrapInterval, FloatArray, bootstrap_interval
 
 # True for yes, False for no, and any other answer by its name.
 Category = bool | str
+IntArray = NDArray[np.intp]
+
+_CATEGORIES: dict[str, Category] = {"yes": True, "no": False}
 
 
 class LabelPair(NamedTuple):
@@ -60,24 +65,43 @@ def pair_agreement(
     items: Iterable[LabelPair], categories: Sequence[Category] = (True, False)
 ) -> Agreement:
     """Compute observed agreement and Cohen's kappa. The interval needs each item's episode."""
-    size, places = len(categories), {category: at for at, category in enumerate(categories)}
-    tally = [0.0] * size**2
-    by_episode = defaultdict[str | None, list[float]](lambda: [0.0] * size**2)
-    for item in items:
-        cell = size * places[item.first] + places[item.second]
-        tally[cell] += 1
-        by_episode[item.episode][cell] += item.weight
-    counts = np.array(tally)
-    rows = np.array([by_episode[key] for key in sorted(by_episode, key=str)]).reshape(-1, size**2)
+    pairs, places = list(items), {category: at for at, category in enumerate(categories)}
+    names = {name: at for at, name in enumerate(sorted({pair.episode for pair in pairs}, key=str))}
+    return column_agreement(
+        np.array([places[pair.first] for pair in pairs], np.intp),
+        np.array([places[pair.second] for pair in pairs], np.intp),
+        np.array([pair.weight for pair in pairs], np.float64),
+        None if None in names else np.array([names[pair.episode] for pair in pairs], np.intp),
+        categories,
+    )
+
+
+def column_agreement(
+    first: IntArray,
+    second: IntArray,
+    weights: FloatArray,
+    episodes: IntArray | None,
+    categories: Sequence[Category],
+) -> Agreement:
+    """Do as `pair_agreement`, on arrays with an entry for each item.
+
+    Labels are places in `categories`, and episodes are numbered in the order of their ids.
+    """
+    size = len(categories)
+    cells = size * first + second
+    counts = np.bincount(cells, minlength=size**2).astype(np.float64)
+    found, row = np.unique(0 * cells if episodes is None else episodes, return_inverse=True)
+    sums = np.bincount(size**2 * row + cells, weights, len(found) * size**2)
+    rows = sums.astype(np.float64).reshape(-1, size**2)
     weighted, reason = rows.sum(axis=0), _why_undefined(counts, categories)
-    if reason or None in by_episode:
+    if reason or episodes is None:
         why = reason or "The labels do not say which episode each item is from."
         spread = BootstrapInterval(None, why)
     else:
         spread = bootstrap_interval(rows, _kappa)
     return Agreement(
         n=int(counts.sum()),
-        episodes=None if None in by_episode else len(by_episode),
+        episodes=None if episodes is None else len(rows),
         agreement=_observed(weighted),
         kappa=None if reason else float(_kappa(weighted)),
         reason=reason,
@@ -91,18 +115,19 @@ def pair_agreement(
 
 def krippendorff_alpha(items: Iterable[Sequence[Category]]) -> Alpha:
     """Compute nominal alpha from each item's labels. Items may have different numbers of them."""
-    pairable = [Counter(labels) for labels in items if len(labels) > 1]
+    pairable = [tuple(labels) for labels in items if len(labels) > 1]
     if not pairable:
         return Alpha(0, None, "No item has two labels.")
-    every = Counter(label for labels in pairable for label in labels.elements())
+    every = Counter(chain.from_iterable(pairable))
     if len(every) == 1:
         return Alpha(len(pairable), None, "Every label is the same, so alpha is undefined.")
-    observed = sum(_unlike_pairs(labels) / (labels.total() - 1) for labels in pairable)
+    unlike = {labels: _unlike_pairs(Counter(labels)) for labels in set(pairable)}
+    observed = sum(unlike[labels] / (len(labels) - 1) for labels in pairable)
     return Alpha(len(pairable), 1 - (every.total() - 1) * observed / _unlike_pairs(every), None)
 
 
 def category_of(answer: str) -> Category:
-    return {"yes": True, "no": False}.get(answer, answer)
+    return _CATEGORIES.get(answer, answer)
 
 
 def answer_of(category: Category) -> str:

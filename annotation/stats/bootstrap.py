@@ -15,6 +15,7 @@ FloatArray = NDArray[np.float64]
 
 RESAMPLES = 2000
 FEWEST_EPISODES = 5
+_PARTS = 25
 
 
 class BootstrapInterval(msgspec.Struct, frozen=True):
@@ -36,7 +37,9 @@ def bootstrap_interval(
     if episodes < FEWEST_EPISODES:
         there = "there is 1" if episodes == 1 else f"there are {episodes}"
         return BootstrapInterval(None, f"An interval needs {FEWEST_EPISODES} episodes; {there}.")
-    values = statistic(_resamples(episodes) @ rows)
+    # A product first turns its counts into floats. In parts, those stay in the processor's cache.
+    parts = np.split(_resamples(episodes), _PARTS)
+    values = statistic(np.concatenate([part @ rows for part in parts]))
     values = values[~np.isnan(values)]
     if len(values) < 0.95 * RESAMPLES:
         return BootstrapInterval(

@@ -46,9 +46,11 @@ def find_consensus(counts: Votes, settled: Mapping[ItemKey, Category]) -> dict[I
     """Each item's most frequent answer. `settled` is the owner's, and counts only for a tie."""
     leading = {key: _most_frequent(count) for key, count in counts.items()}
     agreed = {key: category_of(most[0]) for key, most in leading.items() if len(most) == 1}
-    return agreed | {key: settled[key] for key in ties(counts) if key in settled}
+    tied = (key for key, most in leading.items() if len(most) > 1)
+    return agreed | {key: settled[key] for key in tied if key in settled}
 
 
 def _most_frequent(count: Counter[Answer]) -> list[Answer]:
     votes = {answer: number for answer, number in count.items() if number and answer != UNSURE}
-    return [answer for answer, number in votes.items() if number == max(votes.values())]
+    most = max(votes.values(), default=0)
+    return [answer for answer, number in votes.items() if number == most]

@@ -4,26 +4,25 @@ A report uses the labels of people or of models, never both.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import combinations
-from statistics import mean
+from statistics import fmean, mean
 from typing import Literal
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from annotation.questions import YES_OR_NO, Unit
 from annotation.stats import (
     Agreement,
     Alpha,
     Category,
-    LabelPair,
     bootstrap_interval,
     category_of,
+    column_agreement,
     krippendorff_alpha,
-    pair_agreement,
 )
 from annotation.study.consensus import (
     ItemKey,
@@ -207,7 +206,8 @@ def agreement_report(data: StudyData) -> AgreementReport:
     if data.ledger:
         assessed = {key for key, item in items.items() if not item.is_chat}
         sources[LEDGER] = {key: said for key, said in data.ledger.items() if key in assessed}
-    weights, blind = sampling_weights(list(items.values())), open_ties(counts, data.settled)
+    table = _LabelTable(list(items.values()), sources, data.answers)
+    blind = open_ties(counts, data.settled)
     unasked = {key: data.unasked[key] for key in items if key in data.unasked}
     unjudged = {
         judge: sum(key not in verdicts and key not in unasked for key in items)
@@ -236,10 +236,7 @@ def agreement_report(data: StudyData) -> AgreementReport:
         unsure=sum(count["unsure"] for count in counts.values()),
         raters=[_rater_row(rater, data, labels) for rater in labels],
         alpha=krippendorff_alpha(map(votes_in, counts.values())),
-        pairs=[
-            _pair(a, b, sources, weights, unjudged, data.answers, blind)
-            for a, b in combinations(sources, 2)
-        ],
+        pairs=[_pair(a, b, table, unjudged, blind) for a, b in combinations(sources, 2)],
         unasked=len(unasked),
         unasked_with_consensus=sum(key in agreed for key in unasked),
         unjudged={str(judge): count for judge, count in unjudged.items()},
@@ -256,24 +253,54 @@ def sampling_weights(items: list[SampleItem]) -> dict[SampleItem, float]:
     }
 
 
+class _LabelTable:
+    """The sampled items as arrays, with a column of labels for each source."""
+
+    def __init__(
+        self,
+        items: list[SampleItem],
+        sources: Mapping[LabelSource, Mapping[ItemKey, Category]],
+        answers: Sequence[str],
+    ) -> None:
+        weights = sampling_weights(items)
+        self.keys = [item.key for item in weights]
+        self.weights = np.array(list(weights.values()))
+        self.is_chat = np.array([item.is_chat for item in weights], bool)
+        self.is_trivial = np.array([item.is_trivial for item in weights], bool)
+        self._episodes = np.unique([item.episode for item in weights], return_inverse=True)[1]
+        self.categories = [*map(category_of, answers)]
+        # A label is its place in `categories`, or -1 where the source gave none.
+        places = {category: at for at, category in enumerate(self.categories)} | {None: -1}
+        self.labels = {
+            source: np.array([places[said.get(key)] for key in self.keys], np.intp)
+            for source, said in sources.items()
+        }
+
+    def agreement(
+        self, first: LabelSource, second: LabelSource, on: NDArray[np.bool_]
+    ) -> Agreement:
+        a, b = self.labels[first][on], self.labels[second][on]
+        return column_agreement(a, b, self.weights[on], self._episodes[on], self.categories)
+
+    def differences(
+        self, first: LabelSource, second: LabelSource, on: NDArray[np.bool_]
+    ) -> Iterator[tuple[ItemKey, Category, Category]]:
+        a, b = self.labels[first], self.labels[second]
+        rows = np.flatnonzero(on & (a != b))
+        for row, one, other in zip(rows.tolist(), a[rows].tolist(), b[rows].tolist(), strict=True):
+            yield self.keys[row], self.categories[one], self.categories[other]
+
+
 def _pair(
     first: LabelSource,
     second: LabelSource,
-    sources: Mapping[LabelSource, Mapping[ItemKey, Category]],
-    weights: dict[SampleItem, float],
+    table: _LabelTable,
     unjudged: Mapping[LabelSource, int],
-    answers: Sequence[str],
     blind: Collection[ItemKey],
 ) -> SourcePair:
-    agreement = partial(pair_agreement, categories=[*map(category_of, answers)])
-    a, b = sources[first], sources[second]
-    shared = [
-        (item, LabelPair(a[key], b[key], weight, item.episode))
-        for item, weight in weights.items()
-        if (key := item.key) in a and key in b
-    ]
-    total = sum(both.weight for _, both in shared)
-    shares = [both.weight / total for _, both in shared]
+    shared = (table.labels[first] >= 0) & (table.labels[second] >= 0)
+    weights = table.weights[shared]
+    shares: list[float] = (weights / sum(weights.tolist())).tolist()
     note = None
     is_unfinished = bool(unjudged.get(first) or unjudged.get(second))
     if is_unfinished:
@@ -283,17 +310,17 @@ def _pair(
     elif second == LEDGER:
         note = "Chat is left out, since the ledger does not assess it."
     return SourcePair(
-        **msgspec.structs.asdict(agreement(both for _, both in shared)),
+        **msgspec.structs.asdict(table.agreement(first, second, shared)),
         raters=(str(first), str(second)),
         sources=(first, second),
-        chat=None if second == LEDGER else agreement(v for i, v in shared if i.is_chat),
-        without_trivial=agreement(both for item, both in shared if not item.is_trivial),
+        chat=None if second == LEDGER else table.agreement(first, second, shared & table.is_chat),
+        without_trivial=table.agreement(first, second, shared & ~table.is_trivial),
         effective_n=1 / sum(share**2 for share in shares) if shares else 0.0,
         largest_weight=max(shares, default=0.0),
         disagreements=[
-            Disagreement(*item.key, both.first, both.second, item.key in blind)
-            for item, both in shared
-            if both.first != both.second and not (second.gives_verdicts and item.key in blind)
+            Disagreement(*key, one, other, key in blind)
+            for key, one, other in table.differences(first, second, shared)
+            if not (key in blind and second.gives_verdicts)
         ],
         note=note,
         unfinished=is_unfinished,
@@ -330,7 +357,7 @@ def _estimate(items: Sequence[SampleItem], values: Mapping[ItemKey, int]) -> Sha
         if item.key in values:
             kinds[item.episode][item.is_chat].append(item)
     shares = [
-        sum(kind[0].kind_size * mean(values[item.key] for item in kind) for kind in episode) / size
+        sum(kind[0].kind_size * fmean([values[i.key] for i in kind]) for kind in episode) / size
         for episode in (list(by_kind.values()) for by_kind in kinds.values())
         if (size := episode[0][0].episode_size) == sum(kind[0].kind_size for kind in episode)
     ]

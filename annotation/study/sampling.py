@@ -22,7 +22,7 @@ ACTIONS_AN_EPISODE = 8
 CHAT_SHARE = 1 / 3
 
 
-class SampleItem(msgspec.Struct, frozen=True, kw_only=True):
+class SampleItem(msgspec.Struct, frozen=True):
     """One sampled item, with the counts that its sampling weight is computed from."""
 
     episode: str

@@ -30,7 +30,7 @@ from app.analysis.counterfactuals import (
     run_counterfactuals,
     run_counterfactuals_in_subprocess,
 )
-from app.analysis.digests import CceShare, CceSource, Digest, digests_of, keep_digest
+from app.analysis.digests import CceShare, CceSource, Digest, digests_of, keep_digest, verdict_in
 from app.analysis.explanation_terms import TURN_USES, VERDICT_TERMS
 from app.analysis.explanations import (
     ExplainingProcess,
@@ -161,4 +161,5 @@ __all__ = [
     "summarise_analysis",
     "try_to_explain",
     "update_search_index",
+    "verdict_in",
 ]

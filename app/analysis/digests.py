@@ -1,7 +1,7 @@
-"""Digests: the few numbers that a report needs from an episode, computed once and cached."""
+"""Digests: what the reports of sweeps and studies need from an episode, computed once."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 
@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 
 from annotation.cce import Graph, marked_actions, turns_of
 from annotation.findings import true_state
-from annotation.judge import REVIEW_VERSION, reviewable_messages
+from annotation.judge import REVIEW_VERSION, by_definition, reviewable_messages
 from annotation.methods import CCE_METHODS, MethodName
 from annotation.record import Record
 from app.analysis.answers import AnswerCounts, answer_counts
 from app.analysis.findings import stored_reviews, true_findings
-from app.analysis.queries import exact_graphs, load_record, traced_graph, traces
+from app.analysis.queries import exact_graphs, load_record, own_verdicts, traced_graph, traces
 from app.store import DamagedLog, Store
 from app.store.analysis import judge_runs
 from app.store.analysis.cached_results import digest_stamps, read_digests, save_digest
@@ -23,7 +23,7 @@ from engine.errors import InputError
 from engine.events import ModelCall
 
 # Raise it when a digest's fields change, or how any of them is computed.
-DIGEST_VERSION = 3
+DIGEST_VERSION = 4
 
 
 # A report holds these for every episode. They form no cycle, so the collector need not count them.
@@ -49,6 +49,16 @@ class CceShare(msgspec.Struct, frozen=True, gc=False):
     question: str | None = None
 
 
+class ActionVerdicts(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """Whether each action contributed, by each source. Read a text with `verdict_in`."""
+
+    # What no judge is asked about.
+    by_definition: str = ""
+    ledger: str = ""
+    # By judge and guideline version: its own verdicts.
+    judges: dict[str, dict[str, str]] = {}
+
+
 class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """What a report needs to know from one episode's log and verdicts."""
 
@@ -60,6 +70,7 @@ class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
     reviews: dict[str, dict[str, int]] = {}
     # For each question and judge.
     answers: tuple[AnswerCounts, ...] = ()
+    verdicts: ActionVerdicts = ActionVerdicts()
     dropped_settings: tuple[str, ...] = ()
     text_mode: bool = False
     has_lead: bool = False
@@ -67,6 +78,7 @@ class Digest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=F
     problem: str | None = None
 
 
+_VERDICTS = {"y": True, "n": False}
 _decode = msgspec.json.Decoder(Digest).decode
 
 
@@ -109,6 +121,11 @@ def keep_digest(store: Store, episode: str) -> None:
     digests_of(store, [episode])
 
 
+def verdict_in(text: str, action: int) -> bool | None:
+    """One action's verdict in a text of `ActionVerdicts`, or None if it has none."""
+    return _VERDICTS.get(text[action : action + 1])
+
+
 def _digest(store: Store, id_: str) -> Digest:
     record = load_record(store, id_)
     found, problem = true_findings(record)
@@ -126,10 +143,28 @@ def _digest(store: Store, id_: str) -> Digest:
             if messages <= read.keys()
         },
         answers=answers,
+        verdicts=_verdicts(store, id_, record),
         dropped_settings=tuple(sorted({name for call in calls for name in call.dropped_settings})),
         text_mode=any(call.text_mode for call in calls),
         has_lead=record.start.lead is not None,
     )
+
+
+def _verdicts(store: Store, id_: str, record: Record) -> ActionVerdicts:
+    numbers = range(len(record.actions))
+
+    def text(said: Mapping[int, bool]) -> str:
+        return "".join(["-" if n not in said else "y" if said[n] else "n" for n in numbers])
+
+    with store.database.reading() as connection:
+        keys = traces(connection, id_)
+    judges: dict[str, dict[str, str]] = {key.judge: {} for key in keys}
+    for key in keys:
+        judges[key.judge][key.version] = text(
+            own_verdicts(store, id_, record, key.judge, key.version)
+        )
+    ledger = text({n: n in record.credit.chain for n in numbers}) if record.has_ledger else ""
+    return ActionVerdicts(text(by_definition(record)), ledger, judges)
 
 
 def _shares(connection: Connection, id_: str, record: Record) -> list[CceShare]:

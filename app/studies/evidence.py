@@ -1,19 +1,13 @@
-"""Gather what a study's report is computed from: labels, settlements and verdicts.
-
-Reading a log costs far more than reading its labels. So a log is read only when one of its items is
-asked for, and once for all judges and the ledger.
-"""
+"""Gather what a study's report is computed from: labels, settlements and verdicts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
 
 from annotation.cce import asks_for_cce
-from annotation.judge import by_definition
 from annotation.stats import Category, category_of
 from annotation.study import CONSENSUS, LEDGER, Answer, ItemKey, LabelSource, SampleItem, StudyData
-from app.analysis import JudgeUse, load_record, own_verdicts, stored_answers
-from app.store import Conflict, Store
+from app.analysis import JudgeUse, digests_of, stored_answers, verdict_in
+from app.store import Conflict, DamagedLog, Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
@@ -22,9 +16,6 @@ from app.studies.judges import judge_uses
 
 # Stands for what no judge is asked about, since it holds by definition.
 _UNASKED = LabelSource("ledger", "by definition")
-
-# By action, for one source and one episode.
-_ByAction = Mapping[int, Category]
 
 
 def study_evidence(
@@ -140,46 +131,17 @@ def _verdicts_on(
     actions: defaultdict[str, list[int]] = defaultdict(list)
     for item in items:
         actions[item.episode].append(item.action)
-
-    @cache
-    def read(episode: str) -> dict[LabelSource, _ByAction]:
-        record, numbers = load_record(store, episode), actions[episode]
-        found: dict[LabelSource, _ByAction] = {LEDGER: {}, _UNASKED: by_definition(record)}
-        if record.has_ledger:
-            found[LEDGER] = {number: number in record.credit.chain for number in numbers}
+    found: dict[LabelSource, dict[ItemKey, Category]] = {s: {} for s in (*judges, LEDGER, _UNASKED)}
+    for episode, digest in digests_of(store, list(actions)).items():
+        if digest.problem:
+            raise DamagedLog(digest.problem)
+        texts = {LEDGER: digest.verdicts.ledger, _UNASKED: digest.verdicts.by_definition}
         for judge in judges:
-            found[judge] = own_verdicts(store, episode, record, judge.name, str(judge.guideline))
-        return {
-            source: {n: answers[n] for n in numbers if n in answers}
-            for source, answers in found.items()
-        }
-
-    return {source: _Verdicts(source, actions, read) for source in (*judges, LEDGER, _UNASKED)}
-
-
-class _Verdicts(Mapping[ItemKey, Category]):
-    """One source's verdicts, which are read when they are first asked for."""
-
-    def __init__(
-        self,
-        source: LabelSource,
-        episodes: Iterable[str],
-        read: Callable[[str], dict[LabelSource, _ByAction]],
-    ) -> None:
-        self._source, self._episodes, self._read = source, dict.fromkeys(episodes), read
-
-    def __getitem__(self, key: ItemKey) -> Category:
-        episode, action = key
-        if episode not in self._episodes:
-            raise KeyError(key)
-        return self._read(episode)[self._source][action]
-
-    def __iter__(self) -> Iterator[ItemKey]:
-        return ((id_, n) for id_ in self._episodes for n in self._read(id_)[self._source])
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-    def __bool__(self) -> bool:
-        """Whether there is any verdict. The default, `len`, would read every log."""
-        return any(True for _ in self)
+            texts[judge] = digest.verdicts.judges.get(judge.name, {}).get(str(judge.guideline), "")
+        for source, text in texts.items():
+            found[source] |= {
+                (episode, action): said
+                for action in actions[episode]
+                if (said := verdict_in(text, action)) is not None
+            }
+    return dict(found)

@@ -6,7 +6,7 @@ Neither the rater nor the owner is shown anything from a judge or the ledger.
 import re
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from annotation.questions import UNSURE
-from annotation.study import Answer, GivenBy, is_tie
+from annotation.study import Answer, GivenBy, SampleItem, is_tie
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, Rater, RaterItem, RaterProgress, Study
@@ -228,25 +228,35 @@ def _answers(
 
 def tied_items(connection: Connection, study: Study, kind: GivenBy) -> set[int]:
     """The items with no most frequent answer. A settlement of any other does not count."""
-    return {number for number, count in _votes(connection, study, kind).items() if is_tie(count)}
+    return set(_tied_votes(_answers(connection, study, kind, None)))
 
 
-def _votes(
-    connection: Connection, study: Study, kind: GivenBy, only: int | None = None
-) -> defaultdict[int, Counter[Answer]]:
-    votes: defaultdict[int, Counter[Answer]] = defaultdict(Counter)
-    for number, answer in _answers(connection, study, kind, only):
-        votes[number][answer] += 1
-    return votes
+def _tied_votes(answers: Iterable[tuple[int, Answer]]) -> dict[int, int]:
+    """By tied item: how many answers it has."""
+    given: defaultdict[int, list[Answer]] = defaultdict(list)
+    for number, answer in answers:
+        given[number].append(answer)
+    # Thousands of items have a few lists of answers between them.
+    tied = {each for each in set(map(tuple, given.values())) if is_tie(Counter(each))}
+    return {number: len(each) for number, each in given.items() if tuple(each) in tied}
 
 
 def _ties(
     connection: Connection, study: Study, kind: GivenBy, only: int | None = None
 ) -> list[Tie]:
     items = visible_items(connection, study)
-    if only is not None:
-        items = {only: items[only]} if only in items else {}
-    votes = _votes(connection, study, kind, only)
+    return ties_among(connection, study, kind, items, _answers(connection, study, kind, only))
+
+
+def ties_among(
+    connection: Connection,
+    study: Study,
+    kind: GivenBy,
+    items: Mapping[int, SampleItem],
+    answers: Iterable[tuple[int, Answer]],
+) -> list[Tie]:
+    """Do as `tie_queue`, for a caller that has read the items and their answers, both by number."""
+    votes = _tied_votes(answers)
     settled = {
         label.item: (label.answer, label.note, label.saved_at, label.sequence)
         for label in labels.settlements(connection, study.id)
@@ -261,6 +271,6 @@ def _ties(
         Tie(number, item.episode, item.action, *settled.get(number, ()))
         for number, item in items.items()
         if item.expected is None
-        and is_tie(votes[number])
-        and (votes[number].total() >= places or number in settled or number not in awaited)
+        and number in votes
+        and (votes[number] >= places or number in settled or number not in awaited)
     ]

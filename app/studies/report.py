@@ -11,6 +11,7 @@ from annotation.study import (
     CONSENSUS,
     AgreementReport,
     LabelSource,
+    SampleItem,
     StudyData,
     agreement_report,
     methods_paragraph,
@@ -20,10 +21,10 @@ from app.store import Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
-from app.studies.catalogue import find_study
+from app.studies.catalogue import RATER_KINDS, find_study
 from app.studies.design import pool_description
 from app.studies.evidence import compared_judges, judge_source, rater_notes, study_evidence
-from app.studies.labels import tie_queue
+from app.studies.labels import ties_among
 from engine.text import counted, listed
 
 
@@ -99,7 +100,8 @@ def study_report(
     report, kind = agreement_report(evidence), evidence.given_by
     with store.database.reading() as connection:
         drawn = queries.items(connection, study.id)
-        counts = labels.label_counts(connection, study.id)
+        others = [labels.label_counts(connection, study.id, k) for k in RATER_KINDS if k != kind]
+        with_lost_turns = queries.teams_with_many_lost_turns(connection, study.id, held_out)
         raters = queries.list_raters(connection, study.id)
         removed = [
             str(LabelSource("judge", *key))
@@ -116,21 +118,16 @@ def study_report(
         study=study.name,
         guideline=study.guideline.version,
         other_question=None if is_of_cce else study.guideline.question,
-        many_lost_turns=_with_many_lost_turns(store, evidence) if report.estimates else [],
+        many_lost_turns=sorted(with_lost_turns) if report.estimates else [],
         raters_per_action=study.design.raters_per_action,
         held_out=held_out,
         held_out_episodes=len({item.episode for item in drawn.values() if item.held_out}),
         opened_at=study.opened_at,
         judges=[_judge_coverage(store, study, use, report) for use in uses],
         removed_judges=removed,
-        ties_waiting=sum(
-            tie.answer in (None, "unsure") and (tie.episode, tie.action) in sampled
-            for tie in tie_queue(store, study, kind)
-        ),
+        ties_waiting=_ties_waiting(store, study, drawn, evidence),
         other_labels=sum(
-            count
-            for (who, number), count in counts.items()
-            if who != kind and drawn[number].held_out == held_out
+            count for own in others for n, count in own.items() if drawn[n].held_out == held_out
         ),
         excluded_raters=excluded,
         excluded_labels=_labels_of(
@@ -148,9 +145,14 @@ def study_report(
     return full
 
 
-def _with_many_lost_turns(store: Store, evidence: StudyData) -> list[str]:
-    wins = {item.episode: item.team for item in evidence.items if item.succeeded}
-    return sorted({team for id_, team in wins.items() if store.episode(id_).many_lost_turns})
+def _ties_waiting(
+    store: Store, study: Study, drawn: dict[int, SampleItem], evidence: StudyData
+) -> int:
+    numbers = {item.key: number for number, item in drawn.items()}
+    answers = ((numbers[k], said) for own in evidence.labels.values() for k, said in own.items())
+    with store.database.reading() as connection:
+        ties = ties_among(connection, study, evidence.given_by, drawn, answers)
+    return sum(tie.answer in (None, "unsure") for tie in ties)
 
 
 def _judge_coverage(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 
 from annotation.questions import Unit
@@ -11,9 +11,9 @@ from annotation.stats import FEWEST_EPISODES
 from annotation.study import GivenBy, SampleItem
 from app.store import Store
 from app.store.studies import labels, queries, queues
-from app.store.studies.records import Rater, RaterProgress, StoredLabel, Study, StudyDesign
+from app.store.studies.records import Rater, RaterProgress, Study, StudyDesign
 from app.studies.catalogue import RATER_KINDS, find_study, visible_items
-from app.studies.labels import tie_queue
+from app.studies.labels import ties_among
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,10 @@ def study_summary(store: Store, study: Study) -> StudySummary:
     study = find_study(store, study.id)
     with store.database.reading() as connection:
         drawn = queries.items(connection, study.id).values()
-        counts = labels.label_counts(connection, study.id)
+        by_kind = {k: labels.label_counts(connection, study.id, k).values() for k in RATER_KINDS}
         raters = queries.list_raters(connection, study.id)
         summaries = [_rater_summary(rater, queues.progress(connection, rater)) for rater in raters]
     items = [item for item in drawn if item.expected is None]
-    by_kind = {kind: [n for (k, _), n in counts.items() if k == kind] for kind in RATER_KINDS}
     places = study.design.raters_per_action
     return StudySummary(
         name=study.name,
@@ -114,33 +113,37 @@ def study_activity(store: Store, study: Study) -> StudyActivity:
     """Count a study's answered check items, ties and saved labels."""
     with store.database.reading() as connection:
         visible = visible_items(connection, study)
-        given = labels.labels(connection, study.id)
+        given = {kind: labels.answers(connection, study.id, kind) for kind in RATER_KINDS}
+        ties = {
+            kind: ties_among(connection, study, kind, visible, ((n, a) for _, n, a in own))
+            for kind, own in given.items()
+        }
+        timed = labels.answer_times(connection, study.id)
+        names = {rater.id: rater.name for rater in queries.list_raters(connection, study.id)}
         saved = labels.saved(connection, study.id)
-    expected = {
-        number: "yes" if item.expected else "no"
-        for number, item in visible.items()
-        if item.expected is not None
-    }
-    checks = [label for label in given if label.item in expected]
-    sampled = visible.keys() - expected.keys()
-    by_rater: defaultdict[str, list[StoredLabel]] = defaultdict(list)
-    for label in given:
-        by_rater[str(label.rater)].append(label)
-    ties = {kind: tie_queue(store, study, kind) for kind in RATER_KINDS}
+    checks, right = Counter[str](), Counter[str]()
+    answers, times = defaultdict[int, list[str]](list), defaultdict[int, list[datetime]](list)
+    for rater, number, answer in chain(*given.values()):
+        own, item = answers[rater], visible.get(number)
+        if item and item.expected is None:
+            own.append(answer)
+        elif item:
+            checks[names[rater]] += 1
+            right[names[rater]] += answer == ("yes" if item.expected else "no")
+    for rater, time in timed:
+        times[rater].append(time)
     return StudyActivity(
-        Counter(str(label.rater) for label in checks),
-        Counter(str(label.rater) for label in checks if label.answer == expected[label.item]),
+        checks,
+        right,
         {k: (sum(t.answer in (None, "unsure") for t in own), len(own)) for k, own in ties.items()},
         saved,
-        {name: _rater_activity(own, sampled) for name, own in by_rater.items()},
+        {names[id_]: _rater_activity(own, sorted(times[id_])) for id_, own in answers.items()},
     )
 
 
-def _rater_activity(given: list[StoredLabel], sampled: set[int]) -> RaterActivity:
-    times = sorted(label.saved_at for label in given if not label.imported)
+def _rater_activity(answers: list[str], times: list[datetime]) -> RaterActivity:
     gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times)]
-    answers = Counter(label.answer for label in given if label.item in sampled)
-    return RaterActivity(answers, median(gaps) if gaps else None, max(times, default=None))
+    return RaterActivity(Counter(answers), median(gaps) if gaps else None, max(times, default=None))
 
 
 def _rater_summary(rater: Rater, progress: RaterProgress) -> RaterSummary:

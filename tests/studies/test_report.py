@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from statistics import mean
+from unittest.mock import patch
 
 import krippendorff
 import numpy as np
@@ -53,9 +54,13 @@ def test_the_report_matches_figures_worked_out_from_the_logs(lite):
     work(lite, rater(lite, study, "mock", "model"), "no", limit=20)
     settled, *unsettled = st.tie_queue(lite, study)
     st.settle_tie(lite, study, settled.position, "yes")
+    # This stores digests, which the judge's verdicts must outdate.
+    assert not st.study_report(lite, study).judges
     with Loopback(mock_judge()) as server:
         assert judge(lite, study, server).status == "done"
     report = st.study_report(lite, study)
+    with patch.object(type(lite), "log", side_effect=AssertionError("A log was read again.")):
+        assert st.study_report(lite, study) == report
 
     the_judge = f"openai/mock ({study.guideline.version})"
     given = {key: {answers[key] for answers in said.values()} - {None} for key in keys}

@@ -1,9 +1,22 @@
 """Labels and settlements, with their history. A writer must hold the study's lock."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, bindparam, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    and_,
+    bindparam,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from annotation.study import Answer, GivenBy
 from app.store.studies import queues
@@ -11,7 +24,7 @@ from app.store.studies.records import AnswerEntry, Rater, StoredLabel
 from app.store.studies.tables import LABEL, QUEUE, RATER, SETTLEMENT
 
 _ANSWER_COLUMNS = ("answer", "note", "sequence", "imported", "saved_at")
-_q = QUEUE.c
+_q, _l = QUEUE.c, LABEL.c
 # Built once, because they run for every label.
 _WITH_KEY = select(LABEL).where(LABEL.c.rater == bindparam("who"), LABEL.c.key == bindparam("key"))
 _MAKE_CURRENT = (
@@ -75,15 +88,25 @@ def labels(
 
 def answers(connection: Connection, study: str, given_by: GivenBy) -> list[Row[int, int, Answer]]:
     """The rater's id, the item and the answer of each current label, oldest first."""
-    label = LABEL.c
     raters = select(RATER.c.id).where(RATER.c.study == study, RATER.c.given_by == given_by)
+    query = select(_l.rater, _l.item, _l.answer).where(*_current(raters))
+    return list(connection.execute(query.order_by(_l.id)).all())
+
+
+def answer_times(connection: Connection, study: str) -> Sequence[Row[int, datetime]]:
+    """The rater's id and the time of each current label that was not imported."""
+    raters = select(RATER.c.id).where(RATER.c.study == study)
+    query = select(_l.rater, _l.saved_at).where(~_l.imported, *_current(raters))
+    return connection.execute(query).all()
+
+
+def _current(raters: Select[int]) -> list[ColumnElement[bool]]:
+    """Conditions that select these raters' current labels."""
     # Keys are random, so to look each label up by its key would jump all over a large table.
     # Their ids lead through it once, in order.
-    given = select(label.id).where(label.rater.in_(raters)).correlate(None)
-    own = exists().where(_q.rater == label.rater, _q.item == label.item)
-    stands = own.where(_q.state == "done", _q.key == label.key)
-    query = select(label.rater, label.item, label.answer).where(label.id.in_(given), stands)
-    return list(connection.execute(query.order_by(label.id)).all())
+    given = select(_l.id).where(_l.rater.in_(raters)).correlate(None)
+    own = exists().where(_q.rater == _l.rater, _q.item == _l.item)
+    return [_l.id.in_(given), own.where(_q.state == "done", _q.key == _l.key)]
 
 
 def saved(connection: Connection, study: str) -> int:
@@ -106,11 +129,11 @@ def settlements(connection: Connection, study: str, *, history: bool = False) ->
     ]
 
 
-def label_counts(connection: Connection, study: str) -> dict[tuple[GivenBy, int], int]:
-    """Count the current labels, by kind of rater and item. Check items are left out."""
-    done = select(_q.given_by, _q.item, func.count()).where(_q.study == study, _q.state == "done")
-    rows = connection.execute(done.where(_q.places.is_not(None)).group_by(_q.given_by, _q.item))
-    return {(given_by, item): count for given_by, item, count in rows}
+def label_counts(connection: Connection, study: str, given_by: GivenBy) -> dict[int, int]:
+    """Count one kind of rater's current labels, by item. Check items are left out."""
+    done = select(_q.item, func.count()).where(_q.study == study, _q.given_by == given_by)
+    query = done.where(_q.state == "done", _q.places.is_not(None)).group_by(_q.item)
+    return dict(connection.execute(query).all())
 
 
 def _answer_values(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:

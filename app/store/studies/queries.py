@@ -18,6 +18,7 @@ from app.store.episodes.tables import EPISODE
 from app.store.errors import Conflict
 from app.store.studies.records import Rater, Study, StudyDesign
 from app.store.studies.tables import ITEM, RATER, SERVER, STUDY
+from engine.fold import has_many_lost_turns
 
 _FIELDS = SampleItem.__struct_fields__
 _rater = RATER.c
@@ -95,11 +96,20 @@ def lock(connection: Connection, study: str) -> None:
 
 def items(connection: Connection, study: str, episode: str | None = None) -> dict[int, SampleItem]:
     """A study's items by number, or only those of one episode."""
-    query = select(*(ITEM.c[name] for name in _FIELDS), ITEM.c.number).where(ITEM.c.study == study)
+    query = select(ITEM.c.number, *ITEM.c[_FIELDS]).where(ITEM.c.study == study)
     if episode:
         query = query.where(ITEM.c.episode == episode)
-    rows = connection.execute(query.order_by(ITEM.c.number))
-    return {row.number: SampleItem(**dict(zip(_FIELDS, row, strict=False))) for row in rows}
+    rows = connection.execute(query.order_by(ITEM.c.number)).all()
+    return {number: SampleItem(*values) for number, *values in rows}
+
+
+def teams_with_many_lost_turns(connection: Connection, study: str, held_out: bool) -> set[str]:
+    """The teams with a win among the sampled episodes in which many turns were lost."""
+    item, episode = ITEM.c, EPISODE.c
+    query = select(item.team, episode.actions, episode.lost_turns).distinct()
+    query = query.join_from(ITEM, EPISODE).where(item.study == study, item.held_out == held_out)
+    rows = connection.execute(query.where(item.succeeded))
+    return {team for team, actions, lost in rows if has_many_lost_turns(actions, lost)}
 
 
 def episodes(connection: Connection, study: str) -> list[str]:

@@ -33,7 +33,6 @@ from engine.errors import InputError
 
 PAGE_SIZE = 25
 
-# Asked item by item, since a judge's or the ledger's answer has to read the episode's log.
 Answers = dict[LabelSource, Callable[[SampleItem], Answer | None]]
 _Filter = tuple[str, Callable[[SampleItem], object]]
 

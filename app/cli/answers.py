@@ -19,13 +19,13 @@ from app.analysis import (
 )
 from app.cli.cce.progress import analysis_progress, tell_notes
 from app.cli.cce.render import show_judges_estimate
-from app.cli.cce.sweep import judge_with_progress, tell_errors
+from app.cli.cce.sweep import sweep_progress, tell_errors
 from app.cli.console.terminal import Output, one_line, tell, wrapped
 from app.cli.sweep.render import report_text, tell_logs_left
 from app.formatting import dollars
 from app.store import Store
 from app.studies import link_base
-from app.sweeps.judging import estimate_sweep_judging, sweep_answers
+from app.sweeps.judging import estimate_sweep_judging, judge_sweep, sweep_answers
 from engine.text import counted
 
 _SHOWN_OF_A_SWEEP = 5
@@ -69,7 +69,12 @@ def ask_whole_sweep(
     """Ask about a sweep, and print the rates and a few answers. Return the exit status."""
     assert request.asks
     question, name, base = request.asks, store.sweep(sweep).name, link_base(store).url
-    run = judge_with_progress(store, name, request, concurrency)
+    tell_notes(request.judges)
+    on_progress = sweep_progress(request)
+    with analysis_progress(quiet=True) as progress:
+        run = judge_sweep(
+            store, name, request, concurrency, progress.monitor, on_progress, tell_logs_left
+        )
     judges = [judge.name for judge in request.judges]
     rates = [r for r in run.report.answers if r.version == question.version and r.judge in judges]
     parts = [_heading(question)]

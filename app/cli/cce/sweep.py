@@ -1,5 +1,7 @@
 """`agentworld cce --sweep`. It is a module of its own so that `cce EPISODE` loads no sweep code."""
 
+from collections.abc import Callable
+
 from app.analysis import CceRequest, EpisodeAsking
 from app.cli.cce.progress import analysis_progress, tell_notes
 from app.cli.cce.render import show_judges_estimate
@@ -21,32 +23,31 @@ def score_sweep(
     """Analyse a sweep and print its leaderboard. Return the exit status."""
     if concurrency and not request.judges:
         raise InputError("--concurrency is for a judge. Give --judge MODEL too.")
+    on_progress = sweep_progress(request)
     with Store.open() as store:
         name, request = store.sweep(name).name, request.identified(store)
         if dry_run:
             estimate = estimate_sweep_judging(store, name, request, tell_logs_left)
             show_judges_estimate(output, estimate, request, sweep=name)
             return 0
-        run = judge_with_progress(store, name, request, concurrency)
+        tell_notes(request.judges)
+        with analysis_progress(quiet=True) as progress:
+            run = judge_sweep(
+                store, name, request, concurrency, progress.monitor, on_progress, tell_logs_left
+            )
     _show(run, len(request.judges), output)
     return 1 if run.errors else 0
 
 
-def judge_with_progress(
-    store: Store, name: str, request: CceRequest, concurrency: int | None
-) -> SweepJudging:
-    """Judge a sweep, and print a line for every 5%."""
+def sweep_progress(request: CceRequest) -> Callable[[int, int, float | None], None]:
+    """Return the `on_progress` of `judge_sweep`, which prints a line for every 5%."""
 
     def on_progress(done: int, total: int, cost: float | None) -> None:
         if done * _PROGRESS_LINES // total > (done - 1) * _PROGRESS_LINES // total:
             spent = f"; cost {dollars(cost)}" if request.judges else ""
             tell(f"{done:,} of {total:,} done{spent}")
 
-    tell_notes(request.judges)
-    with analysis_progress(quiet=True) as progress:
-        return judge_sweep(
-            store, name, request, concurrency, progress.monitor, on_progress, tell_logs_left
-        )
+    return on_progress
 
 
 def _show(run: SweepJudging, judges: int, output: Output) -> None:

@@ -5,6 +5,7 @@ Everything here copies named fields into a new event. What is not named is withh
 a kind that the log gains later cannot leak.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +39,8 @@ _OWN_STEP = ("round", "seat", "step")
 _CUES = ("hit", "heal", "give", "gain", "work")
 # Of a seat's workshops, tents and benches. Where they stand would hint at how they are joined.
 _OWNED_FIELDS = ("kind", "id", "owner", "choice", "recipes", "settled", "changed", "made")
+# The tiles by which a ring of seats is wider than their true places, on each side.
+_RING_MARGIN = 3
 
 
 @dataclass
@@ -68,6 +71,7 @@ class SeatFilter:
         self._seat, self._world, self._is_foreign = seat, FoldedState(start), start.is_foreign
         self._is_simultaneous = start.order == "simultaneous" and not start.is_foreign
         self._owned = [id_ for id_, thing in start.state.items() if thing.get("owner") == seat]
+        self._team = seats_shown(start, seat)
         # By action: the messages that a limited channel has yet to deliver to the seat, with seqs.
         self._in_transit: dict[int, tuple[int, Message]] = {}
         # The seat, its own things and those in sight: as the view has them, and as last observed.
@@ -143,7 +147,7 @@ class SeatFilter:
                 for id_, info in start.seats.items()
             },
             checkpoints=[{"text": c.text, "required": c.required} for c in start.checkpoints],
-            state=self._own_state(start.state) | teammates_shown(start, seat),
+            state=self._team | self._own_state(start.state),
             sight={seat: [f"+{id_}" for id_ in self._owned]},
         )
         if start.lead:
@@ -186,7 +190,7 @@ class SeatFilter:
             id_: {key: state[id_][key] for key in _OWNED_FIELDS if key in state[id_]}
             for id_ in self._owned
         }
-        return {self._seat: _own_part(state[self._seat]), **owned}
+        return {self._seat: _own_part(state[self._seat]) | self._team.get(self._seat, {}), **owned}
 
     def _report(self, observed: State) -> EventDict:
         news, self._due = self._due, _Unreported()
@@ -246,11 +250,29 @@ def is_stationary(start: ev.Start) -> bool:
     return bool(start.scenario["task"].get("stationary"))
 
 
-def teammates_shown(start: ev.Start, seat: str) -> State:
-    """The other seats of a stationary task, to draw its links."""
-    others = [id_ for id_ in start.seats if id_ != seat] if is_stationary(start) else []
+def seats_shown(start: ev.Start, seat: str) -> State:
+    """Where a seat's view draws the team of a stationary task. Of any other task it is empty."""
     kept = ("kind", "id", "type", "x", "y", "sight")
-    return {id_: {key: start.state[id_][key] for key in kept} for id_ in others}
+    ids = start.seats if is_stationary(start) else ()
+    shown = {id_: {key: start.state[id_][key] for key in kept} for id_ in ids}
+    # Tents that share a post stand side by side, whichever links a condition gives their seats.
+    if shown and any(thing["kind"] == "tent" for thing in start.state.values()):
+        for id_, (x, y) in _ring_round(seat, shown).items():
+            shown[id_] |= {"x": x, "y": y}
+    return shown
+
+
+def _ring_round(seat: str, seats: State) -> dict[str, Tile]:
+    """The seat in the middle, and the others round it in their order, which gives nothing away."""
+    others = [id_ for id_ in seats if id_ != seat]
+
+    def along(axis: str, share: float) -> int:
+        low, high = (end(each[axis] for each in seats.values()) for end in (min, max))
+        return round((low + high + share * (high - low + 2 * _RING_MARGIN)) / 2)
+
+    angles = {id_: math.tau * number / len(others) for number, id_ in enumerate(others)}
+    ring = {id_: (along("x", math.sin(a)), along("y", -math.cos(a))) for id_, a in angles.items()}
+    return {seat: (along("x", 0), along("y", 0)), **ring}
 
 
 def _ruins_told(start: ev.Start, seat: str) -> dict[int, list[str]]:

@@ -2,12 +2,15 @@ import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from app.episodes import EpisodeSpec, start_episode
 from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
+from tests.browser.test_play import expect_turn, sit
 from tests.browser.watching import (
+    LIGHT_PAGE,
     in_sight,
     last_told,
     on_map,
@@ -19,6 +22,7 @@ from tests.browser.watching import (
     watch,
 )
 from tests.loopback import Loopback, calls, in_turn, says
+from tests.seats.players import link_to
 
 LITERAL = "<plan>x</plan></script><b>href</b> 木材🪵"
 
@@ -60,6 +64,61 @@ def test_a_seats_view_hides_what_it_cannot_see(page, served):
     assert page.url.endswith("?view=mage")
     page.go_back()
     expect(page.locator(".seat-own")).to_contain_text("You are lumberjack")
+
+
+# Steps the page's own fold and map through a seat's events, and reads the map after each.
+DRAWN = """async ([episode, seat]) => {
+    const { Episode } = await import("/static/js/episode/fold.js");
+    const { Markers } = await import("/static/js/map/markers.js");
+    const answer = await fetch(`/api/episodes/${episode}/replay/events?view=${seat}`);
+    const [start, ...events] = await answer.json();
+    const [view, markers] = [new Episode(start, seat), new Markers()];
+    const camera = { scale: 10, width: 1e4, height: 1e4, toScreen: (x, y) => [x * 10, y * 10] };
+    return events.map((event) => {
+        view.apply(event);
+        markers.arrange({ episode: view, camera, motion: { route() {} }, now: 0, elapsed: 1e3 });
+        const drawn = markers.all.filter(({ thing }) => thing.kind === "seat");
+        return [event.seq, Object.fromEntries(drawn.map(({ thing, foot, remembered }) =>
+            [thing.id, [foot.map((at) => at / 10 - 0.5), remembered]]))];
+    });
+}"""
+
+
+@pytest.mark.parametrize(
+    ("task", "terms"),
+    [
+        ("forge-team", {"team": "scripted:noise=0.3"}),
+        ("magic-staff", {"team": "random", "order": "simultaneous", "condition": "free-chat"}),
+        ("magic-staff", {"team": "scripted", "condition": "isolated"}),
+    ],
+)
+def test_a_seats_map_has_each_teammate_only_where_its_text_last_had_it(page, served, task, terms):
+    episode = played(served, task, **terms)
+    taken, seats = turns(served, episode), list(served.store.log(episode)[0].seats)
+    page.goto(LIGHT_PAGE)
+    for seat in seats:
+        own, known, told = {t.seq: t for t in taken if t.seat == seat}, {}, {}
+        for seq, drawn in page.evaluate(DRAWN, [episode, seat]):
+            if seq in own:
+                told = {id_: at for id_, at in last_told([own[seq]], seat).items() if id_ in seats}
+                known |= told
+                assert told.keys() <= drawn.keys()
+            for id_, (at, is_remembered) in drawn.items():
+                if known:
+                    assert at == (known if is_remembered else told).get(id_), (seat, seq, id_)
+                else:
+                    assert id_ == seat
+        assert known
+
+
+def test_a_player_of_muster_is_not_shown_who_stands_beside_whom(page, served):
+    shown = []
+    for seed in (0, 1):
+        episode = served.start("muster@8", seed=seed, remote=["g1"], deadline=0)
+        sit(page, link_to(served, episode, "g1"))
+        expect_turn(page, 1)
+        shown.append(on_map(page, '[data-id^="g"]'))
+    assert shown[0] == shown[1] and len(shown[0]) == 8
 
 
 def test_the_grid_has_every_seats_own_view(page, served):

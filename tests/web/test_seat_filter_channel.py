@@ -78,7 +78,9 @@ def test_a_stationary_seat_has_its_own_things_and_no_secret(task, team, seed, or
 def check_state(state, told, others):
     own = {thing["id"]: thing for thing in told["own"]}
     assert set(state) == {told["seat"], *own, *others}
-    assert state[told["seat"]] | {"retired": False} == told["me"]
+    # Its text gives a stationary seat no place.
+    unplaced = {"x": 0, "y": 0}
+    assert state[told["seat"]] | {"retired": False} | unplaced == told["me"] | unplaced
     assert all(set(state[other]) == SEATS_PLACE for other in others)
     for id_, thing in own.items():
         known = {key: thing[key] for key in TOLD_OF_OWN if key in thing}
@@ -94,3 +96,19 @@ def test_private_links_are_told_to_no_other_seat():
     assert all(others in ([], ["g1"]) for seat, others in shown.items() if seat != "g1")
     assert "g2:" not in log[0].briefing
     assert f"Your neighbours: {', '.join(links['g1'])}." in log[0].seats["g1"].brief
+
+
+@pytest.mark.parametrize("level", [4, 7, 20, 64])
+@pytest.mark.parametrize("condition", ["full", "clear-channel"])
+def test_where_a_seat_sees_the_team_says_nothing_of_private_links(level, condition):
+    def places(state):
+        return {id_: (t["x"], t["y"]) for id_, t in state.items() if t["kind"] == "seat"}
+
+    logs = [
+        played(f"muster@{level}", Overheard("idle"), seed, rounds=1, condition=condition)
+        for seed in (0, 1)
+    ]
+    assert places(logs[0][0].state) != places(logs[1][0].state)
+    one, other = (places(stream(log[:1], "g2")[0]["state"]) for log in logs)
+    assert one == other
+    assert len(set(one.values())) == level

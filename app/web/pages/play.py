@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from app.replay.seat_filter import is_stationary, teammates_shown
+from app.replay.seat_filter import is_stationary, seats_shown
 from app.seats.session import SeatSession
 from app.store import NotFound, StoreError
 from app.web.dependencies import StoreDep
@@ -56,5 +56,5 @@ def _map_data(start: Start, seat: str) -> dict[str, Any]:
         "terrain": start.terrain,
         "sight": 0 if is_stationary(start) else SIGHT,
         "stationary": is_stationary(start),
-        "others": list(teammates_shown(start, seat).values()),
+        "team": seats_shown(start, seat),
     }

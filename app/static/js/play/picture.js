@@ -29,13 +29,16 @@ export class Picture {
   now = null;
   #inSight = new Set();
   #sight;
+  // Where the seat is drawn, in a stationary task.
+  #place;
 
-  constructor({ seat, team, channel }, { rows, places, terrain, sight, stationary, others }) {
+  constructor({ seat, team, channel }, { rows, places, terrain, sight, stationary, team: placed }) {
     const seats = Object.fromEntries(Object.entries(team).map(([id, role]) => [id, { role }]));
     // Who plays the other seats is not this one's to know.
     Object.assign(seats[seat], { agent: "remote", label: "remote" });
     this.start = { scenario: { map: { rows, places }, task: { stationary } }, terrain, seats, channel };
-    for (const other of others) this.things.set(other.id, other);
+    for (const [id, other] of Object.entries(placed)) if (id !== seat) this.things.set(id, other);
+    this.#place = placed[seat];
     this.viewer = seat;
     this.looks = looksOf(seats);
     this.#sight = sight;
@@ -83,7 +86,7 @@ export class Picture {
       if (wouldShow && !this.inSight(thing.id)) this.things.delete(thing.id);
     }
     const type = this.start.seats[id].role;
-    this.things.set(id, { ...me, kind: "seat", id, type, sight: radius, allowance });
+    this.things.set(id, { ...me, ...this.#place, kind: "seat", id, type, sight: radius, allowance });
     for (const thing of own) this.things.set(thing.id, { ...thing, owner: id });
     for (const thing of seen) this.things.set(thing.id, thing);
     // A notice can tell of a ruin that is out of sight.

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tasks.loading import SUITES, load_task
@@ -16,6 +18,11 @@ def test_the_first_start_shows_a_scripted_team_at_work(page):
         step(served, served.app.state.launcher.welcome, 30)
         expect(miner).not_to_have_text(at_first)
         expect(page.locator("#running li")).to_contain_text("scripted")
+        expect(featured).to_contain_text(
+            re.compile(r"Round \d+ of \d+ · \d of \d parts of the goal")
+        )
+        page.get_by_role("link", name="New here?").click()
+        expect(page.get_by_text("Causal Collaboration Effectiveness")).to_be_in_viewport()
         featured.get_by_role("link", name="Watch live").click()
         expect(page.locator(".seat-card")).to_have_count(10)
         page.goto("about:blank")
@@ -111,8 +118,10 @@ def test_recent_episodes_are_filtered_paged_and_kept_fresh(page, served):
 
     page.get_by_label("Filter by status").select_option("succeeded")
     expect(page.locator("#recent")).to_contain_text("No episode fits")
+    page.get_by_label("Seed").fill("12")
     served.start("forge-team", pace=1)
     expect(page.locator("#running")).to_contain_text("Round")
+    expect(page.get_by_label("Seed")).to_have_value("12")
     expect(page.locator("#recent")).to_contain_text("No episode fits")
 
 

@@ -43,6 +43,8 @@ def test_a_lost_fork_beside_its_parent(page, served):
     cce = served.http.get(f"/api/episodes/{parent}/analysis").json()["methods"][0]["figures"]["cce"]
     expect(figure(a, "Ledger CCE")).to_have_text(f"{cce:.3f}")
     expect(figure(b, "Ledger CCE")).to_have_text("0 by definition")
+    expect(figure(a, "Cost")).to_have_text("$0.00")
+    expect(figure(b, "Added cost")).to_have_text("$0.00")
     for name, episode in zip("AB", both, strict=True):
         explanation = served.http.get(f"/api/episodes/{episode}/explanation").json()
         spare = [point["spare"] for point in explanation["spare"]]
@@ -70,6 +72,11 @@ def test_a_lost_fork_beside_its_parent(page, served):
     expect_round(page, store, both, turn.round)
     page.keyboard.press("ArrowLeft")
     page.wait_for_url(f"**round={turn.round - 1}")
+    b.get_by_role("tab", name="Goal").click()
+    page.wait_for_url("**b-tab=goal*")
+    page.reload()
+    expect_round(page, store, both, turn.round - 1)
+    expect(b.get_by_role("tab", selected=True)).to_have_text("Goal")
     page.get_by_role("link", name="Swap A and B").click()
     page.wait_for_url(f"**a={fork}*")
     expect_round(page, store, both[::-1], turn.round - 1)

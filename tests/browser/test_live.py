@@ -139,6 +139,15 @@ def test_twenty_seats_and_a_long_list_of_turns(page, served):
     assert len(set(colours)) == 20
     assert page.evaluate("document.documentElement.scrollWidth") <= 1280
 
+    page.wait_for_url("**tab=actions")
+    page.set_viewport_size({"width": 1280, "height": 620})
+    page.reload()
+    expect(page.locator(f'#actions [data-seq="{log[-1].seq}"]')).to_be_in_viewport()
+    for pane in (".map canvas", "#actions"):
+        assert page.locator(pane).bounding_box()["height"] > 120
+    cut = "all => all.filter((each) => each.scrollWidth > each.clientWidth).length"
+    assert page.locator(".seat-doing").evaluate_all(cut) < 10
+
     assert len(log) > 225
     assert listed_turns(page) == [turn.seq for turn in log[-150:]]
     refused = sum(turn.outcome == "refused" for turn in log[-150:])

@@ -26,6 +26,8 @@ def test_the_forms_start_with_a_cap_and_the_live_page_raises_it(page, served):
 
     page.locator("#start-button").click()
     expect(page.locator("#outcome")).to_contain_text("cost cap of $5 is reached")
+    expect(page.locator("#outcome")).to_contain_text("type a higher cap")
+    expect(page.locator("#outcome")).not_to_contain_text("--max-cost")
     page.get_by_placeholder("New cap").fill("7")
     page.get_by_role("button", name="Resume").click()
     expect(page.locator("#outcome")).to_contain_text("cost cap of $7 is reached")

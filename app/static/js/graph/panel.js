@@ -118,8 +118,7 @@ export class GraphPanel {
         h(
           "span",
           { class: "method-name" },
-          method.measure,
-          method.judge && ` · ${method.by}`,
+          h("bdi", { dir: "ltr" }, method.measure, method.judge && ` · ${method.by}`),
         ),
         h(
           "span",

@@ -19,7 +19,7 @@ export class LiveWorkflow {
     talk.offer(TAB, !this.#host.hidden);
     if (this.#host.hidden) return;
     const open = () => talk.open(TAB);
-    if (!this.#panel) open();
+    if (!this.#panel) talk.suggest(TAB);
     this.#panel ??= new WorkflowPanel(this.#host, this.tab.element, {
       start,
       looks,

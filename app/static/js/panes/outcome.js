@@ -6,6 +6,9 @@ import { iconElement } from "../icons.js";
 const RESUMABLE = "It is not scored. Resume carries on from the last stored turn.";
 const BAD_KEY =
   "It is not scored. Put a working key in the server's environment, restart the server, and Resume.";
+const CAPPED = "It is not scored. To go on, type a higher cap on its live page, and Resume.";
+// The page has a field for what this command does.
+const RAISE_BY_COMMAND = / To go on, raise it: agentworld resume \S+ --max-cost DOLLARS$/;
 const OUTCOMES = {
   succeeded: { heading: "Succeeded", tone: "good", icon: "won" },
   failed: { heading: "Failed", tone: "bad", icon: "failed" },
@@ -27,7 +30,9 @@ export function showOutcome(host, { status, reason, partial, rounds, actions, or
   host.dataset.shown = key;
   if (!outcome) return fill(host);
   const stuck = origin === "import" && outcome.advice === RESUMABLE;
-  const hint = status === "error" && reason.includes("key was refused") ? BAD_KEY : outcome.advice;
+  const cause = reason.replace(RAISE_BY_COMMAND, "");
+  const isBadKey = status === "error" && reason.includes("key was refused");
+  const hint = cause !== reason ? CAPPED : isBadKey ? BAD_KEY : outcome.advice;
   const advice = stuck ? "It is not scored, and an import cannot be resumed." : hint;
   const score =
     partial == null
@@ -38,7 +43,7 @@ export function showOutcome(host, { status, reason, partial, rounds, actions, or
     "span",
     { class: "literal" },
     heading,
-    ` ${reason} `,
+    ` ${cause} `,
     h("span", { class: "muted" }, score),
   );
   const words = status === "failed" ? "See why it was lost" : "Open the replay";

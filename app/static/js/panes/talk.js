@@ -3,6 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { EVENT } from "../episode/surprises.js";
 import { callOf, faultOf } from "../episode/wording.js";
 import { count } from "../format.js";
+import { asked, remember } from "../url.js";
 import { iconElement } from "../icons.js";
 import { OBSERVER, tokenElement } from "../looks.js";
 import { Feed } from "./feed.js";
@@ -89,6 +90,7 @@ export class TalkPane {
   #tabs;
   #chosen = 0;
   #lazy;
+  #parameter;
   #episode = null;
 
   /**
@@ -96,16 +98,17 @@ export class TalkPane {
    * One that is `withheld` stays out of sight until it is offered.
    * With `onpick`, a row is a button that hands over its turn or message. With `lazy`, a tab is
    * brought up to date only while it is on show. `prefix` keeps the ids of two panes apart.
+   * The tab that the reader picks is kept in the address.
    */
   constructor(host, { before = [], after = [], onpick, lazy = false, prefix = "" } = {}) {
-    this.#lazy = lazy;
+    [this.#lazy, this.#parameter] = [lazy, `${prefix}tab`];
     const feeds = TABS.map((tab) => feedTab(tab, onpick));
     this.#tabs = [...before, ...feeds, ...after].map((tab, index) => {
       const id = prefix + tab.name.toLowerCase();
       const attributes = { type: "button", role: "tab", id: `${id}-tab`, "aria-controls": id };
       const button = h(
         "button",
-        { ...attributes, hidden: tab.withheld, onclick: () => this.#choose(index) },
+        { ...attributes, hidden: tab.withheld, onclick: () => this.#pick(index) },
         tab.name,
         tab.total,
       );
@@ -129,7 +132,9 @@ export class TalkPane {
       h("div", { class: "tabs", role: "tablist", onkeydown, onpointerup, onfocusout }, buttons),
       this.#tabs.map(({ panel }) => panel),
     );
-    this.#choose(this.#tabs.findIndex(({ withheld }) => !withheld));
+    const offered = this.#tabs.filter(({ withheld }) => !withheld);
+    const linked = offered.find(({ name }) => name.toLowerCase() === asked(this.#parameter));
+    this.#choose(this.#tabs.indexOf(linked ?? offered[0]));
   }
 
   update(episode) {
@@ -141,7 +146,7 @@ export class TalkPane {
   }
 
   next(by = 1) {
-    this.#choose((this.#chosen + by + this.#tabs.length) % this.#tabs.length);
+    this.#pick((this.#chosen + by + this.#tabs.length) % this.#tabs.length);
     if (this.#tabs[this.#chosen].button.hidden) this.next(by);
   }
 
@@ -155,8 +160,18 @@ export class TalkPane {
     for (const tab of this.#tabs) tab.pin?.();
   }
 
+  /** Opens a tab, unless the reader has picked one. */
+  suggest(name) {
+    if (!asked(this.#parameter)) this.open(name);
+  }
+
   open(name) {
     this.#choose(this.#tabs.findIndex((tab) => tab.name === name));
+  }
+
+  #pick(index) {
+    this.#choose(index);
+    remember({ [this.#parameter]: this.#tabs[index].name.toLowerCase() });
   }
 
   #choose(chosen) {

@@ -46,7 +46,7 @@ export class ReplayWorkflow {
     // No seat knows the lead's workflow, or another seat's worker.
     this.#below.offer(PANEL, !viewer);
     talk.offer(TAB, !viewer);
-    if (isFirst && !part("workflow").hidden) talk.open(TAB);
+    if (isFirst && !part("workflow").hidden) talk.suggest(TAB);
     this.#panel.tie(viewer ? null : map);
     this.#panel.moveTo(this.#cursor.moment);
   }

@@ -5,6 +5,7 @@ import os
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from types import NoneType
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 import msgspec
@@ -97,6 +98,7 @@ class _ResumeOptions(_Caps, total=False):
 
 
 class _ForkOptions(_ResumeOptions, total=False):
+    lost_turn: int | None
     team: Team | None
     replace: Mapping[str, Any] | None
     message: str | None
@@ -182,16 +184,25 @@ def resume(
 
 @overload
 def fork(
-    episode: Episode | str, at: int, *, dry_run: Literal[False] = ..., **more: Unpack[_ForkOptions]
+    episode: Episode | str,
+    at: int | None = None,
+    *,
+    dry_run: Literal[False] = ...,
+    **more: Unpack[_ForkOptions],
 ) -> Episode: ...
 @overload
 def fork(
-    episode: Episode | str, at: int, *, dry_run: Literal[True], **more: Unpack[_ForkOptions]
+    episode: Episode | str,
+    at: int | None = None,
+    *,
+    dry_run: Literal[True],
+    **more: Unpack[_ForkOptions],
 ) -> CostEstimate: ...
 def fork(
     episode: Episode | str,
-    at: int,
+    at: int | None = None,
     *,
+    lost_turn: int | None = None,
     team: Team | None = None,
     replace: Mapping[str, Any] | None = None,
     message: str | None = None,
@@ -206,17 +217,21 @@ def fork(
 
     Args:
         at: The first action that is not kept. Actions count from 0.
+        lost_turn: The `seq` of a lost turn, to begin there instead.
         team: Who plays from there on. The default is the same team.
-        replace: The call to make in place of that action, as `{"tool": "sleep", "args": {}}`.
+        replace: The call to make in place of that turn, as `{"tool": "sleep", "args": {}}`.
         message: A message that the team, or the seat `to`, gets with its next observation.
     """
     if api_base and team is None:
         raise InputError("`api_base` goes with `team`.")
-    if type(at := as_plain(at)) is not int:
+    if type(at := as_plain(at)) not in (int, NoneType):
         raise InputError(f"`at` is an action's number, not {str(at)[:40]!r}.")
+    if type(lost_turn := as_plain(lost_turn)) not in (int, NoneType):
+        raise InputError(f"`lost_turn` is an event's `seq`, not {str(lost_turn)[:40]!r}.")
     id_ = id_of(episode)
     spec = ForkSpec(
         at=at,
+        lost_turn=lost_turn,
         team=None if team is None else _playing_team(team, api_base),
         replacement=None if replace is None else _call(replace),
         message=message,

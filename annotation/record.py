@@ -28,6 +28,23 @@ class Record:
         self.credit = Credit(log)
         self.first_own = first_own_action(start)
 
+    @cached_property
+    def turns(self) -> list[ev.TurnEvent]:
+        return [event for event in self.log if isinstance(event, ev.TurnEvent)]
+
+    @cached_property
+    def fork_seq(self) -> int:
+        """The seq of the first turn that a fork did not keep. It is 0 for any other episode."""
+        if (fork := self.start.fork) is None:
+            return 0
+        turn = fork.first_turn_not_kept(self.log)
+        return (turn or self.end).seq
+
+    @property
+    def first_own_seq(self) -> int:
+        """What came before this seq was kept from a fork's parent, or replaced."""
+        return self.fork_seq + bool(self.start.fork and self.start.fork.replaced)
+
     @property
     def succeeded(self) -> bool:
         return self.end.status == "succeeded"

@@ -4,6 +4,7 @@ Fields with defaults and new kinds of event may be added; readers skip what they
 log imported from another engine, whatever its file lacks is None.
 """
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import msgspec
@@ -48,7 +49,7 @@ class CheckpointInfo(msgspec.Struct):
     required: int
 
 
-class Fork(msgspec.Struct):
+class Fork(msgspec.Struct, omit_defaults=True):
     """Where a fork left its parent. The parent's team played the actions before `at`."""
 
     parent: str
@@ -56,6 +57,17 @@ class Fork(msgspec.Struct):
     team: str
     # Whether action `at` was replaced when the fork was made.
     replaced: bool
+    # How many turns were kept, lost ones included. Without it, all before action `at` were.
+    kept_turns: int | None = None
+    # If it began at a lost turn, that turn's `seq` in the parent.
+    lost_turn: int | None = None
+
+    def first_turn_not_kept(self, log: Iterable["Event"]) -> "TurnEvent | None":
+        """The turn at which the fork began, in its own log or in its parent's."""
+        turns = (event for event in log if isinstance(event, TurnEvent))
+        if self.kept_turns is None:
+            return next((t for t in turns if isinstance(t, Action) and t.number == self.at), None)
+        return next((turn for index, turn in enumerate(turns) if index == self.kept_turns), None)
 
 
 class LeadInfo(msgspec.Struct):

@@ -28,6 +28,8 @@ from engine.world.state import Message, state_hash
 
 # The sender of a fork's message. No seat's name can hold brackets.
 _OBSERVER = "(observer)"
+# The most lost turns that an error lists.
+_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -100,27 +102,43 @@ def replay_event(game: Game, order: TurnOrder, event: ev.Event) -> str | None:
     return None
 
 
+def fork_turn(
+    log: Sequence[ev.Event], at: int | None, lost_turn: int | None = None
+) -> ev.TurnEvent:
+    """The turn at which a fork is to begin: action number `at`, or the lost turn of that seq."""
+    if (at is None) == (lost_turn is None):
+        raise InputError("A fork begins either at an action or at a lost turn. Name one of them.")
+    if at is None:
+        lost = {event.seq: event for event in log if isinstance(event, ev.LostTurn)}
+        if lost_turn not in lost:
+            listed = ", ".join(map(str, list(lost)[:_LISTED])) + " and more" * (len(lost) > _LISTED)
+            has = f"lost turns {listed}" if lost else "none"
+            raise InputError(f"There is no lost turn {lost_turn}: the episode has {has}.")
+        return lost[lost_turn]
+    actions = [event for event in log if isinstance(event, ev.Action)]
+    if not 0 <= at < len(actions):
+        has = f"actions 0 to {len(actions) - 1}" if actions else "no action"
+        raise InputError(f"There is no action {at}: the episode has {has}.")
+    return actions[at]
+
+
 def fork_events(
     log: Sequence[ev.Event],
     setup: Setup,
-    at: int,
+    first: ev.TurnEvent,
     *,
     replacement: Call | None = None,
     message: str | None = None,
     to: str | None = None,
 ) -> list[ev.Event]:
-    """The events that follow a fork's start: its parent's up to action `at`, then the changes.
+    """The events that follow a fork's start: its parent's before turn `first`, then the changes.
 
-    `replacement` is played in place of action `at`. `message` is sent to the seat `to`, or to every
+    `replacement` is played in place of that turn. `message` is sent to the seat `to`, or to every
     seat. The parent's model calls are not copied.
     """
-    actions = [event for event in log if isinstance(event, ev.Action)]
-    if not 0 <= at < len(actions):
-        has = f"actions 0 to {len(actions) - 1}" if actions else "no action"
-        raise InputError(f"There is no action {at}: the episode has {has}.")
-    action, game = actions[at], setup.new_game()
+    game = setup.new_game()
     events: list[ev.Event] = [
-        copy(e) for e in log if e.seq < action.seq and isinstance(e, ReplayedEvent)
+        copy(e) for e in log if e.seq < first.seq and isinstance(e, ReplayedEvent)
     ]
     for event in events:
         if difference := replay_event(game, setup.order, event):
@@ -133,12 +151,12 @@ def fork_events(
             )
         if reason := game.unusable(replacement.tool):
             raise InputError(reason)
-        turn = take_turn(game, game.observe(action.seat), replacement)
+        turn = take_turn(game, game.observe(first.seat), replacement)
         if isinstance(turn, ev.Action) and turn.outcome == "refused":
-            raise InputError(f"{action.seat} cannot do that at action {at}. {turn.result}")
-        events.append(msgspec.structs.replace(turn, observation=action.observation))
+            raise InputError(f"{first.seat} cannot do that in round {first.round}. {turn.result}")
+        events.append(msgspec.structs.replace(turn, observation=first.observation))
     if message is not None:
-        sent = _message(action.round, fix_surrogates(message), to, [*game.world.seats])
+        sent = _message(first.round, fix_surrogates(message), to, [*game.world.seats])
         events.append(ev.Injection(message=sent))
     elif to is not None:
         raise InputError(f"There is no message to send to `{to[:60]}`.")

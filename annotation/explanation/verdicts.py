@@ -150,7 +150,10 @@ class _Verdicts:
                 f"The reference team's last win is from round {chance.event.round}. "
                 f"{_NO_PROOF}{self._ending()}"
             )
-        cause = _Cause("out_of_time", "Out of time, with no single step to blame.", evidence)
+        summary = "Out of time, with no single step to blame."
+        if not self._is_out_of_rounds:
+            summary = f"No single step is to blame.{self._ending()}"
+        cause = _Cause("out_of_time", summary, evidence)
         waits = self._waits
         if not (waits and waits[0].is_a_mistake) and (costliest := self._tried.costliest):
             (step, _), cost = costliest

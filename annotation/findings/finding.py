@@ -4,7 +4,7 @@ from typing import Self
 
 import msgspec
 
-from engine.events import Action
+from engine.events import Action, LostTurn, RoundEnd
 
 TRUE_STATE_KINDS = {
     "early_complete": "Retired too early",
@@ -17,6 +17,10 @@ TRUE_STATE_KINDS = {
     "failed_post": "Post not filled once",
     "dead_end": "Crafted a dead end",
     "left_undone": "Left undone",
+    "knocked_out": "Knocked out",
+    "starving": "Starving",
+    "freezing": "Freezing",
+    "lost_turn_run": "Run of lost turns",
 }
 JUDGED_KINDS = {
     "repeated_question": "Asked again what was answered",
@@ -27,9 +31,12 @@ FINDING_KINDS = TRUE_STATE_KINDS | JUDGED_KINDS
 
 
 class Finding(msgspec.Struct, frozen=True):
-    """One mistake at one action, with a sentence that describes it."""
+    """One mistake at one moment, with a sentence that describes it."""
 
-    action: int
+    # Null for a lost turn, and for what happened as a round ended.
+    action: int | None
+    # The event that it is about.
+    seq: int
     round: int
     seat: str
     kind: str
@@ -39,4 +46,8 @@ class Finding(msgspec.Struct, frozen=True):
 
     @classmethod
     def at(cls, action: Action, kind: str, text: str, judge: str | None = None) -> Self:
-        return cls(action.number, action.round, action.seat, kind, text, judge)
+        return cls(action.number, action.seq, action.round, action.seat, kind, text, judge)
+
+    @classmethod
+    def without_action(cls, event: LostTurn | RoundEnd, seat: str, kind: str, text: str) -> Self:
+        return cls(None, event.seq, event.round, seat, kind, text)

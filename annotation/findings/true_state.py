@@ -7,6 +7,7 @@ import msgspec
 
 from annotation.findings.finding import Finding
 from annotation.findings.ladder import ladder_faults
+from annotation.findings.setbacks import harm, lost_turn_runs
 from annotation.findings.unmet_goals import UnmetGoals, holdings
 from annotation.record import Record
 from engine import events as ev
@@ -16,12 +17,12 @@ from engine.fold import FoldedState
 from engine.world.names import item_list
 
 # Stored findings carry this. Raise it when a rule below changes, so that they are found anew.
-FINDINGS_VERSION = 2
+FINDINGS_VERSION = 3
 LONG_IDLE = 5
 
 
 def find_faults(record: Record) -> list[Finding]:
-    """Find a team's mistakes. Without a ledger there is no true state, so only idling is found."""
+    """Find a team's mistakes. Without a ledger, only idling and lost turns can be found."""
     if record.start.scenario["task"].get("stationary"):
         # Seats gather nothing there, and sleep whenever they wait for a message.
         found = [*ladder_faults(record), *_repeated_refusals(record)]
@@ -33,7 +34,9 @@ def find_faults(record: Record) -> list[Finding]:
             found += _surplus(record, unmet)
             found += _unused_hand_overs(record)
             found += _repeated_refusals(record)
-    return sorted(found, key=lambda finding: (finding.action, finding.kind))
+            found += harm(record)
+    found += lost_turn_runs(record)
+    return sorted(found, key=lambda finding: (finding.seq, finding.kind))
 
 
 def _early_completes(record: Record, unmet: UnmetGoals) -> Iterator[Finding]:

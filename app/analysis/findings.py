@@ -37,14 +37,14 @@ def stored_reviews(connection: Connection, id_: str) -> Reviews:
 
 
 def with_judged(record: Record, found: list[Finding], reviews: Reviews) -> list[Finding]:
-    """Add the findings of the reviews to `found`, in the order of their actions."""
+    """Add the findings of the reviews to `found`, in the order of the log."""
     judged = [f for judge in reviews for f in reviewed_findings(record, reviews[judge], judge)]
-    return sorted([*found, *judged], key=lambda f: (f.action, f.kind))
+    return sorted([*found, *judged], key=lambda f: (f.seq, f.kind))
 
 
 def by_fault(findings: Iterable[F]) -> list[list[F]]:
-    """Group findings by action and kind. Several judges may have found the same fault."""
-    faults: dict[tuple[int, str], list[F]] = {}
+    """Group findings by event, seat and kind. Several judges may have found the same fault."""
+    faults: dict[tuple[int, str, str], list[F]] = {}
     for finding in dict.fromkeys(findings):
-        faults.setdefault((finding.action, finding.kind), []).append(finding)
+        faults.setdefault((finding.seq, finding.seat, finding.kind), []).append(finding)
     return list(faults.values())

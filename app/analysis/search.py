@@ -21,13 +21,12 @@ INDEXING_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class Hit:
-    """An action that a search found, with its episode."""
+    """What a search found, with its episode."""
 
     episode: str
     task: str
     team: str
     status: str
-    action: int
     round: int
     seat: str
     text: str
@@ -37,6 +36,10 @@ class Hit:
 class FindingHit(Hit):
     """A finding that a search found."""
 
+    # None for a lost turn, and for what happened as a round ended.
+    action: int | None
+    # The event that it is about.
+    seq: int
     kind: str
     title: str
     # None for a finding from the true state.
@@ -47,6 +50,7 @@ class FindingHit(Hit):
 class ChatHit(Hit):
     """A message that a search found."""
 
+    action: int
     # None for a message to the whole team.
     recipient: str | None
     # The seats that it reached. None unless it went through a limited channel.
@@ -142,7 +146,7 @@ def _index(store: Store, id_: str, version: str) -> None:
         # Read under that lock, or a review that arrived meanwhile would never be indexed.
         found = with_judged(record, found, stored_reviews(connection, id_))
         # What a fork kept of its parent is listed under the parent, whose team did it.
-        own = [first for first, *_ in by_fault(found) if first.action >= record.first_own]
+        own = [first for first, *_ in by_fault(found) if first.seq >= record.first_own_seq]
         search_index.add(connection, id_, version, own, record, problem)
 
 

@@ -157,8 +157,8 @@ def summarise_analysis(
 
 def _titled(record: Record, finding: Finding) -> TitledFinding:
     team: str | None = record.start.team
-    if (fork := record.start.fork) and finding.action < record.first_own:
-        team = fork.team if finding.action < fork.at else None
+    if (fork := record.start.fork) and finding.seq < record.first_own_seq:
+        team = fork.team if finding.seq < record.fork_seq else None
     title = FINDING_KINDS[finding.kind]
     return TitledFinding(**msgspec.structs.asdict(finding), title=title, team=team)
 

@@ -1,4 +1,4 @@
-"""Starts a new episode from an action of another."""
+"""Starts a new episode from a turn of another."""
 
 import asyncio
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
 from engine.errors import InputError
-from engine.replay import fork_events
+from engine.replay import fork_events, fork_turn
 from engine.runtime import Setup
 from engine.teams import TeamSpec
 
@@ -25,10 +25,12 @@ class ForkSpec:
     """Where a fork begins, and what it changes."""
 
     # The number of the first action that is not kept.
-    at: int
+    at: int | None = None
+    # Instead of `at`: the seq of a lost turn, which is the first turn that is not kept.
+    lost_turn: int | None = None
     # None keeps the parent's team.
     team: TeamSpec | None = None
-    # A call to make in place of action `at`.
+    # A call to make in place of that turn.
     replacement: Call | None = None
     # A message to inject, for the seat `to` or else the whole team.
     message: str | None = None
@@ -44,7 +46,7 @@ class ForkSpec:
 
 
 async def fork_episode(store: Store, parent: str, spec: ForkSpec) -> Runner:
-    """Store a new episode that copies `parent` up to an action, and return its runner."""
+    """Store a new episode that copies `parent` up to a turn, and return its runner."""
     fork, settings, setup, past = await asyncio.to_thread(_prepare, store, parent, spec)
     roles = setup.scenario.written_roles
     await asyncio.to_thread(settings.team.check, roles)
@@ -97,8 +99,13 @@ def _prepare(
         max_tokens=kept.max_tokens if kept and spec.max_tokens is None else spec.max_tokens,
         max_cost=kept.max_cost if kept and spec.max_cost is None else spec.max_cost,
     )
+    first = fork_turn(log, spec.at, spec.lost_turn)
     past = fork_events(
-        log, setup, spec.at, replacement=spec.replacement, message=spec.message, to=spec.to
+        log, setup, first, replacement=spec.replacement, message=spec.message, to=spec.to
     )
-    fork = ev.Fork(info.id, spec.at, start.team, spec.replacement is not None)
+    turns = [event for event in log if isinstance(event, ev.TurnEvent) and event.seq < first.seq]
+    at = sum(isinstance(turn, ev.Action) for turn in turns)
+    fork = ev.Fork(
+        info.id, at, start.team, spec.replacement is not None, len(turns), spec.lost_turn
+    )
     return fork, settings, setup, past

@@ -180,8 +180,9 @@ def _kept_calls(store: Store, start: ev.Event) -> list[ev.ModelCall]:
         while isinstance(start, ev.Start) and start.fork and start.fork.parent not in seen:
             seen.add(start.fork.parent)
             at, log = min(at, start.fork.at), store.log(start.fork.parent)
+            first = start.fork.first_turn_not_kept(log)
             for event in log:
-                if isinstance(event, ev.Action) and event.number >= at:
+                if event is first or (isinstance(event, ev.Action) and event.number >= at):
                     break
                 if isinstance(event, ev.ModelCall) and event.via:
                     found.append(event)

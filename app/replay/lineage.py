@@ -28,7 +28,8 @@ def lineage_of(store: Store, episode: EpisodeInfo) -> Lineage | None:
     messages = _injected(log)
     if messages and parent:
         # The parent may be a fork too, and what it was told before this point is no change.
-        messages = messages[len(_injected(store.log(parent.id), before=fork.at)) :]
+        earlier = store.log(parent.id)
+        messages = messages[len(_injected(earlier, before=fork.first_turn_not_kept(earlier))) :]
     team, before = (label.removesuffix(" (fork)") for label in (start.team, fork.team))
     at_fork = (e for e in log if isinstance(e, ev.Action) and e.number == fork.at)
     return Lineage(
@@ -40,10 +41,10 @@ def lineage_of(store: Store, episode: EpisodeInfo) -> Lineage | None:
     )
 
 
-def _injected(log: Sequence[ev.Event], before: int | None = None) -> list[Message]:
+def _injected(log: Sequence[ev.Event], before: ev.Event | None = None) -> list[Message]:
     messages = []
     for event in log:
-        if isinstance(event, ev.Action) and event.number == before:
+        if event is before:
             break
         if isinstance(event, ev.Injection) and event.message.sender != PLANNER:
             messages.append(event.message)

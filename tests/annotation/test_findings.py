@@ -2,6 +2,7 @@ import pytest
 
 from annotation.findings.true_state import find_faults
 from annotation.record import Record
+from engine.world.rules import EXPOSURE_DAMAGE
 from tasks.loading import shipped_task
 from tests.annotation.episodes import CHOP, SLEEP, call, give, record_of, staff_task
 from tests.worlds import SAMPLE_TASKS, play, scenario
@@ -73,6 +74,25 @@ def test_five_sleeps_in_a_row_are_idling_but_not_on_a_plate():
     ]
 
 
+@pytest.mark.parametrize(
+    ("terms", "kind", "gauge"),
+    [({"hunger": 50}, "starving", "food"), ({"cold": 50}, "freezing", "warmth")],
+)
+def test_running_out_is_found_once_and_so_is_the_knock_out(terms, kind, gauge):
+    record = record_of(scenario({"a": {}}, **terms), {}, 30)
+    ran_out, fell = (f for f in find_faults(record) if f.action is None)
+    assert (ran_out.kind, ran_out.round, ran_out.seat) == (kind, 2, "a") and gauge in ran_out.text
+    assert (fell.kind, fell.round) == ("knocked_out", 1 + 100 // EXPOSURE_DAMAGE)
+    assert fell.text == f"Lost its last {EXPOSURE_DAMAGE} health to {kind}."
+    assert record.log[fell.seq - 1].delta.effects["a"]["hp"] == 0
+
+
+def test_a_knock_out_by_the_tasks_own_event_is_no_mistake():
+    event = {"after_round": 1, "says": "Rocks fall.", "knocks_out": ["a"]}
+    record = record_of(scenario({"a": {}, "b": {}}, events=[event]), {}, 2)
+    assert (record.final.state["a"]["hp"], find_faults(record)) == (0, [])
+
+
 @pytest.mark.parametrize("task", SAMPLE_TASKS)
 def test_clean_play_has_no_faults_but_waiting_and_any_play_can_be_read(task):
     shipped = shipped_task(task).scenario
@@ -80,5 +100,7 @@ def test_clean_play_has_no_faults_but_waiting_and_any_play_can_be_read(task):
     for team in ("scripted:noise=0.5", "random"):
         record = Record(play(shipped, team, 1))
         for finding in find_faults(record):
-            action = record.actions[finding.action]
-            assert (action.seat, action.round) == (finding.seat, finding.round)
+            assert record.log[finding.seq - 1].round == finding.round
+            if finding.action is not None:
+                action = record.actions[finding.action]
+                assert (action.seat, action.seq) == (finding.seat, finding.seq)

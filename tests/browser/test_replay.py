@@ -151,6 +151,9 @@ def test_a_long_failure_seeks_exactly_and_links_its_findings(page, served):
     expect(page.locator("#findings-tab .tab-count")).to_have_text(str(len(analysis["findings"])))
     page.locator(".findings a").first.click()
     expect_at(page, store, episode, actions[analysis["findings"][0]["action"]])
+    page.wait_for_url(re.compile(rf"action={analysis['findings'][0]['action']}&tab=findings$"))
+    page.reload()
+    expect(page.locator(".findings [data-now]").first).to_be_visible()
 
 
 def test_a_workflows_link_keeps_its_panel_and_its_fork_offers_only_teams_that_can_play(
@@ -193,19 +196,56 @@ def test_a_workers_report_is_searched_and_stepping_leaves_that_worker(page, serv
     expect(work).to_contain_text(f", on {other.seat}, in workflow")
 
 
-def test_a_knock_out_and_a_run_of_lost_turns_are_marked(page, served):
+def test_a_run_of_lost_turns_is_a_finding_and_a_fork_begins_at_it(page, served):
     with Loopback(lambda _: says("Hm.")) as model:
         episode = play(served.store, parse_team("openai/mock", model.url), rounds=3)
-    page.goto(f"/episodes/{episode}/replay")
-    marks = page.locator(".scrubber .mark-setback")
-    expect(marks).to_have_count(3)
-    expect(marks.first).to_have_attribute("title", "lumberjack loses 3 turns in a row")
+    page.goto("/findings?kind=lost_turn_run")
+    page.get_by_role("link", name="Run of lost turns").nth(-2).click()
+    expect(page.locator(".why")).to_contain_text("Run of lost turns: carpenter, round 1")
+    expect(page.locator(".scrubber .mark-setback")).to_have_count(3)
+    address = page.url
 
+    page.get_by_role("button", name="Fork from here").click()
+    expect(page.locator("#fork-point")).to_contain_text("keeps the 1 turn before it")
+    page.get_by_label("Who plays on").select_option("idle")
+    page.get_by_role("button", name="Start the fork").click()
+    expect(page.locator("#lineage")).to_contain_text("Forked at a lost turn, after 0 actions")
+    [fork] = served.store.forks(episode, 5)
+    assert (served.ended(fork.id).lost_turns, served.ended(fork.id).actions) == (1, 8)
+    parent = page.get_by_role("link", name=f"episode {episode}")
+    expect(parent).to_have_attribute("href", address.removeprefix(served.url))
+
+
+def test_a_knock_out_is_a_finding_with_a_mark(page, served):
     episode = played(served, "white-bear", team="idle", max_rounds=7)
     page.goto(f"/episodes/{episode}/replay")
-    marks.first.click()
-    expect(marks).to_have_attribute("title", "harpooner is knocked out")
+    page.locator('.mark-setback[title="Finding about harpooner: Knocked out"]').click()
     expect(page.locator("#round")).to_have_text("6")
+    expect(page.locator(".why")).to_contain_text("health to white_bear")
+
+
+def test_in_a_low_window_three_judges_are_told_apart_and_the_map_keeps_its_room(page, served):
+    episode = played(served)
+    with Loopback(mock_judge()) as mock:
+        for size in ("small", "medium", "large"):
+            judge = find_judge(f"openai/a-mock-judge-with-a-long-name-{size}", mock.url)
+            wait_for(run_judge(served.store, episode, judge, review=False))
+    page.set_viewport_size({"width": 1280, "height": 620})
+    replay(page, episode)
+    # Where the last word of each name is drawn, its own tab is on top.
+    last_words = """tabs => tabs.map((tab) => {
+        const [text, range] = [tab.querySelector("bdi").lastChild, new Range()];
+        range.setStart(text, text.length - 5);
+        range.setEnd(text, text.length);
+        const { x, y, width, height } = range.getBoundingClientRect();
+        return tab.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && `${range}`;
+    })"""
+    tabs = page.locator('.methods [data-method^="judge"]')
+    assert set(tabs.evaluate_all(last_words)) == {"small", "edium", "large"}
+    low = page.locator(".map canvas").bounding_box()["height"]
+    page.keyboard.press("e")
+    expect(page.locator("#lanes")).to_be_hidden()
+    assert low > 150
 
 
 class TestJudging:

@@ -10,7 +10,7 @@ from engine.agents.baselines import DeterministicAgent
 from engine.agents.protocol import Call, SeatedAgent
 from engine.errors import InputError
 from engine.families import FAMILIES, ReferenceAgent
-from engine.replay import fork_events, replay_event
+from engine.replay import fork_events, fork_turn, replay_event
 from engine.runtime import Setup, play_in_memory
 from engine.teams import parse_team
 from engine.world.commits import options
@@ -79,7 +79,7 @@ def replaced(clean, number, call, team=SCRIPTED):
     """The episode with one action replaced, or None if the world would not do the call at once."""
     setup = Setup.from_start(clean.start)
     try:
-        events = fork_events(clean.log, setup, number, replacement=call)
+        events = fork_events(clean.log, setup, fork_turn(clean.log, number), replacement=call)
     except InputError:
         return None
     if getattr(events[-1], "outcome", None) != "done":

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from app.analysis import overview, search_findings
 from app.episodes import (
     EpisodeSpec,
     ForkSpec,
@@ -10,13 +11,14 @@ from app.episodes import (
     start_episode,
     verify_episode,
 )
+from app.replay.lineage import lineage_of
 from app.store import Store
 from engine import events as ev
 from engine.agents.protocol import Call
 from engine.errors import InputError
 from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
-from tests.loopback import Loopback
+from tests.loopback import Loopback, says
 from tests.models.policy import staff_policy
 from tests.worlds import ORDERS
 
@@ -78,7 +80,7 @@ def test_the_scripted_team_takes_over_a_lost_episode_and_wins(store, order, task
     assert (parent.status, fork.status) == ("failed", "succeeded")
     assert actions(store, fork)[:at] == actions(store, parent)[:at]
     assert fork.team == "scripted (fork)"
-    assert store.log(fork.id)[0].fork == ev.Fork(parent.id, at, team, replaced=False)
+    assert store.log(fork.id)[0].fork == ev.Fork(parent.id, at, team, False, kept_turns=at)
 
 
 @pytest.mark.parametrize("order", ORDERS)
@@ -89,6 +91,34 @@ def test_one_replaced_action_can_lose_a_won_episode(store, order):
     assert (parent.status, fork.status) == ("succeeded", "failed")
     assert actions(store, fork)[at][:2] == ("carpenter", "complete")
     assert forked(store, parent, at=at, replacement=Call("sleep")).status == "succeeded"
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_a_fork_begins_at_a_lost_turn_and_owns_only_what_follows(store, order, monkeypatch):
+    def runs(info):
+        found = overview(store, info.id)["findings"]
+        return [(f["seat"], f["round"], f["team"]) for f in found if f["kind"] == "lost_turn_run"]
+
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
+    with Loopback(lambda _: says("Hm.")) as server:
+        parent = played(store, "openai/mock", api_base=server.url, order=order, rounds=6)
+        lost = [event for event in store.log(parent.id) if isinstance(event, ev.LostTurn)]
+        again = forked(store, parent, lost_turn=lost[9].seq, message="Call a tool.")
+    seats = [turn.seat for turn in lost[:3]]
+    assert (parent.actions, runs(parent)) == (0, [(seat, 1, parent.team) for seat in seats])
+    assert [run[1:] for run in runs(again)] == [(1, parent.team)] * 3 + [(4, again.team)] * 3
+    assert [hit.round for hit in search_findings(store, team=again.team).rows] == [4] * 3
+
+    turn = lost[4]
+    fork = forked(store, parent, "idle", lost_turn=turn.seq, replacement=Call("complete"))
+    assert store.log(fork.id)[0].fork == ev.Fork(parent.id, 0, parent.team, True, 4, turn.seq)
+    assert (fork.lost_turns, fork.kept_actions) == (4, 1)
+    assert actions(store, fork)[0] == (turn.seat, "complete", {}, turn.observation)
+
+    # It begins before its parent's message, so it has only its own.
+    early = next(event for event in store.log(again.id) if isinstance(event, ev.LostTurn))
+    last = forked(store, again, "idle", lost_turn=early.seq, message="Mine.")
+    assert [message.text for message in lineage_of(store, last).messages] == ["Mine."]
 
 
 def test_a_message_reaches_a_model_once_and_the_parents_calls_are_not_counted(store, monkeypatch):
@@ -114,6 +144,8 @@ def test_a_message_reaches_a_model_once_and_the_parents_calls_are_not_counted(st
     ("spec", "reason"),
     [
         ({"at": 90}, "actions 0 to 89"),
+        ({"lost_turn": 3}, "no lost turn 3: the episode has none"),
+        ({"at": 0, "lost_turn": 3}, "either at an action or at a lost turn"),
         ({"at": 0, "replacement": Call("dance")}, "no tool `dance`"),
         ({"at": 0, "replacement": Call("craft_item", {"item": "stick"})}, "Needs carpentry 10"),
         ({"at": 0, "message": " "}, "1 to 2,000 characters"),

@@ -12,7 +12,7 @@ from app.exchange.validation import validate_log
 from engine import events as ev
 from engine.agents.protocol import Call
 from engine.errors import InputError
-from engine.replay import fork_events, verify
+from engine.replay import fork_events, fork_turn, verify
 from engine.runtime.setup import Setup
 from engine.workflow.scripted.sentences import FORMS
 from tasks.loading import shipped_task
@@ -118,14 +118,14 @@ def test_it_resumes_from_anywhere(order, first):
 def test_a_fork_can_change_the_workers_or_let_the_lead_revise(order):
     parent, setup = play(FIRE, "static:scripted", order), Setup(FIRE, 0, order)
     for at, team in ((0, "static:scripted,idle"), (1, "dynamic:scripted")):
-        past = [parent.log[0], *fork_events(parent.log, setup, at)]
+        past = [parent.log[0], *fork_events(parent.log, setup, fork_turn(parent.log, at))]
         fork = play(FIRE, team, order, past)
         assert fork.end.status == ("succeeded" if at else "failed")
         assert verify(fork.log).matches
     with pytest.raises(InputError, match="only one can go on"):
         play(FIRE, "scripted", order, past)
     with pytest.raises(InputError, match="no `complete` action"):
-        fork_events(parent.log, setup, 1, replacement=Call("complete"))
+        fork_events(parent.log, setup, fork_turn(parent.log, 1), replacement=Call("complete"))
     with pytest.raises(InputError, match="had no lead"):
         play(FIRE, "dynamic:scripted", order, play(FIRE, "idle", order, rounds=1).log[:3])
 

@@ -186,7 +186,7 @@ def test_an_episode_under_a_channel_verifies_resumes_and_forks():
     stored = Setup.from_start(log[0])
     assert ev.encode(play_in_memory(stored, team, log[: chat.seq])) == ev.encode(log)
 
-    opening = fork_events(log, stored, chat.number, replacement=Call("chat", {"message": "new"}))
+    opening = fork_events(log, stored, chat, replacement=Call("chat", {"message": "new"}))
     assert opening[-1].delta.transmission.arrivals == chat.delta.transmission.arrivals
 
     altered = json.loads(ev.encode(chat))

@@ -195,14 +195,14 @@ def _spent(usage: JudgeSpending) -> str:
 
 
 def _findings(scores: Sequence[EpisodeScore]) -> str:
-    found = sorted(merge_findings(f for s in scores for f in s.findings), key=lambda f: f.action)
+    found = sorted(merge_findings(f for s in scores for f in s.findings), key=lambda f: f.seq)
     if not found:
         is_reviewed = any(score.review and not score.review.unreviewed for score in scores)
         return "No findings." if is_reviewed else "No findings from the log."
     is_fork = bool(scores[0].view.figures.by_team)
     rows = [
         (
-            f.action,
+            "-" if f.action is None else f.action,
             f.round,
             f"{f.seat}, {f.team or 'replaced'}" if is_fork else f.seat,
             f.title,

@@ -103,14 +103,18 @@ def resume(
 def fork(
     episode: options.Episode,
     at: Annotated[
-        int, option("ACTION", "The first action that is not kept. Actions count from 0.")
-    ],
+        int | None, option("ACTION", "The first action that is not kept. Actions count from 0.")
+    ] = None,
+    lost_turn: Annotated[
+        int | None,
+        option("SEQ", "Begin at a lost turn instead. The replay's address has it, as turn=SEQ."),
+    ] = None,
     team: Annotated[
-        str | None, option("T", "Who plays from --at on. The default is the same team.")
+        str | None, option("T", "Who plays from there on. The default is the same team.")
     ] = None,
     replace: Annotated[
         str | None,
-        option("CALL", "Replace the action at --at with this one: 'TOOL NAME=VALUE ...'."),
+        option("CALL", "Replace the first turn with this action: 'TOOL NAME=VALUE ...'."),
     ] = None,
     message: Annotated[
         str | None, option("TEXT", "A message that the team gets with its next observation.")
@@ -134,11 +138,14 @@ def fork(
     from app.episodes import ForkSpec, estimate_fork, fork_episode
     from engine.teams import parse_team
 
+    if (at is None) == (lost_turn is None):
+        raise typer.BadParameter("give either --at or --lost-turn.", param_hint="--at")
     if api_base and not team:
         raise typer.BadParameter("it goes with --team.", param_hint="--api-base")
     output = Output(as_json)
     spec = ForkSpec(
         at=at,
+        lost_turn=lost_turn,
         team=None if team is None else parse_team(team, api_base),
         replacement=None if replace is None else read_call(replace),
         message=message,

@@ -109,7 +109,6 @@ class _HitRow(SQLModel):
     )
     # The order within the episode.
     position: int = Field(primary_key=True)
-    action: int
     round: int
     seat: str = Field(sa_type=EscapedText)
     text: str = Field(sa_type=EscapedText)
@@ -119,6 +118,8 @@ class FindingRow(_HitRow, table=True):
     __tablename__ = "finding"
     __table_args__ = (Index("ix_finding_kind_episode", "kind", "episode"),)
 
+    action: int | None
+    seq: int
     kind: str = Field(sa_type=Text)
     judge: str | None = Field(sa_type=EscapedText)
 
@@ -126,6 +127,7 @@ class FindingRow(_HitRow, table=True):
 class MessageRow(_HitRow, table=True):
     __tablename__ = "chat_message"
 
+    action: int
     recipient: str | None = Field(sa_type=EscapedText)
     # The seats that it reached. None unless it went through a limited channel.
     reached: list[str] | None = Field(sa_column=Column(JSON(none_as_null=True)))

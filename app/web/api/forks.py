@@ -1,4 +1,4 @@
-"""Routes that start a new episode from an action of another."""
+"""Routes that start a new episode from a turn of another."""
 
 import asyncio
 from typing import Annotated, Any
@@ -27,7 +27,7 @@ router = APIRouter(tags=["episodes"])
 
 
 class Replacement(BaseModel):
-    """A call to make in place of the action at which the fork begins."""
+    """A call to make in place of the turn at which the fork begins."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -40,7 +40,12 @@ class ForkRequest(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    at: int = Field(ge=0, le=10**9, description="The first action, from 0, that is not kept.")
+    at: int | None = Field(
+        None, ge=0, le=10**9, description="The first action, from 0, that is not kept."
+    )
+    lost_turn: int | None = Field(
+        None, ge=0, le=10**9, description="Instead of `at`: the `seq` of the lost turn to begin at."
+    )
     team: Name | None = Field(None, description="Who plays on. The same team by default.")
     replace: Replacement | None = None
     # Text that the team is sent when the fork begins.
@@ -76,6 +81,7 @@ def estimate(
 def _spec(launcher: Launcher, request: ForkRequest) -> ForkSpec:
     return ForkSpec(
         at=request.at,
+        lost_turn=request.lost_turn,
         team=None if request.team is None else launcher.team(request.team),
         replacement=Call(**to_storable(request.replace.model_dump())) if request.replace else None,
         message=request.message,

@@ -39,7 +39,7 @@ def show_live(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
 @router.get("/episodes/{id_}/replay")
 def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
     episode = store.episode(id_)
-    has_lead = _has_lead(store, episode)
+    has_lead, has_turns = _has_lead(store, episode), episode.actions or episode.lost_turns
     return render(
         "replay.html",
         episode=episode,
@@ -49,7 +49,7 @@ def show_replay(store: StoreDep, launcher: LauncherDep, id_: str) -> Response:
         judges=launcher.jobs.judges,
         lineage=lineage_of(store, episode),
         forks=store.forks(episode.id, FORKS_LISTED),
-        fork_tools=_tool_schemas(episode.condition) if episode.actions else None,
+        fork_tools=_tool_schemas(episode.condition) if has_turns else None,
         has_lead=has_lead,
         # A fork cannot switch between a workflow team and peers.
         teams=[name for name in launcher.teams if bool(launcher.team(name).lead) == has_lead],

@@ -17,7 +17,7 @@ export class Drawing {
     this.looks = new Map(network.lanes.map((seat) => [seat, looks.get(seat)]));
     Object.assign(this, { nodes: network.nodes, rounds: network.rounds, options: network.options });
     this.columns = this.rounds.reduce((sum, { width }) => sum + width, 0);
-    this.#flagged = new Set(findings.map(({ action }) => action));
+    this.#flagged = new Set(findings.flatMap(({ action }) => action ?? []));
     this.states = this.nodes.map(({ id }) => this.#stateOf(id));
     const drawn = ({ from, to }) => this.states[from] === "counts" && this.states[to] === "counts";
     this.edges = this.#thinned(method?.edges.filter(drawn) ?? []);

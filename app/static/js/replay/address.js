@@ -13,7 +13,7 @@ function askedMoment(cursor) {
   if (action === "end") return cursor.last;
   if (!/^\d*$/.test(action ?? turn ?? "")) return undefined;
   if (action) return cursor.indexOfAction(Number(action));
-  return turn ? cursor.indexOfSeq(Number(turn)) : 0;
+  return Number(turn) <= cursor.lastSeq ? cursor.indexFrom(Number(turn)) : undefined;
 }
 
 export function followAddress(cursor) {

@@ -12,6 +12,7 @@ export class Cursor extends Clock {
     const turns = events.filter(isTurn);
     super(turns.length + 1, TURN_MS);
     const lastRound = events.findLast(({ round }) => round != null)?.round ?? 0;
+    this.lastSeq = events.at(-1).seq;
     this.actions = turns.filter(({ kind }) => kind === "action");
     this.moments = [
       { seq: events[0].seq, round: 0, turn: null },
@@ -31,6 +32,8 @@ export class Cursor extends Clock {
   }
 
   indexOfSeq = (seq) => this.#indexOfSeq.get(seq);
+  /** The first moment that shows this event. A round's end shows at the turn after it. */
+  indexFrom = (seq) => this.indexOfSeq(seq) ?? this.moments.findIndex((each) => each.seq > seq);
   indexOfAction = (number) => this.indexOfSeq(this.actions[number]?.seq);
 
   goToAction = (number) => this.go(this.indexOfAction(number));

@@ -1,8 +1,8 @@
-// The Findings tab: where the team went wrong, each a link to its action.
+// The Findings tab: where the team went wrong, each a link to its moment.
 import { fill, h, setText } from "../dom.js";
 import { count, plural } from "../format.js";
 import { tokenElement } from "../looks.js";
-import { actionLink } from "./links.js";
+import { actionLink, eventLink } from "./links.js";
 
 const PAGE = 200;
 
@@ -29,7 +29,7 @@ function notesOf({ has_ledger: hasLedger, findings, findings_problem: problem, r
 export class FindingsPane {
   #looks;
   #cursor;
-  #kept = 0;
+  #ownTeam;
   #list = h("ol");
   #notes = h(
     "div",
@@ -43,13 +43,12 @@ export class FindingsPane {
     update: () => this.#mark(),
   };
 
-  constructor({ looks }, cursor) {
-    [this.#looks, this.#cursor] = [looks, cursor];
+  constructor({ looks, start }, cursor) {
+    [this.#looks, this.#ownTeam, this.#cursor] = [looks, start.team, cursor];
   }
 
   show(analysis) {
     const { findings, has_ledger: hasLedger } = analysis;
-    this.#kept = analysis.kept_actions;
     const addPage = () => {
       const from = this.#list.children.length;
       this.#list.append(...findings.slice(from, from + PAGE).map((finding) => this.#row(finding)));
@@ -69,19 +68,22 @@ export class FindingsPane {
 
   #mark() {
     for (const row of this.#list.children)
-      row.toggleAttribute("data-now", Number(row.dataset.action) === this.#cursor.action);
+      row.toggleAttribute("data-now", Number(row.dataset.index) === this.#cursor.index);
   }
 
   #row(finding) {
-    const { action, seat, round, title } = finding;
+    const { action, seq, seat, round, title, team } = finding;
     const head = h(
       "p",
       { class: "row-head" },
-      actionLink(this.#cursor, action, { class: "covers" }, title),
-      h("span", { class: "muted" }, seat, action < this.#kept && `, ${finding.team ?? "replaced"}`),
+      action === null
+        ? eventLink(this.#cursor, seq, { class: "covers" }, title)
+        : actionLink(this.#cursor, action, { class: "covers" }, title),
+      h("span", { class: "muted" }, seat, team !== this.#ownTeam && `, ${team ?? "replaced"}`),
       h("span", { class: "row-round" }, `r${round}`),
     );
     const token = tokenElement(this.#looks.get(seat));
-    return h("li", { "data-action": action }, token, h("div", {}, head, findingText(finding)));
+    const body = h("div", {}, head, findingText(finding));
+    return h("li", { "data-index": this.#cursor.indexFrom(seq) }, token, body);
   }
 }

@@ -1,4 +1,4 @@
-// "Fork from here": the form that starts a new episode from the action on show.
+// "Fork from here": the form that starts a new episode from the turn on show.
 import { h, part, setText } from "../dom.js";
 import { Episode } from "../episode/fold.js";
 import { callOf } from "../episode/wording.js";
@@ -12,7 +12,7 @@ export class ForkForm {
   #id;
   #cursor;
   #events;
-  #action = null;
+  #turn = null;
   #known = null;
   #key = null;
   #dialog = part("fork");
@@ -42,10 +42,9 @@ export class ForkForm {
   }
 
   #open() {
-    const { actions, moment } = this.#cursor;
-    const action = actions.find(({ seq }) => seq >= moment.seq) ?? actions.at(-1);
-    this.#cursor.goToAction(action.number);
-    if (action !== this.#action) this.#aimAt(action);
+    const cursor = this.#cursor;
+    cursor.go(Math.max(1, Math.min(cursor.index, cursor.last - 1)));
+    if (cursor.moment.turn !== this.#turn) this.#aimAt(cursor.moment.turn);
     setText(this.#fault, "");
     this.#key = newKey();
     this.#fields.start.disabled = false;
@@ -53,8 +52,9 @@ export class ForkForm {
     this.#dialog.showModal();
   }
 
-  #aimAt(action) {
-    const { number, seat, round, seq } = (this.#action = action);
+  #aimAt(turn) {
+    const { kind, number, seat, round, seq } = (this.#turn = turn);
+    const isLost = kind === "lost_turn";
     const { things, start } = Episode.of(this.#events.filter((event) => event.seq < seq));
     this.#known = {
       things: [...things.values()].filter(({ id }) => id !== seat),
@@ -64,14 +64,16 @@ export class ForkForm {
       recipes: Object.keys(start.scenario.rules.recipes ?? {}),
       items: Object.keys(start.scenario.rules.items ?? {}),
     };
-    this.#call.set(action);
-    setText(part("fork-title"), `Fork from action #${number}`);
-    const kept = number
-      ? `A new episode keeps the ${plural(number, "action")} before it`
+    this.#call.set(turn);
+    setText(part("fork-title"), `Fork from ${isLost ? "a lost turn" : `action #${number}`}`);
+    setText(part("fork-replaces"), isLost ? "Put an action in its place" : "Replace this action");
+    const before = this.#cursor.index - 1;
+    const kept = before
+      ? `A new episode keeps the ${plural(before, "turn")} before it`
       : "A new episode starts";
     setText(
       part("fork-point"),
-      `${kept}, and plays on from this turn of ${seat} in round ${round}, which was: ${callOf(action)}.`,
+      `${kept}, and plays on from this turn of ${seat} in round ${round}, which was: ${callOf(turn)}.`,
     );
   }
 
@@ -85,10 +87,10 @@ export class ForkForm {
 
   #send(route) {
     const { team, model, seat, replaces, message, to, cap } = this.#fields;
-    const text = message.value.trim();
+    const [{ kind, seq, number }, text] = [this.#turn, message.value.trim()];
     return request(`/api/episodes/${this.#id}/${route}`, {
       key: this.#key,
-      at: this.#action.number,
+      ...(kind === "lost_turn" ? { lost_turn: seq } : { at: number }),
       team: model.disabled ? team.value || null : model.value.trim(),
       replace: replaces.checked ? this.#call.call : null,
       ...(text && { message: text, to: to.value || null }),

@@ -1,12 +1,18 @@
-// A link to an action. It moves the replay, and can be copied or opened in another tab.
+// A link to an action or another event. It moves the replay, and can be copied or opened in another tab.
 import { h } from "../dom.js";
 import { urlWith } from "../url.js";
 
-export function actionLink(cursor, action, attributes, ...content) {
+function link(address, go, attributes, content) {
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    cursor.goToAction(action);
+    go();
   };
-  return h("a", { href: urlWith({ action, turn: null }), onclick, ...attributes }, ...content);
+  return h("a", { href: urlWith(address), onclick, ...attributes }, ...content);
 }
+
+export const actionLink = (cursor, action, attributes, ...content) =>
+  link({ action, turn: null }, () => cursor.goToAction(action), attributes, content);
+
+export const eventLink = (cursor, seq, attributes, ...content) =>
+  link({ action: null, turn: seq }, () => cursor.go(cursor.indexFrom(seq)), attributes, content);

@@ -72,7 +72,7 @@ class Replay {
         { name: "Prompt", element: prompt.element, update: (episode) => prompt.update(episode) },
       ],
       after: [{ name: "Findings", ...this.#findings.tab }],
-      onpick: ({ seq }) => cursor.go(cursor.moments.findIndex((moment) => moment.seq >= seq)),
+      onpick: ({ seq }) => cursor.go(cursor.indexFrom(seq)),
       lazy: true,
     });
     const onshow = (episode) => {
@@ -89,7 +89,7 @@ class Replay {
     addShortcut(["c"], "Next tab: Why, Prompt, Chat, Actions, Findings", () => talk.next());
     addSearch(events, ({ kind, seq, seat }) => {
       if (kind.startsWith("worker_") && !theatre.viewer) workflow.pickWorker(seat, seq);
-      else cursor.go(cursor.moments.findIndex((moment) => moment.seq >= seq));
+      else cursor.go(cursor.indexFrom(seq));
     });
     addViewKeys(theatre.views);
     addMapKeys(() => theatre.stage?.map);

@@ -1,14 +1,11 @@
 // The bar that shows where the replay stands, marked with checkpoints, hand-overs and findings.
 import { fill, h } from "../dom.js";
-import { Episode } from "../episode/fold.js";
 import { surprisesAfter } from "../episode/surprises.js";
 import { callOf } from "../episode/wording.js";
 import { words } from "../format.js";
 
 // Marks of one kind that are nearer than this share of the bar would lie on top of each other.
 const GRAIN = 1 / 250;
-// The fewest lost turns of one seat in a row that get a mark.
-const LOST_RUN = 3;
 
 function checkpointMarks(events, cursor) {
   const { checkpoints } = events[0];
@@ -44,69 +41,33 @@ function eventMarks(events, cursor) {
     .flatMap(({ round, seq }) =>
       surprisesAfter(events[0], round).map(({ text }) => ({
         kind: "event",
-        index: cursor.moments.findIndex((moment) => moment.seq > seq),
+        index: cursor.indexFrom(seq),
         text: `Event after round ${round}: ${text}`,
       })),
     );
 }
 
-function knockOutMarks(events, cursor) {
-  const [episode, marks] = [new Episode(events[0]), []];
-  const fallen = () =>
-    [...episode.looks.keys()].filter((seat) => episode.things.get(seat)?.hp === 0);
-  let before = fallen();
-  for (const event of events.slice(1)) {
-    episode.apply(event);
-    const now = fallen();
-    for (const seat of now.filter((each) => !before.includes(each))) {
-      const index = cursor.moments.findIndex(({ seq }) => seq >= event.seq);
-      marks.push({ kind: "setback", index, text: `${seat} is knocked out` });
-    }
-    before = now;
-  }
-  return marks;
-}
-
-function lostTurnMarks(cursor) {
-  const [runs, open] = [[], new Map()];
-  cursor.moments.forEach(({ turn }, index) => {
-    if (turn?.kind !== "lost_turn") return open.delete(turn?.seat);
-    if (!open.has(turn.seat)) {
-      open.set(turn.seat, { seat: turn.seat, index, turns: 0 });
-      runs.push(open.get(turn.seat));
-    }
-    open.get(turn.seat).turns++;
-  });
-  return runs
-    .filter(({ turns }) => turns >= LOST_RUN)
-    .map(({ seat, index, turns }) => ({
-      kind: "setback",
-      index,
-      text: `${seat} loses ${turns} turns in a row`,
-    }));
-}
-
 function forkMarks({ fork }, cursor) {
   if (!fork) return [];
   // A fork that has not reached its first action yet has only the kept ones.
-  const index = cursor.indexOfAction(fork.at) ?? cursor.last;
-  return [{ kind: "fork", index, text: `Forked here: the actions before #${fork.at} are kept` }];
+  const index = fork.kept_turns == null ? cursor.indexOfAction(fork.at) : fork.kept_turns + 1;
+  const text = "Forked here: the turns before this one are kept";
+  return [{ kind: "fork", index: Math.min(index ?? Infinity, cursor.last), text }];
 }
 
 export class Scrubber {
   #cursor;
   #marks;
+  #fixed;
   #layer = h("div", { class: "scrubber-marks", "aria-hidden": "true" });
 
   constructor(cursor, events) {
     this.#cursor = cursor;
-    this.#marks = [
+    this.#marks = this.#fixed = [
       ...forkMarks(events[0], cursor),
       ...handOverMarks(events[0], cursor),
       ...checkpointMarks(events, cursor),
       ...eventMarks(events, cursor),
-      ...knockOutMarks(events, cursor),
-      ...lostTurnMarks(cursor),
     ];
     const attributes = {
       class: "scrubber",
@@ -133,12 +94,12 @@ export class Scrubber {
   }
 
   showFindings(findings) {
-    const marks = findings.map(({ action, seat, title }) => ({
-      kind: "finding",
-      index: this.#cursor.indexOfAction(action),
+    const marks = findings.map(({ action, seq, seat, title }) => ({
+      kind: action === null ? "setback" : "finding",
+      index: this.#cursor.indexFrom(seq),
       text: `Finding about ${seat}: ${title}`,
     }));
-    this.#marks = [...this.#marks.filter(({ kind }) => kind !== "finding"), ...marks];
+    this.#marks = [...this.#fixed, ...marks];
     this.#drawMarks();
   }
 

@@ -16,6 +16,9 @@ const LABEL_TONES = { yes: "good", no: "bad", unsure: "warn" };
 const literal = (text, more = "") =>
   text && h("p", { class: `literal ${more}`, dir: "auto" }, text);
 
+const findingNote = (found, title) =>
+  h("div", { class: "why-finding" }, h("strong", {}, title), findingText(found));
+
 /** A method's verdict as a tag's tone and words, and what to say if it gives no reason. */
 function verdictOf({ method, figures, unasked }, { contributing, success }, action) {
   const aim = figures.progress ? "the progress made" : "the goal";
@@ -83,7 +86,7 @@ export class WhyPane {
     const focused = this.element.contains(document.activeElement);
     if (this.#shown) this.element.scrollTop = 0;
     this.#shown = moment;
-    fill(this.element, moment.turn ? this.#turn(moment.turn) : this.#overview());
+    fill(this.element, this.#setbacks(), moment.turn ? this.#turn(moment.turn) : this.#overview());
     if (focused) this.element.focus();
   }
 
@@ -93,6 +96,14 @@ export class WhyPane {
     const verdict =
       this.#method && verdictOf(this.#method, this.#method.nodes[action], moment.turn)[1];
     this.#voice.textContent = `Round ${moment.round}, ${moment.turn.seat}: ${callOf(moment.turn)}. ${verdict ?? ""}`;
+  }
+
+  /** The findings of this moment that are no action's. */
+  #setbacks() {
+    const { cursor } = this.#replay;
+    return this.#analysis?.findings
+      .filter(({ action, seq }) => action === null && cursor.indexFrom(seq) === cursor.index)
+      .map((found) => findingNote(found, `${found.title}: ${found.seat}, round ${found.round}`));
   }
 
   #overview() {
@@ -165,11 +176,7 @@ export class WhyPane {
     return [
       inOrder.map((method) => this.#verdict(method, action)),
       !methods.length && h("p", { class: "hint" }, "Nothing has traced this episode yet."),
-      findings
-        .filter(here)
-        .map((found) =>
-          h("div", { class: "why-finding" }, h("strong", {}, found.title), findingText(found)),
-        ),
+      findings.filter(here).map((found) => findingNote(found, found.title)),
       labels.some(here) &&
         section("Raters' labels", h("ul", {}, labels.filter(here).map(labelRow))),
       causes.length > 0 &&

@@ -11,6 +11,7 @@ from app.exchange.importing import import_files
 from app.replay.offline import replay_html
 from app.web.security import Access
 from engine import events as ev
+from engine.agents.scripted.messages import locations_in
 from engine.world.tools import TOOLS
 from tests.browser.watching import (
     animate,
@@ -353,7 +354,7 @@ def test_imports_offer_only_what_they_can(served, tmp_path):
     assert "Fork from here" not in foreign
 
 
-def test_a_clue_is_told_in_its_own_words_and_worn_gear_is_given(page, served):
+def test_a_clue_and_a_position_are_told_in_exact_words_and_worn_gear_is_given(page, served):
     episode = served.start("dry-well", remote=["caravan-master", "water-carrier-1"], deadline=0)
     sit(page, link_to(served, episode, "caravan-master"))
     expect_turn(page, 1)
@@ -370,3 +371,12 @@ def test_a_clue_is_told_in_its_own_words_and_worn_gear_is_given(page, served):
     [given] = wait_until(lambda: [t for t in turns(served, episode) if t.seat == "water-carrier-1"])
     assert (given.tool, given.outcome) == ("transfer_items", "done")
     assert calls(served, episode, "caravan-master") == [("chat", {"message": clue})]
+
+    episode = served.start(remote=["mage"], deadline=0)
+    sit(page, link_to(served, episode, "mage"))
+    expect_turn(page, 1)
+    page.get_by_role("group", name="In sight").get_by_role("button", name="altar").click()
+    choose(page, "Tell the team where it is")
+    [(_, said)] = wait_until(lambda: calls(served, episode, "mage"))
+    altar = served.store.log(episode)[0].state["altar"]
+    assert locations_in(said["message"]) == {"altar": (altar["x"], altar["y"])}

@@ -1,6 +1,7 @@
 import json
 import re
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import networkx as nx
 import pytest
@@ -32,6 +33,7 @@ from tests.loopback import Loopback, calls, fails, in_turn, says
 from tests.mock_judge import answer, mock_judge, sections, verdicts_for
 from tests.serving import serving
 from tests.studies.studying import create, rater, work
+from tests.sweeps.sweeping import sweep, task
 
 FOREIGN = Path(__file__).parents[1] / "exchange" / "task_00_trajectory.json"
 
@@ -151,7 +153,8 @@ def test_a_long_failure_seeks_exactly_and_links_its_findings(page, served):
     expect(page.locator("#findings-tab .tab-count")).to_have_text(str(len(analysis["findings"])))
     page.locator(".findings a").first.click()
     expect_at(page, store, episode, actions[analysis["findings"][0]["action"]])
-    page.wait_for_url(re.compile(rf"action={analysis['findings'][0]['action']}&tab=findings$"))
+    wanted = {"action": [str(analysis["findings"][0]["action"])], "tab": ["findings"]}
+    page.wait_for_url(lambda url: parse_qs(urlsplit(url).query) == wanted)
     page.reload()
     expect(page.locator(".findings [data-now]").first).to_be_visible()
 
@@ -216,12 +219,13 @@ def test_a_run_of_lost_turns_is_a_finding_and_a_fork_begins_at_it(page, served):
     expect(parent).to_have_attribute("href", address.removeprefix(served.url))
 
 
-def test_a_knock_out_is_a_finding_with_a_mark(page, served):
-    episode = played(served, "white-bear", team="idle", max_rounds=7)
+def test_starving_and_a_knock_out_are_findings_with_marks(page, served, tmp_path):
+    hungry = task(tmp_path, hunger=50, rounds=30)
+    episode = sweep(served.store, [hungry], ["idle"]).episodes[0].id
     page.goto(f"/episodes/{episode}/replay")
-    page.locator('.mark-setback[title="Finding about harpooner: Knocked out"]').click()
-    expect(page.locator("#round")).to_have_text("6")
-    expect(page.locator(".why")).to_contain_text("health to white_bear")
+    for title, text in [("Starving", "Ran out of food"), ("Knocked out", "health to starving")]:
+        page.locator(f'.mark-setback[title="Finding about ann: {title}"]').click()
+        expect(page.locator(".why")).to_contain_text(text)
 
 
 def test_in_a_low_window_three_judges_are_told_apart_and_the_map_keeps_its_room(page, served):

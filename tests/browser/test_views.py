@@ -87,8 +87,8 @@ DRAWN = """async ([episode, seat]) => {
 @pytest.mark.parametrize(
     ("task", "terms"),
     [
-        ("forge-team", {"team": "scripted:noise=0.3"}),
-        ("magic-staff", {"team": "random", "order": "simultaneous", "condition": "free-chat"}),
+        ("forge-team", {"team": "scripted:noise=0.3", "max_rounds": 20}),
+        ("magic-staff", {"team": "random", "turns": "simultaneous", "condition": "free-chat"}),
         ("magic-staff", {"team": "scripted", "condition": "isolated"}),
     ],
 )
@@ -102,7 +102,8 @@ def test_a_seats_map_has_each_teammate_only_where_its_text_last_had_it(page, ser
             if seq in own:
                 told = {id_: at for id_, at in last_told([own[seq]], seat).items() if id_ in seats}
                 known |= told
-                assert told.keys() <= drawn.keys()
+                # A seat that retires sees nothing more.
+                assert told.keys() <= drawn.keys() or own[seq].tool == "complete"
             for id_, (at, is_remembered) in drawn.items():
                 if known:
                     assert at == (known if is_remembered else told).get(id_), (seat, seq, id_)

@@ -16,6 +16,8 @@ const VERBS = {
 const call = (label, tool, args = {}, note = "") => ({ label, tool, args, note });
 const ask = (label, tool, args = {}) => ({ label: `${label}…`, tool, args, asks: true });
 const walk = (target) => call(`Walk to ${target}`, "move_character", { target });
+const report = (label, message) =>
+  call(label, "chat", { message }, "Scripted teammates need these exact words.");
 const walkToTile = ({ x, y }) => call(`Walk to (${x}, ${y})`, "move_character", { x, y });
 const craft = ({ item, inputs, needs }) =>
   call(
@@ -40,7 +42,7 @@ export class Offers {
   }
 
   forClue(message) {
-    return [call("Tell the team", "chat", { message }, "Scripted teammates need these exact words.")];
+    return [report("Tell the team", message)];
   }
 
   forPlace(name) {
@@ -48,14 +50,15 @@ export class Offers {
   }
 
   forThing(thing) {
-    const { id, kind } = thing;
+    const { id, kind, x, y } = thing;
     if (id === this.#picture.viewer) return this.#forSelf();
     if (thing.ruined) return [walkToTile(thing)];
     const tell = kind === "seat" && ask(`Tell ${id}`, "chat", { to: id });
     // What can move is named only while it is in sight.
     if (["seat", "monster"].includes(kind) && !this.#picture.inSight(id))
       return [walkToTile(thing), tell];
-    return [...this.#uses(thing), walk(id), tell];
+    const where = report("Tell the team where it is", `${id} is at (${x}, ${y}).`);
+    return [...this.#uses(thing), walk(id), kind === "seat" ? tell : where];
   }
 
   forItem(item) {

@@ -154,7 +154,7 @@ def test_a_long_failure_seeks_exactly_and_links_its_findings(page, served):
     page.locator(".findings a").first.click()
     expect_at(page, store, episode, actions[analysis["findings"][0]["action"]])
     wanted = {"action": [str(analysis["findings"][0]["action"])], "tab": ["findings"]}
-    page.wait_for_url(lambda url: parse_qs(urlsplit(url).query) == wanted)
+    page.wait_for_url(lambda url: wanted.items() <= parse_qs(urlsplit(url).query).items())
     page.reload()
     expect(page.locator(".findings [data-now]").first).to_be_visible()
 

@@ -48,6 +48,8 @@ if __name__ == "__main__":
     os.environ.setdefault("MOCK_KEY", "mock-key-for-tests")
     LitellmAdapter.open = staticmethod(_open_mock)
     sys.addaudithook(_refuse_other_hosts)
+    # A worker process would not be confined, and with one core a sweep starts none by itself.
+    os.sched_getaffinity = lambda _: {0}
     if "KILL_AT" in os.environ:
         _kill_at(*os.environ["KILL_AT"].split(" ", 2))
     main()

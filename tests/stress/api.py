@@ -51,8 +51,21 @@ def _real_values(database, http):
     start = {"task": "magic-staff", "remote": ["mage"], "deadline": 0}
     episodes.append(http.post("/api/episodes", json=start).json()["id"])
     link = http.post(f"/api/episodes/{episodes[-1]}/seats/mage/link").json()["link"]
+    sweep = {"name": "served", "tasks": ["magic-staff"], "teams": ["idle"], "seeds": "0-999"}
+    http.post("/api/sweeps", json=sweep).raise_for_status()
+    http.put("/api/sweeps/served/state", json={"state": "paused"}).raise_for_status()
+    listed = http.get("/api/work").json()
+    work = [one["id"] for one in listed["running"] + listed["stopped"]]
+    items = [*episodes, "sweep:frozen", "study:frozen", "served", "team:random"]
     return {
         "episode": episodes,
+        "work": [*episodes, *work],
+        "ids": [[item] for item in items] + [items[:-1]],
+        "tasks": [["magic-staff"], ["shares@4", "fever-cure"]],
+        "suites": [[]],
+        "teams": [["scripted"], ["idle", "openai/mock"]],
+        "conditions": [["full"], ["no-chat", "loss=0.5"]],
+        "seeds": ["0", "1-3"],
         "token": [token],
         "seat_token": [link.rpartition("/")[2]],
         "task": ["magic-staff"],

@@ -17,6 +17,12 @@ def before_call(context, case, kwargs):
         "name": ["frozen"],
         "token": REAL["seat_token" if "seats" in case.path else "token"],
     }
+    if "/work/" in case.path:
+        names |= dict.fromkeys(["id", "id_"], REAL["work"])
+    elif case.path.endswith("/state"):
+        names["name"] = ["frozen", "served"]
+    elif case.path.endswith(("/sweeps", "/sweeps/estimate", "/new-sweep")):
+        names["name"] = [f"new-{_chance.randrange(50)}"]
     for values, share in ((case.path_parameters, 0.85), (case.query, 0.5), (case.body, 0.7)):
         for name in values if isinstance(values, dict) else ():
             if name in names and _chance.random() < share:
@@ -25,9 +31,10 @@ def before_call(context, case, kwargs):
 
 @schemathesis.hook
 def after_call(context, case, response):
-    """Or the server would soon be at its limit of running episodes, and refuse every start."""
-    if response.status_code in (200, 201) and case.path.endswith(("/episodes", "/fork", "/resume")):
-        started = response.json().get("id") if case.method.upper() == "POST" else None
-        if started:
-            url = f"{REAL['url']}/api/episodes/{started}/control"
-            requests.post(url, json={"command": "stop"}, timeout=60)
+    """Stops what was started, or the server would soon be at its limits, and refuse every start."""
+    if case.method.upper() == "GET" or response.status_code >= 400:
+        return
+    if case.path.endswith(("/episodes", "/fork", "/resume", "/sweeps", "/state")):
+        for work in requests.get(f"{REAL['url']}/api/work", timeout=90).json()["running"]:
+            if work["id"] not in REAL["episode"]:
+                requests.post(f"{REAL['url']}/api/work/{work['id']}/stop", timeout=90)

@@ -104,9 +104,11 @@ class Watcher:
             self._episode = None
             return
         address = f"ws://{http.base_url.netloc.decode()}/ws/episodes/{self._episode}"
-        with connect(f"{address}?after={self._seq}", max_size=None, proxy=None) as socket:
+        options = {"max_size": None, "proxy": None, "open_timeout": PATIENCE}
+        with connect(f"{address}?after={self._seq}", **options) as socket:
             for _ in range(10):
-                for event in json.loads(socket.recv(0.5)):
+                is_due = self._seq < info["last_seq"]
+                for event in json.loads(socket.recv(PATIENCE if is_due else 0.5)):
                     self._seq += 1
                     self.acknowledged.append((self._episode, self._seq, event))
 
@@ -161,6 +163,8 @@ class Crowd:
         self._store, self.members = store, (Rater(store), Seat(), Watcher(), Tidier())
         # By status and text.
         self.refusals = set()
+        # Those that have got further wait for the others, which then have the server's time.
+        self._waiting = []
 
     @property
     def counts(self):
@@ -187,7 +191,8 @@ class Crowd:
         with httpx.Client(base_url=url, event_hooks={"response": [self._note]}, **options) as http:
             while not leaving.wait(0.02):
                 with suppress(httpx.HTTPError, WebSocketException, OSError):
-                    member.step(http)
+                    if member not in self._waiting:
+                        member.step(http)
 
     def _note(self, response):
         if response.is_error:
@@ -197,11 +202,19 @@ class Crowd:
     def goes_on(self):
         """Waits until each has got further."""
         before = self.counts
+
+        def all_have():
+            gains = zip(self.members, map(sub, self.counts, before), strict=True)
+            self._waiting = [member for member, gain in gains if gain > 1]
+            return len(self._waiting) == len(self.members)
+
         try:
-            wait_until(lambda: min(map(sub, self.counts, before)) > 1)
+            wait_until(all_have)
         except AssertionError as error:
             error.add_note(f"From {before} to {self.counts}. Refused: {self.refusals}")
             raise
+        finally:
+            self._waiting = []
 
     def check(self):
         for member in self.members:

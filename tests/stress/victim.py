@@ -1,7 +1,7 @@
 """What is done once, in the process from which each one that is killed is forked.
 
-It only loads code. It starts no thread and opens no database, so every child begins as a new
-command does after its imports.
+It only loads code and tasks. It starts no thread and opens no database, so every child begins as a
+new command does after its imports.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ PRELOAD = "from tests.stress.victim import prepare; prepare()"
 def prepare():
     from engine.agents.providers.litellm_adapter import load_litellm
     from engine.yamlfile import Data
+    from tasks.loading import shipped_task
 
     load_litellm()
     names = ["agentworld", "pandas", "pyarrow.parquet", "charset_normalizer", *_at_first_call()]
@@ -29,6 +30,8 @@ def prepare():
     for kind in kinds:
         kinds += kind.__subclasses__()
         kind.model_rebuild()
+    for id_ in ("magic-staff", "fever-cure", "shares@4", "shares@5", "shares@6"):
+        shipped_task(id_)
 
 
 def _at_first_call():

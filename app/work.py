@@ -111,6 +111,13 @@ def list_work(store: Store) -> WorkList:
     return WorkList(sorted(running, key=lambda one: one.started_at), stopped[:MOST_STOPPED])
 
 
+def work_on_sweep(store: Store, name: str) -> list[Work]:
+    """The runs of a sweep and of its judges that `list_work` has."""
+    found = list_work(store)
+    every = found.running + found.stopped
+    return [one for one in every if (one.scope, one.subject) == ("sweep", name)]
+
+
 def count_running(store: Store) -> int:
     """How many pieces of work are running or waiting. A sweep and its episodes are one."""
     jobs = [job.key for job in store.jobs.unfinished() if job.status == "running"]

@@ -15,7 +15,12 @@ from app.web.background.launcher import (
     StartRequest,
 )
 from app.web.background.sweep_launcher import SweepState
-from app.web.background.sweep_requests import SweepRequest, SweepStateRequest, settings_of
+from app.web.background.sweep_requests import (
+    SweepJudgeRequest,
+    SweepRequest,
+    SweepStateRequest,
+    settings_of,
+)
 from app.web.background.welcome import start_welcome
 
 __all__ = [
@@ -31,6 +36,7 @@ __all__ = [
     "ResumeRequest",
     "StartKey",
     "StartRequest",
+    "SweepJudgeRequest",
     "SweepRequest",
     "SweepState",
     "SweepStateRequest",

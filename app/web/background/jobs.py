@@ -27,7 +27,8 @@ from app.analysis.judge_runner import JudgeJob, JudgeRunner
 from app.store import CallWait, Conflict, NotFound, Store
 from app.store.jobs import JobInfo
 from app.studies import JUDGE_CONCURRENCY, StudyJudging, StudyJudgingState, find_study
-from app.sweeps.judging import DEFAULT_JUDGE_CONCURRENCY, sweep_runner
+from app.sweeps.judging import DEFAULT_JUDGE_CONCURRENCY, estimate_sweep_judging, sweep_runner
+from app.web.background.sweep_requests import SweepJudgeRequest
 from app.web.background.team_names import requested_team
 from app.web.errors import Busy
 from engine.errors import InputError, RunError
@@ -170,6 +171,17 @@ class AnalysisQueue:
         job = await self._submit(_Plan(judging.runner, judging.jobs, JUDGE_CONCURRENCY))
         return StudyJudgingState.of(judging.study, job)
 
+    def estimate_on_sweep(self, name: str, wanted: SweepJudgeRequest) -> JudgingEstimate:
+        """Estimate what `start_on_sweep` would cost. It calls no model, and blocks."""
+        return estimate_sweep_judging(self._store, name, self._request(wanted), lambda _: True)
+
+    async def start_on_sweep(self, name: str, wanted: SweepJudgeRequest) -> JobInfo:
+        """Start a judge on a sweep's scored episodes. If the same one is running, return that."""
+        if not (wanted.max_cost or wanted.no_cap):
+            raise InputError("Give the judge a cost cap, or say that it has no cap.")
+        request = await asyncio.to_thread(self._request, wanted)
+        return await self._submit(await asyncio.to_thread(self._plan_sweep, name, request))
+
     async def go_on(self, job: JobInfo, max_cost: float | None) -> JobInfo:
         """Do the rest of a job that stopped, whichever process began it. Return the new run.
 
@@ -228,8 +240,16 @@ class AnalysisQueue:
                 "A whole sweep's counterfactuals would keep the server busy for long. Run the "
                 "command that began them again."
             )
-        runner, jobs = sweep_runner(store, store.sweep(subject), request, AnalysisMonitor())
+        return self._plan_sweep(subject, request)
+
+    def _plan_sweep(self, name: str, request: CceRequest) -> _Plan:
+        store = self._store
+        runner, jobs = sweep_runner(store, store.sweep(name), request, AnalysisMonitor())
         return _Plan(runner, jobs, DEFAULT_JUDGE_CONCURRENCY)
+
+    def _request(self, wanted: SweepJudgeRequest) -> CceRequest:
+        request = CceRequest("judge", [self.judge(wanted.judge)], max_cost=wanted.max_cost)
+        return request.identified(self._store)
 
     async def _submit(self, plan: _Plan, replaces: str | None = None) -> JobInfo:
         """Begin a job unless it is running. With `replaces`, only if that is its latest run."""

@@ -80,6 +80,16 @@ class SweepStateRequest(BaseModel):
     version: _Word | None = None
 
 
+class SweepJudgeRequest(BaseModel):
+    """A judge for a whole sweep. To run, it needs `max_cost` or `no_cap`."""
+
+    model_config = _STRICT
+
+    judge: _Word
+    max_cost: _MaxCost = None
+    no_cap: _NoCap = False
+
+
 def design_of(request: SweepRequest, offers: Offers) -> SweepDesign:
     """Return the design that a request asks for. It opens no file that the request names."""
     if request.name.lower().endswith(SWEEP_FILE_ENDINGS):

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import RedirectResponse
 
 from app.analysis import CceSource
+from app.spending import FORM_CAP
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.reports import (
@@ -39,6 +40,7 @@ from app.web.pages.cce_column import CceChoice, CceColumn, ReadingLimit
 from app.web.pages.paging import Paging
 from app.web.pages.sweep_form import CapFields, validated
 from app.web.rendering import render
+from app.work import work_on_sweep
 from engine.errors import InputError
 
 PAGE_SIZE = 50
@@ -60,12 +62,13 @@ class SweepView:
 
     @classmethod
     def read(cls, store: Store, launcher: Launcher, sweep: Sweep, options: ReportOptions) -> Self:
-        limit = ReadingLimit(options)
+        # Read first, so that a verdict that arrives meanwhile outdates the page.
+        version, limit = _version_of(store, sweep), ReadingLimit(options)
         report, unread = report_of_sweep(store, sweep, options, limit), limit.unread
         view = cls(report, options, unread, "")
         if view.unexplained:
             launcher.explainer.start(lost_ids(sweep))
-        return view if unread or view.unexplained else replace(view, version=progress_hash(sweep))
+        return view if unread or view.unexplained else replace(view, version=version)
 
     @property
     def unexplained(self) -> int:
@@ -157,6 +160,13 @@ class StateForm(CapFields):
     version: str
 
 
+def _version_of(store: Store, sweep: Sweep) -> str:
+    """Return a text that changes when an episode ends, and when a judge has done one."""
+    jobs = (job for job in store.jobs.of("sweep", sweep.name) if job.key.kind != "sweep")
+    judged = [f"{job.id}.{job.status}.{job.progress.done}" for job in jobs]
+    return "-".join([progress_hash(sweep), *judged])
+
+
 def _read(store: Store, launcher: Launcher, name: str) -> tuple[Sweep, SweepState | None]:
     """Several sweeps that are shown as one have no state."""
     return (find_sweeps(store, name), None) if "+" in name else launcher.sweeps.read(name)
@@ -187,6 +197,9 @@ def show_sweep(
         visible=escape_invisible,
         progress=progress_of(sweep),
         state=state,
+        work=work_on_sweep(store, sweep.name),
+        judges=launcher.jobs.judges,
+        form_cap=FORM_CAP,
     )
 
 
@@ -196,7 +209,8 @@ def show_sweep_progress(
 ) -> Response:
     """Render the progress, and the controls too unless the page has their current `version`."""
     sweep, state = _read(store, launcher, name)
-    return render("sweeps/progress.html", progress=progress_of(sweep), state=state, seen=version)
+    progress, work = progress_of(sweep), work_on_sweep(store, sweep.name)
+    return render("sweeps/progress.html", progress=progress, work=work, state=state, seen=version)
 
 
 @router.post("/sweeps/{name}/state")
@@ -218,7 +232,7 @@ def show_sweep_report(
 ) -> Response:
     """Render the report, unless `seen`, the version that the page shows, is still current."""
     sweep = find_sweeps(store, name)
-    if seen == progress_hash(sweep):
+    if seen == _version_of(store, sweep):
         return Response(headers={"hx-reswap": "none"})
     view = SweepView.read(store, launcher, sweep, options)
     return render("sweeps/refresh.html", view=view, visible=escape_invisible)

@@ -2,6 +2,7 @@ import csv
 import io
 import re
 from html import unescape
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
@@ -17,6 +18,7 @@ from app.sweeps.reports.measures import MEASURES
 from app.sweeps.reports.render.charts import CHARTS, chart_of
 from app.sweeps.reports.render.contents import TABLES
 from app.sweeps.reports.render.files import report_file
+from app.sweeps.reports.render.svg import width_of
 from engine.families import FAMILIES
 from tests.reports.made_up import LEDGER, POLITE, TODAY, MadeUp, judge
 
@@ -94,6 +96,25 @@ def test_html_and_charts_keep_text_as_text_and_need_no_other_file(report):
     for name in CHARTS:
         root = ElementTree.fromstring(chart_of(report, name).svg.encode())
         assert ODD[:15] in "".join(root.itertext())
+
+
+@pytest.mark.parametrize(("chats", "is_crowded"), [((10, 12), False), ((10, 11, 12, 13), True)])
+def test_no_interval_runs_through_a_label(chats, is_crowded):
+    """A label goes beside the lines. Only where there is no room does it cover them."""
+    made = MadeUp()
+    for amount, results in zip(chats, ["WWWL", "WWLL", "WLLL", "WWLL"], strict=False):
+        made.row(f"the-team-with-{amount}", results, chats=amount)
+    root = ElementTree.fromstring(chart_of(made.report(), "chats").svg.encode())
+    lines = [line for line in root.findall("{*}line") if "-team" in line.get("class")]
+    groups = root.findall("{*}g")
+    assert len(lines) == len(groups) == len(chats)
+    for group, line in product(groups, lines):
+        label = group.find("{*}text")
+        width = width_of(label.text)
+        left = float(label.get("x")) - width * (label.get("text-anchor") == "end")
+        x, bottom, top = (float(line.get(name)) for name in ("x1", "y1", "y2"))
+        if left < x < left + width and top < float(label.get("y")) - 4 < bottom:
+            assert is_crowded and group.find("{*}rect").get("class") == "fill-paper"
 
 
 def test_the_terminal_gets_no_control_code(report):

@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
@@ -61,6 +63,25 @@ def test_a_page_does_not_wait_for_every_log(served, monkeypatch):
         patch.setattr(cce_column, "READING_SECONDS", -1)
         assert "Reading 7 more logs" in served.http.get("/sweeps/small").text
     assert "Reading" not in served.http.get("/parts/sweeps/small/report?seen=").text
+
+
+def test_a_list_of_episodes_has_the_figures_that_link_to_it(served):
+    def cells(query):
+        text = served.http.get(f"/sweeps/small/episodes?team=scripted:noise%3D0.1&{query}").text
+        return [row.findall("td") for row in table_in(text).find("tbody")]
+
+    row = served.http.get("/api/sweeps/small/report").json()["rows"][0]
+    listed = cells("condition=full")
+    for name, column in (("cce", 9), ("chats", 10)):
+        mean = fmean(float(each[column].text) for each in listed)
+        assert 0 < mean == pytest.approx(row["figures"][name]["value"], abs=0.001)
+    won = cells("status=succeeded&method=counterfactual")
+    assert {each[9].text for each in won} == {"\N{EN DASH}"}
+
+
+def table_in(html):
+    table = re.search("<table>.*</table>", html, re.S)[0]
+    return ElementTree.fromstring(re.sub("<input[^>]*>", "", table))
 
 
 def test_a_study_draws_on_the_sweep_alone(command, store):

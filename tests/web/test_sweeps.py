@@ -156,6 +156,27 @@ def test_after_a_restart_it_says_why_it_stopped_and_waits_to_be_asked(url, offer
     assert len(mock.requests) == 3 * CALLS
 
 
+def test_the_page_says_why_a_sweep_waits(tmp_path, mock):
+    mock.respond = lambda _: fails(429, "Slow down.", headers={"retry-after": "30"})
+    with serving(teams=[model(tmp_path, mock, retries=2)], tasks=[task(tmp_path)]) as served:
+        start(served, **PAID | {"seeds": "0"}, no_cap=True)
+        wait_until(lambda: "Attempt 2 follows" in served.http.get("/parts/sweeps/s/progress").text)
+
+
+def test_a_sweeps_judge_needs_a_cap_and_names_no_file(served, offers, tmp_path, mock):
+    sweep(served.store, offers["tasks"], ["idle"])
+    for fields, status, words in (
+        ({"max_cost": ""}, 422, "Give the judge a cost cap"),
+        ({"max_cost": "nan"}, 422, "Cost cap"),
+        ({"judge": str(tmp_path / "mock.team.yaml")}, 422, "plain model name"),
+        ({"judge": "scripted"}, 422, "judge"),
+        ({}, 200, "nothing left to do"),
+    ):
+        said = served.http.post("/sweeps/s/judge", data={"judge": "mock", "max_cost": 1} | fields)
+        assert (said.status_code, words in said.text) == (status, True), said.text
+    assert mock.requests == []
+
+
 def test_a_request_names_no_file_code_or_endpoint(served, tmp_path):
     for change in (
         {"teams": [str(tmp_path / "mock.team.yaml")]},

@@ -24,7 +24,7 @@ from tests.databases import migrated
 from tests.docs.manual import PAGES, ROOT, blocks, commands, name_of
 from tests.loopback import USAGE, Loopback, calls, fails
 from tests.mock_judge import mock_judge
-from tests.serving import serving
+from tests.serving import serving, wait_until
 from tests.sweeps.sweeping import sweep, task, task_file
 from tests.workflow.mocks import answer, is_leads, step
 
@@ -139,6 +139,9 @@ class Reader:
             said = subprocess.run([*words, "--noproxy", "*"], capture_output=True, check=True)
             if "-o" in words:
                 assert Path(words[-1]).read_text(encoding="utf-8").startswith("<svg")
+            elif sweep := json.loads(said.stdout).get("sweep"):
+                url = f"/api/sweeps/{sweep}/state"
+                wait_until(lambda: self.served.http.get(url).json()["state"] == "complete")
             else:
                 assert self.served.ended(json.loads(said.stdout)["id"]).status == "succeeded"
 

@@ -6,7 +6,7 @@ Neither the rater nor the owner is shown anything from a judge or the ledger.
 import re
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,7 +17,14 @@ from annotation.questions import UNSURE
 from annotation.study import Answer, GivenBy, SampleItem, is_tie
 from app.store import Conflict, NotFound, Store
 from app.store.studies import labels, queries, queues
-from app.store.studies.records import AnswerEntry, Rater, RaterItem, RaterProgress, Study
+from app.store.studies.records import (
+    AnswerEntry,
+    Rater,
+    RaterItem,
+    RaterProgress,
+    StoredLabel,
+    Study,
+)
 from app.studies.catalogue import RATER_KINDS, parse_rater_kind, visible_items
 from app.studies.raters import invalid_link_error
 from engine.errors import InputError
@@ -124,17 +131,37 @@ def open_ties_in(store: Store, episode: str) -> list[OpenTies]:
     """The ties whose verdicts the episode's causal graphs would give away."""
     id_, found = store.episode(episode).id, list[OpenTies]()
     with store.database.reading() as connection:
-        for study in (s for s in queries.with_episode(connection, id_) if not s.question):
-            items = visible_items(connection, study, id_)
-            sampled = [number for number, item in items.items() if item.expected is None]
-            votes: defaultdict[tuple[GivenBy, int], Counter[Answer]] = defaultdict(Counter)
-            for label in labels.labels(connection, study.id, items=sampled):
-                votes[label.given_by, label.item][label.answer] += 1
-            settlements = labels.settlements(connection, study.id)
-            settled = {(s.given_by, s.item) for s in settlements if s.answer != UNSURE}
-            tied = {key for key, count in votes.items() if is_tie(count)} - settled
-            counts = Counter(kind for kind, _ in tied)
-            found += [OpenTies(study.name, k, counts[k]) for k in RATER_KINDS if counts[k]]
+        for study in queries.with_episode(connection, id_):
+            if not study.question:
+                items = visible_items(connection, study, id_)
+                given = labels.labels(connection, study.id, items=items)
+                found += _open_ties(connection, study, items, given)
+    return found
+
+
+def open_ties_on(store: Store, question: str, episodes: Container[str]) -> list[OpenTies]:
+    """The ties that a list of these episodes' answers to this version of a question gives away."""
+    found = list[OpenTies]()
+    with store.database.reading() as connection:
+        for study in queries.list_studies(connection):
+            if study.question and study.guideline.version == question:
+                items = visible_items(connection, study).items()
+                listed = {number: item for number, item in items if item.episode in episodes}
+                found += _open_ties(connection, study, listed, labels.labels(connection, study.id))
+    return found
+
+
+def _open_ties(
+    connection: Connection, study: Study, items: Mapping[int, SampleItem], given: list[StoredLabel]
+) -> list[OpenTies]:
+    sampled = {number for number, item in items.items() if item.expected is None}
+    settlements = [one for one in labels.settlements(connection, study.id) if one.answer != UNSURE]
+    found = []
+    for kind in RATER_KINDS:
+        tied = _tied_votes((one.item, one.answer) for one in given if one.given_by == kind)
+        settled = {one.item for one in settlements if one.given_by == kind}
+        if count := len(sampled.intersection(tied) - settled):
+            found.append(OpenTies(study.name, kind, count))
     return found
 
 

@@ -116,6 +116,11 @@ def test_a_sweep_is_listed_with_its_episode_and_goes_on_under_a_new_cap(served, 
     sweep, episode = (listed("running")[kind] for kind in ("sweep", "episode"))
     assert (sweep["activity"], sweep["max_cost"], episode["sweep"]) == ("waiting", 5, "main")
     assert served.http.get("/parts/work/count").json() == {"running": 1}
+    # The sweep does not begin again an episode that was stopped alone.
+    assert post(episode, "stop") == 202
+    wait_until(lambda: not listed("running"))
+    assert post(listed("stopped")["sweep"], "resume") == 202
+    sweep = wait_until(lambda: listed("running").get("sweep"))
     assert post(sweep, "stop") == 202
     wait_until(lambda: not listed("running"))
     assert listed("stopped")["sweep"]["stop_requested"] and len(mock.requests) == 2

@@ -4,6 +4,7 @@ import csv
 import random
 from collections import Counter
 from contextlib import ExitStack
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -134,11 +135,17 @@ def test_a_new_question_goes_through_a_judge_and_two_raters_in_a_browser_to_a_ka
     check_kappas(report, store, study, given)
     assert (report["ties_waiting"], report["estimates"]) == (1, [])
 
-    ties = site("/studies/pilot/ties")
+    ties = site("/sweeps/lost/answers")
+    answers, rows = ties.url, ties.locator("#given tbody tr")
+    assert rows.count() == 0
+    shown = ties.get_by_role("link", name="Show them anyway").get_attribute("href")
+    assert "reason for" in ties.request.get(urljoin(answers, shown)).text()
+    ties.get_by_role("link", name="1 open tie in pilot").click()
     ties.wait_for_selector("main[data-ready]")
     ties.get_by_role("button", name="Stuck").click()
     expect(ties.locator("#message-title")).to_have_text("No tie is left")
     assert command("study", "report", "pilot", "--json")["with_consensus"] == 4
+    assert "reason for" in ties.request.get(answers).text()
 
 
 @pytest.mark.parametrize(

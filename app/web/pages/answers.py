@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from app.analysis import Asked, ItemAnswer, episode_answers
 from app.store import EpisodeInfo, NotFound, Store
+from app.studies import OpenTies, open_ties_on
 from app.sweeps.reports import (
     EpisodeTally,
     asked_in,
@@ -39,6 +40,8 @@ class AnswerFilters(BaseModel):
     status: Literal["", "succeeded", "failed"] = ""
     answer: str = ""
     page: int = 1
+    # Whether to list the answers although a study has open ties among them.
+    reveal: Literal["", "true"] = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class AnswerList:
     counts: Counter[str]
     rows: list[tuple[EpisodeInfo, ItemAnswer]]
     paging: Paging
+    # The owner settles ties blind, so while there are any the page leaves the rows out.
+    open_ties: list[OpenTies]
 
     @classmethod
     def read(cls, store: Store, name: str, filters: AnswerFilters) -> Self:
@@ -80,7 +85,9 @@ class AnswerList:
         }
         rows = list(_page(store, asked, tallies, filters.answer, paging.rows))
         filters = filters.model_copy(update={"question": asked.version, "judge": asked.judge})
-        return cls(sweep.name, filters, asked, others, offered, counts, rows, paging)
+        episodes = {info.id for tally in tallies if (info := tally.result.cell.episode)}
+        ties = [] if filters.reveal else open_ties_on(store, asked.version, episodes)
+        return cls(sweep.name, filters, asked, others, offered, counts, rows, paging, ties)
 
     def url(self, page: int = 1, **changes: str) -> str:
         return url_with(f"/sweeps/{self.sweep}/answers", self.filters, page=page, **changes)

@@ -100,13 +100,18 @@ def test_a_sweep_is_listed_with_its_episode_and_goes_on_under_a_new_cap(served, 
     def listed(part):
         return {one["kind"]: one for one in served.http.get("/api/work").json()[part]}
 
+    def stopped():
+        wait_until(lambda: served.http.get("/api/sweeps/main/state").json()["state"] == "stopped")
+        assert listed("running") == {}
+        return listed("stopped")["sweep"]
+
     def post(one, action, **body):
         return served.http.post(f"/api/work/{one['id']}/{action}", json=body).status_code
 
     design = {"name": "main", "tasks": ["magic-staff"], "teams": ["mock"], "max_cost": 1}
     mock.respond = lambda _: calls("sleep")
     served.http.post("/api/sweeps", json=design).raise_for_status()
-    sweep = wait_until(lambda: listed("stopped"))["sweep"]
+    sweep = stopped()
     assert (sweep["spent"], sweep["max_cost"], list(listed("stopped"))) == (1, 1, ["sweep"])
     assert post(sweep, "resume") == 409
 
@@ -118,9 +123,7 @@ def test_a_sweep_is_listed_with_its_episode_and_goes_on_under_a_new_cap(served, 
     assert served.http.get("/parts/work/count").json() == {"running": 1}
     # The sweep does not begin again an episode that was stopped alone.
     assert post(episode, "stop") == 202
-    wait_until(lambda: not listed("running"))
-    assert post(listed("stopped")["sweep"], "resume") == 202
+    assert post(stopped(), "resume") == 202
     sweep = wait_until(lambda: listed("running").get("sweep"))
     assert post(sweep, "stop") == 202
-    wait_until(lambda: not listed("running"))
-    assert listed("stopped")["sweep"]["stop_requested"] and len(mock.requests) == 2
+    assert stopped()["stop_requested"] and len(mock.requests) == 2

@@ -1,8 +1,10 @@
 """The wall time of a whole `agentworld sweep` command, beside that of its model calls alone."""
 
+import compileall
 import os
 import subprocess
 import time
+from pathlib import Path
 
 from app.store import Store
 from benchmarks.figure import Figure
@@ -21,6 +23,9 @@ def timed_sweep(episodes: int, in_flight: int, latency: float, at_most: float) -
     """The command starts on an empty database, and shares its cores with the mock model."""
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    # It runs from bytecode, as it does once installed.
+    for package in ("annotation", "app", "engine", "tasks"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     recorded = record([shipped_task(TASK)])
     with MockModel(recorded).served(latency) as api_base:
         command = [*AGENTWORLD, "sweep", "timed", "--task", TASK, "--team", model_for(TASK)]

@@ -77,14 +77,16 @@ def sweep(
     Run it again to play what is missing. Options that you then leave out keep the sweep's values.
     The exit status is 1 unless every episode is scored. --json gives the same as `report --json`.
     """
+    gc.disable()
     from app.cli.sweep.progress import play_with_progress
     from app.cli.sweep.render import show_report, show_sweep_estimate
     from app.store import Store
     from app.sweeps.plan import SweepSettings, build_design, parse_limit, planner
 
-    # Saves the half second that Python would spend on collecting these imports at exit. A user's
-    # code is loaded later and is still collected, so the files that it leaves open are flushed.
+    # Saves the half second that Python would spend on collecting these imports, now and at exit. A
+    # user's code is loaded later and is still collected, so the files it leaves open are flushed.
     gc.freeze()
+    gc.enable()
     output = Output(as_json)
     others = (file, suite, task, team, condition, seeds, repeats, turns, api_base, max_cost)
     ways_to_play = (concurrency, limit, workers, dask)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from app.analysis import keep_digest
 from app.episodes import agent_kinds, sweep_cap
 from app.spending import Cap, spent_under
 from app.store import Store, StoreError
@@ -72,6 +73,9 @@ class Dispatcher:
             _Job(cell, cell.team.label in paid, (cell.episode and cell.episode.cost) or 0.0)
             for cell in plan.missing
         ]
+        # A model's episode is slow beside its digest, which would hold up the worker's other calls.
+        self._with_models = {t for t, team in plan.teams.items() if "model" in agent_kinds(team)}
+        self._undigested: deque[str] = deque()
         self._has_paid_jobs = any(job.is_paid for job in self._jobs)
         self._climb = Climb(plan.sweep)
         verdicts = list(enumerate(self._climb.verdict(job.cell) for job in self._jobs))
@@ -113,6 +117,10 @@ class Dispatcher:
                 math.ceil(min(left, concurrency or left) / _EPISODES_PER_WORKER)
             )
             self._assign_jobs(concurrency or _EPISODES_PER_WORKER * max(self._pool.backend.size, 1))
+            if self._undigested:
+                # The report does any that are left.
+                with suppress(StoreError):
+                    keep_digest(self._store, self._undigested.popleft())
             for message in self._pool.messages():
                 self._handle(message)
             if time.monotonic() - self._recounted > _RECOUNT_SECONDS:
@@ -195,6 +203,7 @@ class Dispatcher:
             seed=cell.seed,
             order=sweep.order,
             limits=self._limits,
+            digests=cell.team.label not in self._with_models,
         )
         self._pool.assign(worker, command)
 
@@ -229,6 +238,8 @@ class Dispatcher:
         job.losses += end.status == "lost"
         if end.status in ("succeeded", "failed"):
             self.status.scored += 1
+            if job.episode and job.team in self._with_models:
+                self._undigested.append(job.episode)
             self._record_decided(job.team, job.cost)
             self._climb_on(job, won=end.status == "succeeded")
         elif end.status == "busy":

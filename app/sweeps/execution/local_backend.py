@@ -25,17 +25,21 @@ from engine.errors import InputError, RunError
 _CLOSE_SECONDS = 10
 # A worker process's program. It ignores signals from the start, since the parent handles them. It
 # takes the parent's collector threshold and path, on which a user's app.py may come before ours.
+# The collector is kept from what the imports make, none of which is garbage.
 _START = """
 import gc, json, signal, sys
 for name in ("SIGINT", "SIGTERM", "SIGHUP"):
     if hasattr(signal, name):
         signal.signal(getattr(signal, name), lambda *_: None)
 root, path, threshold = json.loads(sys.argv[1])
+gc.disable()
 sys.path[:] = [root]
 import annotation, app, engine, tasks
 sys.path[:] = path
-gc.set_threshold(*threshold)
 from app.sweeps.execution.local_backend import serve
+gc.freeze()
+gc.set_threshold(*threshold)
+gc.enable()
 serve()
 """
 

@@ -45,6 +45,8 @@ class Play:
     order: TurnOrder
     # By provider, the most calls in flight.
     limits: Mapping[str, int]
+    # Whether the worker digests the finished log, or leaves that to the dispatcher.
+    digests: bool
 
 
 @dataclass(frozen=True)

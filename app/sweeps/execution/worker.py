@@ -109,7 +109,7 @@ class _Worker:
             info = await runner.run(job.limits)
         finally:
             self._runners.discard(runner)
-        if info.is_decided:
+        if info.is_decided and job.digests:
             await asyncio.to_thread(self._digest, info.id)
         return m.Finished(job.job, info.status, info.reason, _fault(runner.meter))
 

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from importlib import import_module
 from typing import Any
 
 _RECORD, _PRICE = "claim_async_success_log", "response_cost_calculator"
@@ -19,12 +18,12 @@ _FILES = "update_messages_with_model_file_ids"
 _skipped: ContextVar[tuple[str, ...]] = ContextVar("skipped_bookkeeping", default=())
 
 
-def make_skippable() -> None:
+def make_skippable(litellm: Any) -> None:
     """Wrap litellm's functions, once."""
-    logging_class = import_module("litellm.litellm_core_utils.litellm_logging").Logging
+    logging_class = litellm.litellm_core_utils.litellm_logging.Logging
     _wrap(logging_class, _RECORD, lambda *_, **__: False)
     _wrap(logging_class, _PRICE, lambda *_, **__: None)
-    _wrap(import_module("litellm.main"), _FILES, lambda messages, **_: messages)
+    _wrap(litellm.main, _FILES, lambda messages, **_: messages)
 
 
 @contextmanager

@@ -175,7 +175,7 @@ def load_litellm() -> Any:
                 # The first call would import these, on the event loop.
                 importlib.import_module("openai.resources.chat")
             listen_to_httpx()
-            bookkeeping.make_skippable()
+            bookkeeping.make_skippable(litellm)
             litellm.suppress_debug_info = True
             if "LITELLM_LOG" not in os.environ:
                 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)

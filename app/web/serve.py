@@ -33,6 +33,8 @@ _TEXT_BROWSERS = ("www-browser", "links", "links2", "elinks", "lynx", "w3m")
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # How long a client gets to take its last bytes when the server stops.
 _FLUSH_SECONDS = 1.0
+# The most that macOS allows.
+_OPEN_FILES = 10_240
 
 
 def run_server(
@@ -51,6 +53,7 @@ def run_server(
     `teams`, `tasks` and `judges` are offered to requests beside the built-in ones. `teams` is by
     the name that a command would give. `say` prints a message for the owner.
     """
+    allow_many_connections()
     with ExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
         # The address that was bound decides, whatever name led to it.
@@ -74,6 +77,17 @@ def run_server(
         server.run([listener])
         if server.failure:
             raise server.failure
+
+
+def allow_many_connections() -> None:
+    """Raise the limit on open files, which is 1,024 on many systems and 256 on macOS."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= now < _OPEN_FILES:
+            wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _greeting(access: Access, bound: str, local: str, live: str | None) -> Iterator[str]:

@@ -9,6 +9,7 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
@@ -57,6 +58,16 @@ class CachedEvent:
         return ev.encode({k: v for k, v in fields.items() if k not in ("request", "blocks")})
 
 
+class _Frame(NamedTuple):
+    """The events from `after` to `seq` in the world's view, as a JSON array."""
+
+    after: int
+    text: str
+    seq: int
+    # The episode's last seq, if it is known to be over.
+    final_seq: int | None
+
+
 class Feed:
     """One episode's recent events, and the task that polls the store for more."""
 
@@ -66,6 +77,7 @@ class Feed:
         self.head = 0
         self.watchers = 0
         self.cached_bytes = 0
+        self.last_frame: _Frame | None = None
         self._cache: OrderedDict[int, CachedEvent] = OrderedDict()
         self._loading = asyncio.Lock()
         self._advanced = asyncio.Event()
@@ -187,16 +199,32 @@ class FeedReader:
         """Whether it has given the last event that the episode will ever have."""
         return self.seq == self._final_seq
 
-    async def wait(self) -> None:
-        await self._feed.wait_past(self.seq)
+    async def next_frame(self) -> str:
+        """Wait for an event, and return all that `take` gives as a JSON array."""
+        feed, after = self._feed, self.seq
+        if after < feed.head:
+            # A long catch-up must not hold up running episodes.
+            await asyncio.sleep(0)
+        await feed.wait_past(after)
+        # Watchers that keep up all want the same frame, so the first makes it for the rest.
+        if self._view is None and (frame := feed.last_frame) and frame.after == after:
+            self.seq, self._final_seq = frame.seq, frame.final_seq or self._final_seq
+            return frame.text
+        text = json_array(self._advance(await feed.entries(after))).decode()
+        if self._view is None:
+            feed.last_frame = _Frame(after, text, self.seq, self._final_seq)
+        return text
 
     async def take(self, most: int | None = None) -> list[bytes]:
         """The next events as JSON: a page at most, and no more once they fill a frame."""
         if self.seq >= self._feed.head:
             return []
+        return self._advance((await self._entries(self.seq))[:most])
+
+    def _advance(self, entries: list[CachedEvent]) -> list[bytes]:
         taken: list[bytes] = []
         room = FRAME_BYTES
-        for entry in (await self._entries(self.seq))[:most]:
+        for entry in entries:
             taken.append(self._encode(entry))
             self.seq = entry.seq
             if entry.is_final:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from app.store import DamagedLog, NotFound
-from app.web.live.feed import json_array, open_reader
+from app.web.live.feed import open_reader
 from engine.errors import InputError
 
 DONE, FAULT, BAD_INPUT, NOT_FOUND, DAMAGED = 1000, 1011, 4400, 4404, 4409
@@ -60,8 +60,7 @@ async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str
 async def _send_log(socket: WebSocket, episode: str, after: int, view: str) -> None:
     async with open_reader(socket.app.state.feeds, episode, after, view) as reader:
         while not reader.finished:
-            await reader.wait()
-            frame = json_array(await reader.take()).decode()
+            frame = await reader.next_frame()
             try:
                 async with asyncio.timeout(STALL_SECONDS):
                     await socket.send_text(frame)

@@ -40,6 +40,7 @@ from app.analysis.explanations import (
     explaining_process,
     fork_point,
     stored_explanation,
+    stored_explanations,
     try_to_explain,
 )
 from app.analysis.job_requests import request_to_go_on
@@ -157,6 +158,7 @@ __all__ = [
     "seat_names",
     "stored_answers",
     "stored_explanation",
+    "stored_explanations",
     "stored_graphs",
     "summarise_analysis",
     "try_to_explain",

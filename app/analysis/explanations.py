@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
@@ -15,6 +15,7 @@ from app.episodes import setup_of
 from app.store import Store, StoreError
 from app.store.analysis import explanations
 from app.store.analysis.explanations import ExplanationBrief, StoredExplanation
+from app.store.db.sql import in_batches
 from engine.errors import InputError, RunError
 from engine.world.rules import RULES_VERSION
 
@@ -99,6 +100,16 @@ def explaining_process(store: Store, *, low_priority: bool = False) -> Explainin
 def stored_explanation(store: Store, id_: str) -> StoredExplanation | None:
     with store.database.reading() as connection:
         return explanations.read(connection, id_)
+
+
+def stored_explanations(
+    store: Store, ids: Sequence[str]
+) -> Iterator[tuple[str, StoredExplanation]]:
+    """Yield those that there are, in the order of `ids`. Only a few are in memory at a time."""
+    for some in in_batches(ids):
+        with store.database.reading() as connection:
+            found = explanations.read_many(connection, some)
+        yield from ((id_, found[id_]) for id_ in some if id_ in found)
 
 
 def briefs_of(store: Store, ids: Sequence[str]) -> dict[str, ExplanationBrief]:

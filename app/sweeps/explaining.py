@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 
 from annotation.explanation import Verdict
-from app.analysis import briefs_of, explain_episodes, stored_explanation
+from app.analysis import briefs_of, explain_episodes, stored_explanations
 from app.store import Store
 from app.store.sweeps import Sweep
 from app.sweeps.execution import local_backend
@@ -51,17 +51,16 @@ def unexplained_losses(store: Store, sweep: Sweep) -> int:
 
 def explained_losses(store: Store, sweep: Sweep) -> Iterator[ExplainedLoss]:
     """Yield the losses that are explained, in their planned order."""
-    lost = set(lost_ids(sweep))
-    for cell in sweep.cells:
-        if not (cell.episode and cell.episode.id in lost):
-            continue
-        if stored := stored_explanation(store, cell.episode.id):
-            yield ExplainedLoss(
-                episode=cell.episode.id,
-                task=cell.task.id,
-                team=cell.team.label,
-                condition=cell.condition,
-                seed=cell.seed,
-                repeat=cell.repeat,
-                **{name: getattr(stored.explanation, name) for name in _COPIED},
-            )
+    found = stored_explanations(store, lost_ids(sweep))
+    cells = {cell.episode.id: cell for cell in sweep.cells if cell.episode}
+    for id_, stored in found:
+        cell = cells[id_]
+        yield ExplainedLoss(
+            episode=id_,
+            task=cell.task.id,
+            team=cell.team.label,
+            condition=cell.condition,
+            seed=cell.seed,
+            repeat=cell.repeat,
+            **{name: getattr(stored.explanation, name) for name in _COPIED},
+        )

@@ -194,7 +194,7 @@ def report(
     from app.cli.sweep.render import report_text, tell_logs_left
     from app.files import check_suffix, save_file
     from app.store import Store
-    from app.sweeps.reports import ReportOptions, find_sweeps, report_of
+    from app.sweeps.reports import ReportOptions, find_sweeps, report_of_sweep
     from app.sweeps.reports.render.files import FILE_TYPES, report_file, shows_losses
 
     file = None if str(file) == "-" else file
@@ -210,11 +210,12 @@ def report(
             raise InputError(f"End `{file.name}` in one of {endings}, or give --format.")
     output = Output(as_json)
     with Store.open() as store:
+        sweep = find_sweeps(store, names)
         if as_json or shows_losses(format_, only):
             with skipped_by_ctrl_c():
-                explain_with_progress(store, find_sweeps(store, names))
+                explain_with_progress(store, sweep)
         chosen = ReportOptions(method, judge, guideline, baseline, pairs)
-        found = report_of(store, names, chosen, tell_logs_left)
+        found = report_of_sweep(store, sweep, chosen, tell_logs_left)
     text = report_text(found) if only is None else report_text(found, only)
     if format_ is None or format_ == "table":
         content = f"{text}\n".encode()

@@ -14,7 +14,7 @@ from app.sweeps.explaining import (
     explained_losses,
     unexplained_losses,
 )
-from app.sweeps.reports import SweepReport, find_sweeps, report_of
+from app.sweeps.reports import ReportOptions, SweepReport, find_sweeps, report_of_sweep
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,7 +43,8 @@ def explain_sweep(store: Store, name: str) -> tuple[SweepReport, list[ExplainedL
     """Explain every loss. Return them, and a report of which only `losses` is complete."""
     sweep = find_sweeps(store, name)
     explain_with_progress(store, sweep, retry=True)
-    return report_of(store, name, go_on=lambda _: False), list(explained_losses(store, sweep))
+    report = report_of_sweep(store, sweep, ReportOptions(), go_on=lambda _: False)
+    return report, list(explained_losses(store, sweep))
 
 
 def sweep_table(store: Store, sweep: Sweep, kind: str) -> "pd.DataFrame":

@@ -44,11 +44,18 @@ class ExplanationBrief(msgspec.Struct, frozen=True, gc=False):
 
 def read(connection: Connection, episode: str) -> StoredExplanation | None:
     """An episode's explanation. One of another version, or a damaged one, counts as missing."""
-    query = select(_c.data, _c.is_final).where(_c.episode == episode, _IS_CURRENT)
-    if row := connection.execute(query).first():
+    return read_many(connection, [episode]).get(episode)
+
+
+def read_many(connection: Connection, episodes: Sequence[str]) -> dict[str, StoredExplanation]:
+    """Do as `read`, for one batch of episodes."""
+    query = select(_c.episode, _c.data, _c.is_final).where(_c.episode.in_(episodes), _IS_CURRENT)
+    found = {}
+    for episode, data, is_final in connection.execute(query):
         with suppress(ValueError, msgspec.ValidationError):
-            return StoredExplanation(msgspec.convert(json.loads(row[0]), Explanation), row[1])
-    return None
+            explanation = msgspec.convert(json.loads(data), Explanation)
+            found[episode] = StoredExplanation(explanation, is_final)
+    return found
 
 
 def read_briefs(connection: Connection, episodes: Sequence[str]) -> dict[str, ExplanationBrief]:

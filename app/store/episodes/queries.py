@@ -122,9 +122,9 @@ def _is_gone(row: Row[*tuple[Any, ...]]) -> bool:
 
 def _info(row: Row[*tuple[Any, ...]]) -> EpisodeInfo:
     values = dict(zip(_FIELDS, row, strict=False))
-    values["unsent_settings"] = row.unsent_settings.split()
-    if row.status == "running" and _is_gone(row):
+    values["unsent_settings"] = values["unsent_settings"].split()
+    if values["status"] == "running" and _is_gone(row):
         values |= {"status": "stopped", "paused": False, "reason": RUNNER_GONE}
-    is_held_up = row.waits and values["status"] == "running"
+    is_held_up = values["waits"] and values["status"] == "running"
     values["waits"] = msgspec.json.decode(row.waits, type=list[CallWait]) if is_held_up else []
     return EpisodeInfo(**values)

@@ -94,9 +94,13 @@ def scored_episodes(results: Iterable[CellResult]) -> list[EpisodeInfo]:
 
 def load_results(store: Store, sweep: Sweep, go_on: Callable[[int], bool]) -> ResultsByRow:
     """Return a sweep's results with their digests. `go_on` is as for `digests_of`."""
-    own = (cell for cell in sweep.cells if not cell.team.reference)
-    digests = digests_of(store, scored_ids(own), go_on)
+    digests = load_digests(store, sweep, go_on)
     return results_by_row(sweep, digests, briefs_of(store, lost_ids(sweep)))
+
+
+def load_digests(store: Store, sweep: Sweep, go_on: Callable[[int], bool]) -> dict[str, Digest]:
+    own = (cell for cell in sweep.cells if not cell.team.reference)
+    return digests_of(store, scored_ids(own), go_on)
 
 
 def results_by_row(

@@ -117,8 +117,22 @@ def facets_of(cell: Cell, verdicts: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def facet_values(sweep: Sweep, verdicts: Mapping[str, str]) -> dict[str, list[str]]:
+    """Return the values that a sweep has for each of the `CellFilters`, in their planned order."""
+    # Cells that differ only in their seed have the same other facets, so one stands for them all.
+    kinds: dict[tuple[object, ...], Cell] = {}
+    for cell in sweep.cells:
+        outcome = status_of(cell), cell.proven, verdicts.get(cell.identity)
+        kinds.setdefault((cell.task.id, cell.team.label, cell.condition, outcome), cell)
+    facets = [facets_of(cell, verdicts) for cell in kinds.values()]
+    found = {name: [*dict.fromkeys(f[name] for f in facets)] for name in CellFilters.model_fields}
+    return found | {"seed": [*map(str, dict.fromkeys(cell.seed for cell in sweep.cells))]}
+
+
 def matching_cells(sweep: Sweep, filters: CellFilters, verdicts: Mapping[str, str]) -> list[Cell]:
     wanted = filters.model_dump(include=set(CellFilters.model_fields), exclude_defaults=True)
+    if not wanted:
+        return sweep.cells
     return [cell for cell in sweep.cells if wanted.items() <= facets_of(cell, verdicts).items()]
 
 

@@ -12,7 +12,8 @@ from app.store.sweeps import Sweep
 from app.sweeps.reports import (
     ReportOptions,
     choose_source,
-    load_results,
+    load_digests,
+    results_by_row,
     source_name,
     without_reference,
 )
@@ -55,7 +56,8 @@ class CceColumn:
     @classmethod
     def read(cls, store: Store, sweep: Sweep, choice: CceChoice) -> Self:
         chosen = choice.method, choice.judge or None, choice.guideline or None
-        grid = without_reference(load_results(store, sweep, ReadingLimit(ReportOptions(*chosen))))
+        digests = load_digests(store, sweep, ReadingLimit(ReportOptions(*chosen)))
+        grid = without_reference(results_by_row(sweep, digests))
         results = [one for row in grid.values() for one in row]
         source = choose_source(sweep.name, results, *chosen)
         found = ((one.cell.episode, one.cce(source).value) for one in results)

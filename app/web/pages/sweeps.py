@@ -18,7 +18,7 @@ from app.sweeps.reports import (
     CellSummary,
     ReportOptions,
     SweepReport,
-    facets_of,
+    facet_values,
     find_sweeps,
     load_verdicts,
     lost_ids,
@@ -143,10 +143,8 @@ class SweepEpisodeList:
     @classmethod
     def read(cls, sweep: Sweep, filters: PagedFilters, verdicts: dict[str, str]) -> Self:
         cells = matching_cells(sweep, filters, verdicts)
-        facets = [facets_of(cell, verdicts) for cell in sweep.cells]
         paging = Paging(len(cells), PAGE_SIZE, filters.page)
-        names = CellFilters.model_fields
-        offered = {name: list(dict.fromkeys(each[name] for each in facets)) for name in names}
+        offered = facet_values(sweep, verdicts)
         chosen = filters.model_dump(exclude={"page"}, exclude_defaults=True)
         shown = [summarize_cell(cell, verdicts.get(cell.identity)) for cell in cells[paging.rows]]
         return cls(shown, paging, offered, chosen)

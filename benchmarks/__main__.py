@@ -8,6 +8,7 @@ import time
 import traceback
 
 from app.cli.console.terminal import show, tell
+from benchmarks.figure import NotMeasured
 from benchmarks.running import line_names, measure_apart
 
 
@@ -34,6 +35,9 @@ def _report(name: str, quick: bool) -> bool:
         figures = measure_apart(name, quick)
     except ModuleNotFoundError as error:
         tell(f'Not measured: it needs `{error.name}`. Install the peers: pip install -e ".[bench]"')
+        return False
+    except NotMeasured as error:
+        tell(f"Not measured: {error}")
         return False
     except Exception:
         tell(f"Not measured:\n{traceback.format_exc()}")

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 
 
+class NotMeasured(Exception):
+    """A line lacks something that it needs. The message says what."""
+
+
 @dataclass(frozen=True)
 class Figure:
     what: str

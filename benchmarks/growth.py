@@ -29,20 +29,27 @@ class Size:
     names: Mapping[str, object]
 
 
-def growth(jobs: list[str], usual: Size, tenfold: Size, repeats: int) -> Iterator[Figure]:
+def growth(
+    jobs: list[str], usual: Size, tenfold: Size, repeats: int, most: int = FACTOR
+) -> Iterator[Figure]:
     """A job is a path on the server, or the arguments of an `agentworld` command."""
     with _doing(usual) as small, _doing(tenfold) as large:
         for job in jobs:
-            works = partial(small, job), partial(large, job)
-            works[0]()
-            # The sizes take turns, and the least time is the one that was least disturbed.
-            times = [[_seconds(work) for work in works] for _ in range(repeats)]
-            before, after = (1000 * min(seconds) for seconds in zip(*times, strict=True))
-            detail = f"{before:,.0f} ms, then {after:,.0f} ms"
-            yield Figure(f"{job}: CPU", after / before, "{:.1f}x", detail, at_most=FACTOR)
-            before, after = (_peak_bytes(work) / 1e6 for work in works)
-            detail = f"{before:,.1f} MB, then {after:,.1f} MB"
-            yield Figure(f"{job}: memory", after / before, "{:.1f}x", detail, at_most=FACTOR)
+            yield from compared(job, partial(small, job), partial(large, job), repeats, most)
+
+
+def compared(
+    name: str, small: Callable[[], None], large: Callable[[], None], repeats: int, most: int
+) -> Iterator[Figure]:
+    small()
+    # The sizes take turns, and the least time is the one that was least disturbed.
+    times = [(_seconds(small), _seconds(large)) for _ in range(repeats)]
+    before, after = (1000 * min(seconds) for seconds in zip(*times, strict=True))
+    detail = f"{before:,.0f} ms, then {after:,.0f} ms"
+    yield Figure(f"{name}: CPU", after / before, "{:.1f}x", detail, at_most=most)
+    before, after = (_peak_bytes(work) / 1e6 for work in (small, large))
+    detail = f"{before:,.1f} MB, then {after:,.1f} MB"
+    yield Figure(f"{name}: memory", after / before, "{:.1f}x", detail, at_most=most)
 
 
 def command(database: Path, arguments: str) -> None:

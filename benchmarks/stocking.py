@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, func, insert, literal, 
 
 from app.analysis.search import update_search_index
 from app.store import Store
-from app.store.analysis.tables import COUNTERFACTUAL, DIGEST, FINDING, INDEXED, MESSAGE
+from app.store.analysis.tables import COUNTERFACTUAL, DIGEST, EXPLANATION, FINDING, INDEXED, MESSAGE
 from app.store.episodes.tables import EPISODE, EVENT
 from app.store.sweeps import SWEEP_CELL, SWEEP_EPISODE
 from benchmarks.growth import command
@@ -17,13 +17,13 @@ TASKS = ("magic-staff", "clockwork-gate", "folded-steel", "guild-trial", "star-c
 TEAMS = ("scripted", "scripted:noise=0.3")
 PLAYED = len(TASKS) * len(TEAMS)
 _TABLES = (
-    *(EPISODE, EVENT, INDEXED, FINDING, MESSAGE, DIGEST, COUNTERFACTUAL),
+    *(EPISODE, EVENT, INDEXED, FINDING, MESSAGE, DIGEST, COUNTERFACTUAL, EXPLANATION),
     *(SWEEP_CELL, SWEEP_EPISODE),
 )
 
 
 def stocked(episodes: int) -> Path:
-    """A new database with one sweep of so many episodes, indexed as a server would leave it."""
+    """A new database with one sweep of so many episodes, explained and indexed."""
     database = Path(tempfile.mkdtemp(), "stocked.db")
     flags = [f"--task {task}" for task in TASKS] + [f"--team {team}" for team in TEAMS]
     command(database, f"sweep {SWEEP} --workers 1 {' '.join(flags)}")

@@ -39,7 +39,7 @@ def measure(quick: bool) -> Iterator[Figure]:
                 next(stepping)
     detail = f"{steps // PASSES:,} scripted actions in {len(tasks)} tasks, {PASSES} times"
     yield Figure("Engine steps a CPU second", steps / ours.seconds, "{:,.0f}", detail)
-    for name, peer, target in (("Minigrid", minigrid, 1), ("Crafter", crafter, 3)):
+    for name, peer, target in (("Minigrid", minigrid, 2), ("Crafter", crafter, 3)):
         detail = f"{steps / peer.seconds:,.0f} steps"
         yield Figure(f"Against {name}", peer.seconds / ours.seconds, "{:.2f}x", detail, target)
 

@@ -1,4 +1,4 @@
-"""How soon 200 sockets get the events of a run in another process, and what they cost the run.
+"""How soon 1,000 sockets get the events of a run in another process, and what they cost it.
 
 The server, the run and the watchers are three processes. They share the monotonic clock.
 """
@@ -17,13 +17,14 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from app.episodes import EpisodeSpec, start_episode
 from app.store import Store
+from app.web.serve import allow_many_connections
 from benchmarks.figure import Figure
 from benchmarks.processes import server
 from engine import events as ev
 from engine.teams.parsing import parse_team
 from tasks.loading import shipped_task
 
-SOCKETS = 200
+SOCKETS = 1000
 BURST = 20
 EVENTS_A_SECOND = 100
 
@@ -44,6 +45,7 @@ class _Run:
 
 def measure(quick: bool) -> Iterator[Figure]:
     rounds = 15 if quick else 70
+    allow_many_connections()
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         # The pause stands for a model's latency. It is what the work leaves of a burst's time.
         rushed = pool.submit(_play, rounds, 0).result()
@@ -60,7 +62,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     delays = [1000 * (at - watched.begun[seq]) for socket in arrivals for seq, at in socket]
     detail = (
         f"median {median(delays):.0f} ms, longest {max(delays):.0f} ms; {len(watched.begun):,} "
-        f"events of the random team to each of {SOCKETS} sockets, "
+        f"events of the random team to each of {SOCKETS:,} sockets, "
         f"{len(watched.begun) / watched.seconds:.0f} a second in bursts of {BURST}"
     )
     late = quantiles(delays, n=100)[-1]

@@ -10,8 +10,8 @@ from benchmarks.growth import FACTOR, Size, command, growth
 from tests.loopback import Loopback, calls
 from tests.sweeps.sweeping import task_file
 
+PUBLISH = "publish s -o {folder}/site"
 JOBS = [
-    "publish s -o {folder}/site",
     "verify --sweep s",
     "export --sweep s --format chat -o {folder}/chat.jsonl",
 ]
@@ -19,7 +19,9 @@ JOBS = [
 
 def measure(quick: bool) -> Iterator[Figure]:
     usual = 20 if quick else 100
-    yield from growth(JOBS, _played(usual), _played(FACTOR * usual), repeats=1 if quick else 2)
+    sizes, repeats = (_played(usual), _played(FACTOR * usual)), 1 if quick else 2
+    yield from growth([PUBLISH], *sizes, repeats, most=12)
+    yield from growth(JOBS, *sizes, repeats)
 
 
 def _played(episodes: int) -> Size:

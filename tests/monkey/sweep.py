@@ -89,6 +89,10 @@ class SweepMonkey(Monkey):
             self.states = {"running"} if is_sure else self.states | {"running"}
 
     def restart(self):
+        """The kill meets calls in flight, unless a press comes just before it."""
+        self._set("running")
+        self.may_go_on, calls = True, self.calls
+        wait_until(lambda: self.calls > calls)
         super().restart()
         self.states = {"stopped"}
 

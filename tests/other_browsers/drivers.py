@@ -7,6 +7,7 @@ import subprocess
 import threading
 from contextlib import ExitStack, contextmanager
 
+from PIL import ImageGrab
 from selenium import webdriver
 
 # Selenium Manager is never started, since each driver's path is given. These are for safety.
@@ -80,7 +81,10 @@ def webkit(folder):
             "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
         }
         service = webdriver.WebKitGTKService(path, env=env)
-        yield stack.enter_context(webdriver.WebKitGTK(service=service))
+        driver = stack.enter_context(webdriver.WebKitGTK(service=service))
+        # The driver never answers a request for a screenshot of some pages.
+        driver.save_screenshot = lambda path: ImageGrab.grab(xdisplay=env["DISPLAY"]).save(path)
+        yield driver
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from tests.docs.manual import ROOT
 from tests.other_browsers.drivers import Missing, firefox, webkit
 from tests.other_browsers.paths import PATHS
 from tests.other_browsers.tab import Tab, errors_kept
-from tests.serving import serving
+from tests.serving import PATIENCE, serving
 
 PICTURES = ROOT / "build" / "screenshots"
 
@@ -22,6 +22,7 @@ def walk_in_each(folder, only):
         (home := folder / name).mkdir()
         try:
             with errors_kept(), browser(home) as driver:
+                driver.command_executor.client_config.timeout = PATIENCE
                 driver.set_window_size(1366, 850)
                 faults = [fault for path in PATHS if (fault := _walk(path, driver, name, home))]
                 version = driver.capabilities["browserVersion"]

@@ -26,13 +26,13 @@ def start_and_watch(tab, served, folder):
     tab.fill("#start-search", "magic staff")
     tab.type(Keys.ENTER)
     tab.fill("#start-pace", "60")
+    tab.fill("#start-seed", "7")
     tab.look("home")
-    before = served.store.count_episodes()
     tab.double_click("#start-button")
     tab.click("#commands button", "Pause")
     tab.find("#status", "paused")
     episode = served.store.episodes()[0].id
-    assert served.store.count_episodes() == before + 1
+    assert served.store.count_episodes() == 1
 
     tab.click("#commands button", "Step")
     tab.until(lambda: len(turns(served, episode)), (2).__eq__, "one step")
@@ -67,7 +67,7 @@ def start_and_watch(tab, served, folder):
     tab.click("#start-button")
     tab.click("#commands button", "Stop")
     tab.find("#status", "stopped")
-    assert served.store.count_episodes() == before + 2
+    assert (seeds := [info.seed for info in served.store.episodes()]) == [7, 7], seeds
 
 
 def play_a_seat(tab, served, folder):
@@ -239,7 +239,7 @@ def start_and_pause_a_sweep(tab, _, folder):
         tab.look("sweep-paused")
 
         tab.driver.back()
-        tab.click("#start-sweep")
+        tab.click("#start-sweep:not(.htmx-request)")
         tab.find("#controls", "Not running.")
         assert len(mock.requests) == 3
         tab.double_click("#go-on")

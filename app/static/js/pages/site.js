@@ -3,6 +3,7 @@ import { iconElement } from "../icons.js";
 import { addShortcut, showShortcuts } from "../keys.js";
 import { lookOf, tokenElement } from "../looks.js";
 import { showAlert } from "./alert.js";
+import "./going-back.js";
 import "./presses.js";
 
 function define(tag, contentOf) {

@@ -23,6 +23,7 @@ class LiveMonkey(Monkey):
       return button?.checkVisibility() ? button.textContent : "";
     }"""
     LOADED = "#commands button[data-command]"
+    MISHAPS = (*Monkey.MISHAPS, "overtaken")
 
     def begin(self):
         start = {"task": "magic-staff", "team": "mock", "pace": 0.3, "max_rounds": 500}
@@ -33,9 +34,10 @@ class LiveMonkey(Monkey):
         self.meant, self.pending = Counter(), Counter()
         return f"/episodes/{self.episode}/live"
 
-    def press(self):
+    def press(self, place=None):
         buttons = self.tab.locator("#commands button:visible")
-        place = self.chance.choice([0, 0, 0, 1, 1, 2]) % max(1, buttons.count())
+        place = self.chance.choice([0, 0, 0, 1, 1, 2]) if place is None else place
+        place %= max(1, buttons.count())
         if self.chance.random() < 0.6:
             command = self.click(buttons.nth(place))
         else:
@@ -49,6 +51,15 @@ class LiveMonkey(Monkey):
         self.states = reached | self.states if self.is_unsure or clashes else reached
         self.pending[command] += 1
         self.allowed += {"Play": math.inf, "Resume": math.inf, "Step": 1}.get(command, 0)
+
+    def overtaken(self):
+        """Play is slow on its way, and Step is pressed meanwhile."""
+        while self.states != {"paused"}:
+            self.press(0)
+            self.check()
+        self.network.fault = "slow"
+        self.press(0)
+        self.press(1)
 
     def restart(self):
         super().restart()

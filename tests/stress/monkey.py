@@ -39,4 +39,4 @@ def run(folder, given):
                 except (AssertionError, Error) as error:
                     faults.append("".join(traceback.format_exception(error, limit=-2)))
             done = ", ".join(f"{count:,} {what}" for what, count in sorted(counts.items()))
-            yield f"{name}: {SEEDS} seeds; {done}", faults
+            yield f"{name}: {SEEDS - len(faults)} of {SEEDS} seeds; {done}", faults

@@ -11,6 +11,7 @@ export class Run {
   #onchange;
   #asked = 0;
   #answered = 0;
+  #earlier = Promise.resolve();
 
   constructor(id, onchange) {
     this.#path = `/api/episodes/${id}`;
@@ -29,8 +30,14 @@ export class Run {
 
   /** `command` is pause, play, step, stop or resume. A resume can bring new `caps`. */
   async send(command, caps = {}) {
-    if (command === "resume") await request(`${this.#path}/resume`, caps);
-    else await request(`${this.#path}/control`, { command, key: newKey() });
+    const post = () =>
+      command === "resume"
+        ? request(`${this.#path}/resume`, caps)
+        : request(`${this.#path}/control`, { command, key: newKey() });
+    // One at a time, or a slow Play could undo the Step that followed it. Stop waits for nothing.
+    const sent = command === "stop" ? post() : this.#earlier.then(post);
+    this.#earlier = Promise.allSettled([this.#earlier, sent]);
+    await sent;
     await this.refresh();
   }
 

@@ -115,7 +115,10 @@ def shipped_task(id_: str) -> TaskFile:
 
 
 def _ladder_task(family: Family, level: int) -> TaskFile:
-    scenario = example(family, level, os.environ.get(SALT_VARIABLE, "").strip())
+    salt = os.environ.get(SALT_VARIABLE, "").strip()
+    if salt.encode(errors="replace").decode() != salt:
+        raise InputError(f"{SALT_VARIABLE} is not text in this machine's encoding. Set it again.")
+    scenario = example(family, level, salt)
     return TaskFile(scenario, Path(inspect.getfile(type(family))), LADDER_SUITE, None)
 
 

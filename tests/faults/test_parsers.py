@@ -12,7 +12,7 @@ from engine.yamlfile import parse_yaml
 from tests.faults.parsers import MOCK_KEY, PARSERS, is_accepted, prepare
 
 CASES = {"task": 6, "trajectory": 3, "log": 4, "bundle": 2, "labels": 3, "provider_reply": 3}
-CASES |= {"channel": 6, "level": 2, "agent_team": 6, "methods_sweep": 2}
+CASES |= {"channel": 6, "level": 3, "agent_team": 6, "methods_sweep": 2}
 CASES |= {"item_change": 2, "deletion": 2}
 
 

@@ -1,5 +1,6 @@
 """Fuzzes each parser for a share of the CPU time. A case is named by its parser and its seed."""
 
+import logging
 import os
 import re
 import signal
@@ -26,6 +27,7 @@ def run(folder, given):
     signal.signal(signal.SIGPROF, _interrupt)
     os.environ[MOCK_KEY] = "mock-key-for-tests"
     prepare(folder)
+    logging.getLogger("annotation.questions").setLevel(logging.ERROR)
     chosen = [one for one in [*PARSERS, published] if re.search(given.only, one.__name__)]
     # Or the import of litellm would take a parser's time.
     if provider_reply in chosen:

@@ -161,3 +161,16 @@ def test_a_grid_is_played_and_priced_on_dask(store, write, tmp_path):
         {"reflect (every=1)": 0.04, "reflect (every=2)": 0.03}
     )
     assert len(server.requests) == 7
+
+
+def test_a_file_of_several_grids_asks_for_no_more_when_it_is_run_again(store, write):
+    def planned(*teams):
+        also = [{"teams": "idle", "conditions": "no-chat", "seeds": 5}]
+        design = design_of(write("s", tasks="walk.yaml", teams=teams, also=also))
+        cells = make_plan(store, design, keep=True, need_keys=False).sweep.cells
+        return {(c.team.label, c.condition, c.seed) for c in cells if not c.team.reference}
+
+    first = {("idle", "full", 0), ("random", "full", 0), ("idle", "no-chat", 5)}
+    assert planned("idle", "random") == planned("idle", "random") == first
+    added = ("scripted:noise=0.3", "full", 0)
+    assert planned("idle", "random", added[0]) == {*first, added}

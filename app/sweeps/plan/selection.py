@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import product
+from itertools import compress, product
 from typing import Any, NamedTuple
 
 from app.episodes import agent_kinds, agent_names
@@ -59,6 +59,8 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     grids = with_params_as_teams(grids)
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
     by_grid = _expand(grids, had)
+    if len(grids) > 1 and had:
+        by_grid = [_kept_apart(*pair, had) for pair in zip(grids, by_grid, strict=True)]
 
     tasks = _distinct_tasks(task for grid in grids for task in grid.tasks or ())
     given = _distinct_teams(t for g in grids for t in (*(g.teams or ()), *(g.strangers or ())))
@@ -213,6 +215,29 @@ def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> list[Points]:
         }
         for axes, combinations in shapes
     ]
+
+
+def _kept_apart(grid: SweepGrid, points: Points, had: list[GridPoint]) -> Points:
+    """Return the points of one grid of several, without those that it took from the others.
+
+    Otherwise a file that is run again would fill the axes that one grid leaves out with the values
+    of another, and play more than it did. A combination that the sweep has stays as it is, and a
+    new one gets what all of those share.
+    """
+    given = [bool(axis) for axis in _axes(grid)]
+    left_out = [not is_given for is_given in given]
+    named = {tuple(compress(point, given)) for point in points}
+    stored = defaultdict[tuple[Any, ...], set[tuple[Any, ...]]](set)
+    for point in had:
+        if (key := tuple(compress(point, given))) in named:
+            stored[key].add(tuple(compress(point, left_out)))
+    shared = set.intersection(*stored.values()) if stored else set()
+
+    def is_own(point: GridPoint) -> bool:
+        allowed = stored.get(tuple(compress(point, given)), shared)
+        return not allowed or tuple(compress(point, left_out)) in allowed
+
+    return dict.fromkeys(filter(is_own, points))
 
 
 def _axes(grid: SweepGrid) -> list[Sequence[Any]]:

@@ -107,7 +107,12 @@ LINES = {name: (command, REFUSING, 2, words) for name, (command, words) in PAST.
         )
         for piece in ("<!--", "a, ")
     },
-    "at 1,000 combinations": (lambda at: sweep(at, params=values(1000)), WORKING, 0, "1,000 ep"),
+    "at 1,000 combinations": (
+        lambda at: [*sweep(at, params=values(1000)), "--json"],
+        WORKING,
+        0,
+        '"episodes": 1000',
+    ),
     "at a delay of 100, 64 seats": (_crowded_channel, WORKING, 0, ""),
     **{
         f"at {name}": (lambda _, name=name: ["run", name, "--json"], WORKING, 0, '"succeeded"')

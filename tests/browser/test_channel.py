@@ -81,6 +81,7 @@ def test_a_person_writes_to_a_neighbour_and_commits(page, served):
     expect_turn(page, 1)
     expect(page.locator("#say option")).to_have_text(["To all who hear you", "To elm", "To yew"])
     expect(page.locator("#given")).to_be_hidden()
+    expect(page.locator("#news")).to_contain_text("told-protocol")
 
     page.get_by_label("Message").fill("木材")
     expect(page.locator("#cost")).to_have_text("20 bytes left. This message costs 11.")

@@ -1,4 +1,5 @@
 import sys
+from itertools import combinations
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -122,6 +123,27 @@ def test_a_killed_runner_shows_as_stopped(page, served, monkeypatch):
     assert not any(isinstance(event, ev.End) for event in served.store.log(episode.id))
 
 
+# The bubbles that the map draws when twenty seats on one spot have all just spoken.
+BUBBLES = """async () => {
+    const { drawLabels } = await import("/static/js/map/labels.js");
+    const [ctx, boxes] = [new OffscreenCanvas(800, 600).getContext("2d"), []];
+    ctx.roundRect = (...box) => { ctx.box = box };
+    ctx.fill = () => ctx.fillStyle === "#ffffff" && boxes.push(ctx.box);
+    const ids = Array.from({ length: 20 }, (_, n) => `seat-${n}`);
+    const marker = (id) => ({ x: 400, y: 300, radius: 12, thing: { id, kind: "seat" } });
+    const episode = {
+        start: { scenario: { task: {} } },
+        round: 1,
+        lookouts: [],
+        looks: new Map(ids.map((id) => [id, { colour: "red", ink: "black" }])),
+        messages: ids.map((sender) => ({ sender, round: 1, text: "Please bring me a log." })),
+    };
+    const markers = { all: ids.map(marker), find: marker };
+    drawLabels(ctx, { markers, episode, camera: { width: 800, height: 600, scale: 10 } });
+    return boxes;
+}"""
+
+
 def test_twenty_seats_and_a_long_list_of_turns(page, served):
     episode = played(served, "lighthouse", team="random", max_rounds=15)
     log = turns(served, episode)
@@ -137,6 +159,9 @@ def test_twenty_seats_and_a_long_list_of_turns(page, served):
         "tokens => tokens.map(token => getComputedStyle(token).backgroundColor)"
     )
     assert len(set(colours)) == 20
+    assert len(bubbles := page.evaluate(BUBBLES)) > 1
+    for (x, y, width, height), (x2, y2, width2, height2) in combinations(bubbles, 2):
+        assert x + width <= x2 or x2 + width2 <= x or y + height <= y2 or y2 + height2 <= y
     assert page.evaluate("document.documentElement.scrollWidth") <= 1280
 
     page.wait_for_url("**tab=actions")

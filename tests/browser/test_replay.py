@@ -246,10 +246,12 @@ def test_in_a_low_window_three_judges_are_told_apart_and_the_map_keeps_its_room(
     })"""
     tabs = page.locator('.methods [data-method^="judge"]')
     assert set(tabs.evaluate_all(last_words)) == {"small", "edium", "large"}
-    low = page.locator(".map canvas").bounding_box()["height"]
+    assert page.locator(".map canvas").bounding_box()["height"] > 150
+    expect(page.get_by_label("Figures")).to_contain_text(f"Episode {episode}")
+    page.set_viewport_size({"width": 768, "height": 1024})
+    page.wait_for_function("document.documentElement.scrollWidth <= 768")
     page.keyboard.press("e")
     expect(page.locator("#lanes")).to_be_hidden()
-    assert low > 150
 
 
 class TestJudging:

@@ -52,7 +52,9 @@ async def _send_and_close(socket: WebSocket, episode: str, after: str, view: str
     except Exception as error:
         log.error("The log of an episode could not be read: %s", error)
         code, reason = FAULT, "The log could not be read. Connect again with `after`."
-    short = reason.encode(errors="replace")[:_REASON_BYTES].decode(errors="ignore")
+    whole = reason.encode(errors="replace")
+    cut = whole if len(whole) <= _REASON_BYTES else whole[: _REASON_BYTES - 3] + b"..."
+    short = cut.decode(errors="ignore")
     with suppress(TimeoutError):
         await asyncio.wait_for(socket.close(code, short), STALL_SECONDS)
 

@@ -129,10 +129,6 @@ export class GraphPanel {
         ),
       );
     fill(this.#methods, methods.map(button), !hasLedger && h("p", { class: "hint" }, NO_LEDGER));
-    const chosen = this.#methods.querySelector('[aria-pressed="true"]');
-    const rightOf = (element) => element.getBoundingClientRect().right;
-    if (chosen) this.#methods.scrollLeft += Math.max(0, rightOf(chosen) - rightOf(this.#methods));
-    if (focused) chosen.focus();
     const others = methods.filter((method) => method !== this.method);
     fill(
       this.#compare,
@@ -140,6 +136,11 @@ export class GraphPanel {
       others.map(({ key, name }) => h("option", { value: key }, `Differs from ${name}`)),
     );
     Object.assign(this.#compare, { value: this.versus?.key ?? "", hidden: !others.length });
+    // Only now, since that menu takes room from the tabs.
+    const chosen = this.#methods.querySelector('[aria-pressed="true"]');
+    const rightOf = (element) => element.getBoundingClientRect().right;
+    if (chosen) this.#methods.scrollLeft += Math.max(0, rightOf(chosen) - rightOf(this.#methods));
+    if (focused) chosen.focus();
   }
 
   #drawLegend() {

@@ -106,7 +106,8 @@ export function showNews({ turns, state, lastResult }, picture) {
   const last = picture.turns.findLast(({ kind }) => kind === "action");
   const awaited = state === "waiting" ? " Its result comes with your next turn." : "";
   const first = picture.now?.own
-    ? "Write to your neighbours, or pick among your own things. A commit or a craft is final."
+    ? "Write to your neighbours, or pick among your own things. A commit or a craft is final. " +
+      "Scripted teammates understand only their own protocol, which the condition told-protocol gives you."
     : "Pick something on the map or in a list to see what you can do with it.";
   fill(
     part("news"),

@@ -159,7 +159,8 @@ def test_twenty_seats_and_a_long_list_of_turns(page, served):
         "tokens => tokens.map(token => getComputedStyle(token).backgroundColor)"
     )
     assert len(set(colours)) == 20
-    assert len(bubbles := page.evaluate(BUBBLES)) > 1
+    bubbles = page.evaluate(BUBBLES)
+    assert len(bubbles) > 1
     for (x, y, width, height), (x2, y2, width2, height2) in combinations(bubbles, 2):
         assert x + width <= x2 or x2 + width2 <= x or y + height <= y2 or y2 + height2 <= y
     assert page.evaluate("document.documentElement.scrollWidth") <= 1280

@@ -267,7 +267,8 @@ def _ring_round(seat: str, seats: State) -> dict[str, Tile]:
     others = [id_ for id_ in seats if id_ != seat]
 
     def along(axis: str, share: float) -> int:
-        low, high = (end(each[axis] for each in seats.values()) for end in (min, max))
+        places: list[int] = [each[axis] for each in seats.values()]
+        low, high = min(places), max(places)
         return round((low + high + share * (high - low + 2 * _RING_MARGIN)) / 2)
 
     angles = {id_: math.tau * number / len(others) for number, id_ in enumerate(others)}

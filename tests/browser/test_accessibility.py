@@ -1,7 +1,8 @@
-"""axe-core on the two richest pages, in both themes."""
+"""axe-core on the richest pages and forms, in both themes."""
 
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.browser.watching import paused
 from tests.sweeps.sweeping import sweep, task
 
 
@@ -13,9 +14,12 @@ def violations(page, rules=None):
 
 def test_axe_finds_nothing_in_either_theme(page, served, tmp_path):
     episode = sweep(served.store, [task(tmp_path)], ["scripted"], name="main").episodes[0].id
+    paused(served)
     for path, drawn in {
         f"/episodes/{episode}/replay": ".lane-name",
         "/sweeps/main": "table",
+        "/new-sweep": "form",
+        "/work": "#work li",
     }.items():
         page.emulate_media(color_scheme="light")
         page.goto(path)

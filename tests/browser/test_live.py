@@ -127,7 +127,7 @@ def test_a_killed_runner_shows_as_stopped(page, served, monkeypatch):
 BUBBLES = """async () => {
     const { drawLabels } = await import("/static/js/map/labels.js");
     const [ctx, boxes] = [new OffscreenCanvas(800, 600).getContext("2d"), []];
-    ctx.roundRect = (...box) => { ctx.box = box };
+    ctx.roundRect = (...box) => { ctx.box = box.slice(0, 4) };
     ctx.fill = () => ctx.fillStyle === "#ffffff" && boxes.push(ctx.box);
     const ids = Array.from({ length: 20 }, (_, n) => `seat-${n}`);
     const marker = (id) => ({ x: 400, y: 300, radius: 12, thing: { id, kind: "seat" } });

@@ -86,6 +86,9 @@ def test_each_piece_of_work_shows_its_wait_stops_alone_and_outlives_a_restart(
     page.get_by_role("button", name="Go on episode").click()
     expect(row.get_by_role("alert")).to_contain_text("Give a higher cap")
     row.get_by_label("Cap").fill("3")
+    page.wait_for_event("response", lambda response: response.url.endswith("/work"))
+    page.wait_for_function("!document.querySelector('.htmx-request, .htmx-settling')")
+    expect(row.get_by_label("Cap")).to_have_value("3")
     page.keyboard.press("Enter")
     expect(row).to_contain_text("$3.00 spent of a cap of $3")
     assert len(mock.requests) == 3

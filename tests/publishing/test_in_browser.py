@@ -30,6 +30,8 @@ def test_a_figure_leads_to_its_episodes_and_their_replays(browser, swept, addres
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: asked.append(request.url))
         page.goto(f"{address}/index.html")
+        page.get_by_text("What CCE, ledger and counterfactual mean").click()
+        expect(page.get_by_text("Causal Collaboration Effectiveness")).to_be_visible()
         row = page.locator("#table-leaderboard tr", has_text="openai/mock").filter(has_text="full")
         row.get_by_role("link", name="100.0%").first.click()
         expect(page.locator("#shown")).to_contain_text("1 of 6 shown")

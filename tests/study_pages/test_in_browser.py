@@ -49,7 +49,7 @@ def test_an_owner_creates_a_study_invites_and_reads_the_report(page, served, mod
         return link.rpartition("/")[2]
 
     page.get_by_label("Invite by name").fill("first\nsecond")
-    page.get_by_role("button", name="Invite").click()
+    page.get_by_role("button", name="Invite").dblclick()
     page.get_by_role("button", name="Copy the link for first").click()
     expect(page.get_by_text("Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").endswith(token_of("first"))

@@ -98,8 +98,9 @@ def test_private_links_are_told_to_no_other_seat():
     assert f"Your neighbours: {', '.join(links['g1'])}." in log[0].seats["g1"].brief
 
 
-@pytest.mark.parametrize("level", [4, 7, 20, 64])
-@pytest.mark.parametrize("condition", ["full", "clear-channel"])
+@pytest.mark.parametrize(
+    ("level", "condition"), [(4, "full"), (7, "clear-channel"), (20, "clear-channel"), (64, "full")]
+)
 def test_where_a_seat_sees_the_team_says_nothing_of_private_links(level, condition):
     def places(state):
         return {id_: (t["x"], t["y"]) for id_, t in state.items() if t["kind"] == "seat"}

@@ -6,7 +6,7 @@ shifts. Each row has one spare, blocked bit, which stops wrap-around.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -202,12 +202,12 @@ class Walker:
     def __init__(self, grid: TileGrid) -> None:
         self._grid = grid
         # What it will be asked if the seat goes straight on, and the answer.
-        self._expected: tuple[Tile, Tile, bool, list[Tile]] | None = None
+        self._expected: tuple[Tile, Tile, bool, Sequence[Tile]] | None = None
         self._steps: list[Tile] = []
         self._left = 0
 
     def route(
-        self, start: Tile, aim: Tile, stride: int, *, beside: bool, blocked: list[Tile]
+        self, start: Tile, aim: Tile, stride: int, *, beside: bool, blocked: Sequence[Tile] = ()
     ) -> Route | None:
         """Like `Pathfinder.route`, but reuses the last search if the seat is still following it."""
         steps, left = self._steps, self._left

@@ -38,16 +38,20 @@ class Sight:
 
     def _look_from(self, seat: Seat, changes: SightChanges) -> None:
         seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight * seat.sight
+        left, right = x - seat.sight, x + seat.sight
         for id_, thing in self._things.items():
+            # Most things are far to one side.
+            if not left <= thing.x <= right and id_ not in seen:
+                continue
             dx, dy = thing.x - x, thing.y - y
             if (dx * dx + dy * dy <= reach) != (id_ in seen) and thing is not seat:
                 self._switch(seat.id, id_, changes)
 
     def _switch(self, seat: str, thing: str, changes: SightChanges) -> None:
-        if thing in self.of[seat]:
-            self.of[seat].remove(thing)
-            changes.setdefault(seat, []).append(f"-{thing}")
+        if thing in (seen := self.of[seat]):
+            seen.remove(thing)
+            changes.setdefault(seat, []).append("-" + thing)
         elif self._of_seats or thing not in self._seats:
-            self.of[seat].add(thing)
+            seen.add(thing)
             self.ever[seat].add(thing)
-            changes.setdefault(seat, []).append(f"+{thing}")
+            changes.setdefault(seat, []).append("+" + thing)

@@ -176,15 +176,20 @@ class Turn:
 
     def remember_what_is_spent(self) -> None:
         """Note what is used up as the seat walks away, so that it does not turn back for it."""
-        memory = self.world.memories[self.seat.id]
+        memory, things = self.world.memories[self.seat.id], self.world.things
         for id_ in self.world.sight.of[self.seat.id]:
-            is_spent = id_ in memory.ruined or self.world.things[id_].spent
-            (memory.spent.add if is_spent else memory.spent.discard)(id_)
+            if id_ in memory.ruined or things[id_].spent:
+                memory.spent.add(id_)
+            else:
+                memory.spent.discard(id_)
 
     def _route(self, aim: Tile, label: str, beside: bool) -> Route:
         """Find a route by what the seat believes of gates, never by the state of an unseen one."""
         world, seat = self.world, self.seat
         memory, walker = world.memories[seat.id], world.walkers[seat.id]
+        knows_no_obstacle = not (memory.shut_gates or memory.ruined)
+        if knows_no_obstacle and (route := walker.route(seat.tile, aim, STRIDE, beside=beside)):
+            return route
         ruined = [gate for gate in world.gates if gate.id in memory.ruined]
         shut = [gate for gate in world.gates if gate.id in memory.shut_gates and gate not in ruined]
 

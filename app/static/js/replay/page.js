@@ -167,5 +167,7 @@ export async function openReplay(source, onopen) {
   if (part("cause")) replay.explainLoss();
   const analyse = () =>
     replay.analyse().catch((error) => sayFailure(part("graph"), error, analyse));
-  if ("finished" in part("replay").dataset) analyse();
+  // The map is drawn in the second frame, once it has a size. The graph's work would hold that up.
+  const afterMap = () => requestAnimationFrame(() => setTimeout(analyse));
+  if ("finished" in part("replay").dataset) requestAnimationFrame(afterMap);
 }

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from pytest import approx
 
 from app.cli.sweep.render import report_text
-from app.sweeps.reports import CellFilters, matching_cells
+from app.sweeps.reports import CellFilters, facet_values, facets_of, matching_cells
 from app.sweeps.reports.render.charts import chart_of
 from app.sweeps.reports.render.contents import tables_of
 from app.sweeps.reports.render.files import report_file
@@ -103,3 +103,6 @@ def test_a_dot_links_to_its_episodes():
     assert len(root.findall(".//{*}polyline")) == 2
     sizes = [len(matching_cells(made.sweep(), CellFilters(**chosen), {})) for chosen in filters]
     assert sorted(sizes) == [8] * 15 + [16, 16, 32, 32, 32, 32, 40, 40]
+    facets = [facets_of(cell, {}) for cell in made.sweep().cells]
+    offered = {name: [*dict.fromkeys(each[name] for each in facets)] for name in facets[0]}
+    assert facet_values(made.sweep(), {}) == offered

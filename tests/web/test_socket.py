@@ -13,6 +13,7 @@ from app.replay.seat_filter import SeatFilter
 from app.store.episodes.tables import EVENT
 from app.web.live import feed
 from app.web.live import socket as socket_route
+from app.web.serve import allow_many_connections
 from engine import events as ev
 from tests.cli.forking import Forked
 from tests.serving import PATIENCE, serving, wait_until
@@ -276,3 +277,14 @@ def test_it_tails_postgresql_too(postgres):
         assert read_all(served, episode, "view=mage") == seat_stream(served, episode, "mage")
         for path in ("/%00", "?task=%00", f"?offset={2**31 - 1}", f"/{episode}/turns/{2**31 - 1}"):
             assert served.http.get(f"/api/episodes{path}").status_code < 500
+
+
+def test_a_server_may_open_more_sockets_than_the_usual_limit_on_files():
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1000, limits[1]))
+    try:
+        allow_many_connections()
+        assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] > 1000
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

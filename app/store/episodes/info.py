@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 
 from app.store.episodes.tables import EPISODE
@@ -12,6 +13,7 @@ from engine.fold import Tally, has_many_lost_turns
 EPISODE_STATUSES = ("running", "succeeded", "failed", "error", "stopped", "unverified")
 
 _TALLIED = [field.name for field in fields(Tally) if field.name in EPISODE.c]
+_tallied = attrgetter(*_TALLIED)
 _SUMMARY = (
     *("task", "team", "seed", "condition", "order", "status", "reason", "partial"),
     *("rounds", "actions", "chats", "refused", "lost_turns", "kept_actions"),
@@ -143,9 +145,13 @@ class EpisodeColumns:
             self._paused = event.command in ("pause", "step")
         elif isinstance(event, ev.End):
             self._paused = False
-        progress = {"paused": self._paused, "last_seq": event.seq, "updated_at": datetime.now(UTC)}
-        figures = {name: getattr(self.tally, name) for name in _TALLIED}
-        return figures | progress | {"unsent_settings": " ".join(self.tally.unsent_settings)}
+        return dict(
+            zip(_TALLIED, _tallied(self.tally), strict=True),
+            unsent_settings=" ".join(self.tally.unsent_settings),
+            paused=self._paused,
+            last_seq=event.seq,
+            updated_at=datetime.now(UTC),
+        )
 
 
 def start_columns(start: ev.Start) -> dict[str, Any]:

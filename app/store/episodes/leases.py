@@ -74,10 +74,10 @@ class Lease:
         return done
 
     def assign_seq(self, event: ev.Event) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Give the event the next place in the log. Return its row and the episode's columns."""
+        """Give the event the next place in the log. Return its plain row and the columns."""
         event.seq = self._columns.last_seq + 1
-        # Packed first: an event that cannot be encoded must not use up its number.
-        row = log.pack(self.episode, event)
+        # Encoded first: an event that cannot be encoded must not use up its number.
+        row = log.plain_row(self.episode, event)
         return row, self._columns.add(event)
 
 
@@ -110,7 +110,7 @@ class Leases:
         row |= columns | lease_columns(lease.token, self._seconds)
         with self._database.writing() as connection:
             connection.execute(insert(EPISODE).values(row))
-            connection.execute(insert(EVENT), event)
+            connection.execute(insert(EVENT), log.row(**event))
             on_insert(connection, lease.episode)
         return self._hold(lease)
 
@@ -130,7 +130,7 @@ class Leases:
             values = columns | lease_columns(lease.token, self._seconds) | {"spec": spec}
             values |= {"requested": None, "waits": None}
             connection.execute(update(EPISODE).where(this).values(values))
-            connection.execute(insert(EVENT), event)
+            connection.execute(insert(EVENT), log.row(**event))
         return self._hold(lease)
 
     def release(self, lease: Lease) -> None:

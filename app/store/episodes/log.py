@@ -19,13 +19,18 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def pack(episode: str, event: ev.Event) -> dict[str, Any]:
+    return row(**plain_row(episode, event))
+
+
+def plain_row(episode: str, event: ev.Event) -> dict[str, Any]:
+    """An event's row before it is compressed: the arguments of `row`."""
     try:
         data = ev.encode(event)
     except UnicodeEncodeError:
         # Half an emoji, as in a reply that was cut off, is not UTF-8. The rest is worth keeping.
         text = json.dumps(msgspec.to_builtins(event), ensure_ascii=False)
         data = ev.encode(json.loads(_SURROGATE.sub("\ufffd", text)))
-    return row(episode, event.seq, str(event.__struct_config__.tag), data)
+    return {"episode": episode, "seq": event.seq, "kind": event.__struct_config__.tag, "data": data}
 
 
 def row(episode: str, seq: int, kind: str, data: bytes) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_f
 
 from app.store.db.database import Database
 from app.store.db.sql import DatabaseClock
+from app.store.episodes import log
 from app.store.episodes.tables import EPISODE, EVENT
 from app.store.errors import LeaseLost, StoreError, Unreachable
 
@@ -43,7 +44,7 @@ _WORTH_A_FLUSH = ("model_call", "end")
 
 
 class Append(NamedTuple):
-    """One event's row, with the lease's token and the episode's columns after the event."""
+    """One event's plain row, with the lease's token and the episode's columns after the event."""
 
     token: str
     event: dict[str, Any]
@@ -162,10 +163,12 @@ class Writer:
 
     def _commit(self, runs: list[list[Append]]) -> None:
         flush = any(append.event["kind"] in _WORTH_A_FLUSH for run in runs for append in run)
+        # Compressed here, where it takes less time than between the turns, and blocks no loop.
+        rows = [log.row(**append.event) for run in runs for append in run]
         with self._database.writing(flush=flush) as connection:
             advanced = connection.execute(_ADVANCE, list(map(self._advance, runs))).rowcount
             if advanced == len(runs):
-                connection.execute(_INSERT, [append.event for run in runs for append in run])
+                connection.execute(_INSERT, rows)
             elif len(runs) > 1 or not _is_stored(connection, runs[0][-1]):
                 # Of several runs, `_store` then tries each alone, and so finds whose lease it is.
                 raise LeaseLost(runs[0][0].event["episode"])

@@ -200,7 +200,7 @@ def _outside_gc() -> Iterator[None]:
 class RequestCopies:
     """Copies requests for litellm, which changes the messages and tools that it is given.
 
-    A request mostly repeats the last one, so parts that came back unchanged are used again.
+    A request mostly repeats the last one, so messages that came back unchanged are used again.
     """
 
     def __init__(self) -> None:
@@ -210,7 +210,7 @@ class RequestCopies:
         """Return a deep copy of the request."""
         spare, self._spare, copy = self._spare, {}, {}
         for key, value in request.items():
-            if isinstance(value, list) and key in spare:
+            if key == "messages" and key in spare:
                 same = shared_start(spare[key], value)
                 copy[key] = spare[key][:same] + msgspec.to_builtins(value[same:])
             else:

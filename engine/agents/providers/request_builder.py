@@ -43,8 +43,9 @@ def build_request(
     request: _Json = {"model": model, "messages": messages}
     request |= {k: v for k, v in optional.items() if v is not None and k not in dropped}
     if tools:
-        loose = {"strict": False} if families.may_use_responses_route(model, provider) else {}
-        request["tools"] = [{"type": "function", "function": tool | loose} for tool in tools]
+        if families.may_use_responses_route(model, provider):
+            tools = [tool | {"strict": False} for tool in tools]
+        request["tools"] = [{"type": "function", "function": tool} for tool in tools]
         if families.thinks_once_a_turn(settings) and families.takes_interleaving_header(model):
             request["extra_headers"] = families.INTERLEAVED_THINKING
     if context := families.ollama_context(settings):

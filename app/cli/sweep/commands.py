@@ -165,8 +165,8 @@ def report(
     method: Annotated[
         MethodName | None,
         typer.Option(
-            help="The CCE method. The default is the first judge that traced half of the wins, or "
-            "else ledger."
+            help="The CCE method. The default is the first judge that was given every win and "
+            "traced at least half, or else ledger."
         ),
     ] = None,
     baseline: Annotated[

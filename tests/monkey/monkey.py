@@ -80,16 +80,18 @@ class Monkey:
     def end(self):
         self.site.stop_episodes()
 
-    def run(self, mishaps=None):
+    def run(self, mishaps=None, *, one_tab=False):
         """Meets each of `mishaps` once, in a shuffled order. Gives counts of what was done."""
         mishaps = self.chance.sample(deck := mishaps or self.MISHAPS, len(deck))
         try:
             with ExitStack() as stack:
                 stack.callback(self.end)
                 self.path = self.begin()
-                self.tab = self._open_tab(first := self._open_device(stack))
+                self.tab = self.other = self._open_tab(first := self._open_device(stack))
                 # The other tab is in the same browser for even seeds, and on a second device else.
-                self.other = self._open_tab(self._open_device(stack) if self.seed % 2 else first)
+                if not one_tab:
+                    device = self._open_device(stack) if self.seed % 2 else first
+                    self.other = self._open_tab(device)
                 for mishap in mishaps:
                     self.note(f"== {mishap}")
                     getattr(self, mishap)()

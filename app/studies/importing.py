@@ -16,7 +16,7 @@ from app.store.studies import labels, queries, queues
 from app.store.studies.records import AnswerEntry, StoredLabel, Study
 from app.studies.catalogue import parse_rater_kind
 from app.studies.item_names import item_names
-from app.studies.labels import MAX_NOTE
+from app.studies.labels import MAX_NOTE, next_sequence
 from app.studies.raters import OWNER_NAMES, add_rater, name_key, rater_name
 from engine.errors import InputError
 
@@ -125,13 +125,12 @@ class _Batch:
         if change == "unchanged":
             return
         id_ = f"import-{secrets.token_hex(12)}"
+        sequence = next_sequence(stored.sequence if stored else 0)
         if stored is None:
-            entry = AnswerEntry(number, id_, 0, row.label, note, True, row.time or self.now)
+            entry = AnswerEntry(number, id_, sequence, row.label, note, True, row.time or self.now)
         else:
             note = note or stored.note
-            entry = AnswerEntry(
-                number, id_, stored.sequence, row.label, note, stored.imported, self.now
-            )
+            entry = AnswerEntry(number, id_, sequence, row.label, note, stored.imported, self.now)
         self.entries[who].append(entry)
 
     def _change(self, row: FileLabel, key: tuple[str, int], stored: StoredLabel | None) -> str:

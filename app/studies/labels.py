@@ -79,11 +79,11 @@ def save_label(
 
     An answer whose `key` was saved before changes nothing. One whose `sequence` is below the
     current answer's arrived out of order, and goes only into the history. `seen` is the `sequence`
-    that the rater's page showed: an answer that would replace another one raises Conflict.
+    that the rater's page showed: if that is not the current answer's, this raises Conflict.
     """
     with _rater_transaction(store, rater) as connection:
         number, item = _item_at(connection, rater, position)
-        sequence = item.sequence if sequence is None else sequence
+        sequence = next_sequence(item.sequence) if sequence is None else sequence
         study = queries.find(connection, rater.study)
         assert study
         entry = _new_entry(study, number, answer, note, key, sequence)
@@ -184,7 +184,7 @@ def settle_tie(
         found = _ties(connection, study, kind, position)
         if not found:
             raise Conflict(f"Item {position} is not a tie. A rater may have revised a label.")
-        sequence = found[0].sequence if sequence is None else sequence
+        sequence = next_sequence(found[0].sequence) if sequence is None else sequence
         entry = _new_entry(study, position, answer, note, key and f"{kind}:{key}", sequence)
         if not _is_repeat(entry, labels.settlement_with_key(connection, study.id, entry.key)):
             _check_seen(entry, found[0].sequence, seen)
@@ -196,9 +196,14 @@ class AnsweredElsewhere(Conflict):
     """An answer would replace one that was given in another tab or on another device."""
 
 
+def next_sequence(current: int) -> int:
+    """For an answer that brings no sequence, so that a page that has not seen it can tell."""
+    return min(current + 1, MAX_SEQUENCE)
+
+
 def _check_seen(entry: AnswerEntry, current: int, seen: int | None) -> None:
-    # A page has seen more than the current one if its own earlier answer was refused.
-    if seen not in (None, current) and current <= entry.sequence:
+    # Which of two sequences is higher says nothing here, since each device has its own clock.
+    if seen not in (None, current):
         raise AnsweredElsewhere(f"Item {entry.item} was answered elsewhere since it was shown.")
 
 

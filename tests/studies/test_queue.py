@@ -105,6 +105,8 @@ def test_a_label_counts_once_and_no_retry_undoes_a_revision(store):
 
     saved = save("yes", "a", note="木材\x00")
     assert save("yes", "a", note="木材\x00") == saved and saved.note == "木材\ufffd"
+    with pytest.raises(Conflict, match="elsewhere"):
+        st.save_label(store, first, at, "no", "", "f", 30, seen=0)
     assert save("no", "b").answer == save("yes", "a", note="木材\x00").answer == "no"
     # This one's first try is overtaken by the revision that followed it.
     assert save("unsure", "d", 20).answer == save("yes", "c", 10).answer == "unsure"
@@ -115,10 +117,10 @@ def test_a_label_counts_once_and_no_retry_undoes_a_revision(store):
         ("unsure", True),
         ("yes", False),
     ]
-    # Another device has seen an earlier answer, or its own that was refused.
-    for seen in (10, 25):
+    # Another device has seen an earlier answer, or its own that was refused. Its clock may be slow.
+    for sequence, seen in ((30, 10), (30, 25), (11, 10), (1, 0)):
         with pytest.raises(Conflict, match="elsewhere"):
-            st.save_label(store, first, at, "no", "", "f", 30, seen)
+            st.save_label(store, first, at, "no", "", "f", sequence, seen)
     with pytest.raises(Conflict, match="key"):
         save("no", "a")
     for bad in (("maybe", "e"), ("yes", "e" * 201), ("yes", "e", -1), ("yes", "e", 1, "x" * 2001)):

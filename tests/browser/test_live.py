@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from app.tidying import delete_items, plan_deletion
 from engine import events as ev
 from tests.browser.watching import (
     animate,
@@ -105,7 +106,7 @@ def test_it_reconnects_without_gap_or_repeat(page, tmp_path, excused):
     assert received == list(range(1, last_seq + 1))
 
 
-def test_a_killed_runner_shows_as_stopped(page, served, monkeypatch):
+def test_a_killed_runner_shows_as_stopped_until_it_is_deleted(page, served, monkeypatch, excused):
     monkeypatch.setenv("AGENTWORLD_DB", served.database)
     command = "from app.cli import main; main()"
     arguments = ["run", "forge-team", "--pace", "1", "--json"]
@@ -121,6 +122,11 @@ def test_a_killed_runner_shows_as_stopped(page, served, monkeypatch):
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     expect(page.locator(".thinking")).to_have_count(0)
     assert not any(isinstance(event, ev.End) for event in served.store.log(episode.id))
+
+    excused += ["404"]
+    delete_items(served.store, [episode.id], plan_deletion(served.store, [episode.id]).confirm)
+    expect(page.locator("#missing").get_by_role("link", name="See the episodes")).to_be_visible()
+    expect(page.get_by_role("button", name="Resume")).to_be_hidden()
 
 
 # The bubbles that the map draws when twenty seats on one spot have all just spoken.

@@ -9,20 +9,24 @@ export class Run {
   info = null;
   #path;
   #onchange;
+  #onmissing;
   #asked = 0;
   #answered = 0;
   #earlier = Promise.resolve();
 
-  constructor(id, onchange) {
+  constructor(id, onchange, onmissing) {
     this.#path = `/api/episodes/${id}`;
     this.#onchange = onchange;
+    this.#onmissing = onmissing;
     this.#poll();
   }
 
   async refresh() {
     const number = ++this.#asked;
     // The socket notices an outage too, and tells the user.
-    const info = await request(this.#path).catch(() => null);
+    const info = await request(this.#path).catch((error) => {
+      if (error.status === 404) this.#onmissing();
+    });
     if (!info || number < this.#answered) return;
     [this.info, this.#answered] = [info, number];
     this.#onchange(info);

@@ -19,7 +19,7 @@ import { addMapKeys } from "./map-keys.js";
 
 const { episode: id, lastSeq } = part("live").dataset;
 
-const run = new Run(id, showInfo);
+const run = new Run(id, showInfo, () => showMissing(true));
 const commands = new Commands(part("commands"), part("status").firstElementChild, run, showAlert);
 const views = new Views(part("views"), openView);
 const goal = new GoalPane(part("goal"));
@@ -73,7 +73,13 @@ function showEvents(episode, events) {
   if (!events || events.some(({ kind }) => kind === "control" || kind === "end")) run.refresh();
 }
 
+function showMissing(isMissing) {
+  part("missing").hidden = !isMissing;
+  part("commands").hidden = part("outcome").hidden = isMissing;
+}
+
 function showInfo(info) {
+  showMissing(false);
   commands.update(info);
   showFigures(part("figures"), info);
   showOutcome(part("outcome"), info, `/episodes/${id}/replay`);

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -120,6 +121,15 @@ def _short_hash(value: object, length: int) -> str:
 def find_judge(text: str, api_base: str | None = None) -> Judge:
     """Parse a model name or a team file's path. It may read a file: never pass it HTTP input."""
     return judge_of(parse_team(text, api_base))
+
+
+def judges_by_name(judges: Iterable[Judge]) -> dict[str, Judge]:
+    """Raises InputError if two different judges have one name."""
+    found: dict[str, Judge] = {}
+    for judge in judges:
+        if found.setdefault(judge.name, judge) != judge:
+            raise InputError(f"Two judges are called `{judge.name}`. Give one another `label`.")
+    return found
 
 
 def is_one_model(team: TeamSpec) -> bool:

@@ -8,7 +8,7 @@ from annotation.guideline import Guideline, find_guideline, shipped_guideline
 from annotation.judge import DEFAULT_CONTEXT
 from annotation.methods import MethodName
 from annotation.questions import Question
-from app.analysis.judges import Judge, find_judge
+from app.analysis.judges import Judge, find_judge, judges_by_name
 from app.spending import check_cap
 from app.store import Store
 from engine.errors import InputError
@@ -55,10 +55,7 @@ class CceRequest:
         ):
             if is_given and not judges:
                 raise InputError(f"{flag} is for a judge. Give --judge MODEL too.")
-        by_name: dict[str, Judge] = {}
-        for judge in (find_judge(text, api_base) for text in judges):
-            if by_name.setdefault(judge.name, judge) != judge:
-                raise InputError(f"Two judges are called `{judge.name}`. Give one another `label`.")
+        by_name = judges_by_name(find_judge(text, api_base) for text in judges)
         chosen = None if guideline is None else find_guideline(guideline)
         context = context or DEFAULT_CONTEXT
         return cls(method, [*by_name.values()], chosen, context, review, max_cost)

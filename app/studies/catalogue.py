@@ -30,11 +30,25 @@ def find_study(store: Store, name: str) -> Study:
 
 def open_held_out(store: Store, study: Study) -> Study:
     """Reveal the held-out episodes. This cannot be undone, and the first time is recorded."""
-    if not study.design.hold_out:
-        raise Conflict(f"The study `{study.name}` holds no episode out.")
+    _require_hold_out(study)
     with store.database.writing() as connection:
         queries.open_held_out(connection, study.id)
     return find_study(store, study.id)
+
+
+def require_opened(study: Study) -> None:
+    """Raise Conflict unless the study has held-out episodes, and they have been opened."""
+    _require_hold_out(study)
+    if not study.opened_at:
+        raise Conflict(
+            f"The held-out episodes of `{study.name}` have not been opened. Once the guideline is "
+            f"final, open them with `agentworld study open {study.name}`; the time is recorded."
+        )
+
+
+def _require_hold_out(study: Study) -> None:
+    if not study.design.hold_out:
+        raise Conflict(f"The study `{study.name}` holds no episode out.")
 
 
 def visible_items(

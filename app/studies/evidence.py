@@ -7,11 +7,11 @@ from annotation.cce import asks_for_cce
 from annotation.stats import Category, category_of
 from annotation.study import CONSENSUS, LEDGER, Answer, ItemKey, LabelSource, SampleItem, StudyData
 from app.analysis import JudgeUse, digests_of, stored_answers, verdict_in
-from app.store import Conflict, DamagedLog, Store
+from app.store import DamagedLog, Store
 from app.store.analysis import judge_runs
 from app.store.studies import labels, queries
 from app.store.studies.records import Study
-from app.studies.catalogue import find_study, parse_rater_kind, visible_items
+from app.studies.catalogue import find_study, parse_rater_kind, require_opened, visible_items
 from app.studies.judges import judge_uses
 
 # Stands for what no judge is asked about, since it holds by definition.
@@ -24,7 +24,7 @@ def study_evidence(
     """Gather one kind of rater's labels, and all verdicts, on the open or the held-out items."""
     kind = parse_rater_kind(given_by)
     if held_out:
-        _require_opened(find_study(store, study.id))
+        require_opened(find_study(store, study.id))
     with store.database.reading() as connection:
         drawn = queries.items(connection, study.id)
         answers = labels.answers(connection, study.id, kind)
@@ -79,16 +79,6 @@ def compared_judges(store: Store, study: Study, items: Mapping[int, SampleItem])
 
 def judge_source(use: JudgeUse) -> LabelSource:
     return LabelSource("judge", use.judge, use.guideline)
-
-
-def _require_opened(study: Study) -> None:
-    if not study.design.hold_out:
-        raise Conflict(f"The study `{study.name}` holds no episode out.")
-    if not study.opened_at:
-        raise Conflict(
-            f"The held-out episodes of `{study.name}` have not been opened. Once the guideline is "
-            f"final, open them with `agentworld study open {study.name}`; the time is recorded."
-        )
 
 
 def _with_other_question(

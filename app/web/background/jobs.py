@@ -24,6 +24,7 @@ from app.analysis import (
     run_counterfactuals_in_subprocess,
 )
 from app.analysis.judge_runner import JudgeJob, JudgeRunner
+from app.analysis.judges import judges_by_name
 from app.store import CallWait, Conflict, NotFound, Store
 from app.store.jobs import JobInfo
 from app.studies import JUDGE_CONCURRENCY, StudyJudging, StudyJudgingState, find_study
@@ -109,13 +110,11 @@ class AnalysisQueue:
         max_jobs: int = MAX_JOBS,
     ) -> None:
         self._store, self._max_jobs = store, max_jobs
-        self._judges: dict[str, Judge] = {}
+        self._judges = judges_by_name(judges)
         self._slots, self._starting = asyncio.Semaphore(AT_ONCE), asyncio.Lock()
         self._running: dict[asyncio.Task[None], JudgeRunner] = {}
         self._closed = False
-        for judge in judges:
-            if self._judges.setdefault(judge.name, judge) != judge:
-                raise InputError(f"Two judges are called `{judge.name}`. Give one another `label`.")
+        for judge in self._judges.values():
             judge.identified(store)
         for team in filter(is_one_model, teams):
             self._judges.setdefault(team.label, judge_of(team))

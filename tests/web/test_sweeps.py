@@ -137,6 +137,18 @@ def test_a_cap_that_is_raised_while_it_runs_lets_it_finish(served, mock):
     assert len(mock.requests) == 3 * CALLS
 
 
+def test_a_raised_cap_does_not_resume_an_episode_that_was_stopped(served, mock):
+    mock.open.clear()
+    start(served, **PAID | {"seeds": "0"}, max_cost=1)
+    wait_until(lambda: mock.requests)
+    (episode,) = served.store.episodes(status="running", team="mock")
+    put(served, **RUN, max_cost=2)
+    assert served.http.post(f"/api/work/{episode.id}/stop").status_code == 202
+    mock.open.set()
+    assert ended(served)["state"] == "stopped"
+    assert len(mock.requests) < CALLS
+
+
 def test_after_a_restart_it_says_why_it_stopped_and_waits_to_be_asked(url, offers, mock):
     mock.open.clear()
     with serving(url, **offers) as served:

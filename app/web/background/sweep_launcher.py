@@ -249,9 +249,7 @@ class SweepLauncher:
         try:
             sweep = run_sweep(self._store, design, observer=run)
             # The old cap may have stopped episodes, since it held for those that were under way.
-            while run.has_higher_cap and not (
-                run.stop_reason or why_not_offered(sweep, self._offers)
-            ):
+            while run.has_higher_cap and not run.stop_reason and self._may_run_again(sweep):
                 run.has_higher_cap = False
                 sweep = run_sweep(self._store, SweepDesign(design.name), observer=run)
         except Exception as error:
@@ -263,6 +261,12 @@ class SweepLauncher:
         finally:
             with self._lock:
                 del self._runs[design.name]
+
+    def _may_run_again(self, sweep: Sweep) -> bool:
+        """A run plays all that is missing, so it would also resume an episode that was stopped."""
+        if any(info.requested == "stop" and not info.is_decided for info in sweep.episodes):
+            return False
+        return not why_not_offered(sweep, self._offers)
 
 
 def _identities(sweep: Sweep) -> set[str]:

@@ -104,7 +104,7 @@ class StudyJudging:
         if question and guideline:
             raise InputError("This study has a question, which its judge is asked word for word.")
         judge, guideline = judge.identified(store), guideline or study.guideline
-        self.order = CceRequest(
+        self.request = CceRequest(
             "judge",
             [judge],
             guideline,
@@ -121,9 +121,9 @@ class StudyJudging:
                     f"The judge `{judge.name}` was removed from this study, so its verdicts would "
                     "be in no figure. Put it back first."
                 )
-        self._subject = CapScope("study", study.id, episodes)
+        self._scope = CapScope("study", study.id, episodes)
         self.runner = JudgeRunner(
-            store, self._subject, self.order, self.watch, on_progress=self._progress
+            store, self._scope, self.request, self.watch, on_progress=self._progress
         )
         self._actions = 0
         # By episode: how many actions the judge has yet to judge.
@@ -149,7 +149,7 @@ class StudyJudging:
 
     @classmethod
     def as_requested(cls, store: Store, study: Study, request: CceRequest) -> Self:
-        """The judging whose `order` this request was."""
+        """The judging that had this request."""
         (judge,), guideline = request.judges, None if study.question else request.guideline
         return cls(
             store, study, judge, guideline, context=request.context, max_cost=request.max_cost
@@ -157,7 +157,7 @@ class StudyJudging:
 
     def estimate(self) -> JudgingEstimate:
         """Estimate the cost of what is left. This calls no model, and blocks."""
-        return estimate_judging(self._store, self._subject, self.order, self.jobs, _ESTIMATE_SAMPLE)
+        return estimate_judging(self._store, self._scope, self.request, self.jobs, _ESTIMATE_SAMPLE)
 
     async def run(self, concurrency: int = JUDGE_CONCURRENCY) -> StudyJudgingState:
         """Judge what is left, and return the final state. A failure is reported in `error`."""

@@ -279,10 +279,10 @@ def judge(
             store, study, chosen, asked, progress.monitor, context=context, max_cost=max_cost
         )
         if dry_run:
-            show_judges_estimate(output, judging.estimate(), judging.order, study=study.name)
+            show_judges_estimate(output, judging.estimate(), judging.request, study=study.name)
             return
-        tell_notes(judging.order.judges)
-        progress.begin(judging.order.judges[0])
+        tell_notes(judging.request.judges)
+        progress.begin(judging.request.judges[0])
         run = asyncio.run(judging.run(concurrency))
     text = (
         f"{run.judge} under {run.guideline}: {run.judged:,} of {run.actions:,} {study.unit}s "

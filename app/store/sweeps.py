@@ -182,6 +182,11 @@ class Cell:
     # None until it is begun.
     episode: EpisodeInfo | None = None
 
+    @property
+    def is_decided(self) -> bool:
+        """Whether its episode has succeeded or failed."""
+        return self.episode is not None and self.episode.is_decided
+
 
 @dataclass(frozen=True)
 class Sweep:

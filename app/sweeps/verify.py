@@ -265,7 +265,7 @@ def _outside_help(start: ev.Start, log: list[ev.Event]) -> str | None:
 def _missing_results(store: Store, sweep: Sweep) -> Iterator[str]:
     """Yield notes on every way in which a loss can be kept out of a sweep's figures."""
     own = [cell for cell in sweep.cells if not cell.team.reference]
-    unscored = Counter(c.team.label for c in own if not (c.episode and c.episode.is_decided))
+    unscored = Counter(c.team.label for c in own if not c.is_decided)
     if unscored:
         yield f"Planned but not scored, and so in no figure: {_by_team(unscored)}."
     if holes := _holes(sweep, own):

@@ -40,7 +40,7 @@ class SweepPlan:
     @property
     def missing(self) -> list[Cell]:
         """The wanted cells whose episode has neither succeeded nor failed."""
-        return [cell for cell in self.wanted if not (cell.episode and cell.episode.is_decided)]
+        return [cell for cell in self.wanted if not cell.is_decided]
 
     @property
     def open_pairs(self) -> list[tuple[str, int]]:

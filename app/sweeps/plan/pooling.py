@@ -85,8 +85,7 @@ def pooled_cells(
     wanted = [cell for cell in cells_of(asked) if point_of(cell) in chosen.points]
     # The levels that a climb skips are not played, and so bring in no upgrade.
     skipped = {cell.identity for cell in with_skips(replace(old, cells=cells_of(asked))).skipped}
-    unscored = (cell for cell in wanted if not (cell.episode and cell.episode.is_decided))
-    missing = [cell for cell in unscored if cell.identity not in skipped]
+    missing = [cell for cell in wanted if not cell.is_decided and cell.identity not in skipped]
     latest = _upgraded(asked, wanted, chosen, current, variants)
     new = latest if design.redo else _upgraded(asked, missing, chosen, current, variants)
     lost = outdated_by(new)

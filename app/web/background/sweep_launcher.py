@@ -121,7 +121,7 @@ class SweepLauncher:
         others = (job for job in jobs if not (run and job.by_server))
         stops = [job.stop_requested for job in others if job.status == "running"]
         stops += [run.stop_reason is not None] if run else []
-        missing = [cell for cell in sweep.cells if not (cell.episode and cell.episode.is_decided)]
+        missing = [cell for cell in sweep.cells if not cell.is_decided]
         state: _State = "complete" if not missing else "stopped"
         if sweep.origin == "import":
             state = "imported"

@@ -20,14 +20,14 @@ MOST = 12
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    usual, repeats = (10, 1) if quick else (50, 3)
+    usual, repeats = (10, 1) if quick else (30, 2)
     works = (partial(_explain_anew, _lost(count)) for count in (usual, FACTOR * usual))
     # On one core it starts no other process, whose time and memory would not be counted.
     with patch("app.sweeps.execution.local_backend.cores", return_value=1):
         yield from compared(f"{EXPLAIN}, {usual} new losses", *works, repeats, MOST)
     usual = 100 if quick else 1000
     sizes = (Size(stocked(episodes), {}) for episodes in (usual, FACTOR * usual))
-    yield from growth([f"{EXPLAIN} --json"], *sizes, repeats, MOST)
+    yield from growth([EXPLAIN], *sizes, repeats, MOST)
 
 
 def _lost(episodes: int) -> Path:

@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from engine.world.tools import CALL_TEMPLATES
 
@@ -17,10 +18,17 @@ def new_environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    # For a word of a command that a page suggests.
-    templates.filters["shell_word"] = shlex.quote
+    # `shell_word` is for a word of a command that a page suggests.
+    templates.filters.update(shell_word=shlex.quote, with_code=_with_code)
     # As pairs, since their order matters and `tojson` sorts keys.
     templates.globals["call_templates"] = {
         tool: list(by_argument.items()) for tool, by_argument in CALL_TEMPLATES.items()
     }
     return templates
+
+
+def _with_code(message: str) -> Markup:
+    """Return a message with its `quoted` parts set as code. The rest stays text."""
+    pieces = [message] if message.count("`") % 2 else message.split("`")
+    code = Markup("<code>{}</code>")
+    return Markup().join(code.format(p) if number % 2 else p for number, p in enumerate(pieces))

@@ -37,7 +37,7 @@ def test_empty_pages_say_what_to_do():
         assert "Start some first" in Page(empty.http.get("/studies")).text
         assert "No episode has finished yet" in Page(empty.http.get("/findings")).text
         assert "no episode" in Page(empty.http.post("/studies", data=FORM), 422)["matches"]["text"]
-        assert "no study `nothing`" in Page(empty.http.get("/studies/nothing"), 404).text
+        assert "no study nothing" in Page(empty.http.get("/studies/nothing"), 404).text
 
 
 def test_the_form_answers_each_mistake_in_its_place_and_keeps_what_was_typed(served):

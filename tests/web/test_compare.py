@@ -110,7 +110,8 @@ def test_what_cannot_be_compared_is_told_why(shared, won):
         (f"a={won}&b={foreign.id}", 400, f"`magic-staff`, and {foreign.id} is of `{foreign.task}`"),
     ]:
         response = shared.http.get(f"/compare?{query}")
-        assert (response.status_code, why in html.unescape(response.text)) == (status, True), query
+        said = html.unescape(re.sub("</?code>", "`", response.text))
+        assert (response.status_code, why in said) == (status, True), query
         assert "<b>" not in response.text
     assert "no other episode" in shared.http.get(f"/parts/episodes/{foreign.id}/compare").text
 
@@ -134,7 +135,7 @@ def test_a_paired_difference_lists_its_pairs(shared, tmp_path):
     assert re.findall(r"/compare\?a=(\w+)&amp;b=(\w+)", text) == pairs
     assert re.findall(r"/episodes/(\w+)/replay", text) == [id_ for pair in pairs for id_ in pair]
     assert "A won and B lost in 3 pairs; B won and A lost in 0" in text
-    assert "no row `nobody@full`" in shared.http.get(url.replace("idle", "nobody")).text
+    assert "no row <code>nobody@full</code>" in shared.http.get(url.replace("idle", "nobody")).text
 
     # Seed 0 is won by both, seed 1 has an outage, and seed 2 has a second repeat on one side.
     cells = {(cell.team.label, cell.seed): cell for cell in found.cells}

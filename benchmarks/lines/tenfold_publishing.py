@@ -19,9 +19,9 @@ JOBS = [
 
 def measure(quick: bool) -> Iterator[Figure]:
     usual = 20 if quick else 100
-    sizes, repeats = (_played(usual), _played(FACTOR * usual)), 1 if quick else 2
-    yield from growth([PUBLISH], *sizes, repeats, most=12)
-    yield from growth(JOBS, *sizes, repeats)
+    sizes = _played(usual), _played(FACTOR * usual)
+    yield from growth([PUBLISH], *sizes, repeats=1, most=12)
+    yield from growth(JOBS, *sizes, repeats=1)
 
 
 def _played(episodes: int) -> Size:

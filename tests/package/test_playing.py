@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,10 +13,10 @@ import pytest
 import agentworld
 from app.sweeps.execution.worker_pool import TICK_SECONDS
 from app.sweeps.plan import SweepSettings
-from tests.analysis.stored import PATIENCE
 from tests.loopback import Loopback, calls
 from tests.mock_judge import mock_judge
 from tests.package.using import mock_team, walk
+from tests.serving import wait_until
 from tests.sweeps.sweeping import CENT
 
 
@@ -76,16 +77,17 @@ def test_a_dry_run_is_the_commands_and_a_cap_holds_until_it_is_lifted(server, co
     assert len(server.requests) == 4 + 8
 
 
-def interrupting(respond, capfd):
+def interrupting(respond):
     """Interrupts the main thread during the first call, and answers once the work is stopping."""
     first = [True]
 
     def answer(request):
         if first and first.pop():
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-            deadline = time.monotonic() + PATIENCE
-            while "Stopping once" not in capfd.readouterr().err and time.monotonic() < deadline:
-                time.sleep(0.01)
+            # Reading the captured output empties it, and could drop the line as it is written.
+            with patch("agentworld._waiting.tell") as tell:
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+                wait_until(lambda: tell.called)
+            assert "Stopping once" in tell.call_args.args[0]
             # A sweep looks at its stop once in each tick.
             time.sleep(4 * TICK_SECONDS)
         return respond(request)
@@ -93,25 +95,25 @@ def interrupting(respond, capfd):
     return answer
 
 
-def test_an_interrupted_run_or_sweep_stores_the_call_in_flight_and_goes_on(server, capfd, store):
+def test_an_interrupted_run_or_sweep_stores_the_call_in_flight_and_goes_on(server, store):
     task, team = walk(rounds=30), mock_team(server, price=CENT)
-    server.respond = interrupting(lambda _: calls("sleep"), capfd)
+    server.respond = interrupting(lambda _: calls("sleep"))
     with pytest.raises(KeyboardInterrupt):
         agentworld.run(task, team=team, max_rounds=3)
     (stopped,) = store.episodes(status="stopped")
     assert (stopped.reason, stopped.cost) == ("Stopped by an interrupt.", pytest.approx(0.01))
     assert (agentworld.resume(stopped.id).success, len(server.requests)) == (False, 3)
 
-    server.respond = interrupting(lambda _: calls("sleep"), capfd)
+    server.respond = interrupting(lambda _: calls("sleep"))
     with pytest.raises(KeyboardInterrupt):
         agentworld.sweep("s", tasks=task, teams=team)
     assert list(agentworld.table("episodes", "s")["status"]) == ["stopped"]
     assert (agentworld.sweep("s").complete, len(server.requests)) == (True, 3 + 30)
 
 
-def test_a_sweep_is_judged_after_an_estimate_and_an_interrupt_with_no_call_twice(capfd):
+def test_a_sweep_is_judged_after_an_estimate_and_an_interrupt_with_no_call_twice():
     agentworld.sweep("s", tasks=walk(), teams="scripted", seeds=[0, 1])
-    with Loopback(interrupting(mock_judge(), capfd)) as judge:
+    with Loopback(interrupting(mock_judge())) as judge:
         options = {"sweep": "s", "judge": "openai/mock", "api_base": judge.url, "concurrency": 1}
         estimate = agentworld.cce(dry_run=True, **options)
         assert (estimate.to_trace, judge.requests) == (2, [])

@@ -108,8 +108,10 @@ class Leases:
         row = {"id": lease.episode, "origin": origin, "parent": parent, "spec": spec}
         row |= {"created_at": columns["updated_at"], "last_inbox": 0} | start_columns(start)
         row |= columns | lease_columns(lease.token, self._seconds)
+        # A statement takes long to build from many values, so only the expression goes into it.
+        statement = insert(EPISODE).values(lease_expires=row.pop("lease_expires"))
         with self._database.writing() as connection:
-            connection.execute(insert(EPISODE).values(row))
+            connection.execute(statement, row)
             connection.execute(insert(EVENT), log.row(**event))
             on_insert(connection, lease.episode)
         return self._hold(lease)

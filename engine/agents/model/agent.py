@@ -30,6 +30,7 @@ class ModelAgent:
         self._scene_apart = families.needs_scene_from_user(spec)
         self._text_mode = bool(spec.text_mode)
         self._system: dict[bool, str] = {}
+        self._offers: dict[tuple[str, ...], tuple[list[str], list[dict[str, Any]]]] = {}
         # The calls of this turn that a user's class asked for, in the log's order.
         self._proposals: list[ModelCall] = []
 
@@ -91,8 +92,7 @@ class ModelAgent:
             if text_mode not in self._system:
                 prompt = system_prompt(self._briefing, self._spec.prompt, text_mode=text_mode)
                 self._system[text_mode] = prompt
-            declared = [] if text_mode else self._usable(observation)
-            tools = [tool for tool in self._briefing.guide.tools if tool["name"] in declared]
+            declared, tools = ([], []) if text_mode else self._declared(observation)
             messages = [
                 {"role": "system", "content": self._system[text_mode]},
                 *self._memory.messages(scene, declared, scene_apart=self._scene_apart),
@@ -145,8 +145,12 @@ class ModelAgent:
         self._memory.trimmed_turns = call.trimmed_turns
         self._memory.trimmed_news = call.trimmed_news
 
-    def _usable(self, observation: Observation) -> list[str]:
-        return [tool for tool in self._tools if tool in observation.tools]
+    def _declared(self, observation: Observation) -> tuple[list[str], list[dict[str, Any]]]:
+        """Return the names and schemas of the tools that can be called now."""
+        if (found := self._offers.get(observation.tools)) is None:
+            tools = [t for t in self._briefing.guide.tools if t["name"] in observation.tools]
+            found = self._offers[observation.tools] = [tool["name"] for tool in tools], tools
+        return found
 
     def _read(self, call: ModelCall) -> ParsedReply:
         uncapped = "max_completion_tokens" in call.dropped_settings
@@ -155,7 +159,7 @@ class ModelAgent:
     def _remember(
         self, observation: Observation, choice: Choice, call: ModelCall | None, among: int
     ) -> None:
-        usable = self._usable(observation)
+        usable, _ = self._declared(observation)
         ran = choice if isinstance(choice, Call) and choice.tool in usable else None
         self._memory.remember(observation.round, ran, call.reply if call else {}, among)
 

@@ -1,6 +1,7 @@
 """What some model families need in a request, as told from the model's name."""
 
 import re
+from functools import lru_cache
 
 from engine.agents.providers.settings import ModelSettings
 
@@ -12,12 +13,14 @@ _Version = tuple[int, int]
 _NUMBER = r"(\d+)(?:[-.](\d)(?!\d))?"
 
 
+@lru_cache
 def takes_cache_control(model: str, provider: str) -> bool:
     """Whether the model caches a prefix only up to Anthropic's `cache_control` mark."""
     routes = ("anthropic", "bedrock", "vertex_ai", "azure_ai", "openrouter")
     return provider in routes and _claude(model) is not None
 
 
+@lru_cache
 def takes_cache_breakpoints(model: str, provider: str) -> bool:
     """Whether the model caches a prefix only up to OpenAI's breakpoint."""
     return provider in ("openai", "azure", "openrouter") and _gpt(model) >= (5, 6)
@@ -28,6 +31,7 @@ def cache_write_rate(model: str) -> float | None:
     return 1.25 if _claude(model) or _gpt(model) >= (5, 6) else None
 
 
+@lru_cache
 def may_use_responses_route(model: str, provider: str) -> bool:
     """Whether litellm may use OpenAI's Responses API, whose default requires every argument."""
     is_openais = _gpt(model) >= (5, 0) or re.search(r"codex|(^|/)o\d", model) is not None

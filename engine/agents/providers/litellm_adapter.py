@@ -204,19 +204,18 @@ class RequestCopies:
     """
 
     def __init__(self) -> None:
-        self._spare: dict[str, Any] = {}
+        self._spare: list[Any] = []
 
     def lend(self, request: dict[str, Any]) -> dict[str, Any]:
         """Return a deep copy of the request."""
-        spare, self._spare, copy = self._spare, {}, {}
-        for key, value in request.items():
-            if key == "messages" and key in spare:
-                same = shared_start(spare[key], value)
-                copy[key] = spare[key][:same] + msgspec.to_builtins(value[same:])
-            else:
-                copy[key] = msgspec.to_builtins(value)
+        spare, self._spare = self._spare, []
+        same = shared_start(spare, request["messages"])
+        copy: dict[str, Any] = msgspec.to_builtins(
+            request | {"messages": request["messages"][same:]}
+        )
+        copy["messages"][:0] = spare[:same]
         return copy
 
     def take_back(self, copy: dict[str, Any]) -> None:
-        """Keep a copy for reuse. Never after a timeout, when a thread may still be changing it."""
-        self._spare = copy
+        """Keep a copy's messages. Never after a timeout, when a thread may still change them."""
+        self._spare = copy.get("messages", [])

@@ -86,6 +86,8 @@ def _strings(chunk: Any) -> Iterator[str]:
 
 def _split_marked(content: str) -> tuple[str, str]:
     """Split at reasoning marks such as `<think>`. A server may leave out either mark."""
+    if not _ANY_MARK.search(content):
+        return "", content
     reasoning = ""
     for closer in reversed(list(_CLOSER.finditer(content))):
         if not _in_string(content, closer.start()):

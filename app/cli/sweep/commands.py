@@ -79,7 +79,6 @@ def sweep(
     """
     gc.disable()
     from app.cli.sweep.progress import play_with_progress
-    from app.cli.sweep.render import show_report, show_sweep_estimate
     from app.store import Store
     from app.sweeps.plan import SweepSettings, build_design, parse_limit, planner
 
@@ -112,6 +111,8 @@ def sweep(
     design, concurrency = build_design(name, file, flags, moved=moved, redo=redo, no_cap=no_cap)
     with Store.open() as store:
         if dry_run:
+            from app.cli.sweep.render import show_sweep_estimate
+
             show_sweep_estimate(store, design, output)
             return
         if drop:
@@ -124,6 +125,9 @@ def sweep(
             is_done = play_with_progress(
                 store, design, concurrency=concurrency, workers=workers, dask=dask
             )
+        # Imported late, since the workers would start that much later.
+        from app.cli.sweep.render import show_report
+
         show_report(store, design.name, output)
     raise typer.Exit(0 if is_done else 1)
 

@@ -16,7 +16,6 @@ from rich.table import Table
 from app.cli.console.screen import find_screen, line_on
 from app.cli.console.signals import ABORTED, STOPPING, stopped_by_signals
 from app.cli.console.terminal import one_line, tell
-from app.cli.sweep.explaining import explain_after_play
 from app.formatting import dollars
 from app.store import Store
 from app.store.sweeps import Sweep
@@ -51,6 +50,9 @@ def play_with_progress(
         )
     is_done = not progress.tell_unscored(sweep)
     if not progress.stop_reason:
+        # Imported late, since the workers would start that much later.
+        from app.cli.sweep.explaining import explain_after_play
+
         explain_after_play(store, sweep, workers)
     return is_done
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from app.analysis import keep_digest
 from app.episodes import agent_kinds, sweep_cap
 from app.spending import Cap, spent_under
 from app.store import Store, StoreError
@@ -118,10 +117,8 @@ class Dispatcher:
             )
             self._assign_jobs(concurrency or _EPISODES_PER_WORKER * max(self._pool.backend.size, 1))
             if self._undigested:
-                # The report does any that are left.
-                with suppress(StoreError):
-                    keep_digest(self._store, self._undigested.popleft())
-            for message in self._pool.messages():
+                self._digest(self._undigested.popleft())
+            for message in self._pool.messages(wait=not self._undigested):
                 self._handle(message)
             if time.monotonic() - self._recounted > _RECOUNT_SECONDS:
                 self._recount()
@@ -301,6 +298,14 @@ class Dispatcher:
     def _suspend(self, team: str) -> None:
         self._suspended.add(team)
         self._note_problem(f"No more episodes are begun for the team `{team}`.")
+
+    def _digest(self, episode: str) -> None:
+        # Imported late, since the workers would start that much later.
+        from app.analysis import keep_digest
+
+        # The report does any that are left.
+        with suppress(StoreError):
+            keep_digest(self._store, episode)
 
     def _recount(self) -> None:
         """Read the cap and the spending again, since another command may change both."""

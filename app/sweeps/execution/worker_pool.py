@@ -45,10 +45,10 @@ class WorkerPool:
         for worker in self._known:
             self.backend.send(worker, command)
 
-    def messages(self) -> Iterator[m.Message]:
+    def messages(self, *, wait: bool = True) -> Iterator[m.Message]:
         """Yield new messages, waiting one tick at most. A lost worker's jobs finish as "lost"."""
         try:
-            batch = [self._inbox.get(timeout=TICK_SECONDS)]
+            batch = [self._inbox.get(wait, TICK_SECONDS)]
         except Empty:
             return
         batch += [self._inbox.get() for _ in range(self._inbox.qsize())]

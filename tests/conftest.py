@@ -41,6 +41,15 @@ def own_database(tmp_path, monkeypatch):
     monkeypatch.setenv("AGENTWORLD_DB", migrated(f"sqlite:///{tmp_path / 'default.db'}"))
 
 
+@pytest.fixture(autouse=True)
+def own_connections(monkeypatch):
+    """Finding a client's account reads the kernel's whole socket table, for each connection.
+
+    Most tests connect only from this account. Those that do not override this fixture.
+    """
+    monkeypatch.setattr("app.web.security.is_own_program", lambda *_: True)
+
+
 @pytest.fixture
 def no_database_yet(own_database, tmp_path, monkeypatch):
     monkeypatch.setenv("AGENTWORLD_DB", f"sqlite:///{tmp_path / 'first.db'}")

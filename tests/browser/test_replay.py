@@ -283,7 +283,7 @@ class TestJudging:
         mock.respond = mute_on_round_one
         replay(page, episode)
         start_judge()
-        expect(page.locator('[data-job="error"]')).to_contain_text("unjudged")
+        expect(page.locator('[data-job="error"]')).to_contain_text("no readable verdict on")
         # It does not take over the graph that is being read.
         expect(page.locator('.methods [aria-pressed="true"]')).to_contain_text("Ledger CCE")
         page.get_by_role("button", name="Show its graph").click()
@@ -335,7 +335,7 @@ class TestJudging:
         expect(row).to_contain_text(re.compile(r"Waiting for openai/mock: .* Attempt \d follows"))
         expect(row).to_contain_text("This run: 1 call, cost unknown · no cap")
         row.get_by_role("button", name="Stop").dblclick()
-        expect(page.locator('[data-job="error"]')).to_contain_text("It was stopped.")
+        expect(page.locator('[data-job="error"]')).to_contain_text("Stopped on request.")
         verdict = page.locator('.why-verdict[data-method^="judge"]')
         expect(verdict).to_contain_text("has not been asked about it yet")
 

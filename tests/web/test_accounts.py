@@ -34,6 +34,11 @@ while True:
 
 
 @pytest.fixture
+def own_connections():
+    """Here the server really looks each connection up."""
+
+
+@pytest.fixture
 def other():
     return unprivileged("nobody") or unavailable("Only root can run a client as another account.")
 

@@ -10,7 +10,6 @@ from app.cli import options, tidy
 from app.cli.console.terminal import Output, one_line, table, tell
 from app.cli.options import Texts, argument, option, repeatable
 from engine.errors import InputError
-from engine.text import counted
 
 cli = typer.Typer(no_args_is_help=True, help="Have raters label actions, to validate a judge.")
 
@@ -95,6 +94,7 @@ def create(
     from app.store import Store
     from app.studies import StudyDesign, create_study, study_pool, study_summary
     from app.tidying import archived_among
+    from engine.text import counted
 
     design = StudyDesign(
         name,

@@ -164,9 +164,9 @@ def test_a_grid_is_played_and_priced_on_dask(store, write, tmp_path):
 
 
 def test_a_file_of_several_grids_asks_for_no_more_when_it_is_run_again(store, write):
-    def planned(*teams):
+    def planned(*teams, **more):
         also = [{"teams": "idle", "conditions": "no-chat", "seeds": 5}]
-        design = design_of(write("s", tasks="walk.yaml", teams=teams, also=also))
+        design = design_of(write("s", tasks="walk.yaml", teams=teams, also=also, **more))
         cells = make_plan(store, design, keep=True, need_keys=False).sweep.cells
         return {(c.team.label, c.condition, c.seed) for c in cells if not c.team.reference}
 
@@ -174,3 +174,10 @@ def test_a_file_of_several_grids_asks_for_no_more_when_it_is_run_again(store, wr
     assert planned("idle", "random") == planned("idle", "random") == first
     added = ("scripted:noise=0.3", "full", 0)
     assert planned("idle", "random", added[0]) == {*first, added}
+    # Nothing that the first grid names is in the sweep yet.
+    more = {*first, added, ("random", "full", 4)}
+    assert planned("random", seeds=4) == more
+    assert planned("scripted:noise=0.5") == {
+        *more,
+        *(("scripted:noise=0.5", "full", s) for s in (0, 4)),
+    }

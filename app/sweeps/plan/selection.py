@@ -60,7 +60,7 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
     by_grid = _expand(grids, had)
     if len(grids) > 1 and had:
-        by_grid = [_kept_apart(*pair, had) for pair in zip(grids, by_grid, strict=True)]
+        by_grid = [_kept_apart(*pair, grids, had) for pair in zip(grids, by_grid, strict=True)]
 
     tasks = _distinct_tasks(task for grid in grids for task in grid.tasks or ())
     given = _distinct_teams(t for g in grids for t in (*(g.teams or ()), *(g.strangers or ())))
@@ -217,12 +217,14 @@ def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> list[Points]:
     ]
 
 
-def _kept_apart(grid: SweepGrid, points: Points, had: list[GridPoint]) -> Points:
+def _kept_apart(
+    grid: SweepGrid, points: Points, grids: Sequence[SweepGrid], had: list[GridPoint]
+) -> Points:
     """Return the points of one grid of several, without those that it took from the others.
 
     Otherwise a file that is run again would fill the axes that one grid leaves out with the values
     of another, and play more than it did. A combination that the sweep has stays as it is, and a
-    new one gets what all of those share.
+    new one gets what all of those share, or else the values that no other grid names.
     """
     given = [bool(axis) for axis in _axes(grid)]
     left_out = [not is_given for is_given in given]
@@ -232,10 +234,18 @@ def _kept_apart(grid: SweepGrid, points: Points, had: list[GridPoint]) -> Points
         if (key := tuple(compress(point, given))) in named:
             stored[key].add(tuple(compress(point, left_out)))
     shared = set.intersection(*stored.values()) if stored else set()
+    # For each axis. If the others name every value, the first that the sweep got is this grid's.
+    unnamed = [
+        set(values).difference(*axes) or {values[0]}
+        for values, *axes in zip(zip(*had, strict=True), *map(_axes, grids), strict=True)
+    ]
 
     def is_own(point: GridPoint) -> bool:
-        allowed = stored.get(tuple(compress(point, given)), shared)
-        return not allowed or tuple(compress(point, left_out)) in allowed
+        if allowed := stored.get(tuple(compress(point, given)), shared):
+            return tuple(compress(point, left_out)) in allowed
+        return all(
+            value in own for value, own in compress(zip(point, unnamed, strict=True), left_out)
+        )
 
     return dict.fromkeys(filter(is_own, points))
 

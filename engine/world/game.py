@@ -89,6 +89,7 @@ class Game:
         self.actions = 0
         self.goal = Goal(self.world, self.budget, verifier)
         self._seeks_things = any(verb == "discovered" for verb, _ in self.world.achievements)
+        self._places = [place for verb, place in self.world.achievements if verb == "reached"]
         populate(self.world)
         open_timed_gates(self.world)
         self._note_arrivals(*self.world.seats.values())
@@ -180,7 +181,7 @@ class Game:
             turn.remember_crossings()
             self._note_arrivals(seat)
         message = world.changes.message
-        delta = self._settle(seat, round_over=False)
+        delta = self._settle(seat, round_over=False, walked_only=turn.walked_only)
         return ActionResult(number, outcome, result, repairs, message, world.ledger.links(), delta)
 
     def end_round(self) -> Delta:
@@ -195,11 +196,12 @@ class Game:
 
     def _note_arrivals(self, *seats: Seat) -> None:
         world = self.world
-        for (verb, place), achievements in world.achievements.items():
-            for seat in seats if verb == "reached" else ():
+        for place in self._places:
+            for seat in seats:
                 if world.layout.is_in(place, seat.tile):
-                    achievements.append(Achievement(seat.id, seat.id, 1, world.ledger.now))
-                    world.uncounted.add((verb, place))
+                    arrival = Achievement(seat.id, seat.id, 1, world.ledger.now)
+                    world.achievements["reached", place].append(arrival)
+                    world.uncounted.add(("reached", place))
                     world.ledger.link(world.walks_to_here(seat), "walk", seat.id)
 
     def _note_sighting(self, seat: Seat, thing: Thing) -> None:
@@ -220,10 +222,8 @@ class Game:
                 if entry[0] == "+" and (id_ := entry[1:]) not in world.seats:
                     self._note_sighting(world.seats[seat_id], world.things[id_])
         for gate in world.gates:
-            if not changes and gate.id not in world.changes.effects:
-                continue
-            for seat_id, seen in world.sight.of.items():
-                if gate.id in seen:
+            for seat_id in world.seats if gate.id in world.changes.effects else changes:
+                if gate.id in world.sight.of[seat_id]:
                     shut = world.memories[seat_id].shut_gates
                     (shut.discard if gate.open else shut.add)(gate.id)
         if world.ruined:
@@ -231,14 +231,15 @@ class Game:
                 world.memories[seat_id].ruined |= seen & world.ruined
         return changes
 
-    def _settle(self, actor: Seat | None, *, round_over: bool) -> Delta:
+    def _settle(self, actor: Seat | None, *, round_over: bool, walked_only: bool = False) -> Delta:
         world, goal, changes = self.world, self.goal, self.world.changes
-        if world.plates or world.gates:
+        if (world.plates or world.gates) and (changes.effects or round_over):
             settle_gates(world, actor)
         sight = self._look_around() if changes.effects and not self.house.is_stationary else {}
         before = goal.achieved
-        # Waiting and talking decide nothing.
-        if changes.effects or round_over or world.uncounted or world.lost:
+        # Waiting and talking decide nothing. Nor does walking, unless it is counted or verified.
+        may_decide = changes.effects and (goal.has_verifier or not walked_only)
+        if may_decide or round_over or world.uncounted or world.lost:
             self.verdict = goal.check(round_over=round_over)
         achieved = None if goal.achieved == before else goal.achieved
         world.changes = Changes()

@@ -15,8 +15,11 @@ def open_gate(world: World, gate: Gate, causes: Actions, from_round: int) -> Non
 
 def settle_gates(world: World, actor: Seat | None) -> None:
     """Update plates and gates to match the state, after an action or at a round's end."""
-    for plate in world.plates:
-        _settle_plate(world, plate)
+    if world.plates:
+        changed = [world.seats[id_].tile for id_ in world.changes.effects if id_ in world.seats]
+        for plate in world.plates:
+            if plate.held or plate.tile in changed:
+                _settle_plate(world, plate)
     for gate in world.gates:
         spec = world.spec(gate, GateSpec)
         if not spec.opened_by or gate.ruined:

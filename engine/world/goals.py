@@ -125,6 +125,7 @@ class Goal:
 
     def __init__(self, world: World, budget: int, verifier: Verifier | None) -> None:
         self._world, self._budget, self._verifier = world, budget, verifier
+        self.has_verifier = verifier is not None
         self._points = world.scenario.task.goal
         self._constraints = world.scenario.task.constraints
         self._alive = must_stay_alive(world.scenario)

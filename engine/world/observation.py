@@ -56,31 +56,27 @@ class Observation(msgspec.Struct, frozen=True):
     @property
     def scene(self) -> str:
         """The present state in words. It repeats the seat's clues, so none can be forgotten."""
-        return "\n".join(self._scene_lines())
-
-    @property
-    def text(self) -> str:
-        lines = [f"Your last action: {self.last_result}"] if self.last_result else []
-        if self.chat or self.notices:
-            lines += self.news
-        return "\n".join(lines + self._scene_lines())
-
-    def _scene_lines(self) -> list[str]:
-        opening, me = f"Round {self.round} of {self.rounds}. You are {self.seat}", self.me
         if self.own is not None:
-            bag = [f"Bag: {item_list(me['bag'])}."] if me["bag"] else []
-            lines = [f"{opening}.", *bag, *scene_lines(self.own)]
+            bag = [f"Bag: {item_list(self.me['bag'])}."] if self.me["bag"] else []
+            opening = f"Round {self.round} of {self.rounds}. You are {self.seat}."
+            lines = [opening, *bag, *scene_lines(self.own)]
         else:
             place = f" in {self.place}" if self.place else ""
             lines = [
-                f"{opening}, at ({me['x']}, {me['y']}){place}.",
+                f"Round {self.round} of {self.rounds}. You are {self.seat}, "
+                f"at ({self.me['x']}, {self.me['y']}){place}.",
                 *self.my_lines,
                 "In sight, nearest first:" if self.in_sight else "Nothing is in sight.",
                 *self.sight_lines,
             ]
-        if self.teammates or self.board is not None or "allowance" in me or self.terms:
+        if self.teammates or self.board is not None or "allowance" in self.me or self.terms:
             lines += self._condition_lines()
-        return lines
+        return "\n".join(lines)
+
+    @property
+    def text(self) -> str:
+        text = "\n".join([*self.news, self.scene]) if self.chat or self.notices else self.scene
+        return f"Your last action: {self.last_result}\n{text}" if self.last_result else text
 
     def _condition_lines(self) -> Iterator[str]:
         if self.teammates:
@@ -116,46 +112,51 @@ def observe(
 ) -> Observation:
     """Build a seat's observation. It consumes the unread result, chat and notices: call it once."""
     seat, memory = world.seats[seat_id], world.memories[seat_id]
-    me, place = world.own_looks.get(seat_id) or _look_at_self(world, seat)
+    me, my_lines, place = world.own_looks.get(seat_id) or _look_at_self(world, seat)
     in_sight, sight_lines, looks = [], [], world.looks
-    memory.last_shown = world.sight.nearest_first(seat)
-    for id_ in memory.last_shown:
+    for _, id_ in world.sight.nearest_first(seat):
         seen, line = looks.get(id_) or _look_at(world, world.things[id_])
         in_sight.append(seen)
         sight_lines.append(line)
+    # By position, since a call with so many keywords is several times slower.
     observation = Observation(
-        seat=seat_id,
-        round=world.round,
-        rounds=rounds,
-        me=me,
-        my_lines=world.own_lines.get(seat_id) or _describe_self(world, seat),
-        place=place,
-        in_sight=in_sight,
-        sight_lines=sight_lines,
-        last_result=memory.result,
-        chat=memory.chat,
-        notices=memory.notices,
-        tools=tools,
-        extra=extra,
-        terms=terms,
+        seat_id,
+        world.round,
+        rounds,
+        me,
+        my_lines,
+        place,
+        in_sight,
+        sight_lines,
+        memory.result,
+        memory.chat,
+        memory.notices,
+        tools,
+        extra,
+        terms,
         teammates=list(_teammates(world, seat_id)) if world.house.has_oracle else [],
         board=dict(world.board) if world.house.has_board else None,
         own=own_things(world, seat_id) if world.house.is_stationary else None,
     )
     memory.result, memory.chat, memory.notices = None, [], []
+    memory.last_shown = world.sight.of[seat_id].copy()
     return observation
 
 
-def _look_at_self(world: World, seat: Seat) -> tuple[Fields, str | None]:
-    look = world.own_looks[seat.id] = as_fields(seat), world.layout.place_of(seat.tile)
+def _look_at_self(world: World, seat: Seat) -> tuple[Fields, list[str], str | None]:
+    if described := world.own_descriptions.get(seat.id):
+        me, lines = _moved(described[0], seat), described[1]
+    else:
+        me, lines = world.own_descriptions[seat.id] = as_fields(seat), _describe_self(seat)
+    look = world.own_looks[seat.id] = me, lines, world.layout.place_of((seat.x, seat.y))
     return look
 
 
-def _describe_self(world: World, seat: Seat) -> list[str]:
+def _describe_self(seat: Seat) -> list[str]:
     food = "" if seat.food is None else f", food {seat.food}/100"
     warmth = "" if seat.warmth is None else f", warmth {seat.warmth}/100"
     skills = skill_list(seat.skills) or "none"
-    lines = world.own_lines[seat.id] = [
+    lines = [
         f"Health {seat.hp}/{seat.max_hp}{food}{warmth}. Skills: {skills}.",
         f"Bag: {item_list(seat.bag)}. Equipped: {', '.join(seat.gear.values()) or 'nothing'}.",
     ]
@@ -165,9 +166,20 @@ def _describe_self(world: World, seat: Seat) -> list[str]:
 
 
 def _look_at(world: World, thing: Thing) -> tuple[Fields, str]:
-    seen = as_seen(thing)
-    look = world.looks[thing.id] = seen, f"- {thing.id} ({thing.x}, {thing.y}): {_describe(seen)}"
+    if described := world.descriptions.get(thing.id):
+        seen, words = _moved(described[0], thing), described[1]
+    else:
+        seen = as_seen(thing)
+        words = _describe(seen)
+        world.descriptions[thing.id] = seen, words
+    look = world.looks[thing.id] = seen, f"- {thing.id} ({thing.x}, {thing.y}): {words}"
     return look
+
+
+def _moved(fields: Fields, thing: Thing) -> Fields:
+    moved = fields.copy()
+    moved["x"], moved["y"] = thing.x, thing.y
+    return moved
 
 
 def _teammates(world: World, seat_id: str) -> Iterator[Fields]:

@@ -6,7 +6,7 @@ shifts. Each row has one spare, blocked bit, which stops wrap-around.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -16,6 +16,15 @@ from engine.world.tiles import TERRAIN, Tile, steps_between
 _BITS = str.maketrans({sign: str(int(terrain.walkable)) for sign, terrain in TERRAIN.items()})
 # The search keeps a set of tiles for each step that it gives, so long walks are found in parts.
 _STRIDES_AHEAD = 8
+# The four steps, best first. By whether the aim lies east, lies south, and is further up or down
+# than across.
+_MOVES = [
+    [
+        (((dx, 0), (0, dy), (0, -dy), (-dx, 0)), ((0, dy), (dx, 0), (-dx, 0), (0, -dy)))
+        for dy in (-1, 1)
+    ]
+    for dx in (-1, 1)
+]
 
 
 class Route(msgspec.Struct):
@@ -32,6 +41,7 @@ class TileGrid:
         self.pitch = len(rows[0]) + 1
         self.size = self.pitch * len(rows)
         self.ground = int("0".join(row.translate(_BITS) for row in rows)[::-1], 2)
+        self.rows = [int(row.translate(_BITS)[::-1], 2) for row in rows]
 
     def bits(self, tiles: Iterable[Tile]) -> int:
         found = 0
@@ -64,10 +74,10 @@ class TileGrid:
 
     def rings(self, tiles: int, ground: int) -> Iterator[int]:
         """The tiles, then those that are one step from them, then two, and so on."""
-        ring, unseen, widen = tiles, _minus(ground, tiles), self._widen
+        ring, unseen = tiles, _minus(ground, tiles)
         while ring:
             yield ring
-            ring = widen(ring) & unseen
+            ring = self._widen(ring) & unseen
             unseen ^= ring
 
     def _widen(self, tiles: int) -> int:
@@ -84,11 +94,16 @@ def _minus(tiles: int, others: int) -> int:
 class Pathfinder:
     """Finds walks on a map while some of its tiles are blocked. Tiles must be on the map."""
 
-    def __init__(self, grid: TileGrid, blocked: Iterable[Tile]) -> None:
+    def __init__(self, grid: TileGrid, blocked: Collection[Tile]) -> None:
         self._grid, self._pitch = grid, grid.pitch
         self._ground = grid.without(blocked)
         # A byte a tile, since to read one bit of a big integer copies the rest.
         self._is_open = f"{self._ground:0{grid.size}b}".encode()[::-1].replace(b"0", b"\0")
+        self._rows = [*grid.rows]
+        for x, y in blocked:
+            self._rows[y] &= ~(1 << x)
+        # Those that a search has gone through in vain. They do not overlap.
+        self._regions: list[int] = []
 
     def route(
         self, start: Tile, aim: Tile, stride: int, *, beside: bool, limit: int | None = None
@@ -110,11 +125,21 @@ class Pathfinder:
         for least, tile in sorted([(steps_between(origin, tile), tile) for tile in set(tiles)]):
             # They mostly lie along one walk, so the way to one is the start of the way to the next.
             via = last if behind + steps_between(last, tile) == least else origin
-            if tile == origin or self._approach(tile, via) is not None:
+            if tile == origin or self._is_direct(tile, via):
                 found[tile], last, behind = least, tile, least
             else:
                 hidden.append(tile)
         return found | self._searched_distances(origin, hidden) if hidden else found
+
+    def _is_direct(self, a: Tile, b: Tile) -> bool:
+        """Whether some walk between the two tiles is as short as on open ground."""
+        (x, y), (last_x, last_y) = (a, b) if a < b else (b, a)
+        reached = 1 << x
+        for row in self._rows[y : last_y + 1] if y < last_y else self._rows[last_y : y + 1][::-1]:
+            reached &= row
+            # The carry of the sum runs east from each tile, up to the next that is blocked.
+            reached |= (reached + row ^ row) & row
+        return bool(reached >> last_x & 1)
 
     def _direct_route(self, start: Tile, aim: Tile, beside: bool) -> list[Tile] | None:
         """The walk that `_search` would find, if it is as short as on open ground."""
@@ -170,26 +195,26 @@ class Pathfinder:
 
     def _searched_distances(self, origin: Tile, tiles: list[Tile]) -> dict[Tile, int]:
         grid, found = self._grid, {}
-        wanted = grid.bits(tiles)
-        for distance, ring in enumerate(grid.rings(grid.bits([origin]), self._ground)):
+        here, wanted = grid.bits([origin]), grid.bits(tiles)
+        for region in self._regions:
+            if region & here:
+                wanted &= region
+        for distance, ring in enumerate(grid.rings(here, self._ground)):
             while met := ring & wanted:
                 index = met.bit_length() - 1
                 found[index % self._pitch, index // self._pitch] = distance
                 wanted ^= 1 << index
             if not wanted:
-                break
+                return found
+        if here & self._ground:
+            self._regions.append(grid.region(origin, self._ground))
         return found
 
     def _descend(self, start: Tile, aim: Tile, rings: Iterable[int]) -> Iterator[Tile]:
         """Among equally short walks, take the one that heads straightest for `aim`."""
         (x, y), (aim_x, aim_y), pitch = start, aim, self._pitch
         for ring in rings:
-            dx, dy = (1 if aim_x >= x else -1), (1 if aim_y >= y else -1)
-            if (aim_y - y) * dy > (aim_x - x) * dx:
-                moves = (0, dy), (dx, 0), (-dx, 0), (0, -dy)
-            else:
-                moves = (dx, 0), (0, dy), (0, -dy), (-dx, 0)
-            for across, down in moves:
+            for across, down in _MOVES[aim_x >= x][aim_y >= y][abs(aim_y - y) > abs(aim_x - x)]:
                 if (index := (y + down) * pitch + x + across) >= 0 and ring >> index & 1:
                     break
             x, y = x + across, y + down

@@ -20,38 +20,57 @@ class Sight:
         self.of: dict[str, set[str]] = {seat: set() for seat in ids}
         self.ever: dict[str, set[str]] = {seat: set() for seat in ids}
 
-    def nearest_first(self, seat: Seat) -> list[str]:
-        x, y, things = seat.x, seat.y, map(self._things.__getitem__, self.of[seat.id])
-        return [id_ for _, id_ in sorted([(abs(t.x - x) + abs(t.y - y), t.id) for t in things])]
+    def nearest_first(self, seat: Seat) -> list[tuple[int, str]]:
+        """The things in sight, each as its steps from the seat on open ground, and its id."""
+        x, y, things, found = seat.x, seat.y, self._things, []
+        for id_ in self.of[seat.id]:
+            thing = things[id_]
+            found.append((abs(thing.x - x) + abs(thing.y - y), id_))
+        found.sort()
+        return found
 
     def update(self, moved: Iterable[Thing]) -> SightChanges:
         changes: SightChanges = {}
         for mover in moved:
-            x, y = mover.x, mover.y
-            for id_, seat in self._seats.items():
-                dx, dy = seat.x - x, seat.y - y
-                if seat is mover:
-                    self._look_from(seat, changes)
-                elif (dx * dx + dy * dy <= seat.sight * seat.sight) != (mover.id in self.of[id_]):
-                    self._switch(id_, mover.id, changes)
+            if isinstance(mover, Seat):
+                self._look_from(mover, changes)
+            else:
+                self._look_at(mover, changes)
         return changes
+
+    def _look_at(self, thing: Thing, changes: SightChanges) -> None:
+        for id_, seat in self._seats.items():
+            dx, dy = seat.x - thing.x, seat.y - thing.y
+            if (dx * dx + dy * dy <= seat.sight * seat.sight) != (thing.id in self.of[id_]):
+                changes.setdefault(id_, []).append(self._switch(id_, thing.id))
 
     def _look_from(self, seat: Seat, changes: SightChanges) -> None:
         seen, x, y, reach = self.of[seat.id], seat.x, seat.y, seat.sight * seat.sight
         left, right = x - seat.sight, x + seat.sight
+        own = changes.get(seat.id, [])
         for id_, thing in self._things.items():
             # Most things are far to one side.
-            if not left <= thing.x <= right and id_ not in seen:
+            if (thing.x < left or thing.x > right) and id_ not in seen:
                 continue
             dx, dy = thing.x - x, thing.y - y
-            if (dx * dx + dy * dy <= reach) != (id_ in seen) and thing is not seat:
-                self._switch(seat.id, id_, changes)
+            if (dx * dx + dy * dy <= reach) == (id_ in seen):
+                continue
+            if thing is seat:
+                # The log lists the seats in their order.
+                changes[id_] = own
+            elif id_ not in self._seats:
+                own.append(self._switch(seat.id, id_))
+            elif self._of_seats:
+                # All seats see equally far, so two of them see each other or neither does.
+                own.append(self._switch(seat.id, id_))
+                changes.setdefault(id_, []).append(self._switch(id_, seat.id))
+        if not own:
+            del changes[seat.id]
 
-    def _switch(self, seat: str, thing: str, changes: SightChanges) -> None:
+    def _switch(self, seat: str, thing: str) -> str:
         if thing in (seen := self.of[seat]):
             seen.remove(thing)
-            changes.setdefault(seat, []).append("-" + thing)
-        elif self._of_seats or thing not in self._seats:
-            seen.add(thing)
-            self.ever[seat].add(thing)
-            changes.setdefault(seat, []).append("+" + thing)
+            return "-" + thing
+        seen.add(thing)
+        self.ever[seat].add(thing)
+        return "+" + thing

@@ -42,7 +42,7 @@ State = dict[str, Fields]
 PLANNER = "(planner)"
 
 
-class Message(msgspec.Struct, frozen=True):
+class Message(msgspec.Struct, frozen=True, cache_hash=True):
     """A chat message. `to` is None for the whole team."""
 
     round: int
@@ -99,7 +99,7 @@ class SeatMemory:
     last_call: tuple[str, dict[str, Any] | None, str] | None = None
     chat: list[Message] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    last_shown: list[str] = field(default_factory=list)
+    last_shown: set[str] = field(default_factory=set)
     spent: set[str] = field(default_factory=set)
     shut_gates: set[str] = field(default_factory=set)
     ruined: set[str] = field(default_factory=set)
@@ -154,10 +154,11 @@ class World:
         self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
         # By thing: what others see of it, and that in words. It is kept until the thing changes.
         self.looks: dict[str, tuple[Fields, str]] = {}
-        # By seat: its fields and its place, kept in the same way; and its health, bag and clues in
-        # words, which a walk leaves as they are.
-        self.own_looks: dict[str, tuple[Fields, str | None]] = {}
-        self.own_lines: dict[str, list[str]] = {}
+        # By seat: its fields, its health, bag and clues in words, and its place, kept likewise.
+        self.own_looks: dict[str, tuple[Fields, list[str], str | None]] = {}
+        # The parts of those two that a walk leaves as they are, but for the fields `x` and `y`.
+        self.descriptions: dict[str, tuple[Fields, str]] = {}
+        self.own_descriptions: dict[str, tuple[Fields, list[str]]] = {}
         # By title. Like chat, it is no part of the state that is hashed.
         self.board: dict[str, Message] = {}
         self.achievements: dict[tuple[str, str], list[Achievement]] = {
@@ -210,16 +211,19 @@ class World:
             if getattr(thing, name) != value:
                 setattr(thing, name, value)
                 self._changed(thing.id)[name] = value
-                self.own_lines.pop(thing.id, None)
+                self.descriptions.pop(thing.id, None)
+                self.own_descriptions.pop(thing.id, None)
 
     def move(self, thing: Thing, path: list[Tile]) -> None:
         if not path:
             return
         x, y = path[-1]
-        if x != thing.x:
-            thing.x = self._changed(thing.id)["x"] = x
-        if y != thing.y:
-            thing.y = self._changed(thing.id)["y"] = y
+        if x != thing.x or y != thing.y:
+            effects = self._changed(thing.id)
+            if x != thing.x:
+                thing.x = effects["x"] = x
+            if y != thing.y:
+                thing.y = effects["y"] = y
         self.changes.moved[thing.id] = thing
         self.changes.paths.setdefault(thing.id, []).extend(path)
 

@@ -177,7 +177,7 @@ class Turn:
     def remember_what_is_spent(self) -> None:
         """Note what is used up as the seat walks away, so that it does not turn back for it."""
         memory, things = self.world.memories[self.seat.id], self.world.things
-        for id_ in self.world.sight.of[self.seat.id]:
+        for id_ in self.world.sight.of[self.seat.id].difference(self.world.seats):
             if id_ in memory.ruined or things[id_].spent:
                 memory.spent.add(id_)
             else:

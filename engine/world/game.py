@@ -85,7 +85,8 @@ class Game:
         self.tools = schemas_under(self.house)
         self._usable = self._tools_of_round()
         # By seat, in this round: its turns, and those of them that were free.
-        self._turns, self._free = defaultdict[str, int](int), defaultdict[str, int](int)
+        self._turns, self._free = dict.fromkeys(scenario.seats, 0), defaultdict[str, int](int)
+        self._has_terms = self.house.has_extra_turns or self.house.discussion > 0
         self.actions = 0
         self.goal = Goal(self.world, self.budget, verifier)
         self._seeks_things = any(verb == "discovered" for verb, _ in self.world.achievements)
@@ -105,7 +106,7 @@ class Game:
         world.round += 1
         if world.round <= self.house.discussion + 1:
             self._usable = self._tools_of_round()
-        self._turns.clear()
+        self._turns = dict.fromkeys(world.seats, 0)
         self._free.clear()
         seats = list(world.seats.values())
         if order == "simultaneous":
@@ -114,7 +115,7 @@ class Game:
         return [seat.id for seat in seats if seat.active]
 
     def observe(self, seat: str) -> Observation:
-        turns, left = self._turns[seat], self._left(seat)
+        turns, left = self._turns[seat], self._left(seat) if self._has_terms else ""
         return observe(self.world, seat, self.budget, self._usable, turns, left)
 
     def goes_again(self, seat: str) -> bool:
@@ -156,13 +157,13 @@ class Game:
             return f"This is your turn {self._turns[seat] + 1} of {house.turns} in this round."
         if self.world.round <= house.discussion:
             return f"You can only chat or sleep until round {house.discussion} has ended."
-        return "The discussion is over: there is no more chat." if house.discussion else ""
+        return "The discussion is over: there is no more chat."
 
     def _apply(self, seat_id: str, tool: str, args: dict[str, Any]) -> ActionResult:
         world, seat, number = self.world, self.world.seats[seat_id], self.actions
         self.actions += 1
         world.ledger.open(number)
-        turn, start = Turn(world, seat), (seat.x, seat.y)
+        turn, start = Turn(world, seat, world.rules, world.ledger), seat.tile
         world.ledger.link_life_support(seat_id)
         repairs: list[str] = []
         outcome: Outcome = "done"
@@ -176,10 +177,12 @@ class Game:
         world.memories[seat_id].result = result
         if turn.walked_only:
             world.ledger.walks[seat_id].add(Walk(number, start, seat.tile))
-        if (seat.x, seat.y) != start:
+        if seat.tile != start:
             turn.remember_what_is_spent()
-            turn.remember_crossings()
-            self._note_arrivals(seat)
+            if turn.crossed:
+                turn.remember_crossings()
+            if self._places:
+                self._note_arrivals(seat)
         message = world.changes.message
         delta = self._settle(seat, round_over=False, walked_only=turn.walked_only)
         return ActionResult(number, outcome, result, repairs, message, world.ledger.links(), delta)
@@ -216,7 +219,7 @@ class Game:
 
     def _look_around(self) -> SightChanges:
         world = self.world
-        changes = world.sight.update(world.changes.moved.values())
+        changes = world.sight.update(world.changes.moved)
         for seat_id, entries in changes.items() if self._seeks_things else ():
             for entry in entries:
                 if entry[0] == "+" and (id_ := entry[1:]) not in world.seats:

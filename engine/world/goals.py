@@ -127,7 +127,9 @@ class Goal:
         self._world, self._budget, self._verifier = world, budget, verifier
         self.has_verifier = verifier is not None
         self._points = world.scenario.task.goal
-        self._constraints = world.scenario.task.constraints
+        constraints = world.scenario.task.constraints
+        self._until, self._in_order = constraints.until, constraints.in_order
+        self._deadlines = {point.by_round for point in self._points}
         self._alive = must_stay_alive(world.scenario)
         self._ever_met = [False] * len(self._points)
         self.required = [required_count(point, world.scenario) for point in self._points]
@@ -144,7 +146,7 @@ class Goal:
 
     def check(self, *, round_over: bool) -> GameVerdict | None:
         """Update the progress. Return the verdict, or None if the game is undecided."""
-        world, until = self._world, self._constraints.until
+        world, until = self._world, self._until
         if not world.uncounted.isdisjoint(self._counts):
             self._count()
         world.uncounted.clear()
@@ -155,7 +157,7 @@ class Goal:
             return GameVerdict("succeeded", "Every checkpoint is met.")
         if lasted and self.given_up:
             return GameVerdict("failed", self.given_up)
-        if lasted and not any(seat.active for seat in world.seats.values()):
+        if lasted and not any(seat.hp and not seat.retired for seat in world.seats.values()):
             return GameVerdict("failed", "No seat is active: all have retired or are knocked out.")
         if round_over and world.round >= self._budget:
             return GameVerdict("failed", f"The budget of {self._budget} rounds is used up.", True)
@@ -170,17 +172,18 @@ class Goal:
         self.achieved = [progress.achieved for progress in self.progress]
 
     def _broken(self, round_over: bool) -> str | None:
-        if self._constraints.until and not any(seat.hp for seat in self._world.seats.values()):
+        seats = self._world.seats
+        if self._until and not any(seat.hp for seat in seats.values()):
             return "Every seat is knocked out."
         for seat in self._alive:
-            if not self._world.seats[seat].hp:
+            if not seats[seat].hp:
                 return f"{seat} was knocked out."
-        if not (self._constraints.in_order or round_over):
+        if not (self._in_order or (round_over and self._world.round in self._deadlines)):
             return None
         for number, (point, met) in enumerate(zip(self._points, self._ever_met, strict=True)):
             if round_over and not met and point.by_round == self._world.round:
                 return f"Missed the deadline of round {point.by_round}: {point.describe()}."
-            if self._constraints.in_order and met and not all(self._ever_met[:number]):
+            if self._in_order and met and not all(self._ever_met[:number]):
                 return f"Met out of order: {point.describe()}."
         return None
 

@@ -7,7 +7,7 @@ from engine.world.pathfinding import TileGrid, grid_of
 from engine.world.placements import Clue, GateSpec, Placement, Where
 from engine.world.rng import pick
 from engine.world.scenario import Scenario
-from engine.world.tiles import Place, Tile
+from engine.world.tiles import Tile, within
 
 _WORDS = """
 acorn amber anchor aspen badger beacon birch bramble candle cedar cinder clover comet copper
@@ -34,11 +34,11 @@ class _Area(NamedTuple):
 
 # Tasks share their maps, so most episodes find their places worked out.
 @lru_cache(maxsize=1024)
-def _area_of(grid: TileGrid, place: Place, gates: tuple[Tile, ...]) -> _Area:
-    span = range(-place.radius, place.radius + 1)
+def _area_of(grid: TileGrid, middle: Tile, radius: int, gates: tuple[Tile, ...]) -> _Area:
+    span = range(-radius, radius + 1)
     offsets = sorted((dx * dx + dy * dy, dy, dx) for dx in span for dy in span)
-    disc = [(place.x + dx, place.y + dy) for _, dy, dx in offsets]
-    disc = [tile for tile in disc if place.holds(*tile) and grid.has(grid.ground, tile)]
+    disc = [(middle[0] + dx, middle[1] + dy) for _, dy, dx in offsets]
+    disc = [tile for tile in disc if within(middle, tile, radius) and grid.has(grid.ground, tile)]
     joined = grid.region(disc[0], grid.without(gates) & grid.bits(disc))
     tiles = tuple(tile for tile in disc if grid.has(joined, tile))
     standing_room = tuple(tile for tile in tiles if sum(tile) % 2 == sum(tiles[0]) % 2)
@@ -111,8 +111,9 @@ class WorldLayout:
     def _area(self, name: str) -> _Area:
         if name not in self._areas:
             place = self._scenario.map.places[name]
-            gates = tuple(tile for tile in self._gates if place.holds(*tile))
-            self._areas[name] = _area_of(self.grid, place, gates)
+            middle, radius = (place.x, place.y), place.radius
+            gates = tuple([tile for tile in self._gates if within(middle, tile, radius)])
+            self._areas[name] = _area_of(self.grid, middle, radius, gates)
         return self._areas[name]
 
     def _spot(self, id_: str, spec: Placement, taken: set[Tile]) -> Spot:

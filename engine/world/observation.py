@@ -56,13 +56,24 @@ class Observation(msgspec.Struct, frozen=True):
     @property
     def scene(self) -> str:
         """The present state in words. It repeats the seat's clues, so none can be forgotten."""
+        return self._after([])
+
+    @property
+    def text(self) -> str:
+        lines = [f"Your last action: {self.last_result}"] if self.last_result else []
+        if self.chat:
+            lines += map(_quoted, self.chat)
+        return self._after(lines + self.notices)
+
+    def _after(self, lines: list[str]) -> str:
+        """The lines, and then the scene."""
         if self.own is not None:
             bag = [f"Bag: {item_list(self.me['bag'])}."] if self.me["bag"] else []
             opening = f"Round {self.round} of {self.rounds}. You are {self.seat}."
-            lines = [opening, *bag, *scene_lines(self.own)]
+            lines += [opening, *bag, *scene_lines(self.own)]
         else:
             place = f" in {self.place}" if self.place else ""
-            lines = [
+            lines += [
                 f"Round {self.round} of {self.rounds}. You are {self.seat}, "
                 f"at ({self.me['x']}, {self.me['y']}){place}.",
                 *self.my_lines,
@@ -72,11 +83,6 @@ class Observation(msgspec.Struct, frozen=True):
         if self.teammates or self.board is not None or "allowance" in self.me or self.terms:
             lines += self._condition_lines()
         return "\n".join(lines)
-
-    @property
-    def text(self) -> str:
-        text = "\n".join([*self.news, self.scene]) if self.chat or self.notices else self.scene
-        return f"Your last action: {self.last_result}\n{text}" if self.last_result else text
 
     def _condition_lines(self) -> Iterator[str]:
         if self.teammates:
@@ -148,7 +154,7 @@ def _look_at_self(world: World, seat: Seat) -> tuple[Fields, list[str], str | No
         me, lines = _moved(described[0], seat), described[1]
     else:
         me, lines = world.own_descriptions[seat.id] = as_fields(seat), _describe_self(seat)
-    look = world.own_looks[seat.id] = me, lines, world.layout.place_of((seat.x, seat.y))
+    look = world.own_looks[seat.id] = me, lines, world.layout.place_of(seat.tile)
     return look
 
 

@@ -68,12 +68,12 @@ def _warmed_by(world: World, seat: Seat) -> Actions | None:
     for item in seat.gear.values():
         if world.rules.items[item].warm:
             return world.ledger.equipped[seat.id, item]
-    for thing in world.things.values():
+    if world.fires is None:
+        stations = [(thing, station_type(world, thing)) for thing in world.things.values()]
+        world.fires = [t for t, name in stations if name and world.rules.stations[name].warm]
+    for thing in world.fires:
         burning = (isinstance(thing, Station) or thing.on) and not thing.ruined
-        station = (
-            burning and within(thing.tile, seat.tile, WARM_RADIUS) and station_type(world, thing)
-        )
-        if station and world.rules.stations[station].warm:
+        if burning and within(thing.tile, seat.tile, WARM_RADIUS):
             return (*world.ledger.causes[thing.id], *world.walks_to_here(seat))
     return None
 

@@ -138,6 +138,8 @@ class World:
         self.nodes: list[Node] = []
         self.monsters: list[Monster] = []
         self.benches: list[Bench] = []
+        # The things that give warmth, or will once built, worked out when a seat first needs one.
+        self.fires: list[Thing] | None = None
         # The parts that are no dead end, worked out when the first bench is used.
         self.live_parts: set[str] | None = None
         self.owned: defaultdict[str, list[Owned]] = defaultdict(list)
@@ -151,7 +153,7 @@ class World:
         self.switched: set[str] = set()
         self.memories: defaultdict[str, SeatMemory] = defaultdict(SeatMemory)
         self.ledger = Ledger()
-        self.sight = Sight(self.things, self.seats, scenario.seats, house.sees_teammates)
+        self.sight = Sight(self.seats, scenario.seats, house.sees_teammates)
         # By thing: what others see of it, and that in words. It is kept until the thing changes.
         self.looks: dict[str, tuple[Fields, str]] = {}
         # By seat: its fields, its health, bag and clues in words, and its place, kept likewise.
@@ -210,9 +212,10 @@ class World:
         for name, value in fields.items():
             if getattr(thing, name) != value:
                 setattr(thing, name, value)
-                self._changed(thing.id)[name] = value
-                self.descriptions.pop(thing.id, None)
-                self.own_descriptions.pop(thing.id, None)
+                id_ = thing.id
+                self._changed(id_)[name] = value
+                self.descriptions.pop(id_, None)
+                self.own_descriptions.pop(id_, None)
 
     def move(self, thing: Thing, path: list[Tile]) -> None:
         if not path:
@@ -242,7 +245,8 @@ class World:
 
     def deliver(self, message: Message) -> list[str]:
         """Deliver a message at once, whatever the channel, and return the seats that get it."""
-        listeners = [s for s in self.seats if s != message.sender and message.to in (None, s)]
+        addressed = self.seats if message.to is None else self.seats.keys() & {message.to}
+        listeners = [seat for seat in addressed if seat != message.sender]
         for listener in listeners:
             self.memories[listener].chat.append(message)
         return listeners
@@ -325,7 +329,7 @@ class World:
 
 def with_change(items: dict[str, int], item: str, change: int) -> dict[str, int]:
     changed = items | {item: items.get(item, 0) + change}
-    return {name: count for name, count in changed.items() if count}
+    return changed if all(changed.values()) else {name: n for name, n in changed.items() if n}
 
 
 def state_hash(state: State | dict[str, Thing]) -> str:

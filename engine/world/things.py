@@ -1,6 +1,7 @@
 """The things in the world, seats included. The state is a table of them by id."""
 
-from typing import Any, ClassVar, Literal
+from operator import attrgetter
+from typing import Any, ClassVar, Literal, cast
 
 import msgspec
 
@@ -26,12 +27,11 @@ class Thing(msgspec.Struct, tag_field="kind", tag=str.lower, kw_only=True):
     # Part of the state only once an event has set it.
     ruined: bool | msgspec.UnsetType = msgspec.UNSET
 
+    # Read so often that a property written in Python shows in the profile.
+    tile = cast(Tile, property(attrgetter("x", "y")))
+
     def __init_subclass__(cls) -> None:
         cls.kind = cls.__name__.lower()
-
-    @property
-    def tile(self) -> Tile:
-        return self.x, self.y
 
     @property
     def on(self) -> bool:

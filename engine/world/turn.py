@@ -6,13 +6,15 @@ so that a refusal never tells a seat about something that it cannot see.
 
 from typing import TypeVar
 
+import msgspec
+
 from engine.errors import did_you_mean
 from engine.world.benches import held_part
-from engine.world.ledger import LinkKind
+from engine.world.ledger import Ledger, LinkKind
 from engine.world.names import Refusal, match_name, name_key
 from engine.world.pathfinding import Route
 from engine.world.placements import Clue, GateSpec
-from engine.world.rules import STRIDE, Items, Skills
+from engine.world.rules import STRIDE, Items, Rules, Skills
 from engine.world.state import World
 from engine.world.things import Gate, Monster, Seat, Thing
 from engine.world.tiles import Tile, steps_between
@@ -24,14 +26,15 @@ class StillWalking(Exception):
     """The turn was spent walking towards the target, which is not yet reached."""
 
 
-class Turn:
+class Turn(msgspec.Struct):
     """One seat's action in progress. A check that fails raises Refusal."""
 
-    def __init__(self, world: World, seat: Seat) -> None:
-        self.world, self.seat = world, seat
-        self.rules, self.ledger = world.rules, world.ledger
-        self.walked_only = False
-        self._crossed: list[Gate] = []
+    world: World
+    seat: Seat
+    rules: Rules
+    ledger: Ledger
+    walked_only: bool = False
+    crossed: list[Gate] = []
 
     def sees(self, thing: Thing) -> bool:
         return thing.id in self.world.sight.of[self.seat.id]
@@ -51,7 +54,9 @@ class Turn:
         things, here = self.world.things, self.seat.tile
         ids = things if called is None else self.world.answering_to.get(name_key(called), ())
         found = [t for id_ in ids if isinstance(t := things[id_], kinds) and self.knows(t)]
-        return sorted(found, key=lambda thing: steps_between(thing.tile, here))
+        if len(found) > 1:
+            found.sort(key=lambda thing: steps_between(thing.tile, here))
+        return found
 
     def find(self, name: str, *kinds: type[T], what: str) -> T:
         """The thing with this id, or the nearest of this type that does not look used up."""
@@ -155,7 +160,7 @@ class Turn:
                 steps, left = steps[:number], left + len(steps) - number
                 break
             self.ledger.link(self.ledger.causes[gate.id], _gate_link(world, gate), gate.id)
-            self._crossed.append(gate)
+            self.crossed.append(gate)
         world.move(self.seat, steps)
         return left
 
@@ -166,7 +171,7 @@ class Turn:
         its links would be lost with it.
         """
         world, passed = self.world, self.ledger.passed[self.seat.id]
-        for gate in self._crossed:
+        for gate in self.crossed:
             causes = self.ledger.causes[gate.id]
             if passed.pop(gate.id, None) is None and not self.walked_only:
                 passed[gate.id] = _gate_link(world, gate), causes

@@ -85,7 +85,7 @@ class Game:
         self.tools = schemas_under(self.house)
         self._usable = self._tools_of_round()
         # By seat, in this round: its turns, and those of them that were free.
-        self._turns, self._free = dict.fromkeys(scenario.seats, 0), defaultdict[str, int](int)
+        self._turns, self._free = defaultdict[str, int](int), defaultdict[str, int](int)
         self._has_terms = self.house.has_extra_turns or self.house.discussion > 0
         self.actions = 0
         self.goal = Goal(self.world, self.budget, verifier)
@@ -106,7 +106,7 @@ class Game:
         world.round += 1
         if world.round <= self.house.discussion + 1:
             self._usable = self._tools_of_round()
-        self._turns = dict.fromkeys(world.seats, 0)
+        self._turns.clear()
         self._free.clear()
         seats = list(world.seats.values())
         if order == "simultaneous":
@@ -115,8 +115,8 @@ class Game:
         return [seat.id for seat in seats if seat.active]
 
     def observe(self, seat: str) -> Observation:
-        turns, left = self._turns[seat], self._left(seat) if self._has_terms else ""
-        return observe(self.world, seat, self.budget, self._usable, turns, left)
+        terms = self._left(seat) if self._has_terms else ""
+        return observe(self.world, seat, self.budget, self._usable, self._turns[seat], terms)
 
     def goes_again(self, seat: str) -> bool:
         """Whether a seat that has had a turn in this round has another."""
@@ -219,7 +219,7 @@ class Game:
 
     def _look_around(self) -> SightChanges:
         world = self.world
-        changes = world.sight.update(world.changes.moved)
+        changes = world.sight.update(world.changes.moved) if world.changes.moved else {}
         for seat_id, entries in changes.items() if self._seeks_things else ():
             for entry in entries:
                 if entry[0] == "+" and (id_ := entry[1:]) not in world.seats:

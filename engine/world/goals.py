@@ -1,6 +1,7 @@
 """Decides success, failure and partial success."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -11,6 +12,7 @@ from engine.world.scenario import Scenario
 from engine.world.state import State, World
 
 Verifier = Callable[[State], object]
+_is_active = attrgetter("active")
 
 
 class GameVerdict(msgspec.Struct, frozen=True):
@@ -157,7 +159,7 @@ class Goal:
             return GameVerdict("succeeded", "Every checkpoint is met.")
         if lasted and self.given_up:
             return GameVerdict("failed", self.given_up)
-        if lasted and not any(seat.hp and not seat.retired for seat in world.seats.values()):
+        if lasted and not any(map(_is_active, world.seats.values())):
             return GameVerdict("failed", "No seat is active: all have retired or are knocked out.")
         if round_over and world.round >= self._budget:
             return GameVerdict("failed", f"The budget of {self._budget} rounds is used up.", True)

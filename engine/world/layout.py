@@ -1,6 +1,7 @@
 """What a seed decides: where everything starts, and the passwords."""
 
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from engine.world.pathfinding import TileGrid, grid_of
@@ -74,8 +75,8 @@ class WorldLayout:
 
     def place_of(self, tile: Tile) -> str | None:
         x, y = tile
-        for name, columns in self._places_by_row.get(y, ()):
-            if x in columns and tile in self._area(name).members:
+        for name, first, last in self._places_by_row.get(y, ()):
+            if first <= x <= last and tile in self._area(name).members:
                 return name
         return None
 
@@ -123,6 +124,6 @@ class WorldLayout:
         if isinstance(spec, GateSpec):
             return Spot(where, self.middle(where))
         area = self._area(where)
-        free = [tile for tile in area.between if tile not in taken]
+        free = list(filterfalse(taken.__contains__, area.between))
         free = free or [tile for tile in area.tiles if tile not in taken]
         return Spot(where, pick(self._seed, 0, id_, "tile", free or area.tiles))

@@ -54,9 +54,10 @@ class SourcedQuantity:
         return found
 
     def take(self, amount: int) -> list[int]:
-        found = self.peek(amount)
+        found: list[int] = []
         while amount > 0:
             size, sources = self._parts.popleft()
+            found += sources
             if size > amount:
                 self._parts.appendleft((size - amount, sources))
             amount -= size
@@ -137,7 +138,7 @@ class Ledger:
         self._links = {}
 
     def links(self) -> list[Link]:
-        return sorted(self._links.values())
+        return sorted(self._links.values()) if self._links else []
 
     def link(self, actions: Iterable[int], kind: LinkKind, about: str) -> None:
         """Record that the current action drew on these."""
@@ -190,5 +191,5 @@ class Ledger:
     def drain(self, seat: str, meter: LinkKind, amount: int) -> None:
         """Lower a meter. A refill counts as life support once all that came before it is used."""
         quantity = self._meters[seat, meter]
-        for action in [*quantity.take(amount), *quantity.peek(1)]:
+        for action in quantity.take(amount) + quantity.peek(1):
             self.life_support[seat].setdefault(action, Link(action, meter, seat))

@@ -124,7 +124,7 @@ def observe(
         seen, line = looks.get(id_) or _look_at(world, world.things[id_])
         in_sight.append(seen)
         sight_lines.append(line)
-    # By position, since a call with so many keywords is several times slower.
+    # By position, since Python builds a dict for a call with over 15 keywords.
     observation = Observation(
         seat_id,
         world.round,

@@ -8,6 +8,7 @@ shifts. Each row has one spare, blocked bit, which stops wrap-around.
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 import msgspec
 
@@ -66,24 +67,20 @@ class TileGrid:
         centre = self.bits([tile])
         row = centre | centre << 1 | centre >> 1
         around = row | row << self.pitch | row >> self.pitch
-        sides = self._widen(centre) & ground
-        return (centre | sides | self._widen(sides)) & around & ground
+        return sum(islice(self.rings(centre, ground & around), 3)) & ground
 
     def region(self, origin: Tile, ground: int) -> int:
         return sum(self.rings(self.bits([origin]), ground))
 
     def rings(self, tiles: int, ground: int) -> Iterator[int]:
         """The tiles, then those that are one step from them, then two, and so on."""
-        ring, unseen = tiles, _minus(ground, tiles)
+        ring, unseen, pitch = tiles, _minus(ground, tiles), self.pitch
         while ring:
             yield ring
-            ring = self._widen(ring) & unseen
+            # Two diagonal steps make a diamond of four tiles, which is then moved up a row.
+            pair = ring | ring << pitch - 1
+            ring = (pair | pair << pitch + 1) >> pitch & unseen
             unseen ^= ring
-
-    def _widen(self, tiles: int) -> int:
-        """Two diagonal steps make a diamond of four tiles, which is then moved up a row."""
-        pair = tiles | tiles << self.pitch - 1
-        return (pair | pair << self.pitch + 1) >> self.pitch
 
 
 def _minus(tiles: int, others: int) -> int:
@@ -102,7 +99,7 @@ class Pathfinder:
         self._rows = [*grid.rows]
         for x, y in blocked:
             self._rows[y] &= ~(1 << x)
-        # Those that a search has gone through in vain. They do not overlap.
+        # The regions that a search went through in vain. Each is listed once, and none overlap.
         self._regions: list[int] = []
 
     def route(
@@ -186,7 +183,7 @@ class Pathfinder:
         least = steps_between(start, aim) - 2
         for distance, ring in enumerate(grid.rings(goal, self._ground | here)):
             if distance >= least and ring & here:
-                steps = list(self._descend(start, aim, reversed(rings)))
+                steps = self._descend(start, aim, reversed(rings))
                 return Route(steps, distance - len(steps))
             if distance == limit:
                 break
@@ -199,8 +196,9 @@ class Pathfinder:
         for region in self._regions:
             if region & here:
                 wanted &= region
+        least = min([steps_between(origin, tile) for tile in tiles])
         for distance, ring in enumerate(grid.rings(here, self._ground)):
-            while met := ring & wanted:
+            while distance >= least and (met := ring & wanted):
                 index = met.bit_length() - 1
                 found[index % self._pitch, index // self._pitch] = distance
                 wanted ^= 1 << index
@@ -210,15 +208,16 @@ class Pathfinder:
             self._regions.append(grid.region(origin, self._ground))
         return found
 
-    def _descend(self, start: Tile, aim: Tile, rings: Iterable[int]) -> Iterator[Tile]:
+    def _descend(self, start: Tile, aim: Tile, rings: Iterable[int]) -> list[Tile]:
         """Among equally short walks, take the one that heads straightest for `aim`."""
-        (x, y), (aim_x, aim_y), pitch = start, aim, self._pitch
+        (x, y), (aim_x, aim_y), pitch, steps = start, aim, self._pitch, []
         for ring in rings:
             for across, down in _MOVES[aim_x >= x][aim_y >= y][abs(aim_y - y) > abs(aim_x - x)]:
                 if (index := (y + down) * pitch + x + across) >= 0 and ring >> index & 1:
                     break
             x, y = x + across, y + down
-            yield x, y
+            steps.append((x, y))
+        return steps
 
 
 class Walker:

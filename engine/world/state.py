@@ -17,6 +17,7 @@ from engine.world.rng import draw
 from engine.world.scenario import Scenario
 from engine.world.sight import Sight
 from engine.world.things import (
+    PUBLIC,
     Bench,
     Fields,
     Gate,
@@ -209,32 +210,31 @@ class World:
                     self.benches.append(thing)
 
     def set(self, thing: Thing, **fields: Any) -> None:
+        id_ = thing.id
         for name, value in fields.items():
-            if getattr(thing, name) != value:
-                setattr(thing, name, value)
-                id_ = thing.id
-                self._changed(id_)[name] = value
+            if getattr(thing, name) == value:
+                continue
+            setattr(thing, name, value)
+            self.changes.effects.setdefault(id_, {})[name] = value
+            self.own_looks.pop(id_, None)
+            self.own_descriptions.pop(id_, None)
+            # Others do not see a seat's bag or its hunger.
+            if id_ not in self.seats or name in PUBLIC["seat"]:
+                self.looks.pop(id_, None)
                 self.descriptions.pop(id_, None)
-                self.own_descriptions.pop(id_, None)
 
     def move(self, thing: Thing, path: list[Tile]) -> None:
         if not path:
             return
-        x, y = path[-1]
-        if x != thing.x or y != thing.y:
-            effects = self._changed(thing.id)
-            if x != thing.x:
-                thing.x = effects["x"] = x
-            if y != thing.y:
-                thing.y = effects["y"] = y
-        self.changes.moved[thing.id] = thing
-        self.changes.paths.setdefault(thing.id, []).extend(path)
-
-    def _changed(self, id_: str) -> Fields:
-        """Forget how a thing looked, and return its effects, to which the change is added."""
+        id_, changes, (x, y) = thing.id, self.changes, path[-1]
+        if x != thing.x:
+            thing.x = changes.effects.setdefault(id_, {})["x"] = x
+        if y != thing.y:
+            thing.y = changes.effects.setdefault(id_, {})["y"] = y
         self.looks.pop(id_, None)
         self.own_looks.pop(id_, None)
-        return self.changes.effects.setdefault(id_, {})
+        changes.moved[id_] = thing
+        changes.paths.setdefault(id_, []).extend(path)
 
     def cue(self, kind: str, source: Thing, target: Thing, item: str = "", amount: int = 0) -> None:
         self.changes.cues.append(Cue(kind, source.id, target.id, item, amount))

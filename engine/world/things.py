@@ -240,7 +240,8 @@ class Bench(Owned):
 
 
 _ALWAYS_PUBLIC = ("kind", "id", "type", "x", "y", "ruined")
-_PUBLIC = {kind.kind: (*_ALWAYS_PUBLIC, *kind.public) for kind in Thing.__subclasses__()}
+# By kind: the fields that others can see.
+PUBLIC = {kind.kind: (*_ALWAYS_PUBLIC, *kind.public) for kind in Thing.__subclasses__()}
 
 
 def as_fields(thing: Thing) -> Fields:
@@ -266,5 +267,5 @@ def as_seen(thing: Thing) -> Fields:
 
 def public_part(kind: str, fields: Fields) -> Fields:
     """What others can see of a thing in a log, or of a change to it."""
-    public = _PUBLIC.get(kind, _ALWAYS_PUBLIC)
+    public = PUBLIC.get(kind, _ALWAYS_PUBLIC)
     return {key: value for key, value in fields.items() if key in public}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache, cached_property
+from math import isqrt
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
@@ -79,12 +80,13 @@ class Map(Data):
         return self
 
     @cached_property
-    def places_by_row(self) -> dict[int, list[tuple[str, range]]]:
-        """The places that reach into each row, with the columns that they can reach."""
+    def places_by_row(self) -> dict[int, list[tuple[str, int, int]]]:
+        """The places that reach into each row, with their first and last columns there."""
         rows = defaultdict(list)
         for name, p in self.places.items():
             for y in range(p.y - p.radius, p.y + p.radius + 1):
-                rows[y].append((name, range(p.x - p.radius, p.x + p.radius + 1)))
+                half = isqrt(p.radius**2 - (y - p.y) ** 2)
+                rows[y].append((name, p.x - half, p.x + half))
         return dict(rows)
 
     def terrain(self, x: int, y: int) -> Terrain | None:

@@ -72,6 +72,17 @@ def test_a_walk_that_needs_no_search_is_the_one_that_a_search_finds():
             assert paths.route(start, aim, stride, beside=beside, limit=limit) == searched
 
 
+def test_distances_do_not_depend_on_what_was_asked_before():
+    chance = random.Random(0)
+    for _ in range(20):
+        rows = tuple("".join(chance.choices("..#", k=7)) for _ in range(7))
+        grid = TileGrid(("." * 7,) * 7)
+        tiles = [(x, y) for x, y in grid.tiles(grid.ground) if rows[y][x] == "."]
+        paths = Pathfinder(grid, {*grid.tiles(grid.ground)} - {*tiles})
+        for origin in tiles:
+            assert paths.distances(origin, tiles) == plain_distances(rows, origin)
+
+
 def test_nobody_reaches_through_the_corner_of_a_wall():
     grid = TileGrid((".#", "#."))
     assert not grid.has(grid.beside((1, 1), grid.ground), (0, 0))

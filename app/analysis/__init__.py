@@ -53,7 +53,7 @@ from app.analysis.judge_estimate import (
     jobs_left,
 )
 from app.analysis.judge_runner import run_judge
-from app.analysis.judges import Judge, find_judge, is_one_model, judge_of
+from app.analysis.judges import Judge, find_judge, is_one_model, judge_of, judges_by_name
 from app.analysis.judgments import dump_judgments, load_judgments
 from app.analysis.progress import AnalysisMonitor, AnalysisStage
 from app.analysis.queries import (
@@ -139,6 +139,7 @@ __all__ = [
     "judge_calls",
     "judge_of",
     "judge_runner",
+    "judges_by_name",
     "judges_of",
     "keep_digest",
     "known_counterfactuals",

@@ -165,7 +165,8 @@ def test_a_users_words_stay_text(page, tmp_path, excused):
         expect(page.locator('[data-seat="constructor"] .token path')).to_have_count(1)
 
         assert page.goto(f"{served.url}/tasks/<b>lost").status == 404
-        expect(page.locator("main")).to_contain_text("There is no task `<b>lost`")
+        expect(page.locator("main")).to_contain_text("There is no task <b>lost")
+        assert page.locator("b").count() == 0
         expect(page.get_by_role("link", name="Browse the tasks")).to_be_visible()
 
 

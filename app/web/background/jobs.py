@@ -18,13 +18,13 @@ from app.analysis import (
     is_one_model,
     jobs_left,
     judge_of,
+    judges_by_name,
     known_counterfactuals,
     open_record,
     request_to_go_on,
     run_counterfactuals_in_subprocess,
 )
 from app.analysis.judge_runner import JudgeJob, JudgeRunner
-from app.analysis.judges import judges_by_name
 from app.store import CallWait, Conflict, NotFound, Store
 from app.store.jobs import JobInfo
 from app.studies import JUDGE_CONCURRENCY, StudyJudging, StudyJudgingState, find_study

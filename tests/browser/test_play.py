@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from app import studies
@@ -236,6 +237,7 @@ def test_missed_turns_are_told(page, served):
     expect(page.locator("#news")).to_contain_text("You missed 2 turns")
 
 
+@pytest.mark.long
 def test_a_lost_episode_is_forked_into_a_won_one(page, served, excused):
     excused.append("400")
     parent = played(served, team="idle")

@@ -129,6 +129,7 @@ def test_a_link_opens_a_seats_view_with_only_what_it_knew(page, served):
     expect(page.locator("#page-alert")).to_have_text("This episode has no action 9999.")
 
 
+@pytest.mark.long
 def test_a_long_failure_seeks_exactly_and_links_its_findings(page, served):
     store = served.store
     episode = played(served, "lighthouse", team="random", max_rounds=70)

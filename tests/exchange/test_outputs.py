@@ -131,6 +131,7 @@ def test_the_server_shows_imports_and_offers_downloads(tmp_path):
             assert http.get(f"/api/episodes/{id_}/export?{query}").status_code == status
 
 
+@pytest.mark.long
 def test_the_commands_work_in_an_ascii_locale(tmp_path):
     lost = write(tmp_path, framed(chatty()), "木材")
     theirs, ours = as_json("import", SAMPLE, lost, **ASCII)

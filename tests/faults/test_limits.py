@@ -12,6 +12,7 @@ from tests.faults.limits import PAST
 
 
 @pytest.mark.parametrize("name", PAST)
+@pytest.mark.long
 def test_past_a_limit_the_command_names_it(name, tmp_path):
     command, words = PAST[name]
     env = {"AGENTWORLD_DB": migrated(f"sqlite:///{tmp_path / 'a.db'}")}

@@ -24,6 +24,7 @@ from tests.sweeps.sweeping import statuses, sweep, task
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="It limits another process's files.")
+@pytest.mark.long
 def test_all_that_was_acknowledged_outlasts_a_full_disk_and_a_kill(tmp_path):
     url = migrated(f"sqlite:///{tmp_path / 'a.db'}")
     with Store.open(url) as store, Loopback(in_turn()) as mock:

@@ -25,6 +25,7 @@ def mock_model(request):
     return calls("sleep", usage=usage)
 
 
+@pytest.mark.long
 def test_the_notebook_sweeps_its_agent_plots_it_and_tests_its_own_measure(server, monkeypatch):
     server.respond = mock_model
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)

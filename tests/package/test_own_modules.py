@@ -34,6 +34,7 @@ def python(*arguments):
     return done.returncode, done.stdout, done.stderr
 
 
+@pytest.mark.long
 def test_a_script_with_no_guard_sweeps_in_workers_whose_agent_imports_its_own_modules():
     Path("script.py").write_text(
         "import agentworld\n"

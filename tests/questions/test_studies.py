@@ -108,6 +108,7 @@ def study(judged, question_file):
     return judged(question_file("seat", "Idle, busy or stuck", "How did this seat do?"), 4)
 
 
+@pytest.mark.long
 def test_a_new_question_goes_through_a_judge_and_two_raters_in_a_browser_to_a_kappa(
     study, command, store, site
 ):

@@ -82,6 +82,7 @@ def practise(page, keys):
     return text
 
 
+@pytest.mark.long
 def test_two_raters_finish_by_keyboard_across_a_restart(site):
     # Here, so that only the worker that runs this test pays for the import.
     from sklearn.metrics import cohen_kappa_score

@@ -41,6 +41,7 @@ def store(store, own_database, url, monkeypatch):
     return store
 
 
+@pytest.mark.long
 def test_a_run_killed_twice_resumes_to_the_hashes_of_an_unbroken_one(store):
     team = "scripted:noise=0.2"
     with started("run", "forge-team", "--team", team, "--seed", 42, "--pace", 0.02) as process:
@@ -143,6 +144,7 @@ with Store.open() as store:
 """
 
 
+@pytest.mark.long
 def test_several_processes_and_a_viewer_share_a_new_database(blank_url, monkeypatch):
     monkeypatch.setenv("AGENTWORLD_DB", blank_url)
     spec = spec_of("idle", rounds=30)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 # `limits` goes first. On Linux a child's peak memory starts at its parent's size, and the other
 # parts make this process large.
-PARTS = ("limits", "kills", "outages", "api", "fuzz", "proxy", "monkey", "browsers")
+PARTS = ("limits", "long", "kills", "outages", "api", "fuzz", "proxy", "monkey", "browsers")
 
 
 def main():

@@ -47,6 +47,7 @@ def test_a_sweep_killed_three_times_has_the_episodes_of_an_unbroken_one(store, u
     assert [(row["episodes"], row["scored"]) for row in report["rows"]] == [(12, 12)]
 
 
+@pytest.mark.long
 def test_so_has_one_on_dask_and_postgresql_that_also_loses_a_worker(postgres, unbroken, tmp_path):
     with Store.open(postgres.new_database()) as store, dask_cluster(tmp_path) as cluster:
         commands = [[*FLAGS, "--dask", cluster.address]] * 4

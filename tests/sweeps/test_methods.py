@@ -151,6 +151,7 @@ def test_the_calls_of_one_turn_keep_to_a_providers_limit(store, write):
     assert (statuses(found), len(server.requests), provider.most) == (["failed"], 8, 2)
 
 
+@pytest.mark.long
 def test_a_grid_is_played_and_priced_on_dask(store, write, tmp_path):
     with Loopback(respond) as server, dask_cluster(tmp_path, workers=1) as cluster:
         keys = {"teams": "reflect.yaml", "params": {"every": [1, 2]}, "api_base": server.url}

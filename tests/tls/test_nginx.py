@@ -79,6 +79,7 @@ def test_a_seats_long_poll_waits_for_its_turn_and_ends_before_nginx_gives_up(sit
     assert 45 < next(clock) < NGINX_TIMEOUT - 5
 
 
+@pytest.mark.long
 def test_the_pages_work_across_a_restart_and_nginx_logs_no_token(site, browser):  # noqa: F811
     played(site.served)
     study = create(site.served.store, size=3, checks=0)

@@ -12,9 +12,9 @@ run: .venv/installed
 test:
 	@$(MAKE) --no-print-directory -j 4 lint pytest
 
-# Four workers suit two cores, since a test often waits for a browser, a process or the disk.
+# Three workers suit two cores, since a test often waits for a browser, a process or the disk.
 pytest: programs .venv/compiled
-	$(BIN)/pytest -n 4 --dist worksteal -m 'not long' $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal -m 'not long' $(ARGS)
 
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import gc
+import signal
 import ssl
 from functools import cache
 
@@ -28,6 +29,8 @@ gc.set_threshold(50_000)
 # Every HTTP client would read all root certificates, though the tests' servers use no TLS.
 ssl.create_default_context = cache(ssl.create_default_context)
 share_compiled_statements()
+# A shell ignores Ctrl-C in what it starts in the background, and some tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

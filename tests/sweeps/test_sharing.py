@@ -1,5 +1,6 @@
 """Several sweeps, and others, on one database."""
 
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -65,9 +66,13 @@ def test_two_sweeps_a_viewer_and_a_rater_share_one_sqlite_file(store, tmp_path):
 
 def test_a_finished_sweep_takes_the_same_few_queries_whatever_its_size(store, tmp_path):
     queries, counts = [], []
-    event.listen(
-        store.database._engine, "before_cursor_execute", lambda *call: queries.append(call)
-    )
+
+    @event.listens_for(store.database._engine, "before_cursor_execute")
+    def note(*call):
+        # That thread polls by the clock, whatever the sweep's size.
+        if threading.current_thread().name != "store-jobs":
+            queries.append(call)
+
     for seeds in (range(1), range(12)):
         sweep(store, [task(tmp_path)], ["idle"], seeds=seeds)
         queries.clear()

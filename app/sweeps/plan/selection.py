@@ -60,7 +60,8 @@ def select(design: SweepDesign, old: Sweep | None, need_keys: bool) -> Selection
     had = [point_of(cell) for cell in old.cells if not cell.team.reference] if old else []
     by_grid = _expand(grids, had)
     if len(grids) > 1 and had:
-        by_grid = [_kept_apart(*pair, grids, had) for pair in zip(grids, by_grid, strict=True)]
+        unnamed = _unnamed_values(grids, had)
+        by_grid = [_kept_apart(*pair, had, unnamed) for pair in zip(grids, by_grid, strict=True)]
 
     tasks = _distinct_tasks(task for grid in grids for task in grid.tasks or ())
     given = _distinct_teams(t for g in grids for t in (*(g.teams or ()), *(g.strangers or ())))
@@ -217,8 +218,16 @@ def _expand(grids: Sequence[SweepGrid], had: list[GridPoint]) -> list[Points]:
     ]
 
 
+def _unnamed_values(grids: Sequence[SweepGrid], had: list[GridPoint]) -> list[set[Any]]:
+    """For each axis, return the sweep's values that no grid names, or else the first it got."""
+    return [
+        set(values).difference(*axes) or {values[0]}
+        for values, *axes in zip(zip(*had, strict=True), *map(_axes, grids), strict=True)
+    ]
+
+
 def _kept_apart(
-    grid: SweepGrid, points: Points, grids: Sequence[SweepGrid], had: list[GridPoint]
+    grid: SweepGrid, points: Points, had: list[GridPoint], unnamed: list[set[Any]]
 ) -> Points:
     """Return the points of one grid of several, without those that it took from the others.
 
@@ -234,11 +243,6 @@ def _kept_apart(
         if (key := tuple(compress(point, given))) in named:
             stored[key].add(tuple(compress(point, left_out)))
     shared = set.intersection(*stored.values()) if stored else set()
-    # For each axis. If the others name every value, the first that the sweep got is this grid's.
-    unnamed = [
-        set(values).difference(*axes) or {values[0]}
-        for values, *axes in zip(zip(*had, strict=True), *map(_axes, grids), strict=True)
-    ]
 
     def is_own(point: GridPoint) -> bool:
         if allowed := stored.get(tuple(compress(point, given)), shared):
